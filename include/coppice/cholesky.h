@@ -1,0 +1,111 @@
+/* Sparse Cholesky, P A P^T = L L^T: analyse once, then factor and solve as often as needed. */
+#ifndef COPPICE_CHOLESKY_H
+#define COPPICE_CHOLESKY_H
+
+#include <coppice/matrix.h>
+#include <coppice/vector.h>
+
+typedef struct coppice_cholesky coppice_cholesky;
+
+typedef enum coppice_ordering {
+    COPPICE_ORDERING_AUTO = 0,
+    COPPICE_ORDERING_METIS = 1,
+    COPPICE_ORDERING_AMD = 2,
+    COPPICE_ORDERING_NATURAL = 3,
+    COPPICE_ORDERING_GIVEN = 4
+} coppice_ordering;
+
+/* Rank 0's options hold for all ranks. */
+typedef struct coppice_cholesky_options {
+    size_t size;
+    coppice_ordering ordering;
+    /* For COPPICE_ORDERING_GIVEN, on the host: element k is the row of A that is eliminated k-th,
+     * in the matrix's index base. The analysis may reorder it in ways that add no fill. */
+    const void *permutation;
+    int permutation_bits;  /* 32 or 64; 0 means 32 */
+    int max_refinements;   /* steps of iterative refinement; default 4, or COPPICE_NONE */
+    int tile_size;         /* rows of a tile; default: suited to the hardware */
+    int64_t subtree_bytes; /* most memory for one subtree task; default: suited to the hardware */
+} coppice_cholesky_options;
+
+/* Collective; waits. Order the matrix and plan its factor, without allocating it. The matrix is
+ * square; if it has values they are finite and symmetric, |aij - aji| <= 1e-12 sqrt(|aii ajj|).
+ * Every rank holds the whole pattern during this call. `options` may be NULL. */
+COPPICE_API coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
+                                                    const coppice_cholesky_options *options,
+                                                    coppice_cholesky **cholesky);
+
+/* Collective; only submits between coppice_begin and coppice_end. Factor, or factor again, any
+ * matrix that has the analysed pattern. Solves refine against it, and keep it alive. */
+COPPICE_API coppice_status coppice_cholesky_factor(coppice_cholesky *cholesky,
+                                                   coppice_matrix *matrix);
+
+/* Collective. Solve A x = b for every column of b; x may be b. Refines while the backward error
+ * is above 1e-15 and falling. Between coppice_begin and coppice_end it only submits, takes one
+ * step of refinement and measures no error. If the matrix's values were replaced since it was
+ * factored, it solves with the old ones and does not refine. */
+COPPICE_API coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector *b,
+                                                  coppice_vector *x);
+
+/* Collective; waits. NULL is allowed. */
+COPPICE_API void coppice_cholesky_free(coppice_cholesky *cholesky);
+
+/* The same on every rank. */
+typedef struct coppice_cholesky_info {
+    size_t size;
+
+    /* Of the analysis. */
+    int64_t n;
+    coppice_ordering ordering; /* the one that was used */
+    int64_t factor_entries;    /* of L without padding: the sum of its column counts */
+    double factor_flops;       /* the sum of their squares */
+    int64_t factor_bytes;      /* L as stored, on all ranks together */
+    int64_t peak_bytes;        /* estimate for the fullest owner: L, updates, scratch, indices */
+    int64_t supernodes;
+    int64_t subtrees;
+    int64_t tiled_fronts;
+    int owners;       /* GPUs, and the cores of ranks without one, that share the work */
+    double imbalance; /* flops of the busiest owner over its fair share */
+
+    /* Of the last factorisation: the column, in the matrix's numbering, whose pivot was not
+     * positive; else -1. */
+    int64_t failed_column;
+
+    /* Of the last solve: |b - Ax| / (|A||x| + |b|) in the infinity norm, for the worst column;
+     * NaN if it was not measured. */
+    double backward_error;
+    int refinements;
+} coppice_cholesky_info;
+
+COPPICE_API coppice_status coppice_cholesky_get_info(const coppice_cholesky *cholesky,
+                                                     coppice_cholesky_info *info);
+
+typedef struct coppice_pivots {
+    size_t size;
+    double log_determinant; /* ln det A */
+    double min_ratio;       /* the smallest pivot over its entry of A's diagonal */
+    int64_t min_column;     /* where that is, in the matrix's numbering */
+    int nearly_singular;    /* that pivot is at the level of rounding: the solution means little */
+} coppice_pivots;
+
+/* Collective; waits. A nearly singular matrix is also a warning to the context's log. */
+COPPICE_API coppice_status coppice_cholesky_get_pivots(coppice_cholesky *cholesky,
+                                                       coppice_pivots *pivots);
+
+/* Element k of `permutation` (n elements) becomes the row of A that is row k of L, in the matrix's
+ * index base. Given back as an ordering, it gives the same factor. */
+COPPICE_API coppice_status coppice_cholesky_get_permutation(const coppice_cholesky *cholesky,
+                                                            int64_t *permutation);
+
+/* Collective; waits. The nonzeros of L that this rank holds, as 32-bit host triplets in the
+ * matrix's index base. Free them with coppice_sparse_free. */
+COPPICE_API coppice_status coppice_cholesky_export(coppice_cholesky *cholesky,
+                                                   coppice_sparse **factor);
+
+/* The independent serial checker. The backward error of x as a solution of A x = b, for the worst
+ * column, from whole host arrays; COPPICE_CHECK_FAILED if it is above `tolerance` or is NaN. */
+COPPICE_API coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_dense *b,
+                                                  const coppice_dense *x, double tolerance,
+                                                  double *backward_error);
+
+#endif

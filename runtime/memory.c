@@ -1,0 +1,107 @@
+#include "runtime/memory.h"
+
+#include "runtime/status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+struct arena_link {
+    struct arena_link *previous;
+    void *memory;
+};
+
+static bool is_possible(int64_t count, size_t size)
+{
+    return count >= 0 && (uint64_t)count <= PTRDIFF_MAX / size;
+}
+
+static void *noting_failure(void *memory, int64_t count, size_t size)
+{
+    if (memory == NULL) {
+        set_message("out of host memory: could not allocate %.0f bytes",
+                    (double)count * (double)size);
+    }
+    return memory;
+}
+
+void *allocate(int64_t count, size_t size)
+{
+    void *memory = is_possible(count, size) ? calloc(count > 0 ? (size_t)count : 1, size) : NULL;
+    return noting_failure(memory, count, size);
+}
+
+void *reallocate(void *memory, int64_t count, size_t size)
+{
+    size_t bytes = count > 0 ? (size_t)count * size : 1;
+    return noting_failure(is_possible(count, size) ? realloc(memory, bytes) : NULL, count, size);
+}
+
+void *arena_allocate(arena *memory, int64_t count, size_t size)
+{
+    struct arena_link *link = memory->failed ? NULL : allocate(1, sizeof *link);
+    void *array = link != NULL ? allocate(count, size) : NULL;
+    if (array == NULL) {
+        free(link);
+        memory->failed = true;
+        return NULL;
+    }
+    *link = (struct arena_link){memory->last, array};
+    memory->last = link;
+    return array;
+}
+
+void arena_release(arena *memory)
+{
+    while (memory->last != NULL) {
+        struct arena_link *link = memory->last;
+        memory->last = link->previous;
+        free(link->memory);
+        free(link);
+    }
+    memory->failed = false;
+}
+
+/* The number after `label` on the first line that starts with it, or -1. */
+static int64_t number_in_file(const char *path, const char *label)
+{
+    FILE *file = fopen(path, "r");
+    if (file == NULL) {
+        return -1;
+    }
+    int64_t number = -1;
+    char line[256];
+    while (fgets(line, sizeof line, file) != NULL) {
+        if (strncmp(line, label, strlen(label)) == 0) {
+            char *end = NULL;
+            number = strtoll(line + strlen(label), &end, 10);
+            number = end == line + strlen(label) ? -1 : number;
+            break;
+        }
+    }
+    fclose(file);
+    return number;
+}
+
+int64_t host_memory_available(void)
+{
+    const int64_t kib = 1024;
+    int64_t available = number_in_file("/proc/meminfo", "MemAvailable:") * kib;
+    if (available < 0) {
+        available = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    }
+    int64_t container = number_in_file("/sys/fs/cgroup/memory.max", "");
+    if (container > 0) {
+        container -= number_in_file("/sys/fs/cgroup/memory.stat", "anon ");
+        available = container < available ? container : available;
+    }
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+        int64_t left =
+            (int64_t)limit.rlim_cur - number_in_file("/proc/self/status", "VmSize:") * kib;
+        available = left < available ? left : available;
+    }
+    return available > 0 ? available : 0;
+}

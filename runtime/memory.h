@@ -1,0 +1,31 @@
+/* Host allocation. Everything in the library allocates through these calls. */
+#ifndef RUNTIME_MEMORY_H
+#define RUNTIME_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Zeroed memory for free(); never NULL for a count of zero. On failure: NULL, with the message
+ * set for COPPICE_OUT_OF_MEMORY. */
+void *allocate(int64_t count, size_t size);
+
+/* The same as realloc: new elements are undefined, and a failure leaves `memory` valid. */
+void *reallocate(void *memory, int64_t count, size_t size);
+
+/* Allocations that end together. Start it as {0}, take several arrays, and test `failed` once. */
+typedef struct arena {
+    struct arena_link *last;
+    bool failed;
+} arena;
+
+/* As allocate. After one failure every later request fails. */
+void *arena_allocate(arena *memory, int64_t count, size_t size);
+void arena_release(arena *memory);
+
+#define NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
+
+/* What the host can still give this process without swapping, in bytes. */
+int64_t host_memory_available(void);
+
+#endif
