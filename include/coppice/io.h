@@ -1,0 +1,56 @@
+/* Files and generators. All but coppice_write_trace are serial and need no context.
+ *
+ * An input may be gzipped, and "-" is standard input. What is read or generated lies on the host
+ * and numbers its rows from 1, as the files do. Messages name the file, the line and the cause.
+ *
+ * An output is gzipped if its name ends in ".gz", and "-" is standard output. A regular file
+ * appears whole or not at all; after a failure an earlier file of that name is intact. */
+#ifndef COPPICE_IO_H
+#define COPPICE_IO_H
+
+#include <coppice/arrays.h>
+#include <coppice/context.h>
+
+/* Read a Matrix Market, Harwell-Boeing or Rutherford-Boeing file, told apart by content, as 32-bit
+ * triplets. A symmetric file gives COPPICE_LOWER, any other COPPICE_GENERAL; a pattern gives ones.
+ * Free the result with coppice_sparse_free. */
+COPPICE_API coppice_status coppice_read_matrix(const char *path, coppice_sparse **matrix);
+
+/* Read a graph from a METIS or Matrix Market file, drop its directions, weights, loops and repeats,
+ * and give its Laplacian plus the identity as COPPICE_LOWER 32-bit triplets. */
+COPPICE_API coppice_status coppice_read_laplacian(const char *path, coppice_sparse **matrix);
+
+/* Read one or more vectors from a Matrix Market file or from plain columns of numbers. Unless
+ * `rows` is 0 they must have that many rows, and a lone row of that length counts as a column.
+ * Free the result with coppice_dense_free. */
+COPPICE_API coppice_status coppice_read_dense(const char *path, int64_t rows,
+                                              coppice_dense **dense);
+
+/* Whether `text` starts with the name of a matrix generator and a colon. */
+COPPICE_API int coppice_is_matrix_spec(const char *text);
+
+/* Generate "poisson2d:N", "poisson3d:N" or "solid3d:N" as COPPICE_LOWER 32-bit triplets. The rows
+ * are cut into `parts` consecutive shares, and only share `part` (from 0) is made: pass 0 and 1 for
+ * the whole matrix, or each rank's number and the number of ranks. */
+COPPICE_API coppice_status coppice_generate_matrix(const char *spec, int part, int parts,
+                                                   coppice_sparse **matrix);
+
+/* An ordering as plain text: the numbers 1..n, each once, in the order of elimination. The arrays
+ * have n elements and number rows from `index_base`. */
+COPPICE_API coppice_status coppice_read_permutation(const char *path, int64_t n, int index_base,
+                                                    int64_t *permutation);
+COPPICE_API coppice_status coppice_write_permutation(const char *path, int64_t n, int index_base,
+                                                     const int64_t *permutation);
+
+/* Write host arrays as Matrix Market, with enough digits to read back the same bits. */
+COPPICE_API coppice_status coppice_write_matrix(const char *path, const coppice_sparse *matrix);
+COPPICE_API coppice_status coppice_write_dense(const char *path, const coppice_dense *dense);
+
+/* Find out, before long work, whether `path` can be written. Changes no file. */
+COPPICE_API coppice_status coppice_check_writable(const char *path);
+
+/* Collective; waits. Rank 0 writes the tasks of all ranks in the Trace Event JSON that Perfetto
+ * reads. The context was made with the `trace` option. */
+COPPICE_API coppice_status coppice_write_trace(coppice_context *context, const char *path);
+
+#endif
