@@ -1,0 +1,92 @@
+# One Makefile for the whole tree. Each folder's Makefile.inc appends to the lists below.
+ACLOCAL_AMFLAGS = -I m4
+
+bin_PROGRAMS =
+check_PROGRAMS =
+noinst_PROGRAMS =
+check_LTLIBRARIES =
+EXTRA_DIST = build-aux/nvcc-for-libtool.sh
+
+AM_CPPFLAGS = -D_GNU_SOURCE -include $(top_builddir)/config.h \
+    -I$(top_srcdir) -I$(top_srcdir)/include $(DEPENDENCY_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
+
+# Programs are real executables, not libtool's scripts, and find the library relative to
+# themselves: debuggers run them as they are, and a build folder can be moved to another machine.
+AM_LDFLAGS = -no-install $(DEPENDENCY_RUN_PATHS) \
+    -Wl,-rpath,'$$ORIGIN/.libs:$$ORIGIN/../.libs:$$ORIGIN/../../.libs'
+
+## The library
+
+# All of its code, for tests of internals to link. Having flags of its own also gives the objects
+# of NAME.c and NAME.cu different names.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES =
+libcore_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+libcore_la_LDFLAGS =
+libcore_la_LIBADD = $(STARPU_LIBS) $(HWLOC_LIBS) $(MPI_LIBS) $(CUDA_LIBS) $(BLAS_LIBS) \
+    $(METIS_LIBS) $(AMD_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS)
+
+# -version-info follows the binary interface, not the release number.
+lib_LTLIBRARIES = libcoppice.la
+libcoppice_la_SOURCES =
+libcoppice_la_LIBADD = libcore.la
+libcoppice_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^coppice_' \
+    $(DEPENDENCY_RUN_PATHS)
+
+include_HEADERS = include/coppice.h
+public_headers = $(wildcard $(srcdir)/include/coppice/*.h)
+pkginclude_HEADERS = $(filter-out %/mpi.h,$(public_headers))
+if HAVE_MPI
+pkginclude_HEADERS += include/coppice/mpi.h
+endif
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = coppice.pc
+
+## CUDA
+
+# The short form of --compiler-options, -Xcompiler, is one that libtool would consume.
+SUFFIXES = .cu
+AM_NVCCFLAGS = -std=c++17 $(CUDA_ARCHITECTURES) --compiler-options=-fvisibility=hidden \
+    $(WARNING_NVCCFLAGS) -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX
+announce_nvcc = $(announce_nvcc_@AM_V@)
+announce_nvcc_ = $(announce_nvcc_@AM_DEFAULT_V@)
+announce_nvcc_0 = @echo "  NVCC    " $@;
+
+.cu.lo:
+	$(announce_nvcc)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile \
+	    $(top_srcdir)/build-aux/nvcc-for-libtool.sh $(NVCC) $(AM_CPPFLAGS) $(CPPFLAGS) \
+	    $(AM_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -MT $@ -MF $*.cu.d -c -o $@ $<
+
+cuda_dependency_files = $(wildcard */*.cu.d */*/*.cu.d)
+-include $(cuda_dependency_files)
+CLEANFILES = $(cuda_dependency_files)
+
+## Tests
+
+if CAN_TEST
+check-local: $(check_LTLIBRARIES) $(check_PROGRAMS)
+	$(CTEST) --output-on-failure --no-tests=error $(CTESTFLAGS)
+else
+check-local:
+	@echo "The tests need CTest and cmocka (Debian, Ubuntu: cmake libcmocka-dev)." >&2; exit 1
+endif
+
+# Everything that CTest runs, without running it.
+.PHONY: test-programs
+test-programs: all $(check_LTLIBRARIES) $(check_PROGRAMS)
+
+clean-local:
+	rm -rf Testing
+
+include runtime/Makefile.inc
+include codelets/Makefile.inc
+include algorithms/Makefile.inc
+include formats/Makefile.inc
+include drivers/Makefile.inc
+include bench/Makefile.inc
+include tests/runtime/Makefile.inc
+include tests/formats/Makefile.inc
+include tests/command/Makefile.inc
+include tests/cholesky/Makefile.inc
