@@ -5,7 +5,8 @@ bin_PROGRAMS =
 check_PROGRAMS =
 noinst_PROGRAMS =
 check_LTLIBRARIES =
-EXTRA_DIST = build-aux/nvcc-for-libtool.sh
+EXTRA_DIST = LICENSE README.md quickstart setup docs build-aux/nvcc-for-libtool.sh tests/build \
+    $(wildcard $(srcdir)/tests/*/tests.cmake)
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include $(top_builddir)/config.h \
     -I$(top_srcdir) -I$(top_srcdir)/include $(DEPENDENCY_CFLAGS)
@@ -44,6 +45,22 @@ endif
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = coppice.pc
 
+## Installed programs
+
+# Those of the build folder load its library, so each is linked once more for installation.
+installable_programs = $(bin_PROGRAMS:%=installable/%)
+all-local: $(installable_programs)
+
+installable/%: %
+	@$(MKDIR_P) installable
+	$(AM_V_CCLD)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=link $(CCLD) $(AM_CFLAGS) $(CFLAGS) \
+	    $(DEPENDENCY_RUN_PATHS) $(LDFLAGS) -o $@ $($*_OBJECTS) $($*_LDADD) $(LIBS)
+
+install-exec-hook: $(installable_programs)
+	for program in $(installable_programs); do \
+	    $(LIBTOOL) --mode=install $(INSTALL_PROGRAM) $$program "$(DESTDIR)$(bindir)" || exit; \
+	done
+
 ## CUDA
 
 # The short form of --compiler-options, -Xcompiler, is one that libtool would consume.
@@ -77,8 +94,15 @@ endif
 .PHONY: test-programs
 test-programs: all $(check_LTLIBRARIES) $(check_PROGRAMS)
 
+# For .ci/lint.
+.PHONY: print-lint-flags print-sources
+print-lint-flags:
+	@echo -std=c11 $(AM_CPPFLAGS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(CHOLMOD_CFLAGS) $(CUDSS_CFLAGS)
+print-sources:
+	@printf '%s\n' $(SOURCES)
+
 clean-local:
-	rm -rf Testing
+	rm -rf Testing installable
 
 include runtime/Makefile.inc
 include codelets/Makefile.inc

@@ -13,7 +13,7 @@ AS_HELP_STRING([--without-cuda], [build for cores alone])], [], [with_cuda=auto]
 
   AS_CASE([$with_cuda],
     [no], [NVCC=],
-    [yes | auto], [AC_PATH_PROG([NVCC], [${NVCC:-nvcc}])],
+    [yes | auto], [AC_PATH_PROG([NVCC], [${NVCC:-nvcc}], [], [$PATH:/usr/local/cuda/bin])],
     [NVCC=$with_cuda/bin/nvcc])
   have_cuda=no
   cuda_summary=no
@@ -25,7 +25,7 @@ AS_HELP_STRING([--without-cuda], [build for cores alone])], [], [with_cuda=auto]
   ], [test "$with_cuda" = no || test "$with_cuda" = auto], [
   ], [test -x "$NVCC"], [
     AC_MSG_ERROR([the StarPU in $starpu_prefix was built without CUDA.
-  Take it off PKG_CONFIG_PATH, and ./quickstart builds one that has it.])
+  STARPU_PREFIX=DIR ./quickstart build builds one that has it in a new DIR.])
   ], [
     AC_MSG_ERROR([nvcc was not found.
   Install NVIDIA's CUDA toolkit, and put nvcc on the PATH or pass --with-cuda=DIR.])])

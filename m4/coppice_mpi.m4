@@ -37,6 +37,6 @@ AC_DEFUN([_COPPICE_FIND_MPI], [
     STARPU_LIBS=`$PKG_CONFIG --libs starpumpi-1.4`
   ], [test "$with_mpi" = yes], [
     AC_MSG_ERROR([StarPU-MPI was not found: the StarPU in $starpu_prefix was built without MPI.
-  Take it off PKG_CONFIG_PATH, and ./quickstart builds one that has it.])
+  STARPU_PREFIX=DIR ./quickstart build builds one that has it in a new DIR.])
   ], [
     AC_MSG_WARN([building without MPI, because the StarPU in $starpu_prefix lacks StarPU-MPI])])])
