@@ -13,10 +13,10 @@
 
 /* Read a Matrix Market, Harwell-Boeing or Rutherford-Boeing file, told apart by content, as 32-bit
  * triplets. A symmetric file gives COPPICE_LOWER, any other COPPICE_GENERAL; a pattern gives ones.
- * Free the result with coppice_sparse_free. */
+ * NaN and Inf are refused. Free the result with coppice_sparse_free. */
 COPPICE_API coppice_status coppice_read_matrix(const char *path, coppice_sparse **matrix);
 
-/* Read a graph from a METIS or Matrix Market file, drop its directions, weights, loops and repeats,
+/* Read a graph from a METIS or matrix file, drop its directions, weights, loops and repeats,
  * and give its Laplacian plus the identity as COPPICE_LOWER 32-bit triplets. */
 COPPICE_API coppice_status coppice_read_laplacian(const char *path, coppice_sparse **matrix);
 
@@ -45,6 +45,9 @@ COPPICE_API coppice_status coppice_write_permutation(const char *path, int64_t n
 /* Write host arrays as Matrix Market, with enough digits to read back the same bits. */
 COPPICE_API coppice_status coppice_write_matrix(const char *path, const coppice_sparse *matrix);
 COPPICE_API coppice_status coppice_write_dense(const char *path, const coppice_dense *dense);
+
+/* Write any text in the same way. */
+COPPICE_API coppice_status coppice_write_text(const char *path, const char *text);
 
 /* Find out, before long work, whether `path` can be written. Changes no file. */
 COPPICE_API coppice_status coppice_check_writable(const char *path);

@@ -1,0 +1,96 @@
+/* The header is "vertices edges [format [weights per vertex]]". Then each vertex has a line, which
+ * is blank if it has no neighbours. */
+#include "formats/metis.h"
+
+#include "formats/fields.h"
+
+#include <inttypes.h>
+
+typedef struct metis_header {
+    int64_t vertices, edges;
+    int64_t vertex_fields; /* the size and the weights that start a vertex's line */
+    bool edge_weights;
+} metis_header;
+
+static coppice_status read_header(source *input, metis_header *header)
+{
+    TRY(skip_titles(input));
+    const char *cursor = input->line;
+    int64_t format = 0;
+    int64_t vertex_weights = 1;
+    TRY(take_dimension(input, &cursor, "METIS header's number of vertices", &header->vertices));
+    TRY(take_count(input, &cursor, "METIS header's number of edges", &header->edges));
+    if (!at_line_end(cursor)) {
+        TRY(take_count(input, &cursor, "METIS header's format", &format));
+    }
+    if (!at_line_end(cursor)) {
+        TRY(take_count(input, &cursor, "number of weights per vertex", &vertex_weights));
+    }
+    TRY(expect_line_end(input, cursor, "a METIS header"));
+    if (format > 111 || format / 10 % 10 > 1 || format % 10 > 1) {
+        return MALFORMED(
+            input, "the METIS header's format %" PRId64 " is not three digits of 0 or 1", format);
+    }
+    header->edge_weights = format % 10 == 1;
+    header->vertex_fields = format / 100;
+    if (format / 10 % 10 == 1) {
+        header->vertex_fields += vertex_weights > 0 ? vertex_weights : 1;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status parse_vertex(const source *input, const metis_header *header, int32_t vertex,
+                                   triplets *arcs)
+{
+    const char *cursor = input->line;
+    for (int64_t i = 0; i < header->vertex_fields; i++) {
+        int64_t unused = 0;
+        TRY(take_count(input, &cursor, "vertex weight", &unused));
+    }
+    while (!at_line_end(cursor)) {
+        int32_t neighbour = 0;
+        double weight = 1;
+        TRY(take_index(input, &cursor, "neighbour", header->vertices, &neighbour));
+        if (header->edge_weights) {
+            TRY(take_value(input, &cursor, &weight));
+        }
+        if (arcs->count == 2 * header->edges) {
+            return MALFORMED(input, "more than the %" PRId64 " edges that the header promises",
+                             header->edges);
+        }
+        TRY(triplets_add(arcs, vertex, neighbour, weight));
+    }
+    return COPPICE_OK;
+}
+
+coppice_status read_metis_graph(source *input, triplets *arcs)
+{
+    metis_header header = {0};
+    TRY(read_header(input, &header));
+    arcs->rows = arcs->columns = header.vertices;
+    arcs->promised = 2 * header.edges;
+
+    /* Editors trim the blank lines of last vertices without neighbours; the count of edges tells
+     * that from truncation. */
+    for (int64_t vertex = 1; vertex <= header.vertices && input->line != NULL; vertex++) {
+        TRY(source_next_record_or_blank(input));
+        if (input->line != NULL) {
+            TRY(parse_vertex(input, &header, (int32_t)vertex, arcs));
+        }
+    }
+    bool ended_early = input->line == NULL;
+    TRY(source_next_record(input));
+    if (input->line != NULL) {
+        return MALFORMED(input,
+                         "more lines than the %" PRId64 " vertices that the header promises; "
+                         "a blank line counts as a vertex without neighbours",
+                         header.vertices);
+    }
+    if (arcs->count != 2 * header.edges) {
+        return MALFORMED(input,
+                         "%sit lists %" PRId64 " neighbours, but %" PRId64 " edges need %" PRId64,
+                         ended_early ? "the file is truncated: " : "", arcs->count, header.edges,
+                         2 * header.edges);
+    }
+    return COPPICE_OK;
+}

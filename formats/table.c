@@ -1,0 +1,256 @@
+/* A comma may part cells, mark decimals or group thousands. Each line is read in the one way that
+ * fits it; where two fit, another line must settle the matter, or the file is refused. */
+#include "formats/table.h"
+
+#include "formats/decimal.h"
+#include "formats/fields.h"
+#include "runtime/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The first place where something was seen; line 0 if it was not. */
+typedef struct sighting {
+    int64_t line;
+    excerpt shown;
+} sighting;
+
+typedef struct table {
+    value_list by_rows;
+    int64_t rows, columns;
+    int64_t first_line;
+    bool labelled; /* the first cell of a row is its label */
+
+    sighting bare_pair;     /* 1,5 alone on a line: one number or two */
+    bool commas_part_cells; /* settles it */
+    sighting maybe_grouped; /* 1,234: about one or about a thousand */
+    sighting decimal_comma; /* settles it */
+    sighting decimal_point;
+} table;
+
+typedef struct cell {
+    char *text;
+    size_t length;
+} cell;
+
+static void note(sighting *first, const source *input, const char *text, size_t length)
+{
+    if (first->line == 0) {
+        *first = (sighting){input->line_number, excerpt_of(text, length)};
+    }
+}
+
+/* Whether the line has no point, and each word has at most one comma, between digits. */
+static bool commas_may_be_decimal(const char *line)
+{
+    bool word_has_comma = false;
+    for (const char *c = line; *c != '\0'; c++) {
+        if (*c == '.' ||
+            (*c == ',' && (word_has_comma || c == line || !is_digit(c[-1]) || !is_digit(c[1])))) {
+            return false;
+        }
+        word_has_comma = *c == ',' || (word_has_comma && *c != ' ' && *c != '\t');
+    }
+    return true;
+}
+
+/* What parts the cells of the current line, whose ends are trimmed; ' ' means any run of blanks. */
+static char choose_separator(table *sheet, const source *input, const char *line)
+{
+    if (strchr(line, ';') != NULL) {
+        return ';';
+    }
+    if (strchr(line, ',') == NULL) {
+        return ' ';
+    }
+    if (!commas_may_be_decimal(line)) {
+        sheet->commas_part_cells = true;
+        return ',';
+    }
+    if (strpbrk(line, " \t\"") != NULL) {
+        return ' ';
+    }
+    note(&sheet->bare_pair, input, line, strlen(line));
+    return ',';
+}
+
+static cell take_cell(char **cursor, char separator)
+{
+    const char stops[] = {separator, separator == ' ' ? '\t' : '\0', '\0'};
+    char *start = *cursor + strspn(*cursor, " \t");
+    char *closing_quote = *start == '"' ? strchr(start + 1, '"') : NULL;
+    char *end = closing_quote != NULL ? closing_quote : start;
+    end += strcspn(end, stops);
+    *cursor = *end != '\0' ? end + 1 : end;
+    while (start < end && strchr(" \t\"", *start) != NULL) {
+        start++;
+    }
+    while (end > start && strchr(" \t\"", end[-1]) != NULL) {
+        end--;
+    }
+    return (cell){start, (size_t)(end - start)};
+}
+
+static bool may_group_thousands(cell number, const char *comma)
+{
+    const char *first = number.text + (*number.text == '-' || *number.text == '+');
+    return *first != '0' && comma > first && comma - first <= 3 &&
+           number.text + number.length == comma + 4 && strspn(comma + 1, "0123456789") == 3;
+}
+
+static coppice_status parse_cell(table *sheet, const source *input, cell number, char separator)
+{
+    char *comma = memchr(number.text, ',', number.length);
+    if (comma != NULL) {
+        /* Spreadsheets part cells by semicolons just where the comma is decimal. */
+        bool doubtful = separator != ';' && may_group_thousands(number, comma);
+        note(doubtful ? &sheet->maybe_grouped : &sheet->decimal_comma, input, number.text,
+             number.length);
+        *comma = '.';
+    }
+    decimal digits;
+    bool valid = scan_decimal(number.text, &digits) == number.text + number.length;
+    double value = valid ? decimal_value(&digits) : NAN;
+    if (comma != NULL) {
+        *comma = ',';
+    } else if (digits.has_point) {
+        note(&sheet->decimal_point, input, number.text, number.length);
+    }
+    if (!isfinite(value)) {
+        return refuse_value(input, number.text, number.length);
+    }
+    return value_list_add(&sheet->by_rows, value);
+}
+
+static coppice_status parse_row(table *sheet, source *input)
+{
+    char *cursor = input->line + strspn(input->line, " \t");
+    for (char *end = input->line + input->length; end > cursor && strchr(" \t", end[-1]) != NULL;) {
+        *--end = '\0';
+    }
+    char separator = choose_separator(sheet, input, cursor);
+    if (sheet->labelled) {
+        take_cell(&cursor, separator);
+    }
+    int64_t cells = 0;
+    for (; *skip_separators(cursor) != '\0'; cells++) {
+        TRY(parse_cell(sheet, input, take_cell(&cursor, separator), separator));
+    }
+    if (sheet->rows++ == 0) {
+        sheet->columns = cells;
+        sheet->first_line = input->line_number;
+    }
+    if (cells != sheet->columns || cells == 0) {
+        return MALFORMED(input,
+                         "this row has %" PRId64 " values, but line %" PRId64 " has %" PRId64 "%s",
+                         cells, sheet->first_line, sheet->columns,
+                         sheet->bare_pair.line > 0 && !sheet->commas_part_cells
+                             ? "; if a comma is decimal here, write a point"
+                             : "");
+    }
+    return COPPICE_OK;
+}
+
+/* pandas and R write row labels under an empty first heading. */
+static bool heads_label_column(const char *line)
+{
+    const char *rest = strncmp(line, "\"\"", 2) == 0 ? line + 2 : line;
+    return *rest == ',' || *rest == ';';
+}
+
+/* Titles and headings are the lines above the first that starts with a number. */
+static coppice_status skip_headings(table *sheet, source *input)
+{
+    for (int headings = 0; headings <= MOST_TITLE_LINES; headings++) {
+        TRY(source_next_record(input));
+        if (input->line == NULL) {
+            break;
+        }
+        const char *line = input->line;
+        if (starts_with_number(line) && (sheet->labelled || !heads_label_column(line))) {
+            return COPPICE_OK;
+        }
+        sheet->labelled = heads_label_column(line);
+        const char *comma = strchr(line, ',');
+        sheet->commas_part_cells = comma != NULL && comma[1] != ' ';
+    }
+    return MALFORMED(input, "no line up to here starts with a number");
+}
+
+static coppice_status check_commas(const table *sheet, source *input)
+{
+    if (sheet->bare_pair.line > 0 && !sheet->commas_part_cells) {
+        input->line_number = sheet->bare_pair.line;
+        return MALFORMED(input,
+                         "\"%s\" may be two numbers or one with a decimal comma; put a space "
+                         "after the comma, or write a point",
+                         sheet->bare_pair.shown.text);
+    }
+    if (sheet->maybe_grouped.line > 0 && sheet->decimal_comma.line == 0) {
+        input->line_number = sheet->maybe_grouped.line;
+        return MALFORMED(input,
+                         "the comma in \"%s\" may mark decimals or thousands; write a point "
+                         "for decimals, and nothing for thousands",
+                         sheet->maybe_grouped.shown.text);
+    }
+    if (sheet->decimal_comma.line > 0 && sheet->decimal_point.line > 0) {
+        input->line_number = sheet->decimal_comma.line;
+        return MALFORMED(input,
+                         "\"%s\" has a decimal comma, but \"%s\" on line %" PRId64
+                         " has a point; use one of them, and no mark for thousands",
+                         sheet->decimal_comma.shown.text, sheet->decimal_point.shown.text,
+                         sheet->decimal_point.line);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status read_rows(table *sheet, source *input, int64_t rows)
+{
+    TRY(skip_headings(sheet, input));
+    while (input->line != NULL) {
+        TRY(parse_row(sheet, input));
+        if (rows > 0 && sheet->rows > rows) {
+            return MALFORMED(input, "more than the %" PRId64 " rows that are needed", rows);
+        }
+        TRY(source_next_record(input));
+    }
+    TRY(check_commas(sheet, input));
+    if (sheet->rows == 1 && sheet->columns == rows) {
+        sheet->rows = rows;
+        sheet->columns = 1;
+    }
+    if (sheet->rows < rows) {
+        return MALFORMED(input,
+                         "the file ends after %" PRId64 " rows of numbers, from line %" PRId64
+                         " on, and %" PRId64 " are needed",
+                         sheet->rows, sheet->first_line, rows);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status store_by_columns(const table *sheet, coppice_dense *dense)
+{
+    const value_list *list = &sheet->by_rows;
+    TRY(require_host_memory(list->name, (double)list->count * sizeof(double)));
+    dense->rows = sheet->rows;
+    dense->columns = sheet->columns;
+    dense->values = allocate(list->count, sizeof(double));
+    if (dense->values == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int64_t k = 0; k < list->count; k++) {
+        dense->values[k % sheet->columns * sheet->rows + k / sheet->columns] = list->value[k];
+    }
+    return COPPICE_OK;
+}
+
+coppice_status read_table(source *input, int64_t rows, coppice_dense *dense)
+{
+    table sheet = {.by_rows.name = input->name};
+    coppice_status status = read_rows(&sheet, input, rows);
+    status = status == COPPICE_OK ? store_by_columns(&sheet, dense) : status;
+    free(sheet.by_rows.value);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* Checked, serial access to a caller's host arrays. */
+#ifndef FORMATS_VIEWS_H
+#define FORMATS_VIEWS_H
+
+#include "runtime/status.h"
+
+#include <coppice/arrays.h>
+
+#include <stdbool.h>
+
+/* Copy a description, fill in its defaults, and check it with every index that it points to. */
+coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view);
+coppice_status view_dense(const coppice_dense *theirs, coppice_dense *view);
+
+/* Walks the stored entries of a view in any format. Start it with `matrix` and zeros. */
+typedef struct entry_walk {
+    const coppice_sparse *matrix;
+    int64_t row, column; /* from 0 */
+    double value;        /* 1 in a pattern */
+    int64_t position, slice;
+} entry_walk;
+
+bool walk_entries(entry_walk *walk);
+
+#endif
