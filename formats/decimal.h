@@ -9,9 +9,10 @@
 typedef struct decimal {
     const char *text; /* the digits, with the point among them if there is one */
     int64_t digits;
-    uint64_t mantissa; /* the digits as a number, unless there are too many */
+    uint64_t mantissa;      /* as many of the first digits as fit */
+    int64_t dropped_digits; /* the rest */
     int64_t exponent;
-    bool negative, too_many_digits, has_point, has_exponent;
+    bool negative, has_point, has_exponent;
 } decimal;
 
 static inline bool is_digit(char c)

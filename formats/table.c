@@ -21,7 +21,8 @@ typedef struct table {
     value_list by_rows;
     int64_t rows, columns;
     int64_t first_line;
-    bool labelled; /* the first cell of a row is its label */
+    sighting heading; /* the last line above the numbers */
+    bool labelled;    /* the first cell of a row is its label */
 
     sighting bare_pair;     /* 1,5 alone on a line: one number or two */
     bool commas_part_cells; /* settles it */
@@ -163,16 +164,21 @@ static bool heads_label_column(const char *line)
 /* Titles and headings are the lines above the first that starts with a number. */
 static coppice_status skip_headings(table *sheet, source *input)
 {
+    bool below_names = false;
     for (int headings = 0; headings <= MOST_TITLE_LINES; headings++) {
         TRY(source_next_record(input));
         if (input->line == NULL) {
             break;
         }
         const char *line = input->line;
-        if (starts_with_number(line) && (sheet->labelled || !heads_label_column(line))) {
+        /* Below the columns' names, an empty first cell is just a missing unit or value. */
+        bool heads_labels = !below_names && heads_label_column(line);
+        if (starts_with_number(line) && !heads_labels) {
             return COPPICE_OK;
         }
-        sheet->labelled = heads_label_column(line);
+        below_names = strpbrk(line, ",;") != NULL;
+        sheet->heading = (sighting){input->line_number, excerpt_of(line, input->length)};
+        sheet->labelled = heads_labels;
         const char *comma = strchr(line, ',');
         sheet->commas_part_cells = comma != NULL && comma[1] != ' ';
     }
@@ -222,10 +228,14 @@ static coppice_status read_rows(table *sheet, source *input, int64_t rows)
         sheet->columns = 1;
     }
     if (sheet->rows < rows) {
-        return MALFORMED(input,
-                         "the file ends after %" PRId64 " rows of numbers, from line %" PRId64
-                         " on, and %" PRId64 " are needed",
-                         sheet->rows, sheet->first_line, rows);
+        source_message(input,
+                       "the file ends after %" PRId64 " of the %" PRId64 " rows that are needed",
+                       sheet->rows, rows);
+        if (sheet->heading.line > 0) {
+            set_message("%s; \"%s\" on line %" PRId64 " is not a number, and counts as a heading",
+                        coppice_last_message(), sheet->heading.shown.text, sheet->heading.line);
+        }
+        return COPPICE_MALFORMED_INPUT;
     }
     return COPPICE_OK;
 }
