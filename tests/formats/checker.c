@@ -1,0 +1,72 @@
+/* The serial checker of solutions, on errors that are known exactly. */
+#include "tests/formats/support.h"
+
+#include <math.h>
+
+static coppice_status check(const char *matrix, int64_t columns, double *b, double *x,
+                            double *error)
+{
+    coppice_sparse *a = read_matrix(input_file(matrix));
+    coppice_dense b_array = {.size = sizeof b_array, .rows = 2, .columns = columns, .values = b};
+    coppice_dense x_array = {.size = sizeof x_array, .rows = 2, .columns = columns, .values = x};
+    coppice_status status = coppice_check_solution(a, &b_array, &x_array, 1e-14, error);
+    coppice_sparse_free(a);
+    return status;
+}
+
+#define LOWER SYMMETRIC "2 2 3\n1 1 4\n2 1 2\n2 2 3\n"
+
+static void test_right_answers_pass(void **state)
+{
+    (void)state;
+    double error = 1;
+    assert_ok(check(LOWER, 2, (double[]){6, 5, 0, 0}, (double[]){1, 1, 0, 0}, &error));
+    assert_true(error == 0);
+    assert_ok(check(SKEW "2 2 1\n2 1 5\n", 1, (double[]){-5, 5}, (double[]){1, 1}, NULL));
+}
+
+static void test_worst_column_is_reported(void **state)
+{
+    (void)state;
+    double error = 0;
+    assert_failure(check(LOWER, 2, (double[]){6, 5, 6, 5}, (double[]){1, 1, 1, 2}, &error),
+                   COPPICE_CHECK_FAILED, "0.167");
+    assert_true(error == 3.0 / (6 * 2 + 6));
+
+    /* Entries that cancel do not count in the norm of A. */
+    const char *cancelling = GENERAL "2 2 5\n1 1 1e18\n1 1 -1e18\n1 1 4\n2 1 2\n2 2 3\n";
+    assert_failure(check(cancelling, 1, (double[]){4, 5}, (double[]){1, 2}, &error),
+                   COPPICE_CHECK_FAILED, "0.2");
+    assert_true(error == 3.0 / (5 * 2 + 5));
+}
+
+static void test_values_that_are_not_finite_fail(void **state)
+{
+    (void)state;
+    const char *empty_column = GENERAL "2 2 1\n1 1 1\n";
+    double error = 0;
+    assert_failure(check(LOWER, 2, (double[]){6, 5, 6, 5}, (double[]){NAN, 1, 1, 1}, &error),
+                   COPPICE_CHECK_FAILED, "nan");
+    assert_failure(check(empty_column, 1, (double[]){1, 0}, (double[]){1, INFINITY}, &error),
+                   COPPICE_CHECK_FAILED, "nan");
+}
+
+static void test_shapes_must_fit(void **state)
+{
+    (void)state;
+    assert_failure(check(GENERAL "3 2 0\n", 1, (double[]){0, 0}, (double[]){0, 0}, NULL),
+                   COPPICE_INVALID_ARGUMENT, "A is 3 x 2");
+    assert_failure(coppice_check_solution(NULL, NULL, NULL, 0, NULL), COPPICE_INVALID_ARGUMENT,
+                   "NULL");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_right_answers_pass),
+        cmocka_unit_test(test_worst_column_is_reported),
+        cmocka_unit_test(test_values_that_are_not_finite_fail),
+        cmocka_unit_test(test_shapes_must_fit),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}

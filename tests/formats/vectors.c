@@ -1,0 +1,139 @@
+/* Reading right-hand sides and orderings. */
+#include "tests/formats/support.h"
+
+/* `expected` is by columns. */
+static void assert_dense(const char *text, int64_t rows, int64_t columns, const double *expected)
+{
+    coppice_dense *dense = NULL;
+    assert_ok(coppice_read_dense(input_file(text), rows, &dense));
+    assert_int_equal(dense->rows, rows);
+    assert_int_equal(dense->columns, columns);
+    assert_memory_equal(dense->values, expected, (size_t)(rows * columns) * sizeof *expected);
+    coppice_dense_free(dense);
+}
+
+static void test_spellings_of_one_column(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
+        "1.5\n0\n-2\n",
+        "\xEF\xBB\xBFLoads\r\n\r\nb\r\n+15D-1\r\n\r\n0.0\r\n# note\r\n-2e0",
+        "1.5 0 -2\n",
+        "1.5,0,-2\n",
+        "1,5;\n0;\n-2;\n",
+        "\"1,5\"\n\"0\"\n\"-2\"\n",
+        ",0\n0,1.5\n1,0\n2,-2\n",
+        "\"\",\"x\"\n\"1\",1.5\n\"2\",0\n\"3\",-2\n",
+        ARRAY "3 1\n1.5\n0\n-2\n",
+        ARRAY "1 3\n1.5\n0\n-2\n",
+        GENERAL "3 1 3\n3 1 -1\n1 1 1.5\n3 1 -1\n",
+        "%%MatrixMarket vector array real general\n3\n1.5\n0\n-2\n",
+    };
+    for (size_t i = 0; i < COUNT(files); i++) {
+        assert_dense(files[i], 3, 1, (double[]){1.5, 0, -2});
+    }
+}
+
+static void test_spellings_of_two_columns(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
+        "1 2\n2 1.125\n",
+        "  1\t2  \n2\t1.125\n",
+        "1,2\n2,1.125\n",
+        "b1,b2,\n1, 2,\n\"2\",\"1.125\",\n,,\n",
+        "b1,b2\n,kN\n1,2\n2,1.125\n",
+        "sep=;\n1;2\n2;1,125\n",
+        "1,0\t2\n2\t1,125\n",
+        "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n1.125\n",
+    };
+    for (size_t i = 0; i < COUNT(files); i++) {
+        assert_dense(files[i], 2, 2, (double[]){1, 2, 2, 1.125});
+    }
+    assert_dense("b1,b2\n1,2\n3,4\n", 2, 2, (double[]){1, 3, 2, 4});
+}
+
+static void test_any_number_of_rows(void **state)
+{
+    (void)state;
+    coppice_dense *dense = NULL;
+    assert_ok(coppice_read_dense(input_file("1 2 3\n"), 0, &dense));
+    assert_true(dense->rows == 1 && dense->columns == 3);
+    coppice_dense_free(dense);
+}
+
+static void test_bad_vectors_are_refused(void **state)
+{
+    (void)state;
+    const coppice_status malformed = COPPICE_MALFORMED_INPUT;
+    const refusal cases[] = {
+        {"b\n", malformed, "no line up to here starts with a number"},
+        {"1\n", malformed, "ends after 1 of the 2 rows"},
+        {"n/a\n1\n", malformed, "\"n/a\" on line 1 is not a number"},
+        {"b1,b2\n,2\n3,4\n", malformed, "line 2: a value is missing"},
+        {"1\n2\n3\n", malformed, "line 3: more than the 2 rows"},
+        {"1 2\n3\n", malformed, "line 2: this row has 1 values, but line 1 has 2"},
+        {"1.0,2,3\n4,,6\n", malformed, "line 2: a value is missing"},
+        {"1\nn/a\n", malformed, "line 2: the value \"n/a\" is not a number"},
+        {"1\n#DIV/0!\n2\n", malformed, "line 2: the value \"#DIV/0!\""},
+        {"nan\n1\n2\n", COPPICE_NOT_FINITE, "line 1"},
+        {"1,5\n2,5\n", malformed, "line 1: \"1,5\" may be two numbers or one"},
+        {"1,5\n2\n", malformed, "if a comma is decimal"},
+        {"1\t2\n1,234\t3\n", malformed,
+         "line 2: the comma in \"1,234\" may mark decimals or thousands"},
+        {"1,5;2\n1.234;3\n", malformed, "\"1.234\" on line 2 has a point"},
+        {ARRAY "3 1\n1\n2\n3\n", malformed, "line 2: the array has 3 rows, and 2 are needed"},
+        {ARRAY "2 0\n", malformed, "no values"},
+        {ARRAY "2 2000000000\n1\n", malformed, "truncated"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        coppice_dense *dense = NULL;
+        assert_failure(coppice_read_dense(input_file(cases[i].text), 2, &dense), cases[i].status,
+                       cases[i].fragment);
+        assert_null(dense);
+    }
+}
+
+static void test_orderings_count_from_one(void **state)
+{
+    (void)state;
+    static const int64_t from_zero[] = {2, 0, 1};
+    static const int64_t from_one[] = {3, 1, 2};
+    int64_t order[3];
+    assert_ok(coppice_write_permutation("order", 3, 0, from_zero));
+    assert_string_equal(file_text("order"), "3\n1\n2\n");
+    assert_ok(coppice_read_permutation("order", 3, 1, order));
+    assert_memory_equal(order, from_one, sizeof order);
+    assert_ok(coppice_read_permutation(input_file("My order\n3.0, 1\n\n2"), 3, 0, order));
+    assert_memory_equal(order, from_zero, sizeof order);
+}
+
+static void test_bad_orderings_are_refused(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {{"1\n1\n2\n", "line 2: row 1 comes twice"},
+                                           {"2\n0\n1\n", "counts from 1"},
+                                           {"1 2 3 4\n", "4 is out of range 1..3"},
+                                           {"1 2 3 1\n", "comes twice"},
+                                           {"1\n2\n", "ends after 2 of the matrix's 3 rows"}};
+    int64_t order[3] = {0};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        assert_failure(coppice_read_permutation(input_file(cases[i][0]), 3, 1, order),
+                       COPPICE_MALFORMED_INPUT, cases[i][1]);
+    }
+    assert_failure(coppice_write_permutation("order", 3, 0, (int64_t[]){1, 2, 3}),
+                   COPPICE_INVALID_ARGUMENT, "element 2");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_spellings_of_one_column),
+        cmocka_unit_test(test_spellings_of_two_columns),
+        cmocka_unit_test(test_any_number_of_rows),
+        cmocka_unit_test(test_bad_vectors_are_refused),
+        cmocka_unit_test(test_orderings_count_from_one),
+        cmocka_unit_test(test_bad_orderings_are_refused),
+    };
+    return RUN_IN_SCRATCH_FOLDER(tests);
+}
