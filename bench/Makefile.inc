@@ -1,0 +1,25 @@
+noinst_PROGRAMS += bench/cholesky
+
+bench_cholesky_SOURCES = \
+    bench/cholesky.c \
+    bench/host.c bench/host.h \
+    bench/problem.c bench/problem.h \
+    bench/report.c bench/report.h \
+    bench/settings.c bench/settings.h \
+    bench/solver.h bench/solver_coppice.c \
+    bench/trace.c bench/trace.h \
+    bench/trial.c \
+    tests/support/device.c tests/support/device.h \
+    tests/support/job.c tests/support/job.h
+bench_cholesky_CPPFLAGS = $(AM_CPPFLAGS) $(CUDSS_CFLAGS) $(CHOLMOD_CFLAGS)
+
+# The BLAS precedes CHOLMOD, so that both solvers call the same one.
+bench_cholesky_LDADD = libcoppice.la $(BLAS_LIBS) $(CHOLMOD_LIBS) $(CUDSS_LIBS) $(CUDA_LIBS) \
+    $(MPI_LIBS) $(JANSSON_LIBS) -ldl
+
+if HAVE_CUDSS
+bench_cholesky_SOURCES += bench/solver_cudss.c
+endif
+if HAVE_CHOLMOD
+bench_cholesky_SOURCES += bench/solver_cholmod.c
+endif
