@@ -1,0 +1,131 @@
+/* Preloaded, this presents GPU 0 as $COPPICE_PRESENTED_GPUS devices (default 2) that share its
+ * memory equally. StarPU gives each a worker and a memory node, and copies between them.
+ *
+ * That tests placement, coherence and the bytes moved. It shows neither a speed-up nor a pointer
+ * used on the wrong device. The program must link the CUDA runtime shared, and StarPU needs a
+ * model folder of its own. cuBLAS holds its own copy of the runtime, and sees only GPU 0. */
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#define QUOTE(name) #name
+
+/* Two levels, because the headers of CUDA 12 rename some calls by macro. */
+#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, QUOTE(function)))
+
+static _Thread_local int current_device;
+
+static int presented_count(void)
+{
+    const char *text = getenv("COPPICE_PRESENTED_GPUS");
+    long count = text != NULL ? strtol(text, NULL, 10) : 2;
+    return count > 0 ? (int)count : 1;
+}
+
+/* A number that is not presented stays wrong, so that CUDA itself refuses it. */
+static int real_device(int device)
+{
+    return device >= 0 && device < presented_count() ? 0 : -1;
+}
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    cudaError_t error = REAL(cudaGetDeviceCount)(count);
+    if (error == cudaSuccess && *count > 0) {
+        *count = presented_count();
+    }
+    return error;
+}
+
+cudaError_t cudaSetDevice(int device)
+{
+    cudaError_t error = REAL(cudaSetDevice)(real_device(device));
+    if (error == cudaSuccess) {
+        current_device = device;
+    }
+    return error;
+}
+
+cudaError_t cudaGetDevice(int *device)
+{
+    cudaError_t error = REAL(cudaGetDevice)(device);
+    if (error == cudaSuccess) {
+        *device = current_device;
+    }
+    return error;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
+{
+    cudaError_t error = REAL(cudaGetDeviceProperties)(prop, real_device(device));
+    if (error == cudaSuccess) {
+        prop->uuid.bytes[0] = (char)(prop->uuid.bytes[0] ^ device);
+        prop->totalGlobalMem /= presented_count();
+    }
+    return error;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
+{
+    return REAL(cudaDeviceGetAttribute)(value, attr, real_device(device));
+}
+
+cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
+{
+    cudaError_t error = REAL(cudaMemGetInfo)(free, total);
+    if (error == cudaSuccess) {
+        *free /= presented_count();
+        *total /= presented_count();
+    }
+    return error;
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice)
+{
+    *canAccessPeer = device != peerDevice;
+    return real_device(device) == 0 && real_device(peerDevice) == 0 ? cudaSuccess
+                                                                    : cudaErrorInvalidDevice;
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned int flags)
+{
+    (void)flags;
+    return real_device(peerDevice) == 0 ? cudaSuccess : cudaErrorInvalidDevice;
+}
+
+/* A reset of one device would take the memory of all. */
+cudaError_t cudaDeviceReset(void)
+{
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count)
+{
+    return REAL(cudaMemcpyPeer)(dst, real_device(dstDevice), src, real_device(srcDevice), count);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
+                                size_t count, cudaStream_t stream)
+{
+    return REAL(cudaMemcpyPeerAsync)(dst, real_device(dstDevice), src, real_device(srcDevice),
+                                     count, stream);
+}
+
+static struct cudaMemcpy3DPeerParms on_real_devices(struct cudaMemcpy3DPeerParms copy)
+{
+    copy.srcDevice = real_device(copy.srcDevice);
+    copy.dstDevice = real_device(copy.dstDevice);
+    return copy;
+}
+
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *p)
+{
+    struct cudaMemcpy3DPeerParms copy = on_real_devices(*p);
+    return REAL(cudaMemcpy3DPeer)(&copy);
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *p, cudaStream_t stream)
+{
+    struct cudaMemcpy3DPeerParms copy = on_real_devices(*p);
+    return REAL(cudaMemcpy3DPeerAsync)(&copy, stream);
+}
