@@ -1,0 +1,50 @@
+libcore_la_SOURCES += \
+    runtime/block.c \
+    runtime/block.h \
+    runtime/block_handle.h \
+    runtime/call.c \
+    runtime/call.h \
+    runtime/codelet.h \
+    runtime/collective.c \
+    runtime/collective.h \
+    runtime/context.c \
+    runtime/context.h \
+    runtime/cost.h \
+    runtime/device.h \
+    runtime/failures.c \
+    runtime/failures.h \
+    runtime/gpu_division.c \
+    runtime/job.h \
+    runtime/layout.c \
+    runtime/layout.h \
+    runtime/memory.c \
+    runtime/memory.h \
+    runtime/overrides.c \
+    runtime/overrides.h \
+    runtime/places.c \
+    runtime/places.h \
+    runtime/session.c \
+    runtime/session.h \
+    runtime/settings.c \
+    runtime/settings.h \
+    runtime/startup.c \
+    runtime/startup.h \
+    runtime/status.c \
+    runtime/status.h \
+    runtime/task.c \
+    runtime/task.h \
+    runtime/trace.c \
+    runtime/trace.h \
+    runtime/transport.h
+
+if HAVE_MPI
+libcore_la_SOURCES += runtime/transport_mpi.c
+else
+libcore_la_SOURCES += runtime/transport_none.c
+endif
+
+if HAVE_CUDA
+libcore_la_SOURCES += runtime/device_cuda.c
+else
+libcore_la_SOURCES += runtime/device_none.c
+endif

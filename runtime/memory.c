@@ -85,23 +85,29 @@ static int64_t number_in_file(const char *path, const char *label)
     return number;
 }
 
+int64_t host_memory_total(void)
+{
+    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
+
 int64_t host_memory_available(void)
 {
-    const int64_t kib = 1024;
-    int64_t available = number_in_file("/proc/meminfo", "MemAvailable:") * kib;
-    if (available < 0) {
-        available = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    }
+    int64_t available = number_in_file("/proc/meminfo", "MemAvailable:") * 1024;
+    available = available < 0 ? host_memory_total() : available;
     int64_t container = number_in_file("/sys/fs/cgroup/memory.max", "");
     if (container > 0) {
         container -= number_in_file("/sys/fs/cgroup/memory.stat", "anon ");
         available = container < available ? container : available;
     }
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-        int64_t left =
-            (int64_t)limit.rlim_cur - number_in_file("/proc/self/status", "VmSize:") * kib;
-        available = left < available ? left : available;
-    }
     return available > 0 ? available : 0;
+}
+
+int64_t address_space_available(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+        return INT64_MAX;
+    }
+    int64_t left = (int64_t)limit.rlim_cur - number_in_file("/proc/self/status", "VmSize:") * 1024;
+    return left > 0 ? left : 0;
 }

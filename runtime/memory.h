@@ -25,7 +25,10 @@ void arena_release(arena *memory);
 
 #define NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
 
-/* What the host can still give this process without swapping, in bytes. */
+/* In bytes: what the host has, what it can still give without swapping, and what this process's
+ * own limit leaves. */
+int64_t host_memory_total(void);
 int64_t host_memory_available(void);
+int64_t address_space_available(void);
 
 #endif

@@ -1,0 +1,197 @@
+#include "runtime/block_handle.h"
+
+#include "runtime/context.h"
+#include "runtime/status.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct block {
+    coppice_context *context;
+    block *previous;
+    starpu_data_handle_t handle;
+    int64_t bytes;
+    int64_t capacity;
+    int owner;
+    bool has_content;
+    unsigned char sent_to[]; /* a bit per rank that has the present content */
+};
+
+static size_t rank_bitmap_bytes(const coppice_context *context)
+{
+    return ((size_t)context->ranks + CHAR_BIT - 1) / CHAR_BIT;
+}
+
+/* StarPU reuses freed memory only for an equal size. The classes are 1 and 1.5 times the powers
+ * of two. */
+static int64_t size_class(int64_t bytes)
+{
+    int64_t power = 4096;
+    while (power + power / 2 < bytes) {
+        power *= 2;
+    }
+    int64_t capacity = bytes <= power ? power : power + power / 2;
+    return capacity < BLOCK_LIMIT ? capacity : BLOCK_LIMIT;
+}
+
+block *block_create(store *from, int owner, int64_t bytes)
+{
+    if (bytes > BLOCK_LIMIT) {
+        set_message("a block of %lld bytes is over the limit of 2 GiB", (long long)bytes);
+        from->too_large = true;
+        return NULL;
+    }
+    block *data = arena_allocate(&from->memory, 1, sizeof *data + rank_bitmap_bytes(from->context));
+    if (data != NULL) {
+        data->context = from->context;
+        data->previous = from->last;
+        data->bytes = bytes > 0 ? (bytes + 7) / 8 * 8 : 8;
+        data->capacity = data->bytes;
+        data->owner = owner;
+        from->last = data;
+    }
+    return data;
+}
+
+block *block_create_transient(store *from, int owner, int64_t bytes)
+{
+    block *data = block_create(from, owner, bytes);
+    if (data != NULL) {
+        data->capacity = size_class(data->bytes);
+    }
+    return data;
+}
+
+block *block_create_filled(store *from, int owner, const void *content, int64_t bytes)
+{
+    block *data = block_create(from, owner, bytes);
+    if (data != NULL) {
+        char *memory = block_open(data, WRITE);
+        memset(memory + data->bytes - 8, 0, 8);
+        if (bytes > 0) {
+            memcpy(memory, content, (size_t)bytes);
+        }
+        block_close(data);
+    }
+    return data;
+}
+
+coppice_status store_status(const store *from)
+{
+    if (from->too_large) {
+        return COPPICE_LIMIT_EXCEEDED;
+    }
+    return from->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+}
+
+void store_release(store *from)
+{
+    for (block *data = from->last; data != NULL; data = data->previous) {
+        if (data->handle != NULL) {
+            context_wake(data->context);
+            starpu_data_unregister_no_coherency(data->handle);
+        }
+    }
+    arena_release(&from->memory);
+    *from = (store){.context = from->context};
+}
+
+int block_owner(const block *data)
+{
+    return data->owner;
+}
+
+int64_t block_bytes(const block *data)
+{
+    return data->bytes;
+}
+
+starpu_data_handle_t block_handle(block *data)
+{
+    context_wake(data->context);
+    if (data->handle == NULL) {
+        starpu_vector_data_register_allocsize(&data->handle, -1, 0, (uint32_t)(data->bytes / 8), 8,
+                                              (size_t)data->capacity);
+    }
+    return data->handle;
+}
+
+bool block_has_content(const block *data)
+{
+    return data->has_content;
+}
+
+static bool is_local(const block *data)
+{
+    return data->owner == EVERY_RANK || place_is_local(data->context, data->owner);
+}
+
+void block_note_write(block *data)
+{
+    block_drop_copies(data);
+    data->has_content = is_local(data);
+}
+
+void *block_open(block *data, access_mode mode)
+{
+    starpu_data_acquire(block_handle(data), (enum starpu_data_access_mode)mode);
+    if (mode != READ) {
+        block_note_write(data);
+    }
+    return starpu_data_handle_to_pointer(data->handle, STARPU_MAIN_RAM);
+}
+
+void block_close(block *data)
+{
+    starpu_data_release(data->handle);
+}
+
+void block_wait(block *data)
+{
+    starpu_data_acquire_on_node(block_handle(data), STARPU_ACQUIRE_NO_NODE, STARPU_RW);
+    starpu_data_release_on_node(data->handle, STARPU_ACQUIRE_NO_NODE);
+}
+
+void block_transfer(block *data, int rank, int priority)
+{
+    coppice_context *context = data->context;
+    int source = data->owner == EVERY_RANK ? rank : context->places[data->owner].rank;
+    unsigned char bit = (unsigned char)(1U << (unsigned)(rank % CHAR_BIT));
+    if (source == rank) {
+        return;
+    }
+    if (source == context->rank && !(data->sent_to[rank / CHAR_BIT] & bit)) {
+        data->sent_to[rank / CHAR_BIT] |= bit;
+        context->bytes_sent += data->bytes;
+        context_note_started(context);
+        transport_send(context->transport, block_handle(data), rank, priority,
+                       context_note_finished, context);
+    } else if (rank == context->rank && !data->has_content) {
+        data->has_content = true;
+        context_note_started(context);
+        transport_receive(context->transport, block_handle(data), source, context_note_finished,
+                          context);
+    }
+}
+
+static void free_content(block *data)
+{
+    if (data->has_content) {
+        starpu_data_invalidate_submit(block_handle(data));
+        data->has_content = false;
+    }
+}
+
+void block_drop_copies(block *data)
+{
+    memset(data->sent_to, 0, rank_bitmap_bytes(data->context));
+    if (!is_local(data)) {
+        free_content(data);
+    }
+}
+
+void block_discard(block *data)
+{
+    block_drop_copies(data);
+    free_content(data);
+}

@@ -1,0 +1,67 @@
+/* Data blocks: the pieces of memory that tasks read and write. A block has an owner but no home:
+ * its memory appears where a task first writes it, and moves or is evicted as tasks need. */
+#ifndef RUNTIME_BLOCK_H
+#define RUNTIME_BLOCK_H
+
+#include "runtime/memory.h"
+
+#include <coppice/context.h>
+
+typedef struct block block;
+
+/* MPI counts bytes in an int. */
+#define BLOCK_LIMIT ((int64_t)INT32_MAX - 4095)
+
+/* In place of an owner: each rank that reads the block fills it for itself. */
+enum { EVERY_RANK = -1 };
+
+typedef enum access_mode {
+    READ = 1,
+    WRITE = 2, /* the old content is not needed */
+    READ_WRITE = 3,
+    SCRATCH = 4 /* each worker has a copy of its own, with undefined content */
+} access_mode;
+
+/* Blocks and host arrays that end together. Start it as {.context = context}, take what is needed,
+ * and test store_status once. */
+typedef struct store {
+    coppice_context *context;
+    arena memory;
+    block *last;
+    bool too_large;
+} store;
+
+/* Describe a block; NULL on failure. Ranks that share a block each describe it, alike. */
+block *block_create(store *from, int owner, int64_t bytes);
+
+/* For a block that is discarded often: it takes a size class, so that others reuse its memory. */
+block *block_create_transient(store *from, int owner, int64_t bytes);
+
+/* A block that holds a copy of `content`. The owner is local, or EVERY_RANK. */
+block *block_create_filled(store *from, int owner, const void *content, int64_t bytes);
+
+coppice_status store_status(const store *from);
+
+/* Wait for the tasks that use the store's blocks, and free everything in it. */
+void store_release(store *from);
+
+int block_owner(const block *data);
+int64_t block_bytes(const block *data);
+
+/* Wait for the tasks submitted so far on a local block, and reach it from the host. */
+void *block_open(block *data, access_mode mode);
+void block_close(block *data);
+
+/* Wait for the tasks submitted so far that write it, without moving it. */
+void block_wait(block *data);
+
+/* Make the owner's content available on `rank`, unless it is there already. Both ranks call this,
+ * and in the same order as their other transfers; submit does so for a task's inputs. */
+void block_transfer(block *data, int rank, int priority);
+
+/* After the tasks submitted so far: free the copies on other ranks than the owner's, or free the
+ * content everywhere. Called by every rank that holds the block. */
+void block_drop_copies(block *data);
+void block_discard(block *data);
+
+#endif

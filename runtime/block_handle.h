@@ -1,0 +1,18 @@
+/* A block as the rest of the runtime sees it. */
+#ifndef RUNTIME_BLOCK_HANDLE_H
+#define RUNTIME_BLOCK_HANDLE_H
+
+#include "runtime/block.h"
+
+#include <starpu.h>
+
+/* Registers the block on first use, so that other ranks' blocks cost only their description. */
+starpu_data_handle_t block_handle(block *data);
+
+/* Whether a task submitted now could read it on this rank. */
+bool block_has_content(const block *data);
+
+/* Note that a task which writes it was submitted, on whichever rank. */
+void block_note_write(block *data);
+
+#endif

@@ -1,0 +1,147 @@
+#include "runtime/call.h"
+
+#include "runtime/collective.h"
+#include "runtime/context.h"
+#include "runtime/session.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void context_wake(coppice_context *context)
+{
+    if (!context->is_awake) {
+        context->is_awake = true;
+        session_wake();
+    }
+    if (context->host_device < 0 && session_get()->gpu_count > 0) {
+        context->host_device = device_current();
+    }
+}
+
+void context_note_started(coppice_context *context)
+{
+    pthread_mutex_lock(&context->lock);
+    context->unfinished++;
+    pthread_mutex_unlock(&context->lock);
+}
+
+void context_note_finished(void *finished)
+{
+    coppice_context *context = finished;
+    pthread_mutex_lock(&context->lock);
+    if (--context->unfinished == 0) {
+        pthread_cond_signal(&context->all_finished);
+    }
+    pthread_mutex_unlock(&context->lock);
+}
+
+void context_drain(coppice_context *context)
+{
+    pthread_mutex_lock(&context->lock);
+    while (context->unfinished > 0) {
+        pthread_cond_wait(&context->all_finished, &context->lock);
+    }
+    pthread_mutex_unlock(&context->lock);
+}
+
+void rest_workers(coppice_context *context)
+{
+    context_drain(context);
+    if (context->is_awake) {
+        context->is_awake = false;
+        session_rest();
+    }
+}
+
+void open_stage(coppice_context *context, stage_outcome *outcome, void *object)
+{
+    failures *record = &context->failures;
+    if (record->stage_count == MAX_STAGES) {
+        (void)settle(context); /* a failure is kept for coppice_end */
+    }
+    record->stages[record->stage_count].outcome = outcome;
+    record->stages[record->stage_count].object = object;
+    record->stage_count++;
+}
+
+coppice_status settle(coppice_context *context)
+{
+    failures *record = &context->failures;
+    context_drain(context);
+    unsigned long long earliest = lowest_of_all(context, earliest_failure(record));
+    coppice_status fault = COPPICE_OK;
+    if (earliest == 0) {
+        if (record->fault != COPPICE_OK) {
+            set_message("%s", record->fault_message);
+        }
+        fault = agree(context, (coppice_status)record->fault);
+    }
+    coppice_status status = close_stages(record, earliest, fault != COPPICE_OK);
+    status = fault != COPPICE_OK ? fault : status;
+    if (status != COPPICE_OK && context->in_graph && context->graph_status == COPPICE_OK) {
+        context->graph_status = status;
+        snprintf(context->graph_message, sizeof context->graph_message, "%s",
+                 coppice_last_message());
+    }
+    return status;
+}
+
+coppice_status finish_call(coppice_context *context, coppice_status status)
+{
+    if (!context->in_graph) {
+        coppice_status settled = settle(context);
+        status = settled != COPPICE_OK ? settled : status;
+        rest_workers(context);
+    }
+    /* StarPU selects a GPU on this thread to allocate or free there. */
+    if (context->host_device >= 0) {
+        device_select(context->host_device);
+        context->host_device = -1;
+    }
+    return status;
+}
+
+bool only_submitting(const coppice_context *context)
+{
+    return context->in_graph;
+}
+
+coppice_status coppice_begin(coppice_context *context)
+{
+    if (context == NULL || context->in_graph) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "coppice_begin needs a context that has not begun");
+    }
+    context->in_graph = true;
+    context->graph_status = COPPICE_OK;
+    return COPPICE_OK;
+}
+
+coppice_status coppice_end(coppice_context *context)
+{
+    if (context == NULL || !context->in_graph) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "coppice_end without coppice_begin");
+    }
+    (void)settle(context);
+    context->in_graph = false;
+    if (context->graph_status != COPPICE_OK) {
+        set_message("%s", context->graph_message);
+    }
+    return finish_call(context, context->graph_status);
+}
+
+bool has_log(const coppice_context *context)
+{
+    return context->options.log != NULL;
+}
+
+void log_warning(const coppice_context *context, const char *format, ...)
+{
+    if (has_log(context)) {
+        char message[MESSAGE_CAPACITY];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(message, sizeof message, format, arguments);
+        va_end(arguments);
+        context->options.log(message, context->options.log_data);
+    }
+}

@@ -1,0 +1,35 @@
+/* The life of a call into the library: its stages, and waiting for its tasks. */
+#ifndef RUNTIME_CALL_H
+#define RUNTIME_CALL_H
+
+#include <coppice/context.h>
+
+#include <stdbool.h>
+
+#define STAGE_SKIPPED ((int64_t)-1)
+
+/* Tells `object`, on every rank, that its stage did not succeed: a task failed at `position`, and
+ * the function returns the status and sets the message; or it was STAGE_SKIPPED after an earlier
+ * failure, and the result is ignored. It may be collective, but submits nothing. */
+typedef coppice_status stage_outcome(void *object, int64_t position);
+
+/* Collective. The tasks submitted from now on may fail, and failures are `object`'s to explain. */
+void open_stage(coppice_context *context, stage_outcome *outcome, void *object);
+
+/* Collective. Wait for this context's tasks and transfers, and agree on their earliest failure. */
+coppice_status settle(coppice_context *context);
+
+/* Collective. End a public call whose agreed status so far is `status`. Outside coppice_begin and
+ * coppice_end this settles, and gives the cores and the BLAS back to the host. */
+coppice_status finish_call(coppice_context *context, coppice_status status);
+
+/* Let idle workers sleep, as before a long serial step; the next task wakes them. */
+void rest_workers(coppice_context *context);
+
+bool only_submitting(const coppice_context *context);
+
+bool has_log(const coppice_context *context);
+void log_warning(const coppice_context *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

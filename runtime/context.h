@@ -1,0 +1,59 @@
+/* The context as the runtime's own files see it. Algorithms use the other headers. */
+#ifndef RUNTIME_CONTEXT_H
+#define RUNTIME_CONTEXT_H
+
+#include "runtime/failures.h"
+#include "runtime/layout.h"
+#include "runtime/memory.h"
+#include "runtime/places.h"
+#include "runtime/transport.h"
+
+#include <pthread.h>
+
+struct coppice_context {
+    coppice_context_options options;
+    arena memory;
+    transport *transport; /* NULL with one rank */
+    int rank;
+    int ranks;
+    int host;
+    void *reduction_buffer;
+
+    place *places;
+    int place_count;
+    int *first_place; /* by rank */
+
+    bool has_session;
+    bool is_awake;
+    int host_device; /* the caller's current GPU during a call; else -1 */
+
+    pthread_mutex_t lock;
+    pthread_cond_t all_finished;
+    int64_t unfinished; /* tasks and transfers */
+    failures failures;
+
+    bool in_graph; /* between coppice_begin and coppice_end */
+    coppice_status graph_status;
+    char graph_message[MESSAGE_CAPACITY];
+
+    atomic_llong cpu_tasks;
+    atomic_llong cuda_tasks;
+    int64_t bytes_sent;
+    double created_at;
+    _Atomic(struct job *) traced; /* the latest task to end */
+};
+
+/* Collective. Takes over `ranks`, which may be NULL. */
+coppice_status context_create(transport *ranks, job_scope scope,
+                              const coppice_context_options *options, coppice_context **created);
+
+coppice_status places_discover(coppice_context *context);
+
+/* Before any use of StarPU: the workers may be paused. */
+void context_wake(coppice_context *context);
+
+void context_note_started(coppice_context *context);
+void context_note_finished(void *finished);
+void context_drain(coppice_context *context);
+
+#endif

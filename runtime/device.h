@@ -1,0 +1,57 @@
+/* Everything in the runtime that needs CUDA. Without it there are no devices. */
+#ifndef RUNTIME_DEVICE_H
+#define RUNTIME_DEVICE_H
+
+#include "runtime/codelet.h"
+
+#include <coppice/arrays.h>
+
+enum { MAX_GPUS = 8, MAX_VISIBLE_GPUS = 32, MAX_STREAMS = 16 };
+
+/* A GPU's UUID: its number differs from process to process. */
+typedef struct device_id {
+    char bytes[16];
+} device_id;
+
+typedef struct device_description {
+    device_id id;
+    char name[64];
+    char bus_id[32];
+} device_description;
+
+/* 0 when there is no driver, too. */
+int device_count(void);
+int device_toolkit_version(void);
+device_description device_describe(int device);
+
+/* Makes `device` the thread's current one. Fails if it is busy or full. */
+coppice_status device_free_memory(int device, int64_t *bytes);
+
+int device_current(void);
+void device_select(int device);
+
+/* Host memory that every GPU can write at the same address. */
+void *device_allocate_shared(size_t bytes);
+void device_free_shared(void *memory);
+
+/* Check that a caller's array is in the memory it is said to be in, and for a device array wait
+ * for the work queued on `stream`. */
+coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream);
+
+/* Copy `count` runs of `bytes` between any two memories, and wait. False on a failure. */
+bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
+                 size_t count);
+
+/* What a GPU worker keeps between tasks. These calls run on the worker's own thread. */
+typedef struct device_worker {
+    void *blas;
+    void *urgent_stream;
+    void *event;
+} device_worker;
+
+bool device_worker_create(device_worker *state);
+void device_worker_free(device_worker *state);
+void device_begin_task(device_worker *state, bool urgent, worker *self);
+void device_end_task(device_worker *state, const worker *self);
+
+#endif

@@ -1,0 +1,77 @@
+/* The devices of a build without CUDA: there are none. */
+#include "runtime/device.h"
+
+#include "runtime/status.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter) */
+
+int device_count(void)
+{
+    return 0;
+}
+
+int device_toolkit_version(void)
+{
+    return 0;
+}
+
+device_description device_describe(int device)
+{
+    return (device_description){0};
+}
+
+coppice_status device_free_memory(int device, int64_t *bytes)
+{
+    return FAIL(COPPICE_UNSUPPORTED, "this build has no CUDA");
+}
+
+int device_current(void)
+{
+    return -1;
+}
+
+void device_select(int device)
+{
+}
+
+void *device_allocate_shared(size_t bytes)
+{
+    return NULL;
+}
+
+void device_free_shared(void *memory)
+{
+}
+
+coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream)
+{
+    return memory == COPPICE_HOST
+               ? COPPICE_OK
+               : FAIL(COPPICE_INVALID_ARGUMENT, "this build has no CUDA, so no device arrays");
+}
+
+bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
+                 size_t count)
+{
+    return false;
+}
+
+bool device_worker_create(device_worker *state)
+{
+    return false;
+}
+
+void device_worker_free(device_worker *state)
+{
+}
+
+void device_begin_task(device_worker *state, bool urgent, worker *self)
+{
+}
+
+void device_end_task(device_worker *state, const worker *self)
+{
+}
+
+/* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -1,0 +1,93 @@
+#include "runtime/layout.h"
+
+#include <string.h>
+
+/* Its number among those that the rank sees, or -1. */
+static int find_gpu(const gpu_claim *claim, device_id id)
+{
+    for (int g = 0; g < claim->visible; g++) {
+        if (memcmp(&claim->ids[g], &id, sizeof id) == 0) {
+            return g;
+        }
+    }
+    return -1;
+}
+
+static int taken_count(const gpu_claim *claim)
+{
+    int count = 0;
+    for (int g = 0; g < claim->visible; g++) {
+        count += claim->is_taken[g];
+    }
+    return count;
+}
+
+int gpu_takers(const gpu_claim *claims, int ranks, device_id id)
+{
+    int count = 0;
+    for (int r = 0; r < ranks; r++) {
+        int g = find_gpu(&claims[r], id);
+        count += g >= 0 && claims[r].is_taken[g];
+    }
+    return count;
+}
+
+static bool wants_more(const gpu_claim *claim)
+{
+    int taken = taken_count(claim);
+    return taken < MAX_GPUS && (claim->wanted == UNSET || taken < claim->wanted);
+}
+
+static void give_to_one_rank(gpu_claim *claims, int ranks, device_id id)
+{
+    bool *best = NULL;
+    int best_score = 0;
+    for (int r = 0; r < ranks; r++) {
+        int g = find_gpu(&claims[r], id);
+        if (g >= 0 && wants_more(&claims[r])) {
+            int score = 2 * taken_count(&claims[r]) + !claims[r].is_near[g];
+            if (best == NULL || score < best_score) {
+                best = &claims[r].is_taken[g];
+                best_score = score;
+            }
+        }
+    }
+    if (best != NULL) {
+        *best = true;
+    }
+}
+
+static bool share_one(gpu_claim *claims, int ranks, gpu_claim *claim)
+{
+    int best = -1;
+    int best_score = 0;
+    for (int g = 0; g < claim->visible; g++) {
+        int score = 2 * gpu_takers(claims, ranks, claim->ids[g]) + !claim->is_near[g];
+        if (!claim->is_taken[g] && (best < 0 || score < best_score)) {
+            best = g;
+            best_score = score;
+        }
+    }
+    if (best >= 0) {
+        claim->is_taken[best] = true;
+    }
+    return best >= 0;
+}
+
+void divide_gpus(gpu_claim *claims, int ranks)
+{
+    for (int r = 0; r < ranks; r++) {
+        for (int g = 0; g < claims[r].visible; g++) {
+            if (gpu_takers(claims, ranks, claims[r].ids[g]) == 0) {
+                give_to_one_rank(claims, ranks, claims[r].ids[g]);
+            }
+        }
+    }
+    /* Processes take turns on a card, so sharing one is slower and happens only on request. */
+    for (int r = 0; r < ranks; r++) {
+        gpu_claim *claim = &claims[r];
+        int least = claim->wanted != UNSET ? claim->wanted : claim->must_have_one;
+        while (taken_count(claim) < least && wants_more(claim) && share_one(claims, ranks, claim)) {
+        }
+    }
+}

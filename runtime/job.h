@@ -1,0 +1,23 @@
+/* A submitted task, from submission until it ends or its trace is freed. */
+#ifndef RUNTIME_JOB_H
+#define RUNTIME_JOB_H
+
+#include "runtime/task.h"
+
+#include <stdalign.h>
+
+typedef struct job {
+    struct job *previous; /* in the trace */
+    coppice_context *context;
+    const codelet *codelet;
+    cost cost;
+    unsigned long long failure_base;
+    int64_t position;
+    int gpu;    /* that it is pinned to, or -1 */
+    int worker; /* that it was given to */
+    double start;
+    double end;
+    alignas(max_align_t) char arguments[];
+} job;
+
+#endif

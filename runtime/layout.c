@@ -1,0 +1,173 @@
+#include "runtime/layout.h"
+
+#include "runtime/memory.h"
+#include "runtime/status.h"
+
+#include <hwloc/linux.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MASK_WORDS = 64 };
+
+typedef struct binding {
+    int rank;
+    unsigned long mask[MASK_WORDS];
+} binding;
+
+typedef struct neighbours {
+    transport *ranks;
+    int count; /* of ranks on this host */
+    int index;
+} neighbours;
+
+static void gather_on_host(const neighbours *host, const void *mine, size_t bytes, void *all)
+{
+    if (host->ranks != NULL) {
+        transport_all_gather(host->ranks, HOST_RANKS, mine, bytes, all);
+    } else {
+        memcpy(all, mine, bytes);
+    }
+}
+
+/* The n-th core that has a CPU in `cpus`, or NULL. */
+static hwloc_obj_t nth_core(hwloc_topology_t topology, hwloc_const_cpuset_t cpus, int n)
+{
+    int depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
+    hwloc_obj_t core = NULL;
+    do {
+        core = hwloc_get_next_obj_covering_cpuset_by_depth(topology, cpus, depth, core);
+    } while (core != NULL && n-- > 0);
+    return core;
+}
+
+static int count_cores(hwloc_topology_t topology, hwloc_const_cpuset_t cpus)
+{
+    int count = 0;
+    while (nth_core(topology, cpus, count) != NULL) {
+        count++;
+    }
+    return count;
+}
+
+/* Ranks that the launcher bound alike take consecutive parts of those cores. */
+static void divide_cores(const neighbours *host, job_scope scope, binding *all,
+                         hwloc_cpuset_t bound, layout *share)
+{
+    hwloc_topology_t topology = share->topology;
+    if (hwloc_get_cpubind(topology, bound, HWLOC_CPUBIND_PROCESS) != 0 ||
+        count_cores(topology, bound) == 0) {
+        hwloc_bitmap_copy(bound, hwloc_topology_get_allowed_cpuset(topology));
+    }
+    binding mine = {.rank = host->ranks != NULL ? transport_rank(host->ranks, ALL_RANKS) : 0};
+    hwloc_bitmap_to_ulongs(bound, MASK_WORDS, mine.mask);
+    gather_on_host(host, &mine, sizeof mine, all);
+    share->host = all[0].rank;
+
+    int before = 0;
+    int alike = 1;
+    unsigned long job_mask[MASK_WORDS] = {0};
+    for (int r = 0; r < host->count; r++) {
+        bool is_alike = r != host->index && memcmp(all[r].mask, mine.mask, sizeof mine.mask) == 0;
+        alike += is_alike;
+        before += is_alike && r < host->index;
+        for (int w = 0; w < MASK_WORDS; w++) {
+            job_mask[w] |= all[r].mask[w];
+        }
+    }
+    int cores = count_cores(topology, bound);
+    int first = before * cores / alike;
+    int end = (before + 1) * cores / alike;
+    share->cores = end > first ? end - first : 1;
+    share->owns_cores = alike <= cores && scope != PART_OF_JOB;
+    for (int c = first; c < first + share->cores; c++) {
+        hwloc_bitmap_or(share->cpus, share->cpus, nth_core(topology, bound, c)->cpuset);
+    }
+    hwloc_bitmap_and(share->cpus, share->cpus, bound);
+
+    hwloc_bitmap_from_ulongs(bound, MASK_WORDS, job_mask);
+    share->job_cores = count_cores(topology, bound);
+    share->host_cores = count_cores(topology, hwloc_topology_get_allowed_cpuset(topology));
+    share->leaves_host_idle = scope == WHOLE_JOB && 2 * share->job_cores < share->host_cores;
+}
+
+static gpu_claim claim_gpus(const layout *share, hwloc_cpuset_t near)
+{
+    const settings *chosen = &share->settings;
+    gpu_claim claim = {.wanted = chosen->gpus,
+                       .must_have_one = chosen->share_gpus || chosen->cpu_workers == 0,
+                       .visible = chosen->gpus != 0 ? device_count() : 0};
+    claim.visible = claim.visible < MAX_VISIBLE_GPUS ? claim.visible : MAX_VISIBLE_GPUS;
+    for (int g = 0; g < claim.visible; g++) {
+        device_description gpu = device_describe(g);
+        char path[128];
+        snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/local_cpus", gpu.bus_id);
+        claim.ids[g] = gpu.id;
+        claim.is_near[g] = hwloc_linux_read_path_as_cpumask(path, near) == 0 &&
+                           hwloc_bitmap_intersects(near, share->cpus);
+    }
+    return claim;
+}
+
+static void take_gpus(const neighbours *host, gpu_claim *all, hwloc_cpuset_t work, layout *share)
+{
+    gpu_claim mine = claim_gpus(share, work);
+    gather_on_host(host, &mine, sizeof mine, all);
+    divide_gpus(all, host->count);
+    for (int g = 0; g < mine.visible; g++) {
+        if (all[host->index].is_taken[g]) {
+            share->devices[share->gpu_count] = g;
+            share->sharers[share->gpu_count++] = gpu_takers(all, host->count, mine.ids[g]);
+        }
+    }
+}
+
+coppice_status layout_divide_host(transport *ranks, job_scope scope, const settings *chosen,
+                                  layout *share)
+{
+    neighbours host = {.ranks = ranks, .count = 1};
+    if (ranks != NULL) {
+        host.count = transport_size(ranks, HOST_RANKS);
+        host.index = transport_rank(ranks, HOST_RANKS);
+    }
+    *share = (layout){.settings = *chosen, .cpus = hwloc_bitmap_alloc()};
+    arena memory = {0};
+    binding *bindings = NEW(&memory, binding, host.count);
+    gpu_claim *claims = NEW(&memory, gpu_claim, host.count);
+    hwloc_cpuset_t work = hwloc_bitmap_alloc();
+    coppice_status status = memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    if (work == NULL || share->cpus == NULL || hwloc_topology_init(&share->topology) != 0 ||
+        hwloc_topology_load(share->topology) != 0) {
+        status = FAIL(COPPICE_RUNTIME_FAULT, "hwloc cannot describe this host");
+    }
+    coppice_status agreed = ranks != NULL ? transport_agree(ranks, status) : status;
+    if (status == COPPICE_OK && agreed == COPPICE_OK) {
+        divide_cores(&host, scope, bindings, work, share);
+        take_gpus(&host, claims, work, share);
+    } else {
+        layout_free(share);
+    }
+    hwloc_bitmap_free(work);
+    arena_release(&memory);
+    return agreed;
+}
+
+void layout_free(layout *share)
+{
+    hwloc_bitmap_free(share->cpus);
+    if (share->topology != NULL) {
+        hwloc_topology_destroy(share->topology);
+    }
+}
+
+void layout_bind_thread(const layout *share, int core)
+{
+    hwloc_cpuset_t cpus = hwloc_bitmap_dup(share->cpus);
+    if (cpus != NULL) {
+        if (core >= 0) {
+            hwloc_bitmap_and(cpus, cpus, nth_core(share->topology, share->cpus, core)->cpuset);
+        }
+        /* Where binding is not allowed the thread only runs a little slower. */
+        (void)hwloc_set_cpubind(share->topology, cpus, HWLOC_CPUBIND_THREAD);
+    }
+    hwloc_bitmap_free(cpus);
+}

@@ -1,0 +1,31 @@
+/* The owners that data blocks can have: each GPU, and the cores of each rank without one. */
+#ifndef RUNTIME_PLACES_H
+#define RUNTIME_PLACES_H
+
+#include <coppice/context.h>
+
+#include <stdbool.h>
+
+typedef struct place {
+    int rank;
+    int host;       /* the lowest rank on its host */
+    int gpu;        /* among its rank's GPUs; -1 for cores */
+    int workers;    /* cores or streams */
+    int64_t memory; /* a GPU's budget in bytes */
+    /* Its part of the context's speed. Zero for cores that could only hold the GPUs up. */
+    double share;
+} place;
+
+/* Ordered by rank, and the same on every rank. */
+int place_count(const coppice_context *context);
+const place *place_at(const coppice_context *context, int index);
+
+/* The first of a rank's places; every rank has one. */
+int first_place_of(const coppice_context *context, int rank);
+bool place_is_local(const coppice_context *context, int index);
+
+/* The most that the blocks of one task may hold together, so that the tasks in flight on the
+ * smallest GPU always fit it: StarPU waits for ever on one that does not. */
+int64_t task_memory_limit(const coppice_context *context);
+
+#endif

@@ -1,0 +1,106 @@
+#include "runtime/settings.h"
+
+#include "runtime/device.h"
+#include "runtime/status.h"
+
+#include <limits.h>
+#include <starpu.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *variable(const char *name)
+{
+    const char *text = getenv(name);
+    return text != NULL && *text != '\0' ? text : NULL;
+}
+
+/* Leaves `value` alone if the variable is not set. */
+static coppice_status read_count(const char *name, int lowest, int highest, int *value)
+{
+    const char *text = variable(name);
+    if (text == NULL) {
+        return COPPICE_OK;
+    }
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    if (*end != '\0' || number < lowest || number > highest) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "%s is \"%s\", not a whole number from %d to %d",
+                    name, text, lowest, highest);
+    }
+    *value = (int)number;
+    return COPPICE_OK;
+}
+
+/* These want parallel tasks, priorities declared per codelet, or the whole graph beforehand. */
+static bool can_run_our_tasks(const char *policy)
+{
+    static const char *const unfit[] = {"heteroprio", "graph_test", "pheft", "peager", "prandom"};
+    for (size_t i = 0; i < sizeof unfit / sizeof *unfit; i++) {
+        if (strstr(policy, unfit[i]) != NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static coppice_status find_policy(const char *name, const char **found)
+{
+    char choices[MESSAGE_CAPACITY] = "";
+    bool is_known = false;
+    for (struct starpu_sched_policy **p = starpu_sched_get_predefined_policies(); *p != NULL; p++) {
+        const char *policy = (*p)->policy_name;
+        bool matches = strcasecmp(name, policy) == 0;
+        is_known = is_known || matches;
+        if (can_run_our_tasks(policy)) {
+            if (matches) {
+                *found = policy;
+                return COPPICE_OK;
+            }
+            size_t used = strlen(choices);
+            snprintf(choices + used, sizeof choices - used, "%s%s", used > 0 ? ", " : "", policy);
+        }
+    }
+    return FAIL(
+        COPPICE_INVALID_ARGUMENT, "the scheduling policy \"%.64s\" (STARPU_SCHED) %s: %s", name,
+        is_known ? "cannot run Coppice's tasks; choose from" : "is unknown; choose from", choices);
+}
+
+static int count_from_option(int option)
+{
+    return option == 0 ? UNSET : option == COPPICE_NONE ? 0 : option;
+}
+
+coppice_status read_settings(const coppice_context_options *options, settings *chosen)
+{
+    if (options->cpu_workers < COPPICE_NONE || options->cpu_workers > STARPU_MAXCPUS ||
+        options->gpus < COPPICE_NONE || options->gpu_memory < 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "cpu_workers (at most %d), gpus or gpu_memory is out of range", STARPU_MAXCPUS);
+    }
+    *chosen = (settings){.cpu_workers = count_from_option(options->cpu_workers),
+                         .gpus = count_from_option(options->gpus),
+                         .streams_per_gpu = UNSET,
+                         .gpu_memory = options->gpu_memory > 0 ? options->gpu_memory : UNSET};
+    int mebibytes = UNSET;
+    int share = 0;
+    TRY(read_count("STARPU_NCPUS", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
+    TRY(read_count("STARPU_NCPU", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
+    TRY(read_count("STARPU_NCUDA", 0, INT_MAX, &chosen->gpus));
+    TRY(read_count("STARPU_NWORKER_PER_CUDA", 1, MAX_STREAMS, &chosen->streams_per_gpu));
+    TRY(read_count("STARPU_LIMIT_CUDA_MEM", 1, INT_MAX, &mebibytes));
+    TRY(read_count("COPPICE_SHARE_GPU", 0, 1, &share));
+    chosen->gpu_memory = mebibytes != UNSET ? (int64_t)mebibytes << 20 : chosen->gpu_memory;
+    chosen->share_gpus = share != 0;
+
+    const char *placement = variable("COPPICE_PLACE");
+    chosen->place_anywhere = placement != NULL && strcasecmp(placement, "any") == 0;
+    if (placement != NULL && !chosen->place_anywhere && strcasecmp(placement, "auto") != 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "COPPICE_PLACE is \"%s\", not auto or any",
+                    placement);
+    }
+    const char *policy = variable("STARPU_SCHED");
+    policy = policy != NULL ? policy : options->scheduler;
+    return policy != NULL ? find_policy(policy, &chosen->scheduler) : COPPICE_OK;
+}

@@ -1,0 +1,216 @@
+#include "runtime/task.h"
+
+#include "runtime/block_handle.h"
+#include "runtime/context.h"
+#include "runtime/failures.h"
+#include "runtime/job.h"
+#include "runtime/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void run_job(void *buffers[], job *work, bool on_gpu)
+{
+    if (work == NULL) {
+        return;
+    }
+    coppice_context *context = work->context;
+    work->worker = starpu_worker_get_id();
+    work->start = starpu_timing_now();
+    worker self = {.failure = failure_slot(&context->failures, work->worker),
+                   .failure_base = work->failure_base,
+                   .context = context};
+    device_worker *device = &session_get()->workers[work->worker].device;
+    if (on_gpu) {
+        device_begin_task(device, work->codelet->urgent, &self);
+    }
+    if (work->codelet->never_skipped ||
+        earliest_failure(&context->failures) >= work->failure_base + (uint64_t)work->position) {
+        void *data[MAX_OPERANDS];
+        for (int i = 0; i < starpu_task_get_current()->nbuffers; i++) {
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
+            data[i] = (void *)STARPU_VECTOR_GET_PTR(buffers[i]);
+        }
+        (on_gpu ? work->codelet->cuda : work->codelet->cpu)(&self, data, work->arguments);
+        atomic_fetch_add(on_gpu ? &context->cuda_tasks : &context->cpu_tasks, 1);
+    }
+    if (on_gpu) {
+        device_end_task(device, &self);
+    }
+}
+
+static void run_on_core(void *buffers[], void *work)
+{
+    run_job(buffers, work, false);
+}
+
+static void run_on_gpu(void *buffers[], void *work)
+{
+    run_job(buffers, work, true);
+}
+
+static double expected_microseconds(struct starpu_task *submitted, struct starpu_perfmodel_arch *on,
+                                    unsigned implementation)
+{
+    (void)implementation;
+    const job *work = submitted->cl_arg;
+    cost amount = work != NULL ? work->cost : (cost){0};
+    return on->devices[0].type == STARPU_CUDA_WORKER ? gpu_microseconds(amount)
+                                                     : core_microseconds(amount);
+}
+
+static struct starpu_perfmodel analytic_model = {
+    .type = STARPU_PER_ARCH, .arch_cost_function = expected_microseconds, .symbol = "coppice"};
+
+/* All our codelets pass through this one, which adds failures, statistics and the trace. */
+static struct starpu_codelet any_codelet = {.name = "coppice",
+                                            .cpu_funcs = {run_on_core},
+                                            .cuda_funcs = {run_on_gpu},
+                                            .cuda_flags = {STARPU_CUDA_ASYNC},
+                                            .nbuffers = STARPU_VARIABLE_NBUFFERS,
+                                            .model = &analytic_model};
+
+/* Runs when a pinned task becomes ready, which is the first moment that the loads are known. */
+static void choose_stream(void *ready)
+{
+    struct starpu_task *submitted = ready;
+    const job *work = submitted->cl_arg;
+    session *running = session_get();
+    const session_gpu *gpu = &running->gpus[work->gpu];
+    int best = gpu->streams[0];
+    for (int s = 1; s < gpu->stream_count; s++) {
+        if (running->workers[gpu->streams[s]].load < running->workers[best].load) {
+            best = gpu->streams[s];
+        }
+    }
+    running->workers[best].load += (int64_t)gpu_microseconds(work->cost);
+    submitted->workerid = (unsigned)best;
+}
+
+static void finish_job(void *finished)
+{
+    job *work = finished;
+    coppice_context *context = work->context;
+    if (work->gpu >= 0) {
+        session_get()->workers[work->worker].load -= (int64_t)gpu_microseconds(work->cost);
+    }
+    if (context->options.trace) {
+        work->end = starpu_timing_now();
+        work->previous = atomic_exchange(&context->traced, work);
+    } else {
+        free(work);
+    }
+    context_note_finished(context);
+}
+
+/* Whether a core would finish it sooner than its GPU, even after moving the data there and back:
+ * a long thin chain of steps. */
+static bool suits_a_core(const task *work, int64_t bytes)
+{
+    double moving = 2 * (GPU_TASK_US + (double)bytes / BUS_BYTES_PER_US);
+    return core_microseconds(work->cost) + moving < gpu_microseconds(work->cost) / 2;
+}
+
+/* Limit the workers that the policy may choose from. Returns the GPU it is pinned to, or -1. */
+static int place_task(const coppice_context *context, const task *work, int64_t bytes,
+                      struct starpu_task *submitted)
+{
+    const session *running = session_get();
+    int gpu = context->places[block_owner(work->operands[0].data)].gpu;
+    if (gpu < 0 || work->codelet->cuda == NULL) {
+        submitted->where = STARPU_CPU;
+        return -1;
+    }
+    if (!context->options.reproducible && running->place_anywhere) {
+        return -1;
+    }
+    if (running->cpu_workers > 0 && suits_a_core(work, bytes)) {
+        submitted->where = STARPU_CPU;
+        return -1;
+    }
+    submitted->execute_on_a_specific_worker = 1;
+    submitted->workerid = (unsigned)running->gpus[gpu].streams[0];
+    return gpu;
+}
+
+static int allowed_priority(int priority)
+{
+    int lowest = starpu_sched_get_min_priority();
+    int highest = starpu_sched_get_max_priority();
+    return priority < lowest ? lowest : priority > highest ? highest : priority;
+}
+
+static void attach_job(coppice_context *context, const task *work, int gpu,
+                       struct starpu_task *submitted)
+{
+    job *record = allocate(1, sizeof *record + work->argument_bytes);
+    if (record == NULL) {
+        /* The task still runs, empty, because transfers and other ranks wait for its outputs. */
+        note_fault(&context->failures, COPPICE_OUT_OF_MEMORY, "out of host memory for a task");
+        submitted->callback_func = context_note_finished;
+        submitted->callback_arg = context;
+        return;
+    }
+    record->context = context;
+    record->codelet = work->codelet;
+    record->cost = work->cost;
+    record->failure_base = current_failure_base(&context->failures);
+    record->position = work->order.position;
+    record->gpu = gpu;
+    if (work->argument_bytes > 0) {
+        memcpy(record->arguments, work->arguments, work->argument_bytes);
+    }
+    submitted->cl_arg = record;
+    submitted->callback_func = finish_job;
+    submitted->callback_arg = record;
+    if (gpu >= 0) {
+        submitted->prologue_callback_func = choose_stream;
+        submitted->prologue_callback_arg = submitted;
+    }
+}
+
+static void submit_here(coppice_context *context, const task *work, int count)
+{
+    struct starpu_task *submitted = starpu_task_create();
+    submitted->cl = &any_codelet;
+    submitted->name = work->codelet->name;
+    submitted->nbuffers = count;
+    submitted->priority = allowed_priority(work->order.priority);
+    int64_t bytes = 0;
+    for (int i = 0; i < count; i++) {
+        submitted->handles[i] = block_handle(work->operands[i].data);
+        submitted->modes[i] = (enum starpu_data_access_mode)work->operands[i].mode;
+        bytes += block_bytes(work->operands[i].data);
+    }
+    attach_job(context, work, place_task(context, work, bytes, submitted), submitted);
+    context_note_started(context);
+    if (starpu_task_submit(submitted) != 0) {
+        note_fault(&context->failures, COPPICE_RUNTIME_FAULT, "no worker can run a task");
+        free(submitted->cl_arg);
+        submitted->destroy = 0;
+        starpu_task_destroy(submitted);
+        context_note_finished(context);
+    }
+}
+
+void submit(coppice_context *context, const task *work)
+{
+    _Static_assert((int)READ == STARPU_R && (int)WRITE == STARPU_W &&
+                       (int)SCRATCH == STARPU_SCRATCH,
+                   "access modes are StarPU's");
+    int rank = context->places[block_owner(work->operands[0].data)].rank;
+    int count = 0;
+    for (; count < MAX_OPERANDS && work->operands[count].data != NULL; count++) {
+        if (work->operands[count].mode == READ) {
+            block_transfer(work->operands[count].data, rank, work->order.priority);
+        }
+    }
+    if (rank == context->rank) {
+        submit_here(context, work, count);
+    }
+    for (int i = 0; i < count; i++) {
+        if (work->operands[i].mode & WRITE) {
+            block_note_write(work->operands[i].data);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+/* Everything that needs MPI. A context of one rank has no transport, and calls none of this. */
+#ifndef RUNTIME_TRANSPORT_H
+#define RUNTIME_TRANSPORT_H
+
+#include <coppice/status.h>
+
+#include <starpu.h>
+#include <stdbool.h>
+
+typedef struct transport transport;
+
+typedef enum transport_scope { ALL_RANKS, HOST_RANKS } transport_scope;
+
+int transport_rank(const transport *self, transport_scope scope);
+int transport_size(const transport *self, transport_scope scope);
+
+/* Whether this thread may call MPI while transfers are in flight. */
+bool transport_allows_overlap(const transport *self);
+
+/* Make it ready for transfers, once StarPU runs. StarPU-MPI's thread inherits the caller's cores.
+ */
+void transport_start(transport *self, bool host_started_starpu_mpi);
+
+/* Collective. The communicator lives until transport_stop, because StarPU-MPI never forgets one. */
+void transport_close(transport *self);
+
+/* After the last context, before StarPU stops. */
+void transport_stop(void);
+
+/* Transfers between two ranks match in the order in which they are submitted. */
+void transport_send(transport *self, starpu_data_handle_t handle, int rank, int priority,
+                    void (*finished)(void *), void *argument);
+void transport_receive(transport *self, starpu_data_handle_t handle, int rank,
+                       void (*finished)(void *), void *argument);
+
+/* The collectives under runtime/collective.h. */
+coppice_status transport_agree(transport *self, coppice_status status);
+unsigned long long transport_lowest(transport *self, unsigned long long value);
+void transport_broadcast(transport *self, int root, void *data, int64_t bytes);
+void transport_all_gather(transport *self, transport_scope scope, const void *mine, size_t bytes,
+                          void *all);
+void transport_swap_counts(transport *self, const int64_t *sent, int64_t *received);
+void transport_exchange(transport *self, const void *sent, const int64_t *first,
+                        const int64_t *counts, void *received, const int64_t *starts,
+                        size_t element_size);
+
+#endif
