@@ -1,0 +1,18 @@
+/* A block seen as a dense array of doubles, stored by columns without gaps. */
+#ifndef CODELETS_ARRAY_ARRAY_H
+#define CODELETS_ARRAY_ARRAY_H
+
+#include "runtime/task.h"
+
+typedef struct array {
+    block *data;
+    int32_t rows;
+    int32_t columns;
+} array;
+
+static inline int64_t array_bytes(int64_t rows, int64_t columns)
+{
+    return rows * columns * (int64_t)sizeof(double);
+}
+
+#endif

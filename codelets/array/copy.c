@@ -1,0 +1,71 @@
+#include "codelets/array/copy.h"
+
+#include "runtime/device.h"
+#include "runtime/status.h"
+
+#include <string.h>
+
+copy_ends ends_of_copy(const copy_arguments *copy, void *data)
+{
+    char *ours = (char *)((double *)data + copy->caller.first);
+    char *theirs = (char *)copy->caller.values;
+    size_t our_stride = (size_t)copy->rows * sizeof(double);
+    size_t their_stride = (size_t)copy->caller.stride * sizeof(double);
+    size_t run_bytes = (size_t)copy->caller.count * sizeof(double);
+    return copy->inward ? (copy_ends){ours, our_stride, theirs, their_stride, run_bytes}
+                        : (copy_ends){theirs, their_stride, ours, our_stride, run_bytes};
+}
+
+static void copy_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    const copy_arguments *copy = arguments;
+    copy_ends ends = ends_of_copy(copy, data[0]);
+    size_t columns = (size_t)copy->columns;
+    if (copy->caller.memory == COPPICE_HOST) {
+        for (size_t c = 0; c < columns; c++) {
+            memcpy(ends.to + c * ends.to_stride, ends.from + c * ends.from_stride, ends.run_bytes);
+        }
+    } else if (!device_copy(ends.to, ends.to_stride, ends.from, ends.from_stride, ends.run_bytes,
+                            columns)) {
+        worker_fault(self, "cannot copy the caller's device array");
+    }
+}
+
+static const codelet copy_codelet = {"copy", copy_cpu, IF_CUDA(copy_cuda), .never_skipped = true};
+
+static void submit_copy(coppice_context *context, array ours, access_mode mode, caller_rows caller)
+{
+    copy_arguments copy = {caller, ours.rows, ours.columns, .inward = mode != READ};
+    submit(context, &(task){&copy_codelet,
+                            {{ours.data, mode}},
+                            ARGUMENTS(copy),
+                            .cost = {.bytes = 16.0 * caller.count * ours.columns}});
+}
+
+void submit_copy_in(coppice_context *context, array target, caller_rows from)
+{
+    submit_copy(context, target, from.count == target.rows ? WRITE : READ_WRITE, from);
+}
+
+void submit_copy_out(coppice_context *context, array source, caller_rows to)
+{
+    submit_copy(context, source, READ, to);
+}
+
+coppice_status accept_caller_array(const void *values, coppice_memory memory, void *stream)
+{
+    if (values == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "an array that should have elements is NULL");
+    }
+    return device_accept_array(values, memory, stream);
+}
+
+coppice_status copy_to_host(void *to, const void *from, coppice_memory memory, int64_t bytes)
+{
+    if (memory == COPPICE_HOST) {
+        memcpy(to, from, (size_t)bytes);
+    } else if (!device_copy(to, 0, from, 0, (size_t)bytes, 1)) {
+        return FAIL(COPPICE_RUNTIME_FAULT, "cannot copy the caller's device array");
+    }
+    return COPPICE_OK;
+}

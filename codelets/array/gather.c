@@ -1,0 +1,92 @@
+#include "codelets/array/gather.h"
+
+#include "runtime/places.h"
+
+#include <string.h>
+
+static inline int64_t row_at(const row_list *rows, const int32_t *indices, int64_t i)
+{
+    return rows->offset + (rows->is_listed ? indices[rows->list + i] : i);
+}
+
+static void gather_column(gather_link link, const int32_t *indices, bool assigns,
+                          const double *source, double *target)
+{
+    for (int32_t i = 0; i < link.count; i++) {
+        int32_t first = link.has_runs ? indices[link.runs + i] : i;
+        int32_t end = link.has_runs ? indices[link.runs + i + 1] : i + 1;
+        double sum = source[row_at(&link.from, indices, first)];
+        for (int32_t j = first + 1; j < end; j++) {
+            sum += source[row_at(&link.from, indices, j)];
+        }
+        double *element = &target[row_at(&link.to, indices, i)];
+        *element = assigns ? sum : *element + sum;
+    }
+}
+
+static void gather_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const gather_arguments *gather = arguments;
+    double *target = data[0];
+    const int32_t *indices = data[gather->has_indices ? gather->link_count + 1 : 0];
+    if (gather->clears) {
+        memset(target, 0, (size_t)array_bytes(gather->rows, gather->columns));
+    }
+    for (int l = 0; l < gather->link_count; l++) {
+        const gather_link *link = &gather->links[l];
+        for (int64_t c = 0; c < gather->columns; c++) {
+            gather_column(*link, indices, l < gather->assigned_links,
+                          (const double *)data[l + 1] + c * link->source_rows,
+                          target + c * gather->rows);
+        }
+    }
+}
+
+static const codelet gather_codelet = {"gather", gather_cpu, IF_CUDA(gather_cuda),
+                                       .never_skipped = true};
+
+/* Submits as many of the links as one task can take, and returns their number. */
+static int submit_some(coppice_context *context, array target, gather_mode mode, block *indices,
+                       const gather_link *links, int link_count, task_order order)
+{
+    gather_arguments gather = {target.rows, target.columns, .has_indices = indices != NULL};
+    task work = {&gather_codelet,
+                 {{target.data, mode == GATHER_REPLACE ? WRITE : READ_WRITE}},
+                 ARGUMENTS(gather),
+                 .order = order};
+    int64_t room = task_memory_limit(context) - block_bytes(target.data);
+    int taken = 0;
+    for (; taken < link_count && taken < LINKS_PER_TASK; taken++) {
+        room -= block_bytes(links[taken].source);
+        if (room < 0 && taken > 0) {
+            break;
+        }
+        gather.links[taken] = links[taken];
+        work.operands[taken + 1] = (operand){links[taken].source, READ};
+        work.cost.bytes += 32.0 * links[taken].count * target.columns;
+    }
+    work.operands[taken + 1] = (operand){indices, READ};
+    gather.link_count = taken;
+    gather.assigned_links = mode == GATHER_OVERWRITE ? taken : mode == GATHER_REPLACE;
+    gather.clears = mode == GATHER_REPLACE && (taken == 0 || links[0].count < target.rows);
+    submit(context, &work);
+    return taken;
+}
+
+void submit_gather(coppice_context *context, array target, gather_mode mode, block *indices,
+                   const gather_link *links, int link_count, task_order order)
+{
+    int done = 0;
+    while (done < link_count || mode == GATHER_REPLACE) {
+        done += submit_some(context, target, mode, indices, links + done, link_count - done, order);
+        mode = mode == GATHER_REPLACE ? GATHER_ADD : mode;
+    }
+}
+
+void submit_gather_all(coppice_context *context, array target, gather_mode mode, block *source,
+                       task_order order)
+{
+    gather_link link = {.source = source, .source_rows = target.rows, .count = target.rows};
+    submit_gather(context, target, mode, NULL, &link, 1, order);
+}

@@ -1,0 +1,46 @@
+#include "codelets/launch.cuh"
+
+extern "C" {
+#include "codelets/array/gather.h"
+}
+
+static __device__ int row_at(const row_list &rows, const int32_t *indices, int i)
+{
+    return rows.offset + (rows.is_listed ? indices[rows.list + i] : i);
+}
+
+static __global__ void gather(gather_link link, const int32_t *indices, bool assigns,
+                              const double *source, double *target, int target_rows)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= link.count) {
+        return;
+    }
+    source += int64_t{blockIdx.y} * link.source_rows;
+    target += int64_t{blockIdx.y} * target_rows + row_at(link.to, indices, i);
+    int first = link.has_runs ? indices[link.runs + i] : i;
+    int end = link.has_runs ? indices[link.runs + i + 1] : i + 1;
+    double sum = source[row_at(link.from, indices, first)];
+    for (int j = first + 1; j < end; j++) {
+        sum += source[row_at(link.from, indices, j)];
+    }
+    *target = assigns ? sum : *target + sum;
+}
+
+void gather_cuda(const worker *self, void *const *data, const void *arguments)
+{
+    const auto &a = *static_cast<const gather_arguments *>(arguments);
+    auto *target = static_cast<double *>(data[0]);
+    const auto *indices = static_cast<int32_t *>(a.has_indices ? data[a.link_count + 1] : nullptr);
+    if (a.clears) {
+        cudaMemsetAsync(target, 0, array_bytes(a.rows, a.columns), stream_of(self));
+    }
+    for (int l = 0; l < a.link_count; l++) {
+        if (a.links[l].count > 0) {
+            dim3 grid(blocks_for(a.links[l].count, 256), a.columns);
+            gather<<<grid, 256, 0, stream_of(self)>>>(a.links[l], indices, l < a.assigned_links,
+                                                      static_cast<double *>(data[l + 1]), target,
+                                                      a.rows);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+#include "codelets/cholesky/factor_subtree.h"
+
+#include "codelets/cholesky/dense.h"
+
+#include <string.h>
+
+/* The scratch holds one square update matrix, then a stack of packed ones that await a parent. */
+typedef struct traversal {
+    const supernode *nodes;
+    const int32_t *indices;
+    double *square;
+    double *top;
+} traversal;
+
+/* Adds the columns of the children's updates that fall in [first, end) of the parent's front to
+ * `target`, whose rows and columns both start at `first`. */
+static void extend_add(const traversal *walk, const supernode *node, const double *updates,
+                       int32_t first, int32_t end, double *target, int64_t stride)
+{
+    for (int32_t c = node->first_child; c != NO_NODE; c = walk->nodes[c].next_sibling) {
+        int32_t order = walk->nodes[c].updates;
+        const int32_t *map = walk->indices + walk->nodes[c].rows + order;
+        for (int32_t j = 0; j < order && map[j] < end; j++) {
+            if (map[j] >= first) {
+                const double *restrict from = updates + packed_column(order, j);
+                double *restrict to = target + (map[j] - first) * stride;
+                for (int32_t i = j; i < order; i++) {
+                    to[map[i] - first] += from[i];
+                }
+            }
+        }
+        updates += packed_size(order);
+    }
+}
+
+static double *pop_children(traversal *walk, const supernode *node)
+{
+    for (int32_t c = node->first_child; c != NO_NODE; c = walk->nodes[c].next_sibling) {
+        walk->top -= packed_size(walk->nodes[c].updates);
+    }
+    return walk->top;
+}
+
+static void pack(const double *square, int64_t order, double *packed)
+{
+    for (int64_t j = 0; j < order; j++) {
+        memcpy(packed + packed_column(order, j) + j, square + j * order + j,
+               (size_t)(order - j) * sizeof *packed);
+    }
+}
+
+static void factor_subtree_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    const factor_subtree_arguments *given = arguments;
+    const subtree *tree = &given->tree;
+    double *factor = data[SUBTREE_FACTOR];
+    const double *values = (const double *)data[SUBTREE_VALUES] + given->first_value;
+    traversal walk = {data[SUBTREE_INDICES], data[SUBTREE_INDICES], data[SUBTREE_SCRATCH], NULL};
+    walk.top = walk.square + (int64_t)tree->widest_update * tree->widest_update;
+    const int32_t *places = walk.indices + tree->entry_places;
+
+    for (const supernode *node = walk.nodes; node < walk.nodes + tree->node_count; node++) {
+        int32_t rows = node->pivots + node->updates;
+        double *panel = factor + node->panel;
+        memset(panel, 0, (size_t)array_bytes(rows, node->pivots));
+        for (int32_t e = node->first_entry; e < node->first_entry + node->entries; e++) {
+            factor[places[e]] = values[e];
+        }
+        const double *children = pop_children(&walk, node);
+        extend_add(&walk, node, children, 0, node->pivots, panel, rows);
+        int bad = dense_factor_panel(panel, rows, rows, node->pivots);
+        if (bad >= 0) {
+            worker_fail(self, tree->first_column + node->first_column + bad);
+            return;
+        }
+        dense_negative_square(walk.square, node->updates, panel + node->pivots, rows, node->pivots);
+        extend_add(&walk, node, children, node->pivots, rows, walk.square, node->updates);
+        if (node->parent == NO_NODE) {
+            pack(walk.square, node->updates, data[SUBTREE_UPDATE]);
+        } else {
+            pack(walk.square, node->updates, walk.top);
+            walk.top += packed_size(node->updates);
+        }
+    }
+}
+
+static const codelet factor_subtree_codelet = {
+    .name = "factor subtree", .cpu = factor_subtree_cpu, .cuda = IF_CUDA(factor_subtree_cuda)};
+
+cost factor_subtree_cost(const subtree *tree)
+{
+    /* Assembly and small fronts cost about as much as passing over the factor a dozen times. */
+    return (cost){tree->flops, 96.0 * (double)tree->factor_size, tree->batch_count};
+}
+
+void submit_factor_subtree(coppice_context *context, const subtree *tree, value_range values,
+                           block *update, operand scratch, int priority)
+{
+    factor_subtree_arguments given = {*tree, values.first};
+    submit(context, &(task){&factor_subtree_codelet,
+                            {[SUBTREE_FACTOR] = {tree->factor, WRITE},
+                             [SUBTREE_INDICES] = {tree->indices, READ},
+                             [SUBTREE_VALUES] = {values.data, READ},
+                             [SUBTREE_UPDATE] = {update, WRITE},
+                             [SUBTREE_SCRATCH] = scratch},
+                            ARGUMENTS(given),
+                            .cost = factor_subtree_cost(tree),
+                            .order = {priority, tree->first_column}});
+}

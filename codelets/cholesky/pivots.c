@@ -1,0 +1,34 @@
+#include "codelets/cholesky/pivots.h"
+
+#include <math.h>
+
+static void pivots_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const pivot_run *run = arguments;
+    const double *factor = data[1];
+    const int32_t *indices = data[2];
+    const double *values = (const double *)data[3] + run->values.first;
+    pivot_summary summary = {.min_ratio = INFINITY};
+    for (int32_t j = 0; j < run->columns; j++) {
+        int32_t entry = indices[run->diagonal + j];
+        double root = factor[indices[run->entry_places + entry]];
+        merge_pivots(&summary, &(pivot_summary){2 * log(root), root / values[entry] * root,
+                                                run->first_column + j});
+    }
+    merge_pivots(data[0], &summary);
+}
+
+static const codelet pivots_codelet = {
+    .name = "pivots", .cpu = pivots_cpu, .cuda = IF_CUDA(pivots_cuda)};
+
+void submit_pivots(coppice_context *context, block *summary, const pivot_run *run)
+{
+    submit(context, &(task){&pivots_codelet,
+                            {{summary, READ_WRITE},
+                             {run->factor, READ},
+                             {run->indices, READ},
+                             {run->values.data, READ}},
+                            ARGUMENTS(*run),
+                            .cost = {.bytes = 256.0 * run->columns}});
+}

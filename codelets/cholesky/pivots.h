@@ -1,0 +1,40 @@
+/* What the diagonal of L says about the matrix. */
+#ifndef CODELETS_CHOLESKY_PIVOTS_H
+#define CODELETS_CHOLESKY_PIVOTS_H
+
+#include "codelets/cholesky/subtree.h"
+
+typedef struct pivot_summary {
+    double log_determinant;
+    double min_ratio; /* of a pivot to its entry of the matrix's diagonal */
+    int64_t min_column;
+} pivot_summary;
+
+/* Consecutive columns of L in one block. */
+typedef struct pivot_run {
+    block *factor;
+    block *indices;
+    value_range values;
+    int64_t first_column;
+    int32_t columns;
+    int32_t diagonal;     /* in the indices: per column, which entry is on the diagonal */
+    int32_t entry_places; /* and per entry, its offset in the block */
+} pivot_run;
+
+/* Folds the run into `summary`, which has the run's owner. */
+void submit_pivots(coppice_context *context, block *summary, const pivot_run *run);
+
+/* Ties go to the earlier column. */
+ON_HOST_AND_DEVICE static inline void merge_pivots(pivot_summary *into, const pivot_summary *next)
+{
+    into->log_determinant += next->log_determinant;
+    if (next->min_ratio < into->min_ratio ||
+        (next->min_ratio == into->min_ratio && next->min_column < into->min_column)) {
+        into->min_ratio = next->min_ratio;
+        into->min_column = next->min_column;
+    }
+}
+
+codelet_function pivots_cuda;
+
+#endif

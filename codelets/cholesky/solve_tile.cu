@@ -1,0 +1,55 @@
+#include "codelets/cholesky/cublas.cuh"
+#include "codelets/cholesky/substitution.cuh"
+
+extern "C" {
+#include "codelets/cholesky/solve_tile.h"
+}
+
+template <sweep DIRECTION>
+static __global__ void __launch_bounds__(SUBSTITUTION_THREADS)
+    solve_triangle(const double *l, int order, double *x, int columns, int *counters)
+{
+    int ticket = take_ticket(counters);
+    int column = ticket % columns;
+    int square = ticket / columns;
+    front_solve front{l,     tile_stride(order), order,
+                      order, x + column * order, &counters[1 + column]};
+    auto nothing_to_await = [] {};
+    auto own_row = [&](int row) { return front.x[row]; };
+    if constexpr (DIRECTION == FORWARD) {
+        forward_block(front, square, nullptr, nullptr, nothing_to_await, own_row);
+    } else {
+        backward_block(front, blocks_for(order, PANEL_WIDTH) - 1 - square, nothing_to_await,
+                       own_row);
+    }
+}
+
+void solve_diagonal_cuda(const worker *self, void *const *data, const void *arguments)
+{
+    const auto &given = *static_cast<const solve_tile_arguments *>(arguments);
+    cudaMemsetAsync(data[2], 0, solve_tile_scratch_bytes(given.columns), stream_of(self));
+    auto *kernel = given.direction == FORWARD ? solve_triangle<FORWARD> : solve_triangle<BACKWARD>;
+    int blocks = blocks_for(given.l.rows, PANEL_WIDTH) * given.columns;
+    kernel<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(
+        static_cast<double *>(data[1]), given.l.rows, static_cast<double *>(data[0]), given.columns,
+        static_cast<int *>(data[2]));
+}
+
+void solve_update_cuda(const worker *self, void *const *data, const void *arguments)
+{
+    const auto &given = *static_cast<const solve_tile_arguments *>(arguments);
+    auto *y = static_cast<double *>(data[0]);
+    const auto *l = static_cast<double *>(data[1]);
+    const auto *x = static_cast<double *>(data[2]);
+    bool is_forward = given.direction == FORWARD;
+    cublasOperation_t form = is_forward ? CUBLAS_OP_N : CUBLAS_OP_T;
+    int stride = tile_stride(given.l.rows);
+    int y_rows = is_forward ? given.l.rows : given.l.columns;
+    int x_rows = is_forward ? given.l.columns : given.l.rows;
+    double beta = given.keeps_y ? 1 : 0;
+    check_blas(self, given.columns == 1
+                         ? cublasDgemv(blas_of(self), form, given.l.rows, given.l.columns,
+                                       &MINUS_ONE, l, stride, x, 1, &beta, y, 1)
+                         : cublasDgemm(blas_of(self), form, CUBLAS_OP_N, y_rows, given.columns,
+                                       x_rows, &MINUS_ONE, l, stride, x, x_rows, &beta, y, y_rows));
+}

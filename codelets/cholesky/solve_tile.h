@@ -1,0 +1,31 @@
+/* The two steps of a triangular solve with tiles. The backward sweep uses the tile's transpose. */
+#ifndef CODELETS_CHOLESKY_SOLVE_TILE_H
+#define CODELETS_CHOLESKY_SOLVE_TILE_H
+
+#include "codelets/cholesky/solve_subtree.h"
+#include "codelets/cholesky/tile.h"
+
+/* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */
+void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, array x,
+                           block *scratch, task_order order);
+
+/* y -= L x; with mode WRITE, y starts from zero. y has the tile's owner. */
+void submit_solve_update(coppice_context *context, sweep direction, tile l, block *x, array y,
+                         access_mode mode, task_order order);
+
+/* A ticket counter, and a counter per right-hand side. */
+static inline int64_t solve_tile_scratch_bytes(int32_t columns)
+{
+    return 4 * ((int64_t)columns + 1);
+}
+
+typedef struct solve_tile_arguments {
+    tile l;
+    sweep direction;
+    int32_t columns;
+    bool keeps_y;
+} solve_tile_arguments;
+
+codelet_function solve_diagonal_cuda, solve_update_cuda;
+
+#endif

@@ -1,0 +1,251 @@
+// Triangular solves in one launch. Thread blocks take tickets in an order in which each needs only
+// earlier ones, and wait on counters, which is several times quicker than a launch per step.
+#ifndef CODELETS_CHOLESKY_SUBSTITUTION_CUH
+#define CODELETS_CHOLESKY_SUBSTITUTION_CUH
+
+#include "codelets/launch.cuh"
+
+extern "C" {
+#include "codelets/cholesky/subtree.h"
+}
+
+#include <cuda/atomic>
+
+constexpr int SUBSTITUTION_THREADS = 256;
+
+// Not blockIdx: nothing promises that blocks start in its order.
+__device__ inline int take_ticket(int *counter)
+{
+    __shared__ int ticket;
+    if (threadIdx.x == 0) {
+        ticket = atomicAdd(counter, 1);
+    }
+    __syncthreads();
+    return ticket;
+}
+
+// Returns the counter's value. What was written before it rose must be read with __ldcg.
+__device__ inline int wait_for(int *counter, int wanted)
+{
+    __shared__ int seen;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        cuda::atomic_ref<int, cuda::thread_scope_device> shared(*counter);
+        int value = shared.load(cuda::memory_order_relaxed);
+        while (value < wanted) {
+            value = shared.load(cuda::memory_order_relaxed);
+        }
+        cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
+        seen = value;
+    }
+    __syncthreads();
+    return seen;
+}
+
+// Called by the first warp after it has stored its results. Either counter may be null.
+__device__ inline void announce(int *first, int *second)
+{
+    __syncwarp();
+    if (threadIdx.x == 0) {
+        cuda::atomic_thread_fence(cuda::memory_order_release, cuda::thread_scope_device);
+        if (first != nullptr) {
+            atomicAdd(first, 1);
+        }
+        if (second != nullptr) {
+            atomicAdd(second, 1);
+        }
+    }
+}
+
+// One right-hand side of one front.
+struct front_solve {
+    const double *panel;
+    int stride;
+    int rows;
+    int pivots;
+    double *x;     // its pivots' rows
+    int *progress; // blocks of pivots solved so far
+};
+
+// By column, with reciprocals on the diagonal; the odd stride suits reading it both ways.
+using diagonal_square = double[PANEL_WIDTH][PANEL_WIDTH + 1];
+
+__device__ inline void load_diagonal(diagonal_square &to, const front_solve &front, int first,
+                                     int rows, int width)
+{
+    int i = threadIdx.x % PANEL_WIDTH;
+    const double *from = front.panel + first * front.stride + first + i;
+#pragma unroll 8
+    for (int j = threadIdx.x / PANEL_WIDTH; j < width; j += SUBSTITUTION_THREADS / PANEL_WIDTH) {
+        to[j][i] = i >= j && i < rows ? from[j * front.stride] : 0;
+    }
+    if (i < width && i % (SUBSTITUTION_THREADS / PANEL_WIDTH) == threadIdx.x / PANEL_WIDTH) {
+        to[i][i] = 1 / to[i][i];
+    }
+}
+
+// Rows [64 square, 64 square + 64) of L y = b. After await_inputs(), right_side(row) gives b.
+// Rows below the pivots go to `update`, and `finished` counts the block.
+template <typename Await, typename RightSide>
+__device__ void forward_block(const front_solve &front, int square, double *update, int *finished,
+                              Await await_inputs, RightSide right_side)
+{
+    constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
+    constexpr int COLUMNS = PANEL_WIDTH / GROUPS;
+    __shared__ diagonal_square diagonal;
+    __shared__ double partial[GROUPS][PANEL_WIDTH];
+    int first = square * PANEL_WIDTH;
+    int width = max(0, min(front.pivots - first, PANEL_WIDTH));
+    int row = first + threadIdx.x % PANEL_WIDTH;
+    int group = threadIdx.x / PANEL_WIDTH;
+    load_diagonal(diagonal, front, first, front.rows - first, width);
+
+    await_inputs();
+    double sum = group == 0 && row < front.rows ? right_side(row) : 0;
+    int solved = 0;
+    for (int earlier = 0; earlier * PANEL_WIDTH < min(first, front.pivots); earlier++) {
+        int column = earlier * PANEL_WIDTH + group * COLUMNS;
+        double l[COLUMNS];
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++) {
+            bool exists = row < front.rows && column + c < front.pivots;
+            l[c] = exists ? front.panel[(column + c) * front.stride + row] : 0;
+        }
+        if (solved <= earlier) {
+            solved = wait_for(front.progress, earlier + 1);
+        }
+        int mine = column + threadIdx.x % COLUMNS;
+        double y = mine < front.pivots ? __ldcg(&front.x[mine]) : 0;
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++) {
+            sum -= l[c] * __shfl_sync(WHOLE_WARP, y, c);
+        }
+    }
+    partial[group][threadIdx.x % PANEL_WIDTH] = sum;
+    __syncthreads();
+    if (threadIdx.x >= 32) {
+        return;
+    }
+
+    int lane = threadIdx.x;
+    double value[2] = {};
+#pragma unroll
+    for (int g = 0; g < GROUPS; g++) {
+        value[0] += partial[g][lane];
+        value[1] += partial[g][lane + 32];
+    }
+#pragma unroll
+    for (int half = 0; half < 2; half++) {
+#pragma unroll 4
+        for (int j = half * 32; j < min(width, half * 32 + 32); j++) {
+            double y = __shfl_sync(WHOLE_WARP, value[half], j % 32) * diagonal[j][j];
+            double own = value[half] - diagonal[j][half * 32 + lane] * y;
+            value[half] = lane == j % 32 ? y : lane > j % 32 ? own : value[half];
+            if (half == 0) {
+                value[1] -= diagonal[j][32 + lane] * y;
+            }
+        }
+    }
+#pragma unroll
+    for (int half = 0; half < 2; half++) {
+        row = first + half * 32 + lane;
+        if (row < front.pivots) {
+            front.x[row] = value[half];
+        } else if (row < front.rows) {
+            update[row - front.pivots] = value[half];
+        }
+    }
+    announce(width > 0 ? front.progress : nullptr, finished);
+}
+
+// Pivots [64 square, 64 square + 64) of L^T x = y. After await_inputs(), known(row) gives x in the
+// rows below the pivots.
+template <typename Await, typename Known>
+__device__ void backward_block(const front_solve &front, int square, Await await_inputs,
+                               Known known)
+{
+    constexpr int WARPS = SUBSTITUTION_THREADS / 32;
+    constexpr int COLUMNS = PANEL_WIDTH / WARPS;
+    __shared__ diagonal_square diagonal;
+    __shared__ double remainder[PANEL_WIDTH];
+    int first = square * PANEL_WIDTH;
+    int width = min(front.pivots - first, PANEL_WIDTH);
+    int lane = threadIdx.x % 32;
+    int warp = threadIdx.x / 32;
+    load_diagonal(diagonal, front, first, width, width);
+    double y =
+        lane < COLUMNS && warp + lane * WARPS < width ? front.x[first + warp + lane * WARPS] : 0;
+    auto element = [&](int row, int c) {
+        int column = warp + c * WARPS;
+        return column < width ? front.panel[(first + column) * front.stride + row] : 0;
+    };
+
+    await_inputs();
+    double sum[COLUMNS] = {};
+#pragma unroll 2
+    for (int row = front.pivots + lane; row < front.rows && warp < width; row += 32) {
+        double x = known(row);
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++) {
+            sum[c] += element(row, c) * x;
+        }
+    }
+    int blocks = blocks_for(front.pivots, PANEL_WIDTH);
+    int solved = 0;
+    for (int later = blocks - 1; later > square; later--) {
+        int row = later * PANEL_WIDTH + lane;
+        double l[2][COLUMNS];
+#pragma unroll
+        for (int e = 0; e < 2 * COLUMNS; e++) {
+            l[e % 2][e / 2] =
+                row + e % 2 * 32 < front.pivots ? element(row + e % 2 * 32, e / 2) : 0;
+        }
+        if (solved < blocks - later) {
+            solved = wait_for(front.progress, blocks - later);
+        }
+        double upper = row < front.pivots ? __ldcg(&front.x[row]) : 0;
+        double lower = row + 32 < front.pivots ? __ldcg(&front.x[row + 32]) : 0;
+#pragma unroll
+        for (int c = 0; c < COLUMNS; c++) {
+            sum[c] += l[0][c] * upper + l[1][c] * lower;
+        }
+    }
+#pragma unroll
+    for (int c = 0; c < COLUMNS; c++) {
+#pragma unroll
+        for (int step = 16; step > 0; step /= 2) {
+            sum[c] += __shfl_xor_sync(WHOLE_WARP, sum[c], step);
+        }
+        if (lane == c) {
+            remainder[warp + c * WARPS] = y - sum[c];
+        }
+    }
+    __syncthreads();
+    if (warp > 0) {
+        return;
+    }
+
+    double value[2] = {remainder[lane], remainder[lane + 32]};
+#pragma unroll
+    for (int half = 1; half >= 0; half--) {
+#pragma unroll 4
+        for (int j = min(width, half * 32 + 32) - 1; j >= half * 32; j--) {
+            double x = __shfl_sync(WHOLE_WARP, value[half], j % 32) * diagonal[j][j];
+            if (lane <= j % 32) {
+                value[half] = lane == j % 32 ? x : value[half] - diagonal[half * 32 + lane][j] * x;
+            }
+            if (half == 1) {
+                value[0] -= diagonal[lane][j] * x;
+            }
+        }
+    }
+#pragma unroll
+    for (int half = 0; half < 2; half++) {
+        if (half * 32 + lane < width) {
+            front.x[first + half * 32 + lane] = value[half];
+        }
+    }
+    announce(front.progress, nullptr);
+}
+
+#endif

@@ -1,0 +1,56 @@
+// What every CUDA codelet needs to launch its kernels and to report from them.
+#ifndef CODELETS_LAUNCH_CUH
+#define CODELETS_LAUNCH_CUH
+
+extern "C" {
+#include "runtime/codelet.h"
+}
+
+#include <cuda_runtime.h>
+
+constexpr unsigned WHOLE_WARP = 0xffffffffU;
+
+inline cudaStream_t stream_of(const worker *self)
+{
+    return static_cast<cudaStream_t>(self->stream);
+}
+
+__host__ __device__ inline int blocks_for(int64_t count, int per_block)
+{
+    return static_cast<int>((count + per_block - 1) / per_block);
+}
+
+// worker_fail for kernels, with positions counted from `first`.
+struct failure_report {
+    unsigned long long *slot;
+    unsigned long long base;
+
+    failure_report(const worker *self, int64_t first)
+        : slot(self->failure), base(self->failure_base + first)
+    {
+    }
+
+    __device__ void at(int64_t position) const
+    {
+        // The slot is across the bus, and one fault can spoil millions of entries: look first.
+        if (base + position < *static_cast<volatile unsigned long long *>(slot)) {
+            atomicMin(slot, base + position);
+        }
+    }
+};
+
+// Raise `*largest` to the warp's largest magnitude. The bits of magnitudes order as integers,
+// with NaN on top, so the result does not depend on the order of arrival.
+__device__ inline void record_largest(double *largest, double value)
+{
+    unsigned long long bits = __double_as_longlong(value) & ~(1ULL << 63);
+    for (int step = 16; step > 0; step /= 2) {
+        bits = max(bits, __shfl_down_sync(WHOLE_WARP, bits, step));
+    }
+    auto *slot = reinterpret_cast<unsigned long long *>(largest);
+    if (threadIdx.x % 32 == 0 && bits > *static_cast<volatile unsigned long long *>(slot)) {
+        atomicMax(slot, bits);
+    }
+}
+
+#endif
