@@ -1,0 +1,182 @@
+/* The life of a factorisation object. */
+#include "algorithms/cholesky/plan.h"
+
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { DEFAULT_REFINEMENTS = 4 };
+
+static coppice_status read_options(coppice_context *context, const coppice_cholesky_options *given,
+                                   coppice_cholesky_options *options)
+{
+    TRY(agree(context, read_sized(options, sizeof *options, given, "coppice_cholesky_options")));
+    /* The permutation's address means nothing elsewhere, but only rank 0 follows it. */
+    broadcast(context, 0, options, sizeof *options);
+    if ((unsigned)options->ordering > COPPICE_ORDERING_GIVEN || options->tile_size < 0 ||
+        options->subtree_bytes < 0 || options->max_refinements < COPPICE_NONE) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "the ordering is unknown, or tile_size, subtree_bytes "
+                    "or max_refinements is negative");
+    }
+    if (options->max_refinements == 0) {
+        options->max_refinements = DEFAULT_REFINEMENTS;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
+                              const coppice_cholesky_options *options)
+{
+    coppice_context *context = matrix->home.context;
+    *plan = (coppice_cholesky){.home = {.context = context},
+                               .info = {.n = matrix->shape.rows,
+                                        .ordering = COPPICE_ORDERING_NATURAL,
+                                        .imbalance = 1,
+                                        .failed_column = -1,
+                                        .backward_error = NAN},
+                               .base = matrix->shape.base,
+                               .fingerprint = matrix->fingerprint};
+    TRY(read_options(context, options, &plan->options));
+    if (matrix->shape.rows != matrix->shape.columns) {
+        return FAIL(COPPICE_NOT_SQUARE, "the matrix is not square: it is %lld x %lld",
+                    (long long)matrix->shape.rows, (long long)matrix->shape.columns);
+    }
+    /* Bad values are found now, not after the long wait for an ordering. */
+    TRY(submit_inspection(matrix));
+    TRY(settle(context));
+    rest_workers(context);
+    return analyse_pattern(plan, matrix);
+}
+
+coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
+                                        const coppice_cholesky_options *options,
+                                        coppice_cholesky **cholesky)
+{
+    if (cholesky != NULL) {
+        *cholesky = NULL;
+    }
+    if (matrix == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
+    }
+    void *memory = NULL;
+    TRY(allocate_object(matrix->home.context, cholesky, sizeof(coppice_cholesky), &memory));
+    coppice_status status = finish_call(matrix->home.context, analyse(memory, matrix, options));
+    if (status == COPPICE_OK && cholesky != NULL) {
+        *cholesky = memory;
+    } else {
+        coppice_cholesky_free(memory);
+    }
+    return status;
+}
+
+static coppice_status factorisation_outcome(void *factored, int64_t position)
+{
+    coppice_cholesky *plan = factored;
+    plan->is_factored = false;
+    if (position == STAGE_SKIPPED) {
+        return COPPICE_OK;
+    }
+    plan->info.failed_column = plan->permutation[position] + plan->base;
+    return FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
+                "the matrix is not positive definite: the pivot of column %lld is not positive",
+                (long long)plan->info.failed_column);
+}
+
+static coppice_status check_matrix(const coppice_cholesky *plan, const coppice_matrix *matrix)
+{
+    if (matrix == NULL || matrix->home.context != plan->home.context) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL or belongs to another context");
+    }
+    if (matrix->shape.rows != plan->info.n || matrix->shape.columns != plan->info.n ||
+        matrix->fingerprint != plan->fingerprint) {
+        return FAIL(COPPICE_PATTERN_CHANGED,
+                    "the matrix does not have the pattern that was analysed: analyse it again, or "
+                    "store zeros at the analysis where entries will appear");
+    }
+    return matrix->version > 0 ? COPPICE_OK
+                               : FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has no values yet");
+}
+
+/* Solves refine against the matrix, so it lives as long as they may. */
+static coppice_status hold_matrix(coppice_cholesky *plan, coppice_matrix *matrix)
+{
+    if (plan->matrix != NULL && plan->matrix != matrix && plan->matrix->references == 1) {
+        TRY(settle(plan->home.context));
+    }
+    matrix->references++;
+    matrix_release(plan->matrix);
+    plan->matrix = matrix;
+    plan->factored_version = matrix->version;
+    return COPPICE_OK;
+}
+
+static coppice_status factor(coppice_cholesky *plan, coppice_matrix *matrix)
+{
+    coppice_context *context = plan->home.context;
+    TRY(agree(context, check_matrix(plan, matrix)));
+    TRY(check_memory(plan));
+    plan->is_factored = false;
+    TRY(hold_matrix(plan, matrix));
+    TRY(submit_inspection(matrix));
+    open_stage(context, factorisation_outcome, plan);
+    plan->is_factored = true;
+    plan->has_pivots = false;
+    plan->info.failed_column = -1;
+    if (plan->info.n > 0) {
+        submit_factorisation(plan, matrix);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status coppice_cholesky_factor(coppice_cholesky *cholesky, coppice_matrix *matrix)
+{
+    if (cholesky == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    }
+    return finish_call(cholesky->home.context, factor(cholesky, matrix));
+}
+
+coppice_status require_factor(const coppice_cholesky *plan)
+{
+    return plan->is_factored
+               ? COPPICE_OK
+               : FAIL(COPPICE_NOT_FACTORED, "there is no factor: the matrix has not been "
+                                            "factored, or its last factorisation failed");
+}
+
+void coppice_cholesky_free(coppice_cholesky *cholesky)
+{
+    if (cholesky != NULL) {
+        coppice_context *context = cholesky->home.context;
+        (void)settle(context); /* a failure is kept for coppice_end */
+        store_release(&cholesky->home);
+        matrix_release(cholesky->matrix);
+        free(cholesky);
+        (void)finish_call(context, COPPICE_OK);
+    }
+}
+
+coppice_status coppice_cholesky_get_info(const coppice_cholesky *cholesky,
+                                         coppice_cholesky_info *info)
+{
+    if (cholesky == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    }
+    return write_sized(info, &cholesky->info, sizeof *info, "coppice_cholesky_info");
+}
+
+coppice_status coppice_cholesky_get_permutation(const coppice_cholesky *cholesky,
+                                                int64_t *permutation)
+{
+    if (cholesky == NULL || (permutation == NULL && cholesky->info.n > 0)) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation or the permutation is NULL");
+    }
+    for (int64_t k = 0; k < cholesky->info.n; k++) {
+        permutation[k] = cholesky->permutation[k] + cholesky->base;
+    }
+    return COPPICE_OK;
+}

@@ -1,0 +1,136 @@
+#include "algorithms/cholesky/tree.h"
+
+#include "algorithms/distribution/integers.h"
+#include "codelets/cholesky/factor_subtree.h"
+
+#include <math.h>
+
+/* On a GPU every element of a front looks at each child in turn. */
+enum { MOST_CHILDREN = 24 };
+
+/* A joining node may always have this many rows. */
+enum { SMALL_JOIN = 256 };
+
+double front_flops(double pivots, double updates)
+{
+    return pivots * (pivots * pivots / 3 + pivots * updates + updates * updates) +
+           pivots * (pivots + updates);
+}
+
+static subtree_weight own_weight(double pivots, double updates)
+{
+    double order = pivots + updates;
+    return (subtree_weight){front_flops(pivots, updates), order * pivots, 12 + 3 * order,
+                            .widest = updates};
+}
+
+static void add_weight(subtree_weight *sum, subtree_weight child)
+{
+    sum->flops += child.flops;
+    sum->factor += child.factor;
+    sum->indices += child.indices;
+    sum->updates += child.updates;
+    sum->widest = fmax(sum->widest, child.widest);
+}
+
+void weigh_node(assembly_tree *tree, int32_t number)
+{
+    tree_node *node = &tree->nodes[number];
+    subtree_weight weight = own_weight(node->pivots, node->updates);
+    double top_levels = (double)packed_size(node->updates);
+    for (int32_t c = node->first_child; c != NO_NODE; c = tree->nodes[c].next_sibling) {
+        add_weight(&weight, tree->nodes[c].weight);
+        top_levels += (double)packed_size(tree->nodes[c].updates);
+    }
+    weight.updates = fmax(weight.updates, top_levels);
+    node->weight = weight;
+}
+
+static bool fits(subtree_weight weight, subtree_limits limits)
+{
+    subtree estimate = {.flops = weight.flops, .factor_size = (int64_t)weight.factor};
+    double doubles =
+        weight.factor + weight.indices + weight.updates + weight.widest * weight.widest;
+    return doubles * sizeof(double) <= limits.bytes &&
+           core_microseconds(factor_subtree_cost(&estimate)) <= limits.core_microseconds;
+}
+
+/* Consecutive siblings that could have one joining node. */
+typedef struct sibling_run {
+    int32_t last;
+    int32_t count;
+    int32_t rows; /* at most */
+} sibling_run;
+
+static sibling_run longest_run(const assembly_tree *tree, int32_t first, subtree_limits limits)
+{
+    const tree_node *nodes = tree->nodes;
+    const tree_node *parent = &nodes[nodes[first].parent];
+    sibling_run run = {first, 1, nodes[first].updates};
+    subtree_weight weight = nodes[first].weight;
+    int32_t widest = nodes[first].updates;
+    for (int32_t c = nodes[first].next_sibling;
+         c != NO_NODE && run.count < MOST_CHILDREN && !nodes[first].is_tiled && !nodes[c].is_tiled;
+         c = nodes[c].next_sibling) {
+        int64_t rows =
+            smaller((int64_t)run.rows + nodes[c].updates, parent->pivots + parent->updates);
+        widest = (int32_t)larger(widest, nodes[c].updates);
+        add_weight(&weight, nodes[c].weight);
+        subtree_weight joined = weight;
+        add_weight(&joined, own_weight(0, (double)rows));
+        joined.updates += (double)packed_size(rows);
+        if (rows > larger(SMALL_JOIN, widest + widest / 4) || !fits(joined, limits)) {
+            break;
+        }
+        run = (sibling_run){c, run.count + 1, (int32_t)rows};
+    }
+    return run;
+}
+
+/* Returns whether it joined any. */
+static bool join_children(assembly_tree *tree, int32_t parent, subtree_limits limits)
+{
+    tree_node *nodes = tree->nodes;
+    bool has_joined = false;
+    for (int32_t *link = &nodes[parent].first_child; *link != NO_NODE;
+         link = &nodes[*link].next_sibling) {
+        sibling_run run = longest_run(tree, *link, limits);
+        if (run.count > 1) {
+            int32_t joining = tree->count++;
+            nodes[joining] = (tree_node){0, run.rows, parent, *link,
+                                         .next_sibling = nodes[run.last].next_sibling};
+            nodes[run.last].next_sibling = NO_NODE;
+            for (int32_t c = *link; c != NO_NODE; c = nodes[c].next_sibling) {
+                nodes[c].parent = joining;
+            }
+            weigh_node(tree, joining);
+            *link = joining;
+            has_joined = true;
+        }
+    }
+    return has_joined;
+}
+
+static bool has_many_children(const assembly_tree *tree, const tree_node *node)
+{
+    int count = 0;
+    for (int32_t c = node->first_child; c != NO_NODE && count <= MOST_CHILDREN;
+         c = tree->nodes[c].next_sibling) {
+        count++;
+    }
+    return count > MOST_CHILDREN;
+}
+
+void cut_tree(assembly_tree *tree, subtree_limits limits)
+{
+    for (int32_t v = 0, count = tree->count; v < count; v++) {
+        tree_node *node = &tree->nodes[v];
+        while (has_many_children(tree, node) && join_children(tree, v, limits)) {
+        }
+        /* Weights only grow towards the root, so the parent of a tiled front is tiled too. */
+        weigh_node(tree, v);
+        node->is_tiled = !fits(node->weight, limits);
+        while (node->is_tiled && join_children(tree, v, limits)) {
+        }
+    }
+}

@@ -1,0 +1,140 @@
+/* Copying L out as triplets. The zeros that amalgamation stored stay exactly zero, and are left
+ * out. */
+#include "algorithms/cholesky/plan.h"
+
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+/* Counts while its arrays are NULL. */
+typedef struct triplets {
+    int base;
+    int64_t count;
+    int32_t *rows;
+    int32_t *columns;
+    double *values;
+} triplets;
+
+static void add_entry(triplets *to, int32_t row, int32_t column, double value)
+{
+    if (value != 0 && to->values != NULL) {
+        to->rows[to->count] = row + to->base;
+        to->columns[to->count] = column + to->base;
+        to->values[to->count] = value;
+    }
+    to->count += value != 0;
+}
+
+static int32_t row_of_front(const front *of, int32_t row)
+{
+    return row < of->pivots ? of->first_column + row : of->rows[row - of->pivots];
+}
+
+static void export_subtree(const front *of, triplets *to)
+{
+    const subtree *tree = of->packed;
+    const double *factor = block_open(tree->factor, READ);
+    const void *indices = block_open(tree->indices, READ);
+    for (const supernode *node = indices; node < (const supernode *)indices + tree->node_count;
+         node++) {
+        const int32_t *rows = (const int32_t *)indices + node->rows;
+        int32_t order = node->pivots + node->updates;
+        for (int32_t j = 0; j < node->pivots; j++) {
+            for (int32_t i = j; i < order; i++) {
+                int32_t row = i < node->pivots ? node->first_column + i : rows[i - node->pivots];
+                add_entry(to, row_of_front(of, row), of->first_column + node->first_column + j,
+                          factor[node->panel + j * order + i]);
+            }
+        }
+    }
+    block_close(tree->indices);
+    block_close(tree->factor);
+}
+
+static void export_tile(const front *of, int row, int column, triplets *to)
+{
+    tile part = tile_at(of, row, column);
+    const double *values = block_open(part.data, READ);
+    for (int32_t j = 0; j < part.columns; j++) {
+        for (int32_t i = row == column ? j : 0; i < part.rows; i++) {
+            add_entry(to, row_of_front(of, of->starts[row] + i),
+                      of->first_column + of->starts[column] + j,
+                      values[j * tile_stride(part.rows) + i]);
+        }
+    }
+    block_close(part.data);
+}
+
+static void export_all(const coppice_cholesky *plan, triplets *to)
+{
+    to->count = 0;
+    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        if (of->packed != NULL && of->has_local_tiles) {
+            export_subtree(of, to);
+        }
+        for (int j = 0; j < of->pivot_segments && of->packed == NULL; j++) {
+            for (int i = j; i < of->segments; i++) {
+                if (place_is_local(plan->home.context, tile_entry(of, i, j)->owner)) {
+                    export_tile(of, i, j, to);
+                }
+            }
+        }
+    }
+}
+
+static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse **factor)
+{
+    if (factor == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the place for the factor is NULL");
+    }
+    TRY(require_factor(plan));
+    /* The triplets, and the host's copy of what lies on a GPU. */
+    int64_t needed = 3 * plan->info.factor_bytes / coppice_context_ranks(plan->home.context);
+    if (needed > host_memory_available()) {
+        return FAIL(COPPICE_OUT_OF_MEMORY,
+                    "the export needs about %lld bytes, and %lld are available", (long long)needed,
+                    (long long)host_memory_available());
+    }
+    *factor = allocate(1, sizeof **factor);
+    if (*factor == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    triplets to = {.base = plan->base};
+    export_all(plan, &to);
+    to.rows = allocate(to.count, sizeof *to.rows);
+    to.columns = allocate(to.count, sizeof *to.columns);
+    to.values = allocate(to.count, sizeof *to.values);
+    **factor = (coppice_sparse){.size = sizeof **factor,
+                                .rows = plan->info.n,
+                                .columns = plan->info.n,
+                                .entries = to.count,
+                                .row_index = to.rows,
+                                .column_index = to.columns,
+                                .values = to.values,
+                                .index_bits = 32,
+                                .index_base = plan->base};
+    if (to.rows == NULL || to.columns == NULL || to.values == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    export_all(plan, &to);
+    return COPPICE_OK;
+}
+
+coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_sparse **factor)
+{
+    if (factor != NULL) {
+        *factor = NULL;
+    }
+    if (cholesky == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    }
+    coppice_context *context = cholesky->home.context;
+    coppice_status status = settle(context);
+    status = status == COPPICE_OK ? agree(context, export_factor(cholesky, factor)) : status;
+    if (status != COPPICE_OK && factor != NULL) {
+        coppice_sparse_free(*factor);
+        *factor = NULL;
+    }
+    return finish_call(context, status);
+}

@@ -1,0 +1,107 @@
+/* The multifrontal factorisation: subtrees whole, and the fronts above them tile by tile. */
+#include "algorithms/cholesky/plan.h"
+
+#include "codelets/cholesky/factor_subtree.h"
+#include "codelets/cholesky/factor_tile.h"
+
+enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
+
+/* Tasks on earlier columns of tiles go first, so that the next panel is ready when needed. */
+static task_order order_of(const front *of, int target_column, enum step_kind kind,
+                           int pivot_column)
+{
+    int columns_left = target_column < of->pivot_segments ? of->pivot_segments - target_column : 0;
+    return (task_order){of->priority + (columns_left > 0 ? 3 * columns_left - 2 + (int)kind : 0),
+                        of->first_column + of->starts[pivot_column]};
+}
+
+static int list_pieces(const front *of, int row, int column, update_piece *pieces)
+{
+    int count = 0;
+    for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
+        const int *first = child->first_overlap;
+        for (const overlap *j = child->overlaps + first[column];
+             j < child->overlaps + first[column + 1]; j++) {
+            for (const overlap *i = row == column ? j : child->overlaps + first[row];
+                 i < child->overlaps + first[row + 1]; i++) {
+                tile source = tile_at(child, i->segment, j->segment);
+                pieces[count++] = (update_piece){
+                    source.data,       i->rows,
+                    j->rows,           child->packed != NULL ? 0 : tile_stride(source.rows),
+                    child->updates,    child->map,
+                    child->inverse_map};
+            }
+        }
+    }
+    return count;
+}
+
+static void assemble_front(coppice_cholesky *plan, const front *of)
+{
+    /* Before all its other tasks, because it frees the children's updates. */
+    task_order order = {of->priority + priority_span(of) - 1, of->first_column};
+    for (int j = 0; j < of->segments; j++) {
+        for (int i = j; i < of->segments; i++) {
+            const entry_list *entries = &tile_entry(of, i, j)->entries;
+            tile_assembly assembly = {
+                tile_at(of, i, j),        of->starts[i],  of->starts[j],  of->indices,
+                values_of(plan, entries), entries->count, entries->places};
+            submit_assemble_tile(plan->home.context, &assembly, plan->pieces,
+                                 list_pieces(of, i, j, plan->pieces), order);
+        }
+    }
+}
+
+static void factor_front(coppice_context *context, const front *of)
+{
+    for (int k = 0; k < of->pivot_segments; k++) {
+        submit_potrf(context, tile_at(of, k, k), order_of(of, k, FACTOR_STEP, k));
+        for (int i = k + 1; i < of->segments; i++) {
+            submit_trsm(context, tile_at(of, i, k), tile_at(of, k, k),
+                        order_of(of, k, SOLVE_STEP, k));
+        }
+        for (int j = k + 1; j < of->segments; j++) {
+            task_order order = order_of(of, j, UPDATE_STEP, k);
+            submit_syrk(context, tile_at(of, j, j), tile_at(of, j, k), order);
+            for (int i = j + 1; i < of->segments; i++) {
+                submit_gemm(context, tile_at(of, i, j), tile_at(of, i, k), tile_at(of, j, k),
+                            order);
+            }
+        }
+        for (int i = k; i < of->segments; i++) {
+            block_drop_copies(tile_at(of, i, k).data);
+        }
+    }
+}
+
+static void discard_update(const front *of)
+{
+    for (int i = of->pivot_segments; i < of->segments; i++) {
+        for (int j = of->pivot_segments; j <= i; j++) {
+            block_discard(tile_at(of, i, j).data);
+        }
+    }
+}
+
+void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix)
+{
+    coppice_context *context = plan->home.context;
+    submit_route(plan->to_values, matrix->values, plan->values, 1,
+                 (task_order){.priority = INT32_MAX / 2});
+    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        if (of->packed != NULL && of->has_local_tiles) {
+            submit_factor_subtree(context, of->packed,
+                                  values_of(plan, &tile_entry(of, 0, 0)->entries),
+                                  tile_at(of, 1, 1).data, of->scratch, of->priority);
+            block_discard(of->scratch.data);
+        } else if (of->indices != NULL) {
+            assemble_front(plan, of);
+            for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
+                discard_update(child);
+            }
+            if (of->has_local_tiles) {
+                factor_front(context, of);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+/* How large tasks are. What suits one GPU starves sixteen cores. */
+#include "algorithms/cholesky/planner.h"
+
+#include "algorithms/distribution/integers.h"
+#include "codelets/cholesky/factor_subtree.h"
+#include "runtime/places.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double MEBIBYTE = 1 << 20;
+
+/* Subtrees per core, or per GPU of several, for the loads to come out even. */
+static const double SUBTREES_PER_WORKER = 6;
+
+/* Shorter tasks spend too much of their time being scheduled. In microseconds of one core. */
+static const double SHORTEST_ON_CORE = 1e3;
+static const double SHORTEST_ON_GPU = 1e6;
+
+subtree_limits choose_subtree_limits(const coppice_cholesky *plan, subtree_weight whole)
+{
+    const coppice_context *context = plan->home.context;
+    subtree estimate = {.flops = whole.flops, .factor_size = (int64_t)whole.factor};
+    double total = core_microseconds(factor_subtree_cost(&estimate));
+    subtree_limits limits = {INFINITY,
+                             fmin(1024 * MEBIBYTE, (double)task_memory_limit(context) * 0.7)};
+    for (int p = 0; p < place_count(context); p++) {
+        const place *owner = place_at(context, p);
+        double part = owner->share / (owner->gpu < 0 ? owner->workers : 1);
+        if (part > 0 && part < 1) {
+            double shortest = owner->gpu < 0 ? SHORTEST_ON_CORE : SHORTEST_ON_GPU;
+            limits.core_microseconds =
+                fmin(limits.core_microseconds, fmax(total * part / SUBTREES_PER_WORKER, shortest));
+        }
+    }
+    if (plan->options.subtree_bytes > 0) {
+        limits.bytes = fmin(limits.bytes, (double)plan->options.subtree_bytes);
+    }
+    return limits;
+}
+
+int32_t choose_tile_size(const coppice_cholesky *plan, const front *of)
+{
+    const coppice_context *context = plan->home.context;
+    bool on_gpu = false;
+    int workers = 0;
+    for (int o = 0; o < of->owner_count; o++) {
+        on_gpu = on_gpu || place_at(context, of->owners[o])->gpu >= 0;
+        workers += place_at(context, of->owners[o])->workers;
+    }
+    double order = (double)of->pivots + of->updates;
+    double size = 0;
+    if (plan->options.tile_size > 0) {
+        size = plan->options.tile_size;
+    } else if (!on_gpu) {
+        /* BLAS is near its peak from 256 or so, and the cores need several tiles each. */
+        size =
+            64 *
+            round(fmin(fmax(order / (2.5 * sqrt(workers)), 192), 512 + 256 * (order > 30000)) / 64);
+    } else {
+        size = of->owner_count == 1 ? 4096 : order > 6000 * sqrt(of->owner_count) ? 2048 : 1024;
+    }
+    /* A product holds three tiles, and an assembly a few more. */
+    double fitting = sqrt((double)task_memory_limit(context) / 4 / sizeof(double));
+    size = size > fitting ? 64 * floor(fitting / 64) : size;
+    /* Small tiles on a huge front would make more tasks than memory holds. */
+    return (int32_t)fmax(fmin(size, 8192), fmax(8, order / 512));
+}

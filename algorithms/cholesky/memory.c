@@ -1,0 +1,164 @@
+/* What a factorisation needs, and whether it fits: StarPU aborts when the host is full. */
+#include "algorithms/cholesky/planner.h"
+
+#include "algorithms/distribution/integers.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+/* Subtrees that one GPU has in progress. One alone leaves it idle near the root, and each holds
+ * a scratch block. */
+enum { GPU_LANES = 2 };
+
+typedef struct owner_use {
+    int64_t lasting;
+    int64_t updates;
+    int64_t peak_updates;
+    int64_t scratch;
+    int subtrees;
+    block *lanes[GPU_LANES];
+} owner_use;
+
+static void count_updates(const front *of, int sign, owner_use *use)
+{
+    for (int i = of->pivot_segments; i < of->segments; i++) {
+        for (int j = of->pivot_segments; j <= i; j++) {
+            const front_tile *entry = tile_entry(of, i, j);
+            owner_use *its = &use[entry->owner];
+            its->updates += sign * block_bytes(entry->data);
+            its->peak_updates = larger(its->peak_updates, its->updates);
+        }
+    }
+}
+
+static void count_front(planner *p, const front *of, owner_use *use)
+{
+    coppice_cholesky *plan = p->plan;
+    for (int j = 0; j < of->pivot_segments; j++) {
+        for (int i = j; i < (of->packed != NULL ? 1 : of->segments); i++) {
+            const front_tile *entry = tile_entry(of, i, j);
+            /* An entry of the matrix has a value and two indices here, and twice as much in it. */
+            use[entry->owner].lasting +=
+                block_bytes(entry->data) + 48 * (int64_t)entry->entries.count;
+            plan->info.factor_bytes += block_bytes(entry->data);
+        }
+    }
+    count_updates(of, 1, use);
+    for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
+        count_updates(child, -1, use);
+    }
+    if (of->packed != NULL && of->has_local_tiles) {
+        owner_use *its = &use[of->owners[0]];
+        its->lasting += block_bytes(of->packed->indices);
+        its->scratch = larger(its->scratch, array_bytes(of->packed->scratch_size, 1));
+        its->subtrees++;
+    }
+}
+
+/* On a GPU the subtrees take turns with a few blocks, which also keeps them from running far ahead
+ * of the fronts that use up their updates. */
+static void share_scratch(coppice_cholesky *plan, owner_use *use)
+{
+    for (front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        if (of->packed != NULL && of->has_local_tiles) {
+            owner_use *its = &use[of->owners[0]];
+            bool on_gpu = place_at(plan->home.context, of->owners[0])->gpu >= 0;
+            block **lane = &its->lanes[on_gpu ? its->subtrees-- % GPU_LANES : 0];
+            *lane = *lane != NULL ? *lane : block_create(&plan->home, of->owners[0], its->scratch);
+            of->scratch = (operand){*lane, on_gpu ? WRITE : SCRATCH};
+        }
+    }
+}
+
+coppice_status plan_memory(planner *p)
+{
+    coppice_cholesky *plan = p->plan;
+    owner_use *use = NEW(&p->memory, owner_use, place_count(p->context));
+    if (use == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    plan->info.factor_bytes = 0;
+    plan->info.peak_bytes = 0;
+    for (int f = 0; f < plan->front_count; f++) {
+        count_front(p, &plan->fronts[f], use);
+    }
+    for (int o = 0; o < place_count(p->context); o++) {
+        const place *owner = place_at(p->context, o);
+        if (place_is_local(p->context, o)) {
+            int64_t copies = smaller(use[o].subtrees, owner->gpu >= 0 ? GPU_LANES : owner->workers);
+            /* Tasks run ahead of the postorder, and size classes round up. */
+            int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
+            plan->info.peak_bytes = larger(plan->info.peak_bytes, peak);
+            /* A GPU that is too small keeps copies of all that it evicts on the host. */
+            plan->host_bytes += owner->gpu < 0 || peak > owner->memory ? peak : 0;
+        }
+    }
+    share_scratch(plan, use);
+    return store_status(&plan->home);
+}
+
+static int own_host(const coppice_context *context)
+{
+    return place_at(context, first_place_of(context, coppice_context_rank(context)))->host;
+}
+
+static void add_sizes(void *into, const void *next, size_t bytes)
+{
+    (void)bytes;
+    *(int64_t *)into += *(const int64_t *)next;
+}
+
+int64_t memory_of_all_hosts(coppice_context *context)
+{
+    int64_t bytes = own_host(context) == coppice_context_rank(context) ? host_memory_total() : 0;
+    for (int o = 0; o < place_count(context); o++) {
+        bytes += place_is_local(context, o) ? place_at(context, o)->memory : 0;
+    }
+    reduce(context, &bytes, sizeof bytes, add_sizes);
+    return bytes;
+}
+
+static coppice_status check_host(const coppice_cholesky *plan, const int64_t *needed_by_rank)
+{
+    const coppice_context *context = plan->home.context;
+    int64_t needed = 0;
+    for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
+        bool is_neighbour =
+            place_at(context, first_place_of(context, rank))->host == own_host(context);
+        needed += is_neighbour ? needed_by_rank[rank] : 0;
+    }
+    int64_t available = host_memory_available();
+    if (needed <= available) {
+        needed = plan->host_bytes;
+        available = address_space_available();
+    }
+    if (needed > available) {
+        return FAIL(COPPICE_OUT_OF_MEMORY,
+                    "the factorisation needs about %lld bytes on the host of rank %d, and %lld are "
+                    "available",
+                    (long long)needed, coppice_context_rank(context), (long long)available);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status check_memory(coppice_cholesky *plan)
+{
+    coppice_context *context = plan->home.context;
+    if (plan->front_count == 0 && plan->info.n > 0) {
+        return FAIL(
+            COPPICE_OUT_OF_MEMORY,
+            "the factor needs %lld bytes, and %lld are available on all hosts and GPUs together",
+            (long long)plan->info.factor_bytes, (long long)memory_of_all_hosts(context));
+    }
+    if (plan->memory_is_checked) {
+        return COPPICE_OK;
+    }
+    arena temporary = {0};
+    parcels all;
+    coppice_status status = exchange_with_all(context, COPPICE_OK, &plan->host_bytes, 1,
+                                              sizeof plan->host_bytes, &temporary, &all);
+    status = status == COPPICE_OK ? agree(context, check_host(plan, all.elements)) : status;
+    arena_release(&temporary);
+    plan->memory_is_checked = status == COPPICE_OK;
+    return status;
+}

@@ -1,0 +1,14 @@
+/* Fill-reducing orderings. They run on the calling thread: METIS and AMD are serial. */
+#ifndef ALGORITHMS_CHOLESKY_ORDERING_H
+#define ALGORITHMS_CHOLESKY_ORDERING_H
+
+#include "algorithms/cholesky/graph.h"
+
+#include <coppice/cholesky.h>
+
+/* order[k] becomes the vertex to eliminate k-th, and `used` the method, never the automatic one.
+ * `base` is that of a given permutation. */
+coppice_status find_ordering(lists graph, const coppice_cholesky_options *options, int base,
+                             int32_t *order, coppice_ordering *used);
+
+#endif

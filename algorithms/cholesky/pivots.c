@@ -1,0 +1,104 @@
+/* The determinant, and the sign of a singular matrix. Worked out only when asked for. */
+#include "algorithms/cholesky/plan.h"
+
+#include "codelets/cholesky/pivots.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+#include <float.h>
+#include <math.h>
+
+/* The last pivot of a singular matrix is the rounding of sums over all the columns before it. */
+static double rounding_level(int64_t n)
+{
+    return DBL_EPSILON * fmax(64, 4 * (double)n);
+}
+
+static void merge_summaries(void *into, const void *next, size_t bytes)
+{
+    (void)bytes;
+    merge_pivots(into, next);
+}
+
+static void submit_front(coppice_cholesky *plan, const front *of, block **summaries)
+{
+    for (int s = 0; s < of->pivot_segments; s++) {
+        const front_tile *diagonal = tile_entry(of, s, s);
+        if (summaries[diagonal->owner] != NULL) {
+            pivot_run run = {diagonal->data,
+                             of->packed != NULL ? of->packed->indices : of->indices,
+                             values_of(plan, &diagonal->entries),
+                             of->first_column + of->starts[s],
+                             segment_size(of, s),
+                             diagonal->entries.diagonal,
+                             diagonal->entries.places};
+            submit_pivots(plan->home.context, summaries[diagonal->owner], &run);
+        }
+    }
+}
+
+static coppice_status summarise(coppice_cholesky *plan, store *temporary, pivot_summary *total)
+{
+    coppice_context *context = plan->home.context;
+    block **summaries = NEW(&temporary->memory, block *, place_count(context));
+    for (int o = 0; o < place_count(context) && summaries != NULL; o++) {
+        summaries[o] = place_is_local(context, o)
+                           ? block_create_filled(temporary, o, total, sizeof *total)
+                           : NULL;
+    }
+    TRY(agree(context, summaries == NULL ? COPPICE_OUT_OF_MEMORY : store_status(temporary)));
+    for (int f = 0; f < plan->front_count; f++) {
+        submit_front(plan, &plan->fronts[f], summaries);
+    }
+    for (int o = 0; o < place_count(context); o++) {
+        if (summaries[o] != NULL) {
+            merge_pivots(total, block_open(summaries[o], READ));
+            block_close(summaries[o]);
+        }
+    }
+    reduce(context, total, sizeof *total, merge_summaries);
+    return settle(context);
+}
+
+static coppice_status summarise_pivots(coppice_cholesky *plan)
+{
+    if (plan->has_pivots) {
+        return COPPICE_OK;
+    }
+    store temporary = {.context = plan->home.context};
+    pivot_summary total = {.min_ratio = INFINITY};
+    coppice_status status = summarise(plan, &temporary, &total);
+    store_release(&temporary);
+    TRY(status);
+    plan->has_pivots = true;
+    plan->pivots = (coppice_pivots){
+        .log_determinant = total.log_determinant,
+        .min_ratio = plan->info.n > 0 ? total.min_ratio : 1,
+        .min_column = plan->info.n > 0 ? plan->permutation[total.min_column] + plan->base : -1,
+        .nearly_singular = total.min_ratio <= rounding_level(plan->info.n)};
+    if (plan->pivots.nearly_singular) {
+        log_warning(plan->home.context,
+                    "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "
+                    "diagonal entry, which is at rounding level. Is a boundary condition missing?",
+                    (long long)plan->pivots.min_column, total.min_ratio);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status coppice_cholesky_get_pivots(coppice_cholesky *cholesky, coppice_pivots *pivots)
+{
+    if (cholesky == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    }
+    coppice_context *context = cholesky->home.context;
+    coppice_status status = settle(context);
+    status = status == COPPICE_OK ? require_factor(cholesky) : status;
+    status = status == COPPICE_OK ? summarise_pivots(cholesky) : status;
+    if (status == COPPICE_OK) {
+        status = agree(context,
+                       write_sized(pivots, &cholesky->pivots, sizeof *pivots, "coppice_pivots"));
+    }
+    return finish_call(context, status);
+}

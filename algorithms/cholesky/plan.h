@@ -1,0 +1,146 @@
+/* The plan of a factorisation: the tree above the cut, with its blocks, owners and index maps. */
+#ifndef ALGORITHMS_CHOLESKY_PLAN_H
+#define ALGORITHMS_CHOLESKY_PLAN_H
+
+#include "algorithms/matrix/matrix.h"
+#include "codelets/array/gather.h"
+#include "codelets/cholesky/assemble_tile.h"
+
+#include <coppice/cholesky.h>
+
+/* The matrix's entries in one subtree or tile. */
+typedef struct entry_list {
+    int group;     /* of the plan's values */
+    int32_t first; /* in that group */
+    int32_t count;
+    int32_t places; /* for a tile: in its front's indices */
+    int32_t diagonal;
+} entry_list;
+
+typedef struct front_tile {
+    int owner;
+    block *data;
+    entry_list entries; /* on the owner's rank */
+} front_tile;
+
+/* The rows of a front's update that lie in one of its segments and one of its parent's. */
+typedef struct overlap {
+    int segment;
+    int parent_segment;
+    piece_range rows;
+} overlap;
+
+/* A tiled front; or a whole subtree, seen as one front whose pivots are all its columns.
+ *
+ * Its rows are cut into segments, the pivots' first; a subtree has one of each kind. Tile (i, j)
+ * is where segment i crosses segment j, for i >= j. Tiles in the pivots' columns hold L, and the
+ * rest the update; for a subtree that is the single packed tile (1, 1). */
+typedef struct front {
+    struct front *parent;
+    struct front *first_child;
+    struct front *next_sibling;
+    int32_t node;    /* of the assembly tree */
+    subtree *packed; /* NULL for a tiled front */
+    int32_t first_column;
+    int32_t pivots;
+    int32_t updates;
+    int32_t *rows; /* that it updates; on the ranks that have tiles of it */
+
+    int segments;
+    int pivot_segments;
+    int32_t *starts;
+    front_tile *tiles;
+    int owner_count;
+    int *owners;
+    bool has_local_tiles;
+    int priority; /* of its last tasks; earlier ones are higher */
+
+    block *indices;      /* a tiled front's, on the ranks that need them */
+    int32_t map;         /* in the parent's indices: per updated row, its row in the parent */
+    int32_t inverse_map; /* and the reverse */
+    overlap *overlaps;   /* in order */
+    int *first_overlap;  /* by the parent's segment, and one more */
+    operand scratch;     /* a subtree's */
+} front;
+
+static inline front_tile *tile_entry(const front *of, int row, int column)
+{
+    return &of->tiles[(int64_t)row * (row + 1) / 2 + column];
+}
+
+static inline int32_t segment_size(const front *of, int segment)
+{
+    return of->starts[segment + 1] - of->starts[segment];
+}
+
+static inline tile tile_at(const front *of, int row, int column)
+{
+    return (tile){tile_entry(of, row, column)->data, segment_size(of, row),
+                  segment_size(of, column)};
+}
+
+/* A segment of a vector has the owner of the diagonal tile. */
+static inline int segment_owner(const front *of, int segment)
+{
+    return tile_entry(of, segment, segment)->owner;
+}
+
+/* Priorities that one front's tasks spread over. */
+static inline int priority_span(const front *of)
+{
+    return 3 * of->pivot_segments + 2;
+}
+
+typedef struct solve_workspace solve_workspace;
+
+struct coppice_cholesky {
+    store home;
+    coppice_cholesky_options options;
+    coppice_cholesky_info info;
+    int base;
+    uint64_t fingerprint;
+    int32_t *permutation;
+
+    /* In postorder. There are none if the factor is too large to be worth planning. */
+    int front_count;
+    front *fronts;
+    int64_t host_bytes;   /* that this rank will need, by estimate */
+    update_piece *pieces; /* room for those of any tile */
+    gather_link *links;   /* and of any segment */
+
+    /* The matrix's values in the order of the local subtrees and tiles. */
+    route *to_values;
+    block **values; /* by group */
+
+    /* The pivots' segments, in order, are the parts of a permuted vector. */
+    partition vector_parts;
+    partition pivot_parts;
+    route *to_pivots;
+    route *from_pivots;
+    solve_workspace *workspaces[SLAB_WIDTH + 1];
+
+    coppice_matrix *matrix; /* the one last factored */
+    int64_t factored_version;
+    bool is_factored;
+    bool memory_is_checked;
+    bool has_pivots;
+    coppice_pivots pivots;
+};
+
+static inline value_range values_of(const coppice_cholesky *plan, const entry_list *entries)
+{
+    return (value_range){entries->count > 0 ? plan->values[entries->group] : NULL, entries->first};
+}
+
+/* Collective. Everything of the analysis after the matrix has been inspected. */
+coppice_status analyse_pattern(coppice_cholesky *plan, const coppice_matrix *matrix);
+
+/* Collective. Whether the hosts and GPUs can hold the factorisation. */
+coppice_status check_memory(coppice_cholesky *plan);
+
+void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix);
+
+/* Refuses a plan without a factor. */
+coppice_status require_factor(const coppice_cholesky *plan);
+
+#endif

@@ -1,0 +1,154 @@
+/* Solving with iterative refinement. */
+#include "algorithms/cholesky/sweeps.h"
+
+#include "codelets/array/largest.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+/* A few units of rounding: the residual itself is no more exact. */
+static const double GOOD_ENOUGH = 1e-15;
+
+enum { RESIDUAL, SOLUTION, RIGHT_SIDE, NORM_KINDS };
+
+typedef struct refinement {
+    coppice_cholesky *plan;
+    const solve_workspace *work;
+    slab b;
+    slab x;
+    slab residual;
+} refinement;
+
+/* The workspace has blocks only for the local parts. */
+static void gather_slab(const refinement *r, slab to, gather_mode mode, slab from)
+{
+    for (int p = 0; p < to.parts->count; p++) {
+        if (r->work->norms[p] != NULL) {
+            submit_gather_all(r->plan->home.context, part_of_slab(to, p), mode, from.blocks[p],
+                              (task_order){0});
+        }
+    }
+}
+
+static void submit_residual(const refinement *r)
+{
+    submit_matrix_product(-1, r->plan->matrix, r->x, 1, r->b, r->residual);
+}
+
+static void submit_correction(const refinement *r)
+{
+    submit_sweeps(r->plan, r->residual, r->residual);
+    gather_slab(r, r->x, GATHER_ADD, r->residual);
+}
+
+static void measure_norms(const refinement *r, double *norms)
+{
+    coppice_context *context = r->plan->home.context;
+    size_t bytes = (size_t)array_bytes(NORM_KINDS, r->x.columns);
+    block *const *results = r->work->norms;
+    for (int p = 0; p < r->x.parts->count; p++) {
+        if (results[p] != NULL) {
+            array measured[NORM_KINDS] = {part_of_slab(r->residual, p), part_of_slab(r->x, p),
+                                          part_of_slab(r->b, p)};
+            submit_largest(context, results[p], measured, NORM_KINDS);
+        }
+    }
+    for (int p = 0; p < r->x.parts->count; p++) {
+        if (results[p] != NULL) {
+            keep_larger_magnitudes(norms, block_open(results[p], READ), bytes);
+            block_close(results[p]);
+        }
+    }
+    reduce(context, norms, bytes, keep_larger_magnitudes);
+}
+
+static coppice_status measure_error(const refinement *r, double *error)
+{
+    double norms[NORM_KINDS * SLAB_WIDTH] = {0};
+    submit_residual(r);
+    measure_norms(r, norms);
+    double a = matrix_norm(r->plan->matrix);
+    *error = 0;
+    for (int32_t c = 0; c < r->x.columns; c++) {
+        double residual = norms[RESIDUAL * r->x.columns + c];
+        double x = norms[SOLUTION * r->x.columns + c];
+        double b = norms[RIGHT_SIDE * r->x.columns + c];
+        if (!isfinite(b) || !isfinite(x)) {
+            return FAIL(COPPICE_NOT_FINITE,
+                        isfinite(b) ? "the solution is not finite: it overflows double precision"
+                                    : "the right-hand side is not finite: it holds NaN or Inf");
+        }
+        *error = larger_magnitude(*error, residual == 0 ? 0 : residual / (a * x + b));
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status refine(const refinement *r)
+{
+    coppice_cholesky_info *info = &r->plan->info;
+    double error = 0;
+    double before = INFINITY;
+    int steps = 0;
+    TRY(measure_error(r, &error));
+    for (; steps < r->plan->options.max_refinements && error > GOOD_ENOUGH && error < before / 2;
+         steps++) {
+        before = error;
+        submit_correction(r);
+        TRY(measure_error(r, &error));
+    }
+    info->backward_error = larger_magnitude(info->backward_error, error);
+    info->refinements = steps > info->refinements ? steps : info->refinements;
+    return COPPICE_OK;
+}
+
+static coppice_status solve_slab(coppice_cholesky *plan, slab b, slab x, bool refines)
+{
+    const solve_workspace *work = plan->workspaces[b.columns];
+    refinement r = {plan, work, b, x, {b.parts, work->residual, b.columns}};
+    if (refines && b.blocks == x.blocks) {
+        r.b.blocks = work->right_side;
+        gather_slab(&r, r.b, GATHER_REPLACE, b);
+    }
+    submit_sweeps(plan, b, x);
+    if (refines && only_submitting(plan->home.context)) {
+        submit_residual(&r);
+        submit_correction(&r);
+        plan->info.refinements = 1;
+        return COPPICE_OK;
+    }
+    return refines ? refine(&r) : COPPICE_OK;
+}
+
+static coppice_status prepare(coppice_cholesky *plan, const coppice_vector *b,
+                              const coppice_vector *x)
+{
+    int64_t columns = coppice_vector_columns(b);
+    TRY(require_factor(plan));
+    TRY(check_vector(b, "the right-hand side", plan->home.context, plan->info.n, columns));
+    TRY(check_vector(x, "the solution", plan->home.context, plan->info.n, columns));
+    for (int last = 0; last < 2 && plan->info.n > 0; last++) {
+        int32_t width = slab_of(b, last * (b->slab_count - 1)).columns;
+        TRY(prepare_workspace(plan, width));
+        TRY(prepare_product(plan->matrix, width));
+    }
+    return COPPICE_OK;
+}
+
+coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector *b,
+                                      coppice_vector *x)
+{
+    if (cholesky == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    }
+    coppice_context *context = cholesky->home.context;
+    TRY(agree(context, prepare(cholesky, b, x)));
+    bool refines = cholesky->options.max_refinements > 0 &&
+                   cholesky->matrix->version == cholesky->factored_version;
+    cholesky->info.backward_error = refines && !only_submitting(context) ? 0 : NAN;
+    cholesky->info.refinements = 0;
+    coppice_status status = COPPICE_OK;
+    for (int s = 0; s < b->slab_count && cholesky->info.n > 0 && status == COPPICE_OK; s++) {
+        status = solve_slab(cholesky, slab_of(b, s), slab_of(x, s), refines);
+    }
+    return finish_call(context, status);
+}

@@ -1,0 +1,38 @@
+/* The forward and backward sweeps, x = P^T L^-T L^-1 P b, each task where its part of L lies. */
+#ifndef ALGORITHMS_CHOLESKY_SWEEPS_H
+#define ALGORITHMS_CHOLESKY_SWEEPS_H
+
+#include "algorithms/cholesky/plan.h"
+
+/* Another owner's sum of products for a segment. */
+typedef struct partial_sum {
+    block *data;
+    bool is_started;
+} partial_sum;
+
+typedef struct front_vector {
+    block **segments;
+    partial_sum *partials; /* by segment, then by the front's owner; NULL with one owner */
+} front_vector;
+
+/* The blocks of a solve with one number of columns. */
+struct solve_workspace {
+    int32_t columns;
+    front_vector *fronts;
+    block *scratch;
+    block **pivot_blocks;       /* by part of the permuted vector */
+    block **local_pivot_blocks; /* the same, without other ranks' */
+    int first_local_part;       /* of the caller's vector */
+
+    /* For refinement, by part of the caller's vector. */
+    block **right_side;
+    block **residual;
+    block **norms;
+};
+
+coppice_status prepare_workspace(coppice_cholesky *plan, int32_t columns);
+
+/* Collective. x may be b. */
+void submit_sweeps(const coppice_cholesky *plan, slab b, slab x);
+
+#endif

@@ -1,0 +1,110 @@
+#include "algorithms/distribution/partition.h"
+
+#include "codelets/array/array.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+
+#include <math.h>
+
+/* A core passes over fewer elements than this in the time that a task takes to start. */
+enum { SMALLEST_PART = 16384 };
+
+enum { MOST_ROWS = 1 << 22, MOST_ELEMENTS = 1 << 25 };
+
+int part_holding(const partition *parts, int64_t index, int guess)
+{
+    if (index >= parts->starts[guess] && index < parts->starts[guess + 1]) {
+        return guess;
+    }
+    int low = 0;
+    for (int high = parts->count; high - low > 1;) {
+        int middle = low + (high - low) / 2;
+        *(index < parts->starts[middle] ? &high : &low) = middle;
+    }
+    return low;
+}
+
+int64_t block_size_limit(const coppice_context *context)
+{
+    int64_t limit = task_memory_limit(context) / 6 / (int64_t)sizeof(double);
+    return limit < MOST_ELEMENTS ? limit : MOST_ELEMENTS;
+}
+
+int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64_t limit)
+{
+    const place *where = place_at(context, owner);
+    int64_t busy = where->gpu < 0 ? size / SMALLEST_PART : 0;
+    busy = busy < where->workers ? busy : where->workers;
+    int64_t fitting = (size + limit - 1) / limit;
+    return busy > fitting ? busy : fitting;
+}
+
+/* Counts the parts, and fills them in if `parts` has its arrays. */
+static void cut_rows(const coppice_context *context, int64_t rows, partition *parts)
+{
+    int64_t limit = task_memory_limit(context) / 4 / array_bytes(1, SLAB_WIDTH);
+    limit = limit < MOST_ROWS ? limit : MOST_ROWS;
+    double shares = 0;
+    int64_t first = 0;
+    parts->count = 0;
+    for (int owner = 0; owner < place_count(context); owner++) {
+        shares += place_at(context, owner)->share;
+        int64_t size = llround(shares * (double)rows) - first;
+        int64_t count = parts_for(context, owner, size, limit);
+        for (int64_t p = 1; p <= count; p++, parts->count++) {
+            if (parts->owners != NULL) {
+                parts->owners[parts->count] = owner;
+                parts->starts[parts->count + 1] = first + size * p / count;
+            }
+        }
+        first += size;
+    }
+}
+
+partition partition_rows(store *from, int64_t rows)
+{
+    partition parts = {0};
+    cut_rows(from->context, rows, &parts);
+    parts.starts = NEW(&from->memory, int64_t, parts.count + 1);
+    parts.owners = NEW(&from->memory, int, parts.count);
+    if (parts.owners == NULL) {
+        return (partition){0};
+    }
+    cut_rows(from->context, rows, &parts);
+    return parts;
+}
+
+coppice_status partition_of_parts(store *from, coppice_status status, local_part *mine, int count,
+                                  partition *parts, int *first)
+{
+    coppice_context *context = from->context;
+    arena temporary = {0};
+    parcels all;
+    status = exchange_with_all(context, status, mine, count, sizeof *mine, &temporary, &all);
+    if (status == COPPICE_OK) {
+        *first = (int)all.starts[coppice_context_rank(context)];
+        parts->count = (int)all.starts[coppice_context_ranks(context)];
+        parts->starts = NEW(&from->memory, int64_t, parts->count + 1);
+        parts->owners = NEW(&from->memory, int, parts->count);
+        status = agree(context, store_status(from));
+    }
+    for (int p = 0; status == COPPICE_OK && p < parts->count; p++) {
+        const local_part *part = (local_part *)all.elements + p;
+        parts->starts[p + 1] = parts->starts[p] + part->size;
+        parts->owners[p] = part->owner;
+    }
+    arena_release(&temporary);
+    return status;
+}
+
+block **blocks_of_parts(store *from, const partition *parts, int32_t columns)
+{
+    block **blocks = NEW(&from->memory, block *, parts->count);
+    for (int p = 0; blocks != NULL && p < parts->count; p++) {
+        if (place_is_local(from->context, parts->owners[p])) {
+            blocks[p] =
+                block_create(from, parts->owners[p], array_bytes(part_size(parts, p), columns));
+        }
+    }
+    return store_status(from) == COPPICE_OK ? blocks : NULL;
+}

@@ -1,0 +1,48 @@
+/* A range of indices cut into consecutive parts, each with an owner. All ranks know all of it. */
+#ifndef ALGORITHMS_DISTRIBUTION_PARTITION_H
+#define ALGORITHMS_DISTRIBUTION_PARTITION_H
+
+#include "runtime/block.h"
+
+/* Vectors are stored and processed in slabs of at most this many columns. */
+enum { SLAB_WIDTH = 32 };
+
+typedef struct partition {
+    int count;
+    int64_t *starts; /* count + 1 */
+    int *owners;
+} partition;
+
+static inline int32_t part_size(const partition *parts, int part)
+{
+    return (int32_t)(parts->starts[part + 1] - parts->starts[part]);
+}
+
+/* The part that holds `index`; `guess` is tried first. */
+int part_holding(const partition *parts, int64_t index, int guess);
+
+/* The most doubles for a block of plain data, such that a task can take several. */
+int64_t block_size_limit(const coppice_context *context);
+
+/* Into how many parts an owner cuts `size` elements: enough to occupy its cores and to stay
+ * within `limit` each. */
+int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64_t limit);
+
+/* The one layout of all vectors and matrices with that many rows, in rank order. Allocates in
+ * `from`, whose status tells of a failure. */
+partition partition_rows(store *from, int64_t rows);
+
+typedef struct local_part {
+    int64_t size;
+    int owner;
+} local_part;
+
+/* Collective. The parts of all ranks in rank order; `first` gets the number of this rank's first.
+ * `status` is this rank's so far. */
+coppice_status partition_of_parts(store *from, coppice_status status, local_part *mine, int count,
+                                  partition *parts, int *first);
+
+/* A block for each part that this rank owns, and NULL for the others. */
+block **blocks_of_parts(store *from, const partition *parts, int32_t columns);
+
+#endif

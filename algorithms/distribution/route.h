@@ -1,0 +1,34 @@
+/* A route fills blocks with sums of chosen rows of a partitioned array, wherever those are. It is
+ * planned once and submitted often. Between owners only the chosen rows travel. */
+#ifndef ALGORITHMS_DISTRIBUTION_ROUTE_H
+#define ALGORITHMS_DISTRIBUTION_ROUTE_H
+
+#include "algorithms/distribution/partition.h"
+#include "runtime/task.h"
+
+typedef struct route route;
+
+enum { NO_SOURCE = -1 };
+
+/* A local block to fill. Row i is row sources[i] of the array, or zero for NO_SOURCE; or, with
+ * `runs`, the sum of the rows sources[runs[i]] to sources[runs[i + 1] - 1]. */
+typedef struct route_target {
+    int owner;
+    int32_t rows;
+    const int64_t *sources;
+    const int64_t *runs;
+} route_target;
+
+/* Collective; `status` is this rank's so far. The route lives in `home`. */
+coppice_status route_create(store *home, coppice_status status, const partition *from,
+                            const route_target *targets, int target_count, route **created);
+
+/* Make room for arrays of that many columns, up to SLAB_WIDTH. One is ready from the start. */
+coppice_status route_prepare(route *plan, int32_t columns);
+
+/* Collective. `from` has a block per part, of which only the local are used; `to` one per target.
+ */
+void submit_route(const route *plan, block *const *from, block *const *to, int32_t columns,
+                  task_order order);
+
+#endif

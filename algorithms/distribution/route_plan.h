@@ -1,0 +1,40 @@
+/* The inside of a route, shared by its planning and its submission. */
+#ifndef ALGORITHMS_DISTRIBUTION_ROUTE_PLAN_H
+#define ALGORITHMS_DISTRIBUTION_ROUTE_PLAN_H
+
+#include "algorithms/distribution/route.h"
+#include "codelets/array/gather.h"
+
+/* Rows of one part that another owner needs, packed in a buffer of the part's owner. */
+typedef struct shipment {
+    int part;
+    int32_t count;
+    int rank;                       /* that needs them */
+    block *indices;                 /* on the rank that packs them */
+    block *buffers[SLAB_WIDTH + 1]; /* by number of columns */
+} shipment;
+
+typedef struct route_link {
+    int part;
+    shipment *shipped; /* NULL if the target's owner has the part */
+    gather_link rows;
+} route_link;
+
+typedef struct planned_target {
+    int32_t rows;
+    block *indices;
+    int link_count;
+    route_link *links; /* in the order of their parts */
+} planned_target;
+
+struct route {
+    store *home;
+    partition from;
+    int target_count;
+    planned_target *targets;
+    int packed_count;
+    shipment *packed;     /* by this rank, in the order in which each rank receives them */
+    gather_link *scratch; /* room for the links of any target */
+};
+
+#endif

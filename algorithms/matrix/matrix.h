@@ -1,0 +1,87 @@
+/* The inside of a matrix: CSR with both triangles, sorted and with repeats summed, in strips that
+ * nest in the parts of its vectors. */
+#ifndef ALGORITHMS_MATRIX_MATRIX_H
+#define ALGORITHMS_MATRIX_MATRIX_H
+
+#include "algorithms/distribution/route.h"
+#include "algorithms/vector/vector.h"
+#include "codelets/sparse/strip.h"
+
+#include <coppice/matrix.h>
+
+typedef struct matrix_strip {
+    strip rows;
+    int part;          /* of the rows */
+    int64_t first_row; /* in the whole matrix */
+    int32_t *halo;
+    block *norm;
+} matrix_strip;
+
+/* What all ranks agree on. */
+typedef struct matrix_shape {
+    int64_t rows;
+    int64_t columns;
+    coppice_storage storage;
+    int base;
+} matrix_shape;
+
+struct coppice_matrix {
+    store home;
+    int references; /* the caller's, and one per factorisation of it */
+    matrix_shape shape;
+    uint64_t fingerprint; /* of the pattern */
+    partition row_parts;
+    partition column_parts;
+
+    /* This rank's rows, on the host. */
+    int64_t first_row;
+    int64_t local_rows;
+    int64_t *offsets;
+    int32_t *columns;
+
+    /* Entries are numbered row by row through the whole matrix, and a strip is a part of them. */
+    partition entry_parts;
+    block **values; /* by part */
+    int first_strip;
+    int strip_count;
+    matrix_strip *strips;
+
+    /* The values as the callers give them, and the way from there to the strips. */
+    int64_t given_count;
+    partition given_parts;
+    block **given;
+    route *assembly;
+
+    route *to_halos;
+    block **halos[SLAB_WIDTH + 1]; /* by number of columns, then by strip */
+
+    int64_t version; /* of the values; 0 while there are none */
+    int64_t inspected_version;
+    int64_t measured_version;
+    double norm;
+    struct symmetry_check *symmetry;
+};
+
+static inline int64_t first_local_entry(const coppice_matrix *matrix)
+{
+    return matrix->entry_parts.starts[matrix->first_strip];
+}
+
+/* Gives up one reference. No task may be left unsettled. */
+void matrix_release(coppice_matrix *matrix);
+
+/* Make room for products with that many columns. */
+coppice_status prepare_product(coppice_matrix *a, int32_t columns);
+
+/* Collective. y = alpha A x + beta z, where z may be y. */
+void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
+                           slab y);
+
+/* Collective. Unless that is known already, submit a stage which fails if the values of a square
+ * matrix are not finite or not symmetric. */
+coppice_status submit_inspection(coppice_matrix *matrix);
+
+/* Collective; waits for the inspection. The infinity norm. */
+double matrix_norm(coppice_matrix *matrix);
+
+#endif

@@ -1,0 +1,128 @@
+#include "algorithms/matrix/entries.h"
+
+#include "algorithms/distribution/integers.h"
+#include "codelets/array/copy.h"
+#include "runtime/status.h"
+
+coppice_status read_description(const coppice_sparse *given, coppice_sparse *described)
+{
+    TRY(read_sized(described, sizeof *described, given, "coppice_sparse"));
+    coppice_sparse *a = described;
+    a->index_bits = a->index_bits == 0 ? 32 : a->index_bits;
+    if ((unsigned)a->format > COPPICE_CSC || (unsigned)a->storage > COPPICE_EITHER_TRIANGLE ||
+        (unsigned)a->memory > COPPICE_DEVICE || (unsigned)a->access > COPPICE_BORROW) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the format, storage, memory or access is unknown");
+    }
+    if ((a->index_bits != 32 && a->index_bits != 64) || (unsigned)a->index_base > 1) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "index_bits is %d and index_base %d; they are 32 or 64, and 0 or 1",
+                    a->index_bits, a->index_base);
+    }
+    if (a->rows < 0 || a->columns < 0 || a->entries < 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has a negative size");
+    }
+    if (a->rows >= INT32_MAX || a->columns >= INT32_MAX) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "the matrix is %lld x %lld; rows and columns number under 2^31",
+                    (long long)a->rows, (long long)a->columns);
+    }
+    if (a->storage != COPPICE_GENERAL && a->rows != a->columns) {
+        return FAIL(COPPICE_NOT_SQUARE,
+                    "a matrix of %lld x %lld is not square, so it cannot be symmetric",
+                    (long long)a->rows, (long long)a->columns);
+    }
+    int64_t lines = a->format == COPPICE_CSC ? a->columns : a->rows;
+    a->count = a->count == 0 ? lines - a->first : a->count;
+    if (a->format != COPPICE_TRIPLETS &&
+        (a->first < 0 || a->count < 0 || a->first > lines - a->count)) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "first and count, %lld and %lld, do not fit in %lld",
+                    (long long)a->first, (long long)a->count, (long long)lines);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int64_t count,
+                                      arena *memory, const void **on_host)
+{
+    TRY(accept_caller_array(indices, a->memory, a->stream));
+    *on_host = indices;
+    if (a->memory == COPPICE_HOST) {
+        return COPPICE_OK;
+    }
+    void *copy = arena_allocate(memory, count, (size_t)a->index_bits / 8);
+    *on_host = copy;
+    return copy == NULL ? COPPICE_OUT_OF_MEMORY
+                        : copy_to_host(copy, indices, a->memory, count * (a->index_bits / 8));
+}
+
+static coppice_status check_offsets(const coppice_sparse *a, const void *offsets)
+{
+    int64_t previous = a->index_base;
+    for (int64_t i = 0; i <= a->count; i++) {
+        int64_t offset = integer_at(offsets, a->index_bits, i);
+        if (offset < previous || (i == 0 && offset != previous) ||
+            (i == a->count && offset - a->index_base != a->entries)) {
+            return FAIL(
+                COPPICE_INVALID_ARGUMENT,
+                "offset %lld is %lld; the offsets must rise from %d to %lld, for %lld entries",
+                (long long)i, (long long)offset, a->index_base,
+                (long long)(a->entries + a->index_base), (long long)a->entries);
+        }
+        previous = offset;
+    }
+    return COPPICE_OK;
+}
+
+/* The row and the column are in the caller's base. */
+static coppice_status check_entry(const coppice_sparse *a, int64_t row, int64_t column)
+{
+    int base = a->index_base;
+    if (row < base || row - base >= a->rows || column < base || column - base >= a->columns) {
+        return FAIL(
+            COPPICE_INVALID_ARGUMENT,
+            "entry (%lld, %lld) is outside the %lld x %lld matrix, whose indices start at %d",
+            (long long)row, (long long)column, (long long)a->rows, (long long)a->columns, base);
+    }
+    if ((a->storage == COPPICE_LOWER && row < column) ||
+        (a->storage == COPPICE_UPPER && row > column)) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "entry (%lld, %lld) is not in the %s triangle",
+                    (long long)row, (long long)column,
+                    a->storage == COPPICE_LOWER ? "lower" : "upper");
+    }
+    return COPPICE_OK;
+}
+
+coppice_status read_entries(const coppice_sparse *described, int64_t first_source, arena *memory,
+                            entry **entries)
+{
+    const coppice_sparse *a = described;
+    *entries = NEW(memory, entry, a->entries);
+    if (*entries == NULL || a->entries == 0) {
+        return *entries == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    }
+    bool by_rows = a->format == COPPICE_CSR;
+    bool by_columns = a->format == COPPICE_CSC;
+    const void *rows = NULL;
+    const void *columns = NULL;
+    TRY(indices_on_host(a, a->row_index, by_rows ? a->count + 1 : a->entries, memory, &rows));
+    TRY(indices_on_host(a, a->column_index, by_columns ? a->count + 1 : a->entries, memory,
+                        &columns));
+    const void *offsets = by_rows ? rows : by_columns ? columns : NULL;
+    if (offsets != NULL) {
+        TRY(check_offsets(a, offsets));
+    }
+    int64_t line = 0;
+    for (int64_t e = 0; e < a->entries; e++) {
+        while (offsets != NULL &&
+               integer_at(offsets, a->index_bits, line + 1) - a->index_base <= e) {
+            line++;
+        }
+        int64_t named = a->first + line + a->index_base;
+        int64_t row = by_rows ? named : integer_at(rows, a->index_bits, e);
+        int64_t column = by_columns ? named : integer_at(columns, a->index_bits, e);
+        TRY(check_entry(a, row, column));
+        (*entries)[e] = (entry){(int32_t)(row - a->index_base), (int32_t)(column - a->index_base),
+                                first_source + e};
+    }
+    return COPPICE_OK;
+}

@@ -1,0 +1,130 @@
+#include "algorithms/vector/vector.h"
+
+#include "algorithms/distribution/integers.h"
+#include "codelets/array/fill.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+#include <stdlib.h>
+
+enum { MOST_COLUMNS = 1 << 20 };
+
+slab slab_of(const coppice_vector *vector, int number)
+{
+    return (slab){&vector->parts, vector->blocks + (int64_t)number * vector->parts.count,
+                  (int32_t)smaller(vector->columns - (int64_t)number * SLAB_WIDTH, SLAB_WIDTH)};
+}
+
+coppice_status check_vector(const coppice_vector *vector, const char *name,
+                            const coppice_context *context, int64_t rows, int64_t columns)
+{
+    if (vector == NULL || vector->home.context != context) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "%s is NULL or belongs to another context", name);
+    }
+    if (vector->rows != rows || vector->columns != columns) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "%s is %lld x %lld, and should be %lld x %lld", name,
+                    (long long)vector->rows, (long long)vector->columns, (long long)rows,
+                    (long long)columns);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status check_shape(coppice_context *context, int64_t rows, int64_t columns)
+{
+    int64_t first[2] = {rows, columns};
+    broadcast(context, 0, first, sizeof first);
+    if (rows < 0 || columns < 1 || rows != first[0] || columns != first[1]) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "a vector of %lld x %lld: it needs a column, and the same shape on every rank",
+                    (long long)rows, (long long)columns);
+    }
+    if (rows >= INT32_MAX || columns > MOST_COLUMNS) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "a vector has under 2^31 rows and at most 2^20 columns");
+    }
+    /* StarPU would abort when it came to allocate. */
+    int64_t bytes = array_bytes(rows, columns) / coppice_context_ranks(context);
+    if (bytes > (1 << 28) && bytes > host_memory_available()) {
+        return FAIL(COPPICE_OUT_OF_MEMORY,
+                    "the vector needs %lld bytes per rank, and %lld are available",
+                    (long long)bytes, (long long)host_memory_available());
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status describe_blocks(coppice_vector *vector)
+{
+    vector->parts = partition_rows(&vector->home, vector->rows);
+    vector->slab_count = (int)divide_up(vector->columns, SLAB_WIDTH);
+    block **next =
+        NEW(&vector->home.memory, block *, (int64_t)vector->slab_count * vector->parts.count);
+    TRY(store_status(&vector->home));
+    vector->blocks = next;
+    for (int s = 0; s < vector->slab_count; s++) {
+        for (int p = 0; p < vector->parts.count; p++) {
+            int64_t bytes = array_bytes(part_size(&vector->parts, p), slab_of(vector, s).columns);
+            *next++ = block_create(&vector->home, vector->parts.owners[p], bytes);
+        }
+    }
+    return store_status(&vector->home);
+}
+
+coppice_status coppice_vector_create(coppice_context *context, int64_t rows, int64_t columns,
+                                     coppice_vector **vector)
+{
+    if (vector != NULL) {
+        *vector = NULL;
+    }
+    if (context == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
+    }
+    TRY(agree(context, check_shape(context, rows, columns)));
+    void *memory = NULL;
+    TRY(allocate_object(context, vector, sizeof(coppice_vector), &memory));
+    coppice_vector *created = memory;
+    *created = (coppice_vector){.home = {.context = context}, .staging = {.context = context}, .rows = rows, .columns = columns};
+    coppice_status status = agree(context, describe_blocks(created));
+    status = status == COPPICE_OK ? coppice_vector_fill(created, 0) : status;
+    if (status == COPPICE_OK && vector != NULL) {
+        *vector = created;
+    } else {
+        coppice_vector_free(created);
+    }
+    return status;
+}
+
+void coppice_vector_free(coppice_vector *vector)
+{
+    if (vector != NULL) {
+        coppice_context *context = vector->home.context;
+        (void)settle(context); /* a failure is kept for coppice_end */
+        store_release(&vector->staging);
+        store_release(&vector->home);
+        free(vector);
+        (void)finish_call(context, COPPICE_OK);
+    }
+}
+
+int64_t coppice_vector_rows(const coppice_vector *vector)
+{
+    return vector != NULL ? vector->rows : 0;
+}
+
+int64_t coppice_vector_columns(const coppice_vector *vector)
+{
+    return vector != NULL ? vector->columns : 0;
+}
+
+coppice_status coppice_vector_fill(coppice_vector *vector, double value)
+{
+    if (vector == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the vector is NULL");
+    }
+    for (int s = 0; s < vector->slab_count; s++) {
+        for (int p = 0; p < vector->parts.count; p++) {
+            submit_fill(vector->home.context, part_of_slab(slab_of(vector, s), p), value);
+        }
+    }
+    return finish_call(vector->home.context, COPPICE_OK);
+}

@@ -1,0 +1,38 @@
+/* The inside of a vector. */
+#ifndef ALGORITHMS_VECTOR_VECTOR_H
+#define ALGORITHMS_VECTOR_VECTOR_H
+
+#include "algorithms/distribution/partition.h"
+#include "codelets/array/array.h"
+
+#include <coppice/vector.h>
+
+struct coppice_vector {
+    store home;
+    store staging; /* for rows on their way to or from another rank's caller */
+    int64_t rows;
+    int64_t columns;
+    partition parts;
+    int slab_count;
+    block **blocks; /* by slab, then by part */
+};
+
+/* Up to SLAB_WIDTH columns of a vector: a block per part. */
+typedef struct slab {
+    const partition *parts;
+    block *const *blocks;
+    int32_t columns;
+} slab;
+
+slab slab_of(const coppice_vector *vector, int number);
+
+static inline array part_of_slab(slab columns, int part)
+{
+    return (array){columns.blocks[part], part_size(columns.parts, part), columns.columns};
+}
+
+/* That `vector`, called `name` in messages, belongs to the context and has that shape. */
+coppice_status check_vector(const coppice_vector *vector, const char *name,
+                            const coppice_context *context, int64_t rows, int64_t columns);
+
+#endif
