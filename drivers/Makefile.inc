@@ -1,0 +1,10 @@
+bin_PROGRAMS += coppice
+coppice_SOURCES = \
+    drivers/command.c drivers/command.h \
+    drivers/generate.c \
+    drivers/info.c \
+    drivers/main.c \
+    drivers/options.c drivers/options.h \
+    drivers/report.c drivers/report.h \
+    drivers/solve.c
+coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(MPI_LIBS)

@@ -1,0 +1,79 @@
+/* What every subcommand of `coppice` is given, and what it declares. */
+#ifndef DRIVERS_COMMAND_H
+#define DRIVERS_COMMAND_H
+
+#include "drivers/options.h"
+#include "drivers/report.h"
+
+#include <coppice.h>
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        coppice_status tried_ = (call);                                                            \
+        if (tried_ != COPPICE_OK) {                                                                \
+            return tried_;                                                                         \
+        }                                                                                          \
+    } while (0)
+
+/* One run. Every rank takes the same steps; rank 0 alone reads, writes and prints. */
+typedef struct command {
+    int rank, ranks;
+    report report;
+
+    /* From the command line. */
+    char **operands;
+    int operand_count;
+    bool help, json, check;
+    const char *output_path, *trace_path;
+    int64_t repeat;
+    bool summary_to_stderr; /* a file goes to standard output */
+
+    coppice_context_options context_options;
+    coppice_context *context;
+} command;
+
+typedef struct subcommand {
+    const char *name;
+    const char *operands; /* as the usage line shows them */
+    int least_operands, most_operands;
+    const char *purpose;
+    const char *details;        /* the paragraph of its --help */
+    const option_spec *options; /* beside the common ones; ends with a zeroed element, or is NULL */
+
+    /* Check the options and adjust `context_options`, before there is a context. May be NULL. */
+    coppice_status (*prepare)(command *run);
+    coppice_status (*execute)(command *run);
+} subcommand;
+
+/* A new subcommand is a file, a line here and an element of the list in command.c. */
+extern const subcommand solve_subcommand;
+extern const subcommand generate_subcommand;
+extern const subcommand info_subcommand;
+
+/* How main, which alone knows of MPI, makes the context. */
+typedef coppice_status context_maker(const coppice_context_options *options,
+                                     coppice_context **context);
+
+/* Do all that the arguments ask for, and print the outcome on rank 0. */
+coppice_status run_command(int argc, char **argv, int rank, int ranks, context_maker *make_context);
+
+/* Collective. Rank 0's `status`, of a step that it took alone, for all ranks. */
+#define ON_RANK_ZERO(run, step)                                                                    \
+    coppice_agree((run)->context, (run)->rank == 0 ? (step) : COPPICE_OK)
+
+/* Note, before there is a context, that `path` will be written. NULL is allowed. */
+coppice_status claim_output(command *run, const char *path);
+
+/* Collective. Fail now if `path` cannot be written later. NULL is allowed. */
+coppice_status probe_output(command *run, const char *path);
+
+/* Collective. Fail on all ranks if one of them lacks the memory that it asked for. */
+coppice_status agree_on_memory(command *run, bool allocated);
+
+/* Collective. An element for each rank, to free() even after a failure. */
+coppice_status gather_rank_info(command *run, coppice_rank_info **info);
+
+/* Collective. An array of zeros whose `values`, to free(), exist on rank 0 only. */
+coppice_status make_host_array(command *run, int64_t rows, int64_t columns, coppice_dense *array);
+
+#endif

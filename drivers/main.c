@@ -1,0 +1,55 @@
+/* The `coppice` command: its signals, and MPI if a launcher started it. */
+#include "drivers/command.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#ifdef HAVE_MPI
+#include <coppice/mpi.h>
+
+/* Starting MPI takes long, so a plain run does not. Slurm sets its variables for one-task steps
+ * too, such as an interactive shell, where MPI may be unable to start. */
+static bool started_by_launcher(void)
+{
+    const char *slurm_tasks = getenv("SLURM_STEP_NUM_TASKS");
+    return getenv("OMPI_COMM_WORLD_SIZE") != NULL || getenv("PMIX_RANK") != NULL ||
+           getenv("PMI_RANK") != NULL || (slurm_tasks != NULL && strtol(slurm_tasks, NULL, 10) > 1);
+}
+
+static coppice_status make_world_context(const coppice_context_options *options,
+                                         coppice_context **context)
+{
+    return coppice_context_create_mpi(MPI_COMM_WORLD, options, context);
+}
+
+static int run_under_mpi(int argc, char **argv)
+{
+    int thread_level = 0;
+    if (MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &thread_level) != MPI_SUCCESS) {
+        fputs("coppice: MPI did not start\n", stderr);
+        return COPPICE_RUNTIME_FAULT;
+    }
+    int rank = 0;
+    int ranks = 1;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    int status = (int)run_command(argc, argv, rank, ranks, make_world_context);
+    /* Only rank 0 knows whether printing worked, and a rank that exits first would cut it short. */
+    MPI_Bcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    MPI_Finalize();
+    return status;
+}
+#endif
+
+int main(int argc, char **argv)
+{
+    /* A closed pipe or a limit on file size is then a failed write, with its message. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+#ifdef HAVE_MPI
+    if (started_by_launcher()) {
+        return run_under_mpi(argc, argv) / 100;
+    }
+#endif
+    return (int)run_command(argc, argv, 0, 1, coppice_context_create) / 100;
+}

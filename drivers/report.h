@@ -1,0 +1,74 @@
+/* The outcome of a run, gathered for a person and as JSON, and printed at the end. */
+#ifndef DRIVERS_REPORT_H
+#define DRIVERS_REPORT_H
+
+#include <coppice.h>
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct report {
+    json_t *results, *seconds, *warnings;
+    json_t *lines;      /* for a person */
+    char message[2048]; /* of the first failure */
+    bool speaks;        /* only rank 0 does */
+    bool on_terminal;   /* standard error is one, so progress is shown */
+    bool progress_shown;
+    bool incomplete; /* memory ran out for some part of it */
+    double phase_start;
+} report;
+
+void report_open(report *out, bool speaks);
+void report_close(report *out);
+
+/* A string for any bytes: those that are not UTF-8 become U+FFFD. */
+json_t *json_text(const char *text);
+
+/* Results. The report takes over `value`. A number that is not finite becomes null. */
+void report_json(report *out, const char *key, json_t *value);
+void report_integer(report *out, const char *key, int64_t value);
+void report_number(report *out, const char *key, double value);
+void report_text(report *out, const char *key, const char *text);
+
+void report_line(report *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* A coppice_log_function whose data is the report. A repeated warning is given once. */
+void report_warning(const char *message, void *data);
+
+/* Start a phase, and say so on a terminal. */
+void report_progress(report *out, const char *activity);
+
+/* End the phase. Of several times under one key the least is kept. */
+void report_time(report *out, const char *key);
+double reported_time(const report *out, const char *key);
+
+/* Name the phase whose time is `compute` too. */
+void report_main_phase(report *out, const char *key);
+
+/* Give the message of a failure, unless an earlier one has. */
+void report_message(report *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#define COMMAND_ERROR(out, status, ...) (report_message(out, __VA_ARGS__), (status))
+#define USAGE_ERROR(out, ...) COMMAND_ERROR(out, COPPICE_INVALID_ARGUMENT, __VA_ARGS__)
+
+/* Keep the library's message for a failure, before clean-up can replace it. Returns `status`. */
+coppice_status report_status(report *out, coppice_status status);
+
+/* The `run` object, from what each rank has; `info` is NULL if there was no context. */
+void report_run(report *out, const coppice_rank_info *info, int ranks);
+
+/* The report as one JSON object with a line end, to free(); NULL without memory. */
+char *report_as_json(report *out, coppice_status status);
+
+/* Print the JSON or the lines to `stream`, and a failure to standard error. */
+void report_print(report *out, coppice_status status, bool as_json, FILE *stream);
+
+/* A size for a person, such as "1.5 GiB". */
+typedef struct size_text {
+    char text[24];
+} size_text;
+
+size_text readable_size(int64_t bytes);
+
+#endif

@@ -1,0 +1,399 @@
+/* coppice solve: A x = b by sparse Cholesky. */
+#include "drivers/command.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A sound solve leaves 1e-14 or less; this allows for the rounding of long rows. */
+static const double LARGEST_BACKWARD_ERROR = 1e-12;
+
+enum { METHOD_CHOLESKY, METHOD_CG };
+enum { ORDERING_UNSET = -1 };
+
+/* In the order of the choices of --ordering. METIS's is the one nested dissection that there is. */
+static const coppice_ordering orderings[] = {COPPICE_ORDERING_AUTO, COPPICE_ORDERING_METIS,
+                                             COPPICE_ORDERING_METIS, COPPICE_ORDERING_AMD,
+                                             COPPICE_ORDERING_NATURAL};
+
+static const char *const ordering_names[] = {[COPPICE_ORDERING_AUTO] = "auto",
+                                             [COPPICE_ORDERING_METIS] = "metis",
+                                             [COPPICE_ORDERING_AMD] = "amd",
+                                             [COPPICE_ORDERING_NATURAL] = "natural",
+                                             [COPPICE_ORDERING_GIVEN] = "given"};
+
+static struct {
+    const char *rhs, *load_ordering, *save_ordering;
+    int method, ordering;
+    bool laplacian, analyse_only, reproducible;
+    int64_t gpu_memory, tile_size, subtree_memory;
+} given = {.ordering = ORDERING_UNSET};
+
+static const option_spec options[] = {
+    {"rhs", 0, "FILE", "one or more right-hand sides; default: A times ones", .text = &given.rhs},
+    {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
+    {"method", 0, "cholesky|cg", "only cholesky is supported", .choice = &given.method},
+    {"ordering", 0, "auto|dissection|metis|amd|natural", "dissection is the same as metis",
+     .choice = &given.ordering},
+    {"load-ordering", 0, "FILE", "eliminate the rows in this order", .text = &given.load_ordering},
+    {"save-ordering", 0, "FILE", "write the order of elimination", .text = &given.save_ordering},
+    {"analyse-only", .help = "report entries, flops and memory, and stop",
+     .flag = &given.analyse_only},
+    {"reproducible", .help = "the same bits on every run of one layout",
+     .flag = &given.reproducible},
+    {"gpu-memory", 0, "SIZE", "the budget of each GPU, such as 8G", .bytes = &given.gpu_memory},
+    {"tile-size", 0, "N", "rows of a tile in the large fronts", .count = &given.tile_size},
+    {"subtree-memory", 0, "SIZE", "the most memory for one subtree task",
+     .bytes = &given.subtree_memory},
+    {0}};
+
+typedef struct problem {
+    const char *name;
+    int64_t n;
+    coppice_matrix *a;
+    coppice_vector *b, *x;
+    coppice_cholesky *cholesky;
+
+    /* On rank 0, but for a share of generated entries. */
+    coppice_sparse *entries;
+    coppice_dense *read_b;
+    coppice_dense fetched_b, fetched_x;
+    int64_t *permutation;
+} problem;
+
+static bool is_standard_input(const char *path)
+{
+    return path != NULL && strcmp(path, "-") == 0;
+}
+
+static coppice_status prepare(command *run)
+{
+    report *out = &run->report;
+    const char *matrix = run->operands[0];
+    if (given.method == METHOD_CG) {
+        return COMMAND_ERROR(out, COPPICE_UNSUPPORTED,
+                             "--method cg is not supported; use cholesky");
+    }
+    if (given.load_ordering != NULL && given.ordering != ORDERING_UNSET) {
+        return USAGE_ERROR(out, "give --ordering or --load-ordering, not both");
+    }
+    if (given.analyse_only && (run->output_path != NULL || run->check || given.rhs != NULL)) {
+        return USAGE_ERROR(out,
+                           "--analyse-only finds no solution, so it takes no -o, --check or --rhs");
+    }
+    if (given.laplacian && coppice_is_matrix_spec(matrix)) {
+        return USAGE_ERROR(out, "--laplacian takes a graph file, and %s is a matrix generator",
+                           matrix);
+    }
+    if (is_standard_input(matrix) + is_standard_input(given.rhs) +
+            is_standard_input(given.load_ordering) >
+        1) {
+        return USAGE_ERROR(out, "only one input can be standard input");
+    }
+    run->context_options.reproducible = given.reproducible;
+    run->context_options.gpu_memory = given.gpu_memory;
+    return claim_output(run, given.save_ordering);
+}
+
+/* The solver does not know where its matrix came from. */
+static coppice_status about_matrix(command *run, const problem *job, coppice_status status)
+{
+    return status == COPPICE_OK
+               ? status
+               : COMMAND_ERROR(&run->report, status, "%s: %s", job->name, coppice_last_message());
+}
+
+static coppice_status read_entries(command *run, problem *job)
+{
+    const char *path = run->operands[0];
+    if (coppice_is_matrix_spec(path) && !run->check) {
+        return coppice_agree(run->context,
+                             coppice_generate_matrix(path, run->rank, run->ranks, &job->entries));
+    }
+    if (coppice_is_matrix_spec(path)) {
+        return ON_RANK_ZERO(run, coppice_generate_matrix(path, 0, 1, &job->entries));
+    }
+    coppice_status status =
+        ON_RANK_ZERO(run, given.laplacian ? coppice_read_laplacian(path, &job->entries)
+                                          : coppice_read_matrix(path, &job->entries));
+    const char *hint = "";
+    if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
+        hint = "; the generators are poisson2d:N, poisson3d:N and solid3d:N";
+    } else if (status == COPPICE_MALFORMED_INPUT && !given.laplacian &&
+               strstr(path, ".graph") != NULL) {
+        hint = "; a graph needs --laplacian";
+    }
+    return status == COPPICE_OK
+               ? status
+               : COMMAND_ERROR(&run->report, status, "%s%s", coppice_last_message(), hint);
+}
+
+static coppice_status load_matrix(command *run, problem *job)
+{
+    report *out = &run->report;
+    report_progress(out, "reading");
+    TRY(read_entries(run, job));
+    report_time(out, "read");
+
+    report_progress(out, "distributing the matrix");
+    TRY(about_matrix(run, job, coppice_matrix_create(run->context, job->entries, &job->a)));
+    report_time(out, "distribute");
+    if (!run->check) {
+        coppice_sparse_free(job->entries);
+        job->entries = NULL;
+    }
+    job->n = coppice_matrix_rows(job->a);
+    report_integer(out, "n", job->n);
+    report_integer(out, "entries", coppice_matrix_entries(job->a));
+    return COPPICE_OK;
+}
+
+/* These come before the long work, so that a fault in one does not waste it. */
+static coppice_status load_other_inputs(command *run, problem *job)
+{
+    if (job->n != coppice_matrix_columns(job->a)) {
+        return COPPICE_OK; /* the analysis refuses it, which is the error to give */
+    }
+    if (given.rhs != NULL) {
+        report_progress(&run->report, "reading the right-hand side");
+        TRY(ON_RANK_ZERO(run, coppice_read_dense(given.rhs, job->n, &job->read_b)));
+        report_time(&run->report, "read_rhs");
+    }
+    if (given.load_ordering != NULL || given.save_ordering != NULL) {
+        job->permutation = run->rank == 0 ? calloc((size_t)job->n + 1, sizeof(int64_t)) : NULL;
+        TRY(agree_on_memory(run, run->rank != 0 || job->permutation != NULL));
+    }
+    if (given.load_ordering != NULL) {
+        TRY(ON_RANK_ZERO(
+            run, coppice_read_permutation(given.load_ordering, job->n, 1, job->permutation)));
+    }
+    return COPPICE_OK;
+}
+
+static void report_analysis(report *out, const problem *job, const coppice_cholesky_info *info)
+{
+    const char *ordering = ordering_names[info->ordering];
+    report_text(out, "ordering", ordering);
+    report_integer(out, "factor_entries", info->factor_entries);
+    report_json(out, "factor_flops",
+                info->factor_flops < 1e18 ? json_integer((json_int_t)info->factor_flops)
+                                          : json_real(info->factor_flops));
+    report_integer(out, "factor_bytes", info->factor_bytes);
+    report_integer(out, "peak_bytes", info->peak_bytes);
+    report_integer(out, "supernodes", info->supernodes);
+    report_integer(out, "subtrees", info->subtrees);
+    report_integer(out, "tiled_fronts", info->tiled_fronts);
+    report_integer(out, "owners", info->owners);
+    report_number(out, "imbalance", info->imbalance);
+
+    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " entries", job->name, job->n,
+                coppice_matrix_entries(job->a));
+    report_line(out,
+                "analysis  %.3g s, ordering %s: L has %" PRId64 " entries and takes %.3g flops",
+                reported_time(out, "analyse"), ordering, info->factor_entries, info->factor_flops);
+    report_line(out, "memory    %s for L; about %s at the peak%s",
+                readable_size(info->factor_bytes).text, readable_size(info->peak_bytes).text,
+                info->owners > 1 ? " on the fullest GPU or rank" : "");
+}
+
+static coppice_status save_ordering(const problem *job)
+{
+    TRY(coppice_cholesky_get_permutation(job->cholesky, job->permutation));
+    return coppice_write_permutation(given.save_ordering, job->n, 1, job->permutation);
+}
+
+static coppice_status analyse(command *run, problem *job)
+{
+    coppice_cholesky_options choices = {.size = sizeof choices,
+                                        .tile_size = (int)given.tile_size,
+                                        .subtree_bytes = given.subtree_memory};
+    if (given.load_ordering != NULL) {
+        choices.ordering = COPPICE_ORDERING_GIVEN;
+        choices.permutation = job->permutation;
+        choices.permutation_bits = 64;
+    } else if (given.ordering != ORDERING_UNSET) {
+        choices.ordering = orderings[given.ordering];
+    }
+    for (int64_t round = 0; round < (given.analyse_only ? run->repeat : 1); round++) {
+        coppice_cholesky_free(job->cholesky);
+        job->cholesky = NULL;
+        report_progress(&run->report, "analysing");
+        TRY(about_matrix(run, job, coppice_cholesky_analyse(job->a, &choices, &job->cholesky)));
+        report_time(&run->report, "analyse");
+    }
+    coppice_cholesky_info info = {.size = sizeof info};
+    TRY(coppice_cholesky_get_info(job->cholesky, &info));
+    report_analysis(&run->report, job, &info);
+    return given.save_ordering != NULL ? ON_RANK_ZERO(run, save_ordering(job)) : COPPICE_OK;
+}
+
+static coppice_status factor(command *run, problem *job)
+{
+    report *out = &run->report;
+    coppice_status status = COPPICE_OK;
+    for (int64_t round = 0; round < run->repeat && status == COPPICE_OK; round++) {
+        report_progress(out, "factoring");
+        status = about_matrix(run, job, coppice_cholesky_factor(job->cholesky, job->a));
+        report_time(out, "factor");
+    }
+    report_main_phase(out, "factor");
+    coppice_cholesky_info info = {.size = sizeof info};
+    TRY(coppice_cholesky_get_info(job->cholesky, &info));
+    if (status == COPPICE_NOT_POSITIVE_DEFINITE) {
+        report_integer(out, "column", info.failed_column);
+    }
+    TRY(status);
+
+    coppice_pivots pivots = {.size = sizeof pivots};
+    TRY(coppice_cholesky_get_pivots(job->cholesky, &pivots));
+    report_number(out, "log_determinant", pivots.log_determinant);
+    report_number(out, "min_pivot_ratio", pivots.min_ratio);
+    report_integer(out, "min_pivot_column", pivots.min_column);
+    report_json(out, "nearly_singular", json_boolean(pivots.nearly_singular));
+    double seconds = reported_time(out, "factor");
+    report_line(out, "factor    %.3g s, %.3g Gflop/s: ln det %.12g, smallest pivot ratio %.2g",
+                seconds, 1e-9 * info.factor_flops / seconds, pivots.log_determinant,
+                pivots.min_ratio);
+    return COPPICE_OK;
+}
+
+/* Rank 0 alone has read the file; the others learn its number of columns through a vector. */
+static coppice_status share_columns(command *run, const problem *job, int64_t *columns)
+{
+    double count = job->read_b != NULL ? (double)job->read_b->columns : 0;
+    coppice_dense element = {.size = sizeof element, .rows = 1, .values = &count};
+    coppice_vector *carrier = NULL;
+    TRY(coppice_vector_create(run->context, 1, 1, &carrier));
+    coppice_status status = coppice_vector_set(carrier, run->rank == 0 ? &element : NULL);
+    status = status == COPPICE_OK ? coppice_vector_get(carrier, &element) : status;
+    report_status(&run->report, status);
+    coppice_vector_free(carrier);
+    *columns = (int64_t)count;
+    return status;
+}
+
+static coppice_status make_vectors(command *run, problem *job)
+{
+    int64_t columns = 1;
+    if (given.rhs != NULL) {
+        TRY(share_columns(run, job, &columns));
+    }
+    TRY(coppice_vector_create(run->context, job->n, columns, &job->b));
+    TRY(coppice_vector_create(run->context, job->n, columns, &job->x));
+    report_integer(&run->report, "right_hand_sides", columns);
+    if (given.rhs != NULL) {
+        return coppice_vector_set(job->b, job->read_b);
+    }
+    TRY(coppice_vector_fill(job->x, 1));
+    TRY(coppice_multiply(1, job->a, job->x, 0, job->b));
+    /* So that a solve that did nothing would not leave the right answer. */
+    return coppice_vector_fill(job->x, 0);
+}
+
+static coppice_status solve(command *run, problem *job)
+{
+    report *out = &run->report;
+    TRY(make_vectors(run, job));
+    for (int64_t round = 0; round < run->repeat; round++) {
+        report_progress(out, "solving");
+        TRY(coppice_cholesky_solve(job->cholesky, job->b, job->x));
+        report_time(out, "solve");
+    }
+    coppice_cholesky_info info = {.size = sizeof info};
+    TRY(coppice_cholesky_get_info(job->cholesky, &info));
+    report_number(out, "backward_error", info.backward_error);
+    report_integer(out, "refinements", info.refinements);
+    int64_t columns = coppice_vector_columns(job->x);
+    report_line(out, "solve     %.3g s for %" PRId64 " right-hand side%s: backward error %.2g",
+                reported_time(out, "solve"), columns, columns == 1 ? "" : "s", info.backward_error);
+    if (!isfinite(info.backward_error)) {
+        report_warning("the solution or its residual overflowed; scale the system", out);
+    } else if (info.backward_error > LARGEST_BACKWARD_ERROR) {
+        report_warning("the backward error is above 1e-12, so the solution is inaccurate", out);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status fetch(command *run, coppice_vector *vector, coppice_dense *array)
+{
+    TRY(make_host_array(run, coppice_vector_rows(vector), coppice_vector_columns(vector), array));
+    return coppice_vector_get(vector, run->rank == 0 ? array : NULL);
+}
+
+static coppice_status check(command *run, problem *job)
+{
+    report_progress(&run->report, "checking");
+    if (given.rhs == NULL) {
+        TRY(fetch(run, job->b, &job->fetched_b));
+    }
+    const coppice_dense *b = given.rhs != NULL ? job->read_b : &job->fetched_b;
+    double error = NAN;
+    coppice_status status =
+        ON_RANK_ZERO(run, coppice_check_solution(job->entries, b, &job->fetched_x,
+                                                 LARGEST_BACKWARD_ERROR, &error));
+    report_time(&run->report, "check");
+    report_number(&run->report, "checked_backward_error", error);
+    TRY(status);
+    report_line(&run->report, "check     passed: backward error %.2g", error);
+    return COPPICE_OK;
+}
+
+static coppice_status take_steps(command *run, problem *job)
+{
+    TRY(probe_output(run, given.save_ordering));
+    TRY(load_matrix(run, job));
+    TRY(load_other_inputs(run, job));
+    TRY(analyse(run, job));
+    if (given.analyse_only) {
+        report_main_phase(&run->report, "analyse");
+        return COPPICE_OK;
+    }
+    TRY(factor(run, job));
+    TRY(solve(run, job));
+    if (run->check || run->output_path != NULL) {
+        TRY(fetch(run, job->x, &job->fetched_x));
+    }
+    if (run->check) {
+        TRY(check(run, job));
+    }
+    if (run->output_path != NULL) {
+        report_progress(&run->report, "writing");
+        TRY(ON_RANK_ZERO(run, coppice_write_dense(run->output_path, &job->fetched_x)));
+        report_time(&run->report, "write");
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status execute(command *run)
+{
+    problem job = {.name =
+                       is_standard_input(run->operands[0]) ? "standard input" : run->operands[0]};
+    report_text(&run->report, "input", run->operands[0]);
+    report_text(&run->report, "method", "cholesky");
+    coppice_status status = report_status(&run->report, take_steps(run, &job));
+    coppice_cholesky_free(job.cholesky);
+    coppice_vector_free(job.x);
+    coppice_vector_free(job.b);
+    coppice_matrix_free(job.a);
+    coppice_sparse_free(job.entries);
+    coppice_dense_free(job.read_b);
+    free(job.fetched_b.values);
+    free(job.fetched_x.values);
+    free(job.permutation);
+    return status;
+}
+
+const subcommand solve_subcommand = {
+    .name = "solve",
+    .operands = "MATRIX",
+    .least_operands = 1,
+    .most_operands = 1,
+    .purpose = "solve a symmetric positive definite system",
+    .details =
+        "Solve A x = b by sparse Cholesky. MATRIX is a Matrix Market, Harwell-Boeing or\n"
+        "Rutherford-Boeing file, plain or gzipped; - for standard input; or one of poisson2d:N,\n"
+        "poisson3d:N and solid3d:N. -o writes x as a Matrix Market array.",
+    .options = options,
+    .prepare = prepare,
+    .execute = execute};

@@ -1,0 +1,7 @@
+foreach(program boeing checker generate market public_data source vectors write)
+  coppice_test(NAME formats.${program} TIMEOUT 60 LABELS formats
+    COMMAND "${BUILD_DIR}/tests/formats/${program}")
+endforeach()
+
+coppice_test(NAME formats.comma_locale TIMEOUT 60 LABELS formats
+  COMMAND sh "${SOURCE_DIR}/tests/formats/comma-locale.sh" "${BUILD_DIR}/tests/formats/write")
