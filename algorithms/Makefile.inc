@@ -2,10 +2,12 @@ libcore_la_SOURCES += \
     algorithms/cholesky/analyse.c \
     algorithms/cholesky/cholesky.c \
     algorithms/cholesky/cut.c \
+    algorithms/cholesky/determinant.c \
     algorithms/cholesky/elimination.c \
     algorithms/cholesky/elimination.h \
     algorithms/cholesky/export.c \
     algorithms/cholesky/factor.c \
+    algorithms/cholesky/footprint.c \
     algorithms/cholesky/granularity.c \
     algorithms/cholesky/graph.c \
     algorithms/cholesky/graph.h \
@@ -13,11 +15,9 @@ libcore_la_SOURCES += \
     algorithms/cholesky/index_list.c \
     algorithms/cholesky/index_list.h \
     algorithms/cholesky/mapping.c \
-    algorithms/cholesky/memory.c \
     algorithms/cholesky/ordering.c \
     algorithms/cholesky/ordering.h \
     algorithms/cholesky/pack_subtree.c \
-    algorithms/cholesky/pivots.c \
     algorithms/cholesky/plan.h \
     algorithms/cholesky/planner.h \
     algorithms/cholesky/queue.c \

@@ -33,8 +33,9 @@ static void find_parents(lists graph, const int32_t *order, const int32_t *posit
 }
 
 /* Parents come after their children, so subtree sizes place every column with no search. Siblings
- * keep their order. `first` gets each column's first descendant, by new number. */
-static void postorder(const int32_t *order, const int32_t *parent, int32_t *size, int32_t *number,
+ * go in the order of their vertices, so that all orderings with one tree give one result. `first`
+ * gets each column's first descendant, by new number. */
+static void postorder(const int32_t *position, const int32_t *parent, int32_t *size, int32_t *start,
                       int32_t *first, elimination *tree)
 {
     int32_t n = tree->n;
@@ -45,16 +46,24 @@ static void postorder(const int32_t *order, const int32_t *parent, int32_t *size
             size[parent[j]] += size[j];
         }
     }
-    int32_t roots_end = n;
+    int32_t *taken = first; /* by the children placed so far; it starts as zeros */
+    int32_t taken_by_roots = 0;
+    for (int32_t v = 0; v < n; v++) {
+        int32_t j = position[v];
+        int32_t *siblings = parent[j] == NO_NODE ? &taken_by_roots : &taken[parent[j]];
+        start[j] = *siblings;
+        *siblings += size[j];
+    }
     for (int32_t j = n - 1; j >= 0; j--) {
-        /* Once a column is placed, its size's slot holds the end of the room for its children. */
-        int32_t *end = parent[j] == NO_NODE ? &roots_end : &size[parent[j]];
-        number[j] = *end - 1;
-        *end -= size[j];
-        first[number[j]] = *end;
-        size[j] = number[j];
-        tree->vertex[number[j]] = order[j];
-        tree->parent[number[j]] = parent[j] == NO_NODE ? NO_NODE : number[parent[j]];
+        start[j] += parent[j] == NO_NODE ? 0 : start[parent[j]];
+    }
+    for (int32_t v = 0; v < n; v++) {
+        int32_t j = position[v];
+        int32_t number = start[j] + size[j] - 1;
+        first[number] = start[j];
+        tree->vertex[number] = v;
+        tree->parent[number] =
+            parent[j] == NO_NODE ? NO_NODE : start[parent[j]] + size[parent[j]] - 1;
     }
 }
 
@@ -118,7 +127,7 @@ coppice_status eliminate(lists graph, const int32_t *order, arena *memory, elimi
     if (!failed) {
         invert(order, n, position);
         find_parents(graph, order, position, work[0], work[1]);
-        postorder(order, work[0], work[1], work[2], first, result);
+        postorder(position, work[0], work[1], work[2], first, result);
         invert(result->vertex, n, position);
         count_columns(graph, position, first, work[0], work[1], work[2], result);
     }
