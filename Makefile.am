@@ -92,7 +92,7 @@ endif
 
 # Everything that CTest runs, without running it.
 .PHONY: test-programs
-test-programs: all $(check_LTLIBRARIES) $(check_PROGRAMS)
+test-programs: all-am $(check_LTLIBRARIES) $(check_PROGRAMS)
 
 # For .ci/lint.
 .PHONY: print-lint-flags print-sources
