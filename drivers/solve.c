@@ -307,9 +307,7 @@ static coppice_status solve(command *run, problem *job)
     int64_t columns = coppice_vector_columns(job->x);
     report_line(out, "solve     %.3g s for %" PRId64 " right-hand side%s: backward error %.2g",
                 reported_time(out, "solve"), columns, columns == 1 ? "" : "s", info.backward_error);
-    if (!isfinite(info.backward_error)) {
-        report_warning("the solution or its residual overflowed; scale the system", out);
-    } else if (info.backward_error > LARGEST_BACKWARD_ERROR) {
+    if (!(info.backward_error <= LARGEST_BACKWARD_ERROR)) {
         report_warning("the backward error is above 1e-12, so the solution is inaccurate", out);
     }
     return COPPICE_OK;

@@ -1,0 +1,77 @@
+"""Running the `coppice` that $COPPICE names, in a scratch folder."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+COPPICE = os.environ["COPPICE"]
+SYMMETRIC = "%%MatrixMarket matrix coordinate real symmetric\n"
+GENERAL = "%%MatrixMarket matrix coordinate real general\n"
+RUN_KEYS = {
+    "ranks",
+    "scheduler",
+    "cpu_workers",
+    "gpus",
+    "cpu_tasks",
+    "cuda_tasks",
+    "tasks_by_rank",
+    "bytes_sent",
+}
+
+
+def refuse_constant(name):
+    raise ValueError(f"{name} is not JSON")
+
+
+def parse_json(data):
+    return json.loads(data.decode("utf-8"), parse_constant=refuse_constant)
+
+
+class CommandTest(unittest.TestCase):
+    launcher = ()
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        return name
+
+    def coppice(self, *arguments, status=0, **options):
+        options.setdefault("stdout", subprocess.PIPE)
+        options.setdefault("stderr", subprocess.PIPE)
+        options.setdefault("input", b"")
+        command = [*self.launcher, COPPICE, *arguments]
+        done = subprocess.run(command, cwd=self.folder, check=False, **options)
+        self.assertEqual(done.returncode, status, f"{command}: {done.stderr}")
+        return done
+
+    def report(self, *arguments, **options):
+        """The JSON of a run, checked for the keys that every run has."""
+        report = parse_json(self.coppice(*arguments, "--json", **options).stdout)
+        self.assertGreaterEqual(report["seconds"]["compute"], 0)
+        self.assertEqual(set(report["run"]), RUN_KEYS)
+        self.assertEqual(len(report["run"]["tasks_by_rank"]), report["run"]["ranks"])
+        self.assertIsInstance(report["warnings"], list)
+        self.assertEqual("error" in report, options.get("status", 0) != 0)
+        return report
+
+    def failure(self, status, error, fragment, *arguments, **options):
+        report = self.report(*arguments, status=status, **options)
+        self.assertEqual(report["error"], error, report["message"])
+        self.assertIn(fragment, report["message"])
+        return report
+
+    def assert_array(self, name, *columns):
+        banner, sizes, *values = (self.folder / name).read_text().splitlines()
+        self.assertEqual(banner, "%%MatrixMarket matrix array real general")
+        self.assertEqual(sizes, f"{len(columns[0])} {len(columns)}")
+        expected = [value for column in columns for value in column]
+        self.assertEqual(len(values), len(expected))
+        for value, right in zip(values, expected):
+            self.assertAlmostEqual(float(value), right, places=11)
