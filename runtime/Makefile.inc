@@ -14,6 +14,8 @@ libcore_la_SOURCES += \
     runtime/failures.c \
     runtime/failures.h \
     runtime/gpu_division.c \
+    runtime/idle.c \
+    runtime/idle.h \
     runtime/job.h \
     runtime/layout.c \
     runtime/layout.h \

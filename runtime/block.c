@@ -4,6 +4,7 @@
 #include "runtime/status.h"
 
 #include <limits.h>
+#include <semaphore.h>
 #include <string.h>
 
 struct block {
@@ -132,9 +133,27 @@ void block_note_write(block *data)
     data->has_content = is_local(data);
 }
 
+static void post(void *acquired)
+{
+    sem_post(acquired);
+}
+
+/* Asleep: starpu_data_acquire spins, and loses a whole time slice to each worker that it yields to.
+ */
+static void acquire(block *data, int node, access_mode mode)
+{
+    sem_t acquired;
+    sem_init(&acquired, 0, 0);
+    starpu_data_acquire_on_node_cb(block_handle(data), node, (enum starpu_data_access_mode)mode,
+                                   post, &acquired);
+    while (sem_wait(&acquired) != 0) {
+    }
+    sem_destroy(&acquired);
+}
+
 void *block_open(block *data, access_mode mode)
 {
-    starpu_data_acquire(block_handle(data), (enum starpu_data_access_mode)mode);
+    acquire(data, STARPU_MAIN_RAM, mode);
     if (mode != READ) {
         block_note_write(data);
     }
@@ -148,7 +167,7 @@ void block_close(block *data)
 
 void block_wait(block *data)
 {
-    starpu_data_acquire_on_node(block_handle(data), STARPU_ACQUIRE_NO_NODE, STARPU_RW);
+    acquire(data, STARPU_ACQUIRE_NO_NODE, READ_WRITE);
     starpu_data_release_on_node(data->handle, STARPU_ACQUIRE_NO_NODE);
 }
 

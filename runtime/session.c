@@ -1,5 +1,6 @@
 #include "runtime/session.h"
 
+#include "runtime/idle.h"
 #include "runtime/startup.h"
 #include "runtime/status.h"
 
@@ -132,6 +133,7 @@ static void stop(void)
     }
     transport_stop();
     if (started_by_us) {
+        idle_workers_spin();
         starpu_shutdown();
     }
 }

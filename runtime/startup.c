@@ -1,5 +1,6 @@
 #include "runtime/startup.h"
 
+#include "runtime/idle.h"
 #include "runtime/overrides.h"
 #include "runtime/status.h"
 
@@ -24,7 +25,9 @@ static int cpu_worker_count(const layout *share, bool has_ranks)
     if (share->settings.cpu_workers != UNSET) {
         return share->settings.cpu_workers;
     }
-    int count = share->cores - share->gpu_count - (has_ranks && reserves_core_for_transfers(share));
+    /* A GPU waits on the thread that submits its tasks, so that thread gets a core too. */
+    int count = share->cores - share->gpu_count - (share->gpu_count > 0) -
+                (has_ranks && reserves_core_for_transfers(share));
     return count < 1 ? 1 : count > STARPU_MAXCPUS ? STARPU_MAXCPUS : count;
 }
 
@@ -123,7 +126,10 @@ coppice_status start_starpu(const layout *share, bool has_ranks)
         int error = starpu_init(&conf);
         if (error != 0) {
             status = FAIL(COPPICE_RUNTIME_FAULT, "StarPU did not start: %s", strerror(-error));
-        } else if (we_bind) {
+        } else if (!share->owns_cores || conf.ncpus + conf.ncuda + has_ranks > share->cores) {
+            idle_workers_sleep();
+        }
+        if (error == 0 && we_bind) {
             starpu_execute_on_each_worker(bind_worker, (void *)share, STARPU_CPU | STARPU_CUDA);
         }
     }

@@ -3,6 +3,7 @@
 #include "runtime/block_handle.h"
 #include "runtime/context.h"
 #include "runtime/failures.h"
+#include "runtime/idle.h"
 #include "runtime/job.h"
 #include "runtime/session.h"
 
@@ -14,6 +15,7 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
     if (work == NULL) {
         return;
     }
+    note_worker_busy();
     coppice_context *context = work->context;
     work->worker = starpu_worker_get_id();
     work->start = starpu_timing_now();

@@ -6,8 +6,7 @@
 #include "runtime/places.h"
 #include "runtime/status.h"
 
-/* Subtrees that one GPU has in progress. One alone leaves it idle near the root, and each holds
- * a scratch block. */
+/* The most subtrees that one GPU has in progress. One alone leaves it idle near the root. */
 enum { GPU_LANES = 2 };
 
 typedef struct owner_use {
@@ -18,6 +17,12 @@ typedef struct owner_use {
     int subtrees;
     block *lanes[GPU_LANES];
 } owner_use;
+
+/* Each lane holds a scratch block, which must stay small beside the factor. */
+static int lane_count(const owner_use *its)
+{
+    return its->scratch * GPU_LANES <= its->lasting / 4 ? GPU_LANES : 1;
+}
 
 static void count_updates(const front *of, int sign, owner_use *use)
 {
@@ -63,7 +68,7 @@ static void share_scratch(coppice_cholesky *plan, owner_use *use)
         if (of->packed != NULL && of->has_local_tiles) {
             owner_use *its = &use[of->owners[0]];
             bool on_gpu = place_at(plan->home.context, of->owners[0])->gpu >= 0;
-            block **lane = &its->lanes[on_gpu ? its->subtrees-- % GPU_LANES : 0];
+            block **lane = &its->lanes[on_gpu ? its->subtrees-- % lane_count(its) : 0];
             *lane = *lane != NULL ? *lane : block_create(&plan->home, of->owners[0], its->scratch);
             of->scratch = (operand){*lane, on_gpu ? WRITE : SCRATCH};
         }
@@ -85,7 +90,8 @@ coppice_status plan_memory(planner *p)
     for (int o = 0; o < place_count(p->context); o++) {
         const place *owner = place_at(p->context, o);
         if (place_is_local(p->context, o)) {
-            int64_t copies = smaller(use[o].subtrees, owner->gpu >= 0 ? GPU_LANES : owner->workers);
+            int64_t copies =
+                smaller(use[o].subtrees, owner->gpu >= 0 ? lane_count(&use[o]) : owner->workers);
             /* Tasks run ahead of the postorder, and size classes round up. */
             int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
             plan->info.peak_bytes = larger(plan->info.peak_bytes, peak);

@@ -6,8 +6,8 @@
 #include "runtime/collective.h"
 #include "runtime/status.h"
 
-/* A few units of rounding: the residual itself is no more exact. */
-static const double GOOD_ENOUGH = 1e-15;
+/* A step doubles the time of a solve, and is not worth that for the last digit. */
+static const double GOOD_ENOUGH = 8e-15;
 
 enum { RESIDUAL, SOLUTION, RIGHT_SIDE, NORM_KINDS };
 
