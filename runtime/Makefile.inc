@@ -11,9 +11,13 @@ libcore_la_SOURCES += \
     runtime/context.h \
     runtime/cost.h \
     runtime/device.h \
+    runtime/extents.c \
+    runtime/extents.h \
     runtime/failures.c \
     runtime/failures.h \
     runtime/gpu_division.c \
+    runtime/heap.c \
+    runtime/heap.h \
     runtime/idle.c \
     runtime/idle.h \
     runtime/job.h \

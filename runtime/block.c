@@ -1,6 +1,8 @@
 #include "runtime/block_handle.h"
 
 #include "runtime/context.h"
+#include "runtime/heap.h"
+#include "runtime/session.h"
 #include "runtime/status.h"
 
 #include <limits.h>
@@ -12,7 +14,6 @@ struct block {
     block *previous;
     starpu_data_handle_t handle;
     int64_t bytes;
-    int64_t capacity;
     int owner;
     bool has_content;
     unsigned char sent_to[]; /* a bit per rank that has the present content */
@@ -21,18 +22,6 @@ struct block {
 static size_t rank_bitmap_bytes(const coppice_context *context)
 {
     return ((size_t)context->ranks + CHAR_BIT - 1) / CHAR_BIT;
-}
-
-/* StarPU reuses freed memory only for an equal size. The classes are 1 and 1.5 times the powers
- * of two. */
-static int64_t size_class(int64_t bytes)
-{
-    int64_t power = 4096;
-    while (power + power / 2 < bytes) {
-        power *= 2;
-    }
-    int64_t capacity = bytes <= power ? power : power + power / 2;
-    return capacity < BLOCK_LIMIT ? capacity : BLOCK_LIMIT;
 }
 
 block *block_create(store *from, int owner, int64_t bytes)
@@ -47,18 +36,8 @@ block *block_create(store *from, int owner, int64_t bytes)
         data->context = from->context;
         data->previous = from->last;
         data->bytes = bytes > 0 ? (bytes + 7) / 8 * 8 : 8;
-        data->capacity = data->bytes;
         data->owner = owner;
         from->last = data;
-    }
-    return data;
-}
-
-block *block_create_transient(store *from, int owner, int64_t bytes)
-{
-    block *data = block_create(from, owner, bytes);
-    if (data != NULL) {
-        data->capacity = size_class(data->bytes);
     }
     return data;
 }
@@ -87,11 +66,16 @@ coppice_status store_status(const store *from)
 
 void store_release(store *from)
 {
+    int64_t freed = 0;
     for (block *data = from->last; data != NULL; data = data->previous) {
         if (data->handle != NULL) {
             context_wake(data->context);
             starpu_data_unregister_no_coherency(data->handle);
+            freed += data->bytes;
         }
+    }
+    if (freed > 0) {
+        heap_trim(freed);
     }
     arena_release(&from->memory);
     *from = (store){.context = from->context};
@@ -107,24 +91,18 @@ int64_t block_bytes(const block *data)
     return data->bytes;
 }
 
+static bool is_local(const block *data)
+{
+    return data->owner == EVERY_RANK || place_is_local(data->context, data->owner);
+}
+
 starpu_data_handle_t block_handle(block *data)
 {
     context_wake(data->context);
     if (data->handle == NULL) {
-        starpu_vector_data_register_allocsize(&data->handle, -1, 0, (uint32_t)(data->bytes / 8), 8,
-                                              (size_t)data->capacity);
+        data->handle = heap_register(data->bytes, !is_local(data));
     }
     return data->handle;
-}
-
-bool block_has_content(const block *data)
-{
-    return data->has_content;
-}
-
-static bool is_local(const block *data)
-{
-    return data->owner == EVERY_RANK || place_is_local(data->context, data->owner);
 }
 
 void block_note_write(block *data)
@@ -213,4 +191,32 @@ void block_discard(block *data)
 {
     block_drop_copies(data);
     free_content(data);
+}
+
+static unsigned memory_node_of(const coppice_context *context, int owner)
+{
+    return starpu_worker_get_memory_node(
+        (unsigned)session_get()->gpus[context->places[owner].gpu].streams[0]);
+}
+
+static void evict_from_gpu(void *arrived)
+{
+    block *data = arrived;
+    /* If it is busy it stays, stale, until StarPU wants the room. */
+    (void)starpu_data_evict_from_node(data->handle, memory_node_of(data->context, data->owner));
+    coppice_context *context = data->context;
+    starpu_data_release(data->handle);
+    context_note_finished(context);
+}
+
+void block_retire(block *data)
+{
+    context_note_started(data->context);
+    starpu_data_acquire_cb(block_handle(data), STARPU_RW, evict_from_gpu, data);
+}
+
+void reserve_gpu_memory(coppice_context *context, int owner)
+{
+    context_wake(context);
+    heap_reserve_all(memory_node_of(context, owner));
 }

@@ -34,9 +34,6 @@ typedef struct store {
 /* Describe a block; NULL on failure. Ranks that share a block each describe it, alike. */
 block *block_create(store *from, int owner, int64_t bytes);
 
-/* For a block that is discarded often: it takes a size class, so that others reuse its memory. */
-block *block_create_transient(store *from, int owner, int64_t bytes);
-
 /* A block that holds a copy of `content`. The owner is local, or EVERY_RANK. */
 block *block_create_filled(store *from, int owner, const void *content, int64_t bytes);
 
@@ -63,5 +60,11 @@ void block_transfer(block *data, int rank, int priority);
  * content everywhere. Called by every rank that holds the block. */
 void block_drop_copies(block *data);
 void block_discard(block *data);
+
+/* After the tasks submitted so far, move a local block from its GPU to the host, to make room. */
+void block_retire(block *data);
+
+/* Before work that will not fit a local GPU: take all of its budget at once. */
+void reserve_gpu_memory(coppice_context *context, int owner);
 
 #endif

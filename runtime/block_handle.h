@@ -9,9 +9,6 @@
 /* Registers the block on first use, so that other ranks' blocks cost only their description. */
 starpu_data_handle_t block_handle(block *data);
 
-/* Whether a task submitted now could read it on this rank. */
-bool block_has_content(const block *data);
-
 /* Note that a task which writes it was submitted, on whichever rank. */
 void block_note_write(block *data);
 

@@ -1,5 +1,6 @@
 #include "runtime/session.h"
 
+#include "runtime/heap.h"
 #include "runtime/idle.h"
 #include "runtime/startup.h"
 #include "runtime/status.h"
@@ -132,6 +133,7 @@ static void stop(void)
         starpu_execute_on_each_worker(free_gpu_state, NULL, STARPU_CUDA);
     }
     transport_stop();
+    heap_trim(INT64_MAX);
     if (started_by_us) {
         idle_workers_spin();
         starpu_shutdown();

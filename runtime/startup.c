@@ -13,6 +13,7 @@ enum { DEFAULT_STREAMS = 4 };
 
 /* Left on the card for cuBLAS and for the kernels' code. */
 #define GPU_RESERVE ((int64_t)256 << 20)
+#define SMALLEST_BUDGET ((int64_t)32 << 20)
 
 /* On fewer cores the thread that moves data shares them with the workers. */
 static bool reserves_core_for_transfers(const layout *share)
@@ -39,17 +40,19 @@ static coppice_status limit_gpu_memory(const layout *share, overrides *changes)
         int64_t available = 0;
         TRY(device_free_memory(share->devices[g], &available));
         int64_t budget = available / 10 * 9 / share->sharers[g] - GPU_RESERVE;
-        if (budget <= 0) {
-            return FAIL(COPPICE_OUT_OF_MEMORY,
-                        "GPU %d has only %lld bytes free (STARPU_NCUDA=0 runs without it)",
-                        share->devices[g], (long long)available);
-        }
         int64_t asked = share->settings.gpu_memory;
         budget = asked != UNSET && asked < budget ? asked : budget;
+        if (budget < SMALLEST_BUDGET) {
+            return FAIL(COPPICE_OUT_OF_MEMORY,
+                        "GPU %d needs a budget of at least %lld bytes, and %lld are available "
+                        "(STARPU_NCUDA=0 runs without it)",
+                        share->devices[g], (long long)SMALLEST_BUDGET,
+                        (long long)(budget > 0 ? budget : 0));
+        }
         char name[64];
         snprintf(name, sizeof name, "STARPU_LIMIT_CUDA_%d_MEM", share->devices[g]);
         if (getenv(name) == NULL) {
-            override_number(changes, name, budget >> 20 > 0 ? budget >> 20 : 1);
+            override_number(changes, name, budget >> 20);
         }
     }
     return COPPICE_OK;
@@ -66,6 +69,9 @@ static coppice_status prepare_environment(const layout *share, const char *polic
     /* Otherwise it copies finished blocks to the host even while the card has room. */
     default_variable(changes, "STARPU_MINIMUM_CLEAN_BUFFERS", "0");
     default_variable(changes, "STARPU_TARGET_CLEAN_BUFFERS", "0");
+    /* Prefetching allocates the outputs of every ready task, and each stream fetches one ahead
+     * anyway. */
+    default_variable(changes, "STARPU_PREFETCH", "0");
     if (we_bind) {
         override_variable(changes, "STARPU_WORKERS_NOBIND", "1");
         override_variable(changes, "STARPU_WORKERS_GETBIND", "0");

@@ -118,7 +118,7 @@ static coppice_status factor(coppice_cholesky *plan, coppice_matrix *matrix)
 {
     coppice_context *context = plan->home.context;
     TRY(agree(context, check_matrix(plan, matrix)));
-    TRY(check_memory(plan));
+    TRY(claim_memory(plan));
     plan->is_factored = false;
     TRY(hold_matrix(plan, matrix));
     TRY(submit_inspection(matrix));

@@ -52,6 +52,17 @@ static void assemble_front(coppice_cholesky *plan, const front *of)
     }
 }
 
+static void finish_column(const front *of, int column)
+{
+    for (int i = column; i < factor_rows(of); i++) {
+        const front_tile *finished = tile_entry(of, i, column);
+        block_drop_copies(finished->data);
+        if (finished->retires) {
+            block_retire(finished->data);
+        }
+    }
+}
+
 static void factor_front(coppice_context *context, const front *of)
 {
     for (int k = 0; k < of->pivot_segments; k++) {
@@ -68,9 +79,7 @@ static void factor_front(coppice_context *context, const front *of)
                             order);
             }
         }
-        for (int i = k; i < of->segments; i++) {
-            block_drop_copies(tile_at(of, i, k).data);
-        }
+        finish_column(of, k);
     }
 }
 
@@ -94,6 +103,7 @@ void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix)
                                   values_of(plan, &tile_entry(of, 0, 0)->entries),
                                   tile_at(of, 1, 1).data, of->scratch, of->priority);
             block_discard(of->scratch.data);
+            finish_column(of, 0);
         } else if (of->indices != NULL) {
             assemble_front(plan, of);
             for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {

@@ -14,6 +14,7 @@ typedef struct owner_use {
     int64_t updates;
     int64_t peak_updates;
     int64_t scratch;
+    int64_t excess; /* over a GPU's budget */
     int subtrees;
     block *lanes[GPU_LANES];
 } owner_use;
@@ -40,7 +41,7 @@ static void count_front(planner *p, const front *of, owner_use *use)
 {
     coppice_cholesky *plan = p->plan;
     for (int j = 0; j < of->pivot_segments; j++) {
-        for (int i = j; i < (of->packed != NULL ? 1 : of->segments); i++) {
+        for (int i = j; i < factor_rows(of); i++) {
             const front_tile *entry = tile_entry(of, i, j);
             /* An entry of the matrix has a value and two indices here, and twice as much in it. */
             use[entry->owner].lasting +=
@@ -75,11 +76,25 @@ static void share_scratch(coppice_cholesky *plan, owner_use *use)
     }
 }
 
+/* The earliest parts of the factor leave a GPU that is too small, rather than the updates that
+ * eviction by age would take. */
+static void choose_retirees(const front *of, owner_use *use)
+{
+    for (int j = 0; j < of->pivot_segments; j++) {
+        for (int i = j; i < factor_rows(of); i++) {
+            front_tile *entry = tile_entry(of, i, j);
+            entry->retires = use[entry->owner].excess > 0;
+            use[entry->owner].excess -= block_bytes(entry->data);
+        }
+    }
+}
+
 coppice_status plan_memory(planner *p)
 {
     coppice_cholesky *plan = p->plan;
     owner_use *use = NEW(&p->memory, owner_use, place_count(p->context));
-    if (use == NULL) {
+    plan->peak_bytes = NEW(&plan->home.memory, int64_t, place_count(p->context));
+    if (use == NULL || plan->peak_bytes == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     plan->info.factor_bytes = 0;
@@ -92,14 +107,19 @@ coppice_status plan_memory(planner *p)
         if (place_is_local(p->context, o)) {
             int64_t copies =
                 smaller(use[o].subtrees, owner->gpu >= 0 ? lane_count(&use[o]) : owner->workers);
-            /* Tasks run ahead of the postorder, and size classes round up. */
+            /* Tasks run ahead of the postorder. */
             int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
+            plan->peak_bytes[o] = peak;
+            use[o].excess = owner->gpu >= 0 ? peak - owner->memory : 0;
             plan->info.peak_bytes = larger(plan->info.peak_bytes, peak);
             /* A GPU that is too small keeps copies of all that it evicts on the host. */
             plan->host_bytes += owner->gpu < 0 || peak > owner->memory ? peak : 0;
         }
     }
     share_scratch(plan, use);
+    for (int f = 0; f < plan->front_count; f++) {
+        choose_retirees(&plan->fronts[f], use);
+    }
     return store_status(&plan->home);
 }
 
@@ -147,7 +167,7 @@ static coppice_status check_host(const coppice_cholesky *plan, const int64_t *ne
     return COPPICE_OK;
 }
 
-coppice_status check_memory(coppice_cholesky *plan)
+coppice_status claim_memory(coppice_cholesky *plan)
 {
     coppice_context *context = plan->home.context;
     if (plan->front_count == 0 && plan->info.n > 0) {
@@ -156,7 +176,7 @@ coppice_status check_memory(coppice_cholesky *plan)
             "the factor needs %lld bytes, and %lld are available on all hosts and GPUs together",
             (long long)plan->info.factor_bytes, (long long)memory_of_all_hosts(context));
     }
-    if (plan->memory_is_checked) {
+    if (plan->has_memory) {
         return COPPICE_OK;
     }
     arena temporary = {0};
@@ -165,6 +185,12 @@ coppice_status check_memory(coppice_cholesky *plan)
                                               sizeof plan->host_bytes, &temporary, &all);
     status = status == COPPICE_OK ? agree(context, check_host(plan, all.elements)) : status;
     arena_release(&temporary);
-    plan->memory_is_checked = status == COPPICE_OK;
-    return status;
+    TRY(status);
+    for (int o = 0; o < place_count(context); o++) {
+        if (place_at(context, o)->gpu >= 0 && plan->peak_bytes[o] > place_at(context, o)->memory) {
+            reserve_gpu_memory(context, o);
+        }
+    }
+    plan->has_memory = true;
+    return COPPICE_OK;
 }

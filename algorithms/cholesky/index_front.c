@@ -16,8 +16,7 @@ static coppice_status describe_tiles(store *home, front *of)
         for (int j = 0; j <= i; j++) {
             front_tile *entry = tile_entry(of, i, j);
             int64_t bytes = tile_bytes(segment_size(of, i), segment_size(of, j));
-            entry->data = (j < of->pivot_segments ? block_create : block_create_transient)(
-                home, entry->owner, bytes);
+            entry->data = block_create(home, entry->owner, bytes);
         }
     }
     return store_status(home);

@@ -120,8 +120,12 @@ static coppice_status choose_owners(const mapper *m, front *of, stretch under, d
     return COPPICE_OK;
 }
 
-/* The pivots are cut evenly, since their tiles last. The update's tiles are all full but the last,
- * so that fronts reuse each other's memory. */
+static int32_t even_cut(int64_t rows, int cut, int parts, int64_t step)
+{
+    return (int32_t)smaller(divide_up(rows, step) * cut / parts * step, rows);
+}
+
+/* Into segments of nearly equal size, in whole squares of the GPU's kernels where they can be. */
 static coppice_status cut_segments(coppice_cholesky *plan, front *of)
 {
     int64_t size = of->packed != NULL ? INT32_MAX : choose_tile_size(plan, of);
@@ -132,11 +136,10 @@ static coppice_status cut_segments(coppice_cholesky *plan, front *of)
     TRY(store_status(&plan->home));
     int64_t step = size % PANEL_WIDTH == 0 ? PANEL_WIDTH : 1;
     for (int s = 1; s <= of->segments; s++) {
-        int64_t end =
-            s <= of->pivot_segments
-                ? smaller(divide_up(of->pivots, step) * s / of->pivot_segments * step, of->pivots)
-                : of->pivots + smaller((s - of->pivot_segments) * size, of->updates);
-        of->starts[s] = (int32_t)end;
+        of->starts[s] = s <= of->pivot_segments
+                            ? even_cut(of->pivots, s, of->pivot_segments, step)
+                            : of->pivots + even_cut(of->updates, s - of->pivot_segments,
+                                                    of->segments - of->pivot_segments, step);
     }
     return COPPICE_OK;
 }

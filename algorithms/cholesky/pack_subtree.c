@@ -75,7 +75,8 @@ static coppice_status list_supernodes(packer *k)
         for (int32_t i = 0; i < node->updates; i++) {
             int32_t own = node->rows[i] - (int32_t)packed->first_column;
             k->indices.items[listed->rows + i] =
-                own < packed->columns ? own : packed->columns + in_root[node->rows[i]] - root->pivots;
+                own < packed->columns ? own
+                                      : packed->columns + in_root[node->rows[i]] - root->pivots;
         }
     }
     return COPPICE_OK;
@@ -157,7 +158,7 @@ coppice_status pack_subtree(planner *p, front *of)
     packed->factor = tile_entry(of, 0, 0)->data =
         block_create(home, owner, array_bytes(packed->factor_size, 1));
     tile_entry(of, 1, 1)->data =
-        block_create_transient(home, owner, array_bytes(packed_size(of->updates), 1));
+        block_create(home, owner, array_bytes(packed_size(of->updates), 1));
     TRY(store_status(home));
     if (!of->has_local_tiles) {
         return COPPICE_OK;

@@ -20,6 +20,7 @@ typedef struct entry_list {
 typedef struct front_tile {
     int owner;
     block *data;
+    bool retires;       /* to the host once it is finished, because its GPU is too small */
     entry_list entries; /* on the owner's rank */
 } front_tile;
 
@@ -79,6 +80,12 @@ static inline tile tile_at(const front *of, int row, int column)
                   segment_size(of, column)};
 }
 
+/* The rows of tiles that hold L. A subtree has all of it in tile (0, 0). */
+static inline int factor_rows(const front *of)
+{
+    return of->packed != NULL ? 1 : of->segments;
+}
+
 /* A segment of a vector has the owner of the diagonal tile. */
 static inline int segment_owner(const front *of, int segment)
 {
@@ -104,6 +111,7 @@ struct coppice_cholesky {
     /* In postorder. There are none if the factor is too large to be worth planning. */
     int front_count;
     front *fronts;
+    int64_t *peak_bytes;  /* by local owner, by estimate */
     int64_t host_bytes;   /* that this rank will need, by estimate */
     update_piece *pieces; /* room for those of any tile */
     gather_link *links;   /* and of any segment */
@@ -122,7 +130,7 @@ struct coppice_cholesky {
     coppice_matrix *matrix; /* the one last factored */
     int64_t factored_version;
     bool is_factored;
-    bool memory_is_checked;
+    bool has_memory;
     bool has_pivots;
     coppice_pivots pivots;
 };
@@ -135,8 +143,8 @@ static inline value_range values_of(const coppice_cholesky *plan, const entry_li
 /* Collective. Everything of the analysis after the matrix has been inspected. */
 coppice_status analyse_pattern(coppice_cholesky *plan, const coppice_matrix *matrix);
 
-/* Collective. Whether the hosts and GPUs can hold the factorisation. */
-coppice_status check_memory(coppice_cholesky *plan);
+/* Collective. Before the first factorisation: make sure that the hosts and GPUs can hold it. */
+coppice_status claim_memory(coppice_cholesky *plan);
 
 void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix);
 

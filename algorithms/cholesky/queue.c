@@ -178,31 +178,67 @@ static int64_t place_updates(supernode *nodes, const queued *order, int32_t coun
     return size;
 }
 
+/* Fills the last thread block's items. */
+static coppice_status pad_items(index_list *indices, int32_t first)
+{
+    while ((indices->count - first) / 2 % SOLVE_WARPS != 0) {
+        TRY(append_item(indices, NO_NODE, 0, 0));
+    }
+    return COPPICE_OK;
+}
+
+static int32_t solve_items(const supernode *node, bool is_forward)
+{
+    int32_t rows = node->pivots + (is_forward ? node->updates : 0);
+    return is_solved_by_a_warp(node) ? rows > 0 : squares(rows);
+}
+
+static coppice_status queue_solve_level(const supernode *nodes, const queued *level, int32_t count,
+                                        bool is_forward, int32_t first, index_list *indices)
+{
+    for (int by_warps = 0; by_warps < 2; by_warps++) {
+        for (const queued *next = level; next < level + count; next++) {
+            const supernode *node = &nodes[next->node];
+            int32_t items =
+                is_solved_by_a_warp(node) == by_warps ? solve_items(node, is_forward) : 0;
+            for (int32_t i = 0; i < items; i++) {
+                TRY(append_item(indices, next->node, is_forward ? i : items - 1 - i, 0));
+                TRY(by_warps ? COPPICE_OK : pad_items(indices, first));
+            }
+        }
+    }
+    return pad_items(indices, first);
+}
+
 static coppice_status queue_solves(subtree *tree, supernode *nodes, const queued *order,
                                    index_list *indices)
 {
-    TRY(index_list_append(indices, 0, &tree->forward_items));
-    for (int32_t i = 0; i < tree->node_count; i++) {
-        supernode *node = &nodes[order[i].node];
-        node->vector = tree->vector_size;
-        tree->vector_size += node->updates;
-        for (int32_t row = 0; row < squares(order[i].order); row++, tree->forward_count++) {
-            TRY(append_item(indices, order[i].node, row, 0));
-        }
-        if (node->parent != NO_NODE) {
-            nodes[node->parent].child_blocks += squares(order[i].order);
-        }
-    }
-    TRY(index_list_append(indices, 0, &tree->backward_items));
-    for (int32_t i = tree->node_count - 1; i >= 0; i--) {
-        supernode *node = &nodes[order[i].node];
-        const supernode *parent = node->parent != NO_NODE ? &nodes[node->parent] : NULL;
+    for (supernode *node = nodes + tree->node_count; node-- > nodes;) {
+        supernode *parent = node->parent != NO_NODE ? &nodes[node->parent] : NULL;
         node->pivot_ancestor =
             parent == NULL || parent->pivots > 0 ? node->parent : parent->pivot_ancestor;
-        for (int32_t row = squares(node->pivots) - 1; row >= 0; row--, tree->backward_count++) {
-            TRY(append_item(indices, order[i].node, row, 0));
+        node->vector = tree->vector_size;
+        tree->vector_size += node->updates;
+        if (parent != NULL) {
+            parent->child_blocks += solve_items(node, true);
         }
     }
+    TRY(index_list_append(indices, 0, &tree->forward_items));
+    for (int32_t first = 0, end; first < tree->node_count; first = end) {
+        end = level_end(order, first, tree->node_count);
+        TRY(queue_solve_level(nodes, order + first, end - first, true, tree->forward_items,
+                              indices));
+    }
+    TRY(index_list_append(indices, 0, &tree->backward_items));
+    for (int32_t end = tree->node_count, first = end; end > 0; end = first) {
+        while (first > 0 && order[first - 1].depth == order[end - 1].depth) {
+            first--;
+        }
+        TRY(queue_solve_level(nodes, order + first, end - first, false, tree->backward_items,
+                              indices));
+    }
+    tree->forward_count = (tree->backward_items - tree->forward_items) / 2 / SOLVE_WARPS;
+    tree->backward_count = (int32_t)(indices->count - tree->backward_items) / 2 / SOLVE_WARPS;
     return COPPICE_OK;
 }
 

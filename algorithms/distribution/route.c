@@ -3,8 +3,8 @@
 static void prepare_shipment(const route *plan, shipment *rows, int32_t columns)
 {
     if (rows != NULL && rows->buffers[columns] == NULL) {
-        rows->buffers[columns] = block_create_transient(plan->home, plan->from.owners[rows->part],
-                                                        array_bytes(rows->count, columns));
+        rows->buffers[columns] = block_create(plan->home, plan->from.owners[rows->part],
+                                              array_bytes(rows->count, columns));
     }
 }
 

@@ -66,9 +66,8 @@ static overlap **list_overlaps(coppice_vector *vector, int rank, row_range rows,
             }
             *found = (overlap){.rank = rank, .slab = s, .part = p, .rows = shared};
             if (holder != rank) {
-                found->staged =
-                    block_create_transient(&vector->staging, first_place_of(context, rank),
-                                           array_bytes(shared.count, slab_of(vector, s).columns));
+                found->staged = block_create(&vector->staging, first_place_of(context, rank),
+                                             array_bytes(shared.count, slab_of(vector, s).columns));
             }
             *end = found;
             end = &found->next;
@@ -102,9 +101,6 @@ static void submit_overlap(const coppice_vector *vector, const overlap *at,
         gather_link link = {at->staged, count, count, .to = {.offset = offset}};
         submit_gather(context, whole, GATHER_OVERWRITE, NULL, &link, 1, (task_order){0});
     }
-    if (at->staged != NULL) {
-        block_discard(at->staged);
-    }
 }
 
 static coppice_status submit_access(coppice_vector *vector, const coppice_dense *given, bool is_set)
@@ -130,6 +126,9 @@ static coppice_status submit_access(coppice_vector *vector, const coppice_dense 
             at->rank == coppice_context_rank(context)) {
             block_wait(at->staged != NULL ? at->staged
                                           : slab_of(vector, at->slab).blocks[at->part]);
+        }
+        if (at->staged != NULL) {
+            block_discard(at->staged);
         }
     }
     return COPPICE_OK;

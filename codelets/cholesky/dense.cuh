@@ -291,10 +291,11 @@ __device__ inline void update_square(double *c, int stride, row_band a, row_band
                                      bool on_diagonal)
 {
     product_square square;
-    square.for_each(a.rows, b.rows, [&](double &value, int i, int j) {
-        value = !on_diagonal || i >= j ? c[j * stride + i] : 0;
-    });
     square.subtract_product(a, b, depth, on_diagonal);
+    // Adding C last keeps the many small products from being rounded to its size one by one.
+    square.for_each(a.rows, b.rows, [&](double &value, int i, int j) {
+        value += !on_diagonal || i >= j ? c[j * stride + i] : 0;
+    });
     square.for_each(a.rows, b.rows, [&](double &value, int i, int j) {
         if (!on_diagonal || i >= j) {
             c[j * stride + i] = value;

@@ -180,12 +180,12 @@ __global__ void __launch_bounds__(product_square::THREADS, 4)
     int column = item.column * PANEL_WIDTH;
     const double *below = tree.factor + node.panel + node.pivots;
     product_square square;
-    gather_children<false>(
-        tree, node, square.sum, [&](int i) { return node.pivots + row + product_square::row(i); },
-        [&](int j) { return node.pivots + column + product_square::column(j); });
     square.subtract_product({below + row, order, node.updates - row},
                             {below + column, order, node.updates - column}, node.pivots,
                             row == column);
+    gather_children<false>(
+        tree, node, square.sum, [&](int i) { return node.pivots + row + product_square::row(i); },
+        [&](int j) { return node.pivots + column + product_square::column(j); });
     double *update = tree.update_of(node);
     square.for_each(node.updates - row, node.updates - column, [&](double &value, int i, int j) {
         if (row + i >= column + j) {

@@ -47,58 +47,94 @@ struct subtree_solve {
     }
 };
 
+// What the calling warp is to do; `item.node` is NO_NODE if nothing.
+struct assignment {
+    work_item item;
+    int column;
+    bool is_for_a_warp;
+
+    __device__ explicit assignment(const subtree_solve &tree)
+    {
+        int ticket = take_ticket(tree.counters);
+        const work_item *items = tree.items + ticket / tree.columns * SOLVE_WARPS;
+        supernode first = tree.node(items[0].node);
+        column = ticket % tree.columns;
+        is_for_a_warp = is_solved_by_a_warp(&first);
+        item = items[is_for_a_warp ? threadIdx.x / 32 : 0];
+    }
+
+    __device__ void await(int *counter, int wanted) const
+    {
+        if (is_for_a_warp) {
+            warp_wait_for(counter, wanted);
+        } else {
+            wait_for(counter, wanted);
+        }
+    }
+};
+
 // Each supernode leaves the update of its rows in a vector that its parent gathers.
 __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 4) forward(subtree_solve tree)
 {
-    int ticket = take_ticket(tree.counters);
-    int column = ticket % tree.columns;
-    work_item item = tree.items[ticket / tree.columns];
-    supernode node = tree.node(item.node);
-    front_solve front = tree.front(item.node, node, column);
-    double *vectors = tree.vectors + column * tree.vector_size;
+    assignment mine(tree);
+    if (mine.item.node == NO_NODE) {
+        return;
+    }
+    supernode node = tree.node(mine.item.node);
+    front_solve front = tree.front(mine.item.node, node, mine.column);
+    double *vectors = tree.vectors + mine.column * tree.vector_size;
     bool is_root = node.parent == NO_NODE;
-    forward_block(
-        front, item.row,
-        is_root ? tree.boundary + column * tree.boundary_rows : vectors + node.vector,
-        is_root ? nullptr : tree.finished_child_blocks(node.parent, column),
-        [&] {
-            if (node.first_child != NO_NODE) {
-                wait_for(tree.finished_child_blocks(item.node, column), node.child_blocks);
-            }
-        },
-        [&](int row) {
-            double sum = row < node.pivots ? front.x[row] : 0;
-            for (int c = node.first_child; c != NO_NODE;) {
-                supernode child = tree.node(c);
-                int from = tree.indices[child.inverse_map + row];
-                sum += from >= 0 ? __ldcg(&vectors[child.vector + from]) : 0;
-                c = child.next_sibling;
-            }
-            return sum;
-        });
+    double *update =
+        is_root ? tree.boundary + mine.column * tree.boundary_rows : vectors + node.vector;
+    int *finished = is_root ? nullptr : tree.finished_child_blocks(node.parent, mine.column);
+    auto await_children = [&] {
+        if (node.child_blocks > 0) {
+            mine.await(tree.finished_child_blocks(mine.item.node, mine.column), node.child_blocks);
+        }
+    };
+    auto right_side = [&](int row) {
+        double sum = row < node.pivots ? front.x[row] : 0;
+        for (int c = node.first_child; c != NO_NODE;) {
+            supernode child = tree.node(c);
+            int from = tree.indices[child.inverse_map + row];
+            sum += from >= 0 ? __ldcg(&vectors[child.vector + from]) : 0;
+            c = child.next_sibling;
+        }
+        return sum;
+    };
+    if (mine.is_for_a_warp) {
+        warp_front(front).forward(update, finished, await_children, right_side);
+    } else {
+        forward_block(front, mine.item.row, update, finished, await_children, right_side);
+    }
 }
 
 __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 3) backward(subtree_solve tree)
 {
-    int ticket = take_ticket(tree.counters);
-    int column = ticket % tree.columns;
-    work_item item = tree.items[ticket / tree.columns];
-    supernode node = tree.node(item.node);
+    assignment mine(tree);
+    if (mine.item.node == NO_NODE) {
+        return;
+    }
+    supernode node = tree.node(mine.item.node);
+    front_solve front = tree.front(mine.item.node, node, mine.column);
     const int32_t *rows = tree.indices + node.rows;
-    const double *x = tree.x + column * tree.own_rows;
-    const double *boundary = tree.boundary + column * tree.boundary_rows;
-    backward_block(
-        tree.front(item.node, node, column), item.row,
-        [&] {
-            if (node.pivot_ancestor != NO_NODE) {
-                wait_for(tree.progress(node.pivot_ancestor, column),
-                         blocks_for(tree.node(node.pivot_ancestor).pivots, PANEL_WIDTH));
-            }
-        },
-        [&](int row) {
-            int at = rows[row - node.pivots];
-            return __ldcg(at < tree.own_rows ? &x[at] : &boundary[at - tree.own_rows]);
-        });
+    const double *x = tree.x + mine.column * tree.own_rows;
+    const double *boundary = tree.boundary + mine.column * tree.boundary_rows;
+    auto await_ancestors = [&] {
+        if (node.pivot_ancestor != NO_NODE) {
+            mine.await(tree.progress(node.pivot_ancestor, mine.column),
+                       blocks_for(tree.node(node.pivot_ancestor).pivots, PANEL_WIDTH));
+        }
+    };
+    auto known = [&](int row) {
+        int at = rows[row - node.pivots];
+        return __ldcg(at < tree.own_rows ? &x[at] : &boundary[at - tree.own_rows]);
+    };
+    if (mine.is_for_a_warp) {
+        warp_front(front).backward(await_ancestors, known);
+    } else {
+        backward_block(front, mine.item.row, await_ancestors, known);
+    }
 }
 
 } // namespace

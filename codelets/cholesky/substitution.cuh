@@ -11,7 +11,7 @@ extern "C" {
 
 #include <cuda/atomic>
 
-constexpr int SUBSTITUTION_THREADS = 256;
+constexpr int SUBSTITUTION_THREADS = 32 * SOLVE_WARPS;
 
 // Not blockIdx: nothing promises that blocks start in its order.
 __device__ inline int take_ticket(int *counter)
@@ -25,28 +25,41 @@ __device__ inline int take_ticket(int *counter)
 }
 
 // Returns the counter's value. What was written before it rose must be read with __ldcg.
+__device__ inline int poll(int *counter, int wanted)
+{
+    cuda::atomic_ref<int, cuda::thread_scope_device> shared(*counter);
+    int value = shared.load(cuda::memory_order_relaxed);
+    while (value < wanted) {
+        value = shared.load(cuda::memory_order_relaxed);
+    }
+    cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
+    return value;
+}
+
 __device__ inline int wait_for(int *counter, int wanted)
 {
     __shared__ int seen;
     __syncthreads();
     if (threadIdx.x == 0) {
-        cuda::atomic_ref<int, cuda::thread_scope_device> shared(*counter);
-        int value = shared.load(cuda::memory_order_relaxed);
-        while (value < wanted) {
-            value = shared.load(cuda::memory_order_relaxed);
-        }
-        cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
-        seen = value;
+        seen = poll(counter, wanted);
     }
     __syncthreads();
     return seen;
 }
 
-// Called by the first warp after it has stored its results. Either counter may be null.
+__device__ inline void warp_wait_for(int *counter, int wanted)
+{
+    if (threadIdx.x % 32 == 0) {
+        poll(counter, wanted);
+    }
+    __syncwarp();
+}
+
+// Called by a warp after it has stored its results. Either counter may be null.
 __device__ inline void announce(int *first, int *second)
 {
     __syncwarp();
-    if (threadIdx.x == 0) {
+    if (threadIdx.x % 32 == 0) {
         cuda::atomic_thread_fence(cuda::memory_order_release, cuda::thread_scope_device);
         if (first != nullptr) {
             atomicAdd(first, 1);
@@ -101,7 +114,8 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
     load_diagonal(diagonal, front, first, front.rows - first, width);
 
     await_inputs();
-    double sum = group == 0 && row < front.rows ? right_side(row) : 0;
+    double given = group == 0 && row < front.rows ? right_side(row) : 0;
+    double sum = 0;
     int solved = 0;
     for (int earlier = 0; earlier * PANEL_WIDTH < min(first, front.pivots); earlier++) {
         int column = earlier * PANEL_WIDTH + group * COLUMNS;
@@ -121,7 +135,7 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
             sum -= l[c] * __shfl_sync(WHOLE_WARP, y, c);
         }
     }
-    partial[group][threadIdx.x % PANEL_WIDTH] = sum;
+    partial[group][threadIdx.x % PANEL_WIDTH] = sum + given;
     __syncthreads();
     if (threadIdx.x >= 32) {
         return;
@@ -247,5 +261,93 @@ __device__ void backward_block(const front_solve &front, int square, Await await
     }
     announce(front.progress, nullptr);
 }
+
+// A small front for one warp: each lane has a row in every 32. The parameters of its two sweeps are
+// those of forward_block and backward_block.
+class warp_front
+{
+    static constexpr int ROWS = 4;
+    const front_solve &front;
+    int lane = threadIdx.x % 32;
+    double reciprocal = 0; // of this lane's pivot
+
+    // Column j below its pivot.
+    __device__ double element(int q, int j) const
+    {
+        int row = q * 32 + lane;
+        return row > j && row < front.rows ? front.panel[j * front.stride + row] : 0;
+    }
+
+  public:
+    __device__ explicit warp_front(const front_solve &of) : front(of)
+    {
+        // The panel travels while the warp waits for its inputs.
+        for (int i = lane * 16; i < front.pivots * front.stride; i += 32 * 16) {
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(front.panel + i));
+        }
+        if (lane < front.pivots) {
+            reciprocal = 1 / front.panel[lane * front.stride + lane];
+        }
+    }
+
+    template <typename Await, typename RightSide>
+    __device__ void forward(double *update, int *finished, Await await_inputs, RightSide right_side)
+    {
+        await_inputs();
+        double value[ROWS];
+#pragma unroll
+        for (int q = 0; q < ROWS; q++) {
+            value[q] = q * 32 + lane < front.rows ? right_side(q * 32 + lane) : 0;
+        }
+#pragma unroll 4
+        for (int j = 0; j < front.pivots; j++) {
+            double y = __shfl_sync(WHOLE_WARP, value[0] * reciprocal, j);
+#pragma unroll
+            for (int q = 0; q < ROWS; q++) {
+                value[q] -= element(q, j) * y;
+            }
+        }
+#pragma unroll
+        for (int q = 0; q < ROWS; q++) {
+            int row = q * 32 + lane;
+            if (row < front.pivots) {
+                front.x[row] = value[q] * reciprocal;
+            } else if (row < front.rows) {
+                update[row - front.pivots] = value[q];
+            }
+        }
+        announce(finished, nullptr);
+    }
+
+    template <typename Await, typename Known>
+    __device__ void backward(Await await_inputs, Known known)
+    {
+        double y = lane < front.pivots ? front.x[lane] : 0;
+        await_inputs();
+        double x[ROWS];
+#pragma unroll
+        for (int q = 0; q < ROWS; q++) {
+            int row = q * 32 + lane;
+            x[q] = row >= front.pivots && row < front.rows ? known(row) : 0;
+        }
+#pragma unroll 4
+        for (int j = front.pivots - 1; j >= 0; j--) {
+            double sum = 0;
+#pragma unroll
+            for (int q = ROWS - 1; q >= 0; q--) {
+                sum += element(q, j) * x[q];
+            }
+#pragma unroll
+            for (int step = 16; step > 0; step /= 2) {
+                sum += __shfl_xor_sync(WHOLE_WARP, sum, step);
+            }
+            x[0] = lane == j ? (y - sum) * reciprocal : x[0];
+        }
+        if (lane < front.pivots) {
+            front.x[lane] = x[0];
+        }
+        announce(front.progress, nullptr);
+    }
+};
 
 #endif

@@ -44,7 +44,8 @@ static void work_and_factor_are_shared(void **state)
 {
     (void)state;
     entry_list a = generated_spd("poisson3d:20");
-    factored system = analysed_plainly(&a, NULL);
+    /* By default a problem this small is not worth a second GPU. */
+    factored system = analysed_plainly(&a, OPTIONS(.subtree_bytes = 1 << 19, .tile_size = 64));
     coppice_rank_info *before = job_rank_info(system.context);
     EXPECT_OK(coppice_cholesky_factor(system.cholesky, system.matrix));
     coppice_rank_info *after = job_rank_info(system.context);

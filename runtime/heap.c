@@ -1,0 +1,201 @@
+#include "runtime/heap.h"
+
+#include "runtime/extents.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+/* StarPU serves anything up to 4 MiB from chunks of its own, which a small budget cannot afford. */
+enum { ALIGNMENT = 256, SMALLEST_SLAB = 6 << 20, LARGEST_GROWTH = 256 << 20, HUGE_PAGE = 2 << 20 };
+
+enum { SMALLEST_MAPPING = 64 << 10 };
+
+/* StarPU retries for ever. If nothing could be allocated or freed for this long, the tasks in
+ * flight are waiting for each other's memory, and the budget gives way. */
+static const double STALL_US = 2e6;
+
+static struct node_heap {
+    extents memory;
+    double stalled_since;
+} heaps[STARPU_MAXNODES];
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static size_t rounded(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
+static int slab_flags(unsigned node)
+{
+    return STARPU_MALLOC_COUNT | STARPU_MALLOC_NORECLAIM |
+           (starpu_node_get_kind(node) == STARPU_CPU_RAM ? STARPU_MALLOC_PINNED : 0);
+}
+
+static bool add_slab(unsigned node, size_t size, int flags)
+{
+    extent slab = {starpu_malloc_on_node_flags(node, size, slab_flags(node) | flags), size};
+    if (slab.start == 0) {
+        return false;
+    }
+    if (!extents_add_slab(&heaps[node].memory, slab)) {
+        starpu_free_on_node_flags(node, slab.start, size, slab_flags(node));
+        return false;
+    }
+    if (starpu_cuda_worker_get_count() == 0) {
+        uintptr_t first = rounded(slab.start, HUGE_PAGE);
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
+        (void)madvise((void *)first, (slab.start + size - first) / HUGE_PAGE * HUGE_PAGE,
+                      MADV_HUGEPAGE);
+    }
+    return true;
+}
+
+static void remove_unused_slabs(unsigned node)
+{
+    for (extent slab; (slab = extents_remove_unused_slab(&heaps[node].memory)).size > 0;) {
+        starpu_free_on_node_flags(node, slab.start, slab.size, slab_flags(node));
+    }
+}
+
+static size_t budget_left(unsigned node)
+{
+    starpu_ssize_t total = starpu_memory_get_total(node);
+    size_t used = starpu_memory_get_used(node);
+    return total <= 0 ? SIZE_MAX : used < (size_t)total ? (size_t)total - used : 0;
+}
+
+static bool grow(unsigned node, size_t needed)
+{
+    struct node_heap *heap = &heaps[node];
+    size_t step =
+        heap->memory.total / 16 < LARGEST_GROWTH ? heap->memory.total / 16 : LARGEST_GROWTH;
+    /* A large block gets a slab of its own size, so that none of it is left over. */
+    size_t least = rounded(needed > SMALLEST_SLAB ? needed : SMALLEST_SLAB, HUGE_PAGE);
+    if (least > budget_left(node)) {
+        remove_unused_slabs(node);
+    }
+    if (needed < step / 4 && step > least && add_slab(node, rounded(step, HUGE_PAGE), 0)) {
+        return true;
+    }
+    if (add_slab(node, least, 0)) {
+        return true;
+    }
+    double now = starpu_timing_now();
+    heap->stalled_since = heap->stalled_since > 0 ? heap->stalled_since : now;
+    return now - heap->stalled_since > STALL_US && add_slab(node, least, STARPU_MEMORY_OVERFLOW);
+}
+
+static starpu_ssize_t adopt(struct starpu_vector_interface *vector, uintptr_t address)
+{
+    vector->ptr = vector->dev_handle = address;
+    vector->offset = 0;
+    return address != 0 ? (starpu_ssize_t)vector->allocsize : -ENOMEM;
+}
+
+static starpu_ssize_t allocate_block(void *interface, unsigned node)
+{
+    struct starpu_vector_interface *vector = interface;
+    pthread_mutex_lock(&lock);
+    uintptr_t address = extents_take(&heaps[node].memory, vector->allocsize);
+    if (address == 0 && grow(node, vector->allocsize)) {
+        address = extents_take(&heaps[node].memory, vector->allocsize);
+    }
+    heaps[node].stalled_since = address != 0 ? 0 : heaps[node].stalled_since;
+    pthread_mutex_unlock(&lock);
+    return adopt(vector, address);
+}
+
+static void free_block(void *interface, unsigned node)
+{
+    struct starpu_vector_interface *vector = interface;
+    pthread_mutex_lock(&lock);
+    extents_return(&heaps[node].memory, (extent){vector->ptr, vector->allocsize});
+    heaps[node].stalled_since = 0;
+    pthread_mutex_unlock(&lock);
+    adopt(vector, 0);
+}
+
+/* Every receive of a graph has its buffer from the moment it is submitted. Fresh pages cost
+ * nothing until the data arrives, and nothing again once it is dropped. */
+static starpu_ssize_t map_copy(void *interface, unsigned node)
+{
+    (void)node;
+    struct starpu_vector_interface *vector = interface;
+    void *pages =
+        mmap(NULL, vector->allocsize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return adopt(vector, pages != MAP_FAILED ? (uintptr_t)pages : 0);
+}
+
+static void unmap_copy(void *interface, unsigned node)
+{
+    (void)node;
+    struct starpu_vector_interface *vector = interface;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
+    munmap((void *)vector->ptr, vector->allocsize);
+    adopt(vector, 0);
+}
+
+/* StarPU passes memory between handles with equal footprints, but ours has its own origin. */
+static uint32_t own_footprint(starpu_data_handle_t handle)
+{
+    const struct starpu_data_interface_ops *operations = starpu_data_get_interface_ops(handle);
+    return starpu_hash_crc32c_be_ptr((void *)operations,
+                                     (uint32_t)starpu_vector_get_allocsize(handle));
+}
+
+static struct starpu_data_interface_ops from_slabs;
+static struct starpu_data_interface_ops from_fresh_pages;
+
+/* They stay vectors to StarPU and StarPU-MPI in all but allocation. */
+static void define_operations(void)
+{
+    from_slabs = starpu_interface_vector_ops;
+    from_slabs.allocate_data_on_node = allocate_block;
+    from_slabs.free_data_on_node = free_block;
+    from_slabs.alloc_footprint = own_footprint;
+    from_slabs.dontcache = 1;
+    from_fresh_pages = from_slabs;
+    from_fresh_pages.allocate_data_on_node = map_copy;
+    from_fresh_pages.free_data_on_node = unmap_copy;
+}
+
+starpu_data_handle_t heap_register(int64_t bytes, bool is_copy)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, define_operations);
+    struct starpu_vector_interface vector = {.id = STARPU_VECTOR_INTERFACE_ID,
+                                             .nx = (uint32_t)(bytes / 8),
+                                             .elemsize = 8,
+                                             .allocsize = rounded((size_t)bytes, ALIGNMENT)};
+    bool is_mapped = is_copy && bytes >= SMALLEST_MAPPING && starpu_cuda_worker_get_count() == 0;
+    starpu_data_handle_t handle = NULL;
+    starpu_data_register(&handle, -1, &vector, is_mapped ? &from_fresh_pages : &from_slabs);
+    return handle;
+}
+
+void heap_reserve_all(unsigned node)
+{
+    pthread_mutex_lock(&lock);
+    remove_unused_slabs(node);
+    /* The card may have less free than the budget says. */
+    for (size_t size = budget_left(node) / HUGE_PAGE * HUGE_PAGE;
+         size >= SMALLEST_SLAB && !add_slab(node, size, 0);) {
+        size = size / HUGE_PAGE * 7 / 8 * HUGE_PAGE;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void heap_trim(int64_t freed)
+{
+    pthread_mutex_lock(&lock);
+    size_t total = 0;
+    for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
+        total += heaps[node].memory.total;
+    }
+    for (unsigned node = 0; node < starpu_memory_nodes_get_count() && (size_t)freed >= total / 8;
+         node++) {
+        remove_unused_slabs(node);
+    }
+    pthread_mutex_unlock(&lock);
+}

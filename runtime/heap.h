@@ -1,0 +1,20 @@
+/* The memory of blocks. StarPU reuses freed memory only for an equal size, and otherwise calls
+ * cudaMalloc and cudaFree, which stall the card. So blocks come from slabs, which count against
+ * StarPU's budgets; when none has room, StarPU evicts blocks as usual. */
+#ifndef RUNTIME_HEAP_H
+#define RUNTIME_HEAP_H
+
+#include <starpu.h>
+#include <stdbool.h>
+
+/* A handle without a home. `is_copy` says that it only ever receives another rank's block. */
+starpu_data_handle_t heap_register(int64_t bytes, bool is_copy);
+
+/* Take all that is left of a node's budget as one slab, which a tight budget needs. */
+void heap_reserve_all(unsigned node);
+
+/* Give back the slabs that hold nothing, if `freed` bytes are a good part of all. Small objects
+ * come and go without taking with them the memory that a refactorisation will want again. */
+void heap_trim(int64_t freed);
+
+#endif
