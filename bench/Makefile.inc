@@ -1,4 +1,5 @@
 noinst_PROGRAMS += bench/cholesky
+EXTRA_DIST += bench/predict.py
 
 bench_cholesky_SOURCES = \
     bench/cholesky.c \

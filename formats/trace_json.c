@@ -57,12 +57,29 @@ static double finite_or_zero(double number)
     return isfinite(number) ? number : 0;
 }
 
+/* Each as [block, bytes, "r", "w", "rw", or "" for scratch]. */
+static json_t *operand_records(const traced_task *task)
+{
+    static const char *const modes[] = {"", "r", "w", "rw"};
+    json_t *list = json_array();
+    for (const traced_operand *used = task->operands; used < task->operands + task->operand_count;
+         used++) {
+        json_array_append_new(list,
+                              json_pack("[IIs]", (json_int_t)used->block, (json_int_t)used->bytes,
+                                        modes[used->reads + 2 * used->writes]));
+    }
+    return list;
+}
+
 static json_t *task_record(const trace_event *event)
 {
-    return json_pack("{ss ss si si sf sf s{sf}}", "ph", "X", "name", event->name, "pid",
-                     event->rank, "tid", event->worker_id, "ts", finite_or_zero(event->start),
-                     "dur", finite_or_zero(event->duration), "args", "flops",
-                     finite_or_zero(event->flops));
+    const traced_task *task = &event->task;
+    return json_pack("{ss ss si si sf sf s{sf sf sI si si so}}", "ph", "X", "name", event->name,
+                     "pid", event->rank, "tid", event->worker_id, "ts",
+                     finite_or_zero(event->start), "dur", finite_or_zero(event->duration), "args",
+                     "flops", finite_or_zero(event->flops), "bytes", finite_or_zero(event->bytes),
+                     "number", (json_int_t)task->number, "owner", task->owner, "priority",
+                     task->priority, "operands", operand_records(task));
 }
 
 static coppice_status put_events(output *file, const void *content)

@@ -13,6 +13,7 @@ struct block {
     coppice_context *context;
     block *previous;
     starpu_data_handle_t handle;
+    int64_t number;
     int64_t bytes;
     int owner;
     bool has_content;
@@ -36,6 +37,7 @@ block *block_create(store *from, int owner, int64_t bytes)
         data->context = from->context;
         data->previous = from->last;
         data->bytes = bytes > 0 ? (bytes + 7) / 8 * 8 : 8;
+        data->number = from->context->block_count++;
         data->owner = owner;
         from->last = data;
     }
@@ -84,6 +86,11 @@ void store_release(store *from)
 int block_owner(const block *data)
 {
     return data->owner;
+}
+
+int64_t block_number(const block *data)
+{
+    return data->number;
 }
 
 int64_t block_bytes(const block *data)
@@ -215,8 +222,9 @@ void block_retire(block *data)
     starpu_data_acquire_cb(block_handle(data), STARPU_RW, evict_from_gpu, data);
 }
 
-void reserve_gpu_memory(coppice_context *context, int owner)
+void prepare_to_spill(coppice_context *context, int owner, int64_t host_bytes)
 {
     context_wake(context);
-    heap_reserve_all(memory_node_of(context, owner));
+    heap_reserve(memory_node_of(context, owner), INT64_MAX);
+    heap_reserve(STARPU_MAIN_RAM, host_bytes);
 }

@@ -64,7 +64,8 @@ void block_discard(block *data);
 /* After the tasks submitted so far, move a local block from its GPU to the host, to make room. */
 void block_retire(block *data);
 
-/* Before work that will not fit a local GPU: take all of its budget at once. */
-void reserve_gpu_memory(coppice_context *context, int owner);
+/* Before work that will not fit a local GPU: take all of its budget at once, and pin that much host
+ * memory for what it evicts, which is too slow to do piece by piece. */
+void prepare_to_spill(coppice_context *context, int owner, int64_t host_bytes);
 
 #endif

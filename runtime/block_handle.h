@@ -9,6 +9,9 @@
 /* Registers the block on first use, so that other ranks' blocks cost only their description. */
 starpu_data_handle_t block_handle(block *data);
 
+/* Unique within the context and the rank. */
+int64_t block_number(const block *data);
+
 /* Note that a task which writes it was submitted, on whichever rank. */
 void block_note_write(block *data);
 

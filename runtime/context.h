@@ -40,6 +40,8 @@ struct coppice_context {
     atomic_llong cuda_tasks;
     int64_t bytes_sent;
     double created_at;
+    int64_t block_count;
+    int64_t traced_count;
     _Atomic(struct job *) traced; /* the latest task to end */
 };
 

@@ -6,7 +6,7 @@
 
 #include <coppice/arrays.h>
 
-enum { MAX_GPUS = 8, MAX_VISIBLE_GPUS = 32, MAX_STREAMS = 16 };
+enum { MAX_GPUS = 16, MAX_VISIBLE_GPUS = 32, MAX_STREAMS = 16 };
 
 /* A GPU's UUID: its number differs from process to process. */
 typedef struct device_id {
@@ -53,5 +53,6 @@ bool device_worker_create(device_worker *state);
 void device_worker_free(device_worker *state);
 void device_begin_task(device_worker *state, bool urgent, worker *self);
 void device_end_task(device_worker *state, const worker *self);
+void device_wait_for_task(void);
 
 #endif

@@ -174,3 +174,8 @@ void device_end_task(device_worker *state, const worker *self)
         worker_fault(self, message);
     }
 }
+
+void device_wait_for_task(void)
+{
+    cudaStreamSynchronize(starpu_cuda_get_local_stream());
+}

@@ -74,4 +74,8 @@ void device_end_task(device_worker *state, const worker *self)
 {
 }
 
+void device_wait_for_task(void)
+{
+}
+
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

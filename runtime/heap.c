@@ -174,14 +174,17 @@ starpu_data_handle_t heap_register(int64_t bytes, bool is_copy)
     return handle;
 }
 
-void heap_reserve_all(unsigned node)
+void heap_reserve(unsigned node, int64_t bytes)
 {
     pthread_mutex_lock(&lock);
-    remove_unused_slabs(node);
+    if ((size_t)bytes > budget_left(node)) {
+        remove_unused_slabs(node);
+    }
+    size_t pages =
+        ((size_t)bytes < budget_left(node) ? (size_t)bytes : budget_left(node)) / HUGE_PAGE;
     /* The card may have less free than the budget says. */
-    for (size_t size = budget_left(node) / HUGE_PAGE * HUGE_PAGE;
-         size >= SMALLEST_SLAB && !add_slab(node, size, 0);) {
-        size = size / HUGE_PAGE * 7 / 8 * HUGE_PAGE;
+    while (pages * HUGE_PAGE >= SMALLEST_SLAB && !add_slab(node, pages * HUGE_PAGE, 0)) {
+        pages = pages * 7 / 8;
     }
     pthread_mutex_unlock(&lock);
 }

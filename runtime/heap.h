@@ -10,8 +10,8 @@
 /* A handle without a home. `is_copy` says that it only ever receives another rank's block. */
 starpu_data_handle_t heap_register(int64_t bytes, bool is_copy);
 
-/* Take all that is left of a node's budget as one slab, which a tight budget needs. */
-void heap_reserve_all(unsigned node);
+/* Add one slab of that size, or of what is left of the node's budget. */
+void heap_reserve(unsigned node, int64_t bytes);
 
 /* Give back the slabs that hold nothing, if `freed` bytes are a good part of all. Small objects
  * come and go without taking with them the memory that a refactorisation will want again. */

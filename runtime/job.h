@@ -3,6 +3,7 @@
 #define RUNTIME_JOB_H
 
 #include "runtime/task.h"
+#include "runtime/trace.h"
 
 #include <stdalign.h>
 
@@ -17,7 +18,11 @@ typedef struct job {
     int worker; /* that it was given to */
     double start;
     double end;
+    traced_task traced;
     alignas(max_align_t) char arguments[];
 } job;
+
+/* Keep what the trace shows of a task that is being submitted. */
+void trace_submission(job *record, const task *work);
 
 #endif

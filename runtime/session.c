@@ -108,6 +108,7 @@ static coppice_status survey_workers(const layout *share)
     memset(&shared, 0, sizeof shared);
     shared.scheduler = starpu_sched_get_sched_policy()->policy_name;
     shared.place_anywhere = share->settings.place_anywhere;
+    shared.tasks_run_alone = share->settings.tasks_run_alone;
     shared.cores = share->cores;
     shared.cpu_workers = (int)starpu_cpu_worker_get_count();
     for (int id = 0; id < (int)starpu_worker_get_count() && device_toolkit_version() > 0; id++) {

@@ -17,6 +17,7 @@ typedef struct session_gpu {
 typedef struct session {
     const char *scheduler;
     bool place_anywhere;
+    bool tasks_run_alone;
     int cores;
     int cpu_workers;
     int gpu_count;

@@ -46,9 +46,19 @@ static void run_on_core(void *buffers[], void *work)
     run_job(buffers, work, false);
 }
 
-static void run_on_gpu(void *buffers[], void *work)
+static void run_on_gpu(void *buffers[], void *submitted)
 {
+    static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
+    job *work = submitted;
+    if (work == NULL || !session_get()->tasks_run_alone) {
+        run_job(buffers, work, true);
+        return;
+    }
+    pthread_mutex_lock(&card);
     run_job(buffers, work, true);
+    device_wait_for_task();
+    work->end = starpu_timing_now();
+    pthread_mutex_unlock(&card);
 }
 
 static double expected_microseconds(struct starpu_task *submitted, struct starpu_perfmodel_arch *on,
@@ -97,7 +107,7 @@ static void finish_job(void *finished)
         session_get()->workers[work->worker].load -= (int64_t)gpu_microseconds(work->cost);
     }
     if (context->options.trace) {
-        work->end = starpu_timing_now();
+        work->end = work->end > 0 ? work->end : starpu_timing_now();
         work->previous = atomic_exchange(&context->traced, work);
     } else {
         free(work);
@@ -159,6 +169,9 @@ static void attach_job(coppice_context *context, const task *work, int gpu,
     record->failure_base = current_failure_base(&context->failures);
     record->position = work->order.position;
     record->gpu = gpu;
+    if (context->options.trace) {
+        trace_submission(record, work);
+    }
     if (work->argument_bytes > 0) {
         memcpy(record->arguments, work->arguments, work->argument_bytes);
     }

@@ -1,5 +1,6 @@
 #include "runtime/trace.h"
 
+#include "runtime/block_handle.h"
 #include "runtime/collective.h"
 #include "runtime/context.h"
 #include "runtime/job.h"
@@ -8,6 +9,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+void trace_submission(job *record, const task *work)
+{
+    _Static_assert((int)TRACED_OPERANDS == MAX_OPERANDS, "the trace has room for every operand");
+    traced_task *traced = &record->traced;
+    traced->number = record->context->traced_count++;
+    traced->owner = block_owner(work->operands[0].data);
+    traced->priority = work->order.priority;
+    for (const operand *used = work->operands;
+         used < work->operands + MAX_OPERANDS && used->data != NULL; used++) {
+        traced->operands[traced->operand_count++] =
+            (traced_operand){block_number(used->data), block_bytes(used->data), used->mode & READ,
+                             used->mode & WRITE};
+    }
+}
 
 static void name_worker(int id, char *name, size_t size)
 {
@@ -35,6 +51,8 @@ static void describe_jobs(const coppice_context *context, trace_event *events, i
         event->start = work->start - context->created_at;
         event->duration = work->end - work->start;
         event->flops = work->cost.flops;
+        event->bytes = work->cost.bytes;
+        event->task = work->traced;
     }
     /* A stream is handed its next task early, but starts it only when the last has ended. */
     double free_from[STARPU_NMAXWORKERS] = {0};

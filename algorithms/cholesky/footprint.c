@@ -93,8 +93,8 @@ coppice_status plan_memory(planner *p)
 {
     coppice_cholesky *plan = p->plan;
     owner_use *use = NEW(&p->memory, owner_use, place_count(p->context));
-    plan->peak_bytes = NEW(&plan->home.memory, int64_t, place_count(p->context));
-    if (use == NULL || plan->peak_bytes == NULL) {
+    plan->host_bytes = NEW(&plan->home.memory, int64_t, place_count(p->context));
+    if (use == NULL || plan->host_bytes == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     plan->info.factor_bytes = 0;
@@ -109,11 +109,12 @@ coppice_status plan_memory(planner *p)
                 smaller(use[o].subtrees, owner->gpu >= 0 ? lane_count(&use[o]) : owner->workers);
             /* Tasks run ahead of the postorder. */
             int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
-            plan->peak_bytes[o] = peak;
             use[o].excess = owner->gpu >= 0 ? peak - owner->memory : 0;
             plan->info.peak_bytes = larger(plan->info.peak_bytes, peak);
-            /* A GPU that is too small keeps copies of all that it evicts on the host. */
-            plan->host_bytes += owner->gpu < 0 || peak > owner->memory ? peak : 0;
+            /* What a GPU has evicted once keeps its place on the host. */
+            plan->host_bytes[o] = owner->gpu < 0      ? peak
+                                  : use[o].excess > 0 ? use[o].lasting + use[o].peak_updates
+                                                      : 0;
         }
     }
     share_scratch(plan, use);
@@ -155,7 +156,7 @@ static coppice_status check_host(const coppice_cholesky *plan, const int64_t *ne
     }
     int64_t available = host_memory_available();
     if (needed <= available) {
-        needed = plan->host_bytes;
+        needed = needed_by_rank[coppice_context_rank(context)];
         available = address_space_available();
     }
     if (needed > available) {
@@ -176,19 +177,23 @@ coppice_status claim_memory(coppice_cholesky *plan)
             "the factor needs %lld bytes, and %lld are available on all hosts and GPUs together",
             (long long)plan->info.factor_bytes, (long long)memory_of_all_hosts(context));
     }
-    if (plan->has_memory) {
+    if (plan->has_memory || plan->info.n == 0) {
         return COPPICE_OK;
+    }
+    int64_t needed = 0;
+    for (int o = 0; o < place_count(context); o++) {
+        needed += plan->host_bytes[o];
     }
     arena temporary = {0};
     parcels all;
-    coppice_status status = exchange_with_all(context, COPPICE_OK, &plan->host_bytes, 1,
-                                              sizeof plan->host_bytes, &temporary, &all);
+    coppice_status status =
+        exchange_with_all(context, COPPICE_OK, &needed, 1, sizeof needed, &temporary, &all);
     status = status == COPPICE_OK ? agree(context, check_host(plan, all.elements)) : status;
     arena_release(&temporary);
     TRY(status);
     for (int o = 0; o < place_count(context); o++) {
-        if (place_at(context, o)->gpu >= 0 && plan->peak_bytes[o] > place_at(context, o)->memory) {
-            reserve_gpu_memory(context, o);
+        if (place_at(context, o)->gpu >= 0 && plan->host_bytes[o] > 0) {
+            prepare_to_spill(context, o, plan->host_bytes[o]);
         }
     }
     plan->has_memory = true;

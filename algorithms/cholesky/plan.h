@@ -111,8 +111,7 @@ struct coppice_cholesky {
     /* In postorder. There are none if the factor is too large to be worth planning. */
     int front_count;
     front *fronts;
-    int64_t *peak_bytes;  /* by local owner, by estimate */
-    int64_t host_bytes;   /* that this rank will need, by estimate */
+    int64_t *host_bytes;  /* by local owner: the host memory that it will need, by estimate */
     update_piece *pieces; /* room for those of any tile */
     gather_link *links;   /* and of any segment */
 

@@ -109,7 +109,7 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 4) forward(subtree_solve
     }
 }
 
-__global__ void __launch_bounds__(SUBSTITUTION_THREADS, 3) backward(subtree_solve tree)
+__global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solve tree)
 {
     assignment mine(tree);
     if (mine.item.node == NO_NODE) {

@@ -196,12 +196,22 @@ __device__ void backward_block(const front_solve &front, int square, Await await
 
     await_inputs();
     double sum[COLUMNS] = {};
-#pragma unroll 2
-    for (int row = front.pivots + lane; row < front.rows && warp < width; row += 32) {
-        double x = known(row);
+    // A tall panel streams through one thread block, so many loads must be in flight.
+    constexpr int RUNS = 4;
+    for (int row = front.pivots + lane; row < front.rows && warp < width; row += 32 * RUNS) {
+        double l[RUNS][COLUMNS];
 #pragma unroll
-        for (int c = 0; c < COLUMNS; c++) {
-            sum[c] += element(row, c) * x;
+        for (int e = 0; e < RUNS * COLUMNS; e++) {
+            l[e % RUNS][e / RUNS] = element(min(row + e % RUNS * 32, front.rows - 1), e / RUNS);
+        }
+#pragma unroll
+        for (int run = 0; run < RUNS; run++) {
+            double x = known(min(row + run * 32, front.rows - 1));
+            x = row + run * 32 < front.rows ? x : 0;
+#pragma unroll
+            for (int c = 0; c < COLUMNS; c++) {
+                sum[c] += l[run][c] * x;
+            }
         }
     }
     int blocks = blocks_for(front.pivots, PANEL_WIDTH);
