@@ -18,6 +18,8 @@ libcore_la_SOURCES += \
     algorithms/cholesky/ordering.c \
     algorithms/cholesky/ordering.h \
     algorithms/cholesky/pack_subtree.c \
+    algorithms/cholesky/pieces.c \
+    algorithms/cholesky/pieces.h \
     algorithms/cholesky/plan.h \
     algorithms/cholesky/planner.h \
     algorithms/cholesky/queue.c \

@@ -16,8 +16,10 @@ from pathlib import Path
 STREAMS = 4
 TASK_OVERHEAD_US = 25.0
 
-# What the card reaches when it is full. Tasks that leave some of it unused overlap.
-FLOPS_PER_US = 57e6
+# What an H200 reaches when it is full: in cuBLAS's products, in our own kernels, and in copying.
+# Tasks that leave some of it unused overlap.
+FLOPS_PER_US = {"gemm": 57e6, "syrk": 55e6}
+OWN_FLOPS_PER_US = 30e6
 BYTES_PER_US = 4.2e6
 
 FACTOR_ENDS_WITH = {"potrf", "factor subtree"}
@@ -71,7 +73,8 @@ def read_factorisation(path: Path) -> list[Task]:
     for event in json.loads(path.read_text())["traceEvents"]:
         if event["ph"] == "X":
             given = event["args"]
-            full_us = given["flops"] / FLOPS_PER_US + given["bytes"] / BYTES_PER_US
+            rate = FLOPS_PER_US.get(event["name"], OWN_FLOPS_PER_US)
+            full_us = given["flops"] / rate + given["bytes"] / BYTES_PER_US
             alone_us = event["dur"] + TASK_OVERHEAD_US
             tasks.append(
                 Task(

@@ -10,6 +10,8 @@ libcore_la_SOURCES += \
     codelets/array/largest.h \
     codelets/cholesky/assemble_tile.c \
     codelets/cholesky/assemble_tile.h \
+    codelets/cholesky/cut_piece.c \
+    codelets/cholesky/cut_piece.h \
     codelets/cholesky/dense.c \
     codelets/cholesky/dense.h \
     codelets/cholesky/factor_subtree.c \
@@ -38,6 +40,7 @@ libcore_la_SOURCES += \
     codelets/array/largest.cu \
     codelets/cholesky/assemble_tile.cu \
     codelets/cholesky/cublas.cuh \
+    codelets/cholesky/cut_piece.cu \
     codelets/cholesky/dense.cuh \
     codelets/cholesky/factor_subtree.cu \
     codelets/cholesky/factor_tile.cu \

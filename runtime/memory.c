@@ -111,3 +111,15 @@ int64_t address_space_available(void)
     int64_t left = (int64_t)limit.rlim_cur - number_in_file("/proc/self/status", "VmSize:") * 1024;
     return left > 0 ? left : 0;
 }
+
+coppice_status require_host_memory(double bytes, const char *purpose)
+{
+    /* Asking the system takes longer than a small step. */
+    int64_t available = bytes > 1e8 ? host_memory_available() : INT64_MAX;
+    if (bytes > (double)available) {
+        return FAIL(COPPICE_OUT_OF_MEMORY,
+                    "%s needs about %.0f bytes of host memory, and %lld are available", purpose,
+                    bytes, (long long)available);
+    }
+    return COPPICE_OK;
+}

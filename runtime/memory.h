@@ -2,6 +2,8 @@
 #ifndef RUNTIME_MEMORY_H
 #define RUNTIME_MEMORY_H
 
+#include <coppice/status.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -30,5 +32,8 @@ void arena_release(arena *memory);
 int64_t host_memory_total(void);
 int64_t host_memory_available(void);
 int64_t address_space_available(void);
+
+/* Refuse a step, named by `purpose`, that needs more than the host has available. */
+coppice_status require_host_memory(double bytes, const char *purpose);
 
 #endif

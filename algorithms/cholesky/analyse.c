@@ -3,6 +3,7 @@
 #include "algorithms/cholesky/planner.h"
 
 #include "algorithms/cholesky/ordering.h"
+#include "algorithms/cholesky/pieces.h"
 #include "algorithms/distribution/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -54,31 +55,6 @@ static coppice_status build_tree(planner *p, const elimination *columns, int32_t
     return status;
 }
 
-/* Room for the longest list of pieces or links that one tile or segment is assembled from. */
-static coppice_status make_room_for_assembly(coppice_cholesky *plan)
-{
-    int64_t pieces = 0;
-    int64_t links = 0;
-    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
-        int64_t in_tile = 0;
-        int64_t in_segment = of->segments;
-        for (const front *c = of->first_child; c != NULL && of->indices != NULL;
-             c = c->next_sibling) {
-            int64_t most = 0;
-            for (int s = 0; s < of->segments; s++) {
-                most = larger(most, c->first_overlap[s + 1] - c->first_overlap[s]);
-            }
-            in_tile += most * most;
-            in_segment += most;
-        }
-        pieces = larger(pieces, in_tile);
-        links = larger(links, in_segment + of->owner_count);
-    }
-    plan->pieces = NEW(&plan->home.memory, update_piece, pieces);
-    plan->links = NEW(&plan->home.memory, gather_link, links);
-    return store_status(&plan->home);
-}
-
 static coppice_status plan_fronts(planner *p, lists pattern, const int32_t *position)
 {
     coppice_cholesky *plan = p->plan;
@@ -95,7 +71,7 @@ static coppice_status plan_fronts(planner *p, lists pattern, const int32_t *posi
             memcpy(of->rows, p->tree.nodes[of->node].rows, (size_t)of->updates * sizeof *of->rows);
         }
     }
-    TRY(make_room_for_assembly(plan));
+    TRY(plan_pieces(plan));
     return plan_memory(p);
 }
 
@@ -110,6 +86,8 @@ static coppice_status analyse(planner *p, const coppice_matrix *matrix)
     coppice_cholesky *plan = p->plan;
     lists pattern;
     elimination columns;
+    double bytes = 400.0 * (double)plan->info.n + 30.0 * (double)coppice_matrix_entries(matrix);
+    TRY(agree(p->context, require_host_memory(bytes, "the analysis")));
     TRY(gather_pattern(matrix, &p->memory, &pattern));
     TRY(order_columns(plan, pattern, &p->memory, &columns));
     plan->info.factor_entries = columns.entries;

@@ -90,12 +90,9 @@ static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse
     }
     TRY(require_factor(plan));
     /* The triplets, and the host's copy of what lies on a GPU. */
-    int64_t needed = 3 * plan->info.factor_bytes / coppice_context_ranks(plan->home.context);
-    if (needed > host_memory_available()) {
-        return FAIL(COPPICE_OUT_OF_MEMORY,
-                    "the export needs about %lld bytes, and %lld are available", (long long)needed,
-                    (long long)host_memory_available());
-    }
+    TRY(require_host_memory(3.0 * (double)plan->info.factor_bytes /
+                                coppice_context_ranks(plan->home.context),
+                            "the export"));
     *factor = allocate(1, sizeof **factor);
     if (*factor == NULL) {
         return COPPICE_OUT_OF_MEMORY;

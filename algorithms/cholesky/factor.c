@@ -1,6 +1,7 @@
 /* The multifrontal factorisation: subtrees whole, and the fronts above them tile by tile. */
-#include "algorithms/cholesky/plan.h"
+#include "algorithms/cholesky/pieces.h"
 
+#include "codelets/cholesky/cut_piece.h"
 #include "codelets/cholesky/factor_subtree.h"
 #include "codelets/cholesky/factor_tile.h"
 
@@ -15,39 +16,41 @@ static task_order order_of(const front *of, int target_column, enum step_kind ki
                         of->first_column + of->starts[pivot_column]};
 }
 
-static int list_pieces(const front *of, int row, int column, update_piece *pieces)
+/* Returns the next of the front's cuttings. */
+static block **assemble_tile(coppice_cholesky *plan, const front *of, int row, int column,
+                             block **cuttings)
 {
-    int count = 0;
-    for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
-        const int *first = child->first_overlap;
-        for (const overlap *j = child->overlaps + first[column];
-             j < child->overlaps + first[column + 1]; j++) {
-            for (const overlap *i = row == column ? j : child->overlaps + first[row];
-                 i < child->overlaps + first[row + 1]; i++) {
-                tile source = tile_at(child, i->segment, j->segment);
-                pieces[count++] = (update_piece){
-                    source.data,       i->rows,
-                    j->rows,           child->packed != NULL ? 0 : tile_stride(source.rows),
-                    child->updates,    child->map,
-                    child->inverse_map};
-            }
+    coppice_context *context = plan->home.context;
+    const front_tile *target = tile_entry(of, row, column);
+    /* Before the front's other tasks, because it frees the children's updates. */
+    task_order order = {of->priority + priority_span(of) - 1, of->first_column};
+    int count = list_pieces(plan, of, row, column);
+    block **next = cuttings;
+    for (update_piece *piece = plan->pieces; piece < plan->pieces + count; piece++) {
+        if (is_cut_out(plan, piece, target->owner)) {
+            *piece = submit_cut_piece(context, piece, *next++, order);
         }
     }
-    return count;
+    tile_assembly assembly = {tile_at(of, row, column),
+                              of->starts[row],
+                              of->starts[column],
+                              of->indices,
+                              values_of(plan, &target->entries),
+                              target->entries.count,
+                              target->entries.places};
+    submit_assemble_tile(context, &assembly, plan->pieces, count, order);
+    for (; cuttings < next; cuttings++) {
+        block_discard(*cuttings);
+    }
+    return next;
 }
 
 static void assemble_front(coppice_cholesky *plan, const front *of)
 {
-    /* Before all its other tasks, because it frees the children's updates. */
-    task_order order = {of->priority + priority_span(of) - 1, of->first_column};
+    block **cuttings = of->cuttings;
     for (int j = 0; j < of->segments; j++) {
         for (int i = j; i < of->segments; i++) {
-            const entry_list *entries = &tile_entry(of, i, j)->entries;
-            tile_assembly assembly = {
-                tile_at(of, i, j),        of->starts[i],  of->starts[j],  of->indices,
-                values_of(plan, entries), entries->count, entries->places};
-            submit_assemble_tile(plan->home.context, &assembly, plan->pieces,
-                                 list_pieces(of, i, j, plan->pieces), order);
+            cuttings = assemble_tile(plan, of, i, j, cuttings);
         }
     }
 }

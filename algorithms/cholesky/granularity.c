@@ -58,7 +58,7 @@ int32_t choose_tile_size(const coppice_cholesky *plan, const front *of)
             64 *
             round(fmin(fmax(order / (2.5 * sqrt(workers)), 192), 512 + 256 * (order > 30000)) / 64);
     } else {
-        size = of->owner_count == 1 ? 4096 : order > 6000 * sqrt(of->owner_count) ? 2048 : 1024;
+        size = of->owner_count == 1 ? 3072 : order > 6000 * sqrt(of->owner_count) ? 2048 : 1024;
     }
     /* A product holds three tiles, and an assembly a few more. */
     double fitting = sqrt((double)task_memory_limit(context) / 4 / sizeof(double));

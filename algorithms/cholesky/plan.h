@@ -61,6 +61,7 @@ typedef struct front {
     int32_t inverse_map; /* and the reverse */
     overlap *overlaps;   /* in order */
     int *first_overlap;  /* by the parent's segment, and one more */
+    block **cuttings;    /* see pieces.h */
     operand scratch;     /* a subtree's */
 } front;
 

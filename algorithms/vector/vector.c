@@ -44,13 +44,8 @@ static coppice_status check_shape(coppice_context *context, int64_t rows, int64_
                     "a vector has under 2^31 rows and at most 2^20 columns");
     }
     /* StarPU would abort when it came to allocate. */
-    int64_t bytes = array_bytes(rows, columns) / coppice_context_ranks(context);
-    if (bytes > (1 << 28) && bytes > host_memory_available()) {
-        return FAIL(COPPICE_OUT_OF_MEMORY,
-                    "the vector needs %lld bytes per rank, and %lld are available",
-                    (long long)bytes, (long long)host_memory_available());
-    }
-    return COPPICE_OK;
+    return require_host_memory((double)array_bytes(rows, columns) / coppice_context_ranks(context),
+                               "the vector");
 }
 
 static coppice_status describe_blocks(coppice_vector *vector)
@@ -83,7 +78,10 @@ coppice_status coppice_vector_create(coppice_context *context, int64_t rows, int
     void *memory = NULL;
     TRY(allocate_object(context, vector, sizeof(coppice_vector), &memory));
     coppice_vector *created = memory;
-    *created = (coppice_vector){.home = {.context = context}, .staging = {.context = context}, .rows = rows, .columns = columns};
+    *created = (coppice_vector){.home = {.context = context},
+                                .staging = {.context = context},
+                                .rows = rows,
+                                .columns = columns};
     coppice_status status = agree(context, describe_blocks(created));
     status = status == COPPICE_OK ? coppice_vector_fill(created, 0) : status;
     if (status == COPPICE_OK && vector != NULL) {

@@ -18,7 +18,7 @@ typedef struct update_piece {
     piece_range rows;
     piece_range columns;
     int32_t stride;      /* of a tile; 0 for a packed triangle */
-    int32_t order;       /* of the whole update matrix */
+    int32_t order;       /* of a packed triangle */
     int32_t map;         /* in the indices: per row of the update, its row in the front */
     int32_t inverse_map; /* and per row of the front, its row in the update or -1 */
 } update_piece;
@@ -49,9 +49,9 @@ typedef struct assemble_tile_arguments {
 /* Element (i, j) of the update matrix is at this offset plus i in the piece's block. */
 ON_HOST_AND_DEVICE static inline int64_t piece_column(const update_piece *piece, int32_t j)
 {
-    return piece->stride == 0
-               ? packed_column(piece->order, j)
-               : (int64_t)(j - piece->columns.origin) * piece->stride - piece->rows.origin;
+    int64_t column = j - piece->columns.origin;
+    return (piece->stride == 0 ? packed_column(piece->order, column) : column * piece->stride) -
+           piece->rows.origin;
 }
 
 codelet_function assemble_tile_cuda;

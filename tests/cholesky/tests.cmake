@@ -87,6 +87,9 @@ if(HAVE_CUDA)
 
   # One rank has the GPU and the other only cores.
   cholesky_test(gpu.unequal.ranks2 GPU GROUPS random refactoring DRAWS 7 RANKS 2)
+  # The same, with the cores given as much of the work as the GPU.
+  cholesky_test(any.unequal.ranks2 GPU GROUPS random refactoring DRAWS 7 RANKS 2
+                ENV COPPICE_PLACE=any)
   foreach(count 2 4)
     cholesky_test(gpu.shared.ranks${count} GPU GROUPS random ranks DRAWS 7 RANKS ${count}
                   ENV COPPICE_SHARE_GPU=1 STARPU_LIMIT_CUDA_MEM=2000)
