@@ -6,20 +6,8 @@
 
 enum {
     FIRST_CAPACITY = 1 << 16,
-    ALWAYS_FITS = 16 << 20, /* bytes for which it is not worth asking the system */
     TRIPLET_BYTES = 2 * sizeof(int32_t) + sizeof(double)
 };
-
-coppice_status require_host_memory(const char *name, double bytes)
-{
-    double available = bytes > ALWAYS_FITS ? (double)host_memory_available() : bytes;
-    if (bytes > available) {
-        return FAIL(COPPICE_OUT_OF_MEMORY,
-                    "%s needs %.0f more bytes of host memory, and %.0f are available", name, bytes,
-                    available);
-    }
-    return COPPICE_OK;
-}
 
 /* Memory follows what has been read, so a short file with a huge header is reported as truncated.
  * Once the first array is full the promise looks serious, and is refused if it cannot be kept. */

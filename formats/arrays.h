@@ -6,10 +6,6 @@
 
 #include <coppice/arrays.h>
 
-/* Refuse arrays that the host cannot hold: allocating them would succeed, and filling them would
- * get the process killed. `name` is the input that needs them. */
-coppice_status require_host_memory(const char *name, double bytes);
-
 /* Entries numbered from 1. Start it with `name` and zeros. */
 typedef struct triplets {
     const char *name; /* of the input, for messages */

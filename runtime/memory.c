@@ -112,10 +112,10 @@ int64_t address_space_available(void)
     return left > 0 ? left : 0;
 }
 
-coppice_status require_host_memory(double bytes, const char *purpose)
+coppice_status require_host_memory(const char *purpose, double bytes)
 {
     /* Asking the system takes longer than a small step. */
-    int64_t available = bytes > 1e8 ? host_memory_available() : INT64_MAX;
+    int64_t available = bytes > (16 << 20) ? host_memory_available() : INT64_MAX;
     if (bytes > (double)available) {
         return FAIL(COPPICE_OUT_OF_MEMORY,
                     "%s needs about %.0f bytes of host memory, and %lld are available", purpose,

@@ -34,6 +34,6 @@ int64_t host_memory_available(void);
 int64_t address_space_available(void);
 
 /* Refuse a step, named by `purpose`, that needs more than the host has available. */
-coppice_status require_host_memory(double bytes, const char *purpose);
+coppice_status require_host_memory(const char *purpose, double bytes);
 
 #endif

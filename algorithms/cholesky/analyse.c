@@ -87,7 +87,7 @@ static coppice_status analyse(planner *p, const coppice_matrix *matrix)
     lists pattern;
     elimination columns;
     double bytes = 400.0 * (double)plan->info.n + 30.0 * (double)coppice_matrix_entries(matrix);
-    TRY(agree(p->context, require_host_memory(bytes, "the analysis")));
+    TRY(agree(p->context, require_host_memory("the analysis", bytes)));
     TRY(gather_pattern(matrix, &p->memory, &pattern));
     TRY(order_columns(plan, pattern, &p->memory, &columns));
     plan->info.factor_entries = columns.entries;

@@ -90,9 +90,8 @@ static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse
     }
     TRY(require_factor(plan));
     /* The triplets, and the host's copy of what lies on a GPU. */
-    TRY(require_host_memory(3.0 * (double)plan->info.factor_bytes /
-                                coppice_context_ranks(plan->home.context),
-                            "the export"));
+    TRY(require_host_memory("the export", 3.0 * (double)plan->info.factor_bytes /
+                                              coppice_context_ranks(plan->home.context)));
     *factor = allocate(1, sizeof **factor);
     if (*factor == NULL) {
         return COPPICE_OUT_OF_MEMORY;

@@ -110,7 +110,7 @@ static coppice_status check_room(const coppice_matrix *matrix)
         (double)(matrix->shape.rows + matrix->shape.columns) / coppice_context_ranks(context);
     double entries =
         (double)matrix->given_count * (matrix->shape.storage == COPPICE_GENERAL ? 1 : 2);
-    return require_host_memory(16 * rows + 64 * entries, "building the matrix");
+    return require_host_memory("building the matrix", 16 * rows + 64 * entries);
 }
 
 static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)

@@ -44,8 +44,8 @@ static coppice_status check_shape(coppice_context *context, int64_t rows, int64_
                     "a vector has under 2^31 rows and at most 2^20 columns");
     }
     /* StarPU would abort when it came to allocate. */
-    return require_host_memory((double)array_bytes(rows, columns) / coppice_context_ranks(context),
-                               "the vector");
+    return require_host_memory("the vector",
+                               (double)array_bytes(rows, columns) / coppice_context_ranks(context));
 }
 
 static coppice_status describe_blocks(coppice_vector *vector)
