@@ -1,0 +1,17 @@
+#include "tests/runtime/environment.h"
+
+#include "runtime/overrides.h"
+
+static overrides changes;
+
+void set_variable(const char *name, const char *value)
+{
+    override_variable(&changes, name, value);
+}
+
+int reset_variables(void **state)
+{
+    (void)state;
+    restore_variables(&changes);
+    return 0;
+}

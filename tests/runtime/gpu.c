@@ -1,0 +1,132 @@
+/* The runtime on a GPU, through the library's own codelets. Run with --gpu. */
+#include "codelets/array/fill.h"
+#include "codelets/array/gather.h"
+#include "tests/runtime/environment.h"
+#include "tests/runtime/groups.h"
+#include "tests/runtime/steps.h"
+#include "tests/support/device.h"
+
+#include <cuda_runtime_api.h>
+#include <string.h>
+
+enum { MEBIBYTE = 1 << 20, ROWS = MEBIBYTE, ARRAY_BYTES = 8 * MEBIBYTE };
+
+static array filled_array(store *blocks, double value)
+{
+    array made = {block_create(blocks, 0, ARRAY_BYTES), ROWS, 1};
+    EXPECT_OK(store_status(blocks));
+    submit_fill(blocks->context, made, value);
+    return made;
+}
+
+static void expect_filled(coppice_context *context, array filled, double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    expect_words(context, filled.data, bits);
+}
+
+static void expect_gpus(int gpus, int streams)
+{
+    store blocks = {.context = new_context()};
+    expect_filled(blocks.context, filled_array(&blocks, 2), 2);
+    release_blocks(&blocks);
+    coppice_rank_info info = job_total_info(blocks.context);
+    assert_int_equal(info.gpus, gpus);
+    assert_int_equal(info.streams_per_gpu, streams);
+    assert_int_equal(info.cuda_tasks, gpus > 0);
+    assert_string_equal(info.scheduler, gpus > 0 ? "dmdas" : "lws");
+    coppice_context_free(blocks.context);
+}
+
+static void counts_of_gpus_and_streams_are_honoured(void **state)
+{
+    (void)state;
+    set_variable("STARPU_NCUDA", "0");
+    expect_gpus(0, 0);
+    set_variable("STARPU_NCUDA", "1");
+    set_variable("STARPU_NWORKER_PER_CUDA", "3");
+    expect_gpus(1, 3);
+    set_variable("STARPU_NWORKER_PER_CUDA", "1");
+    set_variable("STARPU_NCPU", "0");
+    expect_gpus(1, 1);
+}
+
+static void expect_current_device(int expected)
+{
+    int device = -1;
+    assert_int_equal(cudaGetDevice(&device), cudaSuccess);
+    assert_int_equal(device, expected);
+}
+
+static void current_device_stays(void **state)
+{
+    (void)state;
+    int count = 0;
+    assert_int_equal(cudaGetDeviceCount(&count), cudaSuccess);
+    if (count < 2) {
+        print_message("with one GPU the current one cannot change\n");
+        skip();
+    }
+    for (int device = count - 1; device >= 0; device -= count - 1) {
+        assert_int_equal(cudaSetDevice(device), cudaSuccess);
+        coppice_context *context = new_context();
+        expect_current_device(device);
+        expect_tiled_solve(context);
+        expect_current_device(device);
+        coppice_context_free(context);
+        expect_current_device(device);
+    }
+}
+
+static void blocks_survive_eviction(void **state)
+{
+    (void)state;
+    enum { BUDGET = 128 * MEBIBYTE, ARRAYS = 3 * BUDGET / ARRAY_BYTES };
+    set_variable("STARPU_LIMIT_CUDA_MEM", "128");
+    store blocks = {.context = new_context()};
+    assert_int_equal(job_total_info(blocks.context).gpu_memory, BUDGET);
+    array arrays[ARRAYS];
+    for (int a = 0; a < ARRAYS; a++) {
+        arrays[a] = filled_array(&blocks, a);
+    }
+    EXPECT_OK(settle(blocks.context));
+    for (int a = 1; a < ARRAYS; a++) {
+        submit_gather_all(blocks.context, arrays[a], GATHER_ADD, arrays[a - 1].data,
+                          (task_order){0});
+    }
+    assert_int_equal(job_total_info(blocks.context).cuda_tasks, 2 * ARRAYS - 1);
+    for (int a = 0; a < ARRAYS; a++) {
+        expect_filled(blocks.context, arrays[a], a * (a + 1) / 2.0);
+    }
+    release_blocks(&blocks);
+    coppice_context_free(blocks.context);
+}
+
+static void freed_objects_give_their_memory_back(void **state)
+{
+    (void)state;
+    /* The margins are for kernels' code, and for other users of the card. */
+    const int64_t bytes = (int64_t)1024 * MEBIBYTE;
+    set_variable("STARPU_NCUDA", "1");
+    coppice_context *context = new_context();
+    int64_t at_first = (int64_t)device_free_bytes();
+    coppice_vector *vector = NULL;
+    EXPECT_OK(coppice_vector_create(context, bytes / 8, 1, &vector));
+    EXPECT_OK(coppice_vector_fill(vector, 1));
+    int64_t held = at_first - (int64_t)device_free_bytes();
+    EXPECT(held > bytes / 4 * 3, "the vector took only %lld bytes", (long long)held);
+    coppice_vector_free(vector);
+    held = at_first - (int64_t)device_free_bytes();
+    EXPECT(held < bytes / 4, "%lld bytes are still held", (long long)held);
+    coppice_context_free(context);
+}
+
+static const struct CMUnitTest tests[] = {
+    TEST_WITH_VARIABLES(counts_of_gpus_and_streams_are_honoured),
+    cmocka_unit_test(current_device_stays),
+    TEST_WITH_VARIABLES(blocks_survive_eviction),
+    TEST_WITH_VARIABLES(freed_objects_give_their_memory_back),
+};
+
+const test_group gpu_group = {"gpu", tests, COUNT_OF(tests), NULL};

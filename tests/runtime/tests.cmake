@@ -1,0 +1,53 @@
+# runtime_test(name GROUPS group... [RANKS count] [ENV NAME=VALUE...])
+# StarPU's watchdog is off: it delays each shutdown by up to a second, and these tests make many.
+set(runtime_suite env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/runtime/suite")
+function(runtime_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 RUN "" "RANKS" "GROUPS;ENV")
+  set(keywords "")
+  if(DEFINED RUN_RANKS)
+    set(keywords RANKS ${RUN_RANKS})
+  endif()
+  coppice_test(NAME runtime.${name} ${keywords} TIMEOUT 60 ENV STARPU_NCUDA=0 ${RUN_ENV}
+               COMMAND ${runtime_suite} --draws 12 ${RUN_GROUPS})
+endfunction()
+
+## One process
+
+foreach(group extents gpu_division contexts joining guest settings policies trace)
+  runtime_test(${group} GROUPS ${group})
+endforeach()
+foreach(policy lws dmdas)
+  runtime_test(graphs.${policy} GROUPS tasks collectives failures ENV STARPU_SCHED=${policy})
+endforeach()
+
+## Several ranks, at MPI_THREAD_SERIALIZED unless stated
+
+set(graph_groups tasks transfers collectives failures)
+foreach(ranks 2 3)
+  runtime_test(graphs.serialized.ranks${ranks} GROUPS ${graph_groups} RANKS ${ranks})
+  runtime_test(graphs.multiple.ranks${ranks} GROUPS ${graph_groups} RANKS ${ranks}
+               ENV TEST_MPI_LEVEL=multiple STARPU_SCHED=prio)
+endforeach()
+foreach(group contexts joining guest settings policies trace serialized)
+  runtime_test(${group}.ranks2 GROUPS ${group} RANKS 2)
+endforeach()
+runtime_test(joining_mpi.ranks2 GROUPS joining_mpi RANKS 2 ENV TEST_MPI_LEVEL=multiple)
+runtime_test(plain_init.ranks2 GROUPS plain_init RANKS 2 ENV TEST_MPI_LEVEL=plain)
+coppice_test(NAME runtime.outliving_mpi.ranks2 RANKS 2 ENV STARPU_NCUDA=0
+             COMMAND "${BUILD_DIR}/tests/runtime/outliving_mpi")
+if(HAVE_MPI)
+  coppice_test(NAME runtime.launch LABELS mpi
+               COMMAND "${SOURCE_DIR}/tests/runtime/launch.sh" "${MPIEXEC}" "${COPPICE}")
+endif()
+
+## On the GPU
+
+if(HAVE_CUDA)
+  coppice_test(NAME runtime.gpu LABELS gpu COMMAND ${runtime_suite} --gpu gpu)
+  # The current device can change only where there are two.
+  coppice_test(NAME runtime.gpu.presented2 LABELS gpu
+               ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
+                   COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
+                   "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented2"
+               COMMAND ${runtime_suite} --gpu --only current_device_stays gpu)
+endif()

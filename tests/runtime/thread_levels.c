@@ -1,0 +1,116 @@
+/* MPI's thread levels, chosen and watched through its profiling interface. */
+#include "tests/runtime/groups.h"
+#include "tests/runtime/steps.h"
+
+#include <coppice/mpi.h>
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static atomic_bool is_reducing;
+static atomic_long polls;
+static atomic_long polls_while_reducing;
+
+/* TEST_MPI_LEVEL is "plain" or "multiple"; without it the harness gets MPI_THREAD_SERIALIZED. */
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
+{
+    const char *level = getenv("TEST_MPI_LEVEL");
+    if (level != NULL && strcmp(level, "plain") == 0) {
+        *provided = MPI_THREAD_SINGLE;
+        return PMPI_Init(argc, argv);
+    }
+    return PMPI_Init_thread(argc, argv, level != NULL ? MPI_THREAD_MULTIPLE : required, provided);
+}
+
+/* StarPU-MPI's thread calls this for as long as a transfer is in flight. */
+int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
+{
+    polls++;
+    polls_while_reducing += is_reducing;
+    return PMPI_Test(request, flag, status);
+}
+
+int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                  MPI_Comm comm)
+{
+    is_reducing = true;
+    int error = PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
+    is_reducing = false;
+    return error;
+}
+
+/* The last rank agrees on `agreeing` while it waits for a slow block of `busy`. */
+static void expect_one_thread_in_mpi(coppice_context *busy, coppice_context *agreeing)
+{
+    store blocks = {.context = busy};
+    polls = 0;
+    polls_while_reducing = 0;
+    EXPECT_OK(coppice_begin(busy));
+    block *slow = block_of_words(&blocks, 0, 1, 1);
+    block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
+    SUBMIT_STEP(busy, slow, .delay_us = 50000);
+    SUBMIT_STEP(busy, reader, .source = slow);
+    if (job_rank() == 0) {
+        block_wait(slow);
+    }
+    EXPECT_OK(coppice_agree(agreeing, COPPICE_OK));
+    EXPECT_OK(coppice_end(busy));
+    expect_words(busy, reader, 3);
+    release_blocks(&blocks);
+    EXPECT(job_max((double)polls) > 0, "StarPU-MPI's calls are not being watched");
+    EXPECT(polls_while_reducing == 0, "two threads were in MPI at once, %ld times",
+           (long)polls_while_reducing);
+}
+
+static void collective_waits_for_transfers(void **state)
+{
+    (void)state;
+    expect_one_thread_in_mpi(shared_context(), shared_context());
+}
+
+static void collective_waits_for_another_contexts_transfers(void **state)
+{
+    (void)state;
+    coppice_context *other = new_context();
+    expect_one_thread_in_mpi(shared_context(), other);
+    coppice_context_free(other);
+}
+
+static void several_ranks_are_refused(void **state)
+{
+    (void)state;
+    coppice_context *context = NULL;
+    EXPECT_REFUSED(job_create_context(NULL, &context));
+    assert_non_null(strstr(coppice_last_message(), "MPI_Init_thread"));
+    assert_null(context);
+}
+
+static void one_rank_needs_no_threads_in_mpi(void **state)
+{
+    (void)state;
+    coppice_context *context = NULL;
+    EXPECT_REFUSED(coppice_context_create_mpi(MPI_COMM_NULL, NULL, &context));
+    job_split(job_rank() == 0);
+    if (job_ranks() == 1) {
+        context = new_context();
+        expect_steps_run(context);
+        coppice_context_free(context);
+    }
+    job_rejoin();
+}
+
+static const struct CMUnitTest serialized_tests[] = {
+    cmocka_unit_test(collective_waits_for_transfers),
+    cmocka_unit_test(collective_waits_for_another_contexts_transfers),
+};
+
+static const struct CMUnitTest plain_init_tests[] = {
+    cmocka_unit_test(several_ranks_are_refused),
+    cmocka_unit_test(one_rank_needs_no_threads_in_mpi),
+};
+
+const test_group serialized_group = {"serialized", serialized_tests, COUNT_OF(serialized_tests),
+                                     two_ranks_or_more};
+const test_group plain_init_group = {"plain_init", plain_init_tests, COUNT_OF(plain_init_tests),
+                                     two_ranks_or_more};
