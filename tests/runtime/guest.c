@@ -186,18 +186,19 @@ static double processor_seconds(void)
     return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
 
-/* One spinning thread would use all of the pause. The BLAS's threads spin for a moment when they
- * start, so the quietest of several pauses counts. */
+/* The bound is low because a spinning worker yields, and gets little of a busy machine. The BLAS's
+ * threads spin for a moment when they start, so the quietest of several pauses counts. */
 static void expect_idle(void)
 {
-    enum { PAUSE_US = 50000, PAUSES = 40 };
+    enum { PAUSE_US = 200000, PAUSES = 15 };
+    const double most = 0.01;
     double share = 1;
-    for (int pause = 0; pause < PAUSES && share > 0.1; pause++) {
+    for (int pause = 0; pause < PAUSES && share > most; pause++) {
         double before = processor_seconds();
         usleep(PAUSE_US);
         share = (processor_seconds() - before) * 1e6 / PAUSE_US;
     }
-    EXPECT(share <= 0.1, "the process keeps %.2f cores busy", share);
+    EXPECT(share <= most, "the process keeps %.2f cores busy", share);
 }
 
 static void workers_rest_between_calls(void **state)
