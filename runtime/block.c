@@ -66,6 +66,19 @@ coppice_status store_status(const store *from)
     return from->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
 
+void store_try_again(store *from)
+{
+    from->memory.failed = false;
+    from->too_large = false;
+}
+
+void store_discard(store *from)
+{
+    for (block *data = from->last; data != NULL; data = data->previous) {
+        block_discard(data);
+    }
+}
+
 void store_release(store *from)
 {
     int64_t freed = 0;
@@ -167,14 +180,10 @@ void block_transfer(block *data, int rank, int priority)
     if (source == context->rank && !(data->sent_to[rank / CHAR_BIT] & bit)) {
         data->sent_to[rank / CHAR_BIT] |= bit;
         context->bytes_sent += data->bytes;
-        context_note_started(context);
-        transport_send(context->transport, block_handle(data), rank, priority,
-                       context_note_finished, context);
+        transport_send(context, block_handle(data), rank, priority);
     } else if (rank == context->rank && !data->has_content) {
         data->has_content = true;
-        context_note_started(context);
-        transport_receive(context->transport, block_handle(data), source, context_note_finished,
-                          context);
+        transport_receive(context, block_handle(data), source);
     }
 }
 

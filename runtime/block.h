@@ -39,6 +39,12 @@ block *block_create_filled(store *from, int owner, const void *content, int64_t 
 
 coppice_status store_status(const store *from);
 
+/* Forget a failure, so that a later and smaller request can succeed. */
+void store_try_again(store *from);
+
+/* block_discard for all its blocks. */
+void store_discard(store *from);
+
 /* Wait for the tasks that use the store's blocks, and free everything in it. */
 void store_release(store *from);
 

@@ -30,7 +30,34 @@ void context_note_finished(void *finished)
     coppice_context *context = finished;
     pthread_mutex_lock(&context->lock);
     if (--context->unfinished == 0) {
-        pthread_cond_signal(&context->all_finished);
+        pthread_cond_signal(&context->progress);
+    }
+    pthread_mutex_unlock(&context->lock);
+}
+
+/* Waking for every task would cost the workers more than the window saves. */
+enum { WINDOW_REOPENS_AT = TASK_WINDOW - TASK_WINDOW / 8 };
+
+void context_note_task_started(coppice_context *context)
+{
+    pthread_mutex_lock(&context->lock);
+    if (context->unfinished_tasks >= TASK_WINDOW) {
+        while (context->unfinished_tasks > WINDOW_REOPENS_AT) {
+            pthread_cond_wait(&context->progress, &context->lock);
+        }
+    }
+    context->unfinished++;
+    context->unfinished_tasks++;
+    pthread_mutex_unlock(&context->lock);
+}
+
+void context_note_task_finished(void *finished)
+{
+    coppice_context *context = finished;
+    pthread_mutex_lock(&context->lock);
+    context->unfinished--;
+    if (--context->unfinished_tasks == WINDOW_REOPENS_AT || context->unfinished == 0) {
+        pthread_cond_signal(&context->progress);
     }
     pthread_mutex_unlock(&context->lock);
 }
@@ -39,7 +66,7 @@ void context_drain(coppice_context *context)
 {
     pthread_mutex_lock(&context->lock);
     while (context->unfinished > 0) {
-        pthread_cond_wait(&context->all_finished, &context->lock);
+        pthread_cond_wait(&context->progress, &context->lock);
     }
     pthread_mutex_unlock(&context->lock);
 }
@@ -68,6 +95,7 @@ coppice_status settle(coppice_context *context)
 {
     failures *record = &context->failures;
     context_drain(context);
+    context->times_settled++;
     unsigned long long earliest = lowest_of_all(context, earliest_failure(record));
     coppice_status fault = COPPICE_OK;
     if (earliest == 0) {
@@ -99,6 +127,11 @@ coppice_status finish_call(coppice_context *context, coppice_status status)
         context->host_device = -1;
     }
     return status;
+}
+
+int64_t times_settled(const coppice_context *context)
+{
+    return context->times_settled;
 }
 
 bool only_submitting(const coppice_context *context)

@@ -26,6 +26,9 @@ coppice_status finish_call(coppice_context *context, coppice_status status);
 /* Let idle workers sleep, as before a long serial step; the next task wakes them. */
 void rest_workers(coppice_context *context);
 
+/* Once this has risen, all that was submitted before has finished. */
+int64_t times_settled(const coppice_context *context);
+
 bool only_submitting(const coppice_context *context);
 
 bool has_log(const coppice_context *context);

@@ -5,30 +5,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The transport for a direct MPI call, or NULL with one rank. */
-static transport *direct(coppice_context *context)
-{
-    if (context->transport != NULL && !transport_allows_overlap(context->transport)) {
-        context_drain(context);
-    }
-    return context->transport;
-}
-
 unsigned long long lowest_of_all(coppice_context *context, unsigned long long value)
 {
-    return direct(context) != NULL ? transport_lowest(context->transport, value) : value;
+    return context->transport != NULL ? transport_lowest(context->transport, value) : value;
 }
 
 void broadcast(coppice_context *context, int root, void *data, int64_t bytes)
 {
-    if (direct(context) != NULL) {
+    if (context->transport != NULL) {
         transport_broadcast(context->transport, root, data, bytes);
     }
 }
 
 void all_gather(coppice_context *context, const void *mine, size_t bytes, void *all)
 {
-    if (direct(context) != NULL) {
+    if (context->transport != NULL) {
         transport_all_gather(context->transport, ALL_RANKS, mine, bytes, all);
     } else {
         memcpy(all, mine, bytes);
@@ -37,7 +28,7 @@ void all_gather(coppice_context *context, const void *mine, size_t bytes, void *
 
 coppice_status agree_across_ranks(coppice_context *context, coppice_status status)
 {
-    return direct(context) != NULL ? transport_agree(context->transport, status) : status;
+    return context->transport != NULL ? transport_agree(context->transport, status) : status;
 }
 
 coppice_status coppice_agree(coppice_context *context, coppice_status status)
@@ -48,7 +39,8 @@ coppice_status coppice_agree(coppice_context *context, coppice_status status)
     return agree(context, status);
 }
 
-coppice_status allocate_object(coppice_context *context, const void *output, size_t size, void **object)
+coppice_status allocate_object(coppice_context *context, const void *output, size_t size,
+                               void **object)
 {
     void *memory = allocate(1, size);
     coppice_status status = memory == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
@@ -62,6 +54,24 @@ coppice_status allocate_object(coppice_context *context, const void *output, siz
         free(memory);
     }
     return status;
+}
+
+coppice_status require_memory(coppice_context *context, const char *purpose, double bytes)
+{
+    double *by_rank = context->reduction_buffer;
+    all_gather(context, &bytes, sizeof bytes, by_rank);
+    double on_host = 0;
+    for (int rank = 0; rank < context->ranks; rank++) {
+        on_host +=
+            context->places[context->first_place[rank]].host == context->host ? by_rank[rank] : 0;
+    }
+    coppice_status status = require_host_memory(purpose, bytes);
+    if (status == COPPICE_OK && on_host > bytes && on_host > (double)host_memory_available()) {
+        status = FAIL(COPPICE_OUT_OF_MEMORY,
+                      "%s needs about %.0f bytes on the host of rank %d, and %lld are available",
+                      purpose, on_host, context->rank, (long long)host_memory_available());
+    }
+    return agree(context, status);
 }
 
 void reduce(coppice_context *context, void *value, size_t bytes, combiner *combine)

@@ -17,8 +17,14 @@ static inline coppice_status agree(coppice_context *context, coppice_status stat
     return agreed == COPPICE_OK ? status : agreed;
 }
 
-/* Zeroed memory for a new object on every rank, or on none. `output` is the caller's place for it. */
-coppice_status allocate_object(coppice_context *context, const void *output, size_t size, void **object);
+/* Zeroed memory for a new object on every rank, or on none. `output` is the caller's place for it.
+ */
+coppice_status allocate_object(coppice_context *context, const void *output, size_t size,
+                               void **object);
+
+/* Refuse a step, named by `purpose`, if the ranks of some host need more memory together than it
+ * has available. StarPU would wait for it for ever, or the system would kill a process. */
+coppice_status require_memory(coppice_context *context, const char *purpose, double bytes);
 
 unsigned long long lowest_of_all(coppice_context *context, unsigned long long value);
 void broadcast(coppice_context *context, int root, void *data, int64_t bytes);

@@ -64,7 +64,7 @@ static void destroy(coppice_context *context)
     failures_free(&context->failures);
     session_leave(context->transport, context->has_session);
     pthread_mutex_destroy(&context->lock);
-    pthread_cond_destroy(&context->all_finished);
+    pthread_cond_destroy(&context->progress);
     arena_release(&context->memory);
     free(context);
 }
@@ -88,7 +88,7 @@ coppice_status context_create(transport *ranks, job_scope scope,
     context->ranks = ranks != NULL ? transport_size(ranks, ALL_RANKS) : 1;
     context->host_device = -1;
     pthread_mutex_init(&context->lock, NULL);
-    pthread_cond_init(&context->all_finished, NULL);
+    pthread_cond_init(&context->progress, NULL);
     status = start(context, scope, options);
     if (status != COPPICE_OK) {
         destroy(context);

@@ -28,8 +28,10 @@ struct coppice_context {
     int host_device; /* the caller's current GPU during a call; else -1 */
 
     pthread_mutex_t lock;
-    pthread_cond_t all_finished;
+    pthread_cond_t progress;
     int64_t unfinished; /* tasks and transfers */
+    int64_t unfinished_tasks;
+    int64_t times_settled;
     failures failures;
 
     bool in_graph; /* between coppice_begin and coppice_end */
@@ -56,6 +58,12 @@ void context_wake(coppice_context *context);
 
 void context_note_started(coppice_context *context);
 void context_note_finished(void *finished);
+/* The same for tasks, of which only so many wait in memory: starting one more blocks. That cannot
+ * deadlock, since no task depends on anything that any rank submits after it. */
+enum { TASK_WINDOW = 1 << 15 };
+void context_note_task_started(coppice_context *context);
+void context_note_task_finished(void *finished);
+
 void context_drain(coppice_context *context);
 
 #endif

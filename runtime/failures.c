@@ -90,6 +90,9 @@ coppice_status close_stages(failures *record, unsigned long long earliest, bool 
     clear_slots(record);
 
     coppice_status status = COPPICE_OK;
+    if (failed_stage == 0 && !faulted) {
+        status = FAIL(COPPICE_RUNTIME_FAULT, "a task failed outside any stage");
+    }
     for (int s = 1; s <= count; s++) {
         if (failed_stage <= (unsigned long long)s) {
             bool is_cause = failed_stage == (unsigned long long)s;

@@ -38,16 +38,18 @@ static bool wants_more(const gpu_claim *claim)
     return taken < MAX_GPUS && (claim->wanted == UNSET || taken < claim->wanted);
 }
 
-static void give_to_one_rank(gpu_claim *claims, int ranks, device_id id)
+/* To the rank with the fewest so far; then to a near one; then to one with little choice. */
+static bool give_best_free_gpu(gpu_claim *claims, int ranks)
 {
     bool *best = NULL;
     int best_score = 0;
-    for (int r = 0; r < ranks; r++) {
-        int g = find_gpu(&claims[r], id);
-        if (g >= 0 && wants_more(&claims[r])) {
-            int score = 2 * taken_count(&claims[r]) + !claims[r].is_near[g];
-            if (best == NULL || score < best_score) {
-                best = &claims[r].is_taken[g];
+    for (gpu_claim *claim = claims; claim < claims + ranks; claim++) {
+        for (int g = 0; g < claim->visible && wants_more(claim); g++) {
+            int score = (2 * taken_count(claim) + !claim->is_near[g]) * (MAX_VISIBLE_GPUS + 1) +
+                        claim->visible;
+            if ((best == NULL || score < best_score) &&
+                gpu_takers(claims, ranks, claim->ids[g]) == 0) {
+                best = &claim->is_taken[g];
                 best_score = score;
             }
         }
@@ -55,6 +57,7 @@ static void give_to_one_rank(gpu_claim *claims, int ranks, device_id id)
     if (best != NULL) {
         *best = true;
     }
+    return best != NULL;
 }
 
 static bool share_one(gpu_claim *claims, int ranks, gpu_claim *claim)
@@ -76,12 +79,7 @@ static bool share_one(gpu_claim *claims, int ranks, gpu_claim *claim)
 
 void divide_gpus(gpu_claim *claims, int ranks)
 {
-    for (int r = 0; r < ranks; r++) {
-        for (int g = 0; g < claims[r].visible; g++) {
-            if (gpu_takers(claims, ranks, claims[r].ids[g]) == 0) {
-                give_to_one_rank(claims, ranks, claims[r].ids[g]);
-            }
-        }
+    while (give_best_free_gpu(claims, ranks)) {
     }
     /* Processes take turns on a card, so sharing one is slower and happens only on request. */
     for (int r = 0; r < ranks; r++) {

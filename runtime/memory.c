@@ -102,7 +102,7 @@ int64_t host_memory_available(void)
     return available > 0 ? available : 0;
 }
 
-int64_t address_space_available(void)
+static int64_t address_space_available(void)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
@@ -115,7 +115,11 @@ int64_t address_space_available(void)
 coppice_status require_host_memory(const char *purpose, double bytes)
 {
     /* Asking the system takes longer than a small step. */
-    int64_t available = bytes > (16 << 20) ? host_memory_available() : INT64_MAX;
+    if (bytes < 16 << 20) {
+        return COPPICE_OK;
+    }
+    int64_t available = host_memory_available();
+    available = address_space_available() < available ? address_space_available() : available;
     if (bytes > (double)available) {
         return FAIL(COPPICE_OUT_OF_MEMORY,
                     "%s needs about %.0f bytes of host memory, and %lld are available", purpose,

@@ -27,13 +27,11 @@ void arena_release(arena *memory);
 
 #define NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
 
-/* In bytes: what the host has, what it can still give without swapping, and what this process's
- * own limit leaves. */
+/* In bytes: what the host has, and what it can still give without swapping. */
 int64_t host_memory_total(void);
 int64_t host_memory_available(void);
-int64_t address_space_available(void);
 
-/* Refuse a step, named by `purpose`, that needs more than the host has available. */
+/* Refuse a step, named by `purpose`, that needs more than this process can have. */
 coppice_status require_host_memory(const char *purpose, double bytes);
 
 #endif

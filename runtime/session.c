@@ -133,7 +133,6 @@ static void stop(void)
     if (shared.gpu_count > 0) {
         starpu_execute_on_each_worker(free_gpu_state, NULL, STARPU_CUDA);
     }
-    transport_stop();
     heap_trim(INT64_MAX);
     if (started_by_us) {
         idle_workers_spin();
@@ -185,7 +184,13 @@ coppice_status session_join(const coppice_context_options *options, const layout
 {
     pthread_mutex_lock(&lock);
     thread_state caller = save_thread(share->gpu_count > 0);
-    coppice_status status = members == 0 ? start(share, ranks != NULL) : COPPICE_OK;
+    coppice_status status = COPPICE_OK;
+    if (options->host_started_starpu_mpi && !starpu_is_initialized()) {
+        status = FAIL(COPPICE_INVALID_ARGUMENT,
+                      "host_started_starpu_mpi is set, but StarPU is not running");
+    } else if (members == 0) {
+        status = start(share, ranks != NULL);
+    }
     if (status == COPPICE_OK) {
         members++;
         if (ranks != NULL) {

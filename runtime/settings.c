@@ -33,38 +33,36 @@ static coppice_status read_count(const char *name, int lowest, int highest, int 
     return COPPICE_OK;
 }
 
-/* These want parallel tasks, priorities declared per codelet, or the whole graph beforehand. */
-static bool can_run_our_tasks(const char *policy)
+/* StarPU aborts on a number that it cannot read. These are the ones that users commonly set. */
+static coppice_status check_starpu_numbers(void)
 {
-    static const char *const unfit[] = {"heteroprio", "graph_test", "pheft", "peager", "prandom"};
-    for (size_t i = 0; i < sizeof unfit / sizeof *unfit; i++) {
-        if (strstr(policy, unfit[i]) != NULL) {
-            return false;
-        }
+    static const char *const names[] = {"STARPU_LIMIT_CPU_MEM", "STARPU_RESERVE_NCPU",
+                                        "STARPU_CALIBRATE",     "STARPU_BUS_CALIBRATE",
+                                        "STARPU_SILENT",        "STARPU_PREFETCH",
+                                        "STARPU_PROFILING",     "STARPU_WORKERS_NOBIND",
+                                        "STARPU_CUDA_PIPELINE", "STARPU_WORKERS_GETBIND"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        int value = 0;
+        TRY(read_count(names[i], 0, INT_MAX, &value));
     }
-    return true;
+    return COPPICE_OK;
 }
 
 static coppice_status find_policy(const char *name, const char **found)
 {
     char choices[MESSAGE_CAPACITY] = "";
-    bool is_known = false;
     for (struct starpu_sched_policy **p = starpu_sched_get_predefined_policies(); *p != NULL; p++) {
         const char *policy = (*p)->policy_name;
-        bool matches = strcasecmp(name, policy) == 0;
-        is_known = is_known || matches;
-        if (can_run_our_tasks(policy)) {
-            if (matches) {
-                *found = policy;
-                return COPPICE_OK;
-            }
-            size_t used = strlen(choices);
-            snprintf(choices + used, sizeof choices - used, "%s%s", used > 0 ? ", " : "", policy);
+        if (strcasecmp(name, policy) == 0) {
+            *found = policy;
+            return COPPICE_OK;
         }
+        size_t used = strlen(choices);
+        snprintf(choices + used, sizeof choices - used, "%s%s", used > 0 ? ", " : "", policy);
     }
-    return FAIL(
-        COPPICE_INVALID_ARGUMENT, "the scheduling policy \"%.64s\" (STARPU_SCHED) %s: %s", name,
-        is_known ? "cannot run Coppice's tasks; choose from" : "is unknown; choose from", choices);
+    return FAIL(COPPICE_INVALID_ARGUMENT,
+                "the scheduling policy \"%.64s\" (STARPU_SCHED) is unknown; choose from: %s", name,
+                choices);
 }
 
 static int count_from_option(int option)
@@ -86,6 +84,7 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
     int mebibytes = UNSET;
     int share = 0;
     int alone = 0;
+    TRY(check_starpu_numbers());
     TRY(read_count("STARPU_NCPUS", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
     TRY(read_count("STARPU_NCPU", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
     TRY(read_count("STARPU_NCUDA", 0, INT_MAX, &chosen->gpus));

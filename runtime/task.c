@@ -10,6 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BYTES_PER_BLOCK = 6 << 10, BYTES_PER_TASK = 3 << 10 };
+
+int64_t bookkeeping_bytes(int64_t blocks, int64_t tasks)
+{
+    return BYTES_PER_BLOCK * blocks + BYTES_PER_TASK * (tasks < TASK_WINDOW ? tasks : TASK_WINDOW);
+}
+
 static void run_job(void *buffers[], job *work, bool on_gpu)
 {
     if (work == NULL) {
@@ -112,7 +119,7 @@ static void finish_job(void *finished)
     } else {
         free(work);
     }
-    context_note_finished(context);
+    context_note_task_finished(context);
 }
 
 /* Whether a core would finish it sooner than its GPU, even after moving the data there and back:
@@ -159,7 +166,7 @@ static void attach_job(coppice_context *context, const task *work, int gpu,
     if (record == NULL) {
         /* The task still runs, empty, because transfers and other ranks wait for its outputs. */
         note_fault(&context->failures, COPPICE_OUT_OF_MEMORY, "out of host memory for a task");
-        submitted->callback_func = context_note_finished;
+        submitted->callback_func = context_note_task_finished;
         submitted->callback_arg = context;
         return;
     }
@@ -198,13 +205,13 @@ static void submit_here(coppice_context *context, const task *work, int count)
         bytes += block_bytes(work->operands[i].data);
     }
     attach_job(context, work, place_task(context, work, bytes, submitted), submitted);
-    context_note_started(context);
+    context_note_task_started(context);
     if (starpu_task_submit(submitted) != 0) {
         note_fault(&context->failures, COPPICE_RUNTIME_FAULT, "no worker can run a task");
         free(submitted->cl_arg);
         submitted->destroy = 0;
         starpu_task_destroy(submitted);
-        context_note_finished(context);
+        context_note_task_finished(context);
     }
 }
 

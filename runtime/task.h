@@ -32,7 +32,11 @@ typedef struct task {
 #define ARGUMENTS(value) .arguments = &(value), .argument_bytes = sizeof(value)
 
 /* The task runs at the owner of its first operand, whose rank owns all its outputs. That rank and
- * the ranks that own its inputs submit it; any other rank may. */
+ * the ranks that own its inputs submit it; any other rank may. A rank that has a copy of an output
+ * must submit it too, or have dropped the copy. */
 void submit(coppice_context *context, const task *work);
+
+/* The host memory that StarPU's records of so many blocks and tasks take. */
+int64_t bookkeeping_bytes(int64_t blocks, int64_t tasks);
 
 #endif

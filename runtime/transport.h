@@ -2,7 +2,7 @@
 #ifndef RUNTIME_TRANSPORT_H
 #define RUNTIME_TRANSPORT_H
 
-#include <coppice/status.h>
+#include <coppice/context.h>
 
 #include <starpu.h>
 #include <stdbool.h>
@@ -14,24 +14,17 @@ typedef enum transport_scope { ALL_RANKS, HOST_RANKS } transport_scope;
 int transport_rank(const transport *self, transport_scope scope);
 int transport_size(const transport *self, transport_scope scope);
 
-/* Whether this thread may call MPI while transfers are in flight. */
-bool transport_allows_overlap(const transport *self);
-
 /* Make it ready for transfers, once StarPU runs. StarPU-MPI's thread inherits the caller's cores.
  */
 void transport_start(transport *self, bool host_started_starpu_mpi);
 
-/* Collective. The communicator lives until transport_stop, because StarPU-MPI never forgets one. */
+/* Collective. StarPU-MPI never forgets a communicator, so ours are freed when the last transport
+ * stops it; and never, if it is the host's. */
 void transport_close(transport *self);
 
-/* After the last context, before StarPU stops. */
-void transport_stop(void);
-
 /* Transfers between two ranks match in the order in which they are submitted. */
-void transport_send(transport *self, starpu_data_handle_t handle, int rank, int priority,
-                    void (*finished)(void *), void *argument);
-void transport_receive(transport *self, starpu_data_handle_t handle, int rank,
-                       void (*finished)(void *), void *argument);
+void transport_send(coppice_context *context, starpu_data_handle_t handle, int rank, int priority);
+void transport_receive(coppice_context *context, starpu_data_handle_t handle, int rank);
 
 /* The collectives under runtime/collective.h. */
 coppice_status transport_agree(transport *self, coppice_status status);

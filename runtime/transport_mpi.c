@@ -6,6 +6,7 @@
 #include <coppice/mpi.h>
 
 #include <limits.h>
+#include <pthread.h>
 #include <starpu_mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,25 +28,73 @@ struct transport {
 
 /* StarPU-MPI keeps no count of its users. Guarded by the session's lock. */
 static MPI_Comm started_on = MPI_COMM_NULL;
+static int started_count;
 static transport *last_closed;
+
+/* Of all contexts, since one thread of StarPU-MPI serves them all. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t none_left;
+    int64_t count;
+} in_flight = {.lock = PTHREAD_MUTEX_INITIALIZER, .none_left = PTHREAD_COND_INITIALIZER};
+
+static void count_transfers(int change)
+{
+    pthread_mutex_lock(&in_flight.lock);
+    in_flight.count += change;
+    if (in_flight.count == 0) {
+        pthread_cond_broadcast(&in_flight.none_left);
+    }
+    pthread_mutex_unlock(&in_flight.lock);
+}
+
+static void await_transfers(void)
+{
+    pthread_mutex_lock(&in_flight.lock);
+    while (in_flight.count > 0) {
+        pthread_cond_wait(&in_flight.none_left, &in_flight.lock);
+    }
+    pthread_mutex_unlock(&in_flight.lock);
+}
+
+/* For a call from this thread. Below MPI_THREAD_MULTIPLE it must not meet StarPU-MPI's. */
+static MPI_Comm direct(const transport *self, transport_scope scope)
+{
+    if (!self->allows_overlap) {
+        await_transfers();
+    }
+    return self->direct[scope];
+}
 
 int transport_rank(const transport *self, transport_scope scope)
 {
     int rank = 0;
-    MPI_Comm_rank(self->direct[scope], &rank);
+    MPI_Comm_rank(direct(self, scope), &rank);
     return rank;
 }
 
 int transport_size(const transport *self, transport_scope scope)
 {
     int size = 0;
-    MPI_Comm_size(self->direct[scope], &size);
+    MPI_Comm_size(direct(self, scope), &size);
     return size;
 }
 
-bool transport_allows_overlap(const transport *self)
+/* StarPU-MPI learns of a communicator from its first transfer, and listens on it only from the next
+ * time that no receive is pending. A message to itself settles that now. */
+static void introduce_communicator(const transport *self)
 {
-    return self->allows_overlap;
+    int rank = transport_rank(self, ALL_RANKS);
+    int words[2] = {0};
+    starpu_data_handle_t handles[2];
+    for (int i = 0; i < 2; i++) {
+        starpu_variable_data_register(&handles[i], STARPU_MAIN_RAM, (uintptr_t)&words[i],
+                                      sizeof *words);
+    }
+    starpu_mpi_irecv_detached(handles[0], rank, INT64_MAX, self->transfers, NULL, NULL);
+    starpu_mpi_isend_detached(handles[1], rank, INT64_MAX, self->transfers, NULL, NULL);
+    starpu_data_unregister(handles[0]);
+    starpu_data_unregister(handles[1]);
 }
 
 void transport_start(transport *self, bool host_started_starpu_mpi)
@@ -56,30 +105,17 @@ void transport_start(transport *self, bool host_started_starpu_mpi)
         starpu_mpi_init_comm(NULL, NULL, 0, self->transfers);
         started_on = self->transfers;
     }
+    if (host_started_starpu_mpi) {
+        introduce_communicator(self);
+    }
     self->is_started = true;
+    started_count++;
 }
 
-void transport_close(transport *self)
+static void stop_starpu_mpi(void)
 {
-    MPI_Comm_free(&self->direct[ALL_RANKS]);
-    MPI_Comm_free(&self->direct[HOST_RANKS]);
-    if (!self->is_started) {
-        MPI_Comm_free(&self->transfers);
-    }
-    if (self->is_started && started_on != MPI_COMM_NULL) {
-        self->previous_closed = last_closed;
-        last_closed = self;
-    } else {
-        free(self);
-    }
-}
-
-void transport_stop(void)
-{
-    if (started_on != MPI_COMM_NULL) {
-        starpu_mpi_shutdown_comm(started_on);
-        started_on = MPI_COMM_NULL;
-    }
+    starpu_mpi_shutdown_comm(started_on);
+    started_on = MPI_COMM_NULL;
     while (last_closed != NULL) {
         transport *closed = last_closed;
         last_closed = closed->previous_closed;
@@ -88,18 +124,48 @@ void transport_stop(void)
     }
 }
 
-void transport_send(transport *self, starpu_data_handle_t handle, int rank, int priority,
-                    void (*finished)(void *), void *argument)
+void transport_close(transport *self)
 {
-    starpu_mpi_isend_detached_prio(handle, rank, self->next_tag[rank].sent++, priority,
-                                   self->transfers, finished, argument);
+    (void)direct(self, ALL_RANKS);
+    MPI_Comm_free(&self->direct[ALL_RANKS]);
+    MPI_Comm_free(&self->direct[HOST_RANKS]);
+    if (!self->is_started) {
+        MPI_Comm_free(&self->transfers);
+    }
+    started_count -= self->is_started;
+    if (!self->is_started || started_on == MPI_COMM_NULL) {
+        free(self);
+        return;
+    }
+    self->previous_closed = last_closed;
+    last_closed = self;
+    if (started_count == 0) {
+        stop_starpu_mpi();
+    }
 }
 
-void transport_receive(transport *self, starpu_data_handle_t handle, int rank,
-                       void (*finished)(void *), void *argument)
+static void finish_transfer(void *context)
 {
+    count_transfers(-1);
+    context_note_finished(context);
+}
+
+void transport_send(coppice_context *context, starpu_data_handle_t handle, int rank, int priority)
+{
+    transport *self = context->transport;
+    context_note_started(context);
+    count_transfers(1);
+    starpu_mpi_isend_detached_prio(handle, rank, self->next_tag[rank].sent++, priority,
+                                   self->transfers, finish_transfer, context);
+}
+
+void transport_receive(coppice_context *context, starpu_data_handle_t handle, int rank)
+{
+    transport *self = context->transport;
+    context_note_started(context);
+    count_transfers(1);
     starpu_mpi_irecv_detached(handle, rank, self->next_tag[rank].received++, self->transfers,
-                              finished, argument);
+                              finish_transfer, context);
 }
 
 static coppice_status agree_over(MPI_Comm communicator, coppice_status status)
@@ -123,14 +189,14 @@ static coppice_status agree_over(MPI_Comm communicator, coppice_status status)
 
 coppice_status transport_agree(transport *self, coppice_status status)
 {
-    return agree_over(self->direct[ALL_RANKS], status);
+    return agree_over(direct(self, ALL_RANKS), status);
 }
 
 unsigned long long transport_lowest(transport *self, unsigned long long value)
 {
     /* Some MPIs compare unsigned numbers as signed ones, so shift the range and use those. */
     int64_t shifted = (int64_t)(value ^ (1ULL << 63U));
-    MPI_Allreduce(MPI_IN_PLACE, &shifted, 1, MPI_INT64_T, MPI_MIN, self->direct[ALL_RANKS]);
+    MPI_Allreduce(MPI_IN_PLACE, &shifted, 1, MPI_INT64_T, MPI_MIN, direct(self, ALL_RANKS));
     return (unsigned long long)shifted ^ (1ULL << 63U);
 }
 
@@ -143,19 +209,19 @@ void transport_broadcast(transport *self, int root, void *data, int64_t bytes)
 {
     for (int64_t done = 0; done < bytes; done += PIECE_BYTES) {
         MPI_Bcast((char *)data + done, piece_of(bytes - done), MPI_BYTE, root,
-                  self->direct[ALL_RANKS]);
+                  direct(self, ALL_RANKS));
     }
 }
 
 void transport_all_gather(transport *self, transport_scope scope, const void *mine, size_t bytes,
                           void *all)
 {
-    MPI_Allgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, self->direct[scope]);
+    MPI_Allgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, direct(self, scope));
 }
 
 void transport_swap_counts(transport *self, const int64_t *sent, int64_t *received)
 {
-    MPI_Alltoall(sent, 1, MPI_INT64_T, received, 1, MPI_INT64_T, self->direct[ALL_RANKS]);
+    MPI_Alltoall(sent, 1, MPI_INT64_T, received, 1, MPI_INT64_T, direct(self, ALL_RANKS));
 }
 
 void transport_exchange(transport *self, const void *sent, const int64_t *first,
@@ -175,7 +241,7 @@ void transport_exchange(transport *self, const void *sent, const int64_t *first,
                          piece_of(sending - done), MPI_BYTE, done < sending ? to : MPI_PROC_NULL, 0,
                          (char *)received + starts[from] * size + (done < receiving ? done : 0),
                          piece_of(receiving - done), MPI_BYTE,
-                         done < receiving ? from : MPI_PROC_NULL, 0, self->direct[ALL_RANKS],
+                         done < receiving ? from : MPI_PROC_NULL, 0, direct(self, ALL_RANKS),
                          MPI_STATUS_IGNORE);
         }
     }
@@ -213,6 +279,8 @@ coppice_status coppice_context_create_mpi(MPI_Comm communicator,
     if (context != NULL) {
         *context = NULL;
     }
+    await_transfers(); /* of other contexts, which would also keep StarPU-MPI from hearing this one
+                        */
     int started = 0;
     int finalised = 0;
     MPI_Initialized(&started);

@@ -1,5 +1,4 @@
-/* The transport of a build without MPI. No context has one, so only transport_stop is reached;
- * the rest state what a single rank would do. */
+/* The transport of a build without MPI. No context has one, so none of this is reached. */
 #include "runtime/transport.h"
 
 #include <string.h>
@@ -17,11 +16,6 @@ int transport_size(const transport *self, transport_scope scope)
     return 1;
 }
 
-bool transport_allows_overlap(const transport *self)
-{
-    return true;
-}
-
 void transport_start(transport *self, bool host_started_starpu_mpi)
 {
 }
@@ -30,20 +24,12 @@ void transport_close(transport *self)
 {
 }
 
-void transport_stop(void)
+void transport_send(coppice_context *context, starpu_data_handle_t handle, int rank, int priority)
 {
 }
 
-void transport_send(transport *self, starpu_data_handle_t handle, int rank, int priority,
-                    void (*finished)(void *), void *argument)
+void transport_receive(coppice_context *context, starpu_data_handle_t handle, int rank)
 {
-    finished(argument);
-}
-
-void transport_receive(transport *self, starpu_data_handle_t handle, int rank,
-                       void (*finished)(void *), void *argument)
-{
-    finished(argument);
 }
 
 coppice_status transport_agree(transport *self, coppice_status status)

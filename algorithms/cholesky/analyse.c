@@ -55,12 +55,25 @@ static coppice_status build_tree(planner *p, const elimination *columns, int32_t
     return status;
 }
 
+static coppice_status note_descendants(const planner *p)
+{
+    int32_t *first = p->plan->first_descendant = NEW(&p->plan->home.memory, int32_t, p->tree.n);
+    TRY(store_status(&p->plan->home));
+    for (const tree_node *node = p->tree.nodes; node < p->tree.nodes + p->tree.count; node++) {
+        for (int32_t j = 0; j < node->pivots; j++) {
+            *first++ = p->tree.nodes[node->first_descendant].first_column;
+        }
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status plan_fronts(planner *p, lists pattern, const int32_t *position)
 {
     coppice_cholesky *plan = p->plan;
     p->place_in_front = NEW(&p->memory, int32_t, pattern.count);
     p->open_group = NEW(&p->memory, int, place_count(p->context));
     TRY(permute_pattern(pattern, position, &p->memory, &p->lower));
+    TRY(note_descendants(p));
     TRY(find_rows(&p->tree, p->lower.columns, &p->memory));
     TRY(map_fronts(p));
     for (front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
@@ -87,7 +100,7 @@ static coppice_status analyse(planner *p, const coppice_matrix *matrix)
     lists pattern;
     elimination columns;
     double bytes = 400.0 * (double)plan->info.n + 30.0 * (double)coppice_matrix_entries(matrix);
-    TRY(agree(p->context, require_host_memory("the analysis", bytes)));
+    TRY(require_memory(p->context, "the analysis", bytes));
     TRY(gather_pattern(matrix, &p->memory, &pattern));
     TRY(order_columns(plan, pattern, &p->memory, &columns));
     plan->info.factor_entries = columns.entries;

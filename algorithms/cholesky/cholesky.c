@@ -1,5 +1,5 @@
 /* The life of a factorisation object. */
-#include "algorithms/cholesky/plan.h"
+#include "algorithms/cholesky/sweeps.h"
 
 #include "runtime/call.h"
 #include "runtime/collective.h"
@@ -153,6 +153,7 @@ void coppice_cholesky_free(coppice_cholesky *cholesky)
     if (cholesky != NULL) {
         coppice_context *context = cholesky->home.context;
         (void)settle(context); /* a failure is kept for coppice_end */
+        free_workspaces(cholesky);
         store_release(&cholesky->home);
         matrix_release(cholesky->matrix);
         free(cholesky);

@@ -20,13 +20,14 @@ double front_flops(double pivots, double updates)
 static subtree_weight own_weight(double pivots, double updates)
 {
     double order = pivots + updates;
-    return (subtree_weight){front_flops(pivots, updates), order * pivots, 12 + 3 * order,
+    return (subtree_weight){front_flops(pivots, updates), pivots, order * pivots, 12 + 2 * order,
                             .widest = updates};
 }
 
 static void add_weight(subtree_weight *sum, subtree_weight child)
 {
     sum->flops += child.flops;
+    sum->columns += child.columns;
     sum->factor += child.factor;
     sum->indices += child.indices;
     sum->updates += child.updates;
@@ -41,18 +42,41 @@ void weigh_node(assembly_tree *tree, int32_t number)
     for (int32_t c = node->first_child; c != NO_NODE; c = tree->nodes[c].next_sibling) {
         add_weight(&weight, tree->nodes[c].weight);
         top_levels += (double)packed_size(tree->nodes[c].updates);
+        weight.indices += 0.5 * (node->pivots + node->updates); /* the child's inverse map */
     }
     weight.updates = fmax(weight.updates, top_levels);
     node->weight = weight;
 }
 
-static bool fits(subtree_weight weight, subtree_limits limits)
+double weight_microseconds(subtree_weight weight)
 {
     subtree estimate = {.flops = weight.flops, .factor_size = (int64_t)weight.factor};
+    return core_microseconds(factor_subtree_cost(&estimate));
+}
+
+static bool fits(subtree_weight weight, subtree_limits limits)
+{
     double doubles =
         weight.factor + weight.indices + weight.updates + weight.widest * weight.widest;
-    return doubles * sizeof(double) <= limits.bytes &&
-           core_microseconds(factor_subtree_cost(&estimate)) <= limits.core_microseconds;
+    return doubles * sizeof(double) <= limits.bytes && weight.columns <= limits.columns &&
+           weight_microseconds(weight) <= limits.core_microseconds;
+}
+
+/* A link of a chain adds too little to its heaviest child for other workers to share. Cutting there
+ * would only make a task of every link. */
+static bool must_be_tiled(const assembly_tree *tree, const tree_node *node, subtree_limits limits)
+{
+    double heaviest = 0;
+    for (int32_t c = node->first_child; c != NO_NODE; c = tree->nodes[c].next_sibling) {
+        if (tree->nodes[c].is_tiled) {
+            return true;
+        }
+        heaviest = fmax(heaviest, weight_microseconds(tree->nodes[c].weight));
+    }
+    if (weight_microseconds(node->weight) - heaviest < SHORTEST_TASK_US) {
+        limits.core_microseconds = INFINITY;
+    }
+    return !fits(node->weight, limits);
 }
 
 /* Consecutive siblings that could have one joining node. */
@@ -60,18 +84,23 @@ typedef struct sibling_run {
     int32_t last;
     int32_t count;
     int32_t rows; /* at most */
+    bool pays;
 } sibling_run;
 
-static sibling_run longest_run(const assembly_tree *tree, int32_t first, subtree_limits limits)
+/* A narrow run has few children, and little more rows than the widest of them. A wide one is for a
+ * crowd of children that share the rows of a border: it counts only if its update is smaller than
+ * theirs together. */
+static sibling_run longest_run(const assembly_tree *tree, int32_t first, bool is_wide,
+                               subtree_limits limits)
 {
     const tree_node *nodes = tree->nodes;
     const tree_node *parent = &nodes[nodes[first].parent];
-    sibling_run run = {first, 1, nodes[first].updates};
+    sibling_run run = {first, 1, nodes[first].updates, false};
     subtree_weight weight = nodes[first].weight;
     int32_t widest = nodes[first].updates;
+    int64_t replaced = packed_size(widest);
     for (int32_t c = nodes[first].next_sibling;
-         c != NO_NODE && run.count < MOST_CHILDREN && !nodes[first].is_tiled && !nodes[c].is_tiled;
-         c = nodes[c].next_sibling) {
+         c != NO_NODE && !nodes[first].is_tiled && !nodes[c].is_tiled; c = nodes[c].next_sibling) {
         int64_t rows =
             smaller((int64_t)run.rows + nodes[c].updates, parent->pivots + parent->updates);
         widest = (int32_t)larger(widest, nodes[c].updates);
@@ -79,34 +108,41 @@ static sibling_run longest_run(const assembly_tree *tree, int32_t first, subtree
         subtree_weight joined = weight;
         add_weight(&joined, own_weight(0, (double)rows));
         joined.updates += (double)packed_size(rows);
-        if (rows > larger(SMALL_JOIN, widest + widest / 4) || !fits(joined, limits)) {
+        joined.indices += (double)rows * (run.count + 1) / 2;
+        bool is_narrow =
+            run.count < MOST_CHILDREN && rows <= larger(SMALL_JOIN, widest + widest / 4);
+        if (!(is_wide || is_narrow) || !fits(joined, limits)) {
             break;
         }
-        run = (sibling_run){c, run.count + 1, (int32_t)rows};
+        replaced += packed_size(nodes[c].updates);
+        run = (sibling_run){c, run.count + 1, (int32_t)rows,
+                            !is_wide || packed_size(rows) <= replaced};
     }
     return run;
 }
 
 /* Returns whether it joined any. */
-static bool join_children(assembly_tree *tree, int32_t parent, subtree_limits limits)
+static bool join_children(assembly_tree *tree, int32_t parent, bool is_wide, subtree_limits limits)
 {
     tree_node *nodes = tree->nodes;
     bool has_joined = false;
-    for (int32_t *link = &nodes[parent].first_child; *link != NO_NODE;
-         link = &nodes[*link].next_sibling) {
-        sibling_run run = longest_run(tree, *link, limits);
-        if (run.count > 1) {
-            int32_t joining = tree->count++;
-            nodes[joining] = (tree_node){0, run.rows, parent, *link,
-                                         .next_sibling = nodes[run.last].next_sibling};
-            nodes[run.last].next_sibling = NO_NODE;
-            for (int32_t c = *link; c != NO_NODE; c = nodes[c].next_sibling) {
-                nodes[c].parent = joining;
-            }
-            weigh_node(tree, joining);
-            *link = joining;
-            has_joined = true;
+    for (int32_t *link = &nodes[parent].first_child; *link != NO_NODE;) {
+        sibling_run run = longest_run(tree, *link, is_wide, limits);
+        if (!run.pays) {
+            link = &nodes[run.last].next_sibling;
+            continue;
         }
+        int32_t joining = tree->count++;
+        nodes[joining] =
+            (tree_node){0, run.rows, parent, *link, .next_sibling = nodes[run.last].next_sibling};
+        nodes[run.last].next_sibling = NO_NODE;
+        for (int32_t c = *link; c != NO_NODE; c = nodes[c].next_sibling) {
+            nodes[c].parent = joining;
+        }
+        weigh_node(tree, joining);
+        *link = joining;
+        link = &nodes[joining].next_sibling;
+        has_joined = true;
     }
     return has_joined;
 }
@@ -125,12 +161,14 @@ void cut_tree(assembly_tree *tree, subtree_limits limits)
 {
     for (int32_t v = 0, count = tree->count; v < count; v++) {
         tree_node *node = &tree->nodes[v];
-        while (has_many_children(tree, node) && join_children(tree, v, limits)) {
+        while (has_many_children(tree, node) && join_children(tree, v, false, limits)) {
         }
-        /* Weights only grow towards the root, so the parent of a tiled front is tiled too. */
         weigh_node(tree, v);
-        node->is_tiled = !fits(node->weight, limits);
-        while (node->is_tiled && join_children(tree, v, limits)) {
+        node->is_tiled = must_be_tiled(tree, node, limits);
+        while (node->is_tiled && join_children(tree, v, false, limits)) {
+        }
+        if (node->is_tiled && has_many_children(tree, node)) {
+            join_children(tree, v, true, limits);
         }
     }
 }

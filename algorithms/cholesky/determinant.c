@@ -10,10 +10,10 @@
 #include <float.h>
 #include <math.h>
 
-/* The last pivot of a singular matrix is the rounding of sums over all the columns before it. */
-static double rounding_level(int64_t n)
+/* The last pivot of a singular part is the rounding of sums over all the columns of that part. */
+static double rounding_level(const coppice_cholesky *plan, int64_t column)
 {
-    return DBL_EPSILON * fmax(64, 4 * (double)n);
+    return DBL_EPSILON * fmax(64, 4 * (double)(column + 1 - plan->first_descendant[column]));
 }
 
 static void merge_summaries(void *into, const void *next, size_t bytes)
@@ -77,7 +77,8 @@ static coppice_status summarise_pivots(coppice_cholesky *plan)
         .log_determinant = total.log_determinant,
         .min_ratio = plan->info.n > 0 ? total.min_ratio : 1,
         .min_column = plan->info.n > 0 ? plan->permutation[total.min_column] + plan->base : -1,
-        .nearly_singular = total.min_ratio <= rounding_level(plan->info.n)};
+        .nearly_singular =
+            plan->info.n > 0 && total.min_ratio <= rounding_level(plan, total.min_column)};
     if (plan->pivots.nearly_singular) {
         log_warning(plan->home.context,
                     "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "

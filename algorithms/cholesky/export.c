@@ -88,10 +88,6 @@ static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse
     if (factor == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the place for the factor is NULL");
     }
-    TRY(require_factor(plan));
-    /* The triplets, and the host's copy of what lies on a GPU. */
-    TRY(require_host_memory("the export", 3.0 * (double)plan->info.factor_bytes /
-                                              coppice_context_ranks(plan->home.context)));
     *factor = allocate(1, sizeof **factor);
     if (*factor == NULL) {
         return COPPICE_OUT_OF_MEMORY;
@@ -127,6 +123,10 @@ coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_spars
     }
     coppice_context *context = cholesky->home.context;
     coppice_status status = settle(context);
+    status = status == COPPICE_OK ? require_factor(cholesky) : status;
+    /* The triplets, and the host's copy of what lies on a GPU. */
+    double bytes = 3.0 * (double)cholesky->info.factor_bytes / coppice_context_ranks(context);
+    status = status == COPPICE_OK ? require_memory(context, "the export", bytes) : status;
     status = status == COPPICE_OK ? agree(context, export_factor(cholesky, factor)) : status;
     if (status != COPPICE_OK && factor != NULL) {
         coppice_sparse_free(*factor);

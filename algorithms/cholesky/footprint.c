@@ -14,6 +14,7 @@ typedef struct owner_use {
     int64_t updates;
     int64_t peak_updates;
     int64_t scratch;
+    int64_t tiles;
     int64_t excess; /* over a GPU's budget */
     int subtrees;
     block *lanes[GPU_LANES];
@@ -48,6 +49,9 @@ static void count_front(planner *p, const front *of, owner_use *use)
                 block_bytes(entry->data) + 48 * (int64_t)entry->entries.count;
             plan->info.factor_bytes += block_bytes(entry->data);
         }
+    }
+    for (int64_t t = 0; t < packed_size(of->segments); t++) {
+        use[of->tiles[t].owner].tiles++;
     }
     count_updates(of, 1, use);
     for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
@@ -93,8 +97,8 @@ coppice_status plan_memory(planner *p)
 {
     coppice_cholesky *plan = p->plan;
     owner_use *use = NEW(&p->memory, owner_use, place_count(p->context));
-    plan->host_bytes = NEW(&plan->home.memory, int64_t, place_count(p->context));
-    if (use == NULL || plan->host_bytes == NULL) {
+    plan->spilled_bytes = NEW(&plan->home.memory, int64_t, place_count(p->context));
+    if (use == NULL || plan->spilled_bytes == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     plan->info.factor_bytes = 0;
@@ -110,11 +114,12 @@ coppice_status plan_memory(planner *p)
             /* Tasks run ahead of the postorder. */
             int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
             use[o].excess = owner->gpu >= 0 ? peak - owner->memory : 0;
-            plan->info.peak_bytes = larger(plan->info.peak_bytes, peak);
+            int64_t records = bookkeeping_bytes(use[o].tiles, 8 * use[o].tiles);
+            plan->info.peak_bytes =
+                larger(plan->info.peak_bytes, peak + (owner->gpu < 0 ? records : 0));
             /* What a GPU has evicted once keeps its place on the host. */
-            plan->host_bytes[o] = owner->gpu < 0      ? peak
-                                  : use[o].excess > 0 ? use[o].lasting + use[o].peak_updates
-                                                      : 0;
+            plan->spilled_bytes[o] = use[o].excess > 0 ? use[o].lasting + use[o].peak_updates : 0;
+            plan->host_bytes += records + (owner->gpu < 0 ? peak : plan->spilled_bytes[o]);
         }
     }
     share_scratch(plan, use);
@@ -145,29 +150,6 @@ int64_t memory_of_all_hosts(coppice_context *context)
     return bytes;
 }
 
-static coppice_status check_host(const coppice_cholesky *plan, const int64_t *needed_by_rank)
-{
-    const coppice_context *context = plan->home.context;
-    int64_t needed = 0;
-    for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
-        bool is_neighbour =
-            place_at(context, first_place_of(context, rank))->host == own_host(context);
-        needed += is_neighbour ? needed_by_rank[rank] : 0;
-    }
-    int64_t available = host_memory_available();
-    if (needed <= available) {
-        needed = needed_by_rank[coppice_context_rank(context)];
-        available = address_space_available();
-    }
-    if (needed > available) {
-        return FAIL(COPPICE_OUT_OF_MEMORY,
-                    "the factorisation needs about %lld bytes on the host of rank %d, and %lld are "
-                    "available",
-                    (long long)needed, coppice_context_rank(context), (long long)available);
-    }
-    return COPPICE_OK;
-}
-
 coppice_status claim_memory(coppice_cholesky *plan)
 {
     coppice_context *context = plan->home.context;
@@ -180,20 +162,10 @@ coppice_status claim_memory(coppice_cholesky *plan)
     if (plan->has_memory || plan->info.n == 0) {
         return COPPICE_OK;
     }
-    int64_t needed = 0;
+    TRY(require_memory(context, "the factorisation", (double)plan->host_bytes));
     for (int o = 0; o < place_count(context); o++) {
-        needed += plan->host_bytes[o];
-    }
-    arena temporary = {0};
-    parcels all;
-    coppice_status status =
-        exchange_with_all(context, COPPICE_OK, &needed, 1, sizeof needed, &temporary, &all);
-    status = status == COPPICE_OK ? agree(context, check_host(plan, all.elements)) : status;
-    arena_release(&temporary);
-    TRY(status);
-    for (int o = 0; o < place_count(context); o++) {
-        if (place_at(context, o)->gpu >= 0 && plan->host_bytes[o] > 0) {
-            prepare_to_spill(context, o, plan->host_bytes[o]);
+        if (plan->spilled_bytes[o] > 0) {
+            prepare_to_spill(context, o, plan->spilled_bytes[o]);
         }
     }
     plan->has_memory = true;

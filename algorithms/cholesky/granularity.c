@@ -2,7 +2,6 @@
 #include "algorithms/cholesky/planner.h"
 
 #include "algorithms/distribution/integers.h"
-#include "codelets/cholesky/factor_subtree.h"
 #include "runtime/places.h"
 
 #include <math.h>
@@ -13,22 +12,22 @@ static const double MEBIBYTE = 1 << 20;
 /* Subtrees per core, or per GPU of several, for the loads to come out even. */
 static const double SUBTREES_PER_WORKER = 6;
 
-/* Shorter tasks spend too much of their time being scheduled. In microseconds of one core. */
-static const double SHORTEST_ON_CORE = 1e3;
-static const double SHORTEST_ON_GPU = 1e6;
+/* The shortest task for a GPU, in the time that a core would take. */
+static const double SHORTEST_ON_GPU = 1000 * SHORTEST_TASK_US;
 
 subtree_limits choose_subtree_limits(const coppice_cholesky *plan, subtree_weight whole)
 {
     const coppice_context *context = plan->home.context;
-    subtree estimate = {.flops = whole.flops, .factor_size = (int64_t)whole.factor};
-    double total = core_microseconds(factor_subtree_cost(&estimate));
-    subtree_limits limits = {INFINITY,
-                             fmin(1024 * MEBIBYTE, (double)task_memory_limit(context) * 0.7)};
+    double total = weight_microseconds(whole);
+    double room = (double)task_memory_limit(context);
+    /* A subtree's part of the widest slab of a vector is one block. */
+    subtree_limits limits = {INFINITY, fmin(1024 * MEBIBYTE, room * 0.7),
+                             fmin(1024 * MEBIBYTE, room / 4) / (double)array_bytes(1, SLAB_WIDTH)};
     for (int p = 0; p < place_count(context); p++) {
         const place *owner = place_at(context, p);
         double part = owner->share / (owner->gpu < 0 ? owner->workers : 1);
         if (part > 0 && part < 1) {
-            double shortest = owner->gpu < 0 ? SHORTEST_ON_CORE : SHORTEST_ON_GPU;
+            double shortest = owner->gpu < 0 ? SHORTEST_TASK_US : SHORTEST_ON_GPU;
             limits.core_microseconds =
                 fmin(limits.core_microseconds, fmax(total * part / SUBTREES_PER_WORKER, shortest));
         }
@@ -60,9 +59,10 @@ int32_t choose_tile_size(const coppice_cholesky *plan, const front *of)
     } else {
         size = of->owner_count == 1 ? 3072 : order > 6000 * sqrt(of->owner_count) ? 2048 : 1024;
     }
+    /* Small tiles on a huge front would make tasks without number. */
+    size = fmax(size, fmax(8, order / 128));
     /* A product holds three tiles, and an assembly a few more. */
     double fitting = sqrt((double)task_memory_limit(context) / 4 / sizeof(double));
     size = size > fitting ? 64 * floor(fitting / 64) : size;
-    /* Small tiles on a huge front would make more tasks than memory holds. */
-    return (int32_t)fmax(fmin(size, 8192), fmax(8, order / 512));
+    return (int32_t)fmin(size, 8192);
 }

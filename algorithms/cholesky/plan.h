@@ -108,13 +108,15 @@ struct coppice_cholesky {
     int base;
     uint64_t fingerprint;
     int32_t *permutation;
+    int32_t *first_descendant; /* by column */
 
     /* In postorder. There are none if the factor is too large to be worth planning. */
     int front_count;
     front *fronts;
-    int64_t *host_bytes;  /* by local owner: the host memory that it will need, by estimate */
-    update_piece *pieces; /* room for those of any tile */
-    gather_link *links;   /* and of any segment */
+    int64_t host_bytes;     /* that this rank will need, by estimate */
+    int64_t *spilled_bytes; /* by local GPU: the part of that for what it cannot hold */
+    update_piece *pieces;   /* room for those of any tile */
+    gather_link *links;     /* and of any segment */
 
     /* The matrix's values in the order of the local subtrees and tiles. */
     route *to_values;

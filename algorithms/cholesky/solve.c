@@ -119,17 +119,23 @@ static coppice_status solve_slab(coppice_cholesky *plan, slab b, slab x, bool re
     return refines ? refine(&r) : COPPICE_OK;
 }
 
-static coppice_status prepare(coppice_cholesky *plan, const coppice_vector *b,
-                              const coppice_vector *x)
+static coppice_status check_arguments(const coppice_cholesky *plan, const coppice_vector *b,
+                                      const coppice_vector *x)
 {
     int64_t columns = coppice_vector_columns(b);
     TRY(require_factor(plan));
     TRY(check_vector(b, "the right-hand side", plan->home.context, plan->info.n, columns));
-    TRY(check_vector(x, "the solution", plan->home.context, plan->info.n, columns));
-    for (int last = 0; last < 2 && plan->info.n > 0; last++) {
+    return check_vector(x, "the solution", plan->home.context, plan->info.n, columns);
+}
+
+static coppice_status prepare(coppice_cholesky *plan, const coppice_vector *b,
+                              const coppice_vector *x)
+{
+    TRY(agree(plan->home.context, check_arguments(plan, b, x)));
+    for (int last = 0; last < 2 && plan->info.n > 0 && last < b->slab_count; last++) {
         int32_t width = slab_of(b, last * (b->slab_count - 1)).columns;
         TRY(prepare_workspace(plan, width));
-        TRY(prepare_product(plan->matrix, width));
+        TRY(agree(plan->home.context, prepare_product(plan->matrix, width)));
     }
     return COPPICE_OK;
 }
@@ -141,14 +147,22 @@ coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector
         return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
     }
     coppice_context *context = cholesky->home.context;
-    TRY(agree(context, prepare(cholesky, b, x)));
+    TRY(prepare(cholesky, b, x));
     bool refines = cholesky->options.max_refinements > 0 &&
                    cholesky->matrix->version == cholesky->factored_version;
     cholesky->info.backward_error = refines && !only_submitting(context) ? 0 : NAN;
     cholesky->info.refinements = 0;
     coppice_status status = COPPICE_OK;
     for (int s = 0; s < b->slab_count && cholesky->info.n > 0 && status == COPPICE_OK; s++) {
-        status = solve_slab(cholesky, slab_of(b, s), slab_of(x, s), refines);
+        slab columns = slab_of(b, s);
+        status = solve_slab(cholesky, columns, slab_of(x, s), refines);
+        if (columns.columns > 1) {
+            store_discard(
+                &cholesky->workspaces[columns.columns]->home); /* for other widths to use */
+        }
+    }
+    if (status != COPPICE_OK) {
+        cholesky->info.backward_error = NAN;
     }
     return finish_call(context, status);
 }

@@ -17,6 +17,7 @@ typedef struct front_vector {
 
 /* The blocks of a solve with one number of columns. */
 struct solve_workspace {
+    store home;
     int32_t columns;
     front_vector *fronts;
     block *scratch;
@@ -30,7 +31,9 @@ struct solve_workspace {
     block **norms;
 };
 
+/* Collective. */
 coppice_status prepare_workspace(coppice_cholesky *plan, int32_t columns);
+void free_workspaces(coppice_cholesky *plan);
 
 /* Collective. x may be b. */
 void submit_sweeps(const coppice_cholesky *plan, slab b, slab x);

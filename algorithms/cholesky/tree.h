@@ -7,6 +7,7 @@
 /* What a subtree takes, in doubles. */
 typedef struct subtree_weight {
     double flops;
+    double columns;
     double factor;
     double indices;
     double updates; /* bound on those of two adjacent levels */
@@ -46,10 +47,15 @@ void weigh_node(assembly_tree *tree, int32_t number);
 
 double front_flops(double pivots, double updates);
 
+/* What one core takes for it. Tasks shorter than the constant spend too long being scheduled. */
+double weight_microseconds(subtree_weight weight);
+#define SHORTEST_TASK_US 1e3
+
 /* The most for one subtree task. */
 typedef struct subtree_limits {
     double core_microseconds;
     double bytes;
+    double columns;
 } subtree_limits;
 
 /* Mark the nodes above the cut. Small siblings get a joining node of their own, so that neither a

@@ -2,8 +2,11 @@
 
 #include "algorithms/distribution/integers.h"
 #include "codelets/cholesky/solve_tile.h"
+#include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
+
+#include <stdlib.h>
 
 static coppice_status describe_front_vector(store *home, const front *of, int32_t columns,
                                             front_vector *vector)
@@ -27,7 +30,7 @@ static coppice_status describe_front_vector(store *home, const front *of, int32_
 
 static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *work)
 {
-    store *home = &plan->home;
+    store *home = &work->home;
     work->fronts = NEW(&home->memory, front_vector, plan->front_count);
     work->pivot_blocks = NEW(&home->memory, block *, plan->pivot_parts.count);
     work->local_pivot_blocks = NEW(&home->memory, block *, plan->pivot_parts.count);
@@ -52,28 +55,73 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
     return store_status(home);
 }
 
-coppice_status prepare_workspace(coppice_cholesky *plan, int32_t columns)
+static coppice_status describe_workspace(coppice_cholesky *plan, solve_workspace *work)
 {
-    if (plan->workspaces[columns] != NULL) {
-        return COPPICE_OK;
-    }
-    store *home = &plan->home;
+    store *home = &work->home;
     const partition *parts = &plan->vector_parts;
-    solve_workspace *work = NEW(&home->memory, solve_workspace, 1);
-    TRY(store_status(home));
-    *work = (solve_workspace){.columns = columns,
-                              .right_side = blocks_of_parts(home, parts, columns),
-                              .residual = blocks_of_parts(home, parts, columns),
-                              .norms = NEW(&home->memory, block *, parts->count)};
+    work->right_side = blocks_of_parts(home, parts, work->columns);
+    work->residual = blocks_of_parts(home, parts, work->columns);
+    work->norms = NEW(&home->memory, block *, parts->count);
     TRY(describe_sweeps(plan, work));
     for (int p = parts->count - 1; p >= 0; p--) {
         if (place_is_local(home->context, parts->owners[p])) {
-            work->norms[p] = block_create(home, parts->owners[p], array_bytes(3, columns));
+            work->norms[p] = block_create(home, parts->owners[p], array_bytes(3, work->columns));
             work->first_local_part = p;
         }
     }
-    TRY(route_prepare(plan->to_pivots, columns));
-    TRY(route_prepare(plan->from_pivots, columns));
-    plan->workspaces[columns] = work;
-    return COPPICE_OK;
+    TRY(store_status(home));
+    store_try_again(&plan->home);
+    TRY(route_prepare(plan->to_pivots, work->columns));
+    return route_prepare(plan->from_pivots, work->columns);
+}
+
+/* The fronts' segments, the two vectors of refinement, the product's halos and the routes' buffers.
+ */
+static double workspace_bytes(const coppice_cholesky *plan, int32_t columns)
+{
+    int64_t rows = 4 * plan->info.n / coppice_context_ranks(plan->home.context);
+    int64_t blocks = 0;
+    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        for (int s = 0; s < of->segments; s++) {
+            bool is_local = place_is_local(plan->home.context, segment_owner(of, s));
+            rows += is_local ? segment_size(of, s) : 0;
+            blocks += is_local;
+        }
+    }
+    return (double)(array_bytes(rows, columns) + bookkeeping_bytes(blocks, 4 * blocks));
+}
+
+static void free_workspace(solve_workspace *work)
+{
+    if (work != NULL) {
+        store_release(&work->home);
+        free(work);
+    }
+}
+
+coppice_status prepare_workspace(coppice_cholesky *plan, int32_t columns)
+{
+    coppice_context *context = plan->home.context;
+    if (plan->workspaces[columns] != NULL) {
+        return COPPICE_OK;
+    }
+    TRY(require_memory(context, "the solve", workspace_bytes(plan, columns)));
+    void *memory = NULL;
+    TRY(allocate_object(context, plan, sizeof(solve_workspace), &memory));
+    solve_workspace *work = memory;
+    *work = (solve_workspace){.home = {.context = context}, .columns = columns};
+    coppice_status status = agree(context, describe_workspace(plan, work));
+    if (status == COPPICE_OK) {
+        plan->workspaces[columns] = work;
+    } else {
+        free_workspace(work);
+    }
+    return status;
+}
+
+void free_workspaces(coppice_cholesky *plan)
+{
+    for (int columns = 1; columns <= SLAB_WIDTH; columns++) {
+        free_workspace(plan->workspaces[columns]);
+    }
 }

@@ -91,6 +91,7 @@ static coppice_status route_diagonal(coppice_matrix *matrix, arena *temporary, r
 static coppice_status plan_symmetry_check(coppice_matrix *matrix)
 {
     store *home = &matrix->home;
+    store_try_again(home);
     symmetry_check check = {.mirrors = NEW(&home->memory, block *, matrix->strip_count),
                             .scales = NEW(&home->memory, block *, matrix->strip_count),
                             .diagonal = blocks_of_parts(home, &matrix->row_parts, 1)};

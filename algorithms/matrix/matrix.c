@@ -102,21 +102,19 @@ static void take_fingerprint(coppice_matrix *matrix)
            add_fingerprints);
 }
 
-/* The system hands out more memory than it has, and then kills the process that uses it. */
-static coppice_status check_room(const coppice_matrix *matrix)
+static double bytes_to_build(const coppice_matrix *matrix)
 {
-    const coppice_context *context = matrix->home.context;
-    double rows =
-        (double)(matrix->shape.rows + matrix->shape.columns) / coppice_context_ranks(context);
+    double rows = (double)(matrix->shape.rows + matrix->shape.columns) /
+                  coppice_context_ranks(matrix->home.context);
     double entries =
         (double)matrix->given_count * (matrix->shape.storage == COPPICE_GENERAL ? 1 : 2);
-    return require_host_memory("building the matrix", 16 * rows + 64 * entries);
+    return 16 * rows + 64 * entries;
 }
 
 static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
 {
     int64_t first_source = 0;
-    TRY(agree(matrix->home.context, check_room(matrix)));
+    TRY(require_memory(matrix->home.context, "building the matrix", bytes_to_build(matrix)));
     TRY(lay_out(matrix, &first_source));
     arena unsorted = {0};
     arena sorted = {0};

@@ -11,6 +11,7 @@ coppice_status prepare_product(coppice_matrix *a, int32_t columns)
     if (a->halos[columns] != NULL) {
         return COPPICE_OK;
     }
+    store_try_again(&a->home);
     block **halos = NEW(&a->home.memory, block *, a->strip_count);
     for (int s = 0; s < a->strip_count && halos != NULL; s++) {
         const matrix_strip *of = &a->strips[s];
@@ -32,6 +33,9 @@ void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double
         submit_product(a->home.context, alpha, &of->rows, halos[s], beta, z.blocks[of->part],
                        part_of_slab(y, of->part),
                        (int32_t)(of->first_row - a->row_parts.starts[of->part]));
+        if (x.columns > 1) {
+            block_discard(halos[s]); /* or every width that was ever used would keep its own */
+        }
     }
 }
 

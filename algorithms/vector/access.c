@@ -22,6 +22,7 @@ typedef struct overlap {
     int part;
     row_range rows;
     block *staged; /* the caller's rank's copy of them; NULL if the block is on that rank */
+    block *packed; /* with `staged`, the owner's: only these rows travel */
 } overlap;
 
 static coppice_status read_rows(const coppice_vector *vector, const coppice_dense *given,
@@ -66,8 +67,10 @@ static overlap **list_overlaps(coppice_vector *vector, int rank, row_range rows,
             }
             *found = (overlap){.rank = rank, .slab = s, .part = p, .rows = shared};
             if (holder != rank) {
-                found->staged = block_create(&vector->staging, first_place_of(context, rank),
-                                             array_bytes(shared.count, slab_of(vector, s).columns));
+                int64_t bytes = array_bytes(shared.count, slab_of(vector, s).columns);
+                found->staged =
+                    block_create(&vector->staging, first_place_of(context, rank), bytes);
+                found->packed = block_create(&vector->staging, parts->owners[p], bytes);
             }
             *end = found;
             end = &found->next;
@@ -87,8 +90,10 @@ static void submit_overlap(const coppice_vector *vector, const overlap *at,
 
     if (at->staged != NULL && !is_set) {
         gather_link link = {whole.data, whole.rows, count, .from = {.offset = offset}};
-        submit_gather(context, near, GATHER_REPLACE, NULL, &link, 1, (task_order){0});
-        block_drop_copies(whole.data);
+        submit_gather(context, (array){at->packed, count, whole.columns}, GATHER_REPLACE, NULL,
+                      &link, 1, (task_order){0});
+        submit_gather_all(context, near, GATHER_REPLACE, at->packed, (task_order){0});
+        block_discard(at->packed);
     }
     if (at->rank == coppice_context_rank(context)) {
         int64_t start =
@@ -139,6 +144,11 @@ static coppice_status access_rows(coppice_vector *vector, const coppice_dense *g
     if (vector == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the vector is NULL");
     }
+    if (vector->staged_at != times_settled(vector->home.context)) {
+        store_release(&vector->staging);
+        vector->staged_at = times_settled(vector->home.context);
+    }
+    store_try_again(&vector->staging);
     coppice_status status = submit_access(vector, given, is_set);
     if (!only_submitting(vector->home.context) || vector->staging.last == NULL) {
         store_release(&vector->staging);

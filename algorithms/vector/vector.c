@@ -43,9 +43,7 @@ static coppice_status check_shape(coppice_context *context, int64_t rows, int64_
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "a vector has under 2^31 rows and at most 2^20 columns");
     }
-    /* StarPU would abort when it came to allocate. */
-    return require_host_memory("the vector",
-                               (double)array_bytes(rows, columns) / coppice_context_ranks(context));
+    return COPPICE_OK;
 }
 
 static coppice_status describe_blocks(coppice_vector *vector)
@@ -75,6 +73,8 @@ coppice_status coppice_vector_create(coppice_context *context, int64_t rows, int
         return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
     }
     TRY(agree(context, check_shape(context, rows, columns)));
+    TRY(require_memory(context, "the vector",
+                       (double)array_bytes(rows, columns) / coppice_context_ranks(context)));
     void *memory = NULL;
     TRY(allocate_object(context, vector, sizeof(coppice_vector), &memory));
     coppice_vector *created = memory;

@@ -9,7 +9,8 @@
 
 struct coppice_vector {
     store home;
-    store staging; /* for rows on their way to or from another rank's caller */
+    store staging;     /* for rows on their way to or from another rank's caller */
+    int64_t staged_at; /* times_settled when it was last used */
     int64_t rows;
     int64_t columns;
     partition parts;

@@ -78,7 +78,8 @@ static const codelet solve_subtree_codelet = {
 int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns)
 {
     int64_t on_core = array_bytes(tree->widest_update, columns);
-    int64_t on_gpu = solve_counter_bytes(tree, columns) + array_bytes(tree->vector_size, columns);
+    int32_t pass = columns_per_pass(tree, columns);
+    int64_t on_gpu = solve_counter_bytes(tree, pass) + array_bytes(tree->vector_size, pass);
     return tree->batch_count > 0 && on_gpu > on_core ? on_gpu : on_core;
 }
 

@@ -4,6 +4,8 @@ extern "C" {
 #include "codelets/cholesky/solve_subtree.h"
 }
 
+#include <algorithm>
+
 namespace
 {
 
@@ -146,7 +148,8 @@ void solve_subtree_cuda(const worker *self, void *const *data, const void *argum
     bool is_forward = given.direction == FORWARD;
     const auto *indices = static_cast<int32_t *>(data[SOLVE_INDICES]);
     auto *scratch = static_cast<char *>(data[SOLVE_SCRATCH]);
-    int64_t counter_bytes = solve_counter_bytes(&plan, given.columns);
+    int pass = columns_per_pass(&plan, given.columns);
+    int64_t counter_bytes = solve_counter_bytes(&plan, pass);
     subtree_solve tree{static_cast<double *>(data[SOLVE_FACTOR]),
                        indices,
                        reinterpret_cast<const work_item *>(
@@ -158,8 +161,14 @@ void solve_subtree_cuda(const worker *self, void *const *data, const void *argum
                        plan.columns,
                        plan.boundary,
                        plan.vector_size,
-                       given.columns};
-    cudaMemsetAsync(scratch, 0, counter_bytes, stream_of(self));
-    int blocks = (is_forward ? plan.forward_count : plan.backward_count) * given.columns;
-    (is_forward ? forward : backward)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(tree);
+                       pass};
+    for (int done = 0; done < given.columns; done += pass) {
+        tree.columns = std::min(pass, given.columns - done);
+        cudaMemsetAsync(scratch, 0, counter_bytes, stream_of(self));
+        int blocks = (is_forward ? plan.forward_count : plan.backward_count) * tree.columns;
+        (is_forward ? forward
+                    : backward)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(tree);
+        tree.x += tree.columns * plan.columns;
+        tree.boundary += tree.columns * plan.boundary;
+    }
 }

@@ -27,6 +27,14 @@ static inline int64_t solve_counter_bytes(const subtree *tree, int32_t columns)
     return 8 + 8 * (int64_t)tree->node_count * columns;
 }
 
+/* A GPU keeps a vector for every supernode, so it takes only as many right-hand sides at once as
+ * keep those under a quarter of the factor. */
+static inline int32_t columns_per_pass(const subtree *tree, int32_t columns)
+{
+    int64_t fitting = tree->factor_size / 4 / ((int64_t)tree->vector_size + tree->node_count);
+    return fitting < 1 ? 1 : fitting < columns ? (int32_t)fitting : columns;
+}
+
 codelet_function solve_subtree_cuda;
 
 #endif

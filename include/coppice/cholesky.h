@@ -42,8 +42,8 @@ COPPICE_API coppice_status coppice_cholesky_factor(coppice_cholesky *cholesky,
 
 /* Collective. Solve A x = b for every column of b; x may be b. Refines while the backward error
  * is above 8e-15 and falling. Between coppice_begin and coppice_end it only submits, takes one
- * step of refinement and measures no error. If the matrix's values were replaced since it was
- * factored, it solves with the old ones and does not refine. */
+ * step of refinement and measures nothing, so a NaN in b goes unreported. If the matrix's values
+ * were replaced since it was factored, it solves with the old ones and does not refine. */
 COPPICE_API coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector *b,
                                                   coppice_vector *x);
 

@@ -25,7 +25,9 @@ typedef struct coppice_context_options {
     int64_t gpu_memory;    /* STARPU_LIMIT_CUDA_MEM. Bytes per GPU; default: 90% of what is free */
     int reproducible;      /* the same bits on every run of one layout, under every policy */
     int trace;             /* record every task, for coppice_write_trace */
-    int host_started_starpu_mpi; /* the library cannot find this out by itself */
+    /* The library cannot find this out by itself. While the context is being made, the program has
+     * no StarPU-MPI receive pending. */
+    int host_started_starpu_mpi;
     coppice_log_function *log;
     void *log_data;
 } coppice_context_options;
@@ -35,14 +37,16 @@ typedef struct coppice_context_options {
 COPPICE_API coppice_status coppice_context_create(const coppice_context_options *options,
                                                   coppice_context **context);
 
-/* Collective. Free the context's objects first. NULL is allowed. */
+/* Collective. Free the context's objects first. NULL is allowed. Stopping StarPU-MPI, if the
+ * library started it, waits for the program's own StarPU tasks too. */
 COPPICE_API void coppice_context_free(coppice_context *context);
 
 COPPICE_API int coppice_context_rank(const coppice_context *context);
 COPPICE_API int coppice_context_ranks(const coppice_context *context);
 
 /* Collective. Between these two, calls that say so only submit their tasks, so that they form one
- * task graph. coppice_end waits, and returns the earliest failure of those tasks. Below
+ * task graph. coppice_end waits, and returns the earliest failure of those tasks; what
+ * later calls computed or copied out is then undefined. Below
  * MPI_THREAD_MULTIPLE the program makes no MPI call in between. They do not nest. */
 COPPICE_API coppice_status coppice_begin(coppice_context *context);
 COPPICE_API coppice_status coppice_end(coppice_context *context);

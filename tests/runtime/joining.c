@@ -48,6 +48,10 @@ static void calls_do_not_wait_for_the_hosts_task(void **state)
 static void freeing_does_not_wait_for_the_hosts_task(void **state)
 {
     (void)state;
+    if (job_ranks() > 1) {
+        print_message("StarPU-MPI cannot stop without waiting for every task\n");
+        skip();
+    }
     start_host_starpu();
     coppice_context *context = new_context();
     expect_steps_run(context);

@@ -68,10 +68,10 @@ static void transfers_pass_a_pending_receive_of_the_host(void **state)
 {
     (void)state;
     start_host();
-    host_message message;
-    await_message(&message);
     coppice_context *context = NULL;
     EXPECT_OK(job_create_context(&joining, &context));
+    host_message message;
+    await_message(&message);
     expect_steps_run(context);
     deliver_message(&message);
     coppice_context_free(context);

@@ -44,6 +44,7 @@ endif()
 
 if(HAVE_CUDA)
   coppice_test(NAME runtime.gpu LABELS gpu COMMAND ${runtime_suite} --gpu gpu)
+  coppice_test(NAME runtime.gpu.policies LABELS gpu TIMEOUT 240 COMMAND ${runtime_suite} --gpu policies)
   # The current device can change only where there are two.
   coppice_test(NAME runtime.gpu.presented2 LABELS gpu
                ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
