@@ -5,7 +5,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 noinst_PROGRAMS =
 check_LTLIBRARIES =
-EXTRA_DIST = LICENSE README.md quickstart setup docs build-aux/nvcc-for-libtool.sh tests/build \
+EXTRA_DIST = ruff.toml LICENSE README.md quickstart setup docs build-aux/nvcc-for-libtool.sh tests/build \
     $(wildcard $(srcdir)/tests/*/tests.cmake)
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include $(top_builddir)/config.h \
@@ -110,6 +110,7 @@ include algorithms/Makefile.inc
 include formats/Makefile.inc
 include drivers/Makefile.inc
 include bench/Makefile.inc
+include examples/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/formats/Makefile.inc
 include tests/command/Makefile.inc

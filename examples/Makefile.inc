@@ -1,0 +1,3 @@
+check_PROGRAMS += examples/solve
+examples_solve_SOURCES = examples/solve.c
+examples_solve_LDADD = libcoppice.la -lm

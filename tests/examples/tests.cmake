@@ -1,0 +1,1 @@
+coppice_test(NAME examples.solve COMMAND "${BUILD_DIR}/examples/solve")
