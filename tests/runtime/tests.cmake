@@ -44,6 +44,8 @@ endif()
 
 if(HAVE_CUDA)
   coppice_test(NAME runtime.gpu LABELS gpu COMMAND ${runtime_suite} --gpu gpu)
+  # It watches the free memory of the card, which other tests would change.
+  set_tests_properties(runtime.gpu PROPERTIES RUN_SERIAL TRUE)
   coppice_test(NAME runtime.gpu.policies LABELS gpu TIMEOUT 240 COMMAND ${runtime_suite} --gpu policies)
   # The current device can change only where there are two.
   coppice_test(NAME runtime.gpu.presented2 LABELS gpu
