@@ -4,10 +4,7 @@
 
 #include <stdlib.h>
 
-enum {
-    FIRST_CAPACITY = 1 << 16,
-    TRIPLET_BYTES = 2 * sizeof(int32_t) + sizeof(double)
-};
+enum { FIRST_CAPACITY = 1 << 16, TRIPLET_BYTES = 2 * sizeof(int32_t) + sizeof(double) };
 
 /* Memory follows what has been read, so a short file with a huge header is reported as truncated.
  * Once the first array is full the promise looks serious, and is refused if it cannot be kept. */

@@ -17,9 +17,7 @@ class TwoRanks(CommandTest):
         self.assert_array("x.mtx", [1] * 192)
         events = parse_json((self.folder / "t.json").read_bytes())["traceEvents"]
         traced = [event["pid"] for event in events if event["ph"] == "X"]
-        self.assertEqual(
-            [traced.count(0), traced.count(1)], report["run"]["tasks_by_rank"]
-        )
+        self.assertEqual([traced.count(0), traced.count(1)], report["run"]["tasks_by_rank"])
 
     def test_rank_zero_reads_every_input(self):
         matrix = (SYMMETRIC + "2 2 3\n1 1 4\n2 1 2\n2 2 3\n").encode()
@@ -49,9 +47,7 @@ class TwoRanks(CommandTest):
 
     def test_info_is_printed_once(self):
         text = self.coppice("info", "--check").stdout
-        self.assertEqual(
-            [text.count(part) for part in (b"StarPU", b"rank 0", b"rank 1")], [1] * 3
-        )
+        self.assertEqual([text.count(part) for part in (b"StarPU", b"rank 0", b"rank 1")], [1] * 3)
 
     def test_all_ranks_exit_alike(self):
         """A shell around each rank shows its exit status, and keeps the launcher from killing."""
@@ -67,9 +63,7 @@ class TwoRanks(CommandTest):
             with self.subTest(line):
                 done = self.coppice("solve", *line.split())
                 self.assertEqual(done.stdout.count(b"exit %d" % status), 2)
-                errors = done.stderr.count(b"coppice: ") - done.stderr.count(
-                    b"coppice: warning"
-                )
+                errors = done.stderr.count(b"coppice: ") - done.stderr.count(b"coppice: warning")
                 self.assertEqual(errors, 1)
 
 

@@ -13,9 +13,7 @@ SMALL = SYMMETRIC + "2 2 3\n1 1 4\n2 1 2\n2 2 3\n"
 
 class Answers(CommandTest):
     def test_generated_matrix(self):
-        report = self.report(
-            "solve", "solid3d:4", "--check", "--repeat", "2", "-o", "x.mtx"
-        )
+        report = self.report("solve", "solid3d:4", "--check", "--repeat", "2", "-o", "x.mtx")
         self.assertEqual(report["n"], 192)
         self.assertAlmostEqual(report["log_determinant"], 842.768477075, places=8)
         self.assertLessEqual(report["backward_error"], 1e-14)
@@ -28,9 +26,7 @@ class Answers(CommandTest):
     def test_many_right_hand_sides_and_gzipped_standard_input(self):
         rhs = self.write("b.csv", "first;second\r\n6;1,0\r\n5;-1,5\r\n")
         matrix = gzip.compress(SMALL.encode())
-        report = self.report(
-            "solve", "-", "--rhs", rhs, "--check", "-o", "x.mtx", input=matrix
-        )
+        report = self.report("solve", "-", "--rhs", rhs, "--check", "-o", "x.mtx", input=matrix)
         self.assertEqual((report["factor_entries"], report["factor_flops"]), (3, 5))
         self.assert_array("x.mtx", [1, 1], [0.75, -1])
 
@@ -53,9 +49,7 @@ class Answers(CommandTest):
         self.assertGreater(report["subtrees"], 1)
 
     def test_nearly_singular_matrix_is_a_warning(self):
-        matrix = self.write(
-            "a.mtx", SYMMETRIC + "2 2 3\n1 1 1\n2 1 1\n2 2 1.0000000000000004\n"
-        )
+        matrix = self.write("a.mtx", SYMMETRIC + "2 2 3\n1 1 1\n2 1 1\n2 2 1.0000000000000004\n")
         done = self.coppice("solve", matrix, "--ordering", "natural", "--json")
         report = parse_json(done.stdout)
         self.assertTrue(report["nearly_singular"])
@@ -84,19 +78,13 @@ class Orderings(CommandTest):
             ("AMD", "amd"),
             ("natural", "natural"),
         ):
-            report = self.report(
-                "solve", "poisson2d:12", "--ordering", asked, "--analyse-only"
-            )
+            report = self.report("solve", "poisson2d:12", "--ordering", asked, "--analyse-only")
             self.assertEqual(report["ordering"], used)
-            self.assertGreaterEqual(
-                report["factor_bytes"], 8 * report["factor_entries"]
-            )
+            self.assertGreaterEqual(report["factor_bytes"], 8 * report["factor_entries"])
             self.assertNotIn("factor", report["seconds"])
 
     def test_saved_ordering_gives_the_same_factor(self):
-        first = self.report(
-            "solve", "poisson2d:20", "--analyse-only", "--save-ordering", "p"
-        )
+        first = self.report("solve", "poisson2d:20", "--analyse-only", "--save-ordering", "p")
         rows = [int(line) for line in (self.folder / "p").read_text().splitlines()]
         self.assertEqual(sorted(rows), list(range(1, 401)))
         second = self.report("solve", "poisson2d:20", "--load-ordering", "p", "--check")
@@ -128,9 +116,7 @@ class Failures(CommandTest):
         )
         for error, fragment, text in cases:
             with self.subTest(error):
-                self.failure(
-                    2, error, fragment, "solve", self.write("a.mtx", GENERAL + text)
-                )
+                self.failure(2, error, fragment, "solve", self.write("a.mtx", GENERAL + text))
 
     def test_other_inputs_are_read_before_the_analysis(self):
         short = self.write("short", "1\n2\n3\n")
@@ -152,9 +138,7 @@ class Failures(CommandTest):
 class Presentation(CommandTest):
     def test_summary_without_progress(self):
         done = self.coppice("solve", self.write("a.mtx", SMALL))
-        self.assertRegex(
-            done.stdout, rb"(?s)a\.mtx: 2 rows.*ln det 2\.0794.*backward error"
-        )
+        self.assertRegex(done.stdout, rb"(?s)a\.mtx: 2 rows.*ln det 2\.0794.*backward error")
         self.assertNotIn(b"factoring", done.stderr)
 
     def test_progress_on_a_terminal(self):

@@ -7,16 +7,12 @@ import unittest
 
 from harness import SYMMETRIC, CommandTest, parse_json
 
-POISSON = (
-    SYMMETRIC + "4 4 8\n1 1 4\n2 1 -1\n2 2 4\n3 1 -1\n3 3 4\n4 2 -1\n4 3 -1\n4 4 4\n"
-)
+POISSON = SYMMETRIC + "4 4 8\n1 1 4\n2 1 -1\n2 2 4\n3 1 -1\n3 3 4\n4 2 -1\n4 3 -1\n4 4 4\n"
 
 
 class Usage(CommandTest):
     def test_version(self):
-        self.assertRegex(
-            self.coppice("--version").stdout, rb"^coppice \d+\.\d+\.\d+\n$"
-        )
+        self.assertRegex(self.coppice("--version").stdout, rb"^coppice \d+\.\d+\.\d+\n$")
 
     def test_every_subcommand_has_the_common_options(self):
         overview = self.coppice("--help").stdout.decode()
@@ -80,9 +76,7 @@ class Info(CommandTest):
         self.assertEqual(saved["build"], report["build"])
 
     def test_text(self):
-        self.assertRegex(
-            self.coppice("info").stdout, rb"StarPU 1\..*\nrank 0 on .*scheduler"
-        )
+        self.assertRegex(self.coppice("info").stdout, rb"StarPU 1\..*\nrank 0 on .*scheduler")
 
     def test_misspelt_scheduler(self):
         environment = dict(os.environ, STARPU_SCHED="eagre")
@@ -91,13 +85,9 @@ class Info(CommandTest):
 
 class Generate(CommandTest):
     def test_gzipped_file(self):
-        report = self.report(
-            "generate", "poisson2d:2", "-o", "a.gz", "--check", "--repeat", "2"
-        )
+        report = self.report("generate", "poisson2d:2", "-o", "a.gz", "--check", "--repeat", "2")
         self.assertEqual((report["rows"], report["entries"]), (4, 12))
-        self.assertEqual(
-            gzip.decompress((self.folder / "a.gz").read_bytes()).decode(), POISSON
-        )
+        self.assertEqual(gzip.decompress((self.folder / "a.gz").read_bytes()).decode(), POISSON)
 
     def test_standard_output_holds_the_matrix_alone(self):
         self.assertEqual(
@@ -105,12 +95,8 @@ class Generate(CommandTest):
         )
 
     def test_bad_specs(self):
-        self.failure(
-            2, "invalid_argument", "poisson2d:N", "generate", "plate:3", "-o", "a"
-        )
-        self.failure(
-            3, "limit_exceeded", "rows", "generate", "poisson3d:2000", "-o", "a"
-        )
+        self.failure(2, "invalid_argument", "poisson2d:N", "generate", "plate:3", "-o", "a")
+        self.failure(3, "limit_exceeded", "rows", "generate", "poisson3d:2000", "-o", "a")
         self.assertEqual(os.listdir(self.folder), [])
 
     def test_failed_write_keeps_the_earlier_file(self):
@@ -118,9 +104,7 @@ class Generate(CommandTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 
         arguments = ("generate", "poisson2d:300", "-o", self.write("a", "earlier"))
-        self.failure(
-            3, "write_failed", "cannot write a", *arguments, preexec_fn=limit_file_size
-        )
+        self.failure(3, "write_failed", "cannot write a", *arguments, preexec_fn=limit_file_size)
         self.assertEqual((self.folder / "a").read_text(), "earlier")
         self.assertEqual(os.listdir(self.folder), ["a"])
 
