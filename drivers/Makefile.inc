@@ -4,6 +4,7 @@ coppice_SOURCES = \
     drivers/generate.c \
     drivers/info.c \
     drivers/main.c \
+    drivers/operands.c drivers/operands.h \
     drivers/options.c drivers/options.h \
     drivers/report.c drivers/report.h \
     drivers/solve.c

@@ -1,10 +1,9 @@
 /* coppice solve: A x = b by sparse Cholesky. */
-#include "drivers/command.h"
+#include "drivers/operands.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A sound solve leaves 1e-14 or less; this allows for the rounding of long rows. */
 static const double LARGEST_BACKWARD_ERROR = 1e-12;
@@ -62,11 +61,6 @@ typedef struct problem {
     int64_t *permutation;
 } problem;
 
-static bool is_standard_input(const char *path)
-{
-    return path != NULL && strcmp(path, "-") == 0;
-}
-
 static coppice_status prepare(command *run)
 {
     report *out = &run->report;
@@ -96,53 +90,11 @@ static coppice_status prepare(command *run)
     return claim_output(run, given.save_ordering);
 }
 
-/* The solver does not know where its matrix came from. */
-static coppice_status about_matrix(command *run, const problem *job, coppice_status status)
-{
-    return status == COPPICE_OK
-               ? status
-               : COMMAND_ERROR(&run->report, status, "%s: %s", job->name, coppice_last_message());
-}
-
-static coppice_status read_entries(command *run, problem *job)
-{
-    const char *path = run->operands[0];
-    if (coppice_is_matrix_spec(path) && !run->check) {
-        return coppice_agree(run->context,
-                             coppice_generate_matrix(path, run->rank, run->ranks, &job->entries));
-    }
-    if (coppice_is_matrix_spec(path)) {
-        return ON_RANK_ZERO(run, coppice_generate_matrix(path, 0, 1, &job->entries));
-    }
-    coppice_status status =
-        ON_RANK_ZERO(run, given.laplacian ? coppice_read_laplacian(path, &job->entries)
-                                          : coppice_read_matrix(path, &job->entries));
-    const char *hint = "";
-    if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
-        hint = "; the generators are poisson2d:N, poisson3d:N and solid3d:N";
-    } else if (status == COPPICE_MALFORMED_INPUT && !given.laplacian &&
-               strstr(path, ".graph") != NULL) {
-        hint = "; a graph needs --laplacian";
-    }
-    return status == COPPICE_OK
-               ? status
-               : COMMAND_ERROR(&run->report, status, "%s%s", coppice_last_message(), hint);
-}
-
 static coppice_status load_matrix(command *run, problem *job)
 {
     report *out = &run->report;
-    report_progress(out, "reading");
-    TRY(read_entries(run, job));
-    report_time(out, "read");
-
-    report_progress(out, "distributing the matrix");
-    TRY(about_matrix(run, job, coppice_matrix_create(run->context, job->entries, &job->a)));
-    report_time(out, "distribute");
-    if (!run->check) {
-        coppice_sparse_free(job->entries);
-        job->entries = NULL;
-    }
+    TRY(load_matrix_operand(run, given.laplacian ? READ_LAPLACIAN : READ_MATRIX_OR_HINT,
+                            &job->entries, &job->a));
     job->n = coppice_matrix_rows(job->a);
     report_integer(out, "n", job->n);
     report_integer(out, "entries", coppice_matrix_entries(job->a));
@@ -219,7 +171,7 @@ static coppice_status analyse(command *run, problem *job)
         coppice_cholesky_free(job->cholesky);
         job->cholesky = NULL;
         report_progress(&run->report, "analysing");
-        TRY(about_matrix(run, job, coppice_cholesky_analyse(job->a, &choices, &job->cholesky)));
+        TRY(about_matrix(run, coppice_cholesky_analyse(job->a, &choices, &job->cholesky)));
         report_time(&run->report, "analyse");
     }
     coppice_cholesky_info info = {.size = sizeof info};
@@ -234,7 +186,7 @@ static coppice_status factor(command *run, problem *job)
     coppice_status status = COPPICE_OK;
     for (int64_t round = 0; round < run->repeat && status == COPPICE_OK; round++) {
         report_progress(out, "factoring");
-        status = about_matrix(run, job, coppice_cholesky_factor(job->cholesky, job->a));
+        status = about_matrix(run, coppice_cholesky_factor(job->cholesky, job->a));
         report_time(out, "factor");
     }
     report_main_phase(out, "factor");
@@ -258,32 +210,15 @@ static coppice_status factor(command *run, problem *job)
     return COPPICE_OK;
 }
 
-/* Rank 0 alone has read the file; the others learn its number of columns through a vector. */
-static coppice_status share_columns(command *run, const problem *job, int64_t *columns)
-{
-    double count = job->read_b != NULL ? (double)job->read_b->columns : 0;
-    coppice_dense element = {.size = sizeof element, .rows = 1, .values = &count};
-    coppice_vector *carrier = NULL;
-    TRY(coppice_vector_create(run->context, 1, 1, &carrier));
-    coppice_status status = coppice_vector_set(carrier, run->rank == 0 ? &element : NULL);
-    status = status == COPPICE_OK ? coppice_vector_get(carrier, &element) : status;
-    report_status(&run->report, status);
-    coppice_vector_free(carrier);
-    *columns = (int64_t)count;
-    return status;
-}
-
 static coppice_status make_vectors(command *run, problem *job)
 {
-    int64_t columns = 1;
-    if (given.rhs != NULL) {
-        TRY(share_columns(run, job, &columns));
-    }
-    TRY(coppice_vector_create(run->context, job->n, columns, &job->b));
+    TRY(given.rhs != NULL ? distribute_array(run, job->n, job->read_b, &job->b)
+                          : coppice_vector_create(run->context, job->n, 1, &job->b));
+    int64_t columns = coppice_vector_columns(job->b);
     TRY(coppice_vector_create(run->context, job->n, columns, &job->x));
     report_integer(&run->report, "right_hand_sides", columns);
     if (given.rhs != NULL) {
-        return coppice_vector_set(job->b, job->read_b);
+        return COPPICE_OK;
     }
     TRY(coppice_vector_fill(job->x, 1));
     TRY(coppice_multiply(1, job->a, job->x, 0, job->b));
@@ -313,17 +248,11 @@ static coppice_status solve(command *run, problem *job)
     return COPPICE_OK;
 }
 
-static coppice_status fetch(command *run, coppice_vector *vector, coppice_dense *array)
-{
-    TRY(make_host_array(run, coppice_vector_rows(vector), coppice_vector_columns(vector), array));
-    return coppice_vector_get(vector, run->rank == 0 ? array : NULL);
-}
-
 static coppice_status check(command *run, problem *job)
 {
     report_progress(&run->report, "checking");
     if (given.rhs == NULL) {
-        TRY(fetch(run, job->b, &job->fetched_b));
+        TRY(fetch_vector(run, job->b, &job->fetched_b));
     }
     const coppice_dense *b = given.rhs != NULL ? job->read_b : &job->fetched_b;
     double error = NAN;
@@ -350,23 +279,17 @@ static coppice_status take_steps(command *run, problem *job)
     TRY(factor(run, job));
     TRY(solve(run, job));
     if (run->check || run->output_path != NULL) {
-        TRY(fetch(run, job->x, &job->fetched_x));
+        TRY(fetch_vector(run, job->x, &job->fetched_x));
     }
     if (run->check) {
         TRY(check(run, job));
     }
-    if (run->output_path != NULL) {
-        report_progress(&run->report, "writing");
-        TRY(ON_RANK_ZERO(run, coppice_write_dense(run->output_path, &job->fetched_x)));
-        report_time(&run->report, "write");
-    }
-    return COPPICE_OK;
+    return write_output_array(run, &job->fetched_x);
 }
 
 static coppice_status execute(command *run)
 {
-    problem job = {.name =
-                       is_standard_input(run->operands[0]) ? "standard input" : run->operands[0]};
+    problem job = {.name = input_name(run->operands[0])};
     report_text(&run->report, "input", run->operands[0]);
     report_text(&run->report, "method", "cholesky");
     coppice_status status = report_status(&run->report, take_steps(run, &job));

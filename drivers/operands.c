@@ -1,0 +1,108 @@
+#include "drivers/operands.h"
+
+#include <string.h>
+
+bool is_standard_input(const char *path)
+{
+    return path != NULL && strcmp(path, "-") == 0;
+}
+
+const char *input_name(const char *path)
+{
+    return is_standard_input(path) ? "standard input" : path;
+}
+
+coppice_status about_matrix(command *run, coppice_status status)
+{
+    return status == COPPICE_OK
+               ? status
+               : COMMAND_ERROR(&run->report, status, "%s: %s", input_name(run->operands[0]),
+                               coppice_last_message());
+}
+
+static coppice_status generate_entries(command *run, coppice_sparse **entries)
+{
+    const char *spec = run->operands[0];
+    if (run->check) {
+        return ON_RANK_ZERO(run, coppice_generate_matrix(spec, 0, 1, entries));
+    }
+    return coppice_agree(run->context,
+                         coppice_generate_matrix(spec, run->rank, run->ranks, entries));
+}
+
+static coppice_status read_entries(command *run, matrix_reading reading, coppice_sparse **entries)
+{
+    const char *path = run->operands[0];
+    coppice_status status =
+        ON_RANK_ZERO(run, reading == READ_LAPLACIAN ? coppice_read_laplacian(path, entries)
+                                                    : coppice_read_matrix(path, entries));
+    const char *hint = "";
+    if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
+        hint = "; the generators are poisson2d:N, poisson3d:N and solid3d:N";
+    } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_MATRIX_OR_HINT &&
+               strstr(path, ".graph") != NULL) {
+        hint = "; a graph needs --laplacian";
+    }
+    return status == COPPICE_OK
+               ? status
+               : COMMAND_ERROR(&run->report, status, "%s%s", coppice_last_message(), hint);
+}
+
+coppice_status load_matrix_operand(command *run, matrix_reading reading, coppice_sparse **entries,
+                                   coppice_matrix **matrix)
+{
+    report *out = &run->report;
+    report_progress(out, "reading");
+    TRY(coppice_is_matrix_spec(run->operands[0]) ? generate_entries(run, entries)
+                                                 : read_entries(run, reading, entries));
+    report_time(out, "read");
+
+    report_progress(out, "distributing the matrix");
+    TRY(about_matrix(run, coppice_matrix_create(run->context, *entries, matrix)));
+    report_time(out, "distribute");
+    if (!run->check) {
+        coppice_sparse_free(*entries);
+        *entries = NULL;
+    }
+    return COPPICE_OK;
+}
+
+/* The other ranks learn the number of columns through a vector, as only main knows of MPI. */
+static coppice_status share_columns(command *run, const coppice_dense *array, int64_t *columns)
+{
+    double count = array != NULL ? (double)array->columns : 0;
+    coppice_dense element = {.size = sizeof element, .rows = 1, .values = &count};
+    coppice_vector *carrier = NULL;
+    TRY(coppice_vector_create(run->context, 1, 1, &carrier));
+    coppice_status status = coppice_vector_set(carrier, run->rank == 0 ? &element : NULL);
+    status = status == COPPICE_OK ? coppice_vector_get(carrier, &element) : status;
+    report_status(&run->report, status);
+    coppice_vector_free(carrier);
+    *columns = (int64_t)count;
+    return status;
+}
+
+coppice_status distribute_array(command *run, int64_t rows, const coppice_dense *array,
+                                coppice_vector **vector)
+{
+    int64_t columns = 0;
+    TRY(share_columns(run, array, &columns));
+    TRY(coppice_vector_create(run->context, rows, columns, vector));
+    return coppice_vector_set(*vector, array);
+}
+
+coppice_status fetch_vector(command *run, coppice_vector *vector, coppice_dense *array)
+{
+    TRY(make_host_array(run, coppice_vector_rows(vector), coppice_vector_columns(vector), array));
+    return coppice_vector_get(vector, run->rank == 0 ? array : NULL);
+}
+
+coppice_status write_output_array(command *run, const coppice_dense *array)
+{
+    if (run->output_path != NULL) {
+        report_progress(&run->report, "writing");
+        TRY(ON_RANK_ZERO(run, coppice_write_dense(run->output_path, array)));
+        report_time(&run->report, "write");
+    }
+    return COPPICE_OK;
+}

@@ -1,0 +1,38 @@
+/* The matrices and vectors that the command line names, into a context and out of it. */
+#ifndef DRIVERS_OPERANDS_H
+#define DRIVERS_OPERANDS_H
+
+#include "drivers/command.h"
+
+/* NULL is allowed. */
+bool is_standard_input(const char *path);
+
+/* What messages call an input. */
+const char *input_name(const char *path);
+
+/* Put the first operand's name before the library's message, which cannot know it. */
+coppice_status about_matrix(command *run, coppice_status status);
+
+typedef enum matrix_reading {
+    READ_MATRIX,         /* of a subcommand without --laplacian */
+    READ_MATRIX_OR_HINT, /* a graph file is refused with a hint at --laplacian */
+    READ_LAPLACIAN
+} matrix_reading;
+
+/* Collective. Read or generate the first operand, and distribute it. Under --check, rank 0 keeps
+ * all of it in `entries`. Free both results even after a failure. */
+coppice_status load_matrix_operand(command *run, matrix_reading reading, coppice_sparse **entries,
+                                   coppice_matrix **matrix);
+
+/* Collective. A vector with the contents of `array`, which rank 0 alone has. Free it even after a
+ * failure. */
+coppice_status distribute_array(command *run, int64_t rows, const coppice_dense *array,
+                                coppice_vector **vector);
+
+/* Collective. Copy a vector to rank 0; free() the `values` even after a failure. */
+coppice_status fetch_vector(command *run, coppice_vector *vector, coppice_dense *array);
+
+/* Collective. Write rank 0's array to the file of -o, if there is one. */
+coppice_status write_output_array(command *run, const coppice_dense *array);
+
+#endif
