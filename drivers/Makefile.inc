@@ -6,6 +6,8 @@ coppice_SOURCES = \
     drivers/main.c \
     drivers/operands.c drivers/operands.h \
     drivers/options.c drivers/options.h \
+    drivers/product_check.c drivers/product_check.h \
     drivers/report.c drivers/report.h \
-    drivers/solve.c
+    drivers/solve.c \
+    drivers/spmv.c
 coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(MPI_LIBS)

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const subcommand *const subcommands[] = {&solve_subcommand, &generate_subcommand,
-                                                &info_subcommand, NULL};
+static const subcommand *const subcommands[] = {&solve_subcommand, &spmv_subcommand,
+                                                &generate_subcommand, &info_subcommand, NULL};
 
 static void print_overview(void)
 {
@@ -55,6 +55,7 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
         {"json", .help = "print one JSON object", .flag = &run->json},
         {"check", .help = "verify the result independently", .flag = &run->check},
         {"repeat", 0, "N", "report the best time of N", .count = &run->repeat},
+        {"seed", 0, "N", "for a random generator spec; default: 1", .seed = &run->seed},
         {"trace", 0, "FILE", "write the tasks of each worker, for Perfetto",
          .text = &run->trace_path},
         {"help", 'h', .help = "print this text", .flag = &run->help},
@@ -208,7 +209,8 @@ static coppice_status print_outcome(command *run, coppice_status status)
 
 coppice_status run_command(int argc, char **argv, int rank, int ranks, context_maker *make_context)
 {
-    command run = {.rank = rank, .ranks = ranks, .repeat = 1, .json = asks_for_json(argc, argv)};
+    command run = {
+        .rank = rank, .ranks = ranks, .repeat = 1, .seed = 1, .json = asks_for_json(argc, argv)};
     report_open(&run.report, rank == 0);
     coppice_status status = report_status(&run.report, dispatch(&run, argc, argv, make_context));
     status = print_outcome(&run, status);

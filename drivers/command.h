@@ -26,6 +26,7 @@ typedef struct command {
     bool help, json, check;
     const char *output_path, *trace_path;
     int64_t repeat;
+    uint64_t seed;
     bool summary_to_stderr; /* a file goes to standard output */
 
     coppice_context_options context_options;
@@ -47,6 +48,7 @@ typedef struct subcommand {
 
 /* A new subcommand is a file, a line here and an element of the list in command.c. */
 extern const subcommand solve_subcommand;
+extern const subcommand spmv_subcommand;
 extern const subcommand generate_subcommand;
 extern const subcommand info_subcommand;
 

@@ -45,8 +45,9 @@ static coppice_status write_file(command *run, const coppice_sparse *matrix)
     report_progress(out, "writing");
     TRY(coppice_write_matrix(run->output_path, matrix));
     report_time(out, "write");
-    /* The lower triangle is stored, with the whole diagonal. */
-    int64_t entries = 2 * matrix->entries - matrix->rows;
+    /* A stencil's lower triangle is stored, with the whole diagonal. */
+    int64_t entries =
+        matrix->storage == COPPICE_LOWER ? 2 * matrix->entries - matrix->rows : matrix->entries;
     report_integer(out, "rows", matrix->rows);
     report_integer(out, "columns", matrix->columns);
     report_integer(out, "entries", entries);
@@ -69,7 +70,7 @@ static coppice_status generate(command *run)
     do {
         coppice_sparse_free(matrix);
         report_progress(&run->report, "generating");
-        TRY(coppice_generate_matrix(run->operands[0], 0, 1, &matrix));
+        TRY(coppice_generate_seeded_matrix(run->operands[0], run->seed, 0, 1, &matrix));
         report_time(&run->report, "generate");
     } while (++round < run->repeat);
     report_main_phase(&run->report, "generate");
@@ -95,6 +96,7 @@ const subcommand generate_subcommand = {
         "SPEC is one of:\n\n"
         "  poisson2d:N   the 5-point Laplacian on N^2 points\n"
         "  poisson3d:N   the 7-point Laplacian on N^3 points\n"
-        "  solid3d:N     N^3 points of 3 unknowns, each coupled to the 27 points around it",
+        "  solid3d:N     N^3 points of 3 unknowns, each coupled to the 27 points around it\n"
+        "  rmat:S[:D]    the weights of a power-law graph: 2^S vertices, D (16) arcs a vertex",
     .prepare = prepare,
     .execute = execute};

@@ -24,10 +24,10 @@ static coppice_status generate_entries(command *run, coppice_sparse **entries)
 {
     const char *spec = run->operands[0];
     if (run->check) {
-        return ON_RANK_ZERO(run, coppice_generate_matrix(spec, 0, 1, entries));
+        return ON_RANK_ZERO(run, coppice_generate_seeded_matrix(spec, run->seed, 0, 1, entries));
     }
-    return coppice_agree(run->context,
-                         coppice_generate_matrix(spec, run->rank, run->ranks, entries));
+    return coppice_agree(run->context, coppice_generate_seeded_matrix(spec, run->seed, run->rank,
+                                                                      run->ranks, entries));
 }
 
 static coppice_status read_entries(command *run, matrix_reading reading, coppice_sparse **entries)
@@ -38,7 +38,7 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
                                                     : coppice_read_matrix(path, entries));
     const char *hint = "";
     if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
-        hint = "; the generators are poisson2d:N, poisson3d:N and solid3d:N";
+        hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N and rmat:S[:D]";
     } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_MATRIX_OR_HINT &&
                strstr(path, ".graph") != NULL) {
         hint = "; a graph needs --laplacian";

@@ -1,6 +1,7 @@
 #include "drivers/options.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
@@ -62,6 +63,14 @@ static bool parse_count(const char *text, int64_t *count)
     return *end == '\0' && *count >= 1 && *count <= INT32_MAX;
 }
 
+static bool parse_seed(const char *text, uint64_t *seed)
+{
+    char *end = NULL;
+    errno = 0;
+    *seed = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && *end == '\0' && errno == 0;
+}
+
 static bool parse_bytes(const char *text, int64_t *bytes)
 {
     static const char prefixes[] = "KMGT";
@@ -92,6 +101,8 @@ static coppice_status store_option(const option_spec *spec, const char *text, re
         expected = parse_choice(text, spec->value, spec->choice) ? NULL : spec->value;
     } else if (spec->count != NULL) {
         expected = parse_count(text, spec->count) ? NULL : "a whole number from 1 to 2147483647";
+    } else if (spec->seed != NULL) {
+        expected = parse_seed(text, spec->seed) ? NULL : "a whole number from 0 to 2^64 - 1";
     } else {
         expected = parse_bytes(text, spec->bytes) ? NULL : "a size such as 512M or 1.5G";
     }

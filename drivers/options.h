@@ -4,7 +4,7 @@
 
 #include "drivers/report.h"
 
-/* Exactly one of the five targets is set. */
+/* Exactly one of the six targets is set. */
 typedef struct option_spec {
     const char *name;
     char letter;
@@ -16,6 +16,7 @@ typedef struct option_spec {
     int *choice;    /* the position among the choices, from 0 */
     int64_t *count; /* 1 .. 2^31 - 1 */
     int64_t *bytes; /* such as 512M or 1.5GiB */
+    uint64_t *seed; /* 0 .. 2^64 - 1 */
 } option_spec;
 
 /* Tables end with a zeroed element; `own` may be NULL. Moves the operands to the end of `argv`,

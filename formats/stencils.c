@@ -1,8 +1,6 @@
-/* The matrix generators: stencils on square and cubic grids, numbered with x fastest. */
-#include "formats/arrays.h"
+/* Stencils on square and cubic grids, numbered with x fastest. */
 #include "formats/decimal.h"
-
-#include <coppice/io.h>
+#include "formats/generators.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +26,7 @@ enum { CENTRE = 13 };
 
 static const stencil *find_stencil(const char *spec)
 {
-    for (size_t i = 0; spec != NULL && i < sizeof stencils / sizeof *stencils; i++) {
+    for (size_t i = 0; i < sizeof stencils / sizeof *stencils; i++) {
         if (starts_with_word(spec, stencils[i].prefix)) {
             return &stencils[i];
         }
@@ -36,9 +34,9 @@ static const stencil *find_stencil(const char *spec)
     return NULL;
 }
 
-int coppice_is_matrix_spec(const char *text)
+bool is_stencil_spec(const char *spec)
 {
-    return find_stencil(text) != NULL;
+    return find_stencil(spec) != NULL;
 }
 
 static coppice_status parse_side(const char *spec, const stencil *shape, int64_t *side,
@@ -89,22 +87,13 @@ static void put_lower_row(const stencil *shape, int64_t side, int64_t row, tripl
     }
 }
 
-static coppice_status generate_share(const char *spec, int part, int parts, triplets *list)
+coppice_status generate_stencil(const char *spec, int part, int parts, triplets *list)
 {
     const stencil *shape = find_stencil(spec);
-    if (shape == NULL) {
-        return FAIL(
-            COPPICE_INVALID_ARGUMENT,
-            "\"%s\" is not a matrix generator; there are poisson2d:N, poisson3d:N and solid3d:N",
-            spec != NULL ? spec : "");
-    }
-    if (part < 0 || part >= parts) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "part %d is not one of %d parts, counted from 0",
-                    part, parts);
-    }
     int64_t side = 0;
     TRY(parse_side(spec, shape, &side, &list->rows));
     list->columns = list->rows;
+    list->storage = COPPICE_LOWER;
     int64_t first = list->rows * part / parts;
     int64_t end = list->rows * (part + 1) / parts;
     TRY(triplets_reserve(list, (end - first) * shape->most_lower_entries));
@@ -112,11 +101,4 @@ static coppice_status generate_share(const char *spec, int part, int parts, trip
         put_lower_row(shape, side, row, list);
     }
     return COPPICE_OK;
-}
-
-coppice_status coppice_generate_matrix(const char *spec, int part, int parts,
-                                       coppice_sparse **matrix)
-{
-    triplets list = {.name = spec, .storage = COPPICE_LOWER};
-    return triplets_deliver(&list, generate_share(spec, part, parts, &list), matrix);
 }

@@ -212,13 +212,28 @@ static coppice_status check_commas(const table *sheet, source *input)
     return COPPICE_OK;
 }
 
+/* The rest is counted for the message, but not for ever: a pipe may have no end. */
+static coppice_status refuse_extra_rows(source *input, int64_t needed)
+{
+    enum { MOST_COUNTED = 1 << 26 };
+    int64_t first_line = input->line_number;
+    int64_t extra = 0;
+    for (; input->line != NULL && extra < MOST_COUNTED; extra++) {
+        TRY(source_next_record(input));
+    }
+    input->line_number = first_line;
+    return MALFORMED(
+        input, "the file has %s%" PRId64 " rows, more than the %" PRId64 " rows that are needed",
+        input->line != NULL ? "over " : "", needed + extra, needed);
+}
+
 static coppice_status read_rows(table *sheet, source *input, int64_t rows)
 {
     TRY(skip_headings(sheet, input));
     while (input->line != NULL) {
         TRY(parse_row(sheet, input));
         if (rows > 0 && sheet->rows > rows) {
-            return MALFORMED(input, "more than the %" PRId64 " rows that are needed", rows);
+            return refuse_extra_rows(input, rows);
         }
         TRY(source_next_record(input));
     }

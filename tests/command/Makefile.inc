@@ -1,6 +1,13 @@
 EXTRA_DIST += \
     tests/command/harness.py \
     tests/command/public_data.py \
+    tests/command/public_products.py \
     tests/command/ranks.py \
     tests/command/solve.py \
+    tests/command/spmv.py \
     tests/command/usage.py
+
+check_PROGRAMS += tests/command/products
+tests_command_products_SOURCES = tests/command/products.c drivers/product_check.c
+tests_command_products_CFLAGS = $(formats_test_flags)
+tests_command_products_LDADD = $(formats_test_libraries)

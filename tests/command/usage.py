@@ -16,7 +16,7 @@ class Usage(CommandTest):
 
     def test_every_subcommand_has_the_common_options(self):
         overview = self.coppice("--help").stdout.decode()
-        for name in ("solve", "generate", "info"):
+        for name in ("solve", "spmv", "generate", "info"):
             self.assertIn(name, overview)
             text = self.coppice(name, "--help").stdout.decode()
             for option in ("--json", "-o,", "--check", "--repeat N", "--trace FILE"):
@@ -40,12 +40,18 @@ class Usage(CommandTest):
             "solve poisson2d:3 --laplacian": "takes a graph file",
             "solve - --rhs -": "only one input",
             "solve a -o -": "standard output cannot take both",
+            "spmv - --x -": "only one input",
+            "spmv rmat:3 --seed -1": "--seed takes a whole number",
+            "spmv rmat:3 --seed 18446744073709551616": "--seed takes a whole number",
             "generate poisson2d:3": "needs -o",
         }
         for line, fragment in cases.items():
             with self.subTest(line):
                 self.failure(2, "invalid_argument", fragment, *line.split())
-        self.failure(2, "unsupported", "cg", "solve", "a", "--method", "cg")
+        cg = ("solve", "poisson2d:20", "--method", "cg")
+        self.failure(2, "invalid_argument", "--tolerance", *cg, "--tolerance", "tiny")
+        self.failure(2, "invalid_argument", "no factor", *cg, "--ordering", "amd")
+        self.failure(1, "no_convergence", "residual", *cg, "--max-iterations", "3")
 
     def test_errors_go_to_standard_error(self):
         for arguments in ((), ("solve", "a", "--rhs")):

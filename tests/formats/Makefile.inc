@@ -26,6 +26,10 @@ check_PROGRAMS += tests/formats/public_data
 tests_formats_public_data_CFLAGS = $(formats_test_flags)
 tests_formats_public_data_LDADD = $(formats_test_libraries)
 
+check_PROGRAMS += tests/formats/rmat
+tests_formats_rmat_CFLAGS = $(formats_test_flags)
+tests_formats_rmat_LDADD = $(formats_test_libraries)
+
 check_PROGRAMS += tests/formats/source
 tests_formats_source_CFLAGS = $(formats_test_flags)
 tests_formats_source_LDADD = $(formats_test_libraries)

@@ -71,7 +71,7 @@ static void test_bad_vectors_are_refused(void **state)
         {"1\n", malformed, "ends after 1 of the 2 rows"},
         {"n/a\n1\n", malformed, "\"n/a\" on line 1 is not a number"},
         {"b1,b2\n,2\n3,4\n", malformed, "line 2: a value is missing"},
-        {"1\n2\n3\n", malformed, "line 3: more than the 2 rows"},
+        {"1\n2\n3\n4\n\n", malformed, "line 3: the file has 4 rows, more than the 2 rows"},
         {"1 2\n3\n", malformed, "line 2: this row has 1 values, but line 1 has 2"},
         {"1.0,2,3\n4,,6\n", malformed, "line 2: a value is missing"},
         {"1\nn/a\n", malformed, "line 2: the value \"n/a\" is not a number"},
