@@ -115,3 +115,4 @@ include tests/runtime/Makefile.inc
 include tests/formats/Makefile.inc
 include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
+include tests/cg/Makefile.inc

@@ -1,4 +1,7 @@
 libcore_la_SOURCES += \
+    algorithms/cg/cg.c \
+    algorithms/cg/iteration.c \
+    algorithms/cg/iteration.h \
     algorithms/cholesky/analyse.c \
     algorithms/cholesky/cholesky.c \
     algorithms/cholesky/cut.c \
@@ -39,12 +42,14 @@ libcore_la_SOURCES += \
     algorithms/distribution/route.h \
     algorithms/distribution/route_plan.c \
     algorithms/distribution/route_plan.h \
+    algorithms/matrix/diagonal.c \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \
     algorithms/matrix/matrix.c \
     algorithms/matrix/matrix.h \
     algorithms/matrix/multiply.c \
     algorithms/matrix/read_entries.c \
+    algorithms/matrix/residual.c \
     algorithms/matrix/sort_entries.c \
     algorithms/matrix/strips.c \
     algorithms/matrix/strips.h \

@@ -8,6 +8,8 @@ libcore_la_SOURCES += \
     codelets/array/gather.h \
     codelets/array/largest.c \
     codelets/array/largest.h \
+    codelets/cg/steps.c \
+    codelets/cg/steps.h \
     codelets/cholesky/assemble_tile.c \
     codelets/cholesky/assemble_tile.h \
     codelets/cholesky/cut_piece.c \
@@ -38,6 +40,7 @@ libcore_la_SOURCES += \
     codelets/array/fill.cu \
     codelets/array/gather.cu \
     codelets/array/largest.cu \
+    codelets/cg/steps.cu \
     codelets/cholesky/assemble_tile.cu \
     codelets/cholesky/cublas.cuh \
     codelets/cholesky/cut_piece.cu \

@@ -1,4 +1,4 @@
-/* coppice solve: A x = b by sparse Cholesky. */
+/* coppice solve: A x = b by sparse Cholesky or conjugate gradients. */
 #include "drivers/operands.h"
 
 #include <inttypes.h>
@@ -23,16 +23,19 @@ static const char *const ordering_names[] = {[COPPICE_ORDERING_AUTO] = "auto",
                                              [COPPICE_ORDERING_GIVEN] = "given"};
 
 static struct {
-    const char *rhs, *load_ordering, *save_ordering;
+    const char *rhs, *load_ordering, *save_ordering, *tolerance;
     int method, ordering;
     bool laplacian, analyse_only, reproducible;
-    int64_t gpu_memory, tile_size, subtree_memory;
+    int64_t gpu_memory, tile_size, subtree_memory, max_iterations;
 } given = {.ordering = ORDERING_UNSET};
 
 static const option_spec options[] = {
     {"rhs", 0, "FILE", "one or more right-hand sides; default: A times ones", .text = &given.rhs},
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
-    {"method", 0, "cholesky|cg", "only cholesky is supported", .choice = &given.method},
+    {"method", 0, "cholesky|cg", "cg is conjugate gradients, with the diagonal as preconditioner",
+     .choice = &given.method},
+    {"tolerance", 0, "T", "cg stops at |b - Ax| <= T |b|; default 1e-10", .text = &given.tolerance},
+    {"max-iterations", 0, "N", "or gives up after N; default 10 n", .count = &given.max_iterations},
     {"ordering", 0, "auto|dissection|metis|amd|natural", "dissection is the same as metis",
      .choice = &given.ordering},
     {"load-ordering", 0, "FILE", "eliminate the rows in this order", .text = &given.load_ordering},
@@ -61,14 +64,36 @@ typedef struct problem {
     int64_t *permutation;
 } problem;
 
+/* 0 if it is not a number. */
+static double tolerance(void)
+{
+    char *end = NULL;
+    double value = given.tolerance != NULL ? strtod(given.tolerance, &end) : 1e-10;
+    return end == NULL || *end == '\0' ? value : 0;
+}
+
+static coppice_status check_method_options(report *out)
+{
+    if (given.method == METHOD_CHOLESKY && (given.tolerance != NULL || given.max_iterations > 0)) {
+        return USAGE_ERROR(out, "--tolerance and --max-iterations need --method cg");
+    }
+    if (given.method == METHOD_CG &&
+        (given.analyse_only || given.ordering != ORDERING_UNSET || given.load_ordering != NULL ||
+         given.save_ordering != NULL || given.tile_size > 0 || given.subtree_memory > 0)) {
+        return USAGE_ERROR(out, "--method cg makes no factor, so it takes no option for one");
+    }
+    if (!(tolerance() > 0 && tolerance() < 1)) {
+        return USAGE_ERROR(out, "--tolerance takes a number between 0 and 1, such as 1e-8, not %s",
+                           given.tolerance);
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status prepare(command *run)
 {
     report *out = &run->report;
     const char *matrix = run->operands[0];
-    if (given.method == METHOD_CG) {
-        return COMMAND_ERROR(out, COPPICE_UNSUPPORTED,
-                             "--method cg is not supported; use cholesky");
-    }
+    TRY(check_method_options(out));
     if (given.load_ordering != NULL && given.ordering != ORDERING_UNSET) {
         return USAGE_ERROR(out, "give --ordering or --load-ordering, not both");
     }
@@ -98,6 +123,8 @@ static coppice_status load_matrix(command *run, problem *job)
     job->n = coppice_matrix_rows(job->a);
     report_integer(out, "n", job->n);
     report_integer(out, "entries", coppice_matrix_entries(job->a));
+    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " entries", job->name, job->n,
+                coppice_matrix_entries(job->a));
     return COPPICE_OK;
 }
 
@@ -123,7 +150,7 @@ static coppice_status load_other_inputs(command *run, problem *job)
     return COPPICE_OK;
 }
 
-static void report_analysis(report *out, const problem *job, const coppice_cholesky_info *info)
+static void report_analysis(report *out, const coppice_cholesky_info *info)
 {
     const char *ordering = ordering_names[info->ordering];
     report_text(out, "ordering", ordering);
@@ -139,8 +166,6 @@ static void report_analysis(report *out, const problem *job, const coppice_chole
     report_integer(out, "owners", info->owners);
     report_number(out, "imbalance", info->imbalance);
 
-    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " entries", job->name, job->n,
-                coppice_matrix_entries(job->a));
     report_line(out,
                 "analysis  %.3g s, ordering %s: L has %" PRId64 " entries and takes %.3g flops",
                 reported_time(out, "analyse"), ordering, info->factor_entries, info->factor_flops);
@@ -176,7 +201,7 @@ static coppice_status analyse(command *run, problem *job)
     }
     coppice_cholesky_info info = {.size = sizeof info};
     TRY(coppice_cholesky_get_info(job->cholesky, &info));
-    report_analysis(&run->report, job, &info);
+    report_analysis(&run->report, &info);
     return given.save_ordering != NULL ? ON_RANK_ZERO(run, save_ordering(job)) : COPPICE_OK;
 }
 
@@ -212,12 +237,13 @@ static coppice_status factor(command *run, problem *job)
 
 static coppice_status make_vectors(command *run, problem *job)
 {
-    TRY(given.rhs != NULL ? distribute_array(run, job->n, job->read_b, &job->b)
-                          : coppice_vector_create(run->context, job->n, 1, &job->b));
+    TRY(given.rhs != NULL && job->n == coppice_matrix_columns(job->a)
+            ? distribute_array(run, job->n, job->read_b, &job->b)
+            : coppice_vector_create(run->context, job->n, 1, &job->b));
     int64_t columns = coppice_vector_columns(job->b);
     TRY(coppice_vector_create(run->context, job->n, columns, &job->x));
     report_integer(&run->report, "right_hand_sides", columns);
-    if (given.rhs != NULL) {
+    if (given.rhs != NULL || job->n != coppice_matrix_columns(job->a)) {
         return COPPICE_OK;
     }
     TRY(coppice_vector_fill(job->x, 1));
@@ -248,6 +274,33 @@ static coppice_status solve(command *run, problem *job)
     return COPPICE_OK;
 }
 
+static coppice_status iterate(command *run, problem *job)
+{
+    report *out = &run->report;
+    TRY(make_vectors(run, job));
+    coppice_cg_options choices = {
+        .size = sizeof choices, .tolerance = tolerance(), .max_iterations = given.max_iterations};
+    coppice_cg_result result = {.size = sizeof result};
+    coppice_status status = COPPICE_OK;
+    for (int64_t round = 0; round < run->repeat && status == COPPICE_OK; round++) {
+        report_progress(out, "iterating");
+        status = about_matrix(run, coppice_cg(job->a, job->b, job->x, &choices, &result));
+        report_time(out, "solve");
+    }
+    report_main_phase(out, "solve");
+    if (status == COPPICE_OK || status == COPPICE_NO_CONVERGENCE ||
+        status == COPPICE_NOT_POSITIVE_DEFINITE) {
+        report_integer(out, "iterations", result.iterations);
+        report_number(out, "residual", result.residual);
+        report_number(out, "backward_error", result.backward_error);
+    }
+    TRY(status);
+    report_line(out, "solve     %.3g s, %" PRId64 " iterations: residual %.2g, backward error %.2g",
+                reported_time(out, "solve"), result.iterations, result.residual,
+                result.backward_error);
+    return COPPICE_OK;
+}
+
 static coppice_status check(command *run, problem *job)
 {
     report_progress(&run->report, "checking");
@@ -255,10 +308,12 @@ static coppice_status check(command *run, problem *job)
         TRY(fetch_vector(run, job->b, &job->fetched_b));
     }
     const coppice_dense *b = given.rhs != NULL ? job->read_b : &job->fetched_b;
+    /* The tolerance is in the 2-norm, and the check in the infinity norm. */
+    double allowed = LARGEST_BACKWARD_ERROR +
+                     (given.method == METHOD_CG ? tolerance() * sqrt((double)job->n) : 0);
     double error = NAN;
-    coppice_status status =
-        ON_RANK_ZERO(run, coppice_check_solution(job->entries, b, &job->fetched_x,
-                                                 LARGEST_BACKWARD_ERROR, &error));
+    coppice_status status = ON_RANK_ZERO(
+        run, coppice_check_solution(job->entries, b, &job->fetched_x, allowed, &error));
     report_time(&run->report, "check");
     report_number(&run->report, "checked_backward_error", error);
     TRY(status);
@@ -271,13 +326,15 @@ static coppice_status take_steps(command *run, problem *job)
     TRY(probe_output(run, given.save_ordering));
     TRY(load_matrix(run, job));
     TRY(load_other_inputs(run, job));
-    TRY(analyse(run, job));
+    TRY(given.method == METHOD_CG ? iterate(run, job) : analyse(run, job));
     if (given.analyse_only) {
         report_main_phase(&run->report, "analyse");
         return COPPICE_OK;
     }
-    TRY(factor(run, job));
-    TRY(solve(run, job));
+    if (given.method == METHOD_CHOLESKY) {
+        TRY(factor(run, job));
+        TRY(solve(run, job));
+    }
     if (run->check || run->output_path != NULL) {
         TRY(fetch_vector(run, job->x, &job->fetched_x));
     }
@@ -291,7 +348,7 @@ static coppice_status execute(command *run)
 {
     problem job = {.name = input_name(run->operands[0])};
     report_text(&run->report, "input", run->operands[0]);
-    report_text(&run->report, "method", "cholesky");
+    report_text(&run->report, "method", given.method == METHOD_CG ? "cg" : "cholesky");
     coppice_status status = report_status(&run->report, take_steps(run, &job));
     coppice_cholesky_free(job.cholesky);
     coppice_vector_free(job.x);
@@ -312,9 +369,9 @@ const subcommand solve_subcommand = {
     .most_operands = 1,
     .purpose = "solve a symmetric positive definite system",
     .details =
-        "Solve A x = b by sparse Cholesky. MATRIX is a Matrix Market, Harwell-Boeing or\n"
-        "Rutherford-Boeing file, plain or gzipped; - for standard input; or one of poisson2d:N,\n"
-        "poisson3d:N and solid3d:N. -o writes x as a Matrix Market array.",
+        "Solve A x = b by sparse Cholesky or conjugate gradients. MATRIX is a Matrix Market,\n"
+        "Harwell-Boeing or Rutherford-Boeing file, plain or gzipped; - for standard input; or one\n"
+        "of poisson2d:N, poisson3d:N and solid3d:N. -o writes x as a Matrix Market array.",
     .options = options,
     .prepare = prepare,
     .execute = execute};

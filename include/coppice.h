@@ -12,6 +12,7 @@
 #define COPPICE_H
 
 #include <coppice/arrays.h>
+#include <coppice/cg.h>
 #include <coppice/cholesky.h>
 #include <coppice/context.h>
 #include <coppice/io.h>

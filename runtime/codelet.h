@@ -35,6 +35,13 @@ void worker_fail(const worker *self, int64_t position);
 /* Report that a call into CUDA or a library failed. */
 void worker_fault(const worker *self, const char *cause);
 
+/* For helpers that both implementations call. */
+#ifdef __CUDACC__
+#define ON_HOST_AND_DEVICE __host__ __device__
+#else
+#define ON_HOST_AND_DEVICE
+#endif
+
 #ifdef HAVE_CUDA
 #define IF_CUDA(function) function
 #else

@@ -41,6 +41,8 @@ const char *coppice_status_name(coppice_status status)
         return "not_positive_definite";
     case COPPICE_CHECK_FAILED:
         return "check_failed";
+    case COPPICE_NO_CONVERGENCE:
+        return "no_convergence";
     case COPPICE_INVALID_ARGUMENT:
         return "invalid_argument";
     case COPPICE_READ_FAILED:

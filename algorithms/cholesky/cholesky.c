@@ -41,10 +41,7 @@ static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
                                .base = matrix->shape.base,
                                .fingerprint = matrix->fingerprint};
     TRY(read_options(context, options, &plan->options));
-    if (matrix->shape.rows != matrix->shape.columns) {
-        return FAIL(COPPICE_NOT_SQUARE, "the matrix is not square: it is %lld x %lld",
-                    (long long)matrix->shape.rows, (long long)matrix->shape.columns);
-    }
+    TRY(require_square(matrix));
     /* Bad values are found now, not after the long wait for an ordering. */
     TRY(submit_inspection(matrix));
     TRY(settle(context));
@@ -97,8 +94,7 @@ static coppice_status check_matrix(const coppice_cholesky *plan, const coppice_m
                     "the matrix does not have the pattern that was analysed: analyse it again, or "
                     "store zeros at the analysis where entries will appear");
     }
-    return matrix->version > 0 ? COPPICE_OK
-                               : FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has no values yet");
+    return require_values(matrix);
 }
 
 /* Solves refine against the matrix, so it lives as long as they may. */

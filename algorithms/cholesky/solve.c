@@ -9,8 +9,6 @@
 /* A step doubles the time of a solve, and is not worth that for the last digit. */
 static const double GOOD_ENOUGH = 8e-15;
 
-enum { RESIDUAL, SOLUTION, RIGHT_SIDE, NORM_KINDS };
-
 typedef struct refinement {
     coppice_cholesky *plan;
     const solve_workspace *work;
@@ -30,57 +28,15 @@ static void gather_slab(const refinement *r, slab to, gather_mode mode, slab fro
     }
 }
 
-static void submit_residual(const refinement *r)
+static coppice_status measure_error(const refinement *r, double *error)
 {
-    submit_matrix_product(-1, r->plan->matrix, r->x, 1, r->b, r->residual);
+    return measure_backward_error(r->plan->matrix, r->b, r->x, r->residual, r->work->norms, error);
 }
 
 static void submit_correction(const refinement *r)
 {
     submit_sweeps(r->plan, r->residual, r->residual);
     gather_slab(r, r->x, GATHER_ADD, r->residual);
-}
-
-static void measure_norms(const refinement *r, double *norms)
-{
-    coppice_context *context = r->plan->home.context;
-    size_t bytes = (size_t)array_bytes(NORM_KINDS, r->x.columns);
-    block *const *results = r->work->norms;
-    for (int p = 0; p < r->x.parts->count; p++) {
-        if (results[p] != NULL) {
-            array measured[NORM_KINDS] = {part_of_slab(r->residual, p), part_of_slab(r->x, p),
-                                          part_of_slab(r->b, p)};
-            submit_largest(context, results[p], measured, NORM_KINDS);
-        }
-    }
-    for (int p = 0; p < r->x.parts->count; p++) {
-        if (results[p] != NULL) {
-            keep_larger_magnitudes(norms, block_open(results[p], READ), bytes);
-            block_close(results[p]);
-        }
-    }
-    reduce(context, norms, bytes, keep_larger_magnitudes);
-}
-
-static coppice_status measure_error(const refinement *r, double *error)
-{
-    double norms[NORM_KINDS * SLAB_WIDTH] = {0};
-    submit_residual(r);
-    measure_norms(r, norms);
-    double a = matrix_norm(r->plan->matrix);
-    *error = 0;
-    for (int32_t c = 0; c < r->x.columns; c++) {
-        double residual = norms[RESIDUAL * r->x.columns + c];
-        double x = norms[SOLUTION * r->x.columns + c];
-        double b = norms[RIGHT_SIDE * r->x.columns + c];
-        if (!isfinite(b) || !isfinite(x)) {
-            return FAIL(COPPICE_NOT_FINITE,
-                        isfinite(b) ? "the solution is not finite: it overflows double precision"
-                                    : "the right-hand side is not finite: it holds NaN or Inf");
-        }
-        *error = larger_magnitude(*error, residual == 0 ? 0 : residual / (a * x + b));
-    }
-    return COPPICE_OK;
 }
 
 static coppice_status refine(const refinement *r)
@@ -111,7 +67,7 @@ static coppice_status solve_slab(coppice_cholesky *plan, slab b, slab x, bool re
     }
     submit_sweeps(plan, b, x);
     if (refines && only_submitting(plan->home.context)) {
-        submit_residual(&r);
+        submit_matrix_product(-1, plan->matrix, x, 1, r.b, r.residual);
         submit_correction(&r);
         plan->info.refinements = 1;
         return COPPICE_OK;

@@ -61,15 +61,13 @@ static coppice_status describe_workspace(coppice_cholesky *plan, solve_workspace
     const partition *parts = &plan->vector_parts;
     work->right_side = blocks_of_parts(home, parts, work->columns);
     work->residual = blocks_of_parts(home, parts, work->columns);
-    work->norms = NEW(&home->memory, block *, parts->count);
+    work->norms = blocks_for_norms(home, parts, work->columns);
     TRY(describe_sweeps(plan, work));
     for (int p = parts->count - 1; p >= 0; p--) {
         if (place_is_local(home->context, parts->owners[p])) {
-            work->norms[p] = block_create(home, parts->owners[p], array_bytes(3, work->columns));
             work->first_local_part = p;
         }
     }
-    TRY(store_status(home));
     store_try_again(&plan->home);
     TRY(route_prepare(plan->to_pivots, work->columns));
     return route_prepare(plan->from_pivots, work->columns);

@@ -2,7 +2,6 @@
  * is not. */
 #include "algorithms/matrix/strips.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/largest.h"
 #include "codelets/sparse/inspect.h"
 #include "runtime/call.h"
@@ -12,24 +11,13 @@
 
 #include <stdlib.h>
 
-/* Needed only where both triangles were given. The blocks are by strip, but for `diagonal`. */
+/* Needed only where both triangles were given. The blocks are by strip. */
 typedef struct symmetry_check {
     route *to_mirrors;
-    route *to_diagonal;
     route *to_scales;
     block **mirrors;
-    block **diagonal; /* by part of the rows */
     block **scales;
 } symmetry_check;
-
-/* Its place among this rank's entries, or NO_SOURCE. */
-static int64_t find_entry(const coppice_matrix *matrix, int64_t row, int64_t column)
-{
-    int64_t first = matrix->offsets[row - matrix->first_row];
-    int64_t end = matrix->offsets[row - matrix->first_row + 1];
-    int64_t e = first + first_at_least(matrix->columns + first, end - first, column);
-    return e < end && matrix->columns[e] == column ? e : NO_SOURCE;
-}
 
 static coppice_status route_mirrors(coppice_matrix *matrix, arena *temporary, route **created)
 {
@@ -62,39 +50,12 @@ static coppice_status route_mirrors(coppice_matrix *matrix, arena *temporary, ro
                         matrix->strip_count, created);
 }
 
-static int first_local_part(const coppice_matrix *matrix)
-{
-    return matrix->strip_count > 0 ? matrix->strips[0].part : 0;
-}
-
-static coppice_status route_diagonal(coppice_matrix *matrix, arena *temporary, route **created)
-{
-    const partition *parts = &matrix->row_parts;
-    int first = first_local_part(matrix);
-    int count =
-        matrix->strip_count > 0 ? matrix->strips[matrix->strip_count - 1].part + 1 - first : 0;
-    route_target *targets = NEW(temporary, route_target, count);
-    int64_t *sources = NEW(temporary, int64_t, matrix->local_rows);
-    for (int64_t i = 0; i < matrix->local_rows && sources != NULL; i++) {
-        int64_t e = find_entry(matrix, matrix->first_row + i, matrix->first_row + i);
-        sources[i] = e == NO_SOURCE ? NO_SOURCE : first_local_entry(matrix) + e;
-    }
-    for (int p = first; p < first + count && sources != NULL; p++) {
-        targets[p - first] =
-            (route_target){parts->owners[p], part_size(parts, p),
-                           .sources = sources + (parts->starts[p] - matrix->first_row)};
-    }
-    return route_create(&matrix->home, sources == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
-                        &matrix->entry_parts, targets, count, created);
-}
-
 static coppice_status plan_symmetry_check(coppice_matrix *matrix)
 {
     store *home = &matrix->home;
     store_try_again(home);
     symmetry_check check = {.mirrors = NEW(&home->memory, block *, matrix->strip_count),
-                            .scales = NEW(&home->memory, block *, matrix->strip_count),
-                            .diagonal = blocks_of_parts(home, &matrix->row_parts, 1)};
+                            .scales = NEW(&home->memory, block *, matrix->strip_count)};
     symmetry_check *kept = NEW(&home->memory, symmetry_check, 1);
     for (int s = 0; s < matrix->strip_count && kept != NULL; s++) {
         const strip *rows = &matrix->strips[s].rows;
@@ -106,7 +67,6 @@ static coppice_status plan_symmetry_check(coppice_matrix *matrix)
     TRY(agree(home->context, kept == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home)));
     arena temporary = {0};
     coppice_status status = route_mirrors(matrix, &temporary, &check.to_mirrors);
-    status = status == COPPICE_OK ? route_diagonal(matrix, &temporary, &check.to_diagonal) : status;
     arena_release(&temporary);
     TRY(status);
     TRY(route_to_halos(matrix, true, &check.to_scales));
@@ -177,6 +137,9 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     if (matrix->shape.storage == COPPICE_GENERAL && matrix->symmetry == NULL) {
         TRY(plan_symmetry_check(matrix));
     }
+    if (matrix->symmetry != NULL) {
+        TRY(submit_diagonal(matrix));
+    }
     open_stage(matrix->home.context, inspection_outcome, matrix);
     matrix->inspected_version = matrix->version;
     matrix->measured_version = 0;
@@ -184,9 +147,7 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     if (check != NULL) {
         task_order order = {0};
         submit_route(check->to_mirrors, matrix->values, check->mirrors, 1, order);
-        submit_route(check->to_diagonal, matrix->values, check->diagonal + first_local_part(matrix),
-                     1, order);
-        submit_route(check->to_scales, check->diagonal, check->scales, 1, order);
+        submit_route(check->to_scales, matrix->diagonal, check->scales, 1, order);
     }
     for (int s = 0; s < matrix->strip_count; s++) {
         const matrix_strip *of = &matrix->strips[s];

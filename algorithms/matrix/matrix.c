@@ -224,6 +224,21 @@ coppice_status coppice_matrix_set_values(coppice_matrix *matrix, const coppice_s
     return finish_call(matrix->home.context, COPPICE_OK);
 }
 
+coppice_status require_square(const coppice_matrix *matrix)
+{
+    if (matrix->shape.rows != matrix->shape.columns) {
+        return FAIL(COPPICE_NOT_SQUARE, "the matrix is not square: it is %lld x %lld",
+                    (long long)matrix->shape.rows, (long long)matrix->shape.columns);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status require_values(const coppice_matrix *matrix)
+{
+    return matrix->version > 0 ? COPPICE_OK
+                               : FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has no values yet");
+}
+
 void matrix_release(coppice_matrix *matrix)
 {
     if (matrix != NULL && --matrix->references == 0) {

@@ -52,6 +52,9 @@ struct coppice_matrix {
     block **given;
     route *assembly;
 
+    route *to_diagonal;
+    block **diagonal; /* by part of the rows */
+
     route *to_halos;
     block **halos[SLAB_WIDTH + 1]; /* by number of columns, then by strip */
 
@@ -66,6 +69,15 @@ static inline int64_t first_local_entry(const coppice_matrix *matrix)
 {
     return matrix->entry_parts.starts[matrix->first_strip];
 }
+
+/* The place of a local row's entry among this rank's, or NO_SOURCE. */
+int64_t find_entry(const coppice_matrix *matrix, int64_t row, int64_t column);
+
+coppice_status require_square(const coppice_matrix *matrix);
+coppice_status require_values(const coppice_matrix *matrix);
+
+/* Collective. Fill matrix->diagonal from the present values. */
+coppice_status submit_diagonal(coppice_matrix *matrix);
 
 /* Gives up one reference. No task may be left unsettled. */
 void matrix_release(coppice_matrix *matrix);
@@ -83,5 +95,13 @@ coppice_status submit_inspection(coppice_matrix *matrix);
 
 /* Collective; waits for the inspection. The infinity norm. */
 double matrix_norm(coppice_matrix *matrix);
+
+/* A block for the norms of each local part, and NULL for the others. */
+block **blocks_for_norms(store *home, const partition *parts, int32_t columns);
+
+/* Collective; waits. r becomes b - A x, for a matrix that has been inspected, and `error` the worst
+ * column's |r| / (|A||x| + |b|) in the infinity norm. Fails if b or x is not finite. */
+coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
+                                      block *const *norms, double *error);
 
 #endif

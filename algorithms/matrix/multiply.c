@@ -44,9 +44,9 @@ static coppice_status prepare(coppice_matrix *a, const coppice_vector *x, const 
     int64_t columns = coppice_vector_columns(x);
     TRY(check_vector(x, "x", a->home.context, a->shape.columns, columns));
     TRY(check_vector(y, "y", a->home.context, a->shape.rows, columns));
-    if (x == y || a->version == 0) {
-        return FAIL(COPPICE_INVALID_ARGUMENT,
-                    x == y ? "x and y are the same vector" : "the matrix has no values yet");
+    TRY(require_values(a));
+    if (x == y) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "x and y are the same vector");
     }
     TRY(prepare_product(a, slab_of(x, 0).columns));
     return prepare_product(a, slab_of(x, x->slab_count - 1).columns);

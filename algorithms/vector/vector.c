@@ -16,6 +16,15 @@ slab slab_of(const coppice_vector *vector, int number)
                   (int32_t)smaller(vector->columns - (int64_t)number * SLAB_WIDTH, SLAB_WIDTH)};
 }
 
+void submit_slab_fill(coppice_context *context, slab columns, double value)
+{
+    for (int p = 0; p < columns.parts->count; p++) {
+        if (columns.blocks[p] != NULL) {
+            submit_fill(context, part_of_slab(columns, p), value);
+        }
+    }
+}
+
 coppice_status check_vector(const coppice_vector *vector, const char *name,
                             const coppice_context *context, int64_t rows, int64_t columns)
 {
@@ -120,9 +129,7 @@ coppice_status coppice_vector_fill(coppice_vector *vector, double value)
         return FAIL(COPPICE_INVALID_ARGUMENT, "the vector is NULL");
     }
     for (int s = 0; s < vector->slab_count; s++) {
-        for (int p = 0; p < vector->parts.count; p++) {
-            submit_fill(vector->home.context, part_of_slab(slab_of(vector, s), p), value);
-        }
+        submit_slab_fill(vector->home.context, slab_of(vector, s), value);
     }
     return finish_call(vector->home.context, COPPICE_OK);
 }

@@ -32,6 +32,9 @@ static inline array part_of_slab(slab columns, int part)
     return (array){columns.blocks[part], part_size(columns.parts, part), columns.columns};
 }
 
+/* Skips the parts that have no block here. */
+void submit_slab_fill(coppice_context *context, slab columns, double value);
+
 /* That `vector`, called `name` in messages, belongs to the context and has that shape. */
 coppice_status check_vector(const coppice_vector *vector, const char *name,
                             const coppice_context *context, int64_t rows, int64_t columns);

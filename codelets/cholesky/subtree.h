@@ -7,12 +7,6 @@
 
 #include "codelets/array/array.h"
 
-#ifdef __CUDACC__
-#define ON_HOST_AND_DEVICE __host__ __device__
-#else
-#define ON_HOST_AND_DEVICE
-#endif
-
 enum { NO_NODE = -1 };
 
 /* Offsets into the subtree's indices count int32 elements; the others count doubles. */

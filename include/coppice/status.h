@@ -19,6 +19,7 @@ typedef enum coppice_status {
     /* The input is well formed and has no answer. */
     COPPICE_NOT_POSITIVE_DEFINITE = 100,
     COPPICE_CHECK_FAILED = 101,
+    COPPICE_NO_CONVERGENCE = 102,
 
     /* Wrong usage, or input that cannot be read or is not supported. */
     COPPICE_INVALID_ARGUMENT = 200,

@@ -1,0 +1,211 @@
+/* Conjugate gradients: when to stop, and what to report. */
+#include "algorithms/cg/iteration.h"
+
+#include "algorithms/cholesky/sweeps.h"
+#include "algorithms/distribution/integers.h"
+#include "codelets/array/largest.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+#include <coppice/cg.h>
+
+static const double DEFAULT_TOLERANCE = 1e-10;
+
+/* Squares of residuals must stay well clear of underflow and overflow. */
+static const double SMALLEST_SQUARE = 1e-280;
+static const double LARGEST_SQUARE = 1e280;
+
+/* Steps between two looks from the host. Those after convergence are wasted, so a costly
+ * preconditioner gets fewer. */
+enum { JACOBI_BATCH = 32, FACTOR_BATCH = 4 };
+
+typedef struct progress {
+    int64_t steps;
+    double squares; /* of the true residual */
+    double backward_error;
+    bool is_indefinite;
+} progress;
+
+/* The recurrence drifts from the true residual, so each run of steps starts from that. */
+static coppice_status restart(cg_iteration *cg, progress *at)
+{
+    TRY(measure_backward_error(cg->a, cg->b, cg->x, cg->r, cg->norms, &at->backward_error));
+    submit_start(cg);
+    cg_sums state = read_state(cg);
+    at->squares = state.squares;
+    at->is_indefinite = at->is_indefinite || state.faults > 0;
+    return settle(cg->home.context);
+}
+
+static coppice_status take_steps(cg_iteration *cg, int64_t limit, progress *at)
+{
+    cg_sums state = {0};
+    int64_t submitted = 0;
+    do {
+        int64_t count =
+            smaller(cg->preconditioner != NULL ? FACTOR_BATCH : JACOBI_BATCH, limit - submitted);
+        for (int64_t s = 0; s < count; s++, submitted++) {
+            submit_step(cg);
+        }
+        state = read_state(cg);
+    } while (state.faults == 0 && state.squares > cg->enough && submitted < limit &&
+             state.steps == (double)submitted);
+    TRY(settle(cg->home.context));
+    at->steps += (int64_t)state.steps;
+    at->is_indefinite = state.faults > 0;
+    return COPPICE_OK;
+}
+
+static coppice_status iterate(cg_iteration *cg, const coppice_cg_options *options,
+                              coppice_cg_result *result)
+{
+    double right_side = squared_right_side(cg);
+    cg->enough = options->tolerance * options->tolerance * right_side;
+    if (right_side == 0) {
+        submit_slab_fill(cg->home.context, cg->x, 0);
+    }
+    progress at = {0};
+    TRY(restart(cg, &at));
+    if (at.backward_error != 0 && !(right_side > SMALLEST_SQUARE && right_side < LARGEST_SQUARE)) {
+        return FAIL(COPPICE_UNSUPPORTED, "conjugate gradients need a right-hand side with a norm "
+                                         "between 1e-140 and 1e140: scale it");
+    }
+    for (double before = INFINITY; !at.is_indefinite && at.squares > cg->enough &&
+                                   at.squares < before / 4 && at.steps < options->max_iterations;) {
+        before = at.squares;
+        TRY(take_steps(cg, options->max_iterations - at.steps, &at));
+        TRY(restart(cg, &at));
+    }
+    double residual = at.squares == 0 ? 0 : sqrt(at.squares / right_side);
+    result->iterations = larger(result->iterations, at.steps);
+    result->residual = larger_magnitude(result->residual, residual);
+    result->backward_error = larger_magnitude(result->backward_error, at.backward_error);
+    if (at.is_indefinite) {
+        return FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
+                    "the matrix is not positive definite: conjugate gradients stopped after %lld "
+                    "iterations, at a relative residual of %.2g",
+                    (long long)at.steps, residual);
+    }
+    if (!(at.squares <= cg->enough)) {
+        return FAIL(COPPICE_NO_CONVERGENCE,
+                    "conjugate gradients did not converge: after %lld iterations the relative "
+                    "residual is %.2g, above %.2g%s",
+                    (long long)at.steps, residual, options->tolerance,
+                    at.steps < options->max_iterations ? ", and rounding keeps it from falling"
+                                                       : "");
+    }
+    return COPPICE_OK;
+}
+
+/* Between one column of a vector and a column of the iteration's own. */
+static void submit_column_copy(const coppice_vector *vector, int64_t column, slab own,
+                               bool into_own)
+{
+    slab columns = slab_of(vector, (int)(column / SLAB_WIDTH));
+    for (int p = 0; p < own.parts->count; p++) {
+        int32_t rows = part_size(own.parts, p);
+        array whole = {columns.blocks[p], rows * columns.columns, 1};
+        row_list place = {.offset = (int32_t)(column % SLAB_WIDTH) * rows};
+        gather_link in = {whole.data, whole.rows, rows, .from = place};
+        gather_link out = {own.blocks[p], rows, rows, .to = place};
+        if (own.blocks[p] != NULL) {
+            submit_gather(vector->home.context, into_own ? part_of_slab(own, p) : whole,
+                          into_own ? GATHER_REPLACE : GATHER_OVERWRITE, NULL, into_own ? &in : &out,
+                          1, (task_order){0});
+        }
+    }
+}
+
+static coppice_status check_arguments(const coppice_matrix *a, const coppice_vector *b,
+                                      const coppice_vector *x,
+                                      const coppice_cholesky *preconditioner)
+{
+    TRY(require_square(a));
+    TRY(require_values(a));
+    TRY(check_vector(b, "the right-hand side", a->home.context, a->shape.rows,
+                     coppice_vector_columns(b)));
+    TRY(check_vector(x, "the solution", a->home.context, a->shape.rows, coppice_vector_columns(b)));
+    if (preconditioner != NULL && (preconditioner->home.context != a->home.context ||
+                                   preconditioner->info.n != a->shape.rows)) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "the preconditioner has another order or context than the matrix");
+    }
+    return preconditioner != NULL ? require_factor(preconditioner) : COPPICE_OK;
+}
+
+static coppice_status read_options(const coppice_matrix *a, const coppice_cg_options *given,
+                                   coppice_cg_options *options)
+{
+    TRY(agree(a->home.context, read_sized(options, sizeof *options, given, "coppice_cg_options")));
+    coppice_cholesky *own = options->preconditioner;
+    broadcast(a->home.context, 0, options, sizeof *options);
+    bool agrees = (own == NULL) == (options->preconditioner == NULL);
+    options->preconditioner = own;
+    if (!agrees || !(options->tolerance >= 0) || options->max_iterations < 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, agrees ? "the tolerance or max_iterations is negative"
+                                                     : "only some ranks gave a preconditioner");
+    }
+    options->tolerance = options->tolerance > 0 ? options->tolerance : DEFAULT_TOLERANCE;
+    options->max_iterations =
+        options->max_iterations > 0 ? options->max_iterations : larger(10 * a->shape.rows, 100);
+    return COPPICE_OK;
+}
+
+static coppice_status prepare(cg_iteration *cg)
+{
+    coppice_context *context = cg->home.context;
+    TRY(require_memory(context, "conjugate gradients", (double)array_bytes(cg->a->local_rows, 8)));
+    TRY(agree(context, describe_iteration(cg)));
+    TRY(submit_inspection(cg->a));
+    TRY(cg->preconditioner != NULL ? prepare_workspace(cg->preconditioner, 1)
+                                   : submit_diagonal(cg->a));
+    return settle(context);
+}
+
+static coppice_status solve(cg_iteration *cg, const coppice_vector *b, const coppice_vector *x,
+                            const coppice_cg_options *given, coppice_cg_result *result)
+{
+    coppice_context *context = cg->home.context;
+    coppice_cg_options options;
+    TRY(agree(context, read_options(cg->a, given, &options)));
+    TRY(agree(context, check_arguments(cg->a, b, x, options.preconditioner)));
+    if (cg->a->shape.rows == 0) {
+        return COPPICE_OK;
+    }
+    cg->preconditioner = options.preconditioner;
+    TRY(prepare(cg));
+    for (int64_t column = 0; column < b->columns; column++) {
+        submit_column_copy(b, column, cg->b, true);
+        if (options.x_is_guess) {
+            submit_column_copy(x, column, cg->x, true);
+        } else {
+            submit_slab_fill(context, cg->x, 0);
+        }
+        coppice_status status = iterate(cg, &options, result);
+        submit_column_copy(x, column, cg->x, false);
+        TRY(status);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status coppice_cg(coppice_matrix *a, coppice_vector *b, coppice_vector *x,
+                          const coppice_cg_options *options, coppice_cg_result *result)
+{
+    if (a == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
+    }
+    coppice_context *context = a->home.context;
+    coppice_cg_result reached = {0};
+    TRY(agree(context, result != NULL
+                           ? write_sized(result, &reached, sizeof reached, "coppice_cg_result")
+                           : COPPICE_OK));
+    cg_iteration cg = {.home = {.context = context}, .a = a};
+    coppice_status status = solve(&cg, b, x, options, &reached);
+    store_release(&cg.home);
+    if (result != NULL) {
+        (void)write_sized(result, &reached, sizeof reached,
+                          "coppice_cg_result"); /* checked above */
+    }
+    return finish_call(context, status);
+}

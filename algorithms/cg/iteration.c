@@ -1,0 +1,159 @@
+#include "algorithms/cg/iteration.h"
+
+#include "algorithms/cholesky/sweeps.h"
+#include "codelets/array/fill.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+static slab new_column(cg_iteration *cg)
+{
+    return (slab){&cg->a->row_parts, blocks_of_parts(&cg->home, &cg->a->row_parts, 1), 1};
+}
+
+static shared_sums new_sums(cg_iteration *cg)
+{
+    const partition *parts = &cg->a->row_parts;
+    shared_sums sums = {.parts = NEW(&cg->home.memory, block *, parts->count)};
+    for (int p = 0; p < parts->count && sums.parts != NULL; p++) {
+        sums.parts[p] = block_create(&cg->home, parts->owners[p], array_bytes(CG_SUMS_ROWS, 1));
+    }
+    bool is_own_total = parts->count == 1 && coppice_context_ranks(cg->home.context) == 1;
+    sums.total = is_own_total && sums.parts != NULL
+                     ? sums.parts[0]
+                     : block_create(&cg->home, parts->owners[0], sizeof(cg_sums));
+    return sums;
+}
+
+coppice_status describe_iteration(cg_iteration *cg)
+{
+    slab *columns[] = {&cg->b, &cg->x, &cg->r, &cg->z, &cg->p, &cg->q};
+    for (size_t c = 0; c < sizeof columns / sizeof(slab *); c++) {
+        *columns[c] = new_column(cg);
+    }
+    cg->norms = blocks_for_norms(&cg->home, &cg->a->row_parts, 1);
+    cg->curvature = new_sums(cg);
+    cg->states[0] = new_sums(cg);
+    cg->states[1] = new_sums(cg);
+    TRY(store_status(&cg->home));
+    return prepare_product(cg->a, 1);
+}
+
+static bool is_local(const cg_iteration *cg, int part)
+{
+    return cg->x.blocks[part] != NULL;
+}
+
+static cg_part part_at(const cg_iteration *cg, int p)
+{
+    return (cg_part){
+        part_size(cg->x.parts, p), p == 0,
+        cg->x.blocks[p],           cg->r.blocks[p],
+        cg->z.blocks[p],           cg->p.blocks[p],
+        cg->q.blocks[p],           cg->preconditioner == NULL ? cg->a->diagonal[p] : NULL};
+}
+
+/* In the order of the parts. */
+static void submit_total(const cg_iteration *cg, const shared_sums *sums)
+{
+    coppice_context *context = cg->home.context;
+    int count = cg->x.parts->count;
+    for (int first = 0; first < count && sums->total != sums->parts[0]; first += LINKS_PER_TASK) {
+        gather_link links[LINKS_PER_TASK];
+        int taken = 0;
+        for (; taken < LINKS_PER_TASK && first + taken < count; taken++) {
+            links[taken] = (gather_link){sums->parts[first + taken], CG_SUMS, .count = CG_SUMS};
+        }
+        submit_gather(context, (array){sums->total, CG_SUMS, 1},
+                      first == 0 ? GATHER_REPLACE : GATHER_ADD, NULL, links, taken,
+                      (task_order){0});
+    }
+    for (int p = 0; p < count; p++) {
+        block_drop_copies(sums->parts[p]);
+    }
+    for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
+        block_transfer(sums->total, rank, 0);
+    }
+}
+
+static void submit_zeros(const cg_iteration *cg, const shared_sums *sums)
+{
+    for (int p = 0; p < cg->x.parts->count; p++) {
+        submit_fill(cg->home.context, (array){sums->parts[p], CG_SUMS_ROWS, 1}, 0);
+    }
+    submit_total(cg, sums);
+}
+
+static void submit_dot(const cg_iteration *cg, const shared_sums *sums, slab a, slab b)
+{
+    for (int p = 0; p < a.parts->count; p++) {
+        if (is_local(cg, p)) {
+            submit_cg_dot(cg->home.context, sums->parts[p], part_size(a.parts, p), a.blocks[p],
+                          b.blocks[p]);
+        }
+    }
+    submit_total(cg, sums);
+}
+
+static cg_sums read_total(const shared_sums *sums)
+{
+    cg_sums total = *(const cg_sums *)block_open(sums->total, READ);
+    block_close(sums->total);
+    return total;
+}
+
+double squared_right_side(cg_iteration *cg)
+{
+    submit_zeros(cg, &cg->curvature);
+    submit_dot(cg, &cg->curvature, cg->b, cg->b);
+    return read_total(&cg->curvature).product;
+}
+
+cg_sums read_state(const cg_iteration *cg)
+{
+    return read_total(&cg->states[0]);
+}
+
+/* All of a step but the product. */
+static void submit_advance(cg_iteration *cg)
+{
+    coppice_context *context = cg->home.context;
+    shared_sums before = cg->states[0];
+    shared_sums after = cg->states[1];
+    for (int p = 0; p < cg->x.parts->count; p++) {
+        if (is_local(cg, p)) {
+            cg_part part = part_at(cg, p);
+            submit_cg_update(context, after.parts[p], &part, before.total, cg->curvature.total,
+                             cg->enough);
+        }
+    }
+    if (cg->preconditioner != NULL) {
+        submit_sweeps(cg->preconditioner, cg->r, cg->z);
+        submit_dot(cg, &after, cg->r, cg->z);
+    } else {
+        submit_total(cg, &after);
+    }
+    for (int p = 0; p < cg->x.parts->count; p++) {
+        if (is_local(cg, p)) {
+            cg_part part = part_at(cg, p);
+            submit_cg_direction(context, &part, before.total, after.total);
+        }
+    }
+    cg->states[0] = after;
+    cg->states[1] = before;
+}
+
+/* From sums of zero the update takes no step, and the direction has no memory. */
+void submit_start(cg_iteration *cg)
+{
+    submit_slab_fill(cg->home.context, cg->p, 0);
+    submit_slab_fill(cg->home.context, cg->q, 0);
+    submit_zeros(cg, &cg->states[0]);
+    submit_advance(cg);
+}
+
+void submit_step(cg_iteration *cg)
+{
+    submit_matrix_product(1, cg->a, cg->p, 0, cg->q, cg->q);
+    submit_dot(cg, &cg->curvature, cg->p, cg->q);
+    submit_advance(cg);
+}

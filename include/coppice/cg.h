@@ -1,0 +1,32 @@
+/* Preconditioned conjugate gradients, for symmetric positive definite matrices. */
+#ifndef COPPICE_CG_H
+#define COPPICE_CG_H
+
+#include <coppice/cholesky.h>
+
+/* Rank 0's numbers hold for all ranks. */
+typedef struct coppice_cg_options {
+    size_t size;
+    double tolerance;       /* of |b - Ax| / |b| in the 2-norm; default 1e-10 */
+    int64_t max_iterations; /* per column; default 10 n, and at least 100 */
+    int x_is_guess;         /* start from x, not from zero */
+    /* The factor of a nearby matrix of the same order. Default: the diagonal (Jacobi). */
+    coppice_cholesky *preconditioner;
+} coppice_cg_options;
+
+/* Each is the largest of the columns. The residual is computed afresh, not taken from the
+ * recurrence. */
+typedef struct coppice_cg_result {
+    size_t size;
+    int64_t iterations;
+    double residual;       /* |b - Ax| / |b| in the 2-norm */
+    double backward_error; /* |b - Ax| / (|A||x| + |b|) in the infinity norm */
+} coppice_cg_result;
+
+/* Collective; waits. Solve A x = b for each column of b in turn; x may be b. After
+ * COPPICE_NO_CONVERGENCE or COPPICE_NOT_POSITIVE_DEFINITE, x and `result` hold what was reached,
+ * and later columns are untouched. `options` and `result` may be NULL. */
+COPPICE_API coppice_status coppice_cg(coppice_matrix *a, coppice_vector *b, coppice_vector *x,
+                                      const coppice_cg_options *options, coppice_cg_result *result);
+
+#endif
