@@ -114,6 +114,15 @@ coppice_status settle(coppice_context *context)
     return status;
 }
 
+/* StarPU selects a GPU on this thread to allocate or free there. */
+static void restore_host_device(coppice_context *context)
+{
+    if (context->host_device >= 0) {
+        device_select(context->host_device);
+        context->host_device = -1;
+    }
+}
+
 coppice_status finish_call(coppice_context *context, coppice_status status)
 {
     if (!context->in_graph) {
@@ -121,11 +130,7 @@ coppice_status finish_call(coppice_context *context, coppice_status status)
         status = settled != COPPICE_OK ? settled : status;
         rest_workers(context);
     }
-    /* StarPU selects a GPU on this thread to allocate or free there. */
-    if (context->host_device >= 0) {
-        device_select(context->host_device);
-        context->host_device = -1;
-    }
+    restore_host_device(context);
     return status;
 }
 
@@ -159,17 +164,14 @@ coppice_status coppice_end(coppice_context *context)
     if (context->graph_status != COPPICE_OK) {
         set_message("%s", context->graph_message);
     }
-    return finish_call(context, context->graph_status);
-}
-
-bool has_log(const coppice_context *context)
-{
-    return context->options.log != NULL;
+    rest_workers(context);
+    restore_host_device(context);
+    return context->graph_status;
 }
 
 void log_warning(const coppice_context *context, const char *format, ...)
 {
-    if (has_log(context)) {
+    if (context->options.log != NULL) {
         char message[MESSAGE_CAPACITY];
         va_list arguments;
         va_start(arguments, format);

@@ -31,7 +31,6 @@ int64_t times_settled(const coppice_context *context);
 
 bool only_submitting(const coppice_context *context);
 
-bool has_log(const coppice_context *context);
 void log_warning(const coppice_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -84,6 +84,18 @@ void reduce(coppice_context *context, void *value, size_t bytes, combiner *combi
     }
 }
 
+static void add_words(void *into, const void *next, size_t bytes)
+{
+    (void)bytes;
+    *(uint64_t *)into += *(const uint64_t *)next;
+}
+
+uint64_t sum_of_all(coppice_context *context, uint64_t value)
+{
+    reduce(context, &value, sizeof value, add_words);
+    return value;
+}
+
 /* `first` and `counts` say which of `elements` each rank is sent. */
 static coppice_status exchange_ranges(coppice_context *context, void *elements,
                                       const int64_t *first, int64_t *counts, size_t element_size,

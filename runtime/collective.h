@@ -37,6 +37,9 @@ typedef void combiner(void *into, const void *next, size_t bytes);
 enum { REDUCTION_LIMIT = 1024 };
 void reduce(coppice_context *context, void *value, size_t bytes, combiner *combine);
 
+/* Wraps around. */
+uint64_t sum_of_all(coppice_context *context, uint64_t value);
+
 /* Elements grouped by rank: those of rank r are [starts[r], starts[r + 1]). */
 typedef struct parcels {
     void *elements;

@@ -134,20 +134,13 @@ static int own_host(const coppice_context *context)
     return place_at(context, first_place_of(context, coppice_context_rank(context)))->host;
 }
 
-static void add_sizes(void *into, const void *next, size_t bytes)
-{
-    (void)bytes;
-    *(int64_t *)into += *(const int64_t *)next;
-}
-
 int64_t memory_of_all_hosts(coppice_context *context)
 {
     int64_t bytes = own_host(context) == coppice_context_rank(context) ? host_memory_total() : 0;
     for (int o = 0; o < place_count(context); o++) {
         bytes += place_is_local(context, o) ? place_at(context, o)->memory : 0;
     }
-    reduce(context, &bytes, sizeof bytes, add_sizes);
-    return bytes;
+    return (int64_t)sum_of_all(context, (uint64_t)bytes);
 }
 
 coppice_status claim_memory(coppice_cholesky *plan)

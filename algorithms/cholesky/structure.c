@@ -60,11 +60,6 @@ coppice_status number_tree(assembly_tree *tree, const elimination *columns, cons
     return COPPICE_OK;
 }
 
-static int compare_rows(const void *a, const void *b)
-{
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 /* Merges the rows from `end` on of a sorted list into `rows`, through `spare`. */
 static int32_t merge_rows(int32_t *rows, int32_t count, const int32_t *more, int32_t more_count,
                           int32_t end, int32_t *spare)
@@ -96,7 +91,7 @@ static void find_node_rows(assembly_tree *tree, int32_t v, lists lower, int32_t 
             node->rows[count++] = row;
         }
     }
-    qsort(node->rows, (size_t)count, sizeof *node->rows, compare_rows);
+    qsort(node->rows, (size_t)count, sizeof *node->rows, compare_indices);
     for (int32_t c = node->first_child; c != NO_NODE; c = tree->nodes[c].next_sibling) {
         count =
             merge_rows(node->rows, count, tree->nodes[c].rows, tree->nodes[c].updates, end, spare);

@@ -193,6 +193,6 @@ void submit_sweeps(const coppice_cholesky *plan, slab b, slab x)
     submit_route(plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
     submit_sweep(plan, work, FORWARD);
     submit_sweep(plan, work, BACKWARD);
-    submit_route(plan->from_pivots, work->pivot_blocks, x.blocks + work->first_local_part,
-                 b.columns, first);
+    submit_route(plan->from_pivots, work->pivot_blocks,
+                 x.blocks + first_local_part(plan->home.context, x.parts), b.columns, first);
 }

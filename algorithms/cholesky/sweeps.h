@@ -23,7 +23,6 @@ struct solve_workspace {
     block *scratch;
     block **pivot_blocks;       /* by part of the permuted vector */
     block **local_pivot_blocks; /* the same, without other ranks' */
-    int first_local_part;       /* of the caller's vector */
 
     /* For refinement, by part of the caller's vector. */
     block **right_side;

@@ -63,11 +63,6 @@ static coppice_status describe_workspace(coppice_cholesky *plan, solve_workspace
     work->residual = blocks_of_parts(home, parts, work->columns);
     work->norms = blocks_for_norms(home, parts, work->columns);
     TRY(describe_sweeps(plan, work));
-    for (int p = parts->count - 1; p >= 0; p--) {
-        if (place_is_local(home->context, parts->owners[p])) {
-            work->first_local_part = p;
-        }
-    }
     store_try_again(&plan->home);
     TRY(route_prepare(plan->to_pivots, work->columns));
     return route_prepare(plan->from_pivots, work->columns);

@@ -25,6 +25,12 @@ static inline int64_t integer_at(const void *integers, int bits, int64_t i)
     return bits == 64 ? ((const int64_t *)integers)[i] : ((const int32_t *)integers)[i];
 }
 
+/* For qsort, of numbers that are not negative. */
+static inline int compare_indices(const void *a, const void *b)
+{
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
 /* The first element of a sorted list that is at least `value`. */
 static inline int64_t first_at_least(const int32_t *sorted, int64_t count, int64_t value)
 {

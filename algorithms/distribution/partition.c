@@ -24,6 +24,15 @@ int part_holding(const partition *parts, int64_t index, int guess)
     return low;
 }
 
+int first_local_part(const coppice_context *context, const partition *parts)
+{
+    int part = 0;
+    while (part < parts->count && !place_is_local(context, parts->owners[part])) {
+        part++;
+    }
+    return part;
+}
+
 int64_t block_size_limit(const coppice_context *context)
 {
     int64_t limit = task_memory_limit(context) / 6 / (int64_t)sizeof(double);

@@ -21,6 +21,9 @@ static inline int32_t part_size(const partition *parts, int part)
 /* The part that holds `index`; `guess` is tried first. */
 int part_holding(const partition *parts, int64_t index, int guess);
 
+/* The first that this rank owns, or parts->count if it owns none. */
+int first_local_part(const coppice_context *context, const partition *parts);
+
 /* The most doubles for a block of plain data, such that a task can take several. */
 int64_t block_size_limit(const coppice_context *context);
 

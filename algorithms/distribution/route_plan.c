@@ -1,5 +1,6 @@
 #include "algorithms/distribution/route_plan.h"
 
+#include "algorithms/distribution/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
@@ -33,11 +34,6 @@ static int64_t first_source(const route_target *target, int32_t row)
     return target->runs != NULL ? target->runs[row] : row;
 }
 
-static int compare_ints(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
 static void count_sources(planner *p, const route_target *target)
 {
     for (int u = 0; u < p->used_count; u++) {
@@ -58,7 +54,7 @@ static void count_sources(planner *p, const route_target *target)
             }
         }
     }
-    qsort(p->used, (size_t)p->used_count, sizeof *p->used, compare_ints);
+    qsort(p->used, (size_t)p->used_count, sizeof *p->used, compare_indices);
 }
 
 static void list_sources(planner *p, const route_target *target)

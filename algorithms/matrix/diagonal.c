@@ -13,15 +13,10 @@ int64_t find_entry(const coppice_matrix *matrix, int64_t row, int64_t column)
     return e < end && matrix->columns[e] == column ? e : NO_SOURCE;
 }
 
-static int first_local_part(const coppice_matrix *matrix)
-{
-    return matrix->strip_count > 0 ? matrix->strips[0].part : 0;
-}
-
 static coppice_status route_diagonal(coppice_matrix *matrix, arena *temporary, route **created)
 {
     const partition *parts = &matrix->row_parts;
-    int first = first_local_part(matrix);
+    int first = first_local_part(matrix->home.context, parts);
     int count =
         matrix->strip_count > 0 ? matrix->strips[matrix->strip_count - 1].part + 1 - first : 0;
     route_target *targets = NEW(temporary, route_target, count);
@@ -50,7 +45,7 @@ coppice_status submit_diagonal(coppice_matrix *matrix)
         arena_release(&temporary);
         TRY(status);
     }
-    submit_route(matrix->to_diagonal, matrix->values, matrix->diagonal + first_local_part(matrix),
-                 1, (task_order){0});
+    int first = first_local_part(matrix->home.context, &matrix->row_parts);
+    submit_route(matrix->to_diagonal, matrix->values, matrix->diagonal + first, 1, (task_order){0});
     return COPPICE_OK;
 }

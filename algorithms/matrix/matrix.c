@@ -79,12 +79,6 @@ static coppice_status lay_out(coppice_matrix *matrix, int64_t *first_source)
     return agree(context, store_status(&matrix->home));
 }
 
-static void add_fingerprints(void *into, const void *next, size_t bytes)
-{
-    (void)bytes;
-    *(uint64_t *)into += *(const uint64_t *)next;
-}
-
 /* A sum of hashes of the entries' places, so that it does not depend on the ranks. */
 static void take_fingerprint(coppice_matrix *matrix)
 {
@@ -98,8 +92,7 @@ static void take_fingerprint(coppice_matrix *matrix)
             matrix->fingerprint += hash ^ hash >> 29U;
         }
     }
-    reduce(matrix->home.context, &matrix->fingerprint, sizeof matrix->fingerprint,
-           add_fingerprints);
+    matrix->fingerprint = sum_of_all(matrix->home.context, matrix->fingerprint);
 }
 
 static double bytes_to_build(const coppice_matrix *matrix)
