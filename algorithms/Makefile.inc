@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
     algorithms/cg/iteration.c \
     algorithms/cg/iteration.h \
     algorithms/cholesky/analyse.c \
+    algorithms/cholesky/check.c \
     algorithms/cholesky/cholesky.c \
     algorithms/cholesky/cut.c \
     algorithms/cholesky/determinant.c \

@@ -1,5 +1,4 @@
 libcore_la_SOURCES += \
-    algorithms/cholesky/check.c \
     formats/arrays.c formats/arrays.h \
     formats/boeing.c formats/boeing.h \
     formats/decimal.c formats/decimal.h \

@@ -17,6 +17,7 @@ struct block {
     int64_t bytes;
     int owner;
     bool has_content;
+    bool has_team;           /* of CONCURRENT tasks, which StarPU takes for readers */
     unsigned char sent_to[]; /* a bit per rank that has the present content */
 };
 
@@ -116,13 +117,63 @@ static bool is_local(const block *data)
     return data->owner == EVERY_RANK || place_is_local(data->context, data->owner);
 }
 
-starpu_data_handle_t block_handle(block *data)
+static void register_block(block *data)
 {
     context_wake(data->context);
     if (data->handle == NULL) {
         data->handle = heap_register(data->bytes, !is_local(data));
     }
+}
+
+static void release_at_once(void *acquired)
+{
+    block *data = acquired;
+    coppice_context *context = data->context;
+    starpu_data_release(data->handle);
+    context_note_finished(context);
+}
+
+/* A write that writes nothing: what follows it waits for what came before. */
+static void submit_barrier(block *data)
+{
+    context_note_started(data->context);
+    starpu_data_acquire_cb(data->handle, data->has_content ? STARPU_RW : STARPU_W, release_at_once,
+                           data);
+}
+
+void block_fence(block *data)
+{
+    if (data->has_team) {
+        register_block(data);
+        submit_barrier(data);
+    }
+}
+
+starpu_data_handle_t block_handle(block *data)
+{
+    register_block(data);
+    block_fence(data);
+    data->has_team = false;
     return data->handle;
+}
+
+struct starpu_data_descr block_use(block *data, access_mode mode, bool only_cores)
+{
+    _Static_assert((int)READ == STARPU_R && (int)WRITE == STARPU_W &&
+                       (int)SCRATCH == STARPU_SCRATCH,
+                   "access modes are StarPU's");
+    if (mode == CONCURRENT && only_cores) {
+        register_block(data);
+        if (!data->has_team) {
+            submit_barrier(data);
+            data->has_team = true;
+        }
+        return (struct starpu_data_descr){data->handle, STARPU_R};
+    }
+    if (mode == CONCURRENT) {
+        mode = data->has_content ? READ_WRITE : WRITE;
+    }
+    return (struct starpu_data_descr){block_handle(data), (enum starpu_data_access_mode)mode};
 }
 
 void block_note_write(block *data)
@@ -220,9 +271,7 @@ static void evict_from_gpu(void *arrived)
     block *data = arrived;
     /* If it is busy it stays, stale, until StarPU wants the room. */
     (void)starpu_data_evict_from_node(data->handle, memory_node_of(data->context, data->owner));
-    coppice_context *context = data->context;
-    starpu_data_release(data->handle);
-    context_note_finished(context);
+    release_at_once(data);
 }
 
 void block_retire(block *data)

@@ -19,7 +19,11 @@ typedef enum access_mode {
     READ = 1,
     WRITE = 2, /* the old content is not needed */
     READ_WRITE = 3,
-    SCRATCH = 4 /* each worker has a copy of its own, with undefined content */
+    SCRATCH = 4, /* each worker has a copy of its own, with undefined content */
+    /* READ_WRITE, but successive tasks with this mode form a team that cores run side by side, so
+     * they write apart or atomically. Any other use of the block, or block_fence, ends the team. On
+     * a GPU, which one task fills, they run in turn. */
+    CONCURRENT = 8 | READ_WRITE
 } access_mode;
 
 /* Blocks and host arrays that end together. Start it as {.context = context}, take what is needed,
@@ -57,6 +61,9 @@ void block_close(block *data);
 
 /* Wait for the tasks submitted so far that write it, without moving it. */
 void block_wait(block *data);
+
+/* CONCURRENT tasks submitted from now on wait for those before. */
+void block_fence(block *data);
 
 /* Make the owner's content available on `rank`, unless it is there already. Both ranks call this,
  * and in the same order as their other transfers; submit does so for a task's inputs. */

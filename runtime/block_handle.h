@@ -9,6 +9,10 @@
 /* Registers the block on first use, so that other ranks' blocks cost only their description. */
 starpu_data_handle_t block_handle(block *data);
 
+/* The handle, and StarPU's mode, for a task that uses the block in `mode` on a rank that has only
+ * cores, or on one with GPUs. */
+struct starpu_data_descr block_use(block *data, access_mode mode, bool only_cores);
+
 /* Unique within the context and the rank. */
 int64_t block_number(const block *data);
 

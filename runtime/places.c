@@ -29,6 +29,13 @@ bool place_is_local(const coppice_context *context, int index)
     return context->places[index].rank == context->rank;
 }
 
+int team_size(const coppice_context *context, int index, int64_t work, int64_t least)
+{
+    const place *where = &context->places[index];
+    int64_t busy = where->gpu < 0 && work > least ? work / least : 1;
+    return busy < where->workers ? (int)busy : where->workers;
+}
+
 int64_t task_memory_limit(const coppice_context *context)
 {
     int64_t limit = INT64_MAX;

@@ -24,6 +24,10 @@ const place *place_at(const coppice_context *context, int index);
 int first_place_of(const coppice_context *context, int rank);
 bool place_is_local(const coppice_context *context, int index);
 
+/* How many CONCURRENT tasks should share `work` units at that place, given that a task needs
+ * `least` of them to be worth its start: 1 on a GPU, and at most the number of cores. */
+int team_size(const coppice_context *context, int index, int64_t work, int64_t least);
+
 /* The most that the blocks of one task may hold together, so that the tasks in flight on the
  * smallest GPU always fit it: StarPU waits for ever on one that does not. */
 int64_t task_memory_limit(const coppice_context *context);

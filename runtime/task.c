@@ -198,10 +198,13 @@ static void submit_here(coppice_context *context, const task *work, int count)
     submitted->name = work->codelet->name;
     submitted->nbuffers = count;
     submitted->priority = allowed_priority(work->order.priority);
+    bool only_cores = session_get()->gpu_count == 0;
     int64_t bytes = 0;
     for (int i = 0; i < count; i++) {
-        submitted->handles[i] = block_handle(work->operands[i].data);
-        submitted->modes[i] = (enum starpu_data_access_mode)work->operands[i].mode;
+        struct starpu_data_descr use =
+            block_use(work->operands[i].data, work->operands[i].mode, only_cores);
+        submitted->handles[i] = use.handle;
+        submitted->modes[i] = use.mode;
         bytes += block_bytes(work->operands[i].data);
     }
     attach_job(context, work, place_task(context, work, bytes, submitted), submitted);
@@ -217,9 +220,6 @@ static void submit_here(coppice_context *context, const task *work, int count)
 
 void submit(coppice_context *context, const task *work)
 {
-    _Static_assert((int)READ == STARPU_R && (int)WRITE == STARPU_W &&
-                       (int)SCRATCH == STARPU_SCRATCH,
-                   "access modes are StarPU's");
     int rank = context->places[block_owner(work->operands[0].data)].rank;
     int count = 0;
     for (; count < MAX_OPERANDS && work->operands[count].data != NULL; count++) {

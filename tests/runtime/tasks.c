@@ -4,6 +4,7 @@
 #include "tests/support/draw.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* Long enough for an idle worker to overtake, were it allowed to. */
 enum { SLOW_US = 20000 };
@@ -48,6 +49,48 @@ static void each_worker_has_its_own_scratch(void **state)
     for (size_t t = 0; t < COUNT_OF(targets); t++) {
         expect_words(blocks.context, targets[t], t);
     }
+    release_blocks(&blocks);
+}
+
+typedef struct member {
+    int number;
+    int size;
+    bool passes_on;
+} member;
+
+/* The first half of the block has a word per member, and so has the second. */
+static void member_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const member *me = arguments;
+    uint64_t *words = data[0];
+    usleep(me->number == 0 ? SLOW_US : 0);
+    if (me->passes_on) {
+        usleep(me->number == 1 ? SLOW_US : 0);
+        words[me->size + me->number] = words[(me->number + 1) % me->size];
+    } else {
+        words[me->number] += 1;
+    }
+}
+
+static void teams_wait_for_each_other_and_for_other_uses(void **state)
+{
+    (void)state;
+    enum { MEMBERS = 4 };
+    static const codelet member_codelet = {.name = "member", .cpu = member_cpu};
+    store blocks = {.context = shared_context()};
+    block *shared = block_of_words(&blocks, 0, (int64_t)2 * MEMBERS, 1);
+    block *reader = block_of_words(&blocks, job_ranks() - 1, (int64_t)2 * MEMBERS, 0);
+    SUBMIT_STEP(blocks.context, shared, .addend = 4, .delay_us = SLOW_US);
+    for (int m = 0; m < 2 * MEMBERS; m++) {
+        if (m == MEMBERS) {
+            block_fence(shared);
+        }
+        member one = {m % MEMBERS, MEMBERS, m >= MEMBERS};
+        submit(blocks.context, &(task){&member_codelet, {{shared, CONCURRENT}}, ARGUMENTS(one)});
+    }
+    SUBMIT_STEP(blocks.context, reader, shared, .order.priority = 100);
+    expect_words(blocks.context, reader, 8);
     release_blocks(&blocks);
 }
 
@@ -121,6 +164,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(reader_waits_for_a_slow_writer),
     cmocka_unit_test(writer_waits_for_a_slow_reader),
     cmocka_unit_test(each_worker_has_its_own_scratch),
+    cmocka_unit_test(teams_wait_for_each_other_and_for_other_uses),
     cmocka_unit_test(drawn_graphs_match_a_serial_run),
     cmocka_unit_test(filled_block_is_padded_with_zeros),
     cmocka_unit_test(block_over_the_limit_is_refused),
