@@ -43,6 +43,8 @@ const char *coppice_status_name(coppice_status status)
         return "check_failed";
     case COPPICE_NO_CONVERGENCE:
         return "no_convergence";
+    case COPPICE_CYCLE:
+        return "cycle";
     case COPPICE_INVALID_ARGUMENT:
         return "invalid_argument";
     case COPPICE_READ_FAILED:
