@@ -43,6 +43,9 @@ libcore_la_SOURCES += \
     algorithms/distribution/route.h \
     algorithms/distribution/route_plan.c \
     algorithms/distribution/route_plan.h \
+    algorithms/graph/deliver.c \
+    algorithms/graph/deliver.h \
+    algorithms/graph/graph.h \
     algorithms/matrix/diagonal.c \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \

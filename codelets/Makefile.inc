@@ -28,6 +28,9 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_tile.h \
     codelets/cholesky/subtree.h \
     codelets/cholesky/tile.h \
+    codelets/graph/move.c \
+    codelets/graph/move.h \
+    codelets/graph/part.h \
     codelets/sparse/inspect.c \
     codelets/sparse/inspect.h \
     codelets/sparse/product.c \
@@ -51,6 +54,7 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_subtree.cu \
     codelets/cholesky/solve_tile.cu \
     codelets/cholesky/substitution.cuh \
+    codelets/graph/move.cu \
     codelets/launch.cuh \
     codelets/sparse/inspect.cu \
     codelets/sparse/product.cu

@@ -15,6 +15,7 @@
 #include <coppice/cg.h>
 #include <coppice/cholesky.h>
 #include <coppice/context.h>
+#include <coppice/graph.h>
 #include <coppice/io.h>
 #include <coppice/matrix.h>
 #include <coppice/status.h>

@@ -70,6 +70,17 @@ typedef struct coppice_dense {
     void *stream; /* device arrays are used after the work queued on this cudaStream_t */
 } coppice_dense;
 
+/* Where a call puts consecutive elements of a result of integers. Each rank names any range. */
+typedef struct coppice_integers {
+    size_t size;
+    int64_t first; /* from 0 */
+    int64_t count;
+    void *values;
+    int bits; /* 32 or 64; 0 means 32 */
+    coppice_memory memory;
+    void *stream; /* a device array is written after the work queued on this cudaStream_t */
+} coppice_integers;
+
 /* Free a description that the library made, with its arrays. NULL is allowed. */
 COPPICE_API void coppice_sparse_free(coppice_sparse *sparse);
 COPPICE_API void coppice_dense_free(coppice_dense *dense);

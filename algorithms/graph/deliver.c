@@ -1,0 +1,143 @@
+#include "algorithms/graph/deliver.h"
+
+#include "algorithms/distribution/integers.h"
+#include "codelets/array/copy.h"
+#include "codelets/graph/move.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+enum { SMALLEST_SHIPMENT = 1 << 16, LARGEST_SHIPMENT = 1 << 24 };
+
+coppice_status accept_integers(const coppice_integers *given, int64_t total, const char *name,
+                               coppice_integers *accepted)
+{
+    TRY(read_sized(accepted, sizeof *accepted, given, "coppice_integers"));
+    accepted->bits = accepted->bits == 0 ? 32 : accepted->bits;
+    if (accepted->count == 0) {
+        return COPPICE_OK;
+    }
+    if (accepted->bits != 32 && accepted->bits != 64) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the array for the %s has %d bits, not 32 or 64",
+                    name, accepted->bits);
+    }
+    if (accepted->count < 0 || accepted->first < 0 || accepted->first > total - accepted->count) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "%lld elements from %lld on do not fit in the %lld of the %s",
+                    (long long)accepted->count, (long long)accepted->first, (long long)total, name);
+    }
+    return accept_caller_array(accepted->values, accepted->memory, accepted->stream);
+}
+
+typedef struct element_range {
+    int64_t first;
+    int64_t count;
+} element_range;
+
+/* Elements of one run that one task writes for one rank's caller. */
+typedef struct shipment {
+    struct shipment *next;
+    const integer_run *run;
+    element_range elements;
+    block *packed; /* the owner's copy of them, if the caller is on another rank */
+    block *staged; /* the caller's rank's */
+} shipment;
+
+/* Appends the shipments of one run to one rank. */
+static shipment **list_shipments(store *staging, const integer_run *run, int rank,
+                                 element_range wanted, shipment **end)
+{
+    coppice_context *context = staging->context;
+    bool travels = place_at(context, run->owner)->rank != rank;
+    int receiver = travels ? first_place_of(context, rank) : run->owner;
+    int64_t first = larger(wanted.first, run->first);
+    int64_t stop = smaller(wanted.first + wanted.count, run->first + run->count);
+    int64_t step =
+        divide_up(stop - first, team_size(context, receiver, stop - first, SMALLEST_SHIPMENT));
+    step = smaller(step, smaller(LARGEST_SHIPMENT, task_memory_limit(context) / 32));
+    for (; first < stop; first += step) {
+        shipment *added = NEW(&staging->memory, shipment, 1);
+        if (added == NULL) {
+            break;
+        }
+        int64_t count = smaller(step, stop - first);
+        *added = (shipment){.run = run, .elements = {first, count}};
+        added->packed = travels ? block_create(staging, run->owner, 4 * count) : NULL;
+        added->staged = block_create(staging, receiver, 8 * count);
+        *end = added;
+        end = &added->next;
+    }
+    return end;
+}
+
+static void submit_shipment(coppice_context *context, const shipment *sent, int32_t addend,
+                            const coppice_integers *mine)
+{
+    const integer_run *run = sent->run;
+    int64_t at = run->at + sent->elements.first - run->first;
+    integer_export what = {sent->packed != NULL ? 0 : at,
+                           sent->elements.count,
+                           addend,
+                           mine->bits,
+                           mine->memory,
+                           NULL};
+    if (sent->packed != NULL && place_is_local(context, run->owner)) {
+        submit_slice(context, sent->packed, run->data, 4 * at, 4 * what.count);
+    } else {
+        what.values = (char *)mine->values + (sent->elements.first - mine->first) * mine->bits / 8;
+    }
+    submit_export(context, sent->staged, sent->packed != NULL ? sent->packed : run->data, what);
+    block_discard(sent->staged);
+}
+
+static coppice_status submit_delivery(store *staging, const integer_run *runs, int count,
+                                      int32_t addend, const coppice_integers *mine)
+{
+    coppice_context *context = staging->context;
+    element_range *wanted = NEW(&staging->memory, element_range, coppice_context_ranks(context));
+    TRY(agree(context, wanted == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
+    all_gather(context, &(element_range){mine->first, mine->count}, sizeof *wanted, wanted);
+
+    shipment *shipments = NULL;
+    shipment **end = &shipments;
+    for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
+        for (int r = 0; r < count && wanted[rank].count > 0; r++) {
+            if (rank == coppice_context_rank(context) || place_is_local(context, runs[r].owner)) {
+                end = list_shipments(staging, &runs[r], rank, wanted[rank], end);
+            }
+        }
+    }
+    TRY(agree(context, store_status(staging)));
+    for (const shipment *sent = shipments; sent != NULL; sent = sent->next) {
+        submit_shipment(context, sent, addend, mine);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status deliver_runs(coppice_context *context, const integer_run *runs, int count,
+                            int32_t addend, const coppice_integers *accepted)
+{
+    store staging = {.context = context};
+    coppice_status status = submit_delivery(&staging, runs, count, addend, accepted);
+    store_release(&staging);
+    return status;
+}
+
+coppice_status deliver_by_parts(const coppice_graph *graph, block *const *blocks, bool are_whole,
+                                int32_t addend, const coppice_integers *accepted)
+{
+    coppice_context *context = graph->home.context;
+    arena memory = {0};
+    integer_run *runs = NEW(&memory, integer_run, graph->part_count);
+    coppice_status status = agree(context, runs == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
+    if (status == COPPICE_OK) {
+        for (int p = 0; p < graph->part_count; p++) {
+            part_shape shape = graph->parts[p].shape;
+            runs[p] = (integer_run){blocks[p], graph->parts[p].owner, are_whole ? shape.first : 0,
+                                    shape.first, shape.vertices};
+        }
+        status = deliver_runs(context, runs, graph->part_count, addend, accepted);
+    }
+    arena_release(&memory);
+    return status;
+}

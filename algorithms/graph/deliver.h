@@ -1,0 +1,32 @@
+/* Handing a result of 32-bit integers to the callers' arrays, on whichever ranks the two are. */
+#ifndef ALGORITHMS_GRAPH_DELIVER_H
+#define ALGORITHMS_GRAPH_DELIVER_H
+
+#include "algorithms/graph/graph.h"
+
+/* Check a caller's array, named `name`, for a result of `total` elements, and fill in the defaults.
+ * NULL gives an empty range. Not collective: follow it with agree. */
+coppice_status accept_integers(const coppice_integers *given, int64_t total, const char *name,
+                               coppice_integers *accepted);
+
+/* Elements [first, first + count) of a result lie in `data` from element `at` on. Only the owner's
+ * rank needs `data`. */
+typedef struct integer_run {
+    block *data;
+    int owner;
+    int64_t at;
+    int64_t first;
+    int64_t count;
+} integer_run;
+
+/* Collective; waits for its own tasks. All ranks list the same runs. `addend`, such as the graph's
+ * base, is added to each element. */
+coppice_status deliver_runs(coppice_context *context, const integer_run *runs, int count,
+                            int32_t addend, const coppice_integers *accepted);
+
+/* The same for an element per vertex, in a block per part. With `are_whole` the blocks are indexed
+ * by the vertex, and parts may share one; else they start at their part's first vertex. */
+coppice_status deliver_by_parts(const coppice_graph *graph, block *const *blocks, bool are_whole,
+                                int32_t addend, const coppice_integers *accepted);
+
+#endif

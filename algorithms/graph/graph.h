@@ -1,0 +1,35 @@
+/* The inside of a graph, which every graph algorithm reads. All ranks know all of it but the
+ * content of its blocks. */
+#ifndef ALGORITHMS_GRAPH_GRAPH_H
+#define ALGORITHMS_GRAPH_GRAPH_H
+
+#include "codelets/graph/part.h"
+
+#include <coppice/graph.h>
+
+/* Without arcs: those of a single weight of 1. */
+typedef struct weight_facts {
+    weight_type type;
+    bool are_integers;
+    double least;
+    double greatest;
+} weight_facts;
+
+struct coppice_graph {
+    store home;
+    int32_t vertices;
+    int base;
+    int64_t entries;   /* as given */
+    int64_t arcs;      /* with the added reverses */
+    bool is_symmetric; /* reverses were added, so each part's `in` is its `out` */
+    int number_bytes;
+    weight_facts weights;
+
+    /* Consecutive and in the order of their owners. Each has a vertex, so a graph without vertices
+     * has no part, and an owner may have none. An owner has several only where one would pass
+     * BLOCK_LIMIT, half of task_memory_limit, or COPPICE_PART_ARCS arcs in either direction. */
+    int part_count;
+    graph_part *parts;
+};
+
+#endif
