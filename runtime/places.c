@@ -36,6 +36,11 @@ int team_size(const coppice_context *context, int index, int64_t work, int64_t l
     return busy < where->workers ? (int)busy : where->workers;
 }
 
+int cpu_worker_count(void)
+{
+    return session_get()->cpu_workers;
+}
+
 int64_t task_memory_limit(const coppice_context *context)
 {
     int64_t limit = INT64_MAX;

@@ -28,6 +28,9 @@ bool place_is_local(const coppice_context *context, int index);
  * `least` of them to be worth its start: 1 on a GPU, and at most the number of cores. */
 int team_size(const coppice_context *context, int index, int64_t work, int64_t least);
 
+/* This rank's CPU workers, which run the codelets that have no CUDA implementation. */
+int cpu_worker_count(void);
+
 /* The most that the blocks of one task may hold together, so that the tasks in flight on the
  * smallest GPU always fit it: StarPU waits for ever on one that does not. */
 int64_t task_memory_limit(const coppice_context *context);

@@ -198,7 +198,7 @@ static void submit_here(coppice_context *context, const task *work, int count)
     submitted->name = work->codelet->name;
     submitted->nbuffers = count;
     submitted->priority = allowed_priority(work->order.priority);
-    bool only_cores = session_get()->gpu_count == 0;
+    bool only_cores = session_get()->gpu_count == 0 || work->codelet->cuda == NULL;
     int64_t bytes = 0;
     for (int i = 0; i < count; i++) {
         struct starpu_data_descr use =
