@@ -116,3 +116,4 @@ include tests/formats/Makefile.inc
 include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
 include tests/cg/Makefile.inc
+include tests/graph/Makefile.inc

@@ -43,9 +43,21 @@ libcore_la_SOURCES += \
     algorithms/distribution/route.h \
     algorithms/distribution/route_plan.c \
     algorithms/distribution/route_plan.h \
+    algorithms/graph/batches.c \
+    algorithms/graph/build.h \
+    algorithms/graph/count.c \
+    algorithms/graph/dealing.c \
     algorithms/graph/deliver.c \
     algorithms/graph/deliver.h \
+    algorithms/graph/from_arrays.c \
+    algorithms/graph/generate.c \
+    algorithms/graph/get_arcs.c \
+    algorithms/graph/graph.c \
     algorithms/graph/graph.h \
+    algorithms/graph/lists.c \
+    algorithms/graph/lists.h \
+    algorithms/graph/parts.c \
+    algorithms/graph/plan.h \
     algorithms/matrix/diagonal.c \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \

@@ -28,9 +28,23 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_tile.h \
     codelets/cholesky/subtree.h \
     codelets/cholesky/tile.h \
+    codelets/graph/batch.h \
+    codelets/graph/deal.c \
+    codelets/graph/deal.h \
+    codelets/graph/draw.c \
+    codelets/graph/draw.h \
+    codelets/graph/load.c \
+    codelets/graph/load.h \
     codelets/graph/move.c \
     codelets/graph/move.h \
     codelets/graph/part.h \
+    codelets/graph/recipe.h \
+    codelets/graph/sort.c \
+    codelets/graph/sort.h \
+    codelets/graph/survey.c \
+    codelets/graph/survey.h \
+    codelets/graph/unsort.c \
+    codelets/graph/unsort.h \
     codelets/sparse/inspect.c \
     codelets/sparse/inspect.h \
     codelets/sparse/product.c \
@@ -54,7 +68,15 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_subtree.cu \
     codelets/cholesky/solve_tile.cu \
     codelets/cholesky/substitution.cuh \
+    codelets/graph/deal.cu \
+    codelets/graph/draw.cu \
+    codelets/graph/load.cu \
     codelets/graph/move.cu \
+    codelets/graph/radix.cu \
+    codelets/graph/radix.cuh \
+    codelets/graph/sort.cu \
+    codelets/graph/survey.cu \
+    codelets/graph/unsort.cu \
     codelets/launch.cuh \
     codelets/sparse/inspect.cu \
     codelets/sparse/product.cu

@@ -6,13 +6,13 @@ libcore_la_SOURCES += \
     formats/fields.c formats/fields.h \
     formats/fortran.c formats/fortran.h \
     formats/generators.c formats/generators.h \
+    formats/graph_specs.c formats/graph_specs.h \
     formats/laplacian.c \
     formats/market.c formats/market.h \
     formats/metis.c formats/metis.h \
     formats/output.c formats/output.h \
     formats/permutation.c \
     formats/read.c \
-    formats/rmat.c \
     formats/source.c formats/source.h \
     formats/stencils.c \
     formats/symmetry.c formats/symmetry.h \

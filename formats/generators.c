@@ -1,11 +1,14 @@
 /* From a spec to its generator. */
 #include "formats/generators.h"
 
+#include "formats/graph_specs.h"
+
+#include <coppice/graph.h>
 #include <coppice/io.h>
 
 int coppice_is_matrix_spec(const char *text)
 {
-    return text != NULL && (is_stencil_spec(text) || is_rmat_spec(text));
+    return text != NULL && (is_stencil_spec(text) || coppice_is_graph_spec(text));
 }
 
 static coppice_status generate_share(const char *spec, uint64_t seed, int part, int parts,
@@ -14,15 +17,15 @@ static coppice_status generate_share(const char *spec, uint64_t seed, int part, 
     if (!coppice_is_matrix_spec(spec)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "\"%s\" is not a matrix generator; there are poisson2d:N, poisson3d:N, "
-                    "solid3d:N and rmat:S[:D]",
+                    "solid3d:N, " GRAPH_SPECS,
                     spec != NULL ? spec : "");
     }
     if (part < 0 || part >= parts) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "part %d is not one of %d parts, counted from 0",
                     part, parts);
     }
-    return is_rmat_spec(spec) ? generate_rmat(spec, seed, part, parts, list)
-                              : generate_stencil(spec, part, parts, list);
+    return coppice_is_graph_spec(spec) ? generate_graph_matrix(spec, seed, part, parts, list)
+                                       : generate_stencil(spec, part, parts, list);
 }
 
 coppice_status coppice_generate_seeded_matrix(const char *spec, uint64_t seed, int part, int parts,

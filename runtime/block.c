@@ -73,6 +73,13 @@ void store_try_again(store *from)
     from->too_large = false;
 }
 
+void store_drop_copies(store *from)
+{
+    for (block *data = from->last; data != NULL; data = data->previous) {
+        block_drop_copies(data);
+    }
+}
+
 void store_discard(store *from)
 {
     for (block *data = from->last; data != NULL; data = data->previous) {

@@ -46,7 +46,8 @@ coppice_status store_status(const store *from);
 /* Forget a failure, so that a later and smaller request can succeed. */
 void store_try_again(store *from);
 
-/* block_discard for all its blocks. */
+/* block_drop_copies and block_discard for all its blocks. */
+void store_drop_copies(store *from);
 void store_discard(store *from);
 
 /* Wait for the tasks that use the store's blocks, and free everything in it. */

@@ -14,6 +14,13 @@ typedef struct entry {
 /* Check all but the arrays, and fill in the defaults. */
 coppice_status read_description(const coppice_sparse *given, coppice_sparse *described);
 
+/* One of its index arrays where the host can read it: as it is, or copied to `memory`. */
+coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int64_t count,
+                               arena *memory, const void **on_host);
+
+/* The offsets of CSR or CSC, on the host. */
+coppice_status check_offsets(const coppice_sparse *a, const void *offsets);
+
 /* The described entries from 0, each checked, with sources from `first_source`. */
 coppice_status read_entries(const coppice_sparse *described, int64_t first_source, arena *memory,
                             entry **entries);

@@ -41,8 +41,8 @@ coppice_status read_description(const coppice_sparse *given, coppice_sparse *des
     return COPPICE_OK;
 }
 
-static coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int64_t count,
-                                      arena *memory, const void **on_host)
+coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int64_t count,
+                               arena *memory, const void **on_host)
 {
     TRY(accept_caller_array(indices, a->memory, a->stream));
     *on_host = indices;
@@ -55,7 +55,7 @@ static coppice_status indices_on_host(const coppice_sparse *a, const void *indic
                         : copy_to_host(copy, indices, a->memory, count * (a->index_bits / 8));
 }
 
-static coppice_status check_offsets(const coppice_sparse *a, const void *offsets)
+coppice_status check_offsets(const coppice_sparse *a, const void *offsets)
 {
     int64_t previous = a->index_base;
     for (int64_t i = 0; i <= a->count; i++) {

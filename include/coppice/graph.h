@@ -18,7 +18,7 @@ COPPICE_API coppice_status coppice_graph_create(coppice_context *context,
 
 typedef struct coppice_generator_options {
     size_t size;
-    uint64_t seed;  /* 0 means 1 */
+    uint64_t seed;  /* 0 is a seed like any other */
     int undirected; /* add the reverse of each arc */
 } coppice_generator_options;
 
@@ -27,7 +27,7 @@ COPPICE_API int coppice_is_graph_spec(const char *text);
 
 /* Collective; waits. Generate "rmat:S[:D]", "random:S[:D]", "ssca2:S", "grid:N", "dag:S[:D]" or
  * "feeder:N", with vertices numbered from 1. The arcs and their order depend only on the spec and
- * the options, which may be NULL. */
+ * the options; NULL options give the seed 1. */
 COPPICE_API coppice_status coppice_graph_generate(coppice_context *context, const char *spec,
                                                   const coppice_generator_options *options,
                                                   coppice_graph **graph);

@@ -6,6 +6,7 @@ tests_cholesky_libchecks_la_SOURCES = \
     tests/support/device.c tests/support/device.h \
     tests/support/draw.c tests/support/draw.h \
     tests/support/entries.c tests/support/entries.h \
+    tests/support/graphs.c tests/support/graphs.h \
     tests/support/harness.c tests/support/harness.h \
     tests/support/input.c tests/support/input.h \
     tests/support/job.c tests/support/job.h \

@@ -1,8 +1,9 @@
 /* The R-MAT generator. */
-#include "formats/generators.h"
+#include "formats/graph_specs.h"
 #include "tests/formats/support.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,10 +60,14 @@ static void test_defaults_are_seed_1_and_degree_16(void **state)
 /* The id that each vertex was drawn as, plus 1. Fails unless the shuffle is a permutation. */
 static uint32_t *unshuffle(uint64_t seed, int scale)
 {
+    char spec[24];
+    snprintf(spec, sizeof spec, "rmat:%d", scale);
+    graph_recipe graph;
+    assert_ok(read_graph_spec(spec, seed, &graph));
     uint32_t *drawn_as = calloc((size_t)1 << scale, sizeof *drawn_as);
     assert_non_null(drawn_as);
     for (uint32_t id = 0; id >> scale == 0; id++) {
-        uint32_t vertex = rmat_vertex(seed, scale, id);
+        uint32_t vertex = (uint32_t)shuffled(&graph, id);
         assert_int_equal(vertex >> scale, 0);
         assert_int_equal(drawn_as[vertex], 0);
         drawn_as[vertex] = id + 1;
@@ -144,7 +149,7 @@ static void test_bad_specs_are_refused(void **state)
         {"rmat:4:", invalid, "whole numbers"},
         {"rmat:4:1.5", invalid, "whole numbers"},
         {"rmat:4:2:1", invalid, "whole numbers"},
-        {"rmat:31", COPPICE_LIMIT_EXCEEDED, "2^31 rows"},
+        {"rmat:31", COPPICE_LIMIT_EXCEEDED, "2^31 vertices"},
         {"rmat:4:1e30", COPPICE_LIMIT_EXCEEDED, "arcs"},
         {"rmat:30:262144", COPPICE_OUT_OF_MEMORY, "rmat:30:262144"},
     };

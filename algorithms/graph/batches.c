@@ -1,0 +1,87 @@
+/* The sizes and owners of batches, and the memory that a build will need. */
+#include "algorithms/graph/plan.h"
+
+#include "algorithms/distribution/integers.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+
+enum { BATCHES_PER_CORE = 16, SMALLEST_BATCH = 1 << 14, LARGEST_BATCH = 1 << 23 };
+
+/* The most that a deal task takes: the batch, its records both ways, and their workspace. */
+enum { TASK_BYTES_PER_ARC = 96 };
+
+int places_of_rank(const coppice_context *context, int rank)
+{
+    bool is_last = rank + 1 == coppice_context_ranks(context);
+    return (is_last ? place_count(context) : first_place_of(context, rank + 1)) -
+           first_place_of(context, rank);
+}
+
+int32_t batch_capacity(const coppice_context *context, int64_t arcs)
+{
+    int rank = coppice_context_rank(context);
+    const place *first = place_at(context, first_place_of(context, rank));
+    int batches =
+        first->gpu >= 0 ? places_of_rank(context, rank) : BATCHES_PER_CORE * first->workers;
+    int64_t capacity = smaller(larger(divide_up(arcs, batches), SMALLEST_BATCH), LARGEST_BATCH);
+    return (int32_t)smaller(capacity, task_memory_limit(context) / TASK_BYTES_PER_ARC);
+}
+
+void reserve_batches(batch_list *list, int64_t most)
+{
+    list->batches = NEW(&list->home->memory, arc_batch, most);
+}
+
+void add_batch(batch_list *list, int32_t capacity, weight_type type)
+{
+    if (list->batches == NULL) {
+        return;
+    }
+    coppice_context *context = list->home->context;
+    int rank = coppice_context_rank(context);
+    int owner = first_place_of(context, rank) + list->count % places_of_rank(context, rank);
+    arc_batch *batch = &list->batches[list->count++];
+    *batch = (arc_batch){.capacity = capacity, .type = type};
+    batch->ends =
+        block_create(list->home, owner, BATCH_HEADER_BYTES + capacity * (int64_t)sizeof(arc_ends));
+    if (type != WEIGHTS_ONE) {
+        batch->weights = block_create(list->home, owner, (int64_t)capacity * weight_bytes(type));
+    }
+}
+
+block *local_scratch(store *from, int64_t bytes)
+{
+    int owner = first_place_of(from->context, coppice_context_rank(from->context));
+    return block_create(from, owner, bytes);
+}
+
+double bytes_of_lists(const coppice_graph *graph, double vertices, double out_arcs, double in_arcs)
+{
+    double outgoing =
+        4 * vertices + (4 + graph->number_bytes + weight_bytes(graph->weights.type)) * out_arcs;
+    return outgoing + (graph->is_symmetric ? 0 : 4 * (vertices + in_arcs));
+}
+
+/* What a GPU evicts stays on the host when it comes back, so in the end all of it is there. */
+double bytes_on_host(const coppice_context *context, int owner, double bytes)
+{
+    const place *where = place_at(context, owner);
+    return where->gpu < 0 || bytes > (double)where->memory ? bytes : 0;
+}
+
+coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries)
+{
+    coppice_context *context = graph->home.context;
+    int rank = coppice_context_rank(context);
+    double arcs = graph->is_symmetric ? 2 * entries : entries;
+    /* The graph's types are still unset; each arc takes a number, and its vertex for the sort. */
+    double lists = bytes_of_lists(graph, graph->vertices, arcs, arcs) + 8 * arcs;
+    double bytes = 0;
+    for (int p = 0; p < places_of_rank(context, rank); p++) {
+        int owner = first_place_of(context, rank) + p;
+        bytes += bytes_on_host(context, owner,
+                               batch_bytes / places_of_rank(context, rank) +
+                                   lists * place_at(context, owner)->share);
+    }
+    return require_memory(context, "building the graph", bytes);
+}

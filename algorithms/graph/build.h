@@ -1,0 +1,41 @@
+/* Making a graph from batches of arcs that tasks fill, wherever they come from. */
+#ifndef ALGORITHMS_GRAPH_BUILD_H
+#define ALGORITHMS_GRAPH_BUILD_H
+
+#include "algorithms/graph/graph.h"
+#include "codelets/graph/batch.h"
+
+/* This rank's batches. The arcs are numbered batch by batch, rank by rank. */
+typedef struct batch_list {
+    store *home;
+    int count;
+    arc_batch *batches;
+} batch_list;
+
+/* Collective. Makes the batches in `list->home`, and submits the tasks that fill them, at positions
+ * under 2^47 if they can fail. It sets the graph's vertices, base and is_symmetric first. */
+typedef coppice_status arc_supplier(void *source, coppice_graph *graph, batch_list *list);
+
+/* Collective; waits, and ends the public call. */
+coppice_status build_graph(coppice_context *context, arc_supplier *supply, void *source,
+                           coppice_graph **built);
+
+/* For suppliers: */
+
+/* Collective. Refuse a graph that cannot fit, before any work. This rank's batches will take
+ * `batch_bytes`, and all ranks give about `entries`. */
+coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries);
+
+/* How many of this rank's `arcs` a batch should take. */
+int32_t batch_capacity(const coppice_context *context, int64_t arcs);
+
+/* Room for `most` batches. Like the next, it leaves a failure in the store's status. */
+void reserve_batches(batch_list *list, int64_t most);
+
+/* The rank's owners take batches in turn. */
+void add_batch(batch_list *list, int32_t capacity, weight_type type);
+
+/* Scratch for the tasks of this rank. */
+block *local_scratch(store *from, int64_t bytes);
+
+#endif

@@ -1,0 +1,54 @@
+/* What all ranks know of the arcs once they are counted, and the steps of a build that use it. */
+#ifndef ALGORITHMS_GRAPH_PLAN_H
+#define ALGORITHMS_GRAPH_PLAN_H
+
+#include "algorithms/graph/build.h"
+#include "codelets/graph/deal.h"
+#include "codelets/graph/survey.h"
+
+/* One batch of any rank. */
+typedef struct counted_batch {
+    int owner;
+    int64_t first_entry;
+    const survey *found;
+} counted_batch;
+
+typedef struct build_plan {
+    coppice_graph *graph;
+    store *home;
+    bucketing buckets;
+    const arc_batch *local;
+    block **surveys;        /* of the local batches */
+    const int64_t *firsts;  /* the first batch of each rank, and the number of all */
+    counted_batch *batches; /* of all ranks */
+    int64_t *totals[2];     /* of the outgoing and the incoming lists, by bucket */
+} build_plan;
+
+/* Collective; waits for the batches. Fills the plan, and the graph's counts and weight facts. */
+coppice_status count_arcs(build_plan *plan, const batch_list *list);
+
+/* What a batch gives to the lists of a bucket. */
+static inline int32_t records_for(const counted_batch *batch, bucketing buckets, direction way,
+                                  int bucket)
+{
+    const int32_t *tails = (const int32_t *)(batch->found + 1);
+    return (way != INCOMING ? tails[bucket] : 0) +
+           (way != OUTGOING ? tails[buckets.count + bucket] : 0);
+}
+
+/* Collective. Cuts the graph into parts, and describes their blocks. */
+coppice_status cut_into_parts(const build_plan *plan);
+
+/* Collective; waits. Fills the parts' lists of one direction. */
+coppice_status build_lists(const build_plan *plan, direction way);
+
+/* The bytes that the blocks of so many vertices and arcs take. */
+double bytes_of_lists(const coppice_graph *graph, double vertices, double out_arcs, double in_arcs);
+
+/* Of `bytes` in the blocks of a place, those that its rank's host has to hold. */
+double bytes_on_host(const coppice_context *context, int owner, double bytes);
+
+/* The number of a rank's places. */
+int places_of_rank(const coppice_context *context, int rank);
+
+#endif

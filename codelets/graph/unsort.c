@@ -1,0 +1,31 @@
+#include "codelets/graph/unsort.h"
+
+unsort_memory memory_of_unsort(const unsort_arguments *a, void *const *data)
+{
+    return (unsort_memory){data[0], lists_in(data[1], a->shape.vertices), data[2],
+                           a->type != WEIGHTS_ONE ? data[3] : NULL};
+}
+
+static void unsort_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const unsort_arguments a = *(const unsort_arguments *)arguments;
+    const unsort_memory at = memory_of_unsort(arguments, data);
+    for (int32_t arc = a.first_arc, tail = 0; arc < a.end_arc; arc++) {
+        unsort_arc(&a, &at, arc, &tail);
+    }
+}
+
+static const codelet unsort_codelet = {.name = "unsort arcs", unsort_cpu, IF_CUDA(unsort_cuda)};
+
+void submit_unsort(coppice_context *context, block *window, const graph_part *part,
+                   unsort_arguments which)
+{
+    submit(
+        context,
+        &(task){
+            &unsort_codelet,
+            {{window, CONCURRENT}, {part->out, READ}, {part->numbers, READ}, {part->weights, READ}},
+            ARGUMENTS(which),
+            .cost = {.bytes = 64.0 * (which.end_arc - which.first_arc)}});
+}
