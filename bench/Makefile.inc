@@ -24,3 +24,15 @@ endif
 if HAVE_CHOLMOD
 bench_cholesky_SOURCES += bench/solver_cholmod.c
 endif
+
+noinst_PROGRAMS += bench/graphs
+bench_graphs_SOURCES = \
+    bench/graph/contest.h \
+    bench/graph/main.c \
+    bench/graph/subject.c bench/graph/subject.h \
+    bench/host.c bench/host.h \
+    tests/support/device.c tests/support/device.h \
+    tests/support/draw.c tests/support/draw.h \
+    tests/support/job.c tests/support/job.h
+bench_graphs_CPPFLAGS = $(AM_CPPFLAGS)
+bench_graphs_LDADD = libcoppice.la $(CUDA_LIBS) $(MPI_LIBS) -ldl

@@ -29,3 +29,6 @@ if(HAVE_CUDA)
                    "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented3"
                COMMAND ${on_gpu})
 endif()
+
+coppice_test(NAME graph.benchmark
+             COMMAND "${BUILD_DIR}/bench/graphs" --cpu --arrays --repeat 2 rmat:8 shuffled-ring:100)
