@@ -20,9 +20,13 @@ coppice_status about_matrix(command *run, coppice_status status)
                                coppice_last_message());
 }
 
-static coppice_status generate_entries(command *run, coppice_sparse **entries)
+static coppice_status generate_entries(command *run, matrix_reading reading,
+                                       coppice_sparse **entries)
 {
     const char *spec = run->operands[0];
+    if (reading == READ_LAPLACIAN) {
+        return ON_RANK_ZERO(run, coppice_generate_laplacian(spec, run->seed, entries));
+    }
     if (run->check) {
         return ON_RANK_ZERO(run, coppice_generate_seeded_matrix(spec, run->seed, 0, 1, entries));
     }
@@ -38,7 +42,8 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
                                                     : coppice_read_matrix(path, entries));
     const char *hint = "";
     if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
-        hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N and rmat:S[:D]";
+        hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N, rmat:S[:D], "
+               "random:S[:D], ssca2:S, grid:N, dag:S[:D] and feeder:N";
     } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_MATRIX_OR_HINT &&
                strstr(path, ".graph") != NULL) {
         hint = "; a graph needs --laplacian";
@@ -53,7 +58,7 @@ coppice_status load_matrix_operand(command *run, matrix_reading reading, coppice
 {
     report *out = &run->report;
     report_progress(out, "reading");
-    TRY(coppice_is_matrix_spec(run->operands[0]) ? generate_entries(run, entries)
+    TRY(coppice_is_matrix_spec(run->operands[0]) ? generate_entries(run, reading, entries)
                                                  : read_entries(run, reading, entries));
     report_time(out, "read");
 

@@ -101,8 +101,8 @@ static coppice_status prepare(command *run)
         return USAGE_ERROR(out,
                            "--analyse-only finds no solution, so it takes no -o, --check or --rhs");
     }
-    if (given.laplacian && coppice_is_matrix_spec(matrix)) {
-        return USAGE_ERROR(out, "--laplacian takes a graph file, and %s is a matrix generator",
+    if (given.laplacian && coppice_is_matrix_spec(matrix) && !coppice_is_graph_spec(matrix)) {
+        return USAGE_ERROR(out, "--laplacian takes a graph file or spec, and %s is a matrix",
                            matrix);
     }
     if (is_standard_input(matrix) + is_standard_input(given.rhs) +

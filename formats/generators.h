@@ -8,6 +8,7 @@
 bool is_stencil_spec(const char *spec);
 coppice_status generate_stencil(const char *spec, int part, int parts, triplets *list);
 
+/* It refuses a spec that is not a graph's. */
 coppice_status generate_graph_matrix(const char *spec, uint64_t seed, int part, int parts,
                                      triplets *list);
 

@@ -1,5 +1,6 @@
 /* A graph's Laplacian plus the identity, which is positive definite for any graph. */
 #include "formats/boeing.h"
+#include "formats/generators.h"
 #include "formats/market.h"
 #include "formats/metis.h"
 #include "runtime/memory.h"
@@ -75,6 +76,15 @@ static coppice_status build_laplacian(triplets *list, arena *memory)
     return COPPICE_OK;
 }
 
+static coppice_status deliver_laplacian(triplets *arcs, coppice_status status,
+                                        coppice_sparse **matrix)
+{
+    arena memory = {0};
+    status = status == COPPICE_OK ? build_laplacian(arcs, &memory) : status;
+    arena_release(&memory);
+    return triplets_deliver(arcs, status, matrix);
+}
+
 coppice_status coppice_read_laplacian(const char *path, coppice_sparse **matrix)
 {
     source input;
@@ -82,8 +92,11 @@ coppice_status coppice_read_laplacian(const char *path, coppice_sparse **matrix)
     triplets list = {.name = input.name};
     status = status == COPPICE_OK ? read_arcs(&input, &list) : status;
     source_close(&input);
-    arena memory = {0};
-    status = status == COPPICE_OK ? build_laplacian(&list, &memory) : status;
-    arena_release(&memory);
-    return triplets_deliver(&list, status, matrix);
+    return deliver_laplacian(&list, status, matrix);
+}
+
+coppice_status coppice_generate_laplacian(const char *spec, uint64_t seed, coppice_sparse **matrix)
+{
+    triplets list = {.name = spec};
+    return deliver_laplacian(&list, generate_graph_matrix(spec, seed, 0, 1, &list), matrix);
 }

@@ -74,7 +74,7 @@ coppice_status require_room(const coppice_graph *graph, double batch_bytes, doub
     coppice_context *context = graph->home.context;
     int rank = coppice_context_rank(context);
     double arcs = graph->is_symmetric ? 2 * entries : entries;
-    /* The graph's types are still unset; each arc takes a number, and its vertex for the sort. */
+    /* The graph's types are not known yet: an arc takes a number, and its vertex for the sort. */
     double lists = bytes_of_lists(graph, graph->vertices, arcs, arcs) + 8 * arcs;
     double bytes = 0;
     for (int p = 0; p < places_of_rank(context, rank); p++) {

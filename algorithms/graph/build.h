@@ -13,7 +13,8 @@ typedef struct batch_list {
 } batch_list;
 
 /* Collective. Makes the batches in `list->home`, and submits the tasks that fill them, at positions
- * under 2^47 if they can fail. It sets the graph's vertices, base and is_symmetric first. */
+ * under 2^47 if they can fail. It sets the graph's vertices, base and is_symmetric first, and may
+ * ask for a number_bytes of 8. */
 typedef coppice_status arc_supplier(void *source, coppice_graph *graph, batch_list *list);
 
 /* Collective; waits, and ends the public call. */

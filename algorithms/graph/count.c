@@ -117,7 +117,8 @@ static void add_up(build_plan *plan, void *surveys, int64_t count)
     for (int k = 0; k < plan->buckets.count; k++) {
         graph->arcs += plan->totals[OUTGOING][k];
     }
-    graph->number_bytes = graph->entries * (graph->is_symmetric ? 2 : 1) > UINT32_MAX ? 8 : 4;
+    int64_t numbers = graph->entries * (graph->is_symmetric ? 2 : 1);
+    graph->number_bytes = (int)larger(graph->number_bytes, numbers > UINT32_MAX ? 8 : 4);
     graph->weights = facts_of_weights(plan->batches, count);
 }
 

@@ -127,11 +127,14 @@ static void compare_with_serial(row *run)
     coppice_sparse_free(arcs);
 }
 
-static void print_header(const coppice_rank_info *total, const graph_settings *chosen)
+static void print_header(const coppice_rank_info *total, const graph_settings *chosen,
+                         double idle_bytes)
 {
-    printf("%s; ranks %d, CPU workers %d, GPUs %d%s%s; %s. Milliseconds, best (median) of %d.\n\n",
+    printf("%s; ranks %d, CPU workers %d, GPUs %d%s%s; %s. Milliseconds, best (median) of "
+           "%d. A rank holds %.0f MB before any graph.\n\n",
            host_processor(), job_ranks(), total->cpu_workers, total->gpus,
-           total->gpus > 0 ? ", " : "", total->gpu_name, total->scheduler, chosen->repeats);
+           total->gpus > 0 ? ", " : "", total->gpu_name, total->scheduler, chosen->repeats,
+           idle_bytes / 1e6);
     puts(
         "| Problem | Vertices | Arcs | Built from | Build | Bytes an arc | Host peak of a rank, MB "
         "| Coppice | Serial | Speed-up | Check |\n|---|--:|--:|---|--:|--:|--:|--:|--:|--:|---|");
@@ -206,8 +209,9 @@ int main(int argc, char **argv)
     coppice_context *context = NULL;
     require(job_create_context(&options, &context));
     coppice_rank_info total = job_total_info(context);
+    double idle_bytes = job_max(host_peak_bytes());
     if (job_rank() == 0) {
-        print_header(&total, &chosen);
+        print_header(&total, &chosen, idle_bytes);
     }
     bool correct = true;
     for (const char *const *name = optind < argc ? (const char *const *)argv + optind

@@ -30,15 +30,19 @@ COPPICE_API coppice_status coppice_read_dense(const char *path, int64_t rows,
 COPPICE_API int coppice_is_matrix_spec(const char *text);
 
 /* Generate "poisson2d:N", "poisson3d:N" or "solid3d:N" as COPPICE_LOWER 32-bit triplets, or
- * "rmat:S[:D]" as COPPICE_GENERAL ones, with a triplet for each of its parallel arcs. The rows (of
- * rmat, the arcs) are cut into `parts` consecutive shares, and only share `part` (from 0) is made:
- * pass 0 and 1 for the whole matrix, or each rank's number and the number of ranks. */
+ * a graph of coppice/graph.h as COPPICE_GENERAL ones, with a triplet for each arc. The rows (of
+ * a graph, the arcs) are cut into `parts` consecutive shares, and only share `part` (from 0) is
+ * made: pass 0 and 1 for the whole matrix, or each rank's number and the number of ranks. */
 COPPICE_API coppice_status coppice_generate_matrix(const char *spec, int part, int parts,
                                                    coppice_sparse **matrix);
 
 /* The same with a seed other than 1. The stencils ignore it. */
 COPPICE_API coppice_status coppice_generate_seeded_matrix(const char *spec, uint64_t seed, int part,
                                                           int parts, coppice_sparse **matrix);
+
+/* As coppice_read_laplacian, for the whole of a generated graph. */
+COPPICE_API coppice_status coppice_generate_laplacian(const char *spec, uint64_t seed,
+                                                      coppice_sparse **matrix);
 
 /* An ordering as plain text: the numbers 1..n, each once, in the order of elimination. The arrays
  * have n elements and number rows from `index_base`. */

@@ -42,6 +42,11 @@ class Answers(CommandTest):
         self.assertAlmostEqual(report["log_determinant"], math.log(8))
         self.failure(2, "malformed_input", "--laplacian", "solve", graph)
 
+    def test_laplacian_of_a_spec(self):
+        # A ring of four, whose Laplacian has the eigenvalues 0, 2, 2 and 4.
+        report = self.report("solve", "grid:2", "--laplacian", "--check")
+        self.assertAlmostEqual(report["log_determinant"], math.log(45))
+
     def test_tuning_options_reach_the_solver(self):
         tuning = ("--tile-size", "16", "--subtree-memory", "8KiB", "--reproducible")
         report = self.report("solve", "poisson3d:8", "--check", *tuning)
