@@ -113,6 +113,7 @@ include bench/Makefile.inc
 include examples/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/formats/Makefile.inc
+include tests/graph_files/Makefile.inc
 include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
 include tests/cg/Makefile.inc

@@ -36,3 +36,12 @@ bench_graphs_SOURCES = \
     tests/support/job.c tests/support/job.h
 bench_graphs_CPPFLAGS = $(AM_CPPFLAGS)
 bench_graphs_LDADD = libcoppice.la $(CUDA_LIBS) $(MPI_LIBS) -ldl
+
+noinst_PROGRAMS += bench/reading
+bench_reading_SOURCES = \
+    bench/reading.c \
+    bench/host.c bench/host.h \
+    tests/support/draw.c tests/support/draw.h \
+    tests/support/job.c tests/support/job.h
+bench_reading_CPPFLAGS = $(AM_CPPFLAGS)
+bench_reading_LDADD = libcoppice.la $(MPI_LIBS) -ldl

@@ -7,8 +7,29 @@ libcore_la_SOURCES += \
     formats/fortran.c formats/fortran.h \
     formats/generators.c formats/generators.h \
     formats/graph_specs.c formats/graph_specs.h \
+    formats/graph/adjacency.c \
+    formats/graph/cells.c formats/graph/cells.h \
+    formats/graph/choice.c formats/graph/choice.h \
+    formats/graph/crew.c formats/graph/crew.h \
+    formats/graph/dimacs.c \
+    formats/graph/file.h \
+    formats/graph/header.c formats/graph/header.h \
+    formats/graph/layout.c formats/graph/layout.h \
+    formats/graph/matrices.c \
+    formats/graph/mentions.c formats/graph/mentions.h \
+    formats/graph/names.c formats/graph/names.h \
+    formats/graph/open.c \
+    formats/graph/read.c formats/graph/read.h \
+    formats/graph/results.c \
+    formats/graph/rounds.c formats/graph/rounds.h \
+    formats/graph/rows.c \
+    formats/graph/sample.c formats/graph/sample.h \
+    formats/graph/shares.c formats/graph/shares.h \
+    formats/graph/tsort.c \
+    formats/graph/write.c \
     formats/laplacian.c \
     formats/market.c formats/market.h \
+    formats/marks.c formats/marks.h \
     formats/metis.c formats/metis.h \
     formats/output.c formats/output.h \
     formats/permutation.c \
@@ -18,5 +39,6 @@ libcore_la_SOURCES += \
     formats/symmetry.c formats/symmetry.h \
     formats/table.c formats/table.h \
     formats/trace_json.c \
+    formats/utf16.c formats/utf16.h \
     formats/views.c formats/views.h \
     formats/write.c

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 1 << 16, TRIPLET_BYTES = 2 * sizeof(int32_t) + sizeof(double) };
+enum { FIRST_CAPACITY = 1 << 16 };
 
 /* Memory follows what has been read, so a short file with a huge header is reported as truncated.
  * Once the first array is full the promise looks serious, and is refused if it cannot be kept. */
@@ -48,22 +48,38 @@ static coppice_status resize_triplets(triplets *list, int64_t capacity)
 {
     TRY(resize_indices(&list->row, capacity));
     TRY(resize_indices(&list->column, capacity));
-    TRY(resize_values(&list->value, capacity));
+    if (!list->is_pattern) {
+        TRY(resize_values(&list->value, capacity));
+    }
     list->capacity = capacity;
     return COPPICE_OK;
 }
 
+static size_t triplet_bytes(const triplets *list)
+{
+    return 2 * sizeof(int32_t) + (list->is_pattern ? 0 : sizeof(double));
+}
+
 coppice_status triplets_reserve(triplets *list, int64_t capacity)
 {
-    TRY(require_host_memory(list->name, (double)(capacity - list->count) * TRIPLET_BYTES));
+    TRY(require_host_memory(list->name,
+                            (double)(capacity - list->count) * (double)triplet_bytes(list)));
     return resize_triplets(list, capacity);
 }
 
 coppice_status triplets_grow(triplets *list)
 {
     int64_t capacity = 0;
-    TRY(next_capacity(list->name, list->capacity, list->promised, TRIPLET_BYTES, &capacity));
+    TRY(next_capacity(list->name, list->capacity, list->promised, triplet_bytes(list), &capacity));
     return resize_triplets(list, capacity);
+}
+
+coppice_status triplets_make_room(triplets *list, int64_t more)
+{
+    while (list->capacity < list->count + more) {
+        TRY(triplets_grow(list));
+    }
+    return COPPICE_OK;
 }
 
 void triplets_release(triplets *list)

@@ -11,6 +11,7 @@ typedef struct triplets {
     const char *name; /* of the input, for messages */
     int64_t rows, columns;
     coppice_storage storage;
+    bool is_pattern;  /* it has no `value`, and is not filled by triplets_put */
     int64_t promised; /* the entries that a header announces; not trusted with memory */
     int64_t count, capacity;
     int32_t *row, *column;
@@ -19,6 +20,7 @@ typedef struct triplets {
 
 coppice_status triplets_reserve(triplets *list, int64_t capacity);
 coppice_status triplets_grow(triplets *list);
+coppice_status triplets_make_room(triplets *list, int64_t more);
 void triplets_release(triplets *list);
 
 /* For a list that has room. */

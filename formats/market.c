@@ -1,18 +1,10 @@
 #include "formats/market.h"
 
 #include "formats/fields.h"
-#include "formats/symmetry.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-typedef struct market_header {
-    bool vector, array, pattern;
-    symmetry symmetry;
-    int64_t rows, columns;
-    int64_t records; /* the lines of data that follow */
-} market_header;
 
 /* The text after "%%MatrixMarket", or NULL if the line is no banner. */
 static const char *banner_words(const char *line)
@@ -107,7 +99,7 @@ static coppice_status parse_sizes(const source *input, market_header *header)
 }
 
 /* Lines above the banner are a title. */
-static coppice_status read_header(source *input, market_header *header)
+coppice_status read_market_header(source *input, market_header *header)
 {
     *header = (market_header){0};
     const char *words = NULL;
@@ -126,10 +118,9 @@ static coppice_status read_header(source *input, market_header *header)
     return parse_sizes(input, header);
 }
 
-static coppice_status next_entry_line(source *input, const market_header *header, int64_t done)
+coppice_status check_market_count(const source *input, const market_header *header, int64_t done)
 {
-    TRY(source_next_record(input));
-    if (input->line == NULL) {
+    if (done < header->records) {
         return MALFORMED(input,
                          "the file is truncated: it ends after %" PRId64 " of %" PRId64 " entries",
                          done, header->records);
@@ -137,47 +128,67 @@ static coppice_status next_entry_line(source *input, const market_header *header
     return COPPICE_OK;
 }
 
+static coppice_status refuse_surplus(const source *input, const market_header *header)
+{
+    return MALFORMED(input, "\"%s\" follows the %" PRId64 " entries that the header promises",
+                     excerpt_of(input->line, input->length).text, header->records);
+}
+
 static coppice_status expect_file_end(source *input, const market_header *header)
 {
     TRY(source_next_record(input));
-    if (input->line != NULL) {
-        return MALFORMED(input, "\"%s\" follows the %" PRId64 " entries that the header promises",
-                         excerpt_of(input->line, input->length).text, header->records);
+    return input->line != NULL ? refuse_surplus(input, header) : COPPICE_OK;
+}
+
+static coppice_status parse_entry(const source *input, const market_header *header, triplets *list)
+{
+    const char *cursor = input->line;
+    int32_t row = 0;
+    int32_t column = 1;
+    double value = 1;
+    TRY(take_index(input, &cursor, "row index", header->rows, &row));
+    if (!header->vector) {
+        TRY(take_index(input, &cursor, "column index", header->columns, &column));
     }
-    return COPPICE_OK;
+    if (!header->pattern) {
+        TRY(take_last_value(input, &cursor, &value));
+    }
+    TRY(expect_line_end(input, cursor, header->pattern ? "a position" : "a position and a value"));
+    if (header->symmetry == SYMMETRY_SKEW) {
+        TRY(check_skew_entry(input, row, column, value));
+    }
+    return triplets_add(list, row, column, value);
+}
+
+coppice_status parse_market_entries(source *input, const market_header *header, int64_t *done,
+                                    triplets *list)
+{
+    for (;; ++*done) {
+        TRY(source_next_record(input));
+        if (input->line == NULL) {
+            return COPPICE_OK;
+        }
+        TRY(*done < header->records ? parse_entry(input, header, list)
+                                    : refuse_surplus(input, header));
+    }
 }
 
 static coppice_status read_coordinates(source *input, const market_header *header, triplets *list)
 {
+    int64_t done = 0;
     list->promised = header->records;
-    for (int64_t k = 0; k < header->records; k++) {
-        TRY(next_entry_line(input, header, k));
-        const char *cursor = input->line;
-        int32_t row = 0;
-        int32_t column = 1;
-        double value = 1;
-        TRY(take_index(input, &cursor, "row index", header->rows, &row));
-        if (!header->vector) {
-            TRY(take_index(input, &cursor, "column index", header->columns, &column));
-        }
-        if (!header->pattern) {
-            TRY(take_last_value(input, &cursor, &value));
-        }
-        TRY(expect_line_end(input, cursor,
-                            header->pattern ? "a position" : "a position and a value"));
-        if (header->symmetry == SYMMETRY_SKEW) {
-            TRY(check_skew_entry(input, row, column, value));
-        }
-        TRY(triplets_add(list, row, column, value));
-    }
-    return COPPICE_OK;
+    TRY(parse_market_entries(input, header, &done, list));
+    return check_market_count(input, header, done);
 }
 
 /* Several values on a line suggest a matrix typed by rows, which would be read transposed. */
 static coppice_status read_array_value(source *input, const market_header *header, int64_t done,
                                        double *value)
 {
-    TRY(next_entry_line(input, header, done));
+    TRY(source_next_record(input));
+    if (input->line == NULL) {
+        return check_market_count(input, header, done);
+    }
     const char *cursor = input->line;
     TRY(take_last_value(input, &cursor, value));
     return expect_line_end(input, cursor, "one value a line, column after column");
@@ -200,7 +211,7 @@ static coppice_status read_array_nonzeros(source *input, const market_header *he
     return COPPICE_OK;
 }
 
-static coppice_status read_entries(source *input, const market_header *header, triplets *list)
+coppice_status read_market_entries(source *input, const market_header *header, triplets *list)
 {
     list->rows = header->rows;
     list->columns = header->columns;
@@ -213,8 +224,8 @@ static coppice_status read_entries(source *input, const market_header *header, t
 coppice_status read_market_matrix(source *input, triplets *list)
 {
     market_header header;
-    TRY(read_header(input, &header));
-    return read_entries(input, &header, list);
+    TRY(read_market_header(input, &header));
+    return read_market_entries(input, &header, list);
 }
 
 static coppice_status read_whole_array(source *input, const market_header *header, value_list *list)
@@ -250,7 +261,7 @@ static coppice_status scatter(const triplets *list, double **values)
 coppice_status read_market_dense(source *input, int64_t rows, coppice_dense *dense)
 {
     market_header header;
-    TRY(read_header(input, &header));
+    TRY(read_market_header(input, &header));
     bool lone_row = header.rows == 1 && header.columns == rows;
     dense->rows = lone_row ? rows : header.rows;
     dense->columns = lone_row ? 1 : header.columns;
@@ -268,7 +279,7 @@ coppice_status read_market_dense(source *input, int64_t rows, coppice_dense *den
         return status;
     }
     triplets list = {.name = input->name};
-    coppice_status status = read_entries(input, &header, &list);
+    coppice_status status = read_market_entries(input, &header, &list);
     status = status == COPPICE_OK ? scatter(&list, &dense->values) : status;
     triplets_release(&list);
     return status;

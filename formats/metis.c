@@ -6,14 +6,9 @@
 
 #include <inttypes.h>
 
-typedef struct metis_header {
-    int64_t vertices, edges;
-    int64_t vertex_fields; /* the size and the weights that start a vertex's line */
-    bool edge_weights;
-} metis_header;
-
-static coppice_status read_header(source *input, metis_header *header)
+coppice_status read_metis_header(source *input, metis_header *header)
 {
+    *header = (metis_header){0};
     TRY(skip_titles(input));
     const char *cursor = input->line;
     int64_t format = 0;
@@ -39,8 +34,8 @@ static coppice_status read_header(source *input, metis_header *header)
     return COPPICE_OK;
 }
 
-static coppice_status parse_vertex(const source *input, const metis_header *header, int32_t vertex,
-                                   triplets *arcs)
+static coppice_status parse_vertex(const source *input, const metis_header *header,
+                                   metis_tally *done, triplets *arcs)
 {
     const char *cursor = input->line;
     for (int64_t i = 0; i < header->vertex_fields; i++) {
@@ -54,43 +49,57 @@ static coppice_status parse_vertex(const source *input, const metis_header *head
         if (header->edge_weights) {
             TRY(take_value(input, &cursor, &weight));
         }
-        if (arcs->count == 2 * header->edges) {
+        if (done->arcs++ >= 2 * header->edges) {
             return MALFORMED(input, "more than the %" PRId64 " edges that the header promises",
                              header->edges);
         }
-        TRY(triplets_add(arcs, vertex, neighbour, weight));
+        TRY(triplets_add(arcs, (int32_t)done->lines, neighbour, weight));
+    }
+    return COPPICE_OK;
+}
+
+coppice_status parse_metis_vertices(source *input, const metis_header *header, metis_tally *done,
+                                    triplets *arcs)
+{
+    for (;;) {
+        TRY(source_next_record_or_blank(input));
+        if (input->line == NULL) {
+            return COPPICE_OK;
+        }
+        done->lines++;
+        if (*skip_separators(input->line) == '\0') {
+            continue;
+        }
+        if (done->lines > header->vertices) {
+            return MALFORMED(input,
+                             "more lines than the %" PRId64 " vertices that the header promises; "
+                             "a blank line counts as a vertex without neighbours",
+                             header->vertices);
+        }
+        TRY(parse_vertex(input, header, done, arcs));
+    }
+}
+
+/* Editors trim the blank lines of last vertices without neighbours; the count of edges tells that
+ * from truncation. */
+coppice_status check_metis_count(const source *input, const metis_header *header, metis_tally done)
+{
+    if (done.arcs != 2 * header->edges) {
+        return MALFORMED(input,
+                         "%sit lists %" PRId64 " neighbours, but %" PRId64 " edges need %" PRId64,
+                         done.lines < header->vertices ? "the file is truncated: " : "", done.arcs,
+                         header->edges, 2 * header->edges);
     }
     return COPPICE_OK;
 }
 
 coppice_status read_metis_graph(source *input, triplets *arcs)
 {
-    metis_header header = {0};
-    TRY(read_header(input, &header));
+    metis_header header;
+    TRY(read_metis_header(input, &header));
     arcs->rows = arcs->columns = header.vertices;
     arcs->promised = 2 * header.edges;
-
-    /* Editors trim the blank lines of last vertices without neighbours; the count of edges tells
-     * that from truncation. */
-    for (int64_t vertex = 1; vertex <= header.vertices && input->line != NULL; vertex++) {
-        TRY(source_next_record_or_blank(input));
-        if (input->line != NULL) {
-            TRY(parse_vertex(input, &header, (int32_t)vertex, arcs));
-        }
-    }
-    bool ended_early = input->line == NULL;
-    TRY(source_next_record(input));
-    if (input->line != NULL) {
-        return MALFORMED(input,
-                         "more lines than the %" PRId64 " vertices that the header promises; "
-                         "a blank line counts as a vertex without neighbours",
-                         header.vertices);
-    }
-    if (arcs->count != 2 * header.edges) {
-        return MALFORMED(input,
-                         "%sit lists %" PRId64 " neighbours, but %" PRId64 " edges need %" PRId64,
-                         ended_early ? "the file is truncated: " : "", arcs->count, header.edges,
-                         2 * header.edges);
-    }
-    return COPPICE_OK;
+    metis_tally done = {0};
+    TRY(parse_metis_vertices(input, &header, &done, arcs));
+    return check_metis_count(input, &header, done);
 }

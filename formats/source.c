@@ -1,5 +1,6 @@
 #include "formats/source.h"
 
+#include "formats/utf16.h"
 #include "runtime/memory.h"
 
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { BLOCK_BYTES = 256 << 10 };
+enum { BLOCK_BYTES = 256 << 10, MOST_DECODED_BYTES = 2 * BLOCK_BYTES };
 
 void source_message(const source *input, const char *format, ...)
 {
@@ -41,34 +42,58 @@ bool starts_with_word(const char *text, const char *word)
     return true;
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    size_t length = strlen(path);
+    length -= length >= 3 && starts_with_word(path + length - 3, ".gz") ? 3 : 0;
+    return length >= strlen(extension) &&
+           starts_with_word(path + length - strlen(extension), extension);
+}
+
+/* In runs that a byte can count, which compilers vectorise. */
+int64_t count_line_ends(const char *text, size_t length)
+{
+    enum { RUN = 240 };
+    int64_t count = 0;
+    for (; length >= RUN; text += RUN, length -= RUN) {
+        unsigned char in_run = 0;
+        for (int i = 0; i < RUN; i++) {
+            in_run += text[i] == '\n';
+        }
+        count += in_run;
+    }
+    for (size_t i = 0; i < length; i++) {
+        count += text[i] == '\n';
+    }
+    return count;
+}
+
 /* Turn CRLF and CR into LF, in place, and return the new length. */
 static size_t unify_line_ends(source *input, char *block, size_t length)
 {
-    if (!input->after_return && memchr(block, '\r', length) == NULL) {
-        return length;
+    if (length == 0) {
+        return 0;
     }
-    size_t kept = 0;
-    bool after_return = input->after_return;
-    for (size_t i = 0; i < length; i++) {
-        char c = block[i];
-        if (c == '\r') {
-            block[kept++] = '\n';
-        } else if (c != '\n' || !after_return) {
-            block[kept++] = c;
-        }
-        after_return = c == '\r';
+    const char *end = block + length;
+    const char *rest = input->after_return && *block == '\n' ? block + 1 : block;
+    input->after_return = end[-1] == '\r';
+    char *kept = block;
+    for (const char *mark; (mark = memchr(rest, '\r', (size_t)(end - rest))) != NULL;) {
+        memmove(kept, rest, (size_t)(mark - rest));
+        kept += mark - rest;
+        *kept++ = '\n';
+        rest = mark + 1 < end && mark[1] == '\n' ? mark + 2 : mark + 1;
     }
-    input->after_return = after_return;
-    return kept;
+    if (kept != rest) {
+        memmove(kept, rest, (size_t)(end - rest));
+    }
+    return (size_t)(kept - block) + (size_t)(end - rest);
 }
 
 /* Reading runs ahead of the lines that were handed out: number the one where the text stops. */
 static void number_last_line(source *input)
 {
-    input->line_number++;
-    for (const char *c = input->buffer + input->start; *c != '\0'; c++) {
-        input->line_number += *c == '\n';
-    }
+    input->line_number += 1 + count_line_ends(source_head(input), strlen(source_head(input)));
 }
 
 static coppice_status check_block(source *input, bool has_zero_byte, int system_error)
@@ -91,8 +116,9 @@ static coppice_status check_block(source *input, bool has_zero_byte, int system_
     if (code != Z_OK) {
         return MALFORMED(input, "the gzip stream is corrupt");
     }
-    return MALFORMED(input, "a NUL byte, so this is not plain text; save UTF-16 as UTF-8, and "
-                            "unpack any archive (.tar.gz, .zip) or compression other than gzip");
+    return MALFORMED(input, "a NUL byte, so this is not plain text; save a workbook as CSV, and "
+                            "UTF-16 without a byte-order mark as UTF-8; unpack any archive "
+                            "(.tar.gz, .zip) or compression other than gzip");
 }
 
 static coppice_status make_room_for_block(source *input)
@@ -108,8 +134,8 @@ static coppice_status make_room_for_block(source *input)
         input->start = 0;
         input->end = pending;
     }
-    if (pending + BLOCK_BYTES >= input->capacity) {
-        size_t capacity = 2 * (pending + BLOCK_BYTES);
+    if (pending + MOST_DECODED_BYTES >= input->capacity) {
+        size_t capacity = 2 * (pending + MOST_DECODED_BYTES);
         char *buffer = reallocate(input->buffer, (int64_t)capacity, 1);
         if (buffer == NULL) {
             return COPPICE_OUT_OF_MEMORY;
@@ -122,18 +148,30 @@ static coppice_status make_room_for_block(source *input)
 
 static coppice_status read_block(source *input)
 {
+    bool is_first = input->buffer == NULL;
     TRY(make_room_for_block(input));
     char *block = input->buffer + input->end;
     int count = gzread(input->file, block, BLOCK_BYTES);
     int system_error = errno;
-    size_t length = unify_line_ends(input, block, count > 0 ? (size_t)count : 0);
     input->exhausted = count < BLOCK_BYTES;
+    size_t length = count > 0 ? (size_t)count : 0;
+    if (is_first) {
+        TRY(utf16_open(block, length, BLOCK_BYTES, &input->decoder));
+    }
+    bool decoded = input->decoder == NULL || utf16_decode(input->decoder, block, &length,
+                                                          MOST_DECODED_BYTES, input->exhausted);
+    length = unify_line_ends(input, block, length);
     input->end += length;
     block[length] = '\0';
-    return check_block(input, strlen(block) < length, system_error);
+    TRY(check_block(input, strlen(block) < length, system_error));
+    if (!decoded) {
+        number_last_line(input);
+        return MALFORMED(input, "the UTF-16 text is broken or truncated");
+    }
+    return COPPICE_OK;
 }
 
-coppice_status source_open(source *input, const char *path)
+coppice_status source_open_even_if_empty(source *input, const char *path)
 {
     *input = (source){.name = path};
     if (path == NULL) {
@@ -158,6 +196,12 @@ coppice_status source_open(source *input, const char *path)
     if (strncmp(input->buffer, byte_order_mark, strlen(byte_order_mark)) == 0) {
         input->start = strlen(byte_order_mark);
     }
+    return COPPICE_OK;
+}
+
+coppice_status source_open(source *input, const char *path)
+{
+    TRY(source_open_even_if_empty(input, path));
     if (input->start == input->end) {
         return FAIL(COPPICE_MALFORMED_INPUT, "%s is empty", input->name);
     }
@@ -169,6 +213,7 @@ void source_close(source *input)
     if (input->file != NULL) {
         gzclose(input->file);
     }
+    utf16_close(input->decoder);
     free(input->buffer);
     *input = (source){0};
 }
@@ -176,6 +221,53 @@ void source_close(source *input)
 const char *source_head(const source *input)
 {
     return input->buffer + input->start;
+}
+
+coppice_status source_extend_head(source *input, size_t length)
+{
+    while (source_head_length(input) < length && !input->exhausted) {
+        TRY(read_block(input));
+    }
+    return COPPICE_OK;
+}
+
+void source_skip(source *input, size_t length)
+{
+    input->line_number += count_line_ends(source_head(input), length);
+    input->start += length;
+}
+
+coppice_status source_copy_head(const source *input, size_t length, source *copy)
+{
+    size_t capacity = copy->capacity;
+    char *buffer = copy->buffer;
+    if (capacity < length + COPY_SLACK) {
+        capacity = length + length / 8 + COPY_SLACK;
+        buffer = reallocate(buffer, (int64_t)capacity, 1);
+        if (buffer == NULL) {
+            return COPPICE_OUT_OF_MEMORY;
+        }
+    }
+    memcpy(buffer, source_head(input), length);
+    memset(buffer + length, 0, COPY_SLACK);
+    *copy = (source){.name = input->name,
+                     .line_number = input->line_number,
+                     .buffer = buffer,
+                     .capacity = capacity,
+                     .end = length,
+                     .exhausted = true};
+    return COPPICE_OK;
+}
+
+void source_rewind_copy(source *copy, int64_t lines_before)
+{
+    for (size_t i = 0; i < copy->start; i++) {
+        if (copy->buffer[i] == '\0') {
+            copy->buffer[i] = '\n';
+        }
+    }
+    copy->start = 0;
+    copy->line_number = lines_before;
 }
 
 coppice_status source_next_line(source *input)
@@ -202,15 +294,19 @@ coppice_status source_next_line(source *input)
     return COPPICE_OK;
 }
 
-/* A spreadsheet writes #N/A, #DIV/0! or #NAME? in place of a number. Those are not comments. */
-static bool is_comment(const char *text)
+bool is_spreadsheet_error(const char *text)
 {
     if (*text != '#') {
-        return *text == '%';
+        return false;
     }
     size_t letters = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
     char mark = text[1 + letters];
-    return !starts_with_word(text, "#n/a") && (letters == 0 || (mark != '!' && mark != '?'));
+    return starts_with_word(text, "#n/a") || (letters > 0 && (mark == '!' || mark == '?'));
+}
+
+static bool is_comment(const char *text)
+{
+    return *text == '%' || (*text == '#' && !is_spreadsheet_error(text));
 }
 
 static coppice_status next_record(source *input, bool keep_blank)

@@ -1,4 +1,4 @@
-/* The lines of a text file, plain or gzipped, for every reader. */
+/* The lines of a text file, plain or gzipped, in UTF-8 or UTF-16, for every reader. */
 #ifndef FORMATS_SOURCE_H
 #define FORMATS_SOURCE_H
 
@@ -20,16 +20,39 @@ typedef struct source {
     struct gzFile_s *file;
     char *buffer; /* the text that is not yet handed out lies in [start, end) */
     size_t capacity, start, end;
+    struct utf16_decoder *decoder; /* NULL for UTF-8 */
     bool exhausted;
     bool after_return; /* the last byte read was a CR, so a following LF ends no line */
 } source;
 
 /* "-" is standard input. An empty file is an error. Close the source even if this fails. */
 coppice_status source_open(source *input, const char *path);
+coppice_status source_open_even_if_empty(source *input, const char *path);
 void source_close(source *input);
 
 /* The start of the text, to tell formats apart before the first line is taken. */
 const char *source_head(const source *input);
+
+static inline size_t source_head_length(const source *input)
+{
+    return input->end - input->start;
+}
+
+/* Read on until the head has that many bytes, or is all that is left. */
+coppice_status source_extend_head(source *input, size_t length);
+
+/* Pass over the first bytes of the head. */
+void source_skip(source *input, size_t length);
+
+/* So many bytes may be loaded past the end of a copy. */
+enum { COPY_SLACK = 8 };
+
+/* Make `copy` a source of the head's first bytes, whose lines have their numbers in the file. It
+ * starts as zeros or as an earlier copy; close it in the end. */
+coppice_status source_copy_head(const source *input, size_t length, source *copy);
+
+/* Go back to the start of a copy, whose lines were taken but not changed. */
+void source_rewind_copy(source *copy, int64_t lines_before);
 
 /* Advance `line`, which the caller may change in place. LF, CRLF and CR each end a line. */
 coppice_status source_next_line(source *input);
@@ -64,5 +87,13 @@ const char *line_after(const char *text);
 
 /* Whether `text` starts with `word`, which is in lower case, in any case and any locale. */
 bool starts_with_word(const char *text, const char *word);
+
+/* A spreadsheet writes #N/A, #DIV/0! or #NAME? in place of a value. Those are not comments. */
+bool is_spreadsheet_error(const char *text);
+
+/* Whether the file's name has this ending, in lower case, perhaps with ".gz" after it. */
+bool has_extension(const char *path, const char *extension);
+
+int64_t count_line_ends(const char *text, size_t length);
 
 #endif

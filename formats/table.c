@@ -3,19 +3,12 @@
 #include "formats/table.h"
 
 #include "formats/decimal.h"
-#include "formats/fields.h"
+#include "formats/marks.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The first place where something was seen; line 0 if it was not. */
-typedef struct sighting {
-    int64_t line;
-    excerpt shown;
-} sighting;
 
 typedef struct table {
     value_list by_rows;
@@ -26,22 +19,13 @@ typedef struct table {
 
     sighting bare_pair;     /* 1,5 alone on a line: one number or two */
     bool commas_part_cells; /* settles it */
-    sighting maybe_grouped; /* 1,234: about one or about a thousand */
-    sighting decimal_comma; /* settles it */
-    sighting decimal_point;
+    decimal_marks marks;
 } table;
 
 typedef struct cell {
     char *text;
     size_t length;
 } cell;
-
-static void note(sighting *first, const source *input, const char *text, size_t length)
-{
-    if (first->line == 0) {
-        *first = (sighting){input->line_number, excerpt_of(text, length)};
-    }
-}
 
 /* Whether the line has no point, and each word has at most one comma, between digits. */
 static bool commas_may_be_decimal(const char *line)
@@ -73,7 +57,7 @@ static char choose_separator(table *sheet, const source *input, const char *line
     if (strpbrk(line, " \t\"") != NULL) {
         return ' ';
     }
-    note(&sheet->bare_pair, input, line, strlen(line));
+    note_sighting(&sheet->bare_pair, input, line, strlen(line));
     return ',';
 }
 
@@ -94,34 +78,10 @@ static cell take_cell(char **cursor, char separator)
     return (cell){start, (size_t)(end - start)};
 }
 
-static bool may_group_thousands(cell number, const char *comma)
-{
-    const char *first = number.text + (*number.text == '-' || *number.text == '+');
-    return *first != '0' && comma > first && comma - first <= 3 &&
-           number.text + number.length == comma + 4 && strspn(comma + 1, "0123456789") == 3;
-}
-
 static coppice_status parse_cell(table *sheet, const source *input, cell number, char separator)
 {
-    char *comma = memchr(number.text, ',', number.length);
-    if (comma != NULL) {
-        /* Spreadsheets part cells by semicolons just where the comma is decimal. */
-        bool doubtful = separator != ';' && may_group_thousands(number, comma);
-        note(doubtful ? &sheet->maybe_grouped : &sheet->decimal_comma, input, number.text,
-             number.length);
-        *comma = '.';
-    }
-    decimal digits;
-    bool valid = scan_decimal(number.text, &digits) == number.text + number.length;
-    double value = valid ? decimal_value(&digits) : NAN;
-    if (comma != NULL) {
-        *comma = ',';
-    } else if (digits.has_point) {
-        note(&sheet->decimal_point, input, number.text, number.length);
-    }
-    if (!isfinite(value)) {
-        return refuse_value(input, number.text, number.length);
-    }
+    double value = 0;
+    TRY(take_cell_value(input, number.text, number.length, separator, &sheet->marks, &value));
     return value_list_add(&sheet->by_rows, value);
 }
 
@@ -194,22 +154,7 @@ static coppice_status check_commas(const table *sheet, source *input)
                          "after the comma, or write a point",
                          sheet->bare_pair.shown.text);
     }
-    if (sheet->maybe_grouped.line > 0 && sheet->decimal_comma.line == 0) {
-        input->line_number = sheet->maybe_grouped.line;
-        return MALFORMED(input,
-                         "the comma in \"%s\" may mark decimals or thousands; write a point "
-                         "for decimals, and nothing for thousands",
-                         sheet->maybe_grouped.shown.text);
-    }
-    if (sheet->decimal_comma.line > 0 && sheet->decimal_point.line > 0) {
-        input->line_number = sheet->decimal_comma.line;
-        return MALFORMED(input,
-                         "\"%s\" has a decimal comma, but \"%s\" on line %" PRId64
-                         " has a point; use one of them, and no mark for thousands",
-                         sheet->decimal_comma.shown.text, sheet->decimal_point.shown.text,
-                         sheet->decimal_point.line);
-    }
-    return COPPICE_OK;
+    return check_decimal_marks(&sheet->marks, input);
 }
 
 /* The rest is counted for the message, but not for ever: a pipe may have no end. */

@@ -16,6 +16,7 @@
 #include <coppice/cholesky.h>
 #include <coppice/context.h>
 #include <coppice/graph.h>
+#include <coppice/graph_io.h>
 #include <coppice/io.h>
 #include <coppice/matrix.h>
 #include <coppice/status.h>

@@ -64,8 +64,7 @@ static void test_files_that_are_not_text(void **state)
     assert_failure(try_reading("absent"), COPPICE_READ_FAILED, "cannot read absent");
     assert_failure(try_reading("."), COPPICE_READ_FAILED, "directory");
     assert_failure(try_reading(NULL), COPPICE_INVALID_ARGUMENT, "NULL");
-    assert_failure(try_reading(input_bytes("\xFF\xFE%\0%\0M\0", 8)), COPPICE_MALFORMED_INPUT,
-                   "UTF-16");
+    assert_failure(try_reading(input_bytes("%\0%\0M\0", 6)), COPPICE_MALFORMED_INPUT, "UTF-16");
 }
 
 /* With lines of three bytes, some block of a power of two ends between a CR and its LF. */

@@ -1,0 +1,68 @@
+#include "formats/graph/crew.h"
+
+#include "runtime/places.h"
+#include "runtime/status.h"
+#include "runtime/task.h"
+
+/* Only the order of magnitude matters: the tasks of a step are alike. */
+static const double BYTES_PER_ITEM = 8e6;
+
+/* For a step whose tasks have ended. They do nothing if the runtime had no memory for them. */
+static bool was_done(const crew_step *step)
+{
+    return step == NULL || (step->taken >= step->items && was_done(step->before));
+}
+
+void do_chores(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    (void)data;
+    crew_step *step = *(crew_step *const *)arguments;
+    for (int item; was_done(step->before) && (item = step->taken++) < step->items;) {
+        step->chore(step->object, item);
+    }
+}
+
+coppice_status crew_open(crew *team, coppice_context *context)
+{
+    *team = (crew){.blocks.context = context, .cores = cpu_worker_count()};
+    team->turn =
+        block_create(&team->blocks, first_place_of(context, coppice_context_rank(context)), 0);
+    return store_status(&team->blocks);
+}
+
+void crew_close(crew *team)
+{
+    store_release(&team->blocks);
+}
+
+void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *object, int items)
+{
+    crew_step *step = &team->steps[team->step_count];
+    *step = (crew_step){chore, object, items, 0, team->step_count > 0 ? step - 1 : NULL};
+    team->step_count++;
+    if (team->cores == 0) {
+        do_chores(NULL, NULL, (const void *)&step);
+        return;
+    }
+    block_fence(team->turn);
+    int tasks = items < team->cores ? items : team->cores;
+    for (int k = 0; k < tasks; k++) {
+        submit(team->blocks.context, &(task){.codelet = kind,
+                                             .operands = {{team->turn, CONCURRENT}},
+                                             .arguments = (const void *)&step,
+                                             .argument_bytes = sizeof(crew_step *),
+                                             .cost.bytes = BYTES_PER_ITEM * items / tasks});
+    }
+}
+
+coppice_status crew_wait(crew *team)
+{
+    const crew_step *last = &team->steps[team->step_count - 1];
+    team->step_count = 0;
+    if (team->cores > 0 && last->items > 0) {
+        block_wait(team->turn);
+    }
+    return was_done(last) ? COPPICE_OK
+                          : FAIL(COPPICE_RUNTIME_FAULT, "the tasks that parse a file did not run");
+}

@@ -1,0 +1,47 @@
+/* Steps of host work, each shared out among a team of tasks on this rank's cores. They have no CUDA
+ * implementation: parsing text is serial within a piece, and its bytes lie on the host. */
+#ifndef FORMATS_GRAPH_CREW_H
+#define FORMATS_GRAPH_CREW_H
+
+#include "runtime/block.h"
+#include "runtime/codelet.h"
+
+#include <stdatomic.h>
+
+typedef void crew_chore(void *object, int item);
+
+/* The CPU function of every codelet that a crew runs. */
+codelet_function do_chores;
+
+#define CREW_CODELET(title)                                                                        \
+    {                                                                                              \
+        .name = (title), .cpu = do_chores, .never_skipped = true                                   \
+    }
+
+enum { MOST_CREW_STEPS = 2 };
+
+typedef struct crew_step {
+    crew_chore *chore;
+    void *object;
+    int items;
+    atomic_int taken;
+    const struct crew_step *before;
+} crew_step;
+
+typedef struct crew {
+    store blocks;
+    block *turn; /* holds nothing; it orders the steps */
+    int cores;
+    int step_count;
+    crew_step steps[MOST_CREW_STEPS];
+} crew;
+
+/* Close it even if this fails. */
+coppice_status crew_open(crew *team, coppice_context *context);
+void crew_close(crew *team);
+
+/* After the step before it, do the chore for the items 0 .. `items` - 1. Returns at once. */
+void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *object, int items);
+coppice_status crew_wait(crew *team);
+
+#endif

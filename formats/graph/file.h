@@ -1,0 +1,82 @@
+/* A graph file that is being read: what its head says, and how its format parses a piece of it. */
+#ifndef FORMATS_GRAPH_FILE_H
+#define FORMATS_GRAPH_FILE_H
+
+#include "formats/graph/layout.h"
+#include "formats/graph/names.h"
+#include "formats/market.h"
+#include "formats/metis.h"
+
+/* What a stretch of the file holds, beside its arcs and names. */
+typedef struct findings {
+    int64_t records; /* entries, or the lines of METIS's vertices */
+    int64_t arcs;
+    decimal_marks marks;
+    sighting doubtful_comment; /* that has the shape of an arc */
+    bool above_diagonal, below_diagonal;
+} findings;
+
+/* Whole records, which one task parses. */
+typedef struct piece {
+    source *text;
+    findings found; /* the counts start at zero, or at those of the pieces before */
+    triplets arcs;  /* between vertices, or between mentions of names */
+    mentions names;
+} piece;
+
+typedef struct graph_file graph_file;
+
+typedef struct graph_syntax {
+    bool has_names;
+    bool counts_lines; /* an arc's tail is the number of its record */
+    /* The length of the whole records among the first `length` bytes. NULL: records are lines. */
+    size_t (*whole_records)(const graph_file *file, const char *text, size_t length);
+    coppice_status (*parse)(const graph_file *file, piece *part);
+    /* After the last piece. May be NULL. */
+    coppice_status (*conclude)(graph_file *file);
+} graph_syntax;
+
+struct graph_file {
+    coppice_context *context;
+    coppice_graph_file_options options;
+    source input;
+
+    coppice_graph_format format;
+    const graph_syntax *syntax; /* NULL if the arcs were read along with the head */
+    bool has_weights;
+    bool is_undirected;
+    int64_t promised_records, promised_arcs; /* INT64_MAX where the format has no such count */
+    union {
+        table_layout table;
+        market_header market;
+        metis_header metis;
+        char dimacs_letter; /* that starts the line of an arc */
+    };
+
+    /* So far. */
+    int64_t vertices;
+    findings found;
+    coppice_names *names;
+    atomic_bool first_names_recur; /* an arc after the first has vertex 1 or 2 */
+};
+
+/* Open the file, choose its format and read its head. `arcs` gets those that come with it. */
+coppice_status open_graph_file(graph_file *file, const char *path, triplets *arcs);
+
+/* Each reads the head of its format. */
+coppice_status open_table(graph_file *file);
+coppice_status open_tsort(graph_file *file);
+coppice_status open_dimacs(graph_file *file);
+coppice_status open_metis(graph_file *file);
+coppice_status open_matrix(graph_file *file, triplets *arcs);
+
+bool is_dimacs(const source *input);
+
+typedef enum metis_looks { UNLIKE_METIS, LIKE_METIS, LIKE_METIS_OR_EDGES } metis_looks;
+metis_looks metis_looks_of(const source *input);
+
+/* By the ending of its name. */
+coppice_graph_format format_named_by(const char *path);
+coppice_status check_graph_format(coppice_graph_format format);
+
+#endif

@@ -1,0 +1,178 @@
+#include "formats/graph/layout.h"
+
+#include "formats/graph/header.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+/* People write "a -> b". */
+static bool is_arrow(cell content)
+{
+    static const char *const arrows[] = {"->", "-->", "=>", "--", ">", "|", "\xE2\x86\x92"};
+    for (size_t i = 0; i < sizeof arrows / sizeof *arrows; i++) {
+        if (content.length == strlen(arrows[i]) && starts_with_word(content.text, arrows[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Columns on the left may be empty, or be the row labels that pandas and R give no heading. */
+static int first_used_column(const sample *rows, table_top top)
+{
+    int first = first_filled_column(rows, top.titles);
+    for (int row = top.titles + 1; row < rows->count && !top.has_header; row++) {
+        int filled = first_filled_column(rows, row);
+        first = filled < first ? filled : first;
+    }
+    return first;
+}
+
+static bool is_used(const sample *rows, int first_row, int column)
+{
+    for (int row = first_row; row < rows->count; row++) {
+        if (sampled_cell(rows, row, column).length > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void choose_default_columns(const sample *rows, table_top top, int columns[ROLES])
+{
+    int first_arc = top.titles + top.has_header;
+    if (!top.has_header || !find_usual_headings(rows, top.titles, &columns[FROM], &columns[TO])) {
+        columns[FROM] = first_used_column(rows, top);
+        bool has_arrow = rows->rules.separator == ' ' && rows->width > 2 &&
+                         first_arc < rows->count && is_arrow(sampled_cell(rows, first_arc, 1));
+        columns[TO] = columns[FROM] + 1 + has_arrow;
+    }
+    int next = 1 + (columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
+    bool header_sets_width = top.has_header && rows->rules.separator != ' ';
+    bool is_in_table = next < (header_sets_width ? rows->rows[top.titles].cells : rows->width);
+    columns[WEIGHT] = is_in_table && is_used(rows, top.titles, next) ? next : NO_COLUMN;
+    if (top.has_header && !holds_numbers(rows, first_arc, next)) {
+        int headed =
+            column_headed(rows, top.titles, (cell){(char *)"weight", strlen("weight"), false});
+        columns[WEIGHT] = headed != NO_COLUMN ? headed : columns[WEIGHT];
+    }
+}
+
+static coppice_status check_chosen_columns(source *input, const sample *rows, int row,
+                                           const table_layout *layout)
+{
+    input->line_number = rows->rows[row].line;
+    const int *columns = layout->columns;
+    int cells = rows->rows[row].cells > rows->width ? rows->rows[row].cells : rows->width;
+    for (int role = 0; role < ROLES; role++) {
+        if (columns[role] >= cells) {
+            return FAIL_AT(input, COPPICE_INVALID_ARGUMENT,
+                           "--columns names column %d, but \"%s\" has only %d", columns[role] + 1,
+                           sight_row(rows, row).shown.text, rows->rows[row].cells);
+        }
+    }
+    if (columns[FROM] == columns[TO] || columns[WEIGHT] == columns[FROM] ||
+        columns[WEIGHT] == columns[TO]) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "--columns names one column twice");
+    }
+    return COPPICE_OK;
+}
+
+/* A row of another width hints at a separator inside a name, or at lines that ran together. */
+static void bound_cells(const sample *rows, table_top top, bool chosen, table_layout *layout)
+{
+    int width = rows->width > 2 ? rows->width : 2;
+    if (rows->rules.separator == ' ') {
+        layout->fewest_cells = chosen ? 0 : width;
+    } else if (top.has_header) {
+        layout->most_cells = rows->rows[top.titles].cells;
+        return;
+    }
+    layout->most_cells = chosen ? INT_MAX : width;
+}
+
+static void keep_headings(const sample *rows, int row, table_layout *layout)
+{
+    layout->header_line = rows->rows[row].line;
+    for (int role = 0; role < ROLES && layout->columns[role] != NO_COLUMN; role++) {
+        cell heading = trimmed_cell(sampled_cell(rows, row, layout->columns[role]));
+        snprintf(layout->headings[role], sizeof layout->headings[role], "%.*s", (int)heading.length,
+                 heading.text);
+    }
+}
+
+static bool may_be_header(const sample *rows, int row, const int columns[ROLES])
+{
+    for (int role = 0; role < ROLES && columns[role] != NO_COLUMN; role++) {
+        if (is_number_cell(sampled_cell(rows, row, columns[role]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void study_first_arcs(const sample *rows, int first, bool may_have_header,
+                             const coppice_graph_file_options *options, table_layout *layout)
+{
+    int *columns = layout->columns;
+    layout->first_line = rows->rows[first].line;
+    layout->has_numbers =
+        holds_numbers(rows, first, columns[FROM]) && holds_numbers(rows, first, columns[TO]);
+    if (may_have_header && may_be_header(rows, first, columns)) {
+        layout->doubtful_row = sight_row(rows, first);
+    }
+    if (options->weights == COPPICE_CHECK_WEIGHTS && options->columns == NULL &&
+        columns[WEIGHT] != NO_COLUMN &&
+        !is_number_cell(sampled_cell(rows, first, columns[WEIGHT]))) {
+        columns[WEIGHT] = NO_COLUMN;
+    }
+}
+
+static coppice_status lay_out(source *input, const coppice_graph_file_options *options,
+                              const sample *rows, const column_choice *choice, table_layout *layout)
+{
+    table_top top;
+    TRY(find_table_top(input, rows, choice, options->header, &top));
+    int64_t lines_before = input->line_number;
+    if (choice->count > 0) {
+        resolve_column_choice(choice, rows, top.titles, layout->columns);
+        TRY(check_chosen_columns(input, rows, top.titles, layout));
+        input->line_number = lines_before;
+    } else {
+        choose_default_columns(rows, top, layout->columns);
+    }
+    bound_cells(rows, top, choice->count > 0, layout);
+    bool by_looks = options->header == COPPICE_FIND_HEADER;
+    int first_arc = top.titles + top.has_header;
+    if (first_arc < rows->count) {
+        study_first_arcs(rows, first_arc, by_looks && !top.has_header, options, layout);
+    }
+    if (options->weights == COPPICE_IGNORE_WEIGHTS) {
+        layout->columns[WEIGHT] = NO_COLUMN;
+    }
+    layout->titles = top.titles;
+    if (top.has_header) {
+        keep_headings(rows, top.titles, layout);
+        layout->header_was_found = by_looks;
+    }
+    if (first_arc > 0) {
+        source_skip(input, (size_t)(rows->rows[first_arc - 1].next - source_head(input)));
+    }
+    return COPPICE_OK;
+}
+
+coppice_status find_table_layout(source *input, const coppice_graph_file_options *options,
+                                 char separator, table_layout *layout)
+{
+    column_choice choice;
+    TRY(parse_column_choice(options->columns, &choice));
+    *layout = (table_layout){.columns = {0, 1, NO_COLUMN}, .most_cells = 2};
+    sample rows;
+    take_sample(input, dialect_of(separator, true), &rows);
+    if (rows.count > 0) {
+        TRY(lay_out(input, options, &rows, &choice, layout));
+    }
+    layout->rules = dialect_of(separator, !layout->has_numbers);
+    return COPPICE_OK;
+}

@@ -1,0 +1,115 @@
+/* Tables of results as CSV, with the vertices' own names. */
+#include "formats/decimal.h"
+#include "formats/output.h"
+
+#include <coppice/graph_io.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+struct coppice_table {
+    output *file;
+    const char *headings;
+    const coppice_names *names;
+    coppice_table_filler *filler;
+    void *data;
+    int columns, column;
+    coppice_status status;
+};
+
+/* What follows the cell that is being put. */
+static char next_mark(coppice_table *table)
+{
+    table->column = (table->column + 1) % table->columns;
+    return table->column == 0 ? '\n' : ',';
+}
+
+static coppice_status table_status(const coppice_table *table)
+{
+    return output_failed(table->file) ? COPPICE_WRITE_FAILED : table->status;
+}
+
+/* A negative number is safe, and is a usual name. */
+static bool would_run_as_formula(const char *name)
+{
+    decimal number;
+    const char *start = name + strspn(name, " \n");
+    const char *end = *start == '-' ? scan_decimal(start, &number) : NULL;
+    return *start != '\0' && strchr("=+-@\t", *start) != NULL &&
+           (end == NULL || *end != '\0' || number.has_exponent);
+}
+
+/* Also where a reader would else guess another separator, trim it, or see a comment. */
+static bool needs_quotes(const char *name)
+{
+    return strpbrk(name, ",;\t\"\n") != NULL || strchr(" #%", *name) != NULL ||
+           name[strlen(name) - 1] == ' ';
+}
+
+static void put_name(output *file, const char *name)
+{
+    bool quoted = needs_quotes(name);
+    output_text(file, quoted ? "\"" : "");
+    output_text(file, would_run_as_formula(name) ? "'" : "");
+    for (const char *quote; (quote = strchr(name, '"')) != NULL; name = quote + 1) {
+        output_bytes(file, name, (size_t)(quote - name));
+        output_text(file, "\"\"");
+    }
+    output_text(file, name);
+    output_text(file, quoted ? "\"" : "");
+}
+
+coppice_status coppice_table_put_vertex(coppice_table *table, int64_t vertex)
+{
+    if (table->names == NULL) {
+        return coppice_table_put_integer(table, vertex);
+    }
+    const char *name = coppice_names_get(table->names, vertex);
+    if (name == NULL) {
+        table->status =
+            FAIL(COPPICE_INVALID_ARGUMENT, "vertex %" PRId64 " has no name on this rank", vertex);
+        return table->status;
+    }
+    put_name(table->file, name);
+    output_bytes(table->file, (char[]){next_mark(table)}, 1);
+    return table_status(table);
+}
+
+coppice_status coppice_table_put_integer(coppice_table *table, int64_t number)
+{
+    output_integer(table->file, number, next_mark(table));
+    return table_status(table);
+}
+
+coppice_status coppice_table_put_value(coppice_table *table, double value)
+{
+    output_value(table->file, value, next_mark(table));
+    return table_status(table);
+}
+
+static coppice_status put_table(output *file, const void *content)
+{
+    coppice_table table = *(const coppice_table *)content;
+    table.file = file;
+    output_text(file, table.headings);
+    output_text(file, "\n");
+    TRY(table.filler(&table, table.data));
+    TRY(table.status);
+    return table.column == 0 ? COPPICE_OK
+                             : FAIL(COPPICE_INVALID_ARGUMENT, "the table's last row is not full");
+}
+
+coppice_status coppice_write_table(const char *path, const char *headings,
+                                   const coppice_names *names, coppice_table_filler *filler,
+                                   void *data)
+{
+    if (headings == NULL || filler == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the table's headings or its filler are NULL");
+    }
+    coppice_table table = {
+        .headings = headings, .names = names, .filler = filler, .data = data, .columns = 1};
+    for (const char *c = headings; *c != '\0'; c++) {
+        table.columns += *c == ',';
+    }
+    return write_output(path, put_table, &table);
+}

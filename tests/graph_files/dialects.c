@@ -1,0 +1,289 @@
+/* Small files as people save them. Each is read whole, and in pieces of a few bytes. */
+#include "tests/graph_files/reading.h"
+
+#include <string.h>
+
+#define MARKET "%%MatrixMarket matrix coordinate "
+#define AB_BC "a>b:1.5 b>c:2"
+
+typedef struct example {
+    const char *path, *text;
+    const char *outcome; /* the arcs; of a refusal, a part of its message */
+    coppice_graph_file_options options;
+    int64_t vertices; /* checked unless 0 */
+    int warnings;
+    coppice_status status; /* of a refusal; 0 means COPPICE_MALFORMED_INPUT */
+} example;
+
+static const size_t piece_sizes[] = {0, 3};
+
+static void expect_arcs(const example *examples, size_t count)
+{
+    for (size_t i = 0; i < count * COUNT_OF(piece_sizes); i++) {
+        const example *file = &examples[i % count];
+        describe_case("%s in pieces of %zu:\n%s", file->path, piece_sizes[i / count], file->text);
+        reading got = read_graph_file(save_text(file->path, file->text), file->options,
+                                      piece_sizes[i / count]);
+        EXPECT(got.status == COPPICE_OK, "%s", got.message);
+        expect_text(got.arc_list, file->outcome);
+        EXPECT(file->vertices == 0 || got.vertices == file->vertices, "wrong vertices");
+        EXPECT(job_rank() != 0 || got.warnings == file->warnings, "%d warnings", got.warnings);
+        free_reading(&got);
+    }
+}
+
+static void expect_refusals(const example *examples, size_t count)
+{
+    for (size_t i = 0; i < count * COUNT_OF(piece_sizes); i++) {
+        const example *file = &examples[i % count];
+        describe_case("%s in pieces of %zu:\n%s", file->path, piece_sizes[i / count], file->text);
+        reading got = read_graph_file(save_text(file->path, file->text), file->options,
+                                      piece_sizes[i / count]);
+        EXPECT(got.status == (file->status != 0 ? file->status : COPPICE_MALFORMED_INPUT) &&
+                   strstr(got.message, file->outcome) != NULL,
+               "%s: %s", coppice_status_name(got.status), got.message);
+    }
+}
+
+static void spreadsheets_read_like_clean_files(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        "from,to,weight\na,b,1.5\nb,c,2\n",
+        "a,b,1.5\nb,c,2",
+        "\xEF\xBB\xBFSource;Target;Weight\r\na;b;1,5\r\nb;c;2\r\n",
+        "a;b;1,5\rb;c;2\r",
+        "sep=;\nvon;nach;km\na;b;1,5\nb;c;2\n",
+        "My network,,\n,,\nfrom,to,km\na,b,1.5\n,,\n\nb,c,2\n,,\n",
+        "My network\nSaved on Monday, by me\n\nx,y,km\na,b,1.5\nb,c,2\n",
+        "My network\na,b,1.5\nb,c,2\n",
+        "\"from\",\"to\",\"w\"\n\"a\",\"b\",\"1,5\"\n\"b\", \"c\" ,\" 2\"\n",
+        " from , to , w \n a , b\xC2\xA0, 1.5 \nb,\tc,2,\n",
+        "from\tto\tw\na\tb\t1,5\nb\tc\t2\n",
+        ",start,end,km\n0,a,b,1.5\n1,b,c,2\n",
+        ",,a,b,1.5\n,,b,c,2\n",
+        "id,To Bus,From Bus,km\n7,b,a,1.5\n8,c,b,2\n",
+        "Source,Target,Type,Weight\na,b,Directed,1.5\nb,c,Directed,2\n",
+        "# a comment, with \"a quote\n#source,target,w\na,b,1.5,\nb,c,2\n",
+        "from|to|w\na|b|1.5\nb|c|2\n",
+        "% a list\na   b  1.5 # note\n\n\tb\tc 2\n",
+        "a b 1,5\nb c 2\n",
+        "a -> b 1.5\nb -> c 2\n",
+        "a\t\tb\t1.5\nb\t\tc\t2\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        expect_arcs(&(example){.path = i % 2 ? "input" : "input.gz", texts[i], AB_BC}, 1);
+    }
+}
+
+static void names_are_text(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {.path = "g", "007 7\n7 7.0\n-1 5000000000\n", "007>7 7>7.0 -1>5000000000", .vertices = 5},
+        {.path = "g",
+         "u,v\n\"Smith, J\",\"say \"\"hi\"\"\"\n\"two\r\nlines\",5\" disk\n",
+         "Smith, J>say \"hi\" two\nlines>5\" disk"},
+        {.path = "g",
+         "New York\tLos Angeles\nLos Angeles\tK\xC3\xB6ln\n",
+         "New York>Los Angeles Los Angeles>K\xC3\xB6ln",
+         .vertices = 3},
+        {.path = "g",
+         "\"New York\" Boston\nBoston \"New York\"\n",
+         "New York>Boston Boston>New York"},
+        {.path = "g", "from,to\n#tag,%rate\n%rate,#tag\n", "#tag>%rate %rate>#tag"},
+        {.path = "g", "a,\"x;y\"\na,\"y;z\"\n", "a>x;y a>y;z"},
+        {.path = "g", "gi|1 gi|2\ngi|2 gi|3\n", "gi|1>gi|2 gi|2>gi|3"},
+        {.path = "g",
+         "12345678 123456789\n123456789 1234567\n",
+         "12345678>123456789 123456789>1234567",
+         .vertices = 3},
+        {.path = "g", "from,to\nK\xF6ln,Bonn\n", "K\xF6ln>Bonn", .warnings = 1},
+        {.path = "g", "a b\n#tag b\nb a\n", "a>b b>a", .warnings = 1},
+        {.path = "g", "1\t2\n#1\t3\n2\t1\n", "1>2 2>1"}};
+    expect_arcs(examples, COUNT_OF(examples));
+}
+
+static void headers_and_columns_are_found(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {.path = "g", "p,q\nq,r\n", "p>q q>r"},
+        {.path = "g", "a,b\n", "a>b"},
+        {.path = "g", "u,v,1\nv,w,2\n", "u>v:1 v>w:2"},
+        {.path = "g", "u,v\nv,w\n", "v>w", .warnings = 1},
+        {.path = "g", "left,right\n1,2\n", "1>2"},
+        {.path = "g", "A small test graph\n1 2\n2 3\n", "1>2 2>3"},
+        {.path = "g", "a b\nc d\n", "a>b c>d", .warnings = 1},
+        {.path = "g", "a,b\nc,d\n", "c>d", {.header = COPPICE_WITH_HEADER}},
+        {.path = "g", "a,b\nc,d\n", "a>b c>d", {.header = COPPICE_WITHOUT_HEADER}},
+        {.path = "g", "from,to\nc,d\n", "from>to c>d", {.header = COPPICE_WITHOUT_HEADER}},
+        {.path = "g", "x,Y,km,z\na,b,3,c\n", "c>b:3", {.columns = "z,y,3"}},
+        {.path = "g", "1 2 3 4\n5 6 7 8 9\n", "4>1 8>5", {.columns = "4,1"}},
+        {.path = "g", "a:b\nb:c\n", "a>b b>c", {.separator = ':'}},
+        {.path = "g", "0,1 0,2\n0,2 1,1\n", "0,1>0,2 0,2>1,1", {.format = COPPICE_EDGE_LIST}},
+        {.path = "g", "a,b,road\nb,c,7\n", "a>b b>c", {.weights = COPPICE_CHECK_WEIGHTS}},
+        {.path = "g", "1 2 {}\n2 3 {'weight': 3}\n", "1>2 2>3", {.weights = COPPICE_CHECK_WEIGHTS}},
+        {.path = "g", "1 2 3\n2 3 nan\n", "1>2 2>3", {.weights = COPPICE_IGNORE_WEIGHTS}},
+        {.path = "g", "1 2 0\n", "1-2:0", {.undirected = 1}},
+        {.path = "g", "", "", .warnings = 1},
+        {.path = "g.csv", "from,to\n", "", .warnings = 1},
+        {.path = "g", "# nothing\n\n", "", .warnings = 1}};
+    expect_arcs(examples, COUNT_OF(examples));
+}
+
+static void other_formats_are_told_apart(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {.path = "g",
+         "c road\np sp 4 2\na 1 2 5\nc x\na 3 1 -0.5\n",
+         "1>2:5 3>1:-0.5",
+         .vertices = 4},
+        {.path = "g", "p edge 3 1\ne 1 3\n", "1-3:1"},
+        {.path = "g", "p sp 0 0\n", "", .warnings = 1},
+        {.path = "g", "p sp 3\nsp q 4\n", "p>sp:3 sp>q:4"},
+        {.path = "g", "4 2\n3\n\n% note\n1 4\n3\n\n\n", "1>3 3>1 3>4 4>3", .vertices = 4},
+        {.path = "g.graph",
+         "3 1 11\n9 2 7\n9 1 7\n",
+         "1>2:7 2>1:7",
+         {.undirected = 1},
+         .vertices = 3},
+        {.path = "g.graph.gz", "3 3\n2 3\n1 3\n1 2\n", "1>2 1>3 2>1 2>3 3>1 3>2"},
+        {.path = "g.txt", "3 3\n2 3\n1 3\n1 2\n", "3>3 2>3 1>3 1>2"},
+        {.path = "g", MARKET "real general\n3 3 2\n1 2 0\n3 3 4\n", "1>2:0 3>3:4"},
+        {.path = "g", MARKET "pattern symmetric\n3 3 1\n2 1\n", "2-1", .vertices = 3},
+        {.path = "g", MARKET "pattern symmetric\n2 2 2\n2 1\n1 2\n", "2-1 1-2", .warnings = 1},
+        {.path = "g", MARKET "real skew-symmetric\n2 2 1\n2 1 5\n", "2>1:5 1>2:-5"},
+        {.path = "g",
+         "%%MatrixMarket matrix array real general\n2 2\n0\n3\n0\n0\n",
+         "2>1",
+         {.weights = COPPICE_IGNORE_WEIGHTS}},
+        {.path = "g", "% sym posweighted\n% 1 2 2\n1 2 3 1200000000\n", "1-2:3"},
+        {.path = "g.tsort", "x x a\n\n b b c\n# \"d\n", "a>b b>c #>\"d", .vertices = 6},
+        {.path = "g.tsort", "", "", .warnings = 1},
+        {.path = "g", "x x\nx y\n", "x>x x>y"}};
+    expect_arcs(examples, COUNT_OF(examples));
+}
+
+static void bad_lines_are_named(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {.path = "g", "1 2\n3\n4 5\n", "g, line 2: \"3\" has no vertex in column 2"},
+        {.path = "g", "a\nb,c\nc,d\n", "line 1"},
+        {.path = "g", "1 2\n2 3\n3 4 5 6\n", "line 3: \"3 4 5 6\" has 4 columns"},
+        {.path = "g", "5 7\n1 2 9\n2 3 9\n", "line 1: \"5 7\" has 2 columns"},
+        {.path = "g", "from,to\n\"a\nb\",c\nSmith, J,d\n", "line 4: \"Smith, J,d\" has 3"},
+        {.path = "g", "from,to\na,b\n,c\n", "line 3: \",c\" has no vertex in column 1"},
+        {.path = "g", "from,to\na,b\n\"c,d\ne,f\n", "line 3: a quote is never closed"},
+        {.path = "g", "from,to\n\"a\"x,b\n", "line 2: text follows a closing quote"},
+        {.path = "g", "from,to\na,b\nb,c\nfrom,to\nc,d\n", "line 4: the header comes again"},
+        {.path = "g", "a,b,1\nb,c,\n", "line 2: a value is missing"},
+        {.path = "g", "a,b,road\nb,c,rail\n", "line 1: the value \"road\" is not a number"},
+        {.path = "g", "a,b,1\nb,c,#N/A\n", "--unweighted", {.weights = COPPICE_CHECK_WEIGHTS}},
+        {.path = "g",
+         "1 2 NaN\n",
+         "line 1",
+         {.weights = COPPICE_CHECK_WEIGHTS},
+         .status = COPPICE_NOT_FINITE},
+        {.path = "g", "1 2 3\n2 3 1e999\n", "line 2", .status = COPPICE_NOT_FINITE},
+        {.path = "g.tsort", "a b\nc\n\nd e\n\n", "line 4: the last name, \"e\", has no partner"},
+        {.path = "g", "p sp 2 1\na 1 3 1\n", "line 2: the vertex 3 is out of range 1..2"},
+        {.path = "g", "p sp 2 1\na 1 2 1\nc\na 2 1 1\nx\n", "line 4: more than the 1 arcs"},
+        {.path = "g", "p sp 2 3\na 1 2 1\na 2 1 1", "line 3: the file is truncated"},
+        {.path = "g", "p sp 2 1\nv 1 2 1\n", "line 2: \"v 1 2 1\" is neither"},
+        {.path = "g.gr", "a 1 2 1\n", "p sp VERTICES ARCS"},
+        {.path = "g", "p max 2 0\n", "\"max\"", .status = COPPICE_UNSUPPORTED},
+        {.path = "g.graph", "2 1\n2\n1\n\n1\n", "line 5: more lines than the 2 vertices"},
+        {.path = "g.graph", "3 1\n2\n1\n1\n", "line 4: more than the 1 edges"},
+        {.path = "g.graph", "3 2\n2\n1\n", "truncated"},
+        {.path = "g", MARKET "pattern general\n2 2 1\n1 2\n%\n2 1\n", "line 5: \"2 1\" follows"},
+        {.path = "g", MARKET "pattern general\n2 2 2\n1 2\n", "ends after 1 of 2"},
+        {.path = "g", MARKET "pattern general\n2 3 0\n", "2 x 3", .status = COPPICE_NOT_SQUARE},
+        {.path = "g", "p sp 3000000000 0\n", "limit", .status = COPPICE_LIMIT_EXCEEDED}};
+    expect_refusals(examples, COUNT_OF(examples));
+}
+
+static void doubts_name_their_option(void **state)
+{
+    (void)state;
+    const coppice_status usage = COPPICE_INVALID_ARGUMENT;
+    const example examples[] = {
+        {.path = "g",
+         "parent,child\na,b\nb,c\n",
+         "line 1: \"parent,child\" may be a header or an edge; say --header"},
+        {.path = "g", "Saved,today\nfrom,to\na,b\n", "line 2: \"from,to\" may be a header"},
+        {.path = "g", "source,target,5\na,b,1\n", "--header"},
+        {.path = "g", "3 3\n2 3\n1 3\n1 2\n", "--format metis or --format edges"},
+        {.path = "g", "a\tb\t1,234\nb\tc\t2\n", "line 1: the comma in \"1,234\""},
+        {.path = "g", "a;b;1.234\nb;c;2,5\n", "line 2: \"2,5\" has a decimal comma"},
+        {.path = "g", "% bip unweighted\n1 1\n", "--format edges", .status = COPPICE_UNSUPPORTED},
+        {.path = "g",
+         "x,y\n1,2\n",
+         "\"z\", but the header is \"x,y\"",
+         {.columns = "x,z"},
+         .status = usage},
+        {.path = "g", "1,2\n", "column 3", {.columns = "1,3"}, .status = usage},
+        {.path = "g", "1,2\n", "twice", {.columns = "1,1"}, .status = usage},
+        {.path = "g", "1,2\n", "FROM,TO", {.columns = "0,1"}, .status = usage},
+        {.path = "g", "1,2\n", "FROM,TO", {.columns = "1,2,3,4"}, .status = usage},
+        {.path = "g", "p sp 1 0\n", "takes no --columns", {.columns = "1,2"}, .status = usage},
+        {.path = "g", "1,2\n", "separator", {.separator = '"'}, .status = usage},
+        {.path = "g", "1,2\n", "format", {.format = COPPICE_TSORT + 1}, .status = usage}};
+    expect_refusals(examples, COUNT_OF(examples));
+}
+
+static void utf16_is_converted(void **state)
+{
+    (void)state;
+    static const char little[] = "\xFF\xFEu\0\t\0v\0\r\0\n\0\xF6\0\t\0\x3D\xD8\x00\xDE";
+    static const char big[] = "\xFE\xFF\0u\0,\0v\0\n\0\xF6\0,\xD8\x3D\xDE\x00";
+    const coppice_graph_file_options none = {0};
+    for (int i = 0; i < 2; i++) {
+        size_t length = (i == 0 ? sizeof little : sizeof big) - 1;
+        reading got = read_graph_file(save_bytes("g", i == 0 ? little : big, length), none, 0);
+        EXPECT(got.status == COPPICE_OK, "%s", got.message);
+        expect_text(got.arc_list, "\xC3\xB6>\xF0\x9F\x98\x80");
+        free_reading(&got);
+        got = read_graph_file(save_bytes("g", i == 0 ? little : big, length - 2), none, 0);
+        assert_non_null(strstr(got.message, "line 2: the UTF-16 text is broken"));
+    }
+}
+
+static void names_are_looked_up(void **state)
+{
+    (void)state;
+    coppice_context *context = shared_context();
+    coppice_sparse *arcs = NULL;
+    coppice_names *names = NULL;
+    save_text("g", "Title of it\nfrom;to;km\n007;7;1\na rather long name;7;2\n");
+    coppice_graph_file_info info = {.size = sizeof info};
+    EXPECT_OK(coppice_read_graph(context, "g", NULL, &arcs, &names, &info));
+    assert_true(info.format == COPPICE_CSV && info.separator == ';' && info.titles == 1 &&
+                info.header_line == 2 && info.columns[2] == 3);
+    assert_string_equal(info.headings[2], "km");
+    static const char *const expected[] = {"007", "7", "a rather long name"};
+    int64_t vertex = 0;
+    for (int i = 0; i < 3; i++) {
+        EXPECT_OK(
+            coppice_names_find(context, names, job_rank() == 0 ? expected[i] : NULL, &vertex));
+        assert_int_equal(vertex, i + 1);
+    }
+    EXPECT_REFUSED(coppice_names_find(context, names, "07", &vertex));
+    EXPECT_REFUSED(coppice_names_find(context, names, "", &vertex));
+    assert_true(coppice_names_get(names, 0) == NULL && coppice_names_get(names, 4) == NULL);
+    coppice_names_free(names);
+    coppice_sparse_free(arcs);
+    EXPECT_REFUSED(coppice_read_graph(context, "absent", NULL, &arcs, NULL, NULL));
+    EXPECT_REFUSED(coppice_read_graph(context, "g", NULL, NULL, NULL, NULL));
+}
+
+static const struct CMUnitTest tests[] = {cmocka_unit_test(spreadsheets_read_like_clean_files),
+                                          cmocka_unit_test(names_are_text),
+                                          cmocka_unit_test(headers_and_columns_are_found),
+                                          cmocka_unit_test(other_formats_are_told_apart),
+                                          cmocka_unit_test(bad_lines_are_named),
+                                          cmocka_unit_test(doubts_name_their_option),
+                                          cmocka_unit_test(utf16_is_converted),
+                                          cmocka_unit_test(names_are_looked_up)};
+const test_group dialect_tests = {"dialects", tests, COUNT_OF(tests), NULL};
