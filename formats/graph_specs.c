@@ -115,7 +115,8 @@ coppice_status read_graph_spec(const char *spec, uint64_t seed, graph_recipe *gr
 /* The clique of a vertex has two thirds of the largest size on average, and 90% of its arcs. */
 double expected_arcs(const graph_recipe *graph)
 {
-    return graph->family == SSCA2 ? graph->vertices * (0.6 * graph->largest_clique + 1) : (double)graph->slots;
+    return graph->family == SSCA2 ? graph->vertices * (0.6 * graph->largest_clique + 1)
+                                  : (double)graph->slots;
 }
 
 /* Counts the cliques, and writes their starts unless `starts` is NULL. */

@@ -16,7 +16,7 @@ typedef struct worker {
     struct coppice_context *context;
 } worker;
 
-/* `data` has the address of each of the task's blocks in the worker's memory. */
+/* `data` has the address of each of the task's blocks in the worker's memory, then NULLs. */
 typedef void codelet_function(const worker *self, void *const *data, const void *arguments);
 
 typedef struct codelet {

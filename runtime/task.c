@@ -35,7 +35,7 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
     }
     if (work->codelet->never_skipped ||
         earliest_failure(&context->failures) >= work->failure_base + (uint64_t)work->position) {
-        void *data[MAX_OPERANDS];
+        void *data[MAX_OPERANDS] = {0};
         for (int i = 0; i < starpu_task_get_current()->nbuffers; i++) {
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
             data[i] = (void *)STARPU_VECTOR_GET_PTR(buffers[i]);

@@ -104,7 +104,7 @@ static caller_arcs entries_from(const given_arcs *source, int64_t e, int32_t cap
     int64_t end = smaller(e + capacity, a->entries);
     int64_t line = 0;
     int64_t lines = 0;
-    if (a->format != COPPICE_TRIPLETS) {
+    if (source->offsets != NULL) {
         line = line_holding(source, e);
         lines = smaller(line_holding(source, end - 1) + 1 - line, capacity);
         end = smaller(end, line_start(source, line + lines));
@@ -121,7 +121,7 @@ static caller_arcs entries_from(const given_arcs *source, int64_t e, int32_t cap
         .base = a->index_base,
         .vertices = (int32_t)a->rows,
         .count = (int32_t)(end - e),
-        .first_line = (int32_t)(a->format != COPPICE_TRIPLETS ? a->first + line : 0),
+        .first_line = (int32_t)(source->offsets != NULL ? a->first + line : 0),
         .lines = (int32_t)lines,
         .first_offset = e + a->index_base,
         .position = source->first_entry + e};

@@ -11,7 +11,7 @@
 
 enum { LARGEST_WINDOW = 1 << 25, WINDOWS_AT_ONCE = 4, SMALLEST_TASK = 1 << 16 };
 
-/* By number: the reverse of a loop leaves a gap. */
+/* By number: the reverse of a loop leaves a gap. Only rank 0 has the arrays. */
 typedef struct numbered_arcs {
     int64_t count;
     int32_t *tails;
@@ -48,7 +48,7 @@ static void submit_window(const coppice_graph *graph, block *window, int64_t fir
             submit_unsort(context, window, &graph->parts[p], which);
         }
     }
-    if (coppice_context_rank(context) == 0) {
+    if (all->tails != NULL) {
         read_out(context, window, 0, 4 * count, all->tails + first);
         read_out(context, window, 4 * count, 4 * count, all->heads + first);
         if (all->weights != NULL) {
@@ -88,7 +88,7 @@ static coppice_status gather_arcs(coppice_graph *graph, store *staging, const nu
     }
     store_drop_copies(&graph->home);
     TRY(settle(context));
-    if (coppice_context_rank(context) == 0 && all->count != graph->arcs) {
+    if (all->tails != NULL && all->count != graph->arcs) {
         close_gaps(all);
     }
     return COPPICE_OK;

@@ -126,7 +126,8 @@ static coppice_status deal_and_sort(list_build *build)
 
 coppice_status build_lists(const build_plan *plan, direction way)
 {
-    list_build build = {.plan = plan, .home = plan->home, .form = {way, plan->buckets}};
+    list_build build = {
+        .plan = plan, .home = plan->home, .form = {.way = way, .buckets = plan->buckets}};
     if (way != INCOMING) {
         build.form.number_bytes = plan->graph->number_bytes;
         build.form.type = plan->graph->weights.type;

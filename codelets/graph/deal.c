@@ -15,7 +15,7 @@ static inline void deal_slots(deal_arguments a, direction way, void *const *data
     }
     int32_t *records = data[0];
     const arc_ends *arcs = arcs_in(data[1]);
-    const void *weights = a.given != WEIGHTS_ONE ? data[4] : NULL;
+    const void *weights = data[4];
     int64_t words = record_words(&a.form);
     for (int32_t slot = 0; slot < a.slots; slot++) {
         arc_ends arc;
@@ -64,8 +64,8 @@ place_memory memory_of_place(const place_arguments *a, void *const *data)
                           .shifts = (const int32_t *)data[2] + a->row,
                           .records = (const int32_t *)data[3] +
                                      (int64_t)a->first_record * record_words(&a->form),
-                          .numbers = a->form.number_bytes > 0 ? data[4] : NULL,
-                          .weights = a->form.type != WEIGHTS_ONE ? data[5] : NULL};
+                          .numbers = data[4],
+                          .weights = data[5]};
 }
 
 static void place_cpu(const worker *self, void *const *data, const void *arguments)

@@ -37,8 +37,7 @@ void deal_cuda(const worker *self, void *const *data, const void *arguments)
     list_slots<<<blocks_for(a.slots, THREADS), THREADS, 0, stream_of(self)>>>(a, arcs, sorted);
     if (sorted.run(self, bits_of(a.form.buckets.count))) {
         write_records<<<blocks_for(a.records, THREADS), THREADS, 0, stream_of(self)>>>(
-            a, arcs, a.given != WEIGHTS_ONE ? data[4] : nullptr, sorted.values,
-            static_cast<int32_t *>(data[0]));
+            a, arcs, data[4], sorted.values, static_cast<int32_t *>(data[0]));
     }
 }
 

@@ -61,5 +61,5 @@ void survey_cuda(const worker *self, void *const *data, const void *arguments)
     const auto &a = *static_cast<const survey_arguments *>(arguments);
     cudaMemsetAsync(data[0], 0, survey_bytes(a.buckets), stream_of(self));
     count_arcs<<<BLOCKS, THREADS, 0, stream_of(self)>>>(a, static_cast<survey *>(data[0]), data[1],
-                                                        a.type != WEIGHTS_ONE ? data[2] : nullptr);
+                                                        data[2]);
 }

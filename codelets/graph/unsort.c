@@ -2,8 +2,7 @@
 
 unsort_memory memory_of_unsort(const unsort_arguments *a, void *const *data)
 {
-    return (unsort_memory){data[0], lists_in(data[1], a->shape.vertices), data[2],
-                           a->type != WEIGHTS_ONE ? data[3] : NULL};
+    return (unsort_memory){data[0], lists_in(data[1], a->shape.vertices), data[2], data[3]};
 }
 
 static void unsort_cpu(const worker *self, void *const *data, const void *arguments)

@@ -46,8 +46,9 @@ static void random_takes_all_pairs_alike(void **state)
         counts[arcs.entries[k].row][arcs.entries[k].column]++;
     }
     for (int pair = 0; pair < 256; pair++) {
-        expect_frequency(counts[pair / 16][pair % 16], 160000,
-                         pair / 16 != pair % 16 ? 1.0 / 256 : 0);
+        int from = pair / 16;
+        int to = pair % 16;
+        expect_frequency(counts[from][to], 160000, from != to ? 1.0 / 256 : 0);
     }
     free_entries(&arcs);
 }
