@@ -87,7 +87,8 @@ void store_discard(store *from)
     }
 }
 
-void store_release(store *from)
+/* Returns the bytes of the blocks. */
+static int64_t free_store(store *from)
 {
     int64_t freed = 0;
     for (block *data = from->last; data != NULL; data = data->previous) {
@@ -97,11 +98,22 @@ void store_release(store *from)
             freed += data->bytes;
         }
     }
+    arena_release(&from->memory);
+    *from = (store){.context = from->context};
+    return freed;
+}
+
+void store_release(store *from)
+{
+    int64_t freed = free_store(from);
     if (freed > 0) {
         heap_trim(freed);
     }
-    arena_release(&from->memory);
-    *from = (store){.context = from->context};
+}
+
+void store_recycle(store *from)
+{
+    (void)free_store(from);
 }
 
 int block_owner(const block *data)

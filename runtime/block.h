@@ -53,6 +53,10 @@ void store_discard(store *from);
 /* Wait for the tasks that use the store's blocks, and free everything in it. */
 void store_release(store *from);
 
+/* The same, but the memory stays with the library until a large store is released: for the work
+ * arrays of a call that is shorter than allocating them afresh on a GPU. */
+void store_recycle(store *from);
+
 int block_owner(const block *data);
 int64_t block_bytes(const block *data);
 
