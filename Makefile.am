@@ -118,3 +118,4 @@ include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
 include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc
+include tests/traversal/Makefile.inc

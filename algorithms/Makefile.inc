@@ -36,6 +36,14 @@ libcore_la_SOURCES += \
     algorithms/cholesky/sweeps.h \
     algorithms/cholesky/tree.h \
     algorithms/cholesky/workspace.c \
+    algorithms/components/check.c \
+    algorithms/components/components.c \
+    algorithms/components/components.h \
+    algorithms/components/condense.c \
+    algorithms/components/reference.c \
+    algorithms/components/reference.h \
+    algorithms/components/strong.c \
+    algorithms/components/weak.c \
     algorithms/distribution/integers.h \
     algorithms/distribution/partition.c \
     algorithms/distribution/partition.h \
@@ -69,6 +77,18 @@ libcore_la_SOURCES += \
     algorithms/matrix/sort_entries.c \
     algorithms/matrix/strips.c \
     algorithms/matrix/strips.h \
+    algorithms/toposort/check.c \
+    algorithms/toposort/sort.c \
+    algorithms/toposort/toposort.c \
+    algorithms/toposort/toposort.h \
+    algorithms/traversal/remainder.c \
+    algorithms/traversal/remainder.h \
+    algorithms/traversal/search.c \
+    algorithms/traversal/search.h \
+    algorithms/traversal/selection.c \
+    algorithms/traversal/selection.h \
+    algorithms/traversal/traversal.c \
+    algorithms/traversal/traversal.h \
     algorithms/vector/access.c \
     algorithms/vector/vector.c \
     algorithms/vector/vector.h

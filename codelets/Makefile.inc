@@ -49,7 +49,26 @@ libcore_la_SOURCES += \
     codelets/sparse/inspect.h \
     codelets/sparse/product.c \
     codelets/sparse/product.h \
-    codelets/sparse/strip.h
+    codelets/sparse/strip.h \
+    codelets/traversal/atomics.h \
+    codelets/traversal/boundary.c \
+    codelets/traversal/boundary.h \
+    codelets/traversal/order.c \
+    codelets/traversal/order.h \
+    codelets/traversal/search.c \
+    codelets/traversal/search.h \
+    codelets/traversal/select.c \
+    codelets/traversal/select.h \
+    codelets/traversal/serial.c \
+    codelets/traversal/serial.h \
+    codelets/traversal/spread.c \
+    codelets/traversal/spread.h \
+    codelets/traversal/steps.c \
+    codelets/traversal/steps.h \
+    codelets/traversal/sweep.c \
+    codelets/traversal/sweep.h \
+    codelets/traversal/team.c \
+    codelets/traversal/team.h
 
 if HAVE_CUDA
 libcore_la_SOURCES += \
@@ -79,5 +98,12 @@ libcore_la_SOURCES += \
     codelets/graph/unsort.cu \
     codelets/launch.cuh \
     codelets/sparse/inspect.cu \
-    codelets/sparse/product.cu
+    codelets/sparse/product.cu \
+    codelets/traversal/boundary.cu \
+    codelets/traversal/order.cu \
+    codelets/traversal/select.cu \
+    codelets/traversal/spread.cu \
+    codelets/traversal/steps.cu \
+    codelets/traversal/sweep.cu \
+    codelets/traversal/team.cuh
 endif

@@ -14,12 +14,14 @@
 #include <coppice/arrays.h>
 #include <coppice/cg.h>
 #include <coppice/cholesky.h>
+#include <coppice/components.h>
 #include <coppice/context.h>
 #include <coppice/graph.h>
 #include <coppice/graph_io.h>
 #include <coppice/io.h>
 #include <coppice/matrix.h>
 #include <coppice/status.h>
+#include <coppice/toposort.h>
 #include <coppice/vector.h>
 
 #endif

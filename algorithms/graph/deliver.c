@@ -141,3 +141,12 @@ coppice_status deliver_by_parts(const coppice_graph *graph, block *const *blocks
     arena_release(&memory);
     return status;
 }
+
+coppice_status deliver_words(coppice_context *context, block *words, int64_t count, int32_t addend,
+                             const char *name, const coppice_integers *given)
+{
+    coppice_integers accepted;
+    TRY(agree(context, accept_integers(given, count, name, &accepted)));
+    integer_run run = {words, words != NULL ? block_owner(words) : 0, .count = count};
+    return deliver_runs(context, &run, words != NULL, addend, &accepted);
+}

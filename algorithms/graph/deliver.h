@@ -29,4 +29,9 @@ coppice_status deliver_runs(coppice_context *context, const integer_run *runs, i
 coppice_status deliver_by_parts(const coppice_graph *graph, block *const *blocks, bool are_whole,
                                 int32_t addend, const coppice_integers *accepted);
 
+/* Collective. Accept `given` and deliver to it a result of `count` elements that lies in one block,
+ * which is NULL if there are none. */
+coppice_status deliver_words(coppice_context *context, block *words, int64_t count, int32_t addend,
+                             const char *name, const coppice_integers *given);
+
 #endif

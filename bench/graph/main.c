@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const contest *const contests[] = {NULL};
+static const contest *const contests[] = {&strong_contest, &weak_contest, &toposort_contest, NULL};
 
 static const char usage[] =
     "Usage: bench/graphs [OPTION]... [[ALGORITHM/]GRAPH]...\n"

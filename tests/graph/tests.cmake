@@ -31,4 +31,5 @@ if(HAVE_CUDA)
 endif()
 
 coppice_test(NAME graph.benchmark
-             COMMAND "${BUILD_DIR}/bench/graphs" --cpu --arrays --repeat 2 rmat:8 shuffled-ring:100)
+             COMMAND "${BUILD_DIR}/bench/graphs" --cpu --arrays --repeat 2 scc/rmat:8 weak/grid:9
+                     toposort/dag:8 toposort/shuffled-ring:100)

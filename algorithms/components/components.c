@@ -1,0 +1,204 @@
+/* The calls on components: from leaders to labels, sizes and numbers. */
+#include "algorithms/components/components.h"
+
+#include "algorithms/graph/deliver.h"
+#include "codelets/traversal/select.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+#include <stdlib.h>
+
+/* The two searches' values become the results of STEP_COUNT_FOLLOWERS. */
+static void submit_follower_count(traversal *walk, replicas leaders)
+{
+    for (int w = FORWARD; w <= BACKWARD; w++) {
+        submit_step_for(
+            walk, w, (step){STEP_FILL, AT_ROOT, .operands = {{walk->ways[w].value, CONCURRENT}}});
+    }
+    submit_step_for(walk, BACKWARD,
+                    (step){STEP_COUNT_FOLLOWERS, AT_ROOT,
+                           .operands = {{walk->ways[FORWARD].value, CONCURRENT},
+                                        {walk->ways[BACKWARD].value, CONCURRENT},
+                                        {leaders, READ}}});
+}
+
+static coppice_status label(traversal *walk, bool is_weak, coppice_components *found)
+{
+    replicas labels = new_result(walk, &found->home);
+    TRY(agree_on_blocks(walk, &found->home));
+    TRY(is_weak ? find_weak_leaders(walk, labels) : find_strong_leaders(walk, labels));
+    submit_follower_count(walk, labels);
+    /* No search has used the backward tally's maximum. */
+    submit_step_for(walk, BACKWARD,
+                    (step){STEP_LABEL, AT_ROOT,
+                           .operands = {{labels, CONCURRENT},
+                                        {walk->ways[FORWARD].value, READ},
+                                        {walk->ways[BACKWARD].value, READ}}});
+    TRY(await_round(walk, DIRECTIONS));
+    found->info.count = (int64_t)walk->ways[BACKWARD].gained.found;
+    found->info.largest = (int64_t)walk->ways[BACKWARD].total.best;
+    found->labels = labels[0];
+    return COPPICE_OK;
+}
+
+coppice_status find_components(const coppice_graph *graph, bool is_weak, coppice_components *found)
+{
+    found->home.context = graph->home.context;
+    found->graph = graph;
+    if (graph->vertices == 0) {
+        return COPPICE_OK;
+    }
+    traversal walk;
+    coppice_status status = open_traversal(graph, &walk);
+    if (status == COPPICE_OK) {
+        status = label(&walk, is_weak || graph->is_symmetric, found);
+    }
+    close_traversal(&walk);
+    return status;
+}
+
+coppice_status coppice_components_find(coppice_graph *graph,
+                                       const coppice_components_options *options,
+                                       coppice_components **components)
+{
+    if (components != NULL) {
+        *components = NULL;
+    }
+    if (graph == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the graph is NULL");
+    }
+    coppice_context *context = graph->home.context;
+    coppice_components_options chosen;
+    TRY(agree(context, read_sized(&chosen, sizeof chosen, options, "coppice_components_options")));
+    broadcast(context, 0, &chosen, sizeof chosen);
+    coppice_components *found = NULL;
+    TRY(allocate_object(context, components, sizeof *found, (void **)&found));
+    coppice_status status = finish_call(context, find_components(graph, chosen.weak != 0, found));
+    if (status == COPPICE_OK) {
+        *components = found;
+    } else {
+        coppice_components_free(found);
+    }
+    return status;
+}
+
+void coppice_components_free(coppice_components *components)
+{
+    if (components != NULL) {
+        coppice_context *context = components->home.context;
+        store_recycle(&components->home);
+        free(components);
+        (void)finish_call(context, COPPICE_OK);
+    }
+}
+
+coppice_status coppice_components_get_info(const coppice_components *components,
+                                           coppice_components_info *info)
+{
+    if (components == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the components are NULL");
+    }
+    return write_sized(info, &components->info, sizeof *info, "coppice_components_info");
+}
+
+coppice_status coppice_components_get_labels(coppice_components *components,
+                                             const coppice_integers *labels)
+{
+    if (components == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the components are NULL");
+    }
+    const coppice_graph *graph = components->graph;
+    return finish_call(graph->home.context,
+                       deliver_words(graph->home.context, components->labels, graph->vertices,
+                                     graph->base, "labels", labels));
+}
+
+/* Fill `target` with the sizes of the components, or with each vertex's component. */
+static coppice_status describe_at_root(traversal *walk, coppice_components *found, block *target,
+                                       bool wants_sizes)
+{
+    int32_t vertices = walk->graph->vertices;
+    block *places = new_root_words(walk, &walk->home, vertices + 1LL);
+    block *scratch = new_root_words(walk, &walk->home, scan_scratch_bytes(vertices) / 4 + 1);
+    TRY(agree_on_blocks(walk, &walk->home));
+    replicas labels = &found->labels;
+    submit_step_for(
+        walk, FORWARD,
+        (step){STEP_FLAG_LABELS, AT_ROOT, .operands = {{&places, CONCURRENT}, {labels, READ}}});
+    submit_scan(walk->context, walk->ways[FORWARD].tally[0], places, vertices, scratch);
+    step last = {STEP_LOOK_UP, AT_ROOT,
+                 .operands = {{&target, CONCURRENT}, {labels, READ}, {&places, READ}}};
+    if (wants_sizes) {
+        submit_follower_count(walk, labels);
+        last.kind = STEP_PLACE_SIZES;
+        last.operands[3] = (step_operand){walk->ways[FORWARD].value, READ};
+    }
+    submit_step_for(walk, FORWARD, last);
+    return settle(walk->context);
+}
+
+/* `*result` is set on success. */
+static coppice_status describe(coppice_components *found, bool wants_sizes, block **result)
+{
+    if (*result != NULL || found->graph->vertices == 0) {
+        return COPPICE_OK;
+    }
+    store_try_again(&found->home);
+    block *target = block_create(&found->home, block_owner(found->labels),
+                                 4 * (wants_sizes ? found->info.count : found->graph->vertices));
+    TRY(agree(found->home.context, store_status(&found->home)));
+    traversal walk;
+    coppice_status status = open_traversal(found->graph, &walk);
+    if (status == COPPICE_OK) {
+        status = describe_at_root(&walk, found, target, wants_sizes);
+    }
+    close_traversal(&walk);
+    *result = status == COPPICE_OK ? target : NULL;
+    return status;
+}
+
+coppice_status number_components(coppice_components *found)
+{
+    return describe(found, false, &found->numbers);
+}
+
+coppice_status coppice_components_get_sizes(coppice_components *components,
+                                            const coppice_integers *sizes)
+{
+    if (components == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the components are NULL");
+    }
+    coppice_status status = describe(components, true, &components->sizes);
+    if (status == COPPICE_OK) {
+        status = deliver_words(components->home.context, components->sizes, components->info.count,
+                               0, "sizes", sizes);
+    }
+    return finish_call(components->home.context, status);
+}
+
+static coppice_status make_graph(coppice_components *found, const coppice_integers *numbers,
+                                 coppice_graph **condensed)
+{
+    const coppice_graph *graph = found->graph;
+    TRY(agree(graph->home.context,
+              condensed == NULL ? FAIL(COPPICE_INVALID_ARGUMENT, "the place for the graph is NULL")
+                                : COPPICE_OK));
+    TRY(number_components(found));
+    TRY(deliver_words(graph->home.context, found->numbers, graph->vertices, graph->base, "numbers",
+                      numbers));
+    return condense(found, false, condensed);
+}
+
+coppice_status coppice_components_get_graph(coppice_components *components,
+                                            const coppice_integers *numbers,
+                                            coppice_graph **condensed)
+{
+    if (condensed != NULL) {
+        *condensed = NULL;
+    }
+    if (components == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the components are NULL");
+    }
+    return finish_call(components->home.context, make_graph(components, numbers, condensed));
+}

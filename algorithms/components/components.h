@@ -1,0 +1,34 @@
+/* The inside of a result of components. */
+#ifndef ALGORITHMS_COMPONENTS_COMPONENTS_H
+#define ALGORITHMS_COMPONENTS_COMPONENTS_H
+
+#include "algorithms/traversal/traversal.h"
+
+#include <coppice/components.h>
+
+struct coppice_components {
+    store home;
+    const coppice_graph *graph;
+    coppice_components_info info;
+    block *labels; /* from 0; NULL without vertices */
+    /* Made when first asked for. */
+    block *sizes;
+    block *numbers; /* of each vertex's component */
+};
+
+/* All are collective. The first two leave at the root, for each vertex, a vertex of its component
+ * that all the others have too. */
+coppice_status find_strong_leaders(traversal *walk, replicas leaders);
+coppice_status find_weak_leaders(traversal *walk, replicas leaders);
+
+/* Fill `found`, which starts as zeros. Recycle its store at the end, after a failure too. */
+coppice_status find_components(const coppice_graph *graph, bool is_weak, coppice_components *found);
+
+/* Make `numbers`. */
+coppice_status number_components(coppice_components *found);
+
+/* The graph of numbered components. With `keeps_repeats` it has an arc for each that crosses. */
+coppice_status condense(const coppice_components *found, bool keeps_repeats,
+                        coppice_graph **condensed);
+
+#endif

@@ -1,0 +1,29 @@
+/* What the serial checkers of components and of sorting share. None of it serves the algorithms. */
+#ifndef ALGORITHMS_COMPONENTS_REFERENCE_H
+#define ALGORITHMS_COMPONENTS_REFERENCE_H
+
+#include "formats/views.h"
+#include "runtime/memory.h"
+
+/* Check a caller's arcs, and that they are those of a graph. */
+coppice_status view_arcs(const coppice_sparse *theirs, coppice_sparse *view);
+
+/* Walks the arcs of a view, implied reverses too. Start it with `entries.matrix` and zeros. */
+typedef struct arc_walk {
+    entry_walk entries;
+    int64_t from, to;
+    bool owes_reverse;
+} arc_walk;
+
+bool walk_arcs(arc_walk *walk);
+
+/* Check a caller's whole host array, named `name`, of `count` elements, or any number if that is
+ * negative. */
+coppice_status view_integers(const coppice_integers *theirs, int64_t count, const char *name,
+                             coppice_integers *view);
+
+/* The first vertex of each vertex's component, from 0, in `memory`. */
+coppice_status reference_labels(const coppice_sparse *arcs, bool is_weak, arena *memory,
+                                int32_t **labels);
+
+#endif

@@ -1,0 +1,24 @@
+/* The inside of a topological sort, for algorithms that go through a graph level by level. */
+#ifndef ALGORITHMS_TOPOSORT_TOPOSORT_H
+#define ALGORITHMS_TOPOSORT_TOPOSORT_H
+
+#include "algorithms/graph/graph.h"
+
+#include <coppice/toposort.h>
+
+/* The blocks hold 32-bit words, count vertices from 0, and lie with the graph's first part. */
+struct coppice_toposort {
+    store home;
+    const coppice_graph *graph;
+    coppice_toposort_info info;
+    block *order; /* NULL after a cycle, and without vertices */
+    block *levels;
+    block *cycle;
+};
+
+/* Collective. Fill `sort`, which starts as zeros; a cycle is no failure here. Recycle its store at
+ * the end, after a failure too. */
+coppice_status sort_topologically(const coppice_graph *graph, bool condenses,
+                                  coppice_toposort *sort);
+
+#endif

@@ -1,0 +1,23 @@
+/* When to stop searching in parallel, and hand the open vertices to one core.
+ *
+ * Rounds cost time, and earn what one core would have needed for their work, though never more than
+ * it needs for the whole remainder. Once they have cost more than they earned, the front is too
+ * narrow to pay. Both are estimates from counts, so the choice does not follow a clock's noise. */
+#ifndef ALGORITHMS_TRAVERSAL_REMAINDER_H
+#define ALGORITHMS_TRAVERSAL_REMAINDER_H
+
+#include "algorithms/traversal/traversal.h"
+
+/* Collective. Rank 0's COPPICE_SERIAL_REMAINDER. */
+coppice_status read_serial_choice(coppice_context *context, serial_choice *choice);
+
+void note_settled(traversal *walk, int64_t vertices);
+
+/* After a round of the first `count` ways. */
+void account_for_round(traversal *walk, int count, int launches);
+
+/* Collective. If it is time, and the remainder fits the root, give the walk that remainder and
+ * share `settled`. */
+coppice_status consider_gathering(traversal *walk);
+
+#endif

@@ -1,0 +1,272 @@
+#include "algorithms/traversal/search.h"
+
+#include "algorithms/distribution/integers.h"
+#include "algorithms/traversal/remainder.h"
+#include "codelets/traversal/boundary.h"
+#include "codelets/traversal/spread.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+/* A sweep pays if the front has a good share of the vertices or the arcs, and is not tiny. */
+enum { SWEEP_SHARE = 64, SWEEP_ARC_SHARE = 32, SMALLEST_SWEPT_FRONT = 256 };
+
+search_state state_at(const traversal *walk, const search *way, int holder_index)
+{
+    return (search_state){way->rule,
+                          walk->holders[holder_index].own,
+                          way->tally[holder_index],
+                          way->pending[holder_index],
+                          way->closed != NULL ? way->closed[holder_index] : NULL,
+                          way->value[holder_index],
+                          way->extra != NULL ? way->extra[holder_index] : NULL};
+}
+
+static int32_t *census_at(const traversal *walk, const search *way, int holder_index, int part)
+{
+    return &way->census[(int64_t)holder_index * walk->graph->part_count + part];
+}
+
+static int64_t share_of_part(const traversal *walk, int part, int64_t count)
+{
+    return divide_up(count * walk->graph->parts[part].shape.vertices, walk->graph->vertices);
+}
+
+void assume_pending(const traversal *walk, search *way, int64_t count)
+{
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        for (int h = 0; h < walk->holder_count; h++) {
+            *census_at(walk, way, h, p) =
+                h == walk->holder_of[p] ? (int32_t)share_of_part(walk, p, count) : 0;
+        }
+    }
+    way->gained = (tally){0};
+    way->has_swept = false;
+}
+
+static int64_t pending_in_part(const traversal *walk, const search *way, int part)
+{
+    int64_t count = 0;
+    for (int h = 0; h < walk->holder_count; h++) {
+        count += *census_at(walk, way, h, part);
+    }
+    return count;
+}
+
+static int64_t pending_in(const traversal *walk, const search *way)
+{
+    int64_t count = 0;
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        count += pending_in_part(walk, way, p);
+    }
+    return count;
+}
+
+/* With one part the tally says enough. */
+static void submit_censuses(traversal *walk, const search *way)
+{
+    for (int h = 0; h < walk->holder_count && walk->graph->part_count > 1; h++) {
+        search_state state = state_at(walk, way, h);
+        submit_census(walk->context, &state, walk->bounds, walk->graph->part_count);
+    }
+}
+
+static bool holds_locally(const traversal *walk, int holder_index)
+{
+    return place_is_local(walk->context, walk->holders[holder_index].owner);
+}
+
+/* The vertices of `part` that another holder has pending, if this rank is either end. */
+static int32_t letter_size(const traversal *walk, const search *way, int sender, int part)
+{
+    int receiver = walk->holder_of[part];
+    bool concerns_us = holds_locally(walk, sender) || holds_locally(walk, receiver);
+    return sender != receiver && concerns_us ? *census_at(walk, way, sender, part) : 0;
+}
+
+static coppice_status submit_letters(traversal *walk, const search *way)
+{
+    int parts = walk->graph->part_count;
+    int pairs = walk->holder_count * parts;
+    block **letters = NEW(&walk->mail.memory, block *, pairs);
+    for (int i = 0; i < pairs && letters != NULL; i++) {
+        int32_t size = letter_size(walk, way, i / parts, i % parts);
+        if (size > 0) {
+            letters[i] =
+                block_create(&walk->mail, walk->holders[i / parts].owner, letter_bytes(size));
+        }
+    }
+    TRY(agree(walk->context, letters == NULL ? COPPICE_OUT_OF_MEMORY : store_status(&walk->mail)));
+    for (int i = 0; i < pairs; i++) {
+        if (letters[i] != NULL) {
+            search_state sender = state_at(walk, way, i / parts);
+            submit_pack(walk->context, letters[i], &sender, walk->graph->parts[i % parts].shape,
+                        way->census[i]);
+        }
+    }
+    for (int i = 0; i < pairs; i++) {
+        if (letters[i] != NULL) {
+            search_state receiver = state_at(walk, way, walk->holder_of[i % parts]);
+            submit_unpack(walk->context, &receiver, letters[i], way->census[i]);
+        }
+    }
+    return COPPICE_OK;
+}
+
+void submit_looks(traversal *walk, const search *way, sweep_plan plan, replicas output)
+{
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        const graph_part *part = &walk->graph->parts[p];
+        search_state state = state_at(walk, way, walk->holder_of[p]);
+        bool peels = plan.kind == SWEEP_PEEL || plan.kind == SWEEP_COUNT;
+        sweep_blocks blocks = {state.tally, output[walk->holder_of[p]], state.closed,
+                               plan.kind != SWEEP_REACH ? state.value : NULL,
+                               peels ? state.extra : NULL};
+        submit_sweep(walk->context, plan, blocks, way->is_backward ? part->out : part->in,
+                     part->shape, share_of_part(walk, p, walk->open));
+    }
+    if (output == way->pending) {
+        submit_censuses(walk, way);
+    }
+}
+
+static void submit_spreads(traversal *walk, const search *way, int launches)
+{
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        const graph_part *part = &walk->graph->parts[p];
+        int64_t pending = pending_in_part(walk, way, p);
+        if (pending > 0) {
+            search_state state = state_at(walk, way, walk->holder_of[p]);
+            submit_spread(walk->context, &state, way->is_backward ? part->in : part->out,
+                          part->shape, walk->graph->vertices, pending, launches);
+        }
+    }
+    submit_censuses(walk, way);
+}
+
+/* The front's arcs are foretold from the degrees just seen, since hubs neighbour hubs. */
+static bool is_worth_sweeping(const traversal *walk, const search *way, int64_t pending)
+{
+    const coppice_graph *graph = walk->graph;
+    if (way->rule != RULE_REACH || pending < SMALLEST_SWEPT_FRONT) {
+        return false;
+    }
+    if (way->has_swept) {
+        return pending * SWEEP_SHARE > graph->vertices;
+    }
+    int64_t degree = larger(divide_up(graph->arcs, graph->vertices),
+                            (int64_t)way->gained.work / larger((int64_t)way->gained.found, 1));
+    return (double)pending * (double)degree * SWEEP_ARC_SHARE > (double)graph->arcs;
+}
+
+/* A GPU does more between two looks from the host as a search goes on. A reach starts slowly, so as
+ * not to miss the moment for a sweep, and so does a search that other parts may be waiting for. */
+static int launches_in(const traversal *walk, const search *way, int64_t round)
+{
+    int64_t doublings = way->rule == RULE_REACH ? larger(round - 2, 0) : round + 1;
+    int most = walk->holder_count > 1 ? MOST_LAUNCHES / 4 : MOST_LAUNCHES;
+    return (int)smaller(1 << smaller(doublings, MOST_LAUNCHES), most);
+}
+
+static void submit_round(traversal *walk, search *way, int launches)
+{
+    int64_t pending = pending_in(walk, way);
+    way->has_swept = is_worth_sweeping(walk, way, pending);
+    if (way->has_swept) {
+        share(walk, way->closed, BITS);
+        submit_looks(walk, way, (sweep_plan){.kind = SWEEP_REACH}, way->pending);
+    } else if (pending > 0) {
+        submit_spreads(walk, way, launches);
+    }
+}
+
+coppice_status run_searches(traversal *walk, int count)
+{
+    search *ways = walk->ways;
+    for (int64_t round = 0; pending_in(walk, &ways[0]) + pending_in(walk, &ways[count - 1]) > 0;
+         round++) {
+        for (int w = 0; w < count && walk->holder_count > 1; w++) {
+            TRY(submit_letters(walk, &ways[w]));
+        }
+        TRY(ways->rule != RULE_JOIN ? consider_gathering(walk) : COPPICE_OK);
+        if (walk->remainder.lists != NULL) {
+            break;
+        }
+        int launches = launches_in(walk, ways, round);
+        for (int w = 0; w < count; w++) {
+            submit_round(walk, &ways[w], launches);
+        }
+        TRY(await_round(walk, count));
+        account_for_round(walk, count, launches);
+    }
+    return COPPICE_OK;
+}
+
+/* Sweep while the levels are wide. `is_done` stays false if some remain. */
+static coppice_status peel_by_sweeps(traversal *walk, int count, replicas spare, sweep_plan *plan,
+                                     bool *is_done)
+{
+    int64_t found = 0;
+    do {
+        for (int w = 0; w < count; w++) {
+            submit_looks(walk, &walk->ways[w], *plan, spare);
+        }
+        replicas before = walk->settled;
+        walk->ways[FORWARD].closed = walk->ways[BACKWARD].closed = walk->settled = spare;
+        spare = before;
+        share(walk, walk->settled, BITS);
+        TRY(await_round(walk, count));
+        found = 0;
+        for (int w = 0; w < count; w++) {
+            found += (int64_t)walk->ways[w].gained.found;
+        }
+        note_settled(walk, found);
+        plan->is_first = false;
+        plan->level += found > 0;
+        *is_done = found == 0 || walk->open == 0;
+    } while (!*is_done && found >= SMALLEST_SWEPT_FRONT && found * SWEEP_SHARE >= walk->open);
+    return COPPICE_OK;
+}
+
+static coppice_status peel_by_counts(traversal *walk, int count, sweep_plan plan)
+{
+    plan.kind = SWEEP_COUNT;
+    for (int w = 0; w < count; w++) {
+        search *way = &walk->ways[w];
+        submit_fill_all(walk, w, way->value, WORDS, 0);
+        submit_fill_all(walk, w, way->pending, BITS, 0);
+        submit_looks(walk, way, plan, way->pending);
+    }
+    TRY(await_round(walk, count));
+    TRY(run_searches(walk, count));
+    share(walk, walk->settled, BITS);
+    return COPPICE_OK;
+}
+
+coppice_status peel(traversal *walk, replicas levels, int32_t *level_count)
+{
+    int count = levels != NULL ? 1 : DIRECTIONS;
+    /* A level must not see the next one being closed. Trimming only gains from it. */
+    replicas spare = levels != NULL ? new_replicas(walk, BITS) : walk->settled;
+    TRY(agree_on_blocks(walk, &walk->home));
+    for (search *way = walk->ways; way < walk->ways + count; way++) {
+        way->rule = levels != NULL ? RULE_LEVEL : RULE_TRIM;
+        way->closed = walk->settled;
+        way->extra = levels;
+    }
+    if (levels != NULL && walk->holder_count > 1) {
+        submit_fill_all(walk, FORWARD, levels, WORDS, 0);
+    }
+    sweep_plan plan = {SWEEP_PEEL, .is_first = true, .skips_loops = levels == NULL};
+    bool is_done = false;
+    TRY(peel_by_sweeps(walk, count, spare, &plan, &is_done));
+    TRY(is_done ? COPPICE_OK : peel_by_counts(walk, count, plan));
+    if (level_count != NULL) {
+        *level_count = (int32_t)larger(plan.level, (int64_t)walk->ways[FORWARD].total.best);
+    }
+    return COPPICE_OK;
+}

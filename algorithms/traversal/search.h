@@ -1,0 +1,27 @@
+/* Running searches round by round. A round is a team of tasks for each part that has work, after
+ * the letters between owners, and ends when the host has read the tallies. */
+#ifndef ALGORITHMS_TRAVERSAL_SEARCH_H
+#define ALGORITHMS_TRAVERSAL_SEARCH_H
+
+#include "algorithms/traversal/traversal.h"
+#include "codelets/traversal/sweep.h"
+
+search_state state_at(const traversal *walk, const search *way, int holder_index);
+
+/* In place of a census, after a step has made about `count` vertices pending at their owners. */
+void assume_pending(const traversal *walk, search *way, int64_t count);
+
+/* Every open vertex looks back, at the vertices from which the search would come to it. A sweep
+ * whose output is the pending bitmap is followed by a census. */
+void submit_looks(traversal *walk, const search *way, sweep_plan plan, replicas output);
+
+/* Run the first `count` ways side by side until nothing is pending, or until the walk has a
+ * remainder for one core; then each owner has had all its letters. */
+coppice_status run_searches(traversal *walk, int count);
+
+/* Settle the vertices that no cycle leads to, or with `levels` NULL, also those that lead to none;
+ * then loops do not count. Leaves `settled` shared, unless the walk has a remainder. `level_count`
+ * goes with `levels`. */
+coppice_status peel(traversal *walk, replicas levels, int32_t *level_count);
+
+#endif

@@ -1,0 +1,108 @@
+/* The working state of one call on a graph. Each owner of parts holds whole arrays of a word or a
+ * bit per vertex, and knows the truth about its own vertices. The first holder is the root, where
+ * results are put together. All calls here are collective. */
+#ifndef ALGORITHMS_TRAVERSAL_TRAVERSAL_H
+#define ALGORITHMS_TRAVERSAL_TRAVERSAL_H
+
+#include "algorithms/graph/graph.h"
+#include "codelets/traversal/serial.h"
+#include "codelets/traversal/steps.h"
+
+/* One array: a block for each holder. */
+typedef block **replicas;
+
+typedef enum array_unit { BITS, WORDS } array_unit;
+
+typedef struct holder {
+    int owner;
+    index_range own;
+    int report;      /* its place among those of all ranks */
+    block *slice[2]; /* its own vertices' share of an array, by unit, on its way to others */
+} holder;
+
+/* A search along the arcs or against them; see codelets/traversal/search.h. */
+typedef struct search {
+    search_rule rule;
+    bool is_backward;
+    bool has_swept; /* in its latest round */
+    replicas tally;
+    replicas pending;
+    replicas closed;
+    replicas value;
+    replicas extra;
+    tally total;     /* of all holders */
+    tally gained;    /* in the latest round */
+    int32_t *census; /* pending vertices by holder, then by part */
+} search;
+
+enum { FORWARD, BACKWARD, DIRECTIONS };
+
+typedef enum serial_choice { SERIAL_AUTO, SERIAL_NEVER, SERIAL_ALWAYS } serial_choice;
+
+typedef struct traversal {
+    coppice_context *context;
+    const coppice_graph *graph;
+    store home;
+    store mail; /* blocks of one round */
+    int holder_count;
+    holder *holders;
+    int *holder_of; /* each part */
+    block *bounds;  /* of the parts, for a census */
+    int reports_per_rank;
+    char *reports;
+
+    search ways[DIRECTIONS];
+    replicas settled; /* the bitmap of the vertices that have their answer */
+    int64_t open;     /* how many have not */
+
+    /* See remainder.h. */
+    serial_choice serial;
+    double spent_us;
+    double earned_us;
+    remainder_lists remainder;
+} traversal;
+
+/* The graph has a vertex. Close it after a failure too. Follow further requests for blocks with
+ * agree_on_blocks. */
+coppice_status open_traversal(const coppice_graph *graph, traversal *walk);
+void close_traversal(traversal *walk);
+
+replicas new_replicas(traversal *walk, array_unit unit);
+
+/* The same, but the root's block lives in `kept`. */
+replicas new_result(traversal *walk, store *kept);
+
+/* A block of `count` words at the root. */
+block *new_root_words(const traversal *walk, store *kept, int64_t count);
+
+coppice_status agree_on_blocks(traversal *walk, const store *kept);
+
+/* Where a step runs: at each holder for all vertices or its own, or at the root for all. */
+typedef enum step_scope { EVERYWHERE, AT_HOME, AT_ROOT } step_scope;
+
+typedef struct step_operand {
+    replicas array;
+    access_mode mode;
+} step_operand;
+
+typedef struct step {
+    step_kind kind;
+    step_scope scope;
+    step_operand operands[MAX_OPERANDS - 1]; /* after the tally */
+    int32_t number;
+    bool by_bitmap_words; /* in place of vertices */
+} step;
+
+/* It counts in the tally of `way`. */
+void submit_step_for(traversal *walk, int way, step what);
+
+void submit_fill_all(traversal *walk, int way, replicas array, array_unit unit, int32_t word);
+
+/* Bring each holder's truth to all the others, or only to the root. */
+void share(traversal *walk, replicas array, array_unit unit);
+void gather_at_root(traversal *walk, replicas array, array_unit unit);
+
+/* Wait for all tasks, and update the totals, gains and censuses of the first `count` ways. */
+coppice_status await_round(traversal *walk, int count);
+
+#endif

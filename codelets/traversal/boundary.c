@@ -1,0 +1,99 @@
+#include "codelets/traversal/boundary.h"
+
+#include <string.h>
+
+enum { PIECE = 1 << 12, LEAST_MESSAGES = 1 << 14 };
+
+static void census_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    int32_t *counts = (int32_t *)((tally *)data[0] + 1);
+    const uint32_t *pending = data[1];
+    const int32_t *bounds = data[2];
+    for (int p = 0; p < *(const int *)arguments; p++) {
+        index_range words = words_of((index_range){bounds[p], bounds[p + 1]});
+        int32_t count = 0;
+        for (int32_t word = words.first; word < words.end; word++) {
+            count += pending[word] != 0 ? __builtin_popcount(pending[word]) : 0;
+        }
+        counts[p] = count;
+    }
+}
+
+static void pack_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const boundary_arguments *given = arguments;
+    search_view view = view_search(given->rule, given->own, data);
+    letter *sent = data[1];
+    message *next = sent->messages;
+    index_range words = words_of(given->range);
+    for (int32_t word = words.first; word < words.end; word++) {
+        for (uint32_t bits = view.pending[word]; bits != 0; bits &= bits - 1) {
+            *next++ = pack_vertex(given->rule, &view, 32 * word + __builtin_ctz(bits));
+        }
+        view.pending[word] = 0;
+    }
+    sent->count = (int32_t)(next - sent->messages);
+}
+
+static void unpack_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const boundary_arguments *given = arguments;
+    search_view view = view_search(given->rule, given->own, data);
+    const message *received = ((const letter *)data[1])->messages;
+    for (index_range piece = {0}; next_piece(given->range, given->member, PIECE, &piece);) {
+        for (int32_t m = piece.first; m < piece.end; m++) {
+            unpack_message(given->rule, &view, received[m]);
+        }
+    }
+}
+
+static void paste_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const paste_arguments *given = arguments;
+    memcpy((char *)data[0] + given->start, data[1], (size_t)given->bytes);
+}
+
+static const codelet census_codelet = {.name = "census", census_cpu, IF_CUDA(census_cuda)};
+static const codelet pack_codelet = {.name = "pack", pack_cpu, IF_CUDA(pack_cuda)};
+static const codelet unpack_codelet = {.name = "unpack", unpack_cpu, IF_CUDA(unpack_cuda)};
+static const codelet paste_codelet = {.name = "paste", paste_cpu, IF_CUDA(paste_cuda)};
+
+void submit_census(coppice_context *context, const search_state *state, block *bounds, int parts)
+{
+    submit(context, &(task){&census_codelet,
+                            {{state->tally, READ_WRITE}, {state->pending, READ}, {bounds, READ}},
+                            ARGUMENTS(parts),
+                            .cost = {.bytes = (double)block_bytes(state->pending)}});
+}
+
+void submit_pack(coppice_context *context, block *sent, const search_state *state, part_shape shape,
+                 int32_t count)
+{
+    boundary_arguments given = {state->rule, state->own, .range = vertices_of(shape)};
+    task work = {&pack_codelet,
+                 ARGUMENTS(given),
+                 .cost = {.bytes = 32.0 * count + shape.vertices / 8.0}};
+    set_search_operands(&work, state, (operand){sent, WRITE});
+    submit(context, &work);
+}
+
+void submit_unpack(coppice_context *context, const search_state *state, block *sent, int32_t count)
+{
+    boundary_arguments given = {state->rule, state->own, .range = {0, count}};
+    task work = {&unpack_codelet, ARGUMENTS(given), .cost = {.bytes = 32.0 * count}};
+    set_search_operands(&work, state, (operand){sent, READ});
+    submit_team(context, work, &given.member, count, LEAST_MESSAGES);
+}
+
+void submit_paste(coppice_context *context, block *whole, int64_t start, block *piece, int64_t bytes)
+{
+    paste_arguments given = {start, bytes};
+    submit(context, &(task){&paste_codelet,
+                            {{whole, CONCURRENT}, {piece, READ}},
+                            ARGUMENTS(given),
+                            .cost = {.bytes = 2.0 * (double)bytes}});
+}

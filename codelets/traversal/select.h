@@ -1,0 +1,92 @@
+/* Choose some of a part's arcs, and keep their order: count them by vertex, scan, and write. */
+#ifndef CODELETS_TRAVERSAL_SELECT_H
+#define CODELETS_TRAVERSAL_SELECT_H
+
+#include "codelets/traversal/team.h"
+
+typedef enum selection {
+    SELECT_OPEN,     /* those between open vertices; the table is the bitmap of closed ones */
+    SELECT_CROSSING, /* those between components; the table numbers them, and renames the ends */
+    SELECT_DISTINCT  /* all but repeats of the one before; there is no table */
+} selection;
+
+typedef struct selected_arcs {
+    block *offsets; /* of each vertex's first, and one more */
+    block *heads;
+    block *tails; /* may be NULL */
+} selected_arcs;
+
+typedef struct select_arguments {
+    selection kind;
+    part_shape shape;
+    bool writes_heads;
+    bool writes_tails;
+    team_member member;
+} select_arguments;
+
+/* Without `heads`, it puts each vertex's count in `offsets`. With them, it needs those scanned. */
+void submit_select(coppice_context *context, selected_arcs chosen, selection kind, block *lists,
+                   part_shape shape, block *table);
+
+/* Replace each of `count` words with the sum of those before it, and put the total behind them. The
+ * tally finds the total. */
+void submit_scan(coppice_context *context, block *counts, block *words, int32_t count,
+                 block *scratch);
+
+static inline int64_t scan_scratch_bytes(int32_t count)
+{
+    return count / 16 + (64 << 10);
+}
+
+typedef struct select_view {
+    selection kind;
+    index_range part;
+    int32_t *offsets;
+    arc_lists lists;
+    const int32_t *table;
+    int32_t *heads;
+    int32_t *tails;
+} select_view;
+
+static inline select_view view_select(const select_arguments *given, void *const *data)
+{
+    int next = given->kind == SELECT_DISTINCT ? 2 : 3;
+    select_view view = {given->kind,
+                        vertices_of(given->shape),
+                        (int32_t *)data[0],
+                        lists_in(data[1], given->shape.vertices),
+                        (const int32_t *)data[next - 1],
+                        given->writes_heads ? (int32_t *)data[next] : NULL,
+                        given->writes_tails ? (int32_t *)data[next + 1] : NULL};
+    return view;
+}
+
+/* The arcs of `vertex` that are worth testing. */
+SHARED_RULE index_range candidates_of(const select_view *view, int32_t vertex)
+{
+    const int32_t *offsets = &view->lists.offsets[vertex - view->part.first];
+    bool has_none = view->kind == SELECT_OPEN && has_bit((const uint32_t *)view->table, vertex);
+    index_range arcs = {offsets[0], offsets[!has_none]};
+    return arcs;
+}
+
+SHARED_RULE bool is_selected(const select_view *view, int32_t vertex, int32_t first, int32_t arc)
+{
+    int32_t head = view->lists.neighbours[arc];
+    return view->kind == SELECT_OPEN       ? !has_bit((const uint32_t *)view->table, head)
+           : view->kind == SELECT_CROSSING ? view->table[head] != view->table[vertex]
+                                           : arc == first || head != view->lists.neighbours[arc - 1];
+}
+
+SHARED_RULE void write_selected(const select_view *view, int32_t vertex, int32_t arc, int32_t place)
+{
+    int32_t head = view->lists.neighbours[arc];
+    view->heads[place] = view->kind == SELECT_CROSSING ? view->table[head] : head;
+    if (view->tails != NULL) {
+        view->tails[place] = view->kind == SELECT_CROSSING ? view->table[vertex] : vertex;
+    }
+}
+
+codelet_function select_cuda, scan_cuda;
+
+#endif
