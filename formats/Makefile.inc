@@ -12,6 +12,7 @@ libcore_la_SOURCES += \
     formats/graph/choice.c formats/graph/choice.h \
     formats/graph/crew.c formats/graph/crew.h \
     formats/graph/dimacs.c \
+    formats/graph/feed.c formats/graph/feed.h \
     formats/graph/file.h \
     formats/graph/header.c formats/graph/header.h \
     formats/graph/layout.c formats/graph/layout.h \
@@ -25,6 +26,7 @@ libcore_la_SOURCES += \
     formats/graph/rows.c \
     formats/graph/sample.c formats/graph/sample.h \
     formats/graph/shares.c formats/graph/shares.h \
+    formats/graph/tables.c \
     formats/graph/tsort.c \
     formats/graph/write.c \
     formats/laplacian.c \

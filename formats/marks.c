@@ -45,6 +45,10 @@ coppice_status take_cell_value(const source *input, char *text, size_t length, c
     } else if (digits.has_point) {
         note_sighting(&marks->decimal_point, input, text, length);
     }
+    if (isnan(*value) && comma != NULL && memchr(text, '.', length) != NULL) {
+        return MALFORMED(input, "the value \"%s\" is not a number; write no mark for thousands",
+                         excerpt_of(text, length).text);
+    }
     return isfinite(*value) ? COPPICE_OK : refuse_value(input, text, length);
 }
 

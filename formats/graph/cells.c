@@ -142,7 +142,7 @@ static const char *closing_quote(const char *opening, const char *end)
     return NULL;
 }
 
-/* This runs on the reading thread, so it only leaps from quote to quote. */
+/* This is serial, so it only leaps from quote to quote. */
 size_t whole_rows(const dialect *rules, const char *text, size_t length)
 {
     if (rules->separator == ' ') {

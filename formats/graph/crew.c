@@ -1,11 +1,9 @@
 #include "formats/graph/crew.h"
 
 #include "runtime/places.h"
-#include "runtime/status.h"
 #include "runtime/task.h"
 
-/* Only the order of magnitude matters: the tasks of a step are alike. */
-static const double BYTES_PER_ITEM = 8e6;
+#include <stdio.h>
 
 /* For a step whose tasks have ended. They do nothing if the runtime had no memory for them. */
 static bool was_done(const crew_step *step)
@@ -23,9 +21,10 @@ void do_chores(const worker *self, void *const *data, const void *arguments)
     }
 }
 
-coppice_status crew_open(crew *team, coppice_context *context)
+coppice_status crew_open(crew *team, coppice_context *context, double item_bytes)
 {
-    *team = (crew){.blocks.context = context, .cores = cpu_worker_count()};
+    *team =
+        (crew){.blocks.context = context, .cores = cpu_worker_count(), .item_bytes = item_bytes};
     team->turn =
         block_create(&team->blocks, first_place_of(context, coppice_context_rank(context)), 0);
     return store_status(&team->blocks);
@@ -33,6 +32,7 @@ coppice_status crew_open(crew *team, coppice_context *context)
 
 void crew_close(crew *team)
 {
+    (void)crew_wait(team);
     store_release(&team->blocks);
 }
 
@@ -52,17 +52,31 @@ void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *objec
                                              .operands = {{team->turn, CONCURRENT}},
                                              .arguments = (const void *)&step,
                                              .argument_bytes = sizeof(crew_step *),
-                                             .cost.bytes = BYTES_PER_ITEM * items / tasks});
+                                             .cost.bytes = team->item_bytes * items / tasks});
     }
 }
 
 coppice_status crew_wait(crew *team)
 {
-    const crew_step *last = &team->steps[team->step_count - 1];
+    const crew_step *last = team->step_count > 0 ? &team->steps[team->step_count - 1] : NULL;
     team->step_count = 0;
-    if (team->cores > 0 && last->items > 0) {
+    if (team->cores > 0 && last != NULL) {
         block_wait(team->turn);
     }
     return was_done(last) ? COPPICE_OK
                           : FAIL(COPPICE_RUNTIME_FAULT, "the tasks that parse a file did not run");
+}
+
+void keep_failure(kept_failure *failure, coppice_status status)
+{
+    failure->status = status;
+    if (status != COPPICE_OK) {
+        snprintf(failure->message, sizeof failure->message, "%s", coppice_last_message());
+    }
+}
+
+coppice_status recall_failure(const kept_failure *failure)
+{
+    return failure->status == COPPICE_OK ? COPPICE_OK
+                                         : FAIL(failure->status, "%s", failure->message);
 }

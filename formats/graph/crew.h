@@ -5,6 +5,7 @@
 
 #include "runtime/block.h"
 #include "runtime/codelet.h"
+#include "runtime/status.h"
 
 #include <stdatomic.h>
 
@@ -32,16 +33,28 @@ typedef struct crew {
     store blocks;
     block *turn; /* holds nothing; it orders the steps */
     int cores;
+    double item_bytes;
     int step_count;
     crew_step steps[MOST_CREW_STEPS];
 } crew;
 
-/* Close it even if this fails. */
-coppice_status crew_open(crew *team, coppice_context *context);
+/* `item_bytes` is the cost of an item, for the policy. Close the crew even if this fails. */
+coppice_status crew_open(crew *team, coppice_context *context, double item_bytes);
 void crew_close(crew *team);
 
 /* After the step before it, do the chore for the items 0 .. `items` - 1. Returns at once. */
 void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *object, int items);
 coppice_status crew_wait(crew *team);
+
+/* A message belongs to its thread, and a failure must wait for those earlier in the file. */
+typedef struct kept_failure {
+    coppice_status status;
+    char message[MESSAGE_CAPACITY];
+} kept_failure;
+
+void keep_failure(kept_failure *failure, coppice_status status);
+
+/* Gives the status, and sets this thread's message. */
+coppice_status recall_failure(const kept_failure *failure);
 
 #endif

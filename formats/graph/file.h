@@ -70,6 +70,8 @@ coppice_status open_dimacs(graph_file *file);
 coppice_status open_metis(graph_file *file);
 coppice_status open_matrix(graph_file *file, triplets *arcs);
 
+coppice_status parse_table_rows(const graph_file *file, piece *part);
+
 bool is_dimacs(const source *input);
 
 typedef enum metis_looks { UNLIKE_METIS, LIKE_METIS, LIKE_METIS_OR_EDGES } metis_looks;

@@ -89,8 +89,9 @@ static header_looks looks_of(const sample *rows, int row, const column_choice *c
         }
         return has_number(rows, row, ROLES) ? NO_HEADER : POSSIBLE_HEADER;
     }
-    return rows->rows[row].filled >= 2 && !has_number(rows, row, ROLES) &&
-                   has_text_above_numbers(rows, row, true) && !names_come_again(rows, row, choice)
+    return rows->rows[row].filled >= 2 && rows->rows[row].cells == rows->width &&
+                   !has_number(rows, row, ROLES) && has_text_above_numbers(rows, row, true) &&
+                   !names_come_again(rows, row, choice)
                ? POSSIBLE_HEADER
                : NO_HEADER;
 }

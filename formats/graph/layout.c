@@ -39,6 +39,12 @@ static bool is_used(const sample *rows, int first_row, int column)
     return false;
 }
 
+static int width_of(const sample *rows, table_top top)
+{
+    int width = top.has_header ? rows->rows[top.titles].cells : rows->width;
+    return width > 2 ? width : 2;
+}
+
 static void choose_default_columns(const sample *rows, table_top top, int columns[ROLES])
 {
     int first_arc = top.titles + top.has_header;
@@ -49,8 +55,7 @@ static void choose_default_columns(const sample *rows, table_top top, int column
         columns[TO] = columns[FROM] + 1 + has_arrow;
     }
     int next = 1 + (columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
-    bool header_sets_width = top.has_header && rows->rules.separator != ' ';
-    bool is_in_table = next < (header_sets_width ? rows->rows[top.titles].cells : rows->width);
+    bool is_in_table = next < width_of(rows, top);
     columns[WEIGHT] = is_in_table && is_used(rows, top.titles, next) ? next : NO_COLUMN;
     if (top.has_header && !holds_numbers(rows, first_arc, next)) {
         int headed =
@@ -82,14 +87,10 @@ static coppice_status check_chosen_columns(source *input, const sample *rows, in
 /* A row of another width hints at a separator inside a name, or at lines that ran together. */
 static void bound_cells(const sample *rows, table_top top, bool chosen, table_layout *layout)
 {
-    int width = rows->width > 2 ? rows->width : 2;
-    if (rows->rules.separator == ' ') {
-        layout->fewest_cells = chosen ? 0 : width;
-    } else if (top.has_header) {
-        layout->most_cells = rows->rows[top.titles].cells;
-        return;
-    }
-    layout->most_cells = chosen ? INT_MAX : width;
+    bool blanks = rows->rules.separator == ' ';
+    bool is_free = chosen && (blanks || !top.has_header);
+    layout->fewest_cells = blanks && !is_free ? width_of(rows, top) : 0;
+    layout->most_cells = is_free ? INT_MAX : width_of(rows, top);
 }
 
 static void keep_headings(const sample *rows, int row, table_layout *layout)
@@ -112,6 +113,19 @@ static bool may_be_header(const sample *rows, int row, const int columns[ROLES])
     return true;
 }
 
+static int find_unread_numbers(const sample *rows, int first, const int columns[ROLES])
+{
+    enum { SEARCHED_COLUMNS = 16 };
+    for (int column = first_filled_column(rows, first > 0 ? first - 1 : 0);
+         column < SEARCHED_COLUMNS; column++) {
+        if (column != columns[FROM] && column != columns[TO] &&
+            holds_numbers(rows, first, column)) {
+            return column;
+        }
+    }
+    return NO_COLUMN;
+}
+
 static void study_first_arcs(const sample *rows, int first, bool may_have_header,
                              const coppice_graph_file_options *options, table_layout *layout)
 {
@@ -121,6 +135,10 @@ static void study_first_arcs(const sample *rows, int first, bool may_have_header
         holds_numbers(rows, first, columns[FROM]) && holds_numbers(rows, first, columns[TO]);
     if (may_have_header && may_be_header(rows, first, columns)) {
         layout->doubtful_row = sight_row(rows, first);
+    }
+    if (options->weights == COPPICE_KEEP_WEIGHTS && options->columns == NULL &&
+        columns[WEIGHT] == NO_COLUMN) {
+        layout->unread_numbers = find_unread_numbers(rows, first, columns);
     }
     if (options->weights == COPPICE_CHECK_WEIGHTS && options->columns == NULL &&
         columns[WEIGHT] != NO_COLUMN &&
@@ -167,7 +185,8 @@ coppice_status find_table_layout(source *input, const coppice_graph_file_options
 {
     column_choice choice;
     TRY(parse_column_choice(options->columns, &choice));
-    *layout = (table_layout){.columns = {0, 1, NO_COLUMN}, .most_cells = 2};
+    *layout =
+        (table_layout){.columns = {0, 1, NO_COLUMN}, .most_cells = 2, .unread_numbers = NO_COLUMN};
     sample rows;
     take_sample(input, dialect_of(separator, true), &rows);
     if (rows.count > 0) {

@@ -12,6 +12,7 @@ enum { FROM, TO, WEIGHT, ROLES, NO_COLUMN = -1 };
 typedef struct table_layout {
     dialect rules;
     int columns[ROLES]; /* from 0 */
+    int unread_numbers; /* a column that may hold the weights, where none were found */
     int fewest_cells, most_cells;
     bool has_numbers; /* for vertices, in its first rows */
     int64_t titles, header_line, first_line;

@@ -40,17 +40,40 @@ static size_t home_of(const shard_table *table, uint64_t key)
     return spread_bits(key) << SHARD_BITS >> (64 - table->bits);
 }
 
-/* The name's slot, or the free one where it belongs. */
-static slot *probe(const shard_table *table, uint64_t key, const char *name, size_t length)
+/* For a name longer than a key. By words: memcmp would load cache lines that were not prefetched.
+ */
+static bool holds_name(const shard_table *table, const slot *place, const char *name, size_t length)
+{
+    const char *kept = table->text + place->offset;
+    if (place->offset + length >= table->text_bytes || kept[length] != '\0') {
+        return false;
+    }
+    uint64_t difference =
+        load_word(kept + length - KEY_BYTES) ^ load_word(name + length - KEY_BYTES);
+    for (size_t done = 0; done + KEY_BYTES < length; done += KEY_BYTES) {
+        difference |= load_word(kept + done) ^ load_word(name + done);
+    }
+    return difference == 0;
+}
+
+/* From slot `i` on, the first that has the key or is free. */
+static size_t seek_key(const shard_table *table, uint64_t key, size_t i)
 {
     size_t mask = ((size_t)1 << table->bits) - 1;
-    for (size_t i = home_of(table, key);; i = (i + 1) & mask) {
+    for (i &= mask; table->slots[i].key != key && table->slots[i].key != 0;) {
+        i = (i + 1) & mask;
+    }
+    return i;
+}
+
+/* The name's slot, or the free one where it belongs. It is not before slot `i`. */
+static slot *probe(const shard_table *table, uint64_t key, size_t i, const char *name,
+                   size_t length)
+{
+    for (;; i++) {
+        i = seek_key(table, key, i);
         slot *place = &table->slots[i];
-        if (place->key == 0 || (place->key == key && !is_hash(key))) {
-            return place;
-        }
-        if (place->key == key && strncmp(table->text + place->offset, name, length) == 0 &&
-            table->text[place->offset + length] == '\0') {
+        if (place->key == 0 || !is_hash(key) || holds_name(table, place, name, length)) {
             return place;
         }
     }
@@ -110,35 +133,46 @@ static coppice_status keep_text(shard_table *table, int shard, const char *name,
     return COPPICE_OK;
 }
 
-static void prefetch_batch(const shard_table *table, const char *text, const mention *first,
-                           const mention *end)
+static void prefetch_name(const char *name, size_t length)
 {
-    for (const mention *each = first; each < end; each++) {
-        __builtin_prefetch(&table->slots[home_of(table, each->key)]);
-        if (is_hash(each->key)) {
-            __builtin_prefetch(text + each->offset);
+    __builtin_prefetch(name);
+    __builtin_prefetch(name + length);
+}
+
+/* Gives the slot from which to probe for each. */
+static void prefetch_batch(const shard_table *table, const char *text, const mention *batch,
+                           int count, size_t *starts)
+{
+    for (int k = 0; k < count; k++) {
+        starts[k] = home_of(table, batch[k].key);
+        __builtin_prefetch(&table->slots[starts[k]]);
+        if (is_hash(batch[k].key)) {
+            prefetch_name(text + batch[k].offset, batch[k].length);
         }
     }
-    for (const mention *each = first; each < end; each++) {
-        if (is_hash(each->key)) {
-            const slot *home = &table->slots[home_of(table, each->key)];
-            if (home->key == each->key) {
-                __builtin_prefetch(table->text + home->offset);
+    for (int k = 0; k < count; k++) {
+        if (is_hash(batch[k].key)) {
+            starts[k] = seek_key(table, batch[k].key, starts[k]);
+            const slot *place = &table->slots[starts[k]];
+            if (place->key != 0) {
+                prefetch_name(table->text + place->offset, batch[k].length);
             }
         }
     }
 }
 
-static coppice_status look_up_batch(shard_table *table, int shard, const char *text, mention *first,
-                                    const mention *end)
+static coppice_status look_up_batch(shard_table *table, int shard, const char *text, mention *batch,
+                                    int count)
 {
     if (table->slots == NULL || table->entries + BATCH > (size_t)3 << (table->bits - 2)) {
         TRY(grow_slots(table, shard));
     }
-    prefetch_batch(table, text, first, end);
-    for (mention *each = first; each < end; each++) {
+    size_t starts[BATCH];
+    prefetch_batch(table, text, batch, count, starts);
+    for (int k = 0; k < count; k++) {
+        mention *each = &batch[k];
         const char *name = text + each->offset;
-        slot *place = probe(table, each->key, name, each->length);
+        slot *place = probe(table, each->key, starts[k], name, each->length);
         bool is_first = place->key == 0;
         if (is_first) {
             uint32_t offset = (uint32_t)table->text_bytes;
@@ -158,7 +192,7 @@ void look_up_mentions(coppice_names *names, int shard, mentions *list)
     for (uint32_t k = list->shard_start[shard]; k < end && table->status == COPPICE_OK;
          k += BATCH) {
         table->status = look_up_batch(table, shard, list->text, list->grouped + k,
-                                      list->grouped + (k + BATCH < end ? k + BATCH : end));
+                                      end - k < BATCH ? (int)(end - k) : BATCH);
     }
     list->firsts += table->entries - before;
 }
@@ -255,10 +289,11 @@ int64_t vertex_named(const coppice_names *names, const char *name)
     if (length == 0) {
         return 0;
     }
-    char padded[KEY_BYTES] = {0};
-    uint64_t key = name_key(length <= KEY_BYTES ? memcpy(padded, name, length) : name, length);
+    char padded[KEY_BYTES + 1] = {0};
+    uint64_t key = name_key(length <= KEY_BYTES ? memcpy(padded, name, length + 1) : name, length);
     const shard_table *table = &names->shards[shard_of(key)];
-    const slot *place = table->slots != NULL ? probe(table, key, name, length) : NULL;
+    const slot *place =
+        table->slots != NULL ? probe(table, key, home_of(table, key), name, length) : NULL;
     return place != NULL && place->key != 0 ? table->vertex[place->entry] : 0;
 }
 

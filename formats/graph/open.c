@@ -114,6 +114,10 @@ coppice_status open_graph_file(graph_file *file, const char *path, triplets *arc
                     "--format",
                     file->input.name, coppice_graph_format_name(file->format));
     }
+    if (file->format > COPPICE_TSV && file->format != COPPICE_TSORT &&
+        source_head_length(&file->input) == 0) {
+        return FAIL(COPPICE_MALFORMED_INPUT, "%s is empty", file->input.name);
+    }
     switch (file->format) {
     case COPPICE_DIMACS:
         return open_dimacs(file);

@@ -1,23 +1,16 @@
 #include "formats/graph/rounds.h"
 
-#include "formats/graph/crew.h"
+#include "formats/graph/feed.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { PIECES_PER_CORE = 4, MOST_PIECES = 256 };
+enum { PIECES_PER_CORE = 4, MOST_PIECES = 256, COST_PER_BYTE = 20 };
 
 static const codelet parse_codelet = CREW_CODELET("parse");
 static const codelet look_up_codelet = CREW_CODELET("look_up_names");
 static const codelet number_codelet = CREW_CODELET("number_names");
 static const codelet store_codelet = CREW_CODELET("store_arcs");
 static const codelet index_codelet = CREW_CODELET("index_names");
-
-/* A message belongs to its thread, and a failure must wait for those earlier in the file. */
-typedef struct kept_failure {
-    coppice_status status;
-    char message[MESSAGE_CAPACITY];
-} kept_failure;
 
 typedef struct lane {
     piece part;
@@ -31,74 +24,11 @@ typedef struct lane {
 struct rounds {
     graph_file *file;
     crew team;
-    size_t piece_bytes;
-    int capacity;
-    int count, next_count; /* pieces in this round, and those read for the next */
+    feed supply;
+    int capacity, count; /* of pieces in a round */
     lane *lanes;
-    source *texts, *next_texts;
-    kept_failure reading; /* of the text after the next round's */
     triplets *arcs;
-    arena memory;
 };
-
-static void keep(kept_failure *failure, coppice_status status)
-{
-    failure->status = status;
-    if (status != COPPICE_OK) {
-        snprintf(failure->message, sizeof failure->message, "%s", coppice_last_message());
-    }
-}
-
-static coppice_status recall(const kept_failure *failure)
-{
-    return failure->status == COPPICE_OK ? COPPICE_OK
-                                         : FAIL(failure->status, "%s", failure->message);
-}
-
-static bool has_text_left(const source *input)
-{
-    return !input->exhausted || source_head_length(input) > 0;
-}
-
-static coppice_status cut_piece(graph_file *file, size_t wanted, source *text)
-{
-    source *input = &file->input;
-    size_t length = 0;
-    for (; length == 0; wanted *= 2) {
-        if (wanted > LONGEST_LINE) {
-            input->line_number++;
-            return FAIL_AT(
-                input, COPPICE_LIMIT_EXCEEDED,
-                "the line, or a quote that opens on it, runs on past the limit of %d MiB",
-                LONGEST_LINE >> 20);
-        }
-        TRY(source_extend_head(input, wanted));
-        const char *head = source_head(input);
-        if (input->exhausted && source_head_length(input) <= wanted) {
-            length = source_head_length(input);
-            break;
-        }
-        length = file->syntax->whole_records != NULL
-                     ? file->syntax->whole_records(file, head, wanted)
-                     : whole_lines(head, wanted);
-    }
-    TRY(source_copy_head(input, length, text));
-    source_skip(input, length);
-    if (!has_text_left(input) && length > 0 && text->buffer[length - 1] != '\n') {
-        input->line_number++;
-    }
-    return COPPICE_OK;
-}
-
-static void read_ahead(rounds *reading, int pieces)
-{
-    while (reading->next_count < pieces && reading->reading.status == COPPICE_OK &&
-           has_text_left(&reading->file->input)) {
-        keep(&reading->reading, cut_piece(reading->file, reading->piece_bytes,
-                                          &reading->next_texts[reading->next_count]));
-        reading->next_count += reading->reading.status == COPPICE_OK;
-    }
-}
 
 static coppice_status parse_from(const graph_file *file, piece *part, findings before)
 {
@@ -113,9 +43,9 @@ static void parse_piece(void *object, int item)
 {
     rounds *reading = object;
     lane *own = &reading->lanes[item];
-    own->part.text = &reading->texts[item];
+    own->part.text = &reading->supply.texts[item];
     own->lines_before = own->part.text->line_number;
-    keep(&own->failure, parse_from(reading->file, &own->part, (findings){0}));
+    keep_failure(&own->failure, parse_from(reading->file, &own->part, (findings){0}));
     group_mentions(&own->part.names);
 }
 
@@ -189,7 +119,7 @@ static coppice_status add_findings(graph_file *file, lane *own)
         TRY(parse_from(file, &own->part, *all));
         own->vertices_before = all->records = all->arcs = 0;
     } else {
-        TRY(recall(&own->failure));
+        TRY(recall_failure(&own->failure));
     }
     all->records += found->records;
     all->arcs += found->arcs;
@@ -226,7 +156,6 @@ static coppice_status place_pieces(rounds *reading)
 static coppice_status conclude(rounds *reading)
 {
     graph_file *file = reading->file;
-    TRY(recall(&reading->reading));
     if (file->syntax->has_names) {
         TRY(names_start_index(file->names, file->vertices));
         crew_submit(&reading->team, &index_codelet, index_names, file->names, SHARDS);
@@ -243,30 +172,21 @@ static coppice_status parse_round(rounds *reading)
     if (has_names) {
         crew_submit(team, &look_up_codelet, look_up_shard, reading, SHARDS);
     }
-    read_ahead(reading, reading->capacity - reading->capacity / 4);
     TRY(crew_wait(team));
     TRY(place_pieces(reading));
     if (has_names) {
         crew_submit(team, &number_codelet, number_piece, reading, reading->count);
     }
     crew_submit(team, &store_codelet, store_piece, reading, reading->count);
-    read_ahead(reading, reading->capacity);
     return crew_wait(team);
 }
 
-coppice_status parse_next_round(rounds *reading, triplets *arcs, bool *was_last)
+coppice_status parse_next_round(rounds *reading, triplets *arcs, bool *has_ended)
 {
-    source *parsed = reading->texts;
-    reading->texts = reading->next_texts;
-    reading->next_texts = parsed;
-    reading->count = reading->next_count;
-    reading->next_count = 0;
+    TRY(feed_take(&reading->supply, &reading->count));
     reading->arcs = arcs;
-    if (reading->count > 0) {
-        TRY(parse_round(reading));
-    }
-    *was_last = reading->next_count == 0;
-    return *was_last ? conclude(reading) : COPPICE_OK;
+    *has_ended = reading->count == 0;
+    return *has_ended ? conclude(reading) : parse_round(reading);
 }
 
 coppice_status rounds_open(graph_file *file, size_t piece_bytes, rounds **opened)
@@ -276,19 +196,15 @@ coppice_status rounds_open(graph_file *file, size_t piece_bytes, rounds **opened
         return COPPICE_OUT_OF_MEMORY;
     }
     reading->file = file;
-    reading->piece_bytes = piece_bytes;
-    TRY(crew_open(&reading->team, file->context));
+    TRY(crew_open(&reading->team, file->context, COST_PER_BYTE * (double)piece_bytes));
     int capacity = PIECES_PER_CORE * (reading->team.cores > 1 ? reading->team.cores : 1);
     capacity = capacity < MOST_PIECES ? capacity : MOST_PIECES;
-    reading->lanes = NEW(&reading->memory, lane, capacity);
-    reading->texts = NEW(&reading->memory, source, capacity);
-    reading->next_texts = NEW(&reading->memory, source, capacity);
-    if (reading->memory.failed) {
+    reading->lanes = allocate(capacity, sizeof *reading->lanes);
+    if (reading->lanes == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     reading->capacity = capacity;
-    read_ahead(reading, capacity);
-    return COPPICE_OK;
+    return feed_open(&reading->supply, file, piece_bytes, capacity);
 }
 
 void rounds_close(rounds *reading)
@@ -296,13 +212,12 @@ void rounds_close(rounds *reading)
     if (reading == NULL) {
         return;
     }
+    feed_close(&reading->supply);
     crew_close(&reading->team);
     for (int item = 0; item < reading->capacity; item++) {
-        source_close(&reading->texts[item]);
-        source_close(&reading->next_texts[item]);
         triplets_release(&reading->lanes[item].part.arcs);
         mentions_release(&reading->lanes[item].part.names);
     }
-    arena_release(&reading->memory);
+    free(reading->lanes);
     free(reading);
 }

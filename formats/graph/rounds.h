@@ -1,5 +1,4 @@
-/* Parsing a graph file in rounds of pieces. While tasks parse one round, the calling thread reads
- * and unpacks the next. */
+/* Parsing a graph file in rounds of pieces, as tasks. */
 #ifndef FORMATS_GRAPH_ROUNDS_H
 #define FORMATS_GRAPH_ROUNDS_H
 
@@ -11,7 +10,7 @@ typedef struct rounds rounds;
 coppice_status rounds_open(graph_file *file, size_t piece_bytes, rounds **opened);
 void rounds_close(rounds *reading);
 
-/* Add the next round's arcs to `arcs`. After the last, check the file as a whole. */
-coppice_status parse_next_round(rounds *reading, triplets *arcs, bool *was_last);
+/* Add the next round's arcs to `arcs`. If none is left, check the file as a whole. */
+coppice_status parse_next_round(rounds *reading, triplets *arcs, bool *has_ended);
 
 #endif

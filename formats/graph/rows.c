@@ -1,9 +1,7 @@
-/* Edge lists, CSV and TSV: an arc a row, between names. */
+/* The rows of an edge list, a CSV or a TSV file: each is an arc between two names. */
+#include "formats/decimal.h"
 #include "formats/graph/file.h"
-#include "formats/graph/header.h"
-#include "runtime/call.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 typedef struct split_row {
@@ -12,17 +10,22 @@ typedef struct split_row {
     row_walk walk;
 } split_row;
 
+/* Cells are taken straight to their places: clearing or copying whole rows would show. */
 static inline void split(const table_layout *layout, char *text, split_row *row)
 {
-    const cell missing = {.text = text};
-    *row = (split_row){{missing, missing, missing}, 0, {.at = text}};
-    for (cell each; next_cell(&layout->rules, &row->walk, &each);) {
-        int column = row->walk.cells - 1;
-        row->filled = each.length > 0 ? column + 1 : row->filled;
+    row->walk = (row_walk){.at = text};
+    row->filled = 0;
+    for (int role = 0; role < ROLES; role++) {
+        row->cells[role] = (cell){.text = text};
+    }
+    for (int column = 0; !row->walk.ended; column++) {
+        cell unused;
+        cell *place = &unused;
         for (int role = 0; role < ROLES; role++) {
-            if (column == layout->columns[role]) {
-                row->cells[role] = each;
-            }
+            place = column == layout->columns[role] ? &row->cells[role] : place;
+        }
+        if (next_cell(&layout->rules, &row->walk, place) && place->length > 0) {
+            row->filled = column + 1;
         }
     }
 }
@@ -64,6 +67,20 @@ static bool repeats_header(const table_layout *layout, const split_row *row)
     return true;
 }
 
+/* Most weights are short whole numbers, which need no more than this. */
+static bool take_whole_weight(const cell *number, double *weight)
+{
+    enum { EXACT_DIGITS = 15 };
+    int64_t whole = 0;
+    size_t digits = 0;
+    for (; digits < number->length && digits < EXACT_DIGITS && is_digit(number->text[digits]);
+         digits++) {
+        whole = 10 * whole + (number->text[digits] - '0');
+    }
+    *weight = (double)whole;
+    return digits > 0 && digits == number->length;
+}
+
 static coppice_status take_weight(const table_layout *layout, piece *part, cell number,
                                   double *weight)
 {
@@ -90,7 +107,7 @@ static coppice_status add_arc(const table_layout *layout, piece *part, const cha
                                      "this is an edge");
     }
     double weight = 1;
-    if (layout->columns[WEIGHT] != NO_COLUMN) {
+    if (layout->columns[WEIGHT] != NO_COLUMN && !take_whole_weight(&row->cells[WEIGHT], &weight)) {
         TRY(take_weight(layout, part, row->cells[WEIGHT], &weight));
     }
     int32_t ends[2];
@@ -119,7 +136,7 @@ static void note_comment(const table_layout *layout, piece *part, char *text)
     }
 }
 
-static coppice_status parse_rows(const graph_file *file, piece *part)
+coppice_status parse_table_rows(const graph_file *file, piece *part)
 {
     const table_layout *layout = &file->table;
     source *input = part->text;
@@ -142,113 +159,5 @@ static coppice_status parse_rows(const graph_file *file, piece *part)
         text = row.walk.at;
     }
     part->found.arcs += part->arcs.count;
-    return COPPICE_OK;
-}
-
-static size_t whole_table_rows(const graph_file *file, const char *text, size_t length)
-{
-    return whole_rows(&file->table.rules, text, length);
-}
-
-static void warn_of_doubts(const graph_file *file)
-{
-    const table_layout *layout = &file->table;
-    const sighting *comment = &file->found.doubtful_comment;
-    if (comment->line > 0) {
-        log_warning(file->context,
-                    "%s, line %" PRId64 ": \"%s\" was taken for a comment; if it is an edge, put "
-                    "its first name in quotes",
-                    file->input.name, comment->line, comment->shown.text);
-    }
-    if (layout->header_was_found && (vertex_named(file->names, layout->headings[FROM]) != 0 ||
-                                     vertex_named(file->names, layout->headings[TO]) != 0)) {
-        log_warning(file->context,
-                    "%s, line %" PRId64 " was taken for a header, though it names a vertex; if it "
-                    "is an edge, say --header no",
-                    file->input.name, layout->header_line);
-    }
-}
-
-static coppice_status conclude_rows(graph_file *file)
-{
-    const sighting *first = &file->table.doubtful_row;
-    if (file->options.weights == COPPICE_KEEP_WEIGHTS) {
-        TRY(check_decimal_marks(&file->found.marks, &file->input));
-    }
-    if (first->line > 0 && file->found.arcs > 1 && !file->first_names_recur) {
-        if (file->format != COPPICE_EDGE_LIST) {
-            return refuse_doubtful_row(&file->input, *first);
-        }
-        log_warning(file->context,
-                    "%s, line %" PRId64 ": \"%s\" was taken for an edge; if it is a header, say "
-                    "--header yes",
-                    file->input.name, first->line, first->shown.text);
-    }
-    warn_of_doubts(file);
-    return COPPICE_OK;
-}
-
-/* Excel's own way to say it, on the first line. */
-static char take_separator_line(source *input)
-{
-    const char *line = source_head(input);
-    const char *word = line + (*line == '"');
-    if (!starts_with_word(word, "sep=") || word[4] == '\0' || word[4] == '\n') {
-        return '\0';
-    }
-    source_skip(input, (size_t)(line_after(line) - line));
-    return word[4];
-}
-
-/* KONECT's first line says what kind of network it is. */
-static coppice_status read_konect_line(graph_file *file)
-{
-    const char *line = source_head(&file->input);
-    const char *word = line + strspn(line, "% ");
-    if (*line != '%' || strcspn(word, " \t\n") != 3) {
-        return COPPICE_OK;
-    }
-    file->is_undirected |= starts_with_word(word, "sym");
-    if (starts_with_word(word, "bip") && file->options.format == COPPICE_ANY_GRAPH_FORMAT) {
-        file->input.line_number++;
-        return FAIL_AT(&file->input, COPPICE_UNSUPPORTED,
-                       "a bipartite KONECT network numbers its two sides apart; --format edges "
-                       "reads equal numbers as one vertex");
-    }
-    return COPPICE_OK;
-}
-
-static char find_separator(graph_file *file)
-{
-    char declared = take_separator_line(&file->input);
-    if (file->options.separator != '\0') {
-        return file->options.separator;
-    }
-    if (file->format == COPPICE_EDGE_LIST || file->format == COPPICE_TSV) {
-        return file->format == COPPICE_TSV ? '\t' : ' ';
-    }
-    if (declared != '\0') {
-        return declared;
-    }
-    bool is_csv = file->format == COPPICE_CSV;
-    char found =
-        choose_separator(&file->input, !is_csv && !has_extension(file->input.name, ".csv"));
-    return is_csv && found == ' ' ? ',' : found;
-}
-
-coppice_status open_table(graph_file *file)
-{
-    static const graph_syntax syntax = {.has_names = true,
-                                        .whole_records = whole_table_rows,
-                                        .parse = parse_rows,
-                                        .conclude = conclude_rows};
-    TRY(read_konect_line(file));
-    char separator = find_separator(file);
-    TRY(find_table_layout(&file->input, &file->options, separator, &file->table));
-    file->format = separator == ' '    ? COPPICE_EDGE_LIST
-                   : separator == '\t' ? COPPICE_TSV
-                                       : COPPICE_CSV;
-    file->syntax = &syntax;
-    file->has_weights = file->table.columns[WEIGHT] != NO_COLUMN;
     return COPPICE_OK;
 }

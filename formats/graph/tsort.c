@@ -14,11 +14,11 @@ static size_t whole_pairs(const graph_file *file, const char *text, size_t lengt
     while (length > 0 && !is_blank(text[length - 1])) {
         length--;
     }
-    unsigned char odd = 0;
+    unsigned char edges = 0; /* of names; that at the very start is missed */
     for (size_t i = 1; i < length; i++) {
-        odd ^= (unsigned char)(is_blank(text[i]) & !is_blank(text[i - 1]));
+        edges += is_blank(text[i]) != is_blank(text[i - 1]);
     }
-    if (odd) {
+    if ((edges + 1) / 2 % 2 == 1) {
         while (is_blank(text[length - 1])) {
             length--;
         }
