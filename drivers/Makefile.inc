@@ -2,12 +2,17 @@ bin_PROGRAMS += coppice
 coppice_SOURCES = \
     drivers/command.c drivers/command.h \
     drivers/generate.c \
+    drivers/generate_graph.c drivers/generate_graph.h \
+    drivers/graph_input.c drivers/graph_input.h \
+    drivers/graph_results.c drivers/graph_results.h \
     drivers/info.c \
     drivers/main.c \
     drivers/operands.c drivers/operands.h \
     drivers/options.c drivers/options.h \
     drivers/product_check.c drivers/product_check.h \
     drivers/report.c drivers/report.h \
+    drivers/scc.c \
     drivers/solve.c \
-    drivers/spmv.c
+    drivers/spmv.c \
+    drivers/toposort.c
 coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(MPI_LIBS)

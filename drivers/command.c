@@ -5,13 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const subcommand *const subcommands[] = {&solve_subcommand, &spmv_subcommand,
-                                                &generate_subcommand, &info_subcommand, NULL};
+static const subcommand *const subcommands[] = {&solve_subcommand,
+                                                &spmv_subcommand,
+                                                &scc_subcommand,
+                                                &toposort_subcommand,
+                                                &generate_subcommand,
+                                                &info_subcommand,
+                                                NULL};
 
 static void print_overview(void)
 {
     puts("Usage: coppice SUBCOMMAND [OPTION]...\n\n"
-         "Sparse solvers on cores, GPUs and MPI ranks.\n");
+         "Sparse solvers and graph algorithms on cores, GPUs and MPI ranks.\n");
     for (const subcommand *const *each = subcommands; *each != NULL; each++) {
         printf("  %-10s%s\n", (*each)->name, (*each)->purpose);
     }
@@ -26,6 +31,7 @@ static void print_help(const subcommand *chosen, const option_spec *common)
     printf("Usage: coppice %s %s%s[OPTION]...\n\n%s\n\n", chosen->name, chosen->operands,
            chosen->most_operands > 0 ? " " : "", chosen->details);
     print_options(chosen->options);
+    print_options(chosen->shared_options);
     print_options(common);
 }
 
@@ -61,7 +67,9 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
         {"help", 'h', .help = "print this text", .flag = &run->help},
         {0}};
     int first = 0;
-    TRY(parse_options(argc, argv, chosen->options, common, &run->report, &first));
+    const option_spec *const tables[OPTION_TABLES] = {chosen->options, chosen->shared_options,
+                                                      common};
+    TRY(parse_options(argc, argv, tables, &run->report, &first));
     run->operands = argv + first;
     run->operand_count = argc - first;
     if (run->help) {

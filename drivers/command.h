@@ -40,6 +40,7 @@ typedef struct subcommand {
     const char *purpose;
     const char *details;        /* the paragraph of its --help */
     const option_spec *options; /* beside the common ones; ends with a zeroed element, or is NULL */
+    const option_spec *shared_options; /* the same, of a family of subcommands */
 
     /* Check the options and adjust `context_options`, before there is a context. May be NULL. */
     coppice_status (*prepare)(command *run);
@@ -49,6 +50,8 @@ typedef struct subcommand {
 /* A new subcommand is a file, a line here and an element of the list in command.c. */
 extern const subcommand solve_subcommand;
 extern const subcommand spmv_subcommand;
+extern const subcommand scc_subcommand;
+extern const subcommand toposort_subcommand;
 extern const subcommand generate_subcommand;
 extern const subcommand info_subcommand;
 

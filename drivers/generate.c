@@ -1,14 +1,36 @@
-/* coppice generate: write a generated matrix to a file. */
-#include "drivers/command.h"
+/* coppice generate: write a generated matrix or graph to a file. */
+#include "drivers/generate_graph.h"
+#include "drivers/graph_input.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
+static const option_spec options[] = {
+    {"format", 0, GRAPH_FORMATS, "of a graph; default: by the file's name, else mtx",
+     .choice = &graph_reading.format},
+    {"undirected", .help = "add each arc's reverse", .flag = &graph_reading.undirected},
+    {0}};
+
 static coppice_status prepare(command *run)
 {
     if (run->output_path == NULL) {
         return USAGE_ERROR(&run->report, "generate needs -o FILE; -o - writes to standard output");
+    }
+    const char *spec = run->operands[0];
+    if (coppice_is_graph_spec(spec)) {
+        return COPPICE_OK;
+    }
+    if (!coppice_is_matrix_spec(spec)) {
+        return USAGE_ERROR(&run->report,
+                           "\"%s\" is not a generator; there are poisson2d:N, poisson3d:N, "
+                           "solid3d:N, " GRAPH_SPECS,
+                           spec);
+    }
+    if (graph_reading.undirected || (graph_reading.format != COPPICE_ANY_GRAPH_FORMAT &&
+                                     graph_reading.format != COPPICE_MATRIX_MARKET)) {
+        return USAGE_ERROR(&run->report, "%s is a matrix; --format and --undirected are for graphs",
+                           spec);
     }
     return COPPICE_OK;
 }
@@ -57,7 +79,7 @@ static coppice_status write_file(command *run, const coppice_sparse *matrix)
     return run->check ? check_file(run, matrix) : COPPICE_OK;
 }
 
-static coppice_status generate(command *run)
+static coppice_status refuse_unreadable_output(command *run)
 {
     struct stat file;
     if (run->check && (run->summary_to_stderr ||
@@ -65,6 +87,11 @@ static coppice_status generate(command *run)
         return USAGE_ERROR(&run->report,
                            "--check reads the output back, so -o must name a regular file");
     }
+    return COPPICE_OK;
+}
+
+static coppice_status generate_matrix(command *run)
+{
     coppice_sparse *matrix = NULL;
     int64_t round = 0;
     do {
@@ -82,7 +109,9 @@ static coppice_status generate(command *run)
 static coppice_status execute(command *run)
 {
     report_text(&run->report, "input", run->operands[0]);
-    return ON_RANK_ZERO(run, generate(run));
+    TRY(ON_RANK_ZERO(run, refuse_unreadable_output(run)));
+    return coppice_is_graph_spec(run->operands[0]) ? write_generated_graph(run)
+                                                   : ON_RANK_ZERO(run, generate_matrix(run));
 }
 
 const subcommand generate_subcommand = {
@@ -90,13 +119,20 @@ const subcommand generate_subcommand = {
     .operands = "SPEC",
     .least_operands = 1,
     .most_operands = 1,
-    .purpose = "write a generated matrix",
+    .purpose = "write a generated matrix or graph",
     .details =
-        "Write a matrix to the Matrix Market file that -o names, gzipped if that ends in .gz.\n"
-        "SPEC is one of:\n\n"
+        "Write a matrix or a graph to the file that -o names, gzipped if that ends in .gz.\n"
+        "A matrix is written as Matrix Market:\n\n"
         "  poisson2d:N   the 5-point Laplacian on N^2 points\n"
         "  poisson3d:N   the 7-point Laplacian on N^3 points\n"
-        "  solid3d:N     N^3 points of 3 unknowns, each coupled to the 27 points around it\n"
-        "  rmat:S[:D]    the weights of a power-law graph: 2^S vertices, D (16) arcs a vertex",
+        "  solid3d:N     N^3 points of 3 unknowns, each coupled to the 27 points around it\n\n"
+        "A graph's format follows the ending .txt, .csv, .tsv, .gr, .graph, .mtx or .tsort:\n\n"
+        "  rmat:S[:D]    a power-law graph: 2^S vertices, D (16) arcs a vertex\n"
+        "  random:S[:D]  2^S vertices, D (8) uniform arcs a vertex\n"
+        "  ssca2:S       2^S vertices in linked cliques\n"
+        "  grid:N        an N x N grid, each edge pointing one way at random\n"
+        "  dag:S[:D]     as random, with each arc turned to follow a hidden order\n"
+        "  feeder:N      a random tree of N vertices, with arcs away from its root",
+    .options = options,
     .prepare = prepare,
     .execute = execute};

@@ -10,7 +10,7 @@
 
 enum { MOST_OPTIONS = 48, FIRST_LONG_CODE = 256, HELP_COLUMN = 26 };
 
-/* Both tables, and the same in the form that getopt_long takes. */
+/* All tables, and the same in the form that getopt_long takes. */
 typedef struct option_list {
     int count;
     const option_spec *specs[MOST_OPTIONS];
@@ -124,12 +124,13 @@ static coppice_status refuse_option(const option_list *list, const char *argumen
     return USAGE_ERROR(errors, "unknown or ambiguous option %s; see --help", argument);
 }
 
-coppice_status parse_options(int argc, char **argv, const option_spec *own,
-                             const option_spec *common, report *errors, int *first_operand)
+coppice_status parse_options(int argc, char **argv, const option_spec *const tables[OPTION_TABLES],
+                             report *errors, int *first_operand)
 {
     option_list list = {0};
-    add_table(&list, own);
-    add_table(&list, common);
+    for (int t = 0; t < OPTION_TABLES; t++) {
+        add_table(&list, tables[t]);
+    }
     opterr = 0;
     for (int code; (code = getopt_long(argc, argv, list.letters, list.long_options, NULL)) != -1;) {
         const option_spec *spec = find_option(&list, code);

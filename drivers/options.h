@@ -19,10 +19,12 @@ typedef struct option_spec {
     uint64_t *seed; /* 0 .. 2^64 - 1 */
 } option_spec;
 
-/* Tables end with a zeroed element; `own` may be NULL. Moves the operands to the end of `argv`,
+enum { OPTION_TABLES = 3 };
+
+/* Tables end with a zeroed element, or are NULL. Moves the operands to the end of `argv`,
  * and gives the position of the first. */
-coppice_status parse_options(int argc, char **argv, const option_spec *own,
-                             const option_spec *common, report *errors, int *first_operand);
+coppice_status parse_options(int argc, char **argv, const option_spec *const tables[OPTION_TABLES],
+                             report *errors, int *first_operand);
 
 void print_options(const option_spec *table);
 

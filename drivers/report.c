@@ -1,5 +1,6 @@
 #include "drivers/report.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -241,6 +242,16 @@ void report_print(report *out, coppice_status status, bool as_json, FILE *stream
         fflush(stream);
         fprintf(stderr, "coppice: %s\n", out->message);
     }
+}
+
+void print_plainly(FILE *line, const char *text)
+{
+    enum { LONGEST = 60 };
+    size_t i = 0;
+    for (; text[i] != '\0' && (i < LONGEST || (text[i] & 0xC0) == 0x80); i++) {
+        fputc(iscntrl((unsigned char)text[i]) ? ' ' : text[i], line);
+    }
+    fputs(text[i] != '\0' ? "..." : "", line);
 }
 
 size_text readable_size(int64_t bytes)

@@ -64,6 +64,9 @@ char *report_as_json(report *out, coppice_status status);
 /* Print the JSON or the lines to `stream`, and a failure to standard error. */
 void report_print(report *out, coppice_status status, bool as_json, FILE *stream);
 
+/* The start of a text from a file, without the control characters that would break a summary. */
+void print_plainly(FILE *line, const char *text);
+
 /* A size for a person, such as "1.5 GiB". */
 typedef struct size_text {
     char text[24];

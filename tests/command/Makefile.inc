@@ -1,6 +1,8 @@
 EXTRA_DIST += \
+    tests/command/graphs.py \
     tests/command/harness.py \
     tests/command/public_data.py \
+    tests/command/public_graphs.py \
     tests/command/public_products.py \
     tests/command/ranks.py \
     tests/command/solve.py \

@@ -19,3 +19,26 @@ if(HAVE_MPI)
       COMMAND ${python} "${SOURCE_DIR}/tests/command/${script}.py")
   endforeach()
 endif()
+
+set(graphs ${python} "${SOURCE_DIR}/tests/command/graphs.py")
+set(public_graphs ${python} "${SOURCE_DIR}/tests/command/public_graphs.py")
+coppice_test(NAME command.graphs LABELS command ENV STARPU_NCUDA=0 COMMAND ${graphs})
+coppice_test(NAME command.public_graphs LABELS command ENV STARPU_NCUDA=0 COMMAND ${public_graphs})
+if(HAVE_MPI)
+  coppice_test(NAME command.graphs.3_ranks LABELS command mpi
+    ENV "LAUNCHER=${MPIEXEC} -n 3" STARPU_NCPU=1 STARPU_NCUDA=0 COMMAND ${graphs} OnAnyRanks)
+  foreach(ranks 2 3 4)
+    math(EXPR turn "${ranks} - 2")
+    coppice_test(NAME command.public_graphs.${ranks}_ranks LABELS command mpi
+      ENV "LAUNCHER=${MPIEXEC} -n ${ranks}" TURN=${turn}/3 STARPU_NCPU=1 STARPU_NCUDA=0
+      COMMAND ${public_graphs})
+  endforeach()
+endif()
+if(HAVE_CUDA)
+  coppice_test(NAME command.public_graphs.gpu TIMEOUT 240 LABELS gpu ENV NEEDS_GPU=1
+    COMMAND ${public_graphs})
+  coppice_test(NAME command.public_graphs.gpu.presented3 TIMEOUT 240 LABELS gpu
+    ENV NEEDS_GPU=1 "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
+        COPPICE_PRESENTED_GPUS=3 "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented3"
+    COMMAND ${public_graphs})
+endif()

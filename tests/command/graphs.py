@@ -1,0 +1,138 @@
+"""`coppice scc`, `toposort` and `generate` on graphs of our own."""
+
+import csv
+import gzip
+import os
+import shlex
+import unittest
+
+from harness import CommandTest
+
+LOOPS = "1 2\n2 3\n3 1\n4 1\n3 5\n" + "".join(f"{v} {v}\n" for v in range(1, 7))
+CYCLE = "p,q\nq,r\nr,q\nr,s\n"
+
+
+class GraphTest(CommandTest):
+    launcher = shlex.split(os.environ.get("LAUNCHER", ""))
+
+    def rows(self, name):
+        with open(self.folder / name, newline="", encoding="utf-8") as table:
+            return [" ".join(row) for row in csv.reader(table)]
+
+
+class OnAnyRanks(GraphTest):
+    def test_components_sizes_and_their_graph(self):
+        outputs = ("-o", "o", "--sizes", "s", "--component-graph", "g", "--trace", "t")
+        report = self.report("scc", "-", *outputs, "--check", "--repeat", "2", input=LOOPS.encode())
+        counts = [report[key] for key in ("vertices", "arcs", "components", "largest")]
+        self.assertEqual(counts, [6, 11, 4, 3])
+        self.assertTrue(report["checked"])
+        self.assertEqual(
+            self.rows("o"), ["vertex component", "1 1", "2 1", "3 1", "4 4", "5 5", "6 6"]
+        )
+        self.assertEqual(self.rows("s"), ["component size", "1 3", "4 1", "5 1", "6 1"])
+        self.assertCountEqual(self.rows("g"), ["from to", "4 1", "1 5"])
+        self.assertIn('"parse"', (self.folder / "t").read_text())
+
+    def test_a_cycle_is_shown_by_its_names(self):
+        arguments = ("toposort", self.write("g.csv", CYCLE), "-o", "o", "--check")
+        report = self.failure(1, "cycle", "q -> r -> q", *arguments)
+        self.assertEqual(report["cycle"], ["q", "r"])
+        self.assertEqual(os.listdir(self.folder), ["g.csv"])
+
+    def test_a_bad_line_stops_every_rank(self):
+        name = self.write("g", "a b 1\nb c nan\n")
+        self.failure(2, "not_finite", "g, line 2", "scc", name)
+
+    def test_a_generated_file_is_the_generated_graph(self):
+        self.report("generate", "rmat:9:4", "--seed", "0", "-o", "g.gr.gz", "--check")
+        self.report("scc", "g.gr.gz", "-o", "read")
+        self.report("scc", "rmat:9:4", "--seed", "0", "-o", "generated")
+        self.assertEqual(self.rows("read"), self.rows("generated"))
+        self.assertEqual(len(self.rows("read")), 513)
+
+
+class OnOneRank(GraphTest):
+    def test_numbers_are_names(self):
+        name = self.write("g", "20 10\n10 20\n20 5000000000\n")
+        report = self.report("scc", name, "-o", "o")
+        self.assertEqual((report["vertices"], report["components"]), (3, 2))
+        self.assertEqual(self.rows("o")[1:], ["20 20", "10 20", "5000000000 5000000000"])
+        self.assertEqual(self.report("scc", name, "--weak", "--check")["largest"], 3)
+        self.assertEqual(self.report("scc", name, "--undirected")["arcs"], 6)
+
+    def test_levels_with_condensed_cycles(self):
+        name = self.write("g.csv", CYCLE + "t,s\n")
+        report = self.report("toposort", name, "--condense", "--check", "-o", "o")
+        self.assertEqual((report["vertices"], report["levels"]), (5, 3))
+        self.assertEqual(self.rows("o"), ["vertex level", "p 0", "t 0", "q 1", "r 1", "s 2"])
+
+    def test_a_long_cycle(self):
+        n = 100000
+        ring = f"p sp {n} {n}\n" + "".join(f"a {v} {v % n + 1} 1\n" for v in range(1, n + 1))
+        report = self.failure(1, "cycle", "20 -> ... -> 1", "toposort", self.write("g", ring))
+        self.assertEqual(report["cycle"], list(range(1, n + 1)))
+
+    def test_only_tsort_declares_by_a_pair(self):
+        pairs = b"x x\nb\nc a b\n"
+        done = self.coppice("toposort", "-", "--format", "tsort", "-o", "-", input=pairs)
+        self.assertEqual(done.stdout, b"vertex,level\nx,0\na,0\nb,1\nc,2\n")
+        loop = self.failure(1, "cycle", "x -> x", "toposort", self.write("g", "x x\nx y\n"))
+        self.assertEqual(loop["cycle"], ["x"])
+
+    def test_empty_graphs(self):
+        for text in ("", "from,to\n", "p sp 0 0\n"):
+            with self.subTest(text):
+                name = self.write("g", text)
+                report = self.report("scc", name, "--check", "--component-graph", "o")
+                self.assertEqual((report["components"], report["largest"]), (0, 0))
+                self.assertIn("g has no vertices", report["warnings"])
+                self.assertEqual(self.report("toposort", name, "--check", "-o", "o")["levels"], 0)
+                self.assertEqual(self.rows("o"), ["vertex level"])
+        self.assertEqual(self.report("scc", self.write("g", "p sp 3 0\n"))["components"], 3)
+
+    def test_the_summary_says_how_a_spreadsheet_was_read(self):
+        sheet = '\ufeffRoads;;\r\n\r\nkind;von;nach\r\nA;=Köln;"a;b"\r\nB;"a;b";=Köln\r\n'
+        (self.folder / "g.csv.gz").write_bytes(gzip.compress(sheet.encode()))
+        text = self.coppice("scc", "g.csv.gz", "--columns", "von,3", "-o", "o").stdout.decode()
+        self.assertIn('csv parted by ";", 1 title row, header on line 3', text)
+        self.assertIn("from = column 2 (von), to = column 3 (nach), no weights", text)
+        self.assertEqual(self.rows("o")[1:], ["'=Köln '=Köln", "a;b '=Köln"])
+
+    def test_options_settle_how_to_read(self):
+        name = self.write("g.csv", "parent,child,kind\na,b,son\nb,c,son\n")
+        self.failure(2, "malformed_input", "--header", "scc", name)
+        report = self.report("toposort", name, "--header", "yes", "--separator", ",")
+        self.assertEqual(
+            (report["levels"], report["format"], report["columns"]), (3, "csv", [1, 2])
+        )
+        self.assertEqual(self.report("scc", name, "--header", "no")["vertices"], 5)
+        self.assertEqual(self.report("scc", "-", "--unweighted", input=b"1 2 nan\n")["arcs"], 1)
+
+    def test_wrong_usage(self):
+        self.failure(2, "invalid_argument", "is generated", "scc", "grid:3", "--columns", "1,2")
+        self.failure(2, "invalid_argument", "one character", "scc", "-", "--separator", "comma")
+        self.failure(2, "read_failed", "feeder:N", "toposort", "poisson2d:3")
+        self.failure(3, "write_failed", "no/s", "scc", "grid:3", "--sizes", "no/s")
+        self.failure(2, "not_symmetric", "--undirected", "generate", "grid:3", "-o", "g.graph")
+        self.failure(
+            2, "invalid_argument", "graphs", "generate", "solid3d:2", "--undirected", "-o", "g"
+        )
+        self.assertEqual(os.listdir(self.folder), [])
+
+    def test_every_format_is_written(self):
+        spec = ("ssca2:6", "--undirected")
+        expected = self.report("scc", *spec, "--unweighted")
+        for ending in ("txt", "csv", "tsv", "gr", "graph", "mtx", "tsort"):
+            with self.subTest(ending):
+                written = self.report("generate", *spec, "-o", f"g.{ending}", "--check")
+                read = self.report("scc", f"g.{ending}")
+                self.assertEqual(read["format"], written["format"])
+                for key in ("vertices", "arcs", "components", "largest"):
+                    self.assertEqual(read[key], expected[key])
+        warnings = self.report("generate", "rmat:8:1", "--format", "csv", "-o", "g")["warnings"]
+        self.assertTrue(any("leaves out" in warning for warning in warnings))
+
+
+if __name__ == "__main__":
+    unittest.main()
