@@ -40,6 +40,7 @@ libcore_la_SOURCES += \
     algorithms/components/components.c \
     algorithms/components/components.h \
     algorithms/components/condense.c \
+    algorithms/components/contraction.c \
     algorithms/components/reference.c \
     algorithms/components/reference.h \
     algorithms/components/strong.c \

@@ -67,6 +67,8 @@ libcore_la_SOURCES += \
     codelets/traversal/steps.h \
     codelets/traversal/sweep.c \
     codelets/traversal/sweep.h \
+    codelets/traversal/tarjan.c \
+    codelets/traversal/tarjan.h \
     codelets/traversal/team.c \
     codelets/traversal/team.h
 

@@ -23,11 +23,16 @@ static void submit_follower_count(traversal *walk, replicas leaders)
                                         {leaders, READ}}});
 }
 
-static coppice_status label(traversal *walk, bool is_weak, coppice_components *found)
+static coppice_status label(traversal *walk, connection kind, coppice_components *found)
 {
     replicas labels = new_result(walk, &found->home);
     TRY(agree_on_blocks(walk, &found->home));
-    TRY(is_weak ? find_weak_leaders(walk, labels) : find_strong_leaders(walk, labels));
+    TRY(kind == WEAK ? find_weak_leaders(walk, labels)
+                     : find_strong_leaders(walk, kind == STRONG, labels, &found->info));
+    found->labels = labels[0];
+    if (found->info.count > 0) {
+        return settle(walk->context);
+    }
     submit_follower_count(walk, labels);
     /* No search has used the backward tally's maximum. */
     submit_step_for(walk, BACKWARD,
@@ -38,11 +43,11 @@ static coppice_status label(traversal *walk, bool is_weak, coppice_components *f
     TRY(await_round(walk, DIRECTIONS));
     found->info.count = (int64_t)walk->ways[BACKWARD].gained.found;
     found->info.largest = (int64_t)walk->ways[BACKWARD].total.best;
-    found->labels = labels[0];
     return COPPICE_OK;
 }
 
-coppice_status find_components(const coppice_graph *graph, bool is_weak, coppice_components *found)
+coppice_status find_components(const coppice_graph *graph, connection kind,
+                               coppice_components *found)
 {
     found->home.context = graph->home.context;
     found->graph = graph;
@@ -52,7 +57,7 @@ coppice_status find_components(const coppice_graph *graph, bool is_weak, coppice
     traversal walk;
     coppice_status status = open_traversal(graph, &walk);
     if (status == COPPICE_OK) {
-        status = label(&walk, is_weak || graph->is_symmetric, found);
+        status = label(&walk, graph->is_symmetric ? WEAK : kind, found);
     }
     close_traversal(&walk);
     return status;
@@ -74,7 +79,8 @@ coppice_status coppice_components_find(coppice_graph *graph,
     broadcast(context, 0, &chosen, sizeof chosen);
     coppice_components *found = NULL;
     TRY(allocate_object(context, components, sizeof *found, (void **)&found));
-    coppice_status status = finish_call(context, find_components(graph, chosen.weak != 0, found));
+    coppice_status status =
+        finish_call(context, find_components(graph, chosen.weak ? WEAK : STRONG, found));
     if (status == COPPICE_OK) {
         *components = found;
     } else {
@@ -135,7 +141,9 @@ static coppice_status describe_at_root(traversal *walk, coppice_components *foun
         last.operands[3] = (step_operand){walk->ways[FORWARD].value, READ};
     }
     submit_step_for(walk, FORWARD, last);
-    return settle(walk->context);
+    TRY(await_round(walk, 1));
+    found->info.count = (int64_t)walk->ways[FORWARD].gained.found;
+    return COPPICE_OK;
 }
 
 /* `*result` is set on success. */

@@ -1,26 +1,16 @@
 /* Strong components. A search forward and backward from a hub takes the giant component, if there
- * is one. Trimming takes what hangs between cycles. Then all that is left is searched at once. */
+ * is one. Trimming takes what hangs between cycles. Then all that is left is searched at once.
+ * A graph of cliques or two-way roads is contracted first. */
 #include "algorithms/components/components.h"
 
 #include "algorithms/traversal/remainder.h"
 #include "algorithms/traversal/search.h"
+#include "codelets/graph/move.h"
+#include "codelets/traversal/tarjan.h"
 #include "runtime/status.h"
 
-static coppice_status find_pivot(traversal *walk, int32_t *pivot)
-{
-    search *forward = &walk->ways[FORWARD];
-    for (int p = 0; p < walk->graph->part_count; p++) {
-        const graph_part *part = &walk->graph->parts[p];
-        operand operands[MAX_OPERANDS] = {
-            {forward->tally[walk->holder_of[p]], CONCURRENT}, {part->out, READ}, {part->in, READ}};
-        submit_step_task(walk->context,
-                         (step_arguments){STEP_CHOOSE_PIVOT, .range = vertices_of(part->shape)},
-                         operands);
-    }
-    TRY(await_round(walk, 1));
-    *pivot = pivot_of(forward->total.best);
-    return COPPICE_OK;
-}
+/* A search from the pivot that has not grown wide by then is in a deep or a shattered graph. */
+enum { TRIAL_ROUNDS = 5, SMALLEST_CONTRACTION = 1 << 10 };
 
 /* Wait for a step that settles vertices. */
 static coppice_status await_closing(traversal *walk)
@@ -30,8 +20,7 @@ static coppice_status await_closing(traversal *walk)
     return COPPICE_OK;
 }
 
-/* Every other vertex becomes its own leader for now. */
-static coppice_status take_pivots_component(traversal *walk, replicas leaders)
+static coppice_status plant_in_hub(traversal *walk)
 {
     search *forward = &walk->ways[FORWARD];
     search *backward = &walk->ways[BACKWARD];
@@ -40,8 +29,9 @@ static coppice_status take_pivots_component(traversal *walk, replicas leaders)
         way->closed = new_replicas(walk, BITS);
     }
     TRY(agree_on_blocks(walk, &walk->home));
-    int32_t pivot = 0;
-    TRY(find_pivot(walk, &pivot));
+    submit_step_on_lists(walk, STEP_CHOOSE_PIVOT, NULL);
+    TRY(await_round(walk, 1));
+
     submit_step_for(walk, FORWARD,
                     (step){STEP_PLANT_PIVOT,
                            EVERYWHERE,
@@ -50,10 +40,23 @@ static coppice_status take_pivots_component(traversal *walk, replicas leaders)
                             {backward->closed, CONCURRENT},
                             {backward->pending, CONCURRENT},
                             {walk->settled, CONCURRENT}},
-                           pivot,
+                           best_vertex(forward->total.best),
                            .by_bitmap_words = true});
     assume_pending(walk, forward, 1);
     assume_pending(walk, backward, 1);
+    return COPPICE_OK;
+}
+
+typedef struct giant {
+    replicas members; /* a bitmap */
+    int32_t first;
+    int64_t size;
+} giant;
+
+static coppice_status take_pivots_component(traversal *walk, giant *found)
+{
+    search *forward = &walk->ways[FORWARD];
+    *found = (giant){.members = forward->closed};
     TRY(run_searches(walk, DIRECTIONS));
     if (walk->remainder.lists != NULL) {
         return COPPICE_OK;
@@ -63,11 +66,17 @@ static coppice_status take_pivots_component(traversal *walk, replicas leaders)
                            AT_HOME,
                            {{walk->settled, CONCURRENT},
                             {forward->closed, READ},
-                            {backward->closed, READ},
-                            {leaders, CONCURRENT}},
-                           .number = pivot});
+                            {walk->ways[BACKWARD].closed, READ}},
+                           .by_bitmap_words = true});
     share(walk, walk->settled, BITS);
-    return await_closing(walk);
+    for (int h = 0; h < walk->holder_count; h++) {
+        submit_slice(walk->context, found->members[h], walk->settled[h], 0,
+                     block_bytes(walk->settled[h]));
+    }
+    TRY(await_closing(walk));
+    found->first = best_vertex(forward->total.best);
+    found->size = (int64_t)forward->gained.found;
+    return COPPICE_OK;
 }
 
 /* Each vertex takes the lowest colour that reaches it, and the lowest that it reaches. Where the
@@ -111,26 +120,61 @@ static bool goes_on(const traversal *walk)
     return walk->open > 0 && walk->remainder.lists == NULL;
 }
 
-coppice_status find_strong_leaders(traversal *walk, replicas leaders)
+static void submit_pieces(traversal *walk, step_scope scope, replicas pieces)
 {
-    replicas pieces = new_replicas(walk, WORDS);
-    TRY(take_pivots_component(walk, leaders));
-    bool has_leaders = walk->remainder.lists == NULL;
-    TRY(goes_on(walk) ? peel(walk, NULL, NULL) : COPPICE_OK);
-    if (goes_on(walk)) {
-        submit_step_for(walk, FORWARD,
-                        (step){STEP_START_PIECES, EVERYWHERE,
-                               .operands = {{pieces, CONCURRENT}, {walk->settled, READ}}});
-    }
+    submit_step_for(walk, FORWARD,
+                    (step){STEP_START_PIECES, scope,
+                           .operands = {{pieces, CONCURRENT}, {walk->settled, READ}}});
+}
+
+static coppice_status colour_all(traversal *walk, replicas pieces, replicas leaders)
+{
+    submit_pieces(walk, EVERYWHERE, pieces);
     while (goes_on(walk)) {
         TRY(colour_pieces(walk, pieces, leaders));
     }
-    if (has_leaders) {
-        gather_at_root(walk, leaders, WORDS);
+    gather_at_root(walk, leaders, WORDS);
+    return COPPICE_OK;
+}
+
+static coppice_status search_on(traversal *walk, replicas pieces, replicas leaders,
+                                coppice_components_info *known)
+{
+    giant first;
+    TRY(take_pivots_component(walk, &first));
+    TRY(goes_on(walk) ? peel(walk, NULL, NULL) : COPPICE_OK);
+    if (walk->open == 0) {
+        known->count = walk->graph->vertices - first.size + 1;
+        known->largest = first.size;
     }
+    if (first.size > 0) {
+        submit_step_for(walk, FORWARD,
+                        (step){STEP_START_LEADERS,
+                               goes_on(walk) ? AT_HOME : AT_ROOT,
+                               {{leaders, CONCURRENT}, {first.members, READ}},
+                               .number = first.first});
+    }
+    TRY(goes_on(walk) ? colour_all(walk, pieces, leaders) : COPPICE_OK);
     if (walk->remainder.lists != NULL) {
-        block *scratch[] = {walk->ways[FORWARD].value[0], walk->ways[BACKWARD].value[0], pieces[0]};
-        submit_tarjan(walk->context, leaders[0], walk->settled[0], walk->remainder, scratch);
+        submit_pieces(walk, AT_ROOT, pieces);
+        tarjan_blocks blocks = {
+            walk->ways[FORWARD].tally[0], walk->remainder.lists,        leaders[0], pieces[0],
+            walk->ways[FORWARD].value[0], walk->ways[BACKWARD].value[0]};
+        submit_tarjan(walk->context, blocks, (index_range){0, walk->graph->vertices}, false);
     }
     return COPPICE_OK;
+}
+
+coppice_status find_strong_leaders(traversal *walk, bool may_contract, replicas leaders,
+                                   coppice_components_info *known)
+{
+    replicas pieces = new_replicas(walk, WORDS);
+    bool is_wide = false;
+    bool is_done = false;
+    TRY(plant_in_hub(walk));
+    TRY(start_searches(walk, DIRECTIONS, TRIAL_ROUNDS, &is_wide));
+    if (may_contract && !is_wide && goes_on(walk) && walk->open >= SMALLEST_CONTRACTION) {
+        TRY(try_contraction(walk, leaders, &is_done));
+    }
+    return is_done ? COPPICE_OK : search_on(walk, pieces, leaders, known);
 }

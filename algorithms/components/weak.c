@@ -5,18 +5,21 @@
 #include "algorithms/traversal/search.h"
 #include "runtime/status.h"
 
-static void submit_merges(traversal *walk, const search *sets)
+void submit_roots(traversal *walk, replicas parents, replicas roots)
 {
     step_arguments merge = {STEP_MERGE_SETS, .range = {0, walk->graph->vertices}};
     for (int gap = 1; gap < walk->holder_count; gap *= 2) {
         for (int h = 0; h + gap < walk->holder_count; h += 2 * gap) {
-            operand operands[MAX_OPERANDS] = {{sets->tally[h], CONCURRENT},
-                                              {sets->value[h], CONCURRENT},
-                                              {sets->value[h + gap], READ}};
+            operand operands[MAX_OPERANDS] = {{walk->ways[FORWARD].tally[h], CONCURRENT},
+                                              {parents[h], CONCURRENT},
+                                              {parents[h + gap], READ}};
             submit_step_task(walk->context, merge, operands);
-            block_drop_copies(sets->value[h + gap]);
+            block_drop_copies(parents[h + gap]);
         }
     }
+    submit_step_for(
+        walk, FORWARD,
+        (step){STEP_FIND_ROOTS, AT_ROOT, .operands = {{roots, CONCURRENT}, {parents, CONCURRENT}}});
 }
 
 coppice_status find_weak_leaders(traversal *walk, replicas leaders)
@@ -31,9 +34,6 @@ coppice_status find_weak_leaders(traversal *walk, replicas leaders)
         (step){STEP_FILL, AT_HOME, {{sets->pending, CONCURRENT}}, ~0, .by_bitmap_words = true});
     assume_pending(walk, sets, walk->graph->vertices);
     TRY(run_searches(walk, 1));
-    submit_merges(walk, sets);
-    submit_step_for(walk, FORWARD,
-                    (step){STEP_FIND_ROOTS, AT_ROOT,
-                           .operands = {{leaders, CONCURRENT}, {sets->value, CONCURRENT}}});
+    submit_roots(walk, sets->value, leaders);
     return COPPICE_OK;
 }

@@ -126,7 +126,7 @@ static coppice_status sort_components(traversal *walk, coppice_toposort *sort)
 {
     coppice_components found = {0};
     coppice_graph *condensed = NULL;
-    coppice_status status = find_components(sort->graph, false, &found);
+    coppice_status status = find_components(sort->graph, STRONG, &found);
     status = status == COPPICE_OK ? number_components(&found) : status;
     status = status == COPPICE_OK ? condense(&found, true, &condensed) : status;
     coppice_toposort inner = {{.context = walk->context}, .graph = condensed};

@@ -13,12 +13,15 @@
 #include <string.h>
 
 /* In microseconds. A visit is to a vertex or an arc. */
-static const double CORE_VISIT = 0.012;
-static const double GPU_VISIT = 0.0001;
-static const double GPU_STEP = 1.5;
+static const double CORE_VISIT = 0.018;
+static const double GPU_VISIT = 0.00005;
+static const double GPU_STEP = 2.0;
 static const double ROUND = 120;
 static const double EXCHANGE = 200;
 static const double STREAMED_WORD = 0.0005;
+
+/* Colours pass along an arc several times where one core would visit it once. */
+enum { RECOLOURING = 4 };
 
 /* The share of the serial time that a search may lose before it has earned anything. */
 static const double ADVANCE = 0.02;
@@ -68,7 +71,9 @@ void account_for_round(traversal *walk, int count, int launches)
     double bulk =
         work / walk->holder_count * (root->gpu >= 0 ? GPU_VISIT : CORE_VISIT / root->workers);
     walk->spent_us += ROUND + (walk->holder_count > 1 ? EXCHANGE : 0) + fmax(chain, bulk);
-    walk->earned_us += work * CORE_VISIT;
+    /* What one core did alone gains nothing on one core. */
+    double shared = fmax(0, work / count - (root->gpu >= 0 ? 0 : CORE_QUOTA));
+    walk->earned_us += shared * CORE_VISIT / (walk->ways->rule == RULE_COLOUR ? RECOLOURING : 1);
     for (const search *way = walk->ways; way < walk->ways + count; way++) {
         if (way->rule == RULE_TRIM || way->rule == RULE_LEVEL) {
             walk->open -= (int64_t)way->gained.found;
@@ -81,7 +86,11 @@ static bool has_lost_too_much(const traversal *walk)
     double visits = visits_for(walk, walk->open);
     double whole = visits_for(walk, walk->graph->vertices);
     double serial = visits * CORE_VISIT + whole * STREAMED_WORD;
-    double allowed = 2 * ROUND + ADVANCE * serial + fmin(walk->earned_us, serial);
+    /* Cores win at colouring only if it ends soon. */
+    bool colours_on_cores =
+        walk->ways->rule == RULE_COLOUR && place_at(walk->context, walk->holders->owner)->gpu < 0;
+    double allowed = 2 * ROUND + ADVANCE * serial +
+                     fmin(walk->earned_us, colours_on_cores ? serial / 3 : serial);
     bool is_large =
         walk->holder_count > 1 && visits > fmax(SMALL_REMAINDER, whole / walk->holder_count);
     return walk->spent_us > (is_large ? RELUCTANCE * allowed : allowed);

@@ -8,12 +8,15 @@
 #include "runtime/places.h"
 #include "runtime/status.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
-
 /* A sweep pays if the front has a good share of the vertices or the arcs, and is not tiny. */
-enum { SWEEP_SHARE = 64, SWEEP_ARC_SHARE = 32, SMALLEST_SWEPT_FRONT = 256 };
+enum {
+    SWEEP_SHARE = 64,
+    REPEATED_SWEEP_SHARE = 16,
+    SWEEP_ARC_SHARE = 32,
+    SMALLEST_SWEPT_FRONT = 256
+};
+
+enum { LONGEST_BATCH = 16 };
 
 search_state state_at(const traversal *walk, const search *way, int holder_index)
 {
@@ -44,8 +47,6 @@ void assume_pending(const traversal *walk, search *way, int64_t count)
                 h == walk->holder_of[p] ? (int32_t)share_of_part(walk, p, count) : 0;
         }
     }
-    way->gained = (tally){0};
-    way->has_swept = false;
 }
 
 static int64_t pending_in_part(const traversal *walk, const search *way, int part)
@@ -129,9 +130,6 @@ void submit_looks(traversal *walk, const search *way, sweep_plan plan, replicas 
         submit_sweep(walk->context, plan, blocks, way->is_backward ? part->out : part->in,
                      part->shape, share_of_part(walk, p, walk->open));
     }
-    if (output == way->pending) {
-        submit_censuses(walk, way);
-    }
 }
 
 static void submit_spreads(traversal *walk, const search *way, int launches)
@@ -156,7 +154,7 @@ static bool is_worth_sweeping(const traversal *walk, const search *way, int64_t 
         return false;
     }
     if (way->has_swept) {
-        return pending * SWEEP_SHARE > graph->vertices;
+        return pending * REPEATED_SWEEP_SHARE > graph->vertices;
     }
     int64_t degree = larger(divide_up(graph->arcs, graph->vertices),
                             (int64_t)way->gained.work / larger((int64_t)way->gained.found, 1));
@@ -184,52 +182,93 @@ static void submit_round(traversal *walk, search *way, int launches)
     }
 }
 
-coppice_status run_searches(traversal *walk, int count)
+static bool has_work(const traversal *walk, int count)
+{
+    return walk->remainder.lists == NULL &&
+           pending_in(walk, &walk->ways[0]) + pending_in(walk, &walk->ways[count - 1]) > 0;
+}
+
+static coppice_status run_round(traversal *walk, int count)
 {
     search *ways = walk->ways;
-    for (int64_t round = 0; pending_in(walk, &ways[0]) + pending_in(walk, &ways[count - 1]) > 0;
-         round++) {
-        for (int w = 0; w < count && walk->holder_count > 1; w++) {
-            TRY(submit_letters(walk, &ways[w]));
+    for (int w = 0; w < count && walk->holder_count > 1; w++) {
+        TRY(submit_letters(walk, &ways[w]));
+    }
+    TRY(ways->rule != RULE_JOIN ? consider_gathering(walk) : COPPICE_OK);
+    if (walk->remainder.lists != NULL) {
+        return COPPICE_OK;
+    }
+    int launches = launches_in(walk, ways, ways->rounds++);
+    for (int w = 0; w < count; w++) {
+        submit_round(walk, &ways[w], launches);
+    }
+    TRY(await_round(walk, count));
+    account_for_round(walk, count, launches);
+    for (int w = 0; w < count; w++) {
+        if (ways[w].has_swept) {
+            assume_pending(walk, &ways[w], (int64_t)ways[w].gained.pending);
         }
-        TRY(ways->rule != RULE_JOIN ? consider_gathering(walk) : COPPICE_OK);
-        if (walk->remainder.lists != NULL) {
-            break;
-        }
-        int launches = launches_in(walk, ways, round);
-        for (int w = 0; w < count; w++) {
-            submit_round(walk, &ways[w], launches);
-        }
-        TRY(await_round(walk, count));
-        account_for_round(walk, count, launches);
     }
     return COPPICE_OK;
 }
 
-/* Sweep while the levels are wide. `is_done` stays false if some remain. */
+coppice_status start_searches(traversal *walk, int count, int64_t rounds, bool *is_wide)
+{
+    *is_wide = false;
+    while (has_work(walk, count) && !*is_wide && walk->ways->rounds < rounds) {
+        TRY(run_round(walk, count));
+        *is_wide = walk->ways[0].has_swept || walk->ways[count - 1].has_swept;
+    }
+    return COPPICE_OK;
+}
+
+coppice_status run_searches(traversal *walk, int count)
+{
+    while (has_work(walk, count)) {
+        TRY(run_round(walk, count));
+    }
+    walk->ways->rounds = 0;
+    return COPPICE_OK;
+}
+
+/* `spare` takes the result, and then the bitmaps change places. */
+static void submit_level(traversal *walk, int count, replicas *spare, sweep_plan *plan)
+{
+    for (int w = 0; w < count; w++) {
+        submit_looks(walk, &walk->ways[w], *plan, *spare);
+    }
+    replicas before = walk->settled;
+    walk->ways[FORWARD].closed = walk->ways[BACKWARD].closed = walk->settled = *spare;
+    *spare = before;
+    share(walk, walk->settled, BITS);
+    plan->is_first = false;
+    plan->level++;
+}
+
+/* Sweep while the levels are wide. `is_done` stays false if some remain. While they keep their
+ * width, the host looks less and less often. */
 static coppice_status peel_by_sweeps(traversal *walk, int count, replicas spare, sweep_plan *plan,
                                      bool *is_done)
 {
-    int64_t found = 0;
-    do {
-        for (int w = 0; w < count; w++) {
-            submit_looks(walk, &walk->ways[w], *plan, spare);
+    for (int64_t batch = 1, width = 0;;) {
+        for (int64_t level = 0; level < batch; level++) {
+            submit_level(walk, count, &spare, plan);
         }
-        replicas before = walk->settled;
-        walk->ways[FORWARD].closed = walk->ways[BACKWARD].closed = walk->settled = spare;
-        spare = before;
-        share(walk, walk->settled, BITS);
         TRY(await_round(walk, count));
-        found = 0;
+        int64_t found = 0;
         for (int w = 0; w < count; w++) {
             found += (int64_t)walk->ways[w].gained.found;
         }
         note_settled(walk, found);
-        plan->is_first = false;
-        plan->level += found > 0;
+        bool keeps_width = 3 * (found / batch) > 2 * width && width > 0;
+        width = found / batch;
         *is_done = found == 0 || walk->open == 0;
-    } while (!*is_done && found >= SMALLEST_SWEPT_FRONT && found * SWEEP_SHARE >= walk->open);
-    return COPPICE_OK;
+        if (*is_done || width < SMALLEST_SWEPT_FRONT || width * SWEEP_SHARE < walk->open) {
+            return COPPICE_OK;
+        }
+        batch =
+            keeps_width ? smaller(smaller(2 * batch, LONGEST_BATCH), walk->open / width + 1) : 1;
+    }
 }
 
 static coppice_status peel_by_counts(traversal *walk, int count, sweep_plan plan)
@@ -242,6 +281,9 @@ static coppice_status peel_by_counts(traversal *walk, int count, sweep_plan plan
         submit_looks(walk, way, plan, way->pending);
     }
     TRY(await_round(walk, count));
+    for (search *way = walk->ways; way < walk->ways + count; way++) {
+        assume_pending(walk, way, (int64_t)way->gained.pending);
+    }
     TRY(run_searches(walk, count));
     share(walk, walk->settled, BITS);
     return COPPICE_OK;
@@ -266,7 +308,7 @@ coppice_status peel(traversal *walk, replicas levels, int32_t *level_count)
     TRY(peel_by_sweeps(walk, count, spare, &plan, &is_done));
     TRY(is_done ? COPPICE_OK : peel_by_counts(walk, count, plan));
     if (level_count != NULL) {
-        *level_count = (int32_t)larger(plan.level, (int64_t)walk->ways[FORWARD].total.best);
+        *level_count = (int32_t)walk->ways[FORWARD].total.best;
     }
     return COPPICE_OK;
 }

@@ -11,13 +11,15 @@ search_state state_at(const traversal *walk, const search *way, int holder_index
 /* In place of a census, after a step has made about `count` vertices pending at their owners. */
 void assume_pending(const traversal *walk, search *way, int64_t count);
 
-/* Every open vertex looks back, at the vertices from which the search would come to it. A sweep
- * whose output is the pending bitmap is followed by a census. */
+/* Every open vertex looks back, at the vertices from which the search would come to it.  */
 void submit_looks(traversal *walk, const search *way, sweep_plan plan, replicas output);
 
 /* Run the first `count` ways side by side until nothing is pending, or until the walk has a
  * remainder for one core; then each owner has had all its letters. */
 coppice_status run_searches(traversal *walk, int count);
+
+/* The start of run_searches: up to `rounds`, or through the first sweep. */
+coppice_status start_searches(traversal *walk, int count, int64_t rounds, bool *is_wide);
 
 /* Settle the vertices that no cycle leads to, or with `levels` NULL, also those that lead to none;
  * then loops do not count. Leaves `settled` shared, unless the walk has a remainder. `level_count`

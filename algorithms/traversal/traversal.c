@@ -121,7 +121,7 @@ static coppice_status describe(traversal *walk)
     }
     /* This rank's come after everyone's. */
     int64_t reports = (coppice_context_ranks(walk->context) + 1LL) * walk->reports_per_rank;
-    walk->reports = NEW(memory, char, reports *DIRECTIONS *report_bytes(walk));
+    walk->reports = arena_allocate(memory, DIRECTIONS * reports, (size_t)report_bytes(walk));
     describe_search(walk, &walk->ways[FORWARD]);
     describe_search(walk, &walk->ways[BACKWARD]);
     walk->settled = new_replicas(walk, BITS);
@@ -183,6 +183,20 @@ void submit_step_for(traversal *walk, int way, step what)
         submit_step_task(walk->context,
                          (step_arguments){what.kind, what.by_bitmap_words ? words_of(range) : range,
                                           own, .number = what.number},
+                         operands);
+    }
+}
+
+void submit_step_on_lists(traversal *walk, step_kind kind, replicas array)
+{
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        const graph_part *part = &walk->graph->parts[p];
+        int h = walk->holder_of[p];
+        operand operands[MAX_OPERANDS] = {{walk->ways[FORWARD].tally[h], CONCURRENT},
+                                          {part->out, READ},
+                                          {part->in, READ},
+                                          {array != NULL ? array[h] : NULL, CONCURRENT}};
+        submit_step_task(walk->context, (step_arguments){kind, .range = vertices_of(part->shape)},
                          operands);
     }
 }

@@ -25,6 +25,7 @@ typedef struct search {
     search_rule rule;
     bool is_backward;
     bool has_swept; /* in its latest round */
+    int64_t rounds; /* since its start */
     replicas tally;
     replicas pending;
     replicas closed;
@@ -95,6 +96,10 @@ typedef struct step {
 
 /* It counts in the tally of `way`. */
 void submit_step_for(traversal *walk, int way, step what);
+
+/* For each part, on its outgoing and incoming lists and on `array`, which may be NULL. It counts in
+ * the forward tally. */
+void submit_step_on_lists(traversal *walk, step_kind kind, replicas array);
 
 void submit_fill_all(traversal *walk, int way, replicas array, array_unit unit, int32_t word);
 

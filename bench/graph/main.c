@@ -17,7 +17,8 @@ static const char usage[] =
     "the serial algorithm's, and print a Markdown table. It also runs under mpirun.\n"
     "\n"
     "An ALGORITHM is scc, weak or toposort; without one the graph is only built. A GRAPH is a\n"
-    "generator spec, or path:N, ring:N, shuffled-path:N or shuffled-ring:N.\n"
+    "generator spec, or path:N, ring:N or triangles:N, each also after \"shuffled-\". Each\n"
+    "triangle has an arc into an earlier one.\n"
     "\n"
     "  --cpu         use no GPU\n"
     "  --arrays      build from edge arrays, which lie on the GPU unless under mpirun\n"
@@ -30,6 +31,7 @@ static const char *const usual_problems[] = {"scc/rmat:22",
                                              "scc/random:22",
                                              "scc/grid:2048",
                                              "scc/ssca2:22",
+                                             "scc/shuffled-triangles:2000000",
                                              "toposort/dag:22",
                                              "toposort/feeder:4000000",
                                              "scc/path:1000000",

@@ -38,26 +38,47 @@ void require(coppice_status status)
     }
 }
 
-/* This rank's share of "[shuffled-]path:N" or "[shuffled-]ring:N". */
-static coppice_sparse chain_share(const char *spec)
+typedef enum shape { PATH, RING, TRIANGLES, SHAPES } shape;
+
+/* Each triangle but the first has a fourth arc, into an earlier one. */
+static int32_t end_of_arc(shape kind, int64_t n, int64_t arc, int side)
+{
+    if (kind != TRIANGLES) {
+        return (int32_t)((arc + side) % n);
+    }
+    if (arc < n) {
+        return (int32_t)(arc / 3 * 3 + (arc + side) % 3);
+    }
+    int first = 3 * (int)(arc - n + 1);
+    return side == 0 ? first : draw_below(&(dice){(uint64_t)arc}, first);
+}
+
+/* This rank's share of "[shuffled-]SHAPE:N". */
+static coppice_sparse shape_share(const char *spec)
 {
     static const char prefix[] = "shuffled-";
+    static const char *const shapes[] = {"path:", "ring:", "triangles:"};
     bool is_shuffled = strncmp(spec, prefix, strlen(prefix)) == 0;
     const char *name = spec + (is_shuffled ? strlen(prefix) : 0);
-    bool is_ring = strncmp(name, "ring:", 5) == 0;
+    shape kind = PATH;
+    while (kind < SHAPES && strncmp(name, shapes[kind], strlen(shapes[kind])) != 0) {
+        kind++;
+    }
     char *end = NULL;
-    int64_t n = is_ring || strncmp(name, "path:", 5) == 0 ? strtoll(name + 5, &end, 10) : 0;
-    if (n < 1 || n >= INT32_MAX || *end != '\0') {
+    int64_t count = kind < SHAPES ? strtoll(name + strlen(shapes[kind]), &end, 10) : 0;
+    if (count < 1 || count >= INT32_MAX / 3 || *end != '\0') {
         job_abort("%s is not a graph; --help lists them", spec);
     }
+    int64_t n = kind == TRIANGLES ? 3 * count : count;
+    int64_t arcs = kind == TRIANGLES ? n + count - 1 : n - (kind == PATH);
     int *names = is_shuffled ? draw_permutation(&(dice){1}, (int)n) : NULL;
-    int64_t first = job_first_row(n - !is_ring, job_rank());
-    int64_t count = job_first_row(n - !is_ring, job_rank() + 1) - first;
+    int64_t first = job_first_row(arcs, job_rank());
+    count = job_first_row(arcs, job_rank() + 1) - first;
     int32_t *ends[2];
     for (int side = 0; side < 2; side++) {
         ends[side] = job_allocate(count, sizeof(int32_t));
         for (int64_t k = 0; k < count; k++) {
-            int32_t vertex = (int32_t)((first + k + side) % n);
+            int32_t vertex = end_of_arc(kind, n, first + k, side);
             ends[side][k] = 1 + (is_shuffled ? names[vertex] : vertex);
         }
     }
@@ -115,7 +136,7 @@ static void build_from(subject *graph, const coppice_sparse *host)
 void build_subject(subject *graph)
 {
     if (!coppice_is_graph_spec(graph->spec)) {
-        coppice_sparse share = chain_share(graph->spec);
+        coppice_sparse share = shape_share(graph->spec);
         build_from(graph, &share);
         free((void *)share.row_index);
         free((void *)share.column_index);

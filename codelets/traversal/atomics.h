@@ -79,6 +79,18 @@ SHARED_RULE uint32_t bits_below(int32_t end, int32_t word)
     return end / 32 > word ? ~0U : bit_of(end) - 1;
 }
 
+/* A portable build has no instruction for it, and the compiler's own is a call. */
+SHARED_RULE int count_bits(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __popc(bits);
+#else
+    bits -= bits >> 1 & 0x55555555U;
+    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+    return (int)(((bits + (bits >> 4)) & 0x0f0f0f0fU) * 0x01010101U >> 24);
+#endif
+}
+
 /* It may miss a bit that the running task has set. */
 SHARED_RULE bool has_bit(const uint32_t *bitmap, int32_t vertex)
 {
@@ -117,12 +129,14 @@ SHARED_RULE int32_t find_root(int32_t *parent, int32_t vertex)
     return vertex;
 }
 
-SHARED_RULE void unite(int32_t *parent, int32_t a, int32_t b)
+/* Whether they were apart. */
+SHARED_RULE bool unite(int32_t *parent, int32_t a, int32_t b)
 {
     do {
         a = find_root(parent, a);
         b = find_root(parent, b);
     } while (a != b && !replace_if(&parent[a > b ? a : b], a > b ? a : b, a > b ? b : a));
+    return a != b;
 }
 
 #endif

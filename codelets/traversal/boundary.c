@@ -14,7 +14,7 @@ static void census_cpu(const worker *self, void *const *data, const void *argume
         index_range words = words_of((index_range){bounds[p], bounds[p + 1]});
         int32_t count = 0;
         for (int32_t word = words.first; word < words.end; word++) {
-            count += pending[word] != 0 ? __builtin_popcount(pending[word]) : 0;
+            count += count_bits(pending[word]);
         }
         counts[p] = count;
     }
@@ -74,8 +74,7 @@ void submit_pack(coppice_context *context, block *sent, const search_state *stat
                  int32_t count)
 {
     boundary_arguments given = {state->rule, state->own, .range = vertices_of(shape)};
-    task work = {&pack_codelet,
-                 ARGUMENTS(given),
+    task work = {&pack_codelet, ARGUMENTS(given),
                  .cost = {.bytes = 32.0 * count + shape.vertices / 8.0}};
     set_search_operands(&work, state, (operand){sent, WRITE});
     submit(context, &work);
@@ -89,7 +88,8 @@ void submit_unpack(coppice_context *context, const search_state *state, block *s
     submit_team(context, work, &given.member, count, LEAST_MESSAGES);
 }
 
-void submit_paste(coppice_context *context, block *whole, int64_t start, block *piece, int64_t bytes)
+void submit_paste(coppice_context *context, block *whole, int64_t start, block *piece,
+                  int64_t bytes)
 {
     paste_arguments given = {start, bytes};
     submit(context, &(task){&paste_codelet,

@@ -60,7 +60,9 @@ SHARED_RULE message pack_vertex(search_rule rule, const search_view *view, int32
 
 SHARED_RULE void unpack_message(search_rule rule, const search_view *view, message received)
 {
-    if (take_offer(rule, view, received.vertex, received.made)) {
+    /* After a fault on another rank, what arrives is undefined. */
+    if (is_within(view->own, received.vertex) &&
+        take_offer(rule, view, received.vertex, received.made)) {
         set_bit(view->pending, received.vertex);
     }
 }

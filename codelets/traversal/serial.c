@@ -1,82 +1,22 @@
 #include "codelets/traversal/serial.h"
 
-enum { UNVISITED = 0, FINISHED = INT32_MAX };
-
-/* Pearce's form, with one number per vertex. The path grows from the start of `stack`, and the
- * vertices that wait for their component's root from its end. */
-typedef struct tarjan {
-    arc_lists lists;
-    int32_t *leaders;
-    int32_t *lowest;  /* the earliest visit that a vertex is known to reach */
-    int32_t *stack;
-    int32_t *cursors; /* the next arc at each depth; negated once that vertex is not a root */
-    int32_t vertices;
-    int32_t visits;
-} tarjan;
-
-static int32_t finish_component(tarjan *search, int32_t root, int32_t waiting)
+/* Returns a neighbour that has become ready, or -1, and stacks any others. */
+static inline int32_t release_neighbours(const search_view *view, arc_lists lists, int32_t vertex,
+                                         int32_t above, int32_t **stack)
 {
-    for (; waiting < search->vertices &&
-           search->lowest[search->stack[waiting]] >= search->lowest[root];
-         waiting++) {
-        search->leaders[search->stack[waiting]] = root;
-        search->lowest[search->stack[waiting]] = FINISHED;
-    }
-    search->leaders[root] = root;
-    search->lowest[root] = FINISHED;
-    return waiting;
-}
-
-static void search_from(tarjan *search, int32_t vertex)
-{
-    const int32_t *offsets = search->lists.offsets;
-    const int32_t *heads = search->lists.neighbours;
-    int32_t *lowest = search->lowest;
-    int32_t waiting = search->vertices;
-    int32_t arc = offsets[vertex];
-    bool is_root = true;
-    lowest[vertex] = ++search->visits;
-    for (int32_t depth = 0;;) {
-        if (arc < offsets[vertex + 1] && lowest[heads[arc]] == UNVISITED) {
-            search->stack[depth] = vertex;
-            search->cursors[depth++] = is_root ? arc : ~arc;
-            vertex = heads[arc];
-            arc = offsets[vertex];
-            is_root = true;
-            lowest[vertex] = ++search->visits;
-        } else if (arc < offsets[vertex + 1]) {
-            int32_t reached = lowest[heads[arc++]];
-            is_root = is_root && reached >= lowest[vertex];
-            lowest[vertex] = reached < lowest[vertex] ? reached : lowest[vertex];
-        } else {
-            if (is_root) {
-                waiting = finish_component(search, vertex, waiting);
-            } else {
-                search->stack[--waiting] = vertex;
-            }
-            if (depth-- == 0) {
-                return;
-            }
-            vertex = search->stack[depth];
-            is_root = search->cursors[depth] >= 0;
-            arc = is_root ? search->cursors[depth] : ~search->cursors[depth];
+    int32_t ready = -1;
+    for (int32_t arc = lists.offsets[vertex], end = lists.offsets[vertex + 1]; arc < end; arc++) {
+        int32_t next = lists.neighbours[arc];
+        view->extra[next] = view->extra[next] > above ? view->extra[next] : above;
+        if (--view->value[next] != 0) {
+            continue;
         }
-    }
-}
-
-static void tarjan_cpu(const worker *self, void *const *data, const void *arguments)
-{
-    (void)self;
-    int32_t vertices = *(const int32_t *)arguments;
-    tarjan search = {lists_in(data[2], vertices), data[0], data[3], data[4], data[5], vertices, 0};
-    for (int32_t vertex = 0; vertex < vertices; vertex++) {
-        search.lowest[vertex] = has_bit(data[1], vertex) ? FINISHED : UNVISITED;
-    }
-    for (int32_t vertex = 0; vertex < vertices; vertex++) {
-        if (search.lowest[vertex] == UNVISITED) {
-            search_from(&search, vertex);
+        if (ready >= 0) {
+            *(*stack)++ = ready;
         }
+        ready = next;
     }
+    return ready;
 }
 
 static void kahn_cpu(const worker *self, void *const *data, const void *arguments)
@@ -84,31 +24,22 @@ static void kahn_cpu(const worker *self, void *const *data, const void *argument
     (void)self;
     int32_t vertices = *(const int32_t *)arguments;
     arc_lists lists = lists_in(data[1], vertices);
-    uint32_t *closed = data[2];
-    int32_t *counts = data[3];
-    int32_t *levels = data[4];
-    int32_t *queue = data[5];
-    int32_t tail = 0;
-    for (int32_t vertex = 0; vertex < vertices; vertex++) {
-        if (counts[vertex] == 0 && !has_bit(closed, vertex)) {
-            queue[tail++] = vertex;
-        }
-    }
+    const search_view view = {.closed = data[2], .value = data[3], .extra = data[4]};
+    int32_t *stack = data[5];
     tally done = {0};
-    for (int32_t head = 0; head < tail; head++) {
-        int32_t vertex = queue[head];
-        int32_t above = levels[vertex] + 1;
-        closed[vertex / 32] |= bit_of(vertex);
-        note_best(&done, (unsigned)above);
-        for (int32_t arc = lists.offsets[vertex], end = lists.offsets[vertex + 1]; arc < end; arc++) {
-            int32_t next = lists.neighbours[arc];
-            levels[next] = levels[next] > above ? levels[next] : above;
-            if (--counts[next] == 0) {
-                queue[tail++] = next;
+    for (int32_t word = 0; word < bitmap_words(vertices); word++) {
+        for (uint32_t open = ~view.closed[word] & bits_below(vertices, word); open != 0;
+             open &= (open - 1) & ~view.closed[word]) {
+            int32_t vertex = 32 * word + __builtin_ctz(open);
+            for (vertex = view.value[vertex] == 0 ? vertex : -1; vertex >= 0; done.found++) {
+                int32_t above = view.extra[vertex] + 1;
+                view.closed[vertex / 32] |= bit_of(vertex);
+                note_best(&done, (unsigned)above);
+                vertex = release_neighbours(&view, lists, vertex, above, &stack);
+                vertex = vertex < 0 && stack != data[5] ? *--stack : vertex;
             }
         }
     }
-    done.found = (unsigned)tail;
     add_to_tally(data[0], done);
 }
 
@@ -150,28 +81,12 @@ static void walk_cpu(const worker *self, void *const *data, const void *argument
     add_to_tally(data[0], (tally){.found = (unsigned)(end - start)});
 }
 
-static const codelet tarjan_codelet = {.name = "tarjan", .cpu = tarjan_cpu};
 static const codelet kahn_codelet = {.name = "kahn", .cpu = kahn_cpu};
 static const codelet walk_codelet = {.name = "cycle walk", .cpu = walk_cpu};
 
 static cost chasing(const block *data)
 {
     return (cost){.bytes = 16.0 * (double)block_bytes(data)};
-}
-
-void submit_tarjan(coppice_context *context, block *leaders, block *closed, remainder_lists graph,
-                   block *const scratch[3])
-{
-    block_fence(leaders); /* which may have no content yet */
-    submit(context, &(task){&tarjan_codelet,
-                            {{leaders, CONCURRENT},
-                             {closed, READ},
-                             {graph.lists, READ},
-                             {scratch[0], WRITE},
-                             {scratch[1], WRITE},
-                             {scratch[2], WRITE}},
-                            ARGUMENTS(graph.vertices),
-                            .cost = chasing(graph.lists)});
 }
 
 void submit_kahn(coppice_context *context, const search_state *state, remainder_lists graph,
@@ -191,8 +106,9 @@ void submit_kahn(coppice_context *context, const search_state *state, remainder_
 void submit_cycle_walk(coppice_context *context, block *counts, block *cycle, block *predecessors,
                        block *closed)
 {
-    submit(context,
-           &(task){&walk_codelet,
-                   {{counts, READ_WRITE}, {cycle, WRITE}, {predecessors, READ_WRITE}, {closed, READ}},
-                   .cost = chasing(cycle)});
+    submit(
+        context,
+        &(task){&walk_codelet,
+                {{counts, READ_WRITE}, {cycle, WRITE}, {predecessors, READ_WRITE}, {closed, READ}},
+                .cost = chasing(cycle)});
 }

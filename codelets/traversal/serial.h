@@ -12,11 +12,6 @@ typedef struct remainder_lists {
     int32_t vertices;
 } remainder_lists;
 
-/* Tarjan's algorithm: give every open vertex the leader of its component. It overwrites three
- * arrays of a word per vertex. */
-void submit_tarjan(coppice_context *context, block *leaders, block *closed, remainder_lists graph,
-                   block *const scratch[3]);
-
 /* Kahn's algorithm: finish a search under RULE_LEVEL whose pending vertices are those with a count
  * of 0. */
 void submit_kahn(coppice_context *context, const search_state *state, remainder_lists graph,

@@ -94,8 +94,8 @@ __device__ int visit(const spreading &job, front &own, const int *vertices, int 
     int steps = 0;
     for (int batch = 0; batch < count; batch += THREADS) {
         int size = min(count - batch, THREADS);
-        int total =
-            lay_out<RULE>(job, own, threadIdx.x < size ? vertices[batch + threadIdx.x] : -1, counts);
+        int total = lay_out<RULE>(job, own, threadIdx.x < size ? vertices[batch + threadIdx.x] : -1,
+                                  counts);
         for (int arc = threadIdx.x; arc < total; arc += THREADS) {
             int from = 0;
             for (int step = (1 << (32 - __clz(size - 1))) / 2; step > 0; step /= 2) {

@@ -1,6 +1,6 @@
 #include "codelets/traversal/steps.h"
 
-_Static_assert(COLOUR_MULTIPLIER *COLOUR_INVERSE == 1, "colours can be unscrambled");
+_Static_assert((COLOUR_MULTIPLIER * COLOUR_INVERSE) == 1, "colours can be unscrambled");
 
 enum { PIECE = 1 << 13, LEAST_INDICES = 1 << 16 };
 

@@ -6,17 +6,21 @@
 #include "codelets/graph/batch.h"
 #include "codelets/traversal/team.h"
 
+#include <string.h>
+
 /* Each with its rule below, which names its blocks. The first block is always a tally. */
 #define EACH_STEP(DO)                                                                              \
     DO(STEP_FILL, fill_words, EVERY_INDEX)                                                         \
     DO(STEP_SHIFT, shift_words, EVERY_INDEX)                                                       \
     DO(STEP_CHOOSE_PIVOT, choose_pivot, EVERY_INDEX)                                               \
     DO(STEP_PLANT_PIVOT, plant_pivot, EVERY_INDEX)                                                 \
-    DO(STEP_CLOSE_REACHED, close_reached, CLOSING)                                                 \
+    DO(STEP_CLOSE_REACHED, close_reached, EVERY_INDEX)                                             \
+    DO(STEP_START_LEADERS, start_leaders, EVERY_INDEX)                                             \
     DO(STEP_START_PIECES, start_pieces, EVERY_INDEX)                                               \
     DO(STEP_START_COLOURS, start_colours, MARKING)                                                 \
     DO(STEP_CLOSE_COLOURED, close_coloured, CLOSING)                                               \
     DO(STEP_START_SETS, start_sets, EVERY_INDEX)                                                   \
+    DO(STEP_JOIN_MUTUAL, join_mutual, EVERY_INDEX)                                                 \
     DO(STEP_MERGE_SETS, merge_sets, EVERY_INDEX)                                                   \
     DO(STEP_FIND_ROOTS, find_roots, EVERY_INDEX)                                                   \
     DO(STEP_COUNT_FOLLOWERS, count_followers, EVERY_INDEX)                                         \
@@ -24,6 +28,7 @@
     DO(STEP_FLAG_LABELS, flag_labels, EVERY_INDEX)                                                 \
     DO(STEP_PLACE_SIZES, place_sizes, EVERY_INDEX)                                                 \
     DO(STEP_PAIR_UP, pair_up, EVERY_INDEX)                                                         \
+    DO(STEP_SCATTER, scatter_words, EVERY_INDEX)                                                   \
     DO(STEP_LOOK_UP, look_up, EVERY_INDEX)
 
 #define STEP_NAME(kind, rule, reach) kind,
@@ -76,12 +81,15 @@ SHARED_RULE bool choose_pivot(step_view *step, int32_t vertex)
 {
     const int32_t *out = &step->at[1][vertex - step->given.range.first];
     const int32_t *in = &step->at[2][vertex - step->given.range.first];
-    unsigned long long paths = (unsigned long long)(out[1] - out[0]) * (unsigned)(in[1] - in[0]);
-    note_best(&step->counts, (paths < UINT32_MAX ? paths : UINT32_MAX) << 32 | ~(uint32_t)vertex);
+    /* The bits of a positive float order as it does, and leave the top one clear. */
+    float paths = (float)(out[1] - out[0]) * (float)(in[1] - in[0]);
+    uint32_t key = 0;
+    memcpy(&key, &paths, sizeof key);
+    note_best(&step->counts, (unsigned long long)key << 32 | ~(uint32_t)vertex);
     return false;
 }
 
-static inline int32_t pivot_of(unsigned long long best)
+static inline int32_t best_vertex(unsigned long long best)
 {
     return (int32_t) ~(uint32_t)best;
 }
@@ -98,12 +106,27 @@ SHARED_RULE bool plant_pivot(step_view *step, int32_t word)
     return false;
 }
 
-/* Blocks: settled; the closed bitmap of each direction; the leaders. The number is the pivot. */
-SHARED_RULE bool close_reached(step_view *step, int32_t vertex)
+/* Blocks: settled, and the closed bitmap of each direction. It finds the pivot's component, and the
+ * best is its first vertex, above any pivot. */
+SHARED_RULE bool close_reached(step_view *step, int32_t word)
 {
-    int32_t is_reached = (step->at[2][vertex / 32] & step->at[3][vertex / 32]) >> vertex % 32 & 1;
-    step->at[4][vertex] = vertex ^ ((vertex ^ step->given.number) & -is_reached);
-    return is_reached;
+    uint32_t both = (uint32_t)(step->at[2][word] & step->at[3][word]);
+    step->at[1][word] = (int32_t)both;
+    if (both != 0) {
+        int32_t first = 32 * word + BY_DEVICE(__ffs(both) - 1, __builtin_ctz(both));
+        step->counts.found += (unsigned)count_bits(both);
+        note_best(&step->counts, 1ULL << 63 | ~(uint32_t)first);
+    }
+    return false;
+}
+
+/* Blocks: the leaders, the bitmap of the pivot's component. The number leads that, and every other
+ * vertex itself. */
+SHARED_RULE bool start_leaders(step_view *step, int32_t vertex)
+{
+    int32_t follows = -(int32_t)has_bit((uint32_t *)step->at[2], vertex);
+    step->at[1][vertex] = vertex ^ ((vertex ^ step->given.number) & follows);
+    return false;
 }
 
 /* Vertices of one component lie in one piece. */
@@ -151,6 +174,34 @@ SHARED_RULE bool close_coloured(step_view *step, int32_t vertex)
 SHARED_RULE bool start_sets(step_view *step, int32_t vertex)
 {
     step->at[1][vertex] = vertex;
+    return false;
+}
+
+SHARED_RULE index_range first_arcs(arc_lists lists, int32_t index, int32_t most)
+{
+    index_range arcs = {lists.offsets[index], lists.offsets[index + 1]};
+    arcs.end = arcs.end - arcs.first > most ? arcs.first + most : arcs.end;
+    return arcs;
+}
+
+/* A few arcs of each vertex are enough to hold a clique together. */
+enum { MUTUAL_CANDIDATES = 4, MUTUAL_SEARCH = 256 };
+
+/* Blocks: a part's outgoing and incoming lists, the parents. It finds a vertex for each union. */
+SHARED_RULE bool join_mutual(step_view *step, int32_t vertex)
+{
+    index_range part = step->given.range;
+    arc_lists out = lists_in(step->at[1], part.end - part.first);
+    arc_lists in = lists_in(step->at[2], part.end - part.first);
+    index_range heads = first_arcs(out, vertex - part.first, MUTUAL_CANDIDATES);
+    index_range tails = first_arcs(in, vertex - part.first, MUTUAL_SEARCH);
+    for (int32_t arc = heads.first; arc < heads.end; arc++) {
+        int32_t back = tails.first;
+        while (back < tails.end && in.neighbours[back] != out.neighbours[arc]) {
+            back++;
+        }
+        step->counts.found += back < tails.end && unite(step->at[3], vertex, out.neighbours[arc]);
+    }
     return false;
 }
 
@@ -243,6 +294,13 @@ SHARED_RULE bool pair_up(step_view *step, int32_t index)
     if (index == 0) {
         *step->at[1] = step->given.range.end;
     }
+    return false;
+}
+
+/* Blocks: the table, the keys, the words. Those of one key are alike. */
+SHARED_RULE bool scatter_words(step_view *step, int32_t index)
+{
+    store_word(&step->at[1][step->at[2][index]], step->at[3][index]);
     return false;
 }
 

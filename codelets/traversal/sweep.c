@@ -1,6 +1,6 @@
 #include "codelets/traversal/sweep.h"
 
-enum { PIECE_WORDS = 64, LEAST_OPEN = 1 << 13, LOOK_AHEAD = 16 };
+enum { PIECE_WORDS = 128, LEAST_OPEN = 1 << 13, LOOK_AHEAD = 16 };
 
 SHARED_RULE int32_t look(sweep_kind kind, const sweep_view *view, int32_t vertex)
 {
@@ -32,6 +32,9 @@ SHARED_RULE int sweep_piece(sweep_kind kind, const sweep_view *view, index_range
     }
     int total = 0;
     for (int i = 0; i < count; i++) {
+        if (i + 2 * LOOK_AHEAD < count) {
+            __builtin_prefetch(&offsets[looking[i + 2 * LOOK_AHEAD] - first]);
+        }
         if (i + LOOK_AHEAD < count) {
             __builtin_prefetch(&view->lists.neighbours[offsets[looking[i + LOOK_AHEAD] - first]]);
         }
@@ -60,7 +63,7 @@ static void sweep_cpu(const worker *self, void *const *data, const void *argumen
                  : kind == SWEEP_COUNT ? sweep_piece(SWEEP_COUNT, &view, words)
                                        : sweep_piece(SWEEP_LOWEST, &view, words);
     }
-    add_to_tally(view.total, (tally){.found = kind == SWEEP_COUNT ? 0 : found, .pending = found});
+    add_to_tally(view.total, tally_of_sweep(&view, found));
 }
 
 static const codelet sweep_codelet = {.name = "sweep", sweep_cpu, IF_CUDA(sweep_cuda)};

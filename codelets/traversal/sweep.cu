@@ -1,5 +1,5 @@
-// A thread looks at the start of its vertex's list, which is usually enough. The rest of a long list
-// gets the whole warp.
+// A thread looks at the start of its vertex's list, which is usually enough. The rest of a long
+// list gets the whole warp.
 #include "codelets/traversal/team.cuh"
 
 extern "C" {
@@ -69,7 +69,7 @@ template <sweep_kind KIND> __global__ void __launch_bounds__(THREADS) sweep(swee
         }
         count += is_found;
     });
-    add_block_to_tally(view.total, {KIND == SWEEP_COUNT ? 0 : count, 0, count, 0});
+    add_block_to_tally(view.total, tally_of_sweep(&view, count));
 }
 
 } // namespace

@@ -111,10 +111,19 @@ SHARED_RULE bool conclude_look(sweep_kind kind, const sweep_view *view, int32_t 
         return !found_none;
     }
     view->value[vertex] = outcome;
-    if (view->levels != NULL) {
+    if (view->levels != NULL && (found_none || kind == SWEEP_COUNT)) {
         view->levels[vertex] = view->plan.level; /* a lower bound, if it stays open */
     }
     return found_none;
+}
+
+/* A count only makes vertices pending. A peeling's best is the number of levels so far. */
+SHARED_RULE tally tally_of_sweep(const sweep_view *view, unsigned long long found)
+{
+    bool adds_level = view->plan.kind == SWEEP_PEEL && view->levels != NULL && found > 0;
+    tally counts = {view->plan.kind == SWEEP_COUNT ? 0 : found, 0, found,
+                    adds_level ? (unsigned)view->plan.level + 1ULL : 0};
+    return counts;
 }
 
 /* One thread writes each word. */

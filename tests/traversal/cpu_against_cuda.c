@@ -1,7 +1,7 @@
 /* The CPU and CUDA implementations of the codelets, on the same graphs in several parts. */
 #include "tests/traversal/answers.h"
 
-static const char *const specs[] = {"rmat:14", "dag:15", "grid:200", "feeder:100000"};
+static const char *const specs[] = {"rmat:14", "ssca2:13", "dag:15", "grid:200", "feeder:100000"};
 static entry_list samples[COUNT_OF(specs)];
 static answers on_cores[COUNT_OF(specs)];
 

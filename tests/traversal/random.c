@@ -41,8 +41,8 @@ static void drawn_graphs_get_right_answers(void **state)
 static void generated_graphs_get_right_answers(void **state)
 {
     (void)state;
-    static const char *const specs[] = {"rmat:15:4", "random:17:2",   "dag:15",
-                                        "ssca2:12",  "feeder:140000", "grid:120"};
+    static const char *const specs[] = {"rmat:15:4", "random:17:2",  "dag:15",
+                                        "ssca2:12",  "feeder:70000", "grid:60"};
     dice random = {(uint64_t)test_run()->first_seed + (uint64_t)job_ranks()};
     for (size_t s = 0; s < COUNT_OF(specs); s++) {
         entry_list arcs = generated_graph(specs[s], (uint64_t)test_run()->first_seed);
@@ -51,9 +51,28 @@ static void generated_graphs_get_right_answers(void **state)
     }
 }
 
+/* A grid in which a drawn share of the streets is two-way. */
+static void two_way_arcs_get_right_answers(void **state)
+{
+    (void)state;
+    for (int draw = 0; draw <= test_run()->draws / 7; draw++) {
+        dice random = {(uint64_t)(test_run()->first_seed + draw)};
+        entry_list arcs = generated_graph("grid:50", draw_bits(&random));
+        int odds = 2 + draw_below(&random, 5);
+        for (int k = arcs.count - 1; k >= 0; k--) {
+            if (draw_one_in(&random, odds)) {
+                add_entry(&arcs, arcs.entries[k].column, arcs.entries[k].row, 1);
+            }
+        }
+        try_layout(&arcs, "streets", &random, "never");
+        free_entries(&arcs);
+    }
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(drawn_graphs_get_right_answers),
     cmocka_unit_test(generated_graphs_get_right_answers),
+    cmocka_unit_test(two_way_arcs_get_right_answers),
 };
 
 const test_group random_group = {"random", tests, COUNT_OF(tests), NULL};

@@ -1,0 +1,116 @@
+/* Contract the cycles that one pass can find, however deep the graph is, and search the smaller
+ * graph. Two-way arcs collapse cliques and roads. On cores, depth-first searches side by side find
+ * small components whole and large ones in pieces. */
+#include "algorithms/components/components.h"
+
+#include "codelets/traversal/tarjan.h"
+#include "runtime/call.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+/* It must spare this share of the vertices to be worth a new graph. */
+enum { WORTHWHILE_SHARE = 4 };
+
+/* With fewer cores than this, one Tarjan alone is as fast as a team's and the contraction. */
+enum { SMALLEST_TEAM = 4 };
+
+static bool has_joined_enough(const traversal *walk)
+{
+    return (int64_t)walk->ways[FORWARD].gained.found * WORTHWHILE_SHARE >= walk->graph->vertices;
+}
+
+static bool runs_on_teams(const traversal *walk)
+{
+    bool has_cores = true;
+    for (int h = 0; h < walk->holder_count; h++) {
+        const place *where = place_at(walk->context, walk->holders[h].owner);
+        has_cores =
+            has_cores && where->gpu < 0 && where->workers * walk->holder_count >= SMALLEST_TEAM;
+    }
+    return has_cores;
+}
+
+static void submit_tarjan_teams(traversal *walk, replicas parents, replicas lowest, replicas spare)
+{
+    submit_step_for(walk, FORWARD,
+                    (step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
+    submit_step_for(walk, FORWARD, (step){STEP_FILL, AT_HOME, .operands = {{lowest, CONCURRENT}}});
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        const graph_part *part = &walk->graph->parts[p];
+        int h = walk->holder_of[p];
+        tarjan_blocks blocks = {
+            walk->ways[FORWARD].tally[h], part->out, parents[h], lowest[h], spare[h],
+            walk->ways[BACKWARD].value[h]};
+        submit_tarjan(walk->context, blocks, vertices_of(part->shape), true);
+    }
+}
+
+/* Sets `labels` at the root, if enough is joined. */
+static coppice_status join_cheap_cycles(traversal *walk, coppice_components *joined)
+{
+    replicas parents = walk->ways[FORWARD].value;
+    replicas labels = new_result(walk, &joined->home);
+    replicas lowest = new_replicas(walk, WORDS);
+    TRY(agree_on_blocks(walk, &joined->home));
+    submit_step_for(walk, FORWARD,
+                    (step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
+    submit_step_on_lists(walk, STEP_JOIN_MUTUAL, parents);
+    TRY(await_round(walk, 1));
+    if (!has_joined_enough(walk) && runs_on_teams(walk)) {
+        submit_tarjan_teams(walk, parents, lowest, labels);
+        TRY(await_round(walk, 1));
+    }
+    if (has_joined_enough(walk)) {
+        submit_roots(walk, parents, labels);
+        joined->labels = labels[0];
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status expand(traversal *walk, coppice_components *joined, coppice_components *inner,
+                             replicas leaders)
+{
+    replicas members = walk->ways[FORWARD].value;
+    submit_step_for(walk, FORWARD,
+                    (step){STEP_SCATTER, AT_ROOT,
+                           .operands = {{members, CONCURRENT},
+                                        {&joined->numbers, READ},
+                                        {&joined->labels, READ}}});
+    replicas firsts = walk->ways[BACKWARD].value;
+    submit_step_for(
+        walk, FORWARD,
+        (step){
+            STEP_LOOK_UP, AT_ROOT,
+            .operands = {{firsts, CONCURRENT}, {&joined->numbers, READ}, {&inner->labels, READ}}});
+    submit_step_for(walk, FORWARD,
+                    (step){STEP_LOOK_UP, AT_ROOT,
+                           .operands = {{leaders, CONCURRENT}, {firsts, READ}, {members, READ}}});
+    return settle(walk->context);
+}
+
+static coppice_status search_contracted(traversal *walk, coppice_components *joined,
+                                        replicas leaders)
+{
+    coppice_graph *contracted = NULL;
+    coppice_components inner = {0};
+    TRY(number_components(joined));
+    TRY(condense(joined, true, &contracted));
+    coppice_status status = find_components(contracted, STRONG_AS_IT_IS, &inner);
+    status = status == COPPICE_OK ? expand(walk, joined, &inner, leaders) : status;
+    store_recycle(&inner.home);
+    coppice_graph_free(contracted);
+    return status;
+}
+
+coppice_status try_contraction(traversal *walk, replicas leaders, bool *is_done)
+{
+    coppice_components joined = {{.context = walk->context}, .graph = walk->graph};
+    traversal aside; /* the caller may go on with its search */
+    coppice_status status = open_traversal(walk->graph, &aside);
+    status = status == COPPICE_OK ? join_cheap_cycles(&aside, &joined) : status;
+    close_traversal(&aside);
+    *is_done = joined.labels != NULL;
+    status = status == COPPICE_OK && *is_done ? search_contracted(walk, &joined, leaders) : status;
+    store_recycle(&joined.home);
+    return status;
+}
