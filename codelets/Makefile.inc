@@ -50,6 +50,7 @@ libcore_la_SOURCES += \
     codelets/sparse/product.c \
     codelets/sparse/product.h \
     codelets/sparse/strip.h \
+    codelets/traversal/array_rules.h \
     codelets/traversal/atomics.h \
     codelets/traversal/boundary.c \
     codelets/traversal/boundary.h \
@@ -61,10 +62,12 @@ libcore_la_SOURCES += \
     codelets/traversal/select.h \
     codelets/traversal/serial.c \
     codelets/traversal/serial.h \
+    codelets/traversal/set_rules.h \
     codelets/traversal/spread.c \
     codelets/traversal/spread.h \
     codelets/traversal/steps.c \
     codelets/traversal/steps.h \
+    codelets/traversal/strong_rules.h \
     codelets/traversal/sweep.c \
     codelets/traversal/sweep.h \
     codelets/traversal/tarjan.c \

@@ -14,13 +14,14 @@ static void submit_follower_count(traversal *walk, replicas leaders)
 {
     for (int w = FORWARD; w <= BACKWARD; w++) {
         submit_step_for(
-            walk, w, (step){STEP_FILL, AT_ROOT, .operands = {{walk->ways[w].value, CONCURRENT}}});
+            walk, w,
+            (holder_step){STEP_FILL, AT_ROOT, .operands = {{walk->ways[w].value, CONCURRENT}}});
     }
     submit_step_for(walk, BACKWARD,
-                    (step){STEP_COUNT_FOLLOWERS, AT_ROOT,
-                           .operands = {{walk->ways[FORWARD].value, CONCURRENT},
-                                        {walk->ways[BACKWARD].value, CONCURRENT},
-                                        {leaders, READ}}});
+                    (holder_step){STEP_COUNT_FOLLOWERS, AT_ROOT,
+                                  .operands = {{walk->ways[FORWARD].value, CONCURRENT},
+                                               {walk->ways[BACKWARD].value, CONCURRENT},
+                                               {leaders, READ}}});
 }
 
 static coppice_status label(traversal *walk, connection kind, coppice_components *found)
@@ -36,10 +37,10 @@ static coppice_status label(traversal *walk, connection kind, coppice_components
     submit_follower_count(walk, labels);
     /* No search has used the backward tally's maximum. */
     submit_step_for(walk, BACKWARD,
-                    (step){STEP_LABEL, AT_ROOT,
-                           .operands = {{labels, CONCURRENT},
-                                        {walk->ways[FORWARD].value, READ},
-                                        {walk->ways[BACKWARD].value, READ}}});
+                    (holder_step){STEP_LABEL, AT_ROOT,
+                                  .operands = {{labels, CONCURRENT},
+                                               {walk->ways[FORWARD].value, READ},
+                                               {walk->ways[BACKWARD].value, READ}}});
     TRY(await_round(walk, DIRECTIONS));
     found->info.count = (int64_t)walk->ways[BACKWARD].gained.found;
     found->info.largest = (int64_t)walk->ways[BACKWARD].total.best;
@@ -81,7 +82,7 @@ coppice_status coppice_components_find(coppice_graph *graph,
     TRY(allocate_object(context, components, sizeof *found, (void **)&found));
     coppice_status status =
         finish_call(context, find_components(graph, chosen.weak ? WEAK : STRONG, found));
-    if (status == COPPICE_OK) {
+    if (status == COPPICE_OK && components != NULL) {
         *components = found;
     } else {
         coppice_components_free(found);
@@ -129,12 +130,12 @@ static coppice_status describe_at_root(traversal *walk, coppice_components *foun
     block *scratch = new_root_words(walk, &walk->home, scan_scratch_bytes(vertices) / 4 + 1);
     TRY(agree_on_blocks(walk, &walk->home));
     replicas labels = &found->labels;
-    submit_step_for(
-        walk, FORWARD,
-        (step){STEP_FLAG_LABELS, AT_ROOT, .operands = {{&places, CONCURRENT}, {labels, READ}}});
+    submit_step_for(walk, FORWARD,
+                    (holder_step){STEP_FLAG_LABELS, AT_ROOT,
+                                  .operands = {{&places, CONCURRENT}, {labels, READ}}});
     submit_scan(walk->context, walk->ways[FORWARD].tally[0], places, vertices, scratch);
-    step last = {STEP_LOOK_UP, AT_ROOT,
-                 .operands = {{&target, CONCURRENT}, {labels, READ}, {&places, READ}}};
+    holder_step last = {STEP_LOOK_UP, AT_ROOT,
+                        .operands = {{&target, CONCURRENT}, {labels, READ}, {&places, READ}}};
     if (wants_sizes) {
         submit_follower_count(walk, labels);
         last.kind = STEP_PLACE_SIZES;

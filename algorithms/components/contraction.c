@@ -32,9 +32,11 @@ static bool runs_on_teams(const traversal *walk)
 
 static void submit_tarjan_teams(traversal *walk, replicas parents, replicas lowest, replicas spare)
 {
+    submit_step_for(
+        walk, FORWARD,
+        (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
     submit_step_for(walk, FORWARD,
-                    (step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
-    submit_step_for(walk, FORWARD, (step){STEP_FILL, AT_HOME, .operands = {{lowest, CONCURRENT}}});
+                    (holder_step){STEP_FILL, AT_HOME, .operands = {{lowest, CONCURRENT}}});
     for (int p = 0; p < walk->graph->part_count; p++) {
         const graph_part *part = &walk->graph->parts[p];
         int h = walk->holder_of[p];
@@ -52,8 +54,9 @@ static coppice_status join_cheap_cycles(traversal *walk, coppice_components *joi
     replicas labels = new_result(walk, &joined->home);
     replicas lowest = new_replicas(walk, WORDS);
     TRY(agree_on_blocks(walk, &joined->home));
-    submit_step_for(walk, FORWARD,
-                    (step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
+    submit_step_for(
+        walk, FORWARD,
+        (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
     submit_step_on_lists(walk, STEP_JOIN_MUTUAL, parents);
     TRY(await_round(walk, 1));
     if (!has_joined_enough(walk) && runs_on_teams(walk)) {
@@ -72,19 +75,20 @@ static coppice_status expand(traversal *walk, coppice_components *joined, coppic
 {
     replicas members = walk->ways[FORWARD].value;
     submit_step_for(walk, FORWARD,
-                    (step){STEP_SCATTER, AT_ROOT,
-                           .operands = {{members, CONCURRENT},
-                                        {&joined->numbers, READ},
-                                        {&joined->labels, READ}}});
+                    (holder_step){STEP_SCATTER, AT_ROOT,
+                                  .operands = {{members, CONCURRENT},
+                                               {&joined->numbers, READ},
+                                               {&joined->labels, READ}}});
     replicas firsts = walk->ways[BACKWARD].value;
     submit_step_for(
         walk, FORWARD,
-        (step){
+        (holder_step){
             STEP_LOOK_UP, AT_ROOT,
             .operands = {{firsts, CONCURRENT}, {&joined->numbers, READ}, {&inner->labels, READ}}});
-    submit_step_for(walk, FORWARD,
-                    (step){STEP_LOOK_UP, AT_ROOT,
-                           .operands = {{leaders, CONCURRENT}, {firsts, READ}, {members, READ}}});
+    submit_step_for(
+        walk, FORWARD,
+        (holder_step){STEP_LOOK_UP, AT_ROOT,
+                      .operands = {{leaders, CONCURRENT}, {firsts, READ}, {members, READ}}});
     return settle(walk->context);
 }
 

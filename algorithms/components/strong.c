@@ -6,6 +6,7 @@
 #include "algorithms/traversal/remainder.h"
 #include "algorithms/traversal/search.h"
 #include "codelets/graph/move.h"
+#include "codelets/traversal/strong_rules.h"
 #include "codelets/traversal/tarjan.h"
 #include "runtime/status.h"
 
@@ -33,15 +34,15 @@ static coppice_status plant_in_hub(traversal *walk)
     TRY(await_round(walk, 1));
 
     submit_step_for(walk, FORWARD,
-                    (step){STEP_PLANT_PIVOT,
-                           EVERYWHERE,
-                           {{forward->closed, CONCURRENT},
-                            {forward->pending, CONCURRENT},
-                            {backward->closed, CONCURRENT},
-                            {backward->pending, CONCURRENT},
-                            {walk->settled, CONCURRENT}},
-                           best_vertex(forward->total.best),
-                           .by_bitmap_words = true});
+                    (holder_step){STEP_PLANT_PIVOT,
+                                  EVERYWHERE,
+                                  {{forward->closed, CONCURRENT},
+                                   {forward->pending, CONCURRENT},
+                                   {backward->closed, CONCURRENT},
+                                   {backward->pending, CONCURRENT},
+                                   {walk->settled, CONCURRENT}},
+                                  best_vertex(forward->total.best),
+                                  .by_bitmap_words = true});
     assume_pending(walk, forward, 1);
     assume_pending(walk, backward, 1);
     return COPPICE_OK;
@@ -62,12 +63,12 @@ static coppice_status take_pivots_component(traversal *walk, giant *found)
         return COPPICE_OK;
     }
     submit_step_for(walk, FORWARD,
-                    (step){STEP_CLOSE_REACHED,
-                           AT_HOME,
-                           {{walk->settled, CONCURRENT},
-                            {forward->closed, READ},
-                            {walk->ways[BACKWARD].closed, READ}},
-                           .by_bitmap_words = true});
+                    (holder_step){STEP_CLOSE_REACHED,
+                                  AT_HOME,
+                                  {{walk->settled, CONCURRENT},
+                                   {forward->closed, READ},
+                                   {walk->ways[BACKWARD].closed, READ}},
+                                  .by_bitmap_words = true});
     share(walk, walk->settled, BITS);
     for (int h = 0; h < walk->holder_count; h++) {
         submit_slice(walk->context, found->members[h], walk->settled[h], 0,
@@ -90,10 +91,10 @@ static coppice_status colour_pieces(traversal *walk, replicas pieces, replicas l
         way->rule = RULE_COLOUR;
         way->extra = pieces;
         submit_step_for(walk, w,
-                        (step){STEP_START_COLOURS, EVERYWHERE,
-                               .operands = {{way->pending, CONCURRENT},
-                                            {walk->settled, READ},
-                                            {way->value, CONCURRENT}}});
+                        (holder_step){STEP_START_COLOURS, EVERYWHERE,
+                                      .operands = {{way->pending, CONCURRENT},
+                                                   {walk->settled, READ},
+                                                   {way->value, CONCURRENT}}});
         assume_pending(walk, way, walk->open);
     }
     TRY(run_searches(walk, DIRECTIONS));
@@ -101,12 +102,12 @@ static coppice_status colour_pieces(traversal *walk, replicas pieces, replicas l
         return COPPICE_OK;
     }
     submit_step_for(walk, FORWARD,
-                    (step){STEP_CLOSE_COLOURED, AT_HOME,
-                           .operands = {{walk->settled, CONCURRENT},
-                                        {walk->ways[FORWARD].value, READ},
-                                        {walk->ways[BACKWARD].value, READ},
-                                        {pieces, CONCURRENT},
-                                        {leaders, CONCURRENT}}});
+                    (holder_step){STEP_CLOSE_COLOURED, AT_HOME,
+                                  .operands = {{walk->settled, CONCURRENT},
+                                               {walk->ways[FORWARD].value, READ},
+                                               {walk->ways[BACKWARD].value, READ},
+                                               {pieces, CONCURRENT},
+                                               {leaders, CONCURRENT}}});
     TRY(await_closing(walk));
     if (walk->open > 0) {
         share(walk, walk->settled, BITS);
@@ -123,8 +124,8 @@ static bool goes_on(const traversal *walk)
 static void submit_pieces(traversal *walk, step_scope scope, replicas pieces)
 {
     submit_step_for(walk, FORWARD,
-                    (step){STEP_START_PIECES, scope,
-                           .operands = {{pieces, CONCURRENT}, {walk->settled, READ}}});
+                    (holder_step){STEP_START_PIECES, scope,
+                                  .operands = {{pieces, CONCURRENT}, {walk->settled, READ}}});
 }
 
 static coppice_status colour_all(traversal *walk, replicas pieces, replicas leaders)
@@ -149,10 +150,10 @@ static coppice_status search_on(traversal *walk, replicas pieces, replicas leade
     }
     if (first.size > 0) {
         submit_step_for(walk, FORWARD,
-                        (step){STEP_START_LEADERS,
-                               goes_on(walk) ? AT_HOME : AT_ROOT,
-                               {{leaders, CONCURRENT}, {first.members, READ}},
-                               .number = first.first});
+                        (holder_step){STEP_START_LEADERS,
+                                      goes_on(walk) ? AT_HOME : AT_ROOT,
+                                      {{leaders, CONCURRENT}, {first.members, READ}},
+                                      .number = first.first});
     }
     TRY(goes_on(walk) ? colour_all(walk, pieces, leaders) : COPPICE_OK);
     if (walk->remainder.lists != NULL) {

@@ -17,21 +17,23 @@ void submit_roots(traversal *walk, replicas parents, replicas roots)
             block_drop_copies(parents[h + gap]);
         }
     }
-    submit_step_for(
-        walk, FORWARD,
-        (step){STEP_FIND_ROOTS, AT_ROOT, .operands = {{roots, CONCURRENT}, {parents, CONCURRENT}}});
+    submit_step_for(walk, FORWARD,
+                    (holder_step){STEP_FIND_ROOTS, AT_ROOT,
+                                  .operands = {{roots, CONCURRENT}, {parents, CONCURRENT}}});
 }
 
 coppice_status find_weak_leaders(traversal *walk, replicas leaders)
 {
     search *sets = &walk->ways[FORWARD];
     sets->rule = RULE_JOIN;
-    submit_step_for(walk, FORWARD,
-                    (step){STEP_START_SETS, EVERYWHERE, .operands = {{sets->value, CONCURRENT}}});
+    submit_step_for(
+        walk, FORWARD,
+        (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{sets->value, CONCURRENT}}});
     submit_fill_all(walk, FORWARD, sets->pending, BITS, 0);
     submit_step_for(
         walk, FORWARD,
-        (step){STEP_FILL, AT_HOME, {{sets->pending, CONCURRENT}}, ~0, .by_bitmap_words = true});
+        (holder_step){
+            STEP_FILL, AT_HOME, {{sets->pending, CONCURRENT}}, ~0, .by_bitmap_words = true});
     assume_pending(walk, sets, walk->graph->vertices);
     TRY(run_searches(walk, 1));
     submit_roots(walk, sets->value, leaders);

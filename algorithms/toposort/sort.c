@@ -115,10 +115,10 @@ static coppice_status inherit_levels(traversal *walk, coppice_components *found,
     sort->info = inner->info;
     TRY(agree_on_blocks(walk, &sort->home));
     submit_step_for(walk, FORWARD,
-                    (step){STEP_LOOK_UP, AT_ROOT,
-                           .operands = {{&sort->levels, CONCURRENT},
-                                        {&found->numbers, READ},
-                                        {&inner->levels, READ}}});
+                    (holder_step){STEP_LOOK_UP, AT_ROOT,
+                                  .operands = {{&sort->levels, CONCURRENT},
+                                               {&found->numbers, READ},
+                                               {&inner->levels, READ}}});
     return order_by_level(walk, sort);
 }
 

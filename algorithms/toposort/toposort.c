@@ -32,7 +32,7 @@ coppice_status coppice_toposort_find(coppice_graph *graph, const coppice_toposor
     TRY(allocate_object(context, sort, sizeof *made, (void **)&made));
     coppice_status status =
         finish_call(context, sort_topologically(graph, chosen.condense != 0, made));
-    if (status != COPPICE_OK) {
+    if (status != COPPICE_OK || sort == NULL) {
         coppice_toposort_free(made);
         return status;
     }

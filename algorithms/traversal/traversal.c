@@ -171,7 +171,7 @@ void close_traversal(traversal *walk)
     store_recycle(&walk->home);
 }
 
-void submit_step_for(traversal *walk, int way, step what)
+void submit_step_for(traversal *walk, int way, holder_step what)
 {
     for (int h = 0; h < (what.scope == AT_ROOT ? 1 : walk->holder_count); h++) {
         index_range own = walk->holders[h].own;
@@ -203,8 +203,8 @@ void submit_step_on_lists(traversal *walk, step_kind kind, replicas array)
 
 void submit_fill_all(traversal *walk, int way, replicas array, array_unit unit, int32_t word)
 {
-    submit_step_for(walk, way,
-                    (step){STEP_FILL, EVERYWHERE, {{array, CONCURRENT}}, word, unit == BITS});
+    submit_step_for(
+        walk, way, (holder_step){STEP_FILL, EVERYWHERE, {{array, CONCURRENT}}, word, unit == BITS});
 }
 
 static void send_slices(traversal *walk, replicas array, array_unit unit, int receivers)

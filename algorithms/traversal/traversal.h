@@ -86,16 +86,16 @@ typedef struct step_operand {
     access_mode mode;
 } step_operand;
 
-typedef struct step {
+typedef struct holder_step {
     step_kind kind;
     step_scope scope;
     step_operand operands[MAX_OPERANDS - 1]; /* after the tally */
     int32_t number;
     bool by_bitmap_words; /* in place of vertices */
-} step;
+} holder_step;
 
 /* It counts in the tally of `way`. */
-void submit_step_for(traversal *walk, int way, step what);
+void submit_step_for(traversal *walk, int way, holder_step what);
 
 /* For each part, on its outgoing and incoming lists and on `array`, which may be NULL. It counts in
  * the forward tally. */

@@ -35,7 +35,7 @@ static const codelet order_codelet = {.name = "order by level", order_cpu, IF_CU
 
 void submit_order_pass(coppice_context *context, order_blocks blocks, order_pass pass)
 {
-    order_arguments given = {pass, blocks.before != NULL, .has_after = blocks.after != NULL};
+    order_arguments given = {pass, .has_before = blocks.before != NULL};
     task work = {&order_codelet,
                  {{blocks.counts, CONCURRENT}, {blocks.levels, READ}, {blocks.before, READ}},
                  ARGUMENTS(given),

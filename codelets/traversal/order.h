@@ -28,7 +28,6 @@ void submit_order_pass(coppice_context *context, order_blocks blocks, order_pass
 typedef struct order_arguments {
     order_pass pass;
     bool has_before;
-    bool has_after;
     team_member member;
 } order_arguments;
 
@@ -44,7 +43,7 @@ static inline order_view view_order(const order_arguments *given, void *const *d
 {
     order_view view = {given->pass, (int32_t *)data[0], (const int32_t *)data[1],
                        given->has_before ? (const int32_t *)data[2] : NULL,
-                       given->has_after ? (int32_t *)data[2 + given->has_before] : NULL};
+                       (int32_t *)data[2 + given->has_before]};
     return view;
 }
 

@@ -53,8 +53,7 @@ static const codelet scan_codelet = {.name = "scan", scan_cpu, IF_CUDA(scan_cuda
 void submit_select(coppice_context *context, selected_arcs chosen, selection kind, block *lists,
                    part_shape shape, block *table)
 {
-    select_arguments given = {kind, shape, chosen.heads != NULL,
-                              .writes_tails = chosen.tails != NULL};
+    select_arguments given = {kind, .shape = shape};
     task work = {&select_codelet,
                  {{chosen.offsets, CONCURRENT}, {lists, READ}, {table, READ}},
                  ARGUMENTS(given),

@@ -19,8 +19,6 @@ typedef struct selected_arcs {
 typedef struct select_arguments {
     selection kind;
     part_shape shape;
-    bool writes_heads;
-    bool writes_tails;
     team_member member;
 } select_arguments;
 
@@ -56,8 +54,8 @@ static inline select_view view_select(const select_arguments *given, void *const
                         (int32_t *)data[0],
                         lists_in(data[1], given->shape.vertices),
                         (const int32_t *)data[next - 1],
-                        given->writes_heads ? (int32_t *)data[next] : NULL,
-                        given->writes_tails ? (int32_t *)data[next + 1] : NULL};
+                        (int32_t *)data[next],
+                        (int32_t *)data[next + 1]};
     return view;
 }
 
@@ -73,9 +71,11 @@ SHARED_RULE index_range candidates_of(const select_view *view, int32_t vertex)
 SHARED_RULE bool is_selected(const select_view *view, int32_t vertex, int32_t first, int32_t arc)
 {
     int32_t head = view->lists.neighbours[arc];
-    return view->kind == SELECT_OPEN       ? !has_bit((const uint32_t *)view->table, head)
-           : view->kind == SELECT_CROSSING ? view->table[head] != view->table[vertex]
-                                           : arc == first || head != view->lists.neighbours[arc - 1];
+    if (view->kind == SELECT_DISTINCT) {
+        return arc == first || head != view->lists.neighbours[arc - 1];
+    }
+    return view->kind == SELECT_OPEN ? !has_bit((const uint32_t *)view->table, head)
+                                     : view->table[head] != view->table[vertex];
 }
 
 SHARED_RULE void write_selected(const select_view *view, int32_t vertex, int32_t arc, int32_t place)

@@ -107,8 +107,7 @@ void submit_spread(coppice_context *context, const search_state *state, block *l
 {
     spread_arguments given = {state->rule, state->own, shape, vertices, .launches = launches};
     double visited = (double)pending * (1 + (double)shape.out_arcs / shape.vertices);
-    task work = {&spread_codelet,
-                 ARGUMENTS(given),
+    task work = {&spread_codelet, ARGUMENTS(given),
                  .cost = {.bytes = 32 * visited + shape.vertices / 8.0}};
     set_search_operands(&work, state, (operand){lists, READ});
     submit_team(context, work, &given.member, pending, LEAST_PENDING);

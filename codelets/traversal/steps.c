@@ -1,4 +1,6 @@
-#include "codelets/traversal/steps.h"
+#include "codelets/traversal/array_rules.h"
+#include "codelets/traversal/set_rules.h"
+#include "codelets/traversal/strong_rules.h"
 
 _Static_assert((COLOUR_MULTIPLIER * COLOUR_INVERSE) == 1, "colours can be unscrambled");
 
@@ -52,10 +54,8 @@ static const codelet step_codelets[] = {EACH_STEP(STEP_CODELET)};
 void submit_step_task(coppice_context *context, step_arguments given, const operand *operands)
 {
     task work = {&step_codelets[given.kind], ARGUMENTS(given)};
-    for (; given.blocks < MAX_OPERANDS && operands[given.blocks].data != NULL; given.blocks++) {
-        work.operands[given.blocks] = operands[given.blocks];
-    }
+    memcpy(work.operands, operands, sizeof work.operands);
     int32_t indices = given.range.end - given.range.first;
-    work.cost.bytes = 4.0 * given.blocks * indices;
+    work.cost.bytes = 12.0 * indices;
     submit_team(context, work, &given.member, indices, LEAST_INDICES);
 }

@@ -3,7 +3,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
-// Add up the followers that a warp's threads have for one leader. True for the thread that gets them.
+// Add up a warp's followers of one leader. True for the thread that gets them.
 [[maybe_unused]] static __device__ bool pool_followers(int leader, int *followers, int *first)
 {
     namespace groups = cooperative_groups;
@@ -14,7 +14,9 @@
 }
 
 extern "C" {
-#include "codelets/traversal/steps.h"
+#include "codelets/traversal/array_rules.h"
+#include "codelets/traversal/set_rules.h"
+#include "codelets/traversal/strong_rules.h"
 }
 
 namespace

@@ -31,6 +31,7 @@ SHARED_RULE int sweep_piece(sweep_kind kind, const sweep_view *view, index_range
         }
     }
     int total = 0;
+    /* NOLINTBEGIN(clang-analyzer-core.*): `count` rises by 0 or 1, after a store. */
     for (int i = 0; i < count; i++) {
         if (i + 2 * LOOK_AHEAD < count) {
             __builtin_prefetch(&offsets[looking[i + 2 * LOOK_AHEAD] - first]);
@@ -43,6 +44,7 @@ SHARED_RULE int sweep_piece(sweep_kind kind, const sweep_view *view, index_range
         found[vertex / 32 - words.first] |= is_found ? bit_of(vertex) : 0;
         total += is_found;
     }
+    /* NOLINTEND(clang-analyzer-core.*) */
     for (int32_t word = words.first; word < words.end; word++) {
         record_word(kind, view, word, view->closed[word], found[word - words.first]);
     }
@@ -71,8 +73,7 @@ static const codelet sweep_codelet = {.name = "sweep", sweep_cpu, IF_CUDA(sweep_
 void submit_sweep(coppice_context *context, sweep_plan plan, sweep_blocks blocks, block *lists,
                   part_shape shape, int64_t open)
 {
-    sweep_arguments given = {plan, shape, blocks.output == blocks.closed,
-                             .has_levels = blocks.levels != NULL};
+    sweep_arguments given = {plan, shape, .is_in_place = blocks.output == blocks.closed};
     task work = {&sweep_codelet,
                  {{blocks.tally, CONCURRENT}, {lists, READ}, {blocks.output, CONCURRENT}},
                  ARGUMENTS(given),

@@ -42,7 +42,6 @@ typedef struct sweep_arguments {
     sweep_plan plan;
     part_shape shape;
     bool is_in_place;
-    bool has_levels;
     team_member member;
 } sweep_arguments;
 
@@ -60,14 +59,10 @@ typedef struct sweep_view {
 static inline sweep_view view_sweep(const sweep_arguments *given, void *const *data)
 {
     int next = given->is_in_place ? 3 : 4;
-    sweep_view view = {given->plan,
-                       vertices_of(given->shape),
-                       lists_in(data[1], given->shape.vertices),
-                       (tally *)data[0],
-                       (uint32_t *)data[2],
-                       (uint32_t *)data[next - 1],
-                       given->plan.kind != SWEEP_REACH ? (int32_t *)data[next] : NULL,
-                       given->has_levels ? (int32_t *)data[next + 1] : NULL};
+    sweep_view view = {
+        given->plan,           vertices_of(given->shape), lists_in(data[1], given->shape.vertices),
+        (tally *)data[0],      (uint32_t *)data[2],       (uint32_t *)data[next - 1],
+        (int32_t *)data[next], (int32_t *)data[next + 1]};
     return view;
 }
 

@@ -10,7 +10,7 @@ typedef struct tarjan_blocks {
     block *tally; /* it finds the vertices that follow another */
     block *lists; /* the outgoing ones of the vertices searched */
     block *leaders;
-    block *lowest; /* 0 for the vertices to search, and SETTLED_PIECE for the others */
+    block *lowest; /* 0 for the vertices to search, and -1 for the others */
     block *stack;
     block *cursors;
 } tarjan_blocks;
