@@ -29,6 +29,8 @@ libcore_la_SOURCES += \
     runtime/overrides.h \
     runtime/places.c \
     runtime/places.h \
+    runtime/sequence.c \
+    runtime/sequence.h \
     runtime/session.c \
     runtime/session.h \
     runtime/settings.c \

@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/heap.h"
+#include "runtime/sequence.h"
 #include "runtime/session.h"
 #include "runtime/status.h"
 
@@ -67,6 +68,15 @@ coppice_status store_status(const store *from)
     return from->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
 
+int64_t store_bytes(const store *from)
+{
+    int64_t bytes = 0;
+    for (const block *data = from->last; data != NULL; data = data->previous) {
+        bytes += data->has_content ? data->bytes : 0;
+    }
+    return bytes;
+}
+
 void store_try_again(store *from)
 {
     from->memory.failed = false;
@@ -91,6 +101,9 @@ void store_discard(store *from)
 static int64_t free_store(store *from)
 {
     int64_t freed = 0;
+    if (from->last != NULL) {
+        end_sequence(from->context);
+    }
     for (block *data = from->last; data != NULL; data = data->previous) {
         if (data->handle != NULL) {
             context_wake(data->context);
@@ -138,6 +151,7 @@ static bool is_local(const block *data)
 
 static void register_block(block *data)
 {
+    end_sequence(data->context);
     context_wake(data->context);
     if (data->handle == NULL) {
         data->handle = heap_register(data->bytes, !is_local(data));
@@ -176,6 +190,11 @@ starpu_data_handle_t block_handle(block *data)
     return data->handle;
 }
 
+access_mode mode_on_gpu(const block *data, access_mode mode)
+{
+    return mode != CONCURRENT ? mode : data->has_content ? READ_WRITE : WRITE;
+}
+
 struct starpu_data_descr block_use(block *data, access_mode mode, bool only_cores)
 {
     _Static_assert((int)READ == STARPU_R && (int)WRITE == STARPU_W &&
@@ -189,10 +208,8 @@ struct starpu_data_descr block_use(block *data, access_mode mode, bool only_core
         }
         return (struct starpu_data_descr){data->handle, STARPU_R};
     }
-    if (mode == CONCURRENT) {
-        mode = data->has_content ? READ_WRITE : WRITE;
-    }
-    return (struct starpu_data_descr){block_handle(data), (enum starpu_data_access_mode)mode};
+    return (struct starpu_data_descr){block_handle(data),
+                                      (enum starpu_data_access_mode)mode_on_gpu(data, mode)};
 }
 
 void block_note_write(block *data)

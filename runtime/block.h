@@ -43,6 +43,9 @@ block *block_create_filled(store *from, int owner, const void *content, int64_t 
 
 coppice_status store_status(const store *from);
 
+/* Of those of its blocks that have content on this rank. */
+int64_t store_bytes(const store *from);
+
 /* Forget a failure, so that a later and smaller request can succeed. */
 void store_try_again(store *from);
 

@@ -13,6 +13,9 @@ starpu_data_handle_t block_handle(block *data);
  * cores, or on one with GPUs. */
 struct starpu_data_descr block_use(block *data, access_mode mode, bool only_cores);
 
+/* What CONCURRENT comes to there; any other mode stays. */
+access_mode mode_on_gpu(const block *data, access_mode mode);
+
 /* Unique within the context and the rank. */
 int64_t block_number(const block *data);
 

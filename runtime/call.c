@@ -2,6 +2,7 @@
 
 #include "runtime/collective.h"
 #include "runtime/context.h"
+#include "runtime/sequence.h"
 #include "runtime/session.h"
 
 #include <stdarg.h>
@@ -62,8 +63,17 @@ void context_note_task_finished(void *finished)
     pthread_mutex_unlock(&context->lock);
 }
 
+bool context_is_idle(coppice_context *context)
+{
+    pthread_mutex_lock(&context->lock);
+    bool is_idle = context->unfinished == 0;
+    pthread_mutex_unlock(&context->lock);
+    return is_idle;
+}
+
 void context_drain(coppice_context *context)
 {
+    end_sequence(context);
     pthread_mutex_lock(&context->lock);
     while (context->unfinished > 0) {
         pthread_cond_wait(&context->progress, &context->lock);
@@ -83,6 +93,7 @@ void rest_workers(coppice_context *context)
 void open_stage(coppice_context *context, stage_outcome *outcome, void *object)
 {
     failures *record = &context->failures;
+    end_sequence(context);
     if (record->stage_count == MAX_STAGES) {
         (void)settle(context); /* a failure is kept for coppice_end */
     }

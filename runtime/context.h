@@ -33,6 +33,7 @@ struct coppice_context {
     int64_t unfinished_tasks;
     int64_t times_settled;
     failures failures;
+    struct sequence *sequence; /* of tasks that are not yet submitted */
 
     bool in_graph; /* between coppice_begin and coppice_end */
     coppice_status graph_status;
@@ -64,6 +65,7 @@ enum { TASK_WINDOW = 1 << 15 };
 void context_note_task_started(coppice_context *context);
 void context_note_task_finished(void *finished);
 
+bool context_is_idle(coppice_context *context);
 void context_drain(coppice_context *context);
 
 #endif

@@ -38,6 +38,9 @@ void device_free_shared(void *memory);
  * for the work queued on `stream`. */
 coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream);
 
+/* The GPU whose own memory has that array, or -1. */
+int device_holding(const void *array);
+
 /* Copy `count` runs of `bytes` between any two memories, and wait. False on a failure. */
 bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
                  size_t count);

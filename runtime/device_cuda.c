@@ -103,6 +103,14 @@ coppice_status device_accept_array(const void *array, coppice_memory memory, voi
                                    cudaGetErrorString(error));
 }
 
+int device_holding(const void *array)
+{
+    struct cudaPointerAttributes found;
+    return succeeded(cudaPointerGetAttributes(&found, array)) && found.type == cudaMemoryTypeDevice
+               ? found.device
+               : -1;
+}
+
 bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
                  size_t count)
 {

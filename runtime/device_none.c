@@ -51,6 +51,12 @@ coppice_status device_accept_array(const void *array, coppice_memory memory, voi
                : FAIL(COPPICE_INVALID_ARGUMENT, "this build has no CUDA, so no device arrays");
 }
 
+int device_holding(const void *array)
+{
+    (void)array;
+    return -1;
+}
+
 bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
                  size_t count)
 {

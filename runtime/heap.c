@@ -198,7 +198,10 @@ void heap_trim(int64_t freed)
     }
     for (unsigned node = 0; node < starpu_memory_nodes_get_count() && (size_t)freed >= total / 8;
          node++) {
-        remove_unused_slabs(node);
+        /* Pinning even the smallest slab again would cost a quick call 4 ms. */
+        if (node != STARPU_MAIN_RAM || heaps[node].memory.total > SMALLEST_SLAB) {
+            remove_unused_slabs(node);
+        }
     }
     pthread_mutex_unlock(&lock);
 }

@@ -41,6 +41,15 @@ int cpu_worker_count(void)
     return session_get()->cpu_workers;
 }
 
+bool place_reaches(const coppice_context *context, int index, const void *array,
+                   coppice_memory memory)
+{
+    int gpu = context->places[index].gpu;
+    return gpu < 0 ? memory == COPPICE_HOST
+                   : memory == COPPICE_DEVICE &&
+                         device_holding(array) == session_get()->gpus[gpu].device;
+}
+
 int64_t task_memory_limit(const coppice_context *context)
 {
     int64_t limit = INT64_MAX;

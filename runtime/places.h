@@ -2,6 +2,7 @@
 #ifndef RUNTIME_PLACES_H
 #define RUNTIME_PLACES_H
 
+#include <coppice/arrays.h>
 #include <coppice/context.h>
 
 #include <stdbool.h>
@@ -30,6 +31,10 @@ int team_size(const coppice_context *context, int index, int64_t work, int64_t l
 
 /* This rank's CPU workers, which run the codelets that have no CUDA implementation. */
 int cpu_worker_count(void);
+
+/* Whether tasks of a local owner can use a caller's array where it lies. */
+bool place_reaches(const coppice_context *context, int index, const void *array,
+                   coppice_memory memory);
 
 /* The most that the blocks of one task may hold together, so that the tasks in flight on the
  * smallest GPU always fit it: StarPU waits for ever on one that does not. */

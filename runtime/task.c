@@ -5,6 +5,7 @@
 #include "runtime/failures.h"
 #include "runtime/idle.h"
 #include "runtime/job.h"
+#include "runtime/sequence.h"
 #include "runtime/session.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
     }
     if (work->codelet->never_skipped ||
         earliest_failure(&context->failures) >= work->failure_base + (uint64_t)work->position) {
-        void *data[MAX_OPERANDS] = {0};
+        void *data[MOST_JOINED_OPERANDS] = {0};
         for (int i = 0; i < starpu_task_get_current()->nbuffers; i++) {
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
             data[i] = (void *)STARPU_VECTOR_GET_PTR(buffers[i]);
@@ -131,19 +132,20 @@ static bool suits_a_core(const task *work, int64_t bytes)
 }
 
 /* Limit the workers that the policy may choose from. Returns the GPU it is pinned to, or -1. */
-static int place_task(const coppice_context *context, const task *work, int64_t bytes,
+static int place_task(const coppice_context *context, const task *work, int owner, int64_t bytes,
                       struct starpu_task *submitted)
 {
     const session *running = session_get();
-    int gpu = context->places[block_owner(work->operands[0].data)].gpu;
+    int gpu = context->places[owner].gpu;
     if (gpu < 0 || work->codelet->cuda == NULL) {
         submitted->where = STARPU_CPU;
         return -1;
     }
-    if (!context->options.reproducible && running->place_anywhere) {
+    bool may_move = !work->order.stays_at_owner;
+    if (may_move && !context->options.reproducible && running->place_anywhere) {
         return -1;
     }
-    if (running->cpu_workers > 0 && suits_a_core(work, bytes)) {
+    if (may_move && running->cpu_workers > 0 && suits_a_core(work, bytes)) {
         submitted->where = STARPU_CPU;
         return -1;
     }
@@ -191,23 +193,25 @@ static void attach_job(coppice_context *context, const task *work, int gpu,
     }
 }
 
-static void submit_here(coppice_context *context, const task *work, int count)
+void submit_here(coppice_context *context, const task *work, const operand *operands, int count)
 {
     struct starpu_task *submitted = starpu_task_create();
     submitted->cl = &any_codelet;
     submitted->name = work->codelet->name;
-    submitted->nbuffers = count;
     submitted->priority = allowed_priority(work->order.priority);
+    submitted->nbuffers = count;
+    starpu_task_insert_data_make_room(&any_codelet, submitted, &(int){0}, 0, count);
     bool only_cores = session_get()->gpu_count == 0 || work->codelet->cuda == NULL;
     int64_t bytes = 0;
     for (int i = 0; i < count; i++) {
-        struct starpu_data_descr use =
-            block_use(work->operands[i].data, work->operands[i].mode, only_cores);
-        submitted->handles[i] = use.handle;
-        submitted->modes[i] = use.mode;
-        bytes += block_bytes(work->operands[i].data);
+        struct starpu_data_descr use = block_use(operands[i].data, operands[i].mode, only_cores);
+        STARPU_TASK_SET_HANDLE(submitted, use.handle, i);
+        STARPU_TASK_SET_MODE(submitted, use.mode, i);
+        bytes += block_bytes(operands[i].data);
     }
-    attach_job(context, work, place_task(context, work, bytes, submitted), submitted);
+    attach_job(context, work,
+               place_task(context, work, block_owner(operands[0].data), bytes, submitted),
+               submitted);
     context_note_task_started(context);
     if (starpu_task_submit(submitted) != 0) {
         note_fault(&context->failures, COPPICE_RUNTIME_FAULT, "no worker can run a task");
@@ -220,15 +224,18 @@ static void submit_here(coppice_context *context, const task *work, int count)
 
 void submit(coppice_context *context, const task *work)
 {
+    if (join_sequence(context, work)) {
+        return;
+    }
     int rank = context->places[block_owner(work->operands[0].data)].rank;
-    int count = 0;
-    for (; count < MAX_OPERANDS && work->operands[count].data != NULL; count++) {
-        if (work->operands[count].mode == READ) {
-            block_transfer(work->operands[count].data, rank, work->order.priority);
+    int count = operand_count(work);
+    for (int i = 0; i < count; i++) {
+        if (work->operands[i].mode == READ) {
+            block_transfer(work->operands[i].data, rank, work->order.priority);
         }
     }
     if (rank == context->rank) {
-        submit_here(context, work, count);
+        submit_here(context, work, work->operands, count);
     }
     for (int i = 0; i < count; i++) {
         if (work->operands[i].mode & WRITE) {

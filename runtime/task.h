@@ -18,6 +18,10 @@ typedef struct operand {
 typedef struct task_order {
     int priority;     /* higher runs first */
     int64_t position; /* it is skipped after a failure at an earlier position */
+    /* It needs the task before it, and leaves nothing to run beside it: the two may be joined. */
+    bool in_sequence;
+    /* It uses memory besides its blocks, which only its owner's workers reach. */
+    bool stays_at_owner;
 } task_order;
 
 typedef struct task {
@@ -30,6 +34,15 @@ typedef struct task {
 } task;
 
 #define ARGUMENTS(value) .arguments = &(value), .argument_bytes = sizeof(value)
+
+static inline int operand_count(const task *work)
+{
+    int count = 0;
+    while (count < MAX_OPERANDS && work->operands[count].data != NULL) {
+        count++;
+    }
+    return count;
+}
 
 /* The task runs at the owner of its first operand, whose rank owns all its outputs. That rank and
  * the ranks that own its inputs submit it; any other rank may. A rank that has a copy of an output

@@ -13,7 +13,7 @@ static task_order order_of(const front *of, int target_column, enum step_kind ki
 {
     int columns_left = target_column < of->pivot_segments ? of->pivot_segments - target_column : 0;
     return (task_order){of->priority + (columns_left > 0 ? 3 * columns_left - 2 + (int)kind : 0),
-                        of->first_column + of->starts[pivot_column]};
+                        .position = of->first_column + of->starts[pivot_column]};
 }
 
 /* Returns the next of the front's cuttings. */
@@ -23,7 +23,7 @@ static block **assemble_tile(coppice_cholesky *plan, const front *of, int row, i
     coppice_context *context = plan->home.context;
     const front_tile *target = tile_entry(of, row, column);
     /* Before the front's other tasks, because it frees the children's updates. */
-    task_order order = {of->priority + priority_span(of) - 1, of->first_column};
+    task_order order = {of->priority + priority_span(of) - 1, .position = of->first_column};
     int count = list_pieces(plan, of, row, column);
     block **next = cuttings;
     for (update_piece *piece = plan->pieces; piece < plan->pieces + count; piece++) {

@@ -7,11 +7,11 @@
 
 copy_ends ends_of_copy(const copy_arguments *copy, void *data)
 {
-    char *ours = (char *)((double *)data + copy->caller.first);
-    char *theirs = (char *)copy->caller.values;
-    size_t our_stride = (size_t)copy->rows * sizeof(double);
-    size_t their_stride = (size_t)copy->caller.stride * sizeof(double);
-    size_t run_bytes = (size_t)copy->caller.count * sizeof(double);
+    char *ours = (char *)data + copy->our_start;
+    char *theirs = copy->theirs;
+    size_t our_stride = (size_t)copy->our_stride;
+    size_t their_stride = (size_t)copy->their_stride;
+    size_t run_bytes = (size_t)copy->run_bytes;
     return copy->inward ? (copy_ends){ours, our_stride, theirs, their_stride, run_bytes}
                         : (copy_ends){theirs, their_stride, ours, our_stride, run_bytes};
 }
@@ -20,8 +20,8 @@ static void copy_cpu(const worker *self, void *const *data, const void *argument
 {
     const copy_arguments *copy = arguments;
     copy_ends ends = ends_of_copy(copy, data[0]);
-    size_t columns = (size_t)copy->columns;
-    if (copy->caller.memory == COPPICE_HOST) {
+    size_t columns = (size_t)copy->runs;
+    if (copy->memory == COPPICE_HOST) {
         for (size_t c = 0; c < columns; c++) {
             memcpy(ends.to + c * ends.to_stride, ends.from + c * ends.from_stride, ends.run_bytes);
         }
@@ -33,23 +33,50 @@ static void copy_cpu(const worker *self, void *const *data, const void *argument
 
 static const codelet copy_codelet = {"copy", copy_cpu, IF_CUDA(copy_cuda), .never_skipped = true};
 
-static void submit_copy(coppice_context *context, array ours, access_mode mode, caller_rows caller)
+static void submit_copy(coppice_context *context, block *ours, access_mode mode,
+                        copy_arguments copy)
 {
-    copy_arguments copy = {caller, ours.rows, ours.columns, .inward = mode != READ};
+    copy.inward = mode != READ;
     submit(context, &(task){&copy_codelet,
-                            {{ours.data, mode}},
+                            {{ours, mode}},
                             ARGUMENTS(copy),
-                            .cost = {.bytes = 16.0 * caller.count * ours.columns}});
+                            .cost = {.bytes = 2.0 * (double)copy.run_bytes * copy.runs}});
+}
+
+static copy_arguments runs_of_rows(array ours, caller_rows caller)
+{
+    return (copy_arguments){(char *)caller.values,
+                            caller.memory,
+                            .runs = ours.columns,
+                            .run_bytes = array_bytes(caller.count, 1),
+                            .our_start = array_bytes(caller.first, 1),
+                            .our_stride = array_bytes(ours.rows, 1),
+                            .their_stride = array_bytes(caller.stride, 1)};
 }
 
 void submit_copy_in(coppice_context *context, array target, caller_rows from)
 {
-    submit_copy(context, target, from.count == target.rows ? WRITE : READ_WRITE, from);
+    submit_copy(context, target.data, from.count == target.rows ? WRITE : READ_WRITE,
+                runs_of_rows(target, from));
 }
 
 void submit_copy_out(coppice_context *context, array source, caller_rows to)
 {
-    submit_copy(context, source, READ, to);
+    submit_copy(context, source.data, READ, runs_of_rows(source, to));
+}
+
+void submit_bytes_in(coppice_context *context, block *target, const void *from,
+                     coppice_memory memory, int64_t bytes)
+{
+    submit_copy(context, target, WRITE,
+                (copy_arguments){(char *)from, memory, .runs = bytes > 0, .run_bytes = bytes});
+}
+
+void submit_bytes_out(coppice_context *context, block *source, void *to, coppice_memory memory,
+                      int64_t bytes)
+{
+    submit_copy(context, source, READ,
+                (copy_arguments){to, memory, .runs = bytes > 0, .run_bytes = bytes});
 }
 
 coppice_status accept_caller_array(const void *values, coppice_memory memory, void *stream)

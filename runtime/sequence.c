@@ -1,0 +1,148 @@
+#include "runtime/sequence.h"
+
+#include "runtime/block_handle.h"
+#include "runtime/context.h"
+#include "runtime/session.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { MOST_STEPS = 64, ARGUMENT_ROOM = 512 };
+
+/* Past this, the start of a task no longer matters. */
+static const double LONGEST_US = 8000;
+
+typedef struct step {
+    const codelet *codelet;
+    int operand_count;
+    int operands[MAX_OPERANDS]; /* among the sequence's */
+    alignas(max_align_t) char arguments[ARGUMENT_ROOM];
+} step;
+
+typedef struct step_list {
+    int count;
+    step steps[MOST_STEPS];
+} step_list;
+
+typedef struct sequence {
+    int operand_count;
+    operand operands[MOST_JOINED_OPERANDS];
+    int64_t bytes;
+    cost total;
+    step_list list;
+} sequence;
+
+static void run_steps(const worker *self, void *const *data, const void *arguments)
+{
+    const step_list *list = arguments;
+    bool skips = earliest_failure(&self->context->failures) < self->failure_base;
+    for (const step *next = list->steps; next < list->steps + list->count; next++) {
+        void *own[MAX_OPERANDS] = {0};
+        for (int i = 0; i < next->operand_count; i++) {
+            own[i] = data[next->operands[i]];
+        }
+        if (!skips || next->codelet->never_skipped) {
+            (self->stream != NULL ? next->codelet->cuda : next->codelet->cpu)(self, own,
+                                                                              next->arguments);
+        }
+    }
+}
+
+static const codelet sequence_codelet = {"sequence", run_steps, run_steps, .never_skipped = true};
+
+void end_sequence(coppice_context *context)
+{
+    sequence *open = context->sequence;
+    if (open == NULL || open->list.count == 0) {
+        return;
+    }
+    context->sequence = NULL; /* as submitting uses blocks */
+    task work = {&sequence_codelet, .arguments = &open->list,
+                 .argument_bytes =
+                     offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
+                 .cost = open->total};
+    submit_here(context, &work, open->operands, open->operand_count);
+    memset(open, 0, offsetof(sequence, list.steps));
+    context->sequence = open;
+}
+
+static int place_of(const sequence *open, const block *data)
+{
+    int at = 0;
+    while (at < open->operand_count && open->operands[at].data != data) {
+        at++;
+    }
+    return at;
+}
+
+static bool has_room(const coppice_context *context, const task *work)
+{
+    const sequence *open = context->sequence;
+    int count = open->operand_count;
+    int64_t bytes = open->bytes;
+    for (int i = 0; i < operand_count(work); i++) {
+        if (place_of(open, work->operands[i].data) == open->operand_count) {
+            count++;
+            bytes += block_bytes(work->operands[i].data);
+        }
+    }
+    return count <= MOST_JOINED_OPERANDS && bytes <= task_memory_limit(context);
+}
+
+static void append(sequence *open, const task *work)
+{
+    step *added = &open->list.steps[open->list.count++];
+    added->codelet = work->codelet;
+    added->operand_count = operand_count(work);
+    if (work->argument_bytes > 0) {
+        memcpy(added->arguments, work->arguments, work->argument_bytes);
+    }
+    for (int i = 0; i < added->operand_count; i++) {
+        operand used = work->operands[i];
+        int at = added->operands[i] = place_of(open, used.data);
+        if (at == open->operand_count) {
+            open->operands[open->operand_count++] =
+                (operand){used.data, mode_on_gpu(used.data, used.mode)};
+            open->bytes += block_bytes(used.data);
+        } else if (used.mode & WRITE) {
+            open->operands[at].mode |= WRITE;
+        }
+    }
+    open->total = (cost){open->total.flops + work->cost.flops, open->total.bytes + work->cost.bytes,
+                         open->total.steps + work->cost.steps};
+}
+
+/* With several owners a sequence would hold back the transfers that its early steps allow, and a
+ * trace is meant to show each task. */
+static bool may_join(const coppice_context *context, const task *work)
+{
+    return work->order.in_sequence && work->order.position == 0 && context->place_count == 1 &&
+           context->places[0].gpu >= 0 && !session_get()->place_anywhere &&
+           !context->options.trace && work->codelet->cuda != NULL &&
+           work->argument_bytes <= ARGUMENT_ROOM;
+}
+
+bool join_sequence(coppice_context *context, const task *work)
+{
+    if (!may_join(context, work)) {
+        return false;
+    }
+    if (context->sequence == NULL &&
+        (context->sequence = NEW(&context->memory, sequence, 1)) == NULL) {
+        return false;
+    }
+    if (context->sequence->list.count == MOST_STEPS || !has_room(context, work) ||
+        gpu_microseconds(context->sequence->total) > LONGEST_US) {
+        end_sequence(context);
+    }
+    append(context->sequence, work);
+    for (int i = 0; i < operand_count(work); i++) {
+        if (work->operands[i].mode & WRITE) {
+            block_note_write(work->operands[i].data);
+        }
+    }
+    if (context_is_idle(context)) {
+        end_sequence(context);
+    }
+    return true;
+}
