@@ -110,12 +110,14 @@ include algorithms/Makefile.inc
 include formats/Makefile.inc
 include drivers/Makefile.inc
 include bench/Makefile.inc
+include bench/spmv/Makefile.inc
 include examples/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/formats/Makefile.inc
 include tests/graph_files/Makefile.inc
 include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
+include tests/spmv/Makefile.inc
 include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc
 include tests/traversal/Makefile.inc

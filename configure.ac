@@ -34,6 +34,8 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([CAN_TEST], [test -n "$CTEST" && test "$have_cmocka" = yes])
 COPPICE_CHECK_CHOLMOD
 COPPICE_CHECK_CUDSS
+COPPICE_CHECK_CUSPARSE
+AC_OPENMP
 
 COPPICE_SYSTEM_HEADERS([DEPENDENCY_CFLAGS], [$STARPU_CFLAGS $HWLOC_CFLAGS $MPI_CFLAGS $CUDA_CFLAGS dnl
 $BLAS_CFLAGS $METIS_CFLAGS $AMD_CFLAGS $ZLIB_CFLAGS $JANSSON_CFLAGS])
@@ -50,5 +52,5 @@ AC_MSG_NOTICE([Coppice $PACKAGE_VERSION
   CUDA        $cuda_summary
   MPI         $have_mpi
   BLAS        $BLAS_LIBS
-  benchmarks  CHOLMOD $have_cholmod, cuDSS $have_cudss])
+  benchmarks  CHOLMOD $have_cholmod, cuDSS $have_cudss, cuSPARSE $have_cusparse])
 COPPICE_WARN_OF_UNUSED_CUDA

@@ -67,6 +67,9 @@ libcore_la_SOURCES += \
     algorithms/graph/lists.h \
     algorithms/graph/parts.c \
     algorithms/graph/plan.h \
+    algorithms/matrix/assemble.c \
+    algorithms/matrix/bands.c \
+    algorithms/matrix/bands.h \
     algorithms/matrix/diagonal.c \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \
@@ -76,8 +79,8 @@ libcore_la_SOURCES += \
     algorithms/matrix/read_entries.c \
     algorithms/matrix/residual.c \
     algorithms/matrix/sort_entries.c \
-    algorithms/matrix/strips.c \
-    algorithms/matrix/strips.h \
+    algorithms/matrix/to_cmrs.c \
+    algorithms/matrix/to_csr.c \
     algorithms/toposort/check.c \
     algorithms/toposort/sort.c \
     algorithms/toposort/toposort.c \

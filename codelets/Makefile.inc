@@ -45,12 +45,27 @@ libcore_la_SOURCES += \
     codelets/graph/survey.h \
     codelets/graph/unsort.c \
     codelets/graph/unsort.h \
+    codelets/sparse/cmrs.h \
+    codelets/sparse/csr.h \
+    codelets/sparse/decode.c \
+    codelets/sparse/decode.h \
+    codelets/sparse/diagonal.c \
+    codelets/sparse/diagonal.h \
+    codelets/sparse/encode.c \
+    codelets/sparse/encode.h \
     codelets/sparse/inspect.c \
     codelets/sparse/inspect.h \
+    codelets/sparse/measure.c \
+    codelets/sparse/measure.h \
+    codelets/sparse/popular.c \
+    codelets/sparse/popular.h \
     codelets/sparse/product.c \
     codelets/sparse/product.h \
     codelets/sparse/strip.h \
     codelets/traversal/array_rules.h \
+    codelets/sparse/product_avx2.c \
+    codelets/sparse/survey.c \
+    codelets/sparse/survey.h \
     codelets/traversal/atomics.h \
     codelets/traversal/boundary.c \
     codelets/traversal/boundary.h \
@@ -102,8 +117,18 @@ libcore_la_SOURCES += \
     codelets/graph/survey.cu \
     codelets/graph/unsort.cu \
     codelets/launch.cuh \
+    codelets/sparse/decode.cu \
+    codelets/sparse/diagonal.cu \
+    codelets/sparse/encode.cu \
     codelets/sparse/inspect.cu \
+    codelets/sparse/measure.cu \
+    codelets/sparse/pieces.cuh \
+    codelets/sparse/popular.cu \
     codelets/sparse/product.cu \
+    codelets/sparse/product_irregular.cu \
+    codelets/sparse/product_regular.cu \
+    codelets/sparse/survey.cu \
+    codelets/sparse/windows.cuh \
     codelets/traversal/boundary.cu \
     codelets/traversal/order.cu \
     codelets/traversal/select.cu \

@@ -53,7 +53,8 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
                : COMMAND_ERROR(&run->report, status, "%s%s", coppice_last_message(), hint);
 }
 
-coppice_status load_matrix_operand(command *run, matrix_reading reading, coppice_sparse **entries,
+coppice_status load_matrix_operand(command *run, matrix_reading reading,
+                                   const coppice_matrix_options *layout, coppice_sparse **entries,
                                    coppice_matrix **matrix)
 {
     report *out = &run->report;
@@ -63,7 +64,7 @@ coppice_status load_matrix_operand(command *run, matrix_reading reading, coppice
     report_time(out, "read");
 
     report_progress(out, "distributing the matrix");
-    TRY(about_matrix(run, coppice_matrix_create(run->context, *entries, matrix)));
+    TRY(about_matrix(run, coppice_matrix_create_with(run->context, *entries, layout, matrix)));
     report_time(out, "distribute");
     if (!run->check) {
         coppice_sparse_free(*entries);

@@ -21,7 +21,8 @@ typedef enum matrix_reading {
 
 /* Collective. Read or generate the first operand, and distribute it. Under --check, rank 0 keeps
  * all of it in `entries`. Free both results even after a failure. */
-coppice_status load_matrix_operand(command *run, matrix_reading reading, coppice_sparse **entries,
+coppice_status load_matrix_operand(command *run, matrix_reading reading,
+                                   const coppice_matrix_options *layout, coppice_sparse **entries,
                                    coppice_matrix **matrix);
 
 /* Collective. A vector with the contents of `array`, which rank 0 alone has. Free it even after a

@@ -118,7 +118,7 @@ static coppice_status prepare(command *run)
 static coppice_status load_matrix(command *run, problem *job)
 {
     report *out = &run->report;
-    TRY(load_matrix_operand(run, given.laplacian ? READ_LAPLACIAN : READ_MATRIX_OR_HINT,
+    TRY(load_matrix_operand(run, given.laplacian ? READ_LAPLACIAN : READ_MATRIX_OR_HINT, NULL,
                             &job->entries, &job->a));
     job->n = coppice_matrix_rows(job->a);
     report_integer(out, "n", job->n);

@@ -7,9 +7,14 @@
 #include <stdlib.h>
 
 static const char *x_path;
+static int kernel;
+static int height_choice;
 
 static const option_spec options[] = {
-    {"x", 0, "FILE", "one or more vectors; default: ones", .text = &x_path}, {0}};
+    {"x", 0, "FILE", "one or more vectors; default: ones", .text = &x_path},
+    {"kernel", 0, "auto|regular|irregular", "how a GPU multiplies", .choice = &kernel},
+    {"strip-height", 0, "auto|1|2|4|8|16|32", "rows in a strip", .choice = &height_choice},
+    {0}};
 
 typedef struct product {
     coppice_matrix *a;
@@ -32,7 +37,9 @@ static coppice_status prepare(command *run)
 static coppice_status load_matrix(command *run, product *job)
 {
     report *out = &run->report;
-    TRY(load_matrix_operand(run, READ_MATRIX, &job->entries, &job->a));
+    coppice_matrix_options layout = {sizeof layout, (coppice_kernel)kernel,
+                                     (1 << height_choice) / 2};
+    TRY(load_matrix_operand(run, READ_MATRIX, &layout, &job->entries, &job->a));
     int64_t rows = coppice_matrix_rows(job->a);
     int64_t columns = coppice_matrix_columns(job->a);
     int64_t entries = coppice_matrix_entries(job->a);
@@ -41,6 +48,12 @@ static coppice_status load_matrix(command *run, product *job)
     report_integer(out, "entries", entries);
     report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " columns, %" PRId64 " entries",
                 input_name(run->operands[0]), rows, columns, entries);
+    coppice_matrix_info held = {.size = sizeof held};
+    TRY(coppice_matrix_get_info(job->a, &held));
+    if (held.rows > 0) {
+        report_text(out, "kernel", held.kernel == COPPICE_KERNEL_REGULAR ? "regular" : "irregular");
+        report_integer(out, "strip_height", held.strip_height);
+    }
     return COPPICE_OK;
 }
 

@@ -36,3 +36,16 @@ AC_DEFUN([COPPICE_CHECK_CUDSS], [
   AC_SUBST([CUDSS_CFLAGS])
   AC_SUBST([CUDSS_LIBS])
   COPPICE_FEATURE([HAVE_CUDSS], [$have_cudss], [The benchmarks can run cuDSS.])])
+
+dnl Part of a whole CUDA toolkit, but not of a minimal one.
+AC_DEFUN([COPPICE_CHECK_CUSPARSE], [
+  have_cusparse=no
+  AS_IF([test $have_cuda = yes], [
+    AC_MSG_CHECKING([for cuSPARSE])
+    COPPICE_IF_LINKS([$CUDA_CFLAGS], [$CUDA_LIBS -lcusparse], [[#include <cusparse.h>]],
+                     [cusparseSpMV_preprocess cusparseCreateSlicedEll])
+    have_cusparse=$coppice_links
+    AC_MSG_RESULT([$have_cusparse])])
+  AS_IF([test $have_cusparse = yes], [CUSPARSE_LIBS=-lcusparse])
+  AC_SUBST([CUSPARSE_LIBS])
+  COPPICE_FEATURE([HAVE_CUSPARSE], [$have_cusparse], [The benchmarks can run cuSPARSE.])])

@@ -102,11 +102,11 @@ static coppice_status iterate(cg_iteration *cg, const coppice_cg_options *option
 static void submit_column_copy(const coppice_vector *vector, int64_t column, slab own,
                                bool into_own)
 {
-    slab columns = slab_of(vector, (int)(column / SLAB_WIDTH));
+    slab columns = slab_of(vector, (int)(column / vector->slab_width));
     for (int p = 0; p < own.parts->count; p++) {
         int32_t rows = part_size(own.parts, p);
         array whole = {columns.blocks[p], rows * columns.columns, 1};
-        row_list place = {.offset = (int32_t)(column % SLAB_WIDTH) * rows};
+        row_list place = {.offset = (int32_t)(column - columns.first_column) * rows};
         gather_link in = {whole.data, whole.rows, rows, .from = place};
         gather_link out = {own.blocks[p], rows, rows, .to = place};
         if (own.blocks[p] != NULL) {

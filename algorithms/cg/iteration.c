@@ -7,7 +7,8 @@
 
 static slab new_column(cg_iteration *cg)
 {
-    return (slab){&cg->a->row_parts, blocks_of_parts(&cg->home, &cg->a->row_parts, 1), 1};
+    return (slab){&cg->a->row_parts, blocks_of_parts(&cg->home, &cg->a->row_parts, 1),
+                  .columns = 1};
 }
 
 static shared_sums new_sums(cg_iteration *cg)
@@ -119,11 +120,11 @@ static void submit_advance(cg_iteration *cg)
     coppice_context *context = cg->home.context;
     shared_sums before = cg->states[0];
     shared_sums after = cg->states[1];
+    cg_step step = {before.total, cg->curvature.total, cg->enough};
     for (int p = 0; p < cg->x.parts->count; p++) {
         if (is_local(cg, p)) {
             cg_part part = part_at(cg, p);
-            submit_cg_update(context, after.parts[p], &part, before.total, cg->curvature.total,
-                             cg->enough);
+            submit_cg_update(context, after.parts[p], &part, step);
         }
     }
     if (cg->preconditioner != NULL) {
@@ -135,7 +136,7 @@ static void submit_advance(cg_iteration *cg)
     for (int p = 0; p < cg->x.parts->count; p++) {
         if (is_local(cg, p)) {
             cg_part part = part_at(cg, p);
-            submit_cg_direction(context, &part, before.total, after.total);
+            submit_cg_direction(context, &part, step, after.total);
         }
     }
     cg->states[0] = after;

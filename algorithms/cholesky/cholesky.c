@@ -45,6 +45,7 @@ static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
     /* Bad values are found now, not after the long wait for an ordering. */
     TRY(submit_inspection(matrix));
     TRY(settle(context));
+    TRY(agree(context, require_host_pattern(matrix)));
     rest_workers(context);
     return analyse_pattern(plan, matrix);
 }

@@ -60,7 +60,7 @@ static coppice_status refine(const refinement *r)
 static coppice_status solve_slab(coppice_cholesky *plan, slab b, slab x, bool refines)
 {
     const solve_workspace *work = plan->workspaces[b.columns];
-    refinement r = {plan, work, b, x, {b.parts, work->residual, b.columns}};
+    refinement r = {plan, work, b, x, {b.parts, work->residual, b.columns, b.first_column}};
     if (refines && b.blocks == x.blocks) {
         r.b.blocks = work->right_side;
         gather_slab(&r, r.b, GATHER_REPLACE, b);

@@ -9,7 +9,16 @@
 /* A core passes over fewer elements than this in the time that a task takes to start. */
 enum { SMALLEST_PART = 16384 };
 
-enum { MOST_ROWS = 1 << 22, MOST_ELEMENTS = 1 << 25 };
+enum { LARGEST_SLAB = 1 << 27, MOST_ELEMENTS = 1 << 25 };
+
+int32_t slab_width(int64_t rows)
+{
+    int32_t width = SLAB_WIDTH;
+    while (width > 1 && rows * width > LARGEST_SLAB) {
+        width /= 2;
+    }
+    return width;
+}
 
 int part_holding(const partition *parts, int64_t index, int guess)
 {
@@ -51,8 +60,8 @@ int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64
 /* Counts the parts, and fills them in if `parts` has its arrays. */
 static void cut_rows(const coppice_context *context, int64_t rows, partition *parts)
 {
-    int64_t limit = task_memory_limit(context) / 4 / array_bytes(1, SLAB_WIDTH);
-    limit = limit < MOST_ROWS ? limit : MOST_ROWS;
+    int64_t limit = task_memory_limit(context) / 4 / array_bytes(1, slab_width(rows));
+    limit = limit < LARGEST_SLAB ? limit : LARGEST_SLAB;
     double shares = 0;
     int64_t first = 0;
     parts->count = 0;

@@ -7,6 +7,9 @@
 /* Vectors are stored and processed in slabs of at most this many columns. */
 enum { SLAB_WIDTH = 32 };
 
+/* A power of two. It is less for long vectors, so that a GPU can have all its rows in one part. */
+int32_t slab_width(int64_t rows);
+
 typedef struct partition {
     int count;
     int64_t *starts; /* count + 1 */

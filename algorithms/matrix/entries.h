@@ -11,6 +11,8 @@ typedef struct entry {
     int64_t source;
 } entry;
 
+coppice_status check_index_form(int bits, int base);
+
 /* Check all but the arrays, and fill in the defaults. */
 coppice_status read_description(const coppice_sparse *given, coppice_sparse *described);
 
@@ -41,5 +43,8 @@ typedef struct entry_sources {
 /* Fill the matrix's offsets and columns. The result lives in `memory`. */
 coppice_status sort_into_rows(coppice_matrix *matrix, const entry *entries, int64_t count,
                               arena *memory, entry_sources *sums);
+
+/* Collective. All of the above, on the host; then the bands, and the route of their values. */
+coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described);
 
 #endif

@@ -1,28 +1,35 @@
 /* Checking that a matrix is finite and symmetric where its values lie, and naming the entry that
  * is not. */
-#include "algorithms/matrix/strips.h"
+#include "algorithms/matrix/entries.h"
 
+#include "algorithms/distribution/integers.h"
 #include "codelets/array/largest.h"
+#include "codelets/sparse/decode.h"
 #include "codelets/sparse/inspect.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
-#include <stdlib.h>
-
-/* Needed only where both triangles were given. The blocks are by strip. */
+/* Needed only where both triangles were given, and do not agree to the bit. */
 typedef struct symmetry_check {
     route *to_mirrors;
-    route *to_scales;
-    block **mirrors;
-    block **scales;
+    block **mirrors; /* by band */
 } symmetry_check;
+
+/* The place of a local row's entry among this rank's, or NO_SOURCE. */
+static int64_t find_entry(const coppice_matrix *matrix, int64_t row, int64_t column)
+{
+    int64_t first = matrix->offsets[row - matrix->first_row];
+    int64_t end = matrix->offsets[row - matrix->first_row + 1];
+    int64_t e = first + first_at_least(matrix->columns + first, end - first, column);
+    return e < end && matrix->columns[e] == column ? e : NO_SOURCE;
+}
 
 static coppice_status route_mirrors(coppice_matrix *matrix, arena *temporary, route **created)
 {
     int64_t local = matrix->offsets[matrix->local_rows];
-    route_target *targets = NEW(temporary, route_target, matrix->strip_count);
+    route_target *targets = NEW(temporary, route_target, matrix->band_count);
     int64_t *sources = NEW(temporary, int64_t, local);
     entry *images = NEW(temporary, entry, local);
     for (int64_t i = 0; i < matrix->local_rows && images != NULL; i++) {
@@ -41,38 +48,33 @@ static coppice_status route_mirrors(coppice_matrix *matrix, arena *temporary, ro
             sources[e] = images[i].source;
         }
     }
-    for (int s = 0; s < matrix->strip_count; s++) {
-        const matrix_strip *of = &matrix->strips[s];
-        targets[s] = (route_target){block_owner(of->norm), of->rows.entries,
-                                    .sources = sources + strip_offset(matrix, of)};
+    for (int b = 0; b < matrix->band_count; b++) {
+        const cmrs_shape *shape = &matrix->bands[b].rows.shape;
+        targets[b] = (route_target){
+            owner_of_band(matrix, &matrix->bands[b]), shape->entries,
+            .sources = sources + matrix->offsets[shape->first_row - matrix->first_row]};
     }
     return route_create(&matrix->home, COPPICE_OK, &matrix->entry_parts, targets,
-                        matrix->strip_count, created);
+                        matrix->band_count, created);
 }
 
 static coppice_status plan_symmetry_check(coppice_matrix *matrix)
 {
     store *home = &matrix->home;
+    TRY(require_memory(home->context, "the check of symmetry",
+                       56.0 * (double)local_entries(matrix)));
+    TRY(agree(home->context, require_host_pattern(matrix)));
+    TRY(agree(home->context, prepare_product(matrix, 1)));
     store_try_again(home);
-    symmetry_check check = {.mirrors = NEW(&home->memory, block *, matrix->strip_count),
-                            .scales = NEW(&home->memory, block *, matrix->strip_count)};
-    symmetry_check *kept = NEW(&home->memory, symmetry_check, 1);
-    for (int s = 0; s < matrix->strip_count && kept != NULL; s++) {
-        const strip *rows = &matrix->strips[s].rows;
-        int owner = block_owner(rows->values);
-        check.mirrors[s] = block_create(home, owner, array_bytes(rows->entries, 1));
-        check.scales[s] =
-            block_create(home, owner, array_bytes((int64_t)rows->halo_size + rows->rows, 1));
-    }
-    TRY(agree(home->context, kept == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home)));
+    block **mirrors = blocks_of_parts(home, &matrix->entry_parts, 1);
+    symmetry_check *check = NEW(&home->memory, symmetry_check, 1);
+    TRY(agree(home->context, check == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home)));
+    check->mirrors = mirrors + matrix->first_band;
     arena temporary = {0};
-    coppice_status status = route_mirrors(matrix, &temporary, &check.to_mirrors);
+    coppice_status status = route_mirrors(matrix, &temporary, &check->to_mirrors);
     arena_release(&temporary);
-    TRY(status);
-    TRY(route_to_halos(matrix, true, &check.to_scales));
-    *kept = check;
-    matrix->symmetry = kept;
-    return COPPICE_OK;
+    matrix->symmetry = status == COPPICE_OK ? check : NULL;
+    return status;
 }
 
 static double value_in(block *values, int64_t offset)
@@ -90,13 +92,12 @@ static coppice_status describe_entry(const coppice_matrix *matrix, int64_t numbe
     if (!place_is_local(matrix->home.context, matrix->entry_parts.owners[part])) {
         return COPPICE_OK;
     }
-    int64_t e = number - first_local_entry(matrix);
+    int64_t offset = number - matrix->entry_parts.starts[part];
     int64_t i = 0;
-    while (matrix->offsets[i + 1] <= e) {
-        i++;
-    }
-    long long row = matrix->first_row + i + matrix->shape.base;
-    long long column = matrix->columns[e] + matrix->shape.base;
+    int64_t j = 0;
+    locate_entry(&matrix->bands[part - matrix->first_band].rows, (int32_t)offset, &i, &j);
+    long long row = i + matrix->shape.base;
+    long long column = j + matrix->shape.base;
     if (!is_asymmetric) {
         bool was_given_mirrored = matrix->shape.storage == COPPICE_LOWER && row < column;
         return FAIL(COPPICE_NOT_FINITE,
@@ -109,12 +110,11 @@ static coppice_status describe_entry(const coppice_matrix *matrix, int64_t numbe
                     "the matrix is not symmetric: entry (%lld, %lld) differs from (%lld, %lld)",
                     row, column, column, row);
     }
-    int64_t offset = number - matrix->entry_parts.starts[part];
     return FAIL(
         COPPICE_NOT_SYMMETRIC,
         "the matrix is not symmetric: entry (%lld, %lld) is %.17g, but (%lld, %lld) is %.17g", row,
         column, value_in(matrix->values[part], offset), column, row,
-        value_in(matrix->symmetry->mirrors[part - matrix->first_strip], offset));
+        value_in(matrix->symmetry->mirrors[part - matrix->first_band], offset));
 }
 
 static coppice_status inspection_outcome(void *inspected, int64_t position)
@@ -129,43 +129,81 @@ static coppice_status inspection_outcome(void *inspected, int64_t position)
     return status;
 }
 
-coppice_status submit_inspection(coppice_matrix *matrix)
+static void submit_inspect_band(coppice_matrix *matrix, int b)
 {
-    if (matrix->inspected_version == matrix->version) {
-        return COPPICE_OK;
-    }
-    if (matrix->shape.storage == COPPICE_GENERAL && matrix->symmetry == NULL) {
-        TRY(plan_symmetry_check(matrix));
-    }
+    const band *of = &matrix->bands[b];
+    mirror_images images = {0};
     if (matrix->symmetry != NULL) {
+        block *own = matrix->diagonal[of->part];
+        images = (mirror_images){matrix->symmetry->mirrors[b], own,
+                                 of->rows.shape.columns.halo_count > 0 ? matrix->halos[1][of->halo]
+                                                                       : own};
+    }
+    submit_decode(matrix->home.context, &of->plain, &of->rows);
+    submit_inspect(matrix->home.context, of->findings, &of->rows, &of->plain,
+                   matrix->entry_parts.starts[matrix->first_band + b],
+                   matrix->symmetry != NULL ? &images : NULL);
+    discard_csr(&of->plain);
+}
+
+static coppice_status submit_stage(coppice_matrix *matrix)
+{
+    const symmetry_check *check = matrix->symmetry;
+    if (check != NULL) {
         TRY(submit_diagonal(matrix));
     }
     open_stage(matrix->home.context, inspection_outcome, matrix);
     matrix->inspected_version = matrix->version;
     matrix->measured_version = 0;
-    const symmetry_check *check = matrix->symmetry;
     if (check != NULL) {
-        task_order order = {0};
-        submit_route(check->to_mirrors, matrix->values, check->mirrors, 1, order);
-        submit_route(check->to_scales, matrix->diagonal, check->scales, 1, order);
+        submit_route(check->to_mirrors, matrix->values, check->mirrors, 1, (task_order){0});
+        submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (task_order){0});
     }
-    for (int s = 0; s < matrix->strip_count; s++) {
-        const matrix_strip *of = &matrix->strips[s];
-        submit_inspect(matrix->home.context, of->norm, &of->rows,
-                       matrix->entry_parts.starts[matrix->first_strip + s],
-                       check != NULL ? check->mirrors[s] : NULL,
-                       check != NULL ? check->scales[s] : NULL);
+    for (int b = 0; b < matrix->band_count; b++) {
+        submit_inspect_band(matrix, b);
     }
     return COPPICE_OK;
+}
+
+/* Waits. */
+static band_findings local_findings(const coppice_matrix *matrix)
+{
+    band_findings all = {0};
+    for (int b = 0; b < matrix->band_count; b++) {
+        const band_findings *found = block_open(matrix->bands[b].findings, READ);
+        all.norm = larger_magnitude(all.norm, found->norm);
+        all.imbalance += found->imbalance;
+        block_close(matrix->bands[b].findings);
+    }
+    return all;
+}
+
+coppice_status submit_inspection(coppice_matrix *matrix)
+{
+    coppice_context *context = matrix->home.context;
+    if (matrix->inspected_version == matrix->version) {
+        return COPPICE_OK;
+    }
+    if (matrix->shape.storage != COPPICE_GENERAL || matrix->symmetry != NULL) {
+        return submit_stage(matrix);
+    }
+    /* Pairing the entries with their mirror images is slow, and most matrices can do without. */
+    if (!only_submitting(context)) {
+        TRY(submit_stage(matrix));
+        TRY(settle(context));
+        if (sum_of_all(context, local_findings(matrix).imbalance) == 0) {
+            return COPPICE_OK;
+        }
+        matrix->inspected_version = 0;
+    }
+    TRY(plan_symmetry_check(matrix));
+    return submit_stage(matrix);
 }
 
 double matrix_norm(coppice_matrix *matrix)
 {
     if (matrix->measured_version != matrix->version) {
-        matrix->norm = 0;
-        for (int s = 0; s < matrix->strip_count; s++) {
-            matrix->norm = larger_magnitude(matrix->norm, value_in(matrix->strips[s].norm, 0));
-        }
+        matrix->norm = local_findings(matrix).norm;
         reduce(matrix->home.context, &matrix->norm, sizeof matrix->norm, keep_larger_magnitudes);
         matrix->measured_version = matrix->version;
     }

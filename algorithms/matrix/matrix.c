@@ -1,4 +1,4 @@
-#include "algorithms/matrix/strips.h"
+#include "algorithms/matrix/bands.h"
 
 #include "codelets/array/copy.h"
 #include "runtime/call.h"
@@ -57,74 +57,69 @@ static void find_local_rows(coppice_matrix *matrix)
     }
 }
 
-static coppice_status lay_out(coppice_matrix *matrix, int64_t *first_source)
+static coppice_status lay_out(coppice_matrix *matrix)
 {
-    coppice_context *context = matrix->home.context;
     matrix->row_parts = partition_rows(&matrix->home, matrix->shape.rows);
     matrix->column_parts = partition_rows(&matrix->home, matrix->shape.columns);
     find_local_rows(matrix);
-
-    int owner = first_place_of(context, coppice_context_rank(context));
-    int64_t size = matrix->given_count;
-    int64_t count = parts_for(context, owner, size, block_size_limit(context));
-    local_part *mine = NEW(&matrix->home.memory, local_part, count);
-    for (int64_t p = 0; p < count && mine != NULL; p++) {
-        mine[p] = (local_part){size * (p + 1) / count - size * p / count, owner};
-    }
-    int first = 0;
-    TRY(partition_of_parts(&matrix->home, store_status(&matrix->home), mine, (int)count,
-                           &matrix->given_parts, &first));
-    *first_source = matrix->given_parts.starts[first];
-    matrix->given = blocks_of_parts(&matrix->home, &matrix->given_parts, 1);
-    return agree(context, store_status(&matrix->home));
+    return agree(matrix->home.context, store_status(&matrix->home));
 }
 
-/* A sum of hashes of the entries' places, so that it does not depend on the ranks. */
-static void take_fingerprint(coppice_matrix *matrix)
+/* Keeps what describes the matrix. */
+static coppice_status start_again(coppice_matrix *matrix)
 {
-    for (int64_t i = 0; i < matrix->local_rows; i++) {
-        for (int64_t e = matrix->offsets[i]; e < matrix->offsets[i + 1]; e++) {
-            uint64_t hash =
-                (uint64_t)(matrix->first_row + i + 1) << 32U | (uint32_t)matrix->columns[e];
-            for (int round = 0; round < 2; round++) {
-                hash = (hash ^ hash >> 32U) * 0x9e3779b97f4a7c15U;
-            }
-            matrix->fingerprint += hash ^ hash >> 29U;
-        }
-    }
-    matrix->fingerprint = sum_of_all(matrix->home.context, matrix->fingerprint);
+    store_release(&matrix->home);
+    *matrix = (coppice_matrix){.home = matrix->home,
+                               .references = matrix->references,
+                               .shape = matrix->shape,
+                               .options = matrix->options,
+                               .given_count = matrix->given_count};
+    return lay_out(matrix);
 }
 
-static double bytes_to_build(const coppice_matrix *matrix)
+/* Whether every rank gave the CSR arrays of just its own rows. */
+static bool may_be_canonical(const coppice_matrix *matrix, const coppice_sparse *a)
 {
-    double rows = (double)(matrix->shape.rows + matrix->shape.columns) /
-                  coppice_context_ranks(matrix->home.context);
-    double entries =
-        (double)matrix->given_count * (matrix->shape.storage == COPPICE_GENERAL ? 1 : 2);
-    return 16 * rows + 64 * entries;
+    bool fits = matrix->local_rows == 0
+                    ? a->entries == 0
+                    : a->entries > 0 && a->format == COPPICE_CSR && a->storage == COPPICE_GENERAL &&
+                          a->first == matrix->first_row && a->count == matrix->local_rows;
+    return lowest_of_all(matrix->home.context, fits);
+}
+
+static coppice_status convert_given_rows(coppice_matrix *matrix, const coppice_sparse *a,
+                                         bool *is_canonical)
+{
+    coppice_context *context = matrix->home.context;
+    TRY(require_memory(context, "building the matrix",
+                       16.0 * (double)(matrix->local_rows + a->entries)));
+    coppice_status status = COPPICE_OK;
+    if (a->entries > 0) {
+        status = accept_caller_array(a->row_index, a->memory, a->stream);
+        status = status == COPPICE_OK ? accept_caller_array(a->column_index, a->memory, a->stream)
+                                      : status;
+    }
+    local_csr rows = {{a->index_bits, a->index_bits, a->index_base, a->index_base},
+                      a->row_index,
+                      a->column_index,
+                      a->entries,
+                      a->memory,
+                      a->values};
+    return build_bands(matrix, status, &rows, is_canonical);
 }
 
 static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
 {
-    int64_t first_source = 0;
-    TRY(require_memory(matrix->home.context, "building the matrix", bytes_to_build(matrix)));
-    TRY(lay_out(matrix, &first_source));
-    arena unsorted = {0};
-    arena sorted = {0};
-    entry *entries = NULL;
-    int64_t count = 0;
-    entry_sources sums = {0};
-    coppice_status status = read_entries(a, first_source, &unsorted, &entries);
-    status = send_to_rows(matrix, status, entries, a->entries,
-                          matrix->shape.storage != COPPICE_GENERAL, &unsorted, &entries, &count);
-    status = status == COPPICE_OK ? sort_into_rows(matrix, entries, count, &sorted, &sums) : status;
-    arena_release(&unsorted);
-    status = build_strips(matrix, status, sums);
-    arena_release(&sorted);
-    if (status == COPPICE_OK) {
-        take_fingerprint(matrix);
+    TRY(lay_out(matrix));
+    if (may_be_canonical(matrix, a)) {
+        bool is_canonical = false;
+        TRY(convert_given_rows(matrix, a, &is_canonical));
+        if (is_canonical) {
+            return COPPICE_OK;
+        }
+        TRY(start_again(matrix));
     }
-    return status;
+    return assemble_pattern(matrix, a);
 }
 
 static coppice_status check_values(const coppice_matrix *matrix, const coppice_sparse *values)
@@ -141,49 +136,71 @@ static coppice_status check_values(const coppice_matrix *matrix, const coppice_s
 static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
 {
     coppice_context *context = matrix->home.context;
-    const partition *parts = &matrix->given_parts;
+    bool assembles = matrix->assembly != NULL;
+    const partition *parts = assembles ? &matrix->given_parts : &matrix->entry_parts;
+    block **blocks = assembles ? matrix->given : matrix->values;
     int64_t done = 0;
     for (int p = 0; p < parts->count; p++) {
-        if (matrix->given[p] != NULL) {
-            int32_t count = part_size(parts, p);
-            submit_copy_in(
-                context, (array){matrix->given[p], count, 1},
-                (caller_rows){(double *)values->values + done, count, values->memory, 0, count});
-            done += count;
+        if (blocks[p] != NULL) {
+            submit_bytes_in(context, blocks[p], values->values + done, values->memory,
+                            array_bytes(part_size(parts, p), 1));
+            done += part_size(parts, p);
         }
     }
-    submit_route(matrix->assembly, matrix->given, matrix->values + matrix->first_strip, 1,
-                 (task_order){0});
+    if (assembles) {
+        submit_route(matrix->assembly, blocks, matrix->values + matrix->first_band, 1,
+                     (task_order){0});
+    }
     for (int p = 0; p < parts->count; p++) {
-        if (matrix->given[p] != NULL) {
-            if (only_submitting(context) && values->access == COPPICE_COPY) {
-                block_wait(matrix->given[p]);
-            }
-            block_discard(matrix->given[p]);
+        if (blocks[p] != NULL && only_submitting(context) && values->access == COPPICE_COPY) {
+            block_wait(blocks[p]);
+        }
+        if (blocks[p] != NULL && assembles) {
+            block_discard(blocks[p]);
         }
     }
     matrix->version++;
 }
 
-static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entries)
+static coppice_status read_options(const coppice_matrix_options *given,
+                                   coppice_matrix_options *options)
 {
-    coppice_context *context = matrix->home.context;
-    coppice_sparse a;
-    proposal agreed;
-    TRY(agree_on_shape(context, entries, &a, &agreed));
-    matrix->shape = agreed.shape;
-    matrix->given_count = a.entries;
-    TRY(build_pattern(matrix, &a));
-    if (!agreed.lacks_values) {
-        TRY(agree(context, check_values(matrix, &a)));
-        a.access = COPPICE_COPY;
-        submit_values(matrix, &a);
+    TRY(read_sized(options, sizeof *options, given, "coppice_matrix_options"));
+    unsigned height = (unsigned)options->strip_height;
+    if ((unsigned)options->kernel > COPPICE_KERNEL_IRREGULAR) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the product's kernel is unknown");
+    }
+    if (height > TALLEST_STRIP || (height & (height - 1)) != 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the strip height is %d, not 1, 2, 4, 8, 16 or 32",
+                    options->strip_height);
     }
     return COPPICE_OK;
 }
 
-coppice_status coppice_matrix_create(coppice_context *context, const coppice_sparse *entries,
-                                     coppice_matrix **matrix)
+static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entries,
+                             const coppice_matrix_options *options)
+{
+    coppice_context *context = matrix->home.context;
+    coppice_sparse a;
+    proposal agreed;
+    TRY(agree(context, read_options(options, &matrix->options)));
+    TRY(agree_on_shape(context, entries, &a, &agreed));
+    matrix->shape = agreed.shape;
+    matrix->given_count = a.entries;
+    a.values = agreed.lacks_values ? NULL : a.values;
+    a.access = COPPICE_COPY;
+    TRY(agree(context, agreed.lacks_values ? COPPICE_OK : check_values(matrix, &a)));
+    TRY(build_pattern(matrix, &a));
+    if (!agreed.lacks_values && matrix->assembly != NULL) {
+        submit_values(matrix, &a);
+    }
+    matrix->version = !agreed.lacks_values;
+    return COPPICE_OK;
+}
+
+coppice_status coppice_matrix_create_with(coppice_context *context, const coppice_sparse *entries,
+                                          const coppice_matrix_options *options,
+                                          coppice_matrix **matrix)
 {
     if (matrix != NULL) {
         *matrix = NULL;
@@ -196,13 +213,19 @@ coppice_status coppice_matrix_create(coppice_context *context, const coppice_spa
     coppice_matrix *created = memory;
     created->home.context = context;
     created->references = 1;
-    coppice_status status = finish_call(context, create(created, entries));
+    coppice_status status = finish_call(context, create(created, entries, options));
     if (status == COPPICE_OK && matrix != NULL) {
         *matrix = created;
     } else {
         coppice_matrix_free(created);
     }
     return status;
+}
+
+coppice_status coppice_matrix_create(coppice_context *context, const coppice_sparse *entries,
+                                     coppice_matrix **matrix)
+{
+    return coppice_matrix_create_with(context, entries, NULL, matrix);
 }
 
 coppice_status coppice_matrix_set_values(coppice_matrix *matrix, const coppice_sparse *values)
@@ -248,19 +271,4 @@ void coppice_matrix_free(coppice_matrix *matrix)
         matrix_release(matrix);
         (void)finish_call(context, COPPICE_OK);
     }
-}
-
-int64_t coppice_matrix_rows(const coppice_matrix *matrix)
-{
-    return matrix != NULL ? matrix->shape.rows : 0;
-}
-
-int64_t coppice_matrix_columns(const coppice_matrix *matrix)
-{
-    return matrix != NULL ? matrix->shape.columns : 0;
-}
-
-int64_t coppice_matrix_entries(const coppice_matrix *matrix)
-{
-    return matrix != NULL ? matrix->entry_parts.starts[matrix->entry_parts.count] : 0;
 }

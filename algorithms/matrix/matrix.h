@@ -1,21 +1,24 @@
-/* The inside of a matrix: CSR with both triangles, sorted and with repeats summed, in strips that
+/* The inside of a matrix: both triangles, sorted and with repeats summed, in bands of rows that
  * nest in the parts of its vectors. */
 #ifndef ALGORITHMS_MATRIX_MATRIX_H
 #define ALGORITHMS_MATRIX_MATRIX_H
 
 #include "algorithms/distribution/route.h"
 #include "algorithms/vector/vector.h"
-#include "codelets/sparse/strip.h"
+#include "codelets/sparse/csr.h"
 
 #include <coppice/matrix.h>
 
-typedef struct matrix_strip {
-    strip rows;
-    int part;          /* of the rows */
-    int64_t first_row; /* in the whole matrix */
-    int32_t *halo;
-    block *norm;
-} matrix_strip;
+enum { NO_PART = -1 };
+
+typedef struct band {
+    cmrs rows;
+    int part;        /* of the rows */
+    int column_part; /* that it reads in place, or NO_PART */
+    int halo;        /* its place among the bands that have a halo */
+    csr plain;       /* has content only while tasks need the pattern as CSR */
+    block *findings;
+} band;
 
 /* What all ranks agree on. */
 typedef struct matrix_shape {
@@ -33,30 +36,33 @@ struct coppice_matrix {
     partition row_parts;
     partition column_parts;
 
-    /* This rank's rows, on the host. */
+    coppice_matrix_options options;
+
+    /* This rank's rows, and after require_host_pattern their pattern. */
     int64_t first_row;
     int64_t local_rows;
     int64_t *offsets;
     int32_t *columns;
 
-    /* Entries are numbered row by row through the whole matrix, and a strip is a part of them. */
+    /* Entries are numbered row by row through the whole matrix, and a band is a part of them. */
     partition entry_parts;
     block **values; /* by part */
-    int first_strip;
-    int strip_count;
-    matrix_strip *strips;
+    int first_band;
+    int band_count;
+    band *bands;
 
-    /* The values as the callers give them, and the way from there to the strips. */
+    /* The values as the callers give them, and the way from there to the bands. If they come in
+     * the bands' own order there is no assembly. */
     int64_t given_count;
     partition given_parts;
     block **given;
     route *assembly;
 
-    route *to_diagonal;
     block **diagonal; /* by part of the rows */
 
+    int halo_count;
     route *to_halos;
-    block **halos[SLAB_WIDTH + 1]; /* by number of columns, then by strip */
+    block **halos[SLAB_WIDTH + 1]; /* by number of columns, then by a band's `halo` */
 
     int64_t version; /* of the values; 0 while there are none */
     int64_t inspected_version;
@@ -67,11 +73,22 @@ struct coppice_matrix {
 
 static inline int64_t first_local_entry(const coppice_matrix *matrix)
 {
-    return matrix->entry_parts.starts[matrix->first_strip];
+    return matrix->entry_parts.starts[matrix->first_band];
 }
 
-/* The place of a local row's entry among this rank's, or NO_SOURCE. */
-int64_t find_entry(const coppice_matrix *matrix, int64_t row, int64_t column);
+static inline int64_t local_entries(const coppice_matrix *matrix)
+{
+    return matrix->entry_parts.starts[matrix->first_band + matrix->band_count] -
+           first_local_entry(matrix);
+}
+
+static inline int owner_of_band(const coppice_matrix *matrix, const band *of)
+{
+    return matrix->row_parts.owners[of->part];
+}
+
+/* Waits. Fill the matrix's offsets and columns, unless it has them. */
+coppice_status require_host_pattern(coppice_matrix *matrix);
 
 coppice_status require_square(const coppice_matrix *matrix);
 coppice_status require_values(const coppice_matrix *matrix);
@@ -85,12 +102,13 @@ void matrix_release(coppice_matrix *matrix);
 /* Make room for products with that many columns. */
 coppice_status prepare_product(coppice_matrix *a, int32_t columns);
 
-/* Collective. y = alpha A x + beta z, where z may be y. */
+/* Collective. y = alpha A x + beta z, in the columns that the slabs share; z may be y. */
 void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
                            slab y);
 
 /* Collective. Unless that is known already, submit a stage which fails if the values of a square
- * matrix are not finite or not symmetric. */
+ * matrix are not finite or not symmetric. It may wait, except between coppice_begin and
+ * coppice_end. */
 coppice_status submit_inspection(coppice_matrix *matrix);
 
 /* Collective; waits for the inspection. The infinity norm. */

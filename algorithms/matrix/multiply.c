@@ -1,9 +1,11 @@
 /* The product of a matrix and a vector. */
 #include "algorithms/matrix/matrix.h"
 
+#include "algorithms/distribution/integers.h"
 #include "codelets/sparse/product.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
+#include "runtime/places.h"
 #include "runtime/status.h"
 
 coppice_status prepare_product(coppice_matrix *a, int32_t columns)
@@ -12,30 +14,59 @@ coppice_status prepare_product(coppice_matrix *a, int32_t columns)
         return COPPICE_OK;
     }
     store_try_again(&a->home);
-    block **halos = NEW(&a->home.memory, block *, a->strip_count);
-    for (int s = 0; s < a->strip_count && halos != NULL; s++) {
-        const matrix_strip *of = &a->strips[s];
-        halos[s] =
-            block_create(&a->home, block_owner(of->norm), array_bytes(of->rows.halo_size, columns));
+    block **halos = NEW(&a->home.memory, block *, a->halo_count);
+    for (const band *of = a->bands; of < a->bands + a->band_count && halos != NULL; of++) {
+        int32_t rows = of->rows.shape.columns.halo_count;
+        if (rows > 0) {
+            halos[of->halo] =
+                block_create(&a->home, owner_of_band(a, of), array_bytes(rows, columns));
+        }
     }
     TRY(route_prepare(a->to_halos, columns));
     a->halos[columns] = halos;
     return COPPICE_OK;
 }
 
+static void submit_band(const coppice_matrix *a, const band *of, product terms, slab x, slab z,
+                        slab y, piece_choice choice)
+{
+    terms.x = of->column_part != NO_PART ? x.blocks[of->column_part] : NULL;
+    terms.halo = of->rows.shape.columns.halo_count > 0 ? a->halos[x.columns][of->halo] : NULL;
+    terms.z = z.blocks[of->part];
+    terms.y = part_of_slab(y, of->part);
+    terms.first_row = (int32_t)(of->rows.shape.first_row - a->row_parts.starts[of->part]);
+    submit_product(a->home.context, &of->rows, &terms, choice);
+}
+
 void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
                            slab y)
 {
-    block **halos = a->halos[x.columns];
-    submit_route(a->to_halos, x.blocks, halos, x.columns, (task_order){0});
-    for (int s = 0; s < a->strip_count; s++) {
-        const matrix_strip *of = &a->strips[s];
-        submit_product(a->home.context, alpha, &of->rows, halos[s], beta, z.blocks[of->part],
-                       part_of_slab(y, of->part),
-                       (int32_t)(of->first_row - a->row_parts.starts[of->part]));
-        if (x.columns > 1) {
-            block_discard(halos[s]); /* or every width that was ever used would keep its own */
+    int64_t first = larger(x.first_column, y.first_column);
+    product terms = {alpha, beta, .first_x_column = (int32_t)(first - x.first_column),
+                     .first_y_column = (int32_t)(first - y.first_column)};
+    terms.columns =
+        (int32_t)smaller(x.columns - terms.first_x_column, y.columns - terms.first_y_column);
+    const band *end = a->bands + a->band_count;
+    for (const band *of = a->bands; of < end; of++) {
+        if (of == a->bands || of[-1].part != of->part) {
+            block_fence(y.blocks[of->part]);
         }
+    }
+    submit_route(a->to_halos, x.blocks, a->halos[x.columns], x.columns,
+                 (task_order){.priority = 1, .in_sequence = true});
+    /* With one owner nothing travels, so there is nothing to overlap. */
+    bool overlaps = place_count(a->home.context) > 1;
+    for (const band *of = a->bands; of < end; of++) {
+        bool waits = overlaps && of->rows.shape.columns.halo_count > 0;
+        submit_band(a, of, terms, x, z, y, waits ? INNER_PIECES : ALL_PIECES);
+    }
+    for (const band *of = a->bands; of < end && overlaps; of++) {
+        if (of->rows.shape.columns.halo_count > 0) {
+            submit_band(a, of, terms, x, z, y, OTHER_PIECES);
+        }
+    }
+    for (int h = 0; h < a->halo_count && x.columns > 1; h++) {
+        block_discard(a->halos[x.columns][h]); /* or every width ever used would keep its own */
     }
 }
 
@@ -59,8 +90,9 @@ coppice_status coppice_multiply(double alpha, coppice_matrix *a, coppice_vector 
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
     }
     TRY(agree(a->home.context, prepare(a, x, y)));
-    for (int s = 0; s < x->slab_count; s++) {
-        submit_matrix_product(alpha, a, slab_of(x, s), beta, slab_of(y, s), slab_of(y, s));
+    for (int64_t c = 0; c < x->columns; c += smaller(x->slab_width, y->slab_width)) {
+        slab target = slab_of(y, (int)(c / y->slab_width));
+        submit_matrix_product(alpha, a, slab_of(x, (int)(c / x->slab_width)), beta, target, target);
     }
     return finish_call(a->home.context, COPPICE_OK);
 }

@@ -4,6 +4,16 @@
 #include "codelets/array/copy.h"
 #include "runtime/status.h"
 
+coppice_status check_index_form(int bits, int base)
+{
+    if ((bits != 32 && bits != 64) || (unsigned)base > 1) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "index_bits is %d and index_base %d; they are 32 or 64, and 0 or 1", bits,
+                    base);
+    }
+    return COPPICE_OK;
+}
+
 coppice_status read_description(const coppice_sparse *given, coppice_sparse *described)
 {
     TRY(read_sized(described, sizeof *described, given, "coppice_sparse"));
@@ -13,11 +23,7 @@ coppice_status read_description(const coppice_sparse *given, coppice_sparse *des
         (unsigned)a->memory > COPPICE_DEVICE || (unsigned)a->access > COPPICE_BORROW) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the format, storage, memory or access is unknown");
     }
-    if ((a->index_bits != 32 && a->index_bits != 64) || (unsigned)a->index_base > 1) {
-        return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "index_bits is %d and index_base %d; they are 32 or 64, and 0 or 1",
-                    a->index_bits, a->index_base);
-    }
+    TRY(check_index_form(a->index_bits, a->index_base));
     if (a->rows < 0 || a->columns < 0 || a->entries < 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has a negative size");
     }

@@ -96,8 +96,8 @@ static void submit_overlap(const coppice_vector *vector, const overlap *at,
         block_discard(at->packed);
     }
     if (at->rank == coppice_context_rank(context)) {
-        int64_t start =
-            (int64_t)at->slab * SLAB_WIDTH * mine->stride + at->rows.first - mine->first_row;
+        int64_t start = slab_of(vector, at->slab).first_column * mine->stride + at->rows.first -
+                        mine->first_row;
         caller_rows rows = {mine->values + start, mine->stride, mine->memory,
                             at->staged != NULL ? 0 : offset, count};
         (is_set ? submit_copy_in : submit_copy_out)(context, near, rows);

@@ -12,8 +12,9 @@ enum { MOST_COLUMNS = 1 << 20 };
 
 slab slab_of(const coppice_vector *vector, int number)
 {
+    int64_t first = (int64_t)number * vector->slab_width;
     return (slab){&vector->parts, vector->blocks + (int64_t)number * vector->parts.count,
-                  (int32_t)smaller(vector->columns - (int64_t)number * SLAB_WIDTH, SLAB_WIDTH)};
+                  (int32_t)smaller(vector->columns - first, vector->slab_width), first};
 }
 
 void submit_slab_fill(coppice_context *context, slab columns, double value)
@@ -58,7 +59,8 @@ static coppice_status check_shape(coppice_context *context, int64_t rows, int64_
 static coppice_status describe_blocks(coppice_vector *vector)
 {
     vector->parts = partition_rows(&vector->home, vector->rows);
-    vector->slab_count = (int)divide_up(vector->columns, SLAB_WIDTH);
+    vector->slab_width = slab_width(vector->rows);
+    vector->slab_count = (int)divide_up(vector->columns, vector->slab_width);
     block **next =
         NEW(&vector->home.memory, block *, (int64_t)vector->slab_count * vector->parts.count);
     TRY(store_status(&vector->home));

@@ -14,6 +14,7 @@ struct coppice_vector {
     int64_t rows;
     int64_t columns;
     partition parts;
+    int32_t slab_width;
     int slab_count;
     block **blocks; /* by slab, then by part */
 };
@@ -23,6 +24,7 @@ typedef struct slab {
     const partition *parts;
     block *const *blocks;
     int32_t columns;
+    int64_t first_column;
 } slab;
 
 slab slab_of(const coppice_vector *vector, int number);

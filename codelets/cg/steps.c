@@ -17,16 +17,13 @@ static void update_cpu(const worker *self, void *const *data, const void *argume
 {
     (void)self;
     const cg_arguments *given = arguments;
-    double *restrict x = data[UPDATE_X];
     double *restrict r = data[UPDATE_R];
-    const double *p = data[UPDATE_P];
     const double *q = data[UPDATE_Q];
     const double *diagonal = given->has_diagonal ? data[UPDATE_DIAGONAL] : NULL;
     cg_sums sums = {0};
     double alpha = cg_step_length(given, data[UPDATE_BEFORE], data[UPDATE_CURVATURE], &sums);
     for (int32_t i = 0; i < given->rows; i++) {
         if (alpha != 0) {
-            x[i] += alpha * p[i];
             r[i] -= alpha * q[i];
         }
         sums.squares += r[i] * r[i];
@@ -43,10 +40,16 @@ static void direction_cpu(const worker *self, void *const *data, const void *arg
     (void)self;
     const cg_arguments *given = arguments;
     double *restrict p = data[DIRECTION_P];
+    double *restrict x = data[DIRECTION_X];
     const double *z = data[DIRECTION_Z];
     const double *diagonal = given->has_diagonal ? data[DIRECTION_DIAGONAL] : NULL;
+    double alpha =
+        cg_step_length(given, data[DIRECTION_BEFORE], data[DIRECTION_CURVATURE], &(cg_sums){0});
     double beta = cg_memory(data[DIRECTION_BEFORE], data[DIRECTION_AFTER]);
     for (int32_t i = 0; i < given->rows; i++) {
+        if (alpha != 0) {
+            x[i] += alpha * p[i];
+        }
         p[i] = (diagonal != NULL ? z[i] / diagonal[i] : z[i]) + beta * p[i];
     }
 }
@@ -68,35 +71,39 @@ void submit_cg_dot(coppice_context *context, block *sums, int32_t rows, block *a
     submit(context, &(task){&dot_codelet,
                             {{sums, READ_WRITE}, {a, READ}, {a == b ? NULL : b, READ}},
                             ARGUMENTS(given),
-                            .cost = passes(2, rows)});
+                            .cost = passes(2, rows),
+                            .order = {.in_sequence = true}});
 }
 
-void submit_cg_update(coppice_context *context, block *sums, const cg_part *part, block *before,
-                      block *curvature, double enough)
+void submit_cg_update(coppice_context *context, block *sums, const cg_part *part, cg_step step)
 {
-    cg_arguments given = {part->rows, part->counts_steps, part->diagonal != NULL, .enough = enough};
+    cg_arguments given = {part->rows, part->counts_steps, part->diagonal != NULL,
+                          .enough = step.enough};
     submit(context, &(task){&update_codelet,
                             {[UPDATE_SUMS] = {sums, WRITE},
-                             [UPDATE_X] = {part->x, READ_WRITE},
                              [UPDATE_R] = {part->r, READ_WRITE},
-                             [UPDATE_P] = {part->p, READ},
                              [UPDATE_Q] = {part->q, READ},
-                             [UPDATE_BEFORE] = {before, READ},
-                             [UPDATE_CURVATURE] = {curvature, READ},
+                             [UPDATE_BEFORE] = {step.before, READ},
+                             [UPDATE_CURVATURE] = {step.curvature, READ},
                              [UPDATE_DIAGONAL] = {part->diagonal, READ}},
                             ARGUMENTS(given),
-                            .cost = passes(7, part->rows)});
+                            .cost = passes(4, part->rows),
+                            .order = {.in_sequence = true}});
 }
 
-void submit_cg_direction(coppice_context *context, const cg_part *part, block *before, block *after)
+void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step, block *after)
 {
-    cg_arguments given = {.rows = part->rows, .has_diagonal = part->diagonal != NULL};
+    cg_arguments given = {part->rows, .has_diagonal = part->diagonal != NULL,
+                          .enough = step.enough};
     submit(context, &(task){&direction_codelet,
                             {[DIRECTION_P] = {part->p, READ_WRITE},
+                             [DIRECTION_X] = {part->x, READ_WRITE},
                              [DIRECTION_Z] = {given.has_diagonal ? part->r : part->z, READ},
-                             [DIRECTION_BEFORE] = {before, READ},
+                             [DIRECTION_BEFORE] = {step.before, READ},
+                             [DIRECTION_CURVATURE] = {step.curvature, READ},
                              [DIRECTION_AFTER] = {after, READ},
                              [DIRECTION_DIAGONAL] = {part->diagonal, READ}},
                             ARGUMENTS(given),
-                            .cost = passes(4, part->rows)});
+                            .cost = passes(6, part->rows),
+                            .order = {.in_sequence = true}});
 }

@@ -52,8 +52,7 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 __global__ void __launch_bounds__(THREADS)
-    update(cg_arguments given, double *__restrict__ x, double *__restrict__ r,
-           const double *__restrict__ p, const double *__restrict__ q,
+    update(cg_arguments given, double *__restrict__ r, const double *__restrict__ q,
            const double *__restrict__ diagonal, const cg_sums *before, const cg_sums *curvature,
            cg_sums *sums)
 {
@@ -63,26 +62,31 @@ __global__ void __launch_bounds__(THREADS)
     double alpha = cg_step_length(&given, before, curvature, &mine);
 #pragma unroll 2
     for (int i = first; i < given.rows; i += gridDim.x * THREADS) {
+        // Loads come first, so that all are in flight together.
         double residual = r[i];
-        if (alpha != 0) {
-            x[i] += alpha * p[i];
-            r[i] = residual -= alpha * q[i];
-        }
+        double change = q[i];
+        double pivot = given.has_diagonal ? diagonal[i] : 1;
+        r[i] = residual = alpha != 0 ? residual - alpha * change : residual;
         mine.squares += residual * residual;
-        if (given.has_diagonal) {
-            mine.product += residual * residual / diagonal[i];
-            mine.faults += diagonal[i] <= 0;
-        }
+        mine.product += given.has_diagonal ? residual * residual / pivot : 0;
+        mine.faults += pivot <= 0;
     }
     leave_block_total(sums, mine);
 }
 
-__global__ void direction(cg_arguments given, double *p, const double *z, const double *diagonal,
-                          const cg_sums *before, const cg_sums *after)
+__global__ void direction(cg_arguments given, double *p, double *x, const double *z,
+                          const double *diagonal, const cg_sums *before, const cg_sums *curvature,
+                          const cg_sums *after)
 {
-    int i = blockIdx.x * THREADS + threadIdx.x;
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < given.rows) {
-        p[i] = (given.has_diagonal ? z[i] / diagonal[i] : z[i]) + cg_memory(before, after) * p[i];
+        double old = p[i];
+        double solution = x[i];
+        double next = z[i];
+        double pivot = given.has_diagonal ? diagonal[i] : 1;
+        double alpha = cg_step_length(&given, before, curvature, nullptr);
+        x[i] = alpha != 0 ? solution + alpha * old : solution;
+        p[i] = next / pivot + cg_memory(before, after) * old;
     }
 }
 
@@ -117,17 +121,18 @@ void cg_update_cuda(const worker *self, void *const *data, const void *arguments
     const auto &given = *static_cast<const cg_arguments *>(arguments);
     int blocks = summing_blocks(given.rows);
     update<<<blocks, THREADS, 0, stream_of(self)>>>(
-        given, doubles(data[UPDATE_X]), doubles(data[UPDATE_R]), doubles(data[UPDATE_P]),
-        doubles(data[UPDATE_Q]), given.has_diagonal ? doubles(data[UPDATE_DIAGONAL]) : nullptr,
-        sums_in(data[UPDATE_BEFORE]), sums_in(data[UPDATE_CURVATURE]), sums_in(data[UPDATE_SUMS]));
+        given, doubles(data[UPDATE_R]), doubles(data[UPDATE_Q]),
+        given.has_diagonal ? doubles(data[UPDATE_DIAGONAL]) : nullptr, sums_in(data[UPDATE_BEFORE]),
+        sums_in(data[UPDATE_CURVATURE]), sums_in(data[UPDATE_SUMS]));
     add_block_totals<<<1, THREADS, 0, stream_of(self)>>>(sums_in(data[UPDATE_SUMS]), blocks, false);
 }
 
 void cg_direction_cuda(const worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const cg_arguments *>(arguments);
-    direction<<<blocks_for(given.rows, THREADS), THREADS, 0, stream_of(self)>>>(
-        given, doubles(data[DIRECTION_P]), doubles(data[DIRECTION_Z]),
+    direction<<<blocks_for(given.rows, 256), 256, 0, stream_of(self)>>>(
+        given, doubles(data[DIRECTION_P]), doubles(data[DIRECTION_X]), doubles(data[DIRECTION_Z]),
         given.has_diagonal ? doubles(data[DIRECTION_DIAGONAL]) : nullptr,
-        sums_in(data[DIRECTION_BEFORE]), sums_in(data[DIRECTION_AFTER]));
+        sums_in(data[DIRECTION_BEFORE]), sums_in(data[DIRECTION_CURVATURE]),
+        sums_in(data[DIRECTION_AFTER]));
 }

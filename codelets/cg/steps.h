@@ -32,14 +32,20 @@ typedef struct cg_part {
 /* Sets the product in `sums`, and keeps the rest. */
 void submit_cg_dot(coppice_context *context, block *sums, int32_t rows, block *a, block *b);
 
-/* x += alpha p and r -= alpha q, for alpha = before.product / curvature.product; then the part's
- * new sums. It leaves x and r alone if before.squares is at most `enough`, or after a fault. */
-void submit_cg_update(coppice_context *context, block *sums, const cg_part *part, block *before,
-                      block *curvature, double enough);
+/* The totals from which a step takes its length, alpha = before.product / curvature.product. It is
+ * 0 if before.squares is at most `enough`, or after a fault. */
+typedef struct cg_step {
+    block *before;
+    block *curvature;
+    double enough;
+} cg_step;
 
-/* p = z + beta p, for beta = after.product / before.product, or 0 if that is not defined. */
-void submit_cg_direction(coppice_context *context, const cg_part *part, block *before,
-                         block *after);
+/* r -= alpha q; then the part's new sums. */
+void submit_cg_update(coppice_context *context, block *sums, const cg_part *part, cg_step step);
+
+/* x += alpha p, here because p is at hand. Then p = z + beta p, for beta = after.product /
+ * before.product, or 0 if that is not defined. */
+void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step, block *after);
 
 typedef struct cg_arguments {
     int32_t rows;
@@ -49,19 +55,18 @@ typedef struct cg_arguments {
     double enough;
 } cg_arguments;
 
+enum { UPDATE_SUMS, UPDATE_R, UPDATE_Q, UPDATE_BEFORE, UPDATE_CURVATURE, UPDATE_DIAGONAL };
 enum {
-    UPDATE_SUMS,
-    UPDATE_X,
-    UPDATE_R,
-    UPDATE_P,
-    UPDATE_Q,
-    UPDATE_BEFORE,
-    UPDATE_CURVATURE,
-    UPDATE_DIAGONAL
+    DIRECTION_P,
+    DIRECTION_X,
+    DIRECTION_Z,
+    DIRECTION_BEFORE,
+    DIRECTION_CURVATURE,
+    DIRECTION_AFTER,
+    DIRECTION_DIAGONAL
 };
-enum { DIRECTION_P, DIRECTION_Z, DIRECTION_BEFORE, DIRECTION_AFTER, DIRECTION_DIAGONAL };
 
-/* Returns alpha, or 0 for no step; and what this part adds to the counts. */
+/* Returns alpha, or 0 for no step; and, if it counts steps, what this part adds to them. */
 ON_HOST_AND_DEVICE static inline double cg_step_length(const cg_arguments *given,
                                                        const cg_sums *before,
                                                        const cg_sums *curvature, cg_sums *counts)

@@ -1,49 +1,43 @@
 #include "codelets/sparse/inspect.h"
 
-#include <math.h>
-
 static void inspect_cpu(const worker *self, void *const *data, const void *arguments)
 {
-    const inspect_arguments *p = arguments;
-    const int32_t *offsets = data[1];
-    const int32_t *columns = offsets + p->a.rows + 1;
-    const double *values = data[2];
-    const double *mirrors = p->has_mirrors ? data[3] : values;
-    double norm = 0;
-    for (int32_t i = 0; i < p->a.rows; i++) {
+    const inspect_arguments *given = arguments;
+    const inspector with = inspector_of(given, data);
+    band_findings found = {0};
+    for (int32_t row = 0; row < with.shape.rows; row++) {
         double sum = 0;
-        for (int32_t e = offsets[i]; e < offsets[i + 1]; e++) {
-            sum += fabs(values[e]);
-            if (!isfinite(values[e])) {
-                worker_fail(self, p->first_entry + e);
-            } else if (values[e] != mirrors[e]) {
-                const double *diagonal = data[4];
-                double scale =
-                    sqrt(fabs(diagonal[p->a.halo_size + i])) * sqrt(fabs(diagonal[columns[e]]));
-                if (fabs(values[e] - mirrors[e]) > SYMMETRY_TOLERANCE * scale) {
-                    worker_fail(self, ASYMMETRY_POSITION + p->first_entry + e);
-                }
+        for (int32_t e = with.offsets[row]; e < with.offsets[row + 1]; e++) {
+            sum += fabs(with.values[e]);
+            found.imbalance += imbalance_of(&with, row, e);
+            int64_t fault = fault_of(&with, row, e);
+            if (fault != INT64_MAX) {
+                worker_fail(self, given->first_entry + fault);
             }
         }
-        norm = sum > norm ? sum : norm;
+        found.norm = sum > found.norm ? sum : found.norm;
     }
-    *(double *)data[0] = norm;
+    *(band_findings *)data[0] = found;
 }
 
 static const codelet inspect_codelet = {
     .name = "inspect", .cpu = inspect_cpu, .cuda = IF_CUDA(inspect_cuda)};
 
-void submit_inspect(coppice_context *context, block *norm, const strip *a, int64_t first_entry,
-                    block *mirrors, block *diagonal)
+void submit_inspect(coppice_context *context, block *findings, const cmrs *band, const csr *pattern,
+                    int64_t first_entry, const mirror_images *mirrors)
 {
-    inspect_arguments p = {*a, first_entry, mirrors != NULL};
+    inspect_arguments given = {band->shape, first_entry, mirrors != NULL};
+    mirror_images images = mirrors != NULL ? *mirrors : (mirror_images){0};
     submit(context, &(task){&inspect_codelet,
-                            {{norm, WRITE},
-                             {a->pattern, READ},
-                             {a->values, READ},
-                             {mirrors, READ},
-                             {diagonal, READ}},
-                            ARGUMENTS(p),
-                            .cost = {.bytes = 16.0 * a->entries},
+                            {{findings, WRITE},
+                             {pattern->offsets, READ},
+                             {pattern->columns, READ},
+                             {band->values, READ},
+                             {images.values, READ},
+                             {images.own_diagonal, READ},
+                             {images.halo_diagonal, READ},
+                             {band->halo_columns, READ}},
+                            ARGUMENTS(given),
+                            .cost = {.bytes = 20.0 * band->shape.entries},
                             .order = {.position = first_entry}});
 }

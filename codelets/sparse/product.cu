@@ -1,37 +1,44 @@
-#include "codelets/launch.cuh"
+#include "codelets/sparse/pieces.cuh"
 
-extern "C" {
-#include "codelets/sparse/product.h"
-}
+static constexpr int JOINING_THREADS = 128;
 
-static __global__ void product(product_arguments p, int lanes, const int32_t *offsets,
-                               const double *values, const double *x, const double *z, double *y)
+static __global__ void __launch_bounds__(JOINING_THREADS) join_split_strips(multiplier with)
 {
-    const int32_t *columns = offsets + p.a.rows + 1;
-    int row = blockIdx.x * (blockDim.x / lanes) + threadIdx.x / lanes;
-    int lane = threadIdx.x % lanes;
-    x += int64_t{blockIdx.y} * p.a.halo_size;
+    __shared__ double sums[JOINING_THREADS];
+    int row_bits = with.shape.row_bits;
+    int first = with.pattern.split_starts[blockIdx.x];
+    int count = (with.pattern.split_starts[blockIdx.x + 1] - first) << row_bits;
+    const double *partial =
+        with.partial_sums + ((first - first_split_piece(&with.shape)) << row_bits);
     double sum = 0;
-    if (row < p.a.rows) {
-        for (int e = offsets[row] + lane; e < offsets[row + 1]; e += lanes) {
-            sum += values[e] * x[columns[e]];
+#pragma unroll 4
+    for (int i = threadIdx.x; i < count; i += JOINING_THREADS) {
+        sum += partial[i];
+    }
+    sums[threadIdx.x] = sum;
+    __syncthreads();
+    int strip = with.pattern.pieces[first].strip;
+    if (threadIdx.x < rows_of_strip(&with.shape, strip)) {
+        for (int t = threadIdx.x + (1 << row_bits); t < JOINING_THREADS; t += 1 << row_bits) {
+            sum += sums[t];
         }
-    }
-    for (int step = lanes / 2; step > 0; step /= 2) {
-        sum += __shfl_down_sync(WHOLE_WARP, sum, step, lanes);
-    }
-    if (row < p.a.rows && lane == 0) {
-        int64_t i = int64_t{blockIdx.y} * p.y_rows + p.first + row;
-        y[i] = p.beta == 0 ? p.alpha * sum : p.alpha * sum + p.beta * z[i];
+        finish_row(&with, (strip << row_bits) + threadIdx.x, sum);
     }
 }
 
 void product_cuda(const worker *self, void *const *data, const void *arguments)
 {
-    const auto &p = *static_cast<const product_arguments *>(arguments);
-    int lanes = lanes_per_row(&p.a);
-    product<<<dim3(blocks_for(p.a.rows, 256 / lanes), p.columns), 256, 0, stream_of(self)>>>(
-        p, lanes, static_cast<int32_t *>(data[1]), static_cast<double *>(data[2]),
-        static_cast<double *>(data[3]), static_cast<double *>(data[p.z_is_y ? 0 : 4]),
-        static_cast<double *>(data[0]));
+    const auto &given = *static_cast<const product_arguments *>(arguments);
+    for (int c = 0; c < given.terms.columns; c++) {
+        multiplier with = multiplier_of(&given, data, c);
+        if (with.halo == nullptr && with.x != nullptr) {
+            with.x -= with.shape.columns.halo_below;
+        }
+        (with.shape.is_regular ? launch_regular : launch_irregular)(
+            with, {given.first_piece, given.end_piece}, stream_of(self));
+        if (with.partial_sums != nullptr) {
+            join_split_strips<<<with.shape.count.split_strips, JOINING_THREADS, 0,
+                                stream_of(self)>>>(with);
+        }
+    }
 }

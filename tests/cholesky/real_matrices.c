@@ -2,12 +2,10 @@
 #include "tests/cholesky/factored.h"
 #include "tests/cholesky/groups.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct listed_matrix {
     const char *file;
@@ -17,18 +15,9 @@ typedef struct listed_matrix {
 } listed_matrix;
 
 /* Valid until the next call. */
-static const char *path_of(const char *file)
-{
-    static char path[PATH_MAX];
-    const char *folder = getenv("COPPICE_TEST_DATA");
-    snprintf(path, sizeof path, "%s/spd/%s", folder != NULL ? folder : ".", file);
-    return path;
-}
-
 static const char *find_data(void)
 {
-    bool absent = job_max(access(path_of("expected.tsv"), R_OK) != 0) > 0;
-    return absent ? "$COPPICE_TEST_DATA/spd/expected.tsv is absent" : NULL;
+    return why_no_public_data("spd");
 }
 
 static listed_matrix parse_line(char *line)
@@ -60,7 +49,7 @@ static void check_matrix(dice *random, const listed_matrix *listed)
     input_style style = draw_style(random);
     describe_case("%s; %s", listed->file, style_text(&style));
     coppice_sparse *triplets = NULL;
-    EXPECT_OK(coppice_read_matrix(path_of(listed->file), &triplets));
+    EXPECT_OK(coppice_read_matrix(public_data_path("spd", listed->file), &triplets));
     entry_list a = entries_of(triplets);
     coppice_sparse_free(triplets);
 
@@ -84,8 +73,8 @@ static void every_listed_matrix_is_solved(void **state)
 {
     (void)state;
     dice random = {(uint64_t)test_run()->first_seed};
-    FILE *list = fopen(path_of("expected.tsv"), "r");
-    EXPECT(list != NULL, "cannot open %s", path_of("expected.tsv"));
+    FILE *list = fopen(public_data_path("spd", "expected.tsv"), "r");
+    EXPECT(list != NULL, "cannot open %s", public_data_path("spd", "expected.tsv"));
     char line[512];
     int lines = 0;
     while (fgets(line, sizeof line, list) != NULL) {

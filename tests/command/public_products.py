@@ -1,8 +1,6 @@
-"""`coppice spmv` on the real matrices of $COPPICE_TEST_DATA, alone or under $LAUNCHER."""
+"""`coppice spmv` on the real matrices of $COPPICE_TEST_DATA."""
 
 import csv
-import os
-import shlex
 import sys
 import unittest
 
@@ -11,8 +9,6 @@ from public_data import DATA, SKIPPED
 
 
 class RealProducts(CommandTest):
-    launcher = shlex.split(os.environ.get("LAUNCHER", ""))
-
     def test_listed_norms(self):
         with open(DATA / "spmv/expected.tsv") as table:
             listed = list(csv.DictReader(table, delimiter="\t"))

@@ -22,6 +22,11 @@ class Products(CommandTest):
         self.assertAlmostEqual(report["norm"], math.sqrt(18), places=14)
         self.assert_array("y", [3, 0, 3])
 
+    def test_forced_layout(self):
+        report = self.product(WIDE, "--kernel", "regular", "--strip-height", "2")
+        self.assertEqual((report["kernel"], report["strip_height"]), ("regular", 2))
+        self.assert_array("y", [3, 0, 3])
+
     def test_several_vectors_from_standard_input(self):
         matrix = self.write("a", WIDE)
         vectors = b"1 0\n2 0\n3 1\n4 0\n"

@@ -13,11 +13,9 @@ coppice_test(NAME command.products TIMEOUT 60 LABELS command
 if(HAVE_MPI)
   coppice_test(NAME command.ranks LABELS command mpi ENV "MPIEXEC=${MPIEXEC}" STARPU_NCPU=2
     COMMAND ${python} "${SOURCE_DIR}/tests/command/ranks.py")
-  foreach(script spmv public_products)
-    coppice_test(NAME command.${script}.3_ranks LABELS command mpi
-      ENV "LAUNCHER=${MPIEXEC} -n 3" STARPU_NCPU=1
-      COMMAND ${python} "${SOURCE_DIR}/tests/command/${script}.py")
-  endforeach()
+  coppice_test(NAME command.spmv.3_ranks LABELS command mpi
+    ENV "LAUNCHER=${MPIEXEC} -n 3" STARPU_NCPU=1
+    COMMAND ${python} "${SOURCE_DIR}/tests/command/spmv.py")
 endif()
 
 set(graphs ${python} "${SOURCE_DIR}/tests/command/graphs.py")

@@ -3,10 +3,12 @@
 #include "tests/support/device.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_SKIPPED = 77 };
 
@@ -231,4 +233,18 @@ int run_groups(int argc, char **argv, const test_group *const *groups, size_t co
     close_shared_context();
     job_end();
     return outcome;
+}
+
+const char *public_data_path(const char *folder, const char *file)
+{
+    static char path[PATH_MAX];
+    const char *data = getenv("COPPICE_TEST_DATA");
+    snprintf(path, sizeof path, "%s/%s/%s", data != NULL ? data : ".", folder, file);
+    return path;
+}
+
+const char *why_no_public_data(const char *folder)
+{
+    bool absent = job_max(access(public_data_path(folder, "expected.tsv"), R_OK) != 0) > 0;
+    return absent ? "$COPPICE_TEST_DATA does not name the folder of public test data" : NULL;
 }

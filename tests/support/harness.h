@@ -41,6 +41,12 @@ coppice_context *shared_context(void);
 /* For a test that needs StarPU started otherwise. Under --gpu, it fails unless the GPU had work. */
 void close_shared_context(void);
 
+/* A file of $COPPICE_TEST_DATA. Valid until the next call. */
+const char *public_data_path(const char *folder, const char *file);
+
+/* Collective. For a group's `prepare`. */
+const char *why_no_public_data(const char *folder);
+
 /* Warnings that the shared context has logged on this rank. */
 int logged_warnings(void);
 

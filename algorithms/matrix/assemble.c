@@ -1,0 +1,79 @@
+/* The pattern of a matrix whose entries come in any order and on any rank, and the route that sums
+ * its values. */
+#include "algorithms/matrix/bands.h"
+
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_source)
+{
+    coppice_context *context = matrix->home.context;
+    int owner = first_place_of(context, coppice_context_rank(context));
+    int64_t size = matrix->given_count;
+    int64_t count = parts_for(context, owner, size, block_size_limit(context));
+    local_part *mine = NEW(&matrix->home.memory, local_part, count);
+    for (int64_t p = 0; p < count && mine != NULL; p++) {
+        mine[p] = (local_part){size * (p + 1) / count - size * p / count, owner};
+    }
+    int first = 0;
+    TRY(partition_of_parts(&matrix->home, store_status(&matrix->home), mine, (int)count,
+                           &matrix->given_parts, &first));
+    *first_source = matrix->given_parts.starts[first];
+    matrix->given = blocks_of_parts(&matrix->home, &matrix->given_parts, 1);
+    return agree(context, store_status(&matrix->home));
+}
+
+static double bytes_to_build(const coppice_matrix *matrix)
+{
+    double rows = (double)(matrix->shape.rows + matrix->shape.columns) /
+                  coppice_context_ranks(matrix->home.context);
+    double entries =
+        (double)matrix->given_count * (matrix->shape.storage == COPPICE_GENERAL ? 1 : 2);
+    return 16 * rows + 64 * entries;
+}
+
+static coppice_status route_values(coppice_matrix *matrix, entry_sources sums, arena *temporary)
+{
+    route_target *targets = NEW(temporary, route_target, matrix->band_count);
+    const int64_t *runs = sums.runs;
+    for (int b = 0; b < matrix->band_count && targets != NULL; b++) {
+        const band *of = &matrix->bands[b];
+        targets[b] =
+            (route_target){owner_of_band(matrix, of), of->rows.shape.entries, sums.sources, runs};
+        runs += of->rows.shape.entries;
+    }
+    return route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
+                        &matrix->given_parts, targets, matrix->band_count, &matrix->assembly);
+}
+
+coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described)
+{
+    int64_t first_source = 0;
+    TRY(require_memory(matrix->home.context, "building the matrix", bytes_to_build(matrix)));
+    TRY(lay_out_given(matrix, &first_source));
+    arena unsorted = {0};
+    arena sorted = {0};
+    entry *entries = NULL;
+    int64_t count = 0;
+    entry_sources sums = {0};
+    coppice_status status = read_entries(described, first_source, &unsorted, &entries);
+    status = send_to_rows(matrix, status, entries, described->entries,
+                          matrix->shape.storage != COPPICE_GENERAL, &unsorted, &entries, &count);
+    status = status == COPPICE_OK ? sort_into_rows(matrix, entries, count, &sorted, &sums) : status;
+    arena_release(&unsorted);
+
+    local_csr rows = {{.offset_bits = 64, .column_bits = 32},
+                      matrix->offsets,
+                      matrix->columns,
+                      status == COPPICE_OK ? matrix->offsets[matrix->local_rows] : 0,
+                      .memory = COPPICE_HOST};
+    bool is_canonical = false;
+    status = build_bands(matrix, status, &rows, &is_canonical);
+    if (status == COPPICE_OK) {
+        status = is_canonical ? route_values(matrix, sums, &sorted)
+                              : FAIL(COPPICE_RUNTIME_FAULT, "the sorted rows did not convert");
+    }
+    arena_release(&sorted);
+    return status;
+}

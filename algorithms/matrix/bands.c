@@ -1,0 +1,189 @@
+#include "algorithms/matrix/bands.h"
+
+#include "algorithms/distribution/integers.h"
+#include "codelets/array/copy.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+/* Their values, or their 64-bit columns, fill a block. */
+enum { MOST_BAND_ENTRIES = 250000000 };
+
+enum { LEAST_ENTRIES_TO_BALANCE = 1 << 16 };
+
+typedef struct cutter {
+    coppice_matrix *matrix;
+    const local_csr *rows;
+    int64_t limit;
+    coppice_status status;
+    bool is_sound;
+} cutter;
+
+/* Counted from the rank's first entry. */
+static int64_t offset_of_row(cutter *at, int64_t row)
+{
+    union {
+        int32_t narrow;
+        int64_t wide;
+    } given = {.wide = 0};
+    int bytes = at->rows->form.offset_bits / 8;
+    if (at->status == COPPICE_OK) {
+        at->status = copy_to_host(
+            &given, (const char *)at->rows->offsets + (row - at->matrix->first_row) * bytes,
+            at->rows->memory, bytes);
+    }
+    int64_t offset = offset_at(&(csr_arrays){at->rows->form, .offsets = &given}, 0);
+    at->is_sound &= offset >= 0 && offset <= at->rows->entries;
+    return at->is_sound ? offset : 0;
+}
+
+/* Among the owner's parts of the columns, the one that lies as `part` does among its rows. */
+static int matching_column_part(const coppice_matrix *matrix, int part)
+{
+    const partition *sides[2] = {&matrix->row_parts, &matrix->column_parts};
+    int first[2] = {0, 0};
+    int count[2] = {0, 0};
+    for (int side = 0; side < 2; side++) {
+        for (int p = 0; p < sides[side]->count; p++) {
+            first[side] += sides[side]->owners[p] < sides[0]->owners[part];
+            count[side] += sides[side]->owners[p] == sides[0]->owners[part];
+        }
+    }
+    return count[0] == 0 || count[1] == 0
+               ? NO_PART
+               : first[1] + (int)((int64_t)(part - first[0]) * count[1] / count[0]);
+}
+
+static void describe_band(coppice_matrix *matrix, int part, cmrs_shape shape)
+{
+    int column_part = matching_column_part(matrix, part);
+    if (column_part != NO_PART) {
+        shape.columns.own_first = (int32_t)matrix->column_parts.starts[column_part];
+        shape.columns.own_count = part_size(&matrix->column_parts, column_part);
+    }
+    matrix->bands[matrix->band_count] = (band){{.shape = shape}, part, .column_part = column_part};
+}
+
+/* At least one row, and as many more as keep within the limit. */
+static int64_t end_of_band(cutter *at, int64_t first, int64_t end)
+{
+    int64_t last_offset = offset_of_row(at, first) + at->limit;
+    for (int64_t fitting = first + 1, middle = end; fitting < end;
+         middle = fitting + (end - fitting + 1) / 2) {
+        if (offset_of_row(at, middle) <= last_offset) {
+            fitting = middle;
+        } else {
+            end = middle - 1;
+        }
+    }
+    return end;
+}
+
+/* Counts the bands, and describes them if the matrix has room for them. */
+static void cut_parts(cutter *at)
+{
+    coppice_matrix *matrix = at->matrix;
+    const partition *parts = &matrix->row_parts;
+    matrix->band_count = 0;
+    for (int p = 0; p < parts->count; p++) {
+        int64_t row = parts->starts[p];
+        while (place_is_local(matrix->home.context, parts->owners[p]) &&
+               row < parts->starts[p + 1] && at->is_sound) {
+            int64_t end = end_of_band(at, row, parts->starts[p + 1]);
+            int64_t entries = offset_of_row(at, end) - offset_of_row(at, row);
+            at->is_sound &= entries >= 0 && entries <= (end - row) * matrix->shape.columns;
+            if (matrix->bands != NULL) {
+                describe_band(matrix, p,
+                              (cmrs_shape){row, (int32_t)(end - row), .entries = (int32_t)entries});
+            }
+            matrix->band_count++;
+            row = end;
+        }
+    }
+}
+
+/* Parts have equal numbers of rows, so cores must share one that has many more entries. */
+static int64_t entry_limit(const coppice_matrix *matrix, int64_t entries)
+{
+    coppice_context *context = matrix->home.context;
+    const place *owner = place_at(context, first_place_of(context, coppice_context_rank(context)));
+    int64_t limit = smaller(task_memory_limit(context) / 6 / array_bytes(1, 1), MOST_BAND_ENTRIES);
+    int64_t fair = larger(entries / owner->workers * 9 / 8, LEAST_ENTRIES_TO_BALANCE);
+    return owner->gpu < 0 ? smaller(limit, fair) : limit;
+}
+
+coppice_status cut_bands(coppice_matrix *matrix, const local_csr *rows, bool *is_canonical)
+{
+    cutter at = {matrix, rows, entry_limit(matrix, rows->entries), COPPICE_OK, true};
+    if (matrix->local_rows > 0 &&
+        (offset_of_row(&at, matrix->first_row) != 0 ||
+         offset_of_row(&at, matrix->first_row + matrix->local_rows) != rows->entries)) {
+        at.is_sound = false;
+    }
+    cut_parts(&at);
+    matrix->bands = NEW(&matrix->home.memory, band, matrix->band_count);
+    TRY(store_status(&matrix->home));
+    cut_parts(&at);
+    *is_canonical = at.is_sound;
+    return at.status;
+}
+
+static coppice_status number_entries(coppice_matrix *matrix, arena *temporary)
+{
+    local_part *mine = NEW(temporary, local_part, matrix->band_count);
+    for (int b = 0; b < matrix->band_count && mine != NULL; b++) {
+        const band *of = &matrix->bands[b];
+        mine[b] = (local_part){of->rows.shape.entries, owner_of_band(matrix, of)};
+    }
+    TRY(partition_of_parts(&matrix->home, mine == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, mine,
+                           matrix->band_count, &matrix->entry_parts, &matrix->first_band));
+    matrix->values = NEW(&matrix->home.memory, block *, matrix->entry_parts.count);
+    for (int b = 0; b < matrix->band_count && matrix->values != NULL; b++) {
+        matrix->values[matrix->first_band + b] = matrix->bands[b].rows.values;
+    }
+    return agree(matrix->home.context, store_status(&matrix->home));
+}
+
+static coppice_status route_halos(coppice_matrix *matrix, arena *temporary)
+{
+    route_target *targets = NEW(temporary, route_target, matrix->band_count);
+    for (band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
+        int32_t count = of->rows.shape.columns.halo_count;
+        int64_t *sources = count > 0 ? NEW(temporary, int64_t, count) : NULL;
+        if (sources != NULL) {
+            const int32_t *columns = block_open(of->rows.halo_columns, READ);
+            for (int32_t i = 0; i < count; i++) {
+                sources[i] = columns[i];
+            }
+            block_close(of->rows.halo_columns);
+            of->halo = matrix->halo_count++;
+            targets[of->halo] =
+                (route_target){owner_of_band(matrix, of), count, .sources = sources};
+        }
+    }
+    return route_create(&matrix->home, temporary->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
+                        &matrix->column_parts, targets, matrix->halo_count, &matrix->to_halos);
+}
+
+coppice_status build_bands(coppice_matrix *matrix, coppice_status status, const local_csr *rows,
+                           bool *is_canonical)
+{
+    coppice_context *context = matrix->home.context;
+    status = status == COPPICE_OK ? cut_bands(matrix, rows, is_canonical) : status;
+    if (status == COPPICE_OK && *is_canonical) {
+        status = convert_bands(matrix, rows, is_canonical);
+    }
+    TRY(agree(context, status));
+    TRY(settle(context));
+    *is_canonical = lowest_of_all(context, *is_canonical);
+    if (!*is_canonical) {
+        return COPPICE_OK;
+    }
+    matrix->fingerprint = sum_of_all(context, matrix->fingerprint);
+    arena temporary = {0};
+    status = number_entries(matrix, &temporary);
+    status = status == COPPICE_OK ? route_halos(matrix, &temporary) : status;
+    arena_release(&temporary);
+    return status;
+}

@@ -1,0 +1,153 @@
+/* What a rank holds of a matrix: its sizes, and its rows as CSR. */
+#include "algorithms/matrix/entries.h"
+
+#include "codelets/array/copy.h"
+#include "codelets/sparse/decode.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+static coppice_status submit_pattern_out(coppice_matrix *matrix, store *temporary,
+                                         const csr_arrays *to, coppice_memory memory)
+{
+    coppice_context *context = matrix->home.context;
+    int offset_bytes = to->form.offset_bits / 8;
+    int column_bytes = to->form.column_bits / 8;
+    int64_t first_entry = 0;
+    for (int b = 0; b < matrix->band_count; b++) {
+        const band *of = &matrix->bands[b];
+        const cmrs_shape *shape = &of->rows.shape;
+        int owner = owner_of_band(matrix, of);
+        csr decoded = {{.form = to->form},
+                       block_create(temporary, owner, (shape->rows + 1L) * offset_bytes),
+                       block_create(temporary, owner, (int64_t)shape->entries * column_bytes)};
+        TRY(store_status(temporary));
+        decoded.arrays.form.first_offset += first_entry;
+        submit_decode(context, &decoded, &of->rows);
+        if (to->offsets != NULL) {
+            submit_bytes_out(
+                context, decoded.offsets,
+                (char *)to->offsets + (shape->first_row - matrix->first_row) * offset_bytes, memory,
+                ((int64_t)shape->rows + (b + 1 == matrix->band_count)) * offset_bytes);
+        }
+        if (to->columns != NULL) {
+            submit_bytes_out(context, decoded.columns,
+                             (char *)to->columns + first_entry * column_bytes, memory,
+                             (int64_t)shape->entries * column_bytes);
+        }
+        discard_csr(&decoded);
+        first_entry += shape->entries;
+    }
+    return COPPICE_OK;
+}
+
+/* Waits. */
+static coppice_status write_pattern(coppice_matrix *matrix, const csr_arrays *to,
+                                    coppice_memory memory)
+{
+    store temporary = {.context = matrix->home.context};
+    coppice_status status = submit_pattern_out(matrix, &temporary, to, memory);
+    store_release(&temporary);
+    return status;
+}
+
+coppice_status require_host_pattern(coppice_matrix *matrix)
+{
+    if (matrix->offsets != NULL) {
+        return COPPICE_OK;
+    }
+    store_try_again(&matrix->home);
+    csr_arrays to = {{.offset_bits = 64, .column_bits = 32},
+                     NEW(&matrix->home.memory, int64_t, matrix->local_rows + 1),
+                     NEW(&matrix->home.memory, int32_t, local_entries(matrix))};
+    TRY(store_status(&matrix->home));
+    TRY(write_pattern(matrix, &to, COPPICE_HOST));
+    matrix->offsets = to.offsets;
+    matrix->columns = to.columns;
+    return COPPICE_OK;
+}
+
+static coppice_status read_room(const coppice_matrix *matrix, const coppice_csr *given,
+                                coppice_csr *room)
+{
+    TRY(read_sized(room, sizeof *room, given, "coppice_csr"));
+    room->index_bits = room->index_bits == 0 ? 32 : room->index_bits;
+    TRY(check_index_form(room->index_bits, room->index_base));
+    if (room->offsets != NULL && room->index_bits == 32 && local_entries(matrix) >= INT32_MAX) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "the offsets of %lld entries need 64 bits",
+                    (long long)local_entries(matrix));
+    }
+    const void *arrays[] = {room->offsets, room->columns, room->values};
+    for (size_t a = 0; a < sizeof arrays / sizeof *arrays; a++) {
+        if (arrays[a] != NULL) {
+            TRY(accept_caller_array(arrays[a], room->memory, room->stream));
+        }
+    }
+    return room->values != NULL ? require_values(matrix) : COPPICE_OK;
+}
+
+static coppice_status get_csr(coppice_matrix *matrix, const coppice_csr *given)
+{
+    coppice_context *context = matrix->home.context;
+    coppice_csr room;
+    TRY(agree(context, read_room(matrix, given, &room)));
+    double *next = room.values;
+    for (int b = 0; b < matrix->band_count && next != NULL; b++) {
+        const cmrs *rows = &matrix->bands[b].rows;
+        submit_bytes_out(context, rows->values, next, room.memory,
+                         array_bytes(rows->shape.entries, 1));
+        next += rows->shape.entries;
+    }
+    csr_arrays to = {{room.index_bits, room.index_bits, room.index_base, room.index_base},
+                     room.offsets,
+                     room.columns};
+    coppice_status status = to.offsets != NULL || to.columns != NULL
+                                ? write_pattern(matrix, &to, room.memory)
+                                : COPPICE_OK;
+    TRY(settle(context));
+    return agree(context, status);
+}
+
+coppice_status coppice_matrix_get_csr(coppice_matrix *matrix, const coppice_csr *rows)
+{
+    if (matrix == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
+    }
+    return finish_call(matrix->home.context, get_csr(matrix, rows));
+}
+
+coppice_status coppice_matrix_get_info(const coppice_matrix *matrix, coppice_matrix_info *info)
+{
+    if (matrix == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
+    }
+    coppice_matrix_info ours = {.first_row = matrix->first_row,
+                                .rows = matrix->local_rows,
+                                .entries = local_entries(matrix),
+                                .bytes = store_bytes(&matrix->home)};
+    int32_t most = -1;
+    for (int b = 0; b < matrix->band_count; b++) {
+        const cmrs_shape *shape = &matrix->bands[b].rows.shape;
+        if (shape->entries > most) {
+            most = shape->entries;
+            ours.kernel = shape->is_regular ? COPPICE_KERNEL_REGULAR : COPPICE_KERNEL_IRREGULAR;
+            ours.strip_height = 1 << shape->row_bits;
+        }
+    }
+    return write_sized(info, &ours, sizeof ours, "coppice_matrix_info");
+}
+
+int64_t coppice_matrix_rows(const coppice_matrix *matrix)
+{
+    return matrix != NULL ? matrix->shape.rows : 0;
+}
+
+int64_t coppice_matrix_columns(const coppice_matrix *matrix)
+{
+    return matrix != NULL ? matrix->shape.columns : 0;
+}
+
+int64_t coppice_matrix_entries(const coppice_matrix *matrix)
+{
+    return matrix != NULL ? matrix->entry_parts.starts[matrix->entry_parts.count] : 0;
+}

@@ -1,0 +1,84 @@
+/* The CSR arrays of a band, as a caller gives or wants them. */
+#ifndef CODELETS_SPARSE_CSR_H
+#define CODELETS_SPARSE_CSR_H
+
+#include "codelets/sparse/cmrs.h"
+
+typedef struct csr_form {
+    int offset_bits;
+    int column_bits;
+    int64_t first_offset; /* that of the band's first row */
+    int32_t first_column; /* the number of the matrix's first */
+} csr_form;
+
+/* From 0, in 32 bits. */
+#define PLAIN_CSR ((csr_form){32, 32, 0, 0})
+
+typedef struct csr_arrays {
+    csr_form form;
+    void *offsets;
+    void *columns;
+} csr_arrays;
+
+/* Either two blocks, or arrays that the band's owner reaches where they lie. */
+typedef struct csr {
+    csr_arrays arrays;
+    block *offsets;
+    block *columns;
+} csr;
+
+typedef struct csr_arguments {
+    cmrs_shape shape;
+    csr_arrays arrays;
+} csr_arguments;
+
+/* `data` has the two blocks, if there are any. */
+static inline csr_arrays arrays_among(const csr_arrays *given, void *const *data)
+{
+    csr_arrays found = *given;
+    if (found.offsets == NULL) {
+        found.offsets = data[0];
+        found.columns = data[1];
+    }
+    return found;
+}
+
+static inline void discard_csr(const csr *arrays)
+{
+    if (arrays->offsets != NULL) {
+        block_discard(arrays->offsets);
+        block_discard(arrays->columns);
+    }
+}
+
+/* These two wrap around, as they also read arrays that nobody has checked. */
+ON_HOST_AND_DEVICE static inline int64_t offset_at(const csr_arrays *a, int32_t row)
+{
+    int64_t given = a->form.offset_bits == 64 ? ((const int64_t *)a->offsets)[row]
+                                              : ((const int32_t *)a->offsets)[row];
+    return (int64_t)((uint64_t)given - (uint64_t)a->form.first_offset);
+}
+
+ON_HOST_AND_DEVICE static inline int64_t column_at(const csr_arrays *a, int32_t e)
+{
+    int64_t given = a->form.column_bits == 64 ? ((const int64_t *)a->columns)[e]
+                                              : ((const int32_t *)a->columns)[e];
+    return (int64_t)((uint64_t)given - (uint64_t)a->form.first_column);
+}
+
+/* One to one, and every bit depends on every other. */
+ON_HOST_AND_DEVICE static inline uint64_t scrambled(uint64_t bits)
+{
+    for (int round = 0; round < 2; round++) {
+        bits = (bits ^ bits >> 32U) * 0x9e3779b97f4a7c15U;
+    }
+    return bits ^ bits >> 29U;
+}
+
+/* Sums of these compare patterns, however those are spread. */
+ON_HOST_AND_DEVICE static inline uint64_t hash_of_place(int64_t row, int64_t column)
+{
+    return scrambled((uint64_t)(row + 1) << 32U | (uint64_t)column);
+}
+
+#endif

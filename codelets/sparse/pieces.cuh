@@ -1,0 +1,61 @@
+// What the product's two kernels share. A warp takes one piece at a time, and every sum has a fixed
+// order.
+#ifndef CODELETS_SPARSE_PIECES_CUH
+#define CODELETS_SPARSE_PIECES_CUH
+
+#include "codelets/launch.cuh"
+
+extern "C" {
+#include "codelets/sparse/product.h"
+}
+
+// They are taken from last to first, so that the long pieces of split strips do not make a tail.
+struct piece_range {
+    int first;
+    int end;
+};
+
+// The shuffle tells the compiler that the lanes agree, which spares registers and checks.
+__device__ inline int warp_of_block()
+{
+    return __shfl_sync(WHOLE_WARP, threadIdx.x / 32, 0);
+}
+
+template <int LANES> __device__ inline double sum_of_lanes(double sum)
+{
+#pragma unroll
+    for (int step = LANES / 2; step > 0; step /= 2) {
+        sum += __shfl_xor_sync(WHOLE_WARP, sum, step);
+    }
+    return sum;
+}
+
+__device__ inline strip_piece piece_at(const multiplier &with, int p)
+{
+    int4 bits = __ldg(reinterpret_cast<const int4 *>(with.pattern.pieces) + p);
+    return {bits.x, bits.y, bits.z, static_cast<uint16_t>(bits.w),
+            static_cast<uint16_t>(bits.w >> 16)};
+}
+
+// Without a halo the multiplier is shifted, so that x starts at the band's column 0.
+template <bool HAS_HALO>
+__device__ inline const double *address_in_x(const multiplier &with, unsigned local)
+{
+    return HAS_HALO ? element_of_x(&with, local) : with.x + local;
+}
+
+__device__ inline void deliver_sum(const multiplier &with, int row_bits, int p, int strip, int row,
+                                   double sum)
+{
+    int split = p - first_split_piece(&with.shape);
+    if (split >= 0) {
+        with.partial_sums[(split << row_bits) + row] = sum;
+    } else if ((strip << row_bits) + row < with.shape.rows) {
+        finish_row(&with, (strip << row_bits) + row, sum);
+    }
+}
+
+void launch_regular(const multiplier &with, piece_range range, cudaStream_t stream);
+void launch_irregular(const multiplier &with, piece_range range, cudaStream_t stream);
+
+#endif
