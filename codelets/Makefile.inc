@@ -61,11 +61,10 @@ libcore_la_SOURCES += \
     codelets/sparse/popular.h \
     codelets/sparse/product.c \
     codelets/sparse/product.h \
-    codelets/sparse/strip.h \
-    codelets/traversal/array_rules.h \
     codelets/sparse/product_avx2.c \
     codelets/sparse/survey.c \
     codelets/sparse/survey.h \
+    codelets/traversal/array_rules.h \
     codelets/traversal/atomics.h \
     codelets/traversal/boundary.c \
     codelets/traversal/boundary.h \
