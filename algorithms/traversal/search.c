@@ -179,6 +179,7 @@ static void submit_round(traversal *walk, search *way, int launches)
         submit_looks(walk, way, (sweep_plan){.kind = SWEEP_REACH}, way->pending);
     } else if (pending > 0) {
         submit_spreads(walk, way, launches);
+        way->has_spread = true;
     }
 }
 

@@ -244,14 +244,17 @@ static void read_reports(const traversal *walk, search *way, const char *first, 
     for (int h = 0; h < walk->holder_count; h++) {
         const char *report = first + walk->holders[h].report * stride;
         add_to_tally(&sum, *(const tally *)report);
-        memcpy(&way->census[(int64_t)h * parts], report + sizeof sum, 4 * (size_t)parts);
+        if (way->has_spread) {
+            memcpy(&way->census[(int64_t)h * parts], report + sizeof sum, 4 * (size_t)parts);
+        }
     }
     way->gained = (tally){sum.found - way->total.found, sum.work - way->total.work,
                           sum.pending - way->total.pending, sum.best};
     way->total = sum;
-    if (parts == 1) {
+    if (way->has_spread && parts == 1) {
         way->census[0] = (int32_t)smaller((int64_t)way->gained.pending, walk->graph->vertices);
     }
+    way->has_spread = false;
 }
 
 coppice_status await_round(traversal *walk, int count)

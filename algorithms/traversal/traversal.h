@@ -24,8 +24,9 @@ typedef struct holder {
 typedef struct search {
     search_rule rule;
     bool is_backward;
-    bool has_swept; /* in its latest round */
-    int64_t rounds; /* since its start */
+    bool has_swept;  /* in its latest round */
+    bool has_spread; /* since the last wait, so that its reports hold a fresh census */
+    int64_t rounds;  /* since its start */
     replicas tally;
     replicas pending;
     replicas closed;

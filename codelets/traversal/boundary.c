@@ -39,13 +39,16 @@ static void pack_cpu(const worker *self, void *const *data, const void *argument
 
 static void unpack_cpu(const worker *self, void *const *data, const void *arguments)
 {
-    (void)self;
     const boundary_arguments *given = arguments;
     search_view view = view_search(given->rule, given->own, data);
-    const message *received = ((const letter *)data[1])->messages;
+    const letter *sent = data[1];
+    if (sent->count != given->range.end) {
+        worker_fault(self, "a search lost count of its messages");
+        return;
+    }
     for (index_range piece = {0}; next_piece(given->range, given->member, PIECE, &piece);) {
         for (int32_t m = piece.first; m < piece.end; m++) {
-            unpack_message(given->rule, &view, received[m]);
+            unpack_message(given->rule, &view, sent->messages[m]);
         }
     }
 }

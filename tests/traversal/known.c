@@ -94,12 +94,33 @@ static void hubs_reach_all_their_neighbours(void **state)
     try_hubs(test_run()->needs_gpu ? 2800 : 6, 2100, false);
 }
 
+/* From a hub, the search forward ends in one sweep while the search backward has far to go. */
+static void one_direction_outlasts_the_other(void **state)
+{
+    (void)state;
+    enum { LEAVES = 3000, TAIL = 40, VERTICES = 1 + LEAVES + TAIL };
+    dice random = {2};
+    int *names = draw_permutation(&random, VERTICES);
+    entry_list arcs = {.rows = VERTICES, .columns = VERTICES};
+    for (int v = 1; v < VERTICES; v++) {
+        add_entry(&arcs, names[v <= TAIL ? v : 0], names[v <= TAIL ? v - 1 : v], 1);
+    }
+    limit_parts(LEAVES / 8);
+    finish_serially("never");
+    expect_right_answers(&arcs, &plain_style);
+    finish_serially("auto");
+    limit_parts(0);
+    free_entries(&arcs);
+    free(names);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(loops_join_nothing),
     cmocka_unit_test(a_cycle_leaves_out_the_ways_in_and_out),
     cmocka_unit_test(empty_graphs_have_answers),
     cmocka_unit_test(depth_costs_little),
     cmocka_unit_test(hubs_reach_all_their_neighbours),
+    cmocka_unit_test(one_direction_outlasts_the_other),
 };
 
 const test_group known_group = {"known", tests, COUNT_OF(tests), NULL};
