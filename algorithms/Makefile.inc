@@ -85,6 +85,7 @@ libcore_la_SOURCES += \
     algorithms/toposort/sort.c \
     algorithms/toposort/toposort.c \
     algorithms/toposort/toposort.h \
+    algorithms/traversal/peel.c \
     algorithms/traversal/remainder.c \
     algorithms/traversal/remainder.h \
     algorithms/traversal/search.c \

@@ -25,8 +25,7 @@ coppice_status find_strong_leaders(traversal *walk, bool may_contract, replicas 
 coppice_status find_weak_leaders(traversal *walk, replicas leaders);
 coppice_status try_contraction(traversal *walk, replicas leaders, bool *is_done);
 
-/* Merge the holders' forests of sets, and give the root each vertex's set, as one of its vertices.
- */
+/* Merge the holders' forests of sets, and give the root a leader for each vertex. */
 void submit_roots(traversal *walk, replicas parents, replicas roots);
 
 /* Fill `found`, which starts as zeros. Recycle its store at the end, after a failure too. */

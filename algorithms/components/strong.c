@@ -1,6 +1,6 @@
 /* Strong components. A search forward and backward from a hub takes the giant component, if there
  * is one. Trimming takes what hangs between cycles. Then all that is left is searched at once.
- * A graph of cliques or two-way roads is contracted first. */
+ * A deep or shattered graph is contracted first, where that works. */
 #include "algorithms/components/components.h"
 
 #include "algorithms/traversal/remainder.h"
@@ -81,9 +81,7 @@ static coppice_status take_pivots_component(traversal *walk, giant *found)
 }
 
 /* Each vertex takes the lowest colour that reaches it, and the lowest that it reaches. Where the
- * two agree it has found its component. Elsewhere they split its piece, since a component has one
- * pair.
- */
+ * two agree it has found its component. Else they split its piece, but never a component. */
 static coppice_status colour_pieces(traversal *walk, replicas pieces, replicas leaders)
 {
     for (int w = FORWARD; w <= BACKWARD; w++) {

@@ -71,7 +71,7 @@ void account_for_round(traversal *walk, int count, int launches)
     double bulk =
         work / walk->holder_count * (root->gpu >= 0 ? GPU_VISIT : CORE_VISIT / root->workers);
     walk->spent_us += ROUND + (walk->holder_count > 1 ? EXCHANGE : 0) + fmax(chain, bulk);
-    /* What one core did alone gains nothing on one core. */
+    /* A chain that a single core follows earns nothing. */
     double shared = fmax(0, work / count - (root->gpu >= 0 ? 0 : CORE_QUOTA));
     walk->earned_us += shared * CORE_VISIT / (walk->ways->rule == RULE_COLOUR ? RECOLOURING : 1);
     for (const search *way = walk->ways; way < walk->ways + count; way++) {

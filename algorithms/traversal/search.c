@@ -8,15 +8,9 @@
 #include "runtime/places.h"
 #include "runtime/status.h"
 
-/* A sweep pays if the front has a good share of the vertices or the arcs, and is not tiny. */
-enum {
-    SWEEP_SHARE = 64,
-    REPEATED_SWEEP_SHARE = 16,
-    SWEEP_ARC_SHARE = 32,
-    SMALLEST_SWEPT_FRONT = 256
-};
-
-enum { LONGEST_BATCH = 16 };
+/* A reach sweeps if its front has this share of the arcs, and again while it has that of the
+ * vertices. */
+enum { SWEEP_ARC_SHARE = 32, REPEATED_SWEEP_SHARE = 16 };
 
 search_state state_at(const traversal *walk, const search *way, int holder_index)
 {
@@ -185,7 +179,7 @@ static void submit_round(traversal *walk, search *way, int launches)
 
 static bool has_work(const traversal *walk, int count)
 {
-    return walk->remainder.lists == NULL &&
+    return walk->open > 0 && walk->remainder.lists == NULL &&
            pending_in(walk, &walk->ways[0]) + pending_in(walk, &walk->ways[count - 1]) > 0;
 }
 
@@ -229,87 +223,5 @@ coppice_status run_searches(traversal *walk, int count)
         TRY(run_round(walk, count));
     }
     walk->ways->rounds = 0;
-    return COPPICE_OK;
-}
-
-/* `spare` takes the result, and then the bitmaps change places. */
-static void submit_level(traversal *walk, int count, replicas *spare, sweep_plan *plan)
-{
-    for (int w = 0; w < count; w++) {
-        submit_looks(walk, &walk->ways[w], *plan, *spare);
-    }
-    replicas before = walk->settled;
-    walk->ways[FORWARD].closed = walk->ways[BACKWARD].closed = walk->settled = *spare;
-    *spare = before;
-    share(walk, walk->settled, BITS);
-    plan->is_first = false;
-    plan->level++;
-}
-
-/* Sweep while the levels are wide. `is_done` stays false if some remain. While they keep their
- * width, the host looks less and less often. */
-static coppice_status peel_by_sweeps(traversal *walk, int count, replicas spare, sweep_plan *plan,
-                                     bool *is_done)
-{
-    for (int64_t batch = 1, width = 0;;) {
-        for (int64_t level = 0; level < batch; level++) {
-            submit_level(walk, count, &spare, plan);
-        }
-        TRY(await_round(walk, count));
-        int64_t found = 0;
-        for (int w = 0; w < count; w++) {
-            found += (int64_t)walk->ways[w].gained.found;
-        }
-        note_settled(walk, found);
-        bool keeps_width = 3 * (found / batch) > 2 * width && width > 0;
-        width = found / batch;
-        *is_done = found == 0 || walk->open == 0;
-        if (*is_done || width < SMALLEST_SWEPT_FRONT || width * SWEEP_SHARE < walk->open) {
-            return COPPICE_OK;
-        }
-        batch =
-            keeps_width ? smaller(smaller(2 * batch, LONGEST_BATCH), walk->open / width + 1) : 1;
-    }
-}
-
-static coppice_status peel_by_counts(traversal *walk, int count, sweep_plan plan)
-{
-    plan.kind = SWEEP_COUNT;
-    for (int w = 0; w < count; w++) {
-        search *way = &walk->ways[w];
-        submit_fill_all(walk, w, way->value, WORDS, 0);
-        submit_fill_all(walk, w, way->pending, BITS, 0);
-        submit_looks(walk, way, plan, way->pending);
-    }
-    TRY(await_round(walk, count));
-    for (search *way = walk->ways; way < walk->ways + count; way++) {
-        assume_pending(walk, way, (int64_t)way->gained.pending);
-    }
-    TRY(run_searches(walk, count));
-    share(walk, walk->settled, BITS);
-    return COPPICE_OK;
-}
-
-coppice_status peel(traversal *walk, replicas levels, int32_t *level_count)
-{
-    int count = levels != NULL ? 1 : DIRECTIONS;
-    /* A level must not see the next one being closed. Trimming only gains from it. */
-    replicas spare = levels != NULL ? new_replicas(walk, BITS) : walk->settled;
-    TRY(agree_on_blocks(walk, &walk->home));
-    for (search *way = walk->ways; way < walk->ways + count; way++) {
-        way->rule = levels != NULL ? RULE_LEVEL : RULE_TRIM;
-        way->closed = walk->settled;
-        way->extra = levels;
-    }
-    if (levels != NULL && walk->holder_count > 1) {
-        submit_fill_all(walk, FORWARD, levels, WORDS, 0);
-    }
-    sweep_plan plan = {SWEEP_PEEL, .is_first = true, .skips_loops = levels == NULL};
-    bool is_done = false;
-    TRY(peel_by_sweeps(walk, count, spare, &plan, &is_done));
-    TRY(is_done ? COPPICE_OK : peel_by_counts(walk, count, plan));
-    if (level_count != NULL) {
-        *level_count = (int32_t)walk->ways[FORWARD].total.best;
-    }
     return COPPICE_OK;
 }

@@ -6,12 +6,15 @@
 #include "algorithms/traversal/traversal.h"
 #include "codelets/traversal/sweep.h"
 
+/* A smaller one is not worth a pass over the graph. */
+enum { SMALLEST_SWEPT_FRONT = 256 };
+
 search_state state_at(const traversal *walk, const search *way, int holder_index);
 
 /* In place of a census, after a step has made about `count` vertices pending at their owners. */
 void assume_pending(const traversal *walk, search *way, int64_t count);
 
-/* Every open vertex looks back, at the vertices from which the search would come to it.  */
+/* Every open vertex looks back, at the vertices from which the search would come to it. */
 void submit_looks(traversal *walk, const search *way, sweep_plan plan, replicas output);
 
 /* Run the first `count` ways side by side until nothing is pending, or until the walk has a
