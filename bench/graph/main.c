@@ -23,6 +23,7 @@ static const char usage[] =
     "  --cpu         use no GPU\n"
     "  --arrays      build from edge arrays, which lie on the GPU unless under mpirun\n"
     "  --undirected  add the reverse of each arc\n"
+    "  --real        take a random fraction off each weight of a generator; implies --arrays\n"
     "  --repeat N    builds and runs of each graph (5). The serial algorithm runs as often,\n"
     "                or for two seconds\n"
     "  --no-serial   leave out the serial algorithm, and with it the check\n";
@@ -44,17 +45,16 @@ static const double SERIAL_SECONDS = 2;
 
 static graph_settings parse_options(int argc, char **argv)
 {
-    static const struct option options[] = {{"cpu", no_argument, NULL, 'c'},
-                                            {"arrays", no_argument, NULL, 'a'},
-                                            {"undirected", no_argument, NULL, 'u'},
-                                            {"repeat", required_argument, NULL, 'n'},
-                                            {"no-serial", no_argument, NULL, 's'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {NULL, 0, NULL, 0}};
+    static const struct option options[] = {
+        {"cpu", no_argument, NULL, 'c'},          {"arrays", no_argument, NULL, 'a'},
+        {"undirected", no_argument, NULL, 'u'},   {"real", no_argument, NULL, 'r'},
+        {"repeat", required_argument, NULL, 'n'}, {"no-serial", no_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
     graph_settings chosen = {.use_gpu = true, .runs_serial = true, .repeats = 5};
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         chosen.use_gpu &= option != 'c';
-        chosen.from_arrays |= option == 'a';
+        chosen.from_arrays |= option == 'a' || option == 'r';
+        chosen.real_weights |= option == 'r';
         chosen.undirected |= option == 'u';
         chosen.runs_serial &= option != 's';
         chosen.repeats = option == 'n' ? (int)strtol(optarg, NULL, 10) : chosen.repeats;

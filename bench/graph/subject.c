@@ -133,6 +133,17 @@ static void build_from(subject *graph, const coppice_sparse *host)
     }
 }
 
+/* The fraction depends only on the arc, so the graph is the same on any number of ranks. */
+static void make_weights_real(const coppice_sparse *arcs)
+{
+    const int32_t *tails = arcs->row_index;
+    const int32_t *heads = arcs->column_index;
+    double *weights = (double *)arcs->values;
+    for (int64_t k = 0; weights != NULL && k < arcs->entries; k++) {
+        weights[k] -= draw_between(&(dice){(uint64_t)tails[k] << 32 | (uint32_t)heads[k]}, 0, 1);
+    }
+}
+
 void build_subject(subject *graph)
 {
     if (!coppice_is_graph_spec(graph->spec)) {
@@ -143,6 +154,9 @@ void build_subject(subject *graph)
     } else if (graph->chosen->from_arrays) {
         coppice_sparse *share = NULL;
         require(coppice_generate_matrix(graph->spec, job_rank(), job_ranks(), &share));
+        if (graph->chosen->real_weights) {
+            make_weights_real(share);
+        }
         build_from(graph, share);
         coppice_sparse_free(share);
     } else {

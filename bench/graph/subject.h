@@ -10,6 +10,7 @@ typedef struct graph_settings {
     bool use_gpu;
     bool from_arrays;
     bool undirected;
+    bool real_weights;
     bool runs_serial;
     int repeats;
 } graph_settings;
