@@ -78,12 +78,16 @@ static void choose_kernel(const coppice_matrix *matrix, const band_survey *found
     coppice_kernel forced = matrix->options.kernel;
     shape->is_regular = forced == COPPICE_KERNEL_AUTO ? suits : forced == COPPICE_KERNEL_REGULAR;
     if (shape->is_regular) {
-        shape->longest_piece = (int32_t)smaller(divide_up((int64_t)found->longest_strip, 4) * 4,
-                                                LONGEST_REGULAR_PIECE);
+        /* Each warp gets room for the longest, so a few hubs should not set it. */
+        int64_t usual = ((int64_t)shape->entries << shape->row_bits) / shape->rows * 5 / 4 + 32;
+        int64_t longest = (int64_t)found->longest_strip;
+        shape->longest_whole =
+            (int32_t)(longest <= LONGEST_REGULAR_STRIP ? longest
+                                                       : smaller(usual, LONGEST_REGULAR_STRIP));
     } else {
         shape->row_bits =
             choose_row_bits(matrix, shape, has_long_rows ? 0 : IRREGULAR_STRIP_ENTRIES);
-        shape->longest_piece = LONGEST_IRREGULAR_PIECE;
+        shape->longest_whole = LONGEST_PIECE;
     }
 }
 

@@ -17,6 +17,9 @@
 
 enum { SLICE = 32, MOST_PADDING = 2 };
 
+/* Sliced ELL takes this long on a hub row, and is then not repeated. */
+static const double HOPELESS_SECONDS = 0.05;
+
 static const double ONE = 1;
 static const double ZERO = 0;
 
@@ -84,6 +87,17 @@ static cusparseSpMatDescr_t describe_csr(const host_rows *a)
     return described;
 }
 
+static double seconds_each(const product *p, int count)
+{
+    device_wait();
+    double start = host_seconds();
+    for (int k = 0; k < count; k++) {
+        multiply(p);
+    }
+    device_wait();
+    return (host_seconds() - start) / count;
+}
+
 static double time_product(const problem *given, cusparseSpMatDescr_t a,
                            cusparseSpMVAlg_t algorithm)
 {
@@ -91,15 +105,10 @@ static double time_product(const problem *given, cusparseSpMatDescr_t a,
     double *x = device_copy_of(given->x, bytes);
     double *y = device_zeros(bytes);
     product p = prepare(a, algorithm, given->host.order, x, y);
-    double best = INFINITY;
-    for (int round = 0; round < ROUNDS; round++) {
-        device_wait();
-        double start = host_seconds();
-        for (int k = 0; k < PRODUCTS; k++) {
-            multiply(&p);
-        }
-        device_wait();
-        best = fmin(best, (host_seconds() - start) / PRODUCTS);
+    multiply(&p); /* loads the kernels */
+    double best = seconds_each(&p, 1);
+    for (int round = 0; round < ROUNDS && best < HOPELESS_SECONDS; round++) {
+        best = fmin(best, seconds_each(&p, PRODUCTS));
     }
     double *result = job_allocate(bytes, 1);
     device_read(result, y, bytes);

@@ -14,8 +14,8 @@
 
 enum { MOST_ROW_BITS = 5, TALLEST_STRIP = 1 << MOST_ROW_BITS, MOST_WINDOWS = 16 };
 
-/* In entries. Regular pieces must fit shared memory, and the others should not outlast the rest. */
-enum { LONGEST_REGULAR_PIECE = 512, LONGEST_IRREGULAR_PIECE = 2048 };
+/* In entries. A regular strip must fit shared memory, and no piece should outlast the rest. */
+enum { LONGEST_REGULAR_STRIP = 512, LONGEST_PIECE = 2048 };
 
 /* Their elements of x fit the shared memory of a data-centre GPU. */
 enum { MOST_CACHED_COLUMNS = 16384 };
@@ -55,9 +55,9 @@ typedef struct cmrs_shape {
     int32_t rows;
     int32_t entries;
     int32_t row_bits;
-    int32_t longest_piece;
-    bool is_regular;  /* the rows of a strip are short and about equally long */
-    bool caches_halo; /* the halo is not other parts' columns, but its most popular own ones */
+    int32_t longest_whole; /* longer strips are split, and their pieces are never regular */
+    bool is_regular;       /* the rows of a strip are short and about equally long */
+    bool caches_halo;      /* the halo is not other parts' columns, but its most popular own ones */
     column_numbering columns;
     piece_counts count;
 } cmrs_shape;

@@ -44,7 +44,7 @@ static piece_counts measure_strip(const conversion *plan, const csr_arrays *a, i
     int32_t first = start_of_strip(shape, a, strip);
     int32_t end = start_of_strip(shape, a, strip + 1);
     bool needs_halo = mark_halo(plan, a, first, end, marks);
-    if (end - first > shape->longest_piece) {
+    if (end - first > shape->longest_whole) {
         return counts_of_split(shape, end - first);
     }
     if (shape->caches_halo) {

@@ -35,7 +35,7 @@ __device__ piece_counts measure_strip(const conversion &plan, const csr_arrays &
     const cmrs_shape &shape = plan.shape;
     int first = start_of_strip(&shape, &a, strip);
     int end = start_of_strip(&shape, &a, strip + 1);
-    if (end - first > shape.longest_piece) {
+    if (end - first > shape.longest_whole) {
         return counts_of_split(&shape, end - first);
     }
     if (shape.caches_halo) {

@@ -98,7 +98,7 @@ ON_HOST_AND_DEVICE static inline piece_counts counts_of_whole(int row_bits, int3
 ON_HOST_AND_DEVICE static inline piece_counts counts_of_split(const cmrs_shape *shape,
                                                               int32_t entries)
 {
-    piece_counts count = {0, 0, (entries - 1) / shape->longest_piece + 1, 1,
+    piece_counts count = {0, 0, (entries - 1) / LONGEST_PIECE + 1, 1,
                           units_of_words(shape->row_bits, entries, false)};
     return count;
 }

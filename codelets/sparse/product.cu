@@ -1,28 +1,45 @@
 #include "codelets/sparse/pieces.cuh"
 
-static constexpr int JOINING_THREADS = 128;
+static constexpr int MOST_THREADS = 1024;
 
-static __global__ void __launch_bounds__(JOINING_THREADS) join_split_strips(multiplier with)
+static __global__ void __launch_bounds__(MOST_THREADS) join_split_strips(multiplier with)
 {
-    __shared__ double sums[JOINING_THREADS];
+    __shared__ double sums[MOST_THREADS];
     int row_bits = with.shape.row_bits;
     int first = with.pattern.split_starts[blockIdx.x];
     int count = (with.pattern.split_starts[blockIdx.x + 1] - first) << row_bits;
     const double *partial =
         with.partial_sums + ((first - first_split_piece(&with.shape)) << row_bits);
     double sum = 0;
-#pragma unroll 4
-    for (int i = threadIdx.x; i < count; i += JOINING_THREADS) {
+#pragma unroll 8
+    for (int i = threadIdx.x; i < count; i += blockDim.x) {
         sum += partial[i];
     }
     sums[threadIdx.x] = sum;
     __syncthreads();
     int strip = with.pattern.pieces[first].strip;
     if (threadIdx.x < rows_of_strip(&with.shape, strip)) {
-        for (int t = threadIdx.x + (1 << row_bits); t < JOINING_THREADS; t += 1 << row_bits) {
+        for (int t = threadIdx.x + (1 << row_bits); t < blockDim.x; t += 1 << row_bits) {
             sum += sums[t];
         }
         finish_row(&with, (strip << row_bits) + threadIdx.x, sum);
+    }
+}
+
+static void launch_pieces(const multiplier &with, piece_range range, cudaStream_t stream)
+{
+    const piece_counts &count = with.shape.count;
+    int regular_end =
+        with.shape.is_regular ? min(range.end, first_split_piece(&with.shape)) : range.first;
+    if (regular_end < range.end) {
+        launch_irregular(with, {regular_end, range.end}, stream);
+    }
+    if (range.first < regular_end) {
+        launch_regular(with, {range.first, regular_end}, stream);
+    }
+    if (with.partial_sums != nullptr) {
+        int threads = count.split > 16 * count.split_strips ? MOST_THREADS : 128;
+        join_split_strips<<<count.split_strips, threads, 0, stream>>>(with);
     }
 }
 
@@ -34,11 +51,6 @@ void product_cuda(const worker *self, void *const *data, const void *arguments)
         if (with.halo == nullptr && with.x != nullptr) {
             with.x -= with.shape.columns.halo_below;
         }
-        (with.shape.is_regular ? launch_regular : launch_irregular)(
-            with, {given.first_piece, given.end_piece}, stream_of(self));
-        if (with.partial_sums != nullptr) {
-            join_split_strips<<<with.shape.count.split_strips, JOINING_THREADS, 0,
-                                stream_of(self)>>>(with);
-        }
+        launch_pieces(with, {given.first_piece, given.end_piece}, stream_of(self));
     }
 }

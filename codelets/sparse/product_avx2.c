@@ -14,8 +14,8 @@
 enum { PREFETCH_DISTANCE = 512 };
 
 typedef struct unpacked {
-    const double *x[LONGEST_IRREGULAR_PIECE + 8];
-    uint8_t row_ends[LONGEST_IRREGULAR_PIECE / 8 + 8]; /* a bit just past each row */
+    const double *x[LONGEST_PIECE + 8];
+    uint8_t row_ends[LONGEST_PIECE / 8 + 8]; /* a bit just past each row */
 } unpacked;
 
 typedef struct word_decoder {

@@ -141,8 +141,8 @@ template <int ROW_BITS = MOST_ROW_BITS> regular_kernel kernel_for(const multipli
 
 void launch_regular(const multiplier &with, piece_range range, cudaStream_t stream)
 {
-    stage_layout layout = {(with.shape.longest_piece / 2 + 8) / 8 * 8, 0};
-    layout.units = layout.value_units + units_for(4 * with.shape.longest_piece);
+    stage_layout layout = {(with.shape.longest_whole / 2 + 8) / 8 * 8, 0};
+    layout.units = layout.value_units + units_for(4 * with.shape.longest_whole);
     kernel_for(with)<<<blocks_for(range.end - range.first, WARPS), 32 * WARPS,
                        WARPS * layout.units * UNIT_BYTES, stream>>>(with, range, layout);
 }

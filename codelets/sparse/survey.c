@@ -29,7 +29,8 @@ static void survey_cpu(const worker *self, void *const *data, const void *argume
             longest = higher(longest, (uint64_t)end - (uint64_t)start);
             entries += (uint64_t)end - (uint64_t)start;
         }
-        found.padded_entries += longest << shape->row_bits;
+        found.padded_entries +=
+            entries > LONGEST_REGULAR_STRIP ? entries : longest << shape->row_bits;
         found.longest_strip = higher(found.longest_strip, entries);
     }
     *(band_survey *)data[0] = found;

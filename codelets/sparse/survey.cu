@@ -28,12 +28,13 @@ __device__ band_survey survey_row(const cmrs_shape &shape, const csr_arrays &a, 
     int64_t start = offset_at(&a, min(row, shape.rows));
     int64_t end = offset_at(&a, min(row + 1, shape.rows));
     unsigned entries = min(static_cast<uint64_t>(end) - start, uint64_t{INT32_MAX});
+    unsigned length = entries;
     unsigned longest = entries;
     for (int step = 1; step < 1 << shape.row_bits; step *= 2) {
         longest = max(longest, __shfl_xor_sync(WHOLE_WARP, longest, step));
         entries += __shfl_xor_sync(WHOLE_WARP, entries, step);
     }
-    return {0, 0, end < start, entries, 0, longest};
+    return {0, 0, end<start, entries, 0, entries> LONGEST_REGULAR_STRIP ? length : longest};
 }
 
 template <typename index>

@@ -13,7 +13,8 @@ typedef struct band_survey {
     unsigned long long falling_offsets;
     unsigned long long longest_strip;
     unsigned long long following_rows; /* among those that are sampled */
-    unsigned long long padded_entries; /* were all rows as long as the longest of their strip */
+    /* Were all rows as long as the longest of their strip, but in strips that must be split. */
+    unsigned long long padded_entries;
 } band_survey;
 
 /* For strips as high as `shape` says. The arrays may hold anything. */
