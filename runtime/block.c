@@ -17,6 +17,7 @@ struct block {
     int64_t number;
     int64_t bytes;
     int owner;
+    bool is_chatty;
     bool has_content;
     bool has_team;           /* of CONCURRENT tasks, which StarPU takes for readers */
     unsigned char sent_to[]; /* a bit per rank that has the present content */
@@ -41,6 +42,7 @@ block *block_create(store *from, int owner, int64_t bytes)
         data->bytes = bytes > 0 ? (bytes + 7) / 8 * 8 : 8;
         data->number = from->context->block_count++;
         data->owner = owner;
+        data->is_chatty = from->is_chatty;
         from->last = data;
     }
     return data;
@@ -112,7 +114,7 @@ static int64_t free_store(store *from)
         }
     }
     arena_release(&from->memory);
-    *from = (store){.context = from->context};
+    *from = (store){.context = from->context, .is_chatty = from->is_chatty};
     return freed;
 }
 
@@ -154,7 +156,7 @@ static void register_block(block *data)
     end_sequence(data->context);
     context_wake(data->context);
     if (data->handle == NULL) {
-        data->handle = heap_register(data->bytes, !is_local(data));
+        data->handle = heap_register(data->bytes, !is_local(data) && !data->is_chatty);
     }
 }
 

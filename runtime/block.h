@@ -33,6 +33,9 @@ typedef struct store {
     arena memory;
     block *last;
     bool too_large;
+    /* Its blocks cross between ranks again and again, a few at a time. Their copies then reuse
+     * memory, where others get fresh pages that cost nothing until the data arrives. */
+    bool is_chatty;
 } store;
 
 /* Describe a block; NULL on failure. Ranks that share a block each describe it, alike. */

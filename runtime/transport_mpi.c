@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <pthread.h>
+#include <sched.h>
 #include <starpu_mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -168,13 +169,29 @@ void transport_receive(coppice_context *context, starpu_data_handle_t handle, in
                               finish_transfer, context);
 }
 
+/* A rank that is early must not spin on a core where a later one still has work. */
+static void wait_politely(MPI_Request *request)
+{
+    int is_done = 0;
+    while (MPI_Test(request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !is_done) {
+        sched_yield();
+    }
+}
+
+static void reduce_to_lowest(void *value, MPI_Datatype type, MPI_Comm communicator)
+{
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, value, 1, type, MPI_MIN, communicator, &request);
+    wait_politely(&request);
+}
+
 static coppice_status agree_over(MPI_Comm communicator, coppice_status status)
 {
     int failed = INT_MAX;
     if (status != COPPICE_OK) {
         MPI_Comm_rank(communicator, &failed);
     }
-    MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MIN, communicator);
+    reduce_to_lowest(&failed, MPI_INT, communicator);
     if (failed == INT_MAX) {
         return status;
     }
@@ -196,7 +213,7 @@ unsigned long long transport_lowest(transport *self, unsigned long long value)
 {
     /* Some MPIs compare unsigned numbers as signed ones, so shift the range and use those. */
     int64_t shifted = (int64_t)(value ^ (1ULL << 63U));
-    MPI_Allreduce(MPI_IN_PLACE, &shifted, 1, MPI_INT64_T, MPI_MIN, direct(self, ALL_RANKS));
+    reduce_to_lowest(&shifted, MPI_INT64_T, direct(self, ALL_RANKS));
     return (unsigned long long)shifted ^ (1ULL << 63U);
 }
 
@@ -216,7 +233,10 @@ void transport_broadcast(transport *self, int root, void *data, int64_t bytes)
 void transport_all_gather(transport *self, transport_scope scope, const void *mine, size_t bytes,
                           void *all)
 {
-    MPI_Allgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, direct(self, scope));
+    MPI_Request request;
+    MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, direct(self, scope),
+                   &request);
+    wait_politely(&request);
 }
 
 void transport_swap_counts(transport *self, const int64_t *sent, int64_t *received)

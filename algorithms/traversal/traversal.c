@@ -151,8 +151,8 @@ coppice_status open_traversal(const coppice_graph *graph, traversal *walk)
     coppice_context *context = graph->home.context;
     *walk = (traversal){context,
                         graph,
-                        .home = {.context = context},
-                        .mail = {.context = context},
+                        .home = {.context = context, .is_chatty = true},
+                        .mail = {.context = context, .is_chatty = true},
                         .reports_per_rank = 1,
                         .open = graph->vertices};
     if (graph->vertices > MOST_VERTICES) {
