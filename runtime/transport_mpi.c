@@ -183,7 +183,7 @@ static void reduce_to_lowest(void *value, MPI_Datatype type, MPI_Comm communicat
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, value, 1, type, MPI_MIN, communicator, &request);
     wait_politely(&request);
-}
+} /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it knows MPI_Wait, but not MPI_Test. */
 
 static coppice_status agree_over(MPI_Comm communicator, coppice_status status)
 {
@@ -237,7 +237,7 @@ void transport_all_gather(transport *self, transport_scope scope, const void *mi
     MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, direct(self, scope),
                    &request);
     wait_politely(&request);
-}
+} /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it knows MPI_Wait, but not MPI_Test. */
 
 void transport_swap_counts(transport *self, const int64_t *sent, int64_t *received)
 {
