@@ -90,6 +90,23 @@ static struct starpu_codelet any_codelet = {.name = "coppice",
                                             .nbuffers = STARPU_VARIABLE_NBUFFERS,
                                             .model = &analytic_model};
 
+/* With STARPU_USE_NUMA each socket would get a copy of what looks like a team's input. */
+static struct starpu_codelet team_codelet = {.name = "coppice",
+                                             .cpu_funcs = {run_on_core},
+                                             .nbuffers = STARPU_VARIABLE_NBUFFERS,
+                                             .specific_nodes = 1,
+                                             .nodes = {STARPU_MAIN_RAM}, /* 0, as are the rest */
+                                             .model = &analytic_model};
+
+static bool is_team_on_sockets(const operand *operands, int count)
+{
+    bool is_team = false;
+    for (int i = 0; i < count; i++) {
+        is_team |= operands[i].mode == CONCURRENT;
+    }
+    return is_team && starpu_memory_nodes_get_numa_count() > 1;
+}
+
 /* Runs when a pinned task becomes ready, which is the first moment that the loads are known. */
 static void choose_stream(void *ready)
 {
@@ -195,13 +212,14 @@ static void attach_job(coppice_context *context, const task *work, int gpu,
 
 void submit_here(coppice_context *context, const task *work, const operand *operands, int count)
 {
+    bool only_cores = session_get()->gpu_count == 0 || work->codelet->cuda == NULL;
     struct starpu_task *submitted = starpu_task_create();
-    submitted->cl = &any_codelet;
+    submitted->cl =
+        only_cores && is_team_on_sockets(operands, count) ? &team_codelet : &any_codelet;
     submitted->name = work->codelet->name;
     submitted->priority = allowed_priority(work->order.priority);
     submitted->nbuffers = count;
-    starpu_task_insert_data_make_room(&any_codelet, submitted, &(int){0}, 0, count);
-    bool only_cores = session_get()->gpu_count == 0 || work->codelet->cuda == NULL;
+    starpu_task_insert_data_make_room(submitted->cl, submitted, &(int){0}, 0, count);
     int64_t bytes = 0;
     for (int i = 0; i < count; i++) {
         struct starpu_data_descr use = block_use(operands[i].data, operands[i].mode, only_cores);

@@ -109,6 +109,17 @@ class OnOneRank(GraphTest):
         self.assertEqual(self.report("scc", name, "--header", "no")["vertices"], 5)
         self.assertEqual(self.report("scc", "-", "--unweighted", input=b"1 2 nan\n")["arcs"], 1)
 
+    def test_teams_share_their_blocks_across_sockets(self):
+        sockets = {
+            "HWLOC_SYNTHETIC": "pack:2 numa:1(memory=8GB) core:1 pu:1",
+            "STARPU_USE_NUMA": "1",
+            "STARPU_NCPU": "2",
+            "STARPU_NCUDA": "0",
+            "STARPU_HOME": str(self.folder),
+        }
+        for subcommand in ("spmv", "scc"):
+            self.report(subcommand, "rmat:15", "--check", env=os.environ | sockets)
+
     def test_wrong_usage(self):
         self.failure(2, "invalid_argument", "is generated", "scc", "grid:3", "--columns", "1,2")
         self.failure(2, "invalid_argument", "one character", "scc", "-", "--separator", "comma")
