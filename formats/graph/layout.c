@@ -147,6 +147,22 @@ static void study_first_arcs(const sample *rows, int first, bool may_have_header
     }
 }
 
+/* A corner cell, then the same names along the top and down the side. */
+static bool is_adjacency_matrix(const sample *rows, int header)
+{
+    int names = rows->rows[header].filled - 1;
+    for (int k = 1; k <= names && header + k < rows->count; k++) {
+        cell top = sampled_cell(rows, header, k);
+        cell side = sampled_cell(rows, header + k, 0);
+        if (top.length == 0 || top.length != side.length ||
+            memcmp(top.text, side.text, top.length) != 0) {
+            return false;
+        }
+    }
+    int below = rows->count - header - 1;
+    return names >= 2 && (below == names || (below >= 2 && rows->count == SAMPLED_ROWS));
+}
+
 static coppice_status lay_out(source *input, const coppice_graph_file_options *options,
                               const sample *rows, const column_choice *choice, table_layout *layout)
 {
@@ -157,6 +173,11 @@ static coppice_status lay_out(source *input, const coppice_graph_file_options *o
         resolve_column_choice(choice, rows, top.titles, layout->columns);
         TRY(check_chosen_columns(input, rows, top.titles, layout));
         input->line_number = lines_before;
+    } else if (top.has_header && is_adjacency_matrix(rows, top.titles)) {
+        input->line_number = rows->rows[top.titles].line;
+        return FAIL_AT(input, COPPICE_UNSUPPORTED,
+                       "the headings name the rows too, as in an adjacency matrix; give a row for "
+                       "each arc, or say with --columns where the arcs are");
     } else {
         choose_default_columns(rows, top, layout->columns);
     }
