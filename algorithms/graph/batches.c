@@ -4,11 +4,18 @@
 #include "algorithms/distribution/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
+#include "runtime/status.h"
+
+#include <math.h>
 
 enum { BATCHES_PER_CORE = 16, SMALLEST_BATCH = 1 << 14, LARGEST_BATCH = 1 << 23 };
 
 /* The most that a deal task takes: the batch, its records both ways, and their workspace. */
 enum { TASK_BYTES_PER_ARC = 96 };
+
+/* Every algorithm keeps arrays over all vertices at each owner. A graph without room for them would
+ * be refused only after a long build. */
+enum { MOST_GRAPH_VERTICES = 500000000, WORK_BYTES_PER_VERTEX = 24 };
 
 int places_of_rank(const coppice_context *context, int rank)
 {
@@ -72,16 +79,23 @@ double bytes_on_host(const coppice_context *context, int owner, double bytes)
 coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries)
 {
     coppice_context *context = graph->home.context;
+    if (graph->vertices > MOST_GRAPH_VERTICES) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "the graph has %d vertices, over the limit of %d",
+                    graph->vertices, MOST_GRAPH_VERTICES);
+    }
     int rank = coppice_context_rank(context);
     double arcs = graph->is_symmetric ? 2 * entries : entries;
-    /* The graph's types are not known yet: an arc takes a number, and its vertex for the sort. */
-    double lists = bytes_of_lists(graph, graph->vertices, arcs, arcs) + 8 * arcs;
+    /* The graph's types are not known yet: an arc takes a number. */
+    double lists = bytes_of_lists(graph, graph->vertices, arcs, arcs) + 4 * arcs;
     double bytes = 0;
     for (int p = 0; p < places_of_rank(context, rank); p++) {
         int owner = first_place_of(context, rank) + p;
-        bytes += bytes_on_host(context, owner,
-                               batch_bytes / places_of_rank(context, rank) +
-                                   lists * place_at(context, owner)->share);
+        const place *where = place_at(context, owner);
+        double building = batch_bytes / places_of_rank(context, rank) + 4 * arcs * where->share;
+        double working = where->gpu < 0 && where->share > 0
+                             ? WORK_BYTES_PER_VERTEX * (double)graph->vertices
+                             : 0;
+        bytes += bytes_on_host(context, owner, lists * where->share + fmax(building, working));
     }
     return require_memory(context, "building the graph", bytes);
 }

@@ -23,8 +23,8 @@ coppice_status build_graph(coppice_context *context, arc_supplier *supply, void 
 
 /* For suppliers: */
 
-/* Collective. Refuse a graph that cannot fit, before any work. This rank's batches will take
- * `batch_bytes`, and all ranks give about `entries`. */
+/* Collective. Refuse a graph that cannot be built or searched, before any work. This rank's batches
+ * will take `batch_bytes`, and all ranks give about `entries`. */
 coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries);
 
 /* How many of this rank's `arcs` a batch should take. */

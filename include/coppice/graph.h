@@ -7,7 +7,7 @@
 
 typedef struct coppice_graph coppice_graph;
 
-/* Collective; waits. The rows and the columns of `arcs` are the vertices, under 2^31 of them, and
+/* Collective; waits. The rows and the columns of `arcs` are the vertices, 500 million at most, and
  * an entry (i, j) is an arc from i to j. Its value is its weight, which is finite; NULL values are
  * ones. Repeats and loops are kept. With a storage other than COPPICE_GENERAL, each entry but a
  * loop gives its reverse too. Results number the vertices from `index_base`, and the entries rank

@@ -2,21 +2,7 @@
 #include "tests/cholesky/factored.h"
 #include "tests/cholesky/groups.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
-#include <unistd.h>
-
-static rlim_t mapped_bytes(void)
-{
-    char pages[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    EXPECT(file != NULL, "cannot open /proc/self/statm");
-    bool is_read = fgets(pages, sizeof pages, file) != NULL;
-    fclose(file);
-    assert_true(is_read);
-    return strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE);
-}
 
 /* With its hub first an arrow fills in completely. */
 static void expect_arrow_refused(int n, bool is_limited, rlim_t room)

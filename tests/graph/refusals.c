@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static void expect_failure(coppice_status status, coppice_status expected, const char *words)
 {
@@ -84,6 +85,8 @@ static void bad_descriptions_are_refused(void **state)
     expect_refusal((coppice_sparse){.rows = 2, .columns = 3}, COPPICE_NOT_SQUARE, "3 columns");
     expect_refusal((coppice_sparse){.rows = INT32_MAX, .columns = INT32_MAX},
                    COPPICE_LIMIT_EXCEEDED, "2^31");
+    expect_refusal((coppice_sparse){.rows = 2000000000, .columns = 2000000000},
+                   COPPICE_LIMIT_EXCEEDED, "limit of 500000000");
     expect_refusal(two_arcs(NULL, NULL, NULL), invalid, "NULL");
     coppice_sparse arcs = two_arcs((int64_t[]){1, 2}, (int64_t[]){2, 3}, NULL);
     arcs.entries = INT64_C(1) << 44;
@@ -104,6 +107,24 @@ static void bad_descriptions_are_refused(void **state)
     }
 }
 
+/* Its lists would fit. */
+static void a_graph_without_room_for_a_search_is_not_built(void **state)
+{
+    (void)state;
+    if (job_total_info(shared_context()).gpus > 0) {
+        skip();
+    }
+    coppice_sparse arcs = {.size = sizeof arcs, .rows = 100000000, .columns = 100000000};
+    coppice_graph *graph = NULL;
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
+    struct rlimit tight = {mapped_bytes() + ((rlim_t)2 << 30), usual.rlim_max};
+    assert_int_equal(setrlimit(RLIMIT_AS, &tight), 0);
+    coppice_status status = coppice_graph_create(shared_context(), &arcs, &graph);
+    assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
+    expect_failure(status, COPPICE_OUT_OF_MEMORY, "building the graph needs");
+}
+
 static void bad_specs_are_refused(void **state)
 {
     (void)state;
@@ -119,7 +140,7 @@ static void bad_specs_are_refused(void **state)
                  {"random:1e9", COPPICE_LIMIT_EXCEEDED, "vertices"},
                  {"grid:46341", COPPICE_LIMIT_EXCEEDED, "vertices"},
                  {"feeder:3000000000", COPPICE_LIMIT_EXCEEDED, "vertices"},
-                 {"random:30:100000", COPPICE_OUT_OF_MEMORY, "building the graph needs"}};
+                 {"random:28:100000", COPPICE_OUT_OF_MEMORY, "building the graph needs"}};
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         coppice_graph *graph = NULL;
         expect_failure(coppice_graph_generate(shared_context(), cases[c].spec, NULL, &graph),
@@ -131,6 +152,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(bad_arcs_are_named),
     cmocka_unit_test(the_first_of_many_bad_arcs_is_named),
     cmocka_unit_test(bad_descriptions_are_refused),
+    cmocka_unit_test(a_graph_without_room_for_a_search_is_not_built),
     cmocka_unit_test(bad_specs_are_refused),
 };
 

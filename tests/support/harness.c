@@ -248,3 +248,14 @@ const char *why_no_public_data(const char *folder)
     bool absent = job_max(access(public_data_path(folder, "expected.tsv"), R_OK) != 0) > 0;
     return absent ? "$COPPICE_TEST_DATA does not name the folder of public test data" : NULL;
 }
+
+size_t mapped_bytes(void)
+{
+    char pages[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    EXPECT(file != NULL, "cannot open /proc/self/statm");
+    bool is_read = fgets(pages, sizeof pages, file) != NULL;
+    fclose(file);
+    assert_true(is_read);
+    return strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE);
+}

@@ -47,6 +47,9 @@ const char *public_data_path(const char *folder, const char *file);
 /* Collective. For a group's `prepare`. */
 const char *why_no_public_data(const char *folder);
 
+/* The address space that this process has taken. */
+size_t mapped_bytes(void);
+
 /* Warnings that the shared context has logged on this rank. */
 int logged_warnings(void);
 
