@@ -35,11 +35,32 @@ static void print_help(const subcommand *chosen, const option_spec *common)
     print_options(common);
 }
 
+/* The later file would replace the earlier without a word. */
+static coppice_status claim_file(command *run, const char *path)
+{
+    while (strncmp(path, "./", 2) == 0) {
+        path += 2;
+    }
+    for (int k = 0; k < MOST_OUTPUTS; k++) {
+        if (run->claimed[k] == NULL) {
+            run->claimed[k] = path;
+            break;
+        }
+        if (strcmp(run->claimed[k], path) == 0) {
+            return USAGE_ERROR(&run->report, "%s is named for two outputs", path);
+        }
+    }
+    return COPPICE_OK;
+}
+
 coppice_status claim_output(command *run, const char *path)
 {
-    if (path == NULL || (strcmp(path, "-") != 0 && strcmp(path, "/dev/stdout") != 0 &&
-                         strcmp(path, "/dev/fd/1") != 0)) {
+    if (path == NULL || strcmp(path, "/dev/null") == 0) {
         return COPPICE_OK;
+    }
+    if (strcmp(path, "-") != 0 && strcmp(path, "/dev/stdout") != 0 &&
+        strcmp(path, "/dev/fd/1") != 0) {
+        return claim_file(run, path);
     }
     if (run->json || run->summary_to_stderr) {
         return USAGE_ERROR(&run->report, "standard output cannot take both %s; name a file for one",

@@ -15,6 +15,8 @@
         }                                                                                          \
     } while (0)
 
+enum { MOST_OUTPUTS = 8 };
+
 /* One run. Every rank takes the same steps; rank 0 alone reads, writes and prints. */
 typedef struct command {
     int rank, ranks;
@@ -28,6 +30,7 @@ typedef struct command {
     int64_t repeat;
     uint64_t seed;
     bool summary_to_stderr; /* a file goes to standard output */
+    const char *claimed[MOST_OUTPUTS];
 
     coppice_context_options context_options;
     coppice_context *context;

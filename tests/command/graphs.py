@@ -124,6 +124,7 @@ class OnOneRank(GraphTest):
         self.failure(2, "invalid_argument", "is generated", "scc", "grid:3", "--columns", "1,2")
         self.failure(2, "invalid_argument", "one character", "scc", "-", "--separator", "comma")
         self.failure(2, "read_failed", "feeder:N", "toposort", "poisson2d:3")
+        self.failure(2, "invalid_argument", "two outputs", "scc", "-", "-o", "s", "--sizes", "./s")
         self.failure(3, "write_failed", "no/s", "scc", "grid:3", "--sizes", "no/s")
         self.failure(2, "not_symmetric", "--undirected", "generate", "grid:3", "-o", "g.graph")
         self.failure(
