@@ -47,6 +47,8 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
     } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_MATRIX_OR_HINT &&
                strstr(path, ".graph") != NULL) {
         hint = "; a graph needs --laplacian";
+    } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_LAPLACIAN) {
+        hint = "; --laplacian reads METIS and matrix files";
     }
     return status == COPPICE_OK
                ? status

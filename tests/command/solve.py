@@ -41,6 +41,8 @@ class Answers(CommandTest):
         report = self.report("solve", graph, "--laplacian")
         self.assertAlmostEqual(report["log_determinant"], math.log(8))
         self.failure(2, "malformed_input", "--laplacian", "solve", graph)
+        table = self.write("g.csv", "from,to\na,b\n")
+        self.failure(2, "malformed_input", "reads METIS", "solve", table, "--laplacian")
 
     def test_laplacian_of_a_spec(self):
         # A ring of four, whose Laplacian has the eigenvalues 0, 2, 2 and 4.
