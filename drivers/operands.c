@@ -64,6 +64,9 @@ coppice_status load_matrix_operand(command *run, matrix_reading reading,
     TRY(coppice_is_matrix_spec(run->operands[0]) ? generate_entries(run, reading, entries)
                                                  : read_entries(run, reading, entries));
     report_time(out, "read");
+    if (reading == READ_UNDIRECTED && *entries != NULL) {
+        (*entries)->storage = COPPICE_EITHER_TRIANGLE;
+    }
 
     report_progress(out, "distributing the matrix");
     TRY(about_matrix(run, coppice_matrix_create_with(run->context, *entries, layout, matrix)));

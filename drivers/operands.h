@@ -16,6 +16,7 @@ coppice_status about_matrix(command *run, coppice_status status);
 typedef enum matrix_reading {
     READ_MATRIX,         /* of a subcommand without --laplacian */
     READ_MATRIX_OR_HINT, /* a graph file is refused with a hint at --laplacian */
+    READ_UNDIRECTED,     /* a graph spec, with the reverse of each arc */
     READ_LAPLACIAN
 } matrix_reading;
 

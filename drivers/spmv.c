@@ -7,11 +7,13 @@
 #include <stdlib.h>
 
 static const char *x_path;
+static bool undirected;
 static int kernel;
 static int height_choice;
 
 static const option_spec options[] = {
     {"x", 0, "FILE", "one or more vectors; default: ones", .text = &x_path},
+    {"undirected", .help = "add the reverse of each arc of a graph spec", .flag = &undirected},
     {"kernel", 0, "auto|regular|irregular", "how a GPU multiplies", .choice = &kernel},
     {"strip-height", 0, "auto|1|2|4|8|16|32", "rows in a strip", .choice = &height_choice},
     {0}};
@@ -31,6 +33,10 @@ static coppice_status prepare(command *run)
     if (is_standard_input(run->operands[0]) && is_standard_input(x_path)) {
         return USAGE_ERROR(&run->report, "only one input can be standard input");
     }
+    if (undirected && !coppice_is_graph_spec(run->operands[0])) {
+        return USAGE_ERROR(&run->report, "--undirected takes a graph spec, and %s is none",
+                           input_name(run->operands[0]));
+    }
     return COPPICE_OK;
 }
 
@@ -39,7 +45,8 @@ static coppice_status load_matrix(command *run, product *job)
     report *out = &run->report;
     coppice_matrix_options layout = {sizeof layout, (coppice_kernel)kernel,
                                      (1 << height_choice) / 2};
-    TRY(load_matrix_operand(run, READ_MATRIX, &layout, &job->entries, &job->a));
+    TRY(load_matrix_operand(run, undirected ? READ_UNDIRECTED : READ_MATRIX, &layout, &job->entries,
+                            &job->a));
     int64_t rows = coppice_matrix_rows(job->a);
     int64_t columns = coppice_matrix_columns(job->a);
     int64_t entries = coppice_matrix_entries(job->a);
@@ -186,8 +193,8 @@ const subcommand spmv_subcommand = {
     .purpose = "multiply a sparse matrix by a vector",
     .details =
         "Compute y = A x. MATRIX is a Matrix Market, Harwell-Boeing or Rutherford-Boeing file,\n"
-        "plain or gzipped; - for standard input; or one of poisson2d:N, poisson3d:N, solid3d:N\n"
-        "and rmat:S[:D]. -o writes y as a Matrix Market array.",
+        "plain or gzipped; - for standard input; or a spec of \"coppice generate\", such as\n"
+        "poisson3d:N or rmat:S. -o writes y as a Matrix Market array.",
     .options = options,
     .prepare = prepare,
     .execute = execute};

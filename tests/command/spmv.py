@@ -85,6 +85,14 @@ class Products(CommandTest):
         self.assertLess(report["entries"], len(arcs))
         self.assertNotEqual(self.report("spmv", "rmat:8:4", "--check")["norm"], report["norm"])
 
+    def test_undirected_graph(self):
+        self.report("generate", "rmat:6:4", "--undirected", "-o", "a")
+        read = self.report("spmv", "a", "-o", "read")
+        generated = self.report("spmv", "rmat:6:4", "--undirected", "-o", "y")
+        self.assertEqual(generated["entries"], read["entries"])
+        self.assertEqual((self.folder / "y").read_text(), (self.folder / "read").read_text())
+        self.failure(2, "invalid_argument", "graph spec", "spmv", "a", "--undirected")
+
 
 if __name__ == "__main__":
     unittest.main()
