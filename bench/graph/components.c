@@ -90,14 +90,6 @@ static void *tarjan(const plain_graph *graph)
     return state.marks;
 }
 
-static int32_t root_of(int32_t *parents, int32_t v)
-{
-    while (parents[v] != v) {
-        v = parents[v] = parents[parents[v]];
-    }
-    return v;
-}
-
 static void *union_find(const plain_graph *graph)
 {
     int32_t *parents = job_allocate(graph->vertices, sizeof *parents);

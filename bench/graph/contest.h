@@ -19,6 +19,15 @@ typedef struct contest {
 
 extern const contest strong_contest, weak_contest, toposort_contest;
 
+/* For a serial union-find. */
+static inline int32_t root_of(int32_t *parents, int32_t v)
+{
+    while (parents[v] != v) {
+        v = parents[v] = parents[parents[v]];
+    }
+    return v;
+}
+
 /* Room for `count` integers; free() its values. */
 coppice_integers host_integers(int64_t count);
 

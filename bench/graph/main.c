@@ -16,9 +16,12 @@ static const char usage[] =
     "Build each graph, run the algorithm on it while it is resident, check the answer against\n"
     "the serial algorithm's, and print a Markdown table. It also runs under mpirun.\n"
     "\n"
-    "An ALGORITHM is scc, weak or toposort; without one the graph is only built. A GRAPH is a\n"
-    "generator spec, or path:N, ring:N or triangles:N, each also after \"shuffled-\". Each\n"
-    "triangle has an arc into an earlier one.\n"
+    "A GRAPH is a generator spec, or path:N, ring:N or triangles:N, each also after\n"
+    "\"shuffled-\". Each triangle has an arc into an earlier one. Without an ALGORITHM the graph\n"
+    "is only built. The algorithms:\n"
+    "\n"
+    "  scc, weak     strong and weak components\n"
+    "  toposort      topological sort\n"
     "\n"
     "  --cpu         use no GPU\n"
     "  --arrays      build from edge arrays, which lie on the GPU unless under mpirun\n"
@@ -121,6 +124,7 @@ static void compare_with_serial(row *run)
     coppice_sparse *arcs = NULL;
     require(coppice_graph_get_arcs(run->graph.graph, &arcs));
     plain_graph plain = arcs != NULL ? plain_graph_of(arcs) : (plain_graph){0};
+    plain.has_reverses = run->graph.chosen->undirected;
     void *answer = arcs != NULL ? solve_serially(run, &plain) : NULL;
     bool agrees = run->problem->agrees(run->result, &plain, answer);
     run->is_wrong = job_max(arcs != NULL && !agrees) > 0;

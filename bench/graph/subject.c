@@ -174,7 +174,7 @@ plain_graph plain_graph_of(const coppice_sparse *arcs)
     const int32_t *tails = arcs->row_index;
     const int32_t *heads = arcs->column_index;
     plain_graph graph = {(int32_t)arcs->rows, job_allocate(arcs->rows + 2, sizeof(uint32_t)),
-                         job_allocate(arcs->entries, sizeof(int32_t)), arcs};
+                         job_allocate(arcs->entries, sizeof(int32_t)), .arcs = arcs};
     /* Vertices count from 1 here, so the cursor of each ends as the offset of the next. */
     uint32_t *next = graph.offsets;
     for (int64_t k = 0; k < arcs->entries; k++) {

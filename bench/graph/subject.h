@@ -47,6 +47,7 @@ typedef struct plain_graph {
     uint32_t *offsets;
     int32_t *heads;
     const coppice_sparse *arcs;
+    bool has_reverses; /* each follows its arc in `arcs` */
 } plain_graph;
 
 plain_graph plain_graph_of(const coppice_sparse *arcs);
