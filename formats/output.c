@@ -1,5 +1,6 @@
 #include "formats/output.h"
 
+#include "formats/decimal.h"
 #include "formats/destination.h"
 #include "formats/source.h"
 
@@ -64,16 +65,35 @@ void output_integer(output *file, int64_t number, char after)
     output_bytes(file, start, (size_t)(text + sizeof text - start));
 }
 
+/* Whole values are common and printf is slow; zero goes to printf for its sign. */
+static bool is_plain_integer(double value)
+{
+    return value != 0 && fabs(value) < 1e15 && value == (double)(int64_t)value;
+}
+
 void output_value(output *file, double value, char after)
 {
-    /* Whole values are common and printf is slow; zero goes to printf for its sign. */
-    if (value != 0 && fabs(value) < 1e15 && value == (double)(int64_t)value) {
+    if (is_plain_integer(value)) {
         output_integer(file, (int64_t)value, after);
         return;
     }
     char text[LONGEST_NUMBER];
     int length = snprintf(text, sizeof text, "%.17g%c", value, after);
     output_bytes(file, text, (size_t)length);
+}
+
+void output_brief_value(output *file, double value, char after)
+{
+    if (!is_plain_integer(value)) {
+        char text[LONGEST_NUMBER];
+        int length = snprintf(text, sizeof text, "%.15g%c", value, after);
+        decimal number;
+        if (scan_decimal(text, &number) != NULL && decimal_value(&number) == value) {
+            output_bytes(file, text, (size_t)length);
+            return;
+        }
+    }
+    output_value(file, value, after);
 }
 
 static coppice_status write_stream(const destination *place, content_writer *writer,

@@ -23,4 +23,7 @@ void output_text(output *file, const char *text);
 void output_integer(output *file, int64_t number, char after);
 void output_value(output *file, double value, char after);
 
+/* Slower, but a value that was typed as 0.1 comes out so, and not as 0.10000000000000001. */
+void output_brief_value(output *file, double value, char after);
+
 #endif

@@ -83,7 +83,7 @@ coppice_status coppice_table_put_integer(coppice_table *table, int64_t number)
 
 coppice_status coppice_table_put_value(coppice_table *table, double value)
 {
-    output_value(table->file, value, next_mark(table));
+    output_brief_value(table->file, value, next_mark(table));
     return table_status(table);
 }
 
