@@ -121,3 +121,4 @@ include tests/spmv/Makefile.inc
 include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc
 include tests/traversal/Makefile.inc
+include tests/forest/Makefile.inc

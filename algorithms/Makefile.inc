@@ -52,6 +52,15 @@ libcore_la_SOURCES += \
     algorithms/distribution/route.h \
     algorithms/distribution/route_plan.c \
     algorithms/distribution/route_plan.h \
+    algorithms/forest/check.c \
+    algorithms/forest/forest.c \
+    algorithms/forest/forest.h \
+    algorithms/forest/get_edges.c \
+    algorithms/forest/growth.c \
+    algorithms/forest/growth.h \
+    algorithms/forest/rounds.c \
+    algorithms/forest/split.c \
+    algorithms/forest/submit.c \
     algorithms/graph/batches.c \
     algorithms/graph/build.h \
     algorithms/graph/count.c \

@@ -28,7 +28,7 @@ endif
 noinst_PROGRAMS += bench/graphs
 bench_graphs_SOURCES = \
     bench/graph/contest.h \
-    bench/graph/components.c bench/graph/toposort.c \
+    bench/graph/components.c bench/graph/forest.c bench/graph/toposort.c \
     bench/graph/main.c \
     bench/graph/subject.c bench/graph/subject.h \
     bench/host.c bench/host.h \

@@ -28,6 +28,21 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_tile.h \
     codelets/cholesky/subtree.h \
     codelets/cholesky/tile.h \
+    codelets/forest/arcs.h \
+    codelets/forest/boruvka.c \
+    codelets/forest/boruvka.h \
+    codelets/forest/collect.c \
+    codelets/forest/collect.h \
+    codelets/forest/edge.h \
+    codelets/forest/exact_sum.c \
+    codelets/forest/exact_sum.h \
+    codelets/forest/pick.c \
+    codelets/forest/pick.h \
+    codelets/forest/rules.h \
+    codelets/forest/tasks.c \
+    codelets/forest/tasks.h \
+    codelets/forest/weigh.c \
+    codelets/forest/weigh.h \
     codelets/graph/batch.h \
     codelets/graph/deal.c \
     codelets/graph/deal.h \
@@ -106,6 +121,11 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_subtree.cu \
     codelets/cholesky/solve_tile.cu \
     codelets/cholesky/substitution.cuh \
+    codelets/forest/boruvka.cu \
+    codelets/forest/collect.cu \
+    codelets/forest/pick.cu \
+    codelets/forest/tasks.cu \
+    codelets/forest/weigh.cu \
     codelets/graph/deal.cu \
     codelets/graph/draw.cu \
     codelets/graph/load.cu \

@@ -7,6 +7,7 @@ coppice_SOURCES = \
     drivers/graph_results.c drivers/graph_results.h \
     drivers/info.c \
     drivers/main.c \
+    drivers/mst.c \
     drivers/operands.c drivers/operands.h \
     drivers/options.c drivers/options.h \
     drivers/product_check.c drivers/product_check.h \

@@ -20,6 +20,16 @@ coppice_status write_named_rows(command *run, const graph_input *input, const ch
                : COPPICE_OK;
 }
 
+coppice_status put_labels(coppice_table *table, void *data)
+{
+    const coppice_integers *labels = data;
+    for (int64_t vertex = 1; vertex <= labels->count; vertex++) {
+        TRY(coppice_table_put_vertex(table, vertex));
+        TRY(coppice_table_put_vertex(table, ((const int32_t *)labels->values)[vertex - 1]));
+    }
+    return COPPICE_OK;
+}
+
 coppice_status report_check(command *run, coppice_status verdict)
 {
     verdict = coppice_agree(run->context, verdict);

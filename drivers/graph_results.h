@@ -12,6 +12,9 @@ coppice_status make_host_integers(command *run, int64_t count, coppice_integers 
 coppice_status write_named_rows(command *run, const graph_input *input, const char *path,
                                 const char *headings, coppice_table_filler *filler, void *data);
 
+/* Rows of a vertex and its label. The data is the coppice_integers of the labels. */
+coppice_table_filler put_labels;
+
 /* Collective. Rank 0's verdict of --check, which it has just reached. */
 coppice_status report_check(command *run, coppice_status verdict);
 

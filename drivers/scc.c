@@ -64,17 +64,6 @@ static coppice_status check(command *run, search *job)
                                  : COPPICE_OK);
 }
 
-static coppice_status put_labels(coppice_table *table, void *data)
-{
-    const search *job = data;
-    const int32_t *labels = job->labels.values;
-    for (int64_t vertex = 1; vertex <= job->input.vertices; vertex++) {
-        TRY(coppice_table_put_vertex(table, vertex));
-        TRY(coppice_table_put_vertex(table, labels[vertex - 1]));
-    }
-    return COPPICE_OK;
-}
-
 static coppice_status put_sizes(coppice_table *table, void *data)
 {
     const search *job = data;
@@ -124,7 +113,8 @@ static coppice_status write_results(command *run, search *job)
     if (sizes_path != NULL || graph_path != NULL) {
         TRY(fetch_components(run, job));
     }
-    TRY(write_named_rows(run, &job->input, run->output_path, "vertex,component", put_labels, job));
+    TRY(write_named_rows(run, &job->input, run->output_path, "vertex,component", put_labels,
+                         &job->labels));
     TRY(write_named_rows(run, &job->input, sizes_path, "component,size", put_sizes, job));
     TRY(write_named_rows(run, &job->input, graph_path, "from,to", put_condensed_arcs, job));
     report_time(&run->report, "write");

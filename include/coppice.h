@@ -16,6 +16,7 @@
 #include <coppice/cholesky.h>
 #include <coppice/components.h>
 #include <coppice/context.h>
+#include <coppice/forest.h>
 #include <coppice/graph.h>
 #include <coppice/graph_io.h>
 #include <coppice/io.h>

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-coppice_status view_arcs(const coppice_sparse *theirs, coppice_sparse *view)
+coppice_status view_weighted_arcs(const coppice_sparse *theirs, coppice_sparse *view)
 {
     TRY(view_sparse(theirs, view));
     if (view->rows != view->columns) {
@@ -10,6 +10,12 @@ coppice_status view_arcs(const coppice_sparse *theirs, coppice_sparse *view)
                     "a graph cannot have %" PRId64 " rows and %" PRId64 " columns", view->rows,
                     view->columns);
     }
+    return COPPICE_OK;
+}
+
+coppice_status view_arcs(const coppice_sparse *theirs, coppice_sparse *view)
+{
+    TRY(view_weighted_arcs(theirs, view));
     view->values = NULL;
     return COPPICE_OK;
 }
@@ -41,7 +47,7 @@ coppice_status view_integers(const coppice_integers *theirs, int64_t count, cons
     return COPPICE_OK;
 }
 
-static int32_t lowest_of_set(int32_t *labels, int32_t vertex)
+int32_t lowest_of_set(int32_t *labels, int32_t vertex)
 {
     while (labels[vertex] != vertex) {
         labels[vertex] = labels[labels[vertex]];

@@ -1,4 +1,4 @@
-/* What the serial checkers of components and of sorting share. None of it serves the algorithms. */
+/* What the serial checkers of graphs share. None of it serves the algorithms. */
 #ifndef ALGORITHMS_COMPONENTS_REFERENCE_H
 #define ALGORITHMS_COMPONENTS_REFERENCE_H
 
@@ -6,6 +6,9 @@
 #include "runtime/memory.h"
 
 /* Check a caller's arcs, and that they are those of a graph. */
+coppice_status view_weighted_arcs(const coppice_sparse *theirs, coppice_sparse *view);
+
+/* The same without their weights. */
 coppice_status view_arcs(const coppice_sparse *theirs, coppice_sparse *view);
 
 /* Walks the arcs of a view, implied reverses too. Start it with `entries.matrix` and zeros. */
@@ -21,6 +24,9 @@ bool walk_arcs(arc_walk *walk);
  * negative. */
 coppice_status view_integers(const coppice_integers *theirs, int64_t count, const char *name,
                              coppice_integers *view);
+
+/* The root of a vertex in a forest of disjoint sets, whose path it halves. */
+int32_t lowest_of_set(int32_t *labels, int32_t vertex);
 
 /* The first vertex of each vertex's component, from 0, in `memory`. */
 coppice_status reference_labels(const coppice_sparse *arcs, bool is_weak, arena *memory,

@@ -17,7 +17,7 @@ typedef struct contest {
     bool (*agrees)(void *result, const plain_graph *graph, const void *answer);
 } contest;
 
-extern const contest strong_contest, weak_contest, toposort_contest;
+extern const contest strong_contest, weak_contest, toposort_contest, forest_contest;
 
 /* For a serial union-find. */
 static inline int32_t root_of(int32_t *parents, int32_t v)

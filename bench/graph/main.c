@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const contest *const contests[] = {&strong_contest, &weak_contest, &toposort_contest, NULL};
+static const contest *const contests[] = {&strong_contest, &weak_contest, &toposort_contest,
+                                          &forest_contest, NULL};
 
 static const char usage[] =
     "Usage: bench/graphs [OPTION]... [[ALGORITHM/]GRAPH]...\n"
@@ -22,6 +23,7 @@ static const char usage[] =
     "\n"
     "  scc, weak     strong and weak components\n"
     "  toposort      topological sort\n"
+    "  mst           minimum spanning forest\n"
     "\n"
     "  --cpu         use no GPU\n"
     "  --arrays      build from edge arrays, which lie on the GPU unless under mpirun\n"

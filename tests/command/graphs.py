@@ -1,4 +1,4 @@
-"""`coppice scc`, `toposort` and `generate` on graphs of our own."""
+"""`coppice scc`, `toposort`, `mst` and `generate` on graphs of our own."""
 
 import csv
 import gzip
@@ -42,7 +42,17 @@ class OnAnyRanks(GraphTest):
 
     def test_a_bad_line_stops_every_rank(self):
         name = self.write("g", "a b 1\nb c nan\n")
-        self.failure(2, "not_finite", "g, line 2", "scc", name)
+        for subcommand in ("scc", "mst"):
+            self.failure(2, "not_finite", "g, line 2", subcommand, name)
+
+    def test_a_forest_keeps_the_names_order_and_weights_of_its_input(self):
+        roads = "from,to,km\nc,a,3\nx,x,1\nb,c,2\n=y,z,-1e-9\na,b,0\nc,b,2\n"
+        outputs = ("-o", "o", "--trees", "t", "--check", "--repeat", "2")
+        report = self.report("mst", self.write("g.csv", roads), *outputs)
+        counts = [report[key] for key in ("vertices", "edges", "trees", "weight", "checked")]
+        self.assertEqual(counts, [6, 3, 3, 2 - 1e-9, True])
+        self.assertEqual(self.rows("o"), ["from to weight", "b c 2", "'=y z -1e-09", "a b 0"])
+        self.assertEqual(self.rows("t")[1:], ["c c", "a c", "x x", "b c", "'=y '=y", "z '=y"])
 
     def test_a_generated_file_is_the_generated_graph(self):
         self.report("generate", "rmat:9:4", "--seed", "0", "-o", "g.gr.gz", "--check")
@@ -67,6 +77,24 @@ class OnOneRank(GraphTest):
         self.assertEqual((report["vertices"], report["levels"]), (5, 3))
         self.assertEqual(self.rows("o"), ["vertex level", "p 0", "t 0", "q 1", "r 1", "s 2"])
 
+    def test_a_forest_ignores_direction(self):
+        self.report("mst", "rmat:9", "-o", "one way")
+        self.report("mst", "rmat:9", "--undirected", "--check", "-o", "both")
+        self.assertEqual(self.rows("one way"), self.rows("both"))
+        report = self.report("mst", "grid:5", "--unweighted")
+        self.assertEqual((report["edges"], report["weight"]), (24, 24))
+
+    def test_a_forest_needs_numbers(self):
+        for cell in ("NaN", "-inf", "1e999"):
+            name = self.write("g.csv", f"from,to,weight\na,b,{cell}\nb,c,1\n")
+            self.failure(2, "not_finite", "g.csv, line 2", "mst", name, "-o", "o")
+        name = self.write("g.csv", "from,to,kind\na,b,road\n")
+        self.failure(2, "malformed_input", "--unweighted", "mst", name, "-o", "o")
+        self.assertEqual(os.listdir(self.folder), ["g.csv"])
+        report = self.report("mst", "-", "--check", input=b"a b 1e308\nb c 1e308\n")
+        self.assertIsNone(report["weight"])
+        self.assertIn("the forest's weight is beyond the range of doubles", report["warnings"])
+
     def test_a_long_cycle(self):
         n = 100000
         ring = f"p sp {n} {n}\n" + "".join(f"a {v} {v % n + 1} 1\n" for v in range(1, n + 1))
@@ -89,6 +117,8 @@ class OnOneRank(GraphTest):
                 self.assertIn("g has no vertices", report["warnings"])
                 self.assertEqual(self.report("toposort", name, "--check", "-o", "o")["levels"], 0)
                 self.assertEqual(self.rows("o"), ["vertex level"])
+        self.assertEqual(self.report("mst", name, "--check", "-o", "o")["trees"], 0)
+        self.assertEqual(self.rows("o"), ["from to weight"])
         self.assertEqual(self.report("scc", self.write("g", "p sp 3 0\n"))["components"], 3)
 
     def test_the_summary_says_how_a_spreadsheet_was_read(self):

@@ -20,6 +20,7 @@ RUNS = (
     (("scc",), {"arcs": "arcs", "components": "sccs", "largest": "largest_scc"}),
     (("scc", "--weak"), {"components": "wccs"}),
     (("toposort", "--condense"), {"levels": "levels"}),
+    (("mst",), {"trees": "wccs", "edges": "msf_edges", "weight": "msf_weight"}),
 )
 NEEDS_GPU = "NEEDS_GPU" in os.environ
 

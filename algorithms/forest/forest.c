@@ -1,0 +1,59 @@
+#include "algorithms/forest/forest.h"
+
+#include "algorithms/graph/deliver.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+#include <stdlib.h>
+
+coppice_status coppice_forest_find(coppice_graph *graph, coppice_forest **forest)
+{
+    if (forest != NULL) {
+        *forest = NULL;
+    }
+    if (graph == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the graph is NULL");
+    }
+    coppice_context *context = graph->home.context;
+    coppice_forest *found = NULL;
+    TRY(allocate_object(context, forest, sizeof *found, (void **)&found));
+    found->home.context = context;
+    found->graph = graph;
+    coppice_status status =
+        finish_call(context, graph->vertices > 0 ? grow_forest(found) : COPPICE_OK);
+    if (status == COPPICE_OK && forest != NULL) {
+        *forest = found;
+    } else {
+        coppice_forest_free(found);
+    }
+    return status;
+}
+
+void coppice_forest_free(coppice_forest *forest)
+{
+    if (forest != NULL) {
+        coppice_context *context = forest->home.context;
+        store_recycle(&forest->home);
+        free(forest);
+        (void)finish_call(context, COPPICE_OK);
+    }
+}
+
+coppice_status coppice_forest_get_info(const coppice_forest *forest, coppice_forest_info *info)
+{
+    if (forest == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the forest is NULL");
+    }
+    return write_sized(info, &forest->info, sizeof *info, "coppice_forest_info");
+}
+
+coppice_status coppice_forest_get_labels(coppice_forest *forest, const coppice_integers *labels)
+{
+    if (forest == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the forest is NULL");
+    }
+    coppice_context *context = forest->home.context;
+    return finish_call(context, deliver_words(context, forest->labels, forest->graph->vertices,
+                                              forest->graph->base, "labels", labels));
+}

@@ -1,0 +1,64 @@
+/* The inside of a spanning forest. */
+#ifndef ALGORITHMS_FOREST_FOREST_H
+#define ALGORITHMS_FOREST_FOREST_H
+
+#include "algorithms/graph/graph.h"
+#include "codelets/forest/tasks.h"
+
+#include <coppice/forest.h>
+
+/* Some forest_edge records, in no order. */
+typedef struct edge_list {
+    block *edges;
+    int32_t count;
+} edge_list;
+
+typedef struct found_edges {
+    edge_list list;
+    const struct found_edges *next;
+} found_edges;
+
+/* All ranks describe all its blocks. A graph without vertices has none. */
+struct coppice_forest {
+    store home;
+    const coppice_graph *graph;
+    coppice_forest_info info;
+    block *labels;       /* at the first part's owner, like the edges of the stages */
+    found_edges *stages; /* the latest first */
+
+    /* By owner. */
+    block **ledgers;
+    block **picks; /* the arcs of the first round, by vertex; NULL unless the graph is symmetric */
+};
+
+/* Collective. Fill a forest that has its `home` and its `graph`. */
+coppice_status grow_forest(coppice_forest *forest);
+
+/* The blocks after the ledger. */
+#define BLOCKS(...) ((const operand[MAX_OPERANDS - 1]){__VA_ARGS__})
+
+/* A step at the owner of the first of `blocks`. */
+void submit_at_owner(const coppice_forest *forest, forest_step step, const operand *blocks);
+
+/* A step on a part, and on one or two more blocks. */
+void submit_on_part(const coppice_forest *forest, const graph_part *part, forest_step step,
+                    operand first, operand second);
+
+/* See codelets/forest/rules.h. */
+typedef struct ranking {
+    int32_t words;
+    block *bits;
+    block *ranks;
+    block *scratch;
+} ranking;
+
+ranking new_ranking(store *from, int owner, int64_t bits);
+
+/* Rank the indices that are their own parent. The ledger's tally finds their number. */
+void submit_root_ranking(const coppice_forest *forest, ranking roots, block *parents,
+                         int32_t count);
+
+/* The most edges that a block of them holds, on any owner. */
+int32_t edge_block_limit(const coppice_context *context);
+
+#endif

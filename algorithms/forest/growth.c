@@ -1,0 +1,258 @@
+/* The hybrid of Kruskal's and Boruvka's algorithms. Each stage splits off the lightest edges
+ * between components, and merges the components along the minimum forest of those. */
+#include "algorithms/forest/growth.h"
+
+#include "codelets/graph/move.h"
+#include "codelets/traversal/boundary.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/settings.h"
+#include "runtime/status.h"
+
+/* Eight bytes for each fill one block. */
+enum { MOST_VERTICES = 250000000, SMALLEST_BATCH = 16 };
+
+coppice_status await_ledgers(growth *state)
+{
+    const traversal *walk = &state->walk;
+    int per_rank = walk->reports_per_rank;
+    forest_ledger *mine = &state->reports[(int64_t)coppice_context_ranks(walk->context) * per_rank];
+    for (const holder *each = walk->holders; each < walk->holders + walk->holder_count; each++) {
+        if (place_is_local(walk->context, each->owner)) {
+            block *ledger = state->forest->ledgers[each->owner];
+            mine[each->report % per_rank] = *(const forest_ledger *)block_open(ledger, READ);
+            block_close(ledger);
+        }
+    }
+    TRY(settle(walk->context));
+    all_gather(walk->context, mine, per_rank * sizeof *mine, state->reports);
+    return COPPICE_OK;
+}
+
+static int bits_for(uint64_t value)
+{
+    return value == 0 ? 0 : 64 - __builtin_clzll(value);
+}
+
+static key_scale scale_of(const coppice_graph *graph)
+{
+    key_scale scale = {graph->weights.type != WEIGHTS_DOUBLE, graph->weights.least,
+                       .entry_bits = bits_for((uint64_t)graph->entries)};
+    scale.height_bits = bits_for(height_of(&scale, graph->weights.greatest));
+    return scale;
+}
+
+static coppice_status describe_growth(growth *state)
+{
+    traversal *walk = &state->walk;
+    coppice_forest *forest = state->forest;
+    int64_t reports = (coppice_context_ranks(walk->context) + 1LL) * walk->reports_per_rank;
+    state->reports = NEW(&walk->home.memory, forest_ledger, reports);
+    state->batches = NEW(&walk->home.memory, edge_batch, walk->holder_count);
+    state->labels = new_result(walk, &forest->home);
+    forest->ledgers = NEW(&forest->home.memory, block *, place_count(walk->context));
+    TRY(agree_on_blocks(walk, &forest->home));
+    forest->labels = state->labels[0];
+    for (int h = 0; h < walk->holder_count; h++) {
+        int owner = walk->holders[h].owner;
+        forest->ledgers[owner] =
+            place_is_local(walk->context, owner)
+                ? block_create_filled(&forest->home, owner, &(forest_ledger){0},
+                                      sizeof(forest_ledger))
+                : block_create(&forest->home, owner, sizeof(forest_ledger));
+    }
+    int limit = edge_block_limit(walk->context);
+    TRY(agree(walk->context, read_count("COPPICE_BATCH_EDGES", SMALLEST_BATCH, limit, &limit)));
+    state->batch_limit = (int32_t)lowest_of_all(walk->context, (unsigned long long)limit);
+    state->scale = scale_of(walk->graph);
+    return agree_on_blocks(walk, &forest->home);
+}
+
+static coppice_status separate_vertices(growth *state)
+{
+    index_range all = {0, state->walk.graph->vertices};
+    for (int h = 0; h < state->walk.holder_count; h++) {
+        submit_at_owner(state->forest, (forest_step){FOREST_SEPARATE, .range = all},
+                        BLOCKS({state->labels[h], CONCURRENT}));
+    }
+    state->components = all.end + 1;
+    return COPPICE_OK;
+}
+
+/* Every holder numbers the trees of the picks for itself, which is sooner done than sent. */
+static coppice_status label_picks(growth *state, int h, block *targets)
+{
+    coppice_forest *forest = state->forest;
+    int owner = state->walk.holders[h].owner;
+    index_range all = {0, forest->graph->vertices};
+    ranking roots = new_ranking(&state->walk.mail, owner, all.end);
+    TRY(agree_on_blocks(&state->walk, &state->walk.mail));
+    operand labels = {state->labels[h], CONCURRENT};
+    submit_at_owner(forest, (forest_step){FOREST_FOLLOW, .range = all},
+                    BLOCKS(labels, {targets, CONCURRENT}));
+    submit_root_ranking(forest, roots, state->labels[h], all.end);
+    submit_at_owner(forest, (forest_step){FOREST_NUMBER, .range = all},
+                    BLOCKS(labels, {forest->picks[owner], CONCURRENT}, {roots.bits, READ},
+                           {roots.ranks, READ}));
+    return COPPICE_OK;
+}
+
+/* See codelets/forest/pick.h. */
+static coppice_status pick_lightest(growth *state)
+{
+    traversal *walk = &state->walk;
+    coppice_forest *forest = state->forest;
+    const graph_part *parts = walk->graph->parts;
+    replicas targets = new_replicas(walk, WORDS);
+    forest->picks = NEW(&forest->home.memory, block *, place_count(walk->context));
+    for (int h = 0; forest->picks != NULL && h < walk->holder_count; h++) {
+        int owner = walk->holders[h].owner;
+        forest->picks[owner] = block_create(&forest->home, owner, 4LL * walk->graph->vertices);
+    }
+    TRY(agree_on_blocks(walk, &forest->home));
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        submit_on_part(forest, &parts[p],
+                       (forest_step){FOREST_PICK, .range = vertices_of(parts[p].shape)},
+                       (operand){forest->picks[parts[p].owner], CONCURRENT},
+                       (operand){targets[walk->holder_of[p]], CONCURRENT});
+    }
+    share(walk, targets, WORDS);
+    for (int h = 0; h < walk->holder_count; h++) {
+        TRY(label_picks(state, h, targets[h]));
+    }
+    for (int p = 0; p < walk->graph->part_count; p++) {
+        submit_on_part(forest, &parts[p],
+                       (forest_step){FOREST_WEIGH, .range = vertices_of(parts[p].shape)},
+                       (operand){forest->picks[parts[p].owner], READ}, (operand){0});
+    }
+    TRY(await_ledgers(state));
+    state->components = 1 + (int32_t)reported_ledger(state, 0)->counts.found;
+    return COPPICE_OK;
+}
+
+static int32_t edges_in_batches(const growth *state)
+{
+    int32_t total = 0;
+    for (int h = 0; h < state->walk.holder_count; h++) {
+        total += state->batches[h].list.count;
+    }
+    return total;
+}
+
+/* Put all batches in the root's. An edge that its holder's own forest leaves out closes a cycle of
+ * lighter ones, and need not travel; but a sparse batch has too few of those to look for. */
+static coppice_status merge_batches(growth *state)
+{
+    traversal *walk = &state->walk;
+    if (edges_in_batches(state) / walk->holder_count > state->components / 2) {
+        TRY(reduce_to_forests(state, walk->holder_count, &walk->mail));
+    }
+    int32_t total = edges_in_batches(state);
+    block *merged =
+        block_create(&walk->mail, walk->holders[0].owner, total * (int64_t)sizeof(forest_edge));
+    int64_t start = 0;
+    for (int h = 0; h < walk->holder_count; h++) {
+        edge_list sent = state->batches[h].list;
+        int64_t bytes = sent.count * (int64_t)sizeof(forest_edge);
+        bool has_spare_room = h > 0 && block_bytes(sent.edges) > bytes;
+        block *parcel =
+            has_spare_room ? block_create(&walk->mail, walk->holders[h].owner, bytes) : sent.edges;
+        TRY(agree_on_blocks(walk, &walk->mail));
+        if (has_spare_room) {
+            submit_slice(walk->context, parcel, sent.edges, 0, bytes);
+        }
+        submit_paste(walk->context, merged, start, parcel, bytes);
+        start += bytes;
+    }
+    state->batches[0].list = (edge_list){merged, total};
+    return COPPICE_OK;
+}
+
+/* Add the forest of the batches to the result, and relabel the vertices at so many holders. */
+static coppice_status merge_components(growth *state, int holders)
+{
+    traversal *walk = &state->walk;
+    coppice_forest *forest = state->forest;
+    if (walk->holder_count > 1) {
+        TRY(merge_batches(state));
+    }
+    TRY(reduce_to_forests(state, 1, &forest->home));
+    const edge_batch *merged = &state->batches[0];
+    block *numbers = new_root_words(walk, &walk->mail, state->components);
+    found_edges *found = NEW(&forest->home.memory, found_edges, 1);
+    TRY(agree(walk->context, found == NULL ? COPPICE_OUT_OF_MEMORY : store_status(&walk->mail)));
+    *found = (found_edges){merged->list, forest->stages};
+    forest->stages = found;
+    submit_at_owner(forest, (forest_step){FOREST_RENUMBER, .range = {0, state->components}},
+                    BLOCKS({numbers, CONCURRENT}, {merged->roots.bits, READ},
+                           {merged->roots.ranks, READ}, {merged->parents, CONCURRENT}));
+    for (int h = 0; h < holders; h++) {
+        submit_at_owner(forest, (forest_step){FOREST_RELABEL, .range = {0, walk->graph->vertices}},
+                        BLOCKS({state->labels[h], CONCURRENT}, {numbers, READ}));
+    }
+    submit_at_owner(forest, (forest_step){FOREST_WEIGH, .range = {0, found->list.count}},
+                    BLOCKS({found->list.edges, READ}));
+    state->components -= found->list.count;
+    return COPPICE_OK;
+}
+
+static coppice_status name_trees(growth *state)
+{
+    traversal *walk = &state->walk;
+    coppice_forest *forest = state->forest;
+    index_range all = {0, walk->graph->vertices};
+    block *firsts = new_root_words(walk, &walk->mail, state->components);
+    TRY(agree_on_blocks(walk, &walk->mail));
+    submit_at_owner(forest, (forest_step){FOREST_FILL, {0, state->components}, .number = INT32_MAX},
+                    BLOCKS({firsts, CONCURRENT}));
+    submit_at_owner(forest, (forest_step){FOREST_FIND_FIRSTS, .range = all},
+                    BLOCKS({firsts, CONCURRENT}, {forest->labels, READ}));
+    submit_at_owner(forest, (forest_step){FOREST_NAME_TREES, .range = all},
+                    BLOCKS({forest->labels, CONCURRENT}, {firsts, READ}));
+    return await_ledgers(state);
+}
+
+static void sum_up(const growth *state)
+{
+    coppice_forest_info *info = &state->forest->info;
+    exact_sum weight = {{0}};
+    for (int h = 0; h < state->walk.holder_count; h++) {
+        add_sums(&weight, &reported_ledger(state, h)->weight);
+        info->edges += (int64_t)reported_ledger(state, h)->weighed;
+    }
+    info->weight = rounded_sum(weight);
+    info->trees = state->walk.graph->vertices - info->edges;
+}
+
+static coppice_status run_stages(growth *state)
+{
+    const coppice_graph *graph = state->walk.graph;
+    TRY(describe_growth(state));
+    TRY(graph->is_symmetric ? pick_lightest(state) : separate_vertices(state));
+    for (bool is_last = graph->entries == 0; !is_last && state->components > 2;) {
+        TRY(collect_lightest(state, &is_last));
+        if (edges_in_batches(state) > 0) {
+            TRY(merge_components(state, is_last ? 1 : state->walk.holder_count));
+        }
+    }
+    TRY(name_trees(state));
+    sum_up(state);
+    return COPPICE_OK;
+}
+
+coppice_status grow_forest(coppice_forest *forest)
+{
+    if (forest->graph->vertices > MOST_VERTICES) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "the graph has %d vertices, and a spanning forest takes at most %d",
+                    forest->graph->vertices, MOST_VERTICES);
+    }
+    growth state = {.forest = forest};
+    coppice_status status = open_traversal(forest->graph, &state.walk);
+    if (status == COPPICE_OK) {
+        status = run_stages(&state);
+    }
+    close_traversal(&state.walk);
+    return status;
+}

@@ -1,0 +1,49 @@
+/* A forest while it grows. Every holder has the label of every vertex; the root decides how the
+ * components merge. All calls here are collective. */
+#ifndef ALGORITHMS_FOREST_GROWTH_H
+#define ALGORITHMS_FOREST_GROWTH_H
+
+#include "algorithms/forest/forest.h"
+#include "algorithms/traversal/traversal.h"
+
+/* One holder's edges between components, and what Boruvka's rounds on them need. */
+typedef struct edge_batch {
+    edge_list list;
+    block *parents;
+    block *offers;
+    block *chosen;
+    block *links;
+    block *lengths;
+    ranking roots;
+    unsigned long long counted_before; /* by the ledger */
+} edge_batch;
+
+typedef struct growth {
+    coppice_forest *forest;
+    traversal walk; /* its `mail` holds the blocks of a stage */
+    replicas labels;
+    int32_t components; /* with number 0 */
+    int32_t batch_limit;
+    int32_t samplings;
+    key_scale scale;
+    edge_batch *batches;    /* by holder */
+    forest_ledger *reports; /* of all ranks, then this rank's */
+} growth;
+
+/* Wait for all tasks, and learn every holder's ledger. */
+coppice_status await_ledgers(growth *state);
+
+static inline const forest_ledger *reported_ledger(const growth *state, int h)
+{
+    return &state->reports[state->walk.holders[h].report];
+}
+
+/* Fill the batches with the lightest edges between components. `*are_all` says that there are no
+ * others. */
+coppice_status collect_lightest(growth *state, bool *are_all);
+
+/* Replace the lists of the first `count` batches with their minimum forests, in `kept`. Those that
+ * had an edge are left with their `parents` and their `roots`. */
+coppice_status reduce_to_forests(growth *state, int count, store *kept);
+
+#endif

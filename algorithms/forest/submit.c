@@ -1,0 +1,50 @@
+#include "algorithms/forest/forest.h"
+
+#include "algorithms/distribution/integers.h"
+#include "codelets/traversal/select.h"
+#include "runtime/places.h"
+
+void submit_at_owner(const coppice_forest *forest, forest_step step, const operand *blocks)
+{
+    operand operands[MAX_OPERANDS] = {{forest->ledgers[block_owner(blocks[0].data)], CONCURRENT}};
+    memcpy(&operands[1], blocks, sizeof operands - sizeof *operands);
+    submit_forest_step(forest->home.context, step, operands);
+}
+
+void submit_on_part(const coppice_forest *forest, const graph_part *part, forest_step step,
+                    operand first, operand second)
+{
+    const coppice_graph *graph = forest->graph;
+    step.part =
+        (part_form){part->shape, graph->weights.type, graph->number_bytes, graph->is_symmetric};
+    /* The lists stand in for blocks that have no content. */
+    bool has_arcs = part->shape.out_arcs > 0;
+    submit_at_owner(forest, step,
+                    BLOCKS({part->out, READ}, {has_arcs ? part->numbers : part->out, READ},
+                           {has_arcs && part->weights != NULL ? part->weights : part->out, READ},
+                           first, second));
+}
+
+ranking new_ranking(store *from, int owner, int64_t bits)
+{
+    int64_t words = divide_up(bits, 32);
+    ranking made = {(int32_t)words, .bits = block_create(from, owner, 4 * words)};
+    made.ranks = block_create(from, owner, 4 * (words + 1));
+    made.scratch = block_create(from, owner, scan_scratch_bytes(made.words));
+    return made;
+}
+
+void submit_root_ranking(const coppice_forest *forest, ranking roots, block *parents, int32_t count)
+{
+    submit_at_owner(forest, (forest_step){FOREST_MARK_ROOTS, {0, roots.words}, .number = count},
+                    BLOCKS({roots.bits, CONCURRENT}, {roots.ranks, CONCURRENT}, {parents, READ}));
+    submit_scan(forest->home.context, forest->ledgers[block_owner(parents)], roots.ranks,
+                roots.words, roots.scratch);
+}
+
+/* A part may take half of a task's memory. */
+int32_t edge_block_limit(const coppice_context *context)
+{
+    return (int32_t)(smaller(BLOCK_LIMIT, task_memory_limit(context) / 3) /
+                     (int64_t)sizeof(forest_edge));
+}

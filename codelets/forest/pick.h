@@ -1,0 +1,67 @@
+/* Boruvka's first round in a symmetric graph, where a list has all the edges of its vertex: each
+ * vertex picks its lightest, without atomics or messages. The picks form trees, in each of which
+ * exactly two vertices have picked each other. */
+#ifndef CODELETS_FOREST_PICK_H
+#define CODELETS_FOREST_PICK_H
+
+#include "codelets/forest/arcs.h"
+
+#include <math.h>
+
+/* The blocks of FOREST_PICK after the part: for each vertex the arc, and where it leads. Both are
+ * -1 if there is none. */
+enum { PICKED_ARCS = AFTER_PART, PICKED_TARGETS };
+
+typedef struct arc_choice {
+    double weight;
+    int32_t arc;
+} arc_choice;
+
+SHARED_RULE index_range list_of(const forest_view *view, int32_t vertex)
+{
+    const int32_t *offsets = &lists_of(view).offsets[vertex - view->given.part.shape.first];
+    index_range arcs = {offsets[0], offsets[1]};
+    return arcs;
+}
+
+/* Of every `stride`th arc. A list is in the order of its entries, so the first of equals wins. */
+SHARED_RULE arc_choice lightest_arc(weight_type type, const forest_view *view, int32_t vertex,
+                                    index_range arcs, int32_t stride)
+{
+    arc_choice best = {INFINITY, -1};
+    for (int32_t arc = arcs.first; arc < arcs.end; arc += stride) {
+        double weight = weight_at(view->at[PART_WEIGHTS], type, arc);
+        bool is_better = (lists_of(view).neighbours[arc] != vertex) & (weight < best.weight);
+        best.weight = is_better ? weight : best.weight;
+        best.arc = is_better ? arc : best.arc;
+    }
+    return best;
+}
+
+SHARED_RULE void record_pick(const forest_view *view, int32_t vertex, int32_t arc)
+{
+    words_at(view, PICKED_ARCS)[vertex] = arc;
+    words_at(view, PICKED_TARGETS)[vertex] = arc < 0 ? -1 : lists_of(view).neighbours[arc];
+}
+
+/* FOREST_FOLLOW. Blocks: the roots, the targets. A tree's root is the lower of its pair, and -1
+ * stands for no tree. Only long walks leave short cuts, so most graphs' targets are only read. */
+SHARED_RULE void follow_pick(const forest_view *view, int32_t vertex)
+{
+    enum { SHORT_WALK = 12 };
+    int32_t *targets = words_at(view, 2);
+    int32_t at = vertex;
+    int32_t next = load_word(&targets[at]);
+    for (int32_t steps = 0, beyond; next >= 0 && (beyond = load_word(&targets[next])) != at;
+         steps++) {
+        if (steps >= SHORT_WALK) {
+            store_word(&targets[at], beyond);
+            store_word(&targets[vertex], beyond);
+        }
+        at = next;
+        next = beyond;
+    }
+    words_at(view, 1)[vertex] = at < next ? at : next;
+}
+
+#endif

@@ -1,0 +1,41 @@
+#include "codelets/forest/rules.h"
+
+enum { PIECE = 1 << 11, LEAST_INDICES = 1 << 14 };
+
+#define RULE_FUNCTION(kind, rule)                                                                  \
+    static void rule##_cpu(const worker *self, void *const *data, const void *arguments)           \
+    {                                                                                              \
+        (void)self;                                                                                \
+        const forest_view view = view_forest_step(arguments, data);                                \
+        for (index_range piece = {0};                                                              \
+             next_piece(view.given.range, view.given.member, PIECE, &piece);) {                    \
+            for (int32_t index = piece.first; index < piece.end; index++) {                        \
+                rule(&view, index);                                                                \
+            }                                                                                      \
+        }                                                                                          \
+    }
+EACH_FOREST_RULE(RULE_FUNCTION)
+
+typedef struct team_codelet {
+    codelet code;
+    int64_t least_indices;
+} team_codelet;
+
+#define RULE_CODELET(kind, rule)                                                                   \
+    [kind] = {{.name = #rule, rule##_cpu, IF_CUDA(forest_rule_cuda)}, LEAST_INDICES},
+#define LOOP_CODELET(kind, loop, least)                                                            \
+    [kind] = {{.name = #loop, loop##_cpu, IF_CUDA(loop##_cuda)}, least},
+static const team_codelet codelets[] = {EACH_FOREST_RULE(RULE_CODELET)
+                                            EACH_FOREST_LOOP(LOOP_CODELET)};
+
+void submit_forest_step(coppice_context *context, forest_step given, const operand *operands)
+{
+    enum { BYTES_WORTH_A_TASK = 1 << 18 };
+    const team_codelet *chosen = &codelets[given.kind];
+    task work = {&chosen->code, ARGUMENTS(given), .order.in_sequence = true};
+    memcpy(work.operands, operands, sizeof work.operands);
+    int64_t indices = given.range.end - given.range.first;
+    indices *= given.kind == FOREST_MARK_ROOTS ? 8 : 1;
+    work.cost.bytes = BYTES_WORTH_A_TASK * (double)indices / (double)chosen->least_indices;
+    submit_team(context, work, &given.member, indices, chosen->least_indices);
+}

@@ -1,0 +1,112 @@
+/* The tasks of a spanning forest. Each visits a range of indices, as a team on cores, and its first
+ * block is its owner's ledger. The rules that both implementations share name the other blocks. */
+#ifndef CODELETS_FOREST_TASKS_H
+#define CODELETS_FOREST_TASKS_H
+
+#include "codelets/forest/exact_sum.h"
+
+/* Never reset while a forest grows: the host takes differences. */
+typedef struct forest_ledger {
+    tally counts; /* the scans' */
+    unsigned long long collected;
+    unsigned long long joined;
+    int32_t busy_round;         /* the latest in which an edge joined two components */
+    unsigned long long weighed; /* edges of the forest */
+    exact_sum weight;
+} forest_ledger;
+
+/* Those that apply a rule of rules.h to each index. */
+#define EACH_FOREST_RULE(DO)                                                                       \
+    DO(FOREST_FILL, fill_with_number)                                                              \
+    DO(FOREST_SEPARATE, separate_vertex)                                                           \
+    DO(FOREST_NUMBER, number_picked)                                                               \
+    DO(FOREST_SAMPLE, sample_arc)                                                                  \
+    DO(FOREST_START, start_component)                                                              \
+    DO(FOREST_MARK_ROOTS, mark_roots)                                                              \
+    DO(FOREST_KEEP, keep_edge)                                                                     \
+    DO(FOREST_RENUMBER, renumber_component)                                                        \
+    DO(FOREST_RELABEL, relabel_vertex)                                                             \
+    DO(FOREST_FIND_FIRSTS, find_first_vertex)                                                      \
+    DO(FOREST_NAME_TREES, name_tree)                                                               \
+    DO(FOREST_LIST_PICKS, list_pick)                                                               \
+    DO(FOREST_MARK_ENTRIES, mark_entry)                                                            \
+    DO(FOREST_COUNT_MARKS, count_marks)                                                            \
+    DO(FOREST_PLACE, place_edge)
+
+/* Those with loops of their own, each with the indices that are worth a core's task. */
+#define EACH_FOREST_LOOP(DO)                                                                       \
+    DO(FOREST_PICK, pick_edges, 1 << 12)                                                           \
+    DO(FOREST_FOLLOW, follow_picks, 1 << 14)                                                       \
+    DO(FOREST_COLLECT, collect_edges, 1 << 11)                                                     \
+    DO(FOREST_OFFER, offer_edges, 1 << 5)                                                          \
+    DO(FOREST_JOIN, join_components, 1 << 14)                                                      \
+    DO(FOREST_WEIGH, weigh_edges, 1 << 14)
+
+#define FOREST_NAME(kind, ...) kind,
+typedef enum forest_step_kind {
+    EACH_FOREST_RULE(FOREST_NAME) EACH_FOREST_LOOP(FOREST_NAME)
+} forest_step_kind;
+
+typedef struct part_form {
+    part_shape shape;
+    weight_type weights;
+    int number_bytes;
+    bool is_symmetric;
+} part_form;
+
+/* The edges that a stage takes, of those between components. */
+typedef struct edge_filter {
+    edge_key heaviest;
+    int32_t giant; /* a component whose lists need not be read, or -1 */
+} edge_filter;
+
+typedef struct forest_step {
+    forest_step_kind kind;
+    index_range range;
+    int32_t number; /* see the rule */
+    int32_t round;
+    part_form part; /* if the blocks after the ledger are a part's lists, numbers and weights */
+    edge_filter filter;
+    unsigned long long first_place; /* what the ledger had collected when the batch was empty */
+    key_scale scale;
+    team_member member;
+} forest_step;
+
+/* `operands` has MAX_OPERANDS elements. */
+void submit_forest_step(coppice_context *context, forest_step given, const operand *operands);
+
+typedef struct forest_view {
+    forest_step given;
+    void *at[MAX_OPERANDS];
+} forest_view;
+
+static inline forest_view view_forest_step(const void *arguments, void *const *data)
+{
+    forest_view view;
+    view.given = *(const forest_step *)arguments;
+    memcpy(view.at, data, sizeof view.at);
+    return view;
+}
+
+SHARED_RULE forest_ledger *ledger_of(const forest_view *view)
+{
+    return (forest_ledger *)view->at[0];
+}
+
+SHARED_RULE int32_t *words_at(const forest_view *view, int operand_index)
+{
+    return (int32_t *)view->at[operand_index];
+}
+
+SHARED_RULE forest_edge *edges_at(const forest_view *view, int operand_index)
+{
+    return (forest_edge *)view->at[operand_index];
+}
+
+#define FOREST_CPU(kind, name, ...) codelet_function name##_cpu;
+#define FOREST_CUDA(kind, name, ...) codelet_function name##_cuda;
+EACH_FOREST_LOOP(FOREST_CPU)
+EACH_FOREST_LOOP(FOREST_CUDA)
+codelet_function forest_rule_cuda;
+
+#endif
