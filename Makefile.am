@@ -122,3 +122,4 @@ include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc
 include tests/traversal/Makefile.inc
 include tests/forest/Makefile.inc
+include tests/chain/Makefile.inc

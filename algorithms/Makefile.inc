@@ -2,6 +2,11 @@ libcore_la_SOURCES += \
     algorithms/cg/cg.c \
     algorithms/cg/iteration.c \
     algorithms/cg/iteration.h \
+    algorithms/chain/chain.c \
+    algorithms/chain/check.c \
+    algorithms/chain/look_up.c \
+    algorithms/chain/table.c \
+    algorithms/chain/table.h \
     algorithms/cholesky/analyse.c \
     algorithms/cholesky/check.c \
     algorithms/cholesky/cholesky.c \

@@ -38,6 +38,14 @@ bench_graphs_SOURCES = \
 bench_graphs_CPPFLAGS = $(AM_CPPFLAGS)
 bench_graphs_LDADD = libcoppice.la $(CUDA_LIBS) $(MPI_LIBS) -ldl
 
+noinst_PROGRAMS += bench/chain
+bench_chain_SOURCES = \
+    bench/chain.c \
+    bench/host.c bench/host.h \
+    tests/support/job.c tests/support/job.h
+bench_chain_CPPFLAGS = $(AM_CPPFLAGS)
+bench_chain_LDADD = libcoppice.la $(MPI_LIBS) -ldl
+
 noinst_PROGRAMS += bench/reading
 bench_reading_SOURCES = \
     bench/reading.c \

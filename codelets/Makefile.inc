@@ -10,6 +10,14 @@ libcore_la_SOURCES += \
     codelets/array/largest.h \
     codelets/cg/steps.c \
     codelets/cg/steps.h \
+    codelets/chain/polygon.c \
+    codelets/chain/polygon.h \
+    codelets/chain/span.h \
+    codelets/chain/squares.h \
+    codelets/chain/tile.c \
+    codelets/chain/tile.h \
+    codelets/chain/unfold.c \
+    codelets/chain/unfold.h \
     codelets/cholesky/assemble_tile.c \
     codelets/cholesky/assemble_tile.h \
     codelets/cholesky/cut_piece.c \
@@ -111,6 +119,8 @@ libcore_la_SOURCES += \
     codelets/array/gather.cu \
     codelets/array/largest.cu \
     codelets/cg/steps.cu \
+    codelets/chain/tile.cu \
+    codelets/chain/unfold.cu \
     codelets/cholesky/assemble_tile.cu \
     codelets/cholesky/cublas.cuh \
     codelets/cholesky/cut_piece.cu \

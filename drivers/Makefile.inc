@@ -1,5 +1,6 @@
 bin_PROGRAMS += coppice
 coppice_SOURCES = \
+    drivers/chain.c \
     drivers/command.c drivers/command.h \
     drivers/generate.c \
     drivers/generate_graph.c drivers/generate_graph.h \

@@ -1,8 +1,9 @@
-/* coppice generate: write a generated matrix or graph to a file. */
+/* coppice generate: write a generated matrix, graph or chain to a file. */
 #include "drivers/generate_graph.h"
 #include "drivers/graph_input.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -21,15 +22,15 @@ static coppice_status prepare(command *run)
     if (coppice_is_graph_spec(spec)) {
         return COPPICE_OK;
     }
-    if (!coppice_is_matrix_spec(spec)) {
+    if (!coppice_is_matrix_spec(spec) && !coppice_is_chain_spec(spec)) {
         return USAGE_ERROR(&run->report,
                            "\"%s\" is not a generator; there are poisson2d:N, poisson3d:N, "
-                           "solid3d:N, " GRAPH_SPECS,
+                           "solid3d:N, chain:N, " GRAPH_SPECS,
                            spec);
     }
     if (graph_reading.undirected || (graph_reading.format != COPPICE_ANY_GRAPH_FORMAT &&
                                      graph_reading.format != COPPICE_MATRIX_MARKET)) {
-        return USAGE_ERROR(&run->report, "%s is a matrix; --format and --undirected are for graphs",
+        return USAGE_ERROR(&run->report, "%s is no graph; --format and --undirected are for graphs",
                            spec);
     }
     return COPPICE_OK;
@@ -45,6 +46,17 @@ static bool same_triplets(const coppice_sparse *a, const coppice_sparse *b)
            memcmp((const char *)a->values, (const char *)b->values, count * sizeof(double)) == 0;
 }
 
+static coppice_status conclude_check(command *run, bool reads_back, const char *kind)
+{
+    report_time(&run->report, "check");
+    if (!reads_back) {
+        return COMMAND_ERROR(&run->report, COPPICE_CHECK_FAILED, "%s does not read back as %s",
+                             run->output_path, run->operands[0]);
+    }
+    report_line(&run->report, "check passed: the file reads back as the same %s", kind);
+    return COPPICE_OK;
+}
+
 static coppice_status check_file(command *run, const coppice_sparse *matrix)
 {
     report_progress(&run->report, "checking");
@@ -52,13 +64,7 @@ static coppice_status check_file(command *run, const coppice_sparse *matrix)
     TRY(coppice_read_matrix(run->output_path, &written));
     bool same = same_triplets(matrix, written);
     coppice_sparse_free(written);
-    report_time(&run->report, "check");
-    if (!same) {
-        return COMMAND_ERROR(&run->report, COPPICE_CHECK_FAILED, "%s does not read back as %s",
-                             run->output_path, run->operands[0]);
-    }
-    report_line(&run->report, "check passed: the file reads back as the same matrix");
-    return COPPICE_OK;
+    return conclude_check(run, same, "matrix");
 }
 
 static coppice_status write_file(command *run, const coppice_sparse *matrix)
@@ -106,10 +112,45 @@ static coppice_status generate_matrix(command *run)
     return status;
 }
 
+static coppice_status write_chain(command *run, int64_t matrices, const int64_t *dimensions)
+{
+    report *out = &run->report;
+    report_time(out, "generate");
+    report_main_phase(out, "generate");
+    TRY(coppice_write_chain(run->output_path, matrices, dimensions));
+    report_time(out, "write");
+    report_integer(out, "matrices", matrices);
+    report_line(out, "%s: %" PRId64 " dimensions, written to %s", run->operands[0], matrices + 1,
+                run->summary_to_stderr ? "standard output" : run->output_path);
+    if (!run->check) {
+        return COPPICE_OK;
+    }
+    int64_t count = 0;
+    int64_t *written = NULL;
+    TRY(coppice_read_chain(run->output_path, &count, &written));
+    bool same = count == matrices &&
+                memcmp(written, dimensions, (size_t)(count + 1) * sizeof *written) == 0;
+    free(written);
+    return conclude_check(run, same, "chain");
+}
+
+static coppice_status generate_chain(command *run)
+{
+    int64_t matrices = 0;
+    int64_t *dimensions = NULL;
+    TRY(coppice_generate_chain(run->operands[0], run->seed, &matrices, &dimensions));
+    coppice_status status = write_chain(run, matrices, dimensions);
+    free(dimensions);
+    return status;
+}
+
 static coppice_status execute(command *run)
 {
     report_text(&run->report, "input", run->operands[0]);
     TRY(ON_RANK_ZERO(run, refuse_unreadable_output(run)));
+    if (coppice_is_chain_spec(run->operands[0])) {
+        return ON_RANK_ZERO(run, generate_chain(run));
+    }
     return coppice_is_graph_spec(run->operands[0]) ? write_generated_graph(run)
                                                    : ON_RANK_ZERO(run, generate_matrix(run));
 }
@@ -119,9 +160,9 @@ const subcommand generate_subcommand = {
     .operands = "SPEC",
     .least_operands = 1,
     .most_operands = 1,
-    .purpose = "write a generated matrix or graph",
+    .purpose = "write a generated matrix, graph or chain",
     .details =
-        "Write a matrix or a graph to the file that -o names, gzipped if that ends in .gz.\n"
+        "Write to the file that -o names, gzipped if that ends in .gz.\n"
         "A matrix is written as Matrix Market:\n\n"
         "  poisson2d:N   the 5-point Laplacian on N^2 points\n"
         "  poisson3d:N   the 7-point Laplacian on N^3 points\n"
@@ -132,7 +173,9 @@ const subcommand generate_subcommand = {
         "  ssca2:S       2^S vertices in linked cliques\n"
         "  grid:N        an N x N grid, each edge pointing one way at random\n"
         "  dag:S[:D]     as random, with each arc turned to follow a hidden order\n"
-        "  feeder:N      a random tree of N vertices, with arcs away from its root",
+        "  feeder:N      a random tree of N vertices, with arcs away from its root\n\n"
+        "A chain of matrices is written as a dimension a line:\n\n"
+        "  chain:N       N matrices with dimensions from 1 to 1000",
     .options = options,
     .prepare = prepare,
     .execute = execute};

@@ -118,6 +118,10 @@ static coppice_status refuse_option(const option_list *list, const char *argumen
         return USAGE_ERROR(errors, "--%s takes %s", spec->name,
                            spec->flag != NULL ? "no value" : spec->value);
     }
+    if (optopt >= '0' && optopt <= '9') {
+        return USAGE_ERROR(errors, "an argument cannot be a negative number, and -%c is no option",
+                           optopt);
+    }
     if (optopt != 0) {
         return USAGE_ERROR(errors, "unknown option -%c; see --help", optopt);
     }

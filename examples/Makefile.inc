@@ -1,3 +1,7 @@
 check_PROGRAMS += examples/solve
 examples_solve_SOURCES = examples/solve.c
 examples_solve_LDADD = libcoppice.la -lm
+
+check_PROGRAMS += examples/chain
+examples_chain_SOURCES = examples/chain.c
+examples_chain_LDADD = libcoppice.la $(BLAS_LIBS) -lm

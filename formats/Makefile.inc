@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     formats/arrays.c formats/arrays.h \
     formats/boeing.c formats/boeing.h \
+    formats/chain_read.c formats/chain_write.c \
     formats/decimal.c formats/decimal.h \
     formats/destination.c formats/destination.h \
     formats/fields.c formats/fields.h \

@@ -13,6 +13,7 @@
 
 #include <coppice/arrays.h>
 #include <coppice/cg.h>
+#include <coppice/chain.h>
 #include <coppice/cholesky.h>
 #include <coppice/components.h>
 #include <coppice/context.h>

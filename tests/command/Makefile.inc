@@ -1,4 +1,5 @@
 EXTRA_DIST += \
+    tests/command/chain.py \
     tests/command/graphs.py \
     tests/command/harness.py \
     tests/command/public_data.py \

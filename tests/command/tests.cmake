@@ -2,7 +2,7 @@
 # -B keeps Python's cache out of the source tree.
 set(python env -u STARPU_WATCHDOG_TIMEOUT python3 -B)
 
-foreach(script usage solve spmv public_data public_products)
+foreach(script usage solve spmv chain public_data public_products)
   coppice_test(NAME command.${script} LABELS command
     COMMAND ${python} "${SOURCE_DIR}/tests/command/${script}.py")
 endforeach()

@@ -1,1 +1,2 @@
 coppice_test(NAME examples.solve COMMAND "${BUILD_DIR}/examples/solve")
+coppice_test(NAME examples.chain COMMAND "${BUILD_DIR}/examples/chain")

@@ -1,0 +1,16 @@
+/* A chain of n matrices as n + 1 vertices, one for each dimension. The span (i, j) is the product
+ * of the matrices between them, and its last multiplication splits it at a vertex k. */
+#ifndef CODELETS_CHAIN_SPAN_H
+#define CODELETS_CHAIN_SPAN_H
+
+#include "runtime/task.h"
+
+/* With these limits any order costs under 2^125. */
+enum { MOST_MATRICES = 500000000 };
+#define LARGEST_DIMENSION UINT32_MAX
+
+__extension__ typedef unsigned __int128 exact_cost;
+
+/* An order is given by `ends`: ends[k] is j for the span (i, j) that splits at k. */
+
+#endif

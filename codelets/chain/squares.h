@@ -1,0 +1,72 @@
+/* A core's work on one square. Included once for each arithmetic, with COST as its type, PAIR as
+ * one that holds the product of two dimensions, and NAMED to tell the functions apart. */
+
+/* Try the splits in square k for the square (a, b). */
+VECTORISED static void NAMED(try_splits)(const tile_view *view, int32_t a, int32_t k, int32_t b)
+{
+    const COST *left = (const COST *)square_in(view, a, k);
+    const COST *right = (const COST *)square_in(view, k, b);
+    COST *costs = (COST *)square_in(view, a, b);
+    int32_t *splits = (int32_t *)(costs + SQUARE_CELLS);
+    PAIR ends[SQUARE];
+    for (int j = 0; j < SQUARE; j++) {
+        ends[j] = view->dimensions[b * SQUARE + j];
+    }
+    for (int i = 0; i < SQUARE; i++, left += SQUARE, costs += SQUARE, splits += SQUARE) {
+        /* Splits are as wide as costs here, so that one comparison selects both. */
+        COST best[SQUARE];
+        PAIR where[SQUARE];
+        memset(best, UNKNOWN_BYTE, sizeof best);
+        memset(where, 0, sizeof where);
+        for (int m = 0; m < SQUARE; m++) {
+            PAIR pair = (PAIR)view->dimensions[a * SQUARE + i] * view->dimensions[k * SQUARE + m];
+#pragma GCC unroll 8
+            for (int j = 0; j < SQUARE; j++) {
+                COST tried = (COST)pair * ends[j] + left[m] + right[m * SQUARE + j];
+                where[j] = tried < best[j] ? (PAIR)m : where[j];
+                best[j] = tried < best[j] ? tried : best[j];
+            }
+        }
+        for (int j = 0; j < SQUARE; j++) {
+            int32_t split = k * SQUARE + (int32_t)where[j];
+            bool wins = (best[j] < costs[j]) | ((best[j] == costs[j]) & (split < splits[j]));
+            splits[j] = wins ? split : splits[j];
+            costs[j] = wins ? best[j] : costs[j];
+        }
+    }
+}
+
+/* Try the splits among the square's own vertices, from its shortest spans on. */
+static void NAMED(finish_square)(const tile_view *view, int32_t a, int32_t b)
+{
+    const COST *row_diagonal = (const COST *)square_in(view, a, a);
+    const COST *column_diagonal = (const COST *)square_in(view, b, b);
+    COST *costs = (COST *)square_in(view, a, b);
+    int32_t *splits = (int32_t *)(costs + SQUARE_CELLS);
+    const uint32_t *rows = view->dimensions + (int64_t)a * SQUARE;
+    const uint32_t *columns = view->dimensions + (int64_t)b * SQUARE;
+    for (int i = SQUARE - 1; i >= 0; i--) {
+        for (int j = a == b ? i + 1 : 0; j < SQUARE; j++) {
+            COST pair = (COST)rows[i] * columns[j];
+            COST best = (b - a) * SQUARE + j - i == 1 ? 0 : costs[i * SQUARE + j];
+            int32_t split = splits[i * SQUARE + j];
+            for (int k = a == b ? j - 1 : SQUARE - 1; k > i; k--) {
+                COST tried = pair * rows[k] + row_diagonal[i * SQUARE + k] + costs[k * SQUARE + j];
+                split = tried <= best ? a * SQUARE + k : split;
+                best = tried <= best ? tried : best;
+            }
+            for (int k = 0; k < j && a != b; k++) {
+                COST tried =
+                    pair * columns[k] + costs[i * SQUARE + k] + column_diagonal[k * SQUARE + j];
+                split = tried < best ? b * SQUARE + k : split;
+                best = tried < best ? tried : best;
+            }
+            costs[i * SQUARE + j] = best;
+            splits[i * SQUARE + j] = split;
+        }
+    }
+}
+
+#undef COST
+#undef PAIR
+#undef NAMED

@@ -1,0 +1,125 @@
+#include "codelets/chain/tile.h"
+
+#include <string.h>
+
+/* The loader picks the widest that the processor has. */
+#ifdef __x86_64__
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* NOLINTBEGIN(readability-duplicate-include) */
+#define COST int32_t
+#define PAIR int32_t
+#define NAMED(name) name##_32
+#include "codelets/chain/squares.h"
+
+#define COST double
+#define PAIR double
+#define NAMED(name) name##_double
+#include "codelets/chain/squares.h"
+
+#define COST int64_t
+#define PAIR int64_t
+#define NAMED(name) name##_64
+#include "codelets/chain/squares.h"
+
+#define COST exact_cost
+#define PAIR uint64_t
+#define NAMED(name) name##_128
+#include "codelets/chain/squares.h"
+/* NOLINTEND(readability-duplicate-include) */
+
+static const struct {
+    void (*try_splits)(const tile_view *view, int32_t a, int32_t k, int32_t b);
+    void (*finish_square)(const tile_view *view, int32_t a, int32_t b);
+} in[] = {[IN_32_BITS] = {try_splits_32, finish_square_32},
+          [IN_DOUBLES] = {try_splits_double, finish_square_double},
+          [IN_64_BITS] = {try_splits_64, finish_square_64},
+          [IN_128_BITS] = {try_splits_128, finish_square_128}};
+
+static tile_view open_tiles(const tile_task *at, void *const *data)
+{
+    if (at->is_first) {
+        memset(data[0], UNKNOWN_BYTE, (size_t)tile_bytes(at->shape));
+    }
+    return view_of_tiles(at, data);
+}
+
+static void update_tile_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const tile_task *at = arguments;
+    tile_view view = open_tiles(at, data);
+    int32_t side = at->shape.side;
+    for (int32_t a = at->row * side; a < (at->row + 1) * side; a++) {
+        for (int32_t b = at->column * side; b < (at->column + 1) * side; b++) {
+            for (int32_t k = at->middle * side; k < (at->middle + 1) * side; k++) {
+                in[at->shape.kind].try_splits(&view, a, k, b);
+            }
+        }
+    }
+}
+
+/* Each square takes the waves of a GPU all at once, while it is in the cache. */
+static void finish_tile_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const tile_task *at = arguments;
+    tile_view view = open_tiles(at, data);
+    int32_t side = at->shape.side;
+    for (int32_t a = (at->row + 1) * side - 1; a >= at->row * side; a--) {
+        for (int32_t b = at->row == at->column ? a : at->column * side; b < (at->column + 1) * side;
+             b++) {
+            for (int32_t wave = 0; wave < wave_of(at, a, b); wave++) {
+                middles next = middles_after(at, a, b, wave);
+                for (int m = 0; m < next.count; m++) {
+                    in[at->shape.kind].try_splits(&view, a, m == 0 ? next.lower : next.higher, b);
+                }
+            }
+            in[at->shape.kind].finish_square(&view, a, b);
+        }
+    }
+}
+
+static const codelet update_codelet = {
+    .name = "chain update", .cpu = update_tile_cpu, .cuda = IF_CUDA(update_tile_cuda)};
+static const codelet finish_codelet = {"chain finish", finish_tile_cpu, IF_CUDA(finish_tile_cuda),
+                                       .urgent = true};
+
+/* Trying a split takes about as long as eight operations of a matrix product. */
+static cost cost_of(table_shape shape, double steps)
+{
+    double vertices = (double)shape.side * SQUARE;
+    return (cost){8 * vertices * vertices * vertices, (double)tile_bytes(shape), steps};
+}
+
+void submit_update_tile(coppice_context *context, table_shape shape, chain_tile target,
+                        block *dimensions, chain_tile left, chain_tile right, bool is_first,
+                        int priority)
+{
+    tile_task at = {shape, target.row, target.column, left.column, is_first};
+    submit(context, &(task){&update_codelet,
+                            {{target.data, is_first ? WRITE : READ_WRITE},
+                             {dimensions, READ},
+                             {left.data, READ},
+                             {right.data, READ}},
+                            ARGUMENTS(at),
+                            .cost = cost_of(shape, 1),
+                            .order = {.priority = priority}});
+}
+
+void submit_finish_tile(coppice_context *context, table_shape shape, chain_tile target,
+                        block *dimensions, chain_tile left, chain_tile right, int priority)
+{
+    tile_task at = {shape, target.row, target.column, .is_first = target.column - target.row < 2};
+    submit(context, &(task){&finish_codelet,
+                            {{target.data, at.is_first ? WRITE : READ_WRITE},
+                             {dimensions, READ},
+                             {target.row == target.column ? NULL : left.data, READ},
+                             {right.data, READ}},
+                            ARGUMENTS(at),
+                            .cost = cost_of(shape, 4.0 * shape.side),
+                            .order = {.priority = priority}});
+}
