@@ -44,20 +44,21 @@ static int64_t *make_dimensions(const char *kind, int64_t *matrices)
 /* As Cormen, Leiserson, Rivest and Stein print it, with a table of costs and one of splits. */
 static uint64_t textbook(int64_t n, const int64_t *d)
 {
-    int64_t *costs = job_allocate((size_t)(n * n), sizeof *costs);
-    volatile int32_t *splits = job_allocate((size_t)(n * n), sizeof *splits);
+    int64_t row = n + 1; /* a power of two would make it miss the cache far more */
+    int64_t *costs = job_allocate((size_t)(n * row), sizeof *costs);
+    volatile int32_t *splits = job_allocate((size_t)(n * row), sizeof *splits);
     for (int64_t length = 2; length <= n; length++) {
         for (int64_t i = 0, j = length - 1; j < n; i++, j++) {
             int64_t best = INT64_MAX;
             int64_t split = i;
             for (int64_t k = i; k < j; k++) {
                 int64_t cost =
-                    costs[i * n + k] + costs[(k + 1) * n + j] + d[i] * d[k + 1] * d[j + 1];
+                    costs[i * row + k] + costs[(k + 1) * row + j] + d[i] * d[k + 1] * d[j + 1];
                 split = cost < best ? k : split;
                 best = cost < best ? cost : best;
             }
-            costs[i * n + j] = best;
-            splits[i * n + j] = (int32_t)split;
+            costs[i * row + j] = best;
+            splits[i * row + j] = (int32_t)split;
         }
     }
     int64_t least = costs[n - 1];

@@ -8,30 +8,42 @@ VECTORISED static void NAMED(try_splits)(const tile_view *view, int32_t a, int32
     const COST *right = (const COST *)square_in(view, k, b);
     COST *costs = (COST *)square_in(view, a, b);
     int32_t *splits = (int32_t *)(costs + SQUARE_CELLS);
+    COST unknown;
+    memset(&unknown, UNKNOWN_BYTE, sizeof unknown);
     PAIR ends[SQUARE];
+    PAIR between[SQUARE];
     for (int j = 0; j < SQUARE; j++) {
+        between[j] = view->dimensions[k * SQUARE + j];
         ends[j] = view->dimensions[b * SQUARE + j];
     }
     for (int i = 0; i < SQUARE; i++, left += SQUARE, costs += SQUARE, splits += SQUARE) {
-        /* Splits are as wide as costs here, so that one comparison selects both. */
+        PAIR pairs[SQUARE];
         COST best[SQUARE];
-        PAIR where[SQUARE];
-        memset(best, UNKNOWN_BYTE, sizeof best);
-        memset(where, 0, sizeof where);
+        for (int j = 0; j < SQUARE; j++) {
+            pairs[j] = (PAIR)view->dimensions[a * SQUARE + i] * between[j];
+            best[j] = unknown;
+        }
         for (int m = 0; m < SQUARE; m++) {
-            PAIR pair = (PAIR)view->dimensions[a * SQUARE + i] * view->dimensions[k * SQUARE + m];
 #pragma GCC unroll 8
             for (int j = 0; j < SQUARE; j++) {
-                COST tried = (COST)pair * ends[j] + left[m] + right[m * SQUARE + j];
-                where[j] = tried < best[j] ? (PAIR)m : where[j];
+                COST tried = (COST)pairs[m] * ends[j] + left[m] + right[m * SQUARE + j];
                 best[j] = tried < best[j] ? tried : best[j];
             }
         }
+        /* Few squares improve a span, so its split is looked for only then. */
+        int any = 0;
         for (int j = 0; j < SQUARE; j++) {
-            int32_t split = k * SQUARE + (int32_t)where[j];
-            bool wins = (best[j] < costs[j]) | ((best[j] == costs[j]) & (split < splits[j]));
-            splits[j] = wins ? split : splits[j];
-            costs[j] = wins ? best[j] : costs[j];
+            any |= best[j] <= costs[j];
+        }
+        for (int j = 0; j < SQUARE && any; j++) {
+            if (best[j] < costs[j] || (best[j] == costs[j] && k * SQUARE < splits[j])) {
+                int m = 0;
+                while ((COST)pairs[m] * ends[j] + left[m] + right[m * SQUARE + j] != best[j]) {
+                    m++;
+                }
+                costs[j] = best[j];
+                splits[j] = k * SQUARE + m;
+            }
         }
     }
 }
