@@ -110,7 +110,7 @@ static coppice_status find_order(command *run, ordering *job)
 
 static coppice_status fetch_order(command *run, const ordering *job, ordered_run *some)
 {
-    some->steps = run->rank == 0 ? calloc((size_t)some->count, sizeof *some->steps) : NULL;
+    some->steps = run->rank == 0 ? calloc((size_t)some->count + 1, sizeof *some->steps) : NULL;
     TRY(agree_on_memory(run, run->rank != 0 || some->steps != NULL));
     TRY(coppice_chain_get_order(job->chain, some->first, some->count, &some->cost, some->steps));
     return ON_RANK_ZERO(

@@ -25,7 +25,8 @@ typedef struct number_list {
     int64_t tight_commas;     /* between two digits */
     int64_t thousands_commas; /* of those, before exactly three */
     bool has_semicolon;
-    bool title_names_rows;
+    bool has_shape_header; /* it names rows and columns */
+    bool columns_come_first;
 } number_list;
 
 static const char *name_of(const number_list *list)
@@ -63,7 +64,7 @@ static coppice_status take_number(number_list *list, const char **cursor)
     double value = ends_well ? decimal_value(&number) : 0;
     size_t length = ends_well ? (size_t)(end - start) : strcspn(start, " \t,;");
     /* Fortran's 300-1 for 30 is more likely a slip here. */
-    if (value < 1 || value != floor(value) ||
+    if (!ends_well || value < 1 || value != floor(value) ||
         (number.has_exponent && strcspn(start, "eEdD") >= length)) {
         return FAIL(COPPICE_MALFORMED_INPUT, "a dimension must be a positive integer, not \"%s\"",
                     excerpt_of(start, length).text);
@@ -117,7 +118,7 @@ static void note_gap(number_list *list, char gap)
 static coppice_status take_line(number_list *list, const char *text)
 {
     int64_t before = list->count;
-    while (*text != '\0' && *text != '#') {
+    while (*text != '\0' && (*text != '#' || is_spreadsheet_error(text))) {
         if (is_gap(*text)) {
             note_gap(list, *text++);
             continue;
@@ -130,19 +131,40 @@ static coppice_status take_line(number_list *list, const char *text)
             list->shapes++;
         }
     }
+    if (list->has_shape_header && list->shapes == 0 && list->count != before) {
+        if (list->count != before + 2) {
+            return FAIL(COPPICE_MALFORMED_INPUT,
+                        "the header names rows and columns, so a line needs two numbers");
+        }
+        int64_t shape[2] = {list->numbers[before], list->numbers[before + 1]};
+        list->numbers[before] = shape[list->columns_come_first];
+        list->numbers[before + 1] = shape[!list->columns_come_first];
+    }
     list->first_line = before == 0 ? list->count : list->first_line;
     list->lines += list->count > before;
     list->pair_lines += list->count == before + 2;
     return COPPICE_OK;
 }
 
+static bool has_fullwidth_digit(const char *text)
+{
+    const char *found = strstr(text, "\xef\xbc");
+    return found != NULL && (unsigned char)found[2] >= 0x90 && (unsigned char)found[2] <= 0x99;
+}
+
 /* Text that would lose its dimensions if it were skipped is no title. */
-static bool is_title(const char *line)
+static bool is_title(const char *line, bool follows_title)
 {
     while (is_gap(*line)) {
         line++;
     }
-    if (*line == '\0' || is_digit(*line) || starts_with_number(line)) {
+    if (*line == '\0' || is_digit(*line) || starts_with_number(line) ||
+        is_spreadsheet_error(line) || is_missing_value(line, strcspn(line, ",;\t\"")) ||
+        has_fullwidth_digit(line)) {
+        return false;
+    }
+    const char *last_word = strrchr(line, ' ');
+    if (follows_title && last_word != NULL && starts_with_number(last_word)) {
         return false;
     }
     for (; *line != '\0'; line++) {
@@ -162,10 +184,14 @@ static coppice_status take_file(number_list *list, source *input)
         if (input->line == NULL) {
             return COPPICE_OK;
         }
-        if (list->count == 0 && titles < MOST_TITLE_LINES && is_title(input->line)) {
+        if (list->count == 0 && titles < MOST_TITLE_LINES && is_title(input->line, titles > 0)) {
             titles++;
-            list->title_names_rows =
-                strcasestr(input->line, "row") != NULL && strcasestr(input->line, "col") != NULL;
+            const char *rows = strcasestr(input->line, "row");
+            const char *columns = strcasestr(input->line, "col");
+            if (rows != NULL && columns != NULL) {
+                list->has_shape_header = true;
+                list->columns_come_first = columns < rows;
+            }
         } else {
             TRY(on_this_line(list, take_line(list, input->line)));
         }
@@ -218,8 +244,7 @@ static coppice_status interpret(number_list *list)
                         : list->shapes > 0 && 2 * list->shapes != list->count
                             ? "it mixes shapes such as 30x35 with single dimensions"
                             : NULL;
-    bool are_shapes = list->shapes > 0 || 2 * list->pairs == list->count ||
-                      (list->title_names_rows && list->pair_lines == list->lines);
+    bool are_shapes = list->shapes > 0 || 2 * list->pairs == list->count || list->has_shape_header;
     fault = fault != NULL || are_shapes ? fault : ambiguity_of(list);
     if (fault != NULL) {
         return FAIL(COPPICE_MALFORMED_INPUT, "%s: %s", name_of(list), fault);

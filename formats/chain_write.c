@@ -98,12 +98,12 @@ static coppice_status count_parentheses(int64_t matrices, const coppice_chain_st
 
 static char *spell_out(int64_t matrices, const sides *around, int64_t first)
 {
-    int64_t widest = snprintf(NULL, 0, "(A%lld) ", (long long)(first + matrices));
+    int64_t widest = snprintf(NULL, 0, "(A%lld) ", (long long)first + matrices);
     char *text = allocate(matrices * widest + 1, 1);
     char *next = text;
     for (int64_t m = 0; m < matrices && text != NULL; m++) {
         next = (char *)memset(next, '(', (size_t)around[m].left) + around[m].left;
-        next += sprintf(next, "A%lld", (long long)(first + m));
+        next += sprintf(next, "A%lld", (long long)first + m);
         next = (char *)memset(next, ')', (size_t)around[m].right) + around[m].right;
         *next++ = m + 1 < matrices ? ' ' : '\0';
     }

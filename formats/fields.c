@@ -193,6 +193,17 @@ bool starts_with_number(const char *text)
     return scan_decimal(field, &number) == field + length || spells_nan_or_infinity(field, length);
 }
 
+bool is_missing_value(const char *text, size_t length)
+{
+    static const char *const blanks[] = {"", "-", "?", "na", "n/a", "#n/a", "null", "none"};
+    for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++) {
+        if (length == strlen(blanks[i]) && starts_with_word(text, blanks[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 coppice_status skip_titles(source *input)
 {
     for (int titles = 0; titles <= MOST_TITLE_LINES; titles++) {

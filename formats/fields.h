@@ -31,6 +31,9 @@ coppice_status expect_line_end(const source *input, const char *cursor, const ch
 /* Whether the first field is meant as a number, finite or not, rather than as a title. */
 bool starts_with_number(const char *text);
 
+/* A usual way of saying that a number is missing. */
+bool is_missing_value(const char *text, size_t length);
+
 enum { MOST_TITLE_LINES = 100 };
 
 /* Advance to the first record that starts with a number. It is an error if none comes soon. */

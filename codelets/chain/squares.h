@@ -48,33 +48,41 @@ VECTORISED static void NAMED(try_splits)(const tile_view *view, int32_t a, int32
     }
 }
 
-/* Try the splits among the square's own vertices, from its shortest spans on. */
-static void NAMED(finish_square)(const tile_view *view, int32_t a, int32_t b)
+/* Try the splits among the square's own vertices for the span of row i and column j. */
+static void NAMED(finish_span)(const tile_view *view, int32_t a, int32_t b, int i, int j,
+                               COST *const squares[3])
 {
-    const COST *row_diagonal = (const COST *)square_in(view, a, a);
-    const COST *column_diagonal = (const COST *)square_in(view, b, b);
-    COST *costs = (COST *)square_in(view, a, b);
+    const COST *row_diagonal = squares[0];
+    const COST *column_diagonal = squares[1];
+    COST *costs = squares[2];
     int32_t *splits = (int32_t *)(costs + SQUARE_CELLS);
     const uint32_t *rows = view->dimensions + (int64_t)a * SQUARE;
     const uint32_t *columns = view->dimensions + (int64_t)b * SQUARE;
+    COST pair = (COST)rows[i] * columns[j];
+    COST best = (b - a) * SQUARE + j - i == 1 ? 0 : costs[i * SQUARE + j];
+    int32_t split = splits[i * SQUARE + j];
+    for (int k = a == b ? j - 1 : SQUARE - 1; k > i; k--) {
+        COST tried = pair * rows[k] + row_diagonal[i * SQUARE + k] + costs[k * SQUARE + j];
+        split = tried <= best ? a * SQUARE + k : split;
+        best = tried <= best ? tried : best;
+    }
+    for (int k = 0; k < j && a != b; k++) {
+        COST tried = pair * columns[k] + costs[i * SQUARE + k] + column_diagonal[k * SQUARE + j];
+        split = tried < best ? b * SQUARE + k : split;
+        best = tried < best ? tried : best;
+    }
+    costs[i * SQUARE + j] = best;
+    splits[i * SQUARE + j] = split;
+}
+
+/* Each span comes after those within it. */
+static void NAMED(finish_square)(const tile_view *view, int32_t a, int32_t b)
+{
+    COST *const squares[3] = {(COST *)square_in(view, a, a), (COST *)square_in(view, b, b),
+                              (COST *)square_in(view, a, b)};
     for (int i = SQUARE - 1; i >= 0; i--) {
         for (int j = a == b ? i + 1 : 0; j < SQUARE; j++) {
-            COST pair = (COST)rows[i] * columns[j];
-            COST best = (b - a) * SQUARE + j - i == 1 ? 0 : costs[i * SQUARE + j];
-            int32_t split = splits[i * SQUARE + j];
-            for (int k = a == b ? j - 1 : SQUARE - 1; k > i; k--) {
-                COST tried = pair * rows[k] + row_diagonal[i * SQUARE + k] + costs[k * SQUARE + j];
-                split = tried <= best ? a * SQUARE + k : split;
-                best = tried <= best ? tried : best;
-            }
-            for (int k = 0; k < j && a != b; k++) {
-                COST tried =
-                    pair * columns[k] + costs[i * SQUARE + k] + column_diagonal[k * SQUARE + j];
-                split = tried < best ? b * SQUARE + k : split;
-                best = tried < best ? tried : best;
-            }
-            costs[i * SQUARE + j] = best;
-            splits[i * SQUARE + j] = split;
+            NAMED(finish_span)(view, a, b, i, j, squares);
         }
     }
 }

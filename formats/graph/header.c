@@ -27,13 +27,7 @@ static bool is_same_cell(cell a, cell b)
 /* Text, and no usual way of saying that a number is missing. */
 static bool is_wording(cell content)
 {
-    static const char *const blanks[] = {"", "-", "?", "na", "n/a", "#n/a", "null", "none"};
-    for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++) {
-        if (content.length == strlen(blanks[i]) && starts_with_word(content.text, blanks[i])) {
-            return false;
-        }
-    }
-    return !is_number_cell(content);
+    return !is_missing_value(content.text, content.length) && !is_number_cell(content);
 }
 
 static bool has_number(const sample *rows, int row, int columns)

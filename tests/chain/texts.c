@@ -32,6 +32,7 @@ static void all_spellings_read_alike(void **state)
         "30x35 35X15 15*2000",
         "30 \xc3\x97 35\n35 x 15\n15 x 2000\n",
         "[(30, 35), (35, 15), (15, 2000)]",
+        "cols;rows\n35;30\n15;35\n2000;15\n",
         "Rows,Columns\n30,35\n35,15\n15,2000\n"};
     for (size_t t = 0; t < COUNT_OF(texts); t++) {
         int64_t matrices = 0;
@@ -53,6 +54,9 @@ static void faults_are_named(void **state)
                                             {"30 3.5 15", "\"3.5\""},
                                             {"30 nan 15", "\"nan\""},
                                             {"30 35 fifteen", "\"fifteen\""},
+                                            {"dimension\nn/a\n35\n15\n", "line 2"},
+                                            {"30\n#DIV/0!\n15\n", "line 2"},
+                                            {"rows,columns\n30,\n35,15\n", "line 2"},
                                             {"30 1e10", "limit"},
                                             {"30x35 36x15", "matrix 2 has 36 rows"},
                                             {"30x35 15", "mixes"},
