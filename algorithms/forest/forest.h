@@ -40,9 +40,9 @@ coppice_status grow_forest(coppice_forest *forest);
 /* A step at the owner of the first of `blocks`. */
 void submit_at_owner(const coppice_forest *forest, forest_step step, const operand *blocks);
 
-/* A step on a part, and on one or two more blocks. */
+/* A step on a part, and on up to four `blocks` more. */
 void submit_on_part(const coppice_forest *forest, const graph_part *part, forest_step step,
-                    operand first, operand second);
+                    const operand *blocks);
 
 /* See codelets/forest/rules.h. */
 typedef struct ranking {
@@ -54,9 +54,12 @@ typedef struct ranking {
 
 ranking new_ranking(store *from, int owner, int64_t bits);
 
-/* Rank the indices that are their own parent. The ledger's tally finds their number. */
-void submit_root_ranking(const coppice_forest *forest, ranking roots, block *parents,
-                         int32_t count);
+/* Mark the indices of `range` that are their own parent. */
+void submit_root_marks(const coppice_forest *forest, block *bits, block *parents,
+                       index_range range);
+
+/* Fill in the ranks of the bits. The ledger's tally finds their number. */
+void submit_ranking(const coppice_forest *forest, ranking marks);
 
 /* The most edges that a block of them holds, on any owner. */
 int32_t edge_block_limit(const coppice_context *context);

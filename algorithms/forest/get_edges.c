@@ -5,7 +5,6 @@
 #include "algorithms/distribution/integers.h"
 #include "algorithms/graph/deliver.h"
 #include "codelets/forest/rules.h"
-#include "codelets/traversal/select.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -90,7 +89,7 @@ static coppice_status list_picks(edge_order *order, const graph_part *part)
         order->lists = picked;
         submit_on_part(forest, part,
                        (forest_step){FOREST_LIST_PICKS, .range = {first, first + count}},
-                       (operand){forest->picks[part->owner], READ}, (operand){edges, CONCURRENT});
+                       BLOCKS({forest->picks[part->owner], READ}, {edges, CONCURRENT}));
     }
     return COPPICE_OK;
 }
@@ -108,10 +107,7 @@ static coppice_status rank_entries(edge_order *order)
         submit_at_owner(forest, (forest_step){FOREST_MARK_ENTRIES, .range = {0, some->list.count}},
                         BLOCKS(bits, {some->list.edges, READ}));
     }
-    submit_at_owner(forest, (forest_step){FOREST_COUNT_MARKS, .range = {0, entries.words}},
-                    BLOCKS({entries.bits, READ}, {entries.ranks, CONCURRENT}));
-    submit_scan(context, forest->ledgers[order->root], entries.ranks, entries.words,
-                entries.scratch);
+    submit_ranking(forest, entries);
     return COPPICE_OK;
 }
 

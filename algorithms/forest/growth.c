@@ -51,6 +51,7 @@ static coppice_status describe_growth(growth *state)
     state->reports = NEW(&walk->home.memory, forest_ledger, reports);
     state->batches = NEW(&walk->home.memory, edge_batch, walk->holder_count);
     state->labels = new_result(walk, &forest->home);
+    state->giant = new_replicas(walk, BITS);
     forest->ledgers = NEW(&forest->home.memory, block *, place_count(walk->context));
     TRY(agree_on_blocks(walk, &forest->home));
     forest->labels = state->labels[0];
@@ -80,21 +81,34 @@ static coppice_status separate_vertices(growth *state)
     return COPPICE_OK;
 }
 
-/* Every holder numbers the trees of the picks for itself, which is sooner done than sent. */
-static coppice_status label_picks(growth *state, int h, block *targets)
+/* Each holder finds the roots of its own vertices, and numbers them once it knows all roots. */
+static coppice_status label_picks(growth *state, replicas targets)
 {
+    traversal *walk = &state->walk;
     coppice_forest *forest = state->forest;
-    int owner = state->walk.holders[h].owner;
-    index_range all = {0, forest->graph->vertices};
-    ranking roots = new_ranking(&state->walk.mail, owner, all.end);
-    TRY(agree_on_blocks(&state->walk, &state->walk.mail));
-    operand labels = {state->labels[h], CONCURRENT};
-    submit_at_owner(forest, (forest_step){FOREST_FOLLOW, .range = all},
-                    BLOCKS(labels, {targets, CONCURRENT}));
-    submit_root_ranking(forest, roots, state->labels[h], all.end);
-    submit_at_owner(forest, (forest_step){FOREST_NUMBER, .range = all},
-                    BLOCKS(labels, {forest->picks[owner], CONCURRENT}, {roots.bits, READ},
-                           {roots.ranks, READ}));
+    ranking *roots = NEW(&walk->home.memory, ranking, walk->holder_count);
+    replicas root_bits = NEW(&walk->home.memory, block *, walk->holder_count);
+    for (int h = 0; root_bits != NULL && h < walk->holder_count; h++) {
+        roots[h] = new_ranking(&walk->mail, walk->holders[h].owner, walk->graph->vertices);
+        root_bits[h] = roots[h].bits;
+    }
+    TRY(agree_on_blocks(walk, &walk->mail));
+    for (int h = 0; h < walk->holder_count; h++) {
+        index_range own = walk->holders[h].own;
+        submit_at_owner(forest, (forest_step){FOREST_FOLLOW, .range = own},
+                        BLOCKS({state->labels[h], CONCURRENT}, {targets[h], CONCURRENT}));
+        submit_root_marks(forest, root_bits[h], state->labels[h], own);
+    }
+    share(walk, root_bits, BITS);
+    for (int h = 0; h < walk->holder_count; h++) {
+        const holder *each = &walk->holders[h];
+        submit_ranking(forest, roots[h]);
+        submit_at_owner(forest, (forest_step){FOREST_NUMBER, .range = each->own},
+                        BLOCKS({state->labels[h], CONCURRENT},
+                               {forest->picks[each->owner], CONCURRENT}, {roots[h].bits, READ},
+                               {roots[h].ranks, READ}));
+    }
+    share(walk, state->labels, WORDS);
     return COPPICE_OK;
 }
 
@@ -114,17 +128,15 @@ static coppice_status pick_lightest(growth *state)
     for (int p = 0; p < walk->graph->part_count; p++) {
         submit_on_part(forest, &parts[p],
                        (forest_step){FOREST_PICK, .range = vertices_of(parts[p].shape)},
-                       (operand){forest->picks[parts[p].owner], CONCURRENT},
-                       (operand){targets[walk->holder_of[p]], CONCURRENT});
+                       BLOCKS({forest->picks[parts[p].owner], CONCURRENT},
+                              {targets[walk->holder_of[p]], CONCURRENT}));
     }
     share(walk, targets, WORDS);
-    for (int h = 0; h < walk->holder_count; h++) {
-        TRY(label_picks(state, h, targets[h]));
-    }
+    TRY(label_picks(state, targets));
     for (int p = 0; p < walk->graph->part_count; p++) {
         submit_on_part(forest, &parts[p],
                        (forest_step){FOREST_WEIGH, .range = vertices_of(parts[p].shape)},
-                       (operand){forest->picks[parts[p].owner], READ}, (operand){0});
+                       BLOCKS({forest->picks[parts[p].owner], READ}));
     }
     TRY(await_ledgers(state));
     state->components = 1 + (int32_t)reported_ledger(state, 0)->counts.found;

@@ -22,8 +22,10 @@ typedef struct growth {
     coppice_forest *forest;
     traversal walk; /* its `mail` holds the blocks of a stage */
     replicas labels;
+    replicas giant;     /* a bitmap of its vertices */
     int32_t components; /* with number 0 */
     int32_t batch_limit;
+    int32_t stages;
     int32_t samplings;
     key_scale scale;
     edge_batch *batches;    /* by holder */

@@ -80,7 +80,9 @@ static coppice_status keep_chosen(growth *state, int h, store *kept)
     block *chosen_edges =
         block_create(kept, state->walk.holders[h].owner, joined * (int64_t)sizeof(forest_edge));
     TRY(agree_on_blocks(&state->walk, kept));
-    submit_root_ranking(state->forest, batch->roots, batch->parents, state->components);
+    submit_root_marks(state->forest, batch->roots.bits, batch->parents,
+                      (index_range){0, state->components});
+    submit_ranking(state->forest, batch->roots);
     submit_at_owner(state->forest, (forest_step){FOREST_KEEP, .range = {0, state->components}},
                     BLOCKS({chosen_edges, CONCURRENT}, {batch->roots.bits, READ},
                            {batch->roots.ranks, READ}, {batch->list.edges, READ},

@@ -14,8 +14,10 @@
 enum {
     /* That many edges for each component gather most of a random graph in one. */
     EDGES_PER_COMPONENT = 2,
-    /* A stage reads all weights, which costs as much as rounds on this fraction of the edges. */
+    /* The first stage reads all weights, which costs as much as rounds on this fraction of the
+     * edges. Later ones read ever more labels too, so theirs grows, as far as memory allows. */
     ENTRIES_PER_EDGE = 64,
+    FEWEST_ENTRIES_PER_EDGE = 16,
     /* A rest of up to that many batches is not worth another stage. */
     BATCHES_AT_ONCE = 3,
     SAMPLES = 1024,
@@ -58,8 +60,7 @@ static coppice_status take_sample(growth *state, arena *memory, edge_sample *sam
     for (int p = 0; p < graph->part_count; p++) {
         step.range.end = samples_of(&graph->parts[p], stride);
         submit_on_part(state->forest, &graph->parts[p], step,
-                       (operand){state->labels[walk->holder_of[p]], READ},
-                       (operand){drawn[p], CONCURRENT});
+                       BLOCKS({state->labels[walk->holder_of[p]], READ}, {drawn[p], CONCURRENT}));
     }
     int64_t count = 0;
     for (int p = 0; p < graph->part_count; p++) {
@@ -78,7 +79,8 @@ static coppice_status take_sample(growth *state, arena *memory, edge_sample *sam
     return COPPICE_OK;
 }
 
-/* By Boyer and Moore's vote. Any answer is correct, and a majority is the fastest. */
+/* The component with most of the sampled arcs, by Boyer and Moore's vote, or -1 if it has few. Any
+ * answer is correct. */
 static int32_t giant_in(edge_sample sample)
 {
     int32_t leader = -1;
@@ -86,7 +88,11 @@ static int32_t giant_in(edge_sample sample)
         leader = lead == 0 ? sample.edges[k].components[0] : leader;
         lead += sample.edges[k].components[0] == leader ? 1 : -1;
     }
-    return leader;
+    int64_t votes = 0;
+    for (int64_t k = 0; k < sample.count; k++) {
+        votes += sample.edges[k].components[0] == leader;
+    }
+    return votes > sample.count / 4 ? leader : -1;
 }
 
 static int compare_edges(const void *a, const void *b)
@@ -113,17 +119,20 @@ static coppice_status plan_stage(growth *state, double caution, arena *memory, s
 {
     const coppice_graph *graph = state->walk.graph;
     *plan = (stage_plan){{{INFINITY, INT64_MAX}, .giant = -1}, graph->entries};
-    double wanted = (double)larger(EDGES_PER_COMPONENT * (int64_t)state->components,
-                                   graph->entries / ENTRIES_PER_EDGE);
+    double entries_per_edge =
+        fmax(ldexp(ENTRIES_PER_EDGE, -2 * state->stages), FEWEST_ENTRIES_PER_EDGE);
+    double wanted = fmax((double)EDGES_PER_COMPONENT * state->components,
+                         (double)graph->entries / entries_per_edge);
     if ((double)graph->entries <= fmin(BATCHES_AT_ONCE * wanted, state->batch_limit)) {
         return COPPICE_OK;
     }
     edge_sample sample;
     TRY(take_sample(state, memory, &sample));
-    plan->filter.giant = graph->is_symmetric ? giant_in(sample) : -1;
+    plan->filter.giant = giant_in(sample);
     double edges_each = sample.stride / (graph->is_symmetric ? 2.0 : 1.0);
     double most = 0.75 * state->batch_limit / caution;
     int64_t taken = sift_sample(sample);
+    plan->filter.expects_few_to_join = plan->filter.giant < 0 && taken < sample.count / 4;
     if ((double)taken * edges_each > fmin(BATCHES_AT_ONCE * wanted, most)) {
         qsort(sample.edges, (size_t)taken, sizeof *sample.edges, compare_edges);
         taken = larger(1, (int64_t)(fmin(wanted, most) / edges_each));
@@ -158,14 +167,24 @@ static coppice_status collect(growth *state, stage_plan plan, bool *fits)
 {
     const traversal *walk = &state->walk;
     TRY(make_batches(state, plan.capacity));
+    bool marks_giant = plan.filter.giant >= 0 && !walk->graph->is_symmetric;
+    for (int h = 0; marks_giant && h < walk->holder_count; h++) {
+        int32_t vertices = walk->graph->vertices;
+        submit_at_owner(
+            state->forest,
+            (forest_step){
+                FOREST_MARK_GIANT, {0, bitmap_words(vertices)}, vertices, .filter = plan.filter},
+            BLOCKS({state->giant[h], CONCURRENT}, {state->labels[h], READ}));
+    }
     forest_step step = {FOREST_COLLECT, .number = (int32_t)plan.capacity, .filter = plan.filter};
     for (int p = 0; p < walk->graph->part_count; p++) {
         const graph_part *part = &walk->graph->parts[p];
         int h = walk->holder_of[p];
         step.range.end = (int32_t)divide_up(part->shape.out_arcs, RUN_ARCS);
         step.first_place = state->batches[h].counted_before;
-        submit_on_part(state->forest, part, step, (operand){state->labels[h], READ},
-                       (operand){state->batches[h].list.edges, CONCURRENT});
+        submit_on_part(state->forest, part, step,
+                       BLOCKS({state->labels[h], READ}, {state->batches[h].list.edges, CONCURRENT},
+                              {marks_giant ? state->giant[h] : NULL, READ}));
     }
     TRY(await_ledgers(state));
     int64_t total = 0;
@@ -191,5 +210,6 @@ coppice_status collect_lightest(growth *state, bool *are_all)
         TRY(collect(state, plan, &fits));
         *are_all = plan.filter.heaviest.weight == INFINITY;
     }
+    state->stages++;
     return COPPICE_OK;
 }

@@ -12,7 +12,7 @@ void submit_at_owner(const coppice_forest *forest, forest_step step, const opera
 }
 
 void submit_on_part(const coppice_forest *forest, const graph_part *part, forest_step step,
-                    operand first, operand second)
+                    const operand *blocks)
 {
     const coppice_graph *graph = forest->graph;
     step.part =
@@ -22,7 +22,7 @@ void submit_on_part(const coppice_forest *forest, const graph_part *part, forest
     submit_at_owner(forest, step,
                     BLOCKS({part->out, READ}, {has_arcs ? part->numbers : part->out, READ},
                            {has_arcs && part->weights != NULL ? part->weights : part->out, READ},
-                           first, second));
+                           blocks[0], blocks[1], blocks[2], blocks[3]));
 }
 
 ranking new_ranking(store *from, int owner, int64_t bits)
@@ -34,12 +34,18 @@ ranking new_ranking(store *from, int owner, int64_t bits)
     return made;
 }
 
-void submit_root_ranking(const coppice_forest *forest, ranking roots, block *parents, int32_t count)
+void submit_root_marks(const coppice_forest *forest, block *bits, block *parents, index_range range)
 {
-    submit_at_owner(forest, (forest_step){FOREST_MARK_ROOTS, {0, roots.words}, .number = count},
-                    BLOCKS({roots.bits, CONCURRENT}, {roots.ranks, CONCURRENT}, {parents, READ}));
-    submit_scan(forest->home.context, forest->ledgers[block_owner(parents)], roots.ranks,
-                roots.words, roots.scratch);
+    submit_at_owner(forest, (forest_step){FOREST_MARK_ROOTS, words_of(range), .number = range.end},
+                    BLOCKS({bits, CONCURRENT}, {parents, READ}));
+}
+
+void submit_ranking(const coppice_forest *forest, ranking marks)
+{
+    submit_at_owner(forest, (forest_step){FOREST_COUNT_MARKS, .range = {0, marks.words}},
+                    BLOCKS({marks.ranks, CONCURRENT}, {marks.bits, READ}));
+    submit_scan(forest->home.context, forest->ledgers[block_owner(marks.bits)], marks.ranks,
+                marks.words, marks.scratch);
 }
 
 /* A part may take half of a task's memory. */

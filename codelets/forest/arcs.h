@@ -18,6 +18,13 @@ SHARED_RULE arc_lists lists_of(const forest_view *view)
     return lists_in(view->at[PART_LISTS], view->given.part.shape.vertices);
 }
 
+SHARED_RULE index_range list_of(const forest_view *view, int32_t vertex)
+{
+    const int32_t *offsets = &lists_of(view).offsets[vertex - view->given.part.shape.first];
+    index_range arcs = {offsets[0], offsets[1]};
+    return arcs;
+}
+
 SHARED_RULE double weight_of(const forest_view *view, int32_t arc)
 {
     return weight_at(view->at[PART_WEIGHTS], view->given.part.weights, arc);

@@ -3,14 +3,24 @@
 
 enum { SEGMENT_PIECE = 16, COMPONENT_PIECE = 1 << 10, AHEAD = 8 };
 
-static inline void offer_segment(const forest_view *view, int32_t segment)
+/* Two steps without a branch bring most ends to their root, and make find_root's foreseeable. */
+static inline void climb(const forest_view *view, edge_link *links, int32_t length)
 {
     const int32_t *parents = words_at(view, ROUND_PARENTS);
+    for (int step = 0; step < 2; step++) {
+        for (int32_t k = 0; k < length; k++) {
+            links[k].roots[0] = load_word(&parents[links[k].roots[0]]);
+            links[k].roots[1] = load_word(&parents[links[k].roots[1]]);
+        }
+    }
+}
+
+static inline void offer_segment(const forest_view *view, int32_t segment)
+{
     edge_link *links = links_of(view, segment);
     int32_t length = length_of(view, segment);
-    for (int32_t k = 0; k < length && view->given.round > 0; k++) {
-        __builtin_prefetch(&parents[links[k].roots[0]]);
-        __builtin_prefetch(&parents[links[k].roots[1]]);
+    if (view->given.round > 0) {
+        climb(view, links, length);
     }
     int32_t kept = 0;
     for (int32_t k = 0; k < length; k++) {
@@ -20,11 +30,19 @@ static inline void offer_segment(const forest_view *view, int32_t segment)
         links[kept] = link;
         kept += link.roots[0] != link.roots[1];
     }
-    for (int32_t k = 0; k < kept; k++) {
-        offer_to(view, links[k].roots[0], links[k].offer);
-        offer_to(view, links[k].roots[1], links[k].offer);
-    }
     close_segment(view, segment, kept);
+
+    int32_t ends[2 * SEGMENT_LINKS]; /* those whose offer may win */
+    int count = 0;
+    for (int32_t end = 0; end < 2 * kept; end++) {
+        const edge_link *link = &links[end >> 1];
+        ends[count] = end;
+        count += link->offer >> 32 <= held_offer(view, link->roots[end & 1]) >> 32;
+    }
+    for (int k = 0; k < count; k++) {
+        const edge_link *link = &links[ends[k] >> 1];
+        offer_to(view, link->roots[ends[k] & 1], link->offer);
+    }
 }
 
 void offer_edges_cpu(const worker *self, void *const *data, const void *arguments)

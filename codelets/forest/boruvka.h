@@ -82,11 +82,16 @@ SHARED_RULE bool beats(const forest_view *view, edge_offer mine, edge_offer held
                : mine < held;
 }
 
+SHARED_RULE edge_offer held_offer(const forest_view *view, int32_t root)
+{
+    const edge_offer *slot = &offers_of(view)[root];
+    return BY_DEVICE(*(const volatile edge_offer *)slot, __atomic_load_n(slot, __ATOMIC_RELAXED));
+}
+
 SHARED_RULE void offer_to(const forest_view *view, int32_t root, edge_offer mine)
 {
     edge_offer *slot = &offers_of(view)[root];
-    edge_offer held =
-        BY_DEVICE(*(volatile edge_offer *)slot, __atomic_load_n(slot, __ATOMIC_RELAXED));
+    edge_offer held = held_offer(view, root);
 #ifdef __CUDA_ARCH__
     /* A minimum needs no second try, but settles a tie by place. Whoever meets one takes the truly
      * lighter of the two on to the loop. */

@@ -7,8 +7,9 @@
 
 #include <math.h>
 
-/* The blocks after the part. The batch has room for `number` edges; the ledger counts all. */
-enum { COLLECT_LABELS = AFTER_PART, COLLECT_BATCH, RUN_ARCS = 32 };
+/* The blocks after the part. The batch has room for `number` edges; the ledger counts all. The
+ * giant's vertices come as a bitmap too if its lists must be read: that fits a core's cache. */
+enum { COLLECT_LABELS = AFTER_PART, COLLECT_BATCH, COLLECT_GIANT, RUN_ARCS = 32 };
 
 /* A bit for each of the eight bytes, lowest first, that is at most `limit`. */
 SHARED_RULE uint32_t bytes_at_most(uint64_t bytes, uint64_t limit)
@@ -21,90 +22,73 @@ SHARED_RULE uint32_t bytes_at_most(uint64_t bytes, uint64_t limit)
     return (uint32_t)((found >> 7) * 0x0102040810204080ULL >> 56);
 }
 
-/* A bit for each arc of a run that may be light enough. */
-SHARED_RULE uint32_t light_arcs(weight_type type, const forest_view *view, int32_t first)
+SHARED_RULE bool takes_all_weights(const forest_view *view)
+{
+    return view->given.filter.heaviest.weight == INFINITY;
+}
+
+/* Where there are weights, the entry is left to passes_filter, as few arcs need it. */
+SHARED_RULE bool may_be_light(weight_type type, const forest_view *view, int32_t arc)
 {
     edge_key heaviest = view->given.filter.heaviest;
-    int32_t count = view->given.part.shape.out_arcs - first;
-    count = count < RUN_ARCS ? count : RUN_ARCS;
-    if (heaviest.weight == INFINITY) {
-        return ~0U >> (RUN_ARCS - count);
-    }
+    return type == WEIGHTS_ONE ? entry_of(view, arc) <= heaviest.entry
+                               : weight_at(view->at[PART_WEIGHTS], type, arc) <= heaviest.weight;
+}
+
+/* may_be_light for 32 weights of a byte. On a GPU they are a run, and so aligned. */
+SHARED_RULE uint32_t light_bytes(const forest_view *view, int32_t first)
+{
+    const uint8_t *weights = (const uint8_t *)view->at[PART_WEIGHTS] + first;
     uint32_t light = 0;
-    if (type == WEIGHTS_UINT8 && count == RUN_ARCS) {
-        for (int k = 0; k < RUN_ARCS; k += 8) {
-            uint64_t bytes;
-            memcpy(&bytes, (const uint64_t *)view->at[PART_WEIGHTS] + (first + k) / 8, 8);
-            light |= bytes_at_most(bytes, (uint8_t)heaviest.weight) << k;
-        }
-        return light;
-    }
-    for (int k = 0; k < count; k++) {
-        bool is_light = type == WEIGHTS_ONE
-                            ? entry_of(view, first + k) <= heaviest.entry
-                            : weight_at(view->at[PART_WEIGHTS], type, first + k) <= heaviest.weight;
-        light |= (uint32_t)is_light << k;
+    for (int k = 0; k < RUN_ARCS; k += 8) {
+        uint64_t bytes;
+        BY_DEVICE((void)(bytes = *(const uint64_t *)&weights[k]),
+                  (void)memcpy(&bytes, &weights[k], sizeof bytes));
+        light |= bytes_at_most(bytes, (uint8_t)view->given.filter.heaviest.weight) << k;
     }
     return light;
 }
 
-/* Some arcs of a run, in order. */
-typedef struct arc_cursor {
-    int32_t first;
-    uint32_t left;
+/* With reverses, every edge that leaves the giant is in a list outside it too. */
+SHARED_RULE bool skips_giant(const forest_view *view)
+{
+    return view->given.part.is_symmetric && view->given.filter.giant >= 0;
+}
+
+SHARED_RULE bool is_in_giant(const forest_view *view, int32_t vertex)
+{
+    return words_at(view, COLLECT_LABELS)[vertex] == view->given.filter.giant;
+}
+
+typedef struct placed_arc {
+    int32_t tail;
     int32_t arc;
-    int32_t tail; /* of `arc`; at the start, any vertex that is not past it */
-} arc_cursor;
-
-SHARED_RULE int32_t end_of_list(const forest_view *view, int32_t vertex)
-{
-    return lists_of(view).offsets[vertex - view->given.part.shape.first + 1];
-}
-
-/* Go to the next arc that does not leave the giant. */
-SHARED_RULE bool next_arc(const forest_view *view, arc_cursor *at)
-{
-    enum { NEARBY = 16 };
-    while (at->left != 0) {
-        at->arc = at->first + BY_DEVICE(__ffs(at->left) - 1, __builtin_ctz(at->left));
-        for (int steps = 0; end_of_list(view, at->tail) <= at->arc; steps++) {
-            at->tail = steps < NEARBY ? at->tail + 1 : search_tail(view, at->tail, at->arc);
-        }
-        if (words_at(view, COLLECT_LABELS)[at->tail] != view->given.filter.giant) {
-            at->left &= at->left - 1;
-            return true;
-        }
-        int32_t passed = end_of_list(view, at->tail) - at->first;
-        at->left &= passed < RUN_ARCS ? ~0U << passed : 0;
-    }
-    return false;
-}
+} placed_arc;
 
 /* Of the two arcs of an edge, one speaks for it: the one outside the giant, or else one chosen so
  * that low and high vertices get as many. */
-SHARED_RULE bool joins_components(const forest_view *view, int32_t tail, int32_t arc)
+SHARED_RULE bool joins_components(const forest_view *view, placed_arc at)
 {
     const int32_t *labels = words_at(view, COLLECT_LABELS);
-    int32_t head = lists_of(view).neighbours[arc];
-    bool speaks = !view->given.part.is_symmetric | (((tail ^ head) & 1) == (tail < head));
+    int32_t head = lists_of(view).neighbours[at.arc];
+    bool speaks = !view->given.part.is_symmetric | (((at.tail ^ head) & 1) == (at.tail < head));
     int32_t far = labels[head];
-    return (far != labels[tail]) & (speaks | (far == view->given.filter.giant));
+    return (far != labels[at.tail]) & (speaks | (far == view->given.filter.giant));
 }
 
-/* For an arc of light_arcs. */
+/* For an arc that may_be_light. */
 SHARED_RULE bool passes_filter(const forest_view *view, int32_t arc)
 {
     edge_key heaviest = view->given.filter.heaviest;
     return weight_of(view, arc) < heaviest.weight || entry_of(view, arc) <= heaviest.entry;
 }
 
-SHARED_RULE void write_collected(const forest_view *view, uint64_t counted, int32_t tail,
-                                 int32_t arc)
+SHARED_RULE void write_collected(const forest_view *view, uint64_t counted, placed_arc at)
 {
     int64_t place = (int64_t)(counted - view->given.first_place);
     if (place < view->given.number) {
         edges_at(view, COLLECT_BATCH)[place] =
-            labelled_edge(view, words_at(view, COLLECT_LABELS), tail, arc);
+            labelled_edge(view, words_at(view, COLLECT_LABELS), at.tail, at.arc);
     }
 }
 

@@ -2,45 +2,34 @@
 
 enum { PIECE = 1 << 10, AHEAD = 16 };
 
-/* Sixteen weights of a byte. The compiler maps them to whatever vectors the processor has. */
-typedef uint8_t byte_vector __attribute__((vector_size(16)));
-
-static inline byte_vector lower_bytes(byte_vector a, byte_vector b)
-{
-    for (int i = 0; i < 16; i++) {
-        a[i] = b[i] < a[i] ? b[i] : a[i];
-    }
-    return a;
-}
+/* Fixed loops over that many weights of a byte become vector instructions. */
+enum { LANES = 16 };
 
 /* It reads up to 15 bytes past the list, in place of a loop whose end no branch could foresee. */
 static inline int32_t first_least_byte(const uint8_t *weights, index_range arcs)
 {
-    static const uint8_t padding[32] = {[16] = 255, 255, 255, 255, 255, 255, 255, 255,
-                                        255,        255, 255, 255, 255, 255, 255, 255};
-    int32_t last = arcs.end - 1 - (arcs.end - 1 - arcs.first) % 16;
-    byte_vector least;
-    byte_vector next;
-    memcpy(&least, &weights[last], sizeof least);
-    memcpy(&next, &padding[16 - (arcs.end - last)], sizeof next);
-    least |= next;
-    for (int32_t arc = arcs.first; arc < last; arc += 16) {
-        memcpy(&next, &weights[arc], sizeof next);
-        least = lower_bytes(least, next);
+    static const int16_t places[LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    int64_t best = INT64_MAX;
+    for (int32_t first = arcs.first; first < arcs.end; first += LANES) {
+        int16_t count = (int16_t)(arcs.end - first < LANES ? arcs.end - first : LANES);
+        int16_t least = INT16_MAX;
+#pragma GCC unroll 1
+        for (int64_t k = 0; k < LANES; k++) {
+            int16_t key = (int16_t)(weights[first + k] * LANES | places[k] |
+                                    (places[k] < count ? 0 : INT16_MAX));
+            least = (int16_t)(key < least ? key : least);
+        }
+        int64_t found = (int64_t)(least >> 4) << 32 | (first + (least & (LANES - 1)));
+        best = found < best ? found : best;
     }
-    uint8_t weight = UINT8_MAX;
-    for (int i = 0; i < 16; i++) {
-        weight = least[i] < weight ? least[i] : weight;
-    }
-    const uint8_t *found = memchr(&weights[arcs.first], weight, (size_t)(arcs.end - arcs.first));
-    return (int32_t)(found - weights);
+    return (int32_t)best;
 }
 
 /* Loops included, so that the neighbours need not be read. The list has an arc. */
 SHARED_RULE int32_t first_least(weight_type type, const forest_view *view, index_range arcs)
 {
     const void *weights = view->at[PART_WEIGHTS];
-    if (type == WEIGHTS_UINT8 && arcs.end <= view->given.part.shape.out_arcs - 16) {
+    if (type == WEIGHTS_UINT8 && arcs.end <= view->given.part.shape.out_arcs - LANES) {
         return first_least_byte(weights, arcs);
     }
     int32_t best = arcs.first;

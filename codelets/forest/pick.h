@@ -17,13 +17,6 @@ typedef struct arc_choice {
     int32_t arc;
 } arc_choice;
 
-SHARED_RULE index_range list_of(const forest_view *view, int32_t vertex)
-{
-    const int32_t *offsets = &lists_of(view).offsets[vertex - view->given.part.shape.first];
-    index_range arcs = {offsets[0], offsets[1]};
-    return arcs;
-}
-
 /* Of every `stride`th arc. A list is in the order of its entries, so the first of equals wins. */
 SHARED_RULE arc_choice lightest_arc(weight_type type, const forest_view *view, int32_t vertex,
                                     index_range arcs, int32_t stride)

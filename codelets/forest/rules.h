@@ -62,17 +62,28 @@ SHARED_RULE void start_component(const forest_view *view, int32_t component)
     offers_of(view)[component] = NO_OFFER;
 }
 
-/* Blocks: a ranking, to be scanned; `number` parents. */
+/* Blocks: a bitmap, `number` words. A bit says whether word k is `first + step * k`. */
+SHARED_RULE void mark_equals(const forest_view *view, int32_t word, int32_t first, int32_t step)
+{
+    const int32_t *values = words_at(view, 2) + 32 * (int64_t)word;
+    int32_t rest = view->given.number - 32 * word;
+    uint32_t marks = 0;
+    for (int32_t k = 0; k < (rest < 32 ? rest : 32); k++) {
+        marks |= (uint32_t)(values[k] == first + step * (32 * word + k)) << k;
+    }
+    words_at(view, 1)[word] = (int32_t)marks;
+}
+
+/* Of parents. */
 SHARED_RULE void mark_roots(const forest_view *view, int32_t word)
 {
-    const int32_t *parents = words_at(view, 3) + 32 * (int64_t)word;
-    int32_t rest = view->given.number - 32 * word;
-    uint32_t roots = 0;
-    for (int32_t k = 0; k < (rest < 32 ? rest : 32); k++) {
-        roots |= (uint32_t)(parents[k] == 32 * word + k) << k;
-    }
-    words_at(view, 1)[word] = (int32_t)roots;
-    words_at(view, 2)[word] = count_bits(roots);
+    mark_equals(view, word, 0, 1);
+}
+
+/* Of labels. */
+SHARED_RULE void mark_giant(const forest_view *view, int32_t word)
+{
+    mark_equals(view, word, view->given.filter.giant, 0);
 }
 
 /* Blocks: the forest of a batch; the ranking of the roots; the batch; the chosen places. */
@@ -135,10 +146,10 @@ SHARED_RULE void mark_entry(const forest_view *view, int32_t index)
     }
 }
 
-/* Blocks: a ranking, to be scanned. */
+/* Blocks: the counts, a bitmap. */
 SHARED_RULE void count_marks(const forest_view *view, int32_t word)
 {
-    words_at(view, 2)[word] = count_bits((uint32_t)words_at(view, 1)[word]);
+    words_at(view, 1)[word] = count_bits((uint32_t)words_at(view, 2)[word]);
 }
 
 /* The last two have 8 bytes an edge. */

@@ -1,14 +1,12 @@
 #include "codelets/forest/rules.h"
 
-enum { PIECE = 1 << 11, LEAST_INDICES = 1 << 14 };
-
-#define RULE_FUNCTION(kind, rule)                                                                  \
+#define RULE_FUNCTION(kind, rule, least)                                                           \
     static void rule##_cpu(const worker *self, void *const *data, const void *arguments)           \
     {                                                                                              \
         (void)self;                                                                                \
         const forest_view view = view_forest_step(arguments, data);                                \
         for (index_range piece = {0};                                                              \
-             next_piece(view.given.range, view.given.member, PIECE, &piece);) {                    \
+             next_piece(view.given.range, view.given.member, (least) / 8, &piece);) {              \
             for (int32_t index = piece.first; index < piece.end; index++) {                        \
                 rule(&view, index);                                                                \
             }                                                                                      \
@@ -21,8 +19,8 @@ typedef struct team_codelet {
     int64_t least_indices;
 } team_codelet;
 
-#define RULE_CODELET(kind, rule)                                                                   \
-    [kind] = {{.name = #rule, rule##_cpu, IF_CUDA(forest_rule_cuda)}, LEAST_INDICES},
+#define RULE_CODELET(kind, rule, least)                                                            \
+    [kind] = {{.name = #rule, rule##_cpu, IF_CUDA(forest_rule_cuda)}, least},
 #define LOOP_CODELET(kind, loop, least)                                                            \
     [kind] = {{.name = #loop, loop##_cpu, IF_CUDA(loop##_cuda)}, least},
 static const team_codelet codelets[] = {EACH_FOREST_RULE(RULE_CODELET)
@@ -35,7 +33,6 @@ void submit_forest_step(coppice_context *context, forest_step given, const opera
     task work = {&chosen->code, ARGUMENTS(given), .order.in_sequence = true};
     memcpy(work.operands, operands, sizeof work.operands);
     int64_t indices = given.range.end - given.range.first;
-    indices *= given.kind == FOREST_MARK_ROOTS ? 8 : 1;
     work.cost.bytes = BYTES_WORTH_A_TASK * (double)indices / (double)chosen->least_indices;
     submit_team(context, work, &given.member, indices, chosen->least_indices);
 }

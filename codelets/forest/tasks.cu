@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(THREADS) apply_rule(forest_view view)
 
 void forest_rule_cuda(const worker *self, void *const *data, const void *arguments)
 {
-#define RULE_KERNEL(kind, rule) apply_rule<rule>,
+#define RULE_KERNEL(kind, rule, least) apply_rule<rule>,
     void (*const kernels[])(forest_view) = {EACH_FOREST_RULE(RULE_KERNEL)};
     forest_view view = view_forest_step(arguments, data);
     kernels[view.given.kind]<<<strided_blocks(view.given.range.end - view.given.range.first),

@@ -15,25 +15,26 @@ typedef struct forest_ledger {
     exact_sum weight;
 } forest_ledger;
 
-/* Those that apply a rule of rules.h to each index. */
+/* Those that apply a rule of rules.h to each index, with the indices worth a core's task. */
 #define EACH_FOREST_RULE(DO)                                                                       \
-    DO(FOREST_FILL, fill_with_number)                                                              \
-    DO(FOREST_SEPARATE, separate_vertex)                                                           \
-    DO(FOREST_NUMBER, number_picked)                                                               \
-    DO(FOREST_SAMPLE, sample_arc)                                                                  \
-    DO(FOREST_START, start_component)                                                              \
-    DO(FOREST_MARK_ROOTS, mark_roots)                                                              \
-    DO(FOREST_KEEP, keep_edge)                                                                     \
-    DO(FOREST_RENUMBER, renumber_component)                                                        \
-    DO(FOREST_RELABEL, relabel_vertex)                                                             \
-    DO(FOREST_FIND_FIRSTS, find_first_vertex)                                                      \
-    DO(FOREST_NAME_TREES, name_tree)                                                               \
-    DO(FOREST_LIST_PICKS, list_pick)                                                               \
-    DO(FOREST_MARK_ENTRIES, mark_entry)                                                            \
-    DO(FOREST_COUNT_MARKS, count_marks)                                                            \
-    DO(FOREST_PLACE, place_edge)
+    DO(FOREST_FILL, fill_with_number, 1 << 14)                                                     \
+    DO(FOREST_SEPARATE, separate_vertex, 1 << 14)                                                  \
+    DO(FOREST_NUMBER, number_picked, 1 << 14)                                                      \
+    DO(FOREST_SAMPLE, sample_arc, 1 << 6)                                                          \
+    DO(FOREST_MARK_GIANT, mark_giant, 1 << 11)                                                     \
+    DO(FOREST_START, start_component, 1 << 14)                                                     \
+    DO(FOREST_MARK_ROOTS, mark_roots, 1 << 11)                                                     \
+    DO(FOREST_KEEP, keep_edge, 1 << 12)                                                            \
+    DO(FOREST_RENUMBER, renumber_component, 1 << 12)                                               \
+    DO(FOREST_RELABEL, relabel_vertex, 1 << 14)                                                    \
+    DO(FOREST_FIND_FIRSTS, find_first_vertex, 1 << 14)                                             \
+    DO(FOREST_NAME_TREES, name_tree, 1 << 14)                                                      \
+    DO(FOREST_LIST_PICKS, list_pick, 1 << 14)                                                      \
+    DO(FOREST_MARK_ENTRIES, mark_entry, 1 << 14)                                                   \
+    DO(FOREST_COUNT_MARKS, count_marks, 1 << 14)                                                   \
+    DO(FOREST_PLACE, place_edge, 1 << 14)
 
-/* Those with loops of their own, each with the indices that are worth a core's task. */
+/* Those with loops of their own. */
 #define EACH_FOREST_LOOP(DO)                                                                       \
     DO(FOREST_PICK, pick_edges, 1 << 12)                                                           \
     DO(FOREST_FOLLOW, follow_picks, 1 << 14)                                                       \
@@ -57,7 +58,8 @@ typedef struct part_form {
 /* The edges that a stage takes, of those between components. */
 typedef struct edge_filter {
     edge_key heaviest;
-    int32_t giant; /* a component whose lists need not be read, or -1 */
+    int32_t giant;            /* a component that has many of the arcs, or -1 */
+    bool expects_few_to_join; /* of the light arcs, though there is no giant */
 } edge_filter;
 
 typedef struct forest_step {

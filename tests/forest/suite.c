@@ -65,15 +65,27 @@ static void the_weight_is_rounded_once(void **state)
     expect_weight(ARCS(3, {0, 1, -DBL_MAX}, {1, 2, -DBL_MAX}), -INFINITY);
 }
 
-typedef enum weighting { AS_GIVEN, ONES, FEW_VALUES, FRACTIONS, LAST_BITS, WEIGHTINGS } weighting;
+typedef enum weighting {
+    AS_GIVEN,
+    ONES,
+    FEW_VALUES,
+    FRACTIONS,
+    LAST_BITS,
+    NESTED,
+    WEIGHTINGS
+} weighting;
 
 static void reweigh(entry_list *arcs, weighting kind, dice *random)
 {
     for (int k = 0; k < arcs->count; k++) {
-        /* One outlier leaves the others alike in their leading bits. */
-        const double weights[] = {arcs->entries[k].value, 1, draw_below(random, 3),
+        /* One outlier leaves the others alike in their leading bits. Nested weights make a stage
+         * settle few heavier edges. */
+        const double weights[] = {arcs->entries[k].value,
+                                  1,
+                                  draw_below(random, 3),
                                   draw_between(random, -1, 1),
-                                  k == 0 ? -1e100 : 1 + draw_below(random, 50) * DBL_EPSILON};
+                                  k == 0 ? -1e100 : 1 + draw_below(random, 50) * DBL_EPSILON,
+                                  1000 * fmax(arcs->entries[k].row, arcs->entries[k].column)};
         arcs->entries[k].value = weights[kind];
     }
 }
