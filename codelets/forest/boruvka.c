@@ -61,7 +61,7 @@ static inline int join_piece(const forest_view *view, index_range piece)
 {
     const edge_offer *offers = offers_of(view);
     const int32_t *parents = words_at(view, ROUND_PARENTS);
-    int32_t wanted[COMPONENT_PIECE];
+    int32_t wanted[COMPONENT_PIECE] = {0};
     int count = 0;
     for (int32_t component = piece.first; component < piece.end; component++) {
         wanted[count] = component;

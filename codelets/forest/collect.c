@@ -106,7 +106,7 @@ SHARED_RULE void collect_arcs(weight_type type, const forest_view *view, index_r
     int32_t vertex = search_tail(view, view->given.part.shape.first, arcs.first);
     int32_t last = search_tail(view, vertex, arcs.end - 1);
     while (vertex <= last) {
-        int32_t tails[LISTS_AT_ONCE];
+        int32_t tails[LISTS_AT_ONCE] = {0};
         int count = 0;
         for (; vertex <= last && count < LISTS_AT_ONCE; vertex++) {
             index_range list = list_of(view, vertex);

@@ -44,7 +44,7 @@ SHARED_RULE int32_t first_least(weight_type type, const forest_view *view, index
 
 SHARED_RULE void pick_piece(weight_type type, const forest_view *view, index_range piece)
 {
-    int32_t vertices[PIECE];
+    int32_t vertices[PIECE] = {0};
     int32_t arcs[PIECE];
     int count = 0;
     for (int32_t vertex = piece.first; vertex < piece.end; vertex++) {
