@@ -123,3 +123,4 @@ include tests/graph/Makefile.inc
 include tests/traversal/Makefile.inc
 include tests/forest/Makefile.inc
 include tests/chain/Makefile.inc
+include tests/paths/Makefile.inc

@@ -95,6 +95,21 @@ libcore_la_SOURCES += \
     algorithms/matrix/sort_entries.c \
     algorithms/matrix/to_cmrs.c \
     algorithms/matrix/to_csr.c \
+    algorithms/paths/check.c \
+    algorithms/paths/find.c \
+    algorithms/paths/floyd.c \
+    algorithms/paths/floyd.h \
+    algorithms/paths/method.c \
+    algorithms/paths/method.h \
+    algorithms/paths/paths.c \
+    algorithms/paths/paths.h \
+    algorithms/paths/plan.c \
+    algorithms/paths/plan.h \
+    algorithms/paths/query.c \
+    algorithms/paths/query.h \
+    algorithms/paths/rows.c \
+    algorithms/paths/rows.h \
+    algorithms/paths/write.c \
     algorithms/toposort/check.c \
     algorithms/toposort/sort.c \
     algorithms/toposort/toposort.c \

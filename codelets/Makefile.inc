@@ -68,6 +68,18 @@ libcore_la_SOURCES += \
     codelets/graph/survey.h \
     codelets/graph/unsort.c \
     codelets/graph/unsort.h \
+    codelets/paths/floyd.c \
+    codelets/paths/floyd.h \
+    codelets/paths/labels.h \
+    codelets/paths/report.c \
+    codelets/paths/report.h \
+    codelets/paths/reweight.c \
+    codelets/paths/reweight.h \
+    codelets/paths/search.c \
+    codelets/paths/search.h \
+    codelets/paths/vectors.h \
+    codelets/paths/whole.c \
+    codelets/paths/whole.h \
     codelets/sparse/cmrs.h \
     codelets/sparse/csr.h \
     codelets/sparse/decode.c \
@@ -146,6 +158,12 @@ libcore_la_SOURCES += \
     codelets/graph/survey.cu \
     codelets/graph/unsort.cu \
     codelets/launch.cuh \
+    codelets/paths/floyd.cu \
+    codelets/paths/labels.cuh \
+    codelets/paths/report.cu \
+    codelets/paths/search_group.cu \
+    codelets/paths/search_one.cu \
+    codelets/paths/whole.cu \
     codelets/sparse/decode.cu \
     codelets/sparse/diagonal.cu \
     codelets/sparse/encode.cu \

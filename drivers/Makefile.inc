@@ -11,6 +11,7 @@ coppice_SOURCES = \
     drivers/mst.c \
     drivers/operands.c drivers/operands.h \
     drivers/options.c drivers/options.h \
+    drivers/paths.c \
     drivers/product_check.c drivers/product_check.h \
     drivers/report.c drivers/report.h \
     drivers/scc.c \

@@ -142,6 +142,19 @@ void report_progress(report *out, const char *activity)
     out->phase_start = seconds_now();
 }
 
+void report_time_left(report *out, const char *activity, double fraction_done, double seconds_left)
+{
+    double now = seconds_now();
+    if (out->on_terminal && now > out->phase_start + 1 && now > out->time_left_shown_at + 0.25) {
+        long long left = (long long)seconds_left + 1;
+        clear_progress(out);
+        fprintf(stderr, "%s... %d%%, %lld:%02lld:%02lld left", activity, (int)(100 * fraction_done),
+                left / 3600, left / 60 % 60, left % 60);
+        out->progress_shown = true;
+        out->time_left_shown_at = now;
+    }
+}
+
 double reported_time(const report *out, const char *key)
 {
     return json_real_value(json_object_get(out->seconds, key));

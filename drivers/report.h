@@ -17,6 +17,7 @@ typedef struct report {
     bool progress_shown;
     bool incomplete; /* memory ran out for some part of it */
     double phase_start;
+    double time_left_shown_at;
 } report;
 
 void report_open(report *out, bool speaks);
@@ -38,6 +39,9 @@ void report_warning(const char *message, void *data);
 
 /* Start a phase, and say so on a terminal. */
 void report_progress(report *out, const char *activity);
+
+/* On a terminal, show how far a phase has come once it has lasted a second. */
+void report_time_left(report *out, const char *activity, double fraction_done, double seconds_left);
 
 /* End the phase. Of several times under one key the least is kept. */
 void report_time(report *out, const char *key);

@@ -22,18 +22,20 @@ libcore_la_SOURCES += \
     formats/graph/names.c formats/graph/names.h \
     formats/graph/open.c \
     formats/graph/read.c formats/graph/read.h \
-    formats/graph/results.c \
+    formats/graph/results.c formats/graph/results.h \
     formats/graph/rounds.c formats/graph/rounds.h \
     formats/graph/rows.c \
     formats/graph/sample.c formats/graph/sample.h \
     formats/graph/shares.c formats/graph/shares.h \
     formats/graph/tables.c \
     formats/graph/tsort.c \
+    formats/graph/vertices.c \
     formats/graph/write.c \
     formats/laplacian.c \
     formats/market.c formats/market.h \
     formats/marks.c formats/marks.h \
     formats/metis.c formats/metis.h \
+    formats/npy.c formats/npy.h \
     formats/output.c formats/output.h \
     formats/permutation.c \
     formats/read.c \

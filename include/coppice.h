@@ -22,6 +22,7 @@
 #include <coppice/graph_io.h>
 #include <coppice/io.h>
 #include <coppice/matrix.h>
+#include <coppice/paths.h>
 #include <coppice/status.h>
 #include <coppice/toposort.h>
 #include <coppice/vector.h>

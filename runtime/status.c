@@ -43,6 +43,8 @@ const char *coppice_status_name(coppice_status status)
         return "check_failed";
     case COPPICE_NO_CONVERGENCE:
         return "no_convergence";
+    case COPPICE_NEGATIVE_CYCLE:
+        return "negative_cycle";
     case COPPICE_CYCLE:
         return "cycle";
     case COPPICE_INVALID_ARGUMENT:

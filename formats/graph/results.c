@@ -1,8 +1,8 @@
 /* Tables of results as CSV, with the vertices' own names. */
+#include "formats/graph/results.h"
+
 #include "formats/decimal.h"
 #include "formats/output.h"
-
-#include <coppice/graph_io.h>
 
 #include <inttypes.h>
 #include <string.h>
@@ -46,17 +46,41 @@ static bool needs_quotes(const char *name)
            name[strlen(name) - 1] == ' ';
 }
 
-static void put_name(output *file, const char *name)
+static void put_doubling_quotes(output *file, const char *name)
 {
-    bool quoted = needs_quotes(name);
-    output_text(file, quoted ? "\"" : "");
-    output_text(file, would_run_as_formula(name) ? "'" : "");
     for (const char *quote; (quote = strchr(name, '"')) != NULL; name = quote + 1) {
         output_bytes(file, name, (size_t)(quote - name));
         output_text(file, "\"\"");
     }
     output_text(file, name);
-    output_text(file, quoted ? "\"" : "");
+}
+
+/* One cell. */
+static coppice_status put_names(coppice_table *table, const int32_t *vertices, int32_t count)
+{
+    bool quoted = false;
+    for (int32_t k = 0; k < count; k++) {
+        quoted |= needs_quotes(coppice_names_get(table->names, vertices[k]));
+    }
+    const char *first = coppice_names_get(table->names, vertices[0]);
+    output_text(table->file, quoted ? "\"" : "");
+    output_text(table->file,
+                would_run_as_formula(first) || (count > 1 && *first == '-') ? "'" : "");
+    for (int32_t k = 0; k < count; k++) {
+        output_text(table->file, k > 0 ? " -> " : "");
+        put_doubling_quotes(table->file, coppice_names_get(table->names, vertices[k]));
+    }
+    return table_put_word(table, quoted ? "\"" : "");
+}
+
+static coppice_status require_name(coppice_table *table, int64_t vertex)
+{
+    if (coppice_names_get(table->names, vertex) == NULL) {
+        table->status =
+            FAIL(COPPICE_INVALID_ARGUMENT, "vertex %" PRId64 " has no name on this rank", vertex);
+        return table->status;
+    }
+    return COPPICE_OK;
 }
 
 coppice_status coppice_table_put_vertex(coppice_table *table, int64_t vertex)
@@ -64,13 +88,28 @@ coppice_status coppice_table_put_vertex(coppice_table *table, int64_t vertex)
     if (table->names == NULL) {
         return coppice_table_put_integer(table, vertex);
     }
-    const char *name = coppice_names_get(table->names, vertex);
-    if (name == NULL) {
-        table->status =
-            FAIL(COPPICE_INVALID_ARGUMENT, "vertex %" PRId64 " has no name on this rank", vertex);
-        return table->status;
+    TRY(require_name(table, vertex));
+    return put_names(table, &(int32_t){(int32_t)vertex}, 1);
+}
+
+coppice_status table_put_route(coppice_table *table, const int32_t *vertices, int32_t count)
+{
+    if (table->names != NULL) {
+        for (int32_t k = 0; k < count; k++) {
+            TRY(require_name(table, vertices[k]));
+        }
+        return put_names(table, vertices, count);
     }
-    put_name(table->file, name);
+    for (int32_t k = 0; k < count - 1; k++) {
+        output_integer(table->file, vertices[k], ' ');
+        output_text(table->file, "-> ");
+    }
+    return coppice_table_put_integer(table, vertices[count - 1]);
+}
+
+coppice_status table_put_word(coppice_table *table, const char *word)
+{
+    output_text(table->file, word);
     output_bytes(table->file, (char[]){next_mark(table)}, 1);
     return table_status(table);
 }

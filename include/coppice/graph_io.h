@@ -4,7 +4,7 @@
 #define COPPICE_GRAPH_IO_H
 
 #include <coppice/arrays.h>
-#include <coppice/context.h>
+#include <coppice/graph.h>
 
 typedef enum coppice_graph_format {
     COPPICE_ANY_GRAPH_FORMAT = 0, /* by the file's content and name */
@@ -81,6 +81,13 @@ COPPICE_API const char *coppice_names_get(const coppice_names *names, int64_t ve
  * there is none. */
 COPPICE_API coppice_status coppice_names_find(coppice_context *context, const coppice_names *names,
                                               const char *name, int64_t *vertex);
+
+/* On rank 0, read a list of vertices: "A,B,C", quoted as in CSV where needed, or "@FILE" for a file
+ * with one or more on each line. They go by their `names`, or by their numbers if that is NULL.
+ * free() the list. */
+COPPICE_API coppice_status coppice_read_vertices(const char *text, const coppice_graph *graph,
+                                                 const coppice_names *names, int64_t **vertices,
+                                                 int64_t *count);
 
 /* Write host arcs, with their vertices numbered from 1. With COPPICE_ANY_GRAPH_FORMAT the format
  * follows the path's ending, and is Matrix Market for an unknown one; `used`, which may be NULL,

@@ -21,6 +21,7 @@ typedef enum coppice_status {
     COPPICE_CHECK_FAILED = 101,
     COPPICE_NO_CONVERGENCE = 102,
     COPPICE_CYCLE = 103,
+    COPPICE_NEGATIVE_CYCLE = 104,
 
     /* Wrong usage, or input that cannot be read or is not supported. */
     COPPICE_INVALID_ARGUMENT = 200,

@@ -2,6 +2,7 @@ EXTRA_DIST += \
     tests/command/chain.py \
     tests/command/graphs.py \
     tests/command/harness.py \
+    tests/command/paths.py \
     tests/command/public_data.py \
     tests/command/public_graphs.py \
     tests/command/public_products.py \

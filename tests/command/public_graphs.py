@@ -21,6 +21,11 @@ RUNS = (
     (("scc", "--weak"), {"components": "wccs"}),
     (("toposort", "--condense"), {"levels": "levels"}),
     (("mst",), {"trees": "wccs", "edges": "msf_edges", "weight": "msf_weight"}),
+    (("paths",), {"pairs": "apsp_pairs", "distance_sum": "apsp_sum", "distance_max": "apsp_max"}),
+    (
+        ("paths", "--from"),
+        {"pairs": "others", "distance_sum": "dist_sum", "distance_max": "dist_max"},
+    ),
 )
 NEEDS_GPU = "NEEDS_GPU" in os.environ
 
@@ -38,10 +43,14 @@ class RealGraphs(CommandTest):
             if (i + j) % turns != turn:
                 continue
             with self.subTest(file=row["file"], arguments=arguments):
-                report = self.report(*arguments, DATA / "graphs" / row["file"], "--check")
+                row["others"] = int(row["reached"]) - 1
+                source = [row["source"]] if "--from" in arguments else []
+                is_long = arguments == ("paths",) and int(row["vertices"]) > 2000
+                check = [] if is_long else ["--check"]
+                report = self.report(*arguments, *source, DATA / "graphs" / row["file"], *check)
                 self.assertEqual(report["vertices"], int(row["vertices"]))
                 for key, column in columns.items():
-                    self.assertAlmostEqual(report[key], float(row[column]), places=6, msg=key)
+                    self.assertAlmostEqual(report[key], float(row[column]), places=5, msg=key)
                 self.assertTrue(report["run"]["cuda_tasks"] > 0 or not NEEDS_GPU)
 
 

@@ -16,7 +16,17 @@ class Usage(CommandTest):
 
     def test_every_subcommand_has_the_common_options(self):
         overview = self.coppice("--help").stdout.decode()
-        for name in ("solve", "spmv", "scc", "toposort", "mst", "chain", "generate", "info"):
+        for name in (
+            "solve",
+            "spmv",
+            "scc",
+            "toposort",
+            "mst",
+            "paths",
+            "chain",
+            "generate",
+            "info",
+        ):
             self.assertIn(name, overview)
             text = self.coppice(name, "--help").stdout.decode()
             for option in ("--json", "-o,", "--check", "--repeat N", "--trace FILE"):

@@ -47,10 +47,16 @@ size_t device_free_bytes(void)
     return free_and_total[0];
 }
 
-void *device_copy_of(const void *host, size_t bytes)
+void *device_allocate(size_t bytes)
 {
     void *device = NULL;
     ON_DEVICE(cudaMalloc(&device, bytes > 0 ? bytes : 1));
+    return device;
+}
+
+void *device_copy_of(const void *host, size_t bytes)
+{
+    void *device = device_allocate(bytes);
     ON_DEVICE(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice));
     /* A copy from pageable memory may return while it is only staged. */
     ON_DEVICE(cudaStreamSynchronize(NULL));

@@ -11,6 +11,8 @@ bool device_is_present(void);
 const char *device_name(void);
 size_t device_free_bytes(void);
 
+void *device_allocate(size_t bytes);
+
 /* Both return when the copy is complete. */
 void *device_copy_of(const void *host, size_t bytes);
 void device_read(void *host, const void *device, size_t bytes);

@@ -1,0 +1,272 @@
+/* The serial checkers of shortest paths: Dijkstra's algorithm with a heap, or with negative arcs
+ * Bellman and Ford's, from each source in turn. */
+#include "algorithms/components/reference.h"
+#include "algorithms/distribution/integers.h"
+#include "algorithms/paths/query.h"
+
+#include <coppice/toposort.h>
+
+#include <inttypes.h>
+
+typedef struct weighted_arc {
+    int32_t head;
+    double weight;
+} weighted_arc;
+
+typedef struct heap_entry {
+    double key;
+    int32_t vertex;
+} heap_entry;
+
+typedef struct checker {
+    arena memory;
+    int32_t vertices;
+    int base;
+    int64_t *starts;
+    weighted_arc *arcs;
+    double rounding;     /* relative; 0 where all sums are exact */
+    double negative_sum; /* no path weighs less */
+    coppice_paths_query query;
+
+    double *distances; /* from the source at hand, like the rest */
+    heap_entry *heap;
+    int64_t heap_count;
+    int32_t *marks;
+} checker;
+
+static coppice_status list_arcs(checker *check, const coppice_sparse *theirs)
+{
+    coppice_sparse view;
+    TRY(view_arcs(theirs, &view));
+    TRY(view_sparse(theirs, &view)); /* with the weights */
+    int64_t n = view.rows;
+    check->vertices = (int32_t)n;
+    check->base = view.index_base;
+    check->starts = NEW(&check->memory, int64_t, n + 1);
+    TRY(check->starts == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
+    for (arc_walk walk = {.entries.matrix = &view}; walk_arcs(&walk);) {
+        check->starts[walk.from + 1]++;
+    }
+    int64_t count = counts_to_cursors(check->starts, n);
+    check->arcs = NEW(&check->memory, weighted_arc, count);
+    check->heap = NEW(&check->memory, heap_entry, count + 1);
+    check->distances = NEW(&check->memory, double, n);
+    check->marks = NEW(&check->memory, int32_t, n);
+    TRY(check->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
+    double least = 0;
+    for (arc_walk walk = {.entries.matrix = &view}; walk_arcs(&walk);) {
+        double weight = walk.entries.value;
+        check->arcs[check->starts[walk.from + 1]++] = (weighted_arc){(int32_t)walk.to, weight};
+        check->negative_sum += fmin(weight, 0);
+        least = fmin(least, weight);
+        if (weight != floor(weight) || fabs(weight) * n > 0x1p51) {
+            check->rounding = 4 * DBL_EPSILON * n;
+        }
+    }
+    check->negative_sum = fmax(check->negative_sum, least * n);
+    return COPPICE_OK;
+}
+
+static double tolerance_at(const checker *check, double distance)
+{
+    return distance < INFINITY ? check->rounding * (fabs(distance) - check->negative_sum) : 0;
+}
+
+static void push(checker *check, heap_entry added)
+{
+    int64_t at = check->heap_count++;
+    for (; at > 0 && added.key < check->heap[(at - 1) / 2].key; at = (at - 1) / 2) {
+        check->heap[at] = check->heap[(at - 1) / 2];
+    }
+    check->heap[at] = added;
+}
+
+static heap_entry pop(checker *check)
+{
+    heap_entry *heap = check->heap;
+    heap_entry least = heap[0];
+    heap_entry last = heap[--check->heap_count];
+    int64_t at = 0;
+    for (int64_t child = 1; child < check->heap_count; child = 2 * at + 1) {
+        child += child + 1 < check->heap_count && heap[child + 1].key < heap[child].key;
+        if (heap[child].key >= last.key) {
+            break;
+        }
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = last;
+    return least;
+}
+
+static void dijkstra(checker *check, int32_t source)
+{
+    for (push(check, (heap_entry){0, source}); check->heap_count > 0;) {
+        heap_entry next = pop(check);
+        int64_t end =
+            next.key == check->distances[next.vertex] ? check->starts[next.vertex + 1] : 0;
+        for (int64_t k = check->starts[next.vertex]; k < end; k++) {
+            weighted_arc arc = check->arcs[k];
+            if (next.key + arc.weight < check->distances[arc.head]) {
+                check->distances[arc.head] = next.key + arc.weight;
+                push(check, (heap_entry){next.key + arc.weight, arc.head});
+            }
+        }
+    }
+}
+
+/* The heap's keys are rounds here, and a mark tells that a vertex waits in it. A gain within the
+ * rounding of one sum is none, or a cycle of weight zero could be gone round for ever. */
+static coppice_status bellman_ford(checker *check, int32_t source)
+{
+    memset(check->marks, 0, (size_t)check->vertices * sizeof *check->marks);
+    for (push(check, (heap_entry){0, source}); check->heap_count > 0;) {
+        heap_entry next = pop(check);
+        if (next.key > check->vertices) {
+            return FAIL(COPPICE_CHECK_FAILED, "vertex %d leads to a negative cycle",
+                        source + check->base);
+        }
+        check->marks[next.vertex] = 0;
+        for (int64_t k = check->starts[next.vertex]; k < check->starts[next.vertex + 1]; k++) {
+            weighted_arc arc = check->arcs[k];
+            double offer = check->distances[next.vertex] + arc.weight;
+            if (offer + tolerance_at(check, offer) / (2.0 * check->vertices) <
+                check->distances[arc.head]) {
+                check->distances[arc.head] = offer;
+                if (check->marks[arc.head]++ == 0) {
+                    push(check, (heap_entry){next.key + 1, arc.head});
+                }
+            }
+        }
+    }
+    return COPPICE_OK;
+}
+
+/* Within rounding of the cut-off, both answers are right. */
+static bool may_be_left_out(const checker *check, double distance)
+{
+    return distance == INFINITY || distance + tolerance_at(check, distance) > check->query.cutoff;
+}
+
+static coppice_status check_distances(const checker *check, int32_t source, const double *row)
+{
+    for (int64_t column = 0; column < check->query.target_count; column++) {
+        int32_t target = target_at(&check->query, column, check->base);
+        double due = check->distances[target];
+        if (row[column] == INFINITY ? !may_be_left_out(check, due)
+                                    : !(fabs(row[column] - due) <= tolerance_at(check, due) &&
+                                        row[column] <= check->query.cutoff)) {
+            return FAIL(COPPICE_CHECK_FAILED, "the distance from %d to %d is %.17g, not %.17g",
+                        source + check->base, target + check->base,
+                        due <= check->query.cutoff ? due : INFINITY, row[column]);
+        }
+    }
+    return COPPICE_OK;
+}
+
+/* Grow the tree from the source along arcs that lie on shortest paths. It must take in every vertex
+ * that has a predecessor, and every vertex that is reached. */
+static coppice_status check_tree(checker *check, int32_t source, const int32_t *predecessors)
+{
+    int32_t *is_in_tree = memset(check->marks, 0, (size_t)check->vertices * sizeof(int32_t));
+    is_in_tree[source] = true;
+    for (push(check, (heap_entry){0, source}); check->heap_count > 0;) {
+        int32_t tail = pop(check).vertex;
+        for (int64_t k = check->starts[tail]; k < check->starts[tail + 1]; k++) {
+            weighted_arc arc = check->arcs[k];
+            double due = check->distances[arc.head];
+            if (!is_in_tree[arc.head] && predecessors[arc.head] == tail + check->base &&
+                check->distances[tail] + arc.weight <= due + tolerance_at(check, due)) {
+                is_in_tree[arc.head] = true;
+                push(check, (heap_entry){0, arc.head});
+            }
+        }
+    }
+    for (int32_t v = 0; v < check->vertices; v++) {
+        bool may_have_none = v == source || may_be_left_out(check, check->distances[v]);
+        if (predecessors[v] == -1 ? !may_have_none : v == source || !is_in_tree[v]) {
+            return FAIL(COPPICE_CHECK_FAILED,
+                        "no shortest path from %d comes to %d by way of its predecessor %d",
+                        source + check->base, v + check->base, predecessors[v]);
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status check_rows(checker *check, const coppice_path_rows *rows)
+{
+    const coppice_paths_query *query = &check->query;
+    if (rows->memory != COPPICE_HOST || rows->first < 0 || rows->count < 0 ||
+        rows->first > query->source_count - rows->count ||
+        (rows->count > 0 &&
+         (rows->distances == NULL || (query->predecessors && rows->predecessors == NULL)))) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "a checker needs rows of the query, on the host");
+    }
+    for (int64_t row = 0; row < rows->count; row++) {
+        int32_t source = source_at(query, rows->first + row, check->base);
+        for (int32_t v = 0; v < check->vertices; v++) {
+            check->distances[v] = v == source ? 0 : INFINITY;
+        }
+        if (check->negative_sum < 0) {
+            TRY(bellman_ford(check, source));
+        } else {
+            dijkstra(check, source);
+        }
+        TRY(check_distances(check, source, rows->distances + row * query->target_count));
+        if (query->predecessors) {
+            TRY(check_tree(check, source, rows->predecessors + row * check->vertices));
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status check_all(checker *check, const coppice_sparse *arcs,
+                                const coppice_paths_query *query, const coppice_path_rows *rows)
+{
+    coppice_path_rows given;
+    TRY(list_arcs(check, arcs));
+    TRY(view_query(query, check->vertices, check->base, &check->query));
+    TRY(rows == NULL ? FAIL(COPPICE_INVALID_ARGUMENT, "the rows are NULL")
+                     : read_sized(&given, sizeof given, rows, "coppice_path_rows"));
+    return check_rows(check, &given);
+}
+
+coppice_status coppice_check_paths(const coppice_sparse *arcs, const coppice_paths_query *query,
+                                   const coppice_path_rows *rows)
+{
+    checker check = {0};
+    coppice_status status = check_all(&check, arcs, query, rows);
+    arena_release(&check.memory);
+    return status;
+}
+
+/* By the lightest arc of each step. */
+static coppice_status weigh_cycle(checker *check, const coppice_sparse *arcs,
+                                  const coppice_integers *theirs)
+{
+    coppice_integers cycle;
+    TRY(list_arcs(check, arcs));
+    TRY(view_integers(theirs, -1, "cycle", &cycle));
+    long double sum = 0;
+    for (int64_t i = 0; i < cycle.count; i++) {
+        int64_t tail = integer_at(cycle.values, cycle.bits, i) - check->base;
+        int64_t head = integer_at(cycle.values, cycle.bits, (i + 1) % cycle.count) - check->base;
+        double lightest = INFINITY;
+        for (int64_t k = check->starts[tail]; k < check->starts[tail + 1]; k++) {
+            lightest =
+                check->arcs[k].head == head ? fmin(lightest, check->arcs[k].weight) : lightest;
+        }
+        sum += lightest;
+    }
+    return sum < 0 ? COPPICE_OK : FAIL(COPPICE_CHECK_FAILED, "the cycle weighs %Lg", sum);
+}
+
+coppice_status coppice_check_negative_cycle(const coppice_sparse *arcs,
+                                            const coppice_integers *cycle)
+{
+    TRY(coppice_check_cycle(arcs, cycle));
+    checker check = {0};
+    coppice_status status = weigh_cycle(&check, arcs, cycle);
+    arena_release(&check.memory);
+    return status;
+}

@@ -1,0 +1,214 @@
+/* Making a graph ready for shortest paths: its typical length, and potentials for negative arcs. */
+#include "algorithms/paths/paths.h"
+
+#include "algorithms/graph/deliver.h"
+#include "codelets/paths/reweight.h"
+#include "codelets/paths/whole.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void drop_copies_of_parts(const coppice_graph *graph)
+{
+    for (const graph_part *part = graph->parts; part < graph->parts + graph->part_count; part++) {
+        block_drop_copies(part->out);
+        if (part->weights != NULL) {
+            block_drop_copies(part->weights);
+        }
+    }
+}
+
+coppice_status join_parts(coppice_paths *paths)
+{
+    const coppice_graph *graph = paths->graph;
+    coppice_context *context = paths->home.context;
+    if (paths->whole.lists != NULL || graph->part_count == 0) {
+        return COPPICE_OK;
+    }
+    int64_t list_bytes = 4 * (neighbours_start(graph->vertices) + graph->arcs);
+    int64_t length_bytes = weight_bytes(graph->weights.type) * graph->arcs;
+    if (list_bytes > BLOCK_LIMIT || length_bytes > BLOCK_LIMIT) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "this needs the graph in one piece, and the lists or the weights of its "
+                    "%" PRId64 " arcs are over the limit of 2 GiB",
+                    graph->arcs);
+    }
+    const graph_part *first = graph->parts;
+    path_graph whole = {graph->vertices, (int32_t)graph->arcs, graph->weights.type, first->out,
+                        first->weights != NULL ? first->weights : paths->nothing};
+    if (graph->part_count > 1) {
+        TRY(require_memory(context, "a copy of the graph", 2.0 * (list_bytes + length_bytes)));
+        whole.lists = block_create(&paths->home, first->owner, list_bytes);
+        if (first->weights != NULL) {
+            whole.weights = block_create(&paths->home, first->owner, length_bytes);
+        }
+        TRY(agree(context, store_status(&paths->home)));
+        for (int32_t p = 0, arc = 0; p < graph->part_count; p++) {
+            submit_join(context, &whole, &graph->parts[p], arc);
+            arc += graph->parts[p].shape.out_arcs;
+        }
+        drop_copies_of_parts(graph);
+    }
+    paths->whole = whole;
+    return COPPICE_OK;
+}
+
+/* Collective; waits. Every rank gets the start of a block. */
+static void read_everywhere(coppice_context *context, block *data, void *copy, size_t bytes)
+{
+    int owner = block_owner(data);
+    if (place_is_local(context, owner)) {
+        memcpy(copy, block_open(data, READ), bytes);
+        block_close(data);
+    }
+    broadcast(context, place_at(context, owner)->rank, copy, (int64_t)bytes);
+}
+
+static coppice_status reweight(coppice_paths *paths, store *work)
+{
+    coppice_context *context = work->context;
+    TRY(join_parts(paths));
+    int64_t n = paths->whole.vertices;
+    int64_t length_bytes = 8 * (int64_t)paths->whole.arcs;
+    int owner = block_owner(paths->whole.lists);
+    double bytes = length_bytes + 12 * n + reweight_work_bytes(paths->whole.vertices);
+    TRY(require_memory(context, "reweighting", place_is_local(context, owner) ? bytes : 0));
+    reweight_blocks blocks = {
+        block_create(work, owner, sizeof(reweighting)), block_create(&paths->home, owner, 8 * n),
+        block_create(&paths->home, owner, length_bytes), block_create(&paths->home, owner, 4 * n),
+        block_create(work, owner, reweight_work_bytes(paths->whole.vertices))};
+    TRY(agree(context, store_status(work)));
+    TRY(agree(context, store_status(&paths->home)));
+    submit_reweight(context, blocks, &paths->whole);
+    TRY(settle(context));
+    reweighting outcome;
+    read_everywhere(context, blocks.outcome, &outcome, sizeof outcome);
+    paths->cycle = blocks.cycle;
+    paths->cycle_length = outcome.cycle_length;
+    paths->cycle_weight = outcome.cycle_weight;
+    paths->potentials = blocks.potentials;
+    paths->longest = outcome.longest;
+    paths->whole.type = WEIGHTS_DOUBLE;
+    paths->whole.weights = blocks.lengths;
+    return COPPICE_OK;
+}
+
+static int compare_lengths(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The median of those in a sample that are not zero. It only steers the searches, so it may depend
+ * on the layout. */
+static coppice_status find_typical_length(coppice_paths *paths, store *work)
+{
+    const coppice_graph *graph = paths->graph;
+    path_graph sampled = paths->potentials != NULL ? paths->whole : (path_graph){0};
+    for (const graph_part *part = graph->parts; part < graph->parts + graph->part_count; part++) {
+        if (part->shape.out_arcs > sampled.arcs) {
+            sampled = (path_graph){.arcs = part->shape.out_arcs,
+                                   .type = graph->weights.type,
+                                   .weights = part->weights};
+        }
+    }
+    paths->typical = paths->longest > 0 ? paths->longest : 1;
+    if (sampled.weights == NULL || paths->cycle_length > 0) {
+        return COPPICE_OK;
+    }
+    double lengths[SAMPLED_LENGTHS];
+    block *sample = block_create(work, block_owner(sampled.weights), sizeof lengths);
+    TRY(agree(work->context, store_status(work)));
+    submit_length_sample(work->context, sample, &sampled);
+    read_everywhere(work->context, sample, lengths, sizeof lengths);
+    qsort(lengths, SAMPLED_LENGTHS, sizeof *lengths, compare_lengths);
+    int zeros = 0;
+    while (zeros < SAMPLED_LENGTHS && lengths[zeros] == 0) {
+        zeros++;
+    }
+    if (zeros < SAMPLED_LENGTHS) {
+        paths->typical = lengths[(zeros + SAMPLED_LENGTHS) / 2];
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status prepare(coppice_paths *paths, store *work)
+{
+    const coppice_graph *graph = paths->graph;
+    paths->longest = graph->weights.greatest;
+    paths->nothing = block_create_filled(&paths->home, EVERY_RANK, NULL, 0);
+    TRY(agree(work->context, store_status(&paths->home)));
+    if (graph->weights.least < 0) {
+        if (-graph->weights.least * graph->vertices > DBL_MAX / 4) {
+            return FAIL(COPPICE_UNSUPPORTED, "with the weight %g, distances could overflow",
+                        graph->weights.least);
+        }
+        TRY(reweight(paths, work));
+    }
+    return find_typical_length(paths, work);
+}
+
+coppice_status refuse_cycle(const coppice_paths *paths)
+{
+    if (paths->cycle_length == 0) {
+        return COPPICE_OK;
+    }
+    return FAIL(COPPICE_NEGATIVE_CYCLE, "the graph has a cycle of %" PRId64 " %s that weighs %g",
+                paths->cycle_length, paths->cycle_length == 1 ? "vertex" : "vertices",
+                paths->cycle_weight);
+}
+
+coppice_status coppice_paths_create(coppice_graph *graph, coppice_paths **paths)
+{
+    if (paths != NULL) {
+        *paths = NULL;
+    }
+    if (graph == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the graph is NULL");
+    }
+    coppice_context *context = graph->home.context;
+    coppice_paths *made = NULL;
+    TRY(allocate_object(context, paths, sizeof *made, (void **)&made));
+    made->home.context = context;
+    made->graph = graph;
+    store work = {.context = context};
+    coppice_status status = prepare(made, &work);
+    store_recycle(&work);
+    status = finish_call(context, status);
+    if (status != COPPICE_OK || paths == NULL) {
+        coppice_paths_free(made);
+        return status;
+    }
+    *paths = made;
+    return refuse_cycle(made);
+}
+
+void coppice_paths_free(coppice_paths *paths)
+{
+    if (paths != NULL) {
+        coppice_context *context = paths->home.context;
+        drop_copies_of_parts(paths->graph);
+        store_release(&paths->home);
+        free(paths);
+        (void)finish_call(context, COPPICE_OK);
+    }
+}
+
+int64_t coppice_paths_cycle_length(const coppice_paths *paths)
+{
+    return paths != NULL ? paths->cycle_length : 0;
+}
+
+coppice_status coppice_paths_get_cycle(coppice_paths *paths, const coppice_integers *cycle)
+{
+    if (paths == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the paths are NULL");
+    }
+    coppice_context *context = paths->home.context;
+    return finish_call(context,
+                       deliver_words(context, paths->cycle_length > 0 ? paths->cycle : NULL,
+                                     paths->cycle_length, paths->graph->base, "cycle", cycle));
+}

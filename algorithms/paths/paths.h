@@ -1,0 +1,29 @@
+/* A graph made ready for shortest paths. All ranks know all of it but the content of its blocks. */
+#ifndef ALGORITHMS_PATHS_PATHS_H
+#define ALGORITHMS_PATHS_PATHS_H
+
+#include "algorithms/graph/graph.h"
+#include "codelets/paths/labels.h"
+
+#include <coppice/paths.h>
+
+struct coppice_paths {
+    store home;
+    const coppice_graph *graph;
+    path_graph whole;  /* without blocks until join_parts */
+    block *nothing;    /* in the place of an operand that a task does not read */
+    block *potentials; /* NULL unless it was reweighted */
+    double longest;    /* of the lengths */
+    double typical;
+    block *cycle;
+    int64_t cycle_length;
+    double cycle_weight;
+};
+
+/* Collective. Put the lists of all vertices in one block, unless they are there. */
+coppice_status join_parts(coppice_paths *paths);
+
+/* COPPICE_NEGATIVE_CYCLE, with its message, if there is one. */
+coppice_status refuse_cycle(const coppice_paths *paths);
+
+#endif

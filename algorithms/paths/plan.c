@@ -1,0 +1,304 @@
+#include "algorithms/paths/plan.h"
+
+#include "algorithms/distribution/integers.h"
+#include "algorithms/paths/method.h"
+#include "codelets/paths/floyd.h"
+#include "codelets/paths/report.h"
+#include "codelets/paths/search.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+#include <inttypes.h>
+
+enum {
+    ARCS_OF_A_TASK = 100000, /* about a millisecond on a core */
+    MOST_UNITS_OF_A_TASK = 64,
+    SINGLES_OF_A_GPU = 16,
+    /* Before so many waves, cores beside a GPU do not repay their copy of the graph. */
+    WAVES_FOR_HELP = 8,
+    /* The rows of a wave that wait for a receiver, which the host must pin. */
+    MOST_STREAMED_BYTES = 256 << 20
+};
+
+/* Rows are dealt in units: of one source, a group, or a tile's height. */
+typedef struct station {
+    int owner;
+    bool on_cores;
+    int64_t batches; /* in a wave */
+    int64_t units;   /* in a batch */
+    row_range left;  /* its share of the units */
+    workbench *benches;
+} station;
+
+typedef struct planner {
+    path_query *query;
+    coppice_context *context;
+    bool is_floyd;
+    bool is_staged; /* some rows reach the caller through blocks */
+    int32_t unit_rows;
+    int64_t units;
+    int station_count;
+    station *stations;
+} planner;
+
+label_table table_of(const path_query *query, const row_batch *batch)
+{
+    label_table table = query->table;
+    table.rows = batch->padded_rows;
+    return table;
+}
+
+static bool is_any_row_wanted(const path_query *query)
+{
+    bool is_wanted = false;
+    for (int rank = 0; rank < coppice_context_ranks(query->work.context); rank++) {
+        is_wanted |= query->wanted[rank].end > 0;
+    }
+    return is_wanted;
+}
+
+static bool is_written_in_place(const path_query *query)
+{
+    const coppice_path_rows *matrix = &query->matrix;
+    return place_count(query->work.context) == 1 && matrix->count == query->given.source_count &&
+           place_reaches(query->work.context, 0, matrix->distances, matrix->memory) &&
+           (!query->given.predecessors ||
+            place_reaches(query->work.context, 0, matrix->predecessors, matrix->memory));
+}
+
+typedef struct bench_sizes {
+    int64_t cells, tree, search_work, totals, report_work, distances, predecessors;
+} bench_sizes;
+
+static bench_sizes sizes_for(const planner *maker, int owner, int64_t units)
+{
+    const path_query *query = maker->query;
+    label_table table = query->table;
+    table.rows = (int32_t)(units * maker->unit_rows);
+    int64_t rows = table.rows;
+    int64_t tree_cells = query->given.predecessors ? rows * table.pitch : 0;
+    int32_t targets = (int32_t)query->given.target_count;
+    bool on_gpu = place_at(maker->context, owner)->gpu >= 0;
+    return (bench_sizes){
+        .cells =
+            maker->is_floyd ? strip_bytes(table) : label_bytes(table.rule) * rows * table.pitch,
+        .tree = 8 * tree_cells,
+        .search_work = maker->is_floyd ? 0 : search_work_bytes(&query->paths->whole, table, on_gpu),
+        .totals = rows * (int64_t)sizeof(row_total),
+        .report_work = 8 + (on_gpu ? rows * piece_count(targets) * (int64_t)sizeof(row_total) : 0),
+        .distances = maker->is_staged ? 8 + 8 * rows * targets : 0,
+        .predecessors = maker->is_staged ? 4 * tree_cells : 0};
+}
+
+static int64_t total_of(bench_sizes sizes)
+{
+    return sizes.cells + sizes.tree + sizes.search_work + sizes.totals + sizes.report_work +
+           sizes.distances + sizes.predecessors;
+}
+
+static int64_t graph_bytes(const planner *maker)
+{
+    const path_graph *whole = &maker->query->paths->whole;
+    return block_bytes(whole->lists) + block_bytes(whole->weights);
+}
+
+/* The units of a wave that fit the query's memory at one station, but at least one. */
+static int64_t units_that_fit(const planner *maker, int owner)
+{
+    const coppice_paths_query *given = &maker->query->given;
+    bench_sizes unit = sizes_for(maker, owner, 1);
+    int64_t units = given->work_bytes / WAVES_UNDER_WAY / total_of(unit);
+    if (given->receiver != NULL) {
+        units = smaller(units, MOST_STREAMED_BYTES / place_count(maker->context) /
+                                   larger(unit.distances + unit.predecessors, 1));
+    }
+    return larger(units, 1);
+}
+
+static coppice_status add_gpu(planner *maker, int owner)
+{
+    int64_t unit_bytes = total_of(sizes_for(maker, owner, 1));
+    int64_t room = task_memory_limit(maker->context) - graph_bytes(maker);
+    if (unit_bytes > room) {
+        return FAIL(COPPICE_OUT_OF_MEMORY,
+                    "a search needs %" PRId64 " bytes on a GPU, whose budget gives a task %" PRId64,
+                    unit_bytes + graph_bytes(maker), task_memory_limit(maker->context));
+    }
+    int64_t useful = maker->is_floyd         ? maker->units
+                     : maker->unit_rows == 1 ? SINGLES_OF_A_GPU
+                                             : GROUPS_OF_A_GPU;
+    int64_t units = smaller(smaller(useful, units_that_fit(maker, owner)),
+                            larger(smaller(room, BLOCK_LIMIT) / unit_bytes, 1));
+    maker->stations[maker->station_count++] = (station){owner, .batches = 1, .units = units};
+    return COPPICE_OK;
+}
+
+static void add_cores(planner *maker, int owner, int batches, bool may_lengthen)
+{
+    const path_graph *whole = &maker->query->paths->whole;
+    int64_t fit = units_that_fit(maker, owner);
+    station added = {owner, true, smaller(batches, fit), .units = 1};
+    if (may_lengthen) {
+        int64_t units = ARCS_OF_A_TASK / ((int64_t)whole->arcs + whole->vertices);
+        added.units = larger(smaller(smaller(units, MOST_UNITS_OF_A_TASK), fit / added.batches), 1);
+    }
+    maker->stations[maker->station_count++] = added;
+}
+
+static int64_t units_of_a_wave(const planner *maker)
+{
+    int64_t units = 0;
+    for (int s = 0; s < maker->station_count; s++) {
+        units += maker->stations[s].batches * maker->stations[s].units;
+    }
+    return units;
+}
+
+/* A core takes about as long for a group as a thread block does, so each gets one for every wave,
+ * or for every other if the GPUs have both their waves running at once. */
+static coppice_status add_cores_beside_gpus(planner *maker)
+{
+    coppice_context *context = maker->context;
+    int *workers = NEW(&maker->query->work.memory, int, coppice_context_ranks(context));
+    TRY(agree(context, store_status(&maker->query->work)));
+    all_gather(context, &(int){cpu_worker_count()}, sizeof *workers, workers);
+    int waves = maker->stations[0].units > GROUPS_OF_A_GPU / 2 ? 1 : WAVES_UNDER_WAY;
+    for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
+        const place *first = place_at(context, first_place_of(context, rank));
+        if ((first->gpu >= 0 || first->share == 0) && workers[rank] >= waves) {
+            add_cores(maker, first_place_of(context, rank), workers[rank] / waves, false);
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status find_stations(planner *maker)
+{
+    coppice_context *context = maker->context;
+    maker->stations = NEW(&maker->query->work.memory, station, 2 * (int64_t)place_count(context));
+    TRY(agree(context, store_status(&maker->query->work)));
+    bool has_gpu = false;
+    for (int owner = 0; owner < place_count(context); owner++) {
+        const place *where = place_at(context, owner);
+        if (where->gpu >= 0) {
+            TRY(add_gpu(maker, owner));
+            has_gpu = true;
+        } else if (where->share > 0) {
+            add_cores(maker, owner, 2 * where->workers, !maker->is_floyd);
+        }
+    }
+    bool is_long = maker->units >= WAVES_FOR_HELP * units_of_a_wave(maker);
+    bool is_in_place = is_any_row_wanted(maker->query) && !maker->is_staged;
+    return has_gpu && is_long && maker->unit_rows == LANES && !is_in_place
+               ? add_cores_beside_gpus(maker)
+               : COPPICE_OK;
+}
+
+/* Shares follow the stations' sizes, and shrink so that all waves and batches are about equal. */
+static int64_t share_out(planner *maker)
+{
+    int64_t capacity = larger(units_of_a_wave(maker), 1);
+    int64_t waves = divide_up(maker->units, capacity);
+    int64_t before = 0;
+    for (station *at = maker->stations; at < maker->stations + maker->station_count; at++) {
+        at->left.first = divide_up(maker->units * before, capacity);
+        before += at->batches * at->units;
+        at->left.end = divide_up(maker->units * before, capacity);
+        int64_t units = divide_up(at->left.end - at->left.first, waves);
+        at->units = larger(divide_up(units, at->batches), 1);
+        at->batches = divide_up(units, at->units);
+    }
+    return waves;
+}
+
+static block *block_if(store *work, int owner, int64_t bytes)
+{
+    return bytes > 0 ? block_create(work, owner, bytes) : NULL;
+}
+
+static coppice_status make_benches(planner *maker, int64_t waves)
+{
+    store *work = &maker->query->work;
+    bool has_all_rows = coppice_context_rank(maker->context) == 0 && maker->query->given.receiver;
+    double host_bytes = 0;
+    for (station *at = maker->stations; at < maker->stations + maker->station_count; at++) {
+        int64_t count = at->batches * smaller(waves, WAVES_UNDER_WAY);
+        bench_sizes sizes = sizes_for(maker, at->owner, at->units);
+        if (at->on_cores && place_is_local(maker->context, at->owner)) {
+            host_bytes += (double)total_of(sizes) * count;
+            host_bytes += maker->is_floyd ? (double)sizes.cells * at->batches * waves : 0;
+        } else if (has_all_rows) {
+            host_bytes += (double)(sizes.distances + sizes.predecessors) * count;
+        }
+        at->benches = NEW(&work->memory, workbench, count);
+        for (int64_t b = 0; b < count && at->benches != NULL; b++) {
+            at->benches[b] =
+                (workbench){block_if(work, at->owner, maker->is_floyd ? 0 : sizes.cells),
+                            block_if(work, at->owner, sizes.tree),
+                            block_if(work, at->owner, sizes.search_work),
+                            block_if(work, at->owner, sizes.totals),
+                            block_if(work, at->owner, sizes.report_work),
+                            block_if(work, at->owner, sizes.distances),
+                            block_if(work, at->owner, sizes.predecessors)};
+        }
+    }
+    TRY(agree(maker->context, store_status(work)));
+    return require_memory(maker->context,
+                          maker->is_floyd ? "Floyd-Warshall's matrix" : "the searches", host_bytes);
+}
+
+/* Stations take turns, which evens out their work and gives a receiver its rows in order. For
+ * matrices each has one range instead, so that ranks which want their share need no transfers. */
+static coppice_status list_batches(planner *maker, path_plan *plan)
+{
+    path_query *query = maker->query;
+    int64_t most = 0;
+    for (int s = 0; s < maker->station_count; s++) {
+        most += plan->waves * maker->stations[s].batches;
+    }
+    plan->batches = NEW(&query->work.memory, row_batch, most);
+    TRY(agree(maker->context, store_status(&query->work)));
+    bool takes_turns = query->given.receiver != NULL || !is_any_row_wanted(query);
+    row_range all = {0, maker->units};
+    for (int64_t wave = 0; wave < plan->waves; wave++) {
+        for (station *at = maker->stations; at < maker->stations + maker->station_count; at++) {
+            row_range *left = takes_turns ? &all : &at->left;
+            for (int64_t b = 0; b < at->batches && left->first < left->end; b++) {
+                int64_t first = left->first * maker->unit_rows;
+                left->first = smaller(left->first + at->units, left->end);
+                int64_t end = smaller(left->first * maker->unit_rows, query->given.source_count);
+                plan->batches[plan->batch_count++] =
+                    (row_batch){(int32_t)first,
+                                (int32_t)(end - first),
+                                at->owner,
+                                at->on_cores,
+                                (int32_t)((maker->is_floyd ? left->first * TILE : end) - first),
+                                wave,
+                                .bench = &at->benches[wave % WAVES_UNDER_WAY * at->batches + b]};
+            }
+        }
+    }
+    plan->waves = plan->batches[plan->batch_count - 1].wave + 1;
+    return COPPICE_OK;
+}
+
+coppice_status plan_query(path_query *query, path_plan *plan)
+{
+    *plan = (path_plan){.method = choose_method(query)};
+    TRY(join_parts(query->paths));
+    planner maker = {query, query->work.context,
+                     .is_floyd = plan->method == COPPICE_PATHS_FLOYD_WARSHALL,
+                     .is_staged = query->given.receiver != NULL ||
+                                  (is_any_row_wanted(query) && !is_written_in_place(query))};
+    query->table.lanes = plan->method == COPPICE_PATHS_GROUPS ? LANES : 1;
+    maker.unit_rows = maker.is_floyd ? TILE : query->table.lanes;
+    maker.units = divide_up(query->given.source_count, maker.unit_rows);
+    if (maker.is_floyd) {
+        query->table.pitch = (int32_t)(maker.units * TILE);
+    }
+    TRY(find_stations(&maker));
+    plan->waves = share_out(&maker);
+    TRY(make_benches(&maker, plan->waves));
+    return list_batches(&maker, plan);
+}

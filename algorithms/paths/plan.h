@@ -1,0 +1,48 @@
+/* Who computes which rows of a query, and when. Every rank works out the same plan.
+ *
+ * A station is a GPU or the cores of a rank. The rows are cut into batches, and these into waves in
+ * which every station has a few. Two waves are under way at a time, each in blocks of its own, so
+ * the memory does not grow with the sources. */
+#ifndef ALGORITHMS_PATHS_PLAN_H
+#define ALGORITHMS_PATHS_PLAN_H
+
+#include "algorithms/paths/query.h"
+
+enum { WAVES_UNDER_WAY = 2 };
+
+/* Where one batch at a time is worked on. Blocks that the query does not need are NULL. */
+typedef struct workbench {
+    block *cells;
+    block *tree;
+    block *search_work;
+    block *totals;
+    block *report_work;
+    block *distances; /* on their way to the caller, like the next */
+    block *predecessors;
+} workbench;
+
+typedef struct row_batch {
+    int32_t first;
+    int32_t rows;
+    int owner;
+    bool on_cores;       /* even if the owner is a GPU */
+    int32_t padded_rows; /* Floyd-Warshall has whole tiles */
+    int64_t wave;
+    const workbench *bench;
+    block *strip; /* for Floyd-Warshall, which keeps the cells of all batches */
+} row_batch;
+
+typedef struct path_plan {
+    coppice_paths_method method;
+    int64_t waves;
+    int64_t batch_count;
+    row_batch *batches; /* wave after wave; with a receiver, in the order of their rows */
+} path_plan;
+
+/* Collective. The query has a source. This completes its table. */
+coppice_status plan_query(path_query *query, path_plan *plan);
+
+/* The labels of one batch. */
+label_table table_of(const path_query *query, const row_batch *batch);
+
+#endif

@@ -1,0 +1,148 @@
+/* What a search for shortest paths computes with, on a core and on a GPU.
+ *
+ * A vertex has a label for each source, which arcs lower until none can. No length is negative and
+ * rounding is monotonic, so the labels end the same in whatever order that happens. */
+#ifndef CODELETS_PATHS_LABELS_H
+#define CODELETS_PATHS_LABELS_H
+
+#include "codelets/graph/part.h"
+#include "codelets/traversal/atomics.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* The sources of a group. */
+enum { LANES = 32 };
+
+/* Labels order as integers. A distance is a 31-bit integer or the bits of a double. A second
+ * search, along the arcs that the distances show to lie on shortest paths, finds the tree: its
+ * labels are the count of arcs and, below that, the predecessor. */
+typedef unsigned long long label;
+typedef enum label_rule { NARROW, WIDE, NARROW_TREE, WIDE_TREE } label_rule;
+
+#define NO_LABEL (~0ULL)
+
+#define SWITCH_LABEL_RULE(rule, CALL)                                                              \
+    switch (rule) {                                                                                \
+    case NARROW:                                                                                   \
+        CALL(NARROW);                                                                              \
+        break;                                                                                     \
+    case WIDE:                                                                                     \
+        CALL(WIDE);                                                                                \
+        break;                                                                                     \
+    case NARROW_TREE:                                                                              \
+        CALL(NARROW_TREE);                                                                         \
+        break;                                                                                     \
+    default:                                                                                       \
+        CALL(WIDE_TREE);                                                                           \
+    }
+
+SHARED_RULE bool is_tree(label_rule rule)
+{
+    return rule == NARROW_TREE || rule == WIDE_TREE;
+}
+
+SHARED_RULE label_rule tree_rule(label_rule distances)
+{
+    return distances == NARROW ? NARROW_TREE : WIDE_TREE;
+}
+
+SHARED_RULE label_rule distance_rule(label_rule rule)
+{
+    return rule == NARROW || rule == NARROW_TREE ? NARROW : WIDE;
+}
+
+SHARED_RULE int64_t label_bytes(label_rule rule)
+{
+    return rule == NARROW ? 4 : 8;
+}
+
+SHARED_RULE label label_at(label_rule rule, const void *cells, int64_t index)
+{
+    return rule == NARROW ? ((const uint32_t *)cells)[index] : ((const label *)cells)[index];
+}
+
+SHARED_RULE void set_label(label_rule rule, void *cells, int64_t index, label value)
+{
+    if (rule == NARROW) {
+        ((uint32_t *)cells)[index] = (uint32_t)value;
+    } else {
+        ((label *)cells)[index] = value;
+    }
+}
+
+SHARED_RULE label label_of(label_rule rule, double distance)
+{
+    label bits = 0;
+    distance += 0.0; /* minus zero would order last */
+    memcpy(&bits, &distance, sizeof bits);
+    return distance_rule(rule) == NARROW ? (uint32_t)distance : bits;
+}
+
+SHARED_RULE double distance_of(label_rule rule, label value)
+{
+    double distance = 0;
+    memcpy(&distance, &value, sizeof distance);
+    return distance_rule(rule) == NARROW ? (double)(uint32_t)value : distance;
+}
+
+SHARED_RULE label length_at(label_rule rule, const void *weights, weight_type type, int64_t arc)
+{
+    if (distance_rule(rule) == WIDE || type == WEIGHTS_DOUBLE) {
+        return label_of(rule, weight_at(weights, type, arc));
+    }
+    return type == WEIGHTS_UINT8   ? ((const uint8_t *)weights)[arc]
+           : type == WEIGHTS_INT32 ? ((const uint32_t *)weights)[arc]
+                                   : 1;
+}
+
+SHARED_RULE label extend(label_rule rule, label distance, label length)
+{
+    return distance_rule(rule) == NARROW
+               ? (uint32_t)distance + (uint32_t)length
+               : label_of(WIDE, distance_of(WIDE, distance) + distance_of(WIDE, length));
+}
+
+/* The labels of `rows` sources. Those of one vertex lie together for `lanes` of them. */
+typedef struct label_table {
+    label_rule rule;
+    int lanes; /* 1 or LANES */
+    int32_t rows;
+    int32_t pitch; /* the vertices, and any padding */
+    label beyond;  /* the distance of an unreached vertex, just past the cut-off */
+} label_table;
+
+SHARED_RULE int64_t cell_of(const label_table *table, int32_t row, int32_t vertex)
+{
+    return table->lanes == 1
+               ? (int64_t)row * table->pitch + vertex
+               : ((int64_t)(row / LANES) * table->pitch + vertex) * LANES + row % LANES;
+}
+
+SHARED_RULE label first_label(label_rule rule, label beyond)
+{
+    return is_tree(rule) ? NO_LABEL : beyond;
+}
+
+/* The lists of all vertices, and their lengths. */
+typedef struct path_graph {
+    int32_t vertices;
+    int32_t arcs;
+    weight_type type;
+    block *lists;
+    block *weights; /* a placeholder for WEIGHTS_ONE */
+} path_graph;
+
+/* Sources or targets: a run of a block that lists them, or of the vertices themselves. */
+typedef struct vertex_run {
+    int32_t first;
+    bool is_listed;
+} vertex_run;
+
+SHARED_RULE int32_t vertex_in(vertex_run run, const int32_t *listed, int32_t index)
+{
+    return run.is_listed ? listed[run.first + index] : run.first + index;
+}
+
+#endif

@@ -1,0 +1,134 @@
+/* Near-far searches, each from one source or from a group of them, to their ends.
+ *
+ * A vertex whose labels fell is pending, and its key is the least of those. Only vertices whose
+ * keys lie in a window above the lowest are visited, so few labels spread that fall again. */
+#ifndef CODELETS_PATHS_SEARCH_H
+#define CODELETS_PATHS_SEARCH_H
+
+#include "codelets/paths/labels.h"
+
+typedef struct search_arguments {
+    label_table table;
+    vertex_run sources;
+    int32_t arcs;
+    weight_type type;
+    double per_unit; /* keys count in typical lengths */
+    float narrowest; /* window */
+} search_arguments;
+
+/* One search, as its task sees it. */
+typedef struct search_job {
+    search_arguments given;
+    void *cells;
+    void *work;
+    arc_lists lists;
+    const void *weights;
+    const int32_t *listed;
+    const void *distances; /* for a tree */
+} search_job;
+
+static inline search_job view_path_search(void *const *data, const void *arguments)
+{
+    const search_arguments *given = (const search_arguments *)arguments;
+    search_job job = {*given,  data[0],
+                      data[1], lists_in(data[2], given->table.pitch),
+                      data[3], (const int32_t *)data[4],
+                      data[5]};
+    return job;
+}
+
+/* The same for the row or the group with that index alone. */
+SHARED_RULE search_job narrow_to(label_rule rule, search_job job, int32_t index)
+{
+    label_table *table = &job.given.table;
+    int32_t first = index * table->lanes;
+    int64_t start = (int64_t)first * table->pitch;
+    job.cells = (char *)job.cells + start * label_bytes(rule);
+    if (is_tree(rule)) {
+        job.distances = (const char *)job.distances + start * label_bytes(distance_rule(rule));
+    }
+    job.given.sources.first += first;
+    table->rows = table->rows - first < table->lanes ? table->rows - first : table->lanes;
+    return job;
+}
+
+/* What a vertex offers along any arc: its distance, and for a tree the label that it passes on. */
+typedef struct bid {
+    label distance;
+    label branch;
+} bid;
+
+SHARED_RULE bid bid_of(label_rule rule, const search_job *job, int32_t vertex, int32_t cell,
+                       label own)
+{
+    bid made = {own, NO_LABEL};
+    if (is_tree(rule)) {
+        made.distance = label_at(distance_rule(rule), job->distances, cell);
+        made.branch = own == NO_LABEL ? NO_LABEL : ((own >> 32) + 1) << 32 | (uint32_t)vertex;
+    }
+    return made;
+}
+
+SHARED_RULE label offer_to(label_rule rule, const search_job *job, bid made, label length,
+                           int32_t cell)
+{
+    label distance = extend(rule, made.distance, length);
+    if (!is_tree(rule)) {
+        return distance;
+    }
+    bool is_tight = distance == label_at(distance_rule(rule), job->distances, cell);
+    return is_tight && distance < job->given.table.beyond ? made.branch : NO_LABEL;
+}
+
+/* Finite, as infinity marks a vertex that is not pending. */
+SHARED_RULE float key_of(label_rule rule, const search_job *job, label value)
+{
+    float key = is_tree(rule)    ? (float)(uint32_t)(value >> 32)
+                : rule == NARROW ? (float)(uint32_t)value * (float)job->given.per_unit
+                                 : (float)(distance_of(WIDE, value) * job->given.per_unit);
+    return key < FLT_MAX / 4 ? key : FLT_MAX / 4;
+}
+
+/* The automatic step. A window should bring `enough` arcs to keep the worker busy, and more than
+ * there were vertices left `waiting` outside it; far more than that risks visits in vain. */
+SHARED_RULE float next_width(float width, float narrowest, int64_t arcs, int64_t waiting,
+                             int64_t enough)
+{
+    int64_t wanted = waiting > enough ? waiting : enough;
+    if (arcs < wanted) {
+        return waiting > 0 && width < FLT_MAX / 8 ? 2 * width : width;
+    }
+    return arcs > 4 * wanted && width > narrowest ? width / 2 : width;
+}
+
+/* A GPU cuts the lists of one source's near vertices into runs of at most so many arcs. */
+enum { RUN_ARCS = 64 };
+
+static inline int64_t most_runs(int32_t vertices, int32_t arcs)
+{
+    return (int64_t)vertices + arcs / RUN_ARCS;
+}
+
+/* A group's keys are padded for loads of four. */
+SHARED_RULE int32_t key_pitch(int32_t vertices)
+{
+    return (vertices + 31) / 32 * 32;
+}
+
+int64_t search_work_bytes(const path_graph *graph, label_table table, bool on_gpu);
+
+typedef struct search_blocks {
+    block *cells;
+    block *work;
+    block *listed;
+    block *distances; /* for a tree */
+} search_blocks;
+
+/* This sets the arguments that follow from the graph. With `on_cores` it stays off its owner's GPU.
+ */
+void submit_path_search(coppice_context *context, const path_graph *graph, search_blocks blocks,
+                        search_arguments given, bool on_cores);
+
+codelet_function search_one_cuda, search_group_cuda;
+
+#endif

@@ -1,0 +1,107 @@
+"""`coppice paths` on graphs of our own."""
+
+import ast
+import math
+import os
+import pty
+import select
+import struct
+import subprocess
+import unittest
+
+from graphs import GraphTest
+from harness import COPPICE
+
+ROADS = 'from,to,km\nhome,"Troy, NY",2\nhome,=b,3\n=b,"Troy, NY",-2\n@x,home,0.5\n'
+
+
+class OnAnyRanks(GraphTest):
+    def test_routes_keep_their_names(self):
+        lists = ("--from", "=b, @x", "--to", '"Troy, NY",@x')
+        arguments = ("paths", self.write("g.csv", ROADS), *lists, "--routes", "-o", "o", "--check")
+        report = self.report(*arguments, "--repeat", "2")
+        keys = ("pairs", "distance_sum", "distance_max", "checked")
+        self.assertEqual([report[key] for key in keys], [2, -0.5, 1.5, True])
+        self.assertEqual(
+            self.rows("o"),
+            [
+                "from to distance route",
+                "'=b Troy, NY -2 '=b -> Troy, NY",
+                "'@x Troy, NY 1.5 '@x -> home -> =b -> Troy, NY",
+                "'@x '@x 0 '@x",
+            ],
+        )
+
+    def test_a_matrix_has_its_names_beside_it(self):
+        self.write("sources", "\ufeff# depots\r\nTroy, NY\r\n\r\n'@x;\r\n")
+        self.report("paths", self.write("g.csv", ROADS), "--from", "@sources", "-o", "d.npy")
+        data = (self.folder / "d.npy").read_bytes()
+        self.assertEqual(data[:10], b"\x93NUMPY\x01\x00\x76\x00")
+        header = ast.literal_eval(data[10:128].decode())
+        self.assertEqual(header, {"descr": "<f8", "fortran_order": False, "shape": (2, 4)})
+        none = math.inf
+        self.assertEqual(struct.unpack("8d", data[128:]), (none, 0, none, none, 0.5, 1.5, 3.5, 0))
+        self.assertEqual(
+            self.rows("d.names.csv")[:4],
+            ["axis index vertex", "from 0 Troy, NY", "from 1 '@x", "to 0 home"],
+        )
+
+    def test_a_negative_cycle_is_shown_by_its_names(self):
+        name = self.write("g", "s a 2\ns b 3\nb a -2\na b 1\n")
+        arguments = ("paths", name, "-o", "o", "--check")
+        report = self.failure(1, "negative_cycle", "a -> b -> a", *arguments)
+        self.assertEqual(report["cycle"], ["a", "b"])
+        self.assertEqual(os.listdir(self.folder), ["g"])
+
+    def test_a_matrix_larger_than_the_disk_is_refused(self):
+        name = self.write("g.gr", "p sp 9000000 1\na 1 2 3\n")
+        self.failure(3, "limit_exceeded", "648000000000128 bytes", "paths", name, "-o", "d.npy")
+        self.assertEqual(os.listdir(self.folder), [name])
+
+
+class OnOneRank(GraphTest):
+    def test_every_method_writes_the_same_file(self):
+        files = set()
+        for method in ("single", "groups", "floyd"):
+            options = ("--method", method, "--cutoff", "300", "--work-memory", "100K", "-o", "o")
+            self.assertEqual(self.report("paths", "rmat:8:4", *options)["method"], method)
+            files.add((self.folder / "o").read_text())
+        self.assertEqual(len(files), 1)
+        self.assertEqual(max(int(row.split()[2]) for row in self.rows("o")[1:]), 300)
+
+    def test_numbered_routes_go_to_standard_output(self):
+        graph = b"p sp 4 3\na 1 2 2e9\na 2 3 2e9\na 3 4 2e9\n"
+        done = self.coppice("paths", "-", "--from=1", "--to=4", "--routes", "-o-", input=graph)
+        self.assertEqual(done.stdout, b"from,to,distance,route\n1,4,6000000000,1 -> 2 -> 3 -> 4\n")
+
+    def test_wrong_usage_names_its_cause(self):
+        graph = self.write("g.csv", ROADS)
+        self.write("list", "home\nTroy\n")
+        for fragment, *arguments in (
+            ('--from: no vertex is named "Home"', graph, "--from", "Home"),
+            ('list, line 2: no vertex is named "Troy"', graph, "--to", "@list"),
+            ("lists no vertex", graph, "--to", ","),
+            ("numbered from 1 to 16", "grid:4", "--from", "0"),
+            ("--cutoff", graph, "--cutoff", "2,5"),
+            ("no routes", graph, "--routes", "-o", "d.npy"),
+            ("only one", "-", "--from", "@-"),
+        ):
+            with self.subTest(arguments):
+                self.failure(2, "invalid_argument", fragment, "paths", *arguments)
+        self.failure(2, "not_finite", "line 2", "paths", self.write("g", "a b 1\nb c nan\n"))
+
+    def test_a_long_run_shows_the_time_left(self):
+        terminal, its_end = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        self.addCleanup(os.close, its_end)
+        command = [COPPICE, "paths", "grid:300", "--undirected", "--work-memory", "100M"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=its_end) as running:
+            shown = b""
+            while b" left" not in shown and select.select([terminal], [], [], 30)[0]:
+                shown += os.read(terminal, 1000)
+            running.kill()
+        self.assertRegex(shown, rb"searching\.\.\. \d+%, \d+:\d\d:\d\d left")
+
+
+if __name__ == "__main__":
+    unittest.main()

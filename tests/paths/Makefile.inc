@@ -1,0 +1,11 @@
+check_PROGRAMS += tests/paths/suite
+tests_paths_suite_SOURCES = \
+    tests/paths/suite.c \
+    tests/paths/answers.c tests/paths/answers.h \
+    tests/paths/cpu_against_cuda.c \
+    tests/paths/expected.c \
+    tests/paths/interface.c \
+    tests/paths/known.c \
+    tests/paths/random.c
+tests_paths_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_paths_suite_LDADD = $(cholesky_test_libraries)
