@@ -54,3 +54,14 @@ bench_reading_SOURCES = \
     tests/support/job.c tests/support/job.h
 bench_reading_CPPFLAGS = $(AM_CPPFLAGS)
 bench_reading_LDADD = libcoppice.la $(MPI_LIBS) -ldl
+
+noinst_PROGRAMS += bench/paths
+bench_paths_SOURCES = \
+    bench/graph/paths.c \
+    bench/graph/subject.c bench/graph/subject.h \
+    bench/host.c bench/host.h \
+    tests/support/device.c tests/support/device.h \
+    tests/support/draw.c tests/support/draw.h \
+    tests/support/job.c tests/support/job.h
+bench_paths_CPPFLAGS = $(AM_CPPFLAGS)
+bench_paths_LDADD = libcoppice.la $(CUDA_LIBS) $(MPI_LIBS) -ldl
