@@ -2,6 +2,7 @@
  * between components, and merges the components along the minimum forest of those. */
 #include "algorithms/forest/growth.h"
 
+#include "algorithms/distribution/integers.h"
 #include "codelets/graph/move.h"
 #include "codelets/traversal/boundary.h"
 #include "runtime/call.h"
@@ -63,9 +64,10 @@ static coppice_status describe_growth(growth *state)
                                       sizeof(forest_ledger))
                 : block_create(&forest->home, owner, sizeof(forest_ledger));
     }
-    int limit = edge_block_limit(walk->context);
-    TRY(agree(walk->context, read_count("COPPICE_BATCH_EDGES", SMALLEST_BATCH, limit, &limit)));
-    state->batch_limit = (int32_t)lowest_of_all(walk->context, (unsigned long long)limit);
+    int asked = INT32_MAX;
+    TRY(agree(walk->context, read_count("COPPICE_BATCH_EDGES", SMALLEST_BATCH, INT32_MAX, &asked)));
+    state->batch_limit = (int32_t)smaller((int64_t)lowest_of_all(walk->context, (unsigned)asked),
+                                          edge_block_limit(walk->context));
     state->scale = scale_of(walk->graph);
     return agree_on_blocks(walk, &forest->home);
 }

@@ -84,6 +84,16 @@ class OnOneRank(GraphTest):
         report = self.report("mst", "grid:5", "--unweighted")
         self.assertEqual((report["edges"], report["weight"]), (24, 24))
 
+    def test_every_format_refuses_nan_with_its_line(self):
+        market = "%%MatrixMarket matrix coordinate real symmetric\n"
+        for name, text in (
+            ("g.txt", "a b 1\n\nb c nan\n"),
+            ("g.gr", "p sp 3 2\na 1 2 1\na 2 3 nan\n"),
+            ("g.graph", "2 1 1\n% note\n2 nan\n1 nan\n"),
+            ("g.mtx", market + "2 2 1\n2 1 NaN\n"),
+        ):
+            self.failure(2, "not_finite", f"{name}, line 3", "mst", self.write(name, text))
+
     def test_a_forest_needs_numbers(self):
         for cell in ("NaN", "-inf", "1e999"):
             name = self.write("g.csv", f"from,to,weight\na,b,{cell}\nb,c,1\n")

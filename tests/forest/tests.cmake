@@ -17,6 +17,8 @@ if(HAVE_CUDA)
                COMMAND ${forest_suite} --gpu --draws 42 cpu_against_cuda large ${forest_groups})
   coppice_test(NAME forest.any LABELS gpu ENV COPPICE_PLACE=any STARPU_SCHED=eager
                COMMAND ${on_gpu})
+  coppice_test(NAME forest.gpu.small_budget LABELS gpu ENV STARPU_LIMIT_CUDA_MEM=32
+               COMMAND ${forest_suite} --gpu large)
   # One rank has the GPU and the other only cores, and with this placement both have parts.
   coppice_test(NAME forest.gpu.unequal.ranks2 RANKS 2 LABELS gpu ENV COPPICE_PLACE=any
                COMMAND ${on_gpu})
