@@ -107,6 +107,8 @@ libcore_la_SOURCES += \
     algorithms/paths/plan.h \
     algorithms/paths/query.c \
     algorithms/paths/query.h \
+    algorithms/paths/rounds.c \
+    algorithms/paths/rounds.h \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
     algorithms/paths/write.c \

@@ -75,6 +75,8 @@ libcore_la_SOURCES += \
     codelets/paths/report.h \
     codelets/paths/reweight.c \
     codelets/paths/reweight.h \
+    codelets/paths/round.c \
+    codelets/paths/round.h \
     codelets/paths/search.c \
     codelets/paths/search.h \
     codelets/paths/vectors.h \
@@ -161,6 +163,7 @@ libcore_la_SOURCES += \
     codelets/paths/floyd.cu \
     codelets/paths/labels.cuh \
     codelets/paths/report.cu \
+    codelets/paths/round.cu \
     codelets/paths/search_group.cu \
     codelets/paths/search_one.cu \
     codelets/paths/whole.cu \

@@ -1,7 +1,7 @@
 /* Answering a query, wave after wave. */
 #include "algorithms/paths/floyd.h"
+#include "algorithms/paths/rounds.h"
 #include "algorithms/paths/rows.h"
-#include "codelets/paths/search.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"
@@ -9,36 +9,52 @@
 /* Of the time. Reporting its rows takes the rest. */
 static const double FLOYD_WARSHALL_PART = 0.9;
 
-static void submit_searches(const path_query *query, const row_batch *batch)
+/* Collective. After giving up rounds once, the query's other searches do not try them. */
+static coppice_status search(path_query *query, path_plan *plan, const row_batch *batch,
+                             search_blocks blocks, search_arguments given)
 {
-    const coppice_paths *paths = query->paths;
+    coppice_context *context = query->work.context;
+    coppice_paths *paths = query->paths;
+    if (plan->method.in_rounds) {
+        bool is_done = false;
+        TRY(search_in_rounds(query, blocks, given, plan->method.may_give_up, &is_done));
+        if (is_done) {
+            return COPPICE_OK;
+        }
+        TRY(join_parts(paths));
+        plan->method.in_rounds = false;
+        plan->work_after_rounds =
+            block_create(&query->work, batch->owner,
+                         search_work_bytes(&paths->whole, given.table, !batch->on_cores));
+        TRY(agree(context, store_status(&query->work)));
+    }
+    blocks.work = blocks.work != NULL ? blocks.work : plan->work_after_rounds;
+    submit_path_search(context, &paths->whole, blocks, given, batch->on_cores);
+    return COPPICE_OK;
+}
+
+static coppice_status search_batch(path_query *query, path_plan *plan, const row_batch *batch)
+{
     const workbench *bench = batch->bench;
     search_arguments given = {table_of(query, batch),
                               {batch->first, query->sources.is_listed},
-                              .per_unit = 1 / paths->typical};
-    submit_path_search(query->work.context, &paths->whole,
-                       (search_blocks){bench->cells, bench->search_work, query->listed, NULL},
-                       given, batch->on_cores);
-    if (query->given.predecessors) {
-        given.table.rule = tree_rule(given.table.rule);
-        submit_path_search(
-            query->work.context, &paths->whole,
-            (search_blocks){bench->tree, bench->search_work, query->listed, bench->cells}, given,
-            batch->on_cores);
-    }
+                              .per_unit = 1 / query->paths->typical};
+    search_blocks distances = {bench->cells, bench->search_work, query->listed, NULL};
+    search_blocks tree = {bench->tree, bench->search_work, query->listed, bench->cells};
+    TRY(search(query, plan, batch, distances, given));
+    given.table.rule = tree_rule(given.table.rule);
+    return query->given.predecessors ? search(query, plan, batch, tree, given) : COPPICE_OK;
 }
 
 /* Ranks agree after each wave, so none runs ahead of a slow receiver. */
-static coppice_status run_waves(path_query *query, const path_plan *plan, double done_before)
+static coppice_status run_waves(path_query *query, path_plan *plan, double done_before)
 {
     const row_batch *end = plan->batches + plan->batch_count;
     const row_batch *submitted = plan->batches;
     const row_batch *taken = plan->batches;
     for (int64_t wave = 0; wave < plan->waves; wave++) {
         for (; submitted < end && submitted->wave < wave + WAVES_UNDER_WAY; submitted++) {
-            if (submitted->strip == NULL) {
-                submit_searches(query, submitted);
-            }
+            TRY(submitted->strip == NULL ? search_batch(query, plan, submitted) : COPPICE_OK);
             submit_rows(query, submitted);
         }
         coppice_status status = COPPICE_OK;
@@ -54,11 +70,11 @@ static coppice_status run_waves(path_query *query, const path_plan *plan, double
 static coppice_status answer(path_query *query, coppice_paths_summary *summary)
 {
     coppice_context *context = query->work.context;
-    path_plan plan = {.method = COPPICE_PATHS_SINGLE};
+    path_plan plan = {.method.kind = COPPICE_PATHS_SINGLE};
     if (query->given.source_count > 0) {
         TRY(plan_query(query, &plan));
     }
-    bool is_floyd = plan.method == COPPICE_PATHS_FLOYD_WARSHALL;
+    bool is_floyd = plan.method.kind == COPPICE_PATHS_FLOYD_WARSHALL;
     TRY(is_floyd ? floyd_warshall(query, &plan, FLOYD_WARSHALL_PART) : COPPICE_OK);
     TRY(run_waves(query, &plan, is_floyd ? FLOYD_WARSHALL_PART : 0));
 
@@ -68,7 +84,7 @@ static coppice_status answer(path_query *query, coppice_paths_summary *summary)
         sum += query->row_sums[row];
     }
     coppice_paths_summary found = {sizeof found, query->pairs, sum,
-                                   query->pairs > 0 ? query->greatest : 0, plan.method};
+                                   query->pairs > 0 ? query->greatest : 0, plan.method.kind};
     broadcast(context, 0, &found, sizeof found);
     return agree(context, summary != NULL
                               ? write_sized(summary, &found, sizeof found, "coppice_paths_summary")

@@ -1,7 +1,10 @@
 #include "algorithms/paths/method.h"
 
 #include "algorithms/distribution/integers.h"
+#include "algorithms/traversal/remainder.h"
+#include "runtime/collective.h"
 #include "runtime/places.h"
+#include "runtime/status.h"
 
 /* Floyd-Warshall rounds real weights otherwise than a search, so the layout has no say in this. */
 static bool is_dense(const path_query *query)
@@ -13,11 +16,17 @@ static bool is_dense(const path_query *query)
            graph->arcs >= n * n / PAIRS_FOR_AN_ARC;
 }
 
+/* Like roads and grids, whose searches have many narrow steps. */
+static bool looks_deep(const coppice_graph *graph)
+{
+    return graph->arcs < 6 * (int64_t)graph->vertices;
+}
+
 /* A group has one thread block to itself, and a single search the whole GPU. */
 static bool groups_pay_on_a_gpu(const coppice_graph *graph, int64_t rows_at_once)
 {
     double size = (double)graph->arcs + graph->vertices;
-    double rounds = graph->arcs < 6 * (int64_t)graph->vertices ? sqrt(graph->vertices) : 20;
+    double rounds = looks_deep(graph) ? sqrt(graph->vertices) : 20;
     double single_microseconds = 10 * rounds + 6e-5 * size;
     double group_microseconds = 5 * rounds + 3e-2 * size;
     return (double)rows_at_once * single_microseconds > group_microseconds;
@@ -43,13 +52,47 @@ static bool groups_pay(const path_query *query)
                              : rows_at_once >= SINGLES_FOR_A_GROUP * (int64_t)fastest->workers;
 }
 
-coppice_paths_method choose_method(const path_query *query)
+/* Rounds gain only part of what their workers could, and a GPU that has the whole graph gains
+ * nothing from them. */
+static bool rounds_pay(const path_query *query)
 {
-    if (query->given.method != COPPICE_PATHS_AUTO) {
-        return query->given.method;
+    enum { FEWEST_ARCS = 1 << 20, WORKERS_FOR_A_SOURCE = 2 };
+    const coppice_graph *graph = query->paths->graph;
+    int64_t workers = 0;
+    for (int p = 0; p < (query->paths->potentials == NULL ? graph->part_count : 1); p++) {
+        const place *where = place_at(query->work.context, graph->parts[p].owner);
+        if (p == 0 || graph->parts[p].owner != graph->parts[p - 1].owner) {
+            workers += where->gpu >= 0 ? 1 : where->workers;
+        }
     }
-    if (is_dense(query)) {
-        return COPPICE_PATHS_FLOYD_WARSHALL;
+    return graph->arcs >= FEWEST_ARCS && !looks_deep(graph) &&
+           WORKERS_FOR_A_SOURCE * query->given.source_count <= workers;
+}
+
+/* With room for the labels and the work of a search. */
+static bool whole_graph_fits(const path_query *query)
+{
+    const coppice_graph *graph = query->paths->graph;
+    double search_bytes = 50.0 * graph->vertices + (double)graph->arcs / 4;
+    return search_bytes <= BLOCK_LIMIT && whole_bytes(query->paths) + search_bytes <=
+                                              (double)task_memory_limit(query->work.context);
+}
+
+coppice_status choose_method(const path_query *query, path_method *method)
+{
+    serial_choice serial = SERIAL_AUTO;
+    coppice_context *context = query->work.context;
+    TRY(agree(context, read_serial_choice(context, &serial)));
+    bool fits = whole_graph_fits(query);
+    coppice_paths_method kind = query->given.method;
+    if (kind == COPPICE_PATHS_AUTO) {
+        kind = whole_bytes(query->paths) < INFINITY && is_dense(query)
+                   ? COPPICE_PATHS_FLOYD_WARSHALL
+               : fits && groups_pay(query) ? COPPICE_PATHS_GROUPS
+                                           : COPPICE_PATHS_SINGLE;
     }
-    return groups_pay(query) ? COPPICE_PATHS_GROUPS : COPPICE_PATHS_SINGLE;
+    bool wants_rounds = serial == SERIAL_NEVER || (serial == SERIAL_AUTO && rounds_pay(query));
+    *method = (path_method){kind, kind == COPPICE_PATHS_SINGLE && (wants_rounds || !fits),
+                            fits && serial != SERIAL_NEVER};
+    return COPPICE_OK;
 }

@@ -22,6 +22,23 @@ static void drop_copies_of_parts(const coppice_graph *graph)
     }
 }
 
+static int64_t bytes_of_lists(const coppice_graph *graph)
+{
+    return 4 * (neighbours_start(graph->vertices) + graph->arcs);
+}
+
+static int64_t bytes_of_lengths(const coppice_paths *paths)
+{
+    return weight_bytes(paths->whole.type) * paths->graph->arcs;
+}
+
+double whole_bytes(const coppice_paths *paths)
+{
+    int64_t lists = bytes_of_lists(paths->graph);
+    int64_t lengths = bytes_of_lengths(paths);
+    return lists <= BLOCK_LIMIT && lengths <= BLOCK_LIMIT ? (double)(lists + lengths) : INFINITY;
+}
+
 coppice_status join_parts(coppice_paths *paths)
 {
     const coppice_graph *graph = paths->graph;
@@ -29,9 +46,7 @@ coppice_status join_parts(coppice_paths *paths)
     if (paths->whole.lists != NULL || graph->part_count == 0) {
         return COPPICE_OK;
     }
-    int64_t list_bytes = 4 * (neighbours_start(graph->vertices) + graph->arcs);
-    int64_t length_bytes = weight_bytes(graph->weights.type) * graph->arcs;
-    if (list_bytes > BLOCK_LIMIT || length_bytes > BLOCK_LIMIT) {
+    if (whole_bytes(paths) == INFINITY) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "this needs the graph in one piece, and the lists or the weights of its "
                     "%" PRId64 " arcs are over the limit of 2 GiB",
@@ -41,10 +56,10 @@ coppice_status join_parts(coppice_paths *paths)
     path_graph whole = {graph->vertices, (int32_t)graph->arcs, graph->weights.type, first->out,
                         first->weights != NULL ? first->weights : paths->nothing};
     if (graph->part_count > 1) {
-        TRY(require_memory(context, "a copy of the graph", 2.0 * (list_bytes + length_bytes)));
-        whole.lists = block_create(&paths->home, first->owner, list_bytes);
+        TRY(require_memory(context, "a copy of the graph", 2 * whole_bytes(paths)));
+        whole.lists = block_create(&paths->home, first->owner, bytes_of_lists(graph));
         if (first->weights != NULL) {
-            whole.weights = block_create(&paths->home, first->owner, length_bytes);
+            whole.weights = block_create(&paths->home, first->owner, bytes_of_lengths(paths));
         }
         TRY(agree(context, store_status(&paths->home)));
         for (int32_t p = 0, arc = 0; p < graph->part_count; p++) {
@@ -138,6 +153,7 @@ static coppice_status find_typical_length(coppice_paths *paths, store *work)
 static coppice_status prepare(coppice_paths *paths, store *work)
 {
     const coppice_graph *graph = paths->graph;
+    paths->whole = (path_graph){graph->vertices, .type = graph->weights.type};
     paths->longest = graph->weights.greatest;
     paths->nothing = block_create_filled(&paths->home, EVERY_RANK, NULL, 0);
     TRY(agree(work->context, store_status(&paths->home)));

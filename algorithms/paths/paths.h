@@ -10,7 +10,7 @@
 struct coppice_paths {
     store home;
     const coppice_graph *graph;
-    path_graph whole;  /* without blocks until join_parts */
+    path_graph whole;  /* only its `vertices` and `type` until join_parts */
     block *nothing;    /* in the place of an operand that a task does not read */
     block *potentials; /* NULL unless it was reweighted */
     double longest;    /* of the lengths */
@@ -22,6 +22,9 @@ struct coppice_paths {
 
 /* Collective. Put the lists of all vertices in one block, unless they are there. */
 coppice_status join_parts(coppice_paths *paths);
+
+/* Of the lists and lengths of all vertices; infinite if they are over the limit of a block. */
+double whole_bytes(const coppice_paths *paths);
 
 /* COPPICE_NEGATIVE_CYCLE, with its message, if there is one. */
 coppice_status refuse_cycle(const coppice_paths *paths);

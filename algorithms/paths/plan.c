@@ -1,7 +1,6 @@
 #include "algorithms/paths/plan.h"
 
 #include "algorithms/distribution/integers.h"
-#include "algorithms/paths/method.h"
 #include "codelets/paths/floyd.h"
 #include "codelets/paths/report.h"
 #include "codelets/paths/search.h"
@@ -35,6 +34,7 @@ typedef struct planner {
     path_query *query;
     coppice_context *context;
     bool is_floyd;
+    bool in_rounds;
     bool is_staged; /* some rows reach the caller through blocks */
     int32_t unit_rows;
     int64_t units;
@@ -84,7 +84,9 @@ static bench_sizes sizes_for(const planner *maker, int owner, int64_t units)
         .cells =
             maker->is_floyd ? strip_bytes(table) : label_bytes(table.rule) * rows * table.pitch,
         .tree = 8 * tree_cells,
-        .search_work = maker->is_floyd ? 0 : search_work_bytes(&query->paths->whole, table, on_gpu),
+        .search_work = maker->is_floyd || maker->in_rounds
+                           ? 0
+                           : search_work_bytes(&query->paths->whole, table, on_gpu),
         .totals = rows * (int64_t)sizeof(row_total),
         .report_work = 8 + (on_gpu ? rows * piece_count(targets) * (int64_t)sizeof(row_total) : 0),
         .distances = maker->is_staged ? 8 + 8 * rows * targets : 0,
@@ -95,12 +97,6 @@ static int64_t total_of(bench_sizes sizes)
 {
     return sizes.cells + sizes.tree + sizes.search_work + sizes.totals + sizes.report_work +
            sizes.distances + sizes.predecessors;
-}
-
-static int64_t graph_bytes(const planner *maker)
-{
-    const path_graph *whole = &maker->query->paths->whole;
-    return block_bytes(whole->lists) + block_bytes(whole->weights);
 }
 
 /* The units of a wave that fit the query's memory at one station, but at least one. */
@@ -119,11 +115,12 @@ static int64_t units_that_fit(const planner *maker, int owner)
 static coppice_status add_gpu(planner *maker, int owner)
 {
     int64_t unit_bytes = total_of(sizes_for(maker, owner, 1));
-    int64_t room = task_memory_limit(maker->context) - graph_bytes(maker);
+    int64_t graph_bytes = (int64_t)whole_bytes(maker->query->paths);
+    int64_t room = task_memory_limit(maker->context) - graph_bytes;
     if (unit_bytes > room) {
         return FAIL(COPPICE_OUT_OF_MEMORY,
                     "a search needs %" PRId64 " bytes on a GPU, whose budget gives a task %" PRId64,
-                    unit_bytes + graph_bytes(maker), task_memory_limit(maker->context));
+                    unit_bytes + graph_bytes, task_memory_limit(maker->context));
     }
     int64_t useful = maker->is_floyd         ? maker->units
                      : maker->unit_rows == 1 ? SINGLES_OF_A_GPU
@@ -178,6 +175,12 @@ static coppice_status find_stations(planner *maker)
     coppice_context *context = maker->context;
     maker->stations = NEW(&maker->query->work.memory, station, 2 * (int64_t)place_count(context));
     TRY(agree(context, store_status(&maker->query->work)));
+    if (maker->in_rounds) {
+        int owner = maker->query->paths->graph->parts->owner;
+        maker->stations[maker->station_count++] =
+            (station){owner, place_at(context, owner)->gpu < 0, .batches = 1, .units = 1};
+        return COPPICE_OK;
+    }
     bool has_gpu = false;
     for (int owner = 0; owner < place_count(context); owner++) {
         const place *where = place_at(context, owner);
@@ -285,13 +288,14 @@ static coppice_status list_batches(planner *maker, path_plan *plan)
 
 coppice_status plan_query(path_query *query, path_plan *plan)
 {
-    *plan = (path_plan){.method = choose_method(query)};
-    TRY(join_parts(query->paths));
+    TRY(choose_method(query, &plan->method));
+    TRY(plan->method.in_rounds ? COPPICE_OK : join_parts(query->paths));
     planner maker = {query, query->work.context,
-                     .is_floyd = plan->method == COPPICE_PATHS_FLOYD_WARSHALL,
+                     .is_floyd = plan->method.kind == COPPICE_PATHS_FLOYD_WARSHALL,
+                     .in_rounds = plan->method.in_rounds,
                      .is_staged = query->given.receiver != NULL ||
                                   (is_any_row_wanted(query) && !is_written_in_place(query))};
-    query->table.lanes = plan->method == COPPICE_PATHS_GROUPS ? LANES : 1;
+    query->table.lanes = plan->method.kind == COPPICE_PATHS_GROUPS ? LANES : 1;
     maker.unit_rows = maker.is_floyd ? TILE : query->table.lanes;
     maker.units = divide_up(query->given.source_count, maker.unit_rows);
     if (maker.is_floyd) {

@@ -6,7 +6,7 @@
 #ifndef ALGORITHMS_PATHS_PLAN_H
 #define ALGORITHMS_PATHS_PLAN_H
 
-#include "algorithms/paths/query.h"
+#include "algorithms/paths/method.h"
 
 enum { WAVES_UNDER_WAY = 2 };
 
@@ -33,13 +33,15 @@ typedef struct row_batch {
 } row_batch;
 
 typedef struct path_plan {
-    coppice_paths_method method;
+    path_method method;
     int64_t waves;
     int64_t batch_count;
     row_batch *batches; /* wave after wave; with a receiver, in the order of their rows */
+    block *work_after_rounds;
 } path_plan;
 
-/* Collective. The query has a source. This completes its table. */
+/* Collective. The query has a source. This completes its table, and fills a plan that has no batch
+ * yet. */
 coppice_status plan_query(path_query *query, path_plan *plan);
 
 /* The labels of one batch. */

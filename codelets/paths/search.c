@@ -107,6 +107,18 @@ SHARED_RULE label relax(label_rule rule, int lanes, const search_job *job, int32
     return least;
 }
 
+SHARED_RULE label least_lane(label_rule rule, const search_job *job, int32_t vertex)
+{
+    uint32_t narrow = UINT32_MAX;
+    label wide = NO_LABEL;
+    for (int64_t cell = vertex * LANES, end = cell + LANES; cell < end; cell++) {
+        label value = label_at(rule, job->cells, cell);
+        narrow = (uint32_t)value < narrow ? (uint32_t)value : narrow;
+        wide = value < wide ? value : wide;
+    }
+    return rule == NARROW ? narrow : wide;
+}
+
 /* Returns its arcs. */
 SHARED_RULE int32_t visit_next(label_rule rule, int lanes, const search_job *job, piles *own)
 {
@@ -133,7 +145,11 @@ SHARED_RULE int32_t visit_next(label_rule rule, int lanes, const search_job *job
         label least =
             heads[arc] != tail ? relax(rule, lanes, job, tail, heads[arc], length) : NO_LABEL;
         if (least != NO_LABEL) {
-            make_pending(own, heads[arc], key_of(rule, job, least));
+            float key = key_of(rule, job, least);
+            if (lanes == LANES) {
+                key = group_key(key, key_of(rule, job, least_lane(rule, job, heads[arc])));
+            }
+            make_pending(own, heads[arc], key);
         }
     }
     return end - offsets[tail];
@@ -210,8 +226,7 @@ void submit_path_search(coppice_context *context, const path_graph *graph, searc
 {
     given.arcs = graph->arcs;
     given.type = graph->type;
-    given.narrowest =
-        is_tree(given.table.rule) ? 0.5F : (float)graph->vertices / (float)(graph->arcs + 1);
+    given.narrowest = narrowest_window(given.table, graph->arcs);
     const codelet *for_groups = on_cores ? &core_group_codelet : &group_codelet;
     submit(context,
            &(task){given.table.lanes == 1 ? &one_codelet : for_groups,

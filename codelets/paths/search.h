@@ -1,7 +1,7 @@
 /* Near-far searches, each from one source or from a group of them, to their ends.
  *
- * A vertex whose labels fell is pending, and its key is the least of those. Only vertices whose
- * keys lie in a window above the lowest are visited, so few labels spread that fall again. */
+ * A vertex whose labels fell is pending, and its key follows the least of those. Only vertices
+ * whose keys lie in a window above the lowest are visited, so few labels spread that fall again. */
 #ifndef CODELETS_PATHS_SEARCH_H
 #define CODELETS_PATHS_SEARCH_H
 
@@ -87,6 +87,24 @@ SHARED_RULE float key_of(label_rule rule, const search_job *job, label value)
                 : rule == NARROW ? (float)(uint32_t)value * (float)job->given.per_unit
                                  : (float)(distance_of(WIDE, value) * job->given.per_unit);
     return key < FLT_MAX / 4 ? key : FLT_MAX / 4;
+}
+
+/* In a group, sources that lag behind go first, so that they catch up with the leading one and
+ * share its visits from then on. Sources that lag far would only spoil the order. */
+SHARED_RULE float group_key(float least_fallen, float least_of_all)
+{
+    const float longest_lag = 12; /* in typical lengths */
+    float hastened = least_fallen - longest_lag;
+    return hastened > least_of_all ? hastened : least_of_all;
+}
+
+/* In typical lengths. One source does best with about one arc of each vertex in the window, and a
+ * group with all of them. */
+static inline float narrowest_window(label_table table, int64_t arcs)
+{
+    return table.lanes == LANES  ? 2
+           : is_tree(table.rule) ? 0.5F
+                                 : (float)table.pitch / (float)(arcs + 1);
 }
 
 /* The automatic step. A window should bring `enough` arcs to keep the worker busy, and more than

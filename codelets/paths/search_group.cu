@@ -60,8 +60,11 @@ __device__ __forceinline__ void relax(const search_job &job, unsigned *keys, int
                 if (is_lower) {
                     lower_label<RULE>(job.cells, cells[j], offer);
                 }
-                unsigned key =
-                    least_of_warp(is_lower ? __float_as_uint(key_of(RULE, &job, offer)) : NO_KEY);
+                cell_type<RULE> now = is_lower ? offer : old[j];
+                unsigned own_key = __float_as_uint(key_of(RULE, &job, now));
+                unsigned key = __float_as_uint(
+                    group_key(__uint_as_float(least_of_warp(is_lower ? own_key : NO_KEY)),
+                              __uint_as_float(least_of_warp(own_key))));
                 least = min(least, key);
                 if (lane == 0) {
                     atomicMin(&keys[cells[j] / LANES], key);
@@ -167,21 +170,25 @@ __global__ void __launch_bounds__(THREADS, RULE == NARROW ? 2 : 1) search_groups
     int end = key_pitch(job.given.table.pitch);
     unsigned *keys = static_cast<unsigned *>(job.work) + int64_t{end} * blockIdx.x;
     start<RULE>(job, keys, own);
-    while (own.least != NO_KEY) {
-        unsigned threshold = __float_as_uint(__uint_as_float(own.least) + job.given.narrowest);
+    for (float width = job.given.narrowest; own.least != NO_KEY;) {
+        unsigned threshold = __float_as_uint(__uint_as_float(own.least) + width);
         unsigned least = NO_KEY;
+        unsigned least_waiting = NO_KEY;
+        int visited = 0;
         for (int first = 0; first < end; first += SEGMENT) {
-            if (__syncthreads_or(take_near(keys, first, end, threshold, own, least)) ||
+            if (__syncthreads_or(take_near(keys, first, end, threshold, own, least_waiting)) ||
                 first + SEGMENT >= end) {
                 own.least = NO_KEY;
+                visited += own.count;
                 visit_queue<RULE>(job, keys, own, least);
             }
         }
-        least = least_of_warp(least);
+        least = least_of_warp(min(least, least_waiting));
         if (threadIdx.x % 32 == 0) {
             atomicMin(&own.least, least);
         }
-        __syncthreads();
+        bool any_waits = __syncthreads_or(least_waiting != NO_KEY);
+        width = next_width(width, job.given.narrowest, visited, any_waits, THREADS / 64);
     }
 }
 

@@ -160,3 +160,8 @@ coppice_paths_method expect_right_answers(const entry_list *arcs, const input_st
     coppice_graph_free(graph);
     return found.summary.method;
 }
+
+void search_in_rounds(bool always)
+{
+    setenv("COPPICE_SERIAL_REMAINDER", always ? "never" : "auto", 1);
+}

@@ -41,6 +41,9 @@ void expect_same_answers(const path_answers *actual, const path_answers *expecte
 coppice_paths_method expect_right_answers(const entry_list *arcs, const input_style *style,
                                           const coppice_paths_query *query, delivery way);
 
+/* Whether single searches go in rounds on the parts, however small or deep the graph. */
+void search_in_rounds(bool always);
+
 extern const test_group random_group, known_group, interface_group, cpu_against_cuda_group;
 
 #endif

@@ -6,9 +6,11 @@ enum { SOURCES = 40, KINDS = 2 };
 static const struct {
     const char *spec;
     coppice_paths_method method;
-} samples[] = {{"rmat:13", COPPICE_PATHS_SINGLE},
-               {"ssca2:11", COPPICE_PATHS_GROUPS},
-               {"random:8:20", COPPICE_PATHS_FLOYD_WARSHALL}};
+    bool in_rounds;
+} samples[] = {{"rmat:13", COPPICE_PATHS_SINGLE, false},
+               {"rmat:12", COPPICE_PATHS_SINGLE, true},
+               {"ssca2:11", COPPICE_PATHS_GROUPS, false},
+               {"random:8:20", COPPICE_PATHS_FLOYD_WARSHALL, false}};
 
 static path_answers on_cores[KINDS * COUNT_OF(samples)];
 
@@ -33,7 +35,9 @@ static path_answers answers_to(coppice_context *context, size_t sample)
     limit_parts(0);
     coppice_paths *paths = NULL;
     EXPECT_OK(coppice_paths_create(graph, &paths));
+    search_in_rounds(samples[sample / KINDS].in_rounds);
     path_answers found = library_answers(paths, arcs.rows, query, TO_ALL_RANKS);
+    search_in_rounds(false);
     coppice_paths_free(paths);
     coppice_graph_free(graph);
     free_entries(&arcs);

@@ -81,6 +81,13 @@ static void try_query(const entry_list *arcs, int seed, dice *random, coppice_pa
                   arcs->rows, arcs->count, part_arcs, method, way, style_text(&style));
     limit_parts(part_arcs);
     expect_right_answers(arcs, &style, &query, way);
+    if (method == COPPICE_PATHS_SINGLE && query.sources != NULL) {
+        describe_case("seed %d in rounds: parts of %d, %s", seed, part_arcs, style_text(&style));
+        query.source_count = 1 + query.source_count % 2 * (query.source_count > 1);
+        search_in_rounds(true);
+        expect_right_answers(arcs, &style, &query, way);
+        search_in_rounds(false);
+    }
     limit_parts(0);
     free((void *)query.sources);
     free((void *)query.targets);
@@ -120,6 +127,41 @@ static void generated_graphs_get_right_answers(void **state)
         try_query(&arcs, seed, &random, COPPICE_PATHS_GROUPS, 40);
         free_entries(&arcs);
     }
+}
+
+/* The graph is large enough for rounds, and its long path too deep for them on several owners. */
+static void a_deep_search_leaves_its_rounds(void **state)
+{
+    (void)state;
+    enum { DEPTH = 3000, IDLE_ARCS = 1 << 20 };
+    dice random = {(uint64_t)test_run()->first_seed};
+    int *names = draw_permutation(&random, DEPTH);
+    entry_list arcs = {.rows = DEPTH, .columns = DEPTH};
+    for (int k = 1; k < DEPTH; k++) {
+        add_entry(&arcs, names[k - 1], names[k], k % 7);
+    }
+    arcs.rows = arcs.columns = DEPTH + 64;
+    for (int k = 0; k < IDLE_ARCS; k++) {
+        add_entry(&arcs, DEPTH + k % 64, DEPTH, 1);
+    }
+    limit_parts(DEPTH / 4);
+    coppice_graph *graph = create_graph(shared_context(), &arcs, &plain_style);
+    limit_parts(0);
+    coppice_paths *paths = NULL;
+    EXPECT_OK(coppice_paths_create(graph, &paths));
+    coppice_paths_query query = {sizeof query, (int64_t[]){names[0] + 1}, 1, .predecessors = true};
+    path_answers found = library_answers(paths, arcs.rows, query, TO_RECEIVER);
+    for (int k = 1; k < DEPTH; k++) {
+        EXPECT(found.distances[names[k]] == found.distances[names[k - 1]] + k % 7 &&
+                   found.predecessors[names[k]] == names[k - 1] + 1,
+               "step %d of the path is wrong", k);
+    }
+    assert_int_equal(found.summary.pairs, DEPTH - 1);
+    free_answers(&found);
+    coppice_paths_free(paths);
+    coppice_graph_free(graph);
+    free_entries(&arcs);
+    free(names);
 }
 
 /* One arc is lowered until it closes a negative cycle, if it lies on any. */
@@ -162,6 +204,7 @@ static void negative_cycles_are_found(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(drawn_graphs_get_right_answers),
     cmocka_unit_test(generated_graphs_get_right_answers),
+    cmocka_unit_test(a_deep_search_leaves_its_rounds),
     cmocka_unit_test(negative_cycles_are_found),
 };
 

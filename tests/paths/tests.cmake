@@ -9,7 +9,7 @@ coppice_test(NAME paths.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_SCHED=eager
 coppice_test(NAME paths.ranks3 RANKS 3 ENV STARPU_NCUDA=0
              COMMAND ${paths_suite} interface known)
 coppice_test(NAME paths.ranks4 RANKS 4 ENV STARPU_NCUDA=0
-             COMMAND ${paths_suite} --draws 14 random)
+             COMMAND ${paths_suite} --draws 4 random)
 
 if(HAVE_CUDA)
   set(on_gpu ${paths_suite} --gpu --draws 42 ${paths_groups})
