@@ -177,7 +177,8 @@ static coppice_status run_rounds(rounds *search, search_blocks blocks, bool may_
     tally last = {0};
     /* Rounds may cost an eighth of a serial search more than the work that they have done. */
     int64_t credit = (graph->arcs + graph->vertices) / 8 + 32 * (int64_t)COST_OF_A_ROUND;
-    for (float least = 0; least < INFINITY; least = key_in_note(last.best, given->round)) {
+    float least = 0;
+    while (least < INFINITY) {
         credit += (int64_t)last.work - COST_OF_A_ROUND;
         if (credit < 0 && may_give_up) {
             return COPPICE_OK;
@@ -191,6 +192,7 @@ static coppice_status run_rounds(rounds *search, search_blocks blocks, bool may_
         given->round++;
         submit_rounds(search, 8 * (int64_t)(last.work + last.pending));
         last = await_round(search);
+        least = key_in_note(last.best, given->round);
     }
     *is_done = true;
     return collect_labels(search);

@@ -37,7 +37,7 @@ SHARED_RULE void read_target(label_rule rule, const report_job *job, group_rows 
         double found = rule == NARROW ? ((const int32_t *)job->cells)[cell + lane]
                                       : ((const double *)job->cells)[cell + lane];
         double distance = found + (potential - rows->potentials[lane]);
-        distances[lane] = (found < beyond) & (distance <= cutoff) ? distance : INFINITY;
+        distances[lane] = ((found < beyond) & (distance <= cutoff)) ? distance : INFINITY;
     }
     double ones[LANES];
     double terms[LANES];

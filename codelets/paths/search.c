@@ -111,7 +111,7 @@ SHARED_RULE label least_lane(label_rule rule, const search_job *job, int32_t ver
 {
     uint32_t narrow = UINT32_MAX;
     label wide = NO_LABEL;
-    for (int64_t cell = vertex * LANES, end = cell + LANES; cell < end; cell++) {
+    for (int64_t cell = (int64_t)vertex * LANES, end = cell + LANES; cell < end; cell++) {
         label value = label_at(rule, job->cells, cell);
         narrow = (uint32_t)value < narrow ? (uint32_t)value : narrow;
         wide = value < wide ? value : wide;
