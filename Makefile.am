@@ -123,4 +123,5 @@ include tests/graph/Makefile.inc
 include tests/traversal/Makefile.inc
 include tests/forest/Makefile.inc
 include tests/chain/Makefile.inc
+include tests/loadflow/Makefile.inc
 include tests/paths/Makefile.inc

@@ -81,6 +81,18 @@ libcore_la_SOURCES += \
     algorithms/graph/lists.h \
     algorithms/graph/parts.c \
     algorithms/graph/plan.h \
+    algorithms/loadflow/arguments.c \
+    algorithms/loadflow/arguments.h \
+    algorithms/loadflow/batches.c \
+    algorithms/loadflow/check.c \
+    algorithms/loadflow/extremes.c \
+    algorithms/loadflow/layout.c \
+    algorithms/loadflow/levels.c \
+    algorithms/loadflow/loadflow.c \
+    algorithms/loadflow/loadflow.h \
+    algorithms/loadflow/solve.c \
+    algorithms/loadflow/tree.c \
+    algorithms/loadflow/tree.h \
     algorithms/matrix/assemble.c \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \

@@ -46,6 +46,17 @@ bench_chain_SOURCES = \
 bench_chain_CPPFLAGS = $(AM_CPPFLAGS)
 bench_chain_LDADD = libcoppice.la $(MPI_LIBS) -ldl
 
+noinst_PROGRAMS += bench/loadflow
+EXTRA_DIST += bench/power_grid_model_peer.py
+bench_loadflow_SOURCES = \
+    bench/loadflow.c \
+    bench/host.c bench/host.h \
+    tests/support/device.c tests/support/device.h \
+    tests/support/draw.c tests/support/draw.h \
+    tests/support/job.c tests/support/job.h
+bench_loadflow_CPPFLAGS = $(AM_CPPFLAGS)
+bench_loadflow_LDADD = libcoppice.la $(CUDA_LIBS) $(MPI_LIBS) -ldl
+
 noinst_PROGRAMS += bench/reading
 bench_reading_SOURCES = \
     bench/reading.c \

@@ -68,6 +68,17 @@ libcore_la_SOURCES += \
     codelets/graph/survey.h \
     codelets/graph/unsort.c \
     codelets/graph/unsort.h \
+    codelets/loadflow/compensation.c \
+    codelets/loadflow/ends.h \
+    codelets/loadflow/feeder.h \
+    codelets/loadflow/levels.c \
+    codelets/loadflow/levels.h \
+    codelets/loadflow/scenarios.c \
+    codelets/loadflow/scenarios.h \
+    codelets/loadflow/staging.c \
+    codelets/loadflow/staging.h \
+    codelets/loadflow/sweep_rules.h \
+    codelets/loadflow/sweeps.h \
     codelets/paths/floyd.c \
     codelets/paths/floyd.h \
     codelets/paths/labels.h \
@@ -124,7 +135,8 @@ libcore_la_SOURCES += \
     codelets/traversal/tarjan.c \
     codelets/traversal/tarjan.h \
     codelets/traversal/team.c \
-    codelets/traversal/team.h
+    codelets/traversal/team.h \
+    codelets/vectorised.h
 
 if HAVE_CUDA
 libcore_la_SOURCES += \
@@ -160,6 +172,8 @@ libcore_la_SOURCES += \
     codelets/graph/survey.cu \
     codelets/graph/unsort.cu \
     codelets/launch.cuh \
+    codelets/loadflow/scenarios.cu \
+    codelets/loadflow/staging.cu \
     codelets/paths/floyd.cu \
     codelets/paths/labels.cuh \
     codelets/paths/report.cu \

@@ -7,6 +7,13 @@ coppice_SOURCES = \
     drivers/graph_input.c drivers/graph_input.h \
     drivers/graph_results.c drivers/graph_results.h \
     drivers/info.c \
+    drivers/loadflow.c \
+    drivers/loadflow/network.c \
+    drivers/loadflow/profile.c \
+    drivers/loadflow/scenarios.c \
+    drivers/loadflow/study.h \
+    drivers/loadflow/summary.c \
+    drivers/loadflow/tables.c \
     drivers/main.c \
     drivers/mst.c \
     drivers/operands.c drivers/operands.h \

@@ -5,11 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const subcommand *const subcommands[] = {&solve_subcommand, &spmv_subcommand,
-                                                &scc_subcommand,   &toposort_subcommand,
-                                                &mst_subcommand,   &paths_subcommand,
-                                                &chain_subcommand, &generate_subcommand,
-                                                &info_subcommand,  NULL};
+static const subcommand *const subcommands[] = {&solve_subcommand,
+                                                &spmv_subcommand,
+                                                &scc_subcommand,
+                                                &toposort_subcommand,
+                                                &mst_subcommand,
+                                                &paths_subcommand,
+                                                &chain_subcommand,
+                                                &loadflow_subcommand,
+                                                &generate_subcommand,
+                                                &info_subcommand,
+                                                NULL};
 
 static void print_overview(void)
 {

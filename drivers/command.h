@@ -58,6 +58,7 @@ extern const subcommand toposort_subcommand;
 extern const subcommand mst_subcommand;
 extern const subcommand paths_subcommand;
 extern const subcommand chain_subcommand;
+extern const subcommand loadflow_subcommand;
 extern const subcommand generate_subcommand;
 extern const subcommand info_subcommand;
 

@@ -63,6 +63,13 @@ static bool parse_count(const char *text, int64_t *count)
     return *end == '\0' && *count >= 1 && *count <= INT32_MAX;
 }
 
+static bool parse_positive(const char *text, double *number)
+{
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return *end == '\0' && *number > 0 && isfinite(*number);
+}
+
 static bool parse_seed(const char *text, uint64_t *seed)
 {
     char *end = NULL;
@@ -95,12 +102,17 @@ static coppice_status store_option(const option_spec *spec, const char *text, re
     if (spec->flag != NULL) {
         *spec->flag = true;
     } else if (spec->text != NULL) {
+        if (*spec->text != NULL) {
+            return USAGE_ERROR(errors, "--%s is given twice; it takes %s", spec->name, spec->value);
+        }
         *spec->text = text;
         expected = *text == '\0' ? spec->value : NULL;
     } else if (spec->choice != NULL) {
         expected = parse_choice(text, spec->value, spec->choice) ? NULL : spec->value;
     } else if (spec->count != NULL) {
         expected = parse_count(text, spec->count) ? NULL : "a whole number from 1 to 2147483647";
+    } else if (spec->positive != NULL) {
+        expected = parse_positive(text, spec->positive) ? NULL : "a positive number, such as 12.66";
     } else if (spec->seed != NULL) {
         expected = parse_seed(text, spec->seed) ? NULL : "a whole number from 0 to 2^64 - 1";
     } else {

@@ -4,7 +4,7 @@
 
 #include "drivers/report.h"
 
-/* Exactly one of the six targets is set. */
+/* Exactly one of the seven targets is set. */
 typedef struct option_spec {
     const char *name;
     char letter;
@@ -16,6 +16,7 @@ typedef struct option_spec {
     int *choice;    /* the position among the choices, from 0 */
     int64_t *count; /* 1 .. 2^31 - 1 */
     int64_t *bytes; /* such as 512M or 1.5GiB */
+    double *positive;
     uint64_t *seed; /* 0 .. 2^64 - 1 */
 } option_spec;
 

@@ -160,10 +160,21 @@ double reported_time(const report *out, const char *key)
     return json_real_value(json_object_get(out->seconds, key));
 }
 
-void report_time(report *out, const char *key)
+double report_elapsed(report *out)
 {
     double seconds = seconds_now() - out->phase_start;
     clear_progress(out);
+    return seconds;
+}
+
+void report_add_time(report *out, const char *key, double seconds)
+{
+    put(out, out->seconds, key, json_real(reported_time(out, key) + seconds));
+}
+
+void report_time(report *out, const char *key)
+{
+    double seconds = report_elapsed(out);
     if (json_object_get(out->seconds, key) == NULL || seconds < reported_time(out, key)) {
         put(out, out->seconds, key, json_real(seconds));
     }

@@ -47,6 +47,10 @@ void report_time_left(report *out, const char *activity, double fraction_done, d
 void report_time(report *out, const char *key);
 double reported_time(const report *out, const char *key);
 
+/* For a phase that comes in pieces: end one, and add up the times. */
+double report_elapsed(report *out);
+void report_add_time(report *out, const char *key, double seconds);
+
 /* Name the phase whose time is `compute` too. */
 void report_main_phase(report *out, const char *key);
 

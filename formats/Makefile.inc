@@ -36,6 +36,24 @@ libcore_la_SOURCES += \
     formats/marks.c formats/marks.h \
     formats/metis.c formats/metis.h \
     formats/npy.c formats/npy.h \
+    formats/network/branch_table.c \
+    formats/network/defaults.h \
+    formats/network/generate.c \
+    formats/network/made.h \
+    formats/network/matpower.c \
+    formats/network/meters.c \
+    formats/network/meters.h \
+    formats/network/read.c \
+    formats/network/roster.c \
+    formats/network/roster.h \
+    formats/network/scenario_file.c \
+    formats/network/script.h \
+    formats/network/script_expressions.c \
+    formats/network/script_statements.c \
+    formats/network/script_text.h \
+    formats/network/script_tokens.c \
+    formats/network/sheet.c \
+    formats/network/sheet.h \
     formats/output.c formats/output.h \
     formats/permutation.c \
     formats/read.c \

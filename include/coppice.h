@@ -21,7 +21,9 @@
 #include <coppice/graph.h>
 #include <coppice/graph_io.h>
 #include <coppice/io.h>
+#include <coppice/loadflow.h>
 #include <coppice/matrix.h>
+#include <coppice/network_io.h>
 #include <coppice/paths.h>
 #include <coppice/status.h>
 #include <coppice/toposort.h>

@@ -1,13 +1,8 @@
 #include "codelets/chain/tile.h"
 
-#include <string.h>
+#include "codelets/vectorised.h"
 
-/* The loader picks the widest that the processor has. */
-#ifdef __x86_64__
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
+#include <string.h>
 
 /* NOLINTBEGIN(readability-duplicate-include) */
 #define COST int32_t

@@ -114,6 +114,15 @@ coppice_status table_put_word(coppice_table *table, const char *word)
     return table_status(table);
 }
 
+coppice_status coppice_table_put_text(coppice_table *table, const char *name)
+{
+    bool quoted = *name != '\0' && needs_quotes(name);
+    output_text(table->file, quoted ? "\"" : "");
+    output_text(table->file, would_run_as_formula(name) ? "'" : "");
+    put_doubling_quotes(table->file, name);
+    return table_put_word(table, quoted ? "\"" : "");
+}
+
 coppice_status coppice_table_put_integer(coppice_table *table, int64_t number)
 {
     output_integer(table->file, number, next_mark(table));

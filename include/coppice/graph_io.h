@@ -112,6 +112,7 @@ COPPICE_API coppice_status coppice_write_table(const char *path, const char *hea
  * spreadsheet would run it as a formula. A failure is kept, and returned by all later calls and by
  * coppice_write_table. */
 COPPICE_API coppice_status coppice_table_put_vertex(coppice_table *table, int64_t vertex);
+COPPICE_API coppice_status coppice_table_put_text(coppice_table *table, const char *name);
 COPPICE_API coppice_status coppice_table_put_integer(coppice_table *table, int64_t number);
 COPPICE_API coppice_status coppice_table_put_value(coppice_table *table, double value);
 

@@ -1,20 +1,13 @@
 /* The ways to write a chain in a file. */
 #include "tests/chain/chains.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static coppice_status read_text(const char *text, int64_t *matrices, int64_t **dimensions)
 {
     describe_case("%s", text);
-    FILE *file = tmpfile();
-    EXPECT(file != NULL && fputs(text, file) >= 0 && fflush(file) == 0, "no temporary file");
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
-    coppice_status status = coppice_read_chain(path, matrices, dimensions);
-    fclose(file);
-    return status;
+    return coppice_read_chain(file_holding(text), matrices, dimensions);
 }
 
 static void all_spellings_read_alike(void **state)

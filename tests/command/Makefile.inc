@@ -3,6 +3,8 @@ EXTRA_DIST += \
     tests/command/graphs.py \
     tests/command/harness.py \
     tests/command/paths.py \
+    tests/command/loadflow.py \
+    tests/command/public_feeders.py \
     tests/command/public_data.py \
     tests/command/public_graphs.py \
     tests/command/public_products.py \

@@ -40,3 +40,22 @@ if(HAVE_CUDA)
         COPPICE_PRESENTED_GPUS=3 "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented3"
     COMMAND ${public_graphs})
 endif()
+
+set(loadflow ${python} "${SOURCE_DIR}/tests/command/loadflow.py")
+set(public_feeders ${python} "${SOURCE_DIR}/tests/command/public_feeders.py")
+coppice_test(NAME command.loadflow LABELS command ENV STARPU_NCUDA=0 COMMAND ${loadflow})
+coppice_test(NAME command.public_feeders LABELS command ENV STARPU_NCUDA=0 COMMAND ${public_feeders})
+if(HAVE_MPI)
+  coppice_test(NAME command.loadflow.3_ranks LABELS command mpi
+    ENV "LAUNCHER=${MPIEXEC} -n 3" STARPU_NCPU=1 STARPU_NCUDA=0 COMMAND ${loadflow} OnAnyRanks)
+  foreach(ranks 2 3 4)
+    math(EXPR turn "${ranks} - 2")
+    coppice_test(NAME command.public_feeders.${ranks}_ranks LABELS command mpi
+      ENV "LAUNCHER=${MPIEXEC} -n ${ranks}" TURN=${turn}/3 STARPU_NCPU=1 STARPU_NCUDA=0
+      COMMAND ${public_feeders} ListedAnswers)
+  endforeach()
+endif()
+if(HAVE_CUDA)
+  coppice_test(NAME command.public_feeders.gpu TIMEOUT 240 LABELS gpu ENV NEEDS_GPU=1
+    COMMAND ${public_feeders} ListedAnswers)
+endif()

@@ -24,6 +24,7 @@ class Usage(CommandTest):
             "mst",
             "paths",
             "chain",
+            "loadflow",
             "generate",
             "info",
         ):

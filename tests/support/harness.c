@@ -243,6 +243,19 @@ const char *public_data_path(const char *folder, const char *file)
     return path;
 }
 
+const char *file_holding(const char *text)
+{
+    static FILE *file;
+    static char path[32];
+    if (file != NULL) {
+        fclose(file);
+    }
+    file = tmpfile();
+    EXPECT(file != NULL && fputs(text, file) >= 0 && fflush(file) == 0, "no temporary file");
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
+    return path;
+}
+
 const char *why_no_public_data(const char *folder)
 {
     bool absent = job_max(access(public_data_path(folder, "expected.tsv"), R_OK) != 0) > 0;

@@ -44,6 +44,9 @@ void close_shared_context(void);
 /* A file of $COPPICE_TEST_DATA. Valid until the next call. */
 const char *public_data_path(const char *folder, const char *file);
 
+/* The path of a temporary file with that text. Valid until the next call. */
+const char *file_holding(const char *text);
+
 /* Collective. For a group's `prepare`. */
 const char *why_no_public_data(const char *folder);
 

@@ -1,0 +1,226 @@
+/* The independent checker: the currents that the voltages drive through each branch's admittances
+ * must balance each bus's power. It knows nothing of trees or sweeps. */
+#include "algorithms/loadflow/arguments.h"
+#include "formats/network/defaults.h"
+#include "runtime/memory.h"
+#include "runtime/status.h"
+
+#include <complex.h>
+#include <float.h>
+#include <math.h>
+
+typedef struct balance {
+    double complex load;
+    double complex surplus; /* drawn, less supplied */
+    double traffic;         /* the sum of its terms' sizes */
+    double rounding;        /* of the currents, which come from differences of voltages */
+    bool takes_any_kw;
+    bool takes_any_kvar;
+} balance;
+
+typedef struct checker {
+    coppice_network network;
+    coppice_scenarios scenarios;
+    double tolerance;
+    int32_t *islands;
+    int32_t *junctions; /* buses that branches without impedance join share one balance */
+    bool *has_slack;    /* by island */
+    balance *balances;
+    int64_t scenario;
+    const double *voltages;
+} checker;
+
+static int32_t leader_of(int32_t *leaders, int64_t bus)
+{
+    while (leaders[bus] != bus) {
+        bus = leaders[bus] = leaders[leaders[bus]];
+    }
+    return (int32_t)bus;
+}
+
+static void group_buses(const checker *with)
+{
+    const coppice_network *net = &with->network;
+    for (int32_t bus = 0; bus < net->buses; bus++) {
+        with->islands[bus] = with->junctions[bus] = bus;
+    }
+    for (int64_t k = 0; k < net->branches; k++) {
+        if (is_closed(net, k)) {
+            with->islands[leader_of(with->islands, net->from[k])] =
+                leader_of(with->islands, net->to[k]);
+        }
+        if (is_closed(net, k) && net->r_pu[k] == 0 && net->x_pu[k] == 0) {
+            with->junctions[leader_of(with->junctions, net->from[k])] =
+                leader_of(with->junctions, net->to[k]);
+        }
+    }
+    for (int32_t bus = 0; bus < net->buses; bus++) {
+        with->has_slack[leader_of(with->islands, bus)] |=
+            kind_of_bus(net, bus) == COPPICE_SLACK_BUS;
+    }
+}
+
+static double complex voltage_at(const checker *with, int64_t bus)
+{
+    return with->voltages[2 * bus] + I * with->voltages[2 * bus + 1];
+}
+
+static void find_loads(const checker *with)
+{
+    const coppice_network *net = &with->network;
+    const coppice_load_table *kw = &with->scenarios.kw;
+    const coppice_load_table *kvar = &with->scenarios.kvar;
+    for (int64_t bus = 0; bus < net->buses; bus++) {
+        double complex load = value_or(net->load_kw, bus, 0) + I * value_or(net->load_kvar, bus, 0);
+        with->balances[bus] = (balance){
+            .load =
+                creal(load) < 0 ? load : load * value_or(with->scenarios.scale, with->scenario, 1)};
+    }
+    for (int64_t c = 0; c < kw->columns; c++) {
+        int64_t bus = kw->buses != NULL ? kw->buses[c] : c;
+        double active = kw->values[with->scenario * kw->columns + c];
+        double before = value_or(net->load_kw, bus, 0);
+        with->balances[bus].load =
+            active + I * value_or(net->load_kvar, bus, 0) * (before != 0 ? active / before : 1);
+    }
+    for (int64_t c = 0; c < kvar->columns; c++) {
+        balance *at = &with->balances[kvar->buses != NULL ? kvar->buses[c] : c];
+        at->load = creal(at->load) + I * kvar->values[with->scenario * kvar->columns + c];
+    }
+}
+
+static balance *draw(const checker *with, int64_t bus, double complex kva)
+{
+    balance *at = &with->balances[leader_of(with->junctions, bus)];
+    at->surplus += kva;
+    at->traffic += fabs(creal(kva)) + fabs(cimag(kva));
+    return at;
+}
+
+static coppice_status add_bus(const checker *with, int64_t bus)
+{
+    const coppice_network *net = &with->network;
+    double complex voltage = voltage_at(with, bus);
+    if (!with->has_slack[leader_of(with->islands, bus)]) {
+        return voltage == 0 ? COPPICE_OK
+                            : FAIL(COPPICE_CHECK_FAILED, "bus %s has a voltage, but no supply",
+                                   label_of_bus(net, bus).text);
+    }
+    int kind = kind_of_bus(net, bus);
+    double size = cabs(voltage);
+    double wanted = value_or(net->voltage_pu, bus, 1);
+    double gap =
+        kind == COPPICE_LOAD_BUS ? 0
+        : kind == COPPICE_VOLTAGE_BUS
+            ? size - wanted
+            : cabs(voltage - value_or(with->scenarios.slack_pu, with->scenario, wanted) *
+                                 cexp(I * value_or(net->angle_degrees, bus, 0) * (M_PI / 180)));
+    if (!(fabs(gap) <= 10 * with->tolerance && size > 0)) {
+        return FAIL(COPPICE_CHECK_FAILED, "bus %s cannot be at %.9g pu",
+                    label_of_bus(net, bus).text, size);
+    }
+    draw(with, bus, with->balances[bus].load);
+    draw(with, bus,
+         -value_or(net->generation_kw, bus, 0) - I * value_or(net->generation_kvar, bus, 0));
+    balance *at = draw(
+        with, bus,
+        size * size * (value_or(net->shunt_kw, bus, 0) + I * value_or(net->shunt_kvar, bus, 0)));
+    at->takes_any_kw |= kind == COPPICE_SLACK_BUS;
+    at->takes_any_kvar |= kind != COPPICE_LOAD_BUS;
+    return COPPICE_OK;
+}
+
+static coppice_status add_branch(const checker *with, int64_t k, double *loss_kw)
+{
+    const coppice_network *net = &with->network;
+    double base_kw = 1000 * net->base_mva;
+    double tap = value_or(net->tap, k, 0);
+    double complex inner =
+        voltage_at(with, net->from[k]) /
+        ((tap != 0 ? tap : 1) * cexp(I * value_or(net->shift_degrees, k, 0) * (M_PI / 180)));
+    double complex outer = voltage_at(with, net->to[k]);
+    double complex impedance = net->r_pu[k] + I * net->x_pu[k];
+    if (impedance == 0 && !(cabs(inner - outer) <= with->tolerance)) {
+        return FAIL(COPPICE_CHECK_FAILED, "branch %s-%s has a voltage drop, but no impedance",
+                    label_of_bus(net, net->from[k]).text, label_of_bus(net, net->to[k]).text);
+    }
+    double complex through = impedance != 0 ? (inner - outer) / impedance : 0;
+    double complex charging = I * value_or(net->charging_pu, k, 0) / 2;
+    double rounding = impedance != 0 ? 64 * DBL_EPSILON * base_kw / cabs(impedance) : 0;
+    draw(with, net->from[k], base_kw * inner * conj(through))->rounding += rounding;
+    draw(with, net->to[k], base_kw * outer * conj(-through))->rounding += rounding;
+    draw(with, net->from[k], base_kw * inner * conj(charging * inner));
+    draw(with, net->to[k], base_kw * outer * conj(charging * outer));
+    *loss_kw += base_kw * net->r_pu[k] * creal(through * conj(through));
+    return COPPICE_OK;
+}
+
+static coppice_status check_scenario(const checker *with, const coppice_flow_summary *summary)
+{
+    const coppice_network *net = &with->network;
+    find_loads(with);
+    double lowest = INFINITY;
+    for (int64_t bus = 0; bus < net->buses; bus++) {
+        TRY(add_bus(with, bus));
+        lowest = voltage_at(with, bus) != 0 ? fmin(lowest, cabs(voltage_at(with, bus))) : lowest;
+    }
+    double loss_kw = 0;
+    for (int64_t k = 0; k < net->branches; k++) {
+        TRY(is_closed(net, k) ? add_branch(with, k, &loss_kw) : COPPICE_OK);
+    }
+    for (int64_t bus = 0; bus < net->buses; bus++) {
+        const balance *at = &with->balances[bus];
+        double surplus = hypot(at->takes_any_kw ? 0 : creal(at->surplus),
+                               at->takes_any_kvar ? 0 : cimag(at->surplus));
+        if (!(surplus <= 10 * with->tolerance * at->traffic + at->rounding)) {
+            return FAIL(COPPICE_CHECK_FAILED, "the power at bus %s is out of balance by %.3g kVA",
+                        label_of_bus(net, bus).text, surplus);
+        }
+    }
+    if (!(fabs(loss_kw - summary->loss_kw) <= 1e-6 * fabs(loss_kw) + 1e-9 * net->base_mva &&
+          fabs(lowest - summary->lowest_pu) <= 1e-12)) {
+        return FAIL(COPPICE_CHECK_FAILED,
+                    "the voltages give a loss of %.9g kW and at least %.9g pu, not %.9g and %.9g",
+                    loss_kw, lowest, summary->loss_kw, summary->lowest_pu);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status check_all(checker *with, const coppice_flows *results)
+{
+    group_buses(with);
+    for (with->scenario = 0; with->scenario < with->scenarios.count; with->scenario++) {
+        const coppice_flow_summary *summary = &results->summaries[with->scenario];
+        with->voltages = results->voltage_pu + 2 * with->network.buses * with->scenario;
+        TRY(summary->status == COPPICE_OK ? check_scenario(with, summary) : COPPICE_OK);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status coppice_check_loadflow(const coppice_network *network,
+                                      const coppice_loadflow_options *options,
+                                      const coppice_scenarios *scenarios,
+                                      const coppice_flows *results)
+{
+    checker with = {0};
+    coppice_loadflow_options settings;
+    coppice_flows found;
+    TRY(accept_network(network, &with.network));
+    TRY(accept_flow_options(options, &settings));
+    TRY(accept_scenarios(scenarios, with.network.buses, &with.scenarios));
+    TRY(read_sized(&found, sizeof found, results, "coppice_flows"));
+    if (found.voltage_pu == NULL || found.summaries == NULL || found.memory != COPPICE_HOST ||
+        with.scenarios.memory != COPPICE_HOST) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "the checker needs the voltages and the summaries, and all on the host");
+    }
+    arena memory = {0};
+    with.tolerance = settings.tolerance_pu + 1e-13;
+    with.islands = NEW(&memory, int32_t, with.network.buses);
+    with.junctions = NEW(&memory, int32_t, with.network.buses);
+    with.has_slack = NEW(&memory, bool, with.network.buses);
+    with.balances = NEW(&memory, balance, with.network.buses);
+    coppice_status status = memory.failed ? COPPICE_OUT_OF_MEMORY : check_all(&with, &found);
+    arena_release(&memory);
+    return status;
+}

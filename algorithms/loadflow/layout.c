@@ -1,0 +1,162 @@
+/* A network's values, in the order and the units of the sweeps. */
+#include "algorithms/loadflow/tree.h"
+
+#include "formats/network/defaults.h"
+
+#include <complex.h>
+#include <math.h>
+
+/* A set point may equal a limit, and is met only to the tolerance. */
+static const double LIMIT_MARGIN_PU = 1e-6;
+
+typedef struct layout {
+    const coppice_network *network;
+    const supply_tree *tree;
+    const feeder *net;
+    int32_t *position; /* by bus */
+} layout;
+
+static phasor as_phasor(double complex value)
+{
+    return (phasor){creal(value), cimag(value)};
+}
+
+static double complex as_complex(phasor value)
+{
+    return value.re + I * value.im;
+}
+
+static double complex turned(double length, double degrees)
+{
+    return degrees == 0 ? length : length * cexp(I * degrees * (M_PI / 180));
+}
+
+static double complex turns_ratio(const coppice_network *network, int32_t branch)
+{
+    double tap = value_or(network->tap, branch, 0);
+    return turned(tap != 0 ? tap : 1, value_or(network->shift_degrees, branch, 0));
+}
+
+static double squared_ratio(const feeder *net, int32_t p)
+{
+    return net->ratio[p].re * net->ratio[p].re + net->ratio[p].im * net->ratio[p].im;
+}
+
+/* Once a level has its positions, its buses share out those of the next among their children. */
+static void place_buses(const layout *plan, int32_t *children)
+{
+    const supply_tree *tree = plan->tree;
+    const feeder *net = plan->net;
+    for (int32_t bus = 0; bus < net->shape.buses; bus++) {
+        if (tree->feeding[bus] >= 0) {
+            children[other_end(plan->network, tree->feeding[bus], bus)]++;
+        }
+    }
+    int32_t slacks = 0;
+    int32_t unsupplied = net->shape.supplied;
+    net->level_starts[0] = 0;
+    net->level_starts[1] = net->shape.slacks;
+    for (int32_t k = 0, level = 0; k < net->shape.buses; k++) {
+        int32_t bus = tree->order[k];
+        if (tree->levels[bus] > level) {
+            int32_t next = net->level_starts[++level];
+            for (int32_t p = net->level_starts[level - 1]; p < net->level_starts[level]; p++) {
+                net->nodes[p].first_child = next;
+                next += children[net->nodes[p].bus];
+            }
+            net->level_starts[level + 1] = next;
+        }
+        int32_t branch = tree->feeding[bus];
+        int32_t parent = branch >= 0 ? plan->position[other_end(plan->network, branch, bus)] : -1;
+        int32_t p = branch == IS_SLACK ? slacks++
+                    : branch == UNSUPPLIED
+                        ? unsupplied++
+                        : net->nodes[parent].first_child + net->nodes[parent].children++;
+        net->nodes[p] = (feeder_node){.parent = parent, .bus = bus};
+        plan->position[bus] = p;
+    }
+}
+
+static void fill_bus(const layout *plan, int32_t p, int32_t *held)
+{
+    const coppice_network *network = plan->network;
+    const feeder *net = plan->net;
+    int32_t bus = net->nodes[p].bus;
+    int32_t branch = plan->tree->feeding[bus];
+    if (branch == IS_SLACK) {
+        net->ratio[p] = as_phasor(turned(1, value_or(network->angle_degrees, bus, 0)));
+        net->slacks[p] = (set_point){value_or(network->voltage_pu, bus, 1), p};
+        net->impedance[p] = (phasor){0, 0};
+    } else {
+        double complex above = as_complex(net->ratio[net->nodes[p].parent]);
+        double complex turns = turns_ratio(network, branch);
+        net->ratio[p] = as_phasor(turns == 1                   ? above
+                                  : network->to[branch] == bus ? above / turns
+                                                               : above * turns);
+    }
+    double per_kw = 1 / net->shape.base_kw;
+    double per_shunt = per_kw * squared_ratio(net, p);
+    net->shunt[p] = (phasor){value_or(network->shunt_kw, bus, 0) * per_shunt,
+                             -value_or(network->shunt_kvar, bus, 0) * per_shunt};
+    net->load[p] = (phasor){value_or(network->load_kw, bus, 0) * per_kw,
+                            value_or(network->load_kvar, bus, 0) * per_kw};
+    net->generation[p] = (phasor){value_or(network->generation_kw, bus, 0) * per_kw,
+                                  value_or(network->generation_kvar, bus, 0) * per_kw};
+    double lowest = fmax(0, value_or(network->lowest_pu, bus, DEFAULT_LOWEST_PU) - LIMIT_MARGIN_PU);
+    double highest = value_or(network->highest_pu, bus, DEFAULT_HIGHEST_PU) + LIMIT_MARGIN_PU;
+    net->limits[p] = (voltage_limits){lowest * lowest, highest * highest};
+    if (kind_of_bus(network, bus) == COPPICE_VOLTAGE_BUS) {
+        net->held[(*held)++] =
+            (set_point){value_or(network->voltage_pu, bus, 1) / sqrt(squared_ratio(net, p)), p};
+    }
+}
+
+/* A branch's line lies on the side of its `to` bus, and so is scaled with that. */
+static void fill_branch(const layout *plan, int32_t branch, int32_t *loops, int32_t *idle)
+{
+    const coppice_network *network = plan->network;
+    const feeder *net = plan->net;
+    int32_t from = plan->position[network->from[branch]];
+    int32_t to = plan->position[network->to[branch]];
+    int32_t after_tree = net->shape.supplied - net->shape.slacks;
+    if (!is_closed(network, branch) || to >= net->shape.supplied) {
+        net->lines[after_tree + net->shape.loops + (*idle)++] = (feeder_line){.branch = branch};
+        return;
+    }
+    double scale = squared_ratio(net, to);
+    double rating = value_or(network->rating_kva, branch, 0) / net->shape.base_kw;
+    feeder_line line = {branch, rating > 0 ? 1 / (rating * rating) : 0,
+                        value_or(network->charging_pu, branch, 0) / 2 * scale};
+    phasor impedance = {network->r_pu[branch] / scale, network->x_pu[branch] / scale};
+    int32_t child = from > to ? from : to;
+    double complex ratio = 1;
+    if (plan->tree->feeding[net->nodes[child].bus] == branch) {
+        net->impedance[child] = impedance;
+        net->lines[child - net->shape.slacks] = line;
+    } else {
+        ratio = as_complex(net->ratio[from]) /
+                (turns_ratio(network, branch) * as_complex(net->ratio[to]));
+        net->loops[*loops] = (feeder_loop){impedance, as_phasor(ratio), from, to};
+        net->lines[after_tree + (*loops)++] = line;
+    }
+    net->shunt[from].im += line.charging * creal(ratio * conj(ratio));
+    net->shunt[to].im += line.charging;
+}
+
+coppice_status lay_out_feeder(const coppice_network *network, const supply_tree *tree,
+                              const feeder *net, arena *memory)
+{
+    layout plan = {network, tree, net, NEW(memory, int32_t, network->buses)};
+    int32_t *children = NEW(memory, int32_t, network->buses);
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    place_buses(&plan, children);
+    for (int32_t p = 0, held = 0; p < net->shape.supplied; p++) {
+        fill_bus(&plan, p, &held);
+    }
+    for (int32_t branch = 0, loops = 0, idle = 0; branch < net->shape.branches; branch++) {
+        fill_branch(&plan, branch, &loops, &idle);
+    }
+    return prepare_compensation(net);
+}

@@ -1,0 +1,119 @@
+/* A wide network on cores: each wide level is a team's, and a run of narrow ones a single task. */
+#include "codelets/loadflow/levels.h"
+
+#include "algorithms/loadflow/loadflow.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+#include <string.h>
+
+enum { LEAST_BUSES = 4096 };
+
+typedef struct level_team {
+    coppice_context *context;
+    flow_blocks blocks;
+    flow_batch batch;
+    int32_t *cuts; /* between the runs of levels below the slacks; only wide levels run alone */
+    bool *is_shared;
+    int32_t runs;
+} level_team;
+
+/* Returns the members. */
+static int32_t submit_team(const level_team *crew, level_step step, bool is_shared)
+{
+    step.members = is_shared ? team_size(crew->context, 0, step.end - step.first, LEAST_BUSES) : 1;
+    for (step.member = 0; step.member < step.members; step.member++) {
+        submit_level_step(crew->context, crew->blocks, &crew->batch, step);
+    }
+    block_fence(crew->blocks.results);
+    return step.members;
+}
+
+static void cut_levels(level_team *crew, const feeder *net)
+{
+    for (int32_t level = 1; level < net->shape.levels; level++) {
+        bool is_shared = net->level_starts[level + 1] - net->level_starts[level] >= 2 * LEAST_BUSES;
+        if (crew->runs == 0 || is_shared || crew->is_shared[crew->runs - 1]) {
+            crew->is_shared[crew->runs] = is_shared;
+            crew->cuts[crew->runs++] = net->level_starts[level];
+        }
+    }
+    crew->cuts[crew->runs] = net->shape.supplied;
+}
+
+static bool iterate(const level_team *crew, int32_t iteration)
+{
+    for (int32_t r = crew->runs - 1; r >= 0; r--) {
+        submit_team(crew, (level_step){BACKWARD, crew->cuts[r], .end = crew->cuts[r + 1]},
+                    crew->is_shared[r]);
+    }
+    submit_team(crew, (level_step){BACKWARD, .end = crew->cuts[0]}, true);
+    submit_team(crew, (level_step){COMPENSATE, .iterations = iteration}, false);
+    for (int32_t r = 0; r < crew->runs; r++) {
+        submit_team(
+            crew, (level_step){FORWARD, crew->cuts[r], crew->cuts[r + 1], .iterations = iteration},
+            crew->is_shared[r]);
+    }
+    bool converged =
+        ((const level_notes *)block_open(crew->blocks.results, READ))->latest_unsettled < iteration;
+    block_close(crew->blocks.results);
+    return converged;
+}
+
+static void clear(block *data)
+{
+    memset(block_open(data, WRITE), 0, (size_t)block_bytes(data));
+    block_close(data);
+}
+
+static void solve_scenario(const level_team *crew)
+{
+    clear(crew->blocks.results);
+    level_step step = {START, .end = crew->batch.shape.supplied};
+    submit_team(crew, step, true);
+    while (!step.converged && step.iterations < crew->batch.most_iterations) {
+        step.converged = iterate(crew, ++step.iterations);
+    }
+    step.action = REPORT;
+    step.members = submit_team(crew, step, true);
+    step.action = SUMMARISE;
+    submit_level_step(crew->context, crew->blocks, &crew->batch, step);
+}
+
+coppice_status solve_by_levels(flow_call *call)
+{
+    store *from = &call->temporary;
+    feeder_shape shape = call->flow->shape;
+    bool is_root = coppice_context_rank(from->context) == 0;
+    int64_t state_bytes = state_phasors(shape) * (int64_t)sizeof(phasor);
+    int64_t notes_bytes = (int64_t)(sizeof(level_notes) + place_at(from->context, 0)->workers *
+                                                              sizeof(coppice_flow_summary));
+    TRY(require_memory(from->context, "the scenario",
+                       is_root ? (double)(state_bytes + extremes_bytes(shape)) : 0));
+    level_team crew = {from->context,
+                       {block_create(from, 0, notes_bytes), call->flow->network,
+                        block_create(from, 0, state_bytes), .columns = call->columns,
+                        .extremes = new_extremes(call, 0)},
+                       .cuts = NEW(&from->memory, int32_t, shape.levels + 1),
+                       .is_shared = NEW(&from->memory, bool, shape.levels)};
+    call->extremes = NEW(&from->memory, block *, 1);
+    TRY(agree(from->context, store_status(from)));
+    if (call->plan.all.has_extremes) {
+        keep_extremes(call, crew.blocks.extremes);
+    }
+    if (!is_root) {
+        return COPPICE_OK;
+    }
+    if (call->plan.all.has_extremes) {
+        clear(crew.blocks.extremes);
+    }
+    feeder net = view_feeder(shape, block_open(call->flow->network, READ));
+    cut_levels(&crew, &net);
+    block_close(call->flow->network);
+    for (int64_t s = 0; s < call->plan.count; s++) {
+        crew.batch = batch_from(&call->plan, s, 1, true);
+        solve_scenario(&crew);
+    }
+    return COPPICE_OK;
+}

@@ -1,0 +1,117 @@
+/* The life of a prepared network. */
+#include "algorithms/loadflow/loadflow.h"
+
+#include "algorithms/loadflow/arguments.h"
+#include "algorithms/loadflow/tree.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+#include <stdlib.h>
+
+static coppice_status fill_network(coppice_loadflow *flow, const coppice_network *network,
+                                   const supply_tree *tree, arena *memory)
+{
+    feeder net = view_feeder(flow->shape, block_open(flow->network, WRITE));
+    coppice_status status = lay_out_feeder(network, tree, &net, memory);
+    block_close(flow->network);
+    return status;
+}
+
+static coppice_status prepare(coppice_loadflow *flow, const coppice_network *given,
+                              const coppice_loadflow_options *options, arena *memory)
+{
+    coppice_context *context = flow->home.context;
+    bool is_root = coppice_context_rank(context) == 0;
+    coppice_network network = {0};
+    coppice_status status = is_root ? accept_flow_options(options, &flow->options) : COPPICE_OK;
+    TRY(agree(context, is_root && status == COPPICE_OK ? accept_network(given, &network) : status));
+    broadcast(context, 0, &flow->options, sizeof flow->options);
+    supply_tree tree = {0};
+    TRY(find_supply_tree(context, &network, memory, &tree));
+    flow->shape = tree.shape;
+    int64_t bytes = view_feeder(flow->shape, NULL).bytes;
+    TRY(require_memory(context, "the network", (double)bytes));
+    flow->network = block_create(&flow->home, 0, bytes);
+    TRY(agree(context, store_status(&flow->home)));
+    return agree(context, is_root ? fill_network(flow, &network, &tree, memory) : COPPICE_OK);
+}
+
+coppice_status coppice_loadflow_create(coppice_context *context, const coppice_network *network,
+                                       const coppice_loadflow_options *options,
+                                       coppice_loadflow **flow)
+{
+    if (flow != NULL) {
+        *flow = NULL;
+    }
+    if (context == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
+    }
+    void *object = NULL;
+    TRY(allocate_object(context, flow, sizeof(coppice_loadflow), &object));
+    coppice_loadflow *created = object;
+    created->home.context = context;
+    arena memory = {0};
+    coppice_status status = finish_call(context, prepare(created, network, options, &memory));
+    arena_release(&memory);
+    if (status == COPPICE_OK && flow != NULL) {
+        *flow = created;
+    } else {
+        coppice_loadflow_free(created);
+    }
+    return status;
+}
+
+void coppice_loadflow_free(coppice_loadflow *flow)
+{
+    if (flow != NULL) {
+        coppice_context *context = flow->home.context;
+        store_release(&flow->home);
+        free(flow);
+        (void)finish_call(context, COPPICE_OK);
+    }
+}
+
+coppice_status coppice_loadflow_get_info(const coppice_loadflow *flow, coppice_loadflow_info *info)
+{
+    if (flow == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the load flow is NULL");
+    }
+    feeder_shape shape = flow->shape;
+    coppice_loadflow_info ours = {.buses = shape.buses,
+                                  .branches = shape.branches,
+                                  .unsupplied = shape.buses - shape.supplied,
+                                  .levels = shape.levels,
+                                  .loops = shape.loops,
+                                  .voltage_buses = shape.held,
+                                  .scenarios = flow->scenarios,
+                                  .converged = flow->converged};
+    return write_sized(info, &ours, sizeof ours, "coppice_loadflow_info");
+}
+
+static void copy_tree(const feeder *net, int32_t *parents, int32_t *levels)
+{
+    for (int32_t p = 0, level = 0; p < net->shape.buses; p++) {
+        feeder_node node = net->nodes[p];
+        level += level < net->shape.levels && p == net->level_starts[level + 1];
+        if (parents != NULL) {
+            parents[node.bus] = node.parent >= 0 ? net->nodes[node.parent].bus : -1;
+        }
+        if (levels != NULL) {
+            levels[node.bus] = p < net->shape.supplied ? level : -1;
+        }
+    }
+}
+
+coppice_status coppice_loadflow_get_tree(coppice_loadflow *flow, int32_t *parents, int32_t *levels)
+{
+    if (flow == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the load flow is NULL");
+    }
+    if (coppice_context_rank(flow->home.context) == 0) {
+        feeder net = view_feeder(flow->shape, block_open(flow->network, READ));
+        copy_tree(&net, parents, levels);
+        block_close(flow->network);
+    }
+    return finish_call(flow->home.context, COPPICE_OK);
+}

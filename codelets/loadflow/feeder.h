@@ -1,0 +1,122 @@
+/* A network as the sweeps see it: a forest whose buses lie level by level, each bus's children side
+ * by side. Taps and shifts are taken out, by dividing each bus's voltage by a `ratio`, the product
+ * of those between it and its slack; powers stay the same. All is in pu. */
+#ifndef CODELETS_LOADFLOW_FEEDER_H
+#define CODELETS_LOADFLOW_FEEDER_H
+
+#include "runtime/task.h"
+
+enum { MOST_BUSES = 10000000, MOST_LOOPS = 256, MOST_HELD_BUSES = 256 };
+
+typedef struct __attribute__((aligned(16))) phasor {
+    double re;
+    double im;
+} phasor;
+
+typedef struct feeder_shape {
+    int32_t buses;
+    int32_t branches;
+    int32_t supplied; /* the first positions */
+    int32_t slacks;   /* the first of those */
+    int32_t levels;
+    int32_t loops;
+    int32_t held;
+    double base_kw;
+} feeder_shape;
+
+typedef struct __attribute__((aligned(16))) feeder_node {
+    int32_t parent;
+    int32_t first_child;
+    int32_t children;
+    int32_t bus; /* in the network */
+} feeder_node;
+
+/* Squared. */
+typedef struct voltage_limits {
+    double lowest;
+    double highest;
+} voltage_limits;
+
+/* The branches that feed the buses come first, in their order, then the loops', then the idle. */
+typedef struct feeder_line {
+    int32_t branch;
+    double per_rating; /* squared; 0 for none */
+    double charging;   /* at one end */
+} feeder_line;
+
+/* A branch outside the forest: ratio U[from] - U[to] = impedance I. */
+typedef struct feeder_loop {
+    phasor impedance;
+    phasor ratio;
+    int32_t from;
+    int32_t to;
+} feeder_loop;
+
+/* A slack, or a bus that holds its voltage. */
+typedef struct set_point {
+    double voltage;
+    int32_t position;
+} set_point;
+
+typedef struct feeder {
+    feeder_shape shape;
+    feeder_node *nodes;
+    phasor *impedance; /* to the parent */
+    phasor *shunt;
+    phasor *ratio;
+    phasor *load;
+    phasor *generation;
+    voltage_limits *limits;
+    feeder_line *lines;
+    feeder_loop *loops;
+    set_point *slacks;
+    set_point *held;
+    phasor *loop_inverse; /* by rows: from the loops' voltage gaps to their currents */
+    double *held_inverse; /* from the held buses' gaps to their reactive currents */
+    int32_t *level_starts;
+    int64_t bytes;
+} feeder;
+
+/* The next array of a block. With a NULL block it only counts. */
+static inline void *carve(char *base, int64_t *used, int64_t count, size_t size)
+{
+    char *start = base != NULL ? base + *used : NULL;
+    *used += (count * (int64_t)size + 31) / 32 * 32;
+    return start;
+}
+
+#define CARVE(base, used, type, count) ((type *)carve((char *)(base), used, count, sizeof(type)))
+
+static inline feeder view_feeder(feeder_shape shape, void *base)
+{
+    feeder net;
+    net.shape = shape;
+    net.bytes = 0;
+    net.nodes = CARVE(base, &net.bytes, feeder_node, shape.buses);
+    net.impedance = CARVE(base, &net.bytes, phasor, shape.supplied);
+    net.shunt = CARVE(base, &net.bytes, phasor, shape.supplied);
+    net.ratio = CARVE(base, &net.bytes, phasor, shape.supplied);
+    net.load = CARVE(base, &net.bytes, phasor, shape.supplied);
+    net.generation = CARVE(base, &net.bytes, phasor, shape.supplied);
+    net.limits = CARVE(base, &net.bytes, voltage_limits, shape.supplied);
+    net.lines = CARVE(base, &net.bytes, feeder_line, shape.branches);
+    net.loops = CARVE(base, &net.bytes, feeder_loop, shape.loops);
+    net.slacks = CARVE(base, &net.bytes, set_point, shape.slacks);
+    net.held = CARVE(base, &net.bytes, set_point, shape.held);
+    net.loop_inverse = CARVE(base, &net.bytes, phasor, (int64_t)shape.loops * shape.loops);
+    net.held_inverse = CARVE(base, &net.bytes, double, (int64_t)shape.held *shape.held);
+    net.level_starts = CARVE(base, &net.bytes, int32_t, shape.levels + 1);
+    return net;
+}
+
+/* The phasors of one scenario's state: for each bus its power, voltage and current, and what the
+ * compensation needs. */
+ON_HOST_AND_DEVICE static inline int64_t state_phasors(feeder_shape shape)
+{
+    return 3 * (int64_t)shape.supplied + 2 * (int64_t)shape.loops + 2 * (int64_t)shape.held;
+}
+
+/* Fill in the two inverses, on the host. Refuses a network for which one does not exist. */
+coppice_status prepare_compensation(const feeder *net);
+
+#endif

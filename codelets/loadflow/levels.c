@@ -1,0 +1,90 @@
+#include "codelets/loadflow/levels.h"
+
+#include "codelets/loadflow/ends.h"
+
+typedef struct level_arguments {
+    flow_batch batch;
+    level_step step;
+} level_arguments;
+
+static int32_t share_start(const level_step *step, int32_t first, int32_t end, int32_t member)
+{
+    return first + (int32_t)((int64_t)(end - first) * member / step->members);
+}
+
+static flow_tally report_share(const flow_job *job, lane own, const level_step *step)
+{
+    flow_tally tally = empty_tally();
+    const feeder_shape shape = job->net.shape;
+    int32_t end = share_start(step, 0, shape.buses, step->member + 1);
+    for (int32_t p = share_start(step, 0, shape.buses, step->member); p < end; p++) {
+        report_bus(job, own, step->converged, p, &tally);
+    }
+    end = share_start(step, 0, shape.branches, step->member + 1);
+    for (int32_t k = share_start(step, 0, shape.branches, step->member); k < end; k++) {
+        report_line(job, own, step->converged, k, &tally);
+    }
+    return tally;
+}
+
+static void level_step_cpu(const worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const level_step step = ((const level_arguments *)arguments)->step;
+    const flow_job job = view_flow_job(&((const level_arguments *)arguments)->batch, data);
+    const one_state at = one_view_state(&job.net.shape, job.scratch);
+    const lane own = {(double *)job.scratch, 1, 0};
+    level_notes *notes = data[0];
+    int32_t first = share_start(&step, step.first, step.end, step.member);
+    int32_t end = share_start(&step, step.first, step.end, step.member + 1);
+    int settled = 1;
+    flow_tally total = empty_tally();
+    switch (step.action) {
+    case START:
+        for (int32_t p = first; p < end; p++) {
+            start_bus(&job, own, p);
+        }
+        break;
+    case BACKWARD:
+        for (int32_t p = end - 1; p >= first; p--) {
+            one_draw_current(&job.net, &at, p);
+            one_collect_currents(&job.net, &at, p);
+        }
+        break;
+    case COMPENSATE:
+        one_compensate(&job.net, &at, ALONE, job.batch.tolerance, &settled);
+        break;
+    case FORWARD:
+        for (int32_t p = first; p < end; p++) {
+            one_drop_voltage(&job.net, &at, p, job.batch.tolerance, &settled);
+        }
+        break;
+    case REPORT:
+        notes->tallies[step.member] = report_share(&job, own, &step);
+        break;
+    case SUMMARISE:
+        for (int32_t member = 0; member < step.members; member++) {
+            total = merged_tallies(total, notes->tallies[member]);
+        }
+        write_summary(&job, 0, total, step.converged, step.iterations);
+    }
+    if (!settled) {
+        __atomic_store_n(&notes->latest_unsettled, step.iterations, __ATOMIC_RELAXED);
+    }
+}
+
+static const codelet level_codelet = {.name = "load flow level", .cpu = level_step_cpu};
+
+void submit_level_step(coppice_context *context, flow_blocks blocks, const flow_batch *batch,
+                       level_step step)
+{
+    level_arguments arguments = {*batch, step};
+    task work = flow_task(&level_codelet, blocks, batch);
+    for (int i = 0; i < operand_count(&work); i++) {
+        work.operands[i].mode = work.operands[i].mode == READ ? READ : CONCURRENT;
+    }
+    work.arguments = &arguments;
+    work.argument_bytes = sizeof arguments;
+    work.cost.bytes = 100.0 * (step.end - step.first) / step.members;
+    submit(context, &work);
+}

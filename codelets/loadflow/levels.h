@@ -1,0 +1,31 @@
+/* One scenario of a wide network, shared by a team of cores. On a GPU a single task of
+ * scenarios.h does the same with the whole grid. */
+#ifndef CODELETS_LOADFLOW_LEVELS_H
+#define CODELETS_LOADFLOW_LEVELS_H
+
+#include "codelets/loadflow/scenarios.h"
+
+typedef enum level_action { START, BACKWARD, COMPENSATE, FORWARD, REPORT, SUMMARISE } level_action;
+
+/* Member `member` of `members` takes its share of the positions from `first` to `end`; a REPORT its
+ * share of all buses and lines. */
+typedef struct level_step {
+    level_action action;
+    int32_t first;
+    int32_t end;
+    int32_t member;
+    int32_t members;
+    int32_t iterations;
+    bool converged;
+} level_step;
+
+/* The state is in `scratch`, and the team's notes in `results`. All arrays are the caller's. */
+void submit_level_step(coppice_context *context, flow_blocks blocks, const flow_batch *batch,
+                       level_step step);
+
+typedef struct level_notes {
+    int32_t latest_unsettled; /* iteration */
+    coppice_flow_summary tallies[];
+} level_notes;
+
+#endif

@@ -1,0 +1,188 @@
+// A team of threads takes a scenario through all its iterations, a level at a time. The team is a
+// thread block, with its state in shared memory if that fits; for a wide network it is the grid.
+#include "codelets/launch.cuh"
+
+#include <cmath>
+#include <cooperative_groups.h>
+#include <cstring>
+#include <cub/block/block_reduce.cuh>
+
+extern "C" {
+#include "codelets/loadflow/ends.h"
+}
+
+namespace
+{
+
+constexpr int BLOCK_THREADS = 128;
+constexpr int GRID_THREADS = 512;
+constexpr int MOST_GRID_BLOCKS = 1024;
+constexpr int FEW_SCENARIOS = 32;
+
+struct grid_space {
+    int unsettled[2]; // by the parity of the iteration
+    flow_tally tallies[MOST_GRID_BLOCKS];
+};
+static_assert(sizeof(grid_space) <= GRID_SPACE_BYTES);
+
+__device__ __forceinline__ int iterate(const flow_job &job, const one_state &at, team crew)
+{
+    const feeder *net = &job.net;
+    // A block waits for each level's latency, so its divisions come first. A grid waits for memory.
+    for (int p = crew.member; p < net->shape.supplied && !crew.is_grid; p += crew.size) {
+        one_draw_current(net, &at, p);
+    }
+    for (int level = net->shape.levels - 1; level >= 0; level--) {
+        WAIT(crew);
+        for (int p = net->level_starts[level] + crew.member; p < net->level_starts[level + 1];
+             p += crew.size) {
+            if (crew.is_grid) {
+                one_draw_current(net, &at, p);
+            }
+            one_collect_currents(net, &at, p);
+        }
+    }
+    WAIT(crew);
+    int settled = 1;
+    one_compensate(net, &at, crew, job.batch.tolerance, &settled);
+    for (int level = 1; level < net->shape.levels; level++) {
+        for (int p = net->level_starts[level] + crew.member; p < net->level_starts[level + 1];
+             p += crew.size) {
+            one_drop_voltage(net, &at, p, job.batch.tolerance, &settled);
+        }
+        WAIT(crew);
+    }
+    return settled;
+}
+
+__device__ __forceinline__ bool all_settled(int settled, team crew, grid_space *grid, int iteration)
+{
+    settled = __syncthreads_and(settled);
+    if (!crew.is_grid) {
+        return settled;
+    }
+    if (threadIdx.x == 0 && !settled) {
+        grid->unsettled[iteration % 2] = 1;
+    }
+    if (crew.member == 0) {
+        grid->unsettled[(iteration + 1) % 2] = 0;
+    }
+    WAIT(crew);
+    return __ldcg(&grid->unsettled[iteration % 2]) == 0;
+}
+
+// The first member gets it.
+template <int THREADS>
+__device__ __forceinline__ flow_tally total_of(flow_tally mine, team crew, grid_space *grid)
+{
+    using reduction = cub::BlockReduce<flow_tally, THREADS>;
+    __shared__ typename reduction::TempStorage space;
+    auto merge = [](flow_tally a, flow_tally b) { return merged_tallies(a, b); };
+    mine = reduction(space).Reduce(mine, merge);
+    if (crew.is_grid) {
+        if (threadIdx.x == 0) {
+            grid->tallies[blockIdx.x] = mine;
+        }
+        WAIT(crew);
+        mine = empty_tally();
+        for (int b = threadIdx.x; b < gridDim.x && blockIdx.x == 0; b += THREADS) {
+            mine = merge(mine, grid->tallies[b]);
+        }
+        mine = reduction(space).Reduce(mine, merge);
+    }
+    return mine;
+}
+
+template <int THREADS>
+__device__ __forceinline__ void solve(const flow_job &job, int64_t scenario, phasor *state,
+                                      team crew, grid_space *grid)
+{
+    const feeder_shape &shape = job.net.shape;
+    lane own = {&state->re, 1, scenario};
+    one_state at = one_view_state(&shape, state);
+    for (int p = crew.member; p < shape.supplied; p += crew.size) {
+        start_bus(&job, own, p);
+    }
+    if (crew.is_grid && crew.member == 0) {
+        grid->unsettled[0] = 0;
+    }
+    int iterations = 0;
+    bool converged = false;
+    for (; !converged && iterations < job.batch.most_iterations; iterations++) {
+        converged = all_settled(iterate(job, at, crew), crew, grid, iterations);
+    }
+    flow_tally tally = empty_tally();
+    for (int p = crew.member; p < shape.buses; p += crew.size) {
+        report_bus(&job, own, converged, p, &tally);
+    }
+    for (int k = crew.member; k < shape.branches; k += crew.size) {
+        report_line(&job, own, converged, k, &tally);
+    }
+    tally = total_of<THREADS>(tally, crew, grid);
+    if (crew.member == 0) {
+        write_summary(&job, scenario, tally, converged, iterations);
+    }
+    WAIT(crew);
+}
+
+template <bool IN_SHARED_MEMORY>
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    solve_by_blocks(const __grid_constant__ flow_job job)
+{
+    extern __shared__ phasor shared_state[];
+    phasor *state = IN_SHARED_MEMORY ? shared_state
+                                     : reinterpret_cast<phasor *>(job.scratch) +
+                                           blockIdx.x * state_phasors(job.net.shape);
+    for (int64_t scenario = blockIdx.x; scenario < job.batch.count; scenario += gridDim.x) {
+        solve<BLOCK_THREADS>(job, scenario, state,
+                             {static_cast<int>(threadIdx.x), BLOCK_THREADS, false}, nullptr);
+    }
+}
+
+__global__ void __launch_bounds__(GRID_THREADS, 2)
+    solve_by_grid(const __grid_constant__ flow_job job)
+{
+    auto *grid =
+        reinterpret_cast<grid_space *>(job.scratch + job.batch.scratch_bytes - GRID_SPACE_BYTES);
+    team crew = {static_cast<int>(blockIdx.x * GRID_THREADS + threadIdx.x),
+                 static_cast<int>(gridDim.x * GRID_THREADS), true};
+    for (int64_t scenario = 0; scenario < job.batch.count; scenario++) {
+        solve<GRID_THREADS>(job, scenario, reinterpret_cast<phasor *>(job.scratch), crew, grid);
+    }
+}
+
+void launch_grid(flow_job job, cudaStream_t stream)
+{
+    int device = 0;
+    int processors = 0;
+    int resident = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, solve_by_grid, GRID_THREADS, 0);
+    void *arguments[] = {&job};
+    cudaLaunchCooperativeKernel(solve_by_grid, min(processors * resident, MOST_GRID_BLOCKS),
+                                GRID_THREADS, arguments, 0, stream);
+}
+
+} // namespace
+
+void scenarios_cuda(const worker *self, void *const *data, const void *arguments)
+{
+    flow_job job = view_flow_job(static_cast<const flow_batch *>(arguments), data);
+    cudaStream_t stream = stream_of(self);
+    if (job.batch.starts_extremes) {
+        cudaMemsetAsync(job.extremes, 0, extremes_bytes(job.net.shape), stream);
+    }
+    int64_t state_bytes = state_phasors(job.net.shape) * sizeof(phasor);
+    int64_t teams =
+        min(int64_t{job.batch.count}, (job.batch.scratch_bytes - GRID_SPACE_BYTES) / state_bytes);
+    if (state_bytes <= LARGEST_SHARED_STATE) {
+        cudaFuncSetAttribute(solve_by_blocks<true>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             LARGEST_SHARED_STATE);
+        solve_by_blocks<true><<<job.batch.count, BLOCK_THREADS, state_bytes, stream>>>(job);
+    } else if (is_wide(job.net.shape) && teams < FEW_SCENARIOS) {
+        launch_grid(job, stream);
+    } else {
+        solve_by_blocks<false><<<teams, BLOCK_THREADS, 0, stream>>>(job);
+    }
+}

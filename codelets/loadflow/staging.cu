@@ -1,0 +1,15 @@
+#include "codelets/launch.cuh"
+
+extern "C" {
+#include "codelets/loadflow/staging.h"
+}
+
+void stage_rows_cuda(const worker *self, void *const *data, const void *arguments)
+{
+    for (int a = 0; a < FLOW_ARRAYS; a++) {
+        row_copy copy = copy_of_rows(static_cast<const flow_batch *>(arguments), data, a);
+        if (copy.bytes > 0) {
+            cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault, stream_of(self));
+        }
+    }
+}

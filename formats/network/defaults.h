@@ -1,0 +1,47 @@
+/* A coppice_network's arrays, with the defaults of those that are NULL. */
+#ifndef FORMATS_NETWORK_DEFAULTS_H
+#define FORMATS_NETWORK_DEFAULTS_H
+
+#include <coppice/loadflow.h>
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#define DEFAULT_TOLERANCE_PU 1e-8
+#define DEFAULT_LOWEST_PU 0.9
+#define DEFAULT_HIGHEST_PU 1.1
+
+static inline double value_or(const double *values, int64_t index, double otherwise)
+{
+    return values != NULL ? values[index] : otherwise;
+}
+
+static inline int kind_of_bus(const coppice_network *network, int64_t bus)
+{
+    return network->kind != NULL ? network->kind[bus]
+           : bus == 0            ? COPPICE_SLACK_BUS
+                                 : COPPICE_LOAD_BUS;
+}
+
+static inline bool is_closed(const coppice_network *network, int64_t branch)
+{
+    return network->is_open == NULL || !network->is_open[branch];
+}
+
+/* For messages. */
+typedef struct bus_label {
+    char text[64];
+} bus_label;
+
+static inline bus_label label_of_bus(const coppice_network *network, int64_t bus)
+{
+    bus_label label;
+    if (network->name != NULL && network->name[bus] != NULL) {
+        snprintf(label.text, sizeof label.text, "%s", network->name[bus]);
+    } else {
+        snprintf(label.text, sizeof label.text, "%lld", (long long)bus + 1);
+    }
+    return label;
+}
+
+#endif

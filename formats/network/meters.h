@@ -1,0 +1,31 @@
+/* A meter export: a row for each time and bus, in any order. */
+#ifndef FORMATS_NETWORK_METERS_H
+#define FORMATS_NETWORK_METERS_H
+
+#include "formats/network/roster.h"
+#include "formats/network/sheet.h"
+
+#include <coppice/loadflow.h>
+
+typedef struct meter {
+    int32_t bus;
+    double (*readings)[2]; /* kW and kvar by time */
+    int64_t capacity;
+} meter;
+
+/* Start it as {0}. */
+typedef struct meter_export {
+    roster times;
+    meter *meters; /* room for one at each bus */
+    int64_t count;
+    bool has_kvar;
+} meter_export;
+
+bool is_meter_heading(const char *heading);
+
+/* The rows after the header. Every meter needs a reading at every time. */
+coppice_status read_meters(sheet *table, roster *buses, meter_export *all);
+
+void release_meters(meter_export *all);
+
+#endif

@@ -1,0 +1,97 @@
+#include "formats/network/roster.h"
+
+#include "runtime/status.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct roster_entry {
+    const char *name;
+    int64_t number;
+} roster_entry;
+
+static int compare_entries(const void *a, const void *b)
+{
+    return strcmp(((const roster_entry *)a)->name, ((const roster_entry *)b)->name);
+}
+
+coppice_status make_room(void *array, int64_t *capacity, int64_t index, size_t size)
+{
+    if (index < *capacity) {
+        return COPPICE_OK;
+    }
+    int64_t wanted = index + index / 2 + 16;
+    double bytes = (double)wanted * (double)size;
+    TRY(bytes > 1e7 ? require_host_memory("reading the file", bytes) : COPPICE_OK);
+    void *elements = NULL;
+    memcpy(&elements, array, sizeof elements);
+    elements = reallocate(elements, wanted, size);
+    if (elements == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    memcpy(array, &elements, sizeof elements);
+    *capacity = wanted;
+    return COPPICE_OK;
+}
+
+int64_t roster_find(roster *list, const char *name)
+{
+    /* Files mostly repeat a name, or go through them in turn. */
+    for (int64_t guess = list->latest; guess < list->latest + 2 && guess < list->count; guess++) {
+        if (strcmp(list->names[guess], name) == 0) {
+            return list->latest = guess;
+        }
+    }
+    roster_entry **found = tfind(&(roster_entry){.name = name}, &list->tree, compare_entries);
+    return found != NULL ? (list->latest = (*found)->number) : -1;
+}
+
+coppice_status roster_enter(roster *list, const char *name, int64_t *number)
+{
+    *number = roster_find(list, name);
+    if (*number >= 0) {
+        return COPPICE_OK;
+    }
+    TRY(make_room(&list->names, &list->capacity, list->count, sizeof *list->names));
+    size_t bytes = strlen(name) + 1;
+    roster_entry *entry = arena_allocate(&list->texts, 1, sizeof *entry + bytes);
+    if (entry == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    *entry = (roster_entry){memcpy(entry + 1, name, bytes), list->count};
+    if (tsearch(entry, &list->tree, compare_entries) == NULL) {
+        return FAIL(COPPICE_OUT_OF_MEMORY, "out of host memory for names");
+    }
+    list->names[list->count] = entry->name;
+    *number = list->latest = list->count++;
+    return COPPICE_OK;
+}
+
+const char *const *roster_names(const roster *list, arena *memory)
+{
+    size_t bytes = 0;
+    for (int64_t i = 0; i < list->count; i++) {
+        bytes += strlen(list->names[i]) + 1;
+    }
+    const char **names = NEW(memory, const char *, list->count);
+    char *text = NEW(memory, char, (int64_t)bytes);
+    for (int64_t i = 0; i < list->count && !memory->failed; i++) {
+        names[i] = text;
+        text = stpcpy(text, list->names[i]) + 1;
+    }
+    return memory->failed ? NULL : names;
+}
+
+static void keep_entry(void *entry)
+{
+    (void)entry;
+}
+
+void roster_release(roster *list)
+{
+    tdestroy(list->tree, keep_entry);
+    free((void *)list->names);
+    arena_release(&list->texts);
+    *list = (roster){0};
+}

@@ -1,0 +1,129 @@
+"""`coppice loadflow` on networks of our own, alone or under $LAUNCHER."""
+
+import csv
+import math
+import os
+import shlex
+import unittest
+from xml.etree import ElementTree
+
+from harness import CommandTest
+
+# At 10 kV, 900 kW behind 10 ohm leave 0.9 pu and lose 100 kW. The tie would halve the ohms.
+NAME = '=end <&> "1"'
+TABLE = (
+    "from,to,r_ohm,x_ohm,p_kw,q_kvar,status,rating_a\n"
+    "src,mid-1,4,0,0,0,1,50\n"
+    'mid-1,"=end <&> ""1""",6,0,900,0,1,\n'
+    'src,"=end <&> ""1""",10,0,0,0,0,\n'
+)
+AMPERES = 100 / math.sqrt(3)
+
+
+class LoadFlowTest(CommandTest):
+    def arguments(self, *more):
+        return ("loadflow", self.write("n.csv", TABLE), "--kv", "10", "--check", *more)
+
+    def rows(self, name):
+        with open(self.folder / name) as table:
+            return list(csv.DictReader(table))
+
+    def assert_cells(self, row, **expected):
+        for key, value in expected.items():
+            if isinstance(value, str):
+                self.assertEqual(row[key], value)
+            else:
+                self.assertAlmostEqual(float(row[key]), value, delta=1e-4, msg=key)
+
+    def plotted_text(self):
+        return "".join(ElementTree.parse(self.folder / "p.svg").getroot().itertext())
+
+
+class OnAnyRanks(LoadFlowTest):
+    launcher = shlex.split(os.environ.get("LAUNCHER", ""))
+
+    def test_scenarios_in_several_batches(self):
+        days = 35_000
+        scenarios = self.write("s", "label,scale\n" + "night,0\n@day,1\n" * days)
+        files = ("-o", "o", "--buses", "b", "--branches", "k", "--plot", "p.svg")
+        more = ("--scenarios", scenarios, "--step", "30", "--limits", "0.95,1.05", "--repeat", "2")
+        report = self.report(*self.arguments(*more, *files))
+        self.assertEqual((report["scenarios"], report["converged"]), (2 * days, 2 * days))
+        self.assertAlmostEqual(report["energy_loss_kwh"] / days, 50, delta=1e-4)
+        self.assertEqual((report["min_voltage_label"], report["outside_limits"]), ("@day", [NAME]))
+        self.assertTrue(all(report["run"]["tasks_by_rank"]))
+        self.assert_cells(
+            self.rows("o")[-1], label="'@day", status="ok", loss_kw=100, min_voltage_bus="'" + NAME
+        )
+        self.assert_cells(
+            self.rows("b")[2],
+            min_voltage_pu=0.9,
+            max_voltage_pu=1,
+            hours_outside=days / 2,
+            status="low",
+        )
+        self.assert_cells(
+            self.rows("k")[0], min_current_a=0, max_current_a=AMPERES, hours_overloaded=days / 2
+        )
+        self.assertIn("70000 scenarios", self.plotted_text())
+
+    def test_a_late_fault_leaves_the_earlier_file(self):
+        scenarios = self.write("s", "scale\n" + "1\n" * 70_000 + "x\n")
+        arguments = self.arguments("--scenarios", scenarios, "-o", self.write("o", "before"))
+        self.failure(2, "malformed_input", "line 70002", *arguments)
+        self.assertEqual((self.folder / "o").read_text(), "before")
+
+    def test_a_failed_write_ends_all_ranks(self):
+        arguments = self.arguments("--scenarios", self.write("s", "scale\n" + "1\n" * 70_000))
+        self.failure(3, "write_failed", "space", *arguments, "--voltages", "/dev/full")
+
+
+class OneRank(LoadFlowTest):
+    def test_one_state(self):
+        report = self.report(*self.arguments("-o", "o", "--branches", "k", "--plot", "p.svg"))
+        self.assert_cells(report, loss_kw=100, supply_kw=1000, min_voltage_bus=NAME)
+        self.assert_cells(self.rows("o")[1], bus="mid-1", voltage_pu=0.96, angle_degrees=0)
+        first, _, tie = self.rows("k")
+        self.assert_cells(
+            first, current_a=AMPERES, loss_kw=40, loading_percent=2 * AMPERES, status="overloaded"
+        )
+        self.assert_cells(tie, current_a=0, loading_percent="", status="open")
+        self.assertIn(f"0.9000 pu at bus {NAME}", self.plotted_text())
+
+    def test_switches_and_the_slack(self):
+        both = self.report(*self.arguments("--close", f"src-{NAME}"))
+        self.assertAlmostEqual(both["min_voltage_pu"], (1 + math.sqrt(0.82)) / 2, delta=1e-7)
+        cut = self.report(*self.arguments("--open", "mid-1-src"))
+        self.assertEqual((cut["unsupplied"], cut["min_voltage_pu"]), (["mid-1", NAME], 1))
+        self.assertEqual(self.report(*self.arguments("--slack", NAME))["loss_kw"], 0)
+
+    def test_a_meter_export_with_full_voltages(self):
+        meters = self.write("m", "time,bus,kw\nnoon,mid-1,-900\ndusk,mid-1,1e6\n")
+        self.failure(
+            1, "no_convergence", '"dusk"', *self.arguments("--scenarios", meters, "--voltages", "v")
+        )
+        noon, dusk = self.rows("v")[1::3]
+        self.assertAlmostEqual(float(noon["voltage_pu"]), 0.9975, delta=1e-3)
+        self.assert_cells(dusk, label="dusk", bus="mid-1", voltage_pu="")
+
+    def test_generated_feeders(self):
+        for buses in (2, 1000, 100_000):
+            report = self.report("loadflow", f"feeder:{buses}", "--check", "--plot", "p.svg")
+            self.assertTrue(0.9 < report["min_voltage_pu"] < 0.95)
+            self.assertEqual(report["levels"], self.report("toposort", f"feeder:{buses}")["levels"])
+            self.assertIn(f"{buses} buses", self.plotted_text())
+
+    def test_faults_are_named(self):
+        self.failure(1, "no_convergence", "3 iterations", *self.arguments("--max-iterations", "3"))
+        for fragment, *more in (
+            ('no branch "1-2"', "--open", "1-2"),
+            ("both", "--open", "src-mid-1", "--close", "mid-1-src"),
+            ("twice", "--open", "src-mid-1", "--open", "1-2"),
+            ("needs --scenarios", "--step", "15"),
+            ("0.95,1.05", "--limits", "95%"),
+        ):
+            self.assertIn(fragment, self.coppice(*self.arguments(*more), status=2).stderr.decode())
+
+
+if __name__ == "__main__":
+    unittest.main()
