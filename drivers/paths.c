@@ -54,9 +54,12 @@ static coppice_status prepare(command *run)
         return USAGE_ERROR(&run->report,
                            "standard input can give only one of GRAPH, --from and --to");
     }
+    if (routes && run->output_path == NULL && !run->json && from != NULL) {
+        run->output_path = "-";
+        return claim_output(run, run->output_path);
+    }
     if (routes && run->output_path == NULL && !run->check) {
-        report_warning("--routes adds a column to the file of -o; \"-o -\" prints it",
-                       &run->report);
+        report_warning("--routes adds a column to the file of -o, and there is none", &run->report);
         asked.predecessors = false;
     }
     return COPPICE_OK;

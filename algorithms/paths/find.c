@@ -46,17 +46,31 @@ static coppice_status search_batch(path_query *query, path_plan *plan, const row
     return query->given.predecessors ? search(query, plan, batch, tree, given) : COPPICE_OK;
 }
 
+/* Those batches from `*next` on that take `span` waves, and are due that soon. */
+static coppice_status submit_batches(path_query *query, path_plan *plan, int64_t wave, int span,
+                                     const row_batch **next)
+{
+    const row_batch *end = plan->batches + plan->batch_count;
+    for (const row_batch *batch = *next; batch < end && batch->wave < wave + span;
+         *next = ++batch) {
+        if (batch->waves_under_way == span) {
+            TRY(batch->strip == NULL ? search_batch(query, plan, batch) : COPPICE_OK);
+            submit_rows(query, batch);
+        }
+    }
+    return COPPICE_OK;
+}
+
 /* Ranks agree after each wave, so none runs ahead of a slow receiver. */
 static coppice_status run_waves(path_query *query, path_plan *plan, double done_before)
 {
     const row_batch *end = plan->batches + plan->batch_count;
-    const row_batch *submitted = plan->batches;
+    const row_batch *next = plan->batches;
+    const row_batch *next_for_helpers = plan->batches;
     const row_batch *taken = plan->batches;
     for (int64_t wave = 0; wave < plan->waves; wave++) {
-        for (; submitted < end && submitted->wave < wave + WAVES_UNDER_WAY; submitted++) {
-            TRY(submitted->strip == NULL ? search_batch(query, plan, submitted) : COPPICE_OK);
-            submit_rows(query, submitted);
-        }
+        TRY(submit_batches(query, plan, wave, WAVES_UNDER_WAY, &next));
+        TRY(submit_batches(query, plan, wave, WAVES_FOR_A_HELPER, &next_for_helpers));
         coppice_status status = COPPICE_OK;
         for (; taken < end && taken->wave == wave && status == COPPICE_OK; taken++) {
             status = take_rows(query, taken);

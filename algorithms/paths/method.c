@@ -7,13 +7,15 @@
 #include "runtime/status.h"
 
 /* Floyd-Warshall rounds real weights otherwise than a search, so the layout has no say in this. */
-static bool is_dense(const path_query *query)
+static bool suits_floyd_warshall(const path_query *query)
 {
-    enum { FEWEST_VERTICES = 64, PAIRS_FOR_AN_ARC = 16 };
+    enum { FEWEST_VERTICES = 64, PAIRS_FOR_AN_ARC = 32 };
     const coppice_graph *graph = query->paths->graph;
     int64_t n = graph->vertices;
-    return query->given.sources == NULL && !query->given.predecessors && n >= FEWEST_VERTICES &&
-           graph->arcs >= n * n / PAIRS_FOR_AN_ARC;
+    double room = fmax((double)query->given.work_bytes, whole_bytes(query->paths));
+    bool fits = room < INFINITY && (double)(label_bytes(query->table.rule) * n * n) <= room;
+    return fits && query->given.sources == NULL && !query->given.predecessors &&
+           n >= FEWEST_VERTICES && graph->arcs >= n * n / PAIRS_FOR_AN_ARC;
 }
 
 /* Like roads and grids, whose searches have many narrow steps. */
@@ -27,8 +29,8 @@ static bool groups_pay_on_a_gpu(const coppice_graph *graph, int64_t rows_at_once
 {
     double size = (double)graph->arcs + graph->vertices;
     double rounds = looks_deep(graph) ? sqrt(graph->vertices) : 20;
-    double single_microseconds = 10 * rounds + 6e-5 * size;
-    double group_microseconds = 5 * rounds + 3e-2 * size;
+    double single_microseconds = 20 * rounds + 6e-5 * size;
+    double group_microseconds = 5 * rounds + 5e-2 * size;
     return (double)rows_at_once * single_microseconds > group_microseconds;
 }
 
@@ -86,8 +88,7 @@ coppice_status choose_method(const path_query *query, path_method *method)
     bool fits = whole_graph_fits(query);
     coppice_paths_method kind = query->given.method;
     if (kind == COPPICE_PATHS_AUTO) {
-        kind = whole_bytes(query->paths) < INFINITY && is_dense(query)
-                   ? COPPICE_PATHS_FLOYD_WARSHALL
+        kind = suits_floyd_warshall(query) ? COPPICE_PATHS_FLOYD_WARSHALL
                : fits && groups_pay(query) ? COPPICE_PATHS_GROUPS
                                            : COPPICE_PATHS_SINGLE;
     }

@@ -14,8 +14,6 @@ enum {
     ARCS_OF_A_TASK = 100000, /* about a millisecond on a core */
     MOST_UNITS_OF_A_TASK = 64,
     SINGLES_OF_A_GPU = 16,
-    /* Before so many waves, cores beside a GPU do not repay their copy of the graph. */
-    WAVES_FOR_HELP = 8,
     /* The rows of a wave that wait for a receiver, which the host must pin. */
     MOST_STREAMED_BYTES = 256 << 20
 };
@@ -27,6 +25,7 @@ typedef struct station {
     int64_t batches; /* in a wave */
     int64_t units;   /* in a batch */
     row_range left;  /* its share of the units */
+    bool is_helper;  /* its batches come once in WAVES_FOR_A_HELPER */
     workbench *benches;
 } station;
 
@@ -35,6 +34,7 @@ typedef struct planner {
     coppice_context *context;
     bool is_floyd;
     bool in_rounds;
+    bool takes_turns;
     bool is_staged; /* some rows reach the caller through blocks */
     int32_t unit_rows;
     int64_t units;
@@ -152,19 +152,18 @@ static int64_t units_of_a_wave(const planner *maker)
     return units;
 }
 
-/* A core takes about as long for a group as a thread block does, so each gets one for every wave,
- * or for every other if the GPUs have both their waves running at once. */
-static coppice_status add_cores_beside_gpus(planner *maker)
+/* The cores of ranks that have a GPU, or no share beside those that have. */
+static coppice_status add_helpers(planner *maker)
 {
     coppice_context *context = maker->context;
     int *workers = NEW(&maker->query->work.memory, int, coppice_context_ranks(context));
     TRY(agree(context, store_status(&maker->query->work)));
     all_gather(context, &(int){cpu_worker_count()}, sizeof *workers, workers);
-    int waves = maker->stations[0].units > GROUPS_OF_A_GPU / 2 ? 1 : WAVES_UNDER_WAY;
     for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
         const place *first = place_at(context, first_place_of(context, rank));
-        if ((first->gpu >= 0 || first->share == 0) && workers[rank] >= waves) {
-            add_cores(maker, first_place_of(context, rank), workers[rank] / waves, false);
+        if ((first->gpu >= 0 || first->share == 0) && workers[rank] > 0) {
+            add_cores(maker, first_place_of(context, rank), workers[rank], false);
+            maker->stations[maker->station_count - 1].is_helper = true;
         }
     }
     return COPPICE_OK;
@@ -181,21 +180,15 @@ static coppice_status find_stations(planner *maker)
             (station){owner, place_at(context, owner)->gpu < 0, .batches = 1, .units = 1};
         return COPPICE_OK;
     }
-    bool has_gpu = false;
     for (int owner = 0; owner < place_count(context); owner++) {
         const place *where = place_at(context, owner);
         if (where->gpu >= 0) {
             TRY(add_gpu(maker, owner));
-            has_gpu = true;
         } else if (where->share > 0) {
             add_cores(maker, owner, 2 * where->workers, !maker->is_floyd);
         }
     }
-    bool is_long = maker->units >= WAVES_FOR_HELP * units_of_a_wave(maker);
-    bool is_in_place = is_any_row_wanted(maker->query) && !maker->is_staged;
-    return has_gpu && is_long && maker->unit_rows == LANES && !is_in_place
-               ? add_cores_beside_gpus(maker)
-               : COPPICE_OK;
+    return COPPICE_OK;
 }
 
 /* Shares follow the stations' sizes, and shrink so that all waves and batches are about equal. */
@@ -226,7 +219,7 @@ static coppice_status make_benches(planner *maker, int64_t waves)
     bool has_all_rows = coppice_context_rank(maker->context) == 0 && maker->query->given.receiver;
     double host_bytes = 0;
     for (station *at = maker->stations; at < maker->stations + maker->station_count; at++) {
-        int64_t count = at->batches * smaller(waves, WAVES_UNDER_WAY);
+        int64_t count = at->batches * (at->is_helper ? 1 : smaller(waves, WAVES_UNDER_WAY));
         bench_sizes sizes = sizes_for(maker, at->owner, at->units);
         if (at->on_cores && place_is_local(maker->context, at->owner)) {
             host_bytes += (double)total_of(sizes) * count;
@@ -251,6 +244,28 @@ static coppice_status make_benches(planner *maker, int64_t waves)
                           maker->is_floyd ? "Floyd-Warshall's matrix" : "the searches", host_bytes);
 }
 
+static void add_batches(const planner *maker, const station *at, int64_t wave, row_range *left,
+                        path_plan *plan)
+{
+    const workbench *benches =
+        at->benches + (at->is_helper ? 0 : wave % WAVES_UNDER_WAY * at->batches);
+    for (int64_t b = 0; b < at->batches && left->first < left->end; b++) {
+        int64_t first = left->first * maker->unit_rows;
+        left->first = smaller(left->first + at->units, left->end);
+        int64_t padded_end = left->first * maker->unit_rows;
+        int64_t end = smaller(padded_end, maker->query->given.source_count);
+        plan->batches[plan->batch_count++] =
+            (row_batch){.first = (int32_t)first,
+                        .rows = (int32_t)(end - first),
+                        .padded_rows = (int32_t)((maker->is_floyd ? padded_end : end) - first),
+                        .owner = at->owner,
+                        .on_cores = at->on_cores,
+                        .wave = wave,
+                        .waves_under_way = at->is_helper ? WAVES_FOR_A_HELPER : WAVES_UNDER_WAY,
+                        .bench = &benches[b]};
+    }
+}
+
 /* Stations take turns, which evens out their work and gives a receiver its rows in order. For
  * matrices each has one range instead, so that ranks which want their share need no transfers. */
 static coppice_status list_batches(planner *maker, path_plan *plan)
@@ -262,23 +277,11 @@ static coppice_status list_batches(planner *maker, path_plan *plan)
     }
     plan->batches = NEW(&query->work.memory, row_batch, most);
     TRY(agree(maker->context, store_status(&query->work)));
-    bool takes_turns = query->given.receiver != NULL || !is_any_row_wanted(query);
     row_range all = {0, maker->units};
     for (int64_t wave = 0; wave < plan->waves; wave++) {
         for (station *at = maker->stations; at < maker->stations + maker->station_count; at++) {
-            row_range *left = takes_turns ? &all : &at->left;
-            for (int64_t b = 0; b < at->batches && left->first < left->end; b++) {
-                int64_t first = left->first * maker->unit_rows;
-                left->first = smaller(left->first + at->units, left->end);
-                int64_t end = smaller(left->first * maker->unit_rows, query->given.source_count);
-                plan->batches[plan->batch_count++] =
-                    (row_batch){(int32_t)first,
-                                (int32_t)(end - first),
-                                at->owner,
-                                at->on_cores,
-                                (int32_t)((maker->is_floyd ? left->first * TILE : end) - first),
-                                wave,
-                                .bench = &at->benches[wave % WAVES_UNDER_WAY * at->batches + b]};
+            if (!at->is_helper || (wave + 1) % WAVES_FOR_A_HELPER == 0) {
+                add_batches(maker, at, wave, maker->takes_turns ? &all : &at->left, plan);
             }
         }
     }
@@ -290,9 +293,11 @@ coppice_status plan_query(path_query *query, path_plan *plan)
 {
     TRY(choose_method(query, &plan->method));
     TRY(plan->method.in_rounds ? COPPICE_OK : join_parts(query->paths));
-    planner maker = {query, query->work.context,
+    planner maker = {query,
+                     query->work.context,
                      .is_floyd = plan->method.kind == COPPICE_PATHS_FLOYD_WARSHALL,
                      .in_rounds = plan->method.in_rounds,
+                     .takes_turns = query->given.receiver != NULL || !is_any_row_wanted(query),
                      .is_staged = query->given.receiver != NULL ||
                                   (is_any_row_wanted(query) && !is_written_in_place(query))};
     query->table.lanes = plan->method.kind == COPPICE_PATHS_GROUPS ? LANES : 1;
@@ -303,6 +308,10 @@ coppice_status plan_query(path_query *query, path_plan *plan)
     }
     TRY(find_stations(&maker));
     plan->waves = share_out(&maker);
+    if (plan->method.kind == COPPICE_PATHS_GROUPS && maker.takes_turns &&
+        plan->waves > WAVES_FOR_A_HELPER) {
+        TRY(add_helpers(&maker));
+    }
     TRY(make_benches(&maker, plan->waves));
     return list_batches(&maker, plan);
 }

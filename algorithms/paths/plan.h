@@ -8,7 +8,12 @@
 
 #include "algorithms/paths/method.h"
 
-enum { WAVES_UNDER_WAY = 2 };
+enum {
+    WAVES_UNDER_WAY = 2,
+    /* A core beside a GPU has that long for a group, since it may take several times what a thread
+     * block does, and the GPU must not wait for it. */
+    WAVES_FOR_A_HELPER = 8
+};
 
 /* Where one batch at a time is worked on. Blocks that the query does not need are NULL. */
 typedef struct workbench {
@@ -27,7 +32,8 @@ typedef struct row_batch {
     int owner;
     bool on_cores;       /* even if the owner is a GPU */
     int32_t padded_rows; /* Floyd-Warshall has whole tiles */
-    int64_t wave;
+    int64_t wave;        /* at whose end it is due */
+    int waves_under_way;
     const workbench *bench;
     block *strip; /* for Floyd-Warshall, which keeps the cells of all batches */
 } row_batch;

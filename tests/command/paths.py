@@ -71,7 +71,7 @@ class OnOneRank(GraphTest):
 
     def test_numbered_routes_go_to_standard_output(self):
         graph = b"p sp 4 3\na 1 2 2e9\na 2 3 2e9\na 3 4 2e9\n"
-        done = self.coppice("paths", "-", "--from=1", "--to=4", "--routes", "-o-", input=graph)
+        done = self.coppice("paths", "-", "--from=1", "--to=4", "--routes", input=graph)
         self.assertEqual(done.stdout, b"from,to,distance,route\n1,4,6000000000,1 -> 2 -> 3 -> 4\n")
 
     def test_wrong_usage_names_its_cause(self):

@@ -44,6 +44,7 @@ coppice_paths_method expect_right_answers(const entry_list *arcs, const input_st
 /* Whether single searches go in rounds on the parts, however small or deep the graph. */
 void search_in_rounds(bool always);
 
-extern const test_group random_group, known_group, interface_group, cpu_against_cuda_group;
+extern const test_group random_group, large_group, known_group, interface_group,
+    cpu_against_cuda_group;
 
 #endif

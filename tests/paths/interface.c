@@ -39,6 +39,18 @@ static void the_method_follows_the_graph_and_the_sources(void **state)
     free_entries(&sparse);
 }
 
+/* With a GPU there are enough waves for the cores to help. */
+static void rows_of_many_waves_come_in_order(void **state)
+{
+    (void)state;
+    entry_list arcs = generated_graph("random:10:2", 1);
+    coppice_paths_query query = {sizeof query, .method = COPPICE_PATHS_GROUPS, .work_bytes = 1};
+    int64_t before = job_total_info(shared_context()).cpu_tasks;
+    expect_right_answers(&arcs, &plain_style, &query, TO_RECEIVER);
+    EXPECT(job_total_info(shared_context()).cpu_tasks > before, "no core had a task");
+    free_entries(&arcs);
+}
+
 static void empty_lists_and_graphs_have_no_pairs(void **state)
 {
     (void)state;
@@ -177,6 +189,7 @@ static void the_checkers_notice_wrong_answers(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(the_method_follows_the_graph_and_the_sources),
+    cmocka_unit_test(rows_of_many_waves_come_in_order),
     cmocka_unit_test(empty_lists_and_graphs_have_no_pairs),
     cmocka_unit_test(bad_queries_are_refused),
     cmocka_unit_test(distances_that_could_overflow_are_refused),

@@ -203,9 +203,14 @@ static void negative_cycles_are_found(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(drawn_graphs_get_right_answers),
-    cmocka_unit_test(generated_graphs_get_right_answers),
-    cmocka_unit_test(a_deep_search_leaves_its_rounds),
     cmocka_unit_test(negative_cycles_are_found),
 };
 
 const test_group random_group = {"random", tests, COUNT_OF(tests), NULL};
+
+static const struct CMUnitTest large_tests[] = {
+    cmocka_unit_test(generated_graphs_get_right_answers),
+    cmocka_unit_test(a_deep_search_leaves_its_rounds),
+};
+
+const test_group large_group = {"large", large_tests, COUNT_OF(large_tests), NULL};

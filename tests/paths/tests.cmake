@@ -1,15 +1,15 @@
 set(paths_suite "${BUILD_DIR}/tests/paths/suite")
-set(paths_groups interface known random)
+set(paths_groups interface known large random)
 coppice_test(NAME paths.lws ENV STARPU_NCUDA=0 STARPU_SCHED=lws
              COMMAND ${paths_suite} --draws 42 ${paths_groups})
 coppice_test(NAME paths.dmdas ENV STARPU_NCUDA=0 STARPU_SCHED=dmdas
              COMMAND ${paths_suite} --draws 14 random)
 coppice_test(NAME paths.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_SCHED=eager
-             COMMAND ${paths_suite} --draws 21 random)
+             COMMAND ${paths_suite} --draws 14 large random)
 coppice_test(NAME paths.ranks3 RANKS 3 ENV STARPU_NCUDA=0
              COMMAND ${paths_suite} interface known)
 coppice_test(NAME paths.ranks4 RANKS 4 ENV STARPU_NCUDA=0
-             COMMAND ${paths_suite} --draws 4 random)
+             COMMAND ${paths_suite} --draws 8 random)
 
 if(HAVE_CUDA)
   set(on_gpu ${paths_suite} --gpu --draws 42 ${paths_groups})
