@@ -201,7 +201,7 @@ static coppice_status take_steps(command *run, searching *job)
 static coppice_status execute(command *run)
 {
     searching job = {run, .query = asked, .summary.size = sizeof job.summary};
-    job.query.progress = show_progress;
+    job.query.progress = run->report.on_terminal ? show_progress : NULL;
     job.query.data = &job;
     coppice_status status = report_status(&run->report, take_steps(run, &job));
     coppice_paths_free(job.paths);

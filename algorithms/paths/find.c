@@ -61,7 +61,9 @@ static coppice_status submit_batches(path_query *query, path_plan *plan, int64_t
     return COPPICE_OK;
 }
 
-/* Ranks agree after each wave, so none runs ahead of a slow receiver. */
+/* Ranks agree after a wave if a caller's function may have ended the query, or if rows pile up
+ * where one runs ahead. Otherwise they do not, as below MPI_THREAD_MULTIPLE it waits for all tasks.
+ */
 static coppice_status run_waves(path_query *query, path_plan *plan, double done_before)
 {
     const row_batch *end = plan->batches + plan->batch_count;
@@ -72,11 +74,13 @@ static coppice_status run_waves(path_query *query, path_plan *plan, double done_
         TRY(submit_batches(query, plan, wave, WAVES_UNDER_WAY, &next));
         TRY(submit_batches(query, plan, wave, WAVES_FOR_A_HELPER, &next_for_helpers));
         coppice_status status = COPPICE_OK;
-        for (; taken < end && taken->wave == wave && status == COPPICE_OK; taken++) {
-            status = take_rows(query, taken);
+        bool must_agree = query->given.progress != NULL;
+        for (; taken < end && taken->wave == wave; taken++) {
+            status = status == COPPICE_OK ? take_rows(query, taken) : status;
+            must_agree |= are_rows_staged(query, taken);
         }
         double left = (1 - done_before) * (double)(plan->waves - wave - 1) / (double)plan->waves;
-        TRY(report_progress(query, status, 1 - left));
+        TRY(must_agree ? report_progress(query, status, 1 - left) : COPPICE_OK);
     }
     return COPPICE_OK;
 }

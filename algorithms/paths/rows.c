@@ -55,15 +55,21 @@ static bool is_read_by_host(const path_query *query, const row_batch *batch, int
     return (rank == 0 && query->given.receiver != NULL) || is_copied_by_host(query, batch, rank);
 }
 
+bool are_rows_staged(const path_query *query, const row_batch *batch)
+{
+    bool are_staged = false;
+    for (int rank = 0; rank < coppice_context_ranks(query->work.context); rank++) {
+        are_staged |= is_read_by_host(query, batch, rank);
+    }
+    return are_staged;
+}
+
 static void submit_array(const path_query *query, const row_batch *batch, row_array output)
 {
     coppice_context *context = query->work.context;
     const coppice_paths *paths = query->paths;
     coppice_memory memory = query->matrix.memory;
-    bool is_staged = false;
-    for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
-        is_staged |= is_read_by_host(query, batch, rank);
-    }
+    bool is_staged = are_rows_staged(query, batch);
     char *at_home = NULL;
     if (is_wanted_at_home(query, batch, coppice_context_rank(context))) {
         at_home = output.matrix + (batch->first - query->matrix.first) * output.row_bytes;

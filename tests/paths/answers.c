@@ -75,7 +75,7 @@ path_answers library_answers(coppice_paths *paths, int vertices, coppice_paths_q
     path_answers found = room_for_answers(&query, vertices);
     reception so_far = {.answers = &found};
     query.receiver = way == TO_RECEIVER ? receive : NULL;
-    query.progress = note_progress;
+    query.progress = way != TO_SHARES ? note_progress : NULL;
     query.data = &so_far;
     coppice_path_rows matrix = {sizeof matrix, .count = way == TO_ALL_RANKS ? found.rows : 0,
                                 .distances = found.distances, .predecessors = found.predecessors};
@@ -91,8 +91,8 @@ path_answers library_answers(coppice_paths *paths, int vertices, coppice_paths_q
             query.predecessors ? device_allocate(matrix.count * vertices * sizeof(int32_t)) : NULL;
     }
     EXPECT_OK(coppice_paths_find(paths, job_rank() == 0 ? &query : NULL, &matrix, &found.summary));
-    EXPECT(job_rank() > 0 || found.rows == 0 || so_far.fraction_done == 1, "progress ended at %g",
-           so_far.fraction_done);
+    EXPECT(job_rank() > 0 || found.rows == 0 || way == TO_SHARES || so_far.fraction_done == 1,
+           "progress ended at %g", so_far.fraction_done);
     if (way != TO_ALL_RANKS) {
         size_t rows = (size_t)(matrix.count + so_far.rows);
         found.distances = join_shares(found.distances, on_device ? matrix.distances : NULL,
