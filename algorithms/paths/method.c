@@ -54,8 +54,8 @@ static bool groups_pay(const path_query *query)
                              : rows_at_once >= SINGLES_FOR_A_GROUP * (int64_t)fastest->workers;
 }
 
-/* Rounds gain only part of what their workers could, and a GPU that has the whole graph gains
- * nothing from them. */
+/* Rounds gain only part of what their workers could. The GPUs of a rank count as one: copying the
+ * graph to one of them costs less than rounds between them. */
 static bool rounds_pay(const path_query *query)
 {
     enum { FEWEST_ARCS = 1 << 20, WORKERS_FOR_A_SOURCE = 2 };
@@ -63,7 +63,8 @@ static bool rounds_pay(const path_query *query)
     int64_t workers = 0;
     for (int p = 0; p < (query->paths->potentials == NULL ? graph->part_count : 1); p++) {
         const place *where = place_at(query->work.context, graph->parts[p].owner);
-        if (p == 0 || graph->parts[p].owner != graph->parts[p - 1].owner) {
+        if (p == 0 ||
+            where->rank != place_at(query->work.context, graph->parts[p - 1].owner)->rank) {
             workers += where->gpu >= 0 ? 1 : where->workers;
         }
     }
