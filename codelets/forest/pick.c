@@ -76,6 +76,23 @@ void pick_edges_cpu(const worker *self, void *const *data, const void *arguments
     }
 }
 
+/* Returns the root, and leads the whole way straight to it, so that a core walks a path once. */
+static int32_t follow_far(int32_t *targets, int32_t vertex)
+{
+    int32_t at = vertex;
+    int32_t next = load_word(&targets[at]);
+    for (int32_t beyond; (beyond = load_word(&targets[next])) != at; next = beyond) {
+        at = next;
+    }
+    int32_t root = at < next ? at : next;
+    while (vertex != at && vertex != next) {
+        int32_t following = load_word(&targets[vertex]);
+        store_word(&targets[vertex], root);
+        vertex = following;
+    }
+    return root;
+}
+
 /* All the walks of a piece advance together and without branches, so their misses overlap. */
 static void follow_piece(const forest_view *view, index_range piece)
 {
@@ -84,8 +101,8 @@ static void follow_piece(const forest_view *view, index_range piece)
         int32_t vertex, at, next;
     } walk;
     walk walks[PIECE];
-    int32_t *roots = words_at(view, 1);
-    const int32_t *targets = words_at(view, 2);
+    int32_t *roots = words_at(view, FOLLOWED_ROOTS);
+    int32_t *targets = words_at(view, FOLLOWED_TARGETS);
     int count = 0;
     for (int32_t vertex = piece.first; vertex < piece.end; vertex++) {
         roots[vertex] = -1;
@@ -105,7 +122,7 @@ static void follow_piece(const forest_view *view, index_range piece)
         count = left;
     }
     for (int k = 0; k < count; k++) {
-        follow_pick(view, walks[k].vertex);
+        roots[walks[k].vertex] = follow_far(targets, walks[k].vertex);
     }
 }
 

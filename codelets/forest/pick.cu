@@ -83,6 +83,25 @@ template <weight_type TYPE> __global__ void __launch_bounds__(THREADS) pick_edge
     }
 }
 
+// Short cuts are left on the way, for the threads that walk behind.
+__device__ void follow_pick(const forest_view *view, int32_t vertex)
+{
+    constexpr int SHORT_WALK = 12;
+    int32_t *targets = words_at(view, FOLLOWED_TARGETS);
+    int32_t at = vertex;
+    int32_t next = load_word(&targets[at]);
+    for (int32_t steps = 0, beyond; next >= 0 && (beyond = load_word(&targets[next])) != at;
+         steps++) {
+        if (steps >= SHORT_WALK) {
+            store_word(&targets[at], beyond);
+            store_word(&targets[vertex], beyond);
+        }
+        at = next;
+        next = beyond;
+    }
+    words_at(view, FOLLOWED_ROOTS)[vertex] = at < next ? at : next;
+}
+
 // Thread blocks take their vertices in bit-reversed order. Those that run first are then spread
 // along any long path, and each soon reaches the short cuts of the next.
 __global__ void __launch_bounds__(THREADS) follow_picks(forest_view view, int block_bits)

@@ -37,24 +37,9 @@ SHARED_RULE void record_pick(const forest_view *view, int32_t vertex, int32_t ar
     words_at(view, PICKED_TARGETS)[vertex] = arc < 0 ? -1 : lists_of(view).neighbours[arc];
 }
 
-/* FOREST_FOLLOW. Blocks: the roots, the targets. A tree's root is the lower of its pair, and -1
- * stands for no tree. Only long walks leave short cuts, so most graphs' targets are only read. */
-SHARED_RULE void follow_pick(const forest_view *view, int32_t vertex)
-{
-    enum { SHORT_WALK = 12 };
-    int32_t *targets = words_at(view, 2);
-    int32_t at = vertex;
-    int32_t next = load_word(&targets[at]);
-    for (int32_t steps = 0, beyond; next >= 0 && (beyond = load_word(&targets[next])) != at;
-         steps++) {
-        if (steps >= SHORT_WALK) {
-            store_word(&targets[at], beyond);
-            store_word(&targets[vertex], beyond);
-        }
-        at = next;
-        next = beyond;
-    }
-    words_at(view, 1)[vertex] = at < next ? at : next;
-}
+/* The blocks of FOREST_FOLLOW. A tree's root is the lower of its pair, and -1 stands for no tree.
+ * Only long walks leave short cuts, so most graphs' targets are only read. A pair's never change.
+ */
+enum { FOLLOWED_ROOTS = 1, FOLLOWED_TARGETS };
 
 #endif
