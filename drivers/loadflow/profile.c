@@ -249,7 +249,11 @@ static void draw_captions(const picture *plot)
                 "' font-weight='bold'>highest</tspan> voltage in %" PRId64 " scenarios",
                 job->worst.converged);
     }
-    fputs(job->worst.lowest.buses_outside > 0 && job->network.buses <= MOST_DRAWN
+    bool has_alarm = false;
+    for (int64_t bus = 0; bus < job->network.buses; bus++) {
+        has_alarm |= plot->seen[bus].outside > 0;
+    }
+    fputs(has_alarm && job->network.buses <= MOST_DRAWN
               ? "; <tspan fill='" ALARM
                 "' font-weight='bold'>red</tspan> buses are outside their limits</text>\n"
               : "</text>\n",
