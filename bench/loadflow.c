@@ -222,9 +222,11 @@ int main(int argc, char **argv)
     int next = 1;
     bool on_device = next < argc && strcmp(argv[next], "--device") == 0;
     next += on_device;
-    const char *dump_path =
-        next + 1 < argc && strcmp(argv[next], "--dump") == 0 ? argv[next + 1] : NULL;
-    next += dump_path != NULL ? 2 : 0;
+    const char *dump_path = NULL;
+    if (next + 1 < argc && strcmp(argv[next], "--dump") == 0) {
+        dump_path = argv[next + 1];
+        next += 2;
+    }
     if (next == argc || (argc - next) % 2 != 0 || *argv[next] == '-') {
         puts(USAGE);
         return argc > 1 && strcmp(argv[1], "--help") == 0 ? 0 : 2;

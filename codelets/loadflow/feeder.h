@@ -77,10 +77,10 @@ typedef struct feeder {
     int64_t bytes;
 } feeder;
 
-/* The next array of a block. With a NULL block it only counts. */
+/* The next array of a block. With a NULL block only `used` has a meaning. */
 static inline void *carve(char *base, int64_t *used, int64_t count, size_t size)
 {
-    char *start = base != NULL ? base + *used : NULL;
+    void *start = (void *)((uintptr_t)base + (uintptr_t)*used);
     *used += (count * (int64_t)size + 31) / 32 * 32;
     return start;
 }

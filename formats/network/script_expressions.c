@@ -53,6 +53,15 @@ static value as_numbers(script *text, value given)
     return given;
 }
 
+static double calculated(double x, char symbol, double y)
+{
+    return symbol == '+'   ? x + y
+           : symbol == '-' ? x - y
+           : symbol == '*' ? x * y
+           : symbol == '/' ? x / y
+                           : pow(x, y);
+}
+
 static value combined(script *text, value a, char symbol, bool by_element, value b)
 {
     bool a_single = size_of(as_numbers(text, a)) == 1;
@@ -69,14 +78,8 @@ static value combined(script *text, value a, char symbol, bool by_element, value
                    : a_single                 ? new_value(text, b.rows, b.columns)
                                               : new_value(text, a.rows, a.columns);
     for (int64_t i = 0; i < size_of(result); i++) {
-        double x = cell_of(&a, a_single ? 0 : i);
-        double y = cell_of(&b, b_single ? 0 : i);
         set_cell(&result, i,
-                 symbol == '+'   ? x + y
-                 : symbol == '-' ? x - y
-                 : symbol == '*' ? x * y
-                 : symbol == '/' ? x / y
-                                 : pow(x, y));
+                 calculated(cell_of(&a, a_single ? 0 : i), symbol, cell_of(&b, b_single ? 0 : i)));
     }
     return result;
 }
@@ -238,7 +241,9 @@ static value take_matrix(script *text)
     stop_script(text, matrix.lines != NULL ? COPPICE_OK : COPPICE_OUT_OF_MEMORY);
     for (int64_t i = 0; i < list.count && text->status == COPPICE_OK; i++) {
         set_cell(&matrix, i, list.so_far.cells[i]);
-        matrix.lines[i / matrix.columns] = list.so_far.lines[i / matrix.columns];
+    }
+    for (int64_t row = 0; row < matrix.rows && text->status == COPPICE_OK; row++) {
+        matrix.lines[row] = list.so_far.lines[row];
     }
     free(list.so_far.cells);
     free(list.so_far.lines);
