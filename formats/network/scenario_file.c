@@ -80,6 +80,14 @@ static coppice_status add_column(coppice_scenario_file *file, const char *headin
     return COPPICE_OK;
 }
 
+/* "p18" or "Q 18" is a load that was meant, even if its values are whole. */
+static bool may_head_labels(roster *buses, const char *heading)
+{
+    return kind_of(heading) == UNKNOWN &&
+           !(strchr("pPqQ", *heading) != NULL &&
+             roster_find(buses, heading + 1 + strspn(heading + 1, " -.")) >= 0);
+}
+
 static coppice_status find_uses(coppice_scenario_file *file)
 {
     sheet *table = &file->table;
@@ -93,7 +101,7 @@ static coppice_status find_uses(coppice_scenario_file *file)
         first++;
     }
     /* pandas and R give their row labels no heading. */
-    int64_t label = kind_of(table->headings[first]) == UNKNOWN ? first : first - 1;
+    int64_t label = may_head_labels(&file->buses, table->headings[first]) ? first : first - 1;
     for (int64_t c = 0; c < table->columns; c++) {
         file->uses[c].kind = c <= label ? LABEL : kind_of(table->headings[c]);
         TRY(add_column(file, table->headings[c], &file->uses[c], taken));

@@ -64,6 +64,7 @@ static void faults_are_named(void **state)
         {"scale\n", "no scenario"},
         {"time,scale,wind\n", "\"wind\" is unknown"},
         {"scael,p_2\n0.5,1\n", "\"scael\" is unknown"},
+        {"p2,q_2\n100,50\n", "\"p2\" is unknown"},
         {"p_6,scale\n", "\"p_6\" is for a bus"},
         {"p_2,P_2\n", "repeats"},
         {"time,scale,p_2\na,1,1\nb,,1\n", "line 3: the cell under \"scale\" is empty"},
