@@ -11,7 +11,6 @@ libcore_la_SOURCES += \
     formats/graph/adjacency.c \
     formats/graph/cells.c formats/graph/cells.h \
     formats/graph/choice.c formats/graph/choice.h \
-    formats/graph/crew.c formats/graph/crew.h \
     formats/graph/dimacs.c \
     formats/graph/feed.c formats/graph/feed.h \
     formats/graph/file.h \

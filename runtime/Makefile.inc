@@ -10,6 +10,8 @@ libcore_la_SOURCES += \
     runtime/context.c \
     runtime/context.h \
     runtime/cost.h \
+    runtime/crew.c \
+    runtime/crew.h \
     runtime/device.h \
     runtime/extents.c \
     runtime/extents.h \
@@ -23,6 +25,8 @@ libcore_la_SOURCES += \
     runtime/job.h \
     runtime/layout.c \
     runtime/layout.h \
+    runtime/loop.c \
+    runtime/loop.h \
     runtime/memory.c \
     runtime/memory.h \
     runtime/overrides.c \
@@ -43,7 +47,8 @@ libcore_la_SOURCES += \
     runtime/task.h \
     runtime/trace.c \
     runtime/trace.h \
-    runtime/transport.h
+    runtime/transport.h \
+    runtime/work_arrays.h
 
 if HAVE_MPI
 libcore_la_SOURCES += runtime/transport_mpi.c

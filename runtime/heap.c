@@ -1,12 +1,13 @@
 #include "runtime/heap.h"
 
 #include "runtime/extents.h"
+#include "runtime/work_arrays.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
 
 /* StarPU serves anything up to 4 MiB from chunks of its own, which a small budget cannot afford. */
-enum { ALIGNMENT = 256, SMALLEST_SLAB = 6 << 20, LARGEST_GROWTH = 256 << 20, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 256, SMALLEST_SLAB = 6 << 20, LARGEST_GROWTH = 256 << 20 };
 
 enum { SMALLEST_MAPPING = 64 << 10 };
 

@@ -1,10 +1,12 @@
 #include "runtime/memory.h"
 
 #include "runtime/status.h"
+#include "runtime/work_arrays.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -39,10 +41,24 @@ void *reallocate(void *memory, int64_t count, size_t size)
     return noting_failure(is_possible(count, size) ? realloc(memory, bytes) : NULL, count, size);
 }
 
-void *arena_allocate(arena *memory, int64_t count, size_t size)
+static void *allocate_unset(int64_t count, size_t size)
+{
+    if (!is_possible(count, size) || (size_t)count * size < HUGE_PAGE) {
+        return reallocate(NULL, count, size);
+    }
+    size_t bytes = ((size_t)count * size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    void *memory = aligned_alloc(HUGE_PAGE, bytes);
+    if (memory != NULL) {
+        (void)madvise(memory, bytes, MADV_HUGEPAGE);
+    }
+    return noting_failure(memory, count, size);
+}
+
+static void *add_to_arena(arena *memory, void *allocator(int64_t, size_t), int64_t count,
+                          size_t size)
 {
     struct arena_link *link = memory->failed ? NULL : allocate(1, sizeof *link);
-    void *array = link != NULL ? allocate(count, size) : NULL;
+    void *array = link != NULL ? allocator(count, size) : NULL;
     if (array == NULL) {
         free(link);
         memory->failed = true;
@@ -51,6 +67,16 @@ void *arena_allocate(arena *memory, int64_t count, size_t size)
     *link = (struct arena_link){memory->last, array};
     memory->last = link;
     return array;
+}
+
+void *arena_allocate(arena *memory, int64_t count, size_t size)
+{
+    return add_to_arena(memory, allocate, count, size);
+}
+
+void *arena_allocate_unset(arena *memory, int64_t count, size_t size)
+{
+    return add_to_arena(memory, allocate_unset, count, size);
 }
 
 void arena_release(arena *memory)
@@ -62,6 +88,16 @@ void arena_release(arena *memory)
         free(link);
     }
     memory->failed = false;
+}
+
+void arena_adopt(arena *into, arena *from)
+{
+    while (from->last != NULL) {
+        struct arena_link *link = from->last;
+        from->last = link->previous;
+        link->previous = into->last;
+        into->last = link;
+    }
 }
 
 /* The number after `label` on the first line that starts with it, or -1. */

@@ -22,7 +22,7 @@ coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, lists
     for (int32_t i = 0; i < n; i++) {
         starts[i + 1] = starts[i] + ((int32_t *)all_lengths.elements)[i];
     }
-    *rows = (lists){n, starts, all_columns.elements};
+    *rows = (lists){n, starts, all_columns.elements, context};
     return COPPICE_OK;
 }
 
@@ -65,7 +65,9 @@ static void deal_permuted(lists rows, const int32_t *position, permuted_matrix l
 
 coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph)
 {
-    *graph = (lists){.count = rows.count, .starts = NEW(memory, int64_t, (int64_t)rows.count + 1)};
+    *graph = (lists){.count = rows.count,
+                     .starts = NEW(memory, int64_t, (int64_t)rows.count + 1),
+                     .context = rows.context};
     if (graph->starts == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }

@@ -9,6 +9,7 @@ typedef struct lists {
     int32_t count;
     int64_t *starts;
     int32_t *items;
+    coppice_context *context; /* whose cores share the work on them; NULL within a task */
 } lists;
 
 /* Collective. The columns of every row; an item's place is its entry's number in the matrix. */

@@ -3,8 +3,8 @@
 #ifndef FORMATS_GRAPH_FEED_H
 #define FORMATS_GRAPH_FEED_H
 
-#include "formats/graph/crew.h"
 #include "formats/graph/file.h"
+#include "runtime/crew.h"
 
 typedef struct feed {
     graph_file *file;

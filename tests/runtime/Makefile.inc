@@ -13,6 +13,7 @@ tests_runtime_suite_SOURCES = \
     tests/runtime/gpu_division.c \
     tests/runtime/guest.c \
     tests/runtime/joining.c \
+    tests/runtime/loops.c \
     tests/runtime/policies.c \
     tests/runtime/settings.c \
     tests/runtime/tasks.c \

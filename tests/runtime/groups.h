@@ -10,6 +10,7 @@ extern const test_group gpu_division_group;
 
 /* These share a context. */
 extern const test_group tasks_group;
+extern const test_group loops_group;
 extern const test_group transfers_group;
 extern const test_group collectives_group;
 extern const test_group failures_group;

@@ -7,6 +7,7 @@ int main(int argc, char **argv)
         &extents_group,     &gpu_division_group, &tasks_group,       &transfers_group,
         &collectives_group, &failures_group,     &contexts_group,    &joining_group,
         &guest_group,       &settings_group,     &policies_group,    &trace_group,
+        &loops_group,
 #ifdef HAVE_MPI
         &serialized_group,  &plain_init_group,   &joining_mpi_group,
 #endif

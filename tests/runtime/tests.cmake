@@ -17,12 +17,13 @@ foreach(group extents gpu_division contexts joining guest settings policies trac
   runtime_test(${group} GROUPS ${group})
 endforeach()
 foreach(policy lws dmdas)
-  runtime_test(graphs.${policy} GROUPS tasks collectives failures ENV STARPU_SCHED=${policy})
+  runtime_test(graphs.${policy} GROUPS tasks loops collectives failures
+               ENV STARPU_SCHED=${policy})
 endforeach()
 
 ## Several ranks, at MPI_THREAD_SERIALIZED unless stated
 
-set(graph_groups tasks transfers collectives failures)
+set(graph_groups tasks loops transfers collectives failures)
 foreach(ranks 2 3)
   runtime_test(graphs.serialized.ranks${ranks} GROUPS ${graph_groups} RANKS ${ranks})
   runtime_test(graphs.multiple.ranks${ranks} GROUPS ${graph_groups} RANKS ${ranks}

@@ -1,7 +1,7 @@
-/* Steps of host work, each shared out among a team of tasks on this rank's cores. They have no CUDA
- * implementation: parsing text is serial within a piece, and its bytes lie on the host. */
-#ifndef FORMATS_GRAPH_CREW_H
-#define FORMATS_GRAPH_CREW_H
+/* Steps of host work, each shared out among a team of tasks on this rank's cores. They work on
+ * host memory outside blocks, and so have no CUDA implementation. For one step, see loop.h. */
+#ifndef RUNTIME_CREW_H
+#define RUNTIME_CREW_H
 
 #include "runtime/block.h"
 #include "runtime/codelet.h"
@@ -46,7 +46,7 @@ void crew_close(crew *team);
 void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *object, int items);
 coppice_status crew_wait(crew *team);
 
-/* A message belongs to its thread, and a failure must wait for those earlier in the file. */
+/* A message belongs to its thread, and a failure must wait for those of earlier items. */
 typedef struct kept_failure {
     coppice_status status;
     char message[MESSAGE_CAPACITY];

@@ -1,4 +1,4 @@
-#include "formats/graph/crew.h"
+#include "runtime/crew.h"
 
 #include "runtime/places.h"
 #include "runtime/task.h"
@@ -33,7 +33,7 @@ coppice_status crew_open(crew *team, coppice_context *context, double item_bytes
 void crew_close(crew *team)
 {
     (void)crew_wait(team);
-    store_release(&team->blocks);
+    store_recycle(&team->blocks);
 }
 
 void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *object, int items)
@@ -64,7 +64,7 @@ coppice_status crew_wait(crew *team)
         block_wait(team->turn);
     }
     return was_done(last) ? COPPICE_OK
-                          : FAIL(COPPICE_RUNTIME_FAULT, "the tasks that parse a file did not run");
+                          : FAIL(COPPICE_RUNTIME_FAULT, "a team of host tasks did not run");
 }
 
 void keep_failure(kept_failure *failure, coppice_status status)
