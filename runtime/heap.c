@@ -206,3 +206,12 @@ void heap_trim(int64_t freed)
     }
     pthread_mutex_unlock(&lock);
 }
+
+void heap_release(void)
+{
+    pthread_mutex_lock(&lock);
+    for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
+        remove_unused_slabs(node);
+    }
+    pthread_mutex_unlock(&lock);
+}

@@ -17,4 +17,8 @@ void heap_reserve(unsigned node, int64_t bytes);
  * come and go without taking with them the memory that a refactorisation will want again. */
 void heap_trim(int64_t freed);
 
+/* Give back every slab, once no block is left. One that outlived its session could be freed as
+ * pinned memory by the next although it is not, or the reverse. */
+void heap_release(void);
+
 #endif

@@ -133,7 +133,7 @@ static void stop(void)
     if (shared.gpu_count > 0) {
         starpu_execute_on_each_worker(free_gpu_state, NULL, STARPU_CUDA);
     }
-    heap_trim(INT64_MAX);
+    heap_release();
     if (started_by_us) {
         idle_workers_spin();
         starpu_shutdown();

@@ -26,6 +26,7 @@ static void hosts_workers_and_policy_are_kept(void **state)
 
         describe_case("after the context");
         assert_true(starpu_is_initialized());
+        assert_int_equal(starpu_memory_get_used(STARPU_MAIN_RAM), 0);
         hold_host_task();
         assert_true(release_host_task());
     }
