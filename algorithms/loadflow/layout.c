@@ -126,20 +126,23 @@ static void fill_branch(const layout *plan, int32_t branch, int32_t *loops, int3
     double scale = squared_ratio(net, to);
     double rating = value_or(network->rating_kva, branch, 0) / net->shape.base_kw;
     feeder_line line = {branch, rating > 0 ? 1 / (rating * rating) : 0,
-                        value_or(network->charging_pu, branch, 0) / 2 * scale};
+                        .charging = value_or(network->charging_pu, branch, 0) / 2 * scale};
     phasor impedance = {network->r_pu[branch] / scale, network->x_pu[branch] / scale};
     int32_t child = from > to ? from : to;
     double complex ratio = 1;
+    int32_t k = child - net->shape.slacks;
     if (plan->tree->feeding[net->nodes[child].bus] == branch) {
         net->impedance[child] = impedance;
-        net->lines[child - net->shape.slacks] = line;
     } else {
         ratio = as_complex(net->ratio[from]) /
                 (turns_ratio(network, branch) * as_complex(net->ratio[to]));
         net->loops[*loops] = (feeder_loop){impedance, as_phasor(ratio), from, to};
-        net->lines[after_tree + (*loops)++] = line;
+        k = after_tree + (*loops)++;
     }
-    net->shunt[from].im += line.charging * creal(ratio * conj(ratio));
+    double gain = creal(ratio * conj(ratio));
+    line.per_through = fmax(gain / squared_ratio(net, from), 1 / scale);
+    net->lines[k] = line;
+    net->shunt[from].im += line.charging * gain;
     net->shunt[to].im += line.charging;
 }
 

@@ -68,7 +68,7 @@ static coppice_status find_arcs(const coppice_network *network, arena *memory, s
     int32_t buses = (int32_t)network->buses;
     feeder_shape *shape = &tree->shape;
     *shape = (feeder_shape){buses, (int32_t)network->branches, .base_kw = 1000 * network->base_mva};
-    TRY(require_host_memory("the network", 220.0 * buses + 40.0 * shape->branches));
+    TRY(require_host_memory("the network", 220.0 * buses + 48.0 * shape->branches));
     incidence at = list_branches(network, memory);
     int32_t *parents = NEW(memory, int32_t, buses);
     int32_t *reached = NEW(memory, int32_t, buses);

@@ -184,11 +184,9 @@ RULE void report_bus(const flow_job *job, lane at, bool converged, int32_t p, fl
 RULE double end_current(const feeder *net, lane at, int32_t p, phasor through, double charging,
                         phasor ratio)
 {
-    if (charging != 0) {
-        phasor voltage = times(read_lane(at, net->shape.supplied + p), ratio);
-        through.re -= charging * voltage.im;
-        through.im += charging * voltage.re;
-    }
+    phasor voltage = times(read_lane(at, net->shape.supplied + p), ratio);
+    through.re -= charging * voltage.im;
+    through.im += charging * voltage.re;
     return squared(through) * squared(ratio) / squared(net->ratio[p]);
 }
 
@@ -214,7 +212,8 @@ RULE void report_line(const flow_job *job, lane at, bool converged, int32_t k, f
         phasor through = read_lane(at, 2L * net->shape.supplied + p); /* the loops' come next */
         bool is_wanted =
             line.per_rating > 0 || job->rows[CURRENTS] != NULL || job->extremes != NULL;
-        square = is_wanted ? line_current(net, at, p, through, line.charging) : 0;
+        square = is_wanted && line.charging != 0 ? line_current(net, at, p, through, line.charging)
+                                                 : squared(through) * line.per_through;
         loss = (l < 0 ? net->impedance[p].re : net->loops[l].impedance.re) * squared(through);
         tally->loss_kw += loss;
         tally->branches_overloaded += square * line.per_rating > 1;

@@ -40,8 +40,9 @@ typedef struct voltage_limits {
 /* The branches that feed the buses come first, in their order, then the loops', then the idle. */
 typedef struct feeder_line {
     int32_t branch;
-    double per_rating; /* squared; 0 for none */
-    double charging;   /* at one end */
+    double per_rating;  /* squared; 0 for none */
+    double charging;    /* at one end */
+    double per_through; /* squared: without charging, its real current over that of the sweeps */
 } feeder_line;
 
 /* A branch outside the forest: ratio U[from] - U[to] = impedance I. */
