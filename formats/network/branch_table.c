@@ -23,6 +23,7 @@ static const char *const headings[ROLES] = {
 
 static const char EXPECTED[] = "the columns from, to, r_ohm, x_ohm, p_kw and q_kvar";
 static const double BASE_MVA = 1;
+static const double HIGHEST_KV = 1500; /* above any real line: volts were meant */
 
 typedef struct branch_row {
     double values[ROLES]; /* the buses' numbers, and 1 for closed, too */
@@ -97,6 +98,9 @@ static coppice_status read_row(table_reader *reader, branch_row *row)
         TRY(sheet_bus_name(table, reader->columns[role], &name));
         TRY(roster_enter(&reader->buses, name, &bus));
         row->values[role] = (double)bus;
+    }
+    if (row->values[FROM] == row->values[TO]) {
+        return MALFORMED(table->input, "the branch has the same bus at both ends");
     }
     TRY(reader->columns[STATUS] >= 0
             ? read_status(table, reader->columns[STATUS], &row->values[STATUS])
@@ -194,6 +198,10 @@ static coppice_status read_table(table_reader *reader, const coppice_network_rea
     if (options->base_kv == 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "%s is a branch table, which needs its voltage: give --kv, line to line", name);
+    }
+    if (options->base_kv > HIGHEST_KV) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "--kv is in kilovolts, so %g V is %g",
+                    options->base_kv, options->base_kv / 1000);
     }
     TRY(sheet_next_row(table));
     while (!table->ended) {

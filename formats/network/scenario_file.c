@@ -102,8 +102,12 @@ static coppice_status find_uses(coppice_scenario_file *file)
     }
     /* pandas and R give their row labels no heading. */
     int64_t label = may_head_labels(&file->buses, table->headings[first]) ? first : first - 1;
+    bool has_label = label == first;
     for (int64_t c = 0; c < table->columns; c++) {
-        file->uses[c].kind = c <= label ? LABEL : kind_of(table->headings[c]);
+        bool is_late_label =
+            !has_label && key_is_among(key_of_heading(table->headings[c]), USUAL_LABELS);
+        has_label |= is_late_label;
+        file->uses[c].kind = c <= label || is_late_label ? LABEL : kind_of(table->headings[c]);
         TRY(add_column(file, table->headings[c], &file->uses[c], taken));
     }
     return COPPICE_OK;
@@ -173,7 +177,7 @@ coppice_status coppice_scenario_file_open(const char *path, const coppice_networ
     return status;
 }
 
-/* A misspelt first heading must not pass for one of labels. */
+/* A misspelt first heading must not pass for one of labels, nor a row of sums for a scenario. */
 static coppice_status accept_label(const coppice_scenario_file *file, int64_t column)
 {
     const char *heading = file->table.headings[column];
@@ -188,6 +192,11 @@ static coppice_status accept_label(const coppice_scenario_file *file, int64_t co
                          "the column \"%s\" is unknown, and holds numbers; if they are labels, "
                          "head it \"label\"",
                          excerpt_of(heading, strlen(heading)).text);
+    }
+    if (key_is_among(key_of_heading(label.text), "total totals grand_total sum")) {
+        return MALFORMED(&file->input,
+                         "\"%s\" looks like a row of sums; delete it, or label it otherwise",
+                         excerpt_of(label.text, label.length).text);
     }
     return COPPICE_OK;
 }
