@@ -139,14 +139,15 @@ static coppice_status take_steps(study *job)
 
 static coppice_status execute(command *run)
 {
-    study job = {
-        run,
-        &asked,
-        {sizeof job.options, asked.tolerance, (int)asked.max_iterations},
-        .info.size = sizeof job.info,
-        .results.size = sizeof job.results,
-        .worst = {
-            .lowest.lowest_pu = NAN, .highest_pu = NAN, .loss_kw = NAN, .loading_percent = NAN}};
+    study job = {run,
+                 &asked,
+                 {sizeof job.options, asked.tolerance, (int)asked.max_iterations},
+                 .info.size = sizeof job.info,
+                 .results.size = sizeof job.results,
+                 .worst = {.lowest.lowest_pu = NAN,
+                           .highest.highest_pu = NAN,
+                           .loss_kw = NAN,
+                           .loading_percent = NAN}};
     coppice_status status = report_status(&run->report, take_steps(&job));
     coppice_loadflow_free(job.flow);
     coppice_network_free(job.given);
@@ -160,6 +161,7 @@ static coppice_status execute(command *run)
                             job.results.bus_extremes,
                             job.results.branch_extremes,
                             job.worst.lowest_label,
+                            job.worst.highest_label,
                             job.worst.first_failure};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
         free(arrays[i]);

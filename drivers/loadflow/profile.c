@@ -72,13 +72,13 @@ static double round_step(double least)
 static double choose_scale(picture *plot)
 {
     double low = plot->job->worst.lowest.lowest_pu;
-    double high = plot->job->worst.highest_pu;
+    double high = plot->job->worst.highest.highest_pu;
     double reach = fmax(0.6 * (high - low), 0.002);
     double limits[2] = {lowest_allowed(plot->job, plot->worst),
                         highest_allowed(plot->job, plot->worst)};
     low = fmin(low, limits[0] > low - reach ? limits[0] : low);
     high = fmax(high, limits[1] < high + reach ? limits[1] : high);
-    double margin = fmax(0.07 * (high - low), 0.0005);
+    double margin = fmax(0.09 * (high - low), 0.0005);
     plot->bottom = low - margin;
     plot->top = high + margin;
     plot->deepest = fmax(1, (double)plot->job->info.levels - 1);
@@ -229,6 +229,20 @@ static void label_ends(const picture *plot)
     }
 }
 
+static void mark_extreme(const picture *plot, int64_t bus, bool is_highest)
+{
+    double x = x_of(plot, plot->job->levels[bus]);
+    double y = height_of(plot, bus, is_highest);
+    bool is_right = 2 * x > LEFT + RIGHT;
+    fprintf(plot->svg,
+            "<circle cx='%.1f' cy='%.1f' r='6' fill='none' stroke='" INK
+            "'/><text x='%.1f' y='%.1f' text-anchor='%s' font-weight='bold'>%.4f pu at bus ",
+            x, y, x + (is_right ? 30 : 4), y + (is_highest ? -11 : 19), is_right ? "end" : "start",
+            is_highest ? plot->seen[bus].highest : plot->seen[bus].lowest);
+    put_name(plot, bus);
+    fputs("</text>\n", plot->svg);
+}
+
 static void draw_captions(const picture *plot)
 {
     const study *job = plot->job;
@@ -258,16 +272,11 @@ static void draw_captions(const picture *plot)
                 "' font-weight='bold'>red</tspan> buses are outside their limits</text>\n"
               : "</text>\n",
           svg);
-    double x = x_of(plot, job->levels[plot->worst]);
-    double y = height_of(plot, plot->worst, false);
-    bool is_right = 2 * x > LEFT + RIGHT;
-    fprintf(svg,
-            "<circle cx='%.1f' cy='%.1f' r='6' fill='none' stroke='" INK
-            "'/><text x='%.1f' y='%.1f' text-anchor='%s' font-weight='bold'>%.4f pu at bus ",
-            x, y, x + (is_right ? 30 : -4), y + 19, is_right ? "end" : "start",
-            job->worst.lowest.lowest_pu);
-    put_name(plot, plot->worst);
-    fputs("</text>\n", svg);
+    mark_extreme(plot, plot->worst, false);
+    int64_t peak = job->worst.highest.highest_bus;
+    if (plot->seen[peak].outside > 0 && plot->seen[peak].highest > highest_allowed(job, peak)) {
+        mark_extreme(plot, peak, true);
+    }
 }
 
 static void draw(picture *plot)

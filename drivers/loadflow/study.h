@@ -17,11 +17,12 @@ typedef struct worst_cases {
     int64_t converged;
     int32_t iterations;
     coppice_flow_summary lowest; /* the one with the lowest voltage */
-    double highest_pu;
+    coppice_flow_summary highest;
     double loss_kw;
     double loading_percent;
     double loss_sum_kw;
     char *lowest_label;
+    char *highest_label;
     char *first_failure;
 } worst_cases;
 

@@ -8,32 +8,38 @@
 
 enum { MOST_NAMED = 8 };
 
+static coppice_status keep_label(study *job, char **kept, const char *label)
+{
+    free(*kept);
+    *kept = strdup(label);
+    return *kept != NULL
+               ? COPPICE_OK
+               : COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+}
+
 coppice_status note_scenario(study *job, const coppice_flow_summary *summary, const char *label)
 {
     worst_cases *worst = &job->worst;
-    char **kept = NULL;
     worst->scenarios++;
     if (summary->status != COPPICE_OK) {
-        kept = worst->first_failure == NULL ? &worst->first_failure : NULL;
-    } else {
-        if (worst->converged++ == 0 || summary->lowest_pu < worst->lowest.lowest_pu) {
-            worst->lowest = *summary;
-            kept = &worst->lowest_label;
-        }
-        worst->iterations =
-            summary->iterations > worst->iterations ? summary->iterations : worst->iterations;
-        worst->highest_pu = fmax(worst->highest_pu, summary->highest_pu);
-        worst->loss_kw = fmax(worst->loss_kw, summary->loss_kw);
-        worst->loading_percent = fmax(worst->loading_percent, summary->loading_percent);
-        worst->loss_sum_kw += summary->loss_kw;
+        return worst->first_failure == NULL ? keep_label(job, &worst->first_failure, label)
+                                            : COPPICE_OK;
     }
-    if (kept != NULL) {
-        free(*kept);
-        *kept = strdup(label);
+    bool is_first = worst->converged++ == 0;
+    if (is_first || summary->lowest_pu < worst->lowest.lowest_pu) {
+        worst->lowest = *summary;
+        TRY(keep_label(job, &worst->lowest_label, label));
     }
-    return kept == NULL || *kept != NULL
-               ? COPPICE_OK
-               : COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+    if (is_first || summary->highest_pu > worst->highest.highest_pu) {
+        worst->highest = *summary;
+        TRY(keep_label(job, &worst->highest_label, label));
+    }
+    worst->iterations =
+        summary->iterations > worst->iterations ? summary->iterations : worst->iterations;
+    worst->loss_kw = fmax(worst->loss_kw, summary->loss_kw);
+    worst->loading_percent = fmax(worst->loading_percent, summary->loading_percent);
+    worst->loss_sum_kw += summary->loss_kw;
+    return COPPICE_OK;
 }
 
 /* A name that is a plain whole number is a number in JSON too. */
@@ -153,8 +159,6 @@ static void report_scenarios(const study *job)
     const worst_cases *worst = &job->worst;
     report_integer(out, "scenarios", worst->scenarios);
     report_integer(out, "converged", worst->converged);
-    report_json(out, "min_voltage_label",
-                worst->converged > 0 ? json_text(worst->lowest_label) : json_null());
     report_line(out, "solved    %" PRId64 " of %" PRId64 " scenario%s, in %.3g s", worst->converged,
                 worst->scenarios, plural(worst->scenarios, "s"), reported_time(out, "solve"));
     if (job->asked->step_minutes > 0) {
@@ -171,6 +175,33 @@ static void report_scenarios(const study *job)
     }
 }
 
+typedef struct voltage_keys {
+    const char *word, *pu, *bus, *label;
+} voltage_keys;
+
+static const voltage_keys LOWEST = {"lowest", "min_voltage_pu", "min_voltage_bus",
+                                    "min_voltage_label"};
+static const voltage_keys HIGHEST = {"highest", "max_voltage_pu", "max_voltage_bus",
+                                     "max_voltage_label"};
+
+/* `label` is NULL if nothing converged. */
+static void report_voltage(const study *job, const voltage_keys *keys, double pu, int64_t bus,
+                           const char *label)
+{
+    report *out = &job->run->report;
+    bool is_single = job->asked->scenarios == NULL;
+    report_number(out, keys->pu, pu);
+    report_json(out, keys->bus, label != NULL ? json_bus(job, bus) : json_null());
+    if (!is_single) {
+        report_json(out, keys->label, label != NULL ? json_text(label) : json_null());
+    }
+    if (label != NULL) {
+        report_line(out, "%-10s%.6f pu at bus %s%s%s", keys->word, pu,
+                    named(bus_name(job, bus, &(bus_number){{0}})).text,
+                    is_single ? "" : ", scenario ", named(label).text);
+    }
+}
+
 void report_results(const study *job)
 {
     report *out = &job->run->report;
@@ -178,10 +209,6 @@ void report_results(const study *job)
     bool is_single = job->asked->scenarios == NULL;
     report_integer(out, "iterations", worst->iterations);
     report_number(out, "loss_kw", worst->loss_kw);
-    report_number(out, "min_voltage_pu", worst->lowest.lowest_pu);
-    report_json(out, "min_voltage_bus",
-                worst->converged > 0 ? json_bus(job, worst->lowest.lowest_bus) : json_null());
-    report_number(out, "max_voltage_pu", worst->highest_pu);
     report_number(out, "max_loading_percent", worst->loading_percent);
     if (is_single) {
         report_number(out, "supply_kw", worst->lowest.supply_kw);
@@ -195,11 +222,11 @@ void report_results(const study *job)
     }
     if (worst->converged > 0) {
         report_line(out, "loss      %s%.3f kW", is_single ? "" : "up to ", worst->loss_kw);
-        report_line(
-            out, "voltage   lowest %.6f pu at bus %s%s%s; highest %.6f pu", worst->lowest.lowest_pu,
-            named(bus_name(job, worst->lowest.lowest_bus, &(bus_number){{0}})).text,
-            is_single ? "" : ", scenario ", named(worst->lowest_label).text, worst->highest_pu);
     }
+    report_voltage(job, &LOWEST, worst->lowest.lowest_pu, worst->lowest.lowest_bus,
+                   worst->lowest_label);
+    report_voltage(job, &HIGHEST, worst->highest.highest_pu, worst->highest.highest_bus,
+                   worst->highest_label);
     report_limits(job);
     if (job->run->check && worst->converged > 0) {
         report_line(out, "check     passed: the power balances at every bus");

@@ -106,6 +106,22 @@ class OneRank(LoadFlowTest):
         self.assertAlmostEqual(float(noon["voltage_pu"]), 0.9975, delta=1e-3)
         self.assert_cells(dusk, label="dusk", bus="mid-1", voltage_pu="")
 
+    def test_generation_that_lifts_the_voltage(self):
+        # V (V - 1) = 0.04 * 6 at mid-1, so V is 1.2. The lowest voltage is within its limits.
+        rows = 'time,p_mid-1,"p_=end <&> ""1"""\ndusk,0,100\nnoon,-6000,1e-3\n'
+        report = self.report(
+            *self.arguments("--scenarios", self.write("s", rows), "--plot", "p.svg")
+        )
+        self.assert_cells(
+            report,
+            max_voltage_pu=1.2,
+            max_voltage_bus="mid-1",
+            max_voltage_label="noon",
+            min_voltage_label="dusk",
+        )
+        self.assertIn("1.2000 pu at bus mid-1", self.plotted_text())
+        self.assertIn("red buses", self.plotted_text())
+
     def test_generated_feeders(self):
         for buses in (2, 1000, 100_000):
             report = self.report("loadflow", f"feeder:{buses}", "--check", "--plot", "p.svg")
