@@ -9,14 +9,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const char USAGE[] =
     "Usage: bench/loadflow [--device] [--dump FILE] NETWORK SCENARIOS [NETWORK SCENARIOS]...\n"
-    "NETWORK is a MATPOWER case or feeder:N. In each scenario every load is its own times a draw "
-    "from\n"
-    "0.2 to 1.2. --device keeps loads and voltages on the GPU. STARPU_NCUDA=0 and STARPU_NCPU "
-    "choose\n"
-    "the workers. --dump saves the problem and its answer for bench/power_grid_model_peer.py.";
+    "NETWORK is a MATPOWER case or feeder:N. In each scenario every load is its own times a\n"
+    "draw from 0.2 to 1.2. --device keeps loads and voltages on the GPU. STARPU_NCUDA=0 and\n"
+    "STARPU_NCPU choose the workers. --dump saves the problem and its answer for\n"
+    "bench/power_grid_model_peer.py.";
 
 enum { LEAST_ROUNDS = 5, MOST_ROUNDS = 1001, CHECKED_SCENARIOS = 100 };
 
@@ -42,24 +42,31 @@ static int compare_times(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+typedef struct timing {
+    double seconds;           /* the median */
+    double processor_seconds; /* the mean, of all this rank's threads */
+} timing;
+
 /* Of at least five calls, and of more within a second. */
-static double median_seconds(const problem *job, const coppice_scenarios *scenarios,
-                             const coppice_flows *results)
+static timing time_calls(const problem *job, const coppice_scenarios *scenarios,
+                         const coppice_flows *results)
 {
     static double times[MOST_ROUNDS];
     must(coppice_loadflow_solve(job->flow, scenarios, results));
     int rounds = 0;
+    clock_t before = clock();
     for (double total = 0; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && total < 1); rounds++) {
         job_barrier();
         double start = host_seconds();
         must(coppice_loadflow_solve(job->flow, scenarios, results));
         total += times[rounds] = job_max(host_seconds() - start);
     }
+    double processor_seconds = (double)(clock() - before) / CLOCKS_PER_SEC / rounds;
     qsort(times, (size_t)rounds, sizeof *times, compare_times);
-    return times[rounds / 2];
+    return (timing){times[rounds / 2], processor_seconds};
 }
 
-static double seconds_on_device(const problem *job)
+static timing time_on_device(const problem *job)
 {
     size_t bytes = (size_t)(job->scenarios.count * job->network->buses) * sizeof(double);
     coppice_scenarios scenarios = job->scenarios;
@@ -68,12 +75,12 @@ static double seconds_on_device(const problem *job)
     scenarios.kw.values = device_copy_of(scenarios.kw.values, bytes);
     scenarios.kvar.values = device_copy_of(scenarios.kvar.values, bytes);
     results.voltage_pu = device_copy_of(results.voltage_pu, 2 * bytes);
-    double seconds = median_seconds(job, &scenarios, &results);
+    timing taken = time_calls(job, &scenarios, &results);
     device_read(job->results.voltage_pu, results.voltage_pu, 2 * bytes);
     device_free((void *)scenarios.kw.values);
     device_free((void *)scenarios.kvar.values);
     device_free(results.voltage_pu);
-    return seconds;
+    return taken;
 }
 
 /* Without C's care for infinities, which would slow the serial sweep down. */
@@ -190,8 +197,8 @@ static void run_problem(coppice_context *context, problem job, bool on_device,
     double start = host_seconds();
     must(coppice_loadflow_create(context, job.network, NULL, &job.flow));
     double preparing = host_seconds() - start;
-    double seconds =
-        on_device ? seconds_on_device(&job) : median_seconds(&job, &job.scenarios, &job.results);
+    timing taken =
+        on_device ? time_on_device(&job) : time_calls(&job, &job.scenarios, &job.results);
     coppice_loadflow_free(job.flow);
     coppice_rank_info all = job_total_info(context);
     if (job_rank() == 0) {
@@ -199,10 +206,11 @@ static void run_problem(coppice_context *context, problem job, bool on_device,
         coppice_scenarios first = job.scenarios;
         first.count = count < CHECKED_SCENARIOS ? count : CHECKED_SCENARIOS;
         must(coppice_check_loadflow(job.network, NULL, &first, &job.results));
-        printf("| %s | %lld | %d | %d | %d | %d | %.3f | %.4f | %.3g |", job.name, (long long)count,
-               job_ranks(), all.cpu_workers, all.gpus, job.results.summaries->iterations,
-               1e3 * preparing, 1e3 * seconds,
-               (double)count * (double)job.network->buses / seconds);
+        printf("| %s | %lld | %d | %d | %d | %d | %.3f | %.4f | %.4f | %.3g |", job.name,
+               (long long)count, job_ranks(), all.cpu_workers, all.gpus,
+               job.results.summaries->iterations, 1e3 * preparing, 1e3 * taken.seconds,
+               1e3 * taken.processor_seconds,
+               (double)count * (double)job.network->buses / taken.seconds);
         printf(coppice_is_network_spec(job.name) && count == 1 ? " %.3f |\n" : " |\n",
                coppice_is_network_spec(job.name) && count == 1 ? 1e3 * serial_seconds(&job) : 0);
         fflush(stdout);
@@ -236,8 +244,8 @@ int main(int argc, char **argv)
     must(job_create_context(NULL, &context));
     if (job_rank() == 0) {
         puts("| Network | Scenarios | Ranks | CPU workers | GPUs | Iterations | Prepare, ms | "
-             "Solve, ms | Bus-scenarios / s | Serial, ms "
-             "|\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+             "Solve, ms | Processor, ms | Bus-scenarios / s | Serial, ms |\n"
+             "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     }
     for (; next < argc; next += 2) {
         int64_t count = strtoll(argv[next + 1], NULL, 10);

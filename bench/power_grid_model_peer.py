@@ -84,11 +84,11 @@ def main(path: str) -> None:
     loads = {"p_specified": 1e3 * kw.reshape(count, n), "q_specified": 1e3 * kvar.reshape(count, n)}
     expected = numpy.abs(voltages.view(complex)).reshape(count, n)
     print(f"power-grid-model {importlib.metadata.version('power-grid-model')}\n")
-    print("| Method | Solve, ms | Largest difference, pu |\n|---|--:|--:|")
+    print("| Method | Solve, ms | Processor, ms | Largest difference, pu |\n|---|--:|--:|--:|")
     for method in ("iterative_current", "newton_raphson"):
-        best = math.inf
+        best = best_processor = math.inf
         for _ in range(2):
-            start = time.perf_counter()
+            start, processor_start = time.perf_counter(), time.process_time()
             found = model.calculate_power_flow(
                 update_data={"sym_load": loads},
                 calculation_method=method,
@@ -97,8 +97,10 @@ def main(path: str) -> None:
                 output_component_types={"node": ["u_pu", "u_angle"]},
             )
             best = min(best, time.perf_counter() - start)
+            best_processor = min(best_processor, time.process_time() - processor_start)
         difference = numpy.abs(found["node"]["u_pu"] - expected).max()
-        print(f"| {method} | {1e3 * best:.1f} | {difference:.1e} |", flush=True)
+        times = f"{1e3 * best:.1f} | {1e3 * best_processor:.1f}"
+        print(f"| {method} | {times} | {difference:.1e} |", flush=True)
         if not difference < 100 * TOLERANCE_PU:
             sys.exit("the voltages differ from Coppice's")
 
