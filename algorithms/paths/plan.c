@@ -213,6 +213,16 @@ static block *block_if(store *work, int owner, int64_t bytes)
     return bytes > 0 ? block_create(work, owner, bytes) : NULL;
 }
 
+/* Floyd-Warshall keeps all its strips. If they do not fit a GPU, they go to its host. */
+static double strips_on_host(const planner *maker, const station *at, int64_t waves)
+{
+    if (!maker->is_floyd || !place_is_local(maker->context, at->owner)) {
+        return 0;
+    }
+    double bytes = (double)sizes_for(maker, at->owner, at->units).cells * at->batches * waves;
+    return bytes > 0.9 * (double)place_at(maker->context, at->owner)->memory ? bytes : 0;
+}
+
 static coppice_status make_benches(planner *maker, int64_t waves)
 {
     store *work = &maker->query->work;
@@ -221,9 +231,9 @@ static coppice_status make_benches(planner *maker, int64_t waves)
     for (station *at = maker->stations; at < maker->stations + maker->station_count; at++) {
         int64_t count = at->batches * (at->is_helper ? 1 : smaller(waves, WAVES_UNDER_WAY));
         bench_sizes sizes = sizes_for(maker, at->owner, at->units);
+        host_bytes += strips_on_host(maker, at, waves);
         if (at->on_cores && place_is_local(maker->context, at->owner)) {
             host_bytes += (double)total_of(sizes) * count;
-            host_bytes += maker->is_floyd ? (double)sizes.cells * at->batches * waves : 0;
         } else if (has_all_rows) {
             host_bytes += (double)(sizes.distances + sizes.predecessors) * count;
         }

@@ -121,6 +121,16 @@ static void a_matrix_that_cannot_fit_is_refused_with_its_size(void **state)
     release(made);
 }
 
+/* One strip fits a GPU, so only their sum can be the cause. */
+static void floyd_warshall_refuses_a_matrix_that_cannot_fit(void **state)
+{
+    (void)state;
+    prepared made = prepare(ARCS(800000, {0, 1, 7}));
+    coppice_paths_query query = {sizeof query, .method = COPPICE_PATHS_FLOYD_WARSHALL};
+    EXPECT_STATUS(coppice_paths_find(made.paths, &query, NULL, NULL), COPPICE_OUT_OF_MEMORY);
+    release(made);
+}
+
 static coppice_status refuse_third_block(const coppice_path_rows *rows, void *data)
 {
     (void)rows;
@@ -194,6 +204,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(bad_queries_are_refused),
     cmocka_unit_test(distances_that_could_overflow_are_refused),
     cmocka_unit_test(a_matrix_that_cannot_fit_is_refused_with_its_size),
+    cmocka_unit_test(floyd_warshall_refuses_a_matrix_that_cannot_fit),
     cmocka_unit_test(a_callback_ends_the_query_on_every_rank),
     cmocka_unit_test(the_checkers_notice_wrong_answers),
 };
