@@ -59,6 +59,12 @@ static coppice_status prepare(command *run)
 
 static coppice_status parse_operands(command *run, ordering *job)
 {
+    for (int i = 0; i < run->operand_count; i++) {
+        if (*run->operands[i] == '\0') {
+            return USAGE_ERROR(&run->report, "argument %d is empty, and must be a dimension",
+                               i + 1);
+        }
+    }
     char *text = NULL;
     size_t size = 0;
     FILE *line = open_memstream(&text, &size);
@@ -159,6 +165,7 @@ static coppice_status check(report *out, const ordering *job)
                                 &some->cost));
     }
     report_time(out, "check");
+    report_json(out, "checked", json_true());
     report_line(out, "check     passed: the order costs that, and %s",
                 job->matrices <= COPPICE_CHAIN_PROVEN ? "none is cheaper"
                                                       : "no local change makes it cheaper");

@@ -118,11 +118,18 @@ static void note_gap(number_list *list, char gap)
 static coppice_status take_line(number_list *list, const char *text)
 {
     int64_t before = list->count;
+    int cell_ends = 0; /* since the last number */
     while (*text != '\0' && (*text != '#' || is_spreadsheet_error(text))) {
         if (is_gap(*text)) {
+            cell_ends += *text == ',' || *text == ';';
             note_gap(list, *text++);
             continue;
         }
+        if (cell_ends > 1 && list->count > before && !list->has_shape_header) {
+            return FAIL(COPPICE_MALFORMED_INPUT, "a dimension is missing after %lld",
+                        (long long)list->numbers[list->count - 1]);
+        }
+        cell_ends = 0;
         TRY(take_number(list, &text));
         const char *columns = after_times_sign(text + strspn(text, " \t"));
         if (columns != NULL) {

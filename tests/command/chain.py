@@ -38,6 +38,7 @@ class Chain(CommandTest):
     def test_a_subchain(self):
         report = self.report("chain", *TEXTBOOK, "--subchain", "2-5", "--check")
         self.assertEqual((report["method"], report["order"]), ("table", ORDER))
+        self.assertIs(report["checked"], True)
         self.assertEqual(report["subchain_cost"], "7125")
         self.assertEqual(report["subchain_order"], "((A2 A3) (A4 A5))")
 
@@ -59,6 +60,7 @@ class Chain(CommandTest):
     def test_faults_are_named(self):
         self.failure(2, "malformed_input", "35 columns", "chain", "30x35", "36x15")
         self.failure(2, "malformed_input", '"2.5"', "chain", "30", "2.5")
+        self.failure(2, "invalid_argument", "argument 2 is empty", "chain", "30", "", "15")
         self.failure(2, "read_failed", "absent", "chain", "absent")
         self.failure(3, "out_of_memory", "polygon", "chain", "chain:2000000", "--method", "table")
         self.assertIn(b"negative", self.coppice("chain", "30", "-5", status=2).stderr)
