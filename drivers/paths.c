@@ -181,7 +181,11 @@ static coppice_status show_cycle(command *run, searching *job)
                                   : COPPICE_OK));
     }
     if (run->rank == 0) {
-        report_cycle(run, &job->input, "negative cycle", &job->cycle);
+        double weight = coppice_paths_cycle_weight(job->paths);
+        char kind[64];
+        snprintf(kind, sizeof kind, "negative cycle (weight %g)", weight);
+        report_number(&run->report, "cycle_weight", weight);
+        report_cycle(run, &job->input, kind, &job->cycle);
     }
     return COPPICE_NEGATIVE_CYCLE;
 }

@@ -218,6 +218,11 @@ int64_t coppice_paths_cycle_length(const coppice_paths *paths)
     return paths != NULL ? paths->cycle_length : 0;
 }
 
+double coppice_paths_cycle_weight(const coppice_paths *paths)
+{
+    return paths != NULL ? paths->cycle_weight : 0;
+}
+
 coppice_status coppice_paths_get_cycle(coppice_paths *paths, const coppice_integers *cycle)
 {
     if (paths == NULL) {

@@ -18,7 +18,11 @@ COPPICE_API void coppice_paths_free(coppice_paths *paths);
 /* The vertices of the negative cycle; 0 if there is none. */
 COPPICE_API int64_t coppice_paths_cycle_length(const coppice_paths *paths);
 
-/* Collective; waits. They come in order, each once, from the lowest. */
+/* Its weight; 0 if there is none. Decimal weights that cancel, such as 0.3, -0.1 and -0.2, may
+ * leave a tiny one, as doubles round them. */
+COPPICE_API double coppice_paths_cycle_weight(const coppice_paths *paths);
+
+/* Collective; waits. Its vertices come in order, each once, from the lowest. */
 COPPICE_API coppice_status coppice_paths_get_cycle(coppice_paths *paths,
                                                    const coppice_integers *cycle);
 

@@ -50,7 +50,7 @@ class OnAnyRanks(GraphTest):
         name = self.write("g", "s a 2\ns b 3\nb a -2\na b 1\n")
         arguments = ("paths", name, "-o", "o", "--check")
         report = self.failure(1, "negative_cycle", "a -> b -> a", *arguments)
-        self.assertEqual(report["cycle"], ["a", "b"])
+        self.assertEqual((report["cycle"], report["cycle_weight"]), (["a", "b"], -1))
         self.assertEqual(os.listdir(self.folder), ["g"])
 
     def test_a_matrix_larger_than_the_disk_is_refused(self):
@@ -89,6 +89,10 @@ class OnOneRank(GraphTest):
             with self.subTest(arguments):
                 self.failure(2, "invalid_argument", fragment, "paths", *arguments)
         self.failure(2, "not_finite", "line 2", "paths", self.write("g", "a b 1\nb c nan\n"))
+
+    def test_a_cycle_that_rounding_made_negative_shows_its_weight(self):
+        name = self.write("g", "a b 0.3\nb c -0.1\nc a -0.2\n")
+        self.failure(1, "negative_cycle", "(weight -2.77556e-17)", "paths", name)
 
     def test_a_long_run_shows_the_time_left(self):
         terminal, its_end = pty.openpty()
