@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const char USAGE[] =
     "Usage: bench/chain METHOD/KIND:N...\n"
@@ -67,24 +68,35 @@ static uint64_t textbook(int64_t n, const int64_t *d)
     return (uint64_t)least;
 }
 
-/* Returns the seconds. */
-static double order(coppice_context *context, coppice_chain_method method, int64_t matrices,
-                    const int64_t *d, coppice_chain_info *info)
+/* On a busy machine the process's CPU time says more about one core than the clock does. */
+typedef struct times {
+    double clock;
+    double cpu;
+} times;
+
+static times times_since(times start)
+{
+    return (times){host_seconds() - start.clock, (double)clock() / CLOCKS_PER_SEC - start.cpu};
+}
+
+static times order(coppice_context *context, coppice_chain_method method, int64_t matrices,
+                   const int64_t *d, coppice_chain_info *info)
 {
     coppice_chain *chain = NULL;
     job_barrier();
-    double start = host_seconds();
+    times start = times_since((times){0});
     must(coppice_chain_order(
         context, matrices, d,
         &(coppice_chain_options){sizeof(coppice_chain_options), .method = method}, &chain));
-    double seconds = job_max(host_seconds() - start);
+    times taken = times_since(start);
+    taken.clock = job_max(taken.clock);
     coppice_chain_step *steps = job_allocate((size_t)matrices, sizeof *steps);
     must(coppice_chain_get_info(chain, info));
     must(coppice_chain_get_order(chain, 0, matrices, NULL, steps));
     must(coppice_check_chain(matrices, d, steps, &info->cost));
     free(steps);
     coppice_chain_free(chain);
-    return seconds;
+    return taken;
 }
 
 static void run_case(coppice_context *context, const char *name)
@@ -100,24 +112,24 @@ static void run_case(coppice_context *context, const char *name)
     coppice_chain_info expected = {.size = sizeof expected};
     coppice_chain_info found = expected;
     order(context, COPPICE_CHAIN_POLYGON, n, d, &expected);
-    double seconds = INFINITY;
+    times best = {INFINITY, INFINITY};
     if (by_textbook) {
-        double start = host_seconds();
+        times start = times_since((times){0});
         found.cost.low = textbook(n, d);
-        seconds = host_seconds() - start;
+        best = times_since(start);
     }
     for (int round = 0; round < ROUNDS && !by_textbook; round++) {
-        seconds =
-            fmin(seconds, order(context, by_table ? COPPICE_CHAIN_TABLE : COPPICE_CHAIN_POLYGON, n,
-                                d, &found));
+        times taken =
+            order(context, by_table ? COPPICE_CHAIN_TABLE : COPPICE_CHAIN_POLYGON, n, d, &found);
+        best = (times){fmin(best.clock, taken.clock), fmin(best.cpu, taken.cpu)};
     }
     if (found.cost.low != expected.cost.low || found.cost.high != expected.cost.high) {
         job_abort("%s does not cost the polygon's %s", name, expected.cost.decimal);
     }
     coppice_rank_info all = job_total_info(context);
     if (job_rank() == 0) {
-        printf("| %s | %d | %d | %d | %.4f | %.2f |\n", name, job_ranks(), all.cpu_workers,
-               all.gpus, seconds, (double)found.table_bytes / (double)n / (double)n);
+        printf("| %s | %d | %d | %d | %.4f | %.4f | %.2f |\n", name, job_ranks(), all.cpu_workers,
+               all.gpus, best.clock, best.cpu, (double)found.table_bytes / (double)n / (double)n);
         fflush(stdout);
     }
     free(d);
@@ -133,8 +145,9 @@ int main(int argc, char **argv)
     coppice_context *context = NULL;
     must(job_create_context(NULL, &context));
     if (job_rank() == 0) {
-        puts("| Case | Ranks | CPU workers | GPUs | Seconds | Bytes / n^2 "
-             "|\n|---|---|---|---|---|---|");
+        puts("| Case | Ranks | CPU workers | GPUs | Seconds | CPU seconds of rank 0 | Bytes / n^2 "
+             "|\n"
+             "|---|---|---|---|---|---|---|");
     }
     for (int i = 1; i < argc; i++) {
         run_case(context, argv[i]);
