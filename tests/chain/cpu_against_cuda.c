@@ -25,22 +25,16 @@ static void answer_parts(coppice_context *context, int sample, answer *parts)
     free(dimensions);
 }
 
-/* A second context would join the first one's StarPU, so all work on cores comes first. */
+static void answer_on_cores(coppice_context *cores)
+{
+    for (int sample = 0; sample < ARITHMETICS; sample++) {
+        answer_parts(cores, sample, on_cores[sample]);
+    }
+}
+
 static const char *compute_on_cores(void)
 {
-    if (!test_run()->needs_gpu) {
-        return "it needs --gpu";
-    }
-    close_shared_context();
-    coppice_context *context = NULL;
-    EXPECT_OK(job_create_context(
-        &(coppice_context_options){.size = sizeof(coppice_context_options), .gpus = COPPICE_NONE},
-        &context));
-    for (int sample = 0; sample < ARITHMETICS; sample++) {
-        answer_parts(context, sample, on_cores[sample]);
-    }
-    coppice_context_free(context);
-    return NULL;
+    return prepare_on_cores(answer_on_cores);
 }
 
 static void both_give_the_same_orders(void **state)

@@ -169,27 +169,21 @@ static void a_long_slope_costs_little(void **state)
     free_entries(&path);
 }
 
-/* A second context would join the first one's StarPU, so all work on cores comes first. */
 static entry_list samples[COUNT_OF(specs)];
 static forest_answer on_cores[COUNT_OF(specs)];
 
-static const char *grow_on_cores(void)
+static void answer_on_cores(coppice_context *cores)
 {
-    if (!test_run()->needs_gpu) {
-        return "it needs --gpu";
-    }
-    close_shared_context();
-    coppice_context *cores = NULL;
-    EXPECT_OK(job_create_context(
-        &(coppice_context_options){.size = sizeof(coppice_context_options), .gpus = COPPICE_NONE},
-        &cores));
     for (size_t s = 0; s < COUNT_OF(specs); s++) {
         samples[s] = weighted_graph(s, 4, &(dice){s});
         samples[s].symmetric = s != 1;
         on_cores[s] = library_forest(cores, &samples[s], 0);
     }
-    coppice_context_free(cores);
-    return NULL;
+}
+
+static const char *grow_on_cores(void)
+{
+    return prepare_on_cores(answer_on_cores);
 }
 
 static void a_gpu_finds_the_same_bits(void **state)

@@ -44,23 +44,16 @@ static path_answers answers_to(coppice_context *context, size_t sample)
     return found;
 }
 
-/* A second context would join the first one's StarPU, so all work on cores comes first. */
+static void answer_on_cores(coppice_context *cores)
+{
+    for (size_t s = 0; s < COUNT_OF(on_cores); s++) {
+        on_cores[s] = answers_to(cores, s);
+    }
+}
+
 static const char *compute_on_cores(void)
 {
-    if (!test_run()->needs_gpu) {
-        return "it needs --gpu";
-    }
-    close_shared_context();
-    coppice_context *context = NULL;
-    EXPECT_OK(job_create_context(
-        &(coppice_context_options){sizeof(coppice_context_options), .gpus = COPPICE_NONE},
-        &context));
-    for (size_t s = 0; s < COUNT_OF(on_cores); s++) {
-        on_cores[s] = answers_to(context, s);
-    }
-    EXPECT(job_total_info(context).cuda_tasks == 0, "a context without GPUs ran CUDA tasks");
-    coppice_context_free(context);
-    return NULL;
+    return prepare_on_cores(answer_on_cores);
 }
 
 static void both_give_the_same_bits(void **state)

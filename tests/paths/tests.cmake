@@ -1,3 +1,5 @@
+include("${SOURCE_DIR}/tests/support/gpu_layouts.cmake")
+
 set(paths_suite "${BUILD_DIR}/tests/paths/suite")
 set(paths_groups interface known large random)
 coppice_test(NAME paths.lws ENV STARPU_NCUDA=0 STARPU_SCHED=lws
@@ -12,21 +14,9 @@ coppice_test(NAME paths.ranks4 RANKS 4 ENV STARPU_NCUDA=0
              COMMAND ${paths_suite} --draws 8 random)
 
 if(HAVE_CUDA)
-  set(on_gpu ${paths_suite} --gpu --draws 42 ${paths_groups})
   coppice_test(NAME paths.gpu LABELS gpu
                COMMAND ${paths_suite} --gpu --draws 42 cpu_against_cuda ${paths_groups})
-  coppice_test(NAME paths.any LABELS gpu ENV COPPICE_PLACE=any STARPU_SCHED=eager
-               COMMAND ${on_gpu})
-  # One rank has the GPU and the other only cores, and with this placement both have parts.
-  coppice_test(NAME paths.gpu.unequal.ranks2 RANKS 2 LABELS gpu ENV COPPICE_PLACE=any
-               COMMAND ${on_gpu})
-  coppice_test(NAME paths.gpu.shared.ranks2 RANKS 2 LABELS gpu
-               ENV COPPICE_SHARE_GPU=1 STARPU_LIMIT_CUDA_MEM=2000 COMMAND ${on_gpu})
-  coppice_test(NAME paths.gpu.presented3 LABELS gpu
-               ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-                   COPPICE_PRESENTED_GPUS=3 STARPU_LIMIT_CUDA_MEM=2000
-                   "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented3"
-               COMMAND ${on_gpu})
+  coppice_test_gpu_layouts(paths ${paths_suite} --gpu --draws 42 ${paths_groups})
 endif()
 
 set(paths_command env -u STARPU_WATCHDOG_TIMEOUT python3 -B "${SOURCE_DIR}/tests/command/paths.py")

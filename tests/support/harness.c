@@ -140,6 +140,21 @@ void close_shared_context(void)
     }
 }
 
+const char *prepare_on_cores(void (*compute)(coppice_context *cores))
+{
+    if (!settings.needs_gpu) {
+        return "it needs --gpu";
+    }
+    close_shared_context();
+    coppice_context_options options = {.size = sizeof options, .gpus = COPPICE_NONE};
+    coppice_context *cores = NULL;
+    EXPECT_OK(job_create_context(&options, &cores));
+    compute(cores);
+    EXPECT(job_total_info(cores).cuda_tasks == 0, "a context without GPUs ran CUDA tasks");
+    coppice_context_free(cores);
+    return NULL;
+}
+
 static void parse_options(int argc, char **argv)
 {
     static const struct option options[] = {

@@ -41,6 +41,10 @@ coppice_context *shared_context(void);
 /* For a test that needs StarPU started otherwise. Under --gpu, it fails unless the GPU had work. */
 void close_shared_context(void);
 
+/* For the `prepare` of a group that compares a GPU with cores: run `compute` in a context without
+ * GPUs. A second context would join the first one's StarPU, so all such work comes first. */
+const char *prepare_on_cores(void (*compute)(coppice_context *cores));
+
 /* A file of $COPPICE_TEST_DATA. Valid until the next call. */
 const char *public_data_path(const char *folder, const char *file);
 
