@@ -10,6 +10,9 @@ libcore_la_SOURCES += \
     algorithms/cholesky/analyse.c \
     algorithms/cholesky/check.c \
     algorithms/cholesky/cholesky.c \
+    algorithms/cholesky/climb.c \
+    algorithms/cholesky/climb.h \
+    algorithms/cholesky/counts.c \
     algorithms/cholesky/cut.c \
     algorithms/cholesky/determinant.c \
     algorithms/cholesky/elimination.c \
@@ -24,9 +27,13 @@ libcore_la_SOURCES += \
     algorithms/cholesky/index_list.c \
     algorithms/cholesky/index_list.h \
     algorithms/cholesky/mapping.c \
+    algorithms/cholesky/maps.c \
     algorithms/cholesky/ordering.c \
     algorithms/cholesky/ordering.h \
     algorithms/cholesky/pack_subtree.c \
+    algorithms/cholesky/parents.c \
+    algorithms/cholesky/permute.c \
+    algorithms/cholesky/permute.h \
     algorithms/cholesky/pieces.c \
     algorithms/cholesky/pieces.h \
     algorithms/cholesky/plan.h \
@@ -50,13 +57,18 @@ libcore_la_SOURCES += \
     algorithms/components/reference.h \
     algorithms/components/strong.c \
     algorithms/components/weak.c \
+    algorithms/distribution/fill.c \
+    algorithms/distribution/fill.h \
     algorithms/distribution/integers.h \
     algorithms/distribution/partition.c \
     algorithms/distribution/partition.h \
     algorithms/distribution/route.c \
     algorithms/distribution/route.h \
+    algorithms/distribution/route_lists.c \
     algorithms/distribution/route_plan.c \
     algorithms/distribution/route_plan.h \
+    algorithms/distribution/sort.c \
+    algorithms/distribution/sort.h \
     algorithms/forest/check.c \
     algorithms/forest/forest.c \
     algorithms/forest/forest.h \
@@ -96,6 +108,7 @@ libcore_la_SOURCES += \
     algorithms/matrix/assemble.c \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \
+    algorithms/matrix/deal_entries.c \
     algorithms/matrix/diagonal.c \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \

@@ -5,13 +5,13 @@
 #include "algorithms/cholesky/ordering.h"
 #include "algorithms/cholesky/pieces.h"
 #include "algorithms/distribution/integers.h"
+#include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Past this many times all memory, no plan is made: its own size would grow with the factor's. */
 static const double HOPELESS = 4;
@@ -41,49 +41,49 @@ static coppice_status build_tree(planner *p, const elimination *columns, int32_t
 {
     coppice_cholesky *plan = p->plan;
     arena temporary = {0};
-    int32_t *node_of = NEW(&temporary, int32_t, columns->n);
-    coppice_status status = node_of == NULL
-                                ? COPPICE_OUT_OF_MEMORY
-                                : find_supernodes(columns, &temporary, &p->tree, node_of);
+    column_home *homes = NEW_UNSET(&temporary, column_home, columns->tree.count);
+    coppice_status status = homes == NULL ? COPPICE_OUT_OF_MEMORY
+                                          : find_supernodes(columns, &temporary, &p->tree, homes);
     if (status == COPPICE_OK) {
-        subtree_weight whole = p->tree.nodes[p->tree.root].weight;
-        plan->info.supernodes = p->tree.count - (p->tree.nodes[p->tree.root].pivots == 0);
-        cut_tree(&p->tree, choose_subtree_limits(plan, whole));
-        status = number_tree(&p->tree, columns, node_of, &p->memory, plan->permutation, position);
+        const tree_node *root = &p->tree.nodes[p->tree.root];
+        plan->info.supernodes = p->tree.count - (root->pivots == 0);
+        status = cut_tree(&p->tree, choose_subtree_limits(plan, root->weight));
+    }
+    if (status == COPPICE_OK) {
+        status = number_tree(&p->tree, columns, homes, &p->memory, plan->permutation, position);
     }
     arena_release(&temporary);
     return status;
 }
 
-static coppice_status note_descendants(const planner *p)
+static coppice_status note_descendants(void *object, portion part)
 {
-    int32_t *first = p->plan->first_descendant = NEW(&p->plan->home.memory, int32_t, p->tree.n);
-    TRY(store_status(&p->plan->home));
-    for (const tree_node *node = p->tree.nodes; node < p->tree.nodes + p->tree.count; node++) {
+    const planner *p = object;
+    const tree_node *nodes = p->tree.nodes;
+    for (const tree_node *node = nodes + part.first; node < nodes + part.end; node++) {
+        int32_t first = nodes[node->first_descendant].first_column;
         for (int32_t j = 0; j < node->pivots; j++) {
-            *first++ = p->tree.nodes[node->first_descendant].first_column;
+            p->plan->first_descendant[node->first_column + j] = first;
         }
     }
     return COPPICE_OK;
 }
 
-static coppice_status plan_fronts(planner *p, lists pattern, const int32_t *position)
+static coppice_status plan_fronts(planner *p, const whole_pattern *pattern,
+                                  const elimination *columns, const int32_t *position)
 {
+    static const host_loop noting = HOST_LOOP("note descendants", note_descendants);
     coppice_cholesky *plan = p->plan;
-    p->place_in_front = NEW(&p->memory, int32_t, pattern.count);
     p->open_group = NEW(&p->memory, int, place_count(p->context));
-    TRY(permute_pattern(pattern, position, &p->memory, &p->lower));
-    TRY(note_descendants(p));
+    TRY(permute_pattern(pattern, columns, plan->permutation, position, &p->memory, &p->lower));
+    plan->first_descendant = NEW_UNSET(&plan->home.memory, int32_t, p->tree.n);
+    TRY(store_status(&plan->home));
+    TRY(run_loop(p->context, &noting, p, p->tree.count,
+                 loop_grain(p->context, p->tree.count, p->tree.n)));
     TRY(find_rows(&p->tree, p->lower.columns, &p->memory));
     TRY(map_fronts(p));
-    for (front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
-        TRY(of->packed != NULL ? pack_subtree(p, of) : index_tiled_front(p, of));
-        if (of->has_local_tiles) {
-            of->rows = NEW(&plan->home.memory, int32_t, of->updates);
-            TRY(store_status(&plan->home));
-            memcpy(of->rows, p->tree.nodes[of->node].rows, (size_t)of->updates * sizeof *of->rows);
-        }
-    }
+    TRY(index_fronts(p));
+    rest_workers(p->context);
     TRY(plan_pieces(plan));
     return plan_memory(p);
 }
@@ -97,36 +97,33 @@ static void keep_larger_size(void *into, const void *next, size_t bytes)
 static coppice_status analyse(planner *p, const coppice_matrix *matrix)
 {
     coppice_cholesky *plan = p->plan;
-    lists pattern;
+    whole_pattern pattern;
     elimination columns;
     double bytes = 400.0 * (double)plan->info.n + 30.0 * (double)coppice_matrix_entries(matrix);
     TRY(require_memory(p->context, "the analysis", bytes));
     TRY(gather_pattern(matrix, &p->memory, &pattern));
-    TRY(order_columns(plan, pattern, &p->memory, &columns));
+    TRY(order_columns(plan, pattern.symmetric, &p->memory, &columns));
     plan->info.factor_entries = columns.entries;
     plan->info.factor_flops = columns.flops;
     plan->info.factor_bytes = (int64_t)fmin(8.0 * (double)columns.entries, 0x1p62);
     plan->info.peak_bytes = plan->info.factor_bytes / place_count(p->context);
 
-    plan->permutation = NEW(&plan->home.memory, int32_t, pattern.count);
-    int32_t *position = NEW(&p->memory, int32_t, pattern.count);
+    plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->info.n);
+    int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->info.n);
     bool failed = plan->permutation == NULL || position == NULL;
     TRY(agree(p->context, failed ? COPPICE_OUT_OF_MEMORY : build_tree(p, &columns, position)));
     if ((double)plan->info.factor_bytes > HOPELESS * (double)memory_of_all_hosts(p->context)) {
         return COPPICE_OK;
     }
-    TRY(plan_routes(p, plan_fronts(p, pattern, position), matrix, position));
+    TRY(plan_routes(p, plan_fronts(p, &pattern, &columns, position), matrix, position));
     reduce(p->context, &plan->info.peak_bytes, sizeof plan->info.peak_bytes, keep_larger_size);
     return COPPICE_OK;
 }
 
 coppice_status analyse_pattern(coppice_cholesky *plan, const coppice_matrix *matrix)
 {
-    planner p = {.plan = plan, .context = plan->home.context};
+    planner p = {.plan = plan, .context = plan->home.context, .tree.context = plan->home.context};
     coppice_status status = plan->info.n > 0 ? analyse(&p, matrix) : COPPICE_OK;
-    for (int g = 0; g < p.group_count; g++) {
-        free(p.groups[g].sources);
-    }
     free(p.groups);
     arena_release(&p.memory);
     return status;

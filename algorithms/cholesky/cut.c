@@ -121,18 +121,25 @@ static sibling_run longest_run(const assembly_tree *tree, int32_t first, bool is
     return run;
 }
 
+typedef struct cutter {
+    assembly_tree *tree;
+    subtree_limits limits;
+    atomic_int count; /* of nodes; the numbers of the joining ones do not last */
+} cutter;
+
 /* Returns whether it joined any. */
-static bool join_children(assembly_tree *tree, int32_t parent, bool is_wide, subtree_limits limits)
+static bool join_children(cutter *cut, int32_t parent, bool is_wide)
 {
+    assembly_tree *tree = cut->tree;
     tree_node *nodes = tree->nodes;
     bool has_joined = false;
     for (int32_t *link = &nodes[parent].first_child; *link != NO_NODE;) {
-        sibling_run run = longest_run(tree, *link, is_wide, limits);
+        sibling_run run = longest_run(tree, *link, is_wide, cut->limits);
         if (!run.pays) {
             link = &nodes[run.last].next_sibling;
             continue;
         }
-        int32_t joining = tree->count++;
+        int32_t joining = cut->count++;
         nodes[joining] =
             (tree_node){0, run.rows, parent, *link, .next_sibling = nodes[run.last].next_sibling};
         nodes[run.last].next_sibling = NO_NODE;
@@ -157,18 +164,30 @@ static bool has_many_children(const assembly_tree *tree, const tree_node *node)
     return count > MOST_CHILDREN;
 }
 
-void cut_tree(assembly_tree *tree, subtree_limits limits)
+static coppice_status cut_nodes(void *object, portion part)
 {
-    for (int32_t v = 0, count = tree->count; v < count; v++) {
+    cutter *cut = object;
+    assembly_tree *tree = cut->tree;
+    for (int32_t v = (int32_t)part.first; v < part.end; v++) {
         tree_node *node = &tree->nodes[v];
-        while (has_many_children(tree, node) && join_children(tree, v, false, limits)) {
+        while (has_many_children(tree, node) && join_children(cut, v, false)) {
         }
         weigh_node(tree, v);
-        node->is_tiled = must_be_tiled(tree, node, limits);
-        while (node->is_tiled && join_children(tree, v, false, limits)) {
+        node->is_tiled = must_be_tiled(tree, node, cut->limits);
+        while (node->is_tiled && join_children(cut, v, false)) {
         }
         if (node->is_tiled && has_many_children(tree, node)) {
-            join_children(tree, v, true, limits);
+            join_children(cut, v, true);
         }
     }
+    return COPPICE_OK;
+}
+
+coppice_status cut_tree(assembly_tree *tree, subtree_limits limits)
+{
+    static const tree_climb cutting = TREE_CLIMB("cut tree", cut_nodes);
+    cutter cut = {tree, limits, tree->count};
+    TRY(climb_tree(tree->context, &cutting, &cut, tree->shape, node_work(tree)));
+    tree->count = cut.count;
+    return COPPICE_OK;
 }

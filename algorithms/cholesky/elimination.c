@@ -1,136 +1,132 @@
+/* From the parents to the postorder. Parents come after their children, so the sizes of the
+ * subtrees place every column with no search. */
 #include "algorithms/cholesky/elimination.h"
 
-#include <string.h>
+#include "algorithms/distribution/sort.h"
 
-static void invert(const int32_t *order, int32_t n, int32_t *position)
+/* The arrays are by place in the order, and have one more for a parent of the roots. */
+typedef struct numberer {
+    const int32_t *order;
+    int32_t *position; /* by vertex */
+    int32_t *parent;
+    int32_t *size;
+    int32_t *last_child;
+    int32_t *sibling;
+    int32_t *start; /* of its subtree: within its parent's, and then among all columns */
+    elimination *result;
+} numberer;
+
+static coppice_status invert_order(void *object, portion part)
 {
+    const numberer *b = object;
+    for (int32_t k = (int32_t)part.first; k < part.end; k++) {
+        b->position[b->order[k]] = k;
+        b->size[k] = 1;
+        b->last_child[k] = NO_NODE;
+    }
+    return COPPICE_OK;
+}
+
+static void link_children(const numberer *b, int32_t n)
+{
+    b->size[n] = b->start[n] = 0;
+    b->last_child[n] = NO_NODE;
     for (int32_t k = 0; k < n; k++) {
-        position[order[k]] = k;
+        int32_t parent = b->parent[k] == NO_NODE ? n : b->parent[k];
+        b->size[parent] += b->size[k];
+        b->sibling[k] = b->last_child[parent];
+        b->last_child[parent] = k;
     }
 }
 
-static void fill_with_no_node(int32_t *nodes, int32_t n)
+static coppice_status place_children(void *object, portion part)
 {
-    memset(nodes, 0xff, (size_t)n * sizeof *nodes);
-}
-
-/* Liu's algorithm: each earlier neighbour's present root becomes a child of the column. */
-static void find_parents(lists graph, const int32_t *order, const int32_t *position,
-                         int32_t *parent, int32_t *shortcut)
-{
-    fill_with_no_node(parent, graph.count);
-    fill_with_no_node(shortcut, graph.count);
-    for (int32_t k = 0; k < graph.count; k++) {
-        for (int64_t e = graph.starts[order[k]]; e < graph.starts[order[k] + 1]; e++) {
-            for (int32_t j = position[graph.items[e]]; j != NO_NODE && j < k;) {
-                int32_t above = shortcut[j];
-                shortcut[j] = k;
-                parent[j] = above == NO_NODE ? k : parent[j];
-                j = above;
-            }
+    const numberer *b = object;
+    for (int64_t k = part.first; k < part.end; k++) {
+        int32_t count = 0;
+        for (int32_t c = b->last_child[k]; c != NO_NODE; c = b->sibling[c]) {
+            b->start[c] = 0;
+            count++;
+        }
+        if (count < 2) {
+            continue;
+        }
+        uint64_t *keys = portion_scratch(part, 2 * (int64_t)count, sizeof *keys);
+        if (keys == NULL) {
+            return COPPICE_OUT_OF_MEMORY;
+        }
+        for (int32_t i = count - 1, c = b->last_child[k]; i >= 0; i--, c = b->sibling[c]) {
+            keys[i] = (uint64_t)b->order[c] << 32U | (uint64_t)c;
+        }
+        sort_keys(keys, count);
+        for (int32_t i = 0, taken = 0; i < count; i++) {
+            b->start[(uint32_t)keys[i]] = taken;
+            taken += b->size[(uint32_t)keys[i]];
         }
     }
+    return COPPICE_OK;
 }
 
-/* Parents come after their children, so subtree sizes place every column with no search. Siblings
- * go in the order of their vertices, so that all orderings with one tree give one result. `first`
- * gets each column's first descendant, by new number. */
-static void postorder(const int32_t *position, const int32_t *parent, int32_t *size, int32_t *start,
-                      int32_t *first, elimination *tree)
+static int32_t number_of(const numberer *b, int32_t k)
 {
-    int32_t n = tree->n;
-    memset(size, 0, (size_t)n * sizeof *size);
-    for (int32_t j = 0; j < n; j++) {
-        size[j]++;
-        if (parent[j] != NO_NODE) {
-            size[parent[j]] += size[j];
-        }
-    }
-    int32_t *taken = first; /* by the children placed so far; it starts as zeros */
-    int32_t taken_by_roots = 0;
-    for (int32_t v = 0; v < n; v++) {
-        int32_t j = position[v];
-        int32_t *siblings = parent[j] == NO_NODE ? &taken_by_roots : &taken[parent[j]];
-        start[j] = *siblings;
-        *siblings += size[j];
-    }
-    for (int32_t j = n - 1; j >= 0; j--) {
-        start[j] += parent[j] == NO_NODE ? 0 : start[parent[j]];
-    }
-    for (int32_t v = 0; v < n; v++) {
-        int32_t j = position[v];
-        int32_t number = start[j] + size[j] - 1;
-        first[number] = start[j];
-        tree->vertex[number] = v;
-        tree->parent[number] =
-            parent[j] == NO_NODE ? NO_NODE : start[parent[j]] + size[parent[j]] - 1;
-    }
+    return k == NO_NODE ? NO_NODE : b->start[k] + b->size[k] - 1;
 }
 
-static int32_t find_root(int32_t *above, int32_t j)
+static coppice_status number_columns(void *object, portion part)
 {
-    while (above[j] != NO_NODE) {
-        int32_t next = above[j];
-        above[j] = above[next] != NO_NODE ? above[next] : next;
-        j = next;
+    const numberer *b = object;
+    for (int32_t k = (int32_t)part.first; k < part.end; k++) {
+        int32_t j = b->position[b->order[k]] = number_of(b, k);
+        b->result->vertex[j] = b->order[k];
+        b->result->tree.first[j] = b->start[k];
+        b->result->tree.parent[j] = number_of(b, b->parent[k]);
     }
-    return j;
+    return COPPICE_OK;
 }
 
-/* Gilbert, Ng and Peyton: row i of L is a subtree, which adds 1 at each of its leaves, and takes 1
- * away where two consecutive leaves' paths meet and above i. A count is the sum over descendants.
- */
-static void count_columns(lists graph, const int32_t *position, const int32_t *first,
-                          int32_t *last_neighbour, int32_t *last_leaf, int32_t *above,
-                          elimination *tree)
+static coppice_status find_postorder(lists graph, int64_t grain, numberer *b)
 {
-    int32_t *counts = tree->counts;
-    fill_with_no_node(last_neighbour, tree->n);
-    fill_with_no_node(last_leaf, tree->n);
-    fill_with_no_node(above, tree->n);
-    for (int32_t j = 0; j < tree->n; j++) {
-        counts[j] += first[j] == j;
-        for (int64_t e = graph.starts[tree->vertex[j]]; e < graph.starts[tree->vertex[j] + 1];
-             e++) {
-            int32_t i = position[graph.items[e]];
-            if (i > j && last_neighbour[i] < first[j]) {
-                counts[j]++;
-                if (last_leaf[i] != NO_NODE) {
-                    counts[find_root(above, last_leaf[i])]--;
-                }
-                last_leaf[i] = j;
-            }
-            last_neighbour[i] = j;
-        }
-        above[j] = tree->parent[j];
-        if (tree->parent[j] != NO_NODE) {
-            counts[tree->parent[j]] += counts[j] - 1;
-        }
-        tree->entries += counts[j];
-        tree->flops += (double)counts[j] * counts[j];
+    static const host_loop inverting = HOST_LOOP("invert order", invert_order);
+    static const host_loop placing = HOST_LOOP("place children", place_children);
+    static const host_loop numbering = HOST_LOOP("number columns", number_columns);
+    int32_t n = graph.count;
+    int64_t light_grain = loop_grain(graph.context, n + 1L, 4L * n);
+    TRY(run_loop(graph.context, &inverting, b, n, light_grain));
+    TRY(find_parents(graph, b->order, b->position, grain, b->parent));
+    link_children(b, n);
+    TRY(run_loop(graph.context, &placing, b, n + 1L, light_grain));
+    for (int32_t k = n - 1; k >= 0; k--) {
+        b->start[k] += b->start[b->parent[k] == NO_NODE ? n : b->parent[k]];
     }
+    return run_loop(graph.context, &numbering, b, n, light_grain);
+}
+
+coppice_status eliminate_in_portions(lists graph, const int32_t *order, int64_t grain,
+                                     arena *memory, elimination *result)
+{
+    int32_t n = graph.count;
+    *result = (elimination){{n, NEW_UNSET(memory, int32_t, n), NEW_UNSET(memory, int32_t, n)},
+                            .vertex = NEW_UNSET(memory, int32_t, n),
+                            .counts = NEW_UNSET(memory, int32_t, n),
+                            .later_neighbours = NEW_UNSET(memory, int32_t, n)};
+    arena temporary = {0};
+    numberer b = {.order = order,
+                  .position = NEW_UNSET(&temporary, int32_t, n),
+                  .parent = NEW_UNSET(&temporary, int32_t, n),
+                  .size = NEW_UNSET(&temporary, int32_t, n + 1L),
+                  .last_child = NEW_UNSET(&temporary, int32_t, n + 1L),
+                  .sibling = NEW_UNSET(&temporary, int32_t, n),
+                  .start = NEW_UNSET(&temporary, int32_t, n + 1L),
+                  .result = result};
+    coppice_status status = memory->failed || temporary.failed ? COPPICE_OUT_OF_MEMORY
+                                                               : find_postorder(graph, grain, &b);
+    status = status == COPPICE_OK ? count_columns(graph, b.position, grain, result) : status;
+    arena_release(&temporary);
+    return status;
 }
 
 coppice_status eliminate(lists graph, const int32_t *order, arena *memory, elimination *result)
 {
-    int32_t n = graph.count;
-    *result = (elimination){.n = n,
-                            .vertex = NEW(memory, int32_t, n),
-                            .parent = NEW(memory, int32_t, n),
-                            .counts = NEW(memory, int32_t, n)};
-    arena temporary = {0};
-    int32_t *position = NEW(&temporary, int32_t, n);
-    int32_t *first = NEW(&temporary, int32_t, n);
-    int32_t *work[3] = {NEW(&temporary, int32_t, n), NEW(&temporary, int32_t, n),
-                        NEW(&temporary, int32_t, n)};
-    bool failed = memory->failed || temporary.failed;
-    if (!failed) {
-        invert(order, n, position);
-        find_parents(graph, order, position, work[0], work[1]);
-        postorder(position, work[0], work[1], work[2], first, result);
-        invert(result->vertex, n, position);
-        count_columns(graph, position, first, work[0], work[1], work[2], result);
-    }
-    arena_release(&temporary);
-    return failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    int64_t grain = loop_grain(graph.context, graph.count, graph.count + graph.starts[graph.count]);
+    return eliminate_in_portions(graph, order, grain, memory, result);
 }

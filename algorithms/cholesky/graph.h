@@ -1,4 +1,5 @@
-/* The pattern of a symmetric matrix, whole on every rank for the analysis. */
+/* The pattern of a symmetric matrix, whole on every rank for the analysis. The tasks have no CUDA
+ * form: the ordering and the tree, which take their results, are made on the host. */
 #ifndef ALGORITHMS_CHOLESKY_GRAPH_H
 #define ALGORITHMS_CHOLESKY_GRAPH_H
 
@@ -12,20 +13,22 @@ typedef struct lists {
     coppice_context *context; /* whose cores share the work on them; NULL within a task */
 } lists;
 
-/* Collective. The columns of every row; an item's place is its entry's number in the matrix. */
-coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, lists *rows);
+typedef struct whole_pattern {
+    lists stored; /* the columns of every row; an item's place is its entry's number */
+    /* The entries under the diagonal and their mirror images, and perhaps those on it; usually just
+     * `stored`. Where both triangles were given, an entry above the diagonal that has no mirror
+     * image is rounding noise. */
+    lists symmetric;
+    bool mirrors_may_differ; /* in value */
+} whole_pattern;
 
-/* The neighbours of each vertex, by the entries below the diagonal. Where both triangles were
- * given, an entry above it that has no mirror image is rounding noise. */
+/* Collective. */
+coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, whole_pattern *pattern);
+
+/* The neighbours of each vertex, ascending, from a symmetric pattern. */
 coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph);
 
-/* The lower triangle of P A P^T by columns. Each column starts with its diagonal entry. */
-typedef struct permuted_matrix {
-    lists columns;
-    int64_t *sources; /* per item, its entry's number, or NO_SOURCE for a missing diagonal */
-} permuted_matrix;
-
-coppice_status permute_pattern(lists rows, const int32_t *position, arena *memory,
-                               permuted_matrix *lower);
+/* The place of an item in a sorted list, or NO_SOURCE. */
+int64_t find_item(lists rows, int32_t row, int32_t item);
 
 #endif

@@ -2,16 +2,21 @@
 
 #include "runtime/status.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+coppice_status check_index_count(int64_t count)
+{
+    return count > BLOCK_LIMIT / 4
+               ? FAIL(COPPICE_LIMIT_EXCEEDED, "the index maps of one front are over 2 GiB")
+               : COPPICE_OK;
+}
 
 coppice_status index_list_append(index_list *list, int64_t count, int32_t *offset)
 {
     int64_t start = list->count + list->count % 2;
-    int64_t end = start + count;
-    if (end > BLOCK_LIMIT / 4) {
-        return FAIL(COPPICE_LIMIT_EXCEEDED, "the index maps of one front are over 2 GiB");
-    }
+    TRY(check_index_count(start + count));
+    int64_t held = list->count - list->left_out;
+    int64_t end = start + count - list->left_out;
     if (end > list->capacity || list->items == NULL) {
         int32_t *items = reallocate(list->items, end + end / 2, sizeof *items);
         if (items == NULL) {
@@ -20,20 +25,8 @@ coppice_status index_list_append(index_list *list, int64_t count, int32_t *offse
         list->items = items;
         list->capacity = end + end / 2;
     }
-    memset(list->items + list->count, 0, (size_t)(end - list->count) * sizeof *list->items);
-    list->count = end;
+    memset(list->items + held, 0, (size_t)(end - held) * sizeof *list->items);
+    list->count = start + count;
     *offset = (int32_t)start;
     return COPPICE_OK;
-}
-
-coppice_status index_list_finish(index_list *list, coppice_status status, store *home, int owner,
-                                 block **indices)
-{
-    if (status == COPPICE_OK) {
-        *indices = block_create_filled(home, owner, list->items, 4 * list->count);
-        status = store_status(home);
-    }
-    free(list->items);
-    *list = (index_list){0};
-    return status;
 }

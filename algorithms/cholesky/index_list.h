@@ -4,18 +4,18 @@
 
 #include "runtime/block.h"
 
-/* Start it as {0}. Offsets stay valid as it grows, and pointers do not. */
+/* Start it as {0}, and free its items. Offsets stay valid as it grows, and pointers do not. */
 typedef struct index_list {
     int32_t *items;
     int64_t count;
     int64_t capacity;
+    int64_t left_out; /* an even number at the start, which count but are written elsewhere */
 } index_list;
 
 /* Append `count` zeros at an even offset, which suits items of 8 bytes. */
 coppice_status index_list_append(index_list *list, int64_t count, int32_t *offset);
 
-/* Free the list; and if `status` is good, keep its content as a block. */
-coppice_status index_list_finish(index_list *list, coppice_status status, store *home, int owner,
-                                 block **indices);
+/* Refuse more than a block holds. */
+coppice_status check_index_count(int64_t count);
 
 #endif

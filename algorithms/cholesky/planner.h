@@ -2,6 +2,8 @@
 #ifndef ALGORITHMS_CHOLESKY_PLANNER_H
 #define ALGORITHMS_CHOLESKY_PLANNER_H
 
+#include "algorithms/cholesky/index_list.h"
+#include "algorithms/cholesky/permute.h"
 #include "algorithms/cholesky/plan.h"
 #include "algorithms/cholesky/tree.h"
 
@@ -9,9 +11,20 @@
 typedef struct value_group {
     int owner;
     int32_t count;
-    int64_t capacity;
     int64_t *sources;
 } value_group;
+
+/* A front's indices on their way to its block. */
+typedef struct front_draft {
+    index_list list; /* all of a tiled front's, or the queue at the end of a subtree's */
+    arena memory;    /* ends with the draft */
+    arena lasting;   /* goes to the plan */
+
+    /* Of a local subtree. */
+    supernode *supernodes;
+    int64_t map_count; /* its indices before the queue */
+    int32_t *indices;
+} front_draft;
 
 typedef struct planner {
     coppice_cholesky *plan;
@@ -19,7 +32,7 @@ typedef struct planner {
     arena memory; /* ends with the analysis */
     assembly_tree tree;
     permuted_matrix lower;
-    int32_t *place_in_front; /* by row; for mark_front */
+    front_draft *drafts; /* by front */
 
     int group_count;
     value_group *groups;
@@ -33,12 +46,35 @@ int32_t choose_tile_size(const coppice_cholesky *plan, const front *of);
 /* Make the fronts, and give each subtree and tile an owner. */
 coppice_status map_fronts(planner *p);
 
-/* The blocks and index maps of one front. */
-coppice_status pack_subtree(planner *p, front *of);
-coppice_status index_tiled_front(planner *p, front *of);
+/* The blocks and index maps of all fronts. */
+coppice_status index_fronts(planner *p);
 
-/* Room for the sources of `entries->count` values, valid until the next call; NULL on failure. */
-int64_t *reserve_values(planner *p, int owner, entry_list *entries);
+static inline front_draft *draft_of(const planner *p, const front *of)
+{
+    return &p->drafts[of - p->plan->fronts];
+}
+
+/* Its first step, in tasks: all that a front's sizes depend on. */
+coppice_status lay_out_subtree(const planner *p, front *of);
+coppice_status index_tiled_front(const planner *p, front *of, portion part);
+
+/* Whether this rank has tiles of the front or of a child. */
+bool concerns_this_rank(const front *of);
+
+/* Give `entries->count` values their place in a group; and after the last, room for the sources. */
+coppice_status reserve_values(planner *p, int owner, entry_list *entries);
+coppice_status allocate_sources(planner *p);
+
+static inline int64_t *sources_of(const planner *p, const entry_list *entries)
+{
+    return p->groups[entries->group].sources + entries->first;
+}
+
+/* Its last step, in tasks. The nodes are numbered as in the tree, and `scratch` has two elements
+ * for each row. */
+void write_subtree_maps(const planner *p, const front *of, int32_t first_node, int32_t end_node,
+                        int32_t *scratch);
+void write_tile_sources(const planner *p, const front *of);
 
 /* Collective; `status` is this rank's so far. The routes of the values and of the vectors. */
 coppice_status plan_routes(planner *p, coppice_status status, const coppice_matrix *matrix,

@@ -2,6 +2,7 @@
 
 #include "algorithms/distribution/integers.h"
 #include "runtime/status.h"
+#include "runtime/work_arrays.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,14 +26,41 @@ typedef struct queue_builder {
     int32_t batch_capacity;
 } queue_builder;
 
-/* Deepest first; within a level the largest first, so that a batch ends with short work. */
-static int compare_queued(const void *first, const void *second)
+/* A stable counting sort, by falling depth or order. */
+static void sort_falling(const queued *from, int32_t count, bool by_depth, int64_t *starts,
+                         int32_t highest, queued *to)
 {
-    const queued *a = first;
-    const queued *b = second;
-    return a->depth != b->depth   ? b->depth - a->depth
-           : a->order != b->order ? b->order - a->order
-                                  : a->node - b->node;
+    memset(starts, 0, ((size_t)highest + 2) * sizeof *starts);
+    for (const queued *next = from; next < from + count; next++) {
+        starts[highest - (by_depth ? next->depth : next->order) + 1]++;
+    }
+    counts_to_cursors(starts, highest + 1L);
+    for (const queued *next = from; next < from + count; next++) {
+        to[starts[highest - (by_depth ? next->depth : next->order) + 1]++] = *next;
+    }
+}
+
+/* Deepest first; within a level the largest first, so that a batch ends with short work. */
+static coppice_status order_by_level(const supernode *nodes, int32_t count, queued *order)
+{
+    int32_t deepest = 0;
+    int32_t largest = 0;
+    for (int32_t v = count - 1; v >= 0; v--) {
+        int32_t depth = nodes[v].parent == NO_NODE ? 0 : order[nodes[v].parent].depth + 1;
+        order[v] = (queued){depth, nodes[v].pivots + nodes[v].updates, v};
+        deepest = (int32_t)larger(deepest, depth);
+        largest = (int32_t)larger(largest, order[v].order);
+    }
+    arena temporary = {0};
+    queued *by_size = NEW_UNSET(&temporary, queued, count);
+    int64_t *starts = NEW_UNSET(&temporary, int64_t, larger(deepest, largest) + 2);
+    coppice_status status = temporary.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    if (status == COPPICE_OK) {
+        sort_falling(order, count, false, starts, largest, by_size);
+        sort_falling(by_size, count, true, starts, deepest, order);
+    }
+    arena_release(&temporary);
+    return status;
 }
 
 static int32_t squares(int64_t size)
@@ -74,8 +102,8 @@ static coppice_status append_item(index_list *indices, int32_t node, int32_t row
 {
     int32_t offset = 0;
     TRY(index_list_append(indices, 2, &offset));
-    memcpy(indices->items + offset, &(work_item){node, (uint16_t)row, (uint16_t)column},
-           sizeof(work_item));
+    memcpy(indices->items + (offset - indices->left_out),
+           &(work_item){node, (uint16_t)row, (uint16_t)column}, sizeof(work_item));
     return COPPICE_OK;
 }
 
@@ -246,14 +274,10 @@ coppice_status build_queue(subtree *tree, supernode *nodes, index_list *indices,
 {
     int32_t count = tree->node_count;
     queued *order = allocate(count, sizeof *order);
-    if (order == NULL) {
+    if (order == NULL || order_by_level(nodes, count, order) != COPPICE_OK) {
+        free(order);
         return COPPICE_OUT_OF_MEMORY;
     }
-    for (int32_t v = count - 1; v >= 0; v--) {
-        int32_t depth = nodes[v].parent == NO_NODE ? 0 : order[nodes[v].parent].depth + 1;
-        order[v] = (queued){depth, nodes[v].pivots + nodes[v].updates, v};
-    }
-    qsort(order, (size_t)count, sizeof *order, compare_queued);
     tree->levels = order[0].depth + 1;
     tree->scratch_size = larger(tree->scratch_size, place_updates(nodes, order, count));
 

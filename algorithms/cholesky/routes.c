@@ -4,6 +4,7 @@
 #include "algorithms/distribution/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
+#include "runtime/work_arrays.h"
 
 #include <stdlib.h>
 
@@ -18,7 +19,7 @@ static bool open_group(planner *p, int owner)
     return groups != NULL;
 }
 
-int64_t *reserve_values(planner *p, int owner, entry_list *entries)
+coppice_status reserve_values(planner *p, int owner, entry_list *entries)
 {
     /* As many groups as keep the owner's workers busy in filling them. */
     lists lower = p->lower.columns;
@@ -29,22 +30,26 @@ int64_t *reserve_values(planner *p, int owner, entry_list *entries)
     bool has_room = p->open_group[owner] > 0 &&
                     p->groups[p->open_group[owner] - 1].count + entries->count <= limit;
     if (!has_room && !open_group(p, owner)) {
-        return NULL;
+        return COPPICE_OUT_OF_MEMORY;
     }
     entries->group = p->open_group[owner] - 1;
-    value_group *group = &p->groups[entries->group];
-    int64_t end = (int64_t)group->count + entries->count;
-    if (end > group->capacity) {
-        int64_t *sources = reallocate(group->sources, larger(end, limit), sizeof *sources);
-        if (sources == NULL) {
-            return NULL;
-        }
-        group->sources = sources;
-        group->capacity = larger(end, limit);
+    entries->first = p->groups[entries->group].count;
+    p->groups[entries->group].count += entries->count;
+    return COPPICE_OK;
+}
+
+coppice_status allocate_sources(planner *p)
+{
+    int64_t count = 0;
+    for (int g = 0; g < p->group_count; g++) {
+        count += p->groups[g].count;
     }
-    entries->first = group->count;
-    group->count = (int32_t)end;
-    return group->sources + entries->first;
+    int64_t *sources = NEW_UNSET(&p->memory, int64_t, count);
+    for (int g = 0; g < p->group_count && sources != NULL; g++) {
+        p->groups[g].sources = sources;
+        sources += p->groups[g].count;
+    }
+    return sources == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
 
 static coppice_status route_values(planner *p, coppice_status status, const coppice_matrix *matrix)
@@ -90,26 +95,17 @@ static void list_pivot_parts(coppice_cholesky *plan)
 static coppice_status route_vector(planner *p, const partition *from, const partition *to,
                                    const int32_t *source_of, route **created)
 {
-    arena temporary = {0};
-    route_target *targets = NEW(&temporary, route_target, to->count);
+    route_target *targets = NEW(&p->memory, route_target, to->count);
     int count = 0;
-    for (int part = 0; part < to->count; part++) {
-        int32_t rows = part_size(to, part);
-        int64_t *sources =
-            place_is_local(p->context, to->owners[part]) ? NEW(&temporary, int64_t, rows) : NULL;
-        if (sources != NULL) {
-            for (int32_t i = 0; i < rows; i++) {
-                sources[i] = source_of[to->starts[part] + i];
-            }
-            targets[count++] = (route_target){to->owners[part], rows, .sources = sources};
+    for (int part = 0; part < to->count && targets != NULL; part++) {
+        if (place_is_local(p->context, to->owners[part])) {
+            targets[count++] = (route_target){to->owners[part], part_size(to, part),
+                                              .narrow_sources = source_of + to->starts[part]};
         }
     }
     store *home = &p->plan->home;
-    coppice_status status =
-        route_create(home, temporary.failed ? COPPICE_OUT_OF_MEMORY : store_status(home), from,
-                     targets, count, created);
-    arena_release(&temporary);
-    return status;
+    return route_create(home, targets == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home), from,
+                        targets, count, created);
 }
 
 coppice_status plan_routes(planner *p, coppice_status status, const coppice_matrix *matrix,

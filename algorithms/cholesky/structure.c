@@ -2,121 +2,207 @@
 #include "algorithms/cholesky/tree.h"
 
 #include "algorithms/distribution/integers.h"
+#include "algorithms/distribution/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static void number_in_postorder(const assembly_tree *tree, int32_t *number)
+typedef struct renumbering {
+    const assembly_tree *old;
+    const elimination *columns;
+    const column_home *homes;
+    int32_t *number;       /* by old node */
+    int32_t *first_column; /* likewise */
+    tree_node *nodes;
+    lineage shape;
+    int32_t *permutation;
+    int32_t *position;
+} renumbering;
+
+static void number_in_postorder(const renumbering *r)
 {
-    int32_t next = 0;
-    for (int32_t v = tree->root; v != NO_NODE;) {
-        while (tree->nodes[v].first_child != NO_NODE) {
-            v = tree->nodes[v].first_child;
+    const tree_node *nodes = r->old->nodes;
+    int32_t column = 0;
+    int32_t v = r->old->root;
+    bool is_new = true; /* and its children have no numbers yet */
+    for (int32_t next = 0; next < r->shape.count; next++) {
+        while (is_new && nodes[v].first_child != NO_NODE) {
+            v = nodes[v].first_child;
         }
-        number[v] = next++;
-        while (tree->nodes[v].next_sibling == NO_NODE && v != tree->root) {
-            v = tree->nodes[v].parent;
-            number[v] = next++;
-        }
-        v = tree->nodes[v].next_sibling;
+        r->number[v] = next;
+        r->first_column[v] = column;
+        r->shape.first[next] = is_new ? next : r->shape.first[r->number[nodes[v].first_child]];
+        column += nodes[v].pivots;
+        is_new = nodes[v].next_sibling != NO_NODE;
+        v = is_new ? nodes[v].next_sibling : nodes[v].parent;
     }
 }
 
-static int32_t renumbered(const int32_t *number, int32_t node)
+static int32_t renumbered(const renumbering *r, int32_t node)
 {
-    return node == NO_NODE ? NO_NODE : number[node];
+    return node == NO_NODE ? NO_NODE : r->number[node];
 }
 
-coppice_status number_tree(assembly_tree *tree, const elimination *columns, const int32_t *node_of,
-                           arena *memory, int32_t *permutation, int32_t *position)
+static coppice_status move_nodes(void *object, portion part)
 {
-    tree_node *nodes = NEW(memory, tree_node, tree->count);
-    int32_t *number = NEW(memory, int32_t, tree->count);
-    int32_t *placed = NEW(memory, int32_t, tree->count);
-    if (memory->failed) {
-        return COPPICE_OUT_OF_MEMORY;
+    const renumbering *r = object;
+    for (int64_t old = part.first; old < part.end; old++) {
+        int32_t v = r->number[old];
+        tree_node *node = &r->nodes[v];
+        *node = r->old->nodes[old];
+        node->parent = r->shape.parent[v] = renumbered(r, node->parent);
+        node->first_child = renumbered(r, node->first_child);
+        node->next_sibling = renumbered(r, node->next_sibling);
+        node->first_column = r->first_column[old];
+        node->first_descendant = r->shape.first[v];
     }
-    number_in_postorder(tree, number);
-    for (int32_t v = 0; v < tree->count; v++) {
-        tree_node *node = &nodes[number[v]];
-        *node = tree->nodes[v];
-        node->parent = renumbered(number, node->parent);
-        node->first_child = renumbered(number, node->first_child);
-        node->next_sibling = renumbered(number, node->next_sibling);
-    }
-    for (int32_t v = 0, column = 0; v < tree->count; column += nodes[v++].pivots) {
-        int32_t child = nodes[v].first_child;
-        nodes[v].first_column = column;
-        nodes[v].first_descendant = child == NO_NODE ? v : nodes[child].first_descendant;
-    }
-    for (int32_t j = 0; j < tree->n; j++) {
-        int32_t v = number[node_of[j]];
-        int32_t column = nodes[v].first_column + placed[v]++;
-        permutation[column] = columns->vertex[j];
-        position[columns->vertex[j]] = column;
-    }
-    tree->nodes = nodes;
-    tree->root = tree->count - 1;
     return COPPICE_OK;
 }
 
-/* Merges the rows from `end` on of a sorted list into `rows`, through `spare`. */
-static int32_t merge_rows(int32_t *rows, int32_t count, const int32_t *more, int32_t more_count,
-                          int32_t end, int32_t *spare)
+static coppice_status move_columns(void *object, portion part)
 {
+    const renumbering *r = object;
+    for (int64_t j = part.first; j < part.end; j++) {
+        int32_t column = r->first_column[r->homes[j].node] + r->homes[j].pivot;
+        r->permutation[column] = r->columns->vertex[j];
+        r->position[r->columns->vertex[j]] = column;
+    }
+    return COPPICE_OK;
+}
+
+coppice_status number_tree(assembly_tree *tree, const elimination *columns,
+                           const column_home *homes, arena *memory, int32_t *permutation,
+                           int32_t *position)
+{
+    static const host_loop nodes = HOST_LOOP("renumber supernodes", move_nodes);
+    static const host_loop pivots = HOST_LOOP("renumber columns", move_columns);
+    coppice_context *context = tree->context;
+    int32_t count = tree->count;
+    renumbering r = {
+        .old = tree,
+        .columns = columns,
+        .homes = homes,
+        .number = NEW_UNSET(memory, int32_t, count),
+        .first_column = NEW_UNSET(memory, int32_t, count),
+        .nodes = NEW_UNSET(memory, tree_node, count),
+        .shape = {count, NEW_UNSET(memory, int32_t, count), NEW_UNSET(memory, int32_t, count)},
+        .permutation = permutation,
+        .position = position};
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    number_in_postorder(&r);
+    TRY(run_loop(context, &nodes, &r, count, loop_grain(context, count, node_work(tree))));
+    TRY(run_loop(context, &pivots, &r, tree->n, loop_grain(context, tree->n, 4L * tree->n)));
+    tree->nodes = r.nodes;
+    tree->shape = r.shape;
+    tree->root = count - 1;
+    return COPPICE_OK;
+}
+
+typedef struct row_finder {
+    const assembly_tree *tree;
+    lists lower;
+    int32_t widest;
+} row_finder;
+
+/* A member's scratch. */
+typedef struct row_room {
+    uint64_t *keys;   /* twice the widest update */
+    int32_t *more;    /* the widest update */
+    int32_t *spare;   /* likewise */
+    int32_t *seen_by; /* by row: the last node that took it, plus 1 */
+} row_room;
+
+/* Merges a sorted list into `rows`, through `spare`. */
+static int32_t merge_rows(int32_t *rows, int32_t count, const int32_t *more, int32_t more_count,
+                          int32_t *spare)
+{
+    memcpy(spare, rows, (size_t)count * sizeof *rows);
     int32_t merged = 0;
     int32_t a = 0;
-    for (int64_t b = first_at_least(more, more_count, end); a < count || b < more_count;) {
-        int32_t mine = a < count ? rows[a] : INT32_MAX;
-        int32_t theirs = b < more_count ? more[b] : INT32_MAX;
-        spare[merged++] = mine < theirs ? mine : theirs;
+    int32_t b = 0;
+    while (a < count && b < more_count) {
+        int32_t mine = spare[a];
+        int32_t theirs = more[b];
+        rows[merged++] = mine < theirs ? mine : theirs;
         a += mine <= theirs;
         b += theirs <= mine;
     }
-    memcpy(rows, spare, (size_t)merged * sizeof *rows);
-    return merged;
+    int32_t left = count - a + more_count - b;
+    memcpy(rows + merged, a < count ? spare + a : more + b, (size_t)left * sizeof *rows);
+    return merged + left;
 }
 
-/* `seen_by` has the last node that took each row, plus 1. */
-static void find_node_rows(assembly_tree *tree, int32_t v, lists lower, int32_t *seen_by,
-                           int32_t *spare)
+/* To the `count` rows that it has from its children. */
+static void add_own_rows(const row_finder *f, int32_t v, int32_t count, row_room room)
 {
-    tree_node *node = &tree->nodes[v];
+    const tree_node *node = &f->tree->nodes[v];
     int32_t end = node->first_column + node->pivots;
-    int32_t count = 0;
-    for (int64_t e = lower.starts[node->first_column]; e < lower.starts[end]; e++) {
-        int32_t row = lower.items[e];
-        if (row >= end && seen_by[row] != v + 1) {
-            seen_by[row] = v + 1;
-            node->rows[count++] = row;
+    for (int32_t i = 0; i < count; i++) {
+        room.seen_by[node->rows[i]] = v + 1;
+    }
+    int32_t missing = node->updates - count;
+    for (int64_t e = f->lower.starts[node->first_column], found = 0; found < missing; e++) {
+        int32_t row = f->lower.items[e];
+        room.keys[found] = (uint64_t)row;
+        found += (row >= end) & (room.seen_by[row] != v + 1);
+        room.seen_by[row] = v + 1;
+    }
+    sort_keys(room.keys, missing);
+    for (int32_t i = 0; i < missing; i++) {
+        room.more[i] = (int32_t)room.keys[i];
+    }
+    merge_rows(node->rows, count, room.more, missing, room.spare);
+}
+
+static coppice_status find_node_rows(void *object, portion part)
+{
+    const row_finder *f = object;
+    tree_node *nodes = f->tree->nodes;
+    row_room room = {.keys = portion_scratch(part, 6L * f->widest + f->tree->n, sizeof(int32_t))};
+    if (room.keys == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    room.more = (int32_t *)(room.keys + 2L * f->widest);
+    room.spare = room.more + f->widest;
+    room.seen_by = room.spare + f->widest;
+    for (int32_t v = (int32_t)part.first; v < part.end; v++) {
+        tree_node *node = &nodes[v];
+        int32_t count = 0;
+        for (int32_t c = node->first_child; c != NO_NODE && count < node->updates;
+             c = nodes[c].next_sibling) {
+            int32_t taken = (int32_t)first_at_least(nodes[c].rows, nodes[c].updates,
+                                                    node->first_column + node->pivots);
+            count = merge_rows(node->rows, count, nodes[c].rows + taken, nodes[c].updates - taken,
+                               room.spare);
+        }
+        if (node->pivots == 0) {
+            node->updates = count;
+        } else if (count < node->updates) {
+            add_own_rows(f, v, count, room);
         }
     }
-    qsort(node->rows, (size_t)count, sizeof *node->rows, compare_indices);
-    for (int32_t c = node->first_child; c != NO_NODE; c = tree->nodes[c].next_sibling) {
-        count =
-            merge_rows(node->rows, count, tree->nodes[c].rows, tree->nodes[c].updates, end, spare);
-    }
-    node->updates = count;
+    return COPPICE_OK;
 }
 
 coppice_status find_rows(assembly_tree *tree, lists lower, arena *memory)
 {
+    static const tree_climb finding = TREE_CLIMB("find rows", find_node_rows);
+    row_finder f = {tree, lower, .widest = 0};
     int64_t total = 0;
     for (int32_t v = 0; v < tree->count; v++) {
         total += tree->nodes[v].updates;
+        f.widest = (int32_t)larger(f.widest, tree->nodes[v].updates);
     }
-    int32_t *rows = NEW(memory, int32_t, total);
-    int32_t *seen_by = NEW(memory, int32_t, tree->n);
-    int32_t *spare = NEW(memory, int32_t, tree->n);
-    if (memory->failed) {
+    int32_t *rows = NEW_UNSET(memory, int32_t, total);
+    if (rows == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     for (int32_t v = 0; v < tree->count; v++) {
         tree->nodes[v].rows = rows;
-        find_node_rows(tree, v, lower, seen_by, spare);
         rows += tree->nodes[v].updates;
     }
-    return COPPICE_OK;
+    return climb_tree(tree->context, &finding, &f, tree->shape, total + lower.starts[lower.count]);
 }
 
 void mark_front(const tree_node *node, int32_t *place_in_front)

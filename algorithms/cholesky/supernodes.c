@@ -8,18 +8,18 @@ enum { FREE_ZEROS = 24 };
 /* Merging a child this wide would make it wait for its siblings' subtrees. */
 enum { WIDE_CHILD = 128 };
 
-/* A supernode while merging goes on. */
-typedef struct group {
-    int32_t pivots;
-    int32_t updates;
-    int32_t parent;
-    int32_t first_child;
-    int32_t next_sibling;
-    int32_t descendants; /* in columns, with its own */
-    int32_t number;      /* in the tree */
-    bool is_merged;      /* into its parent */
-    double zeros;
-} group;
+enum { MOST_TO_INSERT = 8 };
+
+/* While merging goes on, a supernode is known by its last column. */
+typedef struct merger {
+    const elimination *columns;
+    int32_t *pivots; /* 0 for a column that ends none */
+    double *zeros;
+    atomic_int kept;
+
+    assembly_tree *tree;
+    int32_t *last_column; /* by node */
+} merger;
 
 typedef struct ranked {
     double key;
@@ -33,42 +33,43 @@ static int by_falling_key(const void *first, const void *second)
     return a->key != b->key ? (a->key < b->key) - (a->key > b->key) : a->node - b->node;
 }
 
-/* Runs of columns in which each has the structure of the one before, less that one. */
-static int32_t find_chains(const elimination *columns, int32_t *children, int32_t *group_of)
+static void sort_ranked(ranked *children, int32_t count)
 {
-    for (int32_t j = 0; j < columns->n; j++) {
-        if (columns->parent[j] != NO_NODE) {
-            children[columns->parent[j]]++;
+    if (count > MOST_TO_INSERT) {
+        qsort(children, (size_t)count, sizeof *children, by_falling_key);
+        return;
+    }
+    for (int32_t i = 1; i < count; i++) {
+        ranked next = children[i];
+        int32_t at = i;
+        for (; at > 0 && by_falling_key(&children[at - 1], &next) > 0; at--) {
+            children[at] = children[at - 1];
         }
+        children[at] = next;
     }
-    int32_t count = 0;
-    for (int32_t j = 0; j < columns->n; j++) {
-        bool continues = children[j] == 1 && columns->counts[j - 1] == columns->counts[j] + 1;
-        count += !continues;
-        group_of[j] = count - 1;
-    }
-    return count;
 }
 
-static void describe_chains(const elimination *columns, const int32_t *group_of, group *groups,
-                            int32_t count)
+/* Without their keys, in the member's scratch; NULL on failure. */
+static ranked *list_children(lineage tree, int32_t v, portion part, int32_t *count)
 {
-    for (int32_t j = 0; j < columns->n; j++) {
-        group *chain = &groups[group_of[j]];
-        chain->pivots++;
-        chain->descendants++;
-        chain->updates = columns->counts[j] - 1;
-        chain->parent = columns->parent[j] == NO_NODE ? NO_NODE : group_of[columns->parent[j]];
-        chain->first_child = NO_NODE;
+    *count = 0;
+    for (int32_t c = v - 1; c >= tree.first[v]; c = tree.first[c] - 1) {
+        ++*count;
     }
-    for (int32_t g = 0; g < count; g++) {
-        if (groups[g].parent != NO_NODE) {
-            group *parent = &groups[groups[g].parent];
-            groups[g].next_sibling = parent->first_child;
-            parent->first_child = g;
-            parent->descendants += groups[g].descendants;
-        }
+    ranked *children = portion_scratch(part, *count, sizeof *children);
+    for (int32_t i = *count - 1, c = v - 1; i >= 0 && children != NULL;
+         i--, c = tree.first[c] - 1) {
+        children[i].node = c;
     }
+    return children;
+}
+
+/* Whether column j has the structure of its only child, less that one. */
+static bool continues_chain(const elimination *columns, int32_t j)
+{
+    return j > 0 && j < columns->tree.count &&
+           columns->tree.first[j] == columns->tree.first[j - 1] &&
+           columns->counts[j - 1] == columns->counts[j] + 1;
 }
 
 /* Narrow panels waste the machine, so they may take many zeros; wide ones only a few. */
@@ -78,114 +79,143 @@ static double allowed_zeros(double pivots, double updates)
     return entries * (pivots <= 16 ? 0.4 : pivots <= 48 ? 0.15 : 0.03);
 }
 
-static void merge_children(group *groups, group *parent, ranked *children)
+/* Into the chain of columns from `first` to `last`. Returns how many it took. */
+static int32_t merge_children(const merger *m, int32_t first, int32_t last, ranked *children,
+                              int32_t count)
 {
-    int32_t count = 0;
-    for (int32_t c = parent->first_child; c != NO_NODE; c = groups[c].next_sibling) {
-        children[count++] = (ranked){groups[c].updates, c};
+    const elimination *columns = m->columns;
+    for (int32_t i = 0; i < count; i++) {
+        children[i].key = columns->counts[children[i].node];
     }
-    qsort(children, (size_t)count, sizeof *children, by_falling_key);
-    int32_t below = parent->descendants - parent->pivots;
-    for (int32_t c = 0; c < count; c++) {
-        group *child = &groups[children[c].node];
-        double added = (double)child->pivots * (parent->pivots + parent->updates - child->updates);
-        double zeros = parent->zeros + child->zeros + added;
-        bool has_rivals = below - child->descendants > child->descendants / 8;
-        if ((child->pivots < WIDE_CHILD || !has_rivals) &&
-            (added == 0 || (added <= FREE_ZEROS && parent->pivots < 16) ||
-             zeros <= allowed_zeros(parent->pivots + child->pivots, parent->updates))) {
-            child->is_merged = true;
-            parent->pivots += child->pivots;
-            parent->zeros = zeros;
+    sort_ranked(children, count);
+    int32_t below = subtree_size(columns->tree, first) - 1;
+    int32_t pivots = last + 1 - first;
+    int32_t updates = columns->counts[last] - 1;
+    double zeros = 0;
+    int32_t merged = 0;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t c = children[i].node;
+        double added = (double)m->pivots[c] * (pivots + updates - (columns->counts[c] - 1));
+        double with_child = zeros + m->zeros[c] + added;
+        int32_t descendants = subtree_size(columns->tree, c);
+        bool has_rivals = below - descendants > descendants / 8;
+        if ((m->pivots[c] < WIDE_CHILD || !has_rivals) &&
+            (added == 0 || (added <= FREE_ZEROS && pivots < 16) ||
+             with_child <= allowed_zeros(pivots + m->pivots[c], updates))) {
+            pivots += m->pivots[c];
+            zeros = with_child;
+            m->pivots[c] = 0;
+            merged++;
         }
     }
+    m->pivots[last] = pivots;
+    m->zeros[last] = zeros;
+    return merged;
 }
 
-static void build_nodes(group *groups, int32_t count, assembly_tree *tree)
+static coppice_status merge_chains(void *object, portion part)
 {
-    for (int32_t g = count - 1, next = tree->count - 1; g >= 0; g--) {
-        group *kept = &groups[g];
-        int32_t parent = kept->parent == NO_NODE ? tree->root : groups[kept->parent].number;
-        kept->number = kept->is_merged ? parent : --next;
-        if (!kept->is_merged) {
-            tree->nodes[next] =
-                (tree_node){kept->pivots, kept->updates, parent, .first_child = NO_NODE};
+    merger *m = object;
+    int32_t kept = 0;
+    for (int32_t last = (int32_t)part.first; last < part.end; last++) {
+        if (continues_chain(m->columns, last + 1)) {
+            m->pivots[last] = 0;
+            continue;
         }
-    }
-    tree->nodes[tree->root] =
-        (tree_node){.parent = NO_NODE, .first_child = NO_NODE, .next_sibling = NO_NODE};
-}
-
-/* Links each node to its parent, after putting its own children in order. */
-static void link_by_weight(assembly_tree *tree, ranked *children)
-{
-    tree_node *nodes = tree->nodes;
-    for (int32_t v = 0; v < tree->count; v++) {
+        int32_t first = last;
+        while (continues_chain(m->columns, first)) {
+            first--;
+        }
         int32_t count = 0;
-        for (int32_t c = nodes[v].first_child; c != NO_NODE; c = nodes[c].next_sibling) {
-            children[count++] = (ranked){nodes[c].weight.flops, c};
+        ranked *children = list_children(m->columns->tree, first, part, &count);
+        if (children == NULL) {
+            return COPPICE_OUT_OF_MEMORY;
         }
-        qsort(children, (size_t)count, sizeof *children, by_falling_key);
-        nodes[v].first_child = NO_NODE;
+        kept += 1 - merge_children(m, first, last, children, count);
+    }
+    if (kept != 0) {
+        m->kept += kept;
+    }
+    return COPPICE_OK;
+}
+
+/* `unplaced` is by node. */
+static void number_nodes(const merger *m, int32_t *unplaced, column_home *homes)
+{
+    lineage columns = m->columns->tree;
+    lineage nodes = m->tree->shape;
+    int32_t next = m->kept;
+    int32_t above_roots = next < nodes.count ? next : NO_NODE;
+    nodes.parent[nodes.count - 1] = NO_NODE;
+    nodes.first[nodes.count - 1] = 0;
+    for (int32_t j = columns.count - 1; j >= 0; j--) {
+        int32_t v = columns.parent[j] == NO_NODE ? above_roots : homes[columns.parent[j]].node;
+        if (m->pivots[j] > 0) {
+            nodes.parent[--next] = v;
+            v = nodes.first[next] = next;
+            m->last_column[v] = j;
+            unplaced[v] = m->pivots[j];
+        }
+        homes[j] = (column_home){v, --unplaced[v]};
+    }
+    for (int32_t v = 0; v + 1 < nodes.count; v++) {
+        int32_t *first = &nodes.first[nodes.parent[v]];
+        *first = nodes.first[v] < *first ? nodes.first[v] : *first;
+    }
+}
+
+static coppice_status link_by_weight(void *object, portion part)
+{
+    const merger *m = object;
+    tree_node *nodes = m->tree->nodes;
+    for (int32_t v = (int32_t)part.first; v < part.end; v++) {
+        nodes[v] = (tree_node){
+            .parent = m->tree->shape.parent[v], .first_child = NO_NODE, .next_sibling = NO_NODE};
+        if (v < m->kept) {
+            nodes[v].pivots = m->pivots[m->last_column[v]];
+            nodes[v].updates = m->columns->counts[m->last_column[v]] - 1;
+        }
+        int32_t count = 0;
+        ranked *children = list_children(m->tree->shape, v, part, &count);
+        if (children == NULL) {
+            return COPPICE_OUT_OF_MEMORY;
+        }
+        for (int32_t i = 0; i < count; i++) {
+            children[i].key = nodes[children[i].node].weight.flops;
+        }
+        sort_ranked(children, count);
         while (count-- > 0) {
             nodes[children[count].node].next_sibling = nodes[v].first_child;
             nodes[v].first_child = children[count].node;
         }
-        weigh_node(tree, v);
-        if (nodes[v].parent != NO_NODE) {
-            nodes[v].next_sibling = nodes[nodes[v].parent].first_child;
-            nodes[nodes[v].parent].first_child = v;
-        }
-    }
-    /* The joining root is needed only for a forest. */
-    int32_t first = nodes[tree->root].first_child;
-    if (nodes[first].next_sibling == NO_NODE) {
-        nodes[first].parent = NO_NODE;
-        tree->root = first;
-        tree->count--;
-    }
-}
-
-static coppice_status amalgamate(const elimination *columns, arena *temporary, arena *memory,
-                                 assembly_tree *tree, int32_t *node_of)
-{
-    int32_t *child_counts = NEW(temporary, int32_t, columns->n);
-    if (child_counts == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    int32_t count = find_chains(columns, child_counts, node_of);
-    group *groups = NEW(temporary, group, count);
-    ranked *children = NEW(temporary, ranked, count);
-    if (temporary->failed) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    describe_chains(columns, node_of, groups, count);
-    int32_t kept = 0;
-    for (int32_t g = 0; g < count; g++) {
-        merge_children(groups, &groups[g], children);
-    }
-    for (int32_t g = 0; g < count; g++) {
-        kept += !groups[g].is_merged;
-    }
-    /* A joining node has two children or more, so there are fewer of them than of leaves. */
-    *tree =
-        (assembly_tree){columns->n, kept + 1, kept, NEW(memory, tree_node, 2 * (int64_t)kept + 1)};
-    if (tree->nodes == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    build_nodes(groups, count, tree);
-    link_by_weight(tree, children);
-    for (int32_t j = 0; j < columns->n; j++) {
-        node_of[j] = groups[node_of[j]].number;
+        weigh_node(m->tree, v);
     }
     return COPPICE_OK;
 }
 
 coppice_status find_supernodes(const elimination *columns, arena *memory, assembly_tree *tree,
-                               int32_t *node_of)
+                               column_home *homes)
 {
-    arena temporary = {0};
-    coppice_status status = amalgamate(columns, &temporary, memory, tree, node_of);
-    arena_release(&temporary);
-    return status;
+    static const tree_climb merging = TREE_CLIMB("merge supernodes", merge_chains);
+    static const tree_climb linking = TREE_CLIMB("weigh supernodes", link_by_weight);
+    int32_t n = tree->n = columns->tree.count;
+    merger m = {columns, NEW_UNSET(memory, int32_t, n), NEW_UNSET(memory, double, n), .tree = tree};
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    TRY(climb_tree(tree->context, &merging, &m, columns->tree, 8L * n));
+    /* A forest needs a joining root. */
+    int32_t count = tree->count = m.kept + (columns->tree.first[n - 1] > 0);
+    tree->root = count - 1;
+    tree->shape =
+        (lineage){count, NEW_UNSET(memory, int32_t, count), NEW_UNSET(memory, int32_t, count)};
+    /* A joining node has two children or more, so there are fewer of them than of leaves. */
+    tree->nodes = NEW_UNSET(memory, tree_node, 2 * (int64_t)m.kept + 1);
+    m.last_column = NEW_UNSET(memory, int32_t, count);
+    int32_t *unplaced = NEW_UNSET(memory, int32_t, count);
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    number_nodes(&m, unplaced, homes);
+    return climb_tree(tree->context, &linking, &m, tree->shape, node_work(tree));
 }

@@ -1,4 +1,5 @@
-/* The assembly tree: supernodes, and the cut between whole subtrees and tiled fronts. */
+/* The assembly tree: supernodes, and the cut between whole subtrees and tiled fronts. The tasks
+ * that build it have no CUDA form: each is a walk in which a node depends on its children. */
 #ifndef ALGORITHMS_CHOLESKY_TREE_H
 #define ALGORITHMS_CHOLESKY_TREE_H
 
@@ -30,17 +31,31 @@ typedef struct tree_node {
 } tree_node;
 
 typedef struct assembly_tree {
+    coppice_context *context;
     int32_t n;
     int32_t count;
     int32_t root;
     tree_node *nodes; /* with room for the nodes that the cut adds */
+    lineage shape;    /* without those, until the tree is numbered */
 } assembly_tree;
+
+/* Of a pass over all nodes, for loop_grain. */
+static inline int64_t node_work(const assembly_tree *tree)
+{
+    return 32L * tree->count;
+}
+
+/* A column is that pivot of that node. */
+typedef struct column_home {
+    int32_t node;
+    int32_t pivot;
+} column_home;
 
 /* Merge columns into supernodes, and small supernodes into their parents at the price of some
  * stored zeros. Children come before parents, heaviest first among siblings, under a single root.
- * `node_of` gets each column's node. */
+ * The tree has its context already. */
 coppice_status find_supernodes(const elimination *columns, arena *memory, assembly_tree *tree,
-                               int32_t *node_of);
+                               column_home *homes);
 
 /* Set a node's weight from its own shape and its children's weights. */
 void weigh_node(assembly_tree *tree, int32_t number);
@@ -60,12 +75,13 @@ typedef struct subtree_limits {
 
 /* Mark the nodes above the cut. Small siblings get a joining node of their own, so that neither a
  * tiled front nor a supernode has very many children. */
-void cut_tree(assembly_tree *tree, subtree_limits limits);
+coppice_status cut_tree(assembly_tree *tree, subtree_limits limits);
 
 /* Renumber the nodes in postorder, and the columns with them: permutation[k] becomes the vertex
  * that is column k, and `position` its inverse. */
-coppice_status number_tree(assembly_tree *tree, const elimination *columns, const int32_t *node_of,
-                           arena *memory, int32_t *permutation, int32_t *position);
+coppice_status number_tree(assembly_tree *tree, const elimination *columns,
+                           const column_home *homes, arena *memory, int32_t *permutation,
+                           int32_t *position);
 
 /* Find each node's rows, and with them the exact size of a joining node. */
 coppice_status find_rows(assembly_tree *tree, lists lower, arena *memory);

@@ -17,6 +17,7 @@ typedef struct route_target {
     int32_t rows;
     const int64_t *sources;
     const int64_t *runs;
+    const int32_t *narrow_sources; /* if `sources` is NULL */
 } route_target;
 
 /* Collective; `status` is this rank's so far. The route lives in `home`. */

@@ -4,6 +4,8 @@
 
 #include "algorithms/distribution/route.h"
 #include "codelets/array/gather.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
 
 /* Rows of one part that another owner needs, packed in a buffer of the part's owner. */
 typedef struct shipment {
@@ -36,5 +38,15 @@ struct route {
     shipment *packed;     /* by this rank, in the order in which each rank receives them */
     gather_link *scratch; /* room for the links of any target */
 };
+
+static inline int rank_of_part(const route *plan, int part)
+{
+    return place_at(plan->home->context, plan->from.owners[part])->rank;
+}
+
+/* The targets' links and indices. `requests` lives in `memory`, and has for each rank, for each
+ * shipment that it is to pack: its part, its count, and its rows. */
+coppice_status plan_targets(route *plan, const route_target *targets, arena *memory,
+                            parcels *requests);
 
 #endif

@@ -36,12 +36,13 @@ static double bytes_to_build(const coppice_matrix *matrix)
 static coppice_status route_values(coppice_matrix *matrix, entry_sources sums, arena *temporary)
 {
     route_target *targets = NEW(temporary, route_target, matrix->band_count);
-    const int64_t *runs = sums.runs;
+    int64_t first = 0;
     for (int b = 0; b < matrix->band_count && targets != NULL; b++) {
         const band *of = &matrix->bands[b];
-        targets[b] =
-            (route_target){owner_of_band(matrix, of), of->rows.shape.entries, sums.sources, runs};
-        runs += of->rows.shape.entries;
+        targets[b] = (route_target){owner_of_band(matrix, of), of->rows.shape.entries,
+                                    .sources = sums.sources + (sums.runs != NULL ? 0 : first),
+                                    .runs = sums.runs != NULL ? sums.runs + first : NULL};
+        first += of->rows.shape.entries;
     }
     return route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
                         &matrix->given_parts, targets, matrix->band_count, &matrix->assembly);
@@ -54,13 +55,11 @@ coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *de
     TRY(lay_out_given(matrix, &first_source));
     arena unsorted = {0};
     arena sorted = {0};
-    entry *entries = NULL;
-    int64_t count = 0;
+    entry_stream entries;
     entry_sources sums = {0};
-    coppice_status status = read_entries(described, first_source, &unsorted, &entries);
-    status = send_to_rows(matrix, status, entries, described->entries,
-                          matrix->shape.storage != COPPICE_GENERAL, &unsorted, &entries, &count);
-    status = status == COPPICE_OK ? sort_into_rows(matrix, entries, count, &sorted, &sums) : status;
+    coppice_status status = open_entries(described, first_source, &unsorted, &entries);
+    status = send_to_rows(matrix, status, &unsorted, &entries);
+    status = status == COPPICE_OK ? sort_into_rows(matrix, &entries, &sorted, &sums) : status;
     arena_release(&unsorted);
 
     local_csr rows = {{.offset_bits = 64, .column_bits = 32},

@@ -148,22 +148,25 @@ static coppice_status number_entries(coppice_matrix *matrix, arena *temporary)
 static coppice_status route_halos(coppice_matrix *matrix, arena *temporary)
 {
     route_target *targets = NEW(temporary, route_target, matrix->band_count);
-    for (band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
+    const band *end = matrix->bands + (targets != NULL ? matrix->band_count : 0);
+    for (band *of = matrix->bands; of < end; of++) {
         int32_t count = of->rows.shape.columns.halo_count;
-        int64_t *sources = count > 0 ? NEW(temporary, int64_t, count) : NULL;
-        if (sources != NULL) {
-            const int32_t *columns = block_open(of->rows.halo_columns, READ);
-            for (int32_t i = 0; i < count; i++) {
-                sources[i] = columns[i];
-            }
-            block_close(of->rows.halo_columns);
+        if (count > 0) {
             of->halo = matrix->halo_count++;
             targets[of->halo] =
-                (route_target){owner_of_band(matrix, of), count, .sources = sources};
+                (route_target){owner_of_band(matrix, of), count,
+                               .narrow_sources = block_open(of->rows.halo_columns, READ)};
         }
     }
-    return route_create(&matrix->home, temporary->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
-                        &matrix->column_parts, targets, matrix->halo_count, &matrix->to_halos);
+    coppice_status status =
+        route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
+                     &matrix->column_parts, targets, matrix->halo_count, &matrix->to_halos);
+    for (const band *of = matrix->bands; of < end; of++) {
+        if (of->rows.shape.columns.halo_count > 0) {
+            block_close(of->rows.halo_columns);
+        }
+    }
+    return status;
 }
 
 coppice_status build_bands(coppice_matrix *matrix, coppice_status status, const local_csr *rows,

@@ -3,6 +3,7 @@
 #define ALGORITHMS_MATRIX_ENTRIES_H
 
 #include "algorithms/matrix/matrix.h"
+#include "runtime/collective.h"
 
 /* `source` numbers a given value, through all ranks. */
 typedef struct entry {
@@ -23,26 +24,48 @@ coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int
 /* The offsets of CSR or CSC, on the host. */
 coppice_status check_offsets(const coppice_sparse *a, const void *offsets);
 
-/* The described entries from 0, each checked, with sources from `first_source`. */
-coppice_status read_entries(const coppice_sparse *described, int64_t first_source, arena *memory,
-                            entry **entries);
+/* Entries that can be read from any place on: listed ones, or else a caller's. */
+typedef struct entry_stream {
+    int64_t count;
+    bool is_mirrored; /* each stands for its mirror image too */
+    const entry *listed;
 
-/* Collective. Send each entry, and with `mirrored` its mirror image too, to the rank that has its
- * row. `status` is this rank's so far. */
-coppice_status send_to_rows(const coppice_matrix *matrix, coppice_status status, entry *entries,
-                            int64_t count, bool mirrored, arena *memory, entry **received,
-                            int64_t *received_count);
+    const coppice_sparse *described;
+    const void *rows; /* on the host */
+    const void *columns;
+    int64_t first_source;
+} entry_stream;
+
+coppice_status open_entries(const coppice_sparse *described, int64_t first_source, arena *memory,
+                            entry_stream *entries);
+
+/* Those from `first`, each checked, with indices from 0 and without mirror images. */
+coppice_status read_entries(const entry_stream *entries, int64_t first, int64_t count,
+                            entry *batch);
+
+/* In place of a shift. */
+enum { BY_RANK = -1 };
+
+/* Group the entries and their mirror images, stably, by the rank that has their row; or, if all
+ * are local, by their local row shifted right. The result lives in `memory`. */
+coppice_status deal_entries(const coppice_matrix *matrix, const entry_stream *given, int shift,
+                            int64_t groups, arena *memory, parcels *dealt);
+
+/* Collective. Replace the entries by those of all ranks that lie in this rank's rows; listed ones
+ * stay so. `status` is this rank's so far. */
+coppice_status send_to_rows(const coppice_matrix *matrix, coppice_status status, arena *memory,
+                            entry_stream *entries);
 
 /* Entry e of the local rows is the sum of the given values sources[runs[e]] to
- * sources[runs[e + 1] - 1]. */
+ * sources[runs[e + 1] - 1]. Without repeats `runs` is NULL, and it is value sources[e]. */
 typedef struct entry_sources {
     int64_t *runs;
     int64_t *sources;
 } entry_sources;
 
 /* Fill the matrix's offsets and columns. The result lives in `memory`. */
-coppice_status sort_into_rows(coppice_matrix *matrix, const entry *entries, int64_t count,
-                              arena *memory, entry_sources *sums);
+coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entries, arena *memory,
+                              entry_sources *sums);
 
 /* Collective. All of the above, on the host; then the bands, and the route of their values. */
 coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described);

@@ -8,6 +8,7 @@
 #include "codelets/sparse/inspect.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
+#include "runtime/loop.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
@@ -26,36 +27,66 @@ static int64_t find_entry(const coppice_matrix *matrix, int64_t row, int64_t col
     return e < end && matrix->columns[e] == column ? e : NO_SOURCE;
 }
 
+/* Its tasks have no CUDA form: the route is planned on the host. */
+typedef struct pairing {
+    const coppice_matrix *matrix;
+    entry *own_images;
+    entry_stream images; /* that lie in the local rows */
+    int64_t *sources;
+} pairing;
+
+static coppice_status list_images(void *object, portion part)
+{
+    const pairing *pairs = object;
+    const coppice_matrix *matrix = pairs->matrix;
+    for (int64_t i = part.first; i < part.end; i++) {
+        for (int64_t e = matrix->offsets[i]; e < matrix->offsets[i + 1]; e++) {
+            pairs->own_images[e] = (entry){matrix->columns[e], (int32_t)(matrix->first_row + i),
+                                           first_local_entry(matrix) + e};
+            pairs->sources[e] = NO_SOURCE;
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status match_images(void *object, portion part)
+{
+    const pairing *pairs = object;
+    for (int64_t i = part.first; i < part.end; i++) {
+        entry image = pairs->images.listed[i];
+        int64_t e = find_entry(pairs->matrix, image.row, image.column);
+        if (e != NO_SOURCE) {
+            pairs->sources[e] = image.source;
+        }
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status route_mirrors(coppice_matrix *matrix, arena *temporary, route **created)
 {
+    static const host_loop listing = HOST_LOOP("list mirror images", list_images);
+    static const host_loop matching = HOST_LOOP("match mirror images", match_images);
+    coppice_context *context = matrix->home.context;
     int64_t local = matrix->offsets[matrix->local_rows];
     route_target *targets = NEW(temporary, route_target, matrix->band_count);
-    int64_t *sources = NEW(temporary, int64_t, local);
-    entry *images = NEW(temporary, entry, local);
-    for (int64_t i = 0; i < matrix->local_rows && images != NULL; i++) {
-        for (int64_t e = matrix->offsets[i]; e < matrix->offsets[i + 1]; e++) {
-            images[e] = (entry){matrix->columns[e], (int32_t)(matrix->first_row + i),
-                                first_local_entry(matrix) + e};
-            sources[e] = NO_SOURCE;
-        }
-    }
-    int64_t count = 0;
-    TRY(send_to_rows(matrix, images == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, images, local,
-                     false, temporary, &images, &count));
-    for (int64_t i = 0; i < count; i++) {
-        int64_t e = find_entry(matrix, images[i].row, images[i].column);
-        if (e != NO_SOURCE) {
-            sources[e] = images[i].source;
-        }
-    }
+    pairing pairs = {matrix, NEW_UNSET(temporary, entry, local),
+                     .sources = NEW_UNSET(temporary, int64_t, local)};
+    pairs.images = (entry_stream){local, .listed = pairs.own_images};
+    coppice_status status = temporary->failed
+                                ? COPPICE_OUT_OF_MEMORY
+                                : run_loop(context, &listing, &pairs, matrix->local_rows,
+                                           loop_grain(context, matrix->local_rows, local));
+    TRY(send_to_rows(matrix, status, temporary, &pairs.images));
+    int64_t count = pairs.images.count;
+    status = run_loop(context, &matching, &pairs, count, loop_grain(context, count, count));
     for (int b = 0; b < matrix->band_count; b++) {
         const cmrs_shape *shape = &matrix->bands[b].rows.shape;
         targets[b] = (route_target){
             owner_of_band(matrix, &matrix->bands[b]), shape->entries,
-            .sources = sources + matrix->offsets[shape->first_row - matrix->first_row]};
+            .sources = pairs.sources + matrix->offsets[shape->first_row - matrix->first_row]};
     }
-    return route_create(&matrix->home, COPPICE_OK, &matrix->entry_parts, targets,
-                        matrix->band_count, created);
+    return route_create(&matrix->home, status, &matrix->entry_parts, targets, matrix->band_count,
+                        created);
 }
 
 static coppice_status plan_symmetry_check(coppice_matrix *matrix)

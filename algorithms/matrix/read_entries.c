@@ -4,6 +4,8 @@
 #include "codelets/array/copy.h"
 #include "runtime/status.h"
 
+#include <string.h>
+
 coppice_status check_index_form(int bits, int base)
 {
     if ((bits != 32 && bits != 64) || (unsigned)base > 1) {
@@ -98,37 +100,60 @@ static coppice_status check_entry(const coppice_sparse *a, int64_t row, int64_t 
     return COPPICE_OK;
 }
 
-coppice_status read_entries(const coppice_sparse *described, int64_t first_source, arena *memory,
-                            entry **entries)
+static const void *offsets_of(const entry_stream *entries)
+{
+    coppice_format format = entries->described->format;
+    return format == COPPICE_CSR ? entries->rows : format == COPPICE_CSC ? entries->columns : NULL;
+}
+
+coppice_status open_entries(const coppice_sparse *described, int64_t first_source, arena *memory,
+                            entry_stream *entries)
 {
     const coppice_sparse *a = described;
-    *entries = NEW(memory, entry, a->entries);
-    if (*entries == NULL || a->entries == 0) {
-        return *entries == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    *entries = (entry_stream){a->entries, a->storage != COPPICE_GENERAL, .described = a,
+                              .first_source = first_source};
+    if (a->entries == 0) {
+        return COPPICE_OK;
     }
-    bool by_rows = a->format == COPPICE_CSR;
-    bool by_columns = a->format == COPPICE_CSC;
-    const void *rows = NULL;
-    const void *columns = NULL;
-    TRY(indices_on_host(a, a->row_index, by_rows ? a->count + 1 : a->entries, memory, &rows));
-    TRY(indices_on_host(a, a->column_index, by_columns ? a->count + 1 : a->entries, memory,
-                        &columns));
-    const void *offsets = by_rows ? rows : by_columns ? columns : NULL;
-    if (offsets != NULL) {
-        TRY(check_offsets(a, offsets));
+    TRY(indices_on_host(a, a->row_index, a->format == COPPICE_CSR ? a->count + 1 : a->entries,
+                        memory, &entries->rows));
+    TRY(indices_on_host(a, a->column_index, a->format == COPPICE_CSC ? a->count + 1 : a->entries,
+                        memory, &entries->columns));
+    return offsets_of(entries) != NULL ? check_offsets(a, offsets_of(entries)) : COPPICE_OK;
+}
+
+/* Of CSR or CSC: the row or column, counted from the caller's first, that has entry e. */
+static int64_t line_holding(const coppice_sparse *a, const void *offsets, int64_t e)
+{
+    int64_t low = 0;
+    for (int64_t high = a->count; high - low > 1;) {
+        int64_t middle = low + (high - low) / 2;
+        *(integer_at(offsets, a->index_bits, middle) - a->index_base > e ? &high : &low) = middle;
     }
-    int64_t line = 0;
-    for (int64_t e = 0; e < a->entries; e++) {
-        while (offsets != NULL &&
-               integer_at(offsets, a->index_bits, line + 1) - a->index_base <= e) {
+    return low;
+}
+
+coppice_status read_entries(const entry_stream *entries, int64_t first, int64_t count, entry *batch)
+{
+    if (entries->listed != NULL) {
+        memcpy(batch, entries->listed + first, (size_t)count * sizeof *batch);
+        return COPPICE_OK;
+    }
+    const entry_stream from = *entries;
+    const coppice_sparse a = *entries->described;
+    const void *offsets = offsets_of(entries);
+    int64_t line = offsets != NULL ? line_holding(&a, offsets, first) : 0;
+    for (int64_t e = first; e < first + count; e++) {
+        while (offsets != NULL && integer_at(offsets, a.index_bits, line + 1) - a.index_base <= e) {
             line++;
         }
-        int64_t named = a->first + line + a->index_base;
-        int64_t row = by_rows ? named : integer_at(rows, a->index_bits, e);
-        int64_t column = by_columns ? named : integer_at(columns, a->index_bits, e);
-        TRY(check_entry(a, row, column));
-        (*entries)[e] = (entry){(int32_t)(row - a->index_base), (int32_t)(column - a->index_base),
-                                first_source + e};
+        int64_t named = a.first + line + a.index_base;
+        int64_t row = a.format == COPPICE_CSR ? named : integer_at(from.rows, a.index_bits, e);
+        int64_t column =
+            a.format == COPPICE_CSC ? named : integer_at(from.columns, a.index_bits, e);
+        TRY(check_entry(&a, row, column));
+        *batch++ = (entry){(int32_t)(row - a.index_base), (int32_t)(column - a.index_base),
+                           from.first_source + e};
     }
     return COPPICE_OK;
 }

@@ -1,129 +1,186 @@
+/* Entries are dealt into buckets of consecutive rows, and each bucket is sorted in the cache. The
+ * tasks have no CUDA form: the route of the values is planned from their result, on the host. */
 #include "algorithms/matrix/entries.h"
 
 #include "algorithms/distribution/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
-#include "runtime/status.h"
+#include "algorithms/distribution/sort.h"
+#include "runtime/loop.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-/* Counts each entry for the rank that has its row; or places it, once `sent` has its elements. */
-static void deal_entries(const coppice_matrix *matrix, const entry *entries, int64_t count,
-                         bool mirrored, parcels sent)
+enum { BUCKET_ENTRIES = 1 << 14, MOST_BUCKETS = 2048 };
+
+/* A column leaves this many bits of a key for the entry's place in its row. */
+enum { PLACE_BITS = 33 };
+
+typedef struct sorter {
+    coppice_matrix *matrix;
+    int shift;
+    int64_t bucket_count;
+    parcels buckets;
+    int64_t *distinct; /* by bucket, from 1: its entries without repeats, then those before it */
+
+    /* The rows, with their repeats. */
+    int64_t *offsets;
+    int32_t *columns;
+    entry_sources sums;
+} sorter;
+
+static int64_t first_row_of(const sorter *s, int64_t bucket)
 {
-    const partition *parts = &matrix->row_parts;
-    int part = 0;
-    int rank = place_at(matrix->home.context, parts->owners[0])->rank;
-    for (int64_t e = 0; e < count; e++) {
-        entry next = entries[e];
-        for (int copies = mirrored && next.row != next.column ? 2 : 1; copies > 0; copies--) {
-            if (next.row < parts->starts[part] || next.row >= parts->starts[part + 1]) {
-                part = part_holding(parts, next.row, part);
-                rank = place_at(matrix->home.context, parts->owners[part])->rank;
-            }
-            int64_t at = sent.starts[rank + 1]++;
-            if (sent.elements != NULL) {
-                ((entry *)sent.elements)[at] = next;
-            }
-            next = (entry){next.column, next.row, next.source};
-        }
-    }
-}
-
-coppice_status send_to_rows(const coppice_matrix *matrix, coppice_status status, entry *entries,
-                            int64_t count, bool mirrored, arena *memory, entry **received,
-                            int64_t *received_count)
-{
-    coppice_context *context = matrix->home.context;
-    int ranks = coppice_context_ranks(context);
-    parcels sent = {NULL, NEW(memory, int64_t, ranks + 1)};
-    if (status == COPPICE_OK && sent.starts != NULL && count > 0) {
-        deal_entries(matrix, entries, count, mirrored, sent);
-        sent.elements = NEW(memory, entry, counts_to_cursors(sent.starts, ranks));
-        if (sent.elements != NULL) {
-            deal_entries(matrix, entries, count, mirrored, sent);
-        }
-    }
-    parcels arrived;
-    TRY(exchange(context, status == COPPICE_OK && memory->failed ? COPPICE_OUT_OF_MEMORY : status,
-                 sent, sizeof(entry), memory, &arrived));
-    *received = arrived.elements;
-    *received_count = arrived.starts[ranks];
-    return COPPICE_OK;
+    return smaller(bucket << s->shift, s->matrix->local_rows);
 }
 
 /* Repeats keep the order in which they were given, which is the order of their sum. */
-static int compare_entries(const void *first, const void *second)
+static coppice_status sort_row(portion part, int32_t *columns, int64_t *sources, int64_t count)
 {
-    const entry *a = first;
-    const entry *b = second;
-    if (a->column != b->column) {
-        return a->column < b->column ? -1 : 1;
-    }
-    return (a->source > b->source) - (a->source < b->source);
-}
-
-/* Returns the number of distinct columns. */
-static int64_t sort_row(entry *row, int64_t count)
-{
-    int64_t sorted = 1;
-    while (sorted < count && compare_entries(&row[sorted - 1], &row[sorted]) < 0) {
-        sorted++;
-    }
-    if (sorted < count) {
-        qsort(row, (size_t)count, sizeof *row, compare_entries);
-    }
-    int64_t distinct = 0;
-    for (int64_t e = 0; e < count; e++) {
-        distinct += e == 0 || row[e].column != row[e - 1].column;
-    }
-    return distinct;
-}
-
-static coppice_status merge_repeats(coppice_matrix *matrix, const entry *sorted, int64_t count,
-                                    arena *memory, entry_sources *sums)
-{
-    int64_t distinct = matrix->offsets[matrix->local_rows];
-    matrix->columns = NEW(&matrix->home.memory, int32_t, distinct);
-    sums->runs = NEW(memory, int64_t, distinct + 1);
-    sums->sources = NEW(memory, int64_t, count);
-    if (matrix->columns == NULL || memory->failed) {
+    uint64_t *keys = portion_scratch(part, 2 * count, sizeof *keys);
+    if (keys == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    int64_t merged = 0;
     for (int64_t e = 0; e < count; e++) {
-        if (e == 0 || sorted[e].row != sorted[e - 1].row ||
-            sorted[e].column != sorted[e - 1].column) {
-            matrix->columns[merged++] = sorted[e].column;
-        }
-        sums->runs[merged] = e + 1;
-        sums->sources[e] = sorted[e].source;
+        keys[e] = (uint64_t)columns[e] << PLACE_BITS | (uint64_t)e;
+    }
+    sort_keys(keys, count);
+    uint64_t *given = memcpy(keys + count, sources, (size_t)count * sizeof *sources);
+    for (int64_t e = 0; e < count; e++) {
+        columns[e] = (int32_t)(keys[e] >> PLACE_BITS);
+        sources[e] = (int64_t)given[keys[e] % ((uint64_t)1 << PLACE_BITS)];
     }
     return COPPICE_OK;
 }
 
-coppice_status sort_into_rows(coppice_matrix *matrix, const entry *entries, int64_t count,
-                              arena *memory, entry_sources *sums)
+static void place_in_rows(const sorter *s, int64_t bucket)
 {
+    const entry *first = (const entry *)s->buckets.elements + s->buckets.starts[bucket];
+    const entry *end = (const entry *)s->buckets.elements + s->buckets.starts[bucket + 1];
+    int64_t rows = first_row_of(s, bucket + 1) - first_row_of(s, bucket);
+    int64_t first_row = s->matrix->first_row + first_row_of(s, bucket);
+    int64_t *cursors = s->offsets + first_row_of(s, bucket) + 1;
+    memset(cursors, 0, (size_t)rows * sizeof *cursors);
+    for (const entry *next = first; next < end; next++) {
+        cursors[next->row - first_row]++;
+    }
+    counts_to_cursors(cursors - 1, rows);
+    for (int64_t i = 0; i < rows; i++) {
+        cursors[i] += s->buckets.starts[bucket];
+    }
+    for (const entry *next = first; next < end; next++) {
+        int64_t at = cursors[next->row - first_row]++;
+        s->columns[at] = next->column;
+        s->sums.sources[at] = next->source;
+    }
+}
+
+static coppice_status sort_bucket(const sorter *s, int64_t bucket, portion part)
+{
+    place_in_rows(s, bucket);
+    int64_t first = s->buckets.starts[bucket];
+    int64_t distinct = s->buckets.starts[bucket + 1] - first;
+    for (int64_t i = first_row_of(s, bucket); i < first_row_of(s, bucket + 1); i++) {
+        int32_t *columns = s->columns + first;
+        int64_t count = s->offsets[i + 1] - first;
+        int64_t rising = 1;
+        while (rising < count && columns[rising - 1] < columns[rising]) {
+            rising++;
+        }
+        if (rising < count) {
+            TRY(sort_row(part, columns, s->sums.sources + first, count));
+            for (int64_t e = 1; e < count; e++) {
+                distinct -= columns[e] == columns[e - 1];
+            }
+        }
+        first += count;
+    }
+    s->distinct[bucket + 1] = distinct;
+    return COPPICE_OK;
+}
+
+static coppice_status sort_buckets(void *object, portion part)
+{
+    for (int64_t bucket = part.first; bucket < part.end; bucket++) {
+        TRY(sort_bucket(object, bucket, part));
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status merge_repeats(void *object, portion part)
+{
+    const sorter *s = object;
+    coppice_matrix *matrix = s->matrix;
+    int64_t merged = s->distinct[part.first + 1];
+    for (int64_t i = first_row_of(s, part.first); i < first_row_of(s, part.end); i++) {
+        int32_t previous = -1;
+        for (int64_t e = s->offsets[i], end = s->offsets[i + 1]; e < end; e++) {
+            merged += s->columns[e] != previous;
+            previous = matrix->columns[merged - 1] = s->columns[e];
+            s->sums.runs[merged] = e + 1;
+        }
+        matrix->offsets[i + 1] = merged;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status sort_rows(sorter *s, const entry_stream *entries, arena *rows, arena *memory)
+{
+    static const host_loop sorting = HOST_LOOP("sort entries", sort_buckets);
+    coppice_context *context = s->matrix->home.context;
     arena temporary = {0};
-    int64_t *starts = NEW(&temporary, int64_t, matrix->local_rows + 1);
-    entry *sorted = NEW(&temporary, entry, count);
-    matrix->offsets = NEW(&matrix->home.memory, int64_t, matrix->local_rows + 1);
-    coppice_status status = COPPICE_OUT_OF_MEMORY;
-    if (!temporary.failed && matrix->offsets != NULL) {
-        for (int64_t e = 0; e < count; e++) {
-            starts[entries[e].row - matrix->first_row + 1]++;
-        }
-        counts_to_cursors(starts, matrix->local_rows);
-        for (int64_t e = 0; e < count; e++) {
-            sorted[starts[entries[e].row - matrix->first_row + 1]++] = entries[e];
-        }
-        for (int64_t i = 0; i < matrix->local_rows; i++) {
-            matrix->offsets[i + 1] =
-                matrix->offsets[i] + sort_row(sorted + starts[i], starts[i + 1] - starts[i]);
-        }
-        status = merge_repeats(matrix, sorted, count, memory, sums);
+    coppice_status status =
+        deal_entries(s->matrix, entries, s->shift, s->bucket_count, &temporary, &s->buckets);
+    if (status == COPPICE_OK) {
+        int64_t count = s->buckets.starts[s->bucket_count];
+        s->offsets = NEW_UNSET(rows, int64_t, s->matrix->local_rows + 1);
+        s->columns = NEW_UNSET(rows, int32_t, count);
+        s->sums.sources = NEW_UNSET(memory, int64_t, count);
+        s->distinct = NEW(memory, int64_t, s->bucket_count + 1);
+        status = rows->failed || memory->failed
+                     ? COPPICE_OUT_OF_MEMORY
+                     : run_loop(context, &sorting, s, s->bucket_count,
+                                loop_grain(context, s->bucket_count, count));
     }
     arena_release(&temporary);
+    return status;
+}
+
+static coppice_status keep_rows(sorter *s, arena *rows, arena *memory)
+{
+    static const host_loop merging = HOST_LOOP("merge repeats", merge_repeats);
+    coppice_matrix *matrix = s->matrix;
+    store *home = &matrix->home;
+    s->offsets[0] = 0;
+    int64_t count = s->offsets[matrix->local_rows];
+    int64_t distinct = counts_to_cursors(s->distinct, s->bucket_count);
+    if (distinct == count) {
+        matrix->offsets = s->offsets;
+        matrix->columns = s->columns;
+        arena_adopt(&home->memory, rows);
+        return COPPICE_OK;
+    }
+    matrix->offsets = NEW_UNSET(&home->memory, int64_t, matrix->local_rows + 1);
+    matrix->columns = NEW_UNSET(&home->memory, int32_t, distinct);
+    s->sums.runs = NEW_UNSET(memory, int64_t, distinct + 1);
+    if (matrix->columns == NULL || s->sums.runs == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    matrix->offsets[0] = s->sums.runs[0] = 0;
+    return run_loop(home->context, &merging, s, s->bucket_count,
+                    loop_grain(home->context, s->bucket_count, count));
+}
+
+coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entries, arena *memory,
+                              entry_sources *sums)
+{
+    int64_t count = entries->count * (entries->is_mirrored ? 2 : 1);
+    int64_t most = smaller(count / BUCKET_ENTRIES + 1, MOST_BUCKETS);
+    sorter s = {.matrix = matrix};
+    while ((s.bucket_count = divide_up(matrix->local_rows, (int64_t)1 << s.shift)) > most) {
+        s.shift++;
+    }
+    arena rows = {0};
+    coppice_status status = sort_rows(&s, entries, &rows, memory);
+    status = status == COPPICE_OK ? keep_rows(&s, &rows, memory) : status;
+    arena_release(&rows);
+    *sums = s.sums;
     return status;
 }

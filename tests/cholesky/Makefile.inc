@@ -40,6 +40,11 @@ tests_cholesky_blas_threads_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_cholesky_blas_threads_LDFLAGS = $(AM_LDFLAGS) -export-dynamic
 tests_cholesky_blas_threads_LDADD = $(cholesky_test_libraries) -ldl
 
+check_PROGRAMS += tests/cholesky/symbolic
+tests_cholesky_symbolic_SOURCES = tests/cholesky/symbolic.c
+tests_cholesky_symbolic_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_cholesky_symbolic_LDADD = tests/cholesky/libchecks.la libcore.la $(CMOCKA_LIBS)
+
 if HAVE_CUDA
 tests_cholesky_suite_SOURCES += \
     tests/cholesky/cpu_against_cuda.c \

@@ -35,6 +35,9 @@ cholesky_test(host_memory GROUPS host_memory)
 cholesky_test(reproducible GROUPS reproducible)
 coppice_test(NAME cholesky.blas_threads ENV STARPU_NCUDA=0
              COMMAND "${BUILD_DIR}/tests/cholesky/blas_threads" blas_threads)
+set(symbolic env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/cholesky/symbolic")
+coppice_test(NAME cholesky.symbolic ENV STARPU_NCUDA=0
+             COMMAND ${symbolic} --draws 96 trees large teams)
 foreach(policy IN LISTS policies)
   cholesky_test(random.${policy} GROUPS random refactoring DRAWS 21 ENV STARPU_SCHED=${policy})
   cholesky_test(real.${policy} GROUPS real_matrices ENV STARPU_SCHED=${policy})
@@ -56,6 +59,8 @@ foreach(ranks 2 3 4)
 endforeach()
 cholesky_test(random.ranks1 GROUPS random DRAWS 7 RANKS 1)
 cholesky_test(api.ranks3 GROUPS ${api_groups} host_memory DRAWS 6 RANKS 3)
+coppice_test(NAME cholesky.symbolic.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_NCPU=2
+             COMMAND ${symbolic} --seed 100 large)
 cholesky_test(reproducible.ranks2 GROUPS reproducible RANKS 2)
 if(HAVE_MPI)
   coppice_test(NAME cholesky.two_hosts LABELS mpi ENV STARPU_NCUDA=0 STARPU_NCPU=2

@@ -1,0 +1,14 @@
+/* Blocks made from host arrays. A task copies a large one straight to its owner: so cores share the
+ * copying, and a GPU's takes no pinned memory, which is slower to get than to fill. */
+#ifndef ALGORITHMS_DISTRIBUTION_FILL_H
+#define ALGORITHMS_DISTRIBUTION_FILL_H
+
+#include "runtime/block.h"
+
+/* As block_create_filled, for a local owner. `content` must last until finish_filling. */
+block *start_filling(store *from, int owner, const void *content, int64_t bytes);
+
+/* Waits. `data` may be NULL. */
+void finish_filling(block *data);
+
+#endif

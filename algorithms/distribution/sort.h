@@ -1,0 +1,10 @@
+/* Sorting many short lists on one core, where qsort's calls would take most of the time. */
+#ifndef ALGORITHMS_DISTRIBUTION_SORT_H
+#define ALGORITHMS_DISTRIBUTION_SORT_H
+
+#include <stdint.h>
+
+/* `keys` has room for twice `count`. */
+void sort_keys(uint64_t *keys, int64_t count);
+
+#endif
