@@ -4,12 +4,17 @@
 #include "runtime/context.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* A member's cost, for the policy: about a millisecond, so that each goes to a worker of its own.
  */
 static const double MEMBER_BYTES = 1e7;
 
 enum { PORTIONS_PER_MEMBER = 8, LEAST_WORK = 1 << 15 };
+
+/* A member touches little of an array that covers the whole problem. Fresh pages cost nothing until
+ * then, where calloc would clear all of them. */
+enum { SMALLEST_MAPPED_SCRATCH = 1 << 20 };
 
 struct loop_scratch {
     void *memory;
@@ -41,16 +46,33 @@ int64_t loop_grain(const coppice_context *context, int64_t count, int64_t work)
     return count / (portions > 1 ? portions : 1) + 1;
 }
 
+static void free_scratch(struct loop_scratch *own)
+{
+    if (own->memory != NULL && own->bytes >= SMALLEST_MAPPED_SCRATCH) {
+        munmap(own->memory, (size_t)own->bytes);
+    } else {
+        free(own->memory);
+    }
+}
+
 void *portion_scratch(portion part, int64_t count, size_t size)
 {
     struct loop_scratch *own = part.scratch;
     int64_t bytes = count * (int64_t)size;
-    if (own->memory == NULL || bytes > own->bytes) {
-        free(own->memory);
-        own->bytes = bytes > 2 * own->bytes ? bytes : 2 * own->bytes;
-        own->memory = allocate(own->bytes, 1);
+    if (own->memory != NULL && bytes <= own->bytes) {
+        return own->memory;
     }
-    return own->memory;
+    free_scratch(own);
+    own->bytes = bytes > 2 * own->bytes ? bytes : 2 * own->bytes;
+    if (own->bytes < SMALLEST_MAPPED_SCRATCH) {
+        return own->memory = allocate(own->bytes, 1);
+    }
+    void *pages =
+        mmap(NULL, (size_t)own->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) {
+        set_message("out of host memory: could not allocate %lld bytes", (long long)own->bytes);
+    }
+    return own->memory = pages != MAP_FAILED ? pages : NULL;
 }
 
 static void note_failure(running_loop *run, int64_t number, coppice_status status)
@@ -76,7 +98,7 @@ static void take_portions(void *running, int member)
             note_failure(run, number, status);
         }
     }
-    free(own.memory);
+    free_scratch(&own);
 }
 
 static coppice_status run_as_team(coppice_context *context, const codelet *kind, running_loop *run,

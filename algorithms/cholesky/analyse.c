@@ -83,7 +83,6 @@ static coppice_status plan_fronts(planner *p, const whole_pattern *pattern,
     TRY(find_rows(&p->tree, p->lower.columns, &p->memory));
     TRY(map_fronts(p));
     TRY(index_fronts(p));
-    rest_workers(p->context);
     TRY(plan_pieces(plan));
     return plan_memory(p);
 }
@@ -124,6 +123,7 @@ coppice_status analyse_pattern(coppice_cholesky *plan, const coppice_matrix *mat
 {
     planner p = {.plan = plan, .context = plan->home.context, .tree.context = plan->home.context};
     coppice_status status = plan->info.n > 0 ? analyse(&p, matrix) : COPPICE_OK;
+    rest_workers(p.context); /* waits for the tasks that copy the index maps */
     free(p.groups);
     arena_release(&p.memory);
     return status;

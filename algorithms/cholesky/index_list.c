@@ -1,5 +1,6 @@
 #include "algorithms/cholesky/index_list.h"
 
+#include "algorithms/distribution/integers.h"
 #include "runtime/status.h"
 
 #include <string.h>
@@ -18,12 +19,13 @@ coppice_status index_list_append(index_list *list, int64_t count, int32_t *offse
     int64_t held = list->count - list->left_out;
     int64_t end = start + count - list->left_out;
     if (end > list->capacity || list->items == NULL) {
-        int32_t *items = reallocate(list->items, end + end / 2, sizeof *items);
+        int64_t capacity = smaller(2 * end, BLOCK_LIMIT / 4 - list->left_out);
+        int32_t *items = reallocate(list->items, capacity, sizeof *items);
         if (items == NULL) {
             return COPPICE_OUT_OF_MEMORY;
         }
         list->items = items;
-        list->capacity = end + end / 2;
+        list->capacity = capacity;
     }
     memset(list->items + held, 0, (size_t)(end - held) * sizeof *list->items);
     list->count = start + count;

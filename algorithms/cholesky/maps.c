@@ -104,20 +104,13 @@ static coppice_status allocate_maps(planner *p)
 static coppice_status fill_blocks(const planner *p)
 {
     store *home = &p->plan->home;
-    front *end = p->plan->fronts + p->plan->front_count;
-    for (front *of = p->plan->fronts; of < end; of++) {
+    for (front *of = p->plan->fronts; of < p->plan->fronts + p->plan->front_count; of++) {
         const front_draft *draft = draft_of(p, of);
+        int64_t bytes = 4 * draft->list.count;
         if (of->packed != NULL && of->has_local_tiles) {
-            of->packed->indices =
-                start_filling(home, of->owners[0], draft->indices, 4 * draft->list.count);
-        }
-    }
-    for (front *of = p->plan->fronts; of < end; of++) {
-        const index_list *list = &draft_of(p, of)->list;
-        if (of->packed != NULL) {
-            finish_filling(of->packed->indices);
-        } else if (concerns_this_rank(of)) {
-            of->indices = block_create_filled(home, EVERY_RANK, list->items, 4 * list->count);
+            of->packed->indices = start_filling(home, of->owners[0], draft->indices, bytes);
+        } else if (of->packed == NULL && concerns_this_rank(of)) {
+            of->indices = block_create_filled(home, EVERY_RANK, draft->list.items, bytes);
         }
     }
     return store_status(home);

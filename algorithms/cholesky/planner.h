@@ -46,7 +46,7 @@ int32_t choose_tile_size(const coppice_cholesky *plan, const front *of);
 /* Make the fronts, and give each subtree and tile an owner. */
 coppice_status map_fronts(planner *p);
 
-/* The blocks and index maps of all fronts. */
+/* The blocks and index maps of all fronts. It leaves tasks that read the planner's memory. */
 coppice_status index_fronts(planner *p);
 
 static inline front_draft *draft_of(const planner *p, const front *of)

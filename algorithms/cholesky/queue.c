@@ -12,9 +12,11 @@ enum { FULL_BATCH = 192 };
 
 enum { SIZE_CLASSES = 4, LARGE = SIZE_CLASSES - 1 };
 
+/* Levels visit the supernodes out of order, so this has what most passes need of one. */
 typedef struct queued {
     int32_t depth;
     int32_t order;
+    int32_t pivots;
     int32_t node;
 } queued;
 
@@ -47,7 +49,7 @@ static coppice_status order_by_level(const supernode *nodes, int32_t count, queu
     int32_t largest = 0;
     for (int32_t v = count - 1; v >= 0; v--) {
         int32_t depth = nodes[v].parent == NO_NODE ? 0 : order[nodes[v].parent].depth + 1;
-        order[v] = (queued){depth, nodes[v].pivots + nodes[v].updates, v};
+        order[v] = (queued){depth, nodes[v].pivots + nodes[v].updates, nodes[v].pivots, v};
         deepest = (int32_t)larger(deepest, depth);
         largest = (int32_t)larger(largest, order[v].order);
     }
@@ -98,10 +100,16 @@ static item_range items_of(const supernode *node, front_kernel kernel, int32_t s
     }
 }
 
-static coppice_status append_item(index_list *indices, int32_t node, int32_t row, int32_t column)
+/* To a list of even length. */
+static inline coppice_status append_item(index_list *indices, int32_t node, int32_t row,
+                                         int32_t column)
 {
-    int32_t offset = 0;
-    TRY(index_list_append(indices, 2, &offset));
+    int32_t offset = (int32_t)indices->count;
+    if (indices->count + 2 - indices->left_out <= indices->capacity) {
+        indices->count += 2;
+    } else {
+        TRY(index_list_append(indices, 2, &offset));
+    }
     memcpy(indices->items + (offset - indices->left_out),
            &(work_item){node, (uint16_t)row, (uint16_t)column}, sizeof(work_item));
     return COPPICE_OK;
@@ -182,6 +190,11 @@ static int32_t level_end(const queued *order, int32_t first, int32_t count)
     return end;
 }
 
+static int64_t update_size(queued next)
+{
+    return packed_size(next.order - next.pivots);
+}
+
 /* Levels take the two ends of the scratch in turn. The root's update is a block of its own. */
 static int64_t place_updates(supernode *nodes, const queued *order, int32_t count)
 {
@@ -191,17 +204,15 @@ static int64_t place_updates(supernode *nodes, const queued *order, int32_t coun
         int64_t level = 0;
         end = level_end(order, first, count);
         for (int32_t i = first; i < end; i++) {
-            nodes[order[i].node].update = (int32_t)level;
-            level += packed_size(nodes[order[i].node].updates);
+            level += update_size(order[i]);
         }
         size = larger(size, level + below);
         below = level;
     }
-    for (int32_t i = 0; i < count - 1; i++) {
-        supernode *node = &nodes[order[i].node];
-        if (order[i].depth % 2 == 1) {
-            node->update = (int32_t)(size - node->update - packed_size(node->updates));
-        }
+    for (int64_t i = 0, taken = 0; i < count - 1; i++) {
+        nodes[order[i].node].update =
+            (int32_t)(order[i].depth % 2 == 0 ? taken : size - taken - update_size(order[i]));
+        taken = order[i + 1].depth == order[i].depth ? taken + update_size(order[i]) : 0;
     }
     return size;
 }
@@ -221,12 +232,13 @@ static int32_t solve_items(const supernode *node, bool is_forward)
     return is_solved_by_a_warp(node) ? rows > 0 : squares(rows);
 }
 
-static coppice_status queue_solve_level(const supernode *nodes, const queued *level, int32_t count,
-                                        bool is_forward, int32_t first, index_list *indices)
+static coppice_status queue_solve_level(const queued *level, int32_t count, bool is_forward,
+                                        int32_t first, index_list *indices)
 {
     for (int by_warps = 0; by_warps < 2; by_warps++) {
         for (const queued *next = level; next < level + count; next++) {
-            const supernode *node = &nodes[next->node];
+            const supernode *node =
+                &(supernode){next->pivots, .updates = next->order - next->pivots};
             int32_t items =
                 is_solved_by_a_warp(node) == by_warps ? solve_items(node, is_forward) : 0;
             for (int32_t i = 0; i < items; i++) {
@@ -254,16 +266,14 @@ static coppice_status queue_solves(subtree *tree, supernode *nodes, const queued
     TRY(index_list_append(indices, 0, &tree->forward_items));
     for (int32_t first = 0, end; first < tree->node_count; first = end) {
         end = level_end(order, first, tree->node_count);
-        TRY(queue_solve_level(nodes, order + first, end - first, true, tree->forward_items,
-                              indices));
+        TRY(queue_solve_level(order + first, end - first, true, tree->forward_items, indices));
     }
     TRY(index_list_append(indices, 0, &tree->backward_items));
     for (int32_t end = tree->node_count, first = end; end > 0; end = first) {
         while (first > 0 && order[first - 1].depth == order[end - 1].depth) {
             first--;
         }
-        TRY(queue_solve_level(nodes, order + first, end - first, false, tree->backward_items,
-                              indices));
+        TRY(queue_solve_level(order + first, end - first, false, tree->backward_items, indices));
     }
     tree->forward_count = (tree->backward_items - tree->forward_items) / 2 / SOLVE_WARPS;
     tree->backward_count = (int32_t)(indices->count - tree->backward_items) / 2 / SOLVE_WARPS;
@@ -273,7 +283,7 @@ static coppice_status queue_solves(subtree *tree, supernode *nodes, const queued
 coppice_status build_queue(subtree *tree, supernode *nodes, index_list *indices, arena *memory)
 {
     int32_t count = tree->node_count;
-    queued *order = allocate(count, sizeof *order);
+    queued *order = reallocate(NULL, count, sizeof *order);
     if (order == NULL || order_by_level(nodes, count, order) != COPPICE_OK) {
         free(order);
         return COPPICE_OUT_OF_MEMORY;

@@ -5,7 +5,8 @@
 
 #include "runtime/block.h"
 
-/* As block_create_filled, for a local owner. `content` must last until finish_filling. */
+/* As block_create_filled, for a local owner. `content` must last until finish_filling, or
+ * any other wait for the task. */
 block *start_filling(store *from, int owner, const void *content, int64_t bytes);
 
 /* Waits. `data` may be NULL. */

@@ -10,9 +10,9 @@
 
 #include <stdlib.h>
 
-enum { STRETCH_ROWS = 1 << 14 };
+enum { STRETCH_ROWS = 1 << 13 };
 
-/* What some rows take from one part; and then where the next of its lists' elements go. */
+/* What some rows take from one part. Once it has the link's lists, it counts from their start. */
 typedef struct tally {
     int part;
     int32_t rows;
@@ -53,46 +53,80 @@ static int64_t source_at(const route_target *target, int64_t s)
     return target->sources != NULL ? target->sources[s] : target->narrow_sources[s];
 }
 
-/* Most sources lie in the same part as the one before. */
-typedef struct part_finder {
+/* A walk through a stretch, by spans of consecutive sources that lie in one part. */
+typedef struct span {
+    route_target target;
     const partition *parts;
+    int64_t limit;
+    int32_t row; /* not after that of `first` */
     int part;
-    int64_t start;
-    uint64_t size;
-} part_finder;
+    int64_t first;
+    int64_t end;
+} span;
 
-/* False for NO_SOURCE. */
-static inline bool find_part(part_finder *at, int64_t source)
+static span before_stretch(const partition *from, const stretch *rows)
 {
-    if ((uint64_t)(source - at->start) < at->size) {
-        return true;
+    return (span){*rows->target, from, first_source(rows->target, rows->end), rows->first,
+                  .end = first_source(rows->target, rows->first)};
+}
+
+static inline bool next_span(span *at)
+{
+    int64_t s = at->end;
+    while (s < at->limit && source_at(&at->target, s) == NO_SOURCE) {
+        s++;
     }
-    if (source != NO_SOURCE) {
-        at->part = part_holding(at->parts, source, at->part);
-        at->start = at->parts->starts[at->part];
-        at->size = (uint64_t)part_size(at->parts, at->part);
+    if (s == at->limit) {
+        return false;
     }
-    return source != NO_SOURCE;
+    at->first = s;
+    at->part = part_holding(at->parts, source_at(&at->target, s), at->part);
+    int64_t start = at->parts->starts[at->part];
+    uint64_t size = (uint64_t)part_size(at->parts, at->part);
+    do {
+        s++;
+    } while (s < at->limit && (uint64_t)(source_at(&at->target, s) - start) < size);
+    at->end = s;
+    return true;
+}
+
+/* Counts the span's rows and elements, and writes those of the lists of rows that the tally has. */
+static inline void take_rows(span *at, tally *seen)
+{
+    int32_t count = (int32_t)(at->end - at->first);
+    if (at->target.runs == NULL) {
+        for (int32_t i = 0; i < count && seen->to != NULL; i++) {
+            seen->to[seen->rows + i] = (int32_t)at->first + i;
+        }
+        seen->rows += count;
+    }
+    for (int64_t s = at->first; s < at->end && at->target.runs != NULL;) {
+        while (at->target.runs[at->row + 1] <= s) {
+            at->row++;
+        }
+        s = smaller(at->target.runs[at->row + 1], at->end);
+        seen->rows += seen->last_row != at->row;
+        seen->last_row = at->row;
+        if (seen->to != NULL) {
+            seen->to[seen->rows - 1] = at->row;
+        }
+        if (seen->runs != NULL) {
+            seen->runs[seen->rows] = seen->elements + (int32_t)(s - at->first);
+        }
+    }
+    seen->elements += count;
 }
 
 /* Leaves the tallies as zeros. */
 static coppice_status count_stretch(const partition *from, stretch *rows, tally *tallies, int *used)
 {
-    const route_target target = *rows->target;
-    part_finder at = {.parts = from};
     int count = 0;
-    for (int32_t row = rows->first, end = rows->end; row < end; row++) {
-        for (int64_t s = first_source(&target, row); s < first_source(&target, row + 1); s++) {
-            if (find_part(&at, source_at(&target, s))) {
-                tally *seen = &tallies[at.part];
-                if (seen->elements++ == 0) {
-                    used[count++] = at.part;
-                    *seen = (tally){at.part, .elements = 1, .last_row = -1};
-                }
-                seen->rows += seen->last_row != row;
-                seen->last_row = row;
-            }
+    for (span at = before_stretch(from, rows); next_span(&at);) {
+        if (tallies[at.part].elements == 0) {
+            used[count++] = at.part;
+            tallies[at.part] = (tally){at.part, .last_row = -1};
         }
+        take_rows(&at, &tallies[at.part]);
     }
     rows->uses = allocate(count, sizeof *rows->uses);
     if (rows->uses == NULL) {
@@ -125,24 +159,14 @@ static void list_stretch(const partition *from, const stretch *rows, tally *tall
     for (const tally *use = rows->uses; use < rows->uses + rows->use_count; use++) {
         tallies[use->part] = *use;
     }
-    const route_target target = *rows->target;
-    part_finder at = {.parts = from};
-    for (int32_t row = rows->first, end = rows->end; row < end; row++) {
-        for (int64_t s = first_source(&target, row); s < first_source(&target, row + 1); s++) {
-            int64_t source = source_at(&target, s);
-            if (find_part(&at, source)) {
-                tally *seen = &tallies[at.part];
-                if (seen->last_row != row && seen->to != NULL) {
-                    *seen->to++ = row;
-                }
-                if (seen->runs != NULL) {
-                    seen->runs += seen->last_row != row;
-                    *seen->runs = seen->elements + 1;
-                }
-                seen->last_row = row;
-                seen->from[seen->elements++] = (int32_t)(source - at.start);
-            }
+    for (span at = before_stretch(from, rows); next_span(&at);) {
+        tally *seen = &tallies[at.part];
+        int32_t *next = seen->from + seen->elements;
+        int64_t start = from->starts[at.part];
+        for (int64_t s = at.first; s < at.end; s++) {
+            *next++ = (int32_t)(source_at(&at.target, s) - start);
         }
+        take_rows(&at, seen);
     }
 }
 
@@ -242,8 +266,7 @@ static void aim_stretches(const lister *l, int t)
             tally *next = &l->totals[use->part];
             tally counted = *use;
             *use = *next;
-            next->to = next->to != NULL ? next->to + counted.rows : NULL;
-            next->runs = next->runs != NULL ? next->runs + counted.rows : NULL;
+            next->rows += counted.rows;
             next->elements += counted.elements;
         }
     }
@@ -270,7 +293,7 @@ static coppice_status write_lists(lister *l, int64_t rows, arena *memory)
     coppice_context *context = l->plan->home->context;
     int targets = l->plan->target_count;
     int64_t stretches = l->first_stretch[targets];
-    int64_t grain = loop_grain(context, stretches, rows);
+    int64_t grain = loop_grain(context, stretches, 2 * rows);
     TRY(run_loop(context, &counting, l, stretches, grain));
     for (int t = 0; t < targets; t++) {
         TRY(lay_out_links(l, t));
