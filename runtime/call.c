@@ -102,6 +102,14 @@ void open_stage(coppice_context *context, stage_outcome *outcome, void *object)
     record->stage_count++;
 }
 
+coppice_status fault_so_far(const coppice_context *context)
+{
+    const failures *record = &context->failures;
+    return record->fault == COPPICE_OK
+               ? COPPICE_OK
+               : FAIL((coppice_status)record->fault, "%s", record->fault_message);
+}
+
 coppice_status settle(coppice_context *context)
 {
     failures *record = &context->failures;

@@ -19,6 +19,9 @@ void open_stage(coppice_context *context, stage_outcome *outcome, void *object);
 /* Collective. Wait for this context's tasks and transfers, and agree on their earliest failure. */
 coppice_status settle(coppice_context *context);
 
+/* Whether the runtime has failed on this rank, so that finished tasks may have been skipped. */
+coppice_status fault_so_far(const coppice_context *context);
+
 /* Collective. End a public call whose agreed status so far is `status`. Outside coppice_begin and
  * coppice_end this settles, and gives the cores and the BLAS back to the host. */
 coppice_status finish_call(coppice_context *context, coppice_status status);

@@ -9,7 +9,7 @@
  * any other wait for the task. */
 block *start_filling(store *from, int owner, const void *content, int64_t bytes);
 
-/* Waits. `data` may be NULL. */
+/* Waits. `data` may be NULL. After a fault of the runtime its content is undefined. */
 void finish_filling(block *data);
 
 #endif

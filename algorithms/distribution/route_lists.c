@@ -5,6 +5,7 @@
 
 #include "algorithms/distribution/fill.h"
 #include "algorithms/distribution/integers.h"
+#include "runtime/call.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"
 
@@ -283,6 +284,8 @@ static coppice_status fill_blocks(const lister *l)
     for (int t = 0; t < plan->target_count; t++) {
         finish_filling(plan->targets[t].indices);
     }
+    /* No failure skips a gather, so none may be submitted if a copy did not run. */
+    TRY(fault_so_far(plan->home->context));
     return store_status(plan->home);
 }
 
