@@ -121,6 +121,7 @@ include tests/spmv/Makefile.inc
 include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc
 include tests/traversal/Makefile.inc
+include tests/dissection/Makefile.inc
 include tests/forest/Makefile.inc
 include tests/chain/Makefile.inc
 include tests/loadflow/Makefile.inc

@@ -57,6 +57,16 @@ libcore_la_SOURCES += \
     algorithms/components/reference.h \
     algorithms/components/strong.c \
     algorithms/components/weak.c \
+    algorithms/dissection/bands.c \
+    algorithms/dissection/bands.h \
+    algorithms/dissection/dissection.c \
+    algorithms/dissection/dissection.h \
+    algorithms/dissection/images.c \
+    algorithms/dissection/images.h \
+    algorithms/dissection/quotient.c \
+    algorithms/dissection/quotient.h \
+    algorithms/dissection/rounds.c \
+    algorithms/dissection/rounds.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
     algorithms/distribution/integers.h \

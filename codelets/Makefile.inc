@@ -36,6 +36,28 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_tile.h \
     codelets/cholesky/subtree.h \
     codelets/cholesky/tile.h \
+    codelets/dissection/attempts.c \
+    codelets/dissection/attempts.h \
+    codelets/dissection/band.c \
+    codelets/dissection/band.h \
+    codelets/dissection/coarsen.c \
+    codelets/dissection/coarsen.h \
+    codelets/dissection/contract.c \
+    codelets/dissection/contract.h \
+    codelets/dissection/flow.c \
+    codelets/dissection/flow.h \
+    codelets/dissection/layers.c \
+    codelets/dissection/layers.h \
+    codelets/dissection/leaf.c \
+    codelets/dissection/leaf.h \
+    codelets/dissection/level.h \
+    codelets/dissection/multilevel.c \
+    codelets/dissection/multilevel.h \
+    codelets/dissection/part.c \
+    codelets/dissection/part.h \
+    codelets/dissection/refine.c \
+    codelets/dissection/refine.h \
+    codelets/dissection/separator.h \
     codelets/forest/arcs.h \
     codelets/forest/boruvka.c \
     codelets/forest/boruvka.h \
@@ -157,6 +179,8 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_subtree.cu \
     codelets/cholesky/solve_tile.cu \
     codelets/cholesky/substitution.cuh \
+    codelets/dissection/coarsen.cu \
+    codelets/dissection/flow.cu \
     codelets/forest/boruvka.cu \
     codelets/forest/collect.cu \
     codelets/forest/pick.cu \

@@ -11,16 +11,15 @@ static const double LARGEST_BACKWARD_ERROR = 1e-12;
 enum { METHOD_CHOLESKY, METHOD_CG };
 enum { ORDERING_UNSET = -1 };
 
-/* In the order of the choices of --ordering. METIS's is the one nested dissection that there is. */
-static const coppice_ordering orderings[] = {COPPICE_ORDERING_AUTO, COPPICE_ORDERING_METIS,
+/* In the order of the choices of --ordering. */
+static const coppice_ordering orderings[] = {COPPICE_ORDERING_AUTO, COPPICE_ORDERING_DISSECTION,
                                              COPPICE_ORDERING_METIS, COPPICE_ORDERING_AMD,
                                              COPPICE_ORDERING_NATURAL};
 
-static const char *const ordering_names[] = {[COPPICE_ORDERING_AUTO] = "auto",
-                                             [COPPICE_ORDERING_METIS] = "metis",
-                                             [COPPICE_ORDERING_AMD] = "amd",
-                                             [COPPICE_ORDERING_NATURAL] = "natural",
-                                             [COPPICE_ORDERING_GIVEN] = "given"};
+static const char *const ordering_names[] = {
+    [COPPICE_ORDERING_AUTO] = "auto",   [COPPICE_ORDERING_METIS] = "metis",
+    [COPPICE_ORDERING_AMD] = "amd",     [COPPICE_ORDERING_NATURAL] = "natural",
+    [COPPICE_ORDERING_GIVEN] = "given", [COPPICE_ORDERING_DISSECTION] = "dissection"};
 
 static struct {
     const char *rhs, *load_ordering, *save_ordering, *tolerance;
@@ -36,7 +35,7 @@ static const option_spec options[] = {
      .choice = &given.method},
     {"tolerance", 0, "T", "cg stops at |b - Ax| <= T |b|; default 1e-10", .text = &given.tolerance},
     {"max-iterations", 0, "N", "or gives up after N; default 10 n", .count = &given.max_iterations},
-    {"ordering", 0, "auto|dissection|metis|amd|natural", "dissection is the same as metis",
+    {"ordering", 0, "auto|dissection|metis|amd|natural", "how to order the rows; default auto",
      .choice = &given.ordering},
     {"load-ordering", 0, "FILE", "eliminate the rows in this order", .text = &given.load_ordering},
     {"save-ordering", 0, "FILE", "write the order of elimination", .text = &given.save_ordering},

@@ -1,4 +1,4 @@
-/* The analysis. Rank 0 orders the matrix; then every rank works out the same tree and mapping,
+/* The analysis. The ranks order the matrix; then every rank works out the same tree and mapping,
  * and builds the index maps of what it owns. */
 #include "algorithms/cholesky/planner.h"
 
@@ -23,14 +23,12 @@ static coppice_status order_columns(coppice_cholesky *plan, lists pattern, arena
     arena temporary = {0};
     lists graph = {0};
     int32_t *order = NEW(&temporary, int32_t, pattern.count);
-    coppice_status status = graph_of_pattern(pattern, &temporary, &graph);
-    if (status == COPPICE_OK && coppice_context_rank(context) == 0) {
-        status = find_ordering(graph, &plan->options, plan->base, order, &plan->info.ordering);
-    }
-    status = agree(context, status);
+    coppice_status status = agree(context, graph_of_pattern(pattern, &temporary, &graph));
     if (status == COPPICE_OK) {
-        broadcast(context, 0, order, (int64_t)sizeof *order * pattern.count);
-        broadcast(context, 0, &plan->info.ordering, sizeof plan->info.ordering);
+        status =
+            find_ordering(context, graph, &plan->options, plan->base, order, &plan->info.ordering);
+    }
+    if (status == COPPICE_OK) {
         status = agree(context, eliminate(graph, order, memory, columns));
     }
     arena_release(&temporary);

@@ -16,7 +16,7 @@ static coppice_status read_options(coppice_context *context, const coppice_chole
     TRY(agree(context, read_sized(options, sizeof *options, given, "coppice_cholesky_options")));
     /* The permutation's address means nothing elsewhere, but only rank 0 follows it. */
     broadcast(context, 0, options, sizeof *options);
-    if ((unsigned)options->ordering > COPPICE_ORDERING_GIVEN || options->tile_size < 0 ||
+    if ((unsigned)options->ordering > COPPICE_ORDERING_DISSECTION || options->tile_size < 0 ||
         options->subtree_bytes < 0 || options->max_refinements < COPPICE_NONE) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the ordering is unknown, or tile_size, subtree_bytes "

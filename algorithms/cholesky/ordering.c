@@ -1,7 +1,9 @@
 #include "algorithms/cholesky/ordering.h"
 
 #include "algorithms/cholesky/elimination.h"
+#include "algorithms/dissection/dissection.h"
 #include "algorithms/distribution/integers.h"
+#include "runtime/collective.h"
 #include "runtime/status.h"
 
 #include <amd.h>
@@ -11,11 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Up to this order AMD is tried first. Above it dissection wins, and gives a wider tree. */
-enum { LARGEST_FOR_AMD = 200000 };
+/* The automatic ordering tries AMD too up to these sizes: on any graph, since that is quick, and on
+ * one unlike a mesh, where it may win. */
+enum { LARGEST_ALWAYS_TRIED = 20000, LARGEST_IRREGULAR_TRIED = 200000 };
 
-/* With fewer flops than this per edge, METIS would take longer than any factorisation. */
-static const double CHEAP_FLOPS_PER_EDGE = 200;
+/* With fewer flops than this per edge, dissection would take longer than any factorisation. */
+static const double CHEAP_FLOPS_PER_EDGE = 20;
 
 static coppice_status order_naturally(int32_t n, int32_t *order)
 {
@@ -137,43 +140,81 @@ static coppice_status count_flops(lists graph, const int32_t *order, double *flo
     return status;
 }
 
-static coppice_status order_by_the_better(lists graph, int32_t *order, coppice_ordering *used)
+static coppice_status dissect(coppice_context *context, lists graph, int32_t *order)
+{
+    return order_by_dissection(context, (row_graph){graph.count, graph.starts, graph.items}, order);
+}
+
+/* Rank 0 tells the others its status and its order. */
+static coppice_status share_order(coppice_context *context, coppice_status status, int32_t n,
+                                  int32_t *order)
+{
+    TRY(agree(context, status));
+    broadcast(context, 0, order, (int64_t)sizeof *order * n);
+    return COPPICE_OK;
+}
+
+/* Nearly a tree, or with hubs. */
+static bool is_unlike_a_mesh(lists graph)
+{
+    enum { LEAST_MEAN_DEGREE = 3, HUB_OVER_MEAN = 16 };
+    int64_t most = 0;
+    for (int32_t v = 0; v < graph.count; v++) {
+        most = larger(most, graph.starts[v + 1] - graph.starts[v]);
+    }
+    int64_t arcs = graph.starts[graph.count];
+    return arcs < (int64_t)LEAST_MEAN_DEGREE * graph.count ||
+           most * graph.count > HUB_OVER_MEAN * arcs;
+}
+
+static coppice_status order_by_the_better(coppice_context *context, lists graph, int32_t *order,
+                                          coppice_ordering *used)
 {
     double amd_flops = 0;
-    TRY(order_by_amd(graph, order));
-    TRY(count_flops(graph, order, &amd_flops));
+    bool leads = coppice_context_rank(context) == 0;
+    TRY(share_order(context, leads ? order_by_amd(graph, order) : COPPICE_OK, graph.count, order));
+    TRY(agree(context, count_flops(graph, order, &amd_flops)));
     *used = COPPICE_ORDERING_AMD;
     if (amd_flops <= CHEAP_FLOPS_PER_EDGE * (double)(graph.starts[graph.count] + graph.count)) {
         return COPPICE_OK;
     }
-    double metis_flops = 0;
-    int32_t *dissection = allocate(graph.count, sizeof *dissection);
-    coppice_status status =
-        dissection == NULL ? COPPICE_OUT_OF_MEMORY : order_by_metis(graph, dissection);
-    status = status == COPPICE_OK ? count_flops(graph, dissection, &metis_flops) : status;
-    if (status == COPPICE_OK && metis_flops < amd_flops) {
-        memcpy(order, dissection, (size_t)graph.count * sizeof *order);
-        *used = COPPICE_ORDERING_METIS;
+    double flops = 0;
+    int32_t *other = allocate(graph.count, sizeof *other);
+    coppice_status status = agree(context, other == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
+    status = status == COPPICE_OK ? dissect(context, graph, other) : status;
+    status = status == COPPICE_OK ? agree(context, count_flops(graph, other, &flops)) : status;
+    if (status == COPPICE_OK && flops < amd_flops) {
+        memcpy(order, other, (size_t)graph.count * sizeof *order);
+        *used = COPPICE_ORDERING_DISSECTION;
     }
-    free(dissection);
+    free(other);
     return status;
 }
 
-coppice_status find_ordering(lists graph, const coppice_cholesky_options *options, int base,
-                             int32_t *order, coppice_ordering *used)
+coppice_status find_ordering(coppice_context *context, lists graph,
+                             const coppice_cholesky_options *options, int base, int32_t *order,
+                             coppice_ordering *used)
 {
-    *used = options->ordering == COPPICE_ORDERING_AUTO ? COPPICE_ORDERING_METIS : options->ordering;
-    if (options->ordering == COPPICE_ORDERING_GIVEN) {
-        return order_as_given(graph.count, options, base, order);
-    }
+    bool is_automatic = options->ordering == COPPICE_ORDERING_AUTO;
+    *used = is_automatic ? COPPICE_ORDERING_DISSECTION : options->ordering;
     /* Without edges every order is as good, and METIS divides by their number. */
-    if (options->ordering == COPPICE_ORDERING_NATURAL || graph.starts[graph.count] == 0) {
-        *used = options->ordering == COPPICE_ORDERING_AUTO ? COPPICE_ORDERING_NATURAL : *used;
+    if (*used == COPPICE_ORDERING_NATURAL ||
+        (graph.starts[graph.count] == 0 && *used != COPPICE_ORDERING_GIVEN)) {
+        *used = is_automatic ? COPPICE_ORDERING_NATURAL : *used;
         return order_naturally(graph.count, order);
     }
-    if (options->ordering == COPPICE_ORDERING_AUTO && graph.count <= LARGEST_FOR_AMD) {
-        return order_by_the_better(graph, order, used);
+    if (is_automatic && (graph.count <= LARGEST_ALWAYS_TRIED ||
+                         (graph.count <= LARGEST_IRREGULAR_TRIED && is_unlike_a_mesh(graph)))) {
+        return order_by_the_better(context, graph, order, used);
     }
-    return *used == COPPICE_ORDERING_AMD ? order_by_amd(graph, order)
-                                         : order_by_metis(graph, order);
+    if (*used == COPPICE_ORDERING_DISSECTION) {
+        return dissect(context, graph, order);
+    }
+    coppice_status status = COPPICE_OK;
+    if (coppice_context_rank(context) == 0) {
+        status = *used == COPPICE_ORDERING_GIVEN ? order_as_given(graph.count, options, base, order)
+                 : *used == COPPICE_ORDERING_AMD ? order_by_amd(graph, order)
+                                                 : order_by_metis(graph, order);
+    }
+    return share_order(context, status, graph.count, order);
 }

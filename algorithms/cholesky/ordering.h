@@ -1,4 +1,4 @@
-/* Fill-reducing orderings. They run on the calling thread: METIS and AMD are serial. */
+/* Fill-reducing orderings. METIS and AMD are serial, and run on rank 0's calling thread. */
 #ifndef ALGORITHMS_CHOLESKY_ORDERING_H
 #define ALGORITHMS_CHOLESKY_ORDERING_H
 
@@ -6,9 +6,10 @@
 
 #include <coppice/cholesky.h>
 
-/* order[k] becomes the vertex to eliminate k-th, and `used` the method, never the automatic one.
- * `base` is that of a given permutation. */
-coppice_status find_ordering(lists graph, const coppice_cholesky_options *options, int base,
-                             int32_t *order, coppice_ordering *used);
+/* Collective. order[k] becomes the vertex to eliminate k-th, and `used` the method, never the
+ * automatic one. `base` is that of a given permutation. */
+coppice_status find_ordering(coppice_context *context, lists graph,
+                             const coppice_cholesky_options *options, int base, int32_t *order,
+                             coppice_ordering *used);
 
 #endif

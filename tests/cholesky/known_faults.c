@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 static const coppice_ordering computed_orderings[] = {
-    COPPICE_ORDERING_AUTO, COPPICE_ORDERING_METIS, COPPICE_ORDERING_AMD, COPPICE_ORDERING_NATURAL};
+    COPPICE_ORDERING_AUTO, COPPICE_ORDERING_METIS, COPPICE_ORDERING_AMD, COPPICE_ORDERING_NATURAL,
+    COPPICE_ORDERING_DISSECTION};
 
 static void expect_constant_solution(const factored *system, double *b, double value)
 {

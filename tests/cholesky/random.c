@@ -34,8 +34,10 @@ static void draw_ordering(drawn_case *drawn)
 {
     int n = drawn->a.rows;
     coppice_cholesky_options *options = &drawn->options;
-    options->ordering = (coppice_ordering)draw_below(&drawn->random, 5);
-    if (options->ordering < COPPICE_ORDERING_NATURAL) {
+    options->ordering =
+        (coppice_ordering)draw_below(&drawn->random, COPPICE_ORDERING_DISSECTION + 1);
+    if (options->ordering != COPPICE_ORDERING_NATURAL &&
+        options->ordering != COPPICE_ORDERING_GIVEN) {
         return;
     }
     drawn->ordering = draw_permutation(&drawn->random, n);

@@ -81,7 +81,8 @@ class Answers(CommandTest):
 class Orderings(CommandTest):
     def test_names(self):
         for asked, used in (
-            ("dissection", "metis"),
+            ("dissection", "dissection"),
+            ("metis", "metis"),
             ("AMD", "amd"),
             ("natural", "natural"),
         ):

@@ -1,0 +1,96 @@
+#include "algorithms/dissection/bands.h"
+
+#include "runtime/call.h"
+#include "runtime/loop.h"
+#include "runtime/places.h"
+
+typedef struct band_batch {
+    network_batch places;
+    attempt *attempts[MOST_NETWORKS];
+    int64_t network_words;
+    int64_t work_words;
+    int64_t cut_bytes;
+    void *opened; /* the block that the host is writing or reading */
+} band_batch;
+
+static band_batch gather_bands(attempt *const *attempts, int count, int64_t most_bytes)
+{
+    band_batch batch = {0};
+    for (int k = 0; k < count && batch.places.count < MOST_NETWORKS; k++) {
+        network_shape shape = attempts[k]->around.shape;
+        int64_t network_end = batch.network_words + network_words(shape);
+        int64_t work_end = batch.work_words + preflow_words(shape);
+        int64_t cuts_end = batch.cut_bytes + 2 * (int64_t)shape.count;
+        if (shape.count == 0 || 4 * (network_end + work_end) + cuts_end > most_bytes) {
+            continue;
+        }
+        batch.attempts[batch.places.count] = attempts[k];
+        batch.places.networks[batch.places.count++] =
+            (network_place){shape, (int32_t)batch.network_words, (int32_t)batch.work_words,
+                            (int32_t)batch.cut_bytes};
+        batch.network_words = network_end;
+        batch.work_words = work_end;
+        batch.cut_bytes = cuts_end;
+    }
+    return batch;
+}
+
+static coppice_status build_one(void *object, portion turn)
+{
+    const band_batch *batch = object;
+    const attempt *own = batch->attempts[turn.first];
+    build_network(own->graph, &own->state, &own->around,
+                  (int32_t *)batch->opened + batch->places.networks[turn.first].words);
+    return COPPICE_OK;
+}
+
+static coppice_status move_one(void *object, portion turn)
+{
+    const band_batch *batch = object;
+    attempt *own = batch->attempts[turn.first];
+    move_band(own->graph, &own->state,
+              (const uint8_t *)batch->opened + batch->places.networks[turn.first].cuts,
+              &own->around);
+    return COPPICE_OK;
+}
+
+static coppice_status cut_batch(store *blocks, band_batch *batch)
+{
+    static const host_loop building = HOST_LOOP("build band", build_one);
+    static const host_loop moving = HOST_LOOP("move band", move_one);
+    coppice_context *context = blocks->context;
+    int owner = first_place_of(context, coppice_context_rank(context));
+    block *networks = block_create(blocks, owner, 4 * batch->network_words);
+    block *work = block_create(blocks, owner, 4 * batch->work_words);
+    block *cuts = block_create(blocks, owner, batch->cut_bytes);
+    TRY(store_status(blocks));
+
+    batch->opened = block_open(networks, WRITE);
+    coppice_status status = run_loop(context, &building, batch, batch->places.count, 1);
+    block_close(networks);
+    TRY(status);
+
+    submit_cuts(context, cuts, work, networks, batch->places);
+    batch->opened = block_open(cuts, READ);
+    status = fault_so_far(context);
+    if (status == COPPICE_OK) {
+        status = run_loop(context, &moving, batch, batch->places.count, 1);
+    }
+    block_close(cuts);
+    return status;
+}
+
+coppice_status cut_bands_together(coppice_context *context, attempt *const *attempts, int count)
+{
+    int64_t limit = task_memory_limit(context);
+    for (;;) {
+        band_batch batch = gather_bands(attempts, count, limit < BLOCK_LIMIT ? limit : BLOCK_LIMIT);
+        if (batch.places.count == 0) {
+            return COPPICE_OK;
+        }
+        store blocks = {.context = context};
+        coppice_status status = cut_batch(&blocks, &batch);
+        store_recycle(&blocks);
+        TRY(status);
+    }
+}

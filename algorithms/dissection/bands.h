@@ -1,0 +1,11 @@
+/* The bands of a round's attempts, cut together by a rank's cores or by its first GPU. */
+#ifndef ALGORITHMS_DISSECTION_BANDS_H
+#define ALGORITHMS_DISSECTION_BANDS_H
+
+#include "codelets/dissection/attempts.h"
+
+/* Move the bands of `count` attempts until they rest. Those too large for a task stay as they are,
+ * for finish_attempt. */
+coppice_status cut_bands_together(coppice_context *context, attempt *const *attempts, int count);
+
+#endif

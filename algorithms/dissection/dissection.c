@@ -1,0 +1,37 @@
+/* Each rank takes a range of the order, and follows only the parts that reach into it. The few
+ * parts that straddle ranges are separated by each of their ranks, alike, so no rank waits for
+ * another. */
+#include "algorithms/dissection/dissection.h"
+
+#include "algorithms/dissection/quotient.h"
+#include "algorithms/dissection/rounds.h"
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+static index_range range_of_rank(const coppice_context *context, int32_t count)
+{
+    int64_t rank = coppice_context_rank(context);
+    int ranks = coppice_context_ranks(context);
+    return (index_range){(int32_t)(count * rank / ranks), (int32_t)(count * (rank + 1) / ranks)};
+}
+
+coppice_status order_by_dissection(coppice_context *context, row_graph graph, int32_t *order)
+{
+    arena memory = {0};
+    quotient reduced;
+    coppice_status status = find_quotient(context, graph, &memory, &reduced);
+    dissection job = {reduced.whole.graph, order,
+                      range_of_rank(context, reduced.whole.graph.count)};
+    if (status == COPPICE_OK) {
+        status = dissect_in_rounds(context, &job, &reduced.whole);
+    }
+    parcels all;
+    status = exchange_with_all(context, status, &order[job.wanted.first],
+                               job.wanted.end - job.wanted.first, sizeof *order, &memory, &all);
+    if (status == COPPICE_OK) {
+        expand_order(&reduced, all.elements, order);
+    }
+    free_piece(&reduced.whole);
+    arena_release(&memory);
+    return status;
+}

@@ -1,0 +1,158 @@
+#include "algorithms/dissection/images.h"
+
+#include "codelets/array/copy.h"
+#include "codelets/traversal/select.h"
+#include "runtime/call.h"
+#include "runtime/loop.h"
+#include "runtime/places.h"
+
+static level_shape shape_of(const graph_piece *piece)
+{
+    return (level_shape){piece->graph.count, piece->graph.arcs, true};
+}
+
+static block *create_words(store *blocks, int owner, int64_t count)
+{
+    return block_create(blocks, owner, count * (int64_t)sizeof(int32_t));
+}
+
+/* A rank's GPUs take the parts in turn. */
+static int owner_of_part(const coppice_context *context, int number)
+{
+    int first = first_place_of(context, coppice_context_rank(context));
+    int count = 1;
+    while (first + count < place_count(context) && place_is_local(context, first + count)) {
+        count++;
+    }
+    return first + number % count;
+}
+
+/* Whether that is worth the tasks, and its largest task fits. */
+static bool open_room(store *blocks, int owner, part_images *part)
+{
+    enum { LEAST_ARCS = 1 << 16 };
+    coppice_context *context = blocks->context;
+    level_shape shape = shape_of(part->piece);
+    bool has_gpu = place_at(context, owner)->gpu >= 0;
+    int64_t work_bytes =
+        coarsening_work_bytes(shape, has_gpu ? 1 : place_at(context, owner)->workers, has_gpu);
+    int64_t level_bytes = 4 * level_words((level_shape){shape.count, shape.room, false});
+    if (shape.room < LEAST_ARCS || shape.count <= shared_level_size(part->piece) ||
+        (!has_gpu && loop_members(context) == 1) || work_bytes > BLOCK_LIMIT ||
+        level_bytes > BLOCK_LIMIT ||
+        (has_gpu && work_bytes + 2 * level_bytes > task_memory_limit(context))) {
+        return false;
+    }
+    part->levels[0] = (level_block){create_words(blocks, owner, level_words(shape)), shape};
+    part->room = (coarsening_room){block_create_filled(blocks, owner, &part->seen, sizeof(tally)),
+                                   create_words(blocks, owner, shape.count),
+                                   create_words(blocks, owner, (int64_t)shape.count + 1),
+                                   block_create(blocks, owner, work_bytes)};
+    return true;
+}
+
+static coppice_status find_clusters(store *blocks, part_images *part)
+{
+    int depth = part->shared.depth;
+    level_block fine = part->levels[depth];
+    part->clusters[depth] = create_words(blocks, block_owner(fine.words), fine.shape.count);
+    TRY(store_status(blocks));
+    if (depth == 0) {
+        submit_bytes_in(blocks->context, fine.words, part->piece->graph.weights, COPPICE_HOST,
+                        block_bytes(fine.words));
+    }
+    submit_clustering(blocks->context, part->clusters[depth], fine,
+                      seed_of_level(seed_of(part->piece), depth), part->room);
+    return COPPICE_OK;
+}
+
+/* Wait for the part's tasks. Returns the clusters found, and notes the arcs of the newest level. */
+static int32_t take_counts(part_images *part)
+{
+    tally now = *(const tally *)block_open(part->room.counts, READ);
+    block_close(part->room.counts);
+    tally before = part->seen;
+    part->seen = now;
+    part->shared.levels[part->shared.depth].arcs += (int32_t)(now.work - before.work);
+    return (int32_t)(now.found - before.found);
+}
+
+static coppice_status add_level(store *blocks, part_images *part)
+{
+    int depth = part->shared.depth;
+    level_block fine = part->levels[depth];
+    int32_t clusters = take_counts(part);
+    level_shape shape = {clusters, part->shared.levels[depth].arcs, false};
+    /* After a fault the tasks are skipped, and find no clusters. */
+    part->is_growing = is_worth_a_level(fine.shape.count, clusters);
+    if (!part->is_growing) {
+        return COPPICE_OK;
+    }
+    level_block coarse = {create_words(blocks, block_owner(fine.words), level_words(shape)), shape};
+    TRY(store_status(blocks));
+    submit_contraction(blocks->context, coarse, fine, part->clusters[depth], part->room);
+    part->levels[++part->shared.depth] = coarse;
+    part->is_growing = clusters > shared_level_size(part->piece);
+    return part->is_growing ? find_clusters(blocks, part) : COPPICE_OK;
+}
+
+static void bring_to_host(part_images *part)
+{
+    hierarchy *shared = &part->shared;
+    (void)take_counts(part);
+    for (; part->opened < shared->depth; part->opened++) {
+        int depth = part->opened + 1;
+        int32_t arcs = shared->levels[depth].arcs;
+        shared->clusters[depth - 1] = block_open(part->clusters[depth - 1], READ);
+        shared->levels[depth] =
+            level_in(block_open(part->levels[depth].words, READ), part->levels[depth].shape);
+        shared->levels[depth].arcs = arcs;
+    }
+}
+
+static coppice_status coarsen_alone(void *object, portion turn)
+{
+    part_images *part = (part_images *)object + turn.first;
+    if (part->piece == NULL || part->room.counts != NULL) {
+        return COPPICE_OK;
+    }
+    return coarsen(&part->shared, shared_level_size(part->piece), seed_of(part->piece),
+                   &part->memory);
+}
+
+coppice_status make_images(store *blocks, part_images *parts, int count)
+{
+    static const host_loop alone = HOST_LOOP("coarsen", coarsen_alone);
+    int growing = 0;
+    for (part_images *part = parts; part < parts + count; part++) {
+        if (part->piece != NULL) {
+            part->shared.levels[0] = part->piece->graph;
+            part->is_growing = open_room(blocks, owner_of_part(blocks->context, growing), part);
+            growing += part->is_growing;
+            TRY(part->is_growing ? find_clusters(blocks, part) : COPPICE_OK);
+        }
+    }
+    TRY(run_loop(blocks->context, &alone, parts, count, 1));
+    /* While the host waits for one part, the others' tasks run. */
+    for (int k = 0; growing > 0; k = (k + 1) % count) {
+        if (parts[k].is_growing) {
+            TRY(add_level(blocks, &parts[k]));
+            growing -= !parts[k].is_growing;
+        }
+    }
+    for (part_images *part = parts; part < parts + count; part++) {
+        if (part->room.counts != NULL) {
+            bring_to_host(part);
+        }
+    }
+    return fault_so_far(blocks->context);
+}
+
+void close_images(part_images *part)
+{
+    for (int depth = 0; depth < part->opened; depth++) {
+        block_close(part->clusters[depth]);
+        block_close(part->levels[depth + 1].words);
+    }
+    arena_release(&part->memory);
+}

@@ -1,0 +1,172 @@
+/* These tasks have no CUDA form: they read the matrix's pattern once or twice, where it lies on the
+ * host, which is quicker than sending it. */
+#include "algorithms/dissection/quotient.h"
+
+#include "runtime/loop.h"
+#include "runtime/work_arrays.h"
+
+enum { LONE = -1, DENSE = -2 };
+
+typedef struct reduction {
+    row_graph graph;
+    int64_t dense_degree;
+    uint64_t *hashes; /* of each row's pattern, with the diagonal */
+    int32_t *leaders; /* the first row with the same hash, or DENSE */
+    int32_t *degrees; /* of a leader, among the leaders */
+    quotient *result;
+} reduction;
+
+static inline uint64_t hash_of_column(int32_t column)
+{
+    uint64_t bits = ((uint64_t)column + 1) * 0x9e3779b97f4a7c15U;
+    return (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
+}
+
+static coppice_status hash_rows(void *object, portion part)
+{
+    const reduction *job = object;
+    const row_graph graph = job->graph;
+    for (int32_t row = (int32_t)part.first; row < part.end; row++) {
+        uint64_t sum = hash_of_column(row);
+        for (int64_t e = graph.starts[row]; e < graph.starts[row + 1]; e++) {
+            sum += hash_of_column(graph.items[e]);
+        }
+        job->hashes[row] = sum;
+    }
+    return COPPICE_OK;
+}
+
+/* Rows with one pattern are neighbours. Equal hashes are trusted: at worst they cost some fill. */
+static coppice_status find_leaders(void *object, portion part)
+{
+    const reduction *job = object;
+    const row_graph graph = job->graph;
+    for (int32_t row = (int32_t)part.first; row < part.end; row++) {
+        int32_t leader = row;
+        for (int64_t e = graph.starts[row]; e < graph.starts[row + 1] && graph.items[e] < leader;
+             e++) {
+            leader = job->hashes[graph.items[e]] == job->hashes[row] ? graph.items[e] : leader;
+        }
+        job->leaders[row] =
+            graph.starts[row + 1] - graph.starts[row] > job->dense_degree ? DENSE : leader;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status count_neighbours(void *object, portion part)
+{
+    const reduction *job = object;
+    const row_graph graph = job->graph;
+    for (int32_t row = (int32_t)part.first; row < part.end; row++) {
+        int32_t degree = 0;
+        int64_t end = graph.starts[row + (job->leaders[row] == row)];
+        for (int64_t e = graph.starts[row]; e < end; e++) {
+            degree += job->leaders[graph.items[e]] == graph.items[e];
+        }
+        job->degrees[row] = degree;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status number_vertices(const reduction *job)
+{
+    quotient *result = job->result;
+    int32_t vertices = 0;
+    int64_t arcs = 0;
+    for (int32_t row = 0; row < result->rows; row++) {
+        vertices += job->degrees[row] > 0;
+        arcs += job->degrees[row];
+    }
+    if (arcs >= INT32_MAX) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "nested dissection takes under 2^31 entries, once rows with one pattern are "
+                    "merged; order by AMD, or give an ordering");
+    }
+    TRY(allocate_piece(vertices, (int32_t)arcs, &result->whole));
+    const level whole = result->whole.graph;
+    for (int32_t row = 0, next = 0; row < result->rows; row++) {
+        int32_t leader = job->leaders[row];
+        int32_t vertex = leader == DENSE ? DENSE : leader < row ? result->vertex_of[leader] : LONE;
+        if (job->degrees[row] > 0) {
+            vertex = next++;
+            result->whole.names[vertex] = vertex;
+            whole.weights[vertex] = 0;
+            whole.ends[vertex] = whole.firsts[vertex] + job->degrees[row];
+        }
+        if (vertex >= 0) {
+            whole.weights[vertex]++;
+        }
+        result->lone_rows += vertex == LONE;
+        result->vertex_of[row] = vertex;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status list_neighbours(void *object, portion part)
+{
+    const reduction *job = object;
+    const row_graph graph = job->graph;
+    const int32_t *vertex_of = job->result->vertex_of;
+    const level whole = job->result->whole.graph;
+    for (int32_t row = (int32_t)part.first; row < part.end; row++) {
+        if (job->degrees[row] == 0) {
+            continue;
+        }
+        int32_t *head = &whole.heads[whole.firsts[vertex_of[row]]];
+        for (int64_t e = graph.starts[row]; e < graph.starts[row + 1]; e++) {
+            if (job->leaders[graph.items[e]] == graph.items[e]) {
+                *head++ = vertex_of[graph.items[e]];
+            }
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status reduce_rows(coppice_context *context, reduction *job)
+{
+    static const host_loop surveys[] = {HOST_LOOP("hash rows", hash_rows),
+                                        HOST_LOOP("find equal rows", find_leaders),
+                                        HOST_LOOP("count neighbours", count_neighbours)};
+    static const host_loop listing = HOST_LOOP("list neighbours", list_neighbours);
+    int32_t rows = job->graph.count;
+    int64_t grain = loop_grain(context, rows, rows + job->graph.starts[rows]);
+    for (size_t k = 0; k < sizeof surveys / sizeof *surveys; k++) {
+        TRY(run_loop(context, &surveys[k], job, rows, grain));
+    }
+    TRY(number_vertices(job));
+    return run_loop(context, &listing, job, rows, grain);
+}
+
+coppice_status find_quotient(coppice_context *context, row_graph graph, arena *memory,
+                             quotient *reduced)
+{
+    *reduced = (quotient){.rows = graph.count,
+                          .vertex_of = NEW_UNSET(memory, int32_t, graph.count),
+                          .places = NEW_UNSET(memory, int32_t, graph.count)};
+    arena temporary = {0};
+    /* AMD's rule for a dense row. */
+    reduction job = {graph,
+                     .dense_degree = (int64_t)(10 * sqrt(graph.count)),
+                     .hashes = NEW_UNSET(&temporary, uint64_t, graph.count),
+                     .leaders = NEW_UNSET(&temporary, int32_t, graph.count),
+                     .degrees = reduced->places,
+                     .result = reduced};
+    coppice_status status =
+        memory->failed || temporary.failed ? COPPICE_OUT_OF_MEMORY : reduce_rows(context, &job);
+    arena_release(&temporary);
+    return status;
+}
+
+void expand_order(const quotient *reduced, const int32_t *vertices, int32_t *rows)
+{
+    const level *whole = &reduced->whole.graph;
+    int32_t next = reduced->lone_rows;
+    for (int32_t k = 0; k < whole->count; k++) {
+        reduced->places[vertices[k]] = next;
+        next += whole->weights[vertices[k]];
+    }
+    for (int32_t row = 0, next_lone = 0; row < reduced->rows; row++) {
+        int32_t vertex = reduced->vertex_of[row];
+        rows[vertex >= 0 ? reduced->places[vertex]++ : vertex == LONE ? next_lone++ : next++] = row;
+    }
+}

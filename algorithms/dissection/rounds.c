@@ -1,0 +1,218 @@
+#include "algorithms/dissection/rounds.h"
+
+#include "algorithms/dissection/bands.h"
+#include "algorithms/dissection/images.h"
+#include "codelets/dissection/leaf.h"
+#include "runtime/loop.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Enough that the last to finish keeps the others waiting only briefly. */
+    PARTS_PER_CORE = 3,
+    /* A smaller part takes a core a few milliseconds. */
+    LEAST_SHARED = 1 << 10
+};
+
+typedef struct halving {
+    attempt attempts[MOST_ATTEMPTS];
+    int attempt_count;
+    const uint8_t *sides;
+} halving;
+
+typedef struct round_of_parts {
+    const dissection *job;
+    int count;
+    graph_piece *pieces; /* the largest first */
+    part_images *images;
+    halving *halvings;
+    graph_piece *children; /* two for each */
+} round_of_parts;
+
+/* A part that has one attempt to coarsen shares its levels with no other. */
+static bool has_images(const halving *part)
+{
+    return part->attempt_count > 2;
+}
+
+static coppice_status try_part(void *object, portion turn)
+{
+    const round_of_parts *round = object;
+    int64_t k = turn.first / MOST_ATTEMPTS;
+    int number = (int)(turn.first % MOST_ATTEMPTS);
+    halving *part = &round->halvings[k];
+    if (!has_images(part)) {
+        return number > 0 ? COPPICE_OK
+                          : make_attempts(round->job, &round->pieces[k], part->attempts,
+                                          part->attempt_count);
+    }
+    return number >= part->attempt_count
+               ? COPPICE_OK
+               : start_attempt(round->job, &round->pieces[k], &round->images[k].shared, number,
+                               &part->attempts[number]);
+}
+
+static coppice_status settle_part(void *object, portion turn)
+{
+    const round_of_parts *round = object;
+    halving *part = &round->halvings[turn.first];
+    for (int k = 0; k < part->attempt_count; k++) {
+        TRY(finish_attempt(&part->attempts[k]));
+    }
+    return settle_attempts(round->job, &round->pieces[turn.first], part->attempts,
+                           part->attempt_count, &part->sides);
+}
+
+static coppice_status cut_out_child(void *object, portion turn)
+{
+    const round_of_parts *round = object;
+    int64_t k = turn.first / 2;
+    const uint8_t *sides = round->halvings[k].sides;
+    return sides == NULL ? COPPICE_OK
+                         : cut_out_side(&round->pieces[k], sides, (int)(turn.first % 2),
+                                        &round->children[turn.first]);
+}
+
+static coppice_status cut_all_bands(store *blocks, const round_of_parts *round)
+{
+    int count = MOST_ATTEMPTS * round->count;
+    attempt **all = NEW(&blocks->memory, attempt *, count);
+    TRY(store_status(blocks));
+    for (int k = 0; k < count; k++) {
+        all[k] = &round->halvings[k / MOST_ATTEMPTS].attempts[k % MOST_ATTEMPTS];
+    }
+    return cut_bands_together(blocks->context, all, count);
+}
+
+static coppice_status run_round(store *blocks, round_of_parts *round)
+{
+    static const host_loop trying = HOST_LOOP("find separator", try_part);
+    static const host_loop settling = HOST_LOOP("choose separator", settle_part);
+    static const host_loop cutting = HOST_LOOP("cut out part", cut_out_child);
+    for (int k = 0; k < round->count; k++) {
+        round->halvings[k].attempt_count = attempts_for(round->job, &round->pieces[k]);
+        round->images[k].piece = has_images(&round->halvings[k]) ? &round->pieces[k] : NULL;
+    }
+    TRY(make_images(blocks, round->images, round->count));
+    TRY(run_loop(blocks->context, &trying, round, (int64_t)MOST_ATTEMPTS * round->count, 1));
+    TRY(cut_all_bands(blocks, round));
+    TRY(run_loop(blocks->context, &settling, round, round->count, 1));
+    return run_loop(blocks->context, &cutting, round, 2 * (int64_t)round->count, 1);
+}
+
+static coppice_status halve_all(coppice_context *context, const dissection *job,
+                                graph_piece *pieces, int count, graph_piece *children)
+{
+    store blocks = {.context = context};
+    round_of_parts round = {job,
+                            count,
+                            pieces,
+                            NEW(&blocks.memory, part_images, count),
+                            NEW(&blocks.memory, halving, count),
+                            children};
+    coppice_status status = store_status(&blocks);
+    if (status == COPPICE_OK) {
+        status = run_round(&blocks, &round);
+        for (int k = 0; k < count; k++) {
+            close_images(&round.images[k]);
+            free_attempts(round.halvings[k].attempts);
+        }
+    }
+    store_recycle(&blocks);
+    return status;
+}
+
+/* The parts that are not yet ordered. */
+typedef struct frontier {
+    const dissection *job;
+    int count;
+    graph_piece *pieces;
+} frontier;
+
+static int larger_first(const void *a, const void *b)
+{
+    return ((const graph_piece *)b)->graph.count - ((const graph_piece *)a)->graph.count;
+}
+
+static void drop_piece(const dissection *job, graph_piece *piece)
+{
+    if (piece->graph.weights != job->whole.weights) {
+        free_piece(piece);
+    }
+}
+
+static coppice_status replace_by_children(coppice_context *context, frontier *open, int large)
+{
+    int total = open->count + large;
+    graph_piece *next = allocate(total, sizeof *next);
+    if (next == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    coppice_status status = halve_all(context, open->job, open->pieces, large, next);
+    for (int k = 0; k < open->count; k++) {
+        if (k < large) {
+            drop_piece(open->job, &open->pieces[k]);
+        } else {
+            next[large + k] = open->pieces[k];
+        }
+    }
+    free(open->pieces);
+    *open = (frontier){open->job, 0, next};
+    for (int k = 0; k < total; k++) {
+        if (is_wanted(open->job, &next[k])) {
+            next[open->count++] = next[k];
+        } else {
+            free_piece(&next[k]);
+        }
+    }
+    qsort(next, (size_t)open->count, sizeof *next, larger_first);
+    return status;
+}
+
+static int count_large(const coppice_context *context, const frontier *open)
+{
+    index_range wanted = open->job->wanted;
+    int32_t fair = (wanted.end - wanted.first) / (PARTS_PER_CORE * loop_members(context));
+    int large = 0;
+    while (large < open->count && open->pieces[large].graph.count > fair &&
+           open->pieces[large].graph.count > LEAST_SHARED) {
+        large++;
+    }
+    return large;
+}
+
+static coppice_status finish_part(void *object, portion turn)
+{
+    const frontier *open = object;
+    return dissect_piece(open->job, &open->pieces[turn.first]);
+}
+
+coppice_status dissect_in_rounds(coppice_context *context, const dissection *job,
+                                 const graph_piece *whole)
+{
+    static const host_loop finishing = HOST_LOOP("dissect part", finish_part);
+    if (!is_wanted(job, whole)) {
+        return COPPICE_OK;
+    }
+    if (is_leaf(whole)) {
+        order_leaf(job, whole);
+        return COPPICE_OK;
+    }
+    frontier open = {job, 1, allocate(1, sizeof *open.pieces)};
+    if (open.pieces == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    open.pieces[0] = *whole;
+    coppice_status status = COPPICE_OK;
+    for (int large = 1; large > 0 && status == COPPICE_OK; large = count_large(context, &open)) {
+        status = replace_by_children(context, &open, large);
+    }
+    if (status == COPPICE_OK) {
+        status = run_loop(context, &finishing, &open, open.count, 1);
+    }
+    for (int k = 0; k < open.count; k++) {
+        drop_piece(job, &open.pieces[k]);
+    }
+    free(open.pieces);
+    return status;
+}

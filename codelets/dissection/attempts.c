@@ -1,0 +1,206 @@
+#include "codelets/dissection/attempts.h"
+
+#include "codelets/dissection/layers.h"
+#include "codelets/dissection/leaf.h"
+#include "runtime/status.h"
+
+enum {
+    /* Wins or losses of layers in a row, after which only the winner's method is tried. */
+    TRUSTED_STREAK = 2,
+    /* Bounds the time and the stack on a graph that sheds only a few vertices at a time. */
+    DEEPEST = 96
+};
+
+/* Factors of a layer's cost: what refining leaves of a smooth one, and how it must compare with
+ * another attempt's to count as a win or a loss. */
+static const double SMOOTH = 0.95;
+static const double CLEAR_WIN = 0.97;
+static const double CLEAR_LOSS = 1.2;
+
+/* Of a part's weight: where a separator costs more, minimum degree does better. */
+static const double POOR = 0.3;
+
+/* The first separators decide most of the flops, and are sought while cores would be idle. */
+static int32_t parts_of_this_size(const dissection *job, const graph_piece *piece)
+{
+    return job->whole.count / piece->graph.count;
+}
+
+int attempts_for(const dissection *job, const graph_piece *piece)
+{
+    int32_t parts = parts_of_this_size(job, piece);
+    if (piece->streak >= TRUSTED_STREAK) {
+        return 1;
+    }
+    return parts < 3 ? MOST_ATTEMPTS : parts < 6 ? 4 : parts < 12 ? 3 : 2;
+}
+
+static effort effort_for(const dissection *job, const graph_piece *piece)
+{
+    int32_t parts = parts_of_this_size(job, piece);
+    return parts < 12    ? (effort){.starts = 4, .patience = 800, .cuts_bands = true}
+           : parts < 200 ? (effort){.starts = 2, .patience = 100, .cuts_bands = true}
+                         : (effort){.starts = 2, .patience = 30};
+}
+
+int32_t shared_level_size(const graph_piece *piece)
+{
+    enum { LEAST = 2048, SHRINKAGE = 16 };
+    return piece->graph.count / SHRINKAGE > LEAST ? piece->graph.count / SHRINKAGE : LEAST;
+}
+
+uint32_t seed_of(const graph_piece *piece)
+{
+    return scramble(scramble((uint32_t)piece->first) + (uint32_t)piece->graph.count);
+}
+
+static double cost_of(const attempt *made)
+{
+    return separator_cost(made->state.cut.weights);
+}
+
+static coppice_status try_layers(const graph_piece *piece, effort allowed, attempt *result)
+{
+    bool is_promising = piece->streak > -TRUSTED_STREAK;
+    TRY(separate_by_layers(&piece->graph, is_promising, &result->state));
+    double unrefined = cost_of(result);
+    if (is_promising) {
+        refine_by_moves(&piece->graph, &result->state, allowed.patience);
+    }
+    result->was_smooth = cost_of(result) > SMOOTH * unrefined;
+    return COPPICE_OK;
+}
+
+coppice_status start_attempt(const dissection *job, const graph_piece *piece,
+                             const hierarchy *shared, int number, attempt *result)
+{
+    result->graph = &piece->graph;
+    result->state = refinement_for(piece->graph.count, &result->memory);
+    if (result->memory.failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    effort allowed = effort_for(job, piece);
+    if (number == 0) {
+        return try_layers(piece, allowed, result);
+    }
+    TRY(separate_by_levels(shared, allowed, scramble(seed_of(piece) + (uint32_t)number),
+                           &result->state));
+    if (allowed.cuts_bands) {
+        result->around = first_band(result->graph, &result->state);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status finish_attempt(attempt *result)
+{
+    return finish_bands(result->graph, &result->state, &result->around);
+}
+
+static int next_streak(const graph_piece *piece, const attempt *layers, double best_other)
+{
+    /* A tie tells little about a small part, where any method may find the best separator. */
+    enum { LEAST_FOR_A_TIE = 1 << 15 };
+    int streak = piece->streak;
+    double margin = piece->graph.count < LEAST_FOR_A_TIE ? CLEAR_WIN : 1;
+    if (layers->was_smooth && cost_of(layers) <= margin * best_other) {
+        return streak > 0 ? streak + 1 : 1;
+    }
+    if (cost_of(layers) > CLEAR_LOSS * best_other) {
+        return streak < 0 ? streak - 1 : -1;
+    }
+    return 0;
+}
+
+static bool found_components(const attempt *layers)
+{
+    return cost_of(layers) == 0;
+}
+
+static bool is_poor(const attempt *best)
+{
+    const int32_t *weights = best->state.cut.weights;
+    return cost_of(best) > POOR * (weights[0] + weights[1] + weights[MIDDLE]);
+}
+
+coppice_status settle_attempts(const dissection *job, graph_piece *piece, const attempt *attempts,
+                               int count, const uint8_t **sides)
+{
+    const attempt *best = attempts;
+    if (!found_components(attempts)) {
+        double least_other = INFINITY;
+        for (int k = 1; k < count; k++) {
+            best = cost_of(&attempts[k]) < cost_of(best) ? &attempts[k] : best;
+            least_other = fmin(least_other, cost_of(&attempts[k]));
+        }
+        piece->streak = next_streak(piece, attempts, least_other);
+    }
+    if (is_poor(best) || piece->depth >= DEEPEST) {
+        *sides = NULL;
+        return order_by_degree(job, piece);
+    }
+    *sides = best->state.cut.sides;
+    order_middle(piece, *sides, job->order);
+    return COPPICE_OK;
+}
+
+coppice_status make_attempts(const dissection *job, const graph_piece *piece, attempt *attempts,
+                             int count)
+{
+    TRY(start_attempt(job, piece, NULL, 0, attempts));
+    if (count == 1 || found_components(attempts)) {
+        return COPPICE_OK;
+    }
+    arena memory = {0};
+    hierarchy shared;
+    shared.depth = 0;
+    shared.levels[0] = piece->graph;
+    coppice_status status = coarsen(&shared, shared_level_size(piece), seed_of(piece), &memory);
+    for (int k = 1; k < count && status == COPPICE_OK; k++) {
+        status = start_attempt(job, piece, &shared, k, &attempts[k]);
+        status = status == COPPICE_OK ? finish_attempt(&attempts[k]) : status;
+    }
+    arena_release(&memory);
+    return status;
+}
+
+void free_attempts(attempt *attempts)
+{
+    for (int k = 0; k < MOST_ATTEMPTS; k++) {
+        arena_release(&attempts[k].memory);
+    }
+}
+
+static coppice_status halve(const dissection *job, graph_piece *piece, graph_piece children[2])
+{
+    attempt attempts[MOST_ATTEMPTS] = {0};
+    int count = attempts_for(job, piece);
+    coppice_status status = make_attempts(job, piece, attempts, count);
+    const uint8_t *sides = NULL;
+    status = status == COPPICE_OK ? settle_attempts(job, piece, attempts, count, &sides) : status;
+    for (int side = 0; side < 2 && sides != NULL && status == COPPICE_OK; side++) {
+        status = cut_out_side(piece, sides, side, &children[side]);
+    }
+    free_attempts(attempts);
+    return status;
+}
+
+coppice_status dissect_piece(const dissection *job, graph_piece *piece)
+{
+    if (!is_wanted(job, piece)) {
+        free_piece(piece);
+        return COPPICE_OK;
+    }
+    if (is_leaf(piece)) {
+        order_leaf(job, piece);
+        free_piece(piece);
+        return COPPICE_OK;
+    }
+    graph_piece children[2] = {0};
+    coppice_status status = halve(job, piece, children);
+    free_piece(piece);
+    for (int side = 0; side < 2; side++) {
+        status = status == COPPICE_OK ? dissect_piece(job, &children[side]) : status;
+        free_piece(&children[side]);
+    }
+    return status;
+}

@@ -1,0 +1,144 @@
+#include "codelets/dissection/layers.h"
+
+/* How far along the queue lists are fetched, for graphs whose numbers are scattered. */
+enum { AHEAD = 6 };
+
+typedef struct search {
+    const level *graph;
+    int32_t total;
+    uint8_t *is_reached;
+    int32_t *queue; /* with one spare element */
+    int32_t reached;
+
+    /* Of the latest search, as ranges of the queue. */
+    int32_t weight;
+    index_range last_layer;
+    index_range best_layer;
+    double best_cost;
+} search;
+
+static void search_from(search *s, int32_t start)
+{
+    const level graph = *s->graph;
+    int32_t *restrict queue = s->queue;
+    uint8_t *restrict is_reached = s->is_reached;
+    index_range layer = {s->reached, s->reached + 1};
+    queue[layer.first] = start;
+    is_reached[start] = true;
+    s->weight = 0;
+    s->best_cost = INFINITY;
+    s->best_layer = layer;
+    for (int32_t end = layer.end; layer.first < end; layer = (index_range){layer.end, end}) {
+        int32_t weight = 0;
+        for (int32_t k = layer.first; k < layer.end; k++) {
+            int32_t v = queue[k];
+            if (k + 2 * AHEAD < end) {
+                __builtin_prefetch(&graph.firsts[queue[k + 2 * AHEAD]]);
+                __builtin_prefetch(&graph.heads[graph.firsts[queue[k + AHEAD]]]);
+            }
+            weight += graph.weights[v];
+            for (int32_t arc = graph.firsts[v], stop = graph.ends[v]; arc < stop; arc++) {
+                int32_t head = graph.heads[arc];
+                queue[end] = head;
+                end += !is_reached[head];
+                is_reached[head] = true;
+            }
+        }
+        double offer =
+            separator_cost((int32_t[]){s->weight, s->total - s->weight - weight, weight});
+        if (offer < s->best_cost) {
+            s->best_cost = offer;
+            s->best_layer = layer;
+        }
+        s->weight += weight;
+        s->last_layer = layer;
+    }
+    s->reached = layer.end;
+}
+
+static void set_side(const search *s, index_range range, int side, uint8_t *sides)
+{
+    for (int32_t k = range.first; k < range.end; k++) {
+        sides[s->queue[k]] = (uint8_t)side;
+    }
+}
+
+/* A few stray vertices are not worth a round of their own; they go along with a side. */
+static bool is_nearly_connected(const search *s)
+{
+    enum { MOST_STRAYS = 8 };
+    return s->graph->count - s->reached <= MOST_STRAYS && s->weight > s->total / 2;
+}
+
+/* The first component has been searched. One that outweighs the rest gets a side to itself;
+ * otherwise each goes to the lighter side. */
+static void deal_components(search *s, uint8_t *sides)
+{
+    int32_t weights[2] = {0};
+    for (int32_t first = 0, start = 0;; search_from(s, start)) {
+        index_range component = {first, s->reached};
+        if (s->weight > s->total / 2) {
+            memset(sides, 1, (size_t)s->graph->count);
+            set_side(s, component, 0, sides);
+            return;
+        }
+        int side = weights[1] < weights[0];
+        weights[side] += s->weight;
+        set_side(s, component, side, sides);
+        first = s->reached;
+        if (first == s->graph->count) {
+            return;
+        }
+        while (s->is_reached[start]) {
+            start++;
+        }
+    }
+}
+
+/* A corner: of the farthest vertices, one with the fewest neighbours. */
+static int32_t far_end(const search *s)
+{
+    const level *graph = s->graph;
+    int32_t best = s->queue[s->last_layer.first];
+    for (int32_t k = s->last_layer.first + 1; k < s->last_layer.end; k++) {
+        int32_t v = s->queue[k];
+        if (graph->ends[v] - graph->firsts[v] < graph->ends[best] - graph->firsts[best]) {
+            best = v;
+        }
+    }
+    return best;
+}
+
+static void take_layer(search *s, bool is_thorough, uint8_t *sides)
+{
+    if (is_thorough || s->best_cost == INFINITY) {
+        int32_t start = far_end(s);
+        memset(s->is_reached, 0, (size_t)s->graph->count);
+        s->reached = 0;
+        search_from(s, start);
+    }
+    memset(sides, 1, (size_t)s->graph->count);
+    set_side(s, (index_range){0, s->best_layer.first}, 0, sides);
+    set_side(s, s->best_layer, MIDDLE, sides);
+}
+
+coppice_status separate_by_layers(const level *graph, bool is_thorough, refinement *state)
+{
+    arena memory = {0};
+    search s = {graph, .is_reached = NEW(&memory, uint8_t, graph->count), .queue = state->middle};
+    if (memory.failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int32_t v = 0; v < graph->count; v++) {
+        s.total += graph->weights[v];
+    }
+    search_from(&s, 0);
+    if (is_nearly_connected(&s)) {
+        take_layer(&s, is_thorough, state->cut.sides);
+    } else {
+        deal_components(&s, state->cut.sides);
+    }
+    survey_sides(graph, state);
+    arena_release(&memory);
+    return COPPICE_OK;
+}

@@ -1,0 +1,13 @@
+/* A separator from breadth-first search: a layer far from the rim, or no vertex at all where the
+ * graph falls apart. On stencils with few neighbours the layers are diagonal, and much smaller than
+ * what coarsening finds. */
+#ifndef CODELETS_DISSECTION_LAYERS_H
+#define CODELETS_DISSECTION_LAYERS_H
+
+#include "codelets/dissection/refine.h"
+
+/* Leave the best layer in `state`, unrefined. A first search looks for components. `is_thorough`
+ * takes the layers of a second, from the far end of the first. */
+coppice_status separate_by_layers(const level *graph, bool is_thorough, refinement *state);
+
+#endif

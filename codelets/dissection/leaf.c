@@ -1,0 +1,133 @@
+/* A leaf is so small that its elimination graph fits the first cache as rows of bits. Degrees are
+ * then exact, and cheaper than a quotient graph's estimates. */
+#include "codelets/dissection/leaf.h"
+
+#include "codelets/vectorised.h"
+#include "runtime/status.h"
+
+#include <amd.h>
+
+/* The leaf's own vertices take the first bits, and its neighbours the rest; too many share them. */
+enum { ROW_WORDS = 12, ROW_BITS = 64 * ROW_WORDS, TABLE_BITS = 11, TABLE = 1 << TABLE_BITS };
+
+typedef struct bit_graph {
+    int count;
+    int words;
+    uint64_t rows[LARGEST_LEAF][ROW_WORDS]; /* each has its own vertex too */
+    uint32_t scores[LARGEST_LEAF];          /* the vertex is in the low byte */
+} bit_graph;
+
+typedef struct bit_table {
+    int used;
+    int32_t names[TABLE];
+    int16_t bits[TABLE];
+} bit_table;
+
+static inline int bit_for(bit_table *table, int32_t name)
+{
+    uint32_t slot = (uint32_t)name * 0x9e3779b1U >> (32 - TABLE_BITS);
+    while (table->names[slot] != name && table->names[slot] >= 0) {
+        slot = (slot + 1) % TABLE;
+    }
+    if (table->names[slot] == name) {
+        return table->bits[slot];
+    }
+    if (table->used == ROW_BITS) {
+        return LARGEST_LEAF + (int)(slot % (ROW_BITS - LARGEST_LEAF));
+    }
+    table->names[slot] = name;
+    table->bits[slot] = (int16_t)table->used;
+    return table->used++;
+}
+
+static void fill_rows(const level *whole, const graph_piece *leaf, bit_graph *graph)
+{
+    bit_table table;
+    table.used = 0;
+    memset(table.names, 0xff, sizeof table.names);
+    graph->count = leaf->graph.count;
+    for (int v = 0; v < graph->count; v++) {
+        bit_for(&table, leaf->names[v]);
+    }
+    memset(graph->rows, 0, (size_t)graph->count * sizeof *graph->rows);
+    for (int v = 0; v < graph->count; v++) {
+        int32_t name = leaf->names[v];
+        graph->rows[v][v / 64] |= 1ULL << v % 64;
+        for (int32_t arc = whole->firsts[name]; arc < whole->ends[name]; arc++) {
+            unsigned bit = (unsigned)bit_for(&table, whole->heads[arc]);
+            graph->rows[v][bit / 64] |= 1ULL << bit % 64;
+        }
+    }
+    graph->words = (table.used + 63) / 64;
+}
+
+/* The pairs of neighbours that elimination would join, less those in the latest clique. */
+static inline uint32_t score_of(int vertex, int neighbours, int in_clique)
+{
+    return (uint32_t)(neighbours * (neighbours - 1) - in_clique * (in_clique - 1)) << 8 |
+           (uint32_t)vertex;
+}
+
+VECTORISED static void eliminate_all(bit_graph *graph, const int32_t *names, int32_t *order)
+{
+    const int count = graph->count;
+    const int words = graph->words;
+    for (int v = 0; v < count; v++) {
+        int size = 0;
+        for (int w = 0; w < words; w++) {
+            size += __builtin_popcountll(graph->rows[v][w]);
+        }
+        graph->scores[v] = score_of(v, size - 1, 0);
+    }
+    for (int k = 0; k < count; k++) {
+        uint32_t lowest = UINT32_MAX;
+        for (int v = 0; v < count; v++) {
+            lowest = graph->scores[v] < lowest ? graph->scores[v] : lowest;
+        }
+        int pivot = (int)(lowest & 0xff);
+        order[k] = names[pivot];
+        graph->scores[pivot] = UINT32_MAX;
+        uint64_t *clique = graph->rows[pivot];
+        clique[pivot / 64] ^= 1ULL << pivot % 64;
+        int clique_size = 0;
+        for (int w = 0; w < words; w++) {
+            clique_size += __builtin_popcountll(clique[w]);
+        }
+        for (int word = 0; word * 64 < count; word++) {
+            for (uint64_t bits = clique[word]; bits != 0; bits &= bits - 1) {
+                int v = word * 64 + __builtin_ctzll(bits);
+                if (v >= count) {
+                    break;
+                }
+                uint64_t *row = graph->rows[v];
+                int size = -1;
+                for (int w = 0; w < words; w++) {
+                    row[w] |= clique[w];
+                    size += __builtin_popcountll(row[w]);
+                }
+                row[pivot / 64] ^= 1ULL << pivot % 64;
+                graph->scores[v] = score_of(v, size - 1, clique_size - 1);
+            }
+        }
+    }
+}
+
+void order_leaf(const dissection *job, const graph_piece *leaf)
+{
+    bit_graph graph;
+    fill_rows(&job->whole, leaf, &graph);
+    eliminate_all(&graph, leaf->names, &job->order[leaf->first]);
+}
+
+coppice_status order_by_degree(const dissection *job, const graph_piece *piece)
+{
+    const level *graph = &piece->graph;
+    int32_t *order = &job->order[piece->first];
+    if (amd_order(graph->count, graph->firsts, graph->heads, order, NULL, NULL) < AMD_OK) {
+        return FAIL(COPPICE_OUT_OF_MEMORY, "AMD ran out of memory");
+    }
+    for (int32_t k = 0; k < graph->count; k++) {
+        order[k] = piece->names[order[k]];
+    }
+    return COPPICE_OK;
+}

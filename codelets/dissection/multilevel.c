@@ -1,0 +1,138 @@
+#include "codelets/dissection/multilevel.h"
+
+#include "codelets/dissection/contract.h"
+#include "runtime/work_arrays.h"
+
+enum { COARSEST = 100 };
+
+/* Returns their number. `work` has two words a vertex. */
+static int32_t find_clusters(const level *graph, uint32_t seed, int32_t *work, int32_t *cluster_of)
+{
+    int32_t *picks = work;
+    int32_t *leaders_before = work + graph->count;
+    for (int32_t v = 0; v < graph->count; v++) {
+        picks[v] = pick_neighbour(graph, v, seed);
+    }
+    int32_t count = 0;
+    for (int32_t v = 0; v < graph->count; v++) {
+        leaders_before[v] = count;
+        count += leads_cluster(picks, v);
+    }
+    for (int32_t v = 0; v < graph->count; v++) {
+        cluster_of[v] = leaders_before[leader_of(picks, v)];
+    }
+    return count;
+}
+
+coppice_status coarsen(hierarchy *images, int32_t vertices, uint32_t seed, arena *memory)
+{
+    level *fine = &images->levels[images->depth];
+    if (fine->count <= vertices) {
+        return COPPICE_OK;
+    }
+    int32_t *work = NEW_UNSET(memory, int32_t, contraction_words(fine->count, fine->count, 1));
+    for (; fine->count > vertices; fine++, images->depth++) {
+        int32_t *cluster_of = NEW_UNSET(memory, int32_t, fine->count);
+        if (cluster_of == NULL) {
+            break;
+        }
+        level_shape shape = {
+            find_clusters(fine, seed_of_level(seed, images->depth), work, cluster_of), fine->arcs,
+            false};
+        int32_t *words = is_worth_a_level(fine->count, shape.count)
+                             ? NEW_UNSET(memory, int32_t, level_words(shape))
+                             : NULL;
+        if (words == NULL) {
+            break;
+        }
+        images->clusters[images->depth] = cluster_of;
+        fine[1] = level_in(words, shape);
+        fine[1].arcs = contract_clusters(fine, cluster_of, &fine[1], (team_member){0, 1}, work);
+    }
+    return memory->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+}
+
+/* Side 0 grows breadth first from `start` until it outweighs side 1. The queue is the middle. */
+static void grow_side(const level *graph, int32_t start, int32_t total, refinement *state)
+{
+    uint8_t *sides = memset(state->cut.sides, 1, (size_t)graph->count);
+    int32_t *queue = state->moved;
+    int32_t grown = 0;
+    int32_t rest = total;
+    for (int32_t taken = 0, queued = 0; grown < rest; taken++) {
+        if (taken == queued) {
+            while (sides[start] != 1) {
+                start = (start + 1) % graph->count;
+            }
+            rest -= graph->weights[start];
+            queue[queued++] = start;
+        }
+        int32_t v = queue[taken];
+        sides[v] = 0;
+        grown += graph->weights[v];
+        for (int32_t arc = graph->firsts[v]; arc < graph->ends[v]; arc++) {
+            int32_t head = graph->heads[arc];
+            if (sides[head] == 1) {
+                sides[head] = MIDDLE;
+                rest -= graph->weights[head];
+                queue[queued++] = head;
+            }
+        }
+    }
+    survey_sides(graph, state);
+}
+
+static void separate_coarsest(const level *graph, effort allowed, uint32_t seed, uint8_t *best,
+                              refinement *state)
+{
+    int32_t total = 0;
+    for (int32_t v = 0; v < graph->count; v++) {
+        total += graph->weights[v];
+    }
+    double best_cost = INFINITY;
+    for (int k = 0; k < allowed.starts; k++) {
+        uint64_t start = (uint64_t)scramble(seed + (uint32_t)k) * (uint32_t)graph->count >> 32;
+        grow_side(graph, (int32_t)start, total, state);
+        refine_by_moves(graph, state, allowed.patience);
+        if (k == 0 || separator_cost(state->cut.weights) < best_cost) {
+            best_cost = separator_cost(state->cut.weights);
+            memcpy(best, state->cut.sides, (size_t)graph->count);
+        }
+    }
+    memcpy(state->cut.sides, best, (size_t)graph->count);
+    survey_sides(graph, state);
+}
+
+static void carry_to_finest(const hierarchy *images, effort allowed, uint8_t *coarse,
+                            refinement *state)
+{
+    for (int depth = images->depth - 1; depth >= 0; depth--) {
+        const level *graph = &images->levels[depth];
+        const int32_t *cluster_of = images->clusters[depth];
+        uint8_t *sides = state->cut.sides;
+        memcpy(coarse, sides, (size_t)graph[1].count);
+        for (int32_t v = 0, count = graph->count; v < count; v++) {
+            sides[v] = coarse[cluster_of[v]];
+        }
+        survey_sides(graph, state);
+        refine_by_moves(graph, state, allowed.patience);
+    }
+}
+
+coppice_status separate_by_levels(const hierarchy *shared, effort allowed, uint32_t seed,
+                                  refinement *state)
+{
+    arena memory = {0};
+    hierarchy images;
+    images.depth = shared->depth;
+    memcpy(images.levels, shared->levels, (size_t)(shared->depth + 1) * sizeof *images.levels);
+    memcpy(images.clusters, shared->clusters, (size_t)shared->depth * sizeof *images.clusters);
+    uint8_t *spare = NEW_UNSET(&memory, uint8_t, images.levels[0].count);
+    coppice_status status = coarsen(&images, COARSEST, seed, &memory);
+    if (status == COPPICE_OK) {
+        separate_coarsest(&images.levels[images.depth], allowed, seed, spare, state);
+        carry_to_finest(&images, allowed, spare, state);
+    }
+    arena_release(&memory);
+    return status;
+}

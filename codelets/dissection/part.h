@@ -1,0 +1,47 @@
+/* The parts that separators leave, and where their vertices go in the order. */
+#ifndef CODELETS_DISSECTION_PART_H
+#define CODELETS_DISSECTION_PART_H
+
+#include "codelets/dissection/separator.h"
+
+enum { LARGEST_LEAF = 256 };
+
+/* It owns both arrays. */
+typedef struct graph_piece {
+    level graph;
+    int32_t *names; /* its vertices' numbers in the whole graph, ascending */
+    int32_t first;  /* its place in the order */
+    int depth;
+    int streak; /* the parts above it, in a row, that a layer parted best; or minus those that it
+                   parted badly */
+} graph_piece;
+
+/* What all parts of one dissection share. */
+typedef struct dissection {
+    level whole;
+    int32_t *order;
+    index_range wanted; /* the places in the order that this rank must fill */
+} dissection;
+
+static inline bool is_wanted(const dissection *job, const graph_piece *piece)
+{
+    return piece->graph.count > 0 && piece->first < job->wanted.end &&
+           piece->first + piece->graph.count > job->wanted.first;
+}
+
+/* A leaf needs only its names; its graph may be missing but for the count. */
+static inline bool is_leaf(const graph_piece *piece)
+{
+    return piece->graph.count <= LARGEST_LEAF;
+}
+
+/* With room for so many vertices and arcs. It can be freed even after a failure. */
+coppice_status allocate_piece(int32_t vertices, int32_t arcs, graph_piece *piece);
+void free_piece(graph_piece *piece);
+
+/* Side 0 comes first in the order, then side 1, and the middle last. */
+coppice_status cut_out_side(const graph_piece *parent, const uint8_t *sides, int side,
+                            graph_piece *child);
+void order_middle(const graph_piece *parent, const uint8_t *sides, int32_t *order);
+
+#endif

@@ -1,0 +1,7 @@
+check_PROGRAMS += tests/dissection/suite
+tests_dissection_suite_SOURCES = \
+    tests/dissection/suite.c tests/dissection/groups.h \
+    tests/dissection/patterns.c tests/dissection/patterns.h \
+    tests/dissection/separators.c
+tests_dissection_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_dissection_suite_LDADD = $(runtime_test_libraries)

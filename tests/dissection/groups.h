@@ -1,0 +1,8 @@
+#ifndef TESTS_DISSECTION_GROUPS_H
+#define TESTS_DISSECTION_GROUPS_H
+
+#include "tests/support/harness.h"
+
+extern const test_group separators_group;
+
+#endif
