@@ -86,13 +86,22 @@ void report_hardware(const settings *chosen)
 
 void report_solvers_header(void)
 {
-    static const char *const titles[] = {"Problem",      "Solver",         "n",
-                                         "Entries of L", "Flops",          "Analyse",
-                                         "First factor", "Factor",         "TFLOP/s",
-                                         "Solve",        "Backward error", "Peak GPU GB",
-                                         "Factor ratio", "Solve ratio",    "Memory ratio"};
-    puts("A ratio is Coppice's figure over that of the row's solver.\n");
+    static const char *const titles[] = {
+        "Problem",     "Solver",         "n",           "Entries of L", "Flops",
+        "Analyse",     "First factor",   "Total",       "Factor",       "TFLOP/s",
+        "Solve",       "Backward error", "Peak GPU GB", "Total ratio",  "Factor ratio",
+        "Solve ratio", "Memory ratio"};
+    puts("The total is the analysis, the first factor and the first solve.\n"
+         "A ratio is Coppice's figure over that of the row's solver.\n");
     PRINT_HEADER(titles, 2);
+}
+
+/* From matrix to solution; 0 if the ordering was not part of it. */
+static double total_seconds(const trial *run)
+{
+    return run->was_given_ordering
+               ? 0
+               : run->analyse_seconds + run->first_factor_seconds + run->first_solve_seconds;
 }
 
 void report_solver(const trial *run, const trial *ours)
@@ -103,12 +112,14 @@ void report_solver(const trial *run, const trial *ours)
     print_figure(run->factor_flops);
     print_analysis_time(run);
     print_figure(run->first_factor_seconds);
+    print_figure(total_seconds(run));
     print_figure(run->factor_seconds);
     print_figure(run->factor_flops * 1e-12 / run->factor_seconds);
     print_figure(run->solve_seconds);
     print_backward_error(run);
     print_figure(run->peak_device_bytes * 1e-9);
     bool comparable = ours != NULL && ours->correct && run->correct;
+    print_figure(comparable ? total_seconds(ours) / total_seconds(run) : 0);
     print_figure(comparable ? ours->factor_seconds / run->factor_seconds : 0);
     print_figure(comparable ? ours->solve_seconds / run->solve_seconds : 0);
     print_figure(comparable ? ours->peak_device_bytes / run->peak_device_bytes : 0);

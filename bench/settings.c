@@ -26,7 +26,8 @@ static const char usage[] =
     "  --repeat N            report the best of N refactorisations and solves (3)\n"
     "  --rhs N               right-hand sides (1)\n"
     "  --graphs DIR          the graph folder (" DEBIAN_GRAPH_FOLDER ")\n"
-    "  --orderings DIR       load METIS orderings from DIR, plain or gzipped; save new ones\n"
+    "  --metis               let Coppice order by METIS\n"
+    "  --orderings DIR       load orderings from DIR, plain or gzipped; save new ones\n"
     "  --order-only          fill that folder and factor nothing\n"
     "  --tile-size N         rows of a tile\n"
     "  --subtree-bytes SIZE  most memory of a subtree; a SIZE may end in K, M or G\n"
@@ -44,6 +45,7 @@ static const struct option options[] = {{"solvers", required_argument, NULL, 's'
                                         {"rhs", required_argument, NULL, 'b'},
                                         {"graphs", required_argument, NULL, 'g'},
                                         {"orderings", required_argument, NULL, 'o'},
+                                        {"metis", no_argument, NULL, 'M'},
                                         {"order-only", no_argument, NULL, 'O'},
                                         {"tile-size", required_argument, NULL, 't'},
                                         {"subtree-bytes", required_argument, NULL, 'u'},
@@ -123,6 +125,9 @@ static void apply_option(settings *chosen, int option, char *value)
         break;
     case 'o':
         chosen->ordering_folder = value;
+        break;
+    case 'M':
+        chosen->use_metis = true;
         break;
     case 'O':
         chosen->order_only = true;

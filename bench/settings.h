@@ -22,6 +22,7 @@ typedef struct settings {
     const char *cudss_threading_layer;
     bool use_gpu;
     bool order_only;
+    bool use_metis;
     bool reproducible;
     bool verbose;
     int repeats;

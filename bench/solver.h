@@ -29,6 +29,7 @@ typedef struct trial {
     double analyse_seconds;
     double first_factor_seconds;
     double factor_seconds;
+    double first_solve_seconds;
     double solve_seconds;
     double backward_error;
     double peak_device_bytes;

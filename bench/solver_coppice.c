@@ -114,7 +114,7 @@ static bool analyse(trial *run)
         options.ordering = COPPICE_ORDERING_GIVEN;
         options.permutation = system->ordering;
         options.permutation_bits = 64;
-    } else if (system->settings->ordering_folder != NULL) {
+    } else if (system->settings->use_metis) {
         options.ordering = COPPICE_ORDERING_METIS;
     }
     return succeeded(run, coppice_matrix_create(state->context, &system->share, &state->matrix)) &&

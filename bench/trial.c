@@ -46,6 +46,7 @@ static bool measure_phases(trial *run)
     return steps->upload(run) &&
            measure(run, steps->analyse, 1, free_at_start, &run->analyse_seconds) &&
            measure(run, steps->factor, 1, free_at_start, &run->first_factor_seconds) &&
+           measure(run, steps->solve, 1, free_at_start, &run->first_solve_seconds) &&
            measure(run, steps->factor, repeats, free_at_start, &run->factor_seconds) &&
            measure(run, steps->solve, repeats, free_at_start, &run->solve_seconds);
 }
