@@ -1,3 +1,4 @@
+include("${SOURCE_DIR}/tests/support/gpu_layouts.cmake")
 set(dissection_suite "${BUILD_DIR}/tests/dissection/suite")
 coppice_test(NAME dissection.lws ENV STARPU_NCUDA=0 STARPU_SCHED=lws
              COMMAND ${dissection_suite} --draws 200 same_order separators fill)
