@@ -18,6 +18,15 @@ int64_t bookkeeping_bytes(int64_t blocks, int64_t tasks)
     return BYTES_PER_BLOCK * blocks + BYTES_PER_TASK * (tasks < TASK_WINDOW ? tasks : TASK_WINDOW);
 }
 
+/* Outside any stage a task's key is 0, like a fault's; it must not run on what a fault left out. */
+static bool is_skipped(const job *work)
+{
+    const failures *record = &work->context->failures;
+    return !work->codelet->never_skipped &&
+           (record->fault != COPPICE_OK ||
+            earliest_failure(record) < work->failure_base + (uint64_t)work->position);
+}
+
 static void run_job(void *buffers[], job *work, bool on_gpu)
 {
     if (work == NULL) {
@@ -34,8 +43,7 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
     if (on_gpu) {
         device_begin_task(device, work->codelet->urgent, &self);
     }
-    if (work->codelet->never_skipped ||
-        earliest_failure(&context->failures) >= work->failure_base + (uint64_t)work->position) {
+    if (!is_skipped(work)) {
         void *data[MOST_JOINED_OPERANDS] = {0};
         for (int i = 0; i < starpu_task_get_current()->nbuffers; i++) {
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */

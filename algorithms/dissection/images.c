@@ -53,6 +53,7 @@ static bool open_room(store *blocks, int owner, part_images *part)
 
 static coppice_status find_clusters(store *blocks, part_images *part)
 {
+    TRY(store_status(blocks));
     int depth = part->shared.depth;
     level_block fine = part->levels[depth];
     part->clusters[depth] = create_words(blocks, block_owner(fine.words), fine.shape.count);

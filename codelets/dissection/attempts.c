@@ -5,7 +5,7 @@
 #include "runtime/status.h"
 
 enum {
-    /* Wins or losses of layers in a row, after which only the winner's method is tried. */
+    /* Wins of layers in a row that spare the coarsening, and losses that spare their refining. */
     TRUSTED_STREAK = 2,
     /* Bounds the time and the stack on a graph that sheds only a few vertices at a time. */
     DEEPEST = 96

@@ -128,7 +128,8 @@ coppice_status separate_by_levels(const hierarchy *shared, effort allowed, uint3
     memcpy(images.levels, shared->levels, (size_t)(shared->depth + 1) * sizeof *images.levels);
     memcpy(images.clusters, shared->clusters, (size_t)shared->depth * sizeof *images.clusters);
     uint8_t *spare = NEW_UNSET(&memory, uint8_t, images.levels[0].count);
-    coppice_status status = coarsen(&images, COARSEST, seed, &memory);
+    coppice_status status =
+        spare == NULL ? COPPICE_OUT_OF_MEMORY : coarsen(&images, COARSEST, seed, &memory);
     if (status == COPPICE_OK) {
         separate_coarsest(&images.levels[images.depth], allowed, seed, spare, state);
         carry_to_finest(&images, allowed, spare, state);

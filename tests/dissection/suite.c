@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Enough arcs that teams and GPUs coarsen the first parts. */
+/* But for the two of 3,000, enough arcs that teams and GPUs coarsen the first parts. */
 static const int rows_of_kind[PATTERN_KINDS] = {
     [SHUFFLED_GRID] = 20000, [ROUGH_SOLID] = 9300, [EQUAL_ROWS] = 12000, [ISLANDS] = 24000,
     [BORDERED] = 3000,       [RANDOM_TREE] = 3000, [WITH_HUBS] = 18000};
