@@ -105,5 +105,5 @@ void submit_factor_subtree(coppice_context *context, const subtree *tree, value_
                              [SUBTREE_SCRATCH] = scratch},
                             ARGUMENTS(given),
                             .cost = factor_subtree_cost(tree),
-                            .order = {priority, tree->first_column}});
+                            .order = {.priority = priority, .position = tree->first_column}});
 }

@@ -86,10 +86,11 @@ static inline void push(preflow *flow, int32_t from, int32_t to, int32_t amount)
 static inline bool leave_entrance(preflow *flow, int32_t v)
 {
     const flow_network *net = &flow->net;
+    int32_t entrance = 2 * v;
     int32_t room = net->weights[v] - flow->passed[v];
-    int32_t lowest = room > 0 ? flow->heights[2 * v + 1] : flow->nodes;
+    int32_t lowest = room > 0 ? flow->heights[entrance + 1] : flow->nodes;
     int32_t way = -1;
-    if (lowest >= flow->heights[2 * v]) {
+    if (lowest >= flow->heights[entrance]) {
         for (int32_t arc = net->firsts[v], end = net->firsts[v + 1]; arc < end; arc++) {
             if (flow->sent[net->twins[arc]] > 0 &&
                 flow->heights[2 * net->heads[arc] + 1] < lowest) {
@@ -98,42 +99,45 @@ static inline bool leave_entrance(preflow *flow, int32_t v)
             }
         }
     }
-    flow->heights[2 * v] = smaller_of(lowest + 1, flow->nodes);
+    flow->heights[entrance] = smaller_of(lowest + 1, flow->nodes);
     if (lowest + 1 >= flow->nodes) {
         return false;
     }
-    int32_t amount = smaller_of(flow->excess[2 * v], way < 0 ? room : flow->sent[net->twins[way]]);
+    int32_t amount =
+        smaller_of(flow->excess[entrance], way < 0 ? room : flow->sent[net->twins[way]]);
     if (way < 0) {
         flow->passed[v] += amount;
     } else {
         flow->sent[net->twins[way]] -= amount;
     }
-    push(flow, 2 * v, 2 * (way < 0 ? v : net->heads[way]) + 1, amount);
+    push(flow, entrance, 2 * (way < 0 ? v : net->heads[way]) + 1, amount);
     return true;
 }
 
 static inline bool leave_exit(preflow *flow, int32_t v)
 {
     const flow_network *net = &flow->net;
-    int32_t lowest = flow->passed[v] > 0 ? flow->heights[2 * v] : flow->nodes;
+    int32_t entrance = 2 * v;
+    int32_t lowest = flow->passed[v] > 0 ? flow->heights[entrance] : flow->nodes;
     int32_t way = -1;
     for (int32_t arc = net->firsts[v], end = net->firsts[v + 1]; arc < end; arc++) {
-        int32_t height = flow->heights[2 * net->heads[arc]];
+        int32_t next = 2 * net->heads[arc];
+        int32_t height = flow->heights[next];
         way = height < lowest ? arc : way;
         lowest = smaller_of(height, lowest);
     }
-    flow->heights[2 * v + 1] = smaller_of(lowest + 1, flow->nodes);
+    flow->heights[entrance + 1] = smaller_of(lowest + 1, flow->nodes);
     if (lowest + 1 >= flow->nodes) {
         return false;
     }
-    int32_t amount = flow->excess[2 * v + 1];
+    int32_t amount = flow->excess[entrance + 1];
     if (way < 0) {
         amount = smaller_of(amount, flow->passed[v]);
         flow->passed[v] -= amount;
     } else {
         flow->sent[way] += amount;
     }
-    push(flow, 2 * v + 1, 2 * (way < 0 ? v : net->heads[way]), amount);
+    push(flow, entrance + 1, 2 * (way < 0 ? v : net->heads[way]), amount);
     return true;
 }
 

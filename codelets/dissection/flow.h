@@ -73,8 +73,9 @@ SHARED_RULE preflow preflow_in(int32_t *work, flow_network net)
 /* A source gets what it can pass. */
 SHARED_RULE void start_flow_at(const preflow *flow, int32_t v)
 {
-    flow->passed[v] = flow->excess[2 * v + 1] = 0;
-    flow->excess[2 * v] = flow->net.roles[v] & IS_SOURCE ? flow->net.weights[v] : 0;
+    int32_t entrance = 2 * v;
+    flow->passed[v] = flow->excess[entrance + 1] = 0;
+    flow->excess[entrance] = flow->net.roles[v] & IS_SOURCE ? flow->net.weights[v] : 0;
     for (int32_t arc = flow->net.firsts[v]; arc < flow->net.firsts[v + 1]; arc++) {
         flow->sent[arc] = 0;
     }

@@ -48,7 +48,8 @@ COPPICE_API coppice_status coppice_components_get_graph(coppice_components *comp
                                                         coppice_graph **condensed);
 
 /* The independent serial checker: COPPICE_CHECK_FAILED unless these are the labels of the graph's
- * components and `info`, which may be NULL, describes them. The arrays are whole and on the host. */
+ * components and `info`, which may be NULL, describes them. The arrays are whole and on the host.
+ */
 COPPICE_API coppice_status coppice_check_components(const coppice_sparse *arcs,
                                                     const coppice_components_options *options,
                                                     const coppice_integers *labels,

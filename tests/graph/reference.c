@@ -95,7 +95,8 @@ static void expect_lists(const coppice_graph *graph, const graph_part *part, con
                    lists.neighbours[at] == (is_incoming ? arc.row : arc.column),
                "arc %d is not in its place in the list of vertex %d", number, shape.first + v);
         EXPECT(is_incoming || (number_at(numbers, graph->number_bytes, at) == number &&
-                               weight_at(weights, graph->weights.type, at) == arc.value),
+                               (weights != NULL ? weight_at(weights, graph->weights.type, at)
+                                                : 1) == arc.value),
                "arc %d has lost its number or its weight", number);
     }
     assert_int_equal(lists.offsets[0], 0);
