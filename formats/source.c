@@ -148,7 +148,7 @@ static coppice_status make_room_for_block(source *input)
 
 static coppice_status read_block(source *input)
 {
-    bool is_first = input->buffer == NULL;
+    bool is_first = input->capacity == 0;
     TRY(make_room_for_block(input));
     char *block = input->buffer + input->end;
     int count = gzread(input->file, block, BLOCK_BYTES);
