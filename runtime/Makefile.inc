@@ -47,8 +47,7 @@ libcore_la_SOURCES += \
     runtime/task.h \
     runtime/trace.c \
     runtime/trace.h \
-    runtime/transport.h \
-    runtime/work_arrays.h
+    runtime/transport.h
 
 if HAVE_MPI
 libcore_la_SOURCES += runtime/transport_mpi.c

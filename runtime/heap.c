@@ -1,7 +1,7 @@
 #include "runtime/heap.h"
 
 #include "runtime/extents.h"
-#include "runtime/work_arrays.h"
+#include "runtime/memory.h"
 
 #include <pthread.h>
 #include <sys/mman.h>

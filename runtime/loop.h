@@ -3,7 +3,6 @@
 #define RUNTIME_LOOP_H
 
 #include "runtime/crew.h"
-#include "runtime/work_arrays.h"
 
 typedef struct portion {
     int64_t number;

@@ -1,7 +1,6 @@
 #include "runtime/memory.h"
 
 #include "runtime/status.h"
-#include "runtime/work_arrays.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -27,6 +27,17 @@ void arena_release(arena *memory);
 
 #define NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
 
+enum { HUGE_PAGE = 2 << 20 };
+
+/* For an array that will be written all over: its content is undefined, and a large one takes huge
+ * pages where it can, which are several times quicker to get and to give back. */
+void *arena_allocate_unset(arena *memory, int64_t count, size_t size);
+
+#define NEW_UNSET(memory, type, count) ((type *)arena_allocate_unset(memory, count, sizeof(type)))
+
+/* Move all that `from` holds into another arena. */
+void arena_adopt(arena *into, arena *from);
+
 /* In bytes: what the host has, and what it can still give without swapping. */
 int64_t host_memory_total(void);
 int64_t host_memory_available(void);

@@ -25,8 +25,7 @@ static coppice_status order_columns(coppice_cholesky *plan, lists pattern, arena
     int32_t *order = NEW(&temporary, int32_t, pattern.count);
     coppice_status status = agree(context, graph_of_pattern(pattern, &temporary, &graph));
     if (status == COPPICE_OK) {
-        status =
-            find_ordering(context, graph, &plan->options, plan->base, order, &plan->info.ordering);
+        status = find_ordering(graph, &plan->options, plan->base, order, &plan->info.ordering);
     }
     if (status == COPPICE_OK) {
         status = agree(context, eliminate(graph, order, memory, columns));

@@ -140,9 +140,10 @@ static coppice_status count_flops(lists graph, const int32_t *order, double *flo
     return status;
 }
 
-static coppice_status dissect(coppice_context *context, lists graph, int32_t *order)
+static coppice_status dissect(lists graph, int32_t *order)
 {
-    return order_by_dissection(context, (row_graph){graph.count, graph.starts, graph.items}, order);
+    return order_by_dissection(graph.context, (row_graph){graph.count, graph.starts, graph.items},
+                               order);
 }
 
 /* Rank 0 tells the others its status and its order. */
@@ -167,9 +168,9 @@ static bool is_unlike_a_mesh(lists graph)
            most * graph.count > HUB_OVER_MEAN * arcs;
 }
 
-static coppice_status order_by_the_better(coppice_context *context, lists graph, int32_t *order,
-                                          coppice_ordering *used)
+static coppice_status order_by_the_better(lists graph, int32_t *order, coppice_ordering *used)
 {
+    coppice_context *context = graph.context;
     double amd_flops = 0;
     bool leads = coppice_context_rank(context) == 0;
     TRY(share_order(context, leads ? order_by_amd(graph, order) : COPPICE_OK, graph.count, order));
@@ -181,7 +182,7 @@ static coppice_status order_by_the_better(coppice_context *context, lists graph,
     double flops = 0;
     int32_t *other = allocate(graph.count, sizeof *other);
     coppice_status status = agree(context, other == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
-    status = status == COPPICE_OK ? dissect(context, graph, other) : status;
+    status = status == COPPICE_OK ? dissect(graph, other) : status;
     status = status == COPPICE_OK ? agree(context, count_flops(graph, other, &flops)) : status;
     if (status == COPPICE_OK && flops < amd_flops) {
         memcpy(order, other, (size_t)graph.count * sizeof *order);
@@ -191,9 +192,8 @@ static coppice_status order_by_the_better(coppice_context *context, lists graph,
     return status;
 }
 
-coppice_status find_ordering(coppice_context *context, lists graph,
-                             const coppice_cholesky_options *options, int base, int32_t *order,
-                             coppice_ordering *used)
+coppice_status find_ordering(lists graph, const coppice_cholesky_options *options, int base,
+                             int32_t *order, coppice_ordering *used)
 {
     bool is_automatic = options->ordering == COPPICE_ORDERING_AUTO;
     *used = is_automatic ? COPPICE_ORDERING_DISSECTION : options->ordering;
@@ -205,16 +205,16 @@ coppice_status find_ordering(coppice_context *context, lists graph,
     }
     if (is_automatic && (graph.count <= LARGEST_ALWAYS_TRIED ||
                          (graph.count <= LARGEST_IRREGULAR_TRIED && is_unlike_a_mesh(graph)))) {
-        return order_by_the_better(context, graph, order, used);
+        return order_by_the_better(graph, order, used);
     }
     if (*used == COPPICE_ORDERING_DISSECTION) {
-        return dissect(context, graph, order);
+        return dissect(graph, order);
     }
     coppice_status status = COPPICE_OK;
-    if (coppice_context_rank(context) == 0) {
+    if (coppice_context_rank(graph.context) == 0) {
         status = *used == COPPICE_ORDERING_GIVEN ? order_as_given(graph.count, options, base, order)
                  : *used == COPPICE_ORDERING_AMD ? order_by_amd(graph, order)
                                                  : order_by_metis(graph, order);
     }
-    return share_order(context, status, graph.count, order);
+    return share_order(graph.context, status, graph.count, order);
 }

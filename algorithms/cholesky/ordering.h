@@ -8,8 +8,7 @@
 
 /* Collective. order[k] becomes the vertex to eliminate k-th, and `used` the method, never the
  * automatic one. `base` is that of a given permutation. */
-coppice_status find_ordering(coppice_context *context, lists graph,
-                             const coppice_cholesky_options *options, int base, int32_t *order,
-                             coppice_ordering *used);
+coppice_status find_ordering(lists graph, const coppice_cholesky_options *options, int base,
+                             int32_t *order, coppice_ordering *used);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "algorithms/distribution/integers.h"
 #include "runtime/status.h"
-#include "runtime/work_arrays.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,6 @@
 #include "algorithms/distribution/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
-#include "runtime/work_arrays.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
 #include "algorithms/dissection/images.h"
 
-#include "codelets/array/copy.h"
-#include "codelets/traversal/select.h"
+#include "algorithms/distribution/fill.h"
 #include "runtime/call.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"
@@ -43,7 +42,8 @@ static bool open_room(store *blocks, int owner, part_images *part)
         (has_gpu && work_bytes + 2 * level_bytes > task_memory_limit(context))) {
         return false;
     }
-    part->levels[0] = (level_block){create_words(blocks, owner, level_words(shape)), shape};
+    part->levels[0] = (level_block){
+        start_filling(blocks, owner, part->piece->graph.weights, 4 * level_words(shape)), shape};
     part->room = (coarsening_room){block_create_filled(blocks, owner, &part->seen, sizeof(tally)),
                                    create_words(blocks, owner, shape.count),
                                    create_words(blocks, owner, (int64_t)shape.count + 1),
@@ -58,10 +58,6 @@ static coppice_status find_clusters(store *blocks, part_images *part)
     level_block fine = part->levels[depth];
     part->clusters[depth] = create_words(blocks, block_owner(fine.words), fine.shape.count);
     TRY(store_status(blocks));
-    if (depth == 0) {
-        submit_bytes_in(blocks->context, fine.words, part->piece->graph.weights, COPPICE_HOST,
-                        block_bytes(fine.words));
-    }
     submit_clustering(blocks->context, part->clusters[depth], fine,
                       seed_of_level(seed_of(part->piece), depth), part->room);
     return COPPICE_OK;

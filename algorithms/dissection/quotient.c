@@ -3,7 +3,6 @@
 #include "algorithms/dissection/quotient.h"
 
 #include "runtime/loop.h"
-#include "runtime/work_arrays.h"
 
 enum { LONE = -1, DENSE = -2 };
 

@@ -125,12 +125,10 @@ static void take_layer(search *s, bool is_thorough, uint8_t *sides)
 coppice_status separate_by_layers(const level *graph, bool is_thorough, refinement *state)
 {
     arena memory = {0};
-    search s = {graph, .is_reached = NEW(&memory, uint8_t, graph->count), .queue = state->middle};
+    search s = {graph, total_weight(graph), .is_reached = NEW(&memory, uint8_t, graph->count),
+                .queue = state->middle};
     if (memory.failed) {
         return COPPICE_OUT_OF_MEMORY;
-    }
-    for (int32_t v = 0; v < graph->count; v++) {
-        s.total += graph->weights[v];
     }
     search_from(&s, 0);
     if (is_nearly_connected(&s)) {

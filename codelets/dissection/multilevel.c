@@ -1,7 +1,6 @@
 #include "codelets/dissection/multilevel.h"
 
 #include "codelets/dissection/contract.h"
-#include "runtime/work_arrays.h"
 
 enum { COARSEST = 100 };
 
@@ -85,10 +84,7 @@ static void grow_side(const level *graph, int32_t start, int32_t total, refineme
 static void separate_coarsest(const level *graph, effort allowed, uint32_t seed, uint8_t *best,
                               refinement *state)
 {
-    int32_t total = 0;
-    for (int32_t v = 0; v < graph->count; v++) {
-        total += graph->weights[v];
-    }
+    int32_t total = total_weight(graph);
     double best_cost = INFINITY;
     for (int k = 0; k < allowed.starts; k++) {
         uint64_t start = (uint64_t)scramble(seed + (uint32_t)k) * (uint32_t)graph->count >> 32;

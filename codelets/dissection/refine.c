@@ -3,8 +3,6 @@
  * best place that it passed is kept. */
 #include "codelets/dissection/refine.h"
 
-#include "runtime/work_arrays.h"
-
 enum { BUCKETS = 64, NONE = -1, MOST_PASSES = 12 };
 
 /* Factors of the cost: the rise that ends a pass, and the fall that earns another. */

@@ -14,6 +14,15 @@ typedef struct separator {
     int32_t weights[3];
 } separator;
 
+static inline int32_t total_weight(const level *graph)
+{
+    int32_t total = 0;
+    for (int32_t v = 0; v < graph->count; v++) {
+        total += graph->weights[v];
+    }
+    return total;
+}
+
 /* The weight of the middle, raised as the sides grow uneven: by 4% at 40 to 60, by a third at 25 to
  * 75, and steeply past 15 to 85. A limit on the balance would forbid the small separators that save
  * the most. */
