@@ -132,6 +132,14 @@ static void choose_stream(void *ready)
     submitted->workerid = (unsigned)best;
 }
 
+/* StarPU calls this before the tasks that wait for this one can start, and finish_job after. */
+static void trace_end(void *ended)
+{
+    job *work = ended;
+    work->end = work->end > 0 ? work->end : starpu_timing_now();
+    work->previous = atomic_exchange(&work->context->traced, work);
+}
+
 static void finish_job(void *finished)
 {
     job *work = finished;
@@ -139,10 +147,7 @@ static void finish_job(void *finished)
     if (work->gpu >= 0) {
         session_get()->workers[work->worker].load -= (int64_t)gpu_microseconds(work->cost);
     }
-    if (context->options.trace) {
-        work->end = work->end > 0 ? work->end : starpu_timing_now();
-        work->previous = atomic_exchange(&context->traced, work);
-    } else {
+    if (!context->options.trace) {
         free(work);
     }
     context_note_task_finished(context);
@@ -205,6 +210,8 @@ static void attach_job(coppice_context *context, const task *work, int gpu,
     record->gpu = gpu;
     if (context->options.trace) {
         trace_submission(record, work);
+        submitted->epilogue_callback_func = trace_end;
+        submitted->epilogue_callback_arg = record;
     }
     if (work->argument_bytes > 0) {
         memcpy(record->arguments, work->arguments, work->argument_bytes);
