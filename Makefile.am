@@ -42,9 +42,6 @@ if HAVE_MPI
 pkginclude_HEADERS += include/coppice/mpi.h
 endif
 
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = coppice.pc
-
 ## Installed programs
 
 # Those of the build folder load its library, so each is linked once more for installation.
@@ -111,6 +108,9 @@ include formats/Makefile.inc
 include drivers/Makefile.inc
 include bench/Makefile.inc
 include bench/spmv/Makefile.inc
+include packaging/Makefile.inc
+include bindings/python/Makefile.inc
+include bindings/petsc/Makefile.inc
 include examples/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/formats/Makefile.inc
@@ -126,3 +126,5 @@ include tests/forest/Makefile.inc
 include tests/chain/Makefile.inc
 include tests/loadflow/Makefile.inc
 include tests/paths/Makefile.inc
+include tests/tasks/Makefile.inc
+include tests/guest/Makefile.inc

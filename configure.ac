@@ -43,8 +43,7 @@ COPPICE_SYSTEM_HEADERS([CMOCKA_CFLAGS], [$CMOCKA_CFLAGS])
 COPPICE_RUN_PATHS([DEPENDENCY_RUN_PATHS], [$STARPU_LIBS $HWLOC_LIBS $MPI_LIBS $CUDA_LIBS dnl
 $BLAS_LIBS $METIS_LIBS $AMD_LIBS $ZLIB_LIBS $JANSSON_LIBS $CMOCKA_LIBS])
 
-AC_CONFIG_FILES([Makefile coppice.pc:build-aux/coppice.pc.in
-                 CTestTestfile.cmake:tests/CTestTestfile.cmake.in])
+AC_CONFIG_FILES([Makefile CTestTestfile.cmake:tests/CTestTestfile.cmake.in])
 AC_OUTPUT
 
 AC_MSG_NOTICE([Coppice $PACKAGE_VERSION
