@@ -125,6 +125,7 @@ libcore_la_SOURCES += \
     algorithms/matrix/matrix.c \
     algorithms/matrix/matrix.h \
     algorithms/matrix/multiply.c \
+    algorithms/matrix/parts.c \
     algorithms/matrix/read_entries.c \
     algorithms/matrix/residual.c \
     algorithms/matrix/sort_entries.c \
@@ -161,5 +162,6 @@ libcore_la_SOURCES += \
     algorithms/traversal/traversal.c \
     algorithms/traversal/traversal.h \
     algorithms/vector/access.c \
+    algorithms/vector/parts.c \
     algorithms/vector/vector.c \
     algorithms/vector/vector.h

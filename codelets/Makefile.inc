@@ -4,6 +4,8 @@ libcore_la_SOURCES += \
     codelets/array/copy.h \
     codelets/array/fill.c \
     codelets/array/fill.h \
+    codelets/array/fold.c \
+    codelets/array/fold.h \
     codelets/array/gather.c \
     codelets/array/gather.h \
     codelets/array/largest.c \
@@ -164,6 +166,7 @@ if HAVE_CUDA
 libcore_la_SOURCES += \
     codelets/array/copy.cu \
     codelets/array/fill.cu \
+    codelets/array/fold.cu \
     codelets/array/gather.cu \
     codelets/array/largest.cu \
     codelets/cg/steps.cu \

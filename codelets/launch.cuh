@@ -10,7 +10,7 @@ extern "C" {
 
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 
-inline cudaStream_t stream_of(const worker *self)
+inline cudaStream_t stream_of(const coppice_worker *self)
 {
     return static_cast<cudaStream_t>(self->stream);
 }
@@ -25,8 +25,8 @@ struct failure_report {
     unsigned long long *slot;
     unsigned long long base;
 
-    failure_report(const worker *self, int64_t first)
-        : slot(self->failure), base(self->failure_base + first)
+    failure_report(const coppice_worker *self, int64_t first)
+        : slot(self->failure), base(self->failure_key + first)
     {
     }
 

@@ -31,6 +31,7 @@ libcore_la_SOURCES += \
     runtime/memory.h \
     runtime/overrides.c \
     runtime/overrides.h \
+    runtime/own_blocks.c \
     runtime/places.c \
     runtime/places.h \
     runtime/sequence.c \
@@ -43,6 +44,7 @@ libcore_la_SOURCES += \
     runtime/startup.h \
     runtime/status.c \
     runtime/status.h \
+    runtime/submit.c \
     runtime/task.c \
     runtime/task.h \
     runtime/trace.c \

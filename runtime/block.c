@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/heap.h"
+#include "runtime/job.h"
 #include "runtime/sequence.h"
 #include "runtime/session.h"
 #include "runtime/status.h"
@@ -10,32 +11,20 @@
 #include <semaphore.h>
 #include <string.h>
 
-struct block {
-    coppice_context *context;
-    block *previous;
-    starpu_data_handle_t handle;
-    int64_t number;
-    int64_t bytes;
-    int owner;
-    bool is_chatty;
-    bool has_content;
-    bool has_team;           /* of CONCURRENT tasks, which StarPU takes for readers */
-    unsigned char sent_to[]; /* a bit per rank that has the present content */
-};
-
 static size_t rank_bitmap_bytes(const coppice_context *context)
 {
     return ((size_t)context->ranks + CHAR_BIT - 1) / CHAR_BIT;
 }
 
-block *block_create(store *from, int owner, int64_t bytes)
+coppice_block *block_create(store *from, int owner, int64_t bytes)
 {
     if (bytes > BLOCK_LIMIT) {
         set_message("a block of %lld bytes is over the limit of 2 GiB", (long long)bytes);
         from->too_large = true;
         return NULL;
     }
-    block *data = arena_allocate(&from->memory, 1, sizeof *data + rank_bitmap_bytes(from->context));
+    coppice_block *data =
+        arena_allocate(&from->memory, 1, sizeof *data + rank_bitmap_bytes(from->context));
     if (data != NULL) {
         data->context = from->context;
         data->previous = from->last;
@@ -48,16 +37,11 @@ block *block_create(store *from, int owner, int64_t bytes)
     return data;
 }
 
-block *block_create_filled(store *from, int owner, const void *content, int64_t bytes)
+coppice_block *block_create_filled(store *from, int owner, const void *content, int64_t bytes)
 {
-    block *data = block_create(from, owner, bytes);
+    coppice_block *data = block_create(from, owner, bytes);
     if (data != NULL) {
-        char *memory = block_open(data, WRITE);
-        memset(memory + data->bytes - 8, 0, 8);
-        if (bytes > 0) {
-            memcpy(memory, content, (size_t)bytes);
-        }
-        block_close(data);
+        block_fill(data, content, bytes);
     }
     return data;
 }
@@ -73,7 +57,7 @@ coppice_status store_status(const store *from)
 int64_t store_bytes(const store *from)
 {
     int64_t bytes = 0;
-    for (const block *data = from->last; data != NULL; data = data->previous) {
+    for (const coppice_block *data = from->last; data != NULL; data = data->previous) {
         bytes += data->has_content ? data->bytes : 0;
     }
     return bytes;
@@ -87,14 +71,14 @@ void store_try_again(store *from)
 
 void store_drop_copies(store *from)
 {
-    for (block *data = from->last; data != NULL; data = data->previous) {
+    for (coppice_block *data = from->last; data != NULL; data = data->previous) {
         block_drop_copies(data);
     }
 }
 
 void store_discard(store *from)
 {
-    for (block *data = from->last; data != NULL; data = data->previous) {
+    for (coppice_block *data = from->last; data != NULL; data = data->previous) {
         block_discard(data);
     }
 }
@@ -106,7 +90,7 @@ static int64_t free_store(store *from)
     if (from->last != NULL) {
         end_sequence(from->context);
     }
-    for (block *data = from->last; data != NULL; data = data->previous) {
+    for (coppice_block *data = from->last; data != NULL; data = data->previous) {
         if (data->handle != NULL) {
             context_wake(data->context);
             starpu_data_unregister_no_coherency(data->handle);
@@ -131,52 +115,76 @@ void store_recycle(store *from)
     (void)free_store(from);
 }
 
-int block_owner(const block *data)
+int coppice_block_owner(const coppice_block *block)
 {
-    return data->owner;
+    return block != NULL ? block->owner : -1;
 }
 
-int64_t block_number(const block *data)
+int64_t coppice_block_bytes(const coppice_block *block)
 {
-    return data->number;
+    return block != NULL ? block->bytes : 0;
 }
 
-int64_t block_bytes(const block *data)
+coppice_context *block_context(const coppice_block *data)
 {
-    return data->bytes;
+    return data->context;
 }
 
-static bool is_local(const block *data)
+void block_lend(coppice_block *data, int64_t *version)
+{
+    data->user = LIBRARY_AND_PROGRAM;
+    data->is_chatty = true;
+    data->version = version;
+}
+
+bool block_is_local(const coppice_block *data)
 {
     return data->owner == EVERY_RANK || place_is_local(data->context, data->owner);
 }
 
-static void register_block(block *data)
+static void register_block(coppice_block *data)
 {
     end_sequence(data->context);
     context_wake(data->context);
     if (data->handle == NULL) {
-        data->handle = heap_register(data->bytes, !is_local(data) && !data->is_chatty);
+        data->handle = heap_register(data->bytes, !block_is_local(data) && !data->is_chatty);
     }
 }
 
 static void release_at_once(void *acquired)
 {
-    block *data = acquired;
+    coppice_block *data = acquired;
     coppice_context *context = data->context;
     starpu_data_release(data->handle);
     context_note_finished(context);
 }
 
 /* A write that writes nothing: what follows it waits for what came before. */
-static void submit_barrier(block *data)
+static void submit_barrier(coppice_block *data)
 {
+    data->fences++;
     context_note_started(data->context);
     starpu_data_acquire_cb(data->handle, data->has_content ? STARPU_RW : STARPU_W, release_at_once,
                            data);
 }
 
-void block_fence(block *data)
+coppice_status block_require_content(coppice_block *data, const char *reader)
+{
+    if (data->has_content && !data->is_blank) {
+        return COPPICE_OK;
+    }
+    if (!data->has_content) {
+        register_block(data);
+        submit_barrier(data);
+        data->has_content = data->is_blank = true;
+    }
+    return keep_as_fault(&data->context->failures,
+                         FAIL(COPPICE_INVALID_ARGUMENT,
+                              "\"%s\" reads a block that was never written (%lld bytes, owner %d)",
+                              reader, (long long)data->bytes, data->owner));
+}
+
+void block_fence(coppice_block *data)
 {
     if (data->has_team) {
         register_block(data);
@@ -184,7 +192,7 @@ void block_fence(block *data)
     }
 }
 
-starpu_data_handle_t block_handle(block *data)
+starpu_data_handle_t block_handle(coppice_block *data)
 {
     register_block(data);
     block_fence(data);
@@ -192,17 +200,19 @@ starpu_data_handle_t block_handle(block *data)
     return data->handle;
 }
 
-access_mode mode_on_gpu(const block *data, access_mode mode)
+coppice_mode mode_on_gpu(const coppice_block *data, coppice_mode mode)
 {
-    return mode != CONCURRENT ? mode : data->has_content ? READ_WRITE : WRITE;
+    return mode != COPPICE_CONCURRENT ? mode
+           : data->has_content        ? COPPICE_READ_WRITE
+                                      : COPPICE_WRITE;
 }
 
-struct starpu_data_descr block_use(block *data, access_mode mode, bool only_cores)
+struct starpu_data_descr block_use(coppice_block *data, coppice_mode mode, bool only_cores)
 {
-    _Static_assert((int)READ == STARPU_R && (int)WRITE == STARPU_W &&
-                       (int)SCRATCH == STARPU_SCRATCH,
+    _Static_assert((int)COPPICE_READ == STARPU_R && (int)COPPICE_WRITE == STARPU_W &&
+                       (int)COPPICE_SCRATCH == STARPU_SCRATCH,
                    "access modes are StarPU's");
-    if (mode == CONCURRENT && only_cores) {
+    if (mode == COPPICE_CONCURRENT && only_cores) {
         register_block(data);
         if (!data->has_team) {
             submit_barrier(data);
@@ -214,10 +224,14 @@ struct starpu_data_descr block_use(block *data, access_mode mode, bool only_core
                                       (enum starpu_data_access_mode)mode_on_gpu(data, mode)};
 }
 
-void block_note_write(block *data)
+void block_note_write(coppice_block *data)
 {
     block_drop_copies(data);
-    data->has_content = is_local(data);
+    data->has_content = block_is_local(data);
+    data->is_blank = false;
+    if (data->version != NULL) {
+        ++*data->version;
+    }
 }
 
 static void post(void *acquired)
@@ -227,7 +241,7 @@ static void post(void *acquired)
 
 /* Asleep: starpu_data_acquire spins, and loses a whole time slice to each worker that it yields to.
  */
-static void acquire(block *data, int node, access_mode mode)
+static void acquire(coppice_block *data, int node, coppice_mode mode)
 {
     sem_t acquired;
     sem_init(&acquired, 0, 0);
@@ -238,27 +252,37 @@ static void acquire(block *data, int node, access_mode mode)
     sem_destroy(&acquired);
 }
 
-void *block_open(block *data, access_mode mode)
+void *block_open(coppice_block *data, coppice_mode mode)
 {
     acquire(data, STARPU_MAIN_RAM, mode);
-    if (mode != READ) {
+    if (mode != COPPICE_READ) {
         block_note_write(data);
     }
     return starpu_data_handle_to_pointer(data->handle, STARPU_MAIN_RAM);
 }
 
-void block_close(block *data)
+void block_close(coppice_block *data)
 {
     starpu_data_release(data->handle);
 }
 
-void block_wait(block *data)
+void block_fill(coppice_block *data, const void *content, int64_t bytes)
 {
-    acquire(data, STARPU_ACQUIRE_NO_NODE, READ_WRITE);
+    char *memory = block_open(data, COPPICE_WRITE);
+    if (bytes > 0) {
+        memcpy(memory, content, (size_t)bytes);
+    }
+    memset(memory + bytes, 0, (size_t)(data->bytes - bytes));
+    block_close(data);
+}
+
+void block_wait(coppice_block *data)
+{
+    acquire(data, STARPU_ACQUIRE_NO_NODE, COPPICE_READ_WRITE);
     starpu_data_release_on_node(data->handle, STARPU_ACQUIRE_NO_NODE);
 }
 
-void block_transfer(block *data, int rank, int priority)
+void block_transfer(coppice_block *data, int rank, int priority)
 {
     coppice_context *context = data->context;
     int source = data->owner == EVERY_RANK ? rank : context->places[data->owner].rank;
@@ -269,14 +293,19 @@ void block_transfer(block *data, int rank, int priority)
     if (source == context->rank && !(data->sent_to[rank / CHAR_BIT] & bit)) {
         data->sent_to[rank / CHAR_BIT] |= bit;
         context->bytes_sent += data->bytes;
+        if (!data->has_content) {
+            (void)block_require_content(data, "a transfer");
+        }
+        trace_transfer(data, rank, true);
         transport_send(context, block_handle(data), rank, priority);
     } else if (rank == context->rank && !data->has_content) {
         data->has_content = true;
+        trace_transfer(data, source, false);
         transport_receive(context, block_handle(data), source);
     }
 }
 
-static void free_content(block *data)
+static void free_content(coppice_block *data)
 {
     if (data->has_content) {
         starpu_data_invalidate_submit(block_handle(data));
@@ -284,15 +313,15 @@ static void free_content(block *data)
     }
 }
 
-void block_drop_copies(block *data)
+void block_drop_copies(coppice_block *data)
 {
     memset(data->sent_to, 0, rank_bitmap_bytes(data->context));
-    if (!is_local(data)) {
+    if (!block_is_local(data)) {
         free_content(data);
     }
 }
 
-void block_discard(block *data)
+void block_discard(coppice_block *data)
 {
     block_drop_copies(data);
     free_content(data);
@@ -306,13 +335,13 @@ static unsigned memory_node_of(const coppice_context *context, int owner)
 
 static void evict_from_gpu(void *arrived)
 {
-    block *data = arrived;
+    coppice_block *data = arrived;
     /* If it is busy it stays, stale, until StarPU wants the room. */
     (void)starpu_data_evict_from_node(data->handle, memory_node_of(data->context, data->owner));
     release_at_once(data);
 }
 
-void block_retire(block *data)
+void block_retire(coppice_block *data)
 {
     context_note_started(data->context);
     starpu_data_acquire_cb(block_handle(data), STARPU_RW, evict_from_gpu, data);

@@ -5,9 +5,7 @@
 
 #include "runtime/memory.h"
 
-#include <coppice/context.h>
-
-typedef struct block block;
+#include <coppice/task.h>
 
 /* MPI counts bytes in an int. */
 #define BLOCK_LIMIT ((int64_t)INT32_MAX - 4095)
@@ -15,23 +13,12 @@ typedef struct block block;
 /* In place of an owner: each rank that reads the block fills it for itself. */
 enum { EVERY_RANK = -1 };
 
-typedef enum access_mode {
-    READ = 1,
-    WRITE = 2, /* the old content is not needed */
-    READ_WRITE = 3,
-    SCRATCH = 4, /* each worker has a copy of its own, with undefined content */
-    /* READ_WRITE, but successive tasks with this mode form a team that cores run side by side, so
-     * they write apart or atomically. Any other use of the block, or block_fence, ends the team. On
-     * a GPU, which one task fills, they run in turn. */
-    CONCURRENT = 8 | READ_WRITE
-} access_mode;
-
 /* Blocks and host arrays that end together. Start it as {.context = context}, take what is needed,
  * and test store_status once. */
 typedef struct store {
     coppice_context *context;
     arena memory;
-    block *last;
+    coppice_block *last;
     bool too_large;
     /* Its blocks cross between ranks again and again, a few at a time. Their copies then reuse
      * memory, where others get fresh pages that cost nothing until the data arrives. */
@@ -39,10 +26,10 @@ typedef struct store {
 } store;
 
 /* Describe a block; NULL on failure. Ranks that share a block each describe it, alike. */
-block *block_create(store *from, int owner, int64_t bytes);
+coppice_block *block_create(store *from, int owner, int64_t bytes);
 
 /* A block that holds a copy of `content`. The owner is local, or EVERY_RANK. */
-block *block_create_filled(store *from, int owner, const void *content, int64_t bytes);
+coppice_block *block_create_filled(store *from, int owner, const void *content, int64_t bytes);
 
 coppice_status store_status(const store *from);
 
@@ -63,30 +50,33 @@ void store_release(store *from);
  * arrays of a call that is shorter than allocating them afresh on a GPU. */
 void store_recycle(store *from);
 
-int block_owner(const block *data);
-int64_t block_bytes(const block *data);
+coppice_context *block_context(const coppice_block *data);
+
+/* Hand a block of a vector or matrix to the program, for its own tasks. Unless it is NULL,
+ * `version` rises whenever a task that writes the block is submitted. */
+void block_lend(coppice_block *data, int64_t *version);
 
 /* Wait for the tasks submitted so far on a local block, and reach it from the host. */
-void *block_open(block *data, access_mode mode);
-void block_close(block *data);
+void *block_open(coppice_block *data, coppice_mode mode);
+void block_close(coppice_block *data);
 
 /* Wait for the tasks submitted so far that write it, without moving it. */
-void block_wait(block *data);
+void block_wait(coppice_block *data);
 
 /* CONCURRENT tasks submitted from now on wait for those before. */
-void block_fence(block *data);
+void block_fence(coppice_block *data);
 
 /* Make the owner's content available on `rank`, unless it is there already. Both ranks call this,
  * and in the same order as their other transfers; submit does so for a task's inputs. */
-void block_transfer(block *data, int rank, int priority);
+void block_transfer(coppice_block *data, int rank, int priority);
 
 /* After the tasks submitted so far: free the copies on other ranks than the owner's, or free the
  * content everywhere. Called by every rank that holds the block. */
-void block_drop_copies(block *data);
-void block_discard(block *data);
+void block_drop_copies(coppice_block *data);
+void block_discard(coppice_block *data);
 
 /* After the tasks submitted so far, move a local block from its GPU to the host, to make room. */
-void block_retire(block *data);
+void block_retire(coppice_block *data);
 
 /* Before work that will not fit a local GPU: take all of its budget at once, and pin that much host
  * memory for what it evicts, which is too slow to do piece by piece. */

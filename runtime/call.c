@@ -100,6 +100,7 @@ void open_stage(coppice_context *context, stage_outcome *outcome, void *object)
     record->stages[record->stage_count].outcome = outcome;
     record->stages[record->stage_count].object = object;
     record->stage_count++;
+    record->stage_is_open = true;
 }
 
 coppice_status fault_so_far(const coppice_context *context)
@@ -116,15 +117,14 @@ coppice_status settle(coppice_context *context)
     context_drain(context);
     context->times_settled++;
     unsigned long long earliest = lowest_of_all(context, earliest_failure(record));
-    coppice_status fault = COPPICE_OK;
+    coppice_status status = COPPICE_OK;
     if (earliest == 0) {
-        if (record->fault != COPPICE_OK) {
-            set_message("%s", record->fault_message);
-        }
-        fault = agree(context, (coppice_status)record->fault);
+        status = agree(context, fault_so_far(context));
+    } else if (is_outside_stage(earliest)) {
+        status = agree(context, reported_failure(record, earliest));
     }
-    coppice_status status = close_stages(record, earliest, fault != COPPICE_OK);
-    status = fault != COPPICE_OK ? fault : status;
+    coppice_status explained = close_stages(record, earliest);
+    status = status != COPPICE_OK ? status : explained;
     if (status != COPPICE_OK && context->in_graph && context->graph_status == COPPICE_OK) {
         context->graph_status = status;
         snprintf(context->graph_message, sizeof context->graph_message, "%s",
@@ -144,6 +144,7 @@ static void restore_host_device(coppice_context *context)
 
 coppice_status finish_call(coppice_context *context, coppice_status status)
 {
+    leave_stage(&context->failures);
     if (!context->in_graph) {
         coppice_status settled = settle(context);
         status = settled != COPPICE_OK ? settled : status;

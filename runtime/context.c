@@ -61,6 +61,7 @@ static void destroy(coppice_context *context)
         previous = work->previous;
         free(work);
     }
+    free(context->transfers);
     failures_free(&context->failures);
     session_leave(context->transport, context->has_session);
     pthread_mutex_destroy(&context->lock);

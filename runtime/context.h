@@ -46,6 +46,8 @@ struct coppice_context {
     int64_t block_count;
     int64_t traced_count;
     _Atomic(struct job *) traced; /* the latest task to end */
+    struct traced_transfer *transfers;
+    int64_t transfer_count;
 };
 
 /* Collective. Takes over `ranks`, which may be NULL. */

@@ -3,6 +3,8 @@
 #ifndef RUNTIME_COST_H
 #define RUNTIME_COST_H
 
+#include <coppice/task.h>
+
 #define CORE_FLOPS_PER_US 35e3
 #define CORE_BYTES_PER_US 8e3
 #define GPU_FLOPS_PER_US 30e6
@@ -11,18 +13,12 @@
 #define GPU_STEP_US 8.0
 #define BUS_BYTES_PER_US 10e3
 
-typedef struct cost {
-    double flops;
-    double bytes; /* moved to and from memory */
-    double steps; /* that a GPU must take one after another */
-} cost;
-
-static inline double core_microseconds(cost work)
+static inline double core_microseconds(coppice_cost work)
 {
     return 1 + work.flops / CORE_FLOPS_PER_US + work.bytes / CORE_BYTES_PER_US;
 }
 
-static inline double gpu_microseconds(cost work)
+static inline double gpu_microseconds(coppice_cost work)
 {
     return GPU_TASK_US + work.steps * GPU_STEP_US + work.flops / GPU_FLOPS_PER_US +
            work.bytes / GPU_BYTES_PER_US;

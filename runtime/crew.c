@@ -11,7 +11,7 @@ static bool was_done(const crew_step *step)
     return step == NULL || (step->taken >= step->items && was_done(step->before));
 }
 
-void do_chores(const worker *self, void *const *data, const void *arguments)
+void do_chores(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     (void)data;
@@ -36,7 +36,8 @@ void crew_close(crew *team)
     store_recycle(&team->blocks);
 }
 
-void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *object, int items)
+void crew_submit(crew *team, const coppice_codelet *kind, crew_chore *chore, void *object,
+                 int items)
 {
     crew_step *step = &team->steps[team->step_count];
     *step = (crew_step){chore, object, items, 0, team->step_count > 0 ? step - 1 : NULL};
@@ -48,11 +49,12 @@ void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *objec
     block_fence(team->turn);
     int tasks = items < team->cores ? items : team->cores;
     for (int k = 0; k < tasks; k++) {
-        submit(team->blocks.context, &(task){.codelet = kind,
-                                             .operands = {{team->turn, CONCURRENT}},
-                                             .arguments = (const void *)&step,
-                                             .argument_bytes = sizeof(crew_step *),
-                                             .cost.bytes = team->item_bytes * items / tasks});
+        coppice_submit(team->blocks.context,
+                       &(coppice_task){.codelet = kind,
+                                       .operands = {{team->turn, COPPICE_CONCURRENT}},
+                                       .arguments = (const void *)&step,
+                                       .argument_bytes = sizeof(crew_step *),
+                                       .cost.bytes = team->item_bytes * items / tasks});
     }
 }
 

@@ -12,7 +12,7 @@
 typedef void crew_chore(void *object, int item);
 
 /* The CPU function of every codelet that a crew runs. */
-codelet_function do_chores;
+coppice_task_function do_chores;
 
 #define CREW_CODELET(title)                                                                        \
     {                                                                                              \
@@ -31,7 +31,7 @@ typedef struct crew_step {
 
 typedef struct crew {
     store blocks;
-    block *turn; /* holds nothing; it orders the steps */
+    coppice_block *turn; /* holds nothing; it orders the steps */
     int cores;
     double item_bytes;
     int step_count;
@@ -43,7 +43,8 @@ coppice_status crew_open(crew *team, coppice_context *context, double item_bytes
 void crew_close(crew *team);
 
 /* After the step before it, do the chore for the items 0 .. `items` - 1. Returns at once. */
-void crew_submit(crew *team, const codelet *kind, crew_chore *chore, void *object, int items);
+void crew_submit(crew *team, const coppice_codelet *kind, crew_chore *chore, void *object,
+                 int items);
 coppice_status crew_wait(crew *team);
 
 /* A message belongs to its thread, and a failure must wait for those of earlier items. */

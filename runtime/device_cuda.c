@@ -162,7 +162,7 @@ static void order_after(device_worker *state, cudaStream_t later, cudaStream_t e
     }
 }
 
-void device_begin_task(device_worker *state, bool urgent, worker *self)
+void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)
 {
     (void)cudaGetLastError(); /* StarPU leaves the failures of its own allocations behind */
     cudaStream_t own = starpu_cuda_get_local_stream();
@@ -172,7 +172,7 @@ void device_begin_task(device_worker *state, bool urgent, worker *self)
     cublasSetStream(state->blas, self->stream);
 }
 
-void device_end_task(device_worker *state, const worker *self)
+void device_end_task(device_worker *state, const coppice_worker *self)
 {
     order_after(state, starpu_cuda_get_local_stream(), self->stream);
     cudaError_t error = cudaGetLastError();

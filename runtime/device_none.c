@@ -72,11 +72,11 @@ void device_worker_free(device_worker *state)
 {
 }
 
-void device_begin_task(device_worker *state, bool urgent, worker *self)
+void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)
 {
 }
 
-void device_end_task(device_worker *state, const worker *self)
+void device_end_task(device_worker *state, const coppice_worker *self)
 {
 }
 

@@ -10,12 +10,12 @@
 typedef struct job {
     struct job *previous; /* in the trace */
     coppice_context *context;
-    const codelet *codelet;
-    cost cost;
-    unsigned long long failure_base;
-    int64_t position;
-    int gpu;    /* that it is pinned to, or -1 */
-    int worker; /* that it was given to */
+    const coppice_codelet *codelet;
+    coppice_cost cost;
+    unsigned long long failure_key;
+    int64_t position; /* within its stage */
+    int gpu;          /* that it is pinned to, or -1 */
+    int worker;       /* that it was given to */
     double start;
     double end;
     traced_task traced;
@@ -23,6 +23,9 @@ typedef struct job {
 } job;
 
 /* Keep what the trace shows of a task that is being submitted. */
-void trace_submission(job *record, const task *work);
+void trace_submission(job *record, const coppice_task *work);
+
+/* The same for a block that is being sent to `peer`, or received from it. */
+void trace_transfer(const coppice_block *data, int peer, bool is_sent);
 
 #endif

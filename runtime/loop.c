@@ -101,8 +101,8 @@ static void take_portions(void *running, int member)
     free_scratch(&own);
 }
 
-static coppice_status run_as_team(coppice_context *context, const codelet *kind, running_loop *run,
-                                  int members)
+static coppice_status run_as_team(coppice_context *context, const coppice_codelet *kind,
+                                  running_loop *run, int members)
 {
     bool was_at_rest = !context->is_awake;
     crew team;

@@ -21,7 +21,7 @@ typedef coppice_status loop_body(void *object, portion part);
 
 /* Static, because a trace keeps its name. */
 typedef struct host_loop {
-    codelet kind;
+    coppice_codelet kind;
     loop_body *body;
 } host_loop;
 

@@ -9,9 +9,14 @@
 /* Slower places than this, beside the fastest, would spend longer being fed than they save. */
 static const double SLOWEST_USEFUL = 1.0 / 32;
 
-int place_count(const coppice_context *context)
+int coppice_owner_count(const coppice_context *context)
 {
-    return context->place_count;
+    return context != NULL ? context->place_count : 0;
+}
+
+int coppice_owner_rank(const coppice_context *context, int owner)
+{
+    return owner >= 0 && owner < coppice_owner_count(context) ? context->places[owner].rank : -1;
 }
 
 const place *place_at(const coppice_context *context, int index)
@@ -75,7 +80,10 @@ static rank_places local_places(const coppice_context *context)
     rank_places mine = {.count = running->gpu_count > 0 ? running->gpu_count : 1};
     for (int g = 0; g < mine.count; g++) {
         place *owner = &mine.places[g];
-        *owner = (place){.rank = context->rank, .host = context->host, .gpu = -1};
+        *owner = (place){.rank = context->rank,
+                         .host = context->host,
+                         .gpu = -1,
+                         .has_cores = running->cpu_workers > 0};
         if (running->gpu_count > 0) {
             owner->gpu = g;
             owner->workers = running->gpus[g].stream_count;

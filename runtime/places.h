@@ -2,23 +2,20 @@
 #ifndef RUNTIME_PLACES_H
 #define RUNTIME_PLACES_H
 
-#include <coppice/arrays.h>
-#include <coppice/context.h>
-
-#include <stdbool.h>
+#include <coppice/task.h>
 
 typedef struct place {
     int rank;
     int host;       /* the lowest rank on its host */
     int gpu;        /* among its rank's GPUs; -1 for cores */
     int workers;    /* cores or streams */
+    bool has_cores; /* its rank has CPU workers */
     int64_t memory; /* a GPU's budget in bytes */
     /* Its part of the context's speed. Zero for cores that could only hold the GPUs up. */
     double share;
 } place;
 
 /* Ordered by rank, and the same on every rank. */
-int place_count(const coppice_context *context);
 const place *place_at(const coppice_context *context, int index);
 
 /* The first of a rank's places; every rank has one. */

@@ -13,9 +13,9 @@ enum { MOST_STEPS = 64, ARGUMENT_ROOM = 512 };
 static const double LONGEST_US = 8000;
 
 typedef struct step {
-    const codelet *codelet;
+    const coppice_codelet *codelet;
     int operand_count;
-    int operands[MAX_OPERANDS]; /* among the sequence's */
+    int operands[COPPICE_MAX_OPERANDS]; /* among the sequence's */
     alignas(max_align_t) char arguments[ARGUMENT_ROOM];
 } step;
 
@@ -26,18 +26,18 @@ typedef struct step_list {
 
 typedef struct sequence {
     int operand_count;
-    operand operands[MOST_JOINED_OPERANDS];
+    coppice_operand operands[MOST_JOINED_OPERANDS];
     int64_t bytes;
-    cost total;
+    coppice_cost total;
     step_list list;
 } sequence;
 
-static void run_steps(const worker *self, void *const *data, const void *arguments)
+static void run_steps(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const step_list *list = arguments;
-    bool skips = earliest_failure(&self->context->failures) < self->failure_base;
+    bool skips = earliest_failure(&self->context->failures) < self->failure_key;
     for (const step *next = list->steps; next < list->steps + list->count; next++) {
-        void *own[MAX_OPERANDS] = {0};
+        void *own[COPPICE_MAX_OPERANDS] = {0};
         for (int i = 0; i < next->operand_count; i++) {
             own[i] = data[next->operands[i]];
         }
@@ -48,7 +48,8 @@ static void run_steps(const worker *self, void *const *data, const void *argumen
     }
 }
 
-static const codelet sequence_codelet = {"sequence", run_steps, run_steps, .never_skipped = true};
+static const coppice_codelet sequence_codelet = {"sequence", run_steps, run_steps,
+                                                 .never_skipped = true};
 
 void end_sequence(coppice_context *context)
 {
@@ -57,16 +58,16 @@ void end_sequence(coppice_context *context)
         return;
     }
     context->sequence = NULL; /* as submitting uses blocks */
-    task work = {&sequence_codelet, .arguments = &open->list,
-                 .argument_bytes =
-                     offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
-                 .cost = open->total};
+    coppice_task work = {&sequence_codelet, .arguments = &open->list,
+                         .argument_bytes =
+                             offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
+                         .cost = open->total};
     submit_here(context, &work, open->operands, open->operand_count);
     memset(open, 0, offsetof(sequence, list.steps));
     context->sequence = open;
 }
 
-static int place_of(const sequence *open, const block *data)
+static int place_of(const sequence *open, const coppice_block *data)
 {
     int at = 0;
     while (at < open->operand_count && open->operands[at].data != data) {
@@ -75,7 +76,7 @@ static int place_of(const sequence *open, const block *data)
     return at;
 }
 
-static bool has_room(const coppice_context *context, const task *work)
+static bool has_room(const coppice_context *context, const coppice_task *work)
 {
     const sequence *open = context->sequence;
     int count = open->operand_count;
@@ -83,13 +84,13 @@ static bool has_room(const coppice_context *context, const task *work)
     for (int i = 0; i < operand_count(work); i++) {
         if (place_of(open, work->operands[i].data) == open->operand_count) {
             count++;
-            bytes += block_bytes(work->operands[i].data);
+            bytes += coppice_block_bytes(work->operands[i].data);
         }
     }
     return count <= MOST_JOINED_OPERANDS && bytes <= task_memory_limit(context);
 }
 
-static void append(sequence *open, const task *work)
+static void append(sequence *open, const coppice_task *work)
 {
     step *added = &open->list.steps[open->list.count++];
     added->codelet = work->codelet;
@@ -98,31 +99,32 @@ static void append(sequence *open, const task *work)
         memcpy(added->arguments, work->arguments, work->argument_bytes);
     }
     for (int i = 0; i < added->operand_count; i++) {
-        operand used = work->operands[i];
+        coppice_operand used = work->operands[i];
         int at = added->operands[i] = place_of(open, used.data);
         if (at == open->operand_count) {
             open->operands[open->operand_count++] =
-                (operand){used.data, mode_on_gpu(used.data, used.mode)};
-            open->bytes += block_bytes(used.data);
-        } else if (used.mode & WRITE) {
-            open->operands[at].mode |= WRITE;
+                (coppice_operand){used.data, mode_on_gpu(used.data, used.mode)};
+            open->bytes += coppice_block_bytes(used.data);
+        } else if (used.mode & COPPICE_WRITE) {
+            open->operands[at].mode |= COPPICE_WRITE;
         }
     }
-    open->total = (cost){open->total.flops + work->cost.flops, open->total.bytes + work->cost.bytes,
-                         open->total.steps + work->cost.steps};
+    open->total =
+        (coppice_cost){open->total.flops + work->cost.flops, open->total.bytes + work->cost.bytes,
+                       open->total.steps + work->cost.steps};
 }
 
 /* With several owners a sequence would hold back the transfers that its early steps allow, and a
  * trace is meant to show each task. */
-static bool may_join(const coppice_context *context, const task *work)
+static bool may_join(const coppice_context *context, const coppice_task *work)
 {
     return work->order.in_sequence && work->order.position == 0 && context->place_count == 1 &&
            context->places[0].gpu >= 0 && !session_get()->place_anywhere &&
-           !context->options.trace && work->codelet->cuda != NULL &&
-           work->argument_bytes <= ARGUMENT_ROOM;
+           !context->options.trace && work->codelet->cuda != NULL && work->codelet->cpu != NULL &&
+           !work->order.stays_at_owner && work->argument_bytes <= ARGUMENT_ROOM;
 }
 
-bool join_sequence(coppice_context *context, const task *work)
+bool join_sequence(coppice_context *context, const coppice_task *work)
 {
     if (!may_join(context, work)) {
         return false;
@@ -137,7 +139,7 @@ bool join_sequence(coppice_context *context, const task *work)
     }
     append(context->sequence, work);
     for (int i = 0; i < operand_count(work); i++) {
-        if (work->operands[i].mode & WRITE) {
+        if (work->operands[i].mode & COPPICE_WRITE) {
             block_note_write(work->operands[i].data);
         }
     }

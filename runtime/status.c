@@ -45,6 +45,8 @@ const char *coppice_status_name(coppice_status status)
         return "no_convergence";
     case COPPICE_NEGATIVE_CYCLE:
         return "negative_cycle";
+    case COPPICE_TASK_FAILED:
+        return "task_failed";
     case COPPICE_CYCLE:
         return "cycle";
     case COPPICE_INVALID_ARGUMENT:

@@ -18,13 +18,10 @@ int64_t bookkeeping_bytes(int64_t blocks, int64_t tasks)
     return BYTES_PER_BLOCK * blocks + BYTES_PER_TASK * (tasks < TASK_WINDOW ? tasks : TASK_WINDOW);
 }
 
-/* Outside any stage a task's key is 0, like a fault's; it must not run on what a fault left out. */
 static bool is_skipped(const job *work)
 {
-    const failures *record = &work->context->failures;
-    return !work->codelet->never_skipped &&
-           (record->fault != COPPICE_OK ||
-            earliest_failure(record) < work->failure_base + (uint64_t)work->position);
+    return !work->codelet->never_skipped && earliest_failure(&work->context->failures) <
+                                                work->failure_key + (uint64_t)work->position;
 }
 
 static void run_job(void *buffers[], job *work, bool on_gpu)
@@ -36,9 +33,9 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
     coppice_context *context = work->context;
     work->worker = starpu_worker_get_id();
     work->start = starpu_timing_now();
-    worker self = {.failure = failure_slot(&context->failures, work->worker),
-                   .failure_base = work->failure_base,
-                   .context = context};
+    coppice_worker self = {.failure = failure_slot(&context->failures, work->worker),
+                           .failure_key = work->failure_key,
+                           .context = context};
     device_worker *device = &session_get()->workers[work->worker].device;
     if (on_gpu) {
         device_begin_task(device, work->codelet->urgent, &self);
@@ -82,7 +79,7 @@ static double expected_microseconds(struct starpu_task *submitted, struct starpu
 {
     (void)implementation;
     const job *work = submitted->cl_arg;
-    cost amount = work != NULL ? work->cost : (cost){0};
+    coppice_cost amount = work != NULL ? work->cost : (coppice_cost){0};
     return on->devices[0].type == STARPU_CUDA_WORKER ? gpu_microseconds(amount)
                                                      : core_microseconds(amount);
 }
@@ -106,11 +103,11 @@ static struct starpu_codelet team_codelet = {.name = "coppice",
                                              .nodes = {STARPU_MAIN_RAM}, /* 0, as are the rest */
                                              .model = &analytic_model};
 
-static bool is_team_on_sockets(const operand *operands, int count)
+static bool is_team_on_sockets(const coppice_operand *operands, int count)
 {
     bool is_team = false;
     for (int i = 0; i < count; i++) {
-        is_team |= operands[i].mode == CONCURRENT;
+        is_team |= operands[i].mode == COPPICE_CONCURRENT;
     }
     return is_team && starpu_memory_nodes_get_numa_count() > 1;
 }
@@ -147,6 +144,13 @@ static void finish_job(void *finished)
     if (work->gpu >= 0) {
         session_get()->workers[work->worker].load -= (int64_t)gpu_microseconds(work->cost);
     }
+    /* A kernel leaves only its key. */
+    if (is_outside_stage(work->failure_key) &&
+        __atomic_load_n(failure_slot(&context->failures, work->worker), __ATOMIC_RELAXED) ==
+            work->failure_key) {
+        coppice_fail(&(coppice_worker){.failure_key = work->failure_key, .context = context},
+                     "the task \"%s\" failed", work->codelet->name);
+    }
     if (!context->options.trace) {
         free(work);
     }
@@ -155,15 +159,15 @@ static void finish_job(void *finished)
 
 /* Whether a core would finish it sooner than its GPU, even after moving the data there and back:
  * a long thin chain of steps. */
-static bool suits_a_core(const task *work, int64_t bytes)
+static bool suits_a_core(const coppice_task *work, int64_t bytes)
 {
     double moving = 2 * (GPU_TASK_US + (double)bytes / BUS_BYTES_PER_US);
     return core_microseconds(work->cost) + moving < gpu_microseconds(work->cost) / 2;
 }
 
 /* Limit the workers that the policy may choose from. Returns the GPU it is pinned to, or -1. */
-static int place_task(const coppice_context *context, const task *work, int owner, int64_t bytes,
-                      struct starpu_task *submitted)
+static int place_task(const coppice_context *context, const coppice_task *work, int owner,
+                      int64_t bytes, struct starpu_task *submitted)
 {
     const session *running = session_get();
     int gpu = context->places[owner].gpu;
@@ -171,7 +175,7 @@ static int place_task(const coppice_context *context, const task *work, int owne
         submitted->where = STARPU_CPU;
         return -1;
     }
-    bool may_move = !work->order.stays_at_owner;
+    bool may_move = !work->order.stays_at_owner && work->codelet->cpu != NULL;
     if (may_move && !context->options.reproducible && running->place_anywhere) {
         return -1;
     }
@@ -191,7 +195,14 @@ static int allowed_priority(int priority)
     return priority < lowest ? lowest : priority > highest ? highest : priority;
 }
 
-static void attach_job(coppice_context *context, const task *work, int gpu,
+/* Some policies abort on a time that is negative or not a number. */
+static bool is_plausible(coppice_cost amount)
+{
+    return amount.flops >= 0 && amount.bytes >= 0 && amount.steps >= 0 &&
+           amount.flops + amount.bytes + amount.steps < 1e18;
+}
+
+static void attach_job(coppice_context *context, const coppice_task *work, int gpu,
                        struct starpu_task *submitted)
 {
     job *record = allocate(1, sizeof *record + work->argument_bytes);
@@ -204,9 +215,9 @@ static void attach_job(coppice_context *context, const task *work, int gpu,
     }
     record->context = context;
     record->codelet = work->codelet;
-    record->cost = work->cost;
-    record->failure_base = current_failure_base(&context->failures);
-    record->position = work->order.position;
+    record->cost = is_plausible(work->cost) ? work->cost : (coppice_cost){0};
+    record->failure_key = next_failure_key(&context->failures);
+    record->position = is_outside_stage(record->failure_key) ? 0 : work->order.position;
     record->gpu = gpu;
     if (context->options.trace) {
         trace_submission(record, work);
@@ -225,7 +236,8 @@ static void attach_job(coppice_context *context, const task *work, int gpu,
     }
 }
 
-void submit_here(coppice_context *context, const task *work, const operand *operands, int count)
+void submit_here(coppice_context *context, const coppice_task *work,
+                 const coppice_operand *operands, int count)
 {
     bool only_cores = session_get()->gpu_count == 0 || work->codelet->cuda == NULL;
     struct starpu_task *submitted = starpu_task_create();
@@ -240,10 +252,10 @@ void submit_here(coppice_context *context, const task *work, const operand *oper
         struct starpu_data_descr use = block_use(operands[i].data, operands[i].mode, only_cores);
         STARPU_TASK_SET_HANDLE(submitted, use.handle, i);
         STARPU_TASK_SET_MODE(submitted, use.mode, i);
-        bytes += block_bytes(operands[i].data);
+        bytes += coppice_block_bytes(operands[i].data);
     }
     attach_job(context, work,
-               place_task(context, work, block_owner(operands[0].data), bytes, submitted),
+               place_task(context, work, coppice_block_owner(operands[0].data), bytes, submitted),
                submitted);
     context_note_task_started(context);
     if (starpu_task_submit(submitted) != 0) {
@@ -252,27 +264,5 @@ void submit_here(coppice_context *context, const task *work, const operand *oper
         submitted->destroy = 0;
         starpu_task_destroy(submitted);
         context_note_task_finished(context);
-    }
-}
-
-void submit(coppice_context *context, const task *work)
-{
-    if (join_sequence(context, work)) {
-        return;
-    }
-    int rank = context->places[block_owner(work->operands[0].data)].rank;
-    int count = operand_count(work);
-    for (int i = 0; i < count; i++) {
-        if (work->operands[i].mode == READ) {
-            block_transfer(work->operands[i].data, rank, work->order.priority);
-        }
-    }
-    if (rank == context->rank) {
-        submit_here(context, work, work->operands, count);
-    }
-    for (int i = 0; i < count; i++) {
-        if (work->operands[i].mode & WRITE) {
-            block_note_write(work->operands[i].data);
-        }
     }
 }

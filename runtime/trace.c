@@ -6,23 +6,57 @@
 #include "runtime/job.h"
 #include "runtime/session.h"
 
+#include <ctype.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void trace_submission(job *record, const task *work)
+void trace_submission(job *record, const coppice_task *work)
 {
-    _Static_assert((int)TRACED_OPERANDS == MAX_OPERANDS, "the trace has room for every operand");
     traced_task *traced = &record->traced;
     traced->number = record->context->traced_count++;
-    traced->owner = block_owner(work->operands[0].data);
+    traced->owner = coppice_block_owner(work->operands[0].data);
     traced->priority = work->order.priority;
-    for (const operand *used = work->operands;
-         used < work->operands + MAX_OPERANDS && used->data != NULL; used++) {
+    for (const coppice_operand *used = work->operands;
+         used < work->operands + COPPICE_MAX_OPERANDS && used->data != NULL; used++) {
+        const coppice_block *data = used->data;
         traced->operands[traced->operand_count++] =
-            (traced_operand){block_number(used->data), block_bytes(used->data), used->mode & READ,
-                             used->mode & WRITE};
+            (traced_operand){data->number, data->bytes, data->has_team ? data->fences : 0,
+                             used->mode & COPPICE_READ, used->mode & COPPICE_WRITE};
     }
+}
+
+void trace_transfer(const coppice_block *data, int peer, bool is_sent)
+{
+    coppice_context *context = data->context;
+    int64_t count = context->transfer_count;
+    if (!context->options.trace) {
+        return;
+    }
+    if ((count & (count - 1)) == 0) {
+        traced_transfer *grown = reallocate(context->transfers, 2 * count + 1, sizeof *grown);
+        if (grown == NULL) {
+            (void)keep_as_fault(&context->failures, COPPICE_OUT_OF_MEMORY);
+            return;
+        }
+        context->transfers = grown;
+    }
+    context->transfers[context->transfer_count++] =
+        (traced_transfer){context->traced_count, data->number, context->rank, peer, is_sent};
+}
+
+/* A program's name may be in another encoding, or be cut within a character. */
+static void copy_name(const char *given, char *name, size_t size)
+{
+    snprintf(name, size, "%s", given);
+    json_t *valid = json_string(name);
+    for (char *letter = name; valid == NULL && *letter != '\0'; letter++) {
+        if (!isascii(*letter)) {
+            *letter = '?';
+        }
+    }
+    json_decref(valid);
 }
 
 static void name_worker(int id, char *name, size_t size)
@@ -44,7 +78,7 @@ static void describe_jobs(const coppice_context *context, trace_event *events, i
     int64_t e = count;
     for (const job *work = context->traced; work != NULL; work = work->previous) {
         trace_event *event = &events[--e];
-        snprintf(event->name, sizeof event->name, "%s", work->codelet->name);
+        copy_name(work->codelet->name, event->name, sizeof event->name);
         name_worker(work->worker, event->worker, sizeof event->worker);
         event->rank = context->rank;
         event->worker_id = work->worker;
@@ -67,42 +101,67 @@ static void describe_jobs(const coppice_context *context, trace_event *events, i
     }
 }
 
-coppice_status trace_collect(coppice_context *context, trace_event **events, int64_t *count)
+/* `*count` is this rank's, and becomes that of `*all`. */
+static coppice_status gather_on_first_rank(coppice_context *context, coppice_status status,
+                                           void *mine, size_t size, void **all, int64_t *count)
 {
-    *events = NULL;
-    *count = 0;
-    context_drain(context);
-    int64_t local = 0;
-    for (const job *work = context->traced; work != NULL; work = work->previous) {
-        local++;
-    }
     arena memory = {0};
-    parcels sent = {NEW(&memory, trace_event, local), NEW(&memory, int64_t, context->ranks + 1)};
-    coppice_status status = memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    parcels sent = {mine, NEW(&memory, int64_t, context->ranks + 1)};
+    for (int rank = 0; rank < context->ranks && !memory.failed; rank++) {
+        sent.starts[rank + 1] = *count;
+    }
+    status = memory.failed ? COPPICE_OUT_OF_MEMORY : status;
     if (!context->options.trace) {
         status = FAIL(COPPICE_INVALID_ARGUMENT, "the context was made without the trace option");
     }
-    if (status == COPPICE_OK) {
-        describe_jobs(context, sent.elements, local);
-        for (int rank = 0; rank < context->ranks; rank++) {
-            sent.starts[rank + 1] = local;
-        }
-    }
+    *all = NULL;
+    *count = 0;
     int64_t bytes_sent = context->bytes_sent;
     parcels received;
-    status = exchange(context, status, sent, sizeof **events, &memory, &received);
+    status = exchange(context, status, sent, size, &memory, &received);
     context->bytes_sent = bytes_sent; /* the trace is no part of the work that it shows */
     if (status == COPPICE_OK) {
         int64_t total = received.starts[context->ranks];
-        trace_event *copy = allocate(total, sizeof *copy);
+        void *copy = allocate(total, size);
         status = agree(context, copy == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
         if (status == COPPICE_OK) {
-            *events = memcpy(copy, received.elements, (size_t)total * sizeof *copy);
+            *all = total > 0 ? memcpy(copy, received.elements, (size_t)total * size) : copy;
             *count = total;
         } else {
             free(copy);
         }
     }
     arena_release(&memory);
+    return status;
+}
+
+coppice_status trace_collect(coppice_context *context, trace_event **events, int64_t *count)
+{
+    context_drain(context);
+    *count = 0;
+    for (const job *work = context->traced; work != NULL; work = work->previous) {
+        ++*count;
+    }
+    trace_event *mine = allocate(*count, sizeof *mine);
+    if (mine != NULL) {
+        describe_jobs(context, mine, *count);
+    }
+    void *all = NULL;
+    coppice_status status =
+        gather_on_first_rank(context, mine == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, mine,
+                             sizeof *mine, &all, count);
+    free(mine);
+    *events = all;
+    return status;
+}
+
+coppice_status trace_collect_transfers(coppice_context *context, traced_transfer **transfers,
+                                       int64_t *count)
+{
+    void *all = NULL;
+    *count = context->transfer_count;
+    coppice_status status = gather_on_first_rank(context, COPPICE_OK, context->transfers,
+                                                 sizeof **transfers, &all, count);
+    *transfers = all;
     return status;
 }

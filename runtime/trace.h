@@ -2,15 +2,12 @@
 #ifndef RUNTIME_TRACE_H
 #define RUNTIME_TRACE_H
 
-#include <coppice/context.h>
-
-#include <stdbool.h>
-
-enum { TRACED_OPERANDS = 8 };
+#include <coppice/task.h>
 
 typedef struct traced_operand {
     int64_t block; /* numbered within the rank */
     int64_t bytes;
+    int64_t team; /* the same for tasks that write it side by side; else 0 */
     bool reads;
     bool writes;
 } traced_operand;
@@ -21,11 +18,11 @@ typedef struct traced_task {
     int owner;
     int priority;
     int operand_count;
-    traced_operand operands[TRACED_OPERANDS];
+    traced_operand operands[COPPICE_MAX_OPERANDS];
 } traced_task;
 
 typedef struct trace_event {
-    char name[24];   /* the codelet's */
+    char name[64];   /* the codelet's, as UTF-8 */
     char worker[24]; /* such as "CPU 3" or "GPU 0 stream 1" */
     int rank;
     int worker_id; /* unique within the rank */
@@ -38,5 +35,18 @@ typedef struct trace_event {
 
 /* Collective; waits. Rank 0 gets the events of all ranks, to free(); the others get none. */
 coppice_status trace_collect(coppice_context *context, trace_event **events, int64_t *count);
+
+/* One end of a transfer. Between two ranks the sends and the receives match in their order. */
+typedef struct traced_transfer {
+    int64_t before_task; /* the number of the next task of its rank */
+    int64_t block;
+    int rank;
+    int peer;
+    bool is_sent;
+} traced_transfer;
+
+/* The same for transfers, which come by rank and then in order. */
+coppice_status trace_collect_transfers(coppice_context *context, traced_transfer **transfers,
+                                       int64_t *count);
 
 #endif

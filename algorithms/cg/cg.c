@@ -112,7 +112,7 @@ static void submit_column_copy(const coppice_vector *vector, int64_t column, sla
         if (own.blocks[p] != NULL) {
             submit_gather(vector->home.context, into_own ? part_of_slab(own, p) : whole,
                           into_own ? GATHER_REPLACE : GATHER_OVERWRITE, NULL, into_own ? &in : &out,
-                          1, (task_order){0});
+                          1, (coppice_order){0});
         }
     }
 }

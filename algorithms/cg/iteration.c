@@ -14,7 +14,7 @@ static slab new_column(cg_iteration *cg)
 static shared_sums new_sums(cg_iteration *cg)
 {
     const partition *parts = &cg->a->row_parts;
-    shared_sums sums = {.parts = NEW(&cg->home.memory, block *, parts->count)};
+    shared_sums sums = {.parts = NEW(&cg->home.memory, coppice_block *, parts->count)};
     for (int p = 0; p < parts->count && sums.parts != NULL; p++) {
         sums.parts[p] = block_create(&cg->home, parts->owners[p], array_bytes(CG_SUMS_ROWS, 1));
     }
@@ -66,7 +66,7 @@ static void submit_total(const cg_iteration *cg, const shared_sums *sums)
         }
         submit_gather(context, (array){sums->total, CG_SUMS, 1},
                       first == 0 ? GATHER_REPLACE : GATHER_ADD, NULL, links, taken,
-                      (task_order){0});
+                      (coppice_order){0});
     }
     for (int p = 0; p < count; p++) {
         block_drop_copies(sums->parts[p]);
@@ -97,7 +97,7 @@ static void submit_dot(const cg_iteration *cg, const shared_sums *sums, slab a, 
 
 static cg_sums read_total(const shared_sums *sums)
 {
-    cg_sums total = *(const cg_sums *)block_open(sums->total, READ);
+    cg_sums total = *(const cg_sums *)block_open(sums->total, COPPICE_READ);
     block_close(sums->total);
     return total;
 }

@@ -9,8 +9,8 @@
 
 /* Sums by part, and their total, which every rank gets. */
 typedef struct shared_sums {
-    block **parts;
-    block *total;
+    coppice_block **parts;
+    coppice_block *total;
 } shared_sums;
 
 typedef struct cg_iteration {
@@ -18,7 +18,7 @@ typedef struct cg_iteration {
     coppice_matrix *a;
     coppice_cholesky *preconditioner; /* NULL for the diagonal */
     slab b, x, r, z, p, q;            /* with blocks only for the local parts */
-    block **norms;                    /* for measure_backward_error */
+    coppice_block **norms;            /* for measure_backward_error */
     shared_sums curvature;
     shared_sums states[2]; /* after the last step, and after the one before */
     double enough;         /* the squared residual at which to stop */

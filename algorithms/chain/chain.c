@@ -75,13 +75,13 @@ static coppice_status triangulate(coppice_chain *chain, const uint32_t *dimensio
     coppice_context *context = temporary->context;
     int32_t matrices = (int32_t)chain->info.matrices;
     TRY(require_memory(context, "the polygon", (double)polygon_bytes(matrices)));
-    block *result = block_create(temporary, first_place_of(context, coppice_context_rank(context)),
-                                 sizeof *least);
+    coppice_block *result = block_create(
+        temporary, first_place_of(context, coppice_context_rank(context)), sizeof *least);
     void *space = NEW(&temporary->memory, char, polygon_bytes(matrices));
     TRY(agree(context, store_status(temporary)));
     submit_polygon(context, result, (polygon_job){matrices, dimensions, space, chain->ends});
     TRY(settle(context));
-    memcpy(least, block_open(result, READ), sizeof *least);
+    memcpy(least, block_open(result, COPPICE_READ), sizeof *least);
     block_close(result);
     return COPPICE_OK;
 }

@@ -17,13 +17,13 @@ static int32_t run_of(const chain_table *table, int32_t vertex)
 
 static int owner_of_row(const chain_table *table, int32_t row)
 {
-    return block_owner(tile_of(table, row, row)->data);
+    return coppice_block_owner(tile_of(table, row, row)->data);
 }
 
 coppice_status look_up_cost(const chain_table *table, int32_t i, int32_t j, exact_cost *least)
 {
     coppice_context *context = table->home.context;
-    block *tile = tile_of(table, run_of(table, i), run_of(table, j))->data;
+    coppice_block *tile = tile_of(table, run_of(table, i), run_of(table, j))->data;
     arithmetic kind = table->shape.kind;
     union {
         exact_cost wide;
@@ -31,14 +31,14 @@ coppice_status look_up_cost(const chain_table *table, int32_t i, int32_t j, exac
         double real;
         int64_t whole;
     } cell = {0};
-    if (place_is_local(context, block_owner(tile))) {
+    if (place_is_local(context, coppice_block_owner(tile))) {
         submit_read_out(context, tile,
                         square_start(table->shape, i / SQUARE, j / SQUARE) +
                             (int64_t)cell_in_square(i, j) * cost_bytes(kind),
                         cost_bytes(kind), &cell);
     }
     TRY(settle(context));
-    broadcast(context, place_at(context, block_owner(tile))->rank, &cell, sizeof cell);
+    broadcast(context, place_at(context, coppice_block_owner(tile))->rank, &cell, sizeof cell);
     *least = kind == IN_32_BITS   ? (exact_cost)cell.narrow
              : kind == IN_DOUBLES ? (exact_cost)cell.real
              : kind == IN_64_BITS ? (exact_cost)cell.whole
@@ -47,20 +47,21 @@ coppice_status look_up_cost(const chain_table *table, int32_t i, int32_t j, exac
 }
 
 /* The states pass from the owner of one row to that of the next. Returns where they end. */
-static block *submit_unfolding(const chain_table *table, int32_t i, int32_t j,
-                               block *const *by_owner)
+static coppice_block *submit_unfolding(const chain_table *table, int32_t i, int32_t j,
+                                       coppice_block *const *by_owner)
 {
     coppice_context *context = table->home.context;
-    block *states = by_owner[owner_of_row(table, run_of(table, i))];
-    if (place_is_local(context, block_owner(states))) {
-        vertex_state *start = memset(block_open(states, WRITE), 0, (size_t)block_bytes(states));
+    coppice_block *states = by_owner[owner_of_row(table, run_of(table, i))];
+    if (place_is_local(context, coppice_block_owner(states))) {
+        vertex_state *start =
+            memset(block_open(states, COPPICE_WRITE), 0, (size_t)coppice_block_bytes(states));
         start->open_end = j;
         block_close(states);
     }
     for (int32_t row = run_of(table, i); row <= run_of(table, j); row++) {
-        block *next = by_owner[owner_of_row(table, row)];
+        coppice_block *next = by_owner[owner_of_row(table, row)];
         if (next != states) {
-            submit_slice(context, next, states, 0, block_bytes(states));
+            submit_slice(context, next, states, 0, coppice_block_bytes(states));
             block_discard(states);
             states = next;
         }
@@ -77,21 +78,22 @@ static coppice_status unfold(const chain_table *table, int32_t i, int32_t j, sto
 {
     coppice_context *context = table->home.context;
     int64_t count = j - i + 1;
-    block **by_owner = NEW(&temporary->memory, block *, place_count(context));
-    for (int p = 0; p < place_count(context) && by_owner != NULL; p++) {
+    coppice_block **by_owner =
+        NEW(&temporary->memory, coppice_block *, coppice_owner_count(context));
+    for (int p = 0; p < coppice_owner_count(context) && by_owner != NULL; p++) {
         by_owner[p] = block_create(temporary, p, count * (int64_t)sizeof(vertex_state));
     }
     TRY(agree(context, by_owner == NULL ? COPPICE_OUT_OF_MEMORY : store_status(temporary)));
-    block *states = submit_unfolding(table, i, j, by_owner);
+    coppice_block *states = submit_unfolding(table, i, j, by_owner);
     TRY(settle(context));
-    if (place_is_local(context, block_owner(states))) {
-        const vertex_state *found = block_open(states, READ);
+    if (place_is_local(context, coppice_block_owner(states))) {
+        const vertex_state *found = block_open(states, COPPICE_READ);
         for (int64_t k = 0; k < count; k++) {
             ends[k] = found[k].end - i;
         }
         block_close(states);
     }
-    broadcast(context, place_at(context, block_owner(states))->rank, ends,
+    broadcast(context, place_at(context, coppice_block_owner(states))->rank, ends,
               count * (int64_t)sizeof *ends);
     return COPPICE_OK;
 }

@@ -37,7 +37,7 @@ static void choose_tiles(chain_table *table, int32_t matrices)
     coppice_context *context = table->home.context;
     int owners = 0;
     bool on_gpus = false;
-    for (int p = 0; p < place_count(context); p++) {
+    for (int p = 0; p < coppice_owner_count(context); p++) {
         owners += place_at(context, p)->share > 0;
         on_gpus |= place_at(context, p)->gpu >= 0;
     }
@@ -69,7 +69,7 @@ static coppice_status require_room(const chain_table *table, int32_t matrices)
 {
     coppice_context *context = table->home.context;
     double on_host = 0;
-    for (int p = 0; p < place_count(context); p++) {
+    for (int p = 0; p < coppice_owner_count(context); p++) {
         const place *owner = place_at(context, p);
         double tiles =
             owner->share * tile_count(table) + (owner->share < 1 ? 2.0 * table->runs : 0);
@@ -91,13 +91,13 @@ static coppice_status require_room(const chain_table *table, int32_t matrices)
 static coppice_status describe_tiles(chain_table *table)
 {
     coppice_context *context = table->home.context;
-    double *loads = NEW(&table->home.memory, double, place_count(context));
+    double *loads = NEW(&table->home.memory, double, coppice_owner_count(context));
     table->tiles = NEW(&table->home.memory, chain_tile, (int64_t)tile_count(table));
     TRY(store_status(&table->home));
     for (int32_t row = 0; row < table->runs; row++) {
         double work = pow(table->runs - row, 2);
         int owner = 0;
-        for (int p = 1; p < place_count(context); p++) {
+        for (int p = 1; p < coppice_owner_count(context); p++) {
             if ((loads[p] + work) * place_at(context, owner)->share <
                 (loads[owner] + work) * place_at(context, p)->share) {
                 owner = p;
@@ -112,12 +112,13 @@ static coppice_status describe_tiles(chain_table *table)
     return store_status(&table->home);
 }
 
-static block *padded_dimensions(chain_table *table, int32_t matrices, const uint32_t *dimensions)
+static coppice_block *padded_dimensions(chain_table *table, int32_t matrices,
+                                        const uint32_t *dimensions)
 {
     int64_t count = (int64_t)table->runs * table->shape.side * SQUARE;
-    block *padded = block_create(&table->home, EVERY_RANK, 4 * count);
+    coppice_block *padded = block_create(&table->home, EVERY_RANK, 4 * count);
     if (padded != NULL) {
-        uint32_t *next = block_open(padded, WRITE);
+        uint32_t *next = block_open(padded, COPPICE_WRITE);
         for (int64_t v = 0; v < count; v++) {
             next[v] = v <= matrices ? dimensions[v] : 1;
         }
@@ -127,7 +128,8 @@ static block *padded_dimensions(chain_table *table, int32_t matrices, const uint
 }
 
 /* The updates come in the order in which their tiles get ready: from the middle outwards. */
-static void submit_tile(const chain_table *table, block *dimensions, int32_t row, int32_t column)
+static void submit_tile(const chain_table *table, coppice_block *dimensions, int32_t row,
+                        int32_t column)
 {
     coppice_context *context = table->home.context;
     chain_tile target = *tile_of(table, row, column);
@@ -148,7 +150,7 @@ coppice_status fill_table(chain_table *table, int32_t matrices, const uint32_t *
     table->shape.kind = choose_arithmetic(
         matrices, dimensions, (int64_t)table->runs * table->shape.side * SQUARE - matrices);
     TRY(require_room(table, matrices));
-    block *padded = padded_dimensions(table, matrices, dimensions);
+    coppice_block *padded = padded_dimensions(table, matrices, dimensions);
     TRY(agree(context, describe_tiles(table)));
     for (int32_t column = 0; column < table->runs; column++) {
         for (int32_t row = column; row >= 0; row--) {

@@ -71,7 +71,7 @@ static coppice_status plan_fronts(planner *p, const whole_pattern *pattern,
 {
     static const host_loop noting = HOST_LOOP("note descendants", note_descendants);
     coppice_cholesky *plan = p->plan;
-    p->open_group = NEW(&p->memory, int, place_count(p->context));
+    p->open_group = NEW(&p->memory, int, coppice_owner_count(p->context));
     TRY(permute_pattern(pattern, columns, plan->permutation, position, &p->memory, &p->lower));
     plan->first_descendant = NEW_UNSET(&plan->home.memory, int32_t, p->tree.n);
     TRY(store_status(&plan->home));
@@ -102,7 +102,7 @@ static coppice_status analyse(planner *p, const coppice_matrix *matrix)
     plan->info.factor_entries = columns.entries;
     plan->info.factor_flops = columns.flops;
     plan->info.factor_bytes = (int64_t)fmin(8.0 * (double)columns.entries, 0x1p62);
-    plan->info.peak_bytes = plan->info.factor_bytes / place_count(p->context);
+    plan->info.peak_bytes = plan->info.factor_bytes / coppice_owner_count(p->context);
 
     plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->info.n);
     int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->info.n);

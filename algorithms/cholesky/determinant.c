@@ -22,7 +22,7 @@ static void merge_summaries(void *into, const void *next, size_t bytes)
     merge_pivots(into, next);
 }
 
-static void submit_front(coppice_cholesky *plan, const front *of, block **summaries)
+static void submit_front(coppice_cholesky *plan, const front *of, coppice_block **summaries)
 {
     for (int s = 0; s < of->pivot_segments; s++) {
         const front_tile *diagonal = tile_entry(of, s, s);
@@ -42,8 +42,9 @@ static void submit_front(coppice_cholesky *plan, const front *of, block **summar
 static coppice_status summarise(coppice_cholesky *plan, store *temporary, pivot_summary *total)
 {
     coppice_context *context = plan->home.context;
-    block **summaries = NEW(&temporary->memory, block *, place_count(context));
-    for (int o = 0; o < place_count(context) && summaries != NULL; o++) {
+    coppice_block **summaries =
+        NEW(&temporary->memory, coppice_block *, coppice_owner_count(context));
+    for (int o = 0; o < coppice_owner_count(context) && summaries != NULL; o++) {
         summaries[o] = place_is_local(context, o)
                            ? block_create_filled(temporary, o, total, sizeof *total)
                            : NULL;
@@ -52,9 +53,9 @@ static coppice_status summarise(coppice_cholesky *plan, store *temporary, pivot_
     for (int f = 0; f < plan->front_count; f++) {
         submit_front(plan, &plan->fronts[f], summaries);
     }
-    for (int o = 0; o < place_count(context); o++) {
+    for (int o = 0; o < coppice_owner_count(context); o++) {
         if (summaries[o] != NULL) {
-            merge_pivots(total, block_open(summaries[o], READ));
+            merge_pivots(total, block_open(summaries[o], COPPICE_READ));
             block_close(summaries[o]);
         }
     }

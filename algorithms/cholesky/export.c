@@ -34,8 +34,8 @@ static int32_t row_of_front(const front *of, int32_t row)
 static void export_subtree(const front *of, triplets *to)
 {
     const subtree *tree = of->packed;
-    const double *factor = block_open(tree->factor, READ);
-    const void *indices = block_open(tree->indices, READ);
+    const double *factor = block_open(tree->factor, COPPICE_READ);
+    const void *indices = block_open(tree->indices, COPPICE_READ);
     for (const supernode *node = indices; node < (const supernode *)indices + tree->node_count;
          node++) {
         const int32_t *rows = (const int32_t *)indices + node->rows;
@@ -55,7 +55,7 @@ static void export_subtree(const front *of, triplets *to)
 static void export_tile(const front *of, int row, int column, triplets *to)
 {
     tile part = tile_at(of, row, column);
-    const double *values = block_open(part.data, READ);
+    const double *values = block_open(part.data, COPPICE_READ);
     for (int32_t j = 0; j < part.columns; j++) {
         for (int32_t i = row == column ? j : 0; i < part.rows; i++) {
             add_entry(to, row_of_front(of, of->starts[row] + i),

@@ -8,24 +8,24 @@
 enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
 
 /* Tasks on earlier columns of tiles go first, so that the next panel is ready when needed. */
-static task_order order_of(const front *of, int target_column, enum step_kind kind,
-                           int pivot_column)
+static coppice_order order_of(const front *of, int target_column, enum step_kind kind,
+                              int pivot_column)
 {
     int columns_left = target_column < of->pivot_segments ? of->pivot_segments - target_column : 0;
-    return (task_order){of->priority + (columns_left > 0 ? 3 * columns_left - 2 + (int)kind : 0),
-                        .position = of->first_column + of->starts[pivot_column]};
+    return (coppice_order){of->priority + (columns_left > 0 ? 3 * columns_left - 2 + (int)kind : 0),
+                           .position = of->first_column + of->starts[pivot_column]};
 }
 
 /* Returns the next of the front's cuttings. */
-static block **assemble_tile(coppice_cholesky *plan, const front *of, int row, int column,
-                             block **cuttings)
+static coppice_block **assemble_tile(coppice_cholesky *plan, const front *of, int row, int column,
+                                     coppice_block **cuttings)
 {
     coppice_context *context = plan->home.context;
     const front_tile *target = tile_entry(of, row, column);
     /* Before the front's other tasks, because it frees the children's updates. */
-    task_order order = {of->priority + priority_span(of) - 1, .position = of->first_column};
+    coppice_order order = {of->priority + priority_span(of) - 1, .position = of->first_column};
     int count = list_pieces(plan, of, row, column);
-    block **next = cuttings;
+    coppice_block **next = cuttings;
     for (update_piece *piece = plan->pieces; piece < plan->pieces + count; piece++) {
         if (is_cut_out(plan, piece, target->owner)) {
             *piece = submit_cut_piece(context, piece, *next++, order);
@@ -47,7 +47,7 @@ static block **assemble_tile(coppice_cholesky *plan, const front *of, int row, i
 
 static void assemble_front(coppice_cholesky *plan, const front *of)
 {
-    block **cuttings = of->cuttings;
+    coppice_block **cuttings = of->cuttings;
     for (int j = 0; j < of->segments; j++) {
         for (int i = j; i < of->segments; i++) {
             cuttings = assemble_tile(plan, of, i, j, cuttings);
@@ -75,7 +75,7 @@ static void factor_front(coppice_context *context, const front *of)
                         order_of(of, k, SOLVE_STEP, k));
         }
         for (int j = k + 1; j < of->segments; j++) {
-            task_order order = order_of(of, j, UPDATE_STEP, k);
+            coppice_order order = order_of(of, j, UPDATE_STEP, k);
             submit_syrk(context, tile_at(of, j, j), tile_at(of, j, k), order);
             for (int i = j + 1; i < of->segments; i++) {
                 submit_gemm(context, tile_at(of, i, j), tile_at(of, i, k), tile_at(of, j, k),
@@ -99,7 +99,7 @@ void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix)
 {
     coppice_context *context = plan->home.context;
     submit_route(plan->to_values, matrix->values, plan->values, 1,
-                 (task_order){.priority = INT32_MAX / 2});
+                 (coppice_order){.priority = INT32_MAX / 2});
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         if (of->packed != NULL && of->has_local_tiles) {
             submit_factor_subtree(context, of->packed,

@@ -17,7 +17,7 @@ typedef struct owner_use {
     int64_t tiles;
     int64_t excess; /* over a GPU's budget */
     int subtrees;
-    block *lanes[GPU_LANES];
+    coppice_block *lanes[GPU_LANES];
 } owner_use;
 
 /* Each lane holds a scratch block, which must stay small beside the factor. */
@@ -32,7 +32,7 @@ static void count_updates(const front *of, int sign, owner_use *use)
         for (int j = of->pivot_segments; j <= i; j++) {
             const front_tile *entry = tile_entry(of, i, j);
             owner_use *its = &use[entry->owner];
-            its->updates += sign * block_bytes(entry->data);
+            its->updates += sign * coppice_block_bytes(entry->data);
             its->peak_updates = larger(its->peak_updates, its->updates);
         }
     }
@@ -46,8 +46,8 @@ static void count_front(planner *p, const front *of, owner_use *use)
             const front_tile *entry = tile_entry(of, i, j);
             /* An entry of the matrix has a value and two indices here, and twice as much in it. */
             use[entry->owner].lasting +=
-                block_bytes(entry->data) + 48 * (int64_t)entry->entries.count;
-            plan->info.factor_bytes += block_bytes(entry->data);
+                coppice_block_bytes(entry->data) + 48 * (int64_t)entry->entries.count;
+            plan->info.factor_bytes += coppice_block_bytes(entry->data);
         }
     }
     for (int64_t t = 0; t < packed_size(of->segments); t++) {
@@ -59,7 +59,7 @@ static void count_front(planner *p, const front *of, owner_use *use)
     }
     if (of->packed != NULL && of->has_local_tiles) {
         owner_use *its = &use[of->owners[0]];
-        its->lasting += block_bytes(of->packed->indices);
+        its->lasting += coppice_block_bytes(of->packed->indices);
         its->scratch = larger(its->scratch, array_bytes(of->packed->scratch_size, 1));
         its->subtrees++;
     }
@@ -73,9 +73,9 @@ static void share_scratch(coppice_cholesky *plan, owner_use *use)
         if (of->packed != NULL && of->has_local_tiles) {
             owner_use *its = &use[of->owners[0]];
             bool on_gpu = place_at(plan->home.context, of->owners[0])->gpu >= 0;
-            block **lane = &its->lanes[on_gpu ? its->subtrees-- % lane_count(its) : 0];
+            coppice_block **lane = &its->lanes[on_gpu ? its->subtrees-- % lane_count(its) : 0];
             *lane = *lane != NULL ? *lane : block_create(&plan->home, of->owners[0], its->scratch);
-            of->scratch = (operand){*lane, on_gpu ? WRITE : SCRATCH};
+            of->scratch = (coppice_operand){*lane, on_gpu ? COPPICE_WRITE : COPPICE_SCRATCH};
         }
     }
 }
@@ -88,7 +88,7 @@ static void choose_retirees(const front *of, owner_use *use)
         for (int i = j; i < factor_rows(of); i++) {
             front_tile *entry = tile_entry(of, i, j);
             entry->retires = use[entry->owner].excess > 0;
-            use[entry->owner].excess -= block_bytes(entry->data);
+            use[entry->owner].excess -= coppice_block_bytes(entry->data);
         }
     }
 }
@@ -96,8 +96,8 @@ static void choose_retirees(const front *of, owner_use *use)
 coppice_status plan_memory(planner *p)
 {
     coppice_cholesky *plan = p->plan;
-    owner_use *use = NEW(&p->memory, owner_use, place_count(p->context));
-    plan->spilled_bytes = NEW(&plan->home.memory, int64_t, place_count(p->context));
+    owner_use *use = NEW(&p->memory, owner_use, coppice_owner_count(p->context));
+    plan->spilled_bytes = NEW(&plan->home.memory, int64_t, coppice_owner_count(p->context));
     if (use == NULL || plan->spilled_bytes == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
@@ -106,7 +106,7 @@ coppice_status plan_memory(planner *p)
     for (int f = 0; f < plan->front_count; f++) {
         count_front(p, &plan->fronts[f], use);
     }
-    for (int o = 0; o < place_count(p->context); o++) {
+    for (int o = 0; o < coppice_owner_count(p->context); o++) {
         const place *owner = place_at(p->context, o);
         if (place_is_local(p->context, o)) {
             int64_t copies =
@@ -137,7 +137,7 @@ static int own_host(const coppice_context *context)
 int64_t memory_of_all_hosts(coppice_context *context)
 {
     int64_t bytes = own_host(context) == coppice_context_rank(context) ? host_memory_total() : 0;
-    for (int o = 0; o < place_count(context); o++) {
+    for (int o = 0; o < coppice_owner_count(context); o++) {
         bytes += place_is_local(context, o) ? place_at(context, o)->memory : 0;
     }
     return (int64_t)sum_of_all(context, (uint64_t)bytes);
@@ -156,7 +156,7 @@ coppice_status claim_memory(coppice_cholesky *plan)
         return COPPICE_OK;
     }
     TRY(require_memory(context, "the factorisation", (double)plan->host_bytes));
-    for (int o = 0; o < place_count(context); o++) {
+    for (int o = 0; o < coppice_owner_count(context); o++) {
         if (plan->spilled_bytes[o] > 0) {
             prepare_to_spill(context, o, plan->spilled_bytes[o]);
         }

@@ -23,7 +23,7 @@ subtree_limits choose_subtree_limits(const coppice_cholesky *plan, subtree_weigh
     /* A subtree's part of the widest slab of a vector is one block. */
     subtree_limits limits = {INFINITY, fmin(1024 * MEBIBYTE, room * 0.7),
                              fmin(1024 * MEBIBYTE, room / 4) / (double)array_bytes(1, SLAB_WIDTH)};
-    for (int p = 0; p < place_count(context); p++) {
+    for (int p = 0; p < coppice_owner_count(context); p++) {
         const place *owner = place_at(context, p);
         double part = owner->share / (owner->gpu < 0 ? owner->workers : 1);
         if (part > 0 && part < 1) {

@@ -273,7 +273,7 @@ static void report_balance(const mapper *m)
 coppice_status map_fronts(planner *p)
 {
     TRY(list_fronts(p));
-    int places = place_count(p->context);
+    int places = coppice_owner_count(p->context);
     mapper m = {.p = p,
                 .places = places,
                 .line = NEW(&p->memory, double, places + 1),

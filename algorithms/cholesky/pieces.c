@@ -29,9 +29,9 @@ int list_pieces(const coppice_cholesky *plan, const front *of, int row, int colu
 bool is_cut_out(const coppice_cholesky *plan, const update_piece *piece, int owner)
 {
     const coppice_context *context = plan->home.context;
-    int source = block_owner(piece->source);
+    int source = coppice_block_owner(piece->source);
     return source != owner && (place_is_local(context, source) || place_is_local(context, owner)) &&
-           cutting_bytes(piece) < block_bytes(piece->source) / 8 * 7;
+           cutting_bytes(piece) < coppice_block_bytes(piece->source) / 8 * 7;
 }
 
 static coppice_status make_room_for_assembly(coppice_cholesky *plan)
@@ -70,8 +70,8 @@ static int64_t list_cuttings(coppice_cholesky *plan, const front *of)
                     continue;
                 }
                 if (of->cuttings != NULL) {
-                    of->cuttings[count] =
-                        block_create(&plan->home, block_owner(piece->source), cutting_bytes(piece));
+                    of->cuttings[count] = block_create(
+                        &plan->home, coppice_block_owner(piece->source), cutting_bytes(piece));
                 }
                 count++;
             }
@@ -85,7 +85,7 @@ coppice_status plan_pieces(coppice_cholesky *plan)
     TRY(make_room_for_assembly(plan));
     for (front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         if (of->indices != NULL) {
-            of->cuttings = NEW(&plan->home.memory, block *, list_cuttings(plan, of));
+            of->cuttings = NEW(&plan->home.memory, coppice_block *, list_cuttings(plan, of));
             list_cuttings(plan, of);
         }
     }

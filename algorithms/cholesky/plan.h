@@ -19,7 +19,7 @@ typedef struct entry_list {
 
 typedef struct front_tile {
     int owner;
-    block *data;
+    coppice_block *data;
     bool retires;       /* to the host once it is finished, because its GPU is too small */
     entry_list entries; /* on the owner's rank */
 } front_tile;
@@ -56,13 +56,13 @@ typedef struct front {
     bool has_local_tiles;
     int priority; /* of its last tasks; earlier ones are higher */
 
-    block *indices;      /* a tiled front's, on the ranks that need them */
-    int32_t map;         /* in the parent's indices: per updated row, its row in the parent */
-    int32_t inverse_map; /* and the reverse */
-    overlap *overlaps;   /* in order */
-    int *first_overlap;  /* by the parent's segment, and one more */
-    block **cuttings;    /* see pieces.h */
-    operand scratch;     /* a subtree's */
+    coppice_block *indices;   /* a tiled front's, on the ranks that need them */
+    int32_t map;              /* in the parent's indices: per updated row, its row in the parent */
+    int32_t inverse_map;      /* and the reverse */
+    overlap *overlaps;        /* in order */
+    int *first_overlap;       /* by the parent's segment, and one more */
+    coppice_block **cuttings; /* see pieces.h */
+    coppice_operand scratch;  /* a subtree's */
 } front;
 
 static inline front_tile *tile_entry(const front *of, int row, int column)
@@ -120,7 +120,7 @@ struct coppice_cholesky {
 
     /* The matrix's values in the order of the local subtrees and tiles. */
     route *to_values;
-    block **values; /* by group */
+    coppice_block **values; /* by group */
 
     /* The pivots' segments, in order, are the parts of a permuted vector. */
     partition vector_parts;

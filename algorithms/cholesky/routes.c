@@ -56,7 +56,7 @@ static coppice_status route_values(planner *p, coppice_status status, const copp
     coppice_cholesky *plan = p->plan;
     store *home = &plan->home;
     route_target *targets = NEW(&p->memory, route_target, p->group_count);
-    plan->values = NEW(&home->memory, block *, p->group_count);
+    plan->values = NEW(&home->memory, coppice_block *, p->group_count);
     for (int g = 0; g < p->group_count && targets != NULL && plan->values != NULL; g++) {
         const value_group *group = &p->groups[g];
         plan->values[g] = block_create(home, group->owner, array_bytes(group->count, 1));

@@ -23,7 +23,7 @@ static void gather_slab(const refinement *r, slab to, gather_mode mode, slab fro
     for (int p = 0; p < to.parts->count; p++) {
         if (r->work->norms[p] != NULL) {
             submit_gather_all(r->plan->home.context, part_of_slab(to, p), mode, from.blocks[p],
-                              (task_order){0});
+                              (coppice_order){0});
         }
     }
 }

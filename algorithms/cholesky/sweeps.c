@@ -23,12 +23,12 @@ static array segment_of(const sweep_step *at, const front *of, int segment)
 }
 
 /* The chain of diagonal tiles is the critical path: what it needs next goes first. */
-static task_order order_for(const sweep_step *at, int segment)
+static coppice_order order_for(const sweep_step *at, int segment)
 {
     const front *of = at->of;
     int ahead = segment < of->pivot_segments ? of->pivot_segments - segment : 0;
-    return (task_order){.priority = at->direction == FORWARD ? of->priority + ahead
-                                                             : -of->priority - ahead};
+    return (coppice_order){.priority = at->direction == FORWARD ? of->priority + ahead
+                                                                : -of->priority - ahead};
 }
 
 /* Rows of a child's update as rows of its own segment, and as rows of its parent's. */
@@ -88,12 +88,12 @@ static void subtract_product(const sweep_step *at, int row, int column, int sour
     const front *of = at->of;
     int owner = tile_entry(of, row, column)->owner;
     array sum = segment_of(at, of, target);
-    access_mode mode = READ_WRITE;
+    coppice_mode mode = COPPICE_READ_WRITE;
     for (int o = 0; o < of->owner_count && owner != segment_owner(of, target); o++) {
         if (of->owners[o] == owner) {
             partial_sum *partial = &vector_of(at, of)->partials[target * of->owner_count + o];
             sum.data = partial->data;
-            mode = partial->is_started ? READ_WRITE : WRITE;
+            mode = partial->is_started ? COPPICE_READ_WRITE : COPPICE_WRITE;
             partial->is_started = true;
         }
     }
@@ -189,7 +189,7 @@ static void submit_sweep(const coppice_cholesky *plan, const solve_workspace *wo
 void submit_sweeps(const coppice_cholesky *plan, slab b, slab x)
 {
     const solve_workspace *work = plan->workspaces[b.columns];
-    task_order first = {.priority = INT32_MAX / 2};
+    coppice_order first = {.priority = INT32_MAX / 2};
     submit_route(plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
     submit_sweep(plan, work, FORWARD);
     submit_sweep(plan, work, BACKWARD);

@@ -6,12 +6,12 @@
 
 /* Another owner's sum of products for a segment. */
 typedef struct partial_sum {
-    block *data;
+    coppice_block *data;
     bool is_started;
 } partial_sum;
 
 typedef struct front_vector {
-    block **segments;
+    coppice_block **segments;
     partial_sum *partials; /* by segment, then by the front's owner; NULL with one owner */
 } front_vector;
 
@@ -20,14 +20,14 @@ struct solve_workspace {
     store home;
     int32_t columns;
     front_vector *fronts;
-    block *scratch;
-    block **pivot_blocks;       /* by part of the permuted vector */
-    block **local_pivot_blocks; /* the same, without other ranks' */
+    coppice_block *scratch;
+    coppice_block **pivot_blocks;       /* by part of the permuted vector */
+    coppice_block **local_pivot_blocks; /* the same, without other ranks' */
 
     /* For refinement, by part of the caller's vector. */
-    block **right_side;
-    block **residual;
-    block **norms;
+    coppice_block **right_side;
+    coppice_block **residual;
+    coppice_block **norms;
 };
 
 /* Collective. */

@@ -11,7 +11,7 @@
 static coppice_status describe_front_vector(store *home, const front *of, int32_t columns,
                                             front_vector *vector)
 {
-    vector->segments = NEW(&home->memory, block *, of->segments);
+    vector->segments = NEW(&home->memory, coppice_block *, of->segments);
     if (of->owner_count > 1) {
         vector->partials = NEW(&home->memory, partial_sum, (int64_t)of->segments * of->owner_count);
     }
@@ -32,12 +32,12 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
 {
     store *home = &work->home;
     work->fronts = NEW(&home->memory, front_vector, plan->front_count);
-    work->pivot_blocks = NEW(&home->memory, block *, plan->pivot_parts.count);
-    work->local_pivot_blocks = NEW(&home->memory, block *, plan->pivot_parts.count);
+    work->pivot_blocks = NEW(&home->memory, coppice_block *, plan->pivot_parts.count);
+    work->local_pivot_blocks = NEW(&home->memory, coppice_block *, plan->pivot_parts.count);
     TRY(store_status(home));
     int64_t scratch = solve_tile_scratch_bytes(work->columns);
-    block **all = work->pivot_blocks;
-    block **local = work->local_pivot_blocks;
+    coppice_block **all = work->pivot_blocks;
+    coppice_block **local = work->local_pivot_blocks;
     for (int f = 0; f < plan->front_count; f++) {
         const front *of = &plan->fronts[f];
         TRY(describe_front_vector(home, of, work->columns, &work->fronts[f]));

@@ -13,15 +13,15 @@
 static void submit_follower_count(traversal *walk, replicas leaders)
 {
     for (int w = FORWARD; w <= BACKWARD; w++) {
-        submit_step_for(
-            walk, w,
-            (holder_step){STEP_FILL, AT_ROOT, .operands = {{walk->ways[w].value, CONCURRENT}}});
+        submit_step_for(walk, w,
+                        (holder_step){STEP_FILL, AT_ROOT,
+                                      .operands = {{walk->ways[w].value, COPPICE_CONCURRENT}}});
     }
     submit_step_for(walk, BACKWARD,
                     (holder_step){STEP_COUNT_FOLLOWERS, AT_ROOT,
-                                  .operands = {{walk->ways[FORWARD].value, CONCURRENT},
-                                               {walk->ways[BACKWARD].value, CONCURRENT},
-                                               {leaders, READ}}});
+                                  .operands = {{walk->ways[FORWARD].value, COPPICE_CONCURRENT},
+                                               {walk->ways[BACKWARD].value, COPPICE_CONCURRENT},
+                                               {leaders, COPPICE_READ}}});
 }
 
 static coppice_status label(traversal *walk, connection kind, coppice_components *found)
@@ -38,9 +38,9 @@ static coppice_status label(traversal *walk, connection kind, coppice_components
     /* No search has used the backward tally's maximum. */
     submit_step_for(walk, BACKWARD,
                     (holder_step){STEP_LABEL, AT_ROOT,
-                                  .operands = {{labels, CONCURRENT},
-                                               {walk->ways[FORWARD].value, READ},
-                                               {walk->ways[BACKWARD].value, READ}}});
+                                  .operands = {{labels, COPPICE_CONCURRENT},
+                                               {walk->ways[FORWARD].value, COPPICE_READ},
+                                               {walk->ways[BACKWARD].value, COPPICE_READ}}});
     TRY(await_round(walk, DIRECTIONS));
     found->info.count = (int64_t)walk->ways[BACKWARD].gained.found;
     found->info.largest = (int64_t)walk->ways[BACKWARD].total.best;
@@ -122,24 +122,28 @@ coppice_status coppice_components_get_labels(coppice_components *components,
 }
 
 /* Fill `target` with the sizes of the components, or with each vertex's component. */
-static coppice_status describe_at_root(traversal *walk, coppice_components *found, block *target,
-                                       bool wants_sizes)
+static coppice_status describe_at_root(traversal *walk, coppice_components *found,
+                                       coppice_block *target, bool wants_sizes)
 {
     int32_t vertices = walk->graph->vertices;
-    block *places = new_root_words(walk, &walk->home, vertices + 1LL);
-    block *scratch = new_root_words(walk, &walk->home, scan_scratch_bytes(vertices) / 4 + 1);
+    coppice_block *places = new_root_words(walk, &walk->home, vertices + 1LL);
+    coppice_block *scratch =
+        new_root_words(walk, &walk->home, scan_scratch_bytes(vertices) / 4 + 1);
     TRY(agree_on_blocks(walk, &walk->home));
     replicas labels = &found->labels;
-    submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_FLAG_LABELS, AT_ROOT,
-                                  .operands = {{&places, CONCURRENT}, {labels, READ}}});
+    submit_step_for(
+        walk, FORWARD,
+        (holder_step){STEP_FLAG_LABELS, AT_ROOT,
+                      .operands = {{&places, COPPICE_CONCURRENT}, {labels, COPPICE_READ}}});
     submit_scan(walk->context, walk->ways[FORWARD].tally[0], places, vertices, scratch);
     holder_step last = {STEP_LOOK_UP, AT_ROOT,
-                        .operands = {{&target, CONCURRENT}, {labels, READ}, {&places, READ}}};
+                        .operands = {{&target, COPPICE_CONCURRENT},
+                                     {labels, COPPICE_READ},
+                                     {&places, COPPICE_READ}}};
     if (wants_sizes) {
         submit_follower_count(walk, labels);
         last.kind = STEP_PLACE_SIZES;
-        last.operands[3] = (step_operand){walk->ways[FORWARD].value, READ};
+        last.operands[3] = (step_operand){walk->ways[FORWARD].value, COPPICE_READ};
     }
     submit_step_for(walk, FORWARD, last);
     TRY(await_round(walk, 1));
@@ -148,14 +152,15 @@ static coppice_status describe_at_root(traversal *walk, coppice_components *foun
 }
 
 /* `*result` is set on success. */
-static coppice_status describe(coppice_components *found, bool wants_sizes, block **result)
+static coppice_status describe(coppice_components *found, bool wants_sizes, coppice_block **result)
 {
     if (*result != NULL || found->graph->vertices == 0) {
         return COPPICE_OK;
     }
     store_try_again(&found->home);
-    block *target = block_create(&found->home, block_owner(found->labels),
-                                 4 * (wants_sizes ? found->info.count : found->graph->vertices));
+    coppice_block *target =
+        block_create(&found->home, coppice_block_owner(found->labels),
+                     4 * (wants_sizes ? found->info.count : found->graph->vertices));
     TRY(agree(found->home.context, store_status(&found->home)));
     traversal walk;
     coppice_status status = open_traversal(found->graph, &walk);

@@ -10,10 +10,10 @@ struct coppice_components {
     store home;
     const coppice_graph *graph;
     coppice_components_info info;
-    block *labels; /* from 0; NULL without vertices */
+    coppice_block *labels; /* from 0; NULL without vertices */
     /* Made when first asked for. */
-    block *sizes;
-    block *numbers; /* of each vertex's component */
+    coppice_block *sizes;
+    coppice_block *numbers; /* of each vertex's component */
 };
 
 typedef enum connection { WEAK, STRONG, STRONG_AS_IT_IS /* without a contraction */ } connection;

@@ -24,11 +24,11 @@ static void submit_batches(const arc_selection *chosen, const arc_batch *batch)
     for (int p = 0; p < chosen->graph->part_count; p++) {
         selected_arcs arcs = chosen->parts[p].arcs;
         for (int32_t done = 0; done < local_count(chosen, p); done += batch++->capacity) {
-            operand operands[MAX_OPERANDS] = {
-                {chosen->parts[p].tally, CONCURRENT},
-                {batch->ends, CONCURRENT},
-                {chosen->is_backward ? arcs.heads : arcs.tails, READ},
-                {chosen->is_backward ? arcs.tails : arcs.heads, READ}};
+            coppice_operand operands[COPPICE_MAX_OPERANDS] = {
+                {chosen->parts[p].tally, COPPICE_CONCURRENT},
+                {batch->ends, COPPICE_CONCURRENT},
+                {chosen->is_backward ? arcs.heads : arcs.tails, COPPICE_READ},
+                {chosen->is_backward ? arcs.tails : arcs.heads, COPPICE_READ}};
             submit_step_task(chosen->home.context,
                              (step_arguments){STEP_PAIR_UP, {0, batch->capacity}, .number = done},
                              operands);
@@ -63,7 +63,7 @@ static coppice_status supply_selected_arcs(void *source, coppice_graph *made, ba
 }
 
 static coppice_status select_graph(const coppice_graph *graph, selection kind, bool is_backward,
-                                   block *table, int32_t vertices, coppice_graph **made)
+                                   coppice_block *table, int32_t vertices, coppice_graph **made)
 {
     selected_graph source = {.vertices = vertices};
     coppice_status status = open_selection(graph, kind, is_backward, &source.chosen);

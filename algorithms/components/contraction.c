@@ -34,9 +34,9 @@ static void submit_tarjan_teams(traversal *walk, replicas parents, replicas lowe
 {
     submit_step_for(
         walk, FORWARD,
-        (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
+        (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, COPPICE_CONCURRENT}}});
     submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_FILL, AT_HOME, .operands = {{lowest, CONCURRENT}}});
+                    (holder_step){STEP_FILL, AT_HOME, .operands = {{lowest, COPPICE_CONCURRENT}}});
     for (int p = 0; p < walk->graph->part_count; p++) {
         const graph_part *part = &walk->graph->parts[p];
         int h = walk->holder_of[p];
@@ -56,7 +56,7 @@ static coppice_status join_cheap_cycles(traversal *walk, coppice_components *joi
     TRY(agree_on_blocks(walk, &joined->home));
     submit_step_for(
         walk, FORWARD,
-        (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, CONCURRENT}}});
+        (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, COPPICE_CONCURRENT}}});
     submit_step_on_lists(walk, STEP_JOIN_MUTUAL, parents);
     TRY(await_round(walk, 1));
     if (!has_joined_enough(walk) && runs_on_teams(walk)) {
@@ -76,19 +76,20 @@ static coppice_status expand(traversal *walk, coppice_components *joined, coppic
     replicas members = walk->ways[FORWARD].value;
     submit_step_for(walk, FORWARD,
                     (holder_step){STEP_SCATTER, AT_ROOT,
-                                  .operands = {{members, CONCURRENT},
-                                               {&joined->numbers, READ},
-                                               {&joined->labels, READ}}});
+                                  .operands = {{members, COPPICE_CONCURRENT},
+                                               {&joined->numbers, COPPICE_READ},
+                                               {&joined->labels, COPPICE_READ}}});
     replicas firsts = walk->ways[BACKWARD].value;
-    submit_step_for(
-        walk, FORWARD,
-        (holder_step){
-            STEP_LOOK_UP, AT_ROOT,
-            .operands = {{firsts, CONCURRENT}, {&joined->numbers, READ}, {&inner->labels, READ}}});
-    submit_step_for(
-        walk, FORWARD,
-        (holder_step){STEP_LOOK_UP, AT_ROOT,
-                      .operands = {{leaders, CONCURRENT}, {firsts, READ}, {members, READ}}});
+    submit_step_for(walk, FORWARD,
+                    (holder_step){STEP_LOOK_UP, AT_ROOT,
+                                  .operands = {{firsts, COPPICE_CONCURRENT},
+                                               {&joined->numbers, COPPICE_READ},
+                                               {&inner->labels, COPPICE_READ}}});
+    submit_step_for(walk, FORWARD,
+                    (holder_step){STEP_LOOK_UP, AT_ROOT,
+                                  .operands = {{leaders, COPPICE_CONCURRENT},
+                                               {firsts, COPPICE_READ},
+                                               {members, COPPICE_READ}}});
     return settle(walk->context);
 }
 

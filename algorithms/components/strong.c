@@ -36,11 +36,11 @@ static coppice_status plant_in_hub(traversal *walk)
     submit_step_for(walk, FORWARD,
                     (holder_step){STEP_PLANT_PIVOT,
                                   EVERYWHERE,
-                                  {{forward->closed, CONCURRENT},
-                                   {forward->pending, CONCURRENT},
-                                   {backward->closed, CONCURRENT},
-                                   {backward->pending, CONCURRENT},
-                                   {walk->settled, CONCURRENT}},
+                                  {{forward->closed, COPPICE_CONCURRENT},
+                                   {forward->pending, COPPICE_CONCURRENT},
+                                   {backward->closed, COPPICE_CONCURRENT},
+                                   {backward->pending, COPPICE_CONCURRENT},
+                                   {walk->settled, COPPICE_CONCURRENT}},
                                   best_vertex(forward->total.best),
                                   .by_bitmap_words = true});
     assume_pending(walk, forward, 1);
@@ -65,14 +65,14 @@ static coppice_status take_pivots_component(traversal *walk, giant *found)
     submit_step_for(walk, FORWARD,
                     (holder_step){STEP_CLOSE_REACHED,
                                   AT_HOME,
-                                  {{walk->settled, CONCURRENT},
-                                   {forward->closed, READ},
-                                   {walk->ways[BACKWARD].closed, READ}},
+                                  {{walk->settled, COPPICE_CONCURRENT},
+                                   {forward->closed, COPPICE_READ},
+                                   {walk->ways[BACKWARD].closed, COPPICE_READ}},
                                   .by_bitmap_words = true});
     share(walk, walk->settled, BITS);
     for (int h = 0; h < walk->holder_count; h++) {
         submit_slice(walk->context, found->members[h], walk->settled[h], 0,
-                     block_bytes(walk->settled[h]));
+                     coppice_block_bytes(walk->settled[h]));
     }
     TRY(await_closing(walk));
     found->first = best_vertex(forward->total.best);
@@ -90,9 +90,9 @@ static coppice_status colour_pieces(traversal *walk, replicas pieces, replicas l
         way->extra = pieces;
         submit_step_for(walk, w,
                         (holder_step){STEP_START_COLOURS, EVERYWHERE,
-                                      .operands = {{way->pending, CONCURRENT},
-                                                   {walk->settled, READ},
-                                                   {way->value, CONCURRENT}}});
+                                      .operands = {{way->pending, COPPICE_CONCURRENT},
+                                                   {walk->settled, COPPICE_READ},
+                                                   {way->value, COPPICE_CONCURRENT}}});
         assume_pending(walk, way, walk->open);
     }
     TRY(run_searches(walk, DIRECTIONS));
@@ -101,11 +101,11 @@ static coppice_status colour_pieces(traversal *walk, replicas pieces, replicas l
     }
     submit_step_for(walk, FORWARD,
                     (holder_step){STEP_CLOSE_COLOURED, AT_HOME,
-                                  .operands = {{walk->settled, CONCURRENT},
-                                               {walk->ways[FORWARD].value, READ},
-                                               {walk->ways[BACKWARD].value, READ},
-                                               {pieces, CONCURRENT},
-                                               {leaders, CONCURRENT}}});
+                                  .operands = {{walk->settled, COPPICE_CONCURRENT},
+                                               {walk->ways[FORWARD].value, COPPICE_READ},
+                                               {walk->ways[BACKWARD].value, COPPICE_READ},
+                                               {pieces, COPPICE_CONCURRENT},
+                                               {leaders, COPPICE_CONCURRENT}}});
     TRY(await_closing(walk));
     if (walk->open > 0) {
         share(walk, walk->settled, BITS);
@@ -121,9 +121,10 @@ static bool goes_on(const traversal *walk)
 
 static void submit_pieces(traversal *walk, step_scope scope, replicas pieces)
 {
-    submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_START_PIECES, scope,
-                                  .operands = {{pieces, CONCURRENT}, {walk->settled, READ}}});
+    submit_step_for(
+        walk, FORWARD,
+        (holder_step){STEP_START_PIECES, scope,
+                      .operands = {{pieces, COPPICE_CONCURRENT}, {walk->settled, COPPICE_READ}}});
 }
 
 static coppice_status colour_all(traversal *walk, replicas pieces, replicas leaders)
@@ -147,11 +148,12 @@ static coppice_status search_on(traversal *walk, replicas pieces, replicas leade
         known->largest = first.size;
     }
     if (first.size > 0) {
-        submit_step_for(walk, FORWARD,
-                        (holder_step){STEP_START_LEADERS,
-                                      goes_on(walk) ? AT_HOME : AT_ROOT,
-                                      {{leaders, CONCURRENT}, {first.members, READ}},
-                                      .number = first.first});
+        submit_step_for(
+            walk, FORWARD,
+            (holder_step){STEP_START_LEADERS,
+                          goes_on(walk) ? AT_HOME : AT_ROOT,
+                          {{leaders, COPPICE_CONCURRENT}, {first.members, COPPICE_READ}},
+                          .number = first.first});
     }
     TRY(goes_on(walk) ? colour_all(walk, pieces, leaders) : COPPICE_OK);
     if (walk->remainder.lists != NULL) {

@@ -60,18 +60,18 @@ static coppice_status cut_batch(store *blocks, band_batch *batch)
     static const host_loop moving = HOST_LOOP("move band", move_one);
     coppice_context *context = blocks->context;
     int owner = first_place_of(context, coppice_context_rank(context));
-    block *networks = block_create(blocks, owner, 4 * batch->network_words);
-    block *work = block_create(blocks, owner, 4 * batch->work_words);
-    block *cuts = block_create(blocks, owner, batch->cut_bytes);
+    coppice_block *networks = block_create(blocks, owner, 4 * batch->network_words);
+    coppice_block *work = block_create(blocks, owner, 4 * batch->work_words);
+    coppice_block *cuts = block_create(blocks, owner, batch->cut_bytes);
     TRY(store_status(blocks));
 
-    batch->opened = block_open(networks, WRITE);
+    batch->opened = block_open(networks, COPPICE_WRITE);
     coppice_status status = run_loop(context, &building, batch, batch->places.count, 1);
     block_close(networks);
     TRY(status);
 
     submit_cuts(context, cuts, work, networks, batch->places);
-    batch->opened = block_open(cuts, READ);
+    batch->opened = block_open(cuts, COPPICE_READ);
     status = fault_so_far(context);
     if (status == COPPICE_OK) {
         status = run_loop(context, &moving, batch, batch->places.count, 1);

@@ -10,7 +10,7 @@ static level_shape shape_of(const graph_piece *piece)
     return (level_shape){piece->graph.count, piece->graph.arcs, true};
 }
 
-static block *create_words(store *blocks, int owner, int64_t count)
+static coppice_block *create_words(store *blocks, int owner, int64_t count)
 {
     return block_create(blocks, owner, count * (int64_t)sizeof(int32_t));
 }
@@ -20,7 +20,7 @@ static int owner_of_part(const coppice_context *context, int number)
 {
     int first = first_place_of(context, coppice_context_rank(context));
     int count = 1;
-    while (first + count < place_count(context) && place_is_local(context, first + count)) {
+    while (first + count < coppice_owner_count(context) && place_is_local(context, first + count)) {
         count++;
     }
     return first + number % count;
@@ -56,7 +56,7 @@ static coppice_status find_clusters(store *blocks, part_images *part)
     TRY(store_status(blocks));
     int depth = part->shared.depth;
     level_block fine = part->levels[depth];
-    part->clusters[depth] = create_words(blocks, block_owner(fine.words), fine.shape.count);
+    part->clusters[depth] = create_words(blocks, coppice_block_owner(fine.words), fine.shape.count);
     TRY(store_status(blocks));
     submit_clustering(blocks->context, part->clusters[depth], fine,
                       seed_of_level(seed_of(part->piece), depth), part->room);
@@ -66,7 +66,7 @@ static coppice_status find_clusters(store *blocks, part_images *part)
 /* Wait for the part's tasks. Returns the clusters found, and notes the arcs of the newest level. */
 static int32_t take_counts(part_images *part)
 {
-    tally now = *(const tally *)block_open(part->room.counts, READ);
+    tally now = *(const tally *)block_open(part->room.counts, COPPICE_READ);
     block_close(part->room.counts);
     tally before = part->seen;
     part->seen = now;
@@ -85,7 +85,8 @@ static coppice_status add_level(store *blocks, part_images *part)
     if (!part->is_growing) {
         return COPPICE_OK;
     }
-    level_block coarse = {create_words(blocks, block_owner(fine.words), level_words(shape)), shape};
+    level_block coarse = {create_words(blocks, coppice_block_owner(fine.words), level_words(shape)),
+                          shape};
     TRY(store_status(blocks));
     submit_contraction(blocks->context, coarse, fine, part->clusters[depth], part->room);
     part->levels[++part->shared.depth] = coarse;
@@ -100,9 +101,9 @@ static void bring_to_host(part_images *part)
     for (; part->opened < shared->depth; part->opened++) {
         int depth = part->opened + 1;
         int32_t arcs = shared->levels[depth].arcs;
-        shared->clusters[depth - 1] = block_open(part->clusters[depth - 1], READ);
-        shared->levels[depth] =
-            level_in(block_open(part->levels[depth].words, READ), part->levels[depth].shape);
+        shared->clusters[depth - 1] = block_open(part->clusters[depth - 1], COPPICE_READ);
+        shared->levels[depth] = level_in(block_open(part->levels[depth].words, COPPICE_READ),
+                                         part->levels[depth].shape);
         shared->levels[depth].arcs = arcs;
     }
 }

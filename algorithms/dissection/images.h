@@ -15,7 +15,7 @@ typedef struct part_images {
     tally seen;
     coarsening_room room;
     level_block levels[MOST_LEVELS];
-    block *clusters[MOST_LEVELS];
+    coppice_block *clusters[MOST_LEVELS];
     int opened;
     arena memory;
 } part_images;

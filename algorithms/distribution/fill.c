@@ -5,21 +5,21 @@
 /* A multiple of 8, to which the sizes of blocks are rounded. */
 enum { MOST_BYTES_WITHOUT_A_TASK = 32 << 10 };
 
-block *start_filling(store *from, int owner, const void *content, int64_t bytes)
+coppice_block *start_filling(store *from, int owner, const void *content, int64_t bytes)
 {
     if (bytes <= MOST_BYTES_WITHOUT_A_TASK) {
         return block_create_filled(from, owner, content, bytes);
     }
-    block *data = block_create(from, owner, bytes);
+    coppice_block *data = block_create(from, owner, bytes);
     if (data != NULL) {
         submit_bytes_in(from->context, data, content, COPPICE_HOST, bytes);
     }
     return data;
 }
 
-void finish_filling(block *data)
+void finish_filling(coppice_block *data)
 {
-    if (data != NULL && block_bytes(data) > MOST_BYTES_WITHOUT_A_TASK) {
+    if (data != NULL && coppice_block_bytes(data) > MOST_BYTES_WITHOUT_A_TASK) {
         block_wait(data);
     }
 }

@@ -7,9 +7,9 @@
 
 /* As block_create_filled, for a local owner. `content` must last until finish_filling, or
  * any other wait for the task. */
-block *start_filling(store *from, int owner, const void *content, int64_t bytes);
+coppice_block *start_filling(store *from, int owner, const void *content, int64_t bytes);
 
 /* Waits. `data` may be NULL. After a fault of the runtime its content is undefined. */
-void finish_filling(block *data);
+void finish_filling(coppice_block *data);
 
 #endif

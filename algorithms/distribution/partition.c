@@ -65,7 +65,7 @@ static void cut_rows(const coppice_context *context, int64_t rows, partition *pa
     double shares = 0;
     int64_t first = 0;
     parts->count = 0;
-    for (int owner = 0; owner < place_count(context); owner++) {
+    for (int owner = 0; owner < coppice_owner_count(context); owner++) {
         shares += place_at(context, owner)->share;
         int64_t size = llround(shares * (double)rows) - first;
         int64_t count = parts_for(context, owner, size, limit);
@@ -115,9 +115,9 @@ coppice_status partition_of_parts(store *from, coppice_status status, local_part
     return status;
 }
 
-block **blocks_of_parts(store *from, const partition *parts, int32_t columns)
+coppice_block **blocks_of_parts(store *from, const partition *parts, int32_t columns)
 {
-    block **blocks = NEW(&from->memory, block *, parts->count);
+    coppice_block **blocks = NEW(&from->memory, coppice_block *, parts->count);
     for (int p = 0; blocks != NULL && p < parts->count; p++) {
         if (place_is_local(from->context, parts->owners[p])) {
             blocks[p] =

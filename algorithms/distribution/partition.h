@@ -49,6 +49,6 @@ coppice_status partition_of_parts(store *from, coppice_status status, local_part
                                   partition *parts, int *first);
 
 /* A block for each part that this rank owns, and NULL for the others. */
-block **blocks_of_parts(store *from, const partition *parts, int32_t columns);
+coppice_block **blocks_of_parts(store *from, const partition *parts, int32_t columns);
 
 #endif

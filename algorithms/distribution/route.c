@@ -21,11 +21,11 @@ coppice_status route_prepare(route *plan, int32_t columns)
     return store_status(plan->home);
 }
 
-static void pack_and_send(const route *plan, const shipment *rows, block *const *from,
-                          int32_t columns, task_order order)
+static void pack_and_send(const route *plan, const shipment *rows, coppice_block *const *from,
+                          int32_t columns, coppice_order order)
 {
     coppice_context *context = plan->home->context;
-    block *buffer = rows->buffers[columns];
+    coppice_block *buffer = rows->buffers[columns];
     gather_link link = {from[rows->part], part_size(&plan->from, rows->part), rows->count,
                         .from = {.is_listed = true}};
     submit_gather(context, (array){buffer, rows->count, columns}, GATHER_REPLACE, rows->indices,
@@ -36,8 +36,8 @@ static void pack_and_send(const route *plan, const shipment *rows, block *const 
     }
 }
 
-void submit_route(const route *plan, block *const *from, block *const *to, int32_t columns,
-                  task_order order)
+void submit_route(const route *plan, coppice_block *const *from, coppice_block *const *to,
+                  int32_t columns, coppice_order order)
 {
     for (int s = 0; s < plan->packed_count; s++) {
         pack_and_send(plan, &plan->packed[s], from, columns, order);

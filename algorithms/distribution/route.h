@@ -29,7 +29,7 @@ coppice_status route_prepare(route *plan, int32_t columns);
 
 /* Collective. `from` has a block per part, of which only the local are used; `to` one per target.
  */
-void submit_route(const route *plan, block *const *from, block *const *to, int32_t columns,
-                  task_order order);
+void submit_route(const route *plan, coppice_block *const *from, coppice_block *const *to,
+                  int32_t columns, coppice_order order);
 
 #endif

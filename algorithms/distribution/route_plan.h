@@ -11,9 +11,9 @@
 typedef struct shipment {
     int part;
     int32_t count;
-    int rank;                       /* that needs them */
-    block *indices;                 /* on the rank that packs them */
-    block *buffers[SLAB_WIDTH + 1]; /* by number of columns */
+    int rank;                               /* that needs them */
+    coppice_block *indices;                 /* on the rank that packs them */
+    coppice_block *buffers[SLAB_WIDTH + 1]; /* by number of columns */
 } shipment;
 
 typedef struct route_link {
@@ -24,7 +24,7 @@ typedef struct route_link {
 
 typedef struct planned_target {
     int32_t rows;
-    block *indices;
+    coppice_block *indices;
     int link_count;
     route_link *links; /* in the order of their parts */
 } planned_target;

@@ -9,7 +9,7 @@
 
 /* Some forest_edge records, in no order. */
 typedef struct edge_list {
-    block *edges;
+    coppice_block *edges;
     int32_t count;
 } edge_list;
 
@@ -23,39 +23,40 @@ struct coppice_forest {
     store home;
     const coppice_graph *graph;
     coppice_forest_info info;
-    block *labels;       /* at the first part's owner, like the edges of the stages */
-    found_edges *stages; /* the latest first */
+    coppice_block *labels; /* at the first part's owner, like the edges of the stages */
+    found_edges *stages;   /* the latest first */
 
     /* By owner. */
-    block **ledgers;
-    block **picks; /* the arcs of the first round, by vertex; NULL unless the graph is symmetric */
+    coppice_block **ledgers;
+    coppice_block *
+        *picks; /* the arcs of the first round, by vertex; NULL unless the graph is symmetric */
 };
 
 /* Collective. Fill a forest that has its `home` and its `graph`. */
 coppice_status grow_forest(coppice_forest *forest);
 
 /* The blocks after the ledger. */
-#define BLOCKS(...) ((const operand[MAX_OPERANDS - 1]){__VA_ARGS__})
+#define BLOCKS(...) ((const coppice_operand[COPPICE_MAX_OPERANDS - 1]){__VA_ARGS__})
 
 /* A step at the owner of the first of `blocks`. */
-void submit_at_owner(const coppice_forest *forest, forest_step step, const operand *blocks);
+void submit_at_owner(const coppice_forest *forest, forest_step step, const coppice_operand *blocks);
 
 /* A step on a part, and on up to four `blocks` more. */
 void submit_on_part(const coppice_forest *forest, const graph_part *part, forest_step step,
-                    const operand *blocks);
+                    const coppice_operand *blocks);
 
 /* See codelets/forest/rules.h. */
 typedef struct ranking {
     int32_t words;
-    block *bits;
-    block *ranks;
-    block *scratch;
+    coppice_block *bits;
+    coppice_block *ranks;
+    coppice_block *scratch;
 } ranking;
 
 ranking new_ranking(store *from, int owner, int64_t bits);
 
 /* Mark the indices of `range` that are their own parent. */
-void submit_root_marks(const coppice_forest *forest, block *bits, block *parents,
+void submit_root_marks(const coppice_forest *forest, coppice_block *bits, coppice_block *parents,
                        index_range range);
 
 /* Fill in the ranks of the bits. The ledger's tally finds their number. */

@@ -81,15 +81,15 @@ static coppice_status list_picks(edge_order *order, const graph_part *part)
     for (int32_t first = own.first; first < own.end; first += most) {
         int32_t count = (int32_t)smaller(most, own.end - first);
         found_edges *picked = NEW(&order->work.memory, found_edges, 1);
-        block *edges =
+        coppice_block *edges =
             block_create(&order->work, part->owner, count * (int64_t)sizeof(forest_edge));
         TRY(agree(forest->home.context,
                   picked == NULL ? COPPICE_OUT_OF_MEMORY : store_status(&order->work)));
         *picked = (found_edges){{edges, count}, order->lists};
         order->lists = picked;
-        submit_on_part(forest, part,
-                       (forest_step){FOREST_LIST_PICKS, .range = {first, first + count}},
-                       BLOCKS({forest->picks[part->owner], READ}, {edges, CONCURRENT}));
+        submit_on_part(
+            forest, part, (forest_step){FOREST_LIST_PICKS, .range = {first, first + count}},
+            BLOCKS({forest->picks[part->owner], COPPICE_READ}, {edges, COPPICE_CONCURRENT}));
     }
     return COPPICE_OK;
 }
@@ -101,11 +101,11 @@ static coppice_status rank_entries(edge_order *order)
     ranking entries = order->entries =
         new_ranking(&order->work, order->root, forest->graph->entries);
     TRY(agree(context, store_status(&order->work)));
-    operand bits = {entries.bits, CONCURRENT};
+    coppice_operand bits = {entries.bits, COPPICE_CONCURRENT};
     submit_at_owner(forest, (forest_step){FOREST_FILL, .range = {0, entries.words}}, BLOCKS(bits));
     for (const found_edges *some = order->lists; some != NULL; some = some->next) {
         submit_at_owner(forest, (forest_step){FOREST_MARK_ENTRIES, .range = {0, some->list.count}},
-                        BLOCKS(bits, {some->list.edges, READ}));
+                        BLOCKS(bits, {some->list.edges, COPPICE_READ}));
     }
     submit_ranking(forest, entries);
     return COPPICE_OK;
@@ -115,15 +115,15 @@ static coppice_status deliver_column(edge_order *order, edge_column column)
 {
     const coppice_forest *forest = order->forest;
     int64_t words = forest->info.edges * (column >= WIDE_ENTRIES ? 2 : 1);
-    block *sorted = block_create(&order->work, order->root, 4 * words);
+    coppice_block *sorted = block_create(&order->work, order->root, 4 * words);
     TRY(agree(forest->home.context, store_status(&order->work)));
     for (const found_edges *some = order->lists; some != NULL; some = some->next) {
         submit_at_owner(
             forest,
             (forest_step){
                 FOREST_PLACE, {0, some->list.count}, column, .round = forest->graph->base},
-            BLOCKS({sorted, CONCURRENT}, {order->entries.bits, READ}, {order->entries.ranks, READ},
-                   {some->list.edges, READ}));
+            BLOCKS({sorted, COPPICE_CONCURRENT}, {order->entries.bits, COPPICE_READ},
+                   {order->entries.ranks, COPPICE_READ}, {some->list.edges, COPPICE_READ}));
     }
     TRY(deliver_runs(forest->home.context, &(integer_run){sorted, order->root, .count = words}, 1,
                      0, &order->wanted[column]));
@@ -149,7 +149,7 @@ static coppice_status deliver_edges(edge_order *order, const coppice_forest_edge
     if (forest->info.edges == 0) {
         return COPPICE_OK;
     }
-    order->root = block_owner(forest->labels);
+    order->root = coppice_block_owner(forest->labels);
     TRY(require_room(order));
     for (int p = 0; forest->picks != NULL && p < forest->graph->part_count; p++) {
         TRY(list_picks(order, &forest->graph->parts[p]));

@@ -21,8 +21,9 @@ coppice_status await_ledgers(growth *state)
     forest_ledger *mine = &state->reports[(int64_t)coppice_context_ranks(walk->context) * per_rank];
     for (const holder *each = walk->holders; each < walk->holders + walk->holder_count; each++) {
         if (place_is_local(walk->context, each->owner)) {
-            block *ledger = state->forest->ledgers[each->owner];
-            mine[each->report % per_rank] = *(const forest_ledger *)block_open(ledger, READ);
+            coppice_block *ledger = state->forest->ledgers[each->owner];
+            mine[each->report % per_rank] =
+                *(const forest_ledger *)block_open(ledger, COPPICE_READ);
             block_close(ledger);
         }
     }
@@ -53,7 +54,8 @@ static coppice_status describe_growth(growth *state)
     state->batches = NEW(&walk->home.memory, edge_batch, walk->holder_count);
     state->labels = new_result(walk, &forest->home);
     state->giant = new_replicas(walk, BITS);
-    forest->ledgers = NEW(&forest->home.memory, block *, place_count(walk->context));
+    forest->ledgers =
+        NEW(&forest->home.memory, coppice_block *, coppice_owner_count(walk->context));
     TRY(agree_on_blocks(walk, &forest->home));
     forest->labels = state->labels[0];
     for (int h = 0; h < walk->holder_count; h++) {
@@ -77,7 +79,7 @@ static coppice_status separate_vertices(growth *state)
     index_range all = {0, state->walk.graph->vertices};
     for (int h = 0; h < state->walk.holder_count; h++) {
         submit_at_owner(state->forest, (forest_step){FOREST_SEPARATE, .range = all},
-                        BLOCKS({state->labels[h], CONCURRENT}));
+                        BLOCKS({state->labels[h], COPPICE_CONCURRENT}));
     }
     state->components = all.end + 1;
     return COPPICE_OK;
@@ -89,7 +91,7 @@ static coppice_status label_picks(growth *state, replicas targets)
     traversal *walk = &state->walk;
     coppice_forest *forest = state->forest;
     ranking *roots = NEW(&walk->home.memory, ranking, walk->holder_count);
-    replicas root_bits = NEW(&walk->home.memory, block *, walk->holder_count);
+    replicas root_bits = NEW(&walk->home.memory, coppice_block *, walk->holder_count);
     for (int h = 0; root_bits != NULL && h < walk->holder_count; h++) {
         roots[h] = new_ranking(&walk->mail, walk->holders[h].owner, walk->graph->vertices);
         root_bits[h] = roots[h].bits;
@@ -97,8 +99,9 @@ static coppice_status label_picks(growth *state, replicas targets)
     TRY(agree_on_blocks(walk, &walk->mail));
     for (int h = 0; h < walk->holder_count; h++) {
         index_range own = walk->holders[h].own;
-        submit_at_owner(forest, (forest_step){FOREST_FOLLOW, .range = own},
-                        BLOCKS({state->labels[h], CONCURRENT}, {targets[h], CONCURRENT}));
+        submit_at_owner(
+            forest, (forest_step){FOREST_FOLLOW, .range = own},
+            BLOCKS({state->labels[h], COPPICE_CONCURRENT}, {targets[h], COPPICE_CONCURRENT}));
         submit_root_marks(forest, root_bits[h], state->labels[h], own);
     }
     share(walk, root_bits, BITS);
@@ -106,9 +109,9 @@ static coppice_status label_picks(growth *state, replicas targets)
         const holder *each = &walk->holders[h];
         submit_ranking(forest, roots[h]);
         submit_at_owner(forest, (forest_step){FOREST_NUMBER, .range = each->own},
-                        BLOCKS({state->labels[h], CONCURRENT},
-                               {forest->picks[each->owner], CONCURRENT}, {roots[h].bits, READ},
-                               {roots[h].ranks, READ}));
+                        BLOCKS({state->labels[h], COPPICE_CONCURRENT},
+                               {forest->picks[each->owner], COPPICE_CONCURRENT},
+                               {roots[h].bits, COPPICE_READ}, {roots[h].ranks, COPPICE_READ}));
     }
     share(walk, state->labels, WORDS);
     return COPPICE_OK;
@@ -121,7 +124,7 @@ static coppice_status pick_lightest(growth *state)
     coppice_forest *forest = state->forest;
     const graph_part *parts = walk->graph->parts;
     replicas targets = new_replicas(walk, WORDS);
-    forest->picks = NEW(&forest->home.memory, block *, place_count(walk->context));
+    forest->picks = NEW(&forest->home.memory, coppice_block *, coppice_owner_count(walk->context));
     for (int h = 0; forest->picks != NULL && h < walk->holder_count; h++) {
         int owner = walk->holders[h].owner;
         forest->picks[owner] = block_create(&forest->home, owner, 4LL * walk->graph->vertices);
@@ -130,15 +133,15 @@ static coppice_status pick_lightest(growth *state)
     for (int p = 0; p < walk->graph->part_count; p++) {
         submit_on_part(forest, &parts[p],
                        (forest_step){FOREST_PICK, .range = vertices_of(parts[p].shape)},
-                       BLOCKS({forest->picks[parts[p].owner], CONCURRENT},
-                              {targets[walk->holder_of[p]], CONCURRENT}));
+                       BLOCKS({forest->picks[parts[p].owner], COPPICE_CONCURRENT},
+                              {targets[walk->holder_of[p]], COPPICE_CONCURRENT}));
     }
     share(walk, targets, WORDS);
     TRY(label_picks(state, targets));
     for (int p = 0; p < walk->graph->part_count; p++) {
         submit_on_part(forest, &parts[p],
                        (forest_step){FOREST_WEIGH, .range = vertices_of(parts[p].shape)},
-                       BLOCKS({forest->picks[parts[p].owner], READ}));
+                       BLOCKS({forest->picks[parts[p].owner], COPPICE_READ}));
     }
     TRY(await_ledgers(state));
     state->components = 1 + (int32_t)reported_ledger(state, 0)->counts.found;
@@ -163,14 +166,14 @@ static coppice_status merge_batches(growth *state)
         TRY(reduce_to_forests(state, walk->holder_count, &walk->mail));
     }
     int32_t total = edges_in_batches(state);
-    block *merged =
+    coppice_block *merged =
         block_create(&walk->mail, walk->holders[0].owner, total * (int64_t)sizeof(forest_edge));
     int64_t start = 0;
     for (int h = 0; h < walk->holder_count; h++) {
         edge_list sent = state->batches[h].list;
         int64_t bytes = sent.count * (int64_t)sizeof(forest_edge);
-        bool has_spare_room = h > 0 && block_bytes(sent.edges) > bytes;
-        block *parcel =
+        bool has_spare_room = h > 0 && coppice_block_bytes(sent.edges) > bytes;
+        coppice_block *parcel =
             has_spare_room ? block_create(&walk->mail, walk->holders[h].owner, bytes) : sent.edges;
         TRY(agree_on_blocks(walk, &walk->mail));
         if (has_spare_room) {
@@ -193,20 +196,21 @@ static coppice_status merge_components(growth *state, int holders)
     }
     TRY(reduce_to_forests(state, 1, &forest->home));
     const edge_batch *merged = &state->batches[0];
-    block *numbers = new_root_words(walk, &walk->mail, state->components);
+    coppice_block *numbers = new_root_words(walk, &walk->mail, state->components);
     found_edges *found = NEW(&forest->home.memory, found_edges, 1);
     TRY(agree(walk->context, found == NULL ? COPPICE_OUT_OF_MEMORY : store_status(&walk->mail)));
     *found = (found_edges){merged->list, forest->stages};
     forest->stages = found;
     submit_at_owner(forest, (forest_step){FOREST_RENUMBER, .range = {0, state->components}},
-                    BLOCKS({numbers, CONCURRENT}, {merged->roots.bits, READ},
-                           {merged->roots.ranks, READ}, {merged->parents, CONCURRENT}));
+                    BLOCKS({numbers, COPPICE_CONCURRENT}, {merged->roots.bits, COPPICE_READ},
+                           {merged->roots.ranks, COPPICE_READ},
+                           {merged->parents, COPPICE_CONCURRENT}));
     for (int h = 0; h < holders; h++) {
         submit_at_owner(forest, (forest_step){FOREST_RELABEL, .range = {0, walk->graph->vertices}},
-                        BLOCKS({state->labels[h], CONCURRENT}, {numbers, READ}));
+                        BLOCKS({state->labels[h], COPPICE_CONCURRENT}, {numbers, COPPICE_READ}));
     }
     submit_at_owner(forest, (forest_step){FOREST_WEIGH, .range = {0, found->list.count}},
-                    BLOCKS({found->list.edges, READ}));
+                    BLOCKS({found->list.edges, COPPICE_READ}));
     state->components -= found->list.count;
     return COPPICE_OK;
 }
@@ -216,14 +220,14 @@ static coppice_status name_trees(growth *state)
     traversal *walk = &state->walk;
     coppice_forest *forest = state->forest;
     index_range all = {0, walk->graph->vertices};
-    block *firsts = new_root_words(walk, &walk->mail, state->components);
+    coppice_block *firsts = new_root_words(walk, &walk->mail, state->components);
     TRY(agree_on_blocks(walk, &walk->mail));
     submit_at_owner(forest, (forest_step){FOREST_FILL, {0, state->components}, .number = INT32_MAX},
-                    BLOCKS({firsts, CONCURRENT}));
+                    BLOCKS({firsts, COPPICE_CONCURRENT}));
     submit_at_owner(forest, (forest_step){FOREST_FIND_FIRSTS, .range = all},
-                    BLOCKS({firsts, CONCURRENT}, {forest->labels, READ}));
+                    BLOCKS({firsts, COPPICE_CONCURRENT}, {forest->labels, COPPICE_READ}));
     submit_at_owner(forest, (forest_step){FOREST_NAME_TREES, .range = all},
-                    BLOCKS({forest->labels, CONCURRENT}, {firsts, READ}));
+                    BLOCKS({forest->labels, COPPICE_CONCURRENT}, {firsts, COPPICE_READ}));
     return await_ledgers(state);
 }
 

@@ -9,11 +9,11 @@
 /* One holder's edges between components, and what Boruvka's rounds on them need. */
 typedef struct edge_batch {
     edge_list list;
-    block *parents;
-    block *offers;
-    block *chosen;
-    block *links;
-    block *lengths;
+    coppice_block *parents;
+    coppice_block *offers;
+    coppice_block *chosen;
+    coppice_block *links;
+    coppice_block *lengths;
     ranking roots;
     unsigned long long counted_before; /* by the ledger */
 } edge_batch;

@@ -32,9 +32,9 @@ static void describe_batch(growth *state, int h)
 static void submit_round(const growth *state, const edge_batch *batch, int32_t round)
 {
     index_range components = {0, state->components};
-    operand parents = {batch->parents, CONCURRENT};
-    operand offers = {batch->offers, CONCURRENT};
-    operand edges = {batch->list.edges, READ};
+    coppice_operand parents = {batch->parents, COPPICE_CONCURRENT};
+    coppice_operand offers = {batch->offers, COPPICE_CONCURRENT};
+    coppice_operand edges = {batch->list.edges, COPPICE_READ};
     if (round == 0) {
         submit_at_owner(state->forest, (forest_step){FOREST_START, .range = components},
                         BLOCKS(parents, offers));
@@ -43,9 +43,10 @@ static void submit_round(const growth *state, const edge_batch *batch, int32_t r
         state->forest,
         (forest_step){
             FOREST_OFFER, {0, segments_of(batch)}, batch->list.count, round, .scale = state->scale},
-        BLOCKS(parents, offers, edges, {batch->links, CONCURRENT}, {batch->lengths, CONCURRENT}));
+        BLOCKS(parents, offers, edges, {batch->links, COPPICE_CONCURRENT},
+               {batch->lengths, COPPICE_CONCURRENT}));
     submit_at_owner(state->forest, (forest_step){FOREST_JOIN, components, .round = round},
-                    BLOCKS(parents, offers, edges, {batch->chosen, CONCURRENT}));
+                    BLOCKS(parents, offers, edges, {batch->chosen, COPPICE_CONCURRENT}));
 }
 
 static bool is_busy(const growth *state, int h, int32_t rounds_done)
@@ -77,16 +78,16 @@ static coppice_status keep_chosen(growth *state, int h, store *kept)
 {
     edge_batch *batch = &state->batches[h];
     int32_t joined = (int32_t)(reported_ledger(state, h)->joined - batch->counted_before);
-    block *chosen_edges =
+    coppice_block *chosen_edges =
         block_create(kept, state->walk.holders[h].owner, joined * (int64_t)sizeof(forest_edge));
     TRY(agree_on_blocks(&state->walk, kept));
     submit_root_marks(state->forest, batch->roots.bits, batch->parents,
                       (index_range){0, state->components});
     submit_ranking(state->forest, batch->roots);
     submit_at_owner(state->forest, (forest_step){FOREST_KEEP, .range = {0, state->components}},
-                    BLOCKS({chosen_edges, CONCURRENT}, {batch->roots.bits, READ},
-                           {batch->roots.ranks, READ}, {batch->list.edges, READ},
-                           {batch->chosen, READ}));
+                    BLOCKS({chosen_edges, COPPICE_CONCURRENT}, {batch->roots.bits, COPPICE_READ},
+                           {batch->roots.ranks, COPPICE_READ}, {batch->list.edges, COPPICE_READ},
+                           {batch->chosen, COPPICE_READ}));
     batch->list = (edge_list){chosen_edges, joined};
     return COPPICE_OK;
 }

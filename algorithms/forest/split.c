@@ -49,7 +49,7 @@ static coppice_status take_sample(growth *state, arena *memory, edge_sample *sam
     const coppice_graph *graph = walk->graph;
     int64_t wanted = larger(SAMPLES, SAMPLES_PER_FULL_BATCH * graph->entries / state->batch_limit);
     int32_t stride = (int32_t)divide_up(graph->arcs, wanted);
-    block **drawn = NEW(memory, block *, graph->part_count);
+    coppice_block **drawn = NEW(memory, coppice_block *, graph->part_count);
     forest_edge *mine = NEW(memory, forest_edge, wanted + graph->part_count);
     for (int p = 0; !memory->failed && p < graph->part_count; p++) {
         drawn[p] = block_create(&walk->mail, graph->parts[p].owner,
@@ -60,13 +60,14 @@ static coppice_status take_sample(growth *state, arena *memory, edge_sample *sam
     for (int p = 0; p < graph->part_count; p++) {
         step.range.end = samples_of(&graph->parts[p], stride);
         submit_on_part(state->forest, &graph->parts[p], step,
-                       BLOCKS({state->labels[walk->holder_of[p]], READ}, {drawn[p], CONCURRENT}));
+                       BLOCKS({state->labels[walk->holder_of[p]], COPPICE_READ},
+                              {drawn[p], COPPICE_CONCURRENT}));
     }
     int64_t count = 0;
     for (int p = 0; p < graph->part_count; p++) {
         if (place_is_local(walk->context, graph->parts[p].owner)) {
             int32_t more = samples_of(&graph->parts[p], stride);
-            memcpy(&mine[count], block_open(drawn[p], READ), more * sizeof *mine);
+            memcpy(&mine[count], block_open(drawn[p], COPPICE_READ), more * sizeof *mine);
             block_close(drawn[p]);
             count += more;
         }
@@ -174,7 +175,7 @@ static coppice_status collect(growth *state, stage_plan plan, bool *fits)
             state->forest,
             (forest_step){
                 FOREST_MARK_GIANT, {0, bitmap_words(vertices)}, vertices, .filter = plan.filter},
-            BLOCKS({state->giant[h], CONCURRENT}, {state->labels[h], READ}));
+            BLOCKS({state->giant[h], COPPICE_CONCURRENT}, {state->labels[h], COPPICE_READ}));
     }
     forest_step step = {FOREST_COLLECT, .number = (int32_t)plan.capacity, .filter = plan.filter};
     for (int p = 0; p < walk->graph->part_count; p++) {
@@ -183,8 +184,9 @@ static coppice_status collect(growth *state, stage_plan plan, bool *fits)
         step.range.end = (int32_t)divide_up(part->shape.out_arcs, RUN_ARCS);
         step.first_place = state->batches[h].counted_before;
         submit_on_part(state->forest, part, step,
-                       BLOCKS({state->labels[h], READ}, {state->batches[h].list.edges, CONCURRENT},
-                              {marks_giant ? state->giant[h] : NULL, READ}));
+                       BLOCKS({state->labels[h], COPPICE_READ},
+                              {state->batches[h].list.edges, COPPICE_CONCURRENT},
+                              {marks_giant ? state->giant[h] : NULL, COPPICE_READ}));
     }
     TRY(await_ledgers(state));
     int64_t total = 0;

@@ -20,7 +20,7 @@ enum { MOST_GRAPH_VERTICES = 500000000, WORK_BYTES_PER_VERTEX = 24 };
 int places_of_rank(const coppice_context *context, int rank)
 {
     bool is_last = rank + 1 == coppice_context_ranks(context);
-    return (is_last ? place_count(context) : first_place_of(context, rank + 1)) -
+    return (is_last ? coppice_owner_count(context) : first_place_of(context, rank + 1)) -
            first_place_of(context, rank);
 }
 
@@ -56,7 +56,7 @@ void add_batch(batch_list *list, int32_t capacity, weight_type type)
     }
 }
 
-block *local_scratch(store *from, int64_t bytes)
+coppice_block *local_scratch(store *from, int64_t bytes)
 {
     int owner = first_place_of(from->context, coppice_context_rank(from->context));
     return block_create(from, owner, bytes);

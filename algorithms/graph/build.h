@@ -37,6 +37,6 @@ void reserve_batches(batch_list *list, int64_t most);
 void add_batch(batch_list *list, int32_t capacity, weight_type type);
 
 /* Scratch for the tasks of this rank. */
-block *local_scratch(store *from, int64_t bytes);
+coppice_block *local_scratch(store *from, int64_t bytes);
 
 #endif

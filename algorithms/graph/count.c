@@ -15,8 +15,8 @@ enum { BUCKETS_PER_OWNER = 64 };
 
 static bucketing choose_buckets(const coppice_graph *graph)
 {
-    int64_t most =
-        larger(USUAL_BUCKETS, (int64_t)BUCKETS_PER_OWNER * place_count(graph->home.context));
+    int64_t most = larger(USUAL_BUCKETS,
+                          (int64_t)BUCKETS_PER_OWNER * coppice_owner_count(graph->home.context));
     int shift = __builtin_ctz(PART_ALIGNMENT);
     while (divide_up(graph->vertices, INT64_C(1) << shift) > smaller(most, MOST_BUCKETS)) {
         shift++;
@@ -43,9 +43,9 @@ static owned_survey *survey_number(void *surveys, bucketing buckets, int64_t num
 static coppice_status survey_batches(build_plan *plan, const batch_list *list)
 {
     coppice_context *context = plan->home->context;
-    plan->surveys = NEW(&plan->home->memory, block *, list->count);
+    plan->surveys = NEW(&plan->home->memory, coppice_block *, list->count);
     for (int b = 0; b < list->count && plan->surveys != NULL; b++) {
-        plan->surveys[b] = block_create(plan->home, block_owner(list->batches[b].ends),
+        plan->surveys[b] = block_create(plan->home, coppice_block_owner(list->batches[b].ends),
                                         survey_bytes(plan->buckets));
     }
     coppice_status status =
@@ -64,9 +64,9 @@ static coppice_status share_surveys(build_plan *plan, int count, parcels *all)
     void *mine = arena_allocate(&plan->home->memory, count, bytes);
     for (int b = 0; b < count && mine != NULL; b++) {
         owned_survey *copy = survey_number(mine, plan->buckets, b);
-        copy->owner = block_owner(plan->surveys[b]);
-        memcpy((char *)copy + offsetof(owned_survey, found), block_open(plan->surveys[b], READ),
-               (size_t)survey_bytes(plan->buckets));
+        copy->owner = coppice_block_owner(plan->surveys[b]);
+        memcpy((char *)copy + offsetof(owned_survey, found),
+               block_open(plan->surveys[b], COPPICE_READ), (size_t)survey_bytes(plan->buckets));
         block_close(plan->surveys[b]);
     }
     return exchange_with_all(plan->home->context, store_status(plan->home), mine, count, bytes,

@@ -20,15 +20,15 @@ typedef struct consignment {
     int part;
     int32_t first_record;
     int32_t records;
-    block *parcel; /* the records alone, if they go to another owner */
+    coppice_block *parcel; /* the records alone, if they go to another owner */
 } consignment;
 
 typedef struct dealing {
     const list_build *build;
     coppice_context *context;
     int64_t first_local;
-    block **dealt; /* for each local batch; later rounds reuse those of the first */
-    block *workspace;
+    coppice_block **dealt; /* for each local batch; later rounds reuse those of the first */
+    coppice_block *workspace;
 } dealing;
 
 static int64_t round_size(const coppice_context *context, int rank)
@@ -69,7 +69,7 @@ static coppice_status prepare(dealing *work)
     for (int64_t b = 0; b < count; b++) {
         slots = larger(slots, slots_of(build, work->first_local + b));
     }
-    work->dealt = NEW(&build->home->memory, block *, count);
+    work->dealt = NEW(&build->home->memory, coppice_block *, count);
     for (int64_t b = 0; b < count && work->dealt != NULL; b++) {
         int64_t earlier = b - round_size(work->context, rank);
         work->dealt[b] =
@@ -135,9 +135,9 @@ static void submit_consignment(const dealing *work, const consignment *sent)
     const list_build *build = work->build;
     const counted_batch *batch = &build->plan->batches[sent->batch];
     const graph_part *part = &build->plan->graph->parts[sent->part];
-    block *records = sent->parcel;
+    coppice_block *records = sent->parcel;
     if (place_is_local(work->context, batch->owner)) {
-        block *dealt = work->dealt[sent->batch - work->first_local];
+        coppice_block *dealt = work->dealt[sent->batch - work->first_local];
         if (sent->parcel == NULL) {
             records = dealt;
         } else {

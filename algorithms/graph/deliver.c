@@ -39,8 +39,8 @@ typedef struct shipment {
     struct shipment *next;
     const integer_run *run;
     element_range elements;
-    block *packed; /* the owner's copy of them, if the caller is on another rank */
-    block *staged; /* the caller's rank's */
+    coppice_block *packed; /* the owner's copy of them, if the caller is on another rank */
+    coppice_block *staged; /* the caller's rank's */
 } shipment;
 
 /* Appends the shipments of one run to one rank. */
@@ -123,8 +123,8 @@ coppice_status deliver_runs(coppice_context *context, const integer_run *runs, i
     return status;
 }
 
-coppice_status deliver_by_parts(const coppice_graph *graph, block *const *blocks, bool are_whole,
-                                int32_t addend, const coppice_integers *accepted)
+coppice_status deliver_by_parts(const coppice_graph *graph, coppice_block *const *blocks,
+                                bool are_whole, int32_t addend, const coppice_integers *accepted)
 {
     coppice_context *context = graph->home.context;
     arena memory = {0};
@@ -142,11 +142,11 @@ coppice_status deliver_by_parts(const coppice_graph *graph, block *const *blocks
     return status;
 }
 
-coppice_status deliver_words(coppice_context *context, block *words, int64_t count, int32_t addend,
-                             const char *name, const coppice_integers *given)
+coppice_status deliver_words(coppice_context *context, coppice_block *words, int64_t count,
+                             int32_t addend, const char *name, const coppice_integers *given)
 {
     coppice_integers accepted;
     TRY(agree(context, accept_integers(given, count, name, &accepted)));
-    integer_run run = {words, words != NULL ? block_owner(words) : 0, .count = count};
+    integer_run run = {words, words != NULL ? coppice_block_owner(words) : 0, .count = count};
     return deliver_runs(context, &run, words != NULL, addend, &accepted);
 }

@@ -12,7 +12,7 @@ coppice_status accept_integers(const coppice_integers *given, int64_t total, con
 /* Elements [first, first + count) of a result lie in `data` from element `at` on. Only the owner's
  * rank needs `data`. */
 typedef struct integer_run {
-    block *data;
+    coppice_block *data;
     int owner;
     int64_t at;
     int64_t first;
@@ -26,12 +26,12 @@ coppice_status deliver_runs(coppice_context *context, const integer_run *runs, i
 
 /* The same for an element per vertex, in a block per part. With `are_whole` the blocks are indexed
  * by the vertex, and parts may share one; else they start at their part's first vertex. */
-coppice_status deliver_by_parts(const coppice_graph *graph, block *const *blocks, bool are_whole,
-                                int32_t addend, const coppice_integers *accepted);
+coppice_status deliver_by_parts(const coppice_graph *graph, coppice_block *const *blocks,
+                                bool are_whole, int32_t addend, const coppice_integers *accepted);
 
 /* Collective. Accept `given` and deliver to it a result of `count` elements that lies in one block,
  * which is NULL if there are none. */
-coppice_status deliver_words(coppice_context *context, block *words, int64_t count, int32_t addend,
-                             const char *name, const coppice_integers *given);
+coppice_status deliver_words(coppice_context *context, coppice_block *words, int64_t count,
+                             int32_t addend, const char *name, const coppice_integers *given);
 
 #endif

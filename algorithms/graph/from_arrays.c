@@ -180,7 +180,7 @@ static coppice_status supply_given_arcs(void *object, coppice_graph *graph, batc
         count = entries_from(source, e, capacity).count;
         add_batch(list, (int32_t)count, type);
     }
-    block *scratch = local_scratch(list->home, load_scratch_bytes(capacity, a->index_bits));
+    coppice_block *scratch = local_scratch(list->home, load_scratch_bytes(capacity, a->index_bits));
     TRY(agree(source->context, store_status(list->home)));
 
     open_stage(source->context, explain_arc, source);

@@ -65,9 +65,9 @@ static coppice_status supply_drawn_arcs(void *request, coppice_graph *graph, bat
         add_batch(list, (int32_t)smaller(capacity, slots - done), WEIGHTS_UINT8);
     }
     const int32_t *starts = draw_cliques(&recipe, &list->home->memory);
-    block *cliques = block_create_filled(list->home, EVERY_RANK, starts,
-                                         (recipe.clique_count + 1) * (int64_t)sizeof *starts);
-    block *scratch = local_scratch(list->home, DRAW_SCRATCH_BYTES);
+    coppice_block *cliques = block_create_filled(
+        list->home, EVERY_RANK, starts, (recipe.clique_count + 1) * (int64_t)sizeof *starts);
+    coppice_block *scratch = local_scratch(list->home, DRAW_SCRATCH_BYTES);
     TRY(agree(context, store_status(list->home)));
     for (int b = 0; b < list->count; b++) {
         submit_draw(context, &list->batches[b], scratch, cliques, &recipe,

@@ -19,7 +19,7 @@ typedef struct numbered_arcs {
     double *weights;
 } numbered_arcs;
 
-static void read_out(coppice_context *context, block *window, int64_t start, int64_t bytes,
+static void read_out(coppice_context *context, coppice_block *window, int64_t start, int64_t bytes,
                      void *host)
 {
     int64_t step = divide_up(bytes, team_size(context, 0, bytes / 4, SMALLEST_TASK));
@@ -29,8 +29,8 @@ static void read_out(coppice_context *context, block *window, int64_t start, int
     }
 }
 
-static void submit_window(const coppice_graph *graph, block *window, int64_t first, int64_t count,
-                          const numbered_arcs *all)
+static void submit_window(const coppice_graph *graph, coppice_block *window, int64_t first,
+                          int64_t count, const numbered_arcs *all)
 {
     coppice_context *context = graph->home.context;
     unsort_arguments which = {.first_number = first,
@@ -77,7 +77,7 @@ static coppice_status gather_arcs(coppice_graph *graph, store *staging, const nu
     int64_t size = smaller(smaller(all->count, LARGEST_WINDOW), task_memory_limit(context) / 32);
     /* A GPU copies to the host on several streams at once. */
     int ring = place_at(context, 0)->gpu >= 0 ? WINDOWS_AT_ONCE : 1;
-    block *windows[WINDOWS_AT_ONCE];
+    coppice_block *windows[WINDOWS_AT_ONCE];
     for (int w = 0; w < ring; w++) {
         windows[w] = block_create(staging, 0, size * (graph->weights.type != WEIGHTS_ONE ? 16 : 8));
     }

@@ -80,9 +80,9 @@ int64_t coppice_graph_bytes(const coppice_graph *graph)
     int64_t bytes = 0;
     for (int p = 0; graph != NULL && p < graph->part_count; p++) {
         const graph_part *part = &graph->parts[p];
-        bytes += block_bytes(part->out) + block_bytes(part->numbers);
-        bytes += part->in != part->out ? block_bytes(part->in) : 0;
-        bytes += part->weights != NULL ? block_bytes(part->weights) : 0;
+        bytes += coppice_block_bytes(part->out) + coppice_block_bytes(part->numbers);
+        bytes += part->in != part->out ? coppice_block_bytes(part->in) : 0;
+        bytes += part->weights != NULL ? coppice_block_bytes(part->weights) : 0;
     }
     return bytes;
 }

@@ -51,7 +51,7 @@ static open_lists open_part(const list_build *build, const graph_part *part)
         .table =
             block_create(build->home, part->owner, 4 * row_of_batch(buckets, batch_count(build)))};
     if (lists.table != NULL) {
-        fill_table(build, buckets, block_open(lists.table, WRITE));
+        fill_table(build, buckets, block_open(lists.table, COPPICE_WRITE));
         block_close(lists.table);
     }
     return lists;
@@ -80,7 +80,7 @@ static int64_t workspace_bytes(const list_build *build, const graph_part *part)
                : 8 * largest;
 }
 
-static void submit_sorts(const list_build *build, int p, block *workspace)
+static void submit_sorts(const list_build *build, int p, coppice_block *workspace)
 {
     const graph_part *part = &build->plan->graph->parts[p];
     bucket_range buckets = buckets_of(build, part);
@@ -112,7 +112,7 @@ static coppice_status deal_and_sort(list_build *build)
             bytes = larger(bytes, workspace_bytes(build, &graph->parts[p]));
         }
     }
-    block *workspace = local_scratch(build->home, bytes);
+    coppice_block *workspace = local_scratch(build->home, bytes);
     TRY(agree(context, build->parts == NULL ? COPPICE_OUT_OF_MEMORY : store_status(build->home)));
     TRY(deal_to_parts(build));
     for (int p = 0; p < graph->part_count; p++) {

@@ -101,7 +101,8 @@ static coppice_status choose_parts(const build_plan *plan, int64_t arc_limit)
     double shares = place_at(context, 0)->share;
     for (int k = 0; k < plan->buckets.count; k++) {
         span size = span_of_bucket(plan, k);
-        while (owner + 1 < place_count(context) && done + work_of(size) / 2 > shares * total) {
+        while (owner + 1 < coppice_owner_count(context) &&
+               done + work_of(size) / 2 > shares * total) {
             shares += place_at(context, ++owner)->share;
         }
         done += work_of(size);

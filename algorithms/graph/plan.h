@@ -18,10 +18,10 @@ typedef struct build_plan {
     store *home;
     bucketing buckets;
     const arc_batch *local;
-    block **surveys;        /* of the local batches */
-    const int64_t *firsts;  /* the first batch of each rank, and the number of all */
-    counted_batch *batches; /* of all ranks */
-    int64_t *totals[2];     /* of the outgoing and the incoming lists, by bucket */
+    coppice_block **surveys; /* of the local batches */
+    const int64_t *firsts;   /* the first batch of each rank, and the number of all */
+    counted_batch *batches;  /* of all ranks */
+    int64_t *totals[2];      /* of the outgoing and the incoming lists, by bucket */
 } build_plan;
 
 /* Collective; waits for the batches. Fills the plan, and the graph's counts and weight facts. */

@@ -84,7 +84,7 @@ static void create_slots(flow_call *call, int owner, owner_plan *own)
 {
     store *from = &call->temporary;
     own->slots = NEW(&from->memory, flow_blocks, own->slot_count);
-    block *scratch = block_create(from, owner, own->scratch_bytes);
+    coppice_block *scratch = block_create(from, owner, own->scratch_bytes);
     for (int64_t s = 0; s < own->slot_count && own->slots != NULL; s++) {
         own->slots[s] = (flow_blocks){
             .results = block_create(from, owner, larger(8, own->batch_size * own->staged_bytes[1])),
@@ -144,7 +144,7 @@ static int next_owner(const owner_plan *owners, int count)
 coppice_status solve_in_batches(flow_call *call)
 {
     coppice_context *context = call->temporary.context;
-    int places = place_count(context);
+    int places = coppice_owner_count(context);
     owner_plan *owners = NEW(&call->temporary.memory, owner_plan, places);
     double bytes = 0;
     int64_t slots = 0;
@@ -156,7 +156,7 @@ coppice_status solve_in_batches(flow_call *call)
             slots += owners[p].slot_count;
         }
     }
-    call->extremes = NEW(&call->temporary.memory, block *, slots);
+    call->extremes = NEW(&call->temporary.memory, coppice_block *, slots);
     TRY(agree(context, owners == NULL ? COPPICE_OUT_OF_MEMORY : store_status(&call->temporary)));
     TRY(call->plan.method == ON_ONE_CORE && bytes < STAGED_ON_CORES
             ? COPPICE_OK

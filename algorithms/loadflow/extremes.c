@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-block *new_extremes(flow_call *call, int owner)
+coppice_block *new_extremes(flow_call *call, int owner)
 {
     return call->plan.all.has_extremes
                ? block_create(&call->temporary, owner, extremes_bytes(call->flow->shape))
@@ -52,9 +52,9 @@ coppice_status collect_extremes(flow_call *call, const coppice_flows *results)
         clear(results->bus_extremes, shape.buses);
         clear(results->branch_extremes, shape.branches);
     }
-    feeder net = view_feeder(shape, block_open(call->flow->network, READ));
+    feeder net = view_feeder(shape, block_open(call->flow->network, COPPICE_READ));
     for (int64_t e = 0; e < call->extremes_count; e++) {
-        const extreme_bits *found = block_open(call->extremes[e], READ);
+        const extreme_bits *found = block_open(call->extremes[e], COPPICE_READ);
         for (int32_t p = 0; p < shape.buses && results->bus_extremes != NULL; p++) {
             merge(&results->bus_extremes[net.nodes[p].bus], found[p]);
         }

@@ -56,14 +56,15 @@ static bool iterate(const level_team *crew, int32_t iteration)
             crew->is_shared[r]);
     }
     bool converged =
-        ((const level_notes *)block_open(crew->blocks.results, READ))->latest_unsettled < iteration;
+        ((const level_notes *)block_open(crew->blocks.results, COPPICE_READ))->latest_unsettled <
+        iteration;
     block_close(crew->blocks.results);
     return converged;
 }
 
-static void clear(block *data)
+static void clear(coppice_block *data)
 {
-    memset(block_open(data, WRITE), 0, (size_t)block_bytes(data));
+    memset(block_open(data, COPPICE_WRITE), 0, (size_t)coppice_block_bytes(data));
     block_close(data);
 }
 
@@ -97,7 +98,7 @@ coppice_status solve_by_levels(flow_call *call)
                         .extremes = new_extremes(call, 0)},
                        .cuts = NEW(&from->memory, int32_t, shape.levels + 1),
                        .is_shared = NEW(&from->memory, bool, shape.levels)};
-    call->extremes = NEW(&from->memory, block *, 1);
+    call->extremes = NEW(&from->memory, coppice_block *, 1);
     TRY(agree(from->context, store_status(from)));
     if (call->plan.all.has_extremes) {
         keep_extremes(call, crew.blocks.extremes);
@@ -108,7 +109,7 @@ coppice_status solve_by_levels(flow_call *call)
     if (call->plan.all.has_extremes) {
         clear(crew.blocks.extremes);
     }
-    feeder net = view_feeder(shape, block_open(call->flow->network, READ));
+    feeder net = view_feeder(shape, block_open(call->flow->network, COPPICE_READ));
     cut_levels(&crew, &net);
     block_close(call->flow->network);
     for (int64_t s = 0; s < call->plan.count; s++) {

@@ -12,7 +12,7 @@
 static coppice_status fill_network(coppice_loadflow *flow, const coppice_network *network,
                                    const supply_tree *tree, arena *memory)
 {
-    feeder net = view_feeder(flow->shape, block_open(flow->network, WRITE));
+    feeder net = view_feeder(flow->shape, block_open(flow->network, COPPICE_WRITE));
     coppice_status status = lay_out_feeder(network, tree, &net, memory);
     block_close(flow->network);
     return status;
@@ -109,7 +109,7 @@ coppice_status coppice_loadflow_get_tree(coppice_loadflow *flow, int32_t *parent
         return FAIL(COPPICE_INVALID_ARGUMENT, "the load flow is NULL");
     }
     if (coppice_context_rank(flow->home.context) == 0) {
-        feeder net = view_feeder(flow->shape, block_open(flow->network, READ));
+        feeder net = view_feeder(flow->shape, block_open(flow->network, COPPICE_READ));
         copy_tree(&net, parents, levels);
         block_close(flow->network);
     }

@@ -8,7 +8,7 @@ struct coppice_loadflow {
     store home;
     feeder_shape shape;
     coppice_loadflow_options options;
-    block *network; /* with rank 0, and copied to the others when they first need it */
+    coppice_block *network; /* with rank 0, and copied to the others when they first need it */
     int64_t scenarios;
     int64_t converged;
 };
@@ -28,8 +28,8 @@ typedef struct flow_call {
     coppice_loadflow *flow;
     flow_plan plan;
     store temporary;
-    block *columns;
-    block **extremes; /* those that tasks have written */
+    coppice_block *columns;
+    coppice_block **extremes; /* those that tasks have written */
     int64_t extremes_count;
 } flow_call;
 
@@ -37,9 +37,9 @@ typedef struct flow_call {
 flow_batch batch_from(const flow_plan *plan, int64_t first, int64_t count, bool is_root);
 
 /* NULL without memory, or if the call wants no extremes. */
-block *new_extremes(flow_call *call, int owner);
+coppice_block *new_extremes(flow_call *call, int owner);
 
-static inline void keep_extremes(flow_call *call, block *extremes)
+static inline void keep_extremes(flow_call *call, coppice_block *extremes)
 {
     call->extremes[call->extremes_count++] = extremes;
 }

@@ -45,7 +45,7 @@ static bool is_all_on_host(const flow_batch *all)
 static void choose_place(const coppice_context *context, flow_plan *plan)
 {
     feeder_shape shape = plan->all.shape;
-    cost work = flow_cost(shape, plan->count);
+    coppice_cost work = flow_cost(shape, plan->count);
     bool on_host = is_all_on_host(&plan->all);
     bool is_quick = core_microseconds(work) < SMALL_MICROSECONDS ||
                     core_microseconds(work) < gpu_microseconds(work);
@@ -59,7 +59,8 @@ static void choose_place(const coppice_context *context, flow_plan *plan)
                place_at(context, 0)->gpu < 0 && 2 * plan->count <= place_at(context, 0)->workers) {
         plan->method = BY_LEVELS;
     }
-    for (int p = 0; !on_host && p < place_count(context) && place_is_local(context, p); p++) {
+    for (int p = 0; !on_host && p < coppice_owner_count(context) && place_is_local(context, p);
+         p++) {
         plan->only_place = reaches_arrays(context, p, &plan->all) ? p : plan->only_place;
     }
 }
@@ -130,8 +131,9 @@ static coppice_status fill_columns(flow_call *call, const coppice_scenarios *sce
     TRY(store_status(&call->temporary));
     TRY(note_columns(&scenarios->kw, shape.buses, by_bus + LOADS_KW));
     TRY(note_columns(&scenarios->kvar, shape.buses, by_bus + LOADS_KVAR));
-    const feeder_node *nodes = view_feeder(shape, block_open(call->flow->network, READ)).nodes;
-    int32_t *columns = block_open(call->columns, WRITE);
+    const feeder_node *nodes =
+        view_feeder(shape, block_open(call->flow->network, COPPICE_READ)).nodes;
+    int32_t *columns = block_open(call->columns, COPPICE_WRITE);
     for (int64_t p = 0; p < shape.supplied; p++) {
         memcpy(columns + 2 * p, by_bus + 2L * nodes[p].bus, 2 * sizeof *columns);
     }

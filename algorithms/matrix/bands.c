@@ -138,7 +138,7 @@ static coppice_status number_entries(coppice_matrix *matrix, arena *temporary)
     }
     TRY(partition_of_parts(&matrix->home, mine == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, mine,
                            matrix->band_count, &matrix->entry_parts, &matrix->first_band));
-    matrix->values = NEW(&matrix->home.memory, block *, matrix->entry_parts.count);
+    matrix->values = NEW(&matrix->home.memory, coppice_block *, matrix->entry_parts.count);
     for (int b = 0; b < matrix->band_count && matrix->values != NULL; b++) {
         matrix->values[matrix->first_band + b] = matrix->bands[b].rows.values;
     }
@@ -155,7 +155,7 @@ static coppice_status route_halos(coppice_matrix *matrix, arena *temporary)
             of->halo = matrix->halo_count++;
             targets[of->halo] =
                 (route_target){owner_of_band(matrix, of), count,
-                               .narrow_sources = block_open(of->rows.halo_columns, READ)};
+                               .narrow_sources = block_open(of->rows.halo_columns, COPPICE_READ)};
         }
     }
     coppice_status status =

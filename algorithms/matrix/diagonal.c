@@ -11,7 +11,7 @@ coppice_status submit_diagonal(coppice_matrix *matrix)
     coppice_context *context = matrix->home.context;
     if (matrix->diagonal == NULL) {
         store_try_again(&matrix->home);
-        block **diagonal = blocks_of_parts(&matrix->home, &matrix->row_parts, 1);
+        coppice_block **diagonal = blocks_of_parts(&matrix->home, &matrix->row_parts, 1);
         TRY(agree(context, store_status(&matrix->home)));
         matrix->diagonal = diagonal;
     }

@@ -15,7 +15,7 @@
 /* Needed only where both triangles were given, and do not agree to the bit. */
 typedef struct symmetry_check {
     route *to_mirrors;
-    block **mirrors; /* by band */
+    coppice_block **mirrors; /* by band */
 } symmetry_check;
 
 /* The place of a local row's entry among this rank's, or NO_SOURCE. */
@@ -97,7 +97,7 @@ static coppice_status plan_symmetry_check(coppice_matrix *matrix)
     TRY(agree(home->context, require_host_pattern(matrix)));
     TRY(agree(home->context, prepare_product(matrix, 1)));
     store_try_again(home);
-    block **mirrors = blocks_of_parts(home, &matrix->entry_parts, 1);
+    coppice_block **mirrors = blocks_of_parts(home, &matrix->entry_parts, 1);
     symmetry_check *check = NEW(&home->memory, symmetry_check, 1);
     TRY(agree(home->context, check == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home)));
     check->mirrors = mirrors + matrix->first_band;
@@ -108,9 +108,9 @@ static coppice_status plan_symmetry_check(coppice_matrix *matrix)
     return status;
 }
 
-static double value_in(block *values, int64_t offset)
+static double value_in(coppice_block *values, int64_t offset)
 {
-    double value = ((const double *)block_open(values, READ))[offset];
+    double value = ((const double *)block_open(values, COPPICE_READ))[offset];
     block_close(values);
     return value;
 }
@@ -165,7 +165,7 @@ static void submit_inspect_band(coppice_matrix *matrix, int b)
     const band *of = &matrix->bands[b];
     mirror_images images = {0};
     if (matrix->symmetry != NULL) {
-        block *own = matrix->diagonal[of->part];
+        coppice_block *own = matrix->diagonal[of->part];
         images = (mirror_images){matrix->symmetry->mirrors[b], own,
                                  of->rows.shape.columns.halo_count > 0 ? matrix->halos[1][of->halo]
                                                                        : own};
@@ -187,8 +187,8 @@ static coppice_status submit_stage(coppice_matrix *matrix)
     matrix->inspected_version = matrix->version;
     matrix->measured_version = 0;
     if (check != NULL) {
-        submit_route(check->to_mirrors, matrix->values, check->mirrors, 1, (task_order){0});
-        submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (task_order){0});
+        submit_route(check->to_mirrors, matrix->values, check->mirrors, 1, (coppice_order){0});
+        submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (coppice_order){0});
     }
     for (int b = 0; b < matrix->band_count; b++) {
         submit_inspect_band(matrix, b);
@@ -201,7 +201,7 @@ static band_findings local_findings(const coppice_matrix *matrix)
 {
     band_findings all = {0};
     for (int b = 0; b < matrix->band_count; b++) {
-        const band_findings *found = block_open(matrix->bands[b].findings, READ);
+        const band_findings *found = block_open(matrix->bands[b].findings, COPPICE_READ);
         all.norm = larger_magnitude(all.norm, found->norm);
         all.imbalance += found->imbalance;
         block_close(matrix->bands[b].findings);
@@ -215,7 +215,9 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     if (matrix->inspected_version == matrix->version) {
         return COPPICE_OK;
     }
-    if (matrix->shape.storage != COPPICE_GENERAL || matrix->symmetry != NULL) {
+    /* A program's tasks write both triangles. */
+    bool is_mirrored = matrix->shape.storage != COPPICE_GENERAL && matrix->lent == NULL;
+    if (is_mirrored || matrix->symmetry != NULL) {
         return submit_stage(matrix);
     }
     /* Pairing the entries with their mirror images is slow, and most matrices can do without. */

@@ -138,7 +138,7 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
     coppice_context *context = matrix->home.context;
     bool assembles = matrix->assembly != NULL;
     const partition *parts = assembles ? &matrix->given_parts : &matrix->entry_parts;
-    block **blocks = assembles ? matrix->given : matrix->values;
+    coppice_block **blocks = assembles ? matrix->given : matrix->values;
     int64_t done = 0;
     for (int p = 0; p < parts->count; p++) {
         if (blocks[p] != NULL) {
@@ -149,7 +149,7 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
     }
     if (assembles) {
         submit_route(matrix->assembly, blocks, matrix->values + matrix->first_band, 1,
-                     (task_order){0});
+                     (coppice_order){0});
     }
     for (int p = 0; p < parts->count; p++) {
         if (blocks[p] != NULL && only_submitting(context) && values->access == COPPICE_COPY) {

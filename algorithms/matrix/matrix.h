@@ -17,7 +17,7 @@ typedef struct band {
     int column_part; /* that it reads in place, or NO_PART */
     int halo;        /* its place among the bands that have a halo */
     csr plain;       /* has content only while tasks need the pattern as CSR */
-    block *findings;
+    coppice_block *findings;
 } band;
 
 /* What all ranks agree on. */
@@ -46,7 +46,8 @@ struct coppice_matrix {
 
     /* Entries are numbered row by row through the whole matrix, and a band is a part of them. */
     partition entry_parts;
-    block **values; /* by part */
+    coppice_block **values; /* by part */
+    coppice_part *lent;     /* the same and the other ranks', once the program has asked for them */
     int first_band;
     int band_count;
     band *bands;
@@ -55,14 +56,14 @@ struct coppice_matrix {
      * the bands' own order there is no assembly. */
     int64_t given_count;
     partition given_parts;
-    block **given;
+    coppice_block **given;
     route *assembly;
 
-    block **diagonal; /* by part of the rows */
+    coppice_block **diagonal; /* by part of the rows */
 
     int halo_count;
     route *to_halos;
-    block **halos[SLAB_WIDTH + 1]; /* by number of columns, then by a band's `halo` */
+    coppice_block **halos[SLAB_WIDTH + 1]; /* by number of columns, then by a band's `halo` */
 
     int64_t version; /* of the values; 0 while there are none */
     int64_t inspected_version;
@@ -80,6 +81,12 @@ static inline int64_t local_entries(const coppice_matrix *matrix)
 {
     return matrix->entry_parts.starts[matrix->first_band + matrix->band_count] -
            first_local_entry(matrix);
+}
+
+/* Kernels read the values in pairs. */
+static inline int64_t band_value_bytes(int64_t entries)
+{
+    return array_bytes(entries + 1, 1);
 }
 
 static inline int owner_of_band(const coppice_matrix *matrix, const band *of)
@@ -115,11 +122,11 @@ coppice_status submit_inspection(coppice_matrix *matrix);
 double matrix_norm(coppice_matrix *matrix);
 
 /* A block for the norms of each local part, and NULL for the others. */
-block **blocks_for_norms(store *home, const partition *parts, int32_t columns);
+coppice_block **blocks_for_norms(store *home, const partition *parts, int32_t columns);
 
 /* Collective; waits. r becomes b - A x, for a matrix that has been inspected, and `error` the worst
  * column's |r| / (|A||x| + |b|) in the infinity norm. Fails if b or x is not finite. */
 coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
-                                      block *const *norms, double *error);
+                                      coppice_block *const *norms, double *error);
 
 #endif

@@ -14,7 +14,7 @@ coppice_status prepare_product(coppice_matrix *a, int32_t columns)
         return COPPICE_OK;
     }
     store_try_again(&a->home);
-    block **halos = NEW(&a->home.memory, block *, a->halo_count);
+    coppice_block **halos = NEW(&a->home.memory, coppice_block *, a->halo_count);
     for (const band *of = a->bands; of < a->bands + a->band_count && halos != NULL; of++) {
         int32_t rows = of->rows.shape.columns.halo_count;
         if (rows > 0) {
@@ -53,9 +53,9 @@ void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double
         }
     }
     submit_route(a->to_halos, x.blocks, a->halos[x.columns], x.columns,
-                 (task_order){.priority = 1, .in_sequence = true});
+                 (coppice_order){.priority = 1, .in_sequence = true});
     /* With one owner nothing travels, so there is nothing to overlap. */
-    bool overlaps = place_count(a->home.context) > 1;
+    bool overlaps = coppice_owner_count(a->home.context) > 1;
     for (const band *of = a->bands; of < end; of++) {
         bool waits = overlaps && of->rows.shape.columns.halo_count > 0;
         submit_band(a, of, terms, x, z, y, waits ? INNER_PIECES : ALL_PIECES);

@@ -8,9 +8,9 @@
 
 enum { RESIDUAL, SOLUTION, RIGHT_SIDE, NORM_KINDS };
 
-block **blocks_for_norms(store *home, const partition *parts, int32_t columns)
+coppice_block **blocks_for_norms(store *home, const partition *parts, int32_t columns)
 {
-    block **norms = NEW(&home->memory, block *, parts->count);
+    coppice_block **norms = NEW(&home->memory, coppice_block *, parts->count);
     for (int p = 0; p < parts->count && norms != NULL; p++) {
         if (place_is_local(home->context, parts->owners[p])) {
             norms[p] = block_create(home, parts->owners[p], array_bytes(NORM_KINDS, columns));
@@ -19,8 +19,8 @@ block **blocks_for_norms(store *home, const partition *parts, int32_t columns)
     return norms;
 }
 
-static void measure_norms(coppice_context *context, slab b, slab x, slab r, block *const *results,
-                          double *norms)
+static void measure_norms(coppice_context *context, slab b, slab x, slab r,
+                          coppice_block *const *results, double *norms)
 {
     size_t bytes = (size_t)array_bytes(NORM_KINDS, x.columns);
     for (int p = 0; p < x.parts->count; p++) {
@@ -32,7 +32,7 @@ static void measure_norms(coppice_context *context, slab b, slab x, slab r, bloc
     }
     for (int p = 0; p < x.parts->count; p++) {
         if (results[p] != NULL) {
-            keep_larger_magnitudes(norms, block_open(results[p], READ), bytes);
+            keep_larger_magnitudes(norms, block_open(results[p], COPPICE_READ), bytes);
             block_close(results[p]);
         }
     }
@@ -40,7 +40,7 @@ static void measure_norms(coppice_context *context, slab b, slab x, slab r, bloc
 }
 
 coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
-                                      block *const *norms, double *error)
+                                      coppice_block *const *norms, double *error)
 {
     double found[NORM_KINDS * SLAB_WIDTH] = {0};
     submit_matrix_product(-1, a, x, 1, b, r);

@@ -35,8 +35,8 @@ typedef struct converter {
     const double *values; /* that are still to be copied */
     coppice_memory memory;
     conversion plan;
-    block *measures;
-    block *answer; /* to the host, from each round */
+    coppice_block *measures;
+    coppice_block *answer; /* to the host, from each round */
 } converter;
 
 typedef union answer {
@@ -49,7 +49,7 @@ typedef union answer {
 static answer wait_for_answer(const converter *work)
 {
     answer copy;
-    memcpy(&copy, block_open(work->answer, READ), sizeof copy);
+    memcpy(&copy, block_open(work->answer, COPPICE_READ), sizeof copy);
     block_close(work->answer);
     return copy;
 }
@@ -134,7 +134,7 @@ static coppice_status start_survey(converter *work, const local_csr *rows, int64
     coppice_matrix *matrix = work->matrix;
     cmrs_shape *shape = &work->of->rows.shape;
     int owner = owner_of_band(matrix, work->of);
-    work->of->rows.values = block_create(&matrix->home, owner, array_bytes(shape->entries + 1L, 1));
+    work->of->rows.values = block_create(&matrix->home, owner, band_value_bytes(shape->entries));
     work->answer = block_create(work->temporary, owner, sizeof(answer));
     TRY(store_status(&matrix->home));
     TRY(store_status(work->temporary));
@@ -148,7 +148,7 @@ static coppice_status start_survey(converter *work, const local_csr *rows, int64
 }
 
 /* For a band that has only its own columns. `counts` stays NULL if it has no popular ones. */
-static coppice_status find_popular_columns(converter *work, block **counts)
+static coppice_status find_popular_columns(converter *work, coppice_block **counts)
 {
     coppice_context *context = work->matrix->home.context;
     int owner = owner_of_band(work->matrix, work->of);
@@ -161,7 +161,7 @@ static coppice_status find_popular_columns(converter *work, block **counts)
                                                                 << (32 - plan->shape.row_bits)) {
         return COPPICE_OK;
     }
-    block *sampled = block_create(work->temporary, owner, counts_bytes(&plan->shape));
+    coppice_block *sampled = block_create(work->temporary, owner, counts_bytes(&plan->shape));
     TRY(store_status(work->temporary));
     submit_count_columns(context, sampled, work->answer, &plan->shape, &work->given);
     popular_choice choice = wait_for_answer(work).popular;
@@ -187,7 +187,7 @@ static coppice_status start_measuring(converter *work, bool *is_canonical)
     }
     choose_kernel(matrix, &found, &shape);
     work->plan = (conversion){shape, .arrays = work->given.arrays};
-    block *counts = NULL;
+    coppice_block *counts = NULL;
     int32_t lowest = (int32_t)~found.lowest_column_inverted;
     int32_t highest = (int32_t)found.highest_column;
     if (shape.entries > 0 &&

@@ -14,7 +14,7 @@ static int32_t steps_between_reports(const path_query *query)
 {
     const coppice_context *context = query->work.context;
     double flops_per_us = 0;
-    for (int p = 0; p < place_count(context); p++) {
+    for (int p = 0; p < coppice_owner_count(context); p++) {
         const place *where = place_at(context, p);
         flops_per_us += where->gpu >= 0 ? GPU_FLOPS_PER_US : CORE_FLOPS_PER_US * where->workers;
     }
@@ -29,8 +29,8 @@ static floyd_arguments step_for(const path_query *query, const path_plan *plan,
                              .is_only_strip = plan->batch_count == 1};
 }
 
-static void submit_step(const path_query *query, const path_plan *plan, block *const *pivots,
-                        int32_t step)
+static void submit_step(const path_query *query, const path_plan *plan,
+                        coppice_block *const *pivots, int32_t step)
 {
     coppice_context *context = query->work.context;
     int32_t stop = step * TILE;
@@ -38,7 +38,7 @@ static void submit_step(const path_query *query, const path_plan *plan, block *c
     while (stop < stops->first || stop >= stops->first + stops->rows) {
         stops++;
     }
-    block *pivot = pivots[stops->owner * PIVOTS + step % PIVOTS];
+    coppice_block *pivot = pivots[stops->owner * PIVOTS + step % PIVOTS];
     submit_floyd_pivot(context, pivot, stops->strip, step_for(query, plan, stops, stop));
     for (const row_batch *batch = plan->batches; batch < plan->batches + plan->batch_count;
          batch++) {
@@ -52,8 +52,9 @@ coppice_status floyd_warshall(path_query *query, path_plan *plan, double part)
     store *work = &query->work;
     coppice_context *context = work->context;
     row_batch *end = plan->batches + plan->batch_count;
-    block **pivots = NEW(&work->memory, block *, PIVOTS * (int64_t)place_count(context));
-    for (int k = 0; k < PIVOTS * place_count(context) && pivots != NULL; k++) {
+    coppice_block **pivots =
+        NEW(&work->memory, coppice_block *, PIVOTS * (int64_t)coppice_owner_count(context));
+    for (int k = 0; k < PIVOTS * coppice_owner_count(context) && pivots != NULL; k++) {
         pivots[k] = block_create(work, k / PIVOTS, pivot_bytes(query->table));
     }
     for (row_batch *batch = plan->batches; batch < end; batch++) {

@@ -45,7 +45,7 @@ static bool groups_pay(const path_query *query)
         return false;
     }
     const place *fastest = place_at(context, 0);
-    for (int p = 1; p < place_count(context); p++) {
+    for (int p = 1; p < coppice_owner_count(context); p++) {
         fastest = place_at(context, p)->share > fastest->share ? place_at(context, p) : fastest;
     }
     int64_t rows_at_once = smaller((int64_t)((double)query->given.source_count * fastest->share),

@@ -73,11 +73,11 @@ coppice_status join_parts(coppice_paths *paths)
 }
 
 /* Collective; waits. Every rank gets the start of a block. */
-static void read_everywhere(coppice_context *context, block *data, void *copy, size_t bytes)
+static void read_everywhere(coppice_context *context, coppice_block *data, void *copy, size_t bytes)
 {
-    int owner = block_owner(data);
+    int owner = coppice_block_owner(data);
     if (place_is_local(context, owner)) {
-        memcpy(copy, block_open(data, READ), bytes);
+        memcpy(copy, block_open(data, COPPICE_READ), bytes);
         block_close(data);
     }
     broadcast(context, place_at(context, owner)->rank, copy, (int64_t)bytes);
@@ -89,7 +89,7 @@ static coppice_status reweight(coppice_paths *paths, store *work)
     TRY(join_parts(paths));
     int64_t n = paths->whole.vertices;
     int64_t length_bytes = 8 * (int64_t)paths->whole.arcs;
-    int owner = block_owner(paths->whole.lists);
+    int owner = coppice_block_owner(paths->whole.lists);
     double bytes = length_bytes + 12 * n + reweight_work_bytes(paths->whole.vertices);
     TRY(require_memory(context, "reweighting", place_is_local(context, owner) ? bytes : 0));
     reweight_blocks blocks = {
@@ -135,7 +135,8 @@ static coppice_status find_typical_length(coppice_paths *paths, store *work)
         return COPPICE_OK;
     }
     double lengths[SAMPLED_LENGTHS];
-    block *sample = block_create(work, block_owner(sampled.weights), sizeof lengths);
+    coppice_block *sample =
+        block_create(work, coppice_block_owner(sampled.weights), sizeof lengths);
     TRY(agree(work->context, store_status(work)));
     submit_length_sample(work->context, sample, &sampled);
     read_everywhere(work->context, sample, lengths, sizeof lengths);

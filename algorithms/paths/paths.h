@@ -10,12 +10,12 @@
 struct coppice_paths {
     store home;
     const coppice_graph *graph;
-    path_graph whole;  /* only its `vertices` and `type` until join_parts */
-    block *nothing;    /* in the place of an operand that a task does not read */
-    block *potentials; /* NULL unless it was reweighted */
-    double longest;    /* of the lengths */
+    path_graph whole;          /* only its `vertices` and `type` until join_parts */
+    coppice_block *nothing;    /* in the place of an operand that a task does not read */
+    coppice_block *potentials; /* NULL unless it was reweighted */
+    double longest;            /* of the lengths */
     double typical;
-    block *cycle;
+    coppice_block *cycle;
     int64_t cycle_length;
     double cycle_weight;
 };

@@ -61,7 +61,8 @@ static bool is_any_row_wanted(const path_query *query)
 static bool is_written_in_place(const path_query *query)
 {
     const coppice_path_rows *matrix = &query->matrix;
-    return place_count(query->work.context) == 1 && matrix->count == query->given.source_count &&
+    return coppice_owner_count(query->work.context) == 1 &&
+           matrix->count == query->given.source_count &&
            place_reaches(query->work.context, 0, matrix->distances, matrix->memory) &&
            (!query->given.predecessors ||
             place_reaches(query->work.context, 0, matrix->predecessors, matrix->memory));
@@ -106,7 +107,7 @@ static int64_t units_that_fit(const planner *maker, int owner)
     bench_sizes unit = sizes_for(maker, owner, 1);
     int64_t units = given->work_bytes / WAVES_UNDER_WAY / total_of(unit);
     if (given->receiver != NULL) {
-        units = smaller(units, MOST_STREAMED_BYTES / place_count(maker->context) /
+        units = smaller(units, MOST_STREAMED_BYTES / coppice_owner_count(maker->context) /
                                    larger(unit.distances + unit.predecessors, 1));
     }
     return larger(units, 1);
@@ -172,7 +173,8 @@ static coppice_status add_helpers(planner *maker)
 static coppice_status find_stations(planner *maker)
 {
     coppice_context *context = maker->context;
-    maker->stations = NEW(&maker->query->work.memory, station, 2 * (int64_t)place_count(context));
+    maker->stations =
+        NEW(&maker->query->work.memory, station, 2 * (int64_t)coppice_owner_count(context));
     TRY(agree(context, store_status(&maker->query->work)));
     if (maker->in_rounds) {
         int owner = maker->query->paths->graph->parts->owner;
@@ -180,7 +182,7 @@ static coppice_status find_stations(planner *maker)
             (station){owner, place_at(context, owner)->gpu < 0, .batches = 1, .units = 1};
         return COPPICE_OK;
     }
-    for (int owner = 0; owner < place_count(context); owner++) {
+    for (int owner = 0; owner < coppice_owner_count(context); owner++) {
         const place *where = place_at(context, owner);
         if (where->gpu >= 0) {
             TRY(add_gpu(maker, owner));
@@ -208,7 +210,7 @@ static int64_t share_out(planner *maker)
     return waves;
 }
 
-static block *block_if(store *work, int owner, int64_t bytes)
+static coppice_block *block_if(store *work, int owner, int64_t bytes)
 {
     return bytes > 0 ? block_create(work, owner, bytes) : NULL;
 }

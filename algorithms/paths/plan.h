@@ -17,13 +17,13 @@ enum {
 
 /* Where one batch at a time is worked on. Blocks that the query does not need are NULL. */
 typedef struct workbench {
-    block *cells;
-    block *tree;
-    block *search_work;
-    block *totals;
-    block *report_work;
-    block *distances; /* on their way to the caller, like the next */
-    block *predecessors;
+    coppice_block *cells;
+    coppice_block *tree;
+    coppice_block *search_work;
+    coppice_block *totals;
+    coppice_block *report_work;
+    coppice_block *distances; /* on their way to the caller, like the next */
+    coppice_block *predecessors;
 } workbench;
 
 typedef struct row_batch {
@@ -35,7 +35,7 @@ typedef struct row_batch {
     int64_t wave;        /* at whose end it is due */
     int waves_under_way;
     const workbench *bench;
-    block *strip; /* for Floyd-Warshall, which keeps the cells of all batches */
+    coppice_block *strip; /* for Floyd-Warshall, which keeps the cells of all batches */
 } row_batch;
 
 typedef struct path_plan {
@@ -43,7 +43,7 @@ typedef struct path_plan {
     int64_t waves;
     int64_t batch_count;
     row_batch *batches; /* wave after wave; with a receiver, in the order of their rows */
-    block *work_after_rounds;
+    coppice_block *work_after_rounds;
 } path_plan;
 
 /* Collective. The query has a source. This completes its table, and fills a plan that has no batch

@@ -78,7 +78,7 @@ static coppice_status share_lists(path_query *query)
                 k < sources ? source_at(given, k, base) : target_at(given, k - sources, base);
         }
         broadcast(context, 0, vertices, 4 * count);
-        memcpy(block_open(query->listed, WRITE), vertices, 4 * (size_t)count);
+        memcpy(block_open(query->listed, COPPICE_WRITE), vertices, 4 * (size_t)count);
         block_close(query->listed);
     }
     return COPPICE_OK;

@@ -29,7 +29,7 @@ typedef struct path_query {
     store work;
     coppice_paths *paths;
     coppice_paths_query given; /* rank 0's view; elsewhere its pointers only tell what it has */
-    block *listed;             /* the sources, then the targets, if they are lists */
+    coppice_block *listed;     /* the sources, then the targets, if they are lists */
     vertex_run sources;
     vertex_run targets;
     label_table table; /* but for its rows */

@@ -19,7 +19,7 @@ typedef struct holder {
     round_blocks blocks;
     tally so_far;
     int32_t offers; /* that it has to send */
-    block *letter;
+    coppice_block *letter;
 } holder;
 
 typedef struct rounds {
@@ -53,13 +53,14 @@ static coppice_status find_holders(rounds *search, search_blocks first)
                 part->owner,
                 {.first = part->shape.first},
                 {block_create(work, part->owner, sizeof(tally)),
-                 p == 0 ? first.cells : block_create(work, part->owner, block_bytes(first.cells)),
+                 p == 0 ? first.cells
+                        : block_create(work, part->owner, coppice_block_bytes(first.cells)),
                  block_create(work, part->owner, 4 * (int64_t)bitmap_words(n)), first.distances},
                 .offers = 0};
             search->enough_arcs +=
                 where->gpu >= 0 ? ARCS_OF_A_GPU : ARCS_OF_A_CORE * where->workers;
             host_bytes += p > 0 && where->gpu < 0 && place_is_local(search->context, part->owner)
-                              ? (double)block_bytes(first.cells)
+                              ? (double)coppice_block_bytes(first.cells)
                               : 0;
         }
         search->holders_end[-1].own.end = vertices_of(part->shape).end;
@@ -125,7 +126,7 @@ static tally await_round(rounds *search)
     for (const holder *at = search->holders; at < search->holders_end; at++) {
         if (place_is_local(context, at->owner)) {
             mine[larger(place_at(context, at->owner)->gpu, 0)] =
-                *(const tally *)block_open(at->blocks.tally, READ);
+                *(const tally *)block_open(at->blocks.tally, COPPICE_READ);
             block_close(at->blocks.tally);
         }
     }

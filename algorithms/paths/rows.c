@@ -10,8 +10,8 @@
 /* The distances or the predecessors of a batch. */
 typedef struct row_array {
     label_rule rule;
-    block *cells;
-    block *staged;
+    coppice_block *cells;
+    coppice_block *staged;
     char *matrix; /* this rank's */
     int64_t row_bytes;
 } row_array;
@@ -114,7 +114,7 @@ void submit_rows(const path_query *query, const row_batch *batch)
 
 static void add_totals(path_query *query, const row_batch *batch)
 {
-    const row_total *totals = block_open(batch->bench->totals, READ);
+    const row_total *totals = block_open(batch->bench->totals, COPPICE_READ);
     for (int32_t row = 0; row < batch->rows; row++) {
         query->pairs += totals[row].pairs;
         query->greatest = fmax(query->greatest, totals[row].greatest);
@@ -152,7 +152,7 @@ coppice_status take_rows(path_query *query, const row_batch *batch)
     void *values[2] = {NULL, NULL};
     int count = list_arrays(query, batch, arrays);
     for (int k = 0; k < count; k++) {
-        values[k] = block_open(arrays[k].staged, READ);
+        values[k] = block_open(arrays[k].staged, COPPICE_READ);
         if (status == COPPICE_OK && is_copied_by_host(query, batch, rank)) {
             status = copy_rows(query, batch, arrays[k], values[k]);
         }

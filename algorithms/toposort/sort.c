@@ -22,7 +22,8 @@ static coppice_status finish_serially(traversal *walk, int32_t *level_count)
     walk->open -= (int64_t)way->gained.found;
     *level_count = (int32_t)larger(*level_count, (int64_t)way->total.best);
     for (int h = 1; h < walk->holder_count && walk->open > 0; h++) {
-        submit_paste(walk->context, walk->settled[h], 0, root.closed, block_bytes(root.closed));
+        submit_paste(walk->context, walk->settled[h], 0, root.closed,
+                     coppice_block_bytes(root.closed));
     }
     return COPPICE_OK;
 }
@@ -75,8 +76,9 @@ static coppice_status order_by_level(traversal *walk, coppice_toposort *sort)
     int32_t entries = pass.tiles << pass.bits;
     order_blocks blocks = {new_root_words(walk, &walk->home, entries + 1LL),
                            .levels = sort->levels};
-    block *scratch = new_root_words(walk, &walk->home, scan_scratch_bytes(entries) / 4 + 1);
-    block *targets[] = {new_root_words(walk, &sort->home, vertices), walk->ways[FORWARD].value[0]};
+    coppice_block *scratch = new_root_words(walk, &walk->home, scan_scratch_bytes(entries) / 4 + 1);
+    coppice_block *targets[] = {new_root_words(walk, &sort->home, vertices),
+                                walk->ways[FORWARD].value[0]};
     TRY(agree_on_blocks(walk, &sort->home));
     for (; passes-- > 0; pass.shift += pass.bits) {
         blocks.before = blocks.after;
@@ -116,9 +118,9 @@ static coppice_status inherit_levels(traversal *walk, coppice_components *found,
     TRY(agree_on_blocks(walk, &sort->home));
     submit_step_for(walk, FORWARD,
                     (holder_step){STEP_LOOK_UP, AT_ROOT,
-                                  .operands = {{&sort->levels, CONCURRENT},
-                                               {&found->numbers, READ},
-                                               {&inner->levels, READ}}});
+                                  .operands = {{&sort->levels, COPPICE_CONCURRENT},
+                                               {&found->numbers, COPPICE_READ},
+                                               {&inner->levels, COPPICE_READ}}});
     return order_by_level(walk, sort);
 }
 

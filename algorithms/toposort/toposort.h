@@ -11,9 +11,9 @@ struct coppice_toposort {
     store home;
     const coppice_graph *graph;
     coppice_toposort_info info;
-    block *order; /* NULL after a cycle, and without vertices */
-    block *levels;
-    block *cycle;
+    coppice_block *order; /* NULL after a cycle, and without vertices */
+    coppice_block *levels;
+    coppice_block *cycle;
 };
 
 /* Collective. Fill `sort`, which starts as zeros; a cycle is no failure here. Recycle its store at

@@ -106,7 +106,7 @@ static bool has_room(const traversal *walk, int64_t list_bytes, bool is_new)
            require_memory(walk->context, "a serial search", is_root ? bytes : 0) == COPPICE_OK;
 }
 
-static void submit_joining(traversal *walk, const arc_selection *chosen, block *lists)
+static void submit_joining(traversal *walk, const arc_selection *chosen, coppice_block *lists)
 {
     int32_t arcs = 0;
     for (int p = 0; p < walk->graph->part_count; p++) {
@@ -117,8 +117,8 @@ static void submit_joining(traversal *walk, const arc_selection *chosen, block *
                      part->arcs.heads, 4 * (int64_t)part->count);
         submit_paste(walk->context, lists, 4 * (int64_t)offsets.first, part->arcs.offsets,
                      4 * (int64_t)(offsets.end - offsets.first));
-        operand operands[MAX_OPERANDS] = {{walk->ways[FORWARD].tally[0], CONCURRENT},
-                                          {lists, CONCURRENT}};
+        coppice_operand operands[COPPICE_MAX_OPERANDS] = {
+            {walk->ways[FORWARD].tally[0], COPPICE_CONCURRENT}, {lists, COPPICE_CONCURRENT}};
         submit_step_task(walk->context, (step_arguments){STEP_SHIFT, offsets, .number = arcs},
                          operands);
         arcs += part->count;
@@ -135,7 +135,7 @@ static coppice_status gather_open_arcs(traversal *walk, arc_selection *chosen)
     TRY(count_selection(chosen));
     int64_t words = neighbours_start(graph->vertices) + chosen->count;
     if (has_room(walk, 4 * words, true)) {
-        block *lists = new_root_words(walk, &walk->home, words);
+        coppice_block *lists = new_root_words(walk, &walk->home, words);
         TRY(agree_on_blocks(walk, &walk->home));
         TRY(submit_selection(chosen, false));
         submit_joining(walk, chosen, lists);
@@ -152,7 +152,7 @@ coppice_status consider_gathering(traversal *walk)
     walk->serial = SERIAL_NEVER; /* if it does not fit now */
     const coppice_graph *graph = walk->graph;
     if (graph->part_count == 1) {
-        if (has_room(walk, block_bytes(graph->parts->out), false)) {
+        if (has_room(walk, coppice_block_bytes(graph->parts->out), false)) {
             walk->remainder = (remainder_lists){graph->parts->out, graph->vertices};
         }
         return COPPICE_OK;

@@ -87,7 +87,7 @@ static coppice_status submit_letters(traversal *walk, const search *way)
 {
     int parts = walk->graph->part_count;
     int pairs = walk->holder_count * parts;
-    block **letters = NEW(&walk->mail.memory, block *, pairs);
+    coppice_block **letters = NEW(&walk->mail.memory, coppice_block *, pairs);
     for (int i = 0; i < pairs && letters != NULL; i++) {
         int32_t size = letter_size(walk, way, i / parts, i % parts);
         if (size > 0) {

@@ -20,7 +20,7 @@ static void submit_part(const arc_selection *chosen, int p)
                   chosen->is_backward ? part->in : part->out, part->shape, chosen->parts[p].table);
 }
 
-static coppice_status describe_counting(arc_selection *chosen, block **scratch)
+static coppice_status describe_counting(arc_selection *chosen, coppice_block **scratch)
 {
     store *home = &chosen->home;
     for (int p = 0; p < chosen->graph->part_count; p++) {
@@ -41,7 +41,7 @@ coppice_status count_selection(arc_selection *chosen)
     coppice_context *context = chosen->home.context;
     arena *memory = &chosen->home.memory;
     int parts = chosen->graph->part_count;
-    block **scratch = NEW(memory, block *, parts);
+    coppice_block **scratch = NEW(memory, coppice_block *, parts);
     int32_t *mine = NEW(memory, int32_t, parts);
     TRY(agree(context,
               memory->failed ? COPPICE_OUT_OF_MEMORY : describe_counting(chosen, scratch)));
@@ -56,7 +56,7 @@ coppice_status count_selection(arc_selection *chosen)
     for (int p = 0; p < parts; p++) {
         if (chosen->parts[p].tally != NULL) {
             mine[local++] =
-                (int32_t)((const tally *)block_open(chosen->parts[p].tally, READ))->found;
+                (int32_t)((const tally *)block_open(chosen->parts[p].tally, COPPICE_READ))->found;
             block_close(chosen->parts[p].tally);
         }
     }

@@ -6,10 +6,10 @@
 #include "codelets/traversal/select.h"
 
 typedef struct part_selection {
-    block *table; /* set by the caller, if the kind has one */
+    coppice_block *table; /* set by the caller, if the kind has one */
     selected_arcs arcs;
     int32_t count;
-    block *tally; /* of a local part */
+    coppice_block *tally; /* of a local part */
 } part_selection;
 
 typedef struct arc_selection {

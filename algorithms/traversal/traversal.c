@@ -29,7 +29,7 @@ static int64_t report_bytes(const traversal *walk)
 
 static replicas replicate(traversal *walk, int64_t bytes)
 {
-    replicas array = NEW(&walk->home.memory, block *, walk->holder_count);
+    replicas array = NEW(&walk->home.memory, coppice_block *, walk->holder_count);
     for (int h = 0; array != NULL && h < walk->holder_count; h++) {
         array[h] = block_create(&walk->home, walk->holders[h].owner, bytes);
     }
@@ -41,7 +41,7 @@ replicas new_replicas(traversal *walk, array_unit unit)
     return replicate(walk, bytes_of((index_range){0, walk->graph->vertices}, unit));
 }
 
-block *new_root_words(const traversal *walk, store *kept, int64_t count)
+coppice_block *new_root_words(const traversal *walk, store *kept, int64_t count)
 {
     return block_create(kept, walk->holders[0].owner, 4 * count);
 }
@@ -73,7 +73,7 @@ static void list_holders(traversal *walk)
         walk->holder_of[p] = walk->holder_count - 1;
         walk->holders[walk->holder_count - 1].own.end = vertices_of(part->shape).end;
     }
-    for (int p = 0; p < place_count(walk->context); p++) {
+    for (int p = 0; p < coppice_owner_count(walk->context); p++) {
         walk->reports_per_rank =
             larger(walk->reports_per_rank, place_at(walk->context, p)->gpu + 1);
     }
@@ -95,7 +95,7 @@ static void describe_search(traversal *walk, search *way)
         NEW(&walk->home.memory, int32_t, (int64_t)walk->holder_count * walk->graph->part_count);
     for (int h = 0; store_status(&walk->home) == COPPICE_OK && h < walk->holder_count; h++) {
         if (place_is_local(walk->context, walk->holders[h].owner)) {
-            memset(block_open(way->tally[h], WRITE), 0, (size_t)report_bytes(walk));
+            memset(block_open(way->tally[h], COPPICE_WRITE), 0, (size_t)report_bytes(walk));
             block_close(way->tally[h]);
         }
     }
@@ -176,9 +176,10 @@ void submit_step_for(traversal *walk, int way, holder_step what)
     for (int h = 0; h < (what.scope == AT_ROOT ? 1 : walk->holder_count); h++) {
         index_range own = walk->holders[h].own;
         index_range range = what.scope == AT_HOME ? own : (index_range){0, walk->graph->vertices};
-        operand operands[MAX_OPERANDS] = {{walk->ways[way].tally[h], CONCURRENT}};
-        for (int i = 0; i < MAX_OPERANDS - 1 && what.operands[i].array != NULL; i++) {
-            operands[i + 1] = (operand){what.operands[i].array[h], what.operands[i].mode};
+        coppice_operand operands[COPPICE_MAX_OPERANDS] = {
+            {walk->ways[way].tally[h], COPPICE_CONCURRENT}};
+        for (int i = 0; i < COPPICE_MAX_OPERANDS - 1 && what.operands[i].array != NULL; i++) {
+            operands[i + 1] = (coppice_operand){what.operands[i].array[h], what.operands[i].mode};
         }
         submit_step_task(walk->context,
                          (step_arguments){what.kind, what.by_bitmap_words ? words_of(range) : range,
@@ -192,10 +193,11 @@ void submit_step_on_lists(traversal *walk, step_kind kind, replicas array)
     for (int p = 0; p < walk->graph->part_count; p++) {
         const graph_part *part = &walk->graph->parts[p];
         int h = walk->holder_of[p];
-        operand operands[MAX_OPERANDS] = {{walk->ways[FORWARD].tally[h], CONCURRENT},
-                                          {part->out, READ},
-                                          {part->in, READ},
-                                          {array != NULL ? array[h] : NULL, CONCURRENT}};
+        coppice_operand operands[COPPICE_MAX_OPERANDS] = {
+            {walk->ways[FORWARD].tally[h], COPPICE_CONCURRENT},
+            {part->out, COPPICE_READ},
+            {part->in, COPPICE_READ},
+            {array != NULL ? array[h] : NULL, COPPICE_CONCURRENT}};
         submit_step_task(walk->context, (step_arguments){kind, .range = vertices_of(part->shape)},
                          operands);
     }
@@ -204,7 +206,8 @@ void submit_step_on_lists(traversal *walk, step_kind kind, replicas array)
 void submit_fill_all(traversal *walk, int way, replicas array, array_unit unit, int32_t word)
 {
     submit_step_for(
-        walk, way, (holder_step){STEP_FILL, EVERYWHERE, {{array, CONCURRENT}}, word, unit == BITS});
+        walk, way,
+        (holder_step){STEP_FILL, EVERYWHERE, {{array, COPPICE_CONCURRENT}}, word, unit == BITS});
 }
 
 static void send_slices(traversal *walk, replicas array, array_unit unit, int receivers)
@@ -266,7 +269,7 @@ coppice_status await_round(traversal *walk, int count)
         const holder *each = &walk->holders[h];
         for (int w = 0; w < count && place_is_local(walk->context, each->owner); w++) {
             memcpy(mine + (each->report % walk->reports_per_rank * count + w) * bytes,
-                   block_open(walk->ways[w].tally[h], READ), (size_t)bytes);
+                   block_open(walk->ways[w].tally[h], COPPICE_READ), (size_t)bytes);
             block_close(walk->ways[w].tally[h]);
         }
     }

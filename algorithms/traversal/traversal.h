@@ -9,15 +9,16 @@
 #include "codelets/traversal/steps.h"
 
 /* One array: a block for each holder. */
-typedef block **replicas;
+typedef coppice_block **replicas;
 
 typedef enum array_unit { BITS, WORDS } array_unit;
 
 typedef struct holder {
     int owner;
     index_range own;
-    int report;      /* its place among those of all ranks */
-    block *slice[2]; /* its own vertices' share of an array, by unit, on its way to others */
+    int report; /* its place among those of all ranks */
+    coppice_block
+        *slice[2]; /* its own vertices' share of an array, by unit, on its way to others */
 } holder;
 
 /* A search along the arcs or against them; see codelets/traversal/search.h. */
@@ -48,8 +49,8 @@ typedef struct traversal {
     store mail; /* blocks of one round */
     int holder_count;
     holder *holders;
-    int *holder_of; /* each part */
-    block *bounds;  /* of the parts, for a census */
+    int *holder_of;        /* each part */
+    coppice_block *bounds; /* of the parts, for a census */
     int reports_per_rank;
     char *reports;
 
@@ -75,7 +76,7 @@ replicas new_replicas(traversal *walk, array_unit unit);
 replicas new_result(traversal *walk, store *kept);
 
 /* A block of `count` words at the root. */
-block *new_root_words(const traversal *walk, store *kept, int64_t count);
+coppice_block *new_root_words(const traversal *walk, store *kept, int64_t count);
 
 coppice_status agree_on_blocks(traversal *walk, const store *kept);
 
@@ -84,13 +85,13 @@ typedef enum step_scope { EVERYWHERE, AT_HOME, AT_ROOT } step_scope;
 
 typedef struct step_operand {
     replicas array;
-    access_mode mode;
+    coppice_mode mode;
 } step_operand;
 
 typedef struct holder_step {
     step_kind kind;
     step_scope scope;
-    step_operand operands[MAX_OPERANDS - 1]; /* after the tally */
+    step_operand operands[COPPICE_MAX_OPERANDS - 1]; /* after the tally */
     int32_t number;
     bool by_bitmap_words; /* in place of vertices */
 } holder_step;

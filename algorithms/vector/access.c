@@ -21,8 +21,8 @@ typedef struct overlap {
     int slab;
     int part;
     row_range rows;
-    block *staged; /* the caller's rank's copy of them; NULL if the block is on that rank */
-    block *packed; /* with `staged`, the owner's: only these rows travel */
+    coppice_block *staged; /* the caller's rank's copy of them; NULL if the block is on that rank */
+    coppice_block *packed; /* with `staged`, the owner's: only these rows travel */
 } overlap;
 
 static coppice_status read_rows(const coppice_vector *vector, const coppice_dense *given,
@@ -91,8 +91,8 @@ static void submit_overlap(const coppice_vector *vector, const overlap *at,
     if (at->staged != NULL && !is_set) {
         gather_link link = {whole.data, whole.rows, count, .from = {.offset = offset}};
         submit_gather(context, (array){at->packed, count, whole.columns}, GATHER_REPLACE, NULL,
-                      &link, 1, (task_order){0});
-        submit_gather_all(context, near, GATHER_REPLACE, at->packed, (task_order){0});
+                      &link, 1, (coppice_order){0});
+        submit_gather_all(context, near, GATHER_REPLACE, at->packed, (coppice_order){0});
         block_discard(at->packed);
     }
     if (at->rank == coppice_context_rank(context)) {
@@ -104,7 +104,7 @@ static void submit_overlap(const coppice_vector *vector, const overlap *at,
     }
     if (at->staged != NULL && is_set) {
         gather_link link = {at->staged, count, count, .to = {.offset = offset}};
-        submit_gather(context, whole, GATHER_OVERWRITE, NULL, &link, 1, (task_order){0});
+        submit_gather(context, whole, GATHER_OVERWRITE, NULL, &link, 1, (coppice_order){0});
     }
 }
 

@@ -61,8 +61,8 @@ static coppice_status describe_blocks(coppice_vector *vector)
     vector->parts = partition_rows(&vector->home, vector->rows);
     vector->slab_width = slab_width(vector->rows);
     vector->slab_count = (int)divide_up(vector->columns, vector->slab_width);
-    block **next =
-        NEW(&vector->home.memory, block *, (int64_t)vector->slab_count * vector->parts.count);
+    coppice_block **next = NEW(&vector->home.memory, coppice_block *,
+                               (int64_t)vector->slab_count * vector->parts.count);
     TRY(store_status(&vector->home));
     vector->blocks = next;
     for (int s = 0; s < vector->slab_count; s++) {

@@ -16,13 +16,14 @@ struct coppice_vector {
     partition parts;
     int32_t slab_width;
     int slab_count;
-    block **blocks; /* by slab, then by part */
+    coppice_block **blocks; /* by slab, then by part */
+    coppice_part *lent;     /* the same, once the program has asked for them */
 };
 
 /* Up to SLAB_WIDTH columns of a vector: a block per part. */
 typedef struct slab {
     const partition *parts;
-    block *const *blocks;
+    coppice_block *const *blocks;
     int32_t columns;
     int64_t first_column;
 } slab;

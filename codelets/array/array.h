@@ -5,7 +5,7 @@
 #include "runtime/task.h"
 
 typedef struct array {
-    block *data;
+    coppice_block *data;
     int32_t rows;
     int32_t columns;
 } array;

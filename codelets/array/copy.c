@@ -16,7 +16,7 @@ copy_ends ends_of_copy(const copy_arguments *copy, void *data)
                         : (copy_ends){theirs, their_stride, ours, our_stride, run_bytes};
 }
 
-static void copy_cpu(const worker *self, void *const *data, const void *arguments)
+static void copy_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const copy_arguments *copy = arguments;
     copy_ends ends = ends_of_copy(copy, data[0]);
@@ -31,16 +31,18 @@ static void copy_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static const codelet copy_codelet = {"copy", copy_cpu, IF_CUDA(copy_cuda), .never_skipped = true};
+static const coppice_codelet copy_codelet = {"copy", copy_cpu, IF_CUDA(copy_cuda),
+                                             .never_skipped = true};
 
-static void submit_copy(coppice_context *context, block *ours, access_mode mode,
+static void submit_copy(coppice_context *context, coppice_block *ours, coppice_mode mode,
                         copy_arguments copy)
 {
-    copy.inward = mode != READ;
-    submit(context, &(task){&copy_codelet,
-                            {{ours, mode}},
-                            ARGUMENTS(copy),
-                            .cost = {.bytes = 2.0 * (double)copy.run_bytes * copy.runs}});
+    copy.inward = mode != COPPICE_READ;
+    coppice_submit(context,
+                   &(coppice_task){&copy_codelet,
+                                   {{ours, mode}},
+                                   COPPICE_ARGUMENTS(copy),
+                                   .cost = {.bytes = 2.0 * (double)copy.run_bytes * copy.runs}});
 }
 
 static copy_arguments runs_of_rows(array ours, caller_rows caller)
@@ -56,26 +58,27 @@ static copy_arguments runs_of_rows(array ours, caller_rows caller)
 
 void submit_copy_in(coppice_context *context, array target, caller_rows from)
 {
-    submit_copy(context, target.data, from.count == target.rows ? WRITE : READ_WRITE,
+    submit_copy(context, target.data,
+                from.count == target.rows ? COPPICE_WRITE : COPPICE_READ_WRITE,
                 runs_of_rows(target, from));
 }
 
 void submit_copy_out(coppice_context *context, array source, caller_rows to)
 {
-    submit_copy(context, source.data, READ, runs_of_rows(source, to));
+    submit_copy(context, source.data, COPPICE_READ, runs_of_rows(source, to));
 }
 
-void submit_bytes_in(coppice_context *context, block *target, const void *from,
+void submit_bytes_in(coppice_context *context, coppice_block *target, const void *from,
                      coppice_memory memory, int64_t bytes)
 {
-    submit_copy(context, target, WRITE,
+    submit_copy(context, target, COPPICE_WRITE,
                 (copy_arguments){(char *)from, memory, .runs = bytes > 0, .run_bytes = bytes});
 }
 
-void submit_bytes_out(coppice_context *context, block *source, void *to, coppice_memory memory,
-                      int64_t bytes)
+void submit_bytes_out(coppice_context *context, coppice_block *source, void *to,
+                      coppice_memory memory, int64_t bytes)
 {
-    submit_copy(context, source, READ,
+    submit_copy(context, source, COPPICE_READ,
                 (copy_arguments){to, memory, .runs = bytes > 0, .run_bytes = bytes});
 }
 

@@ -4,7 +4,7 @@ extern "C" {
 #include "codelets/array/copy.h"
 }
 
-void copy_cuda(const worker *self, void *const *data, const void *arguments)
+void copy_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto *copy = static_cast<const copy_arguments *>(arguments);
     copy_ends ends = ends_of_copy(copy, data[0]);

@@ -20,10 +20,10 @@ void submit_copy_in(coppice_context *context, array target, caller_rows from);
 void submit_copy_out(coppice_context *context, array source, caller_rows to);
 
 /* The first `bytes` of a local block. Copying in leaves the rest of it undefined. */
-void submit_bytes_in(coppice_context *context, block *target, const void *from,
+void submit_bytes_in(coppice_context *context, coppice_block *target, const void *from,
                      coppice_memory memory, int64_t bytes);
-void submit_bytes_out(coppice_context *context, block *source, void *to, coppice_memory memory,
-                      int64_t bytes);
+void submit_bytes_out(coppice_context *context, coppice_block *source, void *to,
+                      coppice_memory memory, int64_t bytes);
 
 /* Check a caller's array, and wait for the work that the caller queued on it. */
 coppice_status accept_caller_array(const void *values, coppice_memory memory, void *stream);
@@ -53,6 +53,6 @@ typedef struct copy_ends {
 } copy_ends;
 
 copy_ends ends_of_copy(const copy_arguments *copy, void *data);
-codelet_function copy_cuda;
+coppice_task_function copy_cuda;
 
 #endif

@@ -1,6 +1,6 @@
 #include "codelets/array/fill.h"
 
-static void fill_cpu(const worker *self, void *const *data, const void *arguments)
+static void fill_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const fill_arguments *fill = arguments;
@@ -10,13 +10,14 @@ static void fill_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static const codelet fill_codelet = {"fill", fill_cpu, IF_CUDA(fill_cuda), .never_skipped = true};
+static const coppice_codelet fill_codelet = {"fill", fill_cpu, IF_CUDA(fill_cuda),
+                                             .never_skipped = true};
 
 void submit_fill(coppice_context *context, array target, double value)
 {
     fill_arguments fill = {(int64_t)target.rows * target.columns, value};
-    submit(context, &(task){&fill_codelet,
-                            {{target.data, WRITE}},
-                            ARGUMENTS(fill),
-                            .cost = {.bytes = 8.0 * (double)fill.count}});
+    coppice_submit(context, &(coppice_task){&fill_codelet,
+                                            {{target.data, COPPICE_WRITE}},
+                                            COPPICE_ARGUMENTS(fill),
+                                            .cost = {.bytes = 8.0 * (double)fill.count}});
 }

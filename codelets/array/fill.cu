@@ -12,7 +12,7 @@ static __global__ void fill(double *target, int64_t count, double value)
     }
 }
 
-void fill_cuda(const worker *self, void *const *data, const void *arguments)
+void fill_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const fill_arguments *>(arguments);
     if (a.count > 0) {

@@ -11,6 +11,6 @@ typedef struct fill_arguments {
     double value;
 } fill_arguments;
 
-codelet_function fill_cuda;
+coppice_task_function fill_cuda;
 
 #endif

@@ -24,7 +24,7 @@ static void gather_column(gather_link link, const int32_t *indices, bool assigns
     }
 }
 
-static void gather_cpu(const worker *self, void *const *data, const void *arguments)
+static void gather_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const gather_arguments *gather = arguments;
@@ -43,39 +43,41 @@ static void gather_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static const codelet gather_codelet = {"gather", gather_cpu, IF_CUDA(gather_cuda),
-                                       .never_skipped = true};
+static const coppice_codelet gather_codelet = {"gather", gather_cpu, IF_CUDA(gather_cuda),
+                                               .never_skipped = true};
 
 /* Submits as many of the links as one task can take, and returns their number. */
-static int submit_some(coppice_context *context, array target, gather_mode mode, block *indices,
-                       const gather_link *links, int link_count, task_order order)
+static int submit_some(coppice_context *context, array target, gather_mode mode,
+                       coppice_block *indices, const gather_link *links, int link_count,
+                       coppice_order order)
 {
     gather_arguments gather = {target.rows, target.columns, .has_indices = indices != NULL};
-    task work = {&gather_codelet,
-                 {{target.data, mode == GATHER_REPLACE ? WRITE : READ_WRITE}},
-                 ARGUMENTS(gather),
-                 .order = order};
-    int64_t room = task_memory_limit(context) - block_bytes(target.data);
+    coppice_task work = {
+        &gather_codelet,
+        {{target.data, mode == GATHER_REPLACE ? COPPICE_WRITE : COPPICE_READ_WRITE}},
+        COPPICE_ARGUMENTS(gather),
+        .order = order};
+    int64_t room = task_memory_limit(context) - coppice_block_bytes(target.data);
     int taken = 0;
     for (; taken < link_count && taken < LINKS_PER_TASK; taken++) {
-        room -= block_bytes(links[taken].source);
+        room -= coppice_block_bytes(links[taken].source);
         if (room < 0 && taken > 0) {
             break;
         }
         gather.links[taken] = links[taken];
-        work.operands[taken + 1] = (operand){links[taken].source, READ};
+        work.operands[taken + 1] = (coppice_operand){links[taken].source, COPPICE_READ};
         work.cost.bytes += 32.0 * links[taken].count * target.columns;
     }
-    work.operands[taken + 1] = (operand){indices, READ};
+    work.operands[taken + 1] = (coppice_operand){indices, COPPICE_READ};
     gather.link_count = taken;
     gather.assigned_links = mode == GATHER_OVERWRITE ? taken : mode == GATHER_REPLACE;
     gather.clears = mode == GATHER_REPLACE && (taken == 0 || links[0].count < target.rows);
-    submit(context, &work);
+    coppice_submit(context, &work);
     return taken;
 }
 
-void submit_gather(coppice_context *context, array target, gather_mode mode, block *indices,
-                   const gather_link *links, int link_count, task_order order)
+void submit_gather(coppice_context *context, array target, gather_mode mode, coppice_block *indices,
+                   const gather_link *links, int link_count, coppice_order order)
 {
     int done = 0;
     while (done < link_count || mode == GATHER_REPLACE) {
@@ -84,8 +86,8 @@ void submit_gather(coppice_context *context, array target, gather_mode mode, blo
     }
 }
 
-void submit_gather_all(coppice_context *context, array target, gather_mode mode, block *source,
-                       task_order order)
+void submit_gather_all(coppice_context *context, array target, gather_mode mode,
+                       coppice_block *source, coppice_order order)
 {
     gather_link link = {.source = source, .source_rows = target.rows, .count = target.rows};
     submit_gather(context, target, mode, NULL, &link, 1, order);

@@ -27,7 +27,7 @@ static __global__ void gather(gather_link link, const int32_t *indices, bool ass
     *target = assigns ? sum : *target + sum;
 }
 
-void gather_cuda(const worker *self, void *const *data, const void *arguments)
+void gather_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const gather_arguments *>(arguments);
     auto *target = static_cast<double *>(data[0]);

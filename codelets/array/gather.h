@@ -15,7 +15,7 @@ typedef struct row_list {
  * has_runs, the sum of the rows from[runs[i]] to from[runs[i + 1] - 1]. No row of the target
  * appears twice in one link. */
 typedef struct gather_link {
-    block *source;
+    coppice_block *source;
     int32_t source_rows;
     int32_t count;
     row_list to;
@@ -31,14 +31,14 @@ typedef enum gather_mode {
 } gather_mode;
 
 /* `indices` holds int32 numbers; it may be NULL if no link has a list. */
-void submit_gather(coppice_context *context, array target, gather_mode mode, block *indices,
-                   const gather_link *links, int link_count, task_order order);
+void submit_gather(coppice_context *context, array target, gather_mode mode, coppice_block *indices,
+                   const gather_link *links, int link_count, coppice_order order);
 
 /* The special case of one whole array of the same shape. */
-void submit_gather_all(coppice_context *context, array target, gather_mode mode, block *source,
-                       task_order order);
+void submit_gather_all(coppice_context *context, array target, gather_mode mode,
+                       coppice_block *source, coppice_order order);
 
-enum { LINKS_PER_TASK = MAX_OPERANDS - 2 };
+enum { LINKS_PER_TASK = COPPICE_MAX_OPERANDS - 2 };
 
 /* The operands are the target, each link's source, then the indices if there are any. */
 typedef struct gather_arguments {
@@ -51,6 +51,6 @@ typedef struct gather_arguments {
     gather_link links[LINKS_PER_TASK];
 } gather_arguments;
 
-codelet_function gather_cuda;
+coppice_task_function gather_cuda;
 
 #endif

@@ -8,7 +8,7 @@ void keep_larger_magnitudes(void *into, const void *next, size_t bytes)
     }
 }
 
-static void largest_cpu(const worker *self, void *const *data, const void *arguments)
+static void largest_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const largest_arguments *shape = arguments;
@@ -25,18 +25,18 @@ static void largest_cpu(const worker *self, void *const *data, const void *argum
     }
 }
 
-static const codelet largest_codelet = {
+static const coppice_codelet largest_codelet = {
     .name = "largest", .cpu = largest_cpu, .cuda = IF_CUDA(largest_cuda)};
 
-void submit_largest(coppice_context *context, block *result, const array *arrays, int count)
+void submit_largest(coppice_context *context, coppice_block *result, const array *arrays, int count)
 {
     largest_arguments shape = {arrays[0].rows, arrays[0].columns, count};
-    task work = {&largest_codelet,
-                 {{result, WRITE}},
-                 ARGUMENTS(shape),
-                 .cost = {.bytes = 8.0 * shape.rows * shape.columns * count}};
+    coppice_task work = {&largest_codelet,
+                         {{result, COPPICE_WRITE}},
+                         COPPICE_ARGUMENTS(shape),
+                         .cost = {.bytes = 8.0 * shape.rows * shape.columns * count}};
     for (int a = 0; a < count; a++) {
-        work.operands[a + 1] = (operand){arrays[a].data, READ};
+        work.operands[a + 1] = (coppice_operand){arrays[a].data, COPPICE_READ};
     }
-    submit(context, &work);
+    coppice_submit(context, &work);
 }

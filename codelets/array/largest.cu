@@ -8,7 +8,7 @@ constexpr int THREADS = 256;
 constexpr int PER_THREAD = 8;
 
 struct array_addresses {
-    const double *of[MAX_OPERANDS];
+    const double *of[COPPICE_MAX_OPERANDS];
 };
 
 static __global__ void largest(array_addresses arrays, int rows, double *result)
@@ -23,7 +23,7 @@ static __global__ void largest(array_addresses arrays, int rows, double *result)
     record_largest(&result[blockIdx.z * gridDim.y + blockIdx.y], found);
 }
 
-void largest_cuda(const worker *self, void *const *data, const void *arguments)
+void largest_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const largest_arguments *>(arguments);
     array_addresses arrays{};

@@ -7,7 +7,8 @@
 #include <math.h>
 
 /* `result` becomes `count` runs of `columns` doubles. */
-void submit_largest(coppice_context *context, block *result, const array *arrays, int count);
+void submit_largest(coppice_context *context, coppice_block *result, const array *arrays,
+                    int count);
 
 static inline double larger_magnitude(double largest, double value)
 {
@@ -23,6 +24,6 @@ typedef struct largest_arguments {
     int count;
 } largest_arguments;
 
-codelet_function largest_cuda;
+coppice_task_function largest_cuda;
 
 #endif

@@ -1,6 +1,6 @@
 #include "codelets/cg/steps.h"
 
-static void dot_cpu(const worker *self, void *const *data, const void *arguments)
+static void dot_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const cg_arguments *given = arguments;
@@ -13,7 +13,7 @@ static void dot_cpu(const worker *self, void *const *data, const void *arguments
     ((cg_sums *)data[0])->product = sum;
 }
 
-static void update_cpu(const worker *self, void *const *data, const void *arguments)
+static void update_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const cg_arguments *given = arguments;
@@ -35,7 +35,7 @@ static void update_cpu(const worker *self, void *const *data, const void *argume
     *(cg_sums *)data[UPDATE_SUMS] = sums;
 }
 
-static void direction_cpu(const worker *self, void *const *data, const void *arguments)
+static void direction_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const cg_arguments *given = arguments;
@@ -54,56 +54,64 @@ static void direction_cpu(const worker *self, void *const *data, const void *arg
     }
 }
 
-static const codelet dot_codelet = {.name = "cg dot", .cpu = dot_cpu, .cuda = IF_CUDA(cg_dot_cuda)};
-static const codelet update_codelet = {
+static const coppice_codelet dot_codelet = {
+    .name = "cg dot", .cpu = dot_cpu, .cuda = IF_CUDA(cg_dot_cuda)};
+static const coppice_codelet update_codelet = {
     .name = "cg update", .cpu = update_cpu, .cuda = IF_CUDA(cg_update_cuda)};
-static const codelet direction_codelet = {
+static const coppice_codelet direction_codelet = {
     .name = "cg direction", .cpu = direction_cpu, .cuda = IF_CUDA(cg_direction_cuda)};
 
-static cost passes(int count, int32_t rows)
+static coppice_cost passes(int count, int32_t rows)
 {
-    return (cost){.flops = (double)count * rows, .bytes = (double)array_bytes(rows, count)};
+    return (coppice_cost){.flops = (double)count * rows, .bytes = (double)array_bytes(rows, count)};
 }
 
-void submit_cg_dot(coppice_context *context, block *sums, int32_t rows, block *a, block *b)
+void submit_cg_dot(coppice_context *context, coppice_block *sums, int32_t rows, coppice_block *a,
+                   coppice_block *b)
 {
     cg_arguments given = {.rows = rows, .is_square = a == b};
-    submit(context, &(task){&dot_codelet,
-                            {{sums, READ_WRITE}, {a, READ}, {a == b ? NULL : b, READ}},
-                            ARGUMENTS(given),
-                            .cost = passes(2, rows),
-                            .order = {.in_sequence = true}});
+    coppice_submit(context, &(coppice_task){&dot_codelet,
+                                            {{sums, COPPICE_READ_WRITE},
+                                             {a, COPPICE_READ},
+                                             {a == b ? NULL : b, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(given),
+                                            .cost = passes(2, rows),
+                                            .order = {.in_sequence = true}});
 }
 
-void submit_cg_update(coppice_context *context, block *sums, const cg_part *part, cg_step step)
+void submit_cg_update(coppice_context *context, coppice_block *sums, const cg_part *part,
+                      cg_step step)
 {
     cg_arguments given = {part->rows, part->counts_steps, part->diagonal != NULL,
                           .enough = step.enough};
-    submit(context, &(task){&update_codelet,
-                            {[UPDATE_SUMS] = {sums, WRITE},
-                             [UPDATE_R] = {part->r, READ_WRITE},
-                             [UPDATE_Q] = {part->q, READ},
-                             [UPDATE_BEFORE] = {step.before, READ},
-                             [UPDATE_CURVATURE] = {step.curvature, READ},
-                             [UPDATE_DIAGONAL] = {part->diagonal, READ}},
-                            ARGUMENTS(given),
-                            .cost = passes(4, part->rows),
-                            .order = {.in_sequence = true}});
+    coppice_submit(context, &(coppice_task){&update_codelet,
+                                            {[UPDATE_SUMS] = {sums, COPPICE_WRITE},
+                                             [UPDATE_R] = {part->r, COPPICE_READ_WRITE},
+                                             [UPDATE_Q] = {part->q, COPPICE_READ},
+                                             [UPDATE_BEFORE] = {step.before, COPPICE_READ},
+                                             [UPDATE_CURVATURE] = {step.curvature, COPPICE_READ},
+                                             [UPDATE_DIAGONAL] = {part->diagonal, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(given),
+                                            .cost = passes(4, part->rows),
+                                            .order = {.in_sequence = true}});
 }
 
-void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step, block *after)
+void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step,
+                         coppice_block *after)
 {
     cg_arguments given = {part->rows, .has_diagonal = part->diagonal != NULL,
                           .enough = step.enough};
-    submit(context, &(task){&direction_codelet,
-                            {[DIRECTION_P] = {part->p, READ_WRITE},
-                             [DIRECTION_X] = {part->x, READ_WRITE},
-                             [DIRECTION_Z] = {given.has_diagonal ? part->r : part->z, READ},
-                             [DIRECTION_BEFORE] = {step.before, READ},
-                             [DIRECTION_CURVATURE] = {step.curvature, READ},
-                             [DIRECTION_AFTER] = {after, READ},
-                             [DIRECTION_DIAGONAL] = {part->diagonal, READ}},
-                            ARGUMENTS(given),
-                            .cost = passes(6, part->rows),
-                            .order = {.in_sequence = true}});
+    coppice_submit(
+        context,
+        &(coppice_task){&direction_codelet,
+                        {[DIRECTION_P] = {part->p, COPPICE_READ_WRITE},
+                         [DIRECTION_X] = {part->x, COPPICE_READ_WRITE},
+                         [DIRECTION_Z] = {given.has_diagonal ? part->r : part->z, COPPICE_READ},
+                         [DIRECTION_BEFORE] = {step.before, COPPICE_READ},
+                         [DIRECTION_CURVATURE] = {step.curvature, COPPICE_READ},
+                         [DIRECTION_AFTER] = {after, COPPICE_READ},
+                         [DIRECTION_DIAGONAL] = {part->diagonal, COPPICE_READ}},
+                        COPPICE_ARGUMENTS(given),
+                        .cost = passes(6, part->rows),
+                        .order = {.in_sequence = true}});
 }

@@ -107,7 +107,7 @@ cg_sums *sums_in(void *data)
 
 } // namespace
 
-void cg_dot_cuda(const worker *self, void *const *data, const void *arguments)
+void cg_dot_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const cg_arguments *>(arguments);
     int blocks = summing_blocks(given.rows);
@@ -116,7 +116,7 @@ void cg_dot_cuda(const worker *self, void *const *data, const void *arguments)
     add_block_totals<<<1, THREADS, 0, stream_of(self)>>>(sums_in(data[0]), blocks, true);
 }
 
-void cg_update_cuda(const worker *self, void *const *data, const void *arguments)
+void cg_update_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const cg_arguments *>(arguments);
     int blocks = summing_blocks(given.rows);
@@ -127,7 +127,7 @@ void cg_update_cuda(const worker *self, void *const *data, const void *arguments
     add_block_totals<<<1, THREADS, 0, stream_of(self)>>>(sums_in(data[UPDATE_SUMS]), blocks, false);
 }
 
-void cg_direction_cuda(const worker *self, void *const *data, const void *arguments)
+void cg_direction_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const cg_arguments *>(arguments);
     direction<<<blocks_for(given.rows, 256), 256, 0, stream_of(self)>>>(

@@ -21,31 +21,34 @@ enum { CG_SUMS = 4, CG_THREAD_BLOCKS = 512, CG_SUMS_ROWS = CG_SUMS * (CG_THREAD_
 typedef struct cg_part {
     int32_t rows;
     bool counts_steps; /* true for one part */
-    block *x;
-    block *r;
-    block *z;
-    block *p;
-    block *q;
-    block *diagonal;
+    coppice_block *x;
+    coppice_block *r;
+    coppice_block *z;
+    coppice_block *p;
+    coppice_block *q;
+    coppice_block *diagonal;
 } cg_part;
 
 /* Sets the product in `sums`, and keeps the rest. */
-void submit_cg_dot(coppice_context *context, block *sums, int32_t rows, block *a, block *b);
+void submit_cg_dot(coppice_context *context, coppice_block *sums, int32_t rows, coppice_block *a,
+                   coppice_block *b);
 
 /* The totals from which a step takes its length, alpha = before.product / curvature.product. It is
  * 0 if before.squares is at most `enough`, or after a fault. */
 typedef struct cg_step {
-    block *before;
-    block *curvature;
+    coppice_block *before;
+    coppice_block *curvature;
     double enough;
 } cg_step;
 
 /* r -= alpha q; then the part's new sums. */
-void submit_cg_update(coppice_context *context, block *sums, const cg_part *part, cg_step step);
+void submit_cg_update(coppice_context *context, coppice_block *sums, const cg_part *part,
+                      cg_step step);
 
 /* x += alpha p, here because p is at hand. Then p = z + beta p, for beta = after.product /
  * before.product, or 0 if that is not defined. */
-void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step, block *after);
+void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step,
+                         coppice_block *after);
 
 typedef struct cg_arguments {
     int32_t rows;
@@ -85,6 +88,6 @@ ON_HOST_AND_DEVICE static inline double cg_memory(const cg_sums *before, const c
     return before->product > 0 ? after->product / before->product : 0;
 }
 
-codelet_function cg_dot_cuda, cg_update_cuda, cg_direction_cuda;
+coppice_task_function cg_dot_cuda, cg_update_cuda, cg_direction_cuda;
 
 #endif

@@ -202,7 +202,7 @@ static void find_triangles(const polygon *shape)
     }
 }
 
-static void polygon_cpu(const worker *self, void *const *data, const void *arguments)
+static void polygon_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const polygon_job *job = arguments;
@@ -215,12 +215,13 @@ static void polygon_cpu(const worker *self, void *const *data, const void *argum
     memcpy(data[0], &least, sizeof least);
 }
 
-static const codelet polygon_codelet = {.name = "chain polygon", .cpu = polygon_cpu};
+static const coppice_codelet polygon_codelet = {.name = "chain polygon", .cpu = polygon_cpu};
 
-void submit_polygon(coppice_context *context, block *least, polygon_job job)
+void submit_polygon(coppice_context *context, coppice_block *least, polygon_job job)
 {
-    submit(context, &(task){&polygon_codelet,
-                            {{least, WRITE}},
-                            ARGUMENTS(job),
-                            .cost = {.bytes = 4.0 * (double)polygon_bytes(job.matrices)}});
+    coppice_submit(context,
+                   &(coppice_task){&polygon_codelet,
+                                   {{least, COPPICE_WRITE}},
+                                   COPPICE_ARGUMENTS(job),
+                                   .cost = {.bytes = 4.0 * (double)polygon_bytes(job.matrices)}});
 }

@@ -16,6 +16,6 @@ typedef struct polygon_job {
 int64_t polygon_bytes(int32_t matrices);
 
 /* `least` gets an exact_cost. */
-void submit_polygon(coppice_context *context, block *least, polygon_job job);
+void submit_polygon(coppice_context *context, coppice_block *least, polygon_job job);
 
 #endif

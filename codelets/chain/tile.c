@@ -42,7 +42,7 @@ static tile_view open_tiles(const tile_task *at, void *const *data)
     return view_of_tiles(at, data);
 }
 
-static void update_tile_cpu(const worker *self, void *const *data, const void *arguments)
+static void update_tile_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const tile_task *at = arguments;
@@ -58,7 +58,7 @@ static void update_tile_cpu(const worker *self, void *const *data, const void *a
 }
 
 /* Each square takes the waves of a GPU all at once, while it is in the cache. */
-static void finish_tile_cpu(const worker *self, void *const *data, const void *arguments)
+static void finish_tile_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const tile_task *at = arguments;
@@ -78,43 +78,45 @@ static void finish_tile_cpu(const worker *self, void *const *data, const void *a
     }
 }
 
-static const codelet update_codelet = {
+static const coppice_codelet update_codelet = {
     .name = "chain update", .cpu = update_tile_cpu, .cuda = IF_CUDA(update_tile_cuda)};
-static const codelet finish_codelet = {"chain finish", finish_tile_cpu, IF_CUDA(finish_tile_cuda),
-                                       .urgent = true};
+static const coppice_codelet finish_codelet = {"chain finish", finish_tile_cpu,
+                                               IF_CUDA(finish_tile_cuda), .urgent = true};
 
 /* Trying a split takes about as long as eight operations of a matrix product. */
-static cost cost_of(table_shape shape, double steps)
+static coppice_cost cost_of(table_shape shape, double steps)
 {
     double vertices = (double)shape.side * SQUARE;
-    return (cost){8 * vertices * vertices * vertices, (double)tile_bytes(shape), steps};
+    return (coppice_cost){8 * vertices * vertices * vertices, (double)tile_bytes(shape), steps};
 }
 
 void submit_update_tile(coppice_context *context, table_shape shape, chain_tile target,
-                        block *dimensions, chain_tile left, chain_tile right, bool is_first,
+                        coppice_block *dimensions, chain_tile left, chain_tile right, bool is_first,
                         int priority)
 {
     tile_task at = {shape, target.row, target.column, left.column, is_first};
-    submit(context, &(task){&update_codelet,
-                            {{target.data, is_first ? WRITE : READ_WRITE},
-                             {dimensions, READ},
-                             {left.data, READ},
-                             {right.data, READ}},
-                            ARGUMENTS(at),
-                            .cost = cost_of(shape, 1),
-                            .order = {.priority = priority}});
+    coppice_submit(context,
+                   &(coppice_task){&update_codelet,
+                                   {{target.data, is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
+                                    {dimensions, COPPICE_READ},
+                                    {left.data, COPPICE_READ},
+                                    {right.data, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(at),
+                                   .cost = cost_of(shape, 1),
+                                   .order = {.priority = priority}});
 }
 
 void submit_finish_tile(coppice_context *context, table_shape shape, chain_tile target,
-                        block *dimensions, chain_tile left, chain_tile right, int priority)
+                        coppice_block *dimensions, chain_tile left, chain_tile right, int priority)
 {
     tile_task at = {shape, target.row, target.column, .is_first = target.column - target.row < 2};
-    submit(context, &(task){&finish_codelet,
-                            {{target.data, at.is_first ? WRITE : READ_WRITE},
-                             {dimensions, READ},
-                             {target.row == target.column ? NULL : left.data, READ},
-                             {right.data, READ}},
-                            ARGUMENTS(at),
-                            .cost = cost_of(shape, 4.0 * shape.side),
-                            .order = {.priority = priority}});
+    coppice_submit(context,
+                   &(coppice_task){&finish_codelet,
+                                   {{target.data, at.is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
+                                    {dimensions, COPPICE_READ},
+                                    {target.row == target.column ? NULL : left.data, COPPICE_READ},
+                                    {right.data, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(at),
+                                   .cost = cost_of(shape, 4.0 * shape.side),
+                                   .order = {.priority = priority}});
 }

@@ -198,7 +198,7 @@ __global__ void __launch_bounds__(THREADS) advance_wave(tile_view view, int wave
     }
 }
 
-tile_view open_tiles(const worker *self, void *const *data, const void *arguments)
+tile_view open_tiles(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto *at = static_cast<const tile_task *>(arguments);
     if (at->is_first) {
@@ -209,7 +209,7 @@ tile_view open_tiles(const worker *self, void *const *data, const void *argument
 
 } // namespace
 
-void update_tile_cuda(const worker *self, void *const *data, const void *arguments)
+void update_tile_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     static void (*const kernels[])(tile_view) = {update_squares<int32_t>, update_squares<double>,
                                                  update_squares<int64_t>,
@@ -219,7 +219,7 @@ void update_tile_cuda(const worker *self, void *const *data, const void *argumen
     kernels[view.at.shape.kind]<<<dim3(side, side), THREADS, 0, stream_of(self)>>>(view);
 }
 
-void finish_tile_cuda(const worker *self, void *const *data, const void *arguments)
+void finish_tile_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     static void (*const kernels[])(tile_view, int) = {advance_wave<int32_t>, advance_wave<double>,
                                                       advance_wave<int64_t>,

@@ -21,7 +21,7 @@ typedef struct table_shape {
 
 /* The spans from the vertices of one run of `side` squares to those of the same or a later one. */
 typedef struct chain_tile {
-    block *data;
+    coppice_block *data;
     int32_t row;
     int32_t column;
 } chain_tile;
@@ -90,13 +90,13 @@ ON_HOST_AND_DEVICE static inline char *square_in(const tile_view *view, int32_t 
 /* Try the splits in the tiles' common run: `left` is (row, middle) and `right` (middle, column).
  * `dimensions` are uint32, with ones up to the end of the last tile. */
 void submit_update_tile(coppice_context *context, table_shape shape, chain_tile target,
-                        block *dimensions, chain_tile left, chain_tile right, bool is_first,
+                        coppice_block *dimensions, chain_tile left, chain_tile right, bool is_first,
                         int priority);
 
 /* After its updates, try the splits in its own two runs. `left` and `right` are the diagonal tiles
  * of its row and its column, and are not used if it is one. */
 void submit_finish_tile(coppice_context *context, table_shape shape, chain_tile target,
-                        block *dimensions, chain_tile left, chain_tile right, int priority);
+                        coppice_block *dimensions, chain_tile left, chain_tile right, int priority);
 
 /* A GPU finishes a tile in waves, one for each diagonal of squares from the shortest spans on. */
 ON_HOST_AND_DEVICE static inline int32_t wave_of(const tile_task *at, int32_t a, int32_t b)
@@ -129,6 +129,6 @@ ON_HOST_AND_DEVICE static inline middles middles_after(const tile_task *at, int3
     return found;
 }
 
-codelet_function update_tile_cuda, finish_tile_cuda;
+coppice_task_function update_tile_cuda, finish_tile_cuda;
 
 #endif

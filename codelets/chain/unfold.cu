@@ -9,7 +9,7 @@ static __global__ void unfold(unfold_arguments at, vertex_state *states, const c
     unfold_tile(&at, states, tile);
 }
 
-void unfold_cuda(const worker *self, void *const *data, const void *arguments)
+void unfold_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     unfold<<<1, 1, 0, stream_of(self)>>>(*static_cast<const unfold_arguments *>(arguments),
                                          static_cast<vertex_state *>(data[0]),

@@ -13,7 +13,7 @@ typedef struct vertex_state {
 
 /* Tiles take their turns by rows, and in a row from the right. `states` starts at vertex `first`
  * and has `count` elements. */
-void submit_unfold(coppice_context *context, block *states, int32_t first, int32_t count,
+void submit_unfold(coppice_context *context, coppice_block *states, int32_t first, int32_t count,
                    table_shape shape, chain_tile tile);
 
 typedef struct unfold_arguments {
@@ -42,6 +42,6 @@ ON_HOST_AND_DEVICE static inline void unfold_tile(const unfold_arguments *at, ve
     }
 }
 
-codelet_function unfold_cuda;
+coppice_task_function unfold_cuda;
 
 #endif

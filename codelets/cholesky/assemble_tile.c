@@ -18,7 +18,7 @@ static void add_piece(const tile_assembly *to, const update_piece *piece, const 
     }
 }
 
-static void assemble_tile_cpu(const worker *self, void *const *data, const void *arguments)
+static void assemble_tile_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const assemble_tile_arguments *given = arguments;
@@ -37,38 +37,40 @@ static void assemble_tile_cpu(const worker *self, void *const *data, const void 
     }
 }
 
-static const codelet assemble_tile_codelet = {
+static const coppice_codelet assemble_tile_codelet = {
     .name = "assemble tile", .cpu = assemble_tile_cpu, .cuda = IF_CUDA(assemble_tile_cuda)};
 
 void submit_assemble_tile(coppice_context *context, const tile_assembly *assembly,
-                          const update_piece *pieces, int piece_count, task_order order)
+                          const update_piece *pieces, int piece_count, coppice_order order)
 {
     int done = 0;
     do {
         assemble_tile_arguments given = {*assembly, .clears = done == 0};
-        double tile_size = (double)block_bytes(assembly->target.data);
-        task work = {
+        double tile_size = (double)coppice_block_bytes(assembly->target.data);
+        coppice_task work = {
             &assemble_tile_codelet,
-            {{assembly->target.data, given.clears ? WRITE : READ_WRITE}, {assembly->indices, READ}},
-            ARGUMENTS(given),
+            {{assembly->target.data, given.clears ? COPPICE_WRITE : COPPICE_READ_WRITE},
+             {assembly->indices, COPPICE_READ}},
+            COPPICE_ARGUMENTS(given),
             .cost = {.bytes = tile_size},
             .order = order};
-        int64_t room = task_memory_limit(context) - block_bytes(assembly->target.data);
+        int64_t room = task_memory_limit(context) - coppice_block_bytes(assembly->target.data);
         for (; done < piece_count && given.piece_count < PIECES_PER_TASK; done++) {
             const update_piece *piece = &pieces[done];
-            room -= block_bytes(piece->source);
+            room -= coppice_block_bytes(piece->source);
             if (room < 0 && given.piece_count > 0) {
                 break;
             }
-            work.operands[given.piece_count + 2] = (operand){piece->source, READ};
+            work.operands[given.piece_count + 2] = (coppice_operand){piece->source, COPPICE_READ};
             work.cost.bytes += 16.0 * (piece->rows.end - piece->rows.begin) *
                                (piece->columns.end - piece->columns.begin);
             given.pieces[given.piece_count++] = *piece;
         }
         given.assembly.entries = done == piece_count ? assembly->entries : 0;
         if (given.assembly.entries > 0) {
-            work.operands[given.piece_count + 2] = (operand){assembly->values.data, READ};
+            work.operands[given.piece_count + 2] =
+                (coppice_operand){assembly->values.data, COPPICE_READ};
         }
-        submit(context, &work);
+        coppice_submit(context, &work);
     } while (done < piece_count);
 }

@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(THREADS)
 
 } // namespace
 
-void assemble_tile_cuda(const worker *self, void *const *data, const void *arguments)
+void assemble_tile_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const assemble_tile_arguments *>(arguments);
     const tile_assembly &to = given.assembly;

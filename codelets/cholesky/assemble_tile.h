@@ -14,7 +14,7 @@ typedef struct piece_range {
 
 /* The part of one block of a child's update matrix that lands in the tile. */
 typedef struct update_piece {
-    block *source;
+    coppice_block *source;
     piece_range rows;
     piece_range columns;
     int32_t stride;      /* of a tile; 0 for a packed triangle */
@@ -27,16 +27,16 @@ typedef struct tile_assembly {
     tile target;
     int32_t first_row; /* in the front */
     int32_t first_column;
-    block *indices;
+    coppice_block *indices;
     value_range values;
     int32_t entries;
     int32_t entry_places; /* in the indices: per entry, its offset in the tile */
 } tile_assembly;
 
 void submit_assemble_tile(coppice_context *context, const tile_assembly *assembly,
-                          const update_piece *pieces, int piece_count, task_order order);
+                          const update_piece *pieces, int piece_count, coppice_order order);
 
-enum { PIECES_PER_TASK = MAX_OPERANDS - 3 };
+enum { PIECES_PER_TASK = COPPICE_MAX_OPERANDS - 3 };
 
 /* The operands are the tile, the indices, each piece's source, then the values if it adds any. */
 typedef struct assemble_tile_arguments {
@@ -54,6 +54,6 @@ ON_HOST_AND_DEVICE static inline int64_t piece_column(const update_piece *piece,
            piece->rows.origin;
 }
 
-codelet_function assemble_tile_cuda;
+coppice_task_function assemble_tile_cuda;
 
 #endif

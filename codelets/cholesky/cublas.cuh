@@ -9,12 +9,12 @@
 constexpr double ONE = 1;
 constexpr double MINUS_ONE = -1;
 
-inline cublasHandle_t blas_of(const worker *self)
+inline cublasHandle_t blas_of(const coppice_worker *self)
 {
     return static_cast<cublasHandle_t>(self->blas);
 }
 
-inline void check_blas(const worker *self, cublasStatus_t status)
+inline void check_blas(const coppice_worker *self, cublasStatus_t status)
 {
     if (status != CUBLAS_STATUS_SUCCESS) {
         worker_fault(self, cublasGetStatusString(status));

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void cut_piece_cpu(const worker *self, void *const *data, const void *arguments)
+static void cut_piece_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const cut_piece_arguments *cut = arguments;
@@ -15,7 +15,7 @@ static void cut_piece_cpu(const worker *self, void *const *data, const void *arg
     }
 }
 
-static const codelet cut_piece_codelet = {
+static const coppice_codelet cut_piece_codelet = {
     .name = "cut piece", .cpu = cut_piece_cpu, .cuda = IF_CUDA(cut_piece_cuda)};
 
 static bool is_triangle(const update_piece *piece)
@@ -30,8 +30,8 @@ int64_t cutting_bytes(const update_piece *piece)
                               : array_bytes(rows, piece->columns.end - piece->columns.begin);
 }
 
-update_piece submit_cut_piece(coppice_context *context, const update_piece *piece, block *cutting,
-                              task_order order)
+update_piece submit_cut_piece(coppice_context *context, const update_piece *piece,
+                              coppice_block *cutting, coppice_order order)
 {
     cut_piece_arguments cut = {*piece, *piece};
     cut.to.source = cutting;
@@ -39,10 +39,11 @@ update_piece submit_cut_piece(coppice_context *context, const update_piece *piec
     cut.to.columns.origin = piece->columns.begin;
     cut.to.order = piece->rows.end - piece->rows.begin;
     cut.to.stride = is_triangle(piece) ? 0 : cut.to.order;
-    submit(context, &(task){&cut_piece_codelet,
-                            {{cutting, WRITE}, {piece->source, READ}},
-                            ARGUMENTS(cut),
-                            .cost = {.bytes = 2.0 * (double)block_bytes(cutting)},
-                            .order = order});
+    coppice_submit(context,
+                   &(coppice_task){&cut_piece_codelet,
+                                   {{cutting, COPPICE_WRITE}, {piece->source, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(cut),
+                                   .cost = {.bytes = 2.0 * (double)coppice_block_bytes(cutting)},
+                                   .order = order});
     return cut.to;
 }

@@ -20,7 +20,7 @@ static __global__ void cut_piece(const __grid_constant__ cut_piece_arguments cut
     }
 }
 
-void cut_piece_cuda(const worker *self, void *const *data, const void *arguments)
+void cut_piece_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &cut = *static_cast<const cut_piece_arguments *>(arguments);
     dim3 grid(blocks_for(cut.from.rows.end - cut.from.rows.begin, THREADS),

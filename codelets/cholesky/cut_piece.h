@@ -7,14 +7,14 @@
 int64_t cutting_bytes(const update_piece *piece);
 
 /* `cutting` has that many bytes and the source's owner. Returns the piece as it lies there. */
-update_piece submit_cut_piece(coppice_context *context, const update_piece *piece, block *cutting,
-                              task_order order);
+update_piece submit_cut_piece(coppice_context *context, const update_piece *piece,
+                              coppice_block *cutting, coppice_order order);
 
 typedef struct cut_piece_arguments {
     update_piece from;
     update_piece to;
 } cut_piece_arguments;
 
-codelet_function cut_piece_cuda;
+coppice_task_function cut_piece_cuda;
 
 #endif

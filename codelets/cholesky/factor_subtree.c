@@ -49,7 +49,7 @@ static void pack(const double *square, int64_t order, double *packed)
     }
 }
 
-static void factor_subtree_cpu(const worker *self, void *const *data, const void *arguments)
+static void factor_subtree_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const factor_subtree_arguments *given = arguments;
     const subtree *tree = &given->tree;
@@ -84,26 +84,27 @@ static void factor_subtree_cpu(const worker *self, void *const *data, const void
     }
 }
 
-static const codelet factor_subtree_codelet = {
+static const coppice_codelet factor_subtree_codelet = {
     .name = "factor subtree", .cpu = factor_subtree_cpu, .cuda = IF_CUDA(factor_subtree_cuda)};
 
-cost factor_subtree_cost(const subtree *tree)
+coppice_cost factor_subtree_cost(const subtree *tree)
 {
     /* Assembly and small fronts cost about as much as passing over the factor a dozen times. */
-    return (cost){tree->flops, 96.0 * (double)tree->factor_size, tree->batch_count};
+    return (coppice_cost){tree->flops, 96.0 * (double)tree->factor_size, tree->batch_count};
 }
 
 void submit_factor_subtree(coppice_context *context, const subtree *tree, value_range values,
-                           block *update, operand scratch, int priority)
+                           coppice_block *update, coppice_operand scratch, int priority)
 {
     factor_subtree_arguments given = {*tree, values.first};
-    submit(context, &(task){&factor_subtree_codelet,
-                            {[SUBTREE_FACTOR] = {tree->factor, WRITE},
-                             [SUBTREE_INDICES] = {tree->indices, READ},
-                             [SUBTREE_VALUES] = {values.data, READ},
-                             [SUBTREE_UPDATE] = {update, WRITE},
-                             [SUBTREE_SCRATCH] = scratch},
-                            ARGUMENTS(given),
-                            .cost = factor_subtree_cost(tree),
-                            .order = {.priority = priority, .position = tree->first_column}});
+    coppice_submit(
+        context, &(coppice_task){&factor_subtree_codelet,
+                                 {[SUBTREE_FACTOR] = {tree->factor, COPPICE_WRITE},
+                                  [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
+                                  [SUBTREE_VALUES] = {values.data, COPPICE_READ},
+                                  [SUBTREE_UPDATE] = {update, COPPICE_WRITE},
+                                  [SUBTREE_SCRATCH] = scratch},
+                                 COPPICE_ARGUMENTS(given),
+                                 .cost = factor_subtree_cost(tree),
+                                 .order = {.priority = priority, .position = tree->first_column}});
 }

@@ -228,7 +228,7 @@ void launch(const batch &ready, resident_subtree tree, failure_report failure, c
 
 } // namespace
 
-void factor_subtree_cuda(const worker *self, void *const *data, const void *arguments)
+void factor_subtree_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const factor_subtree_arguments *>(arguments);
     const subtree &plan = given.tree;

@@ -6,9 +6,9 @@
 
 /* `update` gets the root's update matrix. A pivot that is not positive fails at its column. */
 void submit_factor_subtree(coppice_context *context, const subtree *tree, value_range values,
-                           block *update, operand scratch, int priority);
+                           coppice_block *update, coppice_operand scratch, int priority);
 
-cost factor_subtree_cost(const subtree *tree);
+coppice_cost factor_subtree_cost(const subtree *tree);
 
 typedef struct factor_subtree_arguments {
     subtree tree;
@@ -17,6 +17,6 @@ typedef struct factor_subtree_arguments {
 
 enum { SUBTREE_FACTOR, SUBTREE_INDICES, SUBTREE_VALUES, SUBTREE_UPDATE, SUBTREE_SCRATCH };
 
-codelet_function factor_subtree_cuda;
+coppice_task_function factor_subtree_cuda;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <cblas.h>
 
-static void potrf_cpu(const worker *self, void *const *data, const void *arguments)
+static void potrf_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const tile_shape *a = arguments;
     int bad = dense_factor_panel(data[0], tile_stride(a->rows), a->rows, a->rows);
@@ -14,7 +14,7 @@ static void potrf_cpu(const worker *self, void *const *data, const void *argumen
 }
 
 /* By halves, because GEMM runs at twice the speed of TRSM in common BLAS libraries. */
-static void trsm_cpu(const worker *self, void *const *data, const void *arguments)
+static void trsm_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const tile_shape *shape = arguments;
@@ -38,7 +38,7 @@ static void trsm_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static void syrk_cpu(const worker *self, void *const *data, const void *arguments)
+static void syrk_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const tile_shape *c = arguments;
@@ -46,7 +46,7 @@ static void syrk_cpu(const worker *self, void *const *data, const void *argument
                 tile_stride(c->rows), 1, data[0], tile_stride(c->rows));
 }
 
-static void gemm_cpu(const worker *self, void *const *data, const void *arguments)
+static void gemm_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const tile_shape *c = arguments;
@@ -55,42 +55,47 @@ static void gemm_cpu(const worker *self, void *const *data, const void *argument
                 tile_stride(c->rows));
 }
 
-static const codelet potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda), .urgent = true};
-static const codelet trsm_codelet = {"trsm", trsm_cpu, IF_CUDA(trsm_cuda), .urgent = true};
-static const codelet syrk_codelet = {.name = "syrk", .cpu = syrk_cpu, .cuda = IF_CUDA(syrk_cuda)};
-static const codelet gemm_codelet = {.name = "gemm", .cpu = gemm_cpu, .cuda = IF_CUDA(gemm_cuda)};
+static const coppice_codelet potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda),
+                                              .urgent = true};
+static const coppice_codelet trsm_codelet = {"trsm", trsm_cpu, IF_CUDA(trsm_cuda), .urgent = true};
+static const coppice_codelet syrk_codelet = {
+    .name = "syrk", .cpu = syrk_cpu, .cuda = IF_CUDA(syrk_cuda)};
+static const coppice_codelet gemm_codelet = {
+    .name = "gemm", .cpu = gemm_cpu, .cuda = IF_CUDA(gemm_cuda)};
 
 /* The step takes `weight` flops per element of the output and per unit of depth. */
-static void submit_step(coppice_context *context, const codelet *step, double weight, tile output,
-                        tile first, block *second, task_order order)
+static void submit_step(coppice_context *context, const coppice_codelet *step, double weight,
+                        tile output, tile first, coppice_block *second, coppice_order order)
 {
     tile_shape shape = {output.rows, output.columns, first.columns, order.position};
     double size = (double)output.rows * output.columns;
-    cost work = {weight * size * shape.depth, 16 * size,
-                 step->urgent ? 3.0 * output.columns / PANEL_WIDTH : 0};
-    submit(context, &(task){step,
-                            {{output.data, READ_WRITE}, {first.data, READ}, {second, READ}},
-                            ARGUMENTS(shape),
-                            .cost = work,
-                            .order = order});
+    coppice_cost work = {weight * size * shape.depth, 16 * size,
+                         step->urgent ? 3.0 * output.columns / PANEL_WIDTH : 0};
+    coppice_submit(context, &(coppice_task){step,
+                                            {{output.data, COPPICE_READ_WRITE},
+                                             {first.data, COPPICE_READ},
+                                             {second, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(shape),
+                                            .cost = work,
+                                            .order = order});
 }
 
-void submit_potrf(coppice_context *context, tile a, task_order order)
+void submit_potrf(coppice_context *context, tile a, coppice_order order)
 {
     submit_step(context, &potrf_codelet, 1.0 / 3, a, (tile){.columns = a.columns}, NULL, order);
 }
 
-void submit_trsm(coppice_context *context, tile b, tile l, task_order order)
+void submit_trsm(coppice_context *context, tile b, tile l, coppice_order order)
 {
     submit_step(context, &trsm_codelet, 1, b, l, NULL, order);
 }
 
-void submit_syrk(coppice_context *context, tile c, tile a, task_order order)
+void submit_syrk(coppice_context *context, tile c, tile a, coppice_order order)
 {
     submit_step(context, &syrk_codelet, 1, c, a, NULL, order);
 }
 
-void submit_gemm(coppice_context *context, tile c, tile a, tile b, task_order order)
+void submit_gemm(coppice_context *context, tile c, tile a, tile b, coppice_order order)
 {
     submit_step(context, &gemm_codelet, 2, c, a, b.data, order);
 }

@@ -42,7 +42,8 @@ __global__ void __launch_bounds__(product_square::THREADS, 4)
 }
 
 // C has the stride of A.
-void launch_product(const worker *self, double *c, row_band a, row_band b, int depth, bool is_lower)
+void launch_product(const coppice_worker *self, double *c, row_band a, row_band b, int depth,
+                    bool is_lower)
 {
     if (is_lower || depth < CUBLAS_DEPTH) {
         dim3 grid(blocks_for(a.rows, PANEL_WIDTH), blocks_for(b.rows, PANEL_WIDTH));
@@ -57,8 +58,8 @@ void launch_product(const worker *self, double *c, row_band a, row_band b, int d
 
 // After the diagonal square of `step` is factored: solve that step's columns of the rows `x`, and
 // update the columns to their right.
-void finish_step(const worker *self, int step, row_band l, double *x, int x_stride, int rows,
-                 bool is_lower)
+void finish_step(const coppice_worker *self, int step, row_band l, double *x, int x_stride,
+                 int rows, bool is_lower)
 {
     int first = step * PANEL_WIDTH;
     int next = std::min(first + PANEL_WIDTH, l.rows);
@@ -76,7 +77,7 @@ void finish_step(const worker *self, int step, row_band l, double *x, int x_stri
 
 } // namespace
 
-void potrf_cuda(const worker *self, void *const *data, const void *arguments)
+void potrf_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     auto *a = static_cast<double *>(data[0]);
@@ -94,7 +95,7 @@ void potrf_cuda(const worker *self, void *const *data, const void *arguments)
     }
 }
 
-void trsm_cuda(const worker *self, void *const *data, const void *arguments)
+void trsm_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     row_band l{static_cast<double *>(data[1]), tile_stride(shape.columns), shape.columns};
@@ -104,7 +105,7 @@ void trsm_cuda(const worker *self, void *const *data, const void *arguments)
     }
 }
 
-void syrk_cuda(const worker *self, void *const *data, const void *arguments)
+void syrk_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     int stride = tile_stride(shape.rows);
@@ -113,7 +114,7 @@ void syrk_cuda(const worker *self, void *const *data, const void *arguments)
                                  &ONE, static_cast<double *>(data[0]), stride));
 }
 
-void gemm_cuda(const worker *self, void *const *data, const void *arguments)
+void gemm_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     launch_product(self, static_cast<double *>(data[0]),

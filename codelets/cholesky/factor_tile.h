@@ -5,16 +5,16 @@
 #include "codelets/cholesky/tile.h"
 
 /* A = L L^T. Its first column is at order.position, and a bad pivot fails at its own. */
-void submit_potrf(coppice_context *context, tile a, task_order order);
+void submit_potrf(coppice_context *context, tile a, coppice_order order);
 
 /* B becomes B L^-T. */
-void submit_trsm(coppice_context *context, tile b, tile l, task_order order);
+void submit_trsm(coppice_context *context, tile b, tile l, coppice_order order);
 
 /* C -= A A^T, on the diagonal. */
-void submit_syrk(coppice_context *context, tile c, tile a, task_order order);
+void submit_syrk(coppice_context *context, tile c, tile a, coppice_order order);
 
 /* C -= A B^T. */
-void submit_gemm(coppice_context *context, tile c, tile a, tile b, task_order order);
+void submit_gemm(coppice_context *context, tile c, tile a, tile b, coppice_order order);
 
 /* The output has `rows` and `columns`; a product sums over `depth`. */
 typedef struct tile_shape {
@@ -24,6 +24,6 @@ typedef struct tile_shape {
     int64_t position;
 } tile_shape;
 
-codelet_function potrf_cuda, trsm_cuda, syrk_cuda, gemm_cuda;
+coppice_task_function potrf_cuda, trsm_cuda, syrk_cuda, gemm_cuda;
 
 #endif

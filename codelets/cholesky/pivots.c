@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static void pivots_cpu(const worker *self, void *const *data, const void *arguments)
+static void pivots_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const pivot_run *run = arguments;
@@ -19,16 +19,16 @@ static void pivots_cpu(const worker *self, void *const *data, const void *argume
     merge_pivots(data[0], &summary);
 }
 
-static const codelet pivots_codelet = {
+static const coppice_codelet pivots_codelet = {
     .name = "pivots", .cpu = pivots_cpu, .cuda = IF_CUDA(pivots_cuda)};
 
-void submit_pivots(coppice_context *context, block *summary, const pivot_run *run)
+void submit_pivots(coppice_context *context, coppice_block *summary, const pivot_run *run)
 {
-    submit(context, &(task){&pivots_codelet,
-                            {{summary, READ_WRITE},
-                             {run->factor, READ},
-                             {run->indices, READ},
-                             {run->values.data, READ}},
-                            ARGUMENTS(*run),
-                            .cost = {.bytes = 256.0 * run->columns}});
+    coppice_submit(context, &(coppice_task){&pivots_codelet,
+                                            {{summary, COPPICE_READ_WRITE},
+                                             {run->factor, COPPICE_READ},
+                                             {run->indices, COPPICE_READ},
+                                             {run->values.data, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(*run),
+                                            .cost = {.bytes = 256.0 * run->columns}});
 }

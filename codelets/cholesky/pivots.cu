@@ -33,7 +33,7 @@ static __global__ void __launch_bounds__(THREADS)
     }
 }
 
-void pivots_cuda(const worker *self, void *const *data, const void *arguments)
+void pivots_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &run = *static_cast<const pivot_run *>(arguments);
     summarise<<<1, THREADS, 0, stream_of(self)>>>(

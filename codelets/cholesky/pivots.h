@@ -12,8 +12,8 @@ typedef struct pivot_summary {
 
 /* Consecutive columns of L in one block. */
 typedef struct pivot_run {
-    block *factor;
-    block *indices;
+    coppice_block *factor;
+    coppice_block *indices;
     value_range values;
     int64_t first_column;
     int32_t columns;
@@ -22,7 +22,7 @@ typedef struct pivot_run {
 } pivot_run;
 
 /* Folds the run into `summary`, which has the run's owner. */
-void submit_pivots(coppice_context *context, block *summary, const pivot_run *run);
+void submit_pivots(coppice_context *context, coppice_block *summary, const pivot_run *run);
 
 /* Ties go to the earlier column. */
 ON_HOST_AND_DEVICE static inline void merge_pivots(pivot_summary *into, const pivot_summary *next)
@@ -35,6 +35,6 @@ ON_HOST_AND_DEVICE static inline void merge_pivots(pivot_summary *into, const pi
     }
 }
 
-codelet_function pivots_cuda;
+coppice_task_function pivots_cuda;
 
 #endif

@@ -52,7 +52,7 @@ static void solve_node(const sweep_state *at, const supernode *node, sweep direc
     }
 }
 
-static void solve_subtree_cpu(const worker *self, void *const *data, const void *arguments)
+static void solve_subtree_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const solve_subtree_arguments *given = arguments;
@@ -72,7 +72,7 @@ static void solve_subtree_cpu(const worker *self, void *const *data, const void 
     }
 }
 
-static const codelet solve_subtree_codelet = {
+static const coppice_codelet solve_subtree_codelet = {
     .name = "solve subtree", .cpu = solve_subtree_cpu, .cuda = IF_CUDA(solve_subtree_cuda)};
 
 int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns)
@@ -84,17 +84,19 @@ int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns)
 }
 
 void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree, array x,
-                          block *boundary, block *scratch, task_order order)
+                          coppice_block *boundary, coppice_block *scratch, coppice_order order)
 {
     solve_subtree_arguments given = {*tree, direction, x.columns};
     double size = (double)tree->factor_size;
-    submit(context, &(task){&solve_subtree_codelet,
-                            {[SOLVE_X] = {x.data, READ_WRITE},
-                             [SOLVE_FACTOR] = {tree->factor, READ},
-                             [SOLVE_INDICES] = {tree->indices, READ},
-                             [SOLVE_BOUNDARY] = {boundary, direction == FORWARD ? WRITE : READ},
-                             [SOLVE_SCRATCH] = {scratch, SCRATCH}},
-                            ARGUMENTS(given),
-                            .cost = {2 * size * x.columns, 16 * size, tree->levels},
-                            .order = order});
+    coppice_submit(context, &(coppice_task){
+                                &solve_subtree_codelet,
+                                {[SOLVE_X] = {x.data, COPPICE_READ_WRITE},
+                                 [SOLVE_FACTOR] = {tree->factor, COPPICE_READ},
+                                 [SOLVE_INDICES] = {tree->indices, COPPICE_READ},
+                                 [SOLVE_BOUNDARY] = {boundary, direction == FORWARD ? COPPICE_WRITE
+                                                                                    : COPPICE_READ},
+                                 [SOLVE_SCRATCH] = {scratch, COPPICE_SCRATCH}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {2 * size * x.columns, 16 * size, tree->levels},
+                                .order = order});
 }

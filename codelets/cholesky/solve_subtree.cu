@@ -141,7 +141,7 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solv
 
 } // namespace
 
-void solve_subtree_cuda(const worker *self, void *const *data, const void *arguments)
+void solve_subtree_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const solve_subtree_arguments *>(arguments);
     const subtree &plan = given.tree;

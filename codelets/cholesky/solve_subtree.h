@@ -9,7 +9,7 @@ typedef enum sweep { FORWARD, BACKWARD } sweep;
 /* `x` has the rows of the subtree's columns, and is solved in place. `boundary` has the rows that
  * its root updates: the forward sweep writes their update, and the backward sweep reads their x. */
 void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree, array x,
-                          block *boundary, block *scratch, task_order order);
+                          coppice_block *boundary, coppice_block *scratch, coppice_order order);
 
 int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns);
 
@@ -35,6 +35,6 @@ static inline int32_t columns_per_pass(const subtree *tree, int32_t columns)
     return fitting < 1 ? 1 : fitting < columns ? (int32_t)fitting : columns;
 }
 
-codelet_function solve_subtree_cuda;
+coppice_task_function solve_subtree_cuda;
 
 #endif

@@ -24,7 +24,7 @@ static __global__ void __launch_bounds__(SUBSTITUTION_THREADS)
     }
 }
 
-void solve_diagonal_cuda(const worker *self, void *const *data, const void *arguments)
+void solve_diagonal_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const solve_tile_arguments *>(arguments);
     cudaMemsetAsync(data[2], 0, solve_tile_scratch_bytes(given.columns), stream_of(self));
@@ -35,7 +35,7 @@ void solve_diagonal_cuda(const worker *self, void *const *data, const void *argu
         static_cast<int *>(data[2]));
 }
 
-void solve_update_cuda(const worker *self, void *const *data, const void *arguments)
+void solve_update_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const solve_tile_arguments *>(arguments);
     auto *y = static_cast<double *>(data[0]);

@@ -7,11 +7,11 @@
 
 /* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */
 void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, array x,
-                           block *scratch, task_order order);
+                           coppice_block *scratch, coppice_order order);
 
 /* y -= L x; with mode WRITE, y starts from zero. y has the tile's owner. */
-void submit_solve_update(coppice_context *context, sweep direction, tile l, block *x, array y,
-                         access_mode mode, task_order order);
+void submit_solve_update(coppice_context *context, sweep direction, tile l, coppice_block *x,
+                         array y, coppice_mode mode, coppice_order order);
 
 /* A ticket counter, and a counter per right-hand side. */
 static inline int64_t solve_tile_scratch_bytes(int32_t columns)
@@ -26,6 +26,6 @@ typedef struct solve_tile_arguments {
     bool keeps_y;
 } solve_tile_arguments;
 
-codelet_function solve_diagonal_cuda, solve_update_cuda;
+coppice_task_function solve_diagonal_cuda, solve_update_cuda;
 
 #endif

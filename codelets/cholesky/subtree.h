@@ -74,8 +74,8 @@ typedef struct batch {
 } batch;
 
 typedef struct subtree {
-    block *factor;
-    block *indices; /* the supernodes in postorder, then what their offsets point at */
+    coppice_block *factor;
+    coppice_block *indices; /* the supernodes in postorder, then what their offsets point at */
     int64_t first_column;
     int32_t columns;
     int32_t boundary; /* rows that the root updates */
@@ -121,7 +121,7 @@ ON_HOST_AND_DEVICE static inline int halving_width(int step)
 
 /* Some of the values of the matrix, in the order of the entries that a subtree or tile lists. */
 typedef struct value_range {
-    block *data;
+    coppice_block *data;
     int32_t first;
 } value_range;
 

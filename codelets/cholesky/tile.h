@@ -6,7 +6,7 @@
 #include "codelets/cholesky/subtree.h"
 
 typedef struct tile {
-    block *data;
+    coppice_block *data;
     int32_t rows;
     int32_t columns;
 } tile;

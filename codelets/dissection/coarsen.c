@@ -15,7 +15,7 @@ enum {
 };
 
 #define TEAM_RULE(rule, title)                                                                     \
-    static void rule##_cpu(const worker *self, void *const *data, const void *arguments)           \
+    static void rule##_cpu(const coppice_worker *self, void *const *data, const void *arguments)   \
     {                                                                                              \
         (void)self;                                                                                \
         const coarsening_step step = *(const coarsening_step *)arguments;                          \
@@ -26,13 +26,14 @@ enum {
             }                                                                                      \
         }                                                                                          \
     }                                                                                              \
-    static const codelet rule##_codelet = {.name = (title), rule##_cpu, IF_CUDA(rule##_cuda)};
+    static const coppice_codelet rule##_codelet = {                                                \
+        .name = (title), rule##_cpu, IF_CUDA(rule##_cuda)};
 
 TEAM_RULE(pick_for, "pick neighbours")
 TEAM_RULE(mark_leader, "mark leaders")
 TEAM_RULE(join_leader, "join clusters")
 
-static void contract_cpu(const worker *self, void *const *data, const void *arguments)
+static void contract_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const coarsening_step *step = arguments;
@@ -42,7 +43,8 @@ static void contract_cpu(const worker *self, void *const *data, const void *argu
     add_to_tally(data[2], (tally){.work = (unsigned)arcs});
 }
 
-static const codelet contract_codelet = {.name = "contract", contract_cpu, IF_CUDA(contract_cuda)};
+static const coppice_codelet contract_codelet = {
+    .name = "contract", contract_cpu, IF_CUDA(contract_cuda)};
 
 int64_t coarsening_work_bytes(level_shape finest, int members, bool may_use_gpu)
 {
@@ -54,47 +56,49 @@ int64_t coarsening_work_bytes(level_shape finest, int members, bool may_use_gpu)
     return may_use_gpu && on_gpu > on_cores ? on_gpu : on_cores;
 }
 
-void submit_clustering(coppice_context *context, block *clusters, level_block fine, uint32_t seed,
-                       coarsening_room room)
+void submit_clustering(coppice_context *context, coppice_block *clusters, level_block fine,
+                       uint32_t seed, coarsening_room room)
 {
     coarsening_step step = {fine.shape, .seed = seed};
-    cost by_arcs = {.bytes = BYTES_PER_ARC * (double)fine.shape.room};
-    cost by_vertices = {.bytes = BYTES_PER_ARC * (double)fine.shape.count};
+    coppice_cost by_arcs = {.bytes = BYTES_PER_ARC * (double)fine.shape.room};
+    coppice_cost by_vertices = {.bytes = BYTES_PER_ARC * (double)fine.shape.count};
     submit_team(context,
-                (task){&pick_for_codelet,
-                       {{room.picks, CONCURRENT}, {fine.words, READ}},
-                       ARGUMENTS(step),
-                       .cost = by_arcs},
+                (coppice_task){&pick_for_codelet,
+                               {{room.picks, COPPICE_CONCURRENT}, {fine.words, COPPICE_READ}},
+                               COPPICE_ARGUMENTS(step),
+                               .cost = by_arcs},
                 &step.member, fine.shape.room, 4 * (int64_t)LEAST_ARCS);
     submit_team(context,
-                (task){&mark_leader_codelet,
-                       {{room.leaders, CONCURRENT}, {room.picks, READ}},
-                       ARGUMENTS(step),
-                       .cost = by_vertices},
+                (coppice_task){&mark_leader_codelet,
+                               {{room.leaders, COPPICE_CONCURRENT}, {room.picks, COPPICE_READ}},
+                               COPPICE_ARGUMENTS(step),
+                               .cost = by_vertices},
                 &step.member, fine.shape.count, 4 * (int64_t)LEAST_VERTICES);
     submit_scan(context, room.counts, room.leaders, fine.shape.count, room.work);
     submit_team(context,
-                (task){&join_leader_codelet,
-                       {{clusters, CONCURRENT}, {room.picks, READ}, {room.leaders, READ}},
-                       ARGUMENTS(step),
-                       .cost = by_vertices},
+                (coppice_task){&join_leader_codelet,
+                               {{clusters, COPPICE_CONCURRENT},
+                                {room.picks, COPPICE_READ},
+                                {room.leaders, COPPICE_READ}},
+                               COPPICE_ARGUMENTS(step),
+                               .cost = by_vertices},
                 &step.member, fine.shape.count, LEAST_VERTICES);
 }
 
 void submit_contraction(coppice_context *context, level_block coarse, level_block fine,
-                        block *clusters, coarsening_room room)
+                        coppice_block *clusters, coarsening_room room)
 {
     coarsening_step step = {fine.shape, .coarse = coarse.shape};
     int32_t arcs = coarse.shape.room;
     int32_t least = arcs / MOST_CONTRACTING < LEAST_ARCS ? LEAST_ARCS : arcs / MOST_CONTRACTING + 1;
     submit_team(context,
-                (task){&contract_codelet,
-                       {{coarse.words, CONCURRENT},
-                        {room.work, CONCURRENT},
-                        {room.counts, CONCURRENT},
-                        {fine.words, READ},
-                        {clusters, READ}},
-                       ARGUMENTS(step),
-                       {.bytes = 2.0 * BYTES_PER_ARC * arcs, .steps = 12}},
+                (coppice_task){&contract_codelet,
+                               {{coarse.words, COPPICE_CONCURRENT},
+                                {room.work, COPPICE_CONCURRENT},
+                                {room.counts, COPPICE_CONCURRENT},
+                                {fine.words, COPPICE_READ},
+                                {clusters, COPPICE_READ}},
+                               COPPICE_ARGUMENTS(step),
+                               {.bytes = 2.0 * BYTES_PER_ARC * arcs, .steps = 12}},
                 &step.member, arcs, least);
 }

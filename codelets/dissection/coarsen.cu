@@ -31,7 +31,7 @@ __global__ void __launch_bounds__(THREADS) apply_rule(coarsening_step step, rule
     });
 }
 
-void launch_rule(void (*kernel)(coarsening_step, rule_blocks), const worker *self,
+void launch_rule(void (*kernel)(coarsening_step, rule_blocks), const coppice_worker *self,
                  void *const *data, const void *arguments)
 {
     const auto &step = *static_cast<const coarsening_step *>(arguments);
@@ -164,22 +164,22 @@ __global__ void write_lists(contraction job, tally *counts)
 
 } // namespace
 
-void pick_for_cuda(const worker *self, void *const *data, const void *arguments)
+void pick_for_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     launch_rule(apply_rule<pick_for>, self, data, arguments);
 }
 
-void mark_leader_cuda(const worker *self, void *const *data, const void *arguments)
+void mark_leader_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     launch_rule(apply_rule<mark_leader>, self, data, arguments);
 }
 
-void join_leader_cuda(const worker *self, void *const *data, const void *arguments)
+void join_leader_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     launch_rule(apply_rule<join_leader>, self, data, arguments);
 }
 
-void contract_cuda(const worker *self, void *const *data, const void *arguments)
+void contract_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &step = *static_cast<const coarsening_step *>(arguments);
     cudaStream_t stream = stream_of(self);

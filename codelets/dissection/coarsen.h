@@ -6,28 +6,28 @@
 #include "codelets/dissection/level.h"
 
 typedef struct level_block {
-    block *words;
+    coppice_block *words;
     level_shape shape;
 } level_block;
 
 /* What all levels of a part use in turn. The tally finds the clusters, and works their arcs. */
 typedef struct coarsening_room {
-    block *counts;
-    block *picks;   /* a word for each vertex */
-    block *leaders; /* and one more */
-    block *work;    /* coarsening_work_bytes */
+    coppice_block *counts;
+    coppice_block *picks;   /* a word for each vertex */
+    coppice_block *leaders; /* and one more */
+    coppice_block *work;    /* coarsening_work_bytes */
 } coarsening_room;
 
 /* Enough for a level of that shape and for all coarser ones, on a team of `members` or on a GPU. */
 int64_t coarsening_work_bytes(level_shape finest, int members, bool may_use_gpu);
 
 /* `clusters` gets each vertex's. */
-void submit_clustering(coppice_context *context, block *clusters, level_block fine, uint32_t seed,
-                       coarsening_room room);
+void submit_clustering(coppice_context *context, coppice_block *clusters, level_block fine,
+                       uint32_t seed, coarsening_room room);
 
 /* `coarse` has a vertex for each cluster, and room for the arcs that `fine` has. */
 void submit_contraction(coppice_context *context, level_block coarse, level_block fine,
-                        block *clusters, coarsening_room room);
+                        coppice_block *clusters, coarsening_room room);
 
 typedef struct coarsening_step {
     level_shape fine;
@@ -67,6 +67,6 @@ static inline int64_t padded_words(int64_t count)
     return (count + 64) / 64 * 64;
 }
 
-codelet_function pick_for_cuda, mark_leader_cuda, join_leader_cuda, contract_cuda;
+coppice_task_function pick_for_cuda, mark_leader_cuda, join_leader_cuda, contract_cuda;
 
 #endif

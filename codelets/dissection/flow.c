@@ -181,7 +181,7 @@ void find_lightest_cuts(flow_network network, int32_t *work, uint8_t *cuts)
     read_cut(&flow, 0, cuts);
 }
 
-static void cut_networks_cpu(const worker *self, void *const *data, const void *arguments)
+static void cut_networks_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const network_batch *batch = arguments;
@@ -192,17 +192,20 @@ static void cut_networks_cpu(const worker *self, void *const *data, const void *
     }
 }
 
-void submit_cuts(coppice_context *context, block *cuts, block *work, block *networks,
-                 network_batch batch)
+void submit_cuts(coppice_context *context, coppice_block *cuts, coppice_block *work,
+                 coppice_block *networks, network_batch batch)
 {
     /* A flow passes over its network some tens of times, at scattered places. */
     enum { STREAMING_PASSES = 300, PULSES_IN_STEPS = 100 };
-    static const codelet kind = {.name = "cut bands", cut_networks_cpu, IF_CUDA(cut_networks_cuda)};
-    submit_team(context,
-                (task){&kind,
-                       {{cuts, CONCURRENT}, {work, CONCURRENT}, {networks, READ}},
-                       ARGUMENTS(batch),
-                       .cost = {.bytes = STREAMING_PASSES * (double)block_bytes(networks),
-                                .steps = PULSES_IN_STEPS}},
-                &batch.member, batch.count, 1);
+    static const coppice_codelet kind = {
+        .name = "cut bands", cut_networks_cpu, IF_CUDA(cut_networks_cuda)};
+    submit_team(
+        context,
+        (coppice_task){
+            &kind,
+            {{cuts, COPPICE_CONCURRENT}, {work, COPPICE_CONCURRENT}, {networks, COPPICE_READ}},
+            COPPICE_ARGUMENTS(batch),
+            .cost = {.bytes = STREAMING_PASSES * (double)coppice_block_bytes(networks),
+                     .steps = PULSES_IN_STEPS}},
+        &batch.member, batch.count, 1);
 }

@@ -183,7 +183,7 @@ __global__ void __launch_bounds__(FLOW_THREADS)
 
 } // namespace
 
-void cut_networks_cuda(const worker *self, void *const *data, const void *arguments)
+void cut_networks_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &batch = *static_cast<const network_batch *>(arguments);
     cut_networks<<<batch.count, FLOW_THREADS, 0, stream_of(self)>>>(

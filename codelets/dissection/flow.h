@@ -117,9 +117,9 @@ typedef struct network_batch {
     team_member member;
 } network_batch;
 
-void submit_cuts(coppice_context *context, block *cuts, block *work, block *networks,
-                 network_batch batch);
+void submit_cuts(coppice_context *context, coppice_block *cuts, coppice_block *work,
+                 coppice_block *networks, network_batch batch);
 
-codelet_function cut_networks_cuda;
+coppice_task_function cut_networks_cuda;
 
 #endif

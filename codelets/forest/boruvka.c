@@ -45,7 +45,7 @@ static inline void offer_segment(const forest_view *view, int32_t segment)
     }
 }
 
-void offer_edges_cpu(const worker *self, void *const *data, const void *arguments)
+void offer_edges_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const forest_view view = view_forest_step(arguments, data);
@@ -82,7 +82,7 @@ static inline int join_piece(const forest_view *view, index_range piece)
     return joined;
 }
 
-void join_components_cpu(const worker *self, void *const *data, const void *arguments)
+void join_components_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const forest_view view = view_forest_step(arguments, data);

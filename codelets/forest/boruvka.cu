@@ -54,14 +54,14 @@ __global__ void __launch_bounds__(THREADS) join_components(forest_view view)
 
 } // namespace
 
-void offer_edges_cuda(const worker *self, void *const *data, const void *arguments)
+void offer_edges_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     forest_view view = view_forest_step(arguments, data);
     offer_edges<<<max(1, blocks_for(view.given.range.end, THREADS / 32)), THREADS, 0,
                   stream_of(self)>>>(view);
 }
 
-void join_components_cuda(const worker *self, void *const *data, const void *arguments)
+void join_components_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     forest_view view = view_forest_step(arguments, data);
     join_components<<<strided_blocks(view.given.range.end), THREADS, 0, stream_of(self)>>>(view);

@@ -125,7 +125,7 @@ SHARED_RULE void collect_arcs(weight_type type, const forest_view *view, index_r
     }
 }
 
-void collect_edges_cpu(const worker *self, void *const *data, const void *arguments)
+void collect_edges_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const forest_view view = view_forest_step(arguments, data);

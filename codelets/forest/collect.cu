@@ -158,7 +158,7 @@ __global__ void __launch_bounds__(THREADS) collect_edges(forest_view view)
 
 } // namespace
 
-void collect_edges_cuda(const worker *self, void *const *data, const void *arguments)
+void collect_edges_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     void (*const kernels[])(forest_view) = {
         collect_edges<WEIGHTS_ONE>, collect_edges<WEIGHTS_UINT8>, collect_edges<WEIGHTS_INT32>,

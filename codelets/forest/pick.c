@@ -67,7 +67,7 @@ SHARED_RULE void pick_piece(weight_type type, const forest_view *view, index_ran
     }
 }
 
-void pick_edges_cpu(const worker *self, void *const *data, const void *arguments)
+void pick_edges_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const forest_view view = view_forest_step(arguments, data);
@@ -126,7 +126,7 @@ static void follow_piece(const forest_view *view, index_range piece)
     }
 }
 
-void follow_picks_cpu(const worker *self, void *const *data, const void *arguments)
+void follow_picks_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const forest_view view = view_forest_step(arguments, data);

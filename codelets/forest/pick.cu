@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(THREADS) follow_picks(forest_view view, int bl
 
 } // namespace
 
-void pick_edges_cuda(const worker *self, void *const *data, const void *arguments)
+void pick_edges_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     void (*const kernels[])(forest_view) = {pick_edges<WEIGHTS_ONE>, pick_edges<WEIGHTS_UINT8>,
                                             pick_edges<WEIGHTS_INT32>, pick_edges<WEIGHTS_DOUBLE>};
@@ -124,7 +124,7 @@ void pick_edges_cuda(const worker *self, void *const *data, const void *argument
                                        0, stream_of(self)>>>(view);
 }
 
-void follow_picks_cuda(const worker *self, void *const *data, const void *arguments)
+void follow_picks_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     forest_view view = view_forest_step(arguments, data);
     int block_bits = 1;

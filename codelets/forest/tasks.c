@@ -1,7 +1,7 @@
 #include "codelets/forest/rules.h"
 
 #define RULE_FUNCTION(kind, rule, least)                                                           \
-    static void rule##_cpu(const worker *self, void *const *data, const void *arguments)           \
+    static void rule##_cpu(const coppice_worker *self, void *const *data, const void *arguments)   \
     {                                                                                              \
         (void)self;                                                                                \
         const forest_view view = view_forest_step(arguments, data);                                \
@@ -15,7 +15,7 @@
 EACH_FOREST_RULE(RULE_FUNCTION)
 
 typedef struct team_codelet {
-    codelet code;
+    coppice_codelet code;
     int64_t least_indices;
 } team_codelet;
 
@@ -26,11 +26,12 @@ typedef struct team_codelet {
 static const team_codelet codelets[] = {EACH_FOREST_RULE(RULE_CODELET)
                                             EACH_FOREST_LOOP(LOOP_CODELET)};
 
-void submit_forest_step(coppice_context *context, forest_step given, const operand *operands)
+void submit_forest_step(coppice_context *context, forest_step given,
+                        const coppice_operand *operands)
 {
     enum { BYTES_WORTH_A_TASK = 1 << 18 };
     const team_codelet *chosen = &codelets[given.kind];
-    task work = {&chosen->code, ARGUMENTS(given), .order.in_sequence = true};
+    coppice_task work = {&chosen->code, COPPICE_ARGUMENTS(given), .order.in_sequence = true};
     memcpy(work.operands, operands, sizeof work.operands);
     int64_t indices = given.range.end - given.range.first;
     work.cost.bytes = BYTES_WORTH_A_TASK * (double)indices / (double)chosen->least_indices;

@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(THREADS) apply_rule(forest_view view)
 
 } // namespace
 
-void forest_rule_cuda(const worker *self, void *const *data, const void *arguments)
+void forest_rule_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
 #define RULE_KERNEL(kind, rule, least) apply_rule<rule>,
     void (*const kernels[])(forest_view) = {EACH_FOREST_RULE(RULE_KERNEL)};

@@ -75,11 +75,12 @@ typedef struct forest_step {
 } forest_step;
 
 /* `operands` has MAX_OPERANDS elements. */
-void submit_forest_step(coppice_context *context, forest_step given, const operand *operands);
+void submit_forest_step(coppice_context *context, forest_step given,
+                        const coppice_operand *operands);
 
 typedef struct forest_view {
     forest_step given;
-    void *at[MAX_OPERANDS];
+    void *at[COPPICE_MAX_OPERANDS];
 } forest_view;
 
 static inline forest_view view_forest_step(const void *arguments, void *const *data)
@@ -105,10 +106,10 @@ SHARED_RULE forest_edge *edges_at(const forest_view *view, int operand_index)
     return (forest_edge *)view->at[operand_index];
 }
 
-#define FOREST_CPU(kind, name, ...) codelet_function name##_cpu;
-#define FOREST_CUDA(kind, name, ...) codelet_function name##_cuda;
+#define FOREST_CPU(kind, name, ...) coppice_task_function name##_cpu;
+#define FOREST_CUDA(kind, name, ...) coppice_task_function name##_cuda;
 EACH_FOREST_LOOP(FOREST_CPU)
 EACH_FOREST_LOOP(FOREST_CUDA)
-codelet_function forest_rule_cuda;
+coppice_task_function forest_rule_cuda;
 
 #endif

@@ -25,7 +25,7 @@ SHARED_RULE int weigh_picks(weight_type type, const forest_view *view, index_ran
     return count;
 }
 
-void weigh_edges_cpu(const worker *self, void *const *data, const void *arguments)
+void weigh_edges_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const forest_view view = view_forest_step(arguments, data);

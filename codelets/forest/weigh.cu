@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(THREADS) weigh_edges(forest_view view)
 
 } // namespace
 
-void weigh_edges_cuda(const worker *self, void *const *data, const void *arguments)
+void weigh_edges_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     forest_view view = view_forest_step(arguments, data);
     int terms = view.given.range.end - view.given.range.first;

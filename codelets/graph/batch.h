@@ -13,8 +13,8 @@ typedef struct arc_ends {
 typedef struct arc_batch {
     int32_t capacity;
     weight_type type;
-    block *ends;    /* see arcs_in */
-    block *weights; /* NULL for WEIGHTS_ONE */
+    coppice_block *ends;    /* see arcs_in */
+    coppice_block *weights; /* NULL for WEIGHTS_ONE */
 } arc_batch;
 
 /* A batch's `ends` start with the number of its arcs, as an int32_t, and they follow from here. */

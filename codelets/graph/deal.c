@@ -28,7 +28,7 @@ static inline void deal_slots(deal_arguments a, direction way, void *const *data
     }
 }
 
-static void deal_cpu(const worker *self, void *const *data, const void *arguments)
+static void deal_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const deal_arguments *a = arguments;
@@ -41,20 +41,21 @@ static void deal_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static const codelet deal_codelet = {.name = "deal arcs", deal_cpu, IF_CUDA(deal_cuda)};
+static const coppice_codelet deal_codelet = {.name = "deal arcs", deal_cpu, IF_CUDA(deal_cuda)};
 
-void submit_deal(coppice_context *context, block *dealt, const arc_batch *batch, block *counts,
-                 block *workspace, deal_arguments how)
+void submit_deal(coppice_context *context, coppice_block *dealt, const arc_batch *batch,
+                 coppice_block *counts, coppice_block *workspace, deal_arguments how)
 {
     how.given = how.form.type != WEIGHTS_ONE ? batch->type : WEIGHTS_ONE;
-    submit(context, &(task){&deal_codelet,
-                            {{dealt, WRITE},
-                             {batch->ends, READ},
-                             {counts, READ},
-                             {workspace, SCRATCH},
-                             {how.given != WEIGHTS_ONE ? batch->weights : NULL, READ}},
-                            ARGUMENTS(how),
-                            .cost = {.bytes = 64.0 * how.slots}});
+    coppice_submit(
+        context, &(coppice_task){&deal_codelet,
+                                 {{dealt, COPPICE_WRITE},
+                                  {batch->ends, COPPICE_READ},
+                                  {counts, COPPICE_READ},
+                                  {workspace, COPPICE_SCRATCH},
+                                  {how.given != WEIGHTS_ONE ? batch->weights : NULL, COPPICE_READ}},
+                                 COPPICE_ARGUMENTS(how),
+                                 .cost = {.bytes = 64.0 * how.slots}});
 }
 
 place_memory memory_of_place(const place_arguments *a, void *const *data)
@@ -68,7 +69,7 @@ place_memory memory_of_place(const place_arguments *a, void *const *data)
                           .weights = data[5]};
 }
 
-static void place_cpu(const worker *self, void *const *data, const void *arguments)
+static void place_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const place_arguments a = *(const place_arguments *)arguments;
@@ -78,19 +79,19 @@ static void place_cpu(const worker *self, void *const *data, const void *argumen
     }
 }
 
-static const codelet place_codelet = {.name = "place arcs", place_cpu, IF_CUDA(place_cuda)};
+static const coppice_codelet place_codelet = {.name = "place arcs", place_cpu, IF_CUDA(place_cuda)};
 
-void submit_place(coppice_context *context, const open_lists *into, block *dealt,
+void submit_place(coppice_context *context, const open_lists *into, coppice_block *dealt,
                   place_arguments how)
 {
-    submit(context, &(task){&place_codelet,
-                            {{into->lists, CONCURRENT},
-                             {into->vertices, CONCURRENT},
-                             {into->table, READ},
-                             {dealt, READ},
-                             {into->numbers, CONCURRENT},
-                             {into->weights, CONCURRENT}},
-                            ARGUMENTS(how),
-                            .cost = {.bytes = 32.0 * how.records},
-                            .order = {.priority = 1}});
+    coppice_submit(context, &(coppice_task){&place_codelet,
+                                            {{into->lists, COPPICE_CONCURRENT},
+                                             {into->vertices, COPPICE_CONCURRENT},
+                                             {into->table, COPPICE_READ},
+                                             {dealt, COPPICE_READ},
+                                             {into->numbers, COPPICE_CONCURRENT},
+                                             {into->weights, COPPICE_CONCURRENT}},
+                                            COPPICE_ARGUMENTS(how),
+                                            .cost = {.bytes = 32.0 * how.records},
+                                            .order = {.priority = 1}});
 }

@@ -29,7 +29,7 @@ static __global__ void write_records(deal_arguments a, const arc_ends *arcs, con
     }
 }
 
-void deal_cuda(const worker *self, void *const *data, const void *arguments)
+void deal_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const deal_arguments *>(arguments);
     const arc_ends *arcs = arcs_in(data[1]);
@@ -49,7 +49,7 @@ static __global__ void place_records(place_arguments a, place_memory at)
     }
 }
 
-void place_cuda(const worker *self, void *const *data, const void *arguments)
+void place_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const place_arguments *>(arguments);
     place_records<<<blocks_for(a.records, THREADS), THREADS, 0, stream_of(self)>>>(

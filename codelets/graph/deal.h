@@ -32,18 +32,18 @@ typedef struct deal_arguments {
 
 /* `dealt` gets the batch's records by bucket. `counts` is its survey; `workspace` has
  * sort_workspace_bytes for the slots. */
-void submit_deal(coppice_context *context, block *dealt, const arc_batch *batch, block *counts,
-                 block *workspace, deal_arguments how);
+void submit_deal(coppice_context *context, coppice_block *dealt, const arc_batch *batch,
+                 coppice_block *counts, coppice_block *workspace, deal_arguments how);
 
 /* The lists of one part and one direction, while they are built. `vertices` has each arc's own. */
 typedef struct open_lists {
-    block *lists;
-    block *vertices;
-    block *numbers;
-    block *weights;
+    coppice_block *lists;
+    coppice_block *vertices;
+    coppice_block *numbers;
+    coppice_block *weights;
     /* For each of the part's buckets its first arc, and one more; then a row of as many for each
      * batch, with what to add to a record's place among those for this part. */
-    block *table;
+    coppice_block *table;
 } open_lists;
 
 typedef struct place_arguments {
@@ -58,7 +58,7 @@ typedef struct place_arguments {
 } place_arguments;
 
 /* The tasks of one part are a team. */
-void submit_place(coppice_context *context, const open_lists *into, block *dealt,
+void submit_place(coppice_context *context, const open_lists *into, coppice_block *dealt,
                   place_arguments how);
 
 ON_HOST_AND_DEVICE static inline int32_t arc_of_slot(direction way, int32_t slot)
@@ -136,6 +136,6 @@ ON_HOST_AND_DEVICE static inline void place_record(const place_arguments *a, con
     }
 }
 
-codelet_function deal_cuda, place_cuda;
+coppice_task_function deal_cuda, place_cuda;
 
 #endif

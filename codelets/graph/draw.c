@@ -1,6 +1,6 @@
 #include "codelets/graph/draw.h"
 
-static void draw_cpu(const worker *self, void *const *data, const void *arguments)
+static void draw_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const draw_arguments a = *(const draw_arguments *)arguments;
@@ -18,16 +18,17 @@ static void draw_cpu(const worker *self, void *const *data, const void *argument
     *(int32_t *)data[0] = count;
 }
 
-static const codelet draw_codelet = {.name = "draw arcs", draw_cpu, IF_CUDA(draw_cuda)};
+static const coppice_codelet draw_codelet = {.name = "draw arcs", draw_cpu, IF_CUDA(draw_cuda)};
 
-void submit_draw(coppice_context *context, const arc_batch *batch, block *scratch, block *cliques,
-                 const graph_recipe *graph, int64_t first_slot)
+void submit_draw(coppice_context *context, const arc_batch *batch, coppice_block *scratch,
+                 coppice_block *cliques, const graph_recipe *graph, int64_t first_slot)
 {
     draw_arguments a = {*graph, first_slot, batch->capacity};
-    submit(context,
-           &(task){
-               &draw_codelet,
-               {{batch->ends, WRITE}, {batch->weights, WRITE}, {scratch, SCRATCH}, {cliques, READ}},
-               ARGUMENTS(a),
-               .cost = {.flops = 500.0 * a.slots}});
+    coppice_submit(context, &(coppice_task){&draw_codelet,
+                                            {{batch->ends, COPPICE_WRITE},
+                                             {batch->weights, COPPICE_WRITE},
+                                             {scratch, COPPICE_SCRATCH},
+                                             {cliques, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(a),
+                                            .cost = {.flops = 500.0 * a.slots}});
 }

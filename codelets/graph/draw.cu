@@ -65,7 +65,7 @@ static __global__ void write_tiles(draw_arguments a, clique_finder cliques, cons
     }
 }
 
-void draw_cuda(const worker *self, void *const *data, const void *arguments)
+void draw_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const draw_arguments *>(arguments);
     clique_finder cliques = {static_cast<const int32_t *>(data[3]), 0};

@@ -8,8 +8,8 @@
 enum { DRAW_TILES = 1024, DRAW_SCRATCH_BYTES = DRAW_TILES * sizeof(int32_t) };
 
 /* It takes as many slots as the batch has room for. `cliques` has the starts of a clique_finder. */
-void submit_draw(coppice_context *context, const arc_batch *batch, block *scratch, block *cliques,
-                 const graph_recipe *graph, int64_t first_slot);
+void submit_draw(coppice_context *context, const arc_batch *batch, coppice_block *scratch,
+                 coppice_block *cliques, const graph_recipe *graph, int64_t first_slot);
 
 typedef struct draw_arguments {
     graph_recipe graph;
@@ -17,6 +17,6 @@ typedef struct draw_arguments {
     int32_t slots;
 } draw_arguments;
 
-codelet_function draw_cuda;
+coppice_task_function draw_cuda;
 
 #endif

@@ -40,7 +40,7 @@ static bool fetch_arrays(caller_arcs *a, void *const *data)
     return true;
 }
 
-static void load_cpu(const worker *self, void *const *data, const void *arguments)
+static void load_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     caller_arcs fetched = *(const caller_arcs *)arguments;
     if (!fetch_arrays(&fetched, data)) {
@@ -63,13 +63,16 @@ static void load_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static const codelet load_codelet = {.name = "load arcs", load_cpu, IF_CUDA(load_cuda)};
+static const coppice_codelet load_codelet = {.name = "load arcs", load_cpu, IF_CUDA(load_cuda)};
 
-void submit_load(coppice_context *context, const arc_batch *batch, block *scratch, caller_arcs from)
+void submit_load(coppice_context *context, const arc_batch *batch, coppice_block *scratch,
+                 caller_arcs from)
 {
-    submit(context, &(task){&load_codelet,
-                            {{batch->ends, WRITE}, {scratch, SCRATCH}, {batch->weights, WRITE}},
-                            ARGUMENTS(from),
-                            .cost = {.bytes = 32.0 * from.count},
-                            .order = {.position = from.position}});
+    coppice_submit(context, &(coppice_task){&load_codelet,
+                                            {{batch->ends, COPPICE_WRITE},
+                                             {scratch, COPPICE_SCRATCH},
+                                             {batch->weights, COPPICE_WRITE}},
+                                            COPPICE_ARGUMENTS(from),
+                                            .cost = {.bytes = 32.0 * from.count},
+                                            .order = {.position = from.position}});
 }

@@ -27,7 +27,7 @@ static __global__ void load(caller_arcs a, void *ends, failure_report failure)
 }
 
 // Device arrays are copied too, since they may be on another GPU.
-void load_cuda(const worker *self, void *const *data, const void *arguments)
+void load_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     array_copy copies[CALLER_ARRAYS];
     caller_arcs a = bring_near(static_cast<const caller_arcs *>(arguments), data, copies);

@@ -33,7 +33,7 @@ static inline int64_t load_scratch_bytes(int64_t capacity, int bits)
     return 2 * (capacity + 1) * bits / 8;
 }
 
-void submit_load(coppice_context *context, const arc_batch *batch, block *scratch,
+void submit_load(coppice_context *context, const arc_batch *batch, coppice_block *scratch,
                  caller_arcs from);
 
 typedef enum arc_fault {
@@ -88,6 +88,6 @@ enum { CALLER_ARRAYS = 3 };
 /* The copies that bring the caller's arrays to the task's blocks, and `a` as it is after them. */
 caller_arcs bring_near(const caller_arcs *a, void *const *data, array_copy *copies);
 
-codelet_function load_cuda;
+coppice_task_function load_cuda;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void slice_cpu(const worker *self, void *const *data, const void *arguments)
+static void slice_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const slice_arguments *slice = arguments;
@@ -12,30 +12,30 @@ static void slice_cpu(const worker *self, void *const *data, const void *argumen
     memcpy(slice->host != NULL ? slice->host : data[0], whole + slice->start, (size_t)slice->bytes);
 }
 
-static const codelet slice_codelet = {"slice", slice_cpu, IF_CUDA(slice_cuda),
-                                      .never_skipped = true};
+static const coppice_codelet slice_codelet = {"slice", slice_cpu, IF_CUDA(slice_cuda),
+                                              .never_skipped = true};
 
-void submit_slice(coppice_context *context, block *piece, block *whole, int64_t start,
-                  int64_t bytes)
+void submit_slice(coppice_context *context, coppice_block *piece, coppice_block *whole,
+                  int64_t start, int64_t bytes)
 {
     slice_arguments slice = {start, bytes, NULL};
-    submit(context, &(task){&slice_codelet,
-                            {{piece, WRITE}, {whole, READ}},
-                            ARGUMENTS(slice),
-                            .cost = {.bytes = 2.0 * (double)bytes}});
+    coppice_submit(context, &(coppice_task){&slice_codelet,
+                                            {{piece, COPPICE_WRITE}, {whole, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(slice),
+                                            .cost = {.bytes = 2.0 * (double)bytes}});
 }
 
-void submit_read_out(coppice_context *context, block *whole, int64_t start, int64_t bytes,
+void submit_read_out(coppice_context *context, coppice_block *whole, int64_t start, int64_t bytes,
                      void *host)
 {
     slice_arguments slice = {start, bytes, host};
-    submit(context, &(task){&slice_codelet,
-                            {{whole, READ}},
-                            ARGUMENTS(slice),
-                            .cost = {.bytes = 2.0 * (double)bytes}});
+    coppice_submit(context, &(coppice_task){&slice_codelet,
+                                            {{whole, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(slice),
+                                            .cost = {.bytes = 2.0 * (double)bytes}});
 }
 
-static void export_cpu(const worker *self, void *const *data, const void *arguments)
+static void export_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const integer_export what = *(const integer_export *)arguments;
     void *to = what.memory == COPPICE_HOST ? what.values : data[0];
@@ -48,12 +48,13 @@ static void export_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static const codelet export_codelet = {.name = "export", export_cpu, IF_CUDA(export_cuda)};
+static const coppice_codelet export_codelet = {.name = "export", export_cpu, IF_CUDA(export_cuda)};
 
-void submit_export(coppice_context *context, block *staged, block *source, integer_export what)
+void submit_export(coppice_context *context, coppice_block *staged, coppice_block *source,
+                   integer_export what)
 {
-    submit(context, &(task){&export_codelet,
-                            {{staged, WRITE}, {source, READ}},
-                            ARGUMENTS(what),
-                            .cost = {.bytes = 16.0 * (double)what.count}});
+    coppice_submit(context, &(coppice_task){&export_codelet,
+                                            {{staged, COPPICE_WRITE}, {source, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(what),
+                                            .cost = {.bytes = 16.0 * (double)what.count}});
 }

@@ -4,7 +4,7 @@ extern "C" {
 #include "codelets/graph/move.h"
 }
 
-void slice_cuda(const worker *self, void *const *data, const void *arguments)
+void slice_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const slice_arguments *>(arguments);
     const char *whole = static_cast<const char *>(data[a.host == nullptr]);
@@ -21,7 +21,7 @@ static __global__ void convert(integer_export what, const int32_t *source, void 
 }
 
 // The caller's array may be on another GPU, which only a copy can reach.
-void export_cuda(const worker *self, void *const *data, const void *arguments)
+void export_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const integer_export *>(arguments);
     convert<<<blocks_for(a.count, 256), 256, 0, stream_of(self)>>>(

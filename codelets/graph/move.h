@@ -7,11 +7,11 @@
 #include <coppice/arrays.h>
 
 /* `piece` gets `bytes` of `whole`, from `start` on, so that only they travel. */
-void submit_slice(coppice_context *context, block *piece, block *whole, int64_t start,
-                  int64_t bytes);
+void submit_slice(coppice_context *context, coppice_block *piece, coppice_block *whole,
+                  int64_t start, int64_t bytes);
 
 /* Copy `bytes` of a local block, from `start` on, to memory of the host. */
-void submit_read_out(coppice_context *context, block *whole, int64_t start, int64_t bytes,
+void submit_read_out(coppice_context *context, coppice_block *whole, int64_t start, int64_t bytes,
                      void *host);
 
 /* `count` 32-bit integers of a block, from element `at` on, go to `values` with `addend` added. */
@@ -25,7 +25,8 @@ typedef struct integer_export {
 } integer_export;
 
 /* `staged` is local, and has room for the caller's form of them. */
-void submit_export(coppice_context *context, block *staged, block *source, integer_export what);
+void submit_export(coppice_context *context, coppice_block *staged, coppice_block *source,
+                   integer_export what);
 
 ON_HOST_AND_DEVICE static inline void export_integer(const integer_export *what,
                                                      const int32_t *source, void *to, int64_t i)
@@ -44,6 +45,6 @@ typedef struct slice_arguments {
     void *host; /* if NULL, the first block */
 } slice_arguments;
 
-codelet_function slice_cuda, export_cuda;
+coppice_task_function slice_cuda, export_cuda;
 
 #endif

@@ -27,10 +27,10 @@ typedef struct part_shape {
 typedef struct graph_part {
     part_shape shape;
     int owner;
-    block *out;     /* see lists_in: the heads of the arcs that leave each vertex */
-    block *in;      /* the tails of those that enter it; the same block in a symmetric graph */
-    block *weights; /* of the arcs of `out`; NULL for WEIGHTS_ONE */
-    block *numbers; /* of the arcs of `out`; see number_at */
+    coppice_block *out; /* see lists_in: the heads of the arcs that leave each vertex */
+    coppice_block *in;  /* the tails of those that enter it; the same block in a symmetric graph */
+    coppice_block *weights; /* of the arcs of `out`; NULL for WEIGHTS_ONE */
+    coppice_block *numbers; /* of the arcs of `out`; see number_at */
 } graph_part;
 
 /* The neighbours of vertex first + v are neighbours[offsets[v]] to neighbours[offsets[v + 1] - 1].

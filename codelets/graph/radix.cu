@@ -13,7 +13,7 @@ radix_sort::radix_sort(void *workspace, int32_t pairs) : count(pairs), stride(so
     spare = values + stride;
 }
 
-bool radix_sort::run(const worker *self, int bits)
+bool radix_sort::run(const coppice_worker *self, int bits)
 {
     cub::DoubleBuffer<uint32_t> key_buffers(keys, spare);
     cub::DoubleBuffer<uint32_t> value_buffers(values, spare + stride);

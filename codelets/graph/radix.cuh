@@ -14,7 +14,7 @@ struct radix_sort {
     radix_sort(void *workspace, int32_t pairs);
 
     // Orders by the lowest `bits`, and moves the three pointers. False after a fault.
-    bool run(const worker *self, int bits);
+    bool run(const coppice_worker *self, int bits);
 
   private:
     int64_t stride;

@@ -39,7 +39,7 @@ static void permute(void *array, int size, int32_t first, const int32_t *places,
     }
 }
 
-static void sort_cpu(const worker *self, void *const *data, const void *arguments)
+static void sort_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const sort_arguments *a = arguments;
@@ -64,18 +64,19 @@ static void sort_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static const codelet sort_codelet = {.name = "sort arcs", sort_cpu, IF_CUDA(sort_cuda)};
+static const coppice_codelet sort_codelet = {.name = "sort arcs", sort_cpu, IF_CUDA(sort_cuda)};
 
-void submit_sort(coppice_context *context, const open_lists *lists, block *workspace,
+void submit_sort(coppice_context *context, const open_lists *lists, coppice_block *workspace,
                  sort_arguments which)
 {
-    submit(context, &(task){&sort_codelet,
-                            {{lists->lists, CONCURRENT},
-                             {lists->vertices, CONCURRENT},
-                             {lists->table, READ},
-                             {workspace, SCRATCH},
-                             {lists->numbers, CONCURRENT},
-                             {lists->weights, CONCURRENT}},
-                            ARGUMENTS(which),
-                            .cost = {.bytes = 96.0 * (which.end_arc - which.first_arc)}});
+    coppice_submit(context,
+                   &(coppice_task){&sort_codelet,
+                                   {{lists->lists, COPPICE_CONCURRENT},
+                                    {lists->vertices, COPPICE_CONCURRENT},
+                                    {lists->table, COPPICE_READ},
+                                    {workspace, COPPICE_SCRATCH},
+                                    {lists->numbers, COPPICE_CONCURRENT},
+                                    {lists->weights, COPPICE_CONCURRENT}},
+                                   COPPICE_ARGUMENTS(which),
+                                   .cost = {.bytes = 96.0 * (which.end_arc - which.first_arc)}});
 }

@@ -61,7 +61,7 @@ static void permute(void *array, int size, int32_t first, radix_sort sorted, cud
     }
 }
 
-void sort_cuda(const worker *self, void *const *data, const void *arguments)
+void sort_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const sort_arguments *>(arguments);
     cudaStream_t stream = stream_of(self);

@@ -28,7 +28,7 @@ typedef struct sort_arguments {
 
 /* The tasks of one part are a team. A GPU needs a workspace for all the arcs; a core takes a
  * bucket at a time, and needs 8 bytes for each arc of the largest. */
-void submit_sort(coppice_context *context, const open_lists *lists, block *workspace,
+void submit_sort(coppice_context *context, const open_lists *lists, coppice_block *workspace,
                  sort_arguments which);
 
 static inline int32_t first_vertex_of(const sort_arguments *a, int bucket)
@@ -37,6 +37,6 @@ static inline int32_t first_vertex_of(const sort_arguments *a, int bucket)
     return vertex < a->vertices ? (int32_t)vertex : a->vertices;
 }
 
-codelet_function sort_cuda;
+coppice_task_function sort_cuda;
 
 #endif

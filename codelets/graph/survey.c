@@ -3,7 +3,7 @@
 /* Past the position of any arc. */
 static const int64_t AFTER_ALL_ARCS = INT64_C(1) << 47;
 
-static void survey_cpu(const worker *self, void *const *data, const void *arguments)
+static void survey_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const survey_arguments a = *(const survey_arguments *)arguments;
@@ -23,15 +23,18 @@ static void survey_cpu(const worker *self, void *const *data, const void *argume
     *(survey *)data[0] = found;
 }
 
-static const codelet survey_codelet = {.name = "survey arcs", survey_cpu, IF_CUDA(survey_cuda)};
+static const coppice_codelet survey_codelet = {
+    .name = "survey arcs", survey_cpu, IF_CUDA(survey_cuda)};
 
-void submit_survey(coppice_context *context, block *result, const arc_batch *batch,
+void submit_survey(coppice_context *context, coppice_block *result, const arc_batch *batch,
                    bucketing buckets, bool is_symmetric)
 {
     survey_arguments a = {buckets, is_symmetric, batch->type};
-    submit(context, &(task){&survey_codelet,
-                            {{result, WRITE}, {batch->ends, READ}, {batch->weights, READ}},
-                            ARGUMENTS(a),
-                            .cost = {.bytes = 16.0 * batch->capacity},
-                            .order = {.priority = 1, .position = AFTER_ALL_ARCS}});
+    coppice_submit(context, &(coppice_task){&survey_codelet,
+                                            {{result, COPPICE_WRITE},
+                                             {batch->ends, COPPICE_READ},
+                                             {batch->weights, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(a),
+                                            .cost = {.bytes = 16.0 * batch->capacity},
+                                            .order = {.priority = 1, .position = AFTER_ALL_ARCS}});
 }

@@ -56,7 +56,7 @@ static __global__ void __launch_bounds__(THREADS)
     }
 }
 
-void survey_cuda(const worker *self, void *const *data, const void *arguments)
+void survey_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const survey_arguments *>(arguments);
     cudaMemsetAsync(data[0], 0, survey_bytes(a.buckets), stream_of(self));

@@ -53,9 +53,9 @@ typedef struct survey_arguments {
 } survey_arguments;
 
 /* It is skipped after any failure of its stage. */
-void submit_survey(coppice_context *context, block *result, const arc_batch *batch,
+void submit_survey(coppice_context *context, coppice_block *result, const arc_batch *batch,
                    bucketing buckets, bool is_symmetric);
 
-codelet_function survey_cuda;
+coppice_task_function survey_cuda;
 
 #endif

@@ -5,7 +5,7 @@ unsort_memory memory_of_unsort(const unsort_arguments *a, void *const *data)
     return (unsort_memory){data[0], lists_in(data[1], a->shape.vertices), data[2], data[3]};
 }
 
-static void unsort_cpu(const worker *self, void *const *data, const void *arguments)
+static void unsort_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const unsort_arguments a = *(const unsort_arguments *)arguments;
@@ -15,16 +15,18 @@ static void unsort_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static const codelet unsort_codelet = {.name = "unsort arcs", unsort_cpu, IF_CUDA(unsort_cuda)};
+static const coppice_codelet unsort_codelet = {
+    .name = "unsort arcs", unsort_cpu, IF_CUDA(unsort_cuda)};
 
-void submit_unsort(coppice_context *context, block *window, const graph_part *part,
+void submit_unsort(coppice_context *context, coppice_block *window, const graph_part *part,
                    unsort_arguments which)
 {
-    submit(
-        context,
-        &(task){
-            &unsort_codelet,
-            {{window, CONCURRENT}, {part->out, READ}, {part->numbers, READ}, {part->weights, READ}},
-            ARGUMENTS(which),
-            .cost = {.bytes = 64.0 * (which.end_arc - which.first_arc)}});
+    coppice_submit(context,
+                   &(coppice_task){&unsort_codelet,
+                                   {{window, COPPICE_CONCURRENT},
+                                    {part->out, COPPICE_READ},
+                                    {part->numbers, COPPICE_READ},
+                                    {part->weights, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(which),
+                                   .cost = {.bytes = 64.0 * (which.end_arc - which.first_arc)}});
 }

@@ -13,7 +13,7 @@ static __global__ void unsort(unsort_arguments a, unsort_memory at)
     }
 }
 
-void unsort_cuda(const worker *self, void *const *data, const void *arguments)
+void unsort_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const unsort_arguments *>(arguments);
     unsort<<<blocks_for(a.end_arc - a.first_arc, 256), 256, 0, stream_of(self)>>>(

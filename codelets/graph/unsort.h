@@ -17,7 +17,7 @@ typedef struct unsort_arguments {
 } unsort_arguments;
 
 /* The tasks of one window are a team. */
-void submit_unsort(coppice_context *context, block *window, const graph_part *part,
+void submit_unsort(coppice_context *context, coppice_block *window, const graph_part *part,
                    unsort_arguments which);
 
 typedef struct unsort_memory {
@@ -53,6 +53,6 @@ ON_HOST_AND_DEVICE static inline void unsort_arc(const unsort_arguments *a, cons
     }
 }
 
-codelet_function unsort_cuda;
+coppice_task_function unsort_cuda;
 
 #endif

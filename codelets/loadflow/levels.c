@@ -27,7 +27,7 @@ static flow_tally report_share(const flow_job *job, lane own, const level_step *
     return tally;
 }
 
-static void level_step_cpu(const worker *self, void *const *data, const void *arguments)
+static void level_step_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const level_step step = ((const level_arguments *)arguments)->step;
@@ -73,18 +73,19 @@ static void level_step_cpu(const worker *self, void *const *data, const void *ar
     }
 }
 
-static const codelet level_codelet = {.name = "load flow level", .cpu = level_step_cpu};
+static const coppice_codelet level_codelet = {.name = "load flow level", .cpu = level_step_cpu};
 
 void submit_level_step(coppice_context *context, flow_blocks blocks, const flow_batch *batch,
                        level_step step)
 {
     level_arguments arguments = {*batch, step};
-    task work = flow_task(&level_codelet, blocks, batch);
+    coppice_task work = flow_task(&level_codelet, blocks, batch);
     for (int i = 0; i < operand_count(&work); i++) {
-        work.operands[i].mode = work.operands[i].mode == READ ? READ : CONCURRENT;
+        work.operands[i].mode =
+            work.operands[i].mode == COPPICE_READ ? COPPICE_READ : COPPICE_CONCURRENT;
     }
     work.arguments = &arguments;
     work.argument_bytes = sizeof arguments;
     work.cost.bytes = 100.0 * (step.end - step.first) / step.members;
-    submit(context, &work);
+    coppice_submit(context, &work);
 }

@@ -76,7 +76,7 @@ static int lanes_for(feeder_shape shape, int64_t count)
     return count >= LANES && shape.supplied <= MOST_BUSES_IN_LANES ? LANES : 1;
 }
 
-static void scenarios_cpu(const worker *self, void *const *data, const void *arguments)
+static void scenarios_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     flow_job job = view_flow_job(arguments, data);
@@ -127,21 +127,21 @@ flow_job view_flow_job(const flow_batch *batch, void *const *data)
     return job;
 }
 
-task flow_task(const codelet *kind, flow_blocks blocks, const flow_batch *batch)
+coppice_task flow_task(const coppice_codelet *kind, flow_blocks blocks, const flow_batch *batch)
 {
-    task work = {
-        kind,
-        .operands = {{blocks.results, WRITE}, {blocks.network, READ}, {blocks.scratch, SCRATCH}}};
+    coppice_task work = {kind, .operands = {{blocks.results, COPPICE_WRITE},
+                                            {blocks.network, COPPICE_READ},
+                                            {blocks.scratch, COPPICE_SCRATCH}}};
     int next = 3;
     if (batch->has_inputs) {
-        work.operands[next++] = (operand){blocks.inputs, READ};
+        work.operands[next++] = (coppice_operand){blocks.inputs, COPPICE_READ};
     }
     if (batch->has_columns) {
-        work.operands[next++] = (operand){blocks.columns, READ};
+        work.operands[next++] = (coppice_operand){blocks.columns, COPPICE_READ};
     }
     if (batch->has_extremes) {
-        work.operands[next] =
-            (operand){blocks.extremes, batch->starts_extremes ? WRITE : READ_WRITE};
+        work.operands[next] = (coppice_operand){
+            blocks.extremes, batch->starts_extremes ? COPPICE_WRITE : COPPICE_READ_WRITE};
     }
     return work;
 }
@@ -157,21 +157,21 @@ int64_t flow_scratch_bytes(feeder_shape shape, int64_t count, bool on_gpu, int64
     return states * one + (on_gpu ? GRID_SPACE_BYTES : 0);
 }
 
-cost flow_cost(feeder_shape shape, int64_t count)
+coppice_cost flow_cost(feeder_shape shape, int64_t count)
 {
     double steps = (double)count * shape.supplied * USUAL_ITERATIONS;
     /* A barrier between levels takes a fiftieth of a launch. */
-    return (cost){60 * steps, 8 * steps, shape.levels * 2.0 * USUAL_ITERATIONS / 50};
+    return (coppice_cost){60 * steps, 8 * steps, shape.levels * 2.0 * USUAL_ITERATIONS / 50};
 }
 
-static const codelet anywhere = {
+static const coppice_codelet anywhere = {
     .name = "load flow", .cpu = scenarios_cpu, .cuda = IF_CUDA(scenarios_cuda)};
-static const codelet on_a_core = {.name = "load flow", .cpu = scenarios_cpu};
+static const coppice_codelet on_a_core = {.name = "load flow", .cpu = scenarios_cpu};
 
 void submit_scenarios(coppice_context *context, flow_blocks blocks, const flow_batch *batch,
                       bool on_cores)
 {
-    task work = flow_task(on_cores ? &on_a_core : &anywhere, blocks, batch);
+    coppice_task work = flow_task(on_cores ? &on_a_core : &anywhere, blocks, batch);
     work.arguments = batch;
     work.argument_bytes = sizeof *batch;
     work.cost = flow_cost(batch->shape, batch->count);
@@ -179,5 +179,5 @@ void submit_scenarios(coppice_context *context, flow_blocks blocks, const flow_b
         work.order.stays_at_owner |=
             batch->arrays[a].row_bytes > 0 && batch->arrays[a].staged_at < 0;
     }
-    submit(context, &work);
+    coppice_submit(context, &work);
 }

@@ -166,7 +166,7 @@ void launch_grid(flow_job job, cudaStream_t stream)
 
 } // namespace
 
-void scenarios_cuda(const worker *self, void *const *data, const void *arguments)
+void scenarios_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     flow_job job = view_flow_job(static_cast<const flow_batch *>(arguments), data);
     cudaStream_t stream = stream_of(self);

@@ -55,13 +55,14 @@ static inline int64_t extremes_bytes(feeder_shape shape)
 }
 
 typedef struct flow_blocks {
-    block *results;
-    block *network;
-    block *scratch;
+    coppice_block *results;
+    coppice_block *network;
+    coppice_block *scratch;
     /* These may be NULL. */
-    block *inputs;
-    block *columns; /* int32 for each supplied position: its column of kW and of kvar, or -1 */
-    block *extremes;
+    coppice_block *inputs;
+    coppice_block
+        *columns; /* int32 for each supplied position: its column of kW and of kvar, or -1 */
+    coppice_block *extremes;
 } flow_blocks;
 
 /* What a task sees. */
@@ -77,12 +78,12 @@ typedef struct flow_job {
 flow_job view_flow_job(const flow_batch *batch, void *const *data);
 
 /* A task on the blocks that view_flow_job expects. */
-task flow_task(const codelet *kind, flow_blocks blocks, const flow_batch *batch);
+coppice_task flow_task(const coppice_codelet *kind, flow_blocks blocks, const flow_batch *batch);
 
 /* For batches of up to `count`, on a core alone or on either kind of worker. */
 int64_t flow_scratch_bytes(feeder_shape shape, int64_t count, bool on_gpu, int64_t limit);
 
-cost flow_cost(feeder_shape shape, int64_t count);
+coppice_cost flow_cost(feeder_shape shape, int64_t count);
 
 /* `on_cores` keeps it from its owner's GPU. */
 void submit_scenarios(coppice_context *context, flow_blocks blocks, const flow_batch *batch,
@@ -100,6 +101,6 @@ static inline bool is_wide(feeder_shape shape)
 /* After the states in the scratch block, for what thread blocks tell each other. */
 enum { GRID_SPACE_BYTES = 128 << 10 };
 
-codelet_function scenarios_cuda;
+coppice_task_function scenarios_cuda;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void stage_rows_cpu(const worker *self, void *const *data, const void *arguments)
+static void stage_rows_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const flow_batch *batch = arguments;
     for (int a = 0; a < FLOW_ARRAYS; a++) {
@@ -18,26 +18,27 @@ static void stage_rows_cpu(const worker *self, void *const *data, const void *ar
     }
 }
 
-static const codelet staging_codelet = {
+static const coppice_codelet staging_codelet = {
     .name = "load flow rows", .cpu = stage_rows_cpu, .cuda = IF_CUDA(stage_rows_cuda)};
 
-static void submit_staging(coppice_context *context, block *inputs, block *results,
+static void submit_staging(coppice_context *context, coppice_block *inputs, coppice_block *results,
                            const flow_batch *batch)
 {
-    submit(context,
-           &(task){&staging_codelet,
-                   {{inputs, WRITE}, {results, READ}},
-                   ARGUMENTS(*batch),
-                   .cost = {.bytes = 2.0 * (double)block_bytes(results != NULL ? results : inputs)},
-                   .order = {.priority = 1}});
+    coppice_submit(context,
+                   &(coppice_task){&staging_codelet,
+                                   {{inputs, COPPICE_WRITE}, {results, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(*batch),
+                                   .cost = {.bytes = 2.0 * (double)coppice_block_bytes(
+                                                               results != NULL ? results : inputs)},
+                                   .order = {.priority = 1}});
 }
 
-void submit_stage_inputs(coppice_context *context, block *inputs, const flow_batch *batch)
+void submit_stage_inputs(coppice_context *context, coppice_block *inputs, const flow_batch *batch)
 {
     submit_staging(context, inputs, NULL, batch);
 }
 
-void submit_return_results(coppice_context *context, block *inputs, block *results,
+void submit_return_results(coppice_context *context, coppice_block *inputs, coppice_block *results,
                            const flow_batch *batch)
 {
     submit_staging(context, inputs, results, batch);

@@ -4,7 +4,7 @@ extern "C" {
 #include "codelets/loadflow/staging.h"
 }
 
-void stage_rows_cuda(const worker *self, void *const *data, const void *arguments)
+void stage_rows_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     for (int a = 0; a < FLOW_ARRAYS; a++) {
         row_copy copy = copy_of_rows(static_cast<const flow_batch *>(arguments), data, a);

@@ -4,10 +4,10 @@
 
 #include "codelets/loadflow/scenarios.h"
 
-void submit_stage_inputs(coppice_context *context, block *inputs, const flow_batch *batch);
+void submit_stage_inputs(coppice_context *context, coppice_block *inputs, const flow_batch *batch);
 
 /* It counts as writing `inputs`, so that it runs where they are, and before their next batch. */
-void submit_return_results(coppice_context *context, block *inputs, block *results,
+void submit_return_results(coppice_context *context, coppice_block *inputs, coppice_block *results,
                            const flow_batch *batch);
 
 typedef struct row_copy {
@@ -31,6 +31,6 @@ static inline row_copy copy_of_rows(const flow_batch *batch, void *const *data, 
     return copy;
 }
 
-codelet_function stage_rows_cuda;
+coppice_task_function stage_rows_cuda;
 
 #endif

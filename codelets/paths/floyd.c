@@ -2,7 +2,7 @@
 
 #include "codelets/paths/vectors.h"
 
-static void start_cpu(const worker *self, void *const *data, const void *arguments)
+static void start_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const floyd_arguments given = *(const floyd_arguments *)arguments;
@@ -67,7 +67,7 @@ static void copy_tile(char *tile, const char *corner, label_table strip)
     }
 }
 
-static void pivot_cpu(const worker *self, void *const *data, const void *arguments)
+static void pivot_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const floyd_arguments given = *(const floyd_arguments *)arguments;
@@ -94,7 +94,7 @@ static void pivot_cpu(const worker *self, void *const *data, const void *argumen
     }
 }
 
-static void update_cpu(const worker *self, void *const *data, const void *arguments)
+static void update_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const floyd_arguments given = *(const floyd_arguments *)arguments;
@@ -113,40 +113,48 @@ static void update_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static const codelet start_codelet = {.name = "floyd_start", start_cpu, IF_CUDA(floyd_start_cuda)};
-static const codelet pivot_codelet = {.name = "floyd_pivot", pivot_cpu, IF_CUDA(floyd_pivot_cuda)};
-static const codelet update_codelet = {
+static const coppice_codelet start_codelet = {
+    .name = "floyd_start", start_cpu, IF_CUDA(floyd_start_cuda)};
+static const coppice_codelet pivot_codelet = {
+    .name = "floyd_pivot", pivot_cpu, IF_CUDA(floyd_pivot_cuda)};
+static const coppice_codelet update_codelet = {
     .name = "floyd_update", update_cpu, IF_CUDA(floyd_update_cuda)};
 
-void submit_floyd_start(coppice_context *context, block *strip, const path_graph *graph,
+void submit_floyd_start(coppice_context *context, coppice_block *strip, const path_graph *graph,
                         floyd_arguments given)
 {
     given.vertices = graph->vertices;
     given.type = graph->type;
-    submit(context, &(task){&start_codelet,
-                            {{strip, WRITE}, {graph->lists, READ}, {graph->weights, READ}},
-                            ARGUMENTS(given),
-                            .cost = {.bytes = 3.0 * (double)block_bytes(strip)}});
+    coppice_submit(
+        context,
+        &(coppice_task){
+            &start_codelet,
+            {{strip, COPPICE_WRITE}, {graph->lists, COPPICE_READ}, {graph->weights, COPPICE_READ}},
+            COPPICE_ARGUMENTS(given),
+            .cost = {.bytes = 3.0 * (double)coppice_block_bytes(strip)}});
 }
 
-void submit_floyd_pivot(coppice_context *context, block *pivot, block *strip, floyd_arguments given)
+void submit_floyd_pivot(coppice_context *context, coppice_block *pivot, coppice_block *strip,
+                        floyd_arguments given)
 {
-    submit(context, &(task){&pivot_codelet,
-                            {{pivot, WRITE}, {strip, READ}},
-                            ARGUMENTS(given),
-                            .cost = {.flops = 2.0 * TILE * TILE * given.strip.pitch},
-                            .order = {.priority = 2, .in_sequence = given.is_only_strip}});
+    coppice_submit(context,
+                   &(coppice_task){&pivot_codelet,
+                                   {{pivot, COPPICE_WRITE}, {strip, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(given),
+                                   .cost = {.flops = 2.0 * TILE * TILE * given.strip.pitch},
+                                   .order = {.priority = 2, .in_sequence = given.is_only_strip}});
 }
 
-void submit_floyd_update(coppice_context *context, block *strip, block *pivot,
+void submit_floyd_update(coppice_context *context, coppice_block *strip, coppice_block *pivot,
                          floyd_arguments given)
 {
     int32_t next = given.stop + TILE - given.first;
     bool has_next_pivot = next >= 0 && next < given.strip.rows;
-    submit(context,
-           &(task){&update_codelet,
-                   {{strip, READ_WRITE}, {pivot, READ}},
-                   ARGUMENTS(given),
-                   .cost = {.flops = 2.0 * TILE * given.strip.rows * given.strip.pitch},
-                   .order = {.priority = has_next_pivot, .in_sequence = given.is_only_strip}});
+    coppice_submit(
+        context,
+        &(coppice_task){&update_codelet,
+                        {{strip, COPPICE_READ_WRITE}, {pivot, COPPICE_READ}},
+                        COPPICE_ARGUMENTS(given),
+                        .cost = {.flops = 2.0 * TILE * given.strip.rows * given.strip.pitch},
+                        .order = {.priority = has_next_pivot, .in_sequence = given.is_only_strip}});
 }

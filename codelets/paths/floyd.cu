@@ -159,7 +159,7 @@ void launch_update(const floyd_arguments &given, void *const *data, cudaStream_t
 
 } // namespace
 
-void floyd_start_cuda(const worker *self, void *const *data, const void *arguments)
+void floyd_start_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const floyd_arguments *>(arguments);
     auto kernel = given.strip.rule == NARROW ? start<NARROW> : start<WIDE>;
@@ -167,14 +167,14 @@ void floyd_start_cuda(const worker *self, void *const *data, const void *argumen
         given, data[0], lists_in(data[1], given.vertices), data[2]);
 }
 
-void floyd_pivot_cuda(const worker *self, void *const *data, const void *arguments)
+void floyd_pivot_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const floyd_arguments *>(arguments);
     (given.strip.rule == NARROW ? launch_pivot<unsigned> : launch_pivot<double>)(given, data,
                                                                                  stream_of(self));
 }
 
-void floyd_update_cuda(const worker *self, void *const *data, const void *arguments)
+void floyd_update_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const floyd_arguments *>(arguments);
     (given.strip.rule == NARROW ? launch_update<unsigned> : launch_update<double>)(given, data,

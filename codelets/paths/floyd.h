@@ -31,16 +31,16 @@ static inline int64_t pivot_bytes(label_table strip)
     return label_bytes(strip.rule) * TILE * strip.pitch;
 }
 
-void submit_floyd_start(coppice_context *context, block *strip, const path_graph *graph,
+void submit_floyd_start(coppice_context *context, coppice_block *strip, const path_graph *graph,
                         floyd_arguments given);
 
 /* The strip has the rows of the stops. */
-void submit_floyd_pivot(coppice_context *context, block *pivot, block *strip,
+void submit_floyd_pivot(coppice_context *context, coppice_block *pivot, coppice_block *strip,
                         floyd_arguments given);
 
-void submit_floyd_update(coppice_context *context, block *strip, block *pivot,
+void submit_floyd_update(coppice_context *context, coppice_block *strip, coppice_block *pivot,
                          floyd_arguments given);
 
-codelet_function floyd_start_cuda, floyd_pivot_cuda, floyd_update_cuda;
+coppice_task_function floyd_start_cuda, floyd_pivot_cuda, floyd_update_cuda;
 
 #endif

@@ -130,8 +130,8 @@ typedef struct path_graph {
     int32_t vertices;
     int32_t arcs;
     weight_type type;
-    block *lists;
-    block *weights; /* a placeholder for WEIGHTS_ONE */
+    coppice_block *lists;
+    coppice_block *weights; /* a placeholder for WEIGHTS_ONE */
 } path_graph;
 
 /* Sources or targets: a run of a block that lists them, or of the vertices themselves. */

@@ -114,7 +114,7 @@ static void report_tree(const report_job *job, int32_t first, int32_t end)
     }
 }
 
-static void report_cpu(const worker *self, void *const *data, const void *arguments)
+static void report_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const report_job job = view_report(data, arguments);
@@ -131,20 +131,23 @@ static void report_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static const codelet report_codelet = {.name = "report_paths", report_cpu, IF_CUDA(report_cuda)};
-static const codelet core_codelet = {.name = "report_paths", .cpu = report_cpu};
+static const coppice_codelet report_codelet = {
+    .name = "report_paths", report_cpu, IF_CUDA(report_cuda)};
+static const coppice_codelet core_codelet = {.name = "report_paths", .cpu = report_cpu};
 
 void submit_report(coppice_context *context, report_blocks blocks, report_arguments given,
                    bool on_cores)
 {
-    submit(context, &(task){on_cores ? &core_codelet : &report_codelet,
-                            {{blocks.totals, is_tree(given.table.rule) ? READ_WRITE : WRITE},
-                             {blocks.work, WRITE},
-                             {blocks.cells, READ},
-                             {blocks.listed, READ},
-                             {blocks.potentials, READ},
-                             {blocks.staged, WRITE}},
-                            ARGUMENTS(given),
-                            .cost = {.bytes = 16.0 * given.rows * given.target_count},
-                            .order = {.priority = 1, .stays_at_owner = given.output != NULL}});
+    coppice_submit(
+        context, &(coppice_task){on_cores ? &core_codelet : &report_codelet,
+                                 {{blocks.totals,
+                                   is_tree(given.table.rule) ? COPPICE_READ_WRITE : COPPICE_WRITE},
+                                  {blocks.work, COPPICE_WRITE},
+                                  {blocks.cells, COPPICE_READ},
+                                  {blocks.listed, COPPICE_READ},
+                                  {blocks.potentials, COPPICE_READ},
+                                  {blocks.staged, COPPICE_WRITE}},
+                                 COPPICE_ARGUMENTS(given),
+                                 .cost = {.bytes = 16.0 * given.rows * given.target_count},
+                                 .order = {.priority = 1, .stays_at_owner = given.output != NULL}});
 }

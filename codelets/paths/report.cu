@@ -89,7 +89,7 @@ template <typename Value> void launch_rows(const report_job &job, int columns, c
 
 } // namespace
 
-void report_cuda(const worker *self, void *const *data, const void *arguments)
+void report_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     report_job job = view_report(data, arguments);
     cudaStream_t stream = stream_of(self);

@@ -109,18 +109,18 @@ SHARED_RULE row_total total_of_piece(const report_job *job, int32_t row, int32_t
 }
 
 typedef struct report_blocks {
-    block *totals; /* a row_total for each row; a tree leaves them alone */
-    block *work;   /* one for each piece of each row */
-    block *cells;
-    block *listed;
-    block *potentials;
-    block *staged; /* takes the output, unless it is NULL */
+    coppice_block *totals; /* a row_total for each row; a tree leaves them alone */
+    coppice_block *work;   /* one for each piece of each row */
+    coppice_block *cells;
+    coppice_block *listed;
+    coppice_block *potentials;
+    coppice_block *staged; /* takes the output, unless it is NULL */
 } report_blocks;
 
 /* With `on_cores` it stays off its owner's GPU. */
 void submit_report(coppice_context *context, report_blocks blocks, report_arguments given,
                    bool on_cores);
 
-codelet_function report_cuda;
+coppice_task_function report_cuda;
 
 #endif

@@ -138,7 +138,7 @@ static double write_lengths(const relaxation *state, double *lengths)
     return longest;
 }
 
-static void reweight_cpu(const worker *self, void *const *data, const void *arguments)
+static void reweight_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const path_graph *graph = arguments;
@@ -173,18 +173,18 @@ int64_t reweight_work_bytes(int32_t vertices)
     return (int64_t)sizeof(tree_node) * (vertices + 1LL);
 }
 
-static const codelet reweight_codelet = {.name = "reweight", .cpu = reweight_cpu};
+static const coppice_codelet reweight_codelet = {.name = "reweight", .cpu = reweight_cpu};
 
 void submit_reweight(coppice_context *context, reweight_blocks blocks, const path_graph *graph)
 {
-    submit(context, &(task){&reweight_codelet,
-                            {{blocks.outcome, WRITE},
-                             {blocks.potentials, WRITE},
-                             {blocks.lengths, WRITE},
-                             {blocks.cycle, WRITE},
-                             {blocks.work, WRITE},
-                             {graph->lists, READ},
-                             {graph->weights, READ}},
-                            ARGUMENTS(*graph),
-                            .cost = {.bytes = 200.0 * graph->arcs}});
+    coppice_submit(context, &(coppice_task){&reweight_codelet,
+                                            {{blocks.outcome, COPPICE_WRITE},
+                                             {blocks.potentials, COPPICE_WRITE},
+                                             {blocks.lengths, COPPICE_WRITE},
+                                             {blocks.cycle, COPPICE_WRITE},
+                                             {blocks.work, COPPICE_WRITE},
+                                             {graph->lists, COPPICE_READ},
+                                             {graph->weights, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(*graph),
+                                            .cost = {.bytes = 200.0 * graph->arcs}});
 }

@@ -15,11 +15,12 @@ typedef struct reweighting {
 } reweighting;
 
 typedef struct reweight_blocks {
-    block *outcome;    /* a reweighting */
-    block *potentials; /* a double per vertex */
-    block *lengths; /* a double per arc: its weight, plus its tail's potential, less its head's */
-    block *cycle;   /* room for all vertices */
-    block *work;
+    coppice_block *outcome;    /* a reweighting */
+    coppice_block *potentials; /* a double per vertex */
+    coppice_block
+        *lengths; /* a double per arc: its weight, plus its tail's potential, less its head's */
+    coppice_block *cycle; /* room for all vertices */
+    coppice_block *work;
 } reweight_blocks;
 
 int64_t reweight_work_bytes(int32_t vertices);

@@ -29,7 +29,7 @@ round_job view_mailing(void *const *data, const void *arguments)
     return view_round((void *const[]){NULL, data[1], data[2], data[0]}, arguments);
 }
 
-static void first_round_cpu(const worker *self, void *const *data, const void *arguments)
+static void first_round_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const round_job job = view_round(data, arguments);
@@ -124,7 +124,7 @@ SHARED_RULE void run_round(label_rule rule, const round_job *job)
     add_to_tally(job->counts, queue.counts);
 }
 
-static void round_cpu(const worker *self, void *const *data, const void *arguments)
+static void round_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const round_job job = view_part_round(data, arguments);
@@ -132,7 +132,7 @@ static void round_cpu(const worker *self, void *const *data, const void *argumen
     SWITCH_LABEL_RULE(job.given.search.table.rule, RUN_ROUND)
 }
 
-static void mailing_cpu(const worker *self, void *const *data, const void *arguments)
+static void mailing_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const round_job job = view_mailing(data, arguments);
@@ -142,7 +142,7 @@ static void mailing_cpu(const worker *self, void *const *data, const void *argum
     }
 }
 
-static void receipt_cpu(const worker *self, void *const *data, const void *arguments)
+static void receipt_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const round_job job = view_round(data, arguments);
@@ -154,60 +154,65 @@ static void receipt_cpu(const worker *self, void *const *data, const void *argum
     }
 }
 
-static const codelet first_codelet = {
+static const coppice_codelet first_codelet = {
     .name = "path_start", first_round_cpu, IF_CUDA(first_round_cuda)};
-static const codelet round_codelet = {.name = "path_round", round_cpu, IF_CUDA(round_cuda)};
-static const codelet mailing_codelet = {.name = "mail_offers", mailing_cpu, IF_CUDA(mailing_cuda)};
-static const codelet receipt_codelet = {.name = "take_offers", receipt_cpu, IF_CUDA(receipt_cuda)};
+static const coppice_codelet round_codelet = {.name = "path_round", round_cpu, IF_CUDA(round_cuda)};
+static const coppice_codelet mailing_codelet = {
+    .name = "mail_offers", mailing_cpu, IF_CUDA(mailing_cuda)};
+static const coppice_codelet receipt_codelet = {
+    .name = "take_offers", receipt_cpu, IF_CUDA(receipt_cuda)};
 
-void submit_first_round(coppice_context *context, round_blocks blocks, block *listed,
+void submit_first_round(coppice_context *context, round_blocks blocks, coppice_block *listed,
                         round_arguments given)
 {
-    submit(
-        context,
-        &(task){
-            &first_codelet,
-            {{blocks.tally, WRITE}, {blocks.cells, WRITE}, {blocks.pending, WRITE}, {listed, READ}},
-            ARGUMENTS(given),
-            .cost = {.bytes = (double)block_bytes(blocks.cells)}});
+    coppice_submit(context,
+                   &(coppice_task){&first_codelet,
+                                   {{blocks.tally, COPPICE_WRITE},
+                                    {blocks.cells, COPPICE_WRITE},
+                                    {blocks.pending, COPPICE_WRITE},
+                                    {listed, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(given),
+                                   .cost = {.bytes = (double)coppice_block_bytes(blocks.cells)}});
 }
 
-void submit_path_round(coppice_context *context, round_blocks blocks, block *lists, block *weights,
-                       round_arguments given, int64_t arcs)
+void submit_path_round(coppice_context *context, round_blocks blocks, coppice_block *lists,
+                       coppice_block *weights, round_arguments given, int64_t arcs)
 {
     int64_t work = arcs + bitmap_words(given.range.end - given.range.first) / 8;
     submit_team(context,
-                (task){&round_codelet,
-                       {{blocks.tally, CONCURRENT},
-                        {blocks.cells, CONCURRENT},
-                        {blocks.pending, CONCURRENT},
-                        {lists, READ},
-                        {weights, READ},
-                        {blocks.distances, READ}},
-                       ARGUMENTS(given),
-                       .cost = {.bytes = 64.0 * (double)work}},
+                (coppice_task){&round_codelet,
+                               {{blocks.tally, COPPICE_CONCURRENT},
+                                {blocks.cells, COPPICE_CONCURRENT},
+                                {blocks.pending, COPPICE_CONCURRENT},
+                                {lists, COPPICE_READ},
+                                {weights, COPPICE_READ},
+                                {blocks.distances, COPPICE_READ}},
+                               COPPICE_ARGUMENTS(given),
+                               .cost = {.bytes = 64.0 * (double)work}},
                 &given.member, work, LEAST_ARCS);
 }
 
-void submit_mailing(coppice_context *context, block *letter, round_blocks blocks,
+void submit_mailing(coppice_context *context, coppice_block *letter, round_blocks blocks,
                     round_arguments given)
 {
-    submit(context, &(task){&mailing_codelet,
-                            {{letter, WRITE}, {blocks.cells, READ}, {blocks.pending, READ_WRITE}},
-                            ARGUMENTS(given),
-                            .cost = {.bytes = 64.0 * given.range.end}});
+    coppice_submit(context, &(coppice_task){&mailing_codelet,
+                                            {{letter, COPPICE_WRITE},
+                                             {blocks.cells, COPPICE_READ},
+                                             {blocks.pending, COPPICE_READ_WRITE}},
+                                            COPPICE_ARGUMENTS(given),
+                                            .cost = {.bytes = 64.0 * given.range.end}});
 }
 
-void submit_receipt(coppice_context *context, round_blocks blocks, block *letter,
+void submit_receipt(coppice_context *context, round_blocks blocks, coppice_block *letter,
                     round_arguments given)
 {
     submit_team(context,
-                (task){&receipt_codelet,
-                       {{blocks.tally, CONCURRENT},
-                        {blocks.cells, CONCURRENT},
-                        {blocks.pending, CONCURRENT},
-                        {letter, READ}},
-                       ARGUMENTS(given),
-                       .cost = {.bytes = 64.0 * given.range.end}},
+                (coppice_task){&receipt_codelet,
+                               {{blocks.tally, COPPICE_CONCURRENT},
+                                {blocks.cells, COPPICE_CONCURRENT},
+                                {blocks.pending, COPPICE_CONCURRENT},
+                                {letter, COPPICE_READ}},
+                               COPPICE_ARGUMENTS(given),
+                               .cost = {.bytes = 64.0 * given.range.end}},
                 &given.member, given.range.end, 4 * (int64_t)LEAST_ARCS);
 }

@@ -79,14 +79,14 @@ __global__ void receive(round_job job)
 
 } // namespace
 
-void first_round_cuda(const worker *self, void *const *data, const void *arguments)
+void first_round_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     round_job job = view_round(data, arguments);
     cudaMemsetAsync(job.counts, 0, sizeof(tally), stream_of(self));
     start<<<blocks_for(job.given.search.table.pitch, THREADS), THREADS, 0, stream_of(self)>>>(job);
 }
 
-void round_cuda(const worker *self, void *const *data, const void *arguments)
+void round_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     round_job job = view_part_round(data, arguments);
     int blocks = strided_blocks(job.given.range.end - job.given.range.first);
@@ -94,7 +94,7 @@ void round_cuda(const worker *self, void *const *data, const void *arguments)
     SWITCH_LABEL_RULE(job.given.search.table.rule, LAUNCH)
 }
 
-void mailing_cuda(const worker *self, void *const *data, const void *arguments)
+void mailing_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     round_job job = view_mailing(data, arguments);
     int words = bitmap_words(job.given.search.table.pitch);
@@ -102,7 +102,7 @@ void mailing_cuda(const worker *self, void *const *data, const void *arguments)
     mail<<<blocks_for(words, THREADS), THREADS, 0, stream_of(self)>>>(job);
 }
 
-void receipt_cuda(const worker *self, void *const *data, const void *arguments)
+void receipt_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     round_job job = view_round(data, arguments);
     receive<<<blocks_for(job.given.range.end, THREADS), THREADS, 0, stream_of(self)>>>(job);

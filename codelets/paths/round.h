@@ -12,10 +12,10 @@
 /* In the tally, `work` counts arcs, `pending` the vertices beyond the window, and `found` the
  * offers to send; `best` is a round_note. */
 typedef struct round_blocks {
-    block *tally;
-    block *cells;
-    block *pending;
-    block *distances; /* for a tree */
+    coppice_block *tally;
+    coppice_block *cells;
+    coppice_block *pending;
+    coppice_block *distances; /* for a tree */
 } round_blocks;
 
 typedef struct round_arguments {
@@ -50,17 +50,17 @@ static inline float key_in_note(unsigned long long note, uint32_t round)
 }
 
 /* The cells start as unreached but for the source, which is pending at its owner. */
-void submit_first_round(coppice_context *context, round_blocks blocks, block *listed,
+void submit_first_round(coppice_context *context, round_blocks blocks, coppice_block *listed,
                         round_arguments given);
 
 /* `weights` are the part's, or a placeholder. `arcs` is a guess at the round's work. */
-void submit_path_round(coppice_context *context, round_blocks blocks, block *lists, block *weights,
-                       round_arguments given, int64_t arcs);
+void submit_path_round(coppice_context *context, round_blocks blocks, coppice_block *lists,
+                       coppice_block *weights, round_arguments given, int64_t arcs);
 
 /* The letter has room for all pending offers to others, and one more. */
-void submit_mailing(coppice_context *context, block *letter, round_blocks blocks,
+void submit_mailing(coppice_context *context, coppice_block *letter, round_blocks blocks,
                     round_arguments given);
-void submit_receipt(coppice_context *context, round_blocks blocks, block *letter,
+void submit_receipt(coppice_context *context, round_blocks blocks, coppice_block *letter,
                     round_arguments given);
 
 typedef struct round_job {
@@ -163,6 +163,6 @@ SHARED_RULE void receive_offer(const round_job *job, int32_t index)
     }
 }
 
-codelet_function first_round_cuda, round_cuda, mailing_cuda, receipt_cuda;
+coppice_task_function first_round_cuda, round_cuda, mailing_cuda, receipt_cuda;
 
 #endif

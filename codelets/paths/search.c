@@ -186,7 +186,7 @@ SHARED_RULE void search_from(label_rule rule, int lanes, search_job job)
     }
 }
 
-static void search_one_cpu(const worker *self, void *const *data, const void *arguments)
+static void search_one_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     search_job job = view_path_search(data, arguments);
@@ -196,7 +196,7 @@ static void search_one_cpu(const worker *self, void *const *data, const void *ar
     }
 }
 
-WITH_WIDE_VECTORS static void search_group_cpu(const worker *self, void *const *data,
+WITH_WIDE_VECTORS static void search_group_cpu(const coppice_worker *self, void *const *data,
                                                const void *arguments)
 {
     (void)self;
@@ -216,10 +216,11 @@ int64_t search_work_bytes(const path_graph *graph, label_table table, bool on_gp
     return on_gpu && on_card > on_core ? on_card : on_core;
 }
 
-static const codelet one_codelet = {.name = "search_one", search_one_cpu, IF_CUDA(search_one_cuda)};
-static const codelet group_codelet = {
+static const coppice_codelet one_codelet = {
+    .name = "search_one", search_one_cpu, IF_CUDA(search_one_cuda)};
+static const coppice_codelet group_codelet = {
     .name = "search_group", search_group_cpu, IF_CUDA(search_group_cuda)};
-static const codelet core_group_codelet = {.name = "search_group", .cpu = search_group_cpu};
+static const coppice_codelet core_group_codelet = {.name = "search_group", .cpu = search_group_cpu};
 
 void submit_path_search(coppice_context *context, const path_graph *graph, search_blocks blocks,
                         search_arguments given, bool on_cores)
@@ -227,15 +228,15 @@ void submit_path_search(coppice_context *context, const path_graph *graph, searc
     given.arcs = graph->arcs;
     given.type = graph->type;
     given.narrowest = narrowest_window(given.table, graph->arcs);
-    const codelet *for_groups = on_cores ? &core_group_codelet : &group_codelet;
-    submit(context,
-           &(task){given.table.lanes == 1 ? &one_codelet : for_groups,
-                   {{blocks.cells, WRITE},
-                    {blocks.work, WRITE},
-                    {graph->lists, READ},
-                    {graph->weights, READ},
-                    {blocks.listed, READ},
-                    {blocks.distances, READ}},
-                   ARGUMENTS(given),
-                   .cost = {.bytes = 32.0 * given.table.rows * (graph->arcs + graph->vertices)}});
+    const coppice_codelet *for_groups = on_cores ? &core_group_codelet : &group_codelet;
+    coppice_submit(context, &(coppice_task){given.table.lanes == 1 ? &one_codelet : for_groups,
+                                            {{blocks.cells, COPPICE_WRITE},
+                                             {blocks.work, COPPICE_WRITE},
+                                             {graph->lists, COPPICE_READ},
+                                             {graph->weights, COPPICE_READ},
+                                             {blocks.listed, COPPICE_READ},
+                                             {blocks.distances, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(given),
+                                            .cost = {.bytes = 32.0 * given.table.rows *
+                                                              (graph->arcs + graph->vertices)}});
 }

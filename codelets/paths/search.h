@@ -136,10 +136,10 @@ SHARED_RULE int32_t key_pitch(int32_t vertices)
 int64_t search_work_bytes(const path_graph *graph, label_table table, bool on_gpu);
 
 typedef struct search_blocks {
-    block *cells;
-    block *work;
-    block *listed;
-    block *distances; /* for a tree */
+    coppice_block *cells;
+    coppice_block *work;
+    coppice_block *listed;
+    coppice_block *distances; /* for a tree */
 } search_blocks;
 
 /* This sets the arguments that follow from the graph. With `on_cores` it stays off its owner's GPU.
@@ -147,6 +147,6 @@ typedef struct search_blocks {
 void submit_path_search(coppice_context *context, const path_graph *graph, search_blocks blocks,
                         search_arguments given, bool on_cores);
 
-codelet_function search_one_cuda, search_group_cuda;
+coppice_task_function search_one_cuda, search_group_cuda;
 
 #endif

@@ -194,7 +194,7 @@ __global__ void __launch_bounds__(THREADS, RULE == NARROW ? 2 : 1) search_groups
 
 } // namespace
 
-void search_group_cuda(const worker *self, void *const *data, const void *arguments)
+void search_group_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     search_job job = view_path_search(data, arguments);
     int groups = blocks_for(job.given.table.rows, LANES);

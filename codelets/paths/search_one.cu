@@ -258,7 +258,7 @@ __global__ void __launch_bounds__(THREADS) search_one(search_job job, work_space
     }
 }
 
-template <label_rule RULE> void launch(const worker *self, const search_job &all)
+template <label_rule RULE> void launch(const coppice_worker *self, const search_job &all)
 {
     int device = 0;
     int processors = 1;
@@ -277,7 +277,7 @@ template <label_rule RULE> void launch(const worker *self, const search_job &all
 
 } // namespace
 
-void search_one_cuda(const worker *self, void *const *data, const void *arguments)
+void search_one_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     search_job job = view_path_search(data, arguments);
 #define LAUNCH(rule) launch<rule>(self, job)

@@ -1,6 +1,6 @@
 #include "codelets/paths/whole.h"
 
-static void join_cpu(const worker *self, void *const *data, const void *arguments)
+static void join_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const join_arguments *given = arguments;
@@ -17,22 +17,23 @@ static void join_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static const codelet join_codelet = {.name = "join_parts", join_cpu, IF_CUDA(join_cuda)};
+static const coppice_codelet join_codelet = {.name = "join_parts", join_cpu, IF_CUDA(join_cuda)};
 
 void submit_join(coppice_context *context, const path_graph *whole, const graph_part *part,
                  int32_t first_arc)
 {
     join_arguments given = {part->shape, first_arc, whole->vertices, whole->type};
-    submit(context, &(task){&join_codelet,
-                            {{whole->lists, CONCURRENT},
-                             {part->out, READ},
-                             {part->weights != NULL ? whole->weights : NULL, CONCURRENT},
-                             {part->weights, READ}},
-                            ARGUMENTS(given),
-                            .cost = {.bytes = 16.0 * part->shape.out_arcs}});
+    coppice_submit(context, &(coppice_task){&join_codelet,
+                                            {{whole->lists, COPPICE_CONCURRENT},
+                                             {part->out, COPPICE_READ},
+                                             {part->weights != NULL ? whole->weights : NULL,
+                                              COPPICE_CONCURRENT},
+                                             {part->weights, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(given),
+                                            .cost = {.bytes = 16.0 * part->shape.out_arcs}});
 }
 
-static void sample_cpu(const worker *self, void *const *data, const void *arguments)
+static void sample_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     for (uint32_t i = 0; i < SAMPLED_LENGTHS; i++) {
@@ -40,11 +41,13 @@ static void sample_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static const codelet sample_codelet = {
+static const coppice_codelet sample_codelet = {
     .name = "sample_lengths", sample_cpu, IF_CUDA(length_sample_cuda)};
 
-void submit_length_sample(coppice_context *context, block *sample, const path_graph *graph)
+void submit_length_sample(coppice_context *context, coppice_block *sample, const path_graph *graph)
 {
-    submit(context,
-           &(task){&sample_codelet, {{sample, WRITE}, {graph->weights, READ}}, ARGUMENTS(*graph)});
+    coppice_submit(context,
+                   &(coppice_task){&sample_codelet,
+                                   {{sample, COPPICE_WRITE}, {graph->weights, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(*graph)});
 }

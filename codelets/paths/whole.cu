@@ -12,7 +12,7 @@ static __global__ void shift_offsets(join_arguments given, int32_t *whole, const
     }
 }
 
-void join_cuda(const worker *self, void *const *data, const void *arguments)
+void join_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const join_arguments *>(arguments);
     cudaStream_t stream = stream_of(self);
@@ -35,7 +35,7 @@ static __global__ void sample_lengths(path_graph graph, double *sample, const vo
     sample[threadIdx.x] = sampled_length(&graph, weights, threadIdx.x);
 }
 
-void length_sample_cuda(const worker *self, void *const *data, const void *arguments)
+void length_sample_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     sample_lengths<<<1, SAMPLED_LENGTHS, 0, stream_of(self)>>>(
         *static_cast<const path_graph *>(arguments), static_cast<double *>(data[0]), data[1]);

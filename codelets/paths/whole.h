@@ -30,8 +30,8 @@ SHARED_RULE double sampled_length(const path_graph *graph, const void *weights, 
 }
 
 /* `sample` gets doubles. The graph has an arc. */
-void submit_length_sample(coppice_context *context, block *sample, const path_graph *graph);
+void submit_length_sample(coppice_context *context, coppice_block *sample, const path_graph *graph);
 
-codelet_function join_cuda, length_sample_cuda;
+coppice_task_function join_cuda, length_sample_cuda;
 
 #endif

@@ -64,10 +64,10 @@ typedef struct cmrs_shape {
 
 typedef struct cmrs {
     cmrs_shape shape;
-    block *pattern;      /* see cmrs_pattern */
-    block *values;       /* with room for an even number */
-    block *halo_columns; /* int32, ascending, as in the whole matrix */
-    block *partial_sums; /* for each row of each split piece; NULL without any */
+    coppice_block *pattern;      /* see cmrs_pattern */
+    coppice_block *values;       /* with room for an even number */
+    coppice_block *halo_columns; /* int32, ascending, as in the whole matrix */
+    coppice_block *partial_sums; /* for each row of each split piece; NULL without any */
 } cmrs;
 
 typedef struct cmrs_pattern {

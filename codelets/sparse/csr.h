@@ -23,8 +23,8 @@ typedef struct csr_arrays {
 /* Either two blocks, or arrays that the band's owner reaches where they lie. */
 typedef struct csr {
     csr_arrays arrays;
-    block *offsets;
-    block *columns;
+    coppice_block *offsets;
+    coppice_block *columns;
 } csr;
 
 typedef struct csr_arguments {

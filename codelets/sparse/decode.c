@@ -1,6 +1,6 @@
 #include "codelets/sparse/decode.h"
 
-static void decode_cpu(const worker *self, void *const *data, const void *arguments)
+static void decode_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const decoder with = decoder_of(arguments, data);
@@ -9,26 +9,27 @@ static void decode_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static const codelet decode_codelet = {"decode strips", decode_cpu, IF_CUDA(decode_cuda),
-                                       .never_skipped = true};
+static const coppice_codelet decode_codelet = {"decode strips", decode_cpu, IF_CUDA(decode_cuda),
+                                               .never_skipped = true};
 
 void submit_decode(coppice_context *context, const csr *wanted, const cmrs *band)
 {
     csr_arguments arguments = {band->shape, wanted->arrays};
-    submit(context, &(task){&decode_codelet,
-                            {{wanted->offsets, WRITE},
-                             {wanted->columns, WRITE},
-                             {band->pattern, READ},
-                             {band->halo_columns, READ}},
-                            ARGUMENTS(arguments),
-                            .cost = {.bytes = 8.0 * band->shape.entries + 4.0 * band->shape.rows}});
+    coppice_submit(context, &(coppice_task){&decode_codelet,
+                                            {{wanted->offsets, COPPICE_WRITE},
+                                             {wanted->columns, COPPICE_WRITE},
+                                             {band->pattern, COPPICE_READ},
+                                             {band->halo_columns, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(arguments),
+                                            .cost = {.bytes = 8.0 * band->shape.entries +
+                                                              4.0 * band->shape.rows}});
 }
 
 void locate_entry(const cmrs *band, int32_t entry, int64_t *row, int64_t *column)
 {
     decoder with = {band->shape,
-                    .pattern = pattern_in(&band->shape, block_open(band->pattern, READ)),
-                    .halo_columns = block_open(band->halo_columns, READ)};
+                    .pattern = pattern_in(&band->shape, block_open(band->pattern, COPPICE_READ)),
+                    .halo_columns = block_open(band->halo_columns, COPPICE_READ)};
     const strip_piece *of = with.pattern.pieces;
     while (entry < of->first_entry || entry >= of->first_entry + of->entries) {
         of++;

@@ -14,7 +14,7 @@ static __global__ void decode(decoder with)
     }
 }
 
-void decode_cuda(const worker *self, void *const *data, const void *arguments)
+void decode_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     decoder with = decoder_of(static_cast<const csr_arguments *>(arguments), data);
     decode<<<blocks_for(piece_count(&with.shape), WARPS), 32 * WARPS, 0, stream_of(self)>>>(with);

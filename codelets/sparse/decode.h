@@ -86,6 +86,6 @@ ON_HOST_AND_DEVICE static inline void decode_piece(const decoder *with, int32_t 
     }
 }
 
-codelet_function decode_cuda;
+coppice_task_function decode_cuda;
 
 #endif

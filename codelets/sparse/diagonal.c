@@ -1,6 +1,6 @@
 #include "codelets/sparse/diagonal.h"
 
-static void pick_diagonal_cpu(const worker *self, void *const *data, const void *arguments)
+static void pick_diagonal_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const cmrs_shape *shape = arguments;
@@ -9,17 +9,17 @@ static void pick_diagonal_cpu(const worker *self, void *const *data, const void 
     }
 }
 
-static const codelet diagonal_codelet = {"diagonal", pick_diagonal_cpu, IF_CUDA(pick_diagonal_cuda),
-                                         .never_skipped = true};
+static const coppice_codelet diagonal_codelet = {
+    "diagonal", pick_diagonal_cpu, IF_CUDA(pick_diagonal_cuda), .never_skipped = true};
 
-void submit_pick_diagonal(coppice_context *context, block *diagonal, const cmrs *band,
+void submit_pick_diagonal(coppice_context *context, coppice_block *diagonal, const cmrs *band,
                           const csr *pattern)
 {
-    submit(context, &(task){&diagonal_codelet,
-                            {{diagonal, CONCURRENT},
-                             {pattern->offsets, READ},
-                             {pattern->columns, READ},
-                             {band->values, READ}},
-                            ARGUMENTS(band->shape),
-                            .cost = {.bytes = 128.0 * band->shape.rows}});
+    coppice_submit(context, &(coppice_task){&diagonal_codelet,
+                                            {{diagonal, COPPICE_CONCURRENT},
+                                             {pattern->offsets, COPPICE_READ},
+                                             {pattern->columns, COPPICE_READ},
+                                             {band->values, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(band->shape),
+                                            .cost = {.bytes = 128.0 * band->shape.rows}});
 }

@@ -13,7 +13,7 @@ static __global__ void pick(cmrs_shape shape, const int32_t *offsets, const int3
     }
 }
 
-void pick_diagonal_cuda(const worker *self, void *const *data, const void *arguments)
+void pick_diagonal_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const cmrs_shape *>(arguments);
     pick<<<blocks_for(shape.rows, 256), 256, 0, stream_of(self)>>>(

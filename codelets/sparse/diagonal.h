@@ -6,7 +6,7 @@
 
 /* `diagonal` is the part of a vector that has the band's rows; the bands of a part form a team.
  * `pattern` is PLAIN_CSR. An entry that is not stored is zero. */
-void submit_pick_diagonal(coppice_context *context, block *diagonal, const cmrs *band,
+void submit_pick_diagonal(coppice_context *context, coppice_block *diagonal, const cmrs *band,
                           const csr *pattern);
 
 /* The first of `sorted[first]` to `sorted[end - 1]` that is at least `value`, or `end`. */
@@ -34,6 +34,6 @@ ON_HOST_AND_DEVICE static inline void pick_diagonal(const cmrs_shape *shape, int
         e < offsets[row + 1] && columns[e] == column ? values[e] : 0;
 }
 
-codelet_function pick_diagonal_cuda;
+coppice_task_function pick_diagonal_cuda;
 
 #endif

@@ -39,7 +39,7 @@ static void encode_piece(const encoder *with, strip_piece of, encoding_report *r
     }
 }
 
-static void encode_cpu(const worker *self, void *const *data, const void *arguments)
+static void encode_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const encoder with = encoder_of(arguments, data);
@@ -56,20 +56,20 @@ static void encode_cpu(const worker *self, void *const *data, const void *argume
     *(encoding_report *)data[ENCODE_REPORT] = report;
 }
 
-static const codelet encode_codelet = {"encode strips", encode_cpu, IF_CUDA(encode_cuda),
-                                       .never_skipped = true};
+static const coppice_codelet encode_codelet = {"encode strips", encode_cpu, IF_CUDA(encode_cuda),
+                                               .never_skipped = true};
 
-void submit_encode(coppice_context *context, const cmrs *band, block *report,
-                   const conversion *plan, block *measures, const csr *given)
+void submit_encode(coppice_context *context, const cmrs *band, coppice_block *report,
+                   const conversion *plan, coppice_block *measures, const csr *given)
 {
-    submit(context, &(task){&encode_codelet,
-                            {[ENCODE_PATTERN] = {band->pattern, WRITE},
-                             [ENCODE_HALO] = {band->halo_columns, WRITE},
-                             [ENCODE_REPORT] = {report, WRITE},
-                             [ENCODE_MEASURES] = {measures, READ},
-                             [ENCODE_OFFSETS] = {given->offsets, READ},
-                             [ENCODE_COLUMNS] = {given->columns, READ}},
-                            ARGUMENTS(*plan),
-                            .cost = {.bytes = 24.0 * plan->shape.entries},
-                            .order = {.stays_at_owner = true}});
+    coppice_submit(context, &(coppice_task){&encode_codelet,
+                                            {[ENCODE_PATTERN] = {band->pattern, COPPICE_WRITE},
+                                             [ENCODE_HALO] = {band->halo_columns, COPPICE_WRITE},
+                                             [ENCODE_REPORT] = {report, COPPICE_WRITE},
+                                             [ENCODE_MEASURES] = {measures, COPPICE_READ},
+                                             [ENCODE_OFFSETS] = {given->offsets, COPPICE_READ},
+                                             [ENCODE_COLUMNS] = {given->columns, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(*plan),
+                                            .cost = {.bytes = 24.0 * plan->shape.entries},
+                                            .order = {.stays_at_owner = true}});
 }

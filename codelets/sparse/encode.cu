@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(THREADS, 6) encode_pieces(encoder with, encodi
 
 } // namespace
 
-void encode_cuda(const worker *self, void *const *data, const void *arguments)
+void encode_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     encoder with = encoder_of(static_cast<const conversion *>(arguments), data);
     const cmrs_shape *shape = &with.plan.shape;

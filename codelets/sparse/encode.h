@@ -10,8 +10,8 @@ typedef struct encoding_report {
 } encoding_report;
 
 /* Fills the pattern and the halo's columns. `plan` has the completed shape. */
-void submit_encode(coppice_context *context, const cmrs *band, block *report,
-                   const conversion *plan, block *measures, const csr *given);
+void submit_encode(coppice_context *context, const cmrs *band, coppice_block *report,
+                   const conversion *plan, coppice_block *measures, const csr *given);
 
 enum {
     ENCODE_PATTERN,
@@ -101,6 +101,6 @@ ON_HOST_AND_DEVICE static inline uint16_t narrow_word(int row_bits, int32_t row,
     return (uint16_t)(row << (16 - row_bits) | window << offset_bits(row_bits) | offset);
 }
 
-codelet_function encode_cuda;
+coppice_task_function encode_cuda;
 
 #endif

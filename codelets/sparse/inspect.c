@@ -1,6 +1,6 @@
 #include "codelets/sparse/inspect.h"
 
-static void inspect_cpu(const worker *self, void *const *data, const void *arguments)
+static void inspect_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const inspect_arguments *given = arguments;
     const inspector with = inspector_of(given, data);
@@ -20,24 +20,24 @@ static void inspect_cpu(const worker *self, void *const *data, const void *argum
     *(band_findings *)data[0] = found;
 }
 
-static const codelet inspect_codelet = {
+static const coppice_codelet inspect_codelet = {
     .name = "inspect", .cpu = inspect_cpu, .cuda = IF_CUDA(inspect_cuda)};
 
-void submit_inspect(coppice_context *context, block *findings, const cmrs *band, const csr *pattern,
-                    int64_t first_entry, const mirror_images *mirrors)
+void submit_inspect(coppice_context *context, coppice_block *findings, const cmrs *band,
+                    const csr *pattern, int64_t first_entry, const mirror_images *mirrors)
 {
     inspect_arguments given = {band->shape, first_entry, mirrors != NULL};
     mirror_images images = mirrors != NULL ? *mirrors : (mirror_images){0};
-    submit(context, &(task){&inspect_codelet,
-                            {{findings, WRITE},
-                             {pattern->offsets, READ},
-                             {pattern->columns, READ},
-                             {band->values, READ},
-                             {images.values, READ},
-                             {images.own_diagonal, READ},
-                             {images.halo_diagonal, READ},
-                             {band->halo_columns, READ}},
-                            ARGUMENTS(given),
-                            .cost = {.bytes = 20.0 * band->shape.entries},
-                            .order = {.position = first_entry}});
+    coppice_submit(context, &(coppice_task){&inspect_codelet,
+                                            {{findings, COPPICE_WRITE},
+                                             {pattern->offsets, COPPICE_READ},
+                                             {pattern->columns, COPPICE_READ},
+                                             {band->values, COPPICE_READ},
+                                             {images.values, COPPICE_READ},
+                                             {images.own_diagonal, COPPICE_READ},
+                                             {images.halo_diagonal, COPPICE_READ},
+                                             {band->halo_columns, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(given),
+                                            .cost = {.bytes = 20.0 * band->shape.entries},
+                                            .order = {.position = first_entry}});
 }

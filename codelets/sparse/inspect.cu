@@ -47,7 +47,7 @@ static int lanes_per_row(const cmrs_shape &shape)
     return lanes;
 }
 
-void inspect_cuda(const worker *self, void *const *data, const void *arguments)
+void inspect_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const inspect_arguments *>(arguments);
     int lanes = lanes_per_row(given.shape);

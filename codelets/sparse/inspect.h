@@ -22,14 +22,14 @@ typedef struct band_findings {
 
 /* Each entry's mirror image, and the diagonal at the band's own columns and at its halo. */
 typedef struct mirror_images {
-    block *values;
-    block *own_diagonal;
-    block *halo_diagonal;
+    coppice_block *values;
+    coppice_block *own_diagonal;
+    coppice_block *halo_diagonal;
 } mirror_images;
 
 /* `pattern` is PLAIN_CSR. Without `mirrors` the symmetry is not judged. */
-void submit_inspect(coppice_context *context, block *findings, const cmrs *band, const csr *pattern,
-                    int64_t first_entry, const mirror_images *mirrors);
+void submit_inspect(coppice_context *context, coppice_block *findings, const cmrs *band,
+                    const csr *pattern, int64_t first_entry, const mirror_images *mirrors);
 
 typedef struct inspect_arguments {
     cmrs_shape shape;
@@ -99,6 +99,6 @@ ON_HOST_AND_DEVICE static inline uint64_t imbalance_of(const inspector *with, in
     return i == j || value == 0 ? 0 : i < j ? hash : -hash;
 }
 
-codelet_function inspect_cuda;
+coppice_task_function inspect_cuda;
 
 #endif

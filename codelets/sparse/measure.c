@@ -56,7 +56,7 @@ static piece_counts measure_strip(const conversion *plan, const csr_arrays *a, i
     return counts_of_whole(shape->row_bits, end - first, is_narrow, needs_halo);
 }
 
-static void measure_cpu(const worker *self, void *const *data, const void *arguments)
+static void measure_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const conversion plan = *(const conversion *)arguments;
@@ -77,18 +77,19 @@ static void measure_cpu(const worker *self, void *const *data, const void *argum
     *(cmrs_shape *)data[1] = completed_shape(&plan, &found);
 }
 
-static const codelet measure_codelet = {"measure strips", measure_cpu, IF_CUDA(measure_cuda),
-                                        .never_skipped = true};
+static const coppice_codelet measure_codelet = {"measure strips", measure_cpu,
+                                                IF_CUDA(measure_cuda), .never_skipped = true};
 
-void submit_measure(coppice_context *context, block *measures, block *completed,
-                    const conversion *plan, const csr *given, block *counts)
+void submit_measure(coppice_context *context, coppice_block *measures, coppice_block *completed,
+                    const conversion *plan, const csr *given, coppice_block *counts)
 {
-    task work = {&measure_codelet,
-                 {{measures, WRITE}, {completed, WRITE}, {counts, READ}},
-                 ARGUMENTS(*plan),
-                 .cost = {.bytes = 12.0 * plan->shape.entries},
-                 .order = {.stays_at_owner = true}};
-    work.operands[2 + (counts != NULL)] = (operand){given->offsets, READ};
-    work.operands[3 + (counts != NULL)] = (operand){given->columns, READ};
-    submit(context, &work);
+    coppice_task work = {
+        &measure_codelet,
+        {{measures, COPPICE_WRITE}, {completed, COPPICE_WRITE}, {counts, COPPICE_READ}},
+        COPPICE_ARGUMENTS(*plan),
+        .cost = {.bytes = 12.0 * plan->shape.entries},
+        .order = {.stays_at_owner = true}};
+    work.operands[2 + (counts != NULL)] = (coppice_operand){given->offsets, COPPICE_READ};
+    work.operands[3 + (counts != NULL)] = (coppice_operand){given->columns, COPPICE_READ};
+    coppice_submit(context, &work);
 }

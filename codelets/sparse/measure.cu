@@ -76,7 +76,7 @@ struct add_counts {
 
 } // namespace
 
-void measure_cuda(const worker *self, void *const *data, const void *arguments)
+void measure_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &plan = *static_cast<const conversion *>(arguments);
     cudaStream_t stream = stream_of(self);

@@ -17,8 +17,8 @@ typedef struct conversion {
 /* `measures` gets all but the scan's own space; `completed` gets the shape with its counts and its
  * halo. The survey has found the offsets and the range of the columns sound. `counts` is NULL
  * without a least count. */
-void submit_measure(coppice_context *context, block *measures, block *completed,
-                    const conversion *plan, const csr *given, block *counts);
+void submit_measure(coppice_context *context, coppice_block *measures, coppice_block *completed,
+                    const conversion *plan, const csr *given, coppice_block *counts);
 
 typedef struct band_measures {
     piece_counts *before_strip; /* and after the last */
@@ -142,6 +142,6 @@ static inline csr_arrays arrays_to_measure(const conversion *plan, void *const *
  * that takes, or more than a piece can have. */
 int find_windows(const csr_arrays *a, int row_bits, int32_t first, int32_t end, int32_t *windows);
 
-codelet_function measure_cuda;
+coppice_task_function measure_cuda;
 
 #endif

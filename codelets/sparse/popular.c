@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void count_columns_cpu(const worker *self, void *const *data, const void *arguments)
+static void count_columns_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const csr_arguments *given = arguments;
@@ -20,18 +20,19 @@ static void count_columns_cpu(const worker *self, void *const *data, const void 
     *(popular_choice *)data[1] = choose_popular(classes);
 }
 
-static const codelet count_codelet = {"count columns", count_columns_cpu,
-                                      IF_CUDA(count_columns_cuda), .never_skipped = true};
+static const coppice_codelet count_codelet = {"count columns", count_columns_cpu,
+                                              IF_CUDA(count_columns_cuda), .never_skipped = true};
 
-void submit_count_columns(coppice_context *context, block *counts, block *choice,
+void submit_count_columns(coppice_context *context, coppice_block *counts, coppice_block *choice,
                           const cmrs_shape *shape, const csr *given)
 {
     csr_arguments arguments = {*shape, given->arrays};
-    submit(
-        context,
-        &(task){&count_codelet,
-                {{counts, WRITE}, {choice, WRITE}, {given->offsets, READ}, {given->columns, READ}},
-                ARGUMENTS(arguments),
-                .cost = {.bytes = 64.0 * sample_size(shape)},
-                .order = {.stays_at_owner = true}});
+    coppice_submit(context, &(coppice_task){&count_codelet,
+                                            {{counts, COPPICE_WRITE},
+                                             {choice, COPPICE_WRITE},
+                                             {given->offsets, COPPICE_READ},
+                                             {given->columns, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(arguments),
+                                            .cost = {.bytes = 64.0 * sample_size(shape)},
+                                            .order = {.stays_at_owner = true}});
 }

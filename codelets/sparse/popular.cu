@@ -39,7 +39,7 @@ static __global__ void choose(const uint32_t *classes, popular_choice *choice)
     }
 }
 
-void count_columns_cuda(const worker *self, void *const *data, const void *arguments)
+void count_columns_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const csr_arguments *>(arguments);
     cudaStream_t stream = stream_of(self);

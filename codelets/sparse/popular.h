@@ -10,7 +10,7 @@ enum { SAMPLE_SPACING = 16, COUNT_CLASSES = 256 };
 
 /* Element c of `counts` (uint32) becomes the sample's entries in own column c; the band has no
  * other columns. `choice` gets a popular_choice. */
-void submit_count_columns(coppice_context *context, block *counts, block *choice,
+void submit_count_columns(coppice_context *context, coppice_block *counts, coppice_block *choice,
                           const cmrs_shape *shape, const csr *given);
 
 static inline int64_t counts_bytes(const cmrs_shape *shape)
@@ -56,6 +56,6 @@ ON_HOST_AND_DEVICE static inline int32_t sample_size(const cmrs_shape *shape)
     return shape->entries / (8 * SAMPLE_SPACING) * 8;
 }
 
-codelet_function count_columns_cuda;
+coppice_task_function count_columns_cuda;
 
 #endif

@@ -63,7 +63,7 @@ static int32_t multiply_strip(const multiplier *with, piece_summer *summer, int3
     return p;
 }
 
-static void product_cpu(const worker *self, void *const *data, const void *arguments)
+static void product_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const product_arguments *given = arguments;
@@ -78,10 +78,10 @@ static void product_cpu(const worker *self, void *const *data, const void *argum
     }
 }
 
-static const codelet product_codelet = {
+static const coppice_codelet product_codelet = {
     .name = "product", .cpu = product_cpu, .cuda = IF_CUDA(product_cuda)};
 
-static int add_operand(task *work, bool is_needed, operand added)
+static int add_operand(coppice_task *work, bool is_needed, coppice_operand added)
 {
     int place = 0;
     while (is_needed && work->operands[place].data != NULL) {
@@ -101,22 +101,24 @@ void submit_product(coppice_context *context, const cmrs *band, const product *t
         *shape, *terms, .first_piece = choice == OTHER_PIECES ? shape->count.inner : 0,
         .end_piece = choice == INNER_PIECES ? shape->count.inner : piece_count(shape)};
     double share = (double)(given.end_piece - given.first_piece) / piece_count(shape);
-    task work = {
+    coppice_task work = {
         &product_codelet,
-        {{terms->y.data, CONCURRENT}, {band->pattern, READ}, {band->values, READ}},
-        ARGUMENTS(given),
+        {{terms->y.data, COPPICE_CONCURRENT},
+         {band->pattern, COPPICE_READ},
+         {band->values, COPPICE_READ}},
+        COPPICE_ARGUMENTS(given),
         .cost = {.flops = 2.0 * shape->entries * terms->columns * share,
                  .bytes = (12.0 * shape->entries + 16.0 * shape->rows) * terms->columns * share},
         .order = {.in_sequence = true}};
     bool has_others = choice != INNER_PIECES;
-    given.x_at = add_operand(&work, terms->x != NULL, (operand){terms->x, READ});
+    given.x_at = add_operand(&work, terms->x != NULL, (coppice_operand){terms->x, COPPICE_READ});
     given.halo_at = add_operand(&work, has_others && shape->columns.halo_count > 0,
-                                (operand){terms->halo, READ});
+                                (coppice_operand){terms->halo, COPPICE_READ});
     given.z_at = add_operand(&work, terms->beta != 0 && terms->z != terms->y.data,
-                             (operand){terms->z, READ});
+                             (coppice_operand){terms->z, COPPICE_READ});
     given.partial_sums_at = add_operand(&work, has_others && band->partial_sums != NULL,
-                                        (operand){band->partial_sums, WRITE});
+                                        (coppice_operand){band->partial_sums, COPPICE_WRITE});
     if (given.first_piece < given.end_piece) {
-        submit(context, &work);
+        coppice_submit(context, &work);
     }
 }

@@ -43,7 +43,7 @@ static void launch_pieces(const multiplier &with, piece_range range, cudaStream_
     }
 }
 
-void product_cuda(const worker *self, void *const *data, const void *arguments)
+void product_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const product_arguments *>(arguments);
     for (int c = 0; c < given.terms.columns; c++) {

@@ -11,9 +11,9 @@ typedef enum piece_choice { ALL_PIECES, INNER_PIECES, OTHER_PIECES } piece_choic
 typedef struct product {
     double alpha;
     double beta;
-    block *x;    /* the part with the band's own columns; NULL if it has none */
-    block *halo; /* shaped like x in its columns */
-    block *z;    /* shaped like y, and may be y; not read if beta is 0 */
+    coppice_block *x;    /* the part with the band's own columns; NULL if it has none */
+    coppice_block *halo; /* shaped like x in its columns */
+    coppice_block *z;    /* shaped like y, and may be y; not read if beta is 0 */
     array y;
     int32_t first_row; /* of the band within y */
     int32_t first_x_column;
@@ -70,6 +70,6 @@ piece_summer sum_piece;
 /* A vectorised one if this processor can run it, or else sum_piece. */
 piece_summer *fastest_summer(void);
 
-codelet_function product_cuda;
+coppice_task_function product_cuda;
 
 #endif

@@ -5,7 +5,7 @@ static unsigned long long higher(unsigned long long a, unsigned long long b)
     return a > b ? a : b;
 }
 
-static void survey_cpu(const worker *self, void *const *data, const void *arguments)
+static void survey_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const csr_arguments *given = arguments;
@@ -36,16 +36,19 @@ static void survey_cpu(const worker *self, void *const *data, const void *argume
     *(band_survey *)data[0] = found;
 }
 
-static const codelet survey_codelet = {"survey rows", survey_cpu, IF_CUDA(survey_band_cuda),
-                                       .never_skipped = true};
+static const coppice_codelet survey_codelet = {"survey rows", survey_cpu, IF_CUDA(survey_band_cuda),
+                                               .never_skipped = true};
 
-void submit_survey_band(coppice_context *context, block *survey, const cmrs_shape *shape,
+void submit_survey_band(coppice_context *context, coppice_block *survey, const cmrs_shape *shape,
                         const csr *given)
 {
     csr_arguments arguments = {*shape, given->arrays};
-    submit(context, &(task){&survey_codelet,
-                            {{survey, WRITE}, {given->offsets, READ}, {given->columns, READ}},
-                            ARGUMENTS(arguments),
-                            .cost = {.bytes = 4.0 * shape->entries + 4.0 * shape->rows},
-                            .order = {.stays_at_owner = true}});
+    coppice_submit(context,
+                   &(coppice_task){&survey_codelet,
+                                   {{survey, COPPICE_WRITE},
+                                    {given->offsets, COPPICE_READ},
+                                    {given->columns, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(arguments),
+                                   .cost = {.bytes = 4.0 * shape->entries + 4.0 * shape->rows},
+                                   .order = {.stays_at_owner = true}});
 }

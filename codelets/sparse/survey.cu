@@ -91,7 +91,7 @@ __global__ void __launch_bounds__(THREADS)
 
 } // namespace
 
-void survey_band_cuda(const worker *self, void *const *data, const void *arguments)
+void survey_band_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const csr_arguments *>(arguments);
     int blocks = min(blocks_for(max(given.shape.rows, given.shape.entries), THREADS), MOST_BLOCKS);

@@ -18,7 +18,7 @@ typedef struct band_survey {
 } band_survey;
 
 /* For strips as high as `shape` says. The arrays may hold anything. */
-void submit_survey_band(coppice_context *context, block *survey, const cmrs_shape *shape,
+void submit_survey_band(coppice_context *context, coppice_block *survey, const cmrs_shape *shape,
                         const csr *given);
 
 /* Whether a row reads x close to where the row before does, judged by an entry off the middle. */
@@ -36,6 +36,6 @@ ON_HOST_AND_DEVICE static inline bool follows_row_before(const cmrs_shape *shape
     return step + 16 <= 32;
 }
 
-codelet_function survey_band_cuda;
+coppice_task_function survey_band_cuda;
 
 #endif

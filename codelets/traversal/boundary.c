@@ -4,7 +4,7 @@
 
 enum { PIECE = 1 << 12, LEAST_MESSAGES = 1 << 14 };
 
-static void census_cpu(const worker *self, void *const *data, const void *arguments)
+static void census_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     int32_t *counts = (int32_t *)((tally *)data[0] + 1);
@@ -20,7 +20,7 @@ static void census_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static void pack_cpu(const worker *self, void *const *data, const void *arguments)
+static void pack_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const boundary_arguments *given = arguments;
@@ -37,7 +37,7 @@ static void pack_cpu(const worker *self, void *const *data, const void *argument
     sent->count = (int32_t)(next - sent->messages);
 }
 
-static void unpack_cpu(const worker *self, void *const *data, const void *arguments)
+static void unpack_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const boundary_arguments *given = arguments;
     search_view view = view_search(given->rule, given->own, data);
@@ -53,50 +53,56 @@ static void unpack_cpu(const worker *self, void *const *data, const void *argume
     }
 }
 
-static void paste_cpu(const worker *self, void *const *data, const void *arguments)
+static void paste_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const paste_arguments *given = arguments;
     memcpy((char *)data[0] + given->start, data[1], (size_t)given->bytes);
 }
 
-static const codelet census_codelet = {.name = "census", census_cpu, IF_CUDA(census_cuda)};
-static const codelet pack_codelet = {.name = "pack", pack_cpu, IF_CUDA(pack_cuda)};
-static const codelet unpack_codelet = {.name = "unpack", unpack_cpu, IF_CUDA(unpack_cuda)};
-static const codelet paste_codelet = {.name = "paste", paste_cpu, IF_CUDA(paste_cuda)};
+static const coppice_codelet census_codelet = {.name = "census", census_cpu, IF_CUDA(census_cuda)};
+static const coppice_codelet pack_codelet = {.name = "pack", pack_cpu, IF_CUDA(pack_cuda)};
+static const coppice_codelet unpack_codelet = {.name = "unpack", unpack_cpu, IF_CUDA(unpack_cuda)};
+static const coppice_codelet paste_codelet = {.name = "paste", paste_cpu, IF_CUDA(paste_cuda)};
 
-void submit_census(coppice_context *context, const search_state *state, block *bounds, int parts)
+void submit_census(coppice_context *context, const search_state *state, coppice_block *bounds,
+                   int parts)
 {
-    submit(context, &(task){&census_codelet,
-                            {{state->tally, READ_WRITE}, {state->pending, READ}, {bounds, READ}},
-                            ARGUMENTS(parts),
-                            .cost = {.bytes = (double)block_bytes(state->pending)}});
+    coppice_submit(context,
+                   &(coppice_task){&census_codelet,
+                                   {{state->tally, COPPICE_READ_WRITE},
+                                    {state->pending, COPPICE_READ},
+                                    {bounds, COPPICE_READ}},
+                                   COPPICE_ARGUMENTS(parts),
+                                   .cost = {.bytes = (double)coppice_block_bytes(state->pending)}});
 }
 
-void submit_pack(coppice_context *context, block *sent, const search_state *state, part_shape shape,
-                 int32_t count)
+void submit_pack(coppice_context *context, coppice_block *sent, const search_state *state,
+                 part_shape shape, int32_t count)
 {
     boundary_arguments given = {state->rule, state->own, .range = vertices_of(shape)};
-    task work = {&pack_codelet, ARGUMENTS(given),
-                 .cost = {.bytes = 32.0 * count + shape.vertices / 8.0}};
-    set_search_operands(&work, state, (operand){sent, WRITE});
-    submit(context, &work);
+    coppice_task work = {&pack_codelet, COPPICE_ARGUMENTS(given),
+                         .cost = {.bytes = 32.0 * count + shape.vertices / 8.0}};
+    set_search_operands(&work, state, (coppice_operand){sent, COPPICE_WRITE});
+    coppice_submit(context, &work);
 }
 
-void submit_unpack(coppice_context *context, const search_state *state, block *sent, int32_t count)
+void submit_unpack(coppice_context *context, const search_state *state, coppice_block *sent,
+                   int32_t count)
 {
     boundary_arguments given = {state->rule, state->own, .range = {0, count}};
-    task work = {&unpack_codelet, ARGUMENTS(given), .cost = {.bytes = 32.0 * count}};
-    set_search_operands(&work, state, (operand){sent, READ});
+    coppice_task work = {&unpack_codelet, COPPICE_ARGUMENTS(given),
+                         .cost = {.bytes = 32.0 * count}};
+    set_search_operands(&work, state, (coppice_operand){sent, COPPICE_READ});
     submit_team(context, work, &given.member, count, LEAST_MESSAGES);
 }
 
-void submit_paste(coppice_context *context, block *whole, int64_t start, block *piece,
-                  int64_t bytes)
+void submit_paste(coppice_context *context, coppice_block *whole, int64_t start,
+                  coppice_block *piece, int64_t bytes)
 {
     paste_arguments given = {start, bytes};
-    submit(context, &(task){&paste_codelet,
-                            {{whole, CONCURRENT}, {piece, READ}},
-                            ARGUMENTS(given),
-                            .cost = {.bytes = 2.0 * (double)bytes}});
+    coppice_submit(context, &(coppice_task){&paste_codelet,
+                                            {{whole, COPPICE_CONCURRENT}, {piece, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(given),
+                                            .cost = {.bytes = 2.0 * (double)bytes}});
 }

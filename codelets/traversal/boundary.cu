@@ -48,7 +48,7 @@ __global__ void unpack(search_rule rule, search_view view, index_range range,
 
 } // namespace
 
-void census_cuda(const worker *self, void *const *data, const void *arguments)
+void census_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     int parts = *static_cast<const int *>(arguments);
     auto *counts = reinterpret_cast<int32_t *>(static_cast<tally *>(data[0]) + 1);
@@ -57,7 +57,7 @@ void census_cuda(const worker *self, void *const *data, const void *arguments)
         counts, static_cast<const uint32_t *>(data[1]), static_cast<const int32_t *>(data[2]));
 }
 
-void pack_cuda(const worker *self, void *const *data, const void *arguments)
+void pack_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const boundary_arguments *>(arguments);
     auto *sent = static_cast<letter *>(data[1]);
@@ -67,7 +67,7 @@ void pack_cuda(const worker *self, void *const *data, const void *arguments)
         given.rule, view_search(given.rule, given.own, data), words, sent);
 }
 
-void unpack_cuda(const worker *self, void *const *data, const void *arguments)
+void unpack_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const boundary_arguments *>(arguments);
     unpack<<<strided_blocks(given.range.end), THREADS, 0, stream_of(self)>>>(
@@ -75,7 +75,7 @@ void unpack_cuda(const worker *self, void *const *data, const void *arguments)
         static_cast<const letter *>(data[1])->messages);
 }
 
-void paste_cuda(const worker *self, void *const *data, const void *arguments)
+void paste_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const paste_arguments *>(arguments);
     cudaMemcpyAsync(static_cast<char *>(data[0]) + given.start, data[1], given.bytes,

@@ -22,17 +22,19 @@ static inline int64_t letter_bytes(int64_t messages)
 
 /* Count the pending vertices of each part, into as many words behind the tally. `bounds` holds the
  * first vertex of each part, and then the number of vertices. */
-void submit_census(coppice_context *context, const search_state *state, block *bounds, int parts);
+void submit_census(coppice_context *context, const search_state *state, coppice_block *bounds,
+                   int parts);
 
 /* Turn the `count` pending vertices of another owner's part into a letter. */
-void submit_pack(coppice_context *context, block *sent, const search_state *state, part_shape shape,
-                 int32_t count);
+void submit_pack(coppice_context *context, coppice_block *sent, const search_state *state,
+                 part_shape shape, int32_t count);
 
-void submit_unpack(coppice_context *context, const search_state *state, block *sent, int32_t count);
+void submit_unpack(coppice_context *context, const search_state *state, coppice_block *sent,
+                   int32_t count);
 
 /* `bytes` of `piece` replace those of `whole` from `start` on. */
-void submit_paste(coppice_context *context, block *whole, int64_t start, block *piece,
-                  int64_t bytes);
+void submit_paste(coppice_context *context, coppice_block *whole, int64_t start,
+                  coppice_block *piece, int64_t bytes);
 
 typedef struct boundary_arguments {
     search_rule rule;
@@ -67,6 +69,6 @@ SHARED_RULE void unpack_message(search_rule rule, const search_view *view, messa
     }
 }
 
-codelet_function census_cuda, pack_cuda, unpack_cuda, paste_cuda;
+coppice_task_function census_cuda, pack_cuda, unpack_cuda, paste_cuda;
 
 #endif

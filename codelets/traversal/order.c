@@ -20,7 +20,7 @@ static void order_tile(const order_view *view, index_range places)
     }
 }
 
-static void order_cpu(const worker *self, void *const *data, const void *arguments)
+static void order_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const order_arguments *given = arguments;
@@ -31,15 +31,18 @@ static void order_cpu(const worker *self, void *const *data, const void *argumen
     }
 }
 
-static const codelet order_codelet = {.name = "order by level", order_cpu, IF_CUDA(order_cuda)};
+static const coppice_codelet order_codelet = {
+    .name = "order by level", order_cpu, IF_CUDA(order_cuda)};
 
 void submit_order_pass(coppice_context *context, order_blocks blocks, order_pass pass)
 {
     order_arguments given = {pass, .has_before = blocks.before != NULL};
-    task work = {&order_codelet,
-                 {{blocks.counts, CONCURRENT}, {blocks.levels, READ}, {blocks.before, READ}},
-                 ARGUMENTS(given),
-                 .cost = {.bytes = 16.0 * pass.vertices}};
-    work.operands[2 + given.has_before] = (operand){blocks.after, CONCURRENT};
+    coppice_task work = {&order_codelet,
+                         {{blocks.counts, COPPICE_CONCURRENT},
+                          {blocks.levels, COPPICE_READ},
+                          {blocks.before, COPPICE_READ}},
+                         COPPICE_ARGUMENTS(given),
+                         .cost = {.bytes = 16.0 * pass.vertices}};
+    work.operands[2 + given.has_before] = (coppice_operand){blocks.after, COPPICE_CONCURRENT};
     submit_team(context, work, &given.member, pass.vertices, 2 * (int64_t)CORE_TILE);
 }

@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(32 * WARPS) order_tiles(order_view view)
 
 } // namespace
 
-void order_cuda(const worker *self, void *const *data, const void *arguments)
+void order_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const order_arguments *>(arguments);
     order_tiles<<<blocks_for(given.pass.tiles, WARPS), 32 * WARPS, 0, stream_of(self)>>>(

@@ -16,10 +16,10 @@ typedef struct order_pass {
 } order_pass;
 
 typedef struct order_blocks {
-    block *counts; /* by digit, then by tile */
-    block *levels;
-    block *before; /* the order so far; NULL for the vertices' own */
-    block *after;
+    coppice_block *counts; /* by digit, then by tile */
+    coppice_block *levels;
+    coppice_block *before; /* the order so far; NULL for the vertices' own */
+    coppice_block *after;
 } order_blocks;
 
 /* Without `after` it counts. */
@@ -57,6 +57,6 @@ SHARED_RULE int digit_of(const order_view *view, int32_t vertex)
     return view->levels[vertex] >> view->pass.shift & ((1 << view->pass.bits) - 1);
 }
 
-codelet_function order_cuda;
+coppice_task_function order_cuda;
 
 #endif

@@ -1,18 +1,19 @@
 #include "codelets/traversal/search.h"
 
-void set_search_operands(task *work, const search_state *state, operand other)
+void set_search_operands(coppice_task *work, const search_state *state, coppice_operand other)
 {
-    operand *next = work->operands;
-    *next++ = (operand){state->tally, CONCURRENT};
+    coppice_operand *next = work->operands;
+    *next++ = (coppice_operand){state->tally, COPPICE_CONCURRENT};
     *next++ = other;
-    *next++ = (operand){state->pending, CONCURRENT};
+    *next++ = (coppice_operand){state->pending, COPPICE_CONCURRENT};
     if (state->rule <= RULE_LEVEL) {
-        *next++ = (operand){state->closed, CONCURRENT};
+        *next++ = (coppice_operand){state->closed, COPPICE_CONCURRENT};
     }
     if (state->rule != RULE_REACH) {
-        *next++ = (operand){state->value, CONCURRENT};
+        *next++ = (coppice_operand){state->value, COPPICE_CONCURRENT};
     }
     if (state->rule == RULE_LEVEL || state->rule == RULE_COLOUR) {
-        *next = (operand){state->extra, state->rule == RULE_LEVEL ? CONCURRENT : READ};
+        *next = (coppice_operand){state->extra,
+                                  state->rule == RULE_LEVEL ? COPPICE_CONCURRENT : COPPICE_READ};
     }
 }

@@ -40,11 +40,11 @@ typedef enum search_rule {
 typedef struct search_state {
     search_rule rule;
     index_range own; /* the owner's vertices */
-    block *tally;
-    block *pending; /* a bitmap of the vertices that have something to pass on */
-    block *closed;  /* a bitmap */
-    block *value;
-    block *extra;
+    coppice_block *tally;
+    coppice_block *pending; /* a bitmap of the vertices that have something to pass on */
+    coppice_block *closed;  /* a bitmap */
+    coppice_block *value;
+    coppice_block *extra;
 } search_state;
 
 typedef struct search_view {
@@ -57,7 +57,7 @@ typedef struct search_view {
 } search_view;
 
 /* Give a task the state's blocks, and one other as its second. */
-void set_search_operands(task *work, const search_state *state, operand other);
+void set_search_operands(coppice_task *work, const search_state *state, coppice_operand other);
 
 SHARED_RULE search_view view_search(search_rule rule, index_range own, void *const *data)
 {

@@ -19,7 +19,7 @@ static void select_from(const select_view *view, int32_t vertex)
     }
 }
 
-static void select_cpu(const worker *self, void *const *data, const void *arguments)
+static void select_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const select_arguments *given = arguments;
@@ -32,7 +32,7 @@ static void select_cpu(const worker *self, void *const *data, const void *argume
 }
 
 /* One core keeps up with its memory here. */
-static void scan_cpu(const worker *self, void *const *data, const void *arguments)
+static void scan_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     int32_t count = *(const int32_t *)arguments;
@@ -47,28 +47,32 @@ static void scan_cpu(const worker *self, void *const *data, const void *argument
     add_to_tally(data[0], (tally){.found = (unsigned)sum});
 }
 
-static const codelet select_codelet = {.name = "select arcs", select_cpu, IF_CUDA(select_cuda)};
-static const codelet scan_codelet = {.name = "scan", scan_cpu, IF_CUDA(scan_cuda)};
+static const coppice_codelet select_codelet = {
+    .name = "select arcs", select_cpu, IF_CUDA(select_cuda)};
+static const coppice_codelet scan_codelet = {.name = "scan", scan_cpu, IF_CUDA(scan_cuda)};
 
-void submit_select(coppice_context *context, selected_arcs chosen, selection kind, block *lists,
-                   part_shape shape, block *table)
+void submit_select(coppice_context *context, selected_arcs chosen, selection kind,
+                   coppice_block *lists, part_shape shape, coppice_block *table)
 {
     select_arguments given = {kind, .shape = shape};
-    task work = {&select_codelet,
-                 {{chosen.offsets, CONCURRENT}, {lists, READ}, {table, READ}},
-                 ARGUMENTS(given),
-                 .cost = {.bytes = 4.0 * (double)block_bytes(lists)}};
-    operand *next = &work.operands[kind == SELECT_DISTINCT ? 2 : 3];
-    next[0] = (operand){chosen.heads, CONCURRENT};
-    next[1] = (operand){chosen.tails, CONCURRENT};
-    submit_team(context, work, &given.member, block_bytes(lists) / 4, LEAST_ARCS);
+    coppice_task work = {
+        &select_codelet,
+        {{chosen.offsets, COPPICE_CONCURRENT}, {lists, COPPICE_READ}, {table, COPPICE_READ}},
+        COPPICE_ARGUMENTS(given),
+        .cost = {.bytes = 4.0 * (double)coppice_block_bytes(lists)}};
+    coppice_operand *next = &work.operands[kind == SELECT_DISTINCT ? 2 : 3];
+    next[0] = (coppice_operand){chosen.heads, COPPICE_CONCURRENT};
+    next[1] = (coppice_operand){chosen.tails, COPPICE_CONCURRENT};
+    submit_team(context, work, &given.member, coppice_block_bytes(lists) / 4, LEAST_ARCS);
 }
 
-void submit_scan(coppice_context *context, block *counts, block *words, int32_t count,
-                 block *scratch)
+void submit_scan(coppice_context *context, coppice_block *counts, coppice_block *words,
+                 int32_t count, coppice_block *scratch)
 {
-    submit(context, &(task){&scan_codelet,
-                            {{counts, READ_WRITE}, {words, READ_WRITE}, {scratch, WRITE}},
-                            ARGUMENTS(count),
-                            .cost = {.bytes = 8.0 * count}});
+    coppice_submit(context, &(coppice_task){&scan_codelet,
+                                            {{counts, COPPICE_READ_WRITE},
+                                             {words, COPPICE_READ_WRITE},
+                                             {scratch, COPPICE_WRITE}},
+                                            COPPICE_ARGUMENTS(count),
+                                            .cost = {.bytes = 8.0 * count}});
 }

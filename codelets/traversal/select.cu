@@ -48,14 +48,14 @@ __global__ void find_total(tally *counts, const int32_t *total)
 
 } // namespace
 
-void select_cuda(const worker *self, void *const *data, const void *arguments)
+void select_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const select_arguments *>(arguments);
     select_arcs<<<strided_blocks(given.shape.vertices), THREADS, 0, stream_of(self)>>>(
         view_select(&given, data));
 }
 
-void scan_cuda(const worker *self, void *const *data, const void *arguments)
+void scan_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     int count = *static_cast<const int32_t *>(arguments);
     auto *words = static_cast<int32_t *>(data[1]);

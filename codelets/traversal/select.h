@@ -11,9 +11,9 @@ typedef enum selection {
 } selection;
 
 typedef struct selected_arcs {
-    block *offsets; /* of each vertex's first, and one more */
-    block *heads;
-    block *tails; /* may be NULL */
+    coppice_block *offsets; /* of each vertex's first, and one more */
+    coppice_block *heads;
+    coppice_block *tails; /* may be NULL */
 } selected_arcs;
 
 typedef struct select_arguments {
@@ -23,13 +23,13 @@ typedef struct select_arguments {
 } select_arguments;
 
 /* Without `heads`, it puts each vertex's count in `offsets`. With them, it needs those scanned. */
-void submit_select(coppice_context *context, selected_arcs chosen, selection kind, block *lists,
-                   part_shape shape, block *table);
+void submit_select(coppice_context *context, selected_arcs chosen, selection kind,
+                   coppice_block *lists, part_shape shape, coppice_block *table);
 
 /* Replace each of `count` words with the sum of those before it, and put the total behind them. The
  * tally finds the total. */
-void submit_scan(coppice_context *context, block *counts, block *words, int32_t count,
-                 block *scratch);
+void submit_scan(coppice_context *context, coppice_block *counts, coppice_block *words,
+                 int32_t count, coppice_block *scratch);
 
 static inline int64_t scan_scratch_bytes(int32_t count)
 {
@@ -87,6 +87,6 @@ SHARED_RULE void write_selected(const select_view *view, int32_t vertex, int32_t
     }
 }
 
-codelet_function select_cuda, scan_cuda;
+coppice_task_function select_cuda, scan_cuda;
 
 #endif

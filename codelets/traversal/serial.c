@@ -19,7 +19,7 @@ static inline int32_t release_neighbours(const search_view *view, arc_lists list
     return ready;
 }
 
-static void kahn_cpu(const worker *self, void *const *data, const void *arguments)
+static void kahn_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     int32_t vertices = *(const int32_t *)arguments;
@@ -52,7 +52,7 @@ static void reverse(int32_t *first, int32_t *end)
     }
 }
 
-static void walk_cpu(const worker *self, void *const *data, const void *arguments)
+static void walk_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     (void)arguments;
@@ -81,34 +81,35 @@ static void walk_cpu(const worker *self, void *const *data, const void *argument
     add_to_tally(data[0], (tally){.found = (unsigned)(end - start)});
 }
 
-static const codelet kahn_codelet = {.name = "kahn", .cpu = kahn_cpu};
-static const codelet walk_codelet = {.name = "cycle walk", .cpu = walk_cpu};
+static const coppice_codelet kahn_codelet = {.name = "kahn", .cpu = kahn_cpu};
+static const coppice_codelet walk_codelet = {.name = "cycle walk", .cpu = walk_cpu};
 
-static cost chasing(const block *data)
+static coppice_cost chasing(const coppice_block *data)
 {
-    return (cost){.bytes = 16.0 * (double)block_bytes(data)};
+    return (coppice_cost){.bytes = 16.0 * (double)coppice_block_bytes(data)};
 }
 
 void submit_kahn(coppice_context *context, const search_state *state, remainder_lists graph,
-                 block *scratch)
+                 coppice_block *scratch)
 {
-    submit(context, &(task){&kahn_codelet,
-                            {{state->tally, READ_WRITE},
-                             {graph.lists, READ},
-                             {state->closed, READ_WRITE},
-                             {state->value, READ_WRITE},
-                             {state->extra, READ_WRITE},
-                             {scratch, WRITE}},
-                            ARGUMENTS(graph.vertices),
-                            .cost = chasing(graph.lists)});
+    coppice_submit(context, &(coppice_task){&kahn_codelet,
+                                            {{state->tally, COPPICE_READ_WRITE},
+                                             {graph.lists, COPPICE_READ},
+                                             {state->closed, COPPICE_READ_WRITE},
+                                             {state->value, COPPICE_READ_WRITE},
+                                             {state->extra, COPPICE_READ_WRITE},
+                                             {scratch, COPPICE_WRITE}},
+                                            COPPICE_ARGUMENTS(graph.vertices),
+                                            .cost = chasing(graph.lists)});
 }
 
-void submit_cycle_walk(coppice_context *context, block *counts, block *cycle, block *predecessors,
-                       block *closed)
+void submit_cycle_walk(coppice_context *context, coppice_block *counts, coppice_block *cycle,
+                       coppice_block *predecessors, coppice_block *closed)
 {
-    submit(
-        context,
-        &(task){&walk_codelet,
-                {{counts, READ_WRITE}, {cycle, WRITE}, {predecessors, READ_WRITE}, {closed, READ}},
-                .cost = chasing(cycle)});
+    coppice_submit(context, &(coppice_task){&walk_codelet,
+                                            {{counts, COPPICE_READ_WRITE},
+                                             {cycle, COPPICE_WRITE},
+                                             {predecessors, COPPICE_READ_WRITE},
+                                             {closed, COPPICE_READ}},
+                                            .cost = chasing(cycle)});
 }

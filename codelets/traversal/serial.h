@@ -8,19 +8,19 @@
 
 /* `lists` are the outgoing lists of all `vertices`, with at least the arcs between open ones. */
 typedef struct remainder_lists {
-    block *lists;
+    coppice_block *lists;
     int32_t vertices;
 } remainder_lists;
 
 /* Kahn's algorithm: finish a search under RULE_LEVEL whose pending vertices are those with a count
  * of 0. */
 void submit_kahn(coppice_context *context, const search_state *state, remainder_lists graph,
-                 block *scratch);
+                 coppice_block *scratch);
 
 /* Walk back from the first open vertex, through `predecessors`, which it spoils, until the walk
  * meets itself. `cycle` gets that cycle in the direction of its arcs, from its lowest vertex on;
  * the tally finds its vertices. */
-void submit_cycle_walk(coppice_context *context, block *counts, block *cycle, block *predecessors,
-                       block *closed);
+void submit_cycle_walk(coppice_context *context, coppice_block *counts, coppice_block *cycle,
+                       coppice_block *predecessors, coppice_block *closed);
 
 #endif

@@ -89,7 +89,7 @@ SHARED_RULE void spread(search_rule rule, front *own, team_member member)
     }
 }
 
-static void spread_cpu(const worker *self, void *const *data, const void *arguments)
+static void spread_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const spread_arguments *given = arguments;
@@ -100,15 +100,15 @@ static void spread_cpu(const worker *self, void *const *data, const void *argume
     add_to_tally(own.view.total, own.counts);
 }
 
-static const codelet spread_codelet = {.name = "spread", spread_cpu, IF_CUDA(spread_cuda)};
+static const coppice_codelet spread_codelet = {.name = "spread", spread_cpu, IF_CUDA(spread_cuda)};
 
-void submit_spread(coppice_context *context, const search_state *state, block *lists,
+void submit_spread(coppice_context *context, const search_state *state, coppice_block *lists,
                    part_shape shape, int32_t vertices, int64_t pending, int launches)
 {
     spread_arguments given = {state->rule, state->own, shape, vertices, .launches = launches};
     double visited = (double)pending * (1 + (double)shape.out_arcs / shape.vertices);
-    task work = {&spread_codelet, ARGUMENTS(given),
-                 .cost = {.bytes = 32 * visited + shape.vertices / 8.0}};
-    set_search_operands(&work, state, (operand){lists, READ});
+    coppice_task work = {&spread_codelet, COPPICE_ARGUMENTS(given),
+                         .cost = {.bytes = 32 * visited + shape.vertices / 8.0}};
+    set_search_operands(&work, state, (coppice_operand){lists, COPPICE_READ});
     submit_team(context, work, &given.member, pending, LEAST_PENDING);
 }

@@ -196,7 +196,7 @@ template <search_rule RULE> void run_launches(spreading job, int launches, cudaS
 
 } // namespace
 
-void spread_cuda(const worker *self, void *const *data, const void *arguments)
+void spread_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const spread_arguments *>(arguments);
     spreading job{};

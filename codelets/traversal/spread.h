@@ -37,9 +37,9 @@ typedef struct spread_arguments {
 } spread_arguments;
 
 /* `lists` are those of the part `shape`, of which about `pending` vertices are pending. */
-void submit_spread(coppice_context *context, const search_state *state, block *lists,
+void submit_spread(coppice_context *context, const search_state *state, coppice_block *lists,
                    part_shape shape, int32_t vertices, int64_t pending, int launches);
 
-codelet_function spread_cuda;
+coppice_task_function spread_cuda;
 
 #endif

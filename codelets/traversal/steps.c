@@ -41,7 +41,7 @@ SHARED_RULE void run_step(step_view step, step_rule *rule, step_reach reach)
 }
 
 #define STEP_FUNCTION(kind, rule, reach)                                                           \
-    static void rule##_cpu(const worker *self, void *const *data, const void *arguments)           \
+    static void rule##_cpu(const coppice_worker *self, void *const *data, const void *arguments)   \
     {                                                                                              \
         (void)self;                                                                                \
         run_step(view_step(arguments, data), rule, reach);                                         \
@@ -49,11 +49,12 @@ SHARED_RULE void run_step(step_view step, step_rule *rule, step_reach reach)
 EACH_STEP(STEP_FUNCTION)
 
 #define STEP_CODELET(kind, rule, reach) [kind] = {.name = #rule, rule##_cpu, IF_CUDA(step_cuda)},
-static const codelet step_codelets[] = {EACH_STEP(STEP_CODELET)};
+static const coppice_codelet step_codelets[] = {EACH_STEP(STEP_CODELET)};
 
-void submit_step_task(coppice_context *context, step_arguments given, const operand *operands)
+void submit_step_task(coppice_context *context, step_arguments given,
+                      const coppice_operand *operands)
 {
-    task work = {&step_codelets[given.kind], ARGUMENTS(given)};
+    coppice_task work = {&step_codelets[given.kind], COPPICE_ARGUMENTS(given)};
     memcpy(work.operands, operands, sizeof work.operands);
     int32_t indices = given.range.end - given.range.first;
     work.cost.bytes = 12.0 * indices;

@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(THREADS) run_step(step_view step)
 
 } // namespace
 
-void step_cuda(const worker *self, void *const *data, const void *arguments)
+void step_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const step_arguments *>(arguments);
 #define STEP_KERNEL(kind, rule, reach) run_step<rule, reach>,

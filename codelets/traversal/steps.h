@@ -45,12 +45,13 @@ typedef struct step_arguments {
 } step_arguments;
 
 /* `operands` has MAX_OPERANDS elements. */
-void submit_step_task(coppice_context *context, step_arguments given, const operand *operands);
+void submit_step_task(coppice_context *context, step_arguments given,
+                      const coppice_operand *operands);
 
 /* What one thread carries from index to index. */
 typedef struct step_view {
     step_arguments given;
-    int32_t *at[MAX_OPERANDS];
+    int32_t *at[COPPICE_MAX_OPERANDS];
     tally counts;
     /* Followers of one leader that are not yet recorded: a giant component would otherwise queue
      * all its vertices at two words. */
@@ -62,12 +63,12 @@ typedef struct step_view {
 static inline step_view view_step(const step_arguments *given, void *const *data)
 {
     step_view step = {*given, {NULL}, {0, 0, 0, 0}, 0, 0, INT32_MAX};
-    for (int i = 0; i < MAX_OPERANDS; i++) {
+    for (int i = 0; i < COPPICE_MAX_OPERANDS; i++) {
         step.at[i] = (int32_t *)data[i];
     }
     return step;
 }
 
-codelet_function step_cuda;
+coppice_task_function step_cuda;
 
 #endif

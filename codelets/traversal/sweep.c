@@ -51,7 +51,7 @@ SHARED_RULE int sweep_piece(sweep_kind kind, const sweep_view *view, index_range
     return total;
 }
 
-static void sweep_cpu(const worker *self, void *const *data, const void *arguments)
+static void sweep_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const sweep_arguments *given = arguments;
@@ -68,21 +68,24 @@ static void sweep_cpu(const worker *self, void *const *data, const void *argumen
     add_to_tally(view.total, tally_of_sweep(&view, found));
 }
 
-static const codelet sweep_codelet = {.name = "sweep", sweep_cpu, IF_CUDA(sweep_cuda)};
+static const coppice_codelet sweep_codelet = {.name = "sweep", sweep_cpu, IF_CUDA(sweep_cuda)};
 
-void submit_sweep(coppice_context *context, sweep_plan plan, sweep_blocks blocks, block *lists,
-                  part_shape shape, int64_t open)
+void submit_sweep(coppice_context *context, sweep_plan plan, sweep_blocks blocks,
+                  coppice_block *lists, part_shape shape, int64_t open)
 {
     sweep_arguments given = {plan, shape, .is_in_place = blocks.output == blocks.closed};
-    task work = {&sweep_codelet,
-                 {{blocks.tally, CONCURRENT}, {lists, READ}, {blocks.output, CONCURRENT}},
-                 ARGUMENTS(given),
-                 .cost = {.bytes = 64.0 * (double)open + shape.vertices / 4.0}};
-    operand *next = &work.operands[3];
+    coppice_task work = {&sweep_codelet,
+                         {{blocks.tally, COPPICE_CONCURRENT},
+                          {lists, COPPICE_READ},
+                          {blocks.output, COPPICE_CONCURRENT}},
+                         COPPICE_ARGUMENTS(given),
+                         .cost = {.bytes = 64.0 * (double)open + shape.vertices / 4.0}};
+    coppice_operand *next = &work.operands[3];
     if (!given.is_in_place) {
-        *next++ = (operand){blocks.closed, plan.kind == SWEEP_REACH ? CONCURRENT : READ};
+        *next++ = (coppice_operand){blocks.closed,
+                                    plan.kind == SWEEP_REACH ? COPPICE_CONCURRENT : COPPICE_READ};
     }
-    next[0] = (operand){blocks.value, CONCURRENT};
-    next[1] = (operand){blocks.levels, CONCURRENT};
+    next[0] = (coppice_operand){blocks.value, COPPICE_CONCURRENT};
+    next[1] = (coppice_operand){blocks.levels, COPPICE_CONCURRENT};
     submit_team(context, work, &given.member, open + shape.vertices / 256, LEAST_OPEN);
 }

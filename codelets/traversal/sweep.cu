@@ -74,7 +74,7 @@ template <sweep_kind KIND> __global__ void __launch_bounds__(THREADS) sweep(swee
 
 } // namespace
 
-void sweep_cuda(const worker *self, void *const *data, const void *arguments)
+void sweep_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const sweep_arguments *>(arguments);
     void (*const kernels[])(sweep_view) = {sweep<SWEEP_REACH>, sweep<SWEEP_PEEL>,

@@ -27,16 +27,16 @@ typedef struct sweep_plan {
 
 /* `output` may be `closed`. `value` is NULL for SWEEP_REACH, and `levels` may be NULL. */
 typedef struct sweep_blocks {
-    block *tally;
-    block *output;
-    block *closed;
-    block *value;
-    block *levels;
+    coppice_block *tally;
+    coppice_block *output;
+    coppice_block *closed;
+    coppice_block *value;
+    coppice_block *levels;
 } sweep_blocks;
 
 /* About `open` vertices of the part are open. */
-void submit_sweep(coppice_context *context, sweep_plan plan, sweep_blocks blocks, block *lists,
-                  part_shape shape, int64_t open);
+void submit_sweep(coppice_context *context, sweep_plan plan, sweep_blocks blocks,
+                  coppice_block *lists, part_shape shape, int64_t open);
 
 typedef struct sweep_arguments {
     sweep_plan plan;
@@ -134,6 +134,6 @@ SHARED_RULE void record_word(sweep_kind kind, const sweep_view *view, int32_t wo
     }
 }
 
-codelet_function sweep_cuda;
+coppice_task_function sweep_cuda;
 
 #endif

@@ -103,7 +103,7 @@ SHARED_RULE void search_all(tarjan *search, bool is_alone)
     } while (vertex != search->share.first && search->next_visit < search->share.end);
 }
 
-static void tarjan_cpu(const worker *self, void *const *data, const void *arguments)
+static void tarjan_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const tarjan_arguments *given = arguments;
@@ -124,21 +124,21 @@ static void tarjan_cpu(const worker *self, void *const *data, const void *argume
     add_to_tally(data[0], (tally){.found = search.followers});
 }
 
-static const codelet tarjan_codelet = {.name = "tarjan", .cpu = tarjan_cpu};
+static const coppice_codelet tarjan_codelet = {.name = "tarjan", .cpu = tarjan_cpu};
 
 void submit_tarjan(coppice_context *context, tarjan_blocks blocks, index_range vertices,
                    bool as_team)
 {
     tarjan_arguments given = {.vertices = vertices};
-    task work = {&tarjan_codelet,
-                 {{blocks.tally, CONCURRENT},
-                  {blocks.lists, READ},
-                  {blocks.leaders, CONCURRENT},
-                  {blocks.lowest, CONCURRENT},
-                  {blocks.stack, CONCURRENT},
-                  {blocks.cursors, CONCURRENT}},
-                 ARGUMENTS(given),
-                 .cost = {.bytes = 32.0 * (double)block_bytes(blocks.lists)}};
+    coppice_task work = {&tarjan_codelet,
+                         {{blocks.tally, COPPICE_CONCURRENT},
+                          {blocks.lists, COPPICE_READ},
+                          {blocks.leaders, COPPICE_CONCURRENT},
+                          {blocks.lowest, COPPICE_CONCURRENT},
+                          {blocks.stack, COPPICE_CONCURRENT},
+                          {blocks.cursors, COPPICE_CONCURRENT}},
+                         COPPICE_ARGUMENTS(given),
+                         .cost = {.bytes = 32.0 * (double)coppice_block_bytes(blocks.lists)}};
     submit_team(context, work, &given.member, as_team ? vertices.end - vertices.first : 0,
                 LEAST_VERTICES);
 }

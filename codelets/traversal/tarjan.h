@@ -7,12 +7,12 @@
 
 /* The last four have a word for each vertex of the graph. */
 typedef struct tarjan_blocks {
-    block *tally; /* it finds the vertices that follow another */
-    block *lists; /* the outgoing ones of the vertices searched */
-    block *leaders;
-    block *lowest; /* 0 for the vertices to search, and -1 for the others */
-    block *stack;
-    block *cursors;
+    coppice_block *tally; /* it finds the vertices that follow another */
+    coppice_block *lists; /* the outgoing ones of the vertices searched */
+    coppice_block *leaders;
+    coppice_block *lowest; /* 0 for the vertices to search, and -1 for the others */
+    coppice_block *stack;
+    coppice_block *cursors;
 } tarjan_blocks;
 
 /* Give each of the vertices the leader of its component; arcs that leave the range do not count.

@@ -12,17 +12,19 @@ void add_to_tally(tally *total, tally counts)
     }
 }
 
-void submit_team(coppice_context *context, task work, team_member *member, int64_t units,
+void submit_team(coppice_context *context, coppice_task work, team_member *member, int64_t units,
                  int64_t least_units)
 {
-    member->count = team_size(context, block_owner(work.operands[0].data), units, least_units);
+    member->count =
+        team_size(context, coppice_block_owner(work.operands[0].data), units, least_units);
     work.cost.bytes /= member->count;
-    for (operand *use = work.operands; use < work.operands + MAX_OPERANDS && use->data; use++) {
-        if (use->mode == CONCURRENT) {
+    for (coppice_operand *use = work.operands;
+         use < work.operands + COPPICE_MAX_OPERANDS && use->data; use++) {
+        if (use->mode == COPPICE_CONCURRENT) {
             block_fence(use->data);
         }
     }
     for (member->index = 0; member->index < member->count; member->index++) {
-        submit(context, &work);
+        coppice_submit(context, &work);
     }
 }

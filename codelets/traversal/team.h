@@ -52,7 +52,7 @@ typedef struct team_member {
 
 /* Submit `work` once for each member that `units` of it keep busy, after earlier teams on its
  * blocks. `member` lies in its arguments. */
-void submit_team(coppice_context *context, task work, team_member *member, int64_t units,
+void submit_team(coppice_context *context, coppice_task work, team_member *member, int64_t units,
                  int64_t least_units);
 
 /* Members take turns at pieces of a range, which evens out a skewed graph. Start `piece` as

@@ -3,7 +3,7 @@
 /* As for unpacking: a policy that plans should queue nothing behind this task. */
 static const double COST_PER_BYTE = 40;
 
-static const codelet read_codelet = CREW_CODELET("read");
+static const coppice_codelet read_codelet = CREW_CODELET("read");
 
 static bool has_text_left(const source *input)
 {

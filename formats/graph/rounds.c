@@ -7,11 +7,11 @@
 enum { PIECES_PER_CORE = 4, MOST_PIECES = 256, COST_PER_BYTE = 20 };
 
 /* No CUDA forms: parsing text is serial within a piece, and its bytes lie on the host. */
-static const codelet parse_codelet = CREW_CODELET("parse");
-static const codelet look_up_codelet = CREW_CODELET("look_up_names");
-static const codelet number_codelet = CREW_CODELET("number_names");
-static const codelet store_codelet = CREW_CODELET("store_arcs");
-static const codelet index_codelet = CREW_CODELET("index_names");
+static const coppice_codelet parse_codelet = CREW_CODELET("parse");
+static const coppice_codelet look_up_codelet = CREW_CODELET("look_up_names");
+static const coppice_codelet number_codelet = CREW_CODELET("number_names");
+static const coppice_codelet store_codelet = CREW_CODELET("store_arcs");
+static const coppice_codelet index_codelet = CREW_CODELET("index_names");
 
 typedef struct lane {
     piece part;

@@ -22,6 +22,7 @@ typedef enum coppice_status {
     COPPICE_NO_CONVERGENCE = 102,
     COPPICE_CYCLE = 103,
     COPPICE_NEGATIVE_CYCLE = 104,
+    COPPICE_TASK_FAILED = 105, /* one of the program's own */
 
     /* Wrong usage, or input that cannot be read or is not supported. */
     COPPICE_INVALID_ARGUMENT = 200,

@@ -95,7 +95,7 @@ static void owners_get_their_share_of_the_arcs(void **state)
     coppice_context *context = shared_context();
     coppice_graph *graph = NULL;
     EXPECT_OK(coppice_graph_generate(context, "rmat:14", NULL, &graph));
-    for (int owner = 0; owner < place_count(context); owner++) {
+    for (int owner = 0; owner < coppice_owner_count(context); owner++) {
         double arcs = 0;
         int parts = 0;
         for (int p = 0; p < graph->part_count; p++) {

@@ -16,10 +16,10 @@ static int32_t result_of(int64_t vertex)
     return (int32_t)(7 * vertex - 5);
 }
 
-static block **results_by_part(const coppice_graph *graph, store *home, bool are_whole)
+static coppice_block **results_by_part(const coppice_graph *graph, store *home, bool are_whole)
 {
     int32_t *all = NEW(&home->memory, int32_t, VERTICES);
-    block **blocks = NEW(&home->memory, block *, graph->part_count);
+    coppice_block **blocks = NEW(&home->memory, coppice_block *, graph->part_count);
     for (int v = 0; v < VERTICES; v++) {
         all[v] = result_of(v);
     }

@@ -80,9 +80,9 @@ static void expect_lists(const coppice_graph *graph, const graph_part *part, con
     part_shape shape = part->shape;
     bool has_weights = !is_incoming && part->weights != NULL;
     arc_lists lists =
-        lists_in(block_open(is_incoming ? part->in : part->out, READ), shape.vertices);
-    const void *numbers = block_open(part->numbers, READ);
-    const void *weights = has_weights ? block_open(part->weights, READ) : NULL;
+        lists_in(block_open(is_incoming ? part->in : part->out, COPPICE_READ), shape.vertices);
+    const void *numbers = block_open(part->numbers, COPPICE_READ);
+    const void *weights = has_weights ? block_open(part->weights, COPPICE_READ) : NULL;
     int32_t *taken = job_allocate(shape.vertices, sizeof *taken);
     for (int number = 0; number < arcs->count; number++) {
         entry arc = arcs->entries[number];

@@ -59,7 +59,7 @@ static void fault_stays_in_its_context(void **state)
     store blocks = {.context = new_context()};
     coppice_context *other = new_context();
     EXPECT_OK(coppice_begin(blocks.context));
-    block *data = block_of_words(&blocks, 0, 1, 0);
+    coppice_block *data = block_of_words(&blocks, 0, 1, 0);
     SUBMIT_STEP(blocks.context, data, .addend = 1, .end = FAULTS);
     expect_words(blocks.context, data, 1);
     expect_steps_run(other);

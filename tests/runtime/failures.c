@@ -21,9 +21,9 @@ static void open_noted_stage(int64_t *told)
     open_stage(shared_context(), note_outcome, told);
 }
 
-static block *submit_failure(store *blocks, int rank, int64_t position, int delay_us)
+static coppice_block *submit_failure(store *blocks, int rank, int64_t position, int delay_us)
 {
-    block *data = block_of_words(blocks, rank, 1, 0);
+    coppice_block *data = block_of_words(blocks, rank, 1, 0);
     SUBMIT_STEP(blocks->context, data, .addend = 1, .delay_us = delay_us,
                 .order.position = position, .end = FAILS);
     return data;
@@ -66,10 +66,10 @@ static void only_later_tasks_are_skipped(void **state)
     store blocks = {.context = shared_context()};
     int64_t told;
     open_noted_stage(&told);
-    block *failed = submit_failure(&blocks, 0, 5, 0);
-    block *earlier = block_of_words(&blocks, 0, 1, 10);
-    block *later = block_of_words(&blocks, 0, 1, 10);
-    block *sure = block_of_words(&blocks, 0, 1, 10);
+    coppice_block *failed = submit_failure(&blocks, 0, 5, 0);
+    coppice_block *earlier = block_of_words(&blocks, 0, 1, 10);
+    coppice_block *later = block_of_words(&blocks, 0, 1, 10);
+    coppice_block *sure = block_of_words(&blocks, 0, 1, 10);
     SUBMIT_STEP(blocks.context, earlier, failed, .order.position = 4);
     SUBMIT_STEP(blocks.context, later, failed, .order.position = 6);
     SUBMIT_STEP(blocks.context, sure, failed, .order.position = 6, .never_skipped = true);
@@ -86,8 +86,8 @@ static void output_of_a_skipped_task_still_crosses(void **state)
     store blocks = {.context = shared_context()};
     int64_t told;
     open_noted_stage(&told);
-    block *skipped = block_of_words(&blocks, 0, 1, 10);
-    block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
+    coppice_block *skipped = block_of_words(&blocks, 0, 1, 10);
+    coppice_block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
     SUBMIT_STEP(blocks.context, skipped, submit_failure(&blocks, 0, 1, 0), .order.position = 2);
     SUBMIT_STEP(blocks.context, reader, skipped, .order.position = 3, .never_skipped = true);
     expect_failure_at(finish_call(blocks.context, COPPICE_OK), 1);

@@ -93,7 +93,7 @@ static void blocks_survive_eviction(void **state)
     EXPECT_OK(settle(blocks.context));
     for (int a = 1; a < ARRAYS; a++) {
         submit_gather_all(blocks.context, arrays[a], GATHER_ADD, arrays[a - 1].data,
-                          (task_order){0});
+                          (coppice_order){0});
     }
     assert_int_equal(job_total_info(blocks.context).cuda_tasks, 2 * ARRAYS - 1);
     for (int a = 0; a < ARRAYS; a++) {

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static void step_cpu(const worker *self, void *const *data, const void *arguments)
+static void step_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const step *work = arguments;
-    int64_t words = block_bytes(work->target) / 8;
+    int64_t words = coppice_block_bytes(work->target) / 8;
     uint64_t *target = data[0];
     const uint64_t *source = work->source != NULL ? data[1] : NULL;
     if (source != NULL && work->scratch != NULL) {
@@ -29,37 +29,39 @@ static void step_cpu(const worker *self, void *const *data, const void *argument
     }
 }
 
-static const codelet step_codelet = {.name = "step", .cpu = step_cpu};
-static const codelet sure_step_codelet = {
+static const coppice_codelet step_codelet = {.name = "step", .cpu = step_cpu};
+static const coppice_codelet sure_step_codelet = {
     .name = "sure step", .cpu = step_cpu, .never_skipped = true};
 
 void submit_step(coppice_context *context, const step *work)
 {
-    submit(context, &(task){work->never_skipped ? &sure_step_codelet : &step_codelet,
-                            {{work->target, work->replaces ? WRITE : READ_WRITE},
-                             {work->source, READ},
-                             {work->scratch, SCRATCH}},
-                            ARGUMENTS(*work),
-                            .cost = {.flops = (double)block_bytes(work->target) / 2},
-                            .order = work->order});
+    coppice_submit(
+        context,
+        &(coppice_task){work->never_skipped ? &sure_step_codelet : &step_codelet,
+                        {{work->target, work->replaces ? COPPICE_WRITE : COPPICE_READ_WRITE},
+                         {work->source, COPPICE_READ},
+                         {work->scratch, COPPICE_SCRATCH}},
+                        COPPICE_ARGUMENTS(*work),
+                        .cost = {.flops = (double)coppice_block_bytes(work->target) / 2},
+                        .order = work->order});
 }
 
-block *block_of_words(store *blocks, int rank, int64_t words, uint64_t value)
+coppice_block *block_of_words(store *blocks, int rank, int64_t words, uint64_t value)
 {
-    block *data = block_create(blocks, first_place_of(blocks->context, rank), 8 * words);
+    coppice_block *data = block_create(blocks, first_place_of(blocks->context, rank), 8 * words);
     EXPECT_OK(store_status(blocks));
     SUBMIT_STEP(blocks->context, data, .replaces = true, .addend = value, .never_skipped = true);
     return data;
 }
 
-void expect_words(coppice_context *context, block *data, uint64_t value)
+void expect_words(coppice_context *context, coppice_block *data, uint64_t value)
 {
-    if (!place_is_local(context, block_owner(data))) {
+    if (!place_is_local(context, coppice_block_owner(data))) {
         return;
     }
-    const uint64_t *words = block_open(data, READ);
+    const uint64_t *words = block_open(data, COPPICE_READ);
     int64_t w = 0;
-    while (w < block_bytes(data) / 8 - 1 && words[w] == value) {
+    while (w < coppice_block_bytes(data) / 8 - 1 && words[w] == value) {
         w++;
     }
     uint64_t found = words[w];
@@ -79,9 +81,9 @@ void expect_steps_run(coppice_context *context)
 {
     store blocks = {.context = context};
     int ranks = coppice_context_ranks(context);
-    block *last = block_of_words(&blocks, 0, 4, 100);
+    coppice_block *last = block_of_words(&blocks, 0, 4, 100);
     for (int hop = 1; hop <= ranks; hop++) {
-        block *next = block_of_words(&blocks, hop % ranks, 4, 0);
+        coppice_block *next = block_of_words(&blocks, hop % ranks, 4, 0);
         SUBMIT_STEP(context, next, last, .addend = 1);
         last = next;
     }

@@ -12,13 +12,13 @@ typedef enum step_end { SUCCEEDS, FAILS, FAULTS } step_end;
 
 /* Every 64-bit word of the target becomes after_step(its own, the source's, addend). */
 typedef struct step {
-    block *target;
-    block *source;  /* NULL counts as zeros */
-    block *scratch; /* if given, the source passes through it */
-    bool replaces;  /* the target's own words count as zeros */
+    coppice_block *target;
+    coppice_block *source;  /* NULL counts as zeros */
+    coppice_block *scratch; /* if given, the source passes through it */
+    bool replaces;          /* the target's own words count as zeros */
     uint64_t addend;
     int delay_us;
-    task_order order;
+    coppice_order order;
     step_end end;
     bool never_skipped;
 } step;
@@ -36,10 +36,10 @@ static inline uint64_t after_step(uint64_t own, uint64_t source, uint64_t addend
 /* The rest are collective. */
 
 /* A block of `rank` whose words will all be `value`. */
-block *block_of_words(store *blocks, int rank, int64_t words, uint64_t value);
+coppice_block *block_of_words(store *blocks, int rank, int64_t words, uint64_t value);
 
 /* The owner checks it. */
-void expect_words(coppice_context *context, block *data, uint64_t value);
+void expect_words(coppice_context *context, coppice_block *data, uint64_t value);
 
 /* Free the blocks, and end the call as the library's own calls do. */
 void release_blocks(store *blocks);

@@ -13,8 +13,8 @@ static void reader_waits_for_a_slow_writer(void **state)
 {
     (void)state;
     store blocks = {.context = shared_context()};
-    block *written = block_of_words(&blocks, 0, 1, 1);
-    block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
+    coppice_block *written = block_of_words(&blocks, 0, 1, 1);
+    coppice_block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
     SUBMIT_STEP(blocks.context, written, .addend = 4, .delay_us = SLOW_US);
     SUBMIT_STEP(blocks.context, reader, written, .order.priority = 100);
     expect_words(blocks.context, reader, 7);
@@ -25,8 +25,8 @@ static void writer_waits_for_a_slow_reader(void **state)
 {
     (void)state;
     store blocks = {.context = shared_context()};
-    block *read = block_of_words(&blocks, 0, 1, 5);
-    block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
+    coppice_block *read = block_of_words(&blocks, 0, 1, 5);
+    coppice_block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
     SUBMIT_STEP(blocks.context, reader, read, .delay_us = SLOW_US);
     SUBMIT_STEP(blocks.context, read, .replaces = true, .addend = 9, .order.priority = 100);
     expect_words(blocks.context, reader, 5);
@@ -38,8 +38,8 @@ static void each_worker_has_its_own_scratch(void **state)
 {
     (void)state;
     store blocks = {.context = shared_context()};
-    block *scratch = block_create(&blocks, EVERY_RANK, 800);
-    block *targets[12];
+    coppice_block *scratch = block_create(&blocks, EVERY_RANK, 800);
+    coppice_block *targets[12];
     for (size_t t = 0; t < COUNT_OF(targets); t++) {
         int rank = (int)t % job_ranks();
         targets[t] = block_of_words(&blocks, rank, 100, 0);
@@ -59,7 +59,7 @@ typedef struct member {
 } member;
 
 /* The first half of the block has a word per member, and so has the second. */
-static void member_cpu(const worker *self, void *const *data, const void *arguments)
+static void member_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const member *me = arguments;
@@ -77,17 +77,19 @@ static void teams_wait_for_each_other_and_for_other_uses(void **state)
 {
     (void)state;
     enum { MEMBERS = 4 };
-    static const codelet member_codelet = {.name = "member", .cpu = member_cpu};
+    static const coppice_codelet member_codelet = {.name = "member", .cpu = member_cpu};
     store blocks = {.context = shared_context()};
-    block *shared = block_of_words(&blocks, 0, (int64_t)2 * MEMBERS, 1);
-    block *reader = block_of_words(&blocks, job_ranks() - 1, (int64_t)2 * MEMBERS, 0);
+    coppice_block *shared = block_of_words(&blocks, 0, (int64_t)2 * MEMBERS, 1);
+    coppice_block *reader = block_of_words(&blocks, job_ranks() - 1, (int64_t)2 * MEMBERS, 0);
     SUBMIT_STEP(blocks.context, shared, .addend = 4, .delay_us = SLOW_US);
     for (int m = 0; m < 2 * MEMBERS; m++) {
         if (m == MEMBERS) {
             block_fence(shared);
         }
         member one = {m % MEMBERS, MEMBERS, m >= MEMBERS};
-        submit(blocks.context, &(task){&member_codelet, {{shared, CONCURRENT}}, ARGUMENTS(one)});
+        coppice_submit(blocks.context, &(coppice_task){&member_codelet,
+                                                       {{shared, COPPICE_CONCURRENT}},
+                                                       COPPICE_ARGUMENTS(one)});
     }
     SUBMIT_STEP(blocks.context, reader, shared, .order.priority = 100);
     expect_words(blocks.context, reader, 8);
@@ -100,7 +102,7 @@ static void run_drawn_graph(dice *random)
     store blocks = {.context = shared_context()};
     /* Large messages take another path through MPI, and their copies other memory. */
     int64_t words = draw_one_in(random, 3) ? 20000 : 3;
-    block *data[BLOCKS];
+    coppice_block *data[BLOCKS];
     uint64_t model[BLOCKS];
     for (int b = 0; b < BLOCKS; b++) {
         model[b] = draw_bits(random);
@@ -139,10 +141,10 @@ static void filled_block_is_padded_with_zeros(void **state)
 {
     (void)state;
     store blocks = {.context = shared_context()};
-    block *text = block_create_filled(&blocks, EVERY_RANK, "eleven bytes and more", 11);
-    assert_int_equal(block_bytes(text), 16);
+    coppice_block *text = block_create_filled(&blocks, EVERY_RANK, "eleven bytes and more", 11);
+    assert_int_equal(coppice_block_bytes(text), 16);
     char content[16];
-    memcpy(content, block_open(text, READ), sizeof content);
+    memcpy(content, block_open(text, COPPICE_READ), sizeof content);
     block_close(text);
     assert_memory_equal(content, "eleven byte\0\0\0\0", sizeof content);
     release_blocks(&blocks);

@@ -47,8 +47,8 @@ static void expect_one_thread_in_mpi(coppice_context *busy, coppice_context *agr
     polls = 0;
     polls_while_reducing = 0;
     EXPECT_OK(coppice_begin(busy));
-    block *slow = block_of_words(&blocks, 0, 1, 1);
-    block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
+    coppice_block *slow = block_of_words(&blocks, 0, 1, 1);
+    coppice_block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
     SUBMIT_STEP(busy, slow, .delay_us = 50000);
     SUBMIT_STEP(busy, reader, .source = slow);
     if (job_rank() == 0) {

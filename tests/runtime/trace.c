@@ -37,7 +37,7 @@ static void first_rank_gets_every_task(void **state)
     store blocks = {0};
     EXPECT_OK(job_create_context(&options, &blocks.context));
     for (int rank = 0; rank < job_ranks(); rank++) {
-        block *data = block_of_words(&blocks, rank, WORDS, 0);
+        coppice_block *data = block_of_words(&blocks, rank, WORDS, 0);
         for (int s = 0; s < chain_length(rank); s++) {
             SUBMIT_STEP(blocks.context, data, .delay_us = DELAY_US);
         }

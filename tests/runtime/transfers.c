@@ -8,8 +8,8 @@ enum { WORDS = 10000, BYTES = 8 * WORDS };
 /* A source on rank 0 that holds 5, and a reader on the last rank that holds 0. */
 typedef struct pair {
     store blocks;
-    block *source;
-    block *reader;
+    coppice_block *source;
+    coppice_block *reader;
     int64_t sent_before;
 } pair;
 
@@ -105,7 +105,7 @@ static void each_reading_rank_is_sent_one_copy(void **state)
     pair two = new_pair();
     int64_t own_before = shared_context()->bytes_sent;
     for (int turn = 0; turn < 2 * job_ranks(); turn++) {
-        block *reader = block_of_words(&two.blocks, turn % job_ranks(), WORDS, 1);
+        coppice_block *reader = block_of_words(&two.blocks, turn % job_ranks(), WORDS, 1);
         SUBMIT_STEP(shared_context(), reader, .source = two.source);
         expect_words(shared_context(), reader, 8);
     }
@@ -132,9 +132,9 @@ static void block_of_every_rank_never_crosses(void **state)
     store blocks = {.context = shared_context()};
     int64_t before = total_sent();
     uint64_t own = 10 + (uint64_t)job_rank();
-    block *everywhere = block_create_filled(&blocks, EVERY_RANK, &own, sizeof own);
+    coppice_block *everywhere = block_create_filled(&blocks, EVERY_RANK, &own, sizeof own);
     for (int rank = 0; rank < job_ranks(); rank++) {
-        block *reader = block_of_words(&blocks, rank, 1, 0);
+        coppice_block *reader = block_of_words(&blocks, rank, 1, 0);
         SUBMIT_STEP(blocks.context, reader, .source = everywhere);
         expect_words(blocks.context, reader, 10 + (uint64_t)rank);
     }

@@ -11,8 +11,8 @@ static void compare_summers(dice *random, const cmrs *rows)
     const cmrs_shape *shape = &rows->shape;
     double *x = draw_values(random, (size_t)shape->columns.own_count);
     double *halo = draw_values(random, (size_t)shape->columns.halo_count);
-    multiplier with = {*shape, pattern_in(shape, block_open(rows->pattern, READ)),
-                       block_open(rows->values, READ), x, .halo = halo};
+    multiplier with = {*shape, pattern_in(shape, block_open(rows->pattern, COPPICE_READ)),
+                       block_open(rows->values, COPPICE_READ), x, .halo = halo};
     for (int32_t p = 0; p < piece_count(shape); p++) {
         double portable[TALLEST_STRIP] = {0};
         strip_piece of = with.pattern.pieces[p];

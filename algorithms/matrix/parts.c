@@ -1,0 +1,59 @@
+/* The blocks of a matrix's values, for the program's own tasks. */
+#include "algorithms/matrix/matrix.h"
+
+#include "runtime/collective.h"
+#include "runtime/status.h"
+
+/* A rank knows the rows of its own bands alone. */
+static coppice_status number_rows(coppice_matrix *matrix, partition *rows)
+{
+    arena temporary = {0};
+    local_part *mine = NEW(&temporary, local_part, matrix->band_count);
+    for (int b = 0; b < matrix->band_count && mine != NULL; b++) {
+        const band *of = &matrix->bands[b];
+        mine[b] = (local_part){of->rows.shape.rows, owner_of_band(matrix, of)};
+    }
+    coppice_status status =
+        partition_of_parts(&matrix->home, mine == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, mine,
+                           matrix->band_count, rows, &(int){0});
+    arena_release(&temporary);
+    return status;
+}
+
+static coppice_status lend_blocks(coppice_matrix *matrix)
+{
+    store *home = &matrix->home;
+    const partition *entries = &matrix->entry_parts;
+    partition rows = {0};
+    store_try_again(home);
+    TRY(number_rows(matrix, &rows));
+    coppice_part *lent = NEW(&home->memory, coppice_part, rows.count);
+    for (int p = 0; p < rows.count && lent != NULL; p++) {
+        int32_t size = part_size(entries, p);
+        lent[p] = (coppice_part){matrix->values[p] != NULL
+                                     ? matrix->values[p]
+                                     : block_create(home, rows.owners[p], band_value_bytes(size)),
+                                 rows.starts[p], part_size(&rows, p),
+                                 .first_entry = entries->starts[p], .entries = size};
+    }
+    TRY(agree(home->context, lent == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home)));
+    for (int p = 0; p < rows.count; p++) {
+        block_lend(lent[p].block, &matrix->version);
+    }
+    matrix->lent = lent;
+    return COPPICE_OK;
+}
+
+coppice_status coppice_matrix_get_parts(coppice_matrix *matrix, const coppice_part **parts,
+                                        int *count)
+{
+    if (matrix == NULL || parts == NULL || count == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix or a place for its parts is NULL");
+    }
+    if (matrix->lent == NULL) {
+        TRY(lend_blocks(matrix));
+    }
+    *parts = matrix->lent;
+    *count = matrix->entry_parts.count;
+    return COPPICE_OK;
+}

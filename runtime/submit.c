@@ -1,0 +1,161 @@
+/* A task's way into the graph: what is refused, and what must travel between ranks. */
+#include "runtime/block_handle.h"
+#include "runtime/context.h"
+#include "runtime/sequence.h"
+
+#define REFUSE(work, format, ...)                                                                  \
+    FAIL(COPPICE_INVALID_ARGUMENT, "the task \"%s\" " format, (work)->codelet->name, __VA_ARGS__)
+
+/* The library's algorithms cut their tasks to the budget, and end a list of operands early. */
+static bool has_library_block(const coppice_task *work)
+{
+    for (int i = 0; i < COPPICE_MAX_OPERANDS; i++) {
+        if (work->operands[i].data != NULL && work->operands[i].data->user == LIBRARY_ALONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static coppice_status check_fields(const coppice_task *work)
+{
+    if (work == NULL || work->codelet == NULL || work->codelet->name == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "a task, its codelet or the codelet's name is NULL");
+    }
+    if (work->reserved[0] != NULL || work->reserved[1] != NULL ||
+        work->codelet->reserved[0] != NULL || work->codelet->reserved[1] != NULL) {
+        return REFUSE(work, "sets a reserved field, which version %s lacks", coppice_version());
+    }
+    if (work->argument_bytes > 0 && work->arguments == NULL) {
+        return REFUSE(work, "has %zu bytes of arguments at NULL", work->argument_bytes);
+    }
+    int count = operand_count(work);
+    for (int i = count; i < COPPICE_MAX_OPERANDS; i++) {
+        if (count == 0 || (work->operands[i].data != NULL && !has_library_block(work))) {
+            return REFUSE(work, "has no block for operand %d", count);
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status check_operand(const coppice_context *context, const coppice_task *work, int i)
+{
+    coppice_operand used = work->operands[i];
+    if (used.data->context != context) {
+        return REFUSE(work, "has a block of another context as operand %d", i);
+    }
+    if ((used.mode < COPPICE_READ || used.mode > COPPICE_SCRATCH) &&
+        used.mode != COPPICE_CONCURRENT) {
+        return REFUSE(work, "has no valid mode for operand %d", i);
+    }
+    int rank = coppice_owner_rank(context, work->operands[0].data->owner);
+    if ((used.mode & COPPICE_WRITE) && used.data->owner != EVERY_RANK &&
+        context->places[used.data->owner].rank != rank) {
+        return REFUSE(work, "runs on rank %d, and cannot write operand %d, which is rank %d's",
+                      rank, i, context->places[used.data->owner].rank);
+    }
+    return COPPICE_OK;
+}
+
+static int64_t distinct_bytes(const coppice_task *work, int count)
+{
+    int64_t bytes = 0;
+    for (int i = 0; i < count; i++) {
+        const coppice_block *data = work->operands[i].data;
+        int first = 0;
+        while (work->operands[first].data != data) {
+            first++;
+        }
+        bytes += first == i ? data->bytes : 0;
+    }
+    return bytes;
+}
+
+static coppice_status check_workers(const coppice_context *context, const coppice_task *work,
+                                    int count)
+{
+    const place *owner = &context->places[work->operands[0].data->owner];
+    if (owner->gpu < 0 && work->codelet->cpu == NULL) {
+        return REFUSE(work, "has no CPU function, and rank %d has no GPU", owner->rank);
+    }
+    if (work->codelet->cuda == NULL && (work->codelet->cpu == NULL || !owner->has_cores)) {
+        return REFUSE(work, "has no CUDA function, and no core of rank %d can run it", owner->rank);
+    }
+    if (owner->gpu < 0 || work->codelet->cuda == NULL || has_library_block(work)) {
+        return COPPICE_OK;
+    }
+    int64_t bytes = distinct_bytes(work, count);
+    if (bytes > task_memory_limit(context)) {
+        return FAIL(
+            COPPICE_LIMIT_EXCEEDED,
+            "the task \"%s\" has blocks of %lld bytes, and a GPU's budget allows a task %lld",
+            work->codelet->name, (long long)bytes, (long long)task_memory_limit(context));
+    }
+    return COPPICE_OK;
+}
+
+/* Every rank that submits the task comes to the same verdict. */
+static coppice_status admit(const coppice_context *context, const coppice_task *work)
+{
+    TRY(check_fields(work));
+    int count = operand_count(work);
+    for (int i = 0; i < count; i++) {
+        TRY(check_operand(context, work, i));
+    }
+    return check_workers(context, work, count);
+}
+
+/* Only a block's own rank can tell, so the task goes on, to be skipped. */
+static coppice_status require_inputs(const coppice_task *work, int count)
+{
+    coppice_status status = COPPICE_OK;
+    for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
+        bool is_read = used->mode == COPPICE_READ || used->mode == COPPICE_READ_WRITE;
+        if (is_read && block_is_local(used->data) &&
+            block_require_content(used->data, work->codelet->name) != COPPICE_OK) {
+            status = COPPICE_INVALID_ARGUMENT;
+        }
+    }
+    return status;
+}
+
+static void submit_with_transfers(coppice_context *context, const coppice_task *work, int count)
+{
+    int rank = context->places[work->operands[0].data->owner].rank;
+    for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
+        if (used->mode == COPPICE_READ) {
+            block_transfer(used->data, rank, work->order.priority);
+        }
+    }
+    if (rank == context->rank) {
+        submit_here(context, work, work->operands, count);
+    } else {
+        (void)next_failure_key(&context->failures); /* so that the ranks count alike */
+    }
+    for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
+        if (used->mode & COPPICE_WRITE) {
+            block_note_write(used->data);
+        } else if (used->data->user == LIBRARY_AND_PROGRAM) {
+            block_drop_copies(used->data);
+        }
+    }
+}
+
+coppice_status refuse_submission(coppice_context *context, coppice_status status)
+{
+    return keep_as_fault(&context->failures, status);
+}
+
+coppice_status coppice_submit(coppice_context *context, const coppice_task *task)
+{
+    if (context == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
+    }
+    TRY(refuse_submission(context, admit(context, task)));
+    int count = operand_count(task);
+    coppice_status status = require_inputs(task, count);
+    if (!join_sequence(context, task)) {
+        submit_with_transfers(context, task, count);
+    }
+    return status;
+}
