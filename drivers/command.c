@@ -89,6 +89,8 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
         {"seed", 0, "N", "for a random generator spec; default: 1", .seed = &run->seed},
         {"trace", 0, "FILE", "write the tasks of each worker, for Perfetto",
          .text = &run->trace_path},
+        {"dag", 0, "FILE", "write the task graph of a small run, for Graphviz",
+         .text = &run->dag_path},
         {"help", 'h', .help = "print this text", .flag = &run->help},
         {0}};
     int first = 0;
@@ -113,6 +115,7 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
     }
     TRY(claim_output(run, run->output_path));
     TRY(claim_output(run, run->trace_path));
+    TRY(claim_output(run, run->dag_path));
     return chosen->prepare != NULL ? chosen->prepare(run) : COPPICE_OK;
 }
 
@@ -152,25 +155,31 @@ static coppice_status count_work(command *run)
     return status;
 }
 
+static coppice_status write_tasks(command *run)
+{
+    if (run->trace_path != NULL) {
+        report_progress(&run->report, "writing the trace");
+        TRY(coppice_write_trace(run->context, run->trace_path));
+    }
+    return run->dag_path != NULL ? coppice_write_dag(run->context, run->dag_path) : COPPICE_OK;
+}
+
 static coppice_status execute_traced(command *run, const subcommand *chosen)
 {
     TRY(probe_output(run, run->output_path));
     TRY(probe_output(run, run->trace_path));
+    TRY(probe_output(run, run->dag_path));
     coppice_status status = report_status(&run->report, chosen->execute(run));
     /* An input without an answer has run its tasks too. */
-    if (run->trace_path != NULL && status < COPPICE_INVALID_ARGUMENT) {
-        report_progress(&run->report, "writing the trace");
-        coppice_status written = coppice_write_trace(run->context, run->trace_path);
-        status = status == COPPICE_OK ? written : status;
-    }
-    return status;
+    coppice_status written = status < COPPICE_INVALID_ARGUMENT ? write_tasks(run) : COPPICE_OK;
+    return status == COPPICE_OK ? written : status;
 }
 
 static coppice_status execute_in_context(command *run, const subcommand *chosen,
                                          context_maker *make_context)
 {
     run->context_options.size = sizeof run->context_options;
-    run->context_options.trace = run->trace_path != NULL;
+    run->context_options.trace = run->trace_path != NULL || run->dag_path != NULL;
     run->context_options.log = report_warning;
     run->context_options.log_data = &run->report;
     report_progress(&run->report, "starting");

@@ -26,7 +26,7 @@ typedef struct command {
     char **operands;
     int operand_count;
     bool help, json, check;
-    const char *output_path, *trace_path;
+    const char *output_path, *trace_path, *dag_path;
     int64_t repeat;
     uint64_t seed;
     bool summary_to_stderr; /* a file goes to standard output */

@@ -3,6 +3,12 @@
 
 #include <stdlib.h>
 
+static bool lists_policies;
+
+static const option_spec options[] = {
+    {"policies", .help = "list the scheduling policies for STARPU_SCHED", .flag = &lists_policies},
+    {0}};
+
 static coppice_status describe_build(report *out)
 {
     coppice_build_info build = {.size = sizeof build};
@@ -70,6 +76,21 @@ static coppice_status describe_ranks(command *run)
     return status;
 }
 
+static void describe_policies(report *out)
+{
+    json_t *list = json_array();
+    const char *name = NULL;
+    const char *description = NULL;
+    report_line(out, "policies for STARPU_SCHED:");
+    for (int p = 0; (name = coppice_policy(p, &description)) != NULL; p++) {
+        report_line(out, "  %-28s%s", name, description);
+        out->incomplete |=
+            json_array_append_new(list, json_pack("{so so}", "name", json_text(name), "description",
+                                                  json_text(description))) != 0;
+    }
+    report_json(out, "policies", list);
+}
+
 /* b = A x for x of ones, through the workers, held against the serial checker. */
 typedef struct trial {
     coppice_sparse *entries;
@@ -130,6 +151,9 @@ static coppice_status execute(command *run)
 {
     TRY(describe_build(&run->report));
     TRY(describe_ranks(run));
+    if (lists_policies) {
+        describe_policies(&run->report);
+    }
     if (run->check) {
         TRY(check_workers(run));
     }
@@ -142,4 +166,5 @@ const subcommand info_subcommand = {
     .purpose = "show the version, the build, and each rank's cores and GPUs",
     .details = "Show the version, the build options, and each rank's cores, GPUs and scheduler.\n"
                "-o writes them as JSON, and --check tries the workers on a small product.",
+    .options = options,
     .execute = execute};

@@ -2,7 +2,9 @@ libcore_la_SOURCES += \
     formats/arrays.c formats/arrays.h \
     formats/boeing.c formats/boeing.h \
     formats/chain_read.c formats/chain_write.c \
+    formats/dag_dot.c \
     formats/decimal.c formats/decimal.h \
+    formats/dependencies.c formats/dependencies.h \
     formats/destination.c formats/destination.h \
     formats/fields.c formats/fields.h \
     formats/fortran.c formats/fortran.h \

@@ -47,11 +47,24 @@ static coppice_status check_starpu_numbers(void)
     return COPPICE_OK;
 }
 
+const char *coppice_policy(int index, const char **description)
+{
+    for (struct starpu_sched_policy **p = starpu_sched_get_predefined_policies(); *p != NULL; p++) {
+        if (index-- == 0) {
+            if (description != NULL) {
+                *description = (*p)->policy_description != NULL ? (*p)->policy_description : "";
+            }
+            return (*p)->policy_name;
+        }
+    }
+    return NULL;
+}
+
 static coppice_status find_policy(const char *name, const char **found)
 {
     char choices[MESSAGE_CAPACITY] = "";
-    for (struct starpu_sched_policy **p = starpu_sched_get_predefined_policies(); *p != NULL; p++) {
-        const char *policy = (*p)->policy_name;
+    const char *policy = NULL;
+    for (int p = 0; (policy = coppice_policy(p, NULL)) != NULL; p++) {
         if (strcasecmp(name, policy) == 0) {
             *found = policy;
             return COPPICE_OK;

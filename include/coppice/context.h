@@ -24,7 +24,7 @@ typedef struct coppice_context_options {
     int gpus;              /* STARPU_NCUDA. Per rank; default: its share of the host */
     int64_t gpu_memory;    /* STARPU_LIMIT_CUDA_MEM. Bytes per GPU; default: 90% of what is free */
     int reproducible;      /* the same bits on every run of one layout, under every policy */
-    int trace;             /* record every task, for coppice_write_trace */
+    int trace;             /* record every task, for coppice_write_trace and _dag */
     /* The library cannot find this out by itself. While the context is being made, the program has
      * no StarPU-MPI receive pending. */
     int host_started_starpu_mpi;
@@ -73,6 +73,10 @@ typedef struct coppice_rank_info {
 
 /* Collective; waits. Fills one element per rank. Set `size` in the first. */
 COPPICE_API coppice_status coppice_context_info(coppice_context *context, coppice_rank_info *ranks);
+
+/* The scheduling policies that this StarPU has and that run the library's tasks, from index 0; NULL
+ * past the last. `description`, unless NULL, gets StarPU's few words on it. Needs no context. */
+COPPICE_API const char *coppice_policy(int index, const char **description);
 
 /* How the library was built. */
 typedef struct coppice_build_info {

@@ -1,4 +1,4 @@
-/* Files and generators. All but coppice_write_trace are serial and need no context.
+/* Files and generators. All but the trace and the task graph are serial and need no context.
  *
  * An input may be gzipped, and "-" is standard input. What is read or generated lies on the host
  * and numbers its rows from 1, as the files do. Messages name the file, the line and the cause.
@@ -64,5 +64,9 @@ COPPICE_API coppice_status coppice_check_writable(const char *path);
 /* Collective; waits. Rank 0 writes the tasks of all ranks in the Trace Event JSON that Perfetto
  * reads. The context was made with the `trace` option. */
 COPPICE_API coppice_status coppice_write_trace(coppice_context *context, const char *path);
+
+/* The same for the graph of those tasks, in Graphviz's DOT. It leaves out the dependencies that
+ * others imply. Over 5,000 tasks and transfers are refused. */
+COPPICE_API coppice_status coppice_write_dag(coppice_context *context, const char *path);
 
 #endif
