@@ -79,6 +79,8 @@ CLEANFILES = $(cuda_dependency_files)
 
 ## Tests
 
+noinst_DATA = CTestTestfile.cmake
+
 if CAN_TEST
 check-local: $(check_LTLIBRARIES) $(check_PROGRAMS)
 	$(CTEST) --output-on-failure --no-tests=error $(CTESTFLAGS)
@@ -109,6 +111,7 @@ include drivers/Makefile.inc
 include bench/Makefile.inc
 include bench/spmv/Makefile.inc
 include packaging/Makefile.inc
+include bindings/fortran/Makefile.inc
 include bindings/python/Makefile.inc
 include bindings/petsc/Makefile.inc
 include examples/Makefile.inc

@@ -3,6 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/memory.h"
 
+#include <coppice/fortran.h>
 #include <coppice/mpi.h>
 
 #include <limits.h>
@@ -292,6 +293,15 @@ static coppice_status open_transport(MPI_Comm communicator, int ranks, transport
     return COPPICE_OK;
 }
 
+static bool mpi_is_running(void)
+{
+    int started = 0;
+    int finalised = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&finalised);
+    return started && !finalised;
+}
+
 coppice_status coppice_context_create_mpi(MPI_Comm communicator,
                                           const coppice_context_options *options,
                                           coppice_context **context)
@@ -301,11 +311,7 @@ coppice_status coppice_context_create_mpi(MPI_Comm communicator,
     }
     await_transfers(); /* of other contexts, which would also keep StarPU-MPI from hearing this one
                         */
-    int started = 0;
-    int finalised = 0;
-    MPI_Initialized(&started);
-    MPI_Finalized(&finalised);
-    if (!started || finalised) {
+    if (!mpi_is_running()) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "MPI is not running: call MPI_Init_thread first");
     }
     if (communicator == MPI_COMM_NULL) {
@@ -320,4 +326,20 @@ coppice_status coppice_context_create_mpi(MPI_Comm communicator,
         TRY(open_transport(communicator, ranks, &self));
     }
     return context_create(self, ranks == world ? WHOLE_JOB : PART_OF_JOB, options, context);
+}
+
+coppice_status coppice_context_create_fortran(int communicator,
+                                              const coppice_context_options *options,
+                                              coppice_context **context)
+{
+    await_transfers();
+    MPI_Comm converted = mpi_is_running() ? MPI_Comm_f2c(communicator) : MPI_COMM_NULL;
+    /* Open MPI's answer to a number that is no handle; any call on it would abort. */
+    if (converted == (MPI_Comm)0) {
+        if (context != NULL) {
+            *context = NULL;
+        }
+        return FAIL(COPPICE_INVALID_ARGUMENT, "%d is not a Fortran communicator", communicator);
+    }
+    return coppice_context_create_mpi(converted, options, context);
 }

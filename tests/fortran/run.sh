@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Usage: run.sh serial|parallel [COMPILER OPTION...]
+# Build the suite with the installed module, and run it.
+source "$(dirname "$0")/../build/consumer.sh"
+
+here=$source_dir/tests/fortran
+# build COMPILER
+build() {
+    "$1" -std=f2018 -Wall -Werror -fcheck=bounds,pointer,mem "${options[@]}" "$fortran_module" \
+        "$here"/{expectations,matrices,graphs,suite,"$kind"}.f90 "${coppice_flags[@]}" -o suite
+}
+
+kind=$1 options=("${@:2}")
+if [[ $kind == serial ]]; then
+    require_programs gfortran
+    build gfortran
+    ./suite
+    expect_status 1 ./suite fail
+    expect_in err "coppice: invalid_argument"
+    expect_in err absent
+else
+    require_mpi_fortran
+    build "$mpifort"
+    "$MPIEXEC" -n 3 ./suite
+fi
+expect_in trace.json traceEvents
+expect_in tasks.dot digraph
