@@ -14,8 +14,8 @@ AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
 
 # Programs are real executables, not libtool's scripts, and find the library relative to
 # themselves: debuggers run them as they are, and a build folder can be moved to another machine.
-AM_LDFLAGS = -no-install $(DEPENDENCY_RUN_PATHS) \
-    -Wl,-rpath,'$$ORIGIN/.libs:$$ORIGIN/../.libs:$$ORIGIN/../../.libs'
+AM_LDFLAGS = -no-install -Wl,-rpath,'$$ORIGIN/.libs:$$ORIGIN/../.libs:$$ORIGIN/../../.libs' \
+    $(DEPENDENCY_RUN_PATHS)
 
 ## The library
 
@@ -45,18 +45,24 @@ endif
 ## Installed programs
 
 # Those of the build folder load its library, so each is linked once more for installation.
+# It looks beside itself too, since the installed tree may be moved.
 installable_programs = $(bin_PROGRAMS:%=installable/%)
 all-local: $(installable_programs)
 
-installable/%: %
+installable/%: % Makefile
 	@$(MKDIR_P) installable
 	$(AM_V_CCLD)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=link $(CCLD) $(AM_CFLAGS) $(CFLAGS) \
-	    $(DEPENDENCY_RUN_PATHS) $(LDFLAGS) -o $@ $($*_OBJECTS) $($*_LDADD) $(LIBS)
+	    -Wl,-rpath,'$$ORIGIN/../$(notdir $(libdir)):$$ORIGIN/../lib' $(DEPENDENCY_RUN_PATHS) \
+	    $(LDFLAGS) -o $@ $($*_OBJECTS) $($*_LDADD) $(LIBS)
 
 install-exec-hook: $(installable_programs)
 	for program in $(installable_programs); do \
 	    $(LIBTOOL) --mode=install $(INSTALL_PROGRAM) $$program "$(DESTDIR)$(bindir)" || exit; \
 	done
+	@case "$(STARPU_LIBS)" in */coppice/starpu*) \
+	    echo "Note: this installation loads StarPU from quickstart's cache, which must stay." \
+	        "./quickstart install PREFIX makes one that does not." >&2;; \
+	esac
 
 ## CUDA
 

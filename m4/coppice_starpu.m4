@@ -5,6 +5,7 @@ AC_DEFUN([COPPICE_REQUIRE_STARPU], [
   If it is installed, add the folder of starpu-1.4.pc to PKG_CONFIG_PATH.])])
   starpu_version=`$PKG_CONFIG --modversion starpu-1.4`
   starpu_prefix=`$PKG_CONFIG --variable=prefix starpu-1.4`
+  AC_SUBST([starpu_pcfiledir], [`$PKG_CONFIG --variable=pcfiledir starpu-1.4`])
   AS_IF([$PKG_CONFIG --exists 'starpu-1.4 < 1.4.9'],
     [AC_MSG_WARN([StarPU $starpu_version has crashes that 1.4.9 fixed; prefer a later 1.4 release])])
 

@@ -1,14 +1,25 @@
 # What tells other build systems where Coppice is. These files are written while installing, since
 # `make install prefix=DIR` may name other folders than configure did.
-EXTRA_DIST += packaging/coppice.pc.in
+EXTRA_DIST += $(addprefix packaging/,$(addsuffix .in,$(notdir $(descriptions))))
 
 pkgconfigdir = $(libdir)/pkgconfig
-descriptions = $(pkgconfigdir)/coppice.pc
+cmakedir = $(libdir)/cmake/Coppice
+descriptions = $(pkgconfigdir)/coppice.pc $(cmakedir)/CoppiceConfig.cmake \
+    $(cmakedir)/CoppiceConfigVersion.cmake
+
+# A program finds the library without LD_LIBRARY_PATH, unless the loader looks there anyway.
+comma = ,
+system_folders = /lib /lib64 /usr/lib /usr/lib64 /usr/lib/%-linux-gnu
+run_path = $(if $(filter $(system_folders),$(libdir)),,-Wl$(comma)-rpath$(comma)$${libdir} )
 
 fill_in_description = $(SED) \
     -e 's|@prefix[@]|$(prefix)|g' \
     -e 's|@libdir[@]|$(libdir)|g' \
     -e 's|@includedir[@]|$(includedir)|g' \
+    -e 's|@run_path[@]|$(run_path)|g' \
+    -e 's|@starpu_pcfiledir[@]|$(starpu_pcfiledir)|g' \
+    -e 's|@have_cuda[@]|$(have_cuda)|g' \
+    -e 's|@have_mpi[@]|$(have_mpi)|g' \
     -e 's|@PACKAGE_VERSION[@]|$(PACKAGE_VERSION)|g'
 
 install-data-local:
@@ -20,3 +31,12 @@ install-data-local:
 
 uninstall-local:
 	for file in $(descriptions); do rm -f "$(DESTDIR)$$file"; done
+
+# The page is kept in the source, so that a build need not run what it compiles.
+dist_man_MANS = packaging/coppice.1
+EXTRA_DIST += packaging/man-page.sh packaging/spack/package.py
+
+.PHONY: man-page
+man-page: coppice$(EXEEXT)
+	bash $(srcdir)/packaging/man-page.sh ./coppice$(EXEEXT) >coppice.1.new
+	mv coppice.1.new $(srcdir)/packaging/coppice.1

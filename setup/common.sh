@@ -46,3 +46,9 @@ require_plain_path() {
         fail "libtool cannot work in a folder with a blank in its path: $1"
     fi
 }
+
+# require_writable_folder FOLDER REMEDY
+require_writable_folder() {
+    require_plain_path "$1"
+    if ! mkdir -p "$1" || [[ ! -w $1 ]]; then fail "cannot write to $1; $2"; fi
+}

@@ -90,12 +90,9 @@ build_starpu() (
 provide_starpu() {
     if [[ -z ${STARPU_PREFIX:-} ]] && have_module starpu-1.4; then return; fi
     choose_starpu_options
-    local prefix=${STARPU_PREFIX:-$(cached_starpu_prefix)}
+    local prefix=${STARPU_PREFIX:-${install_prefix:-$(cached_starpu_prefix)}}
     if ! starpu_is_installed_in "$prefix"; then
-        require_plain_path "$prefix"
-        if ! mkdir -p "$prefix" || [[ ! -w $prefix ]]; then
-            fail "cannot write to $prefix; name another folder in STARPU_PREFIX"
-        fi
+        require_writable_folder "$prefix" "name another folder in STARPU_PREFIX"
         lock "$prefix/quickstart.lock" 9
         if ! starpu_is_installed_in "$prefix"; then build_starpu "$prefix"; fi
         exec 9>&-

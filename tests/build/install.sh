@@ -23,7 +23,6 @@ export LD_LIBRARY_PATH
 expect_status 0 "$command" info
 expect_in out "$version"
 
-# The headers need no flags of StarPU, MPI or CUDA, and serve C and C++.
 cat >user.c <<'END'
 #include <coppice.h>
 #include <stdio.h>
@@ -31,12 +30,9 @@ int main(void) { return puts(coppice_version()) < 0; }
 END
 read -ra flags < <(pkg-config --define-variable="libdir=$library_dir" \
     --define-variable="includedir=$include_dir" --cflags --libs coppice)
-for compiler in "cc -std=c99" "c++ -std=c++11 -x c++"; do
-    # shellcheck disable=SC2086  # a compiler and its options
-    expect_status 0 $compiler -Wall -Wextra -pedantic -Werror user.c "${flags[@]}" -o user
-    expect_status 0 ./user
-    expect_in out "$version"
-done
+expect_status 0 cc user.c "${flags[@]}" -o user
+expect_status 0 ./user
+expect_in out "$version"
 
 if grep -q 'define HAVE_MPI 1' "$build_dir/config.h"; then
     [[ -f $include_dir/coppice/mpi.h ]] || fail "coppice/mpi.h was not installed"

@@ -42,6 +42,7 @@ END
 echo "coppice-configure $*" >>"$MACHINE/calls"
 [[ $* != *--misspelt* ]] && pkg-config --exists starpu-1.4 || exit 1
 printf 'all test-programs:\n\techo noise\n\tcat\n\tcp ../command coppice\nclean:\n' >Makefile
+printf 'install:\n\techo coppice-install >>$(MACHINE)/calls\n' >>Makefile
 END
 }
 
@@ -210,6 +211,21 @@ test_accepted_options_are_kept() {
     : >calls
     expect_status 0 on_machine checkout/quickstart solve uid
     expect_in calls "--without-cuda --without-mpi"
+}
+
+test_installation_has_its_own_starpu() {
+    fresh_machine 0
+    expect_status 2 on_machine checkout/quickstart install
+    expect_status 2 on_machine checkout/quickstart install --without-mpi
+    expect_status 3 on_machine checkout/quickstart install uid/below
+    expect_status 0 on_machine checkout/quickstart build
+    expect_status 0 on_machine checkout/quickstart install there --without-mpi
+    expect_in calls "starpu-configure --prefix=$PWD/there"
+    expect_in calls "--prefix=$PWD/there --without-mpi PKG_CONFIG_PATH=$PWD/there/"
+    expect_in calls coppice-install
+    : >calls
+    expect_status 0 on_machine checkout/quickstart build
+    [[ ! -s calls ]] || fail "installing disturbed build/: $(<calls)"
 }
 
 make_toy_starpu

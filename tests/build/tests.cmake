@@ -9,6 +9,10 @@ coppice_test(NAME build.install LABELS build COMMAND bash "${here}/install.sh" "
 # Two runs of make must not share a build folder.
 set_tests_properties(build.installed build.install PROPERTIES RESOURCE_LOCK make)
 
+foreach(script headers cmake man)
+  coppice_test(NAME build.${script} INSTALLED LABELS build COMMAND bash "${here}/${script}.sh")
+endforeach()
+
 # These do not depend on how this build was configured.
 coppice_test(NAME build.configure TIMEOUT 300 LABELS setup
   COMMAND bash "${here}/configure.sh" "${BUILD_DIR}")
