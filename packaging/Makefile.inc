@@ -16,6 +16,8 @@ fill_in_description = $(SED) \
     -e 's|@prefix[@]|$(prefix)|g' \
     -e 's|@libdir[@]|$(libdir)|g' \
     -e 's|@includedir[@]|$(includedir)|g' \
+    -e 's|@prefixed_libdir[@]|$(libdir:$(prefix)/%=$${prefix}/%)|g' \
+    -e 's|@prefixed_includedir[@]|$(includedir:$(prefix)/%=$${prefix}/%)|g' \
     -e 's|@run_path[@]|$(run_path)|g' \
     -e 's|@starpu_pcfiledir[@]|$(starpu_pcfiledir)|g' \
     -e 's|@have_cuda[@]|$(have_cuda)|g' \
@@ -34,7 +36,7 @@ uninstall-local:
 
 # The page is kept in the source, so that a build need not run what it compiles.
 dist_man_MANS = packaging/coppice.1
-EXTRA_DIST += packaging/man-page.sh packaging/spack/package.py
+EXTRA_DIST += packaging/man-page.sh packaging/spack_repo
 
 .PHONY: man-page
 man-page: coppice$(EXEEXT)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The CMake package of a moved tree: its versions, its components, and its target for Fortran.
+# A moved tree works, and so do its CMake package's versions, components and target for Fortran.
 source "$(dirname "$0")/consumer.sh"
 
 require_programs cmake
@@ -9,6 +9,9 @@ version=$(pkg-config --modversion coppice)
 
 ldd moved/bin/coppice >libraries
 expect_in libraries "$scratch/moved/"
+PKG_CONFIG_PATH=$scratch/moved/lib/pkgconfig pkg-config --define-prefix --cflags --libs coppice >flags
+expect_in flags "-L$scratch/moved/lib"
+expect_not_in flags "$COPPICE_PREFIX"
 
 # configure STATUS LANGUAGES ARGUMENTS [LINE...]
 configure() {

@@ -9,7 +9,7 @@ coppice_test(NAME build.install LABELS build COMMAND bash "${here}/install.sh" "
 # Two runs of make must not share a build folder.
 set_tests_properties(build.installed build.install PROPERTIES RESOURCE_LOCK make)
 
-foreach(script headers cmake man)
+foreach(script headers cmake man reference)
   coppice_test(NAME build.${script} INSTALLED LABELS build COMMAND bash "${here}/${script}.sh")
 endforeach()
 

@@ -3,6 +3,8 @@
 # Spack provides these modules when it loads a recipe.
 # mypy: disable-error-code="import-not-found, misc"
 
+from pathlib import Path
+
 from spack.package import conflicts, depends_on, license, variant, version, which
 from spack_repo.builtin.build_systems.autotools import AutotoolsPackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
@@ -11,10 +13,12 @@ from spack_repo.builtin.build_systems.cuda import CudaPackage
 class Coppice(AutotoolsPackage, CudaPackage):
     """Sparse solvers and graph algorithms as StarPU task graphs on cores, GPUs and MPI ranks."""
 
+    # The clone that holds this recipe.
+    git = Path(__file__).resolve().parents[5].as_uri()
+
     license("BSD-3-Clause")
 
-    # Coppice has no published address yet: `spack develop` names a checkout as the source.
-    version("develop")
+    version("main", branch="main")
 
     variant("mpi", default=True, description="Spread the work over MPI ranks")
 
