@@ -102,7 +102,8 @@ test-programs: all-am $(check_LTLIBRARIES) $(check_PROGRAMS)
 # For .ci/lint.
 .PHONY: print-lint-flags print-sources
 print-lint-flags:
-	@echo -std=c11 $(AM_CPPFLAGS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(CHOLMOD_CFLAGS) $(CUDSS_CFLAGS)
+	@echo -std=c11 $(AM_CPPFLAGS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(CHOLMOD_CFLAGS) $(CUDSS_CFLAGS) \
+	    $(PETSC_CFLAGS)
 print-sources:
 	@printf '%s\n' $(SOURCES)
 

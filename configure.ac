@@ -26,6 +26,7 @@ COPPICE_REQUIRE_METIS
 COPPICE_REQUIRE_AMD
 COPPICE_REQUIRE_STARPU
 COPPICE_CHECK_MPI
+COPPICE_CHECK_PETSC
 COPPICE_CHECK_CUDA
 
 dnl For tests and benchmarks alone.
@@ -50,6 +51,7 @@ AC_MSG_NOTICE([Coppice $PACKAGE_VERSION
   StarPU      $starpu_version in $starpu_prefix
   CUDA        $cuda_summary
   MPI         $have_mpi
+  PETSc       $have_petsc
   BLAS        $BLAS_LIBS
   benchmarks  CHOLMOD $have_cholmod, cuDSS $have_cudss, cuSPARSE $have_cusparse])
 COPPICE_WARN_OF_UNUSED_CUDA

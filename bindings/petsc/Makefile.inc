@@ -1,1 +1,33 @@
-# The PETSc plug-in.
+if HAVE_PETSC
+lib_LTLIBRARIES += libcoppice_petsc.la
+libcoppice_petsc_la_SOURCES = \
+    bindings/petsc/contexts.c bindings/petsc/contexts.h \
+    bindings/petsc/factor.c bindings/petsc/factor.h \
+    bindings/petsc/register.c \
+    bindings/petsc/rows.c bindings/petsc/rows.h \
+    bindings/petsc/solve.c \
+    bindings/petsc/status.h \
+    bindings/petsc/view.c
+libcoppice_petsc_la_CPPFLAGS = $(AM_CPPFLAGS) $(PETSC_CFLAGS)
+libcoppice_petsc_la_LIBADD = $(PETSC_LIBS) $(MPI_LIBS) -ldl
+libcoppice_petsc_la_DEPENDENCIES = libcoppice.la
+
+# It loads the library that lies beside it, built or installed, so libtool need not link it again.
+# PetscFinalize closes its plug-ins, and StarPU and CUDA are not made to be unloaded.
+libcoppice_petsc_la_LDFLAGS = -module -avoid-version -Wl,.libs/libcoppice.so \
+    -Wl,-rpath,'$$ORIGIN' -Wl,-z,nodelete \
+    -export-symbols-regex '^PetscDLLibraryRegister_' $(DEPENDENCY_RUN_PATHS) $(PETSC_RUN_PATHS)
+
+# These two know nothing of Coppice.
+check_PROGRAMS += tests/petsc/program
+tests_petsc_program_SOURCES = tests/petsc/program.c
+tests_petsc_program_CPPFLAGS = $(DEPENDENCY_CFLAGS) $(PETSC_CFLAGS)
+tests_petsc_program_LDADD = $(PETSC_LIBS) $(PETSC_RUN_PATHS) $(MPI_LIBS)
+
+noinst_PROGRAMS += bench/bindings/in_petsc
+bench_bindings_in_petsc_SOURCES = bench/bindings/in_petsc.c bench/bindings/phases.h
+bench_bindings_in_petsc_CPPFLAGS = $(AM_CPPFLAGS) $(PETSC_CFLAGS)
+bench_bindings_in_petsc_LDADD = $(tests_petsc_program_LDADD)
+endif
+
+EXTRA_DIST += tests/petsc/messages.sh

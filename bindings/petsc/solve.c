@@ -1,0 +1,102 @@
+/* Solving for a Vec, or for the columns of a dense Mat. */
+#include "bindings/petsc/factor.h"
+
+static coppice_dense describe(PetscLayout layout, PetscInt columns, PetscInt stride,
+                              const PetscScalar *values)
+{
+    return (coppice_dense){.size = sizeof(coppice_dense),
+                           .first_row = layout->rstart,
+                           .rows = layout->n,
+                           .columns = columns,
+                           .stride = stride,
+                           .values = (double *)values};
+}
+
+static coppice_status make_room(holdings *held, int64_t columns)
+{
+    coppice_status status = COPPICE_OK;
+    coppice_vector **vectors[] = {&held->b, &held->x};
+    for (int k = 0; k < 2 && status == COPPICE_OK; k++) {
+        if (*vectors[k] == NULL || coppice_vector_columns(*vectors[k]) != columns) {
+            coppice_vector_free(*vectors[k]);
+            status = coppice_vector_create(held->group->context, coppice_matrix_rows(held->matrix),
+                                           columns, vectors[k]);
+        }
+    }
+    return status;
+}
+
+static PetscErrorCode solve_for(Mat f, coppice_dense b)
+{
+    PetscFunctionBegin;
+    holdings *held = &((factor *)f->data)->held;
+    MPI_Comm communicator = PetscObjectComm((PetscObject)f);
+    PetscCheck(held->cholesky != NULL, communicator, PETSC_ERR_ORDER, "Factor the matrix first");
+    CALL_COPPICE(communicator, make_room(held, b.columns));
+    CALL_COPPICE(communicator, coppice_vector_set(held->b, &b));
+    coppice_status status = f->factorerrortype != MAT_FACTOR_NOERROR
+                                ? COPPICE_NOT_FINITE
+                                : coppice_cholesky_solve(held->cholesky, held->b, held->x);
+    /* An infinite solution is how a KSP or a SNES learns of a failure, and can go on. */
+    CALL_COPPICE(communicator,
+                 status == COPPICE_NOT_FINITE ? coppice_vector_fill(held->x, INFINITY) : status);
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode get_solution(Mat f, coppice_dense x)
+{
+    PetscFunctionBegin;
+    const factor *self = f->data;
+    CALL_COPPICE(PetscObjectComm((PetscObject)f), coppice_vector_get(self->held.x, &x));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode solve_vector(Mat f, Vec b, Vec x)
+{
+    PetscFunctionBegin;
+    PetscLayout layout = NULL;
+    const PetscScalar *given = NULL;
+    PetscScalar *solution = NULL;
+    PetscCall(VecGetLayout(b, &layout));
+    PetscCall(VecGetArrayRead(b, &given));
+    PetscCall(solve_for(f, describe(layout, 1, 0, given)));
+    PetscCall(VecRestoreArrayRead(b, &given));
+    PetscCall(VecGetLayout(x, &layout));
+    PetscCall(VecGetArrayWrite(x, &solution));
+    PetscCall(get_solution(f, describe(layout, 1, 0, solution)));
+    PetscCall(VecRestoreArrayWrite(x, &solution));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode get_stride(Mat columns, PetscInt *stride)
+{
+    PetscFunctionBegin;
+    PetscBool is_dense = PETSC_FALSE;
+    PetscCall(PetscObjectBaseTypeCompareAny((PetscObject)columns, &is_dense, MATSEQDENSE,
+                                            MATMPIDENSE, ""));
+    PetscCheck(is_dense, PetscObjectComm((PetscObject)columns), PETSC_ERR_ARG_WRONG,
+               "Coppice takes right-hand sides and solutions as MATDENSE");
+    PetscCall(MatDenseGetLDA(columns, stride));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* x may be b. */
+PetscErrorCode solve_columns(Mat f, Mat b, Mat x)
+{
+    PetscFunctionBegin;
+    PetscInt columns = b->cmap->N;
+    PetscInt strides[2] = {0};
+    const PetscScalar *given = NULL;
+    PetscScalar *solution = NULL;
+    PetscCall(get_stride(b, &strides[0]));
+    PetscCall(get_stride(x, &strides[1]));
+    if (columns > 0) {
+        PetscCall(MatDenseGetArrayRead(b, &given));
+        PetscCall(solve_for(f, describe(b->rmap, columns, strides[0], given)));
+        PetscCall(MatDenseRestoreArrayRead(b, &given));
+        PetscCall(MatDenseGetArrayWrite(x, &solution));
+        PetscCall(get_solution(f, describe(x->rmap, columns, strides[1], solution)));
+        PetscCall(MatDenseRestoreArrayWrite(x, &solution));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}

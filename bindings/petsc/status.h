@@ -1,0 +1,28 @@
+/* The library's statuses as PETSc's errors. */
+#ifndef COPPICE_PETSC_STATUS_H
+#define COPPICE_PETSC_STATUS_H
+
+#include <coppice.h>
+
+#include <petscsys.h>
+
+#if PETSC_VERSION_LT(3, 19, 0)
+#define PETSC_SUCCESS 0
+#endif
+
+static inline PetscErrorCode error_code_of(coppice_status status)
+{
+    return status == COPPICE_OUT_OF_MEMORY                  ? PETSC_ERR_MEM
+           : status / 100 == COPPICE_INVALID_ARGUMENT / 100 ? PETSC_ERR_ARG_WRONG
+                                                            : PETSC_ERR_LIB;
+}
+
+/* As PetscCall, for a collective call of the library. */
+#define CALL_COPPICE(communicator, call)                                                           \
+    do {                                                                                           \
+        coppice_status outcome = (call);                                                           \
+        PetscCheck(outcome == COPPICE_OK, communicator, error_code_of(outcome), "Coppice: %s",     \
+                   coppice_last_message());                                                        \
+    } while (0)
+
+#endif

@@ -1,0 +1,76 @@
+/* What -ksp_view and MatGetInfo say of a factor. */
+#include "bindings/petsc/factor.h"
+
+PetscErrorCode get_factor_info(Mat f, MatInfoType scope, MatInfo *info)
+{
+    PetscFunctionBegin;
+    const holdings *held = &((factor *)f->data)->held;
+    *info = (MatInfo){.block_size = 1};
+    if (held->cholesky == NULL) {
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
+    coppice_cholesky_info plan = {.size = sizeof plan};
+    CALL_COPPICE(PETSC_COMM_SELF, coppice_cholesky_get_info(held->cholesky, &plan));
+    /* The library tells only totals, so a rank reports the mean. */
+    double share = scope == MAT_GLOBAL_SUM ? 1 : 1.0 / coppice_context_ranks(held->group->context);
+    double triangle = (double)(coppice_matrix_entries(held->matrix) + plan.n) / 2;
+    info->nz_used = share * (double)plan.factor_entries;
+    info->memory = share * (double)plan.factor_bytes;
+    info->nz_allocated = info->memory / sizeof(PetscScalar);
+    info->nz_unneeded = info->nz_allocated - info->nz_used;
+    info->fill_ratio_needed = plan.n > 0 ? (double)plan.factor_entries / triangle : 0;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode view_workers(coppice_context *context, PetscViewer viewer)
+{
+    PetscFunctionBegin;
+    int count = coppice_context_ranks(context);
+    int cpu_workers = 0;
+    int gpus = 0;
+    coppice_rank_info *ranks = NULL;
+    PetscCall(PetscCalloc1(count, &ranks));
+    ranks->size = sizeof *ranks;
+    CALL_COPPICE(PETSC_COMM_SELF, coppice_context_info(context, ranks));
+    for (int rank = 0; rank < count; rank++) {
+        cpu_workers += ranks[rank].cpu_workers;
+        gpus += ranks[rank].gpus;
+    }
+    PetscCall(PetscViewerASCIIPrintf(viewer, "Coppice %s: ranks %d, CPU workers %d, GPUs %d, %s\n",
+                                     coppice_version(), count, cpu_workers, gpus,
+                                     ranks->scheduler));
+    PetscCall(PetscFree(ranks));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode view_factor(Mat f, PetscViewer viewer)
+{
+    PetscFunctionBegin;
+    const factor *self = f->data;
+    PetscBool is_text = PETSC_FALSE;
+    PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
+    if (!is_text || self->held.cholesky == NULL) {
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
+    coppice_cholesky_info plan = {.size = sizeof plan};
+    CALL_COPPICE(PETSC_COMM_SELF, coppice_cholesky_get_info(self->held.cholesky, &plan));
+    PetscCall(view_workers(self->held.group->context, viewer));
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  ordering: %s%s\n",
+                                     ORDERING_NAMES[self->ordering_used],
+                                     self->reused_ordering ? ", from an earlier factor" : ""));
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  analyses %d, factorisations %d, of %.3e flops\n",
+                                     self->analyses, self->factorisations, plan.factor_flops));
+    if (f->factorerrortype != MAT_FACTOR_NOERROR) {
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  failed: %s\n", self->failure));
+    } else if (self->pivots.size > 0) {
+        PetscCall(PetscViewerASCIIPrintf(viewer, "  smallest pivot ratio %.3e%s\n",
+                                         self->pivots.min_ratio,
+                                         self->pivots.nearly_singular ? ": nearly singular" : ""));
+    }
+    if (!isnan(plan.backward_error)) {
+        PetscCall(PetscViewerASCIIPrintf(viewer,
+                                         "  last solve: backward error %.1e, refinements %d\n",
+                                         plan.backward_error, plan.refinements));
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Usage: messages.sh MPIEXEC PROGRAM PLUG-IN
+# What the user of the plug-in reads: the view, and the errors with their remedies.
+# shellcheck source=../build/common.sh
+source "$(dirname "$0")/../build/common.sh"
+
+mpiexec=$1 program=$2 plug_in=$3
+direct=(-dll_append "$plug_in" -ksp_type preonly -pc_type cholesky -pc_factor_mat_solver_type coppice)
+export OMPI_MCA_odls_base_sigkill_timeout=0 # or a failed job takes 2 s to end
+
+expect_error() {
+    if "${@:2}" >out 2>&1; then fail "no error from: ${*:2}"; fi
+    expect_in out "$1"
+}
+
+expect_status 0 "$program" "${direct[@]}" -case same_pattern -ksp_view -mat_coppice_ordering amd \
+    -malloc_dump
+expect_in out "package used to perform factorization: coppice"
+expect_in out "ordering: amd"
+expect_in out "analyses 1, factorisations 3"
+expect_not_in out " bytes "
+
+expect_status 0 "$program" "${direct[@]}" -ksp_view
+expect_in out ", from an earlier factor"
+expect_in out "failed: the matrix is not positive definite"
+
+# Loading the plug-in changes no default.
+expect_status 0 "$program" -dll_append "$plug_in" -ksp_type preonly -pc_type cholesky \
+    -case same_pattern -ksp_view
+expect_in out "package used to perform factorization: petsc"
+
+expect_error "not positive definite" "$program" "${direct[@]}" -case indefinite \
+    -ksp_error_if_not_converged
+expect_error "-mat_coppice_upper" "$program" "${direct[@]}" -case unsymmetric
+expect_status 0 "$program" "${direct[@]}" -case unsymmetric -mat_coppice_upper
+
+# A factor for each rank needs no thread level.
+expect_status 0 "$mpiexec" -n 2 "$program" -case changed_pattern -dll_append "$plug_in" \
+    -ksp_type cg -ksp_rtol 1e-14 -pc_type bjacobi -sub_pc_type cholesky \
+    -sub_pc_factor_mat_solver_type coppice -sub_mat_coppice_ordering natural -ksp_view
+expect_in out "ordering: natural"
+
+# Other MPIs may give a higher level than was asked for.
+if "$mpiexec" --version | grep -qE 'Open ?(MPI|RTE)'; then
+    expect_error "LD_PRELOAD=$plug_in" "$mpiexec" -n 2 "$program" "${direct[@]}"
+    expect_in out "OMPI_MPI_THREAD_LEVEL=2"
+    OMPI_MPI_THREAD_LEVEL=2 expect_status 0 "$mpiexec" -n 2 "$program" plain_mpi_init \
+        "${direct[@]}" -case same_pattern -ksp_view
+    expect_in out "ranks 2,"
+fi
