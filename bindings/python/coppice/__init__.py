@@ -1,0 +1,64 @@
+"""Sparse solvers and graph algorithms on CPU cores, GPUs and MPI ranks."""
+
+from . import csgraph
+from ._cg import Iteration, conjugate_gradients
+from ._chain import Chain, ChainOrder, multi_dot
+from ._cholesky import Cholesky, CholeskyInfo, Pivots, solve
+from ._context import Context, RankInfo, default_context
+from ._errors import (
+    CoppiceError,
+    CoppiceWarning,
+    CycleError,
+    InputError,
+    LibraryNotFoundError,
+    NegativeCycleError,
+    NoConvergenceError,
+    NotPositiveDefiniteError,
+    OutOfMemoryError,
+    ReadError,
+)
+from ._graph import Components, Forest, Graph, TopologicalOrder
+from ._library import library_version
+from ._loadflow import Flows, LoadFlow
+from ._matrix import Matrix
+from ._network import BusKind, Network
+from ._paths import Paths
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BusKind",
+    "Chain",
+    "ChainOrder",
+    "Cholesky",
+    "CholeskyInfo",
+    "Components",
+    "Context",
+    "CoppiceError",
+    "CoppiceWarning",
+    "CycleError",
+    "Flows",
+    "Forest",
+    "Graph",
+    "InputError",
+    "Iteration",
+    "LibraryNotFoundError",
+    "LoadFlow",
+    "Matrix",
+    "NegativeCycleError",
+    "Network",
+    "NoConvergenceError",
+    "NotPositiveDefiniteError",
+    "OutOfMemoryError",
+    "Paths",
+    "Pivots",
+    "RankInfo",
+    "ReadError",
+    "TopologicalOrder",
+    "conjugate_gradients",
+    "csgraph",
+    "default_context",
+    "library_version",
+    "multi_dot",
+    "solve",
+]

@@ -1,0 +1,105 @@
+"""Sparse matrices in the library, and their products."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from . import _abi as abi
+from . import _arrays as arrays
+from ._arrays import Array
+from ._context import Context, context_for
+from ._library import c
+from ._resource import Resource
+from ._sparse import SparseMatrix, entries_of
+from ._vectors import Columns, copy_out
+
+Storage: TypeAlias = Literal["general", "lower", "upper", "either_triangle"]
+
+
+class Matrix(Resource):
+    """The library's copy of a sparse or dense matrix. Repeated entries are summed.
+
+    With a `storage` other than "general", an entry stands for its mirror image too. Each rank
+    passes the next block of rows; or with `summed`, a matrix of the whole shape, and all are added.
+    `local_rows` are the rows of a product that this rank gets.
+    """
+
+    dtype = np.dtype(np.float64)
+    __array_ufunc__ = None  # or NumPy would take `array @ matrix` for a product with a scalar
+
+    def __init__(
+        self,
+        a: SparseMatrix,
+        *,
+        storage: Storage = "general",
+        summed: bool = False,
+        context: Context | None = None,
+    ) -> None:
+        context = context_for(context)
+        with context._session as session:
+            with session.arguments("make a matrix") as terms:
+                stored = abi.choose(abi.Storage, storage, "storage")
+                entries = entries_of(a, "the matrix")
+                entries.offer(terms, bool(summed))
+            super().__init__(context, "matrix")
+            described = entries.describe(terms, bool(summed), stored)
+            c.matrix_create(session.handle, described, self._handle)
+            held = abi.MatrixInfo(first_row=terms.first_row, rows=terms.rows)
+            if summed:
+                c.matrix_get_info(self._handle, held)
+            self.nnz: int = c.matrix_entries(self._handle)
+        self.shape: tuple[int, int] = described.rows, described.columns
+        self.local_rows = range(held.first_row, held.first_row + held.rows)
+        self.storage = storage
+        self.summed = summed
+
+    def set_values(self, values: Array) -> None:
+        """Replace the values, in the order of the `data` of this rank's CSR, CSC or COO matrix."""
+        with self._session:
+            with self._arguments("set values"):
+                values = arrays.taken(values, np.float64, "values")
+                shape = arrays.shape_of(values)
+                if len(shape) != 1:
+                    raise ValueError(f"values must have one dimension, not the shape {shape}")
+                place = arrays.place_of(values)
+            described = abi.Sparse(entries=shape[0], values=arrays.address(values), **place)
+            c.matrix_set_values(self._handle, described)
+
+    def dot(self, x: Array, *, out: Array | None = None) -> Array:
+        """The product with a vector, or with each column of a dense matrix."""
+        with self._session:
+            with self._arguments("multiply") as terms:
+                given = Columns(x, "x", terms)
+                shape = (len(self.local_rows), *given.shape[1:])
+                y = arrays.room_for_columns(out, shape, given.on_device)
+            given.require_rows(self.shape[1])
+            if given.count == 0:
+                return y
+            factor = given.copy_into(self._vector("x", self.shape[1], given.count))
+            product = self._vector("y", self.shape[0], given.count)
+            c.multiply(1, self._handle, factor, 0, product)
+            return copy_out(product, y, self.local_rows.start)
+
+    def __matmul__(self, x: Array) -> Array:
+        return self.dot(x)
+
+    # With `shape` and `dtype`, this makes it an operator for scipy.sparse.linalg.
+    matvec = __matmul__
+
+
+def context_of(a: Matrix | SparseMatrix, context: Context | None) -> Context:
+    return a.context if context is None and isinstance(a, Matrix) else context_for(context)
+
+
+@contextlib.contextmanager
+def as_matrix(
+    a: Matrix | SparseMatrix, context: Context, storage: Storage = "general", summed: bool = False
+) -> Iterator[Matrix]:
+    """The Matrix itself, or one that lasts for the block."""
+    if isinstance(a, Matrix):
+        yield a
+    else:
+        with Matrix(a, storage=storage, summed=summed, context=context) as matrix:
+            yield matrix

@@ -1,0 +1,75 @@
+"""Seeded inputs, and the forms in which users hold them."""
+
+import numpy as np
+import scipy.sparse as sp
+
+
+def random_arcs(seed, rows, count, columns=None, weights=None):
+    """CSR without repeats; by default with small whole weights, so that ties are common."""
+    draw = np.random.default_rng(seed)
+    columns = columns or rows
+    places = np.divmod(draw.choice(rows * columns, count, replace=False), columns)
+    values = draw.integers(1, 9, count).astype(float) if weights is None else weights(draw, count)
+    return sp.csr_array((values, places), shape=(rows, columns))
+
+
+def positive_definite(seed, n):
+    """Whole numbers, which every type holds exactly."""
+    off = random_arcs(seed, n, 3 * n)
+    off = off + off.T
+    return sp.csr_array(sp.diags(1 + off.sum(axis=1) + off.diagonal()) - off)
+
+
+def unsorted(a):
+    order = np.concatenate([np.arange(*ends)[::-1] for ends in zip(a.indptr, a.indptr[1:])])
+    return sp.csr_array((a.data[order], a.indices[order], a.indptr), shape=a.shape)
+
+
+def with_arrays(a, change):
+    a = a.copy()
+    a.data, a.indices, a.indptr = change(a.data, a.indices, a.indptr)
+    return a
+
+
+def repeated(a):
+    """CSR that has each entry twice, as a quarter and three quarters."""
+    values = np.outer(a.data, [0.75, 0.25]).ravel()
+    return sp.csr_array((values, a.indices.repeat(2), 2 * a.indptr), shape=a.shape)
+
+
+def strided(array):
+    return np.repeat(array, 2, axis=0)[::2]
+
+
+FORMS = {
+    "csr": lambda a: a.copy(),
+    "csr_matrix": sp.csr_matrix,
+    "csc": sp.csc_array,
+    "coo": sp.coo_array,
+    "lil": sp.lil_array,
+    "dok": sp.dok_array,
+    "bsr": lambda a: sp.bsr_array(a, blocksize=(2, 2)),
+    "unsorted": unsorted,
+    "repeated_csr": repeated,
+    "repeated_coo": lambda a: repeated(a).tocoo(),
+    "repeated_float32": lambda a: with_arrays(repeated(a), lambda v, i, p: (v.astype("f"), i, p)),
+    "int16": lambda a: a.astype(np.int16),
+    "indices_of_32_bits": lambda a: with_arrays(a, lambda v, *i: (v, *(k.astype("i4") for k in i))),
+    "indices_of_64_bits": lambda a: with_arrays(a, lambda v, *i: (v, *(k.astype("i8") for k in i))),
+    "strided": lambda a: with_arrays(a, lambda *arrays: map(strided, arrays)),
+    "dense": lambda a: a.toarray(),
+    "dense_by_columns": lambda a: np.asfortranarray(a.toarray().astype(np.float32)),
+    "list": lambda a: a.toarray().tolist(),
+}
+
+
+def for_scipy(a):
+    """A copy that SciPy may change, with the indices that all its versions take."""
+    if not sp.issparse(a):
+        return np.array(a, order="C", subok=True)
+    a = a.copy()
+    if a.format in ("csr", "csc", "bsr"):
+        a.indices, a.indptr = a.indices.astype(np.int32), a.indptr.astype(np.int32)
+    elif a.format == "coo":
+        a = sp.coo_array((a.data, (a.row.astype(np.int32), a.col.astype(np.int32))), a.shape)
+    return a

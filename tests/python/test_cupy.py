@@ -1,0 +1,43 @@
+"""CuPy's arrays give results on the device that equal those from the host's."""
+
+import coppice
+import cupy
+import cupyx.scipy.sparse
+import numpy as np
+from numpy.testing import assert_allclose
+from samples import positive_definite, random_arcs
+
+
+def assert_on_device(found, expected):
+    assert isinstance(found, cupy.ndarray)
+    assert_allclose(found.get(), expected, atol=1e-8)
+
+
+def test_solvers_on_a_stream():
+    a, b = positive_definite(1, 300), np.random.default_rng(2).normal(size=(300, 3))
+    x = np.linalg.solve(a.toarray(), b)
+    with cupy.cuda.Stream(non_blocking=True):
+        matrix, right_side = coppice.Matrix(cupyx.scipy.sparse.csr_matrix(a)), cupy.asarray(b)
+        assert_on_device(matrix @ right_side, a @ b)
+        assert_on_device(coppice.solve(matrix, right_side), x)
+        assert_on_device(coppice.conjugate_gradients(matrix, right_side[:, 0]).x, x[:, 0])
+
+
+def test_graphs():
+    host = random_arcs(3, 200, 400)
+    device = cupyx.scipy.sparse.csr_matrix(host)
+    for find in (
+        lambda arcs: coppice.csgraph.connected_components(arcs, connection="strong")[1],
+        lambda arcs: coppice.csgraph.minimum_spanning_tree(arcs).toarray(),
+        lambda arcs: coppice.csgraph.shortest_path(arcs, return_predecessors=True)[1],
+        lambda arcs: coppice.csgraph.dijkstra(arcs, indices=[1, 2], min_only=True),
+        lambda arcs: coppice.Graph(arcs).topological_sort(condense=True).order,
+    ):
+        assert_on_device(find(device), find(host))
+
+
+def test_chain_and_load_flow():
+    assert_on_device(coppice.multi_dot([2 * cupy.eye(3)] * 4), 16 * np.eye(3))
+    flow, scale = coppice.LoadFlow(coppice.Network.generate("feeder:50")), np.linspace(0.1, 1, 99)
+    found = flow.solve(scale=cupy.asarray(scale), slack_pu=1.01)
+    assert_on_device(found.voltage_pu, flow.solve(scale=scale, slack_pu=1.01).voltage_pu)

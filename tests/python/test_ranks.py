@@ -1,0 +1,119 @@
+"""Run on several ranks. Each makes the whole problem, and passes only its share."""
+
+import coppice
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from mpi4py import MPI
+from numpy.testing import assert_allclose, assert_array_equal
+from samples import FORMS, for_scipy, positive_definite, random_arcs
+from scipy.sparse import csgraph
+
+WORLD = MPI.COMM_WORLD
+IS_LAST = WORLD.rank == WORLD.size - 1
+N = 120
+A = positive_definite(1, N)
+B = np.random.default_rng(2).normal(size=(N, 3))
+X = np.linalg.solve(A.toarray(), B)
+ARCS = for_scipy(random_arcs(3, N, 250, weights=lambda draw, count: draw.uniform(1, 2, count)))
+
+
+def share(step):
+    """The last rank takes what is left."""
+    return slice(WORLD.rank * step, N if IS_LAST else (WORLD.rank + 1) * step)
+
+
+MINE = share(34)
+
+# Whether the launcher's binding leaves cores idle depends on the machine.
+pytestmark = pytest.mark.filterwarnings("ignore:the launcher")
+
+
+@pytest.fixture(scope="module")
+def context():
+    with coppice.Context(WORLD) as made:
+        yield made
+
+
+@pytest.mark.parametrize("rows", [MINE, share(0)])
+@pytest.mark.parametrize("form", ["csr", "csc", "coo", "dense"])
+def test_blocks_of_rows(context, rows, form):
+    matrix = coppice.Matrix(FORMS[form](A[rows]), context=context)
+    other = share(10)
+    assert matrix.shape == (N, N)
+    assert_allclose(matrix @ B[other], (A @ B)[rows], atol=1e-12)
+    assert_allclose(coppice.solve(matrix, B[other]), X[other], atol=1e-12)
+    assert_allclose(coppice.conjugate_gradients(matrix, B[rows, 0]).x, X[rows, 0], atol=1e-8)
+
+
+def test_summed_contributions(context):
+    entries, part = A.tocoo(), slice(WORLD.rank, None, WORLD.size)
+    mine = sp.coo_array((entries.data[part], (entries.row[part], entries.col[part])), A.shape)
+    matrix = coppice.Matrix(mine, summed=True, context=context)
+    assert_allclose(matrix @ B[MINE], (A @ B)[matrix.local_rows], atol=1e-12)
+    cholesky = coppice.Cholesky(matrix)
+    cholesky.factor(2 * mine)
+    assert_allclose(cholesky.solve(B[MINE]), X[MINE] / 2, atol=1e-12)
+    lower, p = WORLD.allreduce(cholesky.lower()), cholesky.permutation
+    assert_allclose((lower @ lower.T).toarray(), 2 * A.toarray()[p][:, p], atol=1e-11)
+    assert sum(rank.bytes_sent for rank in context.info()) > 0
+
+
+def test_graphs(context):
+    for name, options in (
+        ("connected_components", {}),
+        ("shortest_path", {"return_predecessors": True}),
+        ("dijkstra", {"indices": [3, 99], "min_only": True, "return_predecessors": True}),
+    ):
+        found = getattr(coppice.csgraph, name)(ARCS[MINE], context=context, **options)
+        for mine, expected in zip(found, getattr(csgraph, name)(ARCS, **options), strict=True):
+            assert_allclose(mine, expected)
+    tree = coppice.csgraph.minimum_spanning_tree(ARCS[MINE], context=context)
+    assert_array_equal(tree.toarray(), csgraph.minimum_spanning_tree(ARCS).toarray())
+    graph = coppice.Graph(ARCS[MINE], context=context)
+    assert_allclose(graph.shortest_paths(rows=MINE).distances, csgraph.dijkstra(ARCS)[MINE])
+    alone = coppice.Graph(ARCS).condensation()[0].topological_sort()
+    assert_array_equal(graph.condensation()[0].topological_sort().order, alone.order)
+
+
+def test_chain_and_load_flow(context):
+    assert coppice.Chain([10, 100, 5, 50], method="table", context=context).order().cost == 7500
+    network, scale = coppice.Network.generate("feeder:40"), np.linspace(0.1, 1, 300)
+    flow = coppice.LoadFlow(network if WORLD.rank == 0 else None, context=context)
+    expected = coppice.LoadFlow(network).solve(scale=scale).voltage_pu
+    assert_allclose(flow.solve(scale=scale).voltage_pu, expected[: 300 * (WORLD.rank == 0)])
+
+
+def test_a_sub_communicator():
+    alone = WORLD.Split(WORLD.rank)
+    with coppice.Context(alone) as context:
+        alone.Free()
+        assert_allclose(coppice.solve(A, WORLD.rank * B, context=context), WORLD.rank * X)
+    with pytest.raises(ValueError, match="null communicator"):
+        coppice.Context(alone)
+
+
+def test_one_rank_s_mistake_is_raised_on_all(context):
+    cholesky = coppice.Cholesky(A[MINE], context=context)
+    graph = coppice.Graph(ARCS[MINE], context=context)
+    for call, error, cause in (
+        (lambda: cholesky.solve(B[MINE] * (1j if IS_LAST else 1)), TypeError, "real numbers"),
+        (lambda: cholesky.solve(B[MINE, IS_LAST:]), ValueError, "disagree on the number of vec"),
+        (lambda: cholesky.solve(B), ValueError, "on all ranks together"),
+        (lambda: coppice.Cholesky(A, context=context), ValueError, "not square"),
+        (lambda: graph.shortest_paths([0], None if IS_LAST else [1]), ValueError, "disagree"),
+        (lambda: graph.components() if IS_LAST else cholesky.pivots(), RuntimeError, "wants to"),
+        (lambda: coppice.solve(-A[MINE], B[MINE], context=context), np.linalg.LinAlgError, "def"),
+    ):
+        with pytest.raises(error, match=cause):
+            call()
+    assert_allclose(cholesky.solve(B[MINE]), X[MINE], atol=1e-12)
+
+
+def test_ranks_drop_objects_in_different_orders():
+    with coppice.Context(WORLD) as context:
+        matrices = [coppice.Matrix(A[MINE], context=context) for _ in range(2)]
+        for held in (2, 0):
+            matrices.pop(0 if IS_LAST else -1)
+            context.info()
+            assert len(context._session._owned) == held
