@@ -22,7 +22,7 @@ coppice_status destination_failure(const destination *place, int error)
  * that the shell has opened, which must be neither replaced nor rewound. */
 static int named_descriptor(const char *path)
 {
-    static const char folder[] = "/dev/fd/";
+    const char *folder = strncmp(path, "/proc/", 6) == 0 ? "/proc/self/fd/" : "/dev/fd/";
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         return STDOUT_FILENO;
     }
