@@ -57,6 +57,11 @@ bench_loadflow_SOURCES = \
 bench_loadflow_CPPFLAGS = $(AM_CPPFLAGS)
 bench_loadflow_LDADD = libcoppice.la $(CUDA_LIBS) $(MPI_LIBS) -ldl
 
+noinst_PROGRAMS += bench/tasks
+bench_tasks_SOURCES = bench/tasks.c bench/host.c bench/host.h
+bench_tasks_CPPFLAGS = $(AM_CPPFLAGS)
+bench_tasks_LDADD = libcoppice.la $(STARPU_LIBS) -ldl
+
 noinst_PROGRAMS += bench/reading
 bench_reading_SOURCES = \
     bench/reading.c \

@@ -37,7 +37,9 @@ COPPICE_API coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
                                                     coppice_cholesky **cholesky);
 
 /* Collective; only submits between coppice_begin and coppice_end. Factor, or factor again, any
- * matrix that has the analysed pattern. Solves refine against it, and keep it alive. */
+ * matrix that has the analysed pattern. Solves refine against it, and keep it alive.
+ * It waits only if that frees the matrix before, and once per matrix while cores plan the check
+ * that both given triangles agree. */
 COPPICE_API coppice_status coppice_cholesky_factor(coppice_cholesky *cholesky,
                                                    coppice_matrix *matrix);
 

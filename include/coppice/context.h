@@ -47,7 +47,9 @@ COPPICE_API int coppice_context_ranks(const coppice_context *context);
 /* Collective. Between these two, calls that say so only submit their tasks, so that they form one
  * task graph. coppice_end waits, and returns the earliest failure of those tasks; what
  * later calls computed or copied out is then undefined. Below
- * MPI_THREAD_MULTIPLE the program makes no MPI call in between. They do not nest. */
+ * MPI_THREAD_MULTIPLE the program makes no MPI call in between, and each collective call waits
+ * for the transfers in flight. Every 256th inspection or factorisation waits for all before. They
+ * do not nest. */
 COPPICE_API coppice_status coppice_begin(coppice_context *context);
 COPPICE_API coppice_status coppice_end(coppice_context *context);
 

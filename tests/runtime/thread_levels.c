@@ -12,17 +12,6 @@ static atomic_bool is_reducing;
 static atomic_long polls;
 static atomic_long polls_while_reducing;
 
-/* TEST_MPI_LEVEL is "plain" or "multiple"; without it the harness gets MPI_THREAD_SERIALIZED. */
-int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
-{
-    const char *level = getenv("TEST_MPI_LEVEL");
-    if (level != NULL && strcmp(level, "plain") == 0) {
-        *provided = MPI_THREAD_SINGLE;
-        return PMPI_Init(argc, argv);
-    }
-    return PMPI_Init_thread(argc, argv, level != NULL ? MPI_THREAD_MULTIPLE : required, provided);
-}
-
 /* StarPU-MPI's thread calls this for as long as a transfer is in flight. */
 int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {

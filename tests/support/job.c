@@ -123,8 +123,13 @@ void job_start(void)
 {
     launched = getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
     if (launched) {
-        int provided = 0;
-        MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+        const char *level = getenv("TEST_MPI_LEVEL");
+        if (level != NULL && strcmp(level, "plain") == 0) {
+            MPI_Init(NULL, NULL);
+        } else {
+            MPI_Init_thread(NULL, NULL, level != NULL ? MPI_THREAD_MULTIPLE : MPI_THREAD_SERIALIZED,
+                            &(int){0});
+        }
         use_communicator(MPI_COMM_WORLD);
     }
 }

@@ -6,7 +6,8 @@
 
 #include <stdbool.h>
 
-/* Starts MPI only under a launcher, and at the lowest thread level that the library accepts. */
+/* Starts MPI only under a launcher, and at the lowest thread level that the library accepts,
+ * unless TEST_MPI_LEVEL is "plain" or "multiple". */
 void job_start(void);
 void job_end(void);
 
