@@ -26,6 +26,7 @@ int main(int argc, char **argv)
     Vec b = NULL;
     Vec x = NULL;
     KSP ksp = NULL;
+    PC pc = NULL;
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCall(PetscOptionsGetInt(NULL, NULL, "-side", &side, NULL));
     PetscCall(make_poisson((int)side, &a));
@@ -38,8 +39,9 @@ int main(int argc, char **argv)
     PetscCall(KSPSetUp(ksp));
     end_phase("setup");
     PetscCall(MatScale(a, 2));
+    PetscCall(KSPGetPC(ksp, &pc));
     end_phase(NULL);
-    PetscCall(KSPSetUp(ksp));
+    PetscCall(PCSetUp(pc));
     end_phase("refactor");
     for (int k = 0; k < SOLVES; k++) {
         PetscCall(KSPSolve(ksp, b, x));

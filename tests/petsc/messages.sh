@@ -36,8 +36,8 @@ expect_status 0 "$program" "${direct[@]}" -case unsymmetric -mat_coppice_upper
 
 # A factor for each rank needs no thread level.
 expect_status 0 "$mpiexec" -n 2 "$program" -case changed_pattern -dll_append "$plug_in" \
-    -ksp_type cg -ksp_rtol 1e-14 -pc_type bjacobi -sub_pc_type cholesky \
-    -sub_pc_factor_mat_solver_type coppice -sub_mat_coppice_ordering natural -ksp_view
+    -ksp_type preonly -pc_type redundant -redundant_pc_type cholesky -ksp_view \
+    -redundant_pc_factor_mat_solver_type coppice -redundant_mat_coppice_ordering natural
 expect_in out "ordering: natural"
 
 # Other MPIs may give a higher level than was asked for.

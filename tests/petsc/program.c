@@ -2,7 +2,7 @@
  * solution against the vector that made the right-hand side. `-case NAME` runs one case alone. */
 #include <petscksp.h>
 
-#define EXPECT(claim) PetscCheck(claim, PETSC_COMM_SELF, PETSC_ERR_PLIB, "Expected: %s", #claim)
+#define EXPECT(claim) PetscCheck(claim, PETSC_COMM_SELF, PETSC_ERR_USER, "Expected: %s", #claim)
 
 enum { SIDE = 18, ORDER = SIDE * SIDE, BAD_ROW = 101, COLUMNS = 5, PADDING = 3 };
 
@@ -307,6 +307,8 @@ static PetscErrorCode run_case(size_t k)
     problem p = {0};
     int before = 0;
     int after = 0;
+    PetscInt factors = 1;
+    PetscCall(PetscOptionsGetInt(NULL, NULL, "-factors", &factors, NULL));
     PetscCall(PetscPrintf(PETSC_COMM_WORLD, "%s\n", CASES[k].name));
     PetscCall(make_matrix(0.1, &p.a));
     PetscCall(KSPCreate(PETSC_COMM_WORLD, &p.ksp));
@@ -315,20 +317,15 @@ static PetscErrorCode run_case(size_t k)
     PetscCall(count_symbolic(&before));
     PetscCall(CASES[k].run(&p));
     PetscCall(count_symbolic(&after));
-    EXPECT(CASES[k].symbolic == 0 || after - before <= CASES[k].symbolic);
+    EXPECT(CASES[k].symbolic == 0 || after - before <= factors * CASES[k].symbolic);
     PetscCall(KSPDestroy(&p.ksp));
     return MatDestroy(&p.a);
 }
 
-int main(int argc, char **argv)
+static PetscErrorCode run_cases(void)
 {
-    int starts_mpi = argc > 1 && strcmp(argv[1], "plain_mpi_init") == 0;
-    if (starts_mpi) {
-        MPI_Init(&argc, &argv);
-    }
     char chosen[32] = "";
     int cases = 0;
-    PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     PetscCallMPI(MPI_Comm_rank(PETSC_COMM_WORLD, &rank));
     PetscCall(PetscLogDefaultBegin());
     PetscCall(PetscOptionsGetString(NULL, NULL, "-case", chosen, sizeof chosen, NULL));
@@ -339,6 +336,18 @@ int main(int argc, char **argv)
         }
     }
     EXPECT(cases > 0);
-    PetscCall(PetscFinalize());
-    return starts_mpi ? MPI_Finalize() : 0;
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    int starts_mpi = argc > 1 && strcmp(argv[1], "plain_mpi_init") == 0;
+    if (starts_mpi) {
+        MPI_Init(&argc, &argv);
+    }
+    /* Not PETSc's own code, which can be the 77 that marks a test as skipped. */
+    if (PetscInitialize(&argc, &argv, NULL, NULL) || run_cases() || PetscFinalize()) {
+        return EXIT_FAILURE;
+    }
+    return starts_mpi ? MPI_Finalize() : EXIT_SUCCESS;
 }

@@ -18,5 +18,13 @@ coppice_test(NAME petsc.sbaij.2_ranks INSTALLED RANKS 2 LABELS petsc
   COMMAND ${preloaded} -mat_type sbaij)
 coppice_test(NAME petsc.baij_on_one_of.2_ranks INSTALLED RANKS 2 LABELS petsc
   COMMAND ${preloaded} -mat_type baij -mat_block_size 2 -lopsided)
+# Factors on one rank, on pairs and on all, alive at once.
+coppice_test(NAME petsc.nested.4_ranks INSTALLED RANKS 4 LABELS petsc
+  COMMAND env "LD_PRELOAD=${plug_in}" "${program}" -dll_append "${plug_in}"
+  -case never_destroyed -factors 3 -ksp_type preonly
+  -pc_type composite -pc_composite_type multiplicative -pc_composite_pcs bjacobi,redundant,cholesky
+  -sub_0_sub_pc_type cholesky -sub_0_sub_pc_factor_mat_solver_type coppice
+  -sub_1_pc_redundant_number 2 -sub_1_redundant_pc_type cholesky
+  -sub_1_redundant_pc_factor_mat_solver_type coppice -sub_2_pc_factor_mat_solver_type coppice)
 coppice_test(NAME petsc.messages INSTALLED LABELS petsc mpi
   COMMAND bash "${SOURCE_DIR}/tests/petsc/messages.sh" "${MPIEXEC}" "${program}" "${plug_in}")

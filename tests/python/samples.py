@@ -68,6 +68,8 @@ def for_scipy(a):
     if not sp.issparse(a):
         return np.array(a, order="C", subok=True)
     a = a.copy()
+    if a.dtype == np.float32:
+        a = a.astype(float)  # sums repeats, as all but old versions do by themselves
     if a.format in ("csr", "csc", "bsr"):
         a.indices, a.indptr = a.indices.astype(np.int32), a.indptr.astype(np.int32)
     elif a.format == "coo":

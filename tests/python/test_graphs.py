@@ -56,7 +56,7 @@ def test_spanning_tree(form):
         theirs.minimum_spanning_tree(for_scipy(arcs)),
     )
     assert (found.format, found.dtype) == (expected.format, expected.dtype)
-    assert isinstance(found, sp.csr_matrix) == (form == "csr_matrix")
+    assert (type(found) is sp.csr_matrix) == (form == "csr_matrix")
     assert_array_equal(np.sort(found.data), np.sort(expected.data))
     found, expected = (module.minimum_spanning_tree(for_scipy(UNTIED)) for module in (ours, theirs))
     assert_array_equal(found.toarray(), expected.toarray())

@@ -36,10 +36,10 @@ def weighted_csr(csgraph: SparseMatrix) -> SparseMatrix:
     require_two_dimensions(a.shape, "csgraph")
     if a.dtype.kind not in "biuf":
         raise TypeError(f"csgraph must hold real numbers, not {a.dtype}")
-    if a.format == "csr" and a.dtype == np.float64:
-        return a
+    if a.dtype == np.float64:
+        return a if a.format == "csr" else checked(a).tocsr()
     # Without the copy, astype would sum the repeats in the caller's arrays.
-    return checked(a).tocsr(copy=a.dtype != np.float64).astype(np.float64, copy=False)
+    return checked(a).tocsr(copy=True).astype(np.float64)
 
 
 def lengths_of(csgraph: SparseMatrix) -> SparseMatrix:
