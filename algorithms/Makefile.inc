@@ -69,7 +69,6 @@ libcore_la_SOURCES += \
     algorithms/dissection/rounds.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
-    algorithms/distribution/integers.h \
     algorithms/distribution/partition.c \
     algorithms/distribution/partition.h \
     algorithms/distribution/route.c \

@@ -2,6 +2,8 @@ libcore_la_SOURCES += \
     codelets/array/array.h \
     codelets/array/copy.c \
     codelets/array/copy.h \
+    codelets/array/export.c \
+    codelets/array/export.h \
     codelets/array/fill.c \
     codelets/array/fill.h \
     codelets/array/fold.c \
@@ -10,6 +12,12 @@ libcore_la_SOURCES += \
     codelets/array/gather.h \
     codelets/array/largest.c \
     codelets/array/largest.h \
+    codelets/array/radix.h \
+    codelets/array/scan.c \
+    codelets/array/scan.h \
+    codelets/array/slice.c \
+    codelets/array/slice.h \
+    codelets/atomics.h \
     codelets/cg/steps.c \
     codelets/cg/steps.h \
     codelets/chain/polygon.c \
@@ -82,8 +90,6 @@ libcore_la_SOURCES += \
     codelets/graph/draw.h \
     codelets/graph/load.c \
     codelets/graph/load.h \
-    codelets/graph/move.c \
-    codelets/graph/move.h \
     codelets/graph/part.h \
     codelets/graph/recipe.h \
     codelets/graph/sort.c \
@@ -92,6 +98,8 @@ libcore_la_SOURCES += \
     codelets/graph/survey.h \
     codelets/graph/unsort.c \
     codelets/graph/unsort.h \
+    codelets/hashes.h \
+    codelets/integers.h \
     codelets/loadflow/compensation.c \
     codelets/loadflow/ends.h \
     codelets/loadflow/feeder.h \
@@ -114,9 +122,10 @@ libcore_la_SOURCES += \
     codelets/paths/round.h \
     codelets/paths/search.c \
     codelets/paths/search.h \
-    codelets/paths/vectors.h \
     codelets/paths/whole.c \
     codelets/paths/whole.h \
+    codelets/ranges.h \
+    codelets/rule.h \
     codelets/sparse/cmrs.h \
     codelets/sparse/csr.h \
     codelets/sparse/decode.c \
@@ -136,8 +145,9 @@ libcore_la_SOURCES += \
     codelets/sparse/product_avx2.c \
     codelets/sparse/survey.c \
     codelets/sparse/survey.h \
+    codelets/team.c \
+    codelets/team.h \
     codelets/traversal/array_rules.h \
-    codelets/traversal/atomics.h \
     codelets/traversal/boundary.c \
     codelets/traversal/boundary.h \
     codelets/traversal/order.c \
@@ -158,17 +168,20 @@ libcore_la_SOURCES += \
     codelets/traversal/sweep.h \
     codelets/traversal/tarjan.c \
     codelets/traversal/tarjan.h \
-    codelets/traversal/team.c \
-    codelets/traversal/team.h \
     codelets/vectorised.h
 
 if HAVE_CUDA
 libcore_la_SOURCES += \
     codelets/array/copy.cu \
+    codelets/array/export.cu \
     codelets/array/fill.cu \
     codelets/array/fold.cu \
     codelets/array/gather.cu \
     codelets/array/largest.cu \
+    codelets/array/radix.cu \
+    codelets/array/radix.cuh \
+    codelets/array/scan.cu \
+    codelets/array/slice.cu \
     codelets/cg/steps.cu \
     codelets/chain/tile.cu \
     codelets/chain/unfold.cu \
@@ -192,9 +205,6 @@ libcore_la_SOURCES += \
     codelets/graph/deal.cu \
     codelets/graph/draw.cu \
     codelets/graph/load.cu \
-    codelets/graph/move.cu \
-    codelets/graph/radix.cu \
-    codelets/graph/radix.cuh \
     codelets/graph/sort.cu \
     codelets/graph/survey.cu \
     codelets/graph/unsort.cu \
@@ -208,6 +218,7 @@ libcore_la_SOURCES += \
     codelets/paths/search_group.cu \
     codelets/paths/search_one.cu \
     codelets/paths/whole.cu \
+    codelets/rule.cuh \
     codelets/sparse/decode.cu \
     codelets/sparse/diagonal.cu \
     codelets/sparse/encode.cu \
@@ -220,11 +231,11 @@ libcore_la_SOURCES += \
     codelets/sparse/product_regular.cu \
     codelets/sparse/survey.cu \
     codelets/sparse/windows.cuh \
+    codelets/team.cuh \
     codelets/traversal/boundary.cu \
     codelets/traversal/order.cu \
     codelets/traversal/select.cu \
     codelets/traversal/spread.cu \
     codelets/traversal/steps.cu \
-    codelets/traversal/sweep.cu \
-    codelets/traversal/team.cuh
+    codelets/traversal/sweep.cu
 endif

@@ -20,6 +20,34 @@ __host__ __device__ inline int blocks_for(int64_t count, int per_block)
     return static_cast<int>((count + per_block - 1) / per_block);
 }
 
+inline int device_attribute(cudaDeviceAttr attribute)
+{
+    int device = 0;
+    int value = 0;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&value, attribute, device);
+    return value;
+}
+
+// For calls that return their error at once, as CUB's do.
+inline bool succeeded(const coppice_worker *self, cudaError_t error, const char *cause)
+{
+    if (error != cudaSuccess) {
+        worker_fault(self, cause);
+    }
+    return error == cudaSuccess;
+}
+
+// Each group of LANES gets its sum, in a fixed order. The whole warp calls it.
+template <int LANES, typename Number> __device__ inline Number sum_of_lanes(Number sum)
+{
+#pragma unroll
+    for (int step = LANES / 2; step > 0; step /= 2) {
+        sum += __shfl_xor_sync(WHOLE_WARP, sum, step);
+    }
+    return sum;
+}
+
 // worker_fail for kernels, with positions counted from `first`.
 struct failure_report {
     unsigned long long *slot;

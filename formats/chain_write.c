@@ -1,6 +1,6 @@
 /* Drawing a chain, and writing its dimensions or its order. */
 #include "codelets/chain/span.h"
-#include "codelets/graph/recipe.h"
+#include "codelets/hashes.h"
 #include "formats/decimal.h"
 #include "formats/output.h"
 #include "formats/source.h"

@@ -2,8 +2,8 @@
 #include "algorithms/cg/iteration.h"
 
 #include "algorithms/cholesky/sweeps.h"
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/largest.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"

@@ -1,8 +1,9 @@
 /* Reading the table where it lies. */
 #include "algorithms/chain/table.h"
 
+#include "codelets/array/copy.h"
+#include "codelets/array/slice.h"
 #include "codelets/chain/unfold.h"
-#include "codelets/graph/move.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -32,10 +33,10 @@ coppice_status look_up_cost(const chain_table *table, int32_t i, int32_t j, exac
         int64_t whole;
     } cell = {0};
     if (place_is_local(context, coppice_block_owner(tile))) {
-        submit_read_out(context, tile,
-                        square_start(table->shape, i / SQUARE, j / SQUARE) +
-                            (int64_t)cell_in_square(i, j) * cost_bytes(kind),
-                        cost_bytes(kind), &cell);
+        submit_bytes_out(context, tile,
+                         square_start(table->shape, i / SQUARE, j / SQUARE) +
+                             (int64_t)cell_in_square(i, j) * cost_bytes(kind),
+                         &cell, COPPICE_HOST, cost_bytes(kind));
     }
     TRY(settle(context));
     broadcast(context, place_at(context, coppice_block_owner(tile))->rank, &cell, sizeof cell);

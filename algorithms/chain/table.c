@@ -1,6 +1,6 @@
 #include "algorithms/chain/table.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -4,7 +4,7 @@
 
 #include "algorithms/cholesky/ordering.h"
 #include "algorithms/cholesky/pieces.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -7,7 +7,7 @@
  * the top may be a leaf; and the calling thread finishes the top without reading the graph. */
 #include "algorithms/cholesky/elimination.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 
 #include <stdlib.h>
 #include <string.h>

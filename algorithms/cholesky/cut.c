@@ -1,7 +1,7 @@
 #include "algorithms/cholesky/tree.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/cholesky/factor_subtree.h"
+#include "codelets/integers.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What a factorisation needs, and whether it fits: StarPU aborts when the host is full. */
 #include "algorithms/cholesky/planner.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"

@@ -1,7 +1,7 @@
 /* How large tasks are. What suits one GPU starves sixteen cores. */
 #include "algorithms/cholesky/planner.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 
 #include <math.h>

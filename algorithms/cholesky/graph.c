@@ -1,17 +1,11 @@
 #include "algorithms/cholesky/graph.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/hashes.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/loop.h"
 
 #include <string.h>
-
-int64_t find_item(lists rows, int32_t row, int32_t item)
-{
-    int64_t first = rows.starts[row];
-    int64_t e = first + first_at_least(rows.items + first, rows.starts[row + 1] - first, item);
-    return e < rows.starts[row + 1] && rows.items[e] == item ? e : NO_SOURCE;
-}
 
 static coppice_status gather_rows(const coppice_matrix *matrix, arena *memory, lists *rows)
 {

@@ -29,6 +29,9 @@ coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, whole
 coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph);
 
 /* The place of an item in a sorted list, or NO_SOURCE. */
-int64_t find_item(lists rows, int32_t row, int32_t item);
+static inline int64_t find_item(lists rows, int32_t row, int32_t item)
+{
+    return find_in_list(&rows.starts[row], rows.items, item);
+}
 
 #endif

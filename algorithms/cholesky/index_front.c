@@ -1,7 +1,7 @@
 /* The maps that bring a tiled front's children's updates and the matrix's entries to its tiles. */
 #include "algorithms/cholesky/planner.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
@@ -31,7 +31,7 @@ static coppice_status find_overlaps(arena *memory, front *child, const int32_t *
     int segment = child->pivot_segments;
     int32_t row = 0;
     for (int s = 0; s < parent->segments; s++) {
-        int32_t end = (int32_t)first_at_least(map, child->updates, parent->starts[s + 1]);
+        int32_t end = first_at_least(map, child->updates, parent->starts[s + 1]);
         while (row < end) {
             segment += row == child->starts[segment + 1] - child->pivots;
             int32_t stop = (int32_t)smaller(end, child->starts[segment + 1] - child->pivots);
@@ -64,7 +64,7 @@ static coppice_status map_child(const indexer *x, front *child, bool with_invers
 
 static int segment_holding(const front *of, int32_t row)
 {
-    return (int)first_at_least(of->starts, of->segments, (int64_t)row + 1) - 1;
+    return range_holding(of->starts, 32, of->segments, row);
 }
 
 /* One entry of the matrix in a column of tiles. */

@@ -1,6 +1,6 @@
 #include "algorithms/cholesky/index_list.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/status.h"
 
 #include <string.h>

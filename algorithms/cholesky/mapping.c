@@ -4,7 +4,7 @@
  * gets too much or too little of, the fronts above make good. */
 #include "algorithms/cholesky/planner.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 

@@ -4,7 +4,7 @@
 #include "algorithms/cholesky/planner.h"
 
 #include "algorithms/distribution/fill.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 
 #include <stdlib.h>

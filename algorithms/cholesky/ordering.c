@@ -2,7 +2,7 @@
 
 #include "algorithms/cholesky/elimination.h"
 #include "algorithms/dissection/dissection.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"
 

@@ -3,7 +3,7 @@
 #include "algorithms/cholesky/planner.h"
 
 #include "algorithms/cholesky/queue.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@
  * With dissection or minimum degree few columns are open; at worst all are, with fewer edges. */
 #include "algorithms/cholesky/elimination.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "algorithms/cholesky/permute.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 
 typedef struct permuter {
     whole_pattern pattern;

@@ -1,7 +1,7 @@
 #include "algorithms/cholesky/pieces.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/cholesky/cut_piece.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 

@@ -1,6 +1,6 @@
 #include "algorithms/cholesky/queue.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>

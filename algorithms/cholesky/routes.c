@@ -1,7 +1,7 @@
 /* The ways into and out of the factor's order: for the matrix's values, and for vectors. */
 #include "algorithms/cholesky/planner.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 

@@ -1,8 +1,8 @@
 /* The final numbering of the tree, and the rows of its fronts. */
 #include "algorithms/cholesky/tree.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/distribution/sort.h"
+#include "codelets/integers.h"
 
 #include <string.h>
 
@@ -171,8 +171,8 @@ static coppice_status find_node_rows(void *object, portion part)
         int32_t count = 0;
         for (int32_t c = node->first_child; c != NO_NODE && count < node->updates;
              c = nodes[c].next_sibling) {
-            int32_t taken = (int32_t)first_at_least(nodes[c].rows, nodes[c].updates,
-                                                    node->first_column + node->pivots);
+            int32_t taken =
+                first_at_least(nodes[c].rows, nodes[c].updates, node->first_column + node->pivots);
             count = merge_rows(node->rows, count, nodes[c].rows + taken, nodes[c].updates - taken,
                                room.spare);
         }

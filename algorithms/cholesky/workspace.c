@@ -1,7 +1,7 @@
 #include "algorithms/cholesky/sweeps.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/cholesky/solve_tile.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"

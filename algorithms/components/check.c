@@ -1,6 +1,6 @@
 /* The serial checker of components. */
 #include "algorithms/components/reference.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 
 #include <coppice/components.h>
 

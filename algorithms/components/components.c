@@ -2,7 +2,7 @@
 #include "algorithms/components/components.h"
 
 #include "algorithms/graph/deliver.h"
-#include "codelets/traversal/select.h"
+#include "codelets/array/scan.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"

@@ -1,9 +1,9 @@
 /* The graph of components. */
 #include "algorithms/components/components.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/graph/build.h"
 #include "algorithms/traversal/selection.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"

@@ -5,7 +5,7 @@
 
 #include "algorithms/traversal/remainder.h"
 #include "algorithms/traversal/search.h"
-#include "codelets/graph/move.h"
+#include "codelets/array/slice.h"
 #include "codelets/traversal/strong_rules.h"
 #include "codelets/traversal/tarjan.h"
 #include "runtime/status.h"

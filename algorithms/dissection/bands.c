@@ -84,7 +84,7 @@ coppice_status cut_bands_together(coppice_context *context, attempt *const *atte
 {
     int64_t limit = task_memory_limit(context);
     for (;;) {
-        band_batch batch = gather_bands(attempts, count, limit < BLOCK_LIMIT ? limit : BLOCK_LIMIT);
+        band_batch batch = gather_bands(attempts, count, smaller(limit, BLOCK_LIMIT));
         if (batch.places.count == 0) {
             return COPPICE_OK;
         }

@@ -10,9 +10,8 @@
 
 static index_range range_of_rank(const coppice_context *context, int32_t count)
 {
-    int64_t rank = coppice_context_rank(context);
-    int ranks = coppice_context_ranks(context);
-    return (index_range){(int32_t)(count * rank / ranks), (int32_t)(count * (rank + 1) / ranks)};
+    team_member rank = {coppice_context_rank(context), coppice_context_ranks(context)};
+    return share_of((index_range){0, count}, rank);
 }
 
 coppice_status order_by_dissection(coppice_context *context, row_graph graph, int32_t *order)

@@ -1,6 +1,7 @@
 #include "algorithms/distribution/partition.h"
 
 #include "codelets/array/array.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 
@@ -25,12 +26,7 @@ int part_holding(const partition *parts, int64_t index, int guess)
     if (index >= parts->starts[guess] && index < parts->starts[guess + 1]) {
         return guess;
     }
-    int low = 0;
-    for (int high = parts->count; high - low > 1;) {
-        int middle = low + (high - low) / 2;
-        *(index < parts->starts[middle] ? &high : &low) = middle;
-    }
-    return low;
+    return range_holding(parts->starts, 64, parts->count, index);
 }
 
 int first_local_part(const coppice_context *context, const partition *parts)
@@ -44,24 +40,21 @@ int first_local_part(const coppice_context *context, const partition *parts)
 
 int64_t block_size_limit(const coppice_context *context)
 {
-    int64_t limit = task_memory_limit(context) / 6 / (int64_t)sizeof(double);
-    return limit < MOST_ELEMENTS ? limit : MOST_ELEMENTS;
+    return smaller(task_memory_limit(context) / 6 / (int64_t)sizeof(double), MOST_ELEMENTS);
 }
 
 int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64_t limit)
 {
     const place *where = place_at(context, owner);
     int64_t busy = where->gpu < 0 ? size / SMALLEST_PART : 0;
-    busy = busy < where->workers ? busy : where->workers;
-    int64_t fitting = (size + limit - 1) / limit;
-    return busy > fitting ? busy : fitting;
+    return larger(smaller(busy, where->workers), divide_up(size, limit));
 }
 
 /* Counts the parts, and fills them in if `parts` has its arrays. */
 static void cut_rows(const coppice_context *context, int64_t rows, partition *parts)
 {
-    int64_t limit = task_memory_limit(context) / 4 / array_bytes(1, slab_width(rows));
-    limit = limit < LARGEST_SLAB ? limit : LARGEST_SLAB;
+    int64_t limit =
+        smaller(task_memory_limit(context) / 4 / array_bytes(1, slab_width(rows)), LARGEST_SLAB);
     double shares = 0;
     int64_t first = 0;
     parts->count = 0;

@@ -4,7 +4,7 @@
 #include "algorithms/distribution/route_plan.h"
 
 #include "algorithms/distribution/fill.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"
@@ -184,6 +184,11 @@ static coppice_status list_sources(void *object, portion part)
     return COPPICE_OK;
 }
 
+static int compare_parts(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
 /* Returns how many parts the target uses, and puts them in order. */
 static int add_up_stretches(const lister *l, int t)
 {
@@ -199,7 +204,7 @@ static int add_up_stretches(const lister *l, int t)
             total->elements += use->elements;
         }
     }
-    qsort(l->used, (size_t)count, sizeof *l->used, compare_indices);
+    qsort(l->used, (size_t)count, sizeof *l->used, compare_parts);
     return count;
 }
 

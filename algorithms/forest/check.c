@@ -1,6 +1,6 @@
 /* The serial checker of spanning forests: Kruskal's algorithm, sharing no code with the tasks. */
 #include "algorithms/components/reference.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 
 #include <coppice/forest.h>
 

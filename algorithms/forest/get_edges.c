@@ -2,9 +2,9 @@
  * its rank in a bitmap of the entries. */
 #include "algorithms/forest/forest.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/graph/deliver.h"
 #include "codelets/forest/rules.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -2,9 +2,8 @@
  * between components, and merges the components along the minimum forest of those. */
 #include "algorithms/forest/growth.h"
 
-#include "algorithms/distribution/integers.h"
-#include "codelets/graph/move.h"
-#include "codelets/traversal/boundary.h"
+#include "codelets/array/slice.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -30,11 +29,6 @@ coppice_status await_ledgers(growth *state)
     TRY(settle(walk->context));
     all_gather(walk->context, mine, per_rank * sizeof *mine, state->reports);
     return COPPICE_OK;
-}
-
-static int bits_for(uint64_t value)
-{
-    return value == 0 ? 0 : 64 - __builtin_clzll(value);
 }
 
 static key_scale scale_of(const coppice_graph *graph)

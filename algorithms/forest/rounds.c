@@ -1,8 +1,8 @@
 /* Boruvka's part: rounds on batches, side by side, until no edge joins two components. */
 #include "algorithms/forest/growth.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/forest/boruvka.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 

@@ -2,8 +2,8 @@
  * to cut, how much room that needs, and whether one component has most of the arcs. */
 #include "algorithms/forest/growth.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/forest/collect.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -1,7 +1,7 @@
 #include "algorithms/forest/forest.h"
 
-#include "algorithms/distribution/integers.h"
-#include "codelets/traversal/select.h"
+#include "codelets/array/scan.h"
+#include "codelets/integers.h"
 #include "runtime/places.h"
 
 void submit_at_owner(const coppice_forest *forest, forest_step step, const coppice_operand *blocks)

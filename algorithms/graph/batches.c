@@ -1,7 +1,7 @@
 /* The sizes and owners of batches, and the memory that a build will need. */
 #include "algorithms/graph/plan.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"

@@ -2,9 +2,9 @@
  * records under way stay a small share of the arcs. */
 #include "algorithms/graph/lists.h"
 
-#include "algorithms/distribution/integers.h"
-#include "codelets/graph/move.h"
+#include "codelets/array/slice.h"
 #include "codelets/graph/sort.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -1,8 +1,9 @@
 #include "algorithms/graph/deliver.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/copy.h"
-#include "codelets/graph/move.h"
+#include "codelets/array/export.h"
+#include "codelets/array/slice.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"

@@ -1,10 +1,10 @@
 /* A graph from the callers' arrays. */
 #include "algorithms/graph/build.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/matrix/entries.h"
 #include "codelets/array/copy.h"
 #include "codelets/graph/load.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"
@@ -135,11 +135,13 @@ static coppice_status describe_fault(const given_arcs *source, int64_t e)
         int64_t wide;
     } indices[2];
     double weight = 1;
-    TRY(copy_to_host(&indices[0], a.rows, a.memory, a.bits / 8));
-    TRY(copy_to_host(&indices[1], a.columns, a.memory, a.bits / 8));
-    TRY(a.values != NULL ? copy_to_host(&weight, a.values, a.memory, sizeof weight) : COPPICE_OK);
-    long long from = a.format == COPPICE_CSR ? a.first_line + a.base : index_at(&a, &indices[0], 0);
-    long long to = a.format == COPPICE_CSC ? a.first_line + a.base : index_at(&a, &indices[1], 0);
+    TRY(copy_now(&indices[0], a.rows, a.memory, a.bits / 8));
+    TRY(copy_now(&indices[1], a.columns, a.memory, a.bits / 8));
+    TRY(a.values != NULL ? copy_now(&weight, a.values, a.memory, sizeof weight) : COPPICE_OK);
+    long long from =
+        a.format == COPPICE_CSR ? a.first_line + a.base : integer_at(&indices[0], a.bits, 0);
+    long long to =
+        a.format == COPPICE_CSC ? a.first_line + a.base : integer_at(&indices[1], a.bits, 0);
     set_message("arc %lld, from %lld to %lld,", (long long)a.position + a.base, from, to);
     switch (fault_of(&a, from, to, weight)) {
     case ARC_OUTSIDE:

@@ -1,8 +1,8 @@
 /* A graph from a generator: each rank draws the share of the slots that suits its speed. */
 #include "algorithms/graph/build.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/graph/draw.h"
+#include "codelets/integers.h"
 #include "formats/graph_specs.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

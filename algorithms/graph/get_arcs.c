@@ -1,9 +1,9 @@
 /* All arcs back in their own order, on the host of rank 0. */
 #include "algorithms/graph/graph.h"
 
-#include "algorithms/distribution/integers.h"
-#include "codelets/graph/move.h"
+#include "codelets/array/copy.h"
 #include "codelets/graph/unsort.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -24,8 +24,8 @@ static void read_out(coppice_context *context, coppice_block *window, int64_t st
 {
     int64_t step = divide_up(bytes, team_size(context, 0, bytes / 4, SMALLEST_TASK));
     for (int64_t done = 0; done < bytes; done += step) {
-        submit_read_out(context, window, start + done, smaller(step, bytes - done),
-                        (char *)host + done);
+        submit_bytes_out(context, window, start + done, (char *)host + done, COPPICE_HOST,
+                         smaller(step, bytes - done));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "algorithms/graph/lists.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/graph/sort.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -1,8 +1,8 @@
 /* Cutting the buckets into parts: each owner's share of the arcs, in as few parts as will fit. */
 #include "algorithms/graph/plan.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/graph/sort.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/settings.h"

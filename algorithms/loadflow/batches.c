@@ -1,7 +1,7 @@
 /* Scenarios in batches, through a few sets of blocks for each owner, so that memory stays bounded.
  */
-#include "algorithms/distribution/integers.h"
 #include "algorithms/loadflow/loadflow.h"
+#include "codelets/integers.h"
 
 #include "codelets/loadflow/staging.h"
 #include "runtime/collective.h"
@@ -24,14 +24,14 @@ typedef struct owner_plan {
     flow_blocks *slots;
 } owner_plan;
 
-static bool is_staged(const flow_call *call, int owner, int array)
+static bool is_staged(const flow_call *call, int owner, int which)
 {
     const flow_plan *plan = &call->plan;
     const place *where = place_at(call->temporary.context, owner);
     if (plan->method == ON_ONE_CORE || (plan->on_host && where->rank == 0 && where->gpu < 0)) {
         return false;
     }
-    return owner != plan->only_place || array == SUMMARIES;
+    return owner != plan->only_place || which == SUMMARIES;
 }
 
 static owner_plan plan_owner(const flow_call *call, int owner)

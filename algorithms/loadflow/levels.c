@@ -20,14 +20,17 @@ typedef struct level_team {
 } level_team;
 
 /* Returns the members. */
-static int32_t submit_team(const level_team *crew, level_step step, bool is_shared)
+static int32_t submit_level(const level_team *crew, level_step step, bool is_shared)
 {
-    step.members = is_shared ? team_size(crew->context, 0, step.end - step.first, LEAST_BUSES) : 1;
-    for (step.member = 0; step.member < step.members; step.member++) {
+    step.member.count =
+        is_shared
+            ? team_size(crew->context, 0, step.positions.end - step.positions.first, LEAST_BUSES)
+            : 1;
+    for (step.member.index = 0; step.member.index < step.member.count; step.member.index++) {
         submit_level_step(crew->context, crew->blocks, &crew->batch, step);
     }
     block_fence(crew->blocks.results);
-    return step.members;
+    return step.member.count;
 }
 
 static void cut_levels(level_team *crew, const feeder *net)
@@ -45,14 +48,15 @@ static void cut_levels(level_team *crew, const feeder *net)
 static bool iterate(const level_team *crew, int32_t iteration)
 {
     for (int32_t r = crew->runs - 1; r >= 0; r--) {
-        submit_team(crew, (level_step){BACKWARD, crew->cuts[r], .end = crew->cuts[r + 1]},
-                    crew->is_shared[r]);
+        submit_level(crew, (level_step){BACKWARD, .positions = {crew->cuts[r], crew->cuts[r + 1]}},
+                     crew->is_shared[r]);
     }
-    submit_team(crew, (level_step){BACKWARD, .end = crew->cuts[0]}, true);
-    submit_team(crew, (level_step){COMPENSATE, .iterations = iteration}, false);
+    submit_level(crew, (level_step){BACKWARD, .positions = {0, crew->cuts[0]}}, true);
+    submit_level(crew, (level_step){COMPENSATE, .iterations = iteration}, false);
     for (int32_t r = 0; r < crew->runs; r++) {
-        submit_team(
-            crew, (level_step){FORWARD, crew->cuts[r], crew->cuts[r + 1], .iterations = iteration},
+        submit_level(
+            crew,
+            (level_step){FORWARD, {crew->cuts[r], crew->cuts[r + 1]}, .iterations = iteration},
             crew->is_shared[r]);
     }
     bool converged =
@@ -71,13 +75,13 @@ static void clear(coppice_block *data)
 static void solve_scenario(const level_team *crew)
 {
     clear(crew->blocks.results);
-    level_step step = {START, .end = crew->batch.shape.supplied};
-    submit_team(crew, step, true);
+    level_step step = {START, .positions = {0, crew->batch.shape.supplied}};
+    submit_level(crew, step, true);
     while (!step.converged && step.iterations < crew->batch.most_iterations) {
         step.converged = iterate(crew, ++step.iterations);
     }
     step.action = REPORT;
-    step.members = submit_team(crew, step, true);
+    step.member.count = submit_level(crew, step, true);
     step.action = SUMMARISE;
     submit_level_step(crew->context, crew->blocks, &crew->batch, step);
 }

@@ -1,6 +1,6 @@
 #include "algorithms/loadflow/tree.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "formats/network/defaults.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"

@@ -1,7 +1,7 @@
 #include "algorithms/matrix/bands.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/copy.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -29,7 +29,7 @@ static int64_t offset_of_row(cutter *at, int64_t row)
     } given = {.wide = 0};
     int bytes = at->rows->form.offset_bits / 8;
     if (at->status == COPPICE_OK) {
-        at->status = copy_to_host(
+        at->status = copy_now(
             &given, (const char *)at->rows->offsets + (row - at->matrix->first_row) * bytes,
             at->rows->memory, bytes);
     }

@@ -2,7 +2,7 @@
  * form: the entries are on the host, where ranks exchange them. */
 #include "algorithms/matrix/entries.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"

@@ -2,8 +2,8 @@
  * is not. */
 #include "algorithms/matrix/entries.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/largest.h"
+#include "codelets/integers.h"
 #include "codelets/sparse/decode.h"
 #include "codelets/sparse/inspect.h"
 #include "runtime/call.h"
@@ -17,15 +17,6 @@ typedef struct symmetry_check {
     route *to_mirrors;
     coppice_block **mirrors; /* by band */
 } symmetry_check;
-
-/* The place of a local row's entry among this rank's, or NO_SOURCE. */
-static int64_t find_entry(const coppice_matrix *matrix, int64_t row, int64_t column)
-{
-    int64_t first = matrix->offsets[row - matrix->first_row];
-    int64_t end = matrix->offsets[row - matrix->first_row + 1];
-    int64_t e = first + first_at_least(matrix->columns + first, end - first, column);
-    return e < end && matrix->columns[e] == column ? e : NO_SOURCE;
-}
 
 /* Its tasks have no CUDA form: the route is planned on the host. */
 typedef struct pairing {
@@ -52,10 +43,12 @@ static coppice_status list_images(void *object, portion part)
 static coppice_status match_images(void *object, portion part)
 {
     const pairing *pairs = object;
+    const coppice_matrix *matrix = pairs->matrix;
     for (int64_t i = part.first; i < part.end; i++) {
         entry image = pairs->images.listed[i];
-        int64_t e = find_entry(pairs->matrix, image.row, image.column);
-        if (e != NO_SOURCE) {
+        int64_t e = find_in_list(&matrix->offsets[image.row - matrix->first_row], matrix->columns,
+                                 image.column);
+        if (e >= 0) {
             pairs->sources[e] = image.source;
         }
     }

@@ -1,7 +1,7 @@
 /* The product of a matrix and a vector. */
 #include "algorithms/matrix/matrix.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "codelets/sparse/product.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"

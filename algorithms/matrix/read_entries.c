@@ -1,7 +1,7 @@
 #include "algorithms/matrix/entries.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/copy.h"
+#include "codelets/integers.h"
 #include "runtime/status.h"
 
 #include <string.h>
@@ -60,7 +60,7 @@ coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int
     void *copy = arena_allocate(memory, count, (size_t)a->index_bits / 8);
     *on_host = copy;
     return copy == NULL ? COPPICE_OUT_OF_MEMORY
-                        : copy_to_host(copy, indices, a->memory, count * (a->index_bits / 8));
+                        : copy_now(copy, indices, a->memory, count * (a->index_bits / 8));
 }
 
 coppice_status check_offsets(const coppice_sparse *a, const void *offsets)

@@ -2,8 +2,8 @@
  * tasks have no CUDA form: the route of the values is planned from their result, on the host. */
 #include "algorithms/matrix/entries.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/distribution/sort.h"
+#include "codelets/integers.h"
 #include "runtime/loop.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
  * band's layout, and makes room for it. */
 #include "algorithms/matrix/bands.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/copy.h"
+#include "codelets/integers.h"
 #include "codelets/sparse/encode.h"
 #include "codelets/sparse/inspect.h"
 #include "codelets/sparse/popular.h"

@@ -26,12 +26,12 @@ static coppice_status submit_pattern_out(coppice_matrix *matrix, store *temporar
         submit_decode(context, &decoded, &of->rows);
         if (to->offsets != NULL) {
             submit_bytes_out(
-                context, decoded.offsets,
+                context, decoded.offsets, 0,
                 (char *)to->offsets + (shape->first_row - matrix->first_row) * offset_bytes, memory,
                 ((int64_t)shape->rows + (b + 1 == matrix->band_count)) * offset_bytes);
         }
         if (to->columns != NULL) {
-            submit_bytes_out(context, decoded.columns,
+            submit_bytes_out(context, decoded.columns, 0,
                              (char *)to->columns + first_entry * column_bytes, memory,
                              (int64_t)shape->entries * column_bytes);
         }
@@ -94,7 +94,7 @@ static coppice_status get_csr(coppice_matrix *matrix, const coppice_csr *given)
     double *next = room.values;
     for (int b = 0; b < matrix->band_count && next != NULL; b++) {
         const cmrs *rows = &matrix->bands[b].rows;
-        submit_bytes_out(context, rows->values, next, room.memory,
+        submit_bytes_out(context, rows->values, 0, next, room.memory,
                          array_bytes(rows->shape.entries, 1));
         next += rows->shape.entries;
     }

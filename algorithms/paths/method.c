@@ -1,7 +1,7 @@
 #include "algorithms/paths/method.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/traversal/remainder.h"
+#include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"

@@ -1,6 +1,6 @@
 #include "algorithms/paths/plan.h"
 
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 #include "codelets/paths/floyd.h"
 #include "codelets/paths/report.h"
 #include "codelets/paths/search.h"

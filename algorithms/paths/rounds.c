@@ -1,9 +1,8 @@
 #include "algorithms/paths/rounds.h"
 
-#include "algorithms/distribution/integers.h"
-#include "codelets/graph/move.h"
+#include "codelets/array/slice.h"
+#include "codelets/integers.h"
 #include "codelets/paths/round.h"
-#include "codelets/traversal/boundary.h"
 #include "runtime/collective.h"
 #include "runtime/device.h"
 #include "runtime/places.h"

@@ -1,9 +1,8 @@
 #include "algorithms/paths/rows.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/copy.h"
+#include "codelets/integers.h"
 #include "codelets/paths/report.h"
-#include "runtime/device.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
@@ -94,7 +93,8 @@ static void submit_array(const path_query *query, const row_batch *batch, row_ar
                                   is_staged ? output.staged : NULL},
                   given, batch->on_cores);
     if (is_staged && at_home != NULL) {
-        submit_bytes_out(context, output.staged, at_home, memory, batch->rows * output.row_bytes);
+        submit_bytes_out(context, output.staged, 0, at_home, memory,
+                         batch->rows * output.row_bytes);
     }
     for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
         if (is_read_by_host(query, batch, rank)) {
@@ -129,13 +129,7 @@ static coppice_status copy_rows(const path_query *query, const row_batch *batch,
     row_range rows = wanted_by(query, batch, coppice_context_rank(query->work.context));
     char *to = output.matrix + (rows.first - query->matrix.first) * output.row_bytes;
     const char *from = values + (rows.first - batch->first) * output.row_bytes;
-    size_t bytes = (size_t)((rows.end - rows.first) * output.row_bytes);
-    if (query->matrix.memory == COPPICE_HOST) {
-        memcpy(to, from, bytes);
-    } else if (!device_copy(to, 0, from, 0, bytes, 1)) {
-        return FAIL(COPPICE_RUNTIME_FAULT, "cannot copy to the caller's device array");
-    }
-    return COPPICE_OK;
+    return copy_now(to, from, query->matrix.memory, (rows.end - rows.first) * output.row_bytes);
 }
 
 coppice_status take_rows(path_query *query, const row_batch *batch)

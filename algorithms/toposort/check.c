@@ -1,6 +1,6 @@
 /* The serial checkers of a sort and of a cycle. They test the definitions, and sort nothing. */
 #include "algorithms/components/reference.h"
-#include "algorithms/distribution/integers.h"
+#include "codelets/integers.h"
 
 #include <coppice/toposort.h>
 

@@ -2,11 +2,11 @@
 #include "algorithms/toposort/toposort.h"
 
 #include "algorithms/components/components.h"
-#include "algorithms/distribution/integers.h"
 #include "algorithms/traversal/search.h"
-#include "codelets/traversal/boundary.h"
+#include "codelets/array/scan.h"
+#include "codelets/array/slice.h"
+#include "codelets/integers.h"
 #include "codelets/traversal/order.h"
-#include "codelets/traversal/select.h"
 #include "runtime/call.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
@@ -65,10 +65,7 @@ static coppice_status find_levels(traversal *walk, coppice_toposort *sort)
 static coppice_status order_by_level(traversal *walk, coppice_toposort *sort)
 {
     int32_t vertices = walk->graph->vertices;
-    int bits = 1;
-    while ((sort->info.levels - 1) >> bits != 0) {
-        bits++;
-    }
+    int bits = (int)larger(bits_for((uint64_t)sort->info.levels - 1), 1);
     int passes = (int)divide_up(bits, MOST_DIGIT_BITS);
     int tile = place_at(walk->context, walk->holders[0].owner)->gpu >= 0 ? GPU_TILE : CORE_TILE;
     order_pass pass = {vertices, tile, (int32_t)divide_up(vertices, tile),

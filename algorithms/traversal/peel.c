@@ -1,8 +1,8 @@
 /* Kahn's algorithm, which is trimming too: sweeps while the levels are wide, then spreads. */
 #include "algorithms/traversal/search.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/traversal/remainder.h"
+#include "codelets/integers.h"
 #include "runtime/status.h"
 
 /* A level is wide if it has this share of the open vertices. */

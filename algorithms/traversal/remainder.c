@@ -1,8 +1,8 @@
 #include "algorithms/traversal/remainder.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/traversal/selection.h"
-#include "codelets/traversal/boundary.h"
+#include "codelets/array/slice.h"
+#include "codelets/integers.h"
 #include "codelets/traversal/spread.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -1,7 +1,7 @@
 #include "algorithms/traversal/search.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/traversal/remainder.h"
+#include "codelets/integers.h"
 #include "codelets/traversal/boundary.h"
 #include "codelets/traversal/spread.h"
 #include "runtime/collective.h"

@@ -1,5 +1,6 @@
 #include "algorithms/traversal/selection.h"
 
+#include "codelets/array/scan.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

@@ -1,9 +1,8 @@
 #include "algorithms/traversal/traversal.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/traversal/remainder.h"
-#include "codelets/graph/move.h"
-#include "codelets/traversal/boundary.h"
+#include "codelets/array/slice.h"
+#include "codelets/integers.h"
 #include "codelets/traversal/spread.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"

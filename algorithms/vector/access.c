@@ -1,9 +1,9 @@
 /* Moving rows between a vector and the callers' arrays, whichever ranks the two are on. */
 #include "algorithms/vector/vector.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/copy.h"
 #include "codelets/array/gather.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"

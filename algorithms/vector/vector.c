@@ -1,7 +1,7 @@
 #include "algorithms/vector/vector.h"
 
-#include "algorithms/distribution/integers.h"
 #include "codelets/array/fill.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"

@@ -5,29 +5,28 @@
 
 #include <string.h>
 
-copy_ends ends_of_copy(const copy_arguments *copy, void *data)
+bool copy_on_core(const coppice_worker *self, byte_copy copy, coppice_memory memory)
 {
-    char *ours = (char *)data + copy->our_start;
-    char *theirs = copy->theirs;
-    size_t our_stride = (size_t)copy->our_stride;
-    size_t their_stride = (size_t)copy->their_stride;
-    size_t run_bytes = (size_t)copy->run_bytes;
-    return copy->inward ? (copy_ends){ours, our_stride, theirs, their_stride, run_bytes}
-                        : (copy_ends){theirs, their_stride, ours, our_stride, run_bytes};
+    if (copy.bytes > 0 && copy_now(copy.to, copy.from, memory, (int64_t)copy.bytes) != COPPICE_OK) {
+        worker_fault(self, "cannot copy the caller's device array");
+        return false;
+    }
+    return true;
+}
+
+byte_copy copy_of_run(const copy_arguments *copy, void *data, int64_t run)
+{
+    char *ours = (char *)data + copy->our_start + run * copy->our_stride;
+    char *theirs = copy->theirs + run * copy->their_stride;
+    return (byte_copy){copy->inward ? ours : theirs, copy->inward ? theirs : ours,
+                       (size_t)copy->run_bytes};
 }
 
 static void copy_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const copy_arguments *copy = arguments;
-    copy_ends ends = ends_of_copy(copy, data[0]);
-    size_t columns = (size_t)copy->runs;
-    if (copy->memory == COPPICE_HOST) {
-        for (size_t c = 0; c < columns; c++) {
-            memcpy(ends.to + c * ends.to_stride, ends.from + c * ends.from_stride, ends.run_bytes);
-        }
-    } else if (!device_copy(ends.to, ends.to_stride, ends.from, ends.from_stride, ends.run_bytes,
-                            columns)) {
-        worker_fault(self, "cannot copy the caller's device array");
+    for (int32_t run = 0; run < copy->runs; run++) {
+        copy_on_core(self, copy_of_run(copy, data[0], run), copy->memory);
     }
 }
 
@@ -75,11 +74,12 @@ void submit_bytes_in(coppice_context *context, coppice_block *target, const void
                 (copy_arguments){(char *)from, memory, .runs = bytes > 0, .run_bytes = bytes});
 }
 
-void submit_bytes_out(coppice_context *context, coppice_block *source, void *to,
+void submit_bytes_out(coppice_context *context, coppice_block *source, int64_t start, void *to,
                       coppice_memory memory, int64_t bytes)
 {
-    submit_copy(context, source, COPPICE_READ,
-                (copy_arguments){to, memory, .runs = bytes > 0, .run_bytes = bytes});
+    submit_copy(
+        context, source, COPPICE_READ,
+        (copy_arguments){to, memory, .runs = bytes > 0, .run_bytes = bytes, .our_start = start});
 }
 
 coppice_status accept_caller_array(const void *values, coppice_memory memory, void *stream)
@@ -90,7 +90,7 @@ coppice_status accept_caller_array(const void *values, coppice_memory memory, vo
     return device_accept_array(values, memory, stream);
 }
 
-coppice_status copy_to_host(void *to, const void *from, coppice_memory memory, int64_t bytes)
+coppice_status copy_now(void *to, const void *from, coppice_memory memory, int64_t bytes)
 {
     if (memory == COPPICE_HOST) {
         memcpy(to, from, (size_t)bytes);

@@ -4,13 +4,18 @@ extern "C" {
 #include "codelets/array/copy.h"
 }
 
+void copy_on_gpu(const coppice_worker *self, byte_copy copy)
+{
+    if (copy.bytes > 0) {
+        cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault, stream_of(self));
+    }
+}
+
 void copy_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto *copy = static_cast<const copy_arguments *>(arguments);
-    copy_ends ends = ends_of_copy(copy, data[0]);
     // Not cudaMemcpy2D, whose strides end at 2 GiB.
-    for (int c = 0; c < copy->runs; c++) {
-        cudaMemcpyAsync(ends.to + c * ends.to_stride, ends.from + c * ends.from_stride,
-                        ends.run_bytes, cudaMemcpyDefault, stream_of(self));
+    for (int run = 0; run < copy->runs; run++) {
+        copy_on_gpu(self, copy_of_run(copy, data[0], run));
     }
 }

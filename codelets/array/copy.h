@@ -22,14 +22,26 @@ void submit_copy_out(coppice_context *context, array source, caller_rows to);
 /* The first `bytes` of a local block. Copying in leaves the rest of it undefined. */
 void submit_bytes_in(coppice_context *context, coppice_block *target, const void *from,
                      coppice_memory memory, int64_t bytes);
-void submit_bytes_out(coppice_context *context, coppice_block *source, void *to,
+
+/* `bytes` of a local block, from `start` on. */
+void submit_bytes_out(coppice_context *context, coppice_block *source, int64_t start, void *to,
                       coppice_memory memory, int64_t bytes);
 
 /* Check a caller's array, and wait for the work that the caller queued on it. */
 coppice_status accept_caller_array(const void *values, coppice_memory memory, void *stream);
 
-/* Copy from either kind of memory to the host at once, as index arrays need. */
-coppice_status copy_to_host(void *to, const void *from, coppice_memory memory, int64_t bytes);
+/* Copy between the host and a caller's array in `memory`, either way, and wait. */
+coppice_status copy_now(void *to, const void *from, coppice_memory memory, int64_t bytes);
+
+typedef struct byte_copy {
+    void *to;
+    const void *from;
+    size_t bytes; /* may be 0 */
+} byte_copy;
+
+/* Within a task, between a block and a caller's array in `memory`. False after a fault. */
+bool copy_on_core(const coppice_worker *self, byte_copy copy, coppice_memory memory);
+void copy_on_gpu(const coppice_worker *self, byte_copy copy);
 
 /* `runs` runs of bytes; ours start at `our_start` in the block. */
 typedef struct copy_arguments {
@@ -43,16 +55,7 @@ typedef struct copy_arguments {
     int64_t their_stride;
 } copy_arguments;
 
-/* The two ends of a copy, with strides in bytes. */
-typedef struct copy_ends {
-    char *to;
-    size_t to_stride;
-    const char *from;
-    size_t from_stride;
-    size_t run_bytes;
-} copy_ends;
-
-copy_ends ends_of_copy(const copy_arguments *copy, void *data);
+byte_copy copy_of_run(const copy_arguments *copy, void *data, int64_t run);
 coppice_task_function copy_cuda;
 
 #endif

@@ -236,10 +236,7 @@ __device__ void backward_block(const front_solve &front, int square, Await await
     }
 #pragma unroll
     for (int c = 0; c < COLUMNS; c++) {
-#pragma unroll
-        for (int step = 16; step > 0; step /= 2) {
-            sum[c] += __shfl_xor_sync(WHOLE_WARP, sum[c], step);
-        }
+        sum[c] = sum_of_lanes<32>(sum[c]);
         if (lane == c) {
             remainder[warp + c * WARPS] = y - sum[c];
         }
@@ -347,10 +344,7 @@ class warp_front
             for (int q = ROWS - 1; q >= 0; q--) {
                 sum += element(q, j) * x[q];
             }
-#pragma unroll
-            for (int step = 16; step > 0; step /= 2) {
-                sum += __shfl_xor_sync(WHOLE_WARP, sum, step);
-            }
+            sum = sum_of_lanes<32>(sum);
             x[0] = lane == j ? (y - sum) * reciprocal : x[0];
         }
         if (lane < front.pivots) {

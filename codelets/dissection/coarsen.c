@@ -1,8 +1,9 @@
 #include "codelets/dissection/coarsen.h"
 
+#include "codelets/array/radix.h"
+#include "codelets/array/scan.h"
 #include "codelets/dissection/contract.h"
-#include "codelets/graph/sort.h"
-#include "codelets/traversal/select.h"
+#include "codelets/rule.h"
 
 enum {
     PIECE = 1 << 9,
@@ -15,17 +16,7 @@ enum {
 };
 
 #define TEAM_RULE(rule, title)                                                                     \
-    static void rule##_cpu(const coppice_worker *self, void *const *data, const void *arguments)   \
-    {                                                                                              \
-        (void)self;                                                                                \
-        const coarsening_step step = *(const coarsening_step *)arguments;                          \
-        for (index_range piece = {0};                                                              \
-             next_piece((index_range){0, step.fine.count}, step.member, PIECE, &piece);) {         \
-            for (int32_t vertex = piece.first; vertex < piece.end; vertex++) {                     \
-                rule(&step, data, vertex);                                                         \
-            }                                                                                      \
-        }                                                                                          \
-    }                                                                                              \
+    RULE_ON_CORES(rule, coarsening_view, view_coarsening, PIECE)                                   \
     static const coppice_codelet rule##_codelet = {                                                \
         .name = (title), rule##_cpu, IF_CUDA(rule##_cuda)};
 
@@ -59,7 +50,7 @@ int64_t coarsening_work_bytes(level_shape finest, int members, bool may_use_gpu)
 void submit_clustering(coppice_context *context, coppice_block *clusters, level_block fine,
                        uint32_t seed, coarsening_room room)
 {
-    coarsening_step step = {fine.shape, .seed = seed};
+    coarsening_step step = {fine.shape, .seed = seed, .range = {0, fine.shape.count}};
     coppice_cost by_arcs = {.bytes = BYTES_PER_ARC * (double)fine.shape.room};
     coppice_cost by_vertices = {.bytes = BYTES_PER_ARC * (double)fine.shape.count};
     submit_team(context,

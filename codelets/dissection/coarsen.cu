@@ -1,43 +1,17 @@
 // A contraction ranks the arcs by cluster, member and place in the member's list. Each cluster has
 // a hash table with a slot for each of its arcs, which keeps the lowest rank that leads to each
 // neighbour. Those arcs stay, so the lists come out in a core's order, whatever the schedule.
-#include "codelets/graph/radix.cuh"
-#include "codelets/traversal/team.cuh"
+#include "codelets/array/radix.cuh"
+#include "codelets/rule.cuh"
 
 extern "C" {
+#include "codelets/array/radix.h"
+#include "codelets/array/scan.h"
 #include "codelets/dissection/coarsen.h"
-#include "codelets/graph/sort.h"
-#include "codelets/traversal/select.h"
 }
-
-#include <cub/device/device_scan.cuh>
 
 namespace
 {
-
-struct rule_blocks {
-    void *at[3];
-};
-
-using vertex_rule = void(const coarsening_step *, void *const *, int32_t);
-
-template <vertex_rule RULE>
-__global__ void __launch_bounds__(THREADS) apply_rule(coarsening_step step, rule_blocks blocks)
-{
-    stride_over({0, step.fine.count}, [&](int vertex) {
-        if (vertex < step.fine.count) {
-            RULE(&step, blocks.at, vertex);
-        }
-    });
-}
-
-void launch_rule(void (*kernel)(coarsening_step, rule_blocks), const coppice_worker *self,
-                 void *const *data, const void *arguments)
-{
-    const auto &step = *static_cast<const coarsening_step *>(arguments);
-    kernel<<<strided_blocks(step.fine.count), THREADS, 0, stream_of(self)>>>(
-        step, rule_blocks{{data[0], data[1], data[2]}});
-}
 
 constexpr int EMPTY = -1;
 constexpr int LANES_PER_MEMBER = 8;
@@ -166,17 +140,20 @@ __global__ void write_lists(contraction job, tally *counts)
 
 void pick_for_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    launch_rule(apply_rule<pick_for>, self, data, arguments);
+    launch_over_range(self, rule_kernel<pick_for, coarsening_view>,
+                      view_coarsening(arguments, data));
 }
 
 void mark_leader_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    launch_rule(apply_rule<mark_leader>, self, data, arguments);
+    launch_over_range(self, rule_kernel<mark_leader, coarsening_view>,
+                      view_coarsening(arguments, data));
 }
 
 void join_leader_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    launch_rule(apply_rule<join_leader>, self, data, arguments);
+    launch_over_range(self, rule_kernel<join_leader, coarsening_view>,
+                      view_coarsening(arguments, data));
 }
 
 void contract_cuda(const coppice_worker *self, void *const *data, const void *arguments)
@@ -200,34 +177,26 @@ void contract_cuda(const coppice_worker *self, void *const *data, const void *ar
     job.places = job.heads + padded_words(arcs);
     job.slots = job.places + padded_words(arcs);
     job.sums = job.slots + padded_words(arcs);
-    auto scan = [&](int *words, int count) {
-        size_t bytes = scan_scratch_bytes(count);
-        if (cub::DeviceScan::ExclusiveSum(job.sums + padded_words(arcs), bytes, words, count + 1,
-                                          stream) != cudaSuccess) {
-            worker_fault(self, "a scan on the GPU failed");
-            return false;
-        }
-        return true;
-    };
+    int *scan_scratch = job.sums + padded_words(arcs);
     int by_vertex = blocks_for(vertices + 1, THREADS);
     int by_member = blocks_for(vertices, THREADS / LANES_PER_MEMBER);
     int by_arc = blocks_for(max(arcs, vertices), THREADS);
 
     list_vertices<<<by_vertex, THREADS, 0, stream>>>(job);
-    if (!by_cluster.run(self, bits_of(step.coarse.count))) {
+    if (!by_cluster.run(self, step.coarse.count)) {
         return;
     }
     job.sorted_clusters = by_cluster.keys;
     job.members = by_cluster.values;
     count_arcs<<<by_vertex, THREADS, 0, stream>>>(job);
-    if (!scan(job.member_ranks, vertices)) {
+    if (!scan_on_gpu(self, job.member_ranks, vertices, scan_scratch)) {
         return;
     }
     cudaMemsetAsync(job.coarse.weights, 0, job.coarse.count * sizeof(int), stream);
     rank_arcs<<<by_member, THREADS, 0, stream>>>(job);
     merge_arcs<<<by_member, THREADS, 0, stream>>>(job);
     mark_first_arcs<<<by_arc, THREADS, 0, stream>>>(job);
-    if (scan(job.places, arcs)) {
+    if (scan_on_gpu(self, job.places, arcs, scan_scratch)) {
         write_lists<<<by_arc, THREADS, 0, stream>>>(job, static_cast<tally *>(data[2]));
     }
 }

@@ -33,31 +33,41 @@ typedef struct coarsening_step {
     level_shape fine;
     level_shape coarse;
     uint32_t seed;
+    index_range range; /* of a rule */
     team_member member;
 } coarsening_step;
+
+typedef struct coarsening_view {
+    coarsening_step given;
+    int32_t *at[3];
+} coarsening_view;
+
+static inline coarsening_view view_coarsening(const void *arguments, void *const *data)
+{
+    coarsening_view view = {*(const coarsening_step *)arguments,
+                            {(int32_t *)data[0], (int32_t *)data[1], (int32_t *)data[2]}};
+    return view;
+}
 
 /* The rules for one vertex, with their blocks. */
 
 /* The picks; the level. */
-SHARED_RULE void pick_for(const coarsening_step *step, void *const *data, int32_t vertex)
+SHARED_RULE void pick_for(const coarsening_view *view, int32_t vertex)
 {
-    level graph = level_in(data[1], step->fine);
-    ((int32_t *)data[0])[vertex] = pick_neighbour(&graph, vertex, step->seed);
+    level graph = level_in(view->at[1], view->given.fine);
+    view->at[0][vertex] = pick_neighbour(&graph, vertex, view->given.seed);
 }
 
 /* The marks; the picks. */
-SHARED_RULE void mark_leader(const coarsening_step *step, void *const *data, int32_t vertex)
+SHARED_RULE void mark_leader(const coarsening_view *view, int32_t vertex)
 {
-    (void)step;
-    ((int32_t *)data[0])[vertex] = leads_cluster((const int32_t *)data[1], vertex);
+    view->at[0][vertex] = leads_cluster(view->at[1], vertex);
 }
 
 /* The clusters; the picks; the scanned marks. */
-SHARED_RULE void join_leader(const coarsening_step *step, void *const *data, int32_t vertex)
+SHARED_RULE void join_leader(const coarsening_view *view, int32_t vertex)
 {
-    (void)step;
-    ((int32_t *)data[0])[vertex] =
-        ((const int32_t *)data[2])[leader_of((const int32_t *)data[1], vertex)];
+    view->at[0][vertex] = view->at[2][leader_of(view->at[1], vertex)];
 }
 
 /* On a GPU the work block has a sort's workspace, a word for each vertex and each cluster, four for

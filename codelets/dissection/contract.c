@@ -42,8 +42,7 @@ static taken_before list_members(const level *fine, const int32_t *cluster_of, i
 int32_t contract_clusters(const level *fine, const int32_t *cluster_of, const level *coarse,
                           team_member member, int32_t *work)
 {
-    index_range clusters = {(int32_t)((int64_t)coarse->count * member.index / member.count),
-                            (int32_t)((int64_t)coarse->count * (member.index + 1) / member.count)};
+    index_range clusters = share_of((index_range){0, coarse->count}, member);
     int32_t *members = work;
     int32_t *member_ends = members + fine->count;
     int32_t *arc_to = member_ends + (1 + (int64_t)member.index) * coarse->count;

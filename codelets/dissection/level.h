@@ -4,7 +4,7 @@
 #ifndef CODELETS_DISSECTION_LEVEL_H
 #define CODELETS_DISSECTION_LEVEL_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/team.h"
 
 #include <string.h>
 

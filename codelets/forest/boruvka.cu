@@ -1,5 +1,5 @@
 // A warp takes a segment. Rounds are submitted ahead, so those after the last must cost little.
-#include "codelets/traversal/team.cuh"
+#include "codelets/rule.cuh"
 
 #include <cstring>
 
@@ -63,6 +63,5 @@ void offer_edges_cuda(const coppice_worker *self, void *const *data, const void 
 
 void join_components_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    forest_view view = view_forest_step(arguments, data);
-    join_components<<<strided_blocks(view.given.range.end), THREADS, 0, stream_of(self)>>>(view);
+    launch_over_range(self, join_components, view_forest_step(arguments, data));
 }

@@ -1,6 +1,6 @@
 // A warp takes 32 runs. Each lane marks the light arcs of one; the lanes then share all marked arcs
 // evenly, and keep those that join components in shared memory until a write is worth an atomic.
-#include "codelets/traversal/team.cuh"
+#include "codelets/rule.cuh"
 
 #include <cmath>
 #include <cstring>
@@ -164,7 +164,5 @@ void collect_edges_cuda(const coppice_worker *self, void *const *data, const voi
         collect_edges<WEIGHTS_ONE>, collect_edges<WEIGHTS_UINT8>, collect_edges<WEIGHTS_INT32>,
         collect_edges<WEIGHTS_DOUBLE>};
     forest_view view = view_forest_step(arguments, data);
-    kernels[view.given.part
-                .weights]<<<strided_blocks(view.given.range.end), THREADS, 0, stream_of(self)>>>(
-        view);
+    launch_over_range(self, kernels[view.given.part.weights], view);
 }

@@ -3,7 +3,7 @@
 #ifndef CODELETS_FOREST_EDGE_H
 #define CODELETS_FOREST_EDGE_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/team.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // A thread reads a short list, a warp a longer one, and the whole thread block a hub's.
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 #include <cmath>
 #include <cstring>
@@ -127,9 +127,7 @@ void pick_edges_cuda(const coppice_worker *self, void *const *data, const void *
 void follow_picks_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     forest_view view = view_forest_step(arguments, data);
-    int block_bits = 1;
-    while (1 << block_bits < blocks_for(view.given.range.end - view.given.range.first, THREADS)) {
-        block_bits++;
-    }
+    int blocks = blocks_for(view.given.range.end - view.given.range.first, THREADS);
+    int block_bits = bits_for(max(blocks - 1, 1));
     follow_picks<<<1 << block_bits, THREADS, 0, stream_of(self)>>>(view, block_bits);
 }

@@ -8,7 +8,7 @@
 
 #include "codelets/forest/boruvka.h"
 #include "codelets/forest/pick.h"
-#include "codelets/sparse/csr.h"
+#include "codelets/hashes.h"
 
 SHARED_RULE int32_t rank_of(const forest_view *view, int bitmap, uint64_t bit)
 {

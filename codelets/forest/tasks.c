@@ -1,17 +1,8 @@
 #include "codelets/forest/rules.h"
+#include "codelets/rule.h"
 
 #define RULE_FUNCTION(kind, rule, least)                                                           \
-    static void rule##_cpu(const coppice_worker *self, void *const *data, const void *arguments)   \
-    {                                                                                              \
-        (void)self;                                                                                \
-        const forest_view view = view_forest_step(arguments, data);                                \
-        for (index_range piece = {0};                                                              \
-             next_piece(view.given.range, view.given.member, (least) / 8, &piece);) {              \
-            for (int32_t index = piece.first; index < piece.end; index++) {                        \
-                rule(&view, index);                                                                \
-            }                                                                                      \
-        }                                                                                          \
-    }
+    RULE_ON_CORES(rule, forest_view, view_forest_step, (least) / 8)
 EACH_FOREST_RULE(RULE_FUNCTION)
 
 typedef struct team_codelet {

@@ -4,6 +4,7 @@
 #define CODELETS_FOREST_TASKS_H
 
 #include "codelets/forest/exact_sum.h"
+#include "codelets/graph/part.h"
 
 /* Never reset while a forest grows: the host takes differences. */
 typedef struct forest_ledger {

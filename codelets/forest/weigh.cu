@@ -1,4 +1,4 @@
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 #include <cmath>
 #include <cstring>
@@ -29,9 +29,7 @@ __global__ void __launch_bounds__(THREADS) weigh_edges(forest_view view)
     for (int d = 0; d < SUM_DIGITS; d++) {
         long long digit = sum.digits[d];
         if (__any_sync(WHOLE_WARP, digit != 0)) {
-            for (int step = 16; step > 0; step /= 2) {
-                digit += __shfl_xor_sync(WHOLE_WARP, digit, step);
-            }
+            digit = sum_of_lanes<32>(digit);
             if (threadIdx.x % 32 == 0) {
                 atomicAdd(&total[d], digit);
             }

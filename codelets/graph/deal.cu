@@ -1,4 +1,4 @@
-#include "codelets/graph/radix.cuh"
+#include "codelets/array/radix.cuh"
 
 extern "C" {
 #include "codelets/graph/deal.h"
@@ -35,7 +35,7 @@ void deal_cuda(const coppice_worker *self, void *const *data, const void *argume
     const arc_ends *arcs = arcs_in(data[1]);
     radix_sort sorted(data[3], a.slots);
     list_slots<<<blocks_for(a.slots, THREADS), THREADS, 0, stream_of(self)>>>(a, arcs, sorted);
-    if (sorted.run(self, bits_of(a.form.buckets.count))) {
+    if (sorted.run(self, a.form.buckets.count)) {
         write_records<<<blocks_for(a.records, THREADS), THREADS, 0, stream_of(self)>>>(
             a, arcs, data[4], sorted.values, static_cast<int32_t *>(data[0]));
     }

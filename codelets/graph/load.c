@@ -1,19 +1,17 @@
 #include "codelets/graph/load.h"
 
-#include "runtime/device.h"
-
 #include <string.h>
 
-caller_arcs bring_near(const caller_arcs *a, void *const *data, array_copy *copies)
+caller_arcs bring_near(const caller_arcs *a, void *const *data, byte_copy *copies)
 {
     size_t rows = a->format == COPPICE_CSR ? (size_t)a->lines + 1 : (size_t)a->count;
     size_t columns = a->format == COPPICE_CSC ? (size_t)a->lines + 1 : (size_t)a->count;
     size_t width = (size_t)a->bits / 8;
-    copies[0] = (array_copy){data[1], a->rows, rows * width};
-    copies[1] = (array_copy){(char *)data[1] + rows * width, a->columns, columns * width};
+    copies[0] = (byte_copy){data[1], a->rows, rows * width};
+    copies[1] = (byte_copy){(char *)data[1] + rows * width, a->columns, columns * width};
     copies[2] = a->values != NULL
-                    ? (array_copy){data[2], a->values, (size_t)a->count * sizeof(double)}
-                    : (array_copy){0};
+                    ? (byte_copy){data[2], a->values, (size_t)a->count * sizeof(double)}
+                    : (byte_copy){0};
     caller_arcs near = *a;
     near.rows = copies[0].to;
     near.columns = copies[1].to;
@@ -21,7 +19,7 @@ caller_arcs bring_near(const caller_arcs *a, void *const *data, array_copy *copi
     return near;
 }
 
-static bool fetch_arrays(caller_arcs *a, void *const *data)
+static bool fetch_arrays(const coppice_worker *self, caller_arcs *a, void *const *data)
 {
     if (a->memory == COPPICE_HOST) {
         if (a->values != NULL) {
@@ -29,11 +27,10 @@ static bool fetch_arrays(caller_arcs *a, void *const *data)
         }
         return true;
     }
-    array_copy copies[CALLER_ARRAYS];
+    byte_copy copies[CALLER_ARRAYS];
     *a = bring_near(a, data, copies);
     for (int c = 0; c < CALLER_ARRAYS; c++) {
-        if (copies[c].bytes > 0 &&
-            !device_copy(copies[c].to, 0, copies[c].from, 0, copies[c].bytes, 1)) {
+        if (!copy_on_core(self, copies[c], COPPICE_DEVICE)) {
             return false;
         }
     }
@@ -43,8 +40,7 @@ static bool fetch_arrays(caller_arcs *a, void *const *data)
 static void load_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     caller_arcs fetched = *(const caller_arcs *)arguments;
-    if (!fetch_arrays(&fetched, data)) {
-        worker_fault(self, "cannot copy the caller's device array");
+    if (!fetch_arrays(self, &fetched, data)) {
         return;
     }
     const caller_arcs a = fetched;
@@ -53,7 +49,7 @@ static void load_cpu(const coppice_worker *self, void *const *data, const void *
     *(int32_t *)data[0] = a.count;
     for (int32_t i = 0, line = 0; i < a.count; i++) {
         while (a.format != COPPICE_TRIPLETS &&
-               index_at(&a, offsets, line + 1) <= a.first_offset + i) {
+               integer_at(offsets, a.bits, line + 1) <= a.first_offset + i) {
             line++;
         }
         if (!load_arc(&a, i, line, arcs)) {

@@ -2,6 +2,7 @@
 #ifndef CODELETS_GRAPH_LOAD_H
 #define CODELETS_GRAPH_LOAD_H
 
+#include "codelets/array/copy.h"
 #include "codelets/graph/batch.h"
 
 #include <coppice/arrays.h>
@@ -58,35 +59,23 @@ ON_HOST_AND_DEVICE static inline arc_fault fault_of(const caller_arcs *a, int64_
     return weight >= -DBL_MAX && weight <= DBL_MAX ? ARC_IS_SOUND : ARC_NOT_FINITE;
 }
 
-ON_HOST_AND_DEVICE static inline int64_t index_at(const caller_arcs *a, const void *indices,
-                                                  int64_t i)
-{
-    return a->bits == 64 ? ((const int64_t *)indices)[i] : ((const int32_t *)indices)[i];
-}
-
 /* Entry i, which in CSR and CSC lies in `line`. Returns whether it is sound. */
 ON_HOST_AND_DEVICE static inline bool load_arc(const caller_arcs *a, int32_t i, int32_t line,
                                                arc_ends *arcs)
 {
     int64_t named = (int64_t)a->first_line + line + a->base;
-    int64_t row = a->format == COPPICE_CSR ? named : index_at(a, a->rows, i);
-    int64_t column = a->format == COPPICE_CSC ? named : index_at(a, a->columns, i);
+    int64_t row = a->format == COPPICE_CSR ? named : integer_at(a->rows, a->bits, i);
+    int64_t column = a->format == COPPICE_CSC ? named : integer_at(a->columns, a->bits, i);
     bool is_sound = fault_of(a, row, column, a->values != NULL ? a->values[i] : 1) == ARC_IS_SOUND;
     arcs[i].from = is_sound ? (int32_t)(row - a->base) : 0;
     arcs[i].to = is_sound ? (int32_t)(column - a->base) : 0;
     return is_sound;
 }
 
-typedef struct array_copy {
-    void *to;
-    const void *from;
-    size_t bytes; /* 0 if there is no such array */
-} array_copy;
-
 enum { CALLER_ARRAYS = 3 };
 
 /* The copies that bring the caller's arrays to the task's blocks, and `a` as it is after them. */
-caller_arcs bring_near(const caller_arcs *a, void *const *data, array_copy *copies);
+caller_arcs bring_near(const caller_arcs *a, void *const *data, byte_copy *copies);
 
 coppice_task_function load_cuda;
 

@@ -2,6 +2,7 @@
 #ifndef CODELETS_GRAPH_PART_H
 #define CODELETS_GRAPH_PART_H
 
+#include "codelets/ranges.h"
 #include "runtime/task.h"
 
 /* Parts start at multiples of this, so that bitmaps split on words. */
@@ -22,6 +23,12 @@ typedef struct part_shape {
     int32_t out_arcs;
     int32_t in_arcs;
 } part_shape;
+
+SHARED_RULE index_range vertices_of(part_shape shape)
+{
+    index_range range = {shape.first, shape.first + shape.vertices};
+    return range;
+}
 
 /* Every rank describes the blocks of every part; only the owner's have content. */
 typedef struct graph_part {

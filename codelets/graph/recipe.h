@@ -4,6 +4,7 @@
 #define CODELETS_GRAPH_RECIPE_H
 
 #include "codelets/graph/batch.h"
+#include "codelets/hashes.h"
 
 typedef enum graph_family { RMAT, RANDOM, SSCA2, GRID, DAG, FEEDER } graph_family;
 
@@ -26,15 +27,6 @@ typedef struct clique_finder {
     const int32_t *starts;
     int32_t latest;
 } clique_finder;
-
-/* Word `counter` of the SplitMix64 sequence that starts at `key`. */
-ON_HOST_AND_DEVICE static inline uint64_t random_word(uint64_t key, uint64_t counter)
-{
-    uint64_t word = key + (counter + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    word = (word ^ (word >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    word = (word ^ (word >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return word ^ (word >> 31);
-}
 
 /* A permutation of 2^size vertices. An odd multiple plus a constant, and a shifted xor, can each be
  * undone; the first carries low bits upwards and the second high bits downwards. */
@@ -110,13 +102,7 @@ clique_holding(const graph_recipe *graph, clique_finder *cliques, int32_t vertex
 {
     const int32_t *starts = cliques->starts;
     if (vertex < starts[cliques->latest] || vertex >= starts[cliques->latest + 1]) {
-        int32_t low = 0;
-        for (int32_t high = graph->clique_count; high - low > 1;) {
-            int32_t middle = low + (high - low) / 2;
-            low = starts[middle] <= vertex ? middle : low;
-            high = starts[middle] <= vertex ? high : middle;
-        }
-        cliques->latest = low;
+        cliques->latest = range_holding(starts, 32, graph->clique_count, vertex);
     }
     return starts + cliques->latest;
 }

@@ -1,4 +1,4 @@
-#include "codelets/graph/radix.cuh"
+#include "codelets/array/radix.cuh"
 
 extern "C" {
 #include "codelets/graph/sort.h"
@@ -23,16 +23,8 @@ static __global__ void find_offsets(int32_t *offsets, int32_t count, int32_t fir
     if (vertex >= count) {
         return;
     }
-    int32_t low = 0;
-    for (int32_t high = sorted.count; low < high;) {
-        int32_t middle = low + (high - low) / 2;
-        if (sorted.keys[middle] < vertex) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    offsets[vertex] = first_arc + low;
+    offsets[vertex] = first_arc + first_at_least(reinterpret_cast<const int32_t *>(sorted.keys),
+                                                 sorted.count, vertex);
 }
 
 template <typename T> static __global__ void gather(T *to, const T *from, radix_sort sorted)
@@ -72,7 +64,7 @@ void sort_cuda(const coppice_worker *self, void *const *data, const void *argume
     if (sorted.count > 0) {
         list_arcs<<<blocks_for(sorted.count, THREADS), THREADS, 0, stream>>>(
             static_cast<const int32_t *>(data[1]) + a.first_arc, first, sorted);
-        if (!sorted.run(self, bits_of(end - first - 1))) {
+        if (!sorted.run(self, end - first - 1)) {
             return;
         }
         permute(offsets + neighbours_start(a.vertices), 4, a.first_arc, sorted, stream);

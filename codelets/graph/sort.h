@@ -3,18 +3,8 @@
 #ifndef CODELETS_GRAPH_SORT_H
 #define CODELETS_GRAPH_SORT_H
 
+#include "codelets/array/radix.h"
 #include "codelets/graph/deal.h"
-
-/* A GPU sorts between two pairs of arrays of this many words, and keeps counts behind them. */
-static inline int64_t sort_stride(int64_t arcs)
-{
-    return (arcs + 63) / 64 * 64;
-}
-
-static inline int64_t sort_workspace_bytes(int64_t arcs)
-{
-    return 17 * sort_stride(arcs) + (64 << 10);
-}
 
 /* Buckets, vertices and arcs count from the part's first. */
 typedef struct sort_arguments {

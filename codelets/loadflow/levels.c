@@ -7,21 +7,16 @@ typedef struct level_arguments {
     level_step step;
 } level_arguments;
 
-static int32_t share_start(const level_step *step, int32_t first, int32_t end, int32_t member)
-{
-    return first + (int32_t)((int64_t)(end - first) * member / step->members);
-}
-
 static flow_tally report_share(const flow_job *job, lane own, const level_step *step)
 {
     flow_tally tally = empty_tally();
     const feeder_shape shape = job->net.shape;
-    int32_t end = share_start(step, 0, shape.buses, step->member + 1);
-    for (int32_t p = share_start(step, 0, shape.buses, step->member); p < end; p++) {
+    index_range buses = share_of((index_range){0, shape.buses}, step->member);
+    for (int32_t p = buses.first; p < buses.end; p++) {
         report_bus(job, own, step->converged, p, &tally);
     }
-    end = share_start(step, 0, shape.branches, step->member + 1);
-    for (int32_t k = share_start(step, 0, shape.branches, step->member); k < end; k++) {
+    index_range lines = share_of((index_range){0, shape.branches}, step->member);
+    for (int32_t k = lines.first; k < lines.end; k++) {
         report_line(job, own, step->converged, k, &tally);
     }
     return tally;
@@ -35,18 +30,17 @@ static void level_step_cpu(const coppice_worker *self, void *const *data, const 
     const one_state at = one_view_state(&job.net.shape, job.scratch);
     const lane own = {(double *)job.scratch, 1, 0};
     level_notes *notes = data[0];
-    int32_t first = share_start(&step, step.first, step.end, step.member);
-    int32_t end = share_start(&step, step.first, step.end, step.member + 1);
+    const index_range share = share_of(step.positions, step.member);
     int settled = 1;
     flow_tally total = empty_tally();
     switch (step.action) {
     case START:
-        for (int32_t p = first; p < end; p++) {
+        for (int32_t p = share.first; p < share.end; p++) {
             start_bus(&job, own, p);
         }
         break;
     case BACKWARD:
-        for (int32_t p = end - 1; p >= first; p--) {
+        for (int32_t p = share.end - 1; p >= share.first; p--) {
             one_draw_current(&job.net, &at, p);
             one_collect_currents(&job.net, &at, p);
         }
@@ -55,15 +49,15 @@ static void level_step_cpu(const coppice_worker *self, void *const *data, const 
         one_compensate(&job.net, &at, ALONE, job.batch.tolerance, &settled);
         break;
     case FORWARD:
-        for (int32_t p = first; p < end; p++) {
+        for (int32_t p = share.first; p < share.end; p++) {
             one_drop_voltage(&job.net, &at, p, job.batch.tolerance, &settled);
         }
         break;
     case REPORT:
-        notes->tallies[step.member] = report_share(&job, own, &step);
+        notes->tallies[step.member.index] = report_share(&job, own, &step);
         break;
     case SUMMARISE:
-        for (int32_t member = 0; member < step.members; member++) {
+        for (int32_t member = 0; member < step.member.count; member++) {
             total = merged_tallies(total, notes->tallies[member]);
         }
         write_summary(&job, 0, total, step.converged, step.iterations);
@@ -86,6 +80,6 @@ void submit_level_step(coppice_context *context, flow_blocks blocks, const flow_
     }
     work.arguments = &arguments;
     work.argument_bytes = sizeof arguments;
-    work.cost.bytes = 100.0 * (step.end - step.first) / step.members;
+    work.cost.bytes = 100.0 * (step.positions.end - step.positions.first) / step.member.count;
     coppice_submit(context, &work);
 }

@@ -4,17 +4,15 @@
 #define CODELETS_LOADFLOW_LEVELS_H
 
 #include "codelets/loadflow/scenarios.h"
+#include "codelets/ranges.h"
 
 typedef enum level_action { START, BACKWARD, COMPENSATE, FORWARD, REPORT, SUMMARISE } level_action;
 
-/* Member `member` of `members` takes its share of the positions from `first` to `end`; a REPORT its
- * share of all buses and lines. */
+/* A member takes its share of the positions; in a REPORT, its share of all buses and lines. */
 typedef struct level_step {
     level_action action;
-    int32_t first;
-    int32_t end;
-    int32_t member;
-    int32_t members;
+    index_range positions;
+    team_member member;
     int32_t iterations;
     bool converged;
 } level_step;

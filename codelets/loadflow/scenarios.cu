@@ -153,11 +153,8 @@ __global__ void __launch_bounds__(GRID_THREADS, 2)
 
 void launch_grid(flow_job job, cudaStream_t stream)
 {
-    int device = 0;
-    int processors = 0;
+    int processors = device_attribute(cudaDevAttrMultiProcessorCount);
     int resident = 0;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, solve_by_grid, GRID_THREADS, 0);
     void *arguments[] = {&job};
     cudaLaunchCooperativeKernel(solve_by_grid, min(processors * resident, MOST_GRID_BLOCKS),

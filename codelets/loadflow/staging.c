@@ -1,20 +1,10 @@
 #include "codelets/loadflow/staging.h"
 
-#include "runtime/device.h"
-
-#include <string.h>
-
 static void stage_rows_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const flow_batch *batch = arguments;
     for (int a = 0; a < FLOW_ARRAYS; a++) {
-        row_copy copy = copy_of_rows(batch, data, a);
-        if (copy.bytes > 0 && batch->arrays[a].memory == COPPICE_HOST) {
-            memcpy(copy.to, copy.from, copy.bytes);
-        } else if (copy.bytes > 0 &&
-                   !device_copy(copy.to, copy.bytes, copy.from, copy.bytes, copy.bytes, 1)) {
-            worker_fault(self, "copying a device array failed");
-        }
+        copy_on_core(self, copy_of_rows(batch, data, a), batch->arrays[a].memory);
     }
 }
 

@@ -7,9 +7,6 @@ extern "C" {
 void stage_rows_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     for (int a = 0; a < FLOW_ARRAYS; a++) {
-        row_copy copy = copy_of_rows(static_cast<const flow_batch *>(arguments), data, a);
-        if (copy.bytes > 0) {
-            cudaMemcpyAsync(copy.to, copy.from, copy.bytes, cudaMemcpyDefault, stream_of(self));
-        }
+        copy_on_gpu(self, copy_of_rows(static_cast<const flow_batch *>(arguments), data, a));
     }
 }

@@ -2,6 +2,7 @@
 #ifndef CODELETS_LOADFLOW_STAGING_H
 #define CODELETS_LOADFLOW_STAGING_H
 
+#include "codelets/array/copy.h"
 #include "codelets/loadflow/scenarios.h"
 
 void submit_stage_inputs(coppice_context *context, coppice_block *inputs, const flow_batch *batch);
@@ -10,23 +11,17 @@ void submit_stage_inputs(coppice_context *context, coppice_block *inputs, const 
 void submit_return_results(coppice_context *context, coppice_block *inputs, coppice_block *results,
                            const flow_batch *batch);
 
-typedef struct row_copy {
-    void *to;
-    const void *from;
-    size_t bytes;
-} row_copy;
-
 /* Nothing for an array of the other direction. The task has `inputs`, and perhaps `results`. */
-static inline row_copy copy_of_rows(const flow_batch *batch, void *const *data, int a)
+static inline byte_copy copy_of_rows(const flow_batch *batch, void *const *data, int a)
 {
-    const flow_array *array = &batch->arrays[a];
+    const flow_array *rows = &batch->arrays[a];
     bool returns = data[1] != NULL;
-    row_copy copy = {NULL, NULL, 0};
-    if (array->row_bytes > 0 && array->staged_at >= 0 && returns == (a >= FIRST_RESULT)) {
-        char *staged = (char *)data[returns] + array->staged_at;
-        copy.to = returns ? array->caller : staged;
-        copy.from = returns ? staged : array->caller;
-        copy.bytes = (size_t)(array->row_bytes * batch->count);
+    byte_copy copy = {NULL, NULL, 0};
+    if (rows->row_bytes > 0 && rows->staged_at >= 0 && returns == (a >= FIRST_RESULT)) {
+        char *staged = (char *)data[returns] + rows->staged_at;
+        copy.to = returns ? rows->caller : staged;
+        copy.from = returns ? staged : rows->caller;
+        copy.bytes = (size_t)(rows->row_bytes * batch->count);
     }
     return copy;
 }

@@ -1,6 +1,6 @@
 #include "codelets/paths/floyd.h"
 
-#include "codelets/paths/vectors.h"
+#include "codelets/vectorised.h"
 
 static void start_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
@@ -48,8 +48,8 @@ static void start_cpu(const coppice_worker *self, void *const *data, const void 
 DEFINE_LOWER_ROW(lower_narrow_row, uint32_t, TILE)
 DEFINE_LOWER_ROW(lower_wide_row, double, TILE / 2)
 
-WITH_WIDE_VECTORS static void lower_row(label_rule rule, void *row, const void *to_stops,
-                                        const void *onward, int stops)
+VECTORISED static void lower_row(label_rule rule, void *row, const void *to_stops,
+                                 const void *onward, int stops)
 {
     if (rule == NARROW) {
         lower_narrow_row(row, to_stops, onward, stops);

@@ -5,8 +5,8 @@
 #ifndef CODELETS_PATHS_LABELS_H
 #define CODELETS_PATHS_LABELS_H
 
+#include "codelets/atomics.h"
 #include "codelets/graph/part.h"
-#include "codelets/traversal/atomics.h"
 
 #include <float.h>
 #include <math.h>

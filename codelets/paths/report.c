@@ -1,6 +1,6 @@
 #include "codelets/paths/report.h"
 
-#include "codelets/paths/vectors.h"
+#include "codelets/vectorised.h"
 
 enum { BURST = 16 }; /* targets, whose distances fill two cache lines of each row */
 
@@ -57,8 +57,8 @@ SHARED_RULE void read_target(label_rule rule, const report_job *job, group_rows 
     }
 }
 
-WITH_WIDE_VECTORS static void report_burst(const report_job *job, group_rows *rows, int32_t left,
-                                           int32_t count)
+VECTORISED static void report_burst(const report_job *job, group_rows *rows, int32_t left,
+                                    int32_t count)
 {
     double distances[BURST][LANES];
     for (int32_t k = 0; k < count; k++) {

@@ -1,4 +1,4 @@
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 extern "C" {
 #include "codelets/paths/round.h"

@@ -7,7 +7,7 @@
 #define CODELETS_PATHS_ROUND_H
 
 #include "codelets/paths/search.h"
-#include "codelets/traversal/team.h"
+#include "codelets/team.h"
 
 /* In the tally, `work` counts arcs, `pending` the vertices beyond the window, and `found` the
  * offers to send; `best` is a round_note. */

@@ -1,6 +1,6 @@
 #include "codelets/paths/search.h"
 
-#include "codelets/paths/vectors.h"
+#include "codelets/vectorised.h"
 
 enum { IS_NEAR = 1, IS_FAR = 2, ENOUGH_ARCS = 64, AHEAD = 8 };
 
@@ -196,8 +196,8 @@ static void search_one_cpu(const coppice_worker *self, void *const *data, const 
     }
 }
 
-WITH_WIDE_VECTORS static void search_group_cpu(const coppice_worker *self, void *const *data,
-                                               const void *arguments)
+VECTORISED static void search_group_cpu(const coppice_worker *self, void *const *data,
+                                        const void *arguments)
 {
     (void)self;
     search_job job = view_path_search(data, arguments);

@@ -260,10 +260,7 @@ __global__ void __launch_bounds__(THREADS) search_one(search_job job, work_space
 
 template <label_rule RULE> void launch(const coppice_worker *self, const search_job &all)
 {
-    int device = 0;
-    int processors = 1;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
+    int processors = device_attribute(cudaDevAttrMultiProcessorCount);
     int64_t size = int64_t{all.given.arcs} + all.given.table.pitch;
     int blocks = min(processors, blocks_for(size, 16 * THREADS));
     work_space work = work_space_of(all);

@@ -2,6 +2,7 @@
 #ifndef CODELETS_SPARSE_CSR_H
 #define CODELETS_SPARSE_CSR_H
 
+#include "codelets/integers.h"
 #include "codelets/sparse/cmrs.h"
 
 typedef struct csr_form {
@@ -54,31 +55,14 @@ static inline void discard_csr(const csr *arrays)
 /* These two wrap around, as they also read arrays that nobody has checked. */
 ON_HOST_AND_DEVICE static inline int64_t offset_at(const csr_arrays *a, int32_t row)
 {
-    int64_t given = a->form.offset_bits == 64 ? ((const int64_t *)a->offsets)[row]
-                                              : ((const int32_t *)a->offsets)[row];
+    int64_t given = integer_at(a->offsets, a->form.offset_bits, row);
     return (int64_t)((uint64_t)given - (uint64_t)a->form.first_offset);
 }
 
 ON_HOST_AND_DEVICE static inline int64_t column_at(const csr_arrays *a, int32_t e)
 {
-    int64_t given = a->form.column_bits == 64 ? ((const int64_t *)a->columns)[e]
-                                              : ((const int32_t *)a->columns)[e];
+    int64_t given = integer_at(a->columns, a->form.column_bits, e);
     return (int64_t)((uint64_t)given - (uint64_t)a->form.first_column);
-}
-
-/* One to one, and every bit depends on every other. */
-ON_HOST_AND_DEVICE static inline uint64_t scrambled(uint64_t bits)
-{
-    for (int round = 0; round < 2; round++) {
-        bits = (bits ^ bits >> 32U) * 0x9e3779b97f4a7c15U;
-    }
-    return bits ^ bits >> 29U;
-}
-
-/* Sums of these compare patterns, however those are spread. */
-ON_HOST_AND_DEVICE static inline uint64_t hash_of_place(int64_t row, int64_t column)
-{
-    return scrambled((uint64_t)(row + 1) << 32U | (uint64_t)column);
 }
 
 #endif

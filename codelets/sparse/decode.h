@@ -24,16 +24,6 @@ static inline decoder decoder_of(const csr_arguments *given, void *const *data)
     return all;
 }
 
-ON_HOST_AND_DEVICE static inline void put_integer(void *integers, int bits, int32_t i,
-                                                  int64_t value)
-{
-    if (bits == 64) {
-        ((int64_t *)integers)[i] = value;
-    } else {
-        ((int32_t *)integers)[i] = (int32_t)value;
-    }
-}
-
 ON_HOST_AND_DEVICE static inline int32_t row_within_strip(const decoder *with, strip_piece of,
                                                           int32_t e)
 {

@@ -9,27 +9,13 @@
 void submit_pick_diagonal(coppice_context *context, coppice_block *diagonal, const cmrs *band,
                           const csr *pattern);
 
-/* The first of `sorted[first]` to `sorted[end - 1]` that is at least `value`, or `end`. */
-ON_HOST_AND_DEVICE static inline int32_t place_among(const int32_t *sorted, int32_t first,
-                                                     int32_t end, int32_t value)
-{
-    while (first < end) {
-        int32_t middle = (first + end) >> 1;
-        if (sorted[middle] < value) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
-    return first;
-}
-
 ON_HOST_AND_DEVICE static inline void pick_diagonal(const cmrs_shape *shape, int32_t row,
                                                     const int32_t *offsets, const int32_t *columns,
                                                     const double *values, double *diagonal)
 {
     int32_t column = (int32_t)shape->first_row + row;
-    int32_t e = place_among(columns, offsets[row], offsets[row + 1], column);
+    int32_t e = offsets[row] +
+                first_at_least(columns + offsets[row], offsets[row + 1] - offsets[row], column);
     diagonal[column - shape->columns.own_first] =
         e < offsets[row + 1] && columns[e] == column ? values[e] : 0;
 }

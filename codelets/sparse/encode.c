@@ -1,5 +1,7 @@
 #include "codelets/sparse/encode.h"
 
+#include "codelets/hashes.h"
+
 #include <string.h>
 
 static void encode_piece(const encoder *with, strip_piece of, encoding_report *report)

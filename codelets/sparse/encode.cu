@@ -1,6 +1,7 @@
 #include "codelets/sparse/windows.cuh"
 
 extern "C" {
+#include "codelets/hashes.h"
 #include "codelets/sparse/encode.h"
 }
 

@@ -42,7 +42,7 @@ ON_HOST_AND_DEVICE static inline void list_halo_word(const encoder *with, int32_
 {
     int32_t *next = with->halo_columns + with->found.marks_before[word];
     for (uint32_t left = with->found.marks[word]; left != 0; left &= left - 1) {
-        *next++ = with->plan.first_marked + 32 * word + bits_set(~left & (left - 1));
+        *next++ = with->plan.first_marked + 32 * word + count_bits(~left & (left - 1));
     }
 }
 

@@ -3,7 +3,8 @@
 #ifndef CODELETS_SPARSE_INSPECT_H
 #define CODELETS_SPARSE_INSPECT_H
 
-#include "codelets/sparse/diagonal.h"
+#include "codelets/hashes.h"
+#include "codelets/sparse/csr.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,8 +69,8 @@ ON_HOST_AND_DEVICE static inline double scale_at(const inspector *with, int32_t 
     uint32_t own = (uint32_t)(column - columns->own_first);
     return sqrt(fabs(own < (uint32_t)columns->own_count
                          ? with->own_diagonal[own]
-                         : with->halo_diagonal[place_among(with->halo_columns, 0,
-                                                           columns->halo_count, column)]));
+                         : with->halo_diagonal[first_at_least(with->halo_columns,
+                                                              columns->halo_count, column)]));
 }
 
 /* Where entry e fails, counted from the band's first entry; or INT64_MAX. */

@@ -72,7 +72,7 @@ static void measure_cpu(const coppice_worker *self, void *const *data, const voi
     }
     found.marks_before[0] = 0;
     for (int32_t w = 0; w < plan.mark_words; w++) {
-        found.marks_before[w + 1] = found.marks_before[w] + bits_set(found.marks[w]);
+        found.marks_before[w + 1] = found.marks_before[w] + count_bits(found.marks[w]);
     }
     *(cmrs_shape *)data[1] = completed_shape(&plan, &found);
 }

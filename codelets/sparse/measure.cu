@@ -26,7 +26,7 @@ __global__ void count_marks(conversion plan, band_measures found, const uint32_t
         found.marks[w] = popular_marks(&plan, counts, w);
     }
     if (w <= plan.mark_words) {
-        found.marks_before[w] = w < plan.mark_words ? bits_set(found.marks[w]) : 0;
+        found.marks_before[w] = w < plan.mark_words ? count_bits(found.marks[w]) : 0;
     }
 }
 
@@ -93,11 +93,11 @@ void measure_cuda(const coppice_worker *self, void *const *data, const void *arg
     measure_strips<<<blocks_for(strips + 1, THREADS / 32), THREADS, 0, stream>>>(
         plan, a, found.before_strip);
     size_t room = scan_space_bytes(&plan);
-    if (cub::DeviceScan::ExclusiveSum(found.scan_space, room, found.marks_before,
-                                      plan.mark_words + 1, stream) != cudaSuccess ||
-        cub::DeviceScan::ExclusiveScan(found.scan_space, room, found.before_strip, add_counts{},
-                                       piece_counts{}, strips + 1, stream) != cudaSuccess) {
-        worker_fault(self, "a scan of the matrix's strips failed");
+    if (scan_on_gpu(self, found.marks_before, plan.mark_words, found.scan_space)) {
+        succeeded(self,
+                  cub::DeviceScan::ExclusiveScan(found.scan_space, room, found.before_strip,
+                                                 add_counts{}, piece_counts{}, strips + 1, stream),
+                  "a scan of the matrix's strips failed");
     }
     complete_shape<<<1, 1, 0, stream>>>(plan, found, static_cast<cmrs_shape *>(data[1]));
 }

@@ -2,6 +2,7 @@
 #ifndef CODELETS_SPARSE_MEASURE_H
 #define CODELETS_SPARSE_MEASURE_H
 
+#include "codelets/array/scan.h"
 #include "codelets/sparse/csr.h"
 
 /* What the last two steps share. The halo lies among the `mark_words` times 32 columns from
@@ -29,7 +30,7 @@ typedef struct band_measures {
 
 static inline int64_t scan_space_bytes(const conversion *plan)
 {
-    return (int64_t)strip_count(&plan->shape) + plan->mark_words + 16384;
+    return strip_count(&plan->shape) + scan_scratch_bytes(plan->mark_words);
 }
 
 static inline int64_t measures_bytes(const conversion *plan)
@@ -48,15 +49,6 @@ ON_HOST_AND_DEVICE static inline band_measures measures_in(const conversion *pla
     return parts;
 }
 
-ON_HOST_AND_DEVICE static inline int bits_set(uint32_t word)
-{
-#ifdef __CUDA_ARCH__
-    return __popc(word);
-#else
-    return __builtin_popcount(word);
-#endif
-}
-
 /* `column` is any of the whole matrix's. */
 ON_HOST_AND_DEVICE static inline int32_t halo_before(const conversion *plan,
                                                      const band_measures *found, int32_t column)
@@ -66,7 +58,7 @@ ON_HOST_AND_DEVICE static inline int32_t halo_before(const conversion *plan,
         return bit < 0 ? 0 : found->marks_before[plan->mark_words];
     }
     return found->marks_before[bit / 32] +
-           bits_set(found->marks[bit / 32] & ((1U << bit % 32) - 1));
+           count_bits(found->marks[bit / 32] & ((1U << bit % 32) - 1));
 }
 
 ON_HOST_AND_DEVICE static inline bool is_in_halo(const column_numbering *columns, int32_t column)

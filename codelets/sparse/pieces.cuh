@@ -21,15 +21,6 @@ __device__ inline int warp_of_block()
     return __shfl_sync(WHOLE_WARP, threadIdx.x / 32, 0);
 }
 
-template <int LANES> __device__ inline double sum_of_lanes(double sum)
-{
-#pragma unroll
-    for (int step = LANES / 2; step > 0; step /= 2) {
-        sum += __shfl_xor_sync(WHOLE_WARP, sum, step);
-    }
-    return sum;
-}
-
 __device__ inline strip_piece piece_at(const multiplier &with, int p)
 {
     int4 bits = __ldg(reinterpret_cast<const int4 *>(with.pattern.pieces) + p);

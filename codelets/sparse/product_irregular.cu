@@ -196,15 +196,6 @@ __global__ void __launch_bounds__(32 * (KIND == CACHED_HALO ? CACHING_WARPS : WA
     }
 }
 
-int device_attribute(cudaDeviceAttr attribute)
-{
-    int device = 0;
-    int value = 0;
-    cudaGetDevice(&device);
-    cudaDeviceGetAttribute(&value, attribute, device);
-    return value;
-}
-
 } // namespace
 
 void launch_irregular(const multiplier &with, piece_range range, cudaStream_t stream)

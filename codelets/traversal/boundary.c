@@ -1,7 +1,5 @@
 #include "codelets/traversal/boundary.h"
 
-#include <string.h>
-
 enum { PIECE = 1 << 12, LEAST_MESSAGES = 1 << 14 };
 
 static void census_cpu(const coppice_worker *self, void *const *data, const void *arguments)
@@ -53,17 +51,9 @@ static void unpack_cpu(const coppice_worker *self, void *const *data, const void
     }
 }
 
-static void paste_cpu(const coppice_worker *self, void *const *data, const void *arguments)
-{
-    (void)self;
-    const paste_arguments *given = arguments;
-    memcpy((char *)data[0] + given->start, data[1], (size_t)given->bytes);
-}
-
 static const coppice_codelet census_codelet = {.name = "census", census_cpu, IF_CUDA(census_cuda)};
 static const coppice_codelet pack_codelet = {.name = "pack", pack_cpu, IF_CUDA(pack_cuda)};
 static const coppice_codelet unpack_codelet = {.name = "unpack", unpack_cpu, IF_CUDA(unpack_cuda)};
-static const coppice_codelet paste_codelet = {.name = "paste", paste_cpu, IF_CUDA(paste_cuda)};
 
 void submit_census(coppice_context *context, const search_state *state, coppice_block *bounds,
                    int parts)
@@ -95,14 +85,4 @@ void submit_unpack(coppice_context *context, const search_state *state, coppice_
                          .cost = {.bytes = 32.0 * count}};
     set_search_operands(&work, state, (coppice_operand){sent, COPPICE_READ});
     submit_team(context, work, &given.member, count, LEAST_MESSAGES);
-}
-
-void submit_paste(coppice_context *context, coppice_block *whole, int64_t start,
-                  coppice_block *piece, int64_t bytes)
-{
-    paste_arguments given = {start, bytes};
-    coppice_submit(context, &(coppice_task){&paste_codelet,
-                                            {{whole, COPPICE_CONCURRENT}, {piece, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = {.bytes = 2.0 * (double)bytes}});
 }

@@ -1,4 +1,4 @@
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 extern "C" {
 #include "codelets/traversal/boundary.h"
@@ -73,11 +73,4 @@ void unpack_cuda(const coppice_worker *self, void *const *data, const void *argu
     unpack<<<strided_blocks(given.range.end), THREADS, 0, stream_of(self)>>>(
         given.rule, view_search(given.rule, given.own, data), given.range,
         static_cast<const letter *>(data[1])->messages);
-}
-
-void paste_cuda(const coppice_worker *self, void *const *data, const void *arguments)
-{
-    const auto &given = *static_cast<const paste_arguments *>(arguments);
-    cudaMemcpyAsync(static_cast<char *>(data[0]) + given.start, data[1], given.bytes,
-                    cudaMemcpyDeviceToDevice, stream_of(self));
 }

@@ -32,21 +32,12 @@ void submit_pack(coppice_context *context, coppice_block *sent, const search_sta
 void submit_unpack(coppice_context *context, const search_state *state, coppice_block *sent,
                    int32_t count);
 
-/* `bytes` of `piece` replace those of `whole` from `start` on. */
-void submit_paste(coppice_context *context, coppice_block *whole, int64_t start,
-                  coppice_block *piece, int64_t bytes);
-
 typedef struct boundary_arguments {
     search_rule rule;
     index_range own;
     index_range range; /* of vertices to pack, or of messages */
     team_member member;
 } boundary_arguments;
-
-typedef struct paste_arguments {
-    int64_t start;
-    int64_t bytes;
-} paste_arguments;
 
 SHARED_RULE message pack_vertex(search_rule rule, const search_view *view, int32_t vertex)
 {
@@ -69,6 +60,6 @@ SHARED_RULE void unpack_message(search_rule rule, const search_view *view, messa
     }
 }
 
-coppice_task_function census_cuda, pack_cuda, unpack_cuda, paste_cuda;
+coppice_task_function census_cuda, pack_cuda, unpack_cuda;
 
 #endif

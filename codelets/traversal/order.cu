@@ -1,5 +1,5 @@
 // A warp takes a tile, 32 vertices at a time. Those with the same digit find each other by a vote.
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 extern "C" {
 #include "codelets/traversal/order.h"

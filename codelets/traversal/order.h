@@ -3,7 +3,7 @@
 #ifndef CODELETS_TRAVERSAL_ORDER_H
 #define CODELETS_TRAVERSAL_ORDER_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/team.h"
 
 enum { MOST_DIGIT_BITS = 10, GPU_TILE = 1 << 11, CORE_TILE = 1 << 15 };
 

@@ -6,7 +6,8 @@
 #ifndef CODELETS_TRAVERSAL_SEARCH_H
 #define CODELETS_TRAVERSAL_SEARCH_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/graph/part.h"
+#include "codelets/team.h"
 
 typedef enum search_rule {
     RULE_REACH,  /* close whatever a closed vertex leads to */

@@ -1,10 +1,8 @@
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 extern "C" {
 #include "codelets/traversal/select.h"
 }
-
-#include <cub/device/device_scan.cuh>
 
 namespace
 {
@@ -41,11 +39,6 @@ __global__ void __launch_bounds__(THREADS) select_arcs(select_view view)
     });
 }
 
-__global__ void find_total(tally *counts, const int32_t *total)
-{
-    counts->found += *total;
-}
-
 } // namespace
 
 void select_cuda(const coppice_worker *self, void *const *data, const void *arguments)
@@ -53,16 +46,4 @@ void select_cuda(const coppice_worker *self, void *const *data, const void *argu
     const auto &given = *static_cast<const select_arguments *>(arguments);
     select_arcs<<<strided_blocks(given.shape.vertices), THREADS, 0, stream_of(self)>>>(
         view_select(&given, data));
-}
-
-void scan_cuda(const coppice_worker *self, void *const *data, const void *arguments)
-{
-    int count = *static_cast<const int32_t *>(arguments);
-    auto *words = static_cast<int32_t *>(data[1]);
-    size_t bytes = scan_scratch_bytes(count);
-    if (cub::DeviceScan::ExclusiveSum(data[2], bytes, words, count + 1, stream_of(self)) !=
-        cudaSuccess) {
-        worker_fault(self, "a scan on the GPU failed");
-    }
-    find_total<<<1, 1, 0, stream_of(self)>>>(static_cast<tally *>(data[0]), words + count);
 }

@@ -2,7 +2,8 @@
 #ifndef CODELETS_TRAVERSAL_SELECT_H
 #define CODELETS_TRAVERSAL_SELECT_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/graph/part.h"
+#include "codelets/team.h"
 
 typedef enum selection {
     SELECT_OPEN,     /* those between open vertices; the table is the bitmap of closed ones */
@@ -25,16 +26,6 @@ typedef struct select_arguments {
 /* Without `heads`, it puts each vertex's count in `offsets`. With them, it needs those scanned. */
 void submit_select(coppice_context *context, selected_arcs chosen, selection kind,
                    coppice_block *lists, part_shape shape, coppice_block *table);
-
-/* Replace each of `count` words with the sum of those before it, and put the total behind them. The
- * tally finds the total. */
-void submit_scan(coppice_context *context, coppice_block *counts, coppice_block *words,
-                 int32_t count, coppice_block *scratch);
-
-static inline int64_t scan_scratch_bytes(int32_t count)
-{
-    return count / 16 + (64 << 10);
-}
 
 typedef struct select_view {
     selection kind;
@@ -87,6 +78,6 @@ SHARED_RULE void write_selected(const select_view *view, int32_t vertex, int32_t
     }
 }
 
-coppice_task_function select_cuda, scan_cuda;
+coppice_task_function select_cuda;
 
 #endif

@@ -1,6 +1,6 @@
 // A thread block lays the arcs of up to 256 vertices end to end and takes one per thread, so no
 // thread waits for a neighbour with a longer list. A hub's arcs go to many blocks.
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 extern "C" {
 #include "codelets/traversal/spread.h"

@@ -1,3 +1,4 @@
+#include "codelets/rule.h"
 #include "codelets/traversal/array_rules.h"
 #include "codelets/traversal/set_rules.h"
 #include "codelets/traversal/strong_rules.h"
@@ -27,13 +28,12 @@ SHARED_RULE void visit_open(step_view *step, step_rule *rule, step_reach reach, 
 
 SHARED_RULE void run_step(step_view step, step_rule *rule, step_reach reach)
 {
-    for (index_range piece = {0}; next_piece(step.given.range, step.given.member, PIECE, &piece);) {
-        if (reach != EVERY_INDEX) {
+    if (reach == EVERY_INDEX) {
+        APPLY_RULE(rule, step, PIECE)
+    } else {
+        for (index_range piece = {0};
+             next_piece(step.given.range, step.given.member, PIECE, &piece);) {
             visit_open(&step, rule, reach, words_of(piece));
-            continue;
-        }
-        for (int32_t index = piece.first; index < piece.end; index++) {
-            rule(&step, index);
         }
     }
     record_followers(&step);

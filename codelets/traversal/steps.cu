@@ -1,4 +1,4 @@
-#include "codelets/traversal/team.cuh"
+#include "codelets/rule.cuh"
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
@@ -25,13 +25,11 @@ namespace
 template <bool RULE(step_view *, int32_t), step_reach REACH>
 __global__ void __launch_bounds__(THREADS) run_step(step_view step)
 {
-    stride_over(step.given.range, [&](int index) {
-        bool is_inside = index < step.given.range.end;
-        if constexpr (REACH == EVERY_INDEX) {
-            if (is_inside) {
-                RULE(&step, index);
-            }
-        } else {
+    if constexpr (REACH == EVERY_INDEX) {
+        apply_rule<RULE>(step);
+    } else {
+        stride_over(step.given.range, [&](int index) {
+            bool is_inside = index < step.given.range.end;
             uint32_t closed = step.at[REACH == MARKING ? 2 : 1][index / 32];
             bool is_marked = is_inside && !(closed & bit_of(index)) && RULE(&step, index);
             uint32_t marked = __ballot_sync(WHOLE_WARP, is_marked);
@@ -39,8 +37,8 @@ __global__ void __launch_bounds__(THREADS) run_step(step_view step)
                 step.at[1][index / 32] = REACH == CLOSING ? closed | marked : marked;
             }
             step.counts.found += is_marked && REACH == CLOSING;
-        }
-    });
+        });
+    }
     __syncwarp();
     record_followers(&step);
     add_block_to_tally(reinterpret_cast<tally *>(step.at[0]), step.counts);
@@ -53,6 +51,5 @@ void step_cuda(const coppice_worker *self, void *const *data, const void *argume
     const auto &given = *static_cast<const step_arguments *>(arguments);
 #define STEP_KERNEL(kind, rule, reach) run_step<rule, reach>,
     void (*const kernels[])(step_view) = {EACH_STEP(STEP_KERNEL)};
-    kernels[given.kind]<<<strided_blocks(given.range.end - given.range.first), THREADS, 0,
-                          stream_of(self)>>>(view_step(&given, data));
+    launch_over_range(self, kernels[given.kind], view_step(&given, data));
 }

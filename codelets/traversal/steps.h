@@ -3,7 +3,8 @@
 #ifndef CODELETS_TRAVERSAL_STEPS_H
 #define CODELETS_TRAVERSAL_STEPS_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/graph/part.h"
+#include "codelets/team.h"
 
 /* Each with its rule, which names its blocks: see array_rules.h, strong_rules.h and set_rules.h.
  * The first block is always a tally. */

@@ -1,6 +1,6 @@
 // A thread looks at the start of its vertex's list, which is usually enough. The rest of a long
 // list gets the whole warp.
-#include "codelets/traversal/team.cuh"
+#include "codelets/team.cuh"
 
 extern "C" {
 #include "codelets/traversal/sweep.h"

@@ -3,7 +3,8 @@
 #ifndef CODELETS_TRAVERSAL_SWEEP_H
 #define CODELETS_TRAVERSAL_SWEEP_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/graph/part.h"
+#include "codelets/team.h"
 
 /* The vertices that a sweep finds are marked in its output bitmap. */
 typedef enum sweep_kind {

@@ -1,5 +1,7 @@
 #include "codelets/traversal/tarjan.h"
 
+#include "codelets/graph/part.h"
+
 enum { UNVISITED = 0, FINISHED = -1, LEAST_VERTICES = 1 << 9 };
 
 typedef struct tarjan_arguments {
@@ -108,11 +110,9 @@ static void tarjan_cpu(const coppice_worker *self, void *const *data, const void
     (void)self;
     const tarjan_arguments *given = arguments;
     index_range all = given->vertices;
-    int64_t count = all.end - all.first;
-    index_range share = {all.first + (int32_t)(count * given->member.index / given->member.count),
-                         all.first +
-                             (int32_t)(count * (given->member.index + 1) / given->member.count)};
-    tarjan search = {all,     share,       lists_in(data[1], (int32_t)count),
+
+    index_range share = share_of(all, given->member);
+    tarjan search = {all,     share,       lists_in(data[1], all.end - all.first),
                      data[2], data[3],     data[4],
                      data[5], share.first, share.end,
                      0};

@@ -3,7 +3,7 @@
 #ifndef CODELETS_TRAVERSAL_TARJAN_H
 #define CODELETS_TRAVERSAL_TARJAN_H
 
-#include "codelets/traversal/team.h"
+#include "codelets/team.h"
 
 /* The last four have a word for each vertex of the graph. */
 typedef struct tarjan_blocks {

@@ -1,6 +1,6 @@
 /* Results for each vertex reach any range of any rank's array. */
-#include "algorithms/distribution/integers.h"
 #include "algorithms/graph/deliver.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/places.h"
 #include "tests/graph/groups.h"

@@ -1,7 +1,7 @@
 #include "tests/graph/reference.h"
 
-#include "algorithms/distribution/integers.h"
 #include "algorithms/graph/graph.h"
+#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/places.h"
 #include "tests/support/device.h"

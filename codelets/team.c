@@ -1,4 +1,4 @@
-#include "codelets/traversal/team.h"
+#include "codelets/team.h"
 
 #include "runtime/places.h"
 

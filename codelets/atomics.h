@@ -1,11 +1,8 @@
 /* Atomic words and bitmaps for the rules that a core and a GPU share. */
-#ifndef CODELETS_TRAVERSAL_ATOMICS_H
-#define CODELETS_TRAVERSAL_ATOMICS_H
+#ifndef CODELETS_ATOMICS_H
+#define CODELETS_ATOMICS_H
 
-#include "runtime/codelet.h"
-
-/* Inlined so that a constant rule selects its branch at compile time. */
-#define SHARED_RULE ON_HOST_AND_DEVICE static inline __attribute__((always_inline))
+#include "codelets/integers.h"
 
 #ifdef __CUDA_ARCH__
 #define BY_DEVICE(on_gpu, on_core) (on_gpu)
@@ -77,18 +74,6 @@ SHARED_RULE uint32_t bit_of(int32_t vertex)
 SHARED_RULE uint32_t bits_below(int32_t end, int32_t word)
 {
     return end / 32 > word ? ~0U : bit_of(end) - 1;
-}
-
-/* A portable build has no instruction for it, and the compiler's own is a call. */
-SHARED_RULE int count_bits(uint32_t bits)
-{
-#ifdef __CUDA_ARCH__
-    return __popc(bits);
-#else
-    bits -= bits >> 1 & 0x55555555U;
-    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
-    return (int)(((bits + (bits >> 4)) & 0x0f0f0f0fU) * 0x01010101U >> 24);
-#endif
 }
 
 /* It may miss a bit that the running task has set. */

@@ -1,22 +1,15 @@
 #include "codelets/launch.cuh"
 
 extern "C" {
-#include "codelets/graph/move.h"
-}
-
-void slice_cuda(const coppice_worker *self, void *const *data, const void *arguments)
-{
-    const auto &a = *static_cast<const slice_arguments *>(arguments);
-    const char *whole = static_cast<const char *>(data[a.host == nullptr]);
-    cudaMemcpyAsync(a.host != nullptr ? a.host : data[0], whole + a.start, a.bytes,
-                    cudaMemcpyDefault, stream_of(self));
+#include "codelets/array/export.h"
+#include "codelets/integers.h"
 }
 
 static __global__ void convert(integer_export what, const int32_t *source, void *to)
 {
     int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
     if (i < what.count) {
-        export_integer(&what, source, to, i);
+        put_integer(to, what.bits, i, source[what.at + i] + what.addend);
     }
 }
 

@@ -1,11 +1,11 @@
 // On a GPU the team is the grid.
-#ifndef CODELETS_TRAVERSAL_TEAM_CUH
-#define CODELETS_TRAVERSAL_TEAM_CUH
+#ifndef CODELETS_TEAM_CUH
+#define CODELETS_TEAM_CUH
 
 #include "codelets/launch.cuh"
 
 extern "C" {
-#include "codelets/traversal/team.h"
+#include "codelets/team.h"
 }
 
 #include <cub/block/block_reduce.cuh>

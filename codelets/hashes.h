@@ -1,0 +1,31 @@
+/* Hashes and random words that are the same on a core and on a GPU. */
+#ifndef CODELETS_HASHES_H
+#define CODELETS_HASHES_H
+
+#include "runtime/codelet.h"
+
+/* Word `counter` of the SplitMix64 sequence that starts at `key`. */
+ON_HOST_AND_DEVICE static inline uint64_t random_word(uint64_t key, uint64_t counter)
+{
+    uint64_t word = key + (counter + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    word = (word ^ (word >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    word = (word ^ (word >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return word ^ (word >> 31);
+}
+
+/* One to one, and every bit depends on every other. */
+ON_HOST_AND_DEVICE static inline uint64_t scrambled(uint64_t bits)
+{
+    for (int round = 0; round < 2; round++) {
+        bits = (bits ^ bits >> 32U) * 0x9e3779b97f4a7c15U;
+    }
+    return bits ^ bits >> 29U;
+}
+
+/* Sums of these compare patterns, however those are spread. */
+ON_HOST_AND_DEVICE static inline uint64_t hash_of_place(int64_t row, int64_t column)
+{
+    return scrambled((uint64_t)(row + 1) << 32U | (uint64_t)column);
+}
+
+#endif
