@@ -1,4 +1,8 @@
 libcore_la_SOURCES += \
+    algorithms/caller/deliver.c \
+    algorithms/caller/deliver.h \
+    algorithms/caller/description.c \
+    algorithms/caller/description.h \
     algorithms/cg/cg.c \
     algorithms/cg/iteration.c \
     algorithms/cg/iteration.h \
@@ -53,8 +57,6 @@ libcore_la_SOURCES += \
     algorithms/components/components.h \
     algorithms/components/condense.c \
     algorithms/components/contraction.c \
-    algorithms/components/reference.c \
-    algorithms/components/reference.h \
     algorithms/components/strong.c \
     algorithms/components/weak.c \
     algorithms/dissection/bands.c \
@@ -69,8 +71,11 @@ libcore_la_SOURCES += \
     algorithms/dissection/rounds.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
+    algorithms/distribution/owners.h \
     algorithms/distribution/partition.c \
     algorithms/distribution/partition.h \
+    algorithms/distribution/readback.c \
+    algorithms/distribution/readback.h \
     algorithms/distribution/route.c \
     algorithms/distribution/route.h \
     algorithms/distribution/route_lists.c \
@@ -91,8 +96,6 @@ libcore_la_SOURCES += \
     algorithms/graph/build.h \
     algorithms/graph/count.c \
     algorithms/graph/dealing.c \
-    algorithms/graph/deliver.c \
-    algorithms/graph/deliver.h \
     algorithms/graph/from_arrays.c \
     algorithms/graph/generate.c \
     algorithms/graph/get_arcs.c \
@@ -102,6 +105,8 @@ libcore_la_SOURCES += \
     algorithms/graph/lists.h \
     algorithms/graph/parts.c \
     algorithms/graph/plan.h \
+    algorithms/graph/reference.c \
+    algorithms/graph/reference.h \
     algorithms/loadflow/arguments.c \
     algorithms/loadflow/arguments.h \
     algorithms/loadflow/batches.c \

@@ -1,6 +1,7 @@
 #include "algorithms/cg/iteration.h"
 
 #include "algorithms/cholesky/sweeps.h"
+#include "algorithms/distribution/readback.h"
 #include "codelets/array/fill.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
@@ -97,8 +98,8 @@ static void submit_dot(const cg_iteration *cg, const shared_sums *sums, slab a, 
 
 static cg_sums read_total(const shared_sums *sums)
 {
-    cg_sums total = *(const cg_sums *)block_open(sums->total, COPPICE_READ);
-    block_close(sums->total);
+    cg_sums total;
+    read_block(sums->total, &total, sizeof total);
     return total;
 }
 

@@ -1,6 +1,8 @@
 /* The public face of a chain: its arguments, its method, and its answers. */
 #include "algorithms/chain/table.h"
 
+#include "algorithms/distribution/owners.h"
+#include "algorithms/distribution/readback.h"
 #include "codelets/chain/polygon.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
@@ -10,7 +12,6 @@
 #include <coppice/chain.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 struct coppice_chain {
     chain_table table; /* its store holds all of the chain */
@@ -75,14 +76,12 @@ static coppice_status triangulate(coppice_chain *chain, const uint32_t *dimensio
     coppice_context *context = temporary->context;
     int32_t matrices = (int32_t)chain->info.matrices;
     TRY(require_memory(context, "the polygon", (double)polygon_bytes(matrices)));
-    coppice_block *result = block_create(
-        temporary, first_place_of(context, coppice_context_rank(context)), sizeof *least);
+    coppice_block *result = block_create(temporary, first_local_place(context), sizeof *least);
     void *space = NEW(&temporary->memory, char, polygon_bytes(matrices));
     TRY(agree(context, store_status(temporary)));
     submit_polygon(context, result, (polygon_job){matrices, dimensions, space, chain->ends});
     TRY(settle(context));
-    memcpy(least, block_open(result, COPPICE_READ), sizeof *least);
-    block_close(result);
+    read_block(result, least, sizeof *least);
     return COPPICE_OK;
 }
 

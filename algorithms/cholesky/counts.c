@@ -10,7 +10,6 @@
 #include "codelets/integers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* For each column of the top, or root of a small subtree: its complement, then its rows. */
 typedef struct report {

@@ -1,6 +1,7 @@
 /* What a factorisation needs, and whether it fits: StarPU aborts when the host is full. */
 #include "algorithms/cholesky/planner.h"
 
+#include "algorithms/distribution/owners.h"
 #include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -131,7 +132,7 @@ coppice_status plan_memory(planner *p)
 
 static int own_host(const coppice_context *context)
 {
-    return place_at(context, first_place_of(context, coppice_context_rank(context)))->host;
+    return place_at(context, first_local_place(context))->host;
 }
 
 int64_t memory_of_all_hosts(coppice_context *context)

@@ -1,6 +1,7 @@
 /* The maps that bring a tiled front's children's updates and the matrix's entries to its tiles. */
 #include "algorithms/cholesky/planner.h"
 
+#include "algorithms/distribution/owners.h"
 #include "codelets/integers.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
@@ -167,9 +168,7 @@ coppice_status index_tiled_front(const planner *p, front *of, portion part)
     }
     mark_front(&p->tree.nodes[of->node], place_in_front);
     indexer x = {p, of, &draft_of(p, of)->list, place_in_front, first_source(p, of)};
-    bool on_gpu =
-        place_at(p->context, first_place_of(p->context, coppice_context_rank(p->context)))->gpu >=
-        0;
+    bool on_gpu = place_at(p->context, first_local_place(p->context))->gpu >= 0;
     for (front *child = of->first_child; child != NULL; child = child->next_sibling) {
         TRY(map_child(&x, child, on_gpu && of->has_local_tiles && child->updates > 0));
     }

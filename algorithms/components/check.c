@@ -1,5 +1,5 @@
 /* The serial checker of components. */
-#include "algorithms/components/reference.h"
+#include "algorithms/graph/reference.h"
 #include "codelets/integers.h"
 
 #include <coppice/components.h>

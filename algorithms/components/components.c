@@ -1,7 +1,7 @@
 /* The calls on components: from leaders to labels, sizes and numbers. */
 #include "algorithms/components/components.h"
 
-#include "algorithms/graph/deliver.h"
+#include "algorithms/caller/deliver.h"
 #include "codelets/array/scan.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"

@@ -1,5 +1,6 @@
 #include "algorithms/dissection/bands.h"
 
+#include "algorithms/distribution/owners.h"
 #include "runtime/call.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"
@@ -59,7 +60,7 @@ static coppice_status cut_batch(store *blocks, band_batch *batch)
     static const host_loop building = HOST_LOOP("build band", build_one);
     static const host_loop moving = HOST_LOOP("move band", move_one);
     coppice_context *context = blocks->context;
-    int owner = first_place_of(context, coppice_context_rank(context));
+    int owner = first_local_place(context);
     coppice_block *networks = block_create(blocks, owner, 4 * batch->network_words);
     coppice_block *work = block_create(blocks, owner, 4 * batch->work_words);
     coppice_block *cuts = block_create(blocks, owner, batch->cut_bytes);

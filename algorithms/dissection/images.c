@@ -1,6 +1,8 @@
 #include "algorithms/dissection/images.h"
 
 #include "algorithms/distribution/fill.h"
+#include "algorithms/distribution/owners.h"
+#include "algorithms/distribution/readback.h"
 #include "runtime/call.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"
@@ -13,17 +15,6 @@ static level_shape shape_of(const graph_piece *piece)
 static coppice_block *create_words(store *blocks, int owner, int64_t count)
 {
     return block_create(blocks, owner, count * (int64_t)sizeof(int32_t));
-}
-
-/* A rank's GPUs take the parts in turn. */
-static int owner_of_part(const coppice_context *context, int number)
-{
-    int first = first_place_of(context, coppice_context_rank(context));
-    int count = 1;
-    while (first + count < coppice_owner_count(context) && place_is_local(context, first + count)) {
-        count++;
-    }
-    return first + number % count;
 }
 
 /* Whether that is worth the tasks, and its largest task fits. */
@@ -66,8 +57,8 @@ static coppice_status find_clusters(store *blocks, part_images *part)
 /* Wait for the part's tasks. Returns the clusters found, and notes the arcs of the newest level. */
 static int32_t take_counts(part_images *part)
 {
-    tally now = *(const tally *)block_open(part->room.counts, COPPICE_READ);
-    block_close(part->room.counts);
+    tally now;
+    read_block(part->room.counts, &now, sizeof now);
     tally before = part->seen;
     part->seen = now;
     part->shared.levels[part->shared.depth].arcs += (int32_t)(now.work - before.work);
@@ -125,7 +116,8 @@ coppice_status make_images(store *blocks, part_images *parts, int count)
     for (part_images *part = parts; part < parts + count; part++) {
         if (part->piece != NULL) {
             part->shared.levels[0] = part->piece->graph;
-            part->is_growing = open_room(blocks, owner_of_part(blocks->context, growing), part);
+            part->is_growing =
+                open_room(blocks, local_place_in_turn(blocks->context, growing), part);
             growing += part->is_growing;
             TRY(part->is_growing ? find_clusters(blocks, part) : COPPICE_OK);
         }

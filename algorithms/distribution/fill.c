@@ -2,6 +2,8 @@
 
 #include "codelets/array/copy.h"
 
+#include <string.h>
+
 /* A multiple of 8, to which the sizes of blocks are rounded. */
 enum { MOST_BYTES_WITHOUT_A_TASK = 32 << 10 };
 
@@ -22,4 +24,10 @@ void finish_filling(coppice_block *data)
     if (data != NULL && coppice_block_bytes(data) > MOST_BYTES_WITHOUT_A_TASK) {
         block_wait(data);
     }
+}
+
+void clear_block(coppice_block *data)
+{
+    memset(block_open(data, COPPICE_WRITE), 0, (size_t)coppice_block_bytes(data));
+    block_close(data);
 }

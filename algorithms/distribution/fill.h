@@ -12,4 +12,7 @@ coppice_block *start_filling(store *from, int owner, const void *content, int64_
 /* Waits. `data` may be NULL. After a fault of the runtime its content is undefined. */
 void finish_filling(coppice_block *data);
 
+/* The host writes zeros to a small local block, once its tasks have ended. */
+void clear_block(coppice_block *data);
+
 #endif

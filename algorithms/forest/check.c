@@ -1,5 +1,5 @@
 /* The serial checker of spanning forests: Kruskal's algorithm, sharing no code with the tasks. */
-#include "algorithms/components/reference.h"
+#include "algorithms/graph/reference.h"
 #include "codelets/integers.h"
 
 #include <coppice/forest.h>

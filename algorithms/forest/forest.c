@@ -1,6 +1,6 @@
 #include "algorithms/forest/forest.h"
 
-#include "algorithms/graph/deliver.h"
+#include "algorithms/caller/deliver.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"

@@ -2,7 +2,7 @@
  * its rank in a bitmap of the entries. */
 #include "algorithms/forest/forest.h"
 
-#include "algorithms/graph/deliver.h"
+#include "algorithms/caller/deliver.h"
 #include "codelets/forest/rules.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"

@@ -16,18 +16,11 @@ enum { MOST_VERTICES = 250000000, SMALLEST_BATCH = 16 };
 coppice_status await_ledgers(growth *state)
 {
     const traversal *walk = &state->walk;
-    int per_rank = walk->reports_per_rank;
-    forest_ledger *mine = &state->reports[(int64_t)coppice_context_ranks(walk->context) * per_rank];
-    for (const holder *each = walk->holders; each < walk->holders + walk->holder_count; each++) {
-        if (place_is_local(walk->context, each->owner)) {
-            coppice_block *ledger = state->forest->ledgers[each->owner];
-            mine[each->report % per_rank] =
-                *(const forest_ledger *)block_open(ledger, COPPICE_READ);
-            block_close(ledger);
-        }
+    for (int h = 0; h < walk->holder_count; h++) {
+        take_report(&state->ledgers, state->forest->ledgers[walk->holders[h].owner], 0);
     }
     TRY(settle(walk->context));
-    all_gather(walk->context, mine, per_rank * sizeof *mine, state->reports);
+    share_reports(&state->ledgers);
     return COPPICE_OK;
 }
 
@@ -43,8 +36,7 @@ static coppice_status describe_growth(growth *state)
 {
     traversal *walk = &state->walk;
     coppice_forest *forest = state->forest;
-    int64_t reports = (coppice_context_ranks(walk->context) + 1LL) * walk->reports_per_rank;
-    state->reports = NEW(&walk->home.memory, forest_ledger, reports);
+    state->ledgers = new_reports(&walk->home, sizeof(forest_ledger), 1);
     state->batches = NEW(&walk->home.memory, edge_batch, walk->holder_count);
     state->labels = new_result(walk, &forest->home);
     state->giant = new_replicas(walk, BITS);

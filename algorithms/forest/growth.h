@@ -28,8 +28,8 @@ typedef struct growth {
     int32_t stages;
     int32_t samplings;
     key_scale scale;
-    edge_batch *batches;    /* by holder */
-    forest_ledger *reports; /* of all ranks, then this rank's */
+    edge_batch *batches; /* by holder */
+    reports ledgers;
 } growth;
 
 /* Wait for all tasks, and learn every holder's ledger. */
@@ -37,7 +37,7 @@ coppice_status await_ledgers(growth *state);
 
 static inline const forest_ledger *reported_ledger(const growth *state, int h)
 {
-    return &state->reports[state->walk.holders[h].report];
+    return report_of(&state->ledgers, state->walk.holders[h].owner, 0);
 }
 
 /* Fill the batches with the lightest edges between components. `*are_all` says that there are no

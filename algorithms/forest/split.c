@@ -67,8 +67,7 @@ static coppice_status take_sample(growth *state, arena *memory, edge_sample *sam
     for (int p = 0; p < graph->part_count; p++) {
         if (place_is_local(walk->context, graph->parts[p].owner)) {
             int32_t more = samples_of(&graph->parts[p], stride);
-            memcpy(&mine[count], block_open(drawn[p], COPPICE_READ), more * sizeof *mine);
-            block_close(drawn[p]);
+            read_block(drawn[p], &mine[count], more * sizeof *mine);
             count += more;
         }
     }

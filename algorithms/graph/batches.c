@@ -1,6 +1,7 @@
 /* The sizes and owners of batches, and the memory that a build will need. */
 #include "algorithms/graph/plan.h"
 
+#include "algorithms/distribution/owners.h"
 #include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -16,13 +17,6 @@ enum { TASK_BYTES_PER_ARC = 96 };
 /* Every algorithm keeps arrays over all vertices at each owner. A graph without room for them would
  * be refused only after a long build. */
 enum { MOST_GRAPH_VERTICES = 500000000, WORK_BYTES_PER_VERTEX = 24 };
-
-int places_of_rank(const coppice_context *context, int rank)
-{
-    bool is_last = rank + 1 == coppice_context_ranks(context);
-    return (is_last ? coppice_owner_count(context) : first_place_of(context, rank + 1)) -
-           first_place_of(context, rank);
-}
 
 int32_t batch_capacity(const coppice_context *context, int64_t arcs)
 {
@@ -44,9 +38,7 @@ void add_batch(batch_list *list, int32_t capacity, weight_type type)
     if (list->batches == NULL) {
         return;
     }
-    coppice_context *context = list->home->context;
-    int rank = coppice_context_rank(context);
-    int owner = first_place_of(context, rank) + list->count % places_of_rank(context, rank);
+    int owner = local_place_in_turn(list->home->context, list->count);
     arc_batch *batch = &list->batches[list->count++];
     *batch = (arc_batch){.capacity = capacity, .type = type};
     batch->ends =
@@ -58,8 +50,7 @@ void add_batch(batch_list *list, int32_t capacity, weight_type type)
 
 coppice_block *local_scratch(store *from, int64_t bytes)
 {
-    int owner = first_place_of(from->context, coppice_context_rank(from->context));
-    return block_create(from, owner, bytes);
+    return block_create(from, first_local_place(from->context), bytes);
 }
 
 double bytes_of_lists(const coppice_graph *graph, double vertices, double out_arcs, double in_arcs)

@@ -1,6 +1,7 @@
 /* Survey the batches, and tell every rank what all of them hold. */
 #include "algorithms/graph/plan.h"
 
+#include "algorithms/distribution/readback.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
@@ -65,9 +66,8 @@ static coppice_status share_surveys(build_plan *plan, int count, parcels *all)
     for (int b = 0; b < count && mine != NULL; b++) {
         owned_survey *copy = survey_number(mine, plan->buckets, b);
         copy->owner = coppice_block_owner(plan->surveys[b]);
-        memcpy((char *)copy + offsetof(owned_survey, found),
-               block_open(plan->surveys[b], COPPICE_READ), (size_t)survey_bytes(plan->buckets));
-        block_close(plan->surveys[b]);
+        read_block(plan->surveys[b], (char *)copy + offsetof(owned_survey, found),
+                   (size_t)survey_bytes(plan->buckets));
     }
     return exchange_with_all(plan->home->context, store_status(plan->home), mine, count, bytes,
                              &plan->home->memory, all);

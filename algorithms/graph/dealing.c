@@ -2,6 +2,7 @@
  * records under way stay a small share of the arcs. */
 #include "algorithms/graph/lists.h"
 
+#include "algorithms/distribution/owners.h"
 #include "codelets/array/slice.h"
 #include "codelets/graph/sort.h"
 #include "codelets/integers.h"

@@ -1,7 +1,7 @@
 /* A graph from the callers' arrays. */
 #include "algorithms/graph/build.h"
 
-#include "algorithms/matrix/entries.h"
+#include "algorithms/caller/description.h"
 #include "codelets/array/copy.h"
 #include "codelets/graph/load.h"
 #include "codelets/integers.h"
@@ -87,16 +87,6 @@ static int64_t line_start(const given_arcs *source, int64_t line)
     return integer_at(source->offsets, source->arcs.index_bits, line) - source->arcs.index_base;
 }
 
-static int64_t line_holding(const given_arcs *source, int64_t e)
-{
-    int64_t low = 0;
-    for (int64_t high = source->arcs.count; high - low > 1;) {
-        int64_t middle = low + (high - low) / 2;
-        *(line_start(source, middle) <= e ? &low : &high) = middle;
-    }
-    return low;
-}
-
 /* From entry e on: at most `capacity` entries, in at most as many lines. */
 static caller_arcs entries_from(const given_arcs *source, int64_t e, int32_t capacity)
 {
@@ -105,8 +95,8 @@ static caller_arcs entries_from(const given_arcs *source, int64_t e, int32_t cap
     int64_t line = 0;
     int64_t lines = 0;
     if (source->offsets != NULL) {
-        line = line_holding(source, e);
-        lines = smaller(line_holding(source, end - 1) + 1 - line, capacity);
+        line = line_holding(a, source->offsets, e);
+        lines = smaller(line_holding(a, source->offsets, end - 1) + 1 - line, capacity);
         end = smaller(end, line_start(source, line + lines));
     }
     int64_t width = a->index_bits / 8;

@@ -48,7 +48,4 @@ double bytes_of_lists(const coppice_graph *graph, double vertices, double out_ar
 /* Of `bytes` in the blocks of a place, those that its rank's host has to hold. */
 double bytes_on_host(const coppice_context *context, int owner, double bytes);
 
-/* The number of a rank's places. */
-int places_of_rank(const coppice_context *context, int rank);
-
 #endif

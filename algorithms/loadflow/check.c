@@ -1,5 +1,6 @@
 /* The independent checker: the currents that the voltages drive through each branch's admittances
  * must balance each bus's power. It knows nothing of trees or sweeps. */
+#include "algorithms/graph/reference.h"
 #include "algorithms/loadflow/arguments.h"
 #include "formats/network/defaults.h"
 #include "runtime/memory.h"
@@ -30,14 +31,6 @@ typedef struct checker {
     const double *voltages;
 } checker;
 
-static int32_t leader_of(int32_t *leaders, int64_t bus)
-{
-    while (leaders[bus] != bus) {
-        bus = leaders[bus] = leaders[leaders[bus]];
-    }
-    return (int32_t)bus;
-}
-
 static void group_buses(const checker *with)
 {
     const coppice_network *net = &with->network;
@@ -46,16 +39,16 @@ static void group_buses(const checker *with)
     }
     for (int64_t k = 0; k < net->branches; k++) {
         if (is_closed(net, k)) {
-            with->islands[leader_of(with->islands, net->from[k])] =
-                leader_of(with->islands, net->to[k]);
+            with->islands[lowest_of_set(with->islands, net->from[k])] =
+                lowest_of_set(with->islands, net->to[k]);
         }
         if (is_closed(net, k) && net->r_pu[k] == 0 && net->x_pu[k] == 0) {
-            with->junctions[leader_of(with->junctions, net->from[k])] =
-                leader_of(with->junctions, net->to[k]);
+            with->junctions[lowest_of_set(with->junctions, net->from[k])] =
+                lowest_of_set(with->junctions, net->to[k]);
         }
     }
     for (int32_t bus = 0; bus < net->buses; bus++) {
-        with->has_slack[leader_of(with->islands, bus)] |=
+        with->has_slack[lowest_of_set(with->islands, bus)] |=
             kind_of_bus(net, bus) == COPPICE_SLACK_BUS;
     }
 }
@@ -91,7 +84,7 @@ static void find_loads(const checker *with)
 
 static balance *draw(const checker *with, int64_t bus, double complex kva)
 {
-    balance *at = &with->balances[leader_of(with->junctions, bus)];
+    balance *at = &with->balances[lowest_of_set(with->junctions, bus)];
     at->surplus += kva;
     at->traffic += fabs(creal(kva)) + fabs(cimag(kva));
     return at;
@@ -101,7 +94,7 @@ static coppice_status add_bus(const checker *with, int64_t bus)
 {
     const coppice_network *net = &with->network;
     double complex voltage = voltage_at(with, bus);
-    if (!with->has_slack[leader_of(with->islands, bus)]) {
+    if (!with->has_slack[lowest_of_set(with->islands, bus)]) {
         return voltage == 0 ? COPPICE_OK
                             : FAIL(COPPICE_CHECK_FAILED, "bus %s has a voltage, but no supply",
                                    label_of_bus(net, bus).text);

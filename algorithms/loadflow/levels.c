@@ -1,12 +1,11 @@
 /* A wide network on cores: each wide level is a team's, and a run of narrow ones a single task. */
 #include "codelets/loadflow/levels.h"
 
+#include "algorithms/distribution/fill.h"
 #include "algorithms/loadflow/loadflow.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
-
-#include <string.h>
 
 enum { LEAST_BUSES = 4096 };
 
@@ -66,15 +65,9 @@ static bool iterate(const level_team *crew, int32_t iteration)
     return converged;
 }
 
-static void clear(coppice_block *data)
-{
-    memset(block_open(data, COPPICE_WRITE), 0, (size_t)coppice_block_bytes(data));
-    block_close(data);
-}
-
 static void solve_scenario(const level_team *crew)
 {
-    clear(crew->blocks.results);
+    clear_block(crew->blocks.results);
     level_step step = {START, .positions = {0, crew->batch.shape.supplied}};
     submit_level(crew, step, true);
     while (!step.converged && step.iterations < crew->batch.most_iterations) {
@@ -111,7 +104,7 @@ coppice_status solve_by_levels(flow_call *call)
         return COPPICE_OK;
     }
     if (call->plan.all.has_extremes) {
-        clear(crew.blocks.extremes);
+        clear_block(crew.blocks.extremes);
     }
     feeder net = view_feeder(shape, block_open(call->flow->network, COPPICE_READ));
     cut_levels(&crew, &net);

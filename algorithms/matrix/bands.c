@@ -1,5 +1,6 @@
 #include "algorithms/matrix/bands.h"
 
+#include "algorithms/distribution/owners.h"
 #include "codelets/array/copy.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
@@ -107,7 +108,7 @@ static void cut_parts(cutter *at)
 static int64_t entry_limit(const coppice_matrix *matrix, int64_t entries)
 {
     coppice_context *context = matrix->home.context;
-    const place *owner = place_at(context, first_place_of(context, coppice_context_rank(context)));
+    const place *owner = place_at(context, first_local_place(context));
     int64_t limit = smaller(task_memory_limit(context) / 6 / array_bytes(1, 1), MOST_BAND_ENTRIES);
     int64_t fair = larger(entries / owner->workers * 9 / 8, LEAST_ENTRIES_TO_BALANCE);
     return owner->gpu < 0 ? smaller(limit, fair) : limit;

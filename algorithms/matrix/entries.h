@@ -12,18 +12,6 @@ typedef struct entry {
     int64_t source;
 } entry;
 
-coppice_status check_index_form(int bits, int base);
-
-/* Check all but the arrays, and fill in the defaults. */
-coppice_status read_description(const coppice_sparse *given, coppice_sparse *described);
-
-/* One of its index arrays where the host can read it: as it is, or copied to `memory`. */
-coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int64_t count,
-                               arena *memory, const void **on_host);
-
-/* The offsets of CSR or CSC, on the host. */
-coppice_status check_offsets(const coppice_sparse *a, const void *offsets);
-
 /* Entries that can be read from any place on: listed ones, or else a caller's. */
 typedef struct entry_stream {
     int64_t count;

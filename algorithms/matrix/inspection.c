@@ -2,6 +2,7 @@
  * is not. */
 #include "algorithms/matrix/entries.h"
 
+#include "algorithms/distribution/readback.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
 #include "codelets/sparse/decode.h"
@@ -194,10 +195,10 @@ static band_findings local_findings(const coppice_matrix *matrix)
 {
     band_findings all = {0};
     for (int b = 0; b < matrix->band_count; b++) {
-        const band_findings *found = block_open(matrix->bands[b].findings, COPPICE_READ);
-        all.norm = larger_magnitude(all.norm, found->norm);
-        all.imbalance += found->imbalance;
-        block_close(matrix->bands[b].findings);
+        band_findings found;
+        read_block(matrix->bands[b].findings, &found, sizeof found);
+        all.norm = larger_magnitude(all.norm, found.norm);
+        all.imbalance += found.imbalance;
     }
     return all;
 }

@@ -1,5 +1,6 @@
 #include "algorithms/matrix/bands.h"
 
+#include "algorithms/caller/description.h"
 #include "codelets/array/copy.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"

@@ -2,6 +2,7 @@
  * band's layout, and makes room for it. */
 #include "algorithms/matrix/bands.h"
 
+#include "algorithms/distribution/readback.h"
 #include "codelets/array/copy.h"
 #include "codelets/integers.h"
 #include "codelets/sparse/encode.h"
@@ -10,8 +11,6 @@
 #include "codelets/sparse/survey.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
-
-#include <string.h>
 
 /* Strips are as high as keeps their mean number of entries within these. */
 enum { REGULAR_STRIP_ENTRIES = 384, IRREGULAR_STRIP_ENTRIES = 1024 };
@@ -49,8 +48,7 @@ typedef union answer {
 static answer wait_for_answer(const converter *work)
 {
     answer copy;
-    memcpy(&copy, block_open(work->answer, COPPICE_READ), sizeof copy);
-    block_close(work->answer);
+    read_block(work->answer, &copy, sizeof copy);
     return copy;
 }
 

@@ -1,6 +1,7 @@
 /* What a rank holds of a matrix: its sizes, and its rows as CSR. */
-#include "algorithms/matrix/entries.h"
 
+#include "algorithms/caller/description.h"
+#include "algorithms/matrix/matrix.h"
 #include "codelets/array/copy.h"
 #include "codelets/sparse/decode.h"
 #include "runtime/call.h"

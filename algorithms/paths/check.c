@@ -1,6 +1,6 @@
 /* The serial checkers of shortest paths: Dijkstra's algorithm with a heap, or with negative arcs
  * Bellman and Ford's, from each source in turn. */
-#include "algorithms/components/reference.h"
+#include "algorithms/graph/reference.h"
 #include "algorithms/paths/query.h"
 #include "codelets/integers.h"
 

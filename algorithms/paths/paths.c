@@ -1,7 +1,8 @@
 /* Making a graph ready for shortest paths: its typical length, and potentials for negative arcs. */
 #include "algorithms/paths/paths.h"
 
-#include "algorithms/graph/deliver.h"
+#include "algorithms/caller/deliver.h"
+#include "algorithms/distribution/readback.h"
 #include "codelets/paths/reweight.h"
 #include "codelets/paths/whole.h"
 #include "runtime/call.h"
@@ -72,17 +73,6 @@ coppice_status join_parts(coppice_paths *paths)
     return COPPICE_OK;
 }
 
-/* Collective; waits. Every rank gets the start of a block. */
-static void read_everywhere(coppice_context *context, coppice_block *data, void *copy, size_t bytes)
-{
-    int owner = coppice_block_owner(data);
-    if (place_is_local(context, owner)) {
-        memcpy(copy, block_open(data, COPPICE_READ), bytes);
-        block_close(data);
-    }
-    broadcast(context, place_at(context, owner)->rank, copy, (int64_t)bytes);
-}
-
 static coppice_status reweight(coppice_paths *paths, store *work)
 {
     coppice_context *context = work->context;
@@ -101,7 +91,7 @@ static coppice_status reweight(coppice_paths *paths, store *work)
     submit_reweight(context, blocks, &paths->whole);
     TRY(settle(context));
     reweighting outcome;
-    read_everywhere(context, blocks.outcome, &outcome, sizeof outcome);
+    read_everywhere(blocks.outcome, &outcome, sizeof outcome);
     paths->cycle = blocks.cycle;
     paths->cycle_length = outcome.cycle_length;
     paths->cycle_weight = outcome.cycle_weight;
@@ -139,7 +129,7 @@ static coppice_status find_typical_length(coppice_paths *paths, store *work)
         block_create(work, coppice_block_owner(sampled.weights), sizeof lengths);
     TRY(agree(work->context, store_status(work)));
     submit_length_sample(work->context, sample, &sampled);
-    read_everywhere(work->context, sample, lengths, sizeof lengths);
+    read_everywhere(sample, lengths, sizeof lengths);
     qsort(lengths, SAMPLED_LENGTHS, sizeof *lengths, compare_lengths);
     int zeros = 0;
     while (zeros < SAMPLED_LENGTHS && lengths[zeros] == 0) {

@@ -1,10 +1,10 @@
 #include "algorithms/paths/rounds.h"
 
+#include "algorithms/distribution/readback.h"
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
 #include "codelets/paths/round.h"
 #include "runtime/collective.h"
-#include "runtime/device.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
@@ -30,7 +30,7 @@ typedef struct rounds {
     int part_count;
     holder *holders;
     holder *holders_end;
-    tally *tallies; /* MAX_GPUS for each rank */
+    reports tallies;
     round_arguments given;
     int64_t enough_arcs; /* to keep all workers busy */
 } rounds;
@@ -39,8 +39,7 @@ static coppice_status find_holders(rounds *search, search_blocks first)
 {
     store *work = &search->work;
     search->holders = search->holders_end = NEW(&work->memory, holder, search->part_count);
-    search->tallies =
-        NEW(&work->memory, tally, (int64_t)MAX_GPUS * coppice_context_ranks(search->context));
+    search->tallies = new_reports(work, sizeof(tally), 1);
     TRY(agree(search->context, store_status(work)));
     int32_t n = search->given.search.table.pitch;
     double host_bytes = 0;
@@ -120,20 +119,13 @@ static void submit_rounds(const rounds *search, int64_t arcs)
 /* Waits for the round, and returns what it added to the tallies of all holders. */
 static tally await_round(rounds *search)
 {
-    coppice_context *context = search->context;
-    tally mine[MAX_GPUS] = {0};
     for (const holder *at = search->holders; at < search->holders_end; at++) {
-        if (place_is_local(context, at->owner)) {
-            mine[larger(place_at(context, at->owner)->gpu, 0)] =
-                *(const tally *)block_open(at->blocks.tally, COPPICE_READ);
-            block_close(at->blocks.tally);
-        }
+        take_report(&search->tallies, at->blocks.tally, 0);
     }
-    all_gather(context, mine, sizeof mine, search->tallies);
+    share_reports(&search->tallies);
     tally gained = {0};
     for (holder *at = search->holders; at < search->holders_end; at++) {
-        const place *where = place_at(context, at->owner);
-        tally now = search->tallies[(int64_t)where->rank * MAX_GPUS + larger(where->gpu, 0)];
+        tally now = *(const tally *)report_of(&search->tallies, at->owner, 0);
         /* After a fault the counts are undefined. */
         at->offers = (int32_t)((now.found - at->so_far.found) %
                                (uint32_t)(search->given.search.table.pitch + 1));

@@ -1,5 +1,5 @@
 /* The serial checkers of a sort and of a cycle. They test the definitions, and sort nothing. */
-#include "algorithms/components/reference.h"
+#include "algorithms/graph/reference.h"
 #include "codelets/integers.h"
 
 #include <coppice/toposort.h>

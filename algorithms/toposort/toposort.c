@@ -1,7 +1,7 @@
 /* The calls on a topological sort. */
 #include "algorithms/toposort/toposort.h"
 
-#include "algorithms/graph/deliver.h"
+#include "algorithms/caller/deliver.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"

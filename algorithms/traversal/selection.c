@@ -1,5 +1,6 @@
 #include "algorithms/traversal/selection.h"
 
+#include "algorithms/distribution/readback.h"
 #include "codelets/array/scan.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
@@ -56,9 +57,9 @@ coppice_status count_selection(arc_selection *chosen)
     int local = 0;
     for (int p = 0; p < parts; p++) {
         if (chosen->parts[p].tally != NULL) {
-            mine[local++] =
-                (int32_t)((const tally *)block_open(chosen->parts[p].tally, COPPICE_READ))->found;
-            block_close(chosen->parts[p].tally);
+            tally counts;
+            read_block(chosen->parts[p].tally, &counts, sizeof counts);
+            mine[local++] = (int32_t)counts.found;
         }
     }
     parcels all;

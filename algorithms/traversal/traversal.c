@@ -1,5 +1,6 @@
 #include "algorithms/traversal/traversal.h"
 
+#include "algorithms/distribution/fill.h"
 #include "algorithms/traversal/remainder.h"
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
@@ -72,13 +73,7 @@ static void list_holders(traversal *walk)
         walk->holder_of[p] = walk->holder_count - 1;
         walk->holders[walk->holder_count - 1].own.end = vertices_of(part->shape).end;
     }
-    for (int p = 0; p < coppice_owner_count(walk->context); p++) {
-        walk->reports_per_rank =
-            larger(walk->reports_per_rank, place_at(walk->context, p)->gpu + 1);
-    }
     for (holder *each = walk->holders; each < walk->holders + walk->holder_count; each++) {
-        const place *where = place_at(walk->context, each->owner);
-        each->report = where->rank * walk->reports_per_rank + (where->gpu > 0 ? where->gpu : 0);
         each->slice[BITS] = block_create(&walk->home, each->owner, bytes_of(each->own, BITS));
         each->slice[WORDS] = block_create(&walk->home, each->owner, bytes_of(each->own, WORDS));
     }
@@ -94,8 +89,7 @@ static void describe_search(traversal *walk, search *way)
         NEW(&walk->home.memory, int32_t, (int64_t)walk->holder_count * walk->graph->part_count);
     for (int h = 0; store_status(&walk->home) == COPPICE_OK && h < walk->holder_count; h++) {
         if (place_is_local(walk->context, walk->holders[h].owner)) {
-            memset(block_open(way->tally[h], COPPICE_WRITE), 0, (size_t)report_bytes(walk));
-            block_close(way->tally[h]);
+            clear_block(way->tally[h]);
         }
     }
 }
@@ -118,9 +112,7 @@ static coppice_status describe(traversal *walk)
         walk->bounds =
             block_create_filled(&walk->home, EVERY_RANK, bounds, 4 * (graph->part_count + 1LL));
     }
-    /* This rank's come after everyone's. */
-    int64_t reports = (coppice_context_ranks(walk->context) + 1LL) * walk->reports_per_rank;
-    walk->reports = arena_allocate(memory, DIRECTIONS * reports, (size_t)report_bytes(walk));
+    walk->tallies = new_reports(&walk->home, (size_t)report_bytes(walk), DIRECTIONS);
     describe_search(walk, &walk->ways[FORWARD]);
     describe_search(walk, &walk->ways[BACKWARD]);
     walk->settled = new_replicas(walk, BITS);
@@ -148,11 +140,9 @@ static coppice_status require_work_space(const traversal *walk)
 coppice_status open_traversal(const coppice_graph *graph, traversal *walk)
 {
     coppice_context *context = graph->home.context;
-    *walk = (traversal){context,
-                        graph,
-                        .home = {.context = context, .is_chatty = true},
+    *walk = (traversal){context, graph, .home = {.context = context, .is_chatty = true},
                         .mail = {.context = context, .is_chatty = true},
-                        .reports_per_rank = 1,
+
                         .open = graph->vertices};
     if (graph->vertices > MOST_VERTICES) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
@@ -239,12 +229,13 @@ void gather_at_root(traversal *walk, replicas array, array_unit unit)
     send_slices(walk, array, unit, 1);
 }
 
-static void read_reports(const traversal *walk, search *way, const char *first, int64_t stride)
+static void read_reports(traversal *walk, int w)
 {
+    search *way = &walk->ways[w];
     int parts = walk->graph->part_count;
     tally sum = {0};
     for (int h = 0; h < walk->holder_count; h++) {
-        const char *report = first + walk->holders[h].report * stride;
+        const char *report = report_of(&walk->tallies, walk->holders[h].owner, w);
         add_to_tally(&sum, *(const tally *)report);
         if (way->has_spread) {
             memcpy(&way->census[(int64_t)h * parts], report + sizeof sum, 4 * (size_t)parts);
@@ -261,21 +252,15 @@ static void read_reports(const traversal *walk, search *way, const char *first, 
 
 coppice_status await_round(traversal *walk, int count)
 {
-    int64_t bytes = report_bytes(walk);
-    int64_t rank_bytes = bytes * count * walk->reports_per_rank;
-    char *mine = walk->reports + coppice_context_ranks(walk->context) * rank_bytes;
     for (int h = 0; h < walk->holder_count; h++) {
-        const holder *each = &walk->holders[h];
-        for (int w = 0; w < count && place_is_local(walk->context, each->owner); w++) {
-            memcpy(mine + (each->report % walk->reports_per_rank * count + w) * bytes,
-                   block_open(walk->ways[w].tally[h], COPPICE_READ), (size_t)bytes);
-            block_close(walk->ways[w].tally[h]);
+        for (int w = 0; w < count; w++) {
+            take_report(&walk->tallies, walk->ways[w].tally[h], w);
         }
     }
     TRY(settle(walk->context));
-    all_gather(walk->context, mine, (size_t)rank_bytes, walk->reports);
+    share_reports(&walk->tallies);
     for (int w = 0; w < count; w++) {
-        read_reports(walk, &walk->ways[w], walk->reports + w * bytes, count * bytes);
+        read_reports(walk, w);
     }
     store_recycle(&walk->mail);
     return COPPICE_OK;

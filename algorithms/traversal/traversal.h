@@ -4,6 +4,7 @@
 #ifndef ALGORITHMS_TRAVERSAL_TRAVERSAL_H
 #define ALGORITHMS_TRAVERSAL_TRAVERSAL_H
 
+#include "algorithms/distribution/readback.h"
 #include "algorithms/graph/graph.h"
 #include "codelets/traversal/serial.h"
 #include "codelets/traversal/steps.h"
@@ -16,7 +17,6 @@ typedef enum array_unit { BITS, WORDS } array_unit;
 typedef struct holder {
     int owner;
     index_range own;
-    int report; /* its place among those of all ranks */
     coppice_block
         *slice[2]; /* its own vertices' share of an array, by unit, on its way to others */
 } holder;
@@ -51,8 +51,7 @@ typedef struct traversal {
     holder *holders;
     int *holder_of;        /* each part */
     coppice_block *bounds; /* of the parts, for a census */
-    int reports_per_rank;
-    char *reports;
+    reports tallies;       /* of each way */
 
     search ways[DIRECTIONS];
     replicas settled; /* the bitmap of the vertices that have their answer */

@@ -52,16 +52,19 @@ static inline void discard_csr(const csr *arrays)
     }
 }
 
-/* These two wrap around, as they also read arrays that nobody has checked. */
+/* These two wrap around, as they also read arrays that nobody has checked. integer_at's
+ * wide index would lengthen the conversion's kernels. */
 ON_HOST_AND_DEVICE static inline int64_t offset_at(const csr_arrays *a, int32_t row)
 {
-    int64_t given = integer_at(a->offsets, a->form.offset_bits, row);
+    int64_t given = a->form.offset_bits == 64 ? ((const int64_t *)a->offsets)[row]
+                                              : ((const int32_t *)a->offsets)[row];
     return (int64_t)((uint64_t)given - (uint64_t)a->form.first_offset);
 }
 
 ON_HOST_AND_DEVICE static inline int64_t column_at(const csr_arrays *a, int32_t e)
 {
-    int64_t given = integer_at(a->columns, a->form.column_bits, e);
+    int64_t given = a->form.column_bits == 64 ? ((const int64_t *)a->columns)[e]
+                                              : ((const int32_t *)a->columns)[e];
     return (int64_t)((uint64_t)given - (uint64_t)a->form.first_column);
 }
 

@@ -1,5 +1,6 @@
 /* Results for each vertex reach any range of any rank's array. */
-#include "algorithms/graph/deliver.h"
+#include "algorithms/caller/deliver.h"
+#include "algorithms/graph/graph.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/places.h"
@@ -16,22 +17,25 @@ static int32_t result_of(int64_t vertex)
     return (int32_t)(7 * vertex - 5);
 }
 
-static coppice_block **results_by_part(const coppice_graph *graph, store *home, bool are_whole)
+/* With `are_whole` each block has all results, and its run starts within it. */
+static integer_run *results_by_part(const coppice_graph *graph, store *home, bool are_whole)
 {
     int32_t *all = NEW(&home->memory, int32_t, VERTICES);
-    coppice_block **blocks = NEW(&home->memory, coppice_block *, graph->part_count);
+    integer_run *runs = NEW(&home->memory, integer_run, graph->part_count);
     for (int v = 0; v < VERTICES; v++) {
         all[v] = result_of(v);
     }
     for (int p = 0; p < graph->part_count; p++) {
         const graph_part *part = &graph->parts[p];
+        runs[p] = (integer_run){NULL, part->owner, are_whole ? part->shape.first : 0,
+                                part->shape.first, part->shape.vertices};
         if (place_is_local(home->context, part->owner)) {
-            blocks[p] =
+            runs[p].data =
                 block_create_filled(home, part->owner, all + (are_whole ? 0 : part->shape.first),
                                     INT64_C(4) * (are_whole ? VERTICES : part->shape.vertices));
         }
     }
-    return blocks;
+    return runs;
 }
 
 static void deliver_to_drawn_range(const coppice_graph *graph, dice *random, bool are_whole)
@@ -48,8 +52,8 @@ static void deliver_to_drawn_range(const coppice_graph *graph, dice *random, boo
     store home = {.context = graph->home.context};
     coppice_integers accepted;
     EXPECT_OK(accept_integers(wanted.count > 0 ? &wanted : NULL, VERTICES, "labels", &accepted));
-    EXPECT_OK(deliver_by_parts(graph, results_by_part(graph, &home, are_whole), are_whole, ADDEND,
-                               &accepted));
+    EXPECT_OK(deliver_runs(home.context, results_by_part(graph, &home, are_whole),
+                           graph->part_count, ADDEND, &accepted));
     store_release(&home);
     EXPECT_OK(finish_call(home.context, COPPICE_OK));
     if (wanted.memory == COPPICE_DEVICE) {

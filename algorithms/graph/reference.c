@@ -1,4 +1,4 @@
-#include "algorithms/components/reference.h"
+#include "algorithms/graph/reference.h"
 
 #include <inttypes.h>
 

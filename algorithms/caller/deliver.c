@@ -1,4 +1,4 @@
-#include "algorithms/graph/deliver.h"
+#include "algorithms/caller/deliver.h"
 
 #include "codelets/array/copy.h"
 #include "codelets/array/export.h"
@@ -121,25 +121,6 @@ coppice_status deliver_runs(coppice_context *context, const integer_run *runs, i
     store staging = {.context = context};
     coppice_status status = submit_delivery(&staging, runs, count, addend, accepted);
     store_release(&staging);
-    return status;
-}
-
-coppice_status deliver_by_parts(const coppice_graph *graph, coppice_block *const *blocks,
-                                bool are_whole, int32_t addend, const coppice_integers *accepted)
-{
-    coppice_context *context = graph->home.context;
-    arena memory = {0};
-    integer_run *runs = NEW(&memory, integer_run, graph->part_count);
-    coppice_status status = agree(context, runs == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
-    if (status == COPPICE_OK) {
-        for (int p = 0; p < graph->part_count; p++) {
-            part_shape shape = graph->parts[p].shape;
-            runs[p] = (integer_run){blocks[p], graph->parts[p].owner, are_whole ? shape.first : 0,
-                                    shape.first, shape.vertices};
-        }
-        status = deliver_runs(context, runs, graph->part_count, addend, accepted);
-    }
-    arena_release(&memory);
     return status;
 }
 

@@ -1,6 +1,6 @@
 /* What the serial checkers of graphs share. None of it serves the algorithms. */
-#ifndef ALGORITHMS_COMPONENTS_REFERENCE_H
-#define ALGORITHMS_COMPONENTS_REFERENCE_H
+#ifndef ALGORITHMS_GRAPH_REFERENCE_H
+#define ALGORITHMS_GRAPH_REFERENCE_H
 
 #include "formats/views.h"
 #include "runtime/memory.h"

@@ -1,8 +1,10 @@
 /* Handing a result of 32-bit integers to the callers' arrays, on whichever ranks the two are. */
-#ifndef ALGORITHMS_GRAPH_DELIVER_H
-#define ALGORITHMS_GRAPH_DELIVER_H
+#ifndef ALGORITHMS_CALLER_DELIVER_H
+#define ALGORITHMS_CALLER_DELIVER_H
 
-#include "algorithms/graph/graph.h"
+#include "runtime/block.h"
+
+#include <coppice/arrays.h>
 
 /* Check a caller's array, named `name`, for a result of `total` elements, and fill in the defaults.
  * NULL gives an empty range. Not collective: follow it with agree. */
@@ -23,11 +25,6 @@ typedef struct integer_run {
  * base, is added to each element. */
 coppice_status deliver_runs(coppice_context *context, const integer_run *runs, int count,
                             int32_t addend, const coppice_integers *accepted);
-
-/* The same for an element per vertex, in a block per part. With `are_whole` the blocks are indexed
- * by the vertex, and parts may share one; else they start at their part's first vertex. */
-coppice_status deliver_by_parts(const coppice_graph *graph, coppice_block *const *blocks,
-                                bool are_whole, int32_t addend, const coppice_integers *accepted);
 
 /* Collective. Accept `given` and deliver to it a result of `count` elements that lies in one block,
  * which is NULL if there are none. */

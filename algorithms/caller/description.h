@@ -1,0 +1,26 @@
+/* Checking a caller's coppice_sparse, for a matrix or a graph. */
+#ifndef ALGORITHMS_CALLER_DESCRIPTION_H
+#define ALGORITHMS_CALLER_DESCRIPTION_H
+
+#include "codelets/integers.h"
+#include "runtime/memory.h"
+
+coppice_status check_index_form(int bits, int base);
+
+/* Check all but the arrays, and fill in the defaults. */
+coppice_status read_description(const coppice_sparse *given, coppice_sparse *described);
+
+/* One of its index arrays where the host can read it: as it is, or copied to `memory`. */
+coppice_status indices_on_host(const coppice_sparse *a, const void *indices, int64_t count,
+                               arena *memory, const void **on_host);
+
+/* The offsets of CSR or CSC, on the host. */
+coppice_status check_offsets(const coppice_sparse *a, const void *offsets);
+
+/* Of CSR or CSC: the row or column, counted from the caller's first, that has entry e. */
+static inline int64_t line_holding(const coppice_sparse *a, const void *offsets, int64_t e)
+{
+    return range_holding(offsets, a->index_bits, (int32_t)a->count, e + a->index_base);
+}
+
+#endif

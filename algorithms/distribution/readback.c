@@ -1,0 +1,63 @@
+#include "algorithms/distribution/readback.h"
+
+#include "codelets/integers.h"
+#include "runtime/collective.h"
+#include "runtime/places.h"
+
+#include <string.h>
+
+void read_block(coppice_block *data, void *copy, size_t bytes)
+{
+    memcpy(copy, block_open(data, COPPICE_READ), bytes);
+    block_close(data);
+}
+
+void read_everywhere(coppice_block *data, void *copy, size_t bytes)
+{
+    coppice_context *context = block_context(data);
+    int owner = coppice_block_owner(data);
+    if (place_is_local(context, owner)) {
+        read_block(data, copy, bytes);
+    }
+    broadcast(context, place_at(context, owner)->rank, copy, (int64_t)bytes);
+}
+
+reports new_reports(store *from, size_t bytes, int kinds)
+{
+    coppice_context *context = from->context;
+    int64_t most_owners = 1;
+    for (int owner = 0; owner < coppice_owner_count(context); owner++) {
+        most_owners = larger(most_owners, place_at(context, owner)->gpu + 1);
+    }
+    int64_t per_rank = most_owners * kinds;
+    return (reports){
+        context, bytes, kinds, (int)per_rank,
+        arena_allocate(&from->memory, (coppice_context_ranks(context) + 1) * per_rank, bytes)};
+}
+
+static char *report_at(const reports *round, int64_t rank, int gpu, int kind)
+{
+    return round->all +
+           (rank * round->per_rank + larger(gpu, 0) * round->kinds + kind) * round->bytes;
+}
+
+void take_report(const reports *round, coppice_block *data, int kind)
+{
+    const place *where = place_at(round->context, coppice_block_owner(data));
+    if (where->rank == coppice_context_rank(round->context)) {
+        read_block(data, report_at(round, coppice_context_ranks(round->context), where->gpu, kind),
+                   round->bytes);
+    }
+}
+
+void share_reports(const reports *round)
+{
+    all_gather(round->context, report_at(round, coppice_context_ranks(round->context), 0, 0),
+               round->per_rank * round->bytes, round->all);
+}
+
+const void *report_of(const reports *round, int owner, int kind)
+{
+    const place *where = place_at(round->context, owner);
+    return report_at(round, where->rank, where->gpu, kind);
+}

@@ -1,0 +1,32 @@
+/* Bringing the small results of tasks to the host. Each read waits for the tasks on its block. */
+#ifndef ALGORITHMS_DISTRIBUTION_READBACK_H
+#define ALGORITHMS_DISTRIBUTION_READBACK_H
+
+#include "runtime/block.h"
+
+/* The first `bytes` of a local block. */
+void read_block(coppice_block *data, void *copy, size_t bytes);
+
+/* Collective. The same on every rank, from any owner. */
+void read_everywhere(coppice_block *data, void *copy, size_t bytes);
+
+/* The counters by which all ranks steer a round: `kinds` small blocks of each owner. */
+typedef struct reports {
+    coppice_context *context;
+    size_t bytes; /* of one */
+    int kinds;
+    int per_rank;
+    char *all; /* zeros at first. This rank's new ones come after those of all ranks. */
+} reports;
+
+/* The store's status tells of a failure. */
+reports new_reports(store *from, size_t bytes, int kinds);
+
+/* Read a block, if it is local, as its owner's next report of that kind. */
+void take_report(const reports *round, coppice_block *data, int kind);
+
+/* Collective. Every rank learns what the others have taken. */
+void share_reports(const reports *round);
+const void *report_of(const reports *round, int owner, int kind);
+
+#endif
