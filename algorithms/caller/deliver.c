@@ -132,3 +132,24 @@ coppice_status deliver_words(coppice_context *context, coppice_block *words, int
     integer_run run = {words, words != NULL ? coppice_block_owner(words) : 0, .count = count};
     return deliver_runs(context, &run, words != NULL, addend, &accepted);
 }
+
+coppice_status allocate_triplets(int64_t order, int64_t room, bool has_values, int base,
+                                 coppice_sparse **made)
+{
+    coppice_sparse *a = *made = allocate(1, sizeof *a);
+    if (a == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    *a = (coppice_sparse){.size = sizeof *a,
+                          .rows = order,
+                          .columns = order,
+                          .entries = room,
+                          .row_index = allocate(room, sizeof(int32_t)),
+                          .column_index = allocate(room, sizeof(int32_t)),
+                          .values = has_values ? allocate(room, sizeof(double)) : NULL,
+                          .index_bits = 32,
+                          .index_base = base};
+    bool failed =
+        a->row_index == NULL || a->column_index == NULL || (has_values && a->values == NULL);
+    return failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+}

@@ -1,4 +1,5 @@
-/* Handing a result of 32-bit integers to the callers' arrays, on whichever ranks the two are. */
+/* Handing results to callers: 32-bit integers to their arrays, on whichever ranks the two are, and
+ * triplets in arrays of ours. */
 #ifndef ALGORITHMS_CALLER_DELIVER_H
 #define ALGORITHMS_CALLER_DELIVER_H
 
@@ -30,5 +31,10 @@ coppice_status deliver_runs(coppice_context *context, const integer_run *runs, i
  * which is NULL if there are none. */
 coppice_status deliver_words(coppice_context *context, coppice_block *words, int64_t count,
                              int32_t addend, const char *name, const coppice_integers *given);
+
+/* A square matrix of `room` zeroed entries with 32-bit indices, to be filled. Unless it is NULL it
+ * needs coppice_sparse_free, after a failure too. */
+coppice_status allocate_triplets(int64_t order, int64_t room, bool has_values, int base,
+                                 coppice_sparse **made);
 
 #endif

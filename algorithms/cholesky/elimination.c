@@ -127,6 +127,5 @@ coppice_status eliminate_in_portions(lists graph, const int32_t *order, int64_t 
 
 coppice_status eliminate(lists graph, const int32_t *order, arena *memory, elimination *result)
 {
-    int64_t grain = loop_grain(graph.context, graph.count, graph.count + graph.starts[graph.count]);
-    return eliminate_in_portions(graph, order, grain, memory, result);
+    return eliminate_in_portions(graph, order, grain_of_rows(graph), memory, result);
 }

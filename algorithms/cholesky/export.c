@@ -2,6 +2,7 @@
  * out. */
 #include "algorithms/cholesky/plan.h"
 
+#include "algorithms/caller/deliver.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -88,27 +89,12 @@ static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse
     if (factor == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the place for the factor is NULL");
     }
-    *factor = allocate(1, sizeof **factor);
-    if (*factor == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
     triplets to = {.base = plan->base};
     export_all(plan, &to);
-    to.rows = allocate(to.count, sizeof *to.rows);
-    to.columns = allocate(to.count, sizeof *to.columns);
-    to.values = allocate(to.count, sizeof *to.values);
-    **factor = (coppice_sparse){.size = sizeof **factor,
-                                .rows = plan->info.n,
-                                .columns = plan->info.n,
-                                .entries = to.count,
-                                .row_index = to.rows,
-                                .column_index = to.columns,
-                                .values = to.values,
-                                .index_bits = 32,
-                                .index_base = plan->base};
-    if (to.rows == NULL || to.columns == NULL || to.values == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
+    TRY(allocate_triplets(plan->info.n, to.count, true, plan->base, factor));
+    to.rows = (int32_t *)(*factor)->row_index;
+    to.columns = (int32_t *)(*factor)->column_index;
+    to.values = (double *)(*factor)->values;
     export_all(plan, &to);
     return COPPICE_OK;
 }

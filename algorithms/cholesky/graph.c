@@ -33,11 +33,6 @@ static coppice_status gather_rows(const coppice_matrix *matrix, arena *memory, l
     return COPPICE_OK;
 }
 
-static int64_t grain_of_rows(lists rows)
-{
-    return loop_grain(rows.context, rows.count, rows.count + rows.starts[rows.count]);
-}
-
 /* A sum of hashes in which mirror images cancel. */
 typedef struct balance {
     lists rows;

@@ -4,6 +4,7 @@
 #define ALGORITHMS_CHOLESKY_GRAPH_H
 
 #include "algorithms/matrix/matrix.h"
+#include "runtime/loop.h"
 
 /* Lists of indices: list v is items[starts[v]] to items[starts[v + 1] - 1]. */
 typedef struct lists {
@@ -32,6 +33,12 @@ coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph);
 static inline int64_t find_item(lists rows, int32_t row, int32_t item)
 {
     return find_in_list(&rows.starts[row], rows.items, item);
+}
+
+/* For a loop over all lists and their items. */
+static inline int64_t grain_of_rows(lists rows)
+{
+    return loop_grain(rows.context, rows.count, rows.count + rows.starts[rows.count]);
 }
 
 #endif

@@ -69,7 +69,7 @@ coppice_status permute_pattern(const whole_pattern *pattern, const elimination *
     static const host_loop measuring = HOST_LOOP("measure columns", measure_columns);
     static const host_loop permuting = HOST_LOOP("permute columns", permute_columns);
     lists rows = pattern->symmetric;
-    int64_t grain = loop_grain(rows.context, rows.count, rows.count + rows.starts[rows.count]);
+    int64_t grain = grain_of_rows(rows);
     int64_t portions = divide_up(rows.count, grain);
     permuter p = {*pattern,
                   columns->later_neighbours,

@@ -1,6 +1,7 @@
 /* All arcs back in their own order, on the host of rank 0. */
 #include "algorithms/graph/graph.h"
 
+#include "algorithms/caller/deliver.h"
 #include "codelets/array/copy.h"
 #include "codelets/graph/unsort.h"
 #include "codelets/integers.h"
@@ -94,28 +95,16 @@ static coppice_status gather_arcs(coppice_graph *graph, store *staging, const nu
     return COPPICE_OK;
 }
 
-static coppice_status allocate_triplets(const coppice_graph *graph, numbered_arcs *all,
-                                        coppice_sparse **arcs)
+static coppice_status allocate_arcs(const coppice_graph *graph, numbered_arcs *all,
+                                    coppice_sparse **arcs)
 {
-    *arcs = allocate(1, sizeof **arcs);
-    if (*arcs == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    bool has_weights = graph->weights.type != WEIGHTS_ONE;
-    all->tails = allocate(all->count, sizeof *all->tails);
-    all->heads = allocate(all->count, sizeof *all->heads);
-    all->weights = has_weights ? allocate(all->count, sizeof *all->weights) : NULL;
-    **arcs = (coppice_sparse){.size = sizeof **arcs,
-                              .rows = graph->vertices,
-                              .columns = graph->vertices,
-                              .entries = graph->arcs,
-                              .row_index = all->tails,
-                              .column_index = all->heads,
-                              .values = all->weights,
-                              .index_bits = 32,
-                              .index_base = graph->base};
-    bool failed = all->tails == NULL || all->heads == NULL || (has_weights && all->weights == NULL);
-    return failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    TRY(allocate_triplets(graph->vertices, all->count, graph->weights.type != WEIGHTS_ONE,
+                          graph->base, arcs));
+    (*arcs)->entries = graph->arcs;
+    all->tails = (int32_t *)(*arcs)->row_index;
+    all->heads = (int32_t *)(*arcs)->column_index;
+    all->weights = (double *)(*arcs)->values;
+    return COPPICE_OK;
 }
 
 static coppice_status list_arcs(coppice_graph *graph, store *staging, coppice_sparse **arcs)
@@ -127,7 +116,7 @@ static coppice_status list_arcs(coppice_graph *graph, store *staging, coppice_sp
                    (graph->weights.type != WEIGHTS_ONE ? 16 : 8);
     bytes += coppice_context_ranks(context) > 1 ? (double)coppice_graph_bytes(graph) : 0;
     TRY(require_memory(context, "listing the graph's arcs", is_receiver ? bytes : 0));
-    TRY(agree(context, is_receiver ? allocate_triplets(graph, &all, arcs) : COPPICE_OK));
+    TRY(agree(context, is_receiver ? allocate_arcs(graph, &all, arcs) : COPPICE_OK));
     return gather_arcs(graph, staging, &all);
 }
 
