@@ -165,6 +165,12 @@ class Presentation(CommandTest):
         self.assertEqual({task["tid"] for task in tasks}, named)
         self.assertGreater(sum(task["dur"] for task in tasks), 0)
 
+    def test_dag_holds_every_task(self):
+        run = self.report("solve", "poisson2d:30", "--dag", "g.dot")["run"]
+        graph = (self.folder / "g.dot").read_text()
+        self.assertEqual(graph.count("label="), run["cpu_tasks"] + run["cuda_tasks"])
+        self.assertIn(" -> ", graph)
+
 
 if __name__ == "__main__":
     unittest.main()

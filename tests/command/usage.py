@@ -14,6 +14,12 @@ class Usage(CommandTest):
     def test_version(self):
         self.assertRegex(self.coppice("--version").stdout, rb"^coppice \d+\.\d+\.\d+\n$")
 
+    def test_listed_policies_can_be_chosen(self):
+        names = [policy["name"] for policy in self.report("info", "--policies")["policies"]]
+        self.assertLessEqual({"eager", "lws", "dmdas"}, set(names))
+        refused = self.report("info", status=2, env=os.environ | {"STARPU_SCHED": "none"})
+        self.assertTrue(refused["message"].endswith(", ".join(names)))
+
     def test_every_subcommand_has_the_common_options(self):
         overview = self.coppice("--help").stdout.decode()
         for name in (
