@@ -58,7 +58,7 @@ static coppice_status start(coppice_context *context, job_scope scope,
 static void destroy(coppice_context *context)
 {
     for (job *work = context->traced, *previous; work != NULL; work = previous) {
-        previous = work->previous;
+        previous = work->history->previous;
         free(work);
     }
     free(context->transfers);

@@ -7,18 +7,24 @@
 
 #include <stdalign.h>
 
+/* What only a traced task keeps. */
+typedef struct job_history {
+    struct job *previous; /* the task that ended before it */
+    double start;
+    double end;
+    traced_task task;
+} job_history;
+
+/* It is kept small: allocating it is most of what a task costs beyond StarPU's own work. */
 typedef struct job {
-    struct job *previous; /* in the trace */
     coppice_context *context;
     const coppice_codelet *codelet;
     coppice_cost cost;
     unsigned long long failure_key;
-    int64_t position; /* within its stage */
-    int gpu;          /* that it is pinned to, or -1 */
-    int worker;       /* that it was given to */
-    double start;
-    double end;
-    traced_task traced;
+    int64_t position;     /* within its stage */
+    int gpu;              /* that it is pinned to, or -1 */
+    int worker;           /* that it was given to */
+    job_history *history; /* behind the arguments; NULL without a trace */
     alignas(max_align_t) char arguments[];
 } job;
 

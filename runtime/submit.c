@@ -26,8 +26,9 @@ static coppice_status check_fields(const coppice_task *work)
         work->codelet->reserved[0] != NULL || work->codelet->reserved[1] != NULL) {
         return REFUSE(work, "sets a reserved field, which version %s lacks", coppice_version());
     }
-    if (work->argument_bytes > 0 && work->arguments == NULL) {
-        return REFUSE(work, "has %zu bytes of arguments at NULL", work->argument_bytes);
+    if (work->argument_bytes > (work->arguments != NULL ? (size_t)BLOCK_LIMIT : 0)) {
+        return REFUSE(work, "has %zu bytes of arguments at NULL, or over 2 GiB",
+                      work->argument_bytes);
     }
     int count = operand_count(work);
     for (int i = count; i < COPPICE_MAX_OPERANDS; i++) {

@@ -32,7 +32,9 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
     note_worker_busy();
     coppice_context *context = work->context;
     work->worker = starpu_worker_get_id();
-    work->start = starpu_timing_now();
+    if (work->history != NULL) {
+        work->history->start = starpu_timing_now();
+    }
     coppice_worker self = {.failure = failure_slot(&context->failures, work->worker),
                            .failure_key = work->failure_key,
                            .context = context};
@@ -70,7 +72,9 @@ static void run_on_gpu(void *buffers[], void *submitted)
     pthread_mutex_lock(&card);
     run_job(buffers, work, true);
     device_wait_for_task();
-    work->end = starpu_timing_now();
+    if (work->history != NULL) {
+        work->history->end = starpu_timing_now();
+    }
     pthread_mutex_unlock(&card);
 }
 
@@ -133,8 +137,9 @@ static void choose_stream(void *ready)
 static void trace_end(void *ended)
 {
     job *work = ended;
-    work->end = work->end > 0 ? work->end : starpu_timing_now();
-    work->previous = atomic_exchange(&work->context->traced, work);
+    job_history *history = work->history;
+    history->end = history->end > 0 ? history->end : starpu_timing_now();
+    history->previous = atomic_exchange(&work->context->traced, work);
 }
 
 static void finish_job(void *finished)
@@ -205,7 +210,9 @@ static bool is_plausible(coppice_cost amount)
 static void attach_job(coppice_context *context, const coppice_task *work, int gpu,
                        struct starpu_task *submitted)
 {
-    job *record = allocate(1, sizeof *record + work->argument_bytes);
+    size_t padded = (work->argument_bytes + 7) / 8 * 8;
+    job *record =
+        allocate(1, sizeof *record + padded + (context->options.trace ? sizeof(job_history) : 0));
     if (record == NULL) {
         /* The task still runs, empty, because transfers and other ranks wait for its outputs. */
         note_fault(&context->failures, COPPICE_OUT_OF_MEMORY, "out of host memory for a task");
@@ -220,6 +227,7 @@ static void attach_job(coppice_context *context, const coppice_task *work, int g
     record->position = is_outside_stage(record->failure_key) ? 0 : work->order.position;
     record->gpu = gpu;
     if (context->options.trace) {
+        record->history = (job_history *)(record->arguments + padded);
         trace_submission(record, work);
         submitted->epilogue_callback_func = trace_end;
         submitted->epilogue_callback_arg = record;

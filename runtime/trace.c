@@ -14,7 +14,7 @@
 
 void trace_submission(job *record, const coppice_task *work)
 {
-    traced_task *traced = &record->traced;
+    traced_task *traced = &record->history->task;
     traced->number = record->context->traced_count++;
     traced->owner = coppice_block_owner(work->operands[0].data);
     traced->priority = work->order.priority;
@@ -76,17 +76,17 @@ static void name_worker(int id, char *name, size_t size)
 static void describe_jobs(const coppice_context *context, trace_event *events, int64_t count)
 {
     int64_t e = count;
-    for (const job *work = context->traced; work != NULL; work = work->previous) {
+    for (const job *work = context->traced; work != NULL; work = work->history->previous) {
         trace_event *event = &events[--e];
         copy_name(work->codelet->name, event->name, sizeof event->name);
         name_worker(work->worker, event->worker, sizeof event->worker);
         event->rank = context->rank;
         event->worker_id = work->worker;
-        event->start = work->start - context->created_at;
-        event->duration = work->end - work->start;
+        event->start = work->history->start - context->created_at;
+        event->duration = work->history->end - work->history->start;
         event->flops = work->cost.flops;
         event->bytes = work->cost.bytes;
-        event->task = work->traced;
+        event->task = work->history->task;
     }
     /* A stream is handed its next task early, but starts it only when the last has ended. */
     double free_from[STARPU_NMAXWORKERS] = {0};
@@ -139,7 +139,7 @@ coppice_status trace_collect(coppice_context *context, trace_event **events, int
 {
     context_drain(context);
     *count = 0;
-    for (const job *work = context->traced; work != NULL; work = work->previous) {
+    for (const job *work = context->traced; work != NULL; work = work->history->previous) {
         ++*count;
     }
     trace_event *mine = allocate(*count, sizeof *mine);
