@@ -2,7 +2,7 @@
 
 Each round runs the three programs in another order, so that a change in the machine's load falls
 on all alike. The phases are: setup (start, matrix, analysis and factorisation), refactor (new
-values and factorisation), 10 solves, and 100 products.
+values and factorisation), and each of 10 solves and 100 products.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-Seconds = dict[str, tuple[float, float]]
+Samples = list[tuple[str, float, float]]  # phase, wall and CPU seconds
 
 
 def commands(build: Path, side: str) -> dict[str, list[str]]:
@@ -29,30 +29,30 @@ def commands(build: Path, side: str) -> dict[str, list[str]]:
     return found
 
 
-def run(command: list[str], build: Path) -> Seconds:
+def run(command: list[str], build: Path) -> Samples:
     settings = {
         "COPPICE_LIBRARY": str(build / ".libs/libcoppice.so.0"),
         "PYTHONPATH": str(HERE.parents[1] / "bindings/python"),
     }
     output = subprocess.check_output(command, env=os.environ | settings, text=True)
     rows = map(str.split, output.splitlines())
-    return {phase: (float(wall), float(cpu)) for phase, wall, cpu in rows}
+    return [(phase, float(wall), float(cpu)) for phase, wall, cpu in rows]
 
 
-def report(runs: dict[str, list[Seconds]]) -> None:
+def report(runs: dict[str, Samples]) -> None:
     print("phase     from    clock   best s  median s  over C: best  median")
-    for phase in runs["C"][0]:
+    for phase in dict.fromkeys(sample[0] for sample in runs["C"]):
         for clock, clock_name in enumerate(("wall", "CPU")):
             times = {
-                name: [seconds[phase][clock] for seconds in rounds]
-                for name, rounds in runs.items()
-                if phase in rounds[0]
+                name: found
+                for name, samples in runs.items()
+                if (found := [seconds[clock] for its, *seconds in samples if its == phase])
             }
             for name, samples in times.items():
                 best, median = min(samples), statistics.median(samples)
                 added = best / min(times["C"]) - 1, median / statistics.median(times["C"]) - 1
                 print(
-                    f"{phase:9} {name:7} {clock_name:5} {best:8.3f} {median:9.3f}"
+                    f"{phase:9} {name:7} {clock_name:5} {best:8.4f} {median:9.4f}"
                     f"        {added[0]:+6.1%}  {added[1]:+6.1%}"
                 )
 
@@ -65,11 +65,11 @@ def main() -> None:
     options = parser.parse_args()
     build = options.build.resolve()
     programs = list(commands(build, str(options.side)).items())
-    runs: dict[str, list[Seconds]] = {name: [] for name, _ in programs}
+    runs: dict[str, Samples] = {name: [] for name, _ in programs}
     for round_number in range(max(options.rounds, 1)):
         first = round_number % len(programs)
         for name, command in programs[first:] + programs[:first]:
-            runs[name].append(run(command, build))
+            runs[name].extend(run(command, build))
     report(runs)
 
 

@@ -41,14 +41,14 @@ static void run(const coppice_sparse *entries, const coppice_dense *b, const cop
         check(coppice_vector_set(in, b));
         check(coppice_cholesky_solve(cholesky, in, out));
         check(coppice_vector_get(out, x));
+        end_phase("solve");
     }
-    end_phase("solves");
     for (int k = 0; k < PRODUCTS; k++) {
         check(coppice_vector_set(in, x));
         check(coppice_multiply(1, a, in, 0, out));
         check(coppice_vector_get(out, b));
+        end_phase("product");
     }
-    end_phase("products");
     coppice_vector_free(out);
     coppice_vector_free(in);
     coppice_cholesky_free(cholesky);

@@ -45,8 +45,8 @@ int main(int argc, char **argv)
     end_phase("refactor");
     for (int k = 0; k < SOLVES; k++) {
         PetscCall(KSPSolve(ksp, b, x));
+        end_phase("solve");
     }
-    end_phase("solves");
     PetscCall(MatMult(a, x, b));
     PetscCall(VecShift(b, -1));
     PetscCall(VecNorm(b, NORM_INFINITY, &error));

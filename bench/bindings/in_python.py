@@ -29,12 +29,12 @@ def main() -> None:
         cholesky = coppice.Cholesky(a)
     with phase("refactor"):
         cholesky.factor(a)
-    with phase("solves"):
-        for _ in range(SOLVES):
+    for _ in range(SOLVES):
+        with phase("solve"):
             x = cholesky.solve(b)
     matrix = coppice.Matrix(a)
-    with phase("products"):
-        for _ in range(PRODUCTS):
+    for _ in range(PRODUCTS):
+        with phase("product"):
             b = matrix @ x
     if not np.allclose(b, 1, rtol=1e-9, atol=0):
         sys.exit("the solution is wrong")

@@ -46,6 +46,13 @@ def test_blocks_of_rows(context, rows, form):
     assert_allclose(coppice.conjugate_gradients(matrix, B[rows, 0]).x, X[rows, 0], atol=1e-8)
 
 
+def test_refactor_when_one_rank_changes_its_form(context):
+    cholesky = coppice.Cholesky(A[MINE].tocoo(), context=context)
+    for scale, form in ((2, "coo"), (3, "csr" if IS_LAST else "coo")):
+        cholesky.factor(scale * A[MINE].asformat(form))
+        assert_allclose(cholesky.solve(B[MINE]), X[MINE] / scale, atol=1e-12)
+
+
 def test_summed_contributions(context):
     entries, part = A.tocoo(), slice(WORLD.rank, None, WORLD.size)
     mine = sp.coo_array((entries.data[part], (entries.row[part], entries.col[part])), A.shape)

@@ -6,7 +6,7 @@ import pytest
 import scipy.sparse as sp
 import scipy.sparse.linalg
 from numpy.testing import assert_allclose, assert_array_equal
-from samples import FORMS, positive_definite, random_arcs, strided
+from samples import FORMS, positive_definite, random_arcs, strided, unsorted
 
 N = 60
 A = positive_definite(1, N)
@@ -63,6 +63,17 @@ def test_refactor():
     with pytest.raises(coppice.InputError) as caught:
         cholesky.factor(sp.identity(N))
     assert caught.value.status == "pattern_changed"
+
+
+def test_refactor_with_a_matrix_that_changes_in_place():
+    a = unsorted(A)
+    cholesky = coppice.Cholesky(a)
+    for scale, change in ((2, None), (4, a.sort_indices), (8, None)):
+        a.data *= 2
+        if change:
+            change()
+        cholesky.factor(a)
+        assert_allclose(cholesky.solve(B), X / scale, atol=1e-12)
 
 
 def test_explicit_zeros_belong_to_the_pattern():

@@ -13,8 +13,9 @@ from . import _arrays as arrays
 from ._arrays import Array
 from ._context import Context
 from ._errors import NotPositiveDefiniteError
+from ._kept_matrix import KeptMatrix
 from ._library import c
-from ._matrix import Matrix, as_matrix, context_of
+from ._matrix import Matrix, Storage, context_of
 from ._resource import Resource
 from ._sparse import SparseMatrix
 from ._vectors import Columns, copy_out
@@ -60,7 +61,11 @@ class Cholesky(Resource):
         context: Context | None = None,
     ) -> None:
         context = context_of(a, context)
-        with context._session as session, as_matrix(a, context) as matrix:
+        form: tuple[Storage, bool]
+        form = (a.storage, a.summed) if isinstance(a, Matrix) else ("general", False)
+        self._kept = KeptMatrix(context, *form)
+        with context._session as session:
+            matrix = self._kept.take(a)
             with session.arguments("analyse") as terms:
                 matrix._require_open(context)
                 terms.require_same(matrix=matrix._serial, factor=bool(factor))
@@ -78,13 +83,13 @@ class Cholesky(Resource):
             super().__init__(context, "cholesky")
             c.cholesky_analyse(matrix._handle, options, self._handle)
             self.shape = matrix.shape
-            self._form = matrix.storage, matrix.summed
             if factor:
                 self.factor(matrix)
 
     def factor(self, a: Matrix | SparseMatrix) -> None:
         """Factor a matrix of the analysed pattern and storage. Warns if it is nearly singular."""
-        with self._session, as_matrix(a, self.context, *self._form) as matrix:
+        with self._session:
+            matrix = self._kept.take(a)
             with self._arguments("factor") as terms:
                 matrix._require_open(self.context)
                 terms.require_same(matrix=matrix._serial)
@@ -108,6 +113,10 @@ class Cholesky(Resource):
             solution = self._vector("x", self.shape[0], given.count)
             c.cholesky_solve(self._handle, right_side, solution)
             return copy_out(solution, x, terms.first_row)
+
+    def close(self) -> None:
+        super().close()
+        self._kept.close()
 
     def _read_info(self) -> abi.CholeskyInfo:
         info = abi.CholeskyInfo()

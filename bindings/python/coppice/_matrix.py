@@ -94,12 +94,10 @@ def context_of(a: Matrix | SparseMatrix, context: Context | None) -> Context:
 
 
 @contextlib.contextmanager
-def as_matrix(
-    a: Matrix | SparseMatrix, context: Context, storage: Storage = "general", summed: bool = False
-) -> Iterator[Matrix]:
+def as_matrix(a: Matrix | SparseMatrix, context: Context) -> Iterator[Matrix]:
     """The Matrix itself, or one that lasts for the block."""
     if isinstance(a, Matrix):
         yield a
     else:
-        with Matrix(a, storage=storage, summed=summed, context=context) as matrix:
+        with Matrix(a, context=context) as matrix:
             yield matrix

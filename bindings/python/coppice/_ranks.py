@@ -30,6 +30,7 @@ class Terms:
     call: str
     same: dict[str, object] = field(default_factory=dict)
     rows: int = 0
+    objects: bool = False  # to a short cut; afterwards, whether any rank does
     failure: Exception | None = None
     garbage: frozenset[int] = frozenset()
     first_row: int = 0
@@ -61,5 +62,6 @@ def conclude(mine: Terms, everyone: list[Terms], rank: int) -> None:
         for name, value in everyone[0].same.items():
             if theirs.same.get(name) != value:
                 raise ValueError(f"ranks 0 and {other} disagree on the {name.replace('_', ' ')}")
+    mine.objects = any(theirs.objects for theirs in everyone)
     mine.first_row = sum(theirs.rows for theirs in everyone[:rank])
     mine.all_rows = sum(theirs.rows for theirs in everyone)

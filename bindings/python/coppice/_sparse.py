@@ -1,6 +1,6 @@
 """SciPy's and CuPy's sparse matrices, described to the library where they lie."""
 
-from dataclasses import dataclass
+import dataclasses
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -38,7 +38,7 @@ def checked(a: SparseMatrix) -> SparseMatrix:
     return a
 
 
-@dataclass
+@dataclasses.dataclass
 class Entries:
     """One rank's entries. It keeps alive the arrays that its description points to."""
 
@@ -96,6 +96,8 @@ def _require_length(array: Array, length: int, role: str) -> None:
 
 def entries_of(a: SparseMatrix, role: str, with_values: bool = True) -> Entries:
     """Checks the arrays' lengths; the library checks what they hold."""
+    if isinstance(a, Entries):
+        return dataclasses.replace(a)
     if not is_sparse(a):
         entries = _from_dense(a, role)
         entries.values = entries.values if with_values else None
