@@ -43,12 +43,18 @@ static coppice_status put_record(output *file, json_t *record, const char *after
                   : COPPICE_OK;
 }
 
+/* Perfetto takes thread 0, and the one with its process's number, for one and the same. */
+static int thread_number(const trace_event *event)
+{
+    return 1000 * (event->rank + 1) + event->worker_id;
+}
+
 static coppice_status put_name(output *file, const char *kind, const trace_event *event,
                                json_t *name)
 {
     return put_record(file,
                       json_pack("{ss ss si si s{so}}", "ph", "M", "name", kind, "pid", event->rank,
-                                "tid", event->worker_id, "args", "name", name),
+                                "tid", thread_number(event), "args", "name", name),
                       ",\n");
 }
 
@@ -74,12 +80,14 @@ static json_t *operand_records(const traced_task *task)
 static json_t *task_record(const trace_event *event)
 {
     const traced_task *task = &event->task;
+    /* Perfetto rounds to nanoseconds, and drops a task that then overlaps the one before. */
+    double duration = fmax(event->duration - 0.002, 0);
     return json_pack("{ss ss si si sf sf s{sf sf sI si si so}}", "ph", "X", "name", event->name,
-                     "pid", event->rank, "tid", event->worker_id, "ts",
-                     finite_or_zero(event->start), "dur", finite_or_zero(event->duration), "args",
-                     "flops", finite_or_zero(event->flops), "bytes", finite_or_zero(event->bytes),
-                     "number", (json_int_t)task->number, "owner", task->owner, "priority",
-                     task->priority, "operands", operand_records(task));
+                     "pid", event->rank, "tid", thread_number(event), "ts",
+                     finite_or_zero(event->start), "dur", finite_or_zero(duration), "args", "flops",
+                     finite_or_zero(event->flops), "bytes", finite_or_zero(event->bytes), "number",
+                     (json_int_t)task->number, "owner", task->owner, "priority", task->priority,
+                     "operands", operand_records(task));
 }
 
 static coppice_status put_events(output *file, const void *content)

@@ -16,6 +16,9 @@ class TwoRanks(CommandTest):
         self.assertGreater(report["run"]["bytes_sent"], 0)
         self.assert_array("x.mtx", [1] * 192)
         events = parse_json((self.folder / "t.json").read_bytes())["traceEvents"]
+        threads = {(event["pid"], event["tid"]) for event in events}
+        self.assertEqual(len({tid for _, tid in threads}), len(threads))
+        self.assertFalse(any(tid in (0, pid) for pid, tid in threads))
         traced = [event["pid"] for event in events if event["ph"] == "X"]
         self.assertEqual([traced.count(0), traced.count(1)], report["run"]["tasks_by_rank"])
 
