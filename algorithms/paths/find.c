@@ -89,6 +89,7 @@ static coppice_status answer(path_query *query, coppice_paths_summary *summary)
 {
     coppice_context *context = query->work.context;
     path_plan plan = {.method.kind = COPPICE_PATHS_SINGLE};
+    TRY(settle(context)); /* after an earlier failure its tasks would be skipped unnoticed */
     if (query->given.source_count > 0) {
         TRY(plan_query(query, &plan));
     }

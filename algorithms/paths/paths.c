@@ -144,6 +144,7 @@ static coppice_status find_typical_length(coppice_paths *paths, store *work)
 static coppice_status prepare(coppice_paths *paths, store *work)
 {
     const coppice_graph *graph = paths->graph;
+    TRY(settle(work->context)); /* after an earlier failure its tasks would be skipped unnoticed */
     paths->whole = (path_graph){graph->vertices, .type = graph->weights.type};
     paths->longest = graph->weights.greatest;
     paths->nothing = block_create_filled(&paths->home, EVERY_RANK, NULL, 0);

@@ -88,6 +88,40 @@ static void failures_of_program_and_library_keep_their_order(void **state)
     close_system(&system);
 }
 
+static void begin_with_failure(coppice_block *block)
+{
+    EXPECT_OK(coppice_begin(shared_context()));
+    EXPECT_OK(SUBMIT_MIX(shared_context(), block, NULL, .end = FAILS_WITH_MESSAGE));
+}
+
+/* Its tasks are skipped, so it has no result to give. */
+#define EXPECT_FAILURE_SEEN(block, call)                                                           \
+    (begin_with_failure(block), EXPECT_STATUS(call, COPPICE_TASK_FAILED),                          \
+     EXPECT_STATUS(coppice_end(shared_context()), COPPICE_TASK_FAILED))
+
+static void calls_that_wait_return_an_earlier_failure(void **state)
+{
+    (void)state;
+    coppice_context *context = shared_context();
+    coppice_block *block = new_block(context, last_owner(), 1);
+    coppice_graph *graph = NULL;
+    coppice_paths *paths = NULL;
+    EXPECT_FAILURE_SEEN(block, coppice_graph_generate(context, "dag:8", NULL, &graph));
+    EXPECT_OK(coppice_graph_generate(context, "dag:8", NULL, &graph));
+    EXPECT_FAILURE_SEEN(block, coppice_components_find(graph, NULL, &(coppice_components *){0}));
+    EXPECT_FAILURE_SEEN(block, coppice_toposort_find(graph, NULL, &(coppice_toposort *){0}));
+    EXPECT_FAILURE_SEEN(block, coppice_forest_find(graph, &(coppice_forest *){0}));
+    EXPECT_FAILURE_SEEN(block, coppice_paths_create(graph, &paths));
+    EXPECT_OK(coppice_paths_create(graph, &paths));
+    coppice_paths_query all = {.size = sizeof all};
+    EXPECT_FAILURE_SEEN(block, coppice_paths_find(paths, &all, NULL, NULL));
+    EXPECT_FAILURE_SEEN(block, coppice_chain_order(context, 3, (int64_t[]){2, 3, 4, 5}, NULL,
+                                                   &(coppice_chain *){0}));
+    coppice_paths_free(paths);
+    coppice_graph_free(graph);
+    coppice_block_free(block);
+}
+
 /* The task is refused at once and again at the end, with `text` in both messages. */
 static void expect_refusal(const coppice_task *task, coppice_status status, const char *text)
 {
@@ -259,6 +293,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(earliest_failure_is_reported),
     cmocka_unit_test(failure_skips_what_depends_on_it),
     cmocka_unit_test(failures_of_program_and_library_keep_their_order),
+    cmocka_unit_test(calls_that_wait_return_an_earlier_failure),
     cmocka_unit_test(malformed_tasks_are_refused),
     cmocka_unit_test(codelet_needs_a_worker_of_its_kind),
     cmocka_unit_test(unwritten_block_is_refused_every_time),
