@@ -41,9 +41,8 @@ coppice_status device_accept_array(const void *array, coppice_memory memory, voi
 /* The GPU whose own memory has that array, or -1. */
 int device_holding(const void *array);
 
-/* Copy `count` runs of `bytes` between any two memories, and wait. False on a failure. */
-bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
-                 size_t count);
+/* Copy between any two memories, and wait. False on a failure. */
+bool device_copy(void *to, const void *from, size_t bytes);
 
 /* What a GPU worker keeps between tasks. These calls run on the worker's own thread. */
 typedef struct device_worker {

@@ -111,16 +111,10 @@ int device_holding(const void *array)
                : -1;
 }
 
-bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
-                 size_t count)
+bool device_copy(void *to, const void *from, size_t bytes)
 {
-    cudaError_t error = cudaSuccess;
-    for (size_t run = 0; run < count && error == cudaSuccess; run++) {
-        error =
-            cudaMemcpyAsync((char *)to + run * to_stride, (const char *)from + run * from_stride,
-                            bytes, cudaMemcpyDefault, cudaStreamPerThread);
-    }
-    return succeeded(error) && succeeded(cudaStreamSynchronize(cudaStreamPerThread));
+    return succeeded(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread)) &&
+           succeeded(cudaStreamSynchronize(cudaStreamPerThread));
 }
 
 bool device_worker_create(device_worker *state)

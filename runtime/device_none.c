@@ -57,8 +57,7 @@ int device_holding(const void *array)
     return -1;
 }
 
-bool device_copy(void *to, size_t to_stride, const void *from, size_t from_stride, size_t bytes,
-                 size_t count)
+bool device_copy(void *to, const void *from, size_t bytes)
 {
     return false;
 }

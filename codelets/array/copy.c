@@ -94,7 +94,7 @@ coppice_status copy_now(void *to, const void *from, coppice_memory memory, int64
 {
     if (memory == COPPICE_HOST) {
         memcpy(to, from, (size_t)bytes);
-    } else if (!device_copy(to, 0, from, 0, (size_t)bytes, 1)) {
+    } else if (!device_copy(to, from, (size_t)bytes)) {
         return FAIL(COPPICE_RUNTIME_FAULT, "cannot copy the caller's device array");
     }
     return COPPICE_OK;
