@@ -27,8 +27,9 @@ struct coppice_block {
     block_user user;
     bool is_chatty;
     bool has_content;
-    bool is_blank;           /* its content only stands in for one that was never written */
-    bool has_team;           /* of CONCURRENT tasks, which StarPU takes for readers */
+    bool is_blank; /* its content only stands in for one that was never written */
+    bool has_team; /* of CONCURRENT tasks, which StarPU takes for readers */
+    bool team_is_programs;
     unsigned char sent_to[]; /* a bit per rank that has the present content */
 };
 

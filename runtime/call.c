@@ -154,6 +154,32 @@ coppice_status finish_call(coppice_context *context, coppice_status status)
     return status;
 }
 
+void start_freeing(coppice_context *context)
+{
+    /* A stage may refer to the object. Within a graph, settling keeps the failure. */
+    if (context->in_graph || context->failures.stage_count > 0) {
+        (void)settle(context);
+    } else {
+        context_drain(context);
+    }
+}
+
+void finish_freeing(coppice_context *context)
+{
+    leave_stage(&context->failures);
+    if (!context->in_graph) {
+        rest_workers(context);
+    }
+    restore_host_device(context);
+}
+
+coppice_status failure_of_graph(const coppice_context *context)
+{
+    return context->in_graph && context->graph_status != COPPICE_OK
+               ? FAIL(context->graph_status, "%s", context->graph_message)
+               : COPPICE_OK;
+}
+
 int64_t times_settled(const coppice_context *context)
 {
     return context->times_settled;
@@ -180,13 +206,11 @@ coppice_status coppice_end(coppice_context *context)
         return FAIL(COPPICE_INVALID_ARGUMENT, "coppice_end without coppice_begin");
     }
     (void)settle(context);
+    coppice_status status = failure_of_graph(context);
     context->in_graph = false;
-    if (context->graph_status != COPPICE_OK) {
-        set_message("%s", context->graph_message);
-    }
     rest_workers(context);
     restore_host_device(context);
-    return context->graph_status;
+    return status;
 }
 
 void log_warning(const coppice_context *context, const char *format, ...)

@@ -26,6 +26,14 @@ coppice_status fault_so_far(const coppice_context *context);
  * coppice_end this settles, and gives the cores and the BLAS back to the host. */
 coppice_status finish_call(coppice_context *context, coppice_status status);
 
+/* Collective. Around the freeing of an object, which has no status to give: the first waits for all
+ * tasks, and a failure is left for the next call that has one. */
+void start_freeing(coppice_context *context);
+void finish_freeing(coppice_context *context);
+
+/* The failure that coppice_end will return, if one is known already. */
+coppice_status failure_of_graph(const coppice_context *context);
+
 /* Let idle workers sleep, as before a long serial step; the next task wakes them. */
 void rest_workers(coppice_context *context);
 

@@ -66,10 +66,10 @@ coppice_status coppice_block_create(coppice_context *context, int owner, int64_t
 void coppice_block_free(coppice_block *block)
 {
     if (block != NULL && block->user == PROGRAM_ALONE) {
-        store home = *block->home;  /* which lies in its own memory */
-        (void)settle(home.context); /* a failure is kept for coppice_end */
+        store home = *block->home; /* which lies in its own memory */
+        start_freeing(home.context);
         store_release(&home);
-        (void)finish_call(home.context, COPPICE_OK);
+        finish_freeing(home.context);
     }
 }
 
@@ -109,7 +109,9 @@ static coppice_status share_content(coppice_block *block, void *content, int64_t
     if (is_local) {
         (void)block_require_content(block, "coppice_block_get");
     }
-    TRY(settle(context));
+    coppice_status settled = settle(context);
+    TRY(failure_of_graph(context));
+    TRY(settled);
     if (is_local && bytes > 0) {
         memcpy(content, block_open(block, COPPICE_READ), (size_t)bytes);
         block_close(block);

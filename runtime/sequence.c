@@ -114,6 +114,18 @@ static void append(sequence *open, const coppice_task *work)
                        open->total.steps + work->cost.steps};
 }
 
+/* A sequence has one mode for each block, and a program may use its scratch block otherwise too. */
+static bool has_programs_scratch(const coppice_task *work)
+{
+    for (int i = 0; i < operand_count(work); i++) {
+        if (work->operands[i].mode == COPPICE_SCRATCH &&
+            work->operands[i].data->user != LIBRARY_ALONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* With several owners a sequence would hold back the transfers that its early steps allow, and a
  * trace is meant to show each task. */
 static bool may_join(const coppice_context *context, const coppice_task *work)
@@ -121,7 +133,8 @@ static bool may_join(const coppice_context *context, const coppice_task *work)
     return work->order.in_sequence && work->order.position == 0 && context->place_count == 1 &&
            context->places[0].gpu >= 0 && !session_get()->place_anywhere &&
            !context->options.trace && work->codelet->cuda != NULL && work->codelet->cpu != NULL &&
-           !work->order.stays_at_owner && work->argument_bytes <= ARGUMENT_ROOM;
+           !work->order.stays_at_owner && work->argument_bytes <= ARGUMENT_ROOM &&
+           !has_programs_scratch(work);
 }
 
 bool join_sequence(coppice_context *context, const coppice_task *work)

@@ -39,6 +39,23 @@ static coppice_status check_fields(const coppice_task *work)
     return COPPICE_OK;
 }
 
+static bool must_stand_alone(coppice_mode mode)
+{
+    return mode == COPPICE_SCRATCH || mode == COPPICE_CONCURRENT;
+}
+
+static bool clashes_with_earlier_operand(const coppice_task *work, int i)
+{
+    coppice_operand used = work->operands[i];
+    for (const coppice_operand *other = work->operands; other < work->operands + i; other++) {
+        if (other->data == used.data && other->mode != used.mode &&
+            (must_stand_alone(other->mode) || must_stand_alone(used.mode))) {
+            return !has_library_block(work);
+        }
+    }
+    return false;
+}
+
 static coppice_status check_operand(const coppice_context *context, const coppice_task *work, int i)
 {
     coppice_operand used = work->operands[i];
@@ -48,6 +65,10 @@ static coppice_status check_operand(const coppice_context *context, const coppic
     if ((used.mode < COPPICE_READ || used.mode > COPPICE_SCRATCH) &&
         used.mode != COPPICE_CONCURRENT) {
         return REFUSE(work, "has no valid mode for operand %d", i);
+    }
+    if (clashes_with_earlier_operand(work, i)) {
+        return REFUSE(work, "repeats a scratch or concurrent block in another mode, as operand %d",
+                      i);
     }
     int rank = coppice_owner_rank(context, work->operands[0].data->owner);
     if ((used.mode & COPPICE_WRITE) && used.data->owner != EVERY_RANK &&
@@ -120,12 +141,24 @@ static coppice_status require_inputs(const coppice_task *work, int count)
     return status;
 }
 
+/* A program's task must not run beside the library's on one part, nor the reverse. */
+static void keep_teams_apart(const coppice_task *work, coppice_block *data)
+{
+    bool is_programs = !has_library_block(work);
+    if (data->team_is_programs != is_programs) {
+        block_fence(data);
+        data->team_is_programs = is_programs;
+    }
+}
+
 static void submit_with_transfers(coppice_context *context, const coppice_task *work, int count)
 {
     int rank = context->places[work->operands[0].data->owner].rank;
     for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
         if (used->mode == COPPICE_READ) {
             block_transfer(used->data, rank, work->order.priority);
+        } else if (used->mode == COPPICE_CONCURRENT && used->data->user == LIBRARY_AND_PROGRAM) {
+            keep_teams_apart(work, used->data);
         }
     }
     if (rank == context->rank) {

@@ -157,7 +157,7 @@ void coppice_chain_free(coppice_chain *chain)
         coppice_context *context = chain->table.home.context;
         store_release(&chain->table.home);
         free(chain);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

@@ -149,12 +149,12 @@ void coppice_cholesky_free(coppice_cholesky *cholesky)
 {
     if (cholesky != NULL) {
         coppice_context *context = cholesky->home.context;
-        (void)settle(context); /* a failure is kept for coppice_end */
+        start_freeing(context);
         free_workspaces(cholesky);
         store_release(&cholesky->home);
         matrix_release(cholesky->matrix);
         free(cholesky);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

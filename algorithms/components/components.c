@@ -96,7 +96,7 @@ void coppice_components_free(coppice_components *components)
         coppice_context *context = components->home.context;
         store_recycle(&components->home);
         free(components);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

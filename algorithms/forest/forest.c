@@ -36,7 +36,7 @@ void coppice_forest_free(coppice_forest *forest)
         coppice_context *context = forest->home.context;
         store_recycle(&forest->home);
         free(forest);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

@@ -54,9 +54,9 @@ void coppice_graph_free(coppice_graph *graph)
 {
     if (graph != NULL) {
         coppice_context *context = graph->home.context;
-        (void)settle(context); /* a failure is kept for coppice_end */
+        start_freeing(context);
         destroy(graph);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

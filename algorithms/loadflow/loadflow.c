@@ -68,7 +68,7 @@ void coppice_loadflow_free(coppice_loadflow *flow)
         coppice_context *context = flow->home.context;
         store_release(&flow->home);
         free(flow);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

@@ -268,8 +268,8 @@ void coppice_matrix_free(coppice_matrix *matrix)
 {
     if (matrix != NULL) {
         coppice_context *context = matrix->home.context;
-        (void)settle(context); /* a failure is kept for coppice_end */
+        start_freeing(context);
         matrix_release(matrix);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }

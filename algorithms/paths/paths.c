@@ -201,7 +201,7 @@ void coppice_paths_free(coppice_paths *paths)
         drop_copies_of_parts(paths->graph);
         store_release(&paths->home);
         free(paths);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

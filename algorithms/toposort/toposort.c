@@ -46,7 +46,7 @@ void coppice_toposort_free(coppice_toposort *sort)
         coppice_context *context = sort->home.context;
         store_recycle(&sort->home);
         free(sort);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

@@ -107,11 +107,11 @@ void coppice_vector_free(coppice_vector *vector)
 {
     if (vector != NULL) {
         coppice_context *context = vector->home.context;
-        (void)settle(context); /* a failure is kept for coppice_end */
+        start_freeing(context);
         store_release(&vector->staging);
         store_release(&vector->home);
         free(vector);
-        (void)finish_call(context, COPPICE_OK);
+        finish_freeing(context);
     }
 }
 

@@ -48,6 +48,7 @@ typedef struct coppice_part {
     int64_t columns;
     int64_t first_entry; /* of a matrix: row by row, with ascending columns, in both triangles */
     int64_t entries;
+    int64_t reserved[2];
 } coppice_part;
 
 /* Collective. The parts of all ranks, by column and then by row; they last as long as the object.
@@ -73,8 +74,9 @@ typedef struct coppice_worker {
 typedef void coppice_task_function(const coppice_worker *self, void *const *data,
                                    const void *arguments);
 
-/* Fail the running task, with a message as for printf. Later tasks may be skipped, and the next
- * call that waits returns COPPICE_TASK_FAILED and the earliest task's message on every rank. */
+/* Fail the running task, with a message as for printf. Later tasks may be skipped. coppice_end
+ * and coppice_block_get return COPPICE_TASK_FAILED and the earliest task's message on every rank.
+ */
 COPPICE_API void coppice_fail(const coppice_worker *self, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
@@ -94,7 +96,8 @@ typedef enum coppice_mode {
     COPPICE_READ_WRITE = 3,
     COPPICE_SCRATCH = 4, /* each worker has a copy of its own, with undefined content */
     /* Successive tasks with this mode form a team, which cores run side by side: they write apart
-     * or atomically. Any other use of the block ends the team. On a GPU they run in turn. */
+     * or atomically. Any other use of the block ends the team. On a GPU they run in turn.
+     * A block that was never written starts undefined. */
     COPPICE_CONCURRENT = 8 | COPPICE_READ_WRITE
 } coppice_mode;
 
@@ -139,7 +142,7 @@ typedef struct coppice_task {
  * are sent to it. While 32,768 tasks of this rank are unfinished, the call waits.
  *
  * A task that cannot run is refused on the ranks that can tell, and every rank learns of it from
- * the next call that waits. So go on submitting, whatever this returns. */
+ * coppice_end, before any failure. So go on submitting, whatever this returns. */
 COPPICE_API coppice_status coppice_submit(coppice_context *context, const coppice_task *task);
 
 typedef enum coppice_reduction {

@@ -56,6 +56,28 @@ static void failure_skips_what_depends_on_it(void **state)
     coppice_block_free(block);
 }
 
+static void freeing_leaves_a_failure_pending(void **state)
+{
+    (void)state;
+    coppice_block *block = new_block(shared_context(), last_owner(), 1);
+    for (int in_graph = 0; in_graph < 2; in_graph++) {
+        coppice_vector *x = NULL;
+        coppice_block *other = new_block(shared_context(), 0, 1);
+        EXPECT_OK(coppice_vector_create(shared_context(), 10, 1, &x));
+        EXPECT_OK(in_graph ? coppice_begin(shared_context()) : COPPICE_OK);
+        EXPECT_OK(
+            SUBMIT_MIX(shared_context(), block, NULL, .addend = 7, .end = FAILS_WITH_MESSAGE));
+        coppice_block_free(other);
+        coppice_vector_free(x);
+        for (int look = 0; look <= in_graph; look++) {
+            EXPECT_STATUS(coppice_block_get(block, &(double){0}, 8), COPPICE_TASK_FAILED);
+            EXPECT_NAMED(7);
+        }
+    }
+    EXPECT_STATUS(coppice_end(shared_context()), COPPICE_TASK_FAILED);
+    coppice_block_free(block);
+}
+
 static coppice_status factor_between_tasks(linear_system *system, mix_end before, double diagonal,
                                            mix_end after)
 {
@@ -150,6 +172,9 @@ static void malformed_tasks_are_refused(void **state)
         {{.codelet = &mix_codelet}, "no block for operand 0"},
         {{&mix_codelet, .operands = {output, [2] = {far, COPPICE_READ}}}, "no block for operand 1"},
         {{&mix_codelet, .operands = {output, {.data = far}}}, "mode for operand 1"},
+        {{&mix_codelet, .operands = {output, {near, COPPICE_SCRATCH}}}, "another mode"},
+        {{&mix_codelet, .operands = {{near, COPPICE_CONCURRENT}, {near, COPPICE_READ}}},
+         "another mode"},
         {{&mix_codelet, {output}, .argument_bytes = 8}, "arguments at NULL"},
         {{&mix_codelet, {output}, .reserved = {near}}, "reserved"},
     };
@@ -292,6 +317,7 @@ static void bad_blocks_and_reductions_are_refused(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(earliest_failure_is_reported),
     cmocka_unit_test(failure_skips_what_depends_on_it),
+    cmocka_unit_test(freeing_leaves_a_failure_pending),
     cmocka_unit_test(failures_of_program_and_library_keep_their_order),
     cmocka_unit_test(calls_that_wait_return_an_earlier_failure),
     cmocka_unit_test(malformed_tasks_are_refused),

@@ -119,11 +119,41 @@ static void tasks_give_a_matrix_its_values(void **state)
     }
 }
 
+static void team_of_the_program_follows_the_products(void **state)
+{
+    (void)state;
+    linear_system system = open_system(shared_context(), ROWS, COPPICE_LOWER);
+    coppice_vector *y = NULL;
+    const coppice_part *parts = NULL;
+    int count = 0;
+    EXPECT_OK(coppice_vector_create(shared_context(), ROWS, 1, &y));
+    EXPECT_OK(coppice_vector_get_parts(y, &parts, &count));
+    EXPECT_OK(coppice_vector_fill(system.x, 1));
+    EXPECT_OK(coppice_begin(shared_context()));
+    submit_values(&system, 0, 2, 0);
+    EXPECT_OK(coppice_multiply(1, system.a, system.x, 0, y));
+    for (int p = 0; p < count; p++) {
+        mix how = {.keeps = true, .count = 1};
+        coppice_task task = mix_task(&how, parts[p].block, NULL);
+        task.operands[0].mode = COPPICE_CONCURRENT;
+        EXPECT_OK(coppice_submit(shared_context(), &task));
+    }
+    EXPECT_OK(coppice_end(shared_context()));
+    double *values = values_of(y);
+    for (int p = 0; p < count; p++) {
+        EXPECT_NEAR(values[parts[p].first_row], 6, 0);
+    }
+    free(values);
+    coppice_vector_free(y);
+    close_system(&system);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(parts_hold_the_vector),
     cmocka_unit_test(another_ranks_part_is_never_stale),
     cmocka_unit_test(parts_of_a_matrix_nest_in_a_vectors),
     cmocka_unit_test(tasks_give_a_matrix_its_values),
+    cmocka_unit_test(team_of_the_program_follows_the_products),
 };
 
 const test_group parts_group = {"parts", tests, COUNT_OF(tests), NULL};
