@@ -46,6 +46,8 @@ static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
     TRY(submit_inspection(matrix));
     TRY(settle(context));
     TRY(agree(context, require_host_pattern(matrix)));
+    matrix->is_analysed = true;
+    TRY(prepare_inspection(matrix));
     rest_workers(context);
     return analyse_pattern(plan, matrix);
 }

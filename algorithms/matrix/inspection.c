@@ -102,6 +102,13 @@ static coppice_status plan_symmetry_check(coppice_matrix *matrix)
     return status;
 }
 
+coppice_status prepare_inspection(coppice_matrix *matrix)
+{
+    return matrix->is_analysed && matrix->lent != NULL && matrix->symmetry == NULL
+               ? plan_symmetry_check(matrix)
+               : COPPICE_OK;
+}
+
 static double value_in(coppice_block *values, int64_t offset)
 {
     double value = ((const double *)block_open(values, COPPICE_READ))[offset];

@@ -69,6 +69,7 @@ struct coppice_matrix {
     int64_t inspected_version;
     int64_t measured_version;
     double norm;
+    bool is_analysed;
     struct symmetry_check *symmetry;
 };
 
@@ -117,6 +118,10 @@ void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double
  * matrix are not finite or not symmetric. It may wait, except between coppice_begin and
  * coppice_end. */
 coppice_status submit_inspection(coppice_matrix *matrix);
+
+/* Collective; may wait. For an analysed matrix whose values the program's tasks write, do now what
+ * the first inspection would wait for. */
+coppice_status prepare_inspection(coppice_matrix *matrix);
 
 /* Collective; waits for the inspection. The infinity norm. */
 double matrix_norm(coppice_matrix *matrix);

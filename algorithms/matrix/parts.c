@@ -1,6 +1,7 @@
 /* The blocks of a matrix's values, for the program's own tasks. */
 #include "algorithms/matrix/matrix.h"
 
+#include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"
 
@@ -52,6 +53,7 @@ coppice_status coppice_matrix_get_parts(coppice_matrix *matrix, const coppice_pa
     }
     if (matrix->lent == NULL) {
         TRY(lend_blocks(matrix));
+        TRY(finish_call(matrix->home.context, prepare_inspection(matrix)));
     }
     *parts = matrix->lent;
     *count = matrix->entry_parts.count;

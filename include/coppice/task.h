@@ -53,7 +53,8 @@ typedef struct coppice_part {
 
 /* Collective. The parts of all ranks, by column and then by row; they last as long as the object.
  * Vectors with equally many rows and columns have like parts, and those of a matrix nest in them.
- * A task that writes a matrix's part gives the matrix new values. */
+ * A task that writes a matrix's part gives the matrix new values. The first call on a matrix may
+ * wait, so make it before coppice_begin. */
 COPPICE_API coppice_status coppice_vector_get_parts(coppice_vector *vector,
                                                     const coppice_part **parts, int *count);
 COPPICE_API coppice_status coppice_matrix_get_parts(coppice_matrix *matrix,

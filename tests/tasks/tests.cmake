@@ -5,7 +5,7 @@ set(tasks_groups programs parts errors)
 coppice_test(NAME tasks.lws ENV STARPU_NCUDA=0
              COMMAND ${tasks_suite} ${tasks_groups} overlap handles pictures)
 coppice_test(NAME tasks.dmdas ENV STARPU_NCUDA=0 STARPU_SCHED=dmdas
-             COMMAND ${tasks_suite} ${tasks_groups})
+             COMMAND ${tasks_suite} ${tasks_groups} overlap)
 coppice_test(NAME tasks.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_SCHED=prio
              COMMAND ${tasks_suite} ${tasks_groups} handles)
 coppice_test(NAME tasks.ranks3 RANKS 3 ENV STARPU_NCUDA=0 TEST_MPI_LEVEL=multiple
