@@ -1,32 +1,37 @@
-/* MPI's thread levels, chosen and watched through its profiling interface. */
+/* MPI's thread levels, watched through its profiling interface. */
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
 
 #include <coppice/mpi.h>
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 static atomic_bool is_reducing;
 static atomic_long polls;
 static atomic_long polls_while_reducing;
 
-/* StarPU-MPI's thread calls this for as long as a transfer is in flight. */
+static _Thread_local bool is_reducer;
+
+/* StarPU-MPI's thread calls this for as long as a transfer is in flight, and the library's caller
+ * until its reduction is done. */
 int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
-    polls++;
-    polls_while_reducing += is_reducing;
-    return PMPI_Test(request, flag, status);
+    polls += !is_reducer;
+    polls_while_reducing += !is_reducer && is_reducing;
+    int error = PMPI_Test(request, flag, status);
+    if (is_reducer && *flag) {
+        is_reducing = false;
+    }
+    return error;
 }
 
-int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
-                  MPI_Comm comm)
+int MPI_Iallreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                   MPI_Comm comm, MPI_Request *request)
 {
+    is_reducer = true;
     is_reducing = true;
-    int error = PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
-    is_reducing = false;
-    return error;
+    return PMPI_Iallreduce(sendbuf, recvbuf, count, datatype, op, comm, request);
 }
 
 /* The last rank agrees on `agreeing` while it waits for a slow block of `busy`. */
