@@ -28,7 +28,7 @@ MIX_ANYWHERE static inline void mix_element(mix how, double *target, const doubl
 {
     double kept = how.keeps ? 3 * target[i] : 0;
     double taken = how.source_count > 0 ? 5 * source[i % how.source_count] : 0;
-    target[i] = fmod(kept + taken + how.addend + (double)i, 1009);
+    target[i] = fmod(kept + taken + how.addend + (double)i, 1009.0);
 }
 
 #ifdef __cplusplus
