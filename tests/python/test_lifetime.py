@@ -134,10 +134,11 @@ def test_exit_with_live_objects_a_busy_thread_and_a_fork():
 
         cholesky = coppice.Cholesky([[2]])
         cholesky.cycle = cholesky
-        threading.Thread(target=lambda: [refusal() for _ in range(10**9)], daemon=True).start()
         if os.fork() == 0:
             sys.exit(0)
         assert os.wait()[1] == 0
+        # Only now: a child forked during a call may inherit a lock of OpenBLAS that is held.
+        threading.Thread(target=lambda: [refusal() for _ in range(10**9)], daemon=True).start()
         sys.exit(7)
     """)
     assert (ended.returncode, ended.stderr) == (7, "")
