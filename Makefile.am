@@ -108,7 +108,7 @@ print-sources:
 	@printf '%s\n' $(SOURCES)
 
 clean-local:
-	rm -rf Testing installable
+	rm -rf Testing installable fuzzers
 
 include runtime/Makefile.inc
 include codelets/Makefile.inc
@@ -138,3 +138,4 @@ include tests/loadflow/Makefile.inc
 include tests/paths/Makefile.inc
 include tests/tasks/Makefile.inc
 include tests/guest/Makefile.inc
+include tests/fuzz/Makefile.inc

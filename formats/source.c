@@ -13,7 +13,12 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { BLOCK_BYTES = 256 << 10, MOST_DECODED_BYTES = 2 * BLOCK_BYTES };
+/* The fuzzers' blocks are small, so that their inputs span several. */
+#ifndef BLOCK_BYTES
+#define BLOCK_BYTES (256 << 10)
+#endif
+
+enum { MOST_DECODED_BYTES = 2 * BLOCK_BYTES };
 
 void source_message(const source *input, const char *format, ...)
 {
