@@ -17,7 +17,7 @@ from ._prototypes import PROTOTYPES, STATUS
 _SONAME = "libcoppice.so.0"
 _ADVICE = """\
 This package needs Coppice's C library. To install it, in a clone of Coppice:
-    ./quickstart build && sudo make -C build install
+    ./quickstart install ~/.local
 If it is installed, put its `coppice` command on PATH, or set COPPICE_LIBRARY to its file."""
 
 
