@@ -1,5 +1,6 @@
 #include "runtime/block_handle.h"
 
+#include "runtime/collective.h"
 #include "runtime/context.h"
 #include "runtime/heap.h"
 #include "runtime/job.h"
@@ -264,6 +265,22 @@ void *block_open(coppice_block *data, coppice_mode mode)
 void block_close(coppice_block *data)
 {
     starpu_data_release(data->handle);
+}
+
+void read_block(coppice_block *data, void *copy, size_t bytes)
+{
+    if (bytes > 0) {
+        memcpy(copy, block_open(data, COPPICE_READ), bytes);
+        block_close(data);
+    }
+}
+
+void read_everywhere(coppice_block *data, void *copy, size_t bytes)
+{
+    if (block_is_local(data)) {
+        read_block(data, copy, bytes);
+    }
+    broadcast(data->context, coppice_owner_rank(data->context, data->owner), copy, (int64_t)bytes);
 }
 
 void block_fill(coppice_block *data, const void *content, int64_t bytes)

@@ -60,6 +60,12 @@ void block_lend(coppice_block *data, int64_t *version);
 void *block_open(coppice_block *data, coppice_mode mode);
 void block_close(coppice_block *data);
 
+/* Open a local block, and copy its first `bytes`. */
+void read_block(coppice_block *data, void *copy, size_t bytes);
+
+/* Collective. The same on every rank, from any owner. */
+void read_everywhere(coppice_block *data, void *copy, size_t bytes);
+
 /* Wait for the tasks submitted so far that write it, without moving it. */
 void block_wait(coppice_block *data);
 

@@ -142,16 +142,20 @@ static void restore_host_device(coppice_context *context)
     }
 }
 
-coppice_status finish_call(coppice_context *context, coppice_status status)
+static void leave_call(coppice_context *context)
 {
-    leave_stage(&context->failures);
     if (!context->in_graph) {
-        coppice_status settled = settle(context);
-        status = settled != COPPICE_OK ? settled : status;
         rest_workers(context);
     }
     restore_host_device(context);
-    return status;
+}
+
+coppice_status finish_call(coppice_context *context, coppice_status status)
+{
+    leave_stage(&context->failures);
+    coppice_status settled = context->in_graph ? COPPICE_OK : settle(context);
+    leave_call(context);
+    return settled != COPPICE_OK ? settled : status;
 }
 
 void start_freeing(coppice_context *context)
@@ -167,10 +171,7 @@ void start_freeing(coppice_context *context)
 void finish_freeing(coppice_context *context)
 {
     leave_stage(&context->failures);
-    if (!context->in_graph) {
-        rest_workers(context);
-    }
-    restore_host_device(context);
+    leave_call(context);
 }
 
 coppice_status failure_of_graph(const coppice_context *context)
@@ -208,8 +209,7 @@ coppice_status coppice_end(coppice_context *context)
     (void)settle(context);
     coppice_status status = failure_of_graph(context);
     context->in_graph = false;
-    rest_workers(context);
-    restore_host_device(context);
+    leave_call(context);
     return status;
 }
 

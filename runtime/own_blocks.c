@@ -6,8 +6,6 @@
 
 #include <coppice/starpu.h>
 
-#include <string.h>
-
 static coppice_status check_description(coppice_context *context, int owner, int64_t bytes)
 {
     int64_t first[2] = {owner, bytes};
@@ -101,22 +99,17 @@ coppice_status coppice_block_set(coppice_block *block, const void *content, int6
 static coppice_status share_content(coppice_block *block, void *content, int64_t bytes)
 {
     coppice_context *context = block->context;
-    bool is_local = block_is_local(block);
     TRY(agree(context, check_content(block, content, bytes)));
     if (lowest_of_all(context, (uint64_t)bytes) != ~lowest_of_all(context, ~(uint64_t)bytes)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the ranks ask for different numbers of bytes");
     }
-    if (is_local) {
+    if (block_is_local(block)) {
         (void)block_require_content(block, "coppice_block_get");
     }
     coppice_status settled = settle(context);
     TRY(failure_of_graph(context));
     TRY(settled);
-    if (is_local && bytes > 0) {
-        memcpy(content, block_open(block, COPPICE_READ), (size_t)bytes);
-        block_close(block);
-    }
-    broadcast(context, coppice_owner_rank(context, block->owner), content, bytes);
+    read_everywhere(block, content, (size_t)bytes);
     return COPPICE_OK;
 }
 

@@ -6,15 +6,22 @@
 #define REFUSE(work, format, ...)                                                                  \
     FAIL(COPPICE_INVALID_ARGUMENT, "the task \"%s\" " format, (work)->codelet->name, __VA_ARGS__)
 
-/* The library's algorithms cut their tasks to the budget, and end a list of operands early. */
-static bool has_library_block(const coppice_task *work)
+typedef struct operand_survey {
+    int count; /* up to the first without a block */
+    bool has_gap;
+    /* The library's algorithms cut their tasks to the budget, and end a list of operands early. */
+    bool has_library_block;
+} operand_survey;
+
+static operand_survey survey_operands(const coppice_task *work)
 {
+    operand_survey found = {.count = operand_count(work)};
     for (int i = 0; i < COPPICE_MAX_OPERANDS; i++) {
-        if (work->operands[i].data != NULL && work->operands[i].data->user == LIBRARY_ALONE) {
-            return true;
-        }
+        const coppice_block *data = work->operands[i].data;
+        found.has_gap |= data != NULL && i > found.count;
+        found.has_library_block |= data != NULL && data->user == LIBRARY_ALONE;
     }
-    return false;
+    return found;
 }
 
 static coppice_status check_fields(const coppice_task *work)
@@ -30,12 +37,6 @@ static coppice_status check_fields(const coppice_task *work)
         return REFUSE(work, "has %zu bytes of arguments at NULL, or over 2 GiB",
                       work->argument_bytes);
     }
-    int count = operand_count(work);
-    for (int i = count; i < COPPICE_MAX_OPERANDS; i++) {
-        if (count == 0 || (work->operands[i].data != NULL && !has_library_block(work))) {
-            return REFUSE(work, "has no block for operand %d", count);
-        }
-    }
     return COPPICE_OK;
 }
 
@@ -50,13 +51,14 @@ static bool clashes_with_earlier_operand(const coppice_task *work, int i)
     for (const coppice_operand *other = work->operands; other < work->operands + i; other++) {
         if (other->data == used.data && other->mode != used.mode &&
             (must_stand_alone(other->mode) || must_stand_alone(used.mode))) {
-            return !has_library_block(work);
+            return true;
         }
     }
     return false;
 }
 
-static coppice_status check_operand(const coppice_context *context, const coppice_task *work, int i)
+static coppice_status check_operand(const coppice_context *context, const coppice_task *work,
+                                    operand_survey found, int i)
 {
     coppice_operand used = work->operands[i];
     if (used.data->context != context) {
@@ -66,7 +68,7 @@ static coppice_status check_operand(const coppice_context *context, const coppic
         used.mode != COPPICE_CONCURRENT) {
         return REFUSE(work, "has no valid mode for operand %d", i);
     }
-    if (clashes_with_earlier_operand(work, i)) {
+    if (!found.has_library_block && clashes_with_earlier_operand(work, i)) {
         return REFUSE(work, "repeats a scratch or concurrent block in another mode, as operand %d",
                       i);
     }
@@ -94,7 +96,7 @@ static int64_t distinct_bytes(const coppice_task *work, int count)
 }
 
 static coppice_status check_workers(const coppice_context *context, const coppice_task *work,
-                                    int count)
+                                    operand_survey found)
 {
     const place *owner = &context->places[work->operands[0].data->owner];
     if (owner->gpu < 0 && work->codelet->cpu == NULL) {
@@ -103,10 +105,10 @@ static coppice_status check_workers(const coppice_context *context, const coppic
     if (work->codelet->cuda == NULL && (work->codelet->cpu == NULL || !owner->has_cores)) {
         return REFUSE(work, "has no CUDA function, and no core of rank %d can run it", owner->rank);
     }
-    if (owner->gpu < 0 || work->codelet->cuda == NULL || has_library_block(work)) {
+    if (owner->gpu < 0 || work->codelet->cuda == NULL || found.has_library_block) {
         return COPPICE_OK;
     }
-    int64_t bytes = distinct_bytes(work, count);
+    int64_t bytes = distinct_bytes(work, found.count);
     if (bytes > task_memory_limit(context)) {
         return FAIL(
             COPPICE_LIMIT_EXCEEDED,
@@ -117,14 +119,16 @@ static coppice_status check_workers(const coppice_context *context, const coppic
 }
 
 /* Every rank that submits the task comes to the same verdict. */
-static coppice_status admit(const coppice_context *context, const coppice_task *work)
+static coppice_status admit(const coppice_context *context, const coppice_task *work,
+                            operand_survey found)
 {
-    TRY(check_fields(work));
-    int count = operand_count(work);
-    for (int i = 0; i < count; i++) {
-        TRY(check_operand(context, work, i));
+    if (found.count == 0 || (found.has_gap && !found.has_library_block)) {
+        return REFUSE(work, "has no block for operand %d", found.count);
     }
-    return check_workers(context, work, count);
+    for (int i = 0; i < found.count; i++) {
+        TRY(check_operand(context, work, found, i));
+    }
+    return check_workers(context, work, found);
 }
 
 /* Only a block's own rank can tell, so the task goes on, to be skipped. */
@@ -142,23 +146,24 @@ static coppice_status require_inputs(const coppice_task *work, int count)
 }
 
 /* A program's task must not run beside the library's on one part, nor the reverse. */
-static void keep_teams_apart(const coppice_task *work, coppice_block *data)
+static void keep_teams_apart(coppice_block *data, bool is_programs)
 {
-    bool is_programs = !has_library_block(work);
     if (data->team_is_programs != is_programs) {
         block_fence(data);
         data->team_is_programs = is_programs;
     }
 }
 
-static void submit_with_transfers(coppice_context *context, const coppice_task *work, int count)
+static void submit_with_transfers(coppice_context *context, const coppice_task *work,
+                                  operand_survey found)
 {
+    int count = found.count;
     int rank = context->places[work->operands[0].data->owner].rank;
     for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
         if (used->mode == COPPICE_READ) {
             block_transfer(used->data, rank, work->order.priority);
         } else if (used->mode == COPPICE_CONCURRENT && used->data->user == LIBRARY_AND_PROGRAM) {
-            keep_teams_apart(work, used->data);
+            keep_teams_apart(used->data, !found.has_library_block);
         }
     }
     if (rank == context->rank) {
@@ -185,11 +190,12 @@ coppice_status coppice_submit(coppice_context *context, const coppice_task *task
     if (context == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
     }
-    TRY(refuse_submission(context, admit(context, task)));
-    int count = operand_count(task);
-    coppice_status status = require_inputs(task, count);
+    TRY(refuse_submission(context, check_fields(task)));
+    operand_survey found = survey_operands(task);
+    TRY(refuse_submission(context, admit(context, task, found)));
+    coppice_status status = require_inputs(task, found.count);
     if (!join_sequence(context, task)) {
-        submit_with_transfers(context, task, count);
+        submit_with_transfers(context, task, found);
     }
     return status;
 }

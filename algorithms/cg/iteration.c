@@ -1,7 +1,6 @@
 #include "algorithms/cg/iteration.h"
 
 #include "algorithms/cholesky/sweeps.h"
-#include "algorithms/distribution/readback.h"
 #include "codelets/array/fill.h"
 #include "runtime/places.h"
 #include "runtime/status.h"

@@ -2,7 +2,6 @@
 #include "algorithms/chain/table.h"
 
 #include "algorithms/distribution/owners.h"
-#include "algorithms/distribution/readback.h"
 #include "codelets/chain/polygon.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"

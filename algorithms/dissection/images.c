@@ -2,7 +2,6 @@
 
 #include "algorithms/distribution/fill.h"
 #include "algorithms/distribution/owners.h"
-#include "algorithms/distribution/readback.h"
 #include "runtime/call.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"

@@ -4,24 +4,6 @@
 #include "runtime/collective.h"
 #include "runtime/places.h"
 
-#include <string.h>
-
-void read_block(coppice_block *data, void *copy, size_t bytes)
-{
-    memcpy(copy, block_open(data, COPPICE_READ), bytes);
-    block_close(data);
-}
-
-void read_everywhere(coppice_block *data, void *copy, size_t bytes)
-{
-    coppice_context *context = block_context(data);
-    int owner = coppice_block_owner(data);
-    if (place_is_local(context, owner)) {
-        read_block(data, copy, bytes);
-    }
-    broadcast(context, place_at(context, owner)->rank, copy, (int64_t)bytes);
-}
-
 reports new_reports(store *from, size_t bytes, int kinds)
 {
     coppice_context *context = from->context;

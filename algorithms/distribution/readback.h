@@ -4,12 +4,6 @@
 
 #include "runtime/block.h"
 
-/* The first `bytes` of a local block. */
-void read_block(coppice_block *data, void *copy, size_t bytes);
-
-/* Collective. The same on every rank, from any owner. */
-void read_everywhere(coppice_block *data, void *copy, size_t bytes);
-
 /* The counters by which all ranks steer a round: `kinds` small blocks of each owner. */
 typedef struct reports {
     coppice_context *context;

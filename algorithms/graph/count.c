@@ -1,7 +1,6 @@
 /* Survey the batches, and tell every rank what all of them hold. */
 #include "algorithms/graph/plan.h"
 
-#include "algorithms/distribution/readback.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"

@@ -130,15 +130,25 @@ coppice_status cut_bands(coppice_matrix *matrix, const local_csr *rows, bool *is
     return at.status;
 }
 
-static coppice_status number_entries(coppice_matrix *matrix, arena *temporary)
+coppice_status number_bands(coppice_matrix *matrix, band_measure by, partition *parts)
 {
-    local_part *mine = NEW(temporary, local_part, matrix->band_count);
+    arena temporary = {0};
+    local_part *mine = NEW(&temporary, local_part, matrix->band_count);
     for (int b = 0; b < matrix->band_count && mine != NULL; b++) {
         const band *of = &matrix->bands[b];
-        mine[b] = (local_part){of->rows.shape.entries, owner_of_band(matrix, of)};
+        mine[b] = (local_part){by == BY_ROWS ? of->rows.shape.rows : of->rows.shape.entries,
+                               owner_of_band(matrix, of)};
     }
-    TRY(partition_of_parts(&matrix->home, mine == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, mine,
-                           matrix->band_count, &matrix->entry_parts, &matrix->first_band));
+    coppice_status status =
+        partition_of_parts(&matrix->home, mine == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, mine,
+                           matrix->band_count, parts, &matrix->first_band);
+    arena_release(&temporary);
+    return status;
+}
+
+static coppice_status number_entries(coppice_matrix *matrix)
+{
+    TRY(number_bands(matrix, BY_ENTRIES, &matrix->entry_parts));
     matrix->values = NEW(&matrix->home.memory, coppice_block *, matrix->entry_parts.count);
     for (int b = 0; b < matrix->band_count && matrix->values != NULL; b++) {
         matrix->values[matrix->first_band + b] = matrix->bands[b].rows.values;
@@ -185,9 +195,9 @@ coppice_status build_bands(coppice_matrix *matrix, coppice_status status, const 
         return COPPICE_OK;
     }
     matrix->fingerprint = sum_of_all(context, matrix->fingerprint);
+    TRY(number_entries(matrix));
     arena temporary = {0};
-    status = number_entries(matrix, &temporary);
-    status = status == COPPICE_OK ? route_halos(matrix, &temporary) : status;
+    status = route_halos(matrix, &temporary);
     arena_release(&temporary);
     return status;
 }

@@ -2,7 +2,6 @@
  * is not. */
 #include "algorithms/matrix/entries.h"
 
-#include "algorithms/distribution/readback.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
 #include "codelets/sparse/decode.h"

@@ -90,6 +90,10 @@ static inline int64_t band_value_bytes(int64_t entries)
     return array_bytes(entries + 1, 1);
 }
 
+/* Collective. The bands of all ranks as the parts of the rows, or of the entries. */
+typedef enum band_measure { BY_ROWS, BY_ENTRIES } band_measure;
+coppice_status number_bands(coppice_matrix *matrix, band_measure by, partition *parts);
+
 static inline int owner_of_band(const coppice_matrix *matrix, const band *of)
 {
     return matrix->row_parts.owners[of->part];

@@ -5,29 +5,13 @@
 #include "runtime/collective.h"
 #include "runtime/status.h"
 
-/* A rank knows the rows of its own bands alone. */
-static coppice_status number_rows(coppice_matrix *matrix, partition *rows)
-{
-    arena temporary = {0};
-    local_part *mine = NEW(&temporary, local_part, matrix->band_count);
-    for (int b = 0; b < matrix->band_count && mine != NULL; b++) {
-        const band *of = &matrix->bands[b];
-        mine[b] = (local_part){of->rows.shape.rows, owner_of_band(matrix, of)};
-    }
-    coppice_status status =
-        partition_of_parts(&matrix->home, mine == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, mine,
-                           matrix->band_count, rows, &(int){0});
-    arena_release(&temporary);
-    return status;
-}
-
 static coppice_status lend_blocks(coppice_matrix *matrix)
 {
     store *home = &matrix->home;
     const partition *entries = &matrix->entry_parts;
     partition rows = {0};
     store_try_again(home);
-    TRY(number_rows(matrix, &rows));
+    TRY(number_bands(matrix, BY_ROWS, &rows));
     coppice_part *lent = NEW(&home->memory, coppice_part, rows.count);
     for (int p = 0; p < rows.count && lent != NULL; p++) {
         int32_t size = part_size(entries, p);

@@ -2,7 +2,6 @@
  * band's layout, and makes room for it. */
 #include "algorithms/matrix/bands.h"
 
-#include "algorithms/distribution/readback.h"
 #include "codelets/array/copy.h"
 #include "codelets/integers.h"
 #include "codelets/sparse/encode.h"

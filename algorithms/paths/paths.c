@@ -2,7 +2,6 @@
 #include "algorithms/paths/paths.h"
 
 #include "algorithms/caller/deliver.h"
-#include "algorithms/distribution/readback.h"
 #include "codelets/paths/reweight.h"
 #include "codelets/paths/whole.h"
 #include "runtime/call.h"

@@ -1,6 +1,5 @@
 #include "algorithms/traversal/selection.h"
 
-#include "algorithms/distribution/readback.h"
 #include "codelets/array/scan.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
