@@ -139,3 +139,4 @@ include tests/paths/Makefile.inc
 include tests/tasks/Makefile.inc
 include tests/guest/Makefile.inc
 include tests/fuzz/Makefile.inc
+include tests/soak/Makefile.inc
