@@ -33,7 +33,8 @@ static const char usage[] =
     "  --subtree-bytes SIZE  most memory of a subtree; a SIZE may end in K, M or G\n"
     "  --gpu-memory SIZE     Coppice's budget on each GPU\n"
     "  --reproducible        ask Coppice for the same bits on every run\n"
-    "  --trace DIR           write the tasks of one refactorisation and solve, for Perfetto\n"
+    "  --trace DIR           write the tasks for Perfetto: of the whole trial, and of one\n"
+    "                        round of refactorisation and solve\n"
     "  --cudss-threads FILE  cuDSS's threading layer. Default: $CUDSS_THREADING_LIB, or the\n"
     "                        GNU OpenMP one beside the library\n"
     "  --verbose             describe Coppice's plan on standard error\n";

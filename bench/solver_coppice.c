@@ -152,22 +152,30 @@ static bool count_one_factorisation(trial *run)
     return factored;
 }
 
-static bool trace_one_round(trial *run)
+static char *trace_path(const trial *run, const char *stage)
+{
+    char suffix[96];
+    snprintf(suffix, sizeof suffix, "%s%s.%s", run->policy ? "-" : "",
+             run->policy ? run->policy : "", stage);
+    return problem_path(run->system, run->system->settings->trace_folder, suffix);
+}
+
+/* First everything so far, with the analysis; then one more refactorisation and solve alone. */
+static bool write_traces(trial *run)
 {
     coppice_state *state = run->state;
-    char suffix[64];
-    snprintf(suffix, sizeof suffix, "%s%s.json", run->policy ? "-" : "",
-             run->policy ? run->policy : "");
-    char *path = problem_path(run->system, run->system->settings->trace_folder, suffix);
-    bool traced = succeeded(run, coppice_write_trace(state->context, path));
-    double *latest_starts = traced && job_rank() == 0 ? trace_latest_starts(path) : NULL;
+    char *whole = trace_path(run, "whole.json");
+    char *round = trace_path(run, "round.json");
+    bool traced = succeeded(run, coppice_write_trace(state->context, whole));
+    double *latest_starts = traced && job_rank() == 0 ? trace_latest_starts(whole) : NULL;
     traced = traced && factor(run) && solve(run) &&
-             succeeded(run, coppice_write_trace(state->context, path));
+             succeeded(run, coppice_write_trace(state->context, round));
     if (traced && latest_starts != NULL) {
-        trace_keep_later_tasks(path, latest_starts);
+        trace_keep_later_tasks(round, latest_starts);
     }
     free(latest_starts);
-    free(path);
+    free(whole);
+    free(round);
     return traced;
 }
 
@@ -202,7 +210,7 @@ static bool collect(trial *run)
     if ((job_ranks() > 1 || chosen->verbose) && !count_one_factorisation(run)) {
         return false;
     }
-    return chosen->trace_folder == NULL || trace_one_round(run);
+    return chosen->trace_folder == NULL || write_traces(run);
 }
 
 /* Later trials of the problem reuse the ordering, which takes longer than all else. */

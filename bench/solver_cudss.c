@@ -13,6 +13,13 @@
 
 #define SUCCEEDED(call) succeeded(run, call, #call)
 
+/* Later versions take a type for the offsets besides that of the columns. */
+#if CUDSS_VERSION < 800
+#define INDEX_TYPES CUDA_R_32I
+#else
+#define INDEX_TYPES CUDA_R_32I, CUDA_R_32I
+#endif
+
 typedef struct cudss_state {
     cudssHandle_t handle;
     cudssConfig_t config;
@@ -86,7 +93,7 @@ static bool upload(trial *run)
     state->device_b = device_copy_of(run->system->b, n * columns * sizeof(double));
     state->device_x = device_copy_of(run->x, n * columns * sizeof(double));
     return SUCCEEDED(cudssMatrixCreateCsr(&state->a, n, n, entries, a->offsets, NULL, a->columns,
-                                          a->values, CUDA_R_32I, CUDA_R_64F, CUDSS_MTYPE_SPD,
+                                          a->values, INDEX_TYPES, CUDA_R_64F, CUDSS_MTYPE_SPD,
                                           CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO)) &&
            SUCCEEDED(cudssMatrixCreateDn(&state->b, n, columns, n, state->device_b, CUDA_R_64F,
                                          CUDSS_LAYOUT_COL_MAJOR)) &&
