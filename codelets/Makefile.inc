@@ -194,7 +194,11 @@ libcore_la_SOURCES += \
     codelets/cholesky/pivots.cu \
     codelets/cholesky/solve_subtree.cu \
     codelets/cholesky/solve_tile.cu \
+    codelets/cholesky/strip.cuh \
     codelets/cholesky/substitution.cuh \
+    codelets/cholesky/tensor.cuh \
+    codelets/cholesky/tickets.cuh \
+    codelets/cholesky/wide_substitution.cuh \
     codelets/dissection/coarsen.cu \
     codelets/dissection/flow.cu \
     codelets/forest/boruvka.cu \

@@ -36,6 +36,8 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
     work->local_pivot_blocks = NEW(&home->memory, coppice_block *, plan->pivot_parts.count);
     TRY(store_status(home));
     int64_t scratch = solve_tile_scratch_bytes(work->columns);
+    /* Each stream has its own scratch, beside a subtree and its part of x. */
+    int64_t room = smaller(task_memory_limit(home->context) / 8, BLOCK_LIMIT);
     coppice_block **all = work->pivot_blocks;
     coppice_block **local = work->local_pivot_blocks;
     for (int f = 0; f < plan->front_count; f++) {
@@ -48,7 +50,7 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
             }
         }
         if (of->packed != NULL && of->has_local_tiles) {
-            scratch = larger(scratch, solve_subtree_scratch_bytes(of->packed, work->columns));
+            scratch = larger(scratch, solve_subtree_scratch_bytes(of->packed, work->columns, room));
         }
     }
     work->scratch = block_create(home, EVERY_RANK, scratch);

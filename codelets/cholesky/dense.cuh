@@ -2,6 +2,7 @@
 #ifndef CODELETS_CHOLESKY_DENSE_CUH
 #define CODELETS_CHOLESKY_DENSE_CUH
 
+#include "codelets/cholesky/tensor.cuh"
 #include "codelets/launch.cuh"
 
 extern "C" {
@@ -266,23 +267,6 @@ struct product_square {
                 }
             }
         }
-    }
-
-    // 16 x 4 times 4 x 8. Hopper runs Ampere's smaller shape at half speed.
-    static __device__ void multiply_add(double *upper, double *lower, double a_upper,
-                                        double a_lower, double b)
-    {
-#if __CUDA_ARCH__ >= 900
-        asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
-            "{%0,%1,%2,%3};"
-            : "+d"(upper[0]), "+d"(upper[1]), "+d"(lower[0]), "+d"(lower[1])
-            : "d"(a_upper), "d"(a_lower), "d"(b));
-#else
-        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%4}, {%6}, {%0,%1};\n"
-            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2,%3}, {%5}, {%6}, {%2,%3};"
-            : "+d"(upper[0]), "+d"(upper[1]), "+d"(lower[0]), "+d"(lower[1])
-            : "d"(a_upper), "d"(a_lower), "d"(b));
-#endif
     }
 };
 

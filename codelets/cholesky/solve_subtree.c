@@ -1,6 +1,7 @@
 #include "codelets/cholesky/solve_subtree.h"
 
 #include "codelets/cholesky/dense.h"
+#include "codelets/integers.h"
 
 #include <string.h>
 
@@ -75,18 +76,33 @@ static void solve_subtree_cpu(const coppice_worker *self, void *const *data, con
 static const coppice_codelet solve_subtree_codelet = {
     .name = "solve subtree", .cpu = solve_subtree_cpu, .cuda = IF_CUDA(solve_subtree_cuda)};
 
-int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns)
+static int64_t pass_bytes(const subtree *tree, int32_t columns)
+{
+    return solve_counter_bytes(tree, columns) + array_bytes(tree->vector_size, columns);
+}
+
+static int32_t columns_per_pass(const subtree *tree, int32_t columns, int64_t bytes)
+{
+    while (columns > 1 && pass_bytes(tree, columns) > bytes) {
+        columns = columns > WIDE_SIDES ? WIDE_SIDES : columns - 1;
+    }
+    return columns;
+}
+
+int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns, int64_t room)
 {
     int64_t on_core = array_bytes(tree->widest_update, columns);
-    int32_t pass = columns_per_pass(tree, columns);
-    int64_t on_gpu = solve_counter_bytes(tree, pass) + array_bytes(tree->vector_size, pass);
+    int64_t allowed = larger(room, array_bytes(tree->factor_size / 4, 1));
+    int64_t on_gpu = pass_bytes(tree, columns_per_pass(tree, columns, allowed));
     return tree->batch_count > 0 && on_gpu > on_core ? on_gpu : on_core;
 }
 
 void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree, array x,
                           coppice_block *boundary, coppice_block *scratch, coppice_order order)
 {
-    solve_subtree_arguments given = {*tree, direction, x.columns};
+    solve_subtree_arguments given = {
+        *tree, direction, x.columns,
+        columns_per_pass(tree, x.columns, coppice_block_bytes(scratch))};
     double size = (double)tree->factor_size;
     coppice_submit(context, &(coppice_task){
                                 &solve_subtree_codelet,

@@ -1,4 +1,5 @@
 #include "codelets/cholesky/substitution.cuh"
+#include "codelets/cholesky/wide_substitution.cuh"
 
 extern "C" {
 #include "codelets/cholesky/solve_subtree.h"
@@ -21,6 +22,7 @@ struct subtree_solve {
     int boundary_rows;
     int vector_size;
     int columns;
+    int sides; // of a ticket
 
     __device__ supernode node(int number) const
     {
@@ -45,7 +47,26 @@ struct subtree_solve {
                 order,
                 of.pivots,
                 x + column * own_rows + of.first_column,
-                progress(number, column)};
+                progress(number, column),
+                own_rows,
+                min(sides, columns - column)};
+    }
+
+    // Where a supernode leaves the update of its rows.
+    __device__ strided_rows update(const supernode &of, int column) const
+    {
+        return of.parent == NO_NODE
+                   ? strided_rows{boundary + column * boundary_rows, boundary_rows}
+                   : strided_rows{vectors + column * vector_size + of.vector, vector_size};
+    }
+
+    // The solution in a row that a supernode updates.
+    __device__ strided_rows solution(const supernode &of, int row, int column) const
+    {
+        int at = indices[of.rows + row - of.pivots];
+        return at < own_rows
+                   ? strided_rows{x + column * own_rows + at, own_rows}
+                   : strided_rows{boundary + column * boundary_rows + at - own_rows, boundary_rows};
     }
 };
 
@@ -58,9 +79,10 @@ struct assignment {
     __device__ explicit assignment(const subtree_solve &tree)
     {
         int ticket = take_ticket(tree.counters);
-        const work_item *items = tree.items + ticket / tree.columns * SOLVE_WARPS;
+        int groups = blocks_for(tree.columns, tree.sides);
+        const work_item *items = tree.items + ticket / groups * SOLVE_WARPS;
         supernode first = tree.node(items[0].node);
-        column = ticket % tree.columns;
+        column = ticket % groups * tree.sides;
         is_for_a_warp = is_solved_by_a_warp(&first);
         item = items[is_for_a_warp ? threadIdx.x / 32 : 0];
     }
@@ -76,7 +98,8 @@ struct assignment {
 };
 
 // Each supernode leaves the update of its rows in a vector that its parent gathers.
-__global__ void __launch_bounds__(SUBSTITUTION_THREADS, 4) forward(subtree_solve tree)
+template <bool WIDE>
+__global__ void __launch_bounds__(SUBSTITUTION_THREADS, WIDE ? 2 : 4) forward(subtree_solve tree)
 {
     assignment mine(tree);
     if (mine.item.node == NO_NODE) {
@@ -84,33 +107,55 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 4) forward(subtree_solve
     }
     supernode node = tree.node(mine.item.node);
     front_solve front = tree.front(mine.item.node, node, mine.column);
-    double *vectors = tree.vectors + mine.column * tree.vector_size;
-    bool is_root = node.parent == NO_NODE;
-    double *update =
-        is_root ? tree.boundary + mine.column * tree.boundary_rows : vectors + node.vector;
-    int *finished = is_root ? nullptr : tree.finished_child_blocks(node.parent, mine.column);
+    strided_rows update = tree.update(node, mine.column);
+    int *finished =
+        node.parent == NO_NODE ? nullptr : tree.finished_child_blocks(node.parent, mine.column);
     auto await_children = [&] {
         if (node.child_blocks > 0) {
             mine.await(tree.finished_child_blocks(mine.item.node, mine.column), node.child_blocks);
         }
     };
-    auto right_side = [&](int row) {
-        double sum = row < node.pivots ? front.x[row] : 0;
-        for (int c = node.first_child; c != NO_NODE;) {
-            supernode child = tree.node(c);
-            int from = tree.indices[child.inverse_map + row];
-            sum += from >= 0 ? __ldcg(&vectors[child.vector + from]) : 0;
-            c = child.next_sibling;
+    double *vectors = tree.vectors + mine.column * tree.vector_size;
+    if constexpr (WIDE) {
+        auto right_side = [&](int first) {
+            strip sum = pivot_strip(front, first);
+            for (int c = node.first_child; c != NO_NODE;) {
+                supernode child = tree.node(c);
+                sum.add(front, first, [&](int row) {
+                    int from = tree.indices[child.inverse_map + row];
+                    return strided_rows{from >= 0 ? vectors + child.vector + from : nullptr,
+                                        tree.vector_size};
+                });
+                c = child.next_sibling;
+            }
+            return sum;
+        };
+        if (mine.is_for_a_warp) {
+            wide_forward_warp(front, update, finished, await_children, right_side);
+        } else {
+            wide_forward_block(front, mine.item.row, update, finished, await_children, right_side);
         }
-        return sum;
-    };
-    if (mine.is_for_a_warp) {
-        warp_front(front).forward(update, finished, await_children, right_side);
     } else {
-        forward_block(front, mine.item.row, update, finished, await_children, right_side);
+        auto right_side = [&](int row) {
+            double sum = row < node.pivots ? front.x[row] : 0;
+            for (int c = node.first_child; c != NO_NODE;) {
+                supernode child = tree.node(c);
+                int from = tree.indices[child.inverse_map + row];
+                sum += from >= 0 ? __ldcg(&vectors[child.vector + from]) : 0;
+                c = child.next_sibling;
+            }
+            return sum;
+        };
+        if (mine.is_for_a_warp) {
+            warp_front(front).forward(update.values, finished, await_children, right_side);
+        } else {
+            forward_block(front, mine.item.row, update.values, finished, await_children,
+                          right_side);
+        }
     }
 }
 
+template <bool WIDE>
 __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solve tree)
 {
     assignment mine(tree);
@@ -119,23 +164,31 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solv
     }
     supernode node = tree.node(mine.item.node);
     front_solve front = tree.front(mine.item.node, node, mine.column);
-    const int32_t *rows = tree.indices + node.rows;
-    const double *x = tree.x + mine.column * tree.own_rows;
-    const double *boundary = tree.boundary + mine.column * tree.boundary_rows;
     auto await_ancestors = [&] {
         if (node.pivot_ancestor != NO_NODE) {
             mine.await(tree.progress(node.pivot_ancestor, mine.column),
                        blocks_for(tree.node(node.pivot_ancestor).pivots, PANEL_WIDTH));
         }
     };
-    auto known = [&](int row) {
-        int at = rows[row - node.pivots];
-        return __ldcg(at < tree.own_rows ? &x[at] : &boundary[at - tree.own_rows]);
-    };
-    if (mine.is_for_a_warp) {
-        warp_front(front).backward(await_ancestors, known);
+    if constexpr (WIDE) {
+        auto known = [&](int first) {
+            return strip().add(front, first, [&](int row) {
+                return row < node.pivots ? strided_rows{front.x + row, front.x_stride}
+                                         : tree.solution(node, row, mine.column);
+            });
+        };
+        if (mine.is_for_a_warp) {
+            wide_backward_warp(front, await_ancestors, known);
+        } else {
+            wide_backward_block(front, mine.item.row, await_ancestors, known);
+        }
     } else {
-        backward_block(front, mine.item.row, await_ancestors, known);
+        auto known = [&](int row) { return __ldcg(tree.solution(node, row, mine.column).values); };
+        if (mine.is_for_a_warp) {
+            warp_front(front).backward(await_ancestors, known);
+        } else {
+            backward_block(front, mine.item.row, await_ancestors, known);
+        }
     }
 }
 
@@ -148,7 +201,7 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
     bool is_forward = given.direction == FORWARD;
     const auto *indices = static_cast<int32_t *>(data[SOLVE_INDICES]);
     auto *scratch = static_cast<char *>(data[SOLVE_SCRATCH]);
-    int pass = columns_per_pass(&plan, given.columns);
+    int pass = given.columns_per_pass;
     int64_t counter_bytes = solve_counter_bytes(&plan, pass);
     subtree_solve tree{static_cast<double *>(data[SOLVE_FACTOR]),
                        indices,
@@ -161,13 +214,17 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
                        plan.columns,
                        plan.boundary,
                        plan.vector_size,
-                       pass};
+                       pass,
+                       sides_per_ticket(pass)};
+    auto *narrow = is_forward ? forward<false> : backward<false>;
+    auto *wide = is_forward ? forward<true> : backward<true>;
     for (int done = 0; done < given.columns; done += pass) {
         tree.columns = std::min(pass, given.columns - done);
         cudaMemsetAsync(scratch, 0, counter_bytes, stream_of(self));
-        int blocks = (is_forward ? plan.forward_count : plan.backward_count) * tree.columns;
-        (is_forward ? forward
-                    : backward)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(tree);
+        int blocks = (is_forward ? plan.forward_count : plan.backward_count) *
+                     blocks_for(tree.columns, tree.sides);
+        (tree.sides > 1 ? wide
+                        : narrow)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(tree);
         tree.x += tree.columns * plan.columns;
         tree.boundary += tree.columns * plan.boundary;
     }

@@ -11,12 +11,24 @@ typedef enum sweep { FORWARD, BACKWARD } sweep;
 void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree, array x,
                           coppice_block *boundary, coppice_block *scratch, coppice_order order);
 
-int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns);
+/* A GPU keeps a vector for every supernode and right-hand side. If those would take more than both
+ * `room` and a quarter of the factor, it solves in several passes. */
+int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns, int64_t room);
+
+/* From FEWEST_WIDE right-hand sides on, a GPU takes them WIDE_SIDES at a time, on its tensor cores.
+ */
+enum { FEWEST_WIDE = 3, WIDE_SIDES = 16 };
+
+static inline int32_t sides_per_ticket(int32_t columns)
+{
+    return columns < FEWEST_WIDE ? 1 : WIDE_SIDES;
+}
 
 typedef struct solve_subtree_arguments {
     subtree tree;
     sweep direction;
     int32_t columns;
+    int32_t columns_per_pass;
 } solve_subtree_arguments;
 
 enum { SOLVE_X, SOLVE_FACTOR, SOLVE_INDICES, SOLVE_BOUNDARY, SOLVE_SCRATCH };
@@ -25,14 +37,6 @@ enum { SOLVE_X, SOLVE_FACTOR, SOLVE_INDICES, SOLVE_BOUNDARY, SOLVE_SCRATCH };
 static inline int64_t solve_counter_bytes(const subtree *tree, int32_t columns)
 {
     return 8 + 8 * (int64_t)tree->node_count * columns;
-}
-
-/* A GPU keeps a vector for every supernode, so it takes only as many right-hand sides at once as
- * keep those under a quarter of the factor. */
-static inline int32_t columns_per_pass(const subtree *tree, int32_t columns)
-{
-    int64_t fitting = tree->factor_size / 4 / ((int64_t)tree->vector_size + tree->node_count);
-    return fitting < 1 ? 1 : fitting < columns ? (int32_t)fitting : columns;
 }
 
 coppice_task_function solve_subtree_cuda;

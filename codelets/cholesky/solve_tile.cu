@@ -1,26 +1,34 @@
 #include "codelets/cholesky/cublas.cuh"
 #include "codelets/cholesky/substitution.cuh"
+#include "codelets/cholesky/wide_substitution.cuh"
 
 extern "C" {
 #include "codelets/cholesky/solve_tile.h"
 }
 
-template <sweep DIRECTION>
+template <sweep DIRECTION, int SIDES>
 static __global__ void __launch_bounds__(SUBSTITUTION_THREADS)
     solve_triangle(const double *l, int order, double *x, int columns, int *counters)
 {
     int ticket = take_ticket(counters);
-    int column = ticket % columns;
-    int square = ticket / columns;
-    front_solve front{l,     tile_stride(order), order,
-                      order, x + column * order, &counters[1 + column]};
+    int groups = blocks_for(columns, SIDES);
+    int column = ticket % groups * SIDES;
+    int square = ticket / groups;
+    int from_last = blocks_for(order, PANEL_WIDTH) - 1 - square;
+    front_solve front{l,     tile_stride(order),          order,
+                      order, x + column * order,          &counters[1 + column],
+                      order, min(SIDES, columns - column)};
     auto nothing_to_await = [] {};
     auto own_row = [&](int row) { return front.x[row]; };
-    if constexpr (DIRECTION == FORWARD) {
+    auto own_rows = [&](int first) { return pivot_strip(front, first); };
+    if constexpr (DIRECTION == FORWARD && SIDES == 1) {
         forward_block(front, square, nullptr, nullptr, nothing_to_await, own_row);
+    } else if constexpr (DIRECTION == FORWARD) {
+        wide_forward_block(front, square, {}, nullptr, nothing_to_await, own_rows);
+    } else if constexpr (SIDES == 1) {
+        backward_block(front, from_last, nothing_to_await, own_row);
     } else {
-        backward_block(front, blocks_for(order, PANEL_WIDTH) - 1 - square, nothing_to_await,
-                       own_row);
+        wide_backward_block(front, from_last, nothing_to_await, own_rows);
     }
 }
 
@@ -28,9 +36,13 @@ void solve_diagonal_cuda(const coppice_worker *self, void *const *data, const vo
 {
     const auto &given = *static_cast<const solve_tile_arguments *>(arguments);
     cudaMemsetAsync(data[2], 0, solve_tile_scratch_bytes(given.columns), stream_of(self));
-    auto *kernel = given.direction == FORWARD ? solve_triangle<FORWARD> : solve_triangle<BACKWARD>;
-    int blocks = blocks_for(given.l.rows, PANEL_WIDTH) * given.columns;
-    kernel<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(
+    bool is_forward = given.direction == FORWARD;
+    auto *narrow = is_forward ? solve_triangle<FORWARD, 1> : solve_triangle<BACKWARD, 1>;
+    auto *wide =
+        is_forward ? solve_triangle<FORWARD, WIDE_SIDES> : solve_triangle<BACKWARD, WIDE_SIDES>;
+    int sides = sides_per_ticket(given.columns);
+    int blocks = blocks_for(given.l.rows, PANEL_WIDTH) * blocks_for(given.columns, sides);
+    (sides > 1 ? wide : narrow)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(
         static_cast<double *>(data[1]), given.l.rows, static_cast<double *>(data[0]), given.columns,
         static_cast<int *>(data[2]));
 }

@@ -1,0 +1,93 @@
+// Triangular solves in one launch. Thread blocks take tickets in an order in which each needs only
+// earlier ones, and wait on counters, which is several times quicker than a launch per step.
+#ifndef CODELETS_CHOLESKY_TICKETS_CUH
+#define CODELETS_CHOLESKY_TICKETS_CUH
+
+#include "codelets/launch.cuh"
+
+extern "C" {
+#include "codelets/cholesky/subtree.h"
+}
+
+#include <cuda/atomic>
+
+constexpr int SUBSTITUTION_THREADS = 32 * SOLVE_WARPS;
+
+// Not blockIdx: nothing promises that blocks start in its order.
+__device__ inline int take_ticket(int *counter)
+{
+    __shared__ int ticket;
+    if (threadIdx.x == 0) {
+        ticket = atomicAdd(counter, 1);
+    }
+    __syncthreads();
+    return ticket;
+}
+
+// Returns the counter's value. What was written before it rose must be read with __ldcg.
+__device__ inline int poll(int *counter, int wanted)
+{
+    cuda::atomic_ref<int, cuda::thread_scope_device> shared(*counter);
+    int value = shared.load(cuda::memory_order_relaxed);
+    while (value < wanted) {
+        value = shared.load(cuda::memory_order_relaxed);
+    }
+    cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
+    return value;
+}
+
+__device__ inline int wait_for(int *counter, int wanted)
+{
+    __shared__ int seen;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        seen = poll(counter, wanted);
+    }
+    __syncthreads();
+    return seen;
+}
+
+__device__ inline void warp_wait_for(int *counter, int wanted)
+{
+    if (threadIdx.x % 32 == 0) {
+        poll(counter, wanted);
+    }
+    __syncwarp();
+}
+
+// Called by a warp after it has stored its results. Either counter may be null.
+__device__ inline void announce(int *first, int *second)
+{
+    __syncwarp();
+    if (threadIdx.x % 32 == 0) {
+        cuda::atomic_thread_fence(cuda::memory_order_release, cuda::thread_scope_device);
+        if (first != nullptr) {
+            atomicAdd(first, 1);
+        }
+        if (second != nullptr) {
+            atomicAdd(second, 1);
+        }
+    }
+}
+
+// A front, and the right-hand sides that a ticket is for.
+struct front_solve {
+    const double *panel;
+    int stride;
+    int rows;
+    int pivots;
+    double *x;     // its pivots' rows
+    int *progress; // blocks of pivots solved so far
+    int x_stride;
+    int sides;
+};
+
+// For a warp: a small panel travels while it waits for its inputs.
+__device__ inline void prefetch_panel(const front_solve &front)
+{
+    for (int i = threadIdx.x % 32 * 16; i < front.pivots * front.stride; i += 32 * 16) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(front.panel + i));
+    }
+}
+
+#endif
