@@ -1,4 +1,6 @@
 libcore_la_SOURCES += \
+    runtime/blas.c \
+    runtime/blas.h \
     runtime/block.c \
     runtime/block.h \
     runtime/block_handle.h \
@@ -34,6 +36,8 @@ libcore_la_SOURCES += \
     runtime/own_blocks.c \
     runtime/places.c \
     runtime/places.h \
+    runtime/rlimits.c \
+    runtime/rlimits.h \
     runtime/sequence.c \
     runtime/sequence.h \
     runtime/session.c \

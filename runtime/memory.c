@@ -1,12 +1,12 @@
 #include "runtime/memory.h"
 
+#include "runtime/rlimits.h"
 #include "runtime/status.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 struct arena_link {
@@ -137,24 +137,14 @@ int64_t host_memory_available(void)
     return available > 0 ? available : 0;
 }
 
-static int64_t address_space_available(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
-        return INT64_MAX;
-    }
-    int64_t left = (int64_t)limit.rlim_cur - number_in_file("/proc/self/status", "VmSize:") * 1024;
-    return left > 0 ? left : 0;
-}
-
 coppice_status require_host_memory(const char *purpose, double bytes)
 {
+    int64_t available = room_under_limits();
     /* Asking the system takes longer than a small step. */
-    if (bytes < 16 << 20) {
-        return COPPICE_OK;
+    if (bytes >= 16 << 20) {
+        int64_t on_host = host_memory_available();
+        available = on_host < available ? on_host : available;
     }
-    int64_t available = host_memory_available();
-    available = address_space_available() < available ? address_space_available() : available;
     if (bytes > (double)available) {
         return FAIL(COPPICE_OUT_OF_MEMORY,
                     "%s needs about %.0f bytes of host memory, and %lld are available", purpose,

@@ -1,5 +1,6 @@
 #include "runtime/session.h"
 
+#include "runtime/blas.h"
 #include "runtime/heap.h"
 #include "runtime/idle.h"
 #include "runtime/startup.h"
@@ -8,11 +9,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
-
-#ifdef HAVE_OPENBLAS_THREADS
-int openblas_get_num_threads(void);
-void openblas_set_num_threads(int count);
-#endif
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static session shared;
@@ -24,20 +20,6 @@ static int host_blas_threads;
 session *session_get(void)
 {
     return &shared;
-}
-
-/* Returns the count that it had. */
-static int set_blas_threads(int count)
-{
-#ifdef HAVE_OPENBLAS_THREADS
-    int old = openblas_get_num_threads();
-    if (old != count) {
-        openblas_set_num_threads(count);
-    }
-    return old;
-#else
-    return count;
-#endif
 }
 
 static void wake_locked(void)

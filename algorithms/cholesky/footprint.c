@@ -1,8 +1,9 @@
-/* What a factorisation needs, and whether it fits: StarPU aborts when the host is full. */
+/* What a factorisation needs, and whether it fits: no task can fail for want of memory. */
 #include "algorithms/cholesky/planner.h"
 
 #include "algorithms/distribution/owners.h"
 #include "codelets/integers.h"
+#include "runtime/blas.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
@@ -156,6 +157,7 @@ coppice_status claim_memory(coppice_cholesky *plan)
     if (plan->has_memory || plan->info.n == 0) {
         return COPPICE_OK;
     }
+    TRY(agree(context, reserve_blas_buffers(cpu_worker_count())));
     TRY(require_memory(context, "the factorisation", (double)plan->host_bytes));
     for (int o = 0; o < coppice_owner_count(context); o++) {
         if (plan->spilled_bytes[o] > 0) {

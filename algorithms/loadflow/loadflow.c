@@ -3,6 +3,7 @@
 
 #include "algorithms/loadflow/arguments.h"
 #include "algorithms/loadflow/tree.h"
+#include "runtime/blas.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"
@@ -30,6 +31,7 @@ static coppice_status prepare(coppice_loadflow *flow, const coppice_network *giv
     supply_tree tree = {0};
     TRY(find_supply_tree(context, &network, memory, &tree));
     flow->shape = tree.shape;
+    TRY(agree(context, reserve_blas_buffers(is_root && tree.shape.loops + tree.shape.held > 0)));
     int64_t bytes = view_feeder(flow->shape, NULL).bytes;
     TRY(require_memory(context, "the network", (double)bytes));
     flow->network = block_create(&flow->home, 0, bytes);
