@@ -45,6 +45,7 @@ struct coppice_context {
     double created_at;
     int64_t block_count;
     int64_t traced_count;
+    bool trace_has_gap;           /* for want of memory */
     _Atomic(struct job *) traced; /* the latest task to end */
     struct traced_transfer *transfers;
     int64_t transfer_count;

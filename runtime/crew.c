@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* For a step whose tasks have ended. They do nothing if the runtime had no memory for them. */
+/* For a step whose tasks have ended. They are skipped after a fault. */
 static bool was_done(const crew_step *step)
 {
     return step == NULL || (step->taken >= step->items && was_done(step->before));

@@ -21,11 +21,12 @@ typedef struct job {
     const coppice_codelet *codelet;
     coppice_cost cost;
     unsigned long long failure_key;
-    int64_t position;     /* within its stage */
-    int gpu;              /* that it is pinned to, or -1 */
-    int worker;           /* that it was given to */
-    job_history *history; /* behind the arguments; NULL without a trace */
-    alignas(max_align_t) char arguments[];
+    int64_t position;      /* within its stage */
+    int gpu;               /* that it is pinned to, or -1 */
+    int worker;            /* that it was given to */
+    job_history *history;  /* in the room, behind the arguments; NULL without a trace */
+    const void *arguments; /* in the room; or the submitter's own, if it waits for the task */
+    alignas(max_align_t) char room[];
 } job;
 
 /* Keep what the trace shows of a task that is being submitted. */

@@ -26,9 +26,6 @@ static bool is_skipped(const job *work)
 
 static void run_job(void *buffers[], job *work, bool on_gpu)
 {
-    if (work == NULL) {
-        return;
-    }
     note_worker_busy();
     coppice_context *context = work->context;
     work->worker = starpu_worker_get_id();
@@ -65,7 +62,7 @@ static void run_on_gpu(void *buffers[], void *submitted)
 {
     static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
     job *work = submitted;
-    if (work == NULL || !session_get()->tasks_run_alone) {
+    if (!session_get()->tasks_run_alone) {
         run_job(buffers, work, true);
         return;
     }
@@ -83,9 +80,8 @@ static double expected_microseconds(struct starpu_task *submitted, struct starpu
 {
     (void)implementation;
     const job *work = submitted->cl_arg;
-    coppice_cost amount = work != NULL ? work->cost : (coppice_cost){0};
-    return on->devices[0].type == STARPU_CUDA_WORKER ? gpu_microseconds(amount)
-                                                     : core_microseconds(amount);
+    return on->devices[0].type == STARPU_CUDA_WORKER ? gpu_microseconds(work->cost)
+                                                     : core_microseconds(work->cost);
 }
 
 static struct starpu_perfmodel analytic_model = {
@@ -156,7 +152,7 @@ static void finish_job(void *finished)
         coppice_fail(&(coppice_worker){.failure_key = work->failure_key, .context = context},
                      "the task \"%s\" failed", work->codelet->name);
     }
-    if (!context->options.trace) {
+    if (work->history == NULL && work->arguments == work->room) {
         free(work);
     }
     context_note_task_finished(context);
@@ -207,33 +203,36 @@ static bool is_plausible(coppice_cost amount)
            amount.flops + amount.bytes + amount.steps < 1e18;
 }
 
-static void attach_job(coppice_context *context, const coppice_task *work, int gpu,
-                       struct starpu_task *submitted)
+/* NULL if there is no memory. */
+static job *new_job(const coppice_context *context, const coppice_task *work)
 {
     size_t padded = (work->argument_bytes + 7) / 8 * 8;
     job *record =
         allocate(1, sizeof *record + padded + (context->options.trace ? sizeof(job_history) : 0));
     if (record == NULL) {
-        /* The task still runs, empty, because transfers and other ranks wait for its outputs. */
-        note_fault(&context->failures, COPPICE_OUT_OF_MEMORY, "out of host memory for a task");
-        submitted->callback_func = context_note_task_finished;
-        submitted->callback_arg = context;
-        return;
+        return NULL;
     }
+    record->arguments = record->room;
+    record->history = context->options.trace ? (job_history *)(record->room + padded) : NULL;
+    if (work->argument_bytes > 0) {
+        memcpy(record->room, work->arguments, work->argument_bytes);
+    }
+    return record;
+}
+
+static void attach_job(coppice_context *context, const coppice_task *work, job *record, int gpu,
+                       struct starpu_task *submitted)
+{
     record->context = context;
     record->codelet = work->codelet;
     record->cost = is_plausible(work->cost) ? work->cost : (coppice_cost){0};
     record->failure_key = next_failure_key(&context->failures);
     record->position = is_outside_stage(record->failure_key) ? 0 : work->order.position;
     record->gpu = gpu;
-    if (context->options.trace) {
-        record->history = (job_history *)(record->arguments + padded);
+    if (record->history != NULL) {
         trace_submission(record, work);
         submitted->epilogue_callback_func = trace_end;
         submitted->epilogue_callback_arg = record;
-    }
-    if (work->argument_bytes > 0) {
-        memcpy(record->arguments, work->arguments, work->argument_bytes);
     }
     submitted->cl_arg = record;
     submitted->callback_func = finish_job;
@@ -262,13 +261,19 @@ void submit_here(coppice_context *context, const coppice_task *work,
         STARPU_TASK_SET_MODE(submitted, use.mode, i);
         bytes += coppice_block_bytes(operands[i].data);
     }
-    attach_job(context, work,
+    /* Without memory for a job it runs at once. To skip it would leave other ranks, and the tasks
+     * that are never skipped, to work on undefined blocks. */
+    job at_once = {.arguments = work->arguments};
+    job *record = new_job(context, work);
+    submitted->synchronous = record == NULL;
+    context->trace_has_gap |= record == NULL;
+    attach_job(context, work, record != NULL ? record : &at_once,
                place_task(context, work, coppice_block_owner(operands[0].data), bytes, submitted),
                submitted);
     context_note_task_started(context);
     if (starpu_task_submit(submitted) != 0) {
         note_fault(&context->failures, COPPICE_RUNTIME_FAULT, "no worker can run a task");
-        free(submitted->cl_arg);
+        free(record);
         submitted->destroy = 0;
         starpu_task_destroy(submitted);
         context_note_task_finished(context);

@@ -37,7 +37,7 @@ void trace_transfer(const coppice_block *data, int peer, bool is_sent)
     if ((count & (count - 1)) == 0) {
         traced_transfer *grown = reallocate(context->transfers, 2 * count + 1, sizeof *grown);
         if (grown == NULL) {
-            (void)keep_as_fault(&context->failures, COPPICE_OUT_OF_MEMORY);
+            context->trace_has_gap = true;
             return;
         }
         context->transfers = grown;
@@ -113,6 +113,8 @@ static coppice_status gather_on_first_rank(coppice_context *context, coppice_sta
     status = memory.failed ? COPPICE_OUT_OF_MEMORY : status;
     if (!context->options.trace) {
         status = FAIL(COPPICE_INVALID_ARGUMENT, "the context was made without the trace option");
+    } else if (context->trace_has_gap) {
+        status = FAIL(COPPICE_OUT_OF_MEMORY, "host memory ran out while the trace was recorded");
     }
     *all = NULL;
     *count = 0;
