@@ -2,6 +2,7 @@
 
 #include "runtime/collective.h"
 #include "runtime/context.h"
+#include "runtime/heap.h"
 #include "runtime/sequence.h"
 #include "runtime/session.h"
 
@@ -116,6 +117,10 @@ coppice_status settle(coppice_context *context)
     failures *record = &context->failures;
     context_drain(context);
     context->times_settled++;
+    if (heap_has_newly_borrowed()) {
+        log_warning(context, "the GPU has filled up since the context was made, so some of its "
+                             "data lies in host memory, which is much slower");
+    }
     unsigned long long earliest = lowest_of_all(context, earliest_failure(record));
     coppice_status status = COPPICE_OK;
     if (earliest == 0) {

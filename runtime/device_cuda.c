@@ -1,5 +1,6 @@
 #include "runtime/device.h"
 
+#include "runtime/context.h"
 #include "runtime/status.h"
 
 #include <cublas_v2.h>
@@ -173,7 +174,10 @@ void device_end_task(device_worker *state, const coppice_worker *self)
     if (error != cudaSuccess) {
         char message[MESSAGE_CAPACITY];
         snprintf(message, sizeof message, "a GPU task failed: %s", cudaGetErrorString(error));
-        worker_fault(self, message);
+        note_fault(&self->context->failures,
+                   error == cudaErrorMemoryAllocation ? COPPICE_OUT_OF_MEMORY
+                                                      : COPPICE_RUNTIME_FAULT,
+                   message);
     }
 }
 

@@ -86,6 +86,12 @@ uintptr_t extents_take(extents *heap, size_t size)
     return start;
 }
 
+bool extents_hold(const extents *heap, uintptr_t address)
+{
+    int64_t at = first_from(&heap->slabs, address + 1) - 1;
+    return at >= 0 && address - heap->slabs.items[at].start < heap->slabs.items[at].size;
+}
+
 /* Slabs may touch, but a piece must lie within one. */
 static void merge_with_next(extents *heap, int64_t at)
 {

@@ -30,6 +30,7 @@ bool extents_add_slab(extents *heap, extent slab);
 
 /* 0 if no free part is large enough. */
 uintptr_t extents_take(extents *heap, size_t size);
+bool extents_hold(const extents *heap, uintptr_t address);
 void extents_return(extents *heap, extent piece);
 
 /* Forget one slab of which nothing is taken; its size is 0 if there is none. */

@@ -1,9 +1,13 @@
 #include "runtime/heap.h"
 
+#include "runtime/device.h"
 #include "runtime/extents.h"
 #include "runtime/memory.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 /* StarPU serves anything up to 4 MiB from chunks of its own, which a small budget cannot afford. */
@@ -11,14 +15,25 @@ enum { ALIGNMENT = 256, SMALLEST_SLAB = 6 << 20, LARGEST_GROWTH = 256 << 20 };
 
 enum { SMALLEST_MAPPING = 64 << 10 };
 
+/* Left on a card that others have filled, where CUDA loads each kernel at its first launch. */
+enum { CARD_MARGIN = 128 << 20 };
+
 /* StarPU retries for ever. If nothing could be allocated or freed for this long, the tasks in
- * flight are waiting for each other's memory, and the budget gives way. */
+ * flight are waiting for each other's memory: the budget gives way, and a full card borrows. */
 static const double STALL_US = 2e6;
+
+/* The host has nobody to borrow from, and StarPU cannot withdraw a task that waits for memory.
+ * To end the job is better than to hang it. */
+static const double HOPELESS_US = 10e6;
 
 static struct node_heap {
     extents memory;
+    extents borrowed; /* pinned host memory, which a GPU reaches over the bus */
     double stalled_since;
+    double failed_at;
 } heaps[STARPU_MAXNODES];
+
+static atomic_bool has_borrowed;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -27,20 +42,49 @@ static size_t rounded(size_t size, size_t unit)
     return (size + unit - 1) / unit * unit;
 }
 
-static int slab_flags(unsigned node)
+static bool is_card(unsigned node)
 {
-    return STARPU_MALLOC_COUNT | STARPU_MALLOC_NORECLAIM |
-           (starpu_node_get_kind(node) == STARPU_CPU_RAM ? STARPU_MALLOC_PINNED : 0);
+    return starpu_node_get_kind(node) == STARPU_CUDA_RAM;
 }
 
-static bool add_slab(unsigned node, size_t size, int flags)
+static int slab_flags(unsigned node)
 {
-    extent slab = {starpu_malloc_on_node_flags(node, size, slab_flags(node) | flags), size};
-    if (slab.start == 0) {
+    return is_card(node) ? 0 : STARPU_MALLOC_PINNED;
+}
+
+static bool has_room(unsigned node, size_t size)
+{
+    if (!is_card(node)) {
+        return true;
+    }
+    int64_t available = 0;
+    (void)device_free_memory(starpu_memory_node_get_devid(node), &available);
+    /* Asking selects that card, and this thread may drive another. */
+    int worker = starpu_worker_get_id();
+    if (worker >= 0 && starpu_worker_get_type(worker) == STARPU_CUDA_WORKER) {
+        device_select(starpu_worker_get_devid(worker));
+    }
+    return (size_t)available >= size + CARD_MARGIN;
+}
+
+static void free_slab(unsigned node, extent slab)
+{
+    if (slab.start != 0) {
+        starpu_free_on_node_flags(node, slab.start, slab.size, slab_flags(node));
+    }
+    starpu_memory_deallocate(node, slab.size);
+}
+
+static bool add_slab(unsigned node, size_t size, int budget_flags)
+{
+    /* With STARPU_MALLOC_COUNT, a failed allocation would stay charged to the budget. */
+    if (starpu_memory_allocate(node, size, budget_flags) != 0) {
         return false;
     }
-    if (!extents_add_slab(&heaps[node].memory, slab)) {
-        starpu_free_on_node_flags(node, slab.start, size, slab_flags(node));
+    extent slab = {
+        has_room(node, size) ? starpu_malloc_on_node_flags(node, size, slab_flags(node)) : 0, size};
+    if (slab.start == 0 || !extents_add_slab(&heaps[node].memory, slab)) {
+        free_slab(node, slab);
         return false;
     }
     if (starpu_cuda_worker_get_count() == 0) {
@@ -55,7 +99,15 @@ static bool add_slab(unsigned node, size_t size, int flags)
 static void remove_unused_slabs(unsigned node)
 {
     for (extent slab; (slab = extents_remove_unused_slab(&heaps[node].memory)).size > 0;) {
-        starpu_free_on_node_flags(node, slab.start, slab.size, slab_flags(node));
+        free_slab(node, slab);
+    }
+}
+
+static void repay_unused_slabs(unsigned node)
+{
+    for (extent slab; (slab = extents_remove_unused_slab(&heaps[node].borrowed)).size > 0;) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
+        device_free_shared((void *)slab.start);
     }
 }
 
@@ -66,13 +118,18 @@ static size_t budget_left(unsigned node)
     return total <= 0 ? SIZE_MAX : used < (size_t)total ? (size_t)total - used : 0;
 }
 
+/* A large block gets a slab of its own size, so that none of it is left over. */
+static size_t least_slab(size_t needed)
+{
+    return rounded(needed > SMALLEST_SLAB ? needed : SMALLEST_SLAB, HUGE_PAGE);
+}
+
 static bool grow(unsigned node, size_t needed)
 {
     struct node_heap *heap = &heaps[node];
     size_t step =
         heap->memory.total / 16 < LARGEST_GROWTH ? heap->memory.total / 16 : LARGEST_GROWTH;
-    /* A large block gets a slab of its own size, so that none of it is left over. */
-    size_t least = rounded(needed > SMALLEST_SLAB ? needed : SMALLEST_SLAB, HUGE_PAGE);
+    size_t least = least_slab(needed);
     if (least > budget_left(node)) {
         remove_unused_slabs(node);
     }
@@ -82,9 +139,63 @@ static bool grow(unsigned node, size_t needed)
     if (add_slab(node, least, 0)) {
         return true;
     }
+    remove_unused_slabs(node);
+    return add_slab(node, least, 0);
+}
+
+static uintptr_t borrow(struct node_heap *heap, size_t needed)
+{
+    uintptr_t address = extents_take(&heap->borrowed, needed);
+    void *slab = address == 0 ? device_allocate_shared(least_slab(needed)) : NULL;
+    if (slab == NULL) {
+        return address;
+    }
+    if (!extents_add_slab(&heap->borrowed, (extent){(uintptr_t)slab, least_slab(needed)})) {
+        device_free_shared(slab);
+        return 0;
+    }
+    has_borrowed = true;
+    return extents_take(&heap->borrowed, needed);
+}
+
+/* After a failure to allocate: for how long the node has had nothing else. A pause in the failures
+ * means that StarPU found memory by itself, in a block of equal size. */
+static double stalled_us(struct node_heap *heap)
+{
     double now = starpu_timing_now();
-    heap->stalled_since = heap->stalled_since > 0 ? heap->stalled_since : now;
-    return now - heap->stalled_since > STALL_US && add_slab(node, least, STARPU_MEMORY_OVERFLOW);
+    if (heap->stalled_since == 0 || now - heap->failed_at > STALL_US) {
+        heap->stalled_since = now;
+    }
+    heap->failed_at = now;
+    return now - heap->stalled_since;
+}
+
+static uintptr_t take_beyond_budget(unsigned node, size_t needed)
+{
+    if (add_slab(node, least_slab(needed), STARPU_MEMORY_OVERFLOW)) {
+        return extents_take(&heaps[node].memory, needed);
+    }
+    return is_card(node) ? borrow(&heaps[node], needed) : 0;
+}
+
+static uintptr_t take(unsigned node, size_t needed)
+{
+    struct node_heap *heap = &heaps[node];
+    uintptr_t address = extents_take(&heap->memory, needed);
+    if (address != 0 || grow(node, needed)) {
+        return address != 0 ? address : extents_take(&heap->memory, needed);
+    }
+    double stalled = stalled_us(heap);
+    /* While a card borrows, to wait again would cost each block two seconds. */
+    if (stalled > STALL_US || heap->borrowed.total > 0) {
+        address = take_beyond_budget(node, needed);
+    }
+    if (address == 0 && stalled > HOPELESS_US) {
+        fprintf(stderr, "coppice: out of host memory: a task has waited %.0f s for %zu bytes\n",
+                stalled / 1e6, needed);
+        abort();
+    }
+    return address;
 }
 
 static starpu_ssize_t adopt(struct starpu_vector_interface *vector, uintptr_t address)
@@ -98,10 +209,7 @@ static starpu_ssize_t allocate_block(void *interface, unsigned node)
 {
     struct starpu_vector_interface *vector = interface;
     pthread_mutex_lock(&lock);
-    uintptr_t address = extents_take(&heaps[node].memory, vector->allocsize);
-    if (address == 0 && grow(node, vector->allocsize)) {
-        address = extents_take(&heaps[node].memory, vector->allocsize);
-    }
+    uintptr_t address = take(node, vector->allocsize);
     heaps[node].stalled_since = address != 0 ? 0 : heaps[node].stalled_since;
     pthread_mutex_unlock(&lock);
     return adopt(vector, address);
@@ -111,8 +219,10 @@ static void free_block(void *interface, unsigned node)
 {
     struct starpu_vector_interface *vector = interface;
     pthread_mutex_lock(&lock);
-    extents_return(&heaps[node].memory, (extent){vector->ptr, vector->allocsize});
-    heaps[node].stalled_since = 0;
+    struct node_heap *heap = &heaps[node];
+    extents_return(extents_hold(&heap->borrowed, vector->ptr) ? &heap->borrowed : &heap->memory,
+                   (extent){vector->ptr, vector->allocsize});
+    heap->stalled_since = 0;
     pthread_mutex_unlock(&lock);
     adopt(vector, 0);
 }
@@ -121,20 +231,26 @@ static void free_block(void *interface, unsigned node)
  * nothing until the data arrives, and nothing again once it is dropped. */
 static starpu_ssize_t map_copy(void *interface, unsigned node)
 {
-    (void)node;
     struct starpu_vector_interface *vector = interface;
     void *pages =
         mmap(NULL, vector->allocsize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return adopt(vector, pages != MAP_FAILED ? (uintptr_t)pages : 0);
+    return pages != MAP_FAILED ? adopt(vector, (uintptr_t)pages) : allocate_block(interface, node);
 }
 
 static void unmap_copy(void *interface, unsigned node)
 {
-    (void)node;
     struct starpu_vector_interface *vector = interface;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
-    munmap((void *)vector->ptr, vector->allocsize);
-    adopt(vector, 0);
+    pthread_mutex_lock(&lock);
+    bool is_from_slab = extents_hold(&heaps[node].memory, vector->ptr);
+    heaps[node].stalled_since = 0;
+    pthread_mutex_unlock(&lock);
+    if (is_from_slab) {
+        free_block(interface, node);
+    } else {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
+        munmap((void *)vector->ptr, vector->allocsize);
+        adopt(vector, 0);
+    }
 }
 
 /* StarPU passes memory between handles with equal footprints, but ours has its own origin. */
@@ -195,6 +311,7 @@ void heap_trim(int64_t freed)
     pthread_mutex_lock(&lock);
     size_t total = 0;
     for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
+        repay_unused_slabs(node);
         total += heaps[node].memory.total;
     }
     for (unsigned node = 0; node < starpu_memory_nodes_get_count() && (size_t)freed >= total / 8;
@@ -212,6 +329,13 @@ void heap_release(void)
     pthread_mutex_lock(&lock);
     for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
         remove_unused_slabs(node);
+        repay_unused_slabs(node);
+        heaps[node].stalled_since = 0;
     }
     pthread_mutex_unlock(&lock);
+}
+
+bool heap_has_newly_borrowed(void)
+{
+    return atomic_exchange(&has_borrowed, false);
 }

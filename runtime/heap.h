@@ -21,4 +21,7 @@ void heap_trim(int64_t freed);
  * pinned memory by the next although it is not, or the reverse. */
 void heap_release(void);
 
+/* Whether, since the last time that it was asked, host memory has had to stand in for a GPU's. */
+bool heap_has_newly_borrowed(void);
+
 #endif
