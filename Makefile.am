@@ -140,3 +140,4 @@ include tests/tasks/Makefile.inc
 include tests/guest/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/soak/Makefile.inc
+include tests/faults/Makefile.inc
