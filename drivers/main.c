@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #ifdef HAVE_MPI
 #include <coppice/mpi.h>
@@ -41,11 +42,33 @@ static int run_under_mpi(int argc, char **argv)
 }
 #endif
 
-int main(int argc, char **argv)
+static void end_by_signal(int number)
+{
+    coppice_discard_outputs();
+    raise(number);
+    _exit(128 + number); /* the first process of a container outlives that */
+}
+
+static void handle_signals(void)
 {
     /* A closed pipe or a limit on file size is then a failed write, with its message. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
+    for (size_t k = 0; k < sizeof endings / sizeof *endings; k++) {
+        struct sigaction action;
+        /* What nohup or a shell has set to be ignored stays so. */
+        if (sigaction(endings[k], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            action = (struct sigaction){.sa_handler = end_by_signal,
+                                        .sa_flags = SA_RESETHAND | SA_NODEFER};
+            sigaction(endings[k], &action, NULL);
+        }
+    }
+}
+
+int main(int argc, char **argv)
+{
+    handle_signals();
 #ifdef HAVE_MPI
     if (started_by_launcher()) {
         return run_under_mpi(argc, argv) / 100;

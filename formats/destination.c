@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_NAME_ATTEMPTS = 1000, MOST_LINKS = 40 };
+enum { MOST_NAME_ATTEMPTS = 1000, MOST_LINKS = 40, MOST_LISTED = 8 };
+
+/* The temporary names in use, for a signal handler. One that it has taken is never free again. */
+enum { FREE, TAKEN, LISTED };
+static struct listed_name {
+    atomic_int state;
+    char path[PATH_MAX];
+} listed[MOST_LISTED];
 
 coppice_status destination_failure(const destination *place, int error)
 {
@@ -69,20 +77,76 @@ static coppice_status find_target(destination *place, const char *path)
     return destination_failure(place, ELOOP);
 }
 
-/* mkstemp would ignore the umask, and a library may not read that: doing so changes it. */
-static coppice_status create_temporary(destination *place)
+static void list_temporary(destination *place)
+{
+    for (int k = 0; k < MOST_LISTED && place->listing == NULL; k++) {
+        if (atomic_compare_exchange_strong(&listed[k].state, &(int){FREE}, TAKEN)) {
+            memcpy(listed[k].path, place->temporary, PATH_MAX);
+            listed[k].state = LISTED;
+            place->listing = &listed[k];
+        }
+    }
+}
+
+void coppice_discard_outputs(void)
+{
+    for (int k = 0; k < MOST_LISTED; k++) {
+        if (atomic_compare_exchange_strong(&listed[k].state, &(int){LISTED}, TAKEN)) {
+            unlink(listed[k].path);
+        }
+    }
+}
+
+typedef struct descriptor_path {
+    char text[32];
+} descriptor_path;
+
+static descriptor_path path_of(int descriptor)
+{
+    descriptor_path path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}
+
+/* Link the open file to the temporary name, or make a new one. mkstemp would ignore the umask, and
+ * a library may not read that: doing so changes it. */
+static bool take_name(destination *place)
+{
+    if (place->descriptor >= 0) {
+        return linkat(AT_FDCWD, path_of(place->descriptor).text, AT_FDCWD, place->temporary,
+                      AT_SYMLINK_FOLLOW) == 0;
+    }
+    place->descriptor = open(place->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return place->descriptor >= 0;
+}
+
+static coppice_status name_temporary(destination *place)
 {
     int error = EEXIST;
     for (int attempt = 0; error == EEXIST && attempt < MOST_NAME_ATTEMPTS; attempt++) {
-        if (snprintf(place->temporary, PATH_MAX, "%.*s.coppice-%ld-%d.tmp",
-                     folder_length(place->target), place->target, (long)getpid(),
-                     attempt) >= PATH_MAX) {
-            return destination_failure(place, ENAMETOOLONG);
-        }
-        place->descriptor = open(place->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        error = place->descriptor < 0 ? errno : 0;
+        int length = snprintf(place->temporary, PATH_MAX, "%.*s.coppice-%ld-%d.tmp",
+                              folder_length(place->target), place->target, (long)getpid(), attempt);
+        error = length >= PATH_MAX ? ENAMETOOLONG : take_name(place) ? 0 : errno;
     }
-    return error == 0 ? COPPICE_OK : destination_failure(place, error);
+    if (error != 0) {
+        place->temporary[0] = '\0';
+        return destination_failure(place, error);
+    }
+    list_temporary(place);
+    return COPPICE_OK;
+}
+
+/* A file without a name goes with its process, however that ends. */
+static coppice_status create_temporary(destination *place)
+{
+    char folder[PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(place->target), place->target);
+    place->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    if (place->descriptor >= 0 && access(path_of(place->descriptor).text, F_OK) != 0) {
+        close(place->descriptor);
+        place->descriptor = -1;
+    }
+    return place->descriptor >= 0 ? COPPICE_OK : name_temporary(place);
 }
 
 static coppice_status open_replacement(destination *place, const char *path)
@@ -124,10 +188,13 @@ coppice_status destination_open(destination *place, const char *path)
 
 coppice_status destination_finish(destination *place, coppice_status status)
 {
-    bool replaces = place->temporary[0] != '\0';
+    bool replaces = place->target[0] != '\0';
     /* Network file systems report a full disk only now. */
     if (status == COPPICE_OK && replaces && fsync(place->descriptor) != 0 && errno != EINVAL) {
         status = destination_failure(place, errno);
+    }
+    if (status == COPPICE_OK && replaces && place->temporary[0] == '\0') {
+        status = name_temporary(place);
     }
     if (close(place->descriptor) != 0 && status == COPPICE_OK) {
         status = destination_failure(place, errno);
@@ -135,8 +202,11 @@ coppice_status destination_finish(destination *place, coppice_status status)
     if (status == COPPICE_OK && replaces && rename(place->temporary, place->target) != 0) {
         status = destination_failure(place, errno);
     }
-    if (status != COPPICE_OK && replaces) {
+    if (status != COPPICE_OK && place->temporary[0] != '\0') {
         unlink(place->temporary);
+    }
+    if (place->listing != NULL) {
+        atomic_compare_exchange_strong(&place->listing->state, &(int){LISTED}, FREE);
     }
     return status;
 }
@@ -149,6 +219,8 @@ coppice_status coppice_check_writable(const char *path)
         return access(path, W_OK) == 0 ? COPPICE_OK : destination_failure(&place, errno);
     }
     TRY(destination_open(&place, path));
+    bool lacks_name = place.target[0] != '\0' && place.temporary[0] == '\0';
+    coppice_status status = lacks_name ? name_temporary(&place) : COPPICE_OK;
     destination_finish(&place, COPPICE_WRITE_FAILED); /* discards the trial file */
-    return COPPICE_OK;
+    return status;
 }

@@ -9,8 +9,9 @@
 typedef struct destination {
     const char *name; /* for messages */
     int descriptor;
-    char temporary[PATH_MAX]; /* empty for a stream */
-    char target[PATH_MAX];
+    char target[PATH_MAX];    /* empty for a stream */
+    char temporary[PATH_MAX]; /* empty while the file has no name */
+    struct listed_name *listing;
 } destination;
 
 coppice_status destination_open(destination *place, const char *path);

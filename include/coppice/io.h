@@ -61,6 +61,11 @@ COPPICE_API coppice_status coppice_write_text(const char *path, const char *text
 /* Find out, before long work, whether `path` can be written. Changes no file. */
 COPPICE_API coppice_status coppice_check_writable(const char *path);
 
+/* For the signal handler of a program that is about to end: remove the temporary files of the
+ * writes in progress, which then fail. Only file systems without O_TMPFILE, such as NFS, have any.
+ */
+COPPICE_API void coppice_discard_outputs(void);
+
 /* Collective; waits. Rank 0 writes the tasks of all ranks in the Trace Event JSON that Perfetto
  * reads. The context was made with the `trace` option. */
 COPPICE_API coppice_status coppice_write_trace(coppice_context *context, const char *path);
