@@ -2,6 +2,7 @@ bin_PROGRAMS += coppice
 coppice_SOURCES = \
     drivers/chain.c \
     drivers/command.c drivers/command.h \
+    drivers/files.c drivers/files.h \
     drivers/generate.c \
     drivers/generate_graph.c drivers/generate_graph.h \
     drivers/graph_input.c drivers/graph_input.h \

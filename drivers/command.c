@@ -1,6 +1,8 @@
 /* The steps that all subcommands share: arguments, the context, the trace and the report. */
 #include "drivers/command.h"
 
+#include "drivers/files.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,46 +39,6 @@ static void print_help(const subcommand *chosen, const option_spec *common)
     print_options(chosen->options);
     print_options(chosen->shared_options);
     print_options(common);
-}
-
-/* The later file would replace the earlier without a word. */
-static coppice_status claim_file(command *run, const char *path)
-{
-    while (strncmp(path, "./", 2) == 0) {
-        path += 2;
-    }
-    for (int k = 0; k < MOST_OUTPUTS; k++) {
-        if (run->claimed[k] == NULL) {
-            run->claimed[k] = path;
-            break;
-        }
-        if (strcmp(run->claimed[k], path) == 0) {
-            return USAGE_ERROR(&run->report, "%s is named for two outputs", path);
-        }
-    }
-    return COPPICE_OK;
-}
-
-coppice_status claim_output(command *run, const char *path)
-{
-    if (path == NULL || strcmp(path, "/dev/null") == 0) {
-        return COPPICE_OK;
-    }
-    if (strcmp(path, "-") != 0 && strcmp(path, "/dev/stdout") != 0 &&
-        strcmp(path, "/dev/fd/1") != 0) {
-        return claim_file(run, path);
-    }
-    if (run->json || run->summary_to_stderr) {
-        return USAGE_ERROR(&run->report, "standard output cannot take both %s; name a file for one",
-                           run->json ? "--json and a file" : "files");
-    }
-    run->summary_to_stderr = true;
-    return COPPICE_OK;
-}
-
-coppice_status probe_output(command *run, const char *path)
-{
-    return path != NULL ? ON_RANK_ZERO(run, coppice_check_writable(path)) : COPPICE_OK;
 }
 
 static coppice_status parse_arguments(command *run, const subcommand *chosen, int argc, char **argv)
@@ -166,9 +128,7 @@ static coppice_status write_tasks(command *run)
 
 static coppice_status execute_traced(command *run, const subcommand *chosen)
 {
-    TRY(probe_output(run, run->output_path));
-    TRY(probe_output(run, run->trace_path));
-    TRY(probe_output(run, run->dag_path));
+    TRY(check_files(run));
     coppice_status status = report_status(&run->report, chosen->execute(run));
     /* An input without an answer has run its tasks too. */
     coppice_status written = status < COPPICE_INVALID_ARGUMENT ? write_tasks(run) : COPPICE_OK;

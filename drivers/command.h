@@ -15,7 +15,12 @@
         }                                                                                          \
     } while (0)
 
-enum { MOST_OUTPUTS = 8 };
+enum { MOST_PATHS = 8 };
+
+typedef struct path_list {
+    int count;
+    const char *paths[MOST_PATHS];
+} path_list;
 
 /* One run. Every rank takes the same steps; rank 0 alone reads, writes and prints. */
 typedef struct command {
@@ -30,7 +35,7 @@ typedef struct command {
     int64_t repeat;
     uint64_t seed;
     bool summary_to_stderr; /* a file goes to standard output */
-    const char *claimed[MOST_OUTPUTS];
+    path_list inputs, outputs;
 
     coppice_context_options context_options;
     coppice_context *context;
@@ -72,12 +77,6 @@ coppice_status run_command(int argc, char **argv, int rank, int ranks, context_m
 /* Collective. Rank 0's `status`, of a step that it took alone, for all ranks. */
 #define ON_RANK_ZERO(run, step)                                                                    \
     coppice_agree((run)->context, (run)->rank == 0 ? (step) : COPPICE_OK)
-
-/* Note, before there is a context, that `path` will be written. NULL is allowed. */
-coppice_status claim_output(command *run, const char *path);
-
-/* Collective. Fail now if `path` cannot be written later. NULL is allowed. */
-coppice_status probe_output(command *run, const char *path);
 
 /* Collective. Fail on all ranks if one of them lacks the memory that it asked for. */
 coppice_status agree_on_memory(command *run, bool allocated);

@@ -1,4 +1,5 @@
 /* coppice loadflow: voltages, currents and losses of a radial network. */
+#include "drivers/files.h"
 #include "drivers/loadflow/study.h"
 
 #include <math.h>
@@ -24,9 +25,6 @@ static const option_spec options[] = {
     {"max-iterations", 0, "N", "default 100", .count = &asked.max_iterations},
     {0}};
 
-static const char *const *const outputs[] = {&asked.buses, &asked.branches, &asked.voltages,
-                                             &asked.plot, NULL};
-
 static coppice_status prepare(command *run)
 {
     if (asked.scenarios == NULL && (asked.step_minutes > 0 || asked.voltages != NULL)) {
@@ -40,10 +38,11 @@ static coppice_status prepare(command *run)
     if (coppice_is_network_spec(run->operands[0]) && (asked.kv > 0 || asked.slack != NULL)) {
         return USAGE_ERROR(&run->report, "--kv and --slack are for branch tables");
     }
-    for (const char *const *const *path = outputs; *path != NULL; path++) {
-        TRY(claim_output(run, **path));
-    }
-    return COPPICE_OK;
+    claim_input(run, asked.scenarios);
+    TRY(claim_output(run, asked.buses));
+    TRY(claim_output(run, asked.branches));
+    TRY(claim_output(run, asked.voltages));
+    return claim_output(run, asked.plot);
 }
 
 static coppice_status read_network(study *job)
@@ -129,9 +128,6 @@ static coppice_status conclude(study *job)
 
 static coppice_status take_steps(study *job)
 {
-    for (const char *const *const *path = outputs; *path != NULL; path++) {
-        TRY(probe_output(job->run, **path));
-    }
     TRY(prepare_flow(job));
     TRY(asked.scenarios != NULL ? solve_scenarios(job) : solve_state(job));
     return ON_RANK_ZERO(job->run, conclude(job));

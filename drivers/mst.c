@@ -1,4 +1,5 @@
 /* coppice mst: the minimum spanning forest. */
+#include "drivers/files.h"
 #include "drivers/graph_results.h"
 #include "drivers/operands.h"
 
@@ -103,7 +104,6 @@ static coppice_status write_results(command *run, spanning *job)
 
 static coppice_status take_steps(command *run, spanning *job)
 {
-    TRY(probe_output(run, trees_path));
     TRY(load_graph_operand(run, COPPICE_KEEP_WEIGHTS, &job->input));
     TRY(find(run, job));
     if (run->check || run->output_path != NULL) {

@@ -1,11 +1,14 @@
 /* coppice paths: distances and routes, or a negative cycle. */
+#include "drivers/files.h"
 #include "drivers/graph_results.h"
 #include "drivers/operands.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *from, *to, *cutoff;
 static bool routes;
@@ -36,6 +39,22 @@ typedef struct searching {
     double checked_max;
 } searching;
 
+/* The lists of vertices, and the names that go beside a matrix. */
+static coppice_status claim_side_files(command *run)
+{
+    static char names_path[PATH_MAX];
+    claim_input(run, from != NULL && *from == '@' ? from + 1 : NULL);
+    claim_input(run, to != NULL && *to == '@' ? to + 1 : NULL);
+    const char *path = run->output_path != NULL ? run->output_path : "";
+    for (const char *dot = path; (dot = strchr(dot, '.')) != NULL; dot++) {
+        if (strcasecmp(dot, ".npy") == 0 || strcasecmp(dot, ".npy.gz") == 0) {
+            snprintf(names_path, sizeof names_path, "%.*s.names.csv", (int)(dot - path), path);
+            return claim_output(run, names_path);
+        }
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status prepare(command *run)
 {
     asked.method = (coppice_paths_method)method;
@@ -54,6 +73,7 @@ static coppice_status prepare(command *run)
         return USAGE_ERROR(&run->report,
                            "standard input can give only one of GRAPH, --from and --to");
     }
+    TRY(claim_side_files(run));
     if (routes && run->output_path == NULL && !run->json && from != NULL) {
         run->output_path = "-";
         return claim_output(run, run->output_path);

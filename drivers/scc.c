@@ -1,4 +1,5 @@
 /* coppice scc: strongly or weakly connected components. */
+#include "drivers/files.h"
 #include "drivers/graph_results.h"
 
 #include <inttypes.h>
@@ -123,8 +124,6 @@ static coppice_status write_results(command *run, search *job)
 
 static coppice_status take_steps(command *run, search *job)
 {
-    TRY(probe_output(run, sizes_path));
-    TRY(probe_output(run, graph_path));
     TRY(load_graph_operand(run, COPPICE_CHECK_WEIGHTS, &job->input));
     TRY(find(run, job));
     bool writes = run->output_path != NULL || sizes_path != NULL || graph_path != NULL;

@@ -1,4 +1,5 @@
 /* coppice solve: A x = b by sparse Cholesky or conjugate gradients. */
+#include "drivers/files.h"
 #include "drivers/operands.h"
 
 #include <inttypes.h>
@@ -111,6 +112,8 @@ static coppice_status prepare(command *run)
     }
     run->context_options.reproducible = given.reproducible;
     run->context_options.gpu_memory = given.gpu_memory;
+    claim_input(run, given.rhs);
+    claim_input(run, given.load_ordering);
     return claim_output(run, given.save_ordering);
 }
 
@@ -322,7 +325,6 @@ static coppice_status check(command *run, problem *job)
 
 static coppice_status take_steps(command *run, problem *job)
 {
-    TRY(probe_output(run, given.save_ordering));
     TRY(load_matrix(run, job));
     TRY(load_other_inputs(run, job));
     TRY(given.method == METHOD_CG ? iterate(run, job) : analyse(run, job));

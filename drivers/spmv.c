@@ -1,4 +1,5 @@
 /* coppice spmv: y = A x. */
+#include "drivers/files.h"
 #include "drivers/operands.h"
 #include "drivers/product_check.h"
 
@@ -37,6 +38,7 @@ static coppice_status prepare(command *run)
         return USAGE_ERROR(&run->report, "--undirected takes a graph spec, and %s is none",
                            input_name(run->operands[0]));
     }
+    claim_input(run, x_path);
     return COPPICE_OK;
 }
 
