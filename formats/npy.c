@@ -63,5 +63,7 @@ void put_npy_header(output *file, int64_t rows, int64_t columns)
 coppice_status put_npy_values(output *file, const double *values, int64_t count)
 {
     output_bytes(file, (const char *)values, (size_t)count * sizeof *values);
+    /* A full disk must show before the file of names is replaced. */
+    output_flush(file);
     return output_failed(file) ? COPPICE_WRITE_FAILED : COPPICE_OK;
 }

@@ -44,6 +44,13 @@ void output_bytes(output *file, const char *bytes, size_t length)
     }
 }
 
+void output_flush(output *file)
+{
+    if (file->error == 0) {
+        note_error(file, gzflush(file->stream, Z_SYNC_FLUSH));
+    }
+}
+
 void output_text(output *file, const char *text)
 {
     output_bytes(file, text, strlen(text));

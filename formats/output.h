@@ -15,6 +15,9 @@ typedef coppice_status content_writer(output *file, const void *content);
 /* See coppice/io.h for what `path` may be. */
 coppice_status write_output(const char *path, content_writer *writer, const void *content);
 
+/* So that output_failed speaks for all that was put. */
+void output_flush(output *file);
+
 bool output_failed(const output *file);
 void output_bytes(output *file, const char *bytes, size_t length);
 void output_text(output *file, const char *text);
