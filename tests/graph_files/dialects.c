@@ -98,6 +98,8 @@ static void names_are_text(void **state)
          "12345678>123456789 123456789>1234567",
          .vertices = 3},
         {.path = "g", "from,to\nK\xF6ln,Bonn\n", "K\xF6ln>Bonn", .warnings = 1},
+        {.path = "g", "1,2.0\n2,3.0\n", "1>2.0 2>3.0", .warnings = 1},
+        {.path = "g", "1,2\n2,3\n3,NaN\n", "1>2 2>3 3>NaN", .warnings = 1},
         {.path = "g", "a b\n#tag b\nb a\n", "a>b b>a", .warnings = 1},
         {.path = "g", "1\t2\n#1\t3\n2\t1\n", "1>2 2>1"}};
     expect_arcs(examples, COUNT_OF(examples));
