@@ -111,6 +111,14 @@ static void try_chain(input in)
     free(dimensions);
 }
 
+/* The link puts it in the place of cpu_worker_count, so that the calling thread does the parsing:
+ * that is far quicker for small inputs, and gives repeatable coverage. */
+int no_workers(void);
+int no_workers(void)
+{
+    return 0;
+}
+
 static coppice_context *the_context(void)
 {
     static coppice_context *context;
