@@ -118,7 +118,7 @@ static void note_gap(number_list *list, char gap)
 static coppice_status take_line(number_list *list, const char *text)
 {
     int64_t before = list->count;
-    int cell_ends = 0; /* since the last number */
+    int64_t cell_ends = 0; /* since the last number */
     while (*text != '\0' && (*text != '#' || is_spreadsheet_error(text))) {
         if (is_gap(*text)) {
             cell_ends += *text == ',' || *text == ';';
@@ -186,7 +186,9 @@ static bool is_title(const char *line, bool follows_title)
 
 static coppice_status take_file(number_list *list, source *input)
 {
+    int64_t since = 0;
     for (int titles = 0;;) {
+        TRY(limit_idle_text(input, source_offset(input) - since));
         TRY(source_next_record(input));
         if (input->line == NULL) {
             return COPPICE_OK;
@@ -200,7 +202,9 @@ static coppice_status take_file(number_list *list, source *input)
                 list->columns_come_first = columns < rows;
             }
         } else {
+            int64_t before = list->count;
             TRY(on_this_line(list, take_line(list, input->line)));
+            since = list->count > before ? source_offset(input) : since;
         }
     }
 }

@@ -198,6 +198,7 @@ static coppice_status read_array_nonzeros(source *input, const market_header *he
                                           triplets *list)
 {
     int64_t done = 0;
+    int64_t since = source_offset(input);
     for (int64_t column = 1; done < header->records; column++) {
         int64_t row = header->symmetry == SYMMETRY_GENERAL ? 1 : column;
         for (row += header->symmetry == SYMMETRY_SKEW; row <= header->rows; row++) {
@@ -205,7 +206,9 @@ static coppice_status read_array_nonzeros(source *input, const market_header *he
             TRY(read_array_value(input, header, done++, &value));
             if (value != 0) {
                 TRY(triplets_add(list, (int32_t)row, (int32_t)column, value));
+                since = source_offset(input);
             }
+            TRY(limit_idle_text(input, source_offset(input) - since));
         }
     }
     return COPPICE_OK;

@@ -61,7 +61,8 @@ static coppice_status parse_vertex(const source *input, const metis_header *head
 coppice_status parse_metis_vertices(source *input, const metis_header *header, metis_tally *done,
                                     triplets *arcs)
 {
-    for (;;) {
+    for (int64_t since = source_offset(input);;) {
+        TRY(limit_idle_text(input, source_offset(input) - since));
         TRY(source_next_record_or_blank(input));
         if (input->line == NULL) {
             return COPPICE_OK;
@@ -76,7 +77,9 @@ coppice_status parse_metis_vertices(source *input, const metis_header *header, m
                              "a blank line counts as a vertex without neighbours",
                              header->vertices);
         }
+        int64_t before = done->arcs;
         TRY(parse_vertex(input, header, done, arcs));
+        since = done->arcs > before ? source_offset(input) : since;
     }
 }
 

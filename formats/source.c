@@ -27,7 +27,8 @@ void source_message(const source *input, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    set_message("%s, line %" PRId64 ": %s", input->name, input->line_number, cause);
+    int64_t line = input->line_number > 0 ? input->line_number : 1;
+    set_message("%s, line %" PRId64 ": %s", input->name, line, cause);
 }
 
 const char *line_after(const char *text)
@@ -136,6 +137,7 @@ static coppice_status make_room_for_block(source *input)
     }
     if (input->start > 0) {
         memmove(input->buffer, input->buffer + input->start, pending);
+        input->dropped += (int64_t)input->start;
         input->start = 0;
         input->end = pending;
     }
@@ -275,9 +277,9 @@ void source_rewind_copy(source *copy, int64_t lines_before)
     copy->line_number = lines_before;
 }
 
-coppice_status source_next_line(source *input)
+/* The line is at least so long. */
+static inline coppice_status take_line(source *input, size_t length)
 {
-    size_t length = 0;
     for (;;) {
         char *line = input->buffer + input->start;
         length = (size_t)(strchrnul(line + length, '\n') - line);
@@ -299,6 +301,18 @@ coppice_status source_next_line(source *input)
     return COPPICE_OK;
 }
 
+coppice_status source_next_line(source *input)
+{
+    return take_line(input, 0);
+}
+
+coppice_status source_join_next_line(source *input)
+{
+    input->line[input->length] = '\n';
+    input->start = (size_t)(input->line - input->buffer);
+    return take_line(input, input->length + 1);
+}
+
 bool is_spreadsheet_error(const char *text)
 {
     if (*text != '#') {
@@ -314,9 +328,18 @@ static bool is_comment(const char *text)
     return *text == '%' || (*text == '#' && !is_spreadsheet_error(text));
 }
 
+coppice_status limit_idle_text(const source *input, int64_t bytes)
+{
+    return bytes <= LONGEST_LINE ? COPPICE_OK
+                                 : FAIL_AT(input, COPPICE_LIMIT_EXCEEDED,
+                                           "text that adds nothing, such as comments, blank lines "
+                                           "or zeros, runs on past the limit of %d MiB",
+                                           LONGEST_LINE >> 20);
+}
+
 static coppice_status next_record(source *input, bool keep_blank)
 {
-    for (size_t skipped = 0; skipped <= LONGEST_LINE; skipped += input->length + 1) {
+    for (int64_t since = source_offset(input);;) {
         TRY(source_next_line(input));
         if (input->line == NULL) {
             return COPPICE_OK;
@@ -325,9 +348,8 @@ static coppice_status next_record(source *input, bool keep_blank)
         if (*text == '\0' ? keep_blank : !is_comment(text)) {
             return COPPICE_OK;
         }
+        TRY(limit_idle_text(input, source_offset(input) - since));
     }
-    return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED,
-                   "comments and blank lines run on past the limit of %d MiB", LONGEST_LINE >> 20);
 }
 
 coppice_status source_next_record(source *input)

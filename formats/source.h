@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The most bytes in one line, and in one run of comments and blank lines. */
+/* The most bytes in one line, and in one run of text that adds nothing, such as comments. */
 enum { LONGEST_LINE = 64 << 20 };
 
 typedef struct source {
@@ -20,6 +20,7 @@ typedef struct source {
     struct gzFile_s *file;
     char *buffer; /* the text that is not yet handed out lies in [start, end) */
     size_t capacity, start, end;
+    int64_t dropped;               /* bytes of text before the buffer */
     struct utf16_decoder *decoder; /* NULL for UTF-8 */
     bool exhausted;
     bool after_return; /* the last byte read was a CR, so a following LF ends no line */
@@ -57,9 +58,23 @@ void source_rewind_copy(source *copy, int64_t lines_before);
 /* Advance `line`, which the caller may change in place. LF, CRLF and CR each end a line. */
 coppice_status source_next_line(source *input);
 
-/* The same, but pass over comments (% or #), and over blank lines too unless they are kept. */
+/* Make the next line a part of `line`, which is unchanged and not `unterminated`. */
+coppice_status source_join_next_line(source *input);
+
+/* As source_next_line, but pass over comments (% or #), and over blank lines too unless they are
+ * kept. */
 coppice_status source_next_record(source *input);
 coppice_status source_next_record_or_blank(source *input);
+
+/* The bytes of text that were handed out or passed over. */
+static inline int64_t source_offset(const source *input)
+{
+    return input->dropped + (int64_t)input->start;
+}
+
+/* Memory bounds what a reader keeps, and this what it passes over: a pipe or a gzip stream may have
+ * no end. */
+coppice_status limit_idle_text(const source *input, int64_t bytes);
 
 /* Set the message, after the file's name and the current line number. */
 void source_message(const source *input, const char *format, ...)

@@ -160,10 +160,10 @@ static coppice_status check_commas(const table *sheet, source *input)
 /* The rest is counted for the message, but not for ever: a pipe may have no end. */
 static coppice_status refuse_extra_rows(source *input, int64_t needed)
 {
-    enum { MOST_COUNTED = 1 << 26 };
     int64_t first_line = input->line_number;
     int64_t extra = 0;
-    for (; input->line != NULL && extra < MOST_COUNTED; extra++) {
+    int64_t end = source_offset(input) + LONGEST_LINE;
+    for (; input->line != NULL && source_offset(input) < end; extra++) {
         TRY(source_next_record(input));
     }
     input->line_number = first_line;

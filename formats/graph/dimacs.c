@@ -121,6 +121,7 @@ static coppice_status check_arc_count(graph_file *file)
 static coppice_status reach_problem_line(source *input)
 {
     for (int titles = 0; titles <= MOST_TITLE_LINES; titles += !is_dimacs_comment(input->line)) {
+        TRY(limit_idle_text(input, source_offset(input)));
         TRY(source_next_record(input));
         if (input->line == NULL || (after_letter(input->line, 'a') != NULL &&
                                     starts_with_number(after_letter(input->line, 'a')))) {

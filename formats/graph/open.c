@@ -82,6 +82,29 @@ static coppice_status check_options(const coppice_graph_file_options *options)
     return check_graph_format(options->format);
 }
 
+/* Empty lines and plain comments are no rows under any separator. One look at them is enough, where
+ * sampling takes many. */
+static coppice_status reach_past_comments(source *input)
+{
+    for (size_t idle = 0; !input->exhausted;) {
+        const char *line = source_head(input) + idle;
+        const char *end = *line == '\n' ? line : strchr(line, '\n');
+        if (*line != '\0' && *line != '\n' &&
+            ((*line != '#' && *line != '%') || strchr(" \t#%\n", line[1]) == NULL)) {
+            break;
+        }
+        if (end != NULL) {
+            idle += (size_t)(end - line) + 1;
+        } else {
+            size_t length = source_head_length(input);
+            TRY(limit_idle_text(input, (int64_t)length));
+            TRY(source_extend_head(input,
+                                   1 + (length < LONGEST_LINE / 2 ? 2 * length : LONGEST_LINE)));
+        }
+    }
+    return COPPICE_OK;
+}
+
 /* Comments or long rows may fill the first block. */
 static coppice_status reach_first_rows(source *input)
 {
@@ -100,7 +123,10 @@ coppice_status open_graph_file(graph_file *file, const char *path, triplets *arc
 {
     TRY(check_options(&file->options));
     TRY(source_open_even_if_empty(&file->input, path));
-    TRY(reach_first_rows(&file->input));
+    if (file->options.format != COPPICE_TSORT) {
+        TRY(reach_past_comments(&file->input));
+        TRY(reach_first_rows(&file->input));
+    }
     arcs->name = file->input.name;
     file->promised_records = file->promised_arcs = INT64_MAX;
     file->is_undirected = file->options.undirected;

@@ -29,6 +29,7 @@ struct rounds {
     int capacity, count; /* of pieces in a round */
     lane *lanes;
     triplets *arcs;
+    int64_t idle_bytes; /* of the latest pieces, which gave no arc and no name */
 };
 
 static coppice_status parse_from(const graph_file *file, piece *part, findings before)
@@ -143,6 +144,9 @@ static coppice_status place_pieces(rounds *reading)
             own->vertices_before = file->vertices;
             file->vertices += own->part.names.firsts;
         }
+        bool adds = own->part.arcs.count > 0 || own->part.names.firsts > 0;
+        reading->idle_bytes = adds ? 0 : reading->idle_bytes + (int64_t)own->part.text->end;
+        TRY(limit_idle_text(own->part.text, reading->idle_bytes));
     }
     if (file->vertices > INT32_MAX) {
         return FAIL(COPPICE_LIMIT_EXCEEDED, "%s names more vertices than the limit of %d",

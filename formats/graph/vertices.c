@@ -46,6 +46,7 @@ static coppice_status add_vertex(vertex_list *list, const char *text)
     }
     if (list->count == list->capacity) {
         list->capacity = 2 * list->capacity + 16;
+        TRY(require_host_memory("the list of vertices", 8.0 * (double)list->capacity));
         int64_t *grown = reallocate(list->vertices, list->capacity, sizeof *grown);
         TRY(grown == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
         list->vertices = grown;
@@ -78,7 +79,8 @@ static coppice_status add_file(vertex_list *list, source *input, const char *pat
 {
     TRY(source_open(input, path));
     TRY(source_next_line(input));
-    while (input->line != NULL) {
+    for (int64_t since = 0; input->line != NULL;) {
+        int64_t before = list->count;
         bool is_comment = *input->line == '#' && !is_spreadsheet_error(input->line) &&
                           vertex_of(list, input->line) < 0;
         coppice_status status = is_comment ? COPPICE_OK : add_line(list, input->line);
@@ -86,6 +88,8 @@ static coppice_status add_file(vertex_list *list, source *input, const char *pat
             return FAIL_AT(input, status, "%s%s", coppice_last_message(),
                            list->count == 0 ? "; a list has no header" : "");
         }
+        since = list->count > before ? source_offset(input) : since;
+        TRY(limit_idle_text(input, source_offset(input) - since));
         TRY(source_next_line(input));
     }
     return COPPICE_OK;

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* An entry takes about so much beside its text, in the tree and the arena. */
+enum { ENTRY_BYTES = 96, WATCHED_BYTES = 16 << 20 };
+
 typedef struct roster_entry {
     const char *name;
     int64_t number;
@@ -55,6 +58,12 @@ coppice_status roster_enter(roster *list, const char *name, int64_t *number)
     }
     TRY(make_room(&list->names, &list->capacity, list->count, sizeof *list->names));
     size_t bytes = strlen(name) + 1;
+    /* Names come a little at a time, so their sum is watched. */
+    list->unwatched_bytes += bytes + ENTRY_BYTES;
+    if (list->unwatched_bytes > WATCHED_BYTES) {
+        list->unwatched_bytes = 0;
+        TRY(require_host_memory("reading the names", 2.0 * WATCHED_BYTES + (double)bytes));
+    }
     roster_entry *entry = arena_allocate(&list->texts, 1, sizeof *entry + bytes);
     if (entry == NULL) {
         return COPPICE_OUT_OF_MEMORY;

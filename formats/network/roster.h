@@ -12,6 +12,7 @@ typedef struct roster {
     int64_t capacity;
     int64_t latest;
     arena texts;
+    size_t unwatched_bytes;
 } roster;
 
 /* -1 if it is not there. */

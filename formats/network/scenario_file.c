@@ -233,11 +233,12 @@ static coppice_status take_row(coppice_scenario_file *file, double *const *array
 static coppice_status take_rows(coppice_scenario_file *file, int64_t most, double *const *arrays,
                                 const char **labels, int64_t *count)
 {
-    while (*count < most && !file->table.ended) {
+    for (size_t label_bytes = 0;
+         *count < most && !file->table.ended && label_bytes < LONGEST_LINE;) {
         TRY(sheet_next_row(&file->table));
         if (!file->table.ended) {
             TRY(take_row(file, arrays, *count, &labels[*count]));
-            ++*count;
+            label_bytes += strlen(labels[(*count)++]);
         }
     }
     return COPPICE_OK;

@@ -31,8 +31,9 @@ typedef struct script {
     int64_t capacity;
     char result[64]; /* the name of the function's result */
 
-    arena temporary;   /* of the statement */
-    int64_t allowance; /* cells that may still be computed; it grows with the text */
+    arena temporary;    /* of the statement */
+    int64_t allowance;  /* cells that may still be computed; it grows with the text */
+    int64_t idle_since; /* the offset of the latest row of a matrix */
     int depth;
     bool in_brackets;     /* where a blank parts elements */
     int64_t end_of_index; /* what `end` stands for; 0 outside an index */

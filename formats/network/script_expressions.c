@@ -22,6 +22,9 @@ void spend_allowance(script *text, int64_t rows, int64_t columns)
                                   "the statements compute far more numbers than the file holds"));
     }
     text->allowance -= text->status == COPPICE_OK ? rows * columns : 0;
+    if (text->status == COPPICE_OK) {
+        stop_script(text, require_host_memory(text->input->name, 8.0 * (double)(rows * columns)));
+    }
 }
 
 /* Empty after a failure. */
@@ -214,6 +217,7 @@ static void end_row(script *text, literal *list)
     }
     matrix->columns = columns;
     list->row_start = list->count;
+    text->idle_since = matrix->rows > 1 ? source_offset(text->input) : text->idle_since;
 }
 
 static value take_matrix(script *text)

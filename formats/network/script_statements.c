@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_ALLOWANCE = 1 << 22, MOST_CONSTANTS = 32 };
+enum { FIRST_ALLOWANCE = 1 << 22, MOST_CONSTANTS = 32, MOST_STATEMENTS = 100000 };
 
 /* What MATPOWER's index functions return, in their order. */
 typedef struct index_function {
@@ -184,16 +184,20 @@ coppice_status run_script(script *text)
     text->allowance = FIRST_ALLOWANCE;
     memcpy(text->result, "mpc", 4);
     next_script_line(text);
-    for (bool is_first = true, is_open = true; peek(text) != '\0';) {
+    int statements = 0;
+    for (bool is_open = true; peek(text) != '\0';) {
         if (take(text, '\n') || take(text, ';') || take(text, ',')) {
             continue;
         }
-        bool goes_on = take_statement(text, is_first);
+        if (++statements > MOST_STATEMENTS) {
+            return FAIL_AT(text->input, COPPICE_LIMIT_EXCEEDED,
+                           "the case is above the limit of %d statements", MOST_STATEMENTS);
+        }
+        bool goes_on = take_statement(text, statements == 1);
         if (goes_on && !is_open) {
             REFUSE(text, "a statement follows the function's end");
         }
         is_open &= goes_on;
-        is_first = false;
         if (strchr("\n;,", peek(text)) == NULL) {
             refuse_here(text);
         }

@@ -36,7 +36,11 @@ void next_script_line(script *text)
 {
     int64_t open_comments = 0;
     for (bool is_comment = true; is_comment && text->status == COPPICE_OK;) {
-        stop_script(text, source_next_line(text->input));
+        int64_t idle = source_offset(text->input) - text->idle_since;
+        stop_script(text, limit_idle_text(text->input, idle));
+        if (text->status == COPPICE_OK) {
+            stop_script(text, source_next_line(text->input));
+        }
         text->at = text->status == COPPICE_OK ? text->input->line : NULL;
         if (text->at == NULL) {
             if (open_comments > 0) {
