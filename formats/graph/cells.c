@@ -23,6 +23,7 @@ void take_quoted_cell(const dialect *rules, row_walk *walk, cell *taken)
     for (; *end != '"' || end[1] == '"'; end++) {
         if (*end == '\0' || (*end == '\n' && rules->separator == ' ')) {
             walk->fault = "a quote is never closed";
+            walk->quote_is_open = true;
             walk->at = end;
             return;
         }

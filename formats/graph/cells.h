@@ -26,6 +26,7 @@ typedef struct row_walk {
     int cells;         /* that were taken */
     int64_t line_ends; /* inside their quotes */
     bool ended;
+    bool quote_is_open;
     const char *fault; /* what is wrong with the quotes */
 } row_walk;
 

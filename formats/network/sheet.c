@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 1 << 22 };
+enum { MOST_COLUMNS = 1 << 22, MOST_LINES_IN_ROW = 100 };
 
 heading_key key_of_heading(const char *heading)
 {
@@ -51,6 +51,33 @@ int role_of_heading(const char *heading, const char *const *lists, int count)
         role++;
     }
     return role;
+}
+
+static bool ends_inside_quotes(const dialect *rules, char *line)
+{
+    bool is_odd = false;
+    for (const char *quote = line; (quote = strchr(quote, '"')) != NULL; quote++) {
+        is_odd = !is_odd;
+    }
+    row_walk walk = {.at = line};
+    for (cell unused; is_odd && rules->separator != ' ' && !walk.ended;) {
+        next_cell(rules, &walk, &unused);
+    }
+    return walk.quote_is_open;
+}
+
+/* A spreadsheet quotes a cell that has line breaks, such as a wrapped heading or a note. */
+static coppice_status complete_row(source *input, const dialect *rules)
+{
+    int64_t first_line = input->line_number;
+    for (int lines = 1; ends_inside_quotes(rules, input->line); lines++) {
+        if (input->unterminated || lines == MOST_LINES_IN_ROW) {
+            input->line_number = first_line;
+            return MALFORMED(input, "a quote is never closed");
+        }
+        TRY(source_join_next_line(input));
+    }
+    return COPPICE_OK;
 }
 
 /* Cuts the text up in place. `filled` gets the cells up to the last that is not empty. */
@@ -133,6 +160,10 @@ coppice_status sheet_find_header(sheet *table, bool (*knows)(const char *heading
             break;
         }
         note_sighting(&first, table->input, table->input->line, table->input->length);
+        for (const char *separator = "\t;,"; *separator != '\0'; separator++) {
+            dialect rules = dialect_of(*separator, true);
+            TRY(complete_row(table->input, &rules));
+        }
         TRY(try_as_header(table, knows, least));
     }
     return table->headings != NULL
@@ -145,11 +176,8 @@ coppice_status sheet_next_row(sheet *table)
 {
     source *input = table->input;
     int64_t filled = 0;
-    for (size_t skipped = 0; filled == 0; skipped += input->length + 1) {
-        if (skipped > LONGEST_LINE) {
-            return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED,
-                           "blank rows and comments go on for over %d MiB", LONGEST_LINE >> 20);
-        }
+    for (int64_t since = source_offset(input); filled == 0;) {
+        TRY(limit_idle_text(input, source_offset(input) - since));
         TRY(source_next_line(input));
         table->ended = input->line == NULL;
         if (table->ended) {
@@ -157,6 +185,7 @@ coppice_status sheet_next_row(sheet *table)
         }
         const char *fault = NULL;
         if (!is_comment_line(&table->rules, input->line) || is_spreadsheet_error(input->line)) {
+            TRY(complete_row(input, &table->rules));
             TRY(split_row(table, input->line, &filled, &fault));
         }
         if (fault != NULL) {

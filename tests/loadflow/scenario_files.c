@@ -46,6 +46,7 @@ static void files_are_read(void **state)
         {"Loads by scale\n\nZeit;Q_3;P_2;V_Slack\n\"a;b\";1,5;2;1,05\n;;;\n#2;0;0;1\n",
          "[a;b p2=2 q3=1.5 x1 v1.05][#2 p2=0 q3=0 x1 v1]"},
         {"scale,Time,p_2\n3,noon,1\n", "[noon p2=1 x3 v0]"},
+        {"time;\"V\r\nslack\"\r\n\"late\r\n\r\nnoon\";1\r\n", "[late\n\nnoon x1 v1]"},
         {",scale\n0,3\n", "[0 x3 v0]"},
         {",time,scale\n0,2026-01-01 00:00,3\n", "[2026-01-01 00:00 x3 v0]"},
         {"time,bus,kw\n0:00,2,1.5\n0:00,4,2\n0:15,4,-4\n0:15,2,3\n", METERED},
@@ -62,6 +63,7 @@ static void faults_are_named(void **state)
     (void)state;
     static const char *const faults[][2] = {
         {"0.5\n1\n", "no header"},
+        {"time,scale\n\"a,1\nb,2\n", "line 2: a quote is never closed"},
         {"scale\n", "no scenario"},
         {"time,scale,wind\n", "\"wind\" is unknown"},
         {"scael,p_2\n0.5,1\n", "\"scael\" is unknown"},
