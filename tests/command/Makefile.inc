@@ -2,6 +2,8 @@ EXTRA_DIST += \
     tests/command/chain.py \
     tests/command/graphs.py \
     tests/command/harness.py \
+    tests/command/limits.py \
+    tests/command/outputs.py \
     tests/command/paths.py \
     tests/command/loadflow.py \
     tests/command/public_feeders.py \
@@ -12,6 +14,9 @@ EXTRA_DIST += \
     tests/command/solve.py \
     tests/command/spmv.py \
     tests/command/usage.py
+
+check_LTLIBRARIES += tests/command/no_unnamed_files.la
+tests_command_no_unnamed_files_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 
 check_PROGRAMS += tests/command/products
 tests_command_products_SOURCES = tests/command/products.c drivers/product_check.c

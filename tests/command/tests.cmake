@@ -7,6 +7,20 @@ foreach(script usage solve spmv chain public_data public_products)
     COMMAND ${python} "${SOURCE_DIR}/tests/command/${script}.py")
 endforeach()
 
+coppice_test(NAME command.limits LABELS command ENV STARPU_NCUDA=0 STARPU_NCPU=1
+  COMMAND ${python} "${SOURCE_DIR}/tests/command/limits.py")
+
+set(launcher_if_any "")
+if(HAVE_MPI)
+  set(launcher_if_any "${MPIEXEC}")
+endif()
+# A sanitizer's runtime would insist on being loaded before the preloaded library.
+coppice_test(NAME command.outputs TIMEOUT 180 LABELS command
+  ENV STARPU_NCUDA=0 STARPU_NCPU=1 "MPIEXEC=${launcher_if_any}"
+      "NO_UNNAMED_FILES=${BUILD_DIR}/tests/command/.libs/no_unnamed_files.so"
+      "ASAN_OPTIONS=$ENV{ASAN_OPTIONS}:verify_asan_link_order=0"
+  COMMAND ${python} "${SOURCE_DIR}/tests/command/outputs.py")
+
 coppice_test(NAME command.products TIMEOUT 60 LABELS command
   COMMAND "${BUILD_DIR}/tests/command/products")
 
