@@ -138,6 +138,7 @@ include tests/loadflow/Makefile.inc
 include tests/paths/Makefile.inc
 include tests/tasks/Makefile.inc
 include tests/guest/Makefile.inc
+include tests/manual/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/soak/Makefile.inc
 include tests/faults/Makefile.inc

@@ -1,5 +1,8 @@
 """Seeded inputs, and the forms in which users hold them."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import scipy.sparse as sp
 
@@ -75,3 +78,10 @@ def for_scipy(a):
     elif a.format == "coo":
         a = sp.coo_array((a.data, (a.row.astype(np.int32), a.col.astype(np.int32))), a.shape)
     return a
+
+
+def run_from_manual(block, **variables):
+    """The variables after that block of Python in the manual has run."""
+    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[block], variables)  # noqa: S102
+    return variables

@@ -6,7 +6,7 @@ import pytest
 import scipy.sparse as sp
 from mpi4py import MPI
 from numpy.testing import assert_allclose, assert_array_equal
-from samples import FORMS, for_scipy, positive_definite, random_arcs
+from samples import FORMS, for_scipy, positive_definite, random_arcs, run_from_manual
 from scipy.sparse import csgraph
 
 WORLD = MPI.COMM_WORLD
@@ -124,3 +124,9 @@ def test_ranks_drop_objects_in_different_orders():
             matrices.pop(0 if IS_LAST else -1)
             context.info()
             assert len(context._session._owned) == held
+
+
+def test_the_manuals_example():
+    after = run_from_manual(1, coppice=coppice, MPI=MPI, a=A, b=B, first=MINE.start, last=MINE.stop)
+    with after["context"]:
+        assert_allclose(after["x"], X[MINE], atol=1e-12)

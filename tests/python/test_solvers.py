@@ -6,7 +6,7 @@ import pytest
 import scipy.sparse as sp
 import scipy.sparse.linalg
 from numpy.testing import assert_allclose, assert_array_equal
-from samples import FORMS, positive_definite, random_arcs, strided, unsorted
+from samples import FORMS, positive_definite, random_arcs, run_from_manual, strided, unsorted
 
 N = 60
 A = positive_definite(1, N)
@@ -197,3 +197,11 @@ def read_only(array):
 def test_bad_input(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_the_manuals_example():
+    roads = sp.csr_array([[0, 2.0, 9], [0, 0, 3], [0, 0, 0]])
+    after = run_from_manual(0, a=A, b=B, a_later=2 * A, roads=roads, depots=[0])
+    assert_allclose(after["x"], X, atol=1e-12)
+    assert_allclose(after["cholesky"].solve(B), X / 2, atol=1e-12)
+    assert_array_equal(after["distances"], [[0, 2, 5]])
