@@ -6,6 +6,7 @@ coppice_test(NAME spmv.dmdas ENV STARPU_NCUDA=0 STARPU_SCHED=dmdas
              COMMAND ${spmv_suite} --draws 20 products)
 coppice_test(NAME spmv.summers ENV STARPU_NCUDA=0 COMMAND ${spmv_suite} summers)
 coppice_test(NAME spmv.wide LABELS slow ENV STARPU_NCUDA=0 STARPU_NCPU=1 COMMAND ${spmv_suite} wide)
+coppice_test(NAME spmv.large ENV STARPU_NCUDA=0 COMMAND "${BUILD_DIR}/tests/spmv/large" 1e6)
 foreach(ranks 2 4)
   coppice_test(NAME spmv.ranks${ranks} RANKS ${ranks} ENV STARPU_NCUDA=0
                COMMAND ${spmv_suite} --draws 20 ${spmv_groups})
