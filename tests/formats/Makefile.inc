@@ -18,6 +18,10 @@ check_PROGRAMS += tests/formats/generate
 tests_formats_generate_CFLAGS = $(formats_test_flags)
 tests_formats_generate_LDADD = $(formats_test_libraries)
 
+check_PROGRAMS += tests/formats/host_locale
+tests_formats_host_locale_CFLAGS = $(formats_test_flags)
+tests_formats_host_locale_LDADD = $(formats_test_libraries)
+
 check_PROGRAMS += tests/formats/market
 tests_formats_market_CFLAGS = $(formats_test_flags)
 tests_formats_market_LDADD = $(formats_test_libraries)

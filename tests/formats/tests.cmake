@@ -3,5 +3,6 @@ foreach(program boeing checker generate market public_data rmat source vectors w
     COMMAND "${BUILD_DIR}/tests/formats/${program}")
 endforeach()
 
-coppice_test(NAME formats.comma_locale TIMEOUT 60 LABELS formats
-  COMMAND sh "${SOURCE_DIR}/tests/formats/comma-locale.sh" "${BUILD_DIR}/tests/formats/write")
+coppice_test(NAME formats.comma_locale TIMEOUT 60 LABELS formats ENV STARPU_NCUDA=0
+  COMMAND sh "${SOURCE_DIR}/tests/formats/comma-locale.sh" "${BUILD_DIR}/tests/formats/write"
+          "${BUILD_DIR}/tests/formats/host_locale")
