@@ -148,7 +148,9 @@ def main() -> None:
         n = round(case.size * scale)
         (t, m), (t10, m10) = (measure(os.path.abspath(program), case, k) for k in (n, 10 * n))
         times = f"{t:.2f} | {t10:.2f} | {t10 / t:.1f}"
-        print(f"| {case.name} | {n:,} | {times} | {m:.0f} | {m10:.0f} | {m10 / m:.1f} |", flush=True)
+        print(
+            f"| {case.name} | {n:,} | {times} | {m:.0f} | {m10:.0f} | {m10 / m:.1f} |", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -14,9 +14,8 @@ from harness import COPPICE, SYMMETRIC, CommandTest
 PATIENCE = 60
 LIKE_NFS = ("env", "LD_PRELOAD=" + os.environ["NO_UNNAMED_FILES"])
 
-
-def default_signals():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+# A shell's background job ignores SIGINT, and its children would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Endings(CommandTest):
@@ -28,13 +27,15 @@ class Endings(CommandTest):
         line = "loadflow feeder:5 --scenarios pipe -o out.csv --voltages new.csv"
         command = [*launcher, COPPICE, *line.split()]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(command, cwd=self.folder, preexec_fn=default_signals, **quiet) as run:
-            with open(self.folder / "pipe", "w") as pipe:
-                # More than the pipe and the reading of a header hold.
-                pipe.write("scale\n1\n" + "# more to come\n" * 200_000)
-                pipe.flush()
-                yield run
-                self.assertNotEqual(run.wait(PATIENCE), 0)
+        with (
+            subprocess.Popen(command, cwd=self.folder, **quiet) as run,
+            open(self.folder / "pipe", "w") as pipe,
+        ):
+            # More than the pipe and the reading of a header hold.
+            pipe.write("scale\n1\n" + "# more to come\n" * 200_000)
+            pipe.flush()
+            yield run
+            self.assertNotEqual(run.wait(PATIENCE), 0)
         os.remove(self.folder / "pipe")
         self.assertEqual((self.folder / "out.csv").read_text(), "earlier")
         self.assertEqual(os.listdir(self.folder), ["out.csv"])

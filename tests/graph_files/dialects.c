@@ -79,7 +79,11 @@ static void names_are_text(void **state)
 {
     (void)state;
     static const example examples[] = {
-        {.path = "g", "007 7\n7 7.0\n-1 5000000000\n", "007>7 7>7.0 -1>5000000000", .vertices = 5},
+        {.path = "g",
+         "007 7\n7 7.0\n-1 5000000000\n",
+         "007>7 7>7.0 -1>5000000000",
+         .vertices = 5,
+         .warnings = 1},
         {.path = "g",
          "u,v\n\"Smith, J\",\"say \"\"hi\"\"\"\n\"two\r\nlines\",5\" disk\n",
          "Smith, J>say \"hi\" two\nlines>5\" disk"},

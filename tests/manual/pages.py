@@ -121,7 +121,9 @@ class Reading(unittest.TestCase):
                         self.assertIn(anchor, anchors(PAGES[path]))
 
     def test_every_status_is_explained(self):
-        names = re.findall(r"COPPICE_(\w+) = \d{3}", (ROOT / "include/coppice/status.h").read_text())
+        names = re.findall(
+            r"COPPICE_(\w+) = \d{3}", (ROOT / "include/coppice/status.h").read_text()
+        )
         rows = re.findall(r"(?m)^\| `(\w+)` \|", PAGES[ROOT / "docs/errors.md"])
         self.assertCountEqual(rows, map(str.lower, names))
 
