@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: run.sh serial|parallel [COMPILER OPTION...]
+# Usage: run.sh serial|parallel|device [COMPILER OPTION...]
 # Build the suite with the installed module, and run it.
 source "$(dirname "$0")/../build/consumer.sh"
 
@@ -11,6 +11,13 @@ build() {
 }
 
 kind=$1 options=("${@:2}")
+if [[ $kind == device ]]; then
+    require_programs gfortran
+    gfortran -std=f2018 -Wall -Werror "$fortran_module" "$here"/{expectations,device}.f90 \
+        "${coppice_flags[@]}" "${options[@]}"
+    ./a.out
+    exit
+fi
 if [[ $kind == serial ]]; then
     require_programs gfortran
     build gfortran

@@ -8,3 +8,7 @@ if(HAVE_MPI)
   coppice_test(NAME fortran.2_of_3_ranks INSTALLED LABELS fortran mpi ENV STARPU_NCPU=2
     COMMAND bash "${here}/run.sh" parallel)
 endif()
+if(HAVE_CUDA)
+  coppice_test(NAME fortran.device INSTALLED LABELS fortran gpu
+    COMMAND bash "${here}/run.sh" device ${CUDA_FLAGS})
+endif()
