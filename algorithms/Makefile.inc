@@ -59,6 +59,8 @@ libcore_la_SOURCES += \
     algorithms/components/contraction.c \
     algorithms/components/strong.c \
     algorithms/components/weak.c \
+    algorithms/dissection/backlog.c \
+    algorithms/dissection/backlog.h \
     algorithms/dissection/bands.c \
     algorithms/dissection/bands.h \
     algorithms/dissection/dissection.c \

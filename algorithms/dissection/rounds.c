@@ -1,5 +1,6 @@
 #include "algorithms/dissection/rounds.h"
 
+#include "algorithms/dissection/backlog.h"
 #include "algorithms/dissection/bands.h"
 #include "algorithms/dissection/images.h"
 #include "codelets/dissection/leaf.h"
@@ -7,12 +8,8 @@
 
 #include <stdlib.h>
 
-enum {
-    /* Enough that the last to finish keeps the others waiting only briefly. */
-    PARTS_PER_CORE = 3,
-    /* A smaller part takes a core a few milliseconds. */
-    LEAST_SHARED = 1 << 10
-};
+/* A smaller part takes a core a few milliseconds. */
+enum { LEAST_FOR_A_ROUND = 1 << 10 };
 
 typedef struct halving {
     attempt attempts[MOST_ATTEMPTS];
@@ -30,9 +27,9 @@ typedef struct round_of_parts {
 } round_of_parts;
 
 /* A part that has one attempt to coarsen shares its levels with no other. */
-static bool has_images(const halving *part)
+static bool shares_levels(int attempts)
 {
-    return part->attempt_count > 2;
+    return attempts > 2;
 }
 
 static coppice_status try_part(void *object, portion turn)
@@ -41,7 +38,7 @@ static coppice_status try_part(void *object, portion turn)
     int64_t k = turn.first / MOST_ATTEMPTS;
     int number = (int)(turn.first % MOST_ATTEMPTS);
     halving *part = &round->halvings[k];
-    if (!has_images(part)) {
+    if (!shares_levels(part->attempt_count)) {
         return number > 0 ? COPPICE_OK
                           : make_attempts(round->job, &round->pieces[k], part->attempts,
                                           part->attempt_count);
@@ -91,7 +88,8 @@ static coppice_status run_round(store *blocks, round_of_parts *round)
     static const host_loop cutting = HOST_LOOP("cut out part", cut_out_child);
     for (int k = 0; k < round->count; k++) {
         round->halvings[k].attempt_count = attempts_for(round->job, &round->pieces[k]);
-        round->images[k].piece = has_images(&round->halvings[k]) ? &round->pieces[k] : NULL;
+        round->images[k].piece =
+            shares_levels(round->halvings[k].attempt_count) ? &round->pieces[k] : NULL;
     }
     TRY(make_images(blocks, round->images, round->count));
     TRY(run_loop(blocks->context, &trying, round, (int64_t)MOST_ATTEMPTS * round->count, 1));
@@ -169,28 +167,20 @@ static coppice_status replace_by_children(coppice_context *context, frontier *op
     return status;
 }
 
-static int count_large(const coppice_context *context, const frontier *open)
+/* Up to the last part that has attempts enough for several cores. */
+static int count_large(const frontier *open)
 {
-    index_range wanted = open->job->wanted;
-    int32_t fair = (wanted.end - wanted.first) / (PARTS_PER_CORE * loop_members(context));
-    int large = 0;
-    while (large < open->count && open->pieces[large].graph.count > fair &&
-           open->pieces[large].graph.count > LEAST_SHARED) {
-        large++;
+    int large = open->count;
+    while (large > 0 && (open->pieces[large - 1].graph.count <= LEAST_FOR_A_ROUND ||
+                         !shares_levels(attempts_for(open->job, &open->pieces[large - 1])))) {
+        large--;
     }
     return large;
-}
-
-static coppice_status finish_part(void *object, portion turn)
-{
-    const frontier *open = object;
-    return dissect_piece(open->job, &open->pieces[turn.first]);
 }
 
 coppice_status dissect_in_rounds(coppice_context *context, const dissection *job,
                                  const graph_piece *whole)
 {
-    static const host_loop finishing = HOST_LOOP("dissect part", finish_part);
     if (!is_wanted(job, whole)) {
         return COPPICE_OK;
     }
@@ -204,11 +194,11 @@ coppice_status dissect_in_rounds(coppice_context *context, const dissection *job
     }
     open.pieces[0] = *whole;
     coppice_status status = COPPICE_OK;
-    for (int large = 1; large > 0 && status == COPPICE_OK; large = count_large(context, &open)) {
+    for (int large = 1; large > 0 && status == COPPICE_OK; large = count_large(&open)) {
         status = replace_by_children(context, &open, large);
     }
     if (status == COPPICE_OK) {
-        status = run_loop(context, &finishing, &open, open.count, 1);
+        status = dissect_backlog(context, job, open.pieces, open.count);
     }
     for (int k = 0; k < open.count; k++) {
         drop_piece(job, &open.pieces[k]);

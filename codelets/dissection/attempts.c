@@ -170,7 +170,7 @@ void free_attempts(attempt *attempts)
     }
 }
 
-static coppice_status halve(const dissection *job, graph_piece *piece, graph_piece children[2])
+coppice_status halve_piece(const dissection *job, graph_piece *piece, graph_piece children[2])
 {
     attempt attempts[MOST_ATTEMPTS] = {0};
     int count = attempts_for(job, piece);
@@ -196,7 +196,7 @@ coppice_status dissect_piece(const dissection *job, graph_piece *piece)
         return COPPICE_OK;
     }
     graph_piece children[2] = {0};
-    coppice_status status = halve(job, piece, children);
+    coppice_status status = halve_piece(job, piece, children);
     free_piece(piece);
     for (int side = 0; side < 2; side++) {
         status = status == COPPICE_OK ? dissect_piece(job, &children[side]) : status;

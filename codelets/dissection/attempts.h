@@ -43,6 +43,9 @@ void free_attempts(attempt *attempts);
 coppice_status settle_attempts(const dissection *job, graph_piece *piece, const attempt *attempts,
                                int count, const uint8_t **sides);
 
+/* All attempts, and the choice, on this core. The children are empty if the piece was ordered. */
+coppice_status halve_piece(const dissection *job, graph_piece *piece, graph_piece children[2]);
+
 /* Order a whole piece on this core, and free it. */
 coppice_status dissect_piece(const dissection *job, graph_piece *piece);
 
