@@ -34,6 +34,7 @@ typedef struct script {
     arena temporary;    /* of the statement */
     int64_t allowance;  /* cells that may still be computed; it grows with the text */
     int64_t idle_since; /* the offset of the latest row of a matrix */
+    int64_t unwatched_cells;
     int depth;
     bool in_brackets;     /* where a blank parts elements */
     int64_t end_of_index; /* what `end` stands for; 0 outside an index */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST = 100 };
+enum { DEEPEST = 100, WATCHED_CELLS = 2 << 20 };
 
 static const value NOTHING = {0};
 
@@ -21,9 +21,16 @@ void spend_allowance(script *text, int64_t rows, int64_t columns)
         stop_script(text, FAIL_AT(text->input, COPPICE_LIMIT_EXCEEDED,
                                   "the statements compute far more numbers than the file holds"));
     }
-    text->allowance -= text->status == COPPICE_OK ? rows * columns : 0;
-    if (text->status == COPPICE_OK) {
-        stop_script(text, require_host_memory(text->input->name, 8.0 * (double)(rows * columns)));
+    if (text->status != COPPICE_OK) {
+        return;
+    }
+    text->allowance -= rows * columns;
+    /* Asking the system for each number would be slow, and many small values add up. */
+    text->unwatched_cells += rows * columns;
+    if (text->unwatched_cells > WATCHED_CELLS) {
+        text->unwatched_cells = 0;
+        double cells = (double)(rows * columns + WATCHED_CELLS);
+        stop_script(text, require_host_memory(text->input->name, sizeof(double) * cells));
     }
 }
 
