@@ -18,6 +18,7 @@ libcore_la_SOURCES += \
     formats/graph/file.h \
     formats/graph/header.c formats/graph/header.h \
     formats/graph/layout.c formats/graph/layout.h \
+    formats/graph/lookalikes.c formats/graph/lookalikes.h \
     formats/graph/matrices.c \
     formats/graph/mentions.c formats/graph/mentions.h \
     formats/graph/names.c formats/graph/names.h \

@@ -20,7 +20,12 @@ excerpt excerpt_of(const char *text, size_t length)
         }
     }
     if (length > room) {
-        memcpy(shown.text + room, "...", sizeof "...");
+        size_t cut = room;
+        /* Not within a character of UTF-8. */
+        while (cut > room - 3 && (text[cut] & 0xC0) == 0x80) {
+            cut--;
+        }
+        memcpy(shown.text + cut, "...", sizeof "...");
     }
     return shown;
 }
@@ -39,8 +44,7 @@ static size_t field_length(const char *field)
     return length;
 }
 
-/* Such a character looks right on the screen, so the excerpt alone would not show the fault. */
-static const char *character_hint(const char *field, size_t length)
+const char *character_hint(const char *field, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         if ((unsigned char)field[i] > 127) {

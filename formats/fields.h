@@ -24,6 +24,9 @@ coppice_status take_value(const source *input, const char **cursor, double *valu
 /* A finite number that ends the line, where a comma after its digits can only be a decimal one. */
 coppice_status take_last_value(const source *input, const char **cursor, double *value);
 
+/* To follow an excerpt that looks right on the screen, but has a character outside ASCII; or "". */
+const char *character_hint(const char *field, size_t length);
+
 /* Whether only separators or a comment remain. */
 bool at_line_end(const char *cursor);
 coppice_status expect_line_end(const source *input, const char *cursor, const char *expected);

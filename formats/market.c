@@ -12,10 +12,12 @@ static const char *banner_words(const char *line)
     static const char name[] = "matrixmarket";
     const char *marks = skip_separators(line);
     const char *word = marks + strspn(marks, "% ");
-    if (word == marks || !starts_with_word(word, name) || !is_separator(word[strlen(name)])) {
+    if (word == marks || !starts_with_word(word, name)) {
         return NULL;
     }
-    return word + strlen(name);
+    /* A no-break space, from a web page, is refused as a fault of the banner. */
+    const char *rest = word + strlen(name);
+    return is_separator(*rest) || (unsigned char)*rest > 127 ? rest : NULL;
 }
 
 bool is_market(const source *input)
@@ -45,8 +47,9 @@ static bool take_word(const char **cursor, const char *word)
 static coppice_status refuse_word(const source *input, const char *cursor, const char *choices)
 {
     const char *rest = skip_separators(cursor);
-    return MALFORMED(input, "the banner has \"%s\" where it should have %s",
-                     excerpt_of(rest, strlen(rest)).text, choices);
+    return MALFORMED(input, "the banner has \"%s\" where it should have %s%s",
+                     excerpt_of(rest, strlen(rest)).text, choices,
+                     character_hint(rest, strlen(rest)));
 }
 
 static coppice_status parse_banner(const source *input, const char *cursor, market_header *header)

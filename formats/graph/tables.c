@@ -1,10 +1,10 @@
 /* Edge lists, CSV and TSV: what is settled before their rows, and what only after the last. */
 #include "formats/graph/file.h"
 #include "formats/graph/header.h"
+#include "formats/graph/lookalikes.h"
 #include "runtime/call.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 static size_t whole_table_rows(const graph_file *file, const char *text, size_t length)
@@ -37,31 +37,6 @@ static void warn_of_doubts(const graph_file *file)
     }
 }
 
-/* A gap in a column of numbers is often spelt out, and makes pandas write the others as 5.0. */
-static void warn_of_odd_numbers(const graph_file *file)
-{
-    enum { SEARCHED_VERTICES = 1000 };
-    static const char *const gaps[] = {"NaN", "nan", "NA", "N/A", "n/a", "NULL", "#N/A", "#REF!"};
-    for (size_t k = 0; k < sizeof gaps / sizeof *gaps; k++) {
-        if (vertex_named(file->names, gaps[k]) != 0) {
-            log_warning(file->context, "%s: among numbers, \"%s\" was taken for a vertex's name",
-                        file->input.name, gaps[k]);
-        }
-    }
-    for (int64_t vertex = 1; vertex <= file->vertices && vertex <= SEARCHED_VERTICES; vertex++) {
-        const char *name = coppice_names_get(file->names, vertex);
-        char whole[24];
-        int digits = (int)strspn(name, "0123456789");
-        snprintf(whole, sizeof whole, "%.*s", digits, name);
-        if (digits > 0 && strcmp(name + digits, ".0") == 0 &&
-            vertex_named(file->names, whole) != 0) {
-            log_warning(file->context, "%s: names are text, so %s and %s are two vertices",
-                        file->input.name, name, whole);
-            return;
-        }
-    }
-}
-
 static coppice_status conclude_rows(graph_file *file)
 {
     const sighting *first = &file->table.doubtful_row;
@@ -78,9 +53,7 @@ static coppice_status conclude_rows(graph_file *file)
                     file->input.name, first->line, first->shown.text);
     }
     warn_of_doubts(file);
-    if (file->table.has_numbers) {
-        warn_of_odd_numbers(file);
-    }
+    warn_of_lookalikes(file);
     return COPPICE_OK;
 }
 

@@ -79,6 +79,8 @@ static void test_bad_headers_are_refused(void **state)
         {"2 2 1\n1 1 4\n", COPPICE_MALFORMED_INPUT, "line 1: not a matrix file"},
         {"%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 1 0\n", COPPICE_UNSUPPORTED,
          "line 1: complex"},
+        {"%%MatrixMarket\xC2\xA0matrix array real general\n", COPPICE_MALFORMED_INPUT,
+         "no-break space"},
         {"%%MatrixMarket tensor coordinate real general\n", COPPICE_MALFORMED_INPUT,
          "matrix or vector"},
         {"%%MatrixMarket matrix sparse real general\n", COPPICE_MALFORMED_INPUT,

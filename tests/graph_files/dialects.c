@@ -104,6 +104,14 @@ static void names_are_text(void **state)
         {.path = "g", "from,to\nK\xF6ln,Bonn\n", "K\xF6ln>Bonn", .warnings = 1},
         {.path = "g", "1,2.0\n2,3.0\n", "1>2.0 2>3.0", .warnings = 1},
         {.path = "g", "1,2\n2,3\n3,NaN\n", "1>2 2>3 3>NaN", .warnings = 1},
+        {.path = "g", "from,to\nBonn,x\nx,BONN\n", "Bonn>x x>BONN", .warnings = 1},
+        {.path = "g",
+         "from,to\nK\xC3\xB6ln,Ko\xCC\x88ln\n",
+         "K\xC3\xB6ln>Ko\xCC\x88ln",
+         .warnings = 1},
+        {.path = "g",
+         "from,to\nK\xC3\xB6ln,K\xC3\xA4ln\nb,B\nab,Abc\n",
+         "K\xC3\xB6ln>K\xC3\xA4ln b>B ab>Abc"},
         {.path = "g", "a b\n#tag b\nb a\n", "a>b b>a", .warnings = 1},
         {.path = "g", "1\t2\n#1\t3\n2\t1\n", "1>2 2>1"}};
     expect_arcs(examples, COUNT_OF(examples));
