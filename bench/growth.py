@@ -73,6 +73,7 @@ RISING = table("1", lambda k, n: str(k + 1))
 SCENARIOS = table("label,scale", lambda k, n: f"t{k},{scramble(k, 100) / 100}")
 METERS = table("time,bus,kw", lambda k, n: f"t{(k - 1) // 50},{2 + k % 50},{scramble(k, 50)}")
 
+NOTHING = Case("nothing", 1, "chain 2 3 4")
 CASES = (
     Case("solve, 2D grid", 100_000, "solve poisson2d:{square}"),
     Case("solve, 3D grid", 27_000, "solve poisson3d:{cube}"),
@@ -142,11 +143,13 @@ def main() -> None:
         sys.exit(__doc__)
     pattern = sys.argv[2] if len(sys.argv) > 2 else ""
     scale = float(sys.argv[3]) if len(sys.argv) > 3 else 1
+    program = os.path.abspath(program)
+    print("Starting takes {:.2f} s and {:.0f} MB.\n".format(*measure(program, NOTHING, 1)))
     print("| Case | n | Seconds | at 10 n | Ratio | MB | at 10 n | Ratio |")
     print("|---|" + "--:|" * 7)
     for case in (case for case in CASES if re.search(pattern, case.name)):
         n = round(case.size * scale)
-        (t, m), (t10, m10) = (measure(os.path.abspath(program), case, k) for k in (n, 10 * n))
+        (t, m), (t10, m10) = (measure(program, case, k) for k in (n, 10 * n))
         times = f"{t:.2f} | {t10:.2f} | {t10 / t:.1f}"
         print(
             f"| {case.name} | {n:,} | {times} | {m:.0f} | {m10:.0f} | {m10 / m:.1f} |", flush=True

@@ -29,6 +29,10 @@ else
     require_mpi_fortran
     build "$mpifort"
     "$MPIEXEC" -n 3 ./suite
+    # shellcheck disable=SC2016  # Markdown's backticks
+    sed -n '/^```fortran/,/^```$/{/^```/d; /^use /d; p}' "$source_dir/docs/embedding.md" >excerpt.f90
+    "$mpifort" -I. "$fortran_module" "$here/manual.f90" "${coppice_flags[@]}" -o manual
+    "$MPIEXEC" -n 1 ./manual 1 : -n 1 ./manual 2
 fi
 expect_in trace.json traceEvents
 expect_in tasks.dot digraph

@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 PROGRAMS = ("tests/manual/calls.c", "examples/pagerank/pagerank.c", "tests/tasks/handles.c")
+CMAKE_PROJECT = "examples/cmake/CMakeLists.txt"
 COMMAND = re.compile(
     r"(?:\$ )?(?P<variables>(?:\w+=\S+ )*)(?P<launcher>mpirun .*? )?"
     r"(?:(?:build/)?coppice|\./quickstart(?! (?:build|test|install|SUBCOMMAND))) (?P<arguments>.*)"
@@ -67,6 +68,10 @@ def statements(source):
     return [part for part in re.split(r"[;{}]", bare) if part]
 
 
+def options(text):
+    return set(re.findall(r"--[a-z][a-z-]*", text))
+
+
 def anchors(text):
     headings = re.findall(r"(?m)^#+ (.*)", text)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -100,6 +105,13 @@ class Running(unittest.TestCase):
                 output = self.output_of(*program, *shlex.split(arguments, comments=True))
                 self.assertLessEqual(set(printed), set(output.splitlines()))
 
+    def test_every_option_is_explained(self):
+        overview = self.output_of(os.environ["COPPICE"], "--help")
+        subcommands = re.findall(r"(?m)^  (\w+) ", overview)
+        self.assertIn("loadflow", subcommands)
+        helps = "".join(self.output_of(os.environ["COPPICE"], s, "--help") for s in subcommands)
+        self.assertLessEqual(options(helps), options(PAGES[ROOT / "docs/command.md"]))
+
     def test_calls(self):
         self.assertEqual(self.output_of(os.environ["CALLS"]), "")
 
@@ -110,6 +122,19 @@ class Reading(unittest.TestCase):
         shown = [s for text in PAGES.values() for b in blocks(text, "c") for s in statements(b)]
         self.assertGreater(len(shown), 50)
         self.assertEqual([statement for statement in shown if statement not in tested], [])
+
+    def test_cmake_is_from_the_tested_project(self):
+        (shown,) = blocks(PAGES[ROOT / "docs/embedding.md"], "cmake")
+        for line in shown.splitlines():
+            self.assertIn(line.split("#")[0].strip(), (ROOT / CMAKE_PROJECT).read_text())
+
+    def test_every_variable_is_explained(self):
+        folders = ("runtime", "codelets", "algorithms", "formats", "drivers")
+        sources = "".join(p.read_text() for f in folders for p in (ROOT / f).rglob("*.c"))
+        read = set(re.findall(r'"(COPPICE_[A-Z_]+)"', sources))
+        self.assertEqual(
+            read, set(re.findall(r"\| `(COPPICE_\w+)", PAGES[ROOT / "docs/running.md"]))
+        )
 
     def test_links(self):
         for page, text in PAGES.items():
