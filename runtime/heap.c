@@ -10,6 +10,14 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+/* AddressSanitizer is told of each block, or it would see only slabs. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP = 64 };
+#else
+enum { GAP = 0 };
+#endif
+
 /* StarPU serves anything up to 4 MiB from chunks of its own, which a small budget cannot afford. */
 enum { ALIGNMENT = 256, SMALLEST_SLAB = 6 << 20, LARGEST_GROWTH = 256 << 20 };
 
@@ -47,6 +55,18 @@ static bool is_card(unsigned node)
     return starpu_node_get_kind(node) == STARPU_CUDA_RAM;
 }
 
+static void set_accessible(unsigned node, extent piece, bool is_accessible)
+{
+#ifdef __SANITIZE_ADDRESS__
+    if (!is_card(node) && piece.start != 0) {
+        (is_accessible ? __asan_unpoison_memory_region
+                       : __asan_poison_memory_region)((void *)piece.start, piece.size);
+    }
+#else
+    (void)node, (void)piece, (void)is_accessible;
+#endif
+}
+
 static int slab_flags(unsigned node)
 {
     return is_card(node) ? 0 : STARPU_MALLOC_PINNED;
@@ -70,6 +90,7 @@ static bool has_room(unsigned node, size_t size)
 static void free_slab(unsigned node, extent slab)
 {
     if (slab.start != 0) {
+        set_accessible(node, slab, true);
         starpu_free_on_node_flags(node, slab.start, slab.size, slab_flags(node));
     }
     starpu_memory_deallocate(node, slab.size);
@@ -87,6 +108,7 @@ static bool add_slab(unsigned node, size_t size, int budget_flags)
         free_slab(node, slab);
         return false;
     }
+    set_accessible(node, slab, false);
     if (starpu_cuda_worker_get_count() == 0) {
         uintptr_t first = rounded(slab.start, HUGE_PAGE);
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
@@ -212,16 +234,19 @@ static starpu_ssize_t allocate_block(void *interface, unsigned node)
     uintptr_t address = take(node, vector->allocsize);
     heaps[node].stalled_since = address != 0 ? 0 : heaps[node].stalled_since;
     pthread_mutex_unlock(&lock);
+    set_accessible(node, (extent){address, (size_t)vector->nx * vector->elemsize}, true);
     return adopt(vector, address);
 }
 
 static void free_block(void *interface, unsigned node)
 {
     struct starpu_vector_interface *vector = interface;
+    extent piece = {vector->ptr, vector->allocsize};
+    set_accessible(node, piece, false);
     pthread_mutex_lock(&lock);
     struct node_heap *heap = &heaps[node];
-    extents_return(extents_hold(&heap->borrowed, vector->ptr) ? &heap->borrowed : &heap->memory,
-                   (extent){vector->ptr, vector->allocsize});
+    extents_return(extents_hold(&heap->borrowed, piece.start) ? &heap->borrowed : &heap->memory,
+                   piece);
     heap->stalled_since = 0;
     pthread_mutex_unlock(&lock);
     adopt(vector, 0);
@@ -284,7 +309,7 @@ starpu_data_handle_t heap_register(int64_t bytes, bool is_copy)
     struct starpu_vector_interface vector = {.id = STARPU_VECTOR_INTERFACE_ID,
                                              .nx = (uint32_t)(bytes / 8),
                                              .elemsize = 8,
-                                             .allocsize = rounded((size_t)bytes, ALIGNMENT)};
+                                             .allocsize = rounded((size_t)bytes + GAP, ALIGNMENT)};
     bool is_mapped = is_copy && bytes >= SMALLEST_MAPPING && starpu_cuda_worker_get_count() == 0;
     starpu_data_handle_t handle = NULL;
     starpu_data_register(&handle, -1, &vector, is_mapped ? &from_fresh_pages : &from_slabs);
