@@ -3,6 +3,7 @@ check_PROGRAMS += tests/faults/suite
 tests_faults_suite_SOURCES = \
     tests/faults/suite.c \
     tests/faults/countdown.c tests/faults/countdown.h \
+    tests/faults/files.c \
     tests/faults/graphs.c \
     tests/faults/others.c \
     tests/faults/runtime.c \

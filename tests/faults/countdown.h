@@ -22,6 +22,7 @@ bool must_repeat_step(const char *file, int line, const char *call, coppice_stat
  * them. They check their results, and free all that they make. */
 void fail_each_allocation(const char *name, void (*steps)(const void *input), const void *input);
 
-extern const test_group runtime_group, solvers_group, graphs_group, others_group, large_group;
+extern const test_group runtime_group, solvers_group, graphs_group, others_group, large_group,
+    files_group, graph_files_group;
 
 #endif

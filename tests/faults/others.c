@@ -3,6 +3,8 @@
 
 #include "tests/loadflow/networks.h"
 
+#include <stdlib.h>
+
 enum { MATRICES = 70 };
 
 static void chain_steps(const void *options)
@@ -18,6 +20,9 @@ static void chain_steps(const void *options)
     STEP(coppice_chain_order(shared_context(), MATRICES, dimensions, options, &chain));
     STEP(coppice_chain_get_order(chain, 0, MATRICES, &cost, order));
     SERIAL_STEP(coppice_check_chain(MATRICES, dimensions, order, &cost));
+    char *text = NULL;
+    SERIAL_STEP(text != NULL ? COPPICE_OK : coppice_chain_parentheses(MATRICES, order, 1, &text));
+    free(text);
     coppice_chain_free(chain);
 }
 

@@ -70,6 +70,10 @@ static void trace_steps(const void *options)
         assert_int_equal(count, job_rank() == 0 ? tasks : 0);
     }
     free(events);
+    if (status == COPPICE_OK) {
+        STEP(coppice_write_trace(context, "/dev/null"));
+        STEP(coppice_write_dag(context, "/dev/null"));
+    }
     coppice_context_free(context);
 }
 
