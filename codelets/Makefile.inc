@@ -68,6 +68,8 @@ libcore_la_SOURCES += \
     codelets/dissection/refine.c \
     codelets/dissection/refine.h \
     codelets/dissection/separator.h \
+    codelets/dissection/split.c \
+    codelets/dissection/split.h \
     codelets/forest/arcs.h \
     codelets/forest/boruvka.c \
     codelets/forest/boruvka.h \

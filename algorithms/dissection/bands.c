@@ -1,5 +1,6 @@
 #include "algorithms/dissection/bands.h"
 
+#include "algorithms/distribution/fill.h"
 #include "algorithms/distribution/owners.h"
 #include "runtime/call.h"
 #include "runtime/loop.h"
@@ -11,8 +12,16 @@ typedef struct band_batch {
     int64_t network_words;
     int64_t work_words;
     int64_t cut_bytes;
-    void *opened; /* the block that the host is writing or reading */
+    int32_t *networks;
+    const uint8_t *cuts;
 } band_batch;
+
+int32_t least_band_for_a_gpu(const coppice_context *context)
+{
+    enum { ARCS_PER_CORE = 20000 };
+    bool has_gpu = place_at(context, first_local_place(context))->gpu >= 0;
+    return has_gpu ? ARCS_PER_CORE * loop_members(context) : INT32_MAX;
+}
 
 static band_batch gather_bands(attempt *const *attempts, int count, int64_t most_bytes)
 {
@@ -41,7 +50,7 @@ static coppice_status build_one(void *object, portion turn)
     const band_batch *batch = object;
     const attempt *own = batch->attempts[turn.first];
     build_network(own->graph, &own->state, &own->around,
-                  (int32_t *)batch->opened + batch->places.networks[turn.first].words);
+                  batch->networks + batch->places.networks[turn.first].words);
     return COPPICE_OK;
 }
 
@@ -49,8 +58,7 @@ static coppice_status move_one(void *object, portion turn)
 {
     const band_batch *batch = object;
     attempt *own = batch->attempts[turn.first];
-    move_band(own->graph, &own->state,
-              (const uint8_t *)batch->opened + batch->places.networks[turn.first].cuts,
+    move_band(own->graph, &own->state, batch->cuts + batch->places.networks[turn.first].cuts,
               &own->around);
     return COPPICE_OK;
 }
@@ -61,19 +69,19 @@ static coppice_status cut_batch(store *blocks, band_batch *batch)
     static const host_loop moving = HOST_LOOP("move band", move_one);
     coppice_context *context = blocks->context;
     int owner = first_local_place(context);
-    coppice_block *networks = block_create(blocks, owner, 4 * batch->network_words);
+    /* Outside a block, because pinning so much memory would take as long as the cuts. */
+    batch->networks = NEW_UNSET(&blocks->memory, int32_t, batch->network_words);
+    TRY(store_status(blocks));
+    TRY(run_loop(context, &building, batch, batch->places.count, 1));
+
+    coppice_block *networks =
+        start_filling(blocks, owner, batch->networks, 4 * batch->network_words);
     coppice_block *work = block_create(blocks, owner, 4 * batch->work_words);
     coppice_block *cuts = block_create(blocks, owner, batch->cut_bytes);
     TRY(store_status(blocks));
-
-    batch->opened = block_open(networks, COPPICE_WRITE);
-    coppice_status status = run_loop(context, &building, batch, batch->places.count, 1);
-    block_close(networks);
-    TRY(status);
-
     submit_cuts(context, cuts, work, networks, batch->places);
-    batch->opened = block_open(cuts, COPPICE_READ);
-    status = fault_so_far(context);
+    batch->cuts = block_open(cuts, COPPICE_READ);
+    coppice_status status = fault_so_far(context);
     if (status == COPPICE_OK) {
         status = run_loop(context, &moving, batch, batch->places.count, 1);
     }

@@ -2,6 +2,7 @@
 
 #include "algorithms/distribution/fill.h"
 #include "algorithms/distribution/owners.h"
+#include "codelets/array/copy.h"
 #include "runtime/call.h"
 #include "runtime/loop.h"
 #include "runtime/places.h"
@@ -84,10 +85,9 @@ static coppice_status add_level(store *blocks, part_images *part)
     return part->is_growing ? find_clusters(blocks, part) : COPPICE_OK;
 }
 
-static void bring_to_host(part_images *part)
+static void open_levels(part_images *part)
 {
     hierarchy *shared = &part->shared;
-    (void)take_counts(part);
     for (; part->opened < shared->depth; part->opened++) {
         int depth = part->opened + 1;
         int32_t arcs = shared->levels[depth].arcs;
@@ -96,6 +96,50 @@ static void bring_to_host(part_images *part)
                                          part->levels[depth].shape);
         shared->levels[depth].arcs = arcs;
     }
+}
+
+static int32_t *start_fetching(store *blocks, coppice_block *words, int64_t first, int64_t count)
+{
+    int32_t *copy = NEW_UNSET(&blocks->memory, int32_t, count);
+    if (copy != NULL) {
+        submit_bytes_out(blocks->context, words, 4 * first, copy, COPPICE_HOST, 4 * count);
+    }
+    return copy;
+}
+
+/* Most of a level's room is unused, and opening its block would pin memory for all of it. */
+static coppice_status fetch_levels(store *blocks, part_images *part)
+{
+    hierarchy *shared = &part->shared;
+    for (int depth = 1; depth <= shared->depth; depth++) {
+        level_block from = part->levels[depth];
+        level *graph = &shared->levels[depth];
+        int64_t count = graph->count = from.shape.count;
+        graph->weights = start_fetching(blocks, from.words, 0, 3 * count);
+        block_wait(from.words);
+        TRY(store_status(blocks));
+        TRY(fault_so_far(blocks->context));
+        graph->firsts = graph->weights + count;
+        graph->ends = graph->firsts + count;
+        int32_t used = graph->ends[count - 1];
+        graph->heads = start_fetching(blocks, from.words, 3 * count, used);
+        graph->strengths = start_fetching(blocks, from.words, 3 * count + from.shape.room, used);
+        shared->clusters[depth - 1] =
+            start_fetching(blocks, part->clusters[depth - 1], 0, graph[-1].count);
+        block_wait(from.words);
+        block_wait(part->clusters[depth - 1]);
+    }
+    return store_status(blocks);
+}
+
+static coppice_status bring_to_host(store *blocks, part_images *part)
+{
+    (void)take_counts(part);
+    if (place_at(blocks->context, coppice_block_owner(part->room.counts))->gpu >= 0) {
+        return fetch_levels(blocks, part);
+    }
+    open_levels(part);
+    return COPPICE_OK;
 }
 
 static coppice_status coarsen_alone(void *object, portion turn)
@@ -130,9 +174,7 @@ coppice_status make_images(store *blocks, part_images *parts, int count)
         }
     }
     for (part_images *part = parts; part < parts + count; part++) {
-        if (part->room.counts != NULL) {
-            bring_to_host(part);
-        }
+        TRY(part->room.counts != NULL ? bring_to_host(blocks, part) : COPPICE_OK);
     }
     return fault_so_far(blocks->context);
 }

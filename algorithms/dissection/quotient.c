@@ -2,16 +2,24 @@
  * host, which is quicker than sending it. */
 #include "algorithms/dissection/quotient.h"
 
+#include "codelets/integers.h"
 #include "runtime/loop.h"
 
 enum { LONE = -1, DENSE = -2 };
 
+typedef struct quotient_size {
+    int32_t vertices;
+    int64_t arcs;
+} quotient_size;
+
 typedef struct reduction {
     row_graph graph;
     int64_t dense_degree;
-    uint64_t *hashes; /* of each row's pattern, with the diagonal */
-    int32_t *leaders; /* the first row with the same hash, or DENSE */
-    int32_t *degrees; /* of a leader, among the leaders */
+    uint64_t *hashes;     /* of each row's pattern, with the diagonal */
+    int32_t *leaders;     /* the first row with the same hash, or DENSE */
+    int32_t *degrees;     /* of a leader, among the leaders */
+    quotient_size *sizes; /* by portion: its own, then that of those before it */
+    atomic_int lone_rows;
     quotient *result;
 } reduction;
 
@@ -56,6 +64,7 @@ static coppice_status count_neighbours(void *object, portion part)
 {
     const reduction *job = object;
     const row_graph graph = job->graph;
+    quotient_size size = {0};
     for (int32_t row = (int32_t)part.first; row < part.end; row++) {
         int32_t degree = 0;
         int64_t end = graph.starts[row + (job->leaders[row] == row)];
@@ -63,52 +72,71 @@ static coppice_status count_neighbours(void *object, portion part)
             degree += job->leaders[graph.items[e]] == graph.items[e];
         }
         job->degrees[row] = degree;
+        size.vertices += degree > 0;
+        size.arcs += degree;
     }
+    job->sizes[part.number] = size;
     return COPPICE_OK;
 }
 
-static coppice_status number_vertices(const reduction *job)
+static coppice_status allocate_whole(const reduction *job, int64_t portions)
 {
-    quotient *result = job->result;
-    int32_t vertices = 0;
-    int64_t arcs = 0;
-    for (int32_t row = 0; row < result->rows; row++) {
-        vertices += job->degrees[row] > 0;
-        arcs += job->degrees[row];
+    quotient_size total = {0};
+    for (quotient_size *size = job->sizes; size < job->sizes + portions; size++) {
+        quotient_size own = *size;
+        *size = total;
+        total = (quotient_size){total.vertices + own.vertices, total.arcs + own.arcs};
     }
-    if (arcs >= INT32_MAX) {
+    if (total.arcs >= INT32_MAX) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "nested dissection takes under 2^31 entries, once rows with one pattern are "
                     "merged; order by AMD, or give an ordering");
     }
-    TRY(allocate_piece(vertices, (int32_t)arcs, &result->whole));
-    const level whole = result->whole.graph;
-    for (int32_t row = 0, next = 0; row < result->rows; row++) {
-        int32_t leader = job->leaders[row];
-        int32_t vertex = leader == DENSE ? DENSE : leader < row ? result->vertex_of[leader] : LONE;
+    return allocate_piece(total.vertices, (int32_t)total.arcs, &job->result->whole);
+}
+
+static coppice_status number_vertices(void *object, portion part)
+{
+    const reduction *job = object;
+    const graph_piece whole = job->result->whole;
+    int32_t *vertex_of = job->result->vertex_of;
+    quotient_size next = job->sizes[part.number];
+    for (int64_t row = part.first; row < part.end; row++) {
+        vertex_of[row] = job->leaders[row] == DENSE ? DENSE : LONE;
         if (job->degrees[row] > 0) {
-            vertex = next++;
-            result->whole.names[vertex] = vertex;
-            whole.weights[vertex] = 0;
-            whole.ends[vertex] = whole.firsts[vertex] + job->degrees[row];
+            int32_t vertex = vertex_of[row] = next.vertices++;
+            whole.names[vertex] = vertex;
+            whole.graph.weights[vertex] = 1;
+            whole.graph.ends[vertex] = (int32_t)(next.arcs += job->degrees[row]);
         }
-        if (vertex >= 0) {
-            whole.weights[vertex]++;
-        }
-        result->lone_rows += vertex == LONE;
-        result->vertex_of[row] = vertex;
     }
     return COPPICE_OK;
 }
 
+/* A row that is no vertex. Only a collision of hashes gives its leader a leader. */
+static int32_t follow_leader(const reduction *job, int32_t row)
+{
+    int32_t *vertex_of = job->result->vertex_of;
+    int32_t leader = row;
+    while (job->leaders[leader] != leader && job->leaders[leader] != DENSE) {
+        leader = job->leaders[leader];
+    }
+    if (leader != row && (vertex_of[row] = vertex_of[leader]) >= 0) {
+        __atomic_add_fetch(&job->result->whole.graph.weights[vertex_of[row]], 1, __ATOMIC_RELAXED);
+    }
+    return vertex_of[row];
+}
+
 static coppice_status list_neighbours(void *object, portion part)
 {
-    const reduction *job = object;
+    reduction *job = object;
     const row_graph graph = job->graph;
     const int32_t *vertex_of = job->result->vertex_of;
     const level whole = job->result->whole.graph;
+    int32_t lone_rows = 0;
     for (int32_t row = (int32_t)part.first; row < part.end; row++) {
         if (job->degrees[row] == 0) {
+            lone_rows += follow_leader(job, row) == LONE;
             continue;
         }
         int32_t *head = &whole.heads[whole.firsts[vertex_of[row]]];
@@ -118,21 +146,23 @@ static coppice_status list_neighbours(void *object, portion part)
             }
         }
     }
+    job->lone_rows += lone_rows;
     return COPPICE_OK;
 }
 
-static coppice_status reduce_rows(coppice_context *context, reduction *job)
+static coppice_status reduce_rows(coppice_context *context, reduction *job, int64_t grain)
 {
     static const host_loop surveys[] = {HOST_LOOP("hash rows", hash_rows),
                                         HOST_LOOP("find equal rows", find_leaders),
                                         HOST_LOOP("count neighbours", count_neighbours)};
+    static const host_loop numbering = HOST_LOOP("number vertices", number_vertices);
     static const host_loop listing = HOST_LOOP("list neighbours", list_neighbours);
     int32_t rows = job->graph.count;
-    int64_t grain = loop_grain(context, rows, rows + job->graph.starts[rows]);
     for (size_t k = 0; k < sizeof surveys / sizeof *surveys; k++) {
         TRY(run_loop(context, &surveys[k], job, rows, grain));
     }
-    TRY(number_vertices(job));
+    TRY(allocate_whole(job, divide_up(rows, grain)));
+    TRY(run_loop(context, &numbering, job, rows, grain));
     return run_loop(context, &listing, job, rows, grain);
 }
 
@@ -143,15 +173,18 @@ coppice_status find_quotient(coppice_context *context, row_graph graph, arena *m
                           .vertex_of = NEW_UNSET(memory, int32_t, graph.count),
                           .places = NEW_UNSET(memory, int32_t, graph.count)};
     arena temporary = {0};
+    int64_t grain = loop_grain(context, graph.count, graph.count + graph.starts[graph.count]);
     /* AMD's rule for a dense row. */
     reduction job = {graph,
                      .dense_degree = (int64_t)(10 * sqrt(graph.count)),
                      .hashes = NEW_UNSET(&temporary, uint64_t, graph.count),
                      .leaders = NEW_UNSET(&temporary, int32_t, graph.count),
                      .degrees = reduced->places,
+                     .sizes = NEW(&temporary, quotient_size, divide_up(graph.count, grain)),
                      .result = reduced};
-    coppice_status status =
-        memory->failed || temporary.failed ? COPPICE_OUT_OF_MEMORY : reduce_rows(context, &job);
+    coppice_status status = memory->failed || temporary.failed ? COPPICE_OUT_OF_MEMORY
+                                                               : reduce_rows(context, &job, grain);
+    reduced->lone_rows = job.lone_rows;
     arena_release(&temporary);
     return status;
 }
@@ -159,6 +192,10 @@ coppice_status find_quotient(coppice_context *context, row_graph graph, arena *m
 void expand_order(const quotient *reduced, const int32_t *vertices, int32_t *rows)
 {
     const level *whole = &reduced->whole.graph;
+    if (whole->count == reduced->rows) {
+        memmove(rows, vertices, (size_t)whole->count * sizeof *rows);
+        return;
+    }
     int32_t next = reduced->lone_rows;
     for (int32_t k = 0; k < whole->count; k++) {
         reduced->places[vertices[k]] = next;

@@ -4,6 +4,8 @@
 #include "algorithms/dissection/bands.h"
 #include "algorithms/dissection/images.h"
 #include "codelets/dissection/leaf.h"
+#include "codelets/dissection/split.h"
+#include "codelets/integers.h"
 #include "runtime/loop.h"
 
 #include <stdlib.h>
@@ -14,12 +16,14 @@ enum { LEAST_FOR_A_ROUND = 1 << 10 };
 typedef struct halving {
     attempt attempts[MOST_ATTEMPTS];
     int attempt_count;
-    const uint8_t *sides;
+    split parting; /* without a cut if the part was ordered whole */
 } halving;
 
 typedef struct round_of_parts {
     const dissection *job;
     int count;
+    int32_t least_gpu_band;
+    int shares;          /* of each split */
     graph_piece *pieces; /* the largest first */
     part_images *images;
     halving *halvings;
@@ -43,10 +47,12 @@ static coppice_status try_part(void *object, portion turn)
                           : make_attempts(round->job, &round->pieces[k], part->attempts,
                                           part->attempt_count);
     }
-    return number >= part->attempt_count
-               ? COPPICE_OK
-               : start_attempt(round->job, &round->pieces[k], &round->images[k].shared, number,
-                               &part->attempts[number]);
+    if (number >= part->attempt_count) {
+        return COPPICE_OK;
+    }
+    attempt *own = &part->attempts[number];
+    TRY(start_attempt(round->job, &round->pieces[k], &round->images[k].shared, number, own));
+    return own->around.shape.room < round->least_gpu_band ? finish_attempt(own) : COPPICE_OK;
 }
 
 static coppice_status settle_part(void *object, portion turn)
@@ -56,18 +62,44 @@ static coppice_status settle_part(void *object, portion turn)
     for (int k = 0; k < part->attempt_count; k++) {
         TRY(finish_attempt(&part->attempts[k]));
     }
-    return settle_attempts(round->job, &round->pieces[turn.first], part->attempts,
-                           part->attempt_count, &part->sides);
+    graph_piece *piece = &round->pieces[turn.first];
+    part->parting =
+        (split){piece, .children = &round->children[2 * turn.first], .shares = round->shares};
+    return settle_attempts(round->job, piece, part->attempts, part->attempt_count,
+                           &part->parting.cut);
 }
 
-static coppice_status cut_out_child(void *object, portion turn)
+typedef struct splitting {
+    const round_of_parts *round;
+    enum { MEASURING, NUMBERING, COPYING } step;
+} splitting;
+
+static coppice_status split_share(void *object, portion turn)
 {
-    const round_of_parts *round = object;
-    int64_t k = turn.first / 2;
-    const uint8_t *sides = round->halvings[k].sides;
-    return sides == NULL ? COPPICE_OK
-                         : cut_out_side(&round->pieces[k], sides, (int)(turn.first % 2),
-                                        &round->children[turn.first]);
+    const splitting *now = object;
+    const round_of_parts *round = now->round;
+    split *parting = &round->halvings[turn.first / round->shares].parting;
+    int share = (int)(turn.first % round->shares);
+    if (parting->cut != NULL && now->step == MEASURING) {
+        measure_share(parting, share);
+    } else if (parting->cut != NULL && now->step == NUMBERING) {
+        number_share(parting, share, round->job->order);
+    } else if (parting->cut != NULL) {
+        copy_share(parting, share);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status split_all(coppice_context *context, const round_of_parts *round)
+{
+    static const host_loop sharing = HOST_LOOP("split part", split_share);
+    int64_t shares = (int64_t)round->count * round->shares;
+    TRY(run_loop(context, &sharing, &(splitting){round, MEASURING}, shares, 1));
+    for (halving *part = round->halvings; part < round->halvings + round->count; part++) {
+        TRY(part->parting.cut != NULL ? allocate_children(&part->parting) : COPPICE_OK);
+    }
+    TRY(run_loop(context, &sharing, &(splitting){round, NUMBERING}, shares, 1));
+    return run_loop(context, &sharing, &(splitting){round, COPYING}, shares, 1);
 }
 
 static coppice_status cut_all_bands(store *blocks, const round_of_parts *round)
@@ -85,7 +117,6 @@ static coppice_status run_round(store *blocks, round_of_parts *round)
 {
     static const host_loop trying = HOST_LOOP("find separator", try_part);
     static const host_loop settling = HOST_LOOP("choose separator", settle_part);
-    static const host_loop cutting = HOST_LOOP("cut out part", cut_out_child);
     for (int k = 0; k < round->count; k++) {
         round->halvings[k].attempt_count = attempts_for(round->job, &round->pieces[k]);
         round->images[k].piece =
@@ -95,7 +126,7 @@ static coppice_status run_round(store *blocks, round_of_parts *round)
     TRY(run_loop(blocks->context, &trying, round, (int64_t)MOST_ATTEMPTS * round->count, 1));
     TRY(cut_all_bands(blocks, round));
     TRY(run_loop(blocks->context, &settling, round, round->count, 1));
-    return run_loop(blocks->context, &cutting, round, 2 * (int64_t)round->count, 1);
+    return split_all(blocks->context, round);
 }
 
 static coppice_status halve_all(coppice_context *context, const dissection *job,
@@ -104,6 +135,8 @@ static coppice_status halve_all(coppice_context *context, const dissection *job,
     store blocks = {.context = context};
     round_of_parts round = {job,
                             count,
+                            least_band_for_a_gpu(context),
+                            (int)smaller(divide_up(2L * loop_members(context), count), MOST_SHARES),
                             pieces,
                             NEW(&blocks.memory, part_images, count),
                             NEW(&blocks.memory, halving, count),

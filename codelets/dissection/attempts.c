@@ -2,6 +2,7 @@
 
 #include "codelets/dissection/layers.h"
 #include "codelets/dissection/leaf.h"
+#include "codelets/dissection/split.h"
 #include "runtime/status.h"
 
 enum {
@@ -59,10 +60,11 @@ static double cost_of(const attempt *made)
     return separator_cost(made->state.cut.weights);
 }
 
-static coppice_status try_layers(const graph_piece *piece, effort allowed, attempt *result)
+static coppice_status try_layers(const graph_piece *piece, const hierarchy *shared, effort allowed,
+                                 attempt *result)
 {
     bool is_promising = piece->streak > -TRUSTED_STREAK;
-    TRY(separate_by_layers(&piece->graph, is_promising, &result->state));
+    TRY(separate_by_layers(shared, is_promising, &result->state));
     double unrefined = cost_of(result);
     if (is_promising) {
         refine_by_moves(&piece->graph, &result->state, allowed.patience);
@@ -81,7 +83,7 @@ coppice_status start_attempt(const dissection *job, const graph_piece *piece,
     }
     effort allowed = effort_for(job, piece);
     if (number == 0) {
-        return try_layers(piece, allowed, result);
+        return try_layers(piece, shared, allowed, result);
     }
     TRY(separate_by_levels(shared, allowed, scramble(seed_of(piece) + (uint32_t)number),
                            &result->state));
@@ -123,7 +125,7 @@ static bool is_poor(const attempt *best)
 }
 
 coppice_status settle_attempts(const dissection *job, graph_piece *piece, const attempt *attempts,
-                               int count, const uint8_t **sides)
+                               int count, const refinement **chosen)
 {
     const attempt *best = attempts;
     if (!found_components(attempts)) {
@@ -135,27 +137,25 @@ coppice_status settle_attempts(const dissection *job, graph_piece *piece, const 
         piece->streak = next_streak(piece, attempts, least_other);
     }
     if (is_poor(best) || piece->depth >= DEEPEST) {
-        *sides = NULL;
+        *chosen = NULL;
         return order_by_degree(job, piece);
     }
-    *sides = best->state.cut.sides;
-    order_middle(piece, *sides, job->order);
+    *chosen = &best->state;
     return COPPICE_OK;
 }
 
 coppice_status make_attempts(const dissection *job, const graph_piece *piece, attempt *attempts,
                              int count)
 {
-    TRY(start_attempt(job, piece, NULL, 0, attempts));
-    if (count == 1 || found_components(attempts)) {
-        return COPPICE_OK;
-    }
     arena memory = {0};
     hierarchy shared;
     shared.depth = 0;
     shared.levels[0] = piece->graph;
-    coppice_status status = coarsen(&shared, shared_level_size(piece), seed_of(piece), &memory);
-    for (int k = 1; k < count && status == COPPICE_OK; k++) {
+    coppice_status status =
+        count > 1 ? coarsen(&shared, shared_level_size(piece), seed_of(piece), &memory)
+                  : COPPICE_OK;
+    for (int k = 0; k < count && status == COPPICE_OK && (k == 0 || !found_components(attempts));
+         k++) {
         status = start_attempt(job, piece, &shared, k, &attempts[k]);
         status = status == COPPICE_OK ? finish_attempt(&attempts[k]) : status;
     }
@@ -175,10 +175,10 @@ coppice_status halve_piece(const dissection *job, graph_piece *piece, graph_piec
     attempt attempts[MOST_ATTEMPTS] = {0};
     int count = attempts_for(job, piece);
     coppice_status status = make_attempts(job, piece, attempts, count);
-    const uint8_t *sides = NULL;
-    status = status == COPPICE_OK ? settle_attempts(job, piece, attempts, count, &sides) : status;
-    for (int side = 0; side < 2 && sides != NULL && status == COPPICE_OK; side++) {
-        status = cut_out_side(piece, sides, side, &children[side]);
+    const refinement *chosen = NULL;
+    status = status == COPPICE_OK ? settle_attempts(job, piece, attempts, count, &chosen) : status;
+    if (status == COPPICE_OK && chosen != NULL) {
+        status = split_piece(piece, chosen, job->order, children);
     }
     free_attempts(attempts);
     return status;

@@ -38,10 +38,9 @@ coppice_status make_attempts(const dissection *job, const graph_piece *piece, at
 /* Of MOST_ATTEMPTS. */
 void free_attempts(attempt *attempts);
 
-/* Order the middle of the best attempt, and give its sides. If even that is poor, order all of the
- * piece and give NULL. */
+/* Choose the best attempt. If even that is poor, order all of the piece and give NULL. */
 coppice_status settle_attempts(const dissection *job, graph_piece *piece, const attempt *attempts,
-                               int count, const uint8_t **sides);
+                               int count, const refinement **chosen);
 
 /* All attempts, and the choice, on this core. The children are empty if the piece was ordered. */
 coppice_status halve_piece(const dissection *job, graph_piece *piece, graph_piece children[2]);

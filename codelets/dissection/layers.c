@@ -95,6 +95,11 @@ static void deal_components(search *s, uint8_t *sides)
     }
 }
 
+static int32_t degree(const level *graph, int32_t vertex)
+{
+    return graph->ends[vertex] - graph->firsts[vertex];
+}
+
 /* A corner: of the farthest vertices, one with the fewest neighbours. */
 static int32_t far_end(const search *s)
 {
@@ -102,41 +107,70 @@ static int32_t far_end(const search *s)
     int32_t best = s->queue[s->last_layer.first];
     for (int32_t k = s->last_layer.first + 1; k < s->last_layer.end; k++) {
         int32_t v = s->queue[k];
-        if (graph->ends[v] - graph->firsts[v] < graph->ends[best] - graph->firsts[best]) {
+        if (degree(graph, v) < degree(graph, best)) {
             best = v;
         }
     }
     return best;
 }
 
-static void take_layer(search *s, bool is_thorough, uint8_t *sides)
+static void take_best_layer(const search *s, uint8_t *sides)
 {
-    if (is_thorough || s->best_cost == INFINITY) {
-        int32_t start = far_end(s);
-        memset(s->is_reached, 0, (size_t)s->graph->count);
-        s->reached = 0;
-        search_from(s, start);
-    }
     memset(sides, 1, (size_t)s->graph->count);
     set_side(s, (index_range){0, s->best_layer.first}, 0, sides);
     set_side(s, s->best_layer, MIDDLE, sides);
 }
 
-coppice_status separate_by_layers(const level *graph, bool is_thorough, refinement *state)
+static void search_afresh(search *s, const level *graph, int32_t start)
 {
+    s->graph = graph;
+    s->reached = 0;
+    memset(s->is_reached, 0, (size_t)graph->count);
+    search_from(s, start);
+}
+
+/* Of the finest vertices that a coarsest one stands for, one with few neighbours. */
+static int32_t corner_within(const hierarchy *images, int32_t vertex)
+{
+    for (int depth = images->depth - 1; depth >= 0; depth--) {
+        const level *graph = &images->levels[depth];
+        const int32_t *cluster_of = images->clusters[depth];
+        int32_t best = -1;
+        for (int32_t v = 0, count = graph->count; v < count; v++) {
+            if (cluster_of[v] == vertex && (best < 0 || degree(graph, v) < degree(graph, best))) {
+                best = v;
+            }
+        }
+        vertex = best;
+    }
+    return vertex;
+}
+
+coppice_status separate_by_layers(const hierarchy *images, bool is_thorough, refinement *state)
+{
+    const level *finest = images->levels;
+    const level *coarsest = &images->levels[images->depth];
+    uint8_t *sides = state->cut.sides;
     arena memory = {0};
-    search s = {graph, total_weight(graph), .is_reached = NEW(&memory, uint8_t, graph->count),
+    search s = {.total = total_weight(coarsest),
+                .is_reached = NEW_UNSET(&memory, uint8_t, finest->count),
                 .queue = state->middle};
     if (memory.failed) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    search_from(&s, 0);
-    if (is_nearly_connected(&s)) {
-        take_layer(&s, is_thorough, state->cut.sides);
+    search_afresh(&s, coarsest, 0);
+    if (!is_nearly_connected(&s)) {
+        deal_components(&s, sides);
     } else {
-        deal_components(&s, state->cut.sides);
+        if (is_thorough || s.best_cost == INFINITY) {
+            search_afresh(&s, finest, corner_within(images, far_end(&s)));
+        }
+        take_best_layer(&s, sides);
     }
-    survey_sides(graph, state);
+    for (int depth = (int)(s.graph - finest) - 1; depth >= 0; depth--) {
+        project_sides(images, depth, s.is_reached, sides);
+    }
+    survey_sides(finest, state);
     arena_release(&memory);
     return COPPICE_OK;
 }

@@ -4,10 +4,11 @@
 #ifndef CODELETS_DISSECTION_LAYERS_H
 #define CODELETS_DISSECTION_LAYERS_H
 
-#include "codelets/dissection/refine.h"
+#include "codelets/dissection/multilevel.h"
 
-/* Leave the best layer in `state`, unrefined. A first search looks for components. `is_thorough`
- * takes the layers of a second, from the far end of the first. */
-coppice_status separate_by_layers(const level *graph, bool is_thorough, refinement *state);
+/* Leave the best layer in `state`, unrefined. A first search, of the coarsest level, looks for
+ * components. `is_thorough` takes the layers of a second, of the finest level from the far end of
+ * the first. */
+coppice_status separate_by_layers(const hierarchy *images, bool is_thorough, refinement *state);
 
 #endif

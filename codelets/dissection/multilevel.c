@@ -99,19 +99,22 @@ static void separate_coarsest(const level *graph, effort allowed, uint32_t seed,
     survey_sides(graph, state);
 }
 
-static void carry_to_finest(const hierarchy *images, effort allowed, uint8_t *coarse,
+void project_sides(const hierarchy *images, int depth, uint8_t *spare, uint8_t *sides)
+{
+    const int32_t *cluster_of = images->clusters[depth];
+    memcpy(spare, sides, (size_t)images->levels[depth + 1].count);
+    for (int32_t v = 0, count = images->levels[depth].count; v < count; v++) {
+        sides[v] = spare[cluster_of[v]];
+    }
+}
+
+static void carry_to_finest(const hierarchy *images, effort allowed, uint8_t *spare,
                             refinement *state)
 {
     for (int depth = images->depth - 1; depth >= 0; depth--) {
-        const level *graph = &images->levels[depth];
-        const int32_t *cluster_of = images->clusters[depth];
-        uint8_t *sides = state->cut.sides;
-        memcpy(coarse, sides, (size_t)graph[1].count);
-        for (int32_t v = 0, count = graph->count; v < count; v++) {
-            sides[v] = coarse[cluster_of[v]];
-        }
-        survey_sides(graph, state);
-        refine_by_moves(graph, state, allowed.patience);
+        project_sides(images, depth, spare, state->cut.sides);
+        survey_sides(&images->levels[depth], state);
+        refine_by_moves(&images->levels[depth], state, allowed.patience);
     }
 }
 

@@ -27,6 +27,9 @@ static inline uint32_t seed_of_level(uint32_t seed, int depth)
 /* Add levels until the coarsest has at most `vertices`, or hardly shrinks. */
 coppice_status coarsen(hierarchy *images, int32_t vertices, uint32_t seed, arena *memory);
 
+/* From the sides of level `depth` + 1 to those of `depth`. `spare` has room for the former. */
+void project_sides(const hierarchy *images, int depth, uint8_t *spare, uint8_t *sides);
+
 typedef struct effort {
     int starts; /* on the coarsest level */
     int32_t patience;

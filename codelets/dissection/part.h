@@ -39,9 +39,4 @@ static inline bool is_leaf(const graph_piece *piece)
 coppice_status allocate_piece(int32_t vertices, int32_t arcs, graph_piece *piece);
 void free_piece(graph_piece *piece);
 
-/* Side 0 comes first in the order, then side 1, and the middle last. */
-coppice_status cut_out_side(const graph_piece *parent, const uint8_t *sides, int side,
-                            graph_piece *child);
-void order_middle(const graph_piece *parent, const uint8_t *sides, int32_t *order);
-
 #endif

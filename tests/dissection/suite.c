@@ -15,7 +15,9 @@ static const int rows_of_kind[PATTERN_KINDS] = {
 static entry_list sample(pattern_kind kind)
 {
     describe_case("pattern %d, seed %d", kind, test_run()->first_seed);
-    return draw_pattern(&(dice){(uint64_t)test_run()->first_seed}, kind, rows_of_kind[kind]);
+    /* Only a large band goes to a GPU. */
+    int rows = kind == ROUGH_SOLID && test_run()->needs_gpu ? 90000 : rows_of_kind[kind];
+    return draw_pattern(&(dice){(uint64_t)test_run()->first_seed}, kind, rows);
 }
 
 static int *order_in(coppice_context *context, const entry_list *a)
