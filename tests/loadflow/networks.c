@@ -107,7 +107,13 @@ coppice_network draw_network(dice *random, int buses, bool plain)
     double *x = draw_some(random, branches, 1, 0.5 * length, length, 0);
     coppice_network net = {sizeof net,   buses,    branches,  1,        kind,
                            .from = from, .to = to, .r_pu = r, .x_pu = x};
-    net.load_kw = draw_some(random, buses, 1 + !plain, -200.0 / buses, 2000.0 / buses, 0);
+    double *kw = draw_some(random, buses, 1 + !plain, -200.0 / buses, 2000.0 / buses, 0);
+    /* A scenario that keeps the power factor of next to no kW would draw kvar beyond any solution.
+     */
+    for (int bus = 0; bus < buses; bus++) {
+        kw[bus] = fabs(kw[bus]) < 50.0 / buses ? 0 : kw[bus];
+    }
+    net.load_kw = kw;
     net.load_kvar = draw_some(random, buses, 1 + !plain, -200.0 / buses, 800.0 / buses, 0);
     if (!plain) {
         add_equipment(random, &net, kind, r, x);
