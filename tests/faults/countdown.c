@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 
 static atomic_bool is_counting;
+static atomic_bool has_no_slabs;
 static atomic_llong counted;
 static atomic_llong doomed; /* from 1; 0 for none */
 static atomic_llong live;
@@ -65,7 +66,7 @@ void *__wrap_mmap(void *at, size_t size, int protection, int flags, int file, of
 
 uintptr_t __wrap_starpu_malloc_on_node_flags(unsigned node, size_t size, int flags)
 {
-    return must_fail() ? 0 : __real_starpu_malloc_on_node_flags(node, size, flags);
+    return has_no_slabs || must_fail() ? 0 : __real_starpu_malloc_on_node_flags(node, size, flags);
 }
 
 void __wrap_free(void *memory)
@@ -74,6 +75,11 @@ void __wrap_free(void *memory)
     __real_free(memory);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+void fail_all_slabs(void)
+{
+    has_no_slabs = true;
+}
 
 void start_step(void)
 {

@@ -89,3 +89,19 @@ static const struct CMUnitTest tests[] = {cmocka_unit_test(contexts), cmocka_uni
                                           cmocka_unit_test(traces)};
 
 const test_group runtime_group = {"runtime", tests, COUNT_OF(tests), NULL};
+
+/* It must end the process with a message, which tests.cmake looks for. */
+static void starved_task(void **state)
+{
+    (void)state;
+    fail_all_slabs();
+    coppice_vector *vector = NULL;
+    EXPECT_OK(coppice_vector_create(shared_context(), 1000, 1, &vector));
+    EXPECT_OK(coppice_vector_fill(vector, 1));
+    FAIL_TEST("a task ran without memory");
+}
+
+static const struct CMUnitTest starvation_tests[] = {cmocka_unit_test(starved_task)};
+
+const test_group starvation_group = {"starvation", starvation_tests, COUNT_OF(starvation_tests),
+                                     NULL};
