@@ -67,7 +67,9 @@ NAMED = arcs(lambda k, n: (scramble(k, n // 8), scramble(k + n, n // 8)))
 PATH = arcs(lambda k, n: (n - k, n - k + 1))
 RING = arcs(lambda k, n: (k, k % n + 1))
 STAR = arcs(lambda k, n: (0, k))
-NEGATIVE_PATH = table("from,to,km", lambda k, n: f"{n - k},{n - k + 1},-1")
+SCHEDULE = table(
+    "from,to,days", lambda k, n: f"{k},{k + 1},-1\n{k},{k + scramble(k, 9) + 2},-{scramble(k, 97)}"
+)
 TRIANGLES = table("from,to", lambda k, n: f"{k},{k + 1}" + f"\n{k},{k - 2}" * (k % 3 == 0))
 RISING = table("1", lambda k, n: str(k + 1))
 SCENARIOS = table("label,scale", lambda k, n: f"t{k},{scramble(k, 100) / 100}")
@@ -98,7 +100,7 @@ CASES = (
     Case("paths, random names", 500_000, "paths {in} --from v1 --routes -o d --check", NAMED),
     Case("paths, grid", 500_000, "paths grid:{square} --undirected --from 1"),
     Case("paths, one long route", 300_000, "paths {in} --from v0 --to v{n} --routes -o d", PATH),
-    Case("paths, negative path", 300_000, "paths {in} --from 0", NEGATIVE_PATH),
+    Case("paths, deep and negative", 150_000, "paths {in} --from 1 --check", SCHEDULE),
     Case("paths, all pairs of a grid", 1_000, "paths grid:{square} --undirected -o d.npy"),
     Case("chain, random", 500_000, "chain chain:{n} -o order --check"),
     Case("chain, rising file", 500_000, "chain {in} -o order", RISING),

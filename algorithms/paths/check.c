@@ -32,6 +32,7 @@ typedef struct checker {
     heap_entry *heap;
     int64_t heap_count;
     int32_t *marks;
+    int64_t *places; /* with negative arcs: in a topological order; under 0 on or behind a cycle */
 } checker;
 
 static coppice_status list_arcs(checker *check, const coppice_sparse *theirs)
@@ -115,14 +116,49 @@ static void dijkstra(checker *check, int32_t source)
     }
 }
 
-/* The heap's keys are rounds here, and a mark tells that a vertex waits in it. A gain within the
- * rounding of one sum is none, or a cycle of weight zero could be gone round for ever. */
+/* Until a vertex has a place, that is minus the number of arcs that it waits for. */
+static coppice_status place_vertices(checker *check)
+{
+    int64_t *places = check->places = NEW(&check->memory, int64_t, check->vertices);
+    TRY(places == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
+    for (int64_t k = 0; k < check->starts[check->vertices]; k++) {
+        places[check->arcs[k].head]--;
+    }
+    int32_t *ready = check->marks;
+    int32_t count = 0;
+    for (int32_t vertex = 0; vertex < check->vertices; vertex++) {
+        if (places[vertex] == 0) {
+            ready[count++] = vertex;
+        }
+    }
+    for (int32_t place = 0; place < count; place++) {
+        places[ready[place]] = place;
+        for (int64_t k = check->starts[ready[place]]; k < check->starts[ready[place] + 1]; k++) {
+            if (++places[check->arcs[k].head] == 0) {
+                ready[count++] = check->arcs[k].head;
+            }
+        }
+    }
+    return COPPICE_OK;
+}
+
+/* Vertices with a place come first, once each, and then the others in rounds, which count from n.
+ */
+static heap_entry turn_of(const checker *check, int32_t vertex, double now)
+{
+    int64_t place = check->places[vertex];
+    return (heap_entry){place >= 0 ? (double)place : fmax(now + 1, check->vertices), vertex};
+}
+
+/* A mark tells that a vertex waits in the heap. A gain within the rounding of one sum is none, or a
+ * cycle of weight zero could be gone round for ever. */
 static coppice_status bellman_ford(checker *check, int32_t source)
 {
+    TRY(check->places == NULL ? place_vertices(check) : COPPICE_OK);
     memset(check->marks, 0, (size_t)check->vertices * sizeof *check->marks);
-    for (push(check, (heap_entry){0, source}); check->heap_count > 0;) {
+    for (push(check, turn_of(check, source, 0)); check->heap_count > 0;) {
         heap_entry next = pop(check);
-        if (next.key > check->vertices) {
+        if (next.key > 2.0 * check->vertices) {
             return FAIL(COPPICE_CHECK_FAILED, "vertex %d leads to a negative cycle",
                         source + check->base);
         }
@@ -134,7 +170,7 @@ static coppice_status bellman_ford(checker *check, int32_t source)
                 check->distances[arc.head]) {
                 check->distances[arc.head] = offer;
                 if (check->marks[arc.head]++ == 0) {
-                    push(check, (heap_entry){next.key + 1, arc.head});
+                    push(check, turn_of(check, arc.head, next.key));
                 }
             }
         }

@@ -38,6 +38,35 @@ static void enqueue(relaxation *state, int32_t vertex)
     }
 }
 
+/* Queue all vertices, each before the heads of its arcs that are not positive, unless those close a
+ * cycle. One pass then settles an acyclic graph of such arcs, however deep. The search keeps its
+ * stack in `parent` and `arc`. */
+static void enqueue_all(relaxation *state)
+{
+    enum { UNSEEN = -3 };
+    tree_node *nodes = state->nodes;
+    const int32_t *offsets = state->lists.offsets;
+    for (int32_t vertex = 0; vertex < state->graph->vertices; vertex++) {
+        nodes[vertex] = (tree_node){.parent = -1, .arc = offsets[vertex], .next_queued = UNSEEN};
+    }
+    for (int32_t start = state->graph->vertices - 1; start >= 0; start--) {
+        for (int32_t at = nodes[start].next_queued == UNSEEN ? start : -1; at >= 0;) {
+            int32_t arc = nodes[at].arc++;
+            nodes[at].next_queued = NOT_QUEUED;
+            if (arc == offsets[at + 1]) {
+                nodes[at].next_queued = state->first_queued;
+                state->last_queued = state->first_queued == LAST_QUEUED ? at : state->last_queued;
+                state->first_queued = at;
+                at = nodes[at].parent;
+            } else if (weight_of(state, arc) <= 0 &&
+                       nodes[state->lists.neighbours[arc]].next_queued == UNSEEN) {
+                nodes[state->lists.neighbours[arc]].parent = at;
+                at = state->lists.neighbours[arc];
+            }
+        }
+    }
+}
+
 static bool is_in_subtree(const tree_node *nodes, int32_t top, int32_t vertex)
 {
     int32_t at = top;
@@ -147,12 +176,11 @@ static void reweight_cpu(const coppice_worker *self, void *const *data, const vo
     tree_node *nodes = data[4];
     relaxation state = {graph, lists_in(data[5], root),    data[6], data[1],
                         nodes, .first_queued = LAST_QUEUED};
+    enqueue_all(&state);
     nodes[root] = (tree_node){.before = root, .after = root};
     for (int32_t vertex = 0; vertex < root; vertex++) {
         state.potentials[vertex] = 0;
-        nodes[vertex].next_queued = NOT_QUEUED;
         attach(nodes, vertex, root, -1);
-        enqueue(&state, vertex);
     }
     while (state.first_queued != LAST_QUEUED) {
         int32_t tail = state.first_queued;

@@ -4,6 +4,7 @@ import ast
 import math
 import os
 import pty
+import random
 import select
 import struct
 import subprocess
@@ -89,6 +90,16 @@ class OnOneRank(GraphTest):
             with self.subTest(arguments):
                 self.failure(2, "invalid_argument", fragment, "paths", *arguments)
         self.failure(2, "not_finite", "line 2", "paths", self.write("g", "a b 1\nb c nan\n"))
+
+    def test_critical_path_of_a_deep_schedule(self):
+        draw, ends, rows = random.Random(1), [0], []
+        for job in range(1, 5000):
+            waits = [(max(job - draw.randint(1, 9), 0), draw.randint(1, 99)) for _ in range(3)]
+            ends.append(max(ends[before] + days for before, days in waits))
+            rows += [f"{before},{job},{-days}\n" for before, days in waits]
+        draw.shuffle(rows)
+        report = self.report("paths", self.write("jobs.csv", "".join(rows)), "--from=0", "--check")
+        self.assertEqual(report["distance_sum"], -sum(ends))
 
     def test_a_cycle_that_rounding_made_negative_shows_its_weight(self):
         name = self.write("g", "a b 0.3\nb c -0.1\nc a -0.2\n")
