@@ -84,14 +84,21 @@ coppice_status parse_metis_vertices(source *input, const metis_header *header, m
 }
 
 /* Editors trim the blank lines of last vertices without neighbours; the count of edges tells that
- * from truncation. */
+ * from truncation. But a few bytes must not stand for millions of vertices. */
 coppice_status check_metis_count(const source *input, const metis_header *header, metis_tally done)
 {
+    enum { MOST_TRIMMED_LINES = 1 << 16 };
     if (done.arcs != 2 * header->edges) {
         return MALFORMED(input,
                          "%sit lists %" PRId64 " neighbours, but %" PRId64 " edges need %" PRId64,
                          done.lines < header->vertices ? "the file is truncated: " : "", done.arcs,
                          header->edges, 2 * header->edges);
+    }
+    if (header->vertices - done.lines > MOST_TRIMMED_LINES) {
+        return MALFORMED(input,
+                         "the file is truncated: it has lines for %" PRId64 " of %" PRId64
+                         " vertices; one without neighbours needs a blank line",
+                         done.lines, header->vertices);
     }
     return COPPICE_OK;
 }

@@ -1,6 +1,7 @@
 /* libFuzzer's entry to each reader; the program's name says which. Beyond the sanitizers' findings,
  * it stops at a failure without a cause and at a result that breaks its header's promises. */
 #include "formats/graph/read.h"
+#include "runtime/status.h"
 
 #include <coppice.h>
 #include <coppice/fortran.h>
@@ -117,6 +118,14 @@ int no_workers(void);
 int no_workers(void)
 {
     return 0;
+}
+
+/* In the place of require_host_memory: a short file may rightly describe a huge matrix. */
+coppice_status little_memory(const char *purpose, double bytes);
+coppice_status little_memory(const char *purpose, double bytes)
+{
+    return bytes <= 256 << 20 ? COPPICE_OK
+                              : FAIL(COPPICE_OUT_OF_MEMORY, "%s is too large", purpose);
 }
 
 static coppice_context *the_context(void)

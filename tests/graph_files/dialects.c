@@ -215,6 +215,7 @@ static void bad_lines_are_named(void **state)
         {.path = "g.gr", "a 1 2 1\n", "p sp VERTICES ARCS"},
         {.path = "g", "p max 2 0\n", "\"max\"", .status = COPPICE_UNSUPPORTED},
         {.path = "g.graph", "2 1\n2\n1\n\n1\n", "line 5: more lines than the 2 vertices"},
+        {.path = "g.graph", "433333333 0\n \n", "lines for 1 of 433333333 vertices"},
         {.path = "g.graph", "3 1\n2\n1\n1\n", "line 4: more than the 1 edges"},
         {.path = "g.graph", "3 2\n2\n1\n", "truncated"},
         {.path = "g", MARKET "pattern general\n2 2 1\n1 2\n%\n2 1\n", "line 5: \"2 1\" follows"},
