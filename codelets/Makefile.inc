@@ -196,6 +196,7 @@ libcore_la_SOURCES += \
     codelets/cholesky/pivots.cu \
     codelets/cholesky/solve_subtree.cu \
     codelets/cholesky/solve_tile.cu \
+    codelets/cholesky/square.cuh \
     codelets/cholesky/strip.cuh \
     codelets/cholesky/substitution.cuh \
     codelets/cholesky/tensor.cuh \

@@ -45,4 +45,8 @@ bool only_submitting(const coppice_context *context);
 void log_warning(const coppice_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Submit the tasks that were joined in a sequence so far. Anything else that uses a block or waits
+ * does this first. */
+void end_sequence(coppice_context *context);
+
 #endif

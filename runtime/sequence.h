@@ -3,16 +3,13 @@
 #ifndef RUNTIME_SEQUENCE_H
 #define RUNTIME_SEQUENCE_H
 
+#include "runtime/call.h"
 #include "runtime/task.h"
 
 enum { MOST_JOINED_OPERANDS = 16 };
 
 /* False if the task must be submitted by itself. */
 bool join_sequence(coppice_context *context, const coppice_task *work);
-
-/* Submit the tasks that were joined so far. Anything else that uses a block or waits does this
- * first. */
-void end_sequence(coppice_context *context);
 
 /* Hand a task of this rank to StarPU, with `operands` in place of its own. */
 void submit_here(coppice_context *context, const coppice_task *work,

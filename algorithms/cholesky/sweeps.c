@@ -1,6 +1,7 @@
 #include "algorithms/cholesky/sweeps.h"
 
 #include "codelets/cholesky/solve_tile.h"
+#include "runtime/call.h"
 
 /* One front in one sweep. */
 typedef struct sweep_step {
@@ -28,7 +29,8 @@ static coppice_order order_for(const sweep_step *at, int segment)
     const front *of = at->of;
     int ahead = segment < of->pivot_segments ? of->pivot_segments - segment : 0;
     return (coppice_order){.priority = at->direction == FORWARD ? of->priority + ahead
-                                                                : -of->priority - ahead};
+                                                                : -of->priority - ahead,
+                           .in_sequence = of->packed == NULL};
 }
 
 /* Rows of a child's update as rows of its own segment, and as rows of its parent's. */
@@ -179,6 +181,7 @@ static void submit_sweep(const coppice_cholesky *plan, const solve_workspace *wo
                                  boundary.data, work->scratch, order_for(&at, 0));
         } else if (of->indices != NULL) {
             (direction == FORWARD ? sweep_forward : sweep_backward)(&at);
+            end_sequence(at.context); /* other fronts can take other streams */
         }
     }
     for (at.of = plan->fronts; at.of < plan->fronts + plan->front_count; at.of++) {
@@ -189,7 +192,7 @@ static void submit_sweep(const coppice_cholesky *plan, const solve_workspace *wo
 void submit_sweeps(const coppice_cholesky *plan, slab b, slab x)
 {
     const solve_workspace *work = plan->workspaces[b.columns];
-    coppice_order first = {.priority = INT32_MAX / 2};
+    coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
     submit_route(plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
     submit_sweep(plan, work, FORWARD);
     submit_sweep(plan, work, BACKWARD);

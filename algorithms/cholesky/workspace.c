@@ -35,7 +35,7 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
     work->pivot_blocks = NEW(&home->memory, coppice_block *, plan->pivot_parts.count);
     work->local_pivot_blocks = NEW(&home->memory, coppice_block *, plan->pivot_parts.count);
     TRY(store_status(home));
-    int64_t scratch = solve_tile_scratch_bytes(work->columns);
+    int64_t scratch = 0;
     /* Each stream has its own scratch, beside a subtree and its part of x. */
     int64_t room = smaller(task_memory_limit(home->context) / 8, BLOCK_LIMIT);
     coppice_block **all = work->pivot_blocks;
@@ -45,6 +45,8 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
         TRY(describe_front_vector(home, of, work->columns, &work->fronts[f]));
         for (int s = 0; s < of->pivot_segments; s++) {
             *all++ = work->fronts[f].segments[s];
+            int32_t tile_rows = of->packed == NULL ? segment_size(of, s) : 0;
+            scratch = larger(scratch, solve_tile_scratch_bytes(tile_rows, work->columns));
             if (place_is_local(home->context, segment_owner(of, s))) {
                 *local++ = work->fronts[f].segments[s];
             }

@@ -78,7 +78,8 @@ static const coppice_codelet solve_subtree_codelet = {
 
 static int64_t pass_bytes(const subtree *tree, int32_t columns)
 {
-    return solve_counter_bytes(tree, columns) + array_bytes(tree->vector_size, columns);
+    return solve_counter_bytes(tree, columns) + solve_posted_bytes(tree->columns, columns) +
+           array_bytes(tree->vector_size, columns);
 }
 
 static int32_t columns_per_pass(const subtree *tree, int32_t columns, int64_t bytes)

@@ -18,6 +18,7 @@ struct subtree_solve {
     double *boundary;
     int *counters;
     double *vectors;
+    long long *posted;
     int own_rows;
     int boundary_rows;
     int vector_size;
@@ -49,7 +50,8 @@ struct subtree_solve {
                 x + column * own_rows + of.first_column,
                 progress(number, column),
                 own_rows,
-                min(sides, columns - column)};
+                min(sides, columns - column),
+                sides == 1 ? posted + column * own_rows + of.first_column : nullptr};
     }
 
     // Where a supernode leaves the update of its rows.
@@ -192,6 +194,26 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solv
     }
 }
 
+void launch(void (*kernel)(subtree_solve), const coppice_worker *self, const subtree_solve &tree,
+            int blocks)
+{
+    kernel<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(tree);
+}
+
+// The top of a subtree is a chain. In one launch, the blocks that wait for it would fill the card,
+// and keep out the chains of the other streams.
+void descend(const coppice_worker *self, const subtree_solve &tree, int blocks)
+{
+    constexpr int FIRST_WAVE = 64;
+    constexpr int LAST_WAVE = 128;
+    for (int wave = FIRST_WAVE; wave <= LAST_WAVE && blocks > wave && tree.boundary_rows > 0;
+         wave *= 2) {
+        launch(backward<false>, self, tree, wave);
+        blocks -= wave;
+    }
+    launch(backward<false>, self, tree, blocks);
+}
+
 } // namespace
 
 void solve_subtree_cuda(const coppice_worker *self, void *const *data, const void *arguments)
@@ -203,6 +225,7 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
     auto *scratch = static_cast<char *>(data[SOLVE_SCRATCH]);
     int pass = given.columns_per_pass;
     int64_t counter_bytes = solve_counter_bytes(&plan, pass);
+    int64_t posted_bytes = solve_posted_bytes(plan.columns, pass);
     subtree_solve tree{static_cast<double *>(data[SOLVE_FACTOR]),
                        indices,
                        reinterpret_cast<const work_item *>(
@@ -210,21 +233,28 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
                        static_cast<double *>(data[SOLVE_X]),
                        static_cast<double *>(data[SOLVE_BOUNDARY]),
                        reinterpret_cast<int *>(scratch),
-                       reinterpret_cast<double *>(scratch + counter_bytes),
+                       reinterpret_cast<double *>(scratch + counter_bytes + posted_bytes),
+                       reinterpret_cast<long long *>(scratch + counter_bytes),
                        plan.columns,
                        plan.boundary,
                        plan.vector_size,
                        pass,
                        sides_per_ticket(pass)};
-    auto *narrow = is_forward ? forward<false> : backward<false>;
-    auto *wide = is_forward ? forward<true> : backward<true>;
     for (int done = 0; done < given.columns; done += pass) {
         tree.columns = std::min(pass, given.columns - done);
         cudaMemsetAsync(scratch, 0, counter_bytes, stream_of(self));
-        int blocks = (is_forward ? plan.forward_count : plan.backward_count) *
-                     blocks_for(tree.columns, tree.sides);
-        (tree.sides > 1 ? wide
-                        : narrow)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(tree);
+        int groups = blocks_for(tree.columns, tree.sides);
+        if (tree.sides > 1) {
+            launch(is_forward ? forward<true> : backward<true>, self, tree,
+                   (is_forward ? plan.forward_count : plan.backward_count) * groups);
+        } else {
+            cudaMemsetAsync(tree.posted, UNPOSTED_BYTE, posted_bytes, stream_of(self));
+            if (is_forward) {
+                launch(forward<false>, self, tree, plan.forward_count * groups);
+            } else {
+                descend(self, tree, plan.backward_count * groups);
+            }
+        }
         tree.x += tree.columns * plan.columns;
         tree.boundary += tree.columns * plan.boundary;
     }

@@ -39,6 +39,12 @@ static inline int64_t solve_counter_bytes(const subtree *tree, int32_t columns)
     return 8 + 8 * (int64_t)tree->node_count * columns;
 }
 
+/* With one side to a ticket, each value is also posted for the thread blocks that wait for it. */
+static inline int64_t solve_posted_bytes(int32_t rows, int32_t columns)
+{
+    return array_bytes(rows, columns < FEWEST_WIDE ? columns : FEWEST_WIDE - 1);
+}
+
 coppice_task_function solve_subtree_cuda;
 
 #endif

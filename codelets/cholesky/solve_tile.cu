@@ -8,16 +8,18 @@ extern "C" {
 
 template <sweep DIRECTION, int SIDES>
 static __global__ void __launch_bounds__(SUBSTITUTION_THREADS)
-    solve_triangle(const double *l, int order, double *x, int columns, int *counters)
+    solve_triangle(const double *l, int order, double *x, int columns, int *counters,
+                   long long *posted)
 {
     int ticket = take_ticket(counters);
     int groups = blocks_for(columns, SIDES);
     int column = ticket % groups * SIDES;
     int square = ticket / groups;
     int from_last = blocks_for(order, PANEL_WIDTH) - 1 - square;
-    front_solve front{l,     tile_stride(order),          order,
-                      order, x + column * order,          &counters[1 + column],
-                      order, min(SIDES, columns - column)};
+    front_solve front{
+        l,     tile_stride(order),           order,
+        order, x + column * order,           &counters[1 + column],
+        order, min(SIDES, columns - column), SIDES == 1 ? posted + column * order : nullptr};
     auto nothing_to_await = [] {};
     auto own_row = [&](int row) { return front.x[row]; };
     auto own_rows = [&](int first) { return pivot_strip(front, first); };
@@ -35,7 +37,11 @@ static __global__ void __launch_bounds__(SUBSTITUTION_THREADS)
 void solve_diagonal_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const solve_tile_arguments *>(arguments);
-    cudaMemsetAsync(data[2], 0, solve_tile_scratch_bytes(given.columns), stream_of(self));
+    int64_t counter_bytes = solve_tile_counter_bytes(given.columns);
+    auto *posted = reinterpret_cast<long long *>(static_cast<char *>(data[2]) + counter_bytes);
+    cudaMemsetAsync(data[2], 0, counter_bytes, stream_of(self));
+    cudaMemsetAsync(posted, UNPOSTED_BYTE, solve_posted_bytes(given.l.rows, given.columns),
+                    stream_of(self));
     bool is_forward = given.direction == FORWARD;
     auto *narrow = is_forward ? solve_triangle<FORWARD, 1> : solve_triangle<BACKWARD, 1>;
     auto *wide =
@@ -44,7 +50,7 @@ void solve_diagonal_cuda(const coppice_worker *self, void *const *data, const vo
     int blocks = blocks_for(given.l.rows, PANEL_WIDTH) * blocks_for(given.columns, sides);
     (sides > 1 ? wide : narrow)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(
         static_cast<double *>(data[1]), given.l.rows, static_cast<double *>(data[0]), given.columns,
-        static_cast<int *>(data[2]));
+        static_cast<int *>(data[2]), posted);
 }
 
 void solve_update_cuda(const coppice_worker *self, void *const *data, const void *arguments)

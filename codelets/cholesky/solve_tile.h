@@ -14,9 +14,14 @@ void submit_solve_update(coppice_context *context, sweep direction, tile l, copp
                          array y, coppice_mode mode, coppice_order order);
 
 /* A ticket counter, and a counter per right-hand side. */
-static inline int64_t solve_tile_scratch_bytes(int32_t columns)
+static inline int64_t solve_tile_counter_bytes(int32_t columns)
 {
-    return 4 * ((int64_t)columns + 1);
+    return 8 * ((int64_t)columns / 2 + 1);
+}
+
+static inline int64_t solve_tile_scratch_bytes(int32_t rows, int32_t columns)
+{
+    return solve_tile_counter_bytes(columns) + solve_posted_bytes(rows, columns);
 }
 
 typedef struct solve_tile_arguments {

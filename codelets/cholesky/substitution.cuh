@@ -2,24 +2,7 @@
 #ifndef CODELETS_CHOLESKY_SUBSTITUTION_CUH
 #define CODELETS_CHOLESKY_SUBSTITUTION_CUH
 
-#include "codelets/cholesky/tickets.cuh"
-
-// By column, with reciprocals on the diagonal; the odd stride suits reading it both ways.
-using diagonal_square = double[PANEL_WIDTH][PANEL_WIDTH + 1];
-
-__device__ inline void load_diagonal(diagonal_square &to, const front_solve &front, int first,
-                                     int rows, int width)
-{
-    int i = threadIdx.x % PANEL_WIDTH;
-    const double *from = front.panel + first * front.stride + first + i;
-#pragma unroll 8
-    for (int j = threadIdx.x / PANEL_WIDTH; j < width; j += SUBSTITUTION_THREADS / PANEL_WIDTH) {
-        to[j][i] = i >= j && i < rows ? from[j * front.stride] : 0;
-    }
-    if (i < width && i % (SUBSTITUTION_THREADS / PANEL_WIDTH) == threadIdx.x / PANEL_WIDTH) {
-        to[i][i] = 1 / to[i][i];
-    }
-}
+#include "codelets/cholesky/square.cuh"
 
 // Rows [64 square, 64 square + 64) of L y = b. After await_inputs(), right_side(row) gives b.
 // Rows below the pivots go to `update`, and `finished` counts the block.
@@ -29,37 +12,36 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
 {
     constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
     constexpr int COLUMNS = PANEL_WIDTH / GROUPS;
-    __shared__ diagonal_square diagonal;
+    __shared__ unit_square diagonal;
     __shared__ double partial[GROUPS][PANEL_WIDTH];
     int first = square * PANEL_WIDTH;
     int width = max(0, min(front.pivots - first, PANEL_WIDTH));
     int row = first + threadIdx.x % PANEL_WIDTH;
     int group = threadIdx.x / PANEL_WIDTH;
-    load_diagonal(diagonal, front, first, front.rows - first, width);
+    if (width > 0) {
+        diagonal.load(front, first, front.rows - first, width);
+    }
 
     await_inputs();
     double given = group == 0 && row < front.rows ? right_side(row) : 0;
-    double sum = 0;
-    int solved = 0;
-    for (int earlier = 0; earlier * PANEL_WIDTH < min(first, front.pivots); earlier++) {
-        int column = earlier * PANEL_WIDTH + group * COLUMNS;
+    double sums[2] = {};
+    int end = min(first, front.pivots);
+    for (int column = group * COLUMNS; column < end; column += PANEL_WIDTH) {
         double l[COLUMNS];
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
-            bool exists = row < front.rows && column + c < front.pivots;
+            bool exists = row < front.rows && column + c < end;
             l[c] = exists ? front.panel[(column + c) * front.stride + row] : 0;
         }
-        if (solved <= earlier) {
-            solved = wait_for(front.progress, earlier + 1);
-        }
         int mine = column + threadIdx.x % COLUMNS;
-        double y = mine < front.pivots ? __ldcg(&front.x[mine]) : 0;
+        bool is_urgent = column + PANEL_WIDTH >= end;
+        double y = mine < end ? await_value(&front.posted[mine], is_urgent) : 0;
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
-            sum -= l[c] * __shfl_sync(WHOLE_WARP, y, c);
+            sums[c % 2] -= l[c] * __shfl_sync(WHOLE_WARP, y, c);
         }
     }
-    partial[group][threadIdx.x % PANEL_WIDTH] = sum + given;
+    partial[group][threadIdx.x % PANEL_WIDTH] = sums[0] + sums[1] + given;
     __syncthreads();
     if (threadIdx.x >= 32) {
         return;
@@ -72,28 +54,36 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
         value[0] += partial[g][lane];
         value[1] += partial[g][lane + 32];
     }
-#pragma unroll
-    for (int half = 0; half < 2; half++) {
-#pragma unroll 4
-        for (int j = half * 32; j < min(width, half * 32 + 32); j++) {
-            double y = __shfl_sync(WHOLE_WARP, value[half], j % 32) * diagonal[j][j];
-            double own = value[half] - diagonal[j][half * 32 + lane] * y;
-            value[half] = lane == j % 32 ? y : lane > j % 32 ? own : value[half];
-            if (half == 0) {
-                value[1] -= diagonal[j][32 + lane] * y;
-            }
-        }
-    }
+    diagonal.substitute<false>(value, width);
 #pragma unroll
     for (int half = 0; half < 2; half++) {
         row = first + half * 32 + lane;
         if (row < front.pivots) {
-            front.x[row] = value[half];
+            double y = value[half] * diagonal.reciprocals[half * 32 + lane];
+            post_value(&front.posted[row], y);
+            front.x[row] = y;
         } else if (row < front.rows) {
             update[row - front.pivots] = value[half];
         }
     }
-    announce(width > 0 ? front.progress : nullptr, finished);
+    announce(finished, nullptr);
+}
+
+// Sum each of a warp's eight arrays of 32 numbers; lane i gets sum i / 4. Halving the arrays along
+// with the lanes takes 9 shuffles instead of 40.
+__device__ inline double sum_eight_ways(double (&sum)[8])
+{
+#pragma unroll
+    for (int kept = 4; kept > 0; kept /= 2) {
+        bool is_upper = (threadIdx.x & (4 * kept)) != 0;
+#pragma unroll
+        for (int c = 0; c < kept; c++) {
+            double given = is_upper ? sum[c] : sum[c + kept];
+            sum[c] =
+                (is_upper ? sum[c + kept] : sum[c]) + __shfl_xor_sync(WHOLE_WARP, given, 4 * kept);
+        }
+    }
+    return sum_of_lanes<4>(sum[0]);
 }
 
 // Pivots [64 square, 64 square + 64) of L^T x = y. After await_inputs(), known(row) gives x in the
@@ -102,45 +92,50 @@ template <typename Await, typename Known>
 __device__ void backward_block(const front_solve &front, int square, Await await_inputs,
                                Known known)
 {
-    constexpr int WARPS = SUBSTITUTION_THREADS / 32;
-    constexpr int COLUMNS = PANEL_WIDTH / WARPS;
-    __shared__ diagonal_square diagonal;
+    constexpr int COLUMNS = PANEL_WIDTH / SOLVE_WARPS;
+    // A tall panel streams through one thread block, so many loads must be in flight.
+    constexpr int RUNS = 4;
+    constexpr int STAGED = 1024;
+    __shared__ unit_square diagonal;
     __shared__ double remainder[PANEL_WIDTH];
+    __shared__ double staged[STAGED];
     int first = square * PANEL_WIDTH;
     int width = min(front.pivots - first, PANEL_WIDTH);
     int lane = threadIdx.x % 32;
     int warp = threadIdx.x / 32;
-    load_diagonal(diagonal, front, first, width, width);
-    double y =
-        lane < COLUMNS && warp + lane * WARPS < width ? front.x[first + warp + lane * WARPS] : 0;
+    int own = warp + lane / 4 * SOLVE_WARPS;
+    double y = own < width ? front.x[first + own] : 0;
+    diagonal.load(front, first, width, width);
     auto element = [&](int row, int c) {
-        int column = warp + c * WARPS;
+        int column = warp + c * SOLVE_WARPS;
         return column < width ? front.panel[(first + column) * front.stride + row] : 0;
     };
 
     await_inputs();
     double sum[COLUMNS] = {};
-    // A tall panel streams through one thread block, so many loads must be in flight.
-    constexpr int RUNS = 4;
-    for (int row = front.pivots + lane; row < front.rows && warp < width; row += 32 * RUNS) {
-        double l[RUNS][COLUMNS];
+    for (int top = front.pivots; top < front.rows; top += STAGED) {
+        __syncthreads();
 #pragma unroll
-        for (int e = 0; e < RUNS * COLUMNS; e++) {
-            l[e % RUNS][e / RUNS] = element(min(row + e % RUNS * 32, front.rows - 1), e / RUNS);
+        for (int k = 0; k < STAGED; k += SUBSTITUTION_THREADS) {
+            int row = top + k + threadIdx.x;
+            staged[k + threadIdx.x] = row < front.rows ? known(row) : 0;
         }
+        __syncthreads();
+        for (int k = 0; k < min(STAGED, front.rows - top) && warp < width; k += 32 * RUNS) {
+            double l[RUNS][COLUMNS];
 #pragma unroll
-        for (int run = 0; run < RUNS; run++) {
-            double x = known(min(row + run * 32, front.rows - 1));
-            x = row + run * 32 < front.rows ? x : 0;
+            for (int e = 0; e < RUNS * COLUMNS; e++) {
+                int row = top + k + e % RUNS * 32 + lane;
+                l[e % RUNS][e / RUNS] = element(min(row, front.rows - 1), e / RUNS);
+            }
 #pragma unroll
-            for (int c = 0; c < COLUMNS; c++) {
-                sum[c] += l[run][c] * x;
+            for (int e = 0; e < RUNS * COLUMNS; e++) {
+                sum[e % COLUMNS] +=
+                    l[e / COLUMNS][e % COLUMNS] * staged[k + e / COLUMNS * 32 + lane];
             }
         }
     }
-    int blocks = blocks_for(front.pivots, PANEL_WIDTH);
-    int solved = 0;
-    for (int later = blocks - 1; later > square; later--) {
+    for (int later = blocks_for(front.pivots, PANEL_WIDTH) - 1; later > square; later--) {
         int row = later * PANEL_WIDTH + lane;
         double l[2][COLUMNS];
 #pragma unroll
@@ -148,22 +143,18 @@ __device__ void backward_block(const front_solve &front, int square, Await await
             l[e % 2][e / 2] =
                 row + e % 2 * 32 < front.pivots ? element(row + e % 2 * 32, e / 2) : 0;
         }
-        if (solved < blocks - later) {
-            solved = wait_for(front.progress, blocks - later);
-        }
-        double upper = row < front.pivots ? __ldcg(&front.x[row]) : 0;
-        double lower = row + 32 < front.pivots ? __ldcg(&front.x[row + 32]) : 0;
+        // Beyond the pivots, l is zero.
+        double2 x =
+            await_values(&front.posted[min(row, front.pivots - 1)],
+                         &front.posted[min(row + 32, front.pivots - 1)], later == square + 1);
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
-            sum[c] += l[0][c] * upper + l[1][c] * lower;
+            sum[c] += l[0][c] * x.x + l[1][c] * x.y;
         }
     }
-#pragma unroll
-    for (int c = 0; c < COLUMNS; c++) {
-        sum[c] = sum_of_lanes<32>(sum[c]);
-        if (lane == c) {
-            remainder[warp + c * WARPS] = y - sum[c];
-        }
+    double scaled = (y - sum_eight_ways(sum)) * diagonal.reciprocals[own];
+    if (lane % 4 == 0) {
+        remainder[own] = scaled;
     }
     __syncthreads();
     if (warp > 0) {
@@ -171,22 +162,11 @@ __device__ void backward_block(const front_solve &front, int square, Await await
     }
 
     double value[2] = {remainder[lane], remainder[lane + 32]};
-#pragma unroll
-    for (int half = 1; half >= 0; half--) {
-#pragma unroll 4
-        for (int j = min(width, half * 32 + 32) - 1; j >= half * 32; j--) {
-            double x = __shfl_sync(WHOLE_WARP, value[half], j % 32) * diagonal[j][j];
-            if (lane <= j % 32) {
-                value[half] = lane == j % 32 ? x : value[half] - diagonal[half * 32 + lane][j] * x;
-            }
-            if (half == 1) {
-                value[0] -= diagonal[lane][j] * x;
-            }
-        }
-    }
+    diagonal.substitute<true>(value, width);
 #pragma unroll
     for (int half = 0; half < 2; half++) {
         if (half * 32 + lane < width) {
+            post_value(&front.posted[first + half * 32 + lane], value[half]);
             front.x[first + half * 32 + lane] = value[half];
         }
     }

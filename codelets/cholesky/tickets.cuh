@@ -70,6 +70,48 @@ __device__ inline void announce(int *first, int *second)
     }
 }
 
+// Within a front, a solved value is its own signal, which saves two fences and a round trip at
+// every step. Its place starts as a NaN that is never posted.
+constexpr int UNPOSTED_BYTE = 0xff;
+constexpr long long UNPOSTED = -1;
+using posted_value = cuda::atomic_ref<long long, cuda::thread_scope_device>;
+
+__device__ inline void post_value(long long *place, double value)
+{
+    long long bits = __double_as_longlong(value);
+    posted_value(*place).store(bits - (bits == UNPOSTED), cuda::memory_order_relaxed);
+}
+
+// Those that nobody waits for yet look less often, and leave the cache's line to the one that is.
+__device__ inline void pause_unless(bool is_urgent)
+{
+    constexpr unsigned NANOSECONDS = 100;
+    if (!is_urgent) {
+        __nanosleep(NANOSECONDS);
+    }
+}
+
+__device__ inline double await_value(long long *place, bool is_urgent)
+{
+    for (;; pause_unless(is_urgent)) {
+        long long bits = posted_value(*place).load(cuda::memory_order_relaxed);
+        if (bits != UNPOSTED) {
+            return __longlong_as_double(bits);
+        }
+    }
+}
+
+__device__ inline double2 await_values(long long *first, long long *second, bool is_urgent)
+{
+    for (;; pause_unless(is_urgent)) {
+        long long x = posted_value(*first).load(cuda::memory_order_relaxed);
+        long long y = posted_value(*second).load(cuda::memory_order_relaxed);
+        if (x != UNPOSTED && y != UNPOSTED) {
+            return {__longlong_as_double(x), __longlong_as_double(y)};
+        }
+    }
+}
+
 // A front, and the right-hand sides that a ticket is for.
 struct front_solve {
     const double *panel;
@@ -80,6 +122,7 @@ struct front_solve {
     int *progress; // blocks of pivots solved so far
     int x_stride;
     int sides;
+    long long *posted; // by pivot, where a ticket has one side
 };
 
 // For a warp: a small panel travels while it waits for its inputs.
