@@ -2,6 +2,7 @@
 
 #include "runtime/block_handle.h"
 #include "runtime/context.h"
+#include "runtime/crew.h"
 #include "runtime/failures.h"
 #include "runtime/idle.h"
 #include "runtime/job.h"
@@ -166,12 +167,27 @@ static bool suits_a_core(const coppice_task *work, int64_t bytes)
     return core_microseconds(work->cost) + moving < gpu_microseconds(work->cost) / 2;
 }
 
+/* A policy that assigns tasks ahead, by their expected ends, often queues two of a crew on one core
+ * and leaves another idle for the whole step. */
+static void spread_crew(const session *running, struct starpu_task *member)
+{
+    static atomic_uint turn;
+    if (strstr(running->scheduler, "dm") != NULL || strstr(running->scheduler, "heft") != NULL) {
+        member->execute_on_a_specific_worker = 1;
+        member->workerid = (unsigned)starpu_worker_get_by_type(
+            STARPU_CPU_WORKER, (int)(turn++ % (unsigned)running->cpu_workers));
+    }
+}
+
 /* Limit the workers that the policy may choose from. Returns the GPU it is pinned to, or -1. */
 static int place_task(const coppice_context *context, const coppice_task *work, int owner,
                       int64_t bytes, struct starpu_task *submitted)
 {
     const session *running = session_get();
     int gpu = context->places[owner].gpu;
+    if (work->codelet->cpu == do_chores) {
+        spread_crew(running, submitted);
+    }
     if (gpu < 0 || work->codelet->cuda == NULL) {
         submitted->where = STARPU_CPU;
         return -1;
