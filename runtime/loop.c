@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* A member's cost, for the policy: about a millisecond, so that each goes to a worker of its own.
- */
+/* A member's cost, for the policy: about a millisecond, which is worth a worker of its own. */
 static const double MEMBER_BYTES = 1e7;
 
 enum { PORTIONS_PER_MEMBER = 8, LEAST_WORK = 1 << 15 };

@@ -29,6 +29,7 @@ typedef struct sequence {
     coppice_operand operands[MOST_JOINED_OPERANDS];
     int64_t bytes;
     coppice_cost total;
+    int priority; /* the highest of its steps */
     step_list list;
 } sequence;
 
@@ -61,7 +62,7 @@ void end_sequence(coppice_context *context)
     coppice_task work = {&sequence_codelet, .arguments = &open->list,
                          .argument_bytes =
                              offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
-                         .cost = open->total};
+                         .cost = open->total, .order.priority = open->priority};
     submit_here(context, &work, open->operands, open->operand_count);
     memset(open, 0, offsetof(sequence, list.steps));
     context->sequence = open;
@@ -92,6 +93,9 @@ static bool has_room(const coppice_context *context, const coppice_task *work)
 
 static void append(sequence *open, const coppice_task *work)
 {
+    if (open->list.count == 0 || work->order.priority > open->priority) {
+        open->priority = work->order.priority;
+    }
     step *added = &open->list.steps[open->list.count++];
     added->codelet = work->codelet;
     added->operand_count = operand_count(work);

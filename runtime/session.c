@@ -88,7 +88,11 @@ static void free_gpu_state(void *unused)
 static coppice_status survey_workers(const layout *share)
 {
     memset(&shared, 0, sizeof shared);
-    shared.scheduler = starpu_sched_get_sched_policy()->policy_name;
+    const char *policy = starpu_sched_get_sched_policy()->policy_name;
+    shared.scheduler = policy != NULL ? policy : "unnamed";
+    /* A program's own StarPU tasks might hold the chosen core for long. */
+    shared.pins_crews = started_by_us && (strstr(shared.scheduler, "dm") != NULL ||
+                                          strstr(shared.scheduler, "heft") != NULL);
     shared.place_anywhere = share->settings.place_anywhere;
     shared.tasks_run_alone = share->settings.tasks_run_alone;
     shared.cores = share->cores;

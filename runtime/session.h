@@ -16,6 +16,7 @@ typedef struct session_gpu {
 
 typedef struct session {
     const char *scheduler;
+    bool pins_crews;
     bool place_anywhere;
     bool tasks_run_alone;
     int cores;

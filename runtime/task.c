@@ -172,11 +172,9 @@ static bool suits_a_core(const coppice_task *work, int64_t bytes)
 static void spread_crew(const session *running, struct starpu_task *member)
 {
     static atomic_uint turn;
-    if (strstr(running->scheduler, "dm") != NULL || strstr(running->scheduler, "heft") != NULL) {
-        member->execute_on_a_specific_worker = 1;
-        member->workerid = (unsigned)starpu_worker_get_by_type(
-            STARPU_CPU_WORKER, (int)(turn++ % (unsigned)running->cpu_workers));
-    }
+    member->execute_on_a_specific_worker = 1;
+    member->workerid = (unsigned)starpu_worker_get_by_type(
+        STARPU_CPU_WORKER, (int)(turn++ % (unsigned)running->cpu_workers));
 }
 
 /* Limit the workers that the policy may choose from. Returns the GPU it is pinned to, or -1. */
@@ -185,7 +183,7 @@ static int place_task(const coppice_context *context, const coppice_task *work, 
 {
     const session *running = session_get();
     int gpu = context->places[owner].gpu;
-    if (work->codelet->cpu == do_chores) {
+    if (work->codelet->cpu == do_chores && running->pins_crews && !only_submitting(context)) {
         spread_crew(running, submitted);
     }
     if (gpu < 0 || work->codelet->cuda == NULL) {

@@ -6,7 +6,7 @@
 #include <coppice/context.h>
 
 /* The neighbours of row r, ascending and without r, are items[starts[r]] to
- * items[starts[r + 1] - 1]. */
+ * items[starts[r + 1] - 1]. It is symmetric. */
 typedef struct row_graph {
     int32_t count;
     const int64_t *starts;

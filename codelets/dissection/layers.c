@@ -63,7 +63,7 @@ static void set_side(const search *s, index_range range, int side, uint8_t *side
     }
 }
 
-/* A few stray vertices are not worth a round of their own; they go along with a side. */
+/* A few stray vertices, or clusters, are not worth a round of their own; they go with a side. */
 static bool is_nearly_connected(const search *s)
 {
     enum { MOST_STRAYS = 8 };

@@ -60,7 +60,7 @@ static void draw_ordering(drawn_case *drawn)
 
 static drawn_case draw_case(int seed, shape kind, const scale *sizes, int n)
 {
-    static const int side_counts[] = {1, 1, 3, 40};
+    static const int side_counts[] = {1, 1, 2, 3, 40};
     drawn_case drawn = {.random = {~(uint64_t)seed},
                         .options = {.size = sizeof drawn.options,
                                     .tile_size = sizes->tile_size,

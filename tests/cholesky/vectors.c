@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { PADDING = 3 };
 
@@ -222,7 +223,35 @@ static void checker_measures_the_backward_error(void **state)
     free_entries(&a);
 }
 
+/* On a GPU, the NaN with all bits set also marks a value that is still awaited. */
+static void a_side_that_is_not_finite_spoils_no_other(void **state)
+{
+    (void)state;
+    enum { N = 200 };
+    double spoilers[] = {0, INFINITY, -INFINITY};
+    memset(spoilers, 0xff, sizeof *spoilers);
+    dice random = {1};
+    entry_list a = draw_spd(&random, DENSE, N);
+    for (int k = 0; k < 2 * (int)COUNT_OF(spoilers); k++) {
+        describe_case("case %d", k);
+        /* Refinement would refuse it. */
+        factored system =
+            factored_plainly(&a, k % 2 ? OPTIONS(SMALL_PIECES, .max_refinements = COPPICE_NONE)
+                                       : OPTIONS(.max_refinements = COPPICE_NONE));
+        double *b = draw_values(&random, 2L * N);
+        b[0] = spoilers[k / 2];
+        double *x = solution_of(&system, b, 2, false);
+        EXPECT(!isfinite(x[0]), "the solution is finite");
+        expect_backward_error(&a, b + N, x + N, 1, UNREFINED_ERROR);
+        free(x);
+        free(b);
+        free_factored(&system);
+    }
+    free_entries(&a);
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(a_side_that_is_not_finite_spoils_no_other),
     cmocka_unit_test(starts_as_zeros_and_is_filled),
     cmocka_unit_test(any_rank_sets_and_gets_any_rows),
     cmocka_unit_test(drawn_products),

@@ -1,7 +1,8 @@
 /* The steps of a dissection against their definitions. A wrong separator only costs fill, so no
  * solution would show it. */
-#include "codelets/dissection/attempts.h"
+#include "algorithms/dissection/bands.h"
 #include "codelets/dissection/flow.h"
+#include "runtime/call.h"
 #include "tests/dissection/groups.h"
 #include "tests/dissection/patterns.h"
 
@@ -176,7 +177,33 @@ static void every_attempt_parts_the_graph_as_it_states(void **state)
     }
 }
 
+static void a_task_moves_a_band_as_its_own_core_does(void **state)
+{
+    (void)state;
+    dice random = {(uint64_t)test_run()->first_seed};
+    entry_list a = draw_pattern(&random, SHUFFLED_GRID, 20000);
+    graph_piece piece = piece_of(&random, &a);
+    hierarchy shared = {.levels = {piece.graph}};
+    attempt attempts[MOST_ATTEMPTS] = {0};
+    for (int k = 0; k < 4; k++) {
+        EXPECT_OK(start_attempt(&(dissection){.whole = piece.graph}, &piece, &shared, 1 + k / 2,
+                                &attempts[k]));
+        EXPECT(attempts[k].around.shape.count > 0, "there is no band");
+    }
+    coppice_status status =
+        cut_bands_together(shared_context(), (attempt *[]){&attempts[0], &attempts[2]}, 2);
+    EXPECT_OK(finish_call(shared_context(), status));
+    for (int k = 0; k < 4; k += 2) {
+        EXPECT_OK(finish_attempt(&attempts[k + 1]));
+        assert_memory_equal(attempts[k].state.cut.sides, attempts[k + 1].state.cut.sides, a.rows);
+    }
+    free_attempts(attempts);
+    free_piece(&piece);
+    free_entries(&a);
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(a_task_moves_a_band_as_its_own_core_does),
     cmocka_unit_test(a_flow_finds_the_lightest_of_all_cuts),
     cmocka_unit_test(every_attempt_parts_the_graph_as_it_states)};
 
