@@ -1,7 +1,8 @@
 # The short forms; docs/building.md has the long ones. The watchdog would delay each shutdown.
 set(soak env -u STARPU_WATCHDOG_TIMEOUT python3 -B "${SOURCE_DIR}/tests/soak/soak.py"
          "${BUILD_DIR}" "--mpiexec=${MPIEXEC}" --most-ranks 2 --timeout 100)
-set(rounds "${BUILD_DIR}/tests/soak/rounds")
+# glibc counts as in use what its threads' caches hold, and those fill over thousands of rounds.
+set(rounds env GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "${BUILD_DIR}/tests/soak/rounds")
 coppice_test(NAME soak.schedules TIMEOUT 240 COMMAND ${soak} --cases 40 --batch 2)
 coppice_test(NAME soak.rounds ENV STARPU_NCUDA=0 COMMAND ${rounds} --draws 300 rounds)
 
