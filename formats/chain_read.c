@@ -2,6 +2,7 @@
 #include "codelets/chain/span.h"
 #include "formats/decimal.h"
 #include "formats/fields.h"
+#include "runtime/host_memory.h"
 
 #include <coppice/chain.h>
 

@@ -4,6 +4,7 @@
 
 #include "formats/decimal.h"
 #include "formats/marks.h"
+#include "runtime/host_memory.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>

@@ -22,6 +22,8 @@ libcore_la_SOURCES += \
     runtime/gpu_division.c \
     runtime/heap.c \
     runtime/heap.h \
+    runtime/host_memory.c \
+    runtime/host_memory.h \
     runtime/idle.c \
     runtime/idle.h \
     runtime/job.h \
@@ -36,8 +38,6 @@ libcore_la_SOURCES += \
     runtime/own_blocks.c \
     runtime/places.c \
     runtime/places.h \
-    runtime/rlimits.c \
-    runtime/rlimits.h \
     runtime/sequence.c \
     runtime/sequence.h \
     runtime/session.c \

@@ -1,6 +1,6 @@
 #include "runtime/blas.h"
 
-#include "runtime/rlimits.h"
+#include "runtime/host_memory.h"
 #include "runtime/status.h"
 
 #include <starpu.h>

@@ -1,6 +1,7 @@
 #include "runtime/collective.h"
 
 #include "runtime/context.h"
+#include "runtime/host_memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* For a step whose tasks have ended. They are skipped after a fault. */
+/* For a step whose tasks have ended, or could not be submitted. */
 static bool was_done(const crew_step *step)
 {
     return step == NULL || (step->taken >= step->items && was_done(step->before));

@@ -1,13 +1,9 @@
 #include "runtime/memory.h"
 
-#include "runtime/rlimits.h"
 #include "runtime/status.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 struct arena_link {
     struct arena_link *previous;
@@ -97,58 +93,4 @@ void arena_adopt(arena *into, arena *from)
         link->previous = into->last;
         into->last = link;
     }
-}
-
-/* The number after `label` on the first line that starts with it, or -1. */
-static int64_t number_in_file(const char *path, const char *label)
-{
-    FILE *file = fopen(path, "r");
-    if (file == NULL) {
-        return -1;
-    }
-    int64_t number = -1;
-    char line[256];
-    while (fgets(line, sizeof line, file) != NULL) {
-        if (strncmp(line, label, strlen(label)) == 0) {
-            char *end = NULL;
-            number = strtoll(line + strlen(label), &end, 10);
-            number = end == line + strlen(label) ? -1 : number;
-            break;
-        }
-    }
-    fclose(file);
-    return number;
-}
-
-int64_t host_memory_total(void)
-{
-    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-}
-
-int64_t host_memory_available(void)
-{
-    int64_t available = number_in_file("/proc/meminfo", "MemAvailable:") * 1024;
-    available = available < 0 ? host_memory_total() : available;
-    int64_t container = number_in_file("/sys/fs/cgroup/memory.max", "");
-    if (container > 0) {
-        container -= number_in_file("/sys/fs/cgroup/memory.stat", "anon ");
-        available = container < available ? container : available;
-    }
-    return available > 0 ? available : 0;
-}
-
-coppice_status require_host_memory(const char *purpose, double bytes)
-{
-    int64_t available = room_under_limits();
-    /* Asking the system takes longer than a small step. */
-    if (bytes >= 16 << 20) {
-        int64_t on_host = host_memory_available();
-        available = on_host < available ? on_host : available;
-    }
-    if (bytes > (double)available) {
-        return FAIL(COPPICE_OUT_OF_MEMORY,
-                    "%s needs about %.0f bytes of host memory, and %lld are available", purpose,
-                    bytes, (long long)available);
-    }
-    return COPPICE_OK;
 }

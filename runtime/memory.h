@@ -38,11 +38,4 @@ void *arena_allocate_unset(arena *memory, int64_t count, size_t size);
 /* Move all that `from` holds into another arena. */
 void arena_adopt(arena *into, arena *from);
 
-/* In bytes: what the host has, and what it can still give without swapping. */
-int64_t host_memory_total(void);
-int64_t host_memory_available(void);
-
-/* Refuse a step, named by `purpose`, that needs more than this process can have. */
-coppice_status require_host_memory(const char *purpose, double bytes);
-
 #endif

@@ -1,4 +1,5 @@
 /* The independent checker of an order. It shares no code with either method. */
+#include "runtime/host_memory.h"
 #include "runtime/memory.h"
 #include "runtime/status.h"
 

@@ -5,6 +5,7 @@
 #include "codelets/integers.h"
 #include "runtime/blas.h"
 #include "runtime/collective.h"
+#include "runtime/host_memory.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 

@@ -1,5 +1,7 @@
 #include "algorithms/graph/reference.h"
 
+#include "runtime/host_memory.h"
+
 #include <inttypes.h>
 
 coppice_status view_weighted_arcs(const coppice_sparse *theirs, coppice_sparse *view)

@@ -3,6 +3,7 @@
 #include "codelets/integers.h"
 #include "formats/network/defaults.h"
 #include "runtime/collective.h"
+#include "runtime/host_memory.h"
 #include "runtime/status.h"
 
 #include <coppice/toposort.h>

@@ -2,6 +2,7 @@
 
 #include "codelets/array/copy.h"
 #include "runtime/collective.h"
+#include "runtime/host_memory.h"
 #include "runtime/status.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 #include "formats/graph/names.h"
 
 #include "runtime/collective.h"
+#include "runtime/host_memory.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "formats/network/meters.h"
 
+#include "runtime/host_memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

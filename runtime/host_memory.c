@@ -1,0 +1,85 @@
+#include "runtime/host_memory.h"
+
+#include "runtime/status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Kept free under a limit: blocks come in slabs, and StarPU aborts if its own malloc fails. */
+enum { MARGIN = 32 << 20 };
+
+/* The number after `label` on the first line that starts with it, or -1. */
+static int64_t number_in_file(const char *path, const char *label)
+{
+    FILE *file = fopen(path, "r");
+    if (file == NULL) {
+        return -1;
+    }
+    int64_t number = -1;
+    char line[256];
+    while (fgets(line, sizeof line, file) != NULL) {
+        if (strncmp(line, label, strlen(label)) == 0) {
+            char *end = NULL;
+            number = strtoll(line + strlen(label), &end, 10);
+            number = end == line + strlen(label) ? -1 : number;
+            break;
+        }
+    }
+    fclose(file);
+    return number;
+}
+
+int64_t host_memory_total(void)
+{
+    return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
+
+int64_t host_memory_available(void)
+{
+    int64_t available = number_in_file("/proc/meminfo", "MemAvailable:") * 1024;
+    available = available < 0 ? host_memory_total() : available;
+    int64_t container = number_in_file("/sys/fs/cgroup/memory.max", "");
+    if (container > 0) {
+        container -= number_in_file("/sys/fs/cgroup/memory.stat", "anon ");
+        available = container < available ? container : available;
+    }
+    return available > 0 ? available : 0;
+}
+
+static int64_t room_under(int resource, const char *label_of_use)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur >= INT64_MAX) {
+        return INT64_MAX;
+    }
+    int64_t used = number_in_file("/proc/self/status", label_of_use) * 1024;
+    int64_t left = (int64_t)limit.rlim_cur - used - MARGIN;
+    return left > 0 ? left : 0;
+}
+
+int64_t room_under_limits(void)
+{
+    int64_t addresses = room_under(RLIMIT_AS, "VmSize:");
+    int64_t data = room_under(RLIMIT_DATA, "VmData:");
+    return addresses < data ? addresses : data;
+}
+
+coppice_status require_host_memory(const char *purpose, double bytes)
+{
+    /* Even for a small step: past a limit StarPU aborts, where the host would only swap. */
+    int64_t available = room_under_limits();
+    /* Asking the system takes longer than a small step. */
+    if (bytes >= 16 << 20) {
+        int64_t on_host = host_memory_available();
+        available = on_host < available ? on_host : available;
+    }
+    if (bytes > (double)available) {
+        return FAIL(COPPICE_OUT_OF_MEMORY,
+                    "%s needs about %.0f bytes of host memory, and %lld are available", purpose,
+                    bytes, (long long)available);
+    }
+    return COPPICE_OK;
+}
