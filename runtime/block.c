@@ -84,6 +84,18 @@ void store_discard(store *from)
     }
 }
 
+void block_promise_memory(coppice_block *data)
+{
+    data->is_promised = true;
+    data->context->promised_bytes += data->bytes;
+}
+
+static void end_promise(coppice_block *data)
+{
+    data->context->promised_bytes -= data->is_promised ? data->bytes : 0;
+    data->is_promised = false;
+}
+
 /* Returns the bytes of the blocks. */
 static int64_t free_store(store *from)
 {
@@ -92,6 +104,7 @@ static int64_t free_store(store *from)
         end_sequence(from->context);
     }
     for (coppice_block *data = from->last; data != NULL; data = data->previous) {
+        end_promise(data);
         if (data->handle != NULL) {
             context_wake(data->context);
             starpu_data_unregister_no_coherency(data->handle);
@@ -148,6 +161,7 @@ static void register_block(coppice_block *data)
     end_sequence(data->context);
     context_wake(data->context);
     if (data->handle == NULL) {
+        end_promise(data);
         data->handle = heap_register(data->bytes, !block_is_local(data) && !data->is_chatty);
     }
 }

@@ -26,6 +26,7 @@ struct coppice_block {
     int owner;
     block_user user;
     bool is_chatty;
+    bool is_promised;
     bool has_content;
     bool is_blank; /* its content only stands in for one that was never written */
     bool has_team; /* of CONCURRENT tasks, which StarPU takes for readers */
@@ -34,6 +35,9 @@ struct coppice_block {
 };
 
 bool block_is_local(const coppice_block *data);
+
+/* A block takes memory only when it is first used. Until then, have require_memory count it. */
+void block_promise_memory(coppice_block *data);
 
 /* Before a local block is read. If it was never written, that is a fault; but it then gets a
  * content, since StarPU would abort and other ranks would wait for it. */

@@ -3,6 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/host_memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +60,14 @@ coppice_status allocate_object(coppice_context *context, const void *output, siz
 
 coppice_status require_memory(coppice_context *context, const char *purpose, double bytes)
 {
+    char with_promises[MESSAGE_CAPACITY];
+    if (context->promised_bytes > 0) {
+        snprintf(with_promises, sizeof with_promises,
+                 "%s, with %lld bytes of blocks that are not yet written,", purpose,
+                 (long long)context->promised_bytes);
+        purpose = with_promises;
+        bytes += (double)context->promised_bytes;
+    }
     double *by_rank = context->reduction_buffer;
     all_gather(context, &bytes, sizeof bytes, by_rank);
     double on_host = 0;

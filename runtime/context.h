@@ -44,6 +44,7 @@ struct coppice_context {
     int64_t bytes_sent;
     double created_at;
     int64_t block_count;
+    int64_t promised_bytes; /* of host memory, to the program's blocks that are still unused */
     int64_t traced_count;
     bool trace_has_gap;           /* for want of memory */
     _Atomic(struct job *) traced; /* the latest task to end */

@@ -55,6 +55,9 @@ coppice_status coppice_block_create(coppice_context *context, int owner, int64_t
     }
     if (status == COPPICE_OK && block != NULL) {
         *block = home.last;
+        if (place_is_local(context, owner) && context->places[owner].gpu < 0) {
+            block_promise_memory(*block);
+        }
     } else {
         store_release(&home);
     }

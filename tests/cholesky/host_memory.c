@@ -2,20 +2,17 @@
 #include "tests/cholesky/factored.h"
 #include "tests/cholesky/groups.h"
 
-#include <sys/resource.h>
-
 /* With its hub first an arrow fills in completely. */
-static void expect_arrow_refused(int n, bool is_limited, rlim_t room)
+static void expect_arrow_refused(int n, bool is_limited, size_t room)
 {
     entry_list a = arrow_spd(n, 0);
     factored system = analysed_plainly(&a, NATURAL_ORDER);
 
-    struct rlimit usual;
-    assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
-    struct rlimit tight = {mapped_bytes() + room, usual.rlim_max};
-    assert_int_equal(setrlimit(RLIMIT_AS, is_limited ? &tight : &usual), 0);
+    if (is_limited) {
+        limit_address_space(room);
+    }
     coppice_status status = coppice_cholesky_factor(system.cholesky, system.matrix);
-    assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
+    lift_address_limit();
     EXPECT_STATUS(status, COPPICE_OUT_OF_MEMORY);
 
     coppice_vector *b = create_vector(system.context, n, 1, NULL);
@@ -29,13 +26,13 @@ static void expect_arrow_refused(int n, bool is_limited, rlim_t room)
 static void factor_of_40_gigabytes_is_refused(void **state)
 {
     (void)state;
-    expect_arrow_refused(100000, true, (rlim_t)2 << 30);
+    expect_arrow_refused(100000, true, (size_t)2 << 30);
 }
 
 static void one_rank_short_of_memory_fails_all(void **state)
 {
     (void)state;
-    expect_arrow_refused(20000, job_rank() == job_ranks() - 1, (rlim_t)128 << 20);
+    expect_arrow_refused(20000, job_rank() == job_ranks() - 1, (size_t)128 << 20);
 }
 
 static const struct CMUnitTest tests[] = {

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 static void expect_failure(coppice_status status, coppice_status expected, const char *words)
 {
@@ -116,12 +115,9 @@ static void a_graph_without_room_for_a_search_is_not_built(void **state)
     }
     coppice_sparse arcs = {.size = sizeof arcs, .rows = 100000000, .columns = 100000000};
     coppice_graph *graph = NULL;
-    struct rlimit usual;
-    assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
-    struct rlimit tight = {mapped_bytes() + ((rlim_t)2 << 30), usual.rlim_max};
-    assert_int_equal(setrlimit(RLIMIT_AS, &tight), 0);
+    limit_address_space((size_t)2 << 30);
     coppice_status status = coppice_graph_create(shared_context(), &arcs, &graph);
-    assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
+    lift_address_limit();
     expect_failure(status, COPPICE_OUT_OF_MEMORY, "building the graph needs");
 }
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { EXIT_SKIPPED = 77 };
@@ -286,4 +287,22 @@ size_t mapped_bytes(void)
     fclose(file);
     assert_true(is_read);
     return strtoull(pages, NULL, 10) * sysconf(_SC_PAGESIZE);
+}
+
+static void set_address_limit(rlim_t bytes)
+{
+    struct rlimit limit;
+    assert_int_equal(getrlimit(RLIMIT_AS, &limit), 0);
+    limit.rlim_cur = bytes < limit.rlim_max ? bytes : limit.rlim_max;
+    assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
+}
+
+void limit_address_space(size_t room)
+{
+    set_address_limit(mapped_bytes() + room);
+}
+
+void lift_address_limit(void)
+{
+    set_address_limit(RLIM_INFINITY);
 }

@@ -57,6 +57,10 @@ const char *why_no_public_data(const char *folder);
 /* The address space that this process has taken. */
 size_t mapped_bytes(void);
 
+/* As ulimit -v: let it take only `room` bytes more, until the limit is lifted. */
+void limit_address_space(size_t room);
+void lift_address_limit(void);
+
 /* Warnings that the shared context has logged on this rank. */
 int logged_warnings(void);
 

@@ -284,6 +284,38 @@ static void task_must_fit_the_gpu(void **state)
     coppice_block_free(huge);
 }
 
+/* Were all made, the task that first wrote the third would find no memory. */
+static void blocks_that_fit_only_one_by_one_are_refused(void **state)
+{
+    (void)state;
+    enum { BYTES = 512 << 20 };
+    coppice_context *context = shared_context();
+    if (job_total_info(context).gpus > 0) {
+        skip();
+    }
+    coppice_block *blocks[3];
+    coppice_vector *vector = NULL;
+    limit_address_space(3 * (size_t)BYTES - BYTES / 4);
+    for (int round = 0; round < 2; round++) {
+        EXPECT_OK(coppice_block_create(context, last_owner(), BYTES, &blocks[0]));
+        EXPECT_OK(coppice_block_create(context, last_owner(), BYTES, &blocks[1]));
+        if (round == 1) {
+            EXPECT_OK(coppice_block_set(blocks[0], NULL, 0));
+        }
+        EXPECT_STATUS(coppice_block_create(context, last_owner(), BYTES, &blocks[2]),
+                      COPPICE_OUT_OF_MEMORY);
+        EXPECT_STATUS(coppice_vector_create(context, (int64_t)BYTES / 8 * job_ranks(), 1, &vector),
+                      COPPICE_OUT_OF_MEMORY);
+        /* Neither counts twice: not one that is written, nor one that is freed. */
+        coppice_block_free(blocks[1]);
+        EXPECT_OK(coppice_block_create(context, last_owner(), BYTES, &blocks[1]));
+        coppice_block_free(blocks[0]);
+        coppice_block_free(blocks[1]);
+    }
+    lift_address_limit();
+    expect_context_works();
+}
+
 static void bad_blocks_and_reductions_are_refused(void **state)
 {
     (void)state;
@@ -326,6 +358,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(matrix_with_an_unwritten_part_is_refused),
     cmocka_unit_test(block_of_another_context_is_refused),
     cmocka_unit_test(task_must_fit_the_gpu),
+    cmocka_unit_test(blocks_that_fit_only_one_by_one_are_refused),
     cmocka_unit_test(bad_blocks_and_reductions_are_refused),
 };
 
