@@ -1,44 +1,70 @@
 #!/usr/bin/env bash
 # Usage: compute-sanitizer.sh BUILD [COMMAND...]
-# Run a short form of each family's GPU tests under memcheck and racecheck, and leave the reports in
-# BUILD/Testing/sanitizer. A COMMAND, such as "timeout 600", goes before each run.
+# Run GPU tests that reach every kernel under memcheck and racecheck, and leave the reports in
+# BUILD/Testing/sanitizer. A COMMAND, such as "timeout 600", goes before each run. $ONLY, a regular
+# expression, selects runs.
 set -euo pipefail
 cd "$1"
+before=("${@:2}")
 reports=Testing/sanitizer
 mkdir -p $reports
-export STARPU_NCPU=1 STARPU_LIMIT_CUDA_MEM=4000
 
+# The GPUs presented, the budget of each in MiB, the family, and its suite's arguments. Some kernels
+# run only between GPUs, and short chains have three tiles a side only under a small budget.
 runs=(
-    "cg --draws 2 cg"
-    "chain --draws 8 cpu_against_cuda random"
-    "cholesky --draws 3 cpu_against_cuda"
-    "cholesky --draws 6 random device_arrays"
-    "dissection same_order"
-    "forest --draws 7 cpu_against_cuda known random"
-    "graph --draws 7 building delivery generators"
-    "loadflow --draws 12 interface random"
-    "paths --draws 7 cpu_against_cuda known random"
-    "spmv --draws 24 products conversion"
-    "tasks --draws 2 parts"
-    "traversal --draws 7 cpu_against_cuda known random"
+    "1 4000 cg --only what_has_no* cg"
+    "1 32 chain --only chains_of_many* random"
+    "3 2000 cholesky --draws 3 random"
+    "1 4000 cholesky --only DENSE_700* cpu_against_cuda"
+    "1 4000 cholesky --only SOLID_12_tile_0* cpu_against_cuda"
+    "1 4000 cholesky device_arrays"
+    "1 4000 dissection same_order"
+    "3 2000 forest --draws 7 --only drawn* random"
+    "1 4000 graph --draws 7 building delivery generators"
+    "1 4000 loadflow --draws 12 interface random"
+    "1 4000 paths --draws 7 cpu_against_cuda"
+    "3 2000 paths --draws 7 --only drawn* random"
+    "1 4000 spmv --only *every_height products"
+    "3 2000 spmv --only bands* products"
+    "1 4000 spmv --only a_few_columns* products"
+    "1 4000 spmv conversion"
+    "3 2000 tasks --only reductions* programs"
+    "3 2000 traversal --draws 7 --only drawn* random"
+    "3 2000 traversal --only one_direction* known"
+    "1 4000 traversal --draws 1 --only two_way* random"
 )
+
+check() {
+    local tool=$1 gpus=$2 budget=$3 family=$4 preload=()
+    shift 4
+    if ((gpus > 1)); then
+        preload=(--preload-library "$PWD/tests/support/.libs/presented_gpus.so")
+        export COPPICE_PRESENTED_GPUS=$gpus STARPU_PERF_MODEL_DIR=$PWD/Testing/starpu-presented$gpus
+    fi
+    export STARPU_NCPU=1 STARPU_LIMIT_CUDA_MEM=$budget
+    # StarPU probes the card with calls that may fail.
+    "${before[@]}" compute-sanitizer --tool "$tool" --report-api-errors no --error-exitcode 1 \
+        "${preload[@]}" "tests/$family/suite" --gpu "$@"
+}
+
 # Only the two tools run side by side: more processes spend their time waiting for the card.
 status=0
-for run in "${runs[@]}"; do
-    read -ra words <<<"$run"
+for number in "${!runs[@]}"; do
+    [[ ${runs[number]} =~ ${ONLY:-.} ]] || continue
+    read -ra words <<<"${runs[number]}"
     declare -A report_of=()
     for tool in memcheck racecheck; do
-        report=$reports/$tool-${words[0]}-${words[-1]}.log
-        # StarPU probes the card with calls that may fail.
-        "${@:2}" compute-sanitizer --tool $tool --report-api-errors no --error-exitcode 1 \
-            "tests/${words[0]}/suite" --gpu "${words[@]:1}" &>"$report" &
+        report=$reports/$number-${words[2]}-$tool.log
+        check $tool "${words[@]}" &>"$report" &
         report_of[$!]=$report
     done
     for process in "${!report_of[@]}"; do
-        if wait "$process"; then
-            echo "clean: ${report_of[$process]}"
+        report=${report_of[$process]}
+        # A pattern that matches no test would pass.
+        if wait "$process" && grep -q '^\[ *OK \]' "$report"; then
+            echo "clean, at $SECONDS s: $report"
         else
-            echo "FAILED ($?): ${report_of[$process]}"
+            echo "FAILED, at $SECONDS s: $report"
             status=1
         fi
     done

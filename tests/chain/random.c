@@ -98,7 +98,7 @@ static void short_chains(void **state)
 static void chains_of_many_tiles(void **state)
 {
     (void)state;
-    static const int lengths[ARITHMETICS] = {640, 511, 512, 400};
+    static const int lengths[ARITHMETICS] = {640, 543, 512, 520};
     for (int a = 0; a < ARITHMETICS; a++) {
         dice random = {(uint64_t)(test_run()->first_seed + job_ranks() * ARITHMETICS + a)};
         describe_case("%d matrices up to %lld", lengths[a], (long long)largest_dimensions[a]);

@@ -71,24 +71,46 @@ static void drawn_matrices_multiply_and_come_back(void **state)
     }
 }
 
+/* Each height with the kernels in turn; on a GPU, with both. */
+static void try_every_height(dice *random, const entry_list *a, int sample)
+{
+    for (int layout = 0; layout < (test_run()->needs_gpu ? 12 : 6); layout++) {
+        coppice_matrix_options options = {sizeof options, 1 + (layout + layout / 6 + sample) % 2,
+                                          1 << layout % 6};
+        describe_case("sample %d, layout %d", sample, layout);
+        coppice_matrix *matrix = hand_over(a, &(handover){32, 0, false, true, options});
+        coppice_matrix_info info = info_of(matrix);
+        EXPECT(info.rows == 0 ||
+                   (info.kernel == options.kernel && info.strip_height == options.strip_height),
+               "the options were not followed");
+        expect_products(random, matrix, a);
+        coppice_matrix_free(matrix);
+    }
+}
+
 static void both_kernels_work_at_every_height(void **state)
 {
     (void)state;
     dice random = {1};
     for (int kind = 0; kind < TEXTURES; kind++) {
         entry_list a = draw_rows(&random, (texture)kind, 701, 90000);
-        for (int layout = 0; layout < (test_run()->needs_gpu ? 12 : 6); layout++) {
-            coppice_matrix_options options = {sizeof options, 1 + (layout + layout / 6 + kind) % 2,
-                                              1 << layout % 6};
-            describe_case("texture %d, layout %d", kind, layout);
-            coppice_matrix *matrix = hand_over(&a, &(handover){32, 0, false, true, options});
-            coppice_matrix_info info = info_of(matrix);
-            EXPECT(info.rows == 0 ||
-                       (info.kernel == options.kernel && info.strip_height == options.strip_height),
-                   "the options were not followed");
-            expect_products(&random, matrix, &a);
-            coppice_matrix_free(matrix);
+        try_every_height(&random, &a, kind);
+        free_entries(&a);
+    }
+}
+
+/* Rows whose length is a multiple of 4 have kernels of their own, which avoid bank conflicts. */
+static void bands_work_at_every_height(void **state)
+{
+    (void)state;
+    enum { ROWS = 701 };
+    dice random = {3};
+    for (int length = 7; length <= 8; length++) {
+        entry_list a = {.rows = ROWS, .columns = ROWS + length};
+        for (int e = 0; e < ROWS * length; e++) {
+            add_entry(&a, e / length, e / length + e % length, draw_between(&random, -1, 1));
         }
+        try_every_height(&random, &a, length);
         free_entries(&a);
     }
 }
@@ -150,6 +172,7 @@ static void only_the_halo_travels(void **state)
 
 static const struct CMUnitTest tests[] = {cmocka_unit_test(drawn_matrices_multiply_and_come_back),
                                           cmocka_unit_test(both_kernels_work_at_every_height),
+                                          cmocka_unit_test(bands_work_at_every_height),
                                           cmocka_unit_test(a_few_columns_with_most_entries),
                                           cmocka_unit_test(only_the_halo_travels)};
 
