@@ -18,6 +18,8 @@ libcore_la_SOURCES += \
     formats/graph/file.h \
     formats/graph/header.c formats/graph/header.h \
     formats/graph/layout.c formats/graph/layout.h \
+    formats/graph/columns.c formats/graph/columns.h \
+    formats/graph/notations.c formats/graph/notations.h \
     formats/graph/lookalikes.c formats/graph/lookalikes.h \
     formats/graph/matrices.c \
     formats/graph/mentions.c formats/graph/mentions.h \
@@ -35,6 +37,7 @@ libcore_la_SOURCES += \
     formats/graph/write.c \
     formats/laplacian.c \
     formats/market.c formats/market.h \
+    formats/headings.c formats/headings.h \
     formats/marks.c formats/marks.h \
     formats/metis.c formats/metis.h \
     formats/npy.c formats/npy.h \

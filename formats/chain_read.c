@@ -16,12 +16,14 @@ typedef struct number_list {
     int64_t *numbers;
     int64_t count;
     int64_t capacity;
-    int64_t shapes;       /* written with an x */
-    int64_t lines;        /* that have numbers */
-    int64_t pair_lines;   /* that have two */
-    int64_t first_line;   /* its numbers */
-    int64_t pairs;        /* in brackets */
-    int64_t open_bracket; /* the numbers before it, or -1 once one has closed */
+    int64_t shapes;        /* written with an x */
+    int64_t lines;         /* that have numbers */
+    int64_t pair_lines;    /* that have two */
+    int64_t counted_lines; /* that start with their own number */
+    int64_t parted_cells;  /* commas and semicolons between the numbers of a line */
+    int64_t first_line;    /* its numbers */
+    int64_t pairs;         /* in brackets */
+    int64_t open_bracket;  /* the numbers before it, or -1 once one has closed */
     int64_t depth;
     int64_t tight_commas;     /* between two digits */
     int64_t thousands_commas; /* of those, before exactly three */
@@ -130,6 +132,7 @@ static coppice_status take_line(number_list *list, const char *text)
             return FAIL(COPPICE_MALFORMED_INPUT, "a dimension is missing after %lld",
                         (long long)list->numbers[list->count - 1]);
         }
+        list->parted_cells += cell_ends > 0 && list->count > before;
         cell_ends = 0;
         TRY(take_number(list, &text));
         const char *columns = after_times_sign(text + strspn(text, " \t"));
@@ -150,6 +153,7 @@ static coppice_status take_line(number_list *list, const char *text)
     }
     list->first_line = before == 0 ? list->count : list->first_line;
     list->lines += list->count > before;
+    list->counted_lines += list->count > before + 1 && list->numbers[before] == list->lines;
     list->pair_lines += list->count == before + 2;
     return COPPICE_OK;
 }
@@ -210,6 +214,16 @@ static coppice_status take_file(number_list *list, source *input)
     }
 }
 
+static bool fits_as_shapes(const number_list *list)
+{
+    for (int64_t k = 2; k < list->count; k += 2) {
+        if (list->numbers[k] != list->numbers[k - 1]) {
+            return false;
+        }
+    }
+    return list->count >= 4 && list->count % 2 == 0;
+}
+
 /* Why a list of dimensions could mean something else, or NULL. */
 static const char *ambiguity_of(const number_list *list)
 {
@@ -220,13 +234,22 @@ static const char *ambiguity_of(const number_list *list)
         return "two numbers a line could be shapes: write those as 30x35, or under a header "
                "rows,columns";
     }
+    int64_t shapes = list->count / 2;
+    if (fits_as_shapes(list) &&
+        (list->parted_cells == shapes || list->parted_cells == shapes - 1)) {
+        return "its pairs of numbers could be shapes: write those as 30x35";
+    }
+    if (list->lines > 1 && list->counted_lines == list->lines) {
+        return "the first number of each line could count the lines: remove that column";
+    }
     if (list->tight_commas > 0 && list->thousands_commas == list->tight_commas &&
         list->tight_commas < list->count - 1) {
         return "its commas could separate thousands: leave them out, or put a space after each";
     }
     int64_t rest = list->count - 1;
     if (list->first_line == 1 && list->lines < list->count &&
-        (list->numbers[0] == rest || list->numbers[0] == rest - 1)) {
+        (list->numbers[0] == rest || list->numbers[0] == rest - 1 ||
+         2 * list->numbers[0] == rest)) {
         return "the number alone on its first line could be a count: remove it, or join the lines";
     }
     return NULL;

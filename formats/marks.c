@@ -20,11 +20,11 @@ void merge_sightings(sighting *first, const sighting *later)
     }
 }
 
-static bool may_group_thousands(const char *text, size_t length, const char *comma)
+static bool may_group_thousands(const char *text, size_t length, const char *mark)
 {
     const char *first = text + (*text == '-' || *text == '+');
-    return *first != '0' && comma > first && comma - first <= 3 && text + length == comma + 4 &&
-           strspn(comma + 1, "0123456789") == 3;
+    return *first != '0' && mark > first && mark - first <= 3 && text + length == mark + 4 &&
+           strspn(mark + 1, "0123456789") == 3;
 }
 
 coppice_status take_cell_value(const source *input, char *text, size_t length, char separator,
@@ -43,7 +43,9 @@ coppice_status take_cell_value(const source *input, char *text, size_t length, c
     if (comma != NULL) {
         *comma = ',';
     } else if (digits.has_point) {
-        note_sighting(&marks->decimal_point, input, text, length);
+        note_sighting(&marks->point, input, text, length);
+        marks->point_is_decimal = marks->point_is_decimal || separator != ';' ||
+                                  !may_group_thousands(text, length, strchr(text, '.'));
     }
     if (isnan(*value) && comma != NULL && memchr(text, '.', length) != NULL) {
         return MALFORMED(input, "the value \"%s\" is not a number; write no mark for thousands",
@@ -56,7 +58,8 @@ void merge_decimal_marks(decimal_marks *marks, const decimal_marks *later)
 {
     merge_sightings(&marks->maybe_grouped, &later->maybe_grouped);
     merge_sightings(&marks->decimal_comma, &later->decimal_comma);
-    merge_sightings(&marks->decimal_point, &later->decimal_point);
+    merge_sightings(&marks->point, &later->point);
+    marks->point_is_decimal |= later->point_is_decimal;
 }
 
 coppice_status check_decimal_marks(const decimal_marks *marks, source *input)
@@ -68,13 +71,20 @@ coppice_status check_decimal_marks(const decimal_marks *marks, source *input)
                          "for decimals, and nothing for thousands",
                          marks->maybe_grouped.shown.text);
     }
-    if (marks->decimal_comma.line > 0 && marks->decimal_point.line > 0) {
+    if (marks->decimal_comma.line > 0 && marks->point.line > 0) {
         input->line_number = marks->decimal_comma.line;
         return MALFORMED(input,
                          "\"%s\" has a decimal comma, but \"%s\" on line %" PRId64
                          " has a point; use one of them, and no mark for thousands",
-                         marks->decimal_comma.shown.text, marks->decimal_point.shown.text,
-                         marks->decimal_point.line);
+                         marks->decimal_comma.shown.text, marks->point.shown.text,
+                         marks->point.line);
+    }
+    if (marks->point.line > 0 && !marks->point_is_decimal) {
+        input->line_number = marks->point.line;
+        return MALFORMED(input,
+                         "between semicolons, the point in \"%s\" may mark decimals or thousands; "
+                         "write a comma for decimals, and nothing for thousands",
+                         marks->point.shown.text);
     }
     return COPPICE_OK;
 }

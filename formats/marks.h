@@ -1,5 +1,5 @@
-/* Numbers in the cells of a table, where a comma may mark decimals or group thousands. Cells that
- * fit both are settled by other cells, or the file is refused. */
+/* Numbers in the cells of a table, where a comma or point may mark decimals or group thousands.
+ * Cells that fit both are settled by other cells, or the file is refused. */
 #ifndef FORMATS_MARKS_H
 #define FORMATS_MARKS_H
 
@@ -17,7 +17,8 @@ void merge_sightings(sighting *first, const sighting *later);
 typedef struct decimal_marks {
     sighting maybe_grouped; /* 1,234: about one or about a thousand */
     sighting decimal_comma; /* settles it */
-    sighting decimal_point;
+    sighting point;
+    bool point_is_decimal; /* unlike 1.234 between semicolons */
 } decimal_marks;
 
 /* The finite number in a cell of a row that `separator` parts. */

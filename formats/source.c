@@ -18,7 +18,7 @@
 #define BLOCK_BYTES (256 << 10)
 #endif
 
-enum { MOST_DECODED_BYTES = 2 * BLOCK_BYTES };
+enum { MOST_DECODED_BYTES = 2 * BLOCK_BYTES, MARK_BYTES = 3 };
 
 void source_message(const source *input, const char *format, ...)
 {
@@ -96,6 +96,24 @@ static size_t unify_line_ends(source *input, char *block, size_t length)
     return (size_t)(kept - block) + (size_t)(end - rest);
 }
 
+/* Files that were joined have one at the start of each. Returns the new end. */
+static char *drop_byte_order_marks(char *text, char *end)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    char *kept = memchr(text, *mark, (size_t)(end - text));
+    if (kept == NULL) {
+        return end;
+    }
+    for (const char *rest = kept; rest < end;) {
+        if (end - rest >= MARK_BYTES && memcmp(rest, mark, MARK_BYTES) == 0) {
+            rest += MARK_BYTES;
+        } else {
+            *kept++ = *rest++;
+        }
+    }
+    return kept;
+}
+
 /* Reading runs ahead of the lines that were handed out: number the one where the text stops. */
 static void number_last_line(source *input)
 {
@@ -168,9 +186,13 @@ static coppice_status read_block(source *input)
     bool decoded = input->decoder == NULL || utf16_decode(input->decoder, block, &length,
                                                           MOST_DECODED_BYTES, input->exhausted);
     length = unify_line_ends(input, block, length);
-    input->end += length;
-    block[length] = '\0';
-    TRY(check_block(input, strlen(block) < length, system_error));
+    /* The block before may have ended inside a mark. */
+    size_t pending = source_head_length(input);
+    char *fresh = block - (pending < MARK_BYTES ? pending : MARK_BYTES - 1);
+    char *end = drop_byte_order_marks(fresh, block + length);
+    *end = '\0';
+    input->end = (size_t)(end - input->buffer);
+    TRY(check_block(input, fresh + strlen(fresh) < end, system_error));
     if (!decoded) {
         number_last_line(input);
         return MALFORMED(input, "the UTF-16 text is broken or truncated");
@@ -197,13 +219,7 @@ coppice_status source_open_even_if_empty(source *input, const char *path)
         return FAIL(COPPICE_OUT_OF_MEMORY, "out of host memory while opening %s", input->name);
     }
     gzbuffer(input->file, BLOCK_BYTES / 4);
-    TRY(read_block(input));
-
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(input->buffer, byte_order_mark, strlen(byte_order_mark)) == 0) {
-        input->start = strlen(byte_order_mark);
-    }
-    return COPPICE_OK;
+    return read_block(input);
 }
 
 coppice_status source_open(source *input, const char *path)
@@ -278,8 +294,9 @@ void source_rewind_copy(source *copy, int64_t lines_before)
 }
 
 /* The line is at least so long. */
-static inline coppice_status take_line(source *input, size_t length)
+static inline coppice_status take_line(source *input, size_t least)
 {
+    size_t length = least;
     for (;;) {
         char *line = input->buffer + input->start;
         length = (size_t)(strchrnul(line + length, '\n') - line);
@@ -287,6 +304,8 @@ static inline coppice_status take_line(source *input, size_t length)
             break;
         }
         TRY(read_block(input));
+        /* Its last bytes may have begun a mark that is now dropped. */
+        length = length > least + MARK_BYTES ? length - MARK_BYTES : least;
     }
     input->length = length;
     if (input->start == input->end) {

@@ -3,7 +3,7 @@
 #include "formats/table.h"
 
 #include "formats/decimal.h"
-#include "formats/marks.h"
+#include "formats/headings.h"
 #include "runtime/host_memory.h"
 #include "runtime/memory.h"
 
@@ -11,12 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char DIGITS[] = "0123456789";
+
 typedef struct table {
     value_list by_rows;
     int64_t rows, columns;
     int64_t first_line;
-    sighting heading; /* the last line above the numbers */
-    bool labelled;    /* the first cell of a row is its label */
+    headings above;
+
+    sighting spaced_number; /* 1 234,5: one number or two */
+    bool blanks_part_cells; /* settles it */
 
     sighting bare_pair;     /* 1,5 alone on a line: one number or two */
     bool commas_part_cells; /* settles it */
@@ -86,6 +90,29 @@ static coppice_status parse_cell(table *sheet, const source *input, cell number,
     return value_list_add(&sheet->by_rows, value);
 }
 
+/* One to three digits, then groups of three after single spaces, and perhaps decimals. */
+static bool may_space_thousands(const char *line)
+{
+    const char *rest = line + (*line == '-');
+    size_t digits = strspn(rest, DIGITS);
+    rest += digits;
+    while (*rest == ' ' && strspn(rest + 1, DIGITS) == 3) {
+        rest += 4;
+    }
+    rest += *rest == ',' || *rest == '.' ? 1 + strspn(rest + 1, DIGITS) : 0;
+    return digits >= 1 && digits <= 3 && *rest == '\0';
+}
+
+static void note_spaces(table *sheet, const source *input, const char *line)
+{
+    sheet->blanks_part_cells = sheet->blanks_part_cells || !may_space_thousands(line);
+    if (!sheet->blanks_part_cells && strchr(line, ' ') != NULL &&
+        (sheet->above.names_one_column || strchr(line, ',') != NULL ||
+         strstr(line, " 0") != NULL)) {
+        note_sighting(&sheet->spaced_number, input, line, strlen(line));
+    }
+}
+
 static coppice_status parse_row(table *sheet, source *input)
 {
     char *cursor = input->line + strspn(input->line, " \t");
@@ -93,7 +120,8 @@ static coppice_status parse_row(table *sheet, source *input)
         *--end = '\0';
     }
     char separator = choose_separator(sheet, input, cursor);
-    if (sheet->labelled) {
+    note_spaces(sheet, input, cursor);
+    if (sheet->above.has_labels) {
         take_cell(&cursor, separator);
     }
     int64_t cells = 0;
@@ -115,39 +143,30 @@ static coppice_status parse_row(table *sheet, source *input)
     return COPPICE_OK;
 }
 
-/* pandas and R write row labels under an empty first heading. */
-static bool heads_label_column(const char *line)
+static bool starts_with_index(const table *sheet)
 {
-    const char *rest = strncmp(line, "\"\"", 2) == 0 ? line + 2 : line;
-    return *rest == ',' || *rest == ';';
-}
-
-/* Titles and headings are the lines above the first that starts with a number. */
-static coppice_status skip_headings(table *sheet, source *input)
-{
-    bool below_names = false;
-    for (int headings = 0; headings <= MOST_TITLE_LINES; headings++) {
-        TRY(source_next_record(input));
-        if (input->line == NULL) {
-            break;
+    for (int64_t row = 0; row < sheet->rows; row++) {
+        if (sheet->by_rows.value[row * sheet->columns] != (double)row) {
+            return false;
         }
-        const char *line = input->line;
-        /* Below the columns' names, an empty first cell is just a missing unit or value. */
-        bool heads_labels = !below_names && heads_label_column(line);
-        if (starts_with_number(line) && !heads_labels) {
-            return COPPICE_OK;
-        }
-        below_names = strpbrk(line, ",;") != NULL;
-        sheet->heading = (sighting){input->line_number, excerpt_of(line, input->length)};
-        sheet->labelled = heads_labels;
-        const char *comma = strchr(line, ',');
-        sheet->commas_part_cells = comma != NULL && comma[1] != ' ';
     }
-    return MALFORMED(input, "no line up to here starts with a number");
+    return sheet->rows > 1 && sheet->columns > 1;
 }
 
-static coppice_status check_commas(const table *sheet, source *input)
+static coppice_status check_doubts(const table *sheet, source *input)
 {
+    if (sheet->above.may_have_labels && !sheet->above.has_labels && starts_with_index(sheet)) {
+        input->line_number = sheet->first_line;
+        return MALFORMED(input, "the first column counts from 0, and may hold row labels; remove "
+                                "it, or leave just one row of headings");
+    }
+    if (sheet->spaced_number.line > 0 && !sheet->blanks_part_cells) {
+        input->line_number = sheet->spaced_number.line;
+        return MALFORMED(input,
+                         "the space in \"%s\" may part numbers or mark thousands; write a tab "
+                         "between numbers, and nothing for thousands",
+                         sheet->spaced_number.shown.text);
+    }
     if (sheet->bare_pair.line > 0 && !sheet->commas_part_cells) {
         input->line_number = sheet->bare_pair.line;
         return MALFORMED(input,
@@ -175,7 +194,8 @@ static coppice_status refuse_extra_rows(source *input, int64_t needed)
 
 static coppice_status read_rows(table *sheet, source *input, int64_t rows)
 {
-    TRY(skip_headings(sheet, input));
+    TRY(read_headings(input, &sheet->above));
+    sheet->commas_part_cells = sheet->above.commas_part_cells;
     while (input->line != NULL) {
         TRY(parse_row(sheet, input));
         if (rows > 0 && sheet->rows > rows) {
@@ -183,7 +203,7 @@ static coppice_status read_rows(table *sheet, source *input, int64_t rows)
         }
         TRY(source_next_record(input));
     }
-    TRY(check_commas(sheet, input));
+    TRY(check_doubts(sheet, input));
     if (sheet->rows == 1 && sheet->columns == rows) {
         sheet->rows = rows;
         sheet->columns = 1;
@@ -192,9 +212,10 @@ static coppice_status read_rows(table *sheet, source *input, int64_t rows)
         source_message(input,
                        "the file ends after %" PRId64 " of the %" PRId64 " rows that are needed",
                        sheet->rows, rows);
-        if (sheet->heading.line > 0) {
+        if (sheet->above.last.line > 0) {
             set_message("%s; \"%s\" on line %" PRId64 " is not a number, and counts as a heading",
-                        coppice_last_message(), sheet->heading.shown.text, sheet->heading.line);
+                        coppice_last_message(), sheet->above.last.shown.text,
+                        sheet->above.last.line);
         }
         return COPPICE_MALFORMED_INPUT;
     }

@@ -87,6 +87,11 @@ cell trimmed_cell(cell padded)
     return padded;
 }
 
+bool is_same_cell(cell a, cell b)
+{
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
 bool is_number_cell(cell content)
 {
     char text[64];

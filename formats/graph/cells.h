@@ -79,6 +79,8 @@ void undouble_quotes(cell *quoted);
 /* Also without the blanks inside its quotes. */
 cell trimmed_cell(cell padded);
 
+bool is_same_cell(cell a, cell b);
+
 /* Whether it is meant as a number: with a decimal point or comma, finite or not. */
 bool is_number_cell(cell content);
 

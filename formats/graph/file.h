@@ -57,7 +57,7 @@ struct graph_file {
     int64_t vertices;
     findings found;
     coppice_names *names;
-    atomic_bool first_names_recur; /* an arc after the first has vertex 1 or 2 */
+    atomic_bool first_names_recur; /* vertex 1 or 2 is in an arc unlike the first */
 };
 
 /* Open the file, choose its format and read its head. `arcs` gets those that come with it. */

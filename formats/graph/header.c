@@ -19,11 +19,6 @@ coppice_status refuse_doubtful_row(source *input, sighting row)
                      row.shown.text);
 }
 
-static bool is_same_cell(cell a, cell b)
-{
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
-
 /* Text, and no usual way of saying that a number is missing. */
 static bool is_wording(cell content)
 {
@@ -59,8 +54,11 @@ static bool names_come_again(const sample *rows, int row, const column_choice *c
     int to = choice->count > 0 ? choice->numbers[TO] : first + 1;
     const cell names[] = {sampled_cell(rows, row, from), sampled_cell(rows, row, to)};
     for (int below = row + 1; below < rows->count; below++) {
-        for (int end = 0; end < 4; end++) {
-            if (is_same_cell(names[end / 2], sampled_cell(rows, below, end % 2 ? to : from))) {
+        const cell ends[] = {sampled_cell(rows, below, from), sampled_cell(rows, below, to)};
+        /* Where files were joined, their header comes again whole. */
+        bool is_copy = is_same_cell(names[0], ends[0]) && is_same_cell(names[1], ends[1]);
+        for (int pair = 0; pair < 4 && !is_copy; pair++) {
+            if (is_same_cell(names[pair / 2], ends[pair % 2])) {
                 return true;
             }
         }
@@ -84,7 +82,8 @@ static header_looks looks_of(const sample *rows, int row, const column_choice *c
         return has_number(rows, row, ROLES) ? NO_HEADER : POSSIBLE_HEADER;
     }
     return rows->rows[row].filled >= 2 && rows->rows[row].cells == rows->width &&
-                   !has_number(rows, row, ROLES) && has_text_above_numbers(rows, row, true) &&
+                   !has_number(rows, row, ROLES) &&
+                   (rows->rows[row].is_underlined || has_text_above_numbers(rows, row, true)) &&
                    !names_come_again(rows, row, choice)
                ? POSSIBLE_HEADER
                : NO_HEADER;

@@ -1,68 +1,10 @@
 #include "formats/graph/layout.h"
 
-#include "formats/graph/header.h"
+#include "formats/graph/columns.h"
+#include "formats/graph/notations.h"
 
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
-
-/* People write "a -> b". */
-static bool is_arrow(cell content)
-{
-    static const char *const arrows[] = {"->", "-->", "=>", "--", ">", "|", "\xE2\x86\x92"};
-    for (size_t i = 0; i < sizeof arrows / sizeof *arrows; i++) {
-        if (content.length == strlen(arrows[i]) && starts_with_word(content.text, arrows[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Columns on the left may be empty, or be the row labels that pandas and R give no heading. */
-static int first_used_column(const sample *rows, table_top top)
-{
-    int first = first_filled_column(rows, top.titles);
-    for (int row = top.titles + 1; row < rows->count && !top.has_header; row++) {
-        int filled = first_filled_column(rows, row);
-        first = filled < first ? filled : first;
-    }
-    return first;
-}
-
-static bool is_used(const sample *rows, int first_row, int column)
-{
-    for (int row = first_row; row < rows->count; row++) {
-        if (sampled_cell(rows, row, column).length > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static int width_of(const sample *rows, table_top top)
-{
-    int width = top.has_header ? rows->rows[top.titles].cells : rows->width;
-    return width > 2 ? width : 2;
-}
-
-static void choose_default_columns(const sample *rows, table_top top, int columns[ROLES])
-{
-    int first_arc = top.titles + top.has_header;
-    if (!top.has_header || !find_usual_headings(rows, top.titles, &columns[FROM], &columns[TO])) {
-        columns[FROM] = first_used_column(rows, top);
-        bool has_arrow = rows->rules.separator == ' ' && rows->width > 2 &&
-                         first_arc < rows->count && is_arrow(sampled_cell(rows, first_arc, 1));
-        columns[TO] = columns[FROM] + 1 + has_arrow;
-    }
-    int next = 1 + (columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
-    bool is_in_table = next < width_of(rows, top);
-    columns[WEIGHT] = is_in_table && is_used(rows, top.titles, next) ? next : NO_COLUMN;
-    if (top.has_header && !holds_numbers(rows, first_arc, next)) {
-        int headed =
-            column_headed(rows, top.titles, (cell){(char *)"weight", strlen("weight"), false});
-        columns[WEIGHT] = headed != NO_COLUMN ? headed : columns[WEIGHT];
-    }
-}
 
 static coppice_status check_chosen_columns(source *input, const sample *rows, int row,
                                            const table_layout *layout)
@@ -89,8 +31,8 @@ static void bound_cells(const sample *rows, table_top top, bool chosen, table_la
 {
     bool blanks = rows->rules.separator == ' ';
     bool is_free = chosen && (blanks || !top.has_header);
-    layout->fewest_cells = blanks && !is_free ? width_of(rows, top) : 0;
-    layout->most_cells = is_free ? INT_MAX : width_of(rows, top);
+    layout->fewest_cells = blanks && !is_free ? width_of_table(rows, top) : 0;
+    layout->most_cells = is_free ? INT_MAX : width_of_table(rows, top);
 }
 
 static void keep_headings(const sample *rows, int row, table_layout *layout)
@@ -113,19 +55,6 @@ static bool may_be_header(const sample *rows, int row, const int columns[ROLES])
     return true;
 }
 
-static int find_unread_numbers(const sample *rows, int first, const int columns[ROLES])
-{
-    enum { SEARCHED_COLUMNS = 16 };
-    for (int column = first_filled_column(rows, first > 0 ? first - 1 : 0);
-         column < SEARCHED_COLUMNS; column++) {
-        if (column != columns[FROM] && column != columns[TO] &&
-            holds_numbers(rows, first, column)) {
-            return column;
-        }
-    }
-    return NO_COLUMN;
-}
-
 static void study_first_arcs(const sample *rows, int first, bool may_have_header,
                              const coppice_graph_file_options *options, table_layout *layout)
 {
@@ -136,31 +65,11 @@ static void study_first_arcs(const sample *rows, int first, bool may_have_header
     if (may_have_header && may_be_header(rows, first, columns)) {
         layout->doubtful_row = sight_row(rows, first);
     }
-    if (options->weights == COPPICE_KEEP_WEIGHTS && options->columns == NULL &&
-        columns[WEIGHT] == NO_COLUMN) {
-        layout->unread_numbers = find_unread_numbers(rows, first, columns);
-    }
     if (options->weights == COPPICE_CHECK_WEIGHTS && options->columns == NULL &&
         columns[WEIGHT] != NO_COLUMN &&
         !is_number_cell(sampled_cell(rows, first, columns[WEIGHT]))) {
         columns[WEIGHT] = NO_COLUMN;
     }
-}
-
-/* A corner cell, then the same names along the top and down the side. */
-static bool is_adjacency_matrix(const sample *rows, int header)
-{
-    int names = rows->rows[header].filled - 1;
-    for (int k = 1; k <= names && header + k < rows->count; k++) {
-        cell top = sampled_cell(rows, header, k);
-        cell side = sampled_cell(rows, header + k, 0);
-        if (top.length == 0 || top.length != side.length ||
-            memcmp(top.text, side.text, top.length) != 0) {
-            return false;
-        }
-    }
-    int below = rows->count - header - 1;
-    return names >= 2 && (below == names || (below >= 2 && rows->count == SAMPLED_ROWS));
 }
 
 static coppice_status lay_out(source *input, const coppice_graph_file_options *options,
@@ -173,13 +82,9 @@ static coppice_status lay_out(source *input, const coppice_graph_file_options *o
         resolve_column_choice(choice, rows, top.titles, layout->columns);
         TRY(check_chosen_columns(input, rows, top.titles, layout));
         input->line_number = lines_before;
-    } else if (top.has_header && is_adjacency_matrix(rows, top.titles)) {
-        input->line_number = rows->rows[top.titles].line;
-        return FAIL_AT(input, COPPICE_UNSUPPORTED,
-                       "the headings name the rows too, as in an adjacency matrix; give a row for "
-                       "each arc, or say with --columns where the arcs are");
     } else {
-        choose_default_columns(rows, top, layout->columns);
+        find_default_columns(rows, top, options->weights == COPPICE_KEEP_WEIGHTS, layout);
+        TRY(refuse_other_notations(input, rows, top, layout));
     }
     bound_cells(rows, top, choice->count > 0, layout);
     bool by_looks = options->header == COPPICE_FIND_HEADER;
@@ -206,8 +111,7 @@ coppice_status find_table_layout(source *input, const coppice_graph_file_options
 {
     column_choice choice;
     TRY(parse_column_choice(options->columns, &choice));
-    *layout =
-        (table_layout){.columns = {0, 1, NO_COLUMN}, .most_cells = 2, .unread_numbers = NO_COLUMN};
+    *layout = (table_layout){.columns = {0, 1, NO_COLUMN}, .most_cells = 2};
     sample rows;
     take_sample(input, dialect_of(separator, true), &rows);
     if (rows.count > 0) {

@@ -9,10 +9,16 @@
 
 enum { FROM, TO, WEIGHT, ROLES, NO_COLUMN = -1 };
 
+typedef struct arrow {
+    const char *text;
+    enum { FORWARD, BACKWARD, BOTH_WAYS } way;
+} arrow;
+
 typedef struct table_layout {
     dialect rules;
     int columns[ROLES]; /* from 0 */
-    int unread_numbers; /* a column that may hold the weights, where none were found */
+    const arrow *arrow; /* between the vertices of each row, or NULL */
+    char doubt[96];     /* why other columns may have been meant, or empty */
     int fewest_cells, most_cells;
     bool has_numbers; /* for vertices, in its first rows */
     int64_t titles, header_line, first_line;

@@ -83,7 +83,8 @@ static void store_piece(void *object, int item)
         for (int64_t k = 0; k < parsed->count; k++) {
             from[k] = mentioned_vertex(&own->part.names, parsed->row[k]);
             to[k] = mentioned_vertex(&own->part.names, parsed->column[k]);
-            recur |= (from[k] <= 2 || to[k] <= 2) && own->arcs_before + k > 0;
+            recur |= (from[k] <= 2 || to[k] <= 2) && (from[k] != 1 || to[k] != 2) &&
+                     own->arcs_before + k > 0;
         }
         if (recur) {
             file->first_names_recur = true;

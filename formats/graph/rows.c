@@ -1,5 +1,6 @@
 /* The rows of an edge list, a CSV or a TSV file: each is an arc between two names. */
 #include "formats/decimal.h"
+#include "formats/graph/columns.h"
 #include "formats/graph/file.h"
 
 #include <string.h>
@@ -67,6 +68,23 @@ static bool repeats_header(const table_layout *layout, const split_row *row)
     return true;
 }
 
+static coppice_status check_arrows(const table_layout *layout, const source *input, char *text)
+{
+    row_walk walk = {.at = text};
+    for (cell each; next_cell(&layout->rules, &walk, &each);) {
+        const arrow *found = arrow_in(each);
+        bool is_sound =
+            walk.cells == 2 ? found != NULL && found->way == layout->arrow->way : found == NULL;
+        if (!is_sound) {
+            return MALFORMED(input,
+                             "\"%s\" is not of the form \"a %s b\"; give one arc a row, all "
+                             "with the same arrow",
+                             excerpt_of(text, strcspn(text, "\n")).text, layout->arrow->text);
+        }
+    }
+    return COPPICE_OK;
+}
+
 /* Most weights are short whole numbers, which need no more than this. */
 static bool take_whole_weight(const cell *number, double *weight)
 {
@@ -95,9 +113,9 @@ static coppice_status take_weight(const table_layout *layout, piece *part, cell 
                       coppice_last_message(), layout->columns[WEIGHT] + 1);
 }
 
-static coppice_status add_arc(const table_layout *layout, piece *part, const char *text,
-                              split_row *row)
+static coppice_status add_arc(const table_layout *layout, piece *part, char *text, split_row *row)
 {
+    TRY(layout->arrow != NULL ? check_arrows(layout, part->text, text) : COPPICE_OK);
     if (row->cells[FROM].length == 0 || row->cells[TO].length == 0 ||
         row->filled > layout->most_cells || row->walk.cells < layout->fewest_cells) {
         return refuse_row(layout, part->text, text, row);

@@ -47,6 +47,14 @@ static void find_usual_width(sample *rows, const bool *tidy)
     }
 }
 
+/* Markdown and database shells underline the header. */
+static bool is_underline(const char *line)
+{
+    size_t length = strspn(line, "-=+:|, \t");
+    return (line[length] == '\n' || line[length] == '\0') &&
+           (memmem(line, length, "---", 3) != NULL || memmem(line, length, "===", 3) != NULL);
+}
+
 void take_sample(const source *input, dialect rules, sample *rows)
 {
     *rows = (sample){.rules = rules};
@@ -62,7 +70,10 @@ void take_sample(const source *input, dialect rules, sample *rows)
             break;
         }
         text = row.next = *end == '\n' ? end + 1 : end;
-        if (row.filled > 0) {
+        if (rows->count > 0 && is_underline(row.text)) {
+            rows->rows[rows->count - 1].next = text;
+            rows->rows[rows->count - 1].is_underlined = true;
+        } else if (row.filled > 0) {
             rows->rows[rows->count++] = row;
         }
         after_blank_row = is_comment ? after_blank_row : row.filled == 0;
@@ -101,12 +112,7 @@ bool holds_numbers(const sample *rows, int first_row, int column)
     return 2 * numbers > rows->count - first_row;
 }
 
-/* In lower case, without spaces and punctuation: "#From ID" is "fromid". */
-typedef struct plain_heading {
-    char text[32];
-} plain_heading;
-
-static plain_heading plain_heading_of(cell heading)
+plain_heading plain_heading_of(cell heading)
 {
     plain_heading plain = {{0}};
     size_t length = 0;
@@ -238,7 +244,8 @@ char choose_separator(const source *input, bool blanks_may)
     }
     /* Bars occur in names too, so they come last. */
     take_sample(input, dialect_of('|', true), &delimited);
-    bool bars = has_usual_header(&delimited) ||
+    bool is_framed = delimited.split > 0 && *delimited.rows[delimited.count - 1].text == '|';
+    bool bars = is_framed || has_usual_header(&delimited) ||
                 (delimited.split > blanks.split && 2 * blanks.split < blanks.count);
     return bars ? '|' : ' ';
 }

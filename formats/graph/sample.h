@@ -12,6 +12,7 @@ typedef struct sampled_row {
     int cells;
     int filled; /* the cells up to the last that is not empty */
     bool after_blank_row;
+    bool is_underlined; /* then `next` is past that line */
 } sampled_row;
 
 /* Blank rows and comments are left out. */
@@ -33,6 +34,13 @@ int first_filled_column(const sample *rows, int row);
 
 /* Whether most cells of a column are numbers, from `first_row` on. */
 bool holds_numbers(const sample *rows, int first_row, int column);
+
+/* In lower case, without spaces and punctuation: "#From ID" is "fromid". */
+typedef struct plain_heading {
+    char text[32];
+} plain_heading;
+
+plain_heading plain_heading_of(cell heading);
 
 /* Whether a row has a usual pair of headings, such as source and target; and their columns. */
 bool find_usual_headings(const sample *rows, int row, int *from, int *to);

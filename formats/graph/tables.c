@@ -22,17 +22,20 @@ static void warn_of_doubts(const graph_file *file)
                     "its first name in quotes",
                     file->input.name, comment->line, comment->shown.text);
     }
-    if (layout->unread_numbers != NO_COLUMN) {
-        log_warning(
-            file->context,
-            "%s: every weight is 1, though column %d holds numbers; see --columns and --unweighted",
-            file->input.name, layout->unread_numbers + 1);
+    if (*layout->doubt != '\0') {
+        log_warning(file->context, "%s: %s; see --columns", file->input.name, layout->doubt);
     }
-    if (layout->header_was_found && (vertex_named(file->names, layout->headings[FROM]) != 0 ||
-                                     vertex_named(file->names, layout->headings[TO]) != 0)) {
+    bool names_from = vertex_named(file->names, layout->headings[FROM]) != 0;
+    bool names_to = vertex_named(file->names, layout->headings[TO]) != 0;
+    if (layout->header_was_found && (names_from || names_to)) {
         log_warning(file->context,
                     "%s, line %" PRId64 " was taken for a header, though it names a vertex; if it "
                     "is an edge, say --header no",
+                    file->input.name, layout->header_line);
+    } else if (names_from && names_to) {
+        log_warning(file->context,
+                    "%s: the headings on line %" PRId64 " are vertices too; if the header comes "
+                    "again, remove it there",
                     file->input.name, layout->header_line);
     }
 }
@@ -43,7 +46,7 @@ static coppice_status conclude_rows(graph_file *file)
     if (file->options.weights == COPPICE_KEEP_WEIGHTS) {
         TRY(check_decimal_marks(&file->found.marks, &file->input));
     }
-    if (first->line > 0 && file->found.arcs > 1 && !file->first_names_recur) {
+    if (first->line > 0 && file->vertices > 2 && !file->first_names_recur) {
         if (file->format != COPPICE_EDGE_LIST) {
             return refuse_doubtful_row(&file->input, *first);
         }
@@ -117,6 +120,7 @@ coppice_status open_table(graph_file *file)
     file->format = separator == ' '    ? COPPICE_EDGE_LIST
                    : separator == '\t' ? COPPICE_TSV
                                        : COPPICE_CSV;
+    file->is_undirected |= file->table.arrow != NULL && file->table.arrow->way == BOTH_WAYS;
     file->syntax = &syntax;
     file->has_weights = file->table.columns[WEIGHT] != NO_COLUMN;
     return COPPICE_OK;

@@ -115,8 +115,10 @@ static coppice_status read_row(table_reader *reader, branch_row *row)
             TRY(sheet_number(table, column, &row->values[role]));
         }
     }
-    return row->values[RATING_A] >= 0 ? COPPICE_OK
-                                      : MALFORMED(table->input, "the rating is negative");
+    return row->values[R_OHM] >= 0 && row->values[RATING_A] >= 0
+               ? COPPICE_OK
+               : MALFORMED(table->input, "the %s is negative",
+                           row->values[R_OHM] < 0 ? "resistance" : "rating");
 }
 
 static coppice_status add_load(table_reader *reader, const branch_row *row, double *kw,
@@ -188,6 +190,26 @@ static coppice_status build_network(table_reader *reader, double kv, int64_t sla
     return COPPICE_OK;
 }
 
+/* A table that was sorted no longer starts at its source. */
+static void warn_of_fed_slack(const table_reader *reader,
+                              const coppice_network_read_options *options)
+{
+    for (int64_t k = 0; k < reader->count && options->log != NULL; k++) {
+        const branch_row *row = &reader->rows[k];
+        if (row->values[TO] == 0 && row->values[STATUS] != 0) {
+            const char *slack = reader->buses.names[0];
+            char message[MESSAGE_CAPACITY];
+            snprintf(message, sizeof message,
+                     "%s: the first bus, %s, was taken for the slack, though line %lld leads to "
+                     "it; see --slack",
+                     reader->table.input->name, excerpt_of(slack, strlen(slack)).text,
+                     (long long)row->line);
+            options->log(message, options->log_data);
+            return;
+        }
+    }
+}
+
 static coppice_status read_table(table_reader *reader, const coppice_network_read_options *options,
                                  made_network *made)
 {
@@ -215,6 +237,9 @@ static coppice_status read_table(table_reader *reader, const coppice_network_rea
     }
     if (reader->count == 0) {
         return FAIL(COPPICE_MALFORMED_INPUT, "%s has a header, but no branch", name);
+    }
+    if (options->slack == NULL) {
+        warn_of_fed_slack(reader, options);
     }
     int64_t slack = options->slack != NULL ? roster_find(&reader->buses, options->slack) : 0;
     return slack >= 0 ? build_network(reader, options->base_kv, slack, made)

@@ -82,6 +82,7 @@ static coppice_status read_reading(meter_reader *reader, meter_export *all)
     if (table->cells[reader->columns[TIME]].length == 0) {
         return MALFORMED(table->input, "the time is empty");
     }
+    TRY(sheet_refuse_sums(table, reader->columns[TIME]));
     TRY(roster_enter(&all->times, table->cells[reader->columns[TIME]].text, &time));
     if (reader->meter_at[bus] == 0) {
         all->meters[all->count].bus = (int32_t)bus;

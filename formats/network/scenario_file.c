@@ -80,12 +80,26 @@ static coppice_status add_column(coppice_scenario_file *file, const char *headin
     return COPPICE_OK;
 }
 
-/* "p18" or "Q 18" is a load that was meant, even if its values are whole. */
+static bool mentions_quantity(heading_key key)
+{
+    char *rest = key.text;
+    for (const char *word; (word = strsep(&rest, "_")) != NULL;) {
+        if (key_is_among(key_of_heading(word), "p q kw kvar mw mvar pu scale slack vslack")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "p18", "18" or "kW mill" is a load that was meant, even if its values are whole. */
 static bool may_head_labels(roster *buses, const char *heading)
 {
+    heading_key key = key_of_heading(heading);
+    const char *bus = strchr("pPqQ", *heading) != NULL ? heading + 1 : heading;
     return kind_of(heading) == UNKNOWN &&
-           !(strchr("pPqQ", *heading) != NULL &&
-             roster_find(buses, heading + 1 + strspn(heading + 1, " -.")) >= 0);
+           (key_is_among(key, USUAL_LABELS) ||
+            !(mentions_quantity(key) || roster_find(buses, heading) >= 0 ||
+              roster_find(buses, bus) >= 0));
 }
 
 static coppice_status find_uses(coppice_scenario_file *file)
@@ -193,12 +207,7 @@ static coppice_status accept_label(const coppice_scenario_file *file, int64_t co
                          "head it \"label\"",
                          excerpt_of(heading, strlen(heading)).text);
     }
-    if (key_is_among(key_of_heading(label.text), "total totals grand_total sum")) {
-        return MALFORMED(&file->input,
-                         "\"%s\" looks like a row of sums; delete it, or label it otherwise",
-                         excerpt_of(label.text, label.length).text);
-    }
-    return COPPICE_OK;
+    return sheet_refuse_sums(&file->table, column);
 }
 
 static coppice_status take_row(coppice_scenario_file *file, double *const *arrays, int64_t row,

@@ -8,26 +8,40 @@
 
 enum { MOST_COLUMNS = 1 << 22, MOST_LINES_IN_ROW = 100 };
 
+/* Signs that belong to a unit, and so are more than marks. */
+static const char *spelling_of(const char *sign)
+{
+    static const char *const spellings[][2] = {{"\xce\xa9", "ohm"},
+                                               {"\xe2\x84\xa6", "ohm"},
+                                               {"\xc2\xb5", "u"},
+                                               {"\xce\xbc", "u"},
+                                               {"%", "pct"}};
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
+        if (strncmp(sign, spellings[i][0], strlen(spellings[i][0])) == 0) {
+            return spellings[i][1];
+        }
+    }
+    return NULL;
+}
+
 heading_key key_of_heading(const char *heading)
 {
     heading_key key = {{0}};
     size_t length = 0;
     bool after_mark = false;
-    while (*heading != '\0' && length + 5 < sizeof key.text) {
-        bool is_omega =
-            strncmp(heading, "\xce\xa9", 2) == 0 || strncmp(heading, "\xe2\x84\xa6", 3) == 0;
+    for (; *heading != '\0' && length + 5 < sizeof key.text; heading++) {
         char c = (char)(*heading >= 'A' && *heading <= 'Z' ? *heading - 'A' + 'a' : *heading);
         bool is_kept = is_digit(c) || (c >= 'a' && c <= 'z');
-        if ((is_kept || is_omega) && after_mark && length > 0) {
+        const char *spelling = is_kept ? NULL : spelling_of(heading);
+        if ((is_kept || spelling != NULL) && after_mark && length > 0) {
             key.text[length++] = '_';
         }
-        if (is_omega) {
-            length = (size_t)(stpcpy(key.text + length, "ohm") - key.text);
+        if (spelling != NULL) {
+            length = (size_t)(stpcpy(key.text + length, spelling) - key.text);
         } else if (is_kept) {
             key.text[length++] = c;
         }
         after_mark = !is_kept;
-        heading++;
     }
     return key;
 }
@@ -237,6 +251,16 @@ coppice_status sheet_bus_name(sheet *table, int64_t column, const char **name)
     }
     *name = given.text;
     return COPPICE_OK;
+}
+
+coppice_status sheet_refuse_sums(const sheet *table, int64_t column)
+{
+    cell label = table->cells[column];
+    return key_is_among(key_of_heading(label.text), "total totals grand_total sum")
+               ? MALFORMED(table->input,
+                           "\"%s\" looks like a row of sums; delete it, or label it otherwise",
+                           excerpt_of(label.text, label.length).text)
+               : COPPICE_OK;
 }
 
 void sheet_release(sheet *table)

@@ -44,6 +44,9 @@ coppice_status sheet_next_row(sheet *table);
 coppice_status sheet_number(sheet *table, int64_t column, double *value);
 coppice_status sheet_bus_name(sheet *table, int64_t column, const char **name);
 
+/* By the row's label in that column. */
+coppice_status sheet_refuse_sums(const sheet *table, int64_t column);
+
 void sheet_release(sheet *table);
 
 #endif

@@ -24,6 +24,12 @@ static void test_spellings_of_one_column(void **state)
         "\"1,5\"\n\"0\"\n\"-2\"\n",
         ",0\n0,1.5\n1,0\n2,-2\n",
         "\"\",\"x\"\n\"1\",1.5\n\"2\",0\n\"3\",-2\n",
+        "\tload\n0\t1.5\n1\t0\n2\t-2\n",
+        "\tload\n\t1.5\n\t0\n\t-2\n",
+        "\tLoads\n1.5\n0\n-2\n",
+        "\"x\"\n\"1\" 1.5\n\"2\" 0\n\"3\" -2\n",
+        "Title,\n,a\n,kN\n0,1.5\n1,0\n2,-2\n",
+        "Loads, case 1\n,a\n0,1.5\n1,0\n2,-2\n",
         ARRAY "3 1\n1.5\n0\n-2\n",
         ARRAY "1 3\n1.5\n0\n-2\n",
         GENERAL "3 1 3\n3 1 -1\n1 1 1.5\n3 1 -1\n",
@@ -50,6 +56,7 @@ static void test_spellings_of_two_columns(void **state)
     for (size_t i = 0; i < COUNT(files); i++) {
         assert_dense(files[i], 2, 2, (double[]){1, 2, 2, 1.125});
     }
+    assert_dense("1 200\n3 400\n", 2, 2, (double[]){1, 3, 200, 400});
     assert_dense("b1,b2\n1,2\n3,4\n", 2, 2, (double[]){1, 3, 2, 4});
 }
 
@@ -78,6 +85,11 @@ static void test_bad_vectors_are_refused(void **state)
         {"1\n#DIV/0!\n2\n", malformed, "line 2: the value \"#DIV/0!\""},
         {"nan\n1\n2\n", COPPICE_NOT_FINITE, "line 1"},
         {"1,5\n2,5\n", malformed, "line 1: \"1,5\" may be two numbers or one"},
+        {"a\tb\n1\t\n\t3\n", malformed, "line 2: a value is missing"},
+        {"1 000,5\n2 500,5\n", malformed, "line 1: the space in \"1 000,5\" may part"},
+        {"load\n1 200\n2 500\n", malformed, "line 2: the space in"},
+        {"\"Load,kN\"\n1,5\n2,5\n", malformed, "may be two numbers or one"},
+        {"Loads,today\n,a\n0,5\n1,7\n", malformed, "may hold row labels"},
         {"1,5\n2\n", malformed, "if a comma is decimal"},
         {"1\t2\n1,234\t3\n", malformed,
          "line 2: the comma in \"1,234\" may mark decimals or thousands"},

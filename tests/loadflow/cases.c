@@ -129,6 +129,7 @@ static void faults_of_tables_are_named(void **state)
         {"", "no branch"},
         {"1,2,1,1,,1\n", "line 2: the cell under \"p_kw\" is empty"},
         {"1,2,0,5,1,1,1\n", "7 cells"},
+        {"1,2,-1,1,1,1\n", "line 2: the resistance is negative"},
         {"1,2,nan,1,1,1\n", "line 2"},
         {"1,2,1,1,1,1\n3,3,1,1,1,1\n", "line 3: the branch has the same bus"},
         {"1,n/a,1,1,1,1\n", "no bus"},
@@ -140,6 +141,9 @@ static void faults_of_tables_are_named(void **state)
     expect_fault(HEADER, (const char *[]){"1,2,1,1,1,1\n", "--kv"}, 0);
     expect_fault(HEADER, (const char *[]){"1,2,1,1,1,1\n", "12660 V is 12.66"}, 12660);
     expect_fault("", (const char *[]){"from,to,r,x,p_kw,q_kvar\n", "no column r_ohm"}, 10);
+    expect_fault(
+        "", (const char *[]){"from,to,R (\xc2\xb5\xce\xa9),x_ohm,p_kw,q_kvar\n", "no column r_ohm"},
+        10);
     expect_fault("", (const char *[]){"1,2,1,1,1,1\n", "no header"}, 10);
     expect_fault(CASE, (const char *[]){"", "its own voltages"}, 10);
 }
