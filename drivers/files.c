@@ -2,6 +2,7 @@
 
 #include "drivers/operands.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,7 +12,7 @@
 typedef struct identity {
     bool is_known;
     struct stat node;
-    const char *name; /* empty if the file exists */
+    char name[NAME_MAX + 1]; /* empty if the file exists */
 } identity;
 
 static void append(path_list *list, const char *path)
@@ -55,10 +56,17 @@ static identity identity_of(const char *path, int stream)
         return found;
     }
     const char *slash = strrchr(path, '/');
-    found.name = slash != NULL ? slash + 1 : path;
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(found.name - path), path);
-    found.is_known = stat(folder, &found.node) == 0;
+    int folder = slash != NULL ? (int)(slash - path) + 1 : 0;
+    /* A link to a file that is yet to be made. A loop of links fails with ELOOP instead. */
+    char link[PATH_MAX] = {0};
+    char place[2 * PATH_MAX];
+    if (errno == ENOENT && readlink(path, link, sizeof link - 1) > 0) {
+        snprintf(place, sizeof place, "%.*s%s", *link == '/' ? 0 : folder, path, link);
+        return identity_of(place, stream);
+    }
+    snprintf(found.name, sizeof found.name, "%s", path + folder);
+    snprintf(place, sizeof place, "%.*s.", folder, path);
+    found.is_known = stat(place, &found.node) == 0;
     return found;
 }
 

@@ -109,6 +109,8 @@ class SameFile(CommandTest):
     def test_two_spellings_of_one_output(self):
         arguments = ("mst", "grid:2", "-o", "new", "--trees", self.folder / "new")
         self.failure(2, "invalid_argument", "two outputs", *arguments)
+        (self.folder / "link").symlink_to("new")
+        self.failure(2, "invalid_argument", "two outputs", *arguments[:-1], "link")
 
 
 class Names(CommandTest):
