@@ -83,7 +83,7 @@ static void describe_policies(report *out)
     const char *description = NULL;
     report_line(out, "policies for STARPU_SCHED:");
     for (int p = 0; (name = coppice_policy(p, &description)) != NULL; p++) {
-        report_line(out, "  %-28s%s", name, description);
+        report_line(out, "  %-27s %s", name, description);
         out->incomplete |=
             json_array_append_new(list, json_pack("{so so}", "name", json_text(name), "description",
                                                   json_text(description))) != 0;

@@ -110,6 +110,11 @@ static int64_t free_store(store *from)
             starpu_data_unregister_no_coherency(data->handle);
             freed += data->bytes;
         }
+        if (data->scratch != NULL) {
+            context_wake(data->context);
+            starpu_data_unregister_no_coherency(data->scratch);
+            freed += data->bytes;
+        }
     }
     arena_release(&from->memory);
     *from = (store){.context = from->context, .is_chatty = from->is_chatty};
@@ -222,11 +227,27 @@ coppice_mode mode_on_gpu(const coppice_block *data, coppice_mode mode)
                                       : COPPICE_WRITE;
 }
 
+/* Scratch waits for no task, but does wait for its handle. A transfer could be holding that until
+ * the very task has run. */
+static starpu_data_handle_t scratch_handle(coppice_block *data)
+{
+    end_sequence(data->context);
+    context_wake(data->context);
+    if (data->scratch == NULL) {
+        end_promise(data);
+        data->scratch = heap_register(data->bytes, false);
+    }
+    return data->scratch;
+}
+
 struct starpu_data_descr block_use(coppice_block *data, coppice_mode mode, bool only_cores)
 {
     _Static_assert((int)COPPICE_READ == STARPU_R && (int)COPPICE_WRITE == STARPU_W &&
                        (int)COPPICE_SCRATCH == STARPU_SCRATCH,
                    "access modes are StarPU's");
+    if (mode == COPPICE_SCRATCH && data->user != LIBRARY_ALONE) {
+        return (struct starpu_data_descr){scratch_handle(data), STARPU_SCRATCH};
+    }
     if (mode == COPPICE_CONCURRENT && only_cores) {
         register_block(data);
         if (!data->has_team) {

@@ -18,7 +18,8 @@ struct coppice_block {
     coppice_context *context;
     coppice_block *previous;
     starpu_data_handle_t handle;
-    int64_t number; /* unique within the context and the rank */
+    starpu_data_handle_t scratch; /* for a program's tasks in that mode */
+    int64_t number;               /* unique within the context and the rank */
     int64_t bytes;
     int64_t *version; /* see block_lend */
     store *home;      /* if it is the program's alone */

@@ -112,7 +112,7 @@ coppice_status fault_so_far(const coppice_context *context)
                : FAIL((coppice_status)record->fault, "%s", record->fault_message);
 }
 
-coppice_status settle(coppice_context *context)
+static coppice_status take_earliest_failure(coppice_context *context)
 {
     failures *record = &context->failures;
     context_drain(context);
@@ -129,13 +129,14 @@ coppice_status settle(coppice_context *context)
         status = agree(context, reported_failure(record, earliest));
     }
     coppice_status explained = close_stages(record, earliest);
-    status = status != COPPICE_OK ? status : explained;
-    if (status != COPPICE_OK && context->in_graph && context->graph_status == COPPICE_OK) {
-        context->graph_status = status;
-        snprintf(context->graph_message, sizeof context->graph_message, "%s",
-                 coppice_last_message());
-    }
-    return status;
+    return status != COPPICE_OK ? status : explained;
+}
+
+/* A graph stays failed until its end, so that no later task runs on undefined blocks. */
+coppice_status settle(coppice_context *context)
+{
+    coppice_status status = take_earliest_failure(context);
+    return context->in_graph ? keep_as_fault(&context->failures, status) : status;
 }
 
 /* StarPU selects a GPU on this thread to allocate or free there. */
@@ -179,13 +180,6 @@ void finish_freeing(coppice_context *context)
     leave_call(context);
 }
 
-coppice_status failure_of_graph(const coppice_context *context)
-{
-    return context->in_graph && context->graph_status != COPPICE_OK
-               ? FAIL(context->graph_status, "%s", context->graph_message)
-               : COPPICE_OK;
-}
-
 int64_t times_settled(const coppice_context *context)
 {
     return context->times_settled;
@@ -202,7 +196,6 @@ coppice_status coppice_begin(coppice_context *context)
         return FAIL(COPPICE_INVALID_ARGUMENT, "coppice_begin needs a context that has not begun");
     }
     context->in_graph = true;
-    context->graph_status = COPPICE_OK;
     return COPPICE_OK;
 }
 
@@ -211,8 +204,7 @@ coppice_status coppice_end(coppice_context *context)
     if (context == NULL || !context->in_graph) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "coppice_end without coppice_begin");
     }
-    (void)settle(context);
-    coppice_status status = failure_of_graph(context);
+    coppice_status status = take_earliest_failure(context);
     context->in_graph = false;
     leave_call(context);
     return status;

@@ -16,7 +16,8 @@ typedef coppice_status stage_outcome(void *object, int64_t position);
 /* Collective. The tasks submitted from now on may fail, and failures are `object`'s to explain. */
 void open_stage(coppice_context *context, stage_outcome *outcome, void *object);
 
-/* Collective. Wait for this context's tasks and transfers, and agree on their earliest failure. */
+/* Collective. Wait for this context's tasks and transfers, and agree on their earliest failure.
+ * Within a graph that then becomes the fault. */
 coppice_status settle(coppice_context *context);
 
 /* Whether the runtime has failed on this rank, so that finished tasks may have been skipped. */
@@ -30,9 +31,6 @@ coppice_status finish_call(coppice_context *context, coppice_status status);
  * tasks, and a failure is left for the next call that has one. */
 void start_freeing(coppice_context *context);
 void finish_freeing(coppice_context *context);
-
-/* The failure that coppice_end will return, if one is known already. */
-coppice_status failure_of_graph(const coppice_context *context);
 
 /* Let idle workers sleep, as before a long serial step; the next task wakes them. */
 void rest_workers(coppice_context *context);

@@ -36,8 +36,6 @@ struct coppice_context {
     struct sequence *sequence; /* of tasks that are not yet submitted */
 
     bool in_graph; /* between coppice_begin and coppice_end */
-    coppice_status graph_status;
-    char graph_message[MESSAGE_CAPACITY];
 
     atomic_llong cpu_tasks;
     atomic_llong cuda_tasks;

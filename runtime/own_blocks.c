@@ -109,9 +109,7 @@ static coppice_status share_content(coppice_block *block, void *content, int64_t
     if (block_is_local(block)) {
         (void)block_require_content(block, "coppice_block_get");
     }
-    coppice_status settled = settle(context);
-    TRY(failure_of_graph(context));
-    TRY(settled);
+    TRY(settle(context));
     read_everywhere(block, content, (size_t)bytes);
     return COPPICE_OK;
 }

@@ -131,18 +131,20 @@ static coppice_status admit(const coppice_context *context, const coppice_task *
     return check_workers(context, work, found);
 }
 
-/* Only a block's own rank can tell, so the task goes on, to be skipped. */
-static coppice_status require_inputs(const coppice_task *work, int count)
+/* Only a block's own rank can tell, so the task goes on, to be skipped. Returns a bit for each
+ * operand that it reads, but that was never written. */
+static unsigned find_unwritten_inputs(const coppice_task *work, int count)
 {
-    coppice_status status = COPPICE_OK;
-    for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
-        bool is_read = used->mode == COPPICE_READ || used->mode == COPPICE_READ_WRITE;
-        if (is_read && block_is_local(used->data) &&
-            block_require_content(used->data, work->codelet->name) != COPPICE_OK) {
-            status = COPPICE_INVALID_ARGUMENT;
+    unsigned unwritten = 0;
+    for (int i = 0; i < count; i++) {
+        coppice_operand used = work->operands[i];
+        bool is_read = used.mode == COPPICE_READ || used.mode == COPPICE_READ_WRITE;
+        if (is_read && block_is_local(used.data) &&
+            block_require_content(used.data, work->codelet->name) != COPPICE_OK) {
+            unwritten |= 1U << (unsigned)i;
         }
     }
-    return status;
+    return unwritten;
 }
 
 /* A program's task must not run beside the library's on one part, nor the reverse. */
@@ -193,9 +195,12 @@ coppice_status coppice_submit(coppice_context *context, const coppice_task *task
     TRY(refuse_submission(context, check_fields(task)));
     operand_survey found = survey_operands(task);
     TRY(refuse_submission(context, admit(context, task, found)));
-    coppice_status status = require_inputs(task, found.count);
+    unsigned unwritten = find_unwritten_inputs(task, found.count);
     if (!join_sequence(context, task)) {
         submit_with_transfers(context, task, found);
     }
-    return status;
+    for (int i = 0; unwritten >> i != 0; i++) {
+        task->operands[i].data->is_blank |= unwritten >> i & 1;
+    }
+    return unwritten == 0 ? COPPICE_OK : COPPICE_INVALID_ARGUMENT;
 }

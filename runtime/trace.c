@@ -46,10 +46,14 @@ void trace_transfer(const coppice_block *data, int peer, bool is_sent)
         (traced_transfer){context->traced_count, data->number, context->rank, peer, is_sent};
 }
 
-/* A program's name may be in another encoding, or be cut within a character. */
+/* A program's name may be too long, or in another encoding. */
 static void copy_name(const char *given, char *name, size_t size)
 {
-    snprintf(name, size, "%s", given);
+    size_t length = strnlen(given, size - 1);
+    while (length > 0 && (given[length] & 0xC0) == 0x80) {
+        length--; /* not within a character of UTF-8 */
+    }
+    snprintf(name, size, "%.*s", (int)length, given);
     json_t *valid = json_string(name);
     for (char *letter = name; valid == NULL && *letter != '\0'; letter++) {
         if (!isascii(*letter)) {

@@ -56,6 +56,21 @@ static void failure_skips_what_depends_on_it(void **state)
     coppice_block_free(block);
 }
 
+static void failure_outlasts_a_wait(void **state)
+{
+    (void)state;
+    coppice_context *context = shared_context();
+    coppice_block *block = new_block(context, last_owner(), 1);
+    EXPECT_OK(coppice_begin(context));
+    EXPECT_OK(SUBMIT_MIX(context, block, NULL, .addend = 7, .end = FAILS_WITH_MESSAGE));
+    coppice_block_free(new_block(context, 0, 1));
+    EXPECT_OK(SUBMIT_MIX(context, block, NULL, .keeps = true));
+    EXPECT_STATUS(coppice_end(context), COPPICE_TASK_FAILED);
+    EXPECT_NAMED(7);
+    EXPECT_NEAR(first_double(block), 7, 0);
+    coppice_block_free(block);
+}
+
 static void freeing_leaves_a_failure_pending(void **state)
 {
     (void)state;
@@ -116,9 +131,10 @@ static void begin_with_failure(coppice_block *block)
     EXPECT_OK(SUBMIT_MIX(shared_context(), block, NULL, .end = FAILS_WITH_MESSAGE));
 }
 
-/* Its tasks are skipped, so it has no result to give. */
+/* Its tasks are skipped, so it has no result to give; nor has it a second time. */
 #define EXPECT_FAILURE_SEEN(block, call)                                                           \
     (begin_with_failure(block), EXPECT_STATUS(call, COPPICE_TASK_FAILED),                          \
+     EXPECT_STATUS(call, COPPICE_TASK_FAILED),                                                     \
      EXPECT_STATUS(coppice_end(shared_context()), COPPICE_TASK_FAILED))
 
 static void calls_that_wait_return_an_earlier_failure(void **state)
@@ -139,6 +155,15 @@ static void calls_that_wait_return_an_earlier_failure(void **state)
     EXPECT_FAILURE_SEEN(block, coppice_paths_find(paths, &all, NULL, NULL));
     EXPECT_FAILURE_SEEN(block, coppice_chain_order(context, 3, (int64_t[]){2, 3, 4, 5}, NULL,
                                                    &(coppice_chain *){0}));
+    linear_system system = open_system(context, 30000, COPPICE_GENERAL);
+    submit_values(&system, -1, 4, -1);
+    EXPECT_OK(coppice_vector_fill(system.x, 1));
+    coppice_vector *solution = NULL;
+    EXPECT_OK(coppice_vector_create(context, 30000, 1, &solution));
+    EXPECT_FAILURE_SEEN(block, coppice_cholesky_analyse(system.a, NULL, &(coppice_cholesky *){0}));
+    EXPECT_FAILURE_SEEN(block, coppice_cg(system.a, system.x, solution, NULL, NULL));
+    coppice_vector_free(solution);
+    close_system(&system);
     coppice_paths_free(paths);
     coppice_graph_free(graph);
     coppice_block_free(block);
@@ -222,7 +247,7 @@ static void unwritten_block_is_refused_every_time(void **state)
     coppice_block *unwritten = new_block(shared_context(), last_owner(), 3);
     coppice_block *reader = new_block(shared_context(), 0, 3);
     bool is_owner = job_rank() == job_ranks() - 1;
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 4; round++) {
         EXPECT_STATUS(coppice_block_get(unwritten, &(double){0}, 8), COPPICE_INVALID_ARGUMENT);
         EXPECT_OK(coppice_begin(shared_context()));
         coppice_status status = round < 2
@@ -349,6 +374,7 @@ static void bad_blocks_and_reductions_are_refused(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(earliest_failure_is_reported),
     cmocka_unit_test(failure_skips_what_depends_on_it),
+    cmocka_unit_test(failure_outlasts_a_wait),
     cmocka_unit_test(freeing_leaves_a_failure_pending),
     cmocka_unit_test(failures_of_program_and_library_keep_their_order),
     cmocka_unit_test(calls_that_wait_return_an_earlier_failure),

@@ -145,9 +145,31 @@ static void tasks_and_bytes_are_counted(void **state)
     coppice_block_free(far);
 }
 
+/* The last task's receive is posted at once, and ends only after the task with the scratch. */
+static void scratch_does_not_wait_for_a_transfer(void **state)
+{
+    (void)state;
+    coppice_context *context = shared_context();
+    coppice_block *near = new_block(context, 0, 1 << 20);
+    coppice_block *far = new_block(context, last_owner(), 1);
+    EXPECT_OK(coppice_begin(context));
+    EXPECT_OK(SUBMIT_MIX(context, near, NULL, .addend = 1));
+    mix how = {.keeps = true};
+    coppice_task task = mix_task(&how, near, NULL);
+    task.operands[1] = (coppice_operand){far, COPPICE_SCRATCH};
+    EXPECT_OK(coppice_submit(context, &task));
+    EXPECT_OK(SUBMIT_MIX(context, far, near, .addend = 1));
+    EXPECT_OK(SUBMIT_MIX(context, near, far, .addend = 1));
+    EXPECT_OK(coppice_end(context));
+    EXPECT_NEAR(first_double(near), 81, 0);
+    coppice_block_free(near);
+    coppice_block_free(far);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(drawn_programs_match_their_serial_run),
     cmocka_unit_test(reductions_keep_their_order_and_a_nan),
+    cmocka_unit_test(scratch_does_not_wait_for_a_transfer),
     cmocka_unit_test(tasks_and_bytes_are_counted),
 };
 
