@@ -22,6 +22,20 @@ static void test_spellings_of_one_column(void **state)
         "1.5,0,-2\n",
         "1,5;\n0;\n-2;\n",
         "\"1,5\"\n\"0\"\n\"-2\"\n",
+        ARRAY "3 1\n1.5\n0\n-2\n",
+        ARRAY "1 3\n1.5\n0\n-2\n",
+        GENERAL "3 1 3\n3 1 -1\n1 1 1.5\n3 1 -1\n",
+        "%%MatrixMarket vector array real general\n3\n1.5\n0\n-2\n",
+    };
+    for (size_t i = 0; i < COUNT(files); i++) {
+        assert_dense(files[i], 3, 1, (double[]){1.5, 0, -2});
+    }
+}
+
+static void test_row_labels_are_dropped(void **state)
+{
+    (void)state;
+    static const char *const files[] = {
         ",0\n0,1.5\n1,0\n2,-2\n",
         "\"\",\"x\"\n\"1\",1.5\n\"2\",0\n\"3\",-2\n",
         "\tload\n0\t1.5\n1\t0\n2\t-2\n",
@@ -30,10 +44,6 @@ static void test_spellings_of_one_column(void **state)
         "\"x\"\n\"1\" 1.5\n\"2\" 0\n\"3\" -2\n",
         "Title,\n,a\n,kN\n0,1.5\n1,0\n2,-2\n",
         "Loads, case 1\n,a\n0,1.5\n1,0\n2,-2\n",
-        ARRAY "3 1\n1.5\n0\n-2\n",
-        ARRAY "1 3\n1.5\n0\n-2\n",
-        GENERAL "3 1 3\n3 1 -1\n1 1 1.5\n3 1 -1\n",
-        "%%MatrixMarket vector array real general\n3\n1.5\n0\n-2\n",
     };
     for (size_t i = 0; i < COUNT(files); i++) {
         assert_dense(files[i], 3, 1, (double[]){1.5, 0, -2});
@@ -141,6 +151,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_spellings_of_one_column),
+        cmocka_unit_test(test_row_labels_are_dropped),
         cmocka_unit_test(test_spellings_of_two_columns),
         cmocka_unit_test(test_any_number_of_rows),
         cmocka_unit_test(test_bad_vectors_are_refused),

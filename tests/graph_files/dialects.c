@@ -74,8 +74,7 @@ static void spreadsheets_read_like_clean_files(void **state)
         "source,target,key,weight\na,b,0,1.5\nb,c,0,2\n",
         "u,v,key,osmid,length\na,b,0,71,1.5\nb,c,0,72,2\n",
         "| start | end | km |\n|:--|---|--:|\n| a | b | 1.5 |\n| b | c | 2 |\n",
-        "\xEF\xBB\xBF"
-        "a,b,1.5\n\xEF\xBB\xBF\"b\",c,2\n",
+        "\357\273\277a,b,1.5\n\357\273\277\"b\",c,2\n",
         "a\t\tb\t1.5\nb\t\tc\t2\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         expect_arcs(&(example){.path = i % 2 ? "input" : "input.gz", texts[i], AB_BC}, 1);
