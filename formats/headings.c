@@ -5,24 +5,26 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef struct heading_row {
-    sighting seen;
+typedef struct row_shape {
+    int64_t line;
     char separator; /* '\0' for a single cell */
-    int64_t filled; /* the cells that are not empty */
+    int64_t cells;
+    int64_t filled; /* those that are not empty */
     int64_t width;  /* up to the last of those */
-    bool starts_empty, starts_quoted;
-} heading_row;
+    int64_t quoted;
+    bool starts_empty;
+} row_shape;
 
-static heading_row measure(const source *input, char separator)
+static row_shape measure(const source *input, char separator)
 {
     const dialect rules = dialect_of(separator, true);
-    heading_row row = {{input->line_number, excerpt_of(input->line, input->length)},
-                       .starts_quoted = *input->line == '"'};
+    row_shape row = {.line = input->line_number};
     row_walk walk = {.at = input->line};
-    for (cell each; next_cell(&rules, &walk, &each);) {
+    for (cell each; next_cell(&rules, &walk, &each); row.cells++) {
         row.starts_empty |= walk.cells == 1 && each.length == 0;
         row.filled += each.length > 0;
         row.width = each.length > 0 ? walk.cells : row.width;
+        row.quoted += each.text > input->line && each.text[-1] == '"';
     }
     if (walk.cells > 1) {
         row.separator = separator;
@@ -30,51 +32,58 @@ static heading_row measure(const source *input, char separator)
     return row;
 }
 
-static heading_row measure_heading(const source *input)
+static row_shape shape_of_line(const source *input)
 {
-    heading_row row = {0};
-    for (const char *each = ";,\t"; *each != '\0' && row.separator == '\0'; each++) {
+    row_shape row = {0};
+    for (const char *each = ";\t, "; *each != '\0' && row.separator == '\0'; each++) {
         row = measure(input, *each);
     }
     return row;
 }
 
-static bool is_prose(const char *line, heading_row row)
+static bool spans(row_shape heading, row_shape numbers)
 {
-    return row.separator == ',' ? !row.starts_empty && strchr(line, ',')[1] == ' '
-                                : row.separator == '\0' && strchr(line, ' ') != NULL;
+    return heading.separator == numbers.separator && heading.width == numbers.width;
 }
 
-/* pandas and R write row labels under an empty first heading. But below the columns' names, an
- * empty first cell is just a missing unit or value. */
-static bool heads_labels(heading_row row, heading_row names)
+/* pandas and R write row labels under an empty first heading. But next to a row that names every
+ * column, an empty first cell is just a missing unit, or an indented title. */
+static bool has_empty_corner(const row_shape *above, int count, row_shape numbers)
 {
-    return row.starts_empty && row.width > names.width;
+    /* pandas may give the labels' name a row of its own. */
+    int row = count > 1 && !spans(above[count - 1], numbers) ? count - 2 : count - 1;
+    for (; row >= 0 && spans(above[row], numbers) && above[row].starts_empty; row--) {
+        if (row == 0 || above[row - 1].line + 1 < above[row].line ||
+            !spans(above[row - 1], numbers)) {
+            return true;
+        }
+    }
+    return false;
 }
 
-/* R's write.table quotes the labels, but gives them no heading. */
-static bool has_quoted_label(const source *input, heading_row above)
+/* R's write.table quotes the headings and the labels, but gives the labels no heading. */
+static bool has_quoted_label(const source *input, row_shape names, row_shape numbers)
 {
-    return above.starts_quoted && input->line[input->length - 1] != '"' &&
-           starts_with_word(input->line, "\"1\"");
+    return names.quoted == names.filled && numbers.filled == names.filled + 1 &&
+           numbers.quoted == 1 && *input->line == '"';
 }
 
 /* At the first row of numbers. */
-static coppice_status compare_with_names(const source *input, heading_row names, heading_row above,
-                                         headings *found)
+static coppice_status conclude(const source *input, const row_shape *above, int count,
+                               headings *found)
 {
-    bool is_indented =
-        names.separator == '\t' && (*input->line == '\t' || strchr(input->line, '\t') == NULL);
-    found->has_labels = (names.starts_empty && !is_indented) || has_quoted_label(input, above);
-    found->names_one_column = names.width == 1 && names.seen.line == above.seen.line;
-    if (names.width < 2 || strchr(input->line, names.separator) == NULL) {
-        return COPPICE_OK;
-    }
-    int64_t values = measure(input, names.separator).filled - found->has_labels;
-    if (values < names.filled || values > names.width) {
-        return MALFORMED(input, "%s: \"%s\" on line %" PRId64 " heads %" PRId64 " columns",
-                         values < names.filled ? "a value is missing" : "the row is too long",
-                         names.seen.shown.text, names.seen.line, names.filled);
+    row_shape last = above[count - 1];
+    row_shape numbers = shape_of_line(input);
+    /* A tab may only indent, and several may only align. */
+    bool has_tabs = numbers.separator == '\t';
+    found->has_labels =
+        (has_empty_corner(above, count, numbers) && !(has_tabs && numbers.starts_empty)) ||
+        has_quoted_label(input, last, numbers);
+    found->names_one_column = last.cells == 1;
+    if (has_tabs && last.separator == '\t' && last.line + 1 == numbers.line &&
+        last.cells == numbers.cells && last.filled > numbers.filled) {
+        return MALFORMED(input, "a value is missing: \"%s\" heads %" PRId64 " columns",
+                         found->last.shown.text, last.filled);
     }
     return COPPICE_OK;
 }
@@ -82,27 +91,23 @@ static coppice_status compare_with_names(const source *input, heading_row names,
 coppice_status read_headings(source *input, headings *found)
 {
     *found = (headings){0};
-    heading_row names = {0}; /* the widest heading */
-    heading_row above = {0};
+    row_shape above[MOST_TITLE_LINES + 1];
     for (int count = 0; count <= MOST_TITLE_LINES; count++) {
         TRY(source_next_record(input));
         if (input->line == NULL) {
             break;
         }
-        heading_row row = measure_heading(input);
-        /* A tab before a number may only indent it. */
-        if (starts_with_number(input->line) &&
-            (!heads_labels(row, names) || row.separator == '\t')) {
-            return compare_with_names(input, names, above, found);
+        row_shape row = above[count] = shape_of_line(input);
+        /* Without names, pandas numbers its columns. */
+        bool is_below_names = count > 0 && above[count - 1].separator == row.separator &&
+                              above[count - 1].width >= row.width;
+        bool heads_labels = row.starts_empty && row.separator != '\t' && !is_below_names;
+        if (starts_with_number(input->line) && !heads_labels) {
+            return count > 0 ? conclude(input, above, count, found) : COPPICE_OK;
         }
-        above = row;
-        found->last = row.seen;
+        found->last = (sighting){row.line, excerpt_of(input->line, input->length)};
         found->may_have_labels |= row.starts_empty;
-        if (!is_prose(input->line, row)) {
-            found->commas_part_cells = row.separator == ',';
-            bool replaces = row.width >= names.width + (row.starts_empty || names.starts_empty);
-            names = replaces ? row : names;
-        }
+        found->commas_part_cells = row.separator == ',' && strchr(input->line, ',')[1] != ' ';
     }
     return MALFORMED(input, "no line up to here starts with a number");
 }

@@ -73,14 +73,17 @@ static bool numbers_arcs(const sample *rows, table_top top, int column)
 static void find_ends(const sample *rows, table_top top, table_layout *layout)
 {
     int *columns = layout->columns;
-    if (top.has_header && find_usual_headings(rows, top.titles, &columns[FROM], &columns[TO])) {
-        return;
-    }
-    int first = first_used_column(rows, top);
     int first_arc = top.titles + top.has_header;
     if (rows->rules.separator == ' ' && rows->width > 2 && first_arc < rows->count) {
         layout->arrow = arrow_in(sampled_cell(rows, first_arc, 1));
     }
+    if (top.has_header && find_usual_headings(rows, top.titles, &columns[FROM], &columns[TO])) {
+        /* In any other column, a dash is a missing value. */
+        bool is_between = columns[FROM] + columns[TO] == 2;
+        layout->arrow = is_between ? layout->arrow : NULL;
+        return;
+    }
+    int first = first_used_column(rows, top);
     bool is_backward = layout->arrow != NULL && layout->arrow->way == BACKWARD;
     columns[is_backward ? TO : FROM] = first;
     columns[is_backward ? FROM : TO] = first + 1 + (layout->arrow != NULL);
@@ -102,30 +105,34 @@ static int find_unread_numbers(const sample *rows, table_top top, const int colu
     return NO_COLUMN;
 }
 
-static void find_weights(const sample *rows, table_top top, bool keeps_weights,
-                         table_layout *layout)
+static int find_weights(const sample *rows, table_top top, int next, int headed)
 {
-    int *columns = layout->columns;
-    int next = 1 + (columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
-    while (numbers_arcs(rows, top, next)) {
-        next++;
+    int first_arc = top.titles + top.has_header;
+    int column = next;
+    while (numbers_arcs(rows, top, column)) {
+        column++;
     }
-    bool is_in_table = next < width_of_table(rows, top);
-    columns[WEIGHT] = is_in_table && is_used(rows, top.titles, next) ? next : NO_COLUMN;
-    cell weight = {(char *)"weight", strlen("weight"), false};
-    int headed = top.has_header ? column_headed(rows, top.titles, weight) : NO_COLUMN;
-    if (headed != NO_COLUMN && !holds_numbers(rows, top.titles + 1, next)) {
-        columns[WEIGHT] = headed;
+    bool has_numbers = holds_numbers(rows, first_arc, column);
+    if (headed != NO_COLUMN && (column > next || !has_numbers)) {
+        return headed;
     }
-    int unread = columns[WEIGHT] == NO_COLUMN ? find_unread_numbers(rows, top, columns) : NO_COLUMN;
-    if (keeps_weights && unread != NO_COLUMN) {
+    bool is_meant = column > next ? has_numbers : is_used(rows, top.titles, column);
+    return column < width_of_table(rows, top) && is_meant ? column : NO_COLUMN;
+}
+
+static void doubt_weights(const sample *rows, table_top top, int next, int headed,
+                          table_layout *layout)
+{
+    int taken = layout->columns[WEIGHT];
+    int unread = find_unread_numbers(rows, top, layout->columns);
+    if (taken == NO_COLUMN && unread != NO_COLUMN) {
         snprintf(layout->doubt, sizeof layout->doubt,
                  "every weight is 1, as under --unweighted, though column %d holds numbers",
                  unread + 1);
-    } else if (keeps_weights && headed != NO_COLUMN && headed != columns[WEIGHT]) {
+    } else if (headed != NO_COLUMN ? taken != headed
+                                   : taken > next && taken + 1 < width_of_table(rows, top)) {
         snprintf(layout->doubt, sizeof layout->doubt,
-                 "the weights were taken from column %d, though column %d is headed \"weight\"",
-                 next + 1, headed + 1);
+                 "the weights were taken from column %d, though another may be meant", taken + 1);
     }
 }
 
@@ -133,5 +140,12 @@ void find_default_columns(const sample *rows, table_top top, bool keeps_weights,
                           table_layout *layout)
 {
     find_ends(rows, top, layout);
-    find_weights(rows, top, keeps_weights, layout);
+    int *columns = layout->columns;
+    int next = 1 + (columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
+    cell weight = {(char *)"weight", strlen("weight"), false};
+    int headed = top.has_header ? column_headed(rows, top.titles, weight) : NO_COLUMN;
+    columns[WEIGHT] = find_weights(rows, top, next, headed);
+    if (keeps_weights) {
+        doubt_weights(rows, top, next, headed, layout);
+    }
 }

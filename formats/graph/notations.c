@@ -21,7 +21,8 @@ static bool is_zero(cell content)
     return is_number_cell(content) && strcspn(content.text, "123456789") >= content.length;
 }
 
-/* Square, with zeros on the diagonal. Three such rows may well be arcs. */
+/* Square, with zeros on the diagonal. Three such rows may well be arcs. A large one is
+ * sampled only in part. */
 static bool is_bare_matrix(const sample *rows, int first)
 {
     int count = rows->count - first;
@@ -30,7 +31,7 @@ static bool is_bare_matrix(const sample *rows, int first)
             return false;
         }
     }
-    return count > 3 && (count == rows->width || rows->width >= SAMPLED_ROWS - first);
+    return count > 3 && (count == rows->width || (count > 8 && count < rows->width));
 }
 
 static bool is_quoted(const sampled_row *row, cell content)
@@ -46,13 +47,20 @@ static bool has_labels_without_heading(const sample *rows, int first)
            *rows->rows[first].text == '"';
 }
 
+/* A bracket counts if the name does not close it. */
+static bool has_mark(cell name, char mark)
+{
+    bool is_bracket = strchr("([{", mark) != NULL;
+    return name.length > 1 && name.text[is_bracket ? 0 : name.length - 1] == mark &&
+           (!is_bracket || strcspn(name.text, ")]}") >= name.length);
+}
+
 static int count_marked(const sample *rows, int first, int column, char mark)
 {
     int count = 0;
     for (int row = first; row < rows->count; row++) {
         cell name = sampled_cell(rows, row, column);
-        count += name.length > 1 && !is_quoted(&rows->rows[row], name) &&
-                 name.text[strchr("([{", mark) != NULL ? 0 : name.length - 1] == mark;
+        count += has_mark(name, mark) && !is_quoted(&rows->rows[row], name);
     }
     return count;
 }
@@ -76,11 +84,13 @@ coppice_status refuse_other_notations(source *input, const sample *rows, table_t
     static const char ADVICE[] =
         "give a row for each arc, or say with --columns where the arcs are";
     int first = top.titles + top.has_header;
-    if (top.has_header ? is_labelled_matrix(rows, top.titles) : is_bare_matrix(rows, first)) {
+    bool is_labelled = top.has_header && is_labelled_matrix(rows, top.titles);
+    /* Headings that are numbers pass for an arc. */
+    if (is_labelled || is_bare_matrix(rows, first) || is_bare_matrix(rows, first + 1)) {
         input->line_number = rows->rows[top.titles].line;
         return FAIL_AT(input, COPPICE_UNSUPPORTED, "%s, as in an adjacency matrix; %s",
-                       top.has_header ? "the headings name the rows too"
-                                      : "the table is square with zeros on its diagonal",
+                       is_labelled ? "the headings name the rows too"
+                                   : "the table is square with zeros on its diagonal",
                        ADVICE);
     }
     if (!top.has_header && first > 0 && has_labels_without_heading(rows, first)) {

@@ -47,12 +47,15 @@ static void find_usual_width(sample *rows, const bool *tidy)
     }
 }
 
-/* Markdown and database shells underline the header. */
-static bool is_underline(const char *line)
+/* Markdown and database shells underline each heading. */
+static bool underlines_last_row(const sample *rows, const sampled_row *row)
 {
-    size_t length = strspn(line, "-=+:|, \t");
-    return (line[length] == '\n' || line[length] == '\0') &&
-           (memmem(line, length, "---", 3) != NULL || memmem(line, length, "===", 3) != NULL);
+    const sampled_row *last = &rows->rows[rows->count - 1];
+    size_t length = strspn(row->text, "-=:|, \t");
+    return (row->text[length] == '\n' || row->text[length] == '\0') && last->next == row->text &&
+           row->filled >= 2 && row->filled == last->filled &&
+           (rows->rules.separator == '|' || memmem(row->text, length, "--", 2) != NULL ||
+            memmem(row->text, length, "==", 2) != NULL);
 }
 
 void take_sample(const source *input, dialect rules, sample *rows)
@@ -70,7 +73,7 @@ void take_sample(const source *input, dialect rules, sample *rows)
             break;
         }
         text = row.next = *end == '\n' ? end + 1 : end;
-        if (rows->count > 0 && is_underline(row.text)) {
+        if (rows->count > 0 && underlines_last_row(rows, &row)) {
             rows->rows[rows->count - 1].next = text;
             rows->rows[rows->count - 1].is_underlined = true;
         } else if (row.filled > 0) {

@@ -80,26 +80,12 @@ static coppice_status add_column(coppice_scenario_file *file, const char *headin
     return COPPICE_OK;
 }
 
-static bool mentions_quantity(heading_key key)
-{
-    char *rest = key.text;
-    for (const char *word; (word = strsep(&rest, "_")) != NULL;) {
-        if (key_is_among(key_of_heading(word), "p q kw kvar mw mvar pu scale slack vslack")) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* "p18", "18" or "kW mill" is a load that was meant, even if its values are whole. */
+/* "p18" or "Q 18" is a load that was meant, even if its values are whole. */
 static bool may_head_labels(roster *buses, const char *heading)
 {
-    heading_key key = key_of_heading(heading);
-    const char *bus = strchr("pPqQ", *heading) != NULL ? heading + 1 : heading;
     return kind_of(heading) == UNKNOWN &&
-           (key_is_among(key, USUAL_LABELS) ||
-            !(mentions_quantity(key) || roster_find(buses, heading) >= 0 ||
-              roster_find(buses, bus) >= 0));
+           !(strchr("pPqQ", *heading) != NULL &&
+             roster_find(buses, heading + 1 + strspn(heading + 1, " -.")) >= 0);
 }
 
 static coppice_status find_uses(coppice_scenario_file *file)
@@ -191,8 +177,20 @@ coppice_status coppice_scenario_file_open(const char *path, const coppice_networ
     return status;
 }
 
+static bool may_head_values(roster *buses, const char *heading)
+{
+    heading_key key = key_of_heading(heading);
+    char *rest = key.text;
+    for (const char *word; (word = strsep(&rest, "_")) != NULL;) {
+        if (key_is_among(key_of_heading(word), "p q kw kvar mw mvar pu scale slack vslack")) {
+            return true;
+        }
+    }
+    return roster_find(buses, heading) >= 0;
+}
+
 /* A misspelt first heading must not pass for one of labels, nor a row of sums for a scenario. */
-static coppice_status accept_label(const coppice_scenario_file *file, int64_t column)
+static coppice_status accept_label(coppice_scenario_file *file, int64_t column)
 {
     const char *heading = file->table.headings[column];
     cell label = file->table.cells[column];
@@ -200,8 +198,9 @@ static coppice_status accept_label(const coppice_scenario_file *file, int64_t co
         return MALFORMED(&file->input, "the cell under \"%s\" is empty",
                          excerpt_of(heading, strlen(heading)).text);
     }
-    if (*heading != '\0' && strpbrk(label.text, ".,") != NULL && is_number_cell(label) &&
-        !key_is_among(key_of_heading(heading), USUAL_LABELS)) {
+    if (*heading != '\0' && is_number_cell(label) &&
+        !key_is_among(key_of_heading(heading), USUAL_LABELS) &&
+        (strpbrk(label.text, ".,") != NULL || may_head_values(&file->buses, heading))) {
         return MALFORMED(&file->input,
                          "the column \"%s\" is unknown, and holds numbers; if they are labels, "
                          "head it \"label\"",
@@ -222,6 +221,9 @@ static coppice_status take_row(coppice_scenario_file *file, double *const *array
         if (use.kind < ARRAYS) {
             TRY(sheet_number(table, c,
                              &arrays[use.kind][row * file->widths[use.kind] + use.place]));
+            /* No voltage in pu runs into thousands. */
+            table->marks.point_is_decimal |=
+                use.kind == SLACK && strchr(table->cells[c].text, '.') != NULL;
         } else if (use.kind == LABEL) {
             TRY(accept_label(file, c));
             text = table->cells[c].length > 0 ? table->cells[c].text : text;

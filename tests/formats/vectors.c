@@ -43,7 +43,9 @@ static void test_row_labels_are_dropped(void **state)
         "\tLoads\n1.5\n0\n-2\n",
         "\"x\"\n\"1\" 1.5\n\"2\" 0\n\"3\" -2\n",
         "Title,\n,a\n,kN\n0,1.5\n1,0\n2,-2\n",
-        "Loads, case 1\n,a\n0,1.5\n1,0\n2,-2\n",
+        "Project:,Bridge\n,\n,b\n1,1.5\n2,0\n3,-2\n",
+        ",b\n,1.5\n,0\n,-2\n",
+        "\"x\"\n\"4\" 1.5\n\"7\" 0\n\"9\" -2\n",
     };
     for (size_t i = 0; i < COUNT(files); i++) {
         assert_dense(files[i], 3, 1, (double[]){1.5, 0, -2});
@@ -59,6 +61,10 @@ static void test_spellings_of_two_columns(void **state)
         "1,2\n2,1.125\n",
         "b1,b2,\n1, 2,\n\"2\",\"1.125\",\n,,\n",
         "b1,b2\n,kN\n1,2\n2,1.125\n",
+        ";Page 1\nF1;F2\n1;2\n2;1,125\n",
+        "\tLoad cases\nF1\tF2\n1\t2\n2\t1.125\n",
+        "Project:,Hall,,Date:,today\nf(x,y),g(x,y)\n1,2\n2,1.125\n",
+        "\"a\" \"b\"\n\"1\" \"2\" \n\"2\" \"1.125\" \n",
         "sep=;\n1;2\n2;1,125\n",
         "1,0\t2\n2\t1,125\n",
         "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n1.125\n",

@@ -47,6 +47,7 @@ static void files_are_read(void **state)
          "[a;b p2=2 q3=1.5 x1 v1.05][#2 p2=0 q3=0 x1 v1]"},
         {"scale,Time,p_2\n3,noon,1\n", "[noon p2=1 x3 v0]"},
         {"time;\"V\r\nslack\"\r\n\"late\r\n\r\nnoon\";1\r\n", "[late\n\nnoon x1 v1]"},
+        {"Slack setting;v_slack\nhigh;1.025\n", "[high x1 v1.025]"},
         {",scale\n0,3\n", "[0 x3 v0]"},
         {",time,scale\n0,2026-01-01 00:00,3\n", "[2026-01-01 00:00 x3 v0]"},
         {"time,bus,kw\n0:00,2,1.5\n0:00,4,2\n0:15,4,-4\n0:15,2,3\n", METERED},
