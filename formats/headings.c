@@ -79,6 +79,11 @@ static coppice_status conclude(const source *input, const row_shape *above, int 
     found->has_labels =
         (has_empty_corner(above, count, numbers) && !(has_tabs && numbers.starts_empty)) ||
         has_quoted_label(input, last, numbers);
+    if (found->has_labels && has_tabs && numbers.width == 2 && numbers.quoted == 0 &&
+        !starts_with_word(input->line, "0\t")) {
+        return MALFORMED(input, "the first column has no heading, and may hold row labels; remove "
+                                "it, or the tab that starts the heading");
+    }
     found->names_one_column = last.cells == 1;
     if (has_tabs && last.separator == '\t' && last.line + 1 == numbers.line &&
         last.cells == numbers.cells && last.filled > numbers.filled) {

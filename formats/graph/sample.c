@@ -247,7 +247,10 @@ char choose_separator(const source *input, bool blanks_may)
     }
     /* Bars occur in names too, so they come last. */
     take_sample(input, dialect_of('|', true), &delimited);
-    bool is_framed = delimited.split > 0 && *delimited.rows[delimited.count - 1].text == '|';
+    bool is_framed =
+        delimited.split > 0 && blanks.count > 0 &&
+        (*delimited.rows[delimited.count - 1].text == '|' ||
+         (delimited.width > 2 && *sampled_cell(&blanks, blanks.count - 1, 1).text == '|'));
     bool bars = is_framed || has_usual_header(&delimited) ||
                 (delimited.split > blanks.split && 2 * blanks.split < blanks.count);
     return bars ? '|' : ' ';

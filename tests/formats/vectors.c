@@ -103,6 +103,7 @@ static void test_bad_vectors_are_refused(void **state)
         {"1,5\n2,5\n", malformed, "line 1: \"1,5\" may be two numbers or one"},
         {"a\tb\n1\t\n\t3\n", malformed, "line 2: a value is missing"},
         {"1 000,5\n2 500,5\n", malformed, "line 1: the space in \"1 000,5\" may part"},
+        {"\tTitle\n1.5\t2\n3\t4\n", malformed, "line 2: the first column has no heading"},
         {"load\n1 200\n2 500\n", malformed, "line 2: the space in"},
         {"\"Load,kN\"\n1,5\n2,5\n", malformed, "may be two numbers or one"},
         {"Loads,today\n,a\n0,5\n1,7\n", malformed, "may hold row labels"},

@@ -71,6 +71,7 @@ static void spreadsheets_read_like_clean_files(void **state)
         "a -> b 1.5\nb -> c 2\n",
         "Road network\n============\n\nfrom to km\na b 1.5\nb c 2\n",
         "|from|to|km|\n|-|-|-|\n|a|b|1.5|\n|b|c|2|\n",
+        "a | b | 1.5\nb | c | 2\n",
         "a - b 1.5\nb - c 2\n",
         "b <- a 1.5\nc <- b 2\n",
         "source,target,key,weight\na,b,0,1.5\nb,c,0,2\n",
