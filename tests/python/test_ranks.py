@@ -1,5 +1,7 @@
 """Run on several ranks. Each makes the whole problem, and passes only its share."""
 
+from functools import partial
+
 import coppice
 import numpy as np
 import pytest
@@ -103,7 +105,13 @@ def test_a_sub_communicator():
 def test_one_rank_s_mistake_is_raised_on_all(context):
     cholesky = coppice.Cholesky(A[MINE], context=context)
     graph = coppice.Graph(ARCS[MINE], context=context)
+    paths = partial(coppice.csgraph.shortest_path, ARCS[MINE], context=context)
+    nearest = partial(coppice.csgraph.dijkstra, ARCS[MINE], min_only=True, context=context)
+    chain = [np.eye(2), np.eye(2 + IS_LAST), np.eye(2)]
     for call, error, cause in (
+        (lambda: paths(method="X" if IS_LAST else "D"), ValueError, "method is"),
+        (lambda: nearest(indices=[int(IS_LAST)]), ValueError, "disagree"),
+        (lambda: coppice.multi_dot(chain, context=context), ValueError, "not aligned"),
         (lambda: cholesky.solve(B[MINE] * (1j if IS_LAST else 1)), TypeError, "real numbers"),
         (lambda: cholesky.solve(B[MINE, IS_LAST:]), ValueError, "disagree on the number of vec"),
         (lambda: cholesky.solve(B), ValueError, "on all ranks together"),

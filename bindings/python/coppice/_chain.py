@@ -96,18 +96,22 @@ def multi_dot(
 ) -> Array:
     """numpy.linalg.multi_dot, with the order found in n log n. NumPy or CuPy does the products."""
     given = list(arrays)
-    if len(given) < 2:
-        raise ValueError("multi_dot needs at least two arrays")
-    xp = namespace(any(map(on_device, given)))
-    if len(given) == 2:
-        return xp.dot(*given, out=out)
-    operands = [xp.asanyarray(array) for array in given]
-    is_row, is_column = operands[0].ndim == 1, operands[-1].ndim == 1
-    if is_row:
-        operands[0] = operands[0][None, :]
-    if is_column:
-        operands[-1] = operands[-1][:, None]
-    with Chain(_dimensions_of(operands), context=context) as chain:
+    context = context_for(context)
+    with context._session as session, session.arguments("multiply a chain") as terms:
+        if len(given) < 2:
+            raise ValueError("multi_dot needs at least two arrays")
+        terms.require_same(number_of_matrices=len(given))
+        xp = namespace(any(map(on_device, given)))
+        if len(given) == 2:
+            return xp.dot(*given, out=out)
+        operands = [xp.asanyarray(array) for array in given]
+        is_row, is_column = operands[0].ndim == 1, operands[-1].ndim == 1
+        if is_row:
+            operands[0] = operands[0][None, :]
+        if is_column:
+            operands[-1] = operands[-1][:, None]
+        dimensions = _dimensions_of(operands)
+    with Chain(dimensions, context=context) as chain:
         *steps, (left, right) = chain.order().steps.tolist()
     for first, second in steps:
         operands.append(xp.dot(operands[first], operands[second]))

@@ -100,9 +100,12 @@ def _search(
     unweighted: bool,
     context: Context | None,
     limit: float = np.inf,
+    method: str = "auto",
 ) -> Any:
     context = context_for(context)
     with context._session as session, session.arguments("find shortest paths"):
+        if method not in ("auto", "FW", "D", "BF", "J"):
+            raise ValueError(f"method is {method!r}, not 'auto', 'FW', 'D', 'BF' or 'J'")
         arcs = pattern_of(csgraph) if unweighted else lengths_of(csgraph)
         vertices = arcs.shape[-1]
         sources = None if indices is None else _sources_of(indices, vertices)
@@ -160,6 +163,7 @@ def dijkstra(
         arcs = weighted_csr(csgraph)
         hub, terms.rows = arcs.shape[1], arcs.shape[0]
         sources = np.arange(hub) if indices is None else _sources_of(indices, hub).ravel()
+        terms.require_same(indices=None if indices is None else sources.tolist())
         arcs = _with_hub(arcs, sources, unweighted, context.rank == context.ranks - 1)
     if terms.all_rows != hub:
         raise ValueError(f"csgraph is not square: it is {terms.all_rows} x {hub}")
@@ -184,9 +188,9 @@ def shortest_path(
     context: Context | None = None,
 ) -> Any:
     """Distances from each of `indices`. Whichever `method` is named, Coppice chooses its own."""
-    if method not in ("auto", "FW", "D", "BF", "J"):
-        raise ValueError(f"method is {method!r}, not 'auto', 'FW', 'D', 'BF' or 'J'")
-    return _search(csgraph, directed, indices, return_predecessors, unweighted, context)
+    return _search(
+        csgraph, directed, indices, return_predecessors, unweighted, context, method=method
+    )
 
 
 def bellman_ford(
