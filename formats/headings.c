@@ -24,7 +24,7 @@ static row_shape measure(const source *input, char separator)
         row.starts_empty |= walk.cells == 1 && each.length == 0;
         row.filled += each.length > 0;
         row.width = each.length > 0 ? walk.cells : row.width;
-        row.quoted += each.text > input->line && each.text[-1] == '"';
+        row.quoted += is_quoted_cell(input->line, each);
     }
     if (walk.cells > 1) {
         row.separator = separator;

@@ -96,6 +96,17 @@ static void end_promise(coppice_block *data)
     data->is_promised = false;
 }
 
+/* Returns the bytes that it stood for. */
+static int64_t unregister_handle(const coppice_block *data, starpu_data_handle_t handle)
+{
+    if (handle == NULL) {
+        return 0;
+    }
+    context_wake(data->context);
+    starpu_data_unregister_no_coherency(handle);
+    return data->bytes;
+}
+
 /* Returns the bytes of the blocks. */
 static int64_t free_store(store *from)
 {
@@ -105,16 +116,7 @@ static int64_t free_store(store *from)
     }
     for (coppice_block *data = from->last; data != NULL; data = data->previous) {
         end_promise(data);
-        if (data->handle != NULL) {
-            context_wake(data->context);
-            starpu_data_unregister_no_coherency(data->handle);
-            freed += data->bytes;
-        }
-        if (data->scratch != NULL) {
-            context_wake(data->context);
-            starpu_data_unregister_no_coherency(data->scratch);
-            freed += data->bytes;
-        }
+        freed += unregister_handle(data, data->handle) + unregister_handle(data, data->scratch);
     }
     arena_release(&from->memory);
     *from = (store){.context = from->context, .is_chatty = from->is_chatty};
@@ -161,14 +163,19 @@ bool block_is_local(const coppice_block *data)
     return data->owner == EVERY_RANK || place_is_local(data->context, data->owner);
 }
 
-static void register_block(coppice_block *data)
+static void register_handle(coppice_block *data, starpu_data_handle_t *handle, bool is_copy)
 {
     end_sequence(data->context);
     context_wake(data->context);
-    if (data->handle == NULL) {
+    if (*handle == NULL) {
         end_promise(data);
-        data->handle = heap_register(data->bytes, !block_is_local(data) && !data->is_chatty);
+        *handle = heap_register(data->bytes, is_copy);
     }
+}
+
+static void register_block(coppice_block *data)
+{
+    register_handle(data, &data->handle, !data->is_chatty && !block_is_local(data));
 }
 
 static void release_at_once(void *acquired)
@@ -227,26 +234,16 @@ coppice_mode mode_on_gpu(const coppice_block *data, coppice_mode mode)
                                       : COPPICE_WRITE;
 }
 
-/* Scratch waits for no task, but does wait for its handle. A transfer could be holding that until
- * the very task has run. */
-static starpu_data_handle_t scratch_handle(coppice_block *data)
-{
-    end_sequence(data->context);
-    context_wake(data->context);
-    if (data->scratch == NULL) {
-        end_promise(data);
-        data->scratch = heap_register(data->bytes, false);
-    }
-    return data->scratch;
-}
-
 struct starpu_data_descr block_use(coppice_block *data, coppice_mode mode, bool only_cores)
 {
     _Static_assert((int)COPPICE_READ == STARPU_R && (int)COPPICE_WRITE == STARPU_W &&
                        (int)COPPICE_SCRATCH == STARPU_SCRATCH,
                    "access modes are StarPU's");
     if (mode == COPPICE_SCRATCH && data->user != LIBRARY_ALONE) {
-        return (struct starpu_data_descr){scratch_handle(data), STARPU_SCRATCH};
+        /* Scratch waits for no task, but does wait for its handle. A transfer could be holding
+         * that until the very task has run. */
+        register_handle(data, &data->scratch, false);
+        return (struct starpu_data_descr){data->scratch, STARPU_SCRATCH};
     }
     if (mode == COPPICE_CONCURRENT && only_cores) {
         register_block(data);

@@ -92,6 +92,11 @@ bool is_same_cell(cell a, cell b)
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
+bool is_quoted_cell(const char *row, cell content)
+{
+    return content.text > row && content.text[-1] == '"';
+}
+
 bool is_number_cell(cell content)
 {
     char text[64];

@@ -80,6 +80,7 @@ void undouble_quotes(cell *quoted);
 cell trimmed_cell(cell padded);
 
 bool is_same_cell(cell a, cell b);
+bool is_quoted_cell(const char *row, cell content);
 
 /* Whether it is meant as a number: with a decimal point or comma, finite or not. */
 bool is_number_cell(cell content);

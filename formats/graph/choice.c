@@ -15,8 +15,7 @@ coppice_status parse_column_choice(const char *text, column_choice *choice)
     row_walk walk = {.at = (char *)text};
     bool sound = true;
     for (cell each; choice->count < ROLES && next_cell(&rules, &walk, &each); choice->count++) {
-        bool quoted = each.text > text && each.text[-1] == '"';
-        if (!quoted && each.length <= LONGEST_NUMBER &&
+        if (!is_quoted_cell(text, each) && each.length <= LONGEST_NUMBER &&
             strspn(each.text, "0123456789") == each.length) {
             choice->numbers[choice->count] = (int)strtol(each.text, NULL, 10) - 1;
             sound &= choice->numbers[choice->count] >= 0;

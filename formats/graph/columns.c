@@ -124,8 +124,8 @@ static void doubt_weights(const sample *rows, table_top top, int next, int heade
                           table_layout *layout)
 {
     int taken = layout->columns[WEIGHT];
-    int unread = find_unread_numbers(rows, top, layout->columns);
-    if (taken == NO_COLUMN && unread != NO_COLUMN) {
+    int unread = taken == NO_COLUMN ? find_unread_numbers(rows, top, layout->columns) : NO_COLUMN;
+    if (unread != NO_COLUMN) {
         snprintf(layout->doubt, sizeof layout->doubt,
                  "every weight is 1, as under --unweighted, though column %d holds numbers",
                  unread + 1);

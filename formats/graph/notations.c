@@ -34,11 +34,6 @@ static bool is_bare_matrix(const sample *rows, int first)
     return count > 3 && (count == rows->width || (count > 8 && count < rows->width));
 }
 
-static bool is_quoted(const sampled_row *row, cell content)
-{
-    return content.text > row->text && content.text[-1] == '"';
-}
-
 /* R's write.table leaves out their heading, so that its header passes for a title. */
 static bool has_labels_without_heading(const sample *rows, int first)
 {
@@ -60,7 +55,7 @@ static int count_marked(const sample *rows, int first, int column, char mark)
     int count = 0;
     for (int row = first; row < rows->count; row++) {
         cell name = sampled_cell(rows, row, column);
-        count += has_mark(name, mark) && !is_quoted(&rows->rows[row], name);
+        count += has_mark(name, mark) && !is_quoted_cell(rows->rows[row].text, name);
     }
     return count;
 }
@@ -81,17 +76,16 @@ static char mark_of_one_column(const sample *rows, int first, const int columns[
 coppice_status refuse_other_notations(source *input, const sample *rows, table_top top,
                                       const table_layout *layout)
 {
-    static const char ADVICE[] =
-        "give a row for each arc, or say with --columns where the arcs are";
     int first = top.titles + top.has_header;
     bool is_labelled = top.has_header && is_labelled_matrix(rows, top.titles);
     /* Headings that are numbers pass for an arc. */
     if (is_labelled || is_bare_matrix(rows, first) || is_bare_matrix(rows, first + 1)) {
         input->line_number = rows->rows[top.titles].line;
-        return FAIL_AT(input, COPPICE_UNSUPPORTED, "%s, as in an adjacency matrix; %s",
+        return FAIL_AT(input, COPPICE_UNSUPPORTED,
+                       "%s, as in an adjacency matrix; give a row for each arc, or say with "
+                       "--columns where the arcs are",
                        is_labelled ? "the headings name the rows too"
-                                   : "the table is square with zeros on its diagonal",
-                       ADVICE);
+                                   : "the table is square with zeros on its diagonal");
     }
     if (!top.has_header && first > 0 && has_labels_without_heading(rows, first)) {
         input->line_number = rows->rows[first].line;

@@ -82,8 +82,9 @@ static coppice_status read_reading(meter_reader *reader, meter_export *all)
     if (table->cells[reader->columns[TIME]].length == 0) {
         return MALFORMED(table->input, "the time is empty");
     }
-    TRY(sheet_refuse_sums(table, reader->columns[TIME]));
+    int64_t earlier_times = all->times.count;
     TRY(roster_enter(&all->times, table->cells[reader->columns[TIME]].text, &time));
+    TRY(time == earlier_times ? sheet_refuse_sums(table, reader->columns[TIME]) : COPPICE_OK);
     if (reader->meter_at[bus] == 0) {
         all->meters[all->count].bus = (int32_t)bus;
         reader->meter_at[bus] = (int32_t)++all->count;

@@ -102,15 +102,16 @@ def multi_dot(
             raise ValueError("multi_dot needs at least two arrays")
         terms.require_same(number_of_matrices=len(given))
         xp = namespace(any(map(on_device, given)))
-        if len(given) == 2:
-            return xp.dot(*given, out=out)
-        operands = [xp.asanyarray(array) for array in given]
-        is_row, is_column = operands[0].ndim == 1, operands[-1].ndim == 1
-        if is_row:
-            operands[0] = operands[0][None, :]
-        if is_column:
-            operands[-1] = operands[-1][:, None]
-        dimensions = _dimensions_of(operands)
+        if len(given) > 2:
+            operands = [xp.asanyarray(array) for array in given]
+            is_row, is_column = operands[0].ndim == 1, operands[-1].ndim == 1
+            if is_row:
+                operands[0] = operands[0][None, :]
+            if is_column:
+                operands[-1] = operands[-1][:, None]
+            dimensions = _dimensions_of(operands)
+    if len(given) == 2:
+        return xp.dot(*given, out=out)
     with Chain(dimensions, context=context) as chain:
         *steps, (left, right) = chain.order().steps.tolist()
     for first, second in steps:
