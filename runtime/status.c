@@ -47,6 +47,8 @@ const char *coppice_status_name(coppice_status status)
         return "negative_cycle";
     case COPPICE_TASK_FAILED:
         return "task_failed";
+    case COPPICE_SINGULAR:
+        return "singular";
     case COPPICE_CYCLE:
         return "cycle";
     case COPPICE_INVALID_ARGUMENT:

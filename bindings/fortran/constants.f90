@@ -14,6 +14,7 @@ module coppice_f_constants
   integer, parameter :: COPPICE_CYCLE = 103
   integer, parameter :: COPPICE_NEGATIVE_CYCLE = 104
   integer, parameter :: COPPICE_TASK_FAILED = 105
+  integer, parameter :: COPPICE_SINGULAR = 106
   integer, parameter :: COPPICE_INVALID_ARGUMENT = 200
   integer, parameter :: COPPICE_READ_FAILED = 201
   integer, parameter :: COPPICE_MALFORMED_INPUT = 202

@@ -49,6 +49,7 @@ module coppice_f_structs
     type(c_ptr) :: permutation = c_null_ptr
     integer(c_int) :: permutation_bits = 0, max_refinements = 0, tile_size = 0
     integer(c_int64_t) :: subtree_bytes = 0
+    integer(c_int) :: allows_singular = 0
   end type
 
   type, bind(c) :: c_cg_options

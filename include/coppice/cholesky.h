@@ -27,6 +27,7 @@ typedef struct coppice_cholesky_options {
     int max_refinements;   /* steps of iterative refinement; default 4, or COPPICE_NONE */
     int tile_size;         /* rows of a tile; default: suited to the hardware */
     int64_t subtree_bytes; /* most memory for one subtree task; default: suited to the hardware */
+    int allows_singular;   /* for inverse iteration: solves never give COPPICE_SINGULAR */
 } coppice_cholesky_options;
 
 /* Collective; waits. Order the matrix and plan its factor, without allocating it. The matrix is

@@ -23,6 +23,7 @@ typedef enum coppice_status {
     COPPICE_CYCLE = 103,
     COPPICE_NEGATIVE_CYCLE = 104,
     COPPICE_TASK_FAILED = 105, /* one of the program's own */
+    COPPICE_SINGULAR = 106,    /* no x with any right digit exists, or was found */
 
     /* Wrong usage, or input that cannot be read or is not supported. */
     COPPICE_INVALID_ARGUMENT = 200,

@@ -15,6 +15,7 @@ class Status(IntEnum):
     NO_CONVERGENCE = 102
     CYCLE = 103
     NEGATIVE_CYCLE = 104
+    SINGULAR = 106
     INVALID_ARGUMENT = 200
     READ_FAILED = 201
     OUT_OF_MEMORY = 300
@@ -169,6 +170,7 @@ class CholeskyOptions(Sized):
         ("permutation", c_void_p),
         *_all(c_int, "permutation_bits max_refinements tile_size"),
         ("subtree_bytes", c_int64),
+        ("allows_singular", c_int),
     )
 
 
