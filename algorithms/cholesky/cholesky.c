@@ -168,15 +168,3 @@ coppice_status coppice_cholesky_get_info(const coppice_cholesky *cholesky,
     }
     return write_sized(info, &cholesky->info, sizeof *info, "coppice_cholesky_info");
 }
-
-coppice_status coppice_cholesky_get_permutation(const coppice_cholesky *cholesky,
-                                                int64_t *permutation)
-{
-    if (cholesky == NULL || (permutation == NULL && cholesky->info.n > 0)) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation or the permutation is NULL");
-    }
-    for (int64_t k = 0; k < cholesky->info.n; k++) {
-        permutation[k] = cholesky->permutation[k] + cholesky->base;
-    }
-    return COPPICE_OK;
-}

@@ -120,3 +120,15 @@ coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_spars
     }
     return finish_call(context, status);
 }
+
+coppice_status coppice_cholesky_get_permutation(const coppice_cholesky *cholesky,
+                                                int64_t *permutation)
+{
+    if (cholesky == NULL || (permutation == NULL && cholesky->info.n > 0)) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation or the permutation is NULL");
+    }
+    for (int64_t k = 0; k < cholesky->info.n; k++) {
+        permutation[k] = cholesky->permutation[k] + cholesky->base;
+    }
+    return COPPICE_OK;
+}

@@ -108,6 +108,7 @@ struct coppice_cholesky {
     int base;
     uint64_t fingerprint;
     int32_t *permutation;
+    int32_t *asked_order;      /* the order that the caller sees, where it differs; else NULL */
     int32_t *first_descendant; /* by column */
 
     /* In postorder. There are none if the factor is too large to be worth planning. */
