@@ -17,11 +17,14 @@ static const option_spec options[] = {
     {"kv", 0, "KV", "a branch table's voltage, line to line", .positive = &asked.kv},
     {"slack", 0, "BUS", "of a branch table; default: its first bus", .text = &asked.slack},
     {"limits", 0, "LOW,HIGH", "in pu; default: the case's, or 0.9,1.1", .text = &asked.limits},
+    {"ignore-q-limits", 0, NULL, "let generators give any kvar, as MATPOWER does",
+     .flag = &asked.ignores_reactive_limits},
     {"buses", 0, "FILE", "write a row for each bus", .text = &asked.buses},
     {"branches", 0, "FILE", "write a row for each branch", .text = &asked.branches},
+    {"generators", 0, "FILE", "write a row for each generator", .text = &asked.generators},
     {"voltages", 0, "FILE", "write a row for each scenario and bus", .text = &asked.voltages},
     {"plot", 0, "FILE.svg", "draw the voltage profile", .text = &asked.plot},
-    {"tolerance", 0, "PU", "of the change in voltage; default 1e-8", .positive = &asked.tolerance},
+    {"tolerance", 0, "PU", "of the voltages; default 1e-8", .positive = &asked.tolerance},
     {"max-iterations", 0, "N", "default 100", .count = &asked.max_iterations},
     {0}};
 
@@ -41,6 +44,7 @@ static coppice_status prepare(command *run)
     claim_input(run, asked.scenarios);
     TRY(claim_output(run, asked.buses));
     TRY(claim_output(run, asked.branches));
+    TRY(claim_output(run, asked.generators));
     TRY(claim_output(run, asked.voltages));
     return claim_output(run, asked.plot);
 }
@@ -64,6 +68,7 @@ static coppice_status read_network(study *job)
     bool has_all = job->parents != NULL && job->levels != NULL && results->bus_extremes != NULL &&
                    results->branch_extremes != NULL;
     if (asked.scenarios == NULL) {
+        TRY(make_room_for_generators(job, 1));
         results->summaries = calloc(1, sizeof *results->summaries);
         results->voltage_pu = calloc(buses, 2 * sizeof(double));
         results->loss_kw = calloc(branches, sizeof(double));
@@ -108,7 +113,7 @@ static coppice_status solve_state(study *job)
             run, coppice_check_loadflow(&job->network, &job->options, NULL, &job->results)));
         report_time(&run->report, "check");
     }
-    return ON_RANK_ZERO(run, note_scenario(job, job->results.summaries, ""));
+    return ON_RANK_ZERO(run, note_scenario(job, 0, ""));
 }
 
 static coppice_status conclude(study *job)
@@ -119,6 +124,7 @@ static coppice_status conclude(study *job)
                                                             : COPPICE_OK);
     TRY(asked.buses != NULL ? write_buses(job, asked.buses) : COPPICE_OK);
     TRY(asked.branches != NULL ? write_branches(job, asked.branches) : COPPICE_OK);
+    TRY(asked.generators != NULL ? write_generators(job, asked.generators) : COPPICE_OK);
     TRY(asked.plot != NULL && job->worst.converged > 0 ? write_profile(job, asked.plot)
                                                        : COPPICE_OK);
     report_add_time(&run->report, "write", report_elapsed(&run->report));
@@ -137,7 +143,8 @@ static coppice_status execute(command *run)
 {
     study job = {run,
                  &asked,
-                 {sizeof job.options, asked.tolerance, (int)asked.max_iterations},
+                 {sizeof job.options, asked.tolerance, (int)asked.max_iterations,
+                  asked.ignores_reactive_limits},
                  .info.size = sizeof job.info,
                  .results.size = sizeof job.results,
                  .worst = {.lowest.lowest_pu = NAN,
@@ -154,6 +161,9 @@ static coppice_status execute(command *run)
                             job.results.voltage_pu,
                             job.results.loss_kw,
                             job.results.summaries,
+                            job.results.generator_kvar,
+                            job.results.generator_at_limit,
+                            job.generators,
                             job.results.bus_extremes,
                             job.results.branch_extremes,
                             job.worst.lowest_label,

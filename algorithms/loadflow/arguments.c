@@ -89,13 +89,47 @@ static coppice_status check_branches(const coppice_network *net)
     return COPPICE_OK;
 }
 
-coppice_status accept_network(const coppice_network *given, coppice_network *network)
+static coppice_status check_generators(const coppice_network *net)
+{
+    if (net->generators < 0 || (net->generators > 0 && net->generator_bus == NULL)) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "the number of generators is negative, or generator_bus is NULL");
+    }
+    for (int64_t g = 0; g < net->generators; g++) {
+        int32_t bus = net->generator_bus[g];
+        if (bus < 0 || bus >= net->buses) {
+            return FAIL(COPPICE_INVALID_ARGUMENT,
+                        "generator %lld is at bus %d, but the buses are 0 to %lld", (long long)g,
+                        bus, (long long)net->buses - 1);
+        }
+        double part = value_or(net->generator_part_kvar, g, 0);
+        if (!isfinite(part)) {
+            return FAIL(COPPICE_NOT_FINITE, "a generator at bus %s is to give %g kvar",
+                        label_of_bus(net, bus).text, part);
+        }
+        double lowest = lowest_kvar_of(net, g);
+        double highest = highest_kvar_of(net, g);
+        if (!(lowest <= highest && lowest < INFINITY && highest > -INFINITY)) {
+            return FAIL(isnan(lowest) || isnan(highest) ? COPPICE_NOT_FINITE
+                                                        : COPPICE_INVALID_ARGUMENT,
+                        "a generator at bus %s is to give at least %g and at most %g kvar",
+                        label_of_bus(net, bus).text, lowest, highest);
+        }
+    }
+    return COPPICE_OK;
+}
+
+coppice_status accept_network(const coppice_network *given, const coppice_loadflow_options *options,
+                              coppice_network *network)
 {
     TRY(read_sized(network, sizeof *network, given, "coppice_network"));
-    if (network->buses > MOST_BUSES || network->branches > MOST_BUSES) {
+    if (network->buses > MOST_BUSES || network->branches > MOST_BUSES ||
+        network->generators > MOST_BUSES) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
-                    "%lld buses and %lld branches are above the limit of %d",
-                    (long long)network->buses, (long long)network->branches, MOST_BUSES);
+                    "the network has %lld buses, %lld branches and %lld generators; the limit is "
+                    "%d of each",
+                    (long long)network->buses, (long long)network->branches,
+                    (long long)network->generators, MOST_BUSES);
     }
     if (network->buses < 1 || network->branches < 0 ||
         !(network->base_mva > 0 && isfinite(network->base_mva))) {
@@ -105,7 +139,11 @@ coppice_status accept_network(const coppice_network *given, coppice_network *net
                                   network->r_pu == NULL || network->x_pu == NULL)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the branches' from, to, r_pu or x_pu is NULL");
     }
+    if (options->ignores_reactive_limits) {
+        network->generator_lowest_kvar = network->generator_highest_kvar = NULL;
+    }
     TRY(check_buses(network));
+    TRY(check_generators(network));
     return check_branches(network);
 }
 

@@ -4,7 +4,9 @@
 
 #include <coppice/loadflow.h>
 
-coppice_status accept_network(const coppice_network *given, coppice_network *network);
+/* Without the limits that `options`, which have been accepted, ignore. */
+coppice_status accept_network(const coppice_network *given, const coppice_loadflow_options *options,
+                              coppice_network *network);
 
 /* With the defaults filled in. */
 coppice_status accept_flow_options(const coppice_loadflow_options *given,

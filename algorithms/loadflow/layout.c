@@ -2,6 +2,7 @@
 #include "algorithms/loadflow/tree.h"
 
 #include "formats/network/defaults.h"
+#include "runtime/status.h"
 
 #include <complex.h>
 #include <math.h>
@@ -85,7 +86,7 @@ static void fill_bus(const layout *plan, int32_t p, int32_t *held)
     int32_t branch = plan->tree->feeding[bus];
     if (branch == IS_SLACK) {
         net->ratio[p] = as_phasor(turned(1, value_or(network->angle_degrees, bus, 0)));
-        net->slacks[p] = (set_point){value_or(network->voltage_pu, bus, 1), p};
+        net->slacks[p] = (set_point){value_or(network->voltage_pu, bus, 1), .position = p};
         net->impedance[p] = (phasor){0, 0};
     } else {
         double complex above = as_complex(net->ratio[net->nodes[p].parent]);
@@ -104,10 +105,10 @@ static void fill_bus(const layout *plan, int32_t p, int32_t *held)
                                   value_or(network->generation_kvar, bus, 0) * per_kw};
     double lowest = fmax(0, value_or(network->lowest_pu, bus, DEFAULT_LOWEST_PU) - LIMIT_MARGIN_PU);
     double highest = value_or(network->highest_pu, bus, DEFAULT_HIGHEST_PU) + LIMIT_MARGIN_PU;
-    net->limits[p] = (voltage_limits){lowest * lowest, highest * highest};
+    net->limits[p] = (interval){lowest * lowest, highest * highest};
     if (kind_of_bus(network, bus) == COPPICE_VOLTAGE_BUS) {
-        net->held[(*held)++] =
-            (set_point){value_or(network->voltage_pu, bus, 1) / sqrt(squared_ratio(net, p)), p};
+        net->held[(*held)++] = (set_point){
+            value_or(network->voltage_pu, bus, 1) / sqrt(squared_ratio(net, p)), .position = p};
     }
 }
 
@@ -161,5 +162,6 @@ coppice_status lay_out_feeder(const coppice_network *network, const supply_tree 
     for (int32_t branch = 0, loops = 0, idle = 0; branch < net->shape.branches; branch++) {
         fill_branch(&plan, branch, &loops, &idle);
     }
+    TRY(lay_out_generators(network, plan.position, net, memory));
     return prepare_compensation(net);
 }

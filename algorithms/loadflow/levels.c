@@ -44,25 +44,24 @@ static void cut_levels(level_team *crew, const feeder *net)
     crew->cuts[crew->runs] = net->shape.supplied;
 }
 
-static bool iterate(const level_team *crew, int32_t iteration)
+/* Returns the widest change. */
+static int64_t iterate(const level_team *crew)
 {
     for (int32_t r = crew->runs - 1; r >= 0; r--) {
         submit_level(crew, (level_step){BACKWARD, .positions = {crew->cuts[r], crew->cuts[r + 1]}},
                      crew->is_shared[r]);
     }
     submit_level(crew, (level_step){BACKWARD, .positions = {0, crew->cuts[0]}}, true);
-    submit_level(crew, (level_step){COMPENSATE, .iterations = iteration}, false);
+    submit_level(crew, (level_step){.action = COMPENSATE}, false);
     for (int32_t r = 0; r < crew->runs; r++) {
-        submit_level(
-            crew,
-            (level_step){FORWARD, {crew->cuts[r], crew->cuts[r + 1]}, .iterations = iteration},
-            crew->is_shared[r]);
+        submit_level(crew, (level_step){FORWARD, .positions = {crew->cuts[r], crew->cuts[r + 1]}},
+                     crew->is_shared[r]);
     }
-    bool converged =
-        ((const level_notes *)block_open(crew->blocks.results, COPPICE_READ))->latest_unsettled <
-        iteration;
+    level_notes *notes = block_open(crew->blocks.results, COPPICE_READ_WRITE);
+    int64_t change = notes->widest_change;
+    notes->widest_change = 0;
     block_close(crew->blocks.results);
-    return converged;
+    return change;
 }
 
 static void solve_scenario(const level_team *crew)
@@ -70,8 +69,11 @@ static void solve_scenario(const level_team *crew)
     clear_block(crew->blocks.results);
     level_step step = {START, .positions = {0, crew->batch.shape.supplied}};
     submit_level(crew, step, true);
-    while (!step.converged && step.iterations < crew->batch.most_iterations) {
-        step.converged = iterate(crew, ++step.iterations);
+    for (int64_t before = 0; !step.converged && step.iterations < crew->batch.most_iterations;
+         step.iterations++) {
+        int64_t change = iterate(crew);
+        step.converged = has_converged(change, before, crew->batch.tolerance);
+        before = change;
     }
     step.action = REPORT;
     step.member.count = submit_level(crew, step, true);

@@ -26,7 +26,9 @@ static coppice_status prepare(coppice_loadflow *flow, const coppice_network *giv
     bool is_root = coppice_context_rank(context) == 0;
     coppice_network network = {0};
     coppice_status status = is_root ? accept_flow_options(options, &flow->options) : COPPICE_OK;
-    TRY(agree(context, is_root && status == COPPICE_OK ? accept_network(given, &network) : status));
+    TRY(agree(context, is_root && status == COPPICE_OK
+                           ? accept_network(given, &flow->options, &network)
+                           : status));
     broadcast(context, 0, &flow->options, sizeof flow->options);
     supply_tree tree = {0};
     TRY(find_supply_tree(context, &network, memory, &tree));
@@ -87,7 +89,8 @@ coppice_status coppice_loadflow_get_info(const coppice_loadflow *flow, coppice_l
                                   .loops = shape.loops,
                                   .voltage_buses = shape.held,
                                   .scenarios = flow->scenarios,
-                                  .converged = flow->converged};
+                                  .converged = flow->converged,
+                                  .generators = shape.generators};
     return write_sized(info, &ours, sizeof ours, "coppice_loadflow_info");
 }
 

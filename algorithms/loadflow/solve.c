@@ -23,11 +23,12 @@ static bool reaches_arrays(const coppice_context *context, int owner, const flow
 {
     bool reaches = true;
     bool has_any = false;
-    for (int a = 0; a < SUMMARIES; a++) {
+    for (int a = 0; a < FLOW_ARRAYS; a++) {
         const flow_array *array = &all->arrays[a];
-        has_any |= array->row_bytes > 0;
-        reaches &=
-            array->row_bytes == 0 || place_reaches(context, owner, array->caller, array->memory);
+        if (a != SUMMARIES && array->row_bytes > 0) {
+            has_any = true;
+            reaches &= place_reaches(context, owner, array->caller, array->memory);
+        }
     }
     return reaches && has_any;
 }
@@ -79,7 +80,7 @@ static coppice_status make_plan(flow_call *call, const coppice_scenarios *given,
     plan->count = scenarios->count;
     plan->all = (flow_batch){
         shape,
-        flow->options.tolerance_pu * flow->options.tolerance_pu,
+        flow->options.tolerance_pu,
         flow->options.most_iterations,
         .arrays = {[LOADS_KW] =
                        array_of(scenarios->kw.values, 8 * scenarios->kw.columns, scenarios->memory),
@@ -92,6 +93,10 @@ static coppice_status make_plan(flow_call *call, const coppice_scenarios *given,
                    [VOLTAGES] = array_of(results->voltage_pu, 16L * shape.buses, results->memory),
                    [CURRENTS] = array_of(results->current_pu, 8L * shape.branches, results->memory),
                    [LOSSES] = array_of(results->loss_kw, 8L * shape.branches, results->memory),
+                   [GENERATOR_KVAR] =
+                       array_of(results->generator_kvar, 8L * shape.generators, results->memory),
+                   [GENERATOR_SIDES] = array_of(results->generator_at_limit, 4L * shape.generators,
+                                                results->memory),
                    [SUMMARIES] =
                        array_of(results->summaries, sizeof *results->summaries, COPPICE_HOST)},
         .has_columns = scenarios->kw.buses != NULL || scenarios->kvar.buses != NULL,

@@ -68,7 +68,9 @@ static coppice_status find_arcs(const coppice_network *network, arena *memory, s
 {
     int32_t buses = (int32_t)network->buses;
     feeder_shape *shape = &tree->shape;
-    *shape = (feeder_shape){buses, (int32_t)network->branches, .base_kw = 1000 * network->base_mva};
+    *shape = (feeder_shape){
+        buses, (int32_t)network->branches, .generators = (int32_t)network->generators,
+        .has_limits = has_reactive_limits(network), .base_kw = 1000 * network->base_mva};
     TRY(require_host_memory("the network", 220.0 * buses + 48.0 * shape->branches));
     incidence at = list_branches(network, memory);
     int32_t *parents = NEW(memory, int32_t, buses);
@@ -82,7 +84,7 @@ static coppice_status find_arcs(const coppice_network *network, arena *memory, s
     orient(network, at, tree, parents, reached);
     if (shape->loops > MOST_LOOPS || shape->held > MOST_HELD_BUSES) {
         return FAIL(
-            COPPICE_UNSUPPORTED,
+            COPPICE_LIMIT_EXCEEDED,
             "the network has %d closed loops and %d voltage-controlled buses; the sweeps are for "
             "radial networks, with up to %d of each",
             shape->loops, shape->held, MOST_LOOPS);

@@ -21,6 +21,11 @@ module coppice_f_loadflow
     real(c_double), allocatable, dimension(:) :: r_pu, x_pu, charging_pu, tap, shift_degrees, &
       rating_kva
     logical, allocatable :: is_open(:)
+
+    integer, allocatable :: generator_bus(:)
+    real(c_double), allocatable, dimension(:) :: generator_lowest_kvar, generator_highest_kvar, &
+      generator_part_kvar
+    logical, allocatable :: generator_is_off(:)
   end type
 
   type, public :: coppice_loadflow
@@ -30,15 +35,17 @@ module coppice_f_loadflow
 
 contains
 
-  subroutine coppice_loadflow_create(context, flow, network, tolerance_pu, most_iterations, status)
+  subroutine coppice_loadflow_create(context, flow, network, tolerance_pu, most_iterations, &
+                                     status, ignores_reactive_limits)
     type(coppice_context), intent(in) :: context
     type(coppice_loadflow), intent(out) :: flow
     type(coppice_network), intent(in), target :: network
     real(c_double), intent(in), optional :: tolerance_pu
     integer, intent(in), optional :: most_iterations
     integer, intent(out), optional :: status
-    integer(c_int32_t), allocatable, target :: kinds(:), from(:), to(:)
-    integer(c_int8_t), allocatable, target :: is_open(:)
+    logical, intent(in), optional :: ignores_reactive_limits
+    integer(c_int32_t), allocatable, target :: kinds(:), from(:), to(:), generator_bus(:)
+    integer(c_int8_t), allocatable, target :: is_open(:), is_off(:)
     type(c_network) :: net
     type(c_loadflow_options) :: options
     character(:), allocatable :: problem
@@ -71,8 +78,10 @@ contains
     call attach_reals(net%tap, 'tap', network%tap, net%branches)
     call attach_reals(net%shift_degrees, 'shift_degrees', network%shift_degrees, net%branches)
     call attach_reals(net%rating_kva, 'rating_kva', network%rating_kva, net%branches)
+    call attach_generators()
 
     options = c_loadflow_options(c_sizeof(options), most_iterations=or_zero(most_iterations))
+    options%ignores_reactive_limits = flag(ignores_reactive_limits)
     if (present(tolerance_pu)) options%tolerance_pu = tolerance_pu
     flow%context = context%handle
     code = agree_with_rank_0(flow, problem)
@@ -80,6 +89,24 @@ contains
     call report(code, status)
 
   contains
+
+    subroutine attach_generators()
+      if (allocated(network%generator_bus)) then
+        generator_bus = int(network%generator_bus - 1, c_int32_t)
+        net%generators = length(generator_bus)
+        net%generator_bus = address(generator_bus)
+      end if
+      if (allocated(network%generator_is_off)) then
+        is_off = merge(1_c_int8_t, 0_c_int8_t, network%generator_is_off)
+        call attach(net%generator_is_off, 'generator_is_off', is_off, net%generators)
+      end if
+      call attach_reals(net%generator_lowest_kvar, 'generator_lowest_kvar', &
+                        network%generator_lowest_kvar, net%generators)
+      call attach_reals(net%generator_highest_kvar, 'generator_highest_kvar', &
+                        network%generator_highest_kvar, net%generators)
+      call attach_reals(net%generator_part_kvar, 'generator_part_kvar', &
+                        network%generator_part_kvar, net%generators)
+    end subroutine
 
     subroutine attach(field, name, array, expected)
       type(c_ptr), intent(out) :: field
@@ -145,13 +172,13 @@ contains
     if (present(levels)) levels = depths
   end subroutine
 
-  ! There is a scenario for each of the `summaries`. The other arrays are (bus, scenario) or
-  ! (branch, scenario), and for one scenario may have rank 1. `kw` and `kvar` hold all buses, or
-  ! those listed. With `warm_start` the sweeps start from `voltage_pu`.
+  ! There is a scenario for each of the `summaries`. The other arrays are (bus, scenario), or the
+  ! same by branch or generator, and for one scenario may have rank 1. `kw` and `kvar` hold all
+  ! buses, or those listed. With `warm_start` the sweeps start from `voltage_pu`.
   subroutine coppice_loadflow_solve(flow, summaries, kw, kvar, kw_buses, kvar_buses, scale, &
                                     slack_pu, voltage_pu, warm_start, current_pu, loss_kw, &
                                     bus_extremes, branch_extremes, adds_to_extremes, memory, &
-                                    stream, status)
+                                    stream, status, generator_kvar, generator_at_limit)
     type(coppice_loadflow), intent(in) :: flow
     type(coppice_flow_summary), intent(out), contiguous, target :: summaries(:)
     real(c_double), intent(in), contiguous, optional, target :: kw(..), kvar(..)
@@ -164,6 +191,8 @@ contains
     logical, intent(in), optional :: warm_start, adds_to_extremes
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: status
+    real(c_double), intent(inout), contiguous, optional, target :: generator_kvar(..)
+    integer(c_int32_t), intent(inout), contiguous, optional, target :: generator_at_limit(..)
     integer(c_int32_t), allocatable, target :: kw_columns(:), kvar_columns(:)
     type(coppice_loadflow_info) :: info
     type(c_scenarios) :: scenarios
@@ -179,7 +208,8 @@ contains
     if (present(stream)) scenarios%stream = stream
     results = c_flows(c_sizeof(results), address(voltage_pu), address(current_pu), &
                       address(loss_kw), scenarios%memory, scenarios%stream, address(summaries), &
-                      address(bus_extremes), address(branch_extremes), flag(adds_to_extremes))
+                      address(bus_extremes), address(branch_extremes), flag(adds_to_extremes), &
+                      address(generator_kvar), address(generator_at_limit))
     if (flag(warm_start) == 1) then
       scenarios%start = results%voltage_pu
       if (.not. present(voltage_pu)) problem = 'warm_start needs voltage_pu'
@@ -190,6 +220,9 @@ contains
     call require_shape(problem, 'voltage_pu', voltage_pu, info%buses, scenarios%count)
     call require_shape(problem, 'current_pu', current_pu, info%branches, scenarios%count)
     call require_shape(problem, 'loss_kw', loss_kw, info%branches, scenarios%count)
+    call require_shape(problem, 'generator_kvar', generator_kvar, info%generators, scenarios%count)
+    call require_shape(problem, 'generator_at_limit', generator_at_limit, info%generators, &
+                       scenarios%count)
     call require_size(problem, 'bus_extremes', bus_extremes, info%buses)
     call require_size(problem, 'branch_extremes', branch_extremes, info%branches)
     code = agree_with_rank_0(flow, problem)

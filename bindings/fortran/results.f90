@@ -95,7 +95,7 @@ module coppice_f_results
   type, bind(c), public :: coppice_loadflow_info
     integer(c_size_t) :: size = 0
     integer(c_int64_t) :: buses = 0, branches = 0, unsupplied = 0, levels = 0, loops = 0
-    integer(c_int64_t) :: voltage_buses = 0, scenarios = 0, converged = 0
+    integer(c_int64_t) :: voltage_buses = 0, scenarios = 0, converged = 0, generators = 0
   end type
 
   type, bind(c), public :: coppice_flow_summary

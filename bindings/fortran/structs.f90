@@ -119,12 +119,17 @@ module coppice_f_structs
     type(c_ptr) :: highest_pu = c_null_ptr, from = c_null_ptr, to = c_null_ptr, r_pu = c_null_ptr
     type(c_ptr) :: x_pu = c_null_ptr, charging_pu = c_null_ptr, tap = c_null_ptr
     type(c_ptr) :: shift_degrees = c_null_ptr, rating_kva = c_null_ptr, is_open = c_null_ptr
+    integer(c_int64_t) :: generators = 0
+    type(c_ptr) :: generator_bus = c_null_ptr, generator_lowest_kvar = c_null_ptr
+    type(c_ptr) :: generator_highest_kvar = c_null_ptr, generator_part_kvar = c_null_ptr
+    type(c_ptr) :: generator_is_off = c_null_ptr
   end type
 
   type, bind(c) :: c_loadflow_options
     integer(c_size_t) :: size = 0
     real(c_double) :: tolerance_pu = 0
     integer(c_int) :: most_iterations = 0
+    integer(c_int64_t) :: ignores_reactive_limits = 0
   end type
 
   type, bind(c) :: c_load_table
@@ -148,5 +153,6 @@ module coppice_f_structs
     type(c_ptr) :: stream = c_null_ptr, summaries = c_null_ptr, bus_extremes = c_null_ptr
     type(c_ptr) :: branch_extremes = c_null_ptr
     integer(c_int) :: adds_to_extremes = 0
+    type(c_ptr) :: generator_kvar = c_null_ptr, generator_at_limit = c_null_ptr
   end type
 end module

@@ -78,7 +78,7 @@ static bool invert_held(const feeder *net, const one_state *at, phasor *slopes, 
     }
     bool exists = held == 0 || invert(held, slopes, slopes, size, memory);
     for (int32_t e = 0; e < held * held; e++) {
-        net->held_inverse[e] = slopes[e].re;
+        net->held_inverse[e] = slopes[e].re * net->held[e / held].voltage;
     }
     return exists;
 }

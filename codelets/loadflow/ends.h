@@ -231,6 +231,32 @@ RULE void report_line(const flow_job *job, lane at, bool converged, int32_t k, f
     }
 }
 
+RULE void report_generator(const flow_job *job, lane at, regulation held, bool converged, int32_t g)
+{
+    const feeder *net = &job->net;
+    const feeder_generator *own = &net->generators[g];
+    int32_t side = own->side;
+    double of_bus = 0;
+    if (own->source >= net->shape.slacks) {
+        side = held.buses[own->source - net->shape.slacks].side;
+        of_bus = held.buses[own->source - net->shape.slacks].output;
+    } else if (own->source >= 0) {
+        of_bus = -read_lane(at, net->shape.supplied + own->source).re *
+                 read_lane(at, 2L * net->shape.supplied + own->source).im;
+    }
+    double beyond = of_bus * net->shape.base_kw - own->rest_of_bus;
+    double kvar = side > 0   ? own->limits.highest
+                  : side < 0 ? own->limits.lowest
+                             : own->rest + beyond * (beyond > 0 ? own->share_up : own->share_down);
+    if (job->rows[GENERATOR_KVAR] != NULL) {
+        row_of(job, GENERATOR_KVAR, at.scenario)[g] = converged ? within(kvar, own->limits) : NAN;
+    }
+    if (job->rows[GENERATOR_SIDES] != NULL) {
+        ((int32_t *)job->rows[GENERATOR_SIDES])[at.scenario * net->shape.generators + g] =
+            converged ? side : 0;
+    }
+}
+
 RULE void write_summary(const flow_job *job, int64_t scenario, flow_tally all, bool converged,
                         int32_t iterations)
 {

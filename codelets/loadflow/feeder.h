@@ -13,6 +13,22 @@ typedef struct __attribute__((aligned(16))) phasor {
     double im;
 } phasor;
 
+typedef struct interval {
+    double lowest;
+    double highest;
+} interval;
+
+/* 1 above it, -1 below it, and otherwise 0. */
+ON_HOST_AND_DEVICE static inline int32_t side_beyond(double value, interval range)
+{
+    return (value > range.highest) - (value < range.lowest);
+}
+
+ON_HOST_AND_DEVICE static inline double within(double value, interval range)
+{
+    return value > range.highest ? range.highest : value < range.lowest ? range.lowest : value;
+}
+
 typedef struct feeder_shape {
     int32_t buses;
     int32_t branches;
@@ -21,6 +37,8 @@ typedef struct feeder_shape {
     int32_t levels;
     int32_t loops;
     int32_t held;
+    int32_t generators;
+    bool has_limits; /* on the reactive power of some held bus */
     double base_kw;
 } feeder_shape;
 
@@ -30,12 +48,6 @@ typedef struct __attribute__((aligned(16))) feeder_node {
     int32_t children;
     int32_t bus; /* in the network */
 } feeder_node;
-
-/* Squared. */
-typedef struct voltage_limits {
-    double lowest;
-    double highest;
-} voltage_limits;
 
 /* The branches that feed the buses come first, in their order, then the loops', then the idle. */
 typedef struct feeder_line {
@@ -57,7 +69,19 @@ typedef struct feeder_loop {
 typedef struct set_point {
     double voltage;
     int32_t position;
+    interval output; /* the reactive power that a held bus can give */
 } set_point;
+
+/* In kvar. It gives `rest`, and its share of what its source gives beyond `rest_of_bus`. */
+typedef struct feeder_generator {
+    interval limits;
+    double rest;
+    double rest_of_bus;
+    double share_up;
+    double share_down;
+    int32_t source; /* the slacks count first, then the held buses; or -1 */
+    int32_t side;   /* without a source: the limit that holds it back */
+} feeder_generator;
 
 typedef struct feeder {
     feeder_shape shape;
@@ -67,13 +91,14 @@ typedef struct feeder {
     phasor *ratio;
     phasor *load;
     phasor *generation;
-    voltage_limits *limits;
+    interval *limits; /* of the voltage, squared */
     feeder_line *lines;
     feeder_loop *loops;
     set_point *slacks;
     set_point *held;
+    feeder_generator *generators;
     phasor *loop_inverse; /* by rows: from the loops' voltage gaps to their currents */
-    double *held_inverse; /* from the held buses' gaps to their reactive currents */
+    double *held_inverse; /* from the held buses' gaps to their reactive powers */
     int32_t *level_starts;
     int64_t bytes;
 } feeder;
@@ -99,22 +124,49 @@ static inline feeder view_feeder(feeder_shape shape, void *base)
     net.ratio = CARVE(base, &net.bytes, phasor, shape.supplied);
     net.load = CARVE(base, &net.bytes, phasor, shape.supplied);
     net.generation = CARVE(base, &net.bytes, phasor, shape.supplied);
-    net.limits = CARVE(base, &net.bytes, voltage_limits, shape.supplied);
+    net.limits = CARVE(base, &net.bytes, interval, shape.supplied);
     net.lines = CARVE(base, &net.bytes, feeder_line, shape.branches);
     net.loops = CARVE(base, &net.bytes, feeder_loop, shape.loops);
     net.slacks = CARVE(base, &net.bytes, set_point, shape.slacks);
     net.held = CARVE(base, &net.bytes, set_point, shape.held);
+    net.generators = CARVE(base, &net.bytes, feeder_generator, shape.generators);
     net.loop_inverse = CARVE(base, &net.bytes, phasor, (int64_t)shape.loops * shape.loops);
     net.held_inverse = CARVE(base, &net.bytes, double, (int64_t)shape.held *shape.held);
     net.level_starts = CARVE(base, &net.bytes, int32_t, shape.levels + 1);
     return net;
 }
 
+/* A held bus in one scenario; see regulation.h. */
+typedef struct regulator {
+    double output;   /* its reactive power */
+    double step;     /* the latest change in that */
+    double trial;    /* the output that the search has reached */
+    double gap;      /* from its voltage up to the set point */
+    double response; /* its row of the tableau's product */
+    int32_t side;    /* 1 at its highest output, -1 at its lowest, and 0 while it is free */
+} regulator;
+
+typedef struct regulation_notes {
+    double gain;      /* the part of each gap that a step aims to close */
+    double wanted;    /* the latest steps times the gaps before them, in sum */
+    double expected;  /* the same for the rises that the model foresaw */
+    int32_t switched; /* the bus that has just met or left a limit, or -1 */
+} regulation_notes;
+
+ON_HOST_AND_DEVICE static inline int64_t regulation_phasors(feeder_shape shape)
+{
+    size_t held = (size_t)shape.held;
+    size_t bytes = sizeof(regulation_notes) + held * sizeof(regulator) +
+                   (shape.has_limits ? held * held * sizeof(double) : 0);
+    return held > 0 ? (int64_t)((bytes + sizeof(phasor) - 1) / sizeof(phasor)) : 0;
+}
+
 /* The phasors of one scenario's state: for each bus its power, voltage and current, and what the
  * compensation needs. */
 ON_HOST_AND_DEVICE static inline int64_t state_phasors(feeder_shape shape)
 {
-    return 3 * (int64_t)shape.supplied + 2 * (int64_t)shape.loops + 2 * (int64_t)shape.held;
+    return 3 * (int64_t)shape.supplied + 2 * (int64_t)shape.loops + shape.held +
+           regulation_phasors(shape);
 }
 
 /* Fill in the two inverses, on the host. Refuses a network for which one does not exist. */

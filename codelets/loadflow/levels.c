@@ -7,7 +7,8 @@ typedef struct level_arguments {
     level_step step;
 } level_arguments;
 
-static flow_tally report_share(const flow_job *job, lane own, const level_step *step)
+static flow_tally report_share(const flow_job *job, lane own, regulation held,
+                               const level_step *step)
 {
     flow_tally tally = empty_tally();
     const feeder_shape shape = job->net.shape;
@@ -18,6 +19,10 @@ static flow_tally report_share(const flow_job *job, lane own, const level_step *
     index_range lines = share_of((index_range){0, shape.branches}, step->member);
     for (int32_t k = lines.first; k < lines.end; k++) {
         report_line(job, own, step->converged, k, &tally);
+    }
+    index_range generators = share_of((index_range){0, shape.generators}, step->member);
+    for (int32_t g = generators.first; g < generators.end; g++) {
+        report_generator(job, own, held, step->converged, g);
     }
     return tally;
 }
@@ -31,10 +36,12 @@ static void level_step_cpu(const coppice_worker *self, void *const *data, const 
     const lane own = {(double *)job.scratch, 1, 0};
     level_notes *notes = data[0];
     const index_range share = share_of(step.positions, step.member);
-    int settled = 1;
+    const regulation held = one_regulation_of(&job.net, &at, 0);
+    int64_t widest = 0;
     flow_tally total = empty_tally();
     switch (step.action) {
     case START:
+        start_regulation(&job.net, held, (team){step.member.index, step.member.count, false});
         for (int32_t p = share.first; p < share.end; p++) {
             start_bus(&job, own, p);
         }
@@ -46,15 +53,15 @@ static void level_step_cpu(const coppice_worker *self, void *const *data, const 
         }
         break;
     case COMPENSATE:
-        one_compensate(&job.net, &at, ALONE, job.batch.tolerance, &settled);
+        one_compensate(&job.net, &at, ALONE, job.net.shape.held > 0, &widest);
         break;
     case FORWARD:
         for (int32_t p = share.first; p < share.end; p++) {
-            one_drop_voltage(&job.net, &at, p, job.batch.tolerance, &settled);
+            one_drop_voltage(&job.net, &at, p, &widest);
         }
         break;
     case REPORT:
-        notes->tallies[step.member.index] = report_share(&job, own, &step);
+        notes->tallies[step.member.index] = report_share(&job, own, held, &step);
         break;
     case SUMMARISE:
         for (int32_t member = 0; member < step.member.count; member++) {
@@ -62,8 +69,9 @@ static void level_step_cpu(const coppice_worker *self, void *const *data, const 
         }
         write_summary(&job, 0, total, step.converged, step.iterations);
     }
-    if (!settled) {
-        __atomic_store_n(&notes->latest_unsettled, step.iterations, __ATOMIC_RELAXED);
+    int64_t seen = 0;
+    while (widest > seen && !__atomic_compare_exchange_n(&notes->widest_change, &seen, widest, true,
+                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
 }
 

@@ -22,7 +22,7 @@ void submit_level_step(coppice_context *context, flow_blocks blocks, const flow_
                        level_step step);
 
 typedef struct level_notes {
-    int32_t latest_unsettled; /* iteration */
+    int64_t widest_change; /* in this iteration, as note_change keeps it */
     coppice_flow_summary tallies[];
 } level_notes;
 

@@ -7,7 +7,7 @@
 enum { LANES = 4, MOST_BUSES_IN_LANES = 1 << 18, USUAL_ITERATIONS = 8, MOST_BLOCKS = 2048 };
 
 typedef double lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
-typedef int64_t verdicts __attribute__((vector_size(LANES * sizeof(double))));
+typedef int64_t lane_bits __attribute__((vector_size(LANES * sizeof(double))));
 
 typedef struct phasor_lanes {
     lanes re;
@@ -15,45 +15,56 @@ typedef struct phasor_lanes {
 } phasor_lanes;
 
 #define REAL lanes
-#define VERDICT verdicts
+#define WIDTH LANES
+#define BITS lane_bits
+#define LARGER(a, b) (((a) & ((a) > (b))) | ((b) & ~((a) > (b))))
 #define PAIR phasor_lanes
 #define NAMED(name) four_##name
 #include "codelets/loadflow/sweep_rules.h"
 
 /* Both widths iterate alike: backwards through the levels, then forwards. */
-#define ITERATE(width, job, settled)                                                               \
+#define ITERATE(width, job, widest)                                                                \
     do {                                                                                           \
         const feeder net = (job)->net;                                                             \
-        const double tolerance = (job)->batch.tolerance;                                           \
         const width##_state at = width##_view_state(&net.shape, (job)->scratch);                   \
         for (int32_t p = net.shape.supplied - 1; p >= 0; p--) {                                    \
             width##_draw_current(&net, &at, p);                                                    \
             width##_collect_currents(&net, &at, p);                                                \
         }                                                                                          \
-        width##_compensate(&net, &at, ALONE, tolerance, settled);                                  \
+        width##_compensate(&net, &at, ALONE, net.shape.held > 0, widest);                          \
         for (int32_t p = net.shape.slacks; p < net.shape.supplied; p++) {                          \
-            width##_drop_voltage(&net, &at, p, tolerance, settled);                                \
+            width##_drop_voltage(&net, &at, p, widest);                                            \
         }                                                                                          \
     } while (0)
 
-/* These return a bit for each lane that has settled. */
-VECTORISED static unsigned iterate_four(const flow_job *job)
+/* These give each lane's widest change. */
+VECTORISED static void iterate_four(const flow_job *job, int64_t *changes)
 {
-    verdicts settled = {1, 2, 4, 8};
-    ITERATE(four, job, &settled);
-    return (unsigned)(settled[0] | settled[1] | settled[2] | settled[3]);
+    lane_bits widest = {0};
+    ITERATE(four, job, &widest);
+    memcpy(changes, &widest, sizeof widest);
 }
 
-static unsigned iterate_one(const flow_job *job)
+static void iterate_one(const flow_job *job, int64_t *changes)
 {
-    int settled = 1;
-    ITERATE(one, job, &settled);
-    return (unsigned)settled;
+    int64_t widest = 0;
+    ITERATE(one, job, &widest);
+    *changes = widest;
+}
+
+RULE regulation regulation_in(const flow_job *job, lane at)
+{
+    const one_state one = one_view_state(&job->net.shape, job->scratch);
+    const four_state four = four_view_state(&job->net.shape, job->scratch);
+    return at.width == 1
+               ? one_regulation_of(&job->net, &one, 0)
+               : four_regulation_of(&job->net, &four, (int)(at.start - (double *)job->scratch));
 }
 
 /* The job is passed by value, which tells the compiler that no result overwrites it. */
 VECTORISED static void start_scenario(flow_job job, lane at)
 {
+    start_regulation(&job.net, regulation_in(&job, at), ALONE);
     for (int32_t p = 0; p < job.net.shape.supplied; p++) {
         start_bus(&job, at, p);
     }
@@ -67,6 +78,9 @@ VECTORISED static void report_scenario(flow_job job, lane at, bool converged, in
     }
     for (int32_t k = 0; k < job.net.shape.branches; k++) {
         report_line(&job, at, converged, k, &tally);
+    }
+    for (int32_t g = 0; g < job.net.shape.generators; g++) {
+        report_generator(&job, at, regulation_in(&job, at), converged, g);
     }
     write_summary(&job, at.scenario, tally, converged, iterations);
 }
@@ -86,22 +100,25 @@ static void scenarios_cpu(const coppice_worker *self, void *const *data, const v
     int width = lanes_for(job.net.shape, job.batch.count);
     lane at[LANES];
     int32_t iterations[LANES] = {0};
+    int64_t before[LANES] = {0};
     int32_t started = 0;
     for (; started < width; started++) {
         at[started] = (lane){(double *)job.scratch + started, width, started};
         start_scenario(job, at[started]);
     }
     for (int32_t ended = 0; ended < job.batch.count;) {
-        unsigned settled = width == LANES ? iterate_four(&job) : iterate_one(&job);
+        int64_t changes[LANES];
+        (width == LANES ? iterate_four : iterate_one)(&job, changes);
         for (int l = 0; l < width; l++) {
-            bool converged = (settled >> l & 1) != 0;
+            bool converged = has_converged(changes[l], before[l], job.batch.tolerance);
+            before[l] = changes[l];
             if (at[l].scenario >= job.batch.count ||
                 (++iterations[l] < job.batch.most_iterations && !converged)) {
                 continue;
             }
             report_scenario(job, at[l], converged, iterations[l]);
             ended++;
-            iterations[l] = 0;
+            before[l] = iterations[l] = 0;
             at[l].scenario = started++;
             if (at[l].scenario < job.batch.count) {
                 start_scenario(job, at[l]);

@@ -20,12 +20,14 @@ constexpr int MOST_GRID_BLOCKS = 1024;
 constexpr int FEW_SCENARIOS = 32;
 
 struct grid_space {
-    int unsettled[2]; // by the parity of the iteration
+    long long widest_change[2]; // by the parity of the iteration
     flow_tally tallies[MOST_GRID_BLOCKS];
 };
 static_assert(sizeof(grid_space) <= GRID_SPACE_BYTES);
 
-__device__ __forceinline__ int iterate(const flow_job &job, const one_state &at, team crew)
+// Returns the widest change that this thread has seen.
+template <bool HAS_HELD>
+__device__ __forceinline__ int64_t iterate(const flow_job &job, const one_state &at, team crew)
 {
     const feeder *net = &job.net;
     // A block waits for each level's latency, so its divisions come first. A grid waits for memory.
@@ -43,32 +45,45 @@ __device__ __forceinline__ int iterate(const flow_job &job, const one_state &at,
         }
     }
     WAIT(crew);
-    int settled = 1;
-    one_compensate(net, &at, crew, job.batch.tolerance, &settled);
+    int64_t widest = 0;
+    one_compensate(net, &at, crew, HAS_HELD, &widest);
     for (int level = 1; level < net->shape.levels; level++) {
         for (int p = net->level_starts[level] + crew.member; p < net->level_starts[level + 1];
              p += crew.size) {
-            one_drop_voltage(net, &at, p, job.batch.tolerance, &settled);
+            one_drop_voltage(net, &at, p, &widest);
         }
         WAIT(crew);
     }
-    return settled;
+    return widest;
 }
 
-__device__ __forceinline__ bool all_settled(int settled, team crew, grid_space *grid, int iteration)
+// Every member gets it. The barriers of an iteration lie between two calls.
+template <int THREADS>
+__device__ __forceinline__ int64_t widest_of(long long mine, team crew, grid_space *grid,
+                                             int iteration)
 {
-    settled = __syncthreads_and(settled);
-    if (!crew.is_grid) {
-        return settled;
+    __shared__ long long by_warp[THREADS / 32];
+    for (int step = 16; step > 0; step /= 2) {
+        mine = max(mine, __shfl_xor_sync(WHOLE_WARP, mine, step));
     }
-    if (threadIdx.x == 0 && !settled) {
-        grid->unsettled[iteration % 2] = 1;
+    if (threadIdx.x % 32 == 0) {
+        by_warp[threadIdx.x / 32] = mine;
+    }
+    __syncthreads();
+    for (int warp = 0; warp < THREADS / 32; warp++) {
+        mine = max(mine, by_warp[warp]);
+    }
+    if (!crew.is_grid) {
+        return mine;
+    }
+    if (threadIdx.x == 0) {
+        atomicMax(&grid->widest_change[iteration % 2], mine);
     }
     if (crew.member == 0) {
-        grid->unsettled[(iteration + 1) % 2] = 0;
+        grid->widest_change[(iteration + 1) % 2] = 0;
     }
     WAIT(crew);
-    return __ldcg(&grid->unsettled[iteration % 2]) == 0;
+    return __ldcg(&grid->widest_change[iteration % 2]);
 }
 
 // The first member gets it.
@@ -93,7 +108,7 @@ __device__ __forceinline__ flow_tally total_of(flow_tally mine, team crew, grid_
     return mine;
 }
 
-template <int THREADS>
+template <int THREADS, bool HAS_HELD>
 __device__ __forceinline__ void solve(const flow_job &job, int64_t scenario, phasor *state,
                                       team crew, grid_space *grid)
 {
@@ -103,13 +118,22 @@ __device__ __forceinline__ void solve(const flow_job &job, int64_t scenario, pha
     for (int p = crew.member; p < shape.supplied; p += crew.size) {
         start_bus(&job, own, p);
     }
+    if (HAS_HELD) {
+        start_regulation(&job.net, one_regulation_of(&job.net, &at, 0), crew);
+    }
     if (crew.is_grid && crew.member == 0) {
-        grid->unsettled[0] = 0;
+        grid->widest_change[0] = 0;
     }
     int iterations = 0;
     bool converged = false;
-    for (; !converged && iterations < job.batch.most_iterations; iterations++) {
-        converged = all_settled(iterate(job, at, crew), crew, grid, iterations);
+    for (int64_t before = 0; !converged && iterations < job.batch.most_iterations; iterations++) {
+        int64_t change =
+            widest_of<THREADS>(iterate<HAS_HELD>(job, at, crew), crew, grid, iterations);
+        converged = has_converged(change, before, job.batch.tolerance);
+        before = change;
+    }
+    for (int g = crew.member; g < shape.generators; g += crew.size) {
+        report_generator(&job, own, one_regulation_of(&job.net, &at, 0), converged, g);
     }
     flow_tally tally = empty_tally();
     for (int p = crew.member; p < shape.buses; p += crew.size) {
@@ -125,7 +149,7 @@ __device__ __forceinline__ void solve(const flow_job &job, int64_t scenario, pha
     WAIT(crew);
 }
 
-template <bool IN_SHARED_MEMORY>
+template <bool IN_SHARED_MEMORY, bool HAS_HELD>
 __global__ void __launch_bounds__(BLOCK_THREADS)
     solve_by_blocks(const __grid_constant__ flow_job job)
 {
@@ -134,11 +158,12 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
                                      : reinterpret_cast<phasor *>(job.scratch) +
                                            blockIdx.x * state_phasors(job.net.shape);
     for (int64_t scenario = blockIdx.x; scenario < job.batch.count; scenario += gridDim.x) {
-        solve<BLOCK_THREADS>(job, scenario, state,
-                             {static_cast<int>(threadIdx.x), BLOCK_THREADS, false}, nullptr);
+        solve<BLOCK_THREADS, HAS_HELD>(
+            job, scenario, state, {static_cast<int>(threadIdx.x), BLOCK_THREADS, false}, nullptr);
     }
 }
 
+template <bool HAS_HELD>
 __global__ void __launch_bounds__(GRID_THREADS, 2)
     solve_by_grid(const __grid_constant__ flow_job job)
 {
@@ -147,18 +172,38 @@ __global__ void __launch_bounds__(GRID_THREADS, 2)
     team crew = {static_cast<int>(blockIdx.x * GRID_THREADS + threadIdx.x),
                  static_cast<int>(gridDim.x * GRID_THREADS), true};
     for (int64_t scenario = 0; scenario < job.batch.count; scenario++) {
-        solve<GRID_THREADS>(job, scenario, reinterpret_cast<phasor *>(job.scratch), crew, grid);
+        solve<GRID_THREADS, HAS_HELD>(job, scenario, reinterpret_cast<phasor *>(job.scratch), crew,
+                                      grid);
     }
 }
 
-void launch_grid(flow_job job, cudaStream_t stream)
+template <bool HAS_HELD> void launch_grid(flow_job job, cudaStream_t stream)
 {
+    // Before CUDA 12.5 a cooperative launch takes no pointer to a function.
+    const void *kernel = reinterpret_cast<const void *>(solve_by_grid<HAS_HELD>);
     int processors = device_attribute(cudaDevAttrMultiProcessorCount);
     int resident = 0;
-    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, solve_by_grid, GRID_THREADS, 0);
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, GRID_THREADS, 0);
     void *arguments[] = {&job};
-    cudaLaunchCooperativeKernel(solve_by_grid, min(processors * resident, MOST_GRID_BLOCKS),
-                                GRID_THREADS, arguments, 0, stream);
+    cudaLaunchCooperativeKernel(kernel, min(processors * resident, MOST_GRID_BLOCKS), GRID_THREADS,
+                                arguments, 0, stream);
+}
+
+template <bool HAS_HELD> void launch(const flow_job &job, cudaStream_t stream)
+{
+    int64_t state_bytes = state_phasors(job.net.shape) * sizeof(phasor);
+    int64_t teams =
+        min(int64_t{job.batch.count}, (job.batch.scratch_bytes - GRID_SPACE_BYTES) / state_bytes);
+    if (state_bytes <= LARGEST_SHARED_STATE) {
+        cudaFuncSetAttribute(solve_by_blocks<true, HAS_HELD>,
+                             cudaFuncAttributeMaxDynamicSharedMemorySize, LARGEST_SHARED_STATE);
+        solve_by_blocks<true, HAS_HELD>
+            <<<job.batch.count, BLOCK_THREADS, state_bytes, stream>>>(job);
+    } else if (is_wide(job.net.shape) && teams < FEW_SCENARIOS) {
+        launch_grid<HAS_HELD>(job, stream);
+    } else {
+        solve_by_blocks<false, HAS_HELD><<<teams, BLOCK_THREADS, 0, stream>>>(job);
+    }
 }
 
 } // namespace
@@ -170,16 +215,5 @@ void scenarios_cuda(const coppice_worker *self, void *const *data, const void *a
     if (job.batch.starts_extremes) {
         cudaMemsetAsync(job.extremes, 0, extremes_bytes(job.net.shape), stream);
     }
-    int64_t state_bytes = state_phasors(job.net.shape) * sizeof(phasor);
-    int64_t teams =
-        min(int64_t{job.batch.count}, (job.batch.scratch_bytes - GRID_SPACE_BYTES) / state_bytes);
-    if (state_bytes <= LARGEST_SHARED_STATE) {
-        cudaFuncSetAttribute(solve_by_blocks<true>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             LARGEST_SHARED_STATE);
-        solve_by_blocks<true><<<job.batch.count, BLOCK_THREADS, state_bytes, stream>>>(job);
-    } else if (is_wide(job.net.shape) && teams < FEW_SCENARIOS) {
-        launch_grid(job, stream);
-    } else {
-        solve_by_blocks<false><<<teams, BLOCK_THREADS, 0, stream>>>(job);
-    }
+    (job.net.shape.held > 0 ? launch<true> : launch<false>)(job, stream);
 }

@@ -6,6 +6,9 @@
 
 #include <coppice/loadflow.h>
 
+#include <math.h>
+#include <string.h>
+
 /* The arrays that have a row for each scenario. */
 enum {
     LOADS_KW,
@@ -17,7 +20,9 @@ enum {
     VOLTAGES = FIRST_RESULT,
     CURRENTS,
     LOSSES,
+    GENERATOR_KVAR,
     SUMMARIES,
+    GENERATOR_SIDES, /* last, since its rows would leave staged doubles unaligned */
     FLOW_ARRAYS
 };
 
@@ -30,7 +35,7 @@ typedef struct flow_array {
 
 typedef struct flow_batch {
     feeder_shape shape;
-    double tolerance; /* squared */
+    double tolerance;
     int32_t most_iterations;
     int32_t count;
     flow_array arrays[FLOW_ARRAYS];
@@ -40,6 +45,24 @@ typedef struct flow_batch {
     bool has_extremes;
     bool starts_extremes;
 } flow_batch;
+
+/* `change` and `before` are the widest changes of a voltage in the last two iterations, as in
+ * note_change; `before` is 0 in the first. Changes that shrink slowly, as they do near collapse,
+ * add up to far more than the last one, so the rest of their geometric series must be small too. */
+ON_HOST_AND_DEVICE static inline bool has_converged(int64_t change, int64_t before,
+                                                    double tolerance)
+{
+    double last = 0;
+    double earlier = 0;
+    memcpy(&last, &change, sizeof last);
+    memcpy(&earlier, &before, sizeof earlier);
+    if (!(last <= tolerance * tolerance)) {
+        return false;
+    }
+    double step = sqrt(last);
+    bool may_be_rounding = step <= 1e-14 || step <= 1e-4 * tolerance; /* which does not shrink */
+    return may_be_rounding || last <= tolerance * (sqrt(earlier) - step);
+}
 
 /* Of squares, as bits, and the lowest inverted: so both only rise, from zero. */
 typedef struct extreme_bits {

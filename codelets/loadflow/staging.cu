@@ -1,5 +1,8 @@
 #include "codelets/launch.cuh"
 
+#include <cmath>
+#include <cstring>
+
 extern "C" {
 #include "codelets/loadflow/staging.h"
 }

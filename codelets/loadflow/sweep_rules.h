@@ -1,6 +1,8 @@
 /* The steps of an iteration. It is included once for each width of number, with
  *   REAL         a double, or a vector with a lane for each of several scenarios
- *   VERDICT      what comparing two of those gives
+ *   WIDTH        its lanes
+ *   BITS         the same of 64-bit integers
+ *   LARGER(a, b) of two BITS
  *   PAIR         a complex number of REALs
  *   NAMED(name)  to tell the functions apart
  *   RULE         their qualifiers
@@ -12,8 +14,8 @@ typedef struct NAMED(state) {
     PAIR *current; /* from the parent */
     PAIR *loop_current;
     PAIR *loop_gap;
-    PAIR *held_gap;
     PAIR *held_voltage;
+    phasor *regulations; /* one for each lane, in turn */
 } NAMED(state);
 
 RULE NAMED(state) NAMED(view_state)(const feeder_shape *shape, void *base)
@@ -24,9 +26,23 @@ RULE NAMED(state) NAMED(view_state)(const feeder_shape *shape, void *base)
     at.current = at.voltage + shape->supplied;
     at.loop_current = at.current + shape->supplied;
     at.loop_gap = at.loop_current + shape->loops;
-    at.held_gap = at.loop_gap + shape->loops;
-    at.held_voltage = at.held_gap + shape->held;
+    at.held_voltage = at.loop_gap + shape->loops;
+    at.regulations = (phasor *)(at.held_voltage + shape->held);
     return at;
+}
+
+RULE regulation NAMED(regulation_of)(const feeder *net, const NAMED(state) * at, int l)
+{
+    return view_regulation(net, at->regulations + l * regulation_phasors(net->shape));
+}
+
+/* Keep the widest squared change, as bits: they order as the numbers do, with NaN on top. */
+RULE void NAMED(note_change)(BITS *widest, const REAL *square)
+{
+    BITS bits;
+    memcpy(&bits, square, sizeof bits);
+    bits &= INT64_MAX;
+    *widest = LARGER(bits, *widest);
 }
 
 /* *sum += factor * value */
@@ -63,19 +79,17 @@ RULE void NAMED(collect_currents)(const feeder *net, const NAMED(state) * at, in
     at->current[p] = sum;
 }
 
-/* The forward step. A change beyond the tolerance, which is squared, clears `settled`; so does NaN.
- */
-RULE void NAMED(drop_voltage)(const feeder *net, const NAMED(state) * at, int32_t p,
-                              double tolerance, VERDICT *settled)
+/* The forward step. */
+RULE void NAMED(drop_voltage)(const feeder *net, const NAMED(state) * at, int32_t p, BITS *widest)
 {
     PAIR next = at->voltage[net->nodes[p].parent];
     PAIR current = at->current[p];
     PAIR before = at->voltage[p];
     phasor impedance = net->impedance[p];
     NAMED(add_product)(&next, -impedance.re, -impedance.im, &current);
-    *settled &= (next.re - before.re) * (next.re - before.re) +
-                    (next.im - before.im) * (next.im - before.im) <=
-                tolerance;
+    REAL change = (next.re - before.re) * (next.re - before.re) +
+                  (next.im - before.im) * (next.im - before.im);
+    NAMED(note_change)(widest, &change);
     at->voltage[p] = next;
 }
 
@@ -139,29 +153,37 @@ RULE void NAMED(close_loops)(const feeder *net, const NAMED(state) * at, team cr
     WAIT(crew);
 }
 
-/* One step on the reactive power of the held buses, with the slopes of the unloaded network. */
-RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, team crew,
-                               double tolerance, VERDICT *settled)
+/* One step on the reactive power of the held buses. Each lane has its own buses at a limit. */
+RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, team crew, BITS *widest)
 {
     int32_t held = net->shape.held;
+    double by_lane[WIDTH];
     for (int32_t h = crew.member; h < held; h += crew.size) {
         PAIR voltage;
         NAMED(voltage_ahead)(net, at, net->held[h].position, &voltage);
+        at->held_voltage[h] = voltage;
         double wanted = net->held[h].voltage;
         REAL gap =
             (wanted * wanted - voltage.re * voltage.re - voltage.im * voltage.im) / (2 * wanted);
-        *settled &= gap * gap <= tolerance;
-        at->held_gap[h].re = gap;
-        at->held_voltage[h] = voltage;
+        memcpy(by_lane, &gap, sizeof gap);
+        for (int l = 0; l < WIDTH; l++) {
+            NAMED(regulation_of)(net, at, l).buses[h].gap = by_lane[l];
+        }
     }
     WAIT(crew);
+    for (int l = 0; l < WIDTH; l++) {
+        by_lane[l] = regulate(net, NAMED(regulation_of)(net, at, l), crew);
+    }
+    REAL open_gap;
+    memcpy(&open_gap, by_lane, sizeof open_gap);
+    NAMED(note_change)(widest, &open_gap);
     for (int32_t h = 0; h < held && crew.member == 0; h++) {
-        REAL step = net->held_inverse[(int64_t)h * held] * at->held_gap[0].re;
-        for (int32_t k = 1; k < held; k++) {
-            step += net->held_inverse[h * held + k] * at->held_gap[k].re;
+        for (int l = 0; l < WIDTH; l++) {
+            by_lane[l] = NAMED(regulation_of)(net, at, l).buses[h].step;
         }
+        REAL supplied;
+        memcpy(&supplied, by_lane, sizeof supplied);
         PAIR voltage = at->held_voltage[h];
-        REAL supplied = step * net->held[h].voltage;
         REAL factor = supplied / (voltage.re * voltage.re + voltage.im * voltage.im);
         PAIR current = {factor * voltage.re, factor * voltage.im};
         at->power[net->held[h].position].im -= supplied;
@@ -170,9 +192,10 @@ RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, team 
     WAIT(crew);
 }
 
-/* Between the backward and the forward sweep. */
-RULE void NAMED(compensate)(const feeder *net, const NAMED(state) * at, team crew, double tolerance,
-                            VERDICT *settled)
+/* Between the backward and the forward sweep. `has_held` lets a kernel be compiled without that
+ * part, and the registers that it takes. */
+RULE void NAMED(compensate)(const feeder *net, const NAMED(state) * at, team crew, bool has_held,
+                            BITS *widest)
 {
     for (int32_t l = crew.member; l < net->shape.loops; l += crew.size) {
         memset(&at->loop_current[l], 0, sizeof(PAIR));
@@ -180,15 +203,22 @@ RULE void NAMED(compensate)(const feeder *net, const NAMED(state) * at, team cre
     if (net->shape.loops > 0) {
         NAMED(close_loops)(net, at, crew);
     }
-    if (net->shape.held > 0) {
-        NAMED(hold_voltages)(net, at, crew, tolerance, settled);
+    if (has_held) {
+        NAMED(hold_voltages)(net, at, crew, widest);
     }
-    if (net->shape.loops > 0 && net->shape.held > 0) {
+    if (net->shape.loops > 0 && has_held) {
         NAMED(close_loops)(net, at, crew);
+    }
+    /* A slack's own load moves no voltage, so only its current shows one that is not finite. */
+    for (int32_t p = crew.member; p < net->shape.slacks; p += crew.size) {
+        REAL zero_or_nan = 0 * (at->current[p].re + at->current[p].im);
+        NAMED(note_change)(widest, &zero_or_nan);
     }
 }
 
 #undef REAL
-#undef VERDICT
+#undef WIDTH
+#undef BITS
+#undef LARGER
 #undef PAIR
 #undef NAMED

@@ -4,6 +4,7 @@
 
 #include "codelets/loadflow/feeder.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The threads that share a scenario. */
@@ -22,8 +23,12 @@ typedef struct team {
 #define ALONE ((team){.size = 1})
 #endif
 
+#include "codelets/loadflow/regulation.h"
+
 #define REAL double
-#define VERDICT int
+#define WIDTH 1
+#define BITS int64_t
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define PAIR phasor
 #define NAMED(name) one_##name
 #include "codelets/loadflow/sweep_rules.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_AT_ONCE = 1 << 16, MOST_VOLTAGES_AT_ONCE = 1 << 23 };
+enum { MOST_AT_ONCE = 1 << 16, MOST_RESULTS_AT_ONCE = 1 << 23 };
 
 typedef struct stream {
     study *job;
@@ -47,7 +47,7 @@ static coppice_status pass_on(const stream *flowing, const coppice_scenarios *ba
     report_progress(out, "writing");
     for (int64_t s = 0; s < batch->count; s++) {
         const coppice_flow_summary *summary = &job->results.summaries[s];
-        TRY(note_scenario(job, summary, labels[s]));
+        TRY(note_scenario(job, s, labels[s]));
         TRY(flowing->summaries != NULL ? put_summary(job, flowing->summaries, labels[s], summary)
                                        : COPPICE_OK);
         TRY(flowing->voltages != NULL
@@ -110,9 +110,10 @@ static coppice_status start_leading(stream *flowing)
     study *job = flowing->job;
     size_t buses = (size_t)job->network.buses;
     bool needs_voltages = job->run->check || job->asked->voltages != NULL;
-    size_t count = needs_voltages && buses > MOST_VOLTAGES_AT_ONCE / MOST_AT_ONCE
-                       ? 1 + MOST_VOLTAGES_AT_ONCE / buses
-                       : MOST_AT_ONCE;
+    size_t row = (needs_voltages ? buses : 0) + (size_t)job->network.generators;
+    size_t count =
+        row > MOST_RESULTS_AT_ONCE / MOST_AT_ONCE ? 1 + MOST_RESULTS_AT_ONCE / row : MOST_AT_ONCE;
+    TRY(make_room_for_generators(job, count));
     flowing->batch_size = (int64_t)count;
     job->results.summaries = calloc(count, sizeof *job->results.summaries);
     job->results.voltage_pu = needs_voltages ? calloc(2 * count * buses + 1, sizeof(double)) : NULL;

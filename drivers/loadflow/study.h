@@ -6,9 +6,10 @@
 
 typedef struct study_options {
     const char *scenarios, *open, *close, *slack, *limits;
-    const char *buses, *branches, *voltages, *plot; /* outputs */
+    const char *buses, *branches, *generators, *voltages, *plot; /* outputs */
     double step_minutes, kv, tolerance;
     int64_t max_iterations;
+    bool ignores_reactive_limits;
 } study_options;
 
 /* Of the scenarios that converged. */
@@ -26,6 +27,19 @@ typedef struct worst_cases {
     char *first_failure;
 } worst_cases;
 
+/* Over the scenarios that converged; NaN before the first. */
+typedef struct generator_record {
+    double least_kvar;
+    double most_kvar;
+    int64_t times_at_lowest;
+    int64_t times_at_highest;
+} generator_record;
+
+static inline int64_t times_at_limit(const generator_record *seen)
+{
+    return seen->times_at_lowest + seen->times_at_highest;
+}
+
 typedef struct study {
     command *run;
     const study_options *asked;
@@ -40,6 +54,7 @@ typedef struct study {
     int32_t *levels;
     coppice_flows results; /* of the state, or of the present batch; the extremes of all */
     worst_cases worst;
+    generator_record *generators;
 } study;
 
 typedef struct bus_number {
@@ -57,8 +72,17 @@ coppice_status adjust_network(study *job);
 /* Collective. Solve all scenarios in batches, and write -o and --voltages as they come. */
 coppice_status solve_scenarios(study *job);
 
-/* Add one to `worst`. */
-coppice_status note_scenario(study *job, const coppice_flow_summary *summary, const char *label);
+/* Add a row of the present results to `worst` and `generators`. */
+coppice_status note_scenario(study *job, int64_t scenario, const char *label);
+
+/* For their records, and their results in a batch of that many. */
+coppice_status make_room_for_generators(study *job, size_t scenarios);
+
+/* Add a row of the present results to their records. */
+void note_generators(study *job, int64_t scenario);
+
+/* As the table and JSON give it. */
+const char *state_of_generator(const study *job, int64_t g);
 
 /* Rows of --voltages and of -o. */
 coppice_status put_voltages(const study *job, coppice_table *table, const char *label,
@@ -68,6 +92,7 @@ coppice_status put_summary(const study *job, coppice_table *table, const char *l
 
 coppice_status write_buses(study *job, const char *path);
 coppice_status write_branches(study *job, const char *path);
+coppice_status write_generators(study *job, const char *path);
 coppice_status write_profile(study *job, const char *path);
 
 void report_network(const study *job);

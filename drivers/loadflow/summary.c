@@ -17,14 +17,16 @@ static coppice_status keep_label(study *job, char **kept, const char *label)
                : COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
 }
 
-coppice_status note_scenario(study *job, const coppice_flow_summary *summary, const char *label)
+coppice_status note_scenario(study *job, int64_t scenario, const char *label)
 {
+    const coppice_flow_summary *summary = &job->results.summaries[scenario];
     worst_cases *worst = &job->worst;
     worst->scenarios++;
     if (summary->status != COPPICE_OK) {
         return worst->first_failure == NULL ? keep_label(job, &worst->first_failure, label)
                                             : COPPICE_OK;
     }
+    note_generators(job, scenario);
     bool is_first = worst->converged++ == 0;
     if (is_first || summary->lowest_pu < worst->lowest.lowest_pu) {
         worst->lowest = *summary;
@@ -153,6 +155,73 @@ static void report_limits(const study *job)
     }
 }
 
+static json_t *json_kvar(double kvar)
+{
+    return isfinite(kvar) ? json_real(kvar) : json_null();
+}
+
+static json_t *json_generator(const study *job, int64_t g)
+{
+    const generator_record *seen = &job->generators[g];
+    json_t *bus = json_bus(job, job->network.generator_bus[g]);
+    const char *state = state_of_generator(job, g);
+    return job->asked->scenarios == NULL
+               ? json_pack("{so so ss}", "bus", bus, "kvar", json_kvar(seen->most_kvar), "status",
+                           state)
+               : json_pack("{so so so sI ss}", "bus", bus, "min_kvar", json_kvar(seen->least_kvar),
+                           "max_kvar", json_kvar(seen->most_kvar), "scenarios_at_limit",
+                           (json_int_t)times_at_limit(seen), "status", state);
+}
+
+static void describe_generator(const study *job, int64_t g)
+{
+    report *out = &job->run->report;
+    const generator_record *seen = &job->generators[g];
+    name_list bus = named(bus_name(job, job->network.generator_bus[g], &(bus_number){{0}}));
+    if (job->asked->scenarios == NULL) {
+        report_line(out, "          generator %" PRId64 " at bus %s: %.3f kvar%s", g + 1, bus.text,
+                    seen->most_kvar,
+                    seen->times_at_highest > 0  ? ", its maximum"
+                    : seen->times_at_lowest > 0 ? ", its minimum"
+                                                : "");
+    } else {
+        report_line(out,
+                    "          generator %" PRId64
+                    " at bus %s: %.3f to %.3f kvar, at a limit in %" PRId64 " scenario%s",
+                    g + 1, bus.text, seen->least_kvar, seen->most_kvar, times_at_limit(seen),
+                    plural(times_at_limit(seen), "s"));
+    }
+}
+
+/* The supply says all of a slack's generators. Of many others, a person sees a few at a limit. */
+static void report_generators(const study *job)
+{
+    report *out = &job->run->report;
+    int64_t count = job->network.generators;
+    int64_t limited = 0;
+    bool is_news = false;
+    json_t *all = json_array();
+    for (int64_t g = 0; g < count; g++) {
+        limited += times_at_limit(&job->generators[g]) > 0;
+        is_news |= job->levels[job->network.generator_bus[g]] > 0 && job->worst.converged > 0;
+        out->incomplete |=
+            job->run->json && json_array_append_new(all, json_generator(job, g)) != 0;
+    }
+    report_json(out, "generators", all);
+    report_integer(out, "generators_at_limit", limited);
+    if (is_news) {
+        report_line(out, "reactive  %" PRId64 " of %" PRId64 " generator%s at a limit%s", limited,
+                    count, plural(count, "s"),
+                    job->asked->ignores_reactive_limits ? "; the limits are ignored" : "");
+    }
+    for (int64_t g = 0, shown = 0; g < count && shown < MOST_NAMED && is_news; g++) {
+        if (count <= MOST_NAMED || times_at_limit(&job->generators[g]) > 0) {
+            describe_generator(job, g);
+            shown++;
+        }
+    }
+}
+
 static void report_scenarios(const study *job)
 {
     report *out = &job->run->report;
@@ -228,6 +297,7 @@ void report_results(const study *job)
     report_voltage(job, &HIGHEST, worst->highest.highest_pu, worst->highest.highest_bus,
                    worst->highest_label);
     report_limits(job);
+    report_generators(job);
     if (job->run->check && worst->converged > 0) {
         report_line(out, "check     passed: the power balances at every bus");
     }

@@ -127,6 +127,33 @@ static coppice_status put_branches(coppice_table *table, void *data)
     return COPPICE_OK;
 }
 
+static coppice_status put_generators(coppice_table *table, void *data)
+{
+    const study *job = data;
+    for (int64_t g = 0; g < job->network.generators; g++) {
+        const generator_record *seen = &job->generators[g];
+        coppice_table_put_integer(table, g + 1);
+        put_bus(job, table, job->network.generator_bus[g]);
+        put_number(table, seen->least_kvar);
+        if (job->asked->scenarios != NULL) {
+            put_number(table, seen->most_kvar);
+            put_time_outside(job, table, times_at_limit(seen));
+        }
+        TRY(coppice_table_put_text(table, state_of_generator(job, g)));
+    }
+    return COPPICE_OK;
+}
+
+coppice_status write_generators(study *job, const char *path)
+{
+    return coppice_write_table(
+        path,
+        job->asked->scenarios != NULL
+            ? "generator,bus,min_kvar,max_kvar,scenarios_at_limit,hours_at_limit,status"
+            : "generator,bus,kvar,status",
+        NULL, put_generators, job);
+}
+
 coppice_status write_branches(study *job, const char *path)
 {
     return coppice_write_table(path,

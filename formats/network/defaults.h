@@ -4,6 +4,7 @@
 
 #include <coppice/loadflow.h>
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -26,6 +27,31 @@ static inline int kind_of_bus(const coppice_network *network, int64_t bus)
 static inline bool is_closed(const coppice_network *network, int64_t branch)
 {
     return network->is_open == NULL || !network->is_open[branch];
+}
+
+static inline bool is_running(const coppice_network *network, int64_t generator)
+{
+    return network->generator_is_off == NULL || !network->generator_is_off[generator];
+}
+
+/* The limit that holds, which for a slack's generator is `none`. */
+static inline double kvar_limit(const coppice_network *network, int64_t generator,
+                                const double *stated, double none)
+{
+    bool is_slack = kind_of_bus(network, network->generator_bus[generator]) == COPPICE_SLACK_BUS;
+    return !is_running(network, generator) ? 0
+           : is_slack                      ? none
+                                           : value_or(stated, generator, none);
+}
+
+static inline double lowest_kvar_of(const coppice_network *network, int64_t generator)
+{
+    return kvar_limit(network, generator, network->generator_lowest_kvar, -INFINITY);
+}
+
+static inline double highest_kvar_of(const coppice_network *network, int64_t generator)
+{
+    return kvar_limit(network, generator, network->generator_highest_kvar, INFINITY);
 }
 
 /* For messages. */

@@ -7,12 +7,22 @@
 #include <string.h>
 
 enum { BUS_I, BUS_TYPE, PD, QD, GS, BS, VA = 8, BASE_KV, VMAX = 11, VMIN, BUS_COLUMNS };
-enum { GEN_BUS, PG, QG, VG = 5, GEN_STATUS = 7, GEN_COLUMNS };
+enum { GEN_BUS, PG, QG, QMAX, QMIN, VG, GEN_STATUS = 7, GEN_COLUMNS };
+enum { PC1 = 10, PC2, QC1MIN, QC1MAX, QC2MIN, QC2MAX };
 enum { F_BUS, T_BUS, BR_R, BR_X, BR_B, RATE_A, TAP = 8, SHIFT, BR_STATUS, BRANCH_COLUMNS };
 enum { PQ = 1, PV, REF, ISOLATED };
 
 static const double KW_PER_MW = 1000;
 static const double NO_LIMIT_PU = 1000;
+
+/* Fields of MATPOWER and its relatives whose rows would change the flows. */
+static const struct {
+    const char *field;
+    const char *holds;
+} UNSUPPORTED_EQUIPMENT[] = {
+    {"dcline", "DC lines"},       {"convdc", "DC converters"},
+    {"dcconv", "DC converters"},  {"bus3p", "three-phase buses"},
+    {"storage", "storage units"}, {"switch", "switches that are no branches"}};
 
 typedef struct case_matrix {
     const char *name;
@@ -136,6 +146,53 @@ static coppice_status take_buses(case_reader *reader)
     return reader->made->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
 
+/* A capability curve narrows QMIN and QMAX: it has a range at each of two active powers. */
+static void apply_capability_curve(const case_matrix *gen, int64_t row, double *lowest_kvar,
+                                   double *highest_kvar)
+{
+    if (gen->cells.columns <= QC2MAX || entry(gen, row, PC1) == entry(gen, row, PC2)) {
+        return;
+    }
+    double along = (entry(gen, row, PG) - entry(gen, row, PC1)) /
+                   (entry(gen, row, PC2) - entry(gen, row, PC1));
+    along = along < 0 ? 0 : along > 1 ? 1 : along;
+    double low =
+        KW_PER_MW * ((1 - along) * entry(gen, row, QC1MIN) + along * entry(gen, row, QC2MIN));
+    double high =
+        KW_PER_MW * ((1 - along) * entry(gen, row, QC1MAX) + along * entry(gen, row, QC2MAX));
+    *lowest_kvar = low > *lowest_kvar ? low : *lowest_kvar;
+    *highest_kvar = high < *highest_kvar ? high : *highest_kvar;
+}
+
+/* Every row is a generator, so that results go by the case's own rows. */
+static coppice_status list_generators(case_reader *reader)
+{
+    const case_matrix *gen = &reader->gen;
+    coppice_network *net = &reader->made->network;
+    arena *memory = &reader->made->memory;
+    int32_t *buses = NEW(memory, int32_t, gen->cells.rows);
+    uint8_t *is_off = NEW(memory, uint8_t, gen->cells.rows);
+    double *lowest = column_of(reader, gen, QMIN, KW_PER_MW);
+    double *highest = column_of(reader, gen, QMAX, KW_PER_MW);
+    double *part = column_of(reader, gen, QG, KW_PER_MW);
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int64_t row = 0; row < gen->cells.rows; row++) {
+        TRY(find_bus(reader, gen, row, GEN_BUS, &buses[row]));
+        is_off[row] = entry(gen, row, GEN_STATUS) <= 0;
+        part[row] = !is_off[row] && entry(&reader->bus, buses[row], BUS_TYPE) == PQ ? part[row] : 0;
+        apply_capability_curve(gen, row, &lowest[row], &highest[row]);
+    }
+    net->generators = gen->cells.rows;
+    net->generator_bus = buses;
+    net->generator_is_off = is_off;
+    net->generator_lowest_kvar = lowest;
+    net->generator_highest_kvar = highest;
+    net->generator_part_kvar = part;
+    return COPPICE_OK;
+}
+
 /* As in MATPOWER, a bus holds its voltage only with a generator in service. */
 static coppice_status take_generators(case_reader *reader)
 {
@@ -151,15 +208,19 @@ static coppice_status take_generators(case_reader *reader)
     }
     bool has_slack = false;
     for (int64_t row = 0; row < gen->cells.rows; row++) {
-        int32_t bus = 0;
-        TRY(find_bus(reader, gen, row, GEN_BUS, &bus));
+        int32_t bus = net->generator_bus[row];
         double type = entry(&reader->bus, bus, BUS_TYPE);
-        if (entry(gen, row, GEN_STATUS) > 0) {
+        if (is_running(net, row)) {
+            if (kind[bus] != COPPICE_LOAD_BUS && voltage[bus] != entry(gen, row, VG)) {
+                return refuse_entry(
+                    reader, gen, row, VG,
+                    "is not the voltage that an earlier generator holds at that bus");
+            }
             kind[bus] = type == REF  ? COPPICE_SLACK_BUS
                         : type == PV ? COPPICE_VOLTAGE_BUS
                                      : COPPICE_LOAD_BUS;
             kw[bus] += type != REF ? KW_PER_MW * entry(gen, row, PG) : 0;
-            kvar[bus] += type == PQ ? KW_PER_MW * entry(gen, row, QG) : 0;
+            kvar[bus] += net->generator_part_kvar[row];
             voltage[bus] = entry(gen, row, VG);
             has_slack |= type == REF;
         }
@@ -209,6 +270,19 @@ static coppice_status take_branches(case_reader *reader)
     return COPPICE_OK;
 }
 
+static coppice_status refuse_other_equipment(script *text)
+{
+    for (size_t e = 0; e < sizeof UNSUPPORTED_EQUIPMENT / sizeof *UNSUPPORTED_EQUIPMENT; e++) {
+        const value *found = find_field(text, UNSUPPORTED_EQUIPMENT[e].field);
+        if (found != NULL && found->rows > 0) {
+            return FAIL(COPPICE_UNSUPPORTED, "%s has %s in %s.%s, which are not supported",
+                        text->input->name, UNSUPPORTED_EQUIPMENT[e].holds, text->result,
+                        UNSUPPORTED_EQUIPMENT[e].field);
+        }
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status read_case(case_reader *reader)
 {
     script *text = &reader->text;
@@ -218,11 +292,7 @@ static coppice_status read_case(case_reader *reader)
     TRY(find_matrix(text, "bus", BUS_COLUMNS, &reader->bus));
     TRY(find_matrix(text, "gen", GEN_COLUMNS, &reader->gen));
     TRY(find_matrix(text, "branch", BRANCH_COLUMNS, &reader->branch));
-    const value *links = find_field(text, "dcline");
-    if (links != NULL && links->rows > 0) {
-        return FAIL(COPPICE_UNSUPPORTED, "%s has DC lines, which are not supported",
-                    text->input->name);
-    }
+    TRY(refuse_other_equipment(text));
     if (base.cells.rows * base.cells.columns != 1 ||
         !(entry(&base, 0, 0) > 0 && isfinite(entry(&base, 0, 0)))) {
         return FAIL(COPPICE_MALFORMED_INPUT, "%s: %s.baseMVA is not one positive number",
@@ -237,6 +307,7 @@ static coppice_status read_case(case_reader *reader)
         (coppice_network){sizeof(coppice_network), reader->bus.cells.rows,
                           reader->branch.cells.rows, .base_mva = entry(&base, 0, 0)};
     TRY(take_buses(reader));
+    TRY(list_generators(reader));
     TRY(take_generators(reader));
     return take_branches(reader);
 }

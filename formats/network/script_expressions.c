@@ -382,7 +382,7 @@ static value range_of(script *text, value first, value last)
 
 value take_expression(script *text)
 {
-    if (++text->depth > DEEPEST && text->status == COPPICE_OK) {
+    if (text->depth++ > DEEPEST && text->status == COPPICE_OK) {
         stop_script(text, FAIL_AT(text->input, COPPICE_LIMIT_EXCEEDED,
                                   "the expression is nested over %d deep", DEEPEST));
     }

@@ -87,7 +87,11 @@ static coppice_status complete_row(source *input, const dialect *rules)
     for (int lines = 1; ends_inside_quotes(rules, input->line); lines++) {
         if (input->unterminated || lines == MOST_LINES_IN_ROW) {
             input->line_number = first_line;
-            return MALFORMED(input, "a quote is never closed");
+            return input->unterminated
+                       ? MALFORMED(input, "a quote is never closed")
+                       : FAIL_AT(input, COPPICE_LIMIT_EXCEEDED,
+                                 "a quote is not closed within the limit of %d lines",
+                                 MOST_LINES_IN_ROW);
         }
         TRY(source_join_next_line(input));
     }

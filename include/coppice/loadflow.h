@@ -1,5 +1,6 @@
-/* Balanced AC load flow on radial networks, for one state or many scenarios. Buses and branches
- * count from 0. Powers are three-phase totals; a complex number is two doubles, the real first. */
+/* Balanced AC load flow on radial networks, for one state or many scenarios. Buses, branches
+ * and generators count from 0. Powers are three-phase totals; a complex number is two doubles, the
+ * real first. */
 #ifndef COPPICE_LOADFLOW_H
 #define COPPICE_LOADFLOW_H
 
@@ -8,14 +9,15 @@
 
 typedef enum coppice_bus_kind {
     COPPICE_LOAD_BUS = 0,
-    COPPICE_VOLTAGE_BUS = 1, /* its reactive power holds its voltage, without limit */
+    COPPICE_VOLTAGE_BUS =
+        1, /* its reactive power holds its voltage, within its generators' limits */
     COPPICE_SLACK_BUS = 2
 } coppice_bus_kind;
 
 /* Host arrays. Those that name a default may be NULL. */
 typedef struct coppice_network {
     size_t size;
-    int64_t buses; /* 10 million at most, as are the branches */
+    int64_t buses; /* 10 million at most, as are the branches and the generators */
     int64_t branches;
     double base_mva;
 
@@ -44,18 +46,30 @@ typedef struct coppice_network {
     const double *shift_degrees; /* 0; by which `to` lags */
     const double *rating_kva;    /* 0, for none. It limits the current, as at 1 pu */
     const uint8_t *is_open;      /* 0 */
+
+    /* Generators limit reactive power; their kW are in `generation_kw`. Those of a voltage bus give
+     * what holds its voltage, besides `generation_kvar`, and without any it has no limit. Those of
+     * a slack have no limits. Each starts from the kvar nearest to 0 that it can give, and takes of
+     * the bus's remainder in proportion to the room that it has left. */
+    int64_t generators;
+    const int32_t *generator_bus;
+    const double *generator_lowest_kvar;  /* -infinity */
+    const double *generator_highest_kvar; /* infinity */
+    const double *generator_part_kvar;    /* 0; on a load bus, its part of `generation_kvar` */
+    const uint8_t *generator_is_off;      /* 0; it gives no kvar */
 } coppice_network;
 
 typedef struct coppice_loadflow coppice_loadflow;
 
 typedef struct coppice_loadflow_options {
     size_t size;
-    double tolerance_pu; /* stop when no voltage changes by more; 0 means 1e-8 */
+    double tolerance_pu; /* of a voltage's last change and its estimated error; 0 means 1e-8 */
     int most_iterations; /* 0 means 100 */
+    int64_t ignores_reactive_limits; /* an int would lie in the padding of a shorter struct */
 } coppice_loadflow_options;
 
 /* Collective; waits. Rank 0's arguments hold for all ranks, and are not needed afterwards. Over 256
- * closed loops or voltage buses are COPPICE_UNSUPPORTED. `options` may be NULL. */
+ * closed loops or voltage buses are COPPICE_LIMIT_EXCEEDED. `options` may be NULL. */
 COPPICE_API coppice_status coppice_loadflow_create(coppice_context *context,
                                                    const coppice_network *network,
                                                    const coppice_loadflow_options *options,
@@ -75,6 +89,7 @@ typedef struct coppice_loadflow_info {
     int64_t voltage_buses;
     int64_t scenarios; /* of the latest solve */
     int64_t converged;
+    int64_t generators;
 } coppice_loadflow_info;
 
 COPPICE_API coppice_status coppice_loadflow_get_info(const coppice_loadflow *flow,
@@ -144,6 +159,10 @@ typedef struct coppice_flows {
     coppice_extremes *bus_extremes;    /* of the voltage */
     coppice_extremes *branch_extremes; /* of the current */
     int adds_to_extremes;              /* they hold those of earlier calls */
+
+    /* These are in `memory`, with a row for each scenario, by generator. */
+    double *generator_kvar;
+    int32_t *generator_at_limit; /* 1 if its highest kvar holds it back, -1 if its lowest, or 0 */
 } coppice_flows;
 
 /* Collective; waits. Rank 0's arguments hold for all ranks, and it gets the results. NULL scenarios
@@ -153,8 +172,10 @@ COPPICE_API coppice_status coppice_loadflow_solve(coppice_loadflow *flow,
                                                   const coppice_flows *results);
 
 /* The independent serial checker: COPPICE_CHECK_FAILED unless, in each scenario that converged, the
- * voltages balance the power at every bus, meet the set points and give the summary's loss. It
- * needs `voltage_pu` and `summaries`, and all arrays on the host. */
+ * voltages balance the power at every bus within the generators' limits, and give the summary's
+ * loss. A bus may be below its set point only at its highest kvar, and above it only at its lowest.
+ * It needs `voltage_pu` and `summaries`, and all arrays on the host. It checks the generators'
+ * results too, if they are there. */
 COPPICE_API coppice_status coppice_check_loadflow(const coppice_network *network,
                                                   const coppice_loadflow_options *options,
                                                   const coppice_scenarios *scenarios,

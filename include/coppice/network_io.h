@@ -12,7 +12,8 @@ typedef struct coppice_network_read_options {
     void *log_data;
 } coppice_network_read_options;
 
-/* A MATPOWER case, of which nothing is executed, or a table of branches. `options` may be NULL. */
+/* A MATPOWER case, of which nothing is executed, or a table of branches. `options` may be NULL. The
+ * network's `size` is the library's, so a program that copies the struct sets the copy's own. */
 COPPICE_API coppice_status coppice_read_network(const char *path,
                                                 const coppice_network_read_options *options,
                                                 coppice_network **network);

@@ -19,6 +19,14 @@ TABLE = (
 )
 AMPERES = 100 / math.sqrt(3)
 
+# To hold 1 pu at bus 2, its generator of at most 50 kvar would have to give 1,490.
+WEAK_GENERATOR = """function mpc = weak
+mpc.baseMVA = 1;
+mpc.bus = [1 3 0 0 0 0 1 1 0 11 1 1.1 0.95; 2 2 1 0.5 0 0 1 1 0 11 1 1.1 0.95];
+mpc.gen = [1 0 0 0 0 1 1 1; 2 0.1 0 0.05 -0.05 1 1 1; 2 0 0 9 -9 1 1 0];
+mpc.branch = [1 2 0.05 0.05 0 0 0 0 0 0 1];
+"""
+
 
 class LoadFlowTest(CommandTest):
     def arguments(self, *more):
@@ -67,6 +75,15 @@ class OnAnyRanks(LoadFlowTest):
         )
         self.assertIn("70000 scenarios", self.plotted_text())
 
+    def test_generators_over_scenarios(self):
+        scenarios = self.write("s", "p_2,q_2\n" + "1000,500\n100,20\n-500,0\n" * 25_000)
+        case = self.write("c.m", WEAK_GENERATOR)
+        more = ("--scenarios", scenarios, "--step", "30", "--generators", "g", "--check")
+        listed = self.report("loadflow", case, *more)["generators"][1]
+        both = {"min_kvar": -50, "max_kvar": 50, "scenarios_at_limit": 50_000}
+        self.assertEqual(listed, {"bus": 2, "status": "at_min_and_max", **both})
+        self.assert_cells(self.rows("g")[1], generator="2", hours_at_limit=25_000, **both)
+
     def test_a_late_fault_leaves_the_earlier_file(self):
         scenarios = self.write("s", "scale\n" + "1\n" * 70_000 + "x\n")
         arguments = self.arguments("--scenarios", scenarios, "-o", self.write("o", "before"))
@@ -89,6 +106,32 @@ class OneRank(LoadFlowTest):
         )
         self.assert_cells(tie, current_a=0, loading_percent="", status="open")
         self.assertIn(f"0.9000 pu at bus {NAME}", self.plotted_text())
+
+    def test_a_generator_at_its_limit(self):
+        arguments = ("loadflow", self.write("c.m", WEAK_GENERATOR), "--check")
+        report = self.report(*arguments, "-o", "o")
+        self.assertAlmostEqual(report["min_voltage_pu"], 0.92688, delta=1e-5)
+        self.assert_cells(self.rows("o")[1], status="low")
+        self.assertEqual(report["generators"][1], {"bus": 2, "kvar": 50, "status": "at_max"})
+        self.assertEqual(report["generators_at_limit"], 1)
+        summary = self.coppice(*arguments, "--generators", "g").stdout.decode()
+        self.assertIn("generator 2 at bus 2: 50.000 kvar, its maximum", summary)
+        slack, weak, off = self.rows("g")
+        self.assert_cells(slack, bus="1", kvar=report["supply_kvar"], status="ok")
+        self.assert_cells(weak, kvar=50, status="at_max")
+        self.assert_cells(off, kvar=0, status="off")
+        ignored = self.report(*arguments, "--ignore-q-limits")
+        self.assert_cells(ignored, min_voltage_pu=1, generators_at_limit=0)
+        self.assertAlmostEqual(ignored["generators"][1]["kvar"], 1490, delta=5)
+
+    def test_limits_have_their_own_status(self):
+        header = "from,to,r_ohm,x_ohm,p_kw,q_kvar\n"
+        for rows, fragment in (
+            ("a,b,1,1,0,0\n" * 258, "257 closed loops"),
+            ('a,"b' + "\n" * 100 + 'c",1,1,0,0\n', "100 lines"),
+        ):
+            table = self.write("n.csv", header + rows)
+            self.failure(3, "limit_exceeded", fragment, "loadflow", table, "--kv", "10")
 
     def test_switches_and_the_slack(self):
         both = self.report(*self.arguments("--close", f"src-{NAME}"))

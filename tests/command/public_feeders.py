@@ -35,7 +35,7 @@ class ListedAnswers(FeederTest):
                 many = ("--scenarios", self.write("s", "scale\n" + "1\n" * copies))
                 arguments = many if NEEDS_GPU or self.launcher else ()
                 case = str(DATA / "feeders" / f"{row['case']}.m")
-                report = self.report("loadflow", case, "--check", *arguments)
+                report = self.report("loadflow", case, "--check", "--ignore-q-limits", *arguments)
                 self.assert_answer(report, row["loss_kW"], row["vmin_pu"])
                 self.assertAlmostEqual(report["max_voltage_pu"], float(row["vmax_pu"]), delta=1e-6)
                 self.assertEqual(report["buses"], int(row["buses"]))

@@ -59,6 +59,9 @@ static void try_network(const char *name, int buses, int scenarios, bool plain)
 {
     dice random = {1};
     study given = {.network = draw_network(&random, buses, plain)};
+    if (!plain) {
+        add_generators(&random, &given.network, 5, 0.01);
+    }
     given.scenarios = draw_scenarios(&random, &given.network, scenarios, false);
     given.results = new_results(&given.network, scenarios);
     fail_each_allocation(name, flow_steps, &given);

@@ -123,5 +123,34 @@ contains
     call coppice_loadflow_solve(flow, summaries, voltage_pu=state, status=status)
     call expect_refusal(status, COPPICE_INVALID_ARGUMENT, 'voltage_pu must have the shape (3, 2)')
     call coppice_loadflow_free(flow)
+    call test_reactive_limits(context)
+  end subroutine
+
+  ! To hold 1 pu, the first generator would have to give 1,490 kvar. The second is off.
+  subroutine test_reactive_limits(context)
+    type(coppice_context), intent(in) :: context
+    type(coppice_network) :: network
+    type(coppice_loadflow) :: flow
+    type(coppice_flow_summary) :: summaries(2)
+    real(dp) :: kvar(2, 2)
+    integer(int32) :: at_limit(2, 2)
+    integer :: run
+    network = coppice_network(buses=2, base_mva=1, from=[1], to=[2], r_pu=[0.05_dp], x_pu=[0.05_dp])
+    network%kind = [COPPICE_SLACK_BUS, COPPICE_VOLTAGE_BUS]
+    network%load_kw = [0, 900]
+    network%load_kvar = [0, 500]
+    network%generator_bus = [2, 2]
+    network%generator_highest_kvar = [50, 9000]
+    network%generator_is_off = [.false., .true.]
+    do run = 1, 2
+      call coppice_loadflow_create(context, flow, network, ignores_reactive_limits=run == 2)
+      call coppice_loadflow_solve(flow, summaries(run:run), generator_kvar=kvar(:, run), &
+                                  generator_at_limit=at_limit(:, run))
+      call coppice_loadflow_free(flow)
+    end do
+    if (coppice_context_rank(context) /= 0) return
+    call expect(all(abs(summaries%lowest_pu - [0.92688_dp, 1.0_dp]) < 1e-5_dp), 'limited voltages')
+    call expect(near(kvar(1, 1), 50.0_dp) .and. kvar(1, 2) > 1400, 'kvar of generators')
+    call expect_equal(int([at_limit]), [1, 0, 0, 0], 'generators at a limit')
   end subroutine
 end module

@@ -1,8 +1,13 @@
+libcore_la_SOURCES += algorithms/loadflow/generators.c codelets/loadflow/regulation.h
+coppice_SOURCES += drivers/loadflow/generators.c
+
 check_PROGRAMS += tests/loadflow/suite
 tests_loadflow_suite_SOURCES = \
     tests/loadflow/suite.c \
     tests/loadflow/networks.c tests/loadflow/networks.h \
+    tests/loadflow/newton.c tests/loadflow/newton.h \
     tests/loadflow/cases.c \
+    tests/loadflow/generators.c \
     tests/loadflow/interface.c \
     tests/loadflow/random.c \
     tests/loadflow/scenario_files.c

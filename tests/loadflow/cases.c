@@ -1,6 +1,7 @@
 /* MATPOWER cases and branch tables, as they are written and miswritten. */
 #include "tests/loadflow/networks.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -88,13 +89,44 @@ static void other_statements_are_errors(void **state)
         {"mpc.branch(1, 2) = 8;", "is no bus"},
         {"mpc.gen(1, 8) = 0;", "no slack"},
         {"mpc.dcline = [1 2];", "DC lines"},
+        {"mpc.storage = [1 2];", "storage units"},
+        {"mpc.gen = [mpc.gen; 3 0 0 1 -1 1.03 100 1];", "1.03, in row 2 and column 6"},
         {"mpc.branch = [3 7];", "11 columns"}};
     for (size_t f = 0; f < COUNT_OF(faults); f++) {
         expect_fault(CASE, faults[f], 0);
     }
-    char nested[400] = "x = ";
-    memset(nested + 4, '(', 300);
-    expect_fault(CASE, (const char *[]){nested, "nested"}, 0);
+    for (size_t depth = 100; depth <= 101; depth++) {
+        char nested[400] = "x = ";
+        memset(nested + 4, '(', depth);
+        nested[4 + depth] = '1';
+        memset(nested + 5 + depth, ')', depth);
+        coppice_network *net = NULL;
+        EXPECT_STATUS(read_text(CASE, nested, 0, &net),
+                      depth > 100 ? COPPICE_LIMIT_EXCEEDED : COPPICE_OK);
+        coppice_network_free(net);
+    }
+}
+
+/* The second is a quarter of the way along its capability curve, and the third is off. */
+static void generators_keep_their_rows(void **state)
+{
+    (void)state;
+    coppice_network *net = NULL;
+    EXPECT_OK(read_text(CASE,
+                        "mpc.gen = [3 0 0 Inf -Inf 1 100 1 0 0 0 0 0 0 0 0\n"
+                        "7 1 2 9 -3 1 100 1 0 0 0 4 -8 8 -4 4\n"
+                        "7 1 2 1 -1 1 100 0 0 0 0 0 0 0 0 0];",
+                        0, &net));
+    EXPECT(net->generators == 3 && net->generator_bus[0] == 1 && net->generator_bus[1] == 0 &&
+               !net->generator_is_off[1] && net->generator_is_off[2],
+           "the rows are misread");
+    EXPECT(net->generator_highest_kvar[0] == INFINITY && net->generator_highest_kvar[1] == 7000 &&
+               net->generator_lowest_kvar[1] == -3000,
+           "the limits are misread");
+    EXPECT(net->generation_kvar[0] == 2000 && net->generator_part_kvar[1] == 2000 &&
+               net->generator_part_kvar[2] == 0,
+           "the load bus's kvar are misread");
+    coppice_network_free(net);
 }
 
 static void tables_read_alike(void **state)
@@ -150,6 +182,7 @@ static void faults_of_tables_are_named(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(statements_are_worked_out), cmocka_unit_test(other_statements_are_errors),
-    cmocka_unit_test(tables_read_alike), cmocka_unit_test(faults_of_tables_are_named)};
+    cmocka_unit_test(generators_keep_their_rows), cmocka_unit_test(tables_read_alike),
+    cmocka_unit_test(faults_of_tables_are_named)};
 
 const test_group cases_group = {"cases", tests, COUNT_OF(tests), NULL};

@@ -78,7 +78,7 @@ static void warm_starts_and_running_extremes(void **state)
     coppice_flow_summary cold = *results.summaries;
     coppice_scenarios again = {sizeof again, 1, .start = results.voltage_pu};
     EXPECT_OK(coppice_loadflow_solve(flow, &again, &results));
-    EXPECT(job_rank() != 0 || (cold.iterations > 5 && results.summaries->iterations == 1),
+    EXPECT(job_rank() != 0 || (cold.iterations > 5 && results.summaries->iterations <= 2),
            "a warm start saves nothing");
     EXPECT(job_rank() != 0 || (cold.lowest_pu > 0.9 && cold.lowest_pu < 0.95),
            "the feeder is down to %g pu", cold.lowest_pu);
@@ -119,8 +119,6 @@ static void bad_networks_are_refused(void **state)
     static const int32_t no_slack[3] = {0};
     static const int32_t held[3] = {COPPICE_SLACK_BUS, COPPICE_VOLTAGE_BUS};
     static const double not_finite[3] = {0, NAN};
-    static const int32_t same_bus[300] = {0};
-    static const double no_ohms[300] = {0};
     EXPECT_REFUSED_WITH(net.buses = 1, "branch 0");
     EXPECT_REFUSED_WITH(net.buses = 20000000, "limit");
     EXPECT_REFUSED_WITH(net.base_mva = 0, "base power");
@@ -129,9 +127,52 @@ static void bad_networks_are_refused(void **state)
     EXPECT_REFUSED_WITH(net.kind = held, "no reactance");
     EXPECT_REFUSED_WITH(net.load_kvar = not_finite, "bus 2");
     EXPECT_REFUSED_WITH((net.branches = 3, net.r_pu = ZEROS), "no impedance");
-    EXPECT_REFUSED_WITH(
-        (net.branches = 300, net.from = net.to = same_bus, net.r_pu = net.x_pu = no_ohms),
-        "300 closed loops");
+}
+
+/* A star whose rays are all closed loops, or all end in voltage buses. */
+static void the_stated_limits_are_the_real_ones(void **state)
+{
+    (void)state;
+    enum { MOST = 256 };
+    int32_t from[MOST + 1] = {0};
+    int32_t to[MOST + 1];
+    double x[MOST + 1];
+    for (int trial = 0; trial < 4; trial++) {
+        int rays = MOST + trial % 2;
+        int32_t kind[MOST + 2] = {COPPICE_SLACK_BUS};
+        for (int k = 0; k < rays; k++) {
+            kind[k + 1] = trial < 2 ? COPPICE_SLACK_BUS : COPPICE_VOLTAGE_BUS;
+            to[k] = k + 1;
+            x[k] = 0.1;
+        }
+        coppice_network net = {sizeof net,   rays + 1, rays,      1,        kind,
+                               .from = from, .to = to, .r_pu = x, .x_pu = x};
+        coppice_loadflow *flow = NULL;
+        EXPECT_STATUS(coppice_loadflow_create(shared_context(), &net, NULL, &flow),
+                      rays > MOST ? COPPICE_LIMIT_EXCEEDED : COPPICE_OK);
+        coppice_loadflow_free(flow);
+    }
+}
+
+/* The resistor carries 2,500 kW at most. Near that, the sweeps creep. */
+static void creeping_is_not_convergence(void **state)
+{
+    (void)state;
+    coppice_network net = resistor();
+    coppice_loadflow_options options = {sizeof options, 1e-4, .most_iterations = 100000};
+    coppice_loadflow *flow = NULL;
+    EXPECT_OK(coppice_loadflow_create(shared_context(), &net, &options, &flow));
+    coppice_flows results = new_results(&net, 3);
+    static const double kw[] = {0, 2499.9, 0, 0, 2500.1, 0, NAN, 900, 0};
+    coppice_scenarios scenarios = {sizeof scenarios, 3, .kw.values = kw};
+    EXPECT_STATUS(coppice_loadflow_solve(flow, &scenarios, &results), COPPICE_NO_CONVERGENCE);
+    if (job_rank() == 0) {
+        EXPECT_NEAR(results.summaries[0].lowest_pu, 0.5 + sqrt(0.25 - 0.24999), 2e-4);
+        EXPECT(results.summaries[1].status != COPPICE_OK, "a load beyond collapse is carried");
+        EXPECT(results.summaries[2].status != COPPICE_OK, "a slack carries a load of NaN");
+    }
+    coppice_loadflow_free(flow);
+    forget_arrays();
 }
 
 static void bad_scenarios_are_refused(void **state)
@@ -153,8 +194,11 @@ static void bad_scenarios_are_refused(void **state)
     coppice_loadflow_free(flow);
 }
 
-static const struct CMUnitTest tests[] = {
-    cmocka_unit_test(one_resistor), cmocka_unit_test(warm_starts_and_running_extremes),
-    cmocka_unit_test(bad_networks_are_refused), cmocka_unit_test(bad_scenarios_are_refused)};
+static const struct CMUnitTest tests[] = {cmocka_unit_test(one_resistor),
+                                          cmocka_unit_test(warm_starts_and_running_extremes),
+                                          cmocka_unit_test(bad_networks_are_refused),
+                                          cmocka_unit_test(the_stated_limits_are_the_real_ones),
+                                          cmocka_unit_test(creeping_is_not_convergence),
+                                          cmocka_unit_test(bad_scenarios_are_refused)};
 
 const test_group interface_group = {"interface", tests, COUNT_OF(tests), NULL};

@@ -121,6 +121,48 @@ coppice_network draw_network(dice *random, int buses, bool plain)
     return net;
 }
 
+/* Some ranges leave out 0, some are a single value, and some are open at one end. */
+static void draw_ranges(dice *random, coppice_network *net, double kvar, bool may_be_open)
+{
+    double *lowest = draw_some(random, net->generators, 1, -kvar, 0.2 * kvar, 0);
+    double *highest = new_array(net->generators, sizeof *highest);
+    uint8_t *is_off = new_array(net->generators, 1);
+    for (int64_t g = 0; g < net->generators; g++) {
+        highest[g] = lowest[g] + (draw_one_in(random, 8) ? 0 : draw_between(random, 0, 2 * kvar));
+        highest[g] = may_be_open && draw_one_in(random, 12) ? INFINITY : highest[g];
+        lowest[g] = may_be_open && draw_one_in(random, 12) ? -INFINITY : lowest[g];
+        is_off[g] = draw_one_in(random, 8);
+    }
+    net->generator_lowest_kvar = lowest;
+    net->generator_highest_kvar = highest;
+    net->generator_is_off = is_off;
+    net->generator_part_kvar = draw_some(random, net->generators, 1, -kvar, kvar, 0);
+}
+
+void add_generators(dice *random, coppice_network *net, int count, double spread)
+{
+    int32_t *kind = (int32_t *)net->kind;
+    int32_t *buses = new_array(3L * count, sizeof *buses);
+    bool *has_switch = new_array(net->buses, sizeof *has_switch);
+    for (int64_t k = 0; k < net->branches; k++) {
+        has_switch[net->from[k]] |= net->x_pu[k] == 0;
+        has_switch[net->to[k]] |= net->x_pu[k] == 0;
+    }
+    const int *order = remember(draw_permutation(random, (int)net->buses), 0);
+    for (int c = 0; c < count && c < net->buses; c++) {
+        int bus = order[c];
+        if (kind[bus] == COPPICE_LOAD_BUS && !has_switch[bus] && !draw_one_in(random, 8)) {
+            kind[bus] = COPPICE_VOLTAGE_BUS;
+            ((double *)net->voltage_pu)[bus] = draw_between(random, 1 - spread, 1 + spread);
+        }
+        for (int more = draw_one_in(random, 3) ? 1 + draw_below(random, 2) : 0; more >= 0; more--) {
+            buses[net->generators++] = bus;
+        }
+    }
+    net->generator_bus = buses;
+    draw_ranges(random, net, 600 / sqrt(count), spread < 0.005);
+}
+
 static coppice_load_table draw_table(dice *random, int buses, int count)
 {
     int style = draw_below(random, 3);
@@ -156,6 +198,8 @@ coppice_flows new_results(const coppice_network *network, int64_t count)
                              .voltage_pu = new_array(count * network->buses, 2 * sizeof(double))};
     results.current_pu = new_array(count * network->branches, sizeof(double));
     results.loss_kw = new_array(count * network->branches, sizeof(double));
+    results.generator_kvar = new_array(count * network->generators, sizeof(double));
+    results.generator_at_limit = new_array(count * network->generators, sizeof(int32_t));
     results.summaries = new_array(count, sizeof *results.summaries);
     results.bus_extremes = new_array(network->buses, sizeof(coppice_extremes));
     results.branch_extremes = new_array(network->branches, sizeof(coppice_extremes));

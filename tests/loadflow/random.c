@@ -129,7 +129,14 @@ static coppice_status solve_on_device(coppice_loadflow *flow, const coppice_netw
     there.voltage_pu = on_device(results->voltage_pu, count * net->buses, 16);
     there.current_pu = on_device(results->current_pu, count * net->branches, 8);
     there.loss_kw = on_device(results->loss_kw, count * net->branches, 8);
+    int64_t outputs = count * net->generators;
+    there.generator_kvar = on_device(results->generator_kvar, outputs, 8);
+    there.generator_at_limit = on_device(results->generator_at_limit, outputs, 4);
     coppice_status status = coppice_loadflow_solve(flow, &scenarios, &there);
+    if (outputs > 0) {
+        device_read(results->generator_kvar, there.generator_kvar, (size_t)(8 * outputs));
+        device_read(results->generator_at_limit, there.generator_at_limit, (size_t)(4 * outputs));
+    }
     device_read(results->voltage_pu, there.voltage_pu, (size_t)(16 * count * net->buses));
     if (net->branches > 0) {
         device_read(results->current_pu, there.current_pu, (size_t)(8 * count * net->branches));
@@ -138,9 +145,13 @@ static coppice_status solve_on_device(coppice_loadflow *flow, const coppice_netw
     return status;
 }
 
-static void try_network(dice *random, int buses, int count, bool failing)
+/* Returns how often a generator of a voltage bus was at a limit, on rank 0. */
+static int64_t try_network(dice *random, int buses, int count, bool failing, int plants)
 {
     coppice_network net = draw_network(random, buses, failing);
+    if (plants > 0) {
+        add_generators(random, &net, plants, 0.01);
+    }
     coppice_scenarios scenarios = draw_scenarios(random, &net, count, failing);
     coppice_loadflow *flow = NULL;
     EXPECT_OK(
@@ -159,8 +170,14 @@ static void try_network(dice *random, int buses, int count, bool failing)
     if (kinds == 2 && job_rank() == 0) {
         expect_extremes(results[1].bus_extremes, results[0].bus_extremes, buses, 1e-8);
     }
+    int64_t limited = 0;
+    for (int64_t i = 0; i < count * net.generators; i++) {
+        limited += results[kinds - 1].generator_at_limit[i] != 0 &&
+                   net.kind[net.generator_bus[i % net.generators]] == COPPICE_VOLTAGE_BUS;
+    }
     coppice_loadflow_free(flow);
     forget_arrays();
+    return limited;
 }
 
 static void small_networks(void **state)
@@ -173,7 +190,7 @@ static void small_networks(void **state)
         int buses = (failing ? 20 : 1) + draw_below(&random, seed % 4 == 0 ? 200 : 30);
         int count = 1 + failing + draw_below(&random, seed % 2 == 0 ? 4 : 30);
         describe_case("seed %d: %d buses, %d scenarios", seed, buses, count);
-        try_network(&random, buses, count, failing);
+        try_network(&random, buses, count, failing, seed % 3 == 1 && !failing ? 1 + buses / 3 : 0);
     }
 }
 
@@ -187,11 +204,25 @@ static void large_jobs(void **state)
     for (size_t s = 0; s < COUNT_OF(sizes); s++) {
         dice random = {(uint64_t)test_run()->first_seed + s + 10 * (uint64_t)job_ranks()};
         describe_case("%d buses, %d scenarios", sizes[s][0], sizes[s][1]);
-        try_network(&random, sizes[s][0], sizes[s][1], sizes[s][2]);
+        try_network(&random, sizes[s][0], sizes[s][1], sizes[s][2], 0);
+    }
+}
+
+/* The same ways, and then so many voltage buses that their tableau is most of the state. */
+static void large_jobs_at_their_limits(void **state)
+{
+    (void)state;
+    static const int sizes[][3] = {{100, 1501, 9}, {2500, 5, 30}, {70000, 1, 30}, {400, 5, 250}};
+    for (size_t s = 0; s < COUNT_OF(sizes); s++) {
+        dice random = {(uint64_t)test_run()->first_seed + s};
+        describe_case("%d buses, %d scenarios, %d plants", sizes[s][0], sizes[s][1], sizes[s][2]);
+        int64_t limited = try_network(&random, sizes[s][0], sizes[s][1], false, sizes[s][2]);
+        EXPECT(limited > 0 || job_rank() != 0, "no generator meets a limit");
     }
 }
 
 static const struct CMUnitTest tests[] = {cmocka_unit_test(small_networks),
-                                          cmocka_unit_test(large_jobs)};
+                                          cmocka_unit_test(large_jobs),
+                                          cmocka_unit_test(large_jobs_at_their_limits)};
 
 const test_group random_group = {"random", tests, COUNT_OF(tests), NULL};

@@ -2,7 +2,7 @@
 
 int main(int argc, char **argv)
 {
-    static const test_group *const groups[] = {&cases_group, &interface_group, &random_group,
-                                               &scenario_files_group};
+    static const test_group *const groups[] = {&cases_group, &generators_group, &interface_group,
+                                               &random_group, &scenario_files_group};
     return run_groups(argc, argv, groups, COUNT_OF(groups));
 }

@@ -1,6 +1,7 @@
 set(loadflow_suite "${BUILD_DIR}/tests/loadflow/suite")
 coppice_test(NAME loadflow.lws ENV STARPU_NCUDA=0 STARPU_SCHED=lws
-             COMMAND ${loadflow_suite} --draws 200 cases scenario_files interface random)
+             COMMAND ${loadflow_suite} --draws 200 cases scenario_files interface generators
+                     random)
 coppice_test(NAME loadflow.dmdas ENV STARPU_NCUDA=0 STARPU_SCHED=dmdas
              COMMAND ${loadflow_suite} --draws 16 random)
 foreach(ranks 2 3 4)

@@ -55,6 +55,24 @@ def test_a_failed_scenario_leaves_the_others():
     assert_allclose(caught.value.result.voltage_pu[:, 1].real, [np.nan, 0.9], rtol=1e-7)
 
 
+def test_reactive_limits(tmp_path):
+    path = tmp_path / "weak.m"
+    path.write_text(
+        "mpc.baseMVA = 1; mpc.branch = [1 2 0.05 0.05 0 0 0 0 0 0 1];\n"
+        "mpc.bus = [1 3 0 0 0 0 1 1 0 11 1 1.1 0.9; 2 2 0.9 0.5 0 0 1 1 0 11 1 1.1 0.9];\n"
+        "mpc.gen = [1 0 0 0 0 1 1 1; 2 0 0 0.05 -0.05 1 1 1];\n"
+    )
+    network = coppice.Network.read(path)
+    flows = coppice.LoadFlow(network).solve(scale=[1, 0, -1])
+    assert_allclose(abs(flows.voltage_pu[:2, 1]), [0.92688, 1], atol=1e-5)
+    assert_allclose(flows.generator_kvar[:, 1], [50, 0, -50], atol=1e-6)
+    assert_array_equal(flows.generator_at_limit, [[0, 1], [0, 0], [0, -1]])
+    ignored = coppice.LoadFlow(network, ignores_reactive_limits=True).solve()
+    raised = coppice.LoadFlow(dataclasses.replace(network, generator_highest_kvar=np.inf)).solve()
+    assert_allclose(abs(ignored.voltage_pu), 1)
+    assert_allclose(ignored.generator_kvar, raised.generator_kvar)
+
+
 def test_a_table_of_branches(tmp_path):
     path = tmp_path / "feeder.csv"
     path.write_text("from,to,r_ohm,x_ohm,p_kw,q_kvar,colour\nA,Müller,10,0,900,0,red\n", "utf-8")
@@ -82,6 +100,7 @@ def changed(**fields):
         (lambda: changed(names=["A"]), ValueError, "names has 1"),
         (lambda: changed(to_bus=[2]), ValueError, "the buses are 0 to 1"),
         (lambda: changed(to_bus=[2**32 + 1]), ValueError, "out of range"),
+        (lambda: changed(generator_highest_kvar=5), ValueError, "needs generator_bus"),
         (lambda: changed(r_pu=None), ValueError, "r_pu"),
         (lambda: changed(kind=coppice.BusKind.LOAD), ValueError, "no slack"),
         (lambda: changed().solve(kw=[1, 2, 3]), ValueError, "kw has the shape"),

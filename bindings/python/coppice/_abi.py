@@ -281,6 +281,9 @@ class Network(Sized):
         *_all(c_void_p, "load_kw load_kvar generation_kw generation_kvar shunt_kw shunt_kvar"),
         *_all(c_void_p, "voltage_pu angle_degrees base_kv lowest_pu highest_pu"),
         *_all(c_void_p, "from to r_pu x_pu charging_pu tap shift_degrees rating_kva is_open"),
+        ("generators", c_int64),
+        *_all(c_void_p, "generator_bus generator_lowest_kvar generator_highest_kvar"),
+        *_all(c_void_p, "generator_part_kvar generator_is_off"),
     )
 
 
@@ -289,12 +292,15 @@ class NetworkReadOptions(Sized):
 
 
 class LoadflowOptions(Sized):
-    _fields_ = _sized(("tolerance_pu", c_double), ("most_iterations", c_int))
+    _fields_ = _sized(
+        ("tolerance_pu", c_double), ("most_iterations", c_int), ("ignores_reactive_limits", c_int64)
+    )
 
 
 class LoadflowInfo(Sized):
     _fields_ = _sized(
-        *_all(c_int64, "buses branches unsupplied levels loops voltage_buses scenarios converged")
+        *_all(c_int64, "buses branches unsupplied levels loops voltage_buses scenarios converged"),
+        ("generators", c_int64),
     )
 
 
@@ -328,4 +334,5 @@ class Flows(Sized):
         *_PLACE,
         *_all(c_void_p, "summaries bus_extremes branch_extremes"),
         ("adds_to_extremes", c_int),
+        *_all(c_void_p, "generator_kvar generator_at_limit"),
     )

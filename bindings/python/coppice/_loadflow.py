@@ -21,10 +21,12 @@ _EXTREMES = np.dtype(abi.Extremes)
 
 @dataclass(frozen=True)
 class Flows:
-    """The first four have a row for each scenario, if the arguments had.
+    """All but the extremes have a row for each scenario, if the arguments had.
 
-    `voltage_pu` is complex and by bus; `current_pu` and `loss_kw` are by branch. The others are
-    structured host arrays with the fields of coppice_flow_summary and coppice_extremes.
+    `voltage_pu` is complex and by bus; `current_pu` and `loss_kw` are by branch.
+    `generator_at_limit` is 1 where a generator's highest kvar holds it back, -1 where its lowest
+    does, and otherwise 0; without generators it and `generator_kvar` are None. The summaries and
+    extremes are structured host arrays with the fields of coppice_flow_summary and coppice_extremes.
     """
 
     voltage_pu: Array | None
@@ -33,6 +35,8 @@ class Flows:
     summaries: Array
     bus_extremes: Array | None
     branch_extremes: Array | None
+    generator_kvar: Array | None = None
+    generator_at_limit: Array | None = None
 
 
 class LoadFlow(Resource):
@@ -47,6 +51,7 @@ class LoadFlow(Resource):
         *,
         tolerance_pu: float = 1e-8,
         most_iterations: int = 100,
+        ignores_reactive_limits: bool = False,
         context: Context | None = None,
     ) -> None:
         context = context_for(context)
@@ -55,7 +60,9 @@ class LoadFlow(Resource):
                 if not tolerance_pu > 0 or most_iterations < 1:
                     raise ValueError("tolerance_pu and most_iterations must be positive")
                 options = abi.LoadflowOptions(
-                    tolerance_pu=tolerance_pu, most_iterations=most_iterations
+                    tolerance_pu=tolerance_pu,
+                    most_iterations=most_iterations,
+                    ignores_reactive_limits=bool(ignores_reactive_limits),
                 )
                 described, _kept = describe(network) if context.rank == 0 else (None, [])
             super().__init__(context, "loadflow")
@@ -64,6 +71,7 @@ class LoadFlow(Resource):
             c.loadflow_get_info(self._handle, info)
         self.buses: int = info.buses
         self.branches: int = info.branches
+        self.generators: int = info.generators
         self.unsupplied: int = info.unsupplied
         self.loops: int = info.loops
 
@@ -104,7 +112,7 @@ class LoadFlow(Resource):
                 flows = self._make_room(scenarios, voltages, branches, extremes)
                 results = abi.Flows(
                     **{name: arrays.address(array) for name, array in vars(flows).items()},
-                    **arrays.place_of(flows.voltage_pu, flows.current_pu, flows.loss_kw),
+                    **arrays.place_of(flows.voltage_pu, flows.current_pu, flows.generator_kvar),
                 )
             try:
                 c.loadflow_solve(self._handle, described, results)
@@ -123,4 +131,6 @@ class LoadFlow(Resource):
             np.empty(rows, _SUMMARY),
             np.empty(self.buses, _EXTREMES) if extremes else None,
             np.empty(self.branches, _EXTREMES) if extremes else None,
+            empty((*rows, self.generators), np.float64) if self.generators else None,
+            empty((*rows, self.generators), np.int32) if self.generators else None,
         )

@@ -23,7 +23,11 @@ class BusKind(IntEnum):
 
 
 _C_NAMES = {"from_bus": "from", "to_bus": "to"}
-_TYPES = {"kind": np.int32, "from_bus": np.int32, "to_bus": np.int32, "is_open": np.uint8}
+_FLAGS = ("is_open", "generator_is_off")
+_TYPES = {
+    **dict.fromkeys(("kind", "from_bus", "to_bus", "generator_bus"), np.int32),
+    **dict.fromkeys(_FLAGS, np.uint8),
+}
 _BY_BRANCH = (
     *("from_bus", "to_bus", "r_pu", "x_pu"),
     *("charging_pu", "tap", "shift_degrees", "rating_kva", "is_open"),
@@ -32,9 +36,9 @@ _BY_BRANCH = (
 
 @dataclasses.dataclass(kw_only=True, eq=False)
 class Network:
-    """The fields of coppice_network, by branch and then by bus; both count from 0.
+    """The fields of coppice_network, by branch, by bus and by generator; all count from 0.
 
-    A scalar stands for all branches or buses. Without `kind`, bus 0 is the slack.
+    A scalar stands for all of them. Without `kind`, bus 0 is the slack.
     """
 
     buses: int
@@ -61,6 +65,11 @@ class Network:
     lowest_pu: Array | None = None
     highest_pu: Array | None = None
     names: Sequence[str] | None = None
+    generator_bus: Array | None = None
+    generator_lowest_kvar: Array | None = None
+    generator_highest_kvar: Array | None = None
+    generator_part_kvar: Array | None = None
+    generator_is_off: Array | None = None
 
     @staticmethod
     def read(
@@ -93,6 +102,12 @@ _ARRAYS = [
 ]
 
 
+def _length_of(name: str, network: abi.Network) -> int:
+    if name.startswith("generator_"):
+        return int(network.generators)
+    return int(network.branches if name in _BY_BRANCH else network.buses)
+
+
 def _take(make: Any, *arguments: Any) -> Network:
     made = ctypes.POINTER(abi.Network)()
     make(*arguments, made)
@@ -101,11 +116,10 @@ def _take(make: Any, *arguments: Any) -> Network:
         fields = {}
         for name in _ARRAYS:
             source = getattr(theirs, _C_NAMES.get(name, name))
-            count = theirs.branches if name in _BY_BRANCH else theirs.buses
-            if source or count == 0:
+            count = _length_of(name, theirs)
+            if source or (count == 0 and name in _BY_BRANCH):
                 fields[name] = arrays.copy_from(source, count, _TYPES.get(name, np.float64))
-        if "is_open" in fields:
-            fields["is_open"] = fields["is_open"].astype(bool)
+        fields |= {name: fields[name].astype(bool) for name in _FLAGS if name in fields}
         if theirs.name:
             fields["names"] = [os.fsdecode(name) for name in theirs.name[: theirs.buses]]
         return Network(buses=theirs.buses, base_mva=theirs.base_mva, **fields)
@@ -119,10 +133,15 @@ def describe(network: Network | None) -> tuple[abi.Network, list[Array]]:
         raise TypeError(f"the network is a {type(network).__name__}, not a coppice.Network")
     branches = len(arrays.host_list(network.from_bus, np.int32, "from_bus"))
     described = abi.Network(buses=network.buses, branches=branches, base_mva=network.base_mva)
+    if network.generator_bus is not None:
+        listed = arrays.host_list(network.generator_bus, np.int32, "generator_bus")
+        described.generators = len(listed)
     kept = []
     for name in _ARRAYS:
         if (given := getattr(network, name)) is not None:
-            count = branches if name in _BY_BRANCH else network.buses
+            count = _length_of(name, described)
+            if name.startswith("generator_") and network.generator_bus is None:
+                raise ValueError(f"{name} needs generator_bus")
             if arrays.shape_of(given) == ():
                 given = np.broadcast_to(given, count)
             kept.append(arrays.host_list(given, _TYPES.get(name, np.float64), name))
