@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DEFAULT_REFINEMENTS = 4 };
+enum { DEFAULT_REFINEMENTS = 10 };
 
 static coppice_status read_options(coppice_context *context, const coppice_cholesky_options *given,
                                    coppice_cholesky_options *options)
@@ -38,14 +38,14 @@ static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
                                         .imbalance = 1,
                                         .failed_column = -1,
                                         .backward_error = NAN},
-                               .base = matrix->shape.base,
-                               .fingerprint = matrix->fingerprint};
+                               .base = matrix->shape.base};
     TRY(read_options(context, options, &plan->options));
     TRY(require_square(matrix));
     /* Bad values are found now, not after the long wait for an ordering. */
     TRY(submit_inspection(matrix));
     TRY(settle(context));
     TRY(agree(context, require_host_pattern(matrix)));
+    TRY(agree(context, fix_pattern(&plan->home, matrix, &plan->pattern)));
     matrix->is_analysed = true;
     TRY(prepare_inspection(matrix));
     rest_workers(context);
@@ -86,30 +86,30 @@ static coppice_status factorisation_outcome(void *factored, int64_t position)
                 (long long)plan->info.failed_column);
 }
 
-static coppice_status check_matrix(const coppice_cholesky *plan, const coppice_matrix *matrix)
+static coppice_status check_matrix(const coppice_cholesky *plan, coppice_matrix *matrix)
 {
     if (matrix == NULL || matrix->home.context != plan->home.context) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL or belongs to another context");
     }
-    if (matrix->shape.rows != plan->info.n || matrix->shape.columns != plan->info.n ||
-        matrix->fingerprint != plan->fingerprint) {
+    if (matrix->shape.rows != plan->info.n || matrix->shape.columns != plan->info.n) {
         return FAIL(COPPICE_PATTERN_CHANGED,
-                    "the matrix does not have the pattern that was analysed: analyse it again, or "
-                    "store zeros at the analysis where entries will appear");
+                    "the matrix is %lld x %lld, and the one that was analysed has %lld rows",
+                    (long long)matrix->shape.rows, (long long)matrix->shape.columns,
+                    (long long)plan->info.n);
     }
-    return require_values(matrix);
+    TRY(require_values(matrix));
+    return reserve_spare_values(matrix);
 }
 
-/* Solves refine against the matrix, so it lives as long as they may. */
-static coppice_status hold_matrix(coppice_cholesky *plan, coppice_matrix *matrix)
+/* Solves refine against these values, so they live as long as solves may come. */
+static coppice_status hold_factored_values(coppice_cholesky *plan, coppice_matrix *matrix)
 {
-    if (plan->matrix != NULL && plan->matrix != matrix && plan->matrix->references == 1) {
+    matrix_values *before = plan->factored;
+    if (before != NULL && before->matrix != matrix && before->matrix->references == 1) {
         TRY(settle(plan->home.context));
     }
-    matrix->references++;
-    matrix_release(plan->matrix);
-    plan->matrix = matrix;
-    plan->factored_version = matrix->version;
+    plan->factored = hold_values(matrix);
+    release_values(before);
     return COPPICE_OK;
 }
 
@@ -117,10 +117,11 @@ static coppice_status factor(coppice_cholesky *plan, coppice_matrix *matrix)
 {
     coppice_context *context = plan->home.context;
     TRY(agree(context, check_matrix(plan, matrix)));
+    TRY(fit_to_pattern(&plan->pattern, matrix));
     TRY(claim_memory(plan));
     plan->is_factored = false;
-    TRY(hold_matrix(plan, matrix));
     TRY(submit_inspection(matrix));
+    TRY(hold_factored_values(plan, matrix));
     open_stage(context, factorisation_outcome, plan);
     plan->is_factored = true;
     plan->has_pivots = false;
@@ -153,8 +154,9 @@ void coppice_cholesky_free(coppice_cholesky *cholesky)
         coppice_context *context = cholesky->home.context;
         start_freeing(context);
         free_workspaces(cholesky);
+        release_pattern(&cholesky->pattern);
         store_release(&cholesky->home);
-        matrix_release(cholesky->matrix);
+        release_values(cholesky->factored);
         free(cholesky);
         finish_freeing(context);
     }

@@ -80,7 +80,7 @@ static coppice_status summarise_pivots(coppice_cholesky *plan)
         .min_column = plan->info.n > 0 ? plan->permutation[total.min_column] + plan->base : -1,
         .nearly_singular =
             plan->info.n > 0 && total.min_ratio <= rounding_level(plan, total.min_column)};
-    if (plan->pivots.nearly_singular) {
+    if (plan->pivots.nearly_singular && !plan->options.allows_singular) {
         log_warning(plan->home.context,
                     "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "
                     "diagonal entry, which is at rounding level. Is a boundary condition missing?",

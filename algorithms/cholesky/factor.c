@@ -98,8 +98,8 @@ static void discard_update(const front *of)
 void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix)
 {
     coppice_context *context = plan->home.context;
-    submit_route(plan->to_values, matrix->values, plan->values, 1,
-                 (coppice_order){.priority = INT32_MAX / 2});
+    submit_fitted_route(&plan->pattern, matrix, plan->to_values, plan->values,
+                        (coppice_order){.priority = INT32_MAX / 2});
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         if (of->packed != NULL && of->has_local_tiles) {
             submit_factor_subtree(context, of->packed,

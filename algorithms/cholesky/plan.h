@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_CHOLESKY_PLAN_H
 #define ALGORITHMS_CHOLESKY_PLAN_H
 
-#include "algorithms/matrix/matrix.h"
+#include "algorithms/matrix/pattern.h"
 #include "codelets/array/gather.h"
 #include "codelets/cholesky/assemble_tile.h"
 
@@ -106,7 +106,7 @@ struct coppice_cholesky {
     coppice_cholesky_options options;
     coppice_cholesky_info info;
     int base;
-    uint64_t fingerprint;
+    fixed_pattern pattern;
     int32_t *permutation;
     int32_t *asked_order;      /* the order that the caller sees, where it differs; else NULL */
     int32_t *first_descendant; /* by column */
@@ -130,8 +130,7 @@ struct coppice_cholesky {
     route *from_pivots;
     solve_workspace *workspaces[SLAB_WIDTH + 1];
 
-    coppice_matrix *matrix; /* the one last factored */
-    int64_t factored_version;
+    matrix_values *factored; /* which solves refine against */
     bool is_factored;
     bool has_memory;
     bool has_pivots;

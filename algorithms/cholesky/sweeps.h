@@ -3,6 +3,7 @@
 #define ALGORITHMS_CHOLESKY_SWEEPS_H
 
 #include "algorithms/cholesky/plan.h"
+#include "algorithms/refinement/refinement.h"
 
 /* Another owner's sum of products for a segment. */
 typedef struct partial_sum {
@@ -23,11 +24,7 @@ struct solve_workspace {
     coppice_block *scratch;
     coppice_block **pivot_blocks;       /* by part of the permuted vector */
     coppice_block **local_pivot_blocks; /* the same, without other ranks' */
-
-    /* For refinement, by part of the caller's vector. */
-    coppice_block **right_side;
-    coppice_block **residual;
-    coppice_block **norms;
+    refinement_blocks refinement;
 };
 
 /* Collective. */

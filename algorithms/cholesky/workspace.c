@@ -62,21 +62,18 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
 static coppice_status describe_workspace(coppice_cholesky *plan, solve_workspace *work)
 {
     store *home = &work->home;
-    const partition *parts = &plan->vector_parts;
-    work->right_side = blocks_of_parts(home, parts, work->columns);
-    work->residual = blocks_of_parts(home, parts, work->columns);
-    work->norms = blocks_for_norms(home, parts, work->columns);
+    work->refinement = describe_refinement(home, &plan->vector_parts, work->columns);
     TRY(describe_sweeps(plan, work));
     store_try_again(&plan->home);
     TRY(route_prepare(plan->to_pivots, work->columns));
     return route_prepare(plan->from_pivots, work->columns);
 }
 
-/* The fronts' segments, the two vectors of refinement, the product's halos and the routes' buffers.
- */
+/* The fronts' segments, the vectors of refinement, the product's halos and the routes' buffers. */
 static double workspace_bytes(const coppice_cholesky *plan, int32_t columns)
 {
-    int64_t rows = 4 * plan->info.n / coppice_context_ranks(plan->home.context);
+    int64_t rows =
+        (REFINEMENT_VECTORS + 1) * plan->info.n / coppice_context_ranks(plan->home.context);
     int64_t blocks = 0;
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         for (int s = 0; s < of->segments; s++) {

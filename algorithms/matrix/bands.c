@@ -149,11 +149,7 @@ coppice_status number_bands(coppice_matrix *matrix, band_measure by, partition *
 static coppice_status number_entries(coppice_matrix *matrix)
 {
     TRY(number_bands(matrix, BY_ENTRIES, &matrix->entry_parts));
-    matrix->values = NEW(&matrix->home.memory, coppice_block *, matrix->entry_parts.count);
-    for (int b = 0; b < matrix->band_count && matrix->values != NULL; b++) {
-        matrix->values[matrix->first_band + b] = matrix->bands[b].rows.values;
-    }
-    return agree(matrix->home.context, store_status(&matrix->home));
+    return agree(matrix->home.context, create_values(matrix));
 }
 
 static coppice_status route_halos(coppice_matrix *matrix, arena *temporary)

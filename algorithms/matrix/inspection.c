@@ -2,7 +2,6 @@
  * is not. */
 #include "algorithms/matrix/entries.h"
 
-#include "codelets/array/largest.h"
 #include "codelets/integers.h"
 #include "codelets/sparse/decode.h"
 #include "codelets/sparse/inspect.h"
@@ -144,7 +143,7 @@ static coppice_status describe_entry(const coppice_matrix *matrix, int64_t numbe
     return FAIL(
         COPPICE_NOT_SYMMETRIC,
         "the matrix is not symmetric: entry (%lld, %lld) is %.17g, but (%lld, %lld) is %.17g", row,
-        column, value_in(matrix->values[part], offset), column, row,
+        column, value_in(matrix->values->entries[part], offset), column, row,
         value_in(matrix->symmetry->mirrors[part - matrix->first_band], offset));
 }
 
@@ -163,17 +162,16 @@ static coppice_status inspection_outcome(void *inspected, int64_t position)
 static void submit_inspect_band(coppice_matrix *matrix, int b)
 {
     const band *of = &matrix->bands[b];
-    mirror_images images = {0};
+    coppice_context *context = matrix->home.context;
+    int64_t first_entry = matrix->entry_parts.starts[matrix->first_band + b];
+    submit_decode(context, &of->plain, &of->rows);
+    submit_inspect(context, of->imbalance, matrix->values->row_sums[of->part], &of->rows,
+                   &of->plain, first_entry);
     if (matrix->symmetry != NULL) {
-        coppice_block *own = matrix->diagonal[of->part];
-        images = (mirror_images){matrix->symmetry->mirrors[b], own,
-                                 of->rows.shape.columns.halo_count > 0 ? matrix->halos[1][of->halo]
-                                                                       : own};
+        mirror_images images = {matrix->symmetry->mirrors[b], matrix->diagonal[of->part],
+                                halo_of(matrix, of, 1)};
+        submit_compare_mirrors(context, &of->rows, &of->plain, first_entry, &images);
     }
-    submit_decode(matrix->home.context, &of->plain, &of->rows);
-    submit_inspect(matrix->home.context, of->findings, &of->rows, &of->plain,
-                   matrix->entry_parts.starts[matrix->first_band + b],
-                   matrix->symmetry != NULL ? &images : NULL);
     discard_csr(&of->plain);
 }
 
@@ -185,10 +183,15 @@ static coppice_status submit_stage(coppice_matrix *matrix)
     }
     open_stage(matrix->home.context, inspection_outcome, matrix);
     matrix->inspected_version = matrix->version;
-    matrix->measured_version = 0;
     if (check != NULL) {
-        submit_route(check->to_mirrors, matrix->values, check->mirrors, 1, (coppice_order){0});
+        submit_route(check->to_mirrors, matrix->values->entries, check->mirrors, 1,
+                     (coppice_order){0});
         submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (coppice_order){0});
+    }
+    for (int p = 0; p < matrix->row_parts.count; p++) {
+        if (matrix->values->row_sums[p] != NULL) {
+            block_fence(matrix->values->row_sums[p]);
+        }
     }
     for (int b = 0; b < matrix->band_count; b++) {
         submit_inspect_band(matrix, b);
@@ -197,16 +200,15 @@ static coppice_status submit_stage(coppice_matrix *matrix)
 }
 
 /* Waits. */
-static band_findings local_findings(const coppice_matrix *matrix)
+static uint64_t local_imbalance(const coppice_matrix *matrix)
 {
-    band_findings all = {0};
+    uint64_t sum = 0;
     for (int b = 0; b < matrix->band_count; b++) {
-        band_findings found;
-        read_block(matrix->bands[b].findings, &found, sizeof found);
-        all.norm = larger_magnitude(all.norm, found.norm);
-        all.imbalance += found.imbalance;
+        uint64_t found = 0;
+        read_block(matrix->bands[b].imbalance, &found, sizeof found);
+        sum += found;
     }
-    return all;
+    return sum;
 }
 
 coppice_status submit_inspection(coppice_matrix *matrix)
@@ -224,21 +226,11 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     if (!only_submitting(context)) {
         TRY(submit_stage(matrix));
         TRY(settle(context));
-        if (sum_of_all(context, local_findings(matrix).imbalance) == 0) {
+        if (sum_of_all(context, local_imbalance(matrix)) == 0) {
             return COPPICE_OK;
         }
         matrix->inspected_version = 0;
     }
     TRY(plan_symmetry_check(matrix));
     return submit_stage(matrix);
-}
-
-double matrix_norm(coppice_matrix *matrix)
-{
-    if (matrix->measured_version != matrix->version) {
-        matrix->norm = local_findings(matrix).norm;
-        reduce(matrix->home.context, &matrix->norm, sizeof matrix->norm, keep_larger_magnitudes);
-        matrix->measured_version = matrix->version;
-    }
-    return matrix->norm;
 }

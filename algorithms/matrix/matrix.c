@@ -74,6 +74,7 @@ static coppice_status start_again(coppice_matrix *matrix)
                                .references = matrix->references,
                                .shape = matrix->shape,
                                .options = matrix->options,
+                               .host_pattern = matrix->host_pattern,
                                .given_count = matrix->given_count};
     return lay_out(matrix);
 }
@@ -139,7 +140,7 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
     coppice_context *context = matrix->home.context;
     bool assembles = matrix->assembly != NULL;
     const partition *parts = assembles ? &matrix->given_parts : &matrix->entry_parts;
-    coppice_block **blocks = assembles ? matrix->given : matrix->values;
+    coppice_block **blocks = assembles ? matrix->given : matrix->values->entries;
     int64_t done = 0;
     for (int p = 0; p < parts->count; p++) {
         if (blocks[p] != NULL) {
@@ -149,7 +150,7 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
         }
     }
     if (assembles) {
-        submit_route(matrix->assembly, blocks, matrix->values + matrix->first_band, 1,
+        submit_route(matrix->assembly, blocks, matrix->values->entries + matrix->first_band, 1,
                      (coppice_order){0});
     }
     for (int p = 0; p < parts->count; p++) {
@@ -184,7 +185,12 @@ static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entri
     coppice_context *context = matrix->home.context;
     coppice_sparse a;
     proposal agreed;
-    TRY(agree(context, read_options(options, &matrix->options)));
+    matrix->host_pattern = allocate(1, sizeof *matrix->host_pattern);
+    if (matrix->host_pattern != NULL) {
+        matrix->host_pattern->references = 1;
+    }
+    TRY(agree(context, matrix->host_pattern == NULL ? COPPICE_OUT_OF_MEMORY
+                                                    : read_options(options, &matrix->options)));
     TRY(agree_on_shape(context, entries, &a, &agreed));
     matrix->shape = agreed.shape;
     matrix->given_count = a.entries;
@@ -236,7 +242,9 @@ coppice_status coppice_matrix_set_values(coppice_matrix *matrix, const coppice_s
     }
     coppice_sparse given;
     coppice_status status = read_sized(&given, sizeof given, values, "coppice_sparse");
-    TRY(agree(matrix->home.context, status == COPPICE_OK ? check_values(matrix, &given) : status));
+    status = status == COPPICE_OK ? check_values(matrix, &given) : status;
+    TRY(agree(matrix->home.context, status == COPPICE_OK ? reserve_spare_values(matrix) : status));
+    unshare_values(matrix, false);
     submit_values(matrix, &given);
     return finish_call(matrix->home.context, COPPICE_OK);
 }
@@ -256,10 +264,19 @@ coppice_status require_values(const coppice_matrix *matrix)
                                : FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has no values yet");
 }
 
+void release_shared_arena(shared_arena *shared)
+{
+    if (shared != NULL && --shared->references == 0) {
+        arena_release(&shared->memory);
+        free(shared);
+    }
+}
+
 void matrix_release(coppice_matrix *matrix)
 {
     if (matrix != NULL && --matrix->references == 0) {
         store_release(&matrix->home);
+        release_shared_arena(matrix->host_pattern);
         free(matrix);
     }
 }

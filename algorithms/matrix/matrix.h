@@ -13,11 +13,11 @@ enum { NO_PART = -1 };
 
 typedef struct band {
     cmrs rows;
-    int part;        /* of the rows */
-    int column_part; /* that it reads in place, or NO_PART */
-    int halo;        /* its place among the bands that have a halo */
-    csr plain;       /* has content only while tasks need the pattern as CSR */
-    coppice_block *findings;
+    int part;                 /* of the rows */
+    int column_part;          /* that it reads in place, or NO_PART */
+    int halo;                 /* its place among the bands that have a halo */
+    csr plain;                /* has content only while tasks need the pattern as CSR */
+    coppice_block *imbalance; /* see inspect.h */
 } band;
 
 /* What all ranks agree on. */
@@ -28,9 +28,27 @@ typedef struct matrix_shape {
     int base;
 } matrix_shape;
 
+/* One set of a matrix's values. */
+typedef struct matrix_values {
+    coppice_matrix *matrix;
+    coppice_block **entries;  /* by part of the entries; NULL for other ranks' */
+    coppice_block **row_sums; /* of magnitudes, by part of the rows; the inspection fills them */
+    int holders;
+    struct matrix_values *next;
+} matrix_values;
+
+/* Host memory that ends with the last of its users. */
+typedef struct shared_arena {
+    int references;
+    arena memory;
+} shared_arena;
+
+/* NULL is allowed. */
+void release_shared_arena(shared_arena *shared);
+
 struct coppice_matrix {
     store home;
-    int references; /* the caller's, and one per factorisation of it */
+    int references; /* the caller's, and one for each holder of its values */
     matrix_shape shape;
     uint64_t fingerprint; /* of the pattern */
     partition row_parts;
@@ -43,11 +61,13 @@ struct coppice_matrix {
     int64_t local_rows;
     int64_t *offsets;
     int32_t *columns;
+    shared_arena *host_pattern; /* has those two */
 
     /* Entries are numbered row by row through the whole matrix, and a band is a part of them. */
     partition entry_parts;
-    coppice_block **values; /* by part */
-    coppice_part *lent;     /* the same and the other ranks', once the program has asked for them */
+    matrix_values *values; /* the present ones, which the bands refer to */
+    matrix_values *sets;   /* a list of those and the others */
+    coppice_part *lent; /* its blocks and the other ranks', once the program has asked for them */
     int first_band;
     int band_count;
     band *bands;
@@ -67,8 +87,6 @@ struct coppice_matrix {
 
     int64_t version; /* of the values; 0 while there are none */
     int64_t inspected_version;
-    int64_t measured_version;
-    double norm;
     bool is_analysed;
     struct symmetry_check *symmetry;
 };
@@ -111,12 +129,49 @@ coppice_status submit_diagonal(coppice_matrix *matrix);
 /* Gives up one reference. No task may be left unsettled. */
 void matrix_release(coppice_matrix *matrix);
 
+/* Once the bands are numbered. */
+coppice_status create_values(coppice_matrix *matrix);
+
+/* Call this, and agree, before either of the next two. */
+coppice_status reserve_spare_values(coppice_matrix *matrix);
+
+/* Collective. Before the present values are written: leave them to their holders, if any. */
+void unshare_values(coppice_matrix *matrix, bool keeps_content);
+
+/* Collective. Keep the present values, whose inspection has been submitted, and the matrix. */
+matrix_values *hold_values(coppice_matrix *matrix);
+
+/* NULL is allowed. If that ends the matrix, no task may be left unsettled. */
+void release_values(matrix_values *held);
+
+static inline cmrs band_with(const matrix_values *values, const band *of)
+{
+    const coppice_matrix *matrix = values->matrix;
+    cmrs rows = of->rows;
+    rows.values = values->entries[matrix->first_band + (of - matrix->bands)];
+    return rows;
+}
+
+/* NULL if the band has none. */
+static inline coppice_block *halo_of(const coppice_matrix *a, const band *of, int32_t columns)
+{
+    return of->rows.shape.columns.halo_count > 0 ? a->halos[columns][of->halo] : NULL;
+}
+
+/* Collective. Around the tasks that read the halos of x. */
+void submit_halos(const coppice_matrix *a, slab x);
+void discard_halos(const coppice_matrix *a, int32_t columns);
+
 /* Make room for products with that many columns. */
 coppice_status prepare_product(coppice_matrix *a, int32_t columns);
 
 /* Collective. y = alpha A x + beta z, in the columns that the slabs share; z may be y. */
 void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
                            slab y);
+
+/* The same with any set of its values. */
+void submit_product_of(double alpha, const matrix_values *values, slab x, double beta, slab z,
+                       slab y);
 
 /* Collective. Unless that is known already, submit a stage which fails if the values of a square
  * matrix are not finite or not symmetric. It may wait, except between coppice_begin and
@@ -126,9 +181,6 @@ coppice_status submit_inspection(coppice_matrix *matrix);
 /* Collective; may wait. For an analysed matrix whose values the program's tasks write, do now what
  * the first inspection would wait for. */
 coppice_status prepare_inspection(coppice_matrix *matrix);
-
-/* Collective; waits for the inspection. The infinity norm. */
-double matrix_norm(coppice_matrix *matrix);
 
 /* A block for the norms of each local part, and NULL for the others. */
 coppice_block **blocks_for_norms(store *home, const partition *parts, int32_t columns);

@@ -27,20 +27,36 @@ coppice_status prepare_product(coppice_matrix *a, int32_t columns)
     return COPPICE_OK;
 }
 
-static void submit_band(const coppice_matrix *a, const band *of, product terms, slab x, slab z,
+void submit_halos(const coppice_matrix *a, slab x)
+{
+    submit_route(a->to_halos, x.blocks, a->halos[x.columns], x.columns,
+                 (coppice_order){.priority = 1, .in_sequence = true});
+}
+
+void discard_halos(const coppice_matrix *a, int32_t columns)
+{
+    for (int h = 0; h < a->halo_count && columns > 1; h++) {
+        block_discard(a->halos[columns][h]); /* or every width ever used would keep its own */
+    }
+}
+
+static void submit_band(const matrix_values *values, const band *of, product terms, slab x, slab z,
                         slab y, piece_choice choice)
 {
+    const coppice_matrix *a = values->matrix;
+    cmrs rows = band_with(values, of);
     terms.x = of->column_part != NO_PART ? x.blocks[of->column_part] : NULL;
-    terms.halo = of->rows.shape.columns.halo_count > 0 ? a->halos[x.columns][of->halo] : NULL;
+    terms.halo = halo_of(a, of, x.columns);
     terms.z = z.blocks[of->part];
     terms.y = part_of_slab(y, of->part);
     terms.first_row = (int32_t)(of->rows.shape.first_row - a->row_parts.starts[of->part]);
-    submit_product(a->home.context, &of->rows, &terms, choice);
+    submit_product(a->home.context, &rows, &terms, choice);
 }
 
-void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
-                           slab y)
+void submit_product_of(double alpha, const matrix_values *values, slab x, double beta, slab z,
+                       slab y)
 {
+    const coppice_matrix *a = values->matrix;
     int64_t first = larger(x.first_column, y.first_column);
     product terms = {alpha, beta, .first_x_column = (int32_t)(first - x.first_column),
                      .first_y_column = (int32_t)(first - y.first_column)};
@@ -52,22 +68,25 @@ void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double
             block_fence(y.blocks[of->part]);
         }
     }
-    submit_route(a->to_halos, x.blocks, a->halos[x.columns], x.columns,
-                 (coppice_order){.priority = 1, .in_sequence = true});
+    submit_halos(a, x);
     /* With one owner nothing travels, so there is nothing to overlap. */
     bool overlaps = coppice_owner_count(a->home.context) > 1;
     for (const band *of = a->bands; of < end; of++) {
         bool waits = overlaps && of->rows.shape.columns.halo_count > 0;
-        submit_band(a, of, terms, x, z, y, waits ? INNER_PIECES : ALL_PIECES);
+        submit_band(values, of, terms, x, z, y, waits ? INNER_PIECES : ALL_PIECES);
     }
     for (const band *of = a->bands; of < end && overlaps; of++) {
         if (of->rows.shape.columns.halo_count > 0) {
-            submit_band(a, of, terms, x, z, y, OTHER_PIECES);
+            submit_band(values, of, terms, x, z, y, OTHER_PIECES);
         }
     }
-    for (int h = 0; h < a->halo_count && x.columns > 1; h++) {
-        block_discard(a->halos[x.columns][h]); /* or every width ever used would keep its own */
-    }
+    discard_halos(a, x.columns);
+}
+
+void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
+                           slab y)
+{
+    submit_product_of(alpha, a->values, x, beta, z, y);
 }
 
 static coppice_status prepare(coppice_matrix *a, const coppice_vector *x, const coppice_vector *y)

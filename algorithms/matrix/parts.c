@@ -10,16 +10,17 @@ static coppice_status lend_blocks(coppice_matrix *matrix)
     store *home = &matrix->home;
     const partition *entries = &matrix->entry_parts;
     partition rows = {0};
-    store_try_again(home);
+    TRY(agree(home->context, reserve_spare_values(matrix)));
+    unshare_values(matrix, true);
+    coppice_block *const *own = matrix->values->entries;
     TRY(number_bands(matrix, BY_ROWS, &rows));
     coppice_part *lent = NEW(&home->memory, coppice_part, rows.count);
     for (int p = 0; p < rows.count && lent != NULL; p++) {
         int32_t size = part_size(entries, p);
-        lent[p] = (coppice_part){matrix->values[p] != NULL
-                                     ? matrix->values[p]
-                                     : block_create(home, rows.owners[p], band_value_bytes(size)),
-                                 rows.starts[p], part_size(&rows, p),
-                                 .first_entry = entries->starts[p], .entries = size};
+        lent[p] = (coppice_part){
+            own[p] != NULL ? own[p] : block_create(home, rows.owners[p], band_value_bytes(size)),
+            rows.starts[p], part_size(&rows, p), .first_entry = entries->starts[p],
+            .entries = size};
     }
     TRY(agree(home->context, lent == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home)));
     for (int p = 0; p < rows.count; p++) {

@@ -1,64 +1,111 @@
-/* How well a vector solves a system. */
-#include "algorithms/matrix/matrix.h"
+#include "algorithms/matrix/residual.h"
 
-#include "codelets/array/largest.h"
+#include "codelets/integers.h"
+#include "codelets/sparse/verdict.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
-enum { RESIDUAL, SOLUTION, RIGHT_SIDE, NORM_KINDS };
+void submit_residual(const solved_system *system)
+{
+    submit_product_of(-1, system->a, system->x, 1, system->b, system->residual);
+}
+
+void submit_part_sizes(const solved_system *system, const slab *correction,
+                       coppice_block *const *results)
+{
+    for (int p = 0; p < system->x.parts->count; p++) {
+        measured_blocks part = {system->a->row_sums[p], system->b.blocks[p],
+                                part_of_slab(system->x, p), system->residual.blocks[p],
+                                correction != NULL ? correction->blocks[p] : NULL};
+        if (part.row_sums != NULL) {
+            submit_sizes(system->a->matrix->home.context, results[p], &part);
+        }
+    }
+}
+
+void measure_solution(const solved_system *system, coppice_block *const *results,
+                      solution_sizes *sizes)
+{
+    coppice_context *context = system->a->matrix->home.context;
+    int64_t bytes = system->x.columns * (int64_t)sizeof *sizes;
+    submit_residual(system);
+    submit_part_sizes(system, NULL, results);
+    memset(sizes, 0, (size_t)bytes);
+    for (int p = 0; p < system->x.parts->count; p++) {
+        if (system->a->row_sums[p] != NULL) {
+            keep_larger_magnitudes(sizes, block_open(results[p], COPPICE_READ), (size_t)bytes);
+            block_close(results[p]);
+        }
+    }
+    for (int64_t done = 0; done < bytes; done += REDUCTION_LIMIT) {
+        reduce(context, (char *)sizes + done, (size_t)smaller(bytes - done, REDUCTION_LIMIT),
+               keep_larger_magnitudes);
+    }
+}
+
+void submit_part_energies(const matrix_values *a, slab b, slab x, coppice_block *sizes,
+                          coppice_block *const *results)
+{
+    const coppice_matrix *matrix = a->matrix;
+    submit_halos(matrix, x);
+    for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
+        cmrs rows = band_with(a, of);
+        energy_blocks blocks = {sizes, part_of_slab(x, of->part), halo_of(matrix, of, x.columns),
+                                b.blocks[of->part]};
+        submit_energy(matrix->home.context, results[of->part], &rows, &blocks);
+    }
+    discard_halos(matrix, x.columns);
+}
+
+coppice_status explain_verdict(void *unused, int64_t found)
+{
+    (void)unused;
+    switch (found) {
+    case B_IS_NOT_FINITE:
+        return FAIL(COPPICE_NOT_FINITE, "the right-hand side is not finite: it holds NaN or Inf");
+    case X_OVERFLOWS:
+        return FAIL(COPPICE_NOT_FINITE,
+                    "the solution is not finite: it overflows double precision");
+    case X_UNDERFLOWS:
+        return FAIL(COPPICE_NOT_FINITE,
+                    "the solution underflows double precision to zero: scale the system");
+    case X_IS_ROUNDING:
+        return FAIL(COPPICE_SINGULAR,
+                    "the matrix is singular to working precision, and the solution has no right "
+                    "digit. Is a boundary condition missing?");
+    case X_IS_INACCURATE:
+        return FAIL(COPPICE_NO_CONVERGENCE,
+                    "the backward error of the solution stays above %g: the matrix is too far from "
+                    "symmetric for the steps of refinement that were allowed",
+                    LARGEST_BACKWARD_ERROR);
+    default:
+        return COPPICE_OK;
+    }
+}
 
 coppice_block **blocks_for_norms(store *home, const partition *parts, int32_t columns)
 {
     coppice_block **norms = NEW(&home->memory, coppice_block *, parts->count);
     for (int p = 0; p < parts->count && norms != NULL; p++) {
         if (place_is_local(home->context, parts->owners[p])) {
-            norms[p] = block_create(home, parts->owners[p], array_bytes(NORM_KINDS, columns));
+            norms[p] = block_create(home, parts->owners[p], array_bytes(SIZE_KINDS, columns));
         }
     }
     return norms;
 }
 
-static void measure_norms(coppice_context *context, slab b, slab x, slab r,
-                          coppice_block *const *results, double *norms)
-{
-    size_t bytes = (size_t)array_bytes(NORM_KINDS, x.columns);
-    for (int p = 0; p < x.parts->count; p++) {
-        if (results[p] != NULL) {
-            array measured[NORM_KINDS] = {part_of_slab(r, p), part_of_slab(x, p),
-                                          part_of_slab(b, p)};
-            submit_largest(context, results[p], measured, NORM_KINDS);
-        }
-    }
-    for (int p = 0; p < x.parts->count; p++) {
-        if (results[p] != NULL) {
-            keep_larger_magnitudes(norms, block_open(results[p], COPPICE_READ), bytes);
-            block_close(results[p]);
-        }
-    }
-    reduce(context, norms, bytes, keep_larger_magnitudes);
-}
-
 coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
                                       coppice_block *const *norms, double *error)
 {
-    double found[NORM_KINDS * SLAB_WIDTH] = {0};
-    submit_matrix_product(-1, a, x, 1, b, r);
-    measure_norms(a->home.context, b, x, r, norms, found);
-    double a_norm = matrix_norm(a);
+    solution_sizes sizes[SLAB_WIDTH];
+    measure_solution(&(solved_system){a->values, b, x, r}, norms, sizes);
     *error = 0;
-    for (int32_t c = 0; c < x.columns; c++) {
-        double residual = found[RESIDUAL * x.columns + c];
-        double x_norm = found[SOLUTION * x.columns + c];
-        double b_norm = found[RIGHT_SIDE * x.columns + c];
-        if (!isfinite(b_norm) || !isfinite(x_norm)) {
-            return FAIL(COPPICE_NOT_FINITE,
-                        isfinite(b_norm)
-                            ? "the solution is not finite: it overflows double precision"
-                            : "the right-hand side is not finite: it holds NaN or Inf");
-        }
-        *error =
-            larger_magnitude(*error, residual == 0 ? 0 : residual / (a_norm * x_norm + b_norm));
+    for (const solution_sizes *found = sizes; found < sizes + x.columns; found++) {
+        TRY(explain_verdict(NULL, !isfinite(found->of[SIZE_OF_B])   ? B_IS_NOT_FINITE
+                                  : !isfinite(found->of[SIZE_OF_X]) ? X_OVERFLOWS
+                                                                    : X_IS_SOUND));
+        *error = larger_magnitude(*error, backward_error_from(found));
     }
     return COPPICE_OK;
 }

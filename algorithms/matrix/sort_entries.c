@@ -147,25 +147,26 @@ static coppice_status keep_rows(sorter *s, arena *rows, arena *memory)
 {
     static const host_loop merging = HOST_LOOP("merge repeats", merge_repeats);
     coppice_matrix *matrix = s->matrix;
-    store *home = &matrix->home;
+    coppice_context *context = matrix->home.context;
+    arena *lasting = &matrix->host_pattern->memory;
     s->offsets[0] = 0;
     int64_t count = s->offsets[matrix->local_rows];
     int64_t distinct = counts_to_cursors(s->distinct, s->bucket_count);
     if (distinct == count) {
         matrix->offsets = s->offsets;
         matrix->columns = s->columns;
-        arena_adopt(&home->memory, rows);
+        arena_adopt(lasting, rows);
         return COPPICE_OK;
     }
-    matrix->offsets = NEW_UNSET(&home->memory, int64_t, matrix->local_rows + 1);
-    matrix->columns = NEW_UNSET(&home->memory, int32_t, distinct);
+    matrix->offsets = NEW_UNSET(lasting, int64_t, matrix->local_rows + 1);
+    matrix->columns = NEW_UNSET(lasting, int32_t, distinct);
     s->sums.runs = NEW_UNSET(memory, int64_t, distinct + 1);
     if (matrix->columns == NULL || s->sums.runs == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     matrix->offsets[0] = s->sums.runs[0] = 0;
-    return run_loop(home->context, &merging, s, s->bucket_count,
-                    loop_grain(home->context, s->bucket_count, count));
+    return run_loop(context, &merging, s, s->bucket_count,
+                    loop_grain(context, s->bucket_count, count));
 }
 
 coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entries, arena *memory,

@@ -57,12 +57,17 @@ coppice_status require_host_pattern(coppice_matrix *matrix)
     if (matrix->offsets != NULL) {
         return COPPICE_OK;
     }
-    store_try_again(&matrix->home);
+    arena memory = {0};
     csr_arrays to = {{.offset_bits = 64, .column_bits = 32},
-                     NEW(&matrix->home.memory, int64_t, matrix->local_rows + 1),
-                     NEW(&matrix->home.memory, int32_t, local_entries(matrix))};
-    TRY(store_status(&matrix->home));
-    TRY(write_pattern(matrix, &to, COPPICE_HOST));
+                     NEW(&memory, int64_t, matrix->local_rows + 1),
+                     NEW(&memory, int32_t, local_entries(matrix))};
+    coppice_status status =
+        memory.failed ? COPPICE_OUT_OF_MEMORY : write_pattern(matrix, &to, COPPICE_HOST);
+    if (status != COPPICE_OK) {
+        arena_release(&memory);
+        return status;
+    }
+    arena_adopt(&matrix->host_pattern->memory, &memory);
     matrix->offsets = to.offsets;
     matrix->columns = to.columns;
     return COPPICE_OK;

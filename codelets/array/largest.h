@@ -10,7 +10,7 @@
 void submit_largest(coppice_context *context, coppice_block *result, const array *arrays,
                     int count);
 
-static inline double larger_magnitude(double largest, double value)
+ON_HOST_AND_DEVICE static inline double larger_magnitude(double largest, double value)
 {
     return isnan(largest) || fabs(value) <= largest ? largest : fabs(value);
 }

@@ -8,34 +8,63 @@ extern "C" {
 
 static constexpr int THREADS = 256;
 
-static __global__ void __launch_bounds__(THREADS)
-    inspect(inspector with, int lanes, band_findings *found, failure_report failure)
+// The entries of one row that a thread takes, `lanes` apart. A thread past the last row has none.
+struct row_share {
+    int row;
+    int first;
+    int end;
+
+    __device__ row_share(const inspector &with, int lanes)
+        : row(blockIdx.x * (THREADS / lanes) + threadIdx.x / lanes),
+          first(row < with.shape.rows ? with.offsets[row] + threadIdx.x % lanes : 0),
+          end(row < with.shape.rows ? with.offsets[row + 1] : 0)
+    {
+    }
+};
+
+// The whole warp calls it, with INT32_MAX for no entry.
+static __device__ void report_earliest(int entry, failure_report failure)
 {
-    int row = blockIdx.x * (THREADS / lanes) + threadIdx.x / lanes;
-    int first = row < with.shape.rows ? with.offsets[row] : 0;
-    int end = row < with.shape.rows ? with.offsets[row + 1] : 0;
+    entry = __reduce_min_sync(WHOLE_WARP, entry);
+    if (threadIdx.x % 32 == 0 && entry != INT32_MAX) {
+        failure.at(entry);
+    }
+}
+
+static __global__ void __launch_bounds__(THREADS)
+    inspect(inspector with, int lanes, unsigned long long *total, failure_report failure)
+{
+    row_share own(with, lanes);
     double sum = 0;
     unsigned long long imbalance = 0;
-    int64_t first_fault = INT64_MAX;
-    for (int e = first + threadIdx.x % lanes; e < end; e += lanes) {
+    int first_fault = INT32_MAX;
+    for (int e = own.first; e < own.end; e += lanes) {
         sum += fabs(with.values[e]);
-        imbalance += imbalance_of(&with, row, e);
-        first_fault = min(first_fault, fault_of(&with, row, e));
+        imbalance += imbalance_of(&with, own.row, e);
+        first_fault = isfinite(with.values[e]) ? first_fault : min(first_fault, e);
     }
-    for (int step = 16; step > 0; step /= 2) {
-        first_fault = min(first_fault, __shfl_down_sync(WHOLE_WARP, first_fault, step));
-    }
-    if (threadIdx.x % 32 == 0 && first_fault != INT64_MAX) {
-        failure.at(first_fault);
-    }
+    report_earliest(first_fault, failure);
     for (int step = lanes / 2; step > 0; step /= 2) {
         sum += __shfl_xor_sync(WHOLE_WARP, sum, step);
     }
-    record_largest(&found->norm, sum);
+    if (own.row < with.shape.rows && threadIdx.x % lanes == 0) {
+        with.row_sums[own.row] = sum;
+    }
     imbalance = cub::BlockReduce<unsigned long long, THREADS>().Sum(imbalance);
     if (threadIdx.x == 0) {
-        atomicAdd(&found->imbalance, imbalance);
+        atomicAdd(total, imbalance);
     }
+}
+
+static __global__ void __launch_bounds__(THREADS)
+    compare_mirrors(inspector with, int lanes, failure_report failure)
+{
+    row_share own(with, lanes);
+    int first_fault = INT32_MAX;
+    for (int e = own.first; e < own.end; e += lanes) {
+        first_fault = differs_from_mirror(&with, own.row, e) ? min(first_fault, e) : first_fault;
+    }
+    report_earliest(first_fault, failure);
 }
 
 static int lanes_per_row(const cmrs_shape &shape)
@@ -51,8 +80,17 @@ void inspect_cuda(const coppice_worker *self, void *const *data, const void *arg
 {
     const auto &given = *static_cast<const inspect_arguments *>(arguments);
     int lanes = lanes_per_row(given.shape);
-    cudaMemsetAsync(data[0], 0, sizeof(band_findings), stream_of(self));
+    cudaMemsetAsync(data[0], 0, sizeof(unsigned long long), stream_of(self));
     inspect<<<blocks_for(given.shape.rows, THREADS / lanes), THREADS, 0, stream_of(self)>>>(
-        inspector_of(&given, data), lanes, static_cast<band_findings *>(data[0]),
+        inspector_of(&given, data, false), lanes, static_cast<unsigned long long *>(data[0]),
         failure_report(self, given.first_entry));
+}
+
+void compare_mirrors_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const auto &given = *static_cast<const inspect_arguments *>(arguments);
+    int lanes = lanes_per_row(given.shape);
+    compare_mirrors<<<blocks_for(given.shape.rows, THREADS / lanes), THREADS, 0, stream_of(self)>>>(
+        inspector_of(&given, data, true), lanes,
+        failure_report(self, ASYMMETRY_POSITION + given.first_entry));
 }

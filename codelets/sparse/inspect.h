@@ -13,29 +13,29 @@
  * its mirror image at that number plus this. */
 #define ASYMMETRY_POSITION ((int64_t)1 << 47)
 
-/* Assembly leaves rounding noise, so mirror images may differ by this times sqrt(|aii ajj|). */
-#define SYMMETRY_TOLERANCE 1e-12
+/* Mirror images may differ by this times sqrt(|aii ajj|), as they do after assembly in single
+ * precision or finite differences. A solve refines against both triangles. */
+#define SYMMETRY_TOLERANCE 1e-5
 
-typedef struct band_findings {
-    double norm;                  /* the largest sum of magnitudes in a row */
-    unsigned long long imbalance; /* sums to zero over a matrix that is exactly symmetric */
-} band_findings;
+/* `pattern` is PLAIN_CSR. `imbalance` becomes a 64-bit word, and those of a matrix that is exactly
+ * symmetric sum to zero. `row_sums` is the part of a vector that has the band's rows, and gets the
+ * sums of their magnitudes; the bands of a part form a team. */
+void submit_inspect(coppice_context *context, coppice_block *imbalance, coppice_block *row_sums,
+                    const cmrs *band, const csr *pattern, int64_t first_entry);
 
 /* Each entry's mirror image, and the diagonal at the band's own columns and at its halo. */
 typedef struct mirror_images {
     coppice_block *values;
     coppice_block *own_diagonal;
-    coppice_block *halo_diagonal;
+    coppice_block *halo_diagonal; /* NULL without a halo */
 } mirror_images;
 
-/* `pattern` is PLAIN_CSR. Without `mirrors` the symmetry is not judged. */
-void submit_inspect(coppice_context *context, coppice_block *findings, const cmrs *band,
-                    const csr *pattern, int64_t first_entry, const mirror_images *mirrors);
+void submit_compare_mirrors(coppice_context *context, const cmrs *band, const csr *pattern,
+                            int64_t first_entry, const mirror_images *mirrors);
 
 typedef struct inspect_arguments {
     cmrs_shape shape;
     int64_t first_entry;
-    bool has_mirrors;
 } inspect_arguments;
 
 typedef struct inspector {
@@ -43,23 +43,28 @@ typedef struct inspector {
     const int32_t *offsets;
     const int32_t *columns;
     const double *values;
+    double *row_sums; /* from the band's first row */
+
+    /* For the comparison instead. */
     const double *mirrors;
     const double *own_diagonal;
-    const double *halo_diagonal;
     const int32_t *halo_columns;
+    const double *halo_diagonal;
 } inspector;
 
-static inline inspector inspector_of(const inspect_arguments *given, void *const *data)
+static inline inspector inspector_of(const inspect_arguments *given, void *const *data,
+                                     bool compares)
 {
-    bool has_mirrors = given->has_mirrors;
+    int64_t first_row = given->shape.first_row - given->shape.columns.own_first;
     inspector all = {given->shape,
                      (const int32_t *)data[1],
                      (const int32_t *)data[2],
                      (const double *)data[3],
-                     (const double *)data[has_mirrors ? 4 : 3],
-                     has_mirrors ? (const double *)data[5] : NULL,
-                     has_mirrors ? (const double *)data[6] : NULL,
-                     has_mirrors ? (const int32_t *)data[7] : NULL};
+                     compares ? NULL : (double *)data[4] + first_row,
+                     compares ? (const double *)data[0] : NULL,
+                     compares ? (const double *)data[4] : NULL,
+                     (const int32_t *)data[5],
+                     (const double *)data[6]};
     return all;
 }
 
@@ -73,18 +78,13 @@ ON_HOST_AND_DEVICE static inline double scale_at(const inspector *with, int32_t 
                                                               columns->halo_count, column)]));
 }
 
-/* Where entry e fails, counted from the band's first entry; or INT64_MAX. */
-ON_HOST_AND_DEVICE static inline int64_t fault_of(const inspector *with, int32_t row, int32_t e)
+ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with, int32_t row,
+                                                          int32_t e)
 {
-    double value = with->values[e];
-    if (!isfinite(value)) {
-        return e;
-    }
-    bool differs = with->own_diagonal != NULL && value != with->mirrors[e] &&
-                   fabs(value - with->mirrors[e]) >
-                       SYMMETRY_TOLERANCE * scale_at(with, (int32_t)with->shape.first_row + row) *
-                           scale_at(with, with->columns[e]);
-    return differs ? ASYMMETRY_POSITION + e : INT64_MAX;
+    return with->values[e] != with->mirrors[e] &&
+           fabs(with->values[e] - with->mirrors[e]) >
+               SYMMETRY_TOLERANCE * scale_at(with, (int32_t)with->shape.first_row + row) *
+                   scale_at(with, with->columns[e]);
 }
 
 /* A hash of the entry's value and place, which its mirror image gives with the other sign. */
@@ -101,5 +101,6 @@ ON_HOST_AND_DEVICE static inline uint64_t imbalance_of(const inspector *with, in
 }
 
 coppice_task_function inspect_cuda;
+coppice_task_function compare_mirrors_cuda;
 
 #endif

@@ -9,7 +9,7 @@
 enum { N = 60, LOW = 30, HIGH = 46 };
 
 /* The diagonals differ so much that only their geometric mean gives the right tolerance. */
-#define SYMMETRY_TOLERANCE (1e-12 * sqrt(4 * 9e6))
+#define SYMMETRY_TOLERANCE (1e-5 * sqrt(4 * 9e6))
 
 static entry_list general_band(void)
 {
@@ -57,7 +57,7 @@ static entry_list with_one_side(bool is_upper, double value)
     return a;
 }
 
-static void rounding_noise_counts_as_symmetric(void **state)
+static void slight_differences_count_as_symmetric(void **state)
 {
     (void)state;
     expect_verdict(with_pair(1, 1 + 0.9 * SYMMETRY_TOLERANCE), COPPICE_OK);
@@ -184,7 +184,7 @@ static void earliest_bad_pivot_is_named(void **state)
 }
 
 static const struct CMUnitTest tests[] = {
-    cmocka_unit_test(rounding_noise_counts_as_symmetric),
+    cmocka_unit_test(slight_differences_count_as_symmetric),
     cmocka_unit_test(absent_mirror_image_is_zero),
     cmocka_unit_test(rectangle_is_not_square),
     cmocka_unit_test(nan_and_infinity_are_not_finite),

@@ -1,6 +1,9 @@
 #include "tests/cholesky/factored.h"
 
+#include <coppice/task.h>
+
 #include <stdlib.h>
+#include <string.h>
 
 factored analysed_in(coppice_context *context, const entry_list *a, const input_style *style,
                      const coppice_cholesky_options *options)
@@ -129,6 +132,50 @@ double *solution_of(const factored *system, double *b, int sides, bool in_place)
     }
     coppice_vector_free(right);
     return x;
+}
+
+static void replace_by_identity(const factored *system, const entry_list *a)
+{
+    entry_list identity = copy_entries(a);
+    for (entry *at = identity.entries; at < identity.entries + identity.count; at++) {
+        at->value = at->row == at->column;
+    }
+    EXPECT_OK(replace_values(system->matrix, &identity, &system->style));
+    free_entries(&identity);
+}
+
+coppice_status solve_in_manner(const entry_list *a, double *b, int sides, solve_manner manner,
+                               double *x)
+{
+    bool refines = manner != UNREFINED && manner != UNREFINED_IN_A_GRAPH;
+    bool in_graph = manner == IN_A_GRAPH || manner == UNREFINED_IN_A_GRAPH;
+    factored system = analysed_plainly(a, OPTIONS(.max_refinements = refines ? 0 : COPPICE_NONE));
+    coppice_vector *vector = create_vector(system.context, a->rows, sides, b);
+    if (in_graph) {
+        EXPECT_OK(coppice_begin(system.context));
+    }
+    coppice_status status = coppice_cholesky_factor(system.cholesky, system.matrix);
+    if (manner == AFTER_LENT_VALUES) {
+        const coppice_part *parts = NULL;
+        EXPECT_OK(coppice_matrix_get_parts(system.matrix, &parts, &(int){0}));
+    }
+    if (manner >= AFTER_NEW_VALUES) {
+        replace_by_identity(&system, a);
+    }
+    status =
+        status == COPPICE_OK ? coppice_cholesky_solve(system.cholesky, vector, vector) : status;
+    if (in_graph) {
+        EXPECT_OK(status);
+        status = coppice_end(system.context);
+    }
+    if (status == COPPICE_OK && x != NULL) {
+        double *found = vector_values(vector);
+        memcpy(x, found, (size_t)a->rows * sides * sizeof *x);
+        free(found);
+    }
+    coppice_vector_free(vector);
+    free_factored(&system);
+    return status;
 }
 
 void expect_backward_error(const entry_list *a, const double *b, const double *x, int sides,

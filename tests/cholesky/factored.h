@@ -54,6 +54,21 @@ entry_list exported_factor(const factored *system);
 /* x on every rank, to free(). */
 double *solution_of(const factored *system, double *b, int sides, bool in_place);
 
+/* The paths that a solve can take. */
+typedef enum solve_manner {
+    PLAINLY,
+    UNREFINED,
+    IN_A_GRAPH,
+    UNREFINED_IN_A_GRAPH,
+    AFTER_NEW_VALUES,  /* that are not factored */
+    AFTER_LENT_VALUES, /* the same, once the program has taken the matrix's parts */
+    SOLVE_MANNERS
+} solve_manner;
+
+/* Analyse, factor and solve in the shared context. Returns the first failure. x may be NULL. */
+coppice_status solve_in_manner(const entry_list *a, double *b, int sides, solve_manner manner,
+                               double *x);
+
 void expect_backward_error(const entry_list *a, const double *b, const double *x, int sides,
                            double tolerance);
 

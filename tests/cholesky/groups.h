@@ -5,6 +5,8 @@
 #include "tests/support/harness.h"
 
 extern const test_group known_faults_group;
+extern const test_group singular_group;
+extern const test_group unusual_systems_group;
 extern const test_group random_group;
 extern const test_group refactoring_group;
 extern const test_group bad_matrices_group;

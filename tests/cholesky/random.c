@@ -91,7 +91,7 @@ static void expect_solution(const factored *system, drawn_case *drawn)
     bool refines = drawn->options.max_refinements != COPPICE_NONE;
     expect_backward_error(a, b, x, drawn->sides, refines ? REFINED_ERROR : UNREFINED_ERROR);
     coppice_cholesky_info info = info_of(system);
-    if (refines && a->rows > 0) {
+    if (a->rows > 0) {
         EXPECT_NEAR(info.backward_error, backward_error_of(a, b, x, drawn->sides), 2e-15);
     }
     EXPECT(info.refinements <= (refines ? 4 : 0), "it refined %d times", info.refinements);

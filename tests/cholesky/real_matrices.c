@@ -30,16 +30,24 @@ static listed_matrix parse_line(char *line)
     return listed;
 }
 
-static void expect_solves_for_ones(const factored *system, const entry_list *a)
+/* For b = ones, a drawn b, and x = ones; call by call, and in a graph. */
+static void expect_solves_for_loads(dice *random, const factored *system, const entry_list *a)
 {
-    double *ones = job_allocate(a->rows, sizeof *ones);
+    enum { SIDES = 3 };
+    double *b = draw_values(random, (size_t)SIDES * a->rows);
     for (int i = 0; i < a->rows; i++) {
-        ones[i] = 1;
+        b[i] = 1;
     }
-    double *b = product_of(a, ones, 1);
-    double *x = solution_of(system, b, 1, false);
-    expect_backward_error(a, b, x, 1, REFINED_ERROR);
-    free(ones);
+    double *product = product_of(a, b, 1);
+    memcpy(b + 2L * a->rows, product, a->rows * sizeof *b);
+    double *x = solution_of(system, b, SIDES, false);
+    expect_backward_error(a, b, x, SIDES, REFINED_ERROR);
+    coppice_vector *vector = create_vector(system->context, a->rows, SIDES, b);
+    EXPECT_OK(coppice_begin(system->context));
+    EXPECT_OK(coppice_cholesky_solve(system->cholesky, vector, vector));
+    EXPECT_OK(coppice_end(system->context));
+    coppice_vector_free(vector);
+    free(product);
     free(b);
     free(x);
 }
@@ -64,7 +72,7 @@ static void check_matrix(dice *random, const listed_matrix *listed)
     if (strstr(listed->file, "crystm01") != NULL) {
         EXPECT(!pivots.nearly_singular, "a pivot ratio of %g is warned about", pivots.min_ratio);
     }
-    expect_solves_for_ones(&system, &a);
+    expect_solves_for_loads(random, &system, &a);
     free_factored(&system);
     free_entries(&a);
 }

@@ -39,8 +39,20 @@ static void solve_keeps_the_factored_values(void **state)
     entry_list fresh = drawn_grid(&random);
     factored system = factored_plainly(&old, OPTIONS(SMALL_PIECES));
     EXPECT_OK(replace_values(system.matrix, &fresh, &system.style));
-    expect_solves(&system, &old, 1, UNREFINED_ERROR);
-    assert_int_equal(info_of(&system).refinements, 0);
+    expect_solves(&system, &old, 1, REFINED_ERROR);
+    assert_true(info_of(&system).backward_error <= REFINED_ERROR);
+
+    describe_case("a second factor, and values that tasks may write");
+    factored second = system;
+    EXPECT_OK(coppice_cholesky_analyse(system.matrix, NULL, &second.cholesky));
+    const coppice_part *parts = NULL;
+    EXPECT_OK(coppice_matrix_get_parts(system.matrix, &parts, &(int){0}));
+    EXPECT_OK(coppice_cholesky_factor(second.cholesky, system.matrix));
+    EXPECT_OK(replace_values(system.matrix, &old, &system.style));
+    expect_solves(&second, &fresh, 1, REFINED_ERROR);
+    expect_solves(&system, &old, 1, REFINED_ERROR);
+    coppice_cholesky_free(second.cholesky);
+    EXPECT_OK(replace_values(system.matrix, &fresh, &system.style));
 
     describe_case("the matrix was freed before the solve");
     EXPECT_OK(coppice_cholesky_factor(system.cholesky, system.matrix));

@@ -6,7 +6,8 @@ int main(int argc, char **argv)
     static const test_group *const groups[] = {
         &known_faults_group,     &random_group,        &refactoring_group,   &bad_matrices_group,
         &bad_arguments_group,    &vectors_group,       &real_matrices_group, &race_group,
-        &host_memory_group,      &ranks_group,         &reproducible_group,
+        &host_memory_group,      &ranks_group,         &reproducible_group,  &singular_group,
+        &unusual_systems_group,
 #ifdef HAVE_CUDA
         &cpu_against_cuda_group, &device_arrays_group, &eviction_group,
 #endif

@@ -234,13 +234,13 @@ static void a_side_that_is_not_finite_spoils_no_other(void **state)
     entry_list a = draw_spd(&random, DENSE, N);
     for (int k = 0; k < 2 * (int)COUNT_OF(spoilers); k++) {
         describe_case("case %d", k);
-        /* Refinement would refuse it. */
-        factored system =
-            factored_plainly(&a, k % 2 ? OPTIONS(SMALL_PIECES, .max_refinements = COPPICE_NONE)
-                                       : OPTIONS(.max_refinements = COPPICE_NONE));
+        factored system = factored_plainly(&a, k % 2 ? OPTIONS(SMALL_PIECES) : NULL);
         double *b = draw_values(&random, 2L * N);
         b[0] = spoilers[k / 2];
-        double *x = solution_of(&system, b, 2, false);
+        coppice_vector *vector = create_vector(system.context, N, 2, b);
+        EXPECT_STATUS(coppice_cholesky_solve(system.cholesky, vector, vector), COPPICE_NOT_FINITE);
+        double *x = vector_values(vector);
+        coppice_vector_free(vector);
         EXPECT(!isfinite(x[0]), "the solution is finite");
         expect_backward_error(&a, b + N, x + N, 1, UNREFINED_ERROR);
         free(x);

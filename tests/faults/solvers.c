@@ -111,6 +111,19 @@ static void analysis_steps(const void *input)
     free_operands(made);
 }
 
+/* It has only a part of the analysed pattern. */
+static void factor_the_diagonal(const problem *given, coppice_cholesky *cholesky)
+{
+    entry_list identity = empty_symmetric(given->a.rows);
+    for (int i = 0; i < identity.rows; i++) {
+        add_entry(&identity, i, i, 1);
+    }
+    coppice_matrix *matrix = create_matrix(shared_context(), &identity, &plain_style);
+    STEP(coppice_cholesky_factor(cholesky, matrix));
+    coppice_matrix_free(matrix);
+    free_entries(&identity);
+}
+
 static void factor_steps(const void *input)
 {
     const problem *given = input;
@@ -127,6 +140,7 @@ static void factor_steps(const void *input)
     STEP(refactor_in_one_graph(given, made, cholesky));
     expect_solved(given, made, REFINED_ERROR);
     coppice_sparse_free(factor);
+    factor_the_diagonal(given, cholesky);
     coppice_cholesky_free(cholesky);
     free_operands(made);
 }

@@ -1,0 +1,121 @@
+#include "algorithms/matrix/pattern.h"
+
+#include "codelets/integers.h"
+#include "runtime/call.h"
+#include "runtime/collective.h"
+#include "runtime/loop.h"
+#include "runtime/places.h"
+#include "runtime/status.h"
+
+#include <string.h>
+
+coppice_status fix_pattern(store *home, const coppice_matrix *matrix, fixed_pattern *pattern)
+{
+    const partition *own = &matrix->entry_parts;
+    partition parts = {own->count, NEW(&home->memory, int64_t, own->count + 1),
+                       NEW(&home->memory, int, own->count)};
+    TRY(store_status(home));
+    memcpy(parts.starts, own->starts, (size_t)(parts.count + 1) * sizeof *parts.starts);
+    memcpy(parts.owners, own->owners, (size_t)parts.count * sizeof *parts.owners);
+    *pattern = (fixed_pattern){matrix->fingerprint,  parts,
+                               matrix->host_pattern, matrix->offsets,
+                               matrix->columns,      .filling = {.context = home->context}};
+    pattern->memory->references++;
+    return COPPICE_OK;
+}
+
+void release_pattern(fixed_pattern *pattern)
+{
+    store_release(&pattern->filling);
+    release_shared_arena(pattern->memory);
+}
+
+/* Its tasks have no CUDA form: the route is planned on the host. */
+typedef struct matching {
+    const fixed_pattern *pattern;
+    const coppice_matrix *matrix;
+    int64_t *sources; /* by local entry of the pattern */
+} matching;
+
+static coppice_status match_rows(void *object, portion part)
+{
+    const matching *with = object;
+    const fixed_pattern *pattern = with->pattern;
+    const coppice_matrix *matrix = with->matrix;
+    for (int64_t i = part.first; i < part.end; i++) {
+        int64_t own = matrix->offsets[i];
+        int64_t end = matrix->offsets[i + 1];
+        for (int64_t e = pattern->offsets[i]; e < pattern->offsets[i + 1]; e++) {
+            bool is_given = own < end && matrix->columns[own] == pattern->columns[e];
+            with->sources[e] = is_given ? first_local_entry(matrix) + own++ : NO_SOURCE;
+        }
+        if (own < end) {
+            return FAIL(COPPICE_PATTERN_CHANGED,
+                        "entry (%lld, %lld) is not in the pattern that was analysed: analyse the "
+                        "matrix again, or store zeros at the analysis where entries will appear",
+                        (long long)(matrix->first_row + i + matrix->shape.base),
+                        (long long)matrix->columns[own] + matrix->shape.base);
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status route_part(fixed_pattern *pattern, coppice_matrix *matrix, arena *temporary)
+{
+    static const host_loop matching_rows = HOST_LOOP("match patterns", match_rows);
+    coppice_context *context = matrix->home.context;
+    const partition *parts = &pattern->entry_parts;
+    int64_t entries = pattern->offsets[matrix->local_rows];
+    TRY(require_memory(context, "fitting the matrix to the pattern", 32.0 * (double)entries));
+    TRY(agree(context, require_host_pattern(matrix)));
+    route_target *targets = NEW(temporary, route_target, parts->count);
+    matching with = {pattern, matrix, NEW_UNSET(temporary, int64_t, entries)};
+    TRY(agree(context, temporary->failed
+                           ? COPPICE_OUT_OF_MEMORY
+                           : run_loop(context, &matching_rows, &with, matrix->local_rows,
+                                      loop_grain(context, matrix->local_rows, entries))));
+    int first = first_local_part(context, parts);
+    int count = 0;
+    for (int p = first; p < parts->count && place_is_local(context, parts->owners[p]); p++) {
+        targets[count++] =
+            (route_target){parts->owners[p], part_size(parts, p),
+                           .sources = with.sources + (parts->starts[p] - parts->starts[first])};
+    }
+    pattern->filled = blocks_of_parts(&pattern->filling, parts, 1);
+    return route_create(&pattern->filling, store_status(&pattern->filling), &matrix->entry_parts,
+                        targets, count, &pattern->from_part);
+}
+
+coppice_status fit_to_pattern(fixed_pattern *pattern, coppice_matrix *matrix)
+{
+    if (matrix->fingerprint == pattern->fingerprint ||
+        (pattern->from_part != NULL && matrix->fingerprint == pattern->part_fingerprint)) {
+        return COPPICE_OK;
+    }
+    TRY(settle(matrix->home.context));
+    store_release(&pattern->filling);
+    pattern->from_part = NULL;
+    pattern->part_fingerprint = matrix->fingerprint;
+    arena temporary = {0};
+    coppice_status status = route_part(pattern, matrix, &temporary);
+    arena_release(&temporary);
+    return status;
+}
+
+void submit_fitted_route(const fixed_pattern *pattern, const coppice_matrix *matrix,
+                         const route *onward, coppice_block *const *to, coppice_order order)
+{
+    if (matrix->fingerprint == pattern->fingerprint) {
+        submit_route(onward, matrix->values->entries, to, 1, order);
+        return;
+    }
+    const partition *parts = &pattern->entry_parts;
+    submit_route(pattern->from_part, matrix->values->entries,
+                 pattern->filled + first_local_part(matrix->home.context, parts), 1, order);
+    submit_route(onward, pattern->filled, to, 1, order);
+    for (int p = 0; p < parts->count; p++) {
+        if (pattern->filled[p] != NULL) {
+            block_discard(pattern->filled[p]);
+        }
+    }
+}

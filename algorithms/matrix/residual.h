@@ -1,0 +1,33 @@
+/* How well a vector solves a system whose values have been inspected.
+ * The calls that submit are collective. */
+#ifndef ALGORITHMS_MATRIX_RESIDUAL_H
+#define ALGORITHMS_MATRIX_RESIDUAL_H
+
+#include "algorithms/matrix/matrix.h"
+#include "codelets/sparse/sizes.h"
+
+typedef struct solved_system {
+    const matrix_values *a;
+    slab b;
+    slab x;
+    slab residual;
+} solved_system;
+
+void submit_residual(const solved_system *system);
+
+/* The block of each local part becomes its columns' sizes. `correction` may be NULL. */
+void submit_part_sizes(const solved_system *system, const slab *correction,
+                       coppice_block *const *results);
+
+/* Waits. The residual is made, and `sizes` become those of its columns, over all parts. */
+void measure_solution(const solved_system *system, coppice_block *const *results,
+                      solution_sizes *sizes);
+
+/* The block of each local part becomes the sums of energy.h. This rank has a copy of `sizes`. */
+void submit_part_energies(const matrix_values *a, slab b, slab x, coppice_block *sizes,
+                          coppice_block *const *results);
+
+/* The status and the message for one of verdict.h, in the form of a stage's outcome. */
+coppice_status explain_verdict(void *unused, int64_t found);
+
+#endif

@@ -1,0 +1,46 @@
+#include "algorithms/refinement/examination.h"
+
+#include "codelets/sparse/verdict.h"
+#include "runtime/call.h"
+
+static void submit_total(const part_results *results, int count, coppice_reduction reduction)
+{
+    if (results->total != results->parts[0]) {
+        (void)coppice_reduce(results->total, reduction, results->parts, count);
+    }
+    /* Only their own ranks see them written again. */
+    for (int p = 0; p < count; p++) {
+        block_drop_copies(results->parts[p]);
+    }
+}
+
+static coppice_block *total_energy(const refinement *with, slab b, slab x,
+                                   const part_results *results)
+{
+    submit_part_energies(with->a, b, x, with->blocks->sizes.total, results->parts);
+    submit_total(results, x.parts->count, COPPICE_SUM);
+    return results->total;
+}
+
+void submit_examination(const refinement *with, const solved_system *system, const correction *last)
+{
+    coppice_context *context = with->a->matrix->home.context;
+    const refinement_blocks *blocks = with->blocks;
+    submit_part_sizes(system, last != NULL ? &last->step : NULL, blocks->sizes.parts);
+    submit_total(&blocks->sizes, system->x.parts->count, COPPICE_MAX);
+    coppice_block *energy = NULL;
+    coppice_block *correction_energy = NULL;
+    if (!with->allows_singular) {
+        for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
+            block_transfer(blocks->sizes.total, rank, 0);
+        }
+        energy = total_energy(with, system->b, system->x, &blocks->energy);
+        if (last != NULL) {
+            correction_energy =
+                total_energy(with, last->residual, last->step, &blocks->correction_energy);
+        }
+    }
+    open_stage(context, explain_verdict, NULL);
+    submit_verdict(context, blocks->sizes.total, energy, correction_energy,
+                   (verdict_arguments){system->x.columns, weighs_rows(with)});
+}

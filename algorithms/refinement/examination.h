@@ -1,0 +1,23 @@
+/* The closer test of a solution that has grown large, by tasks alone. */
+#ifndef ALGORITHMS_REFINEMENT_EXAMINATION_H
+#define ALGORITHMS_REFINEMENT_EXAMINATION_H
+
+#include "algorithms/refinement/refinement.h"
+
+/* Whether small rows must be judged by their own scale: the triangles may differ. */
+static inline bool weighs_rows(const refinement *with)
+{
+    return with->a->matrix->symmetry != NULL;
+}
+
+/* A correction of x, and the residual that it was solved for. */
+typedef struct correction {
+    slab residual;
+    slab step;
+} correction;
+
+/* Collective. Submits a stage that fails unless x can be relied on. `last` may be NULL. */
+void submit_examination(const refinement *with, const solved_system *system,
+                        const correction *last);
+
+#endif

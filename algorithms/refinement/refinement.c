@@ -1,0 +1,137 @@
+#include "algorithms/refinement/examination.h"
+
+#include "codelets/array/gather.h"
+#include "codelets/integers.h"
+#include "codelets/sparse/verdict.h"
+#include "runtime/call.h"
+#include "runtime/status.h"
+
+/* A step doubles the time of a solve, and is not worth that for the last digit. */
+static const double GOOD_ENOUGH = 8e-15;
+
+/* The rows of a mesh differ in scale by about this, which is no reason for a step. */
+static const double ROW_SPREAD = 32;
+
+static part_results describe_results(store *home, const partition *parts, int64_t bytes)
+{
+    part_results results = {.parts = NEW(&home->memory, coppice_block *, parts->count)};
+    for (int p = 0; p < parts->count && results.parts != NULL; p++) {
+        results.parts[p] = block_create(home, parts->owners[p], bytes);
+    }
+    results.total = parts->count == 1 && results.parts != NULL
+                        ? results.parts[0]
+                        : block_create(home, parts->owners[0], bytes);
+    return results;
+}
+
+refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns)
+{
+    refinement_blocks blocks;
+    blocks.right_side = blocks_of_parts(home, parts, columns);
+    blocks.residual = blocks_of_parts(home, parts, columns);
+    blocks.correction = blocks_of_parts(home, parts, columns);
+    blocks.last_residual = blocks_of_parts(home, parts, columns);
+    blocks.sizes = describe_results(home, parts, array_bytes(SIZE_KINDS, columns));
+    blocks.energy = describe_results(home, parts, energy_bytes(columns));
+    blocks.correction_energy = describe_results(home, parts, energy_bytes(columns));
+    return blocks;
+}
+
+static slab shaped_like(slab model, coppice_block *const *blocks)
+{
+    model.blocks = blocks;
+    return model;
+}
+
+static void gather_slab(const refinement *with, slab to, gather_mode mode, slab from)
+{
+    for (int p = 0; p < to.parts->count; p++) {
+        if (with->blocks->residual[p] != NULL) {
+            submit_gather_all(with->a->matrix->home.context, part_of_slab(to, p), mode,
+                              from.blocks[p], (coppice_order){.in_sequence = true});
+        }
+    }
+}
+
+static correction submit_correction(const refinement *with, const solved_system *system)
+{
+    correction made = {system->residual, shaped_like(system->x, with->blocks->correction)};
+    with->submit_solve(with->factor, made.residual, made.step);
+    return made;
+}
+
+/* Of all columns. */
+typedef struct appraisal {
+    double backward_error;
+    double distance; /* the same, unless small rows are far worse */
+    bool has_grown;
+    verdict by_sizes;
+} appraisal;
+
+static appraisal appraise(const refinement *with, const solved_system *system)
+{
+    solution_sizes sizes[SLAB_WIDTH];
+    measure_solution(system, with->blocks->sizes.parts, sizes);
+    appraisal all = {.by_sizes = X_IS_SOUND};
+    for (const solution_sizes *column = sizes; column < sizes + system->x.columns; column++) {
+        all.backward_error = larger_magnitude(all.backward_error, backward_error_from(column));
+        all.distance = larger_magnitude(all.distance, scaled_error_from(column) / ROW_SPREAD);
+        all.has_grown |= has_grown(column);
+        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(*column, weighs_rows(with)));
+    }
+    all.distance = larger_magnitude(all.distance, all.backward_error);
+    return all;
+}
+
+static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
+{
+    appraisal now = appraise(with, system);
+    int steps = 0;
+    for (double before = INFINITY;
+         steps < with->most_steps && now.distance > GOOD_ENOUGH && now.distance < before / 2;
+         steps++) {
+        before = now.distance;
+        with->submit_solve(with->factor, system->residual, system->residual);
+        gather_slab(with, system->x, GATHER_ADD, system->residual);
+        now = appraise(with, system);
+    }
+    with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
+    with->steps = (int)larger(with->steps, steps);
+    if (!now.has_grown || with->allows_singular) {
+        return explain_verdict(NULL, now.by_sizes);
+    }
+    correction next = submit_correction(with, system);
+    submit_examination(with, system, &next);
+    return settle(with->a->matrix->home.context);
+}
+
+/* Nothing that is measured can steer the host here. */
+static void submit_fixed_steps(refinement *with, solved_system system)
+{
+    submit_residual(&system);
+    if (with->most_steps == 0) {
+        submit_examination(with, &system, NULL);
+        return;
+    }
+    correction taken = submit_correction(with, &system);
+    gather_slab(with, system.x, GATHER_ADD, taken.step);
+    system.residual = shaped_like(system.x, with->blocks->last_residual);
+    submit_residual(&system);
+    submit_examination(with, &system, &taken);
+    with->steps = 1;
+}
+
+coppice_status solve_and_refine(refinement *with, slab b, slab x)
+{
+    solved_system system = {with->a, b, x, shaped_like(x, with->blocks->residual)};
+    if (b.blocks == x.blocks) {
+        system.b.blocks = with->blocks->right_side;
+        gather_slab(with, system.b, GATHER_REPLACE, b);
+    }
+    with->submit_solve(with->factor, b, x);
+    if (only_submitting(with->a->matrix->home.context)) {
+        submit_fixed_steps(with, system);
+        return COPPICE_OK;
+    }
+    return refine_while_it_helps(with, &system);
+}

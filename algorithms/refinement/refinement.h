@@ -1,0 +1,49 @@
+/* Solving with any factor of a matrix, or of one near it: iterative refinement against the matrix
+ * itself, and the verdict on the result. */
+#ifndef ALGORITHMS_REFINEMENT_REFINEMENT_H
+#define ALGORITHMS_REFINEMENT_REFINEMENT_H
+
+#include "algorithms/matrix/residual.h"
+
+/* A small result of each part of the rows, and that of them all. Every rank describes them. */
+typedef struct part_results {
+    coppice_block **parts;
+    coppice_block *total;
+} part_results;
+
+/* For one number of columns. The vectors have blocks only for the local parts. */
+typedef struct refinement_blocks {
+    coppice_block **right_side;
+    coppice_block **residual;
+    coppice_block **correction;
+    coppice_block **last_residual; /* after that correction */
+    part_results sizes;
+    part_results energy;
+    part_results correction_energy;
+} refinement_blocks;
+
+/* The most of those that a solve fills. */
+enum { REFINEMENT_VECTORS = 4 };
+
+/* The store's status tells of a failure. */
+refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns);
+
+typedef struct refinement {
+    const matrix_values *a;
+    /* Collective. Submits the solve with the factor; x may be b. */
+    void (*submit_solve)(const void *factor, slab b, slab x);
+    const void *factor;
+    const refinement_blocks *blocks;
+    int most_steps;
+    bool allows_singular;
+
+    /* The worst so far. */
+    double backward_error;
+    int steps;
+} refinement;
+
+/* Collective; x may be b. Fails unless x can be relied on. Between coppice_begin and coppice_end it
+ * only submits, takes at most one step, and leaves the failure to a stage. */
+coppice_status solve_and_refine(refinement *with, slab b, slab x);
+
+#endif

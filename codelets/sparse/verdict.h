@@ -1,0 +1,92 @@
+/* Whether a solution can be relied on. A task decides, so that the host need not wait. */
+#ifndef CODELETS_SPARSE_VERDICT_H
+#define CODELETS_SPARSE_VERDICT_H
+
+#include "codelets/sparse/energy.h"
+
+/* Of several columns, the lowest is reported. */
+typedef enum verdict {
+    B_IS_NOT_FINITE,
+    X_OVERFLOWS,
+    X_UNDERFLOWS,
+    X_IS_ROUNDING,
+    X_IS_INACCURATE,
+    X_IS_SOUND
+} verdict;
+
+/* Far above what a sound factor leaves, even in a row of millions of entries. */
+#define LARGEST_BACKWARD_ERROR 1e-10
+
+typedef struct verdict_arguments {
+    int32_t columns;
+    /* The factor is of a nearby matrix, so it is not known to be stable in the small rows. */
+    bool weighs_rows;
+} verdict_arguments;
+
+/* Fails at the position of its verdict. The blocks hold the totals of all parts: the sizes; and,
+ * unless they are NULL, the energy of x and that of its correction. */
+void submit_verdict(coppice_context *context, coppice_block *sizes, coppice_block *energy,
+                    coppice_block *correction_energy, verdict_arguments given);
+
+/* All that needs no energy. */
+ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, bool weighs_rows)
+{
+    double *of = sizes.of;
+    if (!isfinite(of[SIZE_OF_B])) {
+        return B_IS_NOT_FINITE;
+    }
+    if (!isfinite(of[SIZE_OF_X]) || !isfinite(of[SIZE_OF_RESIDUAL])) {
+        return X_OVERFLOWS;
+    }
+    if (of[SIZE_OF_X] == 0 && of[SIZE_OF_B] >= DBL_MIN) {
+        return X_UNDERFLOWS;
+    }
+    /* Smaller numbers have fewer digits, which is no fault in a solution that dies away. */
+    of[SIZE_OF_X] = fmax(of[SIZE_OF_X], DBL_MIN);
+    of[SIZE_OF_B] = fmax(of[SIZE_OF_B], DBL_MIN);
+    bool is_accurate = backward_error_from(&sizes) <= LARGEST_BACKWARD_ERROR &&
+                       (!weighs_rows || scaled_error_from(&sizes) <= LARGEST_BACKWARD_ERROR);
+    return is_accurate ? X_IS_SOUND : X_IS_INACCURATE;
+}
+
+typedef struct evidence {
+    verdict_arguments given;
+    const solution_sizes *sizes;
+    const energy_sums *energy;
+    const energy_sums *correction_energy;
+} evidence;
+
+static inline evidence evidence_of(const verdict_arguments *given, void *const *data)
+{
+    evidence all = {*given, (const solution_sizes *)data[0], (const energy_sums *)data[1],
+                    (const energy_sums *)data[2]};
+    return all;
+}
+
+ON_HOST_AND_DEVICE static inline bool shows_null_direction(const energy_sums *slots, int32_t column)
+{
+    energy_sums sums = {{0}};
+    for (int s = 0; s < ENERGY_SLOTS && slots != NULL; s++) {
+        add_energy(&sums, &slots[column * ENERGY_SLOTS + s]);
+    }
+    return is_null_direction(&sums);
+}
+
+ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)
+{
+    const solution_sizes *sizes = &with->sizes[column];
+    verdict found = verdict_by_sizes(*sizes, with->given.weighs_rows);
+    if (found < X_IS_ROUNDING || !has_grown(sizes)) {
+        return found;
+    }
+    /* A loose piece can have little of the energy of x, but has nearly all of its correction's. */
+    bool has_moved = sizes->of[SIZE_OF_CORRECTION] > 0.01 * sizes->of[SIZE_OF_X];
+    return shows_null_direction(with->energy, column) ||
+                   (has_moved && shows_null_direction(with->correction_energy, column))
+               ? X_IS_ROUNDING
+               : found;
+}
+
+coppice_task_function verdict_cuda;
+
+#endif

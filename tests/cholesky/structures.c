@@ -1,0 +1,85 @@
+#include "tests/cholesky/structures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct builder {
+    dice *random;
+    double spread;
+    entry_list a;   /* starts with the diagonal; for a truss, then with each point's x-y entry */
+    double *places; /* of a truss's points */
+} builder;
+
+static void add_member(builder *with, int i, int j)
+{
+    double stiffness = pow(with->spread, draw_between(with->random, 0, 1));
+    int freedoms = with->places != NULL ? 2 : 1;
+    double along[2] = {1, 0};
+    for (int d = 0; d < 2 && with->places != NULL; d++) {
+        along[d] = with->places[2 * i + d] - with->places[2 * j + d];
+    }
+    for (int r = 0; r < freedoms; r++) {
+        for (int c = 0; c < freedoms; c++) {
+            double value = stiffness * (along[r] * along[c]) / pow(hypot(along[0], along[1]), 2);
+            add_entry(&with->a, freedoms * i + r, freedoms * j + c, -value);
+            if (r >= c) {
+                with->a.entries[r == c ? freedoms * i + r : with->a.rows + i].value += value;
+                with->a.entries[r == c ? freedoms * j + r : with->a.rows + j].value += value;
+            }
+        }
+    }
+}
+
+static void join_points(builder *with, structure kind, int side, int points)
+{
+    for (int i = 0; i < points; i++) {
+        bool has_right = (i + 1) % side != 0;
+        bool has_next_row = i / side % side + 1 < side && i + side < points;
+        if (has_right) {
+            add_member(with, kind == STAR ? 0 : i, i + 1);
+        }
+        if (has_next_row) {
+            add_member(with, i, i + side);
+        }
+        if (kind == SOLID && i + side * side < points) {
+            add_member(with, i, i + side * side);
+        }
+        if (kind >= TRIANGLES && has_right && has_next_row) {
+            int flip = draw_below(with->random, 2);
+            add_member(with, i + flip, i + side + 1 - flip);
+        }
+    }
+}
+
+entry_list draw_structure(dice *random, structure kind, int unknowns, double spread)
+{
+    int dimensions = kind <= STAR ? 1 : kind == SOLID ? 3 : 2;
+    int freedoms = kind == TRUSS ? 2 : 1;
+    int side = (int)fmax(2, pow((double)unknowns / freedoms, 1.0 / dimensions) + 1e-9);
+    int points = (int)lround(pow(side, dimensions));
+    builder with = {random, spread, empty_symmetric(points * freedoms), NULL};
+    for (int i = 0; i < with.a.rows; i++) {
+        add_entry(&with.a, i, i, 0);
+    }
+    if (kind == TRUSS) {
+        with.places = draw_values(random, 2 * (size_t)points);
+        for (int i = 0; i < points; i++) {
+            add_entry(&with.a, 2 * i + 1, 2 * i, 0);
+            div_t place = div(i, side);
+            with.places[2L * i] += 5 * place.rem;
+            with.places[2L * i + 1] += 5 * place.quot;
+        }
+    }
+    join_points(&with, kind, side, points);
+    free(with.places);
+    return with.a;
+}
+
+void add_support(entry_list *a, structure kind)
+{
+    *value_at(a, 0, 0) += 1;
+    const int more[] = {1, a->rows - 1};
+    for (int k = 0; k < 2 && kind == TRUSS; k++) {
+        *value_at(a, more[k], more[k]) += 1;
+    }
+}

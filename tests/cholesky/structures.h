@@ -1,0 +1,18 @@
+/* Structures of springs and bars, whose matrices are singular until they are supported. */
+#ifndef TESTS_CHOLESKY_STRUCTURES_H
+#define TESTS_CHOLESKY_STRUCTURES_H
+
+#include "tests/support/draw.h"
+#include "tests/support/entries.h"
+
+typedef enum structure { CHAIN, STAR, PLANE, SOLID, TRIANGLES, TRUSS, STRUCTURES } structure;
+
+/* With 2 to about `unknowns` rows, and stiffnesses between 1 and `spread` that are uniform in their
+ * logarithm. It is assembled member by member, with the rounding that this brings. */
+entry_list draw_structure(dice *random, structure kind, int unknowns, double spread);
+
+/* Ties the first point to the ground with a stiffness of 1. A truss could turn about one point, so
+ * its last gets a roller too. */
+void add_support(entry_list *a, structure kind);
+
+#endif
