@@ -4,6 +4,7 @@
 
 #include <coppice/cholesky.h>
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -62,64 +63,179 @@ static long double larger(long double a, long double b)
     return isnan(a) || a > b ? a : b;
 }
 
-/* Repeated entries are summed first: ones that cancel would inflate the norm and hide an error. */
-static long double matrix_norm(const row_lists *lists, long double *zeroed_row)
+/* Entries that cancel would inflate the norms and hide an error. */
+static void sum_repeats(row_lists *lists, long double *zeroed_row)
 {
-    long double norm = 0;
-    for (int64_t row = 0, start = 0; row < lists->rows; start = lists->end[row++]) {
+    int64_t kept = 0;
+    for (int64_t row = 0, start = 0; row < lists->rows; row++) {
         for (int64_t k = start; k < lists->end[row]; k++) {
             zeroed_row[lists->column[k]] += lists->value[k];
         }
-        long double sum = 0;
-        for (int64_t k = start; k < lists->end[row]; k++) {
-            sum += fabsl(zeroed_row[lists->column[k]]);
-            zeroed_row[lists->column[k]] = 0;
+        for (; start < lists->end[row]; start++) {
+            int32_t column = lists->column[start];
+            lists->column[kept] = column;
+            lists->value[kept] = (double)zeroed_row[column];
+            kept += zeroed_row[column] != 0;
+            zeroed_row[column] = 0;
         }
-        norm = larger(norm, sum);
+        lists->end[row] = kept;
     }
-    return norm;
 }
 
-static long double column_norm(const coppice_dense *dense, int64_t column)
+/* One row of A, and of A x. */
+typedef struct row_figures {
+    long double product;
+    long double sum;
+    long double norm;
+    long double diagonal;
+    long double others; /* the sum of the magnitudes of the product's terms off the diagonal */
+    int64_t length;
+    bool looks_rounded; /* it has an entry that needs nearly all its bits */
+} row_figures;
+
+static row_figures figures_of(const row_lists *lists, int64_t row, const double *x)
 {
-    long double norm = 0;
-    for (int64_t row = 0; row < dense->rows; row++) {
-        norm = larger(norm, fabs(dense->values[column * dense->stride + row]));
+    row_figures found = {0};
+    for (int64_t k = row > 0 ? lists->end[row - 1] : 0; k < lists->end[row]; k++) {
+        long double term = (long double)lists->value[k] * x[lists->column[k]];
+        double leading = ldexp(frexp(lists->value[k], &(int){0}), 37);
+        found.product += term;
+        found.sum += lists->value[k];
+        found.norm += fabs(lists->value[k]);
+        found.diagonal += lists->column[k] == row ? lists->value[k] : 0;
+        found.others += lists->column[k] == row ? 0 : fabsl(term);
+        found.length++;
+        found.looks_rounded |= leading != floor(leading);
     }
-    return norm;
+    return found;
 }
 
-static long double residual_norm(const row_lists *lists, const coppice_dense *b,
-                                 const coppice_dense *x, int64_t column)
+/* The infinity norms of a system. */
+typedef struct norms {
+    long double a, b, residual;
+} norms;
+
+static void raise_norms(norms *all, const row_figures *row, double b, long double scale)
 {
-    long double norm = 0;
-    for (int64_t row = 0, k = 0; row < lists->rows; row++) {
-        long double residual = b->values[column * b->stride + row];
-        for (; k < lists->end[row]; k++) {
-            residual -=
-                (long double)lists->value[k] * x->values[column * x->stride + lists->column[k]];
+    all->a = larger(all->a, row->norm / scale);
+    all->b = larger(all->b, fabs(b) / scale);
+    all->residual = larger(all->residual, fabsl(b - row->product) / scale);
+}
+
+static long double backward_error_by(norms all, long double x_norm)
+{
+    long double scale = all.a * x_norm + all.b;
+    return scale == 0 ? 0 : isfinite(scale) ? all.residual / scale : NAN;
+}
+
+/* For an estimate of the forward error without a factor. The error e has x^T A e = x^T r, so along
+ * x itself it is x^T r / x^T b; and a singular matrix leaves x no other direction. */
+typedef struct along_x {
+    bool is_indefinite;
+    bool is_anchored;  /* some row does not sum to zero */
+    long double force; /* the largest terms that cancel in a row, and the largest load on them */
+    long double load;
+    long double work, gap;
+    long double terms, squares; /* of |x|^T |A| |x|, in the rows that look rounded */
+    long double element_terms;  /* in those that are not diagonally dominant */
+} along_x;
+
+static void add_to_estimate(along_x *sums, const row_figures *row, double b, double x)
+{
+    long double own = fabsl(row->diagonal * x);
+    /* A row that its diagonal rules, as a penalty does, would drown the others. */
+    long double weighed = own > 4 * row->others ? 4 * row->others / own * x : x;
+    long double size = row->looks_rounded ? fabsl(weighed) * (own + row->others) : 0;
+    sums->is_indefinite |= !(row->diagonal > 0);
+    sums->is_anchored |= weighed != 0 && fabsl(row->sum) > 16 * DBL_EPSILON * row->norm;
+    sums->force = larger(sums->force, row->others);
+    sums->load = larger(sums->load, fminl(fabs(b), row->others));
+    sums->work += weighed * b;
+    sums->gap += weighed * (b - row->product);
+    sums->terms += size;
+    sums->element_terms += row->norm > 2.001L * row->diagonal ? size : 0;
+    sums->squares += size * size * row->length;
+}
+
+/* Includes what the rounding of A's entries leaves open; without an anchor that adds up. While x is
+ * small beside b there is none: it then solves the system for nearly the same b, singular or not.
+ */
+static long double forward_error_by(along_x sums, long double growth)
+{
+    bool has_grown = growth > 1e10 || (sums.load > 0 && sums.force > 1e10 * sums.load);
+    long double coherent = sums.is_anchored ? sums.element_terms / 7 : sums.terms;
+    long double doubt = DBL_EPSILON / 2 * larger(coherent, sqrtl(sums.squares) / 7);
+    long double error = larger(fabsl(sums.gap), doubt);
+    return has_grown && !sums.is_indefinite && error > 0 ? error / fabsl(sums.work) : 0;
+}
+
+/* Of the worst columns. */
+typedef struct errors {
+    double backward;
+    double row_scaled; /* the backward error once each row is divided by its diagonal entry */
+    double forward;
+} errors;
+
+static void measure_column(const row_lists *lists, const double *b, const double *x,
+                           int64_t unknowns, errors *worst)
+{
+    long double x_norm = 0;
+    for (int64_t j = 0; j < unknowns; j++) {
+        x_norm = larger(x_norm, fabs(x[j]));
+    }
+    norms plain = {0};
+    norms scaled = {0};
+    along_x sums = {.is_indefinite = unknowns != lists->rows};
+    for (int64_t i = 0; i < lists->rows; i++) {
+        row_figures row = figures_of(lists, i, x);
+        raise_norms(&plain, &row, b[i], 1);
+        if (row.norm > 0) {
+            raise_norms(&scaled, &row, b[i], row.diagonal > 0 ? row.diagonal : row.norm);
         }
-        norm = larger(norm, fabsl(residual));
+        add_to_estimate(&sums, &row, b[i], i < unknowns ? x[i] : 0);
     }
-    return norm;
+    long double growth = scaled.b > 0 ? x_norm / scaled.b : 0;
+    worst->backward = (double)larger(worst->backward, backward_error_by(plain, x_norm));
+    worst->row_scaled = (double)larger(worst->row_scaled, backward_error_by(scaled, x_norm));
+    worst->forward = (double)larger(worst->forward, forward_error_by(sums, growth));
 }
 
-static coppice_status measure_error(const coppice_sparse *a, const coppice_dense *b,
-                                    const coppice_dense *x, arena *memory, double *error)
+static coppice_status measure_errors(const coppice_sparse *a, const coppice_dense *b,
+                                     const coppice_dense *x, arena *memory, errors *worst)
 {
     row_lists lists;
     long double *zeroed_row = NEW(memory, long double, a->columns);
     TRY(list_by_rows(a, memory, &lists));
-    long double a_norm = matrix_norm(&lists, zeroed_row);
-    long double worst = 0;
+    sum_repeats(&lists, zeroed_row);
+    *worst = (errors){0};
     for (int64_t column = 0; column < b->columns; column++) {
-        long double scale = a_norm * column_norm(x, column) + column_norm(b, column);
-        if (scale != 0) {
-            worst =
-                larger(worst, isfinite(scale) ? residual_norm(&lists, b, x, column) / scale : NAN);
-        }
+        measure_column(&lists, b->rows > 0 ? b->values + column * b->stride : NULL,
+                       x->rows > 0 ? x->values + column * x->stride : NULL, x->rows, worst);
     }
-    *error = (double)worst;
+    return COPPICE_OK;
+}
+
+static coppice_status judge(errors found, double tolerance)
+{
+    /* A right answer's small rows have somewhat more error than its large ones. */
+    double row_tolerance = fmax(10 * tolerance, 1e-11);
+    if (!(found.backward <= tolerance)) {
+        return FAIL(COPPICE_CHECK_FAILED,
+                    "the check failed: the backward error is %.3g, and at most %.3g is allowed",
+                    found.backward, tolerance);
+    }
+    if (!(found.row_scaled <= row_tolerance)) {
+        return FAIL(COPPICE_CHECK_FAILED,
+                    "the check failed: with each row scaled by its diagonal entry, the backward "
+                    "error is %.3g, and at most %.3g is allowed",
+                    found.row_scaled, row_tolerance);
+    }
+    if (!(found.forward <= 0.1)) {
+        return FAIL(COPPICE_CHECK_FAILED,
+                    "the check failed: the forward error is estimated at %.2g of the solution, "
+                    "which has no right digit. Is the matrix singular?",
+                    found.forward);
+    }
     return COPPICE_OK;
 }
 
@@ -145,16 +261,11 @@ coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_den
                     b_view.columns);
     }
     arena memory = {0};
-    double error = NAN;
-    coppice_status status = measure_error(&a_view, &b_view, &x_view, &memory, &error);
+    errors found = {.backward = NAN};
+    coppice_status status = measure_errors(&a_view, &b_view, &x_view, &memory, &found);
     arena_release(&memory);
     if (backward_error != NULL) {
-        *backward_error = error;
+        *backward_error = found.backward;
     }
-    if (status == COPPICE_OK && !(error <= tolerance)) {
-        return FAIL(COPPICE_CHECK_FAILED,
-                    "the check failed: the backward error is %.3g, and at most %.3g is allowed",
-                    error, tolerance);
-    }
-    return status;
+    return status == COPPICE_OK ? judge(found, tolerance) : status;
 }
