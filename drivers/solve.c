@@ -25,7 +25,7 @@ static const char *const ordering_names[] = {
 static struct {
     const char *rhs, *load_ordering, *save_ordering, *tolerance;
     int method, ordering;
-    bool laplacian, analyse_only, reproducible;
+    bool laplacian, analyse_only, reproducible, allows_singular;
     int64_t gpu_memory, tile_size, subtree_memory, max_iterations;
 } given = {.ordering = ORDERING_UNSET};
 
@@ -34,7 +34,8 @@ static const option_spec options[] = {
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
     {"method", 0, "cholesky|cg", "cg is conjugate gradients, with the diagonal as preconditioner",
      .choice = &given.method},
-    {"tolerance", 0, "T", "cg stops at |b - Ax| <= T |b|; default 1e-10", .text = &given.tolerance},
+    {"tolerance", 0, "T", "cg stops at |b - Ax| <= T |b|, also with rows scaled; default 1e-10",
+     .text = &given.tolerance},
     {"max-iterations", 0, "N", "or gives up after N; default 10 n", .count = &given.max_iterations},
     {"ordering", 0, "auto|dissection|metis|amd|natural", "how to order the rows; default auto",
      .choice = &given.ordering},
@@ -42,6 +43,8 @@ static const option_spec options[] = {
     {"save-ordering", 0, "FILE", "write the order of elimination", .text = &given.save_ordering},
     {"analyse-only", .help = "report entries, flops and memory, and stop",
      .flag = &given.analyse_only},
+    {"allow-singular", .help = "accept an x with no right digit, as inverse iteration does",
+     .flag = &given.allows_singular},
     {"reproducible", .help = "the same bits on every run of one layout",
      .flag = &given.reproducible},
     {"gpu-memory", 0, "SIZE", "the budget of each GPU, such as 8G", .bytes = &given.gpu_memory},
@@ -79,7 +82,8 @@ static coppice_status check_method_options(report *out)
     }
     if (given.method == METHOD_CG &&
         (given.analyse_only || given.ordering != ORDERING_UNSET || given.load_ordering != NULL ||
-         given.save_ordering != NULL || given.tile_size > 0 || given.subtree_memory > 0)) {
+         given.save_ordering != NULL || given.tile_size > 0 || given.subtree_memory > 0 ||
+         given.allows_singular)) {
         return USAGE_ERROR(out, "--method cg makes no factor, so it takes no option for one");
     }
     if (!(tolerance() > 0 && tolerance() < 1)) {
@@ -186,7 +190,8 @@ static coppice_status analyse(command *run, problem *job)
 {
     coppice_cholesky_options choices = {.size = sizeof choices,
                                         .tile_size = (int)given.tile_size,
-                                        .subtree_bytes = given.subtree_memory};
+                                        .subtree_bytes = given.subtree_memory,
+                                        .allows_singular = given.allows_singular};
     if (given.load_ordering != NULL) {
         choices.ordering = COPPICE_ORDERING_GIVEN;
         choices.permutation = job->permutation;
@@ -260,7 +265,7 @@ static coppice_status solve(command *run, problem *job)
     TRY(make_vectors(run, job));
     for (int64_t round = 0; round < run->repeat; round++) {
         report_progress(out, "solving");
-        TRY(coppice_cholesky_solve(job->cholesky, job->b, job->x));
+        TRY(about_matrix(run, coppice_cholesky_solve(job->cholesky, job->b, job->x)));
         report_time(out, "solve");
     }
     coppice_cholesky_info info = {.size = sizeof info};
@@ -270,9 +275,6 @@ static coppice_status solve(command *run, problem *job)
     int64_t columns = coppice_vector_columns(job->x);
     report_line(out, "solve     %.3g s for %" PRId64 " right-hand side%s: backward error %.2g",
                 reported_time(out, "solve"), columns, columns == 1 ? "" : "s", info.backward_error);
-    if (!(info.backward_error <= LARGEST_BACKWARD_ERROR)) {
-        report_warning("the backward error is above 1e-12, so the solution is inaccurate", out);
-    }
     return COPPICE_OK;
 }
 

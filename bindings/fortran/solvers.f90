@@ -16,13 +16,14 @@ module coppice_f_solvers
 contains
 
   subroutine coppice_cholesky_analyse(matrix, cholesky, ordering, permutation, max_refinements, &
-                                      tile_size, subtree_bytes, status)
+                                      tile_size, subtree_bytes, status, allows_singular)
     type(coppice_matrix), intent(in) :: matrix
     type(coppice_cholesky), intent(out) :: cholesky
     integer, intent(in), optional :: ordering, max_refinements, tile_size
     integer, intent(in), contiguous, optional, target :: permutation(:)
     integer(c_int64_t), intent(in), optional :: subtree_bytes
     integer, intent(out), optional :: status
+    logical, intent(in), optional :: allows_singular
     type(c_cholesky_options) :: options
     character(:), allocatable :: problem
     integer(c_int) :: code
@@ -32,6 +33,7 @@ contains
       options%ordering = COPPICE_ORDERING_GIVEN
     end if
     if (present(subtree_bytes)) options%subtree_bytes = subtree_bytes
+    options%allows_singular = flag(allows_singular)
 
     code = COPPICE_OK
     if (c_associated(matrix%context)) then

@@ -27,6 +27,10 @@ class RealMatrices(CommandTest):
                 self.assertAlmostEqual(ratio, 1, delta=1e-9)
                 self.assertFalse(report["nearly_singular"])
 
+    def test_check_passes_a_right_answer_of_few_digits(self):
+        ones = self.write("b", "1\n" * 10001)
+        self.report("solve", DATA / "spd/bloweybq.mtx.gz", "--rhs", ones, "--check")
+
     def test_other_forms(self):
         report = self.report("solve", DATA / "formats/bcsstk01.rsa")
         self.assertAlmostEqual(report["log_determinant"], 818.977529944, places=6)

@@ -63,6 +63,16 @@ class Answers(CommandTest):
         self.assertIn("column 2", report["warnings"][-1])
         self.assertEqual(done.stderr.count(report["warnings"][-1].encode()), 1)
 
+    def test_unsupported_springs_are_singular(self):
+        entries = "4 4 7\n1 1 1\n2 1 -1\n2 2 2\n3 2 -1\n3 3 100001\n4 3 -100000\n4 4 100000\n"
+        matrix = self.write("a.mtx", SYMMETRIC + entries)
+        arguments = ("solve", matrix, "--rhs", self.write("b", "1\n1\n1\n1\n"), "-o", "x")
+        self.failure(1, "singular", "no right digit", *arguments)
+        self.failure(1, "check_failed", "forward error", *arguments, "--allow-singular", "--check")
+        self.assertFalse((self.folder / "x").exists())
+        self.report(*arguments, "--allow-singular")
+        self.assertTrue((self.folder / "x").exists())
+
     def test_overflowed_solution_is_not_written(self):
         matrix = self.write("a.mtx", SYMMETRIC + "1 1 1\n1 1 1e-300\n")
         arguments = (

@@ -160,6 +160,7 @@ contains
     type(coppice_cholesky) :: cholesky
     type(coppice_cholesky_info) :: info
     type(coppice_pivots) :: pivots
+    type(coppice_vector) :: x
     integer :: status
     call coppice_matrix_create(context, a, n, n, rows, columns, &
                                values(merge(2, 1, is_last_rank(context)):), status=status)
@@ -177,12 +178,23 @@ contains
     call expect(status == COPPICE_NOT_POSITIVE_DEFINITE .and. info%failed_column == 7, 'a pivot')
 
     ! Free ends, but for a trace of support.
-    call coppice_matrix_set_values(a, merge(1 + 2e-15_dp, values, &
+    call coppice_matrix_set_values(a, merge(1 + epsilon(1.0_dp), values, &
                                             rows == columns .and. (rows == 1 .or. rows == n)))
     call coppice_cholesky_factor(cholesky, a)
     call coppice_cholesky_get_pivots(cholesky, pivots)
     call expect(pivots%nearly_singular == 1, 'a nearly singular matrix')
     if (coppice_context_rank(context) == 0) call expect(warnings == 1, 'the warning')
+    call coppice_vector_create(context, x, n)
+    call coppice_vector_fill(x, 1.0_dp)
+    call coppice_cholesky_solve(cholesky, x, x, status)
+    call expect(status == COPPICE_SINGULAR, 'a net force without a support')
+    call coppice_cholesky_free(cholesky)
+    call coppice_cholesky_analyse(a, cholesky, ordering=COPPICE_ORDERING_NATURAL, &
+                                  allows_singular=.true.)
+    call coppice_cholesky_factor(cholesky, a)
+    call coppice_cholesky_solve(cholesky, x, x, status)
+    call expect(status == COPPICE_OK, 'inverse iteration')
+    call coppice_vector_free(x)
     call coppice_cholesky_free(cholesky)
     call coppice_matrix_free(a)
     call coppice_matrix_free(a)

@@ -61,7 +61,7 @@ def test_refactor():
     assert_allclose(in_place, X / 4, atol=1e-12)
     assert cholesky.info.backward_error < 1e-14
     with pytest.raises(coppice.InputError) as caught:
-        cholesky.factor(sp.identity(N))
+        cholesky.factor(np.ones((N, N)) + np.identity(N))
     assert caught.value.status == "pattern_changed"
 
 
@@ -92,7 +92,7 @@ def test_the_factor_itself(ordering):
     assert cholesky.pivots().log_determinant == pytest.approx(np.linalg.slogdet(A.toarray())[1])
     assert cholesky.info.ordering == (ordering if isinstance(ordering, str) else "given")
     cholesky.solve(B)
-    assert np.isnan(cholesky.info.backward_error)
+    assert cholesky.info.backward_error < 1e-14
 
 
 def test_empty_matrix():
@@ -110,6 +110,32 @@ def test_a_nearly_singular_matrix_warns_its_caller():
     with pytest.warns(coppice.CoppiceWarning, match="singular") as caught:
         coppice.solve([[1, 1], [1, 1 + 1e-15]], [1, 1])
     assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("ignore::coppice.CoppiceWarning")
+def test_a_singular_system_raises_unless_it_is_allowed():
+    free = [[1, -1], [-1, 1 + 2**-52]]
+    with pytest.raises(np.linalg.LinAlgError, match="no right digit") as caught:
+        coppice.solve(free, [1, 1])
+    assert isinstance(caught.value, coppice.SingularError)
+    x = coppice.Cholesky(free, allows_singular=True).solve([1, 0])
+    assert x[0] == pytest.approx(x[1])
+
+
+def test_refactor_after_entries_cancelled():
+    cholesky = coppice.Cholesky(A)
+    below = sp.tril(A, -N // 2)
+    fewer = A - below - below.T
+    assert fewer.nnz < A.nnz
+    for a in (fewer, A):
+        cholesky.factor(a)
+        assert_allclose(a @ cholesky.solve(B), B, atol=1e-12)
+
+
+def test_mirror_images_that_differ_in_the_last_bit_of_a_float32():
+    a = A.toarray().astype(np.float32)
+    a = np.where(np.triu(a, 1) != 0, np.nextafter(a, np.float32(0)), a)
+    assert_allclose(coppice.solve(a, B), np.linalg.solve(a.astype(float), B), atol=1e-12)
 
 
 def test_conjugate_gradients():

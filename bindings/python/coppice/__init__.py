@@ -16,6 +16,7 @@ from ._errors import (
     NotPositiveDefiniteError,
     OutOfMemoryError,
     ReadError,
+    SingularError,
 )
 from ._graph import Components, Forest, Graph, TopologicalOrder
 from ._library import library_version
@@ -54,6 +55,7 @@ __all__ = [
     "Pivots",
     "RankInfo",
     "ReadError",
+    "SingularError",
     "TopologicalOrder",
     "conjugate_gradients",
     "csgraph",

@@ -48,7 +48,8 @@ class Pivots:
 class Cholesky(Resource):
     """Analyse a symmetric positive definite matrix and, unless `factor` is false, factor it.
 
-    `ordering` is a method, or the rows in the order of their elimination.
+    `ordering` is a method, or the rows in the order of their elimination. `allows_singular` is for
+    inverse iteration: with it, `solve` never raises `SingularError`.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Cholesky(Resource):
         *,
         ordering: Literal["auto", "dissection", "metis", "amd", "natural"] | ArrayLike = "auto",
         max_refinements: int | None = None,
+        allows_singular: bool = False,
         factor: bool = True,
         context: Context | None = None,
     ) -> None:
@@ -70,7 +72,8 @@ class Cholesky(Resource):
                 matrix._require_open(context)
                 terms.require_same(matrix=matrix._serial, factor=bool(factor))
                 options = abi.CholeskyOptions(
-                    max_refinements=abi.count_or_none(max_refinements, "max_refinements")
+                    max_refinements=abi.count_or_none(max_refinements, "max_refinements"),
+                    allows_singular=bool(allows_singular),
                 )
                 if isinstance(ordering, str):
                     options.ordering = abi.choose(abi.Ordering, ordering, "ordering")
@@ -87,7 +90,7 @@ class Cholesky(Resource):
                 self.factor(matrix)
 
     def factor(self, a: Matrix | SparseMatrix) -> None:
-        """Factor a matrix of the analysed pattern and storage. Warns if it is nearly singular."""
+        """Factor a matrix with the analysed storage, and its pattern or a part of that."""
         with self._session:
             matrix = self._kept.take(a)
             with self._arguments("factor") as terms:

@@ -34,8 +34,12 @@ class NotPositiveDefiniteError(CoppiceError, np.linalg.LinAlgError):
     column: int | None = None
 
 
+class SingularError(CoppiceError, np.linalg.LinAlgError):
+    """The matrix is singular to working precision, and the solution would have no right digit."""
+
+
 class NoConvergenceError(CoppiceError):
-    """`result` is what the call would have returned, as far as it got."""
+    """`result` is what an iteration would have returned, as far as it got; else None."""
 
     result: Any = None
 
@@ -60,6 +64,7 @@ class CoppiceWarning(UserWarning):
 
 _CLASSES: dict[int, type[CoppiceError]] = {
     Status.NOT_POSITIVE_DEFINITE: NotPositiveDefiniteError,
+    Status.SINGULAR: SingularError,
     Status.NO_CONVERGENCE: NoConvergenceError,
     Status.CYCLE: CycleError,
     Status.NEGATIVE_CYCLE: NegativeCycleError,
