@@ -24,7 +24,7 @@ static PetscErrorCode read_options(Mat f)
         names[k] = ORDERING_NAMES[offered[k]];
     }
     PetscInt chosen = 0;
-    self->max_refinements = 4;
+    self->max_refinements = 10;
     PetscOptionsBegin(PetscObjectComm((PetscObject)f), ((PetscObject)f)->prefix, "Coppice options",
                       "Mat");
     PetscCall(PetscOptionsEList("-mat_coppice_ordering", "Fill-reducing ordering", NULL, names,
@@ -33,8 +33,11 @@ static PetscErrorCode read_options(Mat f)
                                    "Most steps of iterative refinement in a solve", NULL,
                                    self->max_refinements, &self->max_refinements, NULL, 0, 1000));
     PetscCall(PetscOptionsBool("-mat_coppice_upper",
-                               "Read only the upper triangle, and do not check symmetry", NULL,
-                               self->only_upper, &self->only_upper, NULL));
+                               "Mirror a matrix that has only its upper triangle", NULL,
+                               self->may_be_upper, &self->may_be_upper, NULL));
+    PetscCall(PetscOptionsBool("-mat_coppice_allow_singular",
+                               "Accept solutions with no right digit, as inverse iteration does",
+                               NULL, self->allows_singular, &self->allows_singular, NULL));
     PetscOptionsEnd();
     self->ordering = offered[chosen];
     PetscFunctionReturn(PETSC_SUCCESS);
@@ -52,14 +55,6 @@ static PetscErrorCode take_pattern(Mat f, const local_rows *rows)
     CALL_COPPICE(PetscObjectComm((PetscObject)f),
                  coppice_matrix_create(self->held.group->context, &pattern, &self->held.matrix));
     self->pattern = rows->pattern;
-    PetscFunctionReturn(PETSC_SUCCESS);
-}
-
-static PetscErrorCode holds_everywhere(Mat f, PetscBool *claim)
-{
-    PetscFunctionBegin;
-    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, claim, 1, MPIU_BOOL, MPI_LAND,
-                               PetscObjectComm((PetscObject)f)));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -91,7 +86,8 @@ static PetscErrorCode analyse(Mat f, const local_rows *rows)
         .ordering = self->reused_ordering ? COPPICE_ORDERING_GIVEN : self->ordering,
         .permutation = self->reused_ordering ? latest->permutation : NULL,
         .permutation_bits = 64,
-        .max_refinements = self->max_refinements > 0 ? (int)self->max_refinements : COPPICE_NONE};
+        .max_refinements = self->max_refinements > 0 ? (int)self->max_refinements : COPPICE_NONE,
+        .allows_singular = self->allows_singular};
     self->pivots.size = 0;
     coppice_cholesky_free(self->held.cholesky);
     CALL_COPPICE(PetscObjectComm((PetscObject)f),
@@ -113,7 +109,7 @@ PetscErrorCode factor_symbolically(Mat f, Mat a, IS unused_order, const MatFacto
     local_rows rows;
     PetscCall(read_options(f));
     PetscCall(join_group(PetscObjectComm((PetscObject)f), &self->held));
-    PetscCall(get_rows(a, self->only_upper, &rows));
+    PetscCall(get_rows(a, self->may_be_upper, &rows));
     PetscCall(take_pattern(f, &rows));
     PetscCall(analyse(f, &rows));
     PetscCall(restore_rows(&rows));
@@ -159,7 +155,7 @@ static PetscErrorCode inspect_pivots(Mat f, Mat a, PetscReal least_ratio)
     self->pivots.size = sizeof self->pivots;
     CALL_COPPICE(PetscObjectComm((PetscObject)f),
                  coppice_cholesky_get_pivots(self->held.cholesky, &self->pivots));
-    if (f->rmap->N > 0 && self->pivots.min_ratio <= least_ratio) {
+    if (f->rmap->N > 0 && !self->allows_singular && self->pivots.min_ratio <= least_ratio) {
         char cause[sizeof self->failure];
         PetscCall(PetscSNPrintf(cause, sizeof cause,
                                 "the pivot of row %lld is %g times its diagonal entry, which is "
@@ -181,7 +177,7 @@ PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings)
     self->pivots.size = 0;
     self->factorisations++;
     local_rows rows;
-    PetscCall(get_rows(a, self->only_upper, &rows));
+    PetscCall(get_rows(a, self->may_be_upper, &rows));
     PetscCall(take_values(f, &rows));
     coppice_status status = coppice_cholesky_factor(self->held.cholesky, self->held.matrix);
     if (status == COPPICE_PATTERN_CHANGED) {
@@ -190,8 +186,9 @@ PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings)
     }
     PetscCall(restore_rows(&rows));
     PetscCheck(status != COPPICE_NOT_SYMMETRIC, communicator, PETSC_ERR_ARG_WRONG,
-               "Coppice: %s. With -%smat_coppice_upper only the upper triangle is read",
-               coppice_last_message(), ((PetscObject)f)->prefix ? ((PetscObject)f)->prefix : "");
+               "Coppice: %s. Fix values with MatZeroRowsColumns, which keeps the symmetry, or use "
+               "-pc_type lu",
+               coppice_last_message());
     coppice_cholesky_info info = {.size = sizeof info};
     if (status == COPPICE_NOT_POSITIVE_DEFINITE || status == COPPICE_NOT_FINITE) {
         CALL_COPPICE(communicator, coppice_cholesky_get_info(self->held.cholesky, &info));

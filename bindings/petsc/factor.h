@@ -14,7 +14,8 @@ typedef struct factor {
     /* From the options database. */
     coppice_ordering ordering;
     PetscInt max_refinements;
-    PetscBool only_upper;
+    PetscBool may_be_upper;
+    PetscBool allows_singular;
 
     uint64_t pattern; /* of the rows that made the library's matrix */
     coppice_ordering ordering_used;

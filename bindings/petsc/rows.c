@@ -67,7 +67,36 @@ static uint64_t hash_of(const PetscInt *indices, int64_t count)
     return sum;
 }
 
-PetscErrorCode get_rows(Mat a, PetscBool only_upper, local_rows *rows)
+PetscErrorCode holds_everywhere(Mat on, PetscBool *claim)
+{
+    PetscFunctionBegin;
+    int holds = *claim ? 1 : 0;
+    PetscCallMPI(MPI_Allreduce(MPI_IN_PLACE, &holds, 1, MPI_INT, MPI_LAND,
+                               PetscObjectComm((PetscObject)on)));
+    *claim = holds ? PETSC_TRUE : PETSC_FALSE;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* Collective. Ignoring entries under the diagonal would solve another system than the program's. */
+static PetscErrorCode test_for_upper(Mat a, PetscInt first, PetscInt end, PetscBool *is_upper)
+{
+    PetscFunctionBegin;
+    *is_upper = PETSC_TRUE;
+    for (PetscInt row = first; row < end && *is_upper; row++) {
+        PetscInt length = 0;
+        const PetscInt *columns = NULL;
+        const PetscScalar *values = NULL;
+        PetscCall(MatGetRow(a, row, &length, &columns, &values));
+        for (PetscInt k = 0; k < length; k++) {
+            *is_upper = columns[k] < row && values[k] != 0 ? PETSC_FALSE : *is_upper;
+        }
+        PetscCall(MatRestoreRow(a, row, &length, &columns, &values));
+    }
+    PetscCall(holds_everywhere(a, is_upper));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode get_rows(Mat a, PetscBool may_be_upper, local_rows *rows)
 {
     PetscFunctionBegin;
     PetscInt order = 0;
@@ -80,17 +109,21 @@ PetscErrorCode get_rows(Mat a, PetscBool only_upper, local_rows *rows)
     PetscCall(
         PetscObjectBaseTypeCompareAny((PetscObject)a, &is_sbaij, MATSEQSBAIJ, MATMPISBAIJ, ""));
     PetscCall(PetscObjectBaseTypeCompare((PetscObject)a, MATSEQAIJ, &is_csr));
+    PetscBool is_upper = is_sbaij;
+    if (may_be_upper && !is_sbaij) {
+        PetscCall(test_for_upper(a, first, end, &is_upper));
+    }
     *rows = (local_rows){.entries = {
                              .size = sizeof rows->entries,
                              .format = COPPICE_CSR,
-                             .storage = only_upper || is_sbaij ? COPPICE_UPPER : COPPICE_GENERAL,
+                             .storage = is_upper ? COPPICE_UPPER : COPPICE_GENERAL,
                              .rows = order,
                              .columns = order,
                              .first = first,
                              .count = end - first,
                              .index_bits = 8 * sizeof(PetscInt),
                          }};
-    PetscCall(is_csr && !only_upper && order > 0 ? borrow_rows(a, rows) : copy_rows(a, rows));
+    PetscCall(is_csr && !is_upper && order > 0 ? borrow_rows(a, rows) : copy_rows(a, rows));
     rows->entries.entries = rows->offsets[end - first];
     rows->entries.row_index = rows->offsets;
     rows->entries.column_index = rows->columns;

@@ -15,8 +15,12 @@ typedef struct local_rows {
     const PetscScalar *values;
 } local_rows;
 
-/* An SBAIJ matrix gives its upper triangle in any case. */
-PetscErrorCode get_rows(Mat a, PetscBool only_upper, local_rows *rows);
+/* Collective. An SBAIJ matrix gives its upper triangle. With `may_be_upper`, so does one that has
+ * nothing under its diagonal. */
+PetscErrorCode get_rows(Mat a, PetscBool may_be_upper, local_rows *rows);
 PetscErrorCode restore_rows(local_rows *rows);
+
+/* Collective over the matrix's ranks. */
+PetscErrorCode holds_everywhere(Mat on, PetscBool *claim);
 
 #endif

@@ -37,7 +37,8 @@ static PetscErrorCode solve_for(Mat f, coppice_dense b)
     coppice_status status = f->factorerrortype != MAT_FACTOR_NOERROR
                                 ? COPPICE_NOT_FINITE
                                 : coppice_cholesky_solve(held->cholesky, held->b, held->x);
-    /* An infinite solution is how a KSP or a SNES learns of a failure, and can go on. */
+    /* An infinite solution is how a KSP or a SNES learns of a failure, and can go on. Any other
+     * is an error, since a KSPPREONLY looks only at the set-up, and would report convergence. */
     CALL_COPPICE(communicator,
                  status == COPPICE_NOT_FINITE ? coppice_vector_fill(held->x, INFINITY) : status);
     PetscFunctionReturn(PETSC_SUCCESS);

@@ -13,6 +13,8 @@
 static inline PetscErrorCode error_code_of(coppice_status status)
 {
     return status == COPPICE_OUT_OF_MEMORY                  ? PETSC_ERR_MEM
+           : status == COPPICE_SINGULAR                     ? PETSC_ERR_MAT_CH_ZRPVT
+           : status == COPPICE_NO_CONVERGENCE               ? PETSC_ERR_NOT_CONVERGED
            : status / 100 == COPPICE_INVALID_ARGUMENT / 100 ? PETSC_ERR_ARG_WRONG
                                                             : PETSC_ERR_LIB;
 }

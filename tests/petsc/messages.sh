@@ -31,8 +31,14 @@ expect_in out "package used to perform factorization: petsc"
 
 expect_error "not positive definite" "$program" "${direct[@]}" -case indefinite \
     -ksp_error_if_not_converged
-expect_error "-mat_coppice_upper" "$program" "${direct[@]}" -case unsymmetric
-expect_status 0 "$program" "${direct[@]}" -case unsymmetric -mat_coppice_upper
+expect_error "no right digit" "$program" "${direct[@]}" -case net_force
+expect_status 0 "$program" "${direct[@]}" -case net_force -mat_coppice_allow_singular
+
+for upper in false true; do
+    expect_error "not symmetric" "$program" "${direct[@]}" -case fixed_rows -mat_coppice_upper $upper
+    expect_not_in out "With -mat_coppice_upper"
+done
+expect_status 0 "$program" "${direct[@]}" -case upper_triangle -mat_coppice_upper
 
 # A factor for each rank needs no thread level.
 expect_status 0 "$mpiexec" -n 2 "$program" -case changed_pattern -dll_append "$plug_in" \

@@ -167,14 +167,15 @@ static PetscErrorCode new_matrix(problem *p)
     return expect_solution(p, with_ksp);
 }
 
-/* Without a KSP to notice, the numeric phase gets another matrix, and then another pattern. */
+/* Without a KSP to notice, the numeric phase gets another matrix, then more entries, then fewer. */
 static PetscErrorCode numeric_alone(problem *p)
 {
     Mat factor = NULL;
     PetscCall(KSPSetUp(p->ksp));
     PetscCall(get_factor(p, &factor));
     PetscCall(replace_matrix(p, 2));
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 3; round++) {
+        PetscCall(round == 2 ? replace_matrix(p, 4) : 0);
         PetscCall(round == 1 ? couple_the_corners(p->a) : 0);
         PetscCall(MatCholeskyFactorNumeric(factor, p->a, NULL));
         PetscCall(expect_solution(p, with_factor));
@@ -270,10 +271,49 @@ static PetscErrorCode several_columns(problem *p)
     return expect_solution(p, with_ksp);
 }
 
-static PetscErrorCode unsymmetric(problem *p)
+/* As after finite differences. */
+static PetscErrorCode nearly_symmetric(problem *p)
 {
-    PetscCall(change(p->a, 1, 0, 1e-11));
+    PetscCall(change(p->a, 1, 0, 1e-7));
     return expect_solution(p, with_ksp);
+}
+
+static PetscErrorCode fixed_rows(problem *p)
+{
+    PetscCall(MatZeroRows(p->a, rank == 0, (PetscInt[]){BAD_ROW}, 1, NULL, NULL));
+    return expect_solution(p, with_ksp);
+}
+
+/* The operator stays whole. */
+static PetscErrorCode upper_triangle(problem *p)
+{
+    Mat upper = NULL;
+    PetscCall(MatDuplicate(p->a, MAT_COPY_VALUES, &upper));
+    for (PetscInt i = 1; i < ORDER && rank == 0; i++) {
+        PetscCall(i % SIDE != 0 ? MatSetValue(upper, i, i - 1, 0, INSERT_VALUES) : 0);
+        PetscCall(i >= SIDE ? MatSetValue(upper, i, i - SIDE, 0, INSERT_VALUES) : 0);
+    }
+    PetscCall(assemble(upper));
+    PetscCall(KSPSetOperators(p->ksp, p->a, upper));
+    PetscCall(MatDestroy(&upper));
+    return expect_solution(p, with_ksp);
+}
+
+/* One spring is so stiff that its rounding is a trace of support, and no pivot looks small. */
+static PetscErrorCode net_force(problem *p)
+{
+    Vec b = NULL;
+    Vec x = NULL;
+    PetscCall(replace_matrix(p, 0));
+    for (PetscInt k = 0; k < 4; k++) {
+        PetscCall(add(p->a, k / 2, k % 2, k == 0 ? 1e8 + 4e-8 : k == 3 ? 1e8 : -1e8));
+    }
+    PetscCall(assemble(p->a));
+    PetscCall(MatCreateVecs(p->a, &x, &b));
+    PetscCall(VecSet(b, 1));
+    PetscCall(KSPSolve(p->ksp, b, x));
+    PetscCall(VecDestroy(&b));
+    return VecDestroy(&x);
 }
 
 static PetscErrorCode never_destroyed(problem *p)
@@ -286,11 +326,19 @@ static const struct {
     const char *name;
     PetscErrorCode (*run)(problem *);
     int symbolic; /* most calls of that phase; 0 for a case that runs only by name */
-} CASES[] = {{"same_pattern", same_pattern, 1}, {"changed_pattern", changed_pattern, 2},
-             {"new_matrix", new_matrix, 2},     {"numeric_alone", numeric_alone, 1},
-             {"indefinite", indefinite, 1},     {"singular", singular, 1},
-             {"not_finite", not_finite, 1},     {"several_columns", several_columns, 1},
-             {"unsymmetric", unsymmetric, 0},   {"never_destroyed", never_destroyed, 1}};
+} CASES[] = {{"same_pattern", same_pattern, 1},
+             {"changed_pattern", changed_pattern, 2},
+             {"new_matrix", new_matrix, 2},
+             {"numeric_alone", numeric_alone, 1},
+             {"indefinite", indefinite, 1},
+             {"singular", singular, 1},
+             {"not_finite", not_finite, 1},
+             {"several_columns", several_columns, 1},
+             {"nearly_symmetric", nearly_symmetric, 1},
+             {"fixed_rows", fixed_rows, 0},
+             {"upper_triangle", upper_triangle, 0},
+             {"net_force", net_force, 0},
+             {"never_destroyed", never_destroyed, 1}};
 
 static PetscErrorCode count_symbolic(int *count)
 {
