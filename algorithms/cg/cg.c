@@ -1,5 +1,5 @@
 /* Conjugate gradients: when to stop, and what to report. */
-#include "algorithms/cg/iteration.h"
+#include "algorithms/cg/scaling.h"
 
 #include "algorithms/cholesky/sweeps.h"
 #include "codelets/array/largest.h"
@@ -10,22 +10,39 @@
 
 #include <coppice/cg.h>
 
+#include <float.h>
+
 static const double DEFAULT_TOLERANCE = 1e-10;
 
-/* Squares of residuals must stay well clear of underflow and overflow. */
-static const double SMALLEST_SQUARE = 1e-280;
-static const double LARGEST_SQUARE = 1e280;
+/* Of a row of A x, relative to its diagonal term. */
+static const double ROUNDING = 8 * DBL_EPSILON;
 
 /* Steps between two looks from the host. Those after convergence are wasted, so a costly
  * preconditioner gets fewer. */
 enum { JACOBI_BATCH = 32, FACTOR_BATCH = 4 };
 
+/* Runs of steps that gain nothing. Near the limit that rounding sets, each is a new chance. */
+enum { MOST_STALLS = 4 };
+
 typedef struct progress {
+    cg_sums right_side;
     int64_t steps;
-    double squares; /* of the true residual */
+    double residual;        /* |b - Ax| / |b| */
+    double scaled_residual; /* the same, with each row divided by its diagonal entry */
     double backward_error;
     bool is_indefinite;
 } progress;
+
+static double relative_norm(double squares, double whole)
+{
+    return squares == 0 ? 0 : sqrt(squares / whole);
+}
+
+/* The plain residual alone is blind to all other rows once a few are huge, as with penalties. */
+static double worse_residual(const progress *at)
+{
+    return larger_magnitude(at->residual, at->scaled_residual);
+}
 
 /* The recurrence drifts from the true residual, so each run of steps starts from that. */
 static coppice_status restart(cg_iteration *cg, progress *at)
@@ -33,9 +50,23 @@ static coppice_status restart(cg_iteration *cg, progress *at)
     TRY(measure_backward_error(cg->a, cg->b, cg->x, cg->r, cg->norms, &at->backward_error));
     submit_start(cg);
     cg_sums state = read_state(cg);
-    at->squares = state.squares;
+    at->residual = relative_norm(state.squares, at->right_side.squares);
+    at->scaled_residual = relative_norm(state.scaled_squares, at->right_side.scaled_squares);
     at->is_indefinite = at->is_indefinite || state.faults > 0;
     return settle(cg->home.context);
+}
+
+/* A guess may be so far off that it is out of range, or would leave no digit to the solution. */
+static coppice_status start(cg_iteration *cg, bool has_guess, progress *at)
+{
+    if (has_guess && at->right_side.squares > 0 && isfinite(dot_product(cg, cg->x, cg->b))) {
+        TRY(restart(cg, at));
+        if (worse_residual(at) < 1 / DBL_EPSILON) {
+            return COPPICE_OK;
+        }
+    }
+    submit_slab_fill(cg->home.context, cg->x, 0);
+    return restart(cg, at);
 }
 
 static coppice_status take_steps(cg_iteration *cg, int64_t limit, progress *at)
@@ -49,7 +80,7 @@ static coppice_status take_steps(cg_iteration *cg, int64_t limit, progress *at)
             submit_step(cg);
         }
         state = read_state(cg);
-    } while (state.faults == 0 && state.squares > cg->enough && submitted < limit &&
+    } while (cg_goes_on(&cg->goal, &state) && submitted < limit &&
              state.steps == (double)submitted);
     TRY(settle(cg->home.context));
     at->steps += (int64_t)state.steps;
@@ -57,45 +88,102 @@ static coppice_status take_steps(cg_iteration *cg, int64_t limit, progress *at)
     return COPPICE_OK;
 }
 
-static coppice_status iterate(cg_iteration *cg, const coppice_cg_options *options,
-                              coppice_cg_result *result)
+static void aim_at(cg_iteration *cg, const progress *at, double tolerance)
 {
-    double right_side = squared_right_side(cg);
-    cg->enough = options->tolerance * options->tolerance * right_side;
-    if (right_side == 0) {
-        submit_slab_fill(cg->home.context, cg->x, 0);
+    cg->goal.squares = tolerance * tolerance * at->right_side.squares;
+    cg->goal.scaled_squares = tolerance * tolerance * at->right_side.scaled_squares;
+}
+
+/* A run after the first aims lower, which leaves room for the rounding that the first has met. */
+static coppice_status iterate(cg_iteration *cg, const coppice_cg_options *options, progress *at)
+{
+    aim_at(cg, at, options->tolerance);
+    TRY(start(cg, options->x_is_guess, at));
+    double best = INFINITY;
+    for (int stalls = 0; stalls < MOST_STALLS && !at->is_indefinite &&
+                         worse_residual(at) > options->tolerance &&
+                         at->steps < options->max_iterations;) {
+        TRY(take_steps(cg, options->max_iterations - at->steps, at));
+        TRY(restart(cg, at));
+        stalls += !(worse_residual(at) < best / 2);
+        best = fmin(best, worse_residual(at));
+        aim_at(cg, at, options->tolerance / 4);
     }
-    progress at = {0};
-    TRY(restart(cg, &at));
-    if (at.backward_error != 0 && !(right_side > SMALLEST_SQUARE && right_side < LARGEST_SQUARE)) {
-        return FAIL(COPPICE_UNSUPPORTED, "conjugate gradients need a right-hand side with a norm "
-                                         "between 1e-140 and 1e140: scale it");
+    return COPPICE_OK;
+}
+
+/* Whether x has grown along a direction in which A is zero but for rounding. Its residual is then
+ * noise, and can be small by chance. */
+static bool is_null_vector(cg_iteration *cg, const progress *at, double tolerance)
+{
+    submit_diagonal_product(cg, cg->x, cg->p);
+    cg_sums terms = sums_of(cg, cg->p);
+    if (terms.faults > 0 || !isfinite(terms.product) ||
+        ROUNDING * relative_norm(terms.squares, at->right_side.squares) <= tolerance) {
+        return false;
     }
-    for (double before = INFINITY; !at.is_indefinite && at.squares > cg->enough &&
-                                   at.squares < before / 4 && at.steps < options->max_iterations;) {
-        before = at.squares;
-        TRY(take_steps(cg, options->max_iterations - at.steps, &at));
-        TRY(restart(cg, &at));
+    double energy = dot_product(cg, cg->x, cg->b) - dot_product(cg, cg->x, cg->r);
+    return fabs(energy) < ROUNDING * terms.product;
+}
+
+static coppice_status judge(cg_iteration *cg, const coppice_cg_options *options, const progress *at)
+{
+    if (is_null_vector(cg, at, options->tolerance)) {
+        return FAIL(
+            COPPICE_SINGULAR,
+            "the matrix is singular: in %lld iterations of conjugate gradients, the solution "
+            "grew in a direction that nothing resists. Is a boundary condition missing?",
+            (long long)at->steps);
     }
-    double residual = at.squares == 0 ? 0 : sqrt(at.squares / right_side);
-    result->iterations = larger(result->iterations, at.steps);
-    result->residual = larger_magnitude(result->residual, residual);
-    result->backward_error = larger_magnitude(result->backward_error, at.backward_error);
-    if (at.is_indefinite) {
+    if (at->is_indefinite) {
         return FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
                     "the matrix is not positive definite: conjugate gradients stopped after %lld "
                     "iterations, at a relative residual of %.2g",
-                    (long long)at.steps, residual);
+                    (long long)at->steps, at->residual);
     }
-    if (!(at.squares <= cg->enough)) {
+    if (!(worse_residual(at) <= options->tolerance)) {
+        bool is_scaled = at->residual <= options->tolerance;
         return FAIL(COPPICE_NO_CONVERGENCE,
-                    "conjugate gradients did not converge: after %lld iterations the relative "
+                    "conjugate gradients did not converge: after %lld iterations the %s "
                     "residual is %.2g, above %.2g%s",
-                    (long long)at.steps, residual, options->tolerance,
-                    at.steps < options->max_iterations ? ", and rounding keeps it from falling"
-                                                       : "");
+                    (long long)at->steps, is_scaled ? "row-scaled" : "relative",
+                    is_scaled ? at->scaled_residual : at->residual, options->tolerance,
+                    at->steps < options->max_iterations ? ", and rounding keeps it from falling"
+                                                        : "");
     }
     return COPPICE_OK;
+}
+
+/* The tolerance must hold for what is left of x in the caller's scale. */
+static coppice_status confirm_unscaled(cg_iteration *cg, int exponent, double tolerance,
+                                       progress *at)
+{
+    submit_shift(cg, cg->x, -exponent);
+    submit_shift(cg, cg->x, exponent);
+    TRY(restart(cg, at));
+    return worse_residual(at) <= tolerance
+               ? COPPICE_OK
+               : FAIL(COPPICE_NOT_FINITE,
+                      "the solution is too small: it underflows double precision");
+}
+
+static coppice_status solve_column(cg_iteration *cg, const coppice_cg_options *options,
+                                   coppice_cg_result *result)
+{
+    int exponent = choose_scales(cg);
+    submit_shift(cg, cg->b, exponent);
+    submit_shift(cg, cg->x, exponent);
+    progress at = {.right_side = sums_of(cg, cg->b)};
+    coppice_status status = iterate(cg, options, &at);
+    status = status == COPPICE_OK ? judge(cg, options, &at) : status;
+    if (status == COPPICE_OK && exponent != 0) {
+        status = confirm_unscaled(cg, exponent, options->tolerance, &at);
+    }
+    submit_shift(cg, cg->x, -exponent);
+    result->iterations = larger(result->iterations, at.steps);
+    result->residual = larger_magnitude(result->residual, at.residual);
+    result->backward_error = larger_magnitude(result->backward_error, at.backward_error);
+    return status;
 }
 
 /* Between one column of a vector and a column of the iteration's own. */
@@ -158,8 +246,9 @@ static coppice_status prepare(cg_iteration *cg)
     TRY(require_memory(context, "conjugate gradients", (double)array_bytes(cg->a->local_rows, 8)));
     TRY(agree(context, describe_iteration(cg)));
     TRY(submit_inspection(cg->a));
-    TRY(cg->preconditioner != NULL ? prepare_workspace(cg->preconditioner, 1)
-                                   : submit_diagonal(cg->a));
+    TRY(submit_diagonal(cg->a));
+    TRY(cg->preconditioner != NULL ? prepare_workspace(cg->preconditioner, 1) : COPPICE_OK);
+    submit_clearing(cg);
     return settle(context);
 }
 
@@ -182,7 +271,7 @@ static coppice_status solve(cg_iteration *cg, const coppice_vector *b, const cop
         } else {
             submit_slab_fill(context, cg->x, 0);
         }
-        coppice_status status = iterate(cg, &options, result);
+        coppice_status status = solve_column(cg, &options, result);
         submit_column_copy(x, column, cg->x, false);
         TRY(status);
     }

@@ -2,6 +2,7 @@
 
 #include "algorithms/cholesky/sweeps.h"
 #include "codelets/array/fill.h"
+#include "codelets/cg/scales.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
@@ -25,6 +26,18 @@ static shared_sums new_sums(cg_iteration *cg)
     return sums;
 }
 
+static coppice_block **new_sizes(cg_iteration *cg)
+{
+    const partition *parts = &cg->a->row_parts;
+    coppice_block **sizes = NEW(&cg->home.memory, coppice_block *, parts->count);
+    for (int p = 0; p < parts->count && sizes != NULL; p++) {
+        if (place_is_local(cg->home.context, parts->owners[p])) {
+            sizes[p] = block_create(&cg->home, parts->owners[p], array_bytes(SIZES, 1));
+        }
+    }
+    return sizes;
+}
+
 coppice_status describe_iteration(cg_iteration *cg)
 {
     slab *columns[] = {&cg->b, &cg->x, &cg->r, &cg->z, &cg->p, &cg->q};
@@ -32,6 +45,7 @@ coppice_status describe_iteration(cg_iteration *cg)
         *columns[c] = new_column(cg);
     }
     cg->norms = blocks_for_norms(&cg->home, &cg->a->row_parts, 1);
+    cg->sizes = new_sizes(cg);
     cg->curvature = new_sums(cg);
     cg->states[0] = new_sums(cg);
     cg->states[1] = new_sums(cg);
@@ -46,11 +60,14 @@ static bool is_local(const cg_iteration *cg, int part)
 
 static cg_part part_at(const cg_iteration *cg, int p)
 {
-    return (cg_part){
-        part_size(cg->x.parts, p), p == 0,
-        cg->x.blocks[p],           cg->r.blocks[p],
-        cg->z.blocks[p],           cg->p.blocks[p],
-        cg->q.blocks[p],           cg->preconditioner == NULL ? cg->a->diagonal[p] : NULL};
+    return (cg_part){part_size(cg->x.parts, p),
+                     p == 0,
+                     cg->x.blocks[p],
+                     cg->r.blocks[p],
+                     cg->preconditioner != NULL ? cg->z.blocks[p] : NULL,
+                     cg->p.blocks[p],
+                     cg->q.blocks[p],
+                     cg->a->diagonal[p]};
 }
 
 /* In the order of the parts. */
@@ -89,7 +106,7 @@ static void submit_dot(const cg_iteration *cg, const shared_sums *sums, slab a, 
     for (int p = 0; p < a.parts->count; p++) {
         if (is_local(cg, p)) {
             submit_cg_dot(cg->home.context, sums->parts[p], part_size(a.parts, p), a.blocks[p],
-                          b.blocks[p]);
+                          b.blocks[p], cg->goal.weights);
         }
     }
     submit_total(cg, sums);
@@ -102,11 +119,33 @@ static cg_sums read_total(const shared_sums *sums)
     return total;
 }
 
-double squared_right_side(cg_iteration *cg)
+double dot_product(cg_iteration *cg, slab a, slab b)
 {
     submit_zeros(cg, &cg->curvature);
-    submit_dot(cg, &cg->curvature, cg->b, cg->b);
+    submit_dot(cg, &cg->curvature, a, b);
     return read_total(&cg->curvature).product;
+}
+
+/* From sums of zero the update takes no step, and only sums. */
+cg_sums sums_of(cg_iteration *cg, slab residual)
+{
+    submit_zeros(cg, &cg->states[0]);
+    cg_step none = {cg->states[0].total, cg->curvature.total, cg->goal};
+    for (int p = 0; p < residual.parts->count; p++) {
+        if (is_local(cg, p)) {
+            cg_part part = part_at(cg, p);
+            part.r = residual.blocks[p];
+            submit_cg_update(cg->home.context, cg->states[1].parts[p], &part, none);
+        }
+    }
+    submit_total(cg, &cg->states[1]);
+    return read_total(&cg->states[1]);
+}
+
+void submit_clearing(cg_iteration *cg)
+{
+    submit_slab_fill(cg->home.context, cg->q, 0);
+    submit_zeros(cg, &cg->curvature);
 }
 
 cg_sums read_state(const cg_iteration *cg)
@@ -120,7 +159,7 @@ static void submit_advance(cg_iteration *cg)
     coppice_context *context = cg->home.context;
     shared_sums before = cg->states[0];
     shared_sums after = cg->states[1];
-    cg_step step = {before.total, cg->curvature.total, cg->enough};
+    cg_step step = {before.total, cg->curvature.total, cg->goal};
     for (int p = 0; p < cg->x.parts->count; p++) {
         if (is_local(cg, p)) {
             cg_part part = part_at(cg, p);

@@ -19,17 +19,23 @@ typedef struct cg_iteration {
     coppice_cholesky *preconditioner; /* NULL for the diagonal */
     slab b, x, r, z, p, q;            /* with blocks only for the local parts */
     coppice_block **norms;            /* for measure_backward_error */
+    coppice_block **sizes;
     shared_sums curvature;
     shared_sums states[2]; /* after the last step, and after the one before */
-    double enough;         /* the squared residual at which to stop */
+    cg_goal goal;
 } cg_iteration;
 
 /* Describes the blocks; the caller has set `home`, `a` and `preconditioner`. */
 coppice_status describe_iteration(cg_iteration *cg);
 
-/* The rest are collective. These two wait. */
-double squared_right_side(cg_iteration *cg);
+/* The rest are collective. This comes first: it fills what a step reads even if it has no length.
+ */
+void submit_clearing(cg_iteration *cg);
+
+/* These three wait. Only the first leaves the state of a run as it is. */
 cg_sums read_state(const cg_iteration *cg);
+cg_sums sums_of(cg_iteration *cg, slab residual);
+double dot_product(cg_iteration *cg, slab a, slab b);
 
 /* From the residual that r holds. */
 void submit_start(cg_iteration *cg);

@@ -5,10 +5,10 @@ static void dot_cpu(const coppice_worker *self, void *const *data, const void *a
     (void)self;
     const cg_arguments *given = arguments;
     const double *a = data[1];
-    const double *b = data[given->is_square ? 1 : 2];
+    const double *b = data[2];
     double sum = 0;
     for (int32_t i = 0; i < given->rows; i++) {
-        sum += a[i] * b[i];
+        sum += cg_term(&given->goal.weights, a[i], b[i]);
     }
     ((cg_sums *)data[0])->product = sum;
 }
@@ -19,18 +19,15 @@ static void update_cpu(const coppice_worker *self, void *const *data, const void
     const cg_arguments *given = arguments;
     double *restrict r = data[UPDATE_R];
     const double *q = data[UPDATE_Q];
-    const double *diagonal = given->has_diagonal ? data[UPDATE_DIAGONAL] : NULL;
+    const double *diagonal = data[UPDATE_DIAGONAL];
+    const cg_weights weights = given->goal.weights;
     cg_sums sums = {0};
     double alpha = cg_step_length(given, data[UPDATE_BEFORE], data[UPDATE_CURVATURE], &sums);
     for (int32_t i = 0; i < given->rows; i++) {
         if (alpha != 0) {
             r[i] -= alpha * q[i];
         }
-        sums.squares += r[i] * r[i];
-        if (diagonal != NULL) {
-            sums.product += r[i] * r[i] / diagonal[i];
-            sums.faults += diagonal[i] <= 0;
-        }
+        cg_add_row(&sums, &weights, r[i], diagonal[i]);
     }
     *(cg_sums *)data[UPDATE_SUMS] = sums;
 }
@@ -42,7 +39,7 @@ static void direction_cpu(const coppice_worker *self, void *const *data, const v
     double *restrict p = data[DIRECTION_P];
     double *restrict x = data[DIRECTION_X];
     const double *z = data[DIRECTION_Z];
-    const double *diagonal = given->has_diagonal ? data[DIRECTION_DIAGONAL] : NULL;
+    const double *diagonal = given->is_jacobi ? data[DIRECTION_DIAGONAL] : NULL;
     double alpha =
         cg_step_length(given, data[DIRECTION_BEFORE], data[DIRECTION_CURVATURE], &(cg_sums){0});
     double beta = cg_memory(data[DIRECTION_BEFORE], data[DIRECTION_AFTER]);
@@ -67,23 +64,21 @@ static coppice_cost passes(int count, int32_t rows)
 }
 
 void submit_cg_dot(coppice_context *context, coppice_block *sums, int32_t rows, coppice_block *a,
-                   coppice_block *b)
+                   coppice_block *b, cg_weights weights)
 {
-    cg_arguments given = {.rows = rows, .is_square = a == b};
-    coppice_submit(context, &(coppice_task){&dot_codelet,
-                                            {{sums, COPPICE_READ_WRITE},
-                                             {a, COPPICE_READ},
-                                             {a == b ? NULL : b, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = passes(2, rows),
-                                            .order = {.in_sequence = true}});
+    cg_arguments given = {.rows = rows, .goal.weights = weights};
+    coppice_submit(
+        context, &(coppice_task){&dot_codelet,
+                                 {{sums, COPPICE_READ_WRITE}, {a, COPPICE_READ}, {b, COPPICE_READ}},
+                                 COPPICE_ARGUMENTS(given),
+                                 .cost = passes(2, rows),
+                                 .order = {.in_sequence = true}});
 }
 
 void submit_cg_update(coppice_context *context, coppice_block *sums, const cg_part *part,
                       cg_step step)
 {
-    cg_arguments given = {part->rows, part->counts_steps, part->diagonal != NULL,
-                          .enough = step.enough};
+    cg_arguments given = {part->rows, part->counts_steps, .goal = step.goal};
     coppice_submit(context, &(coppice_task){&update_codelet,
                                             {[UPDATE_SUMS] = {sums, COPPICE_WRITE},
                                              [UPDATE_R] = {part->r, COPPICE_READ_WRITE},
@@ -99,19 +94,19 @@ void submit_cg_update(coppice_context *context, coppice_block *sums, const cg_pa
 void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step,
                          coppice_block *after)
 {
-    cg_arguments given = {part->rows, .has_diagonal = part->diagonal != NULL,
-                          .enough = step.enough};
+    cg_arguments given = {part->rows, .is_jacobi = part->z == NULL, .goal = step.goal};
     coppice_submit(
         context,
-        &(coppice_task){&direction_codelet,
-                        {[DIRECTION_P] = {part->p, COPPICE_READ_WRITE},
-                         [DIRECTION_X] = {part->x, COPPICE_READ_WRITE},
-                         [DIRECTION_Z] = {given.has_diagonal ? part->r : part->z, COPPICE_READ},
-                         [DIRECTION_BEFORE] = {step.before, COPPICE_READ},
-                         [DIRECTION_CURVATURE] = {step.curvature, COPPICE_READ},
-                         [DIRECTION_AFTER] = {after, COPPICE_READ},
-                         [DIRECTION_DIAGONAL] = {part->diagonal, COPPICE_READ}},
-                        COPPICE_ARGUMENTS(given),
-                        .cost = passes(6, part->rows),
-                        .order = {.in_sequence = true}});
+        &(coppice_task){
+            &direction_codelet,
+            {[DIRECTION_P] = {part->p, COPPICE_READ_WRITE},
+             [DIRECTION_X] = {part->x, COPPICE_READ_WRITE},
+             [DIRECTION_Z] = {given.is_jacobi ? part->r : part->z, COPPICE_READ},
+             [DIRECTION_BEFORE] = {step.before, COPPICE_READ},
+             [DIRECTION_CURVATURE] = {step.curvature, COPPICE_READ},
+             [DIRECTION_AFTER] = {after, COPPICE_READ},
+             [DIRECTION_DIAGONAL] = {given.is_jacobi ? part->diagonal : NULL, COPPICE_READ}},
+            COPPICE_ARGUMENTS(given),
+            .cost = passes(6, part->rows),
+            .order = {.in_sequence = true}});
 }

@@ -16,8 +16,8 @@ constexpr int THREADS = CG_THREAD_BLOCKS;
 __device__ cg_sums block_total(cg_sums mine)
 {
     return cub::BlockReduce<cg_sums, THREADS>().Reduce(mine, [](cg_sums a, cg_sums b) {
-        return cg_sums{a.product + b.product, a.squares + b.squares, a.steps + b.steps,
-                       a.faults + b.faults};
+        return cg_sums{a.product + b.product, a.squares + b.squares,
+                       a.scaled_squares + b.scaled_squares, a.steps + b.steps, a.faults + b.faults};
     });
 }
 
@@ -41,12 +41,12 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 __global__ void __launch_bounds__(THREADS)
-    dot(int rows, const double *a, const double *b, cg_sums *sums)
+    dot(int rows, cg_weights weights, const double *a, const double *b, cg_sums *sums)
 {
     cg_sums mine{};
 #pragma unroll 4
     for (int i = blockIdx.x * THREADS + threadIdx.x; i < rows; i += gridDim.x * THREADS) {
-        mine.product += a[i] * b[i];
+        mine.product += cg_term(&weights, a[i], b[i]);
     }
     leave_block_total(sums, mine);
 }
@@ -65,11 +65,9 @@ __global__ void __launch_bounds__(THREADS)
         // Loads come first, so that all are in flight together.
         double residual = r[i];
         double change = q[i];
-        double pivot = given.has_diagonal ? diagonal[i] : 1;
+        double pivot = diagonal[i];
         r[i] = residual = alpha != 0 ? residual - alpha * change : residual;
-        mine.squares += residual * residual;
-        mine.product += given.has_diagonal ? residual * residual / pivot : 0;
-        mine.faults += pivot <= 0;
+        cg_add_row(&mine, &given.goal.weights, residual, pivot);
     }
     leave_block_total(sums, mine);
 }
@@ -83,7 +81,7 @@ __global__ void direction(cg_arguments given, double *p, double *x, const double
         double old = p[i];
         double solution = x[i];
         double next = z[i];
-        double pivot = given.has_diagonal ? diagonal[i] : 1;
+        double pivot = given.is_jacobi ? diagonal[i] : 1;
         double alpha = cg_step_length(&given, before, curvature, nullptr);
         x[i] = alpha != 0 ? solution + alpha * old : solution;
         p[i] = next / pivot + cg_memory(before, after) * old;
@@ -111,8 +109,8 @@ void cg_dot_cuda(const coppice_worker *self, void *const *data, const void *argu
 {
     const auto &given = *static_cast<const cg_arguments *>(arguments);
     int blocks = summing_blocks(given.rows);
-    dot<<<blocks, THREADS, 0, stream_of(self)>>>(
-        given.rows, doubles(data[1]), doubles(data[given.is_square ? 1 : 2]), sums_in(data[0]));
+    dot<<<blocks, THREADS, 0, stream_of(self)>>>(given.rows, given.goal.weights, doubles(data[1]),
+                                                 doubles(data[2]), sums_in(data[0]));
     add_block_totals<<<1, THREADS, 0, stream_of(self)>>>(sums_in(data[0]), blocks, true);
 }
 
@@ -121,9 +119,8 @@ void cg_update_cuda(const coppice_worker *self, void *const *data, const void *a
     const auto &given = *static_cast<const cg_arguments *>(arguments);
     int blocks = summing_blocks(given.rows);
     update<<<blocks, THREADS, 0, stream_of(self)>>>(
-        given, doubles(data[UPDATE_R]), doubles(data[UPDATE_Q]),
-        given.has_diagonal ? doubles(data[UPDATE_DIAGONAL]) : nullptr, sums_in(data[UPDATE_BEFORE]),
-        sums_in(data[UPDATE_CURVATURE]), sums_in(data[UPDATE_SUMS]));
+        given, doubles(data[UPDATE_R]), doubles(data[UPDATE_Q]), doubles(data[UPDATE_DIAGONAL]),
+        sums_in(data[UPDATE_BEFORE]), sums_in(data[UPDATE_CURVATURE]), sums_in(data[UPDATE_SUMS]));
     add_block_totals<<<1, THREADS, 0, stream_of(self)>>>(sums_in(data[UPDATE_SUMS]), blocks, false);
 }
 
@@ -132,7 +129,7 @@ void cg_direction_cuda(const coppice_worker *self, void *const *data, const void
     const auto &given = *static_cast<const cg_arguments *>(arguments);
     direction<<<blocks_for(given.rows, 256), 256, 0, stream_of(self)>>>(
         given, doubles(data[DIRECTION_P]), doubles(data[DIRECTION_X]), doubles(data[DIRECTION_Z]),
-        given.has_diagonal ? doubles(data[DIRECTION_DIAGONAL]) : nullptr,
+        given.is_jacobi ? doubles(data[DIRECTION_DIAGONAL]) : nullptr,
         sums_in(data[DIRECTION_BEFORE]), sums_in(data[DIRECTION_CURVATURE]),
         sums_in(data[DIRECTION_AFTER]));
 }

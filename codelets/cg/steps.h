@@ -8,16 +8,34 @@
 
 /* Each part of the vectors gives one of these, and their sum describes the whole. */
 typedef struct cg_sums {
-    double product; /* r . z, or another dot product */
-    double squares; /* r . r */
+    double product;        /* r . z, or another dot product */
+    double squares;        /* |r|^2 */
+    double scaled_squares; /* |D^-1 r|^2, for the diagonal D */
     double steps;
     double faults; /* signs that the matrix is not positive definite */
 } cg_sums;
 
 /* A block of sums has room behind them for those of each thread block. */
-enum { CG_SUMS = 4, CG_THREAD_BLOCKS = 512, CG_SUMS_ROWS = CG_SUMS * (CG_THREAD_BLOCKS + 1) };
+enum { CG_SUMS = 5, CG_THREAD_BLOCKS = 512, CG_SUMS_ROWS = CG_SUMS * (CG_THREAD_BLOCKS + 1) };
 
-/* One part of the vectors. `diagonal` is NULL unless it is the preconditioner; then z is unused. */
+/* Both factors of each term are multiplied by a power of two, which keeps that sum in range. */
+typedef struct cg_weights {
+    double product;
+    double squares;
+    double scaled_squares;
+} cg_weights;
+
+/* Near underflow a product gives no step length. */
+#define CG_LEAST_PRODUCT 0x1p-1000
+
+/* What the sums mean, and at which the iteration stops. */
+typedef struct cg_goal {
+    cg_weights weights;
+    double squares;
+    double scaled_squares;
+} cg_goal;
+
+/* One part of the vectors. z is NULL if the diagonal is the preconditioner. */
 typedef struct cg_part {
     int32_t rows;
     bool counts_steps; /* true for one part */
@@ -31,14 +49,14 @@ typedef struct cg_part {
 
 /* Sets the product in `sums`, and keeps the rest. */
 void submit_cg_dot(coppice_context *context, coppice_block *sums, int32_t rows, coppice_block *a,
-                   coppice_block *b);
+                   coppice_block *b, cg_weights weights);
 
 /* The totals from which a step takes its length, alpha = before.product / curvature.product. It is
- * 0 if before.squares is at most `enough`, or after a fault. */
+ * 0 once the goal is met, or after a fault. */
 typedef struct cg_step {
     coppice_block *before;
     coppice_block *curvature;
-    double enough;
+    cg_goal goal;
 } cg_step;
 
 /* r -= alpha q; then the part's new sums. */
@@ -53,9 +71,8 @@ void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step 
 typedef struct cg_arguments {
     int32_t rows;
     bool counts_steps;
-    bool has_diagonal;
-    bool is_square; /* a dot product of one vector with itself */
-    double enough;
+    bool is_jacobi;
+    cg_goal goal;
 } cg_arguments;
 
 enum { UPDATE_SUMS, UPDATE_R, UPDATE_Q, UPDATE_BEFORE, UPDATE_CURVATURE, UPDATE_DIAGONAL };
@@ -69,12 +86,35 @@ enum {
     DIRECTION_DIAGONAL
 };
 
+ON_HOST_AND_DEVICE static inline double cg_term(const cg_weights *weights, double a, double b)
+{
+    return (a * weights->product) * (b * weights->product);
+}
+
+ON_HOST_AND_DEVICE static inline void cg_add_row(cg_sums *sums, const cg_weights *weights,
+                                                 double residual, double pivot)
+{
+    double quotient = residual / pivot;
+    double plain = residual * weights->squares;
+    double scaled = quotient * weights->scaled_squares;
+    sums->product += cg_term(weights, residual, quotient);
+    sums->squares += plain * plain;
+    sums->scaled_squares += scaled * scaled;
+    sums->faults += pivot <= 0;
+}
+
+ON_HOST_AND_DEVICE static inline bool cg_goes_on(const cg_goal *goal, const cg_sums *state)
+{
+    return state->faults == 0 && state->product > CG_LEAST_PRODUCT &&
+           (state->squares > goal->squares || state->scaled_squares > goal->scaled_squares);
+}
+
 /* Returns alpha, or 0 for no step; and, if it counts steps, what this part adds to them. */
 ON_HOST_AND_DEVICE static inline double cg_step_length(const cg_arguments *given,
                                                        const cg_sums *before,
                                                        const cg_sums *curvature, cg_sums *counts)
 {
-    bool goes_on = before->faults == 0 && before->squares > given->enough;
+    bool goes_on = cg_goes_on(&given->goal, before);
     bool takes_step = goes_on && curvature->product > 0;
     if (given->counts_steps) {
         counts->steps = before->steps + takes_step;

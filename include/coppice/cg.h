@@ -7,7 +7,9 @@
 /* Rank 0's numbers hold for all ranks. */
 typedef struct coppice_cg_options {
     size_t size;
-    double tolerance;       /* of |b - Ax| / |b| in the 2-norm; default 1e-10 */
+    /* Of |b - Ax| / |b| in the 2-norm, and of the same with each row divided by its diagonal entry.
+     * Default: 1e-10. */
+    double tolerance;
     int64_t max_iterations; /* per column; default 10 n, and at least 100 */
     int x_is_guess;         /* start from x, not from zero */
     /* The factor of a nearby matrix of the same order. Default: the diagonal (Jacobi). */
@@ -24,8 +26,9 @@ typedef struct coppice_cg_result {
 } coppice_cg_result;
 
 /* Collective; waits. Solve A x = b for each column of b in turn; x may be b. After
- * COPPICE_NO_CONVERGENCE or COPPICE_NOT_POSITIVE_DEFINITE, x and `result` hold what was reached,
- * and later columns are untouched. `options` and `result` may be NULL. */
+ * COPPICE_NO_CONVERGENCE, COPPICE_NOT_POSITIVE_DEFINITE or COPPICE_SINGULAR, x and `result` hold
+ * what was reached, and later columns are untouched. A solution too large or too small for doubles
+ * gives COPPICE_NOT_FINITE. `options` and `result` may be NULL. */
 COPPICE_API coppice_status coppice_cg(coppice_matrix *a, coppice_vector *b, coppice_vector *x,
                                       const coppice_cg_options *options, coppice_cg_result *result);
 

@@ -82,13 +82,18 @@ static void drawn_matrices_are_solved(void **state)
     }
 }
 
-/* Large enough for several parts per rank. The context of cores alone is the reference. */
+/* Large enough for several parts per rank, and b large enough to be scaled. The context of cores
+ * alone is the reference. */
 static void iterates_agree_with_those_of_cores(void **state)
 {
     (void)state;
     entry_list a = generated_spd("poisson3d:42");
     draw_spd_values(&(dice){3}, &a);
     double *b = wavy_values(a.rows);
+    const double size = 0x1p400;
+    for (int i = 0; i < a.rows; i++) {
+        b[i] *= size;
+    }
     const coppice_cg_options *options = CG_OPTIONS(.max_iterations = 9);
     outcome ours = run_plainly(&a, b, options);
     close_shared_context();
@@ -102,7 +107,7 @@ static void iterates_agree_with_those_of_cores(void **state)
     assert_int_equal(ours.result.iterations, 9);
     EXPECT_NEAR(ours.result.residual, worst_residual(&a, b, ours.x, 1), 1e-12);
     for (int i = 0; i < a.rows; i++) {
-        EXPECT_NEAR(ours.x[i], theirs.x[i], 1e-10 * (1 + fabs(theirs.x[i])));
+        EXPECT_NEAR(ours.x[i], theirs.x[i], 1e-10 * (size + fabs(theirs.x[i])));
     }
     free(ours.x);
     free(theirs.x);
@@ -152,6 +157,163 @@ static void a_nearby_factor_and_a_guess_save_iterations(void **state)
     free_entries(&a);
 }
 
+/* Through a list of cases. Several ranks try a sample, as each step waits for messages. */
+static int stride(void)
+{
+    return job_ranks() > 1 ? 11 : 1;
+}
+
+/* A square grid of springs, with stiffnesses from 1 to `stiffest` and no support. */
+static entry_list springs(dice *random, int side, double stiffest)
+{
+    entry_list a = {.rows = side * side, .columns = side * side, .symmetric = true};
+    for (int i = 0; i < a.rows; i++) {
+        add_entry(&a, i, i, 0);
+    }
+    for (int i = 0; i < a.rows; i++) {
+        int neighbours[] = {i % side > 0 ? i - 1 : -1, i - side};
+        for (int k = 0; k < 2; k++) {
+            if (neighbours[k] >= 0) {
+                double stiffness = pow(stiffest, draw_between(random, 0, 1));
+                add_entry(&a, i, neighbours[k], -stiffness);
+                a.entries[i].value += stiffness;
+                a.entries[neighbours[k]].value += stiffness;
+            }
+        }
+    }
+    return a;
+}
+
+/* The left and right edges are held at 20 and 100 times `held`. Between them lies a parabola. */
+static void expect_held_grid(double penalty, double held, double load, bool has_factor)
+{
+    enum { SIDE = 50 };
+    describe_case("penalty %g, held %g, load %g, factor %d", penalty, held, load, has_factor);
+    entry_list a = springs(&(dice){1}, SIDE, 1);
+    double b[SIDE * SIDE];
+    double due[SIDE * SIDE];
+    for (int i = 0; i < a.rows; i++) {
+        int k = i % SIDE;
+        bool is_held = k == 0 || k == SIDE - 1;
+        due[i] = held * (20 + 80.0 * k / (SIDE - 1)) + load * k * (SIDE - 1 - k) / 2;
+        a.entries[i].value += is_held ? penalty : 0;
+        b[i] = is_held ? penalty * due[i] : load;
+    }
+    factored nearby = {0};
+    if (has_factor) {
+        entry_list stiffer = springs(&(dice){1}, SIDE, 1);
+        for (int i = 0; i < a.rows; i++) {
+            stiffer.entries[i].value = 1.01 * a.entries[i].value;
+        }
+        nearby = factored_plainly(&stiffer, NULL);
+        free_entries(&stiffer);
+    }
+    outcome got = run_plainly(&a, b, CG_OPTIONS(.preconditioner = nearby.cholesky));
+    EXPECT_OK(got.status);
+    for (int i = 0; i < a.rows; i++) {
+        EXPECT_NEAR(got.x[i], due[i], 1e-6);
+    }
+    free(got.x);
+    if (has_factor) {
+        free_factored(&nearby);
+    }
+    free_entries(&a);
+}
+
+static void penalties_do_not_hide_the_other_rows(void **state)
+{
+    (void)state;
+    entry_list rod = SYMMETRIC(5, {0, 0, 1e30}, {1, 0, -1}, {1, 1, 2}, {2, 1, -1}, {2, 2, 2},
+                               {3, 2, -1}, {3, 3, 2}, {4, 3, -1}, {4, 4, 1e30});
+    outcome got = run_plainly(&rod, (double[]){2e31, 0, 0, 0, 1e32}, NULL);
+    EXPECT_OK(got.status);
+    for (int i = 0; i < rod.rows; i++) {
+        EXPECT_NEAR(got.x[i], 20 * (i + 1), 1e-8);
+    }
+    free(got.x);
+    expect_held_grid(1e30, 1, 1, false);
+    static const double penalties[] = {1e8, 1e12, 1e16, 1e20, 1e30, 1e300};
+    for (size_t p = 0; p < COUNT_OF(penalties) && stride() == 1; p++) {
+        for (int has_factor = 0; has_factor < 2; has_factor++) {
+            expect_held_grid(penalties[p], 1, 0, has_factor);
+            expect_held_grid(penalties[p], 0, 1, has_factor);
+            expect_held_grid(penalties[p], 1, 1, has_factor);
+        }
+    }
+}
+
+static void expect_solution(entry_list a, double *b, double *guess, const double *due)
+{
+    outcome got = run_cg(shared_context(), &a, &plain_style, b, guess, 1,
+                         CG_OPTIONS(.x_is_guess = guess != NULL));
+    EXPECT_OK(got.status);
+    for (int i = 0; i < a.rows; i++) {
+        EXPECT_NEAR(got.x[i] / due[i], 1, 1e-9);
+    }
+    free(got.x);
+}
+
+static void any_magnitude_is_solved_or_refused(void **state)
+{
+    (void)state;
+    static const int exponents[] = {-1060, -1000, -430, 0, 333, 1020};
+    for (size_t k = 0; k < COUNT_OF(exponents) * COUNT_OF(exponents); k += stride()) {
+        int of_a = exponents[k / COUNT_OF(exponents)];
+        int of_b = exponents[k % COUNT_OF(exponents)];
+        describe_case("A of 2^%d, b of 2^%d", of_a, of_b);
+        entry_list a =
+            SYMMETRIC(2, {0, 0, ldexp(4, of_a)}, {1, 0, ldexp(2, of_a)}, {1, 1, ldexp(5, of_a)});
+        double b[] = {ldexp(8, of_b), ldexp(12, of_b)};
+        double due[] = {ldexp(1, of_b - of_a), ldexp(2, of_b - of_a)};
+        if (due[0] > 0 && due[1] < INFINITY) {
+            expect_solution(a, b, NULL, due);
+            expect_solution(a, b, (double[]){1e300, -1}, due);
+        } else {
+            outcome got = run_plainly(&a, b, NULL);
+            EXPECT_STATUS(got.status, COPPICE_NOT_FINITE);
+            free(got.x);
+        }
+    }
+    describe_case("rows of different magnitudes");
+    expect_solution(SYMMETRIC(1, {0, 0, 1e100}), (double[]){1e-130}, NULL, (double[]){1e-230});
+    expect_solution(SYMMETRIC(1, {0, 0, 1e-100}), (double[]){1e130}, NULL, (double[]){1e230});
+    entry_list apart = SYMMETRIC(2, {0, 0, 1e300}, {1, 1, 1e-300});
+    expect_solution(apart, (double[]){1e300, 1e-300}, NULL, (double[]){1, 1});
+    expect_solution(apart, (double[]){1, 1}, NULL, (double[]){1e-300, 1e300});
+}
+
+static void expect_no_solution(const entry_list *a, double *b, double tolerance)
+{
+    outcome got = run_plainly(a, b, CG_OPTIONS(.tolerance = tolerance));
+    EXPECT(got.status == COPPICE_SINGULAR || got.status == COPPICE_NOT_POSITIVE_DEFINITE ||
+               got.status == COPPICE_NO_CONVERGENCE,
+           "the status is %s", coppice_status_name(got.status));
+    free(got.x);
+}
+
+static void a_net_force_without_support_is_no_success(void **state)
+{
+    (void)state;
+    entry_list three = SYMMETRIC(4, {0, 0, 1}, {1, 0, -1}, {1, 1, 2}, {2, 1, -1}, {2, 2, 100001},
+                                 {3, 2, -100000}, {3, 3, 100000});
+    expect_no_solution(&three, (double[]){1, 1, 1, 1}, 0);
+    /* The stiffness is lost in the last bit, and the residual of the huge x rounds to zero. */
+    entry_list one = SYMMETRIC(2, {0, 0, 1}, {1, 0, -1}, {1, 1, 1 + 0x1p-52});
+    outcome got = run_plainly(&one, (double[]){0, 1}, NULL);
+    EXPECT_STATUS(got.status, COPPICE_SINGULAR);
+    free(got.x);
+    for (int seed = test_run()->first_seed; seed < test_run()->first_seed + 24; seed += stride()) {
+        describe_case("seed %d", seed);
+        entry_list a = springs(&(dice){(uint64_t)seed}, 2 + seed % 5, pow(1000, seed % 4));
+        double b[36];
+        for (int i = 0; i < a.rows; i++) {
+            b[i] = seed % 3 == 0 || i == 0;
+        }
+        expect_no_solution(&a, b, seed % 7 < 4 ? 0 : 1e-2);
+        free_entries(&a);
+    }
+}
+
 static void expect_outcome(entry_list a, double *b, const coppice_cg_options *options,
                            coppice_status expected)
 {
@@ -173,8 +335,6 @@ static void what_has_no_answer_is_refused(void **state)
     expect_outcome(SYMMETRIC(2, {0, 0, 1}, {1, 1, -1}), b, NULL, COPPICE_NOT_POSITIVE_DEFINITE);
     expect_outcome(SYMMETRIC(2, {0, 0, 1}, {1, 1, NAN}), b, NULL, COPPICE_NOT_FINITE);
     expect_outcome(sound, (double[]){1, NAN}, NULL, COPPICE_NOT_FINITE);
-    expect_outcome(sound, (double[]){1e-200, 0}, NULL, COPPICE_UNSUPPORTED);
-    expect_outcome(sound, (double[]){1e200, 0}, NULL, COPPICE_UNSUPPORTED);
     expect_outcome(sound, b, CG_OPTIONS(.tolerance = -1), COPPICE_INVALID_ARGUMENT);
     expect_outcome(sound, (double[]){0, 0}, NULL, COPPICE_OK);
 
@@ -193,6 +353,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(drawn_matrices_are_solved),
         cmocka_unit_test(distinct_eigenvalues_bound_the_iterations),
         cmocka_unit_test(a_nearby_factor_and_a_guess_save_iterations),
+        cmocka_unit_test(penalties_do_not_hide_the_other_rows),
+        cmocka_unit_test(any_magnitude_is_solved_or_refused),
+        cmocka_unit_test(a_net_force_without_support_is_no_success),
         cmocka_unit_test(what_has_no_answer_is_refused)};
     static const test_group group = {"cg", tests, COUNT_OF(tests), NULL};
     return run_groups(argc, argv, (const test_group *const[]){&group}, 1);

@@ -37,6 +37,7 @@ def conjugate_gradients(
 ) -> Iteration:
     """Solve A x = b for a symmetric positive definite A, to a relative residual of `tolerance`.
 
+    The residual meets it also with each row divided by its diagonal entry.
     The preconditioner is the diagonal, or the factor of a nearby matrix.
     """
     if context is None and isinstance(preconditioner, Cholesky):

@@ -1,0 +1,48 @@
+/* The magnitudes in a system, and the scaling of a vector to suit them. */
+#ifndef CODELETS_CG_SCALES_H
+#define CODELETS_CG_SCALES_H
+
+#include "codelets/array/array.h"
+
+#include <math.h>
+
+/* Of b and the diagonal D. They are kept as binary exponents, as a quotient may be no double. */
+enum { SIZE_OF_B, SIZE_OF_B_OVER_D, SIZE_OF_B_OVER_ROOT_D, SIZE_OF_D, SIZE_OF_1_OVER_D, SIZES };
+
+/* Added to each exponent, so that 0 can stand for none. */
+enum { SIZE_BIAS = 4096 };
+
+/* `sizes` gets the largest of each kind, as doubles. */
+void submit_cg_sizes(coppice_context *context, coppice_block *sizes, int32_t rows, coppice_block *b,
+                     coppice_block *diagonal);
+
+/* v *= 2^exponent. */
+void submit_cg_shift(coppice_context *context, int32_t rows, coppice_block *v, int exponent);
+
+/* product = D v. */
+void submit_cg_diagonal_product(coppice_context *context, int32_t rows, coppice_block *product,
+                                coppice_block *diagonal, coppice_block *v);
+
+typedef struct scale_arguments {
+    int32_t rows;
+    int exponent;
+} scale_arguments;
+
+/* A row that has a zero, or a value that is not finite, is left to the iteration. */
+ON_HOST_AND_DEVICE static inline void note_sizes(double *sizes, double b, double pivot)
+{
+    if (pivot == 0 || !isfinite(pivot)) {
+        return;
+    }
+    int d = ilogb(pivot);
+    int own = b != 0 && isfinite(b) ? ilogb(b) : -2 * SIZE_BIAS;
+    int exponents[SIZES] = {own, own - d, own - d / 2, d, -d};
+    for (int kind = 0; kind < SIZES; kind++) {
+        double size = exponents[kind] + SIZE_BIAS;
+        sizes[kind] = size > sizes[kind] ? size : sizes[kind];
+    }
+}
+
+coppice_task_function cg_sizes_cuda, cg_shift_cuda, cg_diagonal_product_cuda;
+
+#endif
