@@ -1,8 +1,9 @@
 /* The serial checkers of shortest paths: Dijkstra's algorithm with a heap, or with negative arcs
- * Bellman and Ford's, from each source in turn. */
+ * Bellman and Ford's with exact sums, from each source in turn. */
 #include "algorithms/graph/reference.h"
 #include "algorithms/paths/query.h"
 #include "codelets/integers.h"
+#include "codelets/paths/fixed_point.h"
 
 #include <coppice/toposort.h>
 
@@ -18,21 +19,32 @@ typedef struct heap_entry {
     int32_t vertex;
 } heap_entry;
 
+/* What bounds the rounding of a sum along a path, in any order. */
+typedef struct path_size {
+    int32_t arcs;
+    double magnitude; /* the sum of those of its weights */
+} path_size;
+
 typedef struct checker {
     arena memory;
     int32_t vertices;
     int base;
     int64_t *starts;
     weighted_arc *arcs;
-    double rounding;     /* relative; 0 where all sums are exact */
-    double negative_sum; /* no path weighs less */
+    double rounding; /* of one addition, relative; 0 where all sums are exact */
+    bool has_negative_arc;
+    fixed_format format;
     coppice_paths_query query;
 
     double *distances; /* from the source at hand, like the rest */
     heap_entry *heap;
     int64_t heap_count;
     int32_t *marks;
-    int64_t *places; /* with negative arcs: in a topological order; under 0 on or behind a cycle */
+
+    /* Only with negative arcs. */
+    int64_t *places; /* in a topological order; under 0 on or behind a cycle */
+    uint64_t *exact; /* the distances of the vertices reached */
+    path_size *sizes;
 } checker;
 
 static coppice_status list_arcs(checker *check, const coppice_sparse *theirs)
@@ -54,23 +66,37 @@ static coppice_status list_arcs(checker *check, const coppice_sparse *theirs)
     check->distances = NEW(&check->memory, double, n);
     check->marks = NEW(&check->memory, int32_t, n);
     TRY(check->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
-    double least = 0;
+    weight_span span = EMPTY_SPAN;
     for (arc_walk walk = {.entries.matrix = &view}; walk_arcs(&walk);) {
         double weight = walk.entries.value;
         check->arcs[check->starts[walk.from + 1]++] = (weighted_arc){(int32_t)walk.to, weight};
-        check->negative_sum += fmin(weight, 0);
-        least = fmin(least, weight);
+        check->has_negative_arc |= weight < 0;
+        widen_span(&span, weight);
         if (weight != floor(weight) || fabs(weight) * n > 0x1p51) {
-            check->rounding = 4 * DBL_EPSILON * n;
+            check->rounding = 4 * DBL_EPSILON;
         }
     }
-    check->negative_sum = fmax(check->negative_sum, least * n);
+    if (check->has_negative_arc) {
+        check->format = format_for(span, check->vertices);
+    }
     return COPPICE_OK;
 }
 
-static double tolerance_at(const checker *check, double distance)
+/* It follows from the vertex's own shortest path. */
+static double tolerance_at(const checker *check, int32_t vertex)
 {
-    return distance < INFINITY ? check->rounding * (fabs(distance) - check->negative_sum) : 0;
+    double distance = check->distances[vertex];
+    if (distance == INFINITY) {
+        return 0;
+    }
+    path_size size =
+        check->has_negative_arc ? check->sizes[vertex] : (path_size){check->vertices, distance};
+    return check->rounding * size.arcs * size.magnitude;
+}
+
+static uint64_t *exact_at(const checker *check, int32_t vertex)
+{
+    return check->exact + (int64_t)vertex * check->format.words;
 }
 
 static void push(checker *check, heap_entry added)
@@ -120,7 +146,9 @@ static void dijkstra(checker *check, int32_t source)
 static coppice_status place_vertices(checker *check)
 {
     int64_t *places = check->places = NEW(&check->memory, int64_t, check->vertices);
-    TRY(places == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
+    check->exact = NEW(&check->memory, uint64_t, (int64_t)check->vertices * check->format.words);
+    check->sizes = NEW(&check->memory, path_size, check->vertices);
+    TRY(check->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
     for (int64_t k = 0; k < check->starts[check->vertices]; k++) {
         places[check->arcs[k].head]--;
     }
@@ -150,28 +178,44 @@ static heap_entry turn_of(const checker *check, int32_t vertex, double now)
     return (heap_entry){place >= 0 ? (double)place : fmax(now + 1, check->vertices), vertex};
 }
 
-/* A mark tells that a vertex waits in the heap. A gain within the rounding of one sum is none, or a
- * cycle of weight zero could be gone round for ever. */
+/* Whether the arc gives its head a shorter path, which it then has. */
+static bool shortens(checker *check, int32_t tail, weighted_arc arc)
+{
+    uint64_t offer[MOST_FIXED_WORDS];
+    add_weight(check->format, offer, exact_at(check, tail), arc.weight);
+    if (check->distances[arc.head] < INFINITY &&
+        !is_below(check->format, offer, exact_at(check, arc.head))) {
+        return false;
+    }
+    memcpy(exact_at(check, arc.head), offer, (size_t)check->format.words * sizeof *offer);
+    check->distances[arc.head] = rounded_difference(check->format, offer, NULL);
+    path_size before = check->sizes[tail];
+    check->sizes[arc.head] = (path_size){before.arcs + 1, before.magnitude + fabs(arc.weight)};
+    return true;
+}
+
+/* A mark tells that a vertex waits in the heap. A path of n arcs has come back to a vertex, and
+ * lowered it. */
 static coppice_status bellman_ford(checker *check, int32_t source)
 {
     TRY(check->places == NULL ? place_vertices(check) : COPPICE_OK);
     memset(check->marks, 0, (size_t)check->vertices * sizeof *check->marks);
+    memset(exact_at(check, source), 0, (size_t)check->format.words * sizeof *check->exact);
+    check->sizes[source] = (path_size){0};
     for (push(check, turn_of(check, source, 0)); check->heap_count > 0;) {
         heap_entry next = pop(check);
-        if (next.key > 2.0 * check->vertices) {
-            return FAIL(COPPICE_CHECK_FAILED, "vertex %d leads to a negative cycle",
-                        source + check->base);
-        }
         check->marks[next.vertex] = 0;
         for (int64_t k = check->starts[next.vertex]; k < check->starts[next.vertex + 1]; k++) {
             weighted_arc arc = check->arcs[k];
-            double offer = check->distances[next.vertex] + arc.weight;
-            if (offer + tolerance_at(check, offer) / (2.0 * check->vertices) <
-                check->distances[arc.head]) {
-                check->distances[arc.head] = offer;
-                if (check->marks[arc.head]++ == 0) {
-                    push(check, turn_of(check, arc.head, next.key));
-                }
+            if (!shortens(check, next.vertex, arc)) {
+                continue;
+            }
+            if (check->sizes[arc.head].arcs >= check->vertices) {
+                return FAIL(COPPICE_CHECK_FAILED, "vertex %d leads to a negative cycle",
+                            source + check->base);
+            }
+            if (check->marks[arc.head]++ == 0) {
+                push(check, turn_of(check, arc.head, next.key));
             }
         }
     }
@@ -179,9 +223,10 @@ static coppice_status bellman_ford(checker *check, int32_t source)
 }
 
 /* Within rounding of the cut-off, both answers are right. */
-static bool may_be_left_out(const checker *check, double distance)
+static bool may_be_left_out(const checker *check, int32_t vertex)
 {
-    return distance == INFINITY || distance + tolerance_at(check, distance) > check->query.cutoff;
+    double distance = check->distances[vertex];
+    return distance == INFINITY || distance + tolerance_at(check, vertex) > check->query.cutoff;
 }
 
 static coppice_status check_distances(const checker *check, int32_t source, const double *row)
@@ -189,8 +234,8 @@ static coppice_status check_distances(const checker *check, int32_t source, cons
     for (int64_t column = 0; column < check->query.target_count; column++) {
         int32_t target = target_at(&check->query, column, check->base);
         double due = check->distances[target];
-        if (row[column] == INFINITY ? !may_be_left_out(check, due)
-                                    : !(fabs(row[column] - due) <= tolerance_at(check, due) &&
+        if (row[column] == INFINITY ? !may_be_left_out(check, target)
+                                    : !(fabs(row[column] - due) <= tolerance_at(check, target) &&
                                         row[column] <= check->query.cutoff)) {
             return FAIL(COPPICE_CHECK_FAILED, "the distance from %d to %d is %.17g, not %.17g",
                         source + check->base, target + check->base,
@@ -198,6 +243,17 @@ static coppice_status check_distances(const checker *check, int32_t source, cons
         }
     }
     return COPPICE_OK;
+}
+
+/* By how much the arc misses the distance of its head. */
+static double detour_by(const checker *check, int32_t tail, weighted_arc arc)
+{
+    if (!check->has_negative_arc) {
+        return check->distances[tail] + arc.weight - check->distances[arc.head];
+    }
+    uint64_t offer[MOST_FIXED_WORDS];
+    add_weight(check->format, offer, exact_at(check, tail), arc.weight);
+    return rounded_difference(check->format, offer, exact_at(check, arc.head));
 }
 
 /* Grow the tree from the source along arcs that lie on shortest paths. It must take in every vertex
@@ -210,16 +266,15 @@ static coppice_status check_tree(checker *check, int32_t source, const int32_t *
         int32_t tail = pop(check).vertex;
         for (int64_t k = check->starts[tail]; k < check->starts[tail + 1]; k++) {
             weighted_arc arc = check->arcs[k];
-            double due = check->distances[arc.head];
             if (!is_in_tree[arc.head] && predecessors[arc.head] == tail + check->base &&
-                check->distances[tail] + arc.weight <= due + tolerance_at(check, due)) {
+                detour_by(check, tail, arc) <= tolerance_at(check, arc.head)) {
                 is_in_tree[arc.head] = true;
                 push(check, (heap_entry){0, arc.head});
             }
         }
     }
     for (int32_t v = 0; v < check->vertices; v++) {
-        bool may_have_none = v == source || may_be_left_out(check, check->distances[v]);
+        bool may_have_none = v == source || may_be_left_out(check, v);
         if (predecessors[v] == -1 ? !may_have_none : v == source || !is_in_tree[v]) {
             return FAIL(COPPICE_CHECK_FAILED,
                         "no shortest path from %d comes to %d by way of its predecessor %d",
@@ -243,7 +298,7 @@ static coppice_status check_rows(checker *check, const coppice_path_rows *rows)
         for (int32_t v = 0; v < check->vertices; v++) {
             check->distances[v] = v == source ? 0 : INFINITY;
         }
-        if (check->negative_sum < 0) {
+        if (check->has_negative_arc) {
             TRY(bellman_ford(check, source));
         } else {
             dijkstra(check, source);
@@ -283,7 +338,10 @@ static coppice_status weigh_cycle(checker *check, const coppice_sparse *arcs,
     coppice_integers cycle;
     TRY(list_arcs(check, arcs));
     TRY(view_integers(theirs, -1, "cycle", &cycle));
-    long double sum = 0;
+    if (!check->has_negative_arc) {
+        return FAIL(COPPICE_CHECK_FAILED, "the cycle is not negative, as no arc is");
+    }
+    uint64_t sum[MOST_FIXED_WORDS] = {0};
     for (int64_t i = 0; i < cycle.count; i++) {
         int64_t tail = integer_at(cycle.values, cycle.bits, i) - check->base;
         int64_t head = integer_at(cycle.values, cycle.bits, (i + 1) % cycle.count) - check->base;
@@ -292,9 +350,10 @@ static coppice_status weigh_cycle(checker *check, const coppice_sparse *arcs,
             lightest =
                 check->arcs[k].head == head ? fmin(lightest, check->arcs[k].weight) : lightest;
         }
-        sum += lightest;
+        add_weight(check->format, sum, sum, lightest);
     }
-    return sum < 0 ? COPPICE_OK : FAIL(COPPICE_CHECK_FAILED, "the cycle weighs %Lg", sum);
+    double weight = rounded_difference(check->format, sum, NULL);
+    return weight < 0 ? COPPICE_OK : FAIL(COPPICE_CHECK_FAILED, "the cycle weighs %g", weight);
 }
 
 coppice_status coppice_check_negative_cycle(const coppice_sparse *arcs,

@@ -39,8 +39,9 @@ static coppice_status search_batch(path_query *query, path_plan *plan, const row
     search_arguments given = {table_of(query, batch),
                               {batch->first, query->sources.is_listed},
                               .per_unit = 1 / query->paths->typical};
-    search_blocks distances = {bench->cells, bench->search_work, query->listed, NULL};
-    search_blocks tree = {bench->tree, bench->search_work, query->listed, bench->cells};
+    coppice_block *potentials = potentials_operand(query->paths);
+    search_blocks distances = {bench->cells, bench->search_work, query->listed, potentials, NULL};
+    search_blocks tree = {bench->tree, bench->search_work, query->listed, potentials, bench->cells};
     TRY(search(query, plan, batch, distances, given));
     given.table.rule = tree_rule(given.table.rule);
     return query->given.predecessors ? search(query, plan, batch, tree, given) : COPPICE_OK;

@@ -72,22 +72,43 @@ coppice_status join_parts(coppice_paths *paths)
     return COPPICE_OK;
 }
 
-static coppice_status reweight(coppice_paths *paths, store *work)
+static coppice_status choose_format(const coppice_paths *paths, store *work, fixed_format *format)
+{
+    coppice_block *found =
+        block_create(work, coppice_block_owner(paths->whole.lists), sizeof(weight_span));
+    TRY(agree(work->context, store_status(work)));
+    submit_weight_span(work->context, found, &paths->whole);
+    TRY(settle(work->context));
+    weight_span span;
+    read_everywhere(found, &span, sizeof span);
+    *format = format_for(span, paths->whole.vertices);
+    return COPPICE_OK;
+}
+
+/* `reweighted` gets the graph with lengths that are not negative, but may be rounded. */
+static coppice_status find_potentials(coppice_paths *paths, store *work, path_graph *reweighted)
 {
     coppice_context *context = work->context;
+    fixed_format format;
     TRY(join_parts(paths));
+    TRY(choose_format(paths, work, &format));
     int64_t n = paths->whole.vertices;
     int64_t length_bytes = 8 * (int64_t)paths->whole.arcs;
+    int64_t exact_bytes = 8 * n * format.words;
+    int64_t work_bytes = reweight_work_bytes(paths->whole.vertices);
     int owner = coppice_block_owner(paths->whole.lists);
-    double bytes = length_bytes + 12 * n + reweight_work_bytes(paths->whole.vertices);
+    double bytes = (double)(length_bytes + 12 * n + exact_bytes + work_bytes);
     TRY(require_memory(context, "reweighting", place_is_local(context, owner) ? bytes : 0));
     reweight_blocks blocks = {
-        block_create(work, owner, sizeof(reweighting)), block_create(&paths->home, owner, 8 * n),
-        block_create(&paths->home, owner, length_bytes), block_create(&paths->home, owner, 4 * n),
-        block_create(work, owner, reweight_work_bytes(paths->whole.vertices))};
+        block_create(work, owner, sizeof(reweighting)),
+        block_create(&paths->home, owner, 8 * n),
+        block_create(format.fits_doubles ? &paths->home : work, owner, length_bytes),
+        block_create(&paths->home, owner, 4 * n),
+        block_create(work, owner, work_bytes),
+        block_create(work, owner, exact_bytes)};
     TRY(agree(context, store_status(work)));
     TRY(agree(context, store_status(&paths->home)));
-    submit_reweight(context, blocks, &paths->whole);
+    submit_reweight(context, blocks, &paths->whole, format);
     TRY(settle(context));
     reweighting outcome;
     read_everywhere(blocks.outcome, &outcome, sizeof outcome);
@@ -95,9 +116,14 @@ static coppice_status reweight(coppice_paths *paths, store *work)
     paths->cycle_length = outcome.cycle_length;
     paths->cycle_weight = outcome.cycle_weight;
     paths->potentials = blocks.potentials;
-    paths->longest = outcome.longest;
-    paths->whole.type = WEIGHTS_DOUBLE;
-    paths->whole.weights = blocks.lengths;
+    paths->is_reweighted = format.fits_doubles;
+    *reweighted = paths->whole;
+    reweighted->type = WEIGHTS_DOUBLE;
+    reweighted->weights = blocks.lengths;
+    if (paths->is_reweighted) {
+        paths->whole = *reweighted;
+        paths->longest = outcome.longest;
+    }
     return COPPICE_OK;
 }
 
@@ -107,11 +133,10 @@ static int compare_lengths(const void *a, const void *b)
 }
 
 /* The median of those in a sample that are not zero. It only steers the searches, so it may depend
- * on the layout. */
-static coppice_status find_typical_length(coppice_paths *paths, store *work)
+ * on the layout. Unless `sampled` has all arcs, the largest part takes its place. */
+static coppice_status find_typical_length(coppice_paths *paths, store *work, path_graph sampled)
 {
     const coppice_graph *graph = paths->graph;
-    path_graph sampled = paths->potentials != NULL ? paths->whole : (path_graph){0};
     for (const graph_part *part = graph->parts; part < graph->parts + graph->part_count; part++) {
         if (part->shape.out_arcs > sampled.arcs) {
             sampled = (path_graph){.arcs = part->shape.out_arcs,
@@ -145,17 +170,18 @@ static coppice_status prepare(coppice_paths *paths, store *work)
     const coppice_graph *graph = paths->graph;
     TRY(settle(work->context)); /* after an earlier failure its tasks would be skipped unnoticed */
     paths->whole = (path_graph){graph->vertices, .type = graph->weights.type};
-    paths->longest = graph->weights.greatest;
+    paths->longest = fmax(graph->weights.greatest, -graph->weights.least);
     paths->nothing = block_create_filled(&paths->home, EVERY_RANK, NULL, 0);
     TRY(agree(work->context, store_status(&paths->home)));
+    path_graph reweighted = {0};
     if (graph->weights.least < 0) {
         if (-graph->weights.least * graph->vertices > DBL_MAX / 4) {
             return FAIL(COPPICE_UNSUPPORTED, "with the weight %g, distances could overflow",
                         graph->weights.least);
         }
-        TRY(reweight(paths, work));
+        TRY(find_potentials(paths, work, &reweighted));
     }
-    return find_typical_length(paths, work);
+    return find_typical_length(paths, work, reweighted);
 }
 
 coppice_status refuse_cycle(const coppice_paths *paths)

@@ -12,13 +12,21 @@ struct coppice_paths {
     const coppice_graph *graph;
     path_graph whole;          /* only its `vertices` and `type` until join_parts */
     coppice_block *nothing;    /* in the place of an operand that a task does not read */
-    coppice_block *potentials; /* NULL unless it was reweighted */
-    double longest;            /* of the lengths */
+    coppice_block *potentials; /* NULL without negative arcs */
+    /* Whether the potentials are part of the lengths, which leaves none negative. They are only if
+     * that rounds nothing; otherwise they just order the searches. */
+    bool is_reweighted;
+    double longest; /* of the lengths, in magnitude */
     double typical;
     coppice_block *cycle;
     int64_t cycle_length;
     double cycle_weight;
 };
+
+static inline coppice_block *potentials_operand(const coppice_paths *paths)
+{
+    return paths->potentials != NULL ? paths->potentials : paths->nothing;
+}
 
 /* Collective. Put the lists of all vertices in one block, unless they are there. */
 coppice_status join_parts(coppice_paths *paths);

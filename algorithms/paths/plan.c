@@ -116,7 +116,9 @@ static int64_t units_that_fit(const planner *maker, int owner)
 static coppice_status add_gpu(planner *maker, int owner)
 {
     int64_t unit_bytes = total_of(sizes_for(maker, owner, 1));
-    int64_t graph_bytes = (int64_t)whole_bytes(maker->query->paths);
+    const coppice_paths *paths = maker->query->paths;
+    int64_t graph_bytes = (int64_t)whole_bytes(paths) +
+                          (paths->potentials != NULL ? coppice_block_bytes(paths->potentials) : 0);
     int64_t room = task_memory_limit(maker->context) - graph_bytes;
     if (unit_bytes > room) {
         return FAIL(COPPICE_OUT_OF_MEMORY,

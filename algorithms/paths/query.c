@@ -19,7 +19,7 @@ static coppice_status view_list(const int64_t *list, int64_t *count, const char 
                                 int64_t vertices, int base)
 {
     if (list == NULL ? *count != 0 : *count < 0 || *count > MOST_LISTED) {
-        return FAIL(COPPICE_INVALID_ARGUMENT,
+        return FAIL(list != NULL && *count > 0 ? COPPICE_LIMIT_EXCEEDED : COPPICE_INVALID_ARGUMENT,
                     "the query has %" PRId64 " %ss; a list holds from 0 to %d, and NULL needs 0",
                     *count, role, MOST_LISTED);
     }
@@ -105,8 +105,8 @@ static coppice_status accept_matrix(path_query *query, const coppice_path_rows *
                : COPPICE_OK;
 }
 
-/* Integers serve where no distance within the cut-off, and no length, needs 32 bits. Lengths that
- * were reweighted say nothing about the cut-off. */
+/* Integers serve where no distance within the cut-off, and no length, needs 32 bits. With
+ * negative arcs a path may pass the cut-off, and come back. */
 static coppice_status choose_labels(path_query *query)
 {
     const coppice_paths *paths = query->paths;
@@ -118,7 +118,10 @@ static coppice_status choose_labels(path_query *query)
                     graph->weights.greatest);
     }
     query->table = (label_table){WIDE, .lanes = 1, .pitch = graph->vertices};
-    if (graph->weights.are_integers && fmax(farthest, paths->longest) < INT32_MAX - 1) {
+    if (paths->potentials != NULL && !paths->is_reweighted) {
+        query->table.rule = SIGNED;
+        query->table.beyond = label_of(SIGNED, INFINITY);
+    } else if (graph->weights.are_integers && fmax(farthest, paths->longest) < INT32_MAX - 1) {
         query->table.rule = NARROW;
         query->table.beyond = (label)fmin(cutoff + 1, INT32_MAX);
     } else {

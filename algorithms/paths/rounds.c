@@ -53,7 +53,8 @@ static coppice_status find_holders(rounds *search, search_blocks first)
                 {block_create(work, part->owner, sizeof(tally)),
                  p == 0 ? first.cells
                         : block_create(work, part->owner, coppice_block_bytes(first.cells)),
-                 block_create(work, part->owner, 4 * (int64_t)bitmap_words(n)), first.distances},
+                 block_create(work, part->owner, 4 * (int64_t)bitmap_words(n)), first.potentials,
+                 first.distances},
                 .offers = 0};
             search->enough_arcs +=
                 where->gpu >= 0 ? ARCS_OF_A_GPU : ARCS_OF_A_CORE * where->workers;
@@ -196,7 +197,7 @@ coppice_status search_in_rounds(const path_query *query, search_blocks blocks,
     const coppice_paths *paths = query->paths;
     const coppice_graph *graph = paths->graph;
     coppice_context *context = query->work.context;
-    /* Reweighted lengths exist only for the whole graph, at the first owner. */
+    /* Potentials and reweighted lengths exist only for the whole graph, at the first owner. */
     graph_part whole = {{.vertices = graph->vertices},
                         graph->parts->owner,
                         paths->whole.lists,

@@ -82,14 +82,13 @@ static void submit_array(const path_query *query, const row_batch *batch, row_ar
                               (int32_t)query->given.target_count,
                               paths->graph->vertices,
                               paths->graph->base,
-                              paths->potentials != NULL,
+                              paths->is_reweighted,
                               query->given.cutoff,
                               is_staged ? NULL : at_home};
     given.table.rule = output.rule;
     submit_report(context,
                   (report_blocks){batch->bench->totals, batch->bench->report_work, output.cells,
-                                  query->listed,
-                                  paths->potentials != NULL ? paths->potentials : paths->nothing,
+                                  query->listed, potentials_operand(paths),
                                   is_staged ? output.staged : NULL},
                   given, batch->on_cores);
     if (is_staged && at_home != NULL) {

@@ -12,7 +12,8 @@ static void start_cpu(const coppice_worker *self, void *const *data, const void 
         int32_t tail = given.first + row;
         int64_t start = cell_of(&given.strip, row, 0);
         for (int32_t head = 0; head < given.strip.pitch; head++) {
-            set_label(rule, data[0], start + head, head == tail ? 0 : given.strip.beyond);
+            set_label(rule, data[0], start + head,
+                      head == tail ? source_label(rule) : given.strip.beyond);
         }
         if (tail >= given.vertices) {
             continue;
@@ -28,7 +29,7 @@ static void start_cpu(const coppice_worker *self, void *const *data, const void 
 
 /* Lower a row of TILE cells by the paths through `stops` rows of `onward`. The row stays in
  * registers, a part at a time. */
-#define DEFINE_LOWER_ROW(name, cell, PART)                                                         \
+#define DEFINE_LOWER_ROW(name, cell, PART, SUM)                                                    \
     SHARED_RULE void name(void *row, const void *to_stops, const void *onward, int stops)          \
     {                                                                                              \
         for (int first = 0; first < TILE; first += (PART)) {                                       \
@@ -37,7 +38,7 @@ static void start_cpu(const coppice_worker *self, void *const *data, const void 
             for (int k = 0; k < stops; k++) {                                                      \
                 const cell *next = (const cell *)onward + (ptrdiff_t)k * TILE + first;             \
                 for (int j = 0; j < (PART); j++) {                                                 \
-                    cell offer = ((const cell *)to_stops)[k] + next[j];                            \
+                    cell offer = SUM(((const cell *)to_stops)[k], next[j]);                        \
                     best[j] = offer < best[j] ? offer : best[j];                                   \
                 }                                                                                  \
             }                                                                                      \
@@ -45,16 +46,22 @@ static void start_cpu(const coppice_worker *self, void *const *data, const void 
         }                                                                                          \
     }
 
-DEFINE_LOWER_ROW(lower_narrow_row, uint32_t, TILE)
-DEFINE_LOWER_ROW(lower_wide_row, double, TILE / 2)
+#define PLAIN_SUM(a, b) ((a) + (b))
+#define SIGNED_SUM(a, b) extend(SIGNED, a, b)
+
+DEFINE_LOWER_ROW(lower_narrow_row, uint32_t, TILE, PLAIN_SUM)
+DEFINE_LOWER_ROW(lower_wide_row, double, TILE / 2, PLAIN_SUM)
+DEFINE_LOWER_ROW(lower_signed_row, label, TILE / 2, SIGNED_SUM)
 
 VECTORISED static void lower_row(label_rule rule, void *row, const void *to_stops,
                                  const void *onward, int stops)
 {
     if (rule == NARROW) {
         lower_narrow_row(row, to_stops, onward, stops);
-    } else {
+    } else if (rule == WIDE) {
         lower_wide_row(row, to_stops, onward, stops);
+    } else {
+        lower_signed_row(row, to_stops, onward, stops);
     }
 }
 

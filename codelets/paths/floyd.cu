@@ -14,7 +14,7 @@ __global__ void start(floyd_arguments given, void *cells, arc_lists lists, const
     int tail = given.first + blockIdx.x;
     int64_t row = cell_of(&given.strip, blockIdx.x, 0);
     for (int head = threadIdx.x; head < given.strip.pitch; head += blockDim.x) {
-        set_label(RULE, cells, row + head, head == tail ? 0 : given.strip.beyond);
+        set_label(RULE, cells, row + head, head == tail ? source_label(RULE) : given.strip.beyond);
     }
     if (tail >= given.vertices) {
         return;
@@ -27,9 +27,20 @@ __global__ void start(floyd_arguments given, void *cells, arc_lists lists, const
     }
 }
 
+// NARROW cells are unsigned, WIDE ones double, and SIGNED ones labels.
+template <typename Cell> __device__ Cell sum_of(Cell first, Cell second)
+{
+    return first + second;
+}
+
+template <> __device__ label sum_of<label>(label first, label second)
+{
+    return extend(SIGNED, first, second);
+}
+
 template <typename Cell> __device__ void lower(Cell &best, Cell first, Cell second)
 {
-    Cell offer = first + second;
+    Cell offer = sum_of(first, second);
     best = offer < best ? offer : best;
 }
 
@@ -53,7 +64,7 @@ __global__ void __launch_bounds__(PIVOT_THREADS)
     for (int k = 0; k < TILE; k++) {
         // Row k and column k, which all read, do not change.
         for (int row = top; row < top + PIVOT_ROWS; row++) {
-            Cell offer = among[row][k] + among[k][column];
+            Cell offer = sum_of(among[row][k], among[k][column]);
             if (offer < among[row][column]) {
                 among[row][column] = offer;
             }
@@ -162,7 +173,8 @@ void launch_update(const floyd_arguments &given, void *const *data, cudaStream_t
 void floyd_start_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const floyd_arguments *>(arguments);
-    auto kernel = given.strip.rule == NARROW ? start<NARROW> : start<WIDE>;
+    label_rule rule = given.strip.rule;
+    auto kernel = rule == NARROW ? start<NARROW> : rule == WIDE ? start<WIDE> : start<SIGNED>;
     kernel<<<given.strip.rows, 256, 0, stream_of(self)>>>(
         given, data[0], lists_in(data[1], given.vertices), data[2]);
 }
@@ -170,13 +182,19 @@ void floyd_start_cuda(const coppice_worker *self, void *const *data, const void 
 void floyd_pivot_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const floyd_arguments *>(arguments);
-    (given.strip.rule == NARROW ? launch_pivot<unsigned> : launch_pivot<double>)(given, data,
-                                                                                 stream_of(self));
+    label_rule rule = given.strip.rule;
+    auto launch = rule == NARROW ? launch_pivot<unsigned>
+                  : rule == WIDE ? launch_pivot<double>
+                                 : launch_pivot<label>;
+    launch(given, data, stream_of(self));
 }
 
 void floyd_update_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const floyd_arguments *>(arguments);
-    (given.strip.rule == NARROW ? launch_update<unsigned> : launch_update<double>)(given, data,
-                                                                                   stream_of(self));
+    label_rule rule = given.strip.rule;
+    auto launch = rule == NARROW ? launch_update<unsigned>
+                  : rule == WIDE ? launch_update<double>
+                                 : launch_update<label>;
+    launch(given, data, stream_of(self));
 }

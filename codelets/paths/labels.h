@@ -1,7 +1,7 @@
 /* What a search for shortest paths computes with, on a core and on a GPU.
  *
- * A vertex has a label for each source, which arcs lower until none can. No length is negative and
- * rounding is monotonic, so the labels end the same in whatever order that happens. */
+ * A vertex has a label for each source, which arcs lower until none can. No cycle lowers a label
+ * and rounding is monotonic, so the labels end the same in whatever order that happens. */
 #ifndef CODELETS_PATHS_LABELS_H
 #define CODELETS_PATHS_LABELS_H
 
@@ -15,13 +15,18 @@
 /* The sources of a group. */
 enum { LANES = 32 };
 
-/* Labels order as integers. A distance is a 31-bit integer or the bits of a double. A second
- * search, along the arcs that the distances show to lie on shortest paths, finds the tree: its
- * labels are the count of arcs and, below that, the predecessor. */
+/* Labels order as integers. A distance is one of these:
+ *   NARROW  a 31-bit integer;
+ *   WIDE    the bits of a double that is not negative;
+ *   SIGNED  any double, for negative lengths. Sums are rounded upwards: to the nearest, a cycle
+ * such as 1e20, -1e20 would wipe out the distance of a path that comes near it. A second search,
+ * along the arcs that the distances show to lie on shortest paths, finds the tree: its labels are
+ * the count of arcs and, below that, the predecessor. */
 typedef unsigned long long label;
-typedef enum label_rule { NARROW, WIDE, NARROW_TREE, WIDE_TREE } label_rule;
+typedef enum label_rule { NARROW, WIDE, SIGNED, NARROW_TREE, WIDE_TREE, SIGNED_TREE } label_rule;
 
 #define NO_LABEL (~0ULL)
+#define SIGN_BIT (1ULL << 63)
 
 #define SWITCH_LABEL_RULE(rule, CALL)                                                              \
     switch (rule) {                                                                                \
@@ -31,26 +36,32 @@ typedef enum label_rule { NARROW, WIDE, NARROW_TREE, WIDE_TREE } label_rule;
     case WIDE:                                                                                     \
         CALL(WIDE);                                                                                \
         break;                                                                                     \
+    case SIGNED:                                                                                   \
+        CALL(SIGNED);                                                                              \
+        break;                                                                                     \
     case NARROW_TREE:                                                                              \
         CALL(NARROW_TREE);                                                                         \
         break;                                                                                     \
-    default:                                                                                       \
+    case WIDE_TREE:                                                                                \
         CALL(WIDE_TREE);                                                                           \
+        break;                                                                                     \
+    default:                                                                                       \
+        CALL(SIGNED_TREE);                                                                         \
     }
 
 SHARED_RULE bool is_tree(label_rule rule)
 {
-    return rule == NARROW_TREE || rule == WIDE_TREE;
+    return rule >= NARROW_TREE;
 }
 
 SHARED_RULE label_rule tree_rule(label_rule distances)
 {
-    return distances == NARROW ? NARROW_TREE : WIDE_TREE;
+    return (label_rule)(distances + NARROW_TREE);
 }
 
 SHARED_RULE label_rule distance_rule(label_rule rule)
 {
-    return rule == NARROW || rule == NARROW_TREE ? NARROW : WIDE;
+    return is_tree(rule) ? (label_rule)(rule - NARROW_TREE) : rule;
 }
 
 SHARED_RULE int64_t label_bytes(label_rule rule)
@@ -77,19 +88,25 @@ SHARED_RULE label label_of(label_rule rule, double distance)
     label bits = 0;
     distance += 0.0; /* minus zero would order last */
     memcpy(&bits, &distance, sizeof bits);
+    if (distance_rule(rule) == SIGNED) {
+        return bits ^ (-(bits >> 63) | SIGN_BIT);
+    }
     return distance_rule(rule) == NARROW ? (uint32_t)distance : bits;
 }
 
 SHARED_RULE double distance_of(label_rule rule, label value)
 {
     double distance = 0;
+    if (distance_rule(rule) == SIGNED) {
+        value ^= ((value >> 63) - 1) | SIGN_BIT;
+    }
     memcpy(&distance, &value, sizeof distance);
     return distance_rule(rule) == NARROW ? (double)(uint32_t)value : distance;
 }
 
 SHARED_RULE label length_at(label_rule rule, const void *weights, weight_type type, int64_t arc)
 {
-    if (distance_rule(rule) == WIDE || type == WEIGHTS_DOUBLE) {
+    if (distance_rule(rule) != NARROW || type == WEIGHTS_DOUBLE) {
         return label_of(rule, weight_at(weights, type, arc));
     }
     return type == WEIGHTS_UINT8   ? ((const uint8_t *)weights)[arc]
@@ -97,8 +114,24 @@ SHARED_RULE label length_at(label_rule rule, const void *weights, weight_type ty
                                    : 1;
 }
 
+/* The SIGNED label of the least double that is not below a + b. */
+SHARED_RULE label upward_sum(double a, double b)
+{
+#ifdef __CUDA_ARCH__
+    return label_of(SIGNED, __dadd_ru(a, b));
+#else
+    double sum = a + b;
+    double share_of_b = sum - a;
+    double lost = (a - (sum - share_of_b)) + (b - share_of_b); /* exact, or NaN after infinity */
+    return label_of(SIGNED, sum) + (lost > 0);
+#endif
+}
+
 SHARED_RULE label extend(label_rule rule, label distance, label length)
 {
+    if (distance_rule(rule) == SIGNED) {
+        return upward_sum(distance_of(SIGNED, distance), distance_of(SIGNED, length));
+    }
     return distance_rule(rule) == NARROW
                ? (uint32_t)distance + (uint32_t)length
                : label_of(WIDE, distance_of(WIDE, distance) + distance_of(WIDE, length));
@@ -123,6 +156,11 @@ SHARED_RULE int64_t cell_of(const label_table *table, int32_t row, int32_t verte
 SHARED_RULE label first_label(label_rule rule, label beyond)
 {
     return is_tree(rule) ? NO_LABEL : beyond;
+}
+
+SHARED_RULE label source_label(label_rule rule)
+{
+    return rule == SIGNED ? SIGN_BIT : 0;
 }
 
 /* The lists of all vertices, and their lengths. */

@@ -35,7 +35,9 @@ SHARED_RULE void read_target(label_rule rule, const report_job *job, group_rows 
     double potential = job->given.is_reweighted ? job->potentials[target] : 0;
     for (int lane = 0; lane < LANES; lane++) {
         double found = rule == NARROW ? ((const int32_t *)job->cells)[cell + lane]
-                                      : ((const double *)job->cells)[cell + lane];
+                       : rule == WIDE
+                           ? ((const double *)job->cells)[cell + lane]
+                           : distance_of(SIGNED, label_at(SIGNED, job->cells, cell + lane));
         double distance = found + (potential - rows->potentials[lane]);
         distances[lane] = ((found < beyond) & (distance <= cutoff)) ? distance : INFINITY;
     }
@@ -65,8 +67,10 @@ VECTORISED static void report_burst(const report_job *job, group_rows *rows, int
         int32_t target = vertex_in(job->given.targets, job->listed, left + k);
         if (job->given.table.rule == NARROW) {
             read_target(NARROW, job, rows, target, distances[k]);
-        } else {
+        } else if (job->given.table.rule == WIDE) {
             read_target(WIDE, job, rows, target, distances[k]);
+        } else {
+            read_target(SIGNED, job, rows, target, distances[k]);
         }
     }
     for (int32_t lane = 0; lane < rows->count && job->given.output != NULL; lane++) {

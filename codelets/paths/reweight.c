@@ -6,17 +6,23 @@ typedef struct tree_node {
     int32_t after;
     int32_t depth; /* 0 for the root, and for a vertex whose potential is known to be stale */
     int32_t parent;
-    int32_t arc; /* from the parent */
+    int32_t arc; /* for enqueue_all */
     int32_t next_queued;
 } tree_node;
 
 enum { NOT_QUEUED = -1, LAST_QUEUED = -2 };
 
+typedef struct reweight_arguments {
+    path_graph graph;
+    fixed_format format;
+} reweight_arguments;
+
 typedef struct relaxation {
     const path_graph *graph;
     arc_lists lists;
     const void *weights;
-    double *potentials;
+    fixed_format format;
+    uint64_t *potentials;
     tree_node *nodes;
     int32_t first_queued;
     int32_t last_queued;
@@ -25,6 +31,11 @@ typedef struct relaxation {
 static double weight_of(const relaxation *state, int32_t arc)
 {
     return weight_at(state->weights, state->graph->type, arc);
+}
+
+static uint64_t *potential_of(const relaxation *state, int32_t vertex)
+{
+    return state->potentials + (int64_t)vertex * state->format.words;
 }
 
 static void enqueue(relaxation *state, int32_t vertex)
@@ -86,56 +97,53 @@ static void take_apart(tree_node *nodes, int32_t top)
     nodes[end].before = nodes[top].before;
 }
 
-static void attach(tree_node *nodes, int32_t vertex, int32_t parent, int32_t arc)
+static void attach(tree_node *nodes, int32_t vertex, int32_t parent)
 {
     int32_t after = nodes[parent].after;
-    nodes[vertex] =
-        (tree_node){parent, after, nodes[parent].depth + 1, parent, arc, nodes[vertex].next_queued};
+    nodes[vertex] = (tree_node){parent, after, nodes[parent].depth + 1, parent,
+                                .next_queued = nodes[vertex].next_queued};
     nodes[parent].after = nodes[after].before = vertex;
 }
 
-/* Summed with its rounding errors, since the potentials' own can make a cycle of zero look
- * negative. */
+/* Of the cycle that the arc closes in the tree. */
 static double cycle_weight(const relaxation *state, int32_t tail, int32_t arc)
 {
-    long double sum = weight_of(state, arc);
-    long double lost = 0;
-    for (int32_t at = tail; at != state->lists.neighbours[arc]; at = state->nodes[at].parent) {
-        long double weight = weight_of(state, state->nodes[at].arc);
-        long double next = sum + weight;
-        lost += fabsl(sum) >= fabsl(weight) ? sum - next + weight : weight - next + sum;
-        sum = next;
-    }
-    return (double)(sum + lost);
+    uint64_t offer[MOST_FIXED_WORDS];
+    add_weight(state->format, offer, potential_of(state, tail), weight_of(state, arc));
+    return rounded_difference(state->format, offer,
+                              potential_of(state, state->lists.neighbours[arc]));
 }
 
 /* Returns an arc that closes a negative cycle, or -1. */
-static int32_t scan(relaxation *state, int32_t tail)
+SHARED_RULE int32_t scan(relaxation *state, fixed_format format, int32_t tail)
 {
     tree_node *nodes = state->nodes;
+    uint64_t offer[MOST_FIXED_WORDS];
     for (int32_t arc = state->lists.offsets[tail]; arc < state->lists.offsets[tail + 1]; arc++) {
         int32_t head = state->lists.neighbours[arc];
-        double offer = state->potentials[tail] + weight_of(state, arc);
-        bool is_in_tree = nodes[head].depth > 0;
-        /* Rounding may absorb the gain that a stale vertex waits for, or a loop's weight. */
-        if (offer > state->potentials[head] ||
-            (offer == state->potentials[head] && is_in_tree && head != tail)) {
+        add_weight(format, offer, potential_of(state, tail), weight_of(state, arc));
+        if (!is_below(format, offer, potential_of(state, head))) {
             continue;
         }
-        if (is_in_tree && is_in_subtree(nodes, head, tail)) {
-            if (cycle_weight(state, tail, arc) < 0) {
+        if (nodes[head].depth > 0) {
+            if (is_in_subtree(nodes, head, tail)) {
                 return arc;
             }
-            continue;
-        }
-        if (is_in_tree) {
             take_apart(nodes, head);
         }
-        attach(nodes, head, tail, arc);
-        state->potentials[head] = offer;
+        attach(nodes, head, tail);
+        memcpy(potential_of(state, head), offer, (size_t)format.words * sizeof *offer);
         enqueue(state, head);
     }
     return -1;
+}
+
+/* Whole weights take one word, and gain from a loop compiled for that. */
+static int32_t scan_vertex(relaxation *state, int32_t tail)
+{
+    return state->format.words == 1
+               ? scan(state, (fixed_format){state->format.unit, .words = 1}, tail)
+               : scan(state, state->format, tail);
 }
 
 /* From its lowest vertex on. Returns its length. */
@@ -153,13 +161,16 @@ static int32_t write_cycle(const tree_node *nodes, int32_t tail, int32_t head, i
 }
 
 /* Returns the longest. */
-static double write_lengths(const relaxation *state, double *lengths)
+static double write_lengths(const relaxation *state, double *potentials, double *lengths)
 {
+    for (int32_t vertex = 0; vertex < state->graph->vertices; vertex++) {
+        potentials[vertex] = rounded_difference(state->format, potential_of(state, vertex), NULL);
+    }
     double longest = 0;
     for (int32_t tail = 0; tail < state->graph->vertices; tail++) {
         for (int32_t arc = state->lists.offsets[tail]; arc < state->lists.offsets[tail + 1];
              arc++) {
-            double drop = state->potentials[tail] - state->potentials[state->lists.neighbours[arc]];
+            double drop = potentials[tail] - potentials[state->lists.neighbours[arc]];
             lengths[arc] = fmax(weight_of(state, arc) + drop, 0);
             longest = fmax(longest, lengths[arc]);
         }
@@ -170,30 +181,31 @@ static double write_lengths(const relaxation *state, double *lengths)
 static void reweight_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
-    const path_graph *graph = arguments;
+    const reweight_arguments *given = arguments;
+    const path_graph *graph = &given->graph;
     int32_t root = graph->vertices;
     reweighting *outcome = data[0];
     tree_node *nodes = data[4];
-    relaxation state = {graph, lists_in(data[5], root),    data[6], data[1],
+    relaxation state = {graph, lists_in(data[6], root),    data[7], given->format, data[5],
                         nodes, .first_queued = LAST_QUEUED};
+    memset(state.potentials, 0, (size_t)root * (size_t)given->format.words * sizeof(uint64_t));
     enqueue_all(&state);
     nodes[root] = (tree_node){.before = root, .after = root};
     for (int32_t vertex = 0; vertex < root; vertex++) {
-        state.potentials[vertex] = 0;
-        attach(nodes, vertex, root, -1);
+        attach(nodes, vertex, root);
     }
     while (state.first_queued != LAST_QUEUED) {
         int32_t tail = state.first_queued;
         state.first_queued = nodes[tail].next_queued;
         nodes[tail].next_queued = NOT_QUEUED;
-        int32_t arc = nodes[tail].depth > 0 ? scan(&state, tail) : -1;
+        int32_t arc = nodes[tail].depth > 0 ? scan_vertex(&state, tail) : -1;
         if (arc >= 0) {
             *outcome = (reweighting){write_cycle(nodes, tail, state.lists.neighbours[arc], data[3]),
                                      .cycle_weight = cycle_weight(&state, tail, arc)};
             return;
         }
     }
-    *outcome = (reweighting){.longest = write_lengths(&state, data[2])};
+    *outcome = (reweighting){.longest = write_lengths(&state, data[1], data[2])};
 }
 
 int64_t reweight_work_bytes(int32_t vertices)
@@ -201,18 +213,41 @@ int64_t reweight_work_bytes(int32_t vertices)
     return (int64_t)sizeof(tree_node) * (vertices + 1LL);
 }
 
+static void span_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const path_graph *graph = arguments;
+    weight_span span = EMPTY_SPAN;
+    for (int32_t arc = 0; arc < graph->arcs; arc++) {
+        widen_span(&span, weight_at(data[1], graph->type, arc));
+    }
+    *(weight_span *)data[0] = span;
+}
+
+static const coppice_codelet span_codelet = {.name = "weight_span", .cpu = span_cpu};
 static const coppice_codelet reweight_codelet = {.name = "reweight", .cpu = reweight_cpu};
 
-void submit_reweight(coppice_context *context, reweight_blocks blocks, const path_graph *graph)
+void submit_weight_span(coppice_context *context, coppice_block *span, const path_graph *graph)
 {
+    coppice_submit(context, &(coppice_task){&span_codelet,
+                                            {{span, COPPICE_WRITE}, {graph->weights, COPPICE_READ}},
+                                            COPPICE_ARGUMENTS(*graph),
+                                            .cost = {.bytes = 16.0 * graph->arcs}});
+}
+
+void submit_reweight(coppice_context *context, reweight_blocks blocks, const path_graph *graph,
+                     fixed_format format)
+{
+    reweight_arguments given = {*graph, format};
     coppice_submit(context, &(coppice_task){&reweight_codelet,
                                             {{blocks.outcome, COPPICE_WRITE},
                                              {blocks.potentials, COPPICE_WRITE},
                                              {blocks.lengths, COPPICE_WRITE},
                                              {blocks.cycle, COPPICE_WRITE},
                                              {blocks.work, COPPICE_WRITE},
+                                             {blocks.exact_potentials, COPPICE_WRITE},
                                              {graph->lists, COPPICE_READ},
                                              {graph->weights, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(*graph),
+                                            COPPICE_ARGUMENTS(given),
                                             .cost = {.bytes = 200.0 * graph->arcs}});
 }

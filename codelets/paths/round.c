@@ -20,7 +20,8 @@ round_job view_part_round(void *const *data, const void *arguments)
     round_job job = view_round(data, arguments);
     job.search.lists = lists_in(data[3], job.given.range.end - job.given.range.first);
     job.search.weights = data[4];
-    job.search.distances = data[5];
+    job.search.potentials = data[5];
+    job.search.distances = data[6];
     return job;
 }
 
@@ -86,7 +87,7 @@ SHARED_RULE void visit_next(label_rule rule, const round_job *job, visits *queue
         if (!lower_shared_label(rule, search->cells, head, offer)) {
             continue;
         }
-        float key = key_of(rule, search, offer);
+        float key = key_of(rule, search, head, offer);
         if (key <= job->given.threshold && is_within(job->given.range, head) &&
             queue->arcs_to_follow > 0 && queue->added - queue->taken < QUEUED / 2) {
             queue->arcs_to_follow -= 1 + offsets[head - first + 1] - offsets[head - first];
@@ -186,6 +187,7 @@ void submit_path_round(coppice_context *context, round_blocks blocks, coppice_bl
                                 {blocks.pending, COPPICE_CONCURRENT},
                                 {lists, COPPICE_READ},
                                 {weights, COPPICE_READ},
+                                {blocks.potentials, COPPICE_READ},
                                 {blocks.distances, COPPICE_READ}},
                                COPPICE_ARGUMENTS(given),
                                .cost = {.bytes = 64.0 * (double)work}},

@@ -27,7 +27,7 @@ __device__ void relax(const round_job &job, int tail, int first, int end, int st
         label offer = offer_to(RULE, search, made,
                                length_at(RULE, search->weights, search->given.type, arc), head);
         if (lower_shared_label(RULE, search->cells, head, offer)) {
-            leave_pending(&job, head, key_of(RULE, search, offer), &counts);
+            leave_pending(&job, head, key_of(RULE, search, head, offer), &counts);
         }
     }
 }

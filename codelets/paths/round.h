@@ -15,7 +15,8 @@ typedef struct round_blocks {
     coppice_block *tally;
     coppice_block *cells;
     coppice_block *pending;
-    coppice_block *distances; /* for a tree */
+    coppice_block *potentials; /* or a placeholder */
+    coppice_block *distances;  /* for a tree */
 } round_blocks;
 
 typedef struct round_arguments {
@@ -107,7 +108,7 @@ SHARED_RULE bool lower_shared_label(label_rule rule, void *cells, int32_t vertex
 /* Whether a pending vertex is to be visited now, which ends its wait. */
 SHARED_RULE bool take_if_near(label_rule rule, const round_job *job, int32_t vertex, tally *counts)
 {
-    float key = key_of(rule, &job->search, shared_label(rule, job->search.cells, vertex));
+    float key = key_of(rule, &job->search, vertex, shared_label(rule, job->search.cells, vertex));
     if (key > job->given.threshold) {
         counts->pending++;
         note_best(counts, round_note(job->given.round, key));
@@ -130,7 +131,8 @@ SHARED_RULE void start_vertex(const round_job *job, int32_t vertex)
     const label_table *table = &job->given.search.table;
     int32_t source = vertex_in(job->given.search.sources, (const int32_t *)job->extra, 0);
     set_label(table->rule, job->search.cells, vertex,
-              vertex == source ? 0 : first_label(table->rule, table->beyond));
+              vertex == source ? source_label(table->rule)
+                               : first_label(table->rule, table->beyond));
     if (vertex % 32 == 0) {
         bool has_source = vertex / 32 == source / 32 && is_within(job->given.own, source);
         job->pending[vertex / 32] = has_source ? bit_of(source) : 0;

@@ -81,6 +81,17 @@ SHARED_RULE bool lowers_a_wide_lane(const label *from, label length, const label
     return signs < 0;
 }
 
+/* It may, at least: a sum is tested before it is rounded upwards. */
+SHARED_RULE bool lowers_a_signed_lane(int lanes, const label *from, label length, const label *to)
+{
+    int64_t lowered = 0;
+    for (int lane = 0; lane < lanes; lane++) {
+        lowered |= distance_of(SIGNED, from[lane]) + distance_of(SIGNED, length) <
+                   distance_of(SIGNED, to[lane]);
+    }
+    return lowered != 0;
+}
+
 /* Returns the least label that fell, or NO_LABEL. */
 SHARED_RULE label relax(label_rule rule, int lanes, const search_job *job, int32_t tail,
                         int32_t head, label length)
@@ -93,6 +104,10 @@ SHARED_RULE label relax(label_rule rule, int lanes, const search_job *job, int32
     }
     if (lanes == LANES && rule == WIDE &&
         !lowers_a_wide_lane((label *)job->cells + from, length, (label *)job->cells + to)) {
+        return NO_LABEL;
+    }
+    if (rule == SIGNED && !lowers_a_signed_lane(lanes, (label *)job->cells + from, length,
+                                                (label *)job->cells + to)) {
         return NO_LABEL;
     }
     label least = NO_LABEL;
@@ -145,9 +160,10 @@ SHARED_RULE int32_t visit_next(label_rule rule, int lanes, const search_job *job
         label least =
             heads[arc] != tail ? relax(rule, lanes, job, tail, heads[arc], length) : NO_LABEL;
         if (least != NO_LABEL) {
-            float key = key_of(rule, job, least);
+            float key = key_of(rule, job, heads[arc], least);
             if (lanes == LANES) {
-                key = group_key(key, key_of(rule, job, least_lane(rule, job, heads[arc])));
+                key = group_key(key,
+                                key_of(rule, job, heads[arc], least_lane(rule, job, heads[arc])));
             }
             make_pending(own, heads[arc], key);
         }
@@ -174,7 +190,7 @@ SHARED_RULE void search_from(label_rule rule, int lanes, search_job job)
     memset(own.marks, 0, (size_t)n);
     for (int lane = 0; lane < job.given.table.rows; lane++) {
         int32_t source = vertex_in(job.given.sources, job.listed, lane);
-        set_label(rule, job.cells, (int64_t)source * lanes + lane, 0);
+        set_label(rule, job.cells, (int64_t)source * lanes + lane, source_label(rule));
         make_pending(&own, source, 0);
     }
     for (float width = job.given.narrowest; own.near_count > 0; move_window(&own, width)) {
@@ -235,6 +251,7 @@ void submit_path_search(coppice_context *context, const path_graph *graph, searc
                                              {graph->lists, COPPICE_READ},
                                              {graph->weights, COPPICE_READ},
                                              {blocks.listed, COPPICE_READ},
+                                             {blocks.potentials, COPPICE_READ},
                                              {blocks.distances, COPPICE_READ}},
                                             COPPICE_ARGUMENTS(given),
                                             .cost = {.bytes = 32.0 * given.table.rows *

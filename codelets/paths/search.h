@@ -24,16 +24,21 @@ typedef struct search_job {
     arc_lists lists;
     const void *weights;
     const int32_t *listed;
-    const void *distances; /* for a tree */
+    const double *potentials; /* for SIGNED labels */
+    const void *distances;    /* for a tree */
 } search_job;
 
 static inline search_job view_path_search(void *const *data, const void *arguments)
 {
     const search_arguments *given = (const search_arguments *)arguments;
-    search_job job = {*given,  data[0],
-                      data[1], lists_in(data[2], given->table.pitch),
-                      data[3], (const int32_t *)data[4],
-                      data[5]};
+    search_job job = {*given,
+                      data[0],
+                      data[1],
+                      lists_in(data[2], given->table.pitch),
+                      data[3],
+                      (const int32_t *)data[4],
+                      (const double *)data[5],
+                      data[6]};
     return job;
 }
 
@@ -80,9 +85,14 @@ SHARED_RULE label offer_to(label_rule rule, const search_job *job, bid made, lab
     return is_tight && distance < job->given.table.beyond ? made.branch : NO_LABEL;
 }
 
-/* Finite, as infinity marks a vertex that is not pending. */
-SHARED_RULE float key_of(label_rule rule, const search_job *job, label value)
+/* Finite, as infinity marks a vertex that is not pending. Less its potential, a SIGNED distance
+ * does not fall along an arc. That is only as accurate as the potentials, but decides no result. */
+SHARED_RULE float key_of(label_rule rule, const search_job *job, int32_t vertex, label value)
 {
+    if (rule == SIGNED) {
+        double above = distance_of(SIGNED, value) - job->potentials[vertex];
+        value = label_of(WIDE, above > 0 ? above : 0);
+    }
     float key = is_tree(rule)    ? (float)(uint32_t)(value >> 32)
                 : rule == NARROW ? (float)(uint32_t)value * (float)job->given.per_unit
                                  : (float)(distance_of(WIDE, value) * job->given.per_unit);
@@ -139,7 +149,8 @@ typedef struct search_blocks {
     coppice_block *cells;
     coppice_block *work;
     coppice_block *listed;
-    coppice_block *distances; /* for a tree */
+    coppice_block *potentials; /* or a placeholder */
+    coppice_block *distances;  /* for a tree */
 } search_blocks;
 
 /* This sets the arguments that follow from the graph. With `on_cores` it stays off its owner's GPU.

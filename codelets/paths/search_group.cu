@@ -1,6 +1,7 @@
 // A thread block searches for one group, so its rounds need no barrier beyond its own. A warp takes
 // a vertex from the queue in shared memory, and each thread one source: an arc is one cache line.
 #include "codelets/paths/labels.cuh"
+#include "codelets/residency.cuh"
 
 extern "C" {
 #include "codelets/paths/search.h"
@@ -36,7 +37,7 @@ __device__ __forceinline__ void relax(const search_job &job, unsigned *keys, int
     for (; first < end; first += stride) {
         // The rest are loops, which lower nothing.
         int head = tail;
-        cell_type<RULE> length = 0;
+        cell_type<RULE> length = label_of(RULE, 0);
         if (first + lane < end) {
             head = __ldg(&job.lists.neighbours[first + lane]);
             length = length_at(RULE, job.weights, job.given.type, first + lane);
@@ -61,7 +62,7 @@ __device__ __forceinline__ void relax(const search_job &job, unsigned *keys, int
                     lower_label<RULE>(job.cells, cells[j], offer);
                 }
                 cell_type<RULE> now = is_lower ? offer : old[j];
-                unsigned own_key = __float_as_uint(key_of(RULE, &job, now));
+                unsigned own_key = __float_as_uint(key_of(RULE, &job, cells[j] / LANES, now));
                 unsigned key = __float_as_uint(
                     group_key(__uint_as_float(least_of_warp(is_lower ? own_key : NO_KEY)),
                               __uint_as_float(least_of_warp(own_key))));
@@ -154,7 +155,7 @@ __device__ __forceinline__ void start(const search_job &job, unsigned *keys, fro
     __syncthreads();
     if (threadIdx.x < table.rows) {
         int source = vertex_in(job.given.sources, job.listed, threadIdx.x);
-        set_label(RULE, job.cells, source * LANES + threadIdx.x, 0);
+        set_label(RULE, job.cells, source * LANES + threadIdx.x, source_label(RULE));
         keys[source] = 0;
         own.count = own.taken = own.hub_count = 0;
         own.least = 0;
@@ -163,7 +164,8 @@ __device__ __forceinline__ void start(const search_job &job, unsigned *keys, fro
 }
 
 template <label_rule RULE>
-__global__ void __launch_bounds__(THREADS, RULE == NARROW ? 2 : 1) search_groups(search_job all)
+__global__ void __launch_bounds__(THREADS, RULE == NARROW ? THREADS_OF_A_MULTIPROCESSOR / THREADS
+                                                          : 1) search_groups(search_job all)
 {
     __shared__ front own;
     search_job job = narrow_to(RULE, all, blockIdx.x);

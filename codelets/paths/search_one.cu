@@ -121,7 +121,7 @@ __device__ void split(const search_job &job, const work_space &work, const int *
         arc_run list{};
         if (i < count) {
             int vertex = __ldcg(&pending[i]);
-            float key = key_of(RULE, &job, fresh_label<RULE>(job.cells, vertex));
+            float key = key_of(RULE, &job, vertex, fresh_label<RULE>(job.cells, vertex));
             if (key <= threshold) {
                 list = {vertex, __ldg(&job.lists.offsets[vertex]),
                         __ldg(&job.lists.offsets[vertex + 1])};
@@ -172,7 +172,8 @@ __device__ void relax(const search_job &job, const work_space &work, int runs, n
             for (int j = 0; j < IN_FLIGHT; j++) {
                 if (offers[j] < old[j]) {
                     lower_label<RULE>(job.cells, heads[j], offers[j]);
-                    next.least = min(next.least, __float_as_uint(key_of(RULE, &job, offers[j])));
+                    next.least =
+                        min(next.least, __float_as_uint(key_of(RULE, &job, heads[j], offers[j])));
                     if (set_bit(work.is_pending, heads[j])) {
                         next.add(heads[j]);
                     }
@@ -190,7 +191,8 @@ __device__ void start(const search_job &job, const work_space &work, stage &own)
     int thread = blockIdx.x * THREADS + threadIdx.x;
     for (int vertex = thread; vertex < job.given.table.pitch; vertex += gridDim.x * THREADS) {
         set_label(RULE, job.cells, vertex,
-                  vertex == source ? 0 : first_label(RULE, job.given.table.beyond));
+                  vertex == source ? source_label(RULE)
+                                   : first_label(RULE, job.given.table.beyond));
         if (vertex % 32 == 0) {
             work.is_pending[vertex / 32] = 0;
         }

@@ -1,5 +1,6 @@
 // A thread block lays the arcs of up to 256 vertices end to end and takes one per thread, so no
 // thread waits for a neighbour with a longer list. A hub's arcs go to many blocks.
+#include "codelets/residency.cuh"
 #include "codelets/team.cuh"
 
 extern "C" {
@@ -135,7 +136,9 @@ __device__ int take_share(const spreading &job, front &own)
     return count;
 }
 
-template <search_rule RULE> __global__ void __launch_bounds__(THREADS, 8) spread(spreading job)
+template <search_rule RULE>
+__global__ void __launch_bounds__(THREADS, THREADS_OF_A_MULTIPROCESSOR / THREADS)
+    spread(spreading job)
 {
     __shared__ front own;
     int count = take_share(job, own);

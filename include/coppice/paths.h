@@ -8,8 +8,9 @@
 /* A graph made ready for any number of queries. */
 typedef struct coppice_paths coppice_paths;
 
-/* Collective; waits. Negative arcs are reweighted here. With COPPICE_NEGATIVE_CYCLE, too, there is
- * an object, which holds one such cycle and answers no query. Free it before the graph. */
+/* Collective; waits. Negative cycles are sought here, with exact sums. With COPPICE_NEGATIVE_CYCLE,
+ * too, there is an object, which holds one such cycle and answers no query. Free it before the
+ * graph. */
 COPPICE_API coppice_status coppice_paths_create(coppice_graph *graph, coppice_paths **paths);
 
 /* Collective; waits. NULL is allowed. */
@@ -18,8 +19,8 @@ COPPICE_API void coppice_paths_free(coppice_paths *paths);
 /* The vertices of the negative cycle; 0 if there is none. */
 COPPICE_API int64_t coppice_paths_cycle_length(const coppice_paths *paths);
 
-/* Its weight; 0 if there is none. Decimal weights that cancel, such as 0.3, -0.1 and -0.2, may
- * leave a tiny one, as doubles round them. */
+/* Its weight: the exact sum of the doubles, rounded once; 0 if there is none. The doubles nearest
+ * to 0.3, -0.1 and -0.2 sum to -2.8e-17. */
 COPPICE_API double coppice_paths_cycle_weight(const coppice_paths *paths);
 
 /* Collective; waits. Its vertices come in order, each once, from the lowest. */
@@ -106,7 +107,7 @@ COPPICE_API void coppice_path_rows_free(coppice_path_rows *matrix);
 
 /* The independent serial checkers, for host arrays. COPPICE_CHECK_FAILED unless these rows, which
  * may be any of the query's, have its distances and trees of shortest paths; or unless the cycle is
- * one, and negative. */
+ * one, and negative. A distance may be off by the rounding of a sum along its own path. */
 COPPICE_API coppice_status coppice_check_paths(const coppice_sparse *arcs,
                                                const coppice_paths_query *query,
                                                const coppice_path_rows *rows);

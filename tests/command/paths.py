@@ -9,11 +9,41 @@ import select
 import struct
 import subprocess
 import unittest
+from fractions import Fraction
+from itertools import pairwise
 
 from graphs import GraphTest
 from harness import COPPICE
 
 ROADS = 'from,to,km\nhome,"Troy, NY",2\nhome,=b,3\n=b,"Troy, NY",-2\n@x,home,0.5\n'
+
+
+def far_apart_arcs(draw, vertices):
+    """Weights from 1e-300 to 1e300, by their ends. Few cycles are negative, and those barely."""
+    heights = [draw.choice((0, 0, 0, 1, -1)) * 10 ** draw.uniform(-300, 300) for _ in range(9)]
+    heights = [draw.choice([*heights, 1e15]) for _ in range(vertices)]
+    scale, arcs = 10 ** draw.choice((-290, -3, 0)), {}
+    for _ in range(3 * vertices):
+        tail, head = draw.sample(range(vertices), 2)
+        length = Fraction(scale * draw.choice((0, draw.uniform(-0.15, 1))))
+        exact = length + Fraction(heights[tail]) - Fraction(heights[head])
+        weight = float(exact)
+        arcs[tail, head] = weight if weight >= exact else math.nextafter(weight, math.inf)
+    return arcs
+
+
+def exact_paths(arcs, source, vertices):
+    """Each target's distance and sum of magnitudes, in rationals; None for a negative cycle."""
+    found = {source: (0, 0)}
+    for _ in range(vertices):
+        before = dict(found)
+        for (tail, head), weight in arcs.items():
+            if tail in found:
+                offer = found[tail][0] + weight, found[tail][1] + abs(weight)
+                found[head] = min(offer, found[head]) if head in found else offer
+        if found == before:
+            return found
+    return None
 
 
 class OnAnyRanks(GraphTest):
@@ -100,6 +130,35 @@ class OnOneRank(GraphTest):
         draw.shuffle(rows)
         report = self.report("paths", self.write("jobs.csv", "".join(rows)), "--from=0", "--check")
         self.assertEqual(report["distance_sum"], -sum(ends))
+
+    def test_far_apart_weights_against_rationals(self):
+        vertices, cycles = 10, 0
+        for seed in range(12):
+            arcs = far_apart_arcs(random.Random(seed), vertices)
+            lines = [f"a {tail + 1} {head + 1} {arcs[tail, head]!r}\n" for tail, head in arcs]
+            name = self.write("g.gr", f"p sp {vertices} {len(arcs)}\n" + "".join(lines))
+            arcs = {(t + 1, h + 1): Fraction(weight) for (t, h), weight in arcs.items()}
+            due = {v: exact_paths(arcs, v, vertices) for v in range(1, vertices + 1)}
+            with self.subTest(seed=seed):
+                if None in due.values():
+                    cycles += 1
+                    report = self.failure(1, "negative_cycle", "weight", "paths", name, "--check")
+                    steps = pairwise([*report["cycle"], report["cycle"][0]])
+                    self.assertEqual(report["cycle_weight"], float(sum(arcs[s] for s in steps)))
+                    continue
+                method = ("single", "groups", "floyd")[seed % 3]
+                routes = [] if method == "floyd" else ["--routes"]
+                self.report("paths", name, "--method", method, *routes, "--check", "-o", "d.csv")
+                rows = [row.replace("->", "").split() for row in self.rows("d.csv")[1:]]
+                self.assertEqual(len(rows), sum(map(len, due.values())))
+                for source, target, distance, *route in rows:
+                    exact, magnitude = due[int(source)][int(target)]
+                    allowed = vertices * magnitude / 2**52
+                    self.assertLessEqual(abs(Fraction(float(distance)) - exact), allowed)
+                    if routes:
+                        weight = sum(arcs[step] for step in pairwise(map(int, route)))
+                        self.assertLessEqual(weight - exact, allowed)
+        self.assertIn(cycles, range(1, 9))
 
     def test_a_cycle_that_rounding_made_negative_shows_its_weight(self):
         name = self.write("g", "a b 0.3\nb c -0.1\nc a -0.2\n")

@@ -17,6 +17,13 @@ typedef struct path_answers {
 path_answers room_for_answers(const coppice_paths_query *query, int vertices);
 void free_answers(path_answers *answers);
 
+/* a + b, rounded upwards by the processor. */
+double sum_upwards(double a, double b);
+
+/* Add to each weight the height of its tail less that of its head, rounding upwards. Arcs become
+ * negative, and no cycle lighter. Most heights are 0, and the others between 1e-300 and 1e300. */
+void add_far_heights(dice *random, entry_list *arcs);
+
 /* By relaxing all arcs until none helps, which shares nothing with the library or its checker. The
  * graph has no negative cycle. */
 path_answers expected_answers(const entry_list *arcs, const coppice_paths_query *query, int base);

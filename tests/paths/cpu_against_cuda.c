@@ -1,7 +1,8 @@
-/* The CPU and CUDA implementations of the codelets give the same bits, for both kinds of label. */
+/* The CPU and CUDA implementations of the codelets give the same bits, for each kind of label. */
 #include "tests/paths/answers.h"
 
-enum { SOURCES = 40, KINDS = 2 };
+enum { SOURCES = 40 };
+enum { WHOLE, REAL, NEGATIVE_REAL, KINDS };
 
 static const struct {
     const char *spec;
@@ -17,8 +18,11 @@ static path_answers on_cores[KINDS * COUNT_OF(samples)];
 static path_answers answers_to(coppice_context *context, size_t sample)
 {
     entry_list arcs = generated_graph(samples[sample / KINDS].spec, 2);
-    for (int k = 0; k < arcs.count && sample % KINDS == 1; k++) {
+    for (int k = 0; k < arcs.count && sample % KINDS != WHOLE; k++) {
         arcs.entries[k].value /= 7;
+    }
+    if (sample % KINDS == NEGATIVE_REAL) {
+        add_far_heights(&(dice){2}, &arcs);
     }
     int64_t sources[SOURCES];
     for (int k = 0; k < SOURCES; k++) {

@@ -82,6 +82,8 @@ static void bad_queries_are_refused(void **state)
         EXPECT_REFUSED(coppice_paths_find(made.paths, &bad[k], NULL, NULL));
         EXPECT_REFUSED(coppice_paths_write(made.paths, &bad[k], "/dev/null", NULL, NULL));
     }
+    coppice_paths_query too_long = {size, (int64_t[]){1}, .source_count = 250000001};
+    EXPECT_STATUS(coppice_paths_find(made.paths, &too_long, NULL, NULL), COPPICE_LIMIT_EXCEEDED);
     coppice_path_rows rows = {sizeof rows, 1, 3, .distances = (double[9]){0}};
     EXPECT_REFUSED(
         coppice_paths_find(made.paths, NULL, job_rank() == job_ranks() - 1 ? &rows : NULL, NULL));
@@ -197,6 +199,47 @@ static void the_checkers_notice_wrong_answers(void **state)
     EXPECT_OK(coppice_check_negative_cycle(&arcs, &cycle));
 }
 
+static coppice_status check_first_row(const coppice_sparse *arcs, double *distances,
+                                      int32_t *predecessors)
+{
+    coppice_paths_query query = {sizeof query, (int64_t[]){0}, 1,
+                                 .predecessors = predecessors != NULL};
+    coppice_path_rows rows = {sizeof rows, 0, 1, distances, predecessors, .memory = COPPICE_HOST};
+    return coppice_check_paths(arcs, &query, &rows);
+}
+
+static void a_huge_arc_does_not_blind_the_checkers(void **state)
+{
+    (void)state;
+    coppice_sparse arcs = {sizeof arcs,
+                           .rows = 4,
+                           .columns = 4,
+                           .entries = 4,
+                           .row_index = (int32_t[]){3, 0, 1, 0},
+                           .column_index = (int32_t[]){2, 1, 2, 2},
+                           .values = (double[]){-1e15, 0.001, 0.002, 0.0035}};
+    double right[] = {0, 0.001, 0.003, INFINITY};
+    EXPECT_OK(check_first_row(&arcs, right, (int32_t[]){-1, 0, 1, -1}));
+    EXPECT_STATUS(check_first_row(&arcs, right, (int32_t[]){-1, 0, 0, -1}), COPPICE_CHECK_FAILED);
+    EXPECT_STATUS(check_first_row(&arcs, (double[]){0, 0.001, 0, INFINITY}, NULL),
+                  COPPICE_CHECK_FAILED);
+
+    arcs.entries = 3;
+    arcs.column_index = (int32_t[]){0, 1, 0};
+    arcs.values = (double[]){-1e15, 0.01, -0.02};
+    EXPECT_STATUS(check_first_row(&arcs, (double[]){0, 0.01, INFINITY, INFINITY}, NULL),
+                  COPPICE_CHECK_FAILED);
+
+    coppice_integers cycle = {sizeof cycle, .count = 4, .values = (int32_t[]){0, 1, 2, 3}};
+    arcs.entries = 4;
+    arcs.row_index = (int32_t[]){0, 1, 2, 3};
+    arcs.column_index = (int32_t[]){1, 2, 3, 0};
+    arcs.values = (double[]){1e300, 2, -1e300, -1};
+    EXPECT_STATUS(coppice_check_negative_cycle(&arcs, &cycle), COPPICE_CHECK_FAILED);
+    arcs.values = (double[]){1e300, -2, -1e300, 1};
+    EXPECT_OK(coppice_check_negative_cycle(&arcs, &cycle));
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(the_method_follows_the_graph_and_the_sources),
     cmocka_unit_test(rows_of_many_waves_come_in_order),
@@ -207,6 +250,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(floyd_warshall_refuses_a_matrix_that_cannot_fit),
     cmocka_unit_test(a_callback_ends_the_query_on_every_rank),
     cmocka_unit_test(the_checkers_notice_wrong_answers),
+    cmocka_unit_test(a_huge_arc_does_not_blind_the_checkers),
 };
 
 const test_group interface_group = {"interface", tests, COUNT_OF(tests), NULL};

@@ -48,6 +48,28 @@ static void a_negative_arc_shortens_a_path(void **state)
                (int32_t[]){-1, 3, 1});
 }
 
+static void a_huge_arc_elsewhere_costs_no_accuracy(void **state)
+{
+    (void)state;
+    static const double sizes[] = {1e15, 1e300};
+    for (size_t s = 0; s < COUNT_OF(sizes); s++) {
+        double huge = sizes[s];
+        entry_list unreached = ARCS(4, {3, 2, -huge}, {0, 1, 0.001}, {1, 2, 0.002}, {0, 2, 0.0035});
+        expect_row(unreached, INFINITY, (double[]){0, 0.001, 0.003, INFINITY},
+                   (int32_t[]){-1, 1, 2, -1});
+        expect_row(unreached, 0.002, (double[]){0, 0.001, INFINITY, INFINITY},
+                   (int32_t[]){-1, 1, 2, -1});
+        expect_row(
+            ARCS(4, {0, 3, -huge}, {3, 2, 2 * huge}, {0, 1, 0.001}, {1, 2, 0.002}, {0, 2, 0.0035}),
+            INFINITY, (double[]){0, 0.001, 0.003, -huge}, (int32_t[]){-1, 1, 2, 1});
+        /* A cycle of zero, whose way out is too large to keep the distance so far. */
+        expect_row(ARCS(3, {0, 1, 1e-300}, {1, 2, -huge}, {2, 1, huge}), INFINITY,
+                   (double[]){0, 1e-300, nextafter(-huge, 0)}, (int32_t[]){-1, 1, 2});
+    }
+    expect_row(ARCS(4, {3, 2, -1e18}, {0, 1, 1}, {1, 2, 2}, {0, 2, 4}), INFINITY,
+               (double[]){0, 1, 3, INFINITY}, (int32_t[]){-1, 1, 2, -1});
+}
+
 static void expect_cycle(entry_list arcs, int length, const int32_t *vertices)
 {
     coppice_graph *graph = create_graph(shared_context(), &arcs, &plain_style);
@@ -68,6 +90,14 @@ static void a_negative_cycle_is_named(void **state)
     expect_cycle(ARCS(3, {0, 1, 2}, {0, 2, 3}, {2, 1, -2}, {1, 2, 1}), 2, (int32_t[]){2, 3});
     expect_cycle(ARCS(2, {0, 1, -1e9}, {1, 1, -1e-30}), 1, (int32_t[]){2});
     expect_cycle(SYMMETRIC(3, {1, 0, 1}, {2, 1, -1}), 2, (int32_t[]){2, 3});
+}
+
+static void no_arc_hides_a_cycle(void **state)
+{
+    (void)state;
+    expect_cycle(ARCS(3, {2, 0, -1e15}, {0, 1, 0.01}, {1, 0, -0.02}), 2, (int32_t[]){1, 2});
+    expect_cycle(ARCS(3, {2, 0, -1e300}, {0, 1, 1e-300}, {1, 0, -2e-300}), 2, (int32_t[]){1, 2});
+    expect_cycle(ARCS(3, {0, 1, 1e300}, {1, 2, -5e-324}, {2, 0, -1e300}), 3, (int32_t[]){1, 2, 3});
 }
 
 static void distances_pass_32_bits(void **state)
@@ -108,6 +138,8 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(zero_and_tiny_weights_are_weights),
     cmocka_unit_test(a_negative_arc_shortens_a_path),
     cmocka_unit_test(a_negative_cycle_is_named),
+    cmocka_unit_test(a_huge_arc_elsewhere_costs_no_accuracy),
+    cmocka_unit_test(no_arc_hides_a_cycle),
     cmocka_unit_test(distances_pass_32_bits),
     cmocka_unit_test(parallel_arcs_and_loops_are_not_summed),
     cmocka_unit_test(routes_leave_a_zero_cycle),

@@ -13,6 +13,7 @@ typedef enum weight_kind {
     FAR_APART,
     NEGATIVE,
     NEGATIVE_REAL,
+    NEGATIVE_FAR_APART, /* with cycles of zero between huge arcs */
     WEIGHT_KINDS
 } weight_kind;
 
@@ -30,6 +31,8 @@ static double draw_length(dice *random, weight_kind kind)
         return draw_below(random, 2000000000);
     case FAR_APART:
         return pow(10, draw_between(random, -20, 2));
+    case NEGATIVE_FAR_APART:
+        return draw_one_in(random, 3) ? 0 : pow(10, draw_between(random, -6, 1));
     default:
         return draw_between(random, 0.001, 10);
     }
@@ -41,11 +44,14 @@ static void draw_weights(dice *random, weight_kind kind, entry_list *arcs)
     int *heights = draw_permutation(random, arcs->rows);
     for (entry *arc = arcs->entries; arc < arcs->entries + arcs->count; arc++) {
         arc->value = draw_length(random, kind);
-        if (kind >= NEGATIVE && !arcs->symmetric) {
+        if ((kind == NEGATIVE || kind == NEGATIVE_REAL) && !arcs->symmetric) {
             arc->value += heights[arc->row] % 50 - heights[arc->column] % 50;
         }
     }
     free(heights);
+    if (kind == NEGATIVE_FAR_APART && !arcs->symmetric) {
+        add_far_heights(random, arcs);
+    }
 }
 
 static int64_t *draw_vertices(dice *random, int vertices, int base, int64_t count)
@@ -105,6 +111,21 @@ static void drawn_graphs_get_right_answers(void **state)
         for (int method = COPPICE_PATHS_SINGLE; method <= COPPICE_PATHS_FLOYD_WARSHALL; method++) {
             try_query(&arcs, seed, &random, (coppice_paths_method)method,
                       method == COPPICE_PATHS_SINGLE ? 12 : 300);
+        }
+        free_entries(&arcs);
+    }
+}
+
+static void far_negative_weights_get_right_answers(void **state)
+{
+    (void)state;
+    for (int seed = test_run()->first_seed; seed < test_run()->first_seed + 3; seed++) {
+        dice random = {(uint64_t)seed};
+        entry_list arcs = draw_graph(&random, seed % 2 ? UNIFORM_ARCS : SMALL_RINGS, 150);
+        draw_weights(&random, NEGATIVE_FAR_APART, &arcs);
+        for (int method = COPPICE_PATHS_SINGLE; method <= COPPICE_PATHS_FLOYD_WARSHALL; method++) {
+            try_query(&arcs, seed, &random, (coppice_paths_method)method,
+                      method == COPPICE_PATHS_SINGLE ? 12 : 150);
         }
         free_entries(&arcs);
     }
@@ -203,6 +224,7 @@ static void negative_cycles_are_found(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(drawn_graphs_get_right_answers),
+    cmocka_unit_test(far_negative_weights_get_right_answers),
     cmocka_unit_test(negative_cycles_are_found),
 };
 

@@ -124,6 +124,17 @@ def test_negative_weights():
         assert pickle.loads(pickle.dumps(caught.value)).cycle == (1, 2)
 
 
+def test_arcs_and_cycles_out_of_reach_change_nothing():
+    ends = [3, 0, 1, 0, 3, 4], [2, 1, 2, 2, 4, 3]
+    for back in (1, -1):
+        arcs = sp.csr_array(([-1e15, 0.001, 0.002, 0.0035, 0.5, back], ends), shape=(5, 5))
+        distances, before = ours.bellman_ford(arcs, indices=0, return_predecessors=True)
+        assert_array_equal(distances, [0, 0.001, 0.003, np.inf, np.inf])
+        assert_array_equal(before, [-9999, 0, 1, -9999, -9999])
+    with pytest.raises(theirs.NegativeCycleError):
+        ours.bellman_ford(arcs, indices=[0, 4])
+
+
 @pytest.mark.parametrize("n", [0, 1, 3])
 def test_no_arcs(n):
     arcs = sp.csr_array((n, n))

@@ -15,6 +15,7 @@ from ._context import Context, context_for
 from ._conventions import lengths_of, pattern_of, weighted_csr
 from ._errors import NegativeCycleError
 from ._graph import Graph
+from ._paths import Paths
 from ._sparse import SparseMatrix, checked
 
 __all__ = [
@@ -92,6 +93,17 @@ def _sources_of(indices: ArrayLike, vertices: int) -> Array:
     return np.where(sources < 0, sources + vertices, sources)
 
 
+def _part_within_reach(
+    arcs: SparseMatrix, directed: bool, sources: Array, context: Context
+) -> SparseMatrix:
+    """Without the arcs into vertices that no source reaches, and so without their cycles."""
+    with Graph(arcs, directed=directed, weighted=False, context=context) as graph:
+        is_reached = (graph.shortest_paths(sources).distances < np.inf).any(axis=0)
+    xp = arrays.namespace(arrays.on_device(arcs.data))
+    lengths = xp.where(is_reached[arcs.indices], arcs.data, np.inf)
+    return lengths_of(type(arcs)((lengths, arcs.indices, arcs.indptr), shape=arcs.shape))
+
+
 def _search(
     csgraph: SparseMatrix,
     directed: bool,
@@ -109,12 +121,19 @@ def _search(
         arcs = pattern_of(csgraph) if unweighted else lengths_of(csgraph)
         vertices = arcs.shape[-1]
         sources = None if indices is None else _sources_of(indices, vertices)
-    with Graph(arcs, directed=directed, weighted=not unweighted, context=context) as graph:
-        paths = graph.shortest_paths(
-            None if sources is None else sources.ravel(),
-            cutoff=None if limit == np.inf else limit,
-            predecessors=return_predecessors,
-        )
+    listed = None if sources is None else sources.ravel()
+
+    def search(part: SparseMatrix) -> Paths:
+        with Graph(part, directed=directed, weighted=not unweighted, context=context) as graph:
+            cutoff = None if limit == np.inf else limit
+            return graph.shortest_paths(listed, cutoff=cutoff, predecessors=return_predecessors)
+
+    try:
+        paths = search(arcs)
+    except NegativeCycleError:
+        if listed is None:
+            raise
+        paths = search(_part_within_reach(arcs, directed, listed, context))
     shape = (vertices, vertices) if sources is None else (*sources.shape, vertices)
     if paths.predecessors is None:
         return paths.distances.reshape(shape)
