@@ -114,8 +114,12 @@ static char *spell_out(int64_t matrices, const sides *around, int64_t first)
 coppice_status coppice_chain_parentheses(int64_t matrices, const coppice_chain_step *steps,
                                          int64_t first, char **text)
 {
-    if (matrices < 1 || matrices > MOST_MATRICES || (steps == NULL && matrices > 1) || first < 0 ||
-        first > MOST_MATRICES || text == NULL) {
+    if (matrices > MOST_MATRICES) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "the chain is above the limit of %d matrices",
+                    MOST_MATRICES);
+    }
+    if (matrices < 1 || (steps == NULL && matrices > 1) || first < 0 || first > MOST_MATRICES ||
+        text == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "parentheses need an order, a first number and a place");
     }

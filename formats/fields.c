@@ -152,12 +152,14 @@ coppice_status take_count(const source *input, const char **cursor, const char *
 coppice_status take_dimension(const source *input, const char **cursor, const char *what,
                               int64_t *dimension)
 {
-    TRY(take_count(input, cursor, what, dimension));
-    if (*dimension > INT32_MAX) {
-        return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the %s %" PRId64 " is above the limit of %d",
-                       what, *dimension, INT32_MAX);
+    const char *field = skip_separators(*cursor);
+    size_t length = field_length(field);
+    decimal number;
+    if (scan_decimal(field, &number) == field + length && decimal_value(&number) > INT32_MAX) {
+        return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the %s %s is above the limit of %d", what,
+                       excerpt_of(field, length).text, INT32_MAX);
     }
-    return COPPICE_OK;
+    return take_count(input, cursor, what, dimension);
 }
 
 coppice_status take_index(const source *input, const char **cursor, const char *what, int64_t last,

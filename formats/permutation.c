@@ -17,11 +17,13 @@ typedef struct ordering {
 /* Check the arguments, and allocate a flag for each row. */
 static coppice_status start_checking(const ordering *order, bool **seen)
 {
-    if (order->n < 0 || order->n > INT32_MAX || (unsigned)order->index_base > 1 ||
-        (order->rows == NULL && order->n > 0)) {
-        return FAIL(
-            COPPICE_INVALID_ARGUMENT,
-            "a permutation needs an array, a length under 2^31 and an index base of 0 or 1");
+    if (order->n < 0 || (unsigned)order->index_base > 1 || (order->rows == NULL && order->n > 0)) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "a permutation needs an array, a length and an index base of 0 or 1");
+    }
+    if (order->n > INT32_MAX) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "the permutation is above the limit of %d rows",
+                    INT32_MAX);
     }
     *seen = allocate(order->n, sizeof **seen);
     return *seen != NULL ? COPPICE_OK : COPPICE_OUT_OF_MEMORY;

@@ -145,13 +145,18 @@ static coppice_status check_block(source *input, bool has_zero_byte, int system_
                             "(.tar.gz, .zip) or compression other than gzip");
 }
 
+static coppice_status refuse_long_line(source *input)
+{
+    input->line_number++;
+    return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the line is longer than the limit of %d MiB",
+                   LONGEST_LINE >> 20);
+}
+
 static coppice_status make_room_for_block(source *input)
 {
     size_t pending = input->end - input->start;
     if (pending > LONGEST_LINE) {
-        input->line_number++;
-        return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the line is longer than the limit of %d MiB",
-                       LONGEST_LINE >> 20);
+        return refuse_long_line(input);
     }
     if (input->start > 0) {
         memmove(input->buffer, input->buffer + input->start, pending);
@@ -306,6 +311,9 @@ static inline coppice_status take_line(source *input, size_t least)
         TRY(read_block(input));
         /* Its last bytes may have begun a mark that is now dropped. */
         length = length > least + MARK_BYTES ? length - MARK_BYTES : least;
+    }
+    if (length > LONGEST_LINE) {
+        return refuse_long_line(input);
     }
     input->length = length;
     if (input->start == input->end) {

@@ -44,10 +44,13 @@ static coppice_status check_description(const coppice_sparse *view)
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the matrix's format, storage, index_bits or index_base is unknown");
     }
-    if (view->rows < 0 || view->rows > INT32_MAX || view->columns < 0 ||
-        view->columns > INT32_MAX || view->entries < 0) {
+    if (view->rows < 0 || view->columns < 0 || view->entries < 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the matrix's rows, columns or entries are out of range");
+    }
+    if (view->rows > INT32_MAX || view->columns > INT32_MAX) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "the matrix's rows or columns are above the limit of %d", INT32_MAX);
     }
     if (view->storage != COPPICE_GENERAL && view->rows != view->columns) {
         return FAIL(COPPICE_NOT_SQUARE, "a matrix that is stored as a triangle must be square");

@@ -26,10 +26,10 @@ coppice_status read_description(const coppice_sparse *given, coppice_sparse *des
     if (a->rows < 0 || a->columns < 0 || a->entries < 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has a negative size");
     }
-    if (a->rows >= INT32_MAX || a->columns >= INT32_MAX) {
+    if (a->rows > MOST_ROWS || a->columns > MOST_ROWS) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
-                    "the matrix is %lld x %lld; rows and columns number under 2^31",
-                    (long long)a->rows, (long long)a->columns);
+                    "the matrix is %lld x %lld; the limit is %d rows and as many columns",
+                    (long long)a->rows, (long long)a->columns, MOST_ROWS);
     }
     if (a->storage != COPPICE_GENERAL && a->rows != a->columns) {
         return FAIL(COPPICE_NOT_SQUARE,

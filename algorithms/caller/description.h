@@ -5,6 +5,9 @@
 #include "codelets/integers.h"
 #include "runtime/memory.h"
 
+/* Of a matrix or a vector. Their offsets, one more, are counted in 32 bits too. */
+enum { MOST_ROWS = INT32_MAX - 1 };
+
 coppice_status check_index_form(int bits, int base);
 
 /* Check all but the arrays, and fill in the defaults. */

@@ -1,4 +1,5 @@
 /* The independent checker of an order. It shares no code with either method. */
+#include "codelets/chain/span.h"
 #include "runtime/host_memory.h"
 #include "runtime/memory.h"
 #include "runtime/status.h"
@@ -118,9 +119,12 @@ static coppice_status check(const checker *with, const coppice_chain_step *steps
 coppice_status coppice_check_chain(int64_t matrices, const int64_t *dimensions,
                                    const coppice_chain_step *steps, const coppice_chain_cost *cost)
 {
-    if (matrices < 1 || matrices > INT32_MAX || dimensions == NULL || cost == NULL ||
-        (steps == NULL && matrices > 1)) {
+    if (matrices < 1 || dimensions == NULL || cost == NULL || (steps == NULL && matrices > 1)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the checker needs a chain, its steps and its cost");
+    }
+    if (matrices > MOST_MATRICES) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "the chain is above the limit of %d matrices",
+                    MOST_MATRICES);
     }
     TRY(require_host_memory("the check", 2.0 * (double)matrices * sizeof(operand_facts)));
     int64_t side = (matrices <= COPPICE_CHAIN_PROVEN ? matrices : SHORT_RUN) + 1;

@@ -14,8 +14,10 @@ static coppice_status cut_piece(graph_file *file, size_t wanted, source *text)
 {
     source *input = &file->input;
     size_t length = 0;
-    for (; length == 0; wanted *= 2) {
-        if (wanted > LONGEST_LINE) {
+    const size_t most = LONGEST_LINE + 1; /* with its end */
+    for (size_t tried = 0; length == 0;
+         tried = wanted, wanted = 2 * wanted < most ? 2 * wanted : most) {
+        if (tried == most) {
             input->line_number++;
             return FAIL_AT(
                 input, COPPICE_LIMIT_EXCEEDED,

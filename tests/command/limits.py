@@ -1,4 +1,4 @@
-"""Inputs that promise too much, or have no end, are refused in bounded time and memory."""
+"""Limits are as stated, and inputs without end are refused in bounded time and memory."""
 
 import contextlib
 import gzip
@@ -29,6 +29,24 @@ ENDLESS = (
     ("loadflow -", CASE + "a = ", "-(sqrt([ ...\n", "nested over 100"),
     ("loadflow -", CASE + "a = 1;\n", "a = [a a];\n", "far more numbers"),
 )
+
+
+class Stated(CommandTest):
+    def test_rows_and_columns(self):
+        for rows, limit in ((2**31 - 1, 2**31 - 2), (2**31, 2**31 - 1), (10**30, 2**31 - 1)):
+            name = self.write("a.mtx", f"{GENERAL}{rows} 1 0\n")
+            report = self.failure(3, "limit_exceeded", "limit", "spmv", name)
+            self.assertRegex(report["message"], rf"limit (is|of) {limit}\b")
+
+    def test_the_longest_line(self):
+        for command, before, line in (
+            ("spmv", GENERAL + "1 1 1\n", "1 1 1"),
+            ("scc", "1 2\n", "2 1"),
+        ):
+            with self.subTest(command):
+                self.report(command, self.write("a", before + line.ljust(2**26) + "\n"))
+                name = self.write("a", before + line.ljust(2**26 + 1) + "\n")
+                self.failure(3, "limit_exceeded", "64 MiB", command, name)
 
 
 class Endless(CommandTest):
