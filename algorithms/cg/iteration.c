@@ -32,7 +32,7 @@ static coppice_block **new_sizes(cg_iteration *cg)
     coppice_block **sizes = NEW(&cg->home.memory, coppice_block *, parts->count);
     for (int p = 0; p < parts->count && sizes != NULL; p++) {
         if (place_is_local(cg->home.context, parts->owners[p])) {
-            sizes[p] = block_create(&cg->home, parts->owners[p], array_bytes(SIZES, 1));
+            sizes[p] = block_create(&cg->home, parts->owners[p], array_bytes(CG_SIZES, 1));
         }
     }
     return sizes;

@@ -12,10 +12,10 @@ enum {
     FIRST_FACTOR = 350
 };
 
-static void read_sizes(const cg_iteration *cg, double sizes[SIZES])
+static void read_sizes(const cg_iteration *cg, double sizes[CG_SIZES])
 {
     const partition *parts = cg->b.parts;
-    size_t bytes = SIZES * sizeof *sizes;
+    size_t bytes = CG_SIZES * sizeof *sizes;
     for (int p = 0; p < parts->count; p++) {
         if (cg->sizes[p] != NULL) {
             submit_cg_sizes(cg->home.context, cg->sizes[p], part_size(parts, p), cg->b.blocks[p],
@@ -38,31 +38,32 @@ static double power_of_two(double exponent)
 
 /* Centres the magnitudes that the two residuals depend on: b and D^-1 b, and what each of these
  * amounts to in the row with the most extreme diagonal entry. */
-static double centring_shift(const double sizes[SIZES])
+static double centring_shift(const double sizes[CG_SIZES])
 {
-    double b = sizes[SIZE_OF_B];
-    double x = sizes[SIZE_OF_B_OVER_D];
+    double b = sizes[CG_SIZE_OF_B];
+    double x = sizes[CG_SIZE_OF_B_OVER_D];
     double high = fmax(b, x);
-    double low = fmin(fmin(b, x), fmin(b - sizes[SIZE_OF_D], x - sizes[SIZE_OF_1_OVER_D]));
+    double low = fmin(fmin(b, x), fmin(b - sizes[CG_SIZE_OF_D], x - sizes[CG_SIZE_OF_1_OVER_D]));
     return high < HARMLESS && low > -HARMLESS ? 0 : fmin(floor(-(high + low) / 2), HIGHEST - high);
 }
 
 int choose_scales(cg_iteration *cg)
 {
-    double sizes[SIZES] = {0};
+    double sizes[CG_SIZES] = {0};
     read_sizes(cg, sizes);
     /* After a fault the sizes are undefined. */
-    if (!(sizes[SIZE_OF_B] > 0 && sizes[SIZE_OF_B] < 2 * SIZE_BIAS)) {
+    if (!(sizes[CG_SIZE_OF_B] > 0 && sizes[CG_SIZE_OF_B] < 2 * CG_SIZE_BIAS)) {
         cg->goal.weights = (cg_weights){1, 1, 1};
         return 0;
     }
-    for (int kind = 0; kind < SIZES; kind++) {
-        sizes[kind] = fmin(sizes[kind] - SIZE_BIAS, SIZE_BIAS);
+    for (int kind = 0; kind < CG_SIZES; kind++) {
+        sizes[kind] = fmin(sizes[kind] - CG_SIZE_BIAS, CG_SIZE_BIAS);
     }
     double shift = centring_shift(sizes);
-    cg->goal.weights = (cg_weights){
-        power_of_two(FIRST_FACTOR - sizes[SIZE_OF_B_OVER_ROOT_D] - shift),
-        power_of_two(-sizes[SIZE_OF_B] - shift), power_of_two(-sizes[SIZE_OF_B_OVER_D] - shift)};
+    cg->goal.weights =
+        (cg_weights){power_of_two(FIRST_FACTOR - sizes[CG_SIZE_OF_B_OVER_ROOT_D] - shift),
+                     power_of_two(-sizes[CG_SIZE_OF_B] - shift),
+                     power_of_two(-sizes[CG_SIZE_OF_B_OVER_D] - shift)};
     return (int)shift;
 }
 

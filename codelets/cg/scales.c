@@ -8,9 +8,9 @@ static void sizes_cpu(const coppice_worker *self, void *const *data, const void 
     const scale_arguments *given = arguments;
     const double *b = data[1];
     const double *diagonal = data[2];
-    double sizes[SIZES] = {0};
+    double sizes[CG_SIZES] = {0};
     for (int32_t i = 0; i < given->rows; i++) {
-        note_sizes(sizes, b[i], diagonal[i]);
+        cg_note_sizes(sizes, b[i], diagonal[i]);
     }
     memcpy(data[0], sizes, sizeof sizes);
 }

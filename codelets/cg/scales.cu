@@ -12,11 +12,11 @@ constexpr int MOST_SIZING_BLOCKS = 1024;
 
 __global__ void find_sizes(int rows, double *sizes, const double *b, const double *diagonal)
 {
-    double mine[SIZES] = {};
+    double mine[CG_SIZES] = {};
     for (int i = blockIdx.x * THREADS + threadIdx.x; i < rows; i += gridDim.x * THREADS) {
-        note_sizes(mine, b[i], diagonal[i]);
+        cg_note_sizes(mine, b[i], diagonal[i]);
     }
-    for (int kind = 0; kind < SIZES; kind++) {
+    for (int kind = 0; kind < CG_SIZES; kind++) {
         record_largest(&sizes[kind], mine[kind]);
     }
 }
@@ -42,7 +42,7 @@ __global__ void multiply(int rows, double *product, const double *diagonal, cons
 void cg_sizes_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     int rows = static_cast<const scale_arguments *>(arguments)->rows;
-    cudaMemsetAsync(data[0], 0, SIZES * sizeof(double), stream_of(self));
+    cudaMemsetAsync(data[0], 0, CG_SIZES * sizeof(double), stream_of(self));
     find_sizes<<<min(blocks_for(rows, THREADS), MOST_SIZING_BLOCKS), THREADS, 0, stream_of(self)>>>(
         rows, static_cast<double *>(data[0]), static_cast<const double *>(data[1]),
         static_cast<const double *>(data[2]));

@@ -7,10 +7,17 @@
 #include <math.h>
 
 /* Of b and the diagonal D. They are kept as binary exponents, as a quotient may be no double. */
-enum { SIZE_OF_B, SIZE_OF_B_OVER_D, SIZE_OF_B_OVER_ROOT_D, SIZE_OF_D, SIZE_OF_1_OVER_D, SIZES };
+enum {
+    CG_SIZE_OF_B,
+    CG_SIZE_OF_B_OVER_D,
+    CG_SIZE_OF_B_OVER_ROOT_D,
+    CG_SIZE_OF_D,
+    CG_SIZE_OF_1_OVER_D,
+    CG_SIZES
+};
 
 /* Added to each exponent, so that 0 can stand for none. */
-enum { SIZE_BIAS = 4096 };
+enum { CG_SIZE_BIAS = 4096 };
 
 /* `sizes` gets the largest of each kind, as doubles. */
 void submit_cg_sizes(coppice_context *context, coppice_block *sizes, int32_t rows, coppice_block *b,
@@ -29,16 +36,16 @@ typedef struct scale_arguments {
 } scale_arguments;
 
 /* A row that has a zero, or a value that is not finite, is left to the iteration. */
-ON_HOST_AND_DEVICE static inline void note_sizes(double *sizes, double b, double pivot)
+ON_HOST_AND_DEVICE static inline void cg_note_sizes(double *sizes, double b, double pivot)
 {
     if (pivot == 0 || !isfinite(pivot)) {
         return;
     }
     int d = ilogb(pivot);
-    int own = b != 0 && isfinite(b) ? ilogb(b) : -2 * SIZE_BIAS;
-    int exponents[SIZES] = {own, own - d, own - d / 2, d, -d};
-    for (int kind = 0; kind < SIZES; kind++) {
-        double size = exponents[kind] + SIZE_BIAS;
+    int own = b != 0 && isfinite(b) ? ilogb(b) : -2 * CG_SIZE_BIAS;
+    int exponents[CG_SIZES] = {own, own - d, own - d / 2, d, -d};
+    for (int kind = 0; kind < CG_SIZES; kind++) {
+        double size = exponents[kind] + CG_SIZE_BIAS;
         sizes[kind] = size > sizes[kind] ? size : sizes[kind];
     }
 }
