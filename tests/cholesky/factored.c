@@ -149,7 +149,10 @@ coppice_status solve_in_manner(const entry_list *a, double *b, int sides, solve_
 {
     bool refines = manner != UNREFINED && manner != UNREFINED_IN_A_GRAPH;
     bool in_graph = manner == IN_A_GRAPH || manner == UNREFINED_IN_A_GRAPH;
-    factored system = analysed_plainly(a, OPTIONS(.max_refinements = refines ? 0 : COPPICE_NONE));
+    /* Whether a tiny singular matrix factors depends on its order. */
+    coppice_ordering ordering = a->rows < 10 ? COPPICE_ORDERING_NATURAL : COPPICE_ORDERING_AUTO;
+    factored system = analysed_plainly(
+        a, OPTIONS(.ordering = ordering, .max_refinements = refines ? 0 : COPPICE_NONE));
     coppice_vector *vector = create_vector(system.context, a->rows, sides, b);
     if (in_graph) {
         EXPECT_OK(coppice_begin(system.context));

@@ -40,7 +40,7 @@ static void free_springs_are_refused(void **state)
 static void inverse_iteration_is_allowed_on_request(void **state)
 {
     (void)state;
-    entry_list a = SYMMETRIC(2, {0, 0, 1}, {1, 0, -1}, {1, 1, 1 + 0x1p-52});
+    entry_list a = SYMMETRIC(2, {0, 0, 1}, {1, 0, -1}, {1, 1, 1 + 0x1p-50});
     factored system = factored_plainly(&a, OPTIONS(.allows_singular = 1));
     coppice_vector *vector = create_vector(system.context, 2, 1, (double[]){1, 0});
     EXPECT_OK(coppice_cholesky_solve(system.cholesky, vector, vector));

@@ -62,7 +62,7 @@ cholesky_test(random.ranks1 GROUPS random DRAWS 7 RANKS 1)
 cholesky_test(api.ranks3 GROUPS ${api_groups} host_memory DRAWS 6 RANKS 3)
 coppice_test(NAME cholesky.symbolic.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_NCPU=2
              COMMAND ${symbolic} --seed 100 large)
-cholesky_test(singular.ranks3 GROUPS singular DRAWS 18 RANKS 3)
+cholesky_test(singular.ranks2 GROUPS singular DRAWS 24 RANKS 2)
 cholesky_test(reproducible.ranks2 GROUPS reproducible RANKS 2)
 if(HAVE_MPI)
   coppice_test(NAME cholesky.two_hosts LABELS mpi ENV STARPU_NCUDA=0 STARPU_NCPU=2

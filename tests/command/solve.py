@@ -64,8 +64,9 @@ class Answers(CommandTest):
         self.assertEqual(done.stderr.count(report["warnings"][-1].encode()), 1)
 
     def test_unsupported_springs_are_singular(self):
-        entries = "4 4 7\n1 1 1\n2 1 -1\n2 2 2\n3 2 -1\n3 3 100001\n4 3 -100000\n4 4 100000\n"
-        matrix = self.write("a.mtx", SYMMETRIC + entries)
+        # The stiffest spring's last bits keep the pivots positive on any worker.
+        springs = "4 4 7\n1 1 1\n2 1 -1\n2 2 2\n3 2 -1\n3 3 100001\n4 3 -1e5\n"
+        matrix = self.write("a.mtx", SYMMETRIC + springs + "4 4 100000.00000000006\n")
         arguments = ("solve", matrix, "--rhs", self.write("b", "1\n1\n1\n1\n"), "-o", "x")
         self.failure(1, "singular", "no right digit", *arguments)
         self.failure(1, "check_failed", "forward error", *arguments, "--allow-singular", "--check")

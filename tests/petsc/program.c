@@ -306,7 +306,7 @@ static PetscErrorCode net_force(problem *p)
     Vec x = NULL;
     PetscCall(replace_matrix(p, 0));
     for (PetscInt k = 0; k < 4; k++) {
-        PetscCall(add(p->a, k / 2, k % 2, k == 0 ? 1e8 + 4e-8 : k == 3 ? 1e8 : -1e8));
+        PetscCall(add(p->a, k / 2, k % 2, k == 0 ? 1e8 + 2e-7 : k == 3 ? 1e8 : -1e8));
     }
     PetscCall(assemble(p->a));
     PetscCall(MatCreateVecs(p->a, &x, &b));

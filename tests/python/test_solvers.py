@@ -114,7 +114,7 @@ def test_a_nearly_singular_matrix_warns_its_caller():
 
 @pytest.mark.filterwarnings("ignore::coppice.CoppiceWarning")
 def test_a_singular_system_raises_unless_it_is_allowed():
-    free = [[1, -1], [-1, 1 + 2**-52]]
+    free = [[1, -1], [-1, 1 + 2**-50]]
     with pytest.raises(np.linalg.LinAlgError, match="no right digit") as caught:
         coppice.solve(free, [1, 1])
     assert isinstance(caught.value, coppice.SingularError)
