@@ -7,6 +7,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 /* Both triangles by rows; row i lies in [end[i - 1], end[i]), and row 0 starts at 0. */
 typedef struct row_lists {
@@ -98,14 +99,15 @@ static row_figures figures_of(const row_lists *lists, int64_t row, const double 
     row_figures found = {0};
     for (int64_t k = row > 0 ? lists->end[row - 1] : 0; k < lists->end[row]; k++) {
         long double term = (long double)lists->value[k] * x[lists->column[k]];
-        double leading = ldexp(frexp(lists->value[k], &(int){0}), 37);
+        uint64_t bits = 0;
+        memcpy(&bits, &lists->value[k], sizeof bits);
         found.product += term;
         found.sum += lists->value[k];
         found.norm += fabs(lists->value[k]);
         found.diagonal += lists->column[k] == row ? lists->value[k] : 0;
         found.others += lists->column[k] == row ? 0 : fabsl(term);
         found.length++;
-        found.looks_rounded |= leading != floor(leading);
+        found.looks_rounded |= (bits & 0xffffU) != 0;
     }
     return found;
 }

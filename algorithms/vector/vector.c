@@ -1,5 +1,6 @@
 #include "algorithms/vector/vector.h"
 
+#include "algorithms/caller/description.h"
 #include "codelets/array/fill.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
@@ -49,9 +50,9 @@ static coppice_status check_shape(coppice_context *context, int64_t rows, int64_
                     "a vector of %lld x %lld: it needs a column, and the same shape on every rank",
                     (long long)rows, (long long)columns);
     }
-    if (rows >= INT32_MAX || columns > MOST_COLUMNS) {
-        return FAIL(COPPICE_LIMIT_EXCEEDED,
-                    "a vector has under 2^31 rows and at most 2^20 columns");
+    if (rows > MOST_ROWS || columns > MOST_COLUMNS) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "a vector has at most %d rows and 2^20 columns",
+                    MOST_ROWS);
     }
     return COPPICE_OK;
 }

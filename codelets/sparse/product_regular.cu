@@ -1,6 +1,7 @@
 // The kernel for short rows of similar lengths. A piece is copied to shared memory, and then 32 /
 // height lanes walk along each row. Neighbouring lanes read neighbouring elements of x, and little
 // is left to reduce. Instructions are as scarce as bytes here, hence the templates.
+#include "codelets/residency.cuh"
 #include "codelets/sparse/pieces.cuh"
 
 namespace
@@ -95,7 +96,7 @@ __device__ double walk_row(const multiplier &with, strip_piece of, const double 
 }
 
 template <int ROW_BITS, bool SWIZZLES, bool HAS_HALO>
-__global__ void __launch_bounds__(32 * WARPS, 64 / WARPS)
+__global__ void __launch_bounds__(32 * WARPS, THREADS_OF_A_MULTIPROCESSOR / (32 * WARPS))
     multiply_regular(const __grid_constant__ multiplier with, piece_range range,
                      stage_layout layout)
 {

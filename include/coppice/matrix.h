@@ -10,7 +10,7 @@ typedef struct coppice_matrix coppice_matrix;
 
 /* Collective; waits. The matrix is the sum of every rank's entries. A rank that has none may pass
  * NULL; the others agree on the shape, the storage and the index base. Rows and columns number
- * under 2^31. The arrays are not needed afterwards.
+ * at most 2^31 - 2. The arrays are not needed afterwards.
  *
  * Quickest by far is general CSR with ascending columns in each row, from the rank that will hold
  * those rows: tasks convert it where it lies. Anything else is first sorted on the host. */
