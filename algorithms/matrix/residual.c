@@ -102,8 +102,8 @@ coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
     measure_solution(&(solved_system){a->values, b, x, r}, norms, sizes);
     *error = 0;
     for (const solution_sizes *found = sizes; found < sizes + x.columns; found++) {
-        TRY(explain_verdict(NULL, !isfinite(found->of[SIZE_OF_B])   ? B_IS_NOT_FINITE
-                                  : !isfinite(found->of[SIZE_OF_X]) ? X_OVERFLOWS
+        TRY(explain_verdict(NULL, !isfinite(found->of[LARGEST_B])   ? B_IS_NOT_FINITE
+                                  : !isfinite(found->of[LARGEST_X]) ? X_OVERFLOWS
                                                                     : X_IS_SOUND));
         *error = larger_magnitude(*error, backward_error_from(found));
     }

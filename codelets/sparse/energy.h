@@ -197,7 +197,7 @@ ON_HOST_AND_DEVICE static inline void add_row(const energy_view *with, int32_t c
     int64_t at =
         (int64_t)column * columns->own_count + (with->shape.first_row - columns->own_first) + row;
     double force = fmin(with->sizes[column].of[INNER_FORCE], DBL_MAX);
-    double x = with->x[at] / with->sizes[column].of[SIZE_OF_X];
+    double x = with->x[at] / with->sizes[column].of[LARGEST_X];
     /* A penalty's energy would drown the rest, so a row counts only as much as it is coupled. With
      * this factor the work on a positive definite matrix stays positive. */
     double own = fabs(terms.diagonal * with->x[at]);

@@ -6,11 +6,11 @@
 
 /* Each is the largest over the rows. With s the sum of the magnitudes in a row of A: */
 typedef enum size_kind {
-    SIZE_OF_ROW,        /* s */
-    SIZE_OF_B,          /* |b| */
-    SIZE_OF_X,          /* |x| */
-    SIZE_OF_RESIDUAL,   /* |b - A x| */
-    SIZE_OF_CORRECTION, /* that refinement makes to x */
+    LARGEST_ROW,        /* s */
+    LARGEST_B,          /* |b| */
+    LARGEST_X,          /* |x| */
+    LARGEST_RESIDUAL,   /* |b - A x| */
+    LARGEST_CORRECTION, /* that refinement makes to x */
     SCALED_B,           /* |b| / s */
     SCALED_RESIDUAL,    /* |b - A x| / s */
     INNER_FORCE,        /* what is left of s |x| beside |b|: the terms of A x that must cancel */
@@ -39,16 +39,16 @@ void submit_sizes(coppice_context *context, coppice_block *result, const measure
 ON_HOST_AND_DEVICE static inline double backward_error_from(const solution_sizes *sizes)
 {
     const double *of = sizes->of;
-    return of[SIZE_OF_RESIDUAL] == 0
+    return of[LARGEST_RESIDUAL] == 0
                ? 0
-               : of[SIZE_OF_RESIDUAL] / (of[SIZE_OF_ROW] * of[SIZE_OF_X] + of[SIZE_OF_B]);
+               : of[LARGEST_RESIDUAL] / (of[LARGEST_ROW] * of[LARGEST_X] + of[LARGEST_B]);
 }
 
 /* The same with every row scaled to a sum of 1, so that a large row hides no other. */
 ON_HOST_AND_DEVICE static inline double scaled_error_from(const solution_sizes *sizes)
 {
     const double *of = sizes->of;
-    return of[SCALED_RESIDUAL] == 0 ? 0 : of[SCALED_RESIDUAL] / (of[SIZE_OF_X] + of[SCALED_B]);
+    return of[SCALED_RESIDUAL] == 0 ? 0 : of[SCALED_RESIDUAL] / (of[LARGEST_X] + of[SCALED_B]);
 }
 
 /* Whether x is so large beside b that it may be rounding's work. Otherwise a small backward error
@@ -59,7 +59,7 @@ ON_HOST_AND_DEVICE static inline bool has_grown(const solution_sizes *sizes)
     const double growth = 1e9;
     const double *of = sizes->of;
     return (of[LOAD] > 0 && of[INNER_FORCE] > growth * of[LOAD]) ||
-           (of[INNER_FORCE] > 0 && of[SIZE_OF_X] > growth * of[SCALED_B]);
+           (of[INNER_FORCE] > 0 && of[LARGEST_X] > growth * of[SCALED_B]);
 }
 
 typedef struct sizes_arguments {
@@ -102,11 +102,11 @@ ON_HOST_AND_DEVICE static inline void measure_row(const measured_arrays *with, i
     double force = fabs(sum * fabs(with->x[at]) - b);
     /* A penalty's two sides are huge and equal but for rounding, and load nothing else. */
     force = force > 1e-12 * b ? force : 0;
-    raise_size(sizes, SIZE_OF_ROW, sum);
-    raise_size(sizes, SIZE_OF_B, b);
-    raise_size(sizes, SIZE_OF_X, with->x[at]);
-    raise_size(sizes, SIZE_OF_RESIDUAL, with->residual[at]);
-    raise_size(sizes, SIZE_OF_CORRECTION, with->correction != NULL ? with->correction[at] : 0);
+    raise_size(sizes, LARGEST_ROW, sum);
+    raise_size(sizes, LARGEST_B, b);
+    raise_size(sizes, LARGEST_X, with->x[at]);
+    raise_size(sizes, LARGEST_RESIDUAL, with->residual[at]);
+    raise_size(sizes, LARGEST_CORRECTION, with->correction != NULL ? with->correction[at] : 0);
     raise_size(sizes, SCALED_B, b / sum);
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);

@@ -32,18 +32,18 @@ void submit_verdict(coppice_context *context, coppice_block *sizes, coppice_bloc
 ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, bool weighs_rows)
 {
     double *of = sizes.of;
-    if (!isfinite(of[SIZE_OF_B])) {
+    if (!isfinite(of[LARGEST_B])) {
         return B_IS_NOT_FINITE;
     }
-    if (!isfinite(of[SIZE_OF_X]) || !isfinite(of[SIZE_OF_RESIDUAL])) {
+    if (!isfinite(of[LARGEST_X]) || !isfinite(of[LARGEST_RESIDUAL])) {
         return X_OVERFLOWS;
     }
-    if (of[SIZE_OF_X] == 0 && of[SIZE_OF_B] >= DBL_MIN) {
+    if (of[LARGEST_X] == 0 && of[LARGEST_B] >= DBL_MIN) {
         return X_UNDERFLOWS;
     }
     /* Smaller numbers have fewer digits, which is no fault in a solution that dies away. */
-    of[SIZE_OF_X] = fmax(of[SIZE_OF_X], DBL_MIN);
-    of[SIZE_OF_B] = fmax(of[SIZE_OF_B], DBL_MIN);
+    of[LARGEST_X] = fmax(of[LARGEST_X], DBL_MIN);
+    of[LARGEST_B] = fmax(of[LARGEST_B], DBL_MIN);
     bool is_accurate = backward_error_from(&sizes) <= LARGEST_BACKWARD_ERROR &&
                        (!weighs_rows || scaled_error_from(&sizes) <= LARGEST_BACKWARD_ERROR);
     return is_accurate ? X_IS_SOUND : X_IS_INACCURATE;
@@ -80,7 +80,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
         return found;
     }
     /* A loose piece can have little of the energy of x, but has nearly all of its correction's. */
-    bool has_moved = sizes->of[SIZE_OF_CORRECTION] > 0.01 * sizes->of[SIZE_OF_X];
+    bool has_moved = sizes->of[LARGEST_CORRECTION] > 0.01 * sizes->of[LARGEST_X];
     return shows_null_direction(with->energy, column) ||
                    (has_moved && shows_null_direction(with->correction_energy, column))
                ? X_IS_ROUNDING
