@@ -12,9 +12,22 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Past this many times all memory, no plan is made: its own size would grow with the factor's. */
 static const double HOPELESS = 4;
+
+/* The fronts follow a postorder, which has the same L but for its numbering. A caller who chose the
+ * order gets L in that one. */
+static coppice_status keep_asked_order(coppice_cholesky *plan, const int32_t *order)
+{
+    plan->asked_order = NEW_UNSET(&plan->home.memory, int32_t, plan->info.n);
+    if (plan->asked_order == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    memcpy(plan->asked_order, order, (size_t)plan->info.n * sizeof *order);
+    return COPPICE_OK;
+}
 
 static coppice_status order_columns(coppice_cholesky *plan, lists pattern, arena *memory,
                                     elimination *columns)
@@ -22,14 +35,18 @@ static coppice_status order_columns(coppice_cholesky *plan, lists pattern, arena
     coppice_context *context = plan->home.context;
     arena temporary = {0};
     lists graph = {0};
-    int32_t *order = NEW(&temporary, int32_t, pattern.count);
+    ordered_graph found = {0};
     coppice_status status = agree(context, graph_of_pattern(pattern, &temporary, &graph));
     if (status == COPPICE_OK) {
-        status = find_ordering(graph, &plan->options, plan->base, order, &plan->info.ordering);
+        status = find_ordering(graph, &plan->options, plan->base, &found);
     }
-    if (status == COPPICE_OK) {
-        status = agree(context, eliminate(graph, order, memory, columns));
+    if (status == COPPICE_OK &&
+        (found.method == COPPICE_ORDERING_NATURAL || found.method == COPPICE_ORDERING_GIVEN)) {
+        status = agree(context, keep_asked_order(plan, found.order));
     }
+    plan->info.ordering = found.method;
+    *columns = found.columns;
+    arena_adopt(memory, &found.memory);
     arena_release(&temporary);
     return status;
 }

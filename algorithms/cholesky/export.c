@@ -84,6 +84,25 @@ static void export_all(const coppice_cholesky *plan, triplets *to)
     }
 }
 
+/* An entry's row is an ancestor of its column, so it stays under the diagonal. */
+static coppice_status renumber_as_asked(const coppice_cholesky *plan, const triplets *entries)
+{
+    arena memory = {0};
+    int32_t *place_of_row = NEW_UNSET(&memory, int32_t, plan->info.n);
+    if (place_of_row == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int32_t k = 0; k < plan->info.n; k++) {
+        place_of_row[plan->asked_order[k]] = k + plan->base;
+    }
+    for (int64_t e = 0; e < entries->count; e++) {
+        entries->rows[e] = place_of_row[plan->permutation[entries->rows[e] - plan->base]];
+        entries->columns[e] = place_of_row[plan->permutation[entries->columns[e] - plan->base]];
+    }
+    arena_release(&memory);
+    return COPPICE_OK;
+}
+
 static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse **factor)
 {
     if (factor == NULL) {
@@ -96,7 +115,7 @@ static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse
     to.columns = (int32_t *)(*factor)->column_index;
     to.values = (double *)(*factor)->values;
     export_all(plan, &to);
-    return COPPICE_OK;
+    return plan->asked_order != NULL ? renumber_as_asked(plan, &to) : COPPICE_OK;
 }
 
 coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_sparse **factor)
@@ -127,8 +146,10 @@ coppice_status coppice_cholesky_get_permutation(const coppice_cholesky *cholesky
     if (cholesky == NULL || (permutation == NULL && cholesky->info.n > 0)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation or the permutation is NULL");
     }
+    const int32_t *order =
+        cholesky->asked_order != NULL ? cholesky->asked_order : cholesky->permutation;
     for (int64_t k = 0; k < cholesky->info.n; k++) {
-        permutation[k] = cholesky->permutation[k] + cholesky->base;
+        permutation[k] = order[k] + cholesky->base;
     }
     return COPPICE_OK;
 }

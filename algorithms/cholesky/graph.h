@@ -29,6 +29,11 @@ coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, whole
 /* The neighbours of each vertex, ascending, from a symmetric pattern. */
 coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph);
 
+static inline int64_t list_length(lists rows, int32_t row)
+{
+    return rows.starts[row + 1] - rows.starts[row];
+}
+
 /* The place of an item in a sorted list, or NO_SOURCE. */
 static inline int64_t find_item(lists rows, int32_t row, int32_t item)
 {

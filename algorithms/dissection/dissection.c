@@ -14,13 +14,14 @@ static index_range range_of_rank(const coppice_context *context, int32_t count)
     return share_of((index_range){0, count}, rank);
 }
 
-coppice_status order_by_dissection(coppice_context *context, row_graph graph, int32_t *order)
+coppice_status order_by_dissection(coppice_context *context, row_graph graph, const hub_ties *ties,
+                                   int32_t *order)
 {
     arena memory = {0};
     quotient reduced;
     coppice_status status = find_quotient(context, graph, &memory, &reduced);
-    dissection job = {reduced.whole.graph, order,
-                      range_of_rank(context, reduced.whole.graph.count)};
+    dissection job = {reduced.whole.graph, order, range_of_rank(context, reduced.whole.graph.count),
+                      ties, reduced.first_rows};
     if (status == COPPICE_OK) {
         status = dissect_in_rounds(context, &job, &reduced.whole);
     }
@@ -29,6 +30,23 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, in
                                job.wanted.end - job.wanted.first, sizeof *order, &memory, &all);
     if (status == COPPICE_OK) {
         expand_order(&reduced, all.elements, order);
+    }
+    free_piece(&reduced.whole);
+    arena_release(&memory);
+    return status;
+}
+
+coppice_status order_rows_by_degree(coppice_context *context, row_graph graph, step_budget *steps,
+                                    int32_t *order)
+{
+    arena memory = {0};
+    quotient reduced;
+    coppice_status status = find_quotient(context, graph, &memory, &reduced);
+    if (status == COPPICE_OK) {
+        status = order_by_minimum_degree(&reduced.whole.graph, steps, order);
+    }
+    if (status == COPPICE_OK) {
+        expand_order(&reduced, order, order);
     }
     free_piece(&reduced.whole);
     arena_release(&memory);

@@ -3,17 +3,15 @@
 #ifndef ALGORITHMS_DISSECTION_DISSECTION_H
 #define ALGORITHMS_DISSECTION_DISSECTION_H
 
-#include <coppice/context.h>
+#include "codelets/dissection/minimum_degree.h"
+#include "codelets/dissection/part.h"
 
-/* The neighbours of row r, ascending and without r, are items[starts[r]] to
- * items[starts[r + 1] - 1]. It is symmetric. */
-typedef struct row_graph {
-    int32_t count;
-    const int64_t *starts;
-    const int32_t *items;
-} row_graph;
+/* Collective. Every rank has the whole graph, and gets the whole order. `ties` may be NULL. */
+coppice_status order_by_dissection(coppice_context *context, row_graph graph, const hub_ties *ties,
+                                   int32_t *order);
 
-/* Collective. Every rank has the whole graph, and gets the whole order. */
-coppice_status order_by_dissection(coppice_context *context, row_graph graph, int32_t *order);
+/* Not collective. Minimum degree on the graph that would be dissected, on the calling thread. */
+coppice_status order_rows_by_degree(coppice_context *context, row_graph graph, step_budget *steps,
+                                    int32_t *order);
 
 #endif

@@ -105,6 +105,7 @@ static coppice_status number_vertices(void *object, portion part)
         vertex_of[row] = job->leaders[row] == DENSE ? DENSE : LONE;
         if (job->degrees[row] > 0) {
             int32_t vertex = vertex_of[row] = next.vertices++;
+            job->result->first_rows[vertex] = (int32_t)row;
             whole.names[vertex] = vertex;
             whole.graph.weights[vertex] = 1;
             whole.graph.ends[vertex] = (int32_t)(next.arcs += job->degrees[row]);
@@ -171,6 +172,7 @@ coppice_status find_quotient(coppice_context *context, row_graph graph, arena *m
 {
     *reduced = (quotient){.rows = graph.count,
                           .vertex_of = NEW_UNSET(memory, int32_t, graph.count),
+                          .first_rows = NEW_UNSET(memory, int32_t, graph.count),
                           .places = NEW_UNSET(memory, int32_t, graph.count)};
     arena temporary = {0};
     int64_t grain = loop_grain(context, graph.count, graph.count + graph.starts[graph.count]);

@@ -3,14 +3,14 @@
 #ifndef ALGORITHMS_DISSECTION_QUOTIENT_H
 #define ALGORITHMS_DISSECTION_QUOTIENT_H
 
-#include "algorithms/dissection/dissection.h"
 #include "codelets/dissection/part.h"
 
 typedef struct quotient {
     graph_piece whole; /* the caller frees it, even after a failure */
     int32_t rows;
-    int32_t *vertex_of; /* each row's, or negative */
-    int32_t *places;    /* room for a word a vertex */
+    int32_t *vertex_of;  /* each row's, or negative */
+    int32_t *first_rows; /* each vertex's */
+    int32_t *places;     /* room for a word a vertex */
     int32_t lone_rows;
 } quotient;
 

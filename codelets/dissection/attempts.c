@@ -5,6 +5,8 @@
 #include "codelets/dissection/split.h"
 #include "runtime/status.h"
 
+#include <stdlib.h>
+
 enum {
     /* Wins of layers in a row that spare the coarsening, and losses that spare their refining. */
     TRUSTED_STREAK = 2,
@@ -57,7 +59,8 @@ uint32_t seed_of(const graph_piece *piece)
 
 static double cost_of(const attempt *made)
 {
-    return separator_cost(made->state.cut.weights);
+    const int32_t *weights = made->state.cut.weights;
+    return separator_cost((int32_t[]){weights[0], weights[1], weights[MIDDLE] + made->parted_hubs});
 }
 
 static coppice_status try_layers(const graph_piece *piece, const hierarchy *shared, effort allowed,
@@ -85,6 +88,7 @@ coppice_status start_attempt(const dissection *job, const graph_piece *piece,
     if (number == 0) {
         return try_layers(piece, shared, allowed, result);
     }
+    allowed.may_cut_edges = number % 2 == 0;
     TRY(separate_by_levels(shared, allowed, scramble(seed_of(piece) + (uint32_t)number),
                            &result->state));
     if (allowed.cuts_bands) {
@@ -121,14 +125,45 @@ static bool found_components(const attempt *layers)
 static bool is_poor(const attempt *best)
 {
     const int32_t *weights = best->state.cut.weights;
-    return cost_of(best) > POOR * (weights[0] + weights[1] + weights[MIDDLE]);
+    return separator_cost(weights) > POOR * (weights[0] + weights[1] + weights[MIDDLE]);
 }
 
-coppice_status settle_attempts(const dissection *job, graph_piece *piece, const attempt *attempts,
+/* A hub with ties on both sides is as good as in the middle. */
+static coppice_status count_parted_hubs(const dissection *job, const graph_piece *piece,
+                                        attempt *attempts, int count)
+{
+    /* By hub: three bits for each attempt, which tell the sides that it touches. */
+    uint32_t *touched = allocate(job->ties->count + 1L, sizeof *touched);
+    if (touched == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int32_t v = 0; v < piece->graph.count; v++) {
+        uint32_t sides = 0;
+        for (int k = 0; k < count; k++) {
+            sides |= 1U << (3 * k + attempts[k].state.cut.sides[v]);
+        }
+        const int64_t *range = row_with_ties(job, piece->names[v]);
+        for (int64_t e = range[0]; e < range[1]; e++) {
+            touched[job->ties->numbers[job->ties->with_hubs.items[e]]] |= sides;
+        }
+    }
+    for (int32_t hub = 1; hub <= job->ties->count; hub++) {
+        for (int k = 0; k < count; k++) {
+            attempts[k].parted_hubs += (touched[hub] >> 3 * k & 3) == 3;
+        }
+    }
+    free(touched);
+    return COPPICE_OK;
+}
+
+coppice_status settle_attempts(const dissection *job, graph_piece *piece, attempt *attempts,
                                int count, const refinement **chosen)
 {
     const attempt *best = attempts;
     if (!found_components(attempts)) {
+        if (job->ties != NULL && count > 1 && effort_for(job, piece).cuts_bands) {
+            TRY(count_parted_hubs(job, piece, attempts, count));
+        }
         double least_other = INFINITY;
         for (int k = 1; k < count; k++) {
             best = cost_of(&attempts[k]) < cost_of(best) ? &attempts[k] : best;

@@ -16,6 +16,7 @@ typedef struct attempt {
     refinement state;
     band around;
     bool was_smooth; /* refining its layer gained little */
+    int32_t parted_hubs;
     arena memory;
 } attempt;
 
@@ -39,7 +40,7 @@ coppice_status make_attempts(const dissection *job, const graph_piece *piece, at
 void free_attempts(attempt *attempts);
 
 /* Choose the best attempt. If even that is poor, order all of the piece and give NULL. */
-coppice_status settle_attempts(const dissection *job, graph_piece *piece, const attempt *attempts,
+coppice_status settle_attempts(const dissection *job, graph_piece *piece, attempt *attempts,
                                int count, const refinement **chosen);
 
 /* All attempts, and the choice, on this core. The children are empty if the piece was ordered. */

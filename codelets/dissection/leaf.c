@@ -2,10 +2,9 @@
  * then exact, and cheaper than a quotient graph's estimates. */
 #include "codelets/dissection/leaf.h"
 
+#include "codelets/dissection/minimum_degree.h"
 #include "codelets/vectorised.h"
 #include "runtime/status.h"
-
-#include <amd.h>
 
 /* The leaf's own vertices take the first bits, and its neighbours the rest; too many share them. */
 enum { ROW_WORDS = 12, ROW_BITS = 64 * ROW_WORDS, TABLE_BITS = 11, TABLE = 1 << TABLE_BITS };
@@ -19,14 +18,14 @@ typedef struct bit_graph {
 
 typedef struct bit_table {
     int used;
-    int32_t names[TABLE];
+    uint32_t names[TABLE]; /* UINT32_MAX in a free slot */
     int16_t bits[TABLE];
 } bit_table;
 
-static inline int bit_for(bit_table *table, int32_t name)
+static inline int bit_for(bit_table *table, uint32_t name)
 {
-    uint32_t slot = (uint32_t)name * 0x9e3779b1U >> (32 - TABLE_BITS);
-    while (table->names[slot] != name && table->names[slot] >= 0) {
+    uint32_t slot = name * 0x9e3779b1U >> (32 - TABLE_BITS);
+    while (table->names[slot] != name && table->names[slot] != UINT32_MAX) {
         slot = (slot + 1) % TABLE;
     }
     if (table->names[slot] == name) {
@@ -40,23 +39,43 @@ static inline int bit_for(bit_table *table, int32_t name)
     return table->used++;
 }
 
-static void fill_rows(const level *whole, const graph_piece *leaf, bit_graph *graph)
+static inline void mark_bit(uint64_t *row, int bit)
 {
+    row[(unsigned)bit / 64] |= 1ULL << (unsigned)bit % 64;
+}
+
+/* A hub goes by its row, past the vertices' names. */
+static void add_ties(const dissection *job, int32_t name, bit_table *table, uint64_t *bits)
+{
+    const int64_t *range = row_with_ties(job, name);
+    for (int64_t e = range[0]; e < range[1]; e++) {
+        int32_t row = job->ties->with_hubs.items[e];
+        if (job->ties->numbers[row] != 0) {
+            mark_bit(bits, bit_for(table, (uint32_t)job->whole.count + (uint32_t)row));
+        }
+    }
+}
+
+static void fill_rows(const dissection *job, const graph_piece *leaf, bit_graph *graph)
+{
+    const level *whole = &job->whole;
     bit_table table;
     table.used = 0;
     memset(table.names, 0xff, sizeof table.names);
     graph->count = leaf->graph.count;
     for (int v = 0; v < graph->count; v++) {
-        bit_for(&table, leaf->names[v]);
+        bit_for(&table, (uint32_t)leaf->names[v]);
     }
     memset(graph->rows, 0, (size_t)graph->count * sizeof *graph->rows);
     for (int v = 0; v < graph->count; v++) {
         int32_t name = leaf->names[v];
-        graph->rows[v][v / 64] |= 1ULL << v % 64;
+        mark_bit(graph->rows[v], v);
         for (int32_t arc = whole->firsts[name]; arc < whole->ends[name]; arc++) {
-            unsigned bit = (unsigned)bit_for(&table, whole->heads[arc]);
-            graph->rows[v][bit / 64] |= 1ULL << bit % 64;
+            mark_bit(graph->rows[v], bit_for(&table, (uint32_t)whole->heads[arc]));
         }
+    }
+    for (int v = 0; v < graph->count && job->ties != NULL; v++) {
+        add_ties(job, leaf->names[v], &table, graph->rows[v]);
     }
     graph->words = (table.used + 63) / 64;
 }
@@ -115,7 +134,7 @@ VECTORISED static void eliminate_all(bit_graph *graph, const int32_t *names, int
 void order_leaf(const dissection *job, const graph_piece *leaf)
 {
     bit_graph graph;
-    fill_rows(&job->whole, leaf, &graph);
+    fill_rows(job, leaf, &graph);
     eliminate_all(&graph, leaf->names, &job->order[leaf->first]);
 }
 
@@ -123,9 +142,10 @@ coppice_status order_by_degree(const dissection *job, const graph_piece *piece)
 {
     const level *graph = &piece->graph;
     int32_t *order = &job->order[piece->first];
-    if (amd_order(graph->count, graph->firsts, graph->heads, order, NULL, NULL) < AMD_OK) {
-        return FAIL(COPPICE_OUT_OF_MEMORY, "AMD ran out of memory");
-    }
+    /* Enough for a network with hubs, and then a small share of what its dense factor takes. */
+    step_budget steps = {.allowed = 400 * ((double)graph->count + graph->arcs) +
+                                    1e-5 * pow(graph->count, 3)};
+    TRY(order_by_minimum_degree(graph, &steps, order));
     for (int32_t k = 0; k < graph->count; k++) {
         order[k] = piece->names[order[k]];
     }

@@ -8,7 +8,7 @@
 /* Constrained minimum degree: the separators around the leaf count, but are eliminated later. */
 void order_leaf(const dissection *job, const graph_piece *leaf);
 
-/* For a part of any size that has no good separator: AMD, which sees the part alone. */
+/* For a part of any size that has no good separator: minimum degree on the part alone. */
 coppice_status order_by_degree(const dissection *job, const graph_piece *piece);
 
 #endif

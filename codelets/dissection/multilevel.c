@@ -1,6 +1,8 @@
 #include "codelets/dissection/multilevel.h"
 
 #include "codelets/dissection/contract.h"
+#include "codelets/dissection/edge_cut.h"
+#include "codelets/integers.h"
 
 enum { COARSEST = 100 };
 
@@ -52,12 +54,12 @@ coppice_status coarsen(hierarchy *images, int32_t vertices, uint32_t seed, arena
 }
 
 /* Side 0 grows breadth first from `start` until it outweighs side 1. The queue is the middle. */
-static void grow_side(const level *graph, int32_t start, int32_t total, refinement *state)
+static void grow_side(const level *graph, int32_t start, refinement *state)
 {
-    uint8_t *sides = memset(state->cut.sides, 1, (size_t)graph->count);
+    uint8_t *sides = memset(state->cut.sides, 1, (uint32_t)graph->count);
     int32_t *queue = state->moved;
     int32_t grown = 0;
-    int32_t rest = total;
+    int32_t rest = total_weight(graph);
     for (int32_t taken = 0, queued = 0; grown < rest; taken++) {
         if (taken == queued) {
             while (sides[start] != 1) {
@@ -81,17 +83,26 @@ static void grow_side(const level *graph, int32_t start, int32_t total, refineme
     survey_sides(graph, state);
 }
 
+/* Returns its cost. */
+static double grow_from(const level *graph, int32_t start, effort allowed, refinement *state)
+{
+    if (allowed.may_cut_edges) {
+        return grow_edge_cut(graph, start, state);
+    }
+    grow_side(graph, start, state);
+    refine_by_moves(graph, state, allowed.patience);
+    return separator_cost(state->cut.weights);
+}
+
 static void separate_coarsest(const level *graph, effort allowed, uint32_t seed, uint8_t *best,
                               refinement *state)
 {
-    int32_t total = total_weight(graph);
     double best_cost = INFINITY;
     for (int k = 0; k < allowed.starts; k++) {
         uint64_t start = (uint64_t)scramble(seed + (uint32_t)k) * (uint32_t)graph->count >> 32;
-        grow_side(graph, (int32_t)start, total, state);
-        refine_by_moves(graph, state, allowed.patience);
-        if (k == 0 || separator_cost(state->cut.weights) < best_cost) {
-            best_cost = separator_cost(state->cut.weights);
+        double cost = grow_from(graph, (int32_t)start, allowed, state);
+        if (k == 0 || cost < best_cost) {
+            best_cost = cost;
             memcpy(best, state->cut.sides, (size_t)graph->count);
         }
     }
@@ -113,9 +124,27 @@ static void carry_to_finest(const hierarchy *images, effort allowed, uint8_t *sp
 {
     for (int depth = images->depth - 1; depth >= 0; depth--) {
         project_sides(images, depth, spare, state->cut.sides);
-        survey_sides(&images->levels[depth], state);
-        refine_by_moves(&images->levels[depth], state, allowed.patience);
+        if (!allowed.may_cut_edges) {
+            survey_sides(&images->levels[depth], state);
+            refine_by_moves(&images->levels[depth], state, allowed.patience);
+        } else if (depth > 0) {
+            refine_edge_cut(&images->levels[depth], state, allowed.patience);
+        }
     }
+    if (allowed.may_cut_edges) {
+        refine_edge_cut(images->levels, state, allowed.patience);
+        cover_edge_cut(images->levels, state);
+        refine_by_moves(images->levels, state, allowed.patience);
+    }
+}
+
+/* A cluster of a mesh touches a dozen or so others, however coarse it is, and never most of them.
+ */
+static bool has_long_edges(const level *coarsest)
+{
+    enum { MOST_NEIGHBOURS = 20 };
+    int64_t count = coarsest->count;
+    return coarsest->arcs > count * smaller(MOST_NEIGHBOURS, 3 * count / 4);
 }
 
 coppice_status separate_by_levels(const hierarchy *shared, effort allowed, uint32_t seed,
@@ -130,6 +159,7 @@ coppice_status separate_by_levels(const hierarchy *shared, effort allowed, uint3
     coppice_status status =
         spare == NULL ? COPPICE_OUT_OF_MEMORY : coarsen(&images, COARSEST, seed, &memory);
     if (status == COPPICE_OK) {
+        allowed.may_cut_edges &= has_long_edges(&images.levels[images.depth]);
         separate_coarsest(&images.levels[images.depth], allowed, seed, spare, state);
         carry_to_finest(&images, allowed, spare, state);
     }

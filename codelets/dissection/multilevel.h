@@ -34,6 +34,7 @@ typedef struct effort {
     int starts; /* on the coarsest level */
     int32_t patience;
     bool cuts_bands;
+    bool may_cut_edges; /* on all but the finest level, if the graph has many long ones */
 } effort;
 
 /* Coarsen further, by `seed`, and leave a separator of the finest level in `state`. */

@@ -6,6 +6,22 @@
 
 enum { LARGEST_LEAF = 256 };
 
+/* The neighbours of row r, ascending and without r, are items[starts[r]] to
+ * items[starts[r + 1] - 1]. It is symmetric. */
+typedef struct row_graph {
+    int32_t count;
+    const int64_t *starts;
+    const int32_t *items;
+} row_graph;
+
+/* The edges to hubs that were taken out of a graph. They still weigh on the choice among
+ * separators, and on the order within a leaf. */
+typedef struct hub_ties {
+    row_graph with_hubs;
+    int32_t count;
+    const int32_t *numbers; /* by row: a hub's, from 1; else 0 */
+} hub_ties;
+
 /* It owns both arrays. */
 typedef struct graph_piece {
     level graph;
@@ -20,8 +36,16 @@ typedef struct graph_piece {
 typedef struct dissection {
     level whole;
     int32_t *order;
-    index_range wanted; /* the places in the order that this rank must fill */
+    index_range wanted;        /* the places in the order that this rank must fill */
+    const hub_ties *ties;      /* or NULL */
+    const int32_t *first_rows; /* by vertex */
 } dissection;
+
+/* The entries of a vertex's first row, which stands for all of them, with those of hubs. */
+static inline const int64_t *row_with_ties(const dissection *job, int32_t name)
+{
+    return &job->ties->with_hubs.starts[job->first_rows[name]];
+}
 
 static inline bool is_wanted(const dissection *job, const graph_piece *piece)
 {

@@ -3,62 +3,15 @@
  * best place that it passed is kept. */
 #include "codelets/dissection/refine.h"
 
-enum { BUCKETS = 64, NONE = -1, MOST_PASSES = 12 };
+enum { MOST_PASSES = 12 };
 
 /* Factors of the cost: the rise that ends a pass, and the fall that earns another. */
 static const double HOPELESS = 1.5;
 static const double WORTH_A_PASS = 1.004;
 
-/* The middle, by rounded loss. The latest comes first, which lets a front cross a plateau. */
-typedef struct bucket_queue {
-    queue_link *links;
-    int shift;
-    uint64_t filled;
-    int32_t firsts[BUCKETS];
-} bucket_queue;
-
-static inline int bucket_of(const bucket_queue *queue, int32_t vertex)
-{
-    int32_t bucket = (queue->links[vertex].loss >> queue->shift) + BUCKETS / 4;
-    return bucket < 0 ? 0 : bucket < BUCKETS ? bucket : BUCKETS - 1;
-}
-
-static inline void enqueue(bucket_queue *queue, int32_t vertex)
-{
-    int bucket = bucket_of(queue, vertex);
-    int32_t next = queue->firsts[bucket];
-    queue->links[vertex].previous = NONE;
-    queue->links[vertex].next = next;
-    if (next != NONE) {
-        queue->links[next].previous = vertex;
-    }
-    queue->firsts[bucket] = vertex;
-    queue->filled |= 1ULL << bucket;
-}
-
-static inline void dequeue(bucket_queue *queue, int32_t vertex)
-{
-    queue_link link = queue->links[vertex];
-    if (link.next != NONE) {
-        queue->links[link.next].previous = link.previous;
-    }
-    if (link.previous != NONE) {
-        queue->links[link.previous].next = link.next;
-    } else {
-        int bucket = bucket_of(queue, vertex);
-        queue->firsts[bucket] = link.next;
-        queue->filled &= ~((uint64_t)(link.next == NONE) << bucket);
-    }
-}
-
 static void queue_middle(const level *graph, const refinement *state, int from, bucket_queue *queue)
 {
-    /* A bucket spans a quarter to an eighth of the mean weight. */
-    int32_t mean = state->cut.weights[MIDDLE] / state->middle_count;
-    queue->links = state->links;
-    queue->shift = mean < 8 ? 0 : 29 - __builtin_clz((unsigned)mean);
-    queue->filled = 0;
-    memset(queue->firsts, 0xff, sizeof queue->firsts);
+    open_queue(queue, state->links, state->cut.weights[MIDDLE] / state->middle_count);
     const uint8_t *sides = state->cut.sides;
     for (int32_t k = 0; k < state->middle_count; k++) {
         int32_t v = state->middle[k];
@@ -130,8 +83,7 @@ static double pass(const level *graph, refinement *state, int to, int32_t patien
     double best_cost = first_cost;
     int32_t limit = state->middle_count < patience / 3 ? 3 * state->middle_count : patience;
     while (queue.filled != 0 && now.moved - best.moved < limit) {
-        int32_t v = queue.firsts[__builtin_ctzll(queue.filled)];
-        dequeue(&queue, v);
+        int32_t v = take_cheapest(&queue);
         sides[v] = (uint8_t)to;
         state->moved[now.moved++] = v;
         now.weights[to] += graph->weights[v];

@@ -2,13 +2,8 @@
 #ifndef CODELETS_DISSECTION_REFINE_H
 #define CODELETS_DISSECTION_REFINE_H
 
+#include "codelets/dissection/buckets.h"
 #include "codelets/dissection/separator.h"
-
-typedef struct queue_link {
-    int32_t loss; /* what the middle would gain in weight if the vertex left it */
-    int32_t previous;
-    int32_t next;
-} queue_link;
 
 /* A separator with the list of its middle, and arrays that each have room for all the vertices. */
 typedef struct refinement {

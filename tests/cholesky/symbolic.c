@@ -3,6 +3,7 @@
 #include "algorithms/cholesky/elimination.h"
 #include "runtime/call.h"
 #include "tests/cholesky/outcome.h"
+#include "tests/cholesky/reference.h"
 
 #include <stdlib.h>
 
@@ -145,6 +146,38 @@ static void tree_and_counts_match_plain_elimination(void **state)
     EXPECT_OK(finish_call(shared_context(), COPPICE_OK));
 }
 
+/* The engine's postorder would exchange rows of these. */
+static void factor_is_in_the_order_that_was_asked(void **state)
+{
+    (void)state;
+    dice random = {(uint64_t)test_run()->first_seed};
+    for (int draw = 0; draw <= 2 * SHAPES; draw++) {
+        describe_case("draw %d", draw);
+        entry_list a = draw > 0 ? draw_spd(&random, (shape)(draw / 2 % SHAPES), 150)
+                                : SYMMETRIC(4, {0, 0, 4}, {1, 1, 5}, {2, 0, 1}, {2, 2, 6},
+                                            {3, 1, 1}, {3, 2, 1}, {3, 3, 7});
+        bool is_natural = draw % 2 == 0;
+        input_style style = draw_style(&random);
+        int *asked = draw_permutation(&random, a.rows);
+        for (int k = 0; k < a.rows; k++) {
+            asked[k] = (is_natural ? k : asked[k]) + style.index_base;
+        }
+        coppice_ordering ordering = is_natural ? COPPICE_ORDERING_NATURAL : COPPICE_ORDERING_GIVEN;
+        factored system =
+            factored_in(shared_context(), &a, &style,
+                        OPTIONS(.ordering = ordering, .permutation = asked, SMALL_PIECES));
+        int *reported = permutation_of(&system);
+        for (int k = 0; k < a.rows; k++) {
+            assert_int_equal(reported[k] + style.index_base, asked[k]);
+        }
+        expect_factor_of(&system, &a);
+        free(reported);
+        free(asked);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
 /* Large enough for every step to have several portions, with little fill. */
 static entry_list draw_large(dice *random, int which)
 {
@@ -213,7 +246,9 @@ int main(int argc, char **argv)
 {
     static const struct CMUnitTest trees[] = {
         cmocka_unit_test(tree_and_counts_match_plain_elimination)};
-    static const struct CMUnitTest large[] = {cmocka_unit_test(large_matrices_solve_in_any_style)};
+    static const struct CMUnitTest large[] = {
+        cmocka_unit_test(factor_is_in_the_order_that_was_asked),
+        cmocka_unit_test(large_matrices_solve_in_any_style)};
     static const struct CMUnitTest teams[] = {
         cmocka_unit_test(outcome_does_not_depend_on_the_team)};
     static const test_group all[] = {{"trees", trees, COUNT_OF(trees), NULL},

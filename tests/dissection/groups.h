@@ -4,5 +4,8 @@
 #include "tests/support/harness.h"
 
 extern const test_group separators_group;
+extern const test_group cliffs_group;
+extern const test_group work_group;
+extern const test_group metis_group;
 
 #endif

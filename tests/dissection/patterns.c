@@ -1,5 +1,7 @@
 #include "tests/dissection/patterns.h"
 
+#include "tests/cholesky/factored.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,18 +11,55 @@ static void join(entry_list *a, int i, int j)
     add_entry(a, i > j ? i : j, i > j ? j : i, 1);
 }
 
-static int add_grid(entry_list *a, int rows)
+static int add_rectangle(entry_list *a, int width, int height)
 {
-    int side = (int)sqrt(rows);
-    for (int v = 0; v < side * side; v++) {
-        if (v % side > 0) {
+    for (int v = 0; v < width * height; v++) {
+        if (v % width > 0) {
             join(a, v, v - 1);
         }
-        if (v >= side) {
-            join(a, v, v - side);
+        if (v >= width) {
+            join(a, v, v - width);
         }
     }
-    return side * side;
+    return width * height;
+}
+
+static int add_grid(entry_list *a, int rows)
+{
+    return add_rectangle(a, (int)sqrt(rows), (int)sqrt(rows));
+}
+
+/* To the rows from `first` on, in a grid of that width. Scattered ties take one of each stretch. */
+static void add_constraints(dice *random, entry_list *a, int width, int first, constraints added)
+{
+    for (int k = 0; k < added.count; k++) {
+        tie_form form = added.form == TIE_FORMS ? (tie_form)(k % TIE_FORMS) : added.form;
+        int pieces = form == SCATTERED_TIES ? added.ties : form == TWO_PATCHES ? 2 : 1;
+        int size = added.ties / pieces;
+        int across = form == ALONG_A_LINE ? size : (int)ceil(sqrt(size));
+        int extent = (size - 1) / across * width + across;
+        for (int piece = 0; piece < pieces; piece++) {
+            int corner = first / pieces * piece + draw_below(random, first / pieces - extent + 1);
+            for (int tie = 0; tie < size; tie++) {
+                join(a, first + k, corner + tie / across * width + tie % across);
+            }
+        }
+    }
+}
+
+static void add_constrained_grid(dice *random, entry_list *a, constraints added)
+{
+    int first = add_grid(a, a->rows - added.count);
+    if (first >= 16 * added.ties) {
+        add_constraints(random, a, (int)sqrt(first), first, added);
+    }
+}
+
+static void add_diagonal(entry_list *a)
+{
+    for (int v = 0; v < a->rows; v++) {
+        join(a, v, v);
+    }
 }
 
 static void add_rough_solid(dice *random, entry_list *a)
@@ -92,6 +131,12 @@ entry_list draw_pattern(dice *random, pattern_kind kind, int rows)
     case WITH_HUBS:
         add_growth(random, &a, 2, 3);
         break;
+    case CONSTRAINED:
+        add_constrained_grid(random, &a, (constraints){rows / 100, 60, TIE_FORMS});
+        break;
+    case LONG_EDGES:
+        add_constrained_grid(random, &a, (constraints){rows / 100, 6, SCATTERED_TIES});
+        break;
     default:
         add_grid(&a, rows);
     }
@@ -100,10 +145,36 @@ entry_list draw_pattern(dice *random, pattern_kind kind, int rows)
     for (int k = 0; k < a.count; k++) {
         join(&result, shuffled[a.entries[k].row], shuffled[a.entries[k].column]);
     }
-    for (int v = 0; v < rows; v++) {
-        join(&result, v, v);
-    }
+    add_diagonal(&result);
     free(shuffled);
     free_entries(&a);
     return result;
+}
+
+entry_list draw_constrained_grid(dice *random, int width, int height, constraints added)
+{
+    entry_list a = empty_symmetric(width * height + added.count);
+    add_constraints(random, &a, width, add_rectangle(&a, width, height), added);
+    add_diagonal(&a);
+    return a;
+}
+
+entry_list draw_tree_with_loops(dice *random, int rows, int loops)
+{
+    entry_list a = empty_symmetric(rows);
+    add_growth(random, &a, 1, 1);
+    for (int v = rows - loops; v < rows; v++) {
+        int parent = a.entries[v - 1].column;
+        join(&a, v, (parent + 1 + draw_below(random, v - 1)) % v);
+    }
+    add_diagonal(&a);
+    return a;
+}
+
+double flops_under(const entry_list *a, coppice_ordering ordering)
+{
+    factored system = analysed_plainly(a, OPTIONS(.ordering = ordering));
+    double flops = info_of(&system).factor_flops;
+    free_factored(&system);
+    return flops;
 }

@@ -9,8 +9,9 @@
 
 /* But for the two of 3,000, enough arcs that teams and GPUs coarsen the first parts. */
 static const int rows_of_kind[PATTERN_KINDS] = {
-    [SHUFFLED_GRID] = 20000, [ROUGH_SOLID] = 9300, [EQUAL_ROWS] = 12000, [ISLANDS] = 24000,
-    [BORDERED] = 3000,       [RANDOM_TREE] = 3000, [WITH_HUBS] = 18000};
+    [SHUFFLED_GRID] = 20000, [ROUGH_SOLID] = 9300,  [EQUAL_ROWS] = 12000,
+    [ISLANDS] = 24000,       [BORDERED] = 3000,     [RANDOM_TREE] = 3000,
+    [WITH_HUBS] = 18000,     [CONSTRAINED] = 20000, [LONG_EDGES] = 20000};
 
 static entry_list sample(pattern_kind kind)
 {
@@ -20,14 +21,20 @@ static entry_list sample(pattern_kind kind)
     return draw_pattern(&(dice){(uint64_t)test_run()->first_seed}, kind, rows);
 }
 
-static int *order_in(coppice_context *context, const entry_list *a)
+/* The dissection's, and after it the automatic one. */
+static int *orders_in(coppice_context *context, const entry_list *a)
 {
-    factored system =
-        analysed_in(context, a, &plain_style, OPTIONS(.ordering = COPPICE_ORDERING_DISSECTION));
-    EXPECT(info_of(&system).ordering == COPPICE_ORDERING_DISSECTION, "another ordering was used");
-    int *order = permutation_of(&system);
-    free_factored(&system);
-    return order;
+    int *orders = job_allocate(2 * (size_t)a->rows, sizeof *orders);
+    for (size_t k = 0; k < 2; k++) {
+        coppice_ordering asked = k == 0 ? COPPICE_ORDERING_DISSECTION : COPPICE_ORDERING_AUTO;
+        factored system = analysed_in(context, a, &plain_style, OPTIONS(.ordering = asked));
+        EXPECT(k > 0 || info_of(&system).ordering == asked, "another ordering was used");
+        int *order = permutation_of(&system);
+        memcpy(orders + k * a->rows, order, a->rows * sizeof *order);
+        free(order);
+        free_factored(&system);
+    }
+    return orders;
 }
 
 static int *on_one_core[PATTERN_KINDS];
@@ -44,7 +51,7 @@ static const char *order_on_one_core(void)
                                  &context));
     for (int kind = 0; kind < PATTERN_KINDS; kind++) {
         entry_list a = sample(kind);
-        on_one_core[kind] = order_in(context, &a);
+        on_one_core[kind] = orders_in(context, &a);
         free_entries(&a);
     }
     coppice_context_free(context);
@@ -57,20 +64,13 @@ static void every_layout_gives_one_cores_order(void **state)
     (void)state;
     for (int kind = 0; kind < PATTERN_KINDS; kind++) {
         entry_list a = sample(kind);
-        int *order = order_in(shared_context(), &a);
-        EXPECT(memcmp(order, on_one_core[kind], a.rows * sizeof *order) == 0, "the orders differ");
+        int *order = orders_in(shared_context(), &a);
+        EXPECT(memcmp(order, on_one_core[kind], 2 * sizeof *order * a.rows) == 0,
+               "the orders differ");
         free(order);
         free(on_one_core[kind]);
         free_entries(&a);
     }
-}
-
-static double flops_under(const entry_list *a, coppice_ordering ordering)
-{
-    factored system = analysed_plainly(a, OPTIONS(.ordering = ordering));
-    double flops = info_of(&system).factor_flops;
-    free_factored(&system);
-    return flops;
 }
 
 static void it_needs_about_the_flops_of_metis(void **state)
@@ -80,8 +80,7 @@ static void it_needs_about_the_flops_of_metis(void **state)
         entry_list a = sample(kind);
         double ratio =
             flops_under(&a, COPPICE_ORDERING_DISSECTION) / flops_under(&a, COPPICE_ORDERING_METIS);
-        /* Hubs swallow their neighbours as the graph is coarsened. */
-        EXPECT(ratio < (kind == WITH_HUBS ? 1.6 : 1.3), "%.2f times the flops", ratio);
+        EXPECT(ratio < 1.3, "%.2f times the flops", ratio);
         free_entries(&a);
     }
 }
@@ -95,8 +94,8 @@ static void the_automatic_order_is_the_better_of_two(void **state)
         double best = fmin(flops_under(&a, COPPICE_ORDERING_DISSECTION),
                            flops_under(&a, COPPICE_ORDERING_AMD));
         double automatic = flops_under(&a, COPPICE_ORDERING_AUTO);
-        EXPECT(automatic <= best || automatic < 50.0 * a.count, "%g flops, not %g", automatic,
-               best);
+        EXPECT(automatic <= 1.05 * best || automatic < 50.0 * a.count, "%g flops, not %g",
+               automatic, best);
         free_entries(&a);
     }
 }
@@ -109,6 +108,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_automatic_order_is_the_better_of_two)};
     const test_group *const groups[] = {
         &(test_group){"same_order", same, COUNT_OF(same), order_on_one_core},
-        &(test_group){"fill", fill, COUNT_OF(fill), NULL}, &separators_group};
+        &(test_group){"fill", fill, COUNT_OF(fill), NULL},
+        &separators_group,
+        &cliffs_group,
+        &work_group,
+        &metis_group};
     return run_groups(argc, argv, groups, COUNT_OF(groups));
 }

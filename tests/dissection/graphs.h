@@ -1,0 +1,10 @@
+#ifndef TESTS_DISSECTION_GRAPHS_H
+#define TESTS_DISSECTION_GRAPHS_H
+
+#include "algorithms/cholesky/graph.h"
+#include "tests/support/entries.h"
+
+/* As the analysis sees a matrix, in the shared context. Frees the entries. */
+lists graph_from(entry_list a, arena *memory);
+
+#endif

@@ -1,0 +1,105 @@
+/* What the choice of an ordering takes, in counted steps. */
+#include "algorithms/cholesky/hubs.h"
+#include "algorithms/cholesky/ordering.h"
+#include "algorithms/dissection/dissection.h"
+#include "runtime/call.h"
+#include "tests/dissection/graphs.h"
+#include "tests/dissection/groups.h"
+#include "tests/dissection/patterns.h"
+
+#include <math.h>
+
+/* Steps are those of minimum degree, for each arc. */
+static void expect_one_dissection(entry_list a, double most_steps)
+{
+    arena memory = {0};
+    lists graph = graph_from(a, &memory);
+    ordered_graph best = {0};
+    ordering_work work = {0};
+    EXPECT_OK(finish_call(shared_context(), choose_ordering(graph, true, &best, &work)));
+    assert_int_equal(work.dissections, 1);
+    double steps = (double)work.degree_steps / (double)graph.starts[graph.count];
+    EXPECT(steps <= most_steps, "minimum degree took %g steps an arc", steps);
+    arena_release(&best.memory);
+    arena_release(&memory);
+}
+
+static void a_hopeless_trial_ends_early(void **state)
+{
+    (void)state;
+    expect_one_dissection(
+        draw_constrained_grid(&(dice){1}, 60000, 1, (constraints){60, 2200, SCATTERED_TIES}), 8);
+}
+
+static void a_large_mesh_gets_no_second_ordering(void **state)
+{
+    (void)state;
+    expect_one_dissection(generated_spd("solid3d:20"), 0);
+    expect_one_dissection(
+        draw_constrained_grid(&(dice){1}, 150, 150, (constraints){500, 100, SCATTERED_TIES}), 0);
+}
+
+static void the_hubs_are_the_constraints(void **state)
+{
+    (void)state;
+    enum { SIDE = 100, COUNT = 200 };
+    for (int form = 0; form <= TIE_FORMS; form++) {
+        describe_case("form %d", form);
+        arena memory = {0};
+        entry_list a = form < TIE_FORMS ? draw_constrained_grid(&(dice){1}, SIDE, SIDE,
+                                                                (constraints){COUNT, 80, form})
+                                        : draw_pattern(&(dice){1}, ROUGH_SOLID, SIDE * SIDE);
+        hub_set hubs;
+        EXPECT_OK(finish_call(shared_context(), find_hubs(graph_from(a, &memory), &memory, &hubs)));
+        assert_int_equal(hubs.count, form < TIE_FORMS ? COUNT : 0);
+        for (int k = 0; k < hubs.count; k++) {
+            assert_true(is_hub(&hubs, SIDE * SIDE + k));
+        }
+        arena_release(&memory);
+    }
+}
+
+/* Of an order, which is checked to be one. */
+static double flops_of(lists graph, const int32_t *order, arena *memory)
+{
+    bool *is_named = NEW(memory, bool, graph.count);
+    for (int32_t k = 0; k < graph.count; k++) {
+        assert_false(is_named[order[k]]);
+        is_named[order[k]] = true;
+    }
+    elimination columns;
+    EXPECT_OK(finish_call(shared_context(), eliminate(graph, order, memory, &columns)));
+    return columns.flops;
+}
+
+static void minimum_degree_matches_amd_or_keeps_to_its_budget(void **state)
+{
+    (void)state;
+    for (int kind = 0; kind < PATTERN_KINDS; kind++) {
+        describe_case("pattern %d", kind);
+        arena memory = {0};
+        lists graph = graph_from(draw_pattern(&(dice){1}, kind, 3000), &memory);
+        row_graph rows = {graph.count, graph.starts, graph.items};
+        int32_t *order = NEW(&memory, int32_t, graph.count);
+        EXPECT_OK(order_by_amd(graph, order));
+        double amd = flops_of(graph, order, &memory);
+        step_budget ample = {.allowed = INFINITY};
+        EXPECT_OK(order_rows_by_degree(graph.context, rows, &ample, order));
+        double ratio = flops_of(graph, order, &memory) / amd;
+        EXPECT(!ample.is_spent && ratio < 1.15, "%.2f times AMD's flops", ratio);
+
+        step_budget scant = {.allowed = (double)ample.taken / 2};
+        EXPECT_OK(order_rows_by_degree(graph.context, rows, &scant, order));
+        assert_true(scant.is_spent && scant.taken < ample.taken / 3 * 2);
+        (void)flops_of(graph, order, &memory);
+        arena_release(&memory);
+    }
+}
+
+static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(a_hopeless_trial_ends_early),
+    cmocka_unit_test(a_large_mesh_gets_no_second_ordering),
+    cmocka_unit_test(the_hubs_are_the_constraints),
+    cmocka_unit_test(minimum_degree_matches_amd_or_keeps_to_its_budget)};
+
+const test_group work_group = {"work", tests, COUNT_OF(tests), NULL};
