@@ -24,13 +24,12 @@ void submit_part_sizes(const solved_system *system, const slab *correction,
     }
 }
 
-void measure_solution(const solved_system *system, coppice_block *const *results,
-                      solution_sizes *sizes)
+void measure_solution(const solved_system *system, const slab *correction,
+                      coppice_block *const *results, solution_sizes *sizes)
 {
     coppice_context *context = system->a->matrix->home.context;
     int64_t bytes = system->x.columns * (int64_t)sizeof *sizes;
-    submit_residual(system);
-    submit_part_sizes(system, NULL, results);
+    submit_part_sizes(system, correction, results);
     memset(sizes, 0, (size_t)bytes);
     for (int p = 0; p < system->x.parts->count; p++) {
         if (system->a->row_sums[p] != NULL) {
@@ -99,7 +98,9 @@ coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
                                       coppice_block *const *norms, double *error)
 {
     solution_sizes sizes[SLAB_WIDTH];
-    measure_solution(&(solved_system){a->values, b, x, r}, norms, sizes);
+    solved_system system = {a->values, b, x, r};
+    submit_residual(&system);
+    measure_solution(&system, NULL, norms, sizes);
     *error = 0;
     for (const solution_sizes *found = sizes; found < sizes + x.columns; found++) {
         TRY(explain_verdict(NULL, !isfinite(found->of[LARGEST_B])   ? B_IS_NOT_FINITE

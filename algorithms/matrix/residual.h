@@ -19,9 +19,9 @@ void submit_residual(const solved_system *system);
 void submit_part_sizes(const solved_system *system, const slab *correction,
                        coppice_block *const *results);
 
-/* Waits. The residual is made, and `sizes` become those of its columns, over all parts. */
-void measure_solution(const solved_system *system, coppice_block *const *results,
-                      solution_sizes *sizes);
+/* The same; then waits, and `sizes` become those of each column over all parts. */
+void measure_solution(const solved_system *system, const slab *correction,
+                      coppice_block *const *results, solution_sizes *sizes);
 
 /* The block of each local part becomes the sums of energy.h. This rank has a copy of `sizes`. */
 void submit_part_energies(const matrix_values *a, slab b, slab x, coppice_block *sizes,

@@ -71,7 +71,8 @@ typedef struct appraisal {
 static appraisal appraise(const refinement *with, const solved_system *system)
 {
     solution_sizes sizes[SLAB_WIDTH];
-    measure_solution(system, with->blocks->sizes.parts, sizes);
+    submit_residual(system);
+    measure_solution(system, NULL, with->blocks->sizes.parts, sizes);
     appraisal all = {.by_sizes = X_IS_SOUND};
     for (const solution_sizes *column = sizes; column < sizes + system->x.columns; column++) {
         all.backward_error = larger_magnitude(all.backward_error, backward_error_from(column));
@@ -83,26 +84,68 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     return all;
 }
 
+/* Returns the steps taken. */
+static int lower_backward_error(const refinement *with, const solved_system *system, appraisal *now)
+{
+    int steps = 0;
+    for (double before = INFINITY;
+         steps < with->most_steps && now->distance > GOOD_ENOUGH && now->distance < before / 2;
+         steps++) {
+        before = now->distance;
+        with->submit_solve(with->factor, system->residual, system->residual);
+        gather_slab(with, system->x, GATHER_ADD, system->residual);
+        *now = appraise(with, system);
+    }
+    return steps;
+}
+
+/* Waits. Relative to x, in the worst column that has grown. */
+static double size_of_correction(const refinement *with, const solved_system *system, slab step)
+{
+    solution_sizes sizes[SLAB_WIDTH];
+    measure_solution(system, &step, with->blocks->sizes.parts, sizes);
+    double worst = 0;
+    for (const solution_sizes *column = sizes; column < sizes + system->x.columns; column++) {
+        if (has_grown(column)) {
+            worst = larger_magnitude(worst, column->of[LARGEST_CORRECTION] / column->of[LARGEST_X]);
+        }
+    }
+    return worst;
+}
+
+/* The backward error of an x that has grown says nothing of its digits. If it has none, refinement
+ * may still converge. Otherwise it is left alone, as the residual's rounding could make it worse.
+ */
+static coppice_status examine(const refinement *with, const solved_system *system, appraisal *now,
+                              int *steps)
+{
+    for (double before = 1;; ++*steps) {
+        correction next = submit_correction(with, system);
+        submit_examination(with, system, &next);
+        coppice_status status = settle(with->a->matrix->home.context);
+        if (status != COPPICE_SINGULAR || *steps >= with->most_steps) {
+            return status;
+        }
+        double size = size_of_correction(with, system, next.step);
+        if (!(size > NOTABLE_CORRECTION && size < before / 2)) {
+            return status;
+        }
+        before = size;
+        gather_slab(with, system->x, GATHER_ADD, next.step);
+        *now = appraise(with, system);
+    }
+}
+
 static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
 {
     appraisal now = appraise(with, system);
-    int steps = 0;
-    for (double before = INFINITY;
-         steps < with->most_steps && now.distance > GOOD_ENOUGH && now.distance < before / 2;
-         steps++) {
-        before = now.distance;
-        with->submit_solve(with->factor, system->residual, system->residual);
-        gather_slab(with, system->x, GATHER_ADD, system->residual);
-        now = appraise(with, system);
-    }
+    int steps = lower_backward_error(with, system, &now);
+    coppice_status status = now.has_grown && !with->allows_singular
+                                ? examine(with, system, &now, &steps)
+                                : explain_verdict(NULL, now.by_sizes);
     with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
     with->steps = (int)larger(with->steps, steps);
-    if (!now.has_grown || with->allows_singular) {
-        return explain_verdict(NULL, now.by_sizes);
-    }
-    correction next = submit_correction(with, system);
-    submit_examination(with, system, &next);
-    return settle(with->a->matrix->home.context);
+    return status;
 }
 
 /* Nothing that is measured can steer the host here. */

@@ -11,7 +11,6 @@
 #include "codelets/sparse/sizes.h"
 
 #include <float.h>
-#include <string.h>
 
 enum { SIGN_DRAWS = 8 };
 
@@ -53,7 +52,8 @@ void submit_energy(coppice_context *context, coppice_block *result, const cmrs *
                    const energy_blocks *blocks);
 
 /* Whether A is singular along x, for all that its entries can tell. */
-ON_HOST_AND_DEVICE static inline bool is_null_direction(const energy_sums *sums)
+ON_HOST_AND_DEVICE static inline bool is_null_direction(const energy_sums *sums,
+                                                        double largest_error)
 {
     const double *of = sums->of;
     double work = fabs(of[WORK]);
@@ -68,7 +68,7 @@ ON_HOST_AND_DEVICE static inline bool is_null_direction(const energy_sums *sums)
     doubt = of[ANCHORS] == 0 ? fmax(doubt, 32 * of[SHARES]) : doubt;
     /* The gap over the work is the error of x along itself, which refinement would have to remove.
      * The doubt is generous: the errors that it stands for are usually under half of it. */
-    return fabs(of[GAP]) > 0.1 * work || DBL_EPSILON / 2 * doubt > 0.7 * work;
+    return fabs(of[GAP]) > largest_error * work || DBL_EPSILON / 2 * doubt > 0.7 * work;
 }
 
 typedef struct energy_arguments {
@@ -137,13 +137,6 @@ ON_HOST_AND_DEVICE static inline void add_terms(row_terms *into, row_terms more)
     into->last_bits |= more.last_bits;
 }
 
-ON_HOST_AND_DEVICE static inline uint64_t bits_of_double(double value)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 ON_HOST_AND_DEVICE static inline row_terms term_of(double entry, double x, bool is_diagonal)
 {
 #ifdef __CUDA_ARCH__
@@ -158,7 +151,7 @@ ON_HOST_AND_DEVICE static inline row_terms term_of(double entry, double x, bool 
                       entry,
                       fabs(entry),
                       entry != 0,
-                      (unsigned)(bits_of_double(entry) & 0xffffU)};
+                      (unsigned)(bits_of_double(entry) & 0xffff)};
     return term;
 }
 
@@ -210,7 +203,7 @@ ON_HOST_AND_DEVICE static inline void add_row(const energy_view *with, int32_t c
     sums->of[SQUARED_SHARES] += share * share * terms.count;
     sums->of[ANCHORS] += x != 0 && fabs(terms.sum) > 16 * DBL_EPSILON * terms.norm;
     /* Rows are alike if their diagonal entries agree to nine digits. */
-    uint64_t signs = scrambled(bits_of_double(terms.diagonal) >> 22);
+    uint64_t signs = scrambled((uint64_t)bits_of_double(terms.diagonal) >> 22);
     for (int draw = 0; draw < SIGN_DRAWS; draw++) {
         sums->of[SIGNED_SHARES + draw] += (signs >> draw & 1) != 0 ? share : -share;
     }

@@ -1,16 +1,23 @@
 #include "codelets/sparse/sizes.h"
 
+#include "codelets/vectorised.h"
+
+VECTORISED static size_bits measure_column(measured_arrays with, int32_t column)
+{
+    size_bits found = {{0}};
+    for (int32_t row = 0; row < with.rows; row++) {
+        measure_row(&with, row, column, &found);
+    }
+    return found;
+}
+
 static void sizes_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const sizes_arguments *given = arguments;
-    const measured_arrays with = measured_arrays_of(given, data);
     for (int32_t column = 0; column < given->columns; column++) {
-        solution_sizes found = {{0}};
-        for (int32_t row = 0; row < with.rows; row++) {
-            measure_row(&with, row, column, &found);
-        }
-        ((solution_sizes *)data[0])[column] = found;
+        size_bits found = measure_column(measured_arrays_of(given, data), column);
+        memcpy((solution_sizes *)data[0] + column, &found, sizeof found);
     }
 }
 

@@ -12,13 +12,12 @@ static constexpr int MOST_BLOCKS = 1024;
 static __global__ void __launch_bounds__(THREADS)
     measure_sizes(measured_arrays with, solution_sizes *result)
 {
-    // Maxima of magnitudes are taken on their bits, as in record_largest.
     __shared__ unsigned long long of_block[SIZE_KINDS];
     if (threadIdx.x < SIZE_KINDS) {
         of_block[threadIdx.x] = 0;
     }
     __syncthreads();
-    solution_sizes found{};
+    size_bits found{};
 #pragma unroll 2
     for (int row = blockIdx.x * THREADS + threadIdx.x; row < with.rows;
          row += gridDim.x * THREADS) {
@@ -26,7 +25,7 @@ static __global__ void __launch_bounds__(THREADS)
     }
 #pragma unroll
     for (int kind = 0; kind < SIZE_KINDS; kind++) {
-        unsigned long long bits = __double_as_longlong(found.of[kind]) & ~(1ULL << 63);
+        unsigned long long bits = found.of[kind];
         for (int step = 16; step > 0; step /= 2) {
             bits = max(bits, __shfl_down_sync(WHOLE_WARP, bits, step));
         }

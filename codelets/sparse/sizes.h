@@ -3,6 +3,9 @@
 #define CODELETS_SPARSE_SIZES_H
 
 #include "codelets/array/largest.h"
+#include "codelets/integers.h"
+
+#include <string.h>
 
 /* Each is the largest over the rows. With s the sum of the magnitudes in a row of A: */
 typedef enum size_kind {
@@ -10,7 +13,7 @@ typedef enum size_kind {
     LARGEST_B,          /* |b| */
     LARGEST_X,          /* |x| */
     LARGEST_RESIDUAL,   /* |b - A x| */
-    LARGEST_CORRECTION, /* that refinement makes to x */
+    LARGEST_CORRECTION, /* that refinement makes to x; undefined without one */
     SCALED_B,           /* |b| / s */
     SCALED_RESIDUAL,    /* |b - A x| / s */
     INNER_FORCE,        /* what is left of s |x| beside |b|: the terms of A x that must cancel */
@@ -73,7 +76,7 @@ typedef struct measured_arrays {
     const double *b;
     const double *x;
     const double *residual;
-    const double *correction;
+    const double *correction; /* the residual again, if there is none */
 } measured_arrays;
 
 static inline measured_arrays measured_arrays_of(const sizes_arguments *given, void *const *data)
@@ -83,18 +86,29 @@ static inline measured_arrays measured_arrays_of(const sizes_arguments *given, v
                            (const double *)data[2],
                            (const double *)data[3],
                            (const double *)data[4],
-                           (const double *)data[5]};
+                           (const double *)data[data[5] != NULL ? 5 : 4]};
     return all;
 }
 
-ON_HOST_AND_DEVICE static inline void raise_size(solution_sizes *sizes, size_kind kind,
-                                                 double value)
+/* The same as their bits. Those of magnitudes order as integers, with NaN on top. */
+typedef struct size_bits {
+    int64_t of[SIZE_KINDS];
+} size_bits;
+
+SHARED_RULE int64_t bits_of_double(double value)
 {
-    sizes->of[kind] = larger_magnitude(sizes->of[kind], value);
+    int64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
-ON_HOST_AND_DEVICE static inline void measure_row(const measured_arrays *with, int32_t row,
-                                                  int32_t column, solution_sizes *sizes)
+SHARED_RULE void raise_size(size_bits *sizes, size_kind kind, double value)
+{
+    sizes->of[kind] = larger(sizes->of[kind], bits_of_double(value) & INT64_MAX);
+}
+
+SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t column,
+                             size_bits *sizes)
 {
     int64_t at = (int64_t)column * with->rows + row;
     double sum = with->row_sums[row];
@@ -106,7 +120,7 @@ ON_HOST_AND_DEVICE static inline void measure_row(const measured_arrays *with, i
     raise_size(sizes, LARGEST_B, b);
     raise_size(sizes, LARGEST_X, with->x[at]);
     raise_size(sizes, LARGEST_RESIDUAL, with->residual[at]);
-    raise_size(sizes, LARGEST_CORRECTION, with->correction != NULL ? with->correction[at] : 0);
+    raise_size(sizes, LARGEST_CORRECTION, with->correction[at]);
     raise_size(sizes, SCALED_B, b / sum);
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);

@@ -17,6 +17,9 @@ typedef enum verdict {
 /* Far above what a sound factor leaves, even in a row of millions of entries. */
 #define LARGEST_BACKWARD_ERROR 1e-10
 
+/* Relative to x. A smaller one leaves its first digit alone. */
+#define NOTABLE_CORRECTION 0.01
+
 typedef struct verdict_arguments {
     int32_t columns;
     /* The factor is of a nearby matrix, so it is not known to be stable in the small rows. */
@@ -63,13 +66,14 @@ static inline evidence evidence_of(const verdict_arguments *given, void *const *
     return all;
 }
 
-ON_HOST_AND_DEVICE static inline bool shows_null_direction(const energy_sums *slots, int32_t column)
+ON_HOST_AND_DEVICE static inline bool shows_null_direction(const energy_sums *slots, int32_t column,
+                                                           double largest_error)
 {
     energy_sums sums = {{0}};
     for (int s = 0; s < ENERGY_SLOTS && slots != NULL; s++) {
         add_energy(&sums, &slots[column * ENERGY_SLOTS + s]);
     }
-    return is_null_direction(&sums);
+    return is_null_direction(&sums, largest_error);
 }
 
 ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)
@@ -79,10 +83,11 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
     if (found < X_IS_ROUNDING || !has_grown(sizes)) {
         return found;
     }
-    /* A loose piece can have little of the energy of x, but has nearly all of its correction's. */
-    bool has_moved = sizes->of[LARGEST_CORRECTION] > 0.01 * sizes->of[LARGEST_X];
-    return shows_null_direction(with->energy, column) ||
-                   (has_moved && shows_null_direction(with->correction_energy, column))
+    /* A loose piece can have little of the energy of x, but has nearly all of its correction's.
+     * That need have no right digit, but its error must be small enough to converge. */
+    bool has_moved = sizes->of[LARGEST_CORRECTION] > NOTABLE_CORRECTION * sizes->of[LARGEST_X];
+    return shows_null_direction(with->energy, column, 0.1) ||
+                   (has_moved && shows_null_direction(with->correction_energy, column, 0.5))
                ? X_IS_ROUNDING
                : found;
 }

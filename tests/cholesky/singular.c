@@ -255,15 +255,22 @@ static void an_exact_beam_is_solved(void **state)
     (void)state;
     enum { N = 12000 };
     entry_list a = empty_symmetric(N);
-    double *b = job_allocate(2L * N, sizeof *b);
+    double *b = job_allocate(N, sizeof *b);
     for (int i = 0; i < N; i++) {
         b[i] = 1;
         for (int d = 0; d <= 2 && d <= i; d++) {
             add_entry(&a, i, i - d, (double[]){i == 0 || i == N - 1 ? 5 : 6, -4, 1}[d]);
         }
     }
-    EXPECT_OK(solve_in_manner(&a, b, 1, PLAINLY, b + N));
-    EXPECT_NEAR(b[N + N / 2] / (5 * pow(N + 1, 4) / 384), 1, 0.1);
+    /* Dissection repeats one rounding error all along it, which refinement must remove. */
+    const coppice_ordering orderings[] = {COPPICE_ORDERING_AUTO, COPPICE_ORDERING_METIS};
+    for (size_t o = 0; o < COUNT_OF(orderings); o++) {
+        factored system = factored_plainly(&a, OPTIONS(.ordering = orderings[o]));
+        double *x = solution_of(&system, b, 1, false);
+        EXPECT_NEAR(x[N / 2] / (5 * pow(N + 1, 4) / 384), 1, 0.1);
+        free(x);
+        free_factored(&system);
+    }
     free(b);
     free_entries(&a);
 }

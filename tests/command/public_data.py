@@ -29,7 +29,9 @@ class RealMatrices(CommandTest):
 
     def test_check_passes_a_right_answer_of_few_digits(self):
         ones = self.write("b", "1\n" * 10001)
-        self.report("solve", DATA / "spd/bloweybq.mtx.gz", "--rhs", ones, "--check")
+        for ordering in ("auto", "metis"):
+            matrix = DATA / "spd/bloweybq.mtx.gz"
+            self.report("solve", matrix, "--rhs", ones, "--ordering", ordering, "--check")
 
     def test_other_forms(self):
         report = self.report("solve", DATA / "formats/bcsstk01.rsa")
