@@ -192,7 +192,7 @@ def read_only(array):
             "offset",
         ),
         (lambda: coppice.Matrix(damaged("csr", data=lambda v: v[:9])), ValueError, "values"),
-        (lambda: coppice.Matrix(sp.coo_array((2**31, 2))), coppice.CoppiceError, "under 2"),
+        (lambda: coppice.Matrix(sp.coo_array((2**31, 2))), coppice.CoppiceError, "the limit"),
         (lambda: coppice.Matrix(A).set_values([1, 2]), ValueError, "2 values were given"),
         (lambda: coppice.Matrix(A) @ B[1:], ValueError, "x has 59 rows, not 60"),
         (lambda: coppice.Matrix(A) @ A, TypeError, "x is sparse"),
