@@ -13,12 +13,15 @@
 enum { LARGEST_ALWAYS_TRIED = 20000, LARGEST_OFTEN_TRIED = 200000 };
 
 /* An item is a row or an arc. In steps of minimum degree for each item: what it takes to start,
- * what it needs on a mesh, what a dissection takes one core, and what a network with hubs may need.
+ * what it needs on a band, what a dissection takes one core, and what a network with hubs may need.
  */
 static const double STEPS_TO_START = 4;
-static const double STEPS_OF_MESH = 20;
+static const double STEPS_OF_BAND = 6;
 static const double STEPS_OF_DISSECTION = 150;
 static const double STEPS_OF_NETWORK = 400;
+
+/* About a millisecond. */
+static const double FEW_STEPS = 4e5;
 
 /* Another ordering is worth trying from this stake for each item, which is where factoring comes to
  * take as long as ordering. */
@@ -183,8 +186,10 @@ static double steps_for_early_trial(const chooser *c)
     if (rows > (c->is_thin ? LARGEST_OFTEN_TRIED : LARGEST_ALWAYS_TRIED)) {
         return 0;
     }
-    bool is_constrained_mesh = c->hubs.count > 0 && !c->is_thin;
-    return (is_constrained_mesh ? STEPS_OF_MESH : STEPS_OF_DISSECTION) * items_of(c->hubs.rest);
+    /* Hubs slow it down, and on a mesh with them it seldom wins. */
+    double items = items_of(c->hubs.rest);
+    return c->hubs.count > 0 && !c->is_thin ? fmax(STEPS_OF_BAND * items, FEW_STEPS)
+                                            : STEPS_OF_DISSECTION * items;
 }
 
 static double steps_for_late_trial(const chooser *c)

@@ -98,6 +98,11 @@ static bool has_distant_ties(lists graph, int32_t v, uint32_t *bits)
     return reached <= enough;
 }
 
+static inline bool is_worth_sampling(int64_t length)
+{
+    return (float)(length + 1) >= LEAST_SHARED * LEAST_SPREAD;
+}
+
 /* It stops as soon as the row cannot be a hub, which in a mesh is after a neighbour or two. */
 static inline row_sample sample_row(lists graph, int32_t v, uint32_t *bits)
 {
@@ -105,7 +110,7 @@ static inline row_sample sample_row(lists graph, int32_t v, uint32_t *bits)
     int64_t length = list_length(graph, v);
     float entries = (float)(length + 1);
     float enough = SAMPLED_NEIGHBOURS * (entries / LEAST_SPREAD - LEAST_SHARED);
-    if (enough < 0) {
+    if (!is_worth_sampling(length)) {
         return (row_sample){entries / LEAST_SHARED, false};
     }
     mark_neighbours(graph, v, bits);
@@ -139,6 +144,23 @@ static uint32_t *bit_for_each_row(lists graph, portion part)
     return portion_scratch(part, divide_up(graph.count, 32), sizeof(uint32_t));
 }
 
+/* The unknowns of a node list each other, and else the same, so one sample serves them all. Runs
+ * are cut short, since a portion must go back to the start of its first. */
+static bool repeats_row_before(lists graph, int32_t v)
+{
+    enum { LONGEST_RUN = 48 };
+    int64_t length = list_length(graph, v);
+    if (!is_worth_sampling(length) || v % LONGEST_RUN == 0 || length != list_length(graph, v - 1)) {
+        return false;
+    }
+    const int32_t *items = graph.items + graph.starts[v];
+    int differences = 0;
+    for (int64_t k = 0; k < length; k++) {
+        differences += items[k] != items[k - length];
+    }
+    return differences <= 1;
+}
+
 static coppice_status measure_spreads(void *object, portion part)
 {
     hub_search *search = object;
@@ -148,9 +170,15 @@ static coppice_status measure_spreads(void *object, portion part)
         return COPPICE_OUT_OF_MEMORY;
     }
     bool has_wide_rows = false;
+    int32_t start = (int32_t)part.first;
+    while (repeats_row_before(graph, start)) {
+        start--;
+    }
+    float spread = sample_row(graph, start, bits).spread;
     for (int32_t v = (int32_t)part.first; v < part.end; v++) {
-        search->spreads[v] = sample_row(graph, v, bits).spread;
-        has_wide_rows |= search->spreads[v] >= LEAST_SPREAD;
+        spread = repeats_row_before(graph, v) ? spread : sample_row(graph, v, bits).spread;
+        search->spreads[v] = spread;
+        has_wide_rows |= spread >= LEAST_SPREAD;
     }
     if (has_wide_rows) {
         search->has_wide_rows = true;

@@ -6,12 +6,31 @@
 #include "algorithms/dissection/quotient.h"
 #include "algorithms/dissection/rounds.h"
 #include "runtime/collective.h"
+#include "runtime/loop.h"
 #include "runtime/status.h"
 
 static index_range range_of_rank(const coppice_context *context, int32_t count)
 {
     team_member rank = {coppice_context_rank(context), coppice_context_ranks(context)};
     return share_of((index_range){0, count}, rank);
+}
+
+typedef struct tie_finder {
+    const int64_t *starts;
+    const int64_t *starts_with_hubs;
+    int32_t *rows;
+} tie_finder;
+
+static coppice_status drop_untied_rows(void *object, portion part)
+{
+    const tie_finder *f = object;
+    for (int32_t *row = f->rows + part.first; row < f->rows + part.end; row++) {
+        if (f->starts[*row + 1] - f->starts[*row] ==
+            f->starts_with_hubs[*row + 1] - f->starts_with_hubs[*row]) {
+            *row = NO_TIES;
+        }
+    }
+    return COPPICE_OK;
 }
 
 coppice_status order_by_dissection(coppice_context *context, row_graph graph, const hub_ties *ties,
@@ -22,6 +41,12 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, co
     coppice_status status = find_quotient(context, graph, &memory, &reduced);
     dissection job = {reduced.whole.graph, order, range_of_rank(context, reduced.whole.graph.count),
                       ties, reduced.first_rows};
+    if (status == COPPICE_OK && ties != NULL) {
+        static const host_loop dropping = HOST_LOOP("find tied rows", drop_untied_rows);
+        tie_finder finder = {graph.starts, ties->with_hubs.starts, reduced.first_rows};
+        status = run_loop(context, &dropping, &finder, job.whole.count,
+                          loop_grain(context, job.whole.count, 4L * job.whole.count));
+    }
     if (status == COPPICE_OK) {
         status = dissect_in_rounds(context, &job, &reduced.whole);
     }

@@ -138,11 +138,15 @@ static coppice_status count_parted_hubs(const dissection *job, const graph_piece
         return COPPICE_OUT_OF_MEMORY;
     }
     for (int32_t v = 0; v < piece->graph.count; v++) {
+        int32_t row = job->tied_rows[piece->names[v]];
+        if (row == NO_TIES) {
+            continue;
+        }
         uint32_t sides = 0;
         for (int k = 0; k < count; k++) {
             sides |= 1U << (3 * k + attempts[k].state.cut.sides[v]);
         }
-        const int64_t *range = row_with_ties(job, piece->names[v]);
+        const int64_t *range = &job->ties->with_hubs.starts[row];
         for (int64_t e = range[0]; e < range[1]; e++) {
             touched[job->ties->numbers[job->ties->with_hubs.items[e]]] |= sides;
         }

@@ -26,6 +26,13 @@ typedef struct degree_node {
     int32_t hash;
 } degree_node;
 
+/* The pivots since the pace was last checked. */
+typedef struct stint {
+    int64_t first_step;
+    int32_t first_place;
+    double flops;
+} stint;
+
 typedef struct eliminator {
     int32_t count;
     degree_node *nodes;
@@ -41,8 +48,7 @@ typedef struct eliminator {
     int64_t steps;
     int32_t *order;
     int32_t ordered;
-    int64_t steps_at_check;
-    int32_t ordered_at_check;
+    stint stint;
 } eliminator;
 
 static inline void file_by_degree(eliminator *e, int32_t v)
@@ -261,6 +267,7 @@ static void eliminate_vertex(eliminator *e, int32_t v)
 {
     degree_node *pivot = &e->nodes[v];
     form_clique(e, pivot);
+    e->stint.flops += (double)pivot->degree * pivot->degree;
     const int32_t *members = e->items + pivot->first;
     for (int32_t k = 0; k < pivot->length; k++) {
         discount_from_cliques(e, &e->nodes[members[k]]);
@@ -289,18 +296,20 @@ static void copy_graph(eliminator *e, const level *graph)
     }
 }
 
-/* The pace is that of the last small share of the budget. It may quicken, as lists shrink and
- * vertices gather followers, but hardly by more than this slack. */
+/* The pace is that of the last small share of the budget. It may quicken as lists shrink, but
+ * hardly by more than this slack. It says nothing once the cliques are so large that their flops
+ * outnumber the steps: then most of the vertices that remain will go together. */
 static bool must_give_up(eliminator *e, double allowed)
 {
     enum { SHARES = 32, SLACK = 4 };
-    if ((double)(e->steps - e->steps_at_check) < allowed / SHARES) {
-        return (double)e->steps > allowed;
+    double steps = (double)(e->steps - e->stint.first_step);
+    bool is_too_slow = false;
+    if (steps >= allowed / SHARES) {
+        int64_t within_reach = (int64_t)SLACK * SHARES * (e->ordered - e->stint.first_place);
+        is_too_slow = within_reach < e->count - e->ordered && steps > e->stint.flops;
+        e->stint = (stint){e->steps, e->ordered, 0};
     }
-    int64_t within_reach = (int64_t)SLACK * SHARES * (e->ordered - e->ordered_at_check);
-    e->steps_at_check = e->steps;
-    e->ordered_at_check = e->ordered;
-    return (double)e->steps > allowed || within_reach < e->count - e->ordered;
+    return is_too_slow || (double)e->steps > allowed;
 }
 
 static coppice_status eliminate_all(eliminator *e, step_budget *steps)

@@ -36,16 +36,12 @@ typedef struct graph_piece {
 typedef struct dissection {
     level whole;
     int32_t *order;
-    index_range wanted;        /* the places in the order that this rank must fill */
-    const hub_ties *ties;      /* or NULL */
-    const int32_t *first_rows; /* by vertex */
+    index_range wanted;       /* the places in the order that this rank must fill */
+    const hub_ties *ties;     /* or NULL */
+    const int32_t *tied_rows; /* by vertex: its first row, which stands for all; or NO_TIES */
 } dissection;
 
-/* The entries of a vertex's first row, which stands for all of them, with those of hubs. */
-static inline const int64_t *row_with_ties(const dissection *job, int32_t name)
-{
-    return &job->ties->with_hubs.starts[job->first_rows[name]];
-}
+enum { NO_TIES = -1 };
 
 static inline bool is_wanted(const dissection *job, const graph_piece *piece)
 {

@@ -78,7 +78,8 @@ static void minimum_degree_matches_amd_or_keeps_to_its_budget(void **state)
     for (int kind = 0; kind < PATTERN_KINDS; kind++) {
         describe_case("pattern %d", kind);
         arena memory = {0};
-        lists graph = graph_from(draw_pattern(&(dice){1}, kind, 3000), &memory);
+        lists graph =
+            graph_from(draw_pattern(&(dice){1}, kind, kind == WITH_HUBS ? 30000 : 3000), &memory);
         row_graph rows = {graph.count, graph.starts, graph.items};
         int32_t *order = NEW(&memory, int32_t, graph.count);
         EXPECT_OK(order_by_amd(graph, order));
@@ -87,6 +88,10 @@ static void minimum_degree_matches_amd_or_keeps_to_its_budget(void **state)
         EXPECT_OK(order_rows_by_degree(graph.context, rows, &ample, order));
         double ratio = flops_of(graph, order, &memory) / amd;
         EXPECT(!ample.is_spent && ratio < 1.15, "%.2f times AMD's flops", ratio);
+
+        step_budget twice = {.allowed = 2 * (double)ample.taken};
+        EXPECT_OK(order_rows_by_degree(graph.context, rows, &twice, order));
+        assert_false(twice.is_spent);
 
         step_budget scant = {.allowed = (double)ample.taken / 2};
         EXPECT_OK(order_rows_by_degree(graph.context, rows, &scant, order));
