@@ -4,6 +4,8 @@ libcore_la_SOURCES += \
     runtime/block.c \
     runtime/block.h \
     runtime/block_handle.h \
+    runtime/bus.c \
+    runtime/bus.h \
     runtime/call.c \
     runtime/call.h \
     runtime/codelet.h \
@@ -29,6 +31,8 @@ libcore_la_SOURCES += \
     runtime/job.h \
     runtime/layout.c \
     runtime/layout.h \
+    runtime/lockstep.c \
+    runtime/lockstep.h \
     runtime/loop.c \
     runtime/loop.h \
     runtime/memory.c \

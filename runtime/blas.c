@@ -9,25 +9,40 @@
 #ifdef HAVE_OPENBLAS_THREADS
 int openblas_get_num_threads(void);
 void openblas_set_num_threads(int count);
+int openblas_get_parallel(void);
 #endif
 
 /* Not every build of OpenBLAS exports them. */
 void *blas_memory_alloc(int position) __attribute__((weak));
 void blas_memory_free(void *buffer) __attribute__((weak));
 
-enum { BUFFER_BYTES = 129 << 20 };
+/* Of the BLAS or the program, if either has OpenMP. */
+int omp_get_max_threads(void) __attribute__((weak));
+void omp_set_num_threads(int count) __attribute__((weak));
+
+enum { BUFFER_BYTES = 129 << 20, OPENBLAS_WITH_OPENMP = 2 };
 
 int set_blas_threads(int count)
 {
 #ifdef HAVE_OPENBLAS_THREADS
     int old = openblas_get_num_threads();
-    if (old != count) {
+    /* With OpenMP it would set only the calling thread's count, which is the program's. */
+    if (old != count && openblas_get_parallel() != OPENBLAS_WITH_OPENMP) {
         openblas_set_num_threads(count);
     }
     return old;
 #else
     return count;
 #endif
+}
+
+int set_openmp_threads(int count)
+{
+    int old = omp_get_max_threads != NULL ? omp_get_max_threads() : count;
+    if (old != count) {
+        omp_set_num_threads(count);
+    }
+    return old;
 }
 
 coppice_status reserve_blas_buffers(int threads)

@@ -111,6 +111,9 @@ static int64_t unregister_handle(const coppice_block *data, starpu_data_handle_t
 static int64_t free_store(store *from)
 {
     int64_t freed = 0;
+    if (session_is_forked()) {
+        from->last = NULL; /* StarPU's records of the blocks stay */
+    }
     if (from->last != NULL) {
         end_sequence(from->context);
     }
@@ -154,6 +157,7 @@ coppice_context *block_context(const coppice_block *data)
 void block_lend(coppice_block *data, int64_t *version)
 {
     data->user = LIBRARY_AND_PROGRAM;
+    data->label = ++data->context->programs_blocks;
     data->is_chatty = true;
     data->version = version;
 }
@@ -195,20 +199,23 @@ static void submit_barrier(coppice_block *data)
                            data);
 }
 
+coppice_status block_check_content(const coppice_block *data, const char *reader)
+{
+    return data->has_content && !data->is_blank
+               ? COPPICE_OK
+               : FAIL(COPPICE_INVALID_ARGUMENT,
+                      "\"%s\" reads a block that was never written (%lld bytes, owner %d)", reader,
+                      (long long)data->bytes, data->owner);
+}
+
 coppice_status block_require_content(coppice_block *data, const char *reader)
 {
-    if (data->has_content && !data->is_blank) {
-        return COPPICE_OK;
-    }
     if (!data->has_content) {
         register_block(data);
         submit_barrier(data);
         data->has_content = data->is_blank = true;
     }
-    return keep_as_fault(&data->context->failures,
-                         FAIL(COPPICE_INVALID_ARGUMENT,
-                              "\"%s\" reads a block that was never written (%lld bytes, owner %d)",
-                              reader, (long long)data->bytes, data->owner));
+    return keep_as_fault(&data->context->failures, block_check_content(data, reader));
 }
 
 void block_fence(coppice_block *data)
@@ -356,7 +363,7 @@ void block_transfer(coppice_block *data, int rank, int priority)
 
 static void free_content(coppice_block *data)
 {
-    if (data->has_content) {
+    if (data->has_content && !session_is_forked()) {
         starpu_data_invalidate_submit(block_handle(data));
         data->has_content = false;
     }

@@ -20,6 +20,7 @@ struct coppice_block {
     starpu_data_handle_t handle;
     starpu_data_handle_t scratch; /* for a program's tasks in that mode */
     int64_t number;               /* unique within the context and the rank */
+    int64_t label; /* of one that a program sees: from 1, and the same on all ranks */
     int64_t bytes;
     int64_t *version; /* see block_lend */
     store *home;      /* if it is the program's alone */
@@ -30,6 +31,7 @@ struct coppice_block {
     bool is_promised;
     bool has_content;
     bool is_blank; /* its content only stands in for one that was never written */
+    bool has_held_writer;
     bool has_team; /* of CONCURRENT tasks, which StarPU takes for readers */
     bool team_is_programs;
     unsigned char sent_to[]; /* a bit per rank that has the present content */
@@ -39,6 +41,9 @@ bool block_is_local(const coppice_block *data);
 
 /* A block takes memory only when it is first used. Until then, have require_memory count it. */
 void block_promise_memory(coppice_block *data);
+
+/* Whether a local block has been written. */
+coppice_status block_check_content(const coppice_block *data, const char *reader);
 
 /* Before a local block is read. If it was never written, that is a fault; but it then gets a
  * content, since StarPU would abort and other ranks would wait for it. */

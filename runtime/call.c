@@ -3,11 +3,28 @@
 #include "runtime/collective.h"
 #include "runtime/context.h"
 #include "runtime/heap.h"
+#include "runtime/lockstep.h"
 #include "runtime/sequence.h"
 #include "runtime/session.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+
+/* A call that was given no context cannot name its graph, so this thread's next end reports it. */
+static _Thread_local const char *stray_refusal;
+
+coppice_status refuse_without_context(const char *cause)
+{
+    stray_refusal = stray_refusal != NULL ? stray_refusal : cause;
+    return FAIL(COPPICE_INVALID_ARGUMENT, "%s", cause);
+}
+
+coppice_status enter_call(coppice_context *context)
+{
+    TRY(refuse_if_forked());
+    release_held_tasks(context);
+    return COPPICE_OK;
+}
 
 void context_wake(coppice_context *context)
 {
@@ -115,6 +132,7 @@ coppice_status fault_so_far(const coppice_context *context)
 static coppice_status take_earliest_failure(coppice_context *context)
 {
     failures *record = &context->failures;
+    TRY(enter_call(context));
     context_drain(context);
     context->times_settled++;
     if (heap_has_newly_borrowed()) {
@@ -129,6 +147,7 @@ static coppice_status take_earliest_failure(coppice_context *context)
         status = agree(context, reported_failure(record, earliest));
     }
     coppice_status explained = close_stages(record, earliest);
+    context->held.has_diverged = false;
     return status != COPPICE_OK ? status : explained;
 }
 
@@ -143,13 +162,16 @@ coppice_status settle(coppice_context *context)
 static void restore_host_device(coppice_context *context)
 {
     if (context->host_device >= 0) {
-        device_select(context->host_device);
+        device_return_to(context->host_device);
         context->host_device = -1;
     }
 }
 
 static void leave_call(coppice_context *context)
 {
+    if (session_is_forked()) {
+        return;
+    }
     if (!context->in_graph) {
         rest_workers(context);
     }
@@ -166,6 +188,9 @@ coppice_status finish_call(coppice_context *context, coppice_status status)
 
 void start_freeing(coppice_context *context)
 {
+    if (enter_call(context) != COPPICE_OK) {
+        return;
+    }
     /* A stage may refer to the object. Within a graph, settling keeps the failure. */
     if (context->in_graph || context->failures.stage_count > 0) {
         (void)settle(context);
@@ -195,7 +220,10 @@ coppice_status coppice_begin(coppice_context *context)
     if (context == NULL || context->in_graph) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "coppice_begin needs a context that has not begun");
     }
+    TRY(enter_call(context));
     context->in_graph = true;
+    context->held.released = 0;
+    stray_refusal = NULL;
     return COPPICE_OK;
 }
 
@@ -203,6 +231,10 @@ coppice_status coppice_end(coppice_context *context)
 {
     if (context == NULL || !context->in_graph) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "coppice_end without coppice_begin");
+    }
+    if (stray_refusal != NULL) {
+        note_fault(&context->failures, COPPICE_INVALID_ARGUMENT, stray_refusal);
+        stray_refusal = NULL;
     }
     coppice_status status = take_earliest_failure(context);
     context->in_graph = false;

@@ -13,6 +13,14 @@
  * failure, and the result is ignored. It may be collective, but submits nothing. */
 typedef coppice_status stage_outcome(void *object, int64_t position);
 
+/* Collective. A public call does this before it uses a block, waits or sends anything; agree,
+ * allocate_object, require_memory and settle start with it. It submits the program's tasks that
+ * were held, and fails only in a forked process. */
+coppice_status enter_call(coppice_context *context);
+
+/* For a submission that names no context; coppice_end repeats it. `cause` is static text. */
+coppice_status refuse_without_context(const char *cause);
+
 /* Collective. The tasks submitted from now on may fail, and failures are `object`'s to explain. */
 void open_stage(coppice_context *context, stage_outcome *outcome, void *object);
 

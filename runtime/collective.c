@@ -60,6 +60,7 @@ coppice_status allocate_object(coppice_context *context, const void *output, siz
 
 coppice_status require_memory(coppice_context *context, const char *purpose, double bytes)
 {
+    TRY(enter_call(context));
     char with_promises[MESSAGE_CAPACITY];
     if (context->promised_bytes > 0) {
         snprintf(with_promises, sizeof with_promises,

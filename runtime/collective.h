@@ -2,20 +2,25 @@
 #ifndef RUNTIME_COLLECTIVE_H
 #define RUNTIME_COLLECTIVE_H
 
+#include "runtime/call.h"
 #include "runtime/memory.h"
 
 #include <coppice/context.h>
 
 coppice_status agree_across_ranks(coppice_context *context, coppice_status status);
 
-/* Every rank gets the status and message of the lowest rank that failed. A step that can fail on
- * one rank is followed by this before anything else collective. */
-static inline coppice_status agree(coppice_context *context, coppice_status status)
+static inline coppice_status agree_within_call(coppice_context *context, coppice_status status)
 {
     coppice_status agreed = agree_across_ranks(context, status);
     /* Never taken when this rank failed; it shows analysers that a failure stays one. */
     return agreed == COPPICE_OK ? status : agreed;
 }
+
+/* Every rank gets the status and message of the lowest rank that failed. A step that can fail on
+ * one rank is followed by this before anything else collective. It is a macro so that a call's
+ * first check already sees what the program's held tasks write. */
+#define agree(context, status)                                                                     \
+    (enter_call(context) == COPPICE_OK ? agree_within_call(context, status) : COPPICE_RUNTIME_FAULT)
 
 /* Zeroed memory for a new object on every rank, or on none. `output` is the caller's place for it.
  */

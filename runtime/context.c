@@ -8,21 +8,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Ranks of one host share StarPU's bus calibration file, which has no safe lock: one goes first. */
-static coppice_status join_session_in_turn(coppice_context *context, const layout *share)
-{
-    bool goes_first = context->host == context->rank;
-    for (int turn = 0; turn < 2; turn++) {
-        coppice_status status = COPPICE_OK;
-        if (goes_first == (turn == 0)) {
-            status = session_join(&context->options, share, context->transport);
-            context->has_session = status == COPPICE_OK;
-        }
-        TRY(agree(context, status));
-    }
-    return COPPICE_OK;
-}
-
 static coppice_status start(coppice_context *context, job_scope scope,
                             const coppice_context_options *options)
 {
@@ -39,12 +24,20 @@ static coppice_status start(coppice_context *context, job_scope scope,
     layout share;
     TRY(layout_divide_host(context->transport, scope, &chosen, &share));
     context->host = share.host;
-    status = join_session_in_turn(context, &share);
+    status = session_join(&context->options, &share, context->transport);
+    context->has_session = status == COPPICE_OK;
+    status = agree(context, status);
     if (status == COPPICE_OK && context->rank == 0 && share.leaves_host_idle) {
         log_warning(context,
                     "the launcher bound this job to %d of the host's %d cores; to use them all, "
                     "give mpirun --bind-to none (srun: --cpus-per-task)",
                     share.job_cores, share.host_cores);
+    }
+    if (status == COPPICE_OK && context->host == context->rank && share.gpus_out_of_reach > 0) {
+        log_warning(context,
+                    "StarPU was built for GPUs 0 to %d, so %d more stay idle; to use them, give "
+                    "each rank its own in CUDA_VISIBLE_DEVICES",
+                    STARPU_MAXCUDADEVS - 1, share.gpus_out_of_reach);
     }
     layout_free(&share);
     TRY(status);
@@ -62,6 +55,7 @@ static void destroy(coppice_context *context)
         free(work);
     }
     free(context->transfers);
+    free(context->held.tasks);
     failures_free(&context->failures);
     session_leave(context->transport, context->has_session);
     pthread_mutex_destroy(&context->lock);
@@ -102,12 +96,16 @@ coppice_status context_create(transport *ranks, job_scope scope,
 coppice_status coppice_context_create(const coppice_context_options *options,
                                       coppice_context **context)
 {
+    if (context != NULL) {
+        *context = NULL;
+    }
+    TRY(refuse_if_forked());
     return context_create(NULL, NO_JOB, options, context);
 }
 
 void coppice_context_free(coppice_context *context)
 {
-    if (context != NULL) {
+    if (context != NULL && !session_is_forked()) {
         context->in_graph = false;
         (void)finish_call(context, COPPICE_OK);
         destroy(context);
@@ -151,6 +149,7 @@ coppice_status coppice_context_info(coppice_context *context, coppice_rank_info 
     if (context == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
     }
+    TRY(enter_call(context));
     context_drain(context);
     coppice_rank_info mine = local_info(context);
     TRY(agree(context, write_sized(ranks, &mine, sizeof mine, "coppice_rank_info")));

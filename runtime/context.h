@@ -4,6 +4,7 @@
 
 #include "runtime/failures.h"
 #include "runtime/layout.h"
+#include "runtime/lockstep.h"
 #include "runtime/memory.h"
 #include "runtime/places.h"
 #include "runtime/transport.h"
@@ -34,6 +35,7 @@ struct coppice_context {
     int64_t times_settled;
     failures failures;
     struct sequence *sequence; /* of tasks that are not yet submitted */
+    held_tasks held;
 
     bool in_graph; /* between coppice_begin and coppice_end */
 
@@ -42,7 +44,8 @@ struct coppice_context {
     int64_t bytes_sent;
     double created_at;
     int64_t block_count;
-    int64_t promised_bytes; /* of host memory, to the program's blocks that are still unused */
+    int64_t programs_blocks; /* made by it, or lent to it */
+    int64_t promised_bytes;  /* of host memory, to the program's blocks that are still unused */
     int64_t traced_count;
     bool trace_has_gap;           /* for want of memory */
     _Atomic(struct job *) traced; /* the latest task to end */

@@ -28,7 +28,12 @@ device_description device_describe(int device);
 coppice_status device_free_memory(int device, int64_t *bytes);
 
 int device_current(void);
-void device_select(int device);
+
+/* A thread starts on GPU 0, and nearly any CUDA call opens a context on the current GPU, which
+ * takes hundreds of MB of a card that may be another rank's. So the first goes back only to a GPU
+ * that is open, and the second moves a thread from one that is not to this rank's first. */
+void device_return_to(int device);
+void device_avoid_unopened(void);
 
 /* Host memory that every GPU can write at the same address. */
 void *device_allocate_shared(size_t bytes);

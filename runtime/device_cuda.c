@@ -65,17 +65,49 @@ int device_current(void)
     return succeeded(cudaGetDevice(&device)) ? device : -1;
 }
 
-void device_select(int device)
+/* cuDevicePrimaryCtxGetState, which the runtime has no call for. */
+static int (*get_context_state)(int device, unsigned *flags, int *is_active);
+
+static void find_driver_calls(void)
 {
-    /* Selecting a GPU takes memory on it, so leave the default one alone. */
-    if (device != device_current()) {
+    const char *name = "cuDevicePrimaryCtxGetState";
+    void **call = (void **)&get_context_state;
+#if CUDART_VERSION >= 12050
+    (void)succeeded(cudaGetDriverEntryPointByVersion(name, call, 12000, cudaEnableDefault, NULL));
+#else
+    (void)succeeded(cudaGetDriverEntryPoint(name, call, cudaEnableDefault, NULL));
+#endif
+}
+
+static bool is_open(int device)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_driver_calls);
+    unsigned flags = 0;
+    int is_active = 0;
+    return get_context_state == NULL || get_context_state(device, &flags, &is_active) != 0 ||
+           is_active;
+}
+
+void device_return_to(int device)
+{
+    if (device != device_current() && is_open(device)) {
         (void)succeeded(cudaSetDevice(device));
+    }
+}
+
+void device_avoid_unopened(void)
+{
+    int worker = starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0);
+    if (worker >= 0 && !is_open(device_current())) {
+        (void)succeeded(cudaSetDevice(starpu_worker_get_devid(worker)));
     }
 }
 
 void *device_allocate_shared(size_t bytes)
 {
     void *memory = NULL;
+    device_avoid_unopened();
     if (!succeeded(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped))) {
         set_message("out of pinned host memory");
         return NULL;
@@ -85,7 +117,26 @@ void *device_allocate_shared(size_t bytes)
 
 void device_free_shared(void *memory)
 {
+    device_avoid_unopened();
     (void)succeeded(cudaFreeHost(memory));
+}
+
+static cudaError_t await(void *stream)
+{
+    return stream == COPPICE_ANY_STREAM ? cudaDeviceSynchronize() : cudaStreamSynchronize(stream);
+}
+
+/* Each GPU has default streams of its own, and the current one may write to another's memory. */
+static cudaError_t await_writers(int holder, void *stream)
+{
+    int current = device_current();
+    cudaError_t error = is_open(current) ? await(stream) : cudaSuccess;
+    if (error == cudaSuccess && holder != current) {
+        error = cudaSetDevice(holder);
+        error = error == cudaSuccess ? await(stream) : error;
+        device_return_to(current);
+    }
+    return error;
 }
 
 coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream)
@@ -93,12 +144,13 @@ coppice_status device_accept_array(const void *array, coppice_memory memory, voi
     if (memory == COPPICE_HOST) {
         return COPPICE_OK;
     }
+    device_avoid_unopened();
     struct cudaPointerAttributes found;
     if (memory != COPPICE_DEVICE || !succeeded(cudaPointerGetAttributes(&found, array)) ||
         found.type == cudaMemoryTypeUnregistered) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "an array is not in the memory of a GPU, as stated");
     }
-    cudaError_t error = cudaStreamSynchronize(stream);
+    cudaError_t error = await_writers(found.device, stream);
     return succeeded(error) ? COPPICE_OK
                             : FAIL(COPPICE_RUNTIME_FAULT, "the caller's stream failed: %s",
                                    cudaGetErrorString(error));
@@ -114,6 +166,7 @@ int device_holding(const void *array)
 
 bool device_copy(void *to, const void *from, size_t bytes)
 {
+    device_avoid_unopened();
     return succeeded(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread)) &&
            succeeded(cudaStreamSynchronize(cudaStreamPerThread));
 }

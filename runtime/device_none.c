@@ -31,7 +31,11 @@ int device_current(void)
     return -1;
 }
 
-void device_select(int device)
+void device_return_to(int device)
+{
+}
+
+void device_avoid_unopened(void)
 {
 }
 

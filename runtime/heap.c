@@ -82,7 +82,7 @@ static bool has_room(unsigned node, size_t size)
     /* Asking selects that card, and this thread may drive another. */
     int worker = starpu_worker_get_id();
     if (worker >= 0 && starpu_worker_get_type(worker) == STARPU_CUDA_WORKER) {
-        device_select(starpu_worker_get_devid(worker));
+        device_return_to(starpu_worker_get_devid(worker));
     }
     return (size_t)available >= size + CARD_MARGIN;
 }
@@ -91,6 +91,7 @@ static void free_slab(unsigned node, extent slab)
 {
     if (slab.start != 0) {
         set_accessible(node, slab, true);
+        device_avoid_unopened();
         starpu_free_on_node_flags(node, slab.start, slab.size, slab_flags(node));
     }
     starpu_memory_deallocate(node, slab.size);
@@ -102,6 +103,7 @@ static bool add_slab(unsigned node, size_t size, int budget_flags)
     if (starpu_memory_allocate(node, size, budget_flags) != 0) {
         return false;
     }
+    device_avoid_unopened();
     extent slab = {
         has_room(node, size) ? starpu_malloc_on_node_flags(node, size, slab_flags(node)) : 0, size};
     if (slab.start == 0 || !extents_add_slab(&heaps[node].memory, slab)) {
@@ -286,6 +288,17 @@ static uint32_t own_footprint(starpu_data_handle_t handle)
                                      (uint32_t)starpu_vector_get_allocsize(handle));
 }
 
+/* StarPU-MPI hands over a message that came early by memcpy, even where it receives on a GPU. It
+ * does so with a CUDA-aware MPI, if the program started it or asked for GPUDirect. */
+static int take_early_message(starpu_data_handle_t handle, unsigned node, void *message,
+                              size_t bytes)
+{
+    if (!is_card(node)) {
+        return starpu_interface_vector_ops.peek_data(handle, node, message, bytes);
+    }
+    return device_copy(starpu_data_handle_to_pointer(handle, node), message, bytes) ? 0 : -EIO;
+}
+
 static struct starpu_data_interface_ops from_slabs;
 static struct starpu_data_interface_ops from_fresh_pages;
 
@@ -296,6 +309,7 @@ static void define_operations(void)
     from_slabs.allocate_data_on_node = allocate_block;
     from_slabs.free_data_on_node = free_block;
     from_slabs.alloc_footprint = own_footprint;
+    from_slabs.peek_data = take_early_message;
     from_slabs.dontcache = 1;
     from_fresh_pages = from_slabs;
     from_fresh_pages.allocate_data_on_node = map_copy;

@@ -10,6 +10,10 @@
 int64_t host_memory_total(void);
 int64_t host_memory_available(void);
 
+/* What the limits of the process's control groups leave; INT64_MAX without any. `root` is put
+ * before the paths of /proc and /sys. */
+int64_t room_in_control_groups(const char *root);
+
 /* The bytes that ulimit -v and -d, or a batch system, leave; INT64_MAX if neither is set. */
 int64_t room_under_limits(void);
 

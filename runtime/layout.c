@@ -5,9 +5,20 @@
 
 #include <hwloc/linux.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MASK_WORDS = 64 };
+
+/* StarPU keeps its GPUs in arrays by their numbers. */
+enum {
+    REACHABLE_GPUS = STARPU_MAXCUDADEVS < MAX_VISIBLE_GPUS ? STARPU_MAXCUDADEVS : MAX_VISIBLE_GPUS
+};
+
+/* Of the program's OpenMP, if it has one. */
+int omp_get_num_places(void) __attribute__((weak));
+int omp_get_place_num_procs(int place) __attribute__((weak));
+void omp_get_place_proc_ids(int place, int *cpus) __attribute__((weak));
 
 typedef struct binding {
     int rank;
@@ -49,6 +60,49 @@ static int count_cores(hwloc_topology_t topology, hwloc_const_cpuset_t cpus)
     return count;
 }
 
+/* Under OMP_PROC_BIND a program has one core until its first parallel region takes the others. */
+static void add_openmp_places(hwloc_cpuset_t bound)
+{
+    int cpus[MASK_WORDS * 64];
+    for (int place = 0; omp_get_num_places != NULL && place < omp_get_num_places(); place++) {
+        int count = omp_get_place_num_procs(place);
+        if (count <= MASK_WORDS * 64) {
+            omp_get_place_proc_ids(place, cpus);
+            for (int c = 0; c < count; c++) {
+                hwloc_bitmap_set(bound, (unsigned)cpus[c]);
+            }
+        }
+    }
+}
+
+/* As Open MPI, MPICH, Cray's PALS or Slurm tell it; 1 without a launcher. */
+static int ranks_launched_here(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                                        "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"};
+    for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
+        const char *text = getenv(names[n]);
+        long count = text != NULL ? strtol(text, NULL, 10) : 0;
+        if (count > 0 && count <= UINT16_MAX) {
+            return (int)count;
+        }
+    }
+    return 1;
+}
+
+/* Ranks outside the context cannot be asked for their cores, so they are taken to be spread evenly.
+ * Where some of them have ours too, we use our part of the count, on whichever cores are free. */
+static void leave_room_for_other_ranks(hwloc_const_cpuset_t bound, int known, layout *share)
+{
+    int cores = count_cores(share->topology, bound);
+    int alike = (ranks_launched_here() * cores + share->host_cores - 1) / share->host_cores;
+    if (alike > known) {
+        share->cores = cores > alike ? cores / alike : 1;
+        share->owns_cores = false;
+        hwloc_bitmap_copy(share->cpus, bound);
+    }
+}
+
 /* Ranks that the launcher bound alike take consecutive parts of those cores. */
 static void divide_cores(const neighbours *host, job_scope scope, binding *all,
                          hwloc_cpuset_t bound, layout *share)
@@ -58,6 +112,7 @@ static void divide_cores(const neighbours *host, job_scope scope, binding *all,
         count_cores(topology, bound) == 0) {
         hwloc_bitmap_copy(bound, hwloc_topology_get_allowed_cpuset(topology));
     }
+    add_openmp_places(bound);
     binding mine = {.rank = host->ranks != NULL ? transport_rank(host->ranks, ALL_RANKS) : 0};
     hwloc_bitmap_to_ulongs(bound, MASK_WORDS, mine.mask);
     gather_on_host(host, &mine, sizeof mine, all);
@@ -83,20 +138,26 @@ static void divide_cores(const neighbours *host, job_scope scope, binding *all,
         hwloc_bitmap_or(share->cpus, share->cpus, nth_core(topology, bound, c)->cpuset);
     }
     hwloc_bitmap_and(share->cpus, share->cpus, bound);
+    share->host_cores = count_cores(topology, hwloc_topology_get_allowed_cpuset(topology));
+    if (scope != WHOLE_JOB) {
+        leave_room_for_other_ranks(bound, alike, share);
+    }
 
     hwloc_bitmap_from_ulongs(bound, MASK_WORDS, job_mask);
     share->job_cores = count_cores(topology, bound);
-    share->host_cores = count_cores(topology, hwloc_topology_get_allowed_cpuset(topology));
     share->leaves_host_idle = scope == WHOLE_JOB && 2 * share->job_cores < share->host_cores;
 }
 
-static gpu_claim claim_gpus(const layout *share, hwloc_cpuset_t near)
+static gpu_claim claim_gpus(layout *share, hwloc_cpuset_t near)
 {
     const settings *chosen = &share->settings;
     gpu_claim claim = {.wanted = chosen->gpus,
                        .must_have_one = chosen->share_gpus || chosen->cpu_workers == 0,
                        .visible = chosen->gpus != 0 ? device_count() : 0};
-    claim.visible = claim.visible < MAX_VISIBLE_GPUS ? claim.visible : MAX_VISIBLE_GPUS;
+    if (claim.visible > REACHABLE_GPUS) {
+        share->gpus_out_of_reach = claim.visible - REACHABLE_GPUS;
+        claim.visible = REACHABLE_GPUS;
+    }
     for (int g = 0; g < claim.visible; g++) {
         device_description gpu = device_describe(g);
         char path[128];
@@ -159,15 +220,8 @@ void layout_free(layout *share)
     }
 }
 
-void layout_bind_thread(const layout *share, int core)
+void layout_bind_thread(const layout *share)
 {
-    hwloc_cpuset_t cpus = hwloc_bitmap_dup(share->cpus);
-    if (cpus != NULL) {
-        if (core >= 0) {
-            hwloc_bitmap_and(cpus, cpus, nth_core(share->topology, share->cpus, core)->cpuset);
-        }
-        /* Where binding is not allowed the thread only runs a little slower. */
-        (void)hwloc_set_cpubind(share->topology, cpus, HWLOC_CPUBIND_THREAD);
-    }
-    hwloc_bitmap_free(cpus);
+    /* Where binding is not allowed the thread only runs a little slower. */
+    (void)hwloc_set_cpubind(share->topology, share->cpus, HWLOC_CPUBIND_THREAD);
 }

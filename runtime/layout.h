@@ -27,6 +27,7 @@ typedef struct layout {
     int gpu_count;
     int devices[MAX_GPUS];
     int sharers[MAX_GPUS]; /* ranks that use each */
+    int gpus_out_of_reach; /* visible, but numbered past what StarPU was built for */
 
     int host_cores;
     int job_cores;
@@ -38,8 +39,8 @@ coppice_status layout_divide_host(transport *ranks, job_scope scope, const setti
                                   layout *share);
 void layout_free(layout *share);
 
-/* Bind the calling thread to one of the rank's cores, or to all of them if `core` is negative. */
-void layout_bind_thread(const layout *share, int core);
+/* Bind the calling thread to the rank's cores. */
+void layout_bind_thread(const layout *share);
 
 /* One rank's part in the division of a host's GPUs. */
 typedef struct gpu_claim {

@@ -1,14 +1,8 @@
 #include "runtime/overrides.h"
 
-#include "runtime/status.h"
-
-#include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct override {
     struct override *previous;
@@ -63,49 +57,4 @@ void restore_variables(overrides *changes)
         assign(changes->last->name, changes->last->value);
     }
     arena_release(&changes->memory);
-}
-
-static bool make_writable_folder(const char *folder)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/", folder);
-    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        (void)mkdir(path, 0700); /* only the last one's state matters */
-        *slash = '/';
-    }
-    return access(path, W_OK | X_OK) == 0;
-}
-
-coppice_status choose_model_folder(overrides *changes)
-{
-    const char *named = getenv("STARPU_PERF_MODEL_DIR");
-    if (named != NULL && *named != '\0') {
-        return make_writable_folder(named)
-                   ? COPPICE_OK
-                   : FAIL(COPPICE_RUNTIME_FAULT, "cannot write STARPU_PERF_MODEL_DIR, %s: %s",
-                          named, strerror(errno));
-    }
-    /* StarPU's own order of preference, then a folder for homes that are read-only. */
-    static const char *const homes[] = {"XDG_CACHE_HOME", "STARPU_HOME", "HOME"};
-    char folder[PATH_MAX] = "";
-    for (size_t i = 0; i < sizeof homes / sizeof *homes && *folder == '\0'; i++) {
-        const char *home = getenv(homes[i]);
-        if (home != NULL) {
-            snprintf(folder, sizeof folder, "%s/.starpu/sampling", home);
-        }
-    }
-    if (*folder == '\0' || !make_writable_folder(folder)) {
-        const char *temporary = getenv("TMPDIR");
-        snprintf(folder, sizeof folder, "%s/coppice-starpu-%u",
-                 temporary != NULL ? temporary : "/tmp", (unsigned)getuid());
-        struct stat found;
-        if (!make_writable_folder(folder) || lstat(folder, &found) != 0 ||
-            found.st_uid != getuid()) {
-            return FAIL(COPPICE_RUNTIME_FAULT, "StarPU needs a folder that it can write: name one "
-                                               "in STARPU_PERF_MODEL_DIR");
-        }
-    }
-    override_variable(changes, "STARPU_PERF_MODEL_DIR", folder);
-    return COPPICE_OK;
 }

@@ -5,8 +5,6 @@
 
 #include "runtime/memory.h"
 
-#include <coppice/status.h>
-
 typedef struct overrides {
     arena memory;
     struct override *last;
@@ -18,9 +16,6 @@ void override_number(overrides *changes, const char *name, long long value);
 
 /* Only where the user has not set it. */
 void default_variable(overrides *changes, const char *name, const char *value);
-
-/* Point StarPU at a folder that it can write, since it aborts on one that it cannot. */
-coppice_status choose_model_folder(overrides *changes);
 
 void restore_variables(overrides *changes);
 

@@ -47,6 +47,7 @@ coppice_status coppice_block_create(coppice_context *context, int owner, int64_t
     if (context == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
     }
+    TRY(enter_call(context));
     store home = {.context = context, .is_chatty = true};
     coppice_status status = agree(context, describe(&home, owner, bytes, block));
     if (status == COPPICE_OK) {
@@ -55,6 +56,7 @@ coppice_status coppice_block_create(coppice_context *context, int owner, int64_t
     }
     if (status == COPPICE_OK && block != NULL) {
         *block = home.last;
+        (*block)->label = ++context->programs_blocks;
         if (place_is_local(context, owner) && context->places[owner].gpu < 0) {
             block_promise_memory(*block);
         }
@@ -135,6 +137,7 @@ coppice_status coppice_block_starpu_handle(coppice_block *block, coppice_mode mo
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "a handle is to be had only between coppice_begin and coppice_end");
     }
+    TRY(enter_call(block->context));
     coppice_status status = COPPICE_OK;
     if (block_is_local(block)) {
         status = mode & COPPICE_READ ? block_require_content(block, "a StarPU task") : COPPICE_OK;

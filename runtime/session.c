@@ -16,10 +16,40 @@ static int members;
 static int awake_members;
 static bool started_by_us;
 static int host_blas_threads;
+static bool is_forked;
 
 session *session_get(void)
 {
     return &shared;
+}
+
+static void note_fork(void)
+{
+    /* The lock is held while another thread starts or stops StarPU. */
+    bool is_free = pthread_mutex_trylock(&lock) == 0;
+    is_forked |= members > 0 || !is_free;
+    if (is_free) {
+        pthread_mutex_unlock(&lock);
+    }
+}
+
+static void watch_for_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, note_fork);
+}
+
+bool session_is_forked(void)
+{
+    return is_forked;
+}
+
+coppice_status refuse_if_forked(void)
+{
+    return is_forked
+               ? FAIL(COPPICE_RUNTIME_FAULT,
+                      "this process was forked while a context was open, and lacks the "
+                      "workers' threads: fork before the first context, or start a new program")
+               : COPPICE_OK;
 }
 
 static void wake_locked(void)
@@ -27,6 +57,7 @@ static void wake_locked(void)
     if (awake_members++ == 0) {
         host_blas_threads = set_blas_threads(1);
         if (started_by_us) {
+            note_workers_resumed();
             starpu_resume();
         }
     }
@@ -96,9 +127,10 @@ static coppice_status survey_workers(const layout *share)
     shared.place_anywhere = share->settings.place_anywhere;
     shared.tasks_run_alone = share->settings.tasks_run_alone;
     shared.cores = share->cores;
-    shared.cpu_workers = (int)starpu_cpu_worker_get_count();
-    for (int id = 0; id < (int)starpu_worker_get_count() && device_toolkit_version() > 0; id++) {
-        if (starpu_worker_get_type(id) == STARPU_CUDA_WORKER) {
+    /* A program's StarPU may count more CPU workers than it had room to make. */
+    for (int id = 0; id < (int)starpu_worker_get_count(); id++) {
+        shared.cpu_workers += starpu_worker_get_type(id) == STARPU_CPU_WORKER;
+        if (starpu_worker_get_type(id) == STARPU_CUDA_WORKER && device_toolkit_version() > 0) {
             add_stream(id);
         }
     }
@@ -161,13 +193,15 @@ static void restore_thread(const thread_state *state)
         (void)sched_setaffinity(0, sizeof state->cpus, &state->cpus);
     }
     if (state->device >= 0) {
-        device_select(state->device);
+        device_return_to(state->device);
     }
 }
 
 coppice_status session_join(const coppice_context_options *options, const layout *share,
                             transport *ranks)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_forks);
     pthread_mutex_lock(&lock);
     thread_state caller = save_thread(share->gpu_count > 0);
     coppice_status status = COPPICE_OK;

@@ -31,6 +31,11 @@ typedef struct session {
 
 session *session_get(void);
 
+/* A process that was forked from one with a context has its memory, but no workers, and locks that
+ * nobody will release. There calls fail before they touch StarPU, MPI or a lock. */
+bool session_is_forked(void);
+coppice_status refuse_if_forked(void);
+
 /* `ranks` may be NULL. */
 coppice_status session_join(const coppice_context_options *options, const layout *share,
                             transport *ranks);

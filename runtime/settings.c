@@ -35,11 +35,10 @@ coppice_status read_count(const char *name, int lowest, int highest, int *value)
 /* StarPU aborts on a number that it cannot read. These are the ones that users commonly set. */
 static coppice_status check_starpu_numbers(void)
 {
-    static const char *const names[] = {"STARPU_LIMIT_CPU_MEM", "STARPU_RESERVE_NCPU",
-                                        "STARPU_CALIBRATE",     "STARPU_BUS_CALIBRATE",
-                                        "STARPU_SILENT",        "STARPU_PREFETCH",
-                                        "STARPU_PROFILING",     "STARPU_WORKERS_NOBIND",
-                                        "STARPU_CUDA_PIPELINE", "STARPU_WORKERS_GETBIND"};
+    static const char *const names[] = {
+        "STARPU_LIMIT_CPU_MEM",  "STARPU_RESERVE_NCPU",  "STARPU_CALIBRATE",
+        "STARPU_SILENT",         "STARPU_PREFETCH",      "STARPU_PROFILING",
+        "STARPU_WORKERS_NOBIND", "STARPU_CUDA_PIPELINE", "STARPU_WORKERS_GETBIND"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         int value = 0;
         TRY(read_count(names[i], 0, INT_MAX, &value));

@@ -1,15 +1,20 @@
 #include "runtime/startup.h"
 
+#include "runtime/bus.h"
+#include "runtime/host_memory.h"
 #include "runtime/idle.h"
-#include "runtime/overrides.h"
 #include "runtime/status.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Enough for the panels of some fronts to overlap the products of others. */
 enum { DEFAULT_STREAMS = 4 };
+
+/* StarPU's thread for transfers, and its watchdog. */
+enum { OTHER_THREADS = 2 };
 
 /* Left on the card for cuBLAS and for the kernels' code. */
 #define GPU_RESERVE ((int64_t)256 << 20)
@@ -21,6 +26,19 @@ static bool reserves_core_for_transfers(const layout *share)
     return share->cores - share->gpu_count >= 3;
 }
 
+static int streams_per_gpu(const layout *share)
+{
+    int asked = share->settings.streams_per_gpu;
+    return asked != UNSET ? asked : DEFAULT_STREAMS;
+}
+
+/* StarPU makes no workers past its limit, yet goes on counting them. */
+static int room_for_cpu_workers(const layout *share)
+{
+    int room = STARPU_NMAXWORKERS - share->gpu_count * streams_per_gpu(share);
+    return room < STARPU_MAXCPUS ? room : STARPU_MAXCPUS;
+}
+
 static int cpu_worker_count(const layout *share, bool has_ranks)
 {
     if (share->settings.cpu_workers != UNSET) {
@@ -29,7 +47,54 @@ static int cpu_worker_count(const layout *share, bool has_ranks)
     /* A GPU waits on the thread that submits its tasks, so that thread gets a core too. */
     int count = share->cores - share->gpu_count - (share->gpu_count > 0) -
                 (has_ranks && reserves_core_for_transfers(share));
-    return count < 1 ? 1 : count > STARPU_MAXCPUS ? STARPU_MAXCPUS : count;
+    count = count < room_for_cpu_workers(share) ? count : room_for_cpu_workers(share);
+    return count < 1 ? 1 : count;
+}
+
+static coppice_status check_worker_count(const layout *share, int cpu_workers)
+{
+    if (cpu_workers == 0 && share->gpu_count == 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "there are no workers: STARPU_NCPU or cpu_workers allows no core, and no GPU "
+                    "is in use");
+    }
+    if (cpu_workers > room_for_cpu_workers(share)) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "%d CPU workers and %d GPU streams are more than the %d workers that StarPU "
+                    "was built for: lower STARPU_NCPU or STARPU_NWORKER_PER_CUDA",
+                    cpu_workers, share->gpu_count * streams_per_gpu(share), STARPU_NMAXWORKERS);
+    }
+    return COPPICE_OK;
+}
+
+static void *pass_gate(void *gate)
+{
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+/* StarPU aborts if it cannot make a thread. Only a trial meets every limit on memory and on
+ * processes. */
+static coppice_status try_threads(int count)
+{
+    pthread_t threads[STARPU_NMAXWORKERS + OTHER_THREADS];
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&gate);
+    int made = 0;
+    while (made < count && pthread_create(&threads[made], NULL, pass_gate, &gate) == 0) {
+        made++;
+    }
+    bool has_room = made == count && room_under_limits() > 0;
+    pthread_mutex_unlock(&gate);
+    while (made > 0) {
+        pthread_join(threads[--made], NULL);
+    }
+    return has_room ? COPPICE_OK
+                    : FAIL(COPPICE_OUT_OF_MEMORY,
+                           "the limits on this process's memory or threads leave no room for "
+                           "StarPU's %d threads (STARPU_NCPU sets fewer workers)",
+                           count);
 }
 
 /* StarPU's own default is 90% of the whole card, whoever else is using it. */
@@ -59,12 +124,10 @@ static coppice_status limit_gpu_memory(const layout *share, overrides *changes)
 }
 
 static coppice_status prepare_environment(const layout *share, const char *policy, bool we_bind,
-                                          overrides *changes)
+                                          bus_description *bus, overrides *changes)
 {
-    int streams = share->settings.streams_per_gpu;
     override_variable(changes, "STARPU_SCHED", policy);
-    override_number(changes, "STARPU_NWORKER_PER_CUDA",
-                    streams != UNSET ? streams : DEFAULT_STREAMS);
+    override_number(changes, "STARPU_NWORKER_PER_CUDA", streams_per_gpu(share));
     default_variable(changes, "STARPU_SILENT", "1");
     /* Otherwise it copies finished blocks to the host even while the card has room. */
     default_variable(changes, "STARPU_MINIMUM_CLEAN_BUFFERS", "0");
@@ -76,35 +139,23 @@ static coppice_status prepare_environment(const layout *share, const char *polic
         override_variable(changes, "STARPU_WORKERS_NOBIND", "1");
         override_variable(changes, "STARPU_WORKERS_GETBIND", "0");
     }
-    TRY(choose_model_folder(changes));
     TRY(limit_gpu_memory(share, changes));
+    TRY(describe_bus(share->topology, bus, changes));
     return changes->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
 
-/* GPUs' threads take the first cores, then the CPU workers one each. */
-static void bind_worker(void *argument)
+/* Workers move freely over the rank's cores. Pinned ones measure no faster, and would share a core
+ * with another job's while others idle. */
+static void bind_worker(void *share)
 {
-    const layout *share = argument;
-    int id = starpu_worker_get_id();
-    int core = share->gpu_count + starpu_worker_get_devid(id);
-    if (starpu_worker_get_type(id) == STARPU_CUDA_WORKER) {
-        for (core = 0; core < share->gpu_count - 1; core++) {
-            if (share->devices[core] == starpu_worker_get_devid(id)) {
-                break;
-            }
-        }
-    }
-    bool all_fit = share->gpu_count + (int)starpu_cpu_worker_get_count() <= share->cores;
-    layout_bind_thread(share, share->owns_cores && all_fit ? core : -1);
+    layout_bind_thread(share);
 }
 
 coppice_status start_starpu(const layout *share, bool has_ranks)
 {
-    if (cpu_worker_count(share, has_ranks) == 0 && share->gpu_count == 0) {
-        return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "there are no workers: STARPU_NCPU or cpu_workers allows no core, and no GPU "
-                    "is in use");
-    }
+    int cpu_workers = cpu_worker_count(share, has_ranks);
+    TRY(check_worker_count(share, cpu_workers));
+    TRY(try_threads(cpu_workers + share->gpu_count + OTHER_THREADS));
     /* Lists of cores that the user gave to StarPU are StarPU's to apply. */
     bool we_bind = getenv("STARPU_WORKERS_CPUID") == NULL &&
                    getenv("STARPU_WORKERS_COREID") == NULL &&
@@ -112,14 +163,15 @@ coppice_status start_starpu(const layout *share, bool has_ranks)
     const char *policy = share->settings.scheduler;
     policy = policy != NULL ? policy : share->gpu_count > 0 ? "dmdas" : "lws";
     overrides changes = {0};
-    coppice_status status = prepare_environment(share, policy, we_bind, &changes);
+    bus_description bus = {0};
+    coppice_status status = prepare_environment(share, policy, we_bind, &bus, &changes);
     if (status == COPPICE_OK) {
         struct starpu_conf conf;
         starpu_conf_init(&conf);
         conf.precedence_over_environment_variables = 1; /* it has been read already */
         conf.catch_signals = 0;
         conf.will_use_mpi = has_ranks;
-        conf.ncpus = cpu_worker_count(share, has_ranks);
+        conf.ncpus = cpu_workers;
         conf.ncuda = share->gpu_count;
         conf.nopencl = 0;
         conf.nhip = 0;
@@ -132,25 +184,28 @@ coppice_status start_starpu(const layout *share, bool has_ranks)
         int error = starpu_init(&conf);
         if (error != 0) {
             status = FAIL(COPPICE_RUNTIME_FAULT, "StarPU did not start: %s", strerror(-error));
-        } else if (!share->owns_cores || conf.ncpus + conf.ncuda + has_ranks > share->cores) {
-            idle_workers_sleep();
+        } else {
+            idle_workers_sleep(!share->owns_cores ||
+                               conf.ncpus + conf.ncuda + has_ranks > share->cores);
         }
         if (error == 0 && we_bind) {
             starpu_execute_on_each_worker(bind_worker, (void *)share, STARPU_CPU | STARPU_CUDA);
         }
     }
+    remove_bus_description(&bus);
     restore_variables(&changes);
     return status;
 }
 
 void start_transfers(const layout *share, transport *ranks, bool host_started_starpu_mpi)
 {
-    int workers = share->gpu_count + (int)starpu_cpu_worker_get_count();
     overrides changes = {0};
     if (getenv("STARPU_MPI_THREAD_CPUID") == NULL && getenv("STARPU_MPI_THREAD_COREID") == NULL) {
         override_variable(&changes, "STARPU_MPI_NOBIND", "1");
-        layout_bind_thread(share, share->owns_cores && workers < share->cores ? workers : -1);
+        layout_bind_thread(share);
     }
+    /* Otherwise every receive would take its buffer on the GPU, long before a task needs it. */
+    default_variable(&changes, "STARPU_MPI_GPUDIRECT", "0");
     transport_start(ranks, host_started_starpu_mpi);
     restore_variables(&changes);
 }

@@ -2,7 +2,9 @@
 #include "runtime/block_handle.h"
 #include "runtime/context.h"
 #include "runtime/sequence.h"
+#include "runtime/session.h"
 
+#undef coppice_submit /* TEMP */
 #define REFUSE(work, format, ...)                                                                  \
     FAIL(COPPICE_INVALID_ARGUMENT, "the task \"%s\" " format, (work)->codelet->name, __VA_ARGS__)
 
@@ -138,8 +140,7 @@ static unsigned find_unwritten_inputs(const coppice_task *work, int count)
     unsigned unwritten = 0;
     for (int i = 0; i < count; i++) {
         coppice_operand used = work->operands[i];
-        bool is_read = used.mode == COPPICE_READ || used.mode == COPPICE_READ_WRITE;
-        if (is_read && block_is_local(used.data) &&
+        if (needs_content(used.mode) && block_is_local(used.data) &&
             block_require_content(used.data, work->codelet->name) != COPPICE_OK) {
             unwritten |= 1U << (unsigned)i;
         }
@@ -187,20 +188,38 @@ coppice_status refuse_submission(coppice_context *context, coppice_status status
     return keep_as_fault(&context->failures, status);
 }
 
+static coppice_status check_task(coppice_context *context, const coppice_task *work,
+                                 operand_survey *found)
+{
+    TRY(refuse_if_forked());
+    TRY(refuse_submission(context, check_fields(work)));
+    *found = survey_operands(work);
+    return refuse_submission(context, admit(context, work, *found));
+}
+
+coppice_status submit_task(coppice_context *context, const coppice_task *work)
+{
+    operand_survey found;
+    TRY(check_task(context, work, &found));
+    unsigned unwritten = find_unwritten_inputs(work, found.count);
+    if (!join_sequence(context, work)) {
+        submit_with_transfers(context, work, found);
+    }
+    for (int i = 0; unwritten >> i != 0; i++) {
+        work->operands[i].data->is_blank |= unwritten >> i & 1;
+    }
+    return unwritten == 0 ? COPPICE_OK : COPPICE_INVALID_ARGUMENT;
+}
+
 coppice_status coppice_submit(coppice_context *context, const coppice_task *task)
 {
     if (context == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
+        return refuse_without_context("the context of a task is NULL");
     }
-    TRY(refuse_submission(context, check_fields(task)));
-    operand_survey found = survey_operands(task);
-    TRY(refuse_submission(context, admit(context, task, found)));
-    unsigned unwritten = find_unwritten_inputs(task, found.count);
-    if (!join_sequence(context, task)) {
-        submit_with_transfers(context, task, found);
+    if (context->ranks == 1) {
+        return submit_task(context, task);
     }
-    for (int i = 0; unwritten >> i != 0; i++) {
-        task->operands[i].data->is_blank |= unwritten >> i & 1;
-    }
-    return unwritten == 0 ? COPPICE_OK : COPPICE_INVALID_ARGUMENT;
+    operand_survey found;
+    TRY(check_task(context, task, &found));
+    return hold_task(context, task);
 }

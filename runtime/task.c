@@ -1,5 +1,6 @@
 #include "runtime/task.h"
 
+#include "runtime/blas.h"
 #include "runtime/block_handle.h"
 #include "runtime/context.h"
 #include "runtime/crew.h"
@@ -56,7 +57,9 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
 
 static void run_on_core(void *buffers[], void *work)
 {
+    int team = set_openmp_threads(1);
     run_job(buffers, work, false);
+    (void)set_openmp_threads(team); /* the worker may be a program's own */
 }
 
 static void run_on_gpu(void *buffers[], void *submitted)

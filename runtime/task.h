@@ -1,4 +1,4 @@
-/* Submitting tasks, with coppice_submit. An algorithm may leave out a task that does not concern
+/* Submitting tasks, with submit_task. An algorithm may leave out a task that does not concern
  * its rank: the rank that runs it and those that own its inputs submit it. A rank that has a copy
  * of an output must submit it too, or have dropped the copy. */
 #ifndef RUNTIME_TASK_H
@@ -16,6 +16,15 @@ static inline int operand_count(const coppice_task *work)
     }
     return count;
 }
+
+static inline bool needs_content(coppice_mode mode)
+{
+    return mode == COPPICE_READ || mode == COPPICE_READ_WRITE;
+}
+
+/* As coppice_submit, but at once: the ranks do not compare the library's own tasks. */
+coppice_status submit_task(coppice_context *context, const coppice_task *work);
+#define coppice_submit submit_task /* TEMP */
 
 /* Unless `status` is COPPICE_OK, the next call that waits fails with it too. Returns it. */
 coppice_status refuse_submission(coppice_context *context, coppice_status status);

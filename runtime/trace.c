@@ -143,8 +143,10 @@ static coppice_status gather_on_first_rank(coppice_context *context, coppice_sta
 
 coppice_status trace_collect(coppice_context *context, trace_event **events, int64_t *count)
 {
-    context_drain(context);
     *count = 0;
+    *events = NULL;
+    TRY(enter_call(context));
+    context_drain(context);
     for (const job *work = context->traced; work != NULL; work = work->history->previous) {
         ++*count;
     }

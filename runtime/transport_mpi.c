@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/memory.h"
+#include "runtime/session.h"
 
 #include <coppice/fortran.h>
 #include <coppice/mpi.h>
@@ -309,8 +310,9 @@ coppice_status coppice_context_create_mpi(MPI_Comm communicator,
     if (context != NULL) {
         *context = NULL;
     }
-    await_transfers(); /* of other contexts, which would also keep StarPU-MPI from hearing this one
-                        */
+    TRY(refuse_if_forked());
+    /* Those of other contexts would also keep StarPU-MPI from hearing this one. */
+    await_transfers();
     if (!mpi_is_running()) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "MPI is not running: call MPI_Init_thread first");
     }
@@ -332,13 +334,14 @@ coppice_status coppice_context_create_fortran(int communicator,
                                               const coppice_context_options *options,
                                               coppice_context **context)
 {
+    if (context != NULL) {
+        *context = NULL;
+    }
+    TRY(refuse_if_forked());
     await_transfers();
     MPI_Comm converted = mpi_is_running() ? MPI_Comm_f2c(communicator) : MPI_COMM_NULL;
     /* Open MPI's answer to a number that is no handle; any call on it would abort. */
     if (converted == (MPI_Comm)0) {
-        if (context != NULL) {
-            *context = NULL;
-        }
         return FAIL(COPPICE_INVALID_ARGUMENT, "%d is not a Fortran communicator", communicator);
     }
     return coppice_context_create_mpi(converted, options, context);

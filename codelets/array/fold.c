@@ -1,8 +1,10 @@
 #include "codelets/array/fold.h"
 
+#include "runtime/call.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 #include "runtime/task.h"
+#undef coppice_submit /* TEMP */
 
 static void fold_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
@@ -37,7 +39,7 @@ coppice_status coppice_reduce(coppice_block *result, coppice_reduction reduction
                               coppice_block *const *blocks, int count)
 {
     if (result == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the result of a reduction is NULL");
+        return refuse_without_context("the result of a reduction is NULL");
     }
     coppice_context *context = block_context(result);
     TRY(refuse_submission(context, check_blocks(result, reduction, blocks, count)));

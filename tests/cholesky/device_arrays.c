@@ -27,7 +27,6 @@ static const char *need_gpu(void)
 
 static producer start_producer(void)
 {
-    shared_context(); /* first, as StarPU resets the GPU when it calibrates */
     producer caller = {0};
     EXPECT_CUDA(cudaStreamCreateWithFlags(&caller.stream, cudaStreamNonBlocking));
     return caller;

@@ -4,6 +4,8 @@
 #include <sched.h>
 
 /* Declared here, as clang-tidy has no omp.h of its own without LLVM's OpenMP. */
+int omp_get_max_threads(void);
+int omp_get_num_places(void);
 int omp_get_num_threads(void);
 int omp_get_thread_num(void);
 void omp_set_num_threads(int count);
@@ -61,9 +63,39 @@ static void team_stays_as_it_was(void **state)
     free_entries(&a);
 }
 
+static void count_team(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self, (void)arguments;
+    *(int *)data[0] = omp_get_max_threads();
+}
+
+/* A BLAS that is built on OpenMP asks the same. */
+static void tasks_start_no_teams(void **state)
+{
+    (void)state;
+    static const coppice_codelet counter = {"count", .cpu = count_team};
+    coppice_block *block = NULL;
+    int threads = 0;
+    EXPECT_OK(coppice_block_create(shared_context(), 0, sizeof threads, &block));
+    EXPECT_OK(coppice_submit(shared_context(),
+                             &(coppice_task){&counter, {{block, COPPICE_WRITE}}, .order = {0}}));
+    EXPECT_OK(coppice_block_get(block, &threads, sizeof threads));
+    assert_int_equal(threads, 1);
+    coppice_block_free(block);
+}
+
+/* It comes first: until a parallel region, OMP_PROC_BIND leaves the process one core. */
+static void context_has_the_cores_of_all_places(void **state)
+{
+    (void)state;
+    assert_int_equal(job_total_info(shared_context()).cores, omp_get_num_places());
+}
+
 int main(int argc, char **argv)
 {
-    static const struct CMUnitTest tests[] = {cmocka_unit_test(team_stays_as_it_was)};
+    static const struct CMUnitTest tests[] = {cmocka_unit_test(context_has_the_cores_of_all_places),
+                                              cmocka_unit_test(tasks_start_no_teams),
+                                              cmocka_unit_test(team_stays_as_it_was)};
     static const test_group group = {"openmp", tests, COUNT_OF(tests), NULL};
     return run_groups(argc, argv, (const test_group *const[]){&group}, 1);
 }

@@ -40,9 +40,10 @@ def test_a_device_array_is_described_with_its_stream():
     dense = _arrays.as_dense(_arrays.taken(device, np.float64, "b", "F"))
     assert (dense.values, dense.rows, dense.columns) == (host.ctypes.data, 4, 3)
     assert (dense.memory, dense.stream) == (_abi.Memory.DEVICE, 77)
-    for other, cause in ((host, "on the host"), (described_as_device(host, stream=1), "streams")):
-        with pytest.raises(ValueError, match=cause):
-            _arrays.place_of(device, other)
+    with pytest.raises(ValueError, match="on the host"):
+        _arrays.place_of(device, host)
+    mixed = _arrays.place_of(device, described_as_device(host, stream=1))
+    assert mixed["stream"] == _arrays._ANY_STREAM
     for unfit in (host.copy(order="C"), np.zeros((8, 3), order="F")[::2], host.astype("f")):
         with pytest.raises(ValueError, match="Fortran order"):
             _arrays.room_for_columns(described_as_device(unfit), (4, 3), True)

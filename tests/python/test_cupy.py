@@ -1,9 +1,15 @@
 """CuPy's arrays give results on the device that equal those from the host's."""
 
+import os
+import subprocess
+import sys
+
 import coppice
 import cupy
 import cupyx.scipy.sparse
 import numpy as np
+import pytest
+import scipy.sparse
 from numpy.testing import assert_allclose
 from samples import positive_definite, random_arcs
 
@@ -41,3 +47,45 @@ def test_chain_and_load_flow():
     flow, scale = coppice.LoadFlow(coppice.Network.generate("feeder:50")), np.linspace(0.1, 1, 99)
     found = flow.solve(scale=cupy.asarray(scale), slack_pu=1.01)
     assert_on_device(found.voltage_pu, flow.solve(scale=scale, slack_pu=1.01).voltage_pu)
+
+
+FIRST_RUN = """
+import coppice, cupy, numpy, scipy.sparse
+mine = cupy.arange(1000.0)
+coppice.solve(scipy.sparse.identity(3, format="csr"), numpy.ones(3))
+assert mine.sum() == 499500
+"""
+
+
+@pytest.mark.parametrize("gpus", ["0", "1"])
+def test_arrays_survive_a_first_run(tmp_path, gpus):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("STARPU_", "XDG_"))}
+    fresh = inherited | {"HOME": str(tmp_path), "STARPU_NCUDA": gpus}
+    subprocess.run([sys.executable, "-c", FIRST_RUN], env=fresh, check=True)
+
+
+LATE_FILL = """
+template <typename T> __global__ void late_fill(T *to, long long cycles) {
+    for (long long start = clock64(); clock64() - start < cycles;) {}
+    to[threadIdx.x] = 2;
+}
+"""
+
+
+class WithoutStream:
+    """As a PyTorch tensor shows itself."""
+
+    def __init__(self, array):
+        self.__cuda_array_interface__ = dict(array.__cuda_array_interface__, version=2)
+        del self.__cuda_array_interface__["stream"]
+
+
+@pytest.mark.parametrize(("dtype", "name"), [(np.float64, "double"), (np.float32, "float")])
+def test_array_from_an_unnamed_stream_is_awaited(dtype, name):
+    kernel = f"late_fill<{name}>"
+    late_fill = cupy.RawModule(code=LATE_FILL, name_expressions=[kernel]).get_function(kernel)
+    matrix, x = coppice.Matrix(scipy.sparse.identity(32, format="csr")), cupy.zeros(32, dtype)
+    assert_on_device(matrix.dot(WithoutStream(x)), np.zeros(32))
+    with cupy.cuda.Stream(non_blocking=True):
+        late_fill((1,), (32,), (x, np.int64(400_000_000)))
+    assert_on_device(matrix.dot(WithoutStream(x)), np.full(32, 2))

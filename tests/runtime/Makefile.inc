@@ -4,16 +4,21 @@ check_PROGRAMS += tests/runtime/suite
 tests_runtime_suite_SOURCES = \
     tests/runtime/suite.c tests/runtime/groups.h \
     tests/runtime/environment.c tests/runtime/environment.h \
+    tests/runtime/folder.c tests/runtime/folder.h \
     tests/runtime/host.c tests/runtime/host.h \
     tests/runtime/steps.c tests/runtime/steps.h \
     tests/runtime/collectives.c \
     tests/runtime/contexts.c \
+    tests/runtime/control_groups.c \
     tests/runtime/extents.c \
     tests/runtime/failures.c \
+    tests/runtime/first_run.c \
+    tests/runtime/fork.c \
     tests/runtime/gpu_division.c \
     tests/runtime/guest.c \
     tests/runtime/joining.c \
     tests/runtime/loops.c \
+    tests/runtime/neighbours.c \
     tests/runtime/policies.c \
     tests/runtime/settings.c \
     tests/runtime/tasks.c \

@@ -1,12 +1,16 @@
 /* The runtime on a GPU, through the library's own codelets. Run with --gpu. */
 #include "codelets/array/fill.h"
 #include "codelets/array/gather.h"
+#include "runtime/block_handle.h"
 #include "tests/runtime/environment.h"
+#include "tests/runtime/folder.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
 #include "tests/support/device.h"
 
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MEBIBYTE = 1 << 20, ROWS = MEBIBYTE, ARRAY_BYTES = 8 * MEBIBYTE };
@@ -122,7 +126,64 @@ static void freed_objects_give_their_memory_back(void **state)
     coppice_context_free(context);
 }
 
+static void programs_memory_survives_a_first_run(void **state)
+{
+    (void)state;
+    set_variable("HOME", test_folder());
+    set_variable("XDG_CACHE_HOME", NULL);
+    set_variable("STARPU_PERF_MODEL_DIR", NULL);
+    set_variable("STARPU_BUS_CALIBRATE", "1");
+    const double values[] = {1, 2, 3};
+    void *mine = device_copy_of(values, sizeof values);
+    coppice_context *context = new_context();
+    expect_tiled_solve(context);
+    coppice_context_free(context);
+    double found[3] = {0};
+    device_read(found, mine, sizeof found);
+    assert_memory_equal(found, values, sizeof values);
+    device_free(mine);
+}
+
+static void rank_opens_only_its_own_gpu(void **state)
+{
+    (void)state;
+    unsigned long long (*opened)(void) =
+        (unsigned long long (*)(void))dlsym(RTLD_DEFAULT, "presented_gpus_opened");
+    if (opened == NULL || job_ranks() != 2) {
+        print_message("it needs two ranks and presented GPUs\n");
+        skip();
+    }
+    coppice_context *context = new_context();
+    expect_tiled_solve(context);
+    coppice_context_free(context);
+    assert_int_equal(opened(), 1U << (unsigned)job_rank());
+}
+
+/* As StarPU-MPI delivers a message that came before its receive was posted. */
+static void early_message_reaches_the_gpu(void **state)
+{
+    (void)state;
+    store blocks = {.context = new_context()};
+    array target = filled_array(&blocks, 1);
+    EXPECT_OK(settle(blocks.context));
+    double *message = job_allocate(ROWS, sizeof *message);
+    for (int i = 0; i < ROWS; i++) {
+        message[i] = 7;
+    }
+    starpu_data_handle_t handle = block_handle(target.data);
+    unsigned node =
+        starpu_worker_get_memory_node((unsigned)starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0));
+    assert_int_equal(starpu_data_peek_node(handle, node, message, ARRAY_BYTES), 0);
+    free(message);
+    expect_filled(blocks.context, target, 7);
+    release_blocks(&blocks);
+    coppice_context_free(blocks.context);
+}
+
 static const struct CMUnitTest tests[] = {
+    TEST_WITH_FOLDER(programs_memory_survives_a_first_run),
+    cmocka_unit_test(rank_opens_only_its_own_gpu),
+    cmocka_unit_test(early_message_reaches_the_gpu),
     TEST_WITH_VARIABLES(counts_of_gpus_and_streams_are_honoured),
     cmocka_unit_test(current_device_stays),
     TEST_WITH_VARIABLES(blocks_survive_eviction),

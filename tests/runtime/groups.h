@@ -7,6 +7,7 @@
 /* These start no StarPU. */
 extern const test_group extents_group;
 extern const test_group gpu_division_group;
+extern const test_group control_groups_group;
 
 /* These share a context. */
 extern const test_group tasks_group;
@@ -19,6 +20,9 @@ extern const test_group failures_group;
 extern const test_group contexts_group;
 extern const test_group joining_group;
 extern const test_group guest_group;
+extern const test_group first_run_group;
+extern const test_group fork_group;
+extern const test_group neighbours_group;
 extern const test_group settings_group;
 extern const test_group policies_group;
 extern const test_group trace_group;

@@ -2,16 +2,14 @@
 #include "tests/runtime/environment.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
+#undef coppice_submit /* TEMP */
 
-#include <ftw.h>
-#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -209,40 +207,34 @@ static void workers_rest_between_calls(void **state)
     visit(expect_idle);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+static void sleep_in_task(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    (void)status;
-    (void)kind;
-    (void)walk;
-    return remove(path);
+    (void)self, (void)data;
+    usleep(*(const useconds_t *)arguments);
 }
 
-static void home_need_not_be_writable(void **state)
+static void idle_workers_sleep_within_a_call(void **state)
 {
     (void)state;
-    char temporary[] = "/tmp/coppice-test-XXXXXX";
-    assert_non_null(mkdtemp(temporary));
-    char read_only[PATH_MAX];
-    snprintf(read_only, sizeof read_only, "%s/read-only", temporary);
-    assert_int_equal(mkdir(read_only, 0500), 0);
-    set_variable("TMPDIR", temporary);
-    set_variable("STARPU_PERF_MODEL_DIR", NULL);
-    set_variable("STARPU_HOME", NULL);
-    set_variable("XDG_CACHE_HOME", NULL);
-    /* Even root cannot make a folder in /dev/null. */
-    const char *const homes[] = {NULL, "/dev/null", read_only};
-    for (size_t h = 0; h < COUNT_OF(homes); h++) {
-        describe_case("HOME is %s", homes[h] != NULL ? homes[h] : "not set");
-        set_variable("HOME", homes[h]);
-        expect_silent_visit();
-    }
-    assert_int_equal(nftw(temporary, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
-
-    set_variable("HOME", NULL);
-    set_variable("TMPDIR", "/dev/null");
-    coppice_context *context = NULL;
-    EXPECT_STATUS(job_create_context(NULL, &context), COPPICE_RUNTIME_FAULT);
-    assert_non_null(strstr(coppice_last_message(), "STARPU_PERF_MODEL_DIR"));
+    static const coppice_codelet sleeper = {"sleep", .cpu = sleep_in_task};
+    const useconds_t microseconds = 400000;
+    set_variable("STARPU_NCPU", NULL);
+    coppice_context *context = new_context();
+    expect_idle();
+    coppice_block *token = NULL;
+    EXPECT_OK(coppice_block_create(context, 0, 8, &token));
+    double before = processor_seconds();
+    EXPECT_OK(coppice_begin(context));
+    EXPECT_OK(coppice_submit(
+        context,
+        &(coppice_task){&sleeper, {{token, COPPICE_WRITE}}, COPPICE_ARGUMENTS(microseconds)}));
+    EXPECT_OK(coppice_end(context));
+    double share = (processor_seconds() - before) * 1e6 / microseconds;
+    /* Ranks that wait for another poll MPI. */
+    EXPECT(job_ranks() > 1 || share < 0.1 * job_total_info(context).cpu_workers,
+           "idle workers keep %.2f cores busy", share);
+    coppice_block_free(token);
+    coppice_context_free(context);
 }
 
 static const struct CMUnitTest tests[] = {
@@ -252,7 +244,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(sequence_of_rand_goes_on),
     TEST_WITH_VARIABLES(nothing_is_printed),
     TEST_WITH_VARIABLES(workers_rest_between_calls),
-    TEST_WITH_VARIABLES(home_need_not_be_writable),
+    TEST_WITH_VARIABLES(idle_workers_sleep_within_a_call),
 };
 
 const test_group guest_group = {"guest", tests, COUNT_OF(tests), note_hosts_cpus};

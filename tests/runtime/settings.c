@@ -82,12 +82,11 @@ static void garbage_is_an_error(void **state)
     expect_error("STARPU_LIMIT_CUDA_MEM", "0", COPPICE_INVALID_ARGUMENT);
 }
 
-/* These are found only when a rank's turn to start StarPU comes, after the first has started. */
+/* It is found only as that rank starts StarPU, when the others have started theirs. */
 static void rank_that_cannot_start_stops_the_others(void **state)
 {
     (void)state;
     expect_error("STARPU_NCPU", "0", COPPICE_INVALID_ARGUMENT);
-    expect_error("STARPU_PERF_MODEL_DIR", "/dev/null/models", COPPICE_RUNTIME_FAULT);
     set_variable("STARPU_NCPU", "2");
     expect_layout(NULL, "lws", 2);
 }

@@ -33,7 +33,7 @@ static const coppice_codelet step_codelet = {.name = "step", .cpu = step_cpu};
 static const coppice_codelet sure_step_codelet = {
     .name = "sure step", .cpu = step_cpu, .never_skipped = true};
 
-void submit_step(coppice_context *context, const step *work)
+void submit_one_step(coppice_context *context, const step *work)
 {
     coppice_submit(
         context,

@@ -23,9 +23,9 @@ typedef struct step {
     bool never_skipped;
 } step;
 
-#define SUBMIT_STEP(context, ...) submit_step(context, &(step){__VA_ARGS__})
+#define SUBMIT_STEP(context, ...) submit_one_step(context, &(step){__VA_ARGS__})
 
-void submit_step(coppice_context *context, const step *work);
+void submit_one_step(coppice_context *context, const step *work);
 
 /* No two different steps commute. */
 static inline uint64_t after_step(uint64_t own, uint64_t source, uint64_t addend)

@@ -115,7 +115,7 @@ static void run_drawn_graph(dice *random)
         work.replaces = draw_one_in(random, 4);
         work.delay_us = draw_one_in(random, 8) ? 300 : 0;
         work.order.priority = draw_below(random, 200) - 100;
-        submit_step(blocks.context, &work);
+        submit_one_step(blocks.context, &work);
         model[to] = after_step(work.replaces ? 0 : model[to], model[from], work.addend);
         if (draw_one_in(random, 6)) {
             block_drop_copies(data[from]);

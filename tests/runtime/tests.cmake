@@ -13,7 +13,8 @@ endfunction()
 
 ## One process
 
-foreach(group extents gpu_division contexts joining guest settings policies trace)
+foreach(group extents gpu_division control_groups contexts joining guest first_run fork neighbours
+              settings policies trace)
   runtime_test(${group} GROUPS ${group})
 endforeach()
 foreach(policy lws dmdas)
@@ -29,7 +30,7 @@ foreach(ranks 2 3)
   runtime_test(graphs.multiple.ranks${ranks} GROUPS ${graph_groups} RANKS ${ranks}
                ENV TEST_MPI_LEVEL=multiple STARPU_SCHED=prio)
 endforeach()
-foreach(group contexts joining guest settings policies trace serialized)
+foreach(group contexts joining guest fork neighbours settings policies trace serialized)
   runtime_test(${group}.ranks2 GROUPS ${group} RANKS 2)
 endforeach()
 runtime_test(joining_mpi.ranks2 GROUPS joining_mpi RANKS 2 ENV TEST_MPI_LEVEL=multiple)
@@ -48,10 +49,32 @@ if(HAVE_CUDA)
   # It watches the free memory of the card, which other tests would change.
   set_tests_properties(runtime.gpu PROPERTIES RUN_SERIAL TRUE)
   coppice_test(NAME runtime.gpu.policies LABELS gpu TIMEOUT 240 COMMAND ${runtime_suite} --gpu policies)
+  foreach(gpus 0 1)
+    coppice_test(NAME runtime.gpu.first_run.ncuda${gpus} LABELS gpu ENV STARPU_NCUDA=${gpus}
+                 COMMAND ${runtime_suite} --gpu --only programs_memory_survives* gpu)
+  endforeach()
+
+  set(preload "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so")
   # The current device can change only where there are two.
   coppice_test(NAME runtime.gpu.presented2 LABELS gpu
-               ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-                   COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
-                   "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented2"
+               ENV ${preload} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
                COMMAND ${runtime_suite} --gpu --only current_device_stays gpu)
+  coppice_test(NAME runtime.gpu.presented2.ranks2 RANKS 2 LABELS gpu
+               ENV ${preload} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
+               COMMAND ${runtime_suite} --gpu --only rank_opens_only* gpu)
+  # More GPUs, and then more workers, than StarPU's arrays hold.
+  set(solve "${COPPICE}" solve poisson3d:16 --check)
+  coppice_test(NAME runtime.gpu.presented18.ranks2 RANKS 2 LABELS gpu
+               ENV ${preload} COPPICE_PRESENTED_GPUS=18 STARPU_LIMIT_CUDA_MEM=500
+                   STARPU_NWORKER_PER_CUDA=1
+               COMMAND ${solve})
+  coppice_test(NAME runtime.gpu.cores256 LABELS gpu
+               ENV ${preload} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
+                   STARPU_NWORKER_PER_CUDA=16 STARPU_NCPU= "HWLOC_SYNTHETIC=core:256 pu:1"
+               COMMAND ${solve})
+  # With so little host memory, StarPU-MPI would receive on the GPU.
+  coppice_test(NAME runtime.gpu.cuda_aware.ranks2 RANKS 2 LABELS gpu
+               ENV ${preload} COPPICE_PRESENTED_GPUS=2 COPPICE_PRESENTED_CUDA_AWARE_MPI=1
+                   STARPU_LIMIT_CUDA_MEM=4000 STARPU_LIMIT_CPU_MEM=2000
+               COMMAND ${solve})
 endif()

@@ -2,10 +2,11 @@
  * memory equally. StarPU gives each a worker and a memory node, and copies between them.
  *
  * That tests placement, coherence and the bytes moved. It shows neither a speed-up nor a pointer
- * used on the wrong device. The program must link the CUDA runtime shared, and StarPU needs a
- * model folder of its own. cuBLAS holds its own copy of the runtime, and sees only GPU 0. */
+ * used on the wrong device. The program must link the CUDA runtime shared. cuBLAS holds its own
+ * copy of the runtime, and sees only GPU 0. */
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define QUOTE(name) #name
@@ -14,6 +15,51 @@
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, QUOTE(function)))
 
 static _Thread_local int current_device;
+
+/* A bit for each device on which a real one would have opened a context. */
+static atomic_ullong opened;
+
+static void open_current(void)
+{
+    opened |= 1ULL << (unsigned)current_device;
+}
+
+unsigned long long presented_gpus_opened(void);
+unsigned long long presented_gpus_opened(void)
+{
+    return opened;
+}
+
+#define OPENING(function, parameters, arguments)                                                   \
+    cudaError_t function parameters                                                                \
+    {                                                                                              \
+        open_current();                                                                            \
+        __typeof__(&(function)) real = REAL(function);                                             \
+        return real arguments;                                                                     \
+    }
+
+OPENING(cudaMalloc, (void **devPtr, size_t size), (devPtr, size))
+OPENING(cudaHostAlloc, (void **pHost, size_t size, unsigned flags), (pHost, size, flags))
+OPENING(cudaFreeHost, (void *ptr), (ptr))
+OPENING(cudaStreamSynchronize, (cudaStream_t stream), (stream))
+OPENING(cudaMemcpyAsync,
+        (void *dst, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream),
+        (dst, src, count, kind, stream))
+
+static int get_context_state(int device, unsigned *flags, int *is_active)
+{
+    *flags = 0;
+    *is_active = (int)(opened >> (unsigned)device & 1U);
+    return 0;
+}
+
+#include "tests/support/driver_calls.h"
+
+int MPIX_Query_cuda_support(void);
+int MPIX_Query_cuda_support(void)
+{
+    return getenv("COPPICE_PRESENTED_CUDA_AWARE_MPI") != NULL;
+}
 
 static int presented_count(void)
 {
@@ -42,6 +88,7 @@ cudaError_t cudaSetDevice(int device)
     cudaError_t error = REAL(cudaSetDevice)(real_device(device));
     if (error == cudaSuccess) {
         current_device = device;
+        open_current();
     }
     return error;
 }
@@ -91,12 +138,6 @@ cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned int flags)
 {
     (void)flags;
     return real_device(peerDevice) == 0 ? cudaSuccess : cudaErrorInvalidDevice;
-}
-
-/* A reset of one device would take the memory of all. */
-cudaError_t cudaDeviceReset(void)
-{
-    return cudaSuccess;
 }
 
 cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count)

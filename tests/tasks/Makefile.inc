@@ -5,6 +5,7 @@ tests_tasks_suite_SOURCES = \
     tests/tasks/system.c tests/tasks/system.h \
     tests/tasks/errors.c \
     tests/tasks/handles.c \
+    tests/tasks/lockstep.c \
     tests/tasks/overlap.c \
     tests/tasks/parts.c \
     tests/tasks/pictures.c \

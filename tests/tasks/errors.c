@@ -371,7 +371,27 @@ static void bad_blocks_and_reductions_are_refused(void **state)
     expect_context_works();
 }
 
+static void submission_without_a_context_fails_the_graph(void **state)
+{
+    (void)state;
+    coppice_block *block = new_block(shared_context(), 0, 1);
+    EXPECT_OK(SUBMIT_MIX(shared_context(), block, NULL, .addend = 1));
+    for (int is_reduction = 0; is_reduction < 2; is_reduction++) {
+        EXPECT_OK(coppice_begin(shared_context()));
+        if (job_rank() == job_ranks() - 1) {
+            EXPECT_STATUS(is_reduction ? coppice_reduce(NULL, COPPICE_SUM, &block, 1)
+                                       : SUBMIT_MIX(NULL, block, NULL, .addend = 1),
+                          COPPICE_INVALID_ARGUMENT);
+        }
+        EXPECT_STATUS(coppice_end(shared_context()), COPPICE_INVALID_ARGUMENT);
+        EXPECT_MESSAGE("is NULL");
+    }
+    coppice_block_free(block);
+    expect_context_works();
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(submission_without_a_context_fails_the_graph),
     cmocka_unit_test(earliest_failure_is_reported),
     cmocka_unit_test(failure_skips_what_depends_on_it),
     cmocka_unit_test(failure_outlasts_a_wait),

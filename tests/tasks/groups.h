@@ -10,6 +10,7 @@
 extern const test_group programs_group;
 extern const test_group parts_group;
 extern const test_group errors_group;
+extern const test_group lockstep_group;
 extern const test_group overlap_group;
 extern const test_group handles_group;
 extern const test_group pictures_group;

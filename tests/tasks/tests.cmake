@@ -7,9 +7,9 @@ coppice_test(NAME tasks.lws ENV STARPU_NCUDA=0
 coppice_test(NAME tasks.dmdas ENV STARPU_NCUDA=0 STARPU_SCHED=dmdas
              COMMAND ${tasks_suite} ${tasks_groups} overlap)
 coppice_test(NAME tasks.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_SCHED=prio
-             COMMAND ${tasks_suite} ${tasks_groups} handles)
+             COMMAND ${tasks_suite} ${tasks_groups} lockstep handles)
 coppice_test(NAME tasks.ranks3 RANKS 3 ENV STARPU_NCUDA=0 TEST_MPI_LEVEL=multiple
-             COMMAND ${tasks_suite} ${tasks_groups} overlap pictures)
+             COMMAND ${tasks_suite} ${tasks_groups} lockstep overlap pictures)
 
 set(examples env -u STARPU_WATCHDOG_TIMEOUT python3 -B "${SOURCE_DIR}/tests/tasks/examples.py")
 if(HAVE_MPI)

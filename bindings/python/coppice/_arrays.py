@@ -17,6 +17,8 @@ Array: TypeAlias = Any
 _KINDS_TAKEN = {"f": "biuf", "c": "biufc", "i": "iu", "u": "biu"}
 _KIND_NAMES = {"f": "real numbers", "c": "numbers", "i": "integers", "u": "booleans"}
 
+_ANY_STREAM = 3  # COPPICE_ANY_STREAM
+
 
 def on_device(array: object) -> bool:
     return hasattr(array, "__cuda_array_interface__")
@@ -35,6 +37,15 @@ def _interface(array: Array) -> dict[str, Any]:
         array.__cuda_array_interface__ if on_device(array) else array.__array_interface__
     )
     return found
+
+
+def _stream_of(array: Array) -> int | None:
+    """The interface's 1 and 2 are CUDA's own handles of the two default streams.
+
+    Before version 3, which PyTorch has not taken up, it does not tell the stream.
+    """
+    stream: int | None = _interface(array).get("stream", _ANY_STREAM)
+    return stream
 
 
 def shape_of(array: Array) -> tuple[int, ...]:
@@ -78,6 +89,8 @@ def taken(given: Array, dtype: DTypeLike, role: str, order: Literal["C", "F"] = 
     kind = np.dtype(dtype).kind
     if 0 not in shape_of(array) and dtype_of(array).kind not in _KINDS_TAKEN[kind]:
         raise TypeError(f"{role} must hold {_KIND_NAMES[kind]}, not {dtype_of(array)}")
+    if device and _stream_of(array) == _ANY_STREAM:
+        namespace(True).asarray(array).device.synchronize()
     converted = namespace(device).array(array, dtype=dtype, order=order)
     if kind in "iu" and not np.can_cast(dtype_of(array), dtype) and (converted != array).any():
         raise ValueError(f"{role} holds an integer that is out of range")
@@ -110,11 +123,9 @@ def place_of(*arrays: Array | None) -> dict[str, Any]:
         return {"memory": abi.Memory.HOST}
     if not all(map(on_device, present)):
         raise ValueError("some of the arrays are on the host, and others on the device")
-    streams = {_interface(array).get("stream") for array in present} - {None}
-    if len(streams) > 1:
-        raise ValueError("the device arrays belong to different streams")
-    # The interface's 1 and 2 are CUDA's own handles of the two default streams.
-    return {"memory": abi.Memory.DEVICE, "stream": streams.pop() if streams else None}
+    streams = set(map(_stream_of, present)) - {None}
+    stream = _ANY_STREAM if len(streams) > 1 else next(iter(streams), None)
+    return {"memory": abi.Memory.DEVICE, "stream": stream}
 
 
 def as_dense(columns: Array, first_row: int = 0) -> abi.Dense:

@@ -1,0 +1,20 @@
+/* For a mock of CUDA, after its get_context_state: gives that to the library, which looks up no
+ * other call of the driver. */
+#if CUDART_VERSION >= 12050
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
+                                             unsigned cudaVersion, unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *driverStatus)
+{
+    (void)cudaVersion;
+#else
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *driverStatus)
+{
+#endif
+    (void)symbol, (void)flags;
+    if (driverStatus != NULL) {
+        *driverStatus = cudaDriverEntryPointSuccess;
+    }
+    *funcPtr = (void *)get_context_state;
+    return cudaSuccess;
+}
