@@ -5,7 +5,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 noinst_PROGRAMS =
 check_LTLIBRARIES =
-EXTRA_DIST = ruff.toml LICENSE README.md quickstart setup docs build-aux/nvcc-for-libtool.sh tests/build \
+EXTRA_DIST = ruff.toml CHANGELOG.md LICENSE README.md quickstart setup docs build-aux/nvcc-for-libtool.sh tests/build \
     tests/support/known_leaks.txt $(wildcard $(srcdir)/tests/*/*.cmake)
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include $(top_builddir)/config.h \

@@ -6,6 +6,8 @@ libcore_la_SOURCES += \
     algorithms/cg/cg.c \
     algorithms/cg/iteration.c \
     algorithms/cg/iteration.h \
+    algorithms/cg/scaling.c \
+    algorithms/cg/scaling.h \
     algorithms/chain/chain.c \
     algorithms/chain/check.c \
     algorithms/chain/look_up.c \
@@ -114,6 +116,7 @@ libcore_la_SOURCES += \
     algorithms/loadflow/batches.c \
     algorithms/loadflow/check.c \
     algorithms/loadflow/extremes.c \
+    algorithms/loadflow/generators.c \
     algorithms/loadflow/layout.c \
     algorithms/loadflow/levels.c \
     algorithms/loadflow/loadflow.c \
@@ -132,11 +135,15 @@ libcore_la_SOURCES += \
     algorithms/matrix/matrix.h \
     algorithms/matrix/multiply.c \
     algorithms/matrix/parts.c \
+    algorithms/matrix/pattern.c \
+    algorithms/matrix/pattern.h \
     algorithms/matrix/read_entries.c \
     algorithms/matrix/residual.c \
+    algorithms/matrix/residual.h \
     algorithms/matrix/sort_entries.c \
     algorithms/matrix/to_cmrs.c \
     algorithms/matrix/to_csr.c \
+    algorithms/matrix/values.c \
     algorithms/paths/check.c \
     algorithms/paths/find.c \
     algorithms/paths/floyd.c \
@@ -154,6 +161,10 @@ libcore_la_SOURCES += \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
     algorithms/paths/write.c \
+    algorithms/refinement/examination.c \
+    algorithms/refinement/examination.h \
+    algorithms/refinement/refinement.c \
+    algorithms/refinement/refinement.h \
     algorithms/toposort/check.c \
     algorithms/toposort/sort.c \
     algorithms/toposort/toposort.c \

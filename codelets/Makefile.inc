@@ -18,6 +18,8 @@ libcore_la_SOURCES += \
     codelets/array/slice.c \
     codelets/array/slice.h \
     codelets/atomics.h \
+    codelets/cg/scales.c \
+    codelets/cg/scales.h \
     codelets/cg/steps.c \
     codelets/cg/steps.h \
     codelets/chain/polygon.c \
@@ -107,12 +109,15 @@ libcore_la_SOURCES += \
     codelets/loadflow/feeder.h \
     codelets/loadflow/levels.c \
     codelets/loadflow/levels.h \
+    codelets/loadflow/regulation.h \
     codelets/loadflow/scenarios.c \
     codelets/loadflow/scenarios.h \
     codelets/loadflow/staging.c \
     codelets/loadflow/staging.h \
     codelets/loadflow/sweep_rules.h \
     codelets/loadflow/sweeps.h \
+    codelets/paths/fixed_point.c \
+    codelets/paths/fixed_point.h \
     codelets/paths/floyd.c \
     codelets/paths/floyd.h \
     codelets/paths/labels.h \
@@ -136,6 +141,8 @@ libcore_la_SOURCES += \
     codelets/sparse/diagonal.h \
     codelets/sparse/encode.c \
     codelets/sparse/encode.h \
+    codelets/sparse/energy.c \
+    codelets/sparse/energy.h \
     codelets/sparse/inspect.c \
     codelets/sparse/inspect.h \
     codelets/sparse/measure.c \
@@ -145,8 +152,12 @@ libcore_la_SOURCES += \
     codelets/sparse/product.c \
     codelets/sparse/product.h \
     codelets/sparse/product_avx2.c \
+    codelets/sparse/sizes.c \
+    codelets/sparse/sizes.h \
     codelets/sparse/survey.c \
     codelets/sparse/survey.h \
+    codelets/sparse/verdict.c \
+    codelets/sparse/verdict.h \
     codelets/team.c \
     codelets/team.h \
     codelets/traversal/array_rules.h \
@@ -179,11 +190,11 @@ libcore_la_SOURCES += \
     codelets/array/fill.cu \
     codelets/array/fold.cu \
     codelets/array/gather.cu \
-    codelets/array/largest.cu \
     codelets/array/radix.cu \
     codelets/array/radix.cuh \
     codelets/array/scan.cu \
     codelets/array/slice.cu \
+    codelets/cg/scales.cu \
     codelets/cg/steps.cu \
     codelets/chain/tile.cu \
     codelets/chain/unfold.cu \
@@ -225,10 +236,12 @@ libcore_la_SOURCES += \
     codelets/paths/search_group.cu \
     codelets/paths/search_one.cu \
     codelets/paths/whole.cu \
+    codelets/residency.cuh \
     codelets/rule.cuh \
     codelets/sparse/decode.cu \
     codelets/sparse/diagonal.cu \
     codelets/sparse/encode.cu \
+    codelets/sparse/energy.cu \
     codelets/sparse/inspect.cu \
     codelets/sparse/measure.cu \
     codelets/sparse/pieces.cuh \
@@ -236,7 +249,9 @@ libcore_la_SOURCES += \
     codelets/sparse/product.cu \
     codelets/sparse/product_irregular.cu \
     codelets/sparse/product_regular.cu \
+    codelets/sparse/sizes.cu \
     codelets/sparse/survey.cu \
+    codelets/sparse/verdict.cu \
     codelets/sparse/windows.cuh \
     codelets/team.cuh \
     codelets/traversal/boundary.cu \

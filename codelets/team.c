@@ -25,6 +25,6 @@ void submit_team(coppice_context *context, coppice_task work, team_member *membe
         }
     }
     for (member->index = 0; member->index < member->count; member->index++) {
-        coppice_submit(context, &work);
+        submit_task(context, &work);
     }
 }

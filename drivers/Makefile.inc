@@ -9,6 +9,7 @@ coppice_SOURCES = \
     drivers/graph_results.c drivers/graph_results.h \
     drivers/info.c \
     drivers/loadflow.c \
+    drivers/loadflow/generators.c \
     drivers/loadflow/network.c \
     drivers/loadflow/profile.c \
     drivers/loadflow/scenarios.c \

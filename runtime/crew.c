@@ -49,12 +49,12 @@ void crew_submit(crew *team, const coppice_codelet *kind, crew_chore *chore, voi
     block_fence(team->turn);
     int tasks = items < team->cores ? items : team->cores;
     for (int k = 0; k < tasks; k++) {
-        coppice_submit(team->blocks.context,
-                       &(coppice_task){.codelet = kind,
-                                       .operands = {{team->turn, COPPICE_CONCURRENT}},
-                                       .arguments = (const void *)&step,
-                                       .argument_bytes = sizeof(crew_step *),
-                                       .cost.bytes = team->item_bytes * items / tasks});
+        submit_task(team->blocks.context,
+                    &(coppice_task){.codelet = kind,
+                                    .operands = {{team->turn, COPPICE_CONCURRENT}},
+                                    .arguments = (const void *)&step,
+                                    .argument_bytes = sizeof(crew_step *),
+                                    .cost.bytes = team->item_bytes * items / tasks});
     }
 }
 

@@ -4,7 +4,6 @@
 #include "runtime/sequence.h"
 #include "runtime/session.h"
 
-#undef coppice_submit /* TEMP */
 #define REFUSE(work, format, ...)                                                                  \
     FAIL(COPPICE_INVALID_ARGUMENT, "the task \"%s\" " format, (work)->codelet->name, __VA_ARGS__)
 

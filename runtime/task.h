@@ -24,7 +24,6 @@ static inline bool needs_content(coppice_mode mode)
 
 /* As coppice_submit, but at once: the ranks do not compare the library's own tasks. */
 coppice_status submit_task(coppice_context *context, const coppice_task *work);
-#define coppice_submit submit_task /* TEMP */
 
 /* Unless `status` is COPPICE_OK, the next call that waits fails with it too. Returns it. */
 coppice_status refuse_submission(coppice_context *context, coppice_status status);

@@ -234,6 +234,7 @@ coppice_status coppice_chain_get_order(coppice_chain *chain, int64_t first, int6
     if (chain == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the chain is NULL");
     }
+    TRY(enter_call(chain->table.home.context));
     int64_t range[2] = {first, count};
     broadcast(chain->table.home.context, 0, range, sizeof range);
     TRY(check_range(chain, range[0], range[1]));

@@ -183,6 +183,7 @@ coppice_status coppice_components_get_sizes(coppice_components *components,
     if (components == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the components are NULL");
     }
+    TRY(enter_call(components->home.context));
     coppice_status status = describe(components, true, &components->sizes);
     if (status == COPPICE_OK) {
         status = deliver_words(components->home.context, components->sizes, components->info.count,

@@ -113,6 +113,7 @@ coppice_status coppice_loadflow_get_tree(coppice_loadflow *flow, int32_t *parent
     if (flow == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the load flow is NULL");
     }
+    TRY(enter_call(flow->home.context));
     if (coppice_context_rank(flow->home.context) == 0) {
         feeder net = view_feeder(flow->shape, block_open(flow->network, COPPICE_READ));
         copy_tree(&net, parents, levels);

@@ -37,6 +37,7 @@ coppice_status coppice_matrix_get_parts(coppice_matrix *matrix, const coppice_pa
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix or a place for its parts is NULL");
     }
     if (matrix->lent == NULL) {
+        TRY(enter_call(matrix->home.context));
         TRY(lend_blocks(matrix));
         TRY(finish_call(matrix->home.context, prepare_inspection(matrix)));
     }

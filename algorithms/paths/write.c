@@ -152,6 +152,7 @@ coppice_status coppice_paths_write(coppice_paths *paths, const coppice_paths_que
         return FAIL(COPPICE_INVALID_ARGUMENT, "the paths are NULL");
     }
     coppice_context *context = paths->home.context;
+    TRY(enter_call(context));
     writing job = {paths, path, names, summary, .base = paths->graph->base};
     coppice_status status = COPPICE_OK;
     if (coppice_context_rank(context) == 0) {

@@ -1,12 +1,13 @@
 #include "algorithms/refinement/examination.h"
 
+#include "codelets/array/fold.h"
 #include "codelets/sparse/verdict.h"
 #include "runtime/call.h"
 
 static void submit_total(const part_results *results, int count, coppice_reduction reduction)
 {
     if (results->total != results->parts[0]) {
-        (void)coppice_reduce(results->total, reduction, results->parts, count);
+        submit_reduction(results->total, reduction, results->parts, count);
     }
     /* Only their own ranks see them written again. */
     for (int p = 0; p < count; p++) {

@@ -152,16 +152,19 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
 static void submit_fixed_steps(refinement *with, solved_system system)
 {
     submit_residual(&system);
-    if (with->most_steps == 0) {
+    if (with->most_steps == 0 && with->allows_singular) {
         submit_examination(with, &system, NULL);
         return;
     }
-    correction taken = submit_correction(with, &system);
-    gather_slab(with, system.x, GATHER_ADD, taken.step);
-    system.residual = shaped_like(system.x, with->blocks->last_residual);
-    submit_residual(&system);
-    submit_examination(with, &system, &taken);
-    with->steps = 1;
+    /* Even where it is not added: only a correction shows a loose part with little energy. */
+    correction next = submit_correction(with, &system);
+    if (with->most_steps > 0) {
+        gather_slab(with, system.x, GATHER_ADD, next.step);
+        system.residual = shaped_like(system.x, with->blocks->last_residual);
+        submit_residual(&system);
+        with->steps = 1;
+    }
+    submit_examination(with, &system, &next);
 }
 
 coppice_status solve_and_refine(refinement *with, slab b, slab x)

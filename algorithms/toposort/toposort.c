@@ -64,6 +64,7 @@ static coppice_status get_by_vertex(coppice_toposort *sort, bool wants_order,
     if (sort == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the sort is NULL");
     }
+    TRY(enter_call(sort->home.context));
     if (sort->cycle != NULL) {
         return report_cycle(sort);
     }

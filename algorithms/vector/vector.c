@@ -131,6 +131,7 @@ coppice_status coppice_vector_fill(coppice_vector *vector, double value)
     if (vector == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the vector is NULL");
     }
+    TRY(enter_call(vector->home.context));
     for (int s = 0; s < vector->slab_count; s++) {
         submit_slab_fill(vector->home.context, slab_of(vector, s), value);
     }

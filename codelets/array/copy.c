@@ -37,11 +37,11 @@ static void submit_copy(coppice_context *context, coppice_block *ours, coppice_m
                         copy_arguments copy)
 {
     copy.inward = mode != COPPICE_READ;
-    coppice_submit(context,
-                   &(coppice_task){&copy_codelet,
-                                   {{ours, mode}},
-                                   COPPICE_ARGUMENTS(copy),
-                                   .cost = {.bytes = 2.0 * (double)copy.run_bytes * copy.runs}});
+    submit_task(context,
+                &(coppice_task){&copy_codelet,
+                                {{ours, mode}},
+                                COPPICE_ARGUMENTS(copy),
+                                .cost = {.bytes = 2.0 * (double)copy.run_bytes * copy.runs}});
 }
 
 static copy_arguments runs_of_rows(array ours, caller_rows caller)

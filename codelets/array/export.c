@@ -21,8 +21,8 @@ static const coppice_codelet export_codelet = {.name = "export", export_cpu, IF_
 void submit_export(coppice_context *context, coppice_block *staged, coppice_block *source,
                    integer_export what)
 {
-    coppice_submit(context, &(coppice_task){&export_codelet,
-                                            {{staged, COPPICE_WRITE}, {source, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(what),
-                                            .cost = {.bytes = 16.0 * (double)what.count}});
+    submit_task(context, &(coppice_task){&export_codelet,
+                                         {{staged, COPPICE_WRITE}, {source, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(what),
+                                         .cost = {.bytes = 16.0 * (double)what.count}});
 }

@@ -16,8 +16,8 @@ static const coppice_codelet fill_codelet = {"fill", fill_cpu, IF_CUDA(fill_cuda
 void submit_fill(coppice_context *context, array target, double value)
 {
     fill_arguments fill = {(int64_t)target.rows * target.columns, value};
-    coppice_submit(context, &(coppice_task){&fill_codelet,
-                                            {{target.data, COPPICE_WRITE}},
-                                            COPPICE_ARGUMENTS(fill),
-                                            .cost = {.bytes = 8.0 * (double)fill.count}});
+    submit_task(context, &(coppice_task){&fill_codelet,
+                                         {{target.data, COPPICE_WRITE}},
+                                         COPPICE_ARGUMENTS(fill),
+                                         .cost = {.bytes = 8.0 * (double)fill.count}});
 }

@@ -4,7 +4,6 @@
 #include "runtime/places.h"
 #include "runtime/status.h"
 #include "runtime/task.h"
-#undef coppice_submit /* TEMP */
 
 static void fold_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
@@ -35,14 +34,13 @@ static coppice_status check_blocks(const coppice_block *result, coppice_reductio
     return COPPICE_OK;
 }
 
-coppice_status coppice_reduce(coppice_block *result, coppice_reduction reduction,
-                              coppice_block *const *blocks, int count)
+typedef coppice_status task_submitter(coppice_context *context, const coppice_task *work);
+
+static coppice_status submit_folds(task_submitter *submit, coppice_block *result,
+                                   coppice_reduction reduction, coppice_block *const *blocks,
+                                   int count)
 {
-    if (result == NULL) {
-        return refuse_without_context("the result of a reduction is NULL");
-    }
     coppice_context *context = block_context(result);
-    TRY(refuse_submission(context, check_blocks(result, reduction, blocks, count)));
     int64_t bytes = coppice_block_bytes(result);
     int64_t fitting = task_memory_limit(context) / bytes - 1;
     int most = fitting < 1 ? 1 : fitting < SOURCES_PER_FOLD ? (int)fitting : SOURCES_PER_FOLD;
@@ -57,8 +55,24 @@ coppice_status coppice_reduce(coppice_block *result, coppice_reduction reduction
         for (int s = 0; s < fold.sources; s++) {
             work.operands[s + 1] = (coppice_operand){blocks[done + s], COPPICE_READ};
         }
-        coppice_status submitted = coppice_submit(context, &work);
+        coppice_status submitted = submit(context, &work);
         status = submitted != COPPICE_OK ? submitted : status;
     }
     return status;
+}
+
+void submit_reduction(coppice_block *result, coppice_reduction reduction,
+                      coppice_block *const *blocks, int count)
+{
+    (void)submit_folds(submit_task, result, reduction, blocks, count);
+}
+
+coppice_status coppice_reduce(coppice_block *result, coppice_reduction reduction,
+                              coppice_block *const *blocks, int count)
+{
+    if (result == NULL) {
+        return refuse_without_context("the result of a reduction is NULL");
+    }
+    TRY(refuse_submission(block_context(result), check_blocks(result, reduction, blocks, count)));
+    return submit_folds(coppice_submit, result, reduction, blocks, count);
 }

@@ -42,6 +42,10 @@ ON_HOST_AND_DEVICE static inline void fold_element(const fold_arguments *fold,
     arrays->target[i] = result;
 }
 
+/* As coppice_reduce, for the library's own blocks. */
+void submit_reduction(coppice_block *result, coppice_reduction reduction,
+                      coppice_block *const *blocks, int count);
+
 coppice_task_function fold_cuda;
 
 #endif

@@ -72,7 +72,7 @@ static int submit_some(coppice_context *context, array target, gather_mode mode,
     gather.link_count = taken;
     gather.assigned_links = mode == GATHER_OVERWRITE ? taken : mode == GATHER_REPLACE;
     gather.clears = mode == GATHER_REPLACE && (taken == 0 || links[0].count < target.rows);
-    coppice_submit(context, &work);
+    submit_task(context, &work);
     return taken;
 }
 

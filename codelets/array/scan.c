@@ -21,10 +21,10 @@ static const coppice_codelet scan_codelet = {.name = "scan", scan_cpu, IF_CUDA(s
 void submit_scan(coppice_context *context, coppice_block *counts, coppice_block *words,
                  int32_t count, coppice_block *scratch)
 {
-    coppice_submit(context, &(coppice_task){&scan_codelet,
-                                            {{counts, COPPICE_READ_WRITE},
-                                             {words, COPPICE_READ_WRITE},
-                                             {scratch, COPPICE_WRITE}},
-                                            COPPICE_ARGUMENTS(count),
-                                            .cost = {.bytes = 8.0 * count}});
+    submit_task(context, &(coppice_task){&scan_codelet,
+                                         {{counts, COPPICE_READ_WRITE},
+                                          {words, COPPICE_READ_WRITE},
+                                          {scratch, COPPICE_WRITE}},
+                                         COPPICE_ARGUMENTS(count),
+                                         .cost = {.bytes = 8.0 * count}});
 }

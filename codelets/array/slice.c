@@ -17,18 +17,18 @@ void submit_slice(coppice_context *context, coppice_block *piece, coppice_block 
                   int64_t start, int64_t bytes)
 {
     slice_arguments slice = {.from = start, .bytes = bytes};
-    coppice_submit(context, &(coppice_task){&slice_codelet,
-                                            {{piece, COPPICE_WRITE}, {whole, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(slice),
-                                            .cost = {.bytes = 2.0 * (double)bytes}});
+    submit_task(context, &(coppice_task){&slice_codelet,
+                                         {{piece, COPPICE_WRITE}, {whole, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(slice),
+                                         .cost = {.bytes = 2.0 * (double)bytes}});
 }
 
 void submit_paste(coppice_context *context, coppice_block *whole, int64_t start,
                   coppice_block *piece, int64_t bytes)
 {
     slice_arguments slice = {.to = start, .bytes = bytes};
-    coppice_submit(context, &(coppice_task){&paste_codelet,
-                                            {{whole, COPPICE_CONCURRENT}, {piece, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(slice),
-                                            .cost = {.bytes = 2.0 * (double)bytes}});
+    submit_task(context, &(coppice_task){&paste_codelet,
+                                         {{whole, COPPICE_CONCURRENT}, {piece, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(slice),
+                                         .cost = {.bytes = 2.0 * (double)bytes}});
 }

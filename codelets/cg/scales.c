@@ -49,28 +49,27 @@ void submit_cg_sizes(coppice_context *context, coppice_block *sizes, int32_t row
                      coppice_block *diagonal)
 {
     scale_arguments given = {.rows = rows};
-    coppice_submit(
-        context,
-        &(coppice_task){&sizes_codelet,
-                        {{sizes, COPPICE_WRITE}, {b, COPPICE_READ}, {diagonal, COPPICE_READ}},
-                        COPPICE_ARGUMENTS(given),
-                        .cost = {.bytes = (double)array_bytes(rows, 2)}});
+    submit_task(context, &(coppice_task){
+                             &sizes_codelet,
+                             {{sizes, COPPICE_WRITE}, {b, COPPICE_READ}, {diagonal, COPPICE_READ}},
+                             COPPICE_ARGUMENTS(given),
+                             .cost = {.bytes = (double)array_bytes(rows, 2)}});
 }
 
 void submit_cg_shift(coppice_context *context, int32_t rows, coppice_block *v, int exponent)
 {
     scale_arguments given = {rows, exponent};
-    coppice_submit(context, &(coppice_task){&shift_codelet,
-                                            {{v, COPPICE_READ_WRITE}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = {.bytes = (double)array_bytes(rows, 2)}});
+    submit_task(context, &(coppice_task){&shift_codelet,
+                                         {{v, COPPICE_READ_WRITE}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = (double)array_bytes(rows, 2)}});
 }
 
 void submit_cg_diagonal_product(coppice_context *context, int32_t rows, coppice_block *product,
                                 coppice_block *diagonal, coppice_block *v)
 {
     scale_arguments given = {.rows = rows};
-    coppice_submit(
+    submit_task(
         context,
         &(coppice_task){&diagonal_product_codelet,
                         {{product, COPPICE_WRITE}, {diagonal, COPPICE_READ}, {v, COPPICE_READ}},

@@ -67,46 +67,45 @@ void submit_cg_dot(coppice_context *context, coppice_block *sums, int32_t rows, 
                    coppice_block *b, cg_weights weights)
 {
     cg_arguments given = {.rows = rows, .goal.weights = weights};
-    coppice_submit(
-        context, &(coppice_task){&dot_codelet,
-                                 {{sums, COPPICE_READ_WRITE}, {a, COPPICE_READ}, {b, COPPICE_READ}},
-                                 COPPICE_ARGUMENTS(given),
-                                 .cost = passes(2, rows),
-                                 .order = {.in_sequence = true}});
+    submit_task(context,
+                &(coppice_task){&dot_codelet,
+                                {{sums, COPPICE_READ_WRITE}, {a, COPPICE_READ}, {b, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = passes(2, rows),
+                                .order = {.in_sequence = true}});
 }
 
 void submit_cg_update(coppice_context *context, coppice_block *sums, const cg_part *part,
                       cg_step step)
 {
     cg_arguments given = {part->rows, part->counts_steps, .goal = step.goal};
-    coppice_submit(context, &(coppice_task){&update_codelet,
-                                            {[UPDATE_SUMS] = {sums, COPPICE_WRITE},
-                                             [UPDATE_R] = {part->r, COPPICE_READ_WRITE},
-                                             [UPDATE_Q] = {part->q, COPPICE_READ},
-                                             [UPDATE_BEFORE] = {step.before, COPPICE_READ},
-                                             [UPDATE_CURVATURE] = {step.curvature, COPPICE_READ},
-                                             [UPDATE_DIAGONAL] = {part->diagonal, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = passes(4, part->rows),
-                                            .order = {.in_sequence = true}});
+    submit_task(context, &(coppice_task){&update_codelet,
+                                         {[UPDATE_SUMS] = {sums, COPPICE_WRITE},
+                                          [UPDATE_R] = {part->r, COPPICE_READ_WRITE},
+                                          [UPDATE_Q] = {part->q, COPPICE_READ},
+                                          [UPDATE_BEFORE] = {step.before, COPPICE_READ},
+                                          [UPDATE_CURVATURE] = {step.curvature, COPPICE_READ},
+                                          [UPDATE_DIAGONAL] = {part->diagonal, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = passes(4, part->rows),
+                                         .order = {.in_sequence = true}});
 }
 
 void submit_cg_direction(coppice_context *context, const cg_part *part, cg_step step,
                          coppice_block *after)
 {
     cg_arguments given = {part->rows, .is_jacobi = part->z == NULL, .goal = step.goal};
-    coppice_submit(
-        context,
-        &(coppice_task){
-            &direction_codelet,
-            {[DIRECTION_P] = {part->p, COPPICE_READ_WRITE},
-             [DIRECTION_X] = {part->x, COPPICE_READ_WRITE},
-             [DIRECTION_Z] = {given.is_jacobi ? part->r : part->z, COPPICE_READ},
-             [DIRECTION_BEFORE] = {step.before, COPPICE_READ},
-             [DIRECTION_CURVATURE] = {step.curvature, COPPICE_READ},
-             [DIRECTION_AFTER] = {after, COPPICE_READ},
-             [DIRECTION_DIAGONAL] = {given.is_jacobi ? part->diagonal : NULL, COPPICE_READ}},
-            COPPICE_ARGUMENTS(given),
-            .cost = passes(6, part->rows),
-            .order = {.in_sequence = true}});
+    submit_task(context, &(coppice_task){
+                             &direction_codelet,
+                             {[DIRECTION_P] = {part->p, COPPICE_READ_WRITE},
+                              [DIRECTION_X] = {part->x, COPPICE_READ_WRITE},
+                              [DIRECTION_Z] = {given.is_jacobi ? part->r : part->z, COPPICE_READ},
+                              [DIRECTION_BEFORE] = {step.before, COPPICE_READ},
+                              [DIRECTION_CURVATURE] = {step.curvature, COPPICE_READ},
+                              [DIRECTION_AFTER] = {after, COPPICE_READ},
+                              [DIRECTION_DIAGONAL] = {given.is_jacobi ? part->diagonal : NULL,
+                                                      COPPICE_READ}},
+                             COPPICE_ARGUMENTS(given),
+                             .cost = passes(6, part->rows),
+                             .order = {.in_sequence = true}});
 }

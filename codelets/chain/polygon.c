@@ -219,9 +219,9 @@ static const coppice_codelet polygon_codelet = {.name = "chain polygon", .cpu = 
 
 void submit_polygon(coppice_context *context, coppice_block *least, polygon_job job)
 {
-    coppice_submit(context,
-                   &(coppice_task){&polygon_codelet,
-                                   {{least, COPPICE_WRITE}},
-                                   COPPICE_ARGUMENTS(job),
-                                   .cost = {.bytes = 4.0 * (double)polygon_bytes(job.matrices)}});
+    submit_task(context,
+                &(coppice_task){&polygon_codelet,
+                                {{least, COPPICE_WRITE}},
+                                COPPICE_ARGUMENTS(job),
+                                .cost = {.bytes = 4.0 * (double)polygon_bytes(job.matrices)}});
 }

@@ -95,28 +95,28 @@ void submit_update_tile(coppice_context *context, table_shape shape, chain_tile 
                         int priority)
 {
     tile_task at = {shape, target.row, target.column, left.column, is_first};
-    coppice_submit(context,
-                   &(coppice_task){&update_codelet,
-                                   {{target.data, is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
-                                    {dimensions, COPPICE_READ},
-                                    {left.data, COPPICE_READ},
-                                    {right.data, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(at),
-                                   .cost = cost_of(shape, 1),
-                                   .order = {.priority = priority}});
+    submit_task(context,
+                &(coppice_task){&update_codelet,
+                                {{target.data, is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
+                                 {dimensions, COPPICE_READ},
+                                 {left.data, COPPICE_READ},
+                                 {right.data, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(at),
+                                .cost = cost_of(shape, 1),
+                                .order = {.priority = priority}});
 }
 
 void submit_finish_tile(coppice_context *context, table_shape shape, chain_tile target,
                         coppice_block *dimensions, chain_tile left, chain_tile right, int priority)
 {
     tile_task at = {shape, target.row, target.column, .is_first = target.column - target.row < 2};
-    coppice_submit(context,
-                   &(coppice_task){&finish_codelet,
-                                   {{target.data, at.is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
-                                    {dimensions, COPPICE_READ},
-                                    {target.row == target.column ? NULL : left.data, COPPICE_READ},
-                                    {right.data, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(at),
-                                   .cost = cost_of(shape, 4.0 * shape.side),
-                                   .order = {.priority = priority}});
+    submit_task(context,
+                &(coppice_task){&finish_codelet,
+                                {{target.data, at.is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
+                                 {dimensions, COPPICE_READ},
+                                 {target.row == target.column ? NULL : left.data, COPPICE_READ},
+                                 {right.data, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(at),
+                                .cost = cost_of(shape, 4.0 * shape.side),
+                                .order = {.priority = priority}});
 }

@@ -13,10 +13,9 @@ void submit_unfold(coppice_context *context, coppice_block *states, int32_t firs
                    table_shape shape, chain_tile tile)
 {
     unfold_arguments at = {shape, tile.row, tile.column, first, count};
-    coppice_submit(context,
-                   &(coppice_task){&unfold_codelet,
-                                   {{states, COPPICE_READ_WRITE}, {tile.data, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(at),
-                                   .cost = {.bytes = 64.0 * shape.side * SQUARE},
-                                   .order = {.in_sequence = true}});
+    submit_task(context, &(coppice_task){&unfold_codelet,
+                                         {{states, COPPICE_READ_WRITE}, {tile.data, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(at),
+                                         .cost = {.bytes = 64.0 * shape.side * SQUARE},
+                                         .order = {.in_sequence = true}});
 }

@@ -71,6 +71,6 @@ void submit_assemble_tile(coppice_context *context, const tile_assembly *assembl
             work.operands[given.piece_count + 2] =
                 (coppice_operand){assembly->values.data, COPPICE_READ};
         }
-        coppice_submit(context, &work);
+        submit_task(context, &work);
     } while (done < piece_count);
 }

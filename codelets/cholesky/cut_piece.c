@@ -39,11 +39,11 @@ update_piece submit_cut_piece(coppice_context *context, const update_piece *piec
     cut.to.columns.origin = piece->columns.begin;
     cut.to.order = piece->rows.end - piece->rows.begin;
     cut.to.stride = is_triangle(piece) ? 0 : cut.to.order;
-    coppice_submit(context,
-                   &(coppice_task){&cut_piece_codelet,
-                                   {{cutting, COPPICE_WRITE}, {piece->source, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(cut),
-                                   .cost = {.bytes = 2.0 * (double)coppice_block_bytes(cutting)},
-                                   .order = order});
+    submit_task(context,
+                &(coppice_task){&cut_piece_codelet,
+                                {{cutting, COPPICE_WRITE}, {piece->source, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(cut),
+                                .cost = {.bytes = 2.0 * (double)coppice_block_bytes(cutting)},
+                                .order = order});
     return cut.to;
 }

@@ -97,14 +97,14 @@ void submit_factor_subtree(coppice_context *context, const subtree *tree, value_
                            coppice_block *update, coppice_operand scratch, int priority)
 {
     factor_subtree_arguments given = {*tree, values.first};
-    coppice_submit(
-        context, &(coppice_task){&factor_subtree_codelet,
-                                 {[SUBTREE_FACTOR] = {tree->factor, COPPICE_WRITE},
-                                  [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
-                                  [SUBTREE_VALUES] = {values.data, COPPICE_READ},
-                                  [SUBTREE_UPDATE] = {update, COPPICE_WRITE},
-                                  [SUBTREE_SCRATCH] = scratch},
-                                 COPPICE_ARGUMENTS(given),
-                                 .cost = factor_subtree_cost(tree),
-                                 .order = {.priority = priority, .position = tree->first_column}});
+    submit_task(context,
+                &(coppice_task){&factor_subtree_codelet,
+                                {[SUBTREE_FACTOR] = {tree->factor, COPPICE_WRITE},
+                                 [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
+                                 [SUBTREE_VALUES] = {values.data, COPPICE_READ},
+                                 [SUBTREE_UPDATE] = {update, COPPICE_WRITE},
+                                 [SUBTREE_SCRATCH] = scratch},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = factor_subtree_cost(tree),
+                                .order = {.priority = priority, .position = tree->first_column}});
 }

@@ -71,13 +71,13 @@ static void submit_step(coppice_context *context, const coppice_codelet *step, d
     double size = (double)output.rows * output.columns;
     coppice_cost work = {weight * size * shape.depth, 16 * size,
                          step->urgent ? 3.0 * output.columns / PANEL_WIDTH : 0};
-    coppice_submit(context, &(coppice_task){step,
-                                            {{output.data, COPPICE_READ_WRITE},
-                                             {first.data, COPPICE_READ},
-                                             {second, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(shape),
-                                            .cost = work,
-                                            .order = order});
+    submit_task(context, &(coppice_task){step,
+                                         {{output.data, COPPICE_READ_WRITE},
+                                          {first.data, COPPICE_READ},
+                                          {second, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(shape),
+                                         .cost = work,
+                                         .order = order});
 }
 
 void submit_potrf(coppice_context *context, tile a, coppice_order order)

@@ -24,11 +24,11 @@ static const coppice_codelet pivots_codelet = {
 
 void submit_pivots(coppice_context *context, coppice_block *summary, const pivot_run *run)
 {
-    coppice_submit(context, &(coppice_task){&pivots_codelet,
-                                            {{summary, COPPICE_READ_WRITE},
-                                             {run->factor, COPPICE_READ},
-                                             {run->indices, COPPICE_READ},
-                                             {run->values.data, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(*run),
-                                            .cost = {.bytes = 256.0 * run->columns}});
+    submit_task(context, &(coppice_task){&pivots_codelet,
+                                         {{summary, COPPICE_READ_WRITE},
+                                          {run->factor, COPPICE_READ},
+                                          {run->indices, COPPICE_READ},
+                                          {run->values.data, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(*run),
+                                         .cost = {.bytes = 256.0 * run->columns}});
 }

@@ -105,8 +105,8 @@ void submit_solve_subtree(coppice_context *context, sweep direction, const subtr
         *tree, direction, x.columns,
         columns_per_pass(tree, x.columns, coppice_block_bytes(scratch))};
     double size = (double)tree->factor_size;
-    coppice_submit(context, &(coppice_task){
-                                &solve_subtree_codelet,
+    submit_task(context,
+                &(coppice_task){&solve_subtree_codelet,
                                 {[SOLVE_X] = {x.data, COPPICE_READ_WRITE},
                                  [SOLVE_FACTOR] = {tree->factor, COPPICE_READ},
                                  [SOLVE_INDICES] = {tree->indices, COPPICE_READ},

@@ -34,7 +34,7 @@ void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, ar
 {
     solve_tile_arguments given = {l, direction, x.columns, true};
     double size = (double)l.rows * l.columns;
-    coppice_submit(
+    submit_task(
         context,
         &(coppice_task){
             &solve_diagonal_codelet,
@@ -49,10 +49,10 @@ void submit_solve_update(coppice_context *context, sweep direction, tile l, copp
 {
     solve_tile_arguments given = {l, direction, y.columns, mode == COPPICE_READ_WRITE};
     double size = (double)l.rows * l.columns;
-    coppice_submit(context,
-                   &(coppice_task){&solve_update_codelet,
-                                   {{y.data, mode}, {l.data, COPPICE_READ}, {x, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(given),
-                                   .cost = {.flops = 2 * size * y.columns, .bytes = 8 * size},
-                                   .order = order});
+    submit_task(context,
+                &(coppice_task){&solve_update_codelet,
+                                {{y.data, mode}, {l.data, COPPICE_READ}, {x, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {.flops = 2 * size * y.columns, .bytes = 8 * size},
+                                .order = order});
 }

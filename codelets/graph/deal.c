@@ -47,15 +47,15 @@ void submit_deal(coppice_context *context, coppice_block *dealt, const arc_batch
                  coppice_block *counts, coppice_block *workspace, deal_arguments how)
 {
     how.given = how.form.type != WEIGHTS_ONE ? batch->type : WEIGHTS_ONE;
-    coppice_submit(
-        context, &(coppice_task){&deal_codelet,
-                                 {{dealt, COPPICE_WRITE},
-                                  {batch->ends, COPPICE_READ},
-                                  {counts, COPPICE_READ},
-                                  {workspace, COPPICE_SCRATCH},
-                                  {how.given != WEIGHTS_ONE ? batch->weights : NULL, COPPICE_READ}},
-                                 COPPICE_ARGUMENTS(how),
-                                 .cost = {.bytes = 64.0 * how.slots}});
+    submit_task(context,
+                &(coppice_task){&deal_codelet,
+                                {{dealt, COPPICE_WRITE},
+                                 {batch->ends, COPPICE_READ},
+                                 {counts, COPPICE_READ},
+                                 {workspace, COPPICE_SCRATCH},
+                                 {how.given != WEIGHTS_ONE ? batch->weights : NULL, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(how),
+                                .cost = {.bytes = 64.0 * how.slots}});
 }
 
 place_memory memory_of_place(const place_arguments *a, void *const *data)
@@ -84,14 +84,14 @@ static const coppice_codelet place_codelet = {.name = "place arcs", place_cpu, I
 void submit_place(coppice_context *context, const open_lists *into, coppice_block *dealt,
                   place_arguments how)
 {
-    coppice_submit(context, &(coppice_task){&place_codelet,
-                                            {{into->lists, COPPICE_CONCURRENT},
-                                             {into->vertices, COPPICE_CONCURRENT},
-                                             {into->table, COPPICE_READ},
-                                             {dealt, COPPICE_READ},
-                                             {into->numbers, COPPICE_CONCURRENT},
-                                             {into->weights, COPPICE_CONCURRENT}},
-                                            COPPICE_ARGUMENTS(how),
-                                            .cost = {.bytes = 32.0 * how.records},
-                                            .order = {.priority = 1}});
+    submit_task(context, &(coppice_task){&place_codelet,
+                                         {{into->lists, COPPICE_CONCURRENT},
+                                          {into->vertices, COPPICE_CONCURRENT},
+                                          {into->table, COPPICE_READ},
+                                          {dealt, COPPICE_READ},
+                                          {into->numbers, COPPICE_CONCURRENT},
+                                          {into->weights, COPPICE_CONCURRENT}},
+                                         COPPICE_ARGUMENTS(how),
+                                         .cost = {.bytes = 32.0 * how.records},
+                                         .order = {.priority = 1}});
 }

@@ -24,11 +24,11 @@ void submit_draw(coppice_context *context, const arc_batch *batch, coppice_block
                  coppice_block *cliques, const graph_recipe *graph, int64_t first_slot)
 {
     draw_arguments a = {*graph, first_slot, batch->capacity};
-    coppice_submit(context, &(coppice_task){&draw_codelet,
-                                            {{batch->ends, COPPICE_WRITE},
-                                             {batch->weights, COPPICE_WRITE},
-                                             {scratch, COPPICE_SCRATCH},
-                                             {cliques, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(a),
-                                            .cost = {.flops = 500.0 * a.slots}});
+    submit_task(context, &(coppice_task){&draw_codelet,
+                                         {{batch->ends, COPPICE_WRITE},
+                                          {batch->weights, COPPICE_WRITE},
+                                          {scratch, COPPICE_SCRATCH},
+                                          {cliques, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(a),
+                                         .cost = {.flops = 500.0 * a.slots}});
 }

@@ -64,11 +64,11 @@ static const coppice_codelet load_codelet = {.name = "load arcs", load_cpu, IF_C
 void submit_load(coppice_context *context, const arc_batch *batch, coppice_block *scratch,
                  caller_arcs from)
 {
-    coppice_submit(context, &(coppice_task){&load_codelet,
-                                            {{batch->ends, COPPICE_WRITE},
-                                             {scratch, COPPICE_SCRATCH},
-                                             {batch->weights, COPPICE_WRITE}},
-                                            COPPICE_ARGUMENTS(from),
-                                            .cost = {.bytes = 32.0 * from.count},
-                                            .order = {.position = from.position}});
+    submit_task(context, &(coppice_task){&load_codelet,
+                                         {{batch->ends, COPPICE_WRITE},
+                                          {scratch, COPPICE_SCRATCH},
+                                          {batch->weights, COPPICE_WRITE}},
+                                         COPPICE_ARGUMENTS(from),
+                                         .cost = {.bytes = 32.0 * from.count},
+                                         .order = {.position = from.position}});
 }

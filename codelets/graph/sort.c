@@ -69,14 +69,14 @@ static const coppice_codelet sort_codelet = {.name = "sort arcs", sort_cpu, IF_C
 void submit_sort(coppice_context *context, const open_lists *lists, coppice_block *workspace,
                  sort_arguments which)
 {
-    coppice_submit(context,
-                   &(coppice_task){&sort_codelet,
-                                   {{lists->lists, COPPICE_CONCURRENT},
-                                    {lists->vertices, COPPICE_CONCURRENT},
-                                    {lists->table, COPPICE_READ},
-                                    {workspace, COPPICE_SCRATCH},
-                                    {lists->numbers, COPPICE_CONCURRENT},
-                                    {lists->weights, COPPICE_CONCURRENT}},
-                                   COPPICE_ARGUMENTS(which),
-                                   .cost = {.bytes = 96.0 * (which.end_arc - which.first_arc)}});
+    submit_task(context,
+                &(coppice_task){&sort_codelet,
+                                {{lists->lists, COPPICE_CONCURRENT},
+                                 {lists->vertices, COPPICE_CONCURRENT},
+                                 {lists->table, COPPICE_READ},
+                                 {workspace, COPPICE_SCRATCH},
+                                 {lists->numbers, COPPICE_CONCURRENT},
+                                 {lists->weights, COPPICE_CONCURRENT}},
+                                COPPICE_ARGUMENTS(which),
+                                .cost = {.bytes = 96.0 * (which.end_arc - which.first_arc)}});
 }

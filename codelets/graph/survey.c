@@ -30,11 +30,11 @@ void submit_survey(coppice_context *context, coppice_block *result, const arc_ba
                    bucketing buckets, bool is_symmetric)
 {
     survey_arguments a = {buckets, is_symmetric, batch->type};
-    coppice_submit(context, &(coppice_task){&survey_codelet,
-                                            {{result, COPPICE_WRITE},
-                                             {batch->ends, COPPICE_READ},
-                                             {batch->weights, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(a),
-                                            .cost = {.bytes = 16.0 * batch->capacity},
-                                            .order = {.priority = 1, .position = AFTER_ALL_ARCS}});
+    submit_task(context, &(coppice_task){&survey_codelet,
+                                         {{result, COPPICE_WRITE},
+                                          {batch->ends, COPPICE_READ},
+                                          {batch->weights, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(a),
+                                         .cost = {.bytes = 16.0 * batch->capacity},
+                                         .order = {.priority = 1, .position = AFTER_ALL_ARCS}});
 }

@@ -21,12 +21,12 @@ static const coppice_codelet unsort_codelet = {
 void submit_unsort(coppice_context *context, coppice_block *window, const graph_part *part,
                    unsort_arguments which)
 {
-    coppice_submit(context,
-                   &(coppice_task){&unsort_codelet,
-                                   {{window, COPPICE_CONCURRENT},
-                                    {part->out, COPPICE_READ},
-                                    {part->numbers, COPPICE_READ},
-                                    {part->weights, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(which),
-                                   .cost = {.bytes = 64.0 * (which.end_arc - which.first_arc)}});
+    submit_task(context,
+                &(coppice_task){&unsort_codelet,
+                                {{window, COPPICE_CONCURRENT},
+                                 {part->out, COPPICE_READ},
+                                 {part->numbers, COPPICE_READ},
+                                 {part->weights, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(which),
+                                .cost = {.bytes = 64.0 * (which.end_arc - which.first_arc)}});
 }

@@ -89,5 +89,5 @@ void submit_level_step(coppice_context *context, flow_blocks blocks, const flow_
     work.arguments = &arguments;
     work.argument_bytes = sizeof arguments;
     work.cost.bytes = 100.0 * (step.positions.end - step.positions.first) / step.member.count;
-    coppice_submit(context, &work);
+    submit_task(context, &work);
 }

@@ -196,5 +196,5 @@ void submit_scenarios(coppice_context *context, flow_blocks blocks, const flow_b
         work.order.stays_at_owner |=
             batch->arrays[a].row_bytes > 0 && batch->arrays[a].staged_at < 0;
     }
-    coppice_submit(context, &work);
+    submit_task(context, &work);
 }

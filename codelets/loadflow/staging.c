@@ -14,13 +14,13 @@ static const coppice_codelet staging_codelet = {
 static void submit_staging(coppice_context *context, coppice_block *inputs, coppice_block *results,
                            const flow_batch *batch)
 {
-    coppice_submit(context,
-                   &(coppice_task){&staging_codelet,
-                                   {{inputs, COPPICE_WRITE}, {results, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(*batch),
-                                   .cost = {.bytes = 2.0 * (double)coppice_block_bytes(
-                                                               results != NULL ? results : inputs)},
-                                   .order = {.priority = 1}});
+    submit_task(context,
+                &(coppice_task){&staging_codelet,
+                                {{inputs, COPPICE_WRITE}, {results, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(*batch),
+                                .cost = {.bytes = 2.0 * (double)coppice_block_bytes(
+                                                            results != NULL ? results : inputs)},
+                                .order = {.priority = 1}});
 }
 
 void submit_stage_inputs(coppice_context *context, coppice_block *inputs, const flow_batch *batch)

@@ -132,7 +132,7 @@ void submit_floyd_start(coppice_context *context, coppice_block *strip, const pa
 {
     given.vertices = graph->vertices;
     given.type = graph->type;
-    coppice_submit(
+    submit_task(
         context,
         &(coppice_task){
             &start_codelet,
@@ -144,12 +144,12 @@ void submit_floyd_start(coppice_context *context, coppice_block *strip, const pa
 void submit_floyd_pivot(coppice_context *context, coppice_block *pivot, coppice_block *strip,
                         floyd_arguments given)
 {
-    coppice_submit(context,
-                   &(coppice_task){&pivot_codelet,
-                                   {{pivot, COPPICE_WRITE}, {strip, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(given),
-                                   .cost = {.flops = 2.0 * TILE * TILE * given.strip.pitch},
-                                   .order = {.priority = 2, .in_sequence = given.is_only_strip}});
+    submit_task(context,
+                &(coppice_task){&pivot_codelet,
+                                {{pivot, COPPICE_WRITE}, {strip, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {.flops = 2.0 * TILE * TILE * given.strip.pitch},
+                                .order = {.priority = 2, .in_sequence = given.is_only_strip}});
 }
 
 void submit_floyd_update(coppice_context *context, coppice_block *strip, coppice_block *pivot,
@@ -157,7 +157,7 @@ void submit_floyd_update(coppice_context *context, coppice_block *strip, coppice
 {
     int32_t next = given.stop + TILE - given.first;
     bool has_next_pivot = next >= 0 && next < given.strip.rows;
-    coppice_submit(
+    submit_task(
         context,
         &(coppice_task){&update_codelet,
                         {{strip, COPPICE_READ_WRITE}, {pivot, COPPICE_READ}},

@@ -142,16 +142,16 @@ static const coppice_codelet core_codelet = {.name = "report_paths", .cpu = repo
 void submit_report(coppice_context *context, report_blocks blocks, report_arguments given,
                    bool on_cores)
 {
-    coppice_submit(
-        context, &(coppice_task){on_cores ? &core_codelet : &report_codelet,
-                                 {{blocks.totals,
-                                   is_tree(given.table.rule) ? COPPICE_READ_WRITE : COPPICE_WRITE},
-                                  {blocks.work, COPPICE_WRITE},
-                                  {blocks.cells, COPPICE_READ},
-                                  {blocks.listed, COPPICE_READ},
-                                  {blocks.potentials, COPPICE_READ},
-                                  {blocks.staged, COPPICE_WRITE}},
-                                 COPPICE_ARGUMENTS(given),
-                                 .cost = {.bytes = 16.0 * given.rows * given.target_count},
-                                 .order = {.priority = 1, .stays_at_owner = given.output != NULL}});
+    submit_task(context,
+                &(coppice_task){on_cores ? &core_codelet : &report_codelet,
+                                {{blocks.totals,
+                                  is_tree(given.table.rule) ? COPPICE_READ_WRITE : COPPICE_WRITE},
+                                 {blocks.work, COPPICE_WRITE},
+                                 {blocks.cells, COPPICE_READ},
+                                 {blocks.listed, COPPICE_READ},
+                                 {blocks.potentials, COPPICE_READ},
+                                 {blocks.staged, COPPICE_WRITE}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {.bytes = 16.0 * given.rows * given.target_count},
+                                .order = {.priority = 1, .stays_at_owner = given.output != NULL}});
 }

@@ -229,25 +229,25 @@ static const coppice_codelet reweight_codelet = {.name = "reweight", .cpu = rewe
 
 void submit_weight_span(coppice_context *context, coppice_block *span, const path_graph *graph)
 {
-    coppice_submit(context, &(coppice_task){&span_codelet,
-                                            {{span, COPPICE_WRITE}, {graph->weights, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(*graph),
-                                            .cost = {.bytes = 16.0 * graph->arcs}});
+    submit_task(context, &(coppice_task){&span_codelet,
+                                         {{span, COPPICE_WRITE}, {graph->weights, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(*graph),
+                                         .cost = {.bytes = 16.0 * graph->arcs}});
 }
 
 void submit_reweight(coppice_context *context, reweight_blocks blocks, const path_graph *graph,
                      fixed_format format)
 {
     reweight_arguments given = {*graph, format};
-    coppice_submit(context, &(coppice_task){&reweight_codelet,
-                                            {{blocks.outcome, COPPICE_WRITE},
-                                             {blocks.potentials, COPPICE_WRITE},
-                                             {blocks.lengths, COPPICE_WRITE},
-                                             {blocks.cycle, COPPICE_WRITE},
-                                             {blocks.work, COPPICE_WRITE},
-                                             {blocks.exact_potentials, COPPICE_WRITE},
-                                             {graph->lists, COPPICE_READ},
-                                             {graph->weights, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = {.bytes = 200.0 * graph->arcs}});
+    submit_task(context, &(coppice_task){&reweight_codelet,
+                                         {{blocks.outcome, COPPICE_WRITE},
+                                          {blocks.potentials, COPPICE_WRITE},
+                                          {blocks.lengths, COPPICE_WRITE},
+                                          {blocks.cycle, COPPICE_WRITE},
+                                          {blocks.work, COPPICE_WRITE},
+                                          {blocks.exact_potentials, COPPICE_WRITE},
+                                          {graph->lists, COPPICE_READ},
+                                          {graph->weights, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = 200.0 * graph->arcs}});
 }

@@ -166,14 +166,14 @@ static const coppice_codelet receipt_codelet = {
 void submit_first_round(coppice_context *context, round_blocks blocks, coppice_block *listed,
                         round_arguments given)
 {
-    coppice_submit(context,
-                   &(coppice_task){&first_codelet,
-                                   {{blocks.tally, COPPICE_WRITE},
-                                    {blocks.cells, COPPICE_WRITE},
-                                    {blocks.pending, COPPICE_WRITE},
-                                    {listed, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(given),
-                                   .cost = {.bytes = (double)coppice_block_bytes(blocks.cells)}});
+    submit_task(context,
+                &(coppice_task){&first_codelet,
+                                {{blocks.tally, COPPICE_WRITE},
+                                 {blocks.cells, COPPICE_WRITE},
+                                 {blocks.pending, COPPICE_WRITE},
+                                 {listed, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {.bytes = (double)coppice_block_bytes(blocks.cells)}});
 }
 
 void submit_path_round(coppice_context *context, round_blocks blocks, coppice_block *lists,
@@ -197,12 +197,12 @@ void submit_path_round(coppice_context *context, round_blocks blocks, coppice_bl
 void submit_mailing(coppice_context *context, coppice_block *letter, round_blocks blocks,
                     round_arguments given)
 {
-    coppice_submit(context, &(coppice_task){&mailing_codelet,
-                                            {{letter, COPPICE_WRITE},
-                                             {blocks.cells, COPPICE_READ},
-                                             {blocks.pending, COPPICE_READ_WRITE}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = {.bytes = 64.0 * given.range.end}});
+    submit_task(context, &(coppice_task){&mailing_codelet,
+                                         {{letter, COPPICE_WRITE},
+                                          {blocks.cells, COPPICE_READ},
+                                          {blocks.pending, COPPICE_READ_WRITE}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = 64.0 * given.range.end}});
 }
 
 void submit_receipt(coppice_context *context, round_blocks blocks, coppice_block *letter,

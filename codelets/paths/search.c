@@ -245,15 +245,15 @@ void submit_path_search(coppice_context *context, const path_graph *graph, searc
     given.type = graph->type;
     given.narrowest = narrowest_window(given.table, graph->arcs);
     const coppice_codelet *for_groups = on_cores ? &core_group_codelet : &group_codelet;
-    coppice_submit(context, &(coppice_task){given.table.lanes == 1 ? &one_codelet : for_groups,
-                                            {{blocks.cells, COPPICE_WRITE},
-                                             {blocks.work, COPPICE_WRITE},
-                                             {graph->lists, COPPICE_READ},
-                                             {graph->weights, COPPICE_READ},
-                                             {blocks.listed, COPPICE_READ},
-                                             {blocks.potentials, COPPICE_READ},
-                                             {blocks.distances, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = {.bytes = 32.0 * given.table.rows *
-                                                              (graph->arcs + graph->vertices)}});
+    submit_task(context, &(coppice_task){given.table.lanes == 1 ? &one_codelet : for_groups,
+                                         {{blocks.cells, COPPICE_WRITE},
+                                          {blocks.work, COPPICE_WRITE},
+                                          {graph->lists, COPPICE_READ},
+                                          {graph->weights, COPPICE_READ},
+                                          {blocks.listed, COPPICE_READ},
+                                          {blocks.potentials, COPPICE_READ},
+                                          {blocks.distances, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = 32.0 * given.table.rows *
+                                                           (graph->arcs + graph->vertices)}});
 }

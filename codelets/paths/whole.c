@@ -23,14 +23,14 @@ void submit_join(coppice_context *context, const path_graph *whole, const graph_
                  int32_t first_arc)
 {
     join_arguments given = {part->shape, first_arc, whole->vertices, whole->type};
-    coppice_submit(context, &(coppice_task){&join_codelet,
-                                            {{whole->lists, COPPICE_CONCURRENT},
-                                             {part->out, COPPICE_READ},
-                                             {part->weights != NULL ? whole->weights : NULL,
-                                              COPPICE_CONCURRENT},
-                                             {part->weights, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = {.bytes = 16.0 * part->shape.out_arcs}});
+    submit_task(context, &(coppice_task){
+                             &join_codelet,
+                             {{whole->lists, COPPICE_CONCURRENT},
+                              {part->out, COPPICE_READ},
+                              {part->weights != NULL ? whole->weights : NULL, COPPICE_CONCURRENT},
+                              {part->weights, COPPICE_READ}},
+                             COPPICE_ARGUMENTS(given),
+                             .cost = {.bytes = 16.0 * part->shape.out_arcs}});
 }
 
 static void sample_cpu(const coppice_worker *self, void *const *data, const void *arguments)
@@ -46,8 +46,7 @@ static const coppice_codelet sample_codelet = {
 
 void submit_length_sample(coppice_context *context, coppice_block *sample, const path_graph *graph)
 {
-    coppice_submit(context,
-                   &(coppice_task){&sample_codelet,
-                                   {{sample, COPPICE_WRITE}, {graph->weights, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(*graph)});
+    submit_task(context, &(coppice_task){&sample_codelet,
+                                         {{sample, COPPICE_WRITE}, {graph->weights, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(*graph)});
 }

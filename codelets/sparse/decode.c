@@ -15,14 +15,14 @@ static const coppice_codelet decode_codelet = {"decode strips", decode_cpu, IF_C
 void submit_decode(coppice_context *context, const csr *wanted, const cmrs *band)
 {
     csr_arguments arguments = {band->shape, wanted->arrays};
-    coppice_submit(context, &(coppice_task){&decode_codelet,
-                                            {{wanted->offsets, COPPICE_WRITE},
-                                             {wanted->columns, COPPICE_WRITE},
-                                             {band->pattern, COPPICE_READ},
-                                             {band->halo_columns, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(arguments),
-                                            .cost = {.bytes = 8.0 * band->shape.entries +
-                                                              4.0 * band->shape.rows}});
+    submit_task(context, &(coppice_task){&decode_codelet,
+                                         {{wanted->offsets, COPPICE_WRITE},
+                                          {wanted->columns, COPPICE_WRITE},
+                                          {band->pattern, COPPICE_READ},
+                                          {band->halo_columns, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(arguments),
+                                         .cost = {.bytes = 8.0 * band->shape.entries +
+                                                           4.0 * band->shape.rows}});
 }
 
 void locate_entry(const cmrs *band, int32_t entry, int64_t *row, int64_t *column)

@@ -15,11 +15,11 @@ static const coppice_codelet diagonal_codelet = {
 void submit_pick_diagonal(coppice_context *context, coppice_block *diagonal, const cmrs *band,
                           const csr *pattern)
 {
-    coppice_submit(context, &(coppice_task){&diagonal_codelet,
-                                            {{diagonal, COPPICE_CONCURRENT},
-                                             {pattern->offsets, COPPICE_READ},
-                                             {pattern->columns, COPPICE_READ},
-                                             {band->values, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(band->shape),
-                                            .cost = {.bytes = 128.0 * band->shape.rows}});
+    submit_task(context, &(coppice_task){&diagonal_codelet,
+                                         {{diagonal, COPPICE_CONCURRENT},
+                                          {pattern->offsets, COPPICE_READ},
+                                          {pattern->columns, COPPICE_READ},
+                                          {band->values, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(band->shape),
+                                         .cost = {.bytes = 128.0 * band->shape.rows}});
 }

@@ -64,14 +64,14 @@ static const coppice_codelet encode_codelet = {"encode strips", encode_cpu, IF_C
 void submit_encode(coppice_context *context, const cmrs *band, coppice_block *report,
                    const conversion *plan, coppice_block *measures, const csr *given)
 {
-    coppice_submit(context, &(coppice_task){&encode_codelet,
-                                            {[ENCODE_PATTERN] = {band->pattern, COPPICE_WRITE},
-                                             [ENCODE_HALO] = {band->halo_columns, COPPICE_WRITE},
-                                             [ENCODE_REPORT] = {report, COPPICE_WRITE},
-                                             [ENCODE_MEASURES] = {measures, COPPICE_READ},
-                                             [ENCODE_OFFSETS] = {given->offsets, COPPICE_READ},
-                                             [ENCODE_COLUMNS] = {given->columns, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(*plan),
-                                            .cost = {.bytes = 24.0 * plan->shape.entries},
-                                            .order = {.stays_at_owner = true}});
+    submit_task(context, &(coppice_task){&encode_codelet,
+                                         {[ENCODE_PATTERN] = {band->pattern, COPPICE_WRITE},
+                                          [ENCODE_HALO] = {band->halo_columns, COPPICE_WRITE},
+                                          [ENCODE_REPORT] = {report, COPPICE_WRITE},
+                                          [ENCODE_MEASURES] = {measures, COPPICE_READ},
+                                          [ENCODE_OFFSETS] = {given->offsets, COPPICE_READ},
+                                          [ENCODE_COLUMNS] = {given->columns, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(*plan),
+                                         .cost = {.bytes = 24.0 * plan->shape.entries},
+                                         .order = {.stays_at_owner = true}});
 }

@@ -35,17 +35,17 @@ void submit_energy(coppice_context *context, coppice_block *result, const cmrs *
 {
     energy_arguments given = {band->shape, blocks->x.columns};
     coppice_mode mode = is_first_of_part(&band->shape) ? COPPICE_WRITE : COPPICE_READ_WRITE;
-    coppice_submit(context,
-                   &(coppice_task){&energy_codelet,
-                                   {{result, mode},
-                                    {band->pattern, COPPICE_READ},
-                                    {band->values, COPPICE_READ},
-                                    {band->halo_columns, COPPICE_READ},
-                                    {blocks->sizes, COPPICE_READ},
-                                    {blocks->x.data, COPPICE_READ},
-                                    {blocks->b, COPPICE_READ},
-                                    {blocks->halo, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(given),
-                                   .cost = {.bytes = 24.0 * band->shape.entries * given.columns},
-                                   .order = {.in_sequence = true}});
+    submit_task(context,
+                &(coppice_task){&energy_codelet,
+                                {{result, mode},
+                                 {band->pattern, COPPICE_READ},
+                                 {band->values, COPPICE_READ},
+                                 {band->halo_columns, COPPICE_READ},
+                                 {blocks->sizes, COPPICE_READ},
+                                 {blocks->x.data, COPPICE_READ},
+                                 {blocks->b, COPPICE_READ},
+                                 {blocks->halo, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {.bytes = 24.0 * band->shape.entries * given.columns},
+                                .order = {.in_sequence = true}});
 }

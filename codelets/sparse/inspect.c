@@ -51,7 +51,7 @@ static void submit_on_band(coppice_context *context, coppice_task work, const cm
     work.argument_bytes = sizeof given;
     work.cost.bytes = 20.0 * band->shape.entries;
     work.order.position = first_entry;
-    coppice_submit(context, &work);
+    submit_task(context, &work);
 }
 
 void submit_inspect(coppice_context *context, coppice_block *imbalance, coppice_block *row_sums,

@@ -91,5 +91,5 @@ void submit_measure(coppice_context *context, coppice_block *measures, coppice_b
         .order = {.stays_at_owner = true}};
     work.operands[2 + (counts != NULL)] = (coppice_operand){given->offsets, COPPICE_READ};
     work.operands[3 + (counts != NULL)] = (coppice_operand){given->columns, COPPICE_READ};
-    coppice_submit(context, &work);
+    submit_task(context, &work);
 }

@@ -27,12 +27,12 @@ void submit_count_columns(coppice_context *context, coppice_block *counts, coppi
                           const cmrs_shape *shape, const csr *given)
 {
     csr_arguments arguments = {*shape, given->arrays};
-    coppice_submit(context, &(coppice_task){&count_codelet,
-                                            {{counts, COPPICE_WRITE},
-                                             {choice, COPPICE_WRITE},
-                                             {given->offsets, COPPICE_READ},
-                                             {given->columns, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(arguments),
-                                            .cost = {.bytes = 64.0 * sample_size(shape)},
-                                            .order = {.stays_at_owner = true}});
+    submit_task(context, &(coppice_task){&count_codelet,
+                                         {{counts, COPPICE_WRITE},
+                                          {choice, COPPICE_WRITE},
+                                          {given->offsets, COPPICE_READ},
+                                          {given->columns, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(arguments),
+                                         .cost = {.bytes = 64.0 * sample_size(shape)},
+                                         .order = {.stays_at_owner = true}});
 }

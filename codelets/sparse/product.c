@@ -119,6 +119,6 @@ void submit_product(coppice_context *context, const cmrs *band, const product *t
     given.partial_sums_at = add_operand(&work, has_others && band->partial_sums != NULL,
                                         (coppice_operand){band->partial_sums, COPPICE_WRITE});
     if (given.first_piece < given.end_piece) {
-        coppice_submit(context, &work);
+        submit_task(context, &work);
     }
 }

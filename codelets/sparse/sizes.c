@@ -27,14 +27,14 @@ static const coppice_codelet sizes_codelet = {
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks)
 {
     sizes_arguments given = {blocks->x.rows, blocks->x.columns};
-    coppice_submit(context, &(coppice_task){&sizes_codelet,
-                                            {{result, COPPICE_WRITE},
-                                             {blocks->row_sums, COPPICE_READ},
-                                             {blocks->b, COPPICE_READ},
-                                             {blocks->x.data, COPPICE_READ},
-                                             {blocks->residual, COPPICE_READ},
-                                             {blocks->correction, COPPICE_READ}},
-                                            COPPICE_ARGUMENTS(given),
-                                            .cost = {.bytes = 32.0 * given.rows * given.columns},
-                                            .order = {.in_sequence = true}});
+    submit_task(context, &(coppice_task){&sizes_codelet,
+                                         {{result, COPPICE_WRITE},
+                                          {blocks->row_sums, COPPICE_READ},
+                                          {blocks->b, COPPICE_READ},
+                                          {blocks->x.data, COPPICE_READ},
+                                          {blocks->residual, COPPICE_READ},
+                                          {blocks->correction, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = 32.0 * given.rows * given.columns},
+                                         .order = {.in_sequence = true}});
 }

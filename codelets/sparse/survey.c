@@ -43,12 +43,12 @@ void submit_survey_band(coppice_context *context, coppice_block *survey, const c
                         const csr *given)
 {
     csr_arguments arguments = {*shape, given->arrays};
-    coppice_submit(context,
-                   &(coppice_task){&survey_codelet,
-                                   {{survey, COPPICE_WRITE},
-                                    {given->offsets, COPPICE_READ},
-                                    {given->columns, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(arguments),
-                                   .cost = {.bytes = 4.0 * shape->entries + 4.0 * shape->rows},
-                                   .order = {.stays_at_owner = true}});
+    submit_task(context,
+                &(coppice_task){&survey_codelet,
+                                {{survey, COPPICE_WRITE},
+                                 {given->offsets, COPPICE_READ},
+                                 {given->columns, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(arguments),
+                                .cost = {.bytes = 4.0 * shape->entries + 4.0 * shape->rows},
+                                .order = {.stays_at_owner = true}});
 }

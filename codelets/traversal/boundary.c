@@ -58,13 +58,13 @@ static const coppice_codelet unpack_codelet = {.name = "unpack", unpack_cpu, IF_
 void submit_census(coppice_context *context, const search_state *state, coppice_block *bounds,
                    int parts)
 {
-    coppice_submit(context,
-                   &(coppice_task){&census_codelet,
-                                   {{state->tally, COPPICE_READ_WRITE},
-                                    {state->pending, COPPICE_READ},
-                                    {bounds, COPPICE_READ}},
-                                   COPPICE_ARGUMENTS(parts),
-                                   .cost = {.bytes = (double)coppice_block_bytes(state->pending)}});
+    submit_task(context,
+                &(coppice_task){&census_codelet,
+                                {{state->tally, COPPICE_READ_WRITE},
+                                 {state->pending, COPPICE_READ},
+                                 {bounds, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(parts),
+                                .cost = {.bytes = (double)coppice_block_bytes(state->pending)}});
 }
 
 void submit_pack(coppice_context *context, coppice_block *sent, const search_state *state,
@@ -74,7 +74,7 @@ void submit_pack(coppice_context *context, coppice_block *sent, const search_sta
     coppice_task work = {&pack_codelet, COPPICE_ARGUMENTS(given),
                          .cost = {.bytes = 32.0 * count + shape.vertices / 8.0}};
     set_search_operands(&work, state, (coppice_operand){sent, COPPICE_WRITE});
-    coppice_submit(context, &work);
+    submit_task(context, &work);
 }
 
 void submit_unpack(coppice_context *context, const search_state *state, coppice_block *sent,

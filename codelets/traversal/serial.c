@@ -92,24 +92,24 @@ static coppice_cost chasing(const coppice_block *data)
 void submit_kahn(coppice_context *context, const search_state *state, remainder_lists graph,
                  coppice_block *scratch)
 {
-    coppice_submit(context, &(coppice_task){&kahn_codelet,
-                                            {{state->tally, COPPICE_READ_WRITE},
-                                             {graph.lists, COPPICE_READ},
-                                             {state->closed, COPPICE_READ_WRITE},
-                                             {state->value, COPPICE_READ_WRITE},
-                                             {state->extra, COPPICE_READ_WRITE},
-                                             {scratch, COPPICE_WRITE}},
-                                            COPPICE_ARGUMENTS(graph.vertices),
-                                            .cost = chasing(graph.lists)});
+    submit_task(context, &(coppice_task){&kahn_codelet,
+                                         {{state->tally, COPPICE_READ_WRITE},
+                                          {graph.lists, COPPICE_READ},
+                                          {state->closed, COPPICE_READ_WRITE},
+                                          {state->value, COPPICE_READ_WRITE},
+                                          {state->extra, COPPICE_READ_WRITE},
+                                          {scratch, COPPICE_WRITE}},
+                                         COPPICE_ARGUMENTS(graph.vertices),
+                                         .cost = chasing(graph.lists)});
 }
 
 void submit_cycle_walk(coppice_context *context, coppice_block *counts, coppice_block *cycle,
                        coppice_block *predecessors, coppice_block *closed)
 {
-    coppice_submit(context, &(coppice_task){&walk_codelet,
-                                            {{counts, COPPICE_READ_WRITE},
-                                             {cycle, COPPICE_WRITE},
-                                             {predecessors, COPPICE_READ_WRITE},
-                                             {closed, COPPICE_READ}},
-                                            .cost = chasing(cycle)});
+    submit_task(context, &(coppice_task){&walk_codelet,
+                                         {{counts, COPPICE_READ_WRITE},
+                                          {cycle, COPPICE_WRITE},
+                                          {predecessors, COPPICE_READ_WRITE},
+                                          {closed, COPPICE_READ}},
+                                         .cost = chasing(cycle)});
 }

@@ -152,6 +152,7 @@ coppice_status read_graph_in_pieces(coppice_context *context, const char *path,
     if (context == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
     }
+    TRY(enter_call(context));
     graph_reader reader = {.file.context = context,
                            .cards = {.context = context, .held.name = "a share of the arcs"}};
     coppice_status status = read_all(&reader, path, options, piece_bytes, arcs, info);

@@ -48,8 +48,8 @@ COPPICE_API int coppice_context_ranks(const coppice_context *context);
  * task graph. coppice_end waits, and returns the earliest failure of those tasks; what
  * later calls computed or copied out is then undefined. Below
  * MPI_THREAD_MULTIPLE the program makes no MPI call in between, and each collective call waits
- * for the transfers in flight. Every 256th inspection or factorisation waits for all before. They
- * do not nest. */
+ * for the transfers in flight. Every 256th inspection, factorisation or solve waits for all before.
+ * They do not nest. */
 COPPICE_API coppice_status coppice_begin(coppice_context *context);
 COPPICE_API coppice_status coppice_end(coppice_context *context);
 

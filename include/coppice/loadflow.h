@@ -9,8 +9,7 @@
 
 typedef enum coppice_bus_kind {
     COPPICE_LOAD_BUS = 0,
-    COPPICE_VOLTAGE_BUS =
-        1, /* its reactive power holds its voltage, within its generators' limits */
+    COPPICE_VOLTAGE_BUS = 1, /* its kvar hold its voltage, within its generators' limits */
     COPPICE_SLACK_BUS = 2
 } coppice_bus_kind;
 

@@ -142,6 +142,9 @@ typedef struct coppice_task {
  * first operand, whose rank owns all its outputs. Inputs from other ranks
  * are sent to it. While 32,768 tasks of this rank are unfinished, the call waits.
  *
+ * With several ranks the task starts once they have compared their tasks, at the next collective
+ * call or after 4,096 submissions. A difference is refused on every rank.
+ *
  * A task that cannot run is refused on the ranks that can tell, and every rank learns of it from
  * coppice_end, before any failure. So go on submitting, whatever this returns. */
 COPPICE_API coppice_status coppice_submit(coppice_context *context, const coppice_task *task);

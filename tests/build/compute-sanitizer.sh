@@ -13,11 +13,15 @@ mkdir -p $reports
 # run only between GPUs, and short chains have three tiles a side only under a small budget.
 runs=(
     "1 4000 cg --only what_has_no* cg"
+    "1 4000 cg --only any_magnitude* cg"
     "1 32 chain --only chains_of_many* random"
     "3 2000 cholesky --draws 3 random"
     "1 4000 cholesky --only DENSE_700* cpu_against_cuda"
     "1 4000 cholesky --only SOLID_12_tile_0* cpu_against_cuda"
     "1 4000 cholesky device_arrays"
+    "1 4000 cholesky --only free_springs* singular"
+    "3 2000 cholesky --only every_layout* singular"
+    "1 4000 cholesky --only nearly_symmetric* unusual_systems"
     "1 4000 dissection same_order"
     "3 2000 forest --draws 7 --only drawn* random"
     "1 4000 graph --draws 7 building delivery generators"
@@ -39,7 +43,7 @@ check() {
     shift 4
     if ((gpus > 1)); then
         preload=(--preload-library "$PWD/tests/support/.libs/presented_gpus.so")
-        export COPPICE_PRESENTED_GPUS=$gpus STARPU_PERF_MODEL_DIR=$PWD/Testing/starpu-presented$gpus
+        export COPPICE_PRESENTED_GPUS=$gpus
     fi
     export STARPU_NCPU=1 STARPU_LIMIT_CUDA_MEM=$budget
     # StarPU probes the card with calls that may fail.

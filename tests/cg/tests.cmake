@@ -13,6 +13,5 @@ if(HAVE_CUDA)
   coppice_test(NAME cg.gpu.presented2 LABELS gpu
                ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
                    COPPICE_PRESENTED_GPUS=2
-                   "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented2"
                COMMAND ${cg_suite} --gpu cg)
 endif()

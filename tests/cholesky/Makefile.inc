@@ -1,25 +1,3 @@
-libcore_la_SOURCES += \
-    algorithms/matrix/pattern.c \
-    algorithms/matrix/pattern.h \
-    algorithms/matrix/residual.h \
-    algorithms/matrix/values.c \
-    algorithms/refinement/examination.c \
-    algorithms/refinement/examination.h \
-    algorithms/refinement/refinement.c \
-    algorithms/refinement/refinement.h \
-    codelets/sparse/energy.c \
-    codelets/sparse/energy.h \
-    codelets/sparse/sizes.c \
-    codelets/sparse/sizes.h \
-    codelets/sparse/verdict.c \
-    codelets/sparse/verdict.h
-if HAVE_CUDA
-libcore_la_SOURCES += \
-    codelets/sparse/energy.cu \
-    codelets/sparse/sizes.cu \
-    codelets/sparse/verdict.cu
-endif
-
 check_LTLIBRARIES += tests/cholesky/libchecks.la
 tests_cholesky_libchecks_la_SOURCES = \
     tests/cholesky/factored.c tests/cholesky/factored.h \

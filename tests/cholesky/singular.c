@@ -235,7 +235,7 @@ static void penalties_pass_and_hide_no_loose_piece(void **state)
 }
 
 /* The sound piece has the energy, and the loose one the displacement. Only a correction tells them
- * apart, and a graph without refinement has been asked to make none. */
+ * apart. */
 static void a_loose_piece_with_little_energy_is_refused(void **state)
 {
     (void)state;
@@ -243,9 +243,7 @@ static void a_loose_piece_with_little_energy_is_refused(void **state)
         describe_case("manner %d", manner);
         entry_list a = SYMMETRIC(4, {0, 0, 2e20}, {1, 0, -1e20}, {1, 1, 2e20}, {2, 2, 2},
                                  {3, 2, -2}, {3, 3, 2});
-        if (manner != UNREFINED_IN_A_GRAPH) {
-            is_refused(&a, (double[]){1e20, 1e20, 1, 1}, manner);
-        }
+        is_refused(&a, (double[]){1e20, 1e20, 1, 1}, manner);
     }
 }
 

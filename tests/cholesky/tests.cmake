@@ -105,7 +105,6 @@ if(HAVE_CUDA)
     cholesky_test(gpu.presented${count} GPU DRAWS 7
                   GROUPS cpu_against_cuda random refactoring singular unusual_systems
                   ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-                      COPPICE_PRESENTED_GPUS=${count} STARPU_LIMIT_CUDA_MEM=2000
-                      "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented${count}")
+                      COPPICE_PRESENTED_GPUS=${count} STARPU_LIMIT_CUDA_MEM=2000)
   endforeach()
 endif()

@@ -51,7 +51,7 @@ if(HAVE_CUDA)
     COMMAND ${public_graphs})
   coppice_test(NAME command.public_graphs.gpu.presented3 TIMEOUT 240 LABELS gpu
     ENV NEEDS_GPU=1 "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-        COPPICE_PRESENTED_GPUS=3 "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented3"
+        COPPICE_PRESENTED_GPUS=3
     COMMAND ${public_graphs})
 endif()
 

@@ -83,7 +83,7 @@ static void bad_descriptions_are_refused(void **state)
     const coppice_status invalid = COPPICE_INVALID_ARGUMENT;
     expect_refusal((coppice_sparse){.rows = 2, .columns = 3}, COPPICE_NOT_SQUARE, "3 columns");
     expect_refusal((coppice_sparse){.rows = INT32_MAX, .columns = INT32_MAX},
-                   COPPICE_LIMIT_EXCEEDED, "2^31");
+                   COPPICE_LIMIT_EXCEEDED, "2147483646");
     expect_refusal((coppice_sparse){.rows = 2000000000, .columns = 2000000000},
                    COPPICE_LIMIT_EXCEEDED, "limit of 500000000");
     expect_refusal(two_arcs(NULL, NULL, NULL), invalid, "NULL");

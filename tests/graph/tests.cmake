@@ -26,7 +26,6 @@ if(HAVE_CUDA)
   coppice_test(NAME graph.gpu.presented3 LABELS gpu
                ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
                    COPPICE_PRESENTED_GPUS=3 STARPU_LIMIT_CUDA_MEM=2000
-                   "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented3"
                COMMAND ${on_gpu})
 endif()
 

@@ -1,6 +1,3 @@
-libcore_la_SOURCES += algorithms/loadflow/generators.c codelets/loadflow/regulation.h
-coppice_SOURCES += drivers/loadflow/generators.c
-
 check_PROGRAMS += tests/loadflow/suite
 tests_loadflow_suite_SOURCES = \
     tests/loadflow/suite.c \

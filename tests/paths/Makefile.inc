@@ -9,11 +9,3 @@ tests_paths_suite_SOURCES = \
     tests/paths/random.c
 tests_paths_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_paths_suite_LDADD = $(cholesky_test_libraries)
-
-libcore_la_SOURCES += \
-    algorithms/cg/scaling.c algorithms/cg/scaling.h \
-    codelets/cg/scales.c codelets/cg/scales.h \
-    codelets/paths/fixed_point.c codelets/paths/fixed_point.h
-if HAVE_CUDA
-libcore_la_SOURCES += codelets/cg/scales.cu codelets/residency.cuh
-endif

@@ -51,7 +51,7 @@ def assert_in_c(claims):
 
 
 def test_constants():
-    claims = [f"COPPICE_NONE == {_abi.NONE}"]
+    claims = [f"COPPICE_NONE == {_abi.NONE}", f"(size_t)COPPICE_ANY_STREAM == {_abi.ANY_STREAM}UL"]
     for choices in classes(enum.IntEnum):
         prefix = PREFIXES.get(choices.__name__, "")
         claims += [f"COPPICE_{prefix}{choice.name} == {choice.value}" for choice in choices]

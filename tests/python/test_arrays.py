@@ -43,7 +43,7 @@ def test_a_device_array_is_described_with_its_stream():
     with pytest.raises(ValueError, match="on the host"):
         _arrays.place_of(device, host)
     mixed = _arrays.place_of(device, described_as_device(host, stream=1))
-    assert mixed["stream"] == _arrays._ANY_STREAM
+    assert mixed["stream"] == _abi.ANY_STREAM
     for unfit in (host.copy(order="C"), np.zeros((8, 3), order="F")[::2], host.astype("f")):
         with pytest.raises(ValueError, match="Fortran order"):
             _arrays.room_for_columns(described_as_device(unfit), (4, 3), True)

@@ -1,7 +1,6 @@
 /* In a process that is forked while a context is open, calls fail at once and freeing returns. */
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
-#undef coppice_submit /* TEMP */
 
 #include <stdio.h>
 #include <string.h>

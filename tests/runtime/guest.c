@@ -2,7 +2,6 @@
 #include "tests/runtime/environment.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
-#undef coppice_submit /* TEMP */
 
 #include <sched.h>
 #include <signal.h>

@@ -35,15 +35,14 @@ static const coppice_codelet sure_step_codelet = {
 
 void submit_one_step(coppice_context *context, const step *work)
 {
-    coppice_submit(
-        context,
-        &(coppice_task){work->never_skipped ? &sure_step_codelet : &step_codelet,
-                        {{work->target, work->replaces ? COPPICE_WRITE : COPPICE_READ_WRITE},
-                         {work->source, COPPICE_READ},
-                         {work->scratch, COPPICE_SCRATCH}},
-                        COPPICE_ARGUMENTS(*work),
-                        .cost = {.flops = (double)coppice_block_bytes(work->target) / 2},
-                        .order = work->order});
+    submit_task(context, &(coppice_task){
+                             work->never_skipped ? &sure_step_codelet : &step_codelet,
+                             {{work->target, work->replaces ? COPPICE_WRITE : COPPICE_READ_WRITE},
+                              {work->source, COPPICE_READ},
+                              {work->scratch, COPPICE_SCRATCH}},
+                             COPPICE_ARGUMENTS(*work),
+                             .cost = {.flops = (double)coppice_block_bytes(work->target) / 2},
+                             .order = work->order});
 }
 
 coppice_block *block_of_words(store *blocks, int rank, int64_t words, uint64_t value)

@@ -87,9 +87,9 @@ static void teams_wait_for_each_other_and_for_other_uses(void **state)
             block_fence(shared);
         }
         member one = {m % MEMBERS, MEMBERS, m >= MEMBERS};
-        coppice_submit(blocks.context, &(coppice_task){&member_codelet,
-                                                       {{shared, COPPICE_CONCURRENT}},
-                                                       COPPICE_ARGUMENTS(one)});
+        submit_task(blocks.context, &(coppice_task){&member_codelet,
+                                                    {{shared, COPPICE_CONCURRENT}},
+                                                    COPPICE_ARGUMENTS(one)});
     }
     SUBMIT_STEP(blocks.context, reader, shared, .order.priority = 100);
     expect_words(blocks.context, reader, 8);

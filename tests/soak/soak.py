@@ -85,20 +85,18 @@ def environment_with(settings):
 
 
 def device_settings(options, presented):
-    settings = {"STARPU_PERF_MODEL_DIR": options.build / "Testing/starpu"}
+    settings = {}
     if not options.gpu:
         settings["STARPU_NCUDA"] = 0
     elif presented:
-        settings["STARPU_PERF_MODEL_DIR"] = options.build / f"Testing/starpu-presented{presented}"
         settings["LD_PRELOAD"] = options.build / "tests/support/.libs/presented_gpus.so"
         settings["COPPICE_PRESENTED_GPUS"] = presented
     return settings
 
 
-def survey(options, presented=0):
-    """This also calibrates the bus, which processes must not do side by side."""
+def survey(options):
     command = [options.build / "coppice", "info", "--policies", "--json"]
-    environment = environment_with(device_settings(options, presented))
+    environment = environment_with(device_settings(options, 0))
     return json.loads(subprocess.check_output(command, env=environment, timeout=options.timeout))
 
 
@@ -201,12 +199,9 @@ def print_cases(title, pairs):
 def main():
     options = parse_options()
     found = survey(options)
-    if options.gpu:
-        if found["ranks"][0]["gpus"] == 0:
-            print("skipped: there is no GPU")
-            return SKIPPED
-        for presented in (2, 3):
-            survey(options, presented)
+    if options.gpu and found["ranks"][0]["gpus"] == 0:
+        print("skipped: there is no GPU")
+        return SKIPPED
     if not found["build"]["mpi"]:
         options.most_ranks = 1
     batches = list(draw_batches(options, [policy["name"] for policy in found["policies"]]))

@@ -27,12 +27,10 @@ if(HAVE_CUDA)
   coppice_test(NAME spmv.gpu.shared.ranks2 RANKS 2 LABELS gpu ENV COPPICE_SHARE_GPU=1
                COMMAND ${spmv_suite} --gpu --draws 20 ${spmv_groups})
   set(presented3 "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-      COPPICE_PRESENTED_GPUS=3 "STARPU_PERF_MODEL_DIR=${BUILD_DIR}/Testing/starpu-presented3")
+      COPPICE_PRESENTED_GPUS=3)
   coppice_test(NAME spmv.gpu.presented3 LABELS gpu ENV ${presented3}
                COMMAND ${spmv_suite} --gpu --draws 40 ${spmv_groups})
   coppice_test(NAME spmv.public.gpu LABELS gpu COMMAND ${spmv_suite} --gpu public)
   coppice_test(NAME spmv.public.gpu.presented3 LABELS gpu ENV ${presented3}
                COMMAND ${spmv_suite} --gpu public)
-  # They would calibrate into one folder at once.
-  set_tests_properties(spmv.public.gpu.presented3 PROPERTIES DEPENDS spmv.gpu.presented3)
 endif()

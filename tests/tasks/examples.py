@@ -102,7 +102,6 @@ class OnGpus(Examples):
             "LD_PRELOAD": os.environ["PRESENTED_GPUS"],
             "COPPICE_PRESENTED_GPUS": "3",
             "STARPU_LIMIT_CUDA_MEM": "2000",
-            "STARPU_PERF_MODEL_DIR": os.environ["PRESENTED_MODELS"],
         }
         tasks = self.diffusion(200, 3, **layout)
         self.assertEqual(len({t["args"]["owner"] for t in tasks if t["name"] == "assemble"}), 3)

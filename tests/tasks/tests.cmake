@@ -25,7 +25,6 @@ if(HAVE_CUDA)
   if(HAVE_MPI)
     coppice_test(NAME tasks.examples.gpu INSTALLED TIMEOUT 240 LABELS gpu
                  ENV "PRESENTED_GPUS=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-                     "PRESENTED_MODELS=${BUILD_DIR}/Testing/starpu-presented3"
                  COMMAND ${examples} OnGpus)
   endif()
 endif()

@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any, TypeVar
 
 NONE = -1
+ANY_STREAM = 2**64 - 1
 
 
 class Status(IntEnum):

@@ -17,7 +17,6 @@ Array: TypeAlias = Any
 _KINDS_TAKEN = {"f": "biuf", "c": "biufc", "i": "iu", "u": "biu"}
 _KIND_NAMES = {"f": "real numbers", "c": "numbers", "i": "integers", "u": "booleans"}
 
-_ANY_STREAM = 3  # COPPICE_ANY_STREAM
 
 
 def on_device(array: object) -> bool:
@@ -44,7 +43,7 @@ def _stream_of(array: Array) -> int | None:
 
     Before version 3, which PyTorch has not taken up, it does not tell the stream.
     """
-    stream: int | None = _interface(array).get("stream", _ANY_STREAM)
+    stream: int | None = _interface(array).get("stream", abi.ANY_STREAM)
     return stream
 
 
@@ -89,7 +88,7 @@ def taken(given: Array, dtype: DTypeLike, role: str, order: Literal["C", "F"] = 
     kind = np.dtype(dtype).kind
     if 0 not in shape_of(array) and dtype_of(array).kind not in _KINDS_TAKEN[kind]:
         raise TypeError(f"{role} must hold {_KIND_NAMES[kind]}, not {dtype_of(array)}")
-    if device and _stream_of(array) == _ANY_STREAM:
+    if device and _stream_of(array) == abi.ANY_STREAM:
         namespace(True).asarray(array).device.synchronize()
     converted = namespace(device).array(array, dtype=dtype, order=order)
     if kind in "iu" and not np.can_cast(dtype_of(array), dtype) and (converted != array).any():
@@ -124,7 +123,7 @@ def place_of(*arrays: Array | None) -> dict[str, Any]:
     if not all(map(on_device, present)):
         raise ValueError("some of the arrays are on the host, and others on the device")
     streams = set(map(_stream_of, present)) - {None}
-    stream = _ANY_STREAM if len(streams) > 1 else next(iter(streams), None)
+    stream = abi.ANY_STREAM if len(streams) > 1 else next(iter(streams), None)
     return {"memory": abi.Memory.DEVICE, "stream": stream}
 
 
