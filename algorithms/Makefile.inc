@@ -15,6 +15,7 @@ libcore_la_SOURCES += \
     algorithms/chain/table.h \
     algorithms/cholesky/analyse.c \
     algorithms/cholesky/check.c \
+    algorithms/cholesky/choice.c \
     algorithms/cholesky/cholesky.c \
     algorithms/cholesky/climb.c \
     algorithms/cholesky/climb.h \
@@ -26,9 +27,13 @@ libcore_la_SOURCES += \
     algorithms/cholesky/export.c \
     algorithms/cholesky/factor.c \
     algorithms/cholesky/footprint.c \
+    algorithms/cholesky/foreign_orderings.c \
     algorithms/cholesky/granularity.c \
     algorithms/cholesky/graph.c \
     algorithms/cholesky/graph.h \
+    algorithms/cholesky/hub_places.c \
+    algorithms/cholesky/hubs.c \
+    algorithms/cholesky/hubs.h \
     algorithms/cholesky/index_front.c \
     algorithms/cholesky/index_list.c \
     algorithms/cholesky/index_list.h \

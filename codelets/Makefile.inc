@@ -52,10 +52,13 @@ libcore_la_SOURCES += \
     codelets/dissection/attempts.h \
     codelets/dissection/band.c \
     codelets/dissection/band.h \
+    codelets/dissection/buckets.h \
     codelets/dissection/coarsen.c \
     codelets/dissection/coarsen.h \
     codelets/dissection/contract.c \
     codelets/dissection/contract.h \
+    codelets/dissection/edge_cut.c \
+    codelets/dissection/edge_cut.h \
     codelets/dissection/flow.c \
     codelets/dissection/flow.h \
     codelets/dissection/layers.c \
@@ -63,6 +66,8 @@ libcore_la_SOURCES += \
     codelets/dissection/leaf.c \
     codelets/dissection/leaf.h \
     codelets/dissection/level.h \
+    codelets/dissection/minimum_degree.c \
+    codelets/dissection/minimum_degree.h \
     codelets/dissection/multilevel.c \
     codelets/dissection/multilevel.h \
     codelets/dissection/part.c \

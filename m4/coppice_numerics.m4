@@ -30,7 +30,7 @@ AC_DEFUN([COPPICE_REQUIRE_METIS], [
   : ${METIS_LIBS:=-lmetis}
   AC_MSG_CHECKING([for METIS])
   COPPICE_IF_LINKS([$METIS_CFLAGS], [$METIS_LIBS], [[#include <metis.h>]],
-                   [METIS_NodeND METIS_SetDefaultOptions])
+                   [METIS_NodeNDP METIS_SetDefaultOptions])
   AC_MSG_RESULT([$coppice_links])
   AS_IF([test $coppice_links = no],
         [COPPICE_MISSING([METIS 5], [libmetis-dev], [METIS_CFLAGS and METIS_LIBS])])])

@@ -89,8 +89,8 @@ static coppice_status allocate_whole(const reduction *job, int64_t portions)
     }
     if (total.arcs >= INT32_MAX) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
-                    "nested dissection takes under 2^31 entries, once rows with one pattern are "
-                    "merged; order by AMD, or give an ordering");
+                    "nested dissection takes at most 2^31 - 2 entries, once rows with one pattern "
+                    "are merged; order by AMD, or give an ordering");
     }
     return allocate_piece(total.vertices, (int32_t)total.arcs, &job->result->whole);
 }
