@@ -2,15 +2,13 @@
 #include "algorithms/cg/scaling.h"
 
 #include "algorithms/cholesky/sweeps.h"
-#include "codelets/array/largest.h"
-#include "codelets/integers.h"
+#include "algorithms/matrix/residual.h"
+#include "codelets/sparse/verdict.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/status.h"
 
 #include <coppice/cg.h>
-
-#include <float.h>
 
 static const double DEFAULT_TOLERANCE = 1e-10;
 
@@ -25,11 +23,14 @@ enum { JACOBI_BATCH = 32, FACTOR_BATCH = 4 };
 enum { MOST_STALLS = 4 };
 
 typedef struct progress {
+    double tolerance;
     cg_sums right_side;
     int64_t steps;
     double residual;        /* |b - Ax| / |b| */
     double scaled_residual; /* the same, with each row divided by its diagonal entry */
+    double imbalance;       /* the worst row's residual over the load; 0 until the others pass */
     double backward_error;
+    bool is_at_rounding; /* the scaled residual can fall no further */
     bool is_indefinite;
 } progress;
 
@@ -44,15 +45,55 @@ static double worse_residual(const progress *at)
     return larger_magnitude(at->residual, at->scaled_residual);
 }
 
+/* Each test's figure over what it allows. The last is loose, since it need only find a residual
+ * that both the others miss: that of a huge tie, which D hides, beside penalties, which hide the
+ * rest.
+ */
+static double shortfall(const progress *at)
+{
+    double residual = at->is_at_rounding ? at->residual : worse_residual(at);
+    return larger_magnitude(residual / at->tolerance, at->imbalance / sqrt(at->tolerance));
+}
+
+static solution_sizes measure(cg_iteration *cg, slab x, slab residual)
+{
+    solution_sizes sizes;
+    solved_system system = {cg->a->values, cg->b, x, residual};
+    submit_residual(&system);
+    measure_solution(&system, NULL, cg->norms, &sizes);
+    return sizes;
+}
+
+/* The load that a penalty puts on the other rows is the residual of D^-1 b. */
+static double find_imbalance(cg_iteration *cg, const solution_sizes *sizes, double tolerance)
+{
+    double worst = sizes->of[IMBALANCE];
+    if (worst <= sqrt(tolerance) * sizes->of[LOAD]) {
+        return 0;
+    }
+    submit_diagonal_product(cg, -1, cg->b, cg->z);
+    double load = measure(cg, cg->z, cg->q).of[IMBALANCE];
+    return load > 0 ? worst / load : 0;
+}
+
 /* The recurrence drifts from the true residual, so each run of steps starts from that. */
 static coppice_status restart(cg_iteration *cg, progress *at)
 {
-    TRY(measure_backward_error(cg->a, cg->b, cg->x, cg->r, cg->norms, &at->backward_error));
+    solution_sizes sizes = measure(cg, cg->x, cg->r);
+    TRY(explain_verdict(NULL, !isfinite(sizes.of[LARGEST_B])   ? B_IS_NOT_FINITE
+                              : !isfinite(sizes.of[LARGEST_X]) ? X_OVERFLOWS
+                                                               : X_IS_SOUND));
+    at->backward_error = backward_error_from(&sizes);
+    at->is_at_rounding = scaled_error_from(&sizes) <= 8 * ROUNDING && !has_grown(&sizes);
     submit_start(cg);
     cg_sums state = read_state(cg);
     at->residual = relative_norm(state.squares, at->right_side.squares);
     at->scaled_residual = relative_norm(state.scaled_squares, at->right_side.scaled_squares);
     at->is_indefinite = at->is_indefinite || state.faults > 0;
+    at->imbalance = 0;
+    if (shortfall(at) <= 1) {
+        at->imbalance = find_imbalance(cg, &sizes, at->tolerance);
+    }
     return settle(cg->home.context);
 }
 
@@ -97,29 +138,31 @@ static void aim_at(cg_iteration *cg, const progress *at, double tolerance)
 /* A run after the first aims lower, which leaves room for the rounding that the first has met. */
 static coppice_status iterate(cg_iteration *cg, const coppice_cg_options *options, progress *at)
 {
-    aim_at(cg, at, options->tolerance);
+    double aim = at->tolerance;
+    aim_at(cg, at, aim);
     TRY(start(cg, options->x_is_guess, at));
     double best = INFINITY;
-    for (int stalls = 0; stalls < MOST_STALLS && !at->is_indefinite &&
-                         worse_residual(at) > options->tolerance &&
+    for (int stalls = 0; stalls < MOST_STALLS && !at->is_indefinite && shortfall(at) > 1 &&
                          at->steps < options->max_iterations;) {
         TRY(take_steps(cg, options->max_iterations - at->steps, at));
         TRY(restart(cg, at));
-        stalls += !(worse_residual(at) < best / 2);
-        best = fmin(best, worse_residual(at));
-        aim_at(cg, at, options->tolerance / 4);
+        stalls += !(shortfall(at) < best / 2);
+        best = fmin(best, shortfall(at));
+        aim = at->imbalance > 0 ? fmin(aim, worse_residual(at)) / (4 * shortfall(at))
+                                : fmin(aim, at->tolerance / 4);
+        aim_at(cg, at, aim);
     }
     return COPPICE_OK;
 }
 
 /* Whether x has grown along a direction in which A is zero but for rounding. Its residual is then
  * noise, and can be small by chance. */
-static bool is_null_vector(cg_iteration *cg, const progress *at, double tolerance)
+static bool is_null_vector(cg_iteration *cg, const progress *at)
 {
-    submit_diagonal_product(cg, cg->x, cg->p);
+    submit_diagonal_product(cg, 1, cg->x, cg->p);
     cg_sums terms = sums_of(cg, cg->p);
     if (terms.faults > 0 || !isfinite(terms.product) ||
-        ROUNDING * relative_norm(terms.squares, at->right_side.squares) <= tolerance) {
+        ROUNDING * relative_norm(terms.squares, at->right_side.squares) <= at->tolerance) {
         return false;
     }
     double energy = dot_product(cg, cg->x, cg->b) - dot_product(cg, cg->x, cg->r);
@@ -128,7 +171,7 @@ static bool is_null_vector(cg_iteration *cg, const progress *at, double toleranc
 
 static coppice_status judge(cg_iteration *cg, const coppice_cg_options *options, const progress *at)
 {
-    if (is_null_vector(cg, at, options->tolerance)) {
+    if (is_null_vector(cg, at)) {
         return FAIL(
             COPPICE_SINGULAR,
             "the matrix is singular: in %lld iterations of conjugate gradients, the solution "
@@ -141,7 +184,13 @@ static coppice_status judge(cg_iteration *cg, const coppice_cg_options *options,
                     "iterations, at a relative residual of %.2g",
                     (long long)at->steps, at->residual);
     }
-    if (!(worse_residual(at) <= options->tolerance)) {
+    if (at->imbalance > sqrt(at->tolerance)) {
+        return FAIL(COPPICE_NO_CONVERGENCE,
+                    "conjugate gradients did not converge: after %lld iterations a row is out of "
+                    "balance by %.2g of the load",
+                    (long long)at->steps, at->imbalance);
+    }
+    if (!(shortfall(at) <= 1)) {
         bool is_scaled = at->residual <= options->tolerance;
         return FAIL(COPPICE_NO_CONVERGENCE,
                     "conjugate gradients did not converge: after %lld iterations the %s "
@@ -155,16 +204,14 @@ static coppice_status judge(cg_iteration *cg, const coppice_cg_options *options,
 }
 
 /* The tolerance must hold for what is left of x in the caller's scale. */
-static coppice_status confirm_unscaled(cg_iteration *cg, int exponent, double tolerance,
-                                       progress *at)
+static coppice_status confirm_unscaled(cg_iteration *cg, int exponent, progress *at)
 {
     submit_shift(cg, cg->x, -exponent);
     submit_shift(cg, cg->x, exponent);
     TRY(restart(cg, at));
-    return worse_residual(at) <= tolerance
-               ? COPPICE_OK
-               : FAIL(COPPICE_NOT_FINITE,
-                      "the solution is too small: it underflows double precision");
+    return shortfall(at) <= 1 ? COPPICE_OK
+                              : FAIL(COPPICE_NOT_FINITE,
+                                     "the solution is too small: it underflows double precision");
 }
 
 static coppice_status solve_column(cg_iteration *cg, const coppice_cg_options *options,
@@ -173,11 +220,11 @@ static coppice_status solve_column(cg_iteration *cg, const coppice_cg_options *o
     int exponent = choose_scales(cg);
     submit_shift(cg, cg->b, exponent);
     submit_shift(cg, cg->x, exponent);
-    progress at = {.right_side = sums_of(cg, cg->b)};
+    progress at = {options->tolerance, .right_side = sums_of(cg, cg->b)};
     coppice_status status = iterate(cg, options, &at);
     status = status == COPPICE_OK ? judge(cg, options, &at) : status;
     if (status == COPPICE_OK && exponent != 0) {
-        status = confirm_unscaled(cg, exponent, options->tolerance, &at);
+        status = confirm_unscaled(cg, exponent, &at);
     }
     submit_shift(cg, cg->x, -exponent);
     result->iterations = larger(result->iterations, at.steps);

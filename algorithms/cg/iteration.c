@@ -3,6 +3,7 @@
 #include "algorithms/cholesky/sweeps.h"
 #include "codelets/array/fill.h"
 #include "codelets/cg/scales.h"
+#include "codelets/sparse/sizes.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
@@ -26,13 +27,13 @@ static shared_sums new_sums(cg_iteration *cg)
     return sums;
 }
 
-static coppice_block **new_sizes(cg_iteration *cg)
+static coppice_block **new_sizes(cg_iteration *cg, int32_t count)
 {
     const partition *parts = &cg->a->row_parts;
     coppice_block **sizes = NEW(&cg->home.memory, coppice_block *, parts->count);
     for (int p = 0; p < parts->count && sizes != NULL; p++) {
         if (place_is_local(cg->home.context, parts->owners[p])) {
-            sizes[p] = block_create(&cg->home, parts->owners[p], array_bytes(CG_SIZES, 1));
+            sizes[p] = block_create(&cg->home, parts->owners[p], array_bytes(count, 1));
         }
     }
     return sizes;
@@ -44,8 +45,8 @@ coppice_status describe_iteration(cg_iteration *cg)
     for (size_t c = 0; c < sizeof columns / sizeof(slab *); c++) {
         *columns[c] = new_column(cg);
     }
-    cg->norms = blocks_for_norms(&cg->home, &cg->a->row_parts, 1);
-    cg->sizes = new_sizes(cg);
+    cg->norms = new_sizes(cg, SIZE_KINDS);
+    cg->sizes = new_sizes(cg, CG_SIZES);
     cg->curvature = new_sums(cg);
     cg->states[0] = new_sums(cg);
     cg->states[1] = new_sums(cg);

@@ -18,7 +18,7 @@ typedef struct cg_iteration {
     coppice_matrix *a;
     coppice_cholesky *preconditioner; /* NULL for the diagonal */
     slab b, x, r, z, p, q;            /* with blocks only for the local parts */
-    coppice_block **norms;            /* for measure_backward_error */
+    coppice_block **norms;            /* for measure_solution */
     coppice_block **sizes;
     shared_sums curvature;
     shared_sums states[2]; /* after the last step, and after the one before */

@@ -76,12 +76,12 @@ void submit_shift(const cg_iteration *cg, slab v, int exponent)
     }
 }
 
-void submit_diagonal_product(const cg_iteration *cg, slab v, slab product)
+void submit_diagonal_product(const cg_iteration *cg, int exponent, slab v, slab product)
 {
     for (int p = 0; p < v.parts->count; p++) {
         if (v.blocks[p] != NULL) {
             submit_cg_diagonal_product(cg->home.context, part_size(v.parts, p), product.blocks[p],
-                                       cg->a->diagonal[p], v.blocks[p]);
+                                       cg->a->diagonal[p], exponent, v.blocks[p]);
         }
     }
 }

@@ -12,7 +12,7 @@ int choose_scales(cg_iteration *cg);
 /* v *= 2^exponent. */
 void submit_shift(const cg_iteration *cg, slab v, int exponent);
 
-/* product = D v, for the diagonal D. */
-void submit_diagonal_product(const cg_iteration *cg, slab v, slab product);
+/* product = D^exponent v, for the diagonal D and an exponent of 1 or -1. */
+void submit_diagonal_product(const cg_iteration *cg, int exponent, slab v, slab product);
 
 #endif

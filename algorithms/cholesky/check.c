@@ -15,6 +15,8 @@ typedef struct row_lists {
     int64_t *end;
     int32_t *column;
     double *value;
+    int32_t *first; /* a row is the first of its piece if it names itself here */
+    int32_t *next;  /* in its piece, or -1 */
 } row_lists;
 
 static bool stands_for_mirror(const entry_walk *walk)
@@ -83,13 +85,52 @@ static void sum_repeats(row_lists *lists, long double *zeroed_row)
     }
 }
 
+static int32_t first_of_piece(int32_t *first, int32_t row)
+{
+    while (first[row] != row) {
+        row = first[row] = first[first[row]];
+    }
+    return row;
+}
+
+/* Chains the rows of each connected piece, since a sound one can hide a loose one. A matrix that is
+ * not square has each row apart. */
+static coppice_status chain_pieces(row_lists *lists, bool is_square, arena *memory)
+{
+    int32_t *first = lists->first = NEW(memory, int32_t, lists->rows);
+    lists->next = NEW(memory, int32_t, lists->rows);
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int32_t row = 0; row < lists->rows; row++) {
+        first[row] = row;
+        lists->next[row] = -1;
+    }
+    for (int32_t row = 0; row < lists->rows && is_square; row++) {
+        for (int64_t k = row > 0 ? lists->end[row - 1] : 0; k < lists->end[row]; k++) {
+            int32_t one = first_of_piece(first, row);
+            int32_t other = first_of_piece(first, lists->column[k]);
+            first[one] = first[other] = one < other ? one : other;
+        }
+    }
+    for (int32_t row = (int32_t)lists->rows - 1; row >= 0; row--) {
+        int32_t head = first_of_piece(first, row);
+        if (head != row) {
+            lists->next[row] = lists->next[head];
+            lists->next[head] = row;
+        }
+    }
+    return COPPICE_OK;
+}
+
 /* One row of A, and of A x. */
 typedef struct row_figures {
     long double product;
     long double sum;
     long double norm;
     long double diagonal;
-    long double others; /* the sum of the magnitudes of the product's terms off the diagonal */
+    long double others;   /* the sum of the magnitudes of the product's terms off the diagonal */
+    long double coupling; /* and that of their entries */
     int64_t length;
     bool looks_rounded; /* it has an entry that needs nearly all its bits */
 } row_figures;
@@ -106,6 +147,7 @@ static row_figures figures_of(const row_lists *lists, int64_t row, const double 
         found.norm += fabs(lists->value[k]);
         found.diagonal += lists->column[k] == row ? lists->value[k] : 0;
         found.others += lists->column[k] == row ? 0 : fabsl(term);
+        found.coupling += lists->column[k] == row ? 0 : fabs(lists->value[k]);
         found.length++;
         found.looks_rounded |= (bits & 0xffffU) != 0;
     }
@@ -137,6 +179,9 @@ typedef struct along_x {
     bool is_anchored;  /* some row does not sum to zero */
     long double force; /* the largest terms that cancel in a row, and the largest load on them */
     long double load;
+    long double x, suggested_x; /* the largest |x|, and |b| over the diagonal entry */
+    long double imbalance;      /* the largest residual that is notable among its row's terms */
+    long double pull; /* the largest load, where a penalty's is what it does to other rows */
     long double work, gap;
     long double terms, squares; /* of |x|^T |A| |x|, in the rows that look rounded */
     long double element_terms;  /* in those that are not diagonally dominant */
@@ -152,6 +197,13 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     sums->is_anchored |= weighed != 0 && fabsl(row->sum) > 16 * DBL_EPSILON * row->norm;
     sums->force = larger(sums->force, row->others);
     sums->load = larger(sums->load, fminl(fabs(b), row->others));
+    sums->x = larger(sums->x, fabs(x));
+    sums->suggested_x = larger(sums->suggested_x, row->diagonal > 0 ? fabs(b) / row->diagonal : 0);
+    sums->pull = larger(sums->pull, fminl(fabs(b), row->others + row->coupling * fabs(x)));
+    long double residual = fabsl(b - row->product);
+    if (row->norm > 1.5L * row->diagonal && residual > 0.01L * (own + row->others + fabs(b))) {
+        sums->imbalance = larger(sums->imbalance, residual);
+    }
     sums->work += weighed * b;
     sums->gap += weighed * (b - row->product);
     sums->terms += size;
@@ -162,9 +214,10 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
 /* Includes what the rounding of A's entries leaves open; without an anchor that adds up. While x is
  * small beside b there is none: it then solves the system for nearly the same b, singular or not.
  */
-static long double forward_error_by(along_x sums, long double growth)
+static long double forward_error_by(along_x sums)
 {
-    bool has_grown = growth > 1e10 || (sums.load > 0 && sums.force > 1e10 * sums.load);
+    bool has_grown = (sums.suggested_x > 0 && sums.x > 1e10 * sums.suggested_x) ||
+                     (sums.load > 0 && sums.force > 1e10 * sums.load);
     long double coherent = sums.is_anchored ? sums.element_terms / 7 : sums.terms;
     long double doubt = DBL_EPSILON / 2 * larger(coherent, sqrtl(sums.squares) / 7);
     long double error = larger(fabsl(sums.gap), doubt);
@@ -176,6 +229,7 @@ typedef struct errors {
     double backward;
     double row_scaled; /* the backward error once each row is divided by its diagonal entry */
     double forward;
+    double imbalance; /* over the pull */
 } errors;
 
 static void measure_column(const row_lists *lists, const double *b, const double *x,
@@ -187,19 +241,25 @@ static void measure_column(const row_lists *lists, const double *b, const double
     }
     norms plain = {0};
     norms scaled = {0};
-    along_x sums = {.is_indefinite = unknowns != lists->rows};
-    for (int64_t i = 0; i < lists->rows; i++) {
-        row_figures row = figures_of(lists, i, x);
-        raise_norms(&plain, &row, b[i], 1);
-        if (row.norm > 0) {
-            raise_norms(&scaled, &row, b[i], row.diagonal > 0 ? row.diagonal : row.norm);
+    long double imbalance = 0;
+    long double load = 0;
+    for (int32_t head = 0; head < lists->rows; head++) {
+        along_x sums = {.is_indefinite = unknowns != lists->rows};
+        for (int32_t i = head; i >= 0 && lists->first[head] == head; i = lists->next[i]) {
+            row_figures row = figures_of(lists, i, x);
+            raise_norms(&plain, &row, b[i], 1);
+            if (row.norm > 0) {
+                raise_norms(&scaled, &row, b[i], row.diagonal > 0 ? row.diagonal : row.norm);
+            }
+            add_to_estimate(&sums, &row, b[i], i < unknowns ? x[i] : 0);
         }
-        add_to_estimate(&sums, &row, b[i], i < unknowns ? x[i] : 0);
+        worst->forward = (double)larger(worst->forward, forward_error_by(sums));
+        imbalance = larger(imbalance, sums.is_indefinite ? 0 : sums.imbalance);
+        load = larger(load, sums.pull);
     }
-    long double growth = scaled.b > 0 ? x_norm / scaled.b : 0;
     worst->backward = (double)larger(worst->backward, backward_error_by(plain, x_norm));
     worst->row_scaled = (double)larger(worst->row_scaled, backward_error_by(scaled, x_norm));
-    worst->forward = (double)larger(worst->forward, forward_error_by(sums, growth));
+    worst->imbalance = (double)larger(worst->imbalance, load > 0 ? imbalance / load : 0);
 }
 
 static coppice_status measure_errors(const coppice_sparse *a, const coppice_dense *b,
@@ -209,6 +269,7 @@ static coppice_status measure_errors(const coppice_sparse *a, const coppice_dens
     long double *zeroed_row = NEW(memory, long double, a->columns);
     TRY(list_by_rows(a, memory, &lists));
     sum_repeats(&lists, zeroed_row);
+    TRY(chain_pieces(&lists, a->rows == a->columns, memory));
     *worst = (errors){0};
     for (int64_t column = 0; column < b->columns; column++) {
         measure_column(&lists, b->rows > 0 ? b->values + column * b->stride : NULL,
@@ -231,6 +292,11 @@ static coppice_status judge(errors found, double tolerance)
                     "the check failed: with each row scaled by its diagonal entry, the backward "
                     "error is %.3g, and at most %.3g is allowed",
                     found.row_scaled, row_tolerance);
+    }
+    if (!(found.imbalance <= fmax(0.01, sqrt(tolerance)))) {
+        return FAIL(COPPICE_CHECK_FAILED,
+                    "the check failed: a row is out of balance by %.2g of the load",
+                    found.imbalance);
     }
     if (!(found.forward <= 0.1)) {
         return FAIL(COPPICE_CHECK_FAILED,

@@ -1,4 +1,4 @@
-/* The determinant, and the sign of a singular matrix. Worked out only when asked for. */
+/* The determinant, and the sign of a singular matrix. Worked out only when needed. */
 #include "algorithms/cholesky/plan.h"
 
 #include "codelets/cholesky/pivots.h"
@@ -63,7 +63,7 @@ static coppice_status summarise(coppice_cholesky *plan, store *temporary, pivot_
     return settle(context);
 }
 
-static coppice_status summarise_pivots(coppice_cholesky *plan)
+coppice_status summarise_pivots(coppice_cholesky *plan)
 {
     if (plan->has_pivots) {
         return COPPICE_OK;

@@ -150,6 +150,9 @@ coppice_status claim_memory(coppice_cholesky *plan);
 
 void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix);
 
+/* Collective; waits. Sets `pivots`, once for each factorisation. */
+coppice_status summarise_pivots(coppice_cholesky *plan);
+
 /* Refuses a plan without a factor. */
 coppice_status require_factor(const coppice_cholesky *plan);
 

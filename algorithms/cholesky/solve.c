@@ -10,6 +10,14 @@ static void submit_solve(const void *plan, slab b, slab x)
     submit_sweeps(plan, b, x);
 }
 
+static coppice_status find_least_pivot(void *object, double *ratio)
+{
+    coppice_cholesky *plan = object;
+    TRY(summarise_pivots(plan));
+    *ratio = plan->pivots.min_ratio;
+    return COPPICE_OK;
+}
+
 static coppice_status check_arguments(const coppice_cholesky *plan, const coppice_vector *b,
                                       const coppice_vector *x)
 {
@@ -40,7 +48,10 @@ coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector
     coppice_context *context = cholesky->home.context;
     TRY(prepare(cholesky, b, x));
     int most_steps = cholesky->options.max_refinements;
-    refinement with = {cholesky->factored, submit_solve, cholesky,
+    refinement with = {cholesky->factored,
+                       submit_solve,
+                       find_least_pivot,
+                       cholesky,
                        .most_steps = most_steps == COPPICE_NONE ? 0 : most_steps,
                        .allows_singular = cholesky->options.allows_singular != 0};
     coppice_status status = COPPICE_OK;

@@ -182,12 +182,4 @@ coppice_status submit_inspection(coppice_matrix *matrix);
  * the first inspection would wait for. */
 coppice_status prepare_inspection(coppice_matrix *matrix);
 
-/* A block for the norms of each local part, and NULL for the others. */
-coppice_block **blocks_for_norms(store *home, const partition *parts, int32_t columns);
-
-/* Collective; waits. r becomes b - A x, for a matrix that has been inspected, and `error` the worst
- * column's |r| / (|A||x| + |b|) in the infinity norm. Fails if b or x is not finite. */
-coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
-                                      coppice_block *const *norms, double *error);
-
 #endif

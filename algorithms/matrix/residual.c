@@ -71,8 +71,8 @@ coppice_status explain_verdict(void *unused, int64_t found)
                     "the solution underflows double precision to zero: scale the system");
     case X_IS_ROUNDING:
         return FAIL(COPPICE_SINGULAR,
-                    "the matrix is singular to working precision, and the solution has no right "
-                    "digit. Is a boundary condition missing?");
+                    "the matrix is singular to working precision, so no digit of the solution can "
+                    "be trusted. Is a boundary condition missing?");
     case X_IS_INACCURATE:
         return FAIL(COPPICE_NO_CONVERGENCE,
                     "the backward error of the solution stays above %g: the matrix is too far from "
@@ -81,32 +81,4 @@ coppice_status explain_verdict(void *unused, int64_t found)
     default:
         return COPPICE_OK;
     }
-}
-
-coppice_block **blocks_for_norms(store *home, const partition *parts, int32_t columns)
-{
-    coppice_block **norms = NEW(&home->memory, coppice_block *, parts->count);
-    for (int p = 0; p < parts->count && norms != NULL; p++) {
-        if (place_is_local(home->context, parts->owners[p])) {
-            norms[p] = block_create(home, parts->owners[p], array_bytes(SIZE_KINDS, columns));
-        }
-    }
-    return norms;
-}
-
-coppice_status measure_backward_error(coppice_matrix *a, slab b, slab x, slab r,
-                                      coppice_block *const *norms, double *error)
-{
-    solution_sizes sizes[SLAB_WIDTH];
-    solved_system system = {a->values, b, x, r};
-    submit_residual(&system);
-    measure_solution(&system, NULL, norms, sizes);
-    *error = 0;
-    for (const solution_sizes *found = sizes; found < sizes + x.columns; found++) {
-        TRY(explain_verdict(NULL, !isfinite(found->of[LARGEST_B])   ? B_IS_NOT_FINITE
-                                  : !isfinite(found->of[LARGEST_X]) ? X_OVERFLOWS
-                                                                    : X_IS_SOUND));
-        *error = larger_magnitude(*error, backward_error_from(found));
-    }
-    return COPPICE_OK;
 }

@@ -12,6 +12,10 @@ static const double GOOD_ENOUGH = 8e-15;
 /* The rows of a mesh differ in scale by about this, which is no reason for a step. */
 static const double ROW_SPREAD = 32;
 
+/* Of its diagonal entry. Rounding leaves a loose part less, even if its stiffnesses differ by 1e9.
+ */
+static const double DOUBTFUL_PIVOT = 1e-5;
+
 static part_results describe_results(store *home, const partition *parts, int64_t bytes)
 {
     part_results results = {.parts = NEW(&home->memory, coppice_block *, parts->count)};
@@ -65,6 +69,7 @@ typedef struct appraisal {
     double backward_error;
     double distance; /* the same, unless small rows are far worse */
     bool has_grown;
+    bool has_lost_load;
     verdict by_sizes;
 } appraisal;
 
@@ -78,6 +83,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
         all.backward_error = larger_magnitude(all.backward_error, backward_error_from(column));
         all.distance = larger_magnitude(all.distance, scaled_error_from(column) / ROW_SPREAD);
         all.has_grown |= has_grown(column);
+        all.has_lost_load |= column->of[LOST_LOAD] > 0;
         all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(*column, weighs_rows(with)));
     }
     all.distance = larger_magnitude(all.distance, all.backward_error);
@@ -107,7 +113,7 @@ static double size_of_correction(const refinement *with, const solved_system *sy
     double worst = 0;
     for (const solution_sizes *column = sizes; column < sizes + system->x.columns; column++) {
         if (has_grown(column)) {
-            worst = larger_magnitude(worst, column->of[LARGEST_CORRECTION] / column->of[LARGEST_X]);
+            worst = larger_magnitude(worst, relative_correction(column));
         }
     }
     return worst;
@@ -140,7 +146,14 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
 {
     appraisal now = appraise(with, system);
     int steps = lower_backward_error(with, system, &now);
-    coppice_status status = now.has_grown && !with->allows_singular
+    bool is_doubtful = now.has_grown;
+    /* A small loose part shows only so. But so does any b with tiny entries, which is common. */
+    if (now.has_lost_load && !is_doubtful && !with->allows_singular) {
+        double ratio = 0;
+        TRY(with->find_least_pivot(with->factor, &ratio));
+        is_doubtful = ratio < DOUBTFUL_PIVOT;
+    }
+    coppice_status status = is_doubtful && !with->allows_singular
                                 ? examine(with, system, &now, &steps)
                                 : explain_verdict(NULL, now.by_sizes);
     with->backward_error = larger_magnitude(with->backward_error, now.backward_error);

@@ -32,7 +32,9 @@ typedef struct refinement {
     const matrix_values *a;
     /* Collective. Submits the solve with the factor; x may be b. */
     void (*submit_solve)(const void *factor, slab b, slab x);
-    const void *factor;
+    /* Collective; waits. The least ratio of a pivot to its entry of the diagonal. */
+    coppice_status (*find_least_pivot)(void *factor, double *ratio);
+    void *factor;
     const refinement_blocks *blocks;
     int most_steps;
     bool allows_singular;

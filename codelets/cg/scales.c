@@ -34,7 +34,7 @@ static void diagonal_product_cpu(const coppice_worker *self, void *const *data,
     const double *diagonal = data[1];
     const double *v = data[2];
     for (int32_t i = 0; i < given->rows; i++) {
-        product[i] = diagonal[i] * v[i];
+        product[i] = given->exponent > 0 ? v[i] * diagonal[i] : v[i] / diagonal[i];
     }
 }
 
@@ -66,9 +66,9 @@ void submit_cg_shift(coppice_context *context, int32_t rows, coppice_block *v, i
 }
 
 void submit_cg_diagonal_product(coppice_context *context, int32_t rows, coppice_block *product,
-                                coppice_block *diagonal, coppice_block *v)
+                                coppice_block *diagonal, int exponent, coppice_block *v)
 {
-    scale_arguments given = {.rows = rows};
+    scale_arguments given = {rows, exponent};
     submit_task(
         context,
         &(coppice_task){&diagonal_product_codelet,

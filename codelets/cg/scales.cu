@@ -29,11 +29,12 @@ __global__ void shift(scale_arguments given, double *v)
     }
 }
 
-__global__ void multiply(int rows, double *product, const double *diagonal, const double *v)
+__global__ void multiply(scale_arguments given, double *product, const double *diagonal,
+                         const double *v)
 {
     int i = blockIdx.x * THREADS + threadIdx.x;
-    if (i < rows) {
-        product[i] = diagonal[i] * v[i];
+    if (i < given.rows) {
+        product[i] = given.exponent > 0 ? v[i] * diagonal[i] : v[i] / diagonal[i];
     }
 }
 
@@ -57,8 +58,8 @@ void cg_shift_cuda(const coppice_worker *self, void *const *data, const void *ar
 
 void cg_diagonal_product_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    int rows = static_cast<const scale_arguments *>(arguments)->rows;
-    multiply<<<blocks_for(rows, THREADS), THREADS, 0, stream_of(self)>>>(
-        rows, static_cast<double *>(data[0]), static_cast<const double *>(data[1]),
+    const auto &given = *static_cast<const scale_arguments *>(arguments);
+    multiply<<<blocks_for(given.rows, THREADS), THREADS, 0, stream_of(self)>>>(
+        given, static_cast<double *>(data[0]), static_cast<const double *>(data[1]),
         static_cast<const double *>(data[2]));
 }

@@ -26,9 +26,9 @@ void submit_cg_sizes(coppice_context *context, coppice_block *sizes, int32_t row
 /* v *= 2^exponent. */
 void submit_cg_shift(coppice_context *context, int32_t rows, coppice_block *v, int exponent);
 
-/* product = D v. */
+/* product = D^exponent v, for an exponent of 1 or -1. */
 void submit_cg_diagonal_product(coppice_context *context, int32_t rows, coppice_block *product,
-                                coppice_block *diagonal, coppice_block *v);
+                                coppice_block *diagonal, int exponent, coppice_block *v);
 
 typedef struct scale_arguments {
     int32_t rows;

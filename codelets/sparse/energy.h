@@ -10,8 +10,6 @@
 #include "codelets/sparse/cmrs.h"
 #include "codelets/sparse/sizes.h"
 
-#include <float.h>
-
 enum { SIGN_DRAWS = 8 };
 
 /* Sums over the rows. Energies are in units of the largest |x| times the largest inner force. A

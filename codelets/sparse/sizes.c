@@ -8,6 +8,9 @@ VECTORISED static size_bits measure_column(measured_arrays with, int32_t column)
     for (int32_t row = 0; row < with.rows; row++) {
         measure_row(&with, row, column, &found);
     }
+    for (int32_t row = 0; row < with.rows && with.correction != NULL; row++) {
+        measure_correction(&with, row, column, &found);
+    }
     return found;
 }
 

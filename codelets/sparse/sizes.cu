@@ -22,6 +22,9 @@ static __global__ void __launch_bounds__(THREADS)
     for (int row = blockIdx.x * THREADS + threadIdx.x; row < with.rows;
          row += gridDim.x * THREADS) {
         measure_row(&with, row, blockIdx.y, &found);
+        if (with.correction != nullptr) {
+            measure_correction(&with, row, blockIdx.y, &found);
+        }
     }
 #pragma unroll
     for (int kind = 0; kind < SIZE_KINDS; kind++) {

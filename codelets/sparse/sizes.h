@@ -5,19 +5,30 @@
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
 
+#include <float.h>
 #include <string.h>
+
+/* From this ratio of x to what b suggests, x may be rounding's work. */
+#define GROWTH 1e9
 
 /* Each is the largest over the rows. With s the sum of the magnitudes in a row of A: */
 typedef enum size_kind {
-    LARGEST_ROW,        /* s */
-    LARGEST_B,          /* |b| */
-    LARGEST_X,          /* |x| */
-    LARGEST_RESIDUAL,   /* |b - A x| */
-    LARGEST_CORRECTION, /* that refinement makes to x; undefined without one */
-    SCALED_B,           /* |b| / s */
-    SCALED_RESIDUAL,    /* |b - A x| / s */
-    INNER_FORCE,        /* what is left of s |x| beside |b|: the terms of A x that must cancel */
-    LOAD,               /* |b|, up to that */
+    LARGEST_ROW,      /* s */
+    LARGEST_B,        /* |b| */
+    LARGEST_X,        /* |x| */
+    LARGEST_RESIDUAL, /* |b - A x| */
+    SCALED_B,         /* |b| / s */
+    SCALED_RESIDUAL,  /* |b - A x| / s */
+    INNER_FORCE,      /* what is left of s |x| beside |b|: the terms of A x that must cancel */
+    LOAD,             /* |b|, up to that */
+    LOST_LOAD,        /* 1 if that force has grown beside the row's own b, unless that is zero */
+    IMBALANCE,        /* the part of |b - A x| that rounding does not account for */
+    /* These are zero without a correction d of x. A loose part has nearly all of d, however little
+     * it has of x and b, so d serves as a weight. Roots keep the products in range. */
+    LARGEST_CORRECTION, /* |d| */
+    LOCAL_CORRECTION,   /* the root of s d^2, where there is an inner force */
+    LOCAL_FORCE,        /* the root of |d| times the inner force */
+    LOCAL_LOAD,         /* the root of |d| times the load */
     SIZE_KINDS
 } size_kind;
 
@@ -54,15 +65,23 @@ ON_HOST_AND_DEVICE static inline double scaled_error_from(const solution_sizes *
     return of[SCALED_RESIDUAL] == 0 ? 0 : of[SCALED_RESIDUAL] / (of[LARGEST_X] + of[SCALED_B]);
 }
 
-/* Whether x is so large beside b that it may be rounding's work. Otherwise a small backward error
- * makes x the solution for nearly the same b. Rows of unlike scales can hide the growth from
- * either comparison alone. */
+/* Otherwise a small backward error makes x the solution for nearly the same b. Rows of unlike
+ * scales can hide the growth from either of the first comparisons, and a large load elsewhere from
+ * both. */
 ON_HOST_AND_DEVICE static inline bool has_grown(const solution_sizes *sizes)
 {
-    const double growth = 1e9;
     const double *of = sizes->of;
-    return (of[LOAD] > 0 && of[INNER_FORCE] > growth * of[LOAD]) ||
-           (of[INNER_FORCE] > 0 && of[LARGEST_X] > growth * of[SCALED_B]);
+    return (of[LOAD] > 0 && of[INNER_FORCE] > GROWTH * of[LOAD]) ||
+           (of[INNER_FORCE] > 0 && of[LARGEST_X] > GROWTH * of[SCALED_B]) ||
+           (of[LOCAL_LOAD] > 0 && of[LOCAL_FORCE] > sqrt(GROWTH) * of[LOCAL_LOAD]);
+}
+
+/* The correction over x: of the whole, or where the correction lies. */
+ON_HOST_AND_DEVICE static inline double relative_correction(const solution_sizes *sizes)
+{
+    const double *of = sizes->of;
+    double root = of[LOCAL_FORCE] > 0 ? of[LOCAL_CORRECTION] / of[LOCAL_FORCE] : 0;
+    return larger_magnitude(of[LARGEST_CORRECTION] / of[LARGEST_X], root * root);
 }
 
 typedef struct sizes_arguments {
@@ -76,7 +95,7 @@ typedef struct measured_arrays {
     const double *b;
     const double *x;
     const double *residual;
-    const double *correction; /* the residual again, if there is none */
+    const double *correction; /* or NULL */
 } measured_arrays;
 
 static inline measured_arrays measured_arrays_of(const sizes_arguments *given, void *const *data)
@@ -86,7 +105,7 @@ static inline measured_arrays measured_arrays_of(const sizes_arguments *given, v
                            (const double *)data[2],
                            (const double *)data[3],
                            (const double *)data[4],
-                           (const double *)data[data[5] != NULL ? 5 : 4]};
+                           (const double *)data[5]};
     return all;
 }
 
@@ -107,24 +126,44 @@ SHARED_RULE void raise_size(size_bits *sizes, size_kind kind, double value)
     sizes->of[kind] = larger(sizes->of[kind], bits_of_double(value) & INT64_MAX);
 }
 
+/* A penalty's two sides are huge and equal but for rounding, and load nothing else. */
+SHARED_RULE double inner_force(double sum, double x, double b)
+{
+    double force = fabs(sum * fabs(x) - b);
+    return force > 1e-12 * b ? force : 0;
+}
+
 SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t column,
                              size_bits *sizes)
 {
     int64_t at = (int64_t)column * with->rows + row;
     double sum = with->row_sums[row];
     double b = fabs(with->b[at]);
-    double force = fabs(sum * fabs(with->x[at]) - b);
-    /* A penalty's two sides are huge and equal but for rounding, and load nothing else. */
-    force = force > 1e-12 * b ? force : 0;
+    double force = inner_force(sum, with->x[at], b);
+    double excess = fabs(with->residual[at]) - 16 * DBL_EPSILON * (sum * fabs(with->x[at]) + b);
     raise_size(sizes, LARGEST_ROW, sum);
     raise_size(sizes, LARGEST_B, b);
     raise_size(sizes, LARGEST_X, with->x[at]);
     raise_size(sizes, LARGEST_RESIDUAL, with->residual[at]);
-    raise_size(sizes, LARGEST_CORRECTION, with->correction[at]);
     raise_size(sizes, SCALED_B, b / sum);
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
+    raise_size(sizes, LOST_LOAD, (b > 0) & (force > GROWTH * b) ? 1 : 0);
+    raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
+}
+
+SHARED_RULE void measure_correction(const measured_arrays *with, int32_t row, int32_t column,
+                                    size_bits *sizes)
+{
+    int64_t at = (int64_t)column * with->rows + row;
+    double b = fabs(with->b[at]);
+    double force = inner_force(with->row_sums[row], with->x[at], b);
+    double step = fabs(with->correction[at]);
+    raise_size(sizes, LARGEST_CORRECTION, step);
+    raise_size(sizes, LOCAL_CORRECTION, force > 0 ? sqrt(with->row_sums[row]) * step : 0);
+    raise_size(sizes, LOCAL_FORCE, sqrt(step) * sqrt(force));
+    raise_size(sizes, LOCAL_LOAD, sqrt(step) * sqrt(b < force ? b : force));
 }
 
 coppice_task_function sizes_cuda;

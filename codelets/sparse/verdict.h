@@ -85,7 +85,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
     }
     /* A loose piece can have little of the energy of x, but has nearly all of its correction's.
      * That need have no right digit, but its error must be small enough to converge. */
-    bool has_moved = sizes->of[LARGEST_CORRECTION] > NOTABLE_CORRECTION * sizes->of[LARGEST_X];
+    bool has_moved = relative_correction(sizes) > NOTABLE_CORRECTION;
     return shows_null_direction(with->energy, column, 0.1) ||
                    (has_moved && shows_null_direction(with->correction_energy, column, 0.5))
                ? X_IS_ROUNDING

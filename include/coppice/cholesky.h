@@ -116,7 +116,9 @@ COPPICE_API coppice_status coppice_cholesky_export(coppice_cholesky *cholesky,
  * column, from whole host arrays. It gives COPPICE_CHECK_FAILED
  *   if that is above `tolerance` or is NaN;
  *   if, with each row divided by its diagonal entry, it is above both 10 `tolerance` and 1e-11;
- *   or if x is over 1e10 times what b would suggest, and an estimate of its error is above 0.1. */
+ *   if a row is out of balance by over a hundredth of its terms and of the largest load;
+ *   or if, in a connected piece, x is over 1e10 times what b would suggest, and an estimate of its
+ * error is above 0.1. */
 COPPICE_API coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_dense *b,
                                                   const coppice_dense *x, double tolerance,
                                                   double *backward_error);

@@ -242,6 +242,48 @@ static void penalties_do_not_hide_the_other_rows(void **state)
     }
 }
 
+static void a_tie_beside_penalties_is_balanced(void **state)
+{
+    (void)state;
+    static const double due[] = {20, 40, 60, 60, 80, 100};
+    for (int digits = 8; digits <= 12; digits++) {
+        describe_case("a tie of 1e%d", digits);
+        double tie = pow(10, digits);
+        entry_list rod = SYMMETRIC(6, {0, 0, 1e30}, {1, 0, -1}, {1, 1, 2}, {2, 1, -1},
+                                   {2, 2, tie + 1}, {3, 2, -tie}, {3, 3, tie + 1}, {4, 3, -1},
+                                   {4, 4, 2}, {5, 4, -1}, {5, 5, 1e30});
+        outcome got = run_plainly(&rod, (double[]){2e31, 0, 0, 0, 0, 1e32}, NULL);
+        EXPECT_OK(got.status);
+        for (int i = 0; i < rod.rows; i++) {
+            EXPECT_NEAR(got.x[i], due[i], 0.1);
+        }
+        free(got.x);
+    }
+}
+
+/* In metres its rotations are far larger than its deflections, and so is their rounding. */
+static void a_short_cantilever_converges(void **state)
+{
+    (void)state;
+    enum { ELEMENTS = 5, N = 2 * ELEMENTS };
+    const double h = 6e-4;
+    const double element[4][4] = {
+        {12}, {6 * h, 4 * h * h}, {-12, -6 * h, 12}, {6 * h, 2 * h * h, -6 * h, 4 * h * h}};
+    entry_list a = empty_symmetric(N);
+    for (int first = -2; first < N - 2; first += 2) {
+        for (int i = 0; i < 4; i++) {
+            for (int j = first < 0 ? 2 : 0; j <= i; j++) {
+                add_entry(&a, first + i, first + j, element[i][j] / (h * h * h));
+            }
+        }
+    }
+    outcome got = run_plainly(&a, (double[N]){[N - 2] = 1}, NULL);
+    EXPECT_OK(got.status);
+    EXPECT_NEAR(got.x[N - 2] / (pow(ELEMENTS * h, 3) / 3), 1, 1e-9);
+    free(got.x);
+    free_entries(&a);
+}
+
 static void expect_solution(entry_list a, double *b, double *guess, const double *due)
 {
     outcome got = run_cg(shared_context(), &a, &plain_style, b, guess, 1,
@@ -354,6 +396,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(distinct_eigenvalues_bound_the_iterations),
         cmocka_unit_test(a_nearby_factor_and_a_guess_save_iterations),
         cmocka_unit_test(penalties_do_not_hide_the_other_rows),
+        cmocka_unit_test(a_tie_beside_penalties_is_balanced),
+        cmocka_unit_test(a_short_cantilever_converges),
         cmocka_unit_test(any_magnitude_is_solved_or_refused),
         cmocka_unit_test(a_net_force_without_support_is_no_success),
         cmocka_unit_test(what_has_no_answer_is_refused)};

@@ -247,6 +247,34 @@ static void a_loose_piece_with_little_energy_is_refused(void **state)
     }
 }
 
+/* The sound piece has the load and often the displacement too. With a support on the small one,
+ * tiny entries of b are no reason to refuse. */
+static void a_small_loose_piece_beside_a_large_load_is_refused(void **state)
+{
+    (void)state;
+    int factored_by_luck = 0;
+    for (int k = 0; k < 10 * SOLVE_MANNERS; k++) {
+        describe_case("draw %d", k);
+        dice random = {k};
+        entry_list a = draw_structure(&random, PLANE, 40, 1e3);
+        int n = a.rows;
+        a.rows = a.columns = n + 2;
+        add_entry(&a, n, n, 2);
+        add_entry(&a, n + 1, n, -1);
+        add_entry(&a, n + 1, n + 1, 2);
+        double *b = job_allocate(n + 2, sizeof *b);
+        b[0] = 1;
+        b[1] = 1e-30;
+        b[n] = pow(10, draw_between(&random, 6, 16));
+        factored_by_luck += is_refused(&a, b, k % SOLVE_MANNERS);
+        *value_at(&a, 0, 0) += 1e-4;
+        EXPECT_OK(solve_in_manner(&a, b, 1, k % SOLVE_MANNERS, NULL));
+        free(b);
+        free_entries(&a);
+    }
+    assert_true(factored_by_luck > 0);
+}
+
 /* Its energy is less than rounding could make, but its entries are whole numbers. */
 static void an_exact_beam_is_solved(void **state)
 {
@@ -377,6 +405,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(every_layout_of_rows_is_examined_rightly),
     cmocka_unit_test(penalties_pass_and_hide_no_loose_piece),
     cmocka_unit_test(a_loose_piece_with_little_energy_is_refused),
+    cmocka_unit_test(a_small_loose_piece_beside_a_large_load_is_refused),
     cmocka_unit_test(an_exact_beam_is_solved),
     cmocka_unit_test(late_interior_point_steps_pass),
 };

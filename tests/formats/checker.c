@@ -51,6 +51,32 @@ static void test_values_that_are_not_finite_fail(void **state)
                    COPPICE_CHECK_FAILED, "nan");
 }
 
+static coppice_status check_square(const char *matrix, double *b, double *x)
+{
+    coppice_sparse *a = read_matrix(input_file(matrix));
+    coppice_dense b_array = {.size = sizeof b_array, .rows = a->rows, .columns = 1, .values = b};
+    coppice_dense x_array = {.size = sizeof x_array, .rows = a->rows, .columns = 1, .values = x};
+    coppice_status status = coppice_check_solution(a, &b_array, &x_array, 1e-12, NULL);
+    coppice_sparse_free(a);
+    return status;
+}
+
+static void test_large_parts_hide_no_wrong_one(void **state)
+{
+    (void)state;
+    const char *tied = SYMMETRIC "4 4 7\n1 1 1e30\n2 1 -1\n2 2 1000000000001\n3 2 -1e12\n"
+                                 "3 3 1000000000001\n4 3 -1\n4 4 1e30\n";
+    double b[] = {2e31, 0, 0, 1e32};
+    assert_ok(check_square(tied, b, (double[]){20, 60, 60, 100}));
+    assert_failure(check_square(tied, b, (double[]){20, 0, 0, 100}), COPPICE_CHECK_FAILED,
+                   "out of balance");
+
+    const char *loose = SYMMETRIC "4 4 6\n1 1 2\n3 1 -1\n3 3 2\n2 2 2\n4 2 -2\n4 4 2\n";
+    assert_failure(
+        check_square(loose, (double[]){3e8, 1, 0, 1}, (double[]){2e8, 4.5e15, 1e8, 4.5e15}),
+        COPPICE_CHECK_FAILED, "singular");
+}
+
 static void test_shapes_must_fit(void **state)
 {
     (void)state;
@@ -66,6 +92,7 @@ int main(void)
         cmocka_unit_test(test_right_answers_pass),
         cmocka_unit_test(test_worst_column_is_reported),
         cmocka_unit_test(test_values_that_are_not_finite_fail),
+        cmocka_unit_test(test_large_parts_hide_no_wrong_one),
         cmocka_unit_test(test_shapes_must_fit),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);

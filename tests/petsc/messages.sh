@@ -31,7 +31,7 @@ expect_in out "package used to perform factorization: petsc"
 
 expect_error "not positive definite" "$program" "${direct[@]}" -case indefinite \
     -ksp_error_if_not_converged
-expect_error "no right digit" "$program" "${direct[@]}" -case net_force
+expect_error "can be trusted" "$program" "${direct[@]}" -case net_force
 expect_status 0 "$program" "${direct[@]}" -case net_force -mat_coppice_allow_singular
 
 for upper in false true; do

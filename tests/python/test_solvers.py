@@ -115,7 +115,7 @@ def test_a_nearly_singular_matrix_warns_its_caller():
 @pytest.mark.filterwarnings("ignore::coppice.CoppiceWarning")
 def test_a_singular_system_raises_unless_it_is_allowed():
     free = [[1, -1], [-1, 1 + 2**-50]]
-    with pytest.raises(np.linalg.LinAlgError, match="no right digit") as caught:
+    with pytest.raises(np.linalg.LinAlgError, match="can be trusted") as caught:
         coppice.solve(free, [1, 1])
     assert isinstance(caught.value, coppice.SingularError)
     x = coppice.Cholesky(free, allows_singular=True).solve([1, 0])
