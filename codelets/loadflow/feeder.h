@@ -150,7 +150,7 @@ typedef struct regulation_notes {
     double gain;      /* the part of each gap that a step aims to close */
     double wanted;    /* the latest steps times the gaps before them, in sum */
     double expected;  /* the same for the rises that the model foresaw */
-    int32_t switched; /* the bus that has just met or left a limit, or -1 */
+    int32_t switched; /* the result of the last advance_to_limit or leave_limit */
 } regulation_notes;
 
 ON_HOST_AND_DEVICE static inline int64_t regulation_phasors(feeder_shape shape)

@@ -107,7 +107,9 @@ RULE int32_t advance_to_limit(const feeder *net, regulation at)
     return stopped;
 }
 
-/* Free the bus that its limit would take furthest past its set point. Returns that one, or -1. */
+/* Free the bus that its limit would take furthest past its set point. Returns that one, or -1.
+ * Behind a series capacitor more output can lower the voltage, and such a bus would return at once.
+ * It goes to its other limit, and the result is the number of buses. */
 RULE int32_t leave_limit(const feeder *net, regulation at)
 {
     int32_t freed = -1;
@@ -118,9 +120,17 @@ RULE int32_t leave_limit(const feeder *net, regulation at)
         freed = overshoot > furthest ? h : freed;
         furthest = freed == h ? overshoot : furthest;
     }
-    if (freed >= 0) {
-        at.buses[freed].side = 0;
+    if (freed < 0) {
+        return -1;
     }
+    regulator *bus = &at.buses[freed];
+    double other = within(-bus->side * (double)INFINITY, net->held[freed].output);
+    if (at.tableau[freed * net->shape.held + freed] < 0 && isfinite(other)) {
+        bus->side = -bus->side;
+        bus->trial = other;
+        return net->shape.held;
+    }
+    bus->side = 0;
     return freed;
 }
 
@@ -187,7 +197,7 @@ RULE double regulate(const feeder *net, regulation at, team crew)
         }
         WAIT(crew);
         switched = at.notes->switched;
-        if (switched >= 0) {
+        if (switched >= 0 && switched < net->shape.held) {
             pivot_on(net, at, crew, switched);
         }
     }

@@ -73,6 +73,17 @@ static void a_limit_holds_unless_it_is_ignored(void **state)
     forget_arrays();
 }
 
+/* There more output lowers the voltage. */
+static void a_limit_holds_behind_a_series_capacitor(void **state)
+{
+    (void)state;
+    coppice_network net = weak_line(1, (const double[]){-50}, (const double[]){50});
+    net.x_pu = (const double[]){-0.02};
+    coppice_flows held = solved(&net, NULL, NULL);
+    EXPECT(voltage_of(&held, 1) < 1 && held.generator_at_limit[0] == 1, "it is not at its limit");
+    forget_arrays();
+}
+
 static void generators_share_a_bus(void **state)
 {
     (void)state;
@@ -265,6 +276,7 @@ static const char *why_not_here(void)
 }
 
 static const struct CMUnitTest tests[] = {cmocka_unit_test(a_limit_holds_unless_it_is_ignored),
+                                          cmocka_unit_test(a_limit_holds_behind_a_series_capacitor),
                                           cmocka_unit_test(generators_share_a_bus),
                                           cmocka_unit_test(impossible_limits_are_refused),
                                           cmocka_unit_test(the_checker_knows_the_limits),
