@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #ifdef HAVE_MPI
@@ -66,13 +67,30 @@ static void handle_signals(void)
     }
 }
 
+static bool is_limited(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+/* Under a limit on memory, threads that OpenBLAS starts before main may wait for their buffers for
+ * ever, and its exit handler for them. */
+static int leave_with(int status)
+{
+    if (is_limited(RLIMIT_DATA) || is_limited(RLIMIT_AS)) {
+        (void)fflush(NULL);
+        _exit(status / 100);
+    }
+    return status / 100;
+}
+
 int main(int argc, char **argv)
 {
     handle_signals();
 #ifdef HAVE_MPI
     if (started_by_launcher()) {
-        return run_under_mpi(argc, argv) / 100;
+        return leave_with(run_under_mpi(argc, argv));
     }
 #endif
-    return (int)run_command(argc, argv, 0, 1, coppice_context_create) / 100;
+    return leave_with((int)run_command(argc, argv, 0, 1, coppice_context_create));
 }

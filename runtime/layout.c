@@ -19,6 +19,7 @@ enum {
 int omp_get_num_places(void) __attribute__((weak));
 int omp_get_place_num_procs(int place) __attribute__((weak));
 void omp_get_place_proc_ids(int place, int *cpus) __attribute__((weak));
+void kmp_set_blocktime(int milliseconds) __attribute__((weak)); /* only in LLVM's and Intel's */
 
 typedef struct binding {
     int rank;
@@ -60,11 +61,13 @@ static int count_cores(hwloc_topology_t topology, hwloc_const_cpuset_t cpus)
     return count;
 }
 
-/* Under OMP_PROC_BIND a program has one core until its first parallel region takes the others. */
+/* Under OMP_PROC_BIND, GCC's OpenMP leaves a program one core until its first parallel region.
+ * LLVM's does not, and would bind the thread that asks. */
 static void add_openmp_places(hwloc_cpuset_t bound)
 {
     int cpus[MASK_WORDS * 64];
-    for (int place = 0; omp_get_num_places != NULL && place < omp_get_num_places(); place++) {
+    bool binds_early = omp_get_num_places != NULL && kmp_set_blocktime == NULL;
+    for (int place = 0; binds_early && place < omp_get_num_places(); place++) {
         int count = omp_get_place_num_procs(place);
         if (count <= MASK_WORDS * 64) {
             omp_get_place_proc_ids(place, cpus);
@@ -75,19 +78,28 @@ static void add_openmp_places(hwloc_cpuset_t bound)
     }
 }
 
-/* As Open MPI, MPICH, Cray's PALS or Slurm tell it; 1 without a launcher. */
-static int ranks_launched_here(void)
+static int small_number_in(const char *variable)
 {
-    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
-                                        "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"};
+    const char *text = getenv(variable);
+    long number = text != NULL ? strtol(text, NULL, 10) : 0;
+    return number > 0 && number <= UINT16_MAX ? (int)number : 0;
+}
+
+/* The job's ranks on this host, as Open MPI, MPICH, Cray's PALS or Slurm tell it. */
+static neighbours launched_here(void)
+{
+    static const char *const names[][2] = {
+        {"OMPI_COMM_WORLD_LOCAL_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
+        {"MPI_LOCALNRANKS", "MPI_LOCALRANKID"},
+        {"PALS_LOCAL_SIZE", "PALS_LOCAL_RANKID"},
+        {"SLURM_STEP_TASKS_PER_NODE", "SLURM_LOCALID"}};
     for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
-        const char *text = getenv(names[n]);
-        long count = text != NULL ? strtol(text, NULL, 10) : 0;
-        if (count > 0 && count <= UINT16_MAX) {
-            return (int)count;
+        int count = small_number_in(names[n][0]);
+        if (count > 0) {
+            return (neighbours){.count = count, .index = small_number_in(names[n][1]) % count};
         }
     }
-    return 1;
+    return (neighbours){.count = 1};
 }
 
 /* Ranks outside the context cannot be asked for their cores, so they are taken to be spread evenly.
@@ -95,7 +107,7 @@ static int ranks_launched_here(void)
 static void leave_room_for_other_ranks(hwloc_const_cpuset_t bound, int known, layout *share)
 {
     int cores = count_cores(share->topology, bound);
-    int alike = (ranks_launched_here() * cores + share->host_cores - 1) / share->host_cores;
+    int alike = (launched_here().count * cores + share->host_cores - 1) / share->host_cores;
     if (alike > known) {
         share->cores = cores > alike ? cores / alike : 1;
         share->owns_cores = false;
@@ -148,7 +160,20 @@ static void divide_cores(const neighbours *host, job_scope scope, binding *all,
     share->leaves_host_idle = scope == WHOLE_JOB && 2 * share->job_cores < share->host_cores;
 }
 
-static gpu_claim claim_gpus(layout *share, hwloc_cpuset_t near)
+/* Ranks outside the context are taken to see the same GPUs, and to keep to their part likewise. */
+static void leave_gpus_to_other_ranks(int known, gpu_claim *claim)
+{
+    neighbours job = launched_here();
+    int first = job.index * claim->visible / job.count;
+    int end = (job.index + 1) * claim->visible / job.count;
+    int count = end > first ? end - first : 1;
+    if (job.count > known && claim->visible > 0 && claim->wanted <= count) {
+        claim->first = first;
+        claim->visible = count;
+    }
+}
+
+static gpu_claim claim_gpus(int known, job_scope scope, layout *share, hwloc_cpuset_t near)
 {
     const settings *chosen = &share->settings;
     gpu_claim claim = {.wanted = chosen->gpus,
@@ -158,8 +183,11 @@ static gpu_claim claim_gpus(layout *share, hwloc_cpuset_t near)
         share->gpus_out_of_reach = claim.visible - REACHABLE_GPUS;
         claim.visible = REACHABLE_GPUS;
     }
+    if (scope != WHOLE_JOB) {
+        leave_gpus_to_other_ranks(known, &claim);
+    }
     for (int g = 0; g < claim.visible; g++) {
-        device_description gpu = device_describe(g);
+        device_description gpu = device_describe(claim.first + g);
         char path[128];
         snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/local_cpus", gpu.bus_id);
         claim.ids[g] = gpu.id;
@@ -169,14 +197,15 @@ static gpu_claim claim_gpus(layout *share, hwloc_cpuset_t near)
     return claim;
 }
 
-static void take_gpus(const neighbours *host, gpu_claim *all, hwloc_cpuset_t work, layout *share)
+static void take_gpus(const neighbours *host, job_scope scope, gpu_claim *all, hwloc_cpuset_t work,
+                      layout *share)
 {
-    gpu_claim mine = claim_gpus(share, work);
+    gpu_claim mine = claim_gpus(host->count, scope, share, work);
     gather_on_host(host, &mine, sizeof mine, all);
     divide_gpus(all, host->count);
     for (int g = 0; g < mine.visible; g++) {
         if (all[host->index].is_taken[g]) {
-            share->devices[share->gpu_count] = g;
+            share->devices[share->gpu_count] = mine.first + g;
             share->sharers[share->gpu_count++] = gpu_takers(all, host->count, mine.ids[g]);
         }
     }
@@ -203,7 +232,7 @@ coppice_status layout_divide_host(transport *ranks, job_scope scope, const setti
     coppice_status agreed = ranks != NULL ? transport_agree(ranks, status) : status;
     if (status == COPPICE_OK && agreed == COPPICE_OK) {
         divide_cores(&host, scope, bindings, work, share);
-        take_gpus(&host, claims, work, share);
+        take_gpus(&host, scope, claims, work, share);
     } else {
         layout_free(share);
     }

@@ -50,6 +50,7 @@ typedef struct gpu_claim {
     device_id ids[MAX_VISIBLE_GPUS];
     bool is_near[MAX_VISIBLE_GPUS];
     bool is_taken[MAX_VISIBLE_GPUS]; /* the result */
+    int first;                       /* the number of the GPU that these lists start with */
 } gpu_claim;
 
 /* Each GPU goes to one rank that sees it: the one with the fewest so far, then a near one. Ranks

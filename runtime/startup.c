@@ -1,5 +1,6 @@
 #include "runtime/startup.h"
 
+#include "runtime/blas.h"
 #include "runtime/bus.h"
 #include "runtime/host_memory.h"
 #include "runtime/idle.h"
@@ -148,6 +149,8 @@ static coppice_status prepare_environment(const layout *share, const char *polic
  * with another job's while others idle. */
 static void bind_worker(void *share)
 {
+    /* LLVM's OpenMP binds a thread at its first call, which must not come after ours. */
+    (void)set_openmp_threads(1);
     layout_bind_thread(share);
 }
 

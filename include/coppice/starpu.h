@@ -7,8 +7,8 @@
 
 #include <starpu.h>
 
-/* Between coppice_begin and coppice_end, on every rank; it does not wait. The owner's rank gets the
- * block's handle, a vector of 8-byte elements, and the others NULL.
+/* Between coppice_begin and coppice_end, on every rank; it waits for the ranks, but for no task.
+ * The owner's rank gets the block's handle, a vector of 8-byte elements, and the others NULL.
  *
  * `mode` is COPPICE_READ, COPPICE_WRITE or COPPICE_READ_WRITE: what the program's tasks will do to
  * the block. It submits them before its next call of the library, and asks again for later ones.

@@ -43,7 +43,7 @@ TOO_LARGE = [
 ]
 
 
-def run(arguments, mebibytes, text=""):
+def run(arguments, mebibytes, text="", **variables):
     def limit():
         resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB, mebibytes * MIB))
 
@@ -52,7 +52,7 @@ def run(arguments, mebibytes, text=""):
         input=text,
         capture_output=True,
         text=True,
-        env=ENVIRONMENT,
+        env=ENVIRONMENT | variables,
         preexec_fn=limit,
         timeout=100,
         check=False,
@@ -82,6 +82,11 @@ class Limits(unittest.TestCase):
     def test_no_room_for_the_buffers_of_blas(self):
         done = run("solve poisson3d:12", self.lowest + 32)
         if done.returncode != 0:  # another BLAS needs none
+            self.assert_refused(done)
+
+    def test_threads_of_blas_without_buffers_do_not_hold_up_the_exit(self):
+        done = run("solve poisson3d:12", self.lowest + 32, OPENBLAS_NUM_THREADS="2")
+        if done.returncode != 0:
             self.assert_refused(done)
 
     def test_what_fits_is_done_under_some_limit_and_refused_below(self):

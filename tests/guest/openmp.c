@@ -63,39 +63,41 @@ static void team_stays_as_it_was(void **state)
     free_entries(&a);
 }
 
-static void count_team(const coppice_worker *self, void *const *data, const void *arguments)
+static void describe_worker(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self, (void)arguments;
-    *(int *)data[0] = omp_get_max_threads();
+    team *seen = data[0];
+    seen->size = omp_get_max_threads();
+    (void)sched_getaffinity(0, sizeof *seen->cpus, seen->cpus);
 }
 
-/* A BLAS that is built on OpenMP asks the same. */
-static void tasks_start_no_teams(void **state)
+/* It comes first: until a parallel region, OMP_PROC_BIND can leave the process one core. A BLAS
+ * that is built on OpenMP asks for its threads as this task does. */
+static void tasks_have_all_places_and_start_no_teams(void **state)
 {
     (void)state;
-    static const coppice_codelet counter = {"count", .cpu = count_team};
+    cpu_set_t before;
+    cpu_set_t after;
+    assert_int_equal(sched_getaffinity(0, sizeof before, &before), 0);
+    static const coppice_codelet describer = {"describe", .cpu = describe_worker};
     coppice_block *block = NULL;
-    int threads = 0;
-    EXPECT_OK(coppice_block_create(shared_context(), 0, sizeof threads, &block));
+    team seen = {0};
+    EXPECT_OK(coppice_block_create(shared_context(), 0, sizeof seen, &block));
     EXPECT_OK(coppice_submit(shared_context(),
-                             &(coppice_task){&counter, {{block, COPPICE_WRITE}}, .order = {0}}));
-    EXPECT_OK(coppice_block_get(block, &threads, sizeof threads));
-    assert_int_equal(threads, 1);
+                             &(coppice_task){&describer, {{block, COPPICE_WRITE}}, .order = {0}}));
+    EXPECT_OK(coppice_block_get(block, &seen, sizeof seen));
+    assert_int_equal(sched_getaffinity(0, sizeof after, &after), 0);
+    assert_true(CPU_EQUAL(&before, &after));
+    assert_int_equal(seen.size, 1);
+    assert_true(CPU_COUNT(seen.cpus) >= omp_get_num_places());
     coppice_block_free(block);
-}
-
-/* It comes first: until a parallel region, OMP_PROC_BIND leaves the process one core. */
-static void context_has_the_cores_of_all_places(void **state)
-{
-    (void)state;
-    assert_int_equal(job_total_info(shared_context()).cores, omp_get_num_places());
 }
 
 int main(int argc, char **argv)
 {
-    static const struct CMUnitTest tests[] = {cmocka_unit_test(context_has_the_cores_of_all_places),
-                                              cmocka_unit_test(tasks_start_no_teams),
-                                              cmocka_unit_test(team_stays_as_it_was)};
+    static const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tasks_have_all_places_and_start_no_teams),
+        cmocka_unit_test(team_stays_as_it_was)};
     static const test_group group = {"openmp", tests, COUNT_OF(tests), NULL};
     return run_groups(argc, argv, (const test_group *const[]){&group}, 1);
 }

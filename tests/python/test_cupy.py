@@ -89,3 +89,15 @@ def test_array_from_an_unnamed_stream_is_awaited(dtype, name):
     with cupy.cuda.Stream(non_blocking=True):
         late_fill((1,), (32,), (x, np.int64(400_000_000)))
     assert_on_device(matrix.dot(WithoutStream(x)), np.full(32, 2))
+
+
+def test_dense_matrix_from_an_unnamed_stream_is_awaited():
+    kernel = "late_fill<double>"
+    late_fill = cupy.RawModule(code=LATE_FILL, name_expressions=[kernel]).get_function(kernel)
+    row = cupy.ones((1, 32))
+    assert_allclose(coppice.Matrix(WithoutStream(row)).dot(np.ones(32)), [32])
+    row[:] = 0
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True):
+        late_fill((1,), (32,), (row, np.int64(400_000_000)))
+    assert_allclose(coppice.Matrix(WithoutStream(row)).dot(np.ones(32)), [64])

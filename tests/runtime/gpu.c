@@ -157,6 +157,12 @@ static void rank_opens_only_its_own_gpu(void **state)
     expect_tiled_solve(context);
     coppice_context_free(context);
     assert_int_equal(opened(), 1U << (unsigned)job_rank());
+
+    describe_case("a context for each rank, as under PETSc's -pc_type bjacobi");
+    EXPECT_OK(coppice_context_create(NULL, &context));
+    assert_true(starpu_cuda_worker_get_count() > 0);
+    coppice_context_free(context);
+    assert_int_equal(opened(), 1U << (unsigned)job_rank());
 }
 
 /* As StarPU-MPI delivers a message that came before its receive was posted. */

@@ -18,7 +18,6 @@ _KINDS_TAKEN = {"f": "biuf", "c": "biufc", "i": "iu", "u": "biu"}
 _KIND_NAMES = {"f": "real numbers", "c": "numbers", "i": "integers", "u": "booleans"}
 
 
-
 def on_device(array: object) -> bool:
     return hasattr(array, "__cuda_array_interface__")
 
@@ -45,6 +44,13 @@ def _stream_of(array: Array) -> int | None:
     """
     stream: int | None = _interface(array).get("stream", abi.ANY_STREAM)
     return stream
+
+
+def awaited(array: Array) -> Array:
+    """For CuPy to read, which waits only for a stream that the array names."""
+    if on_device(array) and _stream_of(array) == abi.ANY_STREAM:
+        namespace(True).asarray(array).device.synchronize()
+    return array
 
 
 def shape_of(array: Array) -> tuple[int, ...]:
@@ -88,9 +94,7 @@ def taken(given: Array, dtype: DTypeLike, role: str, order: Literal["C", "F"] = 
     kind = np.dtype(dtype).kind
     if 0 not in shape_of(array) and dtype_of(array).kind not in _KINDS_TAKEN[kind]:
         raise TypeError(f"{role} must hold {_KIND_NAMES[kind]}, not {dtype_of(array)}")
-    if device and _stream_of(array) == abi.ANY_STREAM:
-        namespace(True).asarray(array).device.synchronize()
-    converted = namespace(device).array(array, dtype=dtype, order=order)
+    converted = namespace(device).array(awaited(array), dtype=dtype, order=order)
     if kind in "iu" and not np.can_cast(dtype_of(array), dtype) and (converted != array).any():
         raise ValueError(f"{role} holds an integer that is out of range")
     return converted
@@ -98,7 +102,8 @@ def taken(given: Array, dtype: DTypeLike, role: str, order: Literal["C", "F"] = 
 
 def host_list(given: Array, dtype: DTypeLike, role: str) -> Array:
     """A one-dimensional array that the library reads on the host."""
-    array = taken(namespace(True).asnumpy(given) if on_device(given) else given, dtype, role)
+    on_host = namespace(True).asnumpy(awaited(given)) if on_device(given) else given
+    array = taken(on_host, dtype, role)
     if array.ndim != 1:
         raise ValueError(f"{role} must have one dimension, not the shape {array.shape}")
     return array

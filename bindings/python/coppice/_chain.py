@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
-from ._arrays import Array, address, host_list, namespace, on_device
+from ._arrays import Array, address, awaited, host_list, namespace, on_device
 from ._context import Context, context_for
 from ._library import c
 from ._resource import Resource
@@ -95,7 +95,7 @@ def multi_dot(
     arrays: Iterable[Array], *, out: Array | None = None, context: Context | None = None
 ) -> Array:
     """numpy.linalg.multi_dot, with the order found in n log n. NumPy or CuPy does the products."""
-    given = list(arrays)
+    given = list(map(awaited, arrays))
     context = context_for(context)
     with context._session as session, session.arguments("multiply a chain") as terms:
         if len(given) < 2:

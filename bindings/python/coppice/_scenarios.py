@@ -36,7 +36,8 @@ class Scenarios:
             is_short = self.count != 1 and arrays.shape_of(array) != shape
             if is_short or arrays.on_device(array) != self.on_device:
                 xp = arrays.namespace(self.on_device)
-                self._arrays[name] = xp.ascontiguousarray(xp.broadcast_to(xp.asarray(array), shape))
+                short = xp.asarray(arrays.awaited(array))
+                self._arrays[name] = xp.ascontiguousarray(xp.broadcast_to(short, shape))
 
     def describe(self) -> abi.Scenarios:
         addresses = {name: arrays.address(array) for name, array in self._arrays.items()}

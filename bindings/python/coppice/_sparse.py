@@ -83,7 +83,7 @@ class Entries:
 def _from_dense(a: Array, role: str) -> Entries:
     dense = arrays.taken(a, np.float64, role)
     require_two_dimensions(arrays.shape_of(dense), role)
-    dense = arrays.namespace(arrays.on_device(dense)).asarray(dense)
+    dense = arrays.namespace(arrays.on_device(dense)).asarray(arrays.awaited(dense))
     rows, columns = (arrays.taken(index, np.int64, role) for index in dense.nonzero())
     return Entries(abi.Format.TRIPLETS, dense.shape, len(rows), rows, columns, dense[rows, columns])
 
