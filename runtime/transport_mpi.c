@@ -115,6 +115,21 @@ void transport_start(transport *self, bool host_started_starpu_mpi)
     started_count++;
 }
 
+/* With several communicators StarPU-MPI stops with receives still posted, and under MPICH one would
+ * take a message of the next communicator with that identity. An empty message meets such a receive
+ * if there is one, and else ours. */
+static void use_up_posted_receive(MPI_Comm transfers)
+{
+    int rank = 0;
+    int tag = starpu_mpi_get_communication_tag();
+    MPI_Request ours;
+    MPI_Comm_rank(transfers, &rank);
+    MPI_Irecv(NULL, 0, MPI_BYTE, rank, tag, transfers, &ours);
+    MPI_Ssend(NULL, 0, MPI_BYTE, rank, tag, transfers);
+    MPI_Cancel(&ours);
+    MPI_Wait(&ours, MPI_STATUS_IGNORE);
+}
+
 static void stop_starpu_mpi(void)
 {
     starpu_mpi_shutdown_comm(started_on);
@@ -122,6 +137,7 @@ static void stop_starpu_mpi(void)
     while (last_closed != NULL) {
         transport *closed = last_closed;
         last_closed = closed->previous_closed;
+        use_up_posted_receive(closed->transfers);
         MPI_Comm_free(&closed->transfers);
         free(closed);
     }

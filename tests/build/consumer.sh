@@ -19,7 +19,7 @@ require_programs pkg-config
     fortran_module=$(pkg-config --variable=fortran_module coppice)
     # The wrapper of the MPI that Coppice was built with.
     mpifort=${MPICC:-mpicc}
-    mpifort=${mpifort%cc}fort
+    mpifort=${mpifort%cc*}fort${mpifort##*cc}
 }
 
 # require_mpi_fortran: the wrapper is there even if its compiler is not.
