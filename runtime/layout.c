@@ -107,7 +107,8 @@ static neighbours launched_here(void)
 static void leave_room_for_other_ranks(hwloc_const_cpuset_t bound, int known, layout *share)
 {
     int cores = count_cores(share->topology, bound);
-    int alike = (launched_here().count * cores + share->host_cores - 1) / share->host_cores;
+    int all = share->host_cores > 0 ? share->host_cores : 1;
+    int alike = (launched_here().count * cores + all - 1) / all;
     if (alike > known) {
         share->cores = cores > alike ? cores / alike : 1;
         share->owns_cores = false;

@@ -149,7 +149,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
-    raise_size(sizes, LOST_LOAD, (b > 0) & (force > GROWTH * b) ? 1 : 0);
+    raise_size(sizes, LOST_LOAD, (b > 0) & (force > GROWTH * b));
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }
 

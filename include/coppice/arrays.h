@@ -9,8 +9,8 @@
 
 typedef enum coppice_memory { COPPICE_HOST = 0, COPPICE_DEVICE = 1 } coppice_memory;
 
-/* As the `stream` of a device array whose writer is not known: wait for all work on its GPU. NULL is
- * the default stream of the array's own GPU, and of the current one. */
+/* As the `stream` of a device array whose writer is not known: wait for all work on its GPU. NULL
+ * is the default stream of the array's own GPU, and of the current one. */
 #define COPPICE_ANY_STREAM ((void *)-1) /* NOLINT(performance-no-int-to-ptr) */
 
 /* The two differ only between coppice_begin and coppice_end, where calls return unfinished. */
