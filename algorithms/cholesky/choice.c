@@ -36,6 +36,7 @@ static const double CHEAP_FLOPS = 20;
 
 /* Over the product of rows and items. Solid meshes stay under 0.7, and flat ones far below. */
 static const double MOST_FLOPS_OF_MESH = 2;
+static const double LEAST_FLOPS_OF_SOLID = 0.1;
 
 typedef struct chooser {
     lists graph;
@@ -192,8 +193,20 @@ static double steps_for_early_trial(const chooser *c)
                                             : STEPS_OF_DISSECTION * items;
 }
 
+/* On a solid, minimum degree takes several times the flops of dissection, and hubs must do more
+ * harm than that for it to win. */
+static bool is_mostly_a_solid(const chooser *c)
+{
+    double density = c->rest_flops / c->graph.count / items_of(c->hubs.rest);
+    return !c->is_thin && density > LEAST_FLOPS_OF_SOLID && density <= MOST_FLOPS_OF_MESH &&
+           c->best->columns.flops < 8 * c->rest_flops;
+}
+
 static double steps_for_late_trial(const chooser *c)
 {
+    if (is_mostly_a_solid(c)) {
+        return 0;
+    }
     double least = STEPS_OF_DISSECTION * items_of(c->hubs.rest);
     if (pays_for_another(c)) {
         return fmax(steps_at_stake(c), least);
