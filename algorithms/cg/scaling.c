@@ -1,8 +1,7 @@
 #include "algorithms/cg/scaling.h"
 
-#include "codelets/array/largest.h"
+#include "algorithms/distribution/readback.h"
 #include "codelets/cg/scales.h"
-#include "runtime/collective.h"
 
 /* Binary exponents. */
 enum {
@@ -15,20 +14,13 @@ enum {
 static void read_sizes(const cg_iteration *cg, double sizes[CG_SIZES])
 {
     const partition *parts = cg->b.parts;
-    size_t bytes = CG_SIZES * sizeof *sizes;
     for (int p = 0; p < parts->count; p++) {
         if (cg->sizes[p] != NULL) {
             submit_cg_sizes(cg->home.context, cg->sizes[p], part_size(parts, p), cg->b.blocks[p],
                             cg->a->diagonal[p]);
         }
     }
-    for (int p = 0; p < parts->count; p++) {
-        if (cg->sizes[p] != NULL) {
-            keep_larger_magnitudes(sizes, block_open(cg->sizes[p], COPPICE_READ), bytes);
-            block_close(cg->sizes[p]);
-        }
-    }
-    reduce(cg->home.context, sizes, bytes, keep_larger_magnitudes);
+    read_largest(cg->home.context, parts, cg->sizes, sizes, CG_SIZES * sizeof *sizes);
 }
 
 static double power_of_two(double exponent)
@@ -49,7 +41,7 @@ static double centring_shift(const double sizes[CG_SIZES])
 
 int choose_scales(cg_iteration *cg)
 {
-    double sizes[CG_SIZES] = {0};
+    double sizes[CG_SIZES];
     read_sizes(cg, sizes);
     /* After a fault the sizes are undefined. */
     if (!(sizes[CG_SIZE_OF_B] > 0 && sizes[CG_SIZE_OF_B] < 2 * CG_SIZE_BIAS)) {

@@ -1,6 +1,5 @@
 /* The serial checker of solutions. It shares no code with the solver, and sums in long double. */
-#include "formats/views.h"
-#include "runtime/memory.h"
+#include "algorithms/graph/reference.h"
 
 #include <coppice/cholesky.h>
 
@@ -85,14 +84,6 @@ static void sum_repeats(row_lists *lists, long double *zeroed_row)
     }
 }
 
-static int32_t first_of_piece(int32_t *first, int32_t row)
-{
-    while (first[row] != row) {
-        row = first[row] = first[first[row]];
-    }
-    return row;
-}
-
 /* Chains the rows of each connected piece, since a sound one can hide a loose one. A matrix that is
  * not square has each row apart. */
 static coppice_status chain_pieces(row_lists *lists, bool is_square, arena *memory)
@@ -108,13 +99,13 @@ static coppice_status chain_pieces(row_lists *lists, bool is_square, arena *memo
     }
     for (int32_t row = 0; row < lists->rows && is_square; row++) {
         for (int64_t k = row > 0 ? lists->end[row - 1] : 0; k < lists->end[row]; k++) {
-            int32_t one = first_of_piece(first, row);
-            int32_t other = first_of_piece(first, lists->column[k]);
+            int32_t one = lowest_of_set(first, row);
+            int32_t other = lowest_of_set(first, lists->column[k]);
             first[one] = first[other] = one < other ? one : other;
         }
     }
     for (int32_t row = (int32_t)lists->rows - 1; row >= 0; row--) {
-        int32_t head = first_of_piece(first, row);
+        int32_t head = lowest_of_set(first, row);
         if (head != row) {
             lists->next[row] = lists->next[head];
             lists->next[head] = row;

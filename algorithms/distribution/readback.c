@@ -1,8 +1,11 @@
 #include "algorithms/distribution/readback.h"
 
+#include "codelets/array/largest.h"
 #include "codelets/integers.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
+
+#include <string.h>
 
 reports new_reports(store *from, size_t bytes, int kinds)
 {
@@ -42,4 +45,20 @@ const void *report_of(const reports *round, int owner, int kind)
 {
     const place *where = place_at(round->context, owner);
     return report_at(round, where->rank, where->gpu, kind);
+}
+
+void read_largest(coppice_context *context, const partition *parts, coppice_block *const *blocks,
+                  void *largest, int64_t bytes)
+{
+    memset(largest, 0, (size_t)bytes);
+    for (int p = 0; p < parts->count; p++) {
+        if (place_is_local(context, parts->owners[p])) {
+            keep_larger_magnitudes(largest, block_open(blocks[p], COPPICE_READ), (size_t)bytes);
+            block_close(blocks[p]);
+        }
+    }
+    for (int64_t done = 0; done < bytes; done += REDUCTION_LIMIT) {
+        reduce(context, (char *)largest + done, (size_t)smaller(bytes - done, REDUCTION_LIMIT),
+               keep_larger_magnitudes);
+    }
 }

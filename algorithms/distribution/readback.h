@@ -2,6 +2,7 @@
 #ifndef ALGORITHMS_DISTRIBUTION_READBACK_H
 #define ALGORITHMS_DISTRIBUTION_READBACK_H
 
+#include "algorithms/distribution/partition.h"
 #include "runtime/block.h"
 
 /* The counters by which all ranks steer a round: `kinds` small blocks of each owner. */
@@ -22,5 +23,9 @@ void take_report(const reports *round, coppice_block *data, int kind);
 /* Collective. Every rank learns what the others have taken. */
 void share_reports(const reports *round);
 const void *report_of(const reports *round, int owner, int kind);
+
+/* Collective. `largest` becomes the greatest magnitude of each double over the parts' blocks. */
+void read_largest(coppice_context *context, const partition *parts, coppice_block *const *blocks,
+                  void *largest, int64_t bytes);
 
 #endif

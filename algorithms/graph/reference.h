@@ -1,4 +1,4 @@
-/* What the serial checkers of graphs share. None of it serves the algorithms. */
+/* What the serial checkers share. None of it serves the algorithms. */
 #ifndef ALGORITHMS_GRAPH_REFERENCE_H
 #define ALGORITHMS_GRAPH_REFERENCE_H
 

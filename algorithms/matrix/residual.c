@@ -1,9 +1,7 @@
 #include "algorithms/matrix/residual.h"
 
-#include "codelets/integers.h"
+#include "algorithms/distribution/readback.h"
 #include "codelets/sparse/verdict.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
 #include "runtime/status.h"
 
 void submit_residual(const solved_system *system)
@@ -27,20 +25,9 @@ void submit_part_sizes(const solved_system *system, const slab *correction,
 void measure_solution(const solved_system *system, const slab *correction,
                       coppice_block *const *results, solution_sizes *sizes)
 {
-    coppice_context *context = system->a->matrix->home.context;
-    int64_t bytes = system->x.columns * (int64_t)sizeof *sizes;
     submit_part_sizes(system, correction, results);
-    memset(sizes, 0, (size_t)bytes);
-    for (int p = 0; p < system->x.parts->count; p++) {
-        if (system->a->row_sums[p] != NULL) {
-            keep_larger_magnitudes(sizes, block_open(results[p], COPPICE_READ), (size_t)bytes);
-            block_close(results[p]);
-        }
-    }
-    for (int64_t done = 0; done < bytes; done += REDUCTION_LIMIT) {
-        reduce(context, (char *)sizes + done, (size_t)smaller(bytes - done, REDUCTION_LIMIT),
-               keep_larger_magnitudes);
-    }
+    read_largest(system->a->matrix->home.context, system->x.parts, results, sizes,
+                 system->x.columns * (int64_t)sizeof *sizes);
 }
 
 void submit_part_energies(const matrix_values *a, slab b, slab x, coppice_block *sizes,
