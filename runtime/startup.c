@@ -136,6 +136,10 @@ static coppice_status prepare_environment(const layout *share, const char *polic
     /* Prefetching allocates the outputs of every ready task, and each stream fetches one ahead
      * anyway. */
     default_variable(changes, "STARPU_PREFETCH", "0");
+    /* StarPU would abort. */
+    if (hwloc_get_nbobjs_by_type(share->topology, HWLOC_OBJ_NUMANODE) > STARPU_MAXNUMANODES) {
+        override_variable(changes, "STARPU_USE_NUMA", "0");
+    }
     if (we_bind) {
         override_variable(changes, "STARPU_WORKERS_NOBIND", "1");
         override_variable(changes, "STARPU_WORKERS_GETBIND", "0");

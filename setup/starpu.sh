@@ -3,8 +3,10 @@
 
 # Set starpu_options to the arguments of StarPU's configure, all but the prefix.
 choose_starpu_options() {
+    # Left to itself, it takes the limits from the machine that builds it.
     starpu_options=(
-        --enable-maxcpus=256 --enable-blas-lib=none --disable-static --disable-opencl --disable-hip
+        --enable-maxcpus=256 --enable-maxnumanodes=4
+        --enable-blas-lib=none --disable-static --disable-opencl --disable-hip
         --disable-fortran --disable-openmp --disable-mlr --disable-socl --disable-starpupy
         --disable-starpufft --disable-build-tests --disable-build-examples --disable-build-doc)
     if [[ -n $nvcc ]]; then

@@ -149,16 +149,20 @@ class OnOneRank(GraphTest):
         self.assertEqual(self.report("scc", name, "--header", "no")["vertices"], 5)
         self.assertEqual(self.report("scc", "-", "--unweighted", input=b"1 2 nan\n")["arcs"], 1)
 
-    def test_teams_share_their_blocks_across_sockets(self):
-        sockets = {
-            "HWLOC_SYNTHETIC": "pack:2 numa:1(memory=8GB) core:1 pu:1",
+    def sockets(self, count):
+        return os.environ | {
+            "HWLOC_SYNTHETIC": f"pack:{count} numa:1(memory=8GB) core:1 pu:1",
             "STARPU_USE_NUMA": "1",
-            "STARPU_NCPU": "2",
+            "STARPU_NCPU": str(count),
             "STARPU_NCUDA": "0",
-            "STARPU_HOME": str(self.folder),
         }
+
+    def test_teams_share_their_blocks_across_sockets(self):
         for subcommand in ("spmv", "scc"):
-            self.report(subcommand, "rmat:15", "--check", env=os.environ | sockets)
+            self.report(subcommand, "rmat:15", "--check", env=self.sockets(2))
+
+    def test_more_sockets_than_starpu_was_built_for(self):
+        self.report("spmv", "rmat:10", "--check", env=self.sockets(17))
 
     def test_wrong_usage(self):
         self.failure(2, "invalid_argument", "is generated", "scc", "grid:3", "--columns", "1,2")
