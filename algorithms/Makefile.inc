@@ -166,6 +166,8 @@ libcore_la_SOURCES += \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
     algorithms/paths/write.c \
+    algorithms/refinement/components.c \
+    algorithms/refinement/components.h \
     algorithms/refinement/examination.c \
     algorithms/refinement/examination.h \
     algorithms/refinement/refinement.c \

@@ -148,6 +148,7 @@ libcore_la_SOURCES += \
     codelets/sparse/encode.h \
     codelets/sparse/energy.c \
     codelets/sparse/energy.h \
+    codelets/sparse/energy_sums.h \
     codelets/sparse/inspect.c \
     codelets/sparse/inspect.h \
     codelets/sparse/measure.c \
@@ -157,6 +158,7 @@ libcore_la_SOURCES += \
     codelets/sparse/product.c \
     codelets/sparse/product.h \
     codelets/sparse/product_avx2.c \
+    codelets/sparse/rounding.h \
     codelets/sparse/sizes.c \
     codelets/sparse/sizes.h \
     codelets/sparse/survey.c \

@@ -117,7 +117,8 @@ static coppice_status chain_pieces(row_lists *lists, bool is_square, arena *memo
 /* One row of A, and of A x. */
 typedef struct row_figures {
     long double product;
-    long double sum;
+    long double rigid_sum; /* of the entries whose unknowns are nearer the row's own than zero */
+    long double strain; /* the sum of the terms' magnitudes, with those unknowns less the own one */
     long double norm;
     long double diagonal;
     long double others;   /* the sum of the magnitudes of the product's terms off the diagonal */
@@ -126,7 +127,7 @@ typedef struct row_figures {
     bool looks_rounded; /* it has an entry that needs nearly all its bits */
 } row_figures;
 
-static row_figures figures_of(const row_lists *lists, int64_t row, const double *x)
+static row_figures figures_of(const row_lists *lists, int64_t row, const double *x, double own)
 {
     row_figures found = {0};
     for (int64_t k = row > 0 ? lists->end[row - 1] : 0; k < lists->end[row]; k++) {
@@ -134,7 +135,9 @@ static row_figures figures_of(const row_lists *lists, int64_t row, const double 
         uint64_t bits = 0;
         memcpy(&bits, &lists->value[k], sizeof bits);
         found.product += term;
-        found.sum += lists->value[k];
+        long double relative = term - (long double)lists->value[k] * own;
+        found.rigid_sum += fabsl(relative) < fabsl(term) ? lists->value[k] : 0;
+        found.strain += fminl(fabsl(relative), fabsl(term));
         found.norm += fabs(lists->value[k]);
         found.diagonal += lists->column[k] == row ? lists->value[k] : 0;
         found.others += lists->column[k] == row ? 0 : fabsl(term);
@@ -167,15 +170,15 @@ static long double backward_error_by(norms all, long double x_norm)
  * x itself it is x^T r / x^T b; and a singular matrix leaves x no other direction. */
 typedef struct along_x {
     bool is_indefinite;
-    bool is_anchored;  /* some row does not sum to zero */
     long double force; /* the largest terms that cancel in a row, and the largest load on them */
     long double load;
     long double x, suggested_x; /* the largest |x|, and |b| over the diagonal entry */
     long double imbalance;      /* the largest residual that is notable among its row's terms */
     long double pull; /* the largest load, where a penalty's is what it does to other rows */
     long double work, gap;
-    long double terms, squares; /* of |x|^T |A| |x|, in the rows that look rounded */
-    long double element_terms;  /* in those that are not diagonally dominant */
+    long double stray;   /* the energy of entries that sum to zero but for their rounding */
+    long double squares; /* of the other terms of |x|^T |A| |x|, in the rows that look rounded */
+    long double element_terms; /* their sum, in rows that are not diagonally dominant */
 } along_x;
 
 static void add_to_estimate(along_x *sums, const row_figures *row, double b, double x)
@@ -183,9 +186,12 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     long double own = fabsl(row->diagonal * x);
     /* A row that its diagonal rules, as a penalty does, would drown the others. */
     long double weighed = own > 4 * row->others ? 4 * row->others / own * x : x;
-    long double size = row->looks_rounded ? fabsl(weighed) * (own + row->others) : 0;
+    bool is_rigid = fabsl(row->rigid_sum) <= 16 * DBL_EPSILON * row->norm;
+    long double size = row->looks_rounded
+                           ? fabsl(weighed) * (is_rigid ? fminl(4 * row->strain, own + row->others)
+                                                        : own + row->others)
+                           : 0;
     sums->is_indefinite |= !(row->diagonal > 0);
-    sums->is_anchored |= weighed != 0 && fabsl(row->sum) > 16 * DBL_EPSILON * row->norm;
     sums->force = larger(sums->force, row->others);
     sums->load = larger(sums->load, fminl(fabs(b), row->others));
     sums->x = larger(sums->x, fabs(x));
@@ -197,21 +203,20 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     }
     sums->work += weighed * b;
     sums->gap += weighed * (b - row->product);
-    sums->terms += size;
+    sums->stray += is_rigid ? weighed * row->rigid_sum * x : 0;
     sums->element_terms += row->norm > 2.001L * row->diagonal ? size : 0;
     sums->squares += size * size * row->length;
 }
 
-/* Includes what the rounding of A's entries leaves open; without an anchor that adds up. While x is
+/* Includes what the rounding of A's entries leaves open. While x is
  * small beside b there is none: it then solves the system for nearly the same b, singular or not.
  */
 static long double forward_error_by(along_x sums)
 {
     bool has_grown = (sums.suggested_x > 0 && sums.x > 1e10 * sums.suggested_x) ||
                      (sums.load > 0 && sums.force > 1e10 * sums.load);
-    long double coherent = sums.is_anchored ? sums.element_terms / 7 : sums.terms;
-    long double doubt = DBL_EPSILON / 2 * larger(coherent, sqrtl(sums.squares) / 7);
-    long double error = larger(fabsl(sums.gap), doubt);
+    long double doubt = DBL_EPSILON / 2 * larger(sums.element_terms, sqrtl(sums.squares)) / 7;
+    long double error = larger(fabsl(sums.gap), larger(fabsl(sums.stray) / 2, doubt));
     return has_grown && !sums.is_indefinite && error > 0 ? error / fabsl(sums.work) : 0;
 }
 
@@ -237,12 +242,13 @@ static void measure_column(const row_lists *lists, const double *b, const double
     for (int32_t head = 0; head < lists->rows; head++) {
         along_x sums = {.is_indefinite = unknowns != lists->rows};
         for (int32_t i = head; i >= 0 && lists->first[head] == head; i = lists->next[i]) {
-            row_figures row = figures_of(lists, i, x);
+            double own = i < unknowns ? x[i] : 0;
+            row_figures row = figures_of(lists, i, x, own);
             raise_norms(&plain, &row, b[i], 1);
             if (row.norm > 0) {
                 raise_norms(&scaled, &row, b[i], row.diagonal > 0 ? row.diagonal : row.norm);
             }
-            add_to_estimate(&sums, &row, b[i], i < unknowns ? x[i] : 0);
+            add_to_estimate(&sums, &row, b[i], own);
         }
         worst->forward = (double)larger(worst->forward, forward_error_by(sums));
         imbalance = larger(imbalance, sums.is_indefinite ? 0 : sums.imbalance);

@@ -3,6 +3,7 @@
 #define ALGORITHMS_CHOLESKY_PLAN_H
 
 #include "algorithms/matrix/pattern.h"
+#include "algorithms/matrix/residual.h"
 #include "codelets/array/gather.h"
 #include "codelets/cholesky/assemble_tile.h"
 
@@ -128,6 +129,7 @@ struct coppice_cholesky {
     partition pivot_parts;
     route *to_pivots;
     route *from_pivots;
+    row_components components; /* the count is 0 until the first solve */
     solve_workspace *workspaces[SLAB_WIDTH + 1];
 
     matrix_values *factored; /* which solves refine against */

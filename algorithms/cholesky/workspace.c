@@ -1,5 +1,6 @@
 #include "algorithms/cholesky/sweeps.h"
 
+#include "algorithms/refinement/components.h"
 #include "codelets/cholesky/solve_tile.h"
 #include "codelets/integers.h"
 #include "runtime/collective.h"
@@ -62,9 +63,14 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
 static coppice_status describe_workspace(coppice_cholesky *plan, solve_workspace *work)
 {
     store *home = &work->home;
-    work->refinement = describe_refinement(home, &plan->vector_parts, work->columns);
-    TRY(describe_sweeps(plan, work));
     store_try_again(&plan->home);
+    if (plan->components.count == 0) {
+        TRY(list_components(&plan->home, &plan->vector_parts, plan->permutation,
+                            plan->first_descendant, &plan->components));
+    }
+    work->refinement =
+        describe_refinement(home, &plan->vector_parts, work->columns, plan->components);
+    TRY(describe_sweeps(plan, work));
     TRY(route_prepare(plan->to_pivots, work->columns));
     return route_prepare(plan->from_pivots, work->columns);
 }

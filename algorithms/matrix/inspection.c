@@ -165,8 +165,8 @@ static void submit_inspect_band(coppice_matrix *matrix, int b)
     coppice_context *context = matrix->home.context;
     int64_t first_entry = matrix->entry_parts.starts[matrix->first_band + b];
     submit_decode(context, &of->plain, &of->rows);
-    submit_inspect(context, of->imbalance, matrix->values->row_sums[of->part], &of->rows,
-                   &of->plain, first_entry);
+    submit_inspect(context, of->imbalance, matrix->values->row_sums[of->part],
+                   matrix->values->roundings[of->part], &of->rows, &of->plain, first_entry);
     if (matrix->symmetry != NULL) {
         mirror_images images = {matrix->symmetry->mirrors[b], matrix->diagonal[of->part],
                                 halo_of(matrix, of, 1)};
@@ -191,6 +191,7 @@ static coppice_status submit_stage(coppice_matrix *matrix)
     for (int p = 0; p < matrix->row_parts.count; p++) {
         if (matrix->values->row_sums[p] != NULL) {
             block_fence(matrix->values->row_sums[p]);
+            block_fence(matrix->values->roundings[p]);
         }
     }
     for (int b = 0; b < matrix->band_count; b++) {

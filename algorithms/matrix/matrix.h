@@ -31,8 +31,9 @@ typedef struct matrix_shape {
 /* One set of a matrix's values. */
 typedef struct matrix_values {
     coppice_matrix *matrix;
-    coppice_block **entries;  /* by part of the entries; NULL for other ranks' */
-    coppice_block **row_sums; /* of magnitudes, by part of the rows; the inspection fills them */
+    coppice_block **entries;   /* by part of the entries; NULL for other ranks' */
+    coppice_block **row_sums;  /* of magnitudes, by part of the rows; the inspection fills them */
+    coppice_block **roundings; /* the same, for coarse_unit */
     int holders;
     struct matrix_values *next;
 } matrix_values;

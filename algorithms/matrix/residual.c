@@ -1,6 +1,7 @@
 #include "algorithms/matrix/residual.h"
 
 #include "algorithms/distribution/readback.h"
+#include "codelets/sparse/energy.h"
 #include "codelets/sparse/verdict.h"
 #include "runtime/status.h"
 
@@ -9,12 +10,22 @@ void submit_residual(const solved_system *system)
     submit_product_of(-1, system->a, system->x, 1, system->b, system->residual);
 }
 
+static component_list components_of_part(const solved_system *system, int part)
+{
+    const row_components *all = &system->components;
+    return (component_list){all->numbers != NULL ? all->numbers[part] : NULL, all->count};
+}
+
 void submit_part_sizes(const solved_system *system, const slab *correction,
                        coppice_block *const *results)
 {
     for (int p = 0; p < system->x.parts->count; p++) {
-        measured_blocks part = {system->a->row_sums[p], system->b.blocks[p],
-                                part_of_slab(system->x, p), system->residual.blocks[p],
+        measured_blocks part = {components_of_part(system, p),
+                                system->a->row_sums[p],
+                                system->a->roundings[p],
+                                system->b.blocks[p],
+                                part_of_slab(system->x, p),
+                                system->residual.blocks[p],
                                 correction != NULL ? correction->blocks[p] : NULL};
         if (part.row_sums != NULL) {
             submit_sizes(system->a->matrix->home.context, results[p], &part);
@@ -27,18 +38,20 @@ void measure_solution(const solved_system *system, const slab *correction,
 {
     submit_part_sizes(system, correction, results);
     read_largest(system->a->matrix->home.context, system->x.parts, results, sizes,
-                 system->x.columns * (int64_t)sizeof *sizes);
+                 (int64_t)sizeof *sizes * system->x.columns * system->components.count);
 }
 
-void submit_part_energies(const matrix_values *a, slab b, slab x, coppice_block *sizes,
+void submit_part_energies(const solved_system *system, coppice_block *sizes,
                           coppice_block *const *results)
 {
-    const coppice_matrix *matrix = a->matrix;
+    const coppice_matrix *matrix = system->a->matrix;
+    slab x = system->x;
     submit_halos(matrix, x);
     for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
-        cmrs rows = band_with(a, of);
-        energy_blocks blocks = {sizes, part_of_slab(x, of->part), halo_of(matrix, of, x.columns),
-                                b.blocks[of->part]};
+        cmrs rows = band_with(system->a, of);
+        energy_blocks blocks = {components_of_part(system, of->part), sizes,
+                                part_of_slab(x, of->part), halo_of(matrix, of, x.columns),
+                                system->b.blocks[of->part]};
         submit_energy(matrix->home.context, results[of->part], &rows, &blocks);
     }
     discard_halos(matrix, x.columns);

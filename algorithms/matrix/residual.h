@@ -6,25 +6,35 @@
 #include "algorithms/matrix/matrix.h"
 #include "codelets/sparse/sizes.h"
 
+/* A component_list for each part of the rows. */
+typedef struct row_components {
+    coppice_block **numbers; /* NULL if the count is 1 */
+    int32_t count;
+} row_components;
+
+#define ONE_COMPONENT ((row_components){NULL, 1})
+
 typedef struct solved_system {
     const matrix_values *a;
     slab b;
     slab x;
     slab residual;
+    row_components components;
 } solved_system;
 
 void submit_residual(const solved_system *system);
 
-/* The block of each local part becomes its columns' sizes. `correction` may be NULL. */
+/* The block of each local part becomes its sizes. `correction` may be NULL. */
 void submit_part_sizes(const solved_system *system, const slab *correction,
                        coppice_block *const *results);
 
-/* The same; then waits, and `sizes` become those of each column over all parts. */
+/* The same; then waits, and `sizes` become those over all parts. */
 void measure_solution(const solved_system *system, const slab *correction,
                       coppice_block *const *results, solution_sizes *sizes);
 
-/* The block of each local part becomes the sums of energy.h. This rank has a copy of `sizes`. */
-void submit_part_energies(const matrix_values *a, slab b, slab x, coppice_block *sizes,
+/* The block of each local part becomes the sums of energy_sums.h. This rank has a copy of `sizes`.
+ */
+void submit_part_energies(const solved_system *system, coppice_block *sizes,
                           coppice_block *const *results);
 
 /* The status and the message for one of verdict.h, in the form of a stage's outcome. */

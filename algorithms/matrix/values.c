@@ -18,9 +18,10 @@ static coppice_status add_set(coppice_matrix *matrix, bool takes_bands)
                                        band_value_bytes(of->rows.shape.entries));
     }
     coppice_block **row_sums = blocks_of_parts(home, &matrix->row_parts, 1);
+    coppice_block **roundings = blocks_of_parts(home, &matrix->row_parts, 1);
     matrix_values *added = NEW(&home->memory, matrix_values, 1);
     TRY(store_status(home));
-    *added = (matrix_values){matrix, entries, row_sums, .next = matrix->sets};
+    *added = (matrix_values){matrix, entries, row_sums, roundings, .next = matrix->sets};
     matrix->sets = added;
     return COPPICE_OK;
 }
@@ -64,6 +65,7 @@ static matrix_values *copy_of_values(const coppice_matrix *matrix)
     matrix_values *copy = spare_set(matrix);
     submit_copies(context, &matrix->entry_parts, copy->entries, matrix->values->entries);
     submit_copies(context, &matrix->row_parts, copy->row_sums, matrix->values->row_sums);
+    submit_copies(context, &matrix->row_parts, copy->roundings, matrix->values->roundings);
     return copy;
 }
 
@@ -96,6 +98,7 @@ void release_values(matrix_values *held)
         for (int b = 0; b < matrix->band_count; b++) {
             block_discard(held->entries[matrix->first_band + b]);
             block_discard(held->row_sums[matrix->bands[b].part]);
+            block_discard(held->roundings[matrix->bands[b].part]);
         }
     }
     matrix_release(matrix);

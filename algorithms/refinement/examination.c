@@ -15,11 +15,11 @@ static void submit_total(const part_results *results, int count, coppice_reducti
     }
 }
 
-static coppice_block *total_energy(const refinement *with, slab b, slab x,
+static coppice_block *total_energy(const refinement *with, const solved_system *system,
                                    const part_results *results)
 {
-    submit_part_energies(with->a, b, x, with->blocks->sizes.total, results->parts);
-    submit_total(results, x.parts->count, COPPICE_SUM);
+    submit_part_energies(system, with->blocks->sizes.total, results->parts);
+    submit_total(results, system->x.parts->count, COPPICE_SUM);
     return results->total;
 }
 
@@ -31,17 +31,18 @@ void submit_examination(const refinement *with, const solved_system *system, con
     submit_total(&blocks->sizes, system->x.parts->count, COPPICE_MAX);
     coppice_block *energy = NULL;
     coppice_block *correction_energy = NULL;
-    if (!with->allows_singular) {
+    if (last != NULL && !with->allows_singular) {
         for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
             block_transfer(blocks->sizes.total, rank, 0);
         }
-        energy = total_energy(with, system->b, system->x, &blocks->energy);
-        if (last != NULL) {
-            correction_energy =
-                total_energy(with, last->residual, last->step, &blocks->correction_energy);
-        }
+        solved_system corrected = *system;
+        corrected.b = last->residual;
+        corrected.x = last->step;
+        energy = total_energy(with, system, &blocks->energy);
+        correction_energy = total_energy(with, &corrected, &blocks->correction_energy);
     }
     open_stage(context, explain_verdict, NULL);
-    submit_verdict(context, blocks->sizes.total, energy, correction_energy,
-                   (verdict_arguments){system->x.columns, weighs_rows(with)});
+    submit_verdict(
+        context, blocks->sizes.total, energy, correction_energy,
+        (verdict_arguments){system->x.columns, system->components.count, weighs_rows(with)});
 }

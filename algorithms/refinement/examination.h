@@ -16,7 +16,8 @@ typedef struct correction {
     slab step;
 } correction;
 
-/* Collective. Submits a stage that fails unless x can be relied on. `last` may be NULL. */
+/* Collective. Submits a stage that fails unless x can be relied on. `last` may be NULL if singular
+ * systems are allowed. */
 void submit_examination(const refinement *with, const solved_system *system,
                         const correction *last);
 

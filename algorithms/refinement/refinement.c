@@ -16,6 +16,9 @@ static const double ROW_SPREAD = 32;
  */
 static const double DOUBTFUL_PIVOT = 1e-5;
 
+/* Of all columns together. Any more components share their results. */
+enum { MOST_RESULTS = 4096 };
+
 static part_results describe_results(store *home, const partition *parts, int64_t bytes)
 {
     part_results results = {.parts = NEW(&home->memory, coppice_block *, parts->count)};
@@ -28,16 +31,20 @@ static part_results describe_results(store *home, const partition *parts, int64_
     return results;
 }
 
-refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns)
+refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns,
+                                      row_components components)
 {
-    refinement_blocks blocks;
+    components.count = (int32_t)smaller(components.count, MOST_RESULTS / columns);
+    int64_t results = (int64_t)columns * components.count;
+    refinement_blocks blocks = {.components = components,
+                                .measured = NEW(&home->memory, solution_sizes, results)};
     blocks.right_side = blocks_of_parts(home, parts, columns);
     blocks.residual = blocks_of_parts(home, parts, columns);
     blocks.correction = blocks_of_parts(home, parts, columns);
     blocks.last_residual = blocks_of_parts(home, parts, columns);
-    blocks.sizes = describe_results(home, parts, array_bytes(SIZE_KINDS, columns));
-    blocks.energy = describe_results(home, parts, energy_bytes(columns));
-    blocks.correction_energy = describe_results(home, parts, energy_bytes(columns));
+    blocks.sizes = describe_results(home, parts, array_bytes(results, SIZE_KINDS));
+    blocks.energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
+    blocks.correction_energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
     return blocks;
 }
 
@@ -68,23 +75,27 @@ static correction submit_correction(const refinement *with, const solved_system 
 typedef struct appraisal {
     double backward_error;
     double distance; /* the same, unless small rows are far worse */
-    bool has_grown;
+    bool is_suspect;
     bool has_lost_load;
     verdict by_sizes;
 } appraisal;
 
 static appraisal appraise(const refinement *with, const solved_system *system)
 {
-    solution_sizes sizes[SLAB_WIDTH];
+    solution_sizes *sizes = with->blocks->measured;
+    int32_t count = system->components.count;
     submit_residual(system);
     measure_solution(system, NULL, with->blocks->sizes.parts, sizes);
     appraisal all = {.by_sizes = X_IS_SOUND};
-    for (const solution_sizes *column = sizes; column < sizes + system->x.columns; column++) {
-        all.backward_error = larger_magnitude(all.backward_error, backward_error_from(column));
-        all.distance = larger_magnitude(all.distance, scaled_error_from(column) / ROW_SPREAD);
-        all.has_grown |= has_grown(column);
-        all.has_lost_load |= column->of[LOST_LOAD] > 0;
-        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(*column, weighs_rows(with)));
+    for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
+        solution_sizes whole = largest_sizes(sizes, count);
+        all.backward_error = larger_magnitude(all.backward_error, backward_error_from(&whole));
+        all.distance = larger_magnitude(all.distance, scaled_error_from(&whole) / ROW_SPREAD);
+        all.has_lost_load |= whole.of[LOST_LOAD] > 0;
+        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(whole, weighs_rows(with)));
+        for (int32_t c = 0; c < count; c++) {
+            all.is_suspect |= is_suspect(&sizes[c]);
+        }
     }
     all.distance = larger_magnitude(all.distance, all.backward_error);
     return all;
@@ -105,15 +116,15 @@ static int lower_backward_error(const refinement *with, const solved_system *sys
     return steps;
 }
 
-/* Waits. Relative to x, in the worst column that has grown. */
+/* Waits. Relative to x, in the worst component that has grown. */
 static double size_of_correction(const refinement *with, const solved_system *system, slab step)
 {
-    solution_sizes sizes[SLAB_WIDTH];
+    solution_sizes *sizes = with->blocks->measured;
     measure_solution(system, &step, with->blocks->sizes.parts, sizes);
     double worst = 0;
-    for (const solution_sizes *column = sizes; column < sizes + system->x.columns; column++) {
-        if (has_grown(column)) {
-            worst = larger_magnitude(worst, relative_correction(column));
+    for (int32_t r = 0; r < system->x.columns * system->components.count; r++) {
+        if (has_grown(&sizes[r])) {
+            worst = larger_magnitude(worst, relative_correction(&sizes[r]));
         }
     }
     return worst;
@@ -146,8 +157,8 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
 {
     appraisal now = appraise(with, system);
     int steps = lower_backward_error(with, system, &now);
-    bool is_doubtful = now.has_grown;
-    /* A small loose part shows only so. But so does any b with tiny entries, which is common. */
+    bool is_doubtful = now.is_suspect;
+    /* A small loose flap shows only so. But so does any b with tiny entries, which is common. */
     if (now.has_lost_load && !is_doubtful && !with->allows_singular) {
         double ratio = 0;
         TRY(with->find_least_pivot(with->factor, &ratio));
@@ -169,7 +180,7 @@ static void submit_fixed_steps(refinement *with, solved_system system)
         submit_examination(with, &system, NULL);
         return;
     }
-    /* Even where it is not added: only a correction shows a loose part with little energy. */
+    /* Even where it is not added: only a correction shows a loose flap with little energy. */
     correction next = submit_correction(with, &system);
     if (with->most_steps > 0) {
         gather_slab(with, system.x, GATHER_ADD, next.step);
@@ -182,7 +193,8 @@ static void submit_fixed_steps(refinement *with, solved_system system)
 
 coppice_status solve_and_refine(refinement *with, slab b, slab x)
 {
-    solved_system system = {with->a, b, x, shaped_like(x, with->blocks->residual)};
+    solved_system system = {with->a, b, x, shaped_like(x, with->blocks->residual),
+                            with->blocks->components};
     if (b.blocks == x.blocks) {
         system.b.blocks = with->blocks->right_side;
         gather_slab(with, system.b, GATHER_REPLACE, b);

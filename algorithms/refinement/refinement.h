@@ -17,6 +17,8 @@ typedef struct refinement_blocks {
     coppice_block **residual;
     coppice_block **correction;
     coppice_block **last_residual; /* after that correction */
+    row_components components;
+    solution_sizes *measured; /* room for the host to read the sizes */
     part_results sizes;
     part_results energy;
     part_results correction_energy;
@@ -26,7 +28,8 @@ typedef struct refinement_blocks {
 enum { REFINEMENT_VECTORS = 4 };
 
 /* The store's status tells of a failure. */
-refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns);
+refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns,
+                                      row_components components);
 
 typedef struct refinement {
     const matrix_values *a;

@@ -1,13 +1,17 @@
 #include "codelets/sparse/energy.h"
 
-static void add_band(const energy_view *with, int32_t column, energy_sums *sums)
+static void add_band(const energy_view *with, int32_t column, energy_sums *results)
 {
     for (int32_t p = 0; p < piece_count(&with->shape); p++) {
         int32_t strip = with->pattern.pieces[p].strip;
         int32_t rows = starts_strip(with, p) ? rows_of_strip(&with->shape, strip) : 0;
-        for (int32_t row = 0; row < rows; row++) {
-            add_row(with, column, (strip << with->shape.row_bits) + row,
-                    terms_of_row(with, column, p, row, 0, 1), sums);
+        for (int32_t r = 0; r < rows; r++) {
+            int32_t row = (strip << with->shape.row_bits) + r;
+            int32_t result = result_of_row(with, column, row);
+            if (is_suspect(&with->sizes[result])) {
+                add_row(with, column, row, terms_of_row(with, column, p, r, 0, 1),
+                        &results[result]);
+            }
         }
     }
 }
@@ -18,11 +22,11 @@ static void energy_cpu(const coppice_worker *self, void *const *data, const void
     const energy_arguments *given = arguments;
     const energy_view with = energy_view_of(given, data);
     if (is_first_of_part(&with.shape)) {
-        memset(data[0], 0, (size_t)energy_bytes(given->columns));
+        memset(data[0], 0, sizeof(energy_sums) * given->columns * given->components);
     }
     for (int32_t column = 0; column < given->columns; column++) {
-        if (has_grown(&with.sizes[column])) {
-            add_band(&with, column, (energy_sums *)data[0] + (int64_t)column * ENERGY_SLOTS);
+        if (has_suspect(&with, column, 0, 1)) {
+            add_band(&with, column, data[0]);
         }
     }
 }
@@ -33,19 +37,20 @@ static const coppice_codelet energy_codelet = {
 void submit_energy(coppice_context *context, coppice_block *result, const cmrs *band,
                    const energy_blocks *blocks)
 {
-    energy_arguments given = {band->shape, blocks->x.columns};
+    energy_arguments given = {band->shape, blocks->x.columns, blocks->components.count};
     coppice_mode mode = is_first_of_part(&band->shape) ? COPPICE_WRITE : COPPICE_READ_WRITE;
     submit_task(context,
-                &(coppice_task){&energy_codelet,
-                                {{result, mode},
-                                 {band->pattern, COPPICE_READ},
-                                 {band->values, COPPICE_READ},
-                                 {band->halo_columns, COPPICE_READ},
-                                 {blocks->sizes, COPPICE_READ},
-                                 {blocks->x.data, COPPICE_READ},
-                                 {blocks->b, COPPICE_READ},
-                                 {blocks->halo, COPPICE_READ}},
-                                COPPICE_ARGUMENTS(given),
-                                .cost = {.bytes = 24.0 * band->shape.entries * given.columns},
-                                .order = {.in_sequence = true}});
+                &(coppice_task){
+                    &energy_codelet,
+                    {{result, mode},
+                     {band->pattern, COPPICE_READ},
+                     {band->values, COPPICE_READ},
+                     {blocks->sizes, COPPICE_READ},
+                     {blocks->x.data, COPPICE_READ},
+                     {blocks->b, COPPICE_READ},
+                     component_operand(blocks->components, blocks->b),
+                     {band->shape.caches_halo ? band->halo_columns : blocks->halo, COPPICE_READ}},
+                    COPPICE_ARGUMENTS(given),
+                    .cost = {.bytes = 24.0 * band->shape.entries * given.columns},
+                    .order = {.in_sequence = true}});
 }

@@ -36,19 +36,23 @@ static __global__ void __launch_bounds__(THREADS)
 {
     row_share own(with, lanes);
     double sum = 0;
+    double diagonal = 0;
     unsigned long long imbalance = 0;
     int first_fault = INT32_MAX;
     for (int e = own.first; e < own.end; e += lanes) {
         sum += fabs(with.values[e]);
+        diagonal += if_diagonal(&with, own.row, e);
         imbalance += imbalance_of(&with, own.row, e);
         first_fault = isfinite(with.values[e]) ? first_fault : min(first_fault, e);
     }
     report_earliest(first_fault, failure);
     for (int step = lanes / 2; step > 0; step /= 2) {
         sum += __shfl_xor_sync(WHOLE_WARP, sum, step);
+        diagonal += __shfl_xor_sync(WHOLE_WARP, diagonal, step);
     }
     if (own.row < with.shape.rows && threadIdx.x % lanes == 0) {
         with.row_sums[own.row] = sum;
+        with.roundings[own.row] = coarse_unit(diagonal);
     }
     imbalance = cub::BlockReduce<unsigned long long, THREADS>().Sum(imbalance);
     if (threadIdx.x == 0) {

@@ -5,6 +5,7 @@
 
 #include "codelets/hashes.h"
 #include "codelets/sparse/csr.h"
+#include "codelets/sparse/rounding.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,9 +20,11 @@
 
 /* `pattern` is PLAIN_CSR. `imbalance` becomes a 64-bit word, and those of a matrix that is exactly
  * symmetric sum to zero. `row_sums` is the part of a vector that has the band's rows, and gets the
- * sums of their magnitudes; the bands of a part form a team. */
+ * sums of their magnitudes; the bands of a part form a team. `roundings` likewise gets the
+ * coarse_unit of their diagonal entries. */
 void submit_inspect(coppice_context *context, coppice_block *imbalance, coppice_block *row_sums,
-                    const cmrs *band, const csr *pattern, int64_t first_entry);
+                    coppice_block *roundings, const cmrs *band, const csr *pattern,
+                    int64_t first_entry);
 
 /* Each entry's mirror image, and the diagonal at the band's own columns and at its halo. */
 typedef struct mirror_images {
@@ -44,6 +47,7 @@ typedef struct inspector {
     const int32_t *columns;
     const double *values;
     double *row_sums; /* from the band's first row */
+    double *roundings;
 
     /* For the comparison instead. */
     const double *mirrors;
@@ -61,11 +65,18 @@ static inline inspector inspector_of(const inspect_arguments *given, void *const
                      (const int32_t *)data[2],
                      (const double *)data[3],
                      compares ? NULL : (double *)data[4] + first_row,
+                     compares ? NULL : (double *)data[5] + first_row,
                      compares ? (const double *)data[0] : NULL,
                      compares ? (const double *)data[4] : NULL,
                      (const int32_t *)data[5],
                      (const double *)data[6]};
     return all;
+}
+
+/* Zero for any other entry. */
+ON_HOST_AND_DEVICE static inline double if_diagonal(const inspector *with, int32_t row, int32_t e)
+{
+    return with->columns[e] == with->shape.first_row + row ? with->values[e] : 0;
 }
 
 ON_HOST_AND_DEVICE static inline double scale_at(const inspector *with, int32_t column)

@@ -9,21 +9,43 @@ static constexpr int THREADS = 256;
 // Enough to fill a card. More would only queue at the few words of the result.
 static constexpr int MOST_BLOCKS = 1024;
 
+// Most offers are no record, and need no atomic operation.
+static __device__ void offer(size_bits *result, int kind, int64_t bits)
+{
+    if (bits > __ldcg(&result->of[kind])) {
+        atomicMax(reinterpret_cast<long long *>(&result->of[kind]), bits);
+    }
+}
+
+// A block takes consecutive rows, so that most are in the component of its first.
 static __global__ void __launch_bounds__(THREADS)
-    measure_sizes(measured_arrays with, solution_sizes *result)
+    measure_sizes(measured_arrays with, int rows_each, size_bits *results)
 {
     __shared__ unsigned long long of_block[SIZE_KINDS];
     if (threadIdx.x < SIZE_KINDS) {
         of_block[threadIdx.x] = 0;
     }
     __syncthreads();
+    results += blockIdx.y * with.components;
+    int first = blockIdx.x * rows_each;
+    int end = first + min(rows_each, with.rows - first);
+    int usual = component_of(with.component_numbers, with.components, first);
     size_bits found{};
 #pragma unroll 2
-    for (int row = blockIdx.x * THREADS + threadIdx.x; row < with.rows;
-         row += gridDim.x * THREADS) {
-        measure_row(&with, row, blockIdx.y, &found);
+    for (int row = first + threadIdx.x; row < end; row += THREADS) {
+        size_bits own{};
+        measure_row(&with, row, blockIdx.y, &own);
         if (with.correction != nullptr) {
-            measure_correction(&with, row, blockIdx.y, &found);
+            measure_correction(&with, row, blockIdx.y, &own);
+        }
+        int component = component_of(with.component_numbers, with.components, row);
+        if (component == usual) {
+            raise_sizes(&found, &own);
+        } else {
+#pragma unroll
+            for (int kind = 0; kind < SIZE_KINDS; kind++) {
+                offer(&results[component], kind, own.of[kind]);
+            }
         }
     }
 #pragma unroll
@@ -38,16 +60,18 @@ static __global__ void __launch_bounds__(THREADS)
     }
     __syncthreads();
     if (threadIdx.x < SIZE_KINDS) {
-        atomicMax(reinterpret_cast<unsigned long long *>(&result[blockIdx.y].of[threadIdx.x]),
-                  of_block[threadIdx.x]);
+        offer(&results[usual], threadIdx.x, of_block[threadIdx.x]);
     }
 }
 
 void sizes_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const sizes_arguments *>(arguments);
-    cudaMemsetAsync(data[0], 0, given.columns * sizeof(solution_sizes), stream_of(self));
-    int blocks = min(blocks_for(given.rows, 2 * THREADS), blocks_for(MOST_BLOCKS, given.columns));
-    measure_sizes<<<dim3(blocks, given.columns), THREADS, 0, stream_of(self)>>>(
-        measured_arrays_of(&given, data), static_cast<solution_sizes *>(data[0]));
+    cudaMemsetAsync(data[0], 0, sizeof(size_bits) * given.columns * given.components,
+                    stream_of(self));
+    int shares = blocks_for(MOST_BLOCKS, given.columns);
+    int rows_each = THREADS * max(2, blocks_for(given.rows, THREADS * shares));
+    measure_sizes<<<dim3(blocks_for(given.rows, rows_each), given.columns), THREADS, 0,
+                    stream_of(self)>>>(measured_arrays_of(&given, data), rows_each,
+                                       static_cast<size_bits *>(data[0]));
 }

@@ -11,6 +11,9 @@
 /* From this ratio of x to what b suggests, x may be rounding's work. */
 #define GROWTH 1e9
 
+/* From this ratio to the load, the forces of coarse rounding may be what holds x. */
+#define NOTABLE_STRAY_FORCE 1e-3
+
 /* Each is the largest over the rows. With s the sum of the magnitudes in a row of A: */
 typedef enum size_kind {
     LARGEST_ROW,      /* s */
@@ -22,6 +25,7 @@ typedef enum size_kind {
     INNER_FORCE,      /* what is left of s |x| beside |b|: the terms of A x that must cancel */
     LOAD,             /* |b|, up to that */
     LOST_LOAD,        /* 1 if that force has grown beside the row's own b, unless that is zero */
+    STRAY_FORCE,      /* |x| times the coarse_unit of the row's diagonal entry */
     IMBALANCE,        /* the part of |b - A x| that rounding does not account for */
     /* These are zero without a correction d of x. A loose part has nearly all of d, however little
      * it has of x and b, so d serves as a weight. Roots keep the products in range. */
@@ -32,22 +36,55 @@ typedef enum size_kind {
     SIZE_KINDS
 } size_kind;
 
-/* Of one column. NaN counts as largest. */
+/* Of one column, in one component. NaN counts as largest. */
 typedef struct solution_sizes {
     double of[SIZE_KINDS];
 } solution_sizes;
 
-/* One part of each; all but the first are shaped like x. */
+/* The rows of a part, by the connected component of A that they lie in. Each is a system of its
+ * own, so a sound one cannot hide a loose one. Results are by column, and then by component. */
+typedef struct component_list {
+    coppice_block *numbers; /* 32-bit, and taken modulo the count; NULL if that is 1 */
+    int32_t count;
+} component_list;
+
+SHARED_RULE int32_t component_of(const int32_t *numbers, int32_t count, int32_t row)
+{
+    return count > 1 ? numbers[row] % count : 0;
+}
+
+/* A task's operands end at the first NULL, so another block that it reads fills the place. */
+static inline coppice_operand component_operand(component_list components, coppice_block *other)
+{
+    coppice_operand operand = {components.count > 1 ? components.numbers : other, COPPICE_READ};
+    return operand;
+}
+
+/* One part of each; the last four are shaped alike. */
 typedef struct measured_blocks {
+    component_list components;
     coppice_block *row_sums;
+    coppice_block *roundings;
     coppice_block *b;
     array x;
     coppice_block *residual;
     coppice_block *correction; /* or NULL */
 } measured_blocks;
 
-/* `result` becomes the sizes of each column. */
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks);
+
+/* Those of a whole column. */
+ON_HOST_AND_DEVICE static inline solution_sizes largest_sizes(const solution_sizes *components,
+                                                              int32_t count)
+{
+    solution_sizes all = components[0];
+    for (int32_t c = 1; c < count; c++) {
+        for (int kind = 0; kind < SIZE_KINDS; kind++) {
+            all.of[kind] = larger_magnitude(all.of[kind], components[c].of[kind]);
+        }
+    }
+    return all;
+}
 
 /* |b - A x| / (|A||x| + |b|) in the infinity norm. */
 ON_HOST_AND_DEVICE static inline double backward_error_from(const solution_sizes *sizes)
@@ -76,6 +113,12 @@ ON_HOST_AND_DEVICE static inline bool has_grown(const solution_sizes *sizes)
            (of[LOCAL_LOAD] > 0 && of[LOCAL_FORCE] > sqrt(GROWTH) * of[LOCAL_LOAD]);
 }
 
+ON_HOST_AND_DEVICE static inline bool is_suspect(const solution_sizes *sizes)
+{
+    const double *of = sizes->of;
+    return has_grown(sizes) || (of[LOAD] > 0 && of[STRAY_FORCE] > NOTABLE_STRAY_FORCE * of[LOAD]);
+}
+
 /* The correction over x: of the whole, or where the correction lies. */
 ON_HOST_AND_DEVICE static inline double relative_correction(const solution_sizes *sizes)
 {
@@ -87,25 +130,32 @@ ON_HOST_AND_DEVICE static inline double relative_correction(const solution_sizes
 typedef struct sizes_arguments {
     int32_t rows;
     int32_t columns;
+    int32_t components;
 } sizes_arguments;
 
 typedef struct measured_arrays {
     int32_t rows;
+    int32_t components;
     const double *row_sums;
+    const double *roundings;
     const double *b;
     const double *x;
     const double *residual;
+    const int32_t *component_numbers;
     const double *correction; /* or NULL */
 } measured_arrays;
 
 static inline measured_arrays measured_arrays_of(const sizes_arguments *given, void *const *data)
 {
     measured_arrays all = {given->rows,
+                           given->components,
                            (const double *)data[1],
                            (const double *)data[2],
                            (const double *)data[3],
                            (const double *)data[4],
-                           (const double *)data[5]};
+                           (const double *)data[5],
+                           (const int32_t *)data[6],
+                           (const double *)data[7]};
     return all;
 }
 
@@ -124,6 +174,13 @@ SHARED_RULE int64_t bits_of_double(double value)
 SHARED_RULE void raise_size(size_bits *sizes, size_kind kind, double value)
 {
     sizes->of[kind] = larger(sizes->of[kind], bits_of_double(value) & INT64_MAX);
+}
+
+SHARED_RULE void raise_sizes(size_bits *sizes, const size_bits *more)
+{
+    for (int kind = 0; kind < SIZE_KINDS; kind++) {
+        sizes->of[kind] = larger(sizes->of[kind], more->of[kind]);
+    }
 }
 
 /* A penalty's two sides are huge and equal but for rounding, and load nothing else. */
@@ -150,6 +207,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
     raise_size(sizes, LOST_LOAD, (b > 0) & (force > GROWTH * b));
+    raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }
 

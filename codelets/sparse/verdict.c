@@ -18,11 +18,10 @@ static const coppice_codelet verdict_codelet = {
 void submit_verdict(coppice_context *context, coppice_block *sizes, coppice_block *energy,
                     coppice_block *correction_energy, verdict_arguments given)
 {
-    submit_task(context,
-                &(coppice_task){&verdict_codelet,
-                                {{sizes, COPPICE_READ_WRITE},
-                                 {energy, COPPICE_READ},
-                                 {correction_energy, COPPICE_READ}},
-                                COPPICE_ARGUMENTS(given),
-                                .cost = {.bytes = 2.0 * (double)energy_bytes(given.columns)}});
+    submit_task(context, &(coppice_task){&verdict_codelet,
+                                         {{sizes, COPPICE_READ_WRITE},
+                                          {energy, COPPICE_READ},
+                                          {correction_energy, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = (double)coppice_block_bytes(sizes)}});
 }

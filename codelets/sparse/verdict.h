@@ -2,7 +2,7 @@
 #ifndef CODELETS_SPARSE_VERDICT_H
 #define CODELETS_SPARSE_VERDICT_H
 
-#include "codelets/sparse/energy.h"
+#include "codelets/sparse/energy_sums.h"
 
 /* Of several columns, the lowest is reported. */
 typedef enum verdict {
@@ -22,12 +22,13 @@ typedef enum verdict {
 
 typedef struct verdict_arguments {
     int32_t columns;
+    int32_t components;
     /* The factor is of a nearby matrix, so it is not known to be stable in the small rows. */
     bool weighs_rows;
 } verdict_arguments;
 
 /* Fails at the position of its verdict. The blocks hold the totals of all parts: the sizes; and,
- * unless they are NULL, the energy of x and that of its correction. */
+ * unless both are NULL, the energy of x and that of its correction. */
 void submit_verdict(coppice_context *context, coppice_block *sizes, coppice_block *energy,
                     coppice_block *correction_energy, verdict_arguments given);
 
@@ -66,30 +67,30 @@ static inline evidence evidence_of(const verdict_arguments *given, void *const *
     return all;
 }
 
-ON_HOST_AND_DEVICE static inline bool shows_null_direction(const energy_sums *slots, int32_t column,
-                                                           double largest_error)
+ON_HOST_AND_DEVICE static inline bool is_rounding(const evidence *with, int32_t result)
 {
-    energy_sums sums = {{0}};
-    for (int s = 0; s < ENERGY_SLOTS && slots != NULL; s++) {
-        add_energy(&sums, &slots[column * ENERGY_SLOTS + s]);
-    }
-    return is_null_direction(&sums, largest_error);
+    const solution_sizes *sizes = &with->sizes[result];
+    /* A loose flap can have little of the energy of x, but has nearly all of its correction's.
+     * That need have no right digit, but its error must be small enough to converge. */
+    return is_null_direction(&with->energy[result], 0.1) ||
+           (relative_correction(sizes) > NOTABLE_CORRECTION &&
+            is_null_direction(&with->correction_energy[result], 0.5));
 }
 
 ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)
 {
-    const solution_sizes *sizes = &with->sizes[column];
-    verdict found = verdict_by_sizes(*sizes, with->given.weighs_rows);
-    if (found < X_IS_ROUNDING || !has_grown(sizes)) {
-        return found;
+    int32_t count = with->given.components;
+    int32_t first = column * count;
+    verdict found =
+        verdict_by_sizes(largest_sizes(&with->sizes[first], count), with->given.weighs_rows);
+    for (int32_t r = first; r < first + count && found > X_IS_ROUNDING && with->energy != NULL;
+         r++) {
+        /* An inaccurate x has a gap in any case, so it takes growth to blame the matrix. */
+        bool is_examined =
+            found == X_IS_SOUND ? is_suspect(&with->sizes[r]) : has_grown(&with->sizes[r]);
+        found = is_examined && is_rounding(with, r) ? X_IS_ROUNDING : found;
     }
-    /* A loose piece can have little of the energy of x, but has nearly all of its correction's.
-     * That need have no right digit, but its error must be small enough to converge. */
-    bool has_moved = relative_correction(sizes) > NOTABLE_CORRECTION;
-    return shows_null_direction(with->energy, column, 0.1) ||
-                   (has_moved && shows_null_direction(with->correction_energy, column, 0.5))
-               ? X_IS_ROUNDING
-               : found;
+    return found;
 }
 
 coppice_task_function verdict_cuda;

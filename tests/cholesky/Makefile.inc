@@ -22,6 +22,7 @@ tests_cholesky_suite_SOURCES = \
     tests/cholesky/bad_arguments.c \
     tests/cholesky/bad_matrices.c \
     tests/cholesky/host_memory.c \
+    tests/cholesky/ill_conditioned.c \
     tests/cholesky/known_faults.c \
     tests/cholesky/race.c \
     tests/cholesky/random.c \

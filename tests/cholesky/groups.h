@@ -6,6 +6,7 @@
 
 extern const test_group known_faults_group;
 extern const test_group singular_group;
+extern const test_group ill_conditioned_group;
 extern const test_group unusual_systems_group;
 extern const test_group random_group;
 extern const test_group refactoring_group;

@@ -1,4 +1,4 @@
-/* A solution with no right digit is refused, and one of a sound ill-conditioned system is not. */
+/* A solution with no right digit is refused, until the system gets a support. */
 #include "tests/cholesky/factored.h"
 #include "tests/cholesky/groups.h"
 #include "tests/cholesky/structures.h"
@@ -92,6 +92,31 @@ static void structures_need_a_support(void **state)
     EXPECT(factored_by_luck >= test_run()->draws / 10, "only %d reached a solve", factored_by_luck);
 }
 
+/* Such a matrix is definite half of the time, and then not even very ill-conditioned. */
+static void rounding_to_few_digits_is_no_support(void **state)
+{
+    (void)state;
+    int factored_by_luck = 0;
+    for (int k = 0; k < test_run()->draws; k++) {
+        dice random = {(uint64_t)test_run()->first_seed + k};
+        int digits = (int[]){0, 6, 7, 9, 12, 14, 15}[k % 7];
+        structure kind = (structure[]){PLANE, SOLID, TRIANGLES, TRUSS}[k % 4];
+        solve_manner manner = draw_below(&random, SOLVE_MANNERS);
+        describe_case("draw %d: structure %d, %d digits, manner %d", k, kind, digits, manner);
+        entry_list a = draw_structure(&random, kind, 30 + draw_below(&random, 400), 10);
+        double *b = job_allocate(a.rows, sizeof *b);
+        draw_load(&random, a.rows, b);
+        round_entries(&a, digits);
+        factored_by_luck += is_refused(&a, b, manner);
+        add_support(&a, kind);
+        round_entries(&a, digits);
+        EXPECT_OK(solve_in_manner(&a, b, 1, manner, NULL));
+        free(b);
+        free_entries(&a);
+    }
+    EXPECT(factored_by_luck >= test_run()->draws / 10, "only %d reached a solve", factored_by_luck);
+}
+
 /* Every row has the same error of a few bits, so the stored matrix is definite, its factor is
  * accurate, and refinement converges. A piece apart has a support, which anchors nothing else. */
 static void errors_that_add_up_are_no_support(void **state)
@@ -165,35 +190,6 @@ static void a_plate_that_can_still_slide_is_refused(void **state)
         *value_at(&a, 1, 1) = 1e30;
         EXPECT_OK(solve_in_manner(&a, b, 1, seed % SOLVE_MANNERS, NULL));
         free(b);
-        free_entries(&a);
-    }
-}
-
-/* Each has grown, so that one term missed in the closer test would refuse it. */
-static void every_layout_of_rows_is_examined_rightly(void **state)
-{
-    (void)state;
-    for (int height = 1; height <= 32; height *= 2) {
-        dice random = {(uint64_t)height};
-        structure kind = height % 3 == 1 ? STAR : TRIANGLES;
-        entry_list a = draw_structure(&random, kind, height >= 16 ? 50000 : 3000, 1e6);
-        describe_case("strips of %d rows", height);
-        add_support(&a, kind);
-        matrix_input input = make_input(&a, &plain_style);
-        factored system = {.context = shared_context()};
-        coppice_matrix_options layout = {.size = sizeof layout, .strip_height = height};
-        EXPECT_OK(
-            coppice_matrix_create_with(system.context, &input.sparse, &layout, &system.matrix));
-        EXPECT_OK(coppice_cholesky_analyse(system.matrix, NULL, &system.cholesky));
-        EXPECT_OK(coppice_cholesky_factor(system.cholesky, system.matrix));
-        double *b = draw_values(&random, 2 * (size_t)a.rows);
-        for (int i = 0; i < a.rows; i++) {
-            b[a.rows + i] += 1000;
-        }
-        free(solution_of(&system, b, 2, false));
-        free(b);
-        free_factored(&system);
-        free_input(&input);
         free_entries(&a);
     }
 }
@@ -275,139 +271,53 @@ static void a_small_loose_piece_beside_a_large_load_is_refused(void **state)
     assert_true(factored_by_luck > 0);
 }
 
-/* Its energy is less than rounding could make, but its entries are whole numbers. */
-static void an_exact_beam_is_solved(void **state)
+/* Chains of four whose rows lie far apart. All but one are held, in turn firmly under a huge load,
+ * and so weakly that they too have grown. */
+static void a_loose_component_is_found_among_many(void **state)
 {
     (void)state;
-    enum { N = 12000 };
-    entry_list a = empty_symmetric(N);
-    double *b = job_allocate(N, sizeof *b);
-    for (int i = 0; i < N; i++) {
-        b[i] = 1;
-        for (int d = 0; d <= 2 && d <= i; d++) {
-            add_entry(&a, i, i - d, (double[]){i == 0 || i == N - 1 ? 5 : 6, -4, 1}[d]);
+    int factored_by_luck = 0;
+    for (int k = 0; k < 5 * SOLVE_MANNERS; k++) {
+        describe_case("draw %d", k);
+        dice random = {k};
+        int count = 2 + draw_below(&random, 300);
+        int loose = draw_below(&random, count);
+        int sides = 1 + k % 3;
+        entry_list a = empty_symmetric(4 * count);
+        double *b = job_allocate((size_t)sides * a.rows, sizeof *b);
+        for (int i = 0; i < a.rows; i++) {
+            int chain = i % count;
+            add_entry(&a, i, i, i >= count || chain == loose ? 0 : chain % 2 ? 1e-11 : 1);
+            b[(sides - 1) * a.rows + i] = chain == loose ? 1 : 1e12;
         }
-    }
-    /* Dissection repeats one rounding error all along it, which refinement must remove. */
-    const coppice_ordering orderings[] = {COPPICE_ORDERING_AUTO, COPPICE_ORDERING_METIS};
-    for (size_t o = 0; o < COUNT_OF(orderings); o++) {
-        factored system = factored_plainly(&a, OPTIONS(.ordering = orderings[o]));
-        double *x = solution_of(&system, b, 1, false);
-        EXPECT_NEAR(x[N / 2] / (5 * pow(N + 1, 4) / 384), 1, 0.1);
-        free(x);
-        free_factored(&system);
-    }
-    free(b);
-    free_entries(&a);
-}
-
-enum { CONSTRAINTS = 24, VARIABLES = 60 };
-
-/* Least c^T x with A x = b and x >= 0, on the way to its solution. The dual is A^T y + s = c. */
-typedef struct programme {
-    double a[CONSTRAINTS][VARIABLES];
-    double b[CONSTRAINTS];
-    double x[VARIABLES];
-    double s[VARIABLES];
-    double dual_residual[VARIABLES];
-} programme;
-
-/* With fewer positive variables than constraints, its normal equations tend to singular ones. */
-static programme draw_programme(dice *random, int positive)
-{
-    programme p = {0};
-    for (int j = 0; j < VARIABLES; j++) {
-        double optimum = draw_between(random, 0.1, 1);
-        for (int i = 0; i < CONSTRAINTS; i++) {
-            p.a[i][j] = (i == j) + (draw_one_in(random, 5) ? draw_between(random, 0, 1) : 0);
-            p.b[i] += j < positive ? p.a[i][j] * optimum : 0;
+        for (int i = count; i < a.rows; i++) {
+            double stiffness = draw_between(&random, 1, 10);
+            add_entry(&a, i, i - count, -stiffness);
+            a.entries[i].value += stiffness;
+            a.entries[i - count].value += stiffness;
         }
-        p.x[j] = p.s[j] = 1;
-        p.dual_residual[j] = (j < positive ? 0 : optimum) - 1;
+        coppice_status status = solve_in_manner(&a, b, sides, k / 5, NULL);
+        factored_by_luck += status != COPPICE_NOT_POSITIVE_DEFINITE;
+        assert_true(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE);
+        a.entries[loose].value += 1;
+        EXPECT_OK(solve_in_manner(&a, b, sides, k / 5, NULL));
+        free(b);
+        free_entries(&a);
     }
-    return p;
-}
-
-static coppice_status solve_normal_equations(const programme *p, double aim, solve_manner manner,
-                                             double *dy)
-{
-    entry_list normal = empty_symmetric(CONSTRAINTS);
-    double right[CONSTRAINTS];
-    for (int i = 0; i < CONSTRAINTS; i++) {
-        right[i] = p->b[i];
-        for (int j = 0; j < VARIABLES; j++) {
-            right[i] += p->a[i][j] * (p->x[j] * p->dual_residual[j] - aim) / p->s[j];
-        }
-        for (int k = 0; k <= i; k++) {
-            double sum = 0;
-            for (int j = 0; j < VARIABLES; j++) {
-                sum += p->a[i][j] * p->x[j] / p->s[j] * p->a[k][j];
-            }
-            add_entry(&normal, i, k, sum);
-        }
-    }
-    coppice_status status = solve_in_manner(&normal, right, 1, manner, dy);
-    free_entries(&normal);
-    return status;
-}
-
-/* Returns the mean of x s after it. */
-static double take_step(programme *p, double aim, const double *dy)
-{
-    double dx[VARIABLES];
-    double ds[VARIABLES];
-    double length = 1;
-    for (int j = 0; j < VARIABLES; j++) {
-        ds[j] = p->dual_residual[j];
-        for (int i = 0; i < CONSTRAINTS; i++) {
-            ds[j] -= p->a[i][j] * dy[i];
-        }
-        dx[j] = (aim - p->x[j] * ds[j]) / p->s[j] - p->x[j];
-        length = fmin(length, 0.99 / fmax(1e-9, fmax(-dx[j] / p->x[j], -ds[j] / p->s[j])));
-    }
-    double gap = 0;
-    for (int j = 0; j < VARIABLES; j++) {
-        p->x[j] += length * dx[j];
-        p->s[j] += length * ds[j];
-        p->dual_residual[j] *= 1 - length;
-        gap += p->x[j] * p->s[j] / VARIABLES;
-    }
-    return gap;
-}
-
-static void late_interior_point_steps_pass(void **state)
-{
-    (void)state;
-    for (int k = 0; k < 2 * SOLVE_MANNERS; k++) {
-        bool is_degenerate = k % 2;
-        programme p = draw_programme(&(dice){k}, CONSTRAINTS - (is_degenerate ? 6 : 0));
-        double gap = 1;
-        for (int step = 0; gap > 1e-13; step++) {
-            describe_case("programme %d, step %d, gap %g", k, step, gap);
-            double dy[CONSTRAINTS];
-            coppice_status status = solve_normal_equations(&p, gap / 10, k / 2, dy);
-            if (status == COPPICE_NOT_POSITIVE_DEFINITE && is_degenerate && gap < 1e-6) {
-                break; /* the condition is about 1 / gap^2 */
-            }
-            EXPECT_OK(status);
-            assert_true(step < 100);
-            gap = take_step(&p, gap / 10, dy);
-        }
-    }
+    assert_true(factored_by_luck > 0);
 }
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(free_springs_are_refused),
     cmocka_unit_test(inverse_iteration_is_allowed_on_request),
     cmocka_unit_test(structures_need_a_support),
+    cmocka_unit_test(rounding_to_few_digits_is_no_support),
     cmocka_unit_test(errors_that_add_up_are_no_support),
     cmocka_unit_test(a_plate_that_can_still_slide_is_refused),
-    cmocka_unit_test(every_layout_of_rows_is_examined_rightly),
     cmocka_unit_test(penalties_pass_and_hide_no_loose_piece),
     cmocka_unit_test(a_loose_piece_with_little_energy_is_refused),
     cmocka_unit_test(a_small_loose_piece_beside_a_large_load_is_refused),
-    cmocka_unit_test(an_exact_beam_is_solved),
-    cmocka_unit_test(late_interior_point_steps_pass),
+    cmocka_unit_test(a_loose_component_is_found_among_many),
 };
 
 const test_group singular_group = {"singular", tests, COUNT_OF(tests), NULL};

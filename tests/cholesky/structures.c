@@ -1,6 +1,7 @@
 #include "tests/cholesky/structures.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct builder {
@@ -81,5 +82,14 @@ void add_support(entry_list *a, structure kind)
     const int more[] = {1, a->rows - 1};
     for (int k = 0; k < 2 && kind == TRUSS; k++) {
         *value_at(a, more[k], more[k]) += 1;
+    }
+}
+
+void round_entries(entry_list *a, int digits)
+{
+    for (int64_t e = 0; e < a->count; e++) {
+        char text[32];
+        snprintf(text, sizeof text, "%.*g", digits, a->entries[e].value);
+        a->entries[e].value = digits > 0 ? strtod(text, NULL) : (float)a->entries[e].value;
     }
 }

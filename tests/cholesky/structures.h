@@ -15,4 +15,7 @@ entry_list draw_structure(dice *random, structure kind, int unknowns, double spr
  * its last gets a roller too. */
 void add_support(entry_list *a, structure kind);
 
+/* To that many decimal digits, or to single precision for 0. */
+void round_entries(entry_list *a, int digits);
+
 #endif

@@ -1,0 +1,73 @@
+/* Entries that were rounded to single precision, or printed with 6 to 14 digits, can make a
+ * singular matrix definite. That shows in entries that should sum to zero, and miss by a last
+ * digit. */
+#ifndef CODELETS_SPARSE_ROUNDING_H
+#define CODELETS_SPARSE_ROUNDING_H
+
+#include "runtime/codelet.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Of a row's norm: what assembly in double precision can leave of a sum of zero. */
+#define FINE_ROUNDING (16 * DBL_EPSILON)
+
+/* The same for entries of six digits. */
+#define COARSEST_ROUNDING 1e-5
+
+/* `slack` is in units of rounding. */
+ON_HOST_AND_DEVICE static inline bool is_nearly_whole(double count, double slack)
+{
+    return fabs(count - rint(count)) <= slack * DBL_EPSILON * count;
+}
+
+ON_HOST_AND_DEVICE static inline bool fits_float(double value)
+{
+    return value <= FLT_MAX && (float)value == value;
+}
+
+/* What the last digit of such an entry is worth. Zero for one that is shorter, and so likely exact,
+ * or longer. */
+ON_HOST_AND_DEVICE static inline double coarse_unit(double value)
+{
+    if (!(value > 0) || (value < 1e5 && value == rint(value))) {
+        return 0;
+    }
+    double count = value * pow(10, 4 - floor(log10(value)));
+    if (is_nearly_whole(count, 4)) {
+        return 0;
+    }
+    if (fits_float(value)) {
+        return value * FLT_EPSILON;
+    }
+    for (int digits = 6; digits <= 14; digits++) {
+        count *= 10;
+        if (is_nearly_whole(count, 4)) {
+            return value / count;
+        }
+    }
+    return 0;
+}
+
+/* A small shift of the diagonal, as in L + 1e-6 I, is meant: it has digits that the other entries
+ * lack. */
+ON_HOST_AND_DEVICE static inline bool misses_by_last_digit(double miss, double diagonal,
+                                                           double norm, double base)
+{
+    double unit = pow(base, ceil(log(miss / 4) / log(base)));
+    return (base == 10 || fits_float(diagonal)) && is_nearly_whole(diagonal / unit, 2) &&
+           !is_nearly_whole((norm - diagonal) / (base == 2 ? 64 : 100) / unit, 16);
+}
+
+/* A sum of a row's entries over its norm, if coarse rounding is why that is not zero; else zero. */
+ON_HOST_AND_DEVICE static inline double coarse_rounding(double sum, double diagonal, double norm)
+{
+    double miss = fabs(sum);
+    return miss > FINE_ROUNDING * norm && miss < COARSEST_ROUNDING * norm &&
+                   (misses_by_last_digit(miss, diagonal, norm, 10) ||
+                    misses_by_last_digit(miss, diagonal, norm, 2))
+               ? sum / norm
+               : 0;
+}
+
+#endif
