@@ -8,12 +8,15 @@ enum { FREE_ZEROS = 24 };
 /* Merging a child this wide would make it wait for its siblings' subtrees. */
 enum { WIDE_CHILD = 128 };
 
+/* From so many children and rows, their updates cost far more than their columns. */
+enum { CROWD = 24, WIDE_BORDER = 32 };
+
 enum { MOST_TO_INSERT = 8 };
 
 /* While merging goes on, a supernode is known by its last column. */
 typedef struct merger {
     const elimination *columns;
-    int32_t *pivots; /* 0 for a column that ends none */
+    int32_t *pivots; /* 0 for a column that ends none; less the sibling, if it has joined one */
     double *zeros;
     atomic_int kept;
 
@@ -113,6 +116,34 @@ static int32_t merge_children(const merger *m, int32_t first, int32_t last, rank
     return merged;
 }
 
+/* Joins neighbours among the children of column `parent` that update all its rows, as small blocks
+ * with a common border do. Returns how many it took. */
+static int32_t merge_siblings(const merger *m, int32_t parent)
+{
+    const elimination *columns = m->columns;
+    const int32_t *first = columns->tree.first;
+    int32_t border = columns->counts[parent];
+    int32_t merged = 0;
+    for (int32_t c = parent - 1, host = NO_NODE; c >= first[parent]; c = first[c] - 1) {
+        if (m->pivots[c] == 0 || columns->counts[c] - 1 < border) {
+            host = NO_NODE;
+            continue;
+        }
+        double zeros = host == NO_NODE
+                           ? 0
+                           : m->zeros[host] + m->zeros[c] + (double)m->pivots[host] * m->pivots[c];
+        if (host != NO_NODE && zeros <= allowed_zeros(m->pivots[host] + m->pivots[c], border)) {
+            m->pivots[host] += m->pivots[c];
+            m->zeros[host] = zeros;
+            m->pivots[c] = -host;
+            merged++;
+        } else {
+            host = c;
+        }
+    }
+    return merged;
+}
+
 static coppice_status merge_chains(void *object, portion part)
 {
     merger *m = object;
@@ -132,6 +163,9 @@ static coppice_status merge_chains(void *object, portion part)
             return COPPICE_OUT_OF_MEMORY;
         }
         kept += 1 - merge_children(m, first, last, children, count);
+        if (count >= CROWD && m->columns->counts[first] >= WIDE_BORDER) {
+            kept -= merge_siblings(m, first);
+        }
     }
     if (kept != 0) {
         m->kept += kept;
@@ -155,6 +189,8 @@ static void number_nodes(const merger *m, int32_t *unplaced, column_home *homes)
             v = nodes.first[next] = next;
             m->last_column[v] = j;
             unplaced[v] = m->pivots[j];
+        } else if (m->pivots[j] < 0) {
+            v = homes[-m->pivots[j]].node;
         }
         homes[j] = (column_home){v, --unplaced[v]};
     }

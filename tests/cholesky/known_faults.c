@@ -73,6 +73,35 @@ static void counts_pass_32_bits(void **state)
     EXPECT_NEAR(analysis_of_arrow(100000, 99999).factor_entries, 199999, 0);
 }
 
+/* A supernode for each block would make an update as large as the border. */
+static void small_blocks_with_one_border_share_supernodes(void **state)
+{
+    (void)state;
+    enum { BLOCKS = 400, BORDER = 100, N = 3 * BLOCKS + BORDER };
+    dice random = {1};
+    entry_list a = empty_symmetric(N);
+    for (int i = 0; i < N; i++) {
+        bool is_border = i >= N - BORDER;
+        for (int j = is_border ? 0 : i - i % 3; j <= i; j++) {
+            /* Some blocks lack a row of the border, and some have a row that is not tied to it. */
+            bool is_absent =
+                is_border && j < N - BORDER && ((j / 3 % 50 == 0 && i == N - 2) || j % 21 == 0);
+            if (!is_absent) {
+                add_entry(&a, i, j, 1);
+            }
+        }
+    }
+    draw_spd_values(&random, &a);
+    for (int is_cut = 0; is_cut <= 1; is_cut++) {
+        factored system = factored_plainly(&a, is_cut ? OPTIONS(SMALL_PIECES) : NATURAL_ORDER);
+        EXPECT(info_of(&system).supernodes < BLOCKS / 3, "%d supernodes",
+               (int)info_of(&system).supernodes);
+        expect_solves(&system, &a, 2, REFINED_ERROR);
+        free_factored(&system);
+    }
+    free_entries(&a);
+}
+
 static void second_factorisation_works(void **state)
 {
     (void)state;
@@ -212,6 +241,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(indefinite_matrix_names_its_column),
     cmocka_unit_test(empty_column_is_not_positive),
     cmocka_unit_test(counts_pass_32_bits),
+    cmocka_unit_test(small_blocks_with_one_border_share_supernodes),
     cmocka_unit_test(second_factorisation_works),
     cmocka_unit_test(stale_analysis_is_refused),
     cmocka_unit_test(graph_without_edges_is_ordered),
