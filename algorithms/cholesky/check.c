@@ -186,7 +186,8 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     long double own = fabsl(row->diagonal * x);
     /* A row that its diagonal rules, as a penalty does, would drown the others. */
     long double weighed = own > 4 * row->others ? 4 * row->others / own * x : x;
-    bool is_rigid = fabsl(row->rigid_sum) <= 16 * DBL_EPSILON * row->norm;
+    bool is_rigid =
+        fabsl(row->rigid_sum) <= (16 + fminl(row->length / 4.0L, 256)) * DBL_EPSILON * row->norm;
     long double size = row->looks_rounded
                            ? fabsl(weighed) * (is_rigid ? fminl(4 * row->strain, own + row->others)
                                                         : own + row->others)

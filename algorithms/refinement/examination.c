@@ -15,6 +15,22 @@ static void submit_total(const part_results *results, int count, coppice_reducti
     }
 }
 
+const solution_sizes *read_sizes(const refinement *with, const solved_system *system,
+                                 const slab *step)
+{
+    const refinement_blocks *blocks = with->blocks;
+    if (system->components.count == 1) {
+        measure_solution(system, step, blocks->sizes.parts, blocks->measured);
+    } else {
+        /* These can be too many for the hosts to gather from every rank. */
+        submit_part_sizes(system, step, blocks->sizes.parts);
+        submit_total(&blocks->sizes, system->x.parts->count, COPPICE_MAX);
+        read_everywhere(blocks->sizes.total, blocks->measured,
+                        (size_t)coppice_block_bytes(blocks->sizes.total));
+    }
+    return blocks->measured;
+}
+
 static coppice_block *total_energy(const refinement *with, const solved_system *system,
                                    const part_results *results)
 {

@@ -16,6 +16,10 @@ typedef struct correction {
     slab step;
 } correction;
 
+/* Collective; waits. By column, and then by component. `step` may be NULL. */
+const solution_sizes *read_sizes(const refinement *with, const solved_system *system,
+                                 const slab *step);
+
 /* Collective. Submits a stage that fails unless x can be relied on. `last` may be NULL if singular
  * systems are allowed. */
 void submit_examination(const refinement *with, const solved_system *system,

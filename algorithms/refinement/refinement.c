@@ -82,10 +82,9 @@ typedef struct appraisal {
 
 static appraisal appraise(const refinement *with, const solved_system *system)
 {
-    solution_sizes *sizes = with->blocks->measured;
     int32_t count = system->components.count;
     submit_residual(system);
-    measure_solution(system, NULL, with->blocks->sizes.parts, sizes);
+    const solution_sizes *sizes = read_sizes(with, system, NULL);
     appraisal all = {.by_sizes = X_IS_SOUND};
     for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
         solution_sizes whole = largest_sizes(sizes, count);
@@ -119,8 +118,7 @@ static int lower_backward_error(const refinement *with, const solved_system *sys
 /* Waits. Relative to x, in the worst component that has grown. */
 static double size_of_correction(const refinement *with, const solved_system *system, slab step)
 {
-    solution_sizes *sizes = with->blocks->measured;
-    measure_solution(system, &step, with->blocks->sizes.parts, sizes);
+    const solution_sizes *sizes = read_sizes(with, system, &step);
     double worst = 0;
     for (int32_t r = 0; r < system->x.columns * system->components.count; r++) {
         if (has_grown(&sizes[r])) {

@@ -27,7 +27,8 @@ static __device__ row_terms of_other_lane(row_terms own, int step)
             __shfl_xor_sync(WHOLE_WARP, own.count, step)};
 }
 
-// A thread's sums, which it hands in when its rows pass to another component.
+// A thread's sums, which it hands in when its rows pass to another component. The order of those
+// additions moves only last bits, and the sums only meet thresholds.
 struct running_sums {
     energy_sums *results;
     int result = -1;

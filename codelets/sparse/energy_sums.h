@@ -11,8 +11,7 @@
 #include "codelets/sparse/sizes.h"
 
 /* Errors mostly cancel, but add up in like rows, as on a uniform mesh. So their *scatter* is the
- * sum of their squares, and then SIGN_DRAWS sums with random signs that are the same for like rows.
- */
+ * sum of their squares, then SIGN_DRAWS sums with random signs that are the same for like rows. */
 enum { SIGN_DRAWS = 8, SCATTER_SUMS = 1 + SIGN_DRAWS };
 
 /* Sums over the rows. Energies are in units of the largest |x| times the largest inner force. A
@@ -22,9 +21,8 @@ typedef enum energy_kind {
     GAP,            /* x^T (b - A x) */
     STRAY_ENERGY,   /* of entries that should sum to zero, and miss it by their last bits */
     ELEMENT_SHARES, /* of rows that are not diagonally dominant, as those of springs are */
-    SUMMED_ROWS,
-    COARSE_ROWS,   /* that miss a sum of zero by coarse rounding */
-    NEGATIVE_ROWS, /* those whose sum is negative, as no support's is */
+    ROWS_OVER_ZERO, /* that miss a sum of zero by what could be coarse rounding */
+    ROWS_UNDER_ZERO,
     SCATTER_OF_SHARES,
     SCATTER_OF_COARSE_ROUNDING = SCATTER_OF_SHARES + SCATTER_SUMS,
     ENERGY_KINDS = SCATTER_OF_COARSE_ROUNDING + SCATTER_SUMS
@@ -119,7 +117,7 @@ ON_HOST_AND_DEVICE static inline void add_rounding(row_terms terms, double x, do
 {
     double in_step = terms.in_step.high + terms.in_step.low;
     double share = fabs(weight) * (fabs(terms.diagonal * x) + terms.others);
-    if (fabs(in_step) <= FINE_ROUNDING * terms.norm) {
+    if (fabs(in_step) <= fine_rounding(terms.count) * terms.norm) {
         sums->of[STRAY_ENERGY] += weight * (in_step * x);
         /* The other terms can be off by several last bits. */
         share = fmin(share, 4 * fabs(weight) * terms.apart);
@@ -128,11 +126,10 @@ ON_HOST_AND_DEVICE static inline void add_rounding(row_terms terms, double x, do
     add_to_scatter(&sums->of[SCATTER_OF_SHARES], share, terms.count, terms.diagonal);
     double coarse = coarse_rounding(in_step, terms.diagonal, terms.norm);
     coarse = coarse != 0 ? coarse : coarse_rounding(terms.sum, terms.diagonal, terms.norm);
-    /* It is not summed with its sign, since a shift of the diagonal can look like it everywhere. */
+    /* It is not summed with its sign, since a small mass would count as an error in every row. */
     add_to_scatter(&sums->of[SCATTER_OF_COARSE_ROUNDING], fabs(coarse) * share, 4, terms.diagonal);
-    sums->of[COARSE_ROWS] += coarse != 0;
-    sums->of[NEGATIVE_ROWS] += coarse < 0;
-    sums->of[SUMMED_ROWS] += terms.count > 1;
+    sums->of[ROWS_OVER_ZERO] += coarse > 0;
+    sums->of[ROWS_UNDER_ZERO] += coarse < 0;
 }
 
 ON_HOST_AND_DEVICE static inline void add_energy_of_row(row_terms terms, double x, double b,
@@ -159,8 +156,8 @@ ON_HOST_AND_DEVICE static inline bool is_null_direction(const energy_sums *sums,
     /* The errors in multiples of one element's matrix all add up. */
     double doubt =
         DBL_EPSILON / 2 * fmax(size_of_scatter(&of[SCATTER_OF_SHARES]), of[ELEMENT_SHARES]);
-    /* A few weak supports can look like rounding by chance. */
-    if (of[NEGATIVE_ROWS] > 0 || of[COARSE_ROWS] * of[COARSE_ROWS] >= of[SUMMED_ROWS]) {
+    /* Rounding goes both ways. Misses of one sign are supports, masses or a shift, in any digit. */
+    if (of[ROWS_OVER_ZERO] > 0 && of[ROWS_UNDER_ZERO] > 0) {
         doubt = fmax(doubt, 2 * size_of_scatter(&of[SCATTER_OF_COARSE_ROUNDING]));
     }
     /* The gap over the work is the error of x along itself, which refinement would have to remove.

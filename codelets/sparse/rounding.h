@@ -9,11 +9,14 @@
 #include <float.h>
 #include <math.h>
 
-/* Of a row's norm: what assembly in double precision can leave of a sum of zero. */
-#define FINE_ROUNDING (16 * DBL_EPSILON)
-
-/* The same for entries of six digits. */
+/* Of a row's norm: what entries of six digits can leave of a sum of zero. */
 #define COARSEST_ROUNDING 1e-5
+
+/* The same for assembly in double precision, of a row with so many entries. */
+ON_HOST_AND_DEVICE static inline double fine_rounding(int entries)
+{
+    return DBL_EPSILON * (16 + fmin(entries / 4.0, 256.0));
+}
 
 /* `slack` is in units of rounding. */
 ON_HOST_AND_DEVICE static inline bool is_nearly_whole(double count, double slack)
@@ -49,8 +52,7 @@ ON_HOST_AND_DEVICE static inline double coarse_unit(double value)
     return 0;
 }
 
-/* A small shift of the diagonal, as in L + 1e-6 I, is meant: it has digits that the other entries
- * lack. */
+/* A shift, as in L + 1e-6 I, is meant if it has digits that the other entries lack. */
 ON_HOST_AND_DEVICE static inline bool misses_by_last_digit(double miss, double diagonal,
                                                            double norm, double base)
 {
@@ -59,11 +61,13 @@ ON_HOST_AND_DEVICE static inline bool misses_by_last_digit(double miss, double d
            !is_nearly_whole((norm - diagonal) / (base == 2 ? 64 : 100) / unit, 16);
 }
 
-/* A sum of a row's entries over its norm, if coarse rounding is why that is not zero; else zero. */
+/* A sum of a row's entries over its norm, if coarse rounding can be why that is not zero; else
+ * zero. Whole numbers that miss by a few are taken as exact. */
 ON_HOST_AND_DEVICE static inline double coarse_rounding(double sum, double diagonal, double norm)
 {
     double miss = fabs(sum);
-    return miss > FINE_ROUNDING * norm && miss < COARSEST_ROUNDING * norm &&
+    return miss > fine_rounding(0) * norm && miss < COARSEST_ROUNDING * norm &&
+                   (miss > 4 || norm != rint(norm)) &&
                    (misses_by_last_digit(miss, diagonal, norm, 10) ||
                     misses_by_last_digit(miss, diagonal, norm, 2))
                ? sum / norm

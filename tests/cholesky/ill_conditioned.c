@@ -31,6 +31,35 @@ static void a_shift_in_the_last_digit_is_a_support(void **state)
     }
 }
 
+/* I + T / h^2 with free ends, on chains of any length. Its entries are whole, with six or seven
+ * digits, and the mass is in the last. */
+static void a_mass_in_the_last_digit_is_a_support(void **state)
+{
+    (void)state;
+    enum { N = 300 };
+    for (int k = 0; k < 4 * SOLVE_MANNERS; k++) {
+        describe_case("draw %d", k);
+        dice random = {k};
+        double stiffness = pow(256 + 37 * k, 2);
+        entry_list a = empty_symmetric(N);
+        double b[N];
+        double x[N];
+        for (int i = 0; i < N; i++) {
+            add_entry(&a, i, i, b[i] = 1);
+        }
+        for (int i = 1; i < N; i++) {
+            if (k % 2 == 0 || !draw_one_in(&random, 4)) {
+                add_entry(&a, i, i - 1, -stiffness);
+                a.entries[i].value += stiffness;
+                a.entries[i - 1].value += stiffness;
+            }
+        }
+        EXPECT_OK(solve_in_manner(&a, b, 1, k / 4, x));
+        EXPECT_NEAR(x[N / 2], 1, 1e-8);
+        free_entries(&a);
+    }
+}
+
 /* A late interior-point step is such a system, so it cannot be refused. Its solution is right but
  * for a shift of the whole. */
 static void nearly_balanced_loads_get_the_right_strains(void **state)
@@ -267,6 +296,7 @@ static void late_interior_point_steps_pass(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_shift_in_the_last_digit_is_a_support),
+    cmocka_unit_test(a_mass_in_the_last_digit_is_a_support),
     cmocka_unit_test(nearly_balanced_loads_get_the_right_strains),
     cmocka_unit_test(every_layout_of_rows_is_examined_rightly),
     cmocka_unit_test(rows_tied_to_a_few_hubs_are_examined_rightly),

@@ -142,6 +142,27 @@ static void errors_that_add_up_are_no_support(void **state)
     }
 }
 
+/* Each diagonal entry is a sum of hundreds of equal weights, and so is off by many bits. */
+static void the_error_of_long_sums_is_no_support(void **state)
+{
+    (void)state;
+    enum { N = 500 };
+    entry_list a = empty_symmetric(N);
+    double b[N];
+    for (int i = 0; i < N; i++) {
+        double sum = 0;
+        for (int j = 1; j < N; j++) {
+            sum += 0.1;
+        }
+        for (int j = 0; j <= i; j++) {
+            add_entry(&a, i, j, j == i ? sum : -0.1);
+        }
+        b[i] = 1;
+    }
+    assert_true(is_refused(&a, b, PLAINLY));
+    free_entries(&a);
+}
+
 /* Plane stress in squares whose moduli differ. Their matrix has the same rounding in each. */
 static entry_list plate_on_rollers(dice *random, int side)
 {
@@ -313,6 +334,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(structures_need_a_support),
     cmocka_unit_test(rounding_to_few_digits_is_no_support),
     cmocka_unit_test(errors_that_add_up_are_no_support),
+    cmocka_unit_test(the_error_of_long_sums_is_no_support),
     cmocka_unit_test(a_plate_that_can_still_slide_is_refused),
     cmocka_unit_test(penalties_pass_and_hide_no_loose_piece),
     cmocka_unit_test(a_loose_piece_with_little_energy_is_refused),
