@@ -18,10 +18,12 @@ enum { LANES = 32 };
 /* Labels order as integers. A distance is one of these:
  *   NARROW  a 31-bit integer;
  *   WIDE    the bits of a double that is not negative;
- *   SIGNED  any double, for negative lengths. Sums are rounded upwards: to the nearest, a cycle
- * such as 1e20, -1e20 would wipe out the distance of a path that comes near it. A second search,
- * along the arcs that the distances show to lie on shortest paths, finds the tree: its labels are
- * the count of arcs and, below that, the predecessor. */
+ *   SIGNED  any double, for negative lengths.
+ * Signed sums are rounded upwards. Rounded to the nearest, a cycle such as 1e20, -1e20 would wipe
+ * out the distance of a path that comes near it.
+ *
+ * A second search finds the tree, along the arcs that the distances show to lie on shortest paths.
+ * Its labels are the count of arcs and, below that, the predecessor. */
 typedef unsigned long long label;
 typedef enum label_rule { NARROW, WIDE, SIGNED, NARROW_TREE, WIDE_TREE, SIGNED_TREE } label_rule;
 

@@ -261,12 +261,9 @@ static void a_tie_beside_penalties_is_balanced(void **state)
     }
 }
 
-/* In metres its rotations are far larger than its deflections, and so is their rounding. */
-static void a_short_cantilever_converges(void **state)
+static void expect_cantilever(double h)
 {
-    (void)state;
     enum { ELEMENTS = 5, N = 2 * ELEMENTS };
-    const double h = 6e-4;
     const double element[4][4] = {
         {12}, {6 * h, 4 * h * h}, {-12, -6 * h, 12}, {6 * h, 2 * h * h, -6 * h, 4 * h * h}};
     entry_list a = empty_symmetric(N);
@@ -282,6 +279,14 @@ static void a_short_cantilever_converges(void **state)
     EXPECT_NEAR(got.x[N - 2] / (pow(ELEMENTS * h, 3) / 3), 1, 1e-9);
     free(got.x);
     free_entries(&a);
+}
+
+/* In metres its rotations are far larger than its deflections, and so is their rounding. */
+static void a_short_cantilever_converges(void **state)
+{
+    (void)state;
+    expect_cantilever(6e-4);
+    expect_cantilever(2e-7);
 }
 
 static void expect_solution(entry_list a, double *b, double *guess, const double *due)
