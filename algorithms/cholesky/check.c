@@ -188,10 +188,9 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     long double weighed = own > 4 * row->others ? 4 * row->others / own * x : x;
     bool is_rigid =
         fabsl(row->rigid_sum) <= (16 + fminl(row->length / 4.0L, 256)) * DBL_EPSILON * row->norm;
-    long double size = row->looks_rounded
-                           ? fabsl(weighed) * (is_rigid ? fminl(4 * row->strain, own + row->others)
-                                                        : own + row->others)
-                           : 0;
+    long double terms = own + row->others;
+    long double unmeasured = is_rigid ? fminl(4 * row->strain, terms) : terms;
+    long double size = row->looks_rounded ? fabsl(weighed) * unmeasured : 0;
     sums->is_indefinite |= !(row->diagonal > 0);
     sums->force = larger(sums->force, row->others);
     sums->load = larger(sums->load, fminl(fabs(b), row->others));
@@ -209,9 +208,8 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     sums->squares += size * size * row->length;
 }
 
-/* Includes what the rounding of A's entries leaves open. While x is
- * small beside b there is none: it then solves the system for nearly the same b, singular or not.
- */
+/* Includes what the rounding of A's entries leaves open. While x is small beside b there is none:
+ * it then solves the system for nearly the same b, singular or not. */
 static long double forward_error_by(along_x sums)
 {
     bool has_grown = (sums.suggested_x > 0 && sums.x > 1e10 * sums.suggested_x) ||

@@ -16,7 +16,7 @@ enum { MOST_TO_INSERT = 8 };
 /* While merging goes on, a supernode is known by its last column. */
 typedef struct merger {
     const elimination *columns;
-    int32_t *pivots; /* 0 for a column that ends none; less the sibling, if it has joined one */
+    int32_t *pivots; /* 0 for a column that ends none, and -s for one that has joined sibling s */
     double *zeros;
     atomic_int kept;
 
@@ -116,6 +116,19 @@ static int32_t merge_children(const merger *m, int32_t first, int32_t last, rank
     return merged;
 }
 
+/* Returns whether the zeros allow it. Both update `border` rows. */
+static bool join_sibling(const merger *m, int32_t guest, int32_t host, int32_t border)
+{
+    double zeros = m->zeros[host] + m->zeros[guest] + (double)m->pivots[host] * m->pivots[guest];
+    if (zeros > allowed_zeros(m->pivots[host] + m->pivots[guest], border)) {
+        return false;
+    }
+    m->pivots[host] += m->pivots[guest];
+    m->zeros[host] = zeros;
+    m->pivots[guest] = -host;
+    return true;
+}
+
 /* Joins neighbours among the children of column `parent` that update all its rows, as small blocks
  * with a common border do. Returns how many it took. */
 static int32_t merge_siblings(const merger *m, int32_t parent)
@@ -127,15 +140,7 @@ static int32_t merge_siblings(const merger *m, int32_t parent)
     for (int32_t c = parent - 1, host = NO_NODE; c >= first[parent]; c = first[c] - 1) {
         if (m->pivots[c] == 0 || columns->counts[c] - 1 < border) {
             host = NO_NODE;
-            continue;
-        }
-        double zeros = host == NO_NODE
-                           ? 0
-                           : m->zeros[host] + m->zeros[c] + (double)m->pivots[host] * m->pivots[c];
-        if (host != NO_NODE && zeros <= allowed_zeros(m->pivots[host] + m->pivots[c], border)) {
-            m->pivots[host] += m->pivots[c];
-            m->zeros[host] = zeros;
-            m->pivots[c] = -host;
+        } else if (host != NO_NODE && join_sibling(m, c, host, border)) {
             merged++;
         } else {
             host = c;

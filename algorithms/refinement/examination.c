@@ -15,6 +15,15 @@ static void submit_total(const part_results *results, int count, coppice_reducti
     }
 }
 
+static coppice_block *total_sizes(const refinement *with, const solved_system *system,
+                                  const slab *step)
+{
+    const part_results *results = &with->blocks->sizes;
+    submit_part_sizes(system, step, results->parts);
+    submit_total(results, system->x.parts->count, COPPICE_MAX);
+    return results->total;
+}
+
 const solution_sizes *read_sizes(const refinement *with, const solved_system *system,
                                  const slab *step)
 {
@@ -23,10 +32,8 @@ const solution_sizes *read_sizes(const refinement *with, const solved_system *sy
         measure_solution(system, step, blocks->sizes.parts, blocks->measured);
     } else {
         /* These can be too many for the hosts to gather from every rank. */
-        submit_part_sizes(system, step, blocks->sizes.parts);
-        submit_total(&blocks->sizes, system->x.parts->count, COPPICE_MAX);
-        read_everywhere(blocks->sizes.total, blocks->measured,
-                        (size_t)coppice_block_bytes(blocks->sizes.total));
+        coppice_block *total = total_sizes(with, system, step);
+        read_everywhere(total, blocks->measured, (size_t)coppice_block_bytes(total));
     }
     return blocks->measured;
 }
@@ -43,13 +50,12 @@ void submit_examination(const refinement *with, const solved_system *system, con
 {
     coppice_context *context = with->a->matrix->home.context;
     const refinement_blocks *blocks = with->blocks;
-    submit_part_sizes(system, last != NULL ? &last->step : NULL, blocks->sizes.parts);
-    submit_total(&blocks->sizes, system->x.parts->count, COPPICE_MAX);
+    coppice_block *sizes = total_sizes(with, system, last != NULL ? &last->step : NULL);
     coppice_block *energy = NULL;
     coppice_block *correction_energy = NULL;
     if (last != NULL && !with->allows_singular) {
         for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
-            block_transfer(blocks->sizes.total, rank, 0);
+            block_transfer(sizes, rank, 0);
         }
         solved_system corrected = *system;
         corrected.b = last->residual;
@@ -59,6 +65,6 @@ void submit_examination(const refinement *with, const solved_system *system, con
     }
     open_stage(context, explain_verdict, NULL);
     submit_verdict(
-        context, blocks->sizes.total, energy, correction_energy,
+        context, sizes, energy, correction_energy,
         (verdict_arguments){system->x.columns, system->components.count, weighs_rows(with)});
 }

@@ -49,9 +49,7 @@ static void a_mass_in_the_last_digit_is_a_support(void **state)
         }
         for (int i = 1; i < N; i++) {
             if (k % 2 == 0 || !draw_one_in(&random, 4)) {
-                add_entry(&a, i, i - 1, -stiffness);
-                a.entries[i].value += stiffness;
-                a.entries[i - 1].value += stiffness;
+                add_spring(&a, i, i - 1, stiffness);
             }
         }
         EXPECT_OK(solve_in_manner(&a, b, 1, k / 4, x));
@@ -127,11 +125,7 @@ static void rows_tied_to_a_few_hubs_are_examined_rightly(void **state)
     }
     for (int i = HUBS; i < N; i++) {
         for (int t = 0; t < TIES; t++) {
-            int hub = (i + t) % HUBS;
-            double stiffness = draw_between(&random, 1, 2);
-            add_entry(&a, i, hub, -stiffness);
-            a.entries[i].value += stiffness;
-            a.entries[hub].value += stiffness;
+            add_spring(&a, i, (i + t) % HUBS, draw_between(&random, 1, 2));
         }
     }
     EXPECT_OK(solve_in_manner(&a, b, 1, PLAINLY, x));
@@ -173,7 +167,7 @@ static void a_long_cantilever_is_solved(void **state)
     }
 }
 
-/* Its energy is less than rounding could make, but its entries are whole numbers. */
+/* Its energy is less than rounding could make, but its rows cancel exactly. */
 static void an_exact_beam_is_solved(void **state)
 {
     (void)state;

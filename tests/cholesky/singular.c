@@ -312,10 +312,7 @@ static void a_loose_component_is_found_among_many(void **state)
             b[(sides - 1) * a.rows + i] = chain == loose ? 1 : 1e12;
         }
         for (int i = count; i < a.rows; i++) {
-            double stiffness = draw_between(&random, 1, 10);
-            add_entry(&a, i, i - count, -stiffness);
-            a.entries[i].value += stiffness;
-            a.entries[i - count].value += stiffness;
+            add_spring(&a, i, i - count, draw_between(&random, 1, 10));
         }
         coppice_status status = solve_in_manner(&a, b, sides, k / 5, NULL);
         factored_by_luck += status != COPPICE_NOT_POSITIVE_DEFINITE;

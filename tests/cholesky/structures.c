@@ -85,6 +85,13 @@ void add_support(entry_list *a, structure kind)
     }
 }
 
+void add_spring(entry_list *a, int i, int j, double stiffness)
+{
+    add_entry(a, i, j, -stiffness);
+    a->entries[i].value += stiffness;
+    a->entries[j].value += stiffness;
+}
+
 void round_entries(entry_list *a, int digits)
 {
     for (int64_t e = 0; e < a->count; e++) {

@@ -15,6 +15,9 @@ entry_list draw_structure(dice *random, structure kind, int unknowns, double spr
  * its last gets a roller too. */
 void add_support(entry_list *a, structure kind);
 
+/* Between unknowns i > j of a list that starts with its whole diagonal, in order. */
+void add_spring(entry_list *a, int i, int j, double stiffness);
+
 /* To that many decimal digits, or to single precision for 0. */
 void round_entries(entry_list *a, int digits);
 
