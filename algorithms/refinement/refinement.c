@@ -1,9 +1,10 @@
 #include "algorithms/refinement/examination.h"
 
+#include "algorithms/refinement/components.h"
 #include "codelets/array/gather.h"
 #include "codelets/integers.h"
 #include "codelets/sparse/verdict.h"
-#include "runtime/call.h"
+#include "runtime/collective.h"
 #include "runtime/status.h"
 
 /* A step doubles the time of a solve, and is not worth that for the last digit. */
@@ -16,8 +17,14 @@ static const double ROW_SPREAD = 32;
  */
 static const double DOUBTFUL_PIVOT = 1e-5;
 
+/* The same for a few rows of like stiffness. */
+static const double VANISHING_PIVOT = 1e-13;
+
 /* Of all columns together. Any more components share their results. */
 enum { MOST_RESULTS = 4096 };
+
+/* When components are judged apart, this keeps their results about as small as the vectors. */
+enum { ROWS_PER_RESULT = 16 };
 
 static part_results describe_results(store *home, const partition *parts, int64_t bytes)
 {
@@ -31,20 +38,26 @@ static part_results describe_results(store *home, const partition *parts, int64_
     return results;
 }
 
+static void describe_judging(store *home, const partition *parts, int32_t columns,
+                             row_components components, refinement_blocks *blocks)
+{
+    int64_t results = (int64_t)columns * components.count;
+    blocks->components = components;
+    blocks->measured = NEW(&home->memory, solution_sizes, results);
+    blocks->sizes = describe_results(home, parts, array_bytes(results, SIZE_KINDS));
+    blocks->energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
+    blocks->correction_energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
+}
+
 refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns,
                                       row_components components)
 {
-    components.count = (int32_t)smaller(components.count, MOST_RESULTS / columns);
-    int64_t results = (int64_t)columns * components.count;
-    refinement_blocks blocks = {.components = components,
-                                .measured = NEW(&home->memory, solution_sizes, results)};
-    blocks.right_side = blocks_of_parts(home, parts, columns);
+    refinement_blocks blocks = {.right_side = blocks_of_parts(home, parts, columns)};
     blocks.residual = blocks_of_parts(home, parts, columns);
     blocks.correction = blocks_of_parts(home, parts, columns);
     blocks.last_residual = blocks_of_parts(home, parts, columns);
-    blocks.sizes = describe_results(home, parts, array_bytes(results, SIZE_KINDS));
-    blocks.energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
-    blocks.correction_energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
+    components.count = (int32_t)smaller(components.count, MOST_RESULTS / columns);
+    describe_judging(home, parts, columns, components, &blocks);
     return blocks;
 }
 
@@ -151,6 +164,62 @@ static coppice_status examine(const refinement *with, const solved_system *syste
     }
 }
 
+/* Waits; after an examination. A loose part shows in a row without right digits. A small one can
+ * have a residual that sums to zero by luck, and so no correction; but its pivot shows it. */
+static coppice_status may_hide_loose_part(const refinement *with, const solved_system *system,
+                                          bool *may)
+{
+    slab step = shaped_like(system->x, with->blocks->correction);
+    solution_sizes all = largest_sizes(read_sizes(with, system, &step),
+                                       system->x.columns * system->components.count);
+    double ratio = 1;
+    if (all.of[LOST_LOAD] > 0) {
+        TRY(with->find_least_pivot(with->factor, &ratio));
+    }
+    *may = all.of[UNSETTLED] > 0 || ratio < VANISHING_PIVOT;
+    return COPPICE_OK;
+}
+
+static coppice_status examine_components(refinement with, solved_system system,
+                                         component_numbers all, int32_t first, int32_t most,
+                                         appraisal *now, int *steps)
+{
+    store home = {.context = with.a->matrix->home.context};
+    refinement_blocks blocks = *with.blocks;
+    with.blocks = &blocks;
+    system.components = select_components(&home, system.x.parts, all, first, most);
+    describe_judging(&home, system.x.parts, system.x.columns, system.components, &blocks);
+    coppice_status status = agree(home.context, store_status(&home));
+    status = status == COPPICE_OK ? examine(&with, &system, now, steps) : status;
+    store_release(&home);
+    return status;
+}
+
+/* A loose part can hide under the error of a sound one with which it was judged, because stored
+ * zeros join them or because they shared a result. So each is now judged alone. */
+static coppice_status examine_apart(const refinement *with, const solved_system *system,
+                                    appraisal *now, int *steps)
+{
+    bool is_needed = false;
+    TRY(may_hide_loose_part(with, system, &is_needed));
+    if (!is_needed) {
+        return COPPICE_OK;
+    }
+    const partition *parts = system->x.parts;
+    int32_t most = (int32_t)larger(MOST_RESULTS / system->x.columns,
+                                   parts->starts[parts->count] / parts->count / ROWS_PER_RESULT);
+    arena temporary = {0};
+    component_numbers all = {0};
+    coppice_status status = number_by_values(with->a, &temporary, &all);
+    for (int32_t first = 0;
+         status == COPPICE_OK && all.count > system->components.count && first < all.count;
+         first += most) {
+        status = examine_components(*with, *system, all, first, most, now, steps);
+    }
+    arena_release(&temporary);
+    return status;
+}
+
 static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
 {
     appraisal now = appraise(with, system);
@@ -162,9 +231,12 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
         TRY(with->find_least_pivot(with->factor, &ratio));
         is_doubtful = ratio < DOUBTFUL_PIVOT;
     }
-    coppice_status status = is_doubtful && !with->allows_singular
-                                ? examine(with, system, &now, &steps)
-                                : explain_verdict(NULL, now.by_sizes);
+    is_doubtful &= !with->allows_singular;
+    coppice_status status =
+        is_doubtful ? examine(with, system, &now, &steps) : explain_verdict(NULL, now.by_sizes);
+    if (status == COPPICE_OK && is_doubtful) {
+        status = examine_apart(with, system, &now, &steps);
+    }
     with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
     with->steps = (int)larger(with->steps, steps);
     return status;

@@ -29,21 +29,38 @@ ON_HOST_AND_DEVICE static inline bool fits_float(double value)
     return value <= FLT_MAX && (float)value == value;
 }
 
+/* Scaled by a power of ten to five digits before the point, in a fraction of the time of log10 and
+ * pow. */
+ON_HOST_AND_DEVICE static inline double with_five_digits(double value)
+{
+    int exponent = 4 - (int)floor(ilogb(value) * 0.30102999566398120);
+    double power = 1;
+    double square = 10;
+    for (int bits = exponent < 0 ? -exponent : exponent; bits > 0; bits /= 2, square *= square) {
+        power *= bits % 2 != 0 ? square : 1;
+    }
+    double scaled = exponent < 0 ? value / power : value * power;
+    return scaled < 1e5 ? scaled : scaled / 10;
+}
+
 /* What the last digit of such an entry is worth. Zero for one that is shorter, and so likely exact,
- * or longer. */
+ * or has over 12 digits: it then takes the GROWTH of sizes.h for that digit to bear a load. */
 ON_HOST_AND_DEVICE static inline double coarse_unit(double value)
 {
-    if (!(value > 0) || (value < 1e5 && value == rint(value))) {
+    if (!(value > 0 && value <= DBL_MAX) || (value < 1e5 && value == (int)value)) {
         return 0;
     }
-    double count = value * pow(10, 4 - floor(log10(value)));
+    double count = with_five_digits(value);
     if (is_nearly_whole(count, 4)) {
         return 0;
     }
     if (fits_float(value)) {
         return value * FLT_EPSILON;
     }
-    for (int digits = 6; digits <= 14; digits++) {
+    if (!is_nearly_whole(count * 1e7, 8)) {
+        return 0;
+    }
+    for (int digits = 6; digits <= 12; digits++) {
         count *= 10;
         if (is_nearly_whole(count, 4)) {
             return value / count;

@@ -14,6 +14,9 @@
 /* From this ratio to the load, the forces of coarse rounding may be what holds x. */
 #define NOTABLE_STRAY_FORCE 1e-3
 
+/* Relative to x. A smaller one leaves its first digit alone. */
+#define NOTABLE_CORRECTION 0.01
+
 /* Each is the largest over the rows. With s the sum of the magnitudes in a row of A: */
 typedef enum size_kind {
     LARGEST_ROW,      /* s */
@@ -33,6 +36,7 @@ typedef enum size_kind {
     LOCAL_CORRECTION,   /* the root of s d^2, where there is an inner force */
     LOCAL_FORCE,        /* the root of |d| times the inner force */
     LOCAL_LOAD,         /* the root of |d| times the load */
+    UNSETTLED,          /* 1 if the load is lost, and d is notable beside the row's own x */
     SIZE_KINDS
 } size_kind;
 
@@ -190,6 +194,11 @@ SHARED_RULE double inner_force(double sum, double x, double b)
     return force > 1e-12 * b ? force : 0;
 }
 
+SHARED_RULE bool loses_load(double force, double b)
+{
+    return (b > 0) & (force > GROWTH * b);
+}
+
 SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t column,
                              size_bits *sizes)
 {
@@ -206,7 +215,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
-    raise_size(sizes, LOST_LOAD, (b > 0) & (force > GROWTH * b));
+    raise_size(sizes, LOST_LOAD, loses_load(force, b));
     raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }
@@ -222,6 +231,8 @@ SHARED_RULE void measure_correction(const measured_arrays *with, int32_t row, in
     raise_size(sizes, LOCAL_CORRECTION, force > 0 ? sqrt(with->row_sums[row]) * step : 0);
     raise_size(sizes, LOCAL_FORCE, sqrt(step) * sqrt(force));
     raise_size(sizes, LOCAL_LOAD, sqrt(step) * sqrt(b < force ? b : force));
+    raise_size(sizes, UNSETTLED,
+               loses_load(force, b) & (step > NOTABLE_CORRECTION * fabs(with->x[at])));
 }
 
 coppice_task_function sizes_cuda;

@@ -17,9 +17,6 @@ typedef enum verdict {
 /* Far above what a sound factor leaves, even in a row of millions of entries. */
 #define LARGEST_BACKWARD_ERROR 1e-10
 
-/* Relative to x. A smaller one leaves its first digit alone. */
-#define NOTABLE_CORRECTION 0.01
-
 typedef struct verdict_arguments {
     int32_t columns;
     int32_t components;

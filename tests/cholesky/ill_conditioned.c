@@ -288,6 +288,35 @@ static void late_interior_point_steps_pass(void **state)
     }
 }
 
+/* Two stiff bodies are pulled apart on weak springs, which meet in a point that stays at rest. So
+ * its x has no right digit, as in a loose part. Stored zeros join many such systems. */
+static void a_point_at_rest_is_no_loose_part(void **state)
+{
+    (void)state;
+    enum { SYSTEMS = 40, ROWS = 5 };
+    const double weak = 1e-11;
+    for (solve_manner manner = 0; manner < SOLVE_MANNERS; manner++) {
+        describe_case("manner %d", manner);
+        dice random = {manner};
+        entry_list a = empty_symmetric(SYSTEMS * ROWS);
+        double b[SYSTEMS * ROWS];
+        double x[SYSTEMS * ROWS];
+        for (int i = 0; i < a.rows; i++) {
+            add_entry(&a, i, i, i % ROWS == 0 || i % ROWS == 4 ? weak : 0);
+            b[i] = (double[]){weak, weak, 1e-40, -weak, -weak}[i % ROWS];
+        }
+        for (int i = 1; i < a.rows; i++) {
+            double stiff = draw_between(&random, 1, 2);
+            add_spring(&a, i, i - 1, (double[]){0, stiff, weak, weak, stiff}[i % ROWS]);
+        }
+        EXPECT_OK(solve_in_manner(&a, b, 1, manner, x));
+        for (int i = 0; i < a.rows; i++) {
+            EXPECT_NEAR(x[i], (i % ROWS < 2) - (i % ROWS > 2), 1e-3);
+        }
+        free_entries(&a);
+    }
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_shift_in_the_last_digit_is_a_support),
     cmocka_unit_test(a_mass_in_the_last_digit_is_a_support),
@@ -295,6 +324,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(every_layout_of_rows_is_examined_rightly),
     cmocka_unit_test(rows_tied_to_a_few_hubs_are_examined_rightly),
     cmocka_unit_test(a_long_cantilever_is_solved),
+    cmocka_unit_test(a_point_at_rest_is_no_loose_part),
     cmocka_unit_test(an_exact_beam_is_solved),
     cmocka_unit_test(late_interior_point_steps_pass),
 };
