@@ -22,6 +22,7 @@ runs=(
     "1 4000 cholesky --only free_springs* singular"
     "3 2000 cholesky --only every_layout* ill_conditioned"
     "1 4000 cholesky --only a_loose_component* singular"
+    "1 4000 cholesky --only a_point_at_rest* ill_conditioned"
     "1 4000 cholesky --only nearly_symmetric* unusual_systems"
     "1 4000 dissection same_order"
     "3 2000 forest --draws 7 --only drawn* random"
