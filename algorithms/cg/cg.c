@@ -84,8 +84,9 @@ static coppice_status restart(cg_iteration *cg, progress *at)
                               : !isfinite(sizes.of[LARGEST_X]) ? X_OVERFLOWS
                                                                : X_IS_SOUND));
     at->backward_error = backward_error_from(&sizes);
-    /* Unknowns in unlike units can look grown too, but then every load is still felt. */
-    bool is_adrift = has_grown(&sizes) && sizes.of[LOST_LOAD] > 0;
+    /* Unknowns in unlike units can look grown too, but they lose no load that matters. */
+    bool is_adrift =
+        has_grown(&sizes) && sizes.of[LOST_LOAD] > sqrt(at->tolerance) * sizes.of[LOAD];
     at->is_at_rounding = scaled_error_from(&sizes) <= 8 * ROUNDING && !is_adrift;
     submit_start(cg);
     cg_sums state = read_state(cg);

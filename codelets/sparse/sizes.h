@@ -27,7 +27,7 @@ typedef enum size_kind {
     SCALED_RESIDUAL,  /* |b - A x| / s */
     INNER_FORCE,      /* what is left of s |x| beside |b|: the terms of A x that must cancel */
     LOAD,             /* |b|, up to that */
-    LOST_LOAD,        /* 1 if that force has grown beside the row's own b, unless that is zero */
+    LOST_LOAD,        /* |b|, where that force has grown beside it */
     STRAY_FORCE,      /* |x| times the coarse_unit of the row's diagonal entry */
     IMBALANCE,        /* the part of |b - A x| that rounding does not account for */
     /* These are zero without a correction d of x. A loose part has nearly all of d, however little
@@ -215,7 +215,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
-    raise_size(sizes, LOST_LOAD, loses_load(force, b));
+    raise_size(sizes, LOST_LOAD, loses_load(force, b) ? b : 0);
     raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }

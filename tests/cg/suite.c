@@ -261,7 +261,7 @@ static void a_tie_beside_penalties_is_balanced(void **state)
     }
 }
 
-static void expect_cantilever(double h)
+static void expect_cantilever(double h, double stray_moment)
 {
     enum { ELEMENTS = 5, N = 2 * ELEMENTS };
     const double element[4][4] = {
@@ -274,7 +274,7 @@ static void expect_cantilever(double h)
             }
         }
     }
-    outcome got = run_plainly(&a, (double[N]){[N - 2] = 1}, NULL);
+    outcome got = run_plainly(&a, (double[N]){[1] = stray_moment, [N - 2] = 1}, NULL);
     EXPECT_OK(got.status);
     EXPECT_NEAR(got.x[N - 2] / (pow(ELEMENTS * h, 3) / 3), 1, 1e-9);
     free(got.x);
@@ -285,8 +285,9 @@ static void expect_cantilever(double h)
 static void a_short_cantilever_converges(void **state)
 {
     (void)state;
-    expect_cantilever(6e-4);
-    expect_cantilever(2e-7);
+    expect_cantilever(6e-4, 0);
+    expect_cantilever(2e-7, 0);
+    expect_cantilever(2e-7, 1e-23);
 }
 
 static void expect_solution(entry_list a, double *b, double *guess, const double *due)
