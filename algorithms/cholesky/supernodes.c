@@ -16,7 +16,8 @@ enum { MOST_TO_INSERT = 8 };
 /* While merging goes on, a supernode is known by its last column. */
 typedef struct merger {
     const elimination *columns;
-    int32_t *pivots; /* 0 for a column that ends none, and -s for one that has joined sibling s */
+    /* By last column. 0 if the supernode has gone into its parent, and -s if into sibling s. */
+    int32_t *pivots;
     double *zeros;
     atomic_int kept;
 

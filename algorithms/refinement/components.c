@@ -84,12 +84,19 @@ static int64_t unite_local_rows(const matrix_values *a, int32_t *sets, row_link 
 /* A set's root is its lowest row, so the numbers do not depend on the order of the unions. */
 static void number_sets(int32_t n, int32_t *sets, component_numbers *numbers)
 {
+    enum { HAS_COMPANY = -1 };
     int32_t *of_row = numbers->of_row;
     for (int32_t i = 0; i < n; i++) {
-        of_row[find_root(sets, i)] |= sets[i] != i;
+        if (sets[i] != i) {
+            of_row[find_root(sets, i)] = HAS_COMPANY;
+        }
     }
     for (int32_t i = 0; i < n; i++) {
-        of_row[i] = sets[i] != i ? of_row[sets[i]] : of_row[i] != 0 ? numbers->count++ : 0;
+        if (of_row[i] == HAS_COMPANY) {
+            of_row[i] = numbers->count++;
+        } else {
+            of_row[i] = of_row[find_root(sets, i)];
+        }
     }
 }
 
@@ -97,8 +104,9 @@ coppice_status number_by_values(const matrix_values *a, arena *memory, component
 {
     coppice_context *context = a->matrix->home.context;
     int32_t n = (int32_t)a->matrix->shape.rows;
+    double per_entry = sizeof(double) + (a->matrix->offsets == NULL ? sizeof(int32_t) : 0);
     TRY(require_memory(context, "the search for a loose part",
-                       32.0 * n + 12.0 * (double)local_entries(a->matrix)));
+                       32.0 * n + per_entry * (double)local_entries(a->matrix)));
     TRY(agree(context, require_host_pattern(a->matrix)));
     *numbers = (component_numbers){NEW(memory, int32_t, n), 0};
     int32_t *sets = NEW_UNSET(memory, int32_t, n);
@@ -118,14 +126,13 @@ coppice_status number_by_values(const matrix_values *a, arena *memory, component
     return COPPICE_OK;
 }
 
-row_components select_components(store *home, const partition *rows, component_numbers all,
-                                 int32_t first, int32_t most)
+row_components select_components(store *home, const partition *rows, component_batch batch)
 {
     int32_t n = (int32_t)rows->starts[rows->count];
-    int32_t count = (int32_t)smaller(most, all.count - first);
+    int32_t count = (int32_t)smaller(batch.most, batch.all.count - batch.first);
     component_numbers some = {NEW_UNSET(&home->memory, int32_t, n), count + 1};
     for (int32_t i = 0; i < n && some.of_row != NULL; i++) {
-        int32_t number = all.of_row[i] - first;
+        int32_t number = batch.all.of_row[i] - batch.first;
         some.of_row[i] = number >= 0 && number < count ? number : count;
     }
     return deal_numbers(home, rows, some);

@@ -5,8 +5,8 @@
 
 #include "algorithms/matrix/residual.h"
 
-/* The component of every row. A row on its own, such as one that fixes a value, is never singular,
- * so it does not count, and has the number 0. */
+/* The component of every row. A row on its own, such as one that fixes a value, is never singular
+ * and hides nothing. So it is not counted, and goes with component 0. */
 typedef struct component_numbers {
     int32_t *of_row;
     int32_t count;
@@ -17,13 +17,17 @@ typedef struct component_numbers {
 coppice_status list_components(store *home, const partition *rows, const int32_t *permutation,
                                const int32_t *first_descendant, row_components *components);
 
-/* Collective; waits. Those that the entries other than zero make, on every rank. It has no tasks,
- * as it serves only a solution that is close to being refused. */
+/* Collective; waits. Gives every rank the components of the matrix without its stored zeros. It has
+ * no tasks, as it serves only a solution that is close to being refused. */
 coppice_status number_by_values(const matrix_values *a, arena *memory, component_numbers *numbers);
 
-/* Up to `most` of them from `first`, and all other rows as one more. The store's status tells of a
- * failure. */
-row_components select_components(store *home, const partition *rows, component_numbers all,
-                                 int32_t first, int32_t most);
+typedef struct component_batch {
+    component_numbers all;
+    int32_t first;
+    int32_t most;
+} component_batch;
+
+/* Those of the batch, and all other rows as one more. The store's status tells of a failure. */
+row_components select_components(store *home, const partition *rows, component_batch batch);
 
 #endif

@@ -13,8 +13,7 @@ static const double GOOD_ENOUGH = 8e-15;
 /* The rows of a mesh differ in scale by about this, which is no reason for a step. */
 static const double ROW_SPREAD = 32;
 
-/* Of its diagonal entry. Rounding leaves a loose part less, even if its stiffnesses differ by 1e9.
- */
+/* Of its diagonal entry. A loose part has less, even if its stiffnesses differ by 1e9. */
 static const double DOUBTFUL_PIVOT = 1e-5;
 
 /* The same for a few rows of like stiffness. */
@@ -77,9 +76,14 @@ static void gather_slab(const refinement *with, slab to, gather_mode mode, slab 
     }
 }
 
+static correction correction_of(const refinement *with, const solved_system *system)
+{
+    return (correction){system->residual, shaped_like(system->x, with->blocks->correction)};
+}
+
 static correction submit_correction(const refinement *with, const solved_system *system)
 {
-    correction made = {system->residual, shaped_like(system->x, with->blocks->correction)};
+    correction made = correction_of(with, system);
     with->submit_solve(with->factor, made.residual, made.step);
     return made;
 }
@@ -143,12 +147,12 @@ static double size_of_correction(const refinement *with, const solved_system *sy
 
 /* The backward error of an x that has grown says nothing of its digits. If it has none, refinement
  * may still converge. Otherwise it is left alone, as the residual's rounding could make it worse.
- */
+ * Needs the correction of x, and keeps it up to date. */
 static coppice_status examine(const refinement *with, const solved_system *system, appraisal *now,
                               int *steps)
 {
+    correction next = correction_of(with, system);
     for (double before = 1;; ++*steps) {
-        correction next = submit_correction(with, system);
         submit_examination(with, system, &next);
         coppice_status status = settle(with->a->matrix->home.context);
         if (status != COPPICE_SINGULAR || *steps >= with->most_steps) {
@@ -161,6 +165,7 @@ static coppice_status examine(const refinement *with, const solved_system *syste
         before = size;
         gather_slab(with, system->x, GATHER_ADD, next.step);
         *now = appraise(with, system);
+        submit_correction(with, system);
     }
 }
 
@@ -169,7 +174,7 @@ static coppice_status examine(const refinement *with, const solved_system *syste
 static coppice_status may_hide_loose_part(const refinement *with, const solved_system *system,
                                           bool *may)
 {
-    slab step = shaped_like(system->x, with->blocks->correction);
+    slab step = correction_of(with, system).step;
     solution_sizes all = largest_sizes(read_sizes(with, system, &step),
                                        system->x.columns * system->components.count);
     double ratio = 1;
@@ -181,13 +186,12 @@ static coppice_status may_hide_loose_part(const refinement *with, const solved_s
 }
 
 static coppice_status examine_components(refinement with, solved_system system,
-                                         component_numbers all, int32_t first, int32_t most,
-                                         appraisal *now, int *steps)
+                                         component_batch batch, appraisal *now, int *steps)
 {
     store home = {.context = with.a->matrix->home.context};
     refinement_blocks blocks = *with.blocks;
     with.blocks = &blocks;
-    system.components = select_components(&home, system.x.parts, all, first, most);
+    system.components = select_components(&home, system.x.parts, batch);
     describe_judging(&home, system.x.parts, system.x.columns, system.components, &blocks);
     coppice_status status = agree(home.context, store_status(&home));
     status = status == COPPICE_OK ? examine(&with, &system, now, steps) : status;
@@ -206,15 +210,14 @@ static coppice_status examine_apart(const refinement *with, const solved_system 
         return COPPICE_OK;
     }
     const partition *parts = system->x.parts;
-    int32_t most = (int32_t)larger(MOST_RESULTS / system->x.columns,
-                                   parts->starts[parts->count] / parts->count / ROWS_PER_RESULT);
+    int64_t rows_of_part = parts->starts[parts->count] / parts->count;
+    component_batch batch = {
+        .most = (int32_t)larger(MOST_RESULTS / system->x.columns, rows_of_part / ROWS_PER_RESULT)};
     arena temporary = {0};
-    component_numbers all = {0};
-    coppice_status status = number_by_values(with->a, &temporary, &all);
-    for (int32_t first = 0;
-         status == COPPICE_OK && all.count > system->components.count && first < all.count;
-         first += most) {
-        status = examine_components(*with, *system, all, first, most, now, steps);
+    coppice_status status = number_by_values(with->a, &temporary, &batch.all);
+    int32_t count = batch.all.count > 1 ? batch.all.count : 0; /* a lone one was judged alone */
+    for (; status == COPPICE_OK && batch.first < count; batch.first += batch.most) {
+        status = examine_components(*with, *system, batch, now, steps);
     }
     arena_release(&temporary);
     return status;
@@ -231,11 +234,13 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
         TRY(with->find_least_pivot(with->factor, &ratio));
         is_doubtful = ratio < DOUBTFUL_PIVOT;
     }
-    is_doubtful &= !with->allows_singular;
-    coppice_status status =
-        is_doubtful ? examine(with, system, &now, &steps) : explain_verdict(NULL, now.by_sizes);
-    if (status == COPPICE_OK && is_doubtful) {
-        status = examine_apart(with, system, &now, &steps);
+    coppice_status status = COPPICE_OK;
+    if (is_doubtful && !with->allows_singular) {
+        submit_correction(with, system);
+        status = examine(with, system, &now, &steps);
+        status = status == COPPICE_OK ? examine_apart(with, system, &now, &steps) : status;
+    } else {
+        status = explain_verdict(NULL, now.by_sizes);
     }
     with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
     with->steps = (int)larger(with->steps, steps);

@@ -1,6 +1,5 @@
-/* Entries that were rounded to single precision, or printed with 6 to 14 digits, can make a
- * singular matrix definite. That shows in entries that should sum to zero, and miss by a last
- * digit. */
+/* Entries that were rounded to single precision, or printed with few digits, can make a singular
+ * matrix definite. That shows in entries that should sum to zero, and miss by a last digit. */
 #ifndef CODELETS_SPARSE_ROUNDING_H
 #define CODELETS_SPARSE_ROUNDING_H
 
@@ -79,12 +78,11 @@ ON_HOST_AND_DEVICE static inline bool misses_by_last_digit(double miss, double d
 }
 
 /* A sum of a row's entries over its norm, if coarse rounding can be why that is not zero; else
- * zero. Whole numbers that miss by a few are taken as exact. */
+ * zero. */
 ON_HOST_AND_DEVICE static inline double coarse_rounding(double sum, double diagonal, double norm)
 {
     double miss = fabs(sum);
     return miss > fine_rounding(0) * norm && miss < COARSEST_ROUNDING * norm &&
-                   (miss > 4 || norm != rint(norm)) &&
                    (misses_by_last_digit(miss, diagonal, norm, 10) ||
                     misses_by_last_digit(miss, diagonal, norm, 2))
                ? sum / norm

@@ -92,6 +92,13 @@ static void structures_need_a_support(void **state)
     EXPECT(factored_by_luck >= test_run()->draws / 10, "only %d reached a solve", factored_by_luck);
 }
 
+static void scale_entries(entry_list *a, double factor)
+{
+    for (int64_t e = 0; e < a->count; e++) {
+        a->entries[e].value *= factor;
+    }
+}
+
 /* Such a matrix is definite half of the time, and then not even very ill-conditioned. */
 static void rounding_to_few_digits_is_no_support(void **state)
 {
@@ -106,9 +113,14 @@ static void rounding_to_few_digits_is_no_support(void **state)
         entry_list a = draw_structure(&random, kind, 30 + draw_below(&random, 400), 10);
         double *b = job_allocate(a.rows, sizeof *b);
         draw_load(&random, a.rows, b);
+        /* In other units the entries are whole numbers. */
+        double unit = k % 7 < 4 && k / 7 % 2 == 0 ? pow(10, digits > 0 ? digits - 1 : 7) : 1;
+        scale_entries(&a, unit);
         round_entries(&a, digits);
         factored_by_luck += is_refused(&a, b, manner);
+        scale_entries(&a, 1 / unit);
         add_support(&a, kind);
+        scale_entries(&a, unit);
         round_entries(&a, digits);
         EXPECT_OK(solve_in_manner(&a, b, 1, manner, NULL));
         free(b);
@@ -300,18 +312,23 @@ static bool loose_chain_is_refused(int seed, int count, int sides, bool has_zero
     describe_case("draw %d: %d chains, %d sides, manner %d", seed, count, sides, manner);
     dice random = {seed};
     int loose = draw_below(&random, count);
-    entry_list a = empty_symmetric(4 * count);
+    entry_list a = empty_symmetric((has_zeros && seed % 2 == 0 ? 6 : 4) * count);
     double *b = job_allocate((size_t)sides * a.rows, sizeof *b);
     for (int i = 0; i < a.rows; i++) {
         int chain = i % count;
-        add_entry(&a, i, i, i >= count || chain == loose ? 0 : chain % 3 ? 1e-11 : 1);
+        double support = i >= count || chain == loose ? 0 : chain % 3 ? 1e-11 : 1;
+        add_entry(&a, i, i, i < 4 * count ? support : 1);
         b[(sides - 1) * a.rows + i] = chain == loose ? 1 : 1e12;
     }
-    for (int i = count; i < a.rows; i++) {
+    for (int i = count; i < 4 * count; i++) {
         add_spring(&a, i, i - count, draw_between(&random, 1, 10));
     }
     for (int i = 1; i < count && has_zeros; i++) {
         add_spring(&a, i, i - 1, 0);
+    }
+    /* Bodies whose rows are all fixed give the pattern more components than the values have. */
+    for (int i = 4 * count; i < a.rows; i += 2) {
+        add_spring(&a, i + 1, i, 0);
     }
     coppice_status status = solve_in_manner(&a, b, sides, manner, NULL);
     assert_true(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE);
