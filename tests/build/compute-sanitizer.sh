@@ -13,7 +13,7 @@ mkdir -p $reports
 # run only between GPUs, and short chains have three tiles a side only under a small budget.
 runs=(
     "1 4000 cg --only what_has_no* cg"
-    "1 4000 cg --only any_magnitude* cg"
+    "1 4000 cg --draws 1 --only any_magnitude* cg"
     "1 32 chain --only chains_of_many* random"
     "3 2000 cholesky --draws 3 random"
     "1 4000 cholesky --only DENSE_700* cpu_against_cuda"

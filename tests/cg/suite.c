@@ -157,10 +157,11 @@ static void a_nearby_factor_and_a_guess_save_iterations(void **state)
     free_entries(&a);
 }
 
-/* Through a list of cases. Several ranks try a sample, as each step waits for messages. */
+/* Through a list of cases. Slow runs try a sample: those of one draw, and those of several ranks,
+ * where each step waits for messages. */
 static int stride(void)
 {
-    return job_ranks() > 1 ? 11 : 1;
+    return job_ranks() > 1 || test_run()->draws == 1 ? 11 : 1;
 }
 
 /* A square grid of springs, with stiffnesses from 1 to `stiffest` and no support. */
