@@ -35,8 +35,9 @@ ON_HOST_AND_DEVICE static inline double with_five_digits(double value)
     int exponent = 4 - (int)floor(ilogb(value) * 0.30102999566398120);
     double power = 1;
     double square = 10;
-    for (int bits = exponent < 0 ? -exponent : exponent; bits > 0; bits /= 2, square *= square) {
+    for (int bits = exponent < 0 ? -exponent : exponent; bits > 0; bits /= 2) {
         power *= bits % 2 != 0 ? square : 1;
+        square *= square;
     }
     double scaled = exponent < 0 ? value / power : value * power;
     return scaled < 1e5 ? scaled : scaled / 10;
