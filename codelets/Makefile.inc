@@ -139,6 +139,8 @@ libcore_la_SOURCES += \
     codelets/ranges.h \
     codelets/rule.h \
     codelets/sparse/cmrs.h \
+    codelets/sparse/connect.c \
+    codelets/sparse/connect.h \
     codelets/sparse/csr.h \
     codelets/sparse/decode.c \
     codelets/sparse/decode.h \
@@ -245,6 +247,7 @@ libcore_la_SOURCES += \
     codelets/paths/whole.cu \
     codelets/residency.cuh \
     codelets/rule.cuh \
+    codelets/sparse/connect.cu \
     codelets/sparse/decode.cu \
     codelets/sparse/diagonal.cu \
     codelets/sparse/encode.cu \

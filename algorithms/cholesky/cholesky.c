@@ -28,6 +28,19 @@ static coppice_status read_options(coppice_context *context, const coppice_chole
     return COPPICE_OK;
 }
 
+static bool judges_components(const coppice_cholesky *plan)
+{
+    return plan->front_count > 0 && !plan->options.allows_singular;
+}
+
+/* Counted now, for a first solve that is in a task graph. */
+static coppice_status find_components(coppice_cholesky *plan, const coppice_matrix *matrix)
+{
+    TRY(describe_components(&plan->home, &plan->vector_parts, plan->first_descendant,
+                            &plan->components));
+    return matrix->version > 0 ? update_components(&plan->components, matrix) : COPPICE_OK;
+}
+
 static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
                               const coppice_cholesky_options *options)
 {
@@ -49,7 +62,8 @@ static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
     matrix->is_analysed = true;
     TRY(prepare_inspection(matrix));
     rest_workers(context);
-    return analyse_pattern(plan, matrix);
+    TRY(analyse_pattern(plan, matrix));
+    return judges_components(plan) ? find_components(plan, matrix) : COPPICE_OK;
 }
 
 coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
@@ -77,6 +91,7 @@ static coppice_status factorisation_outcome(void *factored, int64_t position)
 {
     coppice_cholesky *plan = factored;
     plan->is_factored = false;
+    forget_components(&plan->components);
     if (position == STAGE_SKIPPED) {
         return COPPICE_OK;
     }
@@ -125,11 +140,12 @@ static coppice_status factor(coppice_cholesky *plan, coppice_matrix *matrix)
     open_stage(context, factorisation_outcome, plan);
     plan->is_factored = true;
     plan->has_pivots = false;
+    plan->summaries_end = 0;
     plan->info.failed_column = -1;
     if (plan->info.n > 0) {
         submit_factorisation(plan, matrix);
     }
-    return COPPICE_OK;
+    return judges_components(plan) ? update_components(&plan->components, matrix) : COPPICE_OK;
 }
 
 coppice_status coppice_cholesky_factor(coppice_cholesky *cholesky, coppice_matrix *matrix)

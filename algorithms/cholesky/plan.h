@@ -3,7 +3,7 @@
 #define ALGORITHMS_CHOLESKY_PLAN_H
 
 #include "algorithms/matrix/pattern.h"
-#include "algorithms/matrix/residual.h"
+#include "algorithms/refinement/components.h"
 #include "codelets/array/gather.h"
 #include "codelets/cholesky/assemble_tile.h"
 
@@ -129,14 +129,18 @@ struct coppice_cholesky {
     partition pivot_parts;
     route *to_pivots;
     route *from_pivots;
-    row_components components; /* the count is 0 until the first solve */
     solve_workspace *workspaces[SLAB_WIDTH + 1];
 
-    matrix_values *factored; /* which solves refine against */
+    matrix_values *factored;      /* which solves refine against */
+    matrix_components components; /* of those; none if singular systems are allowed */
     bool is_factored;
     bool has_memory;
     bool has_pivots;
     coppice_pivots pivots;
+
+    /* For solves in a task graph: a pivot_summary of each owner, and then their least. */
+    coppice_block **summaries;
+    int64_t summaries_end; /* they serve until times_settled reaches this */
 };
 
 static inline value_range values_of(const coppice_cholesky *plan, const entry_list *entries)
@@ -154,6 +158,9 @@ void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix);
 
 /* Collective; waits. Sets `pivots`, once for each factorisation. */
 coppice_status summarise_pivots(coppice_cholesky *plan);
+
+/* Collective. The same by tasks alone, of which only `min_ratio` is kept. */
+coppice_status submit_least_pivot(coppice_cholesky *plan, coppice_block **least);
 
 /* Refuses a plan without a factor. */
 coppice_status require_factor(const coppice_cholesky *plan);

@@ -18,6 +18,11 @@ static coppice_status find_least_pivot(void *object, double *ratio)
     return COPPICE_OK;
 }
 
+static coppice_status submit_pivot_ratio(void *plan, coppice_block **ratio)
+{
+    return submit_least_pivot(plan, ratio);
+}
+
 static coppice_status check_arguments(const coppice_cholesky *plan, const coppice_vector *b,
                                       const coppice_vector *x)
 {
@@ -51,7 +56,9 @@ coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector
     refinement with = {cholesky->factored,
                        submit_solve,
                        find_least_pivot,
+                       submit_pivot_ratio,
                        cholesky,
+                       &cholesky->components,
                        .most_steps = most_steps == COPPICE_NONE ? 0 : most_steps,
                        .allows_singular = cholesky->options.allows_singular != 0};
     coppice_status status = COPPICE_OK;

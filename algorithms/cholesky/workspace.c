@@ -1,6 +1,5 @@
 #include "algorithms/cholesky/sweeps.h"
 
-#include "algorithms/refinement/components.h"
 #include "codelets/cholesky/solve_tile.h"
 #include "codelets/integers.h"
 #include "runtime/collective.h"
@@ -64,12 +63,7 @@ static coppice_status describe_workspace(coppice_cholesky *plan, solve_workspace
 {
     store *home = &work->home;
     store_try_again(&plan->home);
-    if (plan->components.count == 0) {
-        TRY(list_components(&plan->home, &plan->vector_parts, plan->permutation,
-                            plan->first_descendant, &plan->components));
-    }
-    work->refinement =
-        describe_refinement(home, &plan->vector_parts, work->columns, plan->components);
+    work->refinement = describe_refinement(home, &plan->vector_parts, work->columns);
     TRY(describe_sweeps(plan, work));
     TRY(route_prepare(plan->to_pivots, work->columns));
     return route_prepare(plan->from_pivots, work->columns);

@@ -165,7 +165,7 @@ static void submit_inspect_band(coppice_matrix *matrix, int b)
     coppice_context *context = matrix->home.context;
     int64_t first_entry = matrix->entry_parts.starts[matrix->first_band + b];
     submit_decode(context, &of->plain, &of->rows);
-    submit_inspect(context, of->imbalance, matrix->values->row_sums[of->part],
+    submit_inspect(context, of->digest, matrix->values->row_sums[of->part],
                    matrix->values->roundings[of->part], &of->rows, &of->plain, first_entry);
     if (matrix->symmetry != NULL) {
         mirror_images images = {matrix->symmetry->mirrors[b], matrix->diagonal[of->part],
@@ -201,15 +201,20 @@ static coppice_status submit_stage(coppice_matrix *matrix)
 }
 
 /* Waits. */
-static uint64_t local_imbalance(const coppice_matrix *matrix)
+static band_digest local_digest(const coppice_matrix *matrix)
 {
-    uint64_t sum = 0;
+    band_digest sum = {0};
     for (int b = 0; b < matrix->band_count; b++) {
-        uint64_t found = 0;
-        read_block(matrix->bands[b].imbalance, &found, sizeof found);
-        sum += found;
+        band_digest found = {0};
+        read_block(matrix->bands[b].digest, &found, sizeof found);
+        sum = sum_of_digests(sum, found);
     }
     return sum;
+}
+
+uint64_t hash_of_links(const coppice_matrix *matrix)
+{
+    return sum_of_all(matrix->home.context, local_digest(matrix).links);
 }
 
 coppice_status submit_inspection(coppice_matrix *matrix)
@@ -227,7 +232,7 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     if (!only_submitting(context)) {
         TRY(submit_stage(matrix));
         TRY(settle(context));
-        if (sum_of_all(context, local_imbalance(matrix)) == 0) {
+        if (sum_of_all(context, local_digest(matrix).imbalance) == 0) {
             return COPPICE_OK;
         }
         matrix->inspected_version = 0;

@@ -13,11 +13,11 @@ enum { NO_PART = -1 };
 
 typedef struct band {
     cmrs rows;
-    int part;                 /* of the rows */
-    int column_part;          /* that it reads in place, or NO_PART */
-    int halo;                 /* its place among the bands that have a halo */
-    csr plain;                /* has content only while tasks need the pattern as CSR */
-    coppice_block *imbalance; /* see inspect.h */
+    int part;              /* of the rows */
+    int column_part;       /* that it reads in place, or NO_PART */
+    int halo;              /* its place among the bands that have a halo */
+    csr plain;             /* has content only while tasks need the pattern as CSR */
+    coppice_block *digest; /* see inspect.h */
 } band;
 
 /* What all ranks agree on. */
@@ -178,6 +178,9 @@ void submit_product_of(double alpha, const matrix_values *values, slab x, double
  * matrix are not finite or not symmetric. It may wait, except between coppice_begin and
  * coppice_end. */
 coppice_status submit_inspection(coppice_matrix *matrix);
+
+/* Collective; waits for that stage. A hash of the places of the entries that join two rows. */
+uint64_t hash_of_links(const coppice_matrix *matrix);
 
 /* Collective; may wait. For an analysed matrix whose values the program's tasks write, do now what
  * the first inspection would wait for. */

@@ -13,7 +13,7 @@ void submit_residual(const solved_system *system)
 static component_list components_of_part(const solved_system *system, int part)
 {
     const row_components *all = &system->components;
-    return (component_list){all->numbers != NULL ? all->numbers[part] : NULL, all->count};
+    return (component_list){all->numbers != NULL ? all->numbers[part] : NULL, all->window};
 }
 
 void submit_part_sizes(const solved_system *system, const slab *correction,
@@ -38,7 +38,7 @@ void measure_solution(const solved_system *system, const slab *correction,
 {
     submit_part_sizes(system, correction, results);
     read_largest(system->a->matrix->home.context, system->x.parts, results, sizes,
-                 (int64_t)sizeof *sizes * system->x.columns * system->components.count);
+                 (int64_t)sizeof *sizes * system->x.columns * system->components.window.count);
 }
 
 void submit_part_energies(const solved_system *system, coppice_block *sizes,
@@ -78,6 +78,12 @@ coppice_status explain_verdict(void *unused, int64_t found)
                     "the backward error of the solution stays above %g: the matrix is too far from "
                     "symmetric for the steps of refinement that were allowed",
                     LARGEST_BACKWARD_ERROR);
+    case X_IS_NOT_JUDGED:
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "the matrix may be singular, and has too many separate parts for a task graph "
+                    "to tell: over %d, or %d more than when it was last analysed or solved outside "
+                    "one. Solve it outside coppice_begin and coppice_end",
+                    MOST_COMPONENTS_IN_GRAPH, SPARE_COMPONENTS);
     default:
         return COPPICE_OK;
     }

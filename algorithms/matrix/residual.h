@@ -8,11 +8,11 @@
 
 /* A component_list for each part of the rows. */
 typedef struct row_components {
-    coppice_block **numbers; /* NULL if the count is 1 */
-    int32_t count;
+    coppice_block **numbers; /* may be NULL if the window has one result */
+    component_window window;
 } row_components;
 
-#define ONE_COMPONENT ((row_components){NULL, 1})
+#define ONE_COMPONENT ((row_components){NULL, {0, 1, true}})
 
 typedef struct solved_system {
     const matrix_values *a;

@@ -218,7 +218,7 @@ static coppice_status start_encoding(converter *work)
     work->of->plain = (csr){{.form = PLAIN_CSR},
                             block_create(home, owner, 4 * (shape->rows + 1L)),
                             block_create(home, owner, 4L * shape->entries)};
-    work->of->imbalance = block_create(home, owner, sizeof(uint64_t));
+    work->of->digest = block_create(home, owner, sizeof(band_digest));
     TRY(store_status(home));
     submit_encode(home->context, target, work->answer, &work->plan, work->measures, &work->given);
     block_discard(work->measures);

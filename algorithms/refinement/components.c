@@ -1,139 +1,155 @@
 #include "algorithms/refinement/components.h"
 
-#include "codelets/atomics.h"
-#include "codelets/integers.h"
+#include "codelets/array/scan.h"
+#include "codelets/array/slice.h"
+#include "codelets/sparse/connect.h"
+#include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
 #include "runtime/status.h"
 
-/* `numbers` may be NULL. */
-static int32_t number_trees(int32_t n, const int32_t *permutation, const int32_t *first_descendant,
-                            int32_t *numbers)
+static const int64_t WORD = sizeof(int32_t);
+
+static int32_t count_trees(int32_t n, const int32_t *first_descendant)
 {
     int32_t count = 0;
     for (int32_t root = n - 1; root >= 0; root = first_descendant[root] - 1) {
-        if (first_descendant[root] < root) {
-            for (int32_t j = first_descendant[root]; j <= root && numbers != NULL; j++) {
-                numbers[permutation[j]] = count;
-            }
-            count++;
-        }
+        count += first_descendant[root] < root;
     }
     return count;
 }
 
-static row_components deal_numbers(store *home, const partition *rows, component_numbers numbers)
+/* A task has two whole forests. Those tasks follow each other, so one may take the room of two. */
+static coppice_status require_room(const coppice_context *context, int64_t n)
 {
-    coppice_block **blocks = NEW(&home->memory, coppice_block *, rows->count);
-    for (int p = 0; p < rows->count && blocks != NULL && numbers.of_row != NULL; p++) {
-        if (place_is_local(home->context, rows->owners[p])) {
-            blocks[p] = block_create_filled(home, rows->owners[p], numbers.of_row + rows->starts[p],
-                                            part_size(rows, p) * (int64_t)sizeof(int32_t));
-        }
-    }
-    return (row_components){blocks, numbers.count};
+    int64_t most = smaller(task_memory_limit(context), BLOCK_LIMIT) / WORD - 1;
+    return n <= most
+               ? COPPICE_OK
+               : FAIL(COPPICE_LIMIT_EXCEEDED,
+                      "the matrix has %lld rows, and a factorisation can have %lld%s", (long long)n,
+                      (long long)most,
+                      task_memory_limit(context) < BLOCK_LIMIT ? " under the GPU's budget" : "");
 }
 
-coppice_status list_components(store *home, const partition *rows, const int32_t *permutation,
-                               const int32_t *first_descendant, row_components *components)
+static coppice_status describe_blocks(store *home, const partition *rows, matrix_components *made)
 {
     int32_t n = (int32_t)rows->starts[rows->count];
-    int32_t count = number_trees(n, permutation, first_descendant, NULL);
-    if (count <= 1) {
-        *components = ONE_COMPONENT;
-        return COPPICE_OK;
+    int first = rows->owners[0];
+    made->numbers = NEW(&home->memory, coppice_block *, rows->count);
+    made->forests = NEW(&home->memory, coppice_block *, rows->count);
+    TRY(store_status(home));
+    for (int p = 0; p < rows->count; p++) {
+        made->numbers[p] = block_create(home, first, WORD * part_size(rows, p));
+        if (p == 0 || rows->owners[p] != rows->owners[p - 1]) {
+            made->forests[made->forest_count++] = block_create(home, rows->owners[p], WORD * n);
+        }
     }
-    arena temporary = {0};
-    component_numbers numbers = {NEW(&temporary, int32_t, n), count};
-    number_trees(n, permutation, first_descendant, numbers.of_row);
-    row_components dealt = deal_numbers(home, rows, numbers);
-    coppice_status status = numbers.of_row == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home);
-    arena_release(&temporary);
-    TRY(status);
-    *components = dealt;
-    return COPPICE_OK;
+    made->counted = block_create(home, first, WORD);
+    if (place_is_local(home->context, first)) {
+        made->marks = block_create(home, first, WORD * n + WORD);
+        made->tally = block_create_filled(home, first, &(tally){0}, sizeof(tally));
+        made->scratch = block_create(home, first, scan_scratch_bytes(n));
+    }
+    return store_status(home);
 }
 
-typedef struct row_link {
-    int32_t row;
-    int32_t column;
-} row_link;
-
-/* Returns the number of `links`: the local entries that joined two sets. */
-static int64_t unite_local_rows(const matrix_values *a, int32_t *sets, row_link *links)
+coppice_status describe_components(store *home, const partition *rows,
+                                   const int32_t *first_descendant, matrix_components *components)
 {
-    const coppice_matrix *matrix = a->matrix;
-    int64_t count = 0;
-    for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
-        cmrs rows = band_with(a, of);
-        const int64_t *offsets = &matrix->offsets[rows.shape.first_row - matrix->first_row];
-        const double *values = block_open(rows.values, COPPICE_READ);
-        for (int32_t i = 0; i < rows.shape.rows; i++) {
-            for (int64_t e = offsets[i]; e < offsets[i + 1]; e++) {
-                row_link link = {(int32_t)rows.shape.first_row + i, matrix->columns[e]};
-                if (values[e - offsets[0]] != 0 && unite(sets, link.row, link.column)) {
-                    links[count++] = link;
-                }
-            }
-        }
-        block_close(rows.values);
+    int32_t n = (int32_t)rows->starts[rows->count];
+    TRY(require_room(home->context, n));
+    *components = (matrix_components){.of_pattern = count_trees(n, first_descendant)};
+    return agree(home->context, describe_blocks(home, rows, components));
+}
+
+static void submit_own_forest(const matrix_components *all, int f, const coppice_matrix *matrix)
+{
+    coppice_context *context = matrix->home.context;
+    int owner = coppice_block_owner(all->forests[f]);
+    if (place_is_local(context, owner)) {
+        submit_start_forest(context, all->forests[f], f == 0 ? all->marks : NULL);
     }
-    return count;
+    for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
+        if (owner_of_band(matrix, of) == owner) {
+            submit_connect_band(context, all->forests[f], &of->rows);
+        }
+    }
+}
+
+/* Each owner connects its own rows, and the forests are merged in pairs into the first. */
+static void submit_whole_forest(const matrix_components *all, const coppice_matrix *matrix)
+{
+    for (int f = 0; f < all->forest_count; f++) {
+        submit_own_forest(all, f, matrix);
+    }
+    for (int gap = 1; gap < all->forest_count; gap *= 2) {
+        for (int f = 0; f + gap < all->forest_count; f += 2 * gap) {
+            submit_merge_forests(matrix->home.context, all->forests[f], all->forests[f + gap]);
+            block_discard(all->forests[f + gap]);
+        }
+    }
 }
 
 /* A set's root is its lowest row, so the numbers do not depend on the order of the unions. */
-static void number_sets(int32_t n, int32_t *sets, component_numbers *numbers)
+static void submit_numbers(const matrix_components *all, coppice_context *context,
+                           const partition *rows)
 {
-    enum { HAS_COMPANY = -1 };
-    int32_t *of_row = numbers->of_row;
-    for (int32_t i = 0; i < n; i++) {
-        if (sets[i] != i) {
-            of_row[find_root(sets, i)] = HAS_COMPANY;
-        }
+    int32_t n = (int32_t)rows->starts[rows->count];
+    submit_mark_roots(context, all->forests[0], all->marks);
+    submit_scan(context, all->tally, all->marks, n, all->scratch);
+    submit_slice(context, all->counted, all->marks, WORD * n, WORD);
+    for (int p = 0; p < rows->count; p++) {
+        submit_number_rows(context, all->numbers[p], (int32_t)rows->starts[p], all->forests[0],
+                           all->marks);
     }
-    for (int32_t i = 0; i < n; i++) {
-        if (of_row[i] == HAS_COMPANY) {
-            of_row[i] = numbers->count++;
-        } else {
-            of_row[i] = of_row[find_root(sets, i)];
-        }
+    block_discard(all->forests[0]);
+    block_discard(all->marks);
+    block_discard(all->scratch);
+}
+
+static void submit_numbering(const matrix_components *all, const coppice_matrix *matrix)
+{
+    coppice_context *context = matrix->home.context;
+    const partition *rows = &matrix->row_parts;
+    submit_whole_forest(all, matrix);
+    if (place_is_local(context, rows->owners[0])) {
+        submit_numbers(all, context, rows);
+    }
+    /* The tasks that read them are submitted only where they run. */
+    for (int p = 0; p < rows->count; p++) {
+        block_drop_copies(all->numbers[p]);
+        block_transfer(all->numbers[p], coppice_owner_rank(context, rows->owners[p]), 0);
     }
 }
 
-coppice_status number_by_values(const matrix_values *a, arena *memory, component_numbers *numbers)
+coppice_status update_components(matrix_components *components, const coppice_matrix *matrix)
 {
-    coppice_context *context = a->matrix->home.context;
-    int32_t n = (int32_t)a->matrix->shape.rows;
-    double per_entry = sizeof(double) + (a->matrix->offsets == NULL ? sizeof(int32_t) : 0);
-    TRY(require_memory(context, "the search for a loose part",
-                       32.0 * n + per_entry * (double)local_entries(a->matrix)));
-    TRY(agree(context, require_host_pattern(a->matrix)));
-    *numbers = (component_numbers){NEW(memory, int32_t, n), 0};
-    int32_t *sets = NEW_UNSET(memory, int32_t, n);
-    row_link *links = NEW_UNSET(memory, row_link, n);
-    TRY(agree(context, memory->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
-    for (int32_t i = 0; i < n; i++) {
-        sets[i] = i;
+    coppice_context *context = matrix->home.context;
+    bool may_wait = !only_submitting(context);
+    uint64_t links = may_wait ? hash_of_links(matrix) : 0;
+    if (may_wait && components->has_links && links == components->links) {
+        return COPPICE_OK;
     }
-    parcels all;
-    TRY(exchange_with_all(context, COPPICE_OK, links, unite_local_rows(a, sets, links),
-                          sizeof *links, memory, &all));
-    links = all.elements;
-    for (int64_t k = 0; k < all.starts[coppice_context_ranks(context)]; k++) {
-        unite(sets, links[k].row, links[k].column);
+    forget_components(components);
+    submit_numbering(components, matrix);
+    if (may_wait) {
+        TRY(settle(context));
+        count_components(components);
+        components->links = links;
+        components->has_links = true;
     }
-    number_sets(n, sets, numbers);
     return COPPICE_OK;
 }
 
-row_components select_components(store *home, const partition *rows, component_batch batch)
+void forget_components(matrix_components *components)
 {
-    int32_t n = (int32_t)rows->starts[rows->count];
-    int32_t count = (int32_t)smaller(batch.most, batch.all.count - batch.first);
-    component_numbers some = {NEW_UNSET(&home->memory, int32_t, n), count + 1};
-    for (int32_t i = 0; i < n && some.of_row != NULL; i++) {
-        int32_t number = batch.all.of_row[i] - batch.first;
-        some.of_row[i] = number >= 0 && number < count ? number : count;
+    components->is_counted = components->has_links = false;
+}
+
+void count_components(matrix_components *components)
+{
+    if (!components->is_counted) {
+        read_everywhere(components->counted, &components->count, sizeof components->count);
+        components->is_counted = true;
     }
-    return deal_numbers(home, rows, some);
 }

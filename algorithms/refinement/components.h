@@ -1,33 +1,44 @@
-/* The connected components of a matrix. Those of its pattern are the trees of its elimination
- * forest, and cost nothing to find. Stored zeros can part them further. */
+/* The connected components of a matrix, by the entries that are not zero. Each is a system of its
+ * own and is judged alone, so that a sound one cannot hide a loose one. A row on its own, such as
+ * one that fixes a value, is never singular and hides nothing: it goes with component 0.
+ *
+ * Tasks number them, so values that change within a task graph need no wait. The host then has only
+ * an estimate of their count. */
 #ifndef ALGORITHMS_REFINEMENT_COMPONENTS_H
 #define ALGORITHMS_REFINEMENT_COMPONENTS_H
 
-#include "algorithms/matrix/residual.h"
+#include "algorithms/matrix/matrix.h"
 
-/* The component of every row. A row on its own, such as one that fixes a value, is never singular
- * and hides nothing. So it is not counted, and goes with component 0. */
-typedef struct component_numbers {
-    int32_t *of_row;
-    int32_t count;
-} component_numbers;
+typedef struct matrix_components {
+    coppice_block **numbers; /* by part of the rows; they and `counted` have the first's owner */
+    coppice_block *counted;  /* one 32-bit word */
+    int32_t count;           /* as last read from there */
+    int32_t of_pattern;      /* the count if no entry were zero */
+    bool is_counted;         /* `count` is that of `numbers` */
+    bool has_links;          /* and so is `links` */
+    uint64_t links;          /* see inspect.h */
 
-/* The forest is in postorder, and its column j is row permutation[j] of the matrix. A failure
- * leaves `components` as it was. */
-coppice_status list_components(store *home, const partition *rows, const int32_t *permutation,
-                               const int32_t *first_descendant, row_components *components);
+    /* For the tasks of connect.h. */
+    coppice_block **forests; /* of each owner that has rows */
+    int forest_count;
+    coppice_block *marks;
+    coppice_block *tally;
+    coppice_block *scratch;
+} matrix_components;
 
-/* Collective; waits. Gives every rank the components of the matrix without its stored zeros. It has
- * no tasks, as it serves only a solution that is close to being refused. */
-coppice_status number_by_values(const matrix_values *a, arena *memory, component_numbers *numbers);
+/* Collective. For any matrix of that size. `first_descendant` is the elimination forest of the
+ * pattern, in postorder. */
+coppice_status describe_components(store *home, const partition *rows,
+                                   const int32_t *first_descendant, matrix_components *components);
 
-typedef struct component_batch {
-    component_numbers all;
-    int32_t first;
-    int32_t most;
-} component_batch;
+/* Collective, once the inspection of the values is submitted. Outside a task graph it does nothing
+ * if the zeros lie where they did, and else waits. */
+coppice_status update_components(matrix_components *components, const coppice_matrix *matrix);
 
-/* Those of the batch, and all other rows as one more. The store's status tells of a failure. */
-row_components select_components(store *home, const partition *rows, component_batch batch);
+/* After a failure that may have skipped those tasks. */
+void forget_components(matrix_components *components);
+
+/* Collective; waits, unless `count` is known. */
+void count_components(matrix_components *components);
 
 #endif

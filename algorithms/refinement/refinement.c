@@ -1,10 +1,9 @@
 #include "algorithms/refinement/examination.h"
 
-#include "algorithms/refinement/components.h"
 #include "codelets/array/gather.h"
 #include "codelets/integers.h"
 #include "codelets/sparse/verdict.h"
-#include "runtime/collective.h"
+#include "runtime/call.h"
 #include "runtime/status.h"
 
 /* A step doubles the time of a solve, and is not worth that for the last digit. */
@@ -13,51 +12,45 @@ static const double GOOD_ENOUGH = 8e-15;
 /* The rows of a mesh differ in scale by about this, which is no reason for a step. */
 static const double ROW_SPREAD = 32;
 
-/* Of its diagonal entry. A loose part has less, even if its stiffnesses differ by 1e9. */
-static const double DOUBTFUL_PIVOT = 1e-5;
-
-/* The same for a few rows of like stiffness. */
-static const double VANISHING_PIVOT = 1e-13;
-
-/* Of all columns together. Any more components share their results. */
+/* Of all columns together, in one window of components. */
 enum { MOST_RESULTS = 4096 };
 
-/* When components are judged apart, this keeps their results about as small as the vectors. */
+/* A solve that waits may take wider windows, whose results are about as large as its vectors. */
 enum { ROWS_PER_RESULT = 16 };
 
-static part_results describe_results(store *home, const partition *parts, int64_t bytes)
+refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns)
 {
-    part_results results = {.parts = NEW(&home->memory, coppice_block *, parts->count)};
-    for (int p = 0; p < parts->count && results.parts != NULL; p++) {
-        results.parts[p] = block_create(home, parts->owners[p], bytes);
-    }
-    results.total = parts->count == 1 && results.parts != NULL
-                        ? results.parts[0]
-                        : block_create(home, parts->owners[0], bytes);
-    return results;
-}
-
-static void describe_judging(store *home, const partition *parts, int32_t columns,
-                             row_components components, refinement_blocks *blocks)
-{
-    int64_t results = (int64_t)columns * components.count;
-    blocks->components = components;
-    blocks->measured = NEW(&home->memory, solution_sizes, results);
-    blocks->sizes = describe_results(home, parts, array_bytes(results, SIZE_KINDS));
-    blocks->energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
-    blocks->correction_energy = describe_results(home, parts, array_bytes(results, ENERGY_KINDS));
-}
-
-refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns,
-                                      row_components components)
-{
-    refinement_blocks blocks = {.right_side = blocks_of_parts(home, parts, columns)};
+    refinement_blocks blocks = {home, .right_side = blocks_of_parts(home, parts, columns)};
     blocks.residual = blocks_of_parts(home, parts, columns);
     blocks.correction = blocks_of_parts(home, parts, columns);
     blocks.last_residual = blocks_of_parts(home, parts, columns);
-    components.count = (int32_t)smaller(components.count, MOST_RESULTS / columns);
-    describe_judging(home, parts, columns, components, &blocks);
     return blocks;
+}
+
+static int32_t power_of_two_up_to(int64_t most)
+{
+    return 1 << (bits_for((uint64_t)most) - 1);
+}
+
+/* The first of the windows that cover `count` components, with at most `most` in each. */
+static row_components first_window(const refinement *with, int64_t count, int64_t most)
+{
+    if (count <= 1) {
+        return ONE_COMPONENT;
+    }
+    int32_t width = power_of_two_up_to(smaller(2 * count - 1, most));
+    return (row_components){with->components->numbers, {0, width, count <= width}};
+}
+
+/* False after the last. */
+static bool next_window(component_window *window, int64_t count)
+{
+    if (window->is_last) {
+        return false;
+    }
+    window->first += window->count;
+    window->is_last = count - window->first <= window->count;
+    return true;
 }
 
 static slab shaped_like(slab model, coppice_block *const *blocks)
@@ -99,7 +92,7 @@ typedef struct appraisal {
 
 static appraisal appraise(const refinement *with, const solved_system *system)
 {
-    int32_t count = system->components.count;
+    int32_t count = system->components.window.count;
     submit_residual(system);
     const solution_sizes *sizes = read_sizes(with, system, NULL);
     appraisal all = {.by_sizes = X_IS_SOUND};
@@ -137,7 +130,7 @@ static double size_of_correction(const refinement *with, const solved_system *sy
 {
     const solution_sizes *sizes = read_sizes(with, system, &step);
     double worst = 0;
-    for (int32_t r = 0; r < system->x.columns * system->components.count; r++) {
+    for (int32_t r = 0; r < system->x.columns * system->components.window.count; r++) {
         if (has_grown(&sizes[r])) {
             worst = larger_magnitude(worst, relative_correction(&sizes[r]));
         }
@@ -148,12 +141,11 @@ static double size_of_correction(const refinement *with, const solved_system *sy
 /* The backward error of an x that has grown says nothing of its digits. If it has none, refinement
  * may still converge. Otherwise it is left alone, as the residual's rounding could make it worse.
  * Needs the correction of x, and keeps it up to date. */
-static coppice_status examine(const refinement *with, const solved_system *system, appraisal *now,
-                              int *steps)
+static coppice_status examine(const refinement *with, const solved_system *system, int *steps)
 {
     correction next = correction_of(with, system);
     for (double before = 1;; ++*steps) {
-        submit_examination(with, system, &next);
+        submit_examination(with, system, &next, NULL);
         coppice_status status = settle(with->a->matrix->home.context);
         if (status != COPPICE_SINGULAR || *steps >= with->most_steps) {
             return status;
@@ -164,95 +156,89 @@ static coppice_status examine(const refinement *with, const solved_system *syste
         }
         before = size;
         gather_slab(with, system->x, GATHER_ADD, next.step);
-        *now = appraise(with, system);
+        submit_residual(system);
         submit_correction(with, system);
     }
 }
 
-/* Waits; after an examination. A loose part shows in a row without right digits. A small one can
- * have a residual that sums to zero by luck, and so no correction; but its pivot shows it. */
-static coppice_status may_hide_loose_part(const refinement *with, const solved_system *system,
-                                          bool *may)
+static coppice_status examine_each_component(const refinement *with, solved_system system,
+                                             int *steps)
 {
-    slab step = correction_of(with, system).step;
-    solution_sizes all = largest_sizes(read_sizes(with, system, &step),
-                                       system->x.columns * system->components.count);
-    double ratio = 1;
-    if (all.of[LOST_LOAD] > 0) {
-        TRY(with->find_least_pivot(with->factor, &ratio));
-    }
-    *may = all.of[UNSETTLED] > 0 || ratio < VANISHING_PIVOT;
+    const partition *parts = system.x.parts;
+    int32_t count = with->components->count;
+    int64_t rows_of_part = parts->starts[parts->count] / parts->count;
+    system.components = first_window(
+        with, count, larger(MOST_RESULTS / system.x.columns, rows_of_part / ROWS_PER_RESULT));
+    TRY(prepare_results(with, &system));
+    submit_correction(with, &system);
+    do {
+        TRY(examine(with, &system, steps));
+    } while (next_window(&system.components.window, count));
     return COPPICE_OK;
 }
 
-static coppice_status examine_components(refinement with, solved_system system,
-                                         component_batch batch, appraisal *now, int *steps)
+static coppice_status find_doubt(const refinement *with, const solved_system *system,
+                                 const appraisal *now, bool *is_doubtful)
 {
-    store home = {.context = with.a->matrix->home.context};
-    refinement_blocks blocks = *with.blocks;
-    with.blocks = &blocks;
-    system.components = select_components(&home, system.x.parts, batch);
-    describe_judging(&home, system.x.parts, system.x.columns, system.components, &blocks);
-    coppice_status status = agree(home.context, store_status(&home));
-    status = status == COPPICE_OK ? examine(&with, &system, now, steps) : status;
-    store_release(&home);
-    return status;
-}
-
-/* A loose part can hide under the error of a sound one with which it was judged, because stored
- * zeros join them or because they shared a result. So each is now judged alone. */
-static coppice_status examine_apart(const refinement *with, const solved_system *system,
-                                    appraisal *now, int *steps)
-{
-    bool is_needed = false;
-    TRY(may_hide_loose_part(with, system, &is_needed));
-    if (!is_needed) {
-        return COPPICE_OK;
+    *is_doubtful = now->is_suspect;
+    /* A small loose flap shows only in a lost load; but so does any b with tiny entries, which is
+     * common. Among components that were measured as one it need not show at all. */
+    if (!now->is_suspect &&
+        (now->has_lost_load || with->components->count > system->components.window.count)) {
+        double ratio = 0;
+        TRY(with->find_least_pivot(with->factor, &ratio));
+        *is_doubtful = ratio < DOUBTFUL_PIVOT;
     }
-    const partition *parts = system->x.parts;
-    int64_t rows_of_part = parts->starts[parts->count] / parts->count;
-    component_batch batch = {
-        .most = (int32_t)larger(MOST_RESULTS / system->x.columns, rows_of_part / ROWS_PER_RESULT)};
-    arena temporary = {0};
-    coppice_status status = number_by_values(with->a, &temporary, &batch.all);
-    int32_t count = batch.all.count > 1 ? batch.all.count : 0; /* a lone one was judged alone */
-    for (; status == COPPICE_OK && batch.first < count; batch.first += batch.most) {
-        status = examine_components(*with, *system, batch, now, steps);
-    }
-    arena_release(&temporary);
-    return status;
+    return COPPICE_OK;
 }
 
 static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
 {
     appraisal now = appraise(with, system);
     int steps = lower_backward_error(with, system, &now);
-    bool is_doubtful = now.is_suspect;
-    /* A small loose flap shows only so. But so does any b with tiny entries, which is common. */
-    if (now.has_lost_load && !is_doubtful && !with->allows_singular) {
-        double ratio = 0;
-        TRY(with->find_least_pivot(with->factor, &ratio));
-        is_doubtful = ratio < DOUBTFUL_PIVOT;
+    int further_steps = steps;
+    bool is_doubtful = false;
+    if (!with->allows_singular) {
+        TRY(find_doubt(with, system, &now, &is_doubtful));
     }
-    coppice_status status = COPPICE_OK;
-    if (is_doubtful && !with->allows_singular) {
-        submit_correction(with, system);
-        status = examine(with, system, &now, &steps);
-        status = status == COPPICE_OK ? examine_apart(with, system, &now, &steps) : status;
-    } else {
-        status = explain_verdict(NULL, now.by_sizes);
+    coppice_status status = is_doubtful ? examine_each_component(with, *system, &further_steps)
+                                        : explain_verdict(NULL, now.by_sizes);
+    if (further_steps > steps) {
+        now = appraise(with, system);
     }
     with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
-    with->steps = (int)larger(with->steps, steps);
+    with->steps = (int)larger(with->steps, further_steps);
     return status;
 }
 
+/* How a solve looks at the components before it has any reason for doubt. */
+typedef struct first_look {
+    int64_t count;              /* that it measures apart */
+    coppice_block *least_pivot; /* in a task graph, if there may be more */
+} first_look;
+
+static coppice_status plan_first_look(const refinement *with, slab x, first_look *look)
+{
+    matrix_components *all = with->components;
+    if (!only_submitting(with->a->matrix->home.context)) {
+        count_components(all);
+        look->count = all->count <= power_of_two_up_to(MOST_RESULTS / x.columns) ? all->count : 1;
+        return COPPICE_OK;
+    }
+    int64_t expected = all->is_counted ? all->count : larger(all->count, all->of_pattern);
+    int64_t possible = all->is_counted ? all->count : x.parts->starts[x.parts->count] / 2;
+    look->count =
+        expected <= MOST_COMPONENTS_IN_GRAPH ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
+    return look->count < possible ? with->submit_least_pivot(with->factor, &look->least_pivot)
+                                  : COPPICE_OK;
+}
+
 /* Nothing that is measured can steer the host here. */
-static void submit_fixed_steps(refinement *with, solved_system system)
+static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
     submit_residual(&system);
     if (with->most_steps == 0 && with->allows_singular) {
-        submit_examination(with, &system, NULL);
+        submit_examination(with, &system, NULL, NULL);
         return;
     }
     /* Even where it is not added: only a correction shows a loose flap with little energy. */
@@ -263,20 +249,28 @@ static void submit_fixed_steps(refinement *with, solved_system system)
         submit_residual(&system);
         with->steps = 1;
     }
-    submit_examination(with, &system, &next);
+    component_window *window = &system.components.window;
+    do {
+        submit_examination(with, &system, &next, window->is_last ? look.least_pivot : NULL);
+    } while (next_window(window, look.count));
 }
 
 coppice_status solve_and_refine(refinement *with, slab b, slab x)
 {
+    first_look look = {0};
+    if (!with->allows_singular) {
+        TRY(plan_first_look(with, x, &look));
+    }
     solved_system system = {with->a, b, x, shaped_like(x, with->blocks->residual),
-                            with->blocks->components};
+                            first_window(with, look.count, MOST_RESULTS / x.columns)};
+    TRY(prepare_results(with, &system));
     if (b.blocks == x.blocks) {
         system.b.blocks = with->blocks->right_side;
         gather_slab(with, system.b, GATHER_REPLACE, b);
     }
     with->submit_solve(with->factor, b, x);
     if (only_submitting(with->a->matrix->home.context)) {
-        submit_fixed_steps(with, system);
+        submit_fixed_steps(with, system, look);
         return COPPICE_OK;
     }
     return refine_while_it_helps(with, &system);

@@ -13,8 +13,8 @@ static void pivots_cpu(const coppice_worker *self, void *const *data, const void
     for (int32_t j = 0; j < run->columns; j++) {
         int32_t entry = indices[run->diagonal + j];
         double root = factor[indices[run->entry_places + entry]];
-        merge_pivots(&summary, &(pivot_summary){2 * log(root), root / values[entry] * root,
-                                                run->first_column + j});
+        merge_pivots(&summary, &(pivot_summary){root / values[entry] * root,
+                                                (double)(run->first_column + j), 2 * log(root)});
     }
     merge_pivots(data[0], &summary);
 }

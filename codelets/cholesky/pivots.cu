@@ -14,11 +14,11 @@ static __global__ void __launch_bounds__(THREADS)
               pivot_summary *result)
 {
     __shared__ pivot_summary partial[THREADS];
-    pivot_summary mine{0, INFINITY, 0};
+    pivot_summary mine{INFINITY, 0, 0};
     for (int j = threadIdx.x; j < run.columns; j += THREADS) {
         int entry = indices[run.diagonal + j];
         double root = factor[indices[run.entry_places + entry]];
-        pivot_summary one{2 * log(root), root / values[entry] * root, run.first_column + j};
+        pivot_summary one{root / values[entry] * root, double(run.first_column + j), 2 * log(root)};
         merge_pivots(&mine, &one);
     }
     partial[threadIdx.x] = mine;

@@ -4,10 +4,11 @@
 
 #include "codelets/cholesky/subtree.h"
 
+/* All are doubles, so that it can be filled and folded as an array. */
 typedef struct pivot_summary {
-    double log_determinant;
     double min_ratio; /* of a pivot to its entry of the matrix's diagonal */
-    int64_t min_column;
+    double min_column;
+    double log_determinant;
 } pivot_summary;
 
 /* Consecutive columns of L in one block. */

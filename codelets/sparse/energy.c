@@ -8,7 +8,7 @@ static void add_band(const energy_view *with, int32_t column, energy_sums *resul
         for (int32_t r = 0; r < rows; r++) {
             int32_t row = (strip << with->shape.row_bits) + r;
             int32_t result = result_of_row(with, column, row);
-            if (is_suspect(&with->sizes[result])) {
+            if (result != OUTSIDE_WINDOW && is_suspect(&with->sizes[result])) {
                 add_row(with, column, row, terms_of_row(with, column, p, r, 0, 1),
                         &results[result]);
             }
@@ -22,7 +22,7 @@ static void energy_cpu(const coppice_worker *self, void *const *data, const void
     const energy_arguments *given = arguments;
     const energy_view with = energy_view_of(given, data);
     if (is_first_of_part(&with.shape)) {
-        memset(data[0], 0, sizeof(energy_sums) * given->columns * given->components);
+        memset(data[0], 0, sizeof(energy_sums) * given->columns * given->window.count);
     }
     for (int32_t column = 0; column < given->columns; column++) {
         if (has_suspect(&with, column, 0, 1)) {
@@ -37,7 +37,7 @@ static const coppice_codelet energy_codelet = {
 void submit_energy(coppice_context *context, coppice_block *result, const cmrs *band,
                    const energy_blocks *blocks)
 {
-    energy_arguments given = {band->shape, blocks->x.columns, blocks->components.count};
+    energy_arguments given = {band->shape, blocks->x.columns, blocks->components.window};
     coppice_mode mode = is_first_of_part(&band->shape) ? COPPICE_WRITE : COPPICE_READ_WRITE;
     submit_task(context,
                 &(coppice_task){

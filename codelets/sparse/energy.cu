@@ -55,8 +55,9 @@ static __device__ void add_strip(const energy_view &with, int p, running_sums &o
     int lane = threadIdx.x % lanes;
     int strip = with.pattern.pieces[p].strip;
     int row = (strip << with.shape.row_bits) + r;
-    int result = r < rows_of_strip(&with.shape, strip) ? result_of_row(&with, blockIdx.y, row) : -1;
-    bool counts = result >= 0 && is_suspect(&with.sizes[result]);
+    int result = r < rows_of_strip(&with.shape, strip) ? result_of_row(&with, blockIdx.y, row)
+                                                       : OUTSIDE_WINDOW;
+    bool counts = result != OUTSIDE_WINDOW && is_suspect(&with.sizes[result]);
     row_terms terms = counts ? terms_of_row(&with, blockIdx.y, p, r, lane, lanes) : row_terms{};
     for (int step = lanes / 2; step > 0; step /= 2) {
         add_terms(&terms, of_other_lane(terms, step));
@@ -87,7 +88,7 @@ void energy_cuda(const coppice_worker *self, void *const *data, const void *argu
 {
     const auto &given = *static_cast<const energy_arguments *>(arguments);
     if (is_first_of_part(&given.shape)) {
-        cudaMemsetAsync(data[0], 0, sizeof(energy_sums) * given.columns * given.components,
+        cudaMemsetAsync(data[0], 0, sizeof(energy_sums) * given.columns * given.window.count,
                         stream_of(self));
     }
     sum_energy<<<dim3(BLOCKS, given.columns), 32 * WARPS, 0, stream_of(self)>>>(

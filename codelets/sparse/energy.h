@@ -21,7 +21,7 @@ void submit_energy(coppice_context *context, coppice_block *result, const cmrs *
 typedef struct energy_arguments {
     cmrs_shape shape;
     int32_t columns;
-    int32_t components;
+    component_window window;
 } energy_arguments;
 
 typedef struct energy_view {
@@ -32,7 +32,7 @@ typedef struct energy_view {
     const double *x;
     const double *b;
     const int32_t *component_numbers;
-    int32_t components;
+    component_window window;
     const void *halo; /* its elements of x; but its columns, if they are the part's own */
 } energy_view;
 
@@ -45,7 +45,7 @@ static inline energy_view energy_view_of(const energy_arguments *given, void *co
                        (const double *)data[4],
                        (const double *)data[5],
                        (const int32_t *)data[6],
-                       given->components,
+                       given->window,
                        data[7]};
     return all;
 }
@@ -78,12 +78,12 @@ ON_HOST_AND_DEVICE static inline int32_t place_in_part(const energy_view *with, 
                                    : -1;
 }
 
-/* The place of the sizes and the sums that a row belongs to. */
+/* The place of the sizes and the sums that a row belongs to, or OUTSIDE_WINDOW. */
 ON_HOST_AND_DEVICE static inline int32_t result_of_row(const energy_view *with, int32_t column,
                                                        int32_t row)
 {
-    return column * with->components +
-           component_of(with->component_numbers, with->components, row_in_part(with, row));
+    int32_t component = component_of(with->component_numbers, with->window, row_in_part(with, row));
+    return component == OUTSIDE_WINDOW ? component : column * with->window.count + component;
 }
 
 /* Among one of `lanes` shares of a column's components. */
@@ -91,8 +91,8 @@ ON_HOST_AND_DEVICE static inline bool has_suspect(const energy_view *with, int32
                                                   int lanes)
 {
     bool found = false;
-    for (int32_t c = lane; c < with->components && !found; c += lanes) {
-        found = is_suspect(&with->sizes[column * with->components + c]);
+    for (int32_t c = lane; c < with->window.count && !found; c += lanes) {
+        found = is_suspect(&with->sizes[column * with->window.count + c]);
     }
     return found;
 }

@@ -4,14 +4,14 @@ static void inspect_cpu(const coppice_worker *self, void *const *data, const voi
 {
     const inspect_arguments *given = arguments;
     const inspector with = inspector_of(given, data, false);
-    uint64_t imbalance = 0;
+    band_digest digest = {0};
     for (int32_t row = 0; row < with.shape.rows; row++) {
         double sum = 0;
         double diagonal = 0;
         for (int32_t e = with.offsets[row]; e < with.offsets[row + 1]; e++) {
             sum += fabs(with.values[e]);
             diagonal += if_diagonal(&with, row, e);
-            imbalance += imbalance_of(&with, row, e);
+            digest = sum_of_digests(digest, digest_of(&with, row, e));
             if (!isfinite(with.values[e])) {
                 worker_fail(self, given->first_entry + e);
             }
@@ -19,7 +19,7 @@ static void inspect_cpu(const coppice_worker *self, void *const *data, const voi
         with.row_sums[row] = sum;
         with.roundings[row] = coarse_unit(diagonal);
     }
-    *(uint64_t *)data[0] = imbalance;
+    *(band_digest *)data[0] = digest;
 }
 
 static void compare_mirrors_cpu(const coppice_worker *self, void *const *data,
@@ -57,11 +57,11 @@ static void submit_on_band(coppice_context *context, coppice_task work, const cm
     submit_task(context, &work);
 }
 
-void submit_inspect(coppice_context *context, coppice_block *imbalance, coppice_block *row_sums,
+void submit_inspect(coppice_context *context, coppice_block *digest, coppice_block *row_sums,
                     coppice_block *roundings, const cmrs *band, const csr *pattern,
                     int64_t first_entry)
 {
-    coppice_task work = {&inspect_codelet, .operands = {{imbalance, COPPICE_WRITE},
+    coppice_task work = {&inspect_codelet, .operands = {{digest, COPPICE_WRITE},
                                                         [4] = {row_sums, COPPICE_CONCURRENT},
                                                         {roundings, COPPICE_CONCURRENT}}};
     submit_on_band(context, work, band, pattern, first_entry);

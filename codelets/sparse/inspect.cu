@@ -32,17 +32,17 @@ static __device__ void report_earliest(int entry, failure_report failure)
 }
 
 static __global__ void __launch_bounds__(THREADS)
-    inspect(inspector with, int lanes, unsigned long long *total, failure_report failure)
+    inspect(inspector with, int lanes, band_digest *total, failure_report failure)
 {
     row_share own(with, lanes);
     double sum = 0;
     double diagonal = 0;
-    unsigned long long imbalance = 0;
+    band_digest digest{};
     int first_fault = INT32_MAX;
     for (int e = own.first; e < own.end; e += lanes) {
         sum += fabs(with.values[e]);
         diagonal += if_diagonal(&with, own.row, e);
-        imbalance += imbalance_of(&with, own.row, e);
+        digest = sum_of_digests(digest, digest_of(&with, own.row, e));
         first_fault = isfinite(with.values[e]) ? first_fault : min(first_fault, e);
     }
     report_earliest(first_fault, failure);
@@ -54,9 +54,11 @@ static __global__ void __launch_bounds__(THREADS)
         with.row_sums[own.row] = sum;
         with.roundings[own.row] = coarse_unit(diagonal);
     }
-    imbalance = cub::BlockReduce<unsigned long long, THREADS>().Sum(imbalance);
+    digest = cub::BlockReduce<band_digest, THREADS>().Reduce(
+        digest, [](band_digest a, band_digest b) { return sum_of_digests(a, b); });
     if (threadIdx.x == 0) {
-        atomicAdd(total, imbalance);
+        atomicAdd(reinterpret_cast<unsigned long long *>(&total->imbalance), digest.imbalance);
+        atomicAdd(reinterpret_cast<unsigned long long *>(&total->links), digest.links);
     }
 }
 
@@ -84,9 +86,9 @@ void inspect_cuda(const coppice_worker *self, void *const *data, const void *arg
 {
     const auto &given = *static_cast<const inspect_arguments *>(arguments);
     int lanes = lanes_per_row(given.shape);
-    cudaMemsetAsync(data[0], 0, sizeof(unsigned long long), stream_of(self));
+    cudaMemsetAsync(data[0], 0, sizeof(band_digest), stream_of(self));
     inspect<<<blocks_for(given.shape.rows, THREADS / lanes), THREADS, 0, stream_of(self)>>>(
-        inspector_of(&given, data, false), lanes, static_cast<unsigned long long *>(data[0]),
+        inspector_of(&given, data, false), lanes, static_cast<band_digest *>(data[0]),
         failure_report(self, given.first_entry));
 }
 

@@ -18,11 +18,16 @@
  * precision or finite differences. A solve refines against both triangles. */
 #define SYMMETRY_TOLERANCE 1e-5
 
-/* `pattern` is PLAIN_CSR. `imbalance` becomes a 64-bit word, and those of a matrix that is exactly
- * symmetric sum to zero. `row_sums` is the part of a vector that has the band's rows, and gets the
+/* Sums of hashes over the entries. */
+typedef struct band_digest {
+    uint64_t imbalance; /* those of a matrix that is exactly symmetric sum to zero */
+    uint64_t links;     /* of the places of those that pass is_link */
+} band_digest;
+
+/* `pattern` is PLAIN_CSR. `row_sums` is the part of a vector that has the band's rows, and gets the
  * sums of their magnitudes; the bands of a part form a team. `roundings` likewise gets the
  * coarse_unit of their diagonal entries. */
-void submit_inspect(coppice_context *context, coppice_block *imbalance, coppice_block *row_sums,
+void submit_inspect(coppice_context *context, coppice_block *digest, coppice_block *row_sums,
                     coppice_block *roundings, const cmrs *band, const csr *pattern,
                     int64_t first_entry);
 
@@ -98,8 +103,15 @@ ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with,
                    scale_at(with, with->columns[e]);
 }
 
-/* A hash of the entry's value and place, which its mirror image gives with the other sign. */
-ON_HOST_AND_DEVICE static inline uint64_t imbalance_of(const inspector *with, int32_t row,
+ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)
+{
+    band_digest sum = {a.imbalance + b.imbalance, a.links + b.links};
+    return sum;
+}
+
+/* The imbalance is a hash of the value and the place, which a mirror image gives with the other
+ * sign. */
+ON_HOST_AND_DEVICE static inline band_digest digest_of(const inspector *with, int32_t row,
                                                        int32_t e)
 {
     int64_t i = with->shape.first_row + row;
@@ -107,8 +119,13 @@ ON_HOST_AND_DEVICE static inline uint64_t imbalance_of(const inspector *with, in
     double value = with->values[e];
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    uint64_t hash = scrambled(bits ^ (i < j ? hash_of_place(i, j) : hash_of_place(j, i)));
-    return i == j || value == 0 ? 0 : i < j ? hash : -hash;
+    uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
+    uint64_t hash = scrambled(bits ^ at);
+    band_digest digest = {i == j || value == 0 ? 0
+                          : i < j              ? hash
+                                               : -hash,
+                          is_link(i, j, value) ? at : 0};
+    return digest;
 }
 
 coppice_task_function inspect_cuda;

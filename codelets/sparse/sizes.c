@@ -18,7 +18,7 @@ VECTORISED static size_bits measure_rows(measured_arrays with, int32_t column, i
 static int32_t end_of_component(const measured_arrays *with, int32_t row)
 {
     const int32_t *numbers = with->component_numbers;
-    int32_t end = with->components > 1 ? row + 1 : with->rows;
+    int32_t end = with->window.count > 1 ? row + 1 : with->rows;
     while (end < with->rows && numbers[end] == numbers[row]) {
         end++;
     }
@@ -31,13 +31,13 @@ static void sizes_cpu(const coppice_worker *self, void *const *data, const void 
     const sizes_arguments *given = arguments;
     const measured_arrays with = measured_arrays_of(given, data);
     size_bits *results = data[0];
-    memset(results, 0, sizeof *results * given->columns * given->components);
+    memset(results, 0, sizeof *results * given->columns * given->window.count);
     for (int32_t first = 0, end = 0; first < with.rows; first = end) {
         end = end_of_component(&with, first);
-        int32_t component = component_of(with.component_numbers, with.components, first);
-        for (int32_t column = 0; column < given->columns; column++) {
+        int32_t component = component_of(with.component_numbers, with.window, first);
+        for (int32_t column = 0; column < given->columns && component != OUTSIDE_WINDOW; column++) {
             size_bits found = measure_rows(with, column, first, end);
-            raise_sizes(&results[column * with.components + component], &found);
+            raise_sizes(&results[column * with.window.count + component], &found);
         }
     }
 }
@@ -47,7 +47,7 @@ static const coppice_codelet sizes_codelet = {
 
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks)
 {
-    sizes_arguments given = {blocks->x.rows, blocks->x.columns, blocks->components.count};
+    sizes_arguments given = {blocks->x.rows, blocks->x.columns, blocks->components.window};
     submit_task(context, &(coppice_task){&sizes_codelet,
                                          {{result, COPPICE_WRITE},
                                           {blocks->row_sums, COPPICE_READ},

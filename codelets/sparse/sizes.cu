@@ -26,19 +26,22 @@ static __global__ void __launch_bounds__(THREADS)
         of_block[threadIdx.x] = 0;
     }
     __syncthreads();
-    results += blockIdx.y * with.components;
+    results += blockIdx.y * with.window.count;
     int first = blockIdx.x * rows_each;
     int end = first + min(rows_each, with.rows - first);
-    int usual = component_of(with.component_numbers, with.components, first);
+    int usual = component_of(with.component_numbers, with.window, first);
     size_bits found{};
 #pragma unroll 2
     for (int row = first + threadIdx.x; row < end; row += THREADS) {
+        int component = component_of(with.component_numbers, with.window, row);
+        if (component == OUTSIDE_WINDOW) {
+            continue;
+        }
         size_bits own{};
         measure_row(&with, row, blockIdx.y, &own);
         if (with.correction != nullptr) {
             measure_correction(&with, row, blockIdx.y, &own);
         }
-        int component = component_of(with.component_numbers, with.components, row);
         if (component == usual) {
             raise_sizes(&found, &own);
         } else {
@@ -59,7 +62,7 @@ static __global__ void __launch_bounds__(THREADS)
         }
     }
     __syncthreads();
-    if (threadIdx.x < SIZE_KINDS) {
+    if (threadIdx.x < SIZE_KINDS && usual != OUTSIDE_WINDOW) {
         offer(&results[usual], threadIdx.x, of_block[threadIdx.x]);
     }
 }
@@ -67,7 +70,7 @@ static __global__ void __launch_bounds__(THREADS)
 void sizes_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &given = *static_cast<const sizes_arguments *>(arguments);
-    cudaMemsetAsync(data[0], 0, sizeof(size_bits) * given.columns * given.components,
+    cudaMemsetAsync(data[0], 0, sizeof(size_bits) * given.columns * given.window.count,
                     stream_of(self));
     int shares = blocks_for(MOST_BLOCKS, given.columns);
     int rows_each = THREADS * max(2, blocks_for(given.rows, THREADS * shares));

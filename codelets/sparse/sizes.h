@@ -36,7 +36,6 @@ typedef enum size_kind {
     LOCAL_CORRECTION,   /* the root of s d^2, where there is an inner force */
     LOCAL_FORCE,        /* the root of |d| times the inner force */
     LOCAL_LOAD,         /* the root of |d| times the load */
-    UNSETTLED,          /* 1 if the load is lost, and d is notable beside the row's own x */
     SIZE_KINDS
 } size_kind;
 
@@ -45,22 +44,38 @@ typedef struct solution_sizes {
     double of[SIZE_KINDS];
 } solution_sizes;
 
-/* The rows of a part, by the connected component of A that they lie in. Each is a system of its
- * own, so a sound one cannot hide a loose one. Results are by column, and then by component. */
-typedef struct component_list {
-    coppice_block *numbers; /* 32-bit, and taken modulo the count; NULL if that is 1 */
+/* The connected components of A that are measured together. Results are by column, and then by
+ * component. Other rows are passed over, except that the last result of the last window takes all
+ * later components. */
+typedef struct component_window {
+    int32_t first;
     int32_t count;
+    bool is_last;
+} component_window;
+
+typedef struct component_list {
+    coppice_block *numbers; /* of a part's rows, in 32 bits; unused if the window has one result */
+    component_window window;
 } component_list;
 
-SHARED_RULE int32_t component_of(const int32_t *numbers, int32_t count, int32_t row)
+enum { OUTSIDE_WINDOW = -1 };
+
+/* It is in range whatever `numbers` hold, as they can come from a rank that has failed. */
+SHARED_RULE int32_t component_of(const int32_t *numbers, component_window window, int32_t row)
 {
-    return count > 1 ? numbers[row] % count : 0;
+    int32_t number = window.count > 1 ? numbers[row] : 0;
+    if (number < window.first) {
+        return OUTSIDE_WINDOW;
+    }
+    int32_t later = window.is_last ? window.count - 1 : OUTSIDE_WINDOW;
+    return number - window.first < window.count ? number - window.first : later;
 }
 
 /* A task's operands end at the first NULL, so another block that it reads fills the place. */
 static inline coppice_operand component_operand(component_list components, coppice_block *other)
 {
-    coppice_operand operand = {components.count > 1 ? components.numbers : other, COPPICE_READ};
+    coppice_operand operand = {components.window.count > 1 ? components.numbers : other,
+                               COPPICE_READ};
     return operand;
 }
 
@@ -134,12 +149,12 @@ ON_HOST_AND_DEVICE static inline double relative_correction(const solution_sizes
 typedef struct sizes_arguments {
     int32_t rows;
     int32_t columns;
-    int32_t components;
+    component_window window;
 } sizes_arguments;
 
 typedef struct measured_arrays {
     int32_t rows;
-    int32_t components;
+    component_window window;
     const double *row_sums;
     const double *roundings;
     const double *b;
@@ -152,7 +167,7 @@ typedef struct measured_arrays {
 static inline measured_arrays measured_arrays_of(const sizes_arguments *given, void *const *data)
 {
     measured_arrays all = {given->rows,
-                           given->components,
+                           given->window,
                            (const double *)data[1],
                            (const double *)data[2],
                            (const double *)data[3],
@@ -194,11 +209,6 @@ SHARED_RULE double inner_force(double sum, double x, double b)
     return force > 1e-12 * b ? force : 0;
 }
 
-SHARED_RULE bool loses_load(double force, double b)
-{
-    return (b > 0) & (force > GROWTH * b);
-}
-
 SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t column,
                              size_bits *sizes)
 {
@@ -215,7 +225,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
-    raise_size(sizes, LOST_LOAD, loses_load(force, b) ? b : 0);
+    raise_size(sizes, LOST_LOAD, (b > 0) & (force > GROWTH * b) ? b : 0);
     raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }
@@ -231,8 +241,6 @@ SHARED_RULE void measure_correction(const measured_arrays *with, int32_t row, in
     raise_size(sizes, LOCAL_CORRECTION, force > 0 ? sqrt(with->row_sums[row]) * step : 0);
     raise_size(sizes, LOCAL_FORCE, sqrt(step) * sqrt(force));
     raise_size(sizes, LOCAL_LOAD, sqrt(step) * sqrt(b < force ? b : force));
-    raise_size(sizes, UNSETTLED,
-               loses_load(force, b) & (step > NOTABLE_CORRECTION * fabs(with->x[at])));
 }
 
 coppice_task_function sizes_cuda;

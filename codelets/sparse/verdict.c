@@ -15,13 +15,15 @@ static const coppice_codelet verdict_codelet = {
     .name = "judge solution", .cpu = verdict_cpu, .cuda = IF_CUDA(verdict_cuda)};
 
 /* It joins no sequence, which could outlast its stage. */
-void submit_verdict(coppice_context *context, coppice_block *sizes, coppice_block *energy,
-                    coppice_block *correction_energy, verdict_arguments given)
+void submit_verdict(coppice_context *context, const verdict_blocks *blocks, verdict_arguments given)
 {
-    submit_task(context, &(coppice_task){&verdict_codelet,
-                                         {{sizes, COPPICE_READ_WRITE},
-                                          {energy, COPPICE_READ},
-                                          {correction_energy, COPPICE_READ}},
-                                         COPPICE_ARGUMENTS(given),
-                                         .cost = {.bytes = (double)coppice_block_bytes(sizes)}});
+    submit_task(context,
+                &(coppice_task){&verdict_codelet,
+                                {{blocks->sizes, COPPICE_READ_WRITE},
+                                 {blocks->energy, COPPICE_READ},
+                                 {blocks->correction_energy, COPPICE_READ},
+                                 {blocks->least_pivot, COPPICE_READ},
+                                 {blocks->component_count, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {.bytes = (double)coppice_block_bytes(blocks->sizes)}});
 }

@@ -11,23 +11,39 @@ typedef enum verdict {
     X_UNDERFLOWS,
     X_IS_ROUNDING,
     X_IS_INACCURATE,
+    X_IS_NOT_JUDGED,
     X_IS_SOUND
 } verdict;
 
 /* Far above what a sound factor leaves, even in a row of millions of entries. */
 #define LARGEST_BACKWARD_ERROR 1e-10
 
+/* Of its diagonal entry. A loose part has less, even if its stiffnesses differ by 1e9. */
+#define DOUBTFUL_PIVOT 1e-5
+
+/* The components that a task graph judges apart: in all, and beyond those that the host knows of.
+ * Each costs every solve 500 bytes for each column and part of x. */
+enum { MOST_COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
+
 typedef struct verdict_arguments {
     int32_t columns;
-    int32_t components;
+    component_window window;
     /* The factor is of a nearby matrix, so it is not known to be stable in the small rows. */
     bool weighs_rows;
 } verdict_arguments;
 
-/* Fails at the position of its verdict. The blocks hold the totals of all parts: the sizes; and,
- * unless both are NULL, the energy of x and that of its correction. */
-void submit_verdict(coppice_context *context, coppice_block *sizes, coppice_block *energy,
-                    coppice_block *correction_energy, verdict_arguments given);
+/* The totals of all parts. They end at the first NULL. */
+typedef struct verdict_blocks {
+    coppice_block *sizes;
+    coppice_block *energy;
+    coppice_block *correction_energy;
+    coppice_block *least_pivot;     /* starts with that ratio to its diagonal entry */
+    coppice_block *component_count; /* 32-bit */
+} verdict_blocks;
+
+/* Fails at the position of its verdict. */
+void submit_verdict(coppice_context *context, const verdict_blocks *blocks,
+                    verdict_arguments given);
 
 /* All that needs no energy. */
 ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, bool weighs_rows)
@@ -55,12 +71,18 @@ typedef struct evidence {
     const solution_sizes *sizes;
     const energy_sums *energy;
     const energy_sums *correction_energy;
+    const double *least_pivot;
+    const int32_t *component_count;
 } evidence;
 
 static inline evidence evidence_of(const verdict_arguments *given, void *const *data)
 {
-    evidence all = {*given, (const solution_sizes *)data[0], (const energy_sums *)data[1],
-                    (const energy_sums *)data[2]};
+    evidence all = {*given,
+                    (const solution_sizes *)data[0],
+                    (const energy_sums *)data[1],
+                    (const energy_sums *)data[2],
+                    (const double *)data[3],
+                    (const int32_t *)data[4]};
     return all;
 }
 
@@ -74,9 +96,17 @@ ON_HOST_AND_DEVICE static inline bool is_rounding(const evidence *with, int32_t 
             is_null_direction(&with->correction_energy[result], 0.5));
 }
 
+/* Among components that share a result, a sound one can hide a loose one. */
+ON_HOST_AND_DEVICE static inline bool may_hide_loose_part(const evidence *with)
+{
+    return with->least_pivot != NULL &&
+           *with->least_pivot<DOUBTFUL_PIVOT && * with->component_count> with->given.window.first +
+               with->given.window.count;
+}
+
 ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)
 {
-    int32_t count = with->given.components;
+    int32_t count = with->given.window.count;
     int32_t first = column * count;
     verdict found =
         verdict_by_sizes(largest_sizes(&with->sizes[first], count), with->given.weighs_rows);
@@ -87,7 +117,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
             found == X_IS_SOUND ? is_suspect(&with->sizes[r]) : has_grown(&with->sizes[r]);
         found = is_examined && is_rounding(with, r) ? X_IS_ROUNDING : found;
     }
-    return found;
+    return found == X_IS_SOUND && may_hide_loose_part(with) ? X_IS_NOT_JUDGED : found;
 }
 
 coppice_task_function verdict_cuda;

@@ -30,6 +30,7 @@ tests_cholesky_suite_SOURCES = \
     tests/cholesky/real_matrices.c \
     tests/cholesky/refactoring.c \
     tests/cholesky/reproducible.c \
+    tests/cholesky/separate_parts.c \
     tests/cholesky/singular.c \
     tests/cholesky/structures.c tests/cholesky/structures.h \
     tests/cholesky/unusual_systems.c \

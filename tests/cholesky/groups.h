@@ -5,6 +5,7 @@
 #include "tests/support/harness.h"
 
 extern const test_group known_faults_group;
+extern const test_group separate_parts_group;
 extern const test_group singular_group;
 extern const test_group ill_conditioned_group;
 extern const test_group unusual_systems_group;

@@ -304,65 +304,6 @@ static void a_small_loose_piece_beside_a_large_load_is_refused(void **state)
     assert_true(factored_by_luck > 0);
 }
 
-/* Chains of four whose rows lie far apart. All but one are held, in turn firmly under a huge load,
- * and so weakly that they too have grown. Returns whether it factored. */
-static bool loose_chain_is_refused(int seed, int count, int sides, bool has_zeros,
-                                   solve_manner manner)
-{
-    describe_case("draw %d: %d chains, %d sides, manner %d", seed, count, sides, manner);
-    dice random = {seed};
-    int loose = draw_below(&random, count);
-    entry_list a = empty_symmetric((has_zeros && seed % 2 == 0 ? 6 : 4) * count);
-    double *b = job_allocate((size_t)sides * a.rows, sizeof *b);
-    for (int i = 0; i < a.rows; i++) {
-        int chain = i % count;
-        double support = i >= count || chain == loose ? 0 : chain % 3 ? 1e-11 : 1;
-        add_entry(&a, i, i, i < 4 * count ? support : 1);
-        b[(sides - 1) * a.rows + i] = chain == loose ? 1 : 1e12;
-    }
-    for (int i = count; i < 4 * count; i++) {
-        add_spring(&a, i, i - count, draw_between(&random, 1, 10));
-    }
-    for (int i = 1; i < count && has_zeros; i++) {
-        add_spring(&a, i, i - 1, 0);
-    }
-    /* Bodies whose rows are all fixed give the pattern more components than the values have. */
-    for (int i = 4 * count; i < a.rows; i += 2) {
-        add_spring(&a, i + 1, i, 0);
-    }
-    coppice_status status = solve_in_manner(&a, b, sides, manner, NULL);
-    assert_true(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE);
-    a.entries[loose].value += 1;
-    EXPECT_OK(solve_in_manner(&a, b, sides, manner, NULL));
-    free(b);
-    free_entries(&a);
-    return status == COPPICE_SINGULAR;
-}
-
-static void a_loose_component_is_found_among_many(void **state)
-{
-    (void)state;
-    int factored_by_luck = 0;
-    for (int k = 0; k < 5 * SOLVE_MANNERS; k++) {
-        factored_by_luck += loose_chain_is_refused(k, 2 + k * k / 3, 1 + k % 3, false, k / 5);
-    }
-    assert_true(factored_by_luck > 0);
-}
-
-/* A solve in a task graph cannot take this second look: see docs/library.md. */
-static void neither_stored_zeros_nor_thousands_of_components_hide_one(void **state)
-{
-    (void)state;
-    static const solve_manner waiting[] = {PLAINLY, UNREFINED, AFTER_NEW_VALUES, AFTER_LENT_VALUES};
-    int joined = 0;
-    int crowded = 0;
-    for (int k = 0; k < 12; k++) {
-        joined += loose_chain_is_refused(k, 3 + 20 * k, 1 + k % 3, true, waiting[k % 4]);
-        crowded += loose_chain_is_refused(k, 1500, 8, k % 2, waiting[k / 3]);
-    }
-    assert_true(joined > 0 && crowded > 0);
-}
-
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(free_springs_are_refused),
     cmocka_unit_test(inverse_iteration_is_allowed_on_request),
@@ -374,8 +315,6 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(penalties_pass_and_hide_no_loose_piece),
     cmocka_unit_test(a_loose_piece_with_little_energy_is_refused),
     cmocka_unit_test(a_small_loose_piece_beside_a_large_load_is_refused),
-    cmocka_unit_test(a_loose_component_is_found_among_many),
-    cmocka_unit_test(neither_stored_zeros_nor_thousands_of_components_hide_one),
 };
 
 const test_group singular_group = {"singular", tests, COUNT_OF(tests), NULL};

@@ -1,5 +1,6 @@
 set(suite "${BUILD_DIR}/tests/cholesky/suite")
 set(policies eager lws prio dmda dmdas)
+set(singular_groups singular separate_parts ill_conditioned)
 set(api_groups known_faults refactoring bad_matrices bad_arguments vectors unusual_systems)
 
 # cholesky_test(name GROUPS group... [DRAWS count] [GPU] [RANKS count] [ENV NAME=VALUE...])
@@ -30,7 +31,7 @@ endfunction()
 ## On cores
 
 cholesky_test(api GROUPS ${api_groups})
-cholesky_test(singular GROUPS singular ill_conditioned DRAWS 200)
+cholesky_test(singular GROUPS ${singular_groups} DRAWS 200)
 cholesky_test(race GROUPS race)
 cholesky_test(host_memory GROUPS host_memory)
 cholesky_test(reproducible GROUPS reproducible)
@@ -62,7 +63,8 @@ cholesky_test(random.ranks1 GROUPS random DRAWS 7 RANKS 1)
 cholesky_test(api.ranks3 GROUPS ${api_groups} host_memory DRAWS 6 RANKS 3)
 coppice_test(NAME cholesky.symbolic.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_NCPU=2
              COMMAND ${symbolic} --seed 100 large)
-cholesky_test(singular.ranks2 GROUPS singular ill_conditioned DRAWS 24 RANKS 2)
+cholesky_test(singular.ranks2 GROUPS ${singular_groups} DRAWS 24 RANKS 2)
+cholesky_test(separate_parts.ranks3 GROUPS separate_parts RANKS 3)
 cholesky_test(reproducible.ranks2 GROUPS reproducible RANKS 2)
 if(HAVE_MPI)
   coppice_test(NAME cholesky.two_hosts LABELS mpi ENV STARPU_NCUDA=0 STARPU_NCPU=2
@@ -80,8 +82,8 @@ coppice_test(NAME cholesky.benchmark.ranks2 RANKS 2 COMMAND ${benchmark})
 if(HAVE_CUDA)
   cholesky_test(gpu.cpu_against_cuda GPU GROUPS cpu_against_cuda)
   cholesky_test(gpu.api GPU GROUPS ${api_groups} device_arrays DRAWS 12)
-  cholesky_test(gpu.singular GPU GROUPS singular ill_conditioned DRAWS 200)
-  cholesky_test(any.singular GPU GROUPS singular ill_conditioned unusual_systems DRAWS 18
+  cholesky_test(gpu.singular GPU GROUPS ${singular_groups} DRAWS 200)
+  cholesky_test(any.singular GPU GROUPS ${singular_groups} unusual_systems DRAWS 18
                 ENV COPPICE_PLACE=any)
   cholesky_test(gpu.eviction GPU GROUPS eviction ENV STARPU_LIMIT_CUDA_MEM=100)
   cholesky_test(gpu.reproducible GPU GROUPS reproducible)
@@ -104,7 +106,7 @@ if(HAVE_CUDA)
     cholesky_test(gpu.shared.ranks${count} GPU GROUPS random ranks DRAWS 7 RANKS ${count}
                   ENV COPPICE_SHARE_GPU=1 STARPU_LIMIT_CUDA_MEM=2000)
     cholesky_test(gpu.presented${count} GPU DRAWS 7
-                  GROUPS cpu_against_cuda random refactoring singular ill_conditioned unusual_systems
+                  GROUPS cpu_against_cuda random refactoring ${singular_groups} unusual_systems
                   ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
                       COPPICE_PRESENTED_GPUS=${count} STARPU_LIMIT_CUDA_MEM=2000)
   endforeach()

@@ -1,0 +1,235 @@
+/* Each part of a matrix that nothing joins to the rest is judged alone, in every manner of solving.
+ */
+#include "tests/cholesky/factored.h"
+#include "tests/cholesky/groups.h"
+#include "tests/cholesky/structures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct chain_layout {
+    int count;
+    int sides;
+    bool has_zeros;
+} chain_layout;
+
+typedef struct chains {
+    entry_list a;
+    double *b;
+    int loose;
+} chains;
+
+/* Chains of four whose rows lie far apart. All but one are held, in turn firmly under a huge load,
+ * and so weakly that they too have grown. */
+static chains draw_chains(int seed, chain_layout of)
+{
+    dice random = {seed};
+    int loose = draw_below(&random, of.count);
+    entry_list a = empty_symmetric((of.has_zeros && seed % 2 == 0 ? 6 : 4) * of.count);
+    double *b = job_allocate((size_t)of.sides * a.rows, sizeof *b);
+    for (int i = 0; i < a.rows; i++) {
+        int chain = i % of.count;
+        double support = i >= of.count || chain == loose ? 0 : chain % 3 ? 1e-11 : 1;
+        add_entry(&a, i, i, i < 4 * of.count ? support : 1);
+        b[(of.sides - 1) * a.rows + i] = chain == loose ? 1 : 1e12;
+    }
+    for (int i = of.count; i < 4 * of.count; i++) {
+        add_spring(&a, i, i - of.count, draw_between(&random, 1, 10));
+    }
+    for (int i = 1; i < of.count && of.has_zeros; i++) {
+        add_spring(&a, i, i - 1, 0);
+    }
+    /* Bodies whose rows are all fixed give the pattern more components than the values have. */
+    for (int i = 4 * of.count; i < a.rows; i += 2) {
+        add_spring(&a, i + 1, i, 0);
+    }
+    return (chains){a, b, loose};
+}
+
+static void free_chains(chains *drawn)
+{
+    free(drawn->b);
+    free_entries(&drawn->a);
+}
+
+/* Whether rounding leaves a loose chain a positive last pivot is luck, so this draws until it does.
+ */
+static void expect_loose_chain_found(int seed, chain_layout of, solve_manner manner)
+{
+    coppice_status status = COPPICE_NOT_POSITIVE_DEFINITE;
+    for (int k = seed; status == COPPICE_NOT_POSITIVE_DEFINITE && k < seed + 60; k += 2) {
+        describe_case("draw %d: %d chains, %d sides, manner %d", k, of.count, of.sides, manner);
+        chains drawn = draw_chains(k, of);
+        status = solve_in_manner(&drawn.a, drawn.b, of.sides, manner, NULL);
+        if (status == COPPICE_SINGULAR) {
+            drawn.a.entries[drawn.loose].value += 1;
+            EXPECT_OK(solve_in_manner(&drawn.a, drawn.b, of.sides, manner, NULL));
+        }
+        free_chains(&drawn);
+    }
+    EXPECT_STATUS(status, COPPICE_SINGULAR);
+}
+
+static void a_loose_component_is_found_among_many(void **state)
+{
+    (void)state;
+    for (int k = 0; k < 4 * SOLVE_MANNERS; k++) {
+        expect_loose_chain_found(101 * k, (chain_layout){2 + k * k / 2, 1 + k % 3, k % 4 < 2},
+                                 k / 4);
+    }
+}
+
+static void thousands_of_components_hide_none(void **state)
+{
+    (void)state;
+    for (solve_manner manner = 0; manner < SOLVE_MANNERS; manner++) {
+        expect_loose_chain_found(101 * manner, (chain_layout){1500, 8, manner % 2}, manner);
+        expect_loose_chain_found(103 * manner, (chain_layout){300, 32, true}, manner);
+    }
+}
+
+/* Entries of seven digits make it definite, with a solution that is small beside the other part's.
+ */
+static void a_stored_zero_hides_no_coarse_rounding(void **state)
+{
+    (void)state;
+    int factored_by_luck = 0;
+    for (int k = 0; k < 5 * SOLVE_MANNERS; k++) {
+        describe_case("draw %d", k);
+        entry_list a = draw_structure(&(dice){k}, PLANE, 100, 10);
+        round_entries(&a, 7);
+        int n = a.rows;
+        a.rows = a.columns = n + 2;
+        add_entry(&a, n, n - 1, 0);
+        add_entry(&a, n, n, 2);
+        add_entry(&a, n + 1, n, -1);
+        add_entry(&a, n + 1, n + 1, 2);
+        double *b = job_allocate(n + 2, sizeof *b);
+        b[0] = 1;
+        b[n] = 1e15;
+        coppice_status status = solve_in_manner(&a, b, 1, k % SOLVE_MANNERS, NULL);
+        assert_true(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE);
+        factored_by_luck += status == COPPICE_SINGULAR;
+        free(b);
+        free_entries(&a);
+    }
+    assert_true(factored_by_luck > 0);
+}
+
+/* Pairs of rows on a unit spring. Each pair has a support, and a spring of `link` to the next. */
+static entry_list linked_pairs(int count, double support, double link)
+{
+    entry_list a = empty_symmetric(2 * count);
+    for (int i = 0; i < a.rows; i++) {
+        add_entry(&a, i, i, i % 2 == 0 ? support : 0);
+    }
+    for (int i = 1; i < a.rows; i++) {
+        add_spring(&a, i, i - 1, i % 2 == 1 ? 1 : link);
+    }
+    return a;
+}
+
+/* Takes `a`. The load is huge, but for one of 1 on the last pair. */
+static coppice_status solve_new_values(const factored *system, entry_list a, bool in_graph)
+{
+    double *b = job_allocate(a.rows, sizeof *b);
+    for (int i = 0; i < a.rows; i++) {
+        b[i] = i >= a.rows - 2 ? 1 : i % 2 == 0 ? 1e40 : 1e-40;
+    }
+    coppice_vector *vector = create_vector(system->context, a.rows, 1, b);
+    EXPECT_OK(replace_values(system->matrix, &a, &system->style));
+    if (in_graph) {
+        EXPECT_OK(coppice_begin(system->context));
+    }
+    coppice_status status = coppice_cholesky_factor(system->cholesky, system->matrix);
+    if (status == COPPICE_OK) {
+        status = coppice_cholesky_solve(system->cholesky, vector, vector);
+    }
+    if (in_graph) {
+        EXPECT_OK(status);
+        status = coppice_end(system->context);
+    }
+    coppice_vector_free(vector);
+    free(b);
+    free_entries(&a);
+    return status;
+}
+
+/* The last pair is cut off, and held only by the last bit of an entry. */
+static entry_list with_last_pair_loose(entry_list a)
+{
+    int last = a.rows - 1;
+    *value_at(&a, last - 1, last - 2) = 0;
+    *value_at(&a, last - 1, last - 1) = 1;
+    *value_at(&a, last, last) = 1 + 0x1p-52;
+    return a;
+}
+
+static void new_values_can_cut_a_part_loose(void **state)
+{
+    (void)state;
+    enum { PAIRS = 20000 };
+    entry_list a = linked_pairs(PAIRS, 1, 1);
+    factored system = analysed_plainly(&a, NATURAL_ORDER);
+    for (int k = 0; k < 4; k++) {
+        describe_case("turn %d", k);
+        EXPECT_OK(solve_new_values(&system, copy_entries(&a), k / 2));
+        EXPECT_STATUS(solve_new_values(&system, with_last_pair_loose(copy_entries(&a)), k % 2),
+                      COPPICE_SINGULAR);
+        /* This failure skips the tasks that number the parts, on some ranks. */
+        entry_list bad = copy_entries(&a);
+        *value_at(&bad, a.rows - 1, a.rows - 1) = NAN;
+        EXPECT_STATUS(solve_new_values(&system, bad, k % 2), COPPICE_NOT_FINITE);
+    }
+    free_factored(&system);
+    free_entries(&a);
+}
+
+static void a_graph_refuses_only_doubtful_matrices_past_its_limit(void **state)
+{
+    (void)state;
+    enum { MOST = 4096 };
+    for (int count = MOST; count <= MOST + 1; count++) {
+        describe_case("%d parts", count);
+        entry_list firm = linked_pairs(count, 1, 0);
+        factored system = analysed_plainly(&firm, NATURAL_ORDER);
+        EXPECT_OK(solve_new_values(&system, copy_entries(&firm), true));
+        EXPECT_STATUS(solve_new_values(&system, linked_pairs(count, 1e-8, 0), true),
+                      count > MOST ? COPPICE_LIMIT_EXCEEDED : COPPICE_OK);
+        EXPECT_STATUS(solve_new_values(&system, with_last_pair_loose(copy_entries(&firm)), true),
+                      count > MOST ? COPPICE_LIMIT_EXCEEDED : COPPICE_SINGULAR);
+        EXPECT_OK(solve_new_values(&system, linked_pairs(count, 1e-8, 0), false));
+        EXPECT_STATUS(solve_new_values(&system, with_last_pair_loose(firm), false),
+                      COPPICE_SINGULAR);
+        free_factored(&system);
+    }
+}
+
+static void a_graph_has_room_for_some_new_parts(void **state)
+{
+    (void)state;
+    for (int count = 65; count < 1000; count *= 8) {
+        describe_case("%d parts", count);
+        entry_list whole = linked_pairs(count, 1, 1);
+        factored system = analysed_plainly(&whole, NATURAL_ORDER);
+        EXPECT_OK(solve_new_values(&system, linked_pairs(count, 1, 0), true));
+        EXPECT_STATUS(
+            solve_new_values(&system, with_last_pair_loose(linked_pairs(count, 1, 0)), true),
+            count > 65 ? COPPICE_LIMIT_EXCEEDED : COPPICE_SINGULAR);
+        EXPECT_OK(solve_new_values(&system, linked_pairs(count, 1e-8, 0), false));
+        EXPECT_OK(solve_new_values(&system, linked_pairs(count, 1e-8, 0), true));
+        free_factored(&system);
+        free_entries(&whole);
+    }
+}
+
+static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(a_loose_component_is_found_among_many),
+    cmocka_unit_test(thousands_of_components_hide_none),
+    cmocka_unit_test(a_stored_zero_hides_no_coarse_rounding),
+    cmocka_unit_test(new_values_can_cut_a_part_loose),
+    cmocka_unit_test(a_graph_refuses_only_doubtful_matrices_past_its_limit),
+    cmocka_unit_test(a_graph_has_room_for_some_new_parts),
+};
+
+const test_group separate_parts_group = {"separate_parts", tests, COUNT_OF(tests), NULL};
