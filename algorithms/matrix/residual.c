@@ -80,10 +80,10 @@ coppice_status explain_verdict(void *unused, int64_t found)
                     LARGEST_BACKWARD_ERROR);
     case X_IS_NOT_JUDGED:
         return FAIL(COPPICE_LIMIT_EXCEEDED,
-                    "the matrix may be singular, and has too many separate parts for a task graph "
-                    "to tell: over %d, or %d more than when it was last analysed or solved outside "
-                    "one. Solve it outside coppice_begin and coppice_end",
-                    MOST_COMPONENTS_IN_GRAPH, SPARE_COMPONENTS);
+                    "the matrix may be singular, and has more separate parts than the task graph "
+                    "was prepared to judge: over %d, or %d more than before. Solve it once outside "
+                    "coppice_begin and coppice_end",
+                    COMPONENTS_IN_GRAPH, SPARE_COMPONENTS);
     default:
         return COPPICE_OK;
     }

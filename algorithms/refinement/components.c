@@ -2,7 +2,6 @@
 
 #include "codelets/array/scan.h"
 #include "codelets/array/slice.h"
-#include "codelets/sparse/connect.h"
 #include "runtime/call.h"
 #include "runtime/collective.h"
 #include "runtime/places.h"
@@ -36,12 +35,13 @@ static coppice_status describe_blocks(store *home, const partition *rows, matrix
     int32_t n = (int32_t)rows->starts[rows->count];
     int first = rows->owners[0];
     made->numbers = NEW(&home->memory, coppice_block *, rows->count);
-    made->forests = NEW(&home->memory, coppice_block *, rows->count);
+    made->forests = NEW(&home->memory, row_forest, rows->count);
     TRY(store_status(home));
     for (int p = 0; p < rows->count; p++) {
         made->numbers[p] = block_create(home, first, WORD * part_size(rows, p));
         if (p == 0 || rows->owners[p] != rows->owners[p - 1]) {
-            made->forests[made->forest_count++] = block_create(home, rows->owners[p], WORD * n);
+            made->forests[made->forest_count++] =
+                (row_forest){block_create(home, rows->owners[p], WORD * n), n};
         }
     }
     made->counted = block_create(home, first, WORD);
@@ -65,7 +65,7 @@ coppice_status describe_components(store *home, const partition *rows,
 static void submit_own_forest(const matrix_components *all, int f, const coppice_matrix *matrix)
 {
     coppice_context *context = matrix->home.context;
-    int owner = coppice_block_owner(all->forests[f]);
+    int owner = coppice_block_owner(all->forests[f].data);
     if (place_is_local(context, owner)) {
         submit_start_forest(context, all->forests[f], f == 0 ? all->marks : NULL);
     }
@@ -84,8 +84,8 @@ static void submit_whole_forest(const matrix_components *all, const coppice_matr
     }
     for (int gap = 1; gap < all->forest_count; gap *= 2) {
         for (int f = 0; f + gap < all->forest_count; f += 2 * gap) {
-            submit_merge_forests(matrix->home.context, all->forests[f], all->forests[f + gap]);
-            block_discard(all->forests[f + gap]);
+            submit_merge_forests(matrix->home.context, all->forests[f], all->forests[f + gap].data);
+            block_discard(all->forests[f + gap].data);
         }
     }
 }
@@ -99,10 +99,10 @@ static void submit_numbers(const matrix_components *all, coppice_context *contex
     submit_scan(context, all->tally, all->marks, n, all->scratch);
     submit_slice(context, all->counted, all->marks, WORD * n, WORD);
     for (int p = 0; p < rows->count; p++) {
-        submit_number_rows(context, all->numbers[p], (int32_t)rows->starts[p], all->forests[0],
-                           all->marks);
+        submit_number_rows(context, all->numbers[p], all->forests[0], all->marks,
+                           (index_range){(int32_t)rows->starts[p], (int32_t)rows->starts[p + 1]});
     }
-    block_discard(all->forests[0]);
+    block_discard(all->forests[0].data);
     block_discard(all->marks);
     block_discard(all->scratch);
 }

@@ -8,6 +8,7 @@
 #define ALGORITHMS_REFINEMENT_COMPONENTS_H
 
 #include "algorithms/matrix/matrix.h"
+#include "codelets/sparse/connect.h"
 
 typedef struct matrix_components {
     coppice_block **numbers; /* by part of the rows; they and `counted` have the first's owner */
@@ -16,10 +17,11 @@ typedef struct matrix_components {
     int32_t of_pattern;      /* the count if no entry were zero */
     bool is_counted;         /* `count` is that of `numbers` */
     bool has_links;          /* and so is `links` */
+    bool were_doubted;       /* by a solve that waited, so task graphs too judge them all apart */
     uint64_t links;          /* see inspect.h */
 
     /* For the tasks of connect.h. */
-    coppice_block **forests; /* of each owner that has rows */
+    row_forest *forests; /* of each owner that has rows */
     int forest_count;
     coppice_block *marks;
     coppice_block *tally;

@@ -12,10 +12,10 @@ static const double GOOD_ENOUGH = 8e-15;
 /* The rows of a mesh differ in scale by about this, which is no reason for a step. */
 static const double ROW_SPREAD = 32;
 
-/* Of all columns together, in one window of components. */
-enum { MOST_RESULTS = 4096 };
+/* Of all columns together. A solve that waits measures more components as one, until it doubts. */
+enum { FEW_RESULTS = 4096 };
 
-/* A solve that waits may take wider windows, whose results are about as large as its vectors. */
+/* A window may have more, up to about the size of the vectors. */
 enum { ROWS_PER_RESULT = 16 };
 
 refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns)
@@ -29,15 +29,17 @@ refinement_blocks describe_refinement(store *home, const partition *parts, int32
 
 static int32_t power_of_two_up_to(int64_t most)
 {
-    return 1 << (bits_for((uint64_t)most) - 1);
+    return 1 << bits_for((uint64_t)most / 2);
 }
 
-/* The first of the windows that cover `count` components, with at most `most` in each. */
-static row_components first_window(const refinement *with, int64_t count, int64_t most)
+/* The first of the windows that cover `count` components. */
+static row_components first_window(const refinement *with, slab x, int64_t count)
 {
     if (count <= 1) {
         return ONE_COMPONENT;
     }
+    int64_t rows_of_part = x.parts->starts[x.parts->count] / x.parts->count;
+    int64_t most = larger(FEW_RESULTS / x.columns, rows_of_part / ROWS_PER_RESULT);
     int32_t width = power_of_two_up_to(smaller(2 * count - 1, most));
     return (row_components){with->components->numbers, {0, width, count <= width}};
 }
@@ -164,11 +166,9 @@ static coppice_status examine(const refinement *with, const solved_system *syste
 static coppice_status examine_each_component(const refinement *with, solved_system system,
                                              int *steps)
 {
-    const partition *parts = system.x.parts;
     int32_t count = with->components->count;
-    int64_t rows_of_part = parts->starts[parts->count] / parts->count;
-    system.components = first_window(
-        with, count, larger(MOST_RESULTS / system.x.columns, rows_of_part / ROWS_PER_RESULT));
+    with->components->were_doubted = true;
+    system.components = first_window(with, system.x, count);
     TRY(prepare_results(with, &system));
     submit_correction(with, &system);
     do {
@@ -222,13 +222,13 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
     matrix_components *all = with->components;
     if (!only_submitting(with->a->matrix->home.context)) {
         count_components(all);
-        look->count = all->count <= power_of_two_up_to(MOST_RESULTS / x.columns) ? all->count : 1;
+        look->count = all->count <= power_of_two_up_to(FEW_RESULTS / x.columns) ? all->count : 1;
         return COPPICE_OK;
     }
     int64_t expected = all->is_counted ? all->count : larger(all->count, all->of_pattern);
     int64_t possible = all->is_counted ? all->count : x.parts->starts[x.parts->count] / 2;
-    look->count =
-        expected <= MOST_COMPONENTS_IN_GRAPH ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
+    bool is_worth_it = expected <= COMPONENTS_IN_GRAPH || all->were_doubted;
+    look->count = is_worth_it ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
     return look->count < possible ? with->submit_least_pivot(with->factor, &look->least_pivot)
                                   : COPPICE_OK;
 }
@@ -262,7 +262,7 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
         TRY(plan_first_look(with, x, &look));
     }
     solved_system system = {with->a, b, x, shaped_like(x, with->blocks->residual),
-                            first_window(with, look.count, MOST_RESULTS / x.columns)};
+                            first_window(with, x, look.count)};
     TRY(prepare_results(with, &system));
     if (b.blocks == x.blocks) {
         system.b.blocks = with->blocks->right_side;

@@ -15,12 +15,11 @@ static const coppice_codelet step_codelets[] = {
     [MARK_ROOTS] = {.name = "mark roots", mark_roots_cpu, IF_CUDA(forest_step_cuda)},
     [NUMBER_ROWS] = {.name = "number rows", number_rows_cpu, IF_CUDA(forest_step_cuda)}};
 
-/* For each word of `written`. */
-static void submit_step(coppice_context *context, forest_step step, int32_t first_row,
+static void submit_step(coppice_context *context, forest_step step, index_range range,
                         coppice_block *written, coppice_operand second, coppice_block *third)
 {
-    int32_t rows = (int32_t)(coppice_block_bytes(written) / (int64_t)sizeof(int32_t));
-    forest_arguments given = {step, .range = {first_row, first_row + rows}};
+    int32_t rows = range.end - range.first;
+    forest_arguments given = {step, .range = range};
     coppice_task work = {&step_codelets[step],
                          {{written, COPPICE_CONCURRENT}, second, {third, COPPICE_READ}},
                          COPPICE_ARGUMENTS(given),
@@ -28,27 +27,33 @@ static void submit_step(coppice_context *context, forest_step step, int32_t firs
     submit_team(context, work, &given.member, rows, LEAST_ROWS);
 }
 
-void submit_start_forest(coppice_context *context, coppice_block *forest, coppice_block *marks)
+static void submit_on_forest(coppice_context *context, forest_step step, row_forest forest,
+                             coppice_block *other, coppice_mode mode)
 {
-    submit_step(context, START_FOREST, 0, forest, (coppice_operand){marks, COPPICE_CONCURRENT},
-                NULL);
-    block_fence(forest);
+    submit_step(context, step, (index_range){0, forest.rows}, forest.data,
+                (coppice_operand){other, mode}, NULL);
 }
 
-void submit_merge_forests(coppice_context *context, coppice_block *forest, coppice_block *other)
+void submit_start_forest(coppice_context *context, row_forest forest, coppice_block *marks)
 {
-    submit_step(context, MERGE_FORESTS, 0, forest, (coppice_operand){other, COPPICE_READ}, NULL);
+    submit_on_forest(context, START_FOREST, forest, marks, COPPICE_CONCURRENT);
+    block_fence(forest.data);
 }
 
-void submit_mark_roots(coppice_context *context, coppice_block *forest, coppice_block *marks)
+void submit_merge_forests(coppice_context *context, row_forest forest, coppice_block *other)
 {
-    submit_step(context, MARK_ROOTS, 0, forest, (coppice_operand){marks, COPPICE_CONCURRENT}, NULL);
+    submit_on_forest(context, MERGE_FORESTS, forest, other, COPPICE_READ);
 }
 
-void submit_number_rows(coppice_context *context, coppice_block *numbers, int32_t first_row,
-                        coppice_block *forest, coppice_block *marks)
+void submit_mark_roots(coppice_context *context, row_forest forest, coppice_block *marks)
 {
-    submit_step(context, NUMBER_ROWS, first_row, numbers, (coppice_operand){forest, COPPICE_READ},
+    submit_on_forest(context, MARK_ROOTS, forest, marks, COPPICE_CONCURRENT);
+}
+
+void submit_number_rows(coppice_context *context, coppice_block *numbers, row_forest forest,
+                        coppice_block *marks, index_range rows)
+{
+    submit_step(context, NUMBER_ROWS, rows, numbers, (coppice_operand){forest.data, COPPICE_READ},
                 marks);
 }
 
@@ -64,10 +69,10 @@ static void connect_band_cpu(const coppice_worker *self, void *const *data, cons
 static const coppice_codelet connect_codelet = {
     .name = "connect rows", .cpu = connect_band_cpu, .cuda = IF_CUDA(connect_band_cuda)};
 
-void submit_connect_band(coppice_context *context, coppice_block *forest, const cmrs *band)
+void submit_connect_band(coppice_context *context, row_forest forest, const cmrs *band)
 {
     submit_task(context, &(coppice_task){&connect_codelet,
-                                         {{forest, COPPICE_CONCURRENT},
+                                         {{forest.data, COPPICE_CONCURRENT},
                                           {band->values, COPPICE_READ},
                                           {band->pattern, COPPICE_READ},
                                           {band->halo_columns, COPPICE_READ}},

@@ -9,18 +9,23 @@
 #include "codelets/sparse/decode.h"
 #include "codelets/team.h"
 
+typedef struct row_forest {
+    coppice_block *data;
+    int32_t rows;
+} row_forest;
+
 /* Every row is alone, and unmarked. `marks` may be NULL. */
-void submit_start_forest(coppice_context *context, coppice_block *forest, coppice_block *marks);
+void submit_start_forest(coppice_context *context, row_forest forest, coppice_block *marks);
 
 /* The bands of a forest form a team. */
-void submit_connect_band(coppice_context *context, coppice_block *forest, const cmrs *band);
+void submit_connect_band(coppice_context *context, row_forest forest, const cmrs *band);
 
-void submit_merge_forests(coppice_context *context, coppice_block *forest, coppice_block *other);
-void submit_mark_roots(coppice_context *context, coppice_block *forest, coppice_block *marks);
+void submit_merge_forests(coppice_context *context, row_forest forest, coppice_block *other);
+void submit_mark_roots(coppice_context *context, row_forest forest, coppice_block *marks);
 
-/* Of as many rows as `numbers` holds, from `first_row` on. A row on its own gets 0. */
-void submit_number_rows(coppice_context *context, coppice_block *numbers, int32_t first_row,
-                        coppice_block *forest, coppice_block *marks);
+/* A row on its own gets 0. */
+void submit_number_rows(coppice_context *context, coppice_block *numbers, row_forest forest,
+                        coppice_block *marks, index_range rows);
 
 typedef enum forest_step { START_FOREST, MERGE_FORESTS, MARK_ROOTS, NUMBER_ROWS } forest_step;
 

@@ -161,8 +161,9 @@ ON_HOST_AND_DEVICE static inline bool is_null_direction(const energy_sums *sums,
         doubt = fmax(doubt, 2 * size_of_scatter(&of[SCATTER_OF_COARSE_ROUNDING]));
     }
     /* The gap over the work is the error of x along itself, which refinement would have to remove.
-     * The doubt is generous: the errors that it stands for are usually under half of it. */
-    return fabs(of[GAP]) > largest_error * work || fabs(of[STRAY_ENERGY]) > 0.2 * work ||
+     * The doubt is generous: the errors that it stands for are usually under half of it.
+     * An x of zero under a load has sums of NaN. */
+    return !(fabs(of[GAP]) <= largest_error * work) || fabs(of[STRAY_ENERGY]) > 0.2 * work ||
            doubt > 0.7 * work;
 }
 

@@ -73,9 +73,10 @@ ON_HOST_AND_DEVICE static inline double coarse_unit(double value)
 ON_HOST_AND_DEVICE static inline bool misses_by_last_digit(double miss, double diagonal,
                                                            double norm, double base)
 {
-    double unit = pow(base, ceil(log(miss / 4) / log(base)));
-    return (base == 10 || fits_float(diagonal)) && is_nearly_whole(diagonal / unit, 2) &&
-           !is_nearly_whole((norm - diagonal) / (base == 2 ? 64 : 100) / unit, 16);
+    double lift = miss < 1e-200 ? 1e100 : 1; /* or the unit could be subnormal, and so inexact */
+    double unit = pow(base, ceil(log(miss * lift / 4) / log(base)));
+    return (base == 10 || fits_float(diagonal)) && is_nearly_whole(diagonal * lift / unit, 2) &&
+           !is_nearly_whole((norm - diagonal) * lift / (base == 2 ? 64 : 100) / unit, 16);
 }
 
 /* A sum of a row's entries over its norm, if coarse rounding can be why that is not zero; else

@@ -11,7 +11,8 @@
 /* From this ratio of x to what b suggests, x may be rounding's work. */
 #define GROWTH 1e9
 
-/* From this ratio to the load, the forces of coarse rounding may be what holds x. */
+/* From this ratio to the load, the forces of coarse rounding or of an imbalance may be what holds
+ * x. */
 #define NOTABLE_STRAY_FORCE 1e-3
 
 /* Relative to x. A smaller one leaves its first digit alone. */
@@ -128,14 +129,18 @@ ON_HOST_AND_DEVICE static inline bool has_grown(const solution_sizes *sizes)
 {
     const double *of = sizes->of;
     return (of[LOAD] > 0 && of[INNER_FORCE] > GROWTH * of[LOAD]) ||
-           (of[INNER_FORCE] > 0 && of[LARGEST_X] > GROWTH * of[SCALED_B]) ||
+           (of[INNER_FORCE] > 0 && of[LARGEST_X] > GROWTH * fmax(of[SCALED_B], DBL_MIN)) ||
            (of[LOCAL_LOAD] > 0 && of[LOCAL_FORCE] > sqrt(GROWTH) * of[LOCAL_LOAD]);
 }
 
+/* A step of refinement can cancel an x that had grown, and leave only an imbalance. One that comes
+ * from subnormal numbers is no fault in a solution that dies away. */
 ON_HOST_AND_DEVICE static inline bool is_suspect(const solution_sizes *sizes)
 {
     const double *of = sizes->of;
-    return has_grown(sizes) || (of[LOAD] > 0 && of[STRAY_FORCE] > NOTABLE_STRAY_FORCE * of[LOAD]);
+    double imbalance = of[IMBALANCE] > DBL_MIN * fmax(of[LARGEST_ROW], 1.0) ? of[IMBALANCE] : 0;
+    return has_grown(sizes) ||
+           (of[LOAD] > 0 && fmax(of[STRAY_FORCE], imbalance) > NOTABLE_STRAY_FORCE * of[LOAD]);
 }
 
 /* The correction over x: of the whole, or where the correction lies. */
@@ -225,7 +230,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
-    raise_size(sizes, LOST_LOAD, (b > 0) & (force > GROWTH * b) ? b : 0);
+    raise_size(sizes, LOST_LOAD, force > GROWTH * b ? b : 0);
     raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }

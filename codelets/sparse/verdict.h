@@ -21,9 +21,9 @@ typedef enum verdict {
 /* Of its diagonal entry. A loose part has less, even if its stiffnesses differ by 1e9. */
 #define DOUBTFUL_PIVOT 1e-5
 
-/* The components that a task graph judges apart: in all, and beyond those that the host knows of.
- * Each costs every solve 500 bytes for each column and part of x. */
-enum { MOST_COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
+/* The components that a task graph judges apart without cause, and its room for more than the host
+ * knows of. Each costs every solve 500 bytes for each column and part of x. */
+enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
 
 typedef struct verdict_arguments {
     int32_t columns;
@@ -112,9 +112,10 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
         verdict_by_sizes(largest_sizes(&with->sizes[first], count), with->given.weighs_rows);
     for (int32_t r = first; r < first + count && found > X_IS_ROUNDING && with->energy != NULL;
          r++) {
-        /* An inaccurate x has a gap in any case, so it takes growth to blame the matrix. */
-        bool is_examined =
-            found == X_IS_SOUND ? is_suspect(&with->sizes[r]) : has_grown(&with->sizes[r]);
+        /* The x of a nearby matrix can have a gap in any case, so it takes growth to blame A. */
+        bool is_examined = found == X_IS_SOUND || !with->given.weighs_rows
+                               ? is_suspect(&with->sizes[r])
+                               : has_grown(&with->sizes[r]);
         found = is_examined && is_rounding(with, r) ? X_IS_ROUNDING : found;
     }
     return found == X_IS_SOUND && may_hide_loose_part(with) ? X_IS_NOT_JUDGED : found;

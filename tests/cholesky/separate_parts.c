@@ -116,6 +116,32 @@ static void a_stored_zero_hides_no_coarse_rounding(void **state)
     assert_true(factored_by_luck > 0);
 }
 
+/* The residual of a small loose part has few possible values, so one step can cancel its x. */
+static void refinement_does_not_cover_up_a_loose_part(void **state)
+{
+    (void)state;
+    int factored_by_luck = 0;
+    for (int k = 0; k < 400; k++) {
+        describe_case("draw %d", k);
+        dice random = {k};
+        entry_list a = draw_structure(&random, k % 2 ? CHAIN : STAR, 3 + k % 3, 4);
+        int n = a.rows;
+        a.rows = a.columns = n + 2;
+        add_entry(&a, n, n, 2);
+        add_entry(&a, n + 1, n, -1);
+        add_entry(&a, n + 1, n + 1, 2);
+        double b[8] = {0};
+        b[0] = 1;
+        b[n] = 1e15;
+        coppice_status status = solve_in_manner(&a, b, 1, IN_A_GRAPH, NULL);
+        EXPECT(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE,
+               "a loose part gave \"%s\"", coppice_status_name(status));
+        factored_by_luck += status == COPPICE_SINGULAR;
+        free_entries(&a);
+    }
+    assert_true(factored_by_luck > 0);
+}
+
 /* Pairs of rows on a unit spring. Each pair has a support, and a spring of `link` to the next. */
 static entry_list linked_pairs(int count, double support, double link)
 {
@@ -127,6 +153,27 @@ static entry_list linked_pairs(int count, double support, double link)
         add_spring(&a, i, i - 1, i % 2 == 1 ? 1 : link);
     }
     return a;
+}
+
+/* As a pulse on the mass matrix of discontinuous elements. */
+static void loads_may_die_away_from_part_to_part(void **state)
+{
+    (void)state;
+    enum { PAIRS = 1100 };
+    for (int k = 0; k < 3 * SOLVE_MANNERS; k++) {
+        double unit = (double[]){1e-12, 0.3, 1e12}[k % 3];
+        describe_case("unit %g, manner %d", unit, k / 3);
+        entry_list a = linked_pairs(PAIRS, 0.1, 0);
+        for (int e = 0; e < a.count; e++) {
+            a.entries[e].value *= unit;
+        }
+        double b[2 * PAIRS];
+        for (int i = 0; i < a.rows; i++) {
+            b[i] = exp(-0.35 * i);
+        }
+        EXPECT_OK(solve_in_manner(&a, b, 1, k / 3, NULL));
+        free_entries(&a);
+    }
 }
 
 /* Takes `a`. The load is huge, but for one of 1 on the last pair. */
@@ -185,7 +232,7 @@ static void new_values_can_cut_a_part_loose(void **state)
     free_entries(&a);
 }
 
-static void a_graph_refuses_only_doubtful_matrices_past_its_limit(void **state)
+static void a_graph_judges_any_number_of_parts_or_says_so(void **state)
 {
     (void)state;
     enum { MOST = 4096 };
@@ -199,7 +246,10 @@ static void a_graph_refuses_only_doubtful_matrices_past_its_limit(void **state)
         EXPECT_STATUS(solve_new_values(&system, with_last_pair_loose(copy_entries(&firm)), true),
                       count > MOST ? COPPICE_LIMIT_EXCEEDED : COPPICE_SINGULAR);
         EXPECT_OK(solve_new_values(&system, linked_pairs(count, 1e-8, 0), false));
-        EXPECT_STATUS(solve_new_values(&system, with_last_pair_loose(firm), false),
+        EXPECT_STATUS(solve_new_values(&system, with_last_pair_loose(copy_entries(&firm)), false),
+                      COPPICE_SINGULAR);
+        EXPECT_OK(solve_new_values(&system, linked_pairs(count, 1e-8, 0), true));
+        EXPECT_STATUS(solve_new_values(&system, with_last_pair_loose(firm), true),
                       COPPICE_SINGULAR);
         free_factored(&system);
     }
@@ -227,8 +277,10 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_loose_component_is_found_among_many),
     cmocka_unit_test(thousands_of_components_hide_none),
     cmocka_unit_test(a_stored_zero_hides_no_coarse_rounding),
+    cmocka_unit_test(refinement_does_not_cover_up_a_loose_part),
+    cmocka_unit_test(loads_may_die_away_from_part_to_part),
     cmocka_unit_test(new_values_can_cut_a_part_loose),
-    cmocka_unit_test(a_graph_refuses_only_doubtful_matrices_past_its_limit),
+    cmocka_unit_test(a_graph_judges_any_number_of_parts_or_says_so),
     cmocka_unit_test(a_graph_has_room_for_some_new_parts),
 };
 

@@ -115,6 +115,11 @@ static void rounding_to_few_digits_is_no_support(void **state)
         draw_load(&random, a.rows, b);
         /* In other units the entries are whole numbers. */
         double unit = k % 7 < 4 && k / 7 % 2 == 0 ? pow(10, digits > 0 ? digits - 1 : 7) : 1;
+        /* And here their last digits are subnormal. */
+        unit = digits == 12 && k / 7 % 2 == 0 ? 1e-300 : unit;
+        for (int i = 0; i < a.rows; i++) {
+            b[i] *= unit;
+        }
         scale_entries(&a, unit);
         round_entries(&a, digits);
         factored_by_luck += is_refused(&a, b, manner);
