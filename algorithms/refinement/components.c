@@ -71,7 +71,7 @@ static void submit_own_forest(const matrix_components *all, int f, const coppice
     }
     for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
         if (owner_of_band(matrix, of) == owner) {
-            submit_connect_band(context, all->forests[f], &of->rows);
+            submit_connect_band(context, all->forests[f], &of->rows, matrix->symmetry == NULL);
         }
     }
 }

@@ -101,7 +101,10 @@ void submit_examination(const refinement *with, const solved_system *system, con
         totals.least_pivot = least_pivot;
         totals.component_count = with->components->counted;
     }
-    open_stage(context, explain_verdict, NULL);
+    /* The windows of a graph share one, since a graph waits when it has too many. */
+    if (system->components.window.first == 0 || !only_submitting(context)) {
+        open_stage(context, explain_verdict, NULL);
+    }
     submit_verdict(
         context, &totals,
         (verdict_arguments){system->x.columns, system->components.window, weighs_rows(with)});

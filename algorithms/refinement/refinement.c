@@ -12,11 +12,9 @@ static const double GOOD_ENOUGH = 8e-15;
 /* The rows of a mesh differ in scale by about this, which is no reason for a step. */
 static const double ROW_SPREAD = 32;
 
-/* Of all columns together. A solve that waits measures more components as one, until it doubts. */
-enum { FEW_RESULTS = 4096 };
-
-/* A window may have more, up to about the size of the vectors. */
-enum { ROWS_PER_RESULT = 16 };
+/* A window of components has room for so many results in all columns together; or for more, up to
+ * about the size of the vectors. */
+enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };
 
 refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns)
 {
@@ -32,15 +30,19 @@ static int32_t power_of_two_up_to(int64_t most)
     return 1 << bits_for((uint64_t)most / 2);
 }
 
+static int32_t widest_window(slab x)
+{
+    int64_t rows_of_part = x.parts->starts[x.parts->count] / x.parts->count;
+    return power_of_two_up_to(larger(FEW_RESULTS / x.columns, rows_of_part / ROWS_PER_RESULT));
+}
+
 /* The first of the windows that cover `count` components. */
 static row_components first_window(const refinement *with, slab x, int64_t count)
 {
     if (count <= 1) {
         return ONE_COMPONENT;
     }
-    int64_t rows_of_part = x.parts->starts[x.parts->count] / x.parts->count;
-    int64_t most = larger(FEW_RESULTS / x.columns, rows_of_part / ROWS_PER_RESULT);
-    int32_t width = power_of_two_up_to(smaller(2 * count - 1, most));
+    int32_t width = power_of_two_up_to(smaller(2 * count - 1, widest_window(x)));
     return (row_components){with->components->numbers, {0, width, count <= width}};
 }
 
@@ -87,6 +89,7 @@ static correction submit_correction(const refinement *with, const solved_system 
 typedef struct appraisal {
     double backward_error;
     double distance; /* the same, unless small rows are far worse */
+    double doubtful_pivot;
     bool is_suspect;
     bool has_lost_load;
     verdict by_sizes;
@@ -102,6 +105,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
         solution_sizes whole = largest_sizes(sizes, count);
         all.backward_error = larger_magnitude(all.backward_error, backward_error_from(&whole));
         all.distance = larger_magnitude(all.distance, scaled_error_from(&whole) / ROW_SPREAD);
+        all.doubtful_pivot = doubtful_pivot(&whole);
         all.has_lost_load |= whole.of[LOST_LOAD] > 0;
         all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(whole, weighs_rows(with)));
         for (int32_t c = 0; c < count; c++) {
@@ -183,11 +187,11 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
     *is_doubtful = now->is_suspect;
     /* A small loose flap shows only in a lost load; but so does any b with tiny entries, which is
      * common. Among components that were measured as one it need not show at all. */
-    if (!now->is_suspect &&
-        (now->has_lost_load || with->components->count > system->components.window.count)) {
+    bool are_as_one = with->components->count > system->components.window.count;
+    if (!now->is_suspect && (now->has_lost_load || are_as_one)) {
         double ratio = 0;
         TRY(with->find_least_pivot(with->factor, &ratio));
-        *is_doubtful = ratio < DOUBTFUL_PIVOT;
+        *is_doubtful = ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
     }
     return COPPICE_OK;
 }
@@ -211,7 +215,8 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     return status;
 }
 
-/* How a solve looks at the components before it has any reason for doubt. */
+/* How a solve looks at the components before it has any reason for doubt. Thousands would slow it,
+ * so those are measured as one. */
 typedef struct first_look {
     int64_t count;              /* that it measures apart */
     coppice_block *least_pivot; /* in a task graph, if there may be more */
@@ -222,12 +227,15 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
     matrix_components *all = with->components;
     if (!only_submitting(with->a->matrix->home.context)) {
         count_components(all);
-        look->count = all->count <= power_of_two_up_to(FEW_RESULTS / x.columns) ? all->count : 1;
+        look->count = all->count <= widest_window(x) ? all->count : 1;
         return COPPICE_OK;
     }
-    int64_t expected = all->is_counted ? all->count : larger(all->count, all->of_pattern);
+    /* The analysis may have seen other values, such as those of the identity. */
+    bool trusts_count = all->is_counted || all->of_pattern > COMPONENTS_IN_GRAPH;
+    int64_t expected = trusts_count ? all->count : larger(all->count, all->of_pattern);
     int64_t possible = all->is_counted ? all->count : x.parts->starts[x.parts->count] / 2;
-    bool is_worth_it = expected <= COMPONENTS_IN_GRAPH || all->were_doubted;
+    bool is_worth_it =
+        expected <= larger(COMPONENTS_IN_GRAPH, widest_window(x)) || all->were_doubted;
     look->count = is_worth_it ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
     return look->count < possible ? with->submit_least_pivot(with->factor, &look->least_pivot)
                                   : COPPICE_OK;

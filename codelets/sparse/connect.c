@@ -69,13 +69,15 @@ static void connect_band_cpu(const coppice_worker *self, void *const *data, cons
 static const coppice_codelet connect_codelet = {
     .name = "connect rows", .cpu = connect_band_cpu, .cuda = IF_CUDA(connect_band_cuda)};
 
-void submit_connect_band(coppice_context *context, row_forest forest, const cmrs *band)
+void submit_connect_band(coppice_context *context, row_forest forest, const cmrs *band,
+                         bool is_symmetric)
 {
+    connect_arguments given = {{.shape = band->shape}, is_symmetric};
     submit_task(context, &(coppice_task){&connect_codelet,
                                          {{forest.data, COPPICE_CONCURRENT},
                                           {band->values, COPPICE_READ},
                                           {band->pattern, COPPICE_READ},
                                           {band->halo_columns, COPPICE_READ}},
-                                         COPPICE_ARGUMENTS(band->shape),
+                                         COPPICE_ARGUMENTS(given),
                                          .cost = {.bytes = 24.0 * band->shape.entries}});
 }

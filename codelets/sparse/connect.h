@@ -17,8 +17,9 @@ typedef struct row_forest {
 /* Every row is alone, and unmarked. `marks` may be NULL. */
 void submit_start_forest(coppice_context *context, row_forest forest, coppice_block *marks);
 
-/* The bands of a forest form a team. */
-void submit_connect_band(coppice_context *context, row_forest forest, const cmrs *band);
+/* The bands of a forest form a team. If the matrix is exactly symmetric, one triangle serves. */
+void submit_connect_band(coppice_context *context, row_forest forest, const cmrs *band,
+                         bool is_symmetric);
 
 void submit_merge_forests(coppice_context *context, row_forest forest, coppice_block *other);
 void submit_mark_roots(coppice_context *context, row_forest forest, coppice_block *marks);
@@ -84,16 +85,23 @@ SHARED_RULE void number_rows(const forest_view *with, int32_t row)
     with->at[0][row - with->given.range.first] = marks[root + 1] > marks[root] ? marks[root] : 0;
 }
 
+typedef struct connect_arguments {
+    csr_arguments band;
+    bool is_symmetric;
+} connect_arguments;
+
 typedef struct connector {
     decoder band;
     const double *values;
     int32_t *forest;
+    bool is_symmetric;
 } connector;
 
-static inline connector connector_of(const void *shape, void *const *data)
+static inline connector connector_of(const void *arguments, void *const *data)
 {
-    csr_arguments given = {*(const cmrs_shape *)shape, {{0, 0, 0, 0}, NULL, NULL}};
-    connector all = {decoder_of(&given, data), (const double *)data[1], (int32_t *)data[0]};
+    const connect_arguments *given = (const connect_arguments *)arguments;
+    connector all = {decoder_of(&given->band, data), (const double *)data[1], (int32_t *)data[0],
+                     given->is_symmetric};
     return all;
 }
 
@@ -106,7 +114,7 @@ SHARED_RULE void connect_piece(const connector *with, int32_t p, int lane, int l
     for (int32_t e = lane; e < of.entries; e += lanes) {
         int32_t row = first_row + row_within_strip(&with->band, of, e);
         int32_t column = whole_column(&with->band, of, e);
-        if (is_link(row, column, with->values[of.first_entry + e])) {
+        if ((column < row || !with->is_symmetric) && with->values[of.first_entry + e] != 0) {
             unite(with->forest, row, column);
         }
     }

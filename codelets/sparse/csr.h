@@ -52,12 +52,6 @@ static inline void discard_csr(const csr *arrays)
     }
 }
 
-/* Whether an entry of a symmetric matrix joins two rows. Each pair counts once. */
-ON_HOST_AND_DEVICE static inline bool is_link(int64_t row, int64_t column, double value)
-{
-    return column < row && value != 0;
-}
-
 /* These two wrap around, as they also read arrays that nobody has checked. integer_at's
  * wide index would lengthen the conversion's kernels. */
 ON_HOST_AND_DEVICE static inline int64_t offset_at(const csr_arrays *a, int32_t row)

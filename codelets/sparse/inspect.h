@@ -21,7 +21,7 @@
 /* Sums of hashes over the entries. */
 typedef struct band_digest {
     uint64_t imbalance; /* those of a matrix that is exactly symmetric sum to zero */
-    uint64_t links;     /* of the places of those that pass is_link */
+    uint64_t links;     /* of the places of those off the diagonal that are not zero */
 } band_digest;
 
 /* `pattern` is PLAIN_CSR. `row_sums` is the part of a vector that has the band's rows, and gets the
@@ -121,11 +121,9 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(const inspector *with, in
     memcpy(&bits, &value, sizeof bits);
     uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
     uint64_t hash = scrambled(bits ^ at);
-    band_digest digest = {i == j || value == 0 ? 0
-                          : i < j              ? hash
-                                               : -hash,
-                          is_link(i, j, value) ? at : 0};
-    return digest;
+    band_digest digest = {i < j ? hash : -hash, at};
+    band_digest none = {0, 0};
+    return i == j || value == 0 ? none : digest;
 }
 
 coppice_task_function inspect_cuda;

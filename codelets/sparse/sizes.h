@@ -30,6 +30,7 @@ typedef enum size_kind {
     LOAD,             /* |b|, up to that */
     LOST_LOAD,        /* |b|, where that force has grown beside it */
     STRAY_FORCE,      /* |x| times the coarse_unit of the row's diagonal entry */
+    COARSENESS,       /* that unit over s */
     IMBALANCE,        /* the part of |b - A x| that rounding does not account for */
     /* These are zero without a correction d of x. A loose part has nearly all of d, however little
      * it has of x and b, so d serves as a weight. Roots keep the products in range. */
@@ -133,14 +134,14 @@ ON_HOST_AND_DEVICE static inline bool has_grown(const solution_sizes *sizes)
            (of[LOCAL_LOAD] > 0 && of[LOCAL_FORCE] > sqrt(GROWTH) * of[LOCAL_LOAD]);
 }
 
-/* A step of refinement can cancel an x that had grown, and leave only an imbalance. One that comes
- * from subnormal numbers is no fault in a solution that dies away. */
+/* A step of refinement can cancel an x that had grown, and leave only an imbalance. Subnormal
+ * numbers leave one too, which is no fault in a solution that dies away. */
 ON_HOST_AND_DEVICE static inline bool is_suspect(const solution_sizes *sizes)
 {
     const double *of = sizes->of;
-    double imbalance = of[IMBALANCE] > DBL_MIN * fmax(of[LARGEST_ROW], 1.0) ? of[IMBALANCE] : 0;
     return has_grown(sizes) ||
-           (of[LOAD] > 0 && fmax(of[STRAY_FORCE], imbalance) > NOTABLE_STRAY_FORCE * of[LOAD]);
+           (of[LOAD] >= DBL_MIN && of[SCALED_B] >= DBL_MIN &&
+            fmax(of[STRAY_FORCE], of[IMBALANCE]) > NOTABLE_STRAY_FORCE * of[LOAD]);
 }
 
 /* The correction over x: of the whole, or where the correction lies. */
@@ -232,6 +233,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, LOAD, b < force ? b : force);
     raise_size(sizes, LOST_LOAD, force > GROWTH * b ? b : 0);
     raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
+    raise_size(sizes, COARSENESS, with->roundings[row] / sum);
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }
 

@@ -18,9 +18,6 @@ typedef enum verdict {
 /* Far above what a sound factor leaves, even in a row of millions of entries. */
 #define LARGEST_BACKWARD_ERROR 1e-10
 
-/* Of its diagonal entry. A loose part has less, even if its stiffnesses differ by 1e9. */
-#define DOUBTFUL_PIVOT 1e-5
-
 /* The components that a task graph judges apart without cause, and its room for more than the host
  * knows of. Each costs every solve 500 bytes for each column and part of x. */
 enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
@@ -44,6 +41,16 @@ typedef struct verdict_blocks {
 /* Fails at the position of its verdict. */
 void submit_verdict(coppice_context *context, const verdict_blocks *blocks,
                     verdict_arguments given);
+
+/* Of its diagonal entry. A loose part has less, even if its stiffnesses differ by 1e9. */
+#define DOUBTFUL_PIVOT 1e-5
+
+/* The same with entries of few digits, whose errors add up in the last pivot: here over a million
+ * rows. */
+ON_HOST_AND_DEVICE static inline double doubtful_pivot(const solution_sizes *sizes)
+{
+    return fmax(DOUBTFUL_PIVOT, 2e4 * sizes->of[COARSENESS]);
+}
 
 /* All that needs no energy. */
 ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, bool weighs_rows)
@@ -99,9 +106,11 @@ ON_HOST_AND_DEVICE static inline bool is_rounding(const evidence *with, int32_t 
 /* Among components that share a result, a sound one can hide a loose one. */
 ON_HOST_AND_DEVICE static inline bool may_hide_loose_part(const evidence *with)
 {
-    return with->least_pivot != NULL &&
-           *with->least_pivot<DOUBTFUL_PIVOT && * with->component_count> with->given.window.first +
-               with->given.window.count;
+    component_window window = with->given.window;
+    if (with->least_pivot == NULL || *with->component_count <= window.first + window.count) {
+        return false;
+    }
+    return *with->least_pivot < doubtful_pivot(&with->sizes[window.count - 1]);
 }
 
 ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)

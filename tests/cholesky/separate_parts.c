@@ -88,32 +88,63 @@ static void thousands_of_components_hide_none(void **state)
     }
 }
 
-/* Entries of seven digits make it definite, with a solution that is small beside the other part's.
- */
-static void a_stored_zero_hides_no_coarse_rounding(void **state)
+/* Adds sound pairs of rows under a huge load, which stored zeros join to `a`. Returns b. */
+static double *beside_loaded_pairs(entry_list *a, int pairs)
+{
+    int first = a->rows;
+    a->rows = a->columns = first + 2 * pairs;
+    double *b = job_allocate(a->rows, sizeof *b);
+    b[0] = 1;
+    for (int i = first; i < a->rows; i += 2) {
+        add_entry(a, i, i - 1, 0);
+        add_entry(a, i, i, 2);
+        add_entry(a, i + 1, i, -1);
+        add_entry(a, i + 1, i + 1, 2);
+        b[i] = 1e15;
+    }
+    return b;
+}
+
+/* Entries of six digits make it definite, with a solution that is small beside the other parts',
+ * and a last pivot that is not very small. */
+static void other_parts_hide_no_coarse_rounding(void **state)
 {
     (void)state;
-    int factored_by_luck = 0;
-    for (int k = 0; k < 5 * SOLVE_MANNERS; k++) {
-        describe_case("draw %d", k);
-        entry_list a = draw_structure(&(dice){k}, PLANE, 100, 10);
-        round_entries(&a, 7);
-        int n = a.rows;
-        a.rows = a.columns = n + 2;
-        add_entry(&a, n, n - 1, 0);
-        add_entry(&a, n, n, 2);
-        add_entry(&a, n + 1, n, -1);
-        add_entry(&a, n + 1, n + 1, 2);
-        double *b = job_allocate(n + 2, sizeof *b);
-        b[0] = 1;
-        b[n] = 1e15;
-        coppice_status status = solve_in_manner(&a, b, 1, k % SOLVE_MANNERS, NULL);
-        assert_true(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE);
-        factored_by_luck += status == COPPICE_SINGULAR;
-        free(b);
-        free_entries(&a);
+    for (int k = 0; k < 2 * SOLVE_MANNERS; k++) {
+        int pairs = k % 2 == 0 ? 1 : 4200;
+        solve_manner manner = k / 2;
+        coppice_status status = COPPICE_NOT_POSITIVE_DEFINITE;
+        for (int seed = 30 * k; status == COPPICE_NOT_POSITIVE_DEFINITE && seed < 30 * k + 30;
+             seed++) {
+            describe_case("draw %d, %d pairs, manner %d", seed, pairs, manner);
+            entry_list a = draw_structure(&(dice){seed}, PLANE, 3000, 10);
+            round_entries(&a, 6);
+            double *b = beside_loaded_pairs(&a, pairs);
+            status = solve_in_manner(&a, b, 1, manner, NULL);
+            free(b);
+            free_entries(&a);
+        }
+        bool in_graph = manner == IN_A_GRAPH || manner == UNREFINED_IN_A_GRAPH;
+        EXPECT_STATUS(status, pairs > 1 && in_graph ? COPPICE_LIMIT_EXCEEDED : COPPICE_SINGULAR);
     }
-    assert_true(factored_by_luck > 0);
+}
+
+/* The residual has both triangles, so the first pair feels the second's load. */
+static void an_entry_in_one_triangle_joins_two_parts(void **state)
+{
+    (void)state;
+    entry_list a = {.rows = 4, .columns = 4};
+    for (int i = 0; i < 4; i++) {
+        add_entry(&a, i, i, 2);
+        add_entry(&a, i, i ^ 1, -1);
+    }
+    add_entry(&a, 1, 2, 1e-17);
+    add_entry(&a, 2, 1, 0);
+    for (solve_manner manner = 0; manner <= UNREFINED_IN_A_GRAPH; manner++) {
+        describe_case("manner %d", manner);
+        EXPECT_OK(solve_in_manner(&a, (double[]){1e-40, 0, 1, 1}, 1, manner, NULL));
+    }
+    free_entries(&a);
 }
 
 /* The residual of a small loose part has few possible values, so one step can cancel its x. */
@@ -125,18 +156,12 @@ static void refinement_does_not_cover_up_a_loose_part(void **state)
         describe_case("draw %d", k);
         dice random = {k};
         entry_list a = draw_structure(&random, k % 2 ? CHAIN : STAR, 3 + k % 3, 4);
-        int n = a.rows;
-        a.rows = a.columns = n + 2;
-        add_entry(&a, n, n, 2);
-        add_entry(&a, n + 1, n, -1);
-        add_entry(&a, n + 1, n + 1, 2);
-        double b[8] = {0};
-        b[0] = 1;
-        b[n] = 1e15;
+        double *b = beside_loaded_pairs(&a, 1);
         coppice_status status = solve_in_manner(&a, b, 1, IN_A_GRAPH, NULL);
         EXPECT(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE,
                "a loose part gave \"%s\"", coppice_status_name(status));
         factored_by_luck += status == COPPICE_SINGULAR;
+        free(b);
         free_entries(&a);
     }
     assert_true(factored_by_luck > 0);
@@ -161,9 +186,9 @@ static void loads_may_die_away_from_part_to_part(void **state)
     (void)state;
     enum { PAIRS = 1100 };
     for (int k = 0; k < 3 * SOLVE_MANNERS; k++) {
-        double unit = (double[]){1e-12, 0.3, 1e12}[k % 3];
+        double unit = (double[]){1e-12, 0.3, 1e10}[k % 3];
         describe_case("unit %g, manner %d", unit, k / 3);
-        entry_list a = linked_pairs(PAIRS, 0.1, 0);
+        entry_list a = linked_pairs(PAIRS, k % 2 == 0 ? 0.1 : 1e-5, 0);
         for (int e = 0; e < a.count; e++) {
             a.entries[e].value *= unit;
         }
@@ -273,15 +298,57 @@ static void a_graph_has_room_for_some_new_parts(void **state)
     }
 }
 
+/* With that many rows, a solve that waits can judge all the parts at once, and has no doubt. */
+static void a_graph_solves_what_was_solved_outside_one(void **state)
+{
+    (void)state;
+    entry_list a = linked_pairs(5000, 1e-6 / 7, 0);
+    int first = a.rows;
+    a.rows = a.columns = 300000;
+    for (int i = first; i < a.rows; i++) {
+        add_entry(&a, i, i, 1);
+    }
+    factored system = factored_plainly(&a, NATURAL_ORDER);
+    coppice_vector *x = create_vector(system.context, a.rows, 1, NULL);
+    EXPECT_OK(coppice_vector_fill(x, 1));
+    EXPECT_OK(coppice_cholesky_solve(system.cholesky, x, x));
+    EXPECT_OK(coppice_begin(system.context));
+    EXPECT_OK(coppice_cholesky_solve(system.cholesky, x, x));
+    EXPECT_OK(coppice_end(system.context));
+    coppice_vector_free(x);
+    free_factored(&system);
+    free_entries(&a);
+}
+
+/* As after a code has fixed most of its unknowns. */
+static void parts_that_only_the_pattern_has_take_no_room(void **state)
+{
+    (void)state;
+    entry_list a = linked_pairs(2, 1e-8, 0);
+    a.rows = a.columns = 10000;
+    for (int i = 4; i < a.rows; i++) {
+        add_entry(&a, i, i, 1);
+        if (i % 2 == 1) {
+            add_entry(&a, i, i - 1, 0);
+        }
+    }
+    factored system = analysed_plainly(&a, NATURAL_ORDER);
+    EXPECT_OK(solve_new_values(&system, a, true));
+    free_factored(&system);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_loose_component_is_found_among_many),
     cmocka_unit_test(thousands_of_components_hide_none),
-    cmocka_unit_test(a_stored_zero_hides_no_coarse_rounding),
+    cmocka_unit_test(other_parts_hide_no_coarse_rounding),
+    cmocka_unit_test(an_entry_in_one_triangle_joins_two_parts),
     cmocka_unit_test(refinement_does_not_cover_up_a_loose_part),
     cmocka_unit_test(loads_may_die_away_from_part_to_part),
     cmocka_unit_test(new_values_can_cut_a_part_loose),
     cmocka_unit_test(a_graph_judges_any_number_of_parts_or_says_so),
     cmocka_unit_test(a_graph_has_room_for_some_new_parts),
+    cmocka_unit_test(a_graph_solves_what_was_solved_outside_one),
+    cmocka_unit_test(parts_that_only_the_pattern_has_take_no_room),
 };
 
 const test_group separate_parts_group = {"separate_parts", tests, COUNT_OF(tests), NULL};
