@@ -54,6 +54,9 @@ static coppice_status analyse(coppice_cholesky *plan, coppice_matrix *matrix,
                                .base = matrix->shape.base};
     TRY(read_options(context, options, &plan->options));
     TRY(require_square(matrix));
+    if (!plan->options.allows_singular) {
+        TRY(require_room_for_components(context, plan->info.n));
+    }
     /* Bad values are found now, not after the long wait for an ordering. */
     TRY(submit_inspection(matrix));
     TRY(settle(context));

@@ -19,7 +19,7 @@ static int32_t count_trees(int32_t n, const int32_t *first_descendant)
 }
 
 /* A task has two whole forests. Those tasks follow each other, so one may take the room of two. */
-static coppice_status require_room(const coppice_context *context, int64_t n)
+coppice_status require_room_for_components(const coppice_context *context, int64_t n)
 {
     int64_t most = smaller(task_memory_limit(context), BLOCK_LIMIT) / WORD - 1;
     return n <= most
@@ -57,7 +57,6 @@ coppice_status describe_components(store *home, const partition *rows,
                                    const int32_t *first_descendant, matrix_components *components)
 {
     int32_t n = (int32_t)rows->starts[rows->count];
-    TRY(require_room(home->context, n));
     *components = (matrix_components){.of_pattern = count_trees(n, first_descendant)};
     return agree(home->context, describe_blocks(home, rows, components));
 }

@@ -28,6 +28,9 @@ typedef struct matrix_components {
     coppice_block *scratch;
 } matrix_components;
 
+/* Refuses more rows than the tasks can number, alike on every rank. */
+coppice_status require_room_for_components(const coppice_context *context, int64_t n);
+
 /* Collective. For any matrix of that size. `first_descendant` is the elimination forest of the
  * pattern, in postorder. */
 coppice_status describe_components(store *home, const partition *rows,

@@ -200,18 +200,18 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
 {
     appraisal now = appraise(with, system);
     int steps = lower_backward_error(with, system, &now);
-    int further_steps = steps;
+    int appraised_steps = steps;
     bool is_doubtful = false;
     if (!with->allows_singular) {
         TRY(find_doubt(with, system, &now, &is_doubtful));
     }
-    coppice_status status = is_doubtful ? examine_each_component(with, *system, &further_steps)
+    coppice_status status = is_doubtful ? examine_each_component(with, *system, &steps)
                                         : explain_verdict(NULL, now.by_sizes);
-    if (further_steps > steps) {
+    if (steps > appraised_steps) {
         now = appraise(with, system);
     }
     with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
-    with->steps = (int)larger(with->steps, further_steps);
+    with->steps = (int)larger(with->steps, steps);
     return status;
 }
 

@@ -44,9 +44,37 @@ static void tile_beyond_the_budget_does_not_hang(void **state)
     expect_context_works();
 }
 
+/* Two arrays of a word for each row must fit the GPU, to find the matrix's separate parts. */
+static void rows_up_to_the_budget_are_solved(void **state)
+{
+    (void)state;
+    int most = (int)(job_total_info(shared_context()).gpu_memory / 32) - 1;
+    for (int n = most; n <= most + 1; n++) {
+        describe_case("%d rows", n);
+        entry_list a = empty_symmetric(n);
+        for (int i = 0; i < n; i++) {
+            add_entry(&a, i, i, 2);
+            if (i % 8 > 0) {
+                add_entry(&a, i, i - 1, -1);
+            }
+        }
+        if (n == most) {
+            factored system = factored_plainly(&a, NATURAL_ORDER);
+            expect_solves(&system, &a, 1, REFINED_ERROR);
+            free_factored(&system);
+        } else {
+            matrix_input input = make_input(&a, &plain_style);
+            EXPECT_STATUS(first_failure(&input, NATURAL_ORDER), COPPICE_LIMIT_EXCEEDED);
+            free_input(&input);
+        }
+        free_entries(&a);
+    }
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(factor_beyond_the_budget_is_right),
     cmocka_unit_test(tile_beyond_the_budget_does_not_hang),
+    cmocka_unit_test(rows_up_to_the_budget_are_solved),
 };
 
 const test_group eviction_group = {"eviction", tests, COUNT_OF(tests), need_small_budget};
