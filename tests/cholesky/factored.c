@@ -181,6 +181,14 @@ coppice_status solve_in_manner(const entry_list *a, double *b, int sides, solve_
     return status;
 }
 
+bool is_refused(const entry_list *a, double *b, solve_manner manner)
+{
+    coppice_status status = solve_in_manner(a, b, 1, manner, NULL);
+    EXPECT(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE,
+           "an unsupported structure gave \"%s\"", coppice_status_name(status));
+    return status == COPPICE_SINGULAR;
+}
+
 void expect_backward_error(const entry_list *a, const double *b, const double *x, int sides,
                            double tolerance)
 {

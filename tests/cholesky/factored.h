@@ -69,6 +69,10 @@ typedef enum solve_manner {
 coppice_status solve_in_manner(const entry_list *a, double *b, int sides, solve_manner manner,
                                double *x);
 
+/* Expects a singular matrix to fail, and returns whether it was the solve that did. Whether
+ * rounding leaves it a positive last pivot is luck. */
+bool is_refused(const entry_list *a, double *b, solve_manner manner);
+
 void expect_backward_error(const entry_list *a, const double *b, const double *x, int sides,
                            double tolerance);
 

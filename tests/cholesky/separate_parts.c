@@ -61,10 +61,8 @@ static void expect_loose_chain_found(int seed, chain_layout of, solve_manner man
         describe_case("draw %d: %d chains, %d sides, manner %d", k, of.count, of.sides, manner);
         chains drawn = draw_chains(k, of);
         status = solve_in_manner(&drawn.a, drawn.b, of.sides, manner, NULL);
-        if (status == COPPICE_SINGULAR) {
-            drawn.a.entries[drawn.loose].value += 1;
-            EXPECT_OK(solve_in_manner(&drawn.a, drawn.b, of.sides, manner, NULL));
-        }
+        drawn.a.entries[drawn.loose].value += 1;
+        EXPECT_OK(solve_in_manner(&drawn.a, drawn.b, of.sides, manner, NULL));
         free_chains(&drawn);
     }
     EXPECT_STATUS(status, COPPICE_SINGULAR);
@@ -140,7 +138,7 @@ static void an_entry_in_one_triangle_joins_two_parts(void **state)
     }
     add_entry(&a, 1, 2, 1e-17);
     add_entry(&a, 2, 1, 0);
-    for (solve_manner manner = 0; manner <= UNREFINED_IN_A_GRAPH; manner++) {
+    for (solve_manner manner = 0; manner < SOLVE_MANNERS; manner++) {
         describe_case("manner %d", manner);
         EXPECT_OK(solve_in_manner(&a, (double[]){1e-40, 0, 1, 1}, 1, manner, NULL));
     }
@@ -157,10 +155,7 @@ static void refinement_does_not_cover_up_a_loose_part(void **state)
         dice random = {k};
         entry_list a = draw_structure(&random, k % 2 ? CHAIN : STAR, 3 + k % 3, 4);
         double *b = beside_loaded_pairs(&a, 1);
-        coppice_status status = solve_in_manner(&a, b, 1, IN_A_GRAPH, NULL);
-        EXPECT(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE,
-               "a loose part gave \"%s\"", coppice_status_name(status));
-        factored_by_luck += status == COPPICE_SINGULAR;
+        factored_by_luck += is_refused(&a, b, IN_A_GRAPH);
         free(b);
         free_entries(&a);
     }
@@ -189,9 +184,7 @@ static void loads_may_die_away_from_part_to_part(void **state)
         double unit = (double[]){1e-12, 0.3, 1e10}[k % 3];
         describe_case("unit %g, manner %d", unit, k / 3);
         entry_list a = linked_pairs(PAIRS, k % 2 == 0 ? 0.1 : 1e-5, 0);
-        for (int e = 0; e < a.count; e++) {
-            a.entries[e].value *= unit;
-        }
+        scale_entries(&a, unit);
         double b[2 * PAIRS];
         for (int i = 0; i < a.rows; i++) {
             b[i] = exp(-0.35 * i);

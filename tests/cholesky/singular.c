@@ -8,15 +8,6 @@
 
 #define FREE_SPRING SYMMETRIC(2, {0, 0, 2}, {1, 0, -2}, {1, 1, 2})
 
-/* Whether rounding leaves a singular matrix a positive last pivot is luck. */
-static bool is_refused(const entry_list *a, double *b, solve_manner manner)
-{
-    coppice_status status = solve_in_manner(a, b, 1, manner, NULL);
-    EXPECT(status == COPPICE_SINGULAR || status == COPPICE_NOT_POSITIVE_DEFINITE,
-           "an unsupported structure gave \"%s\"", coppice_status_name(status));
-    return status == COPPICE_SINGULAR;
-}
-
 static void free_springs_are_refused(void **state)
 {
     (void)state;
@@ -90,13 +81,6 @@ static void structures_need_a_support(void **state)
         free_entries(&a);
     }
     EXPECT(factored_by_luck >= test_run()->draws / 10, "only %d reached a solve", factored_by_luck);
-}
-
-static void scale_entries(entry_list *a, double factor)
-{
-    for (int64_t e = 0; e < a->count; e++) {
-        a->entries[e].value *= factor;
-    }
 }
 
 /* Such a matrix is definite half of the time, and then not even very ill-conditioned. */

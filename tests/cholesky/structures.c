@@ -92,6 +92,13 @@ void add_spring(entry_list *a, int i, int j, double stiffness)
     a->entries[j].value += stiffness;
 }
 
+void scale_entries(entry_list *a, double factor)
+{
+    for (int64_t e = 0; e < a->count; e++) {
+        a->entries[e].value *= factor;
+    }
+}
+
 void round_entries(entry_list *a, int digits)
 {
     for (int64_t e = 0; e < a->count; e++) {

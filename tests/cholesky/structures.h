@@ -18,6 +18,8 @@ void add_support(entry_list *a, structure kind);
 /* Between unknowns i > j of a list that starts with its whole diagonal, in order. */
 void add_spring(entry_list *a, int i, int j, double stiffness);
 
+void scale_entries(entry_list *a, double factor);
+
 /* To that many decimal digits, or to single precision for 0. */
 void round_entries(entry_list *a, int digits);
 
