@@ -80,7 +80,6 @@ libcore_la_SOURCES += \
     algorithms/dissection/rounds.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
-    algorithms/distribution/owners.h \
     algorithms/distribution/partition.c \
     algorithms/distribution/partition.h \
     algorithms/distribution/readback.c \

@@ -2,7 +2,7 @@
 #ifndef CODELETS_HASHES_H
 #define CODELETS_HASHES_H
 
-#include "runtime/codelet.h"
+#include "runtime/tasks/codelet.h"
 
 /* Word `counter` of the SplitMix64 sequence that starts at `key`. */
 ON_HOST_AND_DEVICE static inline uint64_t random_word(uint64_t key, uint64_t counter)

@@ -2,7 +2,7 @@
 #ifndef CODELETS_INTEGERS_H
 #define CODELETS_INTEGERS_H
 
-#include "runtime/codelet.h"
+#include "runtime/tasks/codelet.h"
 
 /* For what a core and a GPU both run. Inlined, so that a constant argument selects its branch at
  * compile time. */

@@ -3,7 +3,7 @@
 #define CODELETS_LAUNCH_CUH
 
 extern "C" {
-#include "runtime/codelet.h"
+#include "runtime/tasks/codelet.h"
 }
 
 #include <cuda_runtime.h>

@@ -1,6 +1,6 @@
 #include "codelets/team.h"
 
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 
 void add_to_tally(tally *total, tally counts)
 {

@@ -4,7 +4,7 @@
 
 #include "codelets/atomics.h"
 #include "codelets/ranges.h"
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 /* Of a bitmap. The vertices start on a word. */
 SHARED_RULE index_range words_of(index_range vertices)

@@ -2,7 +2,7 @@
 #include "codelets/chain/span.h"
 #include "formats/decimal.h"
 #include "formats/fields.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 
 #include <coppice/chain.h>
 

@@ -4,7 +4,7 @@
 #include "formats/decimal.h"
 #include "formats/output.h"
 #include "formats/source.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 
 #include <coppice/chain.h>
 

@@ -3,7 +3,7 @@
 #define FORMATS_DEPENDENCIES_H
 
 #include "runtime/memory.h"
-#include "runtime/trace.h"
+#include "runtime/tasks/trace.h"
 
 /* Past this nobody could read the picture, and the work here is cubic. */
 enum { MOST_DRAWN = 5000 };

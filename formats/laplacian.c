@@ -3,7 +3,7 @@
 #include "formats/generators.h"
 #include "formats/market.h"
 #include "formats/metis.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
 #include <coppice/io.h>

@@ -1,7 +1,7 @@
 #include "formats/market.h"
 
 #include "formats/fields.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "formats/symmetry.h"
 
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>

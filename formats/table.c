@@ -4,7 +4,7 @@
 
 #include "formats/decimal.h"
 #include "formats/headings.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Traces in the Trace Event format: a process for each rank, a thread for each worker. */
 #include "formats/output.h"
-#include "runtime/trace.h"
+#include "runtime/tasks/trace.h"
 
 #include <coppice/io.h>
 

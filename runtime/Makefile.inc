@@ -1,72 +1,72 @@
 libcore_la_SOURCES += \
-    runtime/blas.c \
-    runtime/blas.h \
-    runtime/block.c \
-    runtime/block.h \
-    runtime/block_handle.h \
-    runtime/bus.c \
-    runtime/bus.h \
     runtime/call.c \
     runtime/call.h \
-    runtime/codelet.h \
-    runtime/collective.c \
-    runtime/collective.h \
     runtime/context.c \
     runtime/context.h \
-    runtime/cost.h \
-    runtime/crew.c \
-    runtime/crew.h \
-    runtime/device.h \
-    runtime/extents.c \
-    runtime/extents.h \
-    runtime/failures.c \
-    runtime/failures.h \
-    runtime/gpu_division.c \
-    runtime/heap.c \
-    runtime/heap.h \
-    runtime/host_memory.c \
-    runtime/host_memory.h \
-    runtime/idle.c \
-    runtime/idle.h \
-    runtime/job.h \
-    runtime/layout.c \
-    runtime/layout.h \
-    runtime/lockstep.c \
-    runtime/lockstep.h \
-    runtime/loop.c \
-    runtime/loop.h \
+    runtime/data/block.c \
+    runtime/data/block.h \
+    runtime/data/block_handle.h \
+    runtime/data/extents.c \
+    runtime/data/extents.h \
+    runtime/data/heap.c \
+    runtime/data/heap.h \
+    runtime/data/own_blocks.c \
+    runtime/machine/blas.c \
+    runtime/machine/blas.h \
+    runtime/machine/bus.c \
+    runtime/machine/bus.h \
+    runtime/machine/cost.h \
+    runtime/machine/device.h \
+    runtime/machine/gpu_division.c \
+    runtime/machine/host_memory.c \
+    runtime/machine/host_memory.h \
+    runtime/machine/idle.c \
+    runtime/machine/idle.h \
+    runtime/machine/layout.c \
+    runtime/machine/layout.h \
+    runtime/machine/overrides.c \
+    runtime/machine/overrides.h \
+    runtime/machine/owners.c \
+    runtime/machine/owners.h \
+    runtime/machine/session.c \
+    runtime/machine/session.h \
+    runtime/machine/settings.c \
+    runtime/machine/settings.h \
+    runtime/machine/startup.c \
+    runtime/machine/startup.h \
     runtime/memory.c \
     runtime/memory.h \
-    runtime/overrides.c \
-    runtime/overrides.h \
-    runtime/own_blocks.c \
-    runtime/places.c \
-    runtime/places.h \
-    runtime/sequence.c \
-    runtime/sequence.h \
-    runtime/session.c \
-    runtime/session.h \
-    runtime/settings.c \
-    runtime/settings.h \
-    runtime/startup.c \
-    runtime/startup.h \
+    runtime/ranks/collective.c \
+    runtime/ranks/collective.h \
+    runtime/ranks/lockstep.c \
+    runtime/ranks/lockstep.h \
+    runtime/ranks/transport.h \
     runtime/status.c \
     runtime/status.h \
-    runtime/submit.c \
-    runtime/task.c \
-    runtime/task.h \
-    runtime/trace.c \
-    runtime/trace.h \
-    runtime/transport.h
+    runtime/tasks/codelet.h \
+    runtime/tasks/failures.c \
+    runtime/tasks/failures.h \
+    runtime/tasks/host_team.c \
+    runtime/tasks/host_team.h \
+    runtime/tasks/job.h \
+    runtime/tasks/loop.c \
+    runtime/tasks/loop.h \
+    runtime/tasks/sequence.c \
+    runtime/tasks/sequence.h \
+    runtime/tasks/submit.c \
+    runtime/tasks/task.c \
+    runtime/tasks/task.h \
+    runtime/tasks/trace.c \
+    runtime/tasks/trace.h
 
 if HAVE_MPI
-libcore_la_SOURCES += runtime/transport_mpi.c
+libcore_la_SOURCES += runtime/ranks/transport_mpi.c
 else
-libcore_la_SOURCES += runtime/transport_none.c
+libcore_la_SOURCES += runtime/ranks/transport_none.c
 endif
 
 if HAVE_CUDA
-libcore_la_SOURCES += runtime/device_cuda.c
+libcore_la_SOURCES += runtime/machine/device_cuda.c
 else
-libcore_la_SOURCES += runtime/device_none.c
+libcore_la_SOURCES += runtime/machine/device_none.c
 endif

@@ -1,11 +1,11 @@
 #include "runtime/call.h"
 
-#include "runtime/collective.h"
 #include "runtime/context.h"
-#include "runtime/heap.h"
-#include "runtime/lockstep.h"
-#include "runtime/sequence.h"
-#include "runtime/session.h"
+#include "runtime/data/heap.h"
+#include "runtime/machine/session.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/ranks/lockstep.h"
+#include "runtime/tasks/sequence.h"
 
 #include <stdarg.h>
 #include <stdio.h>

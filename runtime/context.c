@@ -1,8 +1,8 @@
 #include "runtime/context.h"
 
-#include "runtime/collective.h"
-#include "runtime/job.h"
-#include "runtime/session.h"
+#include "runtime/machine/session.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/tasks/job.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,7 +45,7 @@ static coppice_status start(coppice_context *context, job_scope scope,
     context->created_at = starpu_timing_now();
     TRY(agree(context, failures_create(&context->failures, (int)starpu_worker_get_count(),
                                        session_get()->gpu_count > 0)));
-    return places_discover(context);
+    return owners_discover(context);
 }
 
 static void destroy(coppice_context *context)

@@ -2,12 +2,12 @@
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
-#include "runtime/failures.h"
-#include "runtime/layout.h"
-#include "runtime/lockstep.h"
+#include "runtime/machine/layout.h"
+#include "runtime/machine/owners.h"
 #include "runtime/memory.h"
-#include "runtime/places.h"
-#include "runtime/transport.h"
+#include "runtime/ranks/lockstep.h"
+#include "runtime/ranks/transport.h"
+#include "runtime/tasks/failures.h"
 
 #include <pthread.h>
 
@@ -20,9 +20,9 @@ struct coppice_context {
     int host;
     void *reduction_buffer;
 
-    place *places;
-    int place_count;
-    int *first_place; /* by rank */
+    owner_info *owners;
+    int owner_count;
+    int *first_owner; /* by rank */
 
     bool has_session;
     bool is_awake;
@@ -57,7 +57,7 @@ struct coppice_context {
 coppice_status context_create(transport *ranks, job_scope scope,
                               const coppice_context_options *options, coppice_context **created);
 
-coppice_status places_discover(coppice_context *context);
+coppice_status owners_discover(coppice_context *context);
 
 /* Before any use of StarPU: the workers may be paused. */
 void context_wake(coppice_context *context);

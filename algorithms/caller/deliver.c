@@ -4,8 +4,8 @@
 #include "codelets/array/export.h"
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 enum { SMALLEST_SHIPMENT = 1 << 16, LARGEST_SHIPMENT = 1 << 24 };
@@ -49,8 +49,8 @@ static shipment **list_shipments(store *staging, const integer_run *run, int ran
                                  element_range wanted, shipment **end)
 {
     coppice_context *context = staging->context;
-    bool travels = place_at(context, run->owner)->rank != rank;
-    int receiver = travels ? first_place_of(context, rank) : run->owner;
+    bool travels = owner_at(context, run->owner)->rank != rank;
+    int receiver = travels ? first_owner_of(context, rank) : run->owner;
     int64_t first = larger(wanted.first, run->first);
     int64_t stop = smaller(wanted.first + wanted.count, run->first + run->count);
     int64_t step =
@@ -82,7 +82,7 @@ static void submit_shipment(coppice_context *context, const shipment *sent, int3
                            mine->bits,
                            mine->memory,
                            NULL};
-    if (sent->packed != NULL && place_is_local(context, run->owner)) {
+    if (sent->packed != NULL && owner_is_local(context, run->owner)) {
         submit_slice(context, sent->packed, run->data, 4 * at, 4 * what.count);
     } else {
         what.values = (char *)mine->values + (sent->elements.first - mine->first) * mine->bits / 8;
@@ -103,7 +103,7 @@ static coppice_status submit_delivery(store *staging, const integer_run *runs, i
     shipment **end = &shipments;
     for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
         for (int r = 0; r < count && wanted[rank].count > 0; r++) {
-            if (rank == coppice_context_rank(context) || place_is_local(context, runs[r].owner)) {
+            if (rank == coppice_context_rank(context) || owner_is_local(context, runs[r].owner)) {
                 end = list_shipments(staging, &runs[r], rank, wanted[rank], end);
             }
         }

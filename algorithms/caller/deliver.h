@@ -3,7 +3,7 @@
 #ifndef ALGORITHMS_CALLER_DELIVER_H
 #define ALGORITHMS_CALLER_DELIVER_H
 
-#include "runtime/block.h"
+#include "runtime/data/block.h"
 
 #include <coppice/arrays.h>
 

@@ -5,7 +5,7 @@
 #include "algorithms/matrix/residual.h"
 #include "codelets/sparse/verdict.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <coppice/cg.h>

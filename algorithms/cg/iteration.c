@@ -4,7 +4,7 @@
 #include "codelets/array/fill.h"
 #include "codelets/cg/scales.h"
 #include "codelets/sparse/sizes.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 static slab new_column(cg_iteration *cg)
@@ -32,7 +32,7 @@ static coppice_block **new_sizes(cg_iteration *cg, int32_t count)
     const partition *parts = &cg->a->row_parts;
     coppice_block **sizes = NEW(&cg->home.memory, coppice_block *, parts->count);
     for (int p = 0; p < parts->count && sizes != NULL; p++) {
-        if (place_is_local(cg->home.context, parts->owners[p])) {
+        if (owner_is_local(cg->home.context, parts->owners[p])) {
             sizes[p] = block_create(&cg->home, parts->owners[p], array_bytes(count, 1));
         }
     }

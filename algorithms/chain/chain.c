@@ -1,11 +1,10 @@
 /* The public face of a chain: its arguments, its method, and its answers. */
 #include "algorithms/chain/table.h"
 
-#include "algorithms/distribution/owners.h"
 #include "codelets/chain/polygon.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <coppice/chain.h>
@@ -75,7 +74,7 @@ static coppice_status triangulate(coppice_chain *chain, const uint32_t *dimensio
     coppice_context *context = temporary->context;
     int32_t matrices = (int32_t)chain->info.matrices;
     TRY(require_memory(context, "the polygon", (double)polygon_bytes(matrices)));
-    coppice_block *result = block_create(temporary, first_local_place(context), sizeof *least);
+    coppice_block *result = block_create(temporary, first_local_owner(context), sizeof *least);
     void *space = NEW(&temporary->memory, char, polygon_bytes(matrices));
     TRY(agree(context, store_status(temporary)));
     submit_polygon(context, result, (polygon_job){matrices, dimensions, space, chain->ends});

@@ -1,6 +1,6 @@
 /* The independent checker of an order. It shares no code with either method. */
 #include "codelets/chain/span.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 #include "runtime/status.h"
 

@@ -5,8 +5,8 @@
 #include "codelets/array/slice.h"
 #include "codelets/chain/unfold.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <string.h>
@@ -32,14 +32,14 @@ coppice_status look_up_cost(const chain_table *table, int32_t i, int32_t j, exac
         double real;
         int64_t whole;
     } cell = {0};
-    if (place_is_local(context, coppice_block_owner(tile))) {
+    if (owner_is_local(context, coppice_block_owner(tile))) {
         submit_bytes_out(context, tile,
                          square_start(table->shape, i / SQUARE, j / SQUARE) +
                              (int64_t)cell_in_square(i, j) * cost_bytes(kind),
                          &cell, COPPICE_HOST, cost_bytes(kind));
     }
     TRY(settle(context));
-    broadcast(context, place_at(context, coppice_block_owner(tile))->rank, &cell, sizeof cell);
+    broadcast(context, owner_at(context, coppice_block_owner(tile))->rank, &cell, sizeof cell);
     *least = kind == IN_32_BITS   ? (exact_cost)cell.narrow
              : kind == IN_DOUBLES ? (exact_cost)cell.real
              : kind == IN_64_BITS ? (exact_cost)cell.whole
@@ -53,7 +53,7 @@ static coppice_block *submit_unfolding(const chain_table *table, int32_t i, int3
 {
     coppice_context *context = table->home.context;
     coppice_block *states = by_owner[owner_of_row(table, run_of(table, i))];
-    if (place_is_local(context, coppice_block_owner(states))) {
+    if (owner_is_local(context, coppice_block_owner(states))) {
         vertex_state *start =
             memset(block_open(states, COPPICE_WRITE), 0, (size_t)coppice_block_bytes(states));
         start->open_end = j;
@@ -87,14 +87,14 @@ static coppice_status unfold(const chain_table *table, int32_t i, int32_t j, sto
     TRY(agree(context, by_owner == NULL ? COPPICE_OUT_OF_MEMORY : store_status(temporary)));
     coppice_block *states = submit_unfolding(table, i, j, by_owner);
     TRY(settle(context));
-    if (place_is_local(context, coppice_block_owner(states))) {
+    if (owner_is_local(context, coppice_block_owner(states))) {
         const vertex_state *found = block_open(states, COPPICE_READ);
         for (int64_t k = 0; k < count; k++) {
             ends[k] = found[k].end - i;
         }
         block_close(states);
     }
-    broadcast(context, place_at(context, coppice_block_owner(states))->rank, ends,
+    broadcast(context, owner_at(context, coppice_block_owner(states))->rank, ends,
               count * (int64_t)sizeof *ends);
     return COPPICE_OK;
 }

@@ -2,8 +2,8 @@
 
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <math.h>
@@ -38,8 +38,8 @@ static void choose_tiles(chain_table *table, int32_t matrices)
     int owners = 0;
     bool on_gpus = false;
     for (int p = 0; p < coppice_owner_count(context); p++) {
-        owners += place_at(context, p)->share > 0;
-        on_gpus |= place_at(context, p)->gpu >= 0;
+        owners += owner_at(context, p)->share > 0;
+        on_gpus |= owner_at(context, p)->gpu >= 0;
     }
     int64_t squares = matrices / SQUARE + 1;
     int64_t runs = on_gpus ? RUNS_ON_GPU + 4L * (owners - 1) : RUNS_ON_CORES + 4L * (owners - 1);
@@ -70,12 +70,12 @@ static coppice_status require_room(const chain_table *table, int32_t matrices)
     coppice_context *context = table->home.context;
     double on_host = 0;
     for (int p = 0; p < coppice_owner_count(context); p++) {
-        const place *owner = place_at(context, p);
+        const owner_info *owner = owner_at(context, p);
         double tiles =
             owner->share * tile_count(table) + (owner->share < 1 ? 2.0 * table->runs : 0);
         double bytes = tiles * (double)tile_bytes(table->shape);
         on_host +=
-            place_is_local(context, p) && owner->share > 0 && bytes > 0.9 * (double)owner->memory
+            owner_is_local(context, p) && owner->share > 0 && bytes > 0.9 * (double)owner->memory
                 ? bytes
                 : 0;
     }
@@ -98,8 +98,8 @@ static coppice_status describe_tiles(chain_table *table)
         double work = pow(table->runs - row, 2);
         int owner = 0;
         for (int p = 1; p < coppice_owner_count(context); p++) {
-            if ((loads[p] + work) * place_at(context, owner)->share <
-                (loads[owner] + work) * place_at(context, p)->share) {
+            if ((loads[p] + work) * owner_at(context, owner)->share <
+                (loads[owner] + work) * owner_at(context, p)->share) {
                 owner = p;
             }
         }

@@ -6,8 +6,8 @@
 #include "algorithms/cholesky/pieces.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 
 #include "algorithms/cholesky/hubs.h"
 #include "algorithms/dissection/dissection.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 
 #include <math.h>
 

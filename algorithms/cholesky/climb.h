@@ -4,7 +4,7 @@
 #define ALGORITHMS_CHOLESKY_CLIMB_H
 
 #include "codelets/cholesky/subtree.h"
-#include "runtime/loop.h"
+#include "runtime/tasks/loop.h"
 
 /* Numbered in postorder, so the subtree of v is first[v] to v. */
 typedef struct lineage {

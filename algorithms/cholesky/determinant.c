@@ -5,8 +5,8 @@
 #include "codelets/array/fold.h"
 #include "codelets/cholesky/pivots.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <float.h>
@@ -28,7 +28,7 @@ static void submit_front(coppice_cholesky *plan, const front *of, coppice_block 
 {
     for (int s = 0; s < of->pivot_segments; s++) {
         const front_tile *diagonal = tile_entry(of, s, s);
-        if (place_is_local(plan->home.context, diagonal->owner)) {
+        if (owner_is_local(plan->home.context, diagonal->owner)) {
             pivot_run run = {diagonal->data,
                              of->packed != NULL ? of->packed->indices : of->indices,
                              values_of(plan, &diagonal->entries),
@@ -47,7 +47,7 @@ static coppice_status summarise(coppice_cholesky *plan, store *temporary, pivot_
     coppice_block **summaries =
         NEW(&temporary->memory, coppice_block *, coppice_owner_count(context));
     for (int o = 0; o < coppice_owner_count(context) && summaries != NULL; o++) {
-        summaries[o] = place_is_local(context, o)
+        summaries[o] = owner_is_local(context, o)
                            ? block_create_filled(temporary, o, total, sizeof *total)
                            : NULL;
     }

@@ -4,8 +4,8 @@
 
 #include "algorithms/caller/deliver.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Counts while its arrays are NULL. */
@@ -76,7 +76,7 @@ static void export_all(const coppice_cholesky *plan, triplets *to)
         }
         for (int j = 0; j < of->pivot_segments && of->packed == NULL; j++) {
             for (int i = j; i < of->segments; i++) {
-                if (place_is_local(plan->home.context, tile_entry(of, i, j)->owner)) {
+                if (owner_is_local(plan->home.context, tile_entry(of, i, j)->owner)) {
                     export_tile(of, i, j, to);
                 }
             }

@@ -1,12 +1,11 @@
 /* What a factorisation needs, and whether it fits: no task can fail for want of memory. */
 #include "algorithms/cholesky/planner.h"
 
-#include "algorithms/distribution/owners.h"
 #include "codelets/integers.h"
-#include "runtime/blas.h"
-#include "runtime/collective.h"
-#include "runtime/host_memory.h"
-#include "runtime/places.h"
+#include "runtime/machine/blas.h"
+#include "runtime/machine/host_memory.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* The most subtrees that one GPU has in progress. One alone leaves it idle near the root. */
@@ -75,7 +74,7 @@ static void share_scratch(coppice_cholesky *plan, owner_use *use)
     for (front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         if (of->packed != NULL && of->has_local_tiles) {
             owner_use *its = &use[of->owners[0]];
-            bool on_gpu = place_at(plan->home.context, of->owners[0])->gpu >= 0;
+            bool on_gpu = owner_at(plan->home.context, of->owners[0])->gpu >= 0;
             coppice_block **lane = &its->lanes[on_gpu ? its->subtrees-- % lane_count(its) : 0];
             *lane = *lane != NULL ? *lane : block_create(&plan->home, of->owners[0], its->scratch);
             of->scratch = (coppice_operand){*lane, on_gpu ? COPPICE_WRITE : COPPICE_SCRATCH};
@@ -110,8 +109,8 @@ coppice_status plan_memory(planner *p)
         count_front(p, &plan->fronts[f], use);
     }
     for (int o = 0; o < coppice_owner_count(p->context); o++) {
-        const place *owner = place_at(p->context, o);
-        if (place_is_local(p->context, o)) {
+        const owner_info *owner = owner_at(p->context, o);
+        if (owner_is_local(p->context, o)) {
             int64_t copies =
                 smaller(use[o].subtrees, owner->gpu >= 0 ? lane_count(&use[o]) : owner->workers);
             /* Tasks run ahead of the postorder. */
@@ -134,14 +133,14 @@ coppice_status plan_memory(planner *p)
 
 static int own_host(const coppice_context *context)
 {
-    return place_at(context, first_local_place(context))->host;
+    return owner_at(context, first_local_owner(context))->host;
 }
 
 int64_t memory_of_all_hosts(coppice_context *context)
 {
     int64_t bytes = own_host(context) == coppice_context_rank(context) ? host_memory_total() : 0;
     for (int o = 0; o < coppice_owner_count(context); o++) {
-        bytes += place_is_local(context, o) ? place_at(context, o)->memory : 0;
+        bytes += owner_is_local(context, o) ? owner_at(context, o)->memory : 0;
     }
     return (int64_t)sum_of_all(context, (uint64_t)bytes);
 }

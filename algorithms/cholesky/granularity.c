@@ -2,7 +2,7 @@
 #include "algorithms/cholesky/planner.h"
 
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ subtree_limits choose_subtree_limits(const coppice_cholesky *plan, subtree_weigh
     subtree_limits limits = {INFINITY, fmin(1024 * MEBIBYTE, room * 0.7),
                              fmin(1024 * MEBIBYTE, room / 4) / (double)array_bytes(1, SLAB_WIDTH)};
     for (int p = 0; p < coppice_owner_count(context); p++) {
-        const place *owner = place_at(context, p);
+        const owner_info *owner = owner_at(context, p);
         double part = owner->share / (owner->gpu < 0 ? owner->workers : 1);
         if (part > 0 && part < 1) {
             double shortest = owner->gpu < 0 ? SHORTEST_TASK_US : SHORTEST_ON_GPU;
@@ -44,8 +44,8 @@ int32_t choose_tile_size(const coppice_cholesky *plan, const front *of)
     bool on_gpu = false;
     int workers = 0;
     for (int o = 0; o < of->owner_count; o++) {
-        on_gpu = on_gpu || place_at(context, of->owners[o])->gpu >= 0;
-        workers += place_at(context, of->owners[o])->workers;
+        on_gpu = on_gpu || owner_at(context, of->owners[o])->gpu >= 0;
+        workers += owner_at(context, of->owners[o])->workers;
     }
     double order = (double)of->pivots + of->updates;
     double size = 0;

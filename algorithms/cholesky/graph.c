@@ -2,8 +2,8 @@
 
 #include "codelets/hashes.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/loop.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/tasks/loop.h"
 
 #include <string.h>
 

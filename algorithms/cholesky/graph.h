@@ -4,7 +4,7 @@
 #define ALGORITHMS_CHOLESKY_GRAPH_H
 
 #include "algorithms/matrix/matrix.h"
-#include "runtime/loop.h"
+#include "runtime/tasks/loop.h"
 
 /* Lists of indices: list v is items[starts[v]] to items[starts[v + 1] - 1]. */
 typedef struct lists {

@@ -1,9 +1,8 @@
 /* The maps that bring a tiled front's children's updates and the matrix's entries to its tiles. */
 #include "algorithms/cholesky/planner.h"
 
-#include "algorithms/distribution/owners.h"
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
@@ -133,7 +132,7 @@ static coppice_status place_entries(indexer *x, int column)
     }
     for (int i = column; i < of->segments && status == COPPICE_OK; i++) {
         front_tile *entry = tile_entry(of, i, column);
-        if (place_is_local(p->context, entry->owner) && starts[i + 1] > starts[i]) {
+        if (owner_is_local(p->context, entry->owner) && starts[i + 1] > starts[i]) {
             entry->entries.count = (int32_t)(starts[i + 1] - starts[i]);
             status = list_tile_entries(x, entry, sorted + starts[i],
                                        i == column ? segment_size(of, i) : 0);
@@ -168,7 +167,7 @@ coppice_status index_tiled_front(const planner *p, front *of, portion part)
     }
     mark_front(&p->tree.nodes[of->node], place_in_front);
     indexer x = {p, of, &draft_of(p, of)->list, place_in_front, first_source(p, of)};
-    bool on_gpu = place_at(p->context, first_local_place(p->context))->gpu >= 0;
+    bool on_gpu = owner_at(p->context, first_local_owner(p->context))->gpu >= 0;
     for (front *child = of->first_child; child != NULL; child = child->next_sibling) {
         TRY(map_child(&x, child, on_gpu && of->has_local_tiles && child->updates > 0));
     }

@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_CHOLESKY_INDEX_LIST_H
 #define ALGORITHMS_CHOLESKY_INDEX_LIST_H
 
-#include "runtime/block.h"
+#include "runtime/data/block.h"
 
 /* Start it as {0}, and free its items. Offsets stay valid as it grows, and pointers do not. */
 typedef struct index_list {

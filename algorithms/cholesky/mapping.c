@@ -5,7 +5,7 @@
 #include "algorithms/cholesky/planner.h"
 
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ typedef struct stretch {
 
 typedef struct mapper {
     planner *p;
-    int places;
+    int owner_count;
     double *line;       /* where each owner starts, and one more */
     stretch *stretches; /* by front */
     double *load;       /* flops, by owner */
@@ -65,10 +65,10 @@ static void divide_line(const mapper *m)
 {
     const coppice_cholesky *plan = m->p->plan;
     const tree_node *nodes = m->p->tree.nodes;
-    for (int o = 0; o < m->places; o++) {
-        m->line[o + 1] = m->line[o] + place_at(m->p->context, o)->share;
+    for (int o = 0; o < m->owner_count; o++) {
+        m->line[o + 1] = m->line[o] + owner_at(m->p->context, o)->share;
     }
-    m->stretches[plan->front_count - 1] = (stretch){0, m->line[m->places]};
+    m->stretches[plan->front_count - 1] = (stretch){0, m->line[m->owner_count]};
     for (int f = plan->front_count - 1; f >= 0; f--) {
         double total = 0;
         for (const front *c = plan->fronts[f].first_child; c != NULL; c = c->next_sibling) {
@@ -89,12 +89,12 @@ static void divide_line(const mapper *m)
 static coppice_status choose_owners(const mapper *m, front *of, stretch under, double flops)
 {
     int first = 0;
-    while (first + 1 < m->places && m->line[first + 1] <= under.from &&
-           m->line[first + 1] < m->line[m->places]) {
+    while (first + 1 < m->owner_count && m->line[first + 1] <= under.from &&
+           m->line[first + 1] < m->line[m->owner_count]) {
         first++;
     }
     int end = first + 1;
-    while (end < m->places && m->line[end] < under.to) {
+    while (end < m->owner_count && m->line[end] < under.to) {
         end++;
     }
     of->owners = NEW(&m->p->plan->home.memory, int, end - first);
@@ -234,7 +234,7 @@ static coppice_status map_front(const mapper *m, front *of)
     }
     for (int64_t t = 0; t < packed_size(of->segments); t++) {
         of->has_local_tiles =
-            of->has_local_tiles || place_is_local(m->p->context, of->tiles[t].owner);
+            of->has_local_tiles || owner_is_local(m->p->context, of->tiles[t].owner);
     }
     *(of->packed != NULL ? &plan->info.subtrees : &plan->info.tiled_fronts) += 1;
     return COPPICE_OK;
@@ -248,7 +248,7 @@ static void set_priorities(coppice_cholesky *plan)
     for (front *of = plan->fronts + plan->front_count; of-- > plan->fronts;) {
         int by_depth = of->parent != NULL ? of->parent->priority + priority_span(of->parent) : 0;
         of->priority =
-            place_at(plan->home.context, of->owners[0])->gpu >= 0 ? in_postorder : by_depth;
+            owner_at(plan->home.context, of->owners[0])->gpu >= 0 ? in_postorder : by_depth;
         in_postorder = (int)larger(in_postorder, of->priority) + priority_span(of);
     }
 }
@@ -257,15 +257,15 @@ static void report_balance(const mapper *m)
 {
     coppice_cholesky_info *info = &m->p->plan->info;
     double total = 0;
-    for (int o = 0; o < m->places; o++) {
+    for (int o = 0; o < m->owner_count; o++) {
         total += m->load[o];
     }
     info->owners = 0;
-    for (int o = 0; o < m->places; o++) {
+    for (int o = 0; o < m->owner_count; o++) {
         if (m->load[o] > 0) {
             info->owners++;
             info->imbalance =
-                fmax(info->imbalance, m->load[o] / total / place_at(m->p->context, o)->share);
+                fmax(info->imbalance, m->load[o] / total / owner_at(m->p->context, o)->share);
         }
     }
 }
@@ -273,13 +273,13 @@ static void report_balance(const mapper *m)
 coppice_status map_fronts(planner *p)
 {
     TRY(list_fronts(p));
-    int places = coppice_owner_count(p->context);
+    int owner_count = coppice_owner_count(p->context);
     mapper m = {.p = p,
-                .places = places,
-                .line = NEW(&p->memory, double, places + 1),
+                .owner_count = owner_count,
+                .line = NEW(&p->memory, double, owner_count + 1),
                 .stretches = NEW(&p->memory, stretch, p->plan->front_count),
-                .load = NEW(&p->memory, double, places),
-                .owed = NEW(&p->memory, double, places)};
+                .load = NEW(&p->memory, double, owner_count),
+                .owed = NEW(&p->memory, double, owner_count)};
     if (p->memory.failed) {
         return COPPICE_OUT_OF_MEMORY;
     }

@@ -5,7 +5,7 @@
 
 #include "algorithms/distribution/fill.h"
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 
 #include <stdlib.h>
 #include <string.h>

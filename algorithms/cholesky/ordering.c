@@ -1,7 +1,7 @@
 #include "algorithms/cholesky/ordering.h"
 
 #include "codelets/integers.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "algorithms/cholesky/queue.h"
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ static packer packer_of(const planner *p, const front *of)
                     .nodes = p->tree.nodes + first_node,
                     .first_node = first_node,
                     .draft = draft_of(p, of),
-                    .for_gpu = place_at(p->context, of->owners[0])->gpu >= 0};
+                    .for_gpu = owner_at(p->context, of->owners[0])->gpu >= 0};
 }
 
 /* What every rank knows of it. */

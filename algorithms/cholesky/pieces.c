@@ -2,7 +2,7 @@
 
 #include "codelets/cholesky/cut_piece.h"
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 int list_pieces(const coppice_cholesky *plan, const front *of, int row, int column)
@@ -30,7 +30,7 @@ bool is_cut_out(const coppice_cholesky *plan, const update_piece *piece, int own
 {
     const coppice_context *context = plan->home.context;
     int source = coppice_block_owner(piece->source);
-    return source != owner && (place_is_local(context, source) || place_is_local(context, owner)) &&
+    return source != owner && (owner_is_local(context, source) || owner_is_local(context, owner)) &&
            cutting_bytes(piece) < coppice_block_bytes(piece->source) / 8 * 7;
 }
 

@@ -2,7 +2,7 @@
 #include "algorithms/cholesky/planner.h"
 
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ coppice_status reserve_values(planner *p, int owner, entry_list *entries)
     /* As many groups as keep the owner's workers busy in filling them. */
     lists lower = p->lower.columns;
     int64_t expected =
-        (int64_t)(place_at(p->context, owner)->share * (double)lower.starts[lower.count]) + 1;
+        (int64_t)(owner_at(p->context, owner)->share * (double)lower.starts[lower.count]) + 1;
     int64_t limit =
         divide_up(expected, parts_for(p->context, owner, expected, block_size_limit(p->context)));
     bool has_room = p->open_group[owner] > 0 &&
@@ -97,7 +97,7 @@ static coppice_status route_vector(planner *p, const partition *from, const part
     route_target *targets = NEW(&p->memory, route_target, to->count);
     int count = 0;
     for (int part = 0; part < to->count && targets != NULL; part++) {
-        if (place_is_local(p->context, to->owners[part])) {
+        if (owner_is_local(p->context, to->owners[part])) {
             targets[count++] = (route_target){to->owners[part], part_size(to, part),
                                               .narrow_sources = source_of + to->starts[part]};
         }

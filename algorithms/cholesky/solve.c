@@ -2,7 +2,7 @@
 #include "algorithms/cholesky/sweeps.h"
 
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 static void submit_solve(const void *plan, slab b, slab x)

@@ -2,8 +2,8 @@
 
 #include "codelets/cholesky/solve_tile.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
@@ -47,7 +47,7 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
             *all++ = work->fronts[f].segments[s];
             int32_t tile_rows = of->packed == NULL ? segment_size(of, s) : 0;
             scratch = larger(scratch, solve_tile_scratch_bytes(tile_rows, work->columns));
-            if (place_is_local(home->context, segment_owner(of, s))) {
+            if (owner_is_local(home->context, segment_owner(of, s))) {
                 *local++ = work->fronts[f].segments[s];
             }
         }
@@ -77,7 +77,7 @@ static double workspace_bytes(const coppice_cholesky *plan, int32_t columns)
     int64_t blocks = 0;
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         for (int s = 0; s < of->segments; s++) {
-            bool is_local = place_is_local(plan->home.context, segment_owner(of, s));
+            bool is_local = owner_is_local(plan->home.context, segment_owner(of, s));
             rows += is_local ? segment_size(of, s) : 0;
             blocks += is_local;
         }

@@ -4,8 +4,8 @@
 #include "algorithms/graph/build.h"
 #include "algorithms/traversal/selection.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 typedef struct selected_graph {
@@ -15,7 +15,7 @@ typedef struct selected_graph {
 
 static int32_t local_count(const arc_selection *chosen, int part)
 {
-    bool is_local = place_is_local(chosen->home.context, chosen->graph->parts[part].owner);
+    bool is_local = owner_is_local(chosen->home.context, chosen->graph->parts[part].owner);
     return is_local ? chosen->parts[part].count : 0;
 }
 

@@ -5,7 +5,7 @@
 
 #include "codelets/traversal/tarjan.h"
 #include "runtime/call.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 /* It must spare this share of the vertices to be worth a new graph. */
@@ -23,7 +23,7 @@ static bool runs_on_teams(const traversal *walk)
 {
     bool has_cores = true;
     for (int h = 0; h < walk->holder_count; h++) {
-        const place *where = place_at(walk->context, walk->holders[h].owner);
+        const owner_info *where = owner_at(walk->context, walk->holders[h].owner);
         has_cores =
             has_cores && where->gpu < 0 && where->workers * walk->holder_count >= SMALLEST_TEAM;
     }

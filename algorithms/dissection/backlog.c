@@ -1,7 +1,7 @@
 #include "algorithms/dissection/backlog.h"
 
 #include "codelets/dissection/attempts.h"
-#include "runtime/loop.h"
+#include "runtime/tasks/loop.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,10 +1,9 @@
 #include "algorithms/dissection/bands.h"
 
 #include "algorithms/distribution/fill.h"
-#include "algorithms/distribution/owners.h"
 #include "runtime/call.h"
-#include "runtime/loop.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/tasks/loop.h"
 
 typedef struct band_batch {
     network_batch places;
@@ -19,7 +18,7 @@ typedef struct band_batch {
 int32_t least_band_for_a_gpu(const coppice_context *context)
 {
     enum { ARCS_PER_CORE = 20000 };
-    bool has_gpu = place_at(context, first_local_place(context))->gpu >= 0;
+    bool has_gpu = owner_at(context, first_local_owner(context))->gpu >= 0;
     return has_gpu ? ARCS_PER_CORE * loop_members(context) : INT32_MAX;
 }
 
@@ -68,7 +67,7 @@ static coppice_status cut_batch(store *blocks, band_batch *batch)
     static const host_loop building = HOST_LOOP("build band", build_one);
     static const host_loop moving = HOST_LOOP("move band", move_one);
     coppice_context *context = blocks->context;
-    int owner = first_local_place(context);
+    int owner = first_local_owner(context);
     /* Outside a block, because pinning so much memory would take as long as the cuts. */
     batch->networks = NEW_UNSET(&blocks->memory, int32_t, batch->network_words);
     TRY(store_status(blocks));

@@ -5,9 +5,9 @@
 
 #include "algorithms/dissection/quotient.h"
 #include "algorithms/dissection/rounds.h"
-#include "runtime/collective.h"
-#include "runtime/loop.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
+#include "runtime/tasks/loop.h"
 
 static index_range range_of_rank(const coppice_context *context, int32_t count)
 {

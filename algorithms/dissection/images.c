@@ -1,11 +1,10 @@
 #include "algorithms/dissection/images.h"
 
 #include "algorithms/distribution/fill.h"
-#include "algorithms/distribution/owners.h"
 #include "codelets/array/copy.h"
 #include "runtime/call.h"
-#include "runtime/loop.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/tasks/loop.h"
 
 static level_shape shape_of(const graph_piece *piece)
 {
@@ -23,9 +22,9 @@ static bool open_room(store *blocks, int owner, part_images *part)
     enum { LEAST_ARCS = 1 << 16 };
     coppice_context *context = blocks->context;
     level_shape shape = shape_of(part->piece);
-    bool has_gpu = place_at(context, owner)->gpu >= 0;
+    bool has_gpu = owner_at(context, owner)->gpu >= 0;
     int64_t work_bytes =
-        coarsening_work_bytes(shape, has_gpu ? 1 : place_at(context, owner)->workers, has_gpu);
+        coarsening_work_bytes(shape, has_gpu ? 1 : owner_at(context, owner)->workers, has_gpu);
     int64_t level_bytes = 4 * level_words((level_shape){shape.count, shape.room, false});
     if (shape.room < LEAST_ARCS || shape.count <= shared_level_size(part->piece) ||
         (!has_gpu && loop_members(context) == 1) || work_bytes > BLOCK_LIMIT ||
@@ -135,7 +134,7 @@ static coppice_status fetch_levels(store *blocks, part_images *part)
 static coppice_status bring_to_host(store *blocks, part_images *part)
 {
     (void)take_counts(part);
-    if (place_at(blocks->context, coppice_block_owner(part->room.counts))->gpu >= 0) {
+    if (owner_at(blocks->context, coppice_block_owner(part->room.counts))->gpu >= 0) {
         return fetch_levels(blocks, part);
     }
     open_levels(part);
@@ -160,7 +159,7 @@ coppice_status make_images(store *blocks, part_images *parts, int count)
         if (part->piece != NULL) {
             part->shared.levels[0] = part->piece->graph;
             part->is_growing =
-                open_room(blocks, local_place_in_turn(blocks->context, growing), part);
+                open_room(blocks, local_owner_in_turn(blocks->context, growing), part);
             growing += part->is_growing;
             TRY(part->is_growing ? find_clusters(blocks, part) : COPPICE_OK);
         }

@@ -3,7 +3,7 @@
 #include "algorithms/dissection/quotient.h"
 
 #include "codelets/integers.h"
-#include "runtime/loop.h"
+#include "runtime/tasks/loop.h"
 
 enum { LONE = -1, DENSE = -2 };
 

@@ -6,7 +6,7 @@
 #include "codelets/dissection/leaf.h"
 #include "codelets/dissection/split.h"
 #include "codelets/integers.h"
-#include "runtime/loop.h"
+#include "runtime/tasks/loop.h"
 
 #include <stdlib.h>
 

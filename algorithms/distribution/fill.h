@@ -3,7 +3,7 @@
 #ifndef ALGORITHMS_DISTRIBUTION_FILL_H
 #define ALGORITHMS_DISTRIBUTION_FILL_H
 
-#include "runtime/block.h"
+#include "runtime/data/block.h"
 
 /* As block_create_filled, for a local owner. `content` must last until finish_filling, or
  * any other wait for the task. */

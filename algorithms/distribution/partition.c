@@ -2,8 +2,8 @@
 
 #include "codelets/array/array.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 
 #include <math.h>
 
@@ -32,7 +32,7 @@ int part_holding(const partition *parts, int64_t index, int guess)
 int first_local_part(const coppice_context *context, const partition *parts)
 {
     int part = 0;
-    while (part < parts->count && !place_is_local(context, parts->owners[part])) {
+    while (part < parts->count && !owner_is_local(context, parts->owners[part])) {
         part++;
     }
     return part;
@@ -45,7 +45,7 @@ int64_t block_size_limit(const coppice_context *context)
 
 int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64_t limit)
 {
-    const place *where = place_at(context, owner);
+    const owner_info *where = owner_at(context, owner);
     int64_t busy = where->gpu < 0 ? size / SMALLEST_PART : 0;
     return larger(smaller(busy, where->workers), divide_up(size, limit));
 }
@@ -59,7 +59,7 @@ static void cut_rows(const coppice_context *context, int64_t rows, partition *pa
     int64_t first = 0;
     parts->count = 0;
     for (int owner = 0; owner < coppice_owner_count(context); owner++) {
-        shares += place_at(context, owner)->share;
+        shares += owner_at(context, owner)->share;
         int64_t size = llround(shares * (double)rows) - first;
         int64_t count = parts_for(context, owner, size, limit);
         for (int64_t p = 1; p <= count; p++, parts->count++) {
@@ -112,7 +112,7 @@ coppice_block **blocks_of_parts(store *from, const partition *parts, int32_t col
 {
     coppice_block **blocks = NEW(&from->memory, coppice_block *, parts->count);
     for (int p = 0; blocks != NULL && p < parts->count; p++) {
-        if (place_is_local(from->context, parts->owners[p])) {
+        if (owner_is_local(from->context, parts->owners[p])) {
             blocks[p] =
                 block_create(from, parts->owners[p], array_bytes(part_size(parts, p), columns));
         }

@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_DISTRIBUTION_PARTITION_H
 #define ALGORITHMS_DISTRIBUTION_PARTITION_H
 
-#include "runtime/block.h"
+#include "runtime/data/block.h"
 
 /* Vectors are stored and processed in slabs of at most this many columns. */
 enum { SLAB_WIDTH = 32 };

@@ -2,8 +2,8 @@
 
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ reports new_reports(store *from, size_t bytes, int kinds)
     coppice_context *context = from->context;
     int64_t most_owners = 1;
     for (int owner = 0; owner < coppice_owner_count(context); owner++) {
-        most_owners = larger(most_owners, place_at(context, owner)->gpu + 1);
+        most_owners = larger(most_owners, owner_at(context, owner)->gpu + 1);
     }
     int64_t per_rank = most_owners * kinds;
     return (reports){
@@ -28,7 +28,7 @@ static char *report_at(const reports *round, int64_t rank, int gpu, int kind)
 
 void take_report(const reports *round, coppice_block *data, int kind)
 {
-    const place *where = place_at(round->context, coppice_block_owner(data));
+    const owner_info *where = owner_at(round->context, coppice_block_owner(data));
     if (where->rank == coppice_context_rank(round->context)) {
         read_block(data, report_at(round, coppice_context_ranks(round->context), where->gpu, kind),
                    round->bytes);
@@ -43,7 +43,7 @@ void share_reports(const reports *round)
 
 const void *report_of(const reports *round, int owner, int kind)
 {
-    const place *where = place_at(round->context, owner);
+    const owner_info *where = owner_at(round->context, owner);
     return report_at(round, where->rank, where->gpu, kind);
 }
 
@@ -52,7 +52,7 @@ void read_largest(coppice_context *context, const partition *parts, coppice_bloc
 {
     memset(largest, 0, (size_t)bytes);
     for (int p = 0; p < parts->count; p++) {
-        if (place_is_local(context, parts->owners[p])) {
+        if (owner_is_local(context, parts->owners[p])) {
             keep_larger_magnitudes(largest, block_open(blocks[p], COPPICE_READ), (size_t)bytes);
             block_close(blocks[p]);
         }

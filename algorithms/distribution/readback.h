@@ -3,7 +3,7 @@
 #define ALGORITHMS_DISTRIBUTION_READBACK_H
 
 #include "algorithms/distribution/partition.h"
-#include "runtime/block.h"
+#include "runtime/data/block.h"
 
 /* The counters by which all ranks steer a round: `kinds` small blocks of each owner. */
 typedef struct reports {

@@ -4,7 +4,7 @@
 #define ALGORITHMS_DISTRIBUTION_ROUTE_H
 
 #include "algorithms/distribution/partition.h"
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 typedef struct route route;
 

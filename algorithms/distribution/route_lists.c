@@ -6,8 +6,8 @@
 #include "algorithms/distribution/fill.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/loop.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/tasks/loop.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 
 #include "algorithms/distribution/route.h"
 #include "codelets/array/gather.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 
 /* Rows of one part that another owner needs, packed in a buffer of the part's owner. */
 typedef struct shipment {
@@ -41,7 +41,7 @@ struct route {
 
 static inline int rank_of_part(const route *plan, int part)
 {
-    return place_at(plan->home->context, plan->from.owners[part])->rank;
+    return owner_at(plan->home->context, plan->from.owners[part])->rank;
 }
 
 /* The targets' links and indices. `requests` lives in `memory`, and has for each rank, for each

@@ -1,7 +1,7 @@
 /* The serial checker of spanning forests: Kruskal's algorithm, sharing no code with the tasks. */
 #include "algorithms/graph/reference.h"
 #include "codelets/integers.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 
 #include <coppice/forest.h>
 

@@ -6,8 +6,8 @@
 #include "codelets/forest/rules.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <inttypes.h>
@@ -136,7 +136,7 @@ static coppice_status require_room(const edge_order *order)
     const coppice_graph *graph = order->forest->graph;
     coppice_context *context = graph->home.context;
     bool uses_host =
-        place_is_local(context, order->root) && place_at(context, order->root)->gpu < 0;
+        owner_is_local(context, order->root) && owner_at(context, order->root)->gpu < 0;
     double bytes = (double)graph->entries / 4 + 8.0 * (double)order->forest->info.edges +
                    (graph->is_symmetric ? (double)sizeof(forest_edge) * graph->vertices : 0);
     return require_memory(context, "sorting the forest's edges", uses_host ? bytes : 0);

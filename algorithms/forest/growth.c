@@ -5,9 +5,9 @@
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
-#include "runtime/settings.h"
+#include "runtime/machine/owners.h"
+#include "runtime/machine/settings.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Eight bytes for each fill one block. */
@@ -47,7 +47,7 @@ static coppice_status describe_growth(growth *state)
     for (int h = 0; h < walk->holder_count; h++) {
         int owner = walk->holders[h].owner;
         forest->ledgers[owner] =
-            place_is_local(walk->context, owner)
+            owner_is_local(walk->context, owner)
                 ? block_create_filled(&forest->home, owner, &(forest_ledger){0},
                                       sizeof(forest_ledger))
                 : block_create(&forest->home, owner, sizeof(forest_ledger));

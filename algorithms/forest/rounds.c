@@ -3,7 +3,7 @@
 
 #include "codelets/forest/boruvka.h"
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 /* Between two looks at the ledgers. On a GPU a look costs as much as several empty rounds. */
@@ -57,7 +57,7 @@ static bool is_busy(const growth *state, int h, int32_t rounds_done)
 
 static coppice_status run_rounds(growth *state, int count)
 {
-    bool on_gpu = place_at(state->walk.context, state->walk.holders[0].owner)->gpu >= 0;
+    bool on_gpu = owner_at(state->walk.context, state->walk.holders[0].owner)->gpu >= 0;
     int32_t at_once = on_gpu ? ROUNDS_ON_A_GPU : ROUNDS_ON_CORES;
     for (int32_t done = 0;; done += at_once) {
         bool has_work = false;

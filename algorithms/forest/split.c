@@ -5,8 +5,8 @@
 #include "codelets/forest/collect.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
@@ -65,7 +65,7 @@ static coppice_status take_sample(growth *state, arena *memory, edge_sample *sam
     }
     int64_t count = 0;
     for (int p = 0; p < graph->part_count; p++) {
-        if (place_is_local(walk->context, graph->parts[p].owner)) {
+        if (owner_is_local(walk->context, graph->parts[p].owner)) {
             int32_t more = samples_of(&graph->parts[p], stride);
             read_block(drawn[p], &mine[count], more * sizeof *mine);
             count += more;
@@ -152,7 +152,7 @@ static coppice_status make_batches(growth *state, int64_t capacity)
         state->batches[h] = (edge_batch){
             .list.edges = block_create(&walk->mail, owner, capacity * (int64_t)sizeof(forest_edge)),
             .counted_before = reported_ledger(state, h)->collected};
-        if (place_is_local(walk->context, owner) && place_at(walk->context, owner)->gpu < 0) {
+        if (owner_is_local(walk->context, owner) && owner_at(walk->context, owner)->gpu < 0) {
             /* The root gets the others' edges too. */
             on_host += (h == 0 && walk->holder_count > 1 ? 3.0 : 1.0) * STAGE_BYTES_PER_EDGE *
                            (double)capacity +

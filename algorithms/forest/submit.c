@@ -2,7 +2,7 @@
 
 #include "codelets/array/scan.h"
 #include "codelets/integers.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 
 void submit_at_owner(const coppice_forest *forest, forest_step step, const coppice_operand *blocks)
 {

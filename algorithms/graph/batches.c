@@ -1,10 +1,9 @@
 /* The sizes and owners of batches, and the memory that a build will need. */
 #include "algorithms/graph/plan.h"
 
-#include "algorithms/distribution/owners.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <math.h>
@@ -21,9 +20,9 @@ enum { MOST_GRAPH_VERTICES = 500000000, WORK_BYTES_PER_VERTEX = 24 };
 int32_t batch_capacity(const coppice_context *context, int64_t arcs)
 {
     int rank = coppice_context_rank(context);
-    const place *first = place_at(context, first_place_of(context, rank));
+    const owner_info *first = owner_at(context, first_owner_of(context, rank));
     int batches =
-        first->gpu >= 0 ? places_of_rank(context, rank) : BATCHES_PER_CORE * first->workers;
+        first->gpu >= 0 ? owners_of_rank(context, rank) : BATCHES_PER_CORE * first->workers;
     int64_t capacity = smaller(larger(divide_up(arcs, batches), SMALLEST_BATCH), LARGEST_BATCH);
     return (int32_t)smaller(capacity, task_memory_limit(context) / TASK_BYTES_PER_ARC);
 }
@@ -38,7 +37,7 @@ void add_batch(batch_list *list, int32_t capacity, weight_type type)
     if (list->batches == NULL) {
         return;
     }
-    int owner = local_place_in_turn(list->home->context, list->count);
+    int owner = local_owner_in_turn(list->home->context, list->count);
     arc_batch *batch = &list->batches[list->count++];
     *batch = (arc_batch){.capacity = capacity, .type = type};
     batch->ends =
@@ -50,7 +49,7 @@ void add_batch(batch_list *list, int32_t capacity, weight_type type)
 
 coppice_block *local_scratch(store *from, int64_t bytes)
 {
-    return block_create(from, first_local_place(from->context), bytes);
+    return block_create(from, first_local_owner(from->context), bytes);
 }
 
 double bytes_of_lists(const coppice_graph *graph, double vertices, double out_arcs, double in_arcs)
@@ -63,7 +62,7 @@ double bytes_of_lists(const coppice_graph *graph, double vertices, double out_ar
 /* What a GPU evicts stays on the host when it comes back, so in the end all of it is there. */
 double bytes_on_host(const coppice_context *context, int owner, double bytes)
 {
-    const place *where = place_at(context, owner);
+    const owner_info *where = owner_at(context, owner);
     return where->gpu < 0 || bytes > (double)where->memory ? bytes : 0;
 }
 
@@ -79,10 +78,10 @@ coppice_status require_room(const coppice_graph *graph, double batch_bytes, doub
     /* The graph's types are not known yet: an arc takes a number. */
     double lists = bytes_of_lists(graph, graph->vertices, arcs, arcs) + 4 * arcs;
     double bytes = 0;
-    for (int p = 0; p < places_of_rank(context, rank); p++) {
-        int owner = first_place_of(context, rank) + p;
-        const place *where = place_at(context, owner);
-        double building = batch_bytes / places_of_rank(context, rank) + 4 * arcs * where->share;
+    for (int p = 0; p < owners_of_rank(context, rank); p++) {
+        int owner = first_owner_of(context, rank) + p;
+        const owner_info *where = owner_at(context, owner);
+        double building = batch_bytes / owners_of_rank(context, rank) + 4 * arcs * where->share;
         double working = where->gpu < 0 && where->share > 0
                              ? WORK_BYTES_PER_VERTEX * (double)graph->vertices
                              : 0;

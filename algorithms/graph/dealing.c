@@ -2,13 +2,12 @@
  * records under way stay a small share of the arcs. */
 #include "algorithms/graph/lists.h"
 
-#include "algorithms/distribution/owners.h"
 #include "codelets/array/slice.h"
 #include "codelets/graph/sort.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Of each core or GPU: one is dealt while the other is placed. */
@@ -34,9 +33,9 @@ typedef struct dealing {
 
 static int64_t round_size(const coppice_context *context, int rank)
 {
-    const place *first = place_at(context, first_place_of(context, rank));
+    const owner_info *first = owner_at(context, first_owner_of(context, rank));
     return (int64_t)BATCHES_PER_ROUND *
-           (first->gpu >= 0 ? places_of_rank(context, rank) : first->workers);
+           (first->gpu >= 0 ? owners_of_rank(context, rank) : first->workers);
 }
 
 static int64_t record_bytes(const list_build *build)
@@ -78,7 +77,7 @@ static coppice_status prepare(dealing *work)
                 ? work->dealt[earlier]
                 : block_create(build->home, local[b].owner, slots * record_bytes(build));
     }
-    bool has_gpu = place_at(work->context, first_place_of(work->context, rank))->gpu >= 0;
+    bool has_gpu = owner_at(work->context, first_owner_of(work->context, rank))->gpu >= 0;
     work->workspace = local_scratch(build->home, has_gpu ? sort_workspace_bytes(slots) : 0);
     return agree(work->context,
                  work->dealt == NULL ? COPPICE_OUT_OF_MEMORY : store_status(build->home));
@@ -95,7 +94,7 @@ static consignment **list_consignments(const dealing *work, store *round, int64_
         int receiver = graph->parts[p].owner;
         int32_t records = records_in(build, batch, buckets_of(build, &graph->parts[p]));
         if (records > 0 &&
-            (place_is_local(work->context, sender) || place_is_local(work->context, receiver))) {
+            (owner_is_local(work->context, sender) || owner_is_local(work->context, receiver))) {
             consignment *added = NEW(&round->memory, consignment, 1);
             if (added == NULL) {
                 break;
@@ -137,7 +136,7 @@ static void submit_consignment(const dealing *work, const consignment *sent)
     const counted_batch *batch = &build->plan->batches[sent->batch];
     const graph_part *part = &build->plan->graph->parts[sent->part];
     coppice_block *records = sent->parcel;
-    if (place_is_local(work->context, batch->owner)) {
+    if (owner_is_local(work->context, batch->owner)) {
         coppice_block *dealt = work->dealt[sent->batch - work->first_local];
         if (sent->parcel == NULL) {
             records = dealt;
@@ -147,7 +146,7 @@ static void submit_consignment(const dealing *work, const consignment *sent)
                          sent->records * record_bytes(build));
         }
     }
-    if (place_is_local(work->context, part->owner)) {
+    if (owner_is_local(work->context, part->owner)) {
         submit_place(
             work->context, &build->parts[sent->part], records,
             (place_arguments){.form = build->form,
@@ -160,7 +159,7 @@ static void submit_consignment(const dealing *work, const consignment *sent)
                               .first_number =
                                   batch->first_entry * (build->form.way == BOTH_WAYS ? 2 : 1)});
     } else {
-        block_transfer(sent->parcel, place_at(work->context, part->owner)->rank, 0);
+        block_transfer(sent->parcel, owner_at(work->context, part->owner)->rank, 0);
     }
     if (sent->parcel != NULL) {
         block_discard(sent->parcel);
@@ -183,7 +182,7 @@ static coppice_status submit_round(const dealing *work, store *round, int64_t nu
     int64_t latest = -1;
     for (const consignment *sent = all; sent != NULL; sent = sent->next) {
         if (sent->batch != latest &&
-            place_is_local(work->context, plan->batches[sent->batch].owner)) {
+            owner_is_local(work->context, plan->batches[sent->batch].owner)) {
             submit_batch(work, sent->batch);
         }
         latest = sent->batch;

@@ -6,7 +6,7 @@
 #include "codelets/graph/load.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 typedef struct given_arcs {

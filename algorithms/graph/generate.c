@@ -4,8 +4,8 @@
 #include "codelets/graph/draw.h"
 #include "codelets/integers.h"
 #include "formats/graph_specs.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <math.h>
@@ -41,8 +41,8 @@ static int64_t first_slot_of(const coppice_context *context, int rank, int64_t s
         return slots;
     }
     double shares = 0;
-    for (int p = 0; p < first_place_of(context, rank); p++) {
-        shares += place_at(context, p)->share;
+    for (int p = 0; p < first_owner_of(context, rank); p++) {
+        shares += owner_at(context, p)->share;
     }
     return smaller(llround(shares * (double)slots), slots);
 }

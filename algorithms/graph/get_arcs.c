@@ -6,8 +6,8 @@
 #include "codelets/graph/unsort.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 enum { LARGEST_WINDOW = 1 << 25, WINDOWS_AT_ONCE = 4, SMALLEST_TASK = 1 << 16 };
@@ -77,7 +77,7 @@ static coppice_status gather_arcs(coppice_graph *graph, store *staging, const nu
     coppice_context *context = graph->home.context;
     int64_t size = smaller(smaller(all->count, LARGEST_WINDOW), task_memory_limit(context) / 32);
     /* A GPU copies to the host on several streams at once. */
-    int ring = place_at(context, 0)->gpu >= 0 ? WINDOWS_AT_ONCE : 1;
+    int ring = owner_at(context, 0)->gpu >= 0 ? WINDOWS_AT_ONCE : 1;
     coppice_block *windows[WINDOWS_AT_ONCE];
     for (int w = 0; w < ring; w++) {
         windows[w] = block_create(staging, 0, size * (graph->weights.type != WEIGHTS_ONE ? 16 : 8));

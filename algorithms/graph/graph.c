@@ -2,7 +2,7 @@
 #include "algorithms/graph/plan.h"
 
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "codelets/graph/sort.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 enum { SORTS_PER_CORE = 8, SMALLEST_SORT = 1 << 14, LARGEST_SORT = 1 << 23 };
@@ -61,7 +61,7 @@ static open_lists open_part(const list_build *build, const graph_part *part)
 static int64_t sort_size(const list_build *build, const graph_part *part)
 {
     const coppice_context *context = build->home->context;
-    const place *where = place_at(context, part->owner);
+    const owner_info *where = owner_at(context, part->owner);
     int64_t tasks = where->gpu >= 0 ? 1 : SORTS_PER_CORE * where->workers;
     int64_t size =
         smaller(larger(divide_up(arcs_of(build, part), tasks), SMALLEST_SORT), LARGEST_SORT);
@@ -75,7 +75,7 @@ static int64_t workspace_bytes(const list_build *build, const graph_part *part)
     for (int k = 0; k < buckets.count; k++) {
         largest = larger(largest, total_of(build, buckets.first + k));
     }
-    return place_at(build->home->context, part->owner)->gpu >= 0
+    return owner_at(build->home->context, part->owner)->gpu >= 0
                ? sort_workspace_bytes(larger(largest, sort_size(build, part)))
                : 8 * largest;
 }
@@ -107,7 +107,7 @@ static coppice_status deal_and_sort(list_build *build)
     build->parts = NEW(&build->home->memory, open_lists, graph->part_count);
     int64_t bytes = 0;
     for (int p = 0; p < graph->part_count && build->parts != NULL; p++) {
-        if (place_is_local(context, graph->parts[p].owner)) {
+        if (owner_is_local(context, graph->parts[p].owner)) {
             build->parts[p] = open_part(build, &graph->parts[p]);
             bytes = larger(bytes, workspace_bytes(build, &graph->parts[p]));
         }
@@ -116,7 +116,7 @@ static coppice_status deal_and_sort(list_build *build)
     TRY(agree(context, build->parts == NULL ? COPPICE_OUT_OF_MEMORY : store_status(build->home)));
     TRY(deal_to_parts(build));
     for (int p = 0; p < graph->part_count; p++) {
-        if (place_is_local(context, graph->parts[p].owner)) {
+        if (owner_is_local(context, graph->parts[p].owner)) {
             submit_sorts(build, p, workspace);
         }
     }

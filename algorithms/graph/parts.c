@@ -3,9 +3,9 @@
 
 #include "codelets/graph/sort.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
-#include "runtime/settings.h"
+#include "runtime/machine/owners.h"
+#include "runtime/machine/settings.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* A part_shape that may be too large for a part. */
@@ -53,7 +53,7 @@ static coppice_status check_bucket(const build_plan *plan, int bucket, int owner
 {
     const coppice_graph *graph = plan->graph;
     span size = span_of_bucket(plan, bucket);
-    bool is_gpu = place_at(graph->home.context, owner)->gpu >= 0;
+    bool is_gpu = owner_at(graph->home.context, owner)->gpu >= 0;
     int64_t workspace = is_gpu ? sort_workspace_bytes(most_arcs(size)) : 8 * most_arcs(size);
     if (workspace <= smaller(BLOCK_LIMIT, task_memory_limit(graph->home.context) / 2) &&
         fits_a_part(graph, size)) {
@@ -98,12 +98,12 @@ static coppice_status choose_parts(const build_plan *plan, int64_t arc_limit)
     double total = work_of((span){graph->vertices, graph->arcs, graph->arcs});
     double done = 0;
     int owner = 0;
-    double shares = place_at(context, 0)->share;
+    double shares = owner_at(context, 0)->share;
     for (int k = 0; k < plan->buckets.count; k++) {
         span size = span_of_bucket(plan, k);
         while (owner + 1 < coppice_owner_count(context) &&
                done + work_of(size) / 2 > shares * total) {
-            shares += place_at(context, ++owner)->share;
+            shares += owner_at(context, ++owner)->share;
         }
         done += work_of(size);
         TRY(check_bucket(plan, k, owner));
@@ -138,7 +138,7 @@ static double host_bytes_to_build(const coppice_graph *graph)
         of_owner += bytes_to_build(
             graph, (span){part->shape.vertices, part->shape.out_arcs, part->shape.in_arcs});
         if (p + 1 == graph->part_count || part[1].owner != part->owner) {
-            bytes += place_is_local(context, part->owner)
+            bytes += owner_is_local(context, part->owner)
                          ? bytes_on_host(context, part->owner, of_owner)
                          : 0;
             of_owner = 0;

@@ -1,6 +1,6 @@
 #include "algorithms/graph/reference.h"
 
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 
 #include <inttypes.h>
 

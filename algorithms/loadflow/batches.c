@@ -4,8 +4,8 @@
 #include "codelets/integers.h"
 
 #include "codelets/loadflow/staging.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Buses times scenarios that are worth a task, and the bytes that a batch may stage. */
@@ -27,20 +27,20 @@ typedef struct owner_plan {
 static bool is_staged(const flow_call *call, int owner, int which)
 {
     const flow_plan *plan = &call->plan;
-    const place *where = place_at(call->temporary.context, owner);
+    const owner_info *where = owner_at(call->temporary.context, owner);
     if (plan->method == ON_ONE_CORE || (plan->on_host && where->rank == 0 && where->gpu < 0)) {
         return false;
     }
-    return owner != plan->only_place || which == SUMMARIES;
+    return owner != plan->only_owner || which == SUMMARIES;
 }
 
 static owner_plan plan_owner(const flow_call *call, int owner)
 {
     const flow_plan *plan = &call->plan;
     const coppice_context *context = call->temporary.context;
-    const place *where = place_at(context, owner);
+    const owner_info *where = owner_at(context, owner);
     bool on_gpu = where->gpu >= 0 && plan->method != ON_ONE_CORE;
-    owner_plan own = {.share = plan->only_place >= 0 ? owner == plan->only_place : where->share};
+    owner_plan own = {.share = plan->only_owner >= 0 ? owner == plan->only_owner : where->share};
     for (int a = 0; a < FLOW_ARRAYS; a++) {
         own.staged_bytes[a >= FIRST_RESULT] +=
             is_staged(call, owner, a) ? plan->all.arrays[a].row_bytes : 0;
@@ -48,7 +48,7 @@ static owner_plan plan_owner(const flow_call *call, int owner)
     int64_t limit = task_memory_limit(context) / 4;
     int64_t count = (int64_t)(own.share * (double)plan->count) + 1;
     int64_t staged = own.staged_bytes[0] + own.staged_bytes[1];
-    int64_t parts = on_gpu ? (plan->only_place >= 0 ? 1 : SLOTS_ON_GPU)
+    int64_t parts = on_gpu ? (plan->only_owner >= 0 ? 1 : SLOTS_ON_GPU)
                            : (int64_t)BATCHES_PER_CORE * where->workers;
     int64_t least = divide_up(on_gpu ? LEAST_ON_GPU : LEAST_ON_CORES, plan->all.shape.supplied);
     own.batch_size = plan->method == ON_ONE_CORE
@@ -71,12 +71,12 @@ static double host_bytes(const flow_call *call, int owner, const owner_plan *own
     const coppice_context *context = call->temporary.context;
     double slot = (double)own->batch_size * (double)(own->staged_bytes[0] + own->staged_bytes[1]) +
                   (call->plan.all.has_extremes ? (double)extremes_bytes(call->plan.all.shape) : 0);
-    const place *where = place_at(context, owner);
+    const owner_info *where = owner_at(context, owner);
     double scratch =
-        where->gpu < 0 && place_is_local(context, owner)
+        where->gpu < 0 && owner_is_local(context, owner)
             ? (double)own->scratch_bytes * (double)smaller(where->workers, own->slot_count)
             : 0;
-    bool is_concerned = place_is_local(context, owner) || place_is_local(context, 0);
+    bool is_concerned = owner_is_local(context, owner) || owner_is_local(context, 0);
     return own->share > 0 && is_concerned ? slot * (double)own->slot_count + scratch : 0;
 }
 
@@ -144,11 +144,11 @@ static int next_owner(const owner_plan *owners, int count)
 coppice_status solve_in_batches(flow_call *call)
 {
     coppice_context *context = call->temporary.context;
-    int places = coppice_owner_count(context);
-    owner_plan *owners = NEW(&call->temporary.memory, owner_plan, places);
+    int owner_count = coppice_owner_count(context);
+    owner_plan *owners = NEW(&call->temporary.memory, owner_plan, owner_count);
     double bytes = 0;
     int64_t slots = 0;
-    for (int p = 0; p < places && owners != NULL; p++) {
+    for (int p = 0; p < owner_count && owners != NULL; p++) {
         owners[p] = plan_owner(call, p);
         bytes += host_bytes(call, p, &owners[p]);
         if (owners[p].share > 0) {
@@ -162,7 +162,7 @@ coppice_status solve_in_batches(flow_call *call)
             ? COPPICE_OK
             : require_memory(context, "the scenarios", bytes));
     for (int64_t first = 0; first < call->plan.count;) {
-        int owner = next_owner(owners, places);
+        int owner = next_owner(owners, owner_count);
         int64_t count = smaller(owners[owner].batch_size, call->plan.count - first);
         submit_batch(call, owner, &owners[owner], first, count);
         first += count;

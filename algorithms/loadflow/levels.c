@@ -3,8 +3,8 @@
 
 #include "algorithms/distribution/fill.h"
 #include "algorithms/loadflow/loadflow.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 enum { LEAST_BUSES = 4096 };
@@ -87,7 +87,7 @@ coppice_status solve_by_levels(flow_call *call)
     feeder_shape shape = call->flow->shape;
     bool is_root = coppice_context_rank(from->context) == 0;
     int64_t state_bytes = state_phasors(shape) * (int64_t)sizeof(phasor);
-    int64_t notes_bytes = (int64_t)(sizeof(level_notes) + place_at(from->context, 0)->workers *
+    int64_t notes_bytes = (int64_t)(sizeof(level_notes) + owner_at(from->context, 0)->workers *
                                                               sizeof(coppice_flow_summary));
     TRY(require_memory(from->context, "the scenario",
                        is_root ? (double)(state_bytes + extremes_bytes(shape)) : 0));

@@ -3,9 +3,9 @@
 
 #include "algorithms/loadflow/arguments.h"
 #include "algorithms/loadflow/tree.h"
-#include "runtime/blas.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/machine/blas.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>

@@ -21,7 +21,7 @@ typedef struct flow_plan {
     int64_t count;
     flow_method method;
     bool on_host;   /* are all the caller's arrays */
-    int only_place; /* that takes all scenarios, from the caller's arrays; or -1 */
+    int only_owner; /* that takes all scenarios, from the caller's arrays; or -1 */
 } flow_plan;
 
 typedef struct flow_call {

@@ -3,9 +3,9 @@
 #include "algorithms/loadflow/loadflow.h"
 
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/device.h"
-#include "runtime/places.h"
+#include "runtime/machine/device.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <string.h>
@@ -27,7 +27,7 @@ static bool reaches_arrays(const coppice_context *context, int owner, const flow
         const flow_array *array = &all->arrays[a];
         if (a != SUMMARIES && array->row_bytes > 0) {
             has_any = true;
-            reaches &= place_reaches(context, owner, array->caller, array->memory);
+            reaches &= owner_reaches(context, owner, array->caller, array->memory);
         }
     }
     return reaches && has_any;
@@ -43,7 +43,7 @@ static bool is_all_on_host(const flow_batch *all)
 }
 
 /* Moving a scenario takes longer than solving it on a GPU, so device arrays stay with theirs. */
-static void choose_place(const coppice_context *context, flow_plan *plan)
+static void choose_owner(const coppice_context *context, flow_plan *plan)
 {
     feeder_shape shape = plan->all.shape;
     coppice_cost work = flow_cost(shape, plan->count);
@@ -52,17 +52,17 @@ static void choose_place(const coppice_context *context, flow_plan *plan)
                     core_microseconds(work) < gpu_microseconds(work);
     plan->on_host = on_host;
     plan->method = IN_BATCHES;
-    plan->only_place = -1;
+    plan->only_owner = -1;
     if (on_host && is_quick && cpu_worker_count() > 0) {
         plan->method = ON_ONE_CORE;
-        plan->only_place = 0;
-    } else if (on_host && is_wide(shape) && place_at(context, 0)->share > 0 &&
-               place_at(context, 0)->gpu < 0 && 2 * plan->count <= place_at(context, 0)->workers) {
+        plan->only_owner = 0;
+    } else if (on_host && is_wide(shape) && owner_at(context, 0)->share > 0 &&
+               owner_at(context, 0)->gpu < 0 && 2 * plan->count <= owner_at(context, 0)->workers) {
         plan->method = BY_LEVELS;
     }
-    for (int p = 0; !on_host && p < coppice_owner_count(context) && place_is_local(context, p);
+    for (int p = 0; !on_host && p < coppice_owner_count(context) && owner_is_local(context, p);
          p++) {
-        plan->only_place = reaches_arrays(context, p, &plan->all) ? p : plan->only_place;
+        plan->only_owner = reaches_arrays(context, p, &plan->all) ? p : plan->only_owner;
     }
 }
 
@@ -108,7 +108,7 @@ static coppice_status make_plan(flow_call *call, const coppice_scenarios *given,
                 : device_accept_array(array->caller, array->memory,
                                       a < FIRST_RESULT ? scenarios->stream : results->stream));
     }
-    choose_place(flow->home.context, plan);
+    choose_owner(flow->home.context, plan);
     return COPPICE_OK;
 }
 

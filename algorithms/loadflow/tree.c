@@ -2,8 +2,8 @@
 
 #include "codelets/integers.h"
 #include "formats/network/defaults.h"
-#include "runtime/collective.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <coppice/toposort.h>

@@ -2,15 +2,14 @@
  * its values. */
 #include "algorithms/matrix/bands.h"
 
-#include "algorithms/distribution/owners.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_source)
 {
     coppice_context *context = matrix->home.context;
-    int owner = first_local_place(context);
+    int owner = first_local_owner(context);
     int64_t size = matrix->given_count;
     int64_t count = parts_for(context, owner, size, block_size_limit(context));
     local_part *mine = NEW(&matrix->home.memory, local_part, count);

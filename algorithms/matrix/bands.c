@@ -1,11 +1,10 @@
 #include "algorithms/matrix/bands.h"
 
-#include "algorithms/distribution/owners.h"
 #include "codelets/array/copy.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Their values, or their 64-bit columns, fill a block. */
@@ -89,7 +88,7 @@ static void cut_parts(cutter *at)
     matrix->band_count = 0;
     for (int p = 0; p < parts->count; p++) {
         int64_t row = parts->starts[p];
-        while (place_is_local(matrix->home.context, parts->owners[p]) &&
+        while (owner_is_local(matrix->home.context, parts->owners[p]) &&
                row < parts->starts[p + 1] && at->is_sound) {
             int64_t end = end_of_band(at, row, parts->starts[p + 1]);
             int64_t entries = offset_of_row(at, end) - offset_of_row(at, row);
@@ -108,7 +107,7 @@ static void cut_parts(cutter *at)
 static int64_t entry_limit(const coppice_matrix *matrix, int64_t entries)
 {
     coppice_context *context = matrix->home.context;
-    const place *owner = place_at(context, first_local_place(context));
+    const owner_info *owner = owner_at(context, first_local_owner(context));
     int64_t limit = smaller(task_memory_limit(context) / 6 / array_bytes(1, 1), MOST_BAND_ENTRIES);
     int64_t fair = larger(entries / owner->workers * 9 / 8, LEAST_ENTRIES_TO_BALANCE);
     return owner->gpu < 0 ? smaller(limit, fair) : limit;

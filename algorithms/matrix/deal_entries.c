@@ -3,9 +3,9 @@
 #include "algorithms/matrix/entries.h"
 
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/loop.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/tasks/loop.h"
 
 enum { BATCH = 256 };
 
@@ -29,7 +29,7 @@ static inline void deal_entry(const dealer *with, int64_t *cursors, entry next, 
         group = (next.row - matrix->first_row) >> with->shift;
     } else {
         *part = part_holding(&matrix->row_parts, next.row, *part);
-        group = place_at(matrix->home.context, matrix->row_parts.owners[*part])->rank;
+        group = owner_at(matrix->home.context, matrix->row_parts.owners[*part])->rank;
     }
     int64_t at = cursors[group]++;
     if (with->dealt != NULL) {

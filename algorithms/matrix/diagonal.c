@@ -3,7 +3,7 @@
 
 #include "codelets/sparse/decode.h"
 #include "codelets/sparse/diagonal.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 coppice_status submit_diagonal(coppice_matrix *matrix)

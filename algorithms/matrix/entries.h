@@ -3,7 +3,7 @@
 #define ALGORITHMS_MATRIX_ENTRIES_H
 
 #include "algorithms/matrix/matrix.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 
 /* `source` numbers a given value, through all ranks. */
 typedef struct entry {

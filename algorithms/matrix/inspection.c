@@ -6,10 +6,10 @@
 #include "codelets/sparse/decode.h"
 #include "codelets/sparse/inspect.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/loop.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
+#include "runtime/tasks/loop.h"
 
 /* Needed only where both triangles were given, and do not agree to the bit. */
 typedef struct symmetry_check {
@@ -119,7 +119,7 @@ static coppice_status describe_entry(const coppice_matrix *matrix, int64_t numbe
                                      bool is_asymmetric)
 {
     int part = part_holding(&matrix->entry_parts, number, 0);
-    if (!place_is_local(matrix->home.context, matrix->entry_parts.owners[part])) {
+    if (!owner_is_local(matrix->home.context, matrix->entry_parts.owners[part])) {
         return COPPICE_OK;
     }
     int64_t offset = number - matrix->entry_parts.starts[part];

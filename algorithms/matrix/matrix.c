@@ -3,8 +3,8 @@
 #include "algorithms/caller/description.h"
 #include "codelets/array/copy.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
@@ -51,7 +51,7 @@ static void find_local_rows(coppice_matrix *matrix)
 {
     const partition *parts = &matrix->row_parts;
     for (int p = 0; p < parts->count; p++) {
-        if (place_is_local(matrix->home.context, parts->owners[p])) {
+        if (owner_is_local(matrix->home.context, parts->owners[p])) {
             matrix->first_row = matrix->local_rows == 0 ? parts->starts[p] : matrix->first_row;
             matrix->local_rows += part_size(parts, p);
         }

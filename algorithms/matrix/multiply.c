@@ -4,8 +4,8 @@
 #include "codelets/integers.h"
 #include "codelets/sparse/product.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 coppice_status prepare_product(coppice_matrix *a, int32_t columns)

@@ -2,7 +2,7 @@
 #include "algorithms/matrix/matrix.h"
 
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 static coppice_status lend_blocks(coppice_matrix *matrix)

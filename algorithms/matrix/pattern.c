@@ -2,10 +2,10 @@
 
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/loop.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
+#include "runtime/tasks/loop.h"
 
 #include <string.h>
 
@@ -76,7 +76,7 @@ static coppice_status route_part(fixed_pattern *pattern, coppice_matrix *matrix,
                                       loop_grain(context, matrix->local_rows, entries))));
     int first = first_local_part(context, parts);
     int count = 0;
-    for (int p = first; p < parts->count && place_is_local(context, parts->owners[p]); p++) {
+    for (int p = first; p < parts->count && owner_is_local(context, parts->owners[p]); p++) {
         targets[count++] =
             (route_target){parts->owners[p], part_size(parts, p),
                            .sources = with.sources + (parts->starts[p] - parts->starts[first])};

@@ -4,7 +4,7 @@
 
 #include "algorithms/distribution/sort.h"
 #include "codelets/integers.h"
-#include "runtime/loop.h"
+#include "runtime/tasks/loop.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 #include "codelets/sparse/inspect.h"
 #include "codelets/sparse/popular.h"
 #include "codelets/sparse/survey.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 /* Strips are as high as keeps their mean number of entries within these. */
@@ -101,8 +101,8 @@ static coppice_status take_arrays(converter *work, const local_csr *rows, int64_
                         (target->shape.first_row - work->matrix->first_row) * offset_bytes,
                     (char *)rows->columns + first_entry * column_bytes};
     a.form.first_offset += first_entry;
-    if (place_reaches(context, owner, rows->offsets, rows->memory) &&
-        place_reaches(context, owner, rows->columns, rows->memory)) {
+    if (owner_reaches(context, owner, rows->offsets, rows->memory) &&
+        owner_reaches(context, owner, rows->columns, rows->memory)) {
         work->given = (csr){.arrays = a};
         return COPPICE_OK;
     }
@@ -151,7 +151,7 @@ static coppice_status find_popular_columns(converter *work, coppice_block **coun
     int owner = owner_of_band(work->matrix, work->of);
     conversion *plan = &work->plan;
     const column_numbering *columns = &plan->shape.columns;
-    if (plan->shape.is_regular || plan->shape.row_bits == 0 || place_at(context, owner)->gpu < 0 ||
+    if (plan->shape.is_regular || plan->shape.row_bits == 0 || owner_at(context, owner)->gpu < 0 ||
         columns->own_count < LEAST_COLUMNS_TO_CACHE ||
         plan->shape.entries < LEAST_ENTRIES_TO_CACHE ||
         (int64_t)columns->own_count + MOST_CACHED_COLUMNS > (int64_t)1

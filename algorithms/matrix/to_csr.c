@@ -5,7 +5,7 @@
 #include "codelets/array/copy.h"
 #include "codelets/sparse/decode.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 static coppice_status submit_pattern_out(coppice_matrix *matrix, store *temporary,

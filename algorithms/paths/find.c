@@ -3,7 +3,7 @@
 #include "algorithms/paths/rounds.h"
 #include "algorithms/paths/rows.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Of the time. Reporting its rows takes the rest. */

@@ -2,8 +2,8 @@
 
 #include "codelets/paths/floyd.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Of each owner. Strips may be that many steps apart. */
@@ -15,7 +15,7 @@ static int32_t steps_between_reports(const path_query *query)
     const coppice_context *context = query->work.context;
     double flops_per_us = 0;
     for (int p = 0; p < coppice_owner_count(context); p++) {
-        const place *where = place_at(context, p);
+        const owner_info *where = owner_at(context, p);
         flops_per_us += where->gpu >= 0 ? GPU_FLOPS_PER_US : CORE_FLOPS_PER_US * where->workers;
     }
     double step_flops = 2.0 * TILE * query->table.pitch * query->table.pitch;

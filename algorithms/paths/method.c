@@ -2,8 +2,8 @@
 
 #include "algorithms/traversal/remainder.h"
 #include "codelets/integers.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Floyd-Warshall rounds real weights otherwise than a search, so the layout has no say in this. */
@@ -44,9 +44,9 @@ static bool groups_pay(const path_query *query)
     if (LANES * row_bytes > smaller(query->given.work_bytes, task_memory_limit(context)) / 2) {
         return false;
     }
-    const place *fastest = place_at(context, 0);
+    const owner_info *fastest = owner_at(context, 0);
     for (int p = 1; p < coppice_owner_count(context); p++) {
-        fastest = place_at(context, p)->share > fastest->share ? place_at(context, p) : fastest;
+        fastest = owner_at(context, p)->share > fastest->share ? owner_at(context, p) : fastest;
     }
     int64_t rows_at_once = smaller((int64_t)((double)query->given.source_count * fastest->share),
                                    query->given.work_bytes / row_bytes);
@@ -62,9 +62,9 @@ static bool rounds_pay(const path_query *query)
     const coppice_graph *graph = query->paths->graph;
     int64_t workers = 0;
     for (int p = 0; p < (query->paths->potentials == NULL ? graph->part_count : 1); p++) {
-        const place *where = place_at(query->work.context, graph->parts[p].owner);
+        const owner_info *where = owner_at(query->work.context, graph->parts[p].owner);
         if (p == 0 ||
-            where->rank != place_at(query->work.context, graph->parts[p - 1].owner)->rank) {
+            where->rank != owner_at(query->work.context, graph->parts[p - 1].owner)->rank) {
             workers += where->gpu >= 0 ? 1 : where->workers;
         }
     }

@@ -5,8 +5,8 @@
 #include "codelets/paths/reweight.h"
 #include "codelets/paths/whole.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <inttypes.h>
@@ -98,7 +98,7 @@ static coppice_status find_potentials(coppice_paths *paths, store *work, path_gr
     int64_t work_bytes = reweight_work_bytes(paths->whole.vertices);
     int owner = coppice_block_owner(paths->whole.lists);
     double bytes = (double)(length_bytes + 12 * n + exact_bytes + work_bytes);
-    TRY(require_memory(context, "reweighting", place_is_local(context, owner) ? bytes : 0));
+    TRY(require_memory(context, "reweighting", owner_is_local(context, owner) ? bytes : 0));
     reweight_blocks blocks = {
         block_create(work, owner, sizeof(reweighting)),
         block_create(&paths->home, owner, 8 * n),

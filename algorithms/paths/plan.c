@@ -4,8 +4,8 @@
 #include "codelets/paths/floyd.h"
 #include "codelets/paths/report.h"
 #include "codelets/paths/search.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <inttypes.h>
@@ -63,9 +63,9 @@ static bool is_written_in_place(const path_query *query)
     const coppice_path_rows *matrix = &query->matrix;
     return coppice_owner_count(query->work.context) == 1 &&
            matrix->count == query->given.source_count &&
-           place_reaches(query->work.context, 0, matrix->distances, matrix->memory) &&
+           owner_reaches(query->work.context, 0, matrix->distances, matrix->memory) &&
            (!query->given.predecessors ||
-            place_reaches(query->work.context, 0, matrix->predecessors, matrix->memory));
+            owner_reaches(query->work.context, 0, matrix->predecessors, matrix->memory));
 }
 
 typedef struct bench_sizes {
@@ -80,7 +80,7 @@ static bench_sizes sizes_for(const planner *maker, int owner, int64_t units)
     int64_t rows = table.rows;
     int64_t tree_cells = query->given.predecessors ? rows * table.pitch : 0;
     int32_t targets = (int32_t)query->given.target_count;
-    bool on_gpu = place_at(maker->context, owner)->gpu >= 0;
+    bool on_gpu = owner_at(maker->context, owner)->gpu >= 0;
     return (bench_sizes){
         .cells =
             maker->is_floyd ? strip_bytes(table) : label_bytes(table.rule) * rows * table.pitch,
@@ -163,9 +163,9 @@ static coppice_status add_helpers(planner *maker)
     TRY(agree(context, store_status(&maker->query->work)));
     all_gather(context, &(int){cpu_worker_count()}, sizeof *workers, workers);
     for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
-        const place *first = place_at(context, first_place_of(context, rank));
+        const owner_info *first = owner_at(context, first_owner_of(context, rank));
         if ((first->gpu >= 0 || first->share == 0) && workers[rank] > 0) {
-            add_cores(maker, first_place_of(context, rank), workers[rank], false);
+            add_cores(maker, first_owner_of(context, rank), workers[rank], false);
             maker->stations[maker->station_count - 1].is_helper = true;
         }
     }
@@ -181,11 +181,11 @@ static coppice_status find_stations(planner *maker)
     if (maker->in_rounds) {
         int owner = maker->query->paths->graph->parts->owner;
         maker->stations[maker->station_count++] =
-            (station){owner, place_at(context, owner)->gpu < 0, .batches = 1, .units = 1};
+            (station){owner, owner_at(context, owner)->gpu < 0, .batches = 1, .units = 1};
         return COPPICE_OK;
     }
     for (int owner = 0; owner < coppice_owner_count(context); owner++) {
-        const place *where = place_at(context, owner);
+        const owner_info *where = owner_at(context, owner);
         if (where->gpu >= 0) {
             TRY(add_gpu(maker, owner));
         } else if (where->share > 0) {
@@ -220,11 +220,11 @@ static coppice_block *block_if(store *work, int owner, int64_t bytes)
 /* Floyd-Warshall keeps all its strips. If they do not fit a GPU, they go to its host. */
 static double strips_on_host(const planner *maker, const station *at, int64_t waves)
 {
-    if (!maker->is_floyd || !place_is_local(maker->context, at->owner)) {
+    if (!maker->is_floyd || !owner_is_local(maker->context, at->owner)) {
         return 0;
     }
     double bytes = (double)sizes_for(maker, at->owner, at->units).cells * at->batches * waves;
-    return bytes > 0.9 * (double)place_at(maker->context, at->owner)->memory ? bytes : 0;
+    return bytes > 0.9 * (double)owner_at(maker->context, at->owner)->memory ? bytes : 0;
 }
 
 static coppice_status make_benches(planner *maker, int64_t waves)
@@ -236,7 +236,7 @@ static coppice_status make_benches(planner *maker, int64_t waves)
         int64_t count = at->batches * (at->is_helper ? 1 : smaller(waves, WAVES_UNDER_WAY));
         bench_sizes sizes = sizes_for(maker, at->owner, at->units);
         host_bytes += strips_on_host(maker, at, waves);
-        if (at->on_cores && place_is_local(maker->context, at->owner)) {
+        if (at->on_cores && owner_is_local(maker->context, at->owner)) {
             host_bytes += (double)total_of(sizes) * count;
         } else if (has_all_rows) {
             host_bytes += (double)(sizes.distances + sizes.predecessors) * count;

@@ -1,8 +1,8 @@
 #include "algorithms/paths/query.h"
 
 #include "codelets/array/copy.h"
-#include "runtime/collective.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <inttypes.h>

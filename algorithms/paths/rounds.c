@@ -4,8 +4,8 @@
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
 #include "codelets/paths/round.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* In arcs that one core would relax meanwhile. */
@@ -46,7 +46,7 @@ static coppice_status find_holders(rounds *search, search_blocks first)
     for (int p = 0; p < search->part_count; p++) {
         const graph_part *part = &search->parts[p];
         if (p == 0 || part->owner != part[-1].owner) {
-            const place *where = place_at(search->context, part->owner);
+            const owner_info *where = owner_at(search->context, part->owner);
             *search->holders_end++ = (holder){
                 part->owner,
                 {.first = part->shape.first},
@@ -58,7 +58,7 @@ static coppice_status find_holders(rounds *search, search_blocks first)
                 .offers = 0};
             search->enough_arcs +=
                 where->gpu >= 0 ? ARCS_OF_A_GPU : ARCS_OF_A_CORE * where->workers;
-            host_bytes += p > 0 && where->gpu < 0 && place_is_local(search->context, part->owner)
+            host_bytes += p > 0 && where->gpu < 0 && owner_is_local(search->context, part->owner)
                               ? (double)coppice_block_bytes(first.cells)
                               : 0;
         }

@@ -3,7 +3,7 @@
 #include "codelets/array/copy.h"
 #include "codelets/integers.h"
 #include "codelets/paths/report.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 /* The distances or the predecessors of a batch. */
@@ -39,7 +39,7 @@ static row_range wanted_by(const path_query *query, const row_batch *batch, int 
 static bool is_wanted_at_home(const path_query *query, const row_batch *batch, int rank)
 {
     row_range rows = wanted_by(query, batch, rank);
-    return rank == place_at(query->work.context, batch->owner)->rank &&
+    return rank == owner_at(query->work.context, batch->owner)->rank &&
            rows.end - rows.first == batch->rows;
 }
 
@@ -73,7 +73,7 @@ static void submit_array(const path_query *query, const row_batch *batch, row_ar
     if (is_wanted_at_home(query, batch, coppice_context_rank(context))) {
         at_home = output.matrix + (batch->first - query->matrix.first) * output.row_bytes;
         is_staged |= batch->on_cores ? memory != COPPICE_HOST
-                                     : !place_reaches(context, batch->owner, output.matrix, memory);
+                                     : !owner_reaches(context, batch->owner, output.matrix, memory);
     }
     report_arguments given = {table_of(query, batch),
                               batch->rows,

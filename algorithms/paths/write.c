@@ -2,7 +2,7 @@
 #include "algorithms/paths/query.h"
 #include "formats/graph/results.h"
 #include "formats/npy.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 
 #include <coppice/io.h>
 

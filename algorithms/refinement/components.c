@@ -3,8 +3,8 @@
 #include "codelets/array/scan.h"
 #include "codelets/array/slice.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 static const int64_t WORD = sizeof(int32_t);
@@ -45,7 +45,7 @@ static coppice_status describe_blocks(store *home, const partition *rows, matrix
         }
     }
     made->counted = block_create(home, first, WORD);
-    if (place_is_local(home->context, first)) {
+    if (owner_is_local(home->context, first)) {
         made->marks = block_create(home, first, WORD * n + WORD);
         made->tally = block_create_filled(home, first, &(tally){0}, sizeof(tally));
         made->scratch = block_create(home, first, scan_scratch_bytes(n));
@@ -65,7 +65,7 @@ static void submit_own_forest(const matrix_components *all, int f, const coppice
 {
     coppice_context *context = matrix->home.context;
     int owner = coppice_block_owner(all->forests[f].data);
-    if (place_is_local(context, owner)) {
+    if (owner_is_local(context, owner)) {
         submit_start_forest(context, all->forests[f], f == 0 ? all->marks : NULL);
     }
     for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
@@ -111,7 +111,7 @@ static void submit_numbering(const matrix_components *all, const coppice_matrix 
     coppice_context *context = matrix->home.context;
     const partition *rows = &matrix->row_parts;
     submit_whole_forest(all, matrix);
-    if (place_is_local(context, rows->owners[0])) {
+    if (owner_is_local(context, rows->owners[0])) {
         submit_numbers(all, context, rows);
     }
     /* The tasks that read them are submitted only where they run. */

@@ -3,7 +3,7 @@
 #include "codelets/array/fold.h"
 #include "codelets/sparse/verdict.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 static window_results *results_for(const refinement *with, const solved_system *system)

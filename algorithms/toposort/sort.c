@@ -8,7 +8,7 @@
 #include "codelets/integers.h"
 #include "codelets/traversal/order.h"
 #include "runtime/call.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
 static coppice_status finish_serially(traversal *walk, int32_t *level_count)
@@ -67,7 +67,7 @@ static coppice_status order_by_level(traversal *walk, coppice_toposort *sort)
     int32_t vertices = walk->graph->vertices;
     int bits = (int)larger(bits_for((uint64_t)sort->info.levels - 1), 1);
     int passes = (int)divide_up(bits, MOST_DIGIT_BITS);
-    int tile = place_at(walk->context, walk->holders[0].owner)->gpu >= 0 ? GPU_TILE : CORE_TILE;
+    int tile = owner_at(walk->context, walk->holders[0].owner)->gpu >= 0 ? GPU_TILE : CORE_TILE;
     order_pass pass = {vertices, tile, (int32_t)divide_up(vertices, tile),
                        .bits = (int)divide_up(bits, passes)};
     int32_t entries = pass.tiles << pass.bits;

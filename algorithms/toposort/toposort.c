@@ -3,7 +3,7 @@
 
 #include "algorithms/caller/deliver.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
 #include "codelets/traversal/spread.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <math.h>
@@ -65,7 +65,7 @@ void account_for_round(traversal *walk, int count, int launches)
     for (const search *way = walk->ways; way < walk->ways + count; way++) {
         work += (double)way->gained.work + (way->has_swept ? (double)walk->open : 0);
     }
-    const place *root = place_at(walk->context, walk->holders[0].owner);
+    const owner_info *root = owner_at(walk->context, walk->holders[0].owner);
     double chain = root->gpu >= 0 ? launches * GPU_QUOTA * GPU_STEP
                                   : fmin(work / count, CORE_QUOTA) * CORE_VISIT;
     double bulk =
@@ -88,7 +88,7 @@ static bool has_lost_too_much(const traversal *walk)
     double serial = visits * CORE_VISIT + whole * STREAMED_WORD;
     /* Cores win at colouring only if it ends soon. */
     bool colours_on_cores =
-        walk->ways->rule == RULE_COLOUR && place_at(walk->context, walk->holders->owner)->gpu < 0;
+        walk->ways->rule == RULE_COLOUR && owner_at(walk->context, walk->holders->owner)->gpu < 0;
     double allowed = 2 * ROUND + ADVANCE * serial +
                      fmin(walk->earned_us, colours_on_cores ? serial / 3 : serial);
     bool is_large =
@@ -98,8 +98,8 @@ static bool has_lost_too_much(const traversal *walk)
 
 static bool has_room(const traversal *walk, int64_t list_bytes, bool is_new)
 {
-    bool is_root = place_is_local(walk->context, walk->holders[0].owner);
-    bool is_on_gpu = place_at(walk->context, walk->holders[0].owner)->gpu >= 0;
+    bool is_root = owner_is_local(walk->context, walk->holders[0].owner);
+    bool is_on_gpu = owner_at(walk->context, walk->holders[0].owner)->gpu >= 0;
     double bytes = (is_on_gpu ? 20.0 * walk->graph->vertices : 0) +
                    (is_on_gpu || is_new ? 2.0 * (double)list_bytes : 0);
     return (!is_new || list_bytes <= smaller(BLOCK_LIMIT, task_memory_limit(walk->context))) &&

@@ -4,8 +4,8 @@
 #include "codelets/integers.h"
 #include "codelets/traversal/boundary.h"
 #include "codelets/traversal/spread.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* A reach sweeps if its front has this share of the arcs, and again while it has that of the
@@ -72,7 +72,7 @@ static void submit_censuses(traversal *walk, const search *way)
 
 static bool holds_locally(const traversal *walk, int holder_index)
 {
-    return place_is_local(walk->context, walk->holders[holder_index].owner);
+    return owner_is_local(walk->context, walk->holders[holder_index].owner);
 }
 
 /* The vertices of `part` that another holder has pending, if this rank is either end. */

@@ -2,8 +2,8 @@
 
 #include "codelets/array/scan.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 coppice_status open_selection(const coppice_graph *graph, selection kind, bool is_backward,
@@ -28,7 +28,7 @@ static coppice_status describe_counting(arc_selection *chosen, coppice_block **s
         const graph_part *part = &chosen->graph->parts[p];
         chosen->parts[p].arcs.offsets =
             block_create(home, part->owner, 4 * (part->shape.vertices + 1LL));
-        if (place_is_local(home->context, part->owner)) {
+        if (owner_is_local(home->context, part->owner)) {
             chosen->parts[p].tally =
                 block_create_filled(home, part->owner, &(tally){0}, sizeof(tally));
             scratch[p] = block_create(home, part->owner, scan_scratch_bytes(part->shape.vertices));

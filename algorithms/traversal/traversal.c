@@ -6,8 +6,8 @@
 #include "codelets/integers.h"
 #include "codelets/traversal/spread.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <string.h>
@@ -88,7 +88,7 @@ static void describe_search(traversal *walk, search *way)
     way->census =
         NEW(&walk->home.memory, int32_t, (int64_t)walk->holder_count * walk->graph->part_count);
     for (int h = 0; store_status(&walk->home) == COPPICE_OK && h < walk->holder_count; h++) {
-        if (place_is_local(walk->context, walk->holders[h].owner)) {
+        if (owner_is_local(walk->context, walk->holders[h].owner)) {
             clear_block(way->tally[h]);
         }
     }
@@ -124,7 +124,7 @@ static coppice_status require_work_space(const traversal *walk)
     int64_t bytes = HOLDER_BYTES_PER_VERTEX * (int64_t)walk->graph->vertices;
     double on_host = 0;
     for (int h = 0; h < walk->holder_count; h++) {
-        const place *where = place_at(walk->context, walk->holders[h].owner);
+        const owner_info *where = owner_at(walk->context, walk->holders[h].owner);
         if (where->gpu >= 0 && bytes > where->memory / 2) {
             return FAIL(COPPICE_OUT_OF_MEMORY,
                         "a search of %d vertices needs %.3g GB on each GPU, which is over half of "
@@ -132,7 +132,7 @@ static coppice_status require_work_space(const traversal *walk)
                         walk->graph->vertices, (double)bytes / 1e9, (double)where->memory / 1e9);
         }
         on_host +=
-            where->gpu < 0 && place_is_local(walk->context, walk->holders[h].owner) ? bytes : 0;
+            where->gpu < 0 && owner_is_local(walk->context, walk->holders[h].owner) ? bytes : 0;
     }
     return require_memory(walk->context, "the search of the graph", on_host);
 }

@@ -5,8 +5,8 @@
 #include "codelets/array/gather.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 typedef struct row_range {
@@ -55,11 +55,11 @@ static overlap **list_overlaps(coppice_vector *vector, int rank, row_range rows,
     const partition *parts = &vector->parts;
     for (int p = rows.count > 0 ? part_holding(parts, rows.first, 0) : parts->count;
          p < parts->count && parts->starts[p] < rows.first + rows.count; p++) {
-        int holder = place_at(context, parts->owners[p])->rank;
+        int holder = owner_at(context, parts->owners[p])->rank;
         int64_t first = larger(rows.first, parts->starts[p]);
         row_range shared = {first, smaller(rows.first + rows.count, parts->starts[p + 1]) - first};
         bool concerns_us =
-            rank == coppice_context_rank(context) || place_is_local(context, parts->owners[p]);
+            rank == coppice_context_rank(context) || owner_is_local(context, parts->owners[p]);
         for (int s = 0; s < vector->slab_count && concerns_us; s++) {
             overlap *found = NEW(&vector->staging.memory, overlap, 1);
             if (found == NULL) {
@@ -69,7 +69,7 @@ static overlap **list_overlaps(coppice_vector *vector, int rank, row_range rows,
             if (holder != rank) {
                 int64_t bytes = array_bytes(shared.count, slab_of(vector, s).columns);
                 found->staged =
-                    block_create(&vector->staging, first_place_of(context, rank), bytes);
+                    block_create(&vector->staging, first_owner_of(context, rank), bytes);
                 found->packed = block_create(&vector->staging, parts->owners[p], bytes);
             }
             *end = found;

@@ -1,7 +1,7 @@
 /* A vector's blocks, for the program's own tasks. */
 #include "algorithms/vector/vector.h"
 
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef CODELETS_ARRAY_ARRAY_H
 #define CODELETS_ARRAY_ARRAY_H
 
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 typedef struct array {
     coppice_block *data;

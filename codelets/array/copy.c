@@ -1,6 +1,6 @@
 #include "codelets/array/copy.h"
 
-#include "runtime/device.h"
+#include "runtime/machine/device.h"
 #include "runtime/status.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef CODELETS_ARRAY_EXPORT_H
 #define CODELETS_ARRAY_EXPORT_H
 
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 #include <coppice/arrays.h>
 

@@ -1,9 +1,9 @@
 #include "codelets/array/fold.h"
 
 #include "runtime/call.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "runtime/status.h"
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 static void fold_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {

@@ -2,7 +2,7 @@
 #ifndef CODELETS_ARRAY_FOLD_H
 #define CODELETS_ARRAY_FOLD_H
 
-#include "runtime/codelet.h"
+#include "runtime/tasks/codelet.h"
 
 enum { SOURCES_PER_FOLD = COPPICE_MAX_OPERANDS - 1 };
 

@@ -1,6 +1,6 @@
 #include "codelets/array/gather.h"
 
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CODELETS_ARRAY_SLICE_H
 #define CODELETS_ARRAY_SLICE_H
 
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 /* `piece` gets `bytes` of `whole`, from `start` on, so that only they travel. */
 void submit_slice(coppice_context *context, coppice_block *piece, coppice_block *whole,

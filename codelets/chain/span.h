@@ -3,7 +3,7 @@
 #ifndef CODELETS_CHAIN_SPAN_H
 #define CODELETS_CHAIN_SPAN_H
 
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 /* With these limits any order costs under 2^125. */
 enum { MOST_MATRICES = 500000000 };

@@ -1,6 +1,6 @@
 #include "codelets/cholesky/assemble_tile.h"
 
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define CODELETS_GRAPH_PART_H
 
 #include "codelets/ranges.h"
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 /* Parts start at multiples of this, so that bitmaps split on words. */
 enum { PART_ALIGNMENT = 64 };

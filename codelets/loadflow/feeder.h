@@ -4,7 +4,7 @@
 #ifndef CODELETS_LOADFLOW_FEEDER_H
 #define CODELETS_LOADFLOW_FEEDER_H
 
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 
 enum { MOST_BUSES = 10000000, MOST_LOOPS = 256, MOST_HELD_BUSES = 256 };
 

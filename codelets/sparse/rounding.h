@@ -3,7 +3,7 @@
 #ifndef CODELETS_SPARSE_ROUNDING_H
 #define CODELETS_SPARSE_ROUNDING_H
 
-#include "runtime/codelet.h"
+#include "runtime/tasks/codelet.h"
 
 #include <float.h>
 #include <math.h>

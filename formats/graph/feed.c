@@ -3,7 +3,7 @@
 /* As for unpacking: a policy that plans should queue nothing behind this task. */
 static const double COST_PER_BYTE = 40;
 
-static const coppice_codelet read_codelet = CREW_CODELET("read");
+static const coppice_codelet read_codelet = HOST_TEAM_CODELET("read");
 
 static bool has_text_left(const source *input)
 {
@@ -57,34 +57,35 @@ static void read_ahead(void *object, int item)
 coppice_status feed_open(feed *supply, graph_file *file, size_t piece_bytes, int capacity)
 {
     *supply = (feed){.file = file, .piece_bytes = piece_bytes};
-    TRY(crew_open(&supply->reader, file->context, COST_PER_BYTE * (double)piece_bytes * capacity));
+    TRY(host_team_open(&supply->reader, file->context,
+                       COST_PER_BYTE * (double)piece_bytes * capacity));
     supply->texts = NEW(&supply->memory, source, capacity);
     supply->ahead = NEW(&supply->memory, source, capacity);
     if (supply->memory.failed) {
         return COPPICE_OUT_OF_MEMORY;
     }
     supply->capacity = capacity;
-    crew_submit(&supply->reader, &read_codelet, read_ahead, supply, 1);
+    host_team_submit(&supply->reader, &read_codelet, read_ahead, supply, 1);
     return COPPICE_OK;
 }
 
 coppice_status feed_take(feed *supply, int *count)
 {
-    TRY(crew_wait(&supply->reader));
+    TRY(host_team_wait(&supply->reader));
     source *taken = supply->ahead;
     supply->ahead = supply->texts;
     supply->texts = taken;
     *count = supply->ahead_count;
     supply->ahead_count = 0;
     if (*count == supply->capacity) {
-        crew_submit(&supply->reader, &read_codelet, read_ahead, supply, 1);
+        host_team_submit(&supply->reader, &read_codelet, read_ahead, supply, 1);
     }
     return *count == 0 ? recall_failure(&supply->failure) : COPPICE_OK;
 }
 
 void feed_close(feed *supply)
 {
-    crew_close(&supply->reader);
+    host_team_close(&supply->reader);
     for (int item = 0; item < supply->capacity; item++) {
         source_close(&supply->texts[item]);
         source_close(&supply->ahead[item]);

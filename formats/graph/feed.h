@@ -4,11 +4,11 @@
 #define FORMATS_GRAPH_FEED_H
 
 #include "formats/graph/file.h"
-#include "runtime/crew.h"
+#include "runtime/tasks/host_team.h"
 
 typedef struct feed {
     graph_file *file;
-    crew reader;
+    host_team reader;
     size_t piece_bytes;
     int capacity;
     source *texts; /* the round that was taken */

@@ -1,7 +1,7 @@
 #include "formats/graph/names.h"
 
-#include "runtime/collective.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
+#include "runtime/ranks/collective.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "formats/graph/rounds.h"
 #include "formats/graph/shares.h"
 #include "runtime/call.h"
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 
 #include <stdlib.h>
 

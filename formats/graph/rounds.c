@@ -7,11 +7,11 @@
 enum { PIECES_PER_CORE = 4, MOST_PIECES = 256, COST_PER_BYTE = 20 };
 
 /* No CUDA forms: parsing text is serial within a piece, and its bytes lie on the host. */
-static const coppice_codelet parse_codelet = CREW_CODELET("parse");
-static const coppice_codelet look_up_codelet = CREW_CODELET("look_up_names");
-static const coppice_codelet number_codelet = CREW_CODELET("number_names");
-static const coppice_codelet store_codelet = CREW_CODELET("store_arcs");
-static const coppice_codelet index_codelet = CREW_CODELET("index_names");
+static const coppice_codelet parse_codelet = HOST_TEAM_CODELET("parse");
+static const coppice_codelet look_up_codelet = HOST_TEAM_CODELET("look_up_names");
+static const coppice_codelet number_codelet = HOST_TEAM_CODELET("number_names");
+static const coppice_codelet store_codelet = HOST_TEAM_CODELET("store_arcs");
+static const coppice_codelet index_codelet = HOST_TEAM_CODELET("index_names");
 
 typedef struct lane {
     piece part;
@@ -24,7 +24,7 @@ typedef struct lane {
 
 struct rounds {
     graph_file *file;
-    crew team;
+    host_team team;
     feed supply;
     int capacity, count; /* of pieces in a round */
     lane *lanes;
@@ -164,27 +164,27 @@ static coppice_status conclude(rounds *reading)
     graph_file *file = reading->file;
     if (file->syntax->has_names) {
         TRY(names_start_index(file->names, file->vertices));
-        crew_submit(&reading->team, &index_codelet, index_names, file->names, SHARDS);
-        TRY(crew_wait(&reading->team));
+        host_team_submit(&reading->team, &index_codelet, index_names, file->names, SHARDS);
+        TRY(host_team_wait(&reading->team));
     }
     return file->syntax->conclude != NULL ? file->syntax->conclude(file) : COPPICE_OK;
 }
 
 static coppice_status parse_round(rounds *reading)
 {
-    crew *team = &reading->team;
+    host_team *team = &reading->team;
     bool has_names = reading->file->syntax->has_names;
-    crew_submit(team, &parse_codelet, parse_piece, reading, reading->count);
+    host_team_submit(team, &parse_codelet, parse_piece, reading, reading->count);
     if (has_names) {
-        crew_submit(team, &look_up_codelet, look_up_shard, reading, SHARDS);
+        host_team_submit(team, &look_up_codelet, look_up_shard, reading, SHARDS);
     }
-    TRY(crew_wait(team));
+    TRY(host_team_wait(team));
     TRY(place_pieces(reading));
     if (has_names) {
-        crew_submit(team, &number_codelet, number_piece, reading, reading->count);
+        host_team_submit(team, &number_codelet, number_piece, reading, reading->count);
     }
-    crew_submit(team, &store_codelet, store_piece, reading, reading->count);
-    return crew_wait(team);
+    host_team_submit(team, &store_codelet, store_piece, reading, reading->count);
+    return host_team_wait(team);
 }
 
 coppice_status parse_next_round(rounds *reading, triplets *arcs, bool *has_ended)
@@ -202,7 +202,7 @@ coppice_status rounds_open(graph_file *file, size_t piece_bytes, rounds **opened
         return COPPICE_OUT_OF_MEMORY;
     }
     reading->file = file;
-    TRY(crew_open(&reading->team, file->context, COST_PER_BYTE * (double)piece_bytes));
+    TRY(host_team_open(&reading->team, file->context, COST_PER_BYTE * (double)piece_bytes));
     int capacity = PIECES_PER_CORE * (reading->team.cores > 1 ? reading->team.cores : 1);
     capacity = capacity < MOST_PIECES ? capacity : MOST_PIECES;
     reading->lanes = allocate(capacity, sizeof *reading->lanes);
@@ -219,7 +219,7 @@ void rounds_close(rounds *reading)
         return;
     }
     feed_close(&reading->supply);
-    crew_close(&reading->team);
+    host_team_close(&reading->team);
     for (int item = 0; item < reading->capacity; item++) {
         triplets_release(&reading->lanes[item].part.arcs);
         mentions_release(&reading->lanes[item].part.names);

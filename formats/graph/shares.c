@@ -1,6 +1,6 @@
 #include "formats/graph/shares.h"
 
-#include "runtime/collective.h"
+#include "runtime/ranks/collective.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Lists of vertices, as people type or save them. */
 #include "formats/graph/cells.h"
 #include "formats/graph/names.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "formats/graph/file.h"
 #include "formats/output.h"
 #include "formats/views.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
 #include <coppice/io.h>

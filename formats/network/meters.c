@@ -1,6 +1,6 @@
 #include "formats/network/meters.h"
 
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "formats/network/roster.h"
 
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/status.h"
 
 #include <search.h>

@@ -1,7 +1,7 @@
 #include "formats/network/script_text.h"
 
 #include "formats/decimal.h"
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "tests/faults/countdown.h"
 
-#include "runtime/heap.h"
+#include "runtime/data/heap.h"
 #include "runtime/status.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 /* Contexts, a program's own tasks, and traces. */
 #include "tests/faults/countdown.h"
 
-#include "runtime/trace.h"
+#include "runtime/tasks/trace.h"
 
 #include <stdlib.h>
 

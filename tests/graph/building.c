@@ -1,6 +1,6 @@
 /* Graphs from arrays of every style. */
 #include "algorithms/graph/graph.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "tests/graph/groups.h"
 #include "tests/graph/reference.h"
 
@@ -103,8 +103,8 @@ static void owners_get_their_share_of_the_arcs(void **state)
             arcs += graph->parts[p].owner == owner ? shape.out_arcs + shape.in_arcs : 0;
             parts += graph->parts[p].owner == owner;
         }
-        EXPECT_NEAR(arcs / 2 / (double)graph->arcs, place_at(context, owner)->share, 0.03);
-        assert_int_equal(parts, place_at(context, owner)->share > 0);
+        EXPECT_NEAR(arcs / 2 / (double)graph->arcs, owner_at(context, owner)->share, 0.03);
+        assert_int_equal(parts, owner_at(context, owner)->share > 0);
     }
     /* A head, a tail, a number and a byte for each arc, and two offsets for each vertex. */
     EXPECT_NEAR((double)coppice_graph_bytes(graph), 13.0 * (double)graph->arcs + 8 * 16384, 2000);

@@ -3,7 +3,7 @@
 #include "algorithms/graph/graph.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "tests/graph/groups.h"
 #include "tests/support/device.h"
 
@@ -29,7 +29,7 @@ static integer_run *results_by_part(const coppice_graph *graph, store *home, boo
         const graph_part *part = &graph->parts[p];
         runs[p] = (integer_run){NULL, part->owner, are_whole ? part->shape.first : 0,
                                 part->shape.first, part->shape.vertices};
-        if (place_is_local(home->context, part->owner)) {
+        if (owner_is_local(home->context, part->owner)) {
             runs[p].data =
                 block_create_filled(home, part->owner, all + (are_whole ? 0 : part->shape.first),
                                     INT64_C(4) * (are_whole ? VERTICES : part->shape.vertices));

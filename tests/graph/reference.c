@@ -3,7 +3,7 @@
 #include "algorithms/graph/graph.h"
 #include "codelets/integers.h"
 #include "runtime/call.h"
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "tests/support/device.h"
 #include "tests/support/harness.h"
 
@@ -122,7 +122,7 @@ static void expect_parts(const coppice_graph *graph, const entry_list *arcs)
                "the part from vertex %d is out of place", first);
         first += part->shape.vertices;
         assert_int_equal(part->in == part->out, graph->is_symmetric);
-        if (place_is_local(graph->home.context, part->owner)) {
+        if (owner_is_local(graph->home.context, part->owner)) {
             expect_lists(graph, part, arcs, false);
             if (!graph->is_symmetric) {
                 expect_lists(graph, part, arcs, true);

@@ -1,6 +1,6 @@
 /* Communication between the ranks' host threads. */
-#include "runtime/collective.h"
 #include "runtime/context.h"
+#include "runtime/ranks/collective.h"
 #include "tests/runtime/groups.h"
 
 /* Some parcels are empty, and some too long for MPI to send at once. */

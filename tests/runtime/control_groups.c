@@ -1,5 +1,5 @@
 /* The limits of control groups, read from folders that are laid out as Linux shows them. */
-#include "runtime/host_memory.h"
+#include "runtime/machine/host_memory.h"
 #include "tests/runtime/folder.h"
 #include "tests/runtime/groups.h"
 

@@ -1,6 +1,6 @@
 #include "tests/runtime/environment.h"
 
-#include "runtime/overrides.h"
+#include "runtime/machine/overrides.h"
 
 static overrides changes;
 

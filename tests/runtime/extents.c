@@ -1,5 +1,5 @@
 /* The free lists against a model that knows the state of every byte. */
-#include "runtime/extents.h"
+#include "runtime/data/extents.h"
 #include "tests/runtime/groups.h"
 #include "tests/support/draw.h"
 

@@ -1,5 +1,5 @@
 /* Of the tasks that fail, all ranks hear of the earliest in the algorithm's order. */
-#include "runtime/failures.h"
+#include "runtime/tasks/failures.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
 #include "tests/support/draw.h"

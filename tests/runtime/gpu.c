@@ -1,7 +1,7 @@
 /* The runtime on a GPU, through the library's own codelets. Run with --gpu. */
 #include "codelets/array/fill.h"
 #include "codelets/array/gather.h"
-#include "runtime/block_handle.h"
+#include "runtime/data/block_handle.h"
 #include "tests/runtime/environment.h"
 #include "tests/runtime/folder.h"
 #include "tests/runtime/groups.h"

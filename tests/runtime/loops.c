@@ -1,6 +1,6 @@
 /* Loops over host memory, shared among a team of tasks. */
 #include "runtime/call.h"
-#include "runtime/loop.h"
+#include "runtime/tasks/loop.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
 

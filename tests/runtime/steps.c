@@ -1,6 +1,6 @@
 #include "tests/runtime/steps.h"
 
-#include "runtime/places.h"
+#include "runtime/machine/owners.h"
 #include "tests/cholesky/factored.h"
 
 #include <string.h>
@@ -47,7 +47,7 @@ void submit_one_step(coppice_context *context, const step *work)
 
 coppice_block *block_of_words(store *blocks, int rank, int64_t words, uint64_t value)
 {
-    coppice_block *data = block_create(blocks, first_place_of(blocks->context, rank), 8 * words);
+    coppice_block *data = block_create(blocks, first_owner_of(blocks->context, rank), 8 * words);
     EXPECT_OK(store_status(blocks));
     SUBMIT_STEP(blocks->context, data, .replaces = true, .addend = value, .never_skipped = true);
     return data;
@@ -55,7 +55,7 @@ coppice_block *block_of_words(store *blocks, int rank, int64_t words, uint64_t v
 
 void expect_words(coppice_context *context, coppice_block *data, uint64_t value)
 {
-    if (!place_is_local(context, coppice_block_owner(data))) {
+    if (!owner_is_local(context, coppice_block_owner(data))) {
         return;
     }
     const uint64_t *words = block_open(data, COPPICE_READ);

@@ -3,7 +3,7 @@
 #define TESTS_RUNTIME_STEPS_H
 
 #include "runtime/call.h"
-#include "runtime/task.h"
+#include "runtime/tasks/task.h"
 #include "tests/support/harness.h"
 
 typedef enum step_end { SUCCEEDS, FAILS, FAULTS } step_end;

@@ -1,5 +1,5 @@
 /* The trace has every task of every rank, in an order that could have happened. */
-#include "runtime/trace.h"
+#include "runtime/tasks/trace.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
 

@@ -1,0 +1,65 @@
+/* Everything in the runtime that needs CUDA. Without it there are no devices. */
+#ifndef RUNTIME_MACHINE_DEVICE_H
+#define RUNTIME_MACHINE_DEVICE_H
+
+#include "runtime/tasks/codelet.h"
+
+#include <coppice/arrays.h>
+
+enum { MAX_GPUS = 16, MAX_VISIBLE_GPUS = 32, MAX_STREAMS = 16 };
+
+/* A GPU's UUID: its number differs from process to process. */
+typedef struct device_id {
+    char bytes[16];
+} device_id;
+
+typedef struct device_description {
+    device_id id;
+    char name[64];
+    char bus_id[32];
+} device_description;
+
+/* 0 when there is no driver, too. */
+int device_count(void);
+int device_toolkit_version(void);
+device_description device_describe(int device);
+
+/* Makes `device` the thread's current one. Fails if it is busy or full. */
+coppice_status device_free_memory(int device, int64_t *bytes);
+
+int device_current(void);
+
+/* A thread starts on GPU 0, and nearly any CUDA call opens a context on the current GPU, which
+ * takes hundreds of MB of a card that may be another rank's. So the first goes back only to a GPU
+ * that is open, and the second moves a thread from one that is not to this rank's first. */
+void device_return_to(int device);
+void device_avoid_unopened(void);
+
+/* Host memory that every GPU can write at the same address. */
+void *device_allocate_shared(size_t bytes);
+void device_free_shared(void *memory);
+
+/* Check that a caller's array is in the memory it is said to be in, and for a device array wait
+ * for the work queued on `stream`. */
+coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream);
+
+/* The GPU whose own memory has that array, or -1. */
+int device_holding(const void *array);
+
+/* Copy between any two memories, and wait. False on a failure. */
+bool device_copy(void *to, const void *from, size_t bytes);
+
+/* What a GPU worker keeps between tasks. These calls run on the worker's own thread. */
+typedef struct device_worker {
+    void *blas;
+    void *urgent_stream;
+    void *event;
+} device_worker;
+
+bool device_worker_create(device_worker *state);
+void device_worker_free(device_worker *state);
+void device_begin_task(device_worker *state, bool urgent, coppice_worker *self);
+void device_end_task(device_worker *state, const coppice_worker *self);
+void device_wait_for_task(void);
+
+#endif

@@ -1,0 +1,90 @@
+/* The devices of a build without CUDA: there are none. */
+#include "runtime/machine/device.h"
+
+#include "runtime/status.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter) */
+
+int device_count(void)
+{
+    return 0;
+}
+
+int device_toolkit_version(void)
+{
+    return 0;
+}
+
+device_description device_describe(int device)
+{
+    return (device_description){0};
+}
+
+coppice_status device_free_memory(int device, int64_t *bytes)
+{
+    return FAIL(COPPICE_UNSUPPORTED, "this build has no CUDA");
+}
+
+int device_current(void)
+{
+    return -1;
+}
+
+void device_return_to(int device)
+{
+}
+
+void device_avoid_unopened(void)
+{
+}
+
+void *device_allocate_shared(size_t bytes)
+{
+    return NULL;
+}
+
+void device_free_shared(void *memory)
+{
+}
+
+coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream)
+{
+    return memory == COPPICE_HOST
+               ? COPPICE_OK
+               : FAIL(COPPICE_INVALID_ARGUMENT, "this build has no CUDA, so no device arrays");
+}
+
+int device_holding(const void *array)
+{
+    (void)array;
+    return -1;
+}
+
+bool device_copy(void *to, const void *from, size_t bytes)
+{
+    return false;
+}
+
+bool device_worker_create(device_worker *state)
+{
+    return false;
+}
+
+void device_worker_free(device_worker *state)
+{
+}
+
+void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)
+{
+}
+
+void device_end_task(device_worker *state, const coppice_worker *self)
+{
+}
+
+void device_wait_for_task(void)
+{
+}
+
+/* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -1,0 +1,18 @@
+/* StarPU's idle workers spin, which starves any thread that has work and no core of its own. */
+#ifndef RUNTIME_MACHINE_IDLE_H
+#define RUNTIME_MACHINE_IDLE_H
+
+#include <stdbool.h>
+
+/* Between these two, a CPU worker that finds nothing to do gives way, and soon sleeps. A GPU's
+ * thread also watches for kernels that end, so it sleeps only where threads outnumber cores. */
+void idle_workers_sleep(bool cores_are_short);
+void idle_workers_spin(void);
+
+/* Called by a worker that has found a task. */
+void note_worker_busy(void);
+
+/* A pause between two calls does not count as idle time. */
+void note_workers_resumed(void);
+
+#endif

@@ -1,0 +1,60 @@
+/* The owners that data blocks can have: each GPU, and the cores of each rank without one. */
+#ifndef RUNTIME_MACHINE_OWNERS_H
+#define RUNTIME_MACHINE_OWNERS_H
+
+#include <coppice/task.h>
+
+typedef struct owner_info {
+    int rank;
+    int host;       /* the lowest rank on its host */
+    int gpu;        /* among its rank's GPUs; -1 for cores */
+    int workers;    /* cores or streams */
+    bool has_cores; /* its rank has CPU workers */
+    int64_t memory; /* a GPU's budget in bytes */
+    /* Its part of the context's speed. Zero for cores that could only hold the GPUs up. */
+    double share;
+} owner_info;
+
+/* Ordered by rank, and the same on every rank. */
+const owner_info *owner_at(const coppice_context *context, int index);
+
+/* The first of a rank's owners; every rank has one. */
+int first_owner_of(const coppice_context *context, int rank);
+bool owner_is_local(const coppice_context *context, int index);
+
+static inline int owners_of_rank(const coppice_context *context, int rank)
+{
+    bool is_last = rank + 1 == coppice_context_ranks(context);
+    return (is_last ? coppice_owner_count(context) : first_owner_of(context, rank + 1)) -
+           first_owner_of(context, rank);
+}
+
+/* This rank's cores, or its first GPU. */
+static inline int first_local_owner(const coppice_context *context)
+{
+    return first_owner_of(context, coppice_context_rank(context));
+}
+
+/* This rank's owners take pieces of work in turn. */
+static inline int local_owner_in_turn(const coppice_context *context, int turn)
+{
+    return first_local_owner(context) +
+           turn % owners_of_rank(context, coppice_context_rank(context));
+}
+
+/* How many CONCURRENT tasks should share `work` units at that owner, given that a task needs
+ * `least` of them to be worth its start: 1 on a GPU, and at most the number of cores. */
+int team_size(const coppice_context *context, int index, int64_t work, int64_t least);
+
+/* This rank's CPU workers, which run the codelets that have no CUDA implementation. */
+int cpu_worker_count(void);
+
+/* Whether tasks of a local owner can use a caller's array where it lies. */
+bool owner_reaches(const coppice_context *context, int index, const void *array,
+                   coppice_memory memory);
+
+/* The most that the blocks of one task may hold together, so that the tasks in flight on the
+ * smallest GPU always fit it: StarPU waits for ever on one that does not. */
+int64_t task_memory_limit(const coppice_context *context);
+
+#endif

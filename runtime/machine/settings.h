@@ -1,0 +1,27 @@
+/* The options of a context merged with the environment, checked before StarPU can abort on them. */
+#ifndef RUNTIME_MACHINE_SETTINGS_H
+#define RUNTIME_MACHINE_SETTINGS_H
+
+#include <coppice/context.h>
+
+#include <stdbool.h>
+
+enum { UNSET = -1 };
+
+typedef struct settings {
+    const char *scheduler; /* StarPU's own spelling, or NULL */
+    int cpu_workers;       /* or UNSET, like the next three */
+    int gpus;
+    int streams_per_gpu;
+    int64_t gpu_memory;
+    bool place_anywhere;
+    bool share_gpus;
+    bool tasks_run_alone; /* one GPU task at a time, so that a trace shows what each costs */
+} settings;
+
+coppice_status read_settings(const coppice_context_options *options, settings *chosen);
+
+/* A whole number from the environment. Leaves `value` alone if the variable is not set. */
+coppice_status read_count(const char *name, int lowest, int highest, int *value);
+
+#endif

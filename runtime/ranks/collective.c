@@ -1,0 +1,157 @@
+#include "runtime/ranks/collective.h"
+
+#include "runtime/context.h"
+#include "runtime/machine/host_memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+unsigned long long lowest_of_all(coppice_context *context, unsigned long long value)
+{
+    return context->transport != NULL ? transport_lowest(context->transport, value) : value;
+}
+
+void broadcast(coppice_context *context, int root, void *data, int64_t bytes)
+{
+    if (context->transport != NULL) {
+        transport_broadcast(context->transport, root, data, bytes);
+    }
+}
+
+void all_gather(coppice_context *context, const void *mine, size_t bytes, void *all)
+{
+    if (context->transport != NULL) {
+        transport_all_gather(context->transport, ALL_RANKS, mine, bytes, all);
+    } else {
+        memcpy(all, mine, bytes);
+    }
+}
+
+coppice_status agree_across_ranks(coppice_context *context, coppice_status status)
+{
+    return context->transport != NULL ? transport_agree(context->transport, status) : status;
+}
+
+coppice_status coppice_agree(coppice_context *context, coppice_status status)
+{
+    if (context == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
+    }
+    return agree(context, status);
+}
+
+coppice_status allocate_object(coppice_context *context, const void *output, size_t size,
+                               void **object)
+{
+    void *memory = allocate(1, size);
+    coppice_status status = memory == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    if (output == NULL) {
+        status = FAIL(COPPICE_INVALID_ARGUMENT, "the place for the new object is NULL");
+    }
+    status = agree(context, status);
+    if (status == COPPICE_OK) {
+        *object = memory;
+    } else {
+        free(memory);
+    }
+    return status;
+}
+
+coppice_status require_memory(coppice_context *context, const char *purpose, double bytes)
+{
+    TRY(enter_call(context));
+    char with_promises[MESSAGE_CAPACITY];
+    if (context->promised_bytes > 0) {
+        snprintf(with_promises, sizeof with_promises,
+                 "%s, with %lld bytes of blocks that are not yet written,", purpose,
+                 (long long)context->promised_bytes);
+        purpose = with_promises;
+        bytes += (double)context->promised_bytes;
+    }
+    double *by_rank = context->reduction_buffer;
+    all_gather(context, &bytes, sizeof bytes, by_rank);
+    double on_host = 0;
+    for (int rank = 0; rank < context->ranks; rank++) {
+        on_host +=
+            context->owners[context->first_owner[rank]].host == context->host ? by_rank[rank] : 0;
+    }
+    coppice_status status = require_host_memory(purpose, bytes);
+    if (status == COPPICE_OK && on_host > bytes && on_host > (double)host_memory_available()) {
+        status = FAIL(COPPICE_OUT_OF_MEMORY,
+                      "%s needs about %.0f bytes on the host of rank %d, and %lld are available",
+                      purpose, on_host, context->rank, (long long)host_memory_available());
+    }
+    return agree(context, status);
+}
+
+void reduce(coppice_context *context, void *value, size_t bytes, combiner *combine)
+{
+    char *all = context->reduction_buffer;
+    all_gather(context, value, bytes, all);
+    memcpy(value, all, bytes);
+    for (int rank = 1; rank < context->ranks; rank++) {
+        combine(value, all + (size_t)rank * bytes, bytes);
+    }
+}
+
+static void add_words(void *into, const void *next, size_t bytes)
+{
+    (void)bytes;
+    *(uint64_t *)into += *(const uint64_t *)next;
+}
+
+uint64_t sum_of_all(coppice_context *context, uint64_t value)
+{
+    reduce(context, &value, sizeof value, add_words);
+    return value;
+}
+
+/* `first` and `counts` say which of `elements` each rank is sent. */
+static coppice_status exchange_ranges(coppice_context *context, void *elements,
+                                      const int64_t *first, int64_t *counts, size_t element_size,
+                                      arena *memory, parcels *received)
+{
+    int64_t *starts = NEW(memory, int64_t, context->ranks + 1);
+    TRY(agree(context, starts == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
+    *received = (parcels){elements, starts};
+    if (context->transport == NULL) {
+        starts[1] = counts[0];
+        return COPPICE_OK;
+    }
+    transport_swap_counts(context->transport, counts, starts + 1);
+    for (int rank = 0; rank < context->ranks; rank++) {
+        starts[rank + 1] += starts[rank];
+        context->bytes_sent += rank != context->rank ? counts[rank] * (int64_t)element_size : 0;
+    }
+    received->elements = arena_allocate(memory, starts[context->ranks], element_size);
+    TRY(agree(context, received->elements == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
+    transport_exchange(context->transport, elements, first, counts, received->elements, starts,
+                       element_size);
+    return COPPICE_OK;
+}
+
+coppice_status exchange(coppice_context *context, coppice_status status, parcels sent,
+                        size_t element_size, arena *memory, parcels *received)
+{
+    int64_t *counts = NEW(memory, int64_t, context->ranks);
+    TRY(agree(context, status == COPPICE_OK && counts == NULL ? COPPICE_OUT_OF_MEMORY : status));
+    for (int rank = 0; rank < context->ranks; rank++) {
+        counts[rank] = sent.starts[rank + 1] - sent.starts[rank];
+    }
+    return exchange_ranges(context, sent.elements, sent.starts, counts, element_size, memory,
+                           received);
+}
+
+coppice_status exchange_with_all(coppice_context *context, coppice_status status, void *elements,
+                                 int64_t count, size_t element_size, arena *memory,
+                                 parcels *received)
+{
+    int64_t *first = NEW(memory, int64_t, context->ranks);
+    int64_t *counts = NEW(memory, int64_t, context->ranks);
+    TRY(agree(context, status == COPPICE_OK && counts == NULL ? COPPICE_OUT_OF_MEMORY : status));
+    for (int rank = 0; rank < context->ranks; rank++) {
+        counts[rank] = count;
+    }
+    return exchange_ranges(context, elements, first, counts, element_size, memory, received);
+}

@@ -1,0 +1,364 @@
+#include "runtime/ranks/transport.h"
+
+#include "runtime/context.h"
+#include "runtime/machine/session.h"
+#include "runtime/memory.h"
+
+#include <coppice/fortran.h>
+#include <coppice/mpi.h>
+
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <starpu_mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* MPI counts in ints, so longer messages go in pieces. */
+enum { PIECE_BYTES = 1 << 30 };
+
+struct transport {
+    MPI_Comm direct[2]; /* by scope; for our own calls */
+    MPI_Comm transfers; /* StarPU-MPI's, so that tags are the context's own */
+    bool allows_overlap;
+    bool is_started;
+    transport *previous_closed;
+    struct {
+        int64_t sent;
+        int64_t received;
+    } next_tag[]; /* by rank */
+};
+
+/* StarPU-MPI keeps no count of its users. Guarded by the session's lock. */
+static MPI_Comm started_on = MPI_COMM_NULL;
+static int started_count;
+static transport *last_closed;
+
+/* Of all contexts, since one thread of StarPU-MPI serves them all. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t none_left;
+    int64_t count;
+} in_flight = {.lock = PTHREAD_MUTEX_INITIALIZER, .none_left = PTHREAD_COND_INITIALIZER};
+
+static void count_transfers(int change)
+{
+    pthread_mutex_lock(&in_flight.lock);
+    in_flight.count += change;
+    if (in_flight.count == 0) {
+        pthread_cond_broadcast(&in_flight.none_left);
+    }
+    pthread_mutex_unlock(&in_flight.lock);
+}
+
+static void await_transfers(void)
+{
+    pthread_mutex_lock(&in_flight.lock);
+    while (in_flight.count > 0) {
+        pthread_cond_wait(&in_flight.none_left, &in_flight.lock);
+    }
+    pthread_mutex_unlock(&in_flight.lock);
+}
+
+/* For a call from this thread. Below MPI_THREAD_MULTIPLE it must not meet StarPU-MPI's. */
+static MPI_Comm direct(const transport *self, transport_scope scope)
+{
+    if (!self->allows_overlap) {
+        await_transfers();
+    }
+    return self->direct[scope];
+}
+
+int transport_rank(const transport *self, transport_scope scope)
+{
+    int rank = 0;
+    MPI_Comm_rank(direct(self, scope), &rank);
+    return rank;
+}
+
+int transport_size(const transport *self, transport_scope scope)
+{
+    int size = 0;
+    MPI_Comm_size(direct(self, scope), &size);
+    return size;
+}
+
+/* StarPU-MPI learns of a communicator from its first transfer, and listens on it only from the next
+ * time that no receive is pending. A message to itself settles that now. */
+static void introduce_communicator(const transport *self)
+{
+    int rank = transport_rank(self, ALL_RANKS);
+    int words[2] = {0};
+    starpu_data_handle_t handles[2];
+    for (int i = 0; i < 2; i++) {
+        starpu_variable_data_register(&handles[i], STARPU_MAIN_RAM, (uintptr_t)&words[i],
+                                      sizeof *words);
+    }
+    starpu_mpi_irecv_detached(handles[0], rank, INT64_MAX, self->transfers, NULL, NULL);
+    starpu_mpi_isend_detached(handles[1], rank, INT64_MAX, self->transfers, NULL, NULL);
+    starpu_data_unregister(handles[0]);
+    starpu_data_unregister(handles[1]);
+}
+
+void transport_start(transport *self, bool host_started_starpu_mpi)
+{
+    if (host_started_starpu_mpi || started_on != MPI_COMM_NULL) {
+        starpu_mpi_comm_register(self->transfers);
+    } else {
+        starpu_mpi_init_comm(NULL, NULL, 0, self->transfers);
+        started_on = self->transfers;
+    }
+    if (host_started_starpu_mpi) {
+        introduce_communicator(self);
+    }
+    self->is_started = true;
+    started_count++;
+}
+
+/* With several communicators StarPU-MPI stops with receives still posted, and under MPICH one would
+ * take a message of the next communicator with that identity. An empty message meets such a receive
+ * if there is one, and else ours. */
+static void use_up_posted_receive(MPI_Comm transfers)
+{
+    int rank = 0;
+    int tag = starpu_mpi_get_communication_tag();
+    MPI_Request ours;
+    MPI_Comm_rank(transfers, &rank);
+    MPI_Irecv(NULL, 0, MPI_BYTE, rank, tag, transfers, &ours);
+    MPI_Ssend(NULL, 0, MPI_BYTE, rank, tag, transfers);
+    MPI_Cancel(&ours);
+    MPI_Wait(&ours, MPI_STATUS_IGNORE);
+}
+
+static void stop_starpu_mpi(void)
+{
+    starpu_mpi_shutdown_comm(started_on);
+    started_on = MPI_COMM_NULL;
+    while (last_closed != NULL) {
+        transport *closed = last_closed;
+        last_closed = closed->previous_closed;
+        use_up_posted_receive(closed->transfers);
+        MPI_Comm_free(&closed->transfers);
+        free(closed);
+    }
+}
+
+void transport_close(transport *self)
+{
+    (void)direct(self, ALL_RANKS);
+    MPI_Comm_free(&self->direct[ALL_RANKS]);
+    MPI_Comm_free(&self->direct[HOST_RANKS]);
+    if (!self->is_started) {
+        MPI_Comm_free(&self->transfers);
+    }
+    started_count -= self->is_started;
+    if (!self->is_started || started_on == MPI_COMM_NULL) {
+        free(self);
+        return;
+    }
+    self->previous_closed = last_closed;
+    last_closed = self;
+    if (started_count == 0) {
+        stop_starpu_mpi();
+    }
+}
+
+static void finish_transfer(void *context)
+{
+    count_transfers(-1);
+    context_note_finished(context);
+}
+
+void transport_send(coppice_context *context, starpu_data_handle_t handle, int rank, int priority)
+{
+    transport *self = context->transport;
+    context_note_started(context);
+    count_transfers(1);
+    starpu_mpi_isend_detached_prio(handle, rank, self->next_tag[rank].sent++, priority,
+                                   self->transfers, finish_transfer, context);
+}
+
+void transport_receive(coppice_context *context, starpu_data_handle_t handle, int rank)
+{
+    transport *self = context->transport;
+    context_note_started(context);
+    count_transfers(1);
+    starpu_mpi_irecv_detached(handle, rank, self->next_tag[rank].received++, self->transfers,
+                              finish_transfer, context);
+}
+
+/* A rank that is early must not spin on a core where a later one still has work. */
+static void wait_politely(MPI_Request *request)
+{
+    int is_done = 0;
+    while (MPI_Test(request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !is_done) {
+        sched_yield();
+    }
+}
+
+static void reduce_to_lowest(void *value, MPI_Datatype type, MPI_Comm communicator)
+{
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, value, 1, type, MPI_MIN, communicator, &request);
+    wait_politely(&request);
+} /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it knows MPI_Wait, but not MPI_Test. */
+
+static coppice_status agree_over(MPI_Comm communicator, coppice_status status)
+{
+    int failed = INT_MAX;
+    if (status != COPPICE_OK) {
+        MPI_Comm_rank(communicator, &failed);
+    }
+    reduce_to_lowest(&failed, MPI_INT, communicator);
+    if (failed == INT_MAX) {
+        return status;
+    }
+    struct {
+        coppice_status status;
+        char message[MESSAGE_CAPACITY];
+    } failure = {.status = status};
+    snprintf(failure.message, sizeof failure.message, "%s", coppice_last_message());
+    MPI_Bcast(&failure, sizeof failure, MPI_BYTE, failed, communicator);
+    return FAIL(failure.status, "%s", failure.message);
+}
+
+coppice_status transport_agree(transport *self, coppice_status status)
+{
+    return agree_over(direct(self, ALL_RANKS), status);
+}
+
+unsigned long long transport_lowest(transport *self, unsigned long long value)
+{
+    /* Some MPIs compare unsigned numbers as signed ones, so shift the range and use those. */
+    int64_t shifted = (int64_t)(value ^ (1ULL << 63U));
+    reduce_to_lowest(&shifted, MPI_INT64_T, direct(self, ALL_RANKS));
+    return (unsigned long long)shifted ^ (1ULL << 63U);
+}
+
+static int piece_of(int64_t bytes)
+{
+    return bytes <= 0 ? 0 : bytes < PIECE_BYTES ? (int)bytes : PIECE_BYTES;
+}
+
+void transport_broadcast(transport *self, int root, void *data, int64_t bytes)
+{
+    for (int64_t done = 0; done < bytes; done += PIECE_BYTES) {
+        MPI_Bcast((char *)data + done, piece_of(bytes - done), MPI_BYTE, root,
+                  direct(self, ALL_RANKS));
+    }
+}
+
+void transport_all_gather(transport *self, transport_scope scope, const void *mine, size_t bytes,
+                          void *all)
+{
+    MPI_Request request;
+    MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, direct(self, scope),
+                   &request);
+    wait_politely(&request);
+} /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it knows MPI_Wait, but not MPI_Test. */
+
+void transport_swap_counts(transport *self, const int64_t *sent, int64_t *received)
+{
+    MPI_Alltoall(sent, 1, MPI_INT64_T, received, 1, MPI_INT64_T, direct(self, ALL_RANKS));
+}
+
+void transport_exchange(transport *self, const void *sent, const int64_t *first,
+                        const int64_t *counts, void *received, const int64_t *starts,
+                        size_t element_size)
+{
+    int rank = transport_rank(self, ALL_RANKS);
+    int ranks = transport_size(self, ALL_RANKS);
+    int64_t size = (int64_t)element_size;
+    for (int step = 0; step < ranks; step++) {
+        int to = (rank + step) % ranks;
+        int from = (rank + ranks - step) % ranks;
+        int64_t sending = counts[to] * size;
+        int64_t receiving = (starts[from + 1] - starts[from]) * size;
+        for (int64_t done = 0; done < sending || done < receiving; done += PIECE_BYTES) {
+            MPI_Sendrecv((const char *)sent + first[to] * size + (done < sending ? done : 0),
+                         piece_of(sending - done), MPI_BYTE, done < sending ? to : MPI_PROC_NULL, 0,
+                         (char *)received + starts[from] * size + (done < receiving ? done : 0),
+                         piece_of(receiving - done), MPI_BYTE,
+                         done < receiving ? from : MPI_PROC_NULL, 0, direct(self, ALL_RANKS),
+                         MPI_STATUS_IGNORE);
+        }
+    }
+}
+
+static coppice_status open_transport(MPI_Comm communicator, int ranks, transport **opened)
+{
+    int level = MPI_THREAD_SINGLE;
+    MPI_Query_thread(&level);
+    transport *self = allocate(1, sizeof *self + (size_t)ranks * sizeof self->next_tag[0]);
+    coppice_status status = self == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    if (level < MPI_THREAD_SERIALIZED) {
+        status = FAIL(COPPICE_INVALID_ARGUMENT,
+                      "several ranks need MPI_THREAD_SERIALIZED or higher: start MPI with "
+                      "MPI_Init_thread, not MPI_Init");
+    }
+    status = agree_over(communicator, status);
+    if (status != COPPICE_OK || self == NULL) {
+        free(self);
+        return status;
+    }
+    self->allows_overlap = level == MPI_THREAD_MULTIPLE;
+    MPI_Comm_dup(communicator, &self->direct[ALL_RANKS]);
+    MPI_Comm_dup(communicator, &self->transfers);
+    MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
+                        &self->direct[HOST_RANKS]);
+    *opened = self;
+    return COPPICE_OK;
+}
+
+static bool mpi_is_running(void)
+{
+    int started = 0;
+    int finalised = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&finalised);
+    return started && !finalised;
+}
+
+coppice_status coppice_context_create_mpi(MPI_Comm communicator,
+                                          const coppice_context_options *options,
+                                          coppice_context **context)
+{
+    if (context != NULL) {
+        *context = NULL;
+    }
+    TRY(refuse_if_forked());
+    /* Those of other contexts would also keep StarPU-MPI from hearing this one. */
+    await_transfers();
+    if (!mpi_is_running()) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "MPI is not running: call MPI_Init_thread first");
+    }
+    if (communicator == MPI_COMM_NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the communicator is MPI_COMM_NULL");
+    }
+    int ranks = 0;
+    int world = 0;
+    MPI_Comm_size(communicator, &ranks);
+    MPI_Comm_size(MPI_COMM_WORLD, &world);
+    transport *self = NULL;
+    if (ranks > 1) {
+        TRY(open_transport(communicator, ranks, &self));
+    }
+    return context_create(self, ranks == world ? WHOLE_JOB : PART_OF_JOB, options, context);
+}
+
+coppice_status coppice_context_create_fortran(int communicator,
+                                              const coppice_context_options *options,
+                                              coppice_context **context)
+{
+    if (context != NULL) {
+        *context = NULL;
+    }
+    TRY(refuse_if_forked());
+    await_transfers();
+    MPI_Comm converted = mpi_is_running() ? MPI_Comm_f2c(communicator) : MPI_COMM_NULL;
+    /* Open MPI's answer to a number that is no handle; any call on it would abort. */
+    if (converted == (MPI_Comm)0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "%d is not a Fortran communicator", communicator);
+    }
+    return coppice_context_create_mpi(converted, options, context);
+}

@@ -1,0 +1,61 @@
+/* The failures of tasks, kept so that the earliest is found whatever the schedule was.
+ * A failure is a key: the number of its stage, then its position within the stage. Tasks that come
+ * after a stage's call has ended, such as the program's, get positions above all of its own. */
+#ifndef RUNTIME_TASKS_FAILURES_H
+#define RUNTIME_TASKS_FAILURES_H
+
+#include "runtime/call.h"
+#include "runtime/status.h"
+
+#include <coppice/task.h>
+
+#include <stdatomic.h>
+
+#define NO_FAILURE (~0ULL)
+
+/* A longer graph is settled in parts, which also bounds the tasks that wait in memory. */
+enum { MAX_STAGES = 256 };
+
+typedef struct failures {
+    unsigned long long *slots; /* one per worker */
+    int slot_count;
+    bool slots_on_device;
+    struct {
+        stage_outcome *outcome;
+        void *object;
+    } stages[MAX_STAGES];
+    int stage_count;
+    bool stage_is_open;
+    unsigned long long loose_count; /* for the positions of tasks outside a stage */
+    atomic_ullong reported_key;     /* the earliest of those to fail with a message */
+    char report[MESSAGE_CAPACITY];
+    /* A fault of the runtime comes before every other failure. */
+    atomic_int fault;
+    char fault_message[MESSAGE_CAPACITY];
+} failures;
+
+coppice_status failures_create(failures *record, int workers, bool for_gpus);
+void failures_free(failures *record);
+
+unsigned long long *failure_slot(failures *record, int worker_id);
+unsigned long long earliest_failure(const failures *record);
+void note_fault(failures *record, coppice_status status, const char *message);
+
+/* Makes a failure, with this thread's message, the fault. Returns `status`. */
+coppice_status keep_as_fault(failures *record, coppice_status status);
+
+/* For the task that is being submitted: what it adds a failure's position to. */
+unsigned long long next_failure_key(failures *record);
+bool is_outside_stage(unsigned long long key);
+
+/* Collective: a public call has ended, and with it its stage. */
+void leave_stage(failures *record);
+
+/* The status and message of a task outside any stage, if it failed on this rank. */
+coppice_status reported_failure(const failures *record, unsigned long long key);
+
+/* Once all tasks have ended and `earliest` is agreed: tell each stage its outcome, forget the
+ * stages, and return the status of a failure within one. */
+coppice_status close_stages(failures *record, unsigned long long earliest);
+
+#endif

@@ -1,0 +1,167 @@
+#include "runtime/tasks/sequence.h"
+
+#include "runtime/context.h"
+#include "runtime/data/block_handle.h"
+#include "runtime/machine/session.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { MOST_STEPS = 64, ARGUMENT_ROOM = 512 };
+
+/* Past this, the start of a task no longer matters. */
+static const double LONGEST_US = 8000;
+
+typedef struct step {
+    const coppice_codelet *codelet;
+    int operand_count;
+    int operands[COPPICE_MAX_OPERANDS]; /* among the sequence's */
+    alignas(max_align_t) char arguments[ARGUMENT_ROOM];
+} step;
+
+typedef struct step_list {
+    int count;
+    step steps[MOST_STEPS];
+} step_list;
+
+typedef struct sequence {
+    int operand_count;
+    coppice_operand operands[MOST_JOINED_OPERANDS];
+    int64_t bytes;
+    coppice_cost total;
+    int priority; /* the highest of its steps */
+    step_list list;
+} sequence;
+
+static void run_steps(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const step_list *list = arguments;
+    bool skips = earliest_failure(&self->context->failures) < self->failure_key;
+    for (const step *next = list->steps; next < list->steps + list->count; next++) {
+        void *own[COPPICE_MAX_OPERANDS] = {0};
+        for (int i = 0; i < next->operand_count; i++) {
+            own[i] = data[next->operands[i]];
+        }
+        if (!skips || next->codelet->never_skipped) {
+            (self->stream != NULL ? next->codelet->cuda : next->codelet->cpu)(self, own,
+                                                                              next->arguments);
+        }
+    }
+}
+
+static const coppice_codelet sequence_codelet = {"sequence", run_steps, run_steps,
+                                                 .never_skipped = true};
+
+void end_sequence(coppice_context *context)
+{
+    sequence *open = context->sequence;
+    if (open == NULL || open->list.count == 0) {
+        return;
+    }
+    context->sequence = NULL; /* as submitting uses blocks */
+    coppice_task work = {&sequence_codelet, .arguments = &open->list,
+                         .argument_bytes =
+                             offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
+                         .cost = open->total, .order.priority = open->priority};
+    submit_here(context, &work, open->operands, open->operand_count);
+    memset(open, 0, offsetof(sequence, list.steps));
+    context->sequence = open;
+}
+
+static int place_of(const sequence *open, const coppice_block *data)
+{
+    int at = 0;
+    while (at < open->operand_count && open->operands[at].data != data) {
+        at++;
+    }
+    return at;
+}
+
+static bool has_room(const coppice_context *context, const coppice_task *work)
+{
+    const sequence *open = context->sequence;
+    int count = open->operand_count;
+    int64_t bytes = open->bytes;
+    for (int i = 0; i < operand_count(work); i++) {
+        if (place_of(open, work->operands[i].data) == open->operand_count) {
+            count++;
+            bytes += coppice_block_bytes(work->operands[i].data);
+        }
+    }
+    return count <= MOST_JOINED_OPERANDS && bytes <= task_memory_limit(context);
+}
+
+static void append(sequence *open, const coppice_task *work)
+{
+    if (open->list.count == 0 || work->order.priority > open->priority) {
+        open->priority = work->order.priority;
+    }
+    step *added = &open->list.steps[open->list.count++];
+    added->codelet = work->codelet;
+    added->operand_count = operand_count(work);
+    if (work->argument_bytes > 0) {
+        memcpy(added->arguments, work->arguments, work->argument_bytes);
+    }
+    for (int i = 0; i < added->operand_count; i++) {
+        coppice_operand used = work->operands[i];
+        int at = added->operands[i] = place_of(open, used.data);
+        if (at == open->operand_count) {
+            open->operands[open->operand_count++] =
+                (coppice_operand){used.data, mode_on_gpu(used.data, used.mode)};
+            open->bytes += coppice_block_bytes(used.data);
+        } else if (used.mode & COPPICE_WRITE) {
+            open->operands[at].mode |= COPPICE_WRITE;
+        }
+    }
+    open->total =
+        (coppice_cost){open->total.flops + work->cost.flops, open->total.bytes + work->cost.bytes,
+                       open->total.steps + work->cost.steps};
+}
+
+/* A sequence has one mode for each block, and a program may use its scratch block otherwise too. */
+static bool has_programs_scratch(const coppice_task *work)
+{
+    for (int i = 0; i < operand_count(work); i++) {
+        if (work->operands[i].mode == COPPICE_SCRATCH &&
+            work->operands[i].data->user != LIBRARY_ALONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* With several owners a sequence would hold back the transfers that its early steps allow, and a
+ * trace is meant to show each task. */
+static bool may_join(const coppice_context *context, const coppice_task *work)
+{
+    return work->order.in_sequence && work->order.position == 0 && context->owner_count == 1 &&
+           context->owners[0].gpu >= 0 && !session_get()->place_anywhere &&
+           !context->options.trace && work->codelet->cuda != NULL && work->codelet->cpu != NULL &&
+           !work->order.stays_at_owner && work->argument_bytes <= ARGUMENT_ROOM &&
+           !has_programs_scratch(work);
+}
+
+bool join_sequence(coppice_context *context, const coppice_task *work)
+{
+    if (!may_join(context, work)) {
+        return false;
+    }
+    if (context->sequence == NULL &&
+        (context->sequence = NEW(&context->memory, sequence, 1)) == NULL) {
+        return false;
+    }
+    if (context->sequence->list.count == MOST_STEPS || !has_room(context, work) ||
+        gpu_microseconds(context->sequence->total) > LONGEST_US) {
+        end_sequence(context);
+    }
+    append(context->sequence, work);
+    for (int i = 0; i < operand_count(work); i++) {
+        if (work->operands[i].mode & COPPICE_WRITE) {
+            block_note_write(work->operands[i].data);
+        }
+    }
+    if (context_is_idle(context)) {
+        end_sequence(context);
+    }
+    return true;
+}
