@@ -3,62 +3,11 @@ libcore_la_SOURCES += \
     algorithms/caller/deliver.h \
     algorithms/caller/description.c \
     algorithms/caller/description.h \
-    algorithms/cg/cg.c \
-    algorithms/cg/iteration.c \
-    algorithms/cg/iteration.h \
-    algorithms/cg/scaling.c \
-    algorithms/cg/scaling.h \
     algorithms/chain/chain.c \
     algorithms/chain/check.c \
     algorithms/chain/look_up.c \
     algorithms/chain/table.c \
     algorithms/chain/table.h \
-    algorithms/cholesky/analyse.c \
-    algorithms/cholesky/check.c \
-    algorithms/cholesky/choice.c \
-    algorithms/cholesky/cholesky.c \
-    algorithms/cholesky/climb.c \
-    algorithms/cholesky/climb.h \
-    algorithms/cholesky/counts.c \
-    algorithms/cholesky/cut.c \
-    algorithms/cholesky/determinant.c \
-    algorithms/cholesky/elimination.c \
-    algorithms/cholesky/elimination.h \
-    algorithms/cholesky/export.c \
-    algorithms/cholesky/factor.c \
-    algorithms/cholesky/footprint.c \
-    algorithms/cholesky/foreign_orderings.c \
-    algorithms/cholesky/granularity.c \
-    algorithms/cholesky/graph.c \
-    algorithms/cholesky/graph.h \
-    algorithms/cholesky/hub_places.c \
-    algorithms/cholesky/hubs.c \
-    algorithms/cholesky/hubs.h \
-    algorithms/cholesky/index_front.c \
-    algorithms/cholesky/index_list.c \
-    algorithms/cholesky/index_list.h \
-    algorithms/cholesky/mapping.c \
-    algorithms/cholesky/maps.c \
-    algorithms/cholesky/ordering.c \
-    algorithms/cholesky/ordering.h \
-    algorithms/cholesky/pack_subtree.c \
-    algorithms/cholesky/parents.c \
-    algorithms/cholesky/permute.c \
-    algorithms/cholesky/permute.h \
-    algorithms/cholesky/pieces.c \
-    algorithms/cholesky/pieces.h \
-    algorithms/cholesky/plan.h \
-    algorithms/cholesky/planner.h \
-    algorithms/cholesky/queue.c \
-    algorithms/cholesky/queue.h \
-    algorithms/cholesky/routes.c \
-    algorithms/cholesky/solve.c \
-    algorithms/cholesky/structure.c \
-    algorithms/cholesky/supernodes.c \
-    algorithms/cholesky/sweeps.c \
-    algorithms/cholesky/sweeps.h \
-    algorithms/cholesky/tree.h \
-    algorithms/cholesky/workspace.c \
     algorithms/components/check.c \
     algorithms/components/components.c \
     algorithms/components/components.h \
@@ -66,18 +15,6 @@ libcore_la_SOURCES += \
     algorithms/components/contraction.c \
     algorithms/components/strong.c \
     algorithms/components/weak.c \
-    algorithms/dissection/backlog.c \
-    algorithms/dissection/backlog.h \
-    algorithms/dissection/bands.c \
-    algorithms/dissection/bands.h \
-    algorithms/dissection/dissection.c \
-    algorithms/dissection/dissection.h \
-    algorithms/dissection/images.c \
-    algorithms/dissection/images.h \
-    algorithms/dissection/quotient.c \
-    algorithms/dissection/quotient.h \
-    algorithms/dissection/rounds.c \
-    algorithms/dissection/rounds.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
     algorithms/distribution/partition.c \
@@ -128,26 +65,6 @@ libcore_la_SOURCES += \
     algorithms/loadflow/solve.c \
     algorithms/loadflow/tree.c \
     algorithms/loadflow/tree.h \
-    algorithms/matrix/assemble.c \
-    algorithms/matrix/bands.c \
-    algorithms/matrix/bands.h \
-    algorithms/matrix/deal_entries.c \
-    algorithms/matrix/diagonal.c \
-    algorithms/matrix/entries.h \
-    algorithms/matrix/inspection.c \
-    algorithms/matrix/matrix.c \
-    algorithms/matrix/matrix.h \
-    algorithms/matrix/multiply.c \
-    algorithms/matrix/parts.c \
-    algorithms/matrix/pattern.c \
-    algorithms/matrix/pattern.h \
-    algorithms/matrix/read_entries.c \
-    algorithms/matrix/residual.c \
-    algorithms/matrix/residual.h \
-    algorithms/matrix/sort_entries.c \
-    algorithms/matrix/to_cmrs.c \
-    algorithms/matrix/to_csr.c \
-    algorithms/matrix/values.c \
     algorithms/paths/check.c \
     algorithms/paths/find.c \
     algorithms/paths/floyd.c \
@@ -165,12 +82,6 @@ libcore_la_SOURCES += \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
     algorithms/paths/write.c \
-    algorithms/refinement/components.c \
-    algorithms/refinement/components.h \
-    algorithms/refinement/examination.c \
-    algorithms/refinement/examination.h \
-    algorithms/refinement/refinement.c \
-    algorithms/refinement/refinement.h \
     algorithms/toposort/check.c \
     algorithms/toposort/sort.c \
     algorithms/toposort/toposort.c \
@@ -183,8 +94,4 @@ libcore_la_SOURCES += \
     algorithms/traversal/selection.c \
     algorithms/traversal/selection.h \
     algorithms/traversal/traversal.c \
-    algorithms/traversal/traversal.h \
-    algorithms/vector/access.c \
-    algorithms/vector/parts.c \
-    algorithms/vector/vector.c \
-    algorithms/vector/vector.h
+    algorithms/traversal/traversal.h
