@@ -1,49 +1,72 @@
 libcore_la_SOURCES += \
-    formats/arrays.c formats/arrays.h \
-    formats/boeing.c formats/boeing.h \
-    formats/chain_read.c formats/chain_write.c \
-    formats/dag_dot.c \
-    formats/decimal.c formats/decimal.h \
-    formats/dependencies.c formats/dependencies.h \
-    formats/destination.c formats/destination.h \
-    formats/fields.c formats/fields.h \
-    formats/fortran.c formats/fortran.h \
-    formats/generators.c formats/generators.h \
-    formats/graph_specs.c formats/graph_specs.h \
+    formats/chain/read.c \
+    formats/chain/write.c \
+    formats/generate/generators.c \
+    formats/generate/generators.h \
+    formats/generate/graph_specs.c \
+    formats/generate/graph_specs.h \
+    formats/generate/network.c \
+    formats/generate/stencils.c \
     formats/graph/adjacency.c \
-    formats/graph/cells.c formats/graph/cells.h \
-    formats/graph/choice.c formats/graph/choice.h \
     formats/graph/dimacs.c \
-    formats/graph/feed.c formats/graph/feed.h \
+    formats/graph/feed.c \
+    formats/graph/feed.h \
     formats/graph/file.h \
-    formats/graph/header.c formats/graph/header.h \
-    formats/graph/layout.c formats/graph/layout.h \
-    formats/graph/columns.c formats/graph/columns.h \
-    formats/graph/notations.c formats/graph/notations.h \
-    formats/graph/lookalikes.c formats/graph/lookalikes.h \
+    formats/graph/laplacian.c \
     formats/graph/matrices.c \
-    formats/graph/mentions.c formats/graph/mentions.h \
-    formats/graph/names.c formats/graph/names.h \
+    formats/graph/mentions.c \
+    formats/graph/mentions.h \
+    formats/graph/metis.c \
+    formats/graph/metis.h \
+    formats/graph/names.c \
+    formats/graph/names.h \
     formats/graph/open.c \
-    formats/graph/read.c formats/graph/read.h \
-    formats/graph/results.c formats/graph/results.h \
-    formats/graph/rounds.c formats/graph/rounds.h \
-    formats/graph/rows.c \
-    formats/graph/sample.c formats/graph/sample.h \
-    formats/graph/shares.c formats/graph/shares.h \
-    formats/graph/tables.c \
+    formats/graph/read.c \
+    formats/graph/read.h \
+    formats/graph/results.c \
+    formats/graph/results.h \
+    formats/graph/rounds.c \
+    formats/graph/rounds.h \
+    formats/graph/shares.c \
+    formats/graph/shares.h \
+    formats/graph/table/choice.c \
+    formats/graph/table/choice.h \
+    formats/graph/table/columns.c \
+    formats/graph/table/columns.h \
+    formats/graph/table/header.c \
+    formats/graph/table/header.h \
+    formats/graph/table/layout.c \
+    formats/graph/table/layout.h \
+    formats/graph/table/lookalikes.c \
+    formats/graph/table/lookalikes.h \
+    formats/graph/table/notations.c \
+    formats/graph/table/notations.h \
+    formats/graph/table/rows.c \
+    formats/graph/table/sample.c \
+    formats/graph/table/sample.h \
+    formats/graph/table/table.c \
     formats/graph/tsort.c \
     formats/graph/vertices.c \
     formats/graph/write.c \
-    formats/laplacian.c \
-    formats/market.c formats/market.h \
-    formats/headings.c formats/headings.h \
-    formats/marks.c formats/marks.h \
-    formats/metis.c formats/metis.h \
-    formats/npy.c formats/npy.h \
+    formats/matrix/arrays.c \
+    formats/matrix/arrays.h \
+    formats/matrix/boeing.c \
+    formats/matrix/boeing.h \
+    formats/matrix/fortran.c \
+    formats/matrix/fortran.h \
+    formats/matrix/market.c \
+    formats/matrix/market.h \
+    formats/matrix/npy.c \
+    formats/matrix/npy.h \
+    formats/matrix/permutation.c \
+    formats/matrix/read.c \
+    formats/matrix/symmetry.c \
+    formats/matrix/symmetry.h \
+    formats/matrix/table.c \
+    formats/matrix/table.h \
+    formats/matrix/write.c \
     formats/network/branch_table.c \
     formats/network/defaults.h \
-    formats/network/generate.c \
     formats/network/made.h \
     formats/network/matpower.c \
     formats/network/meters.c \
@@ -59,14 +82,27 @@ libcore_la_SOURCES += \
     formats/network/script_tokens.c \
     formats/network/sheet.c \
     formats/network/sheet.h \
-    formats/output.c formats/output.h \
-    formats/permutation.c \
-    formats/read.c \
-    formats/source.c formats/source.h \
-    formats/stencils.c \
-    formats/symmetry.c formats/symmetry.h \
-    formats/table.c formats/table.h \
-    formats/trace_json.c \
-    formats/utf16.c formats/utf16.h \
-    formats/views.c formats/views.h \
-    formats/write.c
+    formats/text/cells.c \
+    formats/text/cells.h \
+    formats/text/decimal.c \
+    formats/text/decimal.h \
+    formats/text/destination.c \
+    formats/text/destination.h \
+    formats/text/fields.c \
+    formats/text/fields.h \
+    formats/text/headings.c \
+    formats/text/headings.h \
+    formats/text/marks.c \
+    formats/text/marks.h \
+    formats/text/output.c \
+    formats/text/output.h \
+    formats/text/source.c \
+    formats/text/source.h \
+    formats/text/utf16.c \
+    formats/text/utf16.h \
+    formats/trace/dependencies.c \
+    formats/trace/dependencies.h \
+    formats/trace/dot.c \
+    formats/trace/json.c \
+    formats/views.c \
+    formats/views.h

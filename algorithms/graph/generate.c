@@ -3,7 +3,7 @@
 
 #include "codelets/graph/draw.h"
 #include "codelets/integers.h"
-#include "formats/graph_specs.h"
+#include "formats/generate/graph_specs.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

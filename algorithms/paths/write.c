@@ -1,7 +1,7 @@
 /* Streaming the rows of a query to a file. */
 #include "algorithms/paths/query.h"
 #include "formats/graph/results.h"
-#include "formats/npy.h"
+#include "formats/matrix/npy.h"
 #include "runtime/ranks/collective.h"
 
 #include <coppice/io.h>

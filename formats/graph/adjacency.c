@@ -1,6 +1,6 @@
 /* METIS files as graphs, and telling them from edge lists, which are lines of numbers too. */
 #include "formats/graph/file.h"
-#include "formats/graph/sample.h"
+#include "formats/graph/table/sample.h"
 
 static coppice_status parse_vertices(const graph_file *file, piece *part)
 {

@@ -2,10 +2,10 @@
 #ifndef FORMATS_GRAPH_FILE_H
 #define FORMATS_GRAPH_FILE_H
 
-#include "formats/graph/layout.h"
+#include "formats/graph/metis.h"
 #include "formats/graph/names.h"
-#include "formats/market.h"
-#include "formats/metis.h"
+#include "formats/graph/table/layout.h"
+#include "formats/matrix/market.h"
 
 /* What a stretch of the file holds, beside its arcs and names. */
 typedef struct findings {

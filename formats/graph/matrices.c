@@ -1,6 +1,6 @@
 /* Matrix files as graphs: an entry (i, j) is an arc from i to j. */
-#include "formats/boeing.h"
 #include "formats/graph/file.h"
+#include "formats/matrix/boeing.h"
 #include "runtime/call.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Telling the formats of graph files apart. */
-#include "formats/boeing.h"
 #include "formats/graph/file.h"
-#include "formats/graph/sample.h"
+#include "formats/graph/table/sample.h"
+#include "formats/matrix/boeing.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Tables of results as CSV, with the vertices' own names. */
 #include "formats/graph/results.h"
 
-#include "formats/decimal.h"
-#include "formats/output.h"
+#include "formats/text/decimal.h"
+#include "formats/text/output.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef FORMATS_GRAPH_SHARES_H
 #define FORMATS_GRAPH_SHARES_H
 
-#include "formats/arrays.h"
+#include "formats/matrix/arrays.h"
 
 #include <coppice/context.h>
 

@@ -1,6 +1,6 @@
 /* Lists of vertices, as people type or save them. */
-#include "formats/graph/cells.h"
 #include "formats/graph/names.h"
+#include "formats/text/cells.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 

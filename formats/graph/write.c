@@ -1,6 +1,6 @@
 /* Writing a graph in each format that can be read. */
 #include "formats/graph/file.h"
-#include "formats/output.h"
+#include "formats/text/output.h"
 #include "formats/views.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"

@@ -2,7 +2,7 @@
 #ifndef FORMATS_NETWORK_MADE_H
 #define FORMATS_NETWORK_MADE_H
 
-#include "formats/source.h"
+#include "formats/text/source.h"
 #include "runtime/memory.h"
 
 #include <coppice/network_io.h>

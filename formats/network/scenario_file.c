@@ -1,7 +1,7 @@
 /* Scenarios from a table with a row for each, or from a meter export. */
-#include "formats/decimal.h"
 #include "formats/network/defaults.h"
 #include "formats/network/meters.h"
+#include "formats/text/decimal.h"
 
 #include <coppice/network_io.h>
 

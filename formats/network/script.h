@@ -4,7 +4,7 @@
 #define FORMATS_NETWORK_SCRIPT_H
 
 #include "formats/network/roster.h"
-#include "formats/source.h"
+#include "formats/text/source.h"
 
 /* Text and cell arrays are kept only as the fact that they are no numbers. */
 typedef struct value {

@@ -1,6 +1,6 @@
 #include "formats/network/script_text.h"
 
-#include "formats/decimal.h"
+#include "formats/text/decimal.h"
 #include "runtime/machine/host_memory.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "formats/network/script_text.h"
 
-#include "formats/decimal.h"
-#include "formats/fields.h"
+#include "formats/text/decimal.h"
+#include "formats/text/fields.h"
 
 #include <string.h>
 

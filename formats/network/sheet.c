@@ -1,7 +1,7 @@
 #include "formats/network/sheet.h"
 
-#include "formats/decimal.h"
 #include "formats/network/roster.h"
+#include "formats/text/decimal.h"
 
 #include <stdlib.h>
 #include <string.h>

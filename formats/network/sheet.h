@@ -2,8 +2,8 @@
 #ifndef FORMATS_NETWORK_SHEET_H
 #define FORMATS_NETWORK_SHEET_H
 
-#include "formats/graph/cells.h"
-#include "formats/marks.h"
+#include "formats/text/cells.h"
+#include "formats/text/marks.h"
 #include "runtime/memory.h"
 
 /* A heading in lower case, with one underscore for each run of other marks: "R (ohm)" is r_ohm. */

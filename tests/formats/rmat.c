@@ -1,5 +1,5 @@
 /* The R-MAT generator. */
-#include "formats/graph_specs.h"
+#include "formats/generate/graph_specs.h"
 #include "tests/formats/support.h"
 
 #include <math.h>

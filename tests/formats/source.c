@@ -1,6 +1,6 @@
 /* What all readers share: gzip, line ends, limits, and exact numbers. */
-#include "formats/source.h"
-#include "formats/decimal.h"
+#include "formats/text/source.h"
+#include "formats/text/decimal.h"
 #include "tests/formats/support.h"
 
 #include <fcntl.h>

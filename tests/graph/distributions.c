@@ -1,5 +1,5 @@
 /* The generators draw what their specs promise. tests/formats/rmat.c covers rmat. */
-#include "formats/graph_specs.h"
+#include "formats/generate/graph_specs.h"
 #include "tests/graph/groups.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Tasks draw the arcs that the serial generator lists, on any layout. */
 #include "algorithms/graph/build.h"
 #include "codelets/graph/draw.h"
-#include "formats/graph_specs.h"
+#include "formats/generate/graph_specs.h"
 #include "tests/graph/groups.h"
 #include "tests/graph/reference.h"
 

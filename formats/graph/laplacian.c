@@ -1,0 +1,103 @@
+/* A graph's Laplacian plus the identity, which is positive definite for any graph. */
+#include "formats/generate/generators.h"
+#include "formats/graph/metis.h"
+#include "formats/matrix/boeing.h"
+#include "formats/matrix/market.h"
+#include "runtime/machine/host_memory.h"
+#include "runtime/memory.h"
+
+#include <coppice/io.h>
+
+#include <inttypes.h>
+
+static coppice_status read_arcs(source *input, triplets *arcs)
+{
+    if (is_market(input)) {
+        TRY(read_market_matrix(input, arcs));
+    } else {
+        TRY(is_boeing(input) ? read_boeing_matrix(input, arcs) : read_metis_graph(input, arcs));
+    }
+    if (arcs->rows != arcs->columns) {
+        return FAIL(COPPICE_NOT_SQUARE,
+                    "%s is %" PRId64 " x %" PRId64 ", not square, so not a graph", input->name,
+                    arcs->rows, arcs->columns);
+    }
+    return COPPICE_OK;
+}
+
+/* List each arc's lower end under its higher one, v, in lower[end[v - 1] .. end[v]). */
+static void group_by_higher_end(const triplets *arcs, int64_t *end, int32_t *lower)
+{
+    for (int64_t k = 0; k < arcs->count; k++) {
+        int64_t higher = arcs->row[k] > arcs->column[k] ? arcs->row[k] : arcs->column[k];
+        end[higher + 1]++;
+    }
+    for (int64_t vertex = 1; vertex <= arcs->rows; vertex++) {
+        end[vertex] += end[vertex - 1];
+    }
+    for (int64_t k = 0; k < arcs->count; k++) {
+        bool falls = arcs->row[k] > arcs->column[k];
+        lower[end[falls ? arcs->row[k] : arcs->column[k]]++] =
+            falls ? arcs->column[k] : arcs->row[k];
+    }
+}
+
+/* Replaces the arcs. The diagonal comes first, so that vertex v's is entry v - 1. */
+static coppice_status build_laplacian(triplets *list, arena *memory)
+{
+    int64_t n = list->rows;
+    const double vertex_bytes = 28; /* two work arrays and a triplet */
+    TRY(require_host_memory(list->name,
+                            (double)n * vertex_bytes + (double)list->count * sizeof(int32_t)));
+    int64_t *end = NEW(memory, int64_t, n + 2);
+    int32_t *lower = NEW(memory, int32_t, list->count);
+    int32_t *last_joined_to = NEW(memory, int32_t, n + 1);
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    TRY(triplets_reserve(list, list->count + n));
+    group_by_higher_end(list, end, lower);
+
+    list->count = 0;
+    list->storage = COPPICE_LOWER;
+    for (int64_t vertex = 1; vertex <= n; vertex++) {
+        triplets_put(list, (int32_t)vertex, (int32_t)vertex, 1);
+    }
+    for (int64_t vertex = 1; vertex <= n; vertex++) {
+        for (int64_t k = end[vertex - 1]; k < end[vertex]; k++) {
+            int32_t neighbour = lower[k];
+            if (neighbour != vertex && last_joined_to[neighbour] != vertex) {
+                last_joined_to[neighbour] = (int32_t)vertex;
+                triplets_put(list, (int32_t)vertex, neighbour, -1);
+                list->value[vertex - 1]++;
+                list->value[neighbour - 1]++;
+            }
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status deliver_laplacian(triplets *arcs, coppice_status status,
+                                        coppice_sparse **matrix)
+{
+    arena memory = {0};
+    status = status == COPPICE_OK ? build_laplacian(arcs, &memory) : status;
+    arena_release(&memory);
+    return triplets_deliver(arcs, status, matrix);
+}
+
+coppice_status coppice_read_laplacian(const char *path, coppice_sparse **matrix)
+{
+    source input;
+    coppice_status status = source_open(&input, path);
+    triplets list = {.name = input.name};
+    status = status == COPPICE_OK ? read_arcs(&input, &list) : status;
+    source_close(&input);
+    return deliver_laplacian(&list, status, matrix);
+}
+
+coppice_status coppice_generate_laplacian(const char *spec, uint64_t seed, coppice_sparse **matrix)
+{
+    triplets list = {.name = spec};
+    return deliver_laplacian(&list, generate_graph_matrix(spec, seed, 0, 1, &list), matrix);
+}

@@ -1,0 +1,10 @@
+/* Other ways of writing a graph, whose lines would pass for rows of arcs. */
+#ifndef FORMATS_GRAPH_TABLE_NOTATIONS_H
+#define FORMATS_GRAPH_TABLE_NOTATIONS_H
+
+#include "formats/graph/table/header.h"
+
+coppice_status refuse_other_notations(source *input, const sample *rows, table_top top,
+                                      const table_layout *layout);
+
+#endif

@@ -1,0 +1,157 @@
+#include "formats/matrix/arrays.h"
+
+#include "runtime/machine/host_memory.h"
+#include "runtime/memory.h"
+
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 1 << 16 };
+
+/* Memory follows what has been read, so a short file with a huge header is reported as truncated.
+ * Once the first array is full the promise looks serious, and is refused if it cannot be kept. */
+static coppice_status next_capacity(const char *name, int64_t full, int64_t promised, size_t size,
+                                    int64_t *capacity)
+{
+    *capacity = full > 0 ? 2 * full : FIRST_CAPACITY;
+    if (promised <= full) {
+        return require_host_memory(name, (double)(*capacity - full) * (double)size);
+    }
+    *capacity = *capacity < promised ? *capacity : promised;
+    if (full > 0 &&
+        require_host_memory(name, (double)(promised - full) * (double)size) != COPPICE_OK) {
+        return FAIL(COPPICE_OUT_OF_MEMORY, "%s: its header promises %.0f entries",
+                    coppice_last_message(), (double)promised);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status resize_indices(int32_t **indices, int64_t capacity)
+{
+    int32_t *resized = reallocate(*indices, capacity, sizeof *resized);
+    if (resized == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    *indices = resized;
+    return COPPICE_OK;
+}
+
+static coppice_status resize_values(double **values, int64_t capacity)
+{
+    double *resized = reallocate(*values, capacity, sizeof *resized);
+    if (resized == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    *values = resized;
+    return COPPICE_OK;
+}
+
+static coppice_status resize_triplets(triplets *list, int64_t capacity)
+{
+    TRY(resize_indices(&list->row, capacity));
+    TRY(resize_indices(&list->column, capacity));
+    if (!list->is_pattern) {
+        TRY(resize_values(&list->value, capacity));
+    }
+    list->capacity = capacity;
+    return COPPICE_OK;
+}
+
+static size_t triplet_bytes(const triplets *list)
+{
+    return 2 * sizeof(int32_t) + (list->is_pattern ? 0 : sizeof(double));
+}
+
+coppice_status triplets_reserve(triplets *list, int64_t capacity)
+{
+    TRY(require_host_memory(list->name,
+                            (double)(capacity - list->count) * (double)triplet_bytes(list)));
+    return resize_triplets(list, capacity);
+}
+
+coppice_status triplets_grow(triplets *list)
+{
+    int64_t capacity = 0;
+    TRY(next_capacity(list->name, list->capacity, list->promised, triplet_bytes(list), &capacity));
+    return resize_triplets(list, capacity);
+}
+
+coppice_status triplets_make_room(triplets *list, int64_t more)
+{
+    while (list->capacity < list->count + more) {
+        TRY(triplets_grow(list));
+    }
+    return COPPICE_OK;
+}
+
+void triplets_release(triplets *list)
+{
+    free(list->row);
+    free(list->column);
+    free(list->value);
+    *list = (triplets){0};
+}
+
+static coppice_status describe_triplets(triplets *list, coppice_sparse **matrix)
+{
+    /* Trims the arrays, and gives a matrix without entries values that are not NULL. */
+    TRY(resize_triplets(list, list->count));
+    *matrix = allocate(1, sizeof **matrix);
+    if (*matrix == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    **matrix = (coppice_sparse){.size = sizeof **matrix,
+                                .format = COPPICE_TRIPLETS,
+                                .storage = list->storage,
+                                .rows = list->rows,
+                                .columns = list->columns,
+                                .entries = list->count,
+                                .row_index = list->row,
+                                .column_index = list->column,
+                                .values = list->value,
+                                .index_bits = 32,
+                                .index_base = 1};
+    *list = (triplets){0};
+    return COPPICE_OK;
+}
+
+coppice_status triplets_deliver(triplets *list, coppice_status status, coppice_sparse **matrix)
+{
+    if (matrix == NULL) {
+        status = FAIL(COPPICE_INVALID_ARGUMENT, "the place for the matrix is NULL");
+    } else {
+        *matrix = NULL;
+        status = status == COPPICE_OK ? describe_triplets(list, matrix) : status;
+    }
+    triplets_release(list);
+    return status;
+}
+
+coppice_status value_list_add(value_list *list, double value)
+{
+    if (list->count == list->capacity) {
+        int64_t capacity = 0;
+        TRY(next_capacity(list->name, list->capacity, list->promised, sizeof value, &capacity));
+        TRY(resize_values(&list->value, capacity));
+        list->capacity = capacity;
+    }
+    list->value[list->count++] = value;
+    return COPPICE_OK;
+}
+
+void coppice_sparse_free(coppice_sparse *sparse)
+{
+    if (sparse != NULL) {
+        free((void *)sparse->row_index);
+        free((void *)sparse->column_index);
+        free((void *)sparse->values);
+        free(sparse);
+    }
+}
+
+void coppice_dense_free(coppice_dense *dense)
+{
+    if (dense != NULL) {
+        free(dense->values);
+        free(dense);
+    }
+}

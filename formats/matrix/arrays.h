@@ -1,0 +1,57 @@
+/* The arrays that readers and generators fill, and hand out as library-made descriptions. */
+#ifndef FORMATS_MATRIX_ARRAYS_H
+#define FORMATS_MATRIX_ARRAYS_H
+
+#include "formats/text/source.h"
+
+#include <coppice/arrays.h>
+
+/* Entries numbered from 1. Start it with `name` and zeros. */
+typedef struct triplets {
+    const char *name; /* of the input, for messages */
+    int64_t rows, columns;
+    coppice_storage storage;
+    bool is_pattern;  /* it has no `value`, and is not filled by triplets_put */
+    int64_t promised; /* the entries that a header announces; not trusted with memory */
+    int64_t count, capacity;
+    int32_t *row, *column;
+    double *value;
+} triplets;
+
+coppice_status triplets_reserve(triplets *list, int64_t capacity);
+coppice_status triplets_grow(triplets *list);
+coppice_status triplets_make_room(triplets *list, int64_t more);
+void triplets_release(triplets *list);
+
+/* For a list that has room. */
+static inline void triplets_put(triplets *list, int32_t row, int32_t column, double value)
+{
+    list->row[list->count] = row;
+    list->column[list->count] = column;
+    list->value[list->count++] = value;
+}
+
+static inline coppice_status triplets_add(triplets *list, int32_t row, int32_t column, double value)
+{
+    if (list->count == list->capacity) {
+        TRY(triplets_grow(list));
+    }
+    triplets_put(list, row, column, value);
+    return COPPICE_OK;
+}
+
+/* The last step of a public call whose work ended with `status`: move the list into `*matrix`, or
+ * release it and pass the failure on. */
+coppice_status triplets_deliver(triplets *list, coppice_status status, coppice_sparse **matrix);
+
+/* Numbers in the order of a file. Start it with `name` and zeros; free() its `value`. */
+typedef struct value_list {
+    const char *name;
+    int64_t promised;
+    int64_t count, capacity;
+    double *value;
+} value_list;
+
+coppice_status value_list_add(value_list *list, double value);
+
+#endif

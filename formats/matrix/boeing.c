@@ -1,0 +1,211 @@
+/* The header is a title, a line of line counts, the type and sizes, the Fortran formats and perhaps
+ * a line about right-hand sides. Column pointers, row indices and values follow. */
+#include "formats/matrix/boeing.h"
+
+#include "formats/matrix/fortran.h"
+#include "formats/matrix/symmetry.h"
+#include "formats/text/decimal.h"
+#include "formats/text/fields.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct boeing_header {
+    bool pattern;
+    symmetry symmetry;
+    int64_t rows, columns, entries;
+    int64_t right_hand_side_lines;
+    fortran_format pointer_format, index_format, value_format;
+} boeing_header;
+
+static bool is_among(char letter, const char *letters)
+{
+    return letter != '\0' && strchr(letters, letter) != NULL;
+}
+
+static bool is_type_line(const char *line)
+{
+    const char *type = skip_separators(line);
+    return is_among(type[0], "RrCcPpIiQq") && is_among(type[1], "SsUuHhZzRr") &&
+           is_among(type[2], "AaEe") && is_separator(type[3]) &&
+           is_digit(*skip_separators(type + 3));
+}
+
+/* The number of the line of line counts, which the type line follows; 0 if there is none. */
+static int64_t find_counts_line(const source *input)
+{
+    int64_t counts_line = 0;
+    int64_t number = 1;
+    for (const char *line = source_head(input); *line != '\0'; line = line_after(line), number++) {
+        if (counts_line > 0 && is_type_line(line)) {
+            return counts_line;
+        }
+        char first = *skip_separators(line);
+        if (first != '\n') {
+            counts_line = is_digit(first) ? number : 0;
+        }
+    }
+    return 0;
+}
+
+bool is_boeing(const source *input)
+{
+    return find_counts_line(input) > 0;
+}
+
+static coppice_status next_header_line(source *input)
+{
+    TRY(source_next_record(input));
+    return input->line != NULL ? COPPICE_OK
+                               : MALFORMED(input, "the file is truncated: it ends in the header");
+}
+
+/* Of the five counts only the last is used: the others follow from the sizes and formats. */
+static coppice_status parse_line_counts(const source *input, boeing_header *header)
+{
+    const char *cursor = input->line;
+    for (int field = 1; field <= 5 && !at_line_end(cursor); field++) {
+        int64_t count = 0;
+        TRY(take_dimension(input, &cursor, "line count", &count));
+        header->right_hand_side_lines = field == 5 ? count : 0;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status parse_type_and_sizes(const source *input, boeing_header *header)
+{
+    const char *type = skip_separators(input->line);
+    if (is_among(type[0], "Cc")) {
+        return FAIL_AT(input, COPPICE_UNSUPPORTED, "complex values are not supported");
+    }
+    if (is_among(type[2], "Ee")) {
+        return FAIL_AT(input, COPPICE_UNSUPPORTED,
+                       "elemental matrices (type %.3s) are not supported; assemble it first", type);
+    }
+    header->pattern = is_among(type[0], "PpQq");
+    if (is_among(type[1], "SsHhZz")) {
+        header->symmetry = is_among(type[1], "Zz") ? SYMMETRY_SKEW : SYMMETRY_SYMMETRIC;
+    }
+    const char *cursor = type + 3;
+    TRY(take_dimension(input, &cursor, "number of rows", &header->rows));
+    TRY(take_dimension(input, &cursor, "number of columns", &header->columns));
+    TRY(take_count(input, &cursor, "number of entries", &header->entries));
+    return check_symmetric_shape(input, header->symmetry, header->rows, header->columns);
+}
+
+static coppice_status read_header(source *input, boeing_header *header)
+{
+    *header = (boeing_header){0};
+    for (int64_t lines = find_counts_line(input); lines > 0; lines--) {
+        TRY(source_next_line(input));
+    }
+    TRY(parse_line_counts(input, header));
+    TRY(next_header_line(input));
+    TRY(parse_type_and_sizes(input, header));
+    TRY(next_header_line(input));
+    const char *cursor = input->line;
+    TRY(take_fortran_format(input, &cursor, "column pointers", &header->pointer_format));
+    TRY(take_fortran_format(input, &cursor, "row indices", &header->index_format));
+    if (!header->pattern) {
+        TRY(take_fortran_format(input, &cursor, "values", &header->value_format));
+    }
+    return header->right_hand_side_lines > 0 ? next_header_line(input) : COPPICE_OK;
+}
+
+static coppice_status read_pointers(source *input, const boeing_header *header,
+                                    value_list *pointers)
+{
+    fortran_run run = {.input = input,
+                       .format = header->pointer_format,
+                       .what = "column pointers",
+                       .total = header->columns + 1};
+    int64_t previous = 1;
+    while (run.taken < run.total) {
+        int64_t pointer = 0;
+        const char *cursor = run.field;
+        TRY(fortran_next_field(&run));
+        TRY(take_count(input, &cursor, "column pointer", &pointer));
+        TRY(expect_line_end(input, cursor, "one pointer in a field"));
+        if (pointer < previous || pointer > header->entries + 1 ||
+            (run.taken == 1 && pointer != 1) ||
+            (run.taken == run.total && pointer != header->entries + 1)) {
+            return MALFORMED(input,
+                             "column pointer %" PRId64 " is %" PRId64
+                             ", but the pointers must rise from 1 to %" PRId64,
+                             run.taken, pointer, header->entries + 1);
+        }
+        TRY(value_list_add(pointers, (double)pointer));
+        previous = pointer;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status read_positions(source *input, const boeing_header *header,
+                                     const value_list *pointers, triplets *list)
+{
+    fortran_run run = {.input = input,
+                       .format = header->index_format,
+                       .what = "row indices",
+                       .total = header->entries};
+    for (int64_t column = 1; column < pointers->count; column++) {
+        while ((double)(run.taken + 1) < pointers->value[column]) {
+            int32_t row = 0;
+            const char *cursor = run.field;
+            TRY(fortran_next_field(&run));
+            TRY(take_index(input, &cursor, "row index", header->rows, &row));
+            TRY(expect_line_end(input, cursor, "one index in a field"));
+            if (header->pattern && header->symmetry == SYMMETRY_SKEW) {
+                TRY(check_skew_entry(input, row, (int32_t)column, 1));
+            }
+            TRY(triplets_add(list, row, (int32_t)column, 1));
+        }
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status read_values(source *input, const boeing_header *header, triplets *list)
+{
+    fortran_run run = {
+        .input = input, .format = header->value_format, .what = "values", .total = list->count};
+    for (int64_t k = 0; k < list->count; k++) {
+        TRY(fortran_next_value(&run, &list->value[k]));
+        if (header->symmetry == SYMMETRY_SKEW) {
+            TRY(check_skew_entry(input, list->row[k], list->column[k], list->value[k]));
+        }
+    }
+    return COPPICE_OK;
+}
+
+/* Right-hand sides are not used, but a gzip stream's checksum comes after them. */
+static coppice_status read_to_end(source *input, const boeing_header *header)
+{
+    for (int64_t lines = 0; lines <= header->right_hand_side_lines; lines++) {
+        TRY(source_next_record(input));
+        if (input->line == NULL) {
+            return COPPICE_OK;
+        }
+    }
+    return MALFORMED(input, "\"%s\" follows all that the header promises",
+                     excerpt_of(input->line, input->length).text);
+}
+
+coppice_status read_boeing_matrix(source *input, triplets *list)
+{
+    boeing_header header;
+    TRY(read_header(input, &header));
+    list->rows = header.rows;
+    list->columns = header.columns;
+    list->promised = header.entries;
+
+    value_list pointers = {.name = input->name, .promised = header.columns + 1};
+    coppice_status status = read_pointers(input, &header, &pointers);
+    status = status == COPPICE_OK ? read_positions(input, &header, &pointers, list) : status;
+    free(pointers.value);
+    TRY(status);
+    if (!header.pattern) {
+        TRY(read_values(input, &header, list));
+    }
+    TRY(read_to_end(input, &header));
+    return apply_symmetry(list, header.symmetry);
+}

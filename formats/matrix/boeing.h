@@ -1,0 +1,12 @@
+/* Reading Harwell-Boeing and Rutherford-Boeing files. */
+#ifndef FORMATS_MATRIX_BOEING_H
+#define FORMATS_MATRIX_BOEING_H
+
+#include "formats/matrix/arrays.h"
+
+/* Whether the file's head has a line that starts with a matrix type, such as RSA, and sizes. */
+bool is_boeing(const source *input);
+
+coppice_status read_boeing_matrix(source *input, triplets *list);
+
+#endif

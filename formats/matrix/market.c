@@ -1,0 +1,293 @@
+#include "formats/matrix/market.h"
+
+#include "formats/text/fields.h"
+#include "runtime/machine/host_memory.h"
+#include "runtime/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The text after "%%MatrixMarket", or NULL if the line is no banner. */
+static const char *banner_words(const char *line)
+{
+    static const char name[] = "matrixmarket";
+    const char *marks = skip_separators(line);
+    const char *word = marks + strspn(marks, "% ");
+    if (word == marks || !starts_with_word(word, name)) {
+        return NULL;
+    }
+    /* A no-break space, from a web page, is refused as a fault of the banner. */
+    const char *rest = word + strlen(name);
+    return is_separator(*rest) || (unsigned char)*rest > 127 ? rest : NULL;
+}
+
+bool is_market(const source *input)
+{
+    for (const char *line = source_head(input); *line != '\0'; line = line_after(line)) {
+        if (banner_words(line) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_word(const char **cursor, const char *word)
+{
+    const char *text = skip_separators(*cursor);
+    if (!starts_with_word(text, word)) {
+        return false;
+    }
+    const char *end = text + strlen(word);
+    if (*end != '\0' && !is_separator(*end)) {
+        return false;
+    }
+    *cursor = end;
+    return true;
+}
+
+static coppice_status refuse_word(const source *input, const char *cursor, const char *choices)
+{
+    const char *rest = skip_separators(cursor);
+    return MALFORMED(input, "the banner has \"%s\" where it should have %s%s",
+                     excerpt_of(rest, strlen(rest)).text, choices,
+                     character_hint(rest, strlen(rest)));
+}
+
+static coppice_status parse_banner(const source *input, const char *cursor, market_header *header)
+{
+    header->vector = take_word(&cursor, "vector");
+    if (!header->vector && !take_word(&cursor, "matrix")) {
+        return refuse_word(input, cursor, "matrix or vector");
+    }
+    header->array = take_word(&cursor, "array");
+    if (!header->array && !take_word(&cursor, "coordinate")) {
+        return refuse_word(input, cursor, "coordinate or array");
+    }
+    if (take_word(&cursor, "complex")) {
+        return FAIL_AT(input, COPPICE_UNSUPPORTED, "complex values are not supported");
+    }
+    header->pattern = !header->array && take_word(&cursor, "pattern");
+    if (!header->pattern && !take_word(&cursor, "real") && !take_word(&cursor, "double") &&
+        !take_word(&cursor, "integer") && !take_word(&cursor, "unsigned-integer")) {
+        return refuse_word(input, cursor,
+                           header->array ? "real or integer" : "real, integer or pattern");
+    }
+    if (take_word(&cursor, "symmetric") || take_word(&cursor, "hermitian")) {
+        header->symmetry = SYMMETRY_SYMMETRIC;
+    } else if (take_word(&cursor, "skew-symmetric")) {
+        header->symmetry = SYMMETRY_SKEW;
+    } else if (!take_word(&cursor, "general")) {
+        return refuse_word(input, cursor, "general, symmetric or skew-symmetric");
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status parse_sizes(const source *input, market_header *header)
+{
+    const char *cursor = input->line;
+    header->columns = 1;
+    TRY(take_dimension(input, &cursor, "number of rows", &header->rows));
+    if (!header->vector) {
+        TRY(take_dimension(input, &cursor, "number of columns", &header->columns));
+    }
+    if (!header->array) {
+        TRY(take_count(input, &cursor, "number of entries", &header->records));
+    } else if (header->symmetry == SYMMETRY_GENERAL) {
+        header->records = header->rows * header->columns;
+    } else {
+        int64_t diagonal = header->symmetry == SYMMETRY_SKEW ? 0 : header->rows;
+        header->records = header->rows * (header->rows - 1) / 2 + diagonal;
+    }
+    TRY(expect_line_end(input, cursor, "the sizes"));
+    return check_symmetric_shape(input, header->symmetry, header->rows, header->columns);
+}
+
+/* Lines above the banner are a title. */
+coppice_status read_market_header(source *input, market_header *header)
+{
+    *header = (market_header){0};
+    const char *words = NULL;
+    while (words == NULL) {
+        TRY(source_next_line(input));
+        if (input->line == NULL) {
+            return MALFORMED(input, "the file has no %%%%MatrixMarket banner");
+        }
+        words = banner_words(input->line);
+    }
+    TRY(parse_banner(input, words, header));
+    TRY(source_next_record(input));
+    if (input->line == NULL) {
+        return MALFORMED(input, "the file is truncated: it ends before the line of sizes");
+    }
+    return parse_sizes(input, header);
+}
+
+coppice_status check_market_count(const source *input, const market_header *header, int64_t done)
+{
+    if (done < header->records) {
+        return MALFORMED(input,
+                         "the file is truncated: it ends after %" PRId64 " of %" PRId64 " entries",
+                         done, header->records);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status refuse_surplus(const source *input, const market_header *header)
+{
+    return MALFORMED(input, "\"%s\" follows the %" PRId64 " entries that the header promises",
+                     excerpt_of(input->line, input->length).text, header->records);
+}
+
+static coppice_status expect_file_end(source *input, const market_header *header)
+{
+    TRY(source_next_record(input));
+    return input->line != NULL ? refuse_surplus(input, header) : COPPICE_OK;
+}
+
+static coppice_status parse_entry(const source *input, const market_header *header, triplets *list)
+{
+    const char *cursor = input->line;
+    int32_t row = 0;
+    int32_t column = 1;
+    double value = 1;
+    TRY(take_index(input, &cursor, "row index", header->rows, &row));
+    if (!header->vector) {
+        TRY(take_index(input, &cursor, "column index", header->columns, &column));
+    }
+    if (!header->pattern) {
+        TRY(take_last_value(input, &cursor, &value));
+    }
+    TRY(expect_line_end(input, cursor, header->pattern ? "a position" : "a position and a value"));
+    if (header->symmetry == SYMMETRY_SKEW) {
+        TRY(check_skew_entry(input, row, column, value));
+    }
+    return triplets_add(list, row, column, value);
+}
+
+coppice_status parse_market_entries(source *input, const market_header *header, int64_t *done,
+                                    triplets *list)
+{
+    for (;; ++*done) {
+        TRY(source_next_record(input));
+        if (input->line == NULL) {
+            return COPPICE_OK;
+        }
+        TRY(*done < header->records ? parse_entry(input, header, list)
+                                    : refuse_surplus(input, header));
+    }
+}
+
+static coppice_status read_coordinates(source *input, const market_header *header, triplets *list)
+{
+    int64_t done = 0;
+    list->promised = header->records;
+    TRY(parse_market_entries(input, header, &done, list));
+    return check_market_count(input, header, done);
+}
+
+/* Several values on a line suggest a matrix typed by rows, which would be read transposed. */
+static coppice_status read_array_value(source *input, const market_header *header, int64_t done,
+                                       double *value)
+{
+    TRY(source_next_record(input));
+    if (input->line == NULL) {
+        return check_market_count(input, header, done);
+    }
+    const char *cursor = input->line;
+    TRY(take_last_value(input, &cursor, value));
+    return expect_line_end(input, cursor, "one value a line, column after column");
+}
+
+static coppice_status read_array_nonzeros(source *input, const market_header *header,
+                                          triplets *list)
+{
+    int64_t done = 0;
+    int64_t since = source_offset(input);
+    for (int64_t column = 1; done < header->records; column++) {
+        int64_t row = header->symmetry == SYMMETRY_GENERAL ? 1 : column;
+        for (row += header->symmetry == SYMMETRY_SKEW; row <= header->rows; row++) {
+            double value = 0;
+            TRY(read_array_value(input, header, done++, &value));
+            if (value != 0) {
+                TRY(triplets_add(list, (int32_t)row, (int32_t)column, value));
+                since = source_offset(input);
+            }
+            TRY(limit_idle_text(input, source_offset(input) - since));
+        }
+    }
+    return COPPICE_OK;
+}
+
+coppice_status read_market_entries(source *input, const market_header *header, triplets *list)
+{
+    list->rows = header->rows;
+    list->columns = header->columns;
+    TRY(header->array ? read_array_nonzeros(input, header, list)
+                      : read_coordinates(input, header, list));
+    TRY(expect_file_end(input, header));
+    return apply_symmetry(list, header->symmetry);
+}
+
+coppice_status read_market_matrix(source *input, triplets *list)
+{
+    market_header header;
+    TRY(read_market_header(input, &header));
+    return read_market_entries(input, &header, list);
+}
+
+static coppice_status read_whole_array(source *input, const market_header *header, value_list *list)
+{
+    while (list->count < header->records) {
+        double value = 0;
+        TRY(read_array_value(input, header, list->count, &value));
+        TRY(value_list_add(list, value));
+    }
+    return expect_file_end(input, header);
+}
+
+static coppice_status scatter(const triplets *list, double **values)
+{
+    TRY(require_host_memory(list->name,
+                            (double)list->rows * (double)list->columns * sizeof(double)));
+    double *dense = allocate(list->rows * list->columns, sizeof *dense);
+    if (dense == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int64_t k = 0; k < list->count; k++) {
+        int64_t row = list->row[k] - 1;
+        int64_t column = list->column[k] - 1;
+        dense[column * list->rows + row] += list->value[k];
+        if (list->storage == COPPICE_LOWER && row != column) {
+            dense[row * list->rows + column] += list->value[k];
+        }
+    }
+    *values = dense;
+    return COPPICE_OK;
+}
+
+coppice_status read_market_dense(source *input, int64_t rows, coppice_dense *dense)
+{
+    market_header header;
+    TRY(read_market_header(input, &header));
+    bool lone_row = header.rows == 1 && header.columns == rows;
+    dense->rows = lone_row ? rows : header.rows;
+    dense->columns = lone_row ? 1 : header.columns;
+    if (header.rows == 0 || header.columns == 0) {
+        return MALFORMED(input, "the array has no values");
+    }
+    if (rows > 0 && dense->rows != rows) {
+        return MALFORMED(input, "the array has %" PRId64 " rows, and %" PRId64 " are needed",
+                         header.rows, rows);
+    }
+    if (header.array && header.symmetry == SYMMETRY_GENERAL) {
+        value_list list = {.name = input->name, .promised = header.records};
+        coppice_status status = read_whole_array(input, &header, &list);
+        dense->values = list.value;
+        return status;
+    }
+    triplets list = {.name = input->name};
+    coppice_status status = read_market_entries(input, &header, &list);
+    status = status == COPPICE_OK ? scatter(&list, &dense->values) : status;
+    triplets_release(&list);
+    return status;
+}

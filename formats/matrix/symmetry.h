@@ -1,0 +1,18 @@
+/* From the entries that a symmetric or skew-symmetric file lists to the matrix that it means. */
+#ifndef FORMATS_MATRIX_SYMMETRY_H
+#define FORMATS_MATRIX_SYMMETRY_H
+
+#include "formats/matrix/arrays.h"
+
+typedef enum symmetry { SYMMETRY_GENERAL, SYMMETRY_SYMMETRIC, SYMMETRY_SKEW } symmetry;
+
+/* For the current line, which gave the shape or an entry. */
+coppice_status check_symmetric_shape(const source *input, symmetry kind, int64_t rows,
+                                     int64_t columns);
+coppice_status check_skew_entry(const source *input, int32_t row, int32_t column, double value);
+
+/* Leave a symmetric matrix as its lower triangle, and expand a skew-symmetric one. The list may use
+ * either triangle for each entry, or hold the full matrix; anything in between is an error. */
+coppice_status apply_symmetry(triplets *list, symmetry kind);
+
+#endif

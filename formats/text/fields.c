@@ -1,0 +1,225 @@
+#include "formats/text/fields.h"
+
+#include "formats/text/decimal.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* So many digits cannot overflow. */
+enum { PLAIN_DIGITS = 18 };
+
+excerpt excerpt_of(const char *text, size_t length)
+{
+    excerpt shown = {{0}};
+    const size_t room = sizeof shown.text - sizeof "...";
+    for (size_t i = 0; i < length && i < room; i++) {
+        shown.text[i] = text[i];
+        if ((unsigned char)text[i] < ' ' && text[i] != '\t') {
+            shown.text[i] = '?';
+        }
+    }
+    if (length > room) {
+        size_t cut = room;
+        /* Not within a character of UTF-8. */
+        while (cut > room - 3 && (text[cut] & 0xC0) == 0x80) {
+            cut--;
+        }
+        memcpy(shown.text + cut, "...", sizeof "...");
+    }
+    return shown;
+}
+
+static bool ends_field(char c)
+{
+    return is_separator(c) || c == '\0';
+}
+
+static size_t field_length(const char *field)
+{
+    size_t length = 0;
+    while (!ends_field(field[length])) {
+        length++;
+    }
+    return length;
+}
+
+const char *character_hint(const char *field, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if ((unsigned char)field[i] > 127) {
+            return " (it has a character outside ASCII, such as a no-break space or a long minus)";
+        }
+    }
+    return "";
+}
+
+static bool spells_nan_or_infinity(const char *field, size_t length)
+{
+    static const char *const spellings[] = {"nan", "inf", "infinity"};
+    size_t sign = *field == '+' || *field == '-';
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
+        if (length == sign + strlen(spellings[i]) && starts_with_word(field + sign, spellings[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+coppice_status refuse_value(const source *input, const char *field, size_t length)
+{
+    if (length == 0) {
+        return MALFORMED(input, "a value is missing%s",
+                         input->unterminated ? "; the file may be truncated" : "");
+    }
+    decimal number;
+    excerpt shown = excerpt_of(field, length);
+    if (scan_decimal(field, &number) == field + length || spells_nan_or_infinity(field, length)) {
+        return FAIL_AT(input, COPPICE_NOT_FINITE, "the value %s is not finite", shown.text);
+    }
+    return MALFORMED(input, "the value \"%s\" is not a number%s", shown.text,
+                     character_hint(field, length));
+}
+
+coppice_status take_value(const source *input, const char **cursor, double *value)
+{
+    const char *field = skip_separators(*cursor);
+    decimal number;
+    const char *end = scan_decimal(field, &number);
+    *value = end != NULL && ends_field(*end) ? decimal_value(&number) : NAN;
+    if (end == NULL || !isfinite(*value)) {
+        return refuse_value(input, field, field_length(field));
+    }
+    *cursor = end;
+    return COPPICE_OK;
+}
+
+coppice_status take_last_value(const source *input, const char **cursor, double *value)
+{
+    const char *field = skip_separators(*cursor);
+    TRY(take_value(input, cursor, value));
+    const char *end = *cursor;
+    if (end[0] == ',' && is_digit(end[1])) {
+        size_t length = (size_t)(end - field) + 1 + field_length(end + 1);
+        return MALFORMED(input, "the value \"%s\" has a comma; this format takes a decimal point",
+                         excerpt_of(field, length).text);
+    }
+    return COPPICE_OK;
+}
+
+/* Numerical tools that know only doubles write whole numbers as 1.200000e+01. */
+static coppice_status take_spelled_count(const source *input, const char **cursor, const char *what,
+                                         int64_t *count)
+{
+    const char *field = skip_separators(*cursor);
+    size_t length = field_length(field);
+    if (length == 0) {
+        return MALFORMED(input, "the %s is missing%s", what,
+                         input->unterminated ? "; the file may be truncated" : "");
+    }
+    decimal number;
+    double value = scan_decimal(field, &number) == field + length ? decimal_value(&number) : NAN;
+    excerpt shown = excerpt_of(field, length);
+    if (value != floor(value)) {
+        return MALFORMED(input, "the %s \"%s\" is not a whole number%s", what, shown.text,
+                         character_hint(field, length));
+    }
+    if (value < 0 || value >= 1e18) {
+        return MALFORMED(input, "the %s %s is out of range", what, shown.text);
+    }
+    *count = (int64_t)value;
+    *cursor = field + length;
+    return COPPICE_OK;
+}
+
+coppice_status take_count(const source *input, const char **cursor, const char *what,
+                          int64_t *count)
+{
+    const char *field = skip_separators(*cursor);
+    const char *end = field;
+    uint64_t value = 0;
+    for (; is_digit(*end); end++) {
+        value = 10 * value + (uint64_t)(*end - '0');
+    }
+    if (end == field || end - field > PLAIN_DIGITS || !ends_field(*end)) {
+        return take_spelled_count(input, cursor, what, count);
+    }
+    *count = (int64_t)value;
+    *cursor = end;
+    return COPPICE_OK;
+}
+
+coppice_status take_dimension(const source *input, const char **cursor, const char *what,
+                              int64_t *dimension)
+{
+    const char *field = skip_separators(*cursor);
+    size_t length = field_length(field);
+    decimal number;
+    if (scan_decimal(field, &number) == field + length && decimal_value(&number) > INT32_MAX) {
+        return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the %s %s is above the limit of %d", what,
+                       excerpt_of(field, length).text, INT32_MAX);
+    }
+    return take_count(input, cursor, what, dimension);
+}
+
+coppice_status take_index(const source *input, const char **cursor, const char *what, int64_t last,
+                          int32_t *index)
+{
+    int64_t value = 0;
+    TRY(take_count(input, cursor, what, &value));
+    if (value < 1 || value > last) {
+        return MALFORMED(input, "the %s %" PRId64 " is out of range 1..%" PRId64 "%s", what, value,
+                         last, value == 0 ? "; this format counts from 1" : "");
+    }
+    *index = (int32_t)value;
+    return COPPICE_OK;
+}
+
+bool at_line_end(const char *cursor)
+{
+    char next = *skip_separators(cursor);
+    return next == '\0' || next == '%' || next == '#';
+}
+
+coppice_status expect_line_end(const source *input, const char *cursor, const char *expected)
+{
+    if (at_line_end(cursor)) {
+        return COPPICE_OK;
+    }
+    const char *rest = skip_separators(cursor);
+    return MALFORMED(input, "expected only %s, but \"%s\" follows", expected,
+                     excerpt_of(rest, strlen(rest)).text);
+}
+
+bool starts_with_number(const char *text)
+{
+    const char *field = skip_separators(text);
+    size_t length = field_length(field);
+    decimal number;
+    return scan_decimal(field, &number) == field + length || spells_nan_or_infinity(field, length);
+}
+
+bool is_missing_value(const char *text, size_t length)
+{
+    static const char *const blanks[] = {"", "-", "?", "na", "n/a", "#n/a", "null", "none"};
+    for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++) {
+        if (length == strlen(blanks[i]) && starts_with_word(text, blanks[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+coppice_status skip_titles(source *input)
+{
+    for (int titles = 0; titles <= MOST_TITLE_LINES; titles++) {
+        TRY(source_next_record(input));
+        if (input->line == NULL) {
+            break;
+        }
+        if (starts_with_number(input->line)) {
+            return COPPICE_OK;
+        }
+    }
+    return MALFORMED(input, "no line up to here starts with a number");
+}

@@ -1,0 +1,114 @@
+/* The lines of a text file, plain or gzipped, in UTF-8 or UTF-16, for every reader. */
+#ifndef FORMATS_TEXT_SOURCE_H
+#define FORMATS_TEXT_SOURCE_H
+
+#include "runtime/status.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The most bytes in one line, and in one run of text that adds nothing, such as comments. */
+enum { LONGEST_LINE = 64 << 20 };
+
+typedef struct source {
+    const char *name;    /* for messages */
+    char *line;          /* without its line end; NULL at the end of the file */
+    size_t length;       /* of `line` */
+    int64_t line_number; /* of `line`, from 1; at the end, of the last line */
+    bool unterminated;   /* `line` is the last, and has no line end */
+
+    struct gzFile_s *file;
+    char *buffer; /* the text that is not yet handed out lies in [start, end) */
+    size_t capacity, start, end;
+    int64_t dropped;               /* bytes of text before the buffer */
+    struct utf16_decoder *decoder; /* NULL for UTF-8 */
+    bool exhausted;
+    bool after_return; /* the last byte read was a CR, so a following LF ends no line */
+} source;
+
+/* "-" is standard input. An empty file is an error. Close the source even if this fails. */
+coppice_status source_open(source *input, const char *path);
+coppice_status source_open_even_if_empty(source *input, const char *path);
+void source_close(source *input);
+
+/* The start of the text, to tell formats apart before the first line is taken. */
+const char *source_head(const source *input);
+
+static inline size_t source_head_length(const source *input)
+{
+    return input->end - input->start;
+}
+
+/* Read on until the head has that many bytes, or is all that is left. */
+coppice_status source_extend_head(source *input, size_t length);
+
+/* Pass over the first bytes of the head. */
+void source_skip(source *input, size_t length);
+
+/* So many bytes may be loaded past the end of a copy. */
+enum { COPY_SLACK = 8 };
+
+/* Make `copy` a source of the head's first bytes, whose lines have their numbers in the file. It
+ * starts as zeros or as an earlier copy; close it in the end. */
+coppice_status source_copy_head(const source *input, size_t length, source *copy);
+
+/* Go back to the start of a copy, whose lines were taken but not changed. */
+void source_rewind_copy(source *copy, int64_t lines_before);
+
+/* Advance `line`, which the caller may change in place. LF, CRLF and CR each end a line. */
+coppice_status source_next_line(source *input);
+
+/* Make the next line a part of `line`, which is unchanged and not `unterminated`. */
+coppice_status source_join_next_line(source *input);
+
+/* As source_next_line, but pass over comments (% or #), and over blank lines too unless they are
+ * kept. */
+coppice_status source_next_record(source *input);
+coppice_status source_next_record_or_blank(source *input);
+
+/* The bytes of text that were handed out or passed over. */
+static inline int64_t source_offset(const source *input)
+{
+    return input->dropped + (int64_t)input->start;
+}
+
+/* Memory bounds what a reader keeps, and this what it passes over: a pipe or a gzip stream may have
+ * no end. */
+coppice_status limit_idle_text(const source *input, int64_t bytes);
+
+/* Set the message, after the file's name and the current line number. */
+void source_message(const source *input, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#define FAIL_AT(input, status, ...) (source_message(input, __VA_ARGS__), (status))
+#define MALFORMED(input, ...) FAIL_AT(input, COPPICE_MALFORMED_INPUT, __VA_ARGS__)
+
+/* What may stand between the numbers of a line whose fields are known. */
+static inline bool is_separator(char c)
+{
+    return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '"';
+}
+
+static inline const char *skip_separators(const char *text)
+{
+    while (is_separator(*text)) {
+        text++;
+    }
+    return text;
+}
+
+/* The start of the next line of a text that has several, or its end. */
+const char *line_after(const char *text);
+
+/* Whether `text` starts with `word`, which is in lower case, in any case and any locale. */
+bool starts_with_word(const char *text, const char *word);
+
+/* A spreadsheet writes #N/A, #DIV/0! or #NAME? in place of a value. Those are not comments. */
+bool is_spreadsheet_error(const char *text);
+
+/* Whether the file's name has this ending, in lower case, perhaps with ".gz" after it. */
+bool has_extension(const char *path, const char *extension);
+
+int64_t count_line_ends(const char *text, size_t length);
+
+#endif
