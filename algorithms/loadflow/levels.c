@@ -19,66 +19,66 @@ typedef struct level_team {
 } level_team;
 
 /* Returns the members. */
-static int32_t submit_level(const level_team *crew, level_step step, bool is_shared)
+static int32_t submit_level(const level_team *team, level_step step, bool is_shared)
 {
     step.member.count =
         is_shared
-            ? team_size(crew->context, 0, step.positions.end - step.positions.first, LEAST_BUSES)
+            ? team_size(team->context, 0, step.positions.end - step.positions.first, LEAST_BUSES)
             : 1;
     for (step.member.index = 0; step.member.index < step.member.count; step.member.index++) {
-        submit_level_step(crew->context, crew->blocks, &crew->batch, step);
+        submit_level_step(team->context, team->blocks, &team->batch, step);
     }
-    block_fence(crew->blocks.results);
+    block_fence(team->blocks.results);
     return step.member.count;
 }
 
-static void cut_levels(level_team *crew, const feeder *net)
+static void cut_levels(level_team *team, const feeder *net)
 {
     for (int32_t level = 1; level < net->shape.levels; level++) {
         bool is_shared = net->level_starts[level + 1] - net->level_starts[level] >= 2 * LEAST_BUSES;
-        if (crew->runs == 0 || is_shared || crew->is_shared[crew->runs - 1]) {
-            crew->is_shared[crew->runs] = is_shared;
-            crew->cuts[crew->runs++] = net->level_starts[level];
+        if (team->runs == 0 || is_shared || team->is_shared[team->runs - 1]) {
+            team->is_shared[team->runs] = is_shared;
+            team->cuts[team->runs++] = net->level_starts[level];
         }
     }
-    crew->cuts[crew->runs] = net->shape.supplied;
+    team->cuts[team->runs] = net->shape.supplied;
 }
 
 /* Returns the widest change. */
-static int64_t iterate(const level_team *crew)
+static int64_t iterate(const level_team *team)
 {
-    for (int32_t r = crew->runs - 1; r >= 0; r--) {
-        submit_level(crew, (level_step){BACKWARD, .positions = {crew->cuts[r], crew->cuts[r + 1]}},
-                     crew->is_shared[r]);
+    for (int32_t r = team->runs - 1; r >= 0; r--) {
+        submit_level(team, (level_step){BACKWARD, .positions = {team->cuts[r], team->cuts[r + 1]}},
+                     team->is_shared[r]);
     }
-    submit_level(crew, (level_step){BACKWARD, .positions = {0, crew->cuts[0]}}, true);
-    submit_level(crew, (level_step){.action = COMPENSATE}, false);
-    for (int32_t r = 0; r < crew->runs; r++) {
-        submit_level(crew, (level_step){FORWARD, .positions = {crew->cuts[r], crew->cuts[r + 1]}},
-                     crew->is_shared[r]);
+    submit_level(team, (level_step){BACKWARD, .positions = {0, team->cuts[0]}}, true);
+    submit_level(team, (level_step){.action = COMPENSATE}, false);
+    for (int32_t r = 0; r < team->runs; r++) {
+        submit_level(team, (level_step){FORWARD, .positions = {team->cuts[r], team->cuts[r + 1]}},
+                     team->is_shared[r]);
     }
-    level_notes *notes = block_open(crew->blocks.results, COPPICE_READ_WRITE);
+    level_notes *notes = block_open(team->blocks.results, COPPICE_READ_WRITE);
     int64_t change = notes->widest_change;
     notes->widest_change = 0;
-    block_close(crew->blocks.results);
+    block_close(team->blocks.results);
     return change;
 }
 
-static void solve_scenario(const level_team *crew)
+static void solve_scenario(const level_team *team)
 {
-    clear_block(crew->blocks.results);
-    level_step step = {START, .positions = {0, crew->batch.shape.supplied}};
-    submit_level(crew, step, true);
-    for (int64_t before = 0; !step.converged && step.iterations < crew->batch.most_iterations;
+    clear_block(team->blocks.results);
+    level_step step = {START, .positions = {0, team->batch.shape.supplied}};
+    submit_level(team, step, true);
+    for (int64_t before = 0; !step.converged && step.iterations < team->batch.most_iterations;
          step.iterations++) {
-        int64_t change = iterate(crew);
-        step.converged = has_converged(change, before, crew->batch.tolerance);
+        int64_t change = iterate(team);
+        step.converged = has_converged(change, before, team->batch.tolerance);
         before = change;
     }
     step.action = REPORT;
-    step.member.count = submit_level(crew, step, true);
+    step.member.count = submit_level(team, step, true);
     step.action = SUMMARISE;
-    submit_level_step(crew->context, crew->blocks, &crew->batch, step);
+    submit_level_step(team->context, team->blocks, &team->batch, step);
 }
 
 coppice_status solve_by_levels(flow_call *call)
@@ -91,7 +91,7 @@ coppice_status solve_by_levels(flow_call *call)
                                                               sizeof(coppice_flow_summary));
     TRY(require_memory(from->context, "the scenario",
                        is_root ? (double)(state_bytes + extremes_bytes(shape)) : 0));
-    level_team crew = {from->context,
+    level_team team = {from->context,
                        {block_create(from, 0, notes_bytes), call->flow->network,
                         block_create(from, 0, state_bytes), .columns = call->columns,
                         .extremes = new_extremes(call, 0)},
@@ -100,20 +100,20 @@ coppice_status solve_by_levels(flow_call *call)
     call->extremes = NEW(&from->memory, coppice_block *, 1);
     TRY(agree(from->context, store_status(from)));
     if (call->plan.all.has_extremes) {
-        keep_extremes(call, crew.blocks.extremes);
+        keep_extremes(call, team.blocks.extremes);
     }
     if (!is_root) {
         return COPPICE_OK;
     }
     if (call->plan.all.has_extremes) {
-        clear_block(crew.blocks.extremes);
+        clear_block(team.blocks.extremes);
     }
     feeder net = view_feeder(shape, block_open(call->flow->network, COPPICE_READ));
-    cut_levels(&crew, &net);
+    cut_levels(&team, &net);
     block_close(call->flow->network);
     for (int64_t s = 0; s < call->plan.count; s++) {
-        crew.batch = batch_from(&call->plan, s, 1, true);
-        solve_scenario(&crew);
+        team.batch = batch_from(&call->plan, s, 1, true);
+        solve_scenario(&team);
     }
     return COPPICE_OK;
 }

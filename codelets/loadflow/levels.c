@@ -41,7 +41,7 @@ static void level_step_cpu(const coppice_worker *self, void *const *data, const 
     flow_tally total = empty_tally();
     switch (step.action) {
     case START:
-        start_regulation(&job.net, held, (team){step.member.index, step.member.count, false});
+        start_regulation(&job.net, held, (thread_set){step.member.index, step.member.count, false});
         for (int32_t p = share.first; p < share.end; p++) {
             start_bus(&job, own, p);
         }

@@ -27,19 +27,19 @@ RULE regulation view_regulation(const feeder *net, phasor *base)
     return at;
 }
 
-RULE void start_regulation(const feeder *net, regulation at, team crew)
+RULE void start_regulation(const feeder *net, regulation at, thread_set threads)
 {
     int32_t held = net->shape.held;
-    if (held > 0 && crew.member == 0) {
+    if (held > 0 && threads.member == 0) {
         regulation_notes fresh = {1, 0, 0, -1};
         *at.notes = fresh;
     }
-    for (int32_t h = crew.member; h < held; h += crew.size) {
+    for (int32_t h = threads.member; h < held; h += threads.size) {
         regulator idle = {0, 0, 0, 0, 0, 0};
         idle.trial = within(0, net->held[h].output);
         at.buses[h] = idle;
     }
-    for (int32_t e = crew.member; e < held * held && net->shape.has_limits; e += crew.size) {
+    for (int32_t e = threads.member; e < held * held && net->shape.has_limits; e += threads.size) {
         at.tableau[e] = net->held_inverse[e];
     }
 }
@@ -64,11 +64,11 @@ RULE void adapt_gain(const feeder *net, regulation at)
     }
 }
 
-RULE void find_responses(const feeder *net, regulation at, team crew)
+RULE void find_responses(const feeder *net, regulation at, thread_set threads)
 {
     int32_t held = net->shape.held;
     double gain = at.notes->gain;
-    for (int32_t h = crew.member; h < held; h += crew.size) {
+    for (int32_t h = threads.member; h < held; h += threads.size) {
         double sum = 0;
         for (int32_t k = 0; k < held; k++) {
             const regulator *other = &at.buses[k];
@@ -135,21 +135,21 @@ RULE int32_t leave_limit(const feeder *net, regulation at)
 }
 
 /* Exchange what the tableau takes and gives for bus p: a step of Gauss and Jordan. */
-RULE void pivot_on(const feeder *net, regulation at, team crew, int32_t p)
+RULE void pivot_on(const feeder *net, regulation at, thread_set threads, int32_t p)
 {
     int32_t held = net->shape.held;
     double *pivot_row = at.tableau + (int64_t)p * held;
     double inverse = 1 / pivot_row[p];
     for (int32_t h = 0; h < held; h++) {
         double *row = at.tableau + (int64_t)h * held;
-        for (int32_t k = crew.member; k < held && h != p; k += crew.size) {
+        for (int32_t k = threads.member; k < held && h != p; k += threads.size) {
             if (k != p) {
                 row[k] -= row[p] * inverse * pivot_row[k];
             }
         }
     }
-    WAIT(crew);
-    for (int32_t h = crew.member; h < held; h += crew.size) {
+    WAIT(threads);
+    for (int32_t h = threads.member; h < held; h += threads.size) {
         if (h == p) {
             pivot_row[p] = inverse;
         } else {
@@ -157,7 +157,7 @@ RULE void pivot_on(const feeder *net, regulation at, team crew, int32_t p)
             pivot_row[h] *= -inverse;
         }
     }
-    WAIT(crew);
+    WAIT(threads);
 }
 
 /* Returns the square of the widest gap that no limit accounts for. */
@@ -180,28 +180,28 @@ RULE double take_steps(const feeder *net, regulation at)
 
 /* From the buses' gaps to their steps. The first member gets the result of take_steps, or infinity
  * if the search must go on in the next iteration; it alone may read the steps before a barrier. */
-RULE double regulate(const feeder *net, regulation at, team crew)
+RULE double regulate(const feeder *net, regulation at, thread_set threads)
 {
-    if (crew.member == 0) {
+    if (threads.member == 0) {
         adapt_gain(net, at);
     }
-    WAIT(crew);
+    WAIT(threads);
     int32_t switched = 0;
     for (int32_t turn = 0; switched >= 0 && turn < MOST_SWITCHES_PER_BUS * net->shape.held;
          turn++) {
-        find_responses(net, at, crew);
-        WAIT(crew);
-        if (crew.member == 0) {
+        find_responses(net, at, threads);
+        WAIT(threads);
+        if (threads.member == 0) {
             int32_t stopped = advance_to_limit(net, at);
             at.notes->switched = stopped >= 0 ? stopped : leave_limit(net, at);
         }
-        WAIT(crew);
+        WAIT(threads);
         switched = at.notes->switched;
         if (switched >= 0 && switched < net->shape.held) {
-            pivot_on(net, at, crew, switched);
+            pivot_on(net, at, threads, switched);
         }
     }
-    double widest = crew.member == 0 ? take_steps(net, at) : 0;
+    double widest = threads.member == 0 ? take_steps(net, at) : 0;
     return switched >= 0 ? INFINITY : widest;
 }
 

@@ -1,4 +1,4 @@
-// A team of threads takes a scenario through all its iterations, a level at a time. The team is a
+// A set of threads takes a scenario through all its iterations, a level at a time. The set is a
 // thread block, with its state in shared memory if that fits; for a wide network it is the grid.
 #include "codelets/launch.cuh"
 
@@ -27,39 +27,40 @@ static_assert(sizeof(grid_space) <= GRID_SPACE_BYTES);
 
 // Returns the widest change that this thread has seen.
 template <bool HAS_HELD>
-__device__ __forceinline__ int64_t iterate(const flow_job &job, const one_state &at, team crew)
+__device__ __forceinline__ int64_t iterate(const flow_job &job, const one_state &at,
+                                           thread_set threads)
 {
     const feeder *net = &job.net;
     // A block waits for each level's latency, so its divisions come first. A grid waits for memory.
-    for (int p = crew.member; p < net->shape.supplied && !crew.is_grid; p += crew.size) {
+    for (int p = threads.member; p < net->shape.supplied && !threads.is_grid; p += threads.size) {
         one_draw_current(net, &at, p);
     }
     for (int level = net->shape.levels - 1; level >= 0; level--) {
-        WAIT(crew);
-        for (int p = net->level_starts[level] + crew.member; p < net->level_starts[level + 1];
-             p += crew.size) {
-            if (crew.is_grid) {
+        WAIT(threads);
+        for (int p = net->level_starts[level] + threads.member; p < net->level_starts[level + 1];
+             p += threads.size) {
+            if (threads.is_grid) {
                 one_draw_current(net, &at, p);
             }
             one_collect_currents(net, &at, p);
         }
     }
-    WAIT(crew);
+    WAIT(threads);
     int64_t widest = 0;
-    one_compensate(net, &at, crew, HAS_HELD, &widest);
+    one_compensate(net, &at, threads, HAS_HELD, &widest);
     for (int level = 1; level < net->shape.levels; level++) {
-        for (int p = net->level_starts[level] + crew.member; p < net->level_starts[level + 1];
-             p += crew.size) {
+        for (int p = net->level_starts[level] + threads.member; p < net->level_starts[level + 1];
+             p += threads.size) {
             one_drop_voltage(net, &at, p, &widest);
         }
-        WAIT(crew);
+        WAIT(threads);
     }
     return widest;
 }
 
 // Every member gets it. The barriers of an iteration lie between two calls.
 template <int THREADS>
-__device__ __forceinline__ int64_t widest_of(long long mine, team crew, grid_space *grid,
+__device__ __forceinline__ int64_t widest_of(long long mine, thread_set threads, grid_space *grid,
                                              int iteration)
 {
     __shared__ long long by_warp[THREADS / 32];
@@ -73,32 +74,33 @@ __device__ __forceinline__ int64_t widest_of(long long mine, team crew, grid_spa
     for (int warp = 0; warp < THREADS / 32; warp++) {
         mine = max(mine, by_warp[warp]);
     }
-    if (!crew.is_grid) {
+    if (!threads.is_grid) {
         return mine;
     }
     if (threadIdx.x == 0) {
         atomicMax(&grid->widest_change[iteration % 2], mine);
     }
-    if (crew.member == 0) {
+    if (threads.member == 0) {
         grid->widest_change[(iteration + 1) % 2] = 0;
     }
-    WAIT(crew);
+    WAIT(threads);
     return __ldcg(&grid->widest_change[iteration % 2]);
 }
 
 // The first member gets it.
 template <int THREADS>
-__device__ __forceinline__ flow_tally total_of(flow_tally mine, team crew, grid_space *grid)
+__device__ __forceinline__ flow_tally total_of(flow_tally mine, thread_set threads,
+                                               grid_space *grid)
 {
     using reduction = cub::BlockReduce<flow_tally, THREADS>;
     __shared__ typename reduction::TempStorage space;
     auto merge = [](flow_tally a, flow_tally b) { return merged_tallies(a, b); };
     mine = reduction(space).Reduce(mine, merge);
-    if (crew.is_grid) {
+    if (threads.is_grid) {
         if (threadIdx.x == 0) {
             grid->tallies[blockIdx.x] = mine;
         }
-        WAIT(crew);
+        WAIT(threads);
         mine = empty_tally();
         for (int b = threadIdx.x; b < gridDim.x && blockIdx.x == 0; b += THREADS) {
             mine = merge(mine, grid->tallies[b]);
@@ -110,43 +112,43 @@ __device__ __forceinline__ flow_tally total_of(flow_tally mine, team crew, grid_
 
 template <int THREADS, bool HAS_HELD>
 __device__ __forceinline__ void solve(const flow_job &job, int64_t scenario, phasor *state,
-                                      team crew, grid_space *grid)
+                                      thread_set threads, grid_space *grid)
 {
     const feeder_shape &shape = job.net.shape;
     lane own = {&state->re, 1, scenario};
     one_state at = one_view_state(&shape, state);
-    for (int p = crew.member; p < shape.supplied; p += crew.size) {
+    for (int p = threads.member; p < shape.supplied; p += threads.size) {
         start_bus(&job, own, p);
     }
     if (HAS_HELD) {
-        start_regulation(&job.net, one_regulation_of(&job.net, &at, 0), crew);
+        start_regulation(&job.net, one_regulation_of(&job.net, &at, 0), threads);
     }
-    if (crew.is_grid && crew.member == 0) {
+    if (threads.is_grid && threads.member == 0) {
         grid->widest_change[0] = 0;
     }
     int iterations = 0;
     bool converged = false;
     for (int64_t before = 0; !converged && iterations < job.batch.most_iterations; iterations++) {
         int64_t change =
-            widest_of<THREADS>(iterate<HAS_HELD>(job, at, crew), crew, grid, iterations);
+            widest_of<THREADS>(iterate<HAS_HELD>(job, at, threads), threads, grid, iterations);
         converged = has_converged(change, before, job.batch.tolerance);
         before = change;
     }
-    for (int g = crew.member; g < shape.generators; g += crew.size) {
+    for (int g = threads.member; g < shape.generators; g += threads.size) {
         report_generator(&job, own, one_regulation_of(&job.net, &at, 0), converged, g);
     }
     flow_tally tally = empty_tally();
-    for (int p = crew.member; p < shape.buses; p += crew.size) {
+    for (int p = threads.member; p < shape.buses; p += threads.size) {
         report_bus(&job, own, converged, p, &tally);
     }
-    for (int k = crew.member; k < shape.branches; k += crew.size) {
+    for (int k = threads.member; k < shape.branches; k += threads.size) {
         report_line(&job, own, converged, k, &tally);
     }
-    tally = total_of<THREADS>(tally, crew, grid);
-    if (crew.member == 0) {
+    tally = total_of<THREADS>(tally, threads, grid);
+    if (threads.member == 0) {
         write_summary(&job, scenario, tally, converged, iterations);
     }
-    WAIT(crew);
+    WAIT(threads);
 }
 
 template <bool IN_SHARED_MEMORY, bool HAS_HELD>
@@ -169,11 +171,11 @@ __global__ void __launch_bounds__(GRID_THREADS, 2)
 {
     auto *grid =
         reinterpret_cast<grid_space *>(job.scratch + job.batch.scratch_bytes - GRID_SPACE_BYTES);
-    team crew = {static_cast<int>(blockIdx.x * GRID_THREADS + threadIdx.x),
-                 static_cast<int>(gridDim.x * GRID_THREADS), true};
+    thread_set threads = {static_cast<int>(blockIdx.x * GRID_THREADS + threadIdx.x),
+                          static_cast<int>(gridDim.x * GRID_THREADS), true};
     for (int64_t scenario = 0; scenario < job.batch.count; scenario++) {
-        solve<GRID_THREADS, HAS_HELD>(job, scenario, reinterpret_cast<phasor *>(job.scratch), crew,
-                                      grid);
+        solve<GRID_THREADS, HAS_HELD>(job, scenario, reinterpret_cast<phasor *>(job.scratch),
+                                      threads, grid);
     }
 }
 

@@ -6,7 +6,7 @@
  *   PAIR         a complex number of REALs
  *   NAMED(name)  to tell the functions apart
  *   RULE         their qualifiers
- *   WAIT(crew)   a barrier for the threads that share a scenario */
+ *   WAIT(threads)   a barrier for the threads that share a scenario */
 
 typedef struct NAMED(state) {
     PAIR *power; /* drawn */
@@ -134,14 +134,14 @@ RULE void NAMED(circulate)(const feeder *net, const NAMED(state) * at, int32_t l
 }
 
 /* The forest is linear, so this closes the loops exactly for the currents that are drawn now. */
-RULE void NAMED(close_loops)(const feeder *net, const NAMED(state) * at, team crew)
+RULE void NAMED(close_loops)(const feeder *net, const NAMED(state) * at, thread_set threads)
 {
     int32_t loops = net->shape.loops;
-    for (int32_t l = crew.member; l < loops; l += crew.size) {
+    for (int32_t l = threads.member; l < loops; l += threads.size) {
         NAMED(measure_loop_gap)(net, at, l);
     }
-    WAIT(crew);
-    for (int32_t l = 0; l < loops && crew.member == 0; l++) {
+    WAIT(threads);
+    for (int32_t l = 0; l < loops && threads.member == 0; l++) {
         PAIR current;
         memset(&current, 0, sizeof current);
         for (int32_t k = 0; k < loops; k++) {
@@ -150,15 +150,16 @@ RULE void NAMED(close_loops)(const feeder *net, const NAMED(state) * at, team cr
         }
         NAMED(circulate)(net, at, l, &current);
     }
-    WAIT(crew);
+    WAIT(threads);
 }
 
 /* One step on the reactive power of the held buses. Each lane has its own buses at a limit. */
-RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, team crew, BITS *widest)
+RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, thread_set threads,
+                               BITS *widest)
 {
     int32_t held = net->shape.held;
     double by_lane[WIDTH];
-    for (int32_t h = crew.member; h < held; h += crew.size) {
+    for (int32_t h = threads.member; h < held; h += threads.size) {
         PAIR voltage;
         NAMED(voltage_ahead)(net, at, net->held[h].position, &voltage);
         at->held_voltage[h] = voltage;
@@ -170,14 +171,14 @@ RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, team 
             NAMED(regulation_of)(net, at, l).buses[h].gap = by_lane[l];
         }
     }
-    WAIT(crew);
+    WAIT(threads);
     for (int l = 0; l < WIDTH; l++) {
-        by_lane[l] = regulate(net, NAMED(regulation_of)(net, at, l), crew);
+        by_lane[l] = regulate(net, NAMED(regulation_of)(net, at, l), threads);
     }
     REAL open_gap;
     memcpy(&open_gap, by_lane, sizeof open_gap);
     NAMED(note_change)(widest, &open_gap);
-    for (int32_t h = 0; h < held && crew.member == 0; h++) {
+    for (int32_t h = 0; h < held && threads.member == 0; h++) {
         for (int l = 0; l < WIDTH; l++) {
             by_lane[l] = NAMED(regulation_of)(net, at, l).buses[h].step;
         }
@@ -189,28 +190,28 @@ RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, team 
         at->power[net->held[h].position].im -= supplied;
         NAMED(draw_from_slack)(net, at, net->held[h].position, 0, 1, &current);
     }
-    WAIT(crew);
+    WAIT(threads);
 }
 
 /* Between the backward and the forward sweep. `has_held` lets a kernel be compiled without that
  * part, and the registers that it takes. */
-RULE void NAMED(compensate)(const feeder *net, const NAMED(state) * at, team crew, bool has_held,
-                            BITS *widest)
+RULE void NAMED(compensate)(const feeder *net, const NAMED(state) * at, thread_set threads,
+                            bool has_held, BITS *widest)
 {
-    for (int32_t l = crew.member; l < net->shape.loops; l += crew.size) {
+    for (int32_t l = threads.member; l < net->shape.loops; l += threads.size) {
         memset(&at->loop_current[l], 0, sizeof(PAIR));
     }
     if (net->shape.loops > 0) {
-        NAMED(close_loops)(net, at, crew);
+        NAMED(close_loops)(net, at, threads);
     }
     if (has_held) {
-        NAMED(hold_voltages)(net, at, crew, widest);
+        NAMED(hold_voltages)(net, at, threads, widest);
     }
     if (net->shape.loops > 0 && has_held) {
-        NAMED(close_loops)(net, at, crew);
+        NAMED(close_loops)(net, at, threads);
     }
     /* A slack's own load moves no voltage, so only its current shows one that is not finite. */
-    for (int32_t p = crew.member; p < net->shape.slacks; p += crew.size) {
+    for (int32_t p = threads.member; p < net->shape.slacks; p += threads.size) {
         REAL zero_or_nan = 0 * (at->current[p].re + at->current[p].im);
         NAMED(note_change)(widest, &zero_or_nan);
     }

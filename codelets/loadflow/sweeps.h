@@ -7,20 +7,20 @@
 #include <math.h>
 #include <string.h>
 
-/* The threads that share a scenario. */
-typedef struct team {
+/* The threads that share a scenario: a thread block, a grid, or on cores the members of a team. */
+typedef struct thread_set {
     int32_t member;
     int32_t size;
     bool is_grid;
-} team;
+} thread_set;
 
 #ifdef __CUDACC__
 #define RULE static __device__ __forceinline__
-#define WAIT(crew) ((crew).is_grid ? cooperative_groups::this_grid().sync() : __syncthreads())
+#define WAIT(threads) ((threads).is_grid ? cooperative_groups::this_grid().sync() : __syncthreads())
 #else
 #define RULE static inline __attribute__((always_inline))
-#define WAIT(crew) ((void)0)
-#define ALONE ((team){.size = 1})
+#define WAIT(threads) ((void)0)
+#define ALONE ((thread_set){.size = 1})
 #endif
 
 #include "codelets/loadflow/regulation.h"
