@@ -4,52 +4,24 @@ libcore_la_SOURCES += \
     algorithms/cg/iteration.h \
     algorithms/cg/scaling.c \
     algorithms/cg/scaling.h \
-    algorithms/cholesky/analyse.c \
-    algorithms/cholesky/check.c \
-    algorithms/cholesky/choice.c \
-    algorithms/cholesky/cholesky.c \
-    algorithms/cholesky/climb.c \
-    algorithms/cholesky/climb.h \
-    algorithms/cholesky/counts.c \
-    algorithms/cholesky/cut.c \
-    algorithms/cholesky/determinant.c \
-    algorithms/cholesky/elimination.c \
-    algorithms/cholesky/elimination.h \
-    algorithms/cholesky/export.c \
-    algorithms/cholesky/factor.c \
-    algorithms/cholesky/footprint.c \
-    algorithms/cholesky/foreign_orderings.c \
-    algorithms/cholesky/granularity.c \
-    algorithms/cholesky/graph.c \
-    algorithms/cholesky/graph.h \
-    algorithms/cholesky/hub_places.c \
-    algorithms/cholesky/hubs.c \
-    algorithms/cholesky/hubs.h \
-    algorithms/cholesky/index_front.c \
-    algorithms/cholesky/index_list.c \
-    algorithms/cholesky/index_list.h \
-    algorithms/cholesky/mapping.c \
-    algorithms/cholesky/maps.c \
-    algorithms/cholesky/ordering.c \
-    algorithms/cholesky/ordering.h \
-    algorithms/cholesky/pack_subtree.c \
-    algorithms/cholesky/parents.c \
-    algorithms/cholesky/permute.c \
-    algorithms/cholesky/permute.h \
-    algorithms/cholesky/pieces.c \
-    algorithms/cholesky/pieces.h \
-    algorithms/cholesky/plan.h \
-    algorithms/cholesky/planner.h \
-    algorithms/cholesky/queue.c \
-    algorithms/cholesky/queue.h \
-    algorithms/cholesky/routes.c \
-    algorithms/cholesky/solve.c \
-    algorithms/cholesky/structure.c \
-    algorithms/cholesky/supernodes.c \
-    algorithms/cholesky/sweeps.c \
-    algorithms/cholesky/sweeps.h \
-    algorithms/cholesky/tree.h \
-    algorithms/cholesky/workspace.c \
+    algorithms/direct/assembly.c \
+    algorithms/direct/assembly.h \
+    algorithms/direct/check.c \
+    algorithms/direct/cholesky.c \
+    algorithms/direct/components.c \
+    algorithms/direct/components.h \
+    algorithms/direct/determinant.c \
+    algorithms/direct/examination.c \
+    algorithms/direct/examination.h \
+    algorithms/direct/export.c \
+    algorithms/direct/footprint.c \
+    algorithms/direct/refinement.c \
+    algorithms/direct/refinement.h \
+    algorithms/direct/solve.c \
+    algorithms/direct/solver.c \
+    algorithms/direct/sweeps.c \
+    algorithms/direct/sweeps.h \
+    algorithms/direct/workspace.c \
     algorithms/dissection/backlog.c \
     algorithms/dissection/backlog.h \
     algorithms/dissection/bands.c \
@@ -62,6 +34,20 @@ libcore_la_SOURCES += \
     algorithms/dissection/quotient.h \
     algorithms/dissection/rounds.c \
     algorithms/dissection/rounds.h \
+    algorithms/fronts/analysis.c \
+    algorithms/fronts/cut.c \
+    algorithms/fronts/granularity.c \
+    algorithms/fronts/index_front.c \
+    algorithms/fronts/index_list.c \
+    algorithms/fronts/index_list.h \
+    algorithms/fronts/mapping.c \
+    algorithms/fronts/maps.c \
+    algorithms/fronts/pack_subtree.c \
+    algorithms/fronts/plan.h \
+    algorithms/fronts/planner.h \
+    algorithms/fronts/queue.c \
+    algorithms/fronts/queue.h \
+    algorithms/fronts/routes.c \
     algorithms/matrix/assemble.c \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \
@@ -82,12 +68,26 @@ libcore_la_SOURCES += \
     algorithms/matrix/to_cmrs.c \
     algorithms/matrix/to_csr.c \
     algorithms/matrix/values.c \
-    algorithms/refinement/components.c \
-    algorithms/refinement/components.h \
-    algorithms/refinement/examination.c \
-    algorithms/refinement/examination.h \
-    algorithms/refinement/refinement.c \
-    algorithms/refinement/refinement.h \
+    algorithms/symbolic/choice.c \
+    algorithms/symbolic/climb.c \
+    algorithms/symbolic/climb.h \
+    algorithms/symbolic/counts.c \
+    algorithms/symbolic/elimination.c \
+    algorithms/symbolic/elimination.h \
+    algorithms/symbolic/foreign_orderings.c \
+    algorithms/symbolic/graph.c \
+    algorithms/symbolic/graph.h \
+    algorithms/symbolic/hub_places.c \
+    algorithms/symbolic/hubs.c \
+    algorithms/symbolic/hubs.h \
+    algorithms/symbolic/ordering.c \
+    algorithms/symbolic/ordering.h \
+    algorithms/symbolic/parents.c \
+    algorithms/symbolic/permute.c \
+    algorithms/symbolic/permute.h \
+    algorithms/symbolic/structure.c \
+    algorithms/symbolic/supernodes.c \
+    algorithms/symbolic/tree.h \
     algorithms/vector/access.c \
     algorithms/vector/parts.c \
     algorithms/vector/vector.c \

@@ -30,10 +30,6 @@ libcore_la_SOURCES += \
     codelets/chain/tile.h \
     codelets/chain/unfold.c \
     codelets/chain/unfold.h \
-    codelets/cholesky/assemble_tile.c \
-    codelets/cholesky/assemble_tile.h \
-    codelets/cholesky/cut_piece.c \
-    codelets/cholesky/cut_piece.h \
     codelets/cholesky/dense.c \
     codelets/cholesky/dense.h \
     codelets/cholesky/factor_subtree.c \
@@ -46,8 +42,6 @@ libcore_la_SOURCES += \
     codelets/cholesky/solve_subtree.h \
     codelets/cholesky/solve_tile.c \
     codelets/cholesky/solve_tile.h \
-    codelets/cholesky/subtree.h \
-    codelets/cholesky/tile.h \
     codelets/dissection/attempts.c \
     codelets/dissection/attempts.h \
     codelets/dissection/band.c \
@@ -92,6 +86,12 @@ libcore_la_SOURCES += \
     codelets/forest/tasks.h \
     codelets/forest/weigh.c \
     codelets/forest/weigh.h \
+    codelets/fronts/assemble_tile.c \
+    codelets/fronts/assemble_tile.h \
+    codelets/fronts/cut_piece.c \
+    codelets/fronts/cut_piece.h \
+    codelets/fronts/subtree.h \
+    codelets/fronts/tile.h \
     codelets/graph/batch.h \
     codelets/graph/deal.c \
     codelets/graph/deal.h \
@@ -139,8 +139,6 @@ libcore_la_SOURCES += \
     codelets/ranges.h \
     codelets/rule.h \
     codelets/sparse/cmrs.h \
-    codelets/sparse/connect.c \
-    codelets/sparse/connect.h \
     codelets/sparse/csr.h \
     codelets/sparse/decode.c \
     codelets/sparse/decode.h \
@@ -148,9 +146,6 @@ libcore_la_SOURCES += \
     codelets/sparse/diagonal.h \
     codelets/sparse/encode.c \
     codelets/sparse/encode.h \
-    codelets/sparse/energy.c \
-    codelets/sparse/energy.h \
-    codelets/sparse/energy_sums.h \
     codelets/sparse/inspect.c \
     codelets/sparse/inspect.h \
     codelets/sparse/measure.c \
@@ -161,12 +156,8 @@ libcore_la_SOURCES += \
     codelets/sparse/product.h \
     codelets/sparse/product_avx2.c \
     codelets/sparse/rounding.h \
-    codelets/sparse/sizes.c \
-    codelets/sparse/sizes.h \
     codelets/sparse/survey.c \
     codelets/sparse/survey.h \
-    codelets/sparse/verdict.c \
-    codelets/sparse/verdict.h \
     codelets/team.c \
     codelets/team.h \
     codelets/traversal/array_rules.h \
@@ -190,7 +181,16 @@ libcore_la_SOURCES += \
     codelets/traversal/sweep.h \
     codelets/traversal/tarjan.c \
     codelets/traversal/tarjan.h \
-    codelets/vectorised.h
+    codelets/vectorised.h \
+    codelets/verdict/connect.c \
+    codelets/verdict/connect.h \
+    codelets/verdict/energy.c \
+    codelets/verdict/energy.h \
+    codelets/verdict/energy_sums.h \
+    codelets/verdict/sizes.c \
+    codelets/verdict/sizes.h \
+    codelets/verdict/verdict.c \
+    codelets/verdict/verdict.h
 
 if HAVE_CUDA
 libcore_la_SOURCES += \
@@ -207,9 +207,7 @@ libcore_la_SOURCES += \
     codelets/cg/steps.cu \
     codelets/chain/tile.cu \
     codelets/chain/unfold.cu \
-    codelets/cholesky/assemble_tile.cu \
     codelets/cholesky/cublas.cuh \
-    codelets/cholesky/cut_piece.cu \
     codelets/cholesky/dense.cuh \
     codelets/cholesky/factor_subtree.cu \
     codelets/cholesky/factor_tile.cu \
@@ -229,6 +227,8 @@ libcore_la_SOURCES += \
     codelets/forest/pick.cu \
     codelets/forest/tasks.cu \
     codelets/forest/weigh.cu \
+    codelets/fronts/assemble_tile.cu \
+    codelets/fronts/cut_piece.cu \
     codelets/graph/deal.cu \
     codelets/graph/draw.cu \
     codelets/graph/load.cu \
@@ -247,11 +247,9 @@ libcore_la_SOURCES += \
     codelets/paths/whole.cu \
     codelets/residency.cuh \
     codelets/rule.cuh \
-    codelets/sparse/connect.cu \
     codelets/sparse/decode.cu \
     codelets/sparse/diagonal.cu \
     codelets/sparse/encode.cu \
-    codelets/sparse/energy.cu \
     codelets/sparse/inspect.cu \
     codelets/sparse/measure.cu \
     codelets/sparse/pieces.cuh \
@@ -259,9 +257,7 @@ libcore_la_SOURCES += \
     codelets/sparse/product.cu \
     codelets/sparse/product_irregular.cu \
     codelets/sparse/product_regular.cu \
-    codelets/sparse/sizes.cu \
     codelets/sparse/survey.cu \
-    codelets/sparse/verdict.cu \
     codelets/sparse/windows.cuh \
     codelets/team.cuh \
     codelets/traversal/boundary.cu \
@@ -269,5 +265,9 @@ libcore_la_SOURCES += \
     codelets/traversal/select.cu \
     codelets/traversal/spread.cu \
     codelets/traversal/steps.cu \
-    codelets/traversal/sweep.cu
+    codelets/traversal/sweep.cu \
+    codelets/verdict/connect.cu \
+    codelets/verdict/energy.cu \
+    codelets/verdict/sizes.cu \
+    codelets/verdict/verdict.cu
 endif

@@ -1,9 +1,9 @@
 /* Conjugate gradients: when to stop, and what to report. */
 #include "algorithms/cg/scaling.h"
 
-#include "algorithms/cholesky/sweeps.h"
+#include "algorithms/direct/sweeps.h"
 #include "algorithms/matrix/residual.h"
-#include "codelets/sparse/verdict.h"
+#include "codelets/verdict/verdict.h"
 #include "runtime/call.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

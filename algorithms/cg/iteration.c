@@ -1,9 +1,9 @@
 #include "algorithms/cg/iteration.h"
 
-#include "algorithms/cholesky/sweeps.h"
+#include "algorithms/direct/sweeps.h"
 #include "codelets/array/fill.h"
 #include "codelets/cg/scales.h"
-#include "codelets/sparse/sizes.h"
+#include "codelets/verdict/sizes.h"
 #include "runtime/machine/owners.h"
 #include "runtime/status.h"
 

@@ -1,8 +1,8 @@
 #include "algorithms/matrix/residual.h"
 
 #include "algorithms/distribution/readback.h"
-#include "codelets/sparse/energy.h"
-#include "codelets/sparse/verdict.h"
+#include "codelets/verdict/energy.h"
+#include "codelets/verdict/verdict.h"
 #include "runtime/status.h"
 
 void submit_residual(const solved_system *system)

@@ -4,7 +4,7 @@
 #define ALGORITHMS_MATRIX_RESIDUAL_H
 
 #include "algorithms/matrix/matrix.h"
-#include "codelets/sparse/sizes.h"
+#include "codelets/verdict/sizes.h"
 
 /* A component_list for each part of the rows. */
 typedef struct row_components {

@@ -6,7 +6,7 @@
 #include "codelets/launch.cuh"
 
 extern "C" {
-#include "codelets/cholesky/subtree.h"
+#include "codelets/fronts/subtree.h"
 }
 
 #include <cuda_pipeline_primitives.h>

@@ -2,7 +2,7 @@
 #ifndef CODELETS_CHOLESKY_FACTOR_SUBTREE_H
 #define CODELETS_CHOLESKY_FACTOR_SUBTREE_H
 
-#include "codelets/cholesky/subtree.h"
+#include "codelets/fronts/subtree.h"
 
 /* `update` gets the root's update matrix. A pivot that is not positive fails at its column. */
 void submit_factor_subtree(coppice_context *context, const subtree *tree, value_range values,

@@ -2,7 +2,7 @@
 #ifndef CODELETS_CHOLESKY_FACTOR_TILE_H
 #define CODELETS_CHOLESKY_FACTOR_TILE_H
 
-#include "codelets/cholesky/tile.h"
+#include "codelets/fronts/tile.h"
 
 /* A = L L^T. Its first column is at order.position, and a bad pivot fails at its own. */
 void submit_potrf(coppice_context *context, tile a, coppice_order order);

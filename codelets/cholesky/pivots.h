@@ -2,7 +2,7 @@
 #ifndef CODELETS_CHOLESKY_PIVOTS_H
 #define CODELETS_CHOLESKY_PIVOTS_H
 
-#include "codelets/cholesky/subtree.h"
+#include "codelets/fronts/subtree.h"
 
 /* All are doubles, so that it can be filled and folded as an array. */
 typedef struct pivot_summary {

@@ -2,7 +2,7 @@
 #ifndef CODELETS_CHOLESKY_SOLVE_SUBTREE_H
 #define CODELETS_CHOLESKY_SOLVE_SUBTREE_H
 
-#include "codelets/cholesky/subtree.h"
+#include "codelets/fronts/subtree.h"
 
 typedef enum sweep { FORWARD, BACKWARD } sweep;
 

@@ -3,7 +3,7 @@
 #define CODELETS_CHOLESKY_SOLVE_TILE_H
 
 #include "codelets/cholesky/solve_subtree.h"
-#include "codelets/cholesky/tile.h"
+#include "codelets/fronts/tile.h"
 
 /* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */
 void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, array x,

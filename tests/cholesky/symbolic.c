@@ -1,6 +1,6 @@
 /* The steps of the analysis that tasks share. A program of its own, because it calls inside the
  * library. */
-#include "algorithms/cholesky/elimination.h"
+#include "algorithms/symbolic/elimination.h"
 #include "runtime/call.h"
 #include "tests/cholesky/outcome.h"
 #include "tests/cholesky/reference.h"

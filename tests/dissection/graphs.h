@@ -1,7 +1,7 @@
 #ifndef TESTS_DISSECTION_GRAPHS_H
 #define TESTS_DISSECTION_GRAPHS_H
 
-#include "algorithms/cholesky/graph.h"
+#include "algorithms/symbolic/graph.h"
 #include "tests/support/entries.h"
 
 /* As the analysis sees a matrix, in the shared context. Frees the entries. */

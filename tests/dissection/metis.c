@@ -1,5 +1,5 @@
 /* METIS leaves the host program alone. */
-#include "algorithms/cholesky/ordering.h"
+#include "algorithms/symbolic/ordering.h"
 #include "tests/dissection/graphs.h"
 #include "tests/dissection/groups.h"
 #include "tests/dissection/patterns.h"

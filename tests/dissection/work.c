@@ -1,7 +1,7 @@
 /* What the choice of an ordering takes, in counted steps. */
-#include "algorithms/cholesky/hubs.h"
-#include "algorithms/cholesky/ordering.h"
 #include "algorithms/dissection/dissection.h"
+#include "algorithms/symbolic/hubs.h"
+#include "algorithms/symbolic/ordering.h"
 #include "runtime/call.h"
 #include "tests/dissection/graphs.h"
 #include "tests/dissection/groups.h"

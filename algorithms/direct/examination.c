@@ -1,0 +1,111 @@
+#include "algorithms/direct/examination.h"
+
+#include "codelets/array/fold.h"
+#include "codelets/verdict/verdict.h"
+#include "runtime/call.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/status.h"
+
+static window_results *results_for(const refinement *with, const solved_system *system)
+{
+    return &with->blocks->results[bits_for((uint64_t)system->components.window.count) - 1];
+}
+
+static part_results describe_results(store *home, const partition *parts, int64_t bytes)
+{
+    part_results results = {.parts = NEW(&home->memory, coppice_block *, parts->count)};
+    for (int p = 0; p < parts->count && results.parts != NULL; p++) {
+        results.parts[p] = block_create(home, parts->owners[p], bytes);
+    }
+    results.total = parts->count == 1 && results.parts != NULL
+                        ? results.parts[0]
+                        : block_create(home, parts->owners[0], bytes);
+    return results;
+}
+
+coppice_status prepare_results(const refinement *with, const solved_system *system)
+{
+    if (results_for(with, system)->measured != NULL) {
+        return COPPICE_OK;
+    }
+    store *home = with->blocks->home;
+    const partition *parts = system->x.parts;
+    int64_t count = (int64_t)system->x.columns * system->components.window.count;
+    store_try_again(home);
+    window_results made = {.measured = NEW(&home->memory, solution_sizes, count)};
+    made.sizes = describe_results(home, parts, array_bytes(count, SIZE_KINDS));
+    made.energy = describe_results(home, parts, array_bytes(count, ENERGY_KINDS));
+    made.correction_energy = describe_results(home, parts, array_bytes(count, ENERGY_KINDS));
+    TRY(agree(home->context, store_status(home)));
+    *results_for(with, system) = made;
+    return COPPICE_OK;
+}
+
+static void submit_total(const part_results *results, int count, coppice_reduction reduction)
+{
+    if (results->total != results->parts[0]) {
+        submit_reduction(results->total, reduction, results->parts, count);
+    }
+    /* Only their own ranks see them written again. */
+    for (int p = 0; p < count; p++) {
+        block_drop_copies(results->parts[p]);
+    }
+}
+
+static coppice_block *total_sizes(const refinement *with, const solved_system *system,
+                                  const slab *step)
+{
+    const part_results *results = &results_for(with, system)->sizes;
+    submit_part_sizes(system, step, results->parts);
+    submit_total(results, system->x.parts->count, COPPICE_MAX);
+    return results->total;
+}
+
+const solution_sizes *read_sizes(const refinement *with, const solved_system *system,
+                                 const slab *step)
+{
+    const window_results *blocks = results_for(with, system);
+    if (system->components.window.count == 1) {
+        measure_solution(system, step, blocks->sizes.parts, blocks->measured);
+    } else {
+        /* These can be too many for the hosts to gather from every rank. */
+        coppice_block *total = total_sizes(with, system, step);
+        read_everywhere(total, blocks->measured, (size_t)coppice_block_bytes(total));
+    }
+    return blocks->measured;
+}
+
+static coppice_block *total_energy(const refinement *with, const solved_system *system,
+                                   const part_results *results)
+{
+    submit_part_energies(system, results_for(with, system)->sizes.total, results->parts);
+    submit_total(results, system->x.parts->count, COPPICE_SUM);
+    return results->total;
+}
+
+void submit_examination(const refinement *with, const solved_system *system, const correction *last,
+                        coppice_block *least_pivot)
+{
+    coppice_context *context = with->a->matrix->home.context;
+    const window_results *results = results_for(with, system);
+    verdict_blocks totals = {.sizes = total_sizes(with, system, last != NULL ? &last->step : NULL)};
+    if (last != NULL && !with->allows_singular) {
+        for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
+            block_transfer(totals.sizes, rank, 0);
+        }
+        solved_system corrected = *system;
+        corrected.b = last->residual;
+        corrected.x = last->step;
+        totals.energy = total_energy(with, system, &results->energy);
+        totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
+        totals.least_pivot = least_pivot;
+        totals.component_count = with->components->counted;
+    }
+    /* The windows of a graph share one, since a graph waits when it has too many. */
+    if (system->components.window.first == 0 || !only_submitting(context)) {
+        open_stage(context, explain_verdict, NULL);
+    }
+    submit_verdict(
+        context, &totals,
+        (verdict_arguments){system->x.columns, system->components.window, weighs_rows(with)});
+}

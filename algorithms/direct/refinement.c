@@ -1,0 +1,285 @@
+#include "algorithms/direct/examination.h"
+
+#include "codelets/array/gather.h"
+#include "codelets/integers.h"
+#include "codelets/verdict/verdict.h"
+#include "runtime/call.h"
+#include "runtime/status.h"
+
+/* A step doubles the time of a solve, and is not worth that for the last digit. */
+static const double GOOD_ENOUGH = 8e-15;
+
+/* The rows of a mesh differ in scale by about this, which is no reason for a step. */
+static const double ROW_SPREAD = 32;
+
+/* A window of components has room for so many results in all columns together; or for more, up to
+ * about the size of the vectors. */
+enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };
+
+refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns)
+{
+    refinement_blocks blocks = {home, .right_side = blocks_of_parts(home, parts, columns)};
+    blocks.residual = blocks_of_parts(home, parts, columns);
+    blocks.correction = blocks_of_parts(home, parts, columns);
+    blocks.last_residual = blocks_of_parts(home, parts, columns);
+    return blocks;
+}
+
+static int32_t power_of_two_up_to(int64_t most)
+{
+    return 1 << bits_for((uint64_t)most / 2);
+}
+
+static int32_t widest_window(slab x)
+{
+    int64_t rows_of_part = x.parts->starts[x.parts->count] / x.parts->count;
+    return power_of_two_up_to(larger(FEW_RESULTS / x.columns, rows_of_part / ROWS_PER_RESULT));
+}
+
+/* The first of the windows that cover `count` components. */
+static row_components first_window(const refinement *with, slab x, int64_t count)
+{
+    if (count <= 1) {
+        return ONE_COMPONENT;
+    }
+    int32_t width = power_of_two_up_to(smaller(2 * count - 1, widest_window(x)));
+    return (row_components){with->components->numbers, {0, width, count <= width}};
+}
+
+/* False after the last. */
+static bool next_window(component_window *window, int64_t count)
+{
+    if (window->is_last) {
+        return false;
+    }
+    window->first += window->count;
+    window->is_last = count - window->first <= window->count;
+    return true;
+}
+
+static slab shaped_like(slab model, coppice_block *const *blocks)
+{
+    model.blocks = blocks;
+    return model;
+}
+
+static void gather_slab(const refinement *with, slab to, gather_mode mode, slab from)
+{
+    for (int p = 0; p < to.parts->count; p++) {
+        if (with->blocks->residual[p] != NULL) {
+            submit_gather_all(with->a->matrix->home.context, part_of_slab(to, p), mode,
+                              from.blocks[p], (coppice_order){.in_sequence = true});
+        }
+    }
+}
+
+static correction correction_of(const refinement *with, const solved_system *system)
+{
+    return (correction){system->residual, shaped_like(system->x, with->blocks->correction)};
+}
+
+static correction submit_correction(const refinement *with, const solved_system *system)
+{
+    correction made = correction_of(with, system);
+    with->submit_solve(with->factor, made.residual, made.step);
+    return made;
+}
+
+/* Of all columns. */
+typedef struct appraisal {
+    double backward_error;
+    double distance; /* the same, unless small rows are far worse */
+    double doubtful_pivot;
+    bool is_suspect;
+    bool has_lost_load;
+    verdict by_sizes;
+} appraisal;
+
+static appraisal appraise(const refinement *with, const solved_system *system)
+{
+    int32_t count = system->components.window.count;
+    submit_residual(system);
+    const solution_sizes *sizes = read_sizes(with, system, NULL);
+    appraisal all = {.by_sizes = X_IS_SOUND};
+    for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
+        solution_sizes whole = largest_sizes(sizes, count);
+        all.backward_error = larger_magnitude(all.backward_error, backward_error_from(&whole));
+        all.distance = larger_magnitude(all.distance, scaled_error_from(&whole) / ROW_SPREAD);
+        all.doubtful_pivot = doubtful_pivot(&whole);
+        all.has_lost_load |= whole.of[LOST_LOAD] > 0;
+        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(whole, weighs_rows(with)));
+        for (int32_t c = 0; c < count; c++) {
+            all.is_suspect |= is_suspect(&sizes[c]);
+        }
+    }
+    all.distance = larger_magnitude(all.distance, all.backward_error);
+    return all;
+}
+
+/* Returns the steps taken. */
+static int lower_backward_error(const refinement *with, const solved_system *system, appraisal *now)
+{
+    int steps = 0;
+    for (double before = INFINITY;
+         steps < with->most_steps && now->distance > GOOD_ENOUGH && now->distance < before / 2;
+         steps++) {
+        before = now->distance;
+        with->submit_solve(with->factor, system->residual, system->residual);
+        gather_slab(with, system->x, GATHER_ADD, system->residual);
+        *now = appraise(with, system);
+    }
+    return steps;
+}
+
+/* Waits. Relative to x, in the worst component that has grown. */
+static double size_of_correction(const refinement *with, const solved_system *system, slab step)
+{
+    const solution_sizes *sizes = read_sizes(with, system, &step);
+    double worst = 0;
+    for (int32_t r = 0; r < system->x.columns * system->components.window.count; r++) {
+        if (has_grown(&sizes[r])) {
+            worst = larger_magnitude(worst, relative_correction(&sizes[r]));
+        }
+    }
+    return worst;
+}
+
+/* The backward error of an x that has grown says nothing of its digits. If it has none, refinement
+ * may still converge. Otherwise it is left alone, as the residual's rounding could make it worse.
+ * Needs the correction of x, and keeps it up to date. */
+static coppice_status examine(const refinement *with, const solved_system *system, int *steps)
+{
+    correction next = correction_of(with, system);
+    for (double before = 1;; ++*steps) {
+        submit_examination(with, system, &next, NULL);
+        coppice_status status = settle(with->a->matrix->home.context);
+        if (status != COPPICE_SINGULAR || *steps >= with->most_steps) {
+            return status;
+        }
+        double size = size_of_correction(with, system, next.step);
+        if (!(size > NOTABLE_CORRECTION && size < before / 2)) {
+            return status;
+        }
+        before = size;
+        gather_slab(with, system->x, GATHER_ADD, next.step);
+        submit_residual(system);
+        submit_correction(with, system);
+    }
+}
+
+static coppice_status examine_each_component(const refinement *with, solved_system system,
+                                             int *steps)
+{
+    int32_t count = with->components->count;
+    with->components->were_doubted = true;
+    system.components = first_window(with, system.x, count);
+    TRY(prepare_results(with, &system));
+    submit_correction(with, &system);
+    do {
+        TRY(examine(with, &system, steps));
+    } while (next_window(&system.components.window, count));
+    return COPPICE_OK;
+}
+
+static coppice_status find_doubt(const refinement *with, const solved_system *system,
+                                 const appraisal *now, bool *is_doubtful)
+{
+    *is_doubtful = now->is_suspect;
+    /* A small loose flap shows only in a lost load; but so does any b with tiny entries, which is
+     * common. Among components that were measured as one it need not show at all. */
+    bool are_as_one = with->components->count > system->components.window.count;
+    if (!now->is_suspect && (now->has_lost_load || are_as_one)) {
+        double ratio = 0;
+        TRY(with->find_least_pivot(with->factor, &ratio));
+        *is_doubtful = ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
+{
+    appraisal now = appraise(with, system);
+    int steps = lower_backward_error(with, system, &now);
+    int appraised_steps = steps;
+    bool is_doubtful = false;
+    if (!with->allows_singular) {
+        TRY(find_doubt(with, system, &now, &is_doubtful));
+    }
+    coppice_status status = is_doubtful ? examine_each_component(with, *system, &steps)
+                                        : explain_verdict(NULL, now.by_sizes);
+    if (steps > appraised_steps) {
+        now = appraise(with, system);
+    }
+    with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
+    with->steps = (int)larger(with->steps, steps);
+    return status;
+}
+
+/* How a solve looks at the components before it has any reason for doubt. Thousands would slow it,
+ * so those are measured as one. */
+typedef struct first_look {
+    int64_t count;              /* that it measures apart */
+    coppice_block *least_pivot; /* in a task graph, if there may be more */
+} first_look;
+
+static coppice_status plan_first_look(const refinement *with, slab x, first_look *look)
+{
+    matrix_components *all = with->components;
+    if (!only_submitting(with->a->matrix->home.context)) {
+        count_components(all);
+        look->count = all->count <= widest_window(x) ? all->count : 1;
+        return COPPICE_OK;
+    }
+    /* The analysis may have seen other values, such as those of the identity. */
+    bool trusts_count = all->is_counted || all->of_pattern > COMPONENTS_IN_GRAPH;
+    int64_t expected = trusts_count ? all->count : larger(all->count, all->of_pattern);
+    int64_t possible = all->is_counted ? all->count : x.parts->starts[x.parts->count] / 2;
+    bool is_worth_it =
+        expected <= larger(COMPONENTS_IN_GRAPH, widest_window(x)) || all->were_doubted;
+    look->count = is_worth_it ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
+    return look->count < possible ? with->submit_least_pivot(with->factor, &look->least_pivot)
+                                  : COPPICE_OK;
+}
+
+/* Nothing that is measured can steer the host here. */
+static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
+{
+    submit_residual(&system);
+    if (with->most_steps == 0 && with->allows_singular) {
+        submit_examination(with, &system, NULL, NULL);
+        return;
+    }
+    /* Even where it is not added: only a correction shows a loose flap with little energy. */
+    correction next = submit_correction(with, &system);
+    if (with->most_steps > 0) {
+        gather_slab(with, system.x, GATHER_ADD, next.step);
+        system.residual = shaped_like(system.x, with->blocks->last_residual);
+        submit_residual(&system);
+        with->steps = 1;
+    }
+    component_window *window = &system.components.window;
+    do {
+        submit_examination(with, &system, &next, window->is_last ? look.least_pivot : NULL);
+    } while (next_window(window, look.count));
+}
+
+coppice_status solve_and_refine(refinement *with, slab b, slab x)
+{
+    first_look look = {0};
+    if (!with->allows_singular) {
+        TRY(plan_first_look(with, x, &look));
+    }
+    solved_system system = {with->a, b, x, shaped_like(x, with->blocks->residual),
+                            first_window(with, x, look.count)};
+    TRY(prepare_results(with, &system));
+    if (b.blocks == x.blocks) {
+        system.b.blocks = with->blocks->right_side;
+        gather_slab(with, system.b, GATHER_REPLACE, b);
+    }
+    with->submit_solve(with->factor, b, x);
+    if (only_submitting(with->a->matrix->home.context)) {
+        submit_fixed_steps(with, system, look);
+        return COPPICE_OK;
+    }
+    return refine_while_it_helps(with, &system);
+}

@@ -1,0 +1,201 @@
+#include "algorithms/direct/sweeps.h"
+
+#include "codelets/cholesky/solve_tile.h"
+#include "runtime/call.h"
+
+/* One front in one sweep. */
+typedef struct sweep_step {
+    const coppice_cholesky *plan;
+    coppice_context *context;
+    const solve_workspace *work;
+    const front *of;
+    sweep direction;
+} sweep_step;
+
+static front_vector *vector_of(const sweep_step *at, const front *of)
+{
+    return &at->work->fronts[of - at->plan->fronts];
+}
+
+static array segment_of(const sweep_step *at, const front *of, int segment)
+{
+    return (array){vector_of(at, of)->segments[segment], segment_size(of, segment),
+                   at->work->columns};
+}
+
+/* The chain of diagonal tiles is the critical path: what it needs next goes first. */
+static coppice_order order_for(const sweep_step *at, int segment)
+{
+    const front *of = at->of;
+    int ahead = segment < of->pivot_segments ? of->pivot_segments - segment : 0;
+    return (coppice_order){.priority = at->direction == FORWARD ? of->priority + ahead
+                                                                : -of->priority - ahead,
+                           .in_sequence = of->packed == NULL};
+}
+
+/* Rows of a child's update as rows of its own segment, and as rows of its parent's. */
+static row_list child_rows(const overlap *shared)
+{
+    return (row_list){.offset = shared->rows.begin - shared->rows.origin};
+}
+
+static row_list parent_rows(const front *child, const overlap *shared)
+{
+    return (row_list){child->map + shared->rows.begin,
+                      -child->parent->starts[shared->parent_segment], true};
+}
+
+static void add_childrens_updates(const sweep_step *at, int segment)
+{
+    const front *of = at->of;
+    gather_link *links = at->plan->links;
+    int count = 0;
+    for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
+        for (int o = child->first_overlap[segment]; o < child->first_overlap[segment + 1]; o++) {
+            const overlap *shared = &child->overlaps[o];
+            array source = segment_of(at, child, shared->segment);
+            links[count++] =
+                (gather_link){source.data, source.rows, shared->rows.end - shared->rows.begin,
+                              .to = parent_rows(child, shared), .from = child_rows(shared)};
+        }
+    }
+    submit_gather(at->context, segment_of(at, of, segment),
+                  segment < of->pivot_segments ? GATHER_ADD : GATHER_REPLACE, of->indices, links,
+                  count, order_for(at, segment));
+}
+
+static void hand_down_solution(const sweep_step *at, const front *child)
+{
+    const front *of = at->of;
+    const overlap *shared = child->overlaps;
+    const overlap *end = shared + child->first_overlap[of->segments];
+    while (shared < end) {
+        int segment = shared->segment;
+        int count = 0;
+        for (; shared < end && shared->segment == segment; shared++) {
+            array source = segment_of(at, of, shared->parent_segment);
+            at->plan->links[count++] =
+                (gather_link){source.data, source.rows, shared->rows.end - shared->rows.begin,
+                              .to = child_rows(shared), .from = parent_rows(child, shared)};
+        }
+        submit_gather(at->context, segment_of(at, child, segment), GATHER_REPLACE, of->indices,
+                      at->plan->links, count, order_for(at, 0));
+    }
+}
+
+/* Segment `target` loses the product of tile (row, column) with segment `source`. A tile of L never
+ * travels: another owner's products are summed where they are made. */
+static void subtract_product(const sweep_step *at, int row, int column, int source, int target)
+{
+    const front *of = at->of;
+    int owner = tile_entry(of, row, column)->owner;
+    array sum = segment_of(at, of, target);
+    coppice_mode mode = COPPICE_READ_WRITE;
+    for (int o = 0; o < of->owner_count && owner != segment_owner(of, target); o++) {
+        if (of->owners[o] == owner) {
+            partial_sum *partial = &vector_of(at, of)->partials[target * of->owner_count + o];
+            sum.data = partial->data;
+            mode = partial->is_started ? COPPICE_READ_WRITE : COPPICE_WRITE;
+            partial->is_started = true;
+        }
+    }
+    submit_solve_update(at->context, at->direction, tile_at(of, row, column),
+                        segment_of(at, of, source).data, sum, mode, order_for(at, target));
+}
+
+static void add_partial_sums(const sweep_step *at, int segment)
+{
+    const front *of = at->of;
+    partial_sum *partials = vector_of(at, of)->partials;
+    array target = segment_of(at, of, segment);
+    int count = 0;
+    for (int o = 0; o < of->owner_count && partials != NULL; o++) {
+        partial_sum *partial = &partials[segment * of->owner_count + o];
+        if (partial->is_started) {
+            at->plan->links[count++] =
+                (gather_link){partial->data, target.rows, .count = target.rows};
+            partial->is_started = false;
+        }
+    }
+    submit_gather(at->context, target, GATHER_ADD, NULL, at->plan->links, count,
+                  order_for(at, segment));
+}
+
+static void solve_diagonal(const sweep_step *at, int segment)
+{
+    add_partial_sums(at, segment);
+    submit_solve_diagonal(at->context, at->direction, tile_at(at->of, segment, segment),
+                          segment_of(at, at->of, segment), at->work->scratch,
+                          order_for(at, segment));
+}
+
+static void sweep_forward(const sweep_step *at)
+{
+    const front *of = at->of;
+    for (int i = 0; i < of->segments; i++) {
+        add_childrens_updates(at, i);
+    }
+    for (int j = 0; j < of->pivot_segments && of->has_local_tiles; j++) {
+        solve_diagonal(at, j);
+        for (int i = j + 1; i < of->segments; i++) {
+            subtract_product(at, i, j, j, i);
+        }
+    }
+    for (int i = of->pivot_segments; i < of->segments && of->has_local_tiles; i++) {
+        add_partial_sums(at, i);
+    }
+}
+
+static void sweep_backward(const sweep_step *at)
+{
+    const front *of = at->of;
+    for (int j = of->pivot_segments - 1; j >= 0 && of->has_local_tiles; j--) {
+        for (int i = of->segments - 1; i > j; i--) {
+            subtract_product(at, i, j, i, j);
+        }
+        solve_diagonal(at, j);
+    }
+    for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
+        hand_down_solution(at, child);
+    }
+}
+
+/* A rank does not see all the writes to segments that it has copies of, so no copy outlasts a
+ * sweep. */
+static void drop_copies(const sweep_step *at)
+{
+    for (int s = 0; s < at->of->segments; s++) {
+        block_drop_copies(vector_of(at, at->of)->segments[s]);
+    }
+}
+
+static void submit_sweep(const coppice_cholesky *plan, const solve_workspace *work, sweep direction)
+{
+    sweep_step at = {plan, plan->home.context, work, NULL, direction};
+    for (int f = 0; f < plan->front_count; f++) {
+        const front *of = at.of =
+            &plan->fronts[direction == FORWARD ? f : plan->front_count - 1 - f];
+        if (of->packed != NULL && of->has_local_tiles) {
+            array boundary = segment_of(&at, of, 1);
+            submit_solve_subtree(at.context, direction, of->packed, segment_of(&at, of, 0),
+                                 boundary.data, work->scratch, order_for(&at, 0));
+        } else if (of->indices != NULL) {
+            (direction == FORWARD ? sweep_forward : sweep_backward)(&at);
+            end_sequence(at.context); /* other fronts can take other streams */
+        }
+    }
+    for (at.of = plan->fronts; at.of < plan->fronts + plan->front_count; at.of++) {
+        drop_copies(&at);
+    }
+}
+
+void submit_sweeps(const coppice_cholesky *plan, slab b, slab x)
+{
+    const solve_workspace *work = plan->workspaces[b.columns];
+    coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
+    submit_route(plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
+    submit_sweep(plan, work, FORWARD);
+    submit_sweep(plan, work, BACKWARD);
+    submit_route(plan->from_pivots, work->pivot_blocks,
+                 x.blocks + first_local_part(plan->home.context, x.parts), b.columns, first);
+}

@@ -1,0 +1,37 @@
+/* The forward and backward sweeps, x = P^T L^-T L^-1 P b, each task where its part of L lies. */
+#ifndef ALGORITHMS_DIRECT_SWEEPS_H
+#define ALGORITHMS_DIRECT_SWEEPS_H
+
+#include "algorithms/direct/refinement.h"
+#include "algorithms/fronts/plan.h"
+
+/* Another owner's sum of products for a segment. */
+typedef struct partial_sum {
+    coppice_block *data;
+    bool is_started;
+} partial_sum;
+
+typedef struct front_vector {
+    coppice_block **segments;
+    partial_sum *partials; /* by segment, then by the front's owner; NULL with one owner */
+} front_vector;
+
+/* The blocks of a solve with one number of columns. */
+struct solve_workspace {
+    store home;
+    int32_t columns;
+    front_vector *fronts;
+    coppice_block *scratch;
+    coppice_block **pivot_blocks;       /* by part of the permuted vector */
+    coppice_block **local_pivot_blocks; /* the same, without other ranks' */
+    refinement_blocks refinement;
+};
+
+/* Collective. */
+coppice_status prepare_workspace(coppice_cholesky *plan, int32_t columns);
+void free_workspaces(coppice_cholesky *plan);
+
+/* Collective. x may be b. */
+void submit_sweeps(const coppice_cholesky *plan, slab b, slab x);
+
+#endif

@@ -1,0 +1,145 @@
+/* The blocks and index maps of all fronts. Tasks lay the fronts out; the calling thread gives each
+ * its room, in postorder; and tasks write the bulk of the maps. They have no CUDA form: only the
+ * finished maps go to a GPU. */
+#include "algorithms/fronts/planner.h"
+
+#include "algorithms/distribution/fill.h"
+#include "codelets/integers.h"
+#include "runtime/machine/owners.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* From the root down, so that the largest tiled fronts do not come last. */
+static coppice_status lay_out_fronts(void *object, portion part)
+{
+    const planner *p = object;
+    for (int64_t f = part.first; f < part.end; f++) {
+        front *of = &p->plan->fronts[p->plan->front_count - 1 - f];
+        TRY(of->packed != NULL ? lay_out_subtree(p, of) : index_tiled_front(p, of, part));
+    }
+    return COPPICE_OK;
+}
+
+/* The first front whose last node is not before that one. */
+static const front *front_holding(const coppice_cholesky *plan, int64_t node)
+{
+    int low = 0;
+    for (int high = plan->front_count - 1; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (plan->fronts[middle].node < node) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return &plan->fronts[low];
+}
+
+static coppice_status write_maps(void *object, portion part)
+{
+    const planner *p = object;
+    int32_t *scratch = portion_scratch(part, 2L * p->tree.n, sizeof *scratch);
+    if (scratch == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    const front *of = front_holding(p->plan, part.first);
+    for (int32_t first = (int32_t)part.first, end; first < part.end; first = end, of++) {
+        end = (int32_t)smaller(of->node + 1, part.end);
+        if (of->packed == NULL) {
+            write_tile_sources(p, of);
+        } else if (of->has_local_tiles) {
+            write_subtree_maps(p, of, first, end, scratch);
+        }
+    }
+    return COPPICE_OK;
+}
+
+static int64_t bytes_of_tile(const front *of, int row, int column)
+{
+    if (of->packed == NULL) {
+        return tile_bytes(segment_size(of, row), segment_size(of, column));
+    }
+    return array_bytes(row == 0 ? of->packed->factor_size : packed_size(of->updates), 1);
+}
+
+static coppice_status make_room(planner *p, front *of)
+{
+    store *home = &p->plan->home;
+    for (int j = 0; j < of->segments; j++) {
+        for (int i = j; i < (of->packed != NULL ? j + 1 : of->segments); i++) {
+            front_tile *entry = tile_entry(of, i, j);
+            entry->data = block_create(home, entry->owner, bytes_of_tile(of, i, j));
+            TRY(entry->entries.count > 0 ? reserve_values(p, entry->owner, &entry->entries)
+                                         : COPPICE_OK);
+        }
+    }
+    if (of->packed != NULL) {
+        of->packed->factor = tile_entry(of, 0, 0)->data;
+    }
+    of->rows = of->has_local_tiles ? NEW_UNSET(&home->memory, int32_t, of->updates) : NULL;
+    if (of->rows != NULL) {
+        memcpy(of->rows, p->tree.nodes[of->node].rows, (size_t)of->updates * sizeof *of->rows);
+    }
+    return store_status(home);
+}
+
+/* One array has the indices of all subtrees, and one the sources of all values. */
+static coppice_status allocate_maps(planner *p)
+{
+    coppice_cholesky *plan = p->plan;
+    int64_t count = 0;
+    for (int f = 0; f < plan->front_count; f++) {
+        TRY(make_room(p, &plan->fronts[f]));
+        count += plan->fronts[f].packed != NULL ? p->drafts[f].list.count : 0;
+    }
+    int32_t *indices = NEW_UNSET(&p->memory, int32_t, count);
+    for (int f = 0; f < plan->front_count && indices != NULL; f++) {
+        p->drafts[f].indices = indices;
+        indices += plan->fronts[f].packed != NULL ? p->drafts[f].list.count : 0;
+    }
+    return indices == NULL ? COPPICE_OUT_OF_MEMORY : allocate_sources(p);
+}
+
+static coppice_status fill_blocks(const planner *p)
+{
+    store *home = &p->plan->home;
+    for (front *of = p->plan->fronts; of < p->plan->fronts + p->plan->front_count; of++) {
+        const front_draft *draft = draft_of(p, of);
+        int64_t bytes = 4 * draft->list.count;
+        if (of->packed != NULL && of->has_local_tiles) {
+            of->packed->indices = start_filling(home, of->owners[0], draft->indices, bytes);
+        } else if (of->packed == NULL && concerns_this_rank(of)) {
+            of->indices = block_create_filled(home, EVERY_RANK, draft->list.items, bytes);
+        }
+    }
+    return store_status(home);
+}
+
+static coppice_status draft_and_write(planner *p)
+{
+    static const host_loop laying_out = HOST_LOOP("lay out fronts", lay_out_fronts);
+    static const host_loop writing = HOST_LOOP("write index maps", write_maps);
+    int fronts = p->plan->front_count;
+    int64_t work = node_work(&p->tree) + p->lower.columns.starts[p->tree.n];
+    TRY(run_loop(p->context, &laying_out, p, fronts, loop_grain(p->context, fronts, work)));
+    TRY(allocate_maps(p));
+    TRY(run_loop(p->context, &writing, p, p->tree.count,
+                 loop_grain(p->context, p->tree.count, work)));
+    return fill_blocks(p);
+}
+
+coppice_status index_fronts(planner *p)
+{
+    p->drafts = NEW(&p->memory, front_draft, p->plan->front_count);
+    if (p->drafts == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    coppice_status status = draft_and_write(p);
+    for (int f = 0; f < p->plan->front_count; f++) {
+        free(p->drafts[f].list.items);
+        arena_release(&p->drafts[f].memory);
+        arena_adopt(&p->plan->home.memory, &p->drafts[f].lasting);
+    }
+    return status;
+}

@@ -1,0 +1,164 @@
+#include "algorithms/symbolic/graph.h"
+
+#include "codelets/hashes.h"
+#include "codelets/integers.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/tasks/loop.h"
+
+#include <string.h>
+
+static coppice_status gather_rows(const coppice_matrix *matrix, arena *memory, lists *rows)
+{
+    coppice_context *context = matrix->home.context;
+    int32_t n = (int32_t)matrix->shape.rows;
+    *rows = (lists){n, matrix->offsets, matrix->columns, context};
+    if (coppice_context_ranks(context) == 1) {
+        return COPPICE_OK;
+    }
+    int64_t *starts = NEW(memory, int64_t, (int64_t)n + 1);
+    int32_t *lengths = NEW(memory, int32_t, matrix->local_rows);
+    for (int64_t i = 0; i < matrix->local_rows && lengths != NULL; i++) {
+        lengths[i] = (int32_t)(matrix->offsets[i + 1] - matrix->offsets[i]);
+    }
+    parcels all_lengths;
+    parcels all_columns;
+    TRY(exchange_with_all(context, lengths == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, lengths,
+                          matrix->local_rows, sizeof *lengths, memory, &all_lengths));
+    TRY(exchange_with_all(context, COPPICE_OK, matrix->columns, matrix->offsets[matrix->local_rows],
+                          sizeof *matrix->columns, memory, &all_columns));
+    for (int32_t i = 0; i < n; i++) {
+        starts[i + 1] = starts[i] + ((int32_t *)all_lengths.elements)[i];
+    }
+    *rows = (lists){n, starts, all_columns.elements, context};
+    return COPPICE_OK;
+}
+
+/* A sum of hashes in which mirror images cancel. */
+typedef struct balance {
+    lists rows;
+    atomic_ullong sum;
+} balance;
+
+static coppice_status weigh_triangles(void *object, portion part)
+{
+    balance *scales = object;
+    lists rows = scales->rows;
+    uint64_t sum = 0;
+    for (int64_t i = part.first; i < part.end; i++) {
+        for (int64_t e = rows.starts[i]; e < rows.starts[i + 1]; e++) {
+            int64_t j = rows.items[e];
+            sum += hash_of_place(smaller(i, j), larger(i, j)) * (uint64_t)((i < j) - (j < i));
+        }
+    }
+    scales->sum += sum;
+    return COPPICE_OK;
+}
+
+/* Counts on the first pass, while the items are NULL, and places on the second. */
+static void deal_edges(lists rows, lists graph)
+{
+    for (int32_t i = 0; i < rows.count; i++) {
+        for (int64_t e = rows.starts[i]; e < rows.starts[i + 1] && rows.items[e] < i; e++) {
+            int32_t j = rows.items[e];
+            int64_t in_i = graph.starts[i + 1]++;
+            int64_t in_j = graph.starts[j + 1]++;
+            if (graph.items != NULL) {
+                graph.items[in_i] = j;
+                graph.items[in_j] = i;
+            }
+        }
+    }
+}
+
+static coppice_status make_symmetric(lists *rows, arena *memory)
+{
+    static const host_loop weighing = HOST_LOOP("weigh triangles", weigh_triangles);
+    balance scales = {.rows = *rows};
+    TRY(run_loop(rows->context, &weighing, &scales, rows->count, grain_of_rows(*rows)));
+    if (scales.sum == 0) {
+        return COPPICE_OK;
+    }
+    rows->items = NULL;
+    rows->starts = NEW(memory, int64_t, (int64_t)rows->count + 1);
+    if (rows->starts == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    deal_edges(scales.rows, *rows);
+    rows->items = NEW_UNSET(memory, int32_t, counts_to_cursors(rows->starts, rows->count));
+    if (rows->items == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    deal_edges(scales.rows, *rows);
+    return COPPICE_OK;
+}
+
+coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, whole_pattern *pattern)
+{
+    TRY(gather_rows(matrix, memory, &pattern->stored));
+    pattern->symmetric = pattern->stored;
+    pattern->mirrors_may_differ = matrix->shape.storage == COPPICE_GENERAL;
+    return pattern->mirrors_may_differ
+               ? agree(matrix->home.context, make_symmetric(&pattern->symmetric, memory))
+               : COPPICE_OK;
+}
+
+typedef struct diagonal_filter {
+    lists rows;
+    lists graph;
+    int32_t *before; /* by row: its entries before the diagonal one, or NO_SOURCE */
+    int64_t *kept;   /* by portion, from 1: its other entries, then those before it */
+} diagonal_filter;
+
+static coppice_status find_diagonal(void *object, portion part)
+{
+    const diagonal_filter *f = object;
+    int64_t kept = f->rows.starts[part.end] - f->rows.starts[part.first];
+    for (int32_t i = (int32_t)part.first; i < part.end; i++) {
+        int64_t e = find_item(f->rows, i, i);
+        f->before[i] = e != NO_SOURCE ? (int32_t)(e - f->rows.starts[i]) : NO_SOURCE;
+        kept -= e != NO_SOURCE;
+    }
+    f->kept[part.number + 1] = kept;
+    return COPPICE_OK;
+}
+
+/* Copies the runs between one diagonal entry and the next. */
+static coppice_status drop_diagonal(void *object, portion part)
+{
+    const diagonal_filter *f = object;
+    lists rows = f->rows;
+    int64_t from = rows.starts[part.first];
+    int64_t dropped = from - f->kept[part.number + 1];
+    for (int64_t i = part.first; i <= part.end; i++) {
+        if (i == part.end || f->before[i] != NO_SOURCE) {
+            int64_t end = rows.starts[i] + (i < part.end ? f->before[i] : 0);
+            memcpy(f->graph.items + from - dropped, rows.items + from,
+                   (size_t)(end - from) * sizeof *rows.items);
+            from = end + 1;
+            dropped++;
+        }
+        if (i < part.end) {
+            f->graph.starts[i + 1] = rows.starts[i + 1] - dropped;
+        }
+    }
+    return COPPICE_OK;
+}
+
+coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph)
+{
+    static const host_loop finding = HOST_LOOP("find diagonal", find_diagonal);
+    static const host_loop dropping = HOST_LOOP("drop diagonal", drop_diagonal);
+    int64_t grain = grain_of_rows(rows);
+    int64_t portions = divide_up(rows.count, grain);
+    *graph = (lists){rows.count, NEW_UNSET(memory, int64_t, rows.count + 1L),
+                     NEW_UNSET(memory, int32_t, rows.starts[rows.count]), rows.context};
+    diagonal_filter f = {rows, *graph, NEW_UNSET(memory, int32_t, rows.count),
+                         NEW(memory, int64_t, portions + 1)};
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    TRY(run_loop(rows.context, &finding, &f, rows.count, grain));
+    counts_to_cursors(f.kept, portions);
+    graph->starts[0] = 0;
+    return run_loop(rows.context, &dropping, &f, rows.count, grain);
+}

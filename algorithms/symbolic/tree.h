@@ -1,0 +1,92 @@
+/* The assembly tree: supernodes, and the cut between whole subtrees and tiled fronts. The tasks
+ * that build it have no CUDA form: each is a walk in which a node depends on its children. */
+#ifndef ALGORITHMS_SYMBOLIC_TREE_H
+#define ALGORITHMS_SYMBOLIC_TREE_H
+
+#include "algorithms/symbolic/elimination.h"
+
+/* What a subtree takes, in doubles. */
+typedef struct subtree_weight {
+    double flops;
+    double columns;
+    double factor;
+    double indices;
+    double updates; /* bound on those of two adjacent levels */
+    double widest;  /* update */
+} subtree_weight;
+
+typedef struct tree_node {
+    int32_t pivots; /* 0 for a node that only joins its children */
+    int32_t updates;
+    int32_t parent;
+    int32_t first_child;
+    int32_t next_sibling;
+    bool is_tiled; /* above the cut */
+    subtree_weight weight;
+
+    /* Once the tree is numbered. */
+    int32_t first_column;
+    int32_t first_descendant;
+    int32_t *rows; /* that it updates, ascending */
+} tree_node;
+
+typedef struct assembly_tree {
+    coppice_context *context;
+    int32_t n;
+    int32_t count;
+    int32_t root;
+    tree_node *nodes; /* with room for the nodes that the cut adds */
+    lineage shape;    /* without those, until the tree is numbered */
+} assembly_tree;
+
+/* Of a pass over all nodes, for loop_grain. */
+static inline int64_t node_work(const assembly_tree *tree)
+{
+    return 32L * tree->count;
+}
+
+/* A column is that pivot of that node. */
+typedef struct column_home {
+    int32_t node;
+    int32_t pivot;
+} column_home;
+
+/* Merge columns into supernodes, and small supernodes into their parents at the price of some
+ * stored zeros. Children come before parents, heaviest first among siblings, under a single root.
+ * The tree has its context already. */
+coppice_status find_supernodes(const elimination *columns, arena *memory, assembly_tree *tree,
+                               column_home *homes);
+
+/* Set a node's weight from its own shape and its children's weights. */
+void weigh_node(assembly_tree *tree, int32_t number);
+
+double front_flops(double pivots, double updates);
+
+/* What one core takes for it. Tasks shorter than the constant spend too long being scheduled. */
+double weight_microseconds(subtree_weight weight);
+#define SHORTEST_TASK_US 1e3
+
+/* The most for one subtree task. */
+typedef struct subtree_limits {
+    double core_microseconds;
+    double bytes;
+    double columns;
+} subtree_limits;
+
+/* Mark the nodes above the cut. Small siblings get a joining node of their own, so that neither a
+ * tiled front nor a supernode has very many children. */
+coppice_status cut_tree(assembly_tree *tree, subtree_limits limits);
+
+/* Renumber the nodes in postorder, and the columns with them: permutation[k] becomes the vertex
+ * that is column k, and `position` its inverse. */
+coppice_status number_tree(assembly_tree *tree, const elimination *columns,
+                           const column_home *homes, arena *memory, int32_t *permutation,
+                           int32_t *position);
+
+/* Find each node's rows, and with them the exact size of a joining node. */
+coppice_status find_rows(assembly_tree *tree, lists lower, arena *memory);
+
+/* Set place_in_front[r] for each row r of the node's front. */
+void mark_front(const tree_node *node, int32_t *place_in_front);
+
+#endif

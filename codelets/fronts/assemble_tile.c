@@ -1,0 +1,76 @@
+#include "codelets/fronts/assemble_tile.h"
+
+#include "runtime/machine/owners.h"
+
+#include <string.h>
+
+static void add_piece(const tile_assembly *to, const update_piece *piece, const int32_t *indices,
+                      const double *restrict source, double *restrict target)
+{
+    const int32_t *map = indices + piece->map;
+    int64_t stride = tile_stride(to->target.rows);
+    for (int32_t j = piece->columns.begin; j < piece->columns.end; j++) {
+        int64_t from = piece_column(piece, j);
+        int64_t column = (map[j] - to->first_column) * stride - to->first_row;
+        for (int32_t i = j > piece->rows.begin ? j : piece->rows.begin; i < piece->rows.end; i++) {
+            target[column + map[i]] += source[from + i];
+        }
+    }
+}
+
+static void assemble_tile_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const assemble_tile_arguments *given = arguments;
+    const tile_assembly *to = &given->assembly;
+    double *target = data[0];
+    const int32_t *indices = data[1];
+    if (given->clears) {
+        memset(target, 0, (size_t)tile_bytes(to->target.rows, to->target.columns));
+    }
+    for (int p = 0; p < given->piece_count; p++) {
+        add_piece(to, &given->pieces[p], indices, data[p + 2], target);
+    }
+    for (int32_t e = 0; e < to->entries; e++) {
+        const double *values = data[given->piece_count + 2];
+        target[indices[to->entry_places + e]] += values[to->values.first + e];
+    }
+}
+
+static const coppice_codelet assemble_tile_codelet = {
+    .name = "assemble tile", .cpu = assemble_tile_cpu, .cuda = IF_CUDA(assemble_tile_cuda)};
+
+void submit_assemble_tile(coppice_context *context, const tile_assembly *assembly,
+                          const update_piece *pieces, int piece_count, coppice_order order)
+{
+    int done = 0;
+    do {
+        assemble_tile_arguments given = {*assembly, .clears = done == 0};
+        double tile_size = (double)coppice_block_bytes(assembly->target.data);
+        coppice_task work = {
+            &assemble_tile_codelet,
+            {{assembly->target.data, given.clears ? COPPICE_WRITE : COPPICE_READ_WRITE},
+             {assembly->indices, COPPICE_READ}},
+            COPPICE_ARGUMENTS(given),
+            .cost = {.bytes = tile_size},
+            .order = order};
+        int64_t room = task_memory_limit(context) - coppice_block_bytes(assembly->target.data);
+        for (; done < piece_count && given.piece_count < PIECES_PER_TASK; done++) {
+            const update_piece *piece = &pieces[done];
+            room -= coppice_block_bytes(piece->source);
+            if (room < 0 && given.piece_count > 0) {
+                break;
+            }
+            work.operands[given.piece_count + 2] = (coppice_operand){piece->source, COPPICE_READ};
+            work.cost.bytes += 16.0 * (piece->rows.end - piece->rows.begin) *
+                               (piece->columns.end - piece->columns.begin);
+            given.pieces[given.piece_count++] = *piece;
+        }
+        given.assembly.entries = done == piece_count ? assembly->entries : 0;
+        if (given.assembly.entries > 0) {
+            work.operands[given.piece_count + 2] =
+                (coppice_operand){assembly->values.data, COPPICE_READ};
+        }
+        submit_task(context, &work);
+    } while (done < piece_count);
+}

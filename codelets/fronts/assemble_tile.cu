@@ -1,0 +1,82 @@
+#include "codelets/cholesky/dense.cuh"
+
+extern "C" {
+#include "codelets/fronts/assemble_tile.h"
+}
+
+namespace
+{
+
+constexpr int THREADS = 256;
+constexpr int COLUMNS = 8; // per thread
+
+struct piece_addresses {
+    const double *of[PIECES_PER_TASK];
+};
+
+__device__ bool holds(const piece_range &range, int index)
+{
+    return index >= range.begin && index < range.end;
+}
+
+// Each element gathers its own sum, so the tile is written once.
+__global__ void __launch_bounds__(THREADS)
+    assemble(const __grid_constant__ assemble_tile_arguments given,
+             const __grid_constant__ piece_addresses sources, const int32_t *indices,
+             double *target)
+{
+    const tile_assembly &to = given.assembly;
+    int row = blockIdx.x * THREADS + threadIdx.x;
+    int first = blockIdx.y * COLUMNS;
+    if (row >= to.target.rows || to.first_row + row < to.first_column + first) {
+        return;
+    }
+    int stride = tile_stride(to.target.rows);
+    int width = min(to.target.columns - first, COLUMNS);
+    target += first * stride + row;
+    double sum[COLUMNS];
+#pragma unroll
+    for (int c = 0; c < COLUMNS; c++) {
+        sum[c] = !given.clears && c < width ? target[c * stride] : 0;
+    }
+    for (int p = 0; p < given.piece_count; p++) {
+        const update_piece &piece = given.pieces[p];
+        const int32_t *inverse = indices + piece.inverse_map;
+        int i = inverse[to.first_row + row];
+        if (holds(piece.rows, i)) {
+#pragma unroll
+            for (int c = 0; c < COLUMNS; c++) {
+                int j = c < width ? inverse[to.first_column + first + c] : -1;
+                bool exists = holds(piece.columns, j) && i >= j;
+                sum[c] += exists ? sources.of[p][piece_column(&piece, j) + i] : 0;
+            }
+        }
+    }
+#pragma unroll
+    for (int c = 0; c < COLUMNS; c++) {
+        if (c < width) {
+            target[c * stride] = sum[c];
+        }
+    }
+}
+
+} // namespace
+
+void assemble_tile_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const auto &given = *static_cast<const assemble_tile_arguments *>(arguments);
+    const tile_assembly &to = given.assembly;
+    auto *target = static_cast<double *>(data[0]);
+    const auto *indices = static_cast<int32_t *>(data[1]);
+    piece_addresses sources{};
+    for (int p = 0; p < given.piece_count; p++) {
+        sources.of[p] = static_cast<double *>(data[p + 2]);
+    }
+    dim3 grid(blocks_for(to.target.rows, THREADS), blocks_for(to.target.columns, COLUMNS));
+    assemble<<<grid, THREADS, 0, stream_of(self)>>>(given, sources, indices, target);
+    if (to.entries > 0) {
+        add_entries<<<blocks_for(to.entries, 256), 256, 0, stream_of(self)>>>(
+            target, indices + to.entry_places,
+            static_cast<double *>(data[given.piece_count + 2]) + to.values.first, to.entries);
+    }
+}

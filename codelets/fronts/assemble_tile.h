@@ -1,0 +1,59 @@
+/* Extend-add: a tile of a front becomes the sum of its children's updates and the matrix's
+ * entries, always in the same order. */
+#ifndef CODELETS_FRONTS_ASSEMBLE_TILE_H
+#define CODELETS_FRONTS_ASSEMBLE_TILE_H
+
+#include "codelets/fronts/tile.h"
+
+/* Rows [begin, end) of a child's update matrix, in a block whose own rows start at `origin`. */
+typedef struct piece_range {
+    int32_t origin;
+    int32_t begin;
+    int32_t end;
+} piece_range;
+
+/* The part of one block of a child's update matrix that lands in the tile. */
+typedef struct update_piece {
+    coppice_block *source;
+    piece_range rows;
+    piece_range columns;
+    int32_t stride;      /* of a tile; 0 for a packed triangle */
+    int32_t order;       /* of a packed triangle */
+    int32_t map;         /* in the indices: per row of the update, its row in the front */
+    int32_t inverse_map; /* and per row of the front, its row in the update or -1 */
+} update_piece;
+
+typedef struct tile_assembly {
+    tile target;
+    int32_t first_row; /* in the front */
+    int32_t first_column;
+    coppice_block *indices;
+    value_range values;
+    int32_t entries;
+    int32_t entry_places; /* in the indices: per entry, its offset in the tile */
+} tile_assembly;
+
+void submit_assemble_tile(coppice_context *context, const tile_assembly *assembly,
+                          const update_piece *pieces, int piece_count, coppice_order order);
+
+enum { PIECES_PER_TASK = COPPICE_MAX_OPERANDS - 3 };
+
+/* The operands are the tile, the indices, each piece's source, then the values if it adds any. */
+typedef struct assemble_tile_arguments {
+    tile_assembly assembly;
+    bool clears;
+    int piece_count;
+    update_piece pieces[PIECES_PER_TASK];
+} assemble_tile_arguments;
+
+/* Element (i, j) of the update matrix is at this offset plus i in the piece's block. */
+ON_HOST_AND_DEVICE static inline int64_t piece_column(const update_piece *piece, int32_t j)
+{
+    int64_t column = j - piece->columns.origin;
+    return (piece->stride == 0 ? packed_column(piece->order, column) : column * piece->stride) -
+           piece->rows.origin;
+}
+
+coppice_task_function assemble_tile_cuda;
+
+#endif

@@ -1,0 +1,128 @@
+/* A subtree of the supernodal tree, packed so that one task factors it or solves with it.
+ *
+ * A supernode's front has its pivots' rows first and then the rows that it updates. Its columns
+ * of L form a panel, stored by columns. Its update matrix is stored as a packed lower triangle. */
+#ifndef CODELETS_FRONTS_SUBTREE_H
+#define CODELETS_FRONTS_SUBTREE_H
+
+#include "codelets/array/array.h"
+
+enum { NO_NODE = -1 };
+
+/* Offsets into the subtree's indices count int32 elements; the others count doubles. */
+typedef struct supernode {
+    int32_t pivots; /* 0 for a node that only sums its children's updates */
+    int32_t updates;
+    int32_t first_column; /* within the subtree */
+    int32_t parent;
+    int32_t first_child;
+    int32_t next_sibling;
+    int32_t panel; /* in the factor */
+    /* Per updated row, its place in the subtree's vector: the subtree's own columns, then the rows
+     * that its root updates. Then, per updated row, its place in the parent's front. */
+    int32_t rows;
+    int32_t first_entry; /* of the matrix's entries in its panel */
+    int32_t entries;
+
+    /* For the GPU alone. */
+    int32_t inverse_map;    /* per row of the parent's front, the updated row that it is, or -1 */
+    int32_t update;         /* in the scratch of the factorisation */
+    int32_t vector;         /* in the scratch of the forward solve, per right-hand side */
+    int32_t child_blocks;   /* items of its children in the forward solve */
+    int32_t pivot_ancestor; /* the nearest that has pivots */
+    int32_t unused;         /* makes it 64 bytes */
+} supernode;
+
+/* The GPU works on squares of this order, and solves for this many rows per thread block. */
+enum { PANEL_WIDTH = 64, SOLVED_ROWS = 128 };
+
+/* The kernels of the GPU's queue. The first three take a whole front of up to 32, 64 or 128 rows
+ * in registers; larger fronts pass through the others. */
+typedef enum front_kernel {
+    WHOLE_FRONT_32,
+    WHOLE_FRONT_64,
+    WHOLE_FRONT_128,
+    ASSEMBLE_PANEL,
+    FACTOR_DIAGONAL,
+    SOLVE_BELOW_DIAGONAL,
+    UPDATE_PANEL,
+    FORM_UPDATE
+} front_kernel;
+
+/* One thread block's part of a batch: a supernode, and a square or a run of rows in it. */
+typedef struct work_item {
+    int32_t node;
+    uint16_t row;
+    uint16_t column;
+} work_item;
+
+/* In the solves a thread block takes this many items: a small front for each of its warps, or in
+ * the first item alone PANEL_WIDTH rows of a larger one. Spare items have NO_NODE. */
+enum { SOLVE_WARPS = 8 };
+
+ON_HOST_AND_DEVICE static inline bool is_solved_by_a_warp(const supernode *node)
+{
+    return node->pivots <= 32 && node->pivots + node->updates <= 128;
+}
+
+/* The ready supernodes of one level that need the same kernel. */
+typedef struct batch {
+    front_kernel kernel;
+    int32_t step; /* which PANEL_WIDTH columns of the panels */
+    int32_t items;
+    int32_t count;
+} batch;
+
+typedef struct subtree {
+    coppice_block *factor;
+    coppice_block *indices; /* the supernodes in postorder, then what their offsets point at */
+    int64_t first_column;
+    int32_t columns;
+    int32_t boundary; /* rows that the root updates */
+    int32_t node_count;
+    int32_t widest_update;
+    int64_t factor_size;
+
+    int32_t entries;
+    int32_t entry_places; /* per entry of the matrix, its offset in the factor */
+    int32_t diagonal;     /* per column, which entry is on the diagonal */
+
+    /* The queue, in host memory, and the items of the two solves; empty without a GPU. */
+    const batch *batches;
+    int32_t batch_count;
+    int32_t forward_items;
+    int32_t forward_count;
+    int32_t backward_items;
+    int32_t backward_count;
+    int32_t vector_size;
+    int32_t levels;
+
+    int64_t scratch_size;
+    double flops;
+} subtree;
+
+/* Element (i, j) of a packed lower triangle is at packed_column(order, j) + i. */
+ON_HOST_AND_DEVICE static inline int64_t packed_column(int64_t order, int64_t j)
+{
+    return j * order - j * (j + 1) / 2;
+}
+
+ON_HOST_AND_DEVICE static inline int64_t packed_size(int64_t order)
+{
+    return order * (order + 1) / 2;
+}
+
+/* Panels are factored by recursive halving, written as a loop: once `step` is done, the last
+ * halving_width(step) columns update as many after them. */
+ON_HOST_AND_DEVICE static inline int halving_width(int step)
+{
+    return ((step + 1) & -(step + 1)) * PANEL_WIDTH;
+}
+
+/* Some of the values of the matrix, in the order of the entries that a subtree or tile lists. */
+typedef struct value_range {
+    coppice_block *data;
+    int32_t first;
+} value_range;
+
+#endif

@@ -1,0 +1,26 @@
+/* A tile of a large front: a block seen as a dense matrix, stored by columns. Of a tile on the
+ * diagonal only the lower triangle is defined. */
+#ifndef CODELETS_FRONTS_TILE_H
+#define CODELETS_FRONTS_TILE_H
+
+#include "codelets/fronts/subtree.h"
+
+typedef struct tile {
+    coppice_block *data;
+    int32_t rows;
+    int32_t columns;
+} tile;
+
+/* Columns start on cache lines, and not all in the same cache set. */
+ON_HOST_AND_DEVICE static inline int32_t tile_stride(int32_t rows)
+{
+    int32_t aligned = (rows + 7) / 8 * 8;
+    return aligned == 256 || aligned == 512 ? aligned + 8 : aligned;
+}
+
+static inline int64_t tile_bytes(int32_t rows, int32_t columns)
+{
+    return array_bytes(tile_stride(rows), columns);
+}
+
+#endif

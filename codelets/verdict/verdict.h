@@ -1,0 +1,135 @@
+/* Whether a solution can be relied on. A task decides, so that the host need not wait. */
+#ifndef CODELETS_VERDICT_VERDICT_H
+#define CODELETS_VERDICT_VERDICT_H
+
+#include "codelets/verdict/energy_sums.h"
+
+/* Of several columns, the lowest is reported. */
+typedef enum verdict {
+    B_IS_NOT_FINITE,
+    X_OVERFLOWS,
+    X_UNDERFLOWS,
+    X_IS_ROUNDING,
+    X_IS_INACCURATE,
+    X_IS_NOT_JUDGED,
+    X_IS_SOUND
+} verdict;
+
+/* Far above what a sound factor leaves, even in a row of millions of entries. */
+#define LARGEST_BACKWARD_ERROR 1e-10
+
+/* The components that a task graph judges apart without cause, and its room for more than the host
+ * knows of. Each costs every solve 500 bytes for each column and part of x. */
+enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
+
+typedef struct verdict_arguments {
+    int32_t columns;
+    component_window window;
+    /* The factor is of a nearby matrix, so it is not known to be stable in the small rows. */
+    bool weighs_rows;
+} verdict_arguments;
+
+/* The totals of all parts. They end at the first NULL. */
+typedef struct verdict_blocks {
+    coppice_block *sizes;
+    coppice_block *energy;
+    coppice_block *correction_energy;
+    coppice_block *least_pivot;     /* starts with that ratio to its diagonal entry */
+    coppice_block *component_count; /* 32-bit */
+} verdict_blocks;
+
+/* Fails at the position of its verdict. */
+void submit_verdict(coppice_context *context, const verdict_blocks *blocks,
+                    verdict_arguments given);
+
+/* Of its diagonal entry. A loose part has less, even if its stiffnesses differ by 1e9. */
+#define DOUBTFUL_PIVOT 1e-5
+
+/* The same with entries of few digits, whose errors add up in the last pivot: here over a million
+ * rows. */
+ON_HOST_AND_DEVICE static inline double doubtful_pivot(const solution_sizes *sizes)
+{
+    return fmax(DOUBTFUL_PIVOT, 2e4 * sizes->of[COARSENESS]);
+}
+
+/* All that needs no energy. */
+ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, bool weighs_rows)
+{
+    double *of = sizes.of;
+    if (!isfinite(of[LARGEST_B])) {
+        return B_IS_NOT_FINITE;
+    }
+    if (!isfinite(of[LARGEST_X]) || !isfinite(of[LARGEST_RESIDUAL])) {
+        return X_OVERFLOWS;
+    }
+    if (of[LARGEST_X] == 0 && of[LARGEST_B] >= DBL_MIN) {
+        return X_UNDERFLOWS;
+    }
+    /* Smaller numbers have fewer digits, which is no fault in a solution that dies away. */
+    of[LARGEST_X] = fmax(of[LARGEST_X], DBL_MIN);
+    of[LARGEST_B] = fmax(of[LARGEST_B], DBL_MIN);
+    bool is_accurate = backward_error_from(&sizes) <= LARGEST_BACKWARD_ERROR &&
+                       (!weighs_rows || scaled_error_from(&sizes) <= LARGEST_BACKWARD_ERROR);
+    return is_accurate ? X_IS_SOUND : X_IS_INACCURATE;
+}
+
+typedef struct evidence {
+    verdict_arguments given;
+    const solution_sizes *sizes;
+    const energy_sums *energy;
+    const energy_sums *correction_energy;
+    const double *least_pivot;
+    const int32_t *component_count;
+} evidence;
+
+static inline evidence evidence_of(const verdict_arguments *given, void *const *data)
+{
+    evidence all = {*given,
+                    (const solution_sizes *)data[0],
+                    (const energy_sums *)data[1],
+                    (const energy_sums *)data[2],
+                    (const double *)data[3],
+                    (const int32_t *)data[4]};
+    return all;
+}
+
+ON_HOST_AND_DEVICE static inline bool is_rounding(const evidence *with, int32_t result)
+{
+    const solution_sizes *sizes = &with->sizes[result];
+    /* A loose flap can have little of the energy of x, but has nearly all of its correction's.
+     * That need have no right digit, but its error must be small enough to converge. */
+    return is_null_direction(&with->energy[result], 0.1) ||
+           (relative_correction(sizes) > NOTABLE_CORRECTION &&
+            is_null_direction(&with->correction_energy[result], 0.5));
+}
+
+/* Among components that share a result, a sound one can hide a loose one. */
+ON_HOST_AND_DEVICE static inline bool may_hide_loose_part(const evidence *with)
+{
+    component_window window = with->given.window;
+    if (with->least_pivot == NULL || *with->component_count <= window.first + window.count) {
+        return false;
+    }
+    return *with->least_pivot < doubtful_pivot(&with->sizes[window.count - 1]);
+}
+
+ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)
+{
+    int32_t count = with->given.window.count;
+    int32_t first = column * count;
+    verdict found =
+        verdict_by_sizes(largest_sizes(&with->sizes[first], count), with->given.weighs_rows);
+    for (int32_t r = first; r < first + count && found > X_IS_ROUNDING && with->energy != NULL;
+         r++) {
+        /* The x of a nearby matrix can have a gap in any case, so it takes growth to blame A. */
+        bool is_examined = found == X_IS_SOUND || !with->given.weighs_rows
+                               ? is_suspect(&with->sizes[r])
+                               : has_grown(&with->sizes[r]);
+        found = is_examined && is_rounding(with, r) ? X_IS_ROUNDING : found;
+    }
+    return found == X_IS_SOUND && may_hide_loose_part(with) ? X_IS_NOT_JUDGED : found;
+}
+
+coppice_task_function verdict_cuda;
+
+#endif
