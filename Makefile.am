@@ -6,7 +6,7 @@ check_PROGRAMS =
 noinst_PROGRAMS =
 check_LTLIBRARIES =
 EXTRA_DIST = ruff.toml CHANGELOG.md LICENSE README.md quickstart setup docs build-aux/nvcc-for-libtool.sh tests/build \
-    tests/support/known_leaks.txt $(wildcard $(srcdir)/tests/*/*.cmake)
+    tests/released tests/support/known_leaks.txt $(wildcard $(srcdir)/tests/*/*.cmake)
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include $(top_builddir)/config.h \
     -I$(top_srcdir) -I$(top_srcdir)/include $(DEPENDENCY_CFLAGS)
