@@ -1,4 +1,4 @@
-/* The excerpts of docs/library.md, with inputs and their answers; pages.py compares the texts. */
+/* The manual's excerpts, with inputs and their answers; pages.py compares the texts. */
 #include <coppice.h>
 
 #include <math.h>
@@ -16,6 +16,22 @@ static void expect(int holds, int line)
         fprintf(stderr, "line %d failed; last message: %s\n", line, coppice_last_message());
         exit(EXIT_FAILURE);
     }
+}
+
+static void saved_ordering(coppice_matrix *a, const coppice_cholesky *cholesky)
+{
+    int64_t order[2] = {0};
+    coppice_cholesky *again = NULL;
+    coppice_cholesky_info info = {.size = sizeof info};
+    CHECK(coppice_cholesky_get_permutation(cholesky, order));
+    coppice_cholesky_options given = {.size = sizeof given,
+                                      .ordering = COPPICE_ORDERING_GIVEN,
+                                      .permutation = order,
+                                      .permutation_bits = 64};
+    CHECK(coppice_cholesky_analyse(a, &given, &again));
+    CHECK(coppice_cholesky_get_info(again, &info));
+    EXPECT(info.ordering == COPPICE_ORDERING_GIVEN);
+    coppice_cholesky_free(again);
 }
 
 /* A = (2 1; 1 2) has the eigenvector (1, 1), with the eigenvalue 3. */
@@ -48,6 +64,7 @@ static void solvers(int steps)
         CHECK(coppice_vector_get(x, &rows));
     }
     EXPECT(fabs(values[0] - 1) < 1e-12);
+    saved_ordering(a, cholesky);
 
     CHECK(coppice_vector_create(context, coppice_matrix_rows(a), 1, &y));
     CHECK(coppice_multiply(2, a, x, 0, y));
