@@ -1,10 +1,12 @@
-"""The manual's commands work, its C is from programs that are tested, and its links lead on."""
+"""The manual's commands and programs work, its excerpts are tested, and its links lead on."""
 
 import gzip
 import os
 import re
 import shlex
+import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -12,6 +14,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 PROGRAMS = ("tests/manual/calls.c", "examples/pagerank/pagerank.c", "tests/tasks/handles.c")
+START = ROOT / "docs/start.md"
+# Its excerpts take their inputs from tests/python.
+PYTHON_GUIDE = ROOT / "docs/python.md"
 CMAKE_PROJECT = "examples/cmake/CMakeLists.txt"
 COMMAND = re.compile(
     r"(?:\$ )?(?P<variables>(?:\w+=\S+ )*)(?P<launcher>mpirun .*? )?"
@@ -77,7 +82,7 @@ def anchors(text):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-class Running(unittest.TestCase):
+class AmongSampleFiles(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -91,6 +96,37 @@ class Running(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout
 
+
+class FirstProgram(AmongSampleFiles):
+    """Needs the installed library."""
+
+    @unittest.skipUnless(shutil.which("cc") and shutil.which("pkg-config"), "no cc or pkg-config")
+    def test_c(self):
+        (program,) = blocks(PAGES[START], "c")
+        (self.folder / "solve.c").write_text(program)
+        line, printed = shown_in("start.md", "$ cc ").split("\n", 1)
+        self.assertEqual(self.output_of("sh", "-c", line.removeprefix("$ ")), printed)
+
+
+class Python(AmongSampleFiles):
+    """Needs the installed package. A page's blocks, joined, are one program."""
+
+    def printed_by(self, page):
+        return self.output_of(sys.executable, "-c", "".join(blocks(PAGES[page], "python")))
+
+    def test_first_program(self):
+        _, printed = shown_in("start.md", "$ python3 ").split("\n", 1)
+        self.assertEqual(self.printed_by(START), printed)
+
+    def test_algorithms(self):
+        pages = {page for page, text in PAGES.items() if blocks(text, "python")}
+        self.assertIn(ROOT / "docs/cholesky.md", pages)
+        for page in sorted(pages - {START, PYTHON_GUIDE}):
+            with self.subTest(page.name):
+                self.printed_by(page)
+
+
+class Running(AmongSampleFiles):
     def test_commands(self):
         """With small generator specs, and on two ranks."""
         self.assertGreater(len(commands()), 20)
@@ -110,7 +146,7 @@ class Running(unittest.TestCase):
         subcommands = re.findall(r"(?m)^  (\w+) ", overview)
         self.assertIn("loadflow", subcommands)
         helps = "".join(self.output_of(os.environ["COPPICE"], s, "--help") for s in subcommands)
-        self.assertLessEqual(options(helps), options(PAGES[ROOT / "docs/command.md"]))
+        self.assertLessEqual(options(helps), options("".join(PAGES.values())))
 
     def test_calls(self):
         self.assertEqual(self.output_of(os.environ["CALLS"]), "")
@@ -119,7 +155,8 @@ class Running(unittest.TestCase):
 class Reading(unittest.TestCase):
     def test_c_is_from_tested_programs(self):
         tested = ";".join(statements("".join((ROOT / name).read_text() for name in PROGRAMS)))
-        shown = [s for text in PAGES.values() for b in blocks(text, "c") for s in statements(b)]
+        excerpts = [b for page, text in PAGES.items() if page != START for b in blocks(text, "c")]
+        shown = [statement for excerpt in excerpts for statement in statements(excerpt)]
         self.assertGreater(len(shown), 50)
         self.assertEqual([statement for statement in shown if statement not in tested], [])
 
