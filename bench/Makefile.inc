@@ -1,5 +1,6 @@
 noinst_PROGRAMS += bench/cholesky
-EXTRA_DIST += bench/chart.py bench/constraints.py bench/growth.py bench/meshes.py bench/predict.py
+EXTRA_DIST += bench/applications.py bench/chart.py bench/constraints.py bench/growth.py \
+    bench/meshes.py bench/predict.py tests/bench/scripts.py
 
 bench_cholesky_SOURCES = \
     bench/cholesky.c \

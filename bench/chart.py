@@ -1,26 +1,76 @@
-"""Draw Coppice's speed-ups as SVG, from the table of `bench/cholesky` beside one other solver.
+#!/usr/bin/env python3
+"""Sum up what `bench/cholesky` printed beside one other solver: as an SVG chart, or a short table.
 
-Usage: chart.py < TABLE > CHART.svg
+Usage: chart.py [--table] < OUTPUT
+
+OUTPUT may hold several runs. Each figure is then the median of its runs.
 """
 
 import math
 import statistics
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
-PANELS = {"Total ratio": "Matrix to solution", "Factor ratio": "Refactor", "Solve ratio": "Solve"}
+PANELS = {"Total": "Matrix to solution", "Factor": "Refactor", "Solve": "Solve"}
+PAIRED_COLUMNS = ["Entries of L", "Analyse", *PANELS, "Peak GPU GB"]
 LABEL_WIDTH, PANEL_WIDTH, FIGURE_WIDTH = 130, 220, 55
 TOP, ROW_HEIGHT = 62, 22
 FASTER, SLOWER = "#1b7837", "#b2182b"
+OURS = "Coppice"
 
-Row = dict[str, str]
+
+class Comparison:
+    def __init__(self, lines: list[str]) -> None:
+        """A failed run is refused, since leaving it out would flatter the mean."""
+        table = [
+            [cell.strip() for cell in line.split("|")[1:-1]] for line in lines if line[:2] == "| "
+        ]
+        self.runs: dict[tuple[str, str], list[dict[str, str]]] = defaultdict(list)
+        for cells in table:
+            if cells != table[0]:
+                row = dict(zip(table[0], cells, strict=True))
+                if row["Backward error"].endswith(("WRONG", "FAILED")):
+                    sys.exit(f"{row['Solver']} did not solve {row['Problem']}")
+                self.runs[row["Problem"], row["Solver"]].append(row)
+        self.problems = list(dict.fromkeys(problem for problem, _ in self.runs))
+        others = {solver for _, solver in self.runs} - {OURS}
+        if len(others) != 1 or len(self.runs) != 2 * len(self.problems):
+            sys.exit("each problem must compare Coppice with the same one other solver")
+        self.other = others.pop()
+
+    def median(self, problem: str, solver: str, column: str) -> float:
+        cells = [row[column] for row in self.runs[problem, solver]]
+        if "-" in cells or any("†" in cell for cell in cells):
+            sys.exit(f"{solver} on {problem} lacks '{column}', or was given its ordering")
+        return statistics.median(map(float, cells))
+
+    def ratios(self, column: str) -> list[float]:
+        """The other solver's figure over ours, for each problem and then in the geometric mean."""
+        each = [
+            self.median(problem, self.other, column) / self.median(problem, OURS, column)
+            for problem in self.problems
+        ]
+        return [*each, statistics.geometric_mean(each)]
 
 
-def compared_rows(lines: list[str]) -> list[Row]:
-    table = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines if line[:1] == "|"]
-    rows = [dict(zip(table[0], cells, strict=True)) for cells in table[2:]]
-    return [row for row in rows if all(row.get(column, "-") != "-" for column in PANELS)]
+def three_digits(figure: float) -> str:
+    return f"{figure:#.3g}".replace("e+0", "e").replace("e+", "e").rstrip(".")
+
+
+def short_table(both: Comparison) -> Iterator[str]:
+    yield f"| Problem | n | Flops | {' | '.join(PAIRED_COLUMNS)} |"
+    yield "|---|" + "--:|" * (2 + len(PAIRED_COLUMNS))
+    for problem in both.problems:
+        n, flops = (both.median(problem, OURS, column) for column in ("n", "Flops"))
+        pairs = (
+            " / ".join(three_digits(both.median(problem, by, column)) for by in (OURS, both.other))
+            for column in PAIRED_COLUMNS
+        )
+        yield f"| {problem} | {n:,.0f} | {three_digits(flops)} | {' | '.join(pairs)} |"
+    means = (f"**{both.ratios(column)[-1]:.2f}**" for column in PAIRED_COLUMNS)
+    yield f"| **{both.other} over {OURS}, geometric mean** | | | {' | '.join(means)} |"
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:
@@ -41,32 +91,30 @@ def panel(left: int, title: str, speedups: list[float]) -> Iterator[str]:
     yield f"<path d='M{left + scale:.1f} {TOP - 4}v{length}' stroke='black' stroke-dasharray='3'/>"
 
 
-def chart(machine: str, rows: list[Row]) -> Iterator[str]:
-    names = [row["Problem"] for row in rows] + ["geometric mean"]
+def chart(machine: str, both: Comparison) -> Iterator[str]:
+    names = [*both.problems, "geometric mean"]
     width = LABEL_WIDTH + len(PANELS) * PANEL_WIDTH
     height = TOP + (len(names) + 1) * ROW_HEIGHT
     yield (
         f"<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' "
         "font-family='sans-serif' font-size='13'><rect width='100%' height='100%' fill='white'/>"
     )
-    title = f"Coppice's speed-up over {rows[0]['Solver']} (dashed)"
+    title = f"Coppice's speed-up over {both.other} (dashed)"
     yield text(8, 22, title, "font-size='16' font-weight='bold'")
     for number, name in enumerate(names):
         yield text(LABEL_WIDTH - 10, TOP + number * ROW_HEIGHT + 12, name, "text-anchor='end'")
     for number, (column, heading) in enumerate(PANELS.items()):
-        speedups = [1 / float(row[column]) for row in rows]
-        speedups.append(statistics.geometric_mean(speedups))
-        yield from panel(LABEL_WIDTH + number * PANEL_WIDTH, heading, speedups)
+        yield from panel(LABEL_WIDTH + number * PANEL_WIDTH, heading, both.ratios(column))
     yield text(8, height - 8, ";".join(machine.split(";")[:2]), "fill='#555'")
     yield "</svg>"
 
 
 def main() -> None:
+    if sys.argv[1:] not in ([], ["--table"]):
+        sys.exit(__doc__)
     lines = sys.stdin.read().splitlines()
-    rows = compared_rows(lines)
-    if len({row["Solver"] for row in rows}) != 1:
-        sys.exit("the table must compare Coppice with one other solver, each with its own ordering")
-    print(*chart(lines[0], rows), sep="\n")
+    both = Comparison(lines)
+    print(*(short_table(both) if sys.argv[1:] else chart(lines[0], both)), sep="\n")
 
 
 if __name__ == "__main__":

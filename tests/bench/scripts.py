@@ -1,0 +1,96 @@
+"""The application set has the patterns that it claims, and the summary of a run is right."""
+
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import applications
+import chart
+import numpy
+import scipy.io
+from scipy.sparse import csgraph
+
+SCALE = 0.01
+
+# Rows at that scale, and the least and most entries of a mean row. Boundaries shorten the rows.
+EXPECTED = {
+    "linear-tets": (6000, 42, 50),
+    "quadratic-tets": (6000, 70, 88),
+    "shell": (9000, 41.9, 42),
+    "biharmonic": (5000, 19, 22),
+    "stencil27": (19**3, 24, 27),
+    "slab": (35 * 35 * 8, 6.6, 6.7),
+    "network": (3000, 4.3, 4.8),
+    "bar": (9000, 5.6, 5.7),
+}
+
+
+def run(*command, given=None):
+    return subprocess.run(command, input=given, capture_output=True, text=True, check=False)
+
+
+class Applications(unittest.TestCase):
+    def written(self, *options):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        done = run(sys.executable, applications.__file__, folder.name, f"--scale={SCALE}", *options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return {Path(line).stem: Path(line) for line in done.stdout.splitlines()}
+
+    def test_each_is_one_piece_of_its_size_and_solves(self):
+        paths = self.written()
+        self.assertEqual(list(paths), list(EXPECTED))
+        for name, (rows, least, most) in EXPECTED.items():
+            with self.subTest(name):
+                pattern = scipy.io.mmread(paths[name], spmatrix=False)
+                self.assertAlmostEqual(pattern.shape[0] / rows, 1, delta=0.05)
+                self.assertTrue(least <= pattern.nnz / pattern.shape[0] <= most, pattern.nnz)
+                self.assertEqual(csgraph.connected_components(pattern)[0], 1)
+        done = run(os.environ["BENCHMARK"], "--cpu", "--solvers=coppice", *paths.values())
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+    def test_the_seed_alone_draws_the_meshes(self):
+        first, again, other = (self.written(f"--seed={seed}") for seed in (1, 1, 2))
+        for name, path in first.items():
+            self.assertEqual(path.read_bytes(), again[name].read_bytes(), name)
+        same = {name for name in first if first[name].read_bytes() == other[name].read_bytes()}
+        self.assertEqual(same, {"stencil27", "slab", "bar"})
+
+    def test_the_part_is_graded_and_no_edge_crosses_its_bore_or_a_face(self):
+        points, cells = applications.part_mesh(numpy.random.default_rng(1), 25_000)
+        ends = points[cells[:, list(itertools.combinations(range(4), 2))].reshape(-1, 2)]
+        lengths = numpy.linalg.norm(ends[:, 0] - ends[:, 1], axis=1)
+        from_bore = applications.bore_distance(ends.mean(1))
+        self.assertGreater(from_bore.min(), -0.05 * applications.BORE_RADIUS)
+        self.assertLess(lengths.max(), min(applications.HALF_SIDES))
+        self.assertGreater(lengths[from_bore > 1].mean(), 2 * lengths[from_bore < 0.1].mean())
+
+
+def output_of_run(*rows):
+    """Each row is a problem, a solver, the value of all its figures, and its backward error."""
+    titles = ["Problem", "Solver", "n", "Flops", *chart.PAIRED_COLUMNS, "Backward error"]
+    table = [titles, *([*row[:2], *[row[2]] * (len(titles) - 3), row[3]] for row in rows)]
+    return "a machine\n" + "".join(f"| {' | '.join(map(str, cells))} |\n" for cells in table)
+
+
+class Summary(unittest.TestCase):
+    def test_medians_and_their_geometric_mean(self):
+        fixed = [("b", "Coppice", 1, 0), ("b", "Other", 8, 0), ("a", "Other", 6, 0)]
+        runs = "".join(output_of_run(*fixed, ("a", "Coppice", time, 0)) for time in (1, 50, 3))
+        table = run(sys.executable, chart.__file__, "--table", given=runs).stdout.splitlines()
+        self.assertIn("| 3.00 / 6.00 |", table[-2])
+        self.assertIn("| **4.00** |", table[-1])
+        self.assertIn(">4.00×<", run(sys.executable, chart.__file__, given=runs).stdout)
+
+    def test_a_wrong_answer_is_refused(self):
+        runs = output_of_run(("a", "Coppice", 1, "1e-3 WRONG"), ("a", "Other", 2, 0))
+        done = run(sys.executable, chart.__file__, given=runs)
+        self.assertEqual((done.returncode, done.stderr), (1, "Coppice did not solve a\n"))
+
+
+if __name__ == "__main__":
+    unittest.main()
