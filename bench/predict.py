@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Predict a factorisation's time on several GPUs or nodes by replaying its task graph.
 
-Each trace comes from one process that sees N GPUs (real, or presented on one card), run with
-COPPICE_TASKS_ALONE=1, so that it has the real mapping for N owners and each task's time alone on
-the card. docs/performance.md gives the commands, and what the model leaves out.
+Each trace comes from one process that sees N GPUs (real, or presented on one card), so that it has
+the real mapping for N owners. It is run with STARPU_CUDA_THREAD_PER_DEV=0 STARPU_CUDA_PIPELINE=0:
+one thread then drives all GPUs and waits for each task, which gives its time alone on the card.
+docs/performance.md gives the commands, and what the model leaves out.
 """
 
 import argparse
@@ -11,7 +12,9 @@ import heapq
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 STREAMS = 4
 TASK_OVERHEAD_US = 25.0
@@ -68,9 +71,26 @@ class Shipment:
     target: int
 
 
+def gpu_tasks_overlap(events: list[dict[str, Any]]) -> bool:
+    streams = {
+        event["tid"]
+        for event in events
+        if event["name"] == "thread_name" and event["args"]["name"].startswith("GPU")
+    }
+    spans = sorted(
+        (event["ts"], event["ts"] + event["dur"])
+        for event in events
+        if event["ph"] == "X" and event["tid"] in streams
+    )
+    return any(start < end for (_, end), (start, _) in pairwise(spans))
+
+
 def read_factorisation(path: Path) -> list[Task]:
+    events = json.loads(path.read_text())["traceEvents"]
+    if gpu_tasks_overlap(events):
+        raise SystemExit(f"{path}: GPU tasks overlap; see --help for how to trace them alone")
     tasks = []
-    for event in json.loads(path.read_text())["traceEvents"]:
+    for event in events:
         if event["ph"] == "X":
             given = event["args"]
             rate = FLOPS_PER_US.get(event["name"], OWN_FLOPS_PER_US)

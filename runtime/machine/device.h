@@ -60,6 +60,5 @@ bool device_worker_create(device_worker *state);
 void device_worker_free(device_worker *state);
 void device_begin_task(device_worker *state, bool urgent, coppice_worker *self);
 void device_end_task(device_worker *state, const coppice_worker *self);
-void device_wait_for_task(void);
 
 #endif

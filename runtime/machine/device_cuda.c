@@ -233,8 +233,3 @@ void device_end_task(device_worker *state, const coppice_worker *self)
                    message);
     }
 }
-
-void device_wait_for_task(void)
-{
-    cudaStreamSynchronize(starpu_cuda_get_local_stream());
-}

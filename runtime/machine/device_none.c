@@ -83,8 +83,4 @@ void device_end_task(device_worker *state, const coppice_worker *self)
 {
 }
 
-void device_wait_for_task(void)
-{
-}
-
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -125,7 +125,6 @@ static coppice_status survey_workers(const layout *share)
     shared.pins_host_teams = started_by_us && (strstr(shared.scheduler, "dm") != NULL ||
                                                strstr(shared.scheduler, "heft") != NULL);
     shared.place_anywhere = share->settings.place_anywhere;
-    shared.tasks_run_alone = share->settings.tasks_run_alone;
     shared.cores = share->cores;
     /* A program's StarPU may count more CPU workers than it had room to make. */
     for (int id = 0; id < (int)starpu_worker_get_count(); id++) {

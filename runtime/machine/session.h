@@ -18,7 +18,6 @@ typedef struct session {
     const char *scheduler;
     bool pins_host_teams;
     bool place_anywhere;
-    bool tasks_run_alone;
     int cores;
     int cpu_workers;
     int gpu_count;

@@ -94,7 +94,6 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
                          .gpu_memory = options->gpu_memory > 0 ? options->gpu_memory : UNSET};
     int mebibytes = UNSET;
     int share = 0;
-    int alone = 0;
     TRY(check_starpu_numbers());
     TRY(read_count("STARPU_NCPUS", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
     TRY(read_count("STARPU_NCPU", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
@@ -102,8 +101,6 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
     TRY(read_count("STARPU_NWORKER_PER_CUDA", 1, MAX_STREAMS, &chosen->streams_per_gpu));
     TRY(read_count("STARPU_LIMIT_CUDA_MEM", 1, INT_MAX, &mebibytes));
     TRY(read_count("COPPICE_SHARE_GPU", 0, 1, &share));
-    TRY(read_count("COPPICE_TASKS_ALONE", 0, 1, &alone));
-    chosen->tasks_run_alone = alone != 0;
     chosen->gpu_memory = mebibytes != UNSET ? (int64_t)mebibytes << 20 : chosen->gpu_memory;
     chosen->share_gpus = share != 0;
 

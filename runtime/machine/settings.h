@@ -16,7 +16,6 @@ typedef struct settings {
     int64_t gpu_memory;
     bool place_anywhere;
     bool share_gpus;
-    bool tasks_run_alone; /* one GPU task at a time, so that a trace shows what each costs */
 } settings;
 
 coppice_status read_settings(const coppice_context_options *options, settings *chosen);

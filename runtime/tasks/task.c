@@ -62,21 +62,9 @@ static void run_on_core(void *buffers[], void *work)
     (void)set_openmp_threads(team); /* the worker may be a program's own */
 }
 
-static void run_on_gpu(void *buffers[], void *submitted)
+static void run_on_gpu(void *buffers[], void *work)
 {
-    static pthread_mutex_t card = PTHREAD_MUTEX_INITIALIZER;
-    job *work = submitted;
-    if (!session_get()->tasks_run_alone) {
-        run_job(buffers, work, true);
-        return;
-    }
-    pthread_mutex_lock(&card);
     run_job(buffers, work, true);
-    device_wait_for_task();
-    if (work->history != NULL) {
-        work->history->end = starpu_timing_now();
-    }
-    pthread_mutex_unlock(&card);
 }
 
 static double expected_microseconds(struct starpu_task *submitted, struct starpu_perfmodel_arch *on,
@@ -138,7 +126,7 @@ static void trace_end(void *ended)
 {
     job *work = ended;
     job_history *history = work->history;
-    history->end = history->end > 0 ? history->end : starpu_timing_now();
+    history->end = starpu_timing_now();
     history->previous = atomic_exchange(&work->context->traced, work);
 }
 

@@ -76,7 +76,6 @@ static void garbage_is_an_error(void **state)
             expect_error(names[n], values[v], COPPICE_INVALID_ARGUMENT);
         }
     }
-    expect_error("COPPICE_TASKS_ALONE", "yes", COPPICE_INVALID_ARGUMENT);
     expect_error("STARPU_NCPU", "100000", COPPICE_INVALID_ARGUMENT);
     expect_error("STARPU_NWORKER_PER_CUDA", "0", COPPICE_INVALID_ARGUMENT);
     expect_error("STARPU_LIMIT_CUDA_MEM", "0", COPPICE_INVALID_ARGUMENT);
