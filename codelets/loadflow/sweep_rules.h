@@ -6,7 +6,7 @@
  *   PAIR         a complex number of REALs
  *   NAMED(name)  to tell the functions apart
  *   RULE         their qualifiers
- *   WAIT(threads)   a barrier for the threads that share a scenario */
+ *   WAIT(set)    a barrier for the threads that share a scenario */
 
 typedef struct NAMED(state) {
     PAIR *power; /* drawn */

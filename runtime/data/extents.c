@@ -18,11 +18,11 @@ static bool make_room(extent_list *list, int64_t count)
     return true;
 }
 
-/* Taken pieces and the ends of slabs part the free extents, so with this much room a return never
+/* Taken pieces and the ends of chunks part the free extents, so with this much room a return never
  * has to allocate. */
 static bool make_room_for_one_more(extents *heap)
 {
-    return make_room(&heap->free, heap->taken + heap->slabs.count + 1);
+    return make_room(&heap->free, heap->taken + heap->chunks.count + 1);
 }
 
 static int64_t first_from(const extent_list *list, uintptr_t address)
@@ -52,14 +52,14 @@ static void erase(extent_list *list, int64_t at)
     memmove(&list->items[at], &list->items[at + 1], (size_t)(--list->count - at) * sizeof(extent));
 }
 
-bool extents_add_slab(extents *heap, extent slab)
+bool extents_add_chunk(extents *heap, extent chunk)
 {
-    if (!make_room(&heap->slabs, heap->slabs.count + 1) || !make_room_for_one_more(heap)) {
+    if (!make_room(&heap->chunks, heap->chunks.count + 1) || !make_room_for_one_more(heap)) {
         return false;
     }
-    insert(&heap->slabs, slab);
-    insert(&heap->free, slab);
-    heap->total += slab.size;
+    insert(&heap->chunks, chunk);
+    insert(&heap->free, chunk);
+    heap->total += chunk.size;
     return true;
 }
 
@@ -88,20 +88,21 @@ uintptr_t extents_take(extents *heap, size_t size)
 
 bool extents_hold(const extents *heap, uintptr_t address)
 {
-    int64_t at = first_from(&heap->slabs, address + 1) - 1;
-    return at >= 0 && address - heap->slabs.items[at].start < heap->slabs.items[at].size;
+    int64_t at = first_from(&heap->chunks, address + 1) - 1;
+    return at >= 0 && address - heap->chunks.items[at].start < heap->chunks.items[at].size;
 }
 
-/* Slabs may touch, but a piece must lie within one. */
+/* Chunks may touch, but a piece must lie within one. */
 static void merge_with_next(extents *heap, int64_t at)
 {
     if (at < 0 || at + 1 >= heap->free.count) {
         return;
     }
     extent *pair = &heap->free.items[at];
-    int64_t slab = first_from(&heap->slabs, pair[1].start);
-    bool starts_slab = slab < heap->slabs.count && heap->slabs.items[slab].start == pair[1].start;
-    if (pair[0].start + pair[0].size == pair[1].start && !starts_slab) {
+    int64_t chunk = first_from(&heap->chunks, pair[1].start);
+    bool starts_chunk =
+        chunk < heap->chunks.count && heap->chunks.items[chunk].start == pair[1].start;
+    if (pair[0].start + pair[0].size == pair[1].start && !starts_chunk) {
         pair[0].size += pair[1].size;
         erase(&heap->free, at + 1);
     }
@@ -115,21 +116,21 @@ void extents_return(extents *heap, extent piece)
     heap->taken--;
 }
 
-extent extents_remove_unused_slab(extents *heap)
+extent extents_remove_unused_chunk(extents *heap)
 {
-    for (int64_t s = 0; s < heap->slabs.count; s++) {
-        extent slab = heap->slabs.items[s];
-        int64_t at = first_from(&heap->free, slab.start);
-        if (at < heap->free.count && heap->free.items[at].start == slab.start &&
-            heap->free.items[at].size == slab.size) {
+    for (int64_t s = 0; s < heap->chunks.count; s++) {
+        extent chunk = heap->chunks.items[s];
+        int64_t at = first_from(&heap->free, chunk.start);
+        if (at < heap->free.count && heap->free.items[at].start == chunk.start &&
+            heap->free.items[at].size == chunk.size) {
             erase(&heap->free, at);
-            erase(&heap->slabs, s);
-            heap->total -= slab.size;
-            return slab;
+            erase(&heap->chunks, s);
+            heap->total -= chunk.size;
+            return chunk;
         }
     }
-    if (heap->slabs.count == 0) {
-        free(heap->slabs.items);
+    if (heap->chunks.count == 0) {
+        free(heap->chunks.items);
         free(heap->free.items);
         *heap = (extents){0};
     }

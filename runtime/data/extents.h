@@ -1,4 +1,4 @@
-/* The free parts of a few large slabs of memory, handed out by best fit and merged on return. */
+/* The free parts of a few large chunks of memory, handed out by best fit and merged on return. */
 #ifndef RUNTIME_DATA_EXTENTS_H
 #define RUNTIME_DATA_EXTENTS_H
 
@@ -19,21 +19,21 @@ typedef struct extent_list {
 } extent_list;
 
 typedef struct extents {
-    extent_list slabs;
+    extent_list chunks;
     extent_list free;
     int64_t taken; /* pieces */
-    size_t total;  /* bytes in all slabs */
+    size_t total;  /* bytes in all chunks */
 } extents;
 
 /* False if the host has no memory for the lists. */
-bool extents_add_slab(extents *heap, extent slab);
+bool extents_add_chunk(extents *heap, extent chunk);
 
 /* 0 if no free part is large enough. */
 uintptr_t extents_take(extents *heap, size_t size);
 bool extents_hold(const extents *heap, uintptr_t address);
 void extents_return(extents *heap, extent piece);
 
-/* Forget one slab of which nothing is taken; its size is 0 if there is none. */
-extent extents_remove_unused_slab(extents *heap);
+/* Forget one chunk of which nothing is taken; its size is 0 if there is none. */
+extent extents_remove_unused_chunk(extents *heap);
 
 #endif

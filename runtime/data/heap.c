@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* AddressSanitizer is told of each block, or it would see only slabs. */
+/* AddressSanitizer is told of each block, or it would see only chunks. */
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 enum { GAP = 64 };
@@ -18,8 +18,8 @@ enum { GAP = 64 };
 enum { GAP = 0 };
 #endif
 
-/* StarPU serves anything up to 4 MiB from chunks of its own, which a small budget cannot afford. */
-enum { ALIGNMENT = 256, SMALLEST_SLAB = 6 << 20, LARGEST_GROWTH = 256 << 20 };
+/* StarPU serves anything up to 4 MiB from a pool of its own, which a small budget cannot afford. */
+enum { ALIGNMENT = 256, SMALLEST_CHUNK = 6 << 20, LARGEST_GROWTH = 256 << 20 };
 
 enum { SMALLEST_MAPPING = 64 << 10 };
 
@@ -67,7 +67,7 @@ static void set_accessible(unsigned node, extent piece, bool is_accessible)
 #endif
 }
 
-static int slab_flags(unsigned node)
+static int chunk_flags(unsigned node)
 {
     return is_card(node) ? 0 : STARPU_MALLOC_PINNED;
 }
@@ -87,51 +87,52 @@ static bool has_room(unsigned node, size_t size)
     return (size_t)available >= size + CARD_MARGIN;
 }
 
-static void free_slab(unsigned node, extent slab)
+static void free_chunk(unsigned node, extent chunk)
 {
-    if (slab.start != 0) {
-        set_accessible(node, slab, true);
+    if (chunk.start != 0) {
+        set_accessible(node, chunk, true);
         device_avoid_unopened();
-        starpu_free_on_node_flags(node, slab.start, slab.size, slab_flags(node));
+        starpu_free_on_node_flags(node, chunk.start, chunk.size, chunk_flags(node));
     }
-    starpu_memory_deallocate(node, slab.size);
+    starpu_memory_deallocate(node, chunk.size);
 }
 
-static bool add_slab(unsigned node, size_t size, int budget_flags)
+static bool add_chunk(unsigned node, size_t size, int budget_flags)
 {
     /* With STARPU_MALLOC_COUNT, a failed allocation would stay charged to the budget. */
     if (starpu_memory_allocate(node, size, budget_flags) != 0) {
         return false;
     }
     device_avoid_unopened();
-    extent slab = {
-        has_room(node, size) ? starpu_malloc_on_node_flags(node, size, slab_flags(node)) : 0, size};
-    if (slab.start == 0 || !extents_add_slab(&heaps[node].memory, slab)) {
-        free_slab(node, slab);
+    extent chunk = {
+        has_room(node, size) ? starpu_malloc_on_node_flags(node, size, chunk_flags(node)) : 0,
+        size};
+    if (chunk.start == 0 || !extents_add_chunk(&heaps[node].memory, chunk)) {
+        free_chunk(node, chunk);
         return false;
     }
-    set_accessible(node, slab, false);
+    set_accessible(node, chunk, false);
     if (starpu_cuda_worker_get_count() == 0) {
-        uintptr_t first = rounded(slab.start, HUGE_PAGE);
+        uintptr_t first = rounded(chunk.start, HUGE_PAGE);
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
-        (void)madvise((void *)first, (slab.start + size - first) / HUGE_PAGE * HUGE_PAGE,
+        (void)madvise((void *)first, (chunk.start + size - first) / HUGE_PAGE * HUGE_PAGE,
                       MADV_HUGEPAGE);
     }
     return true;
 }
 
-static void remove_unused_slabs(unsigned node)
+static void remove_unused_chunks(unsigned node)
 {
-    for (extent slab; (slab = extents_remove_unused_slab(&heaps[node].memory)).size > 0;) {
-        free_slab(node, slab);
+    for (extent chunk; (chunk = extents_remove_unused_chunk(&heaps[node].memory)).size > 0;) {
+        free_chunk(node, chunk);
     }
 }
 
-static void repay_unused_slabs(unsigned node)
+static void repay_unused_chunks(unsigned node)
 {
-    for (extent slab; (slab = extents_remove_unused_slab(&heaps[node].borrowed)).size > 0;) {
+    for (extent chunk; (chunk = extents_remove_unused_chunk(&heaps[node].borrowed)).size > 0;) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
-        device_free_shared((void *)slab.start);
+        device_free_shared((void *)chunk.start);
     }
 }
 
@@ -142,10 +143,10 @@ static size_t budget_left(unsigned node)
     return total <= 0 ? SIZE_MAX : used < (size_t)total ? (size_t)total - used : 0;
 }
 
-/* A large block gets a slab of its own size, so that none of it is left over. */
-static size_t least_slab(size_t needed)
+/* A large block gets a chunk of its own size, so that none of it is left over. */
+static size_t least_chunk(size_t needed)
 {
-    return rounded(needed > SMALLEST_SLAB ? needed : SMALLEST_SLAB, HUGE_PAGE);
+    return rounded(needed > SMALLEST_CHUNK ? needed : SMALLEST_CHUNK, HUGE_PAGE);
 }
 
 static bool grow(unsigned node, size_t needed)
@@ -153,29 +154,29 @@ static bool grow(unsigned node, size_t needed)
     struct node_heap *heap = &heaps[node];
     size_t step =
         heap->memory.total / 16 < LARGEST_GROWTH ? heap->memory.total / 16 : LARGEST_GROWTH;
-    size_t least = least_slab(needed);
+    size_t least = least_chunk(needed);
     if (least > budget_left(node)) {
-        remove_unused_slabs(node);
+        remove_unused_chunks(node);
     }
-    if (needed < step / 4 && step > least && add_slab(node, rounded(step, HUGE_PAGE), 0)) {
+    if (needed < step / 4 && step > least && add_chunk(node, rounded(step, HUGE_PAGE), 0)) {
         return true;
     }
-    if (add_slab(node, least, 0)) {
+    if (add_chunk(node, least, 0)) {
         return true;
     }
-    remove_unused_slabs(node);
-    return add_slab(node, least, 0);
+    remove_unused_chunks(node);
+    return add_chunk(node, least, 0);
 }
 
 static uintptr_t borrow(struct node_heap *heap, size_t needed)
 {
     uintptr_t address = extents_take(&heap->borrowed, needed);
-    void *slab = address == 0 ? device_allocate_shared(least_slab(needed)) : NULL;
-    if (slab == NULL) {
+    void *chunk = address == 0 ? device_allocate_shared(least_chunk(needed)) : NULL;
+    if (chunk == NULL) {
         return address;
     }
-    if (!extents_add_slab(&heap->borrowed, (extent){(uintptr_t)slab, least_slab(needed)})) {
-        device_free_shared(slab);
+    if (!extents_add_chunk(&heap->borrowed, (extent){(uintptr_t)chunk, least_chunk(needed)})) {
+        device_free_shared(chunk);
         return 0;
     }
     has_borrowed = true;
@@ -196,7 +197,7 @@ static double stalled_us(struct node_heap *heap)
 
 static uintptr_t take_beyond_budget(unsigned node, size_t needed)
 {
-    if (add_slab(node, least_slab(needed), STARPU_MEMORY_OVERFLOW)) {
+    if (add_chunk(node, least_chunk(needed), STARPU_MEMORY_OVERFLOW)) {
         return extents_take(&heaps[node].memory, needed);
     }
     return is_card(node) ? borrow(&heaps[node], needed) : 0;
@@ -268,10 +269,10 @@ static void unmap_copy(void *interface, unsigned node)
 {
     struct starpu_vector_interface *vector = interface;
     pthread_mutex_lock(&lock);
-    bool is_from_slab = extents_hold(&heaps[node].memory, vector->ptr);
+    bool is_from_chunk = extents_hold(&heaps[node].memory, vector->ptr);
     heaps[node].stalled_since = 0;
     pthread_mutex_unlock(&lock);
-    if (is_from_slab) {
+    if (is_from_chunk) {
         free_block(interface, node);
     } else {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
@@ -299,19 +300,19 @@ static int take_early_message(starpu_data_handle_t handle, unsigned node, void *
     return device_copy(starpu_data_handle_to_pointer(handle, node), message, bytes) ? 0 : -EIO;
 }
 
-static struct starpu_data_interface_ops from_slabs;
+static struct starpu_data_interface_ops from_chunks;
 static struct starpu_data_interface_ops from_fresh_pages;
 
 /* They stay vectors to StarPU and StarPU-MPI in all but allocation. */
 static void define_operations(void)
 {
-    from_slabs = starpu_interface_vector_ops;
-    from_slabs.allocate_data_on_node = allocate_block;
-    from_slabs.free_data_on_node = free_block;
-    from_slabs.alloc_footprint = own_footprint;
-    from_slabs.peek_data = take_early_message;
-    from_slabs.dontcache = 1;
-    from_fresh_pages = from_slabs;
+    from_chunks = starpu_interface_vector_ops;
+    from_chunks.allocate_data_on_node = allocate_block;
+    from_chunks.free_data_on_node = free_block;
+    from_chunks.alloc_footprint = own_footprint;
+    from_chunks.peek_data = take_early_message;
+    from_chunks.dontcache = 1;
+    from_fresh_pages = from_chunks;
     from_fresh_pages.allocate_data_on_node = map_copy;
     from_fresh_pages.free_data_on_node = unmap_copy;
 }
@@ -326,7 +327,7 @@ starpu_data_handle_t heap_register(int64_t bytes, bool is_copy)
                                              .allocsize = rounded((size_t)bytes + GAP, ALIGNMENT)};
     bool is_mapped = is_copy && bytes >= SMALLEST_MAPPING && starpu_cuda_worker_get_count() == 0;
     starpu_data_handle_t handle = NULL;
-    starpu_data_register(&handle, -1, &vector, is_mapped ? &from_fresh_pages : &from_slabs);
+    starpu_data_register(&handle, -1, &vector, is_mapped ? &from_fresh_pages : &from_chunks);
     return handle;
 }
 
@@ -334,12 +335,12 @@ void heap_reserve(unsigned node, int64_t bytes)
 {
     pthread_mutex_lock(&lock);
     if ((size_t)bytes > budget_left(node)) {
-        remove_unused_slabs(node);
+        remove_unused_chunks(node);
     }
     size_t pages =
         ((size_t)bytes < budget_left(node) ? (size_t)bytes : budget_left(node)) / HUGE_PAGE;
     /* The card may have less free than the budget says. */
-    while (pages * HUGE_PAGE >= SMALLEST_SLAB && !add_slab(node, pages * HUGE_PAGE, 0)) {
+    while (pages * HUGE_PAGE >= SMALLEST_CHUNK && !add_chunk(node, pages * HUGE_PAGE, 0)) {
         pages = pages * 7 / 8;
     }
     pthread_mutex_unlock(&lock);
@@ -350,14 +351,14 @@ void heap_trim(int64_t freed)
     pthread_mutex_lock(&lock);
     size_t total = 0;
     for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
-        repay_unused_slabs(node);
+        repay_unused_chunks(node);
         total += heaps[node].memory.total;
     }
     for (unsigned node = 0; node < starpu_memory_nodes_get_count() && (size_t)freed >= total / 8;
          node++) {
-        /* Pinning even the smallest slab again would cost a quick call 4 ms. */
-        if (node != STARPU_MAIN_RAM || heaps[node].memory.total > SMALLEST_SLAB) {
-            remove_unused_slabs(node);
+        /* Pinning even the smallest chunk again would cost a quick call 4 ms. */
+        if (node != STARPU_MAIN_RAM || heaps[node].memory.total > SMALLEST_CHUNK) {
+            remove_unused_chunks(node);
         }
     }
     pthread_mutex_unlock(&lock);
@@ -367,8 +368,8 @@ void heap_release(void)
 {
     pthread_mutex_lock(&lock);
     for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
-        remove_unused_slabs(node);
-        repay_unused_slabs(node);
+        remove_unused_chunks(node);
+        repay_unused_chunks(node);
         heaps[node].stalled_since = 0;
     }
     pthread_mutex_unlock(&lock);

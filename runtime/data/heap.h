@@ -1,5 +1,5 @@
 /* The memory of blocks. StarPU reuses freed memory only for an equal size, and otherwise calls
- * cudaMalloc and cudaFree, which stall the card. So blocks come from slabs, which count against
+ * cudaMalloc and cudaFree, which stall the card. So blocks come from chunks, which count against
  * StarPU's budgets; when none has room, StarPU evicts blocks as usual. */
 #ifndef RUNTIME_DATA_HEAP_H
 #define RUNTIME_DATA_HEAP_H
@@ -10,14 +10,14 @@
 /* A handle without a home. `is_copy` says that it only ever receives another rank's block. */
 starpu_data_handle_t heap_register(int64_t bytes, bool is_copy);
 
-/* Add one slab of that size, or of what is left of the node's budget. */
+/* Add one chunk of that size, or of what is left of the node's budget. */
 void heap_reserve(unsigned node, int64_t bytes);
 
-/* Give back the slabs that hold nothing, if `freed` bytes are a good part of all. Small objects
+/* Give back the chunks that hold nothing, if `freed` bytes are a good part of all. Small objects
  * come and go without taking with them the memory that a refactorisation will want again. */
 void heap_trim(int64_t freed);
 
-/* Give back every slab, once no block is left. One that outlived its session could be freed as
+/* Give back every chunk, once no block is left. One that outlived its session could be freed as
  * pinned memory by the next although it is not, or the reverse. */
 void heap_release(void);
 

@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Kept free under a limit: blocks come in slabs, and StarPU aborts if its own malloc fails. */
+/* Kept free under a limit: blocks come in chunks, and StarPU aborts if its own malloc fails. */
 enum { MARGIN = 32 << 20 };
 
 /* The number after `label` on the first line that starts with it, or -1. */

@@ -58,8 +58,8 @@ bool owner_reaches(const coppice_context *context, int index, const void *array,
 int64_t task_memory_limit(const coppice_context *context)
 {
     int64_t limit = INT64_MAX;
-    for (int p = 0; p < context->owner_count; p++) {
-        const owner_info *owner = &context->owners[p];
+    for (int o = 0; o < context->owner_count; o++) {
+        const owner_info *owner = &context->owners[o];
         /* Each stream holds one task while it fetches the next. */
         int64_t part = owner->memory / (owner->workers > 4 ? 2 * owner->workers : 8);
         if (owner->gpu >= 0 && part < limit) {
@@ -103,16 +103,16 @@ static rank_owners local_owners(const coppice_context *context)
 static void normalise_shares(owner_info *owners, int count)
 {
     double fastest = 0;
-    for (int p = 0; p < count; p++) {
-        fastest = owners[p].share > fastest ? owners[p].share : fastest;
+    for (int o = 0; o < count; o++) {
+        fastest = owners[o].share > fastest ? owners[o].share : fastest;
     }
     double total = 0;
-    for (int p = 0; p < count; p++) {
-        owners[p].share = owners[p].share < fastest * SLOWEST_USEFUL ? 0 : owners[p].share;
-        total += owners[p].share;
+    for (int o = 0; o < count; o++) {
+        owners[o].share = owners[o].share < fastest * SLOWEST_USEFUL ? 0 : owners[o].share;
+        total += owners[o].share;
     }
-    for (int p = 0; p < count; p++) {
-        owners[p].share /= total;
+    for (int o = 0; o < count; o++) {
+        owners[o].share /= total;
     }
 }
 
@@ -129,8 +129,8 @@ coppice_status owners_discover(coppice_context *context)
         all_gather(context, &mine, sizeof mine, all);
         for (int rank = 0; rank < context->ranks; rank++) {
             context->first_owner[rank] = context->owner_count;
-            for (int p = 0; p < all[rank].count; p++) {
-                context->owners[context->owner_count++] = all[rank].owners[p];
+            for (int o = 0; o < all[rank].count; o++) {
+                context->owners[context->owner_count++] = all[rank].owners[o];
             }
         }
         normalise_shares(context->owners, context->owner_count);

@@ -11,7 +11,7 @@
 
 typedef void team_chore(void *object, int item);
 
-/* The CPU function of every codelet that a host_team runs. */
+/* The CPU function of every codelet that a host team runs. */
 coppice_task_function do_chores;
 
 #define HOST_TEAM_CODELET(title)                                                                   \
@@ -38,7 +38,7 @@ typedef struct host_team {
     team_step steps[MOST_TEAM_STEPS];
 } host_team;
 
-/* `item_bytes` is the cost of an item, for the policy. Close the host_team even if this fails. */
+/* `item_bytes` is the cost of an item, for the policy. Close the team even if this fails. */
 coppice_status host_team_open(host_team *team, coppice_context *context, double item_bytes);
 void host_team_close(host_team *team);
 

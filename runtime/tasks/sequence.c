@@ -68,7 +68,7 @@ void end_sequence(coppice_context *context)
     context->sequence = open;
 }
 
-static int place_of(const sequence *open, const coppice_block *data)
+static int operand_index(const sequence *open, const coppice_block *data)
 {
     int at = 0;
     while (at < open->operand_count && open->operands[at].data != data) {
@@ -83,7 +83,7 @@ static bool has_room(const coppice_context *context, const coppice_task *work)
     int count = open->operand_count;
     int64_t bytes = open->bytes;
     for (int i = 0; i < operand_count(work); i++) {
-        if (place_of(open, work->operands[i].data) == open->operand_count) {
+        if (operand_index(open, work->operands[i].data) == open->operand_count) {
             count++;
             bytes += coppice_block_bytes(work->operands[i].data);
         }
@@ -104,7 +104,7 @@ static void append(sequence *open, const coppice_task *work)
     }
     for (int i = 0; i < added->operand_count; i++) {
         coppice_operand used = work->operands[i];
-        int at = added->operands[i] = place_of(open, used.data);
+        int at = added->operands[i] = operand_index(open, used.data);
         if (at == open->operand_count) {
             open->operands[open->operand_count++] =
                 (coppice_operand){used.data, mode_on_gpu(used.data, used.mode)};

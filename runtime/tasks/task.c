@@ -158,7 +158,7 @@ static bool suits_a_core(const coppice_task *work, int64_t bytes)
     return core_microseconds(work->cost) + moving < gpu_microseconds(work->cost) / 2;
 }
 
-/* A policy that assigns tasks ahead, by their expected ends, often queues two of a host_team on one
+/* A policy that assigns tasks ahead, by their expected ends, often queues two of a host team on one
  * core and leaves another idle for the whole step. */
 static void spread_host_team(const session *running, struct starpu_task *member)
 {

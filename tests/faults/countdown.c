@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 static atomic_bool is_counting;
-static atomic_bool has_no_slabs;
+static atomic_bool has_no_chunks;
 static atomic_llong counted;
 static atomic_llong doomed; /* from 1; 0 for none */
 static atomic_llong live;
@@ -36,8 +36,8 @@ void *__real_aligned_alloc(size_t unit, size_t size),
 void __real_free(void *memory), __wrap_free(void *memory);
 typedef void *mapper(void *at, size_t size, int protection, int flags, int file, off_t offset);
 mapper __real_mmap, __wrap_mmap;
-typedef uintptr_t slab_allocator(unsigned node, size_t size, int flags);
-slab_allocator __real_starpu_malloc_on_node_flags, __wrap_starpu_malloc_on_node_flags;
+typedef uintptr_t chunk_allocator(unsigned node, size_t size, int flags);
+chunk_allocator __real_starpu_malloc_on_node_flags, __wrap_starpu_malloc_on_node_flags;
 
 void *__wrap_malloc(size_t size)
 {
@@ -66,7 +66,7 @@ void *__wrap_mmap(void *at, size_t size, int protection, int flags, int file, of
 
 uintptr_t __wrap_starpu_malloc_on_node_flags(unsigned node, size_t size, int flags)
 {
-    return has_no_slabs || must_fail() ? 0 : __real_starpu_malloc_on_node_flags(node, size, flags);
+    return has_no_chunks || must_fail() ? 0 : __real_starpu_malloc_on_node_flags(node, size, flags);
 }
 
 void __wrap_free(void *memory)
@@ -76,9 +76,9 @@ void __wrap_free(void *memory)
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-void fail_all_slabs(void)
+void fail_all_chunks(void)
 {
-    has_no_slabs = true;
+    has_no_chunks = true;
 }
 
 void start_step(void)
@@ -105,7 +105,7 @@ bool must_repeat_step(const char *file, int line, const char *call, coppice_stat
     return true;
 }
 
-/* The heap keeps its lists while it has a slab. */
+/* The heap keeps its lists while it has a chunk. */
 static int64_t live_allocations(void)
 {
     heap_release();

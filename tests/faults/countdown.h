@@ -23,7 +23,7 @@ bool must_repeat_step(const char *file, int line, const char *call, coppice_stat
 void fail_each_allocation(const char *name, void (*steps)(const void *input), const void *input);
 
 /* From now on the host has no memory for blocks, although every check says that it has. */
-void fail_all_slabs(void);
+void fail_all_chunks(void);
 
 extern const test_group runtime_group, solvers_group, graphs_group, others_group, large_group,
     files_group, graph_files_group, starvation_group;

@@ -94,7 +94,7 @@ const test_group runtime_group = {"runtime", tests, COUNT_OF(tests), NULL};
 static void starved_task(void **state)
 {
     (void)state;
-    fail_all_slabs();
+    fail_all_chunks();
     coppice_vector *vector = NULL;
     EXPECT_OK(coppice_vector_create(shared_context(), 1000, 1, &vector));
     EXPECT_OK(coppice_vector_fill(vector, 1));

@@ -3,12 +3,12 @@
 #include "tests/runtime/groups.h"
 #include "tests/support/draw.h"
 
-/* Slabs lie in bays that touch, so a full bay's slab touches the next. */
+/* Chunks lie in bays that touch, so a full bay's chunk touches the next. */
 enum { BAYS = 6, BAY_BYTES = 40, BYTES = BAYS * BAY_BYTES, BASE = 4096, OPERATIONS = 2000 };
 
 typedef struct model {
     extents heap;
-    size_t slab_size[BAYS];
+    size_t chunk_size[BAYS];
     bool is_free[BYTES];
     extent pieces[BYTES];
     int piece_count;
@@ -35,15 +35,15 @@ static size_t run_from(const model *both, size_t at)
     return length;
 }
 
-static void add_slab(model *both, dice *random)
+static void add_chunk(model *both, dice *random)
 {
     size_t bay = (size_t)draw_below(random, BAYS);
-    if (both->slab_size[bay] == 0) {
+    if (both->chunk_size[bay] == 0) {
         int size = draw_one_in(random, 3) ? 1 + draw_below(random, BAY_BYTES) : BAY_BYTES;
-        extent slab = {BASE + bay * BAY_BYTES, (size_t)size};
-        assert_true(extents_add_slab(&both->heap, slab));
-        both->slab_size[bay] = slab.size;
-        mark(both, slab, true);
+        extent chunk = {BASE + bay * BAY_BYTES, (size_t)size};
+        assert_true(extents_add_chunk(&both->heap, chunk));
+        both->chunk_size[bay] = chunk.size;
+        mark(both, chunk, true);
     }
 }
 
@@ -74,22 +74,22 @@ static void give_back(model *both, int index)
 
 static bool is_unused(const model *both, size_t bay)
 {
-    return both->slab_size[bay] > 0 && run_from(both, bay * BAY_BYTES) == both->slab_size[bay];
+    return both->chunk_size[bay] > 0 && run_from(both, bay * BAY_BYTES) == both->chunk_size[bay];
 }
 
-static bool remove_slab(model *both)
+static bool remove_chunk(model *both)
 {
-    extent slab = extents_remove_unused_slab(&both->heap);
-    if (slab.size == 0) {
+    extent chunk = extents_remove_unused_chunk(&both->heap);
+    if (chunk.size == 0) {
         for (size_t bay = 0; bay < BAYS; bay++) {
             assert_false(is_unused(both, bay));
         }
         return false;
     }
-    size_t bay = (slab.start - BASE) / BAY_BYTES;
-    assert_true(bay < BAYS && is_unused(both, bay) && slab.size == both->slab_size[bay]);
-    both->slab_size[bay] = 0;
-    mark(both, slab, false);
+    size_t bay = (chunk.start - BASE) / BAY_BYTES;
+    assert_true(bay < BAYS && is_unused(both, bay) && chunk.size == both->chunk_size[bay]);
+    both->chunk_size[bay] = 0;
+    mark(both, chunk, false);
     return true;
 }
 
@@ -97,9 +97,9 @@ static void operate(model *both, dice *random)
 {
     int choice = draw_below(random, 20);
     if (choice == 0) {
-        add_slab(both, random);
+        add_chunk(both, random);
     } else if (choice == 1) {
-        remove_slab(both);
+        remove_chunk(both);
     } else if (choice < 11) {
         take(both, 1 + (size_t)draw_below(random, choice == 2 ? 2 * BAY_BYTES : 8));
     } else if (both->piece_count > 0) {
@@ -107,7 +107,7 @@ static void operate(model *both, dice *random)
     }
     size_t total = 0;
     for (size_t bay = 0; bay < BAYS; bay++) {
-        total += both->slab_size[bay];
+        total += both->chunk_size[bay];
     }
     assert_int_equal(both->heap.total, total);
     assert_int_equal(both->heap.taken, both->piece_count);
@@ -125,11 +125,11 @@ static void drawn_operations_match_the_model(void **state)
         while (both.piece_count > 0) {
             give_back(&both, 0);
         }
-        while (remove_slab(&both)) {
+        while (remove_chunk(&both)) {
         }
         assert_int_equal(both.heap.total, 0);
         assert_null(both.heap.free.items);
-        assert_null(both.heap.slabs.items);
+        assert_null(both.heap.chunks.items);
     }
 }
 
