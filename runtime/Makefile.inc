@@ -3,14 +3,20 @@ libcore_la_SOURCES += \
     runtime/call.h \
     runtime/context.c \
     runtime/context.h \
+    runtime/create.c \
+    runtime/create.h \
     runtime/data/block.c \
     runtime/data/block.h \
+    runtime/data/block_handle.c \
     runtime/data/block_handle.h \
     runtime/data/extents.c \
     runtime/data/extents.h \
     runtime/data/heap.c \
     runtime/data/heap.h \
     runtime/data/own_blocks.c \
+    runtime/data/store.c \
+    runtime/data/store.h \
+    runtime/info.c \
     runtime/machine/blas.c \
     runtime/machine/blas.h \
     runtime/machine/bus.c \
@@ -18,6 +24,7 @@ libcore_la_SOURCES += \
     runtime/machine/cost.h \
     runtime/machine/device.h \
     runtime/machine/gpu_division.c \
+    runtime/machine/gpu_division.h \
     runtime/machine/host_memory.c \
     runtime/machine/host_memory.h \
     runtime/machine/idle.c \
@@ -43,24 +50,35 @@ libcore_la_SOURCES += \
     runtime/ranks/transport.h \
     runtime/status.c \
     runtime/status.h \
+    runtime/tasks/backlog.c \
+    runtime/tasks/backlog.h \
+    runtime/tasks/codelet.c \
     runtime/tasks/codelet.h \
     runtime/tasks/failures.c \
     runtime/tasks/failures.h \
     runtime/tasks/host_team.c \
     runtime/tasks/host_team.h \
+    runtime/tasks/job.c \
     runtime/tasks/job.h \
     runtime/tasks/loop.c \
     runtime/tasks/loop.h \
+    runtime/tasks/own_tasks.c \
+    runtime/tasks/placement.c \
+    runtime/tasks/placement.h \
     runtime/tasks/sequence.c \
     runtime/tasks/sequence.h \
-    runtime/tasks/submit.c \
+    runtime/tasks/stage.h \
     runtime/tasks/task.c \
     runtime/tasks/task.h \
     runtime/tasks/trace.c \
-    runtime/tasks/trace.h
+    runtime/tasks/trace.h \
+    runtime/tasks/traced.h
 
 if HAVE_MPI
-libcore_la_SOURCES += runtime/ranks/transport_mpi.c
+libcore_la_SOURCES += \
+    runtime/create_mpi.c \
+    runtime/ranks/transport_mpi.c \
+    runtime/ranks/transport_mpi.h
 else
 libcore_la_SOURCES += runtime/ranks/transport_none.c
 endif

@@ -3,9 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/data/heap.h"
 #include "runtime/machine/session.h"
-#include "runtime/ranks/collective.h"
 #include "runtime/ranks/lockstep.h"
-#include "runtime/tasks/sequence.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,82 +24,20 @@ coppice_status enter_call(coppice_context *context)
     return COPPICE_OK;
 }
 
-void context_wake(coppice_context *context)
+void end_sequence(coppice_context *context)
 {
-    if (!context->is_awake) {
-        context->is_awake = true;
-        session_wake();
-    }
-    if (context->host_device < 0 && session_get()->gpu_count > 0) {
-        context->host_device = device_current();
-    }
+    context_end_sequence(context);
 }
 
-void context_note_started(coppice_context *context)
-{
-    pthread_mutex_lock(&context->lock);
-    context->unfinished++;
-    pthread_mutex_unlock(&context->lock);
-}
-
-void context_note_finished(void *finished)
-{
-    coppice_context *context = finished;
-    pthread_mutex_lock(&context->lock);
-    if (--context->unfinished == 0) {
-        pthread_cond_signal(&context->progress);
-    }
-    pthread_mutex_unlock(&context->lock);
-}
-
-/* Waking for every task would cost the workers more than the window saves. */
-enum { WINDOW_REOPENS_AT = TASK_WINDOW - TASK_WINDOW / 8 };
-
-void context_note_task_started(coppice_context *context)
-{
-    pthread_mutex_lock(&context->lock);
-    if (context->unfinished_tasks >= TASK_WINDOW) {
-        while (context->unfinished_tasks > WINDOW_REOPENS_AT) {
-            pthread_cond_wait(&context->progress, &context->lock);
-        }
-    }
-    context->unfinished++;
-    context->unfinished_tasks++;
-    pthread_mutex_unlock(&context->lock);
-}
-
-void context_note_task_finished(void *finished)
-{
-    coppice_context *context = finished;
-    pthread_mutex_lock(&context->lock);
-    context->unfinished--;
-    if (--context->unfinished_tasks == WINDOW_REOPENS_AT || context->unfinished == 0) {
-        pthread_cond_signal(&context->progress);
-    }
-    pthread_mutex_unlock(&context->lock);
-}
-
-bool context_is_idle(coppice_context *context)
-{
-    pthread_mutex_lock(&context->lock);
-    bool is_idle = context->unfinished == 0;
-    pthread_mutex_unlock(&context->lock);
-    return is_idle;
-}
-
-void context_drain(coppice_context *context)
+void wait_for_tasks(coppice_context *context)
 {
     end_sequence(context);
-    pthread_mutex_lock(&context->lock);
-    while (context->unfinished > 0) {
-        pthread_cond_wait(&context->progress, &context->lock);
-    }
-    pthread_mutex_unlock(&context->lock);
+    backlog_await_empty(&context->unfinished);
 }
 
 void rest_workers(coppice_context *context)
 {
-    context_drain(context);
+    wait_for_tasks(context);
     if (context->is_awake) {
         context->is_awake = false;
         session_rest();
@@ -123,28 +59,28 @@ void open_stage(coppice_context *context, stage_outcome *outcome, void *object)
 
 coppice_status fault_so_far(const coppice_context *context)
 {
-    const failures *record = &context->failures;
-    return record->fault == COPPICE_OK
-               ? COPPICE_OK
-               : FAIL((coppice_status)record->fault, "%s", record->fault_message);
+    return recall_fault(&context->failures);
 }
 
 static coppice_status take_earliest_failure(coppice_context *context)
 {
     failures *record = &context->failures;
     TRY(enter_call(context));
-    context_drain(context);
+    wait_for_tasks(context);
     context->times_settled++;
     if (heap_has_newly_borrowed()) {
         log_warning(context, "the GPU has filled up since the context was made, so some of its "
                              "data lies in host memory, which is much slower");
     }
-    unsigned long long earliest = lowest_of_all(context, earliest_failure(record));
+    /* A fault has the key 0. It and a failure outside a stage have a message on one rank, which the
+     * others are sent. Within a stage, every rank's outcome function works it out from the
+     * position. */
+    unsigned long long earliest = transport_lowest(context->transport, earliest_failure(record));
     coppice_status status = COPPICE_OK;
     if (earliest == 0) {
-        status = agree(context, fault_so_far(context));
+        status = transport_agree(context->transport, fault_so_far(context));
     } else if (is_outside_stage(earliest)) {
-        status = agree(context, reported_failure(record, earliest));
+        status = transport_agree(context->transport, reported_failure(record, earliest));
     }
     coppice_status explained = close_stages(record, earliest);
     context->held.has_diverged = false;
@@ -195,7 +131,7 @@ void start_freeing(coppice_context *context)
     if (context->in_graph || context->failures.stage_count > 0) {
         (void)settle(context);
     } else {
-        context_drain(context);
+        wait_for_tasks(context);
     }
 }
 

@@ -1,17 +1,18 @@
-/* The life of a call into the library: its stages, and waiting for its tasks. */
+/* The life of a call into the library: its stages, and waiting for its tasks.
+ *
+ * A public call enters, checks its arguments, submits tasks and finishes. Finishing *settles*: it
+ * waits for the tasks, and gives every rank the earliest failure. Between coppice_begin and
+ * coppice_end, which is called a *graph*, finishing does not wait, and a failure comes out later.
+ *
+ * A function that is marked collective must be called by every rank, in the same order. */
 #ifndef RUNTIME_CALL_H
 #define RUNTIME_CALL_H
+
+#include "runtime/tasks/stage.h"
 
 #include <coppice/context.h>
 
 #include <stdbool.h>
-
-#define STAGE_SKIPPED ((int64_t)-1)
-
-/* Tells `object`, on every rank, that its stage did not succeed: a task failed at `position`, and
- * the function returns the status and sets the message; or it was STAGE_SKIPPED after an earlier
- * failure, and the result is ignored. It may be collective, but submits nothing. */
-typedef coppice_status stage_outcome(void *object, int64_t position);
 
 /* Collective. A public call does this before it uses a block, waits or sends anything; agree,
  * allocate_object, require_memory and settle start with it. It submits the program's tasks that
@@ -40,19 +41,24 @@ coppice_status finish_call(coppice_context *context, coppice_status status);
 void start_freeing(coppice_context *context);
 void finish_freeing(coppice_context *context);
 
+/* Wait for this rank's tasks and transfers. Their failures stay until the ranks settle. */
+void wait_for_tasks(coppice_context *context);
+
 /* Let idle workers sleep, as before a long serial step; the next task wakes them. */
 void rest_workers(coppice_context *context);
 
 /* Once this has risen, all that was submitted before has finished. */
 int64_t times_settled(const coppice_context *context);
 
+/* Whether this call is within a graph, and so should not wait for its results. */
 bool only_submitting(const coppice_context *context);
 
+/* To the program's log function, if it gave one. */
 void log_warning(const coppice_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Submit the tasks that were joined in a sequence so far. Anything else that uses a block or waits
- * does this first. */
+/* Submit the tasks that were joined so far (tasks/sequence.h), so that the next start a new
+ * sequence. Anything else that uses a block or waits does this by itself. */
 void end_sequence(coppice_context *context);
 
 #endif

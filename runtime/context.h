@@ -1,15 +1,28 @@
-/* The context as the runtime's own files see it. Algorithms use the other headers. */
+/* The runtime runs tasks on blocks of data, over StarPU, and knows no algorithm. This folder has
+ * the context and the life of a call. Its rooms are machine/ (cores, GPUs, starting StarPU), data/
+ * (blocks and their memory), tasks/ (submitting and running) and ranks/ (several processes).
+ * docs/runtime.md shows how they work together.
+ *
+ * This header is the context as the runtime's own files see it; algorithms use the other headers.
+ * One thread at a time makes calls on a context, and changes it without a lock. Other threads
+ * change only `unfinished`, `failures` and the atomic fields. */
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
-#include "runtime/machine/layout.h"
-#include "runtime/machine/owners.h"
 #include "runtime/memory.h"
-#include "runtime/ranks/lockstep.h"
 #include "runtime/ranks/transport.h"
 #include "runtime/tasks/failures.h"
 
-#include <pthread.h>
+/* The program's tasks that wait until the ranks have compared them; see ranks/lockstep.h. */
+typedef struct held_tasks {
+    struct held_task *tasks;
+    int count;
+    arena arguments;
+    int64_t released; /* since coppice_begin */
+    /* The ranks are out of step. They drop their tasks, and compare nothing until all have settled.
+     */
+    bool has_diverged;
+} held_tasks;
 
 struct coppice_context {
     coppice_context_options options;
@@ -17,24 +30,24 @@ struct coppice_context {
     transport *transport; /* NULL with one rank */
     int rank;
     int ranks;
-    int host;
+    int host; /* the lowest rank on this one's host */
+    /* REDUCTION_LIMIT bytes for each rank, so that small collectives cannot run out of memory. */
     void *reduction_buffer;
 
-    owner_info *owners;
+    struct owner_info *owners;
     int owner_count;
     int *first_owner; /* by rank */
 
     bool has_session;
-    bool is_awake;
+    bool is_awake;   /* it keeps the workers running, and the BLAS on one thread */
     int host_device; /* the caller's current GPU during a call; else -1 */
 
-    pthread_mutex_t lock;
-    pthread_cond_t progress;
-    int64_t unfinished; /* tasks and transfers */
-    int64_t unfinished_tasks;
+    backlog unfinished;
     int64_t times_settled;
     failures failures;
     struct sequence *sequence; /* of tasks that are not yet submitted */
+    /* Set while that has any. Through it blocks end a sequence without depending on tasks. */
+    void (*submit_sequence)(coppice_context *context);
     held_tasks held;
 
     bool in_graph; /* between coppice_begin and coppice_end */
@@ -43,34 +56,21 @@ struct coppice_context {
     atomic_llong cuda_tasks;
     int64_t bytes_sent;
     double created_at;
-    int64_t block_count;
-    int64_t programs_blocks; /* made by it, or lent to it */
+    int64_t block_count;     /* ever made, like the next */
+    int64_t programs_blocks; /* made by the program, or lent to it */
     int64_t promised_bytes;  /* of host memory, to the program's blocks that are still unused */
-    int64_t traced_count;
-    bool trace_has_gap;           /* for want of memory */
+    int64_t traced_count;    /* tasks submitted */
+    bool trace_has_gap;      /* for want of memory */
     _Atomic(struct job *) traced; /* the latest task to end */
     struct traced_transfer *transfers;
     int64_t transfer_count;
 };
 
-/* Collective. Takes over `ranks`, which may be NULL. */
-coppice_status context_create(transport *ranks, job_scope scope,
-                              const coppice_context_options *options, coppice_context **created);
-
-coppice_status owners_discover(coppice_context *context);
-
 /* Before any use of StarPU: the workers may be paused. */
 void context_wake(coppice_context *context);
 
-void context_note_started(coppice_context *context);
-void context_note_finished(void *finished);
-/* The same for tasks, of which only so many wait in memory: starting one more blocks. That cannot
- * deadlock, since no task depends on anything that any rank submits after it. */
-enum { TASK_WINDOW = 1 << 15 };
-void context_note_task_started(coppice_context *context);
-void context_note_task_finished(void *finished);
-
-bool context_is_idle(coppice_context *context);
-void context_drain(coppice_context *context);
+/* Submit the open sequence, if there is one. StarPU does not know its tasks until then, so whatever
+ * uses a block or waits does this first. */
+void context_end_sequence(coppice_context *context);
 
 #endif

@@ -1,3 +1,4 @@
+/* What the Fortran module needs from C, besides the public calls. */
 #include "runtime/status.h"
 
 #include <coppice/fortran.h>
@@ -7,7 +8,7 @@ void coppice_set_last_message(const char *message)
     set_message("%s", message != NULL ? message : "");
 }
 
-/* With MPI it is in transport_mpi.c. */
+/* With MPI it is in create_mpi.c. */
 #ifndef HAVE_MPI
 coppice_status coppice_context_create_fortran(int communicator,
                                               const coppice_context_options *options,

@@ -1,4 +1,6 @@
-/* Host allocation. Everything in the library allocates through these calls. */
+/* Host allocation. Everything in the library allocates through these calls, which refuse a size
+ * that overflows and set the message on a failure. An arena has no lock: one thread uses it at a
+ * time. */
 #ifndef RUNTIME_MEMORY_H
 #define RUNTIME_MEMORY_H
 
@@ -23,6 +25,8 @@ typedef struct arena {
 
 /* As allocate. After one failure every later request fails. */
 void *arena_allocate(arena *memory, int64_t count, size_t size);
+
+/* Frees all of it, and forgets a failure. The arena can then be used again. */
 void arena_release(arena *memory);
 
 #define NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))

@@ -14,6 +14,7 @@ static _Thread_local char last_message[MESSAGE_CAPACITY];
 
 void set_message(const char *format, ...)
 {
+    /* Through a copy, since an argument may be last_message itself. */
     char message[MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
@@ -25,6 +26,20 @@ void set_message(const char *format, ...)
 const char *coppice_last_message(void)
 {
     return last_message;
+}
+
+void keep_failure(kept_failure *failure, coppice_status status)
+{
+    failure->status = status;
+    if (status != COPPICE_OK) {
+        snprintf(failure->message, sizeof failure->message, "%s", coppice_last_message());
+    }
+}
+
+coppice_status recall_failure(const kept_failure *failure)
+{
+    return failure->status == COPPICE_OK ? COPPICE_OK
+                                         : FAIL(failure->status, "%s", failure->message);
 }
 
 const char *coppice_version(void)

@@ -1,4 +1,5 @@
-/* Failing with a message, and passing failures up. */
+/* Failing with a message, and passing failures up. The function that finds a failure sets the
+ * message, and its callers pass on only the status. Each thread has a message of its own. */
 #ifndef RUNTIME_STATUS_H
 #define RUNTIME_STATUS_H
 
@@ -14,6 +15,7 @@ void set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Set the message and yield `status`. A macro, so that analysers see which status comes back. */
 #define FAIL(status, ...) (set_message(__VA_ARGS__), (status))
 
+/* Return from the calling function on a failure. It frees nothing. */
 #define TRY(call)                                                                                  \
     do {                                                                                           \
         coppice_status tried_ = (call);                                                            \
@@ -21,6 +23,17 @@ void set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
             return tried_;                                                                         \
         }                                                                                          \
     } while (0)
+
+/* A status with this thread's message, to report later, or on another thread or rank. */
+typedef struct kept_failure {
+    coppice_status status;
+    char message[MESSAGE_CAPACITY];
+} kept_failure;
+
+void keep_failure(kept_failure *failure, coppice_status status);
+
+/* Gives the status, and sets this thread's message. */
+coppice_status recall_failure(const kept_failure *failure);
 
 /* Copy a caller's struct that starts with its size into ours, of `size` bytes. Fields that the
  * caller's lacks become zero; so do all of them if `theirs` is NULL. */

@@ -1,9 +1,16 @@
-/* A block as the rest of the runtime sees it. */
+/* A block as the rest of the runtime sees it, and as StarPU does.
+ *
+ * Its fields describe it as it will be once all that was submitted so far has run. Only the
+ * submitting thread changes them, so they need no lock and do not depend on the schedule.
+ *
+ * StarPU has no mode for tasks that write one block side by side. It is told that a team's tasks
+ * read the block, and a *barrier*, which is an empty write, comes before and after them. */
 #ifndef RUNTIME_DATA_BLOCK_HANDLE_H
 #define RUNTIME_DATA_BLOCK_HANDLE_H
 
-#include "runtime/data/block.h"
+#include <coppice/task.h>
 
+#include <limits.h>
 #include <starpu.h>
 
 /* Who submits the tasks on a block. */
@@ -16,28 +23,33 @@ typedef enum block_user {
 
 struct coppice_block {
     coppice_context *context;
-    coppice_block *previous;
-    starpu_data_handle_t handle;
+    coppice_block *previous;      /* in its store */
+    starpu_data_handle_t handle;  /* NULL until it is used on this rank */
     starpu_data_handle_t scratch; /* for a program's tasks in that mode */
     int64_t number;               /* unique within the context and the rank */
     int64_t label; /* of one that a program sees: from 1, and the same on all ranks */
     int64_t bytes;
-    int64_t *version; /* see block_lend */
-    store *home;      /* if it is the program's alone */
-    int64_t fences;
+    int64_t *version;   /* see block_lend */
+    struct store *home; /* if it is the program's alone */
+    int64_t fences;     /* barriers so far, by which the trace tells its teams apart */
     int owner;
     block_user user;
-    bool is_chatty;
-    bool is_promised;
-    bool has_content;
-    bool is_blank; /* its content only stands in for one that was never written */
-    bool has_held_writer;
-    bool has_team; /* of CONCURRENT tasks, which StarPU takes for readers */
+    bool is_local;
+    bool is_chatty;       /* see store */
+    bool is_promised;     /* see block_promise_memory */
+    bool has_content;     /* on this rank: its own, or a copy */
+    bool is_blank;        /* its content only stands in for one that was never written */
+    bool has_held_writer; /* see ranks/lockstep.h */
+    bool has_team;        /* of CONCURRENT tasks, which StarPU takes for readers */
     bool team_is_programs;
+    bool orders_host_team;   /* it is the `turn` of one */
     unsigned char sent_to[]; /* a bit per rank that has the present content */
 };
 
-bool block_is_local(const coppice_block *data);
+static inline size_t rank_bitmap_bytes(int ranks)
+{
+    return ((size_t)ranks + CHAR_BIT - 1) / CHAR_BIT;
+}
 
 /* A block takes memory only when it is first used. Until then, have require_memory count it. */
 void block_promise_memory(coppice_block *data);
@@ -49,7 +61,8 @@ coppice_status block_check_content(const coppice_block *data, const char *reader
  * content, since StarPU would abort and other ranks would wait for it. */
 coppice_status block_require_content(coppice_block *data, const char *reader);
 
-/* Registers the block on first use, so that other ranks' blocks cost only their description. */
+/* Registers the block on first use, so that other ranks' blocks cost only their description. It
+ * ends the block's team. */
 starpu_data_handle_t block_handle(coppice_block *data);
 
 /* The handle, and StarPU's mode, for a task that uses the block in `mode` on a rank that has only
@@ -59,10 +72,14 @@ struct starpu_data_descr block_use(coppice_block *data, coppice_mode mode, bool 
 /* What CONCURRENT comes to there; any other mode stays. */
 coppice_mode mode_on_gpu(const coppice_block *data, coppice_mode mode);
 
-/* Waits. A local block becomes `content`, then zeros. */
-void block_fill(coppice_block *data, const void *content, int64_t bytes);
+/* What is submitted on the block after this waits for what came before. */
+void submit_barrier(coppice_block *data);
 
-/* Note that a task which writes it was submitted, on whichever rank. */
-void block_note_write(coppice_block *data);
+/* StarPU's callback for a block that was acquired only to wait for it, and counted as OTHER_WORK.
+ */
+void release_at_once(void *acquired);
+
+/* Waits for its tasks, and frees its memory. Returns the bytes that StarPU knew of. */
+int64_t block_unregister(coppice_block *data);
 
 #endif

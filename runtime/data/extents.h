@@ -1,4 +1,6 @@
-/* The free parts of a few large chunks of memory, handed out by best fit and merged on return. */
+/* The free parts of a few large chunks of memory, handed out by best fit and merged on return.
+ * The lists lie outside the chunks and addresses are only numbers here, so a chunk may be a GPU's.
+ * Returning a piece never allocates, and so cannot fail. The caller locks. */
 #ifndef RUNTIME_DATA_EXTENTS_H
 #define RUNTIME_DATA_EXTENTS_H
 

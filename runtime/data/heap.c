@@ -21,6 +21,7 @@ enum { GAP = 0 };
 /* StarPU serves anything up to 4 MiB from a pool of its own, which a small budget cannot afford. */
 enum { ALIGNMENT = 256, SMALLEST_CHUNK = 6 << 20, LARGEST_GROWTH = 256 << 20 };
 
+/* From this size a copy on a rank without GPUs gets fresh pages; see map_copy. */
 enum { SMALLEST_MAPPING = 64 << 10 };
 
 /* Left on a card that others have filled, where CUDA loads each kernel at its first launch. */
@@ -43,6 +44,7 @@ static struct node_heap {
 
 static atomic_bool has_borrowed;
 
+/* For all of `heaps`. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t rounded(size_t size, size_t unit)
@@ -149,6 +151,8 @@ static size_t least_chunk(size_t needed)
     return rounded(needed > SMALLEST_CHUNK ? needed : SMALLEST_CHUNK, HUGE_PAGE);
 }
 
+/* Small blocks get a chunk of a sixteenth of the heap, within bounds, so that chunks stay few.
+ * Unused chunks are all too small, or the block would have fitted one, and go back to make room. */
 static bool grow(unsigned node, size_t needed)
 {
     struct node_heap *heap = &heaps[node];
@@ -203,6 +207,7 @@ static uintptr_t take_beyond_budget(unsigned node, size_t needed)
     return is_card(node) ? borrow(&heaps[node], needed) : 0;
 }
 
+/* After a 0, StarPU evicts other blocks and asks again. */
 static uintptr_t take(unsigned node, size_t needed)
 {
     struct node_heap *heap = &heaps[node];

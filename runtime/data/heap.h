@@ -1,6 +1,9 @@
 /* The memory of blocks. StarPU reuses freed memory only for an equal size, and otherwise calls
- * cudaMalloc and cudaFree, which stall the card. So blocks come from chunks, which count against
- * StarPU's budgets; when none has room, StarPU evicts blocks as usual. */
+ * cudaMalloc and cudaFree, which stall the card. So blocks come from *chunks*: large allocations,
+ * which count against StarPU's budgets. When none has room, StarPU evicts blocks as usual.
+ *
+ * There is one heap for each of StarPU's memory nodes: a GPU's memory, or the host's. All contexts
+ * share them, and any thread may call. */
 #ifndef RUNTIME_DATA_HEAP_H
 #define RUNTIME_DATA_HEAP_H
 

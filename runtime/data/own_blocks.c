@@ -1,7 +1,8 @@
 /* The blocks that a program makes for itself, each in a store of its own. */
-#include "runtime/data/block_handle.h"
-
 #include "runtime/context.h"
+#include "runtime/data/block.h"
+#include "runtime/data/block_handle.h"
+#include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
 #include <coppice/starpu.h>
@@ -91,7 +92,7 @@ coppice_status coppice_block_set(coppice_block *block, const void *content, int6
     if (block == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the block is NULL");
     }
-    bool is_local = block_is_local(block);
+    bool is_local = block->is_local;
     TRY(agree(block->context, is_local ? check_content(block, content, bytes) : COPPICE_OK));
     if (is_local) {
         block_fill(block, content, bytes);
@@ -105,10 +106,11 @@ static coppice_status share_content(coppice_block *block, void *content, int64_t
 {
     coppice_context *context = block->context;
     TRY(agree(context, check_content(block, content, bytes)));
+    /* The least of the complements is the complement of the greatest. */
     if (lowest_of_all(context, (uint64_t)bytes) != ~lowest_of_all(context, ~(uint64_t)bytes)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the ranks ask for different numbers of bytes");
     }
-    if (block_is_local(block)) {
+    if (block->is_local) {
         (void)block_require_content(block, "coppice_block_get");
     }
     TRY(settle(context));
@@ -139,7 +141,7 @@ coppice_status coppice_block_starpu_handle(coppice_block *block, coppice_mode mo
     }
     TRY(enter_call(block->context));
     coppice_status status = COPPICE_OK;
-    if (block_is_local(block)) {
+    if (block->is_local) {
         status = mode & COPPICE_READ ? block_require_content(block, "a StarPU task") : COPPICE_OK;
         *handle = block_handle(block);
     }

@@ -1,4 +1,5 @@
-/* What the BLAS needs from the runtime: one thread in a task, and room for OpenBLAS's buffers. */
+/* What the BLAS needs from the runtime: one thread in a task, and room for OpenBLAS's buffers. The
+ * tasks already fill the cores, so more threads would only compete with them. */
 #ifndef RUNTIME_MACHINE_BLAS_H
 #define RUNTIME_MACHINE_BLAS_H
 

@@ -29,26 +29,23 @@ static int at_most(int count, int most)
 /* The counts below must be StarPU's own (perfmodel_bus.c), whatever this build of Coppice uses.
  * The weak symbols are those of the libraries that StarPU loads. */
 
+static int cuda_devices(void)
+{
 #ifdef STARPU_USE_CUDA
 #pragma weak cudaGetDeviceCount
-static int cuda_devices(void)
-{
     int count = 0;
     return cudaGetDeviceCount(&count) == cudaSuccess ? at_most(count, STARPU_MAXCUDADEVS) : 0;
-}
 #else
-static int cuda_devices(void)
-{
     return 0;
-}
 #endif
+}
 
+static int opencl_devices(void)
+{
 #ifdef STARPU_USE_OPENCL
 #pragma weak clGetPlatformIDs
 #pragma weak clGetPlatformInfo
 #pragma weak clGetDeviceIDs
-static int opencl_devices(void)
-{
     enum { MOST_PLATFORMS = 4 };
     cl_device_type kinds = starpu_getenv_number("STARPU_OPENCL_ONLY_ON_CPUS") > 0
                                ? CL_DEVICE_TYPE_CPU
@@ -71,13 +68,10 @@ static int opencl_devices(void)
         }
     }
     return at_most(count, STARPU_MAXOPENCLDEVS);
-}
 #else
-static int opencl_devices(void)
-{
     return 0;
-}
 #endif
+}
 
 typedef struct hardware {
     int cores;
@@ -111,14 +105,6 @@ static void write_counts(int file, const hardware *found)
     }
 }
 
-/* With no rows, no GPU prefers a NUMA node. That also suits StarPU's second reading of this file,
- * which finds the pipe empty. */
-static void write_affinity(int file, const hardware *found)
-{
-    (void)found;
-    dprintf(file, "# GPU\tNUMA0\n");
-}
-
 /* One figure for every link. StarPU drops the last column that it reads, so there is one more. */
 static void write_links(int file, const hardware *found, int figure)
 {
@@ -130,26 +116,27 @@ static void write_links(int file, const hardware *found, int figure)
     }
 }
 
-static void write_latency(int file, const hardware *found)
-{
-    write_links(file, found, LATENCY_US);
-}
+/* The files that follow these need only exist. */
+enum { COUNTS_FILE, AFFINITY_FILE, LATENCY_FILE, BANDWIDTH_FILE };
+static const char *const endings[BUS_FILES] = {"config",    "affinity",     "latency",
+                                               "bandwidth", "platform.xml", "platform.v4.xml"};
 
-static void write_bandwidth(int file, const hardware *found)
+static void write_content(int file, int to, const hardware *found)
 {
-    write_links(file, found, (int)BUS_BYTES_PER_US);
+    if (file == COUNTS_FILE) {
+        write_counts(to, found);
+    } else if (file == AFFINITY_FILE) {
+        /* With no rows, no GPU prefers a NUMA node. That also suits StarPU's second reading of this
+         * file, which finds the pipe empty. */
+        dprintf(to, "# GPU\tNUMA0\n");
+    } else if (file == LATENCY_FILE || file == BANDWIDTH_FILE) {
+        write_links(to, found, file == LATENCY_FILE ? LATENCY_US : (int)BUS_BYTES_PER_US);
+    }
 }
-
-static const struct {
-    const char *ending;
-    void (*write)(int file, const hardware *found); /* NULL if it need only exist */
-} files[BUS_FILES] = {{"config", write_counts},   {"affinity", write_affinity},
-                      {"latency", write_latency}, {"bandwidth", write_bandwidth},
-                      {"platform.xml", NULL},     {"platform.v4.xml", NULL}};
 
 static void path_of_file(const bus_description *bus, int file, char path[PATH_MAX])
 {
-    snprintf(path, PATH_MAX, "%s/bus/" HOST_NAME ".%s", bus->folder, files[file].ending);
+    snprintf(path, PATH_MAX, "%s/bus/" HOST_NAME ".%s", bus->folder, endings[file]);
 }
 
 /* Each file is a link to a pipe, so that no quota or limit on file sizes can cut it short. */
@@ -162,9 +149,7 @@ static bool add_file(bus_description *bus, const hardware *found)
     }
     bus->pipes[bus->pipe_count++] = ends[0];
     errno = 0;
-    if (files[file].write != NULL) {
-        files[file].write(ends[1], found);
-    }
+    write_content(file, ends[1], found);
     bool is_whole = errno == 0;
     close(ends[1]);
     char target[32];

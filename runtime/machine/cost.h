@@ -9,9 +9,9 @@
 #define CORE_BYTES_PER_US 8e3
 #define GPU_FLOPS_PER_US 30e6
 #define GPU_BYTES_PER_US 2e6
-#define GPU_TASK_US 25.0
-#define GPU_STEP_US 8.0
-#define BUS_BYTES_PER_US 10e3
+#define GPU_TASK_US 25.0      /* to start a task and see it end */
+#define GPU_STEP_US 8.0       /* for each step that waits for the one before */
+#define BUS_BYTES_PER_US 10e3 /* between the host and a GPU */
 
 static inline double core_microseconds(coppice_cost work)
 {

@@ -1,10 +1,10 @@
-/* Everything in the runtime that needs CUDA. Without it there are no devices. */
+/* Everything in the runtime that needs CUDA. device_cuda.c has it; a build without CUDA has
+ * device_none.c, where there are no devices. A `device` is CUDA's number for a GPU in this process.
+ */
 #ifndef RUNTIME_MACHINE_DEVICE_H
 #define RUNTIME_MACHINE_DEVICE_H
 
-#include "runtime/tasks/codelet.h"
-
-#include <coppice/arrays.h>
+#include <coppice/task.h>
 
 enum { MAX_GPUS = 16, MAX_VISIBLE_GPUS = 32, MAX_STREAMS = 16 };
 
@@ -58,7 +58,10 @@ typedef struct device_worker {
 
 bool device_worker_create(device_worker *state);
 void device_worker_free(device_worker *state);
+
+/* Around each task. An urgent one runs on a stream of high priority, which is ordered with the
+ * worker's own at both ends, since StarPU watches only that. The end reports a failed launch. */
 void device_begin_task(device_worker *state, bool urgent, coppice_worker *self);
-void device_end_task(device_worker *state, const coppice_worker *self);
+coppice_status device_end_task(device_worker *state, const coppice_worker *self);
 
 #endif

@@ -1,10 +1,10 @@
 #include "runtime/machine/device.h"
 
-#include "runtime/context.h"
 #include "runtime/status.h"
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
+#include <pthread.h>
 #include <starpu.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +16,11 @@ static bool succeeded(cudaError_t error)
         (void)cudaGetLastError();
     }
     return error == cudaSuccess;
+}
+
+static coppice_status status_of(cudaError_t error)
+{
+    return error == cudaErrorMemoryAllocation ? COPPICE_OUT_OF_MEMORY : COPPICE_RUNTIME_FAULT;
 }
 
 int device_count(void)
@@ -50,10 +55,8 @@ coppice_status device_free_memory(int device, int64_t *bytes)
     cudaError_t error = cudaSetDevice(device);
     error = error == cudaSuccess ? cudaMemGetInfo(&available, &total) : error;
     if (!succeeded(error)) {
-        return FAIL(error == cudaErrorMemoryAllocation ? COPPICE_OUT_OF_MEMORY
-                                                       : COPPICE_RUNTIME_FAULT,
-                    "cannot use GPU %d: %s (STARPU_NCUDA=0 runs without it)", device,
-                    cudaGetErrorString(error));
+        return FAIL(status_of(error), "cannot use GPU %d: %s (STARPU_NCUDA=0 runs without it)",
+                    device, cudaGetErrorString(error));
     }
     *bytes = (int64_t)available;
     return COPPICE_OK;
@@ -220,16 +223,12 @@ void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)
     cublasSetStream(state->blas, self->stream);
 }
 
-void device_end_task(device_worker *state, const coppice_worker *self)
+coppice_status device_end_task(device_worker *state, const coppice_worker *self)
 {
     order_after(state, starpu_cuda_get_local_stream(), self->stream);
     cudaError_t error = cudaGetLastError();
     if (error != cudaSuccess) {
-        char message[MESSAGE_CAPACITY];
-        snprintf(message, sizeof message, "a GPU task failed: %s", cudaGetErrorString(error));
-        note_fault(&self->context->failures,
-                   error == cudaErrorMemoryAllocation ? COPPICE_OUT_OF_MEMORY
-                                                      : COPPICE_RUNTIME_FAULT,
-                   message);
+        return FAIL(status_of(error), "a GPU task failed: %s", cudaGetErrorString(error));
     }
+    return COPPICE_OK;
 }

@@ -57,7 +57,6 @@ coppice_status device_accept_array(const void *array, coppice_memory memory, voi
 
 int device_holding(const void *array)
 {
-    (void)array;
     return -1;
 }
 
@@ -79,8 +78,9 @@ void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)
 {
 }
 
-void device_end_task(device_worker *state, const coppice_worker *self)
+coppice_status device_end_task(device_worker *state, const coppice_worker *self)
 {
+    return COPPICE_OK;
 }
 
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

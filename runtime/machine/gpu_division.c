@@ -1,4 +1,4 @@
-#include "runtime/machine/layout.h"
+#include "runtime/machine/gpu_division.h"
 
 #include <string.h>
 

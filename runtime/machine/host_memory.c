@@ -97,6 +97,7 @@ int64_t host_memory_available(void)
     return available > 0 ? available : 0;
 }
 
+/* `label_of_use` names the line of /proc/self/status that the limit is counted against. */
 static int64_t room_under(int resource, const char *label_of_use)
 {
     struct rlimit limit;

@@ -1,4 +1,6 @@
-/* How much more memory this process can have. */
+/* How much more memory this process can have. Past that the system kills it or StarPU aborts, so a
+ * large step asks first. These calls see one process; require_memory adds up the ranks of a host.
+ */
 #ifndef RUNTIME_MACHINE_HOST_MEMORY_H
 #define RUNTIME_MACHINE_HOST_MEMORY_H
 

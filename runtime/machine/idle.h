@@ -1,4 +1,5 @@
-/* StarPU's idle workers spin, which starves any thread that has work and no core of its own. */
+/* Putting idle workers to sleep during a call. StarPU's spin, which starves any thread that has
+ * work and no core of its own. It applies only to a StarPU that the library started. */
 #ifndef RUNTIME_MACHINE_IDLE_H
 #define RUNTIME_MACHINE_IDLE_H
 

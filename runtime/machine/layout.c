@@ -1,5 +1,6 @@
 #include "runtime/machine/layout.h"
 
+#include "runtime/machine/gpu_division.h"
 #include "runtime/memory.h"
 #include "runtime/status.h"
 
@@ -31,15 +32,6 @@ typedef struct neighbours {
     int count; /* of ranks on this host */
     int index;
 } neighbours;
-
-static void gather_on_host(const neighbours *host, const void *mine, size_t bytes, void *all)
-{
-    if (host->ranks != NULL) {
-        transport_all_gather(host->ranks, HOST_RANKS, mine, bytes, all);
-    } else {
-        memcpy(all, mine, bytes);
-    }
-}
 
 /* The n-th core that has a CPU in `cpus`, or NULL. */
 static hwloc_obj_t nth_core(hwloc_topology_t topology, hwloc_const_cpuset_t cpus, int n)
@@ -126,9 +118,9 @@ static void divide_cores(const neighbours *host, job_scope scope, binding *all,
         hwloc_bitmap_copy(bound, hwloc_topology_get_allowed_cpuset(topology));
     }
     add_openmp_places(bound);
-    binding mine = {.rank = host->ranks != NULL ? transport_rank(host->ranks, ALL_RANKS) : 0};
+    binding mine = {.rank = transport_rank(host->ranks, ALL_RANKS)};
     hwloc_bitmap_to_ulongs(bound, MASK_WORDS, mine.mask);
-    gather_on_host(host, &mine, sizeof mine, all);
+    transport_all_gather(host->ranks, HOST_RANKS, &mine, sizeof mine, all);
     share->host = all[0].rank;
 
     int before = 0;
@@ -202,7 +194,7 @@ static void take_gpus(const neighbours *host, job_scope scope, gpu_claim *all, h
                       layout *share)
 {
     gpu_claim mine = claim_gpus(host->count, scope, share, work);
-    gather_on_host(host, &mine, sizeof mine, all);
+    transport_all_gather(host->ranks, HOST_RANKS, &mine, sizeof mine, all);
     divide_gpus(all, host->count);
     for (int g = 0; g < mine.visible; g++) {
         if (all[host->index].is_taken[g]) {
@@ -215,11 +207,7 @@ static void take_gpus(const neighbours *host, job_scope scope, gpu_claim *all, h
 coppice_status layout_divide_host(transport *ranks, job_scope scope, const settings *chosen,
                                   layout *share)
 {
-    neighbours host = {.ranks = ranks, .count = 1};
-    if (ranks != NULL) {
-        host.count = transport_size(ranks, HOST_RANKS);
-        host.index = transport_rank(ranks, HOST_RANKS);
-    }
+    neighbours host = {ranks, transport_size(ranks, HOST_RANKS), transport_rank(ranks, HOST_RANKS)};
     *share = (layout){.settings = *chosen, .cpus = hwloc_bitmap_alloc()};
     arena memory = {0};
     binding *bindings = NEW(&memory, binding, host.count);
@@ -230,7 +218,7 @@ coppice_status layout_divide_host(transport *ranks, job_scope scope, const setti
         hwloc_topology_load(share->topology) != 0) {
         status = FAIL(COPPICE_RUNTIME_FAULT, "hwloc cannot describe this host");
     }
-    coppice_status agreed = ranks != NULL ? transport_agree(ranks, status) : status;
+    coppice_status agreed = transport_agree(ranks, status);
     if (status == COPPICE_OK && agreed == COPPICE_OK) {
         divide_cores(&host, scope, bindings, work, share);
         take_gpus(&host, scope, claims, work, share);

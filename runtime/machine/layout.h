@@ -1,4 +1,5 @@
-/* How the ranks on one host divide its cores and GPUs. */
+/* How the ranks on one host divide its cores and GPUs. Left to itself, StarPU would give every rank
+ * all the GPUs, and the same cores. Each rank gets at least one core, and perhaps no GPU. */
 #ifndef RUNTIME_MACHINE_LAYOUT_H
 #define RUNTIME_MACHINE_LAYOUT_H
 
@@ -25,10 +26,11 @@ typedef struct layout {
     bool owns_cores; /* no other rank is known or likely to use them */
 
     int gpu_count;
-    int devices[MAX_GPUS];
+    int devices[MAX_GPUS]; /* CUDA's numbers */
     int sharers[MAX_GPUS]; /* ranks that use each */
     int gpus_out_of_reach; /* visible, but numbered past what StarPU was built for */
 
+    /* For the warning that the launcher bound the job to under half of the host. */
     int host_cores;
     int job_cores;
     bool leaves_host_idle;
@@ -41,23 +43,5 @@ void layout_free(layout *share);
 
 /* Bind the calling thread to the rank's cores. */
 void layout_bind_thread(const layout *share);
-
-/* One rank's part in the division of a host's GPUs. */
-typedef struct gpu_claim {
-    int wanted; /* or UNSET for a fair share */
-    bool must_have_one;
-    int visible;
-    device_id ids[MAX_VISIBLE_GPUS];
-    bool is_near[MAX_VISIBLE_GPUS];
-    bool is_taken[MAX_VISIBLE_GPUS]; /* the result */
-    int first;                       /* the number of the GPU that these lists start with */
-} gpu_claim;
-
-/* Each GPU goes to one rank that sees it: the one with the fewest so far, then a near one. Ranks
- * that are left with fewer than they ask for share the least used. */
-void divide_gpus(gpu_claim *claims, int ranks);
-
-/* How many of the ranks took that GPU. */
-int gpu_takers(const gpu_claim *claims, int ranks, device_id id);
 
 #endif

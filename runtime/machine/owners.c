@@ -3,8 +3,6 @@
 #include "runtime/context.h"
 #include "runtime/machine/cost.h"
 #include "runtime/machine/session.h"
-#include "runtime/ranks/collective.h"
-#include "runtime/status.h"
 
 /* Slower owners than this, beside the fastest, would spend longer being fed than they save. */
 static const double SLOWEST_USEFUL = 1.0 / 32;
@@ -100,6 +98,7 @@ static rank_owners local_owners(const coppice_context *context)
     return mine;
 }
 
+/* On entry each `share` is a speed. */
 static void normalise_shares(owner_info *owners, int count)
 {
     double fastest = 0;
@@ -123,10 +122,11 @@ coppice_status owners_discover(coppice_context *context)
     context->owners = NEW(&context->memory, owner_info, (int64_t)context->ranks * MAX_GPUS);
     context->first_owner = NEW(&context->memory, int, context->ranks);
     bool failed = temporary.failed || context->memory.failed;
-    coppice_status status = agree(context, failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
+    coppice_status status =
+        transport_agree(context->transport, failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
     if (status == COPPICE_OK) {
         rank_owners mine = local_owners(context);
-        all_gather(context, &mine, sizeof mine, all);
+        transport_all_gather(context->transport, ALL_RANKS, &mine, sizeof mine, all);
         for (int rank = 0; rank < context->ranks; rank++) {
             context->first_owner[rank] = context->owner_count;
             for (int o = 0; o < all[rank].count; o++) {

@@ -1,4 +1,8 @@
-/* The owners that data blocks can have: each GPU, and the cores of each rank without one. */
+/* The owners that blocks can have: each GPU, and the cores of each rank without one. An algorithm
+ * spreads its work by choosing its blocks' owners, since a task runs at its first block's.
+ *
+ * The owners are fixed when the context is made, and every rank has the same list. So the ranks can
+ * work out one distribution without a message. Their shares add up to 1. */
 #ifndef RUNTIME_MACHINE_OWNERS_H
 #define RUNTIME_MACHINE_OWNERS_H
 
@@ -14,6 +18,9 @@ typedef struct owner_info {
     /* Its part of the context's speed. Zero for cores that could only hold the GPUs up. */
     double share;
 } owner_info;
+
+/* Collective. Once, while the context is made. */
+coppice_status owners_discover(coppice_context *context);
 
 /* Ordered by rank, and the same on every rank. */
 const owner_info *owner_at(const coppice_context *context, int index);

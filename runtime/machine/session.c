@@ -23,6 +23,7 @@ session *session_get(void)
     return &shared;
 }
 
+/* Runs in the child. */
 static void note_fork(void)
 {
     /* The lock is held while another thread starts or stops StarPU. */
@@ -52,8 +53,9 @@ coppice_status refuse_if_forked(void)
                : COPPICE_OK;
 }
 
-static void wake_locked(void)
+void session_wake(void)
 {
+    pthread_mutex_lock(&lock);
     if (awake_members++ == 0) {
         host_blas_threads = set_blas_threads(1);
         if (started_by_us) {
@@ -61,32 +63,22 @@ static void wake_locked(void)
             starpu_resume();
         }
     }
-}
-
-static void rest_locked(void)
-{
-    if (--awake_members == 0) {
-        (void)set_blas_threads(host_blas_threads);
-        if (started_by_us) {
-            starpu_pause();
-        }
-    }
-}
-
-void session_wake(void)
-{
-    pthread_mutex_lock(&lock);
-    wake_locked();
     pthread_mutex_unlock(&lock);
 }
 
 void session_rest(void)
 {
     pthread_mutex_lock(&lock);
-    rest_locked();
+    if (--awake_members == 0) {
+        (void)set_blas_threads(host_blas_threads);
+        if (started_by_us) {
+            starpu_pause();
+        }
+    }
     pthread_mutex_unlock(&lock);
 }
 
+/* StarPU has a worker for each stream. Those of one device make a GPU. */
 static void add_stream(int id)
 {
     int device = starpu_worker_get_devid(id);

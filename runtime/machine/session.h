@@ -1,5 +1,10 @@
-/* StarPU is one per process, so all contexts share it: the first starts it, or joins the host's,
- * and the last stops it. */
+/* machine/ finds this rank's share of the host's cores and GPUs, starts StarPU on it, and leaves
+ * the program's own settings as they were. layout.h divides the host, startup.h starts StarPU, and
+ * owners.h gives algorithms the result.
+ *
+ * The session is the running StarPU. That is one per process, so all contexts share it: the first
+ * starts it, or joins the program's, and the last stops it. Only the first context's layout and
+ * settings count. While the session lasts, workers read its description without a lock. */
 #ifndef RUNTIME_MACHINE_SESSION_H
 #define RUNTIME_MACHINE_SESSION_H
 
@@ -8,15 +13,15 @@
 #include <stdatomic.h>
 
 typedef struct session_gpu {
-    int device;
-    int64_t memory;
+    int device;     /* CUDA's number */
+    int64_t memory; /* the budget, in bytes */
     int stream_count;
     int streams[MAX_STREAMS]; /* their workers */
 } session_gpu;
 
 typedef struct session {
     const char *scheduler;
-    bool pins_host_teams;
+    bool pins_host_teams; /* the policy would not spread them over the cores by itself */
     bool place_anywhere;
     int cores;
     int cpu_workers;
@@ -35,14 +40,15 @@ session *session_get(void);
 bool session_is_forked(void);
 coppice_status refuse_if_forked(void);
 
-/* `ranks` may be NULL. */
+/* `ranks` may be NULL. It fails on each rank by itself, so the caller agrees on the status. */
 coppice_status session_join(const coppice_context_options *options, const layout *share,
                             transport *ranks);
 
 /* Closes `ranks` whether or not it has joined. */
 void session_leave(transport *ranks, bool has_joined);
 
-/* While any context is awake the workers run, and the BLAS has one thread. */
+/* While any context is awake the workers run, and the BLAS has one thread. The two calls
+ * come in pairs. A StarPU that the program started is never paused. */
 void session_wake(void);
 void session_rest(void);
 

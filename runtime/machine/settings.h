@@ -1,4 +1,5 @@
-/* The options of a context merged with the environment, checked before StarPU can abort on them. */
+/* The options of a context merged with the environment, checked before StarPU can abort on them.
+ * A variable takes precedence over an option, and an empty one counts as not set. */
 #ifndef RUNTIME_MACHINE_SETTINGS_H
 #define RUNTIME_MACHINE_SETTINGS_H
 
@@ -14,8 +15,8 @@ typedef struct settings {
     int gpus;
     int streams_per_gpu;
     int64_t gpu_memory;
-    bool place_anywhere;
-    bool share_gpus;
+    bool place_anywhere; /* COPPICE_PLACE=any */
+    bool share_gpus;     /* COPPICE_SHARE_GPU=1 */
 } settings;
 
 coppice_status read_settings(const coppice_context_options *options, settings *chosen);

@@ -40,7 +40,7 @@ static int room_for_cpu_workers(const layout *share)
     return room < STARPU_MAXCPUS ? room : STARPU_MAXCPUS;
 }
 
-static int cpu_worker_count(const layout *share, bool has_ranks)
+static int cpu_workers_to_start(const layout *share, bool has_ranks)
 {
     if (share->settings.cpu_workers != UNSET) {
         return share->settings.cpu_workers;
@@ -68,6 +68,7 @@ static coppice_status check_worker_count(const layout *share, int cpu_workers)
     return COPPICE_OK;
 }
 
+/* The gate keeps all trial threads alive at once. */
 static void *pass_gate(void *gate)
 {
     pthread_mutex_lock(gate);
@@ -160,7 +161,7 @@ static void bind_worker(void *share)
 
 coppice_status start_starpu(const layout *share, bool has_ranks)
 {
-    int cpu_workers = cpu_worker_count(share, has_ranks);
+    int cpu_workers = cpu_workers_to_start(share, has_ranks);
     TRY(check_worker_count(share, cpu_workers));
     TRY(try_threads(cpu_workers + share->gpu_count + OTHER_THREADS));
     /* Lists of cores that the user gave to StarPU are StarPU's to apply. */

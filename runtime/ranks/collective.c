@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/machine/host_memory.h"
+#include "runtime/machine/owners.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,28 +10,22 @@
 
 unsigned long long lowest_of_all(coppice_context *context, unsigned long long value)
 {
-    return context->transport != NULL ? transport_lowest(context->transport, value) : value;
+    return transport_lowest(context->transport, value);
 }
 
 void broadcast(coppice_context *context, int root, void *data, int64_t bytes)
 {
-    if (context->transport != NULL) {
-        transport_broadcast(context->transport, root, data, bytes);
-    }
+    transport_broadcast(context->transport, root, data, bytes);
 }
 
 void all_gather(coppice_context *context, const void *mine, size_t bytes, void *all)
 {
-    if (context->transport != NULL) {
-        transport_all_gather(context->transport, ALL_RANKS, mine, bytes, all);
-    } else {
-        memcpy(all, mine, bytes);
-    }
+    transport_all_gather(context->transport, ALL_RANKS, mine, bytes, all);
 }
 
 coppice_status agree_across_ranks(coppice_context *context, coppice_status status)
 {
-    return context->transport != NULL ? transport_agree(context->transport, status) : status;
+    return transport_agree(context->transport, status);
 }
 
 coppice_status coppice_agree(coppice_context *context, coppice_status status)
@@ -107,14 +102,20 @@ uint64_t sum_of_all(coppice_context *context, uint64_t value)
     return value;
 }
 
-/* `first` and `counts` say which of `elements` each rank is sent. */
-static coppice_status exchange_ranges(coppice_context *context, void *elements,
-                                      const int64_t *first, int64_t *counts, size_t element_size,
-                                      arena *memory, parcels *received)
+/* Without `sent.starts`, every rank is sent the first `count` elements. */
+static coppice_status send_parcels(coppice_context *context, coppice_status status, parcels sent,
+                                   int64_t count, size_t element_size, arena *memory,
+                                   parcels *received)
 {
+    int64_t *first = NEW(memory, int64_t, context->ranks);
+    int64_t *counts = NEW(memory, int64_t, context->ranks);
     int64_t *starts = NEW(memory, int64_t, context->ranks + 1);
-    TRY(agree(context, starts == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
-    *received = (parcels){elements, starts};
+    TRY(agree(context, status == COPPICE_OK && starts == NULL ? COPPICE_OUT_OF_MEMORY : status));
+    for (int rank = 0; rank < context->ranks; rank++) {
+        first[rank] = sent.starts != NULL ? sent.starts[rank] : 0;
+        counts[rank] = sent.starts != NULL ? sent.starts[rank + 1] - first[rank] : count;
+    }
+    *received = (parcels){sent.elements, starts};
     if (context->transport == NULL) {
         starts[1] = counts[0];
         return COPPICE_OK;
@@ -126,7 +127,7 @@ static coppice_status exchange_ranges(coppice_context *context, void *elements,
     }
     received->elements = arena_allocate(memory, starts[context->ranks], element_size);
     TRY(agree(context, received->elements == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
-    transport_exchange(context->transport, elements, first, counts, received->elements, starts,
+    transport_exchange(context->transport, sent.elements, first, counts, received->elements, starts,
                        element_size);
     return COPPICE_OK;
 }
@@ -134,24 +135,13 @@ static coppice_status exchange_ranges(coppice_context *context, void *elements,
 coppice_status exchange(coppice_context *context, coppice_status status, parcels sent,
                         size_t element_size, arena *memory, parcels *received)
 {
-    int64_t *counts = NEW(memory, int64_t, context->ranks);
-    TRY(agree(context, status == COPPICE_OK && counts == NULL ? COPPICE_OUT_OF_MEMORY : status));
-    for (int rank = 0; rank < context->ranks; rank++) {
-        counts[rank] = sent.starts[rank + 1] - sent.starts[rank];
-    }
-    return exchange_ranges(context, sent.elements, sent.starts, counts, element_size, memory,
-                           received);
+    return send_parcels(context, status, sent, 0, element_size, memory, received);
 }
 
 coppice_status exchange_with_all(coppice_context *context, coppice_status status, void *elements,
                                  int64_t count, size_t element_size, arena *memory,
                                  parcels *received)
 {
-    int64_t *first = NEW(memory, int64_t, context->ranks);
-    int64_t *counts = NEW(memory, int64_t, context->ranks);
-    TRY(agree(context, status == COPPICE_OK && counts == NULL ? COPPICE_OUT_OF_MEMORY : status));
-    for (int rank = 0; rank < context->ranks; rank++) {
-        counts[rank] = count;
-    }
-    return exchange_ranges(context, elements, first, counts, element_size, memory, received);
+    return send_parcels(context, status, (parcels){elements, NULL}, count, element_size, memory,
+                        received);
 }

@@ -1,4 +1,9 @@
-/* Host-side communication between the ranks of a context. Every call is collective. */
+/* ranks/ makes several processes act as one context. This header has the messages that host code
+ * sends, transport.h everything that needs MPI, and lockstep.h the comparison of a program's tasks.
+ *
+ * Every call here is collective: all ranks make it, in the same order. So a rank never returns
+ * early on a failure of its own; it carries the status to the next `agree`. With one rank the same
+ * calls work without MPI. */
 #ifndef RUNTIME_RANKS_COLLECTIVE_H
 #define RUNTIME_RANKS_COLLECTIVE_H
 
@@ -7,6 +12,7 @@
 
 #include <coppice/context.h>
 
+/* These two serve `agree`. */
 coppice_status agree_across_ranks(coppice_context *context, coppice_status status);
 
 static inline coppice_status agree_within_call(coppice_context *context, coppice_status status)
@@ -22,8 +28,8 @@ static inline coppice_status agree_within_call(coppice_context *context, coppice
 #define agree(context, status)                                                                     \
     (enter_call(context) == COPPICE_OK ? agree_within_call(context, status) : COPPICE_RUNTIME_FAULT)
 
-/* Zeroed memory for a new object on every rank, or on none. `output` is the caller's place for it.
- */
+/* Zeroed memory for a new object on every rank, or on none. `output` is where the caller wants it,
+ * and is refused if NULL. */
 coppice_status allocate_object(coppice_context *context, const void *output, size_t size,
                                void **object);
 
@@ -37,7 +43,8 @@ void broadcast(coppice_context *context, int root, void *data, int64_t bytes);
 /* `all` gets `bytes` from each rank, in rank order. */
 void all_gather(coppice_context *context, const void *mine, size_t bytes, void *all);
 
-/* Fold every rank's `value` into it in rank order, so that all get the same bits. */
+/* Fold every rank's `value` into it in rank order, so that all get the same bits. It has at most
+ * REDUCTION_LIMIT bytes. */
 typedef void combiner(void *into, const void *next, size_t bytes);
 enum { REDUCTION_LIMIT = 1024 };
 void reduce(coppice_context *context, void *value, size_t bytes, combiner *combine);

@@ -2,7 +2,6 @@
 
 #include "runtime/context.h"
 #include "runtime/data/block_handle.h"
-#include "runtime/ranks/collective.h"
 #include "runtime/tasks/task.h"
 
 #include <stdio.h>
@@ -49,7 +48,7 @@ static coppice_status keep_copy(coppice_context *context, const coppice_task *wo
     if (held->tasks == NULL) {
         held->tasks = allocate(MOST_HELD_TASKS, sizeof *held->tasks);
     }
-    size_t bytes = block_is_local(work->operands[0].data) ? work->argument_bytes : 0;
+    size_t bytes = work->operands[0].data->is_local ? work->argument_bytes : 0;
     void *arguments = bytes > 0 ? arena_allocate_unset(&held->arguments, 1, bytes) : NULL;
     if (held->tasks == NULL || held->arguments.failed) {
         return COPPICE_OUT_OF_MEMORY;
@@ -67,7 +66,7 @@ static coppice_status check_inputs(const coppice_task *work)
 {
     for (int i = 0; i < operand_count(work); i++) {
         coppice_operand used = work->operands[i];
-        if (needs_content(used.mode) && block_is_local(used.data) && !used.data->has_held_writer) {
+        if (needs_content(used.mode) && used.data->is_local && !used.data->has_held_writer) {
             TRY(block_check_content(used.data, work->codelet->name));
         }
     }
@@ -86,7 +85,7 @@ static void mark_outputs(const coppice_task *work, bool is_held)
 coppice_status hold_task(coppice_context *context, const coppice_task *work)
 {
     if (context->held.has_diverged) {
-        return fault_so_far(context);
+        return recall_fault(&context->failures);
     }
     TRY(refuse_submission(context, keep_copy(context, work)));
     coppice_status status = refuse_submission(context, check_inputs(work));
@@ -101,7 +100,7 @@ coppice_status hold_task(coppice_context *context, const coppice_task *work)
 static int first_dissenter(coppice_context *context, uint64_t digest)
 {
     uint64_t *all = context->reduction_buffer;
-    all_gather(context, &digest, sizeof digest, all);
+    transport_all_gather(context->transport, ALL_RANKS, &digest, sizeof digest, all);
     for (int rank = 1; rank < context->ranks; rank++) {
         if (all[rank] != all[0]) {
             return rank;
@@ -130,7 +129,7 @@ static void describe_task(const held_tasks *held, int index, char text[DESCRIPTI
     }
 }
 
-/* Collective. */
+/* Collective. A digest covers all tasks before it too, so a binary search finds the first. */
 static coppice_status name_first_difference(coppice_context *context)
 {
     const held_tasks *held = &context->held;
@@ -143,7 +142,7 @@ static coppice_status name_first_difference(coppice_context *context)
     char texts[2][DESCRIPTION_BYTES] = {""};
     for (int side = 0; side < 2; side++) {
         describe_task(held, alike, texts[side]);
-        broadcast(context, side * rank, texts[side], DESCRIPTION_BYTES);
+        transport_broadcast(context->transport, side * rank, texts[side], DESCRIPTION_BYTES);
     }
     return FAIL(
         COPPICE_INVALID_ARGUMENT,
@@ -163,7 +162,8 @@ void release_held_tasks(coppice_context *context)
     held->has_diverged = first_dissenter(context, digest_of(held, held->count)) != 0;
     if (held->has_diverged) {
         /* A task that one rank refused is the cause, and not its absence there. */
-        coppice_status status = transport_agree(context->transport, fault_so_far(context));
+        coppice_status status =
+            transport_agree(context->transport, recall_fault(&context->failures));
         (void)refuse_submission(context,
                                 status != COPPICE_OK ? status : name_first_difference(context));
     }

@@ -1,27 +1,15 @@
-/* Transfers between ranks match by their order, so ranks that submit different tasks would swap
- * data or wait for ever, and a transfer cannot be withdrawn. With several ranks a program's tasks
- * are therefore held until the ranks have compared them: at the next collective call, or when
- * MOST_HELD_TASKS have gathered. */
+/* Keeping the ranks' programs in step. Transfers between ranks match by their order, so ranks that
+ * submit different tasks would swap data or wait for ever, and a transfer cannot be withdrawn. With
+ * several ranks a program's tasks are therefore held until the ranks have compared them: at the
+ * next collective call, or when MOST_HELD_TASKS have gathered. */
 #ifndef RUNTIME_RANKS_LOCKSTEP_H
 #define RUNTIME_RANKS_LOCKSTEP_H
-
-#include "runtime/memory.h"
 
 #include <coppice/task.h>
 
 enum { MOST_HELD_TASKS = 4096 };
 
-typedef struct held_tasks {
-    struct held_task *tasks;
-    int count;
-    arena arguments;
-    int64_t released; /* since coppice_begin */
-    /* The ranks are out of step. They drop their tasks, and compare nothing until all have settled.
-     */
-    bool has_diverged;
-} held_tasks;
-
-/* For a task that has been admitted. */
+/* For a task that has passed check_task. It is copied, with its arguments. */
 coppice_status hold_task(coppice_context *context, const coppice_task *work);
 
 /* Collective. Submit the held tasks if all ranks hold the same; else the difference is the fault.

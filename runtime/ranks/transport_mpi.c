@@ -1,18 +1,13 @@
-#include "runtime/ranks/transport.h"
+#include "runtime/ranks/transport_mpi.h"
 
-#include "runtime/context.h"
-#include "runtime/machine/session.h"
 #include "runtime/memory.h"
-
-#include <coppice/fortran.h>
-#include <coppice/mpi.h>
+#include "runtime/status.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <sched.h>
 #include <starpu_mpi.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* MPI counts in ints, so longer messages go in pieces. */
 enum { PIECE_BYTES = 1 << 30 };
@@ -35,36 +30,18 @@ static int started_count;
 static transport *last_closed;
 
 /* Of all contexts, since one thread of StarPU-MPI serves them all. */
-static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t none_left;
-    int64_t count;
-} in_flight = {.lock = PTHREAD_MUTEX_INITIALIZER, .none_left = PTHREAD_COND_INITIALIZER};
+static backlog in_flight = EMPTY_BACKLOG;
 
-static void count_transfers(int change)
+void await_all_transfers(void)
 {
-    pthread_mutex_lock(&in_flight.lock);
-    in_flight.count += change;
-    if (in_flight.count == 0) {
-        pthread_cond_broadcast(&in_flight.none_left);
-    }
-    pthread_mutex_unlock(&in_flight.lock);
-}
-
-static void await_transfers(void)
-{
-    pthread_mutex_lock(&in_flight.lock);
-    while (in_flight.count > 0) {
-        pthread_cond_wait(&in_flight.none_left, &in_flight.lock);
-    }
-    pthread_mutex_unlock(&in_flight.lock);
+    backlog_await_empty(&in_flight);
 }
 
 /* For a call from this thread. Below MPI_THREAD_MULTIPLE it must not meet StarPU-MPI's. */
 static MPI_Comm direct(const transport *self, transport_scope scope)
 {
     if (!self->allows_overlap) {
-        await_transfers();
+        await_all_transfers();
     }
     return self->direct[scope];
 }
@@ -72,14 +49,18 @@ static MPI_Comm direct(const transport *self, transport_scope scope)
 int transport_rank(const transport *self, transport_scope scope)
 {
     int rank = 0;
-    MPI_Comm_rank(direct(self, scope), &rank);
+    if (self != NULL) {
+        MPI_Comm_rank(direct(self, scope), &rank);
+    }
     return rank;
 }
 
 int transport_size(const transport *self, transport_scope scope)
 {
-    int size = 0;
-    MPI_Comm_size(direct(self, scope), &size);
+    int size = 1;
+    if (self != NULL) {
+        MPI_Comm_size(direct(self, scope), &size);
+    }
     return size;
 }
 
@@ -163,28 +144,24 @@ void transport_close(transport *self)
     }
 }
 
-static void finish_transfer(void *context)
+static void finish_transfer(void *unfinished)
 {
-    count_transfers(-1);
-    context_note_finished(context);
+    backlog_remove(&in_flight, OTHER_WORK);
+    backlog_remove(unfinished, OTHER_WORK);
 }
 
-void transport_send(coppice_context *context, starpu_data_handle_t handle, int rank, int priority)
+void transport_post(transport *self, starpu_data_handle_t handle, int peer, bool is_sent,
+                    int priority, backlog *unfinished)
 {
-    transport *self = context->transport;
-    context_note_started(context);
-    count_transfers(1);
-    starpu_mpi_isend_detached_prio(handle, rank, self->next_tag[rank].sent++, priority,
-                                   self->transfers, finish_transfer, context);
-}
-
-void transport_receive(coppice_context *context, starpu_data_handle_t handle, int rank)
-{
-    transport *self = context->transport;
-    context_note_started(context);
-    count_transfers(1);
-    starpu_mpi_irecv_detached(handle, rank, self->next_tag[rank].received++, self->transfers,
-                              finish_transfer, context);
+    backlog_add(unfinished, OTHER_WORK);
+    backlog_add(&in_flight, OTHER_WORK);
+    if (is_sent) {
+        starpu_mpi_isend_detached_prio(handle, peer, self->next_tag[peer].sent++, priority,
+                                       self->transfers, finish_transfer, unfinished);
+    } else {
+        starpu_mpi_irecv_detached(handle, peer, self->next_tag[peer].received++, self->transfers,
+                                  finish_transfer, unfinished);
+    }
 }
 
 /* A rank that is early must not spin on a core where a later one still has work. */
@@ -213,25 +190,24 @@ static coppice_status agree_over(MPI_Comm communicator, coppice_status status)
     if (failed == INT_MAX) {
         return status;
     }
-    struct {
-        coppice_status status;
-        char message[MESSAGE_CAPACITY];
-    } failure = {.status = status};
-    snprintf(failure.message, sizeof failure.message, "%s", coppice_last_message());
+    kept_failure failure = {0};
+    keep_failure(&failure, status);
     MPI_Bcast(&failure, sizeof failure, MPI_BYTE, failed, communicator);
-    return FAIL(failure.status, "%s", failure.message);
+    return recall_failure(&failure);
 }
 
 coppice_status transport_agree(transport *self, coppice_status status)
 {
-    return agree_over(direct(self, ALL_RANKS), status);
+    return self != NULL ? agree_over(direct(self, ALL_RANKS), status) : status;
 }
 
 unsigned long long transport_lowest(transport *self, unsigned long long value)
 {
     /* Some MPIs compare unsigned numbers as signed ones, so shift the range and use those. */
     int64_t shifted = (int64_t)(value ^ (1ULL << 63U));
-    reduce_to_lowest(&shifted, MPI_INT64_T, direct(self, ALL_RANKS));
+    if (self != NULL) {
+        reduce_to_lowest(&shifted, MPI_INT64_T, direct(self, ALL_RANKS));
+    }
     return (unsigned long long)shifted ^ (1ULL << 63U);
 }
 
@@ -242,7 +218,7 @@ static int piece_of(int64_t bytes)
 
 void transport_broadcast(transport *self, int root, void *data, int64_t bytes)
 {
-    for (int64_t done = 0; done < bytes; done += PIECE_BYTES) {
+    for (int64_t done = 0; self != NULL && done < bytes; done += PIECE_BYTES) {
         MPI_Bcast((char *)data + done, piece_of(bytes - done), MPI_BYTE, root,
                   direct(self, ALL_RANKS));
     }
@@ -251,6 +227,10 @@ void transport_broadcast(transport *self, int root, void *data, int64_t bytes)
 void transport_all_gather(transport *self, transport_scope scope, const void *mine, size_t bytes,
                           void *all)
 {
+    if (self == NULL) {
+        memcpy(all, mine, bytes);
+        return;
+    }
     MPI_Request request;
     MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, direct(self, scope),
                    &request);
@@ -269,6 +249,8 @@ void transport_exchange(transport *self, const void *sent, const int64_t *first,
     int rank = transport_rank(self, ALL_RANKS);
     int ranks = transport_size(self, ALL_RANKS);
     int64_t size = (int64_t)element_size;
+    /* In step s every rank sends to the one s ahead and receives from the one s behind, so all pair
+     * up. */
     for (int step = 0; step < ranks; step++) {
         int to = (rank + step) % ranks;
         int from = (rank + ranks - step) % ranks;
@@ -285,7 +267,7 @@ void transport_exchange(transport *self, const void *sent, const int64_t *first,
     }
 }
 
-static coppice_status open_transport(MPI_Comm communicator, int ranks, transport **opened)
+coppice_status transport_open(MPI_Comm communicator, int ranks, transport **opened)
 {
     int level = MPI_THREAD_SINGLE;
     MPI_Query_thread(&level);
@@ -308,57 +290,4 @@ static coppice_status open_transport(MPI_Comm communicator, int ranks, transport
                         &self->direct[HOST_RANKS]);
     *opened = self;
     return COPPICE_OK;
-}
-
-static bool mpi_is_running(void)
-{
-    int started = 0;
-    int finalised = 0;
-    MPI_Initialized(&started);
-    MPI_Finalized(&finalised);
-    return started && !finalised;
-}
-
-coppice_status coppice_context_create_mpi(MPI_Comm communicator,
-                                          const coppice_context_options *options,
-                                          coppice_context **context)
-{
-    if (context != NULL) {
-        *context = NULL;
-    }
-    TRY(refuse_if_forked());
-    /* Those of other contexts would also keep StarPU-MPI from hearing this one. */
-    await_transfers();
-    if (!mpi_is_running()) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "MPI is not running: call MPI_Init_thread first");
-    }
-    if (communicator == MPI_COMM_NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the communicator is MPI_COMM_NULL");
-    }
-    int ranks = 0;
-    int world = 0;
-    MPI_Comm_size(communicator, &ranks);
-    MPI_Comm_size(MPI_COMM_WORLD, &world);
-    transport *self = NULL;
-    if (ranks > 1) {
-        TRY(open_transport(communicator, ranks, &self));
-    }
-    return context_create(self, ranks == world ? WHOLE_JOB : PART_OF_JOB, options, context);
-}
-
-coppice_status coppice_context_create_fortran(int communicator,
-                                              const coppice_context_options *options,
-                                              coppice_context **context)
-{
-    if (context != NULL) {
-        *context = NULL;
-    }
-    TRY(refuse_if_forked());
-    await_transfers();
-    MPI_Comm converted = mpi_is_running() ? MPI_Comm_f2c(communicator) : MPI_COMM_NULL;
-    /* Open MPI's answer to a number that is no handle; any call on it would abort. */
-    if (converted == (MPI_Comm)0) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "%d is not a Fortran communicator", communicator);
-    }
-    return coppice_context_create_mpi(converted, options, context);
 }

@@ -1,4 +1,4 @@
-/* The transport of a build without MPI. No context has one, so none of this is reached. */
+/* The transport of a build without MPI, where every context has one rank and NULL for it. */
 #include "runtime/ranks/transport.h"
 
 #include <string.h>
@@ -24,11 +24,8 @@ void transport_close(transport *self)
 {
 }
 
-void transport_send(coppice_context *context, starpu_data_handle_t handle, int rank, int priority)
-{
-}
-
-void transport_receive(coppice_context *context, starpu_data_handle_t handle, int rank)
+void transport_post(transport *self, starpu_data_handle_t handle, int peer, bool is_sent,
+                    int priority, backlog *unfinished)
 {
 }
 
@@ -54,15 +51,12 @@ void transport_all_gather(transport *self, transport_scope scope, const void *mi
 
 void transport_swap_counts(transport *self, const int64_t *sent, int64_t *received)
 {
-    *received = *sent;
 }
 
 void transport_exchange(transport *self, const void *sent, const int64_t *first,
                         const int64_t *counts, void *received, const int64_t *starts,
                         size_t element_size)
 {
-    memcpy(received, (const char *)sent + (size_t)*first * element_size,
-           (size_t)*counts * element_size);
 }
 
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

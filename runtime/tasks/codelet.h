@@ -1,9 +1,18 @@
-/* What the library's codelets use besides coppice/task.h. CUDA sources include it too, as
- * extern "C". */
+/* What the library's codelets use besides coppice/task.h. A *codelet* is one kind of task, with a
+ * function for a core and one for a GPU. CUDA sources include this header too, as extern "C". */
 #ifndef RUNTIME_TASKS_CODELET_H
 #define RUNTIME_TASKS_CODELET_H
 
 #include <coppice/task.h>
+
+static inline int operand_count(const coppice_task *work)
+{
+    int count = 0;
+    while (count < COPPICE_MAX_OPERANDS && work->operands[count].data != NULL) {
+        count++;
+    }
+    return count;
+}
 
 /* Report that the input has no answer at `position`; see open_stage. A kernel lowers the
  * worker's slot to failure_key + position. */
@@ -19,6 +28,7 @@ void worker_fault(const coppice_worker *self, const char *cause);
 #define ON_HOST_AND_DEVICE
 #endif
 
+/* For a codelet's `cuda` field: a build without CUDA has no .cu file to define the function. */
 #ifdef HAVE_CUDA
 #define IF_CUDA(function) function
 #else

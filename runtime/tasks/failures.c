@@ -1,13 +1,12 @@
 #include "runtime/tasks/failures.h"
 
-#include "runtime/context.h"
 #include "runtime/machine/device.h"
-#include "runtime/tasks/codelet.h"
+#include "runtime/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The 12 bits above them hold the stage. */
 enum { POSITION_BITS = 52 };
 
 static const unsigned long long OUTSIDE_STAGE = 1ULL << (POSITION_BITS - 1);
@@ -43,11 +42,6 @@ void failures_free(failures *record)
     } else {
         free(record->slots);
     }
-}
-
-unsigned long long *failure_slot(failures *record, int worker_id)
-{
-    return &record->slots[worker_id];
 }
 
 unsigned long long next_failure_key(failures *record)
@@ -90,26 +84,19 @@ void note_fault(failures *record, coppice_status status, const char *message)
     }
 }
 
+coppice_status recall_fault(const failures *record)
+{
+    return record->fault == COPPICE_OK
+               ? COPPICE_OK
+               : FAIL((coppice_status)record->fault, "%s", record->fault_message);
+}
+
 coppice_status keep_as_fault(failures *record, coppice_status status)
 {
     if (status != COPPICE_OK) {
         note_fault(record, status, coppice_last_message());
     }
     return status;
-}
-
-void coppice_fail(const coppice_worker *self, const char *format, ...)
-{
-    failures *record = &self->context->failures;
-    pthread_mutex_lock(&self->context->lock);
-    if (self->failure_key < record->reported_key) {
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(record->report, sizeof record->report, format, arguments);
-        va_end(arguments);
-        record->reported_key = self->failure_key;
-    }
-    pthread_mutex_unlock(&self->context->lock);
 }
 
 coppice_status reported_failure(const failures *record, unsigned long long key)
@@ -119,19 +106,6 @@ coppice_status reported_failure(const failures *record, unsigned long long key)
     }
     return FAIL(COPPICE_TASK_FAILED, "%s",
                 record->reported_key == key ? record->report : "a task failed");
-}
-
-void worker_fail(const coppice_worker *self, int64_t position)
-{
-    unsigned long long key = self->failure_key + (unsigned long long)position;
-    if (key < *self->failure) {
-        __atomic_store_n(self->failure, key, __ATOMIC_RELAXED);
-    }
-}
-
-void worker_fault(const coppice_worker *self, const char *cause)
-{
-    note_fault(&self->context->failures, COPPICE_RUNTIME_FAULT, cause);
 }
 
 coppice_status close_stages(failures *record, unsigned long long earliest)

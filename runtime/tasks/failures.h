@@ -1,11 +1,17 @@
 /* The failures of tasks, kept so that the earliest is found whatever the schedule was.
+ *
  * A failure is a key: the number of its stage, then its position within the stage. Tasks that come
- * after a stage's call has ended, such as the program's, get positions above all of its own. */
+ * after a stage's call has ended, such as the program's, get positions above all of its own. Keys
+ * mean the same on all ranks. A task is skipped only after a failure with a lower key than its own,
+ * so the task with the lowest of all always runs.
+ *
+ * A *fault* is a failure of the runtime, or a refused task. The first is kept, and has the key 0.
+ */
 #ifndef RUNTIME_TASKS_FAILURES_H
 #define RUNTIME_TASKS_FAILURES_H
 
-#include "runtime/call.h"
 #include "runtime/status.h"
+#include "runtime/tasks/stage.h"
 
 #include <coppice/task.h>
 
@@ -17,9 +23,9 @@
 enum { MAX_STAGES = 256 };
 
 typedef struct failures {
-    unsigned long long *slots; /* one per worker */
+    unsigned long long *slots; /* for each worker, the lowest key at which it has failed */
     int slot_count;
-    bool slots_on_device;
+    bool slots_on_device; /* they are host memory that kernels can write */
     struct {
         stage_outcome *outcome;
         void *object;
@@ -29,7 +35,6 @@ typedef struct failures {
     unsigned long long loose_count; /* for the positions of tasks outside a stage */
     atomic_ullong reported_key;     /* the earliest of those to fail with a message */
     char report[MESSAGE_CAPACITY];
-    /* A fault of the runtime comes before every other failure. */
     atomic_int fault;
     char fault_message[MESSAGE_CAPACITY];
 } failures;
@@ -37,9 +42,12 @@ typedef struct failures {
 coppice_status failures_create(failures *record, int workers, bool for_gpus);
 void failures_free(failures *record);
 
-unsigned long long *failure_slot(failures *record, int worker_id);
+/* On this rank; NO_FAILURE without one. Any thread may call these two. */
 unsigned long long earliest_failure(const failures *record);
 void note_fault(failures *record, coppice_status status, const char *message);
+
+/* The fault's status, with its message set on this thread; COPPICE_OK if there is none. */
+coppice_status recall_fault(const failures *record);
 
 /* Makes a failure, with this thread's message, the fault. Returns `status`. */
 coppice_status keep_as_fault(failures *record, coppice_status status);

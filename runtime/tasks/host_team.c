@@ -1,9 +1,8 @@
 #include "runtime/tasks/host_team.h"
 
+#include "runtime/data/block_handle.h"
 #include "runtime/machine/owners.h"
 #include "runtime/tasks/task.h"
-
-#include <stdio.h>
 
 /* For a step whose tasks have ended, or could not be submitted. */
 static bool was_done(const team_step *step)
@@ -25,8 +24,7 @@ coppice_status host_team_open(host_team *team, coppice_context *context, double 
 {
     *team = (host_team){
         .blocks.context = context, .cores = cpu_worker_count(), .item_bytes = item_bytes};
-    team->turn =
-        block_create(&team->blocks, first_owner_of(context, coppice_context_rank(context)), 0);
+    team->turn = block_create(&team->blocks, first_local_owner(context), 0);
     return store_status(&team->blocks);
 }
 
@@ -46,6 +44,7 @@ void host_team_submit(host_team *team, const coppice_codelet *kind, team_chore *
         do_chores(NULL, NULL, (const void *)&step);
         return;
     }
+    team->turn->orders_host_team = true;
     block_fence(team->turn);
     int tasks = items < team->cores ? items : team->cores;
     for (int k = 0; k < tasks; k++) {
@@ -67,18 +66,4 @@ coppice_status host_team_wait(host_team *team)
     }
     return was_done(last) ? COPPICE_OK
                           : FAIL(COPPICE_RUNTIME_FAULT, "a team of host tasks did not run");
-}
-
-void keep_failure(kept_failure *failure, coppice_status status)
-{
-    failure->status = status;
-    if (status != COPPICE_OK) {
-        snprintf(failure->message, sizeof failure->message, "%s", coppice_last_message());
-    }
-}
-
-coppice_status recall_failure(const kept_failure *failure)
-{
-    return failure->status == COPPICE_OK ? COPPICE_OK
-                                         : FAIL(failure->status, "%s", failure->message);
 }

@@ -1,5 +1,8 @@
 /* Steps of host work, each shared out among a team of tasks on this rank's cores. They work on
- * host memory outside blocks, and so have no CUDA implementation. For one step, see loop.h. */
+ * host memory outside blocks, and so have no CUDA implementation. For one step, see loop.h.
+ *
+ * A step has *items*, which its tasks take in order until none is left. A rank without CPU workers
+ * does them on the calling thread. No call is collective. */
 #ifndef RUNTIME_TASKS_HOST_TEAM_H
 #define RUNTIME_TASKS_HOST_TEAM_H
 
@@ -42,20 +45,10 @@ typedef struct host_team {
 coppice_status host_team_open(host_team *team, coppice_context *context, double item_bytes);
 void host_team_close(host_team *team);
 
-/* After the step before it, do the chore for the items 0 .. `items` - 1. Returns at once. */
+/* After the step before it, do the chore for the items 0 .. `items` - 1. Returns at once. At
+ * most MOST_TEAM_STEPS come between two waits, and the team must not move until the wait. */
 void host_team_submit(host_team *team, const coppice_codelet *kind, team_chore *chore, void *object,
                       int items);
 coppice_status host_team_wait(host_team *team);
-
-/* A message belongs to its thread, and a failure must wait for those of earlier items. */
-typedef struct kept_failure {
-    coppice_status status;
-    char message[MESSAGE_CAPACITY];
-} kept_failure;
-
-void keep_failure(kept_failure *failure, coppice_status status);
-
-/* Gives the status, and sets this thread's message. */
-coppice_status recall_failure(const kept_failure *failure);
 
 #endif

@@ -1,9 +1,11 @@
-/* A submitted task, from submission until it ends or its trace is freed. */
+/* A job is a task of this rank as StarPU has it, from submission until it ends or its trace is
+ * freed. StarPU sees the same codelet for all of them. That skips the task after an earlier
+ * failure, or else calls the task's own function. */
 #ifndef RUNTIME_TASKS_JOB_H
 #define RUNTIME_TASKS_JOB_H
 
-#include "runtime/tasks/task.h"
-#include "runtime/tasks/trace.h"
+#include "runtime/tasks/codelet.h"
+#include "runtime/tasks/traced.h"
 
 #include <stdalign.h>
 
@@ -29,10 +31,13 @@ typedef struct job {
     alignas(max_align_t) char room[];
 } job;
 
-/* Keep what the trace shows of a task that is being submitted. */
-void trace_submission(job *record, const coppice_task *work);
+/* A sequence has more operands than a task. */
+enum { MOST_JOINED_OPERANDS = 16 };
 
-/* The same for a block that is being sent to `peer`, or received from it. */
-void trace_transfer(const coppice_block *data, int peer, bool is_sent);
+/* Hand a task of this rank to StarPU, with `operands` instead of its own. It has been checked,
+ * and its inputs are here or on their way. The call waits while TASK_WINDOW tasks are unfinished.
+ */
+void submit_job(coppice_context *context, const coppice_task *work, const coppice_operand *operands,
+                int count);
 
 #endif

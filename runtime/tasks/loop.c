@@ -2,6 +2,7 @@
 
 #include "runtime/call.h"
 #include "runtime/context.h"
+#include "runtime/machine/owners.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -74,6 +75,7 @@ void *portion_scratch(portion part, int64_t count, size_t size)
     return own->memory = pages != MAP_FAILED ? pages : NULL;
 }
 
+/* Portions start in order, so all before this one have started: the first to fail is among them. */
 static void note_failure(running_loop *run, int64_t number, coppice_status status)
 {
     run->taken = run->portions;

@@ -1,4 +1,6 @@
-/* A loop over host memory, shared among a team of tasks on this rank's cores. */
+/* A loop over host memory, shared among a team of tasks on this rank's cores. It is for irregular
+ * work on arrays outside blocks. The range is cut into *portions*, and each *member* of the team
+ * takes the next one that is left. Which member gets a portion depends on the schedule. */
 #ifndef RUNTIME_TASKS_LOOP_H
 #define RUNTIME_TASKS_LOOP_H
 

@@ -1,10 +1,13 @@
 #include "runtime/tasks/sequence.h"
 
 #include "runtime/context.h"
+#include "runtime/data/block.h"
 #include "runtime/data/block_handle.h"
+#include "runtime/machine/cost.h"
+#include "runtime/machine/owners.h"
 #include "runtime/machine/session.h"
+#include "runtime/tasks/job.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 enum { MOST_STEPS = 64, ARGUMENT_ROOM = 512 };
@@ -49,25 +52,22 @@ static void run_steps(const coppice_worker *self, void *const *data, const void 
     }
 }
 
+/* Never skipped as a whole, since some of its steps may not be: run_steps decides for each. */
 static const coppice_codelet sequence_codelet = {"sequence", run_steps, run_steps,
                                                  .never_skipped = true};
 
-void end_sequence(coppice_context *context)
+static void submit_sequence(coppice_context *context)
 {
     sequence *open = context->sequence;
-    if (open == NULL || open->list.count == 0) {
-        return;
-    }
-    context->sequence = NULL; /* as submitting uses blocks */
     coppice_task work = {&sequence_codelet, .arguments = &open->list,
                          .argument_bytes =
                              offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
                          .cost = open->total, .order.priority = open->priority};
-    submit_here(context, &work, open->operands, open->operand_count);
+    submit_job(context, &work, open->operands, open->operand_count);
     memset(open, 0, offsetof(sequence, list.steps));
-    context->sequence = open;
 }
 
+/* Among those of the sequence; their count if it is not one. */
 static int operand_index(const sequence *open, const coppice_block *data)
 {
     int at = 0;
@@ -85,7 +85,7 @@ static bool has_room(const coppice_context *context, const coppice_task *work)
     for (int i = 0; i < operand_count(work); i++) {
         if (operand_index(open, work->operands[i].data) == open->operand_count) {
             count++;
-            bytes += coppice_block_bytes(work->operands[i].data);
+            bytes += work->operands[i].data->bytes;
         }
     }
     return count <= MOST_JOINED_OPERANDS && bytes <= task_memory_limit(context);
@@ -108,7 +108,7 @@ static void append(sequence *open, const coppice_task *work)
         if (at == open->operand_count) {
             open->operands[open->operand_count++] =
                 (coppice_operand){used.data, mode_on_gpu(used.data, used.mode)};
-            open->bytes += coppice_block_bytes(used.data);
+            open->bytes += used.data->bytes;
         } else if (used.mode & COPPICE_WRITE) {
             open->operands[at].mode |= COPPICE_WRITE;
         }
@@ -152,16 +152,17 @@ bool join_sequence(coppice_context *context, const coppice_task *work)
     }
     if (context->sequence->list.count == MOST_STEPS || !has_room(context, work) ||
         gpu_microseconds(context->sequence->total) > LONGEST_US) {
-        end_sequence(context);
+        context_end_sequence(context);
     }
     append(context->sequence, work);
+    context->submit_sequence = submit_sequence;
     for (int i = 0; i < operand_count(work); i++) {
         if (work->operands[i].mode & COPPICE_WRITE) {
             block_note_write(work->operands[i].data);
         }
     }
-    if (context_is_idle(context)) {
-        end_sequence(context);
+    if (backlog_is_empty(&context->unfinished)) {
+        context_end_sequence(context);
     }
     return true;
 }

@@ -1,7 +1,6 @@
 #include "runtime/tasks/trace.h"
 
 #include "runtime/context.h"
-#include "runtime/data/block_handle.h"
 #include "runtime/machine/session.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/tasks/job.h"
@@ -11,40 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-void trace_submission(job *record, const coppice_task *work)
-{
-    traced_task *traced = &record->history->task;
-    traced->number = record->context->traced_count++;
-    traced->owner = coppice_block_owner(work->operands[0].data);
-    traced->priority = work->order.priority;
-    for (const coppice_operand *used = work->operands;
-         used < work->operands + COPPICE_MAX_OPERANDS && used->data != NULL; used++) {
-        const coppice_block *data = used->data;
-        traced->operands[traced->operand_count++] =
-            (traced_operand){data->number, data->bytes, data->has_team ? data->fences : 0,
-                             used->mode & COPPICE_READ, used->mode & COPPICE_WRITE};
-    }
-}
-
-void trace_transfer(const coppice_block *data, int peer, bool is_sent)
-{
-    coppice_context *context = data->context;
-    int64_t count = context->transfer_count;
-    if (!context->options.trace) {
-        return;
-    }
-    if ((count & (count - 1)) == 0) {
-        traced_transfer *grown = reallocate(context->transfers, 2 * count + 1, sizeof *grown);
-        if (grown == NULL) {
-            context->trace_has_gap = true;
-            return;
-        }
-        context->transfers = grown;
-    }
-    context->transfers[context->transfer_count++] =
-        (traced_transfer){context->traced_count, data->number, context->rank, peer, is_sent};
-}
 
 /* A program's name may be too long, or in another encoding. */
 static void copy_name(const char *given, char *name, size_t size)
@@ -146,7 +111,7 @@ coppice_status trace_collect(coppice_context *context, trace_event **events, int
     *count = 0;
     *events = NULL;
     TRY(enter_call(context));
-    context_drain(context);
+    wait_for_tasks(context);
     for (const job *work = context->traced; work != NULL; work = work->history->previous) {
         ++*count;
     }

@@ -1,5 +1,5 @@
 /* The division of made-up GPUs. A letter is a GPU's UUID, and a capital says that it is near. */
-#include "runtime/machine/layout.h"
+#include "runtime/machine/gpu_division.h"
 #include "tests/runtime/groups.h"
 
 #include <ctype.h>

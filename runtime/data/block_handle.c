@@ -1,0 +1,125 @@
+#include "runtime/data/block_handle.h"
+
+#include "runtime/context.h"
+#include "runtime/data/heap.h"
+
+void block_promise_memory(coppice_block *data)
+{
+    data->is_promised = true;
+    data->context->promised_bytes += data->bytes;
+}
+
+static void end_promise(coppice_block *data)
+{
+    data->context->promised_bytes -= data->is_promised ? data->bytes : 0;
+    data->is_promised = false;
+}
+
+/* Every use of a block comes through here, so this is what keeps it in order with an open sequence.
+ */
+static void register_handle(coppice_block *data, starpu_data_handle_t *handle, bool is_copy)
+{
+    context_end_sequence(data->context);
+    context_wake(data->context);
+    if (*handle == NULL) {
+        end_promise(data);
+        *handle = heap_register(data->bytes, is_copy);
+    }
+}
+
+static void register_block(coppice_block *data)
+{
+    register_handle(data, &data->handle, !data->is_chatty && !data->is_local);
+}
+
+static int64_t unregister_handle(const coppice_block *data, starpu_data_handle_t handle)
+{
+    if (handle == NULL) {
+        return 0;
+    }
+    context_wake(data->context);
+    starpu_data_unregister_no_coherency(handle);
+    return data->bytes;
+}
+
+int64_t block_unregister(coppice_block *data)
+{
+    context_end_sequence(data->context);
+    end_promise(data);
+    return unregister_handle(data, data->handle) + unregister_handle(data, data->scratch);
+}
+
+void release_at_once(void *acquired)
+{
+    coppice_block *data = acquired;
+    coppice_context *context = data->context;
+    starpu_data_release(data->handle);
+    backlog_remove(&context->unfinished, OTHER_WORK);
+}
+
+void submit_barrier(coppice_block *data)
+{
+    register_block(data);
+    data->fences++;
+    backlog_add(&data->context->unfinished, OTHER_WORK);
+    starpu_data_acquire_cb(data->handle, data->has_content ? STARPU_RW : STARPU_W, release_at_once,
+                           data);
+}
+
+coppice_status block_check_content(const coppice_block *data, const char *reader)
+{
+    return data->has_content && !data->is_blank
+               ? COPPICE_OK
+               : FAIL(COPPICE_INVALID_ARGUMENT,
+                      "\"%s\" reads a block that was never written (%lld bytes, owner %d)", reader,
+                      (long long)data->bytes, data->owner);
+}
+
+coppice_status block_require_content(coppice_block *data, const char *reader)
+{
+    if (!data->has_content) {
+        submit_barrier(data);
+        data->has_content = data->is_blank = true;
+    }
+    return keep_as_fault(&data->context->failures, block_check_content(data, reader));
+}
+
+starpu_data_handle_t block_handle(coppice_block *data)
+{
+    register_block(data);
+    if (data->has_team) {
+        submit_barrier(data);
+        data->has_team = false;
+    }
+    return data->handle;
+}
+
+coppice_mode mode_on_gpu(const coppice_block *data, coppice_mode mode)
+{
+    return mode != COPPICE_CONCURRENT ? mode
+           : data->has_content        ? COPPICE_READ_WRITE
+                                      : COPPICE_WRITE;
+}
+
+struct starpu_data_descr block_use(coppice_block *data, coppice_mode mode, bool only_cores)
+{
+    _Static_assert((int)COPPICE_READ == STARPU_R && (int)COPPICE_WRITE == STARPU_W &&
+                       (int)COPPICE_SCRATCH == STARPU_SCRATCH,
+                   "access modes are StarPU's");
+    if (mode == COPPICE_SCRATCH && data->user != LIBRARY_ALONE) {
+        /* Scratch waits for no task, but does wait for its handle. A transfer could be holding
+         * that until the very task has run. */
+        register_handle(data, &data->scratch, false);
+        return (struct starpu_data_descr){data->scratch, STARPU_SCRATCH};
+    }
+    if (mode == COPPICE_CONCURRENT && only_cores) {
+        register_block(data);
+        if (!data->has_team) {
+            submit_barrier(data);
+            data->has_team = true;
+        }
+        return (struct starpu_data_descr){data->handle, STARPU_R};
+    }
+    return (struct starpu_data_descr){block_handle(data),
+                                      (enum starpu_data_access_mode)mode_on_gpu(data, mode)};
+}
