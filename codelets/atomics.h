@@ -1,4 +1,6 @@
-/* Atomic words and bitmaps for the rules that a core and a GPU share. */
+/* Atomic words and bitmaps for the rules that a core and a GPU share. A team's members, or a grid's
+ * threads, change one block at once through these. They are for integers only, whose results need
+ * not depend on the order of arrival. */
 #ifndef CODELETS_ATOMICS_H
 #define CODELETS_ATOMICS_H
 

@@ -1,4 +1,5 @@
-/* Hashes and random words that are the same on a core and on a GPU. */
+/* Hashes and random words that are the same on a core and on a GPU. They keep no state, so a result
+ * does not depend on which task asks, or when. */
 #ifndef CODELETS_HASHES_H
 #define CODELETS_HASHES_H
 

@@ -1,4 +1,6 @@
-// What every CUDA codelet needs to launch its kernels and to report from them.
+// What every CUDA codelet needs to launch its kernels and to report from them. It queues its
+// work on stream_of(self) and need not wait for it. The runtime looks for a failed launch
+// afterwards.
 #ifndef CODELETS_LAUNCH_CUH
 #define CODELETS_LAUNCH_CUH
 

@@ -1,4 +1,4 @@
-// On a GPU the team is the grid.
+// The GPU's side of team.h: the team is one task, whose grid strides over the whole range.
 #ifndef CODELETS_TEAM_CUH
 #define CODELETS_TEAM_CUH
 

@@ -1,4 +1,7 @@
-/* Submitting one task for each core that shares a range, and the counters that they add to. */
+/* Submitting one task for each core that shares a range, and the counters that they add to. Such
+ * tasks are a *team*: they take their outputs as COPPICE_CONCURRENT, and run side by side. None may
+ * wait for another, since StarPU may also run them one after the other. On a GPU a team is one
+ * task. */
 #ifndef CODELETS_TEAM_H
 #define CODELETS_TEAM_H
 

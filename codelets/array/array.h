@@ -1,4 +1,8 @@
-/* A block seen as a dense array of doubles, stored by columns without gaps. */
+/* array/ has the codelets that every family may use: filling, copying, gathering and summing
+ * blocks.
+ *
+ * An *array* is a block seen as dense doubles, stored by columns without gaps. The block does not
+ * know that shape, so one block can serve as several arrays. */
 #ifndef CODELETS_ARRAY_ARRAY_H
 #define CODELETS_ARRAY_ARRAY_H
 

@@ -1,4 +1,6 @@
-/* Copy between an array and memory of the caller's, on the host or on a GPU. */
+/* Copy between an array and memory of the caller's, on the host or on a GPU. That memory is no
+ * block, so StarPU orders nothing on it, and it must last until the task has run. These tasks run
+ * even after a failure. */
 #ifndef CODELETS_ARRAY_COPY_H
 #define CODELETS_ARRAY_COPY_H
 

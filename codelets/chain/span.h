@@ -1,4 +1,7 @@
-/* A chain of n matrices as n + 1 vertices, one for each dimension. The span (i, j) is the product
+/* chain/ finds the cheapest order in which to multiply a chain of matrices: by a table (tile.h,
+ * unfold.h), or by cutting up a polygon (polygon.h).
+ *
+ * A chain of n matrices as n + 1 vertices, one for each dimension. The span (i, j) is the product
  * of the matrices between them, and its last multiplication splits it at a vertex k. */
 #ifndef CODELETS_CHAIN_SPAN_H
 #define CODELETS_CHAIN_SPAN_H

@@ -1,4 +1,7 @@
-/* The tasks of a spanning forest. Each visits a range of indices, as a team on cores, and its first
+/* forest/ has the steps of a minimum spanning forest: Boruvka's rounds (pick.h, boruvka.h) on
+ * batches of light edges (collect.h). edge.h gives the order that makes the forest unique.
+ *
+ * The tasks of a spanning forest. Each visits a range of indices, as a team on cores, and its first
  * block is its owner's ledger. The rules that both implementations share name the other blocks. */
 #ifndef CODELETS_FOREST_TASKS_H
 #define CODELETS_FOREST_TASKS_H

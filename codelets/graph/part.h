@@ -1,4 +1,8 @@
-/* One part of a graph, as tasks see it: the arcs that leave and enter a range of vertices. */
+/* graph/ has the codelets that build a graph: they fill batches of arcs (load.h, draw.h), count
+ * them (survey.h) and sort them into lists (deal.h, sort.h).
+ *
+ * This header is the result, which the graph algorithms read. A *part* is a range of vertices with
+ * the arcs that leave and enter them. */
 #ifndef CODELETS_GRAPH_PART_H
 #define CODELETS_GRAPH_PART_H
 

@@ -1,5 +1,4 @@
-/* The second half of the sort: order the arcs of some buckets by vertex, and write their offsets.
- */
+/* The second half of the sort: order the arcs of some buckets by vertex, and write the offsets. */
 #ifndef CODELETS_GRAPH_SORT_H
 #define CODELETS_GRAPH_SORT_H
 

@@ -1,4 +1,7 @@
-/* A network as the sweeps see it: a forest whose buses lie level by level, each bus's children side
+/* loadflow/ solves load-flow scenarios by backward and forward sweeps. sweep_rules.h has the steps,
+ * once for cores and GPUs; scenarios.h and levels.h make tasks of them.
+ *
+ * A network as the sweeps see it: a forest whose buses lie level by level, each bus's children side
  * by side. Taps and shifts are taken out, by dividing each bus's voltage by a `ratio`, the product
  * of those between it and its slack; powers stay the same. All is in pu. */
 #ifndef CODELETS_LOADFLOW_FEEDER_H

@@ -1,4 +1,7 @@
-/* What a search for shortest paths computes with, on a core and on a GPU.
+/* paths/ has the codelets of shortest paths: whole searches (search.h), one search in rounds
+ * (round.h), Floyd-Warshall (floyd.h), and reweighting for negative arcs (reweight.h).
+ *
+ * What a search for shortest paths computes with, on a core and on a GPU.
  *
  * A vertex has a label for each source, which arcs lower until none can. No cycle lowers a label
  * and rounding is monotonic, so the labels end the same in whatever order that happens. */

@@ -1,8 +1,11 @@
-/* One owner's state of a search, and the rules by which a vertex acts on its neighbours.
+/* traversal/ has the searches behind components and topological sorting. A search advances by
+ * sweep.h where its front is wide, and by spread.h where that is narrow.
  *
- * The arrays cover the whole graph. For the owner's own vertices they are the truth; for the others
- * they collect what their owners are yet to be told. Every rule reaches the same fixed point in any
- * order, so nothing waits for a level to end. */
+ * One owner's state of a search, and the rules by which a vertex acts on its neighbours.
+ *
+ * The arrays cover the whole graph. The entries of the owner's own vertices are the ones that
+ * count. The others collect updates, which boundary.h sends to their owners. Every rule reaches the
+ * same fixed point in any order, so nothing waits for a level to end. */
 #ifndef CODELETS_TRAVERSAL_SEARCH_H
 #define CODELETS_TRAVERSAL_SEARCH_H
 
