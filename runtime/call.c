@@ -72,9 +72,8 @@ static coppice_status take_earliest_failure(coppice_context *context)
         log_warning(context, "the GPU has filled up since the context was made, so some of its "
                              "data lies in host memory, which is much slower");
     }
-    /* A fault has the key 0. It and a failure outside a stage have a message on one rank, which the
-     * others are sent. Within a stage, every rank's outcome function works it out from the
-     * position. */
+    /* A fault (key 0) or a failure outside a stage has its message on one rank, which sends it to
+     * the others. Within a stage, the outcome function makes one from the position. */
     unsigned long long earliest = transport_lowest(context->transport, earliest_failure(record));
     coppice_status status = COPPICE_OK;
     if (earliest == 0) {

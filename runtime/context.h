@@ -19,8 +19,7 @@ typedef struct held_tasks {
     int count;
     arena arguments;
     int64_t released; /* since coppice_begin */
-    /* The ranks are out of step. They drop their tasks, and compare nothing until all have settled.
-     */
+    /* The ranks are out of step: they drop their tasks, and compare none until all have settled. */
     bool has_diverged;
 } held_tasks;
 
@@ -56,7 +55,7 @@ struct coppice_context {
     atomic_llong cuda_tasks;
     int64_t bytes_sent;
     double created_at;
-    int64_t block_count;     /* ever made, like the next */
+    int64_t block_count;     /* ever made */
     int64_t programs_blocks; /* made by the program, or lent to it */
     int64_t promised_bytes;  /* of host memory, to the program's blocks that are still unused */
     int64_t traced_count;    /* tasks submitted */

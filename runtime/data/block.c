@@ -78,8 +78,7 @@ static void post(void *acquired)
     sem_post(acquired);
 }
 
-/* Asleep: starpu_data_acquire spins, and loses a whole time slice to each worker that it yields to.
- */
+/* It sleeps: starpu_data_acquire spins, and loses a time slice to each worker that it yields to. */
 static void acquire(coppice_block *data, int node, coppice_mode mode)
 {
     sem_t acquired;
@@ -172,8 +171,7 @@ void block_transfer(coppice_block *data, int rank, int priority)
     if (source == rank) {
         return;
     }
-    /* Each side skips a copy that is there already: the sender by its bit, the receiver by its
-     * content. */
+    /* The sender knows by its bit that a copy is there already, and the receiver by has_content. */
     if (source == context->rank && !(data->sent_to[rank / CHAR_BIT] & bit)) {
         data->sent_to[rank / CHAR_BIT] |= bit;
         context->bytes_sent += data->bytes;

@@ -15,7 +15,8 @@ static void end_promise(coppice_block *data)
     data->is_promised = false;
 }
 
-/* Every use of a block comes through here, so this is what keeps it in order with an open sequence.
+/* Every use of a handle comes through here, so this is what keeps it in order with an open
+ * sequence.
  */
 static void register_handle(coppice_block *data, starpu_data_handle_t *handle, bool is_copy)
 {

@@ -1,7 +1,7 @@
 /* A block as the rest of the runtime sees it, and as StarPU does.
  *
  * Its fields describe it as it will be once all that was submitted so far has run. Only the
- * submitting thread changes them, so they need no lock and do not depend on the schedule.
+ * submitting thread changes them, so they need no lock.
  *
  * StarPU has no mode for tasks that write one block side by side. It is told that a team's tasks
  * read the block, and a *barrier*, which is an empty write, comes before and after them. */
@@ -75,8 +75,7 @@ coppice_mode mode_on_gpu(const coppice_block *data, coppice_mode mode);
 /* What is submitted on the block after this waits for what came before. */
 void submit_barrier(coppice_block *data);
 
-/* StarPU's callback for a block that was acquired only to wait for it, and counted as OTHER_WORK.
- */
+/* The callback for a block that was acquired only to wait for it, and counted as OTHER_WORK. */
 void release_at_once(void *acquired);
 
 /* Waits for its tasks, and frees its memory. Returns the bytes that StarPU knew of. */

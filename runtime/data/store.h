@@ -12,7 +12,7 @@
 /* MPI counts bytes in an int. */
 #define BLOCK_LIMIT ((int64_t)INT32_MAX - 4095)
 
-/* In place of an owner: each rank that reads the block fills it for itself. */
+/* Instead of an owner: each rank that reads the block fills it for itself. */
 enum { EVERY_RANK = -1 };
 
 /* Blocks and host arrays that end together. Start it as {.context = context}, take what is needed,

@@ -17,8 +17,7 @@ typedef struct bus_description {
     int pipe_count;
 } bus_description;
 
-/* Point StarPU at the description. Start it as {0}, and remove it once StarPU runs, or on failure.
- */
+/* Point StarPU at the description. Start it as {0}; remove it once StarPU runs, or on failure. */
 coppice_status describe_bus(hwloc_topology_t topology, bus_description *bus, overrides *changes);
 void remove_bus_description(bus_description *bus);
 

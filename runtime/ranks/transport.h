@@ -34,8 +34,7 @@ void transport_exchange(transport *self, const void *sent, const int64_t *first,
                         const int64_t *counts, void *received, const int64_t *starts,
                         size_t element_size);
 
-/* Make it ready for transfers, once StarPU runs. StarPU-MPI's thread inherits the caller's cores.
- */
+/* Ready it for transfers, once StarPU runs. StarPU-MPI's thread inherits the caller's cores. */
 void transport_start(transport *self, bool host_started_starpu_mpi);
 
 /* Collective. StarPU-MPI never forgets a communicator, so ours are freed when the last transport

@@ -249,8 +249,7 @@ void transport_exchange(transport *self, const void *sent, const int64_t *first,
     int rank = transport_rank(self, ALL_RANKS);
     int ranks = transport_size(self, ALL_RANKS);
     int64_t size = (int64_t)element_size;
-    /* In step s every rank sends to the one s ahead and receives from the one s behind, so all pair
-     * up. */
+    /* Each rank sends to the one `step` ahead, and receives from the one `step` behind. */
     for (int step = 0; step < ranks; step++) {
         int to = (rank + step) % ranks;
         int from = (rank + ranks - step) % ranks;

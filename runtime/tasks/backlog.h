@@ -14,8 +14,7 @@
  * depends on anything that any rank submits after it. */
 enum { TASK_WINDOW = 1 << 15 };
 
-/* Other work is a transfer between ranks, or a wait for a block that does not hold up the caller.
- */
+/* Other work is a transfer between ranks, or a barrier or an eviction on a block. */
 typedef enum work_kind { TASK_WORK, OTHER_WORK } work_kind;
 
 typedef struct backlog {
