@@ -3,18 +3,28 @@ libcore_la_SOURCES += \
     algorithms/caller/deliver.h \
     algorithms/caller/description.c \
     algorithms/caller/description.h \
+    algorithms/caller/network.h \
+    algorithms/caller/views.c \
+    algorithms/caller/views.h \
     algorithms/chain/chain.c \
     algorithms/chain/check.c \
     algorithms/chain/look_up.c \
+    algorithms/chain/look_up.h \
     algorithms/chain/table.c \
     algorithms/chain/table.h \
     algorithms/components/check.c \
     algorithms/components/components.c \
     algorithms/components/components.h \
     algorithms/components/condense.c \
+    algorithms/components/condense.h \
     algorithms/components/contraction.c \
+    algorithms/components/contraction.h \
+    algorithms/components/find.c \
+    algorithms/components/find.h \
     algorithms/components/strong.c \
+    algorithms/components/strong.h \
     algorithms/components/weak.c \
+    algorithms/components/weak.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
     algorithms/distribution/partition.c \
@@ -23,43 +33,55 @@ libcore_la_SOURCES += \
     algorithms/distribution/readback.h \
     algorithms/distribution/route.c \
     algorithms/distribution/route.h \
-    algorithms/distribution/route_lists.c \
     algorithms/distribution/route_plan.c \
     algorithms/distribution/route_plan.h \
+    algorithms/distribution/route_target.h \
     algorithms/distribution/sort.c \
     algorithms/distribution/sort.h \
     algorithms/forest/check.c \
+    algorithms/forest/find.c \
     algorithms/forest/forest.c \
     algorithms/forest/forest.h \
     algorithms/forest/get_edges.c \
     algorithms/forest/growth.c \
     algorithms/forest/growth.h \
     algorithms/forest/rounds.c \
+    algorithms/forest/rounds.h \
     algorithms/forest/split.c \
+    algorithms/forest/split.h \
     algorithms/forest/submit.c \
-    algorithms/graph/batches.c \
+    algorithms/forest/submit.h \
+    algorithms/graph/build.c \
     algorithms/graph/build.h \
-    algorithms/graph/count.c \
     algorithms/graph/dealing.c \
+    algorithms/graph/dealing.h \
     algorithms/graph/from_arrays.c \
     algorithms/graph/generate.c \
+    algorithms/graph/generate.h \
     algorithms/graph/get_arcs.c \
     algorithms/graph/graph.c \
     algorithms/graph/graph.h \
     algorithms/graph/lists.c \
     algorithms/graph/lists.h \
     algorithms/graph/parts.c \
+    algorithms/graph/parts.h \
+    algorithms/graph/plan.c \
     algorithms/graph/plan.h \
     algorithms/graph/reference.c \
     algorithms/graph/reference.h \
+    algorithms/graph/room.c \
+    algorithms/graph/room.h \
     algorithms/loadflow/arguments.c \
     algorithms/loadflow/arguments.h \
     algorithms/loadflow/batches.c \
+    algorithms/loadflow/batches.h \
+    algorithms/loadflow/call.c \
+    algorithms/loadflow/call.h \
     algorithms/loadflow/check.c \
-    algorithms/loadflow/extremes.c \
-    algorithms/loadflow/generators.c \
     algorithms/loadflow/layout.c \
+    algorithms/loadflow/layout.h \
     algorithms/loadflow/levels.c \
+    algorithms/loadflow/levels.h \
     algorithms/loadflow/loadflow.c \
     algorithms/loadflow/loadflow.h \
     algorithms/loadflow/solve.c \
@@ -81,12 +103,12 @@ libcore_la_SOURCES += \
     algorithms/paths/rounds.h \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
-    algorithms/paths/write.c \
     algorithms/toposort/check.c \
     algorithms/toposort/sort.c \
+    algorithms/toposort/sort.h \
     algorithms/toposort/toposort.c \
-    algorithms/toposort/toposort.h \
     algorithms/traversal/peel.c \
+    algorithms/traversal/peel.h \
     algorithms/traversal/remainder.c \
     algorithms/traversal/remainder.h \
     algorithms/traversal/search.c \

@@ -2,11 +2,11 @@ libcore_la_SOURCES += \
     formats/chain/read.c \
     formats/chain/write.c \
     formats/generate/generators.c \
-    formats/generate/generators.h \
     formats/generate/graph_specs.c \
     formats/generate/graph_specs.h \
     formats/generate/network.c \
     formats/generate/stencils.c \
+    formats/generate/stencils.h \
     formats/graph/adjacency.c \
     formats/graph/dimacs.c \
     formats/graph/feed.c \
@@ -21,6 +21,7 @@ libcore_la_SOURCES += \
     formats/graph/names.c \
     formats/graph/names.h \
     formats/graph/open.c \
+    formats/graph/paths.c \
     formats/graph/read.c \
     formats/graph/read.h \
     formats/graph/results.c \
@@ -35,7 +36,6 @@ libcore_la_SOURCES += \
     formats/graph/table/columns.h \
     formats/graph/table/header.c \
     formats/graph/table/header.h \
-    formats/graph/table/layout.c \
     formats/graph/table/layout.h \
     formats/graph/table/lookalikes.c \
     formats/graph/table/lookalikes.h \
@@ -48,6 +48,8 @@ libcore_la_SOURCES += \
     formats/graph/tsort.c \
     formats/graph/vertices.c \
     formats/graph/write.c \
+    formats/growth.c \
+    formats/growth.h \
     formats/matrix/arrays.c \
     formats/matrix/arrays.h \
     formats/matrix/boeing.c \
@@ -66,7 +68,6 @@ libcore_la_SOURCES += \
     formats/matrix/table.h \
     formats/matrix/write.c \
     formats/network/branch_table.c \
-    formats/network/defaults.h \
     formats/network/made.h \
     formats/network/matpower.c \
     formats/network/meters.c \
@@ -103,6 +104,4 @@ libcore_la_SOURCES += \
     formats/trace/dependencies.c \
     formats/trace/dependencies.h \
     formats/trace/dot.c \
-    formats/trace/json.c \
-    formats/views.c \
-    formats/views.h
+    formats/trace/json.c

@@ -8,6 +8,8 @@
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
+#include <stdlib.h>
+
 enum { SMALLEST_SHIPMENT = 1 << 16, LARGEST_SHIPMENT = 1 << 24 };
 
 coppice_status accept_integers(const coppice_integers *given, int64_t total, const char *name,
@@ -152,4 +154,22 @@ coppice_status allocate_triplets(int64_t order, int64_t room, bool has_values, i
     bool failed =
         a->row_index == NULL || a->column_index == NULL || (has_values && a->values == NULL);
     return failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+}
+
+void coppice_sparse_free(coppice_sparse *sparse)
+{
+    if (sparse != NULL) {
+        free((void *)sparse->row_index);
+        free((void *)sparse->column_index);
+        free((void *)sparse->values);
+        free(sparse);
+    }
+}
+
+void coppice_dense_free(coppice_dense *dense)
+{
+    if (dense != NULL) {
+        free(dense->values);
+        free(dense);
+    }
 }

@@ -1,8 +1,6 @@
 /* The public face of a chain: its arguments, its method, and its answers. */
-#include "algorithms/chain/table.h"
-
+#include "algorithms/chain/look_up.h"
 #include "codelets/chain/polygon.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
@@ -131,9 +129,8 @@ coppice_status coppice_chain_order(coppice_context *context, int64_t matrices,
                            ? read_request(matrices, dimensions, options, &asked)
                            : COPPICE_OK));
     broadcast(context, 0, &asked, sizeof asked);
-    void *memory = NULL;
-    TRY(allocate_object(context, chain, sizeof(coppice_chain), &memory));
-    coppice_chain *created = memory;
+    coppice_chain *created = NULL;
+    TRY(allocate_object(context, chain, sizeof *created, (void **)&created));
     created->table.home.context = context;
     created->info =
         (coppice_chain_info){.matrices = asked.matrices, .method = asked.options.method};

@@ -1,10 +1,8 @@
-/* Reading the table where it lies. */
-#include "algorithms/chain/table.h"
+#include "algorithms/chain/look_up.h"
 
 #include "codelets/array/copy.h"
 #include "codelets/array/slice.h"
 #include "codelets/chain/unfold.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

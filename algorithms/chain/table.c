@@ -1,7 +1,6 @@
 #include "algorithms/chain/table.h"
 
 #include "codelets/integers.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

@@ -22,9 +22,4 @@ static inline chain_tile *tile_of(const chain_table *table, int32_t row, int32_t
     return &table->tiles[diagonal * table->runs - diagonal * (diagonal - 1) / 2 + row];
 }
 
-/* These wait, and give every rank their answer for the span (i, j). `ends` starts at vertex i, and
- * counts from there. */
-coppice_status look_up_cost(const chain_table *table, int32_t i, int32_t j, exact_cost *least);
-coppice_status look_up_order(const chain_table *table, int32_t i, int32_t j, int32_t *ends);
-
 #endif

@@ -1,9 +1,7 @@
-/* The calls on components: from leaders to labels, sizes and numbers. */
 #include "algorithms/components/components.h"
 
 #include "algorithms/caller/deliver.h"
 #include "codelets/array/scan.h"
-#include "runtime/call.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
@@ -24,12 +22,11 @@ static void submit_follower_count(traversal *walk, replicas leaders)
                                                {leaders, COPPICE_READ}}});
 }
 
-static coppice_status label(traversal *walk, connection kind, coppice_components *found)
+static coppice_status label(traversal *walk, leader_search *find_leaders, coppice_components *found)
 {
     replicas labels = new_result(walk, &found->home);
     TRY(agree_on_blocks(walk, &found->home));
-    TRY(kind == WEAK ? find_weak_leaders(walk, labels)
-                     : find_strong_leaders(walk, kind == STRONG, labels, &found->info));
+    TRY(find_leaders(walk, labels, &found->info));
     found->labels = labels[0];
     if (found->info.count > 0) {
         return settle(walk->context);
@@ -47,8 +44,8 @@ static coppice_status label(traversal *walk, connection kind, coppice_components
     return COPPICE_OK;
 }
 
-coppice_status find_components(const coppice_graph *graph, connection kind,
-                               coppice_components *found)
+coppice_status label_components(const coppice_graph *graph, leader_search *find_leaders,
+                                coppice_components *found)
 {
     found->home.context = graph->home.context;
     found->graph = graph;
@@ -57,36 +54,8 @@ coppice_status find_components(const coppice_graph *graph, connection kind,
     }
     traversal walk;
     coppice_status status = open_traversal(graph, &walk);
-    if (status == COPPICE_OK) {
-        status = label(&walk, graph->is_symmetric ? WEAK : kind, found);
-    }
+    status = status == COPPICE_OK ? label(&walk, find_leaders, found) : status;
     close_traversal(&walk);
-    return status;
-}
-
-coppice_status coppice_components_find(coppice_graph *graph,
-                                       const coppice_components_options *options,
-                                       coppice_components **components)
-{
-    if (components != NULL) {
-        *components = NULL;
-    }
-    if (graph == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the graph is NULL");
-    }
-    coppice_context *context = graph->home.context;
-    coppice_components_options chosen;
-    TRY(agree(context, read_sized(&chosen, sizeof chosen, options, "coppice_components_options")));
-    broadcast(context, 0, &chosen, sizeof chosen);
-    coppice_components *found = NULL;
-    TRY(allocate_object(context, components, sizeof *found, (void **)&found));
-    coppice_status status =
-        finish_call(context, find_components(graph, chosen.weak ? WEAK : STRONG, found));
-    if (status == COPPICE_OK && components != NULL) {
-        *components = found;
-    } else {
-        coppice_components_free(found);
-    }
     return status;
 }
 
@@ -164,9 +133,7 @@ static coppice_status describe(coppice_components *found, bool wants_sizes, copp
     TRY(agree(found->home.context, store_status(&found->home)));
     traversal walk;
     coppice_status status = open_traversal(found->graph, &walk);
-    if (status == COPPICE_OK) {
-        status = describe_at_root(&walk, found, target, wants_sizes);
-    }
+    status = status == COPPICE_OK ? describe_at_root(&walk, found, target, wants_sizes) : status;
     close_traversal(&walk);
     *result = status == COPPICE_OK ? target : NULL;
     return status;
@@ -190,30 +157,4 @@ coppice_status coppice_components_get_sizes(coppice_components *components,
                                0, "sizes", sizes);
     }
     return finish_call(components->home.context, status);
-}
-
-static coppice_status make_graph(coppice_components *found, const coppice_integers *numbers,
-                                 coppice_graph **condensed)
-{
-    const coppice_graph *graph = found->graph;
-    TRY(agree(graph->home.context,
-              condensed == NULL ? FAIL(COPPICE_INVALID_ARGUMENT, "the place for the graph is NULL")
-                                : COPPICE_OK));
-    TRY(number_components(found));
-    TRY(deliver_words(graph->home.context, found->numbers, graph->vertices, graph->base, "numbers",
-                      numbers));
-    return condense(found, false, condensed);
-}
-
-coppice_status coppice_components_get_graph(coppice_components *components,
-                                            const coppice_integers *numbers,
-                                            coppice_graph **condensed)
-{
-    if (condensed != NULL) {
-        *condensed = NULL;
-    }
-    if (components == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the components are NULL");
-    }
-    return finish_call(components->home.context, make_graph(components, numbers, condensed));
 }

@@ -1,6 +1,6 @@
-/* The graph of components. */
-#include "algorithms/components/components.h"
+#include "algorithms/components/condense.h"
 
+#include "algorithms/caller/deliver.h"
 #include "algorithms/graph/build.h"
 #include "algorithms/traversal/selection.h"
 #include "codelets/integers.h"
@@ -95,4 +95,30 @@ coppice_status condense(const coppice_components *found, bool keeps_repeats,
         coppice_graph_free(before);
     }
     return status;
+}
+
+static coppice_status make_graph(coppice_components *found, const coppice_integers *numbers,
+                                 coppice_graph **condensed)
+{
+    const coppice_graph *graph = found->graph;
+    TRY(agree(graph->home.context,
+              condensed == NULL ? FAIL(COPPICE_INVALID_ARGUMENT, "the place for the graph is NULL")
+                                : COPPICE_OK));
+    TRY(number_components(found));
+    TRY(deliver_words(graph->home.context, found->numbers, graph->vertices, graph->base, "numbers",
+                      numbers));
+    return condense(found, false, condensed);
+}
+
+coppice_status coppice_components_get_graph(coppice_components *components,
+                                            const coppice_integers *numbers,
+                                            coppice_graph **condensed)
+{
+    if (condensed != NULL) {
+        *condensed = NULL;
+    }
+    if (components == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the components are NULL");
+    }
+    return finish_call(components->home.context, make_graph(components, numbers, condensed));
 }

@@ -1,8 +1,8 @@
-/* Contract the cycles that one pass can find, however deep the graph is, and search the smaller
- * graph. Two-way arcs collapse cliques and roads. On cores, depth-first searches side by side find
- * small components whole and large ones in pieces. */
-#include "algorithms/components/components.h"
+#include "algorithms/components/contraction.h"
 
+#include "algorithms/components/condense.h"
+#include "algorithms/components/strong.h"
+#include "algorithms/components/weak.h"
 #include "codelets/traversal/tarjan.h"
 #include "runtime/call.h"
 #include "runtime/machine/owners.h"
@@ -93,6 +93,15 @@ static coppice_status expand(traversal *walk, coppice_components *joined, coppic
     return settle(walk->context);
 }
 
+/* A graph is contracted only once. */
+static coppice_status search_as_it_is(traversal *walk, replicas leaders,
+                                      coppice_components_info *known)
+{
+    bool should_contract = false;
+    TRY(start_strong_search(walk, &should_contract));
+    return finish_strong_search(walk, leaders, known);
+}
+
 static coppice_status search_contracted(traversal *walk, coppice_components *joined,
                                         replicas leaders)
 {
@@ -100,7 +109,7 @@ static coppice_status search_contracted(traversal *walk, coppice_components *joi
     coppice_components inner = {0};
     TRY(number_components(joined));
     TRY(condense(joined, true, &contracted));
-    coppice_status status = find_components(contracted, STRONG_AS_IT_IS, &inner);
+    coppice_status status = label_components(contracted, search_as_it_is, &inner);
     status = status == COPPICE_OK ? expand(walk, joined, &inner, leaders) : status;
     store_recycle(&inner.home);
     coppice_graph_free(contracted);

@@ -1,10 +1,7 @@
-/* Strong components. A search forward and backward from a hub takes the giant component, if there
- * is one. Trimming takes what hangs between cycles. Then all that is left is searched at once.
- * A deep or shattered graph is contracted first, where that works. */
-#include "algorithms/components/components.h"
+#include "algorithms/components/strong.h"
 
+#include "algorithms/traversal/peel.h"
 #include "algorithms/traversal/remainder.h"
-#include "algorithms/traversal/search.h"
 #include "codelets/array/slice.h"
 #include "codelets/traversal/strong_rules.h"
 #include "codelets/traversal/tarjan.h"
@@ -137,9 +134,20 @@ static coppice_status colour_all(traversal *walk, replicas pieces, replicas lead
     return COPPICE_OK;
 }
 
-static coppice_status search_on(traversal *walk, replicas pieces, replicas leaders,
-                                coppice_components_info *known)
+coppice_status start_strong_search(traversal *walk, bool *should_contract)
 {
+    bool is_wide = false;
+    TRY(plant_in_hub(walk));
+    TRY(start_searches(walk, DIRECTIONS, TRIAL_ROUNDS, &is_wide));
+    *should_contract = !is_wide && goes_on(walk) && walk->open >= SMALLEST_CONTRACTION;
+    return COPPICE_OK;
+}
+
+coppice_status finish_strong_search(traversal *walk, replicas leaders,
+                                    coppice_components_info *known)
+{
+    replicas pieces = new_replicas(walk, WORDS);
+    TRY(agree_on_blocks(walk, &walk->home));
     giant first;
     TRY(take_pivots_component(walk, &first));
     TRY(goes_on(walk) ? peel(walk, NULL, NULL) : COPPICE_OK);
@@ -164,18 +172,4 @@ static coppice_status search_on(traversal *walk, replicas pieces, replicas leade
         submit_tarjan(walk->context, blocks, (index_range){0, walk->graph->vertices}, false);
     }
     return COPPICE_OK;
-}
-
-coppice_status find_strong_leaders(traversal *walk, bool may_contract, replicas leaders,
-                                   coppice_components_info *known)
-{
-    replicas pieces = new_replicas(walk, WORDS);
-    bool is_wide = false;
-    bool is_done = false;
-    TRY(plant_in_hub(walk));
-    TRY(start_searches(walk, DIRECTIONS, TRIAL_ROUNDS, &is_wide));
-    if (may_contract && !is_wide && goes_on(walk) && walk->open >= SMALLEST_CONTRACTION) {
-        TRY(try_contraction(walk, leaders, &is_done));
-    }
-    return is_done ? COPPICE_OK : search_on(walk, pieces, leaders, known);
 }

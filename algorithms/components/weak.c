@@ -1,6 +1,4 @@
-/* Weak components. Each holder unites the ends of its own arcs, and their forests are merged in
- * pairs, so depth costs nothing. */
-#include "algorithms/components/components.h"
+#include "algorithms/components/weak.h"
 
 #include "algorithms/traversal/search.h"
 #include "runtime/status.h"
@@ -24,8 +22,9 @@ void submit_roots(traversal *walk, replicas parents, replicas roots)
                       .operands = {{roots, COPPICE_CONCURRENT}, {parents, COPPICE_CONCURRENT}}});
 }
 
-coppice_status find_weak_leaders(traversal *walk, replicas leaders)
+coppice_status find_weak_leaders(traversal *walk, replicas leaders, coppice_components_info *known)
 {
+    (void)known;
     search *sets = &walk->ways[FORWARD];
     sets->rule = RULE_JOIN;
     submit_step_for(walk, FORWARD,

@@ -1,4 +1,9 @@
+#include "algorithms/distribution/route.h"
+
 #include "algorithms/distribution/route_plan.h"
+#include "runtime/status.h"
+
+#include <string.h>
 
 static void prepare_shipment(const route *plan, shipment *rows, int32_t columns)
 {
@@ -58,4 +63,80 @@ void submit_route(const route *plan, coppice_block *const *from, coppice_block *
             }
         }
     }
+}
+
+static coppice_status plan_packing(route *plan, parcels requests)
+{
+    int ranks = coppice_context_ranks(plan->home->context);
+    const int32_t *words = requests.elements;
+    int count = 0;
+    for (int64_t w = 0; w < requests.starts[ranks]; w += 2 + words[w + 1]) {
+        count++;
+    }
+    plan->packed = NEW(&plan->home->memory, shipment, count);
+    TRY(store_status(plan->home));
+    for (int rank = 0; rank < ranks; rank++) {
+        for (int64_t w = requests.starts[rank]; w < requests.starts[rank + 1];
+             w += 2 + words[w + 1]) {
+            plan->packed[plan->packed_count++] = (shipment){
+                .part = words[w],
+                .count = words[w + 1],
+                .rank = rank,
+                .indices = block_create_filled(plan->home, plan->from.owners[words[w]],
+                                               &words[w + 2], 4 * (int64_t)words[w + 1])};
+        }
+    }
+    return store_status(plan->home);
+}
+
+/* Between two GPUs of one rank both ends are here, and share one shipment. */
+static coppice_status attach_shipments(route *plan)
+{
+    int rank = coppice_context_rank(plan->home->context);
+    shipment *own = plan->packed;
+    while (own < plan->packed + plan->packed_count && own->rank != rank) {
+        own++;
+    }
+    for (int t = 0; t < plan->target_count; t++) {
+        for (int l = 0; l < plan->targets[t].link_count; l++) {
+            route_link *link = &plan->targets[t].links[l];
+            if (link->rows.from.is_listed) {
+                continue;
+            }
+            bool is_own = rank_of_part(plan, link->part) == rank;
+            link->shipped = is_own ? own++ : NEW(&plan->home->memory, shipment, 1);
+            TRY(store_status(plan->home));
+            link->shipped->part = link->part;
+            link->shipped->count = link->rows.source_rows;
+        }
+    }
+    return COPPICE_OK;
+}
+
+coppice_status route_create(store *home, coppice_status status, const partition *from,
+                            const route_target *targets, int target_count, route **created)
+{
+    planned_target *planned = NEW(&home->memory, planned_target, target_count);
+    gather_link *scratch = NEW(&home->memory, gather_link, from->count);
+    partition parts = {from->count, NEW(&home->memory, int64_t, from->count + 1),
+                       NEW(&home->memory, int, from->count)};
+    route *plan = NEW(&home->memory, route, 1);
+    TRY(agree(home->context,
+              status == COPPICE_OK && plan == NULL ? COPPICE_OUT_OF_MEMORY : status));
+    memcpy(parts.starts, from->starts, (size_t)(parts.count + 1) * sizeof *parts.starts);
+    memcpy(parts.owners, from->owners, (size_t)parts.count * sizeof *parts.owners);
+    *plan = (route){home, parts, target_count, planned, .scratch = scratch};
+
+    arena temporary = {0};
+    parcels requests = {0};
+    parcels received;
+    status = plan_targets(plan, targets, &temporary, &requests);
+    status = exchange(home->context, status, requests, sizeof(int32_t), &temporary, &received);
+    status = status == COPPICE_OK ? plan_packing(plan, received) : status;
+    status = status == COPPICE_OK ? attach_shipments(plan) : status;
+    status = status == COPPICE_OK ? route_prepare(plan, 1) : status;
+    arena_release(&temporary);
+    TRY(agree(home->context, status));
+    *created = plan;
+    return COPPICE_OK;
 }

@@ -4,21 +4,10 @@
 #define ALGORITHMS_DISTRIBUTION_ROUTE_H
 
 #include "algorithms/distribution/partition.h"
+#include "algorithms/distribution/route_target.h"
 #include "runtime/tasks/task.h"
 
 typedef struct route route;
-
-enum { NO_SOURCE = -1 };
-
-/* A local block to fill. Row i is row sources[i] of the array, or zero for NO_SOURCE; or, with
- * `runs`, the sum of the rows sources[runs[i]] to sources[runs[i + 1] - 1]. */
-typedef struct route_target {
-    int owner;
-    int32_t rows;
-    const int64_t *sources;
-    const int64_t *runs;
-    const int32_t *narrow_sources; /* if `sources` is NULL */
-} route_target;
 
 /* Collective; `status` is this rank's so far. The route lives in `home`. */
 coppice_status route_create(store *home, coppice_status status, const partition *from,

@@ -2,7 +2,8 @@
 #ifndef ALGORITHMS_DISTRIBUTION_ROUTE_PLAN_H
 #define ALGORITHMS_DISTRIBUTION_ROUTE_PLAN_H
 
-#include "algorithms/distribution/route.h"
+#include "algorithms/distribution/partition.h"
+#include "algorithms/distribution/route_target.h"
 #include "codelets/array/gather.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
@@ -29,7 +30,7 @@ typedef struct planned_target {
     route_link *links; /* in the order of their parts */
 } planned_target;
 
-struct route {
+typedef struct route {
     store *home;
     partition from;
     int target_count;
@@ -37,7 +38,7 @@ struct route {
     int packed_count;
     shipment *packed;     /* by this rank, in the order in which each rank receives them */
     gather_link *scratch; /* room for the links of any target */
-};
+} route;
 
 static inline int rank_of_part(const route *plan, int part)
 {

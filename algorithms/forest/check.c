@@ -199,9 +199,7 @@ coppice_status coppice_check_forest(const coppice_sparse *arcs, const coppice_fo
     arena memory = {0};
     plain_forest forest;
     coppice_status status = kruskal(&graph, &memory, &forest);
-    if (status == COPPICE_OK) {
-        status = compare(&forest, &arrays, labels, info);
-    }
+    status = status == COPPICE_OK ? compare(&forest, &arrays, labels, info) : status;
     arena_release(&memory);
     return status;
 }

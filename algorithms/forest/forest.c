@@ -2,33 +2,9 @@
 
 #include "algorithms/caller/deliver.h"
 #include "runtime/call.h"
-#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
-
-coppice_status coppice_forest_find(coppice_graph *graph, coppice_forest **forest)
-{
-    if (forest != NULL) {
-        *forest = NULL;
-    }
-    if (graph == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the graph is NULL");
-    }
-    coppice_context *context = graph->home.context;
-    coppice_forest *found = NULL;
-    TRY(allocate_object(context, forest, sizeof *found, (void **)&found));
-    found->home.context = context;
-    found->graph = graph;
-    coppice_status status =
-        finish_call(context, graph->vertices > 0 ? grow_forest(found) : COPPICE_OK);
-    if (status == COPPICE_OK && forest != NULL) {
-        *forest = found;
-    } else {
-        coppice_forest_free(found);
-    }
-    return status;
-}
 
 void coppice_forest_free(coppice_forest *forest)
 {

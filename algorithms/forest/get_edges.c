@@ -1,11 +1,9 @@
 /* A forest's edges in the order of their entries. No entry is there twice, so an edge's place is
  * its rank in a bitmap of the entries. */
-#include "algorithms/forest/forest.h"
-
 #include "algorithms/caller/deliver.h"
+#include "algorithms/forest/submit.h"
 #include "codelets/forest/rules.h"
 #include "codelets/integers.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

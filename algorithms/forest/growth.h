@@ -3,7 +3,7 @@
 #ifndef ALGORITHMS_FOREST_GROWTH_H
 #define ALGORITHMS_FOREST_GROWTH_H
 
-#include "algorithms/forest/forest.h"
+#include "algorithms/forest/submit.h"
 #include "algorithms/traversal/traversal.h"
 
 /* One holder's edges between components, and what Boruvka's rounds on them need. */
@@ -32,6 +32,9 @@ typedef struct growth {
     reports ledgers;
 } growth;
 
+/* Make the arrays and ledgers of a state that has its `forest` and an open `walk`. */
+coppice_status describe_growth(growth *state);
+
 /* Wait for all tasks, and learn every holder's ledger. */
 coppice_status await_ledgers(growth *state);
 
@@ -39,13 +42,5 @@ static inline const forest_ledger *reported_ledger(const growth *state, int h)
 {
     return report_of(&state->ledgers, state->walk.holders[h].owner, 0);
 }
-
-/* Fill the batches with the lightest edges between components. `*are_all` says that there are no
- * others. */
-coppice_status collect_lightest(growth *state, bool *are_all);
-
-/* Replace the lists of the first `count` batches with their minimum forests, in `kept`. Those that
- * had an edge are left with their `parents` and their `roots`. */
-coppice_status reduce_to_forests(growth *state, int count, store *kept);
 
 #endif

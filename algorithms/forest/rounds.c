@@ -1,5 +1,4 @@
-/* Boruvka's part: rounds on batches, side by side, until no edge joins two components. */
-#include "algorithms/forest/growth.h"
+#include "algorithms/forest/rounds.h"
 
 #include "codelets/forest/boruvka.h"
 #include "codelets/integers.h"

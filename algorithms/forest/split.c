@@ -1,10 +1,7 @@
-/* Kruskal's part: split off the lightest edges that still join two components. A sample tells where
- * to cut, how much room that needs, and whether one component has most of the arcs. */
-#include "algorithms/forest/growth.h"
+#include "algorithms/forest/split.h"
 
 #include "codelets/forest/collect.h"
 #include "codelets/integers.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

@@ -1,4 +1,4 @@
-#include "algorithms/forest/forest.h"
+#include "algorithms/forest/submit.h"
 
 #include "codelets/array/scan.h"
 #include "codelets/integers.h"

@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_GRAPH_BUILD_H
 #define ALGORITHMS_GRAPH_BUILD_H
 
-#include "algorithms/graph/graph.h"
+#include "algorithms/graph/room.h"
 #include "codelets/graph/batch.h"
 
 /* This rank's batches. The arcs are numbered batch by batch, rank by rank. */
@@ -23,10 +23,6 @@ coppice_status build_graph(coppice_context *context, arc_supplier *supply, void 
 
 /* For suppliers: */
 
-/* Collective. Refuse a graph that cannot be built or searched, before any work. This rank's batches
- * will take `batch_bytes`, and all ranks give about `entries`. */
-coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries);
-
 /* How many of this rank's `arcs` a batch should take. */
 int32_t batch_capacity(const coppice_context *context, int64_t arcs);
 
@@ -35,8 +31,5 @@ void reserve_batches(batch_list *list, int64_t most);
 
 /* The rank's owners take batches in turn. */
 void add_batch(batch_list *list, int32_t capacity, weight_type type);
-
-/* Scratch for the tasks of this rank. */
-coppice_block *local_scratch(store *from, int64_t bytes);
 
 #endif

@@ -1,11 +1,10 @@
 /* Dealing the batches to the parts. It goes in rounds of a few batches of each rank, so that the
  * records under way stay a small share of the arcs. */
-#include "algorithms/graph/lists.h"
+#include "algorithms/graph/dealing.h"
 
 #include "codelets/array/slice.h"
 #include "codelets/graph/sort.h"
 #include "codelets/integers.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

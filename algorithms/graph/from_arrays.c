@@ -5,7 +5,6 @@
 #include "codelets/array/copy.h"
 #include "codelets/graph/load.h"
 #include "codelets/integers.h"
-#include "runtime/call.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 

@@ -1,28 +1,50 @@
-/* A graph from a generator: each rank draws the share of the slots that suits its speed. */
-#include "algorithms/graph/build.h"
+#include "algorithms/graph/generate.h"
 
+#include "algorithms/graph/build.h"
 #include "codelets/graph/draw.h"
 #include "codelets/integers.h"
-#include "formats/generate/graph_specs.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <math.h>
 
-typedef struct generator_request {
-    const char *spec;
-    const coppice_generator_options *options;
-} generator_request;
-
-static coppice_status read_request(const generator_request *request, graph_recipe *recipe,
-                                   bool *is_undirected)
+/* The clique of a vertex has two thirds of the largest size on average, and 90% of its arcs. */
+double expected_arcs(const graph_recipe *graph)
 {
-    coppice_generator_options options;
-    TRY(read_sized(&options, sizeof options, request->options, "coppice_generator_options"));
-    *is_undirected = options.undirected != 0;
-    return read_graph_spec(request->spec, request->options != NULL ? options.seed : 1, recipe);
+    return graph->family == SSCA2 ? graph->vertices * (0.6 * graph->largest_clique + 1)
+                                  : (double)graph->slots;
 }
+
+/* Counts the cliques, and writes their starts unless `starts` is NULL. */
+static int32_t walk_cliques(const graph_recipe *graph, int32_t *starts)
+{
+    uint64_t key = random_word(graph->arc_key, UINT64_MAX - 1);
+    int32_t count = 0;
+    for (int32_t start = 0; start < graph->vertices && graph->family == SSCA2; count++) {
+        if (starts != NULL) {
+            starts[count] = start;
+        }
+        start += 1 + (int32_t)(random_word(key, (uint64_t)count) % (uint64_t)graph->largest_clique);
+    }
+    return count;
+}
+
+const int32_t *draw_cliques(graph_recipe *graph, arena *memory)
+{
+    graph->clique_count = walk_cliques(graph, NULL);
+    int32_t *starts = NEW(memory, int32_t, graph->clique_count + 1);
+    if (starts != NULL) {
+        starts[walk_cliques(graph, starts)] = graph->vertices;
+    }
+    return starts;
+}
+
+typedef struct generator_request {
+    coppice_status status;
+    const graph_recipe *recipe;
+    bool is_undirected;
+} generator_request;
 
 static coppice_status require_one_request(coppice_context *context, const graph_recipe *recipe,
                                           bool is_undirected)
@@ -47,11 +69,13 @@ static int64_t first_slot_of(const coppice_context *context, int rank, int64_t s
     return smaller(llround(shares * (double)slots), slots);
 }
 
-static coppice_status supply_drawn_arcs(void *request, coppice_graph *graph, batch_list *list)
+static coppice_status supply_drawn_arcs(void *source, coppice_graph *graph, batch_list *list)
 {
     coppice_context *context = graph->home.context;
-    graph_recipe recipe;
-    TRY(agree(context, read_request(request, &recipe, &graph->is_symmetric)));
+    const generator_request *request = source;
+    TRY(agree(context, request->status));
+    graph_recipe recipe = *request->recipe;
+    graph->is_symmetric = request->is_undirected;
     TRY(require_one_request(context, &recipe, graph->is_symmetric));
     graph->vertices = recipe.vertices;
     graph->base = 1;
@@ -76,10 +100,9 @@ static coppice_status supply_drawn_arcs(void *request, coppice_graph *graph, bat
     return COPPICE_OK;
 }
 
-coppice_status coppice_graph_generate(coppice_context *context, const char *spec,
-                                      const coppice_generator_options *options,
-                                      coppice_graph **graph)
+coppice_status generate_graph(coppice_context *context, coppice_status status,
+                              const graph_recipe *recipe, bool is_undirected, coppice_graph **graph)
 {
-    generator_request request = {spec, options};
+    generator_request request = {status, recipe, is_undirected};
     return build_graph(context, supply_drawn_arcs, &request, graph);
 }

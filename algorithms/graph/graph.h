@@ -7,6 +7,10 @@
 
 #include <coppice/graph.h>
 
+/* Every algorithm keeps arrays over all vertices at each owner. A word for each vertex, and some
+ * more, must fit one block. A graph without room for them is refused before it is built. */
+enum { MOST_GRAPH_VERTICES = 500000000, WORK_BYTES_PER_VERTEX = 24 };
+
 /* Without arcs: those of a single weight of 1. */
 typedef struct weight_facts {
     weight_type type;
@@ -26,8 +30,8 @@ struct coppice_graph {
     weight_facts weights;
 
     /* Consecutive and in the order of their owners. Each has a vertex, so a graph without vertices
-     * has no part, and an owner may have none. An owner has several only where one would pass
-     * BLOCK_LIMIT, half of task_memory_limit, or COPPICE_PART_ARCS arcs in either direction. */
+     * has no part, and an owner may have none. An owner has several only where one would fail
+     * fits_a_part. */
     int part_count;
     graph_part *parts;
 };

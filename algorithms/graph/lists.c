@@ -1,8 +1,8 @@
 #include "algorithms/graph/lists.h"
 
+#include "algorithms/graph/dealing.h"
 #include "codelets/graph/sort.h"
 #include "codelets/integers.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

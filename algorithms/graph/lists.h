@@ -1,39 +1,12 @@
-/* The lists of one direction while they are built: first dealt to their parts, then sorted. */
+/* Filling the parts' lists. The arcs are dealt to their buckets, and each bucket is then sorted
+ * by vertex. Both steps are stable, so a vertex's arcs keep the order of their entries on any
+ * layout. */
 #ifndef ALGORITHMS_GRAPH_LISTS_H
 #define ALGORITHMS_GRAPH_LISTS_H
 
 #include "algorithms/graph/plan.h"
 
-typedef struct list_build {
-    const build_plan *plan;
-    store *home;
-    list_form form;
-    open_lists *parts; /* only the local ones are set */
-} list_build;
-
-typedef struct bucket_range {
-    int first;
-    int count;
-} bucket_range;
-
-static inline bucket_range buckets_of(const list_build *build, const graph_part *part)
-{
-    int shift = build->form.buckets.shift;
-    return (bucket_range){part->shape.first >> shift, ((part->shape.vertices - 1) >> shift) + 1};
-}
-
-static inline int32_t arcs_of(const list_build *build, const graph_part *part)
-{
-    return build->form.way == INCOMING ? part->shape.in_arcs : part->shape.out_arcs;
-}
-
-/* Where a batch's row starts in the table of a part's open_lists. */
-static inline int64_t row_of_batch(bucket_range buckets, int64_t batch)
-{
-    return 1 + (batch + 1) * buckets.count;
-}
-
-/* Collective; waits. Brings every arc to its bucket in the lists of its part. */
-coppice_status deal_to_parts(const list_build *build);
+/* Collective; waits. Fills the parts' lists of one direction. */
+coppice_status build_lists(const build_plan *plan, direction way);
 
 #endif

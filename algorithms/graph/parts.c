@@ -1,19 +1,9 @@
-/* Cutting the buckets into parts: each owner's share of the arcs, in as few parts as will fit. */
-#include "algorithms/graph/plan.h"
+#include "algorithms/graph/parts.h"
 
-#include "codelets/graph/sort.h"
 #include "codelets/integers.h"
 #include "runtime/machine/owners.h"
-#include "runtime/machine/settings.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
-
-/* A part_shape that may be too large for a part. */
-typedef struct span {
-    int64_t vertices;
-    int64_t out_arcs;
-    int64_t in_arcs;
-} span;
 
 static span span_of_bucket(const build_plan *plan, int bucket)
 {
@@ -22,65 +12,19 @@ static span span_of_bucket(const build_plan *plan, int bucket)
                   plan->totals[OUTGOING][bucket], plan->totals[INCOMING][bucket]};
 }
 
-static int64_t most_arcs(span size)
-{
-    return larger(size.out_arcs, size.in_arcs);
-}
-
-static int64_t list_bytes(int64_t vertices, int64_t arcs)
-{
-    return 4 * (neighbours_start((int32_t)vertices) + arcs);
-}
-
-/* With the vertex of each arc, which the sort needs. */
-static double bytes_to_build(const coppice_graph *graph, span size)
-{
-    return bytes_of_lists(graph, (double)size.vertices, (double)size.out_arcs,
-                          (double)size.in_arcs) +
-           4 * (double)most_arcs(size);
-}
-
-static bool fits_a_part(const coppice_graph *graph, span size)
-{
-    int widest = (int)larger(graph->number_bytes, weight_bytes(graph->weights.type));
-    return list_bytes(size.vertices, most_arcs(size)) <= BLOCK_LIMIT &&
-           widest * size.out_arcs <= BLOCK_LIMIT &&
-           bytes_to_build(graph, size) <= (double)task_memory_limit(graph->home.context) / 2;
-}
-
-/* One task sorts it. */
-static coppice_status check_bucket(const build_plan *plan, int bucket, int owner)
-{
-    const coppice_graph *graph = plan->graph;
-    span size = span_of_bucket(plan, bucket);
-    bool is_gpu = owner_at(graph->home.context, owner)->gpu >= 0;
-    int64_t workspace = is_gpu ? sort_workspace_bytes(most_arcs(size)) : 8 * most_arcs(size);
-    if (workspace <= smaller(BLOCK_LIMIT, task_memory_limit(graph->home.context) / 2) &&
-        fits_a_part(graph, size)) {
-        return COPPICE_OK;
-    }
-    long long first = ((long long)bucket << plan->buckets.shift) + graph->base;
-    return FAIL(workspace > BLOCK_LIMIT ? COPPICE_LIMIT_EXCEEDED : COPPICE_OUT_OF_MEMORY,
-                "vertices %lld to %lld have %lld arcs in one direction, too many for %s", first,
-                first + size.vertices - 1, (long long)most_arcs(size),
-                workspace > BLOCK_LIMIT ? "a block of 2 GiB"
-                                        : "one task within the GPU's memory budget");
-}
-
 /* Owners are chosen by the time that a pass over the lists takes. */
 static double work_of(span size)
 {
     return (double)(2 * size.vertices + size.out_arcs + size.in_arcs);
 }
 
-static void extend_or_add_part(coppice_graph *graph, int32_t first, span size, int owner,
-                               int64_t arc_limit)
+static void extend_or_add_part(coppice_graph *graph, int32_t first, span size, int owner)
 {
     if (graph->part_count > 0 && graph->parts[graph->part_count - 1].owner == owner) {
         part_shape last = graph->parts[graph->part_count - 1].shape;
         span joined = {last.vertices + size.vertices, last.out_arcs + size.out_arcs,
                        last.in_arcs + size.in_arcs};
-        if (most_arcs(joined) <= arc_limit && fits_a_part(graph, joined)) {
+        if (fits_a_part(graph, joined)) {
             graph->part_count--;
             first = last.first;
             size = joined;
@@ -91,7 +35,7 @@ static void extend_or_add_part(coppice_graph *graph, int32_t first, span size, i
         .owner = owner};
 }
 
-static coppice_status choose_parts(const build_plan *plan, int64_t arc_limit)
+static coppice_status choose_parts(const build_plan *plan)
 {
     coppice_graph *graph = plan->graph;
     const coppice_context *context = graph->home.context;
@@ -106,8 +50,8 @@ static coppice_status choose_parts(const build_plan *plan, int64_t arc_limit)
             shares += owner_at(context, ++owner)->share;
         }
         done += work_of(size);
-        TRY(check_bucket(plan, k, owner));
-        extend_or_add_part(graph, k << plan->buckets.shift, size, owner, arc_limit);
+        TRY(check_bucket(graph, k << plan->buckets.shift, size, owner));
+        extend_or_add_part(graph, k << plan->buckets.shift, size, owner);
     }
     return COPPICE_OK;
 }
@@ -151,11 +95,9 @@ coppice_status cut_into_parts(const build_plan *plan)
 {
     coppice_graph *graph = plan->graph;
     coppice_context *context = graph->home.context;
-    int arc_limit = INT32_MAX;
-    coppice_status status = read_count("COPPICE_PART_ARCS", 1, INT32_MAX, &arc_limit);
     graph->parts = NEW(&graph->home.memory, graph_part, plan->buckets.count);
-    TRY(agree(context, graph->parts == NULL ? COPPICE_OUT_OF_MEMORY : status));
-    TRY(choose_parts(plan, (int64_t)lowest_of_all(context, (unsigned long long)arc_limit)));
+    TRY(agree(context, graph->parts == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
+    TRY(choose_parts(plan));
     for (int p = 0; p < graph->part_count; p++) {
         describe_blocks(graph, &graph->parts[p]);
     }

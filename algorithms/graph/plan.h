@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_GRAPH_PLAN_H
 #define ALGORITHMS_GRAPH_PLAN_H
 
-#include "algorithms/graph/build.h"
+#include "algorithms/graph/room.h"
 #include "codelets/graph/deal.h"
 #include "codelets/graph/survey.h"
 
@@ -18,6 +18,7 @@ typedef struct build_plan {
     store *home;
     bucketing buckets;
     const arc_batch *local;
+    int local_count;
     coppice_block **surveys; /* of the local batches */
     const int64_t *firsts;   /* the first batch of each rank, and the number of all */
     counted_batch *batches;  /* of all ranks */
@@ -25,7 +26,7 @@ typedef struct build_plan {
 } build_plan;
 
 /* Collective; waits for the batches. Fills the plan, and the graph's counts and weight facts. */
-coppice_status count_arcs(build_plan *plan, const batch_list *list);
+coppice_status count_arcs(build_plan *plan);
 
 /* What a batch gives to the lists of a bucket. */
 static inline int32_t records_for(const counted_batch *batch, bucketing buckets, direction way,
@@ -35,17 +36,5 @@ static inline int32_t records_for(const counted_batch *batch, bucketing buckets,
     return (way != INCOMING ? tails[bucket] : 0) +
            (way != OUTGOING ? tails[buckets.count + bucket] : 0);
 }
-
-/* Collective. Cuts the graph into parts, and describes their blocks. */
-coppice_status cut_into_parts(const build_plan *plan);
-
-/* Collective; waits. Fills the parts' lists of one direction. */
-coppice_status build_lists(const build_plan *plan, direction way);
-
-/* The bytes that the blocks of so many vertices and arcs take. */
-double bytes_of_lists(const coppice_graph *graph, double vertices, double out_arcs, double in_arcs);
-
-/* Of `bytes` in the blocks of a place, those that its rank's host has to hold. */
-double bytes_on_host(const coppice_context *context, int owner, double bytes);
 
 #endif

@@ -22,18 +22,6 @@ coppice_status view_arcs(const coppice_sparse *theirs, coppice_sparse *view)
     return COPPICE_OK;
 }
 
-bool walk_arcs(arc_walk *walk)
-{
-    bool is_reverse = walk->owes_reverse;
-    if (!is_reverse && !walk_entries(&walk->entries)) {
-        return false;
-    }
-    walk->from = is_reverse ? walk->entries.column : walk->entries.row;
-    walk->to = is_reverse ? walk->entries.row : walk->entries.column;
-    walk->owes_reverse = !is_reverse && walk->entries.matrix->storage != COPPICE_GENERAL;
-    return true;
-}
-
 coppice_status view_integers(const coppice_integers *theirs, int64_t count, const char *name,
                              coppice_integers *view)
 {

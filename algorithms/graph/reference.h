@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_GRAPH_REFERENCE_H
 #define ALGORITHMS_GRAPH_REFERENCE_H
 
-#include "formats/views.h"
+#include "algorithms/caller/views.h"
 #include "runtime/memory.h"
 
 /* Check a caller's arcs, and that they are those of a graph. */
@@ -10,15 +10,6 @@ coppice_status view_weighted_arcs(const coppice_sparse *theirs, coppice_sparse *
 
 /* The same without their weights. */
 coppice_status view_arcs(const coppice_sparse *theirs, coppice_sparse *view);
-
-/* Walks the arcs of a view, implied reverses too. Start it with `entries.matrix` and zeros. */
-typedef struct arc_walk {
-    entry_walk entries;
-    int64_t from, to;
-    bool owes_reverse;
-} arc_walk;
-
-bool walk_arcs(arc_walk *walk);
 
 /* Check a caller's whole host array, named `name`, of `count` elements, or any number if that is
  * negative. */

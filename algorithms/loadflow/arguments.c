@@ -1,7 +1,7 @@
 #include "algorithms/loadflow/arguments.h"
 
+#include "algorithms/caller/network.h"
 #include "codelets/loadflow/feeder.h"
-#include "formats/network/defaults.h"
 #include "runtime/status.h"
 
 #include <math.h>

@@ -1,8 +1,6 @@
-/* Scenarios in batches, through a few sets of blocks for each owner, so that memory stays bounded.
- */
-#include "algorithms/loadflow/loadflow.h"
-#include "codelets/integers.h"
+#include "algorithms/loadflow/batches.h"
 
+#include "codelets/integers.h"
 #include "codelets/loadflow/staging.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"

@@ -1,10 +1,8 @@
 /* The independent checker: the currents that the voltages drive through each branch's admittances
  * must balance each bus's power. It knows nothing of trees or sweeps. */
+#include "algorithms/caller/network.h"
 #include "algorithms/graph/reference.h"
 #include "algorithms/loadflow/arguments.h"
-#include "formats/network/defaults.h"
-#include "runtime/memory.h"
-#include "runtime/status.h"
 
 #include <complex.h>
 #include <float.h>

@@ -1,8 +1,7 @@
-/* A wide network on cores: each wide level is a team's, and a run of narrow ones a single task. */
-#include "codelets/loadflow/levels.h"
+#include "algorithms/loadflow/levels.h"
 
 #include "algorithms/distribution/fill.h"
-#include "algorithms/loadflow/loadflow.h"
+#include "codelets/loadflow/levels.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

@@ -2,8 +2,7 @@
 #include "algorithms/loadflow/loadflow.h"
 
 #include "algorithms/loadflow/arguments.h"
-#include "algorithms/loadflow/tree.h"
-#include "runtime/call.h"
+#include "algorithms/loadflow/layout.h"
 #include "runtime/machine/blas.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
@@ -51,9 +50,8 @@ coppice_status coppice_loadflow_create(coppice_context *context, const coppice_n
     if (context == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
     }
-    void *object = NULL;
-    TRY(allocate_object(context, flow, sizeof(coppice_loadflow), &object));
-    coppice_loadflow *created = object;
+    coppice_loadflow *created = NULL;
+    TRY(allocate_object(context, flow, sizeof *created, (void **)&created));
     created->home.context = context;
     arena memory = {0};
     coppice_status status = finish_call(context, prepare(created, network, options, &memory));

@@ -13,44 +13,4 @@ struct coppice_loadflow {
     int64_t converged;
 };
 
-typedef enum flow_method { IN_BATCHES, ON_ONE_CORE, BY_LEVELS } flow_method;
-
-/* All scenarios of a call. It is the same on every rank, but the addresses are rank 0's. */
-typedef struct flow_plan {
-    flow_batch all; /* but for its count, and where its arrays are staged */
-    int64_t count;
-    flow_method method;
-    bool on_host;   /* are all the caller's arrays */
-    int only_owner; /* that takes all scenarios, from the caller's arrays; or -1 */
-} flow_plan;
-
-typedef struct flow_call {
-    coppice_loadflow *flow;
-    flow_plan plan;
-    store temporary;
-    coppice_block *columns;
-    coppice_block **extremes; /* those that tasks have written */
-    int64_t extremes_count;
-} flow_call;
-
-/* The scenarios from `first` on. */
-flow_batch batch_from(const flow_plan *plan, int64_t first, int64_t count, bool is_root);
-
-/* NULL without memory, or if the call wants no extremes. */
-coppice_block *new_extremes(flow_call *call, int owner);
-
-static inline void keep_extremes(flow_call *call, coppice_block *extremes)
-{
-    call->extremes[call->extremes_count++] = extremes;
-}
-
-/* Collective. Share the scenarios out among the owners, in batches. */
-coppice_status solve_in_batches(flow_call *call);
-
-/* Collective. One scenario after another, each by all the cores of rank 0. */
-coppice_status solve_by_levels(flow_call *call);
-
-/* Collective. Merge the owners' extremes into the caller's, on rank 0. */
-coppice_status collect_extremes(flow_call *call, const coppice_flows *results);
-
 #endif

@@ -1,8 +1,7 @@
 /* One call: from the caller's arrays to a plan, and the choice of how to run it. */
 #include "algorithms/loadflow/arguments.h"
-#include "algorithms/loadflow/loadflow.h"
-
-#include "runtime/call.h"
+#include "algorithms/loadflow/batches.h"
+#include "algorithms/loadflow/levels.h"
 #include "runtime/machine/device.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
@@ -18,7 +17,7 @@ static flow_array array_of(const void *rows, int64_t row_bytes, coppice_memory m
     return (flow_array){rows != NULL ? row_bytes : 0, (char *)rows, memory, -1};
 }
 
-/* Whether a place reaches all that the caller has; the summaries are small, and may be staged. */
+/* Whether an owner reaches all that the caller has; the summaries are small, and may be staged. */
 static bool reaches_arrays(const coppice_context *context, int owner, const flow_batch *all)
 {
     bool reaches = true;
@@ -145,18 +144,6 @@ static coppice_status fill_columns(flow_call *call, const coppice_scenarios *sce
     block_close(call->columns);
     block_close(call->flow->network);
     return COPPICE_OK;
-}
-
-flow_batch batch_from(const flow_plan *plan, int64_t first, int64_t count, bool is_root)
-{
-    flow_batch batch = plan->all;
-    batch.count = (int32_t)count;
-    for (int a = 0; a < FLOW_ARRAYS; a++) {
-        flow_array *array = &batch.arrays[a];
-        array->caller =
-            is_root && array->row_bytes > 0 ? array->caller + first * array->row_bytes : NULL;
-    }
-    return batch;
 }
 
 static coppice_status count_converged(coppice_loadflow *flow, int64_t count,

@@ -1,7 +1,7 @@
 #include "algorithms/loadflow/tree.h"
 
+#include "algorithms/caller/network.h"
 #include "codelets/integers.h"
-#include "formats/network/defaults.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
@@ -61,6 +61,17 @@ static void orient(const coppice_network *network, incidence at, supply_tree *tr
         }
     }
     shape->loops = (int32_t)(ends / 2) - (shape->supplied - shape->slacks);
+}
+
+/* On some voltage-controlled bus. */
+static bool has_reactive_limits(const coppice_network *network)
+{
+    bool has_any = false;
+    for (int64_t g = 0; g < network->generators; g++) {
+        has_any |= kind_of_bus(network, network->generator_bus[g]) == COPPICE_VOLTAGE_BUS &&
+                   (isfinite(lowest_kvar_of(network, g)) || isfinite(highest_kvar_of(network, g)));
+    }
+    return has_any;
 }
 
 static coppice_status find_arcs(const coppice_network *network, arena *memory, supply_tree *tree,

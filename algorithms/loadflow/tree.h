@@ -25,15 +25,4 @@ static inline int32_t other_end(const coppice_network *network, int32_t branch, 
     return network->from[branch] == bus ? network->to[branch] : network->from[branch];
 }
 
-/* Fill the block of a feeder of the tree's shape. */
-coppice_status lay_out_feeder(const coppice_network *network, const supply_tree *tree,
-                              const feeder *net, arena *memory);
-
-/* Its generators and their limits, once its buses are there. `position` is by bus. */
-coppice_status lay_out_generators(const coppice_network *network, const int32_t *position,
-                                  const feeder *net, arena *memory);
-
-/* On some voltage-controlled bus. */
-bool has_reactive_limits(const coppice_network *network);
-
 #endif

@@ -7,8 +7,6 @@
 
 #include <coppice/toposort.h>
 
-#include <inttypes.h>
-
 typedef struct weighted_arc {
     int32_t head;
     double weight;
@@ -50,8 +48,7 @@ typedef struct checker {
 static coppice_status list_arcs(checker *check, const coppice_sparse *theirs)
 {
     coppice_sparse view;
-    TRY(view_arcs(theirs, &view));
-    TRY(view_sparse(theirs, &view)); /* with the weights */
+    TRY(view_weighted_arcs(theirs, &view));
     int64_t n = view.rows;
     check->vertices = (int32_t)n;
     check->base = view.index_base;

@@ -2,7 +2,6 @@
 #include "algorithms/paths/floyd.h"
 #include "algorithms/paths/rounds.h"
 #include "algorithms/paths/rows.h"
-#include "runtime/call.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 

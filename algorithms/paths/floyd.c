@@ -1,7 +1,6 @@
 #include "algorithms/paths/floyd.h"
 
 #include "codelets/paths/floyd.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

@@ -1,6 +1,6 @@
 #include "algorithms/paths/method.h"
 
-#include "algorithms/traversal/remainder.h"
+#include "algorithms/traversal/traversal.h"
 #include "codelets/integers.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"

@@ -4,23 +4,12 @@
 #include "algorithms/caller/deliver.h"
 #include "codelets/paths/reweight.h"
 #include "codelets/paths/whole.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-static void drop_copies_of_parts(const coppice_graph *graph)
-{
-    for (const graph_part *part = graph->parts; part < graph->parts + graph->part_count; part++) {
-        block_drop_copies(part->out);
-        if (part->weights != NULL) {
-            block_drop_copies(part->weights);
-        }
-    }
-}
 
 static int64_t bytes_of_lists(const coppice_graph *graph)
 {
@@ -66,7 +55,7 @@ coppice_status join_parts(coppice_paths *paths)
             submit_join(context, &whole, &graph->parts[p], arc);
             arc += graph->parts[p].shape.out_arcs;
         }
-        drop_copies_of_parts(graph);
+        store_drop_copies(&paths->graph->home);
     }
     paths->whole = whole;
     return COPPICE_OK;
@@ -223,7 +212,7 @@ void coppice_paths_free(coppice_paths *paths)
 {
     if (paths != NULL) {
         coppice_context *context = paths->home.context;
-        drop_copies_of_parts(paths->graph);
+        store_drop_copies(&paths->graph->home);
         store_release(&paths->home);
         free(paths);
         finish_freeing(context);

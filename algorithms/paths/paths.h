@@ -9,7 +9,7 @@
 
 struct coppice_paths {
     store home;
-    const coppice_graph *graph;
+    coppice_graph *graph;
     path_graph whole;          /* only its `vertices` and `type` until join_parts */
     coppice_block *nothing;    /* in the place of an operand that a task does not read */
     coppice_block *potentials; /* NULL without negative arcs */

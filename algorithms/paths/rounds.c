@@ -2,7 +2,6 @@
 
 #include "algorithms/distribution/readback.h"
 #include "codelets/array/slice.h"
-#include "codelets/integers.h"
 #include "codelets/paths/round.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"

@@ -1,8 +1,9 @@
 /* Peel the levels, then order the vertices by them, or walk to a cycle among those that stay. */
-#include "algorithms/toposort/toposort.h"
+#include "algorithms/toposort/sort.h"
 
-#include "algorithms/components/components.h"
-#include "algorithms/traversal/search.h"
+#include "algorithms/components/condense.h"
+#include "algorithms/components/find.h"
+#include "algorithms/traversal/peel.h"
 #include "codelets/array/scan.h"
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
@@ -125,7 +126,7 @@ static coppice_status sort_components(traversal *walk, coppice_toposort *sort)
 {
     coppice_components found = {0};
     coppice_graph *condensed = NULL;
-    coppice_status status = find_components(sort->graph, STRONG, &found);
+    coppice_status status = find_components(sort->graph, false, &found);
     status = status == COPPICE_OK ? number_components(&found) : status;
     status = status == COPPICE_OK ? condense(&found, true, &condensed) : status;
     coppice_toposort inner = {{.context = walk->context}, .graph = condensed};

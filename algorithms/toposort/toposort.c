@@ -1,8 +1,6 @@
 /* The calls on a topological sort. */
-#include "algorithms/toposort/toposort.h"
-
 #include "algorithms/caller/deliver.h"
-#include "runtime/call.h"
+#include "algorithms/toposort/sort.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 

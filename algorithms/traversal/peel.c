@@ -1,5 +1,4 @@
-/* Kahn's algorithm, which is trimming too: sweeps while the levels are wide, then spreads. */
-#include "algorithms/traversal/search.h"
+#include "algorithms/traversal/peel.h"
 
 #include "algorithms/traversal/remainder.h"
 #include "codelets/integers.h"

@@ -9,8 +9,6 @@
 #include "runtime/status.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* In microseconds. A visit is to a vertex or an arc. */
 static const double CORE_VISIT = 0.018;
@@ -29,24 +27,6 @@ static const double ADVANCE = 0.02;
 /* Beyond this many visits, and beyond one rank's share, a remainder strains the root's memory. It
  * is then gathered only to escape a far greater loss of time. */
 enum { SMALL_REMAINDER = 1 << 22, RELUCTANCE = 16 };
-
-coppice_status read_serial_choice(coppice_context *context, serial_choice *choice)
-{
-    static const char *const names[] = {"auto", "never", "always"};
-    const char *text = getenv("COPPICE_SERIAL_REMAINDER");
-    int index = 0;
-    while (text != NULL && *text != '\0' && index <= SERIAL_ALWAYS &&
-           strcmp(text, names[index]) != 0) {
-        index++;
-    }
-    bool is_known = index <= SERIAL_ALWAYS;
-    broadcast(context, 0, &index, sizeof index);
-    *choice = (serial_choice)index;
-    return is_known
-               ? COPPICE_OK
-               : FAIL(COPPICE_INVALID_ARGUMENT,
-                      "COPPICE_SERIAL_REMAINDER is \"%.64s\", not auto, never or always", text);
-}
 
 static double visits_for(const traversal *walk, int64_t vertices)
 {

@@ -8,9 +8,6 @@
 
 #include "algorithms/traversal/traversal.h"
 
-/* Collective. Rank 0's COPPICE_SERIAL_REMAINDER. */
-coppice_status read_serial_choice(coppice_context *context, serial_choice *choice);
-
 void note_settled(traversal *walk, int64_t vertices);
 
 /* After a round of the first `count` ways. */

@@ -24,9 +24,4 @@ coppice_status run_searches(traversal *walk, int count);
 /* The start of run_searches: up to `rounds`, or through the first sweep. */
 coppice_status start_searches(traversal *walk, int count, int64_t rounds, bool *is_wide);
 
-/* Settle the vertices that no cycle leads to, or with `levels` NULL, also those that lead to none;
- * then loops do not count. Leaves `settled` shared, unless the walk has a remainder. `level_count`
- * goes with `levels`. */
-coppice_status peel(traversal *walk, replicas levels, int32_t *level_count);
-
 #endif

@@ -1,7 +1,6 @@
 #include "algorithms/traversal/selection.h"
 
 #include "codelets/array/scan.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

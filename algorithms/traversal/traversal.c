@@ -1,19 +1,15 @@
 #include "algorithms/traversal/traversal.h"
 
 #include "algorithms/distribution/fill.h"
-#include "algorithms/traversal/remainder.h"
 #include "codelets/array/slice.h"
 #include "codelets/integers.h"
 #include "codelets/traversal/spread.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-/* A word for each, and some more, fill one block. */
-enum { MOST_VERTICES = 500000000, HOLDER_BYTES_PER_VERTEX = 24 };
 
 static int64_t bytes_of(index_range vertices, array_unit unit)
 {
@@ -121,7 +117,7 @@ static coppice_status describe(traversal *walk)
 
 static coppice_status require_work_space(const traversal *walk)
 {
-    int64_t bytes = HOLDER_BYTES_PER_VERTEX * (int64_t)walk->graph->vertices;
+    int64_t bytes = WORK_BYTES_PER_VERTEX * (int64_t)walk->graph->vertices;
     double on_host = 0;
     for (int h = 0; h < walk->holder_count; h++) {
         const owner_info *where = owner_at(walk->context, walk->holders[h].owner);
@@ -137,18 +133,29 @@ static coppice_status require_work_space(const traversal *walk)
     return require_memory(walk->context, "the search of the graph", on_host);
 }
 
+coppice_status read_serial_choice(coppice_context *context, serial_choice *choice)
+{
+    static const char *const names[] = {"auto", "never", "always"};
+    const char *text = getenv("COPPICE_SERIAL_REMAINDER");
+    int index = 0;
+    while (text != NULL && *text != '\0' && index <= SERIAL_ALWAYS &&
+           strcmp(text, names[index]) != 0) {
+        index++;
+    }
+    bool is_known = index <= SERIAL_ALWAYS;
+    broadcast(context, 0, &index, sizeof index);
+    *choice = (serial_choice)index;
+    return is_known
+               ? COPPICE_OK
+               : FAIL(COPPICE_INVALID_ARGUMENT,
+                      "COPPICE_SERIAL_REMAINDER is \"%.64s\", not auto, never or always", text);
+}
+
 coppice_status open_traversal(const coppice_graph *graph, traversal *walk)
 {
     coppice_context *context = graph->home.context;
     *walk = (traversal){context, graph, .home = {.context = context, .is_chatty = true},
-                        .mail = {.context = context, .is_chatty = true},
-
-                        .open = graph->vertices};
-    if (graph->vertices > MOST_VERTICES) {
-        return FAIL(COPPICE_LIMIT_EXCEEDED,
-                    "the graph has %d vertices, and components and sorting take at most %d",
-                    graph->vertices, MOST_VERTICES);
-    }
+                        .mail = {.context = context, .is_chatty = true}, .open = graph->vertices};
     coppice_status status = read_serial_choice(context, &walk->serial);
     TRY(agree(context, status == COPPICE_OK ? describe(walk) : status));
     return require_work_space(walk);

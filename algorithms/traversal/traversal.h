@@ -17,8 +17,8 @@ typedef enum array_unit { BITS, WORDS } array_unit;
 typedef struct holder {
     int owner;
     index_range own;
-    coppice_block
-        *slice[2]; /* its own vertices' share of an array, by unit, on its way to others */
+    /* Its own vertices' share of an array, by unit, on its way to others. */
+    coppice_block *slice[2];
 } holder;
 
 /* A search along the arcs or against them; see codelets/traversal/search.h. */
@@ -41,6 +41,9 @@ typedef struct search {
 enum { FORWARD, BACKWARD, DIRECTIONS };
 
 typedef enum serial_choice { SERIAL_AUTO, SERIAL_NEVER, SERIAL_ALWAYS } serial_choice;
+
+/* Rank 0's COPPICE_SERIAL_REMAINDER. */
+coppice_status read_serial_choice(coppice_context *context, serial_choice *choice);
 
 typedef struct traversal {
     coppice_context *context;

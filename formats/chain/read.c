@@ -1,5 +1,6 @@
 /* The dimensions of a chain as people write them: a list of them, or the matrices' shapes. */
 #include "codelets/chain/span.h"
+#include "formats/growth.h"
 #include "formats/text/decimal.h"
 #include "formats/text/fields.h"
 #include "runtime/machine/host_memory.h"
@@ -86,11 +87,7 @@ static coppice_status take_number(number_list *list, const char **cursor)
     if (list->count == list->capacity) {
         list->capacity = 2 * list->capacity + 64;
         TRY(require_host_memory("reading the chain", 8.0 * (double)list->capacity));
-        int64_t *more = reallocate(list->numbers, list->capacity, sizeof *more);
-        if (more == NULL) {
-            return COPPICE_OUT_OF_MEMORY;
-        }
-        list->numbers = more;
+        TRY(RESIZE(&list->numbers, list->capacity));
     }
     list->numbers[list->count++] = (int64_t)value;
     if (*end == ',' && end[1] == '0' && is_digit(end[2])) {

@@ -1,9 +1,7 @@
 /* From a spec to its generator. */
-#include "formats/generate/generators.h"
-
 #include "formats/generate/graph_specs.h"
+#include "formats/generate/stencils.h"
 
-#include <coppice/graph.h>
 #include <coppice/io.h>
 
 int coppice_is_matrix_spec(const char *text)

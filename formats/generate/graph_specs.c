@@ -1,9 +1,6 @@
 #include "formats/generate/graph_specs.h"
 
-#include "formats/generate/generators.h"
 #include "formats/text/decimal.h"
-
-#include <coppice/graph.h>
 
 #include <math.h>
 #include <string.h>
@@ -112,37 +109,6 @@ coppice_status read_graph_spec(const char *spec, uint64_t seed, graph_recipe *gr
     return count_slots(spec, degree, graph);
 }
 
-/* The clique of a vertex has two thirds of the largest size on average, and 90% of its arcs. */
-double expected_arcs(const graph_recipe *graph)
-{
-    return graph->family == SSCA2 ? graph->vertices * (0.6 * graph->largest_clique + 1)
-                                  : (double)graph->slots;
-}
-
-/* Counts the cliques, and writes their starts unless `starts` is NULL. */
-static int32_t walk_cliques(const graph_recipe *graph, int32_t *starts)
-{
-    uint64_t key = random_word(graph->arc_key, UINT64_MAX - 1);
-    int32_t count = 0;
-    for (int32_t start = 0; start < graph->vertices && graph->family == SSCA2; count++) {
-        if (starts != NULL) {
-            starts[count] = start;
-        }
-        start += 1 + (int32_t)(random_word(key, (uint64_t)count) % (uint64_t)graph->largest_clique);
-    }
-    return count;
-}
-
-const int32_t *draw_cliques(graph_recipe *graph, arena *memory)
-{
-    graph->clique_count = walk_cliques(graph, NULL);
-    int32_t *starts = NEW(memory, int32_t, graph->clique_count + 1);
-    if (starts != NULL) {
-        starts[walk_cliques(graph, starts)] = graph->vertices;
-    }
-    return starts;
-}
-
 /* slots * part / parts, whose product could overflow. */
 static int64_t share_start(int64_t slots, int part, int parts)
 {
@@ -177,4 +143,18 @@ coppice_status generate_graph_matrix(const char *spec, uint64_t seed, int part, 
                                             share_start(graph.slots, part + 1, parts), list);
     arena_release(&memory);
     return status;
+}
+
+coppice_status coppice_graph_generate(coppice_context *context, const char *spec,
+                                      const coppice_generator_options *options,
+                                      coppice_graph **graph)
+{
+    coppice_generator_options chosen = {0};
+    graph_recipe recipe;
+    coppice_status status =
+        read_sized(&chosen, sizeof chosen, options, "coppice_generator_options");
+    status = status == COPPICE_OK
+                 ? read_graph_spec(spec, options != NULL ? chosen.seed : 1, &recipe)
+                 : status;
+    return generate_graph(context, status, &recipe, chosen.undirected != 0, graph);
 }

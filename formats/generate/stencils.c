@@ -1,5 +1,5 @@
-/* Stencils on square and cubic grids, numbered with x fastest. */
-#include "formats/generate/generators.h"
+#include "formats/generate/stencils.h"
+
 #include "formats/text/decimal.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 /* A graph's Laplacian plus the identity, which is positive definite for any graph. */
-#include "formats/generate/generators.h"
+#include "codelets/integers.h"
+#include "formats/generate/graph_specs.h"
 #include "formats/graph/metis.h"
 #include "formats/matrix/boeing.h"
 #include "formats/matrix/market.h"
@@ -8,8 +9,6 @@
 
 #include <coppice/io.h>
 
-#include <inttypes.h>
-
 static coppice_status read_arcs(source *input, triplets *arcs)
 {
     if (is_market(input)) {
@@ -17,28 +16,19 @@ static coppice_status read_arcs(source *input, triplets *arcs)
     } else {
         TRY(is_boeing(input) ? read_boeing_matrix(input, arcs) : read_metis_graph(input, arcs));
     }
-    if (arcs->rows != arcs->columns) {
-        return FAIL(COPPICE_NOT_SQUARE,
-                    "%s is %" PRId64 " x %" PRId64 ", not square, so not a graph", input->name,
-                    arcs->rows, arcs->columns);
-    }
-    return COPPICE_OK;
+    return require_graph_shape(input->name, arcs->rows, arcs->columns);
 }
 
 /* List each arc's lower end under its higher one, v, in lower[end[v - 1] .. end[v]). */
 static void group_by_higher_end(const triplets *arcs, int64_t *end, int32_t *lower)
 {
     for (int64_t k = 0; k < arcs->count; k++) {
-        int64_t higher = arcs->row[k] > arcs->column[k] ? arcs->row[k] : arcs->column[k];
-        end[higher + 1]++;
+        end[larger(arcs->row[k], arcs->column[k])]++;
     }
-    for (int64_t vertex = 1; vertex <= arcs->rows; vertex++) {
-        end[vertex] += end[vertex - 1];
-    }
+    counts_to_cursors(end, arcs->rows);
     for (int64_t k = 0; k < arcs->count; k++) {
-        bool falls = arcs->row[k] > arcs->column[k];
-        lower[end[falls ? arcs->row[k] : arcs->column[k]]++] =
-            falls ? arcs->column[k] : arcs->row[k];
+        lower[end[larger(arcs->row[k], arcs->column[k])]++] =
+            (int32_t)smaller(arcs->row[k], arcs->column[k]);
     }
 }
 
@@ -49,7 +39,7 @@ static coppice_status build_laplacian(triplets *list, arena *memory)
     const double vertex_bytes = 28; /* two work arrays and a triplet */
     TRY(require_host_memory(list->name,
                             (double)n * vertex_bytes + (double)list->count * sizeof(int32_t)));
-    int64_t *end = NEW(memory, int64_t, n + 2);
+    int64_t *end = NEW(memory, int64_t, n + 1);
     int32_t *lower = NEW(memory, int32_t, list->count);
     int32_t *last_joined_to = NEW(memory, int32_t, n + 1);
     if (memory->failed) {

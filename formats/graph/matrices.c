@@ -3,8 +3,6 @@
 #include "formats/matrix/boeing.h"
 #include "runtime/call.h"
 
-#include <inttypes.h>
-
 static coppice_status parse_entries(const graph_file *file, piece *part)
 {
     TRY(parse_market_entries(part->text, &file->market, &part->found.records, &part->arcs));
@@ -31,12 +29,7 @@ static coppice_status adopt_shape(graph_file *file, int64_t rows, int64_t column
 {
     file->vertices = rows;
     file->is_undirected |= symmetric;
-    if (rows != columns) {
-        return FAIL(COPPICE_NOT_SQUARE,
-                    "%s is %" PRId64 " x %" PRId64 ", not square, so not a graph", file->input.name,
-                    rows, columns);
-    }
-    return COPPICE_OK;
+    return require_graph_shape(file->input.name, rows, columns);
 }
 
 /* The rarer kinds, whose lines do not stand alone, are read serially. */

@@ -1,6 +1,6 @@
 #include "formats/graph/mentions.h"
 
-#include "runtime/memory.h"
+#include "formats/growth.h"
 
 #include <stdlib.h>
 
@@ -21,15 +21,9 @@ void mentions_release(mentions *list)
 static coppice_status grow_mentions(mentions *list)
 {
     int64_t capacity = 2 * list->capacity + 4096;
-    mention *listed = reallocate(list->listed, capacity, sizeof *listed);
-    list->listed = listed != NULL ? listed : list->listed;
-    mention *grouped = reallocate(list->grouped, capacity, sizeof *grouped);
-    list->grouped = grouped != NULL ? grouped : list->grouped;
-    uint32_t *position = reallocate(list->position, capacity, sizeof *position);
-    list->position = position != NULL ? position : list->position;
-    if (listed == NULL || grouped == NULL || position == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
+    TRY(RESIZE(&list->listed, capacity));
+    TRY(RESIZE(&list->grouped, capacity));
+    TRY(RESIZE(&list->position, capacity));
     list->capacity = capacity;
     return COPPICE_OK;
 }

@@ -1,11 +1,11 @@
 #include "formats/graph/names.h"
 
+#include "formats/growth.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/ranks/collective.h"
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* So many look-ups are prefetched together, as each misses the cache once or twice. */
 enum { BATCH = 32, FIRST_SLOT_BITS = 7 };
@@ -92,9 +92,8 @@ static coppice_status grow_slots(shard_table *table, int shard)
     int bits = table->slots != NULL ? table->bits + 1 : FIRST_SLOT_BITS;
     size_t count = (size_t)1 << bits;
     TRY(require_for_shards(shard, (double)count * (sizeof(slot) + sizeof(int32_t))));
-    int32_t *vertex = reallocate(table->vertex, (int64_t)count, sizeof *vertex);
-    table->vertex = vertex != NULL ? vertex : table->vertex;
-    slot *slots = vertex != NULL ? allocate((int64_t)count, sizeof *slots) : NULL;
+    TRY(RESIZE(&table->vertex, (int64_t)count));
+    slot *slots = allocate((int64_t)count, sizeof *slots);
     if (slots == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
@@ -122,11 +121,7 @@ static coppice_status keep_text(shard_table *table, int shard, const char *name,
     }
     if (needed > table->text_capacity) {
         TRY(require_for_shards(shard, (double)table->text_bytes));
-        char *text = reallocate(table->text, 2 * (int64_t)needed, 1);
-        if (text == NULL) {
-            return COPPICE_OUT_OF_MEMORY;
-        }
-        table->text = text;
+        TRY(RESIZE(&table->text, 2 * (int64_t)needed));
         table->text_capacity = 2 * needed;
     }
     *(char *)mempcpy(table->text + table->text_bytes, name, length) = '\0';

@@ -2,7 +2,6 @@
 
 #include "formats/graph/rounds.h"
 #include "formats/graph/shares.h"
-#include "runtime/call.h"
 #include "runtime/ranks/collective.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "formats/graph/shares.h"
 
+#include "codelets/integers.h"
+#include "formats/growth.h"
 #include "runtime/ranks/collective.h"
 
 #include <stdlib.h>
@@ -41,11 +43,7 @@ static coppice_status note_batch(dealer *cards, int64_t count)
 {
     if (cards->batches == cards->capacity) {
         cards->capacity = 2 * cards->capacity + 16;
-        int64_t *ends = reallocate(cards->batch_end, cards->capacity, sizeof *ends);
-        if (ends == NULL) {
-            return COPPICE_OUT_OF_MEMORY;
-        }
-        cards->batch_end = ends;
+        TRY(RESIZE(&cards->batch_end, cards->capacity));
     }
     cards->total += count;
     cards->batch_end[cards->batches++] = cards->total;
@@ -93,9 +91,7 @@ static int64_t overlap(const dealer *cards, int64_t batch, int holder, int owner
     int64_t end = cut_at(batch_start, cards->batch_end[batch], holder + 1, ranks);
     int64_t share_first = cut_at(0, cards->total, owner, ranks);
     int64_t share_end = cut_at(0, cards->total, owner + 1, ranks);
-    first = first > share_first ? first : share_first;
-    end = end < share_end ? end : share_end;
-    return end > first ? end - first : 0;
+    return larger(0, smaller(end, share_end) - larger(first, share_first));
 }
 
 static coppice_status collect_array(dealer *cards, int which, int64_t *starts, arena *memory)

@@ -1,5 +1,6 @@
 /* Lists of vertices, as people type or save them. */
 #include "formats/graph/names.h"
+#include "formats/growth.h"
 #include "formats/text/cells.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
@@ -48,9 +49,7 @@ static coppice_status add_vertex(vertex_list *list, const char *text)
     if (list->count == list->capacity) {
         list->capacity = 2 * list->capacity + 16;
         TRY(require_host_memory("the list of vertices", 8.0 * (double)list->capacity));
-        int64_t *grown = reallocate(list->vertices, list->capacity, sizeof *grown);
-        TRY(grown == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
-        list->vertices = grown;
+        TRY(RESIZE(&list->vertices, list->capacity));
     }
     list->vertices[list->count++] = vertex;
     return COPPICE_OK;

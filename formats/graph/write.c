@@ -1,33 +1,14 @@
 /* Writing a graph in each format that can be read. */
+#include "algorithms/caller/views.h"
+#include "codelets/integers.h"
 #include "formats/graph/file.h"
 #include "formats/text/output.h"
-#include "formats/views.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
 #include <coppice/io.h>
 
 #include <inttypes.h>
-
-/* Walks the entries, and after each the mirror image that it stands for. */
-typedef struct arc_walk {
-    entry_walk entries;
-    int64_t from, to; /* from 1 */
-    bool mirror_is_next;
-} arc_walk;
-
-static bool walk_arcs(arc_walk *walk)
-{
-    bool mirrored = walk->mirror_is_next;
-    if (!mirrored && !walk_entries(&walk->entries)) {
-        return false;
-    }
-    walk->from = 1 + (mirrored ? walk->entries.column : walk->entries.row);
-    walk->to = 1 + (mirrored ? walk->entries.row : walk->entries.column);
-    walk->mirror_is_next =
-        !mirrored && walk->from != walk->to && walk->entries.matrix->storage != COPPICE_GENERAL;
-    return true;
-}
 
 typedef struct graph_output {
     coppice_sparse arcs;
@@ -46,8 +27,8 @@ static void put_arcs(output *file, const graph_output *graph, const char *lead, 
     for (arc_walk walk = {.entries.matrix = &graph->arcs};
          walk_arcs(&walk) && !output_failed(file);) {
         output_text(file, lead);
-        output_integer(file, walk.from, separator);
-        output_integer(file, walk.to, (char)(weighted ? separator : '\n'));
+        output_integer(file, walk.from + 1, separator);
+        output_integer(file, walk.to + 1, (char)(weighted ? separator : '\n'));
         if (weighted) {
             output_value(file, walk.entries.value, '\n');
         }
@@ -120,11 +101,11 @@ static coppice_status survey_arcs(graph_output *graph)
         if (walk.from == walk.to && (is_metis || graph->format == COPPICE_TSORT)) {
             return FAIL(COPPICE_UNSUPPORTED,
                         "the format %s cannot hold the loop at vertex %" PRId64,
-                        coppice_graph_format_name(graph->format), walk.from);
+                        coppice_graph_format_name(graph->format), walk.from + 1);
         }
         if (is_metis) {
-            balance += arc_hash(walk.from, walk.to, walk.entries.value) -
-                       arc_hash(walk.to, walk.from, walk.entries.value);
+            balance += arc_hash(walk.from + 1, walk.to + 1, walk.entries.value) -
+                       arc_hash(walk.to + 1, walk.from + 1, walk.entries.value);
         }
     }
     return balance == 0 ? COPPICE_OK
@@ -138,7 +119,7 @@ static coppice_status list_by_tails(graph_output *graph, arena *memory)
     int64_t vertices = graph->arcs.rows;
     TRY(require_host_memory("writing a METIS file",
                             8.0 * (double)vertices + 12.0 * (double)graph->count));
-    int64_t *end = graph->list_end = NEW(memory, int64_t, vertices + 2);
+    int64_t *end = graph->list_end = NEW(memory, int64_t, vertices + 1);
     graph->heads = NEW(memory, int32_t, graph->count);
     graph->weights = NEW(memory, double, graph->count);
     if (memory->failed) {
@@ -147,12 +128,10 @@ static coppice_status list_by_tails(graph_output *graph, arena *memory)
     for (arc_walk walk = {.entries.matrix = &graph->arcs}; walk_arcs(&walk);) {
         end[walk.from + 1]++;
     }
-    for (int64_t vertex = 1; vertex <= vertices; vertex++) {
-        end[vertex] += end[vertex - 1];
-    }
+    counts_to_cursors(end, vertices);
     for (arc_walk walk = {.entries.matrix = &graph->arcs}; walk_arcs(&walk);) {
-        graph->heads[end[walk.from]] = (int32_t)walk.to;
-        graph->weights[end[walk.from]++] = walk.entries.value;
+        graph->heads[end[walk.from + 1]] = (int32_t)walk.to + 1;
+        graph->weights[end[walk.from + 1]++] = walk.entries.value;
     }
     return COPPICE_OK;
 }

@@ -1,5 +1,6 @@
 #include "formats/matrix/arrays.h"
 
+#include "formats/growth.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
@@ -25,32 +26,12 @@ static coppice_status next_capacity(const char *name, int64_t full, int64_t prom
     return COPPICE_OK;
 }
 
-static coppice_status resize_indices(int32_t **indices, int64_t capacity)
-{
-    int32_t *resized = reallocate(*indices, capacity, sizeof *resized);
-    if (resized == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    *indices = resized;
-    return COPPICE_OK;
-}
-
-static coppice_status resize_values(double **values, int64_t capacity)
-{
-    double *resized = reallocate(*values, capacity, sizeof *resized);
-    if (resized == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    *values = resized;
-    return COPPICE_OK;
-}
-
 static coppice_status resize_triplets(triplets *list, int64_t capacity)
 {
-    TRY(resize_indices(&list->row, capacity));
-    TRY(resize_indices(&list->column, capacity));
+    TRY(RESIZE(&list->row, capacity));
+    TRY(RESIZE(&list->column, capacity));
     if (!list->is_pattern) {
-        TRY(resize_values(&list->value, capacity));
+        TRY(RESIZE(&list->value, capacity));
     }
     list->capacity = capacity;
     return COPPICE_OK;
@@ -131,27 +112,9 @@ coppice_status value_list_add(value_list *list, double value)
     if (list->count == list->capacity) {
         int64_t capacity = 0;
         TRY(next_capacity(list->name, list->capacity, list->promised, sizeof value, &capacity));
-        TRY(resize_values(&list->value, capacity));
+        TRY(RESIZE(&list->value, capacity));
         list->capacity = capacity;
     }
     list->value[list->count++] = value;
     return COPPICE_OK;
-}
-
-void coppice_sparse_free(coppice_sparse *sparse)
-{
-    if (sparse != NULL) {
-        free((void *)sparse->row_index);
-        free((void *)sparse->column_index);
-        free((void *)sparse->values);
-        free(sparse);
-    }
-}
-
-void coppice_dense_free(coppice_dense *dense)
-{
-    if (dense != NULL) {
-        free(dense->values);
-        free(dense);
-    }
 }

@@ -5,10 +5,17 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Mirrors may differ by the rounding of assembly, relative to sqrt(|aii ajj|). */
 static const double MIRROR_TOLERANCE = 1e-12;
+
+coppice_status require_graph_shape(const char *name, int64_t rows, int64_t columns)
+{
+    return rows == columns ? COPPICE_OK
+                           : FAIL(COPPICE_NOT_SQUARE,
+                                  "%s is %" PRId64 " x %" PRId64 ", not square, so not a graph",
+                                  name, rows, columns);
+}
 
 coppice_status check_symmetric_shape(const source *input, symmetry kind, int64_t rows,
                                      int64_t columns)

@@ -1,6 +1,6 @@
 /* The public writers of Matrix Market files and of text. */
+#include "algorithms/caller/views.h"
 #include "formats/text/output.h"
-#include "formats/views.h"
 
 #include <coppice/io.h>
 

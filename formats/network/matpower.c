@@ -1,5 +1,5 @@
 /* From the matrices that a MATPOWER case defines to a network. */
-#include "formats/network/defaults.h"
+#include "algorithms/caller/network.h"
 #include "formats/network/made.h"
 #include "formats/network/script.h"
 

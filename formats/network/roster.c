@@ -1,7 +1,6 @@
 #include "formats/network/roster.h"
 
 #include "runtime/machine/host_memory.h"
-#include "runtime/status.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -18,25 +17,6 @@ typedef struct roster_entry {
 static int compare_entries(const void *a, const void *b)
 {
     return strcmp(((const roster_entry *)a)->name, ((const roster_entry *)b)->name);
-}
-
-coppice_status make_room(void *array, int64_t *capacity, int64_t index, size_t size)
-{
-    if (index < *capacity) {
-        return COPPICE_OK;
-    }
-    int64_t wanted = index + index / 2 + 16;
-    double bytes = (double)wanted * (double)size;
-    TRY(bytes > 1e7 ? require_host_memory("reading the file", bytes) : COPPICE_OK);
-    void *elements = NULL;
-    memcpy(&elements, array, sizeof elements);
-    elements = reallocate(elements, wanted, size);
-    if (elements == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    memcpy(array, &elements, sizeof elements);
-    *capacity = wanted;
-    return COPPICE_OK;
 }
 
 int64_t roster_find(roster *list, const char *name)

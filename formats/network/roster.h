@@ -2,6 +2,7 @@
 #ifndef FORMATS_NETWORK_ROSTER_H
 #define FORMATS_NETWORK_ROSTER_H
 
+#include "formats/growth.h"
 #include "runtime/memory.h"
 
 /* Start it as {0}. */
@@ -25,8 +26,5 @@ coppice_status roster_enter(roster *list, const char *name, int64_t *number);
 const char *const *roster_names(const roster *list, arena *memory);
 
 void roster_release(roster *list);
-
-/* Room in a growing array for the element `index`; on a failure the array stays as it is. */
-coppice_status make_room(void *array, int64_t *capacity, int64_t index, size_t size);
 
 #endif

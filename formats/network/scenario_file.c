@@ -1,7 +1,6 @@
 /* Scenarios from a table with a row for each, or from a meter export. */
-#include "formats/network/defaults.h"
+#include "algorithms/caller/network.h"
 #include "formats/network/meters.h"
-#include "formats/text/decimal.h"
 
 #include <coppice/network_io.h>
 

@@ -44,6 +44,10 @@ coppice_status run_script(script *text);
 void release_script(script *text);
 
 /* NULL if there is none. */
-const value *find_variable(script *text, const char *name);
+static inline const value *find_variable(script *text, const char *name)
+{
+    int64_t number = roster_find(&text->names, name);
+    return number >= 0 ? &text->values[number] : NULL;
+}
 
 #endif

@@ -28,12 +28,6 @@ static const index_function index_functions[] = {
     {"idx_cost", "PW_LINEAR POLYNOMIAL MODEL STARTUP SHUTDOWN NCOST COST", {1, 2, 1, 2, 3, 4, 5}},
     {0}};
 
-const value *find_variable(script *text, const char *name)
-{
-    int64_t number = roster_find(&text->names, name);
-    return number >= 0 ? &text->values[number] : NULL;
-}
-
 static void *copy_of(script *text, const void *cells, int64_t count)
 {
     void *copy = cells != NULL ? allocate(count, 8) : NULL;

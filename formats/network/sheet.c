@@ -1,6 +1,6 @@
 #include "formats/network/sheet.h"
 
-#include "formats/network/roster.h"
+#include "formats/growth.h"
 #include "formats/text/decimal.h"
 
 #include <stdlib.h>

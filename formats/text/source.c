@@ -1,7 +1,7 @@
 #include "formats/text/source.h"
 
+#include "formats/growth.h"
 #include "formats/text/utf16.h"
-#include "runtime/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -166,11 +166,7 @@ static coppice_status make_room_for_block(source *input)
     }
     if (pending + MOST_DECODED_BYTES >= input->capacity) {
         size_t capacity = 2 * (pending + MOST_DECODED_BYTES);
-        char *buffer = reallocate(input->buffer, (int64_t)capacity, 1);
-        if (buffer == NULL) {
-            return COPPICE_OUT_OF_MEMORY;
-        }
-        input->buffer = buffer;
+        TRY(RESIZE(&input->buffer, (int64_t)capacity));
         input->capacity = capacity;
     }
     return COPPICE_OK;
@@ -271,10 +267,7 @@ coppice_status source_copy_head(const source *input, size_t length, source *copy
     char *buffer = copy->buffer;
     if (capacity < length + COPY_SLACK) {
         capacity = length + length / 8 + COPY_SLACK;
-        buffer = reallocate(buffer, (int64_t)capacity, 1);
-        if (buffer == NULL) {
-            return COPPICE_OUT_OF_MEMORY;
-        }
+        TRY(RESIZE(&buffer, (int64_t)capacity));
     }
     memcpy(buffer, source_head(input), length);
     memset(buffer + length, 0, COPY_SLACK);

@@ -8,9 +8,10 @@ tests_faults_suite_SOURCES = \
     tests/faults/others.c \
     tests/faults/runtime.c \
     tests/faults/solvers.c \
-    tests/loadflow/networks.c
+    tests/loadflow/networks.c \
+    tests/support/parts.c
 tests_faults_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
-tests_faults_suite_LDFLAGS = $(AM_LDFLAGS) \
+tests_faults_suite_LDFLAGS = $(AM_LDFLAGS) $(small_parts) \
     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free \
     -Wl,--wrap=mmap,--wrap=starpu_malloc_on_node_flags
 tests_faults_suite_LDADD = tests/cholesky/libchecks.la libcore.la $(CMOCKA_LIBS)

@@ -2,6 +2,7 @@
 #include "tests/faults/countdown.h"
 
 #include "tests/support/graphs.h"
+#include "tests/support/parts.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,5 @@
 #include "tests/forest/answers.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static forest_answer room_for(int vertices)
@@ -177,9 +176,19 @@ double expect_kruskals_forest(const entry_list *arcs, int base)
     return actual.weight;
 }
 
+static int32_t most_edges;
+
 void limit_batches(int edges)
 {
-    char text[16];
-    snprintf(text, sizeof text, "%d", edges);
-    setenv("COPPICE_BATCH_EDGES", edges > 0 ? text : "", 1);
+    most_edges = edges;
+}
+
+/* The linker diverts the library's calls here. */
+int32_t real_edge_block_limit(const coppice_context *context) __asm__("__real_edge_block_limit");
+int32_t small_edge_block_limit(const coppice_context *context) __asm__("__wrap_edge_block_limit");
+
+int32_t small_edge_block_limit(const coppice_context *context)
+{
+    int32_t real = real_edge_block_limit(context);
+    return most_edges > 0 && most_edges < real ? most_edges : real;
 }

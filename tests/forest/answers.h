@@ -24,7 +24,8 @@ void free_forest_answer(forest_answer *answer);
 /* Collective. The shared context must agree with a textbook Kruskal. Returns the weight. */
 double expect_kruskals_forest(const entry_list *arcs, int base);
 
-/* The stages of forests from now on take at most that many edges; 0 lifts that. */
+/* From now on a block of edges, and so a stage, holds at most that many, 16 or more; 0 lifts that.
+ * All ranks give the same. */
 void limit_batches(int edges);
 
 extern const test_group interface_group;

@@ -82,9 +82,6 @@ static void wrong_arguments_are_refused(void **state)
     coppice_forest *second = NULL;
     EXPECT_REFUSED(coppice_forest_find(NULL, &second));
     EXPECT_REFUSED(coppice_forest_find(graph, errs ? NULL : &second));
-    limit_batches(errs ? 1 : 0);
-    EXPECT_REFUSED(coppice_forest_find(graph, &second));
-    limit_batches(0);
     EXPECT(second == NULL, "a refused call has a result");
 
     coppice_dense two_columns = {sizeof two_columns, .rows = 1, .columns = 2,

@@ -1,6 +1,7 @@
 /* Forests of known, drawn and generated graphs against Kruskal's. Each graph is tried with its
  * reverses and without, since only the first has a round of picks. */
 #include "tests/forest/answers.h"
+#include "tests/support/parts.h"
 
 #include <float.h>
 #include <math.h>

@@ -3,6 +3,7 @@
 #include "runtime/machine/owners.h"
 #include "tests/graph/groups.h"
 #include "tests/graph/reference.h"
+#include "tests/support/parts.h"
 
 #include <stdlib.h>
 

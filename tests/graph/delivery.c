@@ -6,6 +6,7 @@
 #include "runtime/machine/owners.h"
 #include "tests/graph/groups.h"
 #include "tests/support/device.h"
+#include "tests/support/parts.h"
 
 #include <stdlib.h>
 #include <string.h>

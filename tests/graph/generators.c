@@ -28,9 +28,9 @@ static void tasks_draw_the_serial_arcs(void **state)
 }
 
 /* Each rank draws its share as one batch. */
-static coppice_status supply_with_wide_numbers(void *source, coppice_graph *graph, batch_list *list)
+static coppice_status supply_with_wide_numbers(void *given, coppice_graph *graph, batch_list *list)
 {
-    const graph_recipe *recipe = source;
+    const graph_recipe *recipe = given;
     graph->vertices = recipe->vertices;
     graph->number_bytes = 8;
     int64_t first = job_first_row(recipe->slots, job_rank());

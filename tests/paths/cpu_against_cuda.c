@@ -1,5 +1,6 @@
 /* The CPU and CUDA implementations of the codelets give the same bits, for each kind of label. */
 #include "tests/paths/answers.h"
+#include "tests/support/parts.h"
 
 enum { SOURCES = 40 };
 enum { WHOLE, REAL, NEGATIVE_REAL, KINDS };

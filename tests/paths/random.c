@@ -1,5 +1,6 @@
 /* Drawn graphs, weights and queries, by every method, in parts and waves of drawn sizes. */
 #include "tests/paths/answers.h"
+#include "tests/support/parts.h"
 
 #include <math.h>
 #include <stdlib.h>

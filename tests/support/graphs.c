@@ -3,7 +3,6 @@
 #include "tests/support/harness.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static int draw_hub(dice *random, int vertices)
@@ -104,11 +103,4 @@ coppice_graph *create_graph(coppice_context *context, const entry_list *arcs,
     EXPECT_OK(coppice_graph_create(context, input.passes_null ? NULL : &input.sparse, &graph));
     free_input(&input);
     return graph;
-}
-
-void limit_parts(int arcs)
-{
-    char text[16];
-    snprintf(text, sizeof text, "%d", arcs);
-    setenv("COPPICE_PART_ARCS", arcs > 0 ? text : "", 1);
 }

@@ -33,7 +33,4 @@ entry_list generated_graph(const char *spec, uint64_t seed);
 coppice_graph *create_graph(coppice_context *context, const entry_list *arcs,
                             const input_style *style);
 
-/* Graphs made from now on have parts of at most that many arcs, or of 64 vertices; 0 lifts that. */
-void limit_parts(int arcs);
-
 #endif

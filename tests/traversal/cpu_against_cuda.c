@@ -1,4 +1,5 @@
 /* The CPU and CUDA implementations of the codelets, on the same graphs in several parts. */
+#include "tests/support/parts.h"
 #include "tests/traversal/answers.h"
 
 static const char *const specs[] = {"rmat:14", "ssca2:13", "dag:15", "grid:200", "feeder:100000"};

@@ -1,4 +1,5 @@
 /* Graphs that other tools get wrong, or on which level-by-level searches collapse. */
+#include "tests/support/parts.h"
 #include "tests/traversal/answers.h"
 
 #include <stdlib.h>

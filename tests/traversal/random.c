@@ -1,4 +1,5 @@
 /* Drawn and generated graphs, in parts of drawn sizes, finished in parallel or by one core. */
+#include "tests/support/parts.h"
 #include "tests/traversal/answers.h"
 
 #include <stdio.h>

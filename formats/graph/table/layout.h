@@ -27,8 +27,4 @@ typedef struct table_layout {
     sighting doubtful_row; /* the first: a header, unless one of its names comes again */
 } table_layout;
 
-/* Work it out from the head of `input`, and pass over the titles and the header. */
-coppice_status find_table_layout(source *input, const coppice_graph_file_options *options,
-                                 char separator, table_layout *layout);
-
 #endif

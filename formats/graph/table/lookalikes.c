@@ -3,7 +3,6 @@
 #include "runtime/call.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { SEARCHED_VERTICES = 1000 };
 

@@ -1,6 +1,6 @@
 /* Checked, serial access to a caller's host arrays. */
-#ifndef FORMATS_VIEWS_H
-#define FORMATS_VIEWS_H
+#ifndef ALGORITHMS_CALLER_VIEWS_H
+#define ALGORITHMS_CALLER_VIEWS_H
 
 #include "runtime/status.h"
 
@@ -21,5 +21,15 @@ typedef struct entry_walk {
 } entry_walk;
 
 bool walk_entries(entry_walk *walk);
+
+/* Walks a view as arcs, each followed by the reverse that a triangle implies; a loop has none.
+ * Start it with `entries.matrix` and zeros. */
+typedef struct arc_walk {
+    entry_walk entries;
+    int64_t from, to; /* from 0 */
+    bool owes_reverse;
+} arc_walk;
+
+bool walk_arcs(arc_walk *walk);
 
 #endif

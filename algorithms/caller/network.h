@@ -1,6 +1,6 @@
 /* A coppice_network's arrays, with the defaults of those that are NULL. */
-#ifndef FORMATS_NETWORK_DEFAULTS_H
-#define FORMATS_NETWORK_DEFAULTS_H
+#ifndef ALGORITHMS_CALLER_NETWORK_H
+#define ALGORITHMS_CALLER_NETWORK_H
 
 #include <coppice/loadflow.h>
 

@@ -1,6 +1,6 @@
-/* The sizes and owners of batches, and the memory that a build will need. */
-#include "algorithms/graph/plan.h"
+#include "algorithms/graph/room.h"
 
+#include "codelets/graph/sort.h"
 #include "codelets/integers.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
@@ -8,51 +8,14 @@
 
 #include <math.h>
 
-enum { BATCHES_PER_CORE = 16, SMALLEST_BATCH = 1 << 14, LARGEST_BATCH = 1 << 23 };
-
-/* The most that a deal task takes: the batch, its records both ways, and their workspace. */
-enum { TASK_BYTES_PER_ARC = 96 };
-
-/* Every algorithm keeps arrays over all vertices at each owner. A graph without room for them would
- * be refused only after a long build. */
-enum { MOST_GRAPH_VERTICES = 500000000, WORK_BYTES_PER_VERTEX = 24 };
-
-int32_t batch_capacity(const coppice_context *context, int64_t arcs)
-{
-    int rank = coppice_context_rank(context);
-    const owner_info *first = owner_at(context, first_owner_of(context, rank));
-    int batches =
-        first->gpu >= 0 ? owners_of_rank(context, rank) : BATCHES_PER_CORE * first->workers;
-    int64_t capacity = smaller(larger(divide_up(arcs, batches), SMALLEST_BATCH), LARGEST_BATCH);
-    return (int32_t)smaller(capacity, task_memory_limit(context) / TASK_BYTES_PER_ARC);
-}
-
-void reserve_batches(batch_list *list, int64_t most)
-{
-    list->batches = NEW(&list->home->memory, arc_batch, most);
-}
-
-void add_batch(batch_list *list, int32_t capacity, weight_type type)
-{
-    if (list->batches == NULL) {
-        return;
-    }
-    int owner = local_owner_in_turn(list->home->context, list->count);
-    arc_batch *batch = &list->batches[list->count++];
-    *batch = (arc_batch){.capacity = capacity, .type = type};
-    batch->ends =
-        block_create(list->home, owner, BATCH_HEADER_BYTES + capacity * (int64_t)sizeof(arc_ends));
-    if (type != WEIGHTS_ONE) {
-        batch->weights = block_create(list->home, owner, (int64_t)capacity * weight_bytes(type));
-    }
-}
-
 coppice_block *local_scratch(store *from, int64_t bytes)
 {
     return block_create(from, first_local_owner(from->context), bytes);
 }
 
-double bytes_of_lists(const coppice_graph *graph, double vertices, double out_arcs, double in_arcs)
+/* The bytes that the blocks of so many vertices and arcs take. */
+static double bytes_of_lists(const coppice_graph *graph, double vertices, double out_arcs,
+                             double in_arcs)
 {
     double outgoing =
         4 * vertices + (4 + graph->number_bytes + weight_bytes(graph->weights.type)) * out_arcs;
@@ -88,4 +51,45 @@ coppice_status require_room(const coppice_graph *graph, double batch_bytes, doub
         bytes += bytes_on_host(context, owner, lists * where->share + fmax(building, working));
     }
     return require_memory(context, "building the graph", bytes);
+}
+
+static int64_t most_arcs(span size)
+{
+    return larger(size.out_arcs, size.in_arcs);
+}
+
+int64_t list_bytes(int64_t vertices, int64_t arcs)
+{
+    return 4 * (neighbours_start((int32_t)vertices) + arcs);
+}
+
+double bytes_to_build(const coppice_graph *graph, span size)
+{
+    return bytes_of_lists(graph, (double)size.vertices, (double)size.out_arcs,
+                          (double)size.in_arcs) +
+           4 * (double)most_arcs(size);
+}
+
+bool fits_a_part(const coppice_graph *graph, span size)
+{
+    int widest = (int)larger(graph->number_bytes, weight_bytes(graph->weights.type));
+    return list_bytes(size.vertices, most_arcs(size)) <= BLOCK_LIMIT &&
+           widest * size.out_arcs <= BLOCK_LIMIT &&
+           bytes_to_build(graph, size) <= (double)task_memory_limit(graph->home.context) / 2;
+}
+
+coppice_status check_bucket(const coppice_graph *graph, int32_t first_vertex, span size, int owner)
+{
+    bool is_gpu = owner_at(graph->home.context, owner)->gpu >= 0;
+    int64_t workspace = is_gpu ? sort_workspace_bytes(most_arcs(size)) : 8 * most_arcs(size);
+    if (workspace <= smaller(BLOCK_LIMIT, task_memory_limit(graph->home.context) / 2) &&
+        fits_a_part(graph, size)) {
+        return COPPICE_OK;
+    }
+    long long first = (long long)first_vertex + graph->base;
+    return FAIL(workspace > BLOCK_LIMIT ? COPPICE_LIMIT_EXCEEDED : COPPICE_OUT_OF_MEMORY,
+                "vertices %lld to %lld have %lld arcs in one direction, too many for %s", first,
+                first + size.vertices - 1, (long long)most_arcs(size),
+                workspace > BLOCK_LIMIT ? "a block of 2 GiB"
+                                        : "one task within the GPU's memory budget");
 }

@@ -1,11 +1,22 @@
-/* Each bus's and branch's extremes over a call's scenarios. */
-#include "algorithms/loadflow/loadflow.h"
+#include "algorithms/loadflow/call.h"
 
 #include "runtime/call.h"
 #include "runtime/status.h"
 
 #include <math.h>
 #include <string.h>
+
+flow_batch batch_from(const flow_plan *plan, int64_t first, int64_t count, bool is_root)
+{
+    flow_batch batch = plan->all;
+    batch.count = (int32_t)count;
+    for (int a = 0; a < FLOW_ARRAYS; a++) {
+        flow_array *array = &batch.arrays[a];
+        array->caller =
+            is_root && array->row_bytes > 0 ? array->caller + first * array->row_bytes : NULL;
+    }
+    return batch;
+}
 
 coppice_block *new_extremes(flow_call *call, int owner)
 {

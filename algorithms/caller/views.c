@@ -1,13 +1,14 @@
-#include "formats/views.h"
+#include "algorithms/caller/views.h"
+
+#include "codelets/integers.h"
 
 #include <inttypes.h>
 
 /* Counted from 0. Wraps rather than overflows, as the index is not checked yet. */
 static int64_t index_at(const coppice_sparse *matrix, const void *indices, int64_t k)
 {
-    int64_t index =
-        matrix->index_bits == 64 ? ((const int64_t *)indices)[k] : ((const int32_t *)indices)[k];
-    return (int64_t)((uint64_t)index - (uint64_t)matrix->index_base);
+    return (int64_t)((uint64_t)integer_at(indices, matrix->index_bits, k) -
+                     (uint64_t)matrix->index_base);
 }
 
 static const void *offsets_of(const coppice_sparse *matrix)
@@ -31,6 +32,19 @@ bool walk_entries(entry_walk *walk)
     walk->column =
         matrix->format == COPPICE_CSC ? slice : index_at(matrix, matrix->column_index, k);
     walk->value = matrix->values != NULL ? matrix->values[k] : 1;
+    return true;
+}
+
+bool walk_arcs(arc_walk *walk)
+{
+    bool is_reverse = walk->owes_reverse;
+    if (!is_reverse && !walk_entries(&walk->entries)) {
+        return false;
+    }
+    walk->from = is_reverse ? walk->entries.column : walk->entries.row;
+    walk->to = is_reverse ? walk->entries.row : walk->entries.column;
+    walk->owes_reverse =
+        !is_reverse && walk->from != walk->to && walk->entries.matrix->storage != COPPICE_GENERAL;
     return true;
 }
 

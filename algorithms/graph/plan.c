@@ -1,9 +1,6 @@
-/* Survey the batches, and tell every rank what all of them hold. */
 #include "algorithms/graph/plan.h"
 
 #include "codelets/integers.h"
-#include "runtime/call.h"
-#include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
@@ -40,36 +37,36 @@ static owned_survey *survey_number(void *surveys, bucketing buckets, int64_t num
     return (owned_survey *)((char *)surveys + (size_t)number * owned_survey_bytes(buckets));
 }
 
-static coppice_status survey_batches(build_plan *plan, const batch_list *list)
+static coppice_status survey_batches(build_plan *plan)
 {
     coppice_context *context = plan->home->context;
-    plan->surveys = NEW(&plan->home->memory, coppice_block *, list->count);
-    for (int b = 0; b < list->count && plan->surveys != NULL; b++) {
-        plan->surveys[b] = block_create(plan->home, coppice_block_owner(list->batches[b].ends),
+    plan->surveys = NEW(&plan->home->memory, coppice_block *, plan->local_count);
+    for (int b = 0; b < plan->local_count && plan->surveys != NULL; b++) {
+        plan->surveys[b] = block_create(plan->home, coppice_block_owner(plan->local[b].ends),
                                         survey_bytes(plan->buckets));
     }
     coppice_status status =
         agree(context, plan->surveys == NULL ? COPPICE_OUT_OF_MEMORY : store_status(plan->home));
-    for (int b = 0; b < list->count && status == COPPICE_OK; b++) {
-        submit_survey(context, plan->surveys[b], &list->batches[b], plan->buckets,
+    for (int b = 0; b < plan->local_count && status == COPPICE_OK; b++) {
+        submit_survey(context, plan->surveys[b], &plan->local[b], plan->buckets,
                       plan->graph->is_symmetric);
     }
     coppice_status settled = settle(context);
     return status != COPPICE_OK ? status : settled;
 }
 
-static coppice_status share_surveys(build_plan *plan, int count, parcels *all)
+static coppice_status share_surveys(build_plan *plan, parcels *all)
 {
     size_t bytes = owned_survey_bytes(plan->buckets);
-    void *mine = arena_allocate(&plan->home->memory, count, bytes);
-    for (int b = 0; b < count && mine != NULL; b++) {
+    void *mine = arena_allocate(&plan->home->memory, plan->local_count, bytes);
+    for (int b = 0; b < plan->local_count && mine != NULL; b++) {
         owned_survey *copy = survey_number(mine, plan->buckets, b);
         copy->owner = coppice_block_owner(plan->surveys[b]);
         read_block(plan->surveys[b], (char *)copy + offsetof(owned_survey, found),
                    (size_t)survey_bytes(plan->buckets));
     }
-    return exchange_with_all(plan->home->context, store_status(plan->home), mine, count, bytes,
-                             &plan->home->memory, all);
+    return exchange_with_all(plan->home->context, store_status(plan->home), mine, plan->local_count,
+                             bytes, &plan->home->memory, all);
 }
 
 static weight_facts facts_of_weights(const counted_batch *batches, int64_t count)
@@ -121,13 +118,13 @@ static void add_up(build_plan *plan, void *surveys, int64_t count)
     graph->weights = facts_of_weights(plan->batches, count);
 }
 
-coppice_status count_arcs(build_plan *plan, const batch_list *list)
+coppice_status count_arcs(build_plan *plan)
 {
     coppice_context *context = plan->home->context;
     plan->buckets = choose_buckets(plan->graph);
-    TRY(survey_batches(plan, list));
+    TRY(survey_batches(plan));
     parcels all;
-    TRY(share_surveys(plan, list->count, &all));
+    TRY(share_surveys(plan, &all));
     plan->firsts = all.starts;
     int64_t count = all.starts[coppice_context_ranks(context)];
     plan->batches = NEW(&plan->home->memory, counted_batch, count);

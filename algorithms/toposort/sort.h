@@ -1,6 +1,6 @@
 /* The inside of a topological sort, for algorithms that go through a graph level by level. */
-#ifndef ALGORITHMS_TOPOSORT_TOPOSORT_H
-#define ALGORITHMS_TOPOSORT_TOPOSORT_H
+#ifndef ALGORITHMS_TOPOSORT_SORT_H
+#define ALGORITHMS_TOPOSORT_SORT_H
 
 #include "algorithms/graph/graph.h"
 

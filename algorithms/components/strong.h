@@ -1,0 +1,15 @@
+/* Strong components. A search forward and backward from a hub takes the giant component, if
+ * there is one. Trimming takes what hangs between cycles. Then all that is left is searched at
+ * once. */
+#ifndef ALGORITHMS_COMPONENTS_STRONG_H
+#define ALGORITHMS_COMPONENTS_STRONG_H
+
+#include "algorithms/components/components.h"
+
+/* Collective. The first rounds from the hub, which show whether the graph is deep or shattered. */
+coppice_status start_strong_search(traversal *walk, bool *should_contract);
+
+/* The rest, on the same walk. */
+leader_search finish_strong_search;
+
+#endif

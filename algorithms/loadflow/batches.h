@@ -1,0 +1,11 @@
+/* Scenarios in batches, through a few sets of blocks for each owner, so that memory stays
+ * bounded. */
+#ifndef ALGORITHMS_LOADFLOW_BATCHES_H
+#define ALGORITHMS_LOADFLOW_BATCHES_H
+
+#include "algorithms/loadflow/call.h"
+
+/* Collective. Share the scenarios out among the owners, in batches. */
+coppice_status solve_in_batches(flow_call *call);
+
+#endif
