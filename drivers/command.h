@@ -1,4 +1,10 @@
-/* What every subcommand of `coppice` is given, and what it declares. */
+/* This room is the `coppice` command, with a source for each subcommand. It uses the public API
+ * alone, so any program can do what it does. This header has what every subcommand is given, and
+ * what it declares.
+ *
+ * All ranks run a subcommand, and must make the same collective calls. So a step that one rank
+ * takes alone, or that can fail on one, is followed by ON_RANK_ZERO or coppice_agree before any
+ * rank returns. Results go into the report, which is printed once, at the end. */
 #ifndef DRIVERS_COMMAND_H
 #define DRIVERS_COMMAND_H
 

@@ -1,4 +1,6 @@
-/* The files of a run: no output may replace an input, or another output. */
+/* The files of a run: no output may replace an input, or another output. Files are compared by
+ * what they are and not by their paths, so a link cannot hide one. Standard output takes at most
+ * one file, and the summary then goes to standard error. */
 #ifndef DRIVERS_FILES_H
 #define DRIVERS_FILES_H
 

@@ -1,4 +1,5 @@
-/* The outcome of a run, gathered for a person and as JSON, and printed at the end. */
+/* The outcome of a run, gathered for a person and as JSON, and printed at the end. Adding to it
+ * cannot fail: if memory runs out, the report is marked `incomplete`. */
 #ifndef DRIVERS_REPORT_H
 #define DRIVERS_REPORT_H
 

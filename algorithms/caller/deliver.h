@@ -1,5 +1,9 @@
-/* Handing results to callers: 32-bit integers to their arrays, on whichever ranks the two are, and
- * triplets in arrays of ours. */
+/* Handing results to callers: 32-bit integers to their arrays, on whichever ranks the two are,
+ * and triplets in arrays of ours. Each rank may ask for any range of a result, or for none, and
+ * only those ranges travel.
+ *
+ * coppice_sparse_free and coppice_dense_free are here too. They free() the description and each
+ * of its arrays, so whatever makes one for a caller allocates those apart, and not in an arena. */
 #ifndef ALGORITHMS_CALLER_DELIVER_H
 #define ALGORITHMS_CALLER_DELIVER_H
 

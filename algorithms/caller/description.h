@@ -1,4 +1,10 @@
-/* Checking a caller's coppice_sparse, for a matrix or a graph. */
+/* This room is the border with a caller's arrays: descriptions come in here, results go out
+ * through deliver.h, and serial code reads host arrays through views.h and network.h. It
+ * includes no other room of algorithms/, so all of those and the formats may build on it.
+ *
+ * This header checks a coppice_sparse that tasks will read, for a matrix or a graph. The entries
+ * themselves may be on a GPU, so they are checked only as they are loaded. Nothing here is
+ * collective: follow it with agree. */
 #ifndef ALGORITHMS_CALLER_DESCRIPTION_H
 #define ALGORITHMS_CALLER_DESCRIPTION_H
 

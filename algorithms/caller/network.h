@@ -1,4 +1,6 @@
-/* A coppice_network's arrays, with the defaults of those that are NULL. */
+/* A coppice_network's arrays, with the defaults of those that are NULL. The solver, its checker
+ * and the readers read a network through these, so they agree on what an absent array means.
+ * Buses, branches and generators count from 0, and nothing here checks an index. */
 #ifndef ALGORITHMS_CALLER_NETWORK_H
 #define ALGORITHMS_CALLER_NETWORK_H
 
@@ -34,7 +36,7 @@ static inline bool is_running(const coppice_network *network, int64_t generator)
     return network->generator_is_off == NULL || !network->generator_is_off[generator];
 }
 
-/* The limit that holds, which for a slack's generator is `none`. */
+/* The limit that holds: 0 for a generator that is off, and `none` for that of a slack. */
 static inline double kvar_limit(const coppice_network *network, int64_t generator,
                                 const double *stated, double none)
 {

@@ -1,4 +1,7 @@
-/* Checked, serial access to a caller's host arrays. */
+/* Checked, serial access to a caller's host arrays, for checkers and writers. A view is a copy
+ * of the description, and points into the caller's arrays. Every index has been checked, so a
+ * walk cannot fail. It is kept apart from the code that loads a matrix, so that a checker does
+ * not repeat its faults. */
 #ifndef ALGORITHMS_CALLER_VIEWS_H
 #define ALGORITHMS_CALLER_VIEWS_H
 

@@ -1,4 +1,10 @@
-/* The inside of a result of components. */
+/* This room finds strong and weak components. find.h chooses a search; each search (weak.h,
+ * strong.h, contraction.h) only has to name some leader for every component. This header has the
+ * result, and turns leaders into labels, sizes and numbers.
+ *
+ * A label is the lowest vertex of a component, and components are numbered in the order of their
+ * labels. So the answer does not depend on the search, the layout or the schedule. All blocks
+ * lie with the graph's first part. The graph must outlive the result. */
 #ifndef ALGORITHMS_COMPONENTS_COMPONENTS_H
 #define ALGORITHMS_COMPONENTS_COMPONENTS_H
 

@@ -1,6 +1,7 @@
 /* Strong components. A search forward and backward from a hub takes the giant component, if
- * there is one. Trimming takes what hangs between cycles. Then all that is left is searched at
- * once. */
+ * there is one. Trimming takes what hangs between cycles. Then colouring searches all that is
+ * left at once. At any step the walk may give the rest to Tarjan's algorithm on one core; see
+ * traversal/remainder.h. */
 #ifndef ALGORITHMS_COMPONENTS_STRONG_H
 #define ALGORITHMS_COMPONENTS_STRONG_H
 

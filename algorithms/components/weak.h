@@ -1,5 +1,5 @@
-/* Weak components. Each holder unites the ends of its own arcs, and their forests are merged in
- * pairs, so depth costs nothing. */
+/* Weak components. Each holder unites the ends of its own arcs in a forest of disjoint sets over
+ * all vertices. The forests are then merged in pairs, so the graph's depth costs nothing. */
 #ifndef ALGORITHMS_COMPONENTS_WEAK_H
 #define ALGORITHMS_COMPONENTS_WEAK_H
 

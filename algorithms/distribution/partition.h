@@ -1,4 +1,9 @@
-/* A range of indices cut into consecutive parts, each with an owner. All ranks know all of it. */
+/* This room spreads host-side arrays over the owners and brings small results back, for any
+ * algorithm: partitions here, routes between them in route.h, fill.h on the way in and
+ * readback.h on the way out.
+ *
+ * A partition is a range of indices cut into consecutive parts, each with an owner. All ranks
+ * know all of it, so any rank can tell where an index lies without a message. */
 #ifndef ALGORITHMS_DISTRIBUTION_PARTITION_H
 #define ALGORITHMS_DISTRIBUTION_PARTITION_H
 

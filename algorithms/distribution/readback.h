@@ -1,4 +1,8 @@
-/* Bringing the small results of tasks to the host. Each read waits for the tasks on its block. */
+/* Bringing the small results of tasks to the host. Each read waits for the tasks on its block.
+ *
+ * A round of reports goes: take_report for every owner, settle, share_reports. After that
+ * report_of gives the same on all ranks, so they take the same branch and submit the same tasks.
+ * A report that was not taken again keeps its earlier content. */
 #ifndef ALGORITHMS_DISTRIBUTION_READBACK_H
 #define ALGORITHMS_DISTRIBUTION_READBACK_H
 

@@ -1,5 +1,9 @@
-/* A route fills blocks with sums of chosen rows of a partitioned array, wherever those are. It is
- * planned once and submitted often. Between owners only the chosen rows travel. */
+/* A route fills blocks with sums of chosen rows of a partitioned array, wherever those are. It
+ * is planned once and submitted often. Between owners only the chosen rows travel.
+ *
+ * A row's terms are added part after part, in an order that the plan fixes, so the bits do not
+ * depend on the schedule. The route copies the partition and the targets' lists, which may go
+ * once it is made. */
 #ifndef ALGORITHMS_DISTRIBUTION_ROUTE_H
 #define ALGORITHMS_DISTRIBUTION_ROUTE_H
 
@@ -13,7 +17,8 @@ typedef struct route route;
 coppice_status route_create(store *home, coppice_status status, const partition *from,
                             const route_target *targets, int target_count, route **created);
 
-/* Make room for arrays of that many columns, up to SLAB_WIDTH. One is ready from the start. */
+/* Make room for arrays of that many columns, up to SLAB_WIDTH. One is ready from the start. Not
+ * collective: follow it with agree. */
 coppice_status route_prepare(route *plan, int32_t columns);
 
 /* Collective. `from` has a block per part, of which only the local are used; `to` one per target.

@@ -1,4 +1,7 @@
-/* The inside of a route, shared by its planning and its submission. */
+/* The inside of a route, and the planning of its targets. A target has a link for each part that
+ * it takes rows from. If the part has another owner, that owner packs the rows into a shipment,
+ * once for each time that they are used, and the link reads the shipment from first to last.
+ * Sender and receiver list their shipments in the same order, which is how the transfers match. */
 #ifndef ALGORITHMS_DISTRIBUTION_ROUTE_PLAN_H
 #define ALGORITHMS_DISTRIBUTION_ROUTE_PLAN_H
 

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* `keys` has room for twice `count`. */
+/* Into rising order. `keys` has room for twice `count`, and the second half is scratch. */
 void sort_keys(uint64_t *keys, int64_t count);
 
 #endif

@@ -1,4 +1,10 @@
-/* The inside of a spanning forest. */
+/* This room finds minimum spanning forests: find.c grows one in stages, each of which is a split
+ * (split.h) and some rounds (rounds.h). This header has the result.
+ *
+ * Edges are ordered by weight and then by entry. No two are equal, so there is one minimum
+ * forest, whatever the layout and the schedule. Its edges are those of `stages` and those of
+ * `picks` together; get_edges.c puts them in order only when they are asked for. The graph must
+ * outlive the result. */
 #ifndef ALGORITHMS_FOREST_FOREST_H
 #define ALGORITHMS_FOREST_FOREST_H
 
@@ -26,7 +32,8 @@ struct coppice_forest {
     coppice_block *labels; /* at the first part's owner, like the edges of the stages */
     found_edges *stages;   /* the latest first */
 
-    /* By owner. */
+    /* By owner; NULL for one without a part. A ledger has the counters that the owner's steps
+     * share. */
     coppice_block **ledgers;
     coppice_block **picks; /* the first round's arcs, by vertex; NULL unless is_symmetric */
 };

@@ -1,5 +1,10 @@
 /* A forest while it grows. Every holder has the label of every vertex; the root decides how the
- * components merge. All calls here are collective. */
+ * components merge. All calls here are collective.
+ *
+ * Between stages a label is the number of a component, below `components`. The numbers are
+ * closed up after each stage, so the arrays by component shrink. Only at the end do the root's
+ * labels become vertices. The counts of edges in a ledger only ever rise, so a step's own count
+ * is a difference. */
 #ifndef ALGORITHMS_FOREST_GROWTH_H
 #define ALGORITHMS_FOREST_GROWTH_H
 
@@ -22,11 +27,11 @@ typedef struct growth {
     coppice_forest *forest;
     traversal walk; /* its `mail` holds the blocks of a stage */
     replicas labels;
-    replicas giant;     /* a bitmap of its vertices */
-    int32_t components; /* with number 0 */
-    int32_t batch_limit;
+    replicas giant;      /* a bitmap of its vertices */
+    int32_t components;  /* with number 0 */
+    int32_t batch_limit; /* the most edges of a stage, over all holders */
     int32_t stages;
-    int32_t samplings;
+    int32_t samplings; /* so far; each draws other arcs */
     key_scale scale;
     edge_batch *batches; /* by holder */
     reports ledgers;

@@ -1,5 +1,7 @@
 /* Kruskal's part: split off the lightest edges that still join two components. A sample tells
- * where to cut, how much room that needs, and whether one component has most of the arcs. */
+ * where to cut, how much room that needs, and whether one component has most of the arcs. It
+ * steers only the cost: every threshold gives the same forest, and a batch that overflows is
+ * collected again. */
 #ifndef ALGORITHMS_FOREST_SPLIT_H
 #define ALGORITHMS_FOREST_SPLIT_H
 

@@ -1,4 +1,10 @@
-/* Making a graph from batches of arcs that tasks fill, wherever they come from. */
+/* Making a graph from batches of arcs that tasks fill, wherever they come from. A supplier fills
+ * the batches (from_arrays.c, generate.c, components/condense.c). They are counted (plan.h), the
+ * vertices are cut into parts (parts.h), and the arcs are sorted into the parts' lists
+ * (lists.h).
+ *
+ * The build is a stable sort, so the graph does not depend on how the arcs were cut into
+ * batches. Its blocks are filled only once all arcs are counted, so they have their exact sizes. */
 #ifndef ALGORITHMS_GRAPH_BUILD_H
 #define ALGORITHMS_GRAPH_BUILD_H
 

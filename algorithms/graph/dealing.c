@@ -1,5 +1,3 @@
-/* Dealing the batches to the parts. It goes in rounds of a few batches of each rank, so that the
- * records under way stay a small share of the arcs. */
 #include "algorithms/graph/dealing.h"
 
 #include "codelets/array/slice.h"

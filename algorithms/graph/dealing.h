@@ -1,4 +1,7 @@
-/* The lists of one direction while they are built: first dealt to their parts, then sorted. */
+/* Dealing the batches to the parts, for the lists of one direction. It goes in rounds of a few
+ * batches of each rank, so that the records under way stay a small share of the arcs. A batch's
+ * blocks are discarded after their last use, so the outgoing lists must be built before the
+ * incoming ones. */
 #ifndef ALGORITHMS_GRAPH_DEALING_H
 #define ALGORITHMS_GRAPH_DEALING_H
 

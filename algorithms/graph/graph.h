@@ -1,5 +1,10 @@
-/* The inside of a graph, which every graph algorithm reads. All ranks know all of it but the
- * content of its blocks. */
+/* This room builds graphs (build.h) and gives their arcs back. This header is the inside of a
+ * graph, which every graph algorithm reads. All ranks know all of it but the content of its
+ * blocks, which does not change once it is built.
+ *
+ * Vertices count from 0 here; `base` is added only on the way to a caller. Loops and repeated
+ * arcs are kept. An arc's number is that of its entry. In a symmetric graph entry e gives the
+ * arcs 2e and 2e + 1, but a loop only the first. */
 #ifndef ALGORITHMS_GRAPH_GRAPH_H
 #define ALGORITHMS_GRAPH_GRAPH_H
 
@@ -26,7 +31,7 @@ struct coppice_graph {
     int64_t entries;   /* as given */
     int64_t arcs;      /* with the added reverses */
     bool is_symmetric; /* reverses were added, so each part's `in` is its `out` */
-    int number_bytes;
+    int number_bytes;  /* of an arc's number: 4 or 8 */
     weight_facts weights;
 
     /* Consecutive and in the order of their owners. Each has a vertex, so a graph without vertices

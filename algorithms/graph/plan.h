@@ -1,4 +1,7 @@
-/* What all ranks know of the arcs once they are counted, and the steps of a build that use it. */
+/* What all ranks know of the arcs once they are counted. A bucket is a range of consecutive
+ * vertices, whose length is a power of two and at least PART_ALIGNMENT; a part is made of whole
+ * buckets. Every rank has the counts of every batch for every bucket. So each can work out where
+ * any arc will lie, and the tasks that write them need no atomics. */
 #ifndef ALGORITHMS_GRAPH_PLAN_H
 #define ALGORITHMS_GRAPH_PLAN_H
 
@@ -15,7 +18,7 @@ typedef struct counted_batch {
 
 typedef struct build_plan {
     coppice_graph *graph;
-    store *home;
+    store *home; /* of all that ends with the build */
     bucketing buckets;
     const arc_batch *local;
     int local_count;

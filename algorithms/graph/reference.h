@@ -1,4 +1,5 @@
-/* What the serial checkers share. None of it serves the algorithms. */
+/* What the serial checkers share. None of it serves the algorithms, so that one fault cannot
+ * give the same wrong answer twice. It needs no context, and takes whole arrays on the host. */
 #ifndef ALGORITHMS_GRAPH_REFERENCE_H
 #define ALGORITHMS_GRAPH_REFERENCE_H
 

@@ -1,5 +1,6 @@
-/* The memory that a graph takes while it is built and searched, and what one part may hold. Lack
- * of room must be found before any task is submitted, as StarPU cannot fail an allocation. */
+/* The memory that a graph takes while it is built and searched, and what one part may hold.
+ * StarPU would wait for ever for memory that is not there, so each need is checked before its
+ * tasks are submitted. */
 #ifndef ALGORITHMS_GRAPH_ROOM_H
 #define ALGORITHMS_GRAPH_ROOM_H
 

@@ -1,4 +1,5 @@
-/* Checking what a caller describes. Each call copies the caller's struct to ours. */
+/* Checking what a caller describes. Each call copies the caller's struct to ours, whose arrays
+ * are still the caller's. None is collective: the solver calls them on rank 0, and then agrees. */
 #ifndef ALGORITHMS_LOADFLOW_ARGUMENTS_H
 #define ALGORITHMS_LOADFLOW_ARGUMENTS_H
 

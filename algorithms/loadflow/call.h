@@ -1,5 +1,6 @@
 /* One call's work on a prepared network: its scenarios, and each bus's and branch's extremes
- * over them. */
+ * over them. Tasks that run side by side gather extremes in blocks of their own. Those hold only
+ * minima, maxima and counts, so they merge to the same result in any order. */
 #ifndef ALGORITHMS_LOADFLOW_CALL_H
 #define ALGORITHMS_LOADFLOW_CALL_H
 
@@ -31,6 +32,8 @@ flow_batch batch_from(const flow_plan *plan, int64_t first, int64_t count, bool 
 /* NULL without memory, or if the call wants no extremes. */
 coppice_block *new_extremes(flow_call *call, int owner);
 
+/* For a block that tasks will write. The method has given `call->extremes` room for all of its
+ * own. */
 static inline void keep_extremes(flow_call *call, coppice_block *extremes)
 {
     call->extremes[call->extremes_count++] = extremes;

@@ -1,4 +1,6 @@
-/* A wide network on cores: each wide level is a team's, and a run of narrow ones a single task. */
+/* A wide network on cores, when there are too few scenarios to occupy them. Each wide level is a
+ * team's, and a run of narrow ones a single task. The host waits after every iteration, to see
+ * whether it has converged. */
 #ifndef ALGORITHMS_LOADFLOW_LEVELS_H
 #define ALGORITHMS_LOADFLOW_LEVELS_H
 

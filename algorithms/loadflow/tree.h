@@ -1,4 +1,6 @@
-/* From a network's closed branches to a forest by levels. */
+/* From a network's closed branches to a forest by levels. A breadth-first search from all slacks
+ * gives each supplied bus the one branch that feeds it. Any other closed branch between supplied
+ * buses closes a loop, which the sweeps compensate for. */
 #ifndef ALGORITHMS_LOADFLOW_TREE_H
 #define ALGORITHMS_LOADFLOW_TREE_H
 

@@ -1,4 +1,6 @@
-/* Choosing between single searches, groups and Floyd-Warshall. */
+/* Choosing between single searches, groups and Floyd-Warshall. The first two give the same bits,
+ * so the layout may decide between them. Floyd-Warshall rounds otherwise, so only the graph and
+ * the query decide for it. */
 #ifndef ALGORITHMS_PATHS_METHOD_H
 #define ALGORITHMS_PATHS_METHOD_H
 

@@ -1,4 +1,10 @@
-/* A graph made ready for shortest paths. All ranks know all of it but the content of its blocks. */
+/* This room finds shortest paths. A query is checked (query.h), gets a method (method.h) and is
+ * cut into batches of sources (plan.h). find.c runs those, and rows.h hands on their results.
+ *
+ * This header has a graph made ready for that. All ranks know all of it but the content of its
+ * blocks. Only rounds (rounds.h) work on the graph's parts; every other method needs the graph
+ * whole, in one block. With a `cycle_length` above 0 there are no distances, and queries are
+ * refused. The graph must outlive it. */
 #ifndef ALGORITHMS_PATHS_PATHS_H
 #define ALGORITHMS_PATHS_PATHS_H
 
@@ -17,7 +23,7 @@ struct coppice_paths {
      * that rounds nothing; otherwise they just order the searches. */
     bool is_reweighted;
     double longest; /* of the lengths, in magnitude */
-    double typical;
+    double typical; /* a length above 0 that only steers the searches */
     coppice_block *cycle;
     int64_t cycle_length;
     double cycle_weight;

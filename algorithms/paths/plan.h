@@ -1,8 +1,8 @@
 /* Who computes which rows of a query, and when. Every rank works out the same plan.
  *
- * A station is a GPU or the cores of a rank. The rows are cut into batches, and these into waves in
- * which every station has a few. Two waves are under way at a time, each in blocks of its own, so
- * the memory does not grow with the sources. */
+ * A station is an owner, or the cores beside a GPU. The rows are cut into batches, and these into
+ * waves in which every station has a few. Two waves are under way at a time, each in blocks of its
+ * own, so the memory does not grow with the sources. */
 #ifndef ALGORITHMS_PATHS_PLAN_H
 #define ALGORITHMS_PATHS_PLAN_H
 

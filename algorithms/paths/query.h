@@ -1,4 +1,6 @@
-/* A caller's query, checked and known to all ranks. */
+/* A caller's query, checked and known to all ranks. Row r of its result is for source r, and
+ * column c for target c. Rank 0's query counts, and its functions are called there only. Each
+ * rank may ask for a range of rows in a matrix of its own. */
 #ifndef ALGORITHMS_PATHS_QUERY_H
 #define ALGORITHMS_PATHS_QUERY_H
 

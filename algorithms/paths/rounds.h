@@ -1,4 +1,5 @@
-/* Searching from one source on the graph's parts, where they lie. */
+/* Searching from one source on the graph's parts, where they lie. It serves a graph that is too
+ * large for one task, and a query with too few sources to occupy the workers. */
 #ifndef ALGORITHMS_PATHS_ROUNDS_H
 #define ALGORITHMS_PATHS_ROUNDS_H
 

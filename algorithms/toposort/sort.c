@@ -1,4 +1,3 @@
-/* Peel the levels, then order the vertices by them, or walk to a cycle among those that stay. */
 #include "algorithms/toposort/sort.h"
 
 #include "algorithms/components/condense.h"

@@ -1,4 +1,9 @@
-/* The inside of a topological sort, for algorithms that go through a graph level by level. */
+/* This room sorts a graph topologically; toposort.c has the public calls. The levels are peeled
+ * first. Then the vertices are ordered by them, or a walk finds a cycle among those that stay.
+ *
+ * A vertex's level is the length of the longest path that ends at it, and the order is by level
+ * and then by vertex. So there is one answer, whatever the layout and the schedule. When it
+ * condenses, a strong component counts as one vertex of a path. The graph must outlive it. */
 #ifndef ALGORITHMS_TOPOSORT_SORT_H
 #define ALGORITHMS_TOPOSORT_SORT_H
 

@@ -2,7 +2,10 @@
  *
  * Rounds cost time, and earn what one core would have needed for their work, though never more than
  * it needs for the whole remainder. Once they have cost more than they earned, the front is too
- * narrow to pay. Both are estimates from counts, so the choice does not follow a clock's noise. */
+ * narrow to pay. Both are estimates from counts, so the choice does not follow a clock's noise.
+ *
+ * A walk has at most one remainder. Once `remainder.lists` is set the searches return early, with
+ * vertices still open, and it is for their caller to finish those on the root. */
 #ifndef ALGORITHMS_TRAVERSAL_REMAINDER_H
 #define ALGORITHMS_TRAVERSAL_REMAINDER_H
 

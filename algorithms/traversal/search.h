@@ -1,5 +1,9 @@
 /* Running searches round by round. A round is a team of tasks for each part that has work, after
- * the letters between owners, and ends when the host has read the tallies. */
+ * the letters between owners, and ends when the host has read the tallies.
+ *
+ * A wide front is swept: every open vertex looks back at its neighbours. A narrow one is spread:
+ * the pending vertices push along their arcs. Each rule has one fixed point, so neither that
+ * choice nor the order of the tasks changes the answer. */
 #ifndef ALGORITHMS_TRAVERSAL_SEARCH_H
 #define ALGORITHMS_TRAVERSAL_SEARCH_H
 

@@ -1,4 +1,6 @@
-/* Some of a graph's arcs, part by part. */
+/* Some of a graph's arcs, part by part, in the order of its lists. They are gone through twice:
+ * once to count them, so that their blocks have the exact size, and once to write them. So the
+ * calls come in the order below, and the tables must not change between the two passes. */
 #ifndef ALGORITHMS_TRAVERSAL_SELECTION_H
 #define ALGORITHMS_TRAVERSAL_SELECTION_H
 

@@ -1,6 +1,15 @@
-/* The working state of one call on a graph. Each owner of parts holds whole arrays of a word or a
- * bit per vertex, and knows the truth about its own vertices. The first holder is the root, where
- * results are put together. All calls here are collective. */
+/* This room is the engine of the searches that components and sorting share; the spanning forest
+ * uses its arrays too. This header has the working state of one call on a graph, and search.h
+ * the rounds.
+ *
+ * A holder is an owner that has parts, and its own vertices are one range. It keeps whole
+ * arrays, of a word or a bit for every vertex of the graph. As a rule only the entries of its
+ * own vertices are up to date, until `share` brings it the others'. The first holder is the
+ * root, where results are put together.
+ *
+ * All calls here are collective. All ranks submit the steps of all holders, and steer by the
+ * same reports, so they always take the same branch. Tallies are never reset: a round's gain is
+ * the difference from the round before. */
 #ifndef ALGORITHMS_TRAVERSAL_TRAVERSAL_H
 #define ALGORITHMS_TRAVERSAL_TRAVERSAL_H
 

@@ -1,4 +1,6 @@
-/* One run of `coppice loadflow`. Rank 0 alone has the network and the results. */
+/* This room has the parts of `coppice loadflow`, whose steps are in ../loadflow.c. They share
+ * one run's state. Rank 0 alone has the network and the results. Scenarios pass through
+ * `results` a batch at a time, so whatever is reported of all of them is gathered as they go. */
 #ifndef DRIVERS_LOADFLOW_STUDY_H
 #define DRIVERS_LOADFLOW_STUDY_H
 

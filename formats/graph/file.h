@@ -1,4 +1,17 @@
-/* A graph file that is being read: what its head says, and how its format parses a piece of it. */
+/* This room reads and writes graph files, and tables of results by vertex. Rank 0 reads: open.c
+ * chooses the format and reads its head, rounds.h parses the rest in pieces, and shares.h deals
+ * the arcs out.
+ *
+ * This header has a file that is being read: what its head says, and how its format parses a
+ * piece of it. A format is a source with an `open_` function, which reads the head and sets
+ * `syntax`. To add one, give it a value in coppice_graph_format and declare that function below.
+ * Then give it a name, its extensions and a case in open.c, and a writer in write.c. The command
+ * has a list of its own, GRAPH_FORMATS.
+ *
+ * Pieces are parsed side by side, so `parse` only reads the file's state, and notes what it
+ * finds in the piece. It may be run on a piece again, so it must leave the text as it is if the
+ * format promises counts. Arcs, names and the failure that is reported are those that a serial
+ * reader would find. */
 #ifndef FORMATS_GRAPH_FILE_H
 #define FORMATS_GRAPH_FILE_H
 
@@ -63,7 +76,8 @@ struct graph_file {
 /* Open the file, choose its format and read its head. `arcs` gets those that come with it. */
 coppice_status open_graph_file(graph_file *file, const char *path, triplets *arcs);
 
-/* Each reads the head of its format. */
+/* Each reads the head of its format. They are in table/table.c, tsort.c, dimacs.c, adjacency.c
+ * and matrices.c. */
 coppice_status open_table(graph_file *file);
 coppice_status open_tsort(graph_file *file);
 coppice_status open_dimacs(graph_file *file);

@@ -1,4 +1,5 @@
-/* The names that a piece of text mentions, in the steps that names.h describes. */
+/* The names that a piece of text mentions, in the steps that names.h describes. A mention points
+ * into the text, which must last until its shard has looked it up. */
 #ifndef FORMATS_GRAPH_MENTIONS_H
 #define FORMATS_GRAPH_MENTIONS_H
 

@@ -1,4 +1,6 @@
-/* Reading METIS graph files. */
+/* Reading METIS graph files. Record v lists the neighbours of vertex v, so a blank line is a
+ * vertex without any, and each edge is there twice. A piece of the file cannot know its first
+ * vertex: it numbers its own from `done`. */
 #ifndef FORMATS_GRAPH_METIS_H
 #define FORMATS_GRAPH_METIS_H
 

@@ -1,4 +1,4 @@
-/* Streaming the rows of a query to a file. */
+/* coppice_paths_write: streaming the rows of a query to a file, as their receiver on rank 0. */
 #include "algorithms/paths/query.h"
 #include "formats/graph/results.h"
 #include "formats/matrix/npy.h"

@@ -1,4 +1,6 @@
-/* Parsing a graph file in rounds of pieces, as tasks. */
+/* Parsing a graph file in rounds of pieces, as tasks on the cores of rank 0. Only a round and
+ * the one that is read ahead are in memory as text. The pieces are put together in the file's
+ * order, so the result depends neither on their size nor on the number of cores. */
 #ifndef FORMATS_GRAPH_ROUNDS_H
 #define FORMATS_GRAPH_ROUNDS_H
 

@@ -1,4 +1,10 @@
-/* The arrays that readers and generators fill, and hand out as library-made descriptions. */
+/* This room reads and writes matrices, vectors and orderings, serially and without a context. A
+ * format of matrices has a test of the file's head and a reader that fills triplets, as in
+ * boeing.h. read.c tries them in turn; graphs do so in ../graph/open.c, matrices.c and
+ * laplacian.c.
+ *
+ * This header has the arrays that readers and generators fill, and hand out as library-made
+ * descriptions. They grow with what has been read, so a header that lies cannot take the memory. */
 #ifndef FORMATS_MATRIX_ARRAYS_H
 #define FORMATS_MATRIX_ARRAYS_H
 
@@ -18,6 +24,8 @@ typedef struct triplets {
     double *value;
 } triplets;
 
+/* Room for exactly `capacity`, for some more than now, or for `more` beyond `count`. Each
+ * refuses what the host has no memory for. */
 coppice_status triplets_reserve(triplets *list, int64_t capacity);
 coppice_status triplets_grow(triplets *list);
 coppice_status triplets_make_room(triplets *list, int64_t more);

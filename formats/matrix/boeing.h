@@ -1,4 +1,5 @@
-/* Reading Harwell-Boeing and Rutherford-Boeing files. */
+/* Reading Harwell-Boeing and Rutherford-Boeing files. They have no banner, and Fortran formats
+ * in their header lay out their numbers. */
 #ifndef FORMATS_MATRIX_BOEING_H
 #define FORMATS_MATRIX_BOEING_H
 
@@ -7,6 +8,7 @@
 /* Whether the file's head has a line that starts with a matrix type, such as RSA, and sizes. */
 bool is_boeing(const source *input);
 
+/* A symmetric matrix comes as its lower triangle. */
 coppice_status read_boeing_matrix(source *input, triplets *list);
 
 #endif

@@ -1,4 +1,5 @@
-/* Runs of numbers that are laid out by a Fortran format, such as (16I5) or (1P,4D20.12). */
+/* Runs of numbers that are laid out by a Fortran format, such as (16I5) or (1P,4D20.12). Fields
+ * may touch, so they cannot always be found by the blanks between them. */
 #ifndef FORMATS_MATRIX_FORTRAN_H
 #define FORMATS_MATRIX_FORTRAN_H
 

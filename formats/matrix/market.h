@@ -1,4 +1,5 @@
-/* Reading Matrix Market files. */
+/* Reading Matrix Market files. The steps are open because a graph's entries are parsed in
+ * pieces, side by side, while a matrix is read in one go. */
 #ifndef FORMATS_MATRIX_MARKET_H
 #define FORMATS_MATRIX_MARKET_H
 

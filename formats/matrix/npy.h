@@ -1,4 +1,5 @@
-/* NumPy's .npy files of a matrix of doubles, written row after row. */
+/* NumPy's .npy files of a matrix of doubles, written row after row. The header states the shape,
+ * so the rows can be written as they are computed, and need never be in memory together. */
 #ifndef FORMATS_MATRIX_NPY_H
 #define FORMATS_MATRIX_NPY_H
 

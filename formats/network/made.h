@@ -1,4 +1,9 @@
-/* The networks that the library makes. */
+/* This room reads distribution networks and their scenarios, serially. read.c tells a MATPOWER
+ * case (matpower.c, on script.h) from a branch table (branch_table.c, on sheet.h), and
+ * scenario_file.c reads the loads.
+ *
+ * This header has the networks that the library makes. A format is one function that fills one.
+ * All arrays come from its arena, so coppice_network_free is right after a failure at any step. */
 #ifndef FORMATS_NETWORK_MADE_H
 #define FORMATS_NETWORK_MADE_H
 

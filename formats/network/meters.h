@@ -1,4 +1,6 @@
-/* A meter export: a row for each time and bus, in any order. */
+/* A meter export: a row for each time and bus, in any order. No scenario is known to be complete
+ * before the last row, so an export is held in memory whole, unlike a table with a row for each
+ * scenario. */
 #ifndef FORMATS_NETWORK_METERS_H
 #define FORMATS_NETWORK_METERS_H
 

@@ -1,4 +1,5 @@
-/* Names, numbered from 0 by their first appearance. */
+/* Names, numbered from 0 by their first appearance. They are compared byte for byte, and kept as
+ * copies. This is the serial counterpart of ../graph/names.h. */
 #ifndef FORMATS_NETWORK_ROSTER_H
 #define FORMATS_NETWORK_ROSTER_H
 

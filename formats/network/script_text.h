@@ -1,4 +1,6 @@
-/* A script's tokens and expressions. */
+/* A script's tokens (script_tokens.c) and expressions (script_expressions.c). No call returns a
+ * status. The first failure is kept in the script, which from then on seems to be at its end, so
+ * every loop over tokens stops. */
 #ifndef FORMATS_NETWORK_SCRIPT_TEXT_H
 #define FORMATS_NETWORK_SCRIPT_TEXT_H
 

@@ -1,4 +1,5 @@
-/* A table with a header, as spreadsheets save it, a row at a time. */
+/* A table with a header, as spreadsheets save it, a row at a time. Readers find their columns by
+ * heading, in any order. The cells last only until the next row. */
 #ifndef FORMATS_NETWORK_SHEET_H
 #define FORMATS_NETWORK_SHEET_H
 

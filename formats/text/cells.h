@@ -1,4 +1,7 @@
-/* Rows of cells, as spreadsheets and edge lists write them. */
+/* Rows of cells, as spreadsheets and edge lists write them. A cell points into the text and has
+ * no NUL of its own. A quoted cell may hold separators and line ends, so a row can be longer
+ * than a line. Walking a row changes nothing in the text, so it can be tried in several
+ * dialects. */
 #ifndef FORMATS_TEXT_CELLS_H
 #define FORMATS_TEXT_CELLS_H
 

@@ -1,4 +1,6 @@
-/* Decimal text to correctly rounded doubles, whatever the host's locale. */
+/* Decimal text to correctly rounded doubles, whatever the host's locale. Scanning and converting
+ * are apart, so that a reader can ask how a number is written, or move its point, before it
+ * takes the value. */
 #ifndef FORMATS_TEXT_DECIMAL_H
 #define FORMATS_TEXT_DECIMAL_H
 

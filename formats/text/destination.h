@@ -1,4 +1,6 @@
-/* Where an output goes: to a temporary file that replaces its target, or straight to a stream. */
+/* Where an output goes: to a temporary file that replaces its target, or straight to a stream.
+ * The temporary file lies in the target's folder, as a rename cannot cross file systems. While
+ * it has a name, that is listed for coppice_discard_outputs, which a signal handler may call. */
 #ifndef FORMATS_TEXT_DESTINATION_H
 #define FORMATS_TEXT_DESTINATION_H
 

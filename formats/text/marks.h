@@ -1,5 +1,7 @@
 /* Numbers in the cells of a table, where a comma or point may mark decimals or group thousands.
- * Cells that fit both are settled by other cells, or the file is refused. */
+ * Cells that fit both are settled by other cells, or the file is refused. The cell that settles
+ * them may come last, so no value can be trusted before check_decimal_marks. Pieces of a file
+ * may be read apart, and their marks merged in the file's order. */
 #ifndef FORMATS_TEXT_MARKS_H
 #define FORMATS_TEXT_MARKS_H
 

@@ -1,4 +1,8 @@
-/* Output files that appear whole or not at all, for every writer. */
+/* Output files that appear whole or not at all, for every writer. That cannot hold for a pipe or
+ * a device, which is written as it goes. A path that ends in .gz is compressed.
+ *
+ * While a writer runs, its thread has the C locale and holds SIGPIPE back. So numbers have a
+ * decimal point in any host program, and a closed pipe is a status. */
 #ifndef FORMATS_TEXT_OUTPUT_H
 #define FORMATS_TEXT_OUTPUT_H
 

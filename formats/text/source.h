@@ -1,4 +1,12 @@
-/* The lines of a text file, plain or gzipped, in UTF-8 or UTF-16, for every reader. */
+/* This room is what all readers and writers of text share: lines here, numbers in decimal.h and
+ * fields.h, rows of cells in cells.h, and files that are written in output.h. It knows no
+ * format.
+ *
+ * This header gives the lines of a file, plain or gzipped, in UTF-8 or UTF-16. UTF-16 comes as
+ * UTF-8 and every line end as LF; the encoding is not checked otherwise. The file is read once
+ * and never sought, so it may be a pipe. Formats are therefore told apart by its head: the text
+ * that is read but not yet handed out, which ends in a NUL. `line` and the head lie in one
+ * buffer, which any call that reads on may move. */
 #ifndef FORMATS_TEXT_SOURCE_H
 #define FORMATS_TEXT_SOURCE_H
 

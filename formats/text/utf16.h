@@ -1,4 +1,6 @@
-/* UTF-16, as Excel's "Unicode text" and PowerShell's redirection write it, turned into UTF-8. */
+/* UTF-16, as Excel's "Unicode text" and PowerShell's redirection write it, turned into UTF-8.
+ * Blocks may end in the middle of a character, so they must all pass through one decoder in
+ * order. */
 #ifndef FORMATS_TEXT_UTF16_H
 #define FORMATS_TEXT_UTF16_H
 

@@ -1,4 +1,9 @@
-/* The dependencies between the tasks of a trace, found again from their blocks and transfers. */
+/* This room writes what a context has traced: json.c the times of its tasks, and dot.c their
+ * graph.
+ *
+ * A trace does not record dependencies, so this header finds them again, from the tasks' blocks
+ * and transfers. On one rank a task waits for an earlier one if either writes a block that both
+ * use, unless they are one team. Between ranks, sends and receives match in their order. */
 #ifndef FORMATS_TRACE_DEPENDENCIES_H
 #define FORMATS_TRACE_DEPENDENCIES_H
 

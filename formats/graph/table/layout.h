@@ -1,4 +1,10 @@
-/* Where the arcs stand in an edge list, a CSV or a TSV file. */
+/* This room reads edge lists, CSV and TSV, which do not say how they are laid out. table.c works
+ * that out once, from a sample of the first rows (sample.h): the separator, the titles and the
+ * header (header.h), and the columns, as chosen (choice.h) or by default (columns.h). rows.c
+ * then parses every piece by that layout.
+ *
+ * This header has the layout: where the arcs stand. A doubt that only the whole file can settle
+ * is kept in it, and becomes a warning or a refusal after the last row. */
 #ifndef FORMATS_GRAPH_TABLE_LAYOUT_H
 #define FORMATS_GRAPH_TABLE_LAYOUT_H
 

@@ -1,4 +1,6 @@
-/* The first rows of a table, from which its separator, header and columns are worked out. */
+/* The first rows of a table, from which its separator, header and columns are worked out. A
+ * sample points into the head of its source, so it lasts only until that reads on. Rows are
+ * numbered within the sample, from 0. */
 #ifndef FORMATS_GRAPH_TABLE_SAMPLE_H
 #define FORMATS_GRAPH_TABLE_SAMPLE_H
 
