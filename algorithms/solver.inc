@@ -14,11 +14,14 @@ libcore_la_SOURCES += \
     algorithms/direct/examination.c \
     algorithms/direct/examination.h \
     algorithms/direct/export.c \
+    algorithms/direct/factorise.c \
+    algorithms/direct/factors.h \
     algorithms/direct/footprint.c \
     algorithms/direct/refinement.c \
     algorithms/direct/refinement.h \
     algorithms/direct/solve.c \
     algorithms/direct/solver.c \
+    algorithms/direct/solver.h \
     algorithms/direct/sweeps.c \
     algorithms/direct/sweeps.h \
     algorithms/direct/workspace.c \
@@ -88,6 +91,7 @@ libcore_la_SOURCES += \
     algorithms/symbolic/structure.c \
     algorithms/symbolic/supernodes.c \
     algorithms/symbolic/tree.h \
+    algorithms/symbolic/weights.c \
     algorithms/vector/access.c \
     algorithms/vector/parts.c \
     algorithms/vector/vector.c \

@@ -1,6 +1,7 @@
 /* Conjugate gradients: when to stop, and what to report. */
 #include "algorithms/cg/scaling.h"
 
+#include "algorithms/direct/solver.h"
 #include "algorithms/direct/sweeps.h"
 #include "algorithms/matrix/residual.h"
 #include "codelets/verdict/verdict.h"
@@ -264,12 +265,12 @@ static coppice_status check_arguments(const coppice_matrix *a, const coppice_vec
     TRY(check_vector(b, "the right-hand side", a->home.context, a->shape.rows,
                      coppice_vector_columns(b)));
     TRY(check_vector(x, "the solution", a->home.context, a->shape.rows, coppice_vector_columns(b)));
-    if (preconditioner != NULL && (preconditioner->home.context != a->home.context ||
-                                   preconditioner->info.n != a->shape.rows)) {
+    if (preconditioner != NULL && (preconditioner->plan.home.context != a->home.context ||
+                                   preconditioner->plan.n != a->shape.rows)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the preconditioner has another order or context than the matrix");
     }
-    return preconditioner != NULL ? require_factor(preconditioner) : COPPICE_OK;
+    return preconditioner != NULL ? require_factor(&preconditioner->factors) : COPPICE_OK;
 }
 
 static coppice_status read_options(const coppice_matrix *a, const coppice_cg_options *given,
@@ -312,7 +313,7 @@ static coppice_status solve(cg_iteration *cg, const coppice_vector *b, const cop
     if (cg->a->shape.rows == 0) {
         return COPPICE_OK;
     }
-    cg->preconditioner = options.preconditioner;
+    cg->preconditioner = options.preconditioner != NULL ? &options.preconditioner->factors : NULL;
     TRY(prepare(cg));
     for (int64_t column = 0; column < b->columns; column++) {
         submit_column_copy(b, column, cg->b, true);

@@ -5,8 +5,6 @@
 #include "algorithms/matrix/matrix.h"
 #include "codelets/cg/steps.h"
 
-#include <coppice/cholesky.h>
-
 /* Sums by part, and their total, which every rank gets. */
 typedef struct shared_sums {
     coppice_block **parts;
@@ -16,9 +14,9 @@ typedef struct shared_sums {
 typedef struct cg_iteration {
     store home;
     coppice_matrix *a;
-    coppice_cholesky *preconditioner; /* NULL for the diagonal */
-    slab b, x, r, z, p, q;            /* with blocks only for the local parts */
-    coppice_block **norms;            /* for measure_solution */
+    struct factorisation *preconditioner; /* NULL for the diagonal */
+    slab b, x, r, z, p, q;                /* with blocks only for the local parts */
+    coppice_block **norms;                /* for measure_solution */
     coppice_block **sizes;
     shared_sums curvature;
     shared_sums states[2]; /* after the last step, and after the one before */

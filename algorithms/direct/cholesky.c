@@ -1,9 +1,8 @@
-/* The multifrontal factorisation: subtrees whole, and the fronts above them tile by tile. */
+/* Multifrontal Cholesky: subtrees whole, and the fronts above them tile by tile. */
 #include "algorithms/direct/assembly.h"
 
 #include "codelets/cholesky/factor_subtree.h"
 #include "codelets/cholesky/factor_tile.h"
-#include "codelets/fronts/cut_piece.h"
 
 enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
 
@@ -16,49 +15,10 @@ static coppice_order order_of(const front *of, int target_column, enum step_kind
                            .position = of->first_column + of->starts[pivot_column]};
 }
 
-/* Returns the next of the front's cuttings. */
-static coppice_block **assemble_tile(coppice_cholesky *plan, const front *of, int row, int column,
-                                     coppice_block **cuttings)
-{
-    coppice_context *context = plan->home.context;
-    const front_tile *target = tile_entry(of, row, column);
-    /* Before the front's other tasks, because it frees the children's updates. */
-    coppice_order order = {of->priority + priority_span(of) - 1, .position = of->first_column};
-    int count = list_pieces(plan, of, row, column);
-    coppice_block **next = cuttings;
-    for (update_piece *piece = plan->pieces; piece < plan->pieces + count; piece++) {
-        if (is_cut_out(plan, piece, target->owner)) {
-            *piece = submit_cut_piece(context, piece, *next++, order);
-        }
-    }
-    tile_assembly assembly = {tile_at(of, row, column),
-                              of->starts[row],
-                              of->starts[column],
-                              of->indices,
-                              values_of(plan, &target->entries),
-                              target->entries.count,
-                              target->entries.places};
-    submit_assemble_tile(context, &assembly, plan->pieces, count, order);
-    for (; cuttings < next; cuttings++) {
-        block_discard(*cuttings);
-    }
-    return next;
-}
-
-static void assemble_front(coppice_cholesky *plan, const front *of)
-{
-    coppice_block **cuttings = of->cuttings;
-    for (int j = 0; j < of->segments; j++) {
-        for (int i = j; i < of->segments; i++) {
-            cuttings = assemble_tile(plan, of, i, j, cuttings);
-        }
-    }
-}
-
-static void finish_column(const front *of, int column)
+static void finish_column(const factorisation *factors, const front *of, int column)
 {
     for (int i = column; i < factor_rows(of); i++) {
-        const front_tile *finished = tile_entry(of, i, column);
+        const stored_tile *finished = stored_at(factors, of, i, column);
         block_drop_copies(finished->data);
         if (finished->retires) {
             block_retire(finished->data);
@@ -66,55 +26,46 @@ static void finish_column(const front *of, int column)
     }
 }
 
-static void factor_front(coppice_context *context, const front *of)
+static void factor_front(const factorisation *f, const front *of)
 {
+    coppice_context *context = f->home.context;
     for (int k = 0; k < of->pivot_segments; k++) {
-        submit_potrf(context, tile_at(of, k, k), order_of(of, k, FACTOR_STEP, k));
+        submit_potrf(context, tile_at(f, of, k, k), order_of(of, k, FACTOR_STEP, k));
         for (int i = k + 1; i < of->segments; i++) {
-            submit_trsm(context, tile_at(of, i, k), tile_at(of, k, k),
+            submit_trsm(context, tile_at(f, of, i, k), tile_at(f, of, k, k),
                         order_of(of, k, SOLVE_STEP, k));
         }
         for (int j = k + 1; j < of->segments; j++) {
             coppice_order order = order_of(of, j, UPDATE_STEP, k);
-            submit_syrk(context, tile_at(of, j, j), tile_at(of, j, k), order);
+            submit_syrk(context, tile_at(f, of, j, j), tile_at(f, of, j, k), order);
             for (int i = j + 1; i < of->segments; i++) {
-                submit_gemm(context, tile_at(of, i, j), tile_at(of, i, k), tile_at(of, j, k),
-                            order);
+                submit_gemm(context, tile_at(f, of, i, j), tile_at(f, of, i, k),
+                            tile_at(f, of, j, k), order);
             }
         }
-        finish_column(of, k);
+        finish_column(f, of, k);
     }
 }
 
-static void discard_update(const front *of)
+static void factor_subtree(const factorisation *factors, const front *of)
 {
-    for (int i = of->pivot_segments; i < of->segments; i++) {
-        for (int j = of->pivot_segments; j <= i; j++) {
-            block_discard(tile_at(of, i, j).data);
-        }
-    }
+    subtree_blocks blocks = {tile_at(factors, of, 0, 0).data,
+                             values_of(factors, tile_entry(of, 0, 0)),
+                             tile_at(factors, of, 1, 1).data, stored(factors, of)->scratch};
+    submit_factor_subtree(factors->home.context, of->packed, blocks, of->priority);
+    block_discard(blocks.scratch.data);
+    finish_column(factors, of, 0);
 }
 
-void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix)
+void submit_cholesky(const factorisation *factors)
 {
-    coppice_context *context = plan->home.context;
-    submit_fitted_route(&plan->pattern, matrix, plan->to_values, plan->values,
-                        (coppice_order){.priority = INT32_MAX / 2});
+    const front_plan *plan = factors->plan;
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
-        if (of->packed != NULL && of->has_local_tiles) {
-            submit_factor_subtree(context, of->packed,
-                                  values_of(plan, &tile_entry(of, 0, 0)->entries),
-                                  tile_at(of, 1, 1).data, of->scratch, of->priority);
-            block_discard(of->scratch.data);
-            finish_column(of, 0);
-        } else if (of->indices != NULL) {
-            assemble_front(plan, of);
-            for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
-                discard_update(child);
-            }
-            if (of->has_local_tiles) {
-                factor_front(context, of);
-            }
+        if (of->indices != NULL) {
+            submit_assembly(factors, of);
+        }
+        if (of->has_local_tiles) {
+            (of->packed != NULL ? factor_subtree : factor_front)(factors, of);
         }
     }
 }

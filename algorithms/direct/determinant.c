@@ -1,19 +1,17 @@
 /* The determinant, and the sign of a singular matrix. Worked out only when needed. */
-#include "algorithms/fronts/plan.h"
+#include "algorithms/direct/solver.h"
 
-#include "codelets/array/fill.h"
+#include "codelets/array/copy.h"
 #include "codelets/array/fold.h"
 #include "codelets/cholesky/pivots.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
-#include "runtime/status.h"
 
 #include <float.h>
 #include <math.h>
 
 /* The last pivot of a singular part is the rounding of sums over all the columns of that part. */
-static double rounding_level(const coppice_cholesky *plan, int64_t column)
+static double rounding_level(const front_plan *plan, int64_t column)
 {
     return DBL_EPSILON * fmax(64, 4 * (double)(column + 1 - plan->first_descendant[column]));
 }
@@ -24,109 +22,105 @@ static void merge_summaries(void *into, const void *next, size_t bytes)
     merge_pivots(into, next);
 }
 
-static void submit_front(coppice_cholesky *plan, const front *of, coppice_block **summaries)
+static const pivot_summary NO_PIVOTS = {.min_ratio = INFINITY};
+
+static void submit_front(const factorisation *factors, const front *of)
 {
     for (int s = 0; s < of->pivot_segments; s++) {
         const front_tile *diagonal = tile_entry(of, s, s);
-        if (owner_is_local(plan->home.context, diagonal->owner)) {
-            pivot_run run = {diagonal->data,
+        if (owner_is_local(factors->home.context, diagonal->owner)) {
+            pivot_run run = {tile_at(factors, of, s, s).data,
                              of->packed != NULL ? of->packed->indices : of->indices,
-                             values_of(plan, &diagonal->entries),
+                             values_of(factors, diagonal),
                              of->first_column + of->starts[s],
                              segment_size(of, s),
-                             diagonal->entries.diagonal,
-                             diagonal->entries.places};
-            submit_pivots(plan->home.context, summaries[diagonal->owner], &run);
+                             diagonal->entries};
+            submit_pivots(factors->home.context, factors->summaries[diagonal->owner], &run);
         }
     }
 }
 
-static coppice_status summarise(coppice_cholesky *plan, store *temporary, pivot_summary *total)
+static coppice_status describe_summaries(factorisation *factors)
 {
-    coppice_context *context = plan->home.context;
-    coppice_block **summaries =
-        NEW(&temporary->memory, coppice_block *, coppice_owner_count(context));
-    for (int o = 0; o < coppice_owner_count(context) && summaries != NULL; o++) {
-        summaries[o] = owner_is_local(context, o)
-                           ? block_create_filled(temporary, o, total, sizeof *total)
-                           : NULL;
-    }
-    TRY(agree(context, summaries == NULL ? COPPICE_OUT_OF_MEMORY : store_status(temporary)));
-    for (int f = 0; f < plan->front_count; f++) {
-        submit_front(plan, &plan->fronts[f], summaries);
-    }
-    for (int o = 0; o < coppice_owner_count(context); o++) {
-        if (summaries[o] != NULL) {
-            merge_pivots(total, block_open(summaries[o], COPPICE_READ));
-            block_close(summaries[o]);
-        }
-    }
-    reduce(context, total, sizeof *total, merge_summaries);
-    return settle(context);
-}
-
-coppice_status summarise_pivots(coppice_cholesky *plan)
-{
-    if (plan->has_pivots) {
-        return COPPICE_OK;
-    }
-    store temporary = {.context = plan->home.context};
-    pivot_summary total = {.min_ratio = INFINITY};
-    coppice_status status = summarise(plan, &temporary, &total);
-    store_release(&temporary);
-    TRY(status);
-    int64_t column = (int64_t)total.min_column;
-    plan->has_pivots = true;
-    plan->pivots = (coppice_pivots){
-        .log_determinant = total.log_determinant,
-        .min_ratio = plan->info.n > 0 ? total.min_ratio : 1,
-        .min_column = plan->info.n > 0 ? plan->permutation[column] + plan->base : -1,
-        .nearly_singular = plan->info.n > 0 && total.min_ratio <= rounding_level(plan, column)};
-    if (plan->pivots.nearly_singular && !plan->options.allows_singular) {
-        log_warning(plan->home.context,
-                    "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "
-                    "diagonal entry, which is at rounding level. Is a boundary condition missing?",
-                    (long long)plan->pivots.min_column, total.min_ratio);
-    }
-    return COPPICE_OK;
-}
-
-static coppice_status describe_summaries(coppice_cholesky *plan)
-{
-    store *home = &plan->home;
+    store *home = &factors->home;
     int owners = coppice_owner_count(home->context);
     store_try_again(home);
     coppice_block **made = NEW(&home->memory, coppice_block *, owners + 1);
     for (int o = 0; o <= owners && made != NULL; o++) {
-        made[o] = block_create(home, o < owners ? o : plan->vector_parts.owners[0],
+        made[o] = block_create(home, o < owners ? o : factors->plan->vector_parts.owners[0],
                                sizeof(pivot_summary));
     }
     TRY(agree(home->context, store_status(home)));
-    plan->summaries = made;
+    factors->summaries = made;
     return COPPICE_OK;
 }
 
-coppice_status submit_least_pivot(coppice_cholesky *plan, coppice_block **least)
+/* Of each local owner. The matrix has a row. */
+static coppice_status submit_summaries(factorisation *factors)
 {
-    coppice_context *context = plan->home.context;
-    int owners = coppice_owner_count(context);
-    if (plan->summaries == NULL) {
-        TRY(describe_summaries(plan));
+    coppice_context *context = factors->home.context;
+    TRY(factors->summaries == NULL ? describe_summaries(factors) : COPPICE_OK);
+    for (int o = 0; o < coppice_owner_count(context); o++) {
+        block_drop_copies(factors->summaries[o]);
+        if (owner_is_local(context, o)) {
+            submit_bytes_in(context, factors->summaries[o], &NO_PIVOTS, COPPICE_HOST,
+                            sizeof NO_PIVOTS);
+        }
     }
-    *least = plan->summaries[owners];
-    /* A failure before them skips these tasks, so they are not trusted once that is cleared. */
-    if (times_settled(context) < plan->summaries_end) {
+    for (int f = 0; f < factors->plan->front_count; f++) {
+        submit_front(factors, &factors->plan->fronts[f]);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status summarise_pivots(factorisation *factors)
+{
+    const front_plan *plan = factors->plan;
+    coppice_context *context = factors->home.context;
+    if (plan->n == 0) {
+        factors->pivots = (coppice_pivots){.min_ratio = 1, .min_column = -1};
+    }
+    if (plan->n == 0 || factors->has_pivots) {
         return COPPICE_OK;
     }
-    plan->summaries_end = times_settled(context) + 1;
-    for (int o = 0; o < owners; o++) {
-        submit_fill(context, (array){plan->summaries[o], sizeof(pivot_summary) / sizeof(double), 1},
-                    INFINITY);
+    TRY(submit_summaries(factors));
+    pivot_summary total = NO_PIVOTS;
+    for (int o = 0; o < coppice_owner_count(context); o++) {
+        pivot_summary own = NO_PIVOTS;
+        if (owner_is_local(context, o)) {
+            read_block(factors->summaries[o], &own, sizeof own);
+        }
+        merge_pivots(&total, &own);
     }
-    for (int f = 0; f < plan->front_count; f++) {
-        submit_front(plan, &plan->fronts[f], plan->summaries);
+    reduce(context, &total, sizeof total, merge_summaries);
+    TRY(settle(context));
+    int64_t column = (int64_t)total.min_column;
+    factors->has_pivots = true;
+    factors->pivots =
+        (coppice_pivots){.log_determinant = total.log_determinant,
+                         .min_ratio = total.min_ratio,
+                         .min_column = row_of_column(plan, column),
+                         .nearly_singular = total.min_ratio <= rounding_level(plan, column)};
+    if (factors->pivots.nearly_singular && !factors->allows_singular) {
+        log_warning(context,
+                    "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "
+                    "diagonal entry, which is at rounding level. Is a boundary condition missing?",
+                    (long long)factors->pivots.min_column, total.min_ratio);
     }
-    submit_reduction(*least, COPPICE_MIN, plan->summaries, owners);
+    return COPPICE_OK;
+}
+
+coppice_status submit_least_pivot(factorisation *factors, coppice_block **least)
+{
+    coppice_context *context = factors->home.context;
+    int owners = coppice_owner_count(context);
+    /* A failure before them skips these tasks, so they are not trusted once that is cleared. */
+    if (times_settled(context) >= factors->summaries_end) {
+        TRY(submit_summaries(factors));
+        submit_reduction(factors->summaries[owners], COPPICE_MIN, factors->summaries, owners);
+        factors->summaries_end = times_settled(context) + 1;
+    }
+    *least = factors->summaries[owners];
     return COPPICE_OK;
 }
 
@@ -135,13 +129,13 @@ coppice_status coppice_cholesky_get_pivots(coppice_cholesky *cholesky, coppice_p
     if (cholesky == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
     }
-    coppice_context *context = cholesky->home.context;
+    coppice_context *context = cholesky->plan.home.context;
     coppice_status status = settle(context);
-    status = status == COPPICE_OK ? require_factor(cholesky) : status;
-    status = status == COPPICE_OK ? summarise_pivots(cholesky) : status;
+    status = status == COPPICE_OK ? require_factor(&cholesky->factors) : status;
+    status = status == COPPICE_OK ? summarise_pivots(&cholesky->factors) : status;
     if (status == COPPICE_OK) {
-        status = agree(context,
-                       write_sized(pivots, &cholesky->pivots, sizeof *pivots, "coppice_pivots"));
+        status = agree(context, write_sized(pivots, &cholesky->factors.pivots, sizeof *pivots,
+                                            "coppice_pivots"));
     }
     return finish_call(context, status);
 }

@@ -1,12 +1,10 @@
 /* Copying L out as triplets. The zeros that amalgamation stored stay exactly zero, and are left
  * out. */
-#include "algorithms/fronts/plan.h"
+#include "algorithms/direct/solver.h"
 
 #include "algorithms/caller/deliver.h"
-#include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
-#include "runtime/status.h"
 
 /* Counts while its arrays are NULL. */
 typedef struct triplets {
@@ -32,10 +30,10 @@ static int32_t row_of_front(const front *of, int32_t row)
     return row < of->pivots ? of->first_column + row : of->rows[row - of->pivots];
 }
 
-static void export_subtree(const front *of, triplets *to)
+static void export_subtree(const front *of, coppice_block *panels, triplets *to)
 {
     const subtree *tree = of->packed;
-    const double *factor = block_open(tree->factor, COPPICE_READ);
+    const double *factor = block_open(panels, COPPICE_READ);
     const void *indices = block_open(tree->indices, COPPICE_READ);
     for (const supernode *node = indices; node < (const supernode *)indices + tree->node_count;
          node++) {
@@ -50,12 +48,11 @@ static void export_subtree(const front *of, triplets *to)
         }
     }
     block_close(tree->indices);
-    block_close(tree->factor);
+    block_close(panels);
 }
 
-static void export_tile(const front *of, int row, int column, triplets *to)
+static void export_tile(const front *of, int row, int column, tile part, triplets *to)
 {
-    tile part = tile_at(of, row, column);
     const double *values = block_open(part.data, COPPICE_READ);
     for (int32_t j = 0; j < part.columns; j++) {
         for (int32_t i = row == column ? j : 0; i < part.rows; i++) {
@@ -67,17 +64,18 @@ static void export_tile(const front *of, int row, int column, triplets *to)
     block_close(part.data);
 }
 
-static void export_all(const coppice_cholesky *plan, triplets *to)
+static void export_all(const factorisation *factors, triplets *to)
 {
+    const front_plan *plan = factors->plan;
     to->count = 0;
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         if (of->packed != NULL && of->has_local_tiles) {
-            export_subtree(of, to);
+            export_subtree(of, tile_at(factors, of, 0, 0).data, to);
         }
         for (int j = 0; j < of->pivot_segments && of->packed == NULL; j++) {
             for (int i = j; i < of->segments; i++) {
                 if (owner_is_local(plan->home.context, tile_entry(of, i, j)->owner)) {
-                    export_tile(of, i, j, to);
+                    export_tile(of, i, j, tile_at(factors, of, i, j), to);
                 }
             }
         }
@@ -85,36 +83,37 @@ static void export_all(const coppice_cholesky *plan, triplets *to)
 }
 
 /* An entry's row is an ancestor of its column, so it stays under the diagonal. */
-static coppice_status renumber_as_asked(const coppice_cholesky *plan, const triplets *entries)
+static coppice_status renumber_as_asked(const front_plan *plan, const triplets *entries)
 {
     arena memory = {0};
-    int32_t *place_of_row = NEW_UNSET(&memory, int32_t, plan->info.n);
+    int32_t *place_of_row = NEW_UNSET(&memory, int32_t, plan->n);
     if (place_of_row == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    for (int32_t k = 0; k < plan->info.n; k++) {
-        place_of_row[plan->asked_order[k]] = k + plan->base;
+    for (int32_t k = 0; k < plan->n; k++) {
+        place_of_row[plan->asked_order[k]] = k + entries->base;
     }
     for (int64_t e = 0; e < entries->count; e++) {
-        entries->rows[e] = place_of_row[plan->permutation[entries->rows[e] - plan->base]];
-        entries->columns[e] = place_of_row[plan->permutation[entries->columns[e] - plan->base]];
+        entries->rows[e] = place_of_row[plan->permutation[entries->rows[e] - entries->base]];
+        entries->columns[e] = place_of_row[plan->permutation[entries->columns[e] - entries->base]];
     }
     arena_release(&memory);
     return COPPICE_OK;
 }
 
-static coppice_status export_factor(const coppice_cholesky *plan, coppice_sparse **factor)
+static coppice_status export_factor(const factorisation *factors, coppice_sparse **factor)
 {
+    const front_plan *plan = factors->plan;
     if (factor == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the place for the factor is NULL");
     }
-    triplets to = {.base = plan->base};
-    export_all(plan, &to);
-    TRY(allocate_triplets(plan->info.n, to.count, true, plan->base, factor));
+    triplets to = {.base = plan->asked.ordering.base};
+    export_all(factors, &to);
+    TRY(allocate_triplets(plan->n, to.count, true, to.base, factor));
     to.rows = (int32_t *)(*factor)->row_index;
     to.columns = (int32_t *)(*factor)->column_index;
     to.values = (double *)(*factor)->values;
-    export_all(plan, &to);
+    export_all(factors, &to);
     return plan->asked_order != NULL ? renumber_as_asked(plan, &to) : COPPICE_OK;
 }
 
@@ -126,13 +125,14 @@ coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_spars
     if (cholesky == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
     }
-    coppice_context *context = cholesky->home.context;
+    coppice_context *context = cholesky->plan.home.context;
     coppice_status status = settle(context);
-    status = status == COPPICE_OK ? require_factor(cholesky) : status;
+    status = status == COPPICE_OK ? require_factor(&cholesky->factors) : status;
     /* The triplets, and the host's copy of what lies on a GPU. */
-    double bytes = 3.0 * (double)cholesky->info.factor_bytes / coppice_context_ranks(context);
+    double bytes = 3.0 * (double)cholesky->factors.bytes.factor / coppice_context_ranks(context);
     status = status == COPPICE_OK ? require_memory(context, "the export", bytes) : status;
-    status = status == COPPICE_OK ? agree(context, export_factor(cholesky, factor)) : status;
+    status =
+        status == COPPICE_OK ? agree(context, export_factor(&cholesky->factors, factor)) : status;
     if (status != COPPICE_OK && factor != NULL) {
         coppice_sparse_free(*factor);
         *factor = NULL;
@@ -143,13 +143,13 @@ coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_spars
 coppice_status coppice_cholesky_get_permutation(const coppice_cholesky *cholesky,
                                                 int64_t *permutation)
 {
-    if (cholesky == NULL || (permutation == NULL && cholesky->info.n > 0)) {
+    if (cholesky == NULL || (permutation == NULL && cholesky->plan.n > 0)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation or the permutation is NULL");
     }
-    const int32_t *order =
-        cholesky->asked_order != NULL ? cholesky->asked_order : cholesky->permutation;
-    for (int64_t k = 0; k < cholesky->info.n; k++) {
-        permutation[k] = order[k] + cholesky->base;
+    const front_plan *plan = &cholesky->plan;
+    const int32_t *order = plan->asked_order != NULL ? plan->asked_order : plan->permutation;
+    for (int64_t k = 0; k < cholesky->plan.n; k++) {
+        permutation[k] = order[k] + plan->asked.ordering.base;
     }
     return COPPICE_OK;
 }

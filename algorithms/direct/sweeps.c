@@ -5,7 +5,7 @@
 
 /* One front in one sweep. */
 typedef struct sweep_step {
-    const coppice_cholesky *plan;
+    const factorisation *factors;
     coppice_context *context;
     const solve_workspace *work;
     const front *of;
@@ -14,7 +14,7 @@ typedef struct sweep_step {
 
 static front_vector *vector_of(const sweep_step *at, const front *of)
 {
-    return &at->work->fronts[of - at->plan->fronts];
+    return &at->work->fronts[of - at->factors->plan->fronts];
 }
 
 static array segment_of(const sweep_step *at, const front *of, int segment)
@@ -48,7 +48,7 @@ static row_list parent_rows(const front *child, const overlap *shared)
 static void add_childrens_updates(const sweep_step *at, int segment)
 {
     const front *of = at->of;
-    gather_link *links = at->plan->links;
+    gather_link *links = at->factors->links;
     int count = 0;
     for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
         for (int o = child->first_overlap[segment]; o < child->first_overlap[segment + 1]; o++) {
@@ -74,12 +74,12 @@ static void hand_down_solution(const sweep_step *at, const front *child)
         int count = 0;
         for (; shared < end && shared->segment == segment; shared++) {
             array source = segment_of(at, of, shared->parent_segment);
-            at->plan->links[count++] =
+            at->factors->links[count++] =
                 (gather_link){source.data, source.rows, shared->rows.end - shared->rows.begin,
                               .to = child_rows(shared), .from = parent_rows(child, shared)};
         }
         submit_gather(at->context, segment_of(at, child, segment), GATHER_REPLACE, of->indices,
-                      at->plan->links, count, order_for(at, 0));
+                      at->factors->links, count, order_for(at, 0));
     }
 }
 
@@ -99,7 +99,7 @@ static void subtract_product(const sweep_step *at, int row, int column, int sour
             partial->is_started = true;
         }
     }
-    submit_solve_update(at->context, at->direction, tile_at(of, row, column),
+    submit_solve_update(at->context, at->direction, tile_at(at->factors, of, row, column),
                         segment_of(at, of, source).data, sum, mode, order_for(at, target));
 }
 
@@ -112,21 +112,21 @@ static void add_partial_sums(const sweep_step *at, int segment)
     for (int o = 0; o < of->owner_count && partials != NULL; o++) {
         partial_sum *partial = &partials[segment * of->owner_count + o];
         if (partial->is_started) {
-            at->plan->links[count++] =
+            at->factors->links[count++] =
                 (gather_link){partial->data, target.rows, .count = target.rows};
             partial->is_started = false;
         }
     }
-    submit_gather(at->context, target, GATHER_ADD, NULL, at->plan->links, count,
+    submit_gather(at->context, target, GATHER_ADD, NULL, at->factors->links, count,
                   order_for(at, segment));
 }
 
 static void solve_diagonal(const sweep_step *at, int segment)
 {
     add_partial_sums(at, segment);
-    submit_solve_diagonal(at->context, at->direction, tile_at(at->of, segment, segment),
-                          segment_of(at, at->of, segment), at->work->scratch,
-                          order_for(at, segment));
+    submit_solve_diagonal(
+        at->context, at->direction, tile_at(at->factors, at->of, segment, segment),
+        segment_of(at, at->of, segment), at->work->scratch, order_for(at, segment));
 }
 
 static void sweep_forward(const sweep_step *at)
@@ -169,33 +169,35 @@ static void drop_copies(const sweep_step *at)
     }
 }
 
-static void submit_sweep(const coppice_cholesky *plan, const solve_workspace *work, sweep direction)
+static void submit_sweep(const factorisation *factors, const solve_workspace *work, sweep direction)
 {
-    sweep_step at = {plan, plan->home.context, work, NULL, direction};
-    for (int f = 0; f < plan->front_count; f++) {
+    sweep_step at = {factors, factors->home.context, work, NULL, direction};
+    for (int f = 0; f < factors->plan->front_count; f++) {
         const front *of = at.of =
-            &plan->fronts[direction == FORWARD ? f : plan->front_count - 1 - f];
+            &factors->plan->fronts[direction == FORWARD ? f : factors->plan->front_count - 1 - f];
         if (of->packed != NULL && of->has_local_tiles) {
             array boundary = segment_of(&at, of, 1);
-            submit_solve_subtree(at.context, direction, of->packed, segment_of(&at, of, 0),
-                                 boundary.data, work->scratch, order_for(&at, 0));
+            submit_solve_subtree(at.context, direction, of->packed, tile_at(factors, of, 0, 0).data,
+                                 segment_of(&at, of, 0), boundary.data, work->scratch,
+                                 order_for(&at, 0));
         } else if (of->indices != NULL) {
             (direction == FORWARD ? sweep_forward : sweep_backward)(&at);
             end_sequence(at.context); /* other fronts can take other streams */
         }
     }
-    for (at.of = plan->fronts; at.of < plan->fronts + plan->front_count; at.of++) {
+    for (at.of = factors->plan->fronts; at.of < factors->plan->fronts + factors->plan->front_count;
+         at.of++) {
         drop_copies(&at);
     }
 }
 
-void submit_sweeps(const coppice_cholesky *plan, slab b, slab x)
+void submit_sweeps(const factorisation *factors, slab b, slab x)
 {
-    const solve_workspace *work = plan->workspaces[b.columns];
+    const solve_workspace *work = factors->workspaces[b.columns];
     coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
-    submit_route(plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
-    submit_sweep(plan, work, FORWARD);
-    submit_sweep(plan, work, BACKWARD);
-    submit_route(plan->from_pivots, work->pivot_blocks,
-                 x.blocks + first_local_part(plan->home.context, x.parts), b.columns, first);
+    submit_route(factors->plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
+    submit_sweep(factors, work, FORWARD);
+    submit_sweep(factors, work, BACKWARD);
+    submit_route(factors->plan->from_pivots, work->pivot_blocks,
+                 x.blocks + first_local_part(factors->home.context, x.parts), b.columns, first);
 }

@@ -2,8 +2,8 @@
 #ifndef ALGORITHMS_DIRECT_SWEEPS_H
 #define ALGORITHMS_DIRECT_SWEEPS_H
 
+#include "algorithms/direct/factors.h"
 #include "algorithms/direct/refinement.h"
-#include "algorithms/fronts/plan.h"
 
 /* Another owner's sum of products for a segment. */
 typedef struct partial_sum {
@@ -17,7 +17,7 @@ typedef struct front_vector {
 } front_vector;
 
 /* The blocks of a solve with one number of columns. */
-struct solve_workspace {
+typedef struct solve_workspace {
     store home;
     int32_t columns;
     front_vector *fronts;
@@ -25,13 +25,13 @@ struct solve_workspace {
     coppice_block **pivot_blocks;       /* by part of the permuted vector */
     coppice_block **local_pivot_blocks; /* the same, without other ranks' */
     refinement_blocks refinement;
-};
+} solve_workspace;
 
 /* Collective. */
-coppice_status prepare_workspace(coppice_cholesky *plan, int32_t columns);
-void free_workspaces(coppice_cholesky *plan);
+coppice_status prepare_workspace(factorisation *factors, int32_t columns);
+void free_workspaces(factorisation *factors);
 
 /* Collective. x may be b. */
-void submit_sweeps(const coppice_cholesky *plan, slab b, slab x);
+void submit_sweeps(const factorisation *factors, slab b, slab x);
 
 #endif

@@ -1,10 +1,8 @@
 #include "algorithms/direct/sweeps.h"
 
 #include "codelets/cholesky/solve_tile.h"
-#include "codelets/integers.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
-#include "runtime/status.h"
 
 #include <stdlib.h>
 
@@ -28,20 +26,21 @@ static coppice_status describe_front_vector(store *home, const front *of, int32_
     return store_status(home);
 }
 
-static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *work)
+static coppice_status describe_sweeps(factorisation *factors, solve_workspace *work)
 {
     store *home = &work->home;
-    work->fronts = NEW(&home->memory, front_vector, plan->front_count);
-    work->pivot_blocks = NEW(&home->memory, coppice_block *, plan->pivot_parts.count);
-    work->local_pivot_blocks = NEW(&home->memory, coppice_block *, plan->pivot_parts.count);
+    work->fronts = NEW(&home->memory, front_vector, factors->plan->front_count);
+    work->pivot_blocks = NEW(&home->memory, coppice_block *, factors->plan->pivot_parts.count);
+    work->local_pivot_blocks =
+        NEW(&home->memory, coppice_block *, factors->plan->pivot_parts.count);
     TRY(store_status(home));
     int64_t scratch = 0;
     /* Each stream has its own scratch, beside a subtree and its part of x. */
     int64_t room = smaller(task_memory_limit(home->context) / 8, BLOCK_LIMIT);
     coppice_block **all = work->pivot_blocks;
     coppice_block **local = work->local_pivot_blocks;
-    for (int f = 0; f < plan->front_count; f++) {
-        const front *of = &plan->fronts[f];
+    for (int f = 0; f < factors->plan->front_count; f++) {
+        const front *of = &factors->plan->fronts[f];
         TRY(describe_front_vector(home, of, work->columns, &work->fronts[f]));
         for (int s = 0; s < of->pivot_segments; s++) {
             *all++ = work->fronts[f].segments[s];
@@ -59,25 +58,26 @@ static coppice_status describe_sweeps(coppice_cholesky *plan, solve_workspace *w
     return store_status(home);
 }
 
-static coppice_status describe_workspace(coppice_cholesky *plan, solve_workspace *work)
+static coppice_status describe_workspace(factorisation *factors, solve_workspace *work)
 {
     store *home = &work->home;
-    store_try_again(&plan->home);
-    work->refinement = describe_refinement(home, &plan->vector_parts, work->columns);
-    TRY(describe_sweeps(plan, work));
-    TRY(route_prepare(plan->to_pivots, work->columns));
-    return route_prepare(plan->from_pivots, work->columns);
+    store_try_again(&factors->plan->home); /* has the routes' buffers */
+    work->refinement = describe_refinement(home, &factors->plan->vector_parts, work->columns);
+    TRY(describe_sweeps(factors, work));
+    TRY(route_prepare(factors->plan->to_pivots, work->columns));
+    return route_prepare(factors->plan->from_pivots, work->columns);
 }
 
 /* The fronts' segments, the vectors of refinement, the product's halos and the routes' buffers. */
-static double workspace_bytes(const coppice_cholesky *plan, int32_t columns)
+static double workspace_bytes(const factorisation *factors, int32_t columns)
 {
     int64_t rows =
-        (REFINEMENT_VECTORS + 1) * plan->info.n / coppice_context_ranks(plan->home.context);
+        (REFINEMENT_VECTORS + 1) * factors->plan->n / coppice_context_ranks(factors->home.context);
     int64_t blocks = 0;
-    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+    for (const front *of = factors->plan->fronts;
+         of < factors->plan->fronts + factors->plan->front_count; of++) {
         for (int s = 0; s < of->segments; s++) {
-            bool is_local = owner_is_local(plan->home.context, segment_owner(of, s));
+            bool is_local = owner_is_local(factors->home.context, segment_owner(of, s));
             rows += is_local ? segment_size(of, s) : 0;
             blocks += is_local;
         }
@@ -93,29 +93,29 @@ static void free_workspace(solve_workspace *work)
     }
 }
 
-coppice_status prepare_workspace(coppice_cholesky *plan, int32_t columns)
+coppice_status prepare_workspace(factorisation *factors, int32_t columns)
 {
-    coppice_context *context = plan->home.context;
-    if (plan->workspaces[columns] != NULL) {
+    coppice_context *context = factors->home.context;
+    if (factors->workspaces[columns] != NULL) {
         return COPPICE_OK;
     }
-    TRY(require_memory(context, "the solve", workspace_bytes(plan, columns)));
+    TRY(require_memory(context, "the solve", workspace_bytes(factors, columns)));
     void *memory = NULL;
-    TRY(allocate_object(context, plan, sizeof(solve_workspace), &memory));
+    TRY(allocate_object(context, factors, sizeof(solve_workspace), &memory));
     solve_workspace *work = memory;
     *work = (solve_workspace){.home = {.context = context}, .columns = columns};
-    coppice_status status = agree(context, describe_workspace(plan, work));
+    coppice_status status = agree(context, describe_workspace(factors, work));
     if (status == COPPICE_OK) {
-        plan->workspaces[columns] = work;
+        factors->workspaces[columns] = work;
     } else {
         free_workspace(work);
     }
     return status;
 }
 
-void free_workspaces(coppice_cholesky *plan)
+void free_workspaces(factorisation *factors)
 {
     for (int columns = 1; columns <= SLAB_WIDTH; columns++) {
-        free_workspace(plan->workspaces[columns]);
+        free_workspace(factors->workspaces[columns]);
     }
 }

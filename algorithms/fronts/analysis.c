@@ -2,15 +2,12 @@
  * and builds the index maps of what it owns. */
 #include "algorithms/fronts/planner.h"
 
-#include "algorithms/direct/assembly.h"
-#include "algorithms/symbolic/ordering.h"
-#include "codelets/integers.h"
 #include "runtime/call.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,17 +16,17 @@ static const double HOPELESS = 4;
 
 /* The fronts follow a postorder, which has the same L but for its numbering. A caller who chose the
  * order gets L in that one. */
-static coppice_status keep_asked_order(coppice_cholesky *plan, const int32_t *order)
+static coppice_status keep_asked_order(front_plan *plan, const int32_t *order)
 {
-    plan->asked_order = NEW_UNSET(&plan->home.memory, int32_t, plan->info.n);
+    plan->asked_order = NEW_UNSET(&plan->home.memory, int32_t, plan->n);
     if (plan->asked_order == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    memcpy(plan->asked_order, order, (size_t)plan->info.n * sizeof *order);
+    memcpy(plan->asked_order, order, (size_t)plan->n * sizeof *order);
     return COPPICE_OK;
 }
 
-static coppice_status order_columns(coppice_cholesky *plan, lists pattern, arena *memory,
+static coppice_status order_columns(front_plan *plan, lists pattern, arena *memory,
                                     elimination *columns)
 {
     coppice_context *context = plan->home.context;
@@ -38,13 +35,13 @@ static coppice_status order_columns(coppice_cholesky *plan, lists pattern, arena
     ordered_graph found = {0};
     coppice_status status = agree(context, graph_of_pattern(pattern, &temporary, &graph));
     if (status == COPPICE_OK) {
-        status = find_ordering(graph, &plan->options, plan->base, &found);
+        status = find_ordering(graph, plan->asked.ordering, &found);
     }
     if (status == COPPICE_OK &&
         (found.method == COPPICE_ORDERING_NATURAL || found.method == COPPICE_ORDERING_GIVEN)) {
         status = agree(context, keep_asked_order(plan, found.order));
     }
-    plan->info.ordering = found.method;
+    plan->ordering = found.method;
     *columns = found.columns;
     arena_adopt(memory, &found.memory);
     arena_release(&temporary);
@@ -53,14 +50,14 @@ static coppice_status order_columns(coppice_cholesky *plan, lists pattern, arena
 
 static coppice_status build_tree(planner *p, const elimination *columns, int32_t *position)
 {
-    coppice_cholesky *plan = p->plan;
+    front_plan *plan = p->plan;
     arena temporary = {0};
     column_home *homes = NEW_UNSET(&temporary, column_home, columns->tree.count);
     coppice_status status = homes == NULL ? COPPICE_OUT_OF_MEMORY
                                           : find_supernodes(columns, &temporary, &p->tree, homes);
     if (status == COPPICE_OK) {
         const tree_node *root = &p->tree.nodes[p->tree.root];
-        plan->info.supernodes = p->tree.count - (root->pivots == 0);
+        plan->supernodes = p->tree.count - (root->pivots == 0);
         status = cut_tree(&p->tree, choose_subtree_limits(plan, root->weight));
     }
     if (status == COPPICE_OK) {
@@ -87,7 +84,9 @@ static coppice_status plan_fronts(planner *p, const whole_pattern *pattern,
                                   const elimination *columns, const int32_t *position)
 {
     static const host_loop noting = HOST_LOOP("note descendants", note_descendants);
-    coppice_cholesky *plan = p->plan;
+    front_plan *plan = p->plan;
+    p->reads_in_place =
+        coppice_owner_count(p->context) == 1 && plan->pattern.entry_parts.count == 1;
     p->open_group = NEW(&p->memory, int, coppice_owner_count(p->context));
     TRY(permute_pattern(pattern, columns, plan->permutation, position, &p->memory, &p->lower));
     plan->first_descendant = NEW_UNSET(&plan->home.memory, int32_t, p->tree.n);
@@ -96,49 +95,59 @@ static coppice_status plan_fronts(planner *p, const whole_pattern *pattern,
                  loop_grain(p->context, p->tree.count, p->tree.n)));
     TRY(find_rows(&p->tree, p->lower.columns, &p->memory));
     TRY(map_fronts(p));
-    TRY(index_fronts(p));
-    TRY(plan_pieces(plan));
-    return plan_memory(p);
+    return index_fronts(p);
 }
 
-static void keep_larger_size(void *into, const void *next, size_t bytes)
+int64_t memory_of_all_hosts(coppice_context *context)
 {
-    (void)bytes;
-    *(int64_t *)into = larger(*(int64_t *)into, *(const int64_t *)next);
+    int host = owner_at(context, first_local_owner(context))->host;
+    int64_t bytes = host == coppice_context_rank(context) ? host_memory_total() : 0;
+    for (int o = 0; o < coppice_owner_count(context); o++) {
+        bytes += owner_is_local(context, o) ? owner_at(context, o)->memory : 0;
+    }
+    return (int64_t)sum_of_all(context, (uint64_t)bytes);
 }
 
 static coppice_status analyse(planner *p, const coppice_matrix *matrix)
 {
-    coppice_cholesky *plan = p->plan;
+    front_plan *plan = p->plan;
     whole_pattern pattern;
     elimination columns;
-    double bytes = 400.0 * (double)plan->info.n + 30.0 * (double)coppice_matrix_entries(matrix);
+    double bytes = 400.0 * (double)plan->n + 30.0 * (double)coppice_matrix_entries(matrix);
     TRY(require_memory(p->context, "the analysis", bytes));
     TRY(gather_pattern(matrix, &p->memory, &pattern));
     TRY(order_columns(plan, pattern.symmetric, &p->memory, &columns));
-    plan->info.factor_entries = columns.entries;
-    plan->info.factor_flops = columns.flops;
-    plan->info.factor_bytes = (int64_t)fmin(8.0 * (double)columns.entries, 0x1p62);
-    plan->info.peak_bytes = plan->info.factor_bytes / coppice_owner_count(p->context);
+    plan->entries = columns.entries;
+    plan->flops = columns.flops;
 
-    plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->info.n);
-    int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->info.n);
+    plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->n);
+    int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->n);
     bool failed = plan->permutation == NULL || position == NULL;
     TRY(agree(p->context, failed ? COPPICE_OUT_OF_MEMORY : build_tree(p, &columns, position)));
-    if ((double)plan->info.factor_bytes > HOPELESS * (double)memory_of_all_hosts(p->context)) {
+    if ((double)plan->entries * plan->asked.element_bytes >
+        HOPELESS * (double)memory_of_all_hosts(p->context)) {
         return COPPICE_OK;
     }
-    TRY(plan_routes(p, plan_fronts(p, &pattern, &columns, position), matrix, position));
-    reduce(p->context, &plan->info.peak_bytes, sizeof plan->info.peak_bytes, keep_larger_size);
-    return COPPICE_OK;
+    return plan_routes(p, plan_fronts(p, &pattern, &columns, position), position);
 }
 
-coppice_status analyse_pattern(coppice_cholesky *plan, const coppice_matrix *matrix)
+coppice_status make_plan(front_plan *plan, const coppice_matrix *matrix)
 {
     planner p = {.plan = plan, .context = plan->home.context, .tree.context = plan->home.context};
-    coppice_status status = plan->info.n > 0 ? analyse(&p, matrix) : COPPICE_OK;
+    plan->n = (int32_t)matrix->shape.rows;
+    plan->ordering = COPPICE_ORDERING_NATURAL;
+    plan->imbalance = 1;
+    TRY(agree(p.context, fix_pattern(&plan->home, matrix, &plan->pattern)));
+    rest_workers(p.context); /* the first steps are serial */
+    coppice_status status = plan->n > 0 ? analyse(&p, matrix) : COPPICE_OK;
     rest_workers(p.context); /* waits for the tasks that copy the index maps */
-    free(p.groups);
     arena_release(&p.memory);
     return status;
+}
+
+void release_plan(front_plan *plan)
+{
+    free(plan->groups);
+    release_shared_arena(plan->pattern.memory);
+    store_release(&plan->home);
 }

@@ -1,6 +1,6 @@
-#include "algorithms/symbolic/tree.h"
+/* The cut between the subtrees and the tiled fronts above them. */
+#include "algorithms/fronts/planner.h"
 
-#include "codelets/cholesky/factor_subtree.h"
 #include "codelets/integers.h"
 
 #include <math.h>
@@ -11,54 +11,16 @@ enum { MOST_CHILDREN = 24 };
 /* A joining node may always have this many rows. */
 enum { SMALL_JOIN = 256 };
 
-double front_flops(double pivots, double updates)
-{
-    return pivots * (pivots * pivots / 3 + pivots * updates + updates * updates) +
-           pivots * (pivots + updates);
-}
-
-static subtree_weight own_weight(double pivots, double updates)
-{
-    double order = pivots + updates;
-    return (subtree_weight){front_flops(pivots, updates), pivots, order * pivots, 12 + 2 * order,
-                            .widest = updates};
-}
-
-static void add_weight(subtree_weight *sum, subtree_weight child)
-{
-    sum->flops += child.flops;
-    sum->columns += child.columns;
-    sum->factor += child.factor;
-    sum->indices += child.indices;
-    sum->updates += child.updates;
-    sum->widest = fmax(sum->widest, child.widest);
-}
-
-void weigh_node(assembly_tree *tree, int32_t number)
-{
-    tree_node *node = &tree->nodes[number];
-    subtree_weight weight = own_weight(node->pivots, node->updates);
-    double top_levels = (double)packed_size(node->updates);
-    for (int32_t c = node->first_child; c != NO_NODE; c = tree->nodes[c].next_sibling) {
-        add_weight(&weight, tree->nodes[c].weight);
-        top_levels += (double)packed_size(tree->nodes[c].updates);
-        weight.indices += 0.5 * (node->pivots + node->updates); /* the child's inverse map */
-    }
-    weight.updates = fmax(weight.updates, top_levels);
-    node->weight = weight;
-}
-
 double weight_microseconds(subtree_weight weight)
 {
-    subtree estimate = {.flops = weight.flops, .factor_size = (int64_t)weight.factor};
-    return core_microseconds(factor_subtree_cost(&estimate));
+    return core_microseconds(elimination_cost(weight.flops, (int64_t)weight.factor, 0));
 }
 
 static bool fits(subtree_weight weight, subtree_limits limits)
 {
-    double doubles =
+    double elements =
         weight.factor + weight.indices + weight.updates + weight.widest * weight.widest;
-    return doubles * sizeof(double) <= limits.bytes && weight.columns <= limits.columns &&
+    return elements <= limits.elements && weight.columns <= limits.columns &&
            weight_microseconds(weight) <= limits.core_microseconds;
 }
 

@@ -15,14 +15,15 @@ static const double SUBTREES_PER_WORKER = 6;
 /* The shortest task for a GPU, in the time that a core would take. */
 static const double SHORTEST_ON_GPU = 1000 * SHORTEST_TASK_US;
 
-subtree_limits choose_subtree_limits(const coppice_cholesky *plan, subtree_weight whole)
+subtree_limits choose_subtree_limits(const front_plan *plan, subtree_weight whole)
 {
     const coppice_context *context = plan->home.context;
     double total = weight_microseconds(whole);
     double room = (double)task_memory_limit(context);
+    double element = plan->asked.element_bytes;
     /* A subtree's part of the widest slab of a vector is one block. */
-    subtree_limits limits = {INFINITY, fmin(1024 * MEBIBYTE, room * 0.7),
-                             fmin(1024 * MEBIBYTE, room / 4) / (double)array_bytes(1, SLAB_WIDTH)};
+    subtree_limits limits = {INFINITY, fmin(1024 * MEBIBYTE, room * 0.7) / element,
+                             fmin(1024 * MEBIBYTE, room / 4) / (element * SLAB_WIDTH)};
     for (int p = 0; p < coppice_owner_count(context); p++) {
         const owner_info *owner = owner_at(context, p);
         double part = owner->share / (owner->gpu < 0 ? owner->workers : 1);
@@ -32,13 +33,13 @@ subtree_limits choose_subtree_limits(const coppice_cholesky *plan, subtree_weigh
                 fmin(limits.core_microseconds, fmax(total * part / SUBTREES_PER_WORKER, shortest));
         }
     }
-    if (plan->options.subtree_bytes > 0) {
-        limits.bytes = fmin(limits.bytes, (double)plan->options.subtree_bytes);
+    if (plan->asked.subtree_bytes > 0) {
+        limits.elements = fmin(limits.elements, (double)plan->asked.subtree_bytes / element);
     }
     return limits;
 }
 
-int32_t choose_tile_size(const coppice_cholesky *plan, const front *of)
+int32_t choose_tile_size(const front_plan *plan, const front *of)
 {
     const coppice_context *context = plan->home.context;
     bool on_gpu = false;
@@ -49,8 +50,8 @@ int32_t choose_tile_size(const coppice_cholesky *plan, const front *of)
     }
     double order = (double)of->pivots + of->updates;
     double size = 0;
-    if (plan->options.tile_size > 0) {
-        size = plan->options.tile_size;
+    if (plan->asked.tile_size > 0) {
+        size = plan->asked.tile_size;
     } else if (!on_gpu) {
         /* BLAS is near its peak from 256 or so, and the cores need several tiles each. */
         size =
@@ -62,7 +63,7 @@ int32_t choose_tile_size(const coppice_cholesky *plan, const front *of)
     /* Small tiles on a huge front would make tasks without number. */
     size = fmax(size, fmax(8, order / 128));
     /* A product holds three tiles, and an assembly a few more. */
-    double fitting = sqrt((double)task_memory_limit(context) / 4 / sizeof(double));
+    double fitting = sqrt((double)task_memory_limit(context) / 4 / plan->asked.element_bytes);
     size = size > fitting ? 64 * floor(fitting / 64) : size;
     return (int32_t)fmin(size, 8192);
 }

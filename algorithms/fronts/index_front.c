@@ -104,8 +104,8 @@ static coppice_status list_tile_entries(indexer *x, front_tile *entry,
                                         const tile_entry_place *sorted, int32_t diagonal_order)
 {
     index_list *indices = x->indices;
-    entry_list *entries = &entry->entries;
-    TRY(index_list_append(indices, entries->count, &entries->places));
+    entry_map *entries = &entry->entries;
+    TRY(index_list_append(indices, 2L * entries->count, &entries->places));
     TRY(index_list_append(indices, diagonal_order, &entries->diagonal));
     for (int32_t e = 0, j = 0; e < entries->count; e++) {
         indices->items[entries->places + e] = sorted[e].place;
@@ -182,10 +182,10 @@ void write_tile_sources(const planner *p, const front *of)
     const int64_t *next = first_source(p, of);
     for (int j = 0; j < of->pivot_segments; j++) {
         for (int i = j; i < of->segments; i++) {
-            const entry_list *entries = &tile_entry(of, i, j)->entries;
-            if (entries->count > 0) {
-                memcpy(sources_of(p, entries), next, (size_t)entries->count * sizeof *next);
-                next += entries->count;
+            const front_tile *entry = tile_entry(of, i, j);
+            if (entry->entries.count > 0) {
+                write_sources(p, entry, draft_of(p, of)->list.items, 0, entry->entries.count, next);
+                next += entry->entries.count;
             }
         }
     }

@@ -30,7 +30,7 @@ typedef struct mapper {
 static coppice_status list_fronts(planner *p)
 {
     const tree_node *nodes = p->tree.nodes;
-    coppice_cholesky *plan = p->plan;
+    front_plan *plan = p->plan;
     int count = 0;
     for (int32_t v = 0; v < p->tree.count; v++) {
         count += nodes[v].parent == NO_NODE || nodes[nodes[v].parent].is_tiled;
@@ -63,7 +63,7 @@ static coppice_status list_fronts(planner *p)
 
 static void divide_line(const mapper *m)
 {
-    const coppice_cholesky *plan = m->p->plan;
+    const front_plan *plan = m->p->plan;
     const tree_node *nodes = m->p->tree.nodes;
     for (int o = 0; o < m->owner_count; o++) {
         m->line[o + 1] = m->line[o] + owner_at(m->p->context, o)->share;
@@ -126,7 +126,7 @@ static int32_t even_cut(int64_t rows, int cut, int parts, int64_t step)
 }
 
 /* Into segments of nearly equal size, in whole squares of the GPU's kernels where they can be. */
-static coppice_status cut_segments(coppice_cholesky *plan, front *of)
+static coppice_status cut_segments(front_plan *plan, front *of)
 {
     int64_t size = of->packed != NULL ? INT32_MAX : choose_tile_size(plan, of);
     of->pivot_segments = (int)divide_up(of->pivots, size);
@@ -218,7 +218,7 @@ static coppice_status deal_tiles(const mapper *m, front *of, double flops)
 
 static coppice_status map_front(const mapper *m, front *of)
 {
-    coppice_cholesky *plan = m->p->plan;
+    front_plan *plan = m->p->plan;
     double flops = of->packed != NULL ? m->p->tree.nodes[of->node].weight.flops
                                       : front_flops(of->pivots, of->updates);
     TRY(choose_owners(m, of, m->stretches[of - plan->fronts], flops));
@@ -236,13 +236,13 @@ static coppice_status map_front(const mapper *m, front *of)
         of->has_local_tiles =
             of->has_local_tiles || owner_is_local(m->p->context, of->tiles[t].owner);
     }
-    *(of->packed != NULL ? &plan->info.subtrees : &plan->info.tiled_fronts) += 1;
+    plan->subtrees += of->packed != NULL;
     return COPPICE_OK;
 }
 
 /* Cores go by distance from the root, which is the critical path. A GPU goes in postorder, which
  * keeps fewer updates alive in its smaller memory. */
-static void set_priorities(coppice_cholesky *plan)
+static void set_priorities(front_plan *plan)
 {
     int in_postorder = 0;
     for (front *of = plan->fronts + plan->front_count; of-- > plan->fronts;) {
@@ -255,17 +255,16 @@ static void set_priorities(coppice_cholesky *plan)
 
 static void report_balance(const mapper *m)
 {
-    coppice_cholesky_info *info = &m->p->plan->info;
+    front_plan *plan = m->p->plan;
     double total = 0;
     for (int o = 0; o < m->owner_count; o++) {
         total += m->load[o];
     }
-    info->owners = 0;
     for (int o = 0; o < m->owner_count; o++) {
         if (m->load[o] > 0) {
-            info->owners++;
-            info->imbalance =
-                fmax(info->imbalance, m->load[o] / total / owner_at(m->p->context, o)->share);
+            plan->busy_owners++;
+            plan->imbalance =
+                fmax(plan->imbalance, m->load[o] / total / owner_at(m->p->context, o)->share);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* The blocks and index maps of all fronts. Tasks lay the fronts out; the calling thread gives each
+/* The index maps of all fronts. Tasks lay the fronts out; the calling thread gives each
  * its room, in postorder; and tasks write the bulk of the maps. They have no CUDA form: only the
  * finished maps go to a GPU. */
 #include "algorithms/fronts/planner.h"
@@ -22,7 +22,7 @@ static coppice_status lay_out_fronts(void *object, portion part)
 }
 
 /* The first front whose last node is not before that one. */
-static const front *front_holding(const coppice_cholesky *plan, int64_t node)
+static const front *front_holding(const front_plan *plan, int64_t node)
 {
     int low = 0;
     for (int high = plan->front_count - 1; low < high;) {
@@ -55,27 +55,14 @@ static coppice_status write_maps(void *object, portion part)
     return COPPICE_OK;
 }
 
-static int64_t bytes_of_tile(const front *of, int row, int column)
-{
-    if (of->packed == NULL) {
-        return tile_bytes(segment_size(of, row), segment_size(of, column));
-    }
-    return array_bytes(row == 0 ? of->packed->factor_size : packed_size(of->updates), 1);
-}
-
 static coppice_status make_room(planner *p, front *of)
 {
     store *home = &p->plan->home;
-    for (int j = 0; j < of->segments; j++) {
-        for (int i = j; i < (of->packed != NULL ? j + 1 : of->segments); i++) {
+    for (int j = 0; j < of->pivot_segments; j++) {
+        for (int i = j; i < factor_rows(of); i++) {
             front_tile *entry = tile_entry(of, i, j);
-            entry->data = block_create(home, entry->owner, bytes_of_tile(of, i, j));
-            TRY(entry->entries.count > 0 ? reserve_values(p, entry->owner, &entry->entries)
-                                         : COPPICE_OK);
+            TRY(entry->entries.count > 0 ? reserve_values(p, entry) : COPPICE_OK);
         }
-    }
-    if (of->packed != NULL) {
-        of->packed->factor = tile_entry(of, 0, 0)->data;
     }
     of->rows = of->has_local_tiles ? NEW_UNSET(&home->memory, int32_t, of->updates) : NULL;
     if (of->rows != NULL) {
@@ -87,7 +74,7 @@ static coppice_status make_room(planner *p, front *of)
 /* One array has the indices of all subtrees, and one the sources of all values. */
 static coppice_status allocate_maps(planner *p)
 {
-    coppice_cholesky *plan = p->plan;
+    front_plan *plan = p->plan;
     int64_t count = 0;
     for (int f = 0; f < plan->front_count; f++) {
         TRY(make_room(p, &plan->fronts[f]));

@@ -36,8 +36,8 @@ static void measure(subtree *packed, const front *of, const tree_node *nodes, in
                         .columns = of->pivots,
                         .boundary = of->updates,
                         .node_count = count,
-                        .entries = (int32_t)(lower.starts[of->first_column + of->pivots] -
-                                             lower.starts[of->first_column]),
+                        .entries.count = (int32_t)(lower.starts[of->first_column + of->pivots] -
+                                                   lower.starts[of->first_column]),
                         .flops = nodes[count - 1].weight.flops};
     int64_t stack = 0;
     int64_t peak = 0;
@@ -74,8 +74,8 @@ static void list_supernodes(const packer *k)
     int32_t last = packed->node_count - 1;
     supernode *listed = k->draft->supernodes;
     take_room(k, packed->node_count * (int64_t)(sizeof(supernode) / sizeof(int32_t)));
-    packed->entry_places = take_room(k, packed->entries);
-    packed->diagonal = take_room(k, packed->columns);
+    packed->entries.places = take_room(k, 2L * packed->entries.count);
+    packed->entries.diagonal = take_room(k, packed->columns);
     int32_t panel = 0;
     for (int32_t v = 0; v <= last; v++) {
         const tree_node *node = &k->nodes[v];
@@ -111,10 +111,7 @@ coppice_status lay_out_subtree(const planner *p, front *of)
     }
     list_supernodes(&k);
     TRY(check_index_count(draft->map_count));
-    entry_list *entries = &tile_entry(of, 0, 0)->entries;
-    entries->count = of->packed->entries;
-    entries->places = of->packed->entry_places;
-    entries->diagonal = of->packed->diagonal;
+    tile_entry(of, 0, 0)->entries = of->packed->entries;
     draft->list.left_out = draft->list.count = draft->map_count;
     return k.for_gpu ? build_queue(of->packed, draft->supernodes, &draft->list, &draft->lasting)
                      : COPPICE_OK;
@@ -167,14 +164,15 @@ static void place_entries(const packer *k, supernode *node, const int32_t *place
     const subtree *packed = k->packed;
     lists lower = k->p->lower.columns;
     const int64_t *starts = lower.starts + packed->first_column;
-    int32_t *places = k->draft->indices + packed->entry_places;
+    int32_t *places = k->draft->indices + packed->entries.places;
     node->first_entry = (int32_t)(starts[node->first_column] - starts[0]);
     node->entries =
         (int32_t)(starts[node->first_column + node->pivots] - starts[node->first_column]);
     for (int32_t j = 0; j < node->pivots; j++) {
         int32_t column = node->first_column + j;
         int32_t top = node->panel + j * (node->pivots + node->updates);
-        k->draft->indices[packed->diagonal + column] = (int32_t)(starts[column] - starts[0]);
+        k->draft->indices[packed->entries.diagonal + column] =
+            (int32_t)(starts[column] - starts[0]);
         for (int64_t e = starts[column]; e < starts[column + 1]; e++) {
             places[e - starts[0]] = top + place_in_front[lower.items[e]];
         }
@@ -187,8 +185,7 @@ static void write_remainder(const packer *k)
     const subtree *packed = k->packed;
     const front_draft *draft = k->draft;
     const supernode *root = &draft->supernodes[packed->node_count - 1];
-    pad_list(draft->indices + packed->entry_places, packed->entries);
-    pad_list(draft->indices + packed->diagonal, packed->columns);
+    pad_list(draft->indices + packed->entries.diagonal, packed->columns);
     memset(draft->indices + root->rows + root->updates, 0, (size_t)root->updates * sizeof(int32_t));
     if (draft->list.items != NULL) {
         memcpy(draft->indices + draft->map_count, draft->list.items,
@@ -214,9 +211,9 @@ void write_subtree_maps(const planner *p, const front *of, int32_t first_node, i
     const int64_t *starts = p->lower.columns.starts;
     const tree_node *last = &p->tree.nodes[end_node - 1];
     int64_t first = starts[p->tree.nodes[first_node].first_column];
-    memcpy(sources_of(p, &tile_entry(of, 0, 0)->entries) + (first - starts[of->first_column]),
-           p->lower.sources + first,
-           (size_t)(starts[last->first_column + last->pivots] - first) * sizeof(int64_t));
+    int64_t origin = starts[of->first_column];
+    write_sources(p, tile_entry(of, 0, 0), k.draft->indices, first - origin,
+                  starts[last->first_column + last->pivots] - origin, p->lower.sources + first);
     if (end_node > of->node) {
         write_remainder(&k);
     }

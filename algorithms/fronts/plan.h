@@ -1,28 +1,23 @@
-/* The plan of a factorisation: the tree above the cut, with its blocks, owners and index maps. */
+/* fronts/ turns the assembly tree into a plan for this machine: who does what, and where every
+ * entry goes. It knows neither how a front is eliminated nor what type its values have.
+ *
+ * The *cut* divides the tree. Below it lie subtrees, each of which is one task; above it lie fronts
+ * that are cut into tiles. A plan has their shapes, owners and index maps, with sizes in elements.
+ * It holds no values and does not change once it is made, so it can serve many factorisations.
+ * Every rank has all fronts and owners, but only the maps that concern it. */
 #ifndef ALGORITHMS_FRONTS_PLAN_H
 #define ALGORITHMS_FRONTS_PLAN_H
 
-#include "algorithms/direct/components.h"
 #include "algorithms/matrix/pattern.h"
-#include "codelets/array/gather.h"
-#include "codelets/fronts/assemble_tile.h"
-
-#include <coppice/cholesky.h>
-
-/* The matrix's entries in one subtree or tile. */
-typedef struct entry_list {
-    int group;     /* of the plan's values */
-    int32_t first; /* in that group */
-    int32_t count;
-    int32_t places; /* for a tile: in its front's indices */
-    int32_t diagonal;
-} entry_list;
+#include "algorithms/symbolic/ordering.h"
+#include "codelets/fronts/tile.h"
 
 typedef struct front_tile {
     int owner;
-    coppice_block *data;
-    bool retires;       /* to the host once it is finished, because its GPU is too small */
-    entry_list entries; /* on the owner's rank */
+    /* The rest is known on the owner's rank. */
+    entry_map entries;
+    int group;     /* that has their values, if the plan has groups; else 0 */
+    int32_t first; /* of them there */
 } front_tile;
 
 /* The rows of a front's update that lie in one of its segments and one of its parent's. */
@@ -35,8 +30,8 @@ typedef struct overlap {
 /* A tiled front; or a whole subtree, seen as one front whose pivots are all its columns.
  *
  * Its rows are cut into segments, the pivots' first; a subtree has one of each kind. Tile (i, j)
- * is where segment i crosses segment j, for i >= j. Tiles in the pivots' columns hold L, and the
- * rest the update; for a subtree that is the single packed tile (1, 1). */
+ * is where segment i crosses segment j, for i >= j. Tiles in the pivots' columns hold the factor,
+ * and the rest the update; for a subtree that is the single packed tile (1, 1). */
 typedef struct front {
     struct front *parent;
     struct front *first_child;
@@ -57,13 +52,11 @@ typedef struct front {
     bool has_local_tiles;
     int priority; /* of its last tasks; earlier ones are higher */
 
-    coppice_block *indices;   /* a tiled front's, on the ranks that need them */
-    int32_t map;              /* in the parent's indices: per updated row, its row in the parent */
-    int32_t inverse_map;      /* and the reverse */
-    overlap *overlaps;        /* in order */
-    int *first_overlap;       /* by the parent's segment, and one more */
-    coppice_block **cuttings; /* see pieces.h */
-    coppice_operand scratch;  /* a subtree's */
+    coppice_block *indices; /* a tiled front's, on the ranks that need them */
+    int32_t map;            /* in the parent's indices: per updated row, its row in the parent */
+    int32_t inverse_map;    /* and the reverse */
+    overlap *overlaps;      /* in order */
+    int *first_overlap;     /* by the parent's segment, and one more */
 } front;
 
 static inline front_tile *tile_entry(const front *of, int row, int column)
@@ -76,13 +69,16 @@ static inline int32_t segment_size(const front *of, int segment)
     return of->starts[segment + 1] - of->starts[segment];
 }
 
-static inline tile tile_at(const front *of, int row, int column)
+/* In elements. */
+static inline int64_t tile_size(const front *of, int row, int column)
 {
-    return (tile){tile_entry(of, row, column)->data, segment_size(of, row),
-                  segment_size(of, column)};
+    return of->packed == NULL
+               ? (int64_t)tile_stride(segment_size(of, row)) * segment_size(of, column)
+           : row == 0 ? of->packed->factor_size
+                      : packed_size(of->updates);
 }
 
-/* The rows of tiles that hold L. A subtree has all of it in tile (0, 0). */
+/* The rows of tiles that hold the factor. A subtree has all of it in tile (0, 0). */
 static inline int factor_rows(const front *of)
 {
     return of->packed != NULL ? 1 : of->segments;
@@ -100,69 +96,67 @@ static inline int priority_span(const front *of)
     return 3 * of->pivot_segments + 2;
 }
 
-typedef struct solve_workspace solve_workspace;
+typedef struct plan_request {
+    ordering_request ordering;
+    int element_bytes; /* of the factor, so that a task fits its memory */
+    int tile_size;     /* 0 leaves these two to the hardware */
+    int64_t subtree_bytes;
+} plan_request;
 
-struct coppice_cholesky {
+/* A block of the matrix's values, from which some local subtrees and tiles take theirs. */
+typedef struct value_group {
+    int owner;
+    int32_t count;
+} value_group;
+
+typedef struct front_plan {
     store home;
-    coppice_cholesky_options options;
-    coppice_cholesky_info info;
-    int base;
+    plan_request asked;
     fixed_pattern pattern;
-    int32_t *permutation;
+    int32_t n;
+    coppice_ordering ordering; /* that was used */
+    int32_t *permutation;      /* by column of the factor, its row of the matrix */
     int32_t *asked_order;      /* the order that the caller sees, where it differs; else NULL */
     int32_t *first_descendant; /* by column */
 
-    /* In postorder. There are none if the factor is too large to be worth planning. */
+    /* Of the factor without padding. */
+    int64_t entries;
+    double flops;
+    int64_t supernodes;
+
+    /* In postorder. There are none, and nothing below is set, if the factor is too large to be
+     * worth planning. */
     int front_count;
     front *fronts;
-    int64_t host_bytes;     /* that this rank will need, by estimate */
-    int64_t *spilled_bytes; /* by local GPU: the part of that for what it cannot hold */
-    update_piece *pieces;   /* room for those of any tile */
-    gather_link *links;     /* and of any segment */
+    int subtrees;
+    int busy_owners;
+    double imbalance; /* flops of the busiest owner over its fair share */
 
-    /* The matrix's values in the order of the local subtrees and tiles. */
-    route *to_values;
-    coppice_block **values; /* by group */
+    /* Where a lone owner has all the matrix's values in one block, the fronts read that in place,
+     * and there are no groups and no route. */
+    int group_count;
+    value_group *groups;
+    route *to_groups;
 
     /* The pivots' segments, in order, are the parts of a permuted vector. */
     partition vector_parts;
     partition pivot_parts;
     route *to_pivots;
     route *from_pivots;
-    solve_workspace *workspaces[SLAB_WIDTH + 1];
+} front_plan;
 
-    matrix_values *factored;      /* which solves refine against */
-    matrix_components components; /* of those; none if singular systems are allowed */
-    bool is_factored;
-    bool has_memory;
-    bool has_pivots;
-    coppice_pivots pivots;
-
-    /* For solves in a task graph: a pivot_summary of each owner, and then their least. */
-    coppice_block **summaries;
-    int64_t summaries_end; /* they serve until times_settled reaches this */
-};
-
-static inline value_range values_of(const coppice_cholesky *plan, const entry_list *entries)
+/* As the caller numbers it. */
+static inline int64_t row_of_column(const front_plan *plan, int64_t column)
 {
-    return (value_range){entries->count > 0 ? plan->values[entries->group] : NULL, entries->first};
+    return plan->permutation[column] + plan->asked.ordering.base;
 }
 
-/* Collective. Everything of the analysis after the matrix has been inspected. */
-coppice_status analyse_pattern(coppice_cholesky *plan, const coppice_matrix *matrix);
+/* Collective; waits. For a square matrix that has its host pattern. Start the plan with its
+ * context and its request, and release it even after a failure. */
+coppice_status make_plan(front_plan *plan, const coppice_matrix *matrix);
+void release_plan(front_plan *plan);
 
-/* Collective. Before the first factorisation: make sure that the hosts and GPUs can hold it. */
-coppice_status claim_memory(coppice_cholesky *plan);
-
-void submit_factorisation(coppice_cholesky *plan, const coppice_matrix *matrix);
-
-/* Collective; waits. Sets `pivots`, once for each factorisation. */
-coppice_status summarise_pivots(coppice_cholesky *plan);
-
-/* Collective. The same by tasks alone, of which only `min_ratio` is kept. */
-coppice_status submit_least_pivot(coppice_cholesky *plan, coppice_block **least);
-
-/* Refuses a plan without a factor. */
-coppice_status require_factor(const coppice_cholesky *plan);
+/* Collective. In bytes, with their GPUs. */
+int64_t memory_of_all_hosts(coppice_context *context);
 
 #endif

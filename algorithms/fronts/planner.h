@@ -7,13 +7,6 @@
 #include "algorithms/symbolic/permute.h"
 #include "algorithms/symbolic/tree.h"
 
-/* Local subtrees and tiles take their values from a few large blocks. */
-typedef struct value_group {
-    int owner;
-    int32_t count;
-    int64_t *sources;
-} value_group;
-
 /* A front's indices on their way to its block. */
 typedef struct front_draft {
     index_list list; /* all of a tiled front's, or the queue at the end of a subtree's */
@@ -27,26 +20,41 @@ typedef struct front_draft {
 } front_draft;
 
 typedef struct planner {
-    coppice_cholesky *plan;
+    front_plan *plan;
     coppice_context *context;
     arena memory; /* ends with the analysis */
     assembly_tree tree;
     permuted_matrix lower;
     front_draft *drafts; /* by front */
 
-    int group_count;
-    value_group *groups;
-    int *open_group; /* by owner, plus 1 */
+    bool reads_in_place;     /* the matrix's values; else: */
+    int *open_group;         /* by owner, plus 1 */
+    int64_t **group_sources; /* per value of a group, its entry's number */
 } planner;
 
+/* What one core takes for it. Tasks shorter than the constant spend too long being scheduled. */
+double weight_microseconds(subtree_weight weight);
+#define SHORTEST_TASK_US 1e3
+
+/* The most for one subtree task. */
+typedef struct subtree_limits {
+    double core_microseconds;
+    double elements;
+    double columns;
+} subtree_limits;
+
 /* What suits the context's hardware, for a tree of that weight. */
-subtree_limits choose_subtree_limits(const coppice_cholesky *plan, subtree_weight whole);
-int32_t choose_tile_size(const coppice_cholesky *plan, const front *of);
+subtree_limits choose_subtree_limits(const front_plan *plan, subtree_weight whole);
+int32_t choose_tile_size(const front_plan *plan, const front *of);
+
+/* Mark the nodes above the cut. Small siblings get a joining node of their own, so that neither a
+ * tiled front nor a supernode has very many children. */
+coppice_status cut_tree(assembly_tree *tree, subtree_limits limits);
 
 /* Make the fronts, and give each subtree and tile an owner. */
 coppice_status map_fronts(planner *p);
 
-/* The blocks and index maps of all fronts. It leaves tasks that read the planner's memory. */
+/* The index maps of all fronts. It leaves tasks that read the planner's memory. */
 coppice_status index_fronts(planner *p);
 
 static inline front_draft *draft_of(const planner *p, const front *of)
@@ -61,14 +69,14 @@ coppice_status index_tiled_front(const planner *p, front *of, portion part);
 /* Whether this rank has tiles of the front or of a child. */
 bool concerns_this_rank(const front *of);
 
-/* Give `entries->count` values their place in a group; and after the last, room for the sources. */
-coppice_status reserve_values(planner *p, int owner, entry_list *entries);
+/* Give a tile's values their place in a group; and after the last, room for the groups' sources. */
+coppice_status reserve_values(planner *p, front_tile *of);
 coppice_status allocate_sources(planner *p);
 
-static inline int64_t *sources_of(const planner *p, const entry_list *entries)
-{
-    return p->groups[entries->group].sources + entries->first;
-}
+/* Write where a tile's entries [first, end) find their values, given their numbers in the matrix.
+ */
+void write_sources(const planner *p, const front_tile *of, int32_t *indices, int64_t first,
+                   int64_t end, const int64_t *numbers);
 
 /* Its last step, in tasks. The nodes are numbered as in the tree, and `scratch` has two elements
  * for each row. */
@@ -77,13 +85,6 @@ void write_subtree_maps(const planner *p, const front *of, int32_t first_node, i
 void write_tile_sources(const planner *p, const front *of);
 
 /* Collective; `status` is this rank's so far. The routes of the values and of the vectors. */
-coppice_status plan_routes(planner *p, coppice_status status, const coppice_matrix *matrix,
-                           const int32_t *position);
-
-/* Give the subtrees their scratch, and estimate each owner's memory. */
-coppice_status plan_memory(planner *p);
-
-/* Collective. In bytes, with their GPUs. */
-int64_t memory_of_all_hosts(coppice_context *context);
+coppice_status plan_routes(planner *p, coppice_status status, const int32_t *position);
 
 #endif

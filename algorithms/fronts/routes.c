@@ -5,71 +5,86 @@
 #include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-static bool open_group(planner *p, int owner)
+static coppice_status open_group(planner *p, int owner)
 {
-    value_group *groups = reallocate(p->groups, p->group_count + 1, sizeof *groups);
-    if (groups != NULL) {
-        p->groups = groups;
-        groups[p->group_count++] = (value_group){.owner = owner};
-        p->open_group[owner] = p->group_count;
+    front_plan *plan = p->plan;
+    value_group *groups = reallocate(plan->groups, plan->group_count + 1, sizeof *groups);
+    if (groups == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
     }
-    return groups != NULL;
+    plan->groups = groups;
+    groups[plan->group_count++] = (value_group){.owner = owner};
+    p->open_group[owner] = plan->group_count;
+    return COPPICE_OK;
 }
 
-coppice_status reserve_values(planner *p, int owner, entry_list *entries)
+coppice_status reserve_values(planner *p, front_tile *of)
 {
+    if (p->reads_in_place) {
+        return COPPICE_OK;
+    }
     /* As many groups as keep the owner's workers busy in filling them. */
+    int owner = of->owner;
     lists lower = p->lower.columns;
     int64_t expected =
         (int64_t)(owner_at(p->context, owner)->share * (double)lower.starts[lower.count]) + 1;
     int64_t limit =
         divide_up(expected, parts_for(p->context, owner, expected, block_size_limit(p->context)));
     bool has_room = p->open_group[owner] > 0 &&
-                    p->groups[p->open_group[owner] - 1].count + entries->count <= limit;
-    if (!has_room && !open_group(p, owner)) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    entries->group = p->open_group[owner] - 1;
-    entries->first = p->groups[entries->group].count;
-    p->groups[entries->group].count += entries->count;
+                    p->plan->groups[p->open_group[owner] - 1].count + of->entries.count <= limit;
+    TRY(has_room ? COPPICE_OK : open_group(p, owner));
+    of->group = p->open_group[owner] - 1;
+    of->first = p->plan->groups[of->group].count;
+    p->plan->groups[of->group].count += of->entries.count;
     return COPPICE_OK;
 }
 
+/* They share one array, which is large enough for huge pages. */
 coppice_status allocate_sources(planner *p)
 {
+    const front_plan *plan = p->plan;
     int64_t count = 0;
-    for (int g = 0; g < p->group_count; g++) {
-        count += p->groups[g].count;
+    for (int g = 0; g < plan->group_count; g++) {
+        count += plan->groups[g].count;
     }
+    p->group_sources = NEW(&p->memory, int64_t *, plan->group_count);
     int64_t *sources = NEW_UNSET(&p->memory, int64_t, count);
-    for (int g = 0; g < p->group_count && sources != NULL; g++) {
-        p->groups[g].sources = sources;
-        sources += p->groups[g].count;
+    for (int g = 0; g < plan->group_count && sources != NULL; g++) {
+        p->group_sources[g] = sources;
+        sources += plan->groups[g].count;
     }
     return sources == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
 
-static coppice_status route_values(planner *p, coppice_status status, const coppice_matrix *matrix)
+void write_sources(const planner *p, const front_tile *of, int32_t *indices, int64_t first,
+                   int64_t end, const int64_t *numbers)
 {
-    coppice_cholesky *plan = p->plan;
-    store *home = &plan->home;
-    route_target *targets = NEW(&p->memory, route_target, p->group_count);
-    plan->values = NEW(&home->memory, coppice_block *, p->group_count);
-    for (int g = 0; g < p->group_count && targets != NULL && plan->values != NULL; g++) {
-        const value_group *group = &p->groups[g];
-        plan->values[g] = block_create(home, group->owner, array_bytes(group->count, 1));
-        targets[g] = (route_target){group->owner, group->count, .sources = group->sources};
+    int32_t *sources = indices + of->entries.places + of->entries.count;
+    for (int64_t e = first; e < end; e++) {
+        sources[e] = (int32_t)(p->reads_in_place ? numbers[e - first] : of->first + e);
     }
-    if (status == COPPICE_OK) {
-        status = targets == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home);
+    if (!p->reads_in_place) {
+        memcpy(p->group_sources[of->group] + of->first + first, numbers,
+               (size_t)(end - first) * sizeof *numbers);
     }
-    return route_create(home, status, &matrix->entry_parts, targets, p->group_count,
-                        &plan->to_values);
 }
 
-static void list_pivot_parts(coppice_cholesky *plan)
+static coppice_status route_values(planner *p, coppice_status status)
+{
+    front_plan *plan = p->plan;
+    route_target *targets = NEW(&p->memory, route_target, plan->group_count);
+    status = status == COPPICE_OK && targets == NULL ? COPPICE_OUT_OF_MEMORY : status;
+    for (int g = 0; g < plan->group_count && status == COPPICE_OK; g++) {
+        targets[g] = (route_target){plan->groups[g].owner, plan->groups[g].count,
+                                    .sources = p->group_sources[g]};
+    }
+    return route_create(&plan->home, status, &plan->pattern.entry_parts, targets, plan->group_count,
+                        &plan->to_groups);
+}
+
+static void list_pivot_parts(front_plan *plan)
 {
     partition parts = {0};
     for (int f = 0; f < plan->front_count; f++) {
@@ -107,12 +122,11 @@ static coppice_status route_vector(planner *p, const partition *from, const part
                         targets, count, created);
 }
 
-coppice_status plan_routes(planner *p, coppice_status status, const coppice_matrix *matrix,
-                           const int32_t *position)
+coppice_status plan_routes(planner *p, coppice_status status, const int32_t *position)
 {
-    coppice_cholesky *plan = p->plan;
-    TRY(route_values(p, status, matrix));
-    plan->vector_parts = partition_rows(&plan->home, plan->info.n);
+    front_plan *plan = p->plan;
+    TRY(p->reads_in_place ? status : route_values(p, status));
+    plan->vector_parts = partition_rows(&plan->home, plan->n);
     list_pivot_parts(plan);
     TRY(route_vector(p, &plan->vector_parts, &plan->pivot_parts, plan->permutation,
                      &plan->to_pivots));

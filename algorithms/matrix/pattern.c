@@ -17,17 +17,10 @@ coppice_status fix_pattern(store *home, const coppice_matrix *matrix, fixed_patt
     TRY(store_status(home));
     memcpy(parts.starts, own->starts, (size_t)(parts.count + 1) * sizeof *parts.starts);
     memcpy(parts.owners, own->owners, (size_t)parts.count * sizeof *parts.owners);
-    *pattern = (fixed_pattern){matrix->fingerprint,  parts,
-                               matrix->host_pattern, matrix->offsets,
-                               matrix->columns,      .filling = {.context = home->context}};
+    *pattern = (fixed_pattern){matrix->fingerprint, parts, matrix->host_pattern, matrix->offsets,
+                               matrix->columns};
     pattern->memory->references++;
     return COPPICE_OK;
-}
-
-void release_pattern(fixed_pattern *pattern)
-{
-    store_release(&pattern->filling);
-    release_shared_arena(pattern->memory);
 }
 
 /* Its tasks have no CUDA form: the route is planned on the host. */
@@ -60,7 +53,8 @@ static coppice_status match_rows(void *object, portion part)
     return COPPICE_OK;
 }
 
-static coppice_status route_part(fixed_pattern *pattern, coppice_matrix *matrix, arena *temporary)
+static coppice_status route_part(const fixed_pattern *pattern, coppice_matrix *matrix,
+                                 pattern_fit *fit, arena *temporary)
 {
     static const host_loop matching_rows = HOST_LOOP("match patterns", match_rows);
     coppice_context *context = matrix->home.context;
@@ -81,41 +75,23 @@ static coppice_status route_part(fixed_pattern *pattern, coppice_matrix *matrix,
             (route_target){parts->owners[p], part_size(parts, p),
                            .sources = with.sources + (parts->starts[p] - parts->starts[first])};
     }
-    pattern->filled = blocks_of_parts(&pattern->filling, parts, 1);
-    return route_create(&pattern->filling, store_status(&pattern->filling), &matrix->entry_parts,
-                        targets, count, &pattern->from_part);
+    return route_create(&fit->home, COPPICE_OK, &matrix->entry_parts, targets, count,
+                        &fit->filling);
 }
 
-coppice_status fit_to_pattern(fixed_pattern *pattern, coppice_matrix *matrix)
+coppice_status fit_to_pattern(const fixed_pattern *pattern, coppice_matrix *matrix,
+                              pattern_fit *fit)
 {
     if (matrix->fingerprint == pattern->fingerprint ||
-        (pattern->from_part != NULL && matrix->fingerprint == pattern->part_fingerprint)) {
+        (fit->filling != NULL && matrix->fingerprint == fit->fingerprint)) {
         return COPPICE_OK;
     }
     TRY(settle(matrix->home.context));
-    store_release(&pattern->filling);
-    pattern->from_part = NULL;
-    pattern->part_fingerprint = matrix->fingerprint;
+    store_release(&fit->home);
+    fit->filling = NULL;
+    fit->fingerprint = matrix->fingerprint;
     arena temporary = {0};
-    coppice_status status = route_part(pattern, matrix, &temporary);
+    coppice_status status = route_part(pattern, matrix, fit, &temporary);
     arena_release(&temporary);
     return status;
-}
-
-void submit_fitted_route(const fixed_pattern *pattern, const coppice_matrix *matrix,
-                         const route *onward, coppice_block *const *to, coppice_order order)
-{
-    if (matrix->fingerprint == pattern->fingerprint) {
-        submit_route(onward, matrix->values->entries, to, 1, order);
-        return;
-    }
-    const partition *parts = &pattern->entry_parts;
-    submit_route(pattern->from_part, matrix->values->entries,
-                 pattern->filled + first_local_part(matrix->home.context, parts), 1, order);
-    submit_route(onward, pattern->filled, to, 1, order);
-    for (int p = 0; p < parts->count; p++) {
-        if (pattern->filled[p] != NULL) {
-            block_discard(pattern->filled[p]);
-        }
-    }
 }

@@ -14,18 +14,18 @@ static coppice_status order_naturally(int32_t n, int32_t *order)
     return COPPICE_OK;
 }
 
-static coppice_status order_as_given(int32_t n, const coppice_cholesky_options *options, int base,
-                                     int32_t *order)
+static coppice_status order_as_given(int32_t n, ordering_request asked, int32_t *order)
 {
-    int bits = options->permutation_bits == 0 ? 32 : options->permutation_bits;
-    if ((options->permutation == NULL && n > 0) || (bits != 32 && bits != 64)) {
+    int base = asked.base;
+    int bits = asked.bits == 0 ? 32 : asked.bits;
+    if ((asked.permutation == NULL && n > 0) || (bits != 32 && bits != 64)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "a given ordering needs a permutation of 32- or 64-bit integers");
     }
     bool *is_named = allocate(n, sizeof *is_named);
     coppice_status status = is_named == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
     for (int32_t k = 0; k < n && status == COPPICE_OK; k++) {
-        long long row = integer_at(options->permutation, bits, k);
+        long long row = integer_at(asked.permutation, bits, k);
         if (row < base || row - base >= n) {
             status = FAIL(COPPICE_INVALID_ARGUMENT,
                           "the permutation names row %lld; the rows are %d to %d", row, base,
@@ -41,34 +41,32 @@ static coppice_status order_as_given(int32_t n, const coppice_cholesky_options *
     return status;
 }
 
-static coppice_status order_serially(lists graph, const coppice_cholesky_options *options, int base,
-                                     int32_t *order)
+static coppice_status order_serially(lists graph, ordering_request asked, int32_t *order)
 {
-    if (options->ordering == COPPICE_ORDERING_GIVEN) {
-        return order_as_given(graph.count, options, base, order);
+    if (asked.method == COPPICE_ORDERING_GIVEN) {
+        return order_as_given(graph.count, asked, order);
     }
     /* Without edges every order is as good, and METIS divides by their number. */
-    if (options->ordering == COPPICE_ORDERING_NATURAL || graph.starts[graph.count] == 0) {
+    if (asked.method == COPPICE_ORDERING_NATURAL || graph.starts[graph.count] == 0) {
         return order_naturally(graph.count, order);
     }
-    return options->ordering == COPPICE_ORDERING_AMD ? order_by_amd(graph, order)
-                                                     : order_by_metis(graph, order);
+    return asked.method == COPPICE_ORDERING_AMD ? order_by_amd(graph, order)
+                                                : order_by_metis(graph, order);
 }
 
-coppice_status find_ordering(lists graph, const coppice_cholesky_options *options, int base,
-                             ordered_graph *result)
+coppice_status find_ordering(lists graph, ordering_request asked, ordered_graph *result)
 {
     coppice_context *context = graph.context;
-    bool is_automatic = options->ordering == COPPICE_ORDERING_AUTO;
-    if ((is_automatic || options->ordering == COPPICE_ORDERING_DISSECTION) &&
+    bool is_automatic = asked.method == COPPICE_ORDERING_AUTO;
+    if ((is_automatic || asked.method == COPPICE_ORDERING_DISSECTION) &&
         graph.starts[graph.count] > 0) {
         return choose_ordering(graph, is_automatic, result, &(ordering_work){0});
     }
-    result->method = is_automatic ? COPPICE_ORDERING_NATURAL : options->ordering;
+    result->method = is_automatic ? COPPICE_ORDERING_NATURAL : asked.method;
     int32_t *order = result->order = NEW_UNSET(&result->memory, int32_t, graph.count);
     coppice_status status = order == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
     if (status == COPPICE_OK && coppice_context_rank(context) == 0) {
-        status = order_serially(graph, options, base, order);
+        status = order_serially(graph, asked, order);
     }
     TRY(agree(context, status));
     broadcast(context, 0, order, (int64_t)sizeof *order * graph.count);

@@ -1,10 +1,18 @@
-/* Fill-reducing orderings. */
+/* Orderings of the rows that keep the factor sparse. Every rank gets the same one. */
 #ifndef ALGORITHMS_SYMBOLIC_ORDERING_H
 #define ALGORITHMS_SYMBOLIC_ORDERING_H
 
 #include "algorithms/symbolic/elimination.h"
 
-#include <coppice/cholesky.h>
+#include <coppice/ordering.h>
+
+/* The same on every rank, but only rank 0 follows the permutation's address. */
+typedef struct ordering_request {
+    coppice_ordering method;
+    const void *permutation; /* for COPPICE_ORDERING_GIVEN, with these two: */
+    int bits;
+    int base;
+} ordering_request;
 
 /* Start it as zeros, and release its memory even after a failure. */
 typedef struct ordered_graph {
@@ -14,9 +22,8 @@ typedef struct ordered_graph {
     arena memory;
 } ordered_graph;
 
-/* Collective. `base` is that of a given permutation. */
-coppice_status find_ordering(lists graph, const coppice_cholesky_options *options, int base,
-                             ordered_graph *result);
+/* Collective. */
+coppice_status find_ordering(lists graph, ordering_request asked, ordered_graph *result);
 
 /* What the search for an ordering took. */
 typedef struct ordering_work {

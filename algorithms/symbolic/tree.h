@@ -1,11 +1,16 @@
-/* The assembly tree: supernodes, and the cut between whole subtrees and tiled fronts. The tasks
- * that build it have no CUDA form: each is a walk in which a node depends on its children. */
+/* symbolic/ works out from a matrix's pattern where its factor has entries: the ordering, the
+ * elimination tree, the column counts, and this assembly tree. It sees no values, and serves any
+ * factorisation with a symmetric pattern.
+ *
+ * A node is a supernode: consecutive columns that are stored as one dense panel. Its *front* has
+ * those `pivots`, then the later rows that it `updates`. The tasks that build the tree have no CUDA
+ * form: each is a walk in which a node depends on its children. */
 #ifndef ALGORITHMS_SYMBOLIC_TREE_H
 #define ALGORITHMS_SYMBOLIC_TREE_H
 
 #include "algorithms/symbolic/elimination.h"
 
-/* What a subtree takes, in doubles. */
+/* What a subtree takes. Memory is counted in elements, and two indices count as one. */
 typedef struct subtree_weight {
     double flops;
     double columns;
@@ -21,7 +26,7 @@ typedef struct tree_node {
     int32_t parent;
     int32_t first_child;
     int32_t next_sibling;
-    bool is_tiled; /* above the cut */
+    bool is_tiled; /* above the cut; see algorithms/fronts/plan.h */
     subtree_weight weight;
 
     /* Once the tree is numbered. */
@@ -60,22 +65,12 @@ coppice_status find_supernodes(const elimination *columns, arena *memory, assemb
 /* Set a node's weight from its own shape and its children's weights. */
 void weigh_node(assembly_tree *tree, int32_t number);
 
+/* Of a symmetric elimination. Other kinds take a multiple, which would change no mapping. */
 double front_flops(double pivots, double updates);
 
-/* What one core takes for it. Tasks shorter than the constant spend too long being scheduled. */
-double weight_microseconds(subtree_weight weight);
-#define SHORTEST_TASK_US 1e3
-
-/* The most for one subtree task. */
-typedef struct subtree_limits {
-    double core_microseconds;
-    double bytes;
-    double columns;
-} subtree_limits;
-
-/* Mark the nodes above the cut. Small siblings get a joining node of their own, so that neither a
- * tiled front nor a supernode has very many children. */
-coppice_status cut_tree(assembly_tree *tree, subtree_limits limits);
+/* Of a node without its children. */
+subtree_weight own_weight(double pivots, double updates);
+void add_weight(subtree_weight *sum, subtree_weight child);
 
 /* Renumber the nodes in postorder, and the columns with them: permutation[k] becomes the vertex
  * that is column k, and `position` its inverse. */

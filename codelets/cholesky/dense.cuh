@@ -287,14 +287,4 @@ __device__ inline void update_square(double *c, int stride, row_band a, row_band
     });
 }
 
-// Puts the matrix's entries in their places, which hold zeros or children's updates.
-static __global__ void add_entries(double *target, const int32_t *places, const double *values,
-                                   int count)
-{
-    int e = blockIdx.x * blockDim.x + threadIdx.x;
-    if (e < count) {
-        target[places[e]] += values[e];
-    }
-}
-
 #endif

@@ -51,20 +51,19 @@ static void pack(const double *square, int64_t order, double *packed)
 
 static void factor_subtree_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    const factor_subtree_arguments *given = arguments;
-    const subtree *tree = &given->tree;
+    const subtree *tree = arguments;
     double *factor = data[SUBTREE_FACTOR];
-    const double *values = (const double *)data[SUBTREE_VALUES] + given->first_value;
+    const double *values = data[SUBTREE_VALUES];
     traversal walk = {data[SUBTREE_INDICES], data[SUBTREE_INDICES], data[SUBTREE_SCRATCH], NULL};
     walk.top = walk.square + (int64_t)tree->widest_update * tree->widest_update;
-    const int32_t *places = walk.indices + tree->entry_places;
+    const int32_t *places = walk.indices + tree->entries.places;
 
     for (const supernode *node = walk.nodes; node < walk.nodes + tree->node_count; node++) {
         int32_t rows = node->pivots + node->updates;
         double *panel = factor + node->panel;
         memset(panel, 0, (size_t)array_bytes(rows, node->pivots));
         for (int32_t e = node->first_entry; e < node->first_entry + node->entries; e++) {
-            factor[places[e]] = values[e];
+            factor[places[e]] = entry_value(tree->entries, walk.indices, values, e);
         }
         const double *children = pop_children(&walk, node);
         extend_add(&walk, node, children, 0, node->pivots, panel, rows);
@@ -87,24 +86,18 @@ static void factor_subtree_cpu(const coppice_worker *self, void *const *data, co
 static const coppice_codelet factor_subtree_codelet = {
     .name = "factor subtree", .cpu = factor_subtree_cpu, .cuda = IF_CUDA(factor_subtree_cuda)};
 
-coppice_cost factor_subtree_cost(const subtree *tree)
+void submit_factor_subtree(coppice_context *context, const subtree *tree, subtree_blocks blocks,
+                           int priority)
 {
-    /* Assembly and small fronts cost about as much as passing over the factor a dozen times. */
-    return (coppice_cost){tree->flops, 96.0 * (double)tree->factor_size, tree->batch_count};
-}
-
-void submit_factor_subtree(coppice_context *context, const subtree *tree, value_range values,
-                           coppice_block *update, coppice_operand scratch, int priority)
-{
-    factor_subtree_arguments given = {*tree, values.first};
-    submit_task(context,
-                &(coppice_task){&factor_subtree_codelet,
-                                {[SUBTREE_FACTOR] = {tree->factor, COPPICE_WRITE},
-                                 [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
-                                 [SUBTREE_VALUES] = {values.data, COPPICE_READ},
-                                 [SUBTREE_UPDATE] = {update, COPPICE_WRITE},
-                                 [SUBTREE_SCRATCH] = scratch},
-                                COPPICE_ARGUMENTS(given),
-                                .cost = factor_subtree_cost(tree),
-                                .order = {.priority = priority, .position = tree->first_column}});
+    submit_task(
+        context,
+        &(coppice_task){&factor_subtree_codelet,
+                        {[SUBTREE_FACTOR] = {blocks.factor, COPPICE_WRITE},
+                         [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
+                         [SUBTREE_VALUES] = {blocks.values, COPPICE_READ},
+                         [SUBTREE_UPDATE] = {blocks.update, COPPICE_WRITE},
+                         [SUBTREE_SCRATCH] = blocks.scratch},
+                        COPPICE_ARGUMENTS(*tree),
+                        .cost = elimination_cost(tree->flops, tree->factor_size, tree->batch_count),
+                        .order = {.priority = priority, .position = tree->first_column}});
 }

@@ -230,16 +230,14 @@ void launch(const batch &ready, resident_subtree tree, failure_report failure, c
 
 void factor_subtree_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    const auto &given = *static_cast<const factor_subtree_arguments *>(arguments);
-    const subtree &plan = given.tree;
+    const auto &plan = *static_cast<const subtree *>(arguments);
     resident_subtree tree{
         static_cast<double *>(data[SUBTREE_FACTOR]), static_cast<int32_t *>(data[SUBTREE_INDICES]),
         static_cast<double *>(data[SUBTREE_SCRATCH]), static_cast<double *>(data[SUBTREE_UPDATE])};
     cudaStream_t stream = stream_of(self);
     cudaMemsetAsync(tree.factor, 0, plan.factor_size * sizeof(double), stream);
-    add_entries<<<blocks_for(plan.entries, 256), 256, 0, stream>>>(
-        tree.factor, tree.indices + plan.entry_places,
-        static_cast<double *>(data[SUBTREE_VALUES]) + given.first_value, plan.entries);
+    add_entries_on_gpu(self, tree.factor, plan.entries, tree.indices,
+                       static_cast<double *>(data[SUBTREE_VALUES]));
     for (int b = 0; b < plan.batch_count; b++) {
         launch(plan.batches[b], tree, failure_report(self, plan.first_column), stream);
     }

@@ -4,8 +4,6 @@ extern "C" {
 #include "codelets/cholesky/pivots.h"
 }
 
-#include <cmath>
-
 constexpr int THREADS = 1024;
 
 // One thread block, so that the sum has one order.
@@ -16,9 +14,7 @@ static __global__ void __launch_bounds__(THREADS)
     __shared__ pivot_summary partial[THREADS];
     pivot_summary mine{INFINITY, 0, 0};
     for (int j = threadIdx.x; j < run.columns; j += THREADS) {
-        int entry = indices[run.diagonal + j];
-        double root = factor[indices[run.entry_places + entry]];
-        pivot_summary one{root / values[entry] * root, double(run.first_column + j), 2 * log(root)};
+        pivot_summary one = pivot_at(&run, factor, indices, values, j);
         merge_pivots(&mine, &one);
     }
     partial[threadIdx.x] = mine;
@@ -38,5 +34,5 @@ void pivots_cuda(const coppice_worker *self, void *const *data, const void *argu
     const auto &run = *static_cast<const pivot_run *>(arguments);
     summarise<<<1, THREADS, 0, stream_of(self)>>>(
         run, static_cast<double *>(data[1]), static_cast<int32_t *>(data[2]),
-        static_cast<double *>(data[3]) + run.values.first, static_cast<pivot_summary *>(data[0]));
+        static_cast<double *>(data[3]), static_cast<pivot_summary *>(data[0]));
 }

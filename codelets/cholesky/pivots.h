@@ -2,9 +2,11 @@
 #ifndef CODELETS_CHOLESKY_PIVOTS_H
 #define CODELETS_CHOLESKY_PIVOTS_H
 
-#include "codelets/fronts/subtree.h"
+#include "codelets/fronts/assemble_tile.h"
 
-/* All are doubles, so that it can be filled and folded as an array. */
+#include <math.h>
+
+/* All are doubles, so that it can be folded as an array. */
 typedef struct pivot_summary {
     double min_ratio; /* of a pivot to its entry of the matrix's diagonal */
     double min_column;
@@ -15,11 +17,10 @@ typedef struct pivot_summary {
 typedef struct pivot_run {
     coppice_block *factor;
     coppice_block *indices;
-    value_range values;
+    coppice_block *values;
     int64_t first_column;
     int32_t columns;
-    int32_t diagonal;     /* in the indices: per column, which entry is on the diagonal */
-    int32_t entry_places; /* and per entry, its offset in the block */
+    entry_map entries;
 } pivot_run;
 
 /* Folds the run into `summary`, which has the run's owner. */
@@ -34,6 +35,18 @@ ON_HOST_AND_DEVICE static inline void merge_pivots(pivot_summary *into, const pi
         into->min_ratio = next->min_ratio;
         into->min_column = next->min_column;
     }
+}
+
+/* Of the run's column j alone. */
+ON_HOST_AND_DEVICE static inline pivot_summary pivot_at(const pivot_run *run, const double *factor,
+                                                        const int32_t *indices,
+                                                        const double *values, int32_t j)
+{
+    int32_t entry = indices[run->entries.diagonal + j];
+    double root = factor[indices[run->entries.places + entry]];
+    pivot_summary one = {root / entry_value(run->entries, indices, values, entry) * root,
+                         (double)(run->first_column + j), 2 * log(root)};
+    return one;
 }
 
 coppice_task_function pivots_cuda;

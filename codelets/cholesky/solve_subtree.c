@@ -98,8 +98,9 @@ int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns, int64_
     return tree->batch_count > 0 && on_gpu > on_core ? on_gpu : on_core;
 }
 
-void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree, array x,
-                          coppice_block *boundary, coppice_block *scratch, coppice_order order)
+void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree,
+                          coppice_block *factor, array x, coppice_block *boundary,
+                          coppice_block *scratch, coppice_order order)
 {
     solve_subtree_arguments given = {
         *tree, direction, x.columns,
@@ -108,7 +109,7 @@ void submit_solve_subtree(coppice_context *context, sweep direction, const subtr
     submit_task(context,
                 &(coppice_task){&solve_subtree_codelet,
                                 {[SOLVE_X] = {x.data, COPPICE_READ_WRITE},
-                                 [SOLVE_FACTOR] = {tree->factor, COPPICE_READ},
+                                 [SOLVE_FACTOR] = {factor, COPPICE_READ},
                                  [SOLVE_INDICES] = {tree->indices, COPPICE_READ},
                                  [SOLVE_BOUNDARY] = {boundary, direction == FORWARD ? COPPICE_WRITE
                                                                                     : COPPICE_READ},

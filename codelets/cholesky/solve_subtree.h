@@ -8,8 +8,9 @@ typedef enum sweep { FORWARD, BACKWARD } sweep;
 
 /* `x` has the rows of the subtree's columns, and is solved in place. `boundary` has the rows that
  * its root updates: the forward sweep writes their update, and the backward sweep reads their x. */
-void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree, array x,
-                          coppice_block *boundary, coppice_block *scratch, coppice_order order);
+void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree,
+                          coppice_block *factor, array x, coppice_block *boundary,
+                          coppice_block *scratch, coppice_order order);
 
 /* A GPU keeps a vector for every supernode and right-hand side. If those would take more than both
  * `room` and a quarter of the factor, it solves in several passes. */

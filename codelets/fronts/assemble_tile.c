@@ -26,14 +26,14 @@ static void assemble_tile_cpu(const coppice_worker *self, void *const *data, con
     double *target = data[0];
     const int32_t *indices = data[1];
     if (given->clears) {
-        memset(target, 0, (size_t)tile_bytes(to->target.rows, to->target.columns));
+        memset(target, 0, (size_t)array_bytes(tile_stride(to->target.rows), to->target.columns));
     }
     for (int p = 0; p < given->piece_count; p++) {
         add_piece(to, &given->pieces[p], indices, data[p + 2], target);
     }
-    for (int32_t e = 0; e < to->entries; e++) {
-        const double *values = data[given->piece_count + 2];
-        target[indices[to->entry_places + e]] += values[to->values.first + e];
+    for (int32_t e = 0; e < to->entries.count; e++) {
+        target[indices[to->entries.places + e]] +=
+            entry_value(to->entries, indices, data[given->piece_count + 2], e);
     }
 }
 
@@ -66,10 +66,10 @@ void submit_assemble_tile(coppice_context *context, const tile_assembly *assembl
                                (piece->columns.end - piece->columns.begin);
             given.pieces[given.piece_count++] = *piece;
         }
-        given.assembly.entries = done == piece_count ? assembly->entries : 0;
-        if (given.assembly.entries > 0) {
+        given.assembly.entries.count = done == piece_count ? assembly->entries.count : 0;
+        if (given.assembly.entries.count > 0) {
             work.operands[given.piece_count + 2] =
-                (coppice_operand){assembly->values.data, COPPICE_READ};
+                (coppice_operand){assembly->values, COPPICE_READ};
         }
         submit_task(context, &work);
     } while (done < piece_count);

@@ -1,4 +1,4 @@
-#include "codelets/cholesky/dense.cuh"
+#include "codelets/launch.cuh"
 
 extern "C" {
 #include "codelets/fronts/assemble_tile.h"
@@ -60,7 +60,25 @@ __global__ void __launch_bounds__(THREADS)
     }
 }
 
+__global__ void add_entries(double *target, entry_map entries, const int32_t *indices,
+                            const double *values)
+{
+    int e = blockIdx.x * THREADS + threadIdx.x;
+    if (e < entries.count) {
+        target[indices[entries.places + e]] += entry_value(entries, indices, values, e);
+    }
+}
+
 } // namespace
+
+void add_entries_on_gpu(const coppice_worker *self, double *target, entry_map entries,
+                        const int32_t *indices, const double *values)
+{
+    if (entries.count > 0) {
+        add_entries<<<blocks_for(entries.count, THREADS), THREADS, 0, stream_of(self)>>>(
+            target, entries, indices, values);
+    }
+}
 
 void assemble_tile_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
@@ -74,9 +92,6 @@ void assemble_tile_cuda(const coppice_worker *self, void *const *data, const voi
     }
     dim3 grid(blocks_for(to.target.rows, THREADS), blocks_for(to.target.columns, COLUMNS));
     assemble<<<grid, THREADS, 0, stream_of(self)>>>(given, sources, indices, target);
-    if (to.entries > 0) {
-        add_entries<<<blocks_for(to.entries, 256), 256, 0, stream_of(self)>>>(
-            target, indices + to.entry_places,
-            static_cast<double *>(data[given.piece_count + 2]) + to.values.first, to.entries);
-    }
+    add_entries_on_gpu(self, target, to.entries, indices,
+                       static_cast<double *>(data[given.piece_count + 2]));
 }

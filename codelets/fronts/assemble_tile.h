@@ -5,13 +5,6 @@
 
 #include "codelets/fronts/tile.h"
 
-/* Rows [begin, end) of a child's update matrix, in a block whose own rows start at `origin`. */
-typedef struct piece_range {
-    int32_t origin;
-    int32_t begin;
-    int32_t end;
-} piece_range;
-
 /* The part of one block of a child's update matrix that lands in the tile. */
 typedef struct update_piece {
     coppice_block *source;
@@ -28,9 +21,8 @@ typedef struct tile_assembly {
     int32_t first_row; /* in the front */
     int32_t first_column;
     coppice_block *indices;
-    value_range values;
-    int32_t entries;
-    int32_t entry_places; /* in the indices: per entry, its offset in the tile */
+    coppice_block *values; /* NULL without entries */
+    entry_map entries;
 } tile_assembly;
 
 void submit_assemble_tile(coppice_context *context, const tile_assembly *assembly,
@@ -53,6 +45,17 @@ ON_HOST_AND_DEVICE static inline int64_t piece_column(const update_piece *piece,
     return (piece->stride == 0 ? packed_column(piece->order, column) : column * piece->stride) -
            piece->rows.origin;
 }
+
+ON_HOST_AND_DEVICE static inline double entry_value(entry_map entries, const int32_t *indices,
+                                                    const double *values, int32_t e)
+{
+    int32_t source = indices[entries.places + entries.count + e];
+    return source >= 0 ? values[source] : 0;
+}
+
+/* Within a task. Their places in `target` hold zeros or children's updates. */
+void add_entries_on_gpu(const coppice_worker *self, double *target, entry_map entries,
+                        const int32_t *indices, const double *values);
 
 coppice_task_function assemble_tile_cuda;
 

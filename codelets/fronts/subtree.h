@@ -1,7 +1,9 @@
-/* A subtree of the supernodal tree, packed so that one task factors it or solves with it.
+/* fronts/ has what the tasks of every direct solver share: how subtrees and tiles lie in their
+ * blocks, and the assembly of a tile. Eliminating and solving belong to a family such as cholesky/.
  *
- * A supernode's front has its pivots' rows first and then the rows that it updates. Its columns
- * of L form a panel, stored by columns. Its update matrix is stored as a packed lower triangle. */
+ * This is a subtree of the assembly tree, packed so that one task factors it or solves with it. A
+ * supernode's front has its pivots' rows first and then the rows that it updates. Its columns of
+ * the factor form a panel, stored by columns. Its update matrix is a packed lower triangle. */
 #ifndef CODELETS_FRONTS_SUBTREE_H
 #define CODELETS_FRONTS_SUBTREE_H
 
@@ -9,7 +11,7 @@
 
 enum { NO_NODE = -1 };
 
-/* Offsets into the subtree's indices count int32 elements; the others count doubles. */
+/* Offsets into the subtree's indices count int32 elements; the others count values. */
 typedef struct supernode {
     int32_t pivots; /* 0 for a node that only sums its children's updates */
     int32_t updates;
@@ -73,8 +75,18 @@ typedef struct batch {
     int32_t count;
 } batch;
 
+/* The matrix's entries in a subtree or a tile. No two have the same place. */
+typedef struct entry_map {
+    int32_t count;
+    /* In the indices: per entry, its offset in the subtree's factor or in the tile. Then, per
+     * entry, its offset in the block of the matrix's values, or -1 for a diagonal that is not
+     * stored. */
+    int32_t places;
+    int32_t diagonal; /* in the indices: per column, which entry is on the diagonal */
+} entry_map;
+
+/* It describes a shape, so any number of factors can share it. */
 typedef struct subtree {
-    coppice_block *factor;
     coppice_block *indices; /* the supernodes in postorder, then what their offsets point at */
     int64_t first_column;
     int32_t columns;
@@ -82,10 +94,7 @@ typedef struct subtree {
     int32_t node_count;
     int32_t widest_update;
     int64_t factor_size;
-
-    int32_t entries;
-    int32_t entry_places; /* per entry of the matrix, its offset in the factor */
-    int32_t diagonal;     /* per column, which entry is on the diagonal */
+    entry_map entries;
 
     /* The queue, in host memory, and the items of the two solves; empty without a GPU. */
     const batch *batches;
@@ -119,10 +128,11 @@ ON_HOST_AND_DEVICE static inline int halving_width(int step)
     return ((step + 1) & -(step + 1)) * PANEL_WIDTH;
 }
 
-/* Some of the values of the matrix, in the order of the entries that a subtree or tile lists. */
-typedef struct value_range {
-    coppice_block *data;
-    int32_t first;
-} value_range;
+/* Assembly and small fronts cost about as much as passing over the factor a dozen times. */
+static inline coppice_cost elimination_cost(double flops, int64_t factor_size, int32_t batches)
+{
+    coppice_cost cost = {flops, 96.0 * (double)factor_size, (double)batches};
+    return cost;
+}
 
 #endif

@@ -18,9 +18,11 @@ ON_HOST_AND_DEVICE static inline int32_t tile_stride(int32_t rows)
     return aligned == 256 || aligned == 512 ? aligned + 8 : aligned;
 }
 
-static inline int64_t tile_bytes(int32_t rows, int32_t columns)
-{
-    return array_bytes(tile_stride(rows), columns);
-}
+/* Rows [begin, end) of a child's update matrix, in a block whose own rows start at `origin`. */
+typedef struct piece_range {
+    int32_t origin;
+    int32_t begin;
+    int32_t end;
+} piece_range;
 
 #endif

@@ -3,18 +3,10 @@
 #define COPPICE_CHOLESKY_H
 
 #include <coppice/matrix.h>
+#include <coppice/ordering.h>
 #include <coppice/vector.h>
 
 typedef struct coppice_cholesky coppice_cholesky;
-
-typedef enum coppice_ordering {
-    COPPICE_ORDERING_AUTO = 0,
-    COPPICE_ORDERING_METIS = 1,
-    COPPICE_ORDERING_AMD = 2,
-    COPPICE_ORDERING_NATURAL = 3,
-    COPPICE_ORDERING_GIVEN = 4,
-    COPPICE_ORDERING_DISSECTION = 5 /* our own, in parallel; the same on every layout */
-} coppice_ordering;
 
 /* Rank 0's options hold for all ranks. */
 typedef struct coppice_cholesky_options {
