@@ -55,7 +55,6 @@ libcore_la_SOURCES += \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \
     algorithms/matrix/deal_entries.c \
-    algorithms/matrix/diagonal.c \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \
     algorithms/matrix/matrix.c \

@@ -142,8 +142,6 @@ libcore_la_SOURCES += \
     codelets/sparse/csr.h \
     codelets/sparse/decode.c \
     codelets/sparse/decode.h \
-    codelets/sparse/diagonal.c \
-    codelets/sparse/diagonal.h \
     codelets/sparse/encode.c \
     codelets/sparse/encode.h \
     codelets/sparse/inspect.c \
@@ -248,7 +246,6 @@ libcore_la_SOURCES += \
     codelets/residency.cuh \
     codelets/rule.cuh \
     codelets/sparse/decode.cu \
-    codelets/sparse/diagonal.cu \
     codelets/sparse/encode.cu \
     codelets/sparse/inspect.cu \
     codelets/sparse/measure.cu \

@@ -297,7 +297,6 @@ static coppice_status prepare(cg_iteration *cg)
     TRY(require_memory(context, "conjugate gradients", (double)array_bytes(cg->a->local_rows, 8)));
     TRY(agree(context, describe_iteration(cg)));
     TRY(submit_inspection(cg->a));
-    TRY(submit_diagonal(cg->a));
     TRY(cg->preconditioner != NULL ? prepare_workspace(cg->preconditioner, 1) : COPPICE_OK);
     submit_clearing(cg);
     return settle(context);

@@ -159,45 +159,40 @@ static coppice_status inspection_outcome(void *inspected, int64_t position)
     return status;
 }
 
-static void submit_inspect_band(coppice_matrix *matrix, int b)
-{
-    const band *of = &matrix->bands[b];
-    coppice_context *context = matrix->home.context;
-    int64_t first_entry = matrix->entry_parts.starts[matrix->first_band + b];
-    submit_decode(context, &of->plain, &of->rows);
-    submit_inspect(context, of->digest, matrix->values->row_sums[of->part],
-                   matrix->values->roundings[of->part], &of->rows, &of->plain, first_entry);
-    if (matrix->symmetry != NULL) {
-        mirror_images images = {matrix->symmetry->mirrors[b], matrix->diagonal[of->part],
-                                halo_of(matrix, of, 1)};
-        submit_compare_mirrors(context, &of->rows, &of->plain, first_entry, &images);
-    }
-    discard_csr(&of->plain);
-}
-
-static coppice_status submit_stage(coppice_matrix *matrix)
+static void submit_comparison(const coppice_matrix *matrix)
 {
     const symmetry_check *check = matrix->symmetry;
-    if (check != NULL) {
-        TRY(submit_diagonal(matrix));
-    }
-    open_stage(matrix->home.context, inspection_outcome, matrix);
-    matrix->inspected_version = matrix->version;
-    if (check != NULL) {
-        submit_route(check->to_mirrors, matrix->values->entries, check->mirrors, 1,
-                     (coppice_order){0});
-        submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (coppice_order){0});
-    }
-    for (int p = 0; p < matrix->row_parts.count; p++) {
-        if (matrix->values->row_sums[p] != NULL) {
-            block_fence(matrix->values->row_sums[p]);
-            block_fence(matrix->values->roundings[p]);
-        }
-    }
+    submit_route(check->to_mirrors, matrix->values->entries, check->mirrors, 1, (coppice_order){0});
+    submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (coppice_order){0});
     for (int b = 0; b < matrix->band_count; b++) {
-        submit_inspect_band(matrix, b);
+        const band *of = &matrix->bands[b];
+        mirror_images images = {check->mirrors[b], matrix->diagonal[of->part],
+                                halo_of(matrix, of, 1)};
+        submit_compare_mirrors(matrix->home.context, &of->rows,
+                               matrix->entry_parts.starts[matrix->first_band + b], &images);
     }
-    return COPPICE_OK;
+}
+
+static void submit_stage(coppice_matrix *matrix)
+{
+    coppice_context *context = matrix->home.context;
+    open_stage(context, inspection_outcome, matrix);
+    matrix->inspected_version = matrix->version;
+    for (int b = 0; b < matrix->band_count; b++) {
+        const band *of = &matrix->bands[b];
+        row_measures rows = {matrix->values->row_sums[of->part], matrix->diagonal[of->part],
+                             matrix->values->roundings[of->part]};
+        if (b == 0 || of->part != of[-1].part) {
+            block_fence(rows.sums);
+            block_fence(rows.diagonal);
+            block_fence(rows.roundings);
+        }
+        submit_inspect(context, of->digest, &of->rows,
+                       matrix->entry_parts.starts[matrix->first_band + b], &rows);
+    }
+    if (matrix->symmetry != NULL) {
+        submit_comparison(matrix);
+    }
 }
 
 /* Waits. */
@@ -225,18 +220,17 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     }
     /* A program's tasks write both triangles. */
     bool is_mirrored = matrix->shape.storage != COPPICE_GENERAL && matrix->lent == NULL;
-    if (is_mirrored || matrix->symmetry != NULL) {
-        return submit_stage(matrix);
-    }
+    bool needs_pairs = !is_mirrored && matrix->symmetry == NULL;
     /* Pairing the entries with their mirror images is slow, and most matrices can do without. */
-    if (!only_submitting(context)) {
-        TRY(submit_stage(matrix));
+    if (needs_pairs && !only_submitting(context)) {
+        submit_stage(matrix);
         TRY(settle(context));
         if (sum_of_all(context, local_digest(matrix).imbalance) == 0) {
             return COPPICE_OK;
         }
         matrix->inspected_version = 0;
     }
-    TRY(plan_symmetry_check(matrix));
-    return submit_stage(matrix);
+    TRY(needs_pairs ? plan_symmetry_check(matrix) : COPPICE_OK);
+    submit_stage(matrix);
+    return COPPICE_OK;
 }

@@ -16,7 +16,6 @@ typedef struct band {
     int part;              /* of the rows */
     int column_part;       /* that it reads in place, or NO_PART */
     int halo;              /* its place among the bands that have a halo */
-    csr plain;             /* has content only while tasks need the pattern as CSR */
     coppice_block *digest; /* see inspect.h */
 } band;
 
@@ -80,7 +79,7 @@ struct coppice_matrix {
     coppice_block **given;
     route *assembly;
 
-    coppice_block **diagonal; /* by part of the rows */
+    coppice_block **diagonal; /* by part of the rows; of the values that were last inspected */
 
     int halo_count;
     route *to_halos;
@@ -123,9 +122,6 @@ coppice_status require_host_pattern(coppice_matrix *matrix);
 
 coppice_status require_square(const coppice_matrix *matrix);
 coppice_status require_values(const coppice_matrix *matrix);
-
-/* Collective. Fill matrix->diagonal from the present values. */
-coppice_status submit_diagonal(coppice_matrix *matrix);
 
 /* Gives up one reference. No task may be left unsettled. */
 void matrix_release(coppice_matrix *matrix);

@@ -215,9 +215,6 @@ static coppice_status start_encoding(converter *work)
         target->partial_sums =
             block_create(home, owner, array_bytes(shape->count.split, 1 << shape->row_bits));
     }
-    work->of->plain = (csr){{.form = PLAIN_CSR},
-                            block_create(home, owner, 4 * (shape->rows + 1L)),
-                            block_create(home, owner, 4L * shape->entries)};
     work->of->digest = block_create(home, owner, sizeof(band_digest));
     TRY(store_status(home));
     submit_encode(home->context, target, work->answer, &work->plan, work->measures, &work->given);

@@ -28,6 +28,7 @@ static coppice_status add_set(coppice_matrix *matrix, bool takes_bands)
 
 coppice_status create_values(coppice_matrix *matrix)
 {
+    matrix->diagonal = blocks_of_parts(&matrix->home, &matrix->row_parts, 1);
     TRY(add_set(matrix, true));
     matrix->values = matrix->sets;
     return COPPICE_OK;

@@ -121,6 +121,12 @@ ON_HOST_AND_DEVICE static inline cmrs_pattern pattern_in(const cmrs_shape *shape
     return parts;
 }
 
+/* The pieces of a split strip are consecutive. */
+ON_HOST_AND_DEVICE static inline bool starts_strip(const cmrs_pattern *pattern, int32_t p)
+{
+    return p == 0 || pattern->pieces[p - 1].strip != pattern->pieces[p].strip;
+}
+
 ON_HOST_AND_DEVICE static inline char *units_of(const cmrs_pattern *pattern, strip_piece of)
 {
     return pattern->units + (int64_t)of.first_unit * UNIT_BYTES;

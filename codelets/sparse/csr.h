@@ -12,9 +12,6 @@ typedef struct csr_form {
     int32_t first_column; /* the number of the matrix's first */
 } csr_form;
 
-/* From 0, in 32 bits. */
-#define PLAIN_CSR ((csr_form){32, 32, 0, 0})
-
 typedef struct csr_arrays {
     csr_form form;
     void *offsets;

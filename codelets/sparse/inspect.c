@@ -1,39 +1,41 @@
 #include "codelets/sparse/inspect.h"
 
-static void inspect_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+/* Inlined, so that each task keeps only its own work. */
+__attribute__((always_inline)) static inline band_digest
+look_over_band(const coppice_worker *self, void *const *data, const inspect_arguments *given,
+               bool compares)
 {
-    const inspect_arguments *given = arguments;
-    const inspector with = inspector_of(given, data, false);
+    const inspector with = inspector_of(given, data);
+    const cmrs_pattern *pattern = &with.band.pattern;
     band_digest digest = {0};
-    for (int32_t row = 0; row < with.shape.rows; row++) {
-        double sum = 0;
-        double diagonal = 0;
-        for (int32_t e = with.offsets[row]; e < with.offsets[row + 1]; e++) {
-            sum += fabs(with.values[e]);
-            diagonal += if_diagonal(&with, row, e);
-            digest = sum_of_digests(digest, digest_of(&with, row, e));
-            if (!isfinite(with.values[e])) {
-                worker_fail(self, given->first_entry + e);
+    for (int32_t p = 0; p < piece_count(&with.band.shape); p++) {
+        int32_t rows = starts_strip(pattern, p)
+                           ? rows_of_strip(&with.band.shape, pattern->pieces[p].strip)
+                           : 0;
+        for (int32_t r = 0; r < rows; r++) {
+            findings found = look_over_row(&with, compares, p, r, 0, 1);
+            digest = sum_of_digests(digest, found.digest);
+            if (found.first_fault != INT32_MAX) {
+                worker_fail(self, (compares ? ASYMMETRY_POSITION : 0) + given->first_entry +
+                                      found.first_fault);
+            }
+            if (!compares) {
+                note_row(&with, p, r, found);
             }
         }
-        with.row_sums[row] = sum;
-        with.roundings[row] = coarse_unit(diagonal);
     }
-    *(band_digest *)data[0] = digest;
+    return digest;
+}
+
+static void inspect_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    *(band_digest *)data[0] = look_over_band(self, data, arguments, false);
 }
 
 static void compare_mirrors_cpu(const coppice_worker *self, void *const *data,
                                 const void *arguments)
 {
-    const inspect_arguments *given = arguments;
-    const inspector with = inspector_of(given, data, true);
-    for (int32_t row = 0; row < with.shape.rows; row++) {
-        for (int32_t e = with.offsets[row]; e < with.offsets[row + 1]; e++) {
-            if (differs_from_mirror(&with, row, e)) {
-                worker_fail(self, ASYMMETRY_POSITION + given->first_entry + e);
-            }
-        }
-    }
+    look_over_band(self, data, arguments, true);
 }
 
 static const coppice_codelet inspect_codelet = {
@@ -44,12 +46,12 @@ static const coppice_codelet compare_mirrors_codelet = {
 
 /* `work` comes with its codelet and its own operands. */
 static void submit_on_band(coppice_context *context, coppice_task work, const cmrs *band,
-                           const csr *pattern, int64_t first_entry)
+                           int64_t first_entry)
 {
-    inspect_arguments given = {band->shape, first_entry};
-    work.operands[1] = (coppice_operand){pattern->offsets, COPPICE_READ};
-    work.operands[2] = (coppice_operand){pattern->columns, COPPICE_READ};
-    work.operands[3] = (coppice_operand){band->values, COPPICE_READ};
+    inspect_arguments given = {{.shape = band->shape}, first_entry};
+    work.operands[1] = (coppice_operand){band->values, COPPICE_READ};
+    work.operands[2] = (coppice_operand){band->pattern, COPPICE_READ};
+    work.operands[3] = (coppice_operand){band->halo_columns, COPPICE_READ};
     work.arguments = &given;
     work.argument_bytes = sizeof given;
     work.cost.bytes = 20.0 * band->shape.entries;
@@ -57,23 +59,22 @@ static void submit_on_band(coppice_context *context, coppice_task work, const cm
     submit_task(context, &work);
 }
 
-void submit_inspect(coppice_context *context, coppice_block *digest, coppice_block *row_sums,
-                    coppice_block *roundings, const cmrs *band, const csr *pattern,
-                    int64_t first_entry)
+void submit_inspect(coppice_context *context, coppice_block *digest, const cmrs *band,
+                    int64_t first_entry, const row_measures *rows)
 {
     coppice_task work = {&inspect_codelet, .operands = {{digest, COPPICE_WRITE},
-                                                        [4] = {row_sums, COPPICE_CONCURRENT},
-                                                        {roundings, COPPICE_CONCURRENT}}};
-    submit_on_band(context, work, band, pattern, first_entry);
+                                                        [4] = {rows->diagonal, COPPICE_CONCURRENT},
+                                                        {rows->sums, COPPICE_CONCURRENT},
+                                                        {rows->roundings, COPPICE_CONCURRENT}}};
+    submit_on_band(context, work, band, first_entry);
 }
 
-void submit_compare_mirrors(coppice_context *context, const cmrs *band, const csr *pattern,
-                            int64_t first_entry, const mirror_images *mirrors)
+void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t first_entry,
+                            const mirror_images *mirrors)
 {
     coppice_task work = {&compare_mirrors_codelet,
                          .operands = {{mirrors->values, COPPICE_READ_WRITE},
                                       [4] = {mirrors->own_diagonal, COPPICE_READ},
-                                      {band->halo_columns, COPPICE_READ},
                                       {mirrors->halo_diagonal, COPPICE_READ}}};
-    submit_on_band(context, work, band, pattern, first_entry);
+    submit_on_band(context, work, band, first_entry);
 }

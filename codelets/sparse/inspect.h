@@ -1,10 +1,10 @@
 /* Look over the values of a band of a square matrix: that they are finite and symmetric, and how
- * large. */
+ * large. The tasks read the strips as they are. */
 #ifndef CODELETS_SPARSE_INSPECT_H
 #define CODELETS_SPARSE_INSPECT_H
 
 #include "codelets/hashes.h"
-#include "codelets/sparse/csr.h"
+#include "codelets/sparse/decode.h"
 #include "codelets/sparse/rounding.h"
 
 #include <math.h>
@@ -24,12 +24,15 @@ typedef struct band_digest {
     uint64_t links;     /* of the places of those off the diagonal that are not zero */
 } band_digest;
 
-/* `pattern` is PLAIN_CSR. `row_sums` is the part of a vector that has the band's rows, and gets the
- * sums of their magnitudes; the bands of a part form a team. `roundings` likewise gets the
- * coarse_unit of their diagonal entries. */
-void submit_inspect(coppice_context *context, coppice_block *digest, coppice_block *row_sums,
-                    coppice_block *roundings, const cmrs *band, const csr *pattern,
-                    int64_t first_entry);
+/* Parts of vectors that have the band's rows; the bands of a part form a team. */
+typedef struct row_measures {
+    coppice_block *sums;      /* of magnitudes */
+    coppice_block *diagonal;  /* zero where it is not stored */
+    coppice_block *roundings; /* the coarse_unit of that */
+} row_measures;
+
+void submit_inspect(coppice_context *context, coppice_block *digest, const cmrs *band,
+                    int64_t first_entry, const row_measures *rows);
 
 /* Each entry's mirror image, and the diagonal at the band's own columns and at its halo. */
 typedef struct mirror_images {
@@ -38,69 +41,56 @@ typedef struct mirror_images {
     coppice_block *halo_diagonal; /* NULL without a halo */
 } mirror_images;
 
-void submit_compare_mirrors(coppice_context *context, const cmrs *band, const csr *pattern,
-                            int64_t first_entry, const mirror_images *mirrors);
+void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t first_entry,
+                            const mirror_images *mirrors);
 
 typedef struct inspect_arguments {
-    cmrs_shape shape;
+    csr_arguments band;
     int64_t first_entry;
 } inspect_arguments;
 
+/* Both tasks have their output, the values, the pattern and the halo's columns, then the rest. */
 typedef struct inspector {
-    cmrs_shape shape;
-    const int32_t *offsets;
-    const int32_t *columns;
+    decoder band;
     const double *values;
-    double *row_sums; /* from the band's first row */
+    double *sums; /* these three go by the part's rows */
+    double *diagonal;
     double *roundings;
 
-    /* For the comparison instead. */
+    /* For the comparison, which has no sums or roundings. */
     const double *mirrors;
-    const double *own_diagonal;
-    const int32_t *halo_columns;
     const double *halo_diagonal;
 } inspector;
 
-static inline inspector inspector_of(const inspect_arguments *given, void *const *data,
-                                     bool compares)
+static inline inspector inspector_of(const inspect_arguments *given, void *const *data)
 {
-    int64_t first_row = given->shape.first_row - given->shape.columns.own_first;
-    inspector all = {given->shape,
-                     (const int32_t *)data[1],
-                     (const int32_t *)data[2],
-                     (const double *)data[3],
-                     compares ? NULL : (double *)data[4] + first_row,
-                     compares ? NULL : (double *)data[5] + first_row,
-                     compares ? (const double *)data[0] : NULL,
-                     compares ? (const double *)data[4] : NULL,
-                     (const int32_t *)data[5],
-                     (const double *)data[6]};
+    inspector all = {decoder_of(&given->band, data),
+                     (const double *)data[1],
+                     (double *)data[5],
+                     (double *)data[4],
+                     (double *)data[6],
+                     (const double *)data[0],
+                     (const double *)data[5]};
     return all;
-}
-
-/* Zero for any other entry. */
-ON_HOST_AND_DEVICE static inline double if_diagonal(const inspector *with, int32_t row, int32_t e)
-{
-    return with->columns[e] == with->shape.first_row + row ? with->values[e] : 0;
 }
 
 ON_HOST_AND_DEVICE static inline double scale_at(const inspector *with, int32_t column)
 {
-    const column_numbering *columns = &with->shape.columns;
+    const column_numbering *columns = &with->band.shape.columns;
     uint32_t own = (uint32_t)(column - columns->own_first);
     return sqrt(fabs(own < (uint32_t)columns->own_count
-                         ? with->own_diagonal[own]
-                         : with->halo_diagonal[first_at_least(with->halo_columns,
+                         ? with->diagonal[own]
+                         : with->halo_diagonal[first_at_least(with->band.halo_columns,
                                                               columns->halo_count, column)]));
 }
 
-ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with, int32_t row,
-                                                          int32_t e)
+/* Entry e of the band is (i, j) of the matrix. */
+ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with, int32_t e,
+                                                          int32_t i, int32_t j)
 {
     return with->values[e] != with->mirrors[e] &&
            fabs(with->values[e] - with->mirrors[e]) >
-               SYMMETRY_TOLERANCE * scale_at(with, (int32_t)with->shape.first_row + row) *
-                   scale_at(with, with->columns[e]);
+               SYMMETRY_TOLERANCE * scale_at(with, i) * scale_at(with, j);
 }
 
 ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)
@@ -111,12 +101,8 @@ ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_
 
 /* The imbalance is a hash of the value and the place, which a mirror image gives with the other
  * sign. */
-ON_HOST_AND_DEVICE static inline band_digest digest_of(const inspector *with, int32_t row,
-                                                       int32_t e)
+ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, int64_t j)
 {
-    int64_t i = with->shape.first_row + row;
-    int64_t j = with->columns[e];
-    double value = with->values[e];
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
     uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
@@ -124,6 +110,52 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(const inspector *with, in
     band_digest digest = {i < j ? hash : -hash, at};
     band_digest none = {0, 0};
     return i == j || value == 0 ? none : digest;
+}
+
+typedef struct findings {
+    double sum;
+    double diagonal;
+    band_digest digest;
+    int32_t first_fault; /* an entry of the band, or INT32_MAX */
+} findings;
+
+/* One of `lanes` shares of row r of the strip that starts with piece p. */
+ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, bool compares,
+                                                        int32_t p, int32_t r, int lane, int lanes)
+{
+    const decoder *strips = &with->band;
+    int row_bits = strips->shape.row_bits;
+    int32_t i =
+        (int32_t)strips->shape.first_row + (strips->pattern.pieces[p].strip << row_bits) + r;
+    findings found = {0, 0, {0, 0}, INT32_MAX};
+    do {
+        strip_piece of = strips->pattern.pieces[p];
+        lane +=
+            entries_before(units_of(&strips->pattern, of), row_bits, of.is_narrow, of.entries, r);
+        for (; lane < of.entries && row_within_strip(strips, of, lane) == r; lane += lanes) {
+            int32_t e = of.first_entry + lane;
+            int32_t j = whole_column(strips, of, lane);
+            double value = with->values[e];
+            bool is_faulty = compares ? differs_from_mirror(with, e, i, j) : !isfinite(value);
+            found.first_fault = is_faulty && e < found.first_fault ? e : found.first_fault;
+            found.sum += fabs(value);
+            found.diagonal += i == j ? value : 0;
+            found.digest = sum_of_digests(found.digest, digest_of(value, i, j));
+        }
+        lane -= of.entries; /* if the row goes on, its stride does */
+    } while (lane >= 0 && ++p < piece_count(&strips->shape) && !starts_strip(&strips->pattern, p));
+    return found;
+}
+
+ON_HOST_AND_DEVICE static inline void note_row(const inspector *with, int32_t p, int32_t r,
+                                               findings found)
+{
+    const cmrs_shape *shape = &with->band.shape;
+    int64_t row = shape->first_row - shape->columns.own_first +
+                  (with->band.pattern.pieces[p].strip << shape->row_bits) + r;
+    with->sums[row] = found.sum;
+    with->diagonal[row] = found.diagonal;
+    with->roundings[row] = coarse_unit(found.diagonal);
 }
 
 coppice_task_function inspect_cuda;

@@ -4,7 +4,7 @@ static void add_band(const energy_view *with, int32_t column, energy_sums *resul
 {
     for (int32_t p = 0; p < piece_count(&with->shape); p++) {
         int32_t strip = with->pattern.pieces[p].strip;
-        int32_t rows = starts_strip(with, p) ? rows_of_strip(&with->shape, strip) : 0;
+        int32_t rows = starts_strip(&with->pattern, p) ? rows_of_strip(&with->shape, strip) : 0;
         for (int32_t r = 0; r < rows; r++) {
             int32_t row = (strip << with->shape.row_bits) + r;
             int32_t result = result_of_row(with, column, row);

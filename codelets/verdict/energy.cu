@@ -77,7 +77,7 @@ static __global__ void __launch_bounds__(32 * WARPS)
     running_sums own{results};
     for (int p = blockIdx.x * WARPS + threadIdx.x / 32; p < piece_count(&with.shape);
          p += BLOCKS * WARPS) {
-        if (starts_strip(&with, p)) {
+        if (starts_strip(&with.pattern, p)) {
             add_strip(with, p, own);
         }
     }

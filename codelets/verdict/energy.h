@@ -55,11 +55,6 @@ ON_HOST_AND_DEVICE static inline bool is_first_of_part(const cmrs_shape *shape)
     return shape->first_row == shape->columns.own_first;
 }
 
-ON_HOST_AND_DEVICE static inline bool starts_strip(const energy_view *with, int32_t p)
-{
-    return p == 0 || with->pattern.pieces[p - 1].strip != with->pattern.pieces[p].strip;
-}
-
 /* `row` counts from the band's first. */
 ON_HOST_AND_DEVICE static inline int32_t row_in_part(const energy_view *with, int32_t row)
 {
@@ -122,7 +117,7 @@ ON_HOST_AND_DEVICE static inline row_terms terms_of_row(const energy_view *with,
             add_terms(&sum, term_of(with->values[of.first_entry + e], x, part[own_place],
                                     at == own_place));
         }
-    } while (++p < piece_count(&with->shape) && !starts_strip(with, p));
+    } while (++p < piece_count(&with->shape) && !starts_strip(&with->pattern, p));
     return sum;
 }
 
