@@ -121,6 +121,38 @@ static void replaced_values_are_checked_too(void **state)
     free_entries(&a);
 }
 
+/* The hub's row is longer than a piece of a strip. Some faults are on the diagonal beside it. */
+static void faults_are_found_anywhere_in_a_long_row(void **state)
+{
+    (void)state;
+    enum { ROWS = 7000, HUB = 3333 };
+    dice random = {(uint64_t)test_run()->first_seed};
+    entry_list lower = arrow_spd(ROWS, HUB);
+    entry_list a = general_form(&lower);
+    factored system = factored_plainly(&a, NULL);
+    for (int draw = 0; draw < 12; draw++) {
+        int column = draw == 0 ? ROWS - 1 : (HUB + 1 + draw_below(&random, ROWS - 1)) % ROWS;
+        int row = HUB;
+        if (draw % 4 == 3) {
+            row = column = HUB + draw - 8;
+        }
+        describe_case("entry (%d, %d), from 0", row, column);
+        double *value = value_at(&a, row, column);
+        double sound = *value;
+        *value = draw % 2 == 0 ? sound + 1 : NAN;
+        EXPECT_STATUS(refactor(&system, &a),
+                      draw % 2 == 0 ? COPPICE_NOT_SYMMETRIC : COPPICE_NOT_FINITE);
+        EXPECT_NAMED(row + 1);
+        EXPECT_NAMED(column + 1);
+        *value = sound;
+    }
+    EXPECT_OK(refactor(&system, &a));
+    expect_solves(&system, &a, 1, REFINED_ERROR);
+    free_factored(&system);
+    free_entries(&a);
+    free_entries(&lower);
+}
+
 static void moved_entry_changes_the_pattern(void **state)
 {
     (void)state;
@@ -189,6 +221,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(rectangle_is_not_square),
     cmocka_unit_test(nan_and_infinity_are_not_finite),
     cmocka_unit_test(replaced_values_are_checked_too),
+    cmocka_unit_test(faults_are_found_anywhere_in_a_long_row),
     cmocka_unit_test(moved_entry_changes_the_pattern),
     cmocka_unit_test(earliest_bad_pivot_is_named),
 };

@@ -1,5 +1,7 @@
 /* The steps of the analysis that tasks share. A program of its own, because it calls inside the
  * library. */
+#include "algorithms/direct/solver.h"
+#include "algorithms/direct/sweeps.h"
 #include "algorithms/symbolic/elimination.h"
 #include "runtime/call.h"
 #include "tests/cholesky/outcome.h"
@@ -209,6 +211,48 @@ static void large_matrices_solve_in_any_style(void **state)
     }
 }
 
+/* By the sweeps alone: refinement would make up for a wrong factor. */
+static void expect_sweeps_solve(factorisation *factors, const entry_list *a, double *b)
+{
+    coppice_vector *x = create_vector(shared_context(), a->rows, 1, b);
+    EXPECT_OK(prepare_workspace(factors, 1));
+    submit_sweeps(factors, slab_of(x, 0), slab_of(x, 0));
+    double *found = vector_values(x);
+    expect_backward_error(a, b, found, 1, UNREFINED_ERROR);
+    free(found);
+    coppice_vector_free(x);
+}
+
+static void one_plan_serves_two_factorisations(void **state)
+{
+    (void)state;
+    dice random = {(uint64_t)test_run()->first_seed};
+    for (int draw = 0; draw < SHAPES; draw++) {
+        describe_case("%s", shape_name((shape)draw));
+        entry_list a = draw_spd(&random, (shape)draw, 200);
+        entry_list other = copy_entries(&a);
+        draw_spd_values(&random, &other);
+        double b[200];
+        for (int i = 0; i < a.rows; i++) {
+            b[i] = draw_below(&random, 19) - 9;
+        }
+        factored system = factored_plainly(&a, OPTIONS(SMALL_PIECES));
+        factorisation second = {.home.context = system.context, .plan = &system.cholesky->plan};
+        EXPECT_OK(replace_values(system.matrix, &other, &system.style));
+        EXPECT_OK(describe_factors(&second, system.matrix));
+        EXPECT_OK(finish_call(system.context, factor_matrix(&second, system.matrix)));
+        expect_sweeps_solve(&system.cholesky->factors, &a, b);
+        expect_sweeps_solve(&second, &other, b);
+        start_freeing(system.context);
+        release_factors(&second);
+        finish_freeing(system.context);
+        expect_solves(&system, &a, 1, REFINED_ERROR);
+        free_factored(&system);
+        free_entries(&other);
+        free_entries(&a);
+    }
+}
+
 static outcome outcome_on(int workers, const char *policy, const entry_list *a)
 {
     coppice_context_options options = {
@@ -248,6 +292,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(tree_and_counts_match_plain_elimination)};
     static const struct CMUnitTest large[] = {
         cmocka_unit_test(factor_is_in_the_order_that_was_asked),
+        cmocka_unit_test(one_plan_serves_two_factorisations),
         cmocka_unit_test(large_matrices_solve_in_any_style)};
     static const struct CMUnitTest teams[] = {
         cmocka_unit_test(outcome_does_not_depend_on_the_team)};

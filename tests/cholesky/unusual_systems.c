@@ -96,6 +96,19 @@ static entry_list draw_part(dice *random, const entry_list *whole, int odds)
     return part;
 }
 
+/* For the factor of a diagonal matrix. The pivots are compared with the values that it was made
+ * from, so those must outlast the attempt to fit another matrix. */
+static void expect_unit_pivots_after_a_refusal(const factored *system, const entry_list *whole)
+{
+    entry_list outside = copy_entries(whole);
+    add_entry(&outside, whole->rows - 1, 0, 0.01);
+    coppice_matrix *matrix = create_matrix(system->context, &outside, &system->style);
+    EXPECT_STATUS(coppice_cholesky_factor(system->cholesky, matrix), COPPICE_PATTERN_CHANGED);
+    EXPECT_NEAR(pivots_of(system).min_ratio, 1, 1e-15);
+    coppice_matrix_free(matrix);
+    free_entries(&outside);
+}
+
 static void a_part_of_the_pattern_is_factored(void **state)
 {
     (void)state;
@@ -122,6 +135,9 @@ static void a_part_of_the_pattern_is_factored(void **state)
             EXPECT_OK(refactor(&system, &part));
             expect_solves(&system, &part, 1, REFINED_ERROR);
             assert_int_equal(info_of(&system).refinements, 0);
+            if (*odds == 1) {
+                expect_unit_pivots_after_a_refusal(&system, &whole);
+            }
             free_entries(&part);
         }
         free_factored(&system);
