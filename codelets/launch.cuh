@@ -1,6 +1,5 @@
-// What every CUDA codelet needs to launch its kernels and to report from them. It queues its
-// work on stream_of(self) and need not wait for it. The runtime looks for a failed launch
-// afterwards.
+// What every CUDA codelet needs to launch its kernels and to report from them. A codelet queues its
+// work on stream_of(self), and returns. The runtime then looks for a failed launch.
 #ifndef CODELETS_LAUNCH_CUH
 #define CODELETS_LAUNCH_CUH
 

@@ -1,6 +1,5 @@
 /* Ranges of indices, and how the members of a team share one. A range ends before `end`. A member
- * works out its share from its index alone, so the shares never overlap and need no shared counter.
- */
+ * works out its share from its index alone, so the members need no shared counter. */
 #ifndef CODELETS_RANGES_H
 #define CODELETS_RANGES_H
 

@@ -16,7 +16,8 @@ static const char *variable(const char *name)
     return text != NULL && *text != '\0' ? text : NULL;
 }
 
-coppice_status read_count(const char *name, int lowest, int highest, int *value)
+/* A whole number from the environment. Leaves `value` alone if the variable is not set. */
+static coppice_status read_count(const char *name, int lowest, int highest, int *value)
 {
     const char *text = variable(name);
     if (text == NULL) {

@@ -21,7 +21,4 @@ typedef struct settings {
 
 coppice_status read_settings(const coppice_context_options *options, settings *chosen);
 
-/* A whole number from the environment. Leaves `value` alone if the variable is not set. */
-coppice_status read_count(const char *name, int lowest, int highest, int *value);
-
 #endif
