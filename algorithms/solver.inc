@@ -54,6 +54,7 @@ libcore_la_SOURCES += \
     algorithms/matrix/assemble.c \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \
+    algorithms/matrix/create.c \
     algorithms/matrix/deal_entries.c \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \

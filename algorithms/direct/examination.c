@@ -6,9 +6,9 @@
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
-static window_results *results_for(const refinement *with, const solved_system *system)
+static window_results *results_for(examiner *with, const solved_system *system)
 {
-    return &with->blocks->results[bits_for((uint64_t)system->components.window.count) - 1];
+    return &with->results[bits_for((uint64_t)system->components.window.count) - 1];
 }
 
 static part_results describe_results(store *home, const partition *parts, int64_t bytes)
@@ -23,12 +23,12 @@ static part_results describe_results(store *home, const partition *parts, int64_
     return results;
 }
 
-coppice_status prepare_results(const refinement *with, const solved_system *system)
+coppice_status prepare_results(examiner *with, const solved_system *system)
 {
     if (results_for(with, system)->measured != NULL) {
         return COPPICE_OK;
     }
-    store *home = with->blocks->home;
+    store *home = with->home;
     const partition *parts = system->x.parts;
     int64_t count = (int64_t)system->x.columns * system->components.window.count;
     store_try_again(home);
@@ -52,8 +52,7 @@ static void submit_total(const part_results *results, int count, coppice_reducti
     }
 }
 
-static coppice_block *total_sizes(const refinement *with, const solved_system *system,
-                                  const slab *step)
+static coppice_block *total_sizes(examiner *with, const solved_system *system, const slab *step)
 {
     const part_results *results = &results_for(with, system)->sizes;
     submit_part_sizes(system, step, results->parts);
@@ -61,8 +60,7 @@ static coppice_block *total_sizes(const refinement *with, const solved_system *s
     return results->total;
 }
 
-const solution_sizes *read_sizes(const refinement *with, const solved_system *system,
-                                 const slab *step)
+const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step)
 {
     const window_results *blocks = results_for(with, system);
     if (system->components.window.count == 1) {
@@ -75,7 +73,7 @@ const solution_sizes *read_sizes(const refinement *with, const solved_system *sy
     return blocks->measured;
 }
 
-static coppice_block *total_energy(const refinement *with, const solved_system *system,
+static coppice_block *total_energy(examiner *with, const solved_system *system,
                                    const part_results *results)
 {
     submit_part_energies(system, results_for(with, system)->sizes.total, results->parts);
@@ -83,13 +81,13 @@ static coppice_block *total_energy(const refinement *with, const solved_system *
     return results->total;
 }
 
-void submit_examination(const refinement *with, const solved_system *system, const correction *last,
+void submit_examination(examiner *with, const solved_system *system, const correction *last,
                         coppice_block *least_pivot)
 {
-    coppice_context *context = with->a->matrix->home.context;
+    coppice_context *context = with->home->context;
     const window_results *results = results_for(with, system);
     verdict_blocks totals = {.sizes = total_sizes(with, system, last != NULL ? &last->step : NULL)};
-    if (last != NULL && !with->allows_singular) {
+    if (last != NULL && with->component_count != NULL) {
         for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
             block_transfer(totals.sizes, rank, 0);
         }
@@ -99,7 +97,7 @@ void submit_examination(const refinement *with, const solved_system *system, con
         totals.energy = total_energy(with, system, &results->energy);
         totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
         totals.least_pivot = least_pivot;
-        totals.component_count = with->components->counted;
+        totals.component_count = with->component_count;
     }
     /* The windows of a graph share one, since a graph waits when it has too many. */
     if (system->components.window.first == 0 || !only_submitting(context)) {
@@ -107,5 +105,5 @@ void submit_examination(const refinement *with, const solved_system *system, con
     }
     submit_verdict(
         context, &totals,
-        (verdict_arguments){system->x.columns, system->components.window, weighs_rows(with)});
+        (verdict_arguments){system->x.columns, system->components.window, weighs_rows(system)});
 }

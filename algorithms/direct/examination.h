@@ -2,12 +2,32 @@
 #ifndef ALGORITHMS_DIRECT_EXAMINATION_H
 #define ALGORITHMS_DIRECT_EXAMINATION_H
 
-#include "algorithms/direct/refinement.h"
+#include "algorithms/matrix/residual.h"
+
+/* A small result of each part of the rows, and that of them all. Every rank describes them. */
+typedef struct part_results {
+    coppice_block **parts;
+    coppice_block *total;
+} part_results;
+
+typedef struct window_results {
+    solution_sizes *measured; /* room for the host to read the sizes */
+    part_results sizes;
+    part_results energy;
+    part_results correction_energy;
+} window_results;
+
+/* For one number of columns. Start it with the first two fields. */
+typedef struct examiner {
+    store *home;
+    coppice_block *component_count; /* NULL if singular systems are allowed */
+    window_results results[31];     /* for windows of 2^k components, once they are needed */
+} examiner;
 
 /* Whether small rows must be judged by their own scale: the triangles may differ. */
-static inline bool weighs_rows(const refinement *with)
+static inline bool weighs_rows(const solved_system *system)
 {
-    return with->a->matrix->symmetry != NULL;
+    return system->a->matrix->symmetry != NULL;
 }
 
 /* A correction of x, and the residual that it was solved for. */
@@ -18,16 +38,15 @@ typedef struct correction {
 
 /* Collective. Before the next two: make room for the results of the system's window, whose width is
  * a power of two. */
-coppice_status prepare_results(const refinement *with, const solved_system *system);
+coppice_status prepare_results(examiner *with, const solved_system *system);
 
 /* Collective; waits. By column, and then by component. `step` may be NULL. */
-const solution_sizes *read_sizes(const refinement *with, const solved_system *system,
-                                 const slab *step);
+const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step);
 
 /* Collective. Submits a stage that fails unless x can be relied on in the system's window. `last`
  * may be NULL if singular systems are allowed. `least_pivot` is NULL unless the window may end with
  * several components as one; the stage then fails too if one of them could be loose. */
-void submit_examination(const refinement *with, const solved_system *system, const correction *last,
+void submit_examination(examiner *with, const solved_system *system, const correction *last,
                         coppice_block *least_pivot);
 
 #endif

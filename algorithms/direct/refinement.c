@@ -1,10 +1,8 @@
-#include "algorithms/direct/examination.h"
+#include "algorithms/direct/refinement.h"
 
-#include "codelets/array/gather.h"
 #include "codelets/integers.h"
 #include "codelets/verdict/verdict.h"
 #include "runtime/call.h"
-#include "runtime/status.h"
 
 /* A step doubles the time of a solve, and is not worth that for the last digit. */
 static const double GOOD_ENOUGH = 8e-15;
@@ -15,15 +13,6 @@ static const double ROW_SPREAD = 32;
 /* A window of components has room for so many results in all columns together; or for more, up to
  * about the size of the vectors. */
 enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };
-
-refinement_blocks describe_refinement(store *home, const partition *parts, int32_t columns)
-{
-    refinement_blocks blocks = {home, .right_side = blocks_of_parts(home, parts, columns)};
-    blocks.residual = blocks_of_parts(home, parts, columns);
-    blocks.correction = blocks_of_parts(home, parts, columns);
-    blocks.last_residual = blocks_of_parts(home, parts, columns);
-    return blocks;
-}
 
 static int32_t power_of_two_up_to(int64_t most)
 {
@@ -43,7 +32,7 @@ static row_components first_window(const refinement *with, slab x, int64_t count
         return ONE_COMPONENT;
     }
     int32_t width = power_of_two_up_to(smaller(2 * count - 1, widest_window(x)));
-    return (row_components){with->components->numbers, {0, width, count <= width}};
+    return (row_components){with->factors->components.numbers, {0, width, count <= width}};
 }
 
 /* False after the last. */
@@ -66,8 +55,8 @@ static slab shaped_like(slab model, coppice_block *const *blocks)
 static void gather_slab(const refinement *with, slab to, gather_mode mode, slab from)
 {
     for (int p = 0; p < to.parts->count; p++) {
-        if (with->blocks->residual[p] != NULL) {
-            submit_gather_all(with->a->matrix->home.context, part_of_slab(to, p), mode,
+        if (with->work->residual[p] != NULL) {
+            submit_gather_all(with->factors->home.context, part_of_slab(to, p), mode,
                               from.blocks[p], (coppice_order){.in_sequence = true});
         }
     }
@@ -75,13 +64,13 @@ static void gather_slab(const refinement *with, slab to, gather_mode mode, slab 
 
 static correction correction_of(const refinement *with, const solved_system *system)
 {
-    return (correction){system->residual, shaped_like(system->x, with->blocks->correction)};
+    return (correction){system->residual, shaped_like(system->x, with->work->correction)};
 }
 
 static correction submit_correction(const refinement *with, const solved_system *system)
 {
     correction made = correction_of(with, system);
-    with->submit_solve(with->factor, made.residual, made.step);
+    submit_sweeps(with->factors, made.residual, made.step);
     return made;
 }
 
@@ -99,7 +88,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
 {
     int32_t count = system->components.window.count;
     submit_residual(system);
-    const solution_sizes *sizes = read_sizes(with, system, NULL);
+    const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
     appraisal all = {.by_sizes = X_IS_SOUND};
     for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
         solution_sizes whole = largest_sizes(sizes, count);
@@ -107,7 +96,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
         all.distance = larger_magnitude(all.distance, scaled_error_from(&whole) / ROW_SPREAD);
         all.doubtful_pivot = doubtful_pivot(&whole);
         all.has_lost_load |= whole.of[LOST_LOAD] > 0;
-        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(whole, weighs_rows(with)));
+        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(whole, weighs_rows(system)));
         for (int32_t c = 0; c < count; c++) {
             all.is_suspect |= is_suspect(&sizes[c]);
         }
@@ -124,7 +113,7 @@ static int lower_backward_error(const refinement *with, const solved_system *sys
          steps < with->most_steps && now->distance > GOOD_ENOUGH && now->distance < before / 2;
          steps++) {
         before = now->distance;
-        with->submit_solve(with->factor, system->residual, system->residual);
+        submit_sweeps(with->factors, system->residual, system->residual);
         gather_slab(with, system->x, GATHER_ADD, system->residual);
         *now = appraise(with, system);
     }
@@ -134,7 +123,7 @@ static int lower_backward_error(const refinement *with, const solved_system *sys
 /* Waits. Relative to x, in the worst component that has grown. */
 static double size_of_correction(const refinement *with, const solved_system *system, slab step)
 {
-    const solution_sizes *sizes = read_sizes(with, system, &step);
+    const solution_sizes *sizes = read_sizes(&with->work->examiner, system, &step);
     double worst = 0;
     for (int32_t r = 0; r < system->x.columns * system->components.window.count; r++) {
         if (has_grown(&sizes[r])) {
@@ -151,8 +140,8 @@ static coppice_status examine(const refinement *with, const solved_system *syste
 {
     correction next = correction_of(with, system);
     for (double before = 1;; ++*steps) {
-        submit_examination(with, system, &next, NULL);
-        coppice_status status = settle(with->a->matrix->home.context);
+        submit_examination(&with->work->examiner, system, &next, NULL);
+        coppice_status status = settle(with->factors->home.context);
         if (status != COPPICE_SINGULAR || *steps >= with->most_steps) {
             return status;
         }
@@ -170,10 +159,10 @@ static coppice_status examine(const refinement *with, const solved_system *syste
 static coppice_status examine_each_component(const refinement *with, solved_system system,
                                              int *steps)
 {
-    int32_t count = with->components->count;
-    with->components->were_doubted = true;
+    int32_t count = with->factors->components.count;
+    with->factors->components.were_doubted = true;
     system.components = first_window(with, system.x, count);
-    TRY(prepare_results(with, &system));
+    TRY(prepare_results(&with->work->examiner, &system));
     submit_correction(with, &system);
     do {
         TRY(examine(with, &system, steps));
@@ -187,11 +176,11 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
     *is_doubtful = now->is_suspect;
     /* A small loose flap shows only in a lost load; but so does any b with tiny entries, which is
      * common. Among components that were measured as one it need not show at all. */
-    bool are_as_one = with->components->count > system->components.window.count;
+    bool are_as_one = with->factors->components.count > system->components.window.count;
     if (!now->is_suspect && (now->has_lost_load || are_as_one)) {
-        double ratio = 0;
-        TRY(with->find_least_pivot(with->factor, &ratio));
-        *is_doubtful = ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
+        TRY(summarise_pivots(with->factors));
+        *is_doubtful =
+            with->factors->pivots.min_ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
     }
     return COPPICE_OK;
 }
@@ -202,7 +191,7 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     int steps = lower_backward_error(with, system, &now);
     int appraised_steps = steps;
     bool is_doubtful = false;
-    if (!with->allows_singular) {
+    if (!with->factors->allows_singular) {
         TRY(find_doubt(with, system, &now, &is_doubtful));
     }
     coppice_status status = is_doubtful ? examine_each_component(with, *system, &steps)
@@ -224,8 +213,8 @@ typedef struct first_look {
 
 static coppice_status plan_first_look(const refinement *with, slab x, first_look *look)
 {
-    matrix_components *all = with->components;
-    if (!only_submitting(with->a->matrix->home.context)) {
+    matrix_components *all = &with->factors->components;
+    if (!only_submitting(with->factors->home.context)) {
         count_components(all);
         look->count = all->count <= widest_window(x) ? all->count : 1;
         return COPPICE_OK;
@@ -237,7 +226,7 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
     bool is_worth_it =
         expected <= larger(COMPONENTS_IN_GRAPH, widest_window(x)) || all->were_doubted;
     look->count = is_worth_it ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
-    return look->count < possible ? with->submit_least_pivot(with->factor, &look->least_pivot)
+    return look->count < possible ? submit_least_pivot(with->factors, &look->least_pivot)
                                   : COPPICE_OK;
 }
 
@@ -245,39 +234,40 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
 static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
     submit_residual(&system);
-    if (with->most_steps == 0 && with->allows_singular) {
-        submit_examination(with, &system, NULL, NULL);
+    if (with->most_steps == 0 && with->factors->allows_singular) {
+        submit_examination(&with->work->examiner, &system, NULL, NULL);
         return;
     }
     /* Even where it is not added: only a correction shows a loose flap with little energy. */
     correction next = submit_correction(with, &system);
     if (with->most_steps > 0) {
         gather_slab(with, system.x, GATHER_ADD, next.step);
-        system.residual = shaped_like(system.x, with->blocks->last_residual);
+        system.residual = shaped_like(system.x, with->work->last_residual);
         submit_residual(&system);
         with->steps = 1;
     }
     component_window *window = &system.components.window;
     do {
-        submit_examination(with, &system, &next, window->is_last ? look.least_pivot : NULL);
+        submit_examination(&with->work->examiner, &system, &next,
+                           window->is_last ? look.least_pivot : NULL);
     } while (next_window(window, look.count));
 }
 
 coppice_status solve_and_refine(refinement *with, slab b, slab x)
 {
     first_look look = {0};
-    if (!with->allows_singular) {
+    if (!with->factors->allows_singular) {
         TRY(plan_first_look(with, x, &look));
     }
-    solved_system system = {with->a, b, x, shaped_like(x, with->blocks->residual),
+    solved_system system = {with->factors->factored, b, x, shaped_like(x, with->work->residual),
                             first_window(with, x, look.count)};
-    TRY(prepare_results(with, &system));
+    TRY(prepare_results(&with->work->examiner, &system));
     if (b.blocks == x.blocks) {
-        system.b.blocks = with->blocks->right_side;
+        system.b.blocks = with->work->right_side;
         gather_slab(with, system.b, GATHER_REPLACE, b);
     }
-    with->submit_solve(with->factor, b, x);
-    if (only_submitting(with->a->matrix->home.context)) {
+    submit_sweeps(with->factors, b, x);
+    if (only_submitting(with->factors->home.context)) {
         submit_fixed_steps(with, system, look);
         return COPPICE_OK;
     }

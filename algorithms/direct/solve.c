@@ -1,26 +1,8 @@
 /* Solving: the sweeps of each slab of columns, under refinement. */
+#include "algorithms/direct/refinement.h"
 #include "algorithms/direct/solver.h"
-#include "algorithms/direct/sweeps.h"
 
 #include "runtime/ranks/collective.h"
-
-static void submit_solve(const void *factors, slab b, slab x)
-{
-    submit_sweeps(factors, b, x);
-}
-
-static coppice_status find_least_pivot(void *object, double *ratio)
-{
-    factorisation *factors = object;
-    TRY(summarise_pivots(factors));
-    *ratio = factors->pivots.min_ratio;
-    return COPPICE_OK;
-}
-
-static coppice_status submit_pivot_ratio(void *factors, coppice_block **ratio)
-{
-    return submit_least_pivot(factors, ratio);
-}
 
 static coppice_status check_arguments(const factorisation *factors, const coppice_vector *b,
                                       const coppice_vector *x)
@@ -52,22 +34,14 @@ coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector
     factorisation *factors = &cholesky->factors;
     coppice_context *context = factors->home.context;
     TRY(prepare(factors, b, x));
-    refinement with = {factors->factored,
-                       submit_solve,
-                       find_least_pivot,
-                       submit_pivot_ratio,
-                       factors,
-                       &factors->components,
-                       .most_steps = cholesky->most_refinements,
-                       .allows_singular = factors->allows_singular};
+    refinement with = {factors, .most_steps = cholesky->most_refinements};
     coppice_status status = COPPICE_OK;
     for (int s = 0; s < b->slab_count && cholesky->plan.n > 0 && status == COPPICE_OK; s++) {
         slab columns = slab_of(b, s);
-        solve_workspace *work = factors->workspaces[columns.columns];
-        with.blocks = &work->refinement;
+        with.work = factors->workspaces[columns.columns];
         status = solve_and_refine(&with, columns, slab_of(x, s));
         if (columns.columns > 1) {
-            store_discard(&work->home); /* for other widths to use */
+            store_discard(&with.work->home); /* for other widths to use */
         }
     }
     cholesky->backward_error = only_submitting(context) ? NAN : with.backward_error;

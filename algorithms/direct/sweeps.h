@@ -2,8 +2,8 @@
 #ifndef ALGORITHMS_DIRECT_SWEEPS_H
 #define ALGORITHMS_DIRECT_SWEEPS_H
 
+#include "algorithms/direct/examination.h"
 #include "algorithms/direct/factors.h"
-#include "algorithms/direct/refinement.h"
 
 /* Another owner's sum of products for a segment. */
 typedef struct partial_sum {
@@ -24,7 +24,13 @@ typedef struct solve_workspace {
     coppice_block *scratch;
     coppice_block **pivot_blocks;       /* by part of the permuted vector */
     coppice_block **local_pivot_blocks; /* the same, without other ranks' */
-    refinement_blocks refinement;
+
+    /* Of refinement. The vectors have blocks only for the local parts. */
+    coppice_block **right_side;
+    coppice_block **residual;
+    coppice_block **correction;
+    coppice_block **last_residual; /* after that correction */
+    examiner examiner;
 } solve_workspace;
 
 /* Collective. */

@@ -61,18 +61,23 @@ static coppice_status describe_sweeps(factorisation *factors, solve_workspace *w
 static coppice_status describe_workspace(factorisation *factors, solve_workspace *work)
 {
     store *home = &work->home;
+    const partition *rows = &factors->plan->vector_parts;
     store_try_again(&factors->plan->home); /* has the routes' buffers */
-    work->refinement = describe_refinement(home, &factors->plan->vector_parts, work->columns);
+    work->right_side = blocks_of_parts(home, rows, work->columns);
+    work->residual = blocks_of_parts(home, rows, work->columns);
+    work->correction = blocks_of_parts(home, rows, work->columns);
+    work->last_residual = blocks_of_parts(home, rows, work->columns);
+    work->examiner = (examiner){home, .component_count = factors->components.counted};
     TRY(describe_sweeps(factors, work));
     TRY(route_prepare(factors->plan->to_pivots, work->columns));
     return route_prepare(factors->plan->from_pivots, work->columns);
 }
 
-/* The fronts' segments, the vectors of refinement, the product's halos and the routes' buffers. */
+/* The fronts' segments, four vectors of refinement, and one for the halos and the routes' buffers.
+ */
 static double workspace_bytes(const factorisation *factors, int32_t columns)
 {
-    int64_t rows =
-        (REFINEMENT_VECTORS + 1) * factors->plan->n / coppice_context_ranks(factors->home.context);
+    int64_t rows = 5 * factors->plan->n / coppice_context_ranks(factors->home.context);
     int64_t blocks = 0;
     for (const front *of = factors->plan->fronts;
          of < factors->plan->fronts + factors->plan->front_count; of++) {

@@ -1,5 +1,8 @@
-/* The inside of a matrix: both triangles, sorted and with repeats summed, in bands of rows that
- * nest in the parts of its vectors. */
+/* matrix/ takes a caller's entries in, keeps their values, inspects them and multiplies with them.
+ *
+ * A matrix has both triangles, sorted and with repeats summed, in *bands* of consecutive rows. A
+ * band lies within one part of the vectors, and has that part's owner. The pattern never changes;
+ * every rank has the partitions, but only its own bands. */
 #ifndef ALGORITHMS_MATRIX_MATRIX_H
 #define ALGORITHMS_MATRIX_MATRIX_H
 

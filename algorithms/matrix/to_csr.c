@@ -1,5 +1,4 @@
-/* What a rank holds of a matrix: its sizes, and its rows as CSR. */
-
+/* A rank's rows as CSR, for the caller or for the host's own steps. */
 #include "algorithms/caller/description.h"
 #include "algorithms/matrix/matrix.h"
 #include "codelets/array/copy.h"
@@ -120,40 +119,4 @@ coppice_status coppice_matrix_get_csr(coppice_matrix *matrix, const coppice_csr 
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
     }
     return finish_call(matrix->home.context, get_csr(matrix, rows));
-}
-
-coppice_status coppice_matrix_get_info(const coppice_matrix *matrix, coppice_matrix_info *info)
-{
-    if (matrix == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
-    }
-    coppice_matrix_info ours = {.first_row = matrix->first_row,
-                                .rows = matrix->local_rows,
-                                .entries = local_entries(matrix),
-                                .bytes = store_bytes(&matrix->home)};
-    int32_t most = -1;
-    for (int b = 0; b < matrix->band_count; b++) {
-        const cmrs_shape *shape = &matrix->bands[b].rows.shape;
-        if (shape->entries > most) {
-            most = shape->entries;
-            ours.kernel = shape->is_regular ? COPPICE_KERNEL_REGULAR : COPPICE_KERNEL_IRREGULAR;
-            ours.strip_height = 1 << shape->row_bits;
-        }
-    }
-    return write_sized(info, &ours, sizeof ours, "coppice_matrix_info");
-}
-
-int64_t coppice_matrix_rows(const coppice_matrix *matrix)
-{
-    return matrix != NULL ? matrix->shape.rows : 0;
-}
-
-int64_t coppice_matrix_columns(const coppice_matrix *matrix)
-{
-    return matrix != NULL ? matrix->shape.columns : 0;
-}
-
-int64_t coppice_matrix_entries(const coppice_matrix *matrix)
-{
-    return matrix != NULL ? matrix->entry_parts.starts[matrix->entry_parts.count] : 0;
 }

@@ -1,0 +1,249 @@
+/* The public calls that make a matrix and give it values. */
+#include "algorithms/matrix/bands.h"
+
+#include "algorithms/caller/description.h"
+#include "codelets/array/copy.h"
+#include "runtime/call.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/status.h"
+
+typedef struct proposal {
+    bool is_given;
+    bool conflicts;
+    bool lacks_values;
+    matrix_shape shape;
+} proposal;
+
+static void merge_proposals(void *into, const void *next, size_t bytes)
+{
+    (void)bytes;
+    proposal *a = into;
+    const proposal *b = next;
+    if (!a->is_given) {
+        *a = *b;
+    } else if (b->is_given) {
+        a->lacks_values |= b->lacks_values;
+        a->conflicts |= a->shape.rows != b->shape.rows || a->shape.columns != b->shape.columns ||
+                        a->shape.storage != b->shape.storage || a->shape.base != b->shape.base;
+    }
+}
+
+static coppice_status agree_on_shape(coppice_context *context, const coppice_sparse *given,
+                                     coppice_sparse *a, proposal *agreed)
+{
+    TRY(agree(context, read_description(given, a)));
+    *agreed = (proposal){.is_given = given != NULL,
+                         .lacks_values = a->entries > 0 && a->values == NULL,
+                         .shape = {a->rows, a->columns, a->storage, a->index_base}};
+    reduce(context, agreed, sizeof *agreed, merge_proposals);
+    if (!agreed->is_given || agreed->conflicts) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    agreed->is_given
+                        ? "the ranks disagree on the matrix's shape, storage or index base"
+                        : "the entries are NULL on every rank");
+    }
+    return COPPICE_OK;
+}
+
+static void find_local_rows(coppice_matrix *matrix)
+{
+    const partition *parts = &matrix->row_parts;
+    for (int p = 0; p < parts->count; p++) {
+        if (owner_is_local(matrix->home.context, parts->owners[p])) {
+            matrix->first_row = matrix->local_rows == 0 ? parts->starts[p] : matrix->first_row;
+            matrix->local_rows += part_size(parts, p);
+        }
+    }
+}
+
+static coppice_status lay_out(coppice_matrix *matrix)
+{
+    matrix->row_parts = partition_rows(&matrix->home, matrix->shape.rows);
+    matrix->column_parts = partition_rows(&matrix->home, matrix->shape.columns);
+    find_local_rows(matrix);
+    return agree(matrix->home.context, store_status(&matrix->home));
+}
+
+/* Keeps what describes the matrix. */
+static coppice_status start_again(coppice_matrix *matrix)
+{
+    store_release(&matrix->home);
+    *matrix = (coppice_matrix){.home = matrix->home,
+                               .references = matrix->references,
+                               .shape = matrix->shape,
+                               .options = matrix->options,
+                               .host_pattern = matrix->host_pattern,
+                               .given_count = matrix->given_count};
+    return lay_out(matrix);
+}
+
+/* Whether every rank gave the CSR arrays of just its own rows. */
+static bool may_be_canonical(const coppice_matrix *matrix, const coppice_sparse *a)
+{
+    bool fits = matrix->local_rows == 0
+                    ? a->entries == 0
+                    : a->entries > 0 && a->format == COPPICE_CSR && a->storage == COPPICE_GENERAL &&
+                          a->first == matrix->first_row && a->count == matrix->local_rows;
+    return lowest_of_all(matrix->home.context, fits);
+}
+
+static coppice_status convert_given_rows(coppice_matrix *matrix, const coppice_sparse *a,
+                                         bool *is_canonical)
+{
+    coppice_context *context = matrix->home.context;
+    TRY(require_memory(context, "building the matrix",
+                       16.0 * (double)(matrix->local_rows + a->entries)));
+    coppice_status status = COPPICE_OK;
+    if (a->entries > 0) {
+        status = accept_caller_array(a->row_index, a->memory, a->stream);
+        status = status == COPPICE_OK ? accept_caller_array(a->column_index, a->memory, a->stream)
+                                      : status;
+    }
+    local_csr rows = {{a->index_bits, a->index_bits, a->index_base, a->index_base},
+                      a->row_index,
+                      a->column_index,
+                      a->entries,
+                      a->memory,
+                      a->values};
+    return build_bands(matrix, status, &rows, is_canonical);
+}
+
+static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
+{
+    TRY(lay_out(matrix));
+    if (may_be_canonical(matrix, a)) {
+        bool is_canonical = false;
+        TRY(convert_given_rows(matrix, a, &is_canonical));
+        if (is_canonical) {
+            return COPPICE_OK;
+        }
+        TRY(start_again(matrix));
+    }
+    return assemble_pattern(matrix, a);
+}
+
+static coppice_status check_values(const coppice_matrix *matrix, const coppice_sparse *values)
+{
+    if (values->entries != matrix->given_count) {
+        return FAIL(COPPICE_PATTERN_CHANGED, "%lld values were given for a pattern of %lld entries",
+                    (long long)values->entries, (long long)matrix->given_count);
+    }
+    return values->entries == 0
+               ? COPPICE_OK
+               : accept_caller_array(values->values, values->memory, values->stream);
+}
+
+static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
+{
+    coppice_context *context = matrix->home.context;
+    bool assembles = matrix->assembly != NULL;
+    const partition *parts = assembles ? &matrix->given_parts : &matrix->entry_parts;
+    coppice_block **blocks = assembles ? matrix->given : matrix->values->entries;
+    int64_t done = 0;
+    for (int p = 0; p < parts->count; p++) {
+        if (blocks[p] != NULL) {
+            submit_bytes_in(context, blocks[p], values->values + done, values->memory,
+                            array_bytes(part_size(parts, p), 1));
+            done += part_size(parts, p);
+        }
+    }
+    if (assembles) {
+        submit_route(matrix->assembly, blocks, matrix->values->entries + matrix->first_band, 1,
+                     (coppice_order){0});
+    }
+    for (int p = 0; p < parts->count; p++) {
+        if (blocks[p] != NULL && only_submitting(context) && values->access == COPPICE_COPY) {
+            block_wait(blocks[p]);
+        }
+        if (blocks[p] != NULL && assembles) {
+            block_discard(blocks[p]);
+        }
+    }
+    matrix->version++;
+}
+
+static coppice_status read_options(const coppice_matrix_options *given,
+                                   coppice_matrix_options *options)
+{
+    TRY(read_sized(options, sizeof *options, given, "coppice_matrix_options"));
+    unsigned height = (unsigned)options->strip_height;
+    if ((unsigned)options->kernel > COPPICE_KERNEL_IRREGULAR) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the product's kernel is unknown");
+    }
+    if (height > TALLEST_STRIP || (height & (height - 1)) != 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the strip height is %d, not 1, 2, 4, 8, 16 or 32",
+                    options->strip_height);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entries,
+                             const coppice_matrix_options *options)
+{
+    coppice_context *context = matrix->home.context;
+    coppice_sparse a;
+    proposal agreed;
+    matrix->host_pattern = allocate(1, sizeof *matrix->host_pattern);
+    if (matrix->host_pattern != NULL) {
+        matrix->host_pattern->references = 1;
+    }
+    TRY(agree(context, matrix->host_pattern == NULL ? COPPICE_OUT_OF_MEMORY
+                                                    : read_options(options, &matrix->options)));
+    TRY(agree_on_shape(context, entries, &a, &agreed));
+    matrix->shape = agreed.shape;
+    matrix->given_count = a.entries;
+    a.values = agreed.lacks_values ? NULL : a.values;
+    a.access = COPPICE_COPY;
+    TRY(agree(context, agreed.lacks_values ? COPPICE_OK : check_values(matrix, &a)));
+    TRY(build_pattern(matrix, &a));
+    if (!agreed.lacks_values && matrix->assembly != NULL) {
+        submit_values(matrix, &a);
+    }
+    matrix->version = !agreed.lacks_values;
+    return COPPICE_OK;
+}
+
+coppice_status coppice_matrix_create_with(coppice_context *context, const coppice_sparse *entries,
+                                          const coppice_matrix_options *options,
+                                          coppice_matrix **matrix)
+{
+    if (matrix != NULL) {
+        *matrix = NULL;
+    }
+    if (context == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
+    }
+    void *memory = NULL;
+    TRY(allocate_object(context, matrix, sizeof(coppice_matrix), &memory));
+    coppice_matrix *created = memory;
+    created->home.context = context;
+    created->references = 1;
+    coppice_status status = finish_call(context, create(created, entries, options));
+    if (status == COPPICE_OK && matrix != NULL) {
+        *matrix = created;
+    } else {
+        coppice_matrix_free(created);
+    }
+    return status;
+}
+
+coppice_status coppice_matrix_create(coppice_context *context, const coppice_sparse *entries,
+                                     coppice_matrix **matrix)
+{
+    return coppice_matrix_create_with(context, entries, NULL, matrix);
+}
+
+coppice_status coppice_matrix_set_values(coppice_matrix *matrix, const coppice_sparse *values)
+{
+    if (matrix == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
+    }
+    coppice_sparse given;
+    coppice_status status = read_sized(&given, sizeof given, values, "coppice_sparse");
+    status = status == COPPICE_OK ? check_values(matrix, &given) : status;
+    TRY(agree(matrix->home.context, status == COPPICE_OK ? reserve_spare_values(matrix) : status));
+    unshare_values(matrix, false);
+    submit_values(matrix, &given);
+    return finish_call(matrix->home.context, COPPICE_OK);
+}
