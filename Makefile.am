@@ -113,7 +113,6 @@ clean-local:
 include runtime/Makefile.inc
 include codelets/Makefile.inc
 include algorithms/Makefile.inc
-include algorithms/solver.inc
 include formats/Makefile.inc
 include drivers/Makefile.inc
 include bench/Makefile.inc

@@ -6,6 +6,11 @@ libcore_la_SOURCES += \
     algorithms/caller/network.h \
     algorithms/caller/views.c \
     algorithms/caller/views.h \
+    algorithms/cg/cg.c \
+    algorithms/cg/iteration.c \
+    algorithms/cg/iteration.h \
+    algorithms/cg/scaling.c \
+    algorithms/cg/scaling.h \
     algorithms/chain/chain.c \
     algorithms/chain/check.c \
     algorithms/chain/look_up.c \
@@ -25,6 +30,39 @@ libcore_la_SOURCES += \
     algorithms/components/strong.h \
     algorithms/components/weak.c \
     algorithms/components/weak.h \
+    algorithms/direct/assembly.c \
+    algorithms/direct/assembly.h \
+    algorithms/direct/check.c \
+    algorithms/direct/cholesky.c \
+    algorithms/direct/components.c \
+    algorithms/direct/components.h \
+    algorithms/direct/determinant.c \
+    algorithms/direct/examination.c \
+    algorithms/direct/examination.h \
+    algorithms/direct/export.c \
+    algorithms/direct/factorise.c \
+    algorithms/direct/factors.h \
+    algorithms/direct/footprint.c \
+    algorithms/direct/refinement.c \
+    algorithms/direct/refinement.h \
+    algorithms/direct/solve.c \
+    algorithms/direct/solver.c \
+    algorithms/direct/solver.h \
+    algorithms/direct/sweeps.c \
+    algorithms/direct/sweeps.h \
+    algorithms/direct/workspace.c \
+    algorithms/dissection/backlog.c \
+    algorithms/dissection/backlog.h \
+    algorithms/dissection/bands.c \
+    algorithms/dissection/bands.h \
+    algorithms/dissection/dissection.c \
+    algorithms/dissection/dissection.h \
+    algorithms/dissection/images.c \
+    algorithms/dissection/images.h \
+    algorithms/dissection/quotient.c \
+    algorithms/dissection/quotient.h \
+    algorithms/dissection/rounds.c \
+    algorithms/dissection/rounds.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
     algorithms/distribution/partition.c \
@@ -51,6 +89,20 @@ libcore_la_SOURCES += \
     algorithms/forest/split.h \
     algorithms/forest/submit.c \
     algorithms/forest/submit.h \
+    algorithms/fronts/analysis.c \
+    algorithms/fronts/cut.c \
+    algorithms/fronts/granularity.c \
+    algorithms/fronts/index_front.c \
+    algorithms/fronts/index_list.c \
+    algorithms/fronts/index_list.h \
+    algorithms/fronts/mapping.c \
+    algorithms/fronts/maps.c \
+    algorithms/fronts/pack_subtree.c \
+    algorithms/fronts/plan.h \
+    algorithms/fronts/planner.h \
+    algorithms/fronts/queue.c \
+    algorithms/fronts/queue.h \
+    algorithms/fronts/routes.c \
     algorithms/graph/build.c \
     algorithms/graph/build.h \
     algorithms/graph/dealing.c \
@@ -87,6 +139,26 @@ libcore_la_SOURCES += \
     algorithms/loadflow/solve.c \
     algorithms/loadflow/tree.c \
     algorithms/loadflow/tree.h \
+    algorithms/matrix/assemble.c \
+    algorithms/matrix/bands.c \
+    algorithms/matrix/bands.h \
+    algorithms/matrix/create.c \
+    algorithms/matrix/deal_entries.c \
+    algorithms/matrix/entries.h \
+    algorithms/matrix/inspection.c \
+    algorithms/matrix/matrix.c \
+    algorithms/matrix/matrix.h \
+    algorithms/matrix/multiply.c \
+    algorithms/matrix/parts.c \
+    algorithms/matrix/pattern.c \
+    algorithms/matrix/pattern.h \
+    algorithms/matrix/read_entries.c \
+    algorithms/matrix/residual.c \
+    algorithms/matrix/residual.h \
+    algorithms/matrix/sort_entries.c \
+    algorithms/matrix/to_cmrs.c \
+    algorithms/matrix/to_csr.c \
+    algorithms/matrix/values.c \
     algorithms/paths/check.c \
     algorithms/paths/find.c \
     algorithms/paths/floyd.c \
@@ -103,6 +175,27 @@ libcore_la_SOURCES += \
     algorithms/paths/rounds.h \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
+    algorithms/symbolic/choice.c \
+    algorithms/symbolic/climb.c \
+    algorithms/symbolic/climb.h \
+    algorithms/symbolic/counts.c \
+    algorithms/symbolic/elimination.c \
+    algorithms/symbolic/elimination.h \
+    algorithms/symbolic/foreign_orderings.c \
+    algorithms/symbolic/graph.c \
+    algorithms/symbolic/graph.h \
+    algorithms/symbolic/hub_places.c \
+    algorithms/symbolic/hubs.c \
+    algorithms/symbolic/hubs.h \
+    algorithms/symbolic/ordering.c \
+    algorithms/symbolic/ordering.h \
+    algorithms/symbolic/parents.c \
+    algorithms/symbolic/permute.c \
+    algorithms/symbolic/permute.h \
+    algorithms/symbolic/structure.c \
+    algorithms/symbolic/supernodes.c \
+    algorithms/symbolic/tree.h \
+    algorithms/symbolic/weights.c \
     algorithms/toposort/check.c \
     algorithms/toposort/sort.c \
     algorithms/toposort/sort.h \
@@ -116,4 +209,8 @@ libcore_la_SOURCES += \
     algorithms/traversal/selection.c \
     algorithms/traversal/selection.h \
     algorithms/traversal/traversal.c \
-    algorithms/traversal/traversal.h
+    algorithms/traversal/traversal.h \
+    algorithms/vector/access.c \
+    algorithms/vector/parts.c \
+    algorithms/vector/vector.c \
+    algorithms/vector/vector.h

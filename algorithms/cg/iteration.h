@@ -1,4 +1,8 @@
-/* The task graph of conjugate gradients on one column. */
+/* cg/ solves by preconditioned conjugate gradients, one column at a time. This is its task
+ * graph.
+ *
+ * The scalars of a run stay in blocks, and a step does nothing once the run has stopped. So the
+ * host can submit a batch of steps before it looks at the state. */
 #ifndef ALGORITHMS_CG_ITERATION_H
 #define ALGORITHMS_CG_ITERATION_H
 

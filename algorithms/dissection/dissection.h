@@ -1,5 +1,7 @@
-/* Nested dissection: a fill-reducing order, from the graph alone. It is the same on every layout.
- */
+/* dissection/ orders a graph's vertices so that a factor stays sparse: it splits the graph by a
+ * small separator, orders the two sides in the same way, and puts the separator last.
+ *
+ * Every choice follows from the graph, so the order is the same on every layout. */
 #ifndef ALGORITHMS_DISSECTION_DISSECTION_H
 #define ALGORITHMS_DISSECTION_DISSECTION_H
 

@@ -26,13 +26,31 @@ coppice_status route_prepare(route *plan, int32_t columns)
     return store_status(plan->home);
 }
 
-static void pack_and_send(const route *plan, const shipment *rows, coppice_block *const *from,
-                          int32_t columns, coppice_order order)
+/* The local parts are blocks, or else one array. */
+typedef struct local_rows {
+    coppice_block *const *blocks;
+    const double *array;
+} local_rows;
+
+static void aim_at_part(const route *plan, local_rows from, int part, gather_link *link)
+{
+    if (from.blocks != NULL) {
+        link->source = from.blocks[part];
+    } else {
+        const int64_t *starts = plan->from.starts;
+        link->in_place = from.array + (starts[part] -
+                                       starts[first_local_part(plan->home->context, &plan->from)]);
+    }
+}
+
+static void pack_and_send(const route *plan, const shipment *rows, local_rows from, int32_t columns,
+                          coppice_order order)
 {
     coppice_context *context = plan->home->context;
     coppice_block *buffer = rows->buffers[columns];
-    gather_link link = {from[rows->part], part_size(&plan->from, rows->part), rows->count,
+    gather_link link = {NULL, part_size(&plan->from, rows->part), rows->count,
                         .from = {.is_listed = true}};
+    aim_at_part(plan, from, rows->part, &link);
     submit_gather(context, (array){buffer, rows->count, columns}, GATHER_REPLACE, rows->indices,
                   &link, 1, order);
     if (rows->rank != coppice_context_rank(context)) {
@@ -41,8 +59,8 @@ static void pack_and_send(const route *plan, const shipment *rows, coppice_block
     }
 }
 
-void submit_route(const route *plan, coppice_block *const *from, coppice_block *const *to,
-                  int32_t columns, coppice_order order)
+static void submit_gathers(const route *plan, local_rows from, coppice_block *const *to,
+                           int32_t columns, coppice_order order)
 {
     for (int s = 0; s < plan->packed_count; s++) {
         pack_and_send(plan, &plan->packed[s], from, columns, order);
@@ -52,8 +70,11 @@ void submit_route(const route *plan, coppice_block *const *from, coppice_block *
         for (int l = 0; l < target->link_count; l++) {
             const route_link *link = &target->links[l];
             plan->scratch[l] = link->rows;
-            plan->scratch[l].source =
-                link->shipped ? link->shipped->buffers[columns] : from[link->part];
+            if (link->shipped != NULL) {
+                plan->scratch[l].source = link->shipped->buffers[columns];
+            } else {
+                aim_at_part(plan, from, link->part, &plan->scratch[l]);
+            }
         }
         submit_gather(plan->home->context, (array){to[t], target->rows, columns}, GATHER_REPLACE,
                       target->indices, plan->scratch, target->link_count, order);
@@ -63,6 +84,17 @@ void submit_route(const route *plan, coppice_block *const *from, coppice_block *
             }
         }
     }
+}
+
+void submit_route(const route *plan, coppice_block *const *from, coppice_block *const *to,
+                  int32_t columns, coppice_order order)
+{
+    submit_gathers(plan, (local_rows){from, NULL}, to, columns, order);
+}
+
+void submit_route_in_place(const route *plan, const double *rows, coppice_block *const *to)
+{
+    submit_gathers(plan, (local_rows){NULL, rows}, to, 1, (coppice_order){0});
 }
 
 static coppice_status plan_packing(route *plan, parcels requests)

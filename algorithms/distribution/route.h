@@ -26,4 +26,8 @@ coppice_status route_prepare(route *plan, int32_t columns);
 void submit_route(const route *plan, coppice_block *const *from, coppice_block *const *to,
                   int32_t columns, coppice_order order);
 
+/* The same for one column, whose local parts lie one after another in `rows`. They have one owner,
+ * which reaches that array, and it must last until the tasks have ended. */
+void submit_route_in_place(const route *plan, const double *rows, coppice_block *const *to);
+
 #endif

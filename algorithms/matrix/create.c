@@ -138,6 +138,15 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
 {
     coppice_context *context = matrix->home.context;
     bool assembles = matrix->assembly != NULL;
+    /* The caller may overwrite its array at once. A copy waits for less than the route would. */
+    bool must_copy = only_submitting(context) && values->access == COPPICE_COPY;
+    coppice_block **bands = matrix->values->entries + matrix->first_band;
+    matrix->version++;
+    if (assembles && !must_copy && values->entries > 0 &&
+        owner_reaches(context, first_local_owner(context), values->values, values->memory)) {
+        submit_route_in_place(matrix->assembly, values->values, bands);
+        return;
+    }
     const partition *parts = assembles ? &matrix->given_parts : &matrix->entry_parts;
     coppice_block **blocks = assembles ? matrix->given : matrix->values->entries;
     int64_t done = 0;
@@ -149,18 +158,16 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
         }
     }
     if (assembles) {
-        submit_route(matrix->assembly, blocks, matrix->values->entries + matrix->first_band, 1,
-                     (coppice_order){0});
+        submit_route(matrix->assembly, blocks, bands, 1, (coppice_order){0});
     }
     for (int p = 0; p < parts->count; p++) {
-        if (blocks[p] != NULL && only_submitting(context) && values->access == COPPICE_COPY) {
+        if (blocks[p] != NULL && must_copy) {
             block_wait(blocks[p]);
         }
         if (blocks[p] != NULL && assembles) {
             block_discard(blocks[p]);
         }
     }
-    matrix->version++;
 }
 
 static coppice_status read_options(const coppice_matrix_options *given,

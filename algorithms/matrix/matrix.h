@@ -75,8 +75,8 @@ struct coppice_matrix {
     int band_count;
     band *bands;
 
-    /* The values as the callers give them, and the way from there to the bands. If they come in
-     * the bands' own order there is no assembly. */
+    /* The way from the values as the callers give them to the bands. If they come in the bands' own
+     * order there is no assembly. `given` is filled only if it cannot read the caller's array. */
     int64_t given_count;
     partition given_parts;
     coppice_block **given;
@@ -174,8 +174,8 @@ void submit_product_of(double alpha, const matrix_values *values, slab x, double
                        slab y);
 
 /* Collective. Unless that is known already, submit a stage which fails if the values of a square
- * matrix are not finite or not symmetric. It may wait, except between coppice_begin and
- * coppice_end. */
+ * matrix are not finite or not symmetric. It also fills the row sums, roundings and diagonal. It
+ * may wait, except between coppice_begin and coppice_end. */
 coppice_status submit_inspection(coppice_matrix *matrix);
 
 /* Collective; waits for that stage. A hash of the places of the entries that join two rows. */

@@ -1,4 +1,8 @@
-/* The inside of a vector. */
+/* vector/ keeps dense vectors where the tasks use them, and copies a caller's rows in and out.
+ *
+ * All vectors and matrices with the same number of rows have the same parts, so a task can pair
+ * their blocks without moving any. The columns are cut into slabs, which algorithms take one at
+ * a time. */
 #ifndef ALGORITHMS_VECTOR_VECTOR_H
 #define ALGORITHMS_VECTOR_VECTOR_H
 

@@ -29,16 +29,16 @@ static void gather_cpu(const coppice_worker *self, void *const *data, const void
     (void)self;
     const gather_arguments *gather = arguments;
     double *target = data[0];
-    const int32_t *indices = data[gather->has_indices ? gather->link_count + 1 : 0];
+    const int32_t *indices = data[gather->indices];
     if (gather->clears) {
         memset(target, 0, (size_t)array_bytes(gather->rows, gather->columns));
     }
     for (int l = 0; l < gather->link_count; l++) {
         const gather_link *link = &gather->links[l];
+        const double *source = link->source != NULL ? *++data : link->in_place;
         for (int64_t c = 0; c < gather->columns; c++) {
             gather_column(*link, indices, l < gather->assigned_links,
-                          (const double *)data[l + 1] + c * link->source_rows,
-                          target + c * gather->rows);
+                          source + c * link->source_rows, target + c * gather->rows);
         }
     }
 }
@@ -51,7 +51,7 @@ static int submit_some(coppice_context *context, array target, gather_mode mode,
                        coppice_block *indices, const gather_link *links, int link_count,
                        coppice_order order)
 {
-    gather_arguments gather = {target.rows, target.columns, .has_indices = indices != NULL};
+    gather_arguments gather = {target.rows, target.columns, .indices = 1};
     coppice_task work = {
         &gather_codelet,
         {{target.data, mode == GATHER_REPLACE ? COPPICE_WRITE : COPPICE_READ_WRITE}},
@@ -65,10 +65,12 @@ static int submit_some(coppice_context *context, array target, gather_mode mode,
             break;
         }
         gather.links[taken] = links[taken];
-        work.operands[taken + 1] = (coppice_operand){links[taken].source, COPPICE_READ};
+        work.operands[gather.indices] = (coppice_operand){links[taken].source, COPPICE_READ};
+        gather.indices += links[taken].source != NULL;
+        work.order.stays_at_owner |= links[taken].source == NULL;
         work.cost.bytes += 32.0 * links[taken].count * target.columns;
     }
-    work.operands[taken + 1] = (coppice_operand){indices, COPPICE_READ};
+    work.operands[gather.indices] = (coppice_operand){indices, COPPICE_READ};
     gather.link_count = taken;
     gather.assigned_links = mode == GATHER_OVERWRITE ? taken : mode == GATHER_REPLACE;
     gather.clears = mode == GATHER_REPLACE && (taken == 0 || links[0].count < target.rows);

@@ -31,16 +31,17 @@ void gather_cuda(const coppice_worker *self, void *const *data, const void *argu
 {
     const auto &a = *static_cast<const gather_arguments *>(arguments);
     auto *target = static_cast<double *>(data[0]);
-    const auto *indices = static_cast<int32_t *>(a.has_indices ? data[a.link_count + 1] : nullptr);
+    const auto *indices = static_cast<int32_t *>(data[a.indices]);
     if (a.clears) {
         cudaMemsetAsync(target, 0, array_bytes(a.rows, a.columns), stream_of(self));
     }
     for (int l = 0; l < a.link_count; l++) {
+        const double *source =
+            a.links[l].source != nullptr ? static_cast<double *>(*++data) : a.links[l].in_place;
         if (a.links[l].count > 0) {
             dim3 grid(blocks_for(a.links[l].count, 256), a.columns);
             gather<<<grid, 256, 0, stream_of(self)>>>(a.links[l], indices, l < a.assigned_links,
-                                                      static_cast<double *>(data[l + 1]), target,
-                                                      a.rows);
+                                                      source, target, a.rows);
         }
     }
 }

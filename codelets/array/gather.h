@@ -22,6 +22,7 @@ typedef struct gather_link {
     row_list from;
     int64_t runs;
     bool has_runs;
+    const double *in_place; /* without a source block: an array that the target's owner reaches */
 } gather_link;
 
 typedef enum gather_mode {
@@ -40,12 +41,12 @@ void submit_gather_all(coppice_context *context, array target, gather_mode mode,
 
 enum { LINKS_PER_TASK = COPPICE_MAX_OPERANDS - 2 };
 
-/* The operands are the target, each link's source, then the indices if there are any. */
+/* The operands are the target, each link's source block, then the indices if there are any. */
 typedef struct gather_arguments {
     int32_t rows;
     int32_t columns;
     bool clears;
-    bool has_indices;
+    int indices;        /* which operand */
     int assigned_links; /* the first so many assign, and the rest add */
     int link_count;
     gather_link links[LINKS_PER_TASK];

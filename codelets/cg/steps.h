@@ -1,5 +1,6 @@
-/* The vector steps of conjugate gradients. Each works out its own scalar from sums that stay on the
- * device, and does nothing once the iteration has stopped, so the host need look only now and then.
+/* cg/ has the vector steps of conjugate gradients. Each works out its own scalar from sums that
+ * stay on the device, and does nothing once the iteration has stopped, so the host need look only
+ * now and then.
  */
 #ifndef CODELETS_CG_STEPS_H
 #define CODELETS_CG_STEPS_H

@@ -1,4 +1,8 @@
-/* Multifrontal factorisation of a whole subtree. */
+/* cholesky/ has the tasks that make L and solve with it, for whole subtrees and for tiles. They
+ * add in a fixed order and use no floating-point atomics, so a worker of one kind always gives
+ * the same bits.
+ *
+ * This is the multifrontal factorisation of a whole subtree. */
 #ifndef CODELETS_CHOLESKY_FACTOR_SUBTREE_H
 #define CODELETS_CHOLESKY_FACTOR_SUBTREE_H
 

@@ -1,6 +1,8 @@
-/* A graph to be separated, or one of its coarser images; and the rules that cluster its vertices.
- * The rules depend on nothing but the graph and a seed, so one core, a team and a GPU all make the
- * same coarser level. */
+/* dissection/ has the steps that find a separator of a graph and order its smallest parts.
+ *
+ * A level is a graph to be separated, or one of its coarser images; and the rules that cluster its
+ * vertices. The rules depend on nothing but the graph and a seed, so one core, a team and a GPU all
+ * make the same coarser level. */
 #ifndef CODELETS_DISSECTION_LEVEL_H
 #define CODELETS_DISSECTION_LEVEL_H
 

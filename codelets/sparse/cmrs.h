@@ -1,4 +1,5 @@
-/* A band of consecutive rows in CMRS form (Koza, Matyka, Szkoda and Miroslaw, 2014).
+/* sparse/ has the tasks on a band of a matrix: converting it, inspecting it and multiplying with
+ * it. A band is consecutive rows in CMRS form (Koza, Matyka, Szkoda and Miroslaw, 2014).
  *
  * Rows are grouped in strips of 1 to 32. The values keep their CSR order, and each entry has one
  * word: its row within the strip in the top bits, and its column below. A strip is one strip_piece

@@ -1,4 +1,8 @@
-/* Whether a solution can be relied on. A task decides, so that the host need not wait. */
+/* verdict/ has the tasks that decide whether a solution can be relied on. connect.h finds the
+ * separate systems within a matrix, sizes.h measures a solution in each, and energy.h looks
+ * closer at one that is suspect.
+ *
+ * This is the decision itself. A task takes it, so that the host need not wait. */
 #ifndef CODELETS_VERDICT_VERDICT_H
 #define CODELETS_VERDICT_VERDICT_H
 

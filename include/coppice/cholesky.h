@@ -45,7 +45,7 @@ COPPICE_API coppice_status coppice_cholesky_factor(coppice_cholesky *cholesky,
  *   COPPICE_NO_CONVERGENCE  if the backward error stays above 1e-10.
  * Between coppice_begin and coppice_end it only submits and takes one step of refinement, and
  * coppice_end gives those failures. It gives COPPICE_LIMIT_EXCEEDED for a nearly singular matrix
- * with more separate parts than the graph had room to judge. */
+ * with more components than the graph had room to judge. */
 COPPICE_API coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector *b,
                                                   coppice_vector *x);
 
