@@ -25,6 +25,7 @@ runs=(
     "1 4000 cholesky --only thousands* separate_parts"
     "1 4000 cholesky --only a_point_at_rest* ill_conditioned"
     "1 4000 cholesky --only nearly_symmetric* unusual_systems"
+    "1 4000 cholesky --only faults_are_found* bad_matrices"
     "1 4000 dissection same_order"
     "3 2000 forest --draws 7 --only drawn* random"
     "1 4000 graph --draws 7 building delivery generators"
