@@ -2,7 +2,8 @@
  *
  * A public call enters, checks its arguments, submits tasks and finishes. Finishing *settles*: it
  * waits for the tasks, and gives every rank the earliest failure. Between coppice_begin and
- * coppice_end, which is called a *graph*, finishing does not wait, and a failure comes out later.
+ * coppice_end, which is a *task graph*, or graph for short, finishing does not wait, and a failure
+ * comes out later.
  *
  * A function that is marked collective must be called by every rank, in the same order. */
 #ifndef RUNTIME_CALL_H

@@ -1,5 +1,5 @@
 /* The runtime runs tasks on blocks of data, over StarPU, and knows no algorithm. This folder has
- * the context and the life of a call. Its rooms are machine/ (cores, GPUs, starting StarPU), data/
+ * the context and the life of a call. Below it are machine/ (cores, GPUs, starting StarPU), data/
  * (blocks and their memory), tasks/ (submitting and running) and ranks/ (several processes).
  * docs/runtime.md shows how they work together.
  *

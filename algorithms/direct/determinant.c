@@ -1,4 +1,5 @@
-/* The determinant, and the sign of a singular matrix. Worked out only when needed. */
+/* The determinant, and the smallest pivot, which can show that a matrix is singular. They are
+ * worked out only when needed. */
 #include "algorithms/direct/solver.h"
 
 #include "codelets/array/copy.h"

@@ -1,4 +1,5 @@
-/* What a factorisation needs, and whether it fits: no task can fail for want of memory. */
+/* What a factorisation needs, and whether it fits. That is settled before any task is submitted,
+ * because a task has no way to fail for want of memory. */
 #include "algorithms/direct/factors.h"
 
 #include "runtime/machine/blas.h"
@@ -39,13 +40,13 @@ static void count_updates(const factorisation *factors, const front *of, int sig
 
 static void count_front(factorisation *factors, const front *of, owner_use *use)
 {
+    /* An entry has two indices here, a value if it is routed, and up to 32 bytes in the matrix. */
+    int64_t entry_bytes = factors->plan->to_groups != NULL ? 48 : 40;
     for (int j = 0; j < of->pivot_segments; j++) {
         for (int i = j; i < factor_rows(of); i++) {
             const front_tile *entry = tile_entry(of, i, j);
             int64_t bytes = coppice_block_bytes(tile_at(factors, of, i, j).data);
-            /* An entry may have a routed value and its index, and has twice as much in the matrix.
-             */
-            use[entry->owner].lasting += bytes + 44 * (int64_t)entry->entries.count;
+            use[entry->owner].lasting += bytes + entry_bytes * entry->entries.count;
             factors->bytes.factor += bytes;
         }
     }

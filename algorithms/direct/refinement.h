@@ -1,4 +1,4 @@
-/* Solving with any factorisation, also of a matrix that is only near A: iterative refinement
+/* Solving with a factor, which may be of a matrix that is only near A: iterative refinement
  * against the matrix itself, and the verdict on the result. */
 #ifndef ALGORITHMS_DIRECT_REFINEMENT_H
 #define ALGORITHMS_DIRECT_REFINEMENT_H

@@ -1,4 +1,4 @@
-/* Solving: the sweeps of each slab of columns, under refinement. */
+/* The public call that solves: the sweeps of each slab of columns, under refinement. */
 #include "algorithms/direct/refinement.h"
 #include "algorithms/direct/solver.h"
 

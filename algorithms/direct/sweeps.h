@@ -33,7 +33,7 @@ typedef struct solve_workspace {
     examiner examiner;
 } solve_workspace;
 
-/* Collective. */
+/* In workspace.c. Collective. */
 coppice_status prepare_workspace(factorisation *factors, int32_t columns);
 void free_workspaces(factorisation *factors);
 

@@ -1,3 +1,4 @@
+/* The blocks that a solve works in, made once for each number of columns. */
 #include "algorithms/direct/sweeps.h"
 
 #include "codelets/cholesky/solve_tile.h"
@@ -77,7 +78,7 @@ static coppice_status describe_workspace(factorisation *factors, solve_workspace
  */
 static double workspace_bytes(const factorisation *factors, int32_t columns)
 {
-    int64_t rows = 5 * factors->plan->n / coppice_context_ranks(factors->home.context);
+    int64_t rows = 5L * factors->plan->n / coppice_context_ranks(factors->home.context);
     int64_t blocks = 0;
     for (const front *of = factors->plan->fronts;
          of < factors->plan->fronts + factors->plan->front_count; of++) {

@@ -105,7 +105,7 @@ static coppice_status list_tile_entries(indexer *x, front_tile *entry,
 {
     index_list *indices = x->indices;
     entry_map *entries = &entry->entries;
-    TRY(index_list_append(indices, 2L * entries->count, &entries->places));
+    TRY(index_list_append(indices, entry_list_length(x->p, entries->count), &entries->places));
     TRY(index_list_append(indices, diagonal_order, &entries->diagonal));
     for (int32_t e = 0, j = 0; e < entries->count; e++) {
         indices->items[entries->places + e] = sorted[e].place;

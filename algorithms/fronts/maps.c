@@ -64,6 +64,9 @@ static coppice_status make_room(planner *p, front *of)
             TRY(entry->entries.count > 0 ? reserve_values(p, entry) : COPPICE_OK);
         }
     }
+    if (of->packed != NULL && of->has_local_tiles) {
+        of->packed->entries = tile_entry(of, 0, 0)->entries;
+    }
     of->rows = of->has_local_tiles ? NEW_UNSET(&home->memory, int32_t, of->updates) : NULL;
     if (of->rows != NULL) {
         memcpy(of->rows, p->tree.nodes[of->node].rows, (size_t)of->updates * sizeof *of->rows);

@@ -74,7 +74,7 @@ static void list_supernodes(const packer *k)
     int32_t last = packed->node_count - 1;
     supernode *listed = k->draft->supernodes;
     take_room(k, packed->node_count * (int64_t)(sizeof(supernode) / sizeof(int32_t)));
-    packed->entries.places = take_room(k, 2L * packed->entries.count);
+    packed->entries.places = take_room(k, entry_list_length(k->p, packed->entries.count));
     packed->entries.diagonal = take_room(k, packed->columns);
     int32_t panel = 0;
     for (int32_t v = 0; v <= last; v++) {
@@ -185,6 +185,8 @@ static void write_remainder(const packer *k)
     const subtree *packed = k->packed;
     const front_draft *draft = k->draft;
     const supernode *root = &draft->supernodes[packed->node_count - 1];
+    pad_list(draft->indices + packed->entries.places,
+             (int32_t)entry_list_length(k->p, packed->entries.count));
     pad_list(draft->indices + packed->entries.diagonal, packed->columns);
     memset(draft->indices + root->rows + root->updates, 0, (size_t)root->updates * sizeof(int32_t));
     if (draft->list.items != NULL) {

@@ -1,4 +1,4 @@
-/* fronts/ turns the assembly tree into a plan for this machine: who does what, and where every
+/* fronts/ turns the tree of supernodes into a plan for this machine: who does what, and where every
  * entry goes. It knows neither how a front is eliminated nor what type its values have.
  *
  * The *cut* divides the tree. Below it lie subtrees, each of which is one task; above it lie fronts
@@ -16,8 +16,7 @@ typedef struct front_tile {
     int owner;
     /* The rest is known on the owner's rank. */
     entry_map entries;
-    int group;     /* that has their values, if the plan has groups; else 0 */
-    int32_t first; /* of them there */
+    int group; /* that has their values, if the plan has groups; else 0 */
 } front_tile;
 
 /* The rows of a front's update that lie in one of its segments and one of its parent's. */

@@ -69,6 +69,12 @@ coppice_status index_tiled_front(const planner *p, front *of, portion part);
 /* Whether this rank has tiles of the front or of a child. */
 bool concerns_this_rank(const front *of);
 
+/* Of the list at an entry_map's `places`. */
+static inline int64_t entry_list_length(const planner *p, int32_t entries)
+{
+    return (p->reads_in_place ? 2L : 1L) * entries;
+}
+
 /* Give a tile's values their place in a group; and after the last, room for the groups' sources. */
 coppice_status reserve_values(planner *p, front_tile *of);
 coppice_status allocate_sources(planner *p);

@@ -23,6 +23,7 @@ static coppice_status open_group(planner *p, int owner)
 coppice_status reserve_values(planner *p, front_tile *of)
 {
     if (p->reads_in_place) {
+        of->entries.first_value = LISTED_VALUES;
         return COPPICE_OK;
     }
     /* As many groups as keep the owner's workers busy in filling them. */
@@ -36,7 +37,7 @@ coppice_status reserve_values(planner *p, front_tile *of)
                     p->plan->groups[p->open_group[owner] - 1].count + of->entries.count <= limit;
     TRY(has_room ? COPPICE_OK : open_group(p, owner));
     of->group = p->open_group[owner] - 1;
-    of->first = p->plan->groups[of->group].count;
+    of->entries.first_value = p->plan->groups[of->group].count;
     p->plan->groups[of->group].count += of->entries.count;
     return COPPICE_OK;
 }
@@ -61,13 +62,14 @@ coppice_status allocate_sources(planner *p)
 void write_sources(const planner *p, const front_tile *of, int32_t *indices, int64_t first,
                    int64_t end, const int64_t *numbers)
 {
+    if (!p->reads_in_place) {
+        memcpy(p->group_sources[of->group] + of->entries.first_value + first, numbers,
+               (size_t)(end - first) * sizeof *numbers);
+        return;
+    }
     int32_t *sources = indices + of->entries.places + of->entries.count;
     for (int64_t e = first; e < end; e++) {
-        sources[e] = (int32_t)(p->reads_in_place ? numbers[e - first] : of->first + e);
-    }
-    if (!p->reads_in_place) {
-        memcpy(p->group_sources[of->group] + of->first + first, numbers,
-               (size_t)(end - first) * sizeof *numbers);
+        sources[e] = (int32_t)numbers[e - first];
     }
 }
 

@@ -49,7 +49,9 @@ ON_HOST_AND_DEVICE static inline int64_t piece_column(const update_piece *piece,
 ON_HOST_AND_DEVICE static inline double entry_value(entry_map entries, const int32_t *indices,
                                                     const double *values, int32_t e)
 {
-    int32_t source = indices[entries.places + entries.count + e];
+    int32_t source = entries.first_value == LISTED_VALUES
+                         ? indices[entries.places + entries.count + e]
+                         : entries.first_value + e;
     return source >= 0 ? values[source] : 0;
 }
 

@@ -9,7 +9,7 @@
 
 #include "codelets/array/array.h"
 
-enum { NO_NODE = -1 };
+enum { NO_NODE = -1, LISTED_VALUES = -1 };
 
 /* Offsets into the subtree's indices count int32 elements; the others count values. */
 typedef struct supernode {
@@ -78,11 +78,12 @@ typedef struct batch {
 /* The matrix's entries in a subtree or a tile. No two have the same place. */
 typedef struct entry_map {
     int32_t count;
-    /* In the indices: per entry, its offset in the subtree's factor or in the tile. Then, per
-     * entry, its offset in the block of the matrix's values, or -1 for a diagonal that is not
-     * stored. */
-    int32_t places;
+    int32_t places; /* in the indices: per entry, its offset in the subtree's factor or the tile */
     int32_t diagonal; /* in the indices: per column, which entry is on the diagonal */
+    /* Their values are consecutive from here on in a block; or this is LISTED_VALUES, and the
+     * places are followed by each one's offset in that block, which is -1 for a missing diagonal.
+     */
+    int32_t first_value;
 } entry_map;
 
 /* It describes a shape, so any number of factors can share it. */

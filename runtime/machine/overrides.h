@@ -1,5 +1,5 @@
 /* StarPU takes some settings only from the environment. These set variables while it starts, and
- * then put back what the host had. Start the list as {0}. A variable whose old value finds no
+ * then put back what the program had. Start the list as {0}. A variable whose old value finds no
  * memory is left alone, and `memory.failed` tells. */
 #ifndef RUNTIME_MACHINE_OVERRIDES_H
 #define RUNTIME_MACHINE_OVERRIDES_H
