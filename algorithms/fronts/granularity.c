@@ -1,11 +1,9 @@
 /* How large tasks are. What suits one GPU starves sixteen cores. */
 #include "algorithms/fronts/planner.h"
 
-#include "codelets/integers.h"
 #include "runtime/machine/owners.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double MEBIBYTE = 1 << 20;
 

@@ -5,7 +5,6 @@
 #include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct indexer {

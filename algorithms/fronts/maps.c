@@ -5,7 +5,6 @@
 
 #include "algorithms/distribution/fill.h"
 #include "codelets/integers.h"
-#include "runtime/machine/owners.h"
 
 #include <stdlib.h>
 #include <string.h>
