@@ -1,6 +1,7 @@
 #include "algorithms/dissection/backlog.h"
 
 #include "codelets/dissection/attempts.h"
+#include "codelets/dissection/leaf.h"
 #include "runtime/tasks/loop.h"
 
 #include <pthread.h>
@@ -50,20 +51,23 @@ static bool take_largest(backlog *open, graph_piece *taken)
     return true;
 }
 
-/* Frees the piece. */
+/* Orders the piece, but for the large sides that it leaves to any core, and frees it. */
 static coppice_status advance(backlog *open, graph_piece *piece)
 {
-    if (!is_wanted(open->job, piece) || piece->graph.count < 2 * open->least_shared) {
-        return dissect_piece(open->job, piece);
-    }
+    bool shares_sides = piece->graph.count >= 2 * open->least_shared;
     graph_piece children[2] = {0};
-    coppice_status status = halve_piece(open->job, piece, children);
+    coppice_status status = COPPICE_OK;
+    if (is_wanted(open->job, piece) && is_leaf(piece)) {
+        order_leaf(open->job, piece);
+    } else if (is_wanted(open->job, piece)) {
+        status = halve_piece(open->job, piece, children);
+    }
     free_piece(piece);
     for (graph_piece *child = children; child < children + 2; child++) {
-        if (status == COPPICE_OK && child->graph.count >= open->least_shared) {
+        if (status == COPPICE_OK && shares_sides && child->graph.count >= open->least_shared) {
             leave_piece(open, child);
-        } else if (status == COPPICE_OK) {
-            status = dissect_piece(open->job, child);
+        } else if (status == COPPICE_OK && child->graph.count > 0) {
+            status = advance(open, child);
         }
         free_piece(child);
     }

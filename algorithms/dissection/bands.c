@@ -22,18 +22,18 @@ int32_t least_band_for_a_gpu(const coppice_context *context)
     return has_gpu ? ARCS_PER_CORE * loop_members(context) : INT32_MAX;
 }
 
-static band_batch gather_bands(attempt *const *attempts, int count, int64_t most_bytes)
+static band_batch gather_bands(attempt *attempts, int count, int64_t most_bytes)
 {
     band_batch batch = {0};
     for (int k = 0; k < count && batch.places.count < MOST_NETWORKS; k++) {
-        network_shape shape = attempts[k]->around.shape;
+        network_shape shape = attempts[k].around.shape;
         int64_t network_end = batch.network_words + network_words(shape);
         int64_t work_end = batch.work_words + preflow_words(shape);
         int64_t cuts_end = batch.cut_bytes + 2 * (int64_t)shape.count;
         if (shape.count == 0 || 4 * (network_end + work_end) + cuts_end > most_bytes) {
             continue;
         }
-        batch.attempts[batch.places.count] = attempts[k];
+        batch.attempts[batch.places.count] = &attempts[k];
         batch.places.networks[batch.places.count++] =
             (network_place){shape, (int32_t)batch.network_words, (int32_t)batch.work_words,
                             (int32_t)batch.cut_bytes};
@@ -88,7 +88,7 @@ static coppice_status cut_batch(store *blocks, band_batch *batch)
     return status;
 }
 
-coppice_status cut_bands_together(coppice_context *context, attempt *const *attempts, int count)
+coppice_status cut_bands_together(coppice_context *context, attempt *attempts, int count)
 {
     int64_t limit = task_memory_limit(context);
     for (;;) {

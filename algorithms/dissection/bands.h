@@ -9,6 +9,6 @@ int32_t least_band_for_a_gpu(const coppice_context *context);
 
 /* Move the bands of `count` attempts until they rest. Those too large for a task stay as they are,
  * for finish_attempt. */
-coppice_status cut_bands_together(coppice_context *context, attempt *const *attempts, int count);
+coppice_status cut_bands_together(coppice_context *context, attempt *attempts, int count);
 
 #endif

@@ -6,14 +6,7 @@
 #include "algorithms/dissection/quotient.h"
 #include "algorithms/dissection/rounds.h"
 #include "runtime/ranks/collective.h"
-#include "runtime/status.h"
 #include "runtime/tasks/loop.h"
-
-static index_range range_of_rank(const coppice_context *context, int32_t count)
-{
-    team_member rank = {coppice_context_rank(context), coppice_context_ranks(context)};
-    return share_of((index_range){0, count}, rank);
-}
 
 typedef struct tie_finder {
     const int64_t *starts;
@@ -39,8 +32,9 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, co
     arena memory = {0};
     quotient reduced;
     coppice_status status = find_quotient(context, graph, &memory, &reduced);
-    dissection job = {reduced.whole.graph, order, range_of_rank(context, reduced.whole.graph.count),
-                      ties, reduced.first_rows};
+    team_member rank = {coppice_context_rank(context), coppice_context_ranks(context)};
+    index_range wanted = share_of((index_range){0, reduced.whole.graph.count}, rank);
+    dissection job = {reduced.whole.graph, order, wanted, ties, reduced.first_rows};
     if (status == COPPICE_OK && ties != NULL) {
         static const host_loop dropping = HOST_LOOP("find tied rows", drop_untied_rows);
         tie_finder finder = {graph.starts, ties->with_hubs.starts, reduced.first_rows};

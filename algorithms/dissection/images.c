@@ -6,11 +6,6 @@
 #include "runtime/machine/owners.h"
 #include "runtime/tasks/loop.h"
 
-static level_shape shape_of(const graph_piece *piece)
-{
-    return (level_shape){piece->graph.count, piece->graph.arcs, true};
-}
-
 static coppice_block *create_words(store *blocks, int owner, int64_t count)
 {
     return block_create(blocks, owner, count * (int64_t)sizeof(int32_t));
@@ -21,7 +16,7 @@ static bool open_room(store *blocks, int owner, part_images *part)
 {
     enum { LEAST_ARCS = 1 << 16 };
     coppice_context *context = blocks->context;
-    level_shape shape = shape_of(part->piece);
+    level_shape shape = {part->piece->graph.count, part->piece->graph.arcs, true};
     bool has_gpu = owner_at(context, owner)->gpu >= 0;
     int64_t work_bytes =
         coarsening_work_bytes(shape, has_gpu ? 1 : owner_at(context, owner)->workers, has_gpu);

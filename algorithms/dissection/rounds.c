@@ -14,7 +14,7 @@
 enum { LEAST_FOR_A_ROUND = 1 << 10 };
 
 typedef struct halving {
-    attempt attempts[MOST_ATTEMPTS];
+    attempt *attempts; /* its own, among the round's */
     int attempt_count;
     split parting; /* without a cut if the part was ordered whole */
 } halving;
@@ -27,6 +27,7 @@ typedef struct round_of_parts {
     graph_piece *pieces; /* the largest first */
     part_images *images;
     halving *halvings;
+    attempt *attempts;     /* MOST_ATTEMPTS for each; those that are not made stay zeros */
     graph_piece *children; /* two for each */
 } round_of_parts;
 
@@ -102,29 +103,19 @@ static coppice_status split_all(coppice_context *context, const round_of_parts *
     return run_loop(context, &sharing, &(splitting){round, COPYING}, shares, 1);
 }
 
-static coppice_status cut_all_bands(store *blocks, const round_of_parts *round)
-{
-    int count = MOST_ATTEMPTS * round->count;
-    attempt **all = NEW(&blocks->memory, attempt *, count);
-    TRY(store_status(blocks));
-    for (int k = 0; k < count; k++) {
-        all[k] = &round->halvings[k / MOST_ATTEMPTS].attempts[k % MOST_ATTEMPTS];
-    }
-    return cut_bands_together(blocks->context, all, count);
-}
-
 static coppice_status run_round(store *blocks, round_of_parts *round)
 {
     static const host_loop trying = HOST_LOOP("find separator", try_part);
     static const host_loop settling = HOST_LOOP("choose separator", settle_part);
     for (int k = 0; k < round->count; k++) {
+        round->halvings[k].attempts = &round->attempts[(int64_t)MOST_ATTEMPTS * k];
         round->halvings[k].attempt_count = attempts_for(round->job, &round->pieces[k]);
         round->images[k].piece =
             shares_levels(round->halvings[k].attempt_count) ? &round->pieces[k] : NULL;
     }
     TRY(make_images(blocks, round->images, round->count));
     TRY(run_loop(blocks->context, &trying, round, (int64_t)MOST_ATTEMPTS * round->count, 1));
-    TRY(cut_all_bands(blocks, round));
+    TRY(cut_bands_together(blocks->context, round->attempts, MOST_ATTEMPTS * round->count));
     TRY(run_loop(blocks->context, &settling, round, round->count, 1));
     return split_all(blocks->context, round);
 }
@@ -140,6 +131,7 @@ static coppice_status halve_all(coppice_context *context, const dissection *job,
                             pieces,
                             NEW(&blocks.memory, part_images, count),
                             NEW(&blocks.memory, halving, count),
+                            NEW(&blocks.memory, attempt, (int64_t)MOST_ATTEMPTS * count),
                             children};
     coppice_status status = store_status(&blocks);
     if (status == COPPICE_OK) {

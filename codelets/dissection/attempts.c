@@ -187,9 +187,7 @@ coppice_status make_attempts(const dissection *job, const graph_piece *piece, at
                              int count)
 {
     arena memory = {0};
-    hierarchy shared;
-    shared.depth = 0;
-    shared.levels[0] = piece->graph;
+    hierarchy shared = {.levels[0] = piece->graph};
     coppice_status status =
         count > 1 ? coarsen(&shared, shared_level_size(piece), seed_of(piece), &memory)
                   : COPPICE_OK;
@@ -220,26 +218,5 @@ coppice_status halve_piece(const dissection *job, graph_piece *piece, graph_piec
         status = split_piece(piece, chosen, job->order, children);
     }
     free_attempts(attempts);
-    return status;
-}
-
-coppice_status dissect_piece(const dissection *job, graph_piece *piece)
-{
-    if (!is_wanted(job, piece)) {
-        free_piece(piece);
-        return COPPICE_OK;
-    }
-    if (is_leaf(piece)) {
-        order_leaf(job, piece);
-        free_piece(piece);
-        return COPPICE_OK;
-    }
-    graph_piece children[2] = {0};
-    coppice_status status = halve_piece(job, piece, children);
-    free_piece(piece);
-    for (int side = 0; side < 2; side++) {
-        status = status == COPPICE_OK ? dissect_piece(job, &children[side]) : status;
-        free_piece(&children[side]);
-    }
     return status;
 }

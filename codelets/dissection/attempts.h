@@ -46,7 +46,4 @@ coppice_status settle_attempts(const dissection *job, graph_piece *piece, attemp
 /* All attempts, and the choice, on this core. The children are empty if the piece was ordered. */
 coppice_status halve_piece(const dissection *job, graph_piece *piece, graph_piece children[2]);
 
-/* Order a whole piece on this core, and free it. */
-coppice_status dissect_piece(const dissection *job, graph_piece *piece);
-
 #endif

@@ -114,13 +114,6 @@ static int32_t far_end(const search *s)
     return best;
 }
 
-static void take_best_layer(const search *s, uint8_t *sides)
-{
-    memset(sides, 1, (size_t)s->graph->count);
-    set_side(s, (index_range){0, s->best_layer.first}, 0, sides);
-    set_side(s, s->best_layer, MIDDLE, sides);
-}
-
 static void search_afresh(search *s, const level *graph, int32_t start)
 {
     s->graph = graph;
@@ -165,7 +158,9 @@ coppice_status separate_by_layers(const hierarchy *images, bool is_thorough, ref
         if (is_thorough || s.best_cost == INFINITY) {
             search_afresh(&s, finest, corner_within(images, far_end(&s)));
         }
-        take_best_layer(&s, sides);
+        memset(sides, 1, (size_t)s.graph->count);
+        set_side(&s, (index_range){0, s.best_layer.first}, 0, sides);
+        set_side(&s, s.best_layer, MIDDLE, sides);
     }
     for (int depth = (int)(s.graph - finest) - 1; depth >= 0; depth--) {
         project_sides(images, depth, s.is_reached, sides);

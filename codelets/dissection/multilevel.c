@@ -151,10 +151,7 @@ coppice_status separate_by_levels(const hierarchy *shared, effort allowed, uint3
                                   refinement *state)
 {
     arena memory = {0};
-    hierarchy images;
-    images.depth = shared->depth;
-    memcpy(images.levels, shared->levels, (size_t)(shared->depth + 1) * sizeof *images.levels);
-    memcpy(images.clusters, shared->clusters, (size_t)shared->depth * sizeof *images.clusters);
+    hierarchy images = *shared;
     uint8_t *spare = NEW_UNSET(&memory, uint8_t, images.levels[0].count);
     coppice_status status =
         spare == NULL ? COPPICE_OUT_OF_MEMORY : coarsen(&images, COARSEST, seed, &memory);

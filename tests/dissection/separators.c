@@ -186,16 +186,15 @@ static void a_task_moves_a_band_as_its_own_core_does(void **state)
     hierarchy shared = {.levels = {piece.graph}};
     attempt attempts[MOST_ATTEMPTS] = {0};
     for (int k = 0; k < 4; k++) {
-        EXPECT_OK(start_attempt(&(dissection){.whole = piece.graph}, &piece, &shared, 1 + k / 2,
+        EXPECT_OK(start_attempt(&(dissection){.whole = piece.graph}, &piece, &shared, 1 + k % 2,
                                 &attempts[k]));
         EXPECT(attempts[k].around.shape.count > 0, "there is no band");
     }
-    coppice_status status =
-        cut_bands_together(shared_context(), (attempt *[]){&attempts[0], &attempts[2]}, 2);
+    coppice_status status = cut_bands_together(shared_context(), attempts, 2);
     EXPECT_OK(finish_call(shared_context(), status));
-    for (int k = 0; k < 4; k += 2) {
-        EXPECT_OK(finish_attempt(&attempts[k + 1]));
-        assert_memory_equal(attempts[k].state.cut.sides, attempts[k + 1].state.cut.sides, a.rows);
+    for (int k = 0; k < 2; k++) {
+        EXPECT_OK(finish_attempt(&attempts[k + 2]));
+        assert_memory_equal(attempts[k].state.cut.sides, attempts[k + 2].state.cut.sides, a.rows);
     }
     free_attempts(attempts);
     free_piece(&piece);
