@@ -7,19 +7,23 @@
 #include "runtime/machine/owners.h"
 #include "runtime/status.h"
 
-static slab new_column(cg_iteration *cg)
+/* A block of `count` doubles for each local part, and if `are_sent` for the others too. */
+static coppice_block **new_results(cg_iteration *cg, int32_t count, bool are_sent)
 {
-    return (slab){&cg->a->row_parts, blocks_of_parts(&cg->home, &cg->a->row_parts, 1),
-                  .columns = 1};
+    const partition *parts = &cg->a->row_parts;
+    coppice_block **results = NEW(&cg->home.memory, coppice_block *, parts->count);
+    for (int p = 0; p < parts->count && results != NULL; p++) {
+        if (are_sent || owner_is_local(cg->home.context, parts->owners[p])) {
+            results[p] = block_create(&cg->home, parts->owners[p], array_bytes(count, 1));
+        }
+    }
+    return results;
 }
 
 static shared_sums new_sums(cg_iteration *cg)
 {
     const partition *parts = &cg->a->row_parts;
-    shared_sums sums = {.parts = NEW(&cg->home.memory, coppice_block *, parts->count)};
-    for (int p = 0; p < parts->count && sums.parts != NULL; p++) {
-        sums.parts[p] = block_create(&cg->home, parts->owners[p], array_bytes(CG_SUMS_ROWS, 1));
-    }
+    shared_sums sums = {.parts = new_results(cg, CG_SUMS_ROWS, true)};
     bool is_own_total = parts->count == 1 && coppice_context_ranks(cg->home.context) == 1;
     sums.total = is_own_total && sums.parts != NULL
                      ? sums.parts[0]
@@ -27,26 +31,15 @@ static shared_sums new_sums(cg_iteration *cg)
     return sums;
 }
 
-static coppice_block **new_sizes(cg_iteration *cg, int32_t count)
-{
-    const partition *parts = &cg->a->row_parts;
-    coppice_block **sizes = NEW(&cg->home.memory, coppice_block *, parts->count);
-    for (int p = 0; p < parts->count && sizes != NULL; p++) {
-        if (owner_is_local(cg->home.context, parts->owners[p])) {
-            sizes[p] = block_create(&cg->home, parts->owners[p], array_bytes(count, 1));
-        }
-    }
-    return sizes;
-}
-
 coppice_status describe_iteration(cg_iteration *cg)
 {
+    const partition *parts = &cg->a->row_parts;
     slab *columns[] = {&cg->b, &cg->x, &cg->r, &cg->z, &cg->p, &cg->q};
     for (size_t c = 0; c < sizeof columns / sizeof(slab *); c++) {
-        *columns[c] = new_column(cg);
+        *columns[c] = (slab){parts, blocks_of_parts(&cg->home, parts, 1), .columns = 1};
     }
-    cg->norms = new_sizes(cg, SIZE_KINDS);
-    cg->sizes = new_sizes(cg, CG_SIZES);
+    cg->norms = new_results(cg, SIZE_KINDS, false);
+    cg->sizes = new_results(cg, CG_SIZES, false);
     cg->curvature = new_sums(cg);
     cg->states[0] = new_sums(cg);
     cg->states[1] = new_sums(cg);
@@ -127,18 +120,25 @@ double dot_product(cg_iteration *cg, slab a, slab b)
     return read_total(&cg->curvature).product;
 }
 
-/* From sums of zero the update takes no step, and only sums. */
-cg_sums sums_of(cg_iteration *cg, slab residual)
+/* From the state in states[0] to the parts of states[1]. */
+static cg_step submit_updates(const cg_iteration *cg, slab residual)
 {
-    submit_zeros(cg, &cg->states[0]);
-    cg_step none = {cg->states[0].total, cg->curvature.total, cg->goal};
+    cg_step step = {cg->states[0].total, cg->curvature.total, cg->goal};
     for (int p = 0; p < residual.parts->count; p++) {
         if (is_local(cg, p)) {
             cg_part part = part_at(cg, p);
             part.r = residual.blocks[p];
-            submit_cg_update(cg->home.context, cg->states[1].parts[p], &part, none);
+            submit_cg_update(cg->home.context, cg->states[1].parts[p], &part, step);
         }
     }
+    return step;
+}
+
+/* From sums of zero the update takes no step, and only sums. */
+cg_sums sums_of(cg_iteration *cg, slab residual)
+{
+    submit_zeros(cg, &cg->states[0]);
+    submit_updates(cg, residual);
     submit_total(cg, &cg->states[1]);
     return read_total(&cg->states[1]);
 }
@@ -157,16 +157,9 @@ cg_sums read_state(const cg_iteration *cg)
 /* All of a step but the product. */
 static void submit_advance(cg_iteration *cg)
 {
-    coppice_context *context = cg->home.context;
     shared_sums before = cg->states[0];
     shared_sums after = cg->states[1];
-    cg_step step = {before.total, cg->curvature.total, cg->goal};
-    for (int p = 0; p < cg->x.parts->count; p++) {
-        if (is_local(cg, p)) {
-            cg_part part = part_at(cg, p);
-            submit_cg_update(context, after.parts[p], &part, step);
-        }
-    }
+    cg_step step = submit_updates(cg, cg->r);
     if (cg->preconditioner != NULL) {
         submit_sweeps(cg->preconditioner, cg->r, cg->z);
         submit_dot(cg, &after, cg->r, cg->z);
@@ -176,7 +169,7 @@ static void submit_advance(cg_iteration *cg)
     for (int p = 0; p < cg->x.parts->count; p++) {
         if (is_local(cg, p)) {
             cg_part part = part_at(cg, p);
-            submit_cg_direction(context, &part, step, after.total);
+            submit_cg_direction(cg->home.context, &part, step, after.total);
         }
     }
     cg->states[0] = after;
@@ -194,7 +187,7 @@ void submit_start(cg_iteration *cg)
 
 void submit_step(cg_iteration *cg)
 {
-    submit_matrix_product(1, cg->a, cg->p, 0, cg->q, cg->q);
+    submit_matrix_product(1, cg->a->values, cg->p, 0, cg->q, cg->q);
     submit_dot(cg, &cg->curvature, cg->p, cg->q);
     submit_advance(cg);
 }

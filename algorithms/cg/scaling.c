@@ -11,18 +11,6 @@ enum {
     FIRST_FACTOR = 350
 };
 
-static void read_sizes(const cg_iteration *cg, double sizes[CG_SIZES])
-{
-    const partition *parts = cg->b.parts;
-    for (int p = 0; p < parts->count; p++) {
-        if (cg->sizes[p] != NULL) {
-            submit_cg_sizes(cg->home.context, cg->sizes[p], part_size(parts, p), cg->b.blocks[p],
-                            cg->a->diagonal[p]);
-        }
-    }
-    read_largest(cg->home.context, parts, cg->sizes, sizes, CG_SIZES * sizeof *sizes);
-}
-
 static double power_of_two(double exponent)
 {
     return exp2(fmax(fmin(exponent, HIGHEST), -HIGHEST));
@@ -42,7 +30,14 @@ static double centring_shift(const double sizes[CG_SIZES])
 int choose_scales(cg_iteration *cg)
 {
     double sizes[CG_SIZES];
-    read_sizes(cg, sizes);
+    const partition *parts = cg->b.parts;
+    for (int p = 0; p < parts->count; p++) {
+        if (cg->sizes[p] != NULL) {
+            submit_cg_sizes(cg->home.context, cg->sizes[p], part_size(parts, p), cg->b.blocks[p],
+                            cg->a->diagonal[p]);
+        }
+    }
+    read_largest(cg->home.context, parts, cg->sizes, sizes, sizeof sizes);
     /* After a fault the sizes are undefined. */
     if (!(sizes[CG_SIZE_OF_B] > 0 && sizes[CG_SIZE_OF_B] < 2 * CG_SIZE_BIAS)) {
         cg->goal.weights = (cg_weights){1, 1, 1};

@@ -113,7 +113,7 @@ static int64_t entry_limit(const coppice_matrix *matrix, int64_t entries)
     return owner->gpu < 0 ? smaller(limit, fair) : limit;
 }
 
-coppice_status cut_bands(coppice_matrix *matrix, const local_csr *rows, bool *is_canonical)
+static coppice_status cut_bands(coppice_matrix *matrix, const local_csr *rows, bool *is_canonical)
 {
     cutter at = {matrix, rows, entry_limit(matrix, rows->entries), COPPICE_OK, true};
     if (matrix->local_rows > 0 &&
@@ -145,15 +145,10 @@ coppice_status number_bands(coppice_matrix *matrix, band_measure by, partition *
     return status;
 }
 
-static coppice_status number_entries(coppice_matrix *matrix)
+static coppice_status route_halos(coppice_matrix *matrix)
 {
-    TRY(number_bands(matrix, BY_ENTRIES, &matrix->entry_parts));
-    return agree(matrix->home.context, create_values(matrix));
-}
-
-static coppice_status route_halos(coppice_matrix *matrix, arena *temporary)
-{
-    route_target *targets = NEW(temporary, route_target, matrix->band_count);
+    arena temporary = {0};
+    route_target *targets = NEW(&temporary, route_target, matrix->band_count);
     const band *end = matrix->bands + (targets != NULL ? matrix->band_count : 0);
     for (band *of = matrix->bands; of < end; of++) {
         int32_t count = of->rows.shape.columns.halo_count;
@@ -172,6 +167,7 @@ static coppice_status route_halos(coppice_matrix *matrix, arena *temporary)
             block_close(of->rows.halo_columns);
         }
     }
+    arena_release(&temporary);
     return status;
 }
 
@@ -190,9 +186,7 @@ coppice_status build_bands(coppice_matrix *matrix, coppice_status status, const 
         return COPPICE_OK;
     }
     matrix->fingerprint = sum_of_all(context, matrix->fingerprint);
-    TRY(number_entries(matrix));
-    arena temporary = {0};
-    status = route_halos(matrix, &temporary);
-    arena_release(&temporary);
-    return status;
+    TRY(number_bands(matrix, BY_ENTRIES, &matrix->entry_parts));
+    TRY(agree(context, create_values(matrix)));
+    return route_halos(matrix);
 }

@@ -20,9 +20,7 @@ typedef struct local_csr {
 coppice_status build_bands(coppice_matrix *matrix, coppice_status status, const local_csr *rows,
                            bool *is_canonical);
 
-/* The two steps of it that each rank takes by itself. The first gives each band its rows, entries
- * and own columns; the second converts. */
-coppice_status cut_bands(coppice_matrix *matrix, const local_csr *rows, bool *is_canonical);
+/* The step of it that fills the local bands, once each has its rows, entries and own columns. */
 coppice_status convert_bands(coppice_matrix *matrix, const local_csr *rows, bool *is_canonical);
 
 #endif

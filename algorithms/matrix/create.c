@@ -46,8 +46,10 @@ static coppice_status agree_on_shape(coppice_context *context, const coppice_spa
     return COPPICE_OK;
 }
 
-static void find_local_rows(coppice_matrix *matrix)
+static coppice_status lay_out(coppice_matrix *matrix)
 {
+    matrix->row_parts = partition_rows(&matrix->home, matrix->shape.rows);
+    matrix->column_parts = partition_rows(&matrix->home, matrix->shape.columns);
     const partition *parts = &matrix->row_parts;
     for (int p = 0; p < parts->count; p++) {
         if (owner_is_local(matrix->home.context, parts->owners[p])) {
@@ -55,13 +57,6 @@ static void find_local_rows(coppice_matrix *matrix)
             matrix->local_rows += part_size(parts, p);
         }
     }
-}
-
-static coppice_status lay_out(coppice_matrix *matrix)
-{
-    matrix->row_parts = partition_rows(&matrix->home, matrix->shape.rows);
-    matrix->column_parts = partition_rows(&matrix->home, matrix->shape.columns);
-    find_local_rows(matrix);
     return agree(matrix->home.context, store_status(&matrix->home));
 }
 

@@ -166,12 +166,9 @@ void discard_halos(const coppice_matrix *a, int32_t columns);
 coppice_status prepare_product(coppice_matrix *a, int32_t columns);
 
 /* Collective. y = alpha A x + beta z, in the columns that the slabs share; z may be y. */
-void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
-                           slab y);
 
-/* The same with any set of its values. */
-void submit_product_of(double alpha, const matrix_values *values, slab x, double beta, slab z,
-                       slab y);
+void submit_matrix_product(double alpha, const matrix_values *values, slab x, double beta, slab z,
+                           slab y);
 
 /* Collective. Unless that is known already, submit a stage which fails if the values of a square
  * matrix are not finite or not symmetric. It also fills the row sums, roundings and diagonal. It

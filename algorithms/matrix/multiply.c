@@ -4,7 +4,6 @@
 #include "codelets/integers.h"
 #include "codelets/sparse/product.h"
 #include "runtime/call.h"
-#include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
@@ -53,8 +52,8 @@ static void submit_band(const matrix_values *values, const band *of, product ter
     submit_product(a->home.context, &rows, &terms, choice);
 }
 
-void submit_product_of(double alpha, const matrix_values *values, slab x, double beta, slab z,
-                       slab y)
+void submit_matrix_product(double alpha, const matrix_values *values, slab x, double beta, slab z,
+                           slab y)
 {
     const coppice_matrix *a = values->matrix;
     int64_t first = larger(x.first_column, y.first_column);
@@ -83,12 +82,6 @@ void submit_product_of(double alpha, const matrix_values *values, slab x, double
     discard_halos(a, x.columns);
 }
 
-void submit_matrix_product(double alpha, const coppice_matrix *a, slab x, double beta, slab z,
-                           slab y)
-{
-    submit_product_of(alpha, a->values, x, beta, z, y);
-}
-
 static coppice_status prepare(coppice_matrix *a, const coppice_vector *x, const coppice_vector *y)
 {
     int64_t columns = coppice_vector_columns(x);
@@ -111,7 +104,8 @@ coppice_status coppice_multiply(double alpha, coppice_matrix *a, coppice_vector 
     TRY(agree(a->home.context, prepare(a, x, y)));
     for (int64_t c = 0; c < x->columns; c += smaller(x->slab_width, y->slab_width)) {
         slab target = slab_of(y, (int)(c / y->slab_width));
-        submit_matrix_product(alpha, a, slab_of(x, (int)(c / x->slab_width)), beta, target, target);
+        submit_matrix_product(alpha, a->values, slab_of(x, (int)(c / x->slab_width)), beta, target,
+                              target);
     }
     return finish_call(a->home.context, COPPICE_OK);
 }

@@ -1,6 +1,5 @@
 #include "algorithms/matrix/pattern.h"
 
-#include "codelets/integers.h"
 #include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"

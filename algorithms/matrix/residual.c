@@ -7,7 +7,7 @@
 
 void submit_residual(const solved_system *system)
 {
-    submit_product_of(-1, system->a, system->x, 1, system->b, system->residual);
+    submit_matrix_product(-1, system->a, system->x, 1, system->b, system->residual);
 }
 
 static component_list components_of_part(const solved_system *system, int part)

@@ -6,14 +6,6 @@
 
 #include <stdlib.h>
 
-static coppice_status order_naturally(int32_t n, int32_t *order)
-{
-    for (int32_t k = 0; k < n; k++) {
-        order[k] = k;
-    }
-    return COPPICE_OK;
-}
-
 static coppice_status order_as_given(int32_t n, ordering_request asked, int32_t *order)
 {
     int base = asked.base;
@@ -48,7 +40,10 @@ static coppice_status order_serially(lists graph, ordering_request asked, int32_
     }
     /* Without edges every order is as good, and METIS divides by their number. */
     if (asked.method == COPPICE_ORDERING_NATURAL || graph.starts[graph.count] == 0) {
-        return order_naturally(graph.count, order);
+        for (int32_t k = 0; k < graph.count; k++) {
+            order[k] = k;
+        }
+        return COPPICE_OK;
     }
     return asked.method == COPPICE_ORDERING_AMD ? order_by_amd(graph, order)
                                                 : order_by_metis(graph, order);
