@@ -116,6 +116,7 @@ static coppice_status start(cg_iteration *cg, bool has_guess, progress *at)
 
 static coppice_status take_steps(cg_iteration *cg, int64_t limit, progress *at)
 {
+    /* Fewer steps than were submitted mean that the run has stopped, or that tasks were skipped. */
     cg_sums state = {0};
     int64_t submitted = 0;
     do {
@@ -150,6 +151,7 @@ static coppice_status iterate(cg_iteration *cg, const coppice_cg_options *option
                          at->steps < options->max_iterations;) {
         TRY(take_steps(cg, options->max_iterations - at->steps, at));
         TRY(restart(cg, at));
+        /* Negated, so that NaN counts as a stall. */
         stalls += !(shortfall(at) < best / 2);
         best = fmin(best, shortfall(at));
         aim = at->imbalance > 0 ? fmin(aim, worse_residual(at)) / (4 * shortfall(at))
@@ -169,6 +171,7 @@ static bool is_null_vector(cg_iteration *cg, const progress *at)
         ROUNDING * relative_norm(terms.squares, at->right_side.squares) <= at->tolerance) {
         return false;
     }
+    /* x^T A x without a product, as r is b - A x. */
     double energy = dot_product(cg, cg->x, cg->b) - dot_product(cg, cg->x, cg->r);
     return fabs(energy) < ROUNDING * terms.product;
 }
@@ -244,6 +247,7 @@ static void submit_column_copy(const coppice_vector *vector, int64_t column, sla
     slab columns = slab_of(vector, (int)(column / vector->slab_width));
     for (int p = 0; p < own.parts->count; p++) {
         int32_t rows = part_size(own.parts, p);
+        /* The block as one long column, in which the wanted one is a run of rows. */
         array whole = {columns.blocks[p], rows * columns.columns, 1};
         row_list place = {.offset = (int32_t)(column - columns.first_column) * rows};
         gather_link in = {whole.data, whole.rows, rows, .from = place};
@@ -277,6 +281,7 @@ static coppice_status read_options(const coppice_matrix *a, const coppice_cg_opt
                                    coppice_cg_options *options)
 {
     TRY(agree(a->home.context, read_sized(options, sizeof *options, given, "coppice_cg_options")));
+    /* Rank 0's options hold, but each rank needs its own address of the preconditioner. */
     coppice_cholesky *own = options->preconditioner;
     broadcast(a->home.context, 0, options, sizeof *options);
     bool agrees = (own == NULL) == (options->preconditioner == NULL);
@@ -321,6 +326,7 @@ static coppice_status solve(cg_iteration *cg, const coppice_vector *b, const cop
         } else {
             submit_slab_fill(context, cg->x, 0);
         }
+        /* x gets the last iterate even if that has failed. */
         coppice_status status = solve_column(cg, &options, result);
         submit_column_copy(x, column, cg->x, false);
         TRY(status);

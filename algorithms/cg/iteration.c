@@ -24,6 +24,7 @@ static shared_sums new_sums(cg_iteration *cg)
 {
     const partition *parts = &cg->a->row_parts;
     shared_sums sums = {.parts = new_results(cg, CG_SUMS_ROWS, true)};
+    /* One part on one rank has nothing to add or to send. */
     bool is_own_total = parts->count == 1 && coppice_context_ranks(cg->home.context) == 1;
     sums.total = is_own_total && sums.parts != NULL
                      ? sums.parts[0]
@@ -64,7 +65,7 @@ static cg_part part_at(const cg_iteration *cg, int p)
                      cg->a->diagonal[p]};
 }
 
-/* In the order of the parts. */
+/* In the order of the parts, so that the bits do not depend on the schedule. */
 static void submit_total(const cg_iteration *cg, const shared_sums *sums)
 {
     coppice_context *context = cg->home.context;
@@ -82,6 +83,7 @@ static void submit_total(const cg_iteration *cg, const shared_sums *sums)
     for (int p = 0; p < count; p++) {
         block_drop_copies(sums->parts[p]);
     }
+    /* Each host reads the total and decides alike, even one whose rank has no part. */
     for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
         block_transfer(sums->total, rank, 0);
     }

@@ -21,9 +21,9 @@ typedef struct cg_iteration {
     struct factorisation *preconditioner; /* NULL for the diagonal */
     slab b, x, r, z, p, q;                /* with blocks only for the local parts */
     coppice_block **norms;                /* for measure_solution */
-    coppice_block **sizes;
-    shared_sums curvature;
-    shared_sums states[2]; /* after the last step, and after the one before */
+    coppice_block **sizes;                /* for choose_scales */
+    shared_sums curvature;                /* p . A p; dot_product borrows it */
+    shared_sums states[2];                /* after the last step, and after the one before */
     cg_goal goal;
 } cg_iteration;
 

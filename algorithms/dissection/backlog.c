@@ -15,7 +15,7 @@ enum {
 
 typedef struct backlog {
     const dissection *job;
-    int32_t least_shared;
+    int32_t least_shared; /* vertices of a side that is left to any core */
     pthread_mutex_t lock;
     pthread_cond_t has_changed;
     int at_work; /* the cores that may yet add a piece */
@@ -86,6 +86,7 @@ static coppice_status work_off(void *object, portion turn)
         status = advance(open, &piece);
         pthread_mutex_lock(&open->lock);
         open->has_failed |= status != COPPICE_OK;
+        /* That ends every wait for a piece. */
         if (--open->at_work == 0) {
             pthread_cond_broadcast(&open->has_changed);
         }
@@ -111,6 +112,7 @@ coppice_status dissect_backlog(coppice_context *context, const dissection *job, 
         leave_piece(&open, &pieces[k]);
     }
     coppice_status status = run_loop(context, &working, &open, count > 0 ? members : 0, 1);
+    /* Only a failure leaves any. */
     for (int k = 0; k < open.count; k++) {
         free_piece(&open.pieces[k]);
     }

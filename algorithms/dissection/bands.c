@@ -30,6 +30,7 @@ static band_batch gather_bands(attempt *attempts, int count, int64_t most_bytes)
         int64_t network_end = batch.network_words + network_words(shape);
         int64_t work_end = batch.work_words + preflow_words(shape);
         int64_t cuts_end = batch.cut_bytes + 2 * (int64_t)shape.count;
+        /* A band that does not fit now may fit a later batch. */
         if (shape.count == 0 || 4 * (network_end + work_end) + cuts_end > most_bytes) {
             continue;
         }
@@ -91,6 +92,7 @@ static coppice_status cut_batch(store *blocks, band_batch *batch)
 coppice_status cut_bands_together(coppice_context *context, attempt *attempts, int count)
 {
     int64_t limit = task_memory_limit(context);
+    /* A band that has moved may have laid another, so they are gathered until none is left. */
     for (;;) {
         band_batch batch = gather_bands(attempts, count, smaller(limit, BLOCK_LIMIT));
         if (batch.places.count == 0) {

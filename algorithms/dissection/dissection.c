@@ -14,6 +14,7 @@ typedef struct tie_finder {
     int32_t *rows;
 } tie_finder;
 
+/* A row has a tie if it is longer with the hubs than without. */
 static coppice_status drop_untied_rows(void *object, portion part)
 {
     const tie_finder *f = object;
@@ -44,6 +45,7 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, co
     if (status == COPPICE_OK) {
         status = dissect_in_rounds(context, &job, &reduced.whole);
     }
+    /* A rank that has failed takes part too, or the others would wait for it. */
     parcels all;
     status = exchange_with_all(context, status, &order[job.wanted.first],
                                job.wanted.end - job.wanted.first, sizeof *order, &memory, &all);

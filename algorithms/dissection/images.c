@@ -55,6 +55,7 @@ static int32_t take_counts(part_images *part)
     read_block(part->room.counts, &now, sizeof now);
     tally before = part->seen;
     part->seen = now;
+    /* The tally is never reset, so only its differences mean anything. */
     part->shared.levels[part->shared.depth].arcs += (int32_t)(now.work - before.work);
     return (int32_t)(now.found - before.found);
 }
@@ -109,6 +110,7 @@ static coppice_status fetch_levels(store *blocks, part_images *part)
         level_block from = part->levels[depth];
         level *graph = &shared->levels[depth];
         int64_t count = graph->count = from.shape.count;
+        /* The weights, firsts and ends come first: the last end tells how many arcs to fetch. */
         graph->weights = start_fetching(blocks, from.words, 0, 3 * count);
         block_wait(from.words);
         TRY(store_status(blocks));
@@ -139,6 +141,7 @@ static coppice_status bring_to_host(store *blocks, part_images *part)
 static coppice_status coarsen_alone(void *object, portion turn)
 {
     part_images *part = (part_images *)object + turn.first;
+    /* A part with a room is coarsened by tasks. */
     if (part->piece == NULL || part->room.counts != NULL) {
         return COPPICE_OK;
     }

@@ -12,11 +12,11 @@ typedef struct part_images {
     hierarchy shared; /* on the host, once they are made */
 
     bool is_growing;
-    tally seen;
+    tally seen; /* at the last look */
     coarsening_room room;
     level_block levels[MOST_LEVELS];
     coppice_block *clusters[MOST_LEVELS];
-    int opened;
+    int opened; /* levels whose blocks the host has open */
     arena memory;
 } part_images;
 

@@ -5,6 +5,7 @@
 #include "codelets/integers.h"
 #include "runtime/tasks/loop.h"
 
+/* In place of a vertex. */
 enum { LONE = -1, DENSE = -2 };
 
 typedef struct quotient_size {
@@ -67,6 +68,7 @@ static coppice_status count_neighbours(void *object, portion part)
     quotient_size size = {0};
     for (int32_t row = (int32_t)part.first; row < part.end; row++) {
         int32_t degree = 0;
+        /* Only a leader has a range. */
         int64_t end = graph.starts[row + (job->leaders[row] == row)];
         for (int64_t e = graph.starts[row]; e < end; e++) {
             degree += job->leaders[graph.items[e]] == graph.items[e];
@@ -108,6 +110,7 @@ static coppice_status number_vertices(void *object, portion part)
             job->result->first_rows[vertex] = (int32_t)row;
             whole.names[vertex] = vertex;
             whole.graph.weights[vertex] = 1;
+            /* That is also the next vertex's first. */
             whole.graph.ends[vertex] = (int32_t)(next.arcs += job->degrees[row]);
         }
     }
@@ -198,6 +201,7 @@ void expand_order(const quotient *reduced, const int32_t *vertices, int32_t *row
         memmove(rows, vertices, (size_t)whole->count * sizeof *rows);
         return;
     }
+    /* All of `vertices` is read before any of `rows` is written. */
     int32_t next = reduced->lone_rows;
     for (int32_t k = 0; k < whole->count; k++) {
         reduced->places[vertices[k]] = next;

@@ -53,6 +53,7 @@ static coppice_status try_part(void *object, portion turn)
     }
     attempt *own = &part->attempts[number];
     TRY(start_attempt(round->job, &round->pieces[k], &round->images[k].shared, number, own));
+    /* A large band is left for the GPU, which takes those of all attempts together. */
     return own->around.shape.room < round->least_gpu_band ? finish_attempt(own) : COPPICE_OK;
 }
 
@@ -157,6 +158,7 @@ static int larger_first(const void *a, const void *b)
     return ((const graph_piece *)b)->graph.count - ((const graph_piece *)a)->graph.count;
 }
 
+/* The whole graph stays the caller's. */
 static void drop_piece(const dissection *job, graph_piece *piece)
 {
     if (piece->graph.weights != job->whole.weights) {
@@ -219,6 +221,7 @@ coppice_status dissect_in_rounds(coppice_context *context, const dissection *job
     }
     open.pieces[0] = *whole;
     coppice_status status = COPPICE_OK;
+    /* The whole graph always gets a round, since the backlog frees the pieces that it takes. */
     for (int large = 1; large > 0 && status == COPPICE_OK; large = count_large(&open)) {
         status = replace_by_children(context, &open, large);
     }

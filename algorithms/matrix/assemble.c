@@ -6,6 +6,7 @@
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
+/* Numbers the given values through all ranks. `first_source` gets that of this rank's first. */
 static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_source)
 {
     coppice_context *context = matrix->home.context;
@@ -58,6 +59,7 @@ coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *de
     entry_stream entries;
     entry_sources sums = {0};
     coppice_status status = open_entries(described, first_source, &unsorted, &entries);
+    /* The collective steps take the status, so that a rank that has failed still joins them. */
     status = send_to_rows(matrix, status, &unsorted, &entries);
     status = status == COPPICE_OK ? sort_into_rows(matrix, &entries, &sorted, &sums) : status;
     arena_release(&unsorted);

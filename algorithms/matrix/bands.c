@@ -15,8 +15,8 @@ enum { LEAST_ENTRIES_TO_BALANCE = 1 << 16 };
 typedef struct cutter {
     coppice_matrix *matrix;
     const local_csr *rows;
-    int64_t limit;
-    coppice_status status;
+    int64_t limit;         /* entries of a band */
+    coppice_status status; /* of reading the caller's offsets */
     bool is_sound;
 } cutter;
 
@@ -121,6 +121,7 @@ static coppice_status cut_bands(coppice_matrix *matrix, const local_csr *rows, b
          offset_of_row(&at, matrix->first_row + matrix->local_rows) != rows->entries)) {
         at.is_sound = false;
     }
+    /* Once to count the bands, and once to describe them. */
     cut_parts(&at);
     matrix->bands = NEW(&matrix->home.memory, band, matrix->band_count);
     TRY(store_status(&matrix->home));
@@ -180,11 +181,13 @@ coppice_status build_bands(coppice_matrix *matrix, coppice_status status, const 
         status = convert_bands(matrix, rows, is_canonical);
     }
     TRY(agree(context, status));
+    /* A fault in the conversion must not pass for arrays that are out of order. */
     TRY(settle(context));
     *is_canonical = lowest_of_all(context, *is_canonical);
     if (!*is_canonical) {
         return COPPICE_OK;
     }
+    /* A sum over the entries, so it does not depend on the ranks or the bands. */
     matrix->fingerprint = sum_of_all(context, matrix->fingerprint);
     TRY(number_bands(matrix, BY_ENTRIES, &matrix->entry_parts));
     TRY(agree(context, create_values(matrix)));

@@ -104,6 +104,8 @@ static coppice_status convert_given_rows(coppice_matrix *matrix, const coppice_s
     return build_bands(matrix, status, &rows, is_canonical);
 }
 
+/* Sorted CSR arrays are converted where they lie. Only that conversion tells whether they are
+ * sorted; if not, it is thrown away, and the entries take the general way. */
 static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
 {
     TRY(lay_out(matrix));
@@ -195,10 +197,12 @@ static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entri
     TRY(agree_on_shape(context, entries, &a, &agreed));
     matrix->shape = agreed.shape;
     matrix->given_count = a.entries;
+    /* If any rank lacks its values, the matrix has only a pattern. */
     a.values = agreed.lacks_values ? NULL : a.values;
     a.access = COPPICE_COPY;
     TRY(agree(context, agreed.lacks_values ? COPPICE_OK : check_values(matrix, &a)));
     TRY(build_pattern(matrix, &a));
+    /* Without an assembly, the conversion has copied the values. */
     if (!agreed.lacks_values && matrix->assembly != NULL) {
         submit_values(matrix, &a);
     }

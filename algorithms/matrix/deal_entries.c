@@ -42,6 +42,7 @@ static coppice_status deal_portion(void *object, portion part)
     const dealer with = *(const dealer *)object;
     int64_t *cursors = with.cursors + part.number * with.stride;
     bool is_mirrored = with.given->is_mirrored;
+    /* Guesses for part_holding: one for the entries, and one for their mirror images. */
     int parts[2] = {0, 0};
     entry batch[BATCH];
     for (int64_t first = part.first; first < part.end; first += BATCH) {
@@ -73,6 +74,7 @@ coppice_status deal_entries(const coppice_matrix *matrix, const entry_stream *gi
         return COPPICE_OUT_OF_MEMORY;
     }
     TRY(run_loop(context, &counting, &with, given->count, grain));
+    /* By group, then by portion: that keeps the given order within a group, whatever the grain. */
     int64_t total = 0;
     for (int64_t g = 0; g < groups; g++) {
         for (int64_t p = 0; p < portions; p++) {

@@ -47,6 +47,7 @@ static coppice_status match_images(void *object, portion part)
         entry image = pairs->images.listed[i];
         int64_t e = find_in_list(&matrix->offsets[image.row - matrix->first_row], matrix->columns,
                                  image.column);
+        /* An entry without a mirror image keeps NO_SOURCE, and is compared with zero. */
         if (e >= 0) {
             pairs->sources[e] = image.source;
         }
@@ -155,6 +156,7 @@ static coppice_status inspection_outcome(void *inspected, int64_t position)
         status = agree(matrix->home.context, describe_entry(matrix, position % ASYMMETRY_POSITION,
                                                             position >= ASYMMETRY_POSITION));
     }
+    /* The stage failed or was skipped, so the next call must inspect again. */
     matrix->inspected_version = 0;
     return status;
 }
@@ -182,6 +184,7 @@ static void submit_stage(coppice_matrix *matrix)
         const band *of = &matrix->bands[b];
         row_measures rows = {matrix->values->row_sums[of->part], matrix->diagonal[of->part],
                              matrix->values->roundings[of->part]};
+        /* The bands of a part write its blocks side by side, but after any earlier inspection. */
         if (b == 0 || of->part != of[-1].part) {
             block_fence(rows.sums);
             block_fence(rows.diagonal);

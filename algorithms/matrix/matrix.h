@@ -36,7 +36,7 @@ typedef struct matrix_values {
     coppice_block **entries;   /* by part of the entries; NULL for other ranks' */
     coppice_block **row_sums;  /* of magnitudes, by part of the rows; the inspection fills them */
     coppice_block **roundings; /* the same, for coarse_unit */
-    int holders;
+    int holders;               /* while there are any, new values go to another set */
     struct matrix_values *next;
 } matrix_values;
 
@@ -71,7 +71,7 @@ struct coppice_matrix {
     matrix_values *values; /* the present ones, which the bands refer to */
     matrix_values *sets;   /* a list of those and the others */
     coppice_part *lent; /* its blocks and the other ranks', once the program has asked for them */
-    int first_band;
+    int first_band;     /* this rank's first part of the entries */
     int band_count;
     band *bands;
 
@@ -88,10 +88,10 @@ struct coppice_matrix {
     route *to_halos;
     coppice_block **halos[SLAB_WIDTH + 1]; /* by number of columns, then by a band's `halo` */
 
-    int64_t version; /* of the values; 0 while there are none */
-    int64_t inspected_version;
+    int64_t version;           /* of the values; 0 while there are none */
+    int64_t inspected_version; /* 0 if they must be inspected again */
     bool is_analysed;
-    struct symmetry_check *symmetry;
+    struct symmetry_check *symmetry; /* NULL until the entries have been paired */
 };
 
 static inline int64_t first_local_entry(const coppice_matrix *matrix)

@@ -62,6 +62,8 @@ void submit_matrix_product(double alpha, const matrix_values *values, slab x, do
     terms.columns =
         (int32_t)smaller(x.columns - terms.first_x_column, y.columns - terms.first_y_column);
     const band *end = a->bands + a->band_count;
+    /* Within a product the tasks on a part of y write different rows. They must still wait for
+     * those of the product before. */
     for (const band *of = a->bands; of < end; of++) {
         if (of == a->bands || of[-1].part != of->part) {
             block_fence(y.blocks[of->part]);
@@ -91,6 +93,7 @@ static coppice_status prepare(coppice_matrix *a, const coppice_vector *x, const 
     if (x == y) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "x and y are the same vector");
     }
+    /* Only the last slab can differ in width. */
     TRY(prepare_product(a, slab_of(x, 0).columns));
     return prepare_product(a, slab_of(x, x->slab_count - 1).columns);
 }
@@ -102,6 +105,8 @@ coppice_status coppice_multiply(double alpha, coppice_matrix *a, coppice_vector 
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
     }
     TRY(agree(a->home.context, prepare(a, x, y)));
+    /* x and y may have slabs of different widths. Both are powers of two, so a narrow slab lies
+     * within one wide one. */
     for (int64_t c = 0; c < x->columns; c += smaller(x->slab_width, y->slab_width)) {
         slab target = slab_of(y, (int)(c / y->slab_width));
         submit_matrix_product(alpha, a->values, slab_of(x, (int)(c / x->slab_width)), beta, target,

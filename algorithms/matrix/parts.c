@@ -10,6 +10,7 @@ static coppice_status lend_blocks(coppice_matrix *matrix)
     store *home = &matrix->home;
     const partition *entries = &matrix->entry_parts;
     partition rows = {0};
+    /* The program will write these blocks, so no factor may go on holding them. */
     TRY(agree(home->context, reserve_spare_values(matrix)));
     unshare_values(matrix, true);
     coppice_block *const *own = matrix->values->entries;

@@ -41,6 +41,7 @@ static coppice_status match_rows(void *object, portion part)
             bool is_given = own < end && matrix->columns[own] == pattern->columns[e];
             with->sources[e] = is_given ? first_local_entry(matrix) + own++ : NO_SOURCE;
         }
+        /* Both lists ascend, so the walk stops at the first entry that the pattern lacks. */
         if (own < end) {
             return FAIL(COPPICE_PATTERN_CHANGED,
                         "entry (%lld, %lld) is not in the pattern that was analysed: analyse the "
@@ -85,6 +86,7 @@ coppice_status fit_to_pattern(const fixed_pattern *pattern, coppice_matrix *matr
         (fit->filling != NULL && matrix->fingerprint == fit->fingerprint)) {
         return COPPICE_OK;
     }
+    /* Earlier tasks may still use the route that is replaced. */
     TRY(settle(matrix->home.context));
     store_release(&fit->home);
     fit->filling = NULL;

@@ -1,3 +1,4 @@
+/* Reading and checking a caller's entries, in any format and from any place on. */
 #include "algorithms/matrix/entries.h"
 
 #include "algorithms/caller/description.h"
@@ -58,6 +59,7 @@ coppice_status read_entries(const entry_stream *entries, int64_t first, int64_t 
     const void *offsets = offsets_of(entries);
     int64_t line = offsets != NULL ? line_holding(&a, offsets, first) : 0;
     for (int64_t e = first; e < first + count; e++) {
+        /* Lines may be empty. */
         while (offsets != NULL && integer_at(offsets, a.index_bits, line + 1) - a.index_base <= e) {
             line++;
         }

@@ -84,6 +84,7 @@ static coppice_status sort_bucket(const sorter *s, int64_t bucket, portion part)
         while (rising < count && columns[rising - 1] < columns[rising]) {
             rising++;
         }
+        /* A row that rises already has no repeats either. */
         if (rising < count) {
             TRY(sort_row(part, columns, s->sums.sources + first, count));
             for (int64_t e = 1; e < count; e++) {
@@ -152,6 +153,7 @@ static coppice_status keep_rows(sorter *s, arena *rows, arena *memory)
     s->offsets[0] = 0;
     int64_t count = s->offsets[matrix->local_rows];
     int64_t distinct = counts_to_cursors(s->distinct, s->bucket_count);
+    /* Without repeats the sorted rows are the pattern, and need no copy. */
     if (distinct == count) {
         matrix->offsets = s->offsets;
         matrix->columns = s->columns;

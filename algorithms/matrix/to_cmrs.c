@@ -51,6 +51,8 @@ static answer wait_for_answer(const converter *work)
     return copy;
 }
 
+/* A wide word has the row and the column in 32 bits, so many columns limit the height, even one
+ * that the caller has set. */
 static int choose_row_bits(const coppice_matrix *matrix, const cmrs_shape *shape, int strip_entries)
 {
     int forced = matrix->options.strip_height;
@@ -116,6 +118,7 @@ static coppice_status take_arrays(converter *work, const local_csr *rows, int64_
     return COPPICE_OK;
 }
 
+/* Not before the encoding, if the columns have borrowed the block. */
 static void take_values(converter *work)
 {
     const cmrs *target = &work->of->rows;
@@ -224,6 +227,8 @@ static coppice_status start_encoding(converter *work)
     return COPPICE_OK;
 }
 
+/* Each round is submitted for all bands before the next waits for any, so that their tasks
+ * overlap. */
 static coppice_status take_rounds(coppice_matrix *matrix, const local_csr *rows, store *temporary,
                                   bool *is_canonical)
 {

@@ -24,6 +24,7 @@ static coppice_status submit_pattern_out(coppice_matrix *matrix, store *temporar
         TRY(store_status(temporary));
         decoded.arrays.form.first_offset += first_entry;
         submit_decode(context, &decoded, &of->rows);
+        /* A band's last offset is the next one's first, so only the last band writes it. */
         if (to->offsets != NULL) {
             submit_bytes_out(
                 context, decoded.offsets, 0,

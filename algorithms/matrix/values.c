@@ -95,6 +95,7 @@ void release_values(matrix_values *held)
         return;
     }
     coppice_matrix *matrix = held->matrix;
+    /* The set stays in the list as a spare, but gives its memory back. */
     if (--held->holders == 0 && held != matrix->values && matrix->references > 1) {
         for (int b = 0; b < matrix->band_count; b++) {
             block_discard(held->entries[matrix->first_band + b]);

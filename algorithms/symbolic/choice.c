@@ -67,6 +67,7 @@ static bool has_many_thin_rows(lists graph, const hub_set *hubs)
     enum { SAMPLES = 4096, LONGEST_THIN_ROW = 2, ROWS_OVER_THIN = 8 };
     int thin = 0;
     for (uint32_t k = 0; k < SAMPLES; k++) {
+        /* Multiples of the golden ratio spread evenly, and fall in step with no grid. */
         int32_t v = (int32_t)((uint64_t)(k * 0x9e3779b1U) * (uint32_t)graph.count >> 32U);
         thin += list_length(hubs->rest, v) <= LONGEST_THIN_ROW && list_length(graph, v) > 0 &&
                 (hubs->count == 0 || !is_hub(hubs, v));
@@ -88,6 +89,7 @@ static coppice_status judge_candidate(const chooser *c, coppice_status status, o
         status = agree(c->graph.context,
                        eliminate(c->graph, next->order, &next->memory, &next->columns));
     }
+    /* A tie keeps the earlier one. The flops are the same on every rank, and so is the choice. */
     if (status == COPPICE_OK &&
         (c->best->order == NULL || next->columns.flops < c->best->columns.flops)) {
         arena_release(&c->best->memory);
@@ -98,6 +100,7 @@ static coppice_status judge_candidate(const chooser *c, coppice_status status, o
     return status;
 }
 
+/* `order` has the hubs as rows without edges, and gets them in their places. */
 static coppice_status add_hubs(chooser *c, int32_t *order)
 {
     arena memory = {0};
@@ -130,6 +133,8 @@ static coppice_status try_dissection(chooser *c, bool sets_hubs_aside)
 /* Every rank finds the same order, which takes no longer than waiting for one rank's. */
 static coppice_status try_minimum_degree(chooser *c, double allowed_steps)
 {
+    /* A trial starts from nothing, so it is repeated only with twice the budget. A level counts its
+     * arcs in 32 bits. */
     if (c->has_degree_order || allowed_steps < 2 * c->spent_budget ||
         allowed_steps < STEPS_TO_START * items_of(c->graph) ||
         c->graph.starts[c->graph.count] >= INT32_MAX) {

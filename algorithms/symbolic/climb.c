@@ -24,6 +24,8 @@ static coppice_status climb_from(const climber *c, portion part, int32_t first, 
     int32_t done = end - first;
     for (int32_t v = c->tree.parent[end - 1]; v != NO_NODE; v = c->tree.parent[v]) {
         int32_t below = subtree_size(c->tree, v) - 1;
+        /* Only the member that completes the count goes on, and the atomic sum shows it what the
+         * others wrote. One that did all of the subtree itself needs no count. */
         if (done < below && atomic_fetch_add(&c->finished[v], done) + done < below) {
             break;
         }

@@ -43,6 +43,7 @@ static int32_t find_root(int32_t *above, int32_t j)
     return j;
 }
 
+/* Less 1 for the row of j itself, which its parent lacks. */
 static void finish_column(const counter *c, int32_t j)
 {
     int32_t parent = c->above[j] = c->columns.tree.parent[j];
@@ -76,6 +77,8 @@ static inline void count_leaves(const counter *c, int32_t j, int32_t first, int3
         int32_t i = c->position[c->graph.items[e]];
         later += i > j;
         sighting *row = &seen[i > j ? i : j];
+        /* No descendant of j has this row, so j is a leaf of it. If the leaf before lies outside
+         * these columns, the two paths meet in the top. */
         if (row->neighbour <= descendants_from) {
             leaves++;
             if (row->leaf > first) {
@@ -165,6 +168,7 @@ coppice_status count_columns(lists graph, const int32_t *position, int64_t grain
     coppice_status status = temporary.failed
                                 ? COPPICE_OUT_OF_MEMORY
                                 : run_loop(graph.context, &counting, &c, graph.count, grain);
+    /* In the order of the portions, since the top must be finished in postorder. */
     for (int64_t p = 0; p < portions && c.reports != NULL; p++) {
         if (status == COPPICE_OK) {
             count_top(&c, c.reports[p], last_leaf);

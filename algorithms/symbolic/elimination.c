@@ -51,6 +51,7 @@ static coppice_status place_children(void *object, portion part)
         if (count < 2) {
             continue;
         }
+        /* sort_keys needs the second half. */
         uint64_t *keys = portion_scratch(part, 2 * (int64_t)count, sizeof *keys);
         if (keys == NULL) {
             return COPPICE_OUT_OF_MEMORY;
@@ -67,6 +68,7 @@ static coppice_status place_children(void *object, portion part)
     return COPPICE_OK;
 }
 
+/* A root is the last column of its subtree. */
 static int32_t number_of(const numberer *b, int32_t k)
 {
     return k == NO_NODE ? NO_NODE : b->start[k] + b->size[k] - 1;
@@ -95,6 +97,7 @@ static coppice_status find_postorder(lists graph, int64_t grain, numberer *b)
     TRY(find_parents(graph, b->order, b->position, grain, b->parent));
     link_children(b, n);
     TRY(run_loop(graph.context, &placing, b, n + 1L, light_grain));
+    /* From the last, so that a parent's start is final before its children add it. */
     for (int32_t k = n - 1; k >= 0; k--) {
         b->start[k] += b->start[b->parent[k] == NO_NODE ? n : b->parent[k]];
     }

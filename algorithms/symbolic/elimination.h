@@ -14,8 +14,8 @@ typedef struct elimination {
     int32_t *vertex;           /* of the graph, by column */
     int32_t *counts;           /* with the diagonal */
     int32_t *later_neighbours; /* by vertex: its entries under the diagonal of P A P^T */
-    int64_t entries;
-    double flops;
+    int64_t entries;           /* of the factor, without the zeros of supernodes */
+    double flops;              /* the sum of the squares of the counts */
 } elimination;
 
 coppice_status eliminate(lists graph, const int32_t *order, arena *memory, elimination *result);

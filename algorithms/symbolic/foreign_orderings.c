@@ -66,6 +66,7 @@ static coppice_status count_tries(lists graph, idx_t *tries)
 static coppice_status call_metis(lists graph, idx_t *starts, idx_t *items, idx_t *order,
                                  idx_t *position)
 {
+    /* The state of rand() belongs to the process, not to a context. */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static int32_t generator[32];
     idx_t options[METIS_NOPTIONS];

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+/* One rank borrows the arrays of the matrix. Parts lie in rank order, so what several ranks send is
+ * in the order of the rows. */
 static coppice_status gather_rows(const coppice_matrix *matrix, arena *memory, lists *rows)
 {
     coppice_context *context = matrix->home.context;
@@ -70,6 +72,8 @@ static void deal_edges(lists rows, lists graph)
     }
 }
 
+/* A pattern that is not symmetric is rebuilt from its lower triangle: entries above the diagonal
+ * that have no mirror image are dropped, not mirrored. */
 static coppice_status make_symmetric(lists *rows, arena *memory)
 {
     static const host_loop weighing = HOST_LOOP("weigh triangles", weigh_triangles);

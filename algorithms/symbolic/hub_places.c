@@ -24,6 +24,7 @@ static uint64_t key_of(int64_t high, int32_t low)
     return (uint64_t)high << 32U | (uint32_t)low;
 }
 
+/* The row breaks ties, as the numbers of the hubs depend on the schedule. */
 static uint64_t rank_of_hub(lists graph, int32_t row)
 {
     return key_of(list_length(graph, row), row);
@@ -119,6 +120,7 @@ static coppice_status find_places(hub_placer *p)
     int64_t grain = loop_grain(graph.context, count, ties);
     list_hubs(p);
     TRY(run_loop(graph.context, &spanning, p, count, grain));
+    /* By their last ties, as ancestor_from requires. */
     sort_keys(p->keys, count);
     memcpy(p->above, p->rest->tree.parent, (size_t)graph.count * sizeof *p->above);
     for (const uint64_t *key = p->keys; key < p->keys + count; key++) {

@@ -58,6 +58,7 @@ static void mark_neighbours(lists graph, int32_t v, uint32_t *bits)
     }
 }
 
+/* Whole words, as only v's neighbours are marked. The bits are then all zero for the next row. */
 static void clear_marks(lists graph, int32_t v, uint32_t *bits)
 {
     for (int64_t e = graph.starts[v]; e < graph.starts[v + 1]; e++) {
@@ -98,6 +99,7 @@ static bool has_distant_ties(lists graph, int32_t v, uint32_t *bits)
     return reached <= enough;
 }
 
+/* A shorter row cannot reach LEAST_SPREAD, however little it shares. */
 static inline bool is_worth_sampling(int64_t length)
 {
     return (float)(length + 1) >= LEAST_SHARED * LEAST_SPREAD;
@@ -207,6 +209,7 @@ static coppice_status number_hubs(void *object, portion part)
         if (search->spreads[v] >= LEAST_SPREAD && outspreads_most_neighbours(search, v)) {
             search->hubs->numbers[v] = ++search->found;
             row_sample row = sample_row(search->graph, v, bits);
+            /* An integer, so that the sum does not depend on the order of the portions. */
             search->harm += (int64_t)(row.spread *
                                       (row.is_scattered ? SPAN_OF_SCATTERED_TIES : row.spread / 2));
         }
@@ -222,6 +225,7 @@ static coppice_status keep_other_edges(void *object, portion part)
     const hub_set hubs = *search->hubs;
     for (int64_t v = part.first; v < part.end; v++) {
         int64_t next = hubs.rest.items != NULL ? hubs.rest.starts[v + 1] : 0;
+        /* A hub's range is empty. */
         for (int64_t e = graph.starts[v], end = graph.starts[v + !is_hub(&hubs, v)]; e < end; e++) {
             bool is_kept = !is_hub(&hubs, graph.items[e]);
             if (is_kept && hubs.rest.items != NULL) {
@@ -273,6 +277,7 @@ static coppice_status search_in_rounds(hub_search *search, arena *memory, arena 
             break;
         }
         hubs->count = search->found;
+        /* The new rest is made from the one before, which must last until then. */
         arena earlier = *latest;
         *latest = (arena){0};
         coppice_status status = remove_hubs(search, latest);

@@ -135,8 +135,10 @@ static coppice_status join_forests(tree_finder *f, int64_t grain)
 {
     static const host_loop growing = HOST_LOOP("grow forests", grow_forest);
     static const host_loop listing = HOST_LOOP("list joints", list_joints);
+    /* Two loops, because the joints of a range need the roots of all earlier ranges. */
     TRY(run_loop(f->graph.context, &growing, f, f->graph.count, grain));
     coppice_status status = run_loop(f->graph.context, &listing, f, f->graph.count, grain);
+    /* Liu's algorithm needs the columns in rising order, so the ranges go in turn. */
     for (int64_t r = 0; r < divide_up(f->graph.count, grain); r++) {
         column_range range = f->ranges[r];
         for (int64_t i = 0; i < range.joint_count; i++) {

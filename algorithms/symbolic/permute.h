@@ -5,7 +5,8 @@
 
 #include "algorithms/symbolic/elimination.h"
 
-/* The lower triangle of P A P^T by columns. Each column starts with its diagonal entry. */
+/* The lower triangle of P A P^T by columns. Each column starts with its diagonal entry; its
+ * other rows are not sorted. */
 typedef struct permuted_matrix {
     lists columns;
     int64_t *sources; /* per item, its entry's number, or NO_SOURCE for a missing diagonal */

@@ -18,6 +18,8 @@ typedef struct renumbering {
     int32_t *position;
 } renumbering;
 
+/* It follows the lists of children, which have the heaviest first and the nodes that the cut added.
+ * The links replace a stack, as the tree may be a long chain. */
 static void number_in_postorder(const renumbering *r)
 {
     const tree_node *nodes = r->old->nodes;
@@ -141,6 +143,8 @@ static void add_own_rows(const row_finder *f, int32_t v, int32_t count, row_room
     for (int32_t i = 0; i < count; i++) {
         room.seen_by[node->rows[i]] = v + 1;
     }
+    /* The column counts tell how many there are, so the search needs no other end. Every row is
+     * written, but only a new one is kept. */
     int32_t missing = node->updates - count;
     for (int64_t e = f->lower.starts[node->first_column], found = 0; found < missing; e++) {
         int32_t row = f->lower.items[e];
@@ -171,11 +175,13 @@ static coppice_status find_node_rows(void *object, portion part)
         int32_t count = 0;
         for (int32_t c = node->first_child; c != NO_NODE && count < node->updates;
              c = nodes[c].next_sibling) {
+            /* A child's first rows may be pivots of this node. */
             int32_t taken =
                 first_at_least(nodes[c].rows, nodes[c].updates, node->first_column + node->pivots);
             count = merge_rows(node->rows, count, nodes[c].rows + taken, nodes[c].updates - taken,
                                room.spare);
         }
+        /* A joining node had only a bound on its rows, and has no entries of the matrix. */
         if (node->pivots == 0) {
             node->updates = count;
         } else if (count < node->updates) {

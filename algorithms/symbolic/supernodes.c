@@ -1,3 +1,4 @@
+/* Merging columns into supernodes, which makes the assembly tree. */
 #include "algorithms/symbolic/tree.h"
 
 #include <stdlib.h>
@@ -11,6 +12,7 @@ enum { WIDE_CHILD = 128 };
 /* From so many children and rows, their updates cost far more than their columns. */
 enum { CROWD = 24, WIDE_BORDER = 32 };
 
+/* So few are sorted by insertion, which spares a call of qsort. */
 enum { MOST_TO_INSERT = 8 };
 
 /* While merging goes on, a supernode is known by its last column. */
@@ -18,8 +20,8 @@ typedef struct merger {
     const elimination *columns;
     /* By last column. 0 if the supernode has gone into its parent, and -s if into sibling s. */
     int32_t *pivots;
-    double *zeros;
-    atomic_int kept;
+    double *zeros;   /* by last column: those that its panel stores */
+    atomic_int kept; /* the supernodes that are left */
 
     assembly_tree *tree;
     int32_t *last_column; /* by node */
@@ -30,6 +32,7 @@ typedef struct ranked {
     int32_t node;
 } ranked;
 
+/* The node breaks ties, because qsort need not be stable. */
 static int by_falling_key(const void *first, const void *second)
 {
     const ranked *a = first;
@@ -57,6 +60,7 @@ static void sort_ranked(ranked *children, int32_t count)
 static ranked *list_children(lineage tree, int32_t v, portion part, int32_t *count)
 {
     *count = 0;
+    /* In a postorder the last child is v - 1, and each one before ends where the next begins. */
     for (int32_t c = v - 1; c >= tree.first[v]; c = tree.first[c] - 1) {
         ++*count;
     }
@@ -99,6 +103,7 @@ static int32_t merge_children(const merger *m, int32_t first, int32_t last, rank
     int32_t merged = 0;
     for (int32_t i = 0; i < count; i++) {
         int32_t c = children[i].node;
+        /* Each of the child's columns gets a zero in every row of this front that it lacks. */
         double added = (double)m->pivots[c] * (pivots + updates - (columns->counts[c] - 1));
         double with_child = zeros + m->zeros[c] + added;
         int32_t descendants = subtree_size(columns->tree, c);
@@ -188,6 +193,7 @@ static void number_nodes(const merger *m, int32_t *unplaced, column_home *homes)
     int32_t above_roots = next < nodes.count ? next : NO_NODE;
     nodes.parent[nodes.count - 1] = NO_NODE;
     nodes.first[nodes.count - 1] = 0;
+    /* From the last, so that the parent or the sibling that a column went into has its node. */
     for (int32_t j = columns.count - 1; j >= 0; j--) {
         int32_t v = columns.parent[j] == NO_NODE ? above_roots : homes[columns.parent[j]].node;
         if (m->pivots[j] > 0) {

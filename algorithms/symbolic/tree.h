@@ -37,8 +37,8 @@ typedef struct tree_node {
 
 typedef struct assembly_tree {
     coppice_context *context;
-    int32_t n;
-    int32_t count;
+    int32_t n;     /* columns */
+    int32_t count; /* nodes */
     int32_t root;
     tree_node *nodes; /* with room for the nodes that the cut adds */
     lineage shape;    /* without those, until the tree is numbered */

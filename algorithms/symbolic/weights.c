@@ -12,6 +12,8 @@ double front_flops(double pivots, double updates)
 subtree_weight own_weight(double pivots, double updates)
 {
     double order = pivots + updates;
+    /* The panel is stored whole, with the part above its diagonal. The indices are an estimate for
+     * the node's record and its lists of rows. */
     return (subtree_weight){front_flops(pivots, updates), pivots, order * pivots, 12 + 2 * order,
                             .widest = updates};
 }

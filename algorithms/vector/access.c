@@ -117,6 +117,8 @@ static coppice_status submit_access(coppice_vector *vector, const coppice_dense 
     TRY(agree(context, status == COPPICE_OK && ranges == NULL ? COPPICE_OUT_OF_MEMORY : status));
     all_gather(context, &(row_range){mine.first_row, mine.rows}, sizeof *ranges, ranges);
 
+    /* Every rank lists them in one order, so that senders and receivers submit their transfers
+     * alike. */
     overlap *overlaps = NULL;
     overlap **end = &overlaps;
     for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
@@ -127,6 +129,7 @@ static coppice_status submit_access(coppice_vector *vector, const coppice_dense 
         submit_overlap(vector, at, &mine, is_set);
     }
     for (const overlap *at = overlaps; at != NULL; at = at->next) {
+        /* Within a graph the call does not settle, yet the caller may use its array on return. */
         if (only_submitting(context) && mine.access == COPPICE_COPY &&
             at->rank == coppice_context_rank(context)) {
             block_wait(at->staged != NULL ? at->staged
@@ -144,6 +147,7 @@ static coppice_status access_rows(coppice_vector *vector, const coppice_dense *g
     if (vector == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the vector is NULL");
     }
+    /* The tasks of earlier calls use the staging until the context has settled. */
     if (vector->staged_at != times_settled(vector->home.context)) {
         store_release(&vector->staging);
         vector->staged_at = times_settled(vector->home.context);

@@ -18,7 +18,7 @@ struct coppice_vector {
     int64_t rows;
     int64_t columns;
     partition parts;
-    int32_t slab_width;
+    int32_t slab_width; /* columns; the last slab may have fewer */
     int slab_count;
     coppice_block **blocks; /* by slab, then by part */
     coppice_part *lent;     /* the same, once the program has asked for them */

@@ -6,6 +6,7 @@
 static void export_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const integer_export what = *(const integer_export *)arguments;
+    /* A core cannot write a GPU's memory, so for that it converts into the staged block. */
     void *to = what.memory == COPPICE_HOST ? what.values : data[0];
     for (int64_t i = 0; i < what.count; i++) {
         put_integer(to, what.bits, i, ((const int32_t *)data[1])[what.at + i] + what.addend);

@@ -42,6 +42,7 @@ static coppice_status submit_folds(task_submitter *submit, coppice_block *result
 {
     coppice_context *context = block_context(result);
     int64_t bytes = coppice_block_bytes(result);
+    /* A task needs its sources and the result in memory at once. */
     int64_t fitting = task_memory_limit(context) / bytes - 1;
     int most = fitting < 1 ? 1 : fitting < SOURCES_PER_FOLD ? (int)fitting : SOURCES_PER_FOLD;
     coppice_status status = COPPICE_OK;

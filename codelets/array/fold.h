@@ -35,6 +35,7 @@ ON_HOST_AND_DEVICE static inline void fold_element(const fold_arguments *fold,
     for (int s = !fold->continues; s < fold->sources; s++) {
         double next = arrays->sources[s][i];
         bool is_beyond = fold->reduction == COPPICE_MIN ? next < result : next > result;
+        /* NaN wins a minimum and a maximum, as it does a sum. */
         result = fold->reduction == COPPICE_SUM ? result + next
                  : is_beyond || next != next    ? next
                                                 : result;

@@ -67,11 +67,14 @@ static int submit_some(coppice_context *context, array target, gather_mode mode,
         gather.links[taken] = links[taken];
         work.operands[gather.indices] = (coppice_operand){links[taken].source, COPPICE_READ};
         gather.indices += links[taken].source != NULL;
+        /* An array in place is no block, so it cannot follow the task to another worker. */
         work.order.stays_at_owner |= links[taken].source == NULL;
         work.cost.bytes += 32.0 * links[taken].count * target.columns;
     }
     work.operands[gather.indices] = (coppice_operand){indices, COPPICE_READ};
     gather.link_count = taken;
+    /* To replace, the first link assigns. The target then needs no clearing if that link has all
+     * its rows. */
     gather.assigned_links = mode == GATHER_OVERWRITE ? taken : mode == GATHER_REPLACE;
     gather.clears = mode == GATHER_REPLACE && (taken == 0 || links[0].count < target.rows);
     submit_task(context, &work);
@@ -81,6 +84,7 @@ static int submit_some(coppice_context *context, array target, gather_mode mode,
 void submit_gather(coppice_context *context, array target, gather_mode mode, coppice_block *indices,
                    const gather_link *links, int link_count, coppice_order order)
 {
+    /* Replacing takes a task even without links, to clear the target. Later tasks add to it. */
     int done = 0;
     while (done < link_count || mode == GATHER_REPLACE) {
         done += submit_some(context, target, mode, indices, links + done, link_count - done, order);

@@ -35,6 +35,7 @@ void gather_cuda(const coppice_worker *self, void *const *data, const void *argu
     if (a.clears) {
         cudaMemsetAsync(target, 0, array_bytes(a.rows, a.columns), stream_of(self));
     }
+    // A launch for each link: two links may share a row, and the stream keeps their order.
     for (int l = 0; l < a.link_count; l++) {
         const double *source =
             a.links[l].source != nullptr ? static_cast<double *>(*++data) : a.links[l].in_place;

@@ -8,6 +8,7 @@ extern "C" {
 
 bool scan_on_gpu(const coppice_worker *self, int32_t *words, int32_t count, void *scratch)
 {
+    // One word more than `count` is scanned, so that the last becomes the total.
     size_t bytes = scan_scratch_bytes(count);
     return succeeded(
         self, cub::DeviceScan::ExclusiveSum(scratch, bytes, words, count + 1, stream_of(self)),

@@ -42,6 +42,7 @@ ON_HOST_AND_DEVICE static inline void cg_note_sizes(double *sizes, double b, dou
         return;
     }
     int d = ilogb(pivot);
+    /* So low that no size of b can come out above 0. */
     int own = b != 0 && isfinite(b) ? ilogb(b) : -2 * CG_SIZE_BIAS;
     int exponents[CG_SIZES] = {own, own - d, own - d / 2, d, -d};
     for (int kind = 0; kind < CG_SIZES; kind++) {

@@ -24,6 +24,7 @@ static void update_cpu(const coppice_worker *self, void *const *data, const void
     cg_sums sums = {0};
     double alpha = cg_step_length(given, data[UPDATE_BEFORE], data[UPDATE_CURVATURE], &sums);
     for (int32_t i = 0; i < given->rows; i++) {
+        /* Without a step r must stay as it is, even if q is not finite. */
         if (alpha != 0) {
             r[i] -= alpha * q[i];
         }

@@ -10,6 +10,7 @@ extern "C" {
 namespace
 {
 
+// So that one thread block can add the totals of all.
 constexpr int THREADS = CG_THREAD_BLOCKS;
 
 // The result is thread 0's.
@@ -58,6 +59,7 @@ __global__ void __launch_bounds__(THREADS)
 {
     int first = blockIdx.x * THREADS + threadIdx.x;
     cg_sums mine{};
+    // One thread counts the step, since the sums of all are added.
     given.counts_steps = given.counts_steps && first == 0;
     double alpha = cg_step_length(&given, before, curvature, &mine);
 #pragma unroll 2

@@ -7,7 +7,8 @@
 
 #include "codelets/array/array.h"
 
-/* Each part of the vectors gives one of these, and their sum describes the whole. */
+/* Each part of the vectors gives one of these, and their sum describes the whole. The counts are
+ * doubles too, so that a gather can add them as an array. */
 typedef struct cg_sums {
     double product;        /* r . z, or another dot product */
     double squares;        /* |r|^2 */
@@ -119,11 +120,14 @@ ON_HOST_AND_DEVICE static inline double cg_step_length(const cg_arguments *given
     bool takes_step = goes_on && curvature->product > 0;
     if (given->counts_steps) {
         counts->steps = before->steps + takes_step;
+        /* A step that is due but has no positive curvature shows that A is not positive
+         * definite. */
         counts->faults = before->faults > 0 || takes_step != goes_on;
     }
     return takes_step ? before->product / curvature->product : 0;
 }
 
+/* beta. It is 0 at the start of a run, whose sums before are zeros. */
 ON_HOST_AND_DEVICE static inline double cg_memory(const cg_sums *before, const cg_sums *after)
 {
     return before->product > 0 ? after->product / before->product : 0;

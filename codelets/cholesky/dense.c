@@ -9,6 +9,7 @@
 /* Each call into OpenBLAS takes a lock that all the workers share. */
 enum { SMALL_FACTOR_WORK = 12000, SMALL_SOLVE_WORK = 1024 };
 
+/* dense.cuh has the same test for the GPU. */
 static bool is_usable(double pivot)
 {
     return pivot > 0 && isfinite(pivot);
@@ -31,6 +32,7 @@ static double dot(const double *x, const double *y, int count)
     return sum;
 }
 
+/* Left-looking, and without pivoting: the columns keep the order of the analysis. */
 static int factor_small_panel(double *panel, int64_t stride, int rows, int pivots)
 {
     for (int j = 0; j < pivots; j++) {
@@ -55,6 +57,7 @@ int dense_factor_panel(double *panel, int stride, int rows, int pivots)
     if ((int64_t)rows * pivots * pivots <= SMALL_FACTOR_WORK) {
         return factor_small_panel(panel, stride, rows, pivots);
     }
+    /* LAPACK counts from 1, so success becomes -1. */
     int stopped_at = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', pivots, panel, stride) - 1;
     /* Some LAPACKs run on through a NaN. */
     for (int j = 0; j < pivots; j++) {

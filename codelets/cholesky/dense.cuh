@@ -57,6 +57,8 @@ template <int T, int R> struct register_front {
                     }
                 }
                 __syncthreads();
+                // A bad pivot does not end the loop. Every thread sees it, and only the first is
+                // reported.
                 double pivot = shared[group * T + t];
                 first_bad =
                     pivot > 0 && isfinite(pivot) ? first_bad : min(first_bad, group * T + t);
@@ -106,6 +108,7 @@ __device__ inline void solve_rows(const double *l, int l_stride, int order, doub
     constexpr int GROUP = 16;
     __shared__ __align__(16) double triangle[PANEL_WIDTH][PANEL_WIDTH]; // by column
     int i = threadIdx.x % PANEL_WIDTH;
+    // Rows past the order are those of the identity, so the unrolled loops need no bounds.
     int padded = blocks_for(order, GROUP) * GROUP;
 #pragma unroll 8
     for (int j = threadIdx.x / PANEL_WIDTH; j < padded; j += SOLVED_ROWS / PANEL_WIDTH) {
@@ -116,6 +119,7 @@ __device__ inline void solve_rows(const double *l, int l_stride, int order, doub
         triangle[i][i] = 1 / triangle[i][i];
     }
     __syncthreads();
+    // Not sooner: every thread helps to load the triangle.
     if (threadIdx.x >= rows) {
         return;
     }
@@ -205,6 +209,8 @@ struct product_square {
             stage(staged[step], a, b, step * STAGE_DEPTH, depth);
         }
         for (int step = 0; step < steps; step++) {
+            // The wait covers only this thread's copies. The barrier covers the others', and frees
+            // the buffer that the step before has read.
             __pipeline_wait_prior(STAGES - 2);
             __syncthreads();
             int ahead = step + STAGES - 1;
@@ -244,6 +250,7 @@ struct product_square {
                              exists);
             }
         }
+        // Even with no copies, because the wait counts groups.
         __pipeline_commit();
     }
 

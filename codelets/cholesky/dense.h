@@ -11,7 +11,8 @@ int dense_factor_panel(double *panel, int stride, int rows, int pivots);
 /* The lower triangle of `update` (order by order) becomes -A A^T. */
 void dense_negative_square(double *update, int order, const double *a, int stride, int width);
 
-/* A triangular or rectangular matrix, or its transpose. */
+/* A triangular or rectangular matrix, or its transpose. It is stored by columns, and `rows` and
+ * `columns` are those that are stored. */
 typedef struct dense_matrix {
     const double *values;
     int stride;

@@ -20,6 +20,7 @@ static void extend_add(const traversal *walk, const supernode *node, const doubl
     for (int32_t c = node->first_child; c != NO_NODE; c = walk->nodes[c].next_sibling) {
         int32_t order = walk->nodes[c].updates;
         const int32_t *map = walk->indices + walk->nodes[c].rows + order;
+        /* The map ascends, so a lower triangle goes into a lower triangle. */
         for (int32_t j = 0; j < order && map[j] < end; j++) {
             if (map[j] >= first) {
                 const double *restrict from = updates + packed_column(order, j);
@@ -33,6 +34,8 @@ static void extend_add(const traversal *walk, const supernode *node, const doubl
     }
 }
 
+/* In a postorder they are on top of the stack, the first child lowest. They stay readable until the
+ * node packs its own update over them. */
 static double *pop_children(traversal *walk, const supernode *node)
 {
     for (int32_t c = node->first_child; c != NO_NODE; c = walk->nodes[c].next_sibling) {
@@ -72,6 +75,7 @@ static void factor_subtree_cpu(const coppice_worker *self, void *const *data, co
             worker_fail(self, tree->first_column + node->first_column + bad);
             return;
         }
+        /* This overwrites the square, so the children's share of the update is added afterwards. */
         dense_negative_square(walk.square, node->updates, panel + node->pivots, rows, node->pivots);
         extend_add(&walk, node, children, node->pivots, rows, walk.square, node->updates);
         if (node->parent == NO_NODE) {

@@ -99,6 +99,7 @@ __global__ void __launch_bounds__(ASSEMBLY_THREADS)
     auto row = [&](int i) { return item.row * PANEL_WIDTH + i * 32 + int(threadIdx.x % 32); };
     auto column = [&](int j) { return item.column * PANEL_WIDTH + j * 8 + int(threadIdx.x / 32); };
     auto exists = [&](int i, int j) { return row(i) < order && column(j) < node.pivots; };
+    // The kernel has no barrier, so a thread may leave.
     if (column(0) >= node.pivots) {
         return;
     }
@@ -109,6 +110,7 @@ __global__ void __launch_bounds__(ASSEMBLY_THREADS)
         int j = e / 2;
         elements[i][j] = exists(i, j) ? panel[column(j) * order + row(i)] : 0;
     }
+    // Columns past the pivots are given as outside the front; form_updates gathers those.
     gather_children<false>(tree, node, elements, row,
                            [&](int j) { return column(j) < node.pivots ? column(j) : order; });
 #pragma unroll
@@ -238,6 +240,7 @@ void factor_subtree_cuda(const coppice_worker *self, void *const *data, const vo
     cudaMemsetAsync(tree.factor, 0, plan.factor_size * sizeof(double), stream);
     add_entries_on_gpu(self, tree.factor, plan.entries, tree.indices,
                        static_cast<double *>(data[SUBTREE_VALUES]));
+    // One stream, so each batch sees all that those before it wrote.
     for (int b = 0; b < plan.batch_count; b++) {
         launch(plan.batches[b], tree, failure_report(self, plan.first_column), stream);
     }

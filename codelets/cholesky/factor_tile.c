@@ -82,6 +82,7 @@ static void submit_step(coppice_context *context, const coppice_codelet *step, d
 
 void submit_potrf(coppice_context *context, tile a, coppice_order order)
 {
+    /* It has no second tile, but its cost needs a depth. */
     submit_step(context, &potrf_codelet, 1.0 / 3, a, (tile){.columns = a.columns}, NULL, order);
 }
 

@@ -21,7 +21,7 @@ typedef struct tile_shape {
     int32_t rows;
     int32_t columns;
     int32_t depth;
-    int64_t position;
+    int64_t position; /* for potrf, the tile's first column in the factor */
 } tile_shape;
 
 coppice_task_function potrf_cuda, trsm_cuda, syrk_cuda, gemm_cuda;

@@ -8,8 +8,8 @@
 
 /* All are doubles, so that it can be folded as an array. */
 typedef struct pivot_summary {
-    double min_ratio; /* of a pivot to its entry of the matrix's diagonal */
-    double min_column;
+    double min_ratio;  /* of a pivot to its entry of the matrix's diagonal */
+    double min_column; /* in the factor's order */
     double log_determinant;
 } pivot_summary;
 
@@ -44,6 +44,7 @@ ON_HOST_AND_DEVICE static inline pivot_summary pivot_at(const pivot_run *run, co
 {
     int32_t entry = indices[run->entries.diagonal + j];
     double root = factor[indices[run->entries.places + entry]];
+    /* The pivot is the square of the root. Dividing first keeps the product in range. */
     pivot_summary one = {root / entry_value(run->entries, indices, values, entry) * root,
                          (double)(run->first_column + j), 2 * log(root)};
     return one;

@@ -15,6 +15,7 @@ typedef struct sweep_state {
     int32_t columns;
 } sweep_state;
 
+/* A supernode numbers its rows through the subtree's own columns, and then the boundary. */
 static inline double *row_of(const sweep_state *at, int32_t row, int64_t column)
 {
     const subtree *tree = at->tree;
@@ -65,6 +66,8 @@ static void solve_subtree_cpu(const coppice_worker *self, void *const *data, con
     if (given->direction == FORWARD) {
         memset(at.boundary, 0, (size_t)array_bytes(tree->boundary, at.columns));
     }
+    /* Children come before their parents going forward, and after them going back. A joining node
+     * has nothing to do here, as updates go straight to their rows. */
     for (int32_t n = 0; n < tree->node_count; n++) {
         const supernode *node = &nodes[given->direction == FORWARD ? n : tree->node_count - 1 - n];
         if (node->pivots > 0) {
@@ -95,6 +98,7 @@ int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns, int64_
     int64_t on_core = array_bytes(tree->widest_update, columns);
     int64_t allowed = larger(room, array_bytes(tree->factor_size / 4, 1));
     int64_t on_gpu = pass_bytes(tree, columns_per_pass(tree, columns, allowed));
+    /* Either kind of worker may take the task, if the subtree has a queue for a GPU. */
     return tree->batch_count > 0 && on_gpu > on_core ? on_gpu : on_core;
 }
 

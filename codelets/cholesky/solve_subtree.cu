@@ -1,3 +1,4 @@
+// The sweeps of a subtree on a GPU. Its fronts wait for each other as tickets.cuh describes.
 #include "codelets/cholesky/substitution.cuh"
 #include "codelets/cholesky/wide_substitution.cuh"
 
@@ -30,6 +31,7 @@ struct subtree_solve {
         return reinterpret_cast<const supernode *>(indices)[number];
     }
 
+    // The first two words are for the tickets; see solve_counter_bytes.
     __device__ int *progress(int node, int column) const
     {
         return &counters[2 + 2 * (node * columns + column)];
@@ -166,6 +168,7 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solv
     }
     supernode node = tree.node(mine.item.node);
     front_solve front = tree.front(mine.item.node, node, mine.column);
+    // The nearest one with pivots is enough: it has waited for all above it.
     auto await_ancestors = [&] {
         if (node.pivot_ancestor != NO_NODE) {
             mine.await(tree.progress(node.pivot_ancestor, mine.column),
@@ -242,6 +245,7 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
                        sides_per_ticket(pass)};
     for (int done = 0; done < given.columns; done += pass) {
         tree.columns = std::min(pass, given.columns - done);
+        // Once for a pass, so the launches of descend draw on one count of tickets.
         cudaMemsetAsync(scratch, 0, counter_bytes, stream_of(self));
         int groups = blocks_for(tree.columns, tree.sides);
         if (tree.sides > 1) {

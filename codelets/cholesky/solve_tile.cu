@@ -15,6 +15,7 @@ static __global__ void __launch_bounds__(SUBSTITUTION_THREADS)
     int groups = blocks_for(columns, SIDES);
     int column = ticket % groups * SIDES;
     int square = ticket / groups;
+    // A block may wait only for earlier tickets, so the backward sweep deals the last square first.
     int from_last = blocks_for(order, PANEL_WIDTH) - 1 - square;
     front_solve front{
         l,     tile_stride(order),           order,

@@ -13,7 +13,7 @@ void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, ar
 void submit_solve_update(coppice_context *context, sweep direction, tile l, coppice_block *x,
                          array y, coppice_mode mode, coppice_order order);
 
-/* A ticket counter, and a counter per right-hand side. */
+/* A ticket counter, and a counter per right-hand side; rounded up to align the posted values. */
 static inline int64_t solve_tile_counter_bytes(int32_t columns)
 {
     return 8 * ((int64_t)columns / 2 + 1);

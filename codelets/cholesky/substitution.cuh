@@ -15,6 +15,7 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
     __shared__ unit_square diagonal;
     __shared__ double partial[GROUPS][PANEL_WIDTH];
     int first = square * PANEL_WIDTH;
+    // Zero for a square below the pivots.
     int width = max(0, min(front.pivots - first, PANEL_WIDTH));
     int row = first + threadIdx.x % PANEL_WIDTH;
     int group = threadIdx.x / PANEL_WIDTH;
@@ -43,6 +44,7 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
     }
     partial[group][threadIdx.x % PANEL_WIDTH] = sums[0] + sums[1] + given;
     __syncthreads();
+    // No barrier of the block follows, and one warp substitutes.
     if (threadIdx.x >= 32) {
         return;
     }
@@ -113,6 +115,7 @@ __device__ void backward_block(const front_solve &front, int square, Await await
 
     await_inputs();
     double sum[COLUMNS] = {};
+    // The first barrier keeps `staged` until all warps have read it.
     for (int top = front.pivots; top < front.rows; top += STAGED) {
         __syncthreads();
 #pragma unroll
@@ -177,6 +180,7 @@ __device__ void backward_block(const front_solve &front, int square, Await await
 // those of forward_block and backward_block.
 class warp_front
 {
+    // is_solved_by_a_warp allows 128 rows, and a pivot for each lane.
     static constexpr int ROWS = 4;
     const front_solve &front;
     int lane = threadIdx.x % 32;

@@ -36,6 +36,7 @@ __device__ inline int poll(int *counter, int wanted)
     return value;
 }
 
+// By the whole thread block. The first barrier lets every thread read `seen` from the call before.
 __device__ inline int wait_for(int *counter, int wanted)
 {
     __shared__ int seen;
@@ -79,6 +80,7 @@ using posted_value = cuda::atomic_ref<long long, cuda::thread_scope_device>;
 __device__ inline void post_value(long long *place, double value)
 {
     long long bits = __double_as_longlong(value);
+    // A result with just those bits becomes another NaN, or its readers would wait for ever.
     posted_value(*place).store(bits - (bits == UNPOSTED), cuda::memory_order_relaxed);
 }
 
@@ -128,6 +130,7 @@ struct front_solve {
 // For a warp: a small panel travels while it waits for its inputs.
 __device__ inline void prefetch_panel(const front_solve &front)
 {
+    // 16 doubles are one line of the cache.
     for (int i = threadIdx.x % 32 * 16; i < front.pivots * front.stride; i += 32 * 16) {
         asm volatile("prefetch.global.L2 [%0];" ::"l"(front.panel + i));
     }

@@ -109,6 +109,7 @@ template <sweep DIRECTION> class wide_square
                 value.subtract(solved.get(s), diagonal[s]);
             }
         }
+        // The barrier puts the stores of all warps before the announcement, which one warp makes.
         value.store(front, first_row(square), update);
         __syncthreads();
     }
@@ -167,6 +168,7 @@ __device__ void wide_forward_warp(const front_solve &front, strided_rows update,
             value.solve<FORWARD>(strip_triangle::of<FORWARD>(front, first));
 #pragma unroll
             for (int s = 0; s < WARP_STRIPS; s++) {
+                // A constant index keeps the array in registers.
                 solved[s] = s * STRIP_ROWS == first ? value : solved[s];
             }
         }

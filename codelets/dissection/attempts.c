@@ -52,6 +52,7 @@ int32_t shared_level_size(const graph_piece *piece)
     return piece->graph.count / SHRINKAGE > LEAST ? piece->graph.count / SHRINKAGE : LEAST;
 }
 
+/* From its place and size alone, so every rank and core draws the same for a part. */
 uint32_t seed_of(const graph_piece *piece)
 {
     return scramble(scramble((uint32_t)piece->first) + (uint32_t)piece->graph.count);
@@ -117,6 +118,7 @@ static int next_streak(const graph_piece *piece, const attempt *layers, double b
     return 0;
 }
 
+/* The middle is empty, which no other attempt can beat. */
 static bool found_components(const attempt *layers)
 {
     return cost_of(layers) == 0;
@@ -153,6 +155,7 @@ static coppice_status count_parted_hubs(const dissection *job, const graph_piece
     }
     for (int32_t hub = 1; hub <= job->ties->count; hub++) {
         for (int k = 0; k < count; k++) {
+            /* Bits 0 and 1 are the two sides; a tie in the middle parts nothing. */
             attempts[k].parted_hubs += (touched[hub] >> 3 * k & 3) == 3;
         }
     }

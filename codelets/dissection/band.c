@@ -77,6 +77,7 @@ flow_network build_network(const level *graph, const refinement *state, const ba
 {
     const uint8_t *sides = state->cut.sides;
     flow_network net = network_in(words, around->shape);
+    /* The links are free, and serve as a cursor into each list. */
     queue_link *filled = state->links;
     int32_t end = 0;
     for (int32_t k = 0; k < net.count; k++) {
@@ -92,6 +93,8 @@ flow_network build_network(const level *graph, const refinement *state, const ba
             }
             int32_t other = state->moved[head];
             end++;
+            /* The later end writes both arcs of an edge, when the starts of both lists are
+             * known. */
             if (other < k) {
                 int32_t here = filled[k].next++;
                 int32_t there = filled[other].next++;

@@ -17,7 +17,7 @@ typedef struct queue_link {
 typedef struct bucket_queue {
     queue_link *links;
     int shift;
-    uint64_t filled;
+    uint64_t filled; /* a bit for each bucket that has a vertex */
     int32_t firsts[BUCKETS];
 } bucket_queue;
 
@@ -30,6 +30,7 @@ static inline void open_queue(bucket_queue *queue, queue_link *links, int32_t sc
     memset(queue->firsts, 0xff, sizeof queue->firsts);
 }
 
+/* A quarter of the buckets are for gains, and the two at the ends take all beyond them. */
 static inline int bucket_of(const bucket_queue *queue, int32_t vertex)
 {
     int32_t bucket = (queue->links[vertex].loss >> queue->shift) + BUCKETS / 4;
@@ -49,6 +50,7 @@ static inline void enqueue(bucket_queue *queue, int32_t vertex)
     queue->filled |= 1ULL << bucket;
 }
 
+/* Call it before the loss changes, since that finds the bucket. */
 static inline void dequeue(bucket_queue *queue, int32_t vertex)
 {
     queue_link link = queue->links[vertex];

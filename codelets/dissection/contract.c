@@ -53,6 +53,8 @@ int32_t contract_clusters(const level *fine, const int32_t *cluster_of, const le
     const int32_t *restrict fine_strengths = fine->strengths;
     int32_t *restrict heads = coarse->heads;
     int32_t *restrict strengths = coarse->strengths;
+    /* A cluster needs no more room than its members' arcs, so a share can start without knowing
+     * what those before it write. */
     int32_t end = before.arcs;
     int32_t all_members = clusters.first < clusters.end ? member_ends[clusters.end - 1] : 0;
     for (int32_t c = clusters.first, m = before.vertices; c < clusters.end; c++) {
@@ -74,6 +76,8 @@ int32_t contract_clusters(const level *fine, const int32_t *cluster_of, const le
             weight += fine->weights[v];
             for (int32_t arc = fine->firsts[v], stop = fine->ends[v]; arc < stop; arc++) {
                 int32_t head = cluster_of[fine_heads[arc]];
+                /* A slot of an earlier cluster lies before `first`, so arc_to is never cleared
+                 * again. */
                 int32_t is_new = arc_to[head] < first;
                 int32_t slot = arc_to[head] + ((end - arc_to[head]) & -is_new);
                 arc_to[head] = slot;

@@ -105,6 +105,7 @@ static bool move_from(edge_cut *cut, int from, int32_t patience)
 static void move_both_ways(edge_cut *cut, int32_t patience)
 {
     int from = cut->weights[1] > cut->weights[0];
+    /* The first pass may gain nothing, as the other way has not been tried. */
     for (int k = 0; k < MOST_PASSES && (move_from(cut, from, patience) || k == 0); k++) {
         from = 1 - from;
     }

@@ -69,6 +69,7 @@ static inline int32_t smaller_of(int32_t a, int32_t b)
     return a < b ? a : b;
 }
 
+/* A node is queued only as it gets excess, so the ring of nodes + 1 places cannot fill. */
 static inline void push(preflow *flow, int32_t from, int32_t to, int32_t amount)
 {
     flow->excess[from] -= amount;
@@ -176,6 +177,7 @@ void find_lightest_cuts(flow_network network, int32_t *work, uint8_t *cuts)
     do {
         measure_heights(&flow);
     } while (push_for_a_while(&flow));
+    /* The last measurement left a height on just the nodes that can still reach a sink. */
     read_cut(&flow, 1, cuts + network.count);
     spread_from_excess(&flow);
     read_cut(&flow, 0, cuts);

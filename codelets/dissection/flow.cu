@@ -34,6 +34,8 @@ struct frontier {
     // By the whole block. False if nothing was added.
     __device__ bool advance()
     {
+        // The barriers keep apart the additions, the reading of the count, its reset and the next
+        // additions.
         __syncthreads();
         count = *next_count;
         __syncthreads();
@@ -175,6 +177,7 @@ __global__ void __launch_bounds__(FLOW_THREADS)
     auto is_sink = [&](int node) { return node % 2 == 1 && (flow.net.roles[node / 2] & IS_SINK); };
     while (push_for_a_while(flow, lists, search<false>(flow, lists, is_sink) + SPARE_PULSES)) {
     }
+    // The next search overwrites the heights that this reads, hence the barrier.
     for_each(vertices, [&](int v) { cuts[vertices + v] = side_in_cut(&flow, 1, v); });
     __syncthreads();
     search<true>(flow, lists, [&](int node) { return has_supply(&flow, node); });

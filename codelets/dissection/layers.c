@@ -39,6 +39,8 @@ static void search_from(search *s, int32_t start)
             weight += graph.weights[v];
             for (int32_t arc = graph.firsts[v], stop = graph.ends[v]; arc < stop; arc++) {
                 int32_t head = graph.heads[arc];
+                /* Written in any case and kept only if new, which is why the queue has a spare
+                 * element. */
                 queue[end] = head;
                 end += !is_reached[head];
                 is_reached[head] = true;
@@ -162,6 +164,7 @@ coppice_status separate_by_layers(const hierarchy *images, bool is_thorough, ref
         set_side(&s, (index_range){0, s.best_layer.first}, 0, sides);
         set_side(&s, s.best_layer, MIDDLE, sides);
     }
+    /* The sides are those of the level that was searched last. */
     for (int depth = (int)(s.graph - finest) - 1; depth >= 0; depth--) {
         project_sides(images, depth, s.is_reached, sides);
     }

@@ -16,6 +16,7 @@ typedef struct bit_graph {
     uint32_t scores[LARGEST_LEAF];          /* the vertex is in the low byte */
 } bit_graph;
 
+/* From names to bits. It holds at most ROW_BITS of them, so a search always meets a free slot. */
 typedef struct bit_table {
     int used;
     uint32_t names[TABLE]; /* UINT32_MAX in a free slot */
@@ -117,6 +118,7 @@ VECTORISED static void eliminate_all(bit_graph *graph, const int32_t *names, int
         for (int word = 0; word * 64 < count; word++) {
             for (uint64_t bits = clique[word]; bits != 0; bits &= bits - 1) {
                 int v = word * 64 + __builtin_ctzll(bits);
+                /* Later bits are the neighbours around the leaf, which have no rows. */
                 if (v >= count) {
                     break;
                 }

@@ -70,6 +70,7 @@ SHARED_RULE int32_t pick_neighbour(const level *graph, int32_t vertex, uint32_t 
         if (graph->strengths != NULL) {
             float rating =
                 (float)graph->strengths[arc] / (own_weight * (float)graph->weights[head]);
+            /* The bits of positive floats order as the floats do. */
             memcpy(&key, &rating, sizeof key);
             key = key >> RANDOM_BITS << RANDOM_BITS;
         }

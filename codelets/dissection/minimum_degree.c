@@ -275,6 +275,7 @@ static void eliminate_vertex(eliminator *e, int32_t v)
     for (int32_t k = 0; k < pivot->length; k++) {
         update_member(e, v, members[k]);
     }
+    /* Past every mark of this pivot, so none has to be cleared. */
     e->stamp += e->total_weight;
     merge_equal_members(e, pivot);
     e->stamp++;
@@ -321,7 +322,9 @@ static coppice_status eliminate_all(eliminator *e, step_budget *steps)
         int32_t v = e->by_degree[e->least_degree];
         unfile(e, &e->nodes[v]);
         put_in_order(e, v);
+        /* After that no degree changes, and the loop only empties the lists. */
         if (!steps->is_spent) {
+            /* The new clique goes at the end, and has at most all the vertices. */
             TRY(e->used + e->count > e->room ? drop_dead_items(e) : COPPICE_OK);
             eliminate_vertex(e, v);
             steps->taken = e->steps;

@@ -151,6 +151,7 @@ coppice_status separate_by_levels(const hierarchy *shared, effort allowed, uint3
                                   refinement *state)
 {
     arena memory = {0};
+    /* The coarser levels are its own, as other attempts read the shared ones meanwhile. */
     hierarchy images = *shared;
     uint8_t *spare = NEW_UNSET(&memory, uint8_t, images.levels[0].count);
     coppice_status status =

@@ -4,6 +4,7 @@
 
 #include "codelets/dissection/separator.h"
 
+/* No more, since leaf.c keeps a leaf's vertex in one byte. */
 enum { LARGEST_LEAF = 256 };
 
 /* The neighbours of row r, ascending and without r, are items[starts[r]] to

@@ -51,6 +51,8 @@ typedef struct progress {
     int32_t weights[3];
 } progress;
 
+/* The moves are undone first: a vertex may have been pulled in and then moved, and belongs on
+ * `from`. */
 static void go_back(refinement *state, int from, progress now, progress best)
 {
     uint8_t *sides = state->cut.sides;
@@ -109,6 +111,7 @@ static double pass(const level *graph, refinement *state, int to, int32_t patien
 
 void refine_by_moves(const level *graph, refinement *state, int32_t patience)
 {
+    /* To the lighter side first. */
     int to = state->cut.weights[1] < state->cut.weights[0];
     for (int k = 0; k < MOST_PASSES && state->middle_count > 0; k++, to = 1 - to) {
         if (pass(graph, state, to, patience) < WORTH_A_PASS && k > 0) {

@@ -30,6 +30,7 @@ void measure_share(split *job, int share)
     job->sizes[share] = sizes;
 }
 
+/* The graph is symmetric, so the middle's own lists name them, without a pass over all arcs. */
 static void discount_arcs_to_middle(split *job)
 {
     const level from = job->parent->graph;
@@ -91,6 +92,7 @@ void copy_share(const split *job, int share)
     const level from = job->parent->graph;
     const uint8_t *sides = job->cut->cut.sides;
     const int32_t *numbers = job->cut->moved;
+    /* order_leaf reads the whole graph instead. */
     const bool is_copied[3] = {!is_leaf(&job->children[0]), !is_leaf(&job->children[1]), false};
     share_sizes next = job->sizes[share];
     index_range range = vertices_of(job, share);

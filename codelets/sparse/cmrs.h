@@ -35,7 +35,7 @@ typedef struct column_numbering {
 
 typedef struct strip_piece {
     int32_t first_entry;
-    int32_t first_unit;
+    int32_t first_unit; /* counted in UNIT_BYTES */
     int32_t strip;
     uint16_t entries;
     uint16_t is_narrow;
@@ -55,7 +55,7 @@ typedef struct cmrs_shape {
     int64_t first_row; /* in the whole matrix */
     int32_t rows;
     int32_t entries;
-    int32_t row_bits;
+    int32_t row_bits;      /* a strip has 2^row_bits rows */
     int32_t longest_whole; /* longer strips are split, and their pieces are never regular */
     bool is_regular;       /* the rows of a strip are short and about equally long */
     bool caches_halo;      /* the halo is not other parts' columns, but its most popular own ones */
@@ -103,6 +103,7 @@ ON_HOST_AND_DEVICE static inline int32_t units_for(int32_t bytes)
     return (bytes + UNIT_BYTES - 1) / UNIT_BYTES;
 }
 
+/* A strip_piece is one unit, and four of the split starts are another. */
 ON_HOST_AND_DEVICE static inline int64_t bytes_before_units(const cmrs_shape *shape)
 {
     return (int64_t)UNIT_BYTES * (piece_count(shape) + shape->count.split_strips / 4 + 1);
@@ -138,6 +139,8 @@ ON_HOST_AND_DEVICE static inline int window_count(int row_bits)
     return row_bits == MOST_ROW_BITS ? MOST_WINDOWS / 2 : MOST_WINDOWS;
 }
 
+/* What 16 bits leave beside the row and the window. The tallest strips give up half their windows
+ * to keep 8. */
 ON_HOST_AND_DEVICE static inline int offset_bits(int row_bits)
 {
     return row_bits == MOST_ROW_BITS ? 8 : 12 - row_bits;
@@ -190,6 +193,7 @@ entries_before(const void *units, int row_bits, bool is_narrow, int32_t entries,
     return low;
 }
 
+/* `local` is in the band's numbering. One below the own columns wraps around to a high number. */
 ON_HOST_AND_DEVICE static inline bool is_own(const column_numbering *columns, int32_t local)
 {
     return (uint32_t)(local - columns->halo_below) < (uint32_t)columns->own_count;

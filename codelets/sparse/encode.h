@@ -42,6 +42,7 @@ ON_HOST_AND_DEVICE static inline void list_halo_word(const encoder *with, int32_
 {
     int32_t *next = with->halo_columns + with->found.marks_before[word];
     for (uint32_t left = with->found.marks[word]; left != 0; left &= left - 1) {
+        /* It counts the zeros below the lowest mark. */
         *next++ = with->plan.first_marked + 32 * word + count_bits(~left & (left - 1));
     }
 }
@@ -57,6 +58,7 @@ ON_HOST_AND_DEVICE static inline void list_pieces(const encoder *with, int32_t s
         with->pattern.split_starts[shape->count.split_strips] = piece_count(shape);
     }
     if (after.split == before.split) {
+        /* Words are narrow only where that is smaller, so the number of units tells. */
         strip_piece whole = {first, before.units, strip, (uint16_t)entries,
                              after.units - before.units < units_for(4 * entries)};
         with->pattern.pieces[after.inner > before.inner ? before.inner

@@ -74,6 +74,7 @@ static inline inspector inspector_of(const inspect_arguments *given, void *const
     return all;
 }
 
+/* `column` is the whole matrix's. The matrix is square, so that serves for a row too. */
 ON_HOST_AND_DEVICE static inline double scale_at(const inspector *with, int32_t column)
 {
     const column_numbering *columns = &with->band.shape.columns;
@@ -109,6 +110,7 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, 
     uint64_t hash = scrambled(bits ^ at);
     band_digest digest = {i < j ? hash : -hash, at};
     band_digest none = {0, 0};
+    /* A stored zero counts as no entry, so it needs no mirror image. */
     return i == j || value == 0 ? none : digest;
 }
 

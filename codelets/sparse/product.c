@@ -30,6 +30,7 @@ void sum_piece(const multiplier *with, strip_piece of, double *sums)
     for (int32_t e = 0; e < of.entries; e++) {
         uint32_t word = word_at(units, row_bits, of.is_narrow, e);
         int32_t row = row_in(word, row_bits, of.is_narrow);
+        /* Each row keeps the last sum that is stored, so the loop needs no branch for its end. */
         sum = (row == last_row ? sum : 0) +
               with->values[of.first_entry + e] *
                   *element_of_x(with, column_in(word, units, row_bits, of.is_narrow));
@@ -81,6 +82,8 @@ static void product_cpu(const coppice_worker *self, void *const *data, const voi
 static const coppice_codelet product_codelet = {
     .name = "product", .cpu = product_cpu, .cuda = IF_CUDA(product_cuda)};
 
+/* Returns its place, or 0 if it is not needed. That is y's place, so a z that is left out reads as
+ * y. */
 static int add_operand(coppice_task *work, bool is_needed, coppice_operand added)
 {
     int place = 0;

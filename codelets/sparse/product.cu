@@ -1,3 +1,4 @@
+// The product on a GPU: the choice of kernels, and the sums of strips that were split.
 #include "codelets/sparse/pieces.cuh"
 
 static constexpr int MOST_THREADS = 1024;
@@ -10,6 +11,7 @@ static __global__ void __launch_bounds__(MOST_THREADS) join_split_strips(multipl
     int count = (with.pattern.split_starts[blockIdx.x + 1] - first) << row_bits;
     const double *partial =
         with.partial_sums + ((first - first_split_piece(&with.shape)) << row_bits);
+    // The height of a strip divides the number of threads, so each thread stays with one row.
     double sum = 0;
 #pragma unroll 8
     for (int i = threadIdx.x; i < count; i += blockDim.x) {

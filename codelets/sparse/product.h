@@ -57,6 +57,7 @@ ON_HOST_AND_DEVICE static inline const double *element_of_x(const multiplier *wi
                                   : with->halo + place_in_halo(columns, local);
 }
 
+/* A beta of 0 leaves z unread, so that a NaN in it does not spread. */
 ON_HOST_AND_DEVICE static inline void finish_row(const multiplier *with, int32_t row, double sum)
 {
     with->y[row] =

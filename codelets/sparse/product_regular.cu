@@ -36,6 +36,8 @@ __device__ void stage_piece(const multiplier &with, strip_piece of, const int4 *
          left -= 32, from += 32, to += 32 * UNIT_BYTES) {
         copy_unit(to, from);
     }
+    // A unit is two values, so the copy starts at an even entry and may take one too many at each
+    // end.
     from = reinterpret_cast<const int4 *>(with.values) + (of.first_entry >> 1) + lane;
     int place = SWIZZLES ? lane ^ lane >> 3 : lane;
     to = __cvta_generic_to_shared(values + place);
@@ -58,6 +60,7 @@ __device__ int start_of_row(const void *units, int entries, int row)
     auto row_of = [=](int e) {
         return row_in(word_at(units, ROW_BITS, IS_NARROW, e), ROW_BITS, IS_NARROW);
     };
+    // Right if all rows of the strip are equally long, which spares the search.
     int guess = row * entries >> ROW_BITS;
     bool is_right = row == 0 || (guess > 0 && (row_of(guess - 1) < row) & (row_of(guess) >= row));
     return is_right ? guess : entries_before(units, ROW_BITS, IS_NARROW, entries, row);

@@ -32,6 +32,7 @@ ON_HOST_AND_DEVICE static inline bool fits_float(double value)
  * pow. */
 ON_HOST_AND_DEVICE static inline double with_five_digits(double value)
 {
+    /* The constant is log10(2). The estimate may leave one digit too many. */
     int exponent = 4 - (int)floor(ilogb(value) * 0.30102999566398120);
     double power = 1;
     double square = 10;

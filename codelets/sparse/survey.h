@@ -9,7 +9,7 @@ enum { ROWS_PER_SAMPLE = 61 };
 /* Unsigned, and all gathered by maximum or by sum from zero. */
 typedef struct band_survey {
     unsigned long long highest_column; /* one below the first wraps around to a high number */
-    unsigned long long lowest_column_inverted;
+    unsigned long long lowest_column_inverted; /* so that it too is a maximum */
     unsigned long long falling_offsets;
     unsigned long long longest_strip;
     unsigned long long following_rows; /* among those that are sampled */
@@ -33,6 +33,7 @@ ON_HOST_AND_DEVICE static inline bool follows_row_before(const cmrs_shape *shape
     }
     uint64_t step = (uint64_t)column_at(a, (int32_t)(start + (end - start) / 4)) -
                     (uint64_t)column_at(a, (int32_t)(before + (start - before) / 4));
+    /* Within 16 columns either way; a step back wraps around. */
     return step + 16 <= 32;
 }
 

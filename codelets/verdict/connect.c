@@ -36,6 +36,7 @@ static void submit_on_forest(coppice_context *context, forest_step step, row_for
 
 void submit_start_forest(coppice_context *context, row_forest forest, coppice_block *marks)
 {
+    /* The bands take the forest as CONCURRENT too, and without the fence would not wait. */
     submit_on_forest(context, START_FOREST, forest, marks, COPPICE_CONCURRENT);
     block_fence(forest.data);
 }

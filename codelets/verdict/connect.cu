@@ -6,6 +6,7 @@ extern "C" {
 
 void forest_step_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
+    // In the order of forest_step.
     void (*const kernels[])(forest_view) = {
         rule_kernel<start_forest, forest_view>, rule_kernel<merge_forests, forest_view>,
         rule_kernel<mark_roots, forest_view>, rule_kernel<number_rows, forest_view>};

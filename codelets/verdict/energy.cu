@@ -71,6 +71,7 @@ static __device__ void add_strip(const energy_view &with, int p, running_sums &o
 static __global__ void __launch_bounds__(32 * WARPS)
     sum_energy(energy_view with, energy_sums *results)
 {
+    // blockIdx.y is the column. One with no suspect component costs no pass over the matrix.
     if (!__syncthreads_or(has_suspect(&with, blockIdx.y, threadIdx.x, blockDim.x))) {
         return;
     }

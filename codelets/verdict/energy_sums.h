@@ -80,6 +80,7 @@ ON_HOST_AND_DEVICE static inline row_terms term_of(double entry, double x, doubl
     double product = entry * x;
 #endif
     bool is_in_step = fabs(x - own_x) < fabs(x);
+    /* The fused operation gives the rounding error of the product. */
     row_terms term = {{product, fma(entry, x, -product)},
                       {is_in_step ? entry : 0, 0},
                       fabs(entry * (is_in_step ? x - own_x : x)),

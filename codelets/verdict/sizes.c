@@ -15,6 +15,7 @@ VECTORISED static size_bits measure_rows(measured_arrays with, int32_t column, i
     return found;
 }
 
+/* Of the run from `row` on; a component's rows need not be consecutive. */
 static int32_t end_of_component(const measured_arrays *with, int32_t row)
 {
     const int32_t *numbers = with->component_numbers;

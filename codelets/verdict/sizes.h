@@ -196,6 +196,7 @@ SHARED_RULE int64_t bits_of_double(double value)
     return bits;
 }
 
+/* Clearing the sign bit takes the magnitude. */
 SHARED_RULE void raise_size(size_bits *sizes, size_kind kind, double value)
 {
     sizes->of[kind] = larger(sizes->of[kind], bits_of_double(value) & INT64_MAX);
