@@ -46,7 +46,7 @@ static void solvers(int steps)
                               .column_index = (int32_t[]){0, 0, 1},
                               .values = (double[]){2, 1, 2}};
     double values[] = {9, 9};
-    coppice_dense rows = {.size = sizeof rows, .rows = 2, .values = values};
+    coppice_dense array = {.size = sizeof array, .rows = 2, .values = values};
     coppice_matrix *a = NULL;
     coppice_cholesky *cholesky = NULL;
     coppice_vector *b = NULL;
@@ -59,16 +59,16 @@ static void solvers(int steps)
     for (int step = 0; step < steps; step++) {
         CHECK(coppice_matrix_set_values(a, &entries));
         CHECK(coppice_cholesky_factor(cholesky, a));
-        CHECK(coppice_vector_set(b, &rows));
+        CHECK(coppice_vector_set(b, &array));
         CHECK(coppice_cholesky_solve(cholesky, b, x));
-        CHECK(coppice_vector_get(x, &rows));
+        CHECK(coppice_vector_get(x, &array));
     }
     EXPECT(fabs(values[0] - 1) < 1e-12);
     saved_ordering(a, cholesky);
 
     CHECK(coppice_vector_create(context, coppice_matrix_rows(a), 1, &y));
     CHECK(coppice_multiply(2, a, x, 0, y));
-    CHECK(coppice_vector_get(y, &rows));
+    CHECK(coppice_vector_get(y, &array));
     EXPECT(fabs(values[0] - 6) < 1e-12);
 
     coppice_cg_options options = {.size = sizeof options, .tolerance = 1e-12};
