@@ -71,10 +71,9 @@ static coppice_status parse_operands(command *run, ordering *job)
     for (int i = 0; i < run->operand_count && line != NULL; i++) {
         fprintf(line, "%s ", run->operands[i]);
     }
-    coppice_status status =
-        line == NULL || fclose(line) != 0
-            ? COMMAND_ERROR(&run->report, COPPICE_OUT_OF_MEMORY, "out of host memory")
-            : coppice_parse_chain(text, &job->matrices, &job->dimensions);
+    coppice_status status = line == NULL || fclose(line) != 0
+                                ? MEMORY_ERROR(&run->report)
+                                : coppice_parse_chain(text, &job->matrices, &job->dimensions);
     free(text);
     return status;
 }
@@ -220,7 +219,6 @@ static coppice_status execute(command *run)
 const subcommand chain_subcommand = {
     .name = "chain",
     .operands = "FILE | chain:N | D0 D1 ... Dn",
-    .least_operands = 1,
     .most_operands = INT_MAX,
     .purpose = "find the cheapest order for a product of matrices",
     .details =

@@ -67,7 +67,7 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
         }
         return COPPICE_OK;
     }
-    if (run->operand_count < chosen->least_operands) {
+    if (run->operand_count == 0 && chosen->most_operands > 0) {
         return USAGE_ERROR(&run->report, "%s needs %s; see \"coppice %s --help\"", chosen->name,
                            chosen->operands, chosen->name);
     }
@@ -86,7 +86,7 @@ coppice_status agree_on_memory(command *run, bool allocated)
     coppice_status status =
         coppice_agree(run->context, allocated ? COPPICE_OK : COPPICE_OUT_OF_MEMORY);
     if (status == COPPICE_OUT_OF_MEMORY || !allocated) {
-        return COMMAND_ERROR(&run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+        return MEMORY_ERROR(&run->report);
     }
     return status;
 }

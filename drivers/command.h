@@ -13,14 +13,6 @@
 
 #include <coppice.h>
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        coppice_status tried_ = (call);                                                            \
-        if (tried_ != COPPICE_OK) {                                                                \
-            return tried_;                                                                         \
-        }                                                                                          \
-    } while (0)
-
 enum { MOST_PATHS = 8 };
 
 typedef struct path_list {
@@ -50,7 +42,7 @@ typedef struct command {
 typedef struct subcommand {
     const char *name;
     const char *operands; /* as the usage line shows them */
-    int least_operands, most_operands;
+    int most_operands;    /* one that takes any needs at least one */
     const char *purpose;
     const char *details;        /* the paragraph of its --help */
     const option_spec *options; /* beside the common ones; ends with a zeroed element, or is NULL */

@@ -158,7 +158,6 @@ static coppice_status execute(command *run)
 const subcommand generate_subcommand = {
     .name = "generate",
     .operands = "SPEC",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "write a generated matrix, graph or chain",
     .details =

@@ -15,7 +15,7 @@ static coppice_status warn_of_lost_vertices(report *out, const coppice_sparse *a
 {
     bool *has_arc = calloc((size_t)arcs->rows + 1, sizeof *has_arc);
     if (has_arc == NULL) {
-        return COMMAND_ERROR(out, COPPICE_OUT_OF_MEMORY, "out of host memory");
+        return MEMORY_ERROR(out);
     }
     for (int64_t k = 0; k < arcs->entries; k++) {
         has_arc[((const int32_t *)arcs->row_index)[k]] = true;

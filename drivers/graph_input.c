@@ -45,7 +45,7 @@ static void describe_table(FILE *line, const coppice_graph_file_info *info)
         fprintf(line, " parted by \"%c\"", info->separator);
     }
     if (info->titles > 0) {
-        fprintf(line, ", %" PRId64 " title row%s", info->titles, info->titles == 1 ? "" : "s");
+        fprintf(line, ", %" PRId64 " title row%s", info->titles, plural(info->titles, "s"));
     }
     if (info->header_line > 0) {
         fprintf(line, ", header on line %" PRId64, info->header_line);

@@ -63,7 +63,7 @@ void report_cycle(command *run, const graph_input *input, const char *kind,
         json_t *vertex = input->names != NULL
                              ? json_text(coppice_names_get(input->names, vertices[k]))
                              : json_integer(vertices[k]);
-        run->report.incomplete |= json_array_append_new(list, vertex) != 0;
+        report_append(&run->report, list, vertex);
     }
     report_json(&run->report, "cycle", list);
 

@@ -28,22 +28,17 @@ static coppice_status describe_build(report *out)
     return COPPICE_OK;
 }
 
-static const char *plural(int count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static json_t *describe_rank(report *out, int rank, const coppice_rank_info *info)
 {
     char gpus[192] = "no GPU";
     if (info->gpus > 0) {
         snprintf(gpus, sizeof gpus, "%d GPU%s (%s; %d stream%s and a budget of %s each)",
-                 info->gpus, plural(info->gpus), info->gpu_name, info->streams_per_gpu,
-                 plural(info->streams_per_gpu), readable_size(info->gpu_memory).text);
+                 info->gpus, plural(info->gpus, "s"), info->gpu_name, info->streams_per_gpu,
+                 plural(info->streams_per_gpu, "s"), readable_size(info->gpu_memory).text);
     }
     report_line(out, "rank %d on %s: %d core%s, %d CPU worker%s, %s, scheduler %s", rank,
-                info->host, info->cores, plural(info->cores), info->cpu_workers,
-                plural(info->cpu_workers), gpus, info->scheduler);
+                info->host, info->cores, plural(info->cores, "s"), info->cpu_workers,
+                plural(info->cpu_workers, "s"), gpus, info->scheduler);
     return json_pack("{si so si si si so si sI so}", "rank", rank, "host", json_text(info->host),
                      "cores", info->cores, "cpu_workers", info->cpu_workers, "gpus", info->gpus,
                      "gpu_name", json_text(info->gpu_name), "streams_per_gpu",
@@ -66,8 +61,7 @@ static coppice_status describe_ranks(command *run)
     if (status == COPPICE_OK) {
         json_t *list = json_array();
         for (int rank = 0; rank < run->ranks; rank++) {
-            out->incomplete |=
-                json_array_append_new(list, describe_rank(out, rank, &info[rank])) != 0;
+            report_append(out, list, describe_rank(out, rank, &info[rank]));
         }
         report_json(out, "ranks", list);
         report_run(out, info, run->ranks);
@@ -84,9 +78,9 @@ static void describe_policies(report *out)
     report_line(out, "policies for STARPU_SCHED:");
     for (int p = 0; (name = coppice_policy(p, &description)) != NULL; p++) {
         report_line(out, "  %-27s %s", name, description);
-        out->incomplete |=
-            json_array_append_new(list, json_pack("{so so}", "name", json_text(name), "description",
-                                                  json_text(description))) != 0;
+        report_append(
+            out, list,
+            json_pack("{so so}", "name", json_text(name), "description", json_text(description)));
     }
     report_json(out, "policies", list);
 }
@@ -140,7 +134,7 @@ static coppice_status write_description(command *run)
 {
     char *text = report_as_json(&run->report, COPPICE_OK);
     if (text == NULL) {
-        return COMMAND_ERROR(&run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+        return MEMORY_ERROR(&run->report);
     }
     coppice_status status = coppice_write_text(run->output_path, text);
     free(text);

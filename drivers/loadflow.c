@@ -75,8 +75,7 @@ static coppice_status read_network(study *job)
         has_all &=
             results->summaries != NULL && results->voltage_pu != NULL && results->loss_kw != NULL;
     }
-    return has_all ? COPPICE_OK
-                   : COMMAND_ERROR(&run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+    return has_all ? COPPICE_OK : MEMORY_ERROR(&run->report);
 }
 
 static coppice_status prepare_flow(study *job)
@@ -154,31 +153,27 @@ static coppice_status execute(command *run)
     coppice_status status = report_status(&run->report, take_steps(&job));
     coppice_loadflow_free(job.flow);
     coppice_network_free(job.given);
-    void *const arrays[] = {job.is_open,
-                            job.limits,
-                            job.parents,
-                            job.levels,
-                            job.results.voltage_pu,
-                            job.results.loss_kw,
-                            job.results.summaries,
-                            job.results.generator_kvar,
-                            job.results.generator_at_limit,
-                            job.generators,
-                            job.results.bus_extremes,
-                            job.results.branch_extremes,
-                            job.worst.lowest_label,
-                            job.worst.highest_label,
-                            job.worst.first_failure};
-    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
-        free(arrays[i]);
-    }
+    free(job.is_open);
+    free(job.limits);
+    free(job.parents);
+    free(job.levels);
+    free(job.results.voltage_pu);
+    free(job.results.loss_kw);
+    free(job.results.summaries);
+    free(job.results.generator_kvar);
+    free(job.results.generator_at_limit);
+    free(job.generators);
+    free(job.results.bus_extremes);
+    free(job.results.branch_extremes);
+    free(job.worst.lowest_label);
+    free(job.worst.highest_label);
+    free(job.worst.first_failure);
     return status;
 }
 
 const subcommand loadflow_subcommand = {
     .name = "loadflow",
     .operands = "CASE",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "find the voltages and losses of a radial network",
     .details =

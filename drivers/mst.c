@@ -1,7 +1,6 @@
 /* coppice mst: the minimum spanning forest. */
 #include "drivers/files.h"
 #include "drivers/graph_results.h"
-#include "drivers/operands.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -34,7 +33,6 @@ static coppice_status find(command *run, spanning *job)
     report *out = &run->report;
     for (int64_t round = 0; round < run->repeat; round++) {
         coppice_forest_free(job->forest);
-        job->forest = NULL;
         report_progress(out, "finding the forest");
         TRY(coppice_forest_find(job->input.graph, &job->forest));
         report_time(out, "forest");
@@ -46,8 +44,8 @@ static coppice_status find(command *run, spanning *job)
     report_number(out, "weight", job->info.weight);
     report_line(out,
                 "result    %" PRId64 " tree%s with %" PRId64 " edge%s, of weight %.15g, in %.3g s",
-                job->info.trees, job->info.trees == 1 ? "" : "s", job->info.edges,
-                job->info.edges == 1 ? "" : "s", job->info.weight, reported_time(out, "forest"));
+                job->info.trees, plural(job->info.trees, "s"), job->info.edges,
+                plural(job->info.edges, "s"), job->info.weight, reported_time(out, "forest"));
     if (isinf(job->info.weight)) {
         report_warning("the forest's weight is beyond the range of doubles", out);
     }
@@ -64,10 +62,7 @@ static coppice_status fetch_edges(command *run, spanning *job)
 {
     TRY(make_host_integers(run, job->info.edges, &job->from));
     TRY(make_host_integers(run, job->info.edges, &job->to));
-    job->weights = (coppice_dense){.size = sizeof job->weights,
-                                   .rows = job->to.count,
-                                   .values = calloc((size_t)job->to.count + 1, sizeof(double))};
-    TRY(agree_on_memory(run, job->weights.values != NULL));
+    TRY(make_host_array(run, job->to.count, 1, &job->weights));
     coppice_forest_edges edges = edges_of(job);
     return coppice_forest_get_edges(job->forest, &edges);
 }
@@ -135,7 +130,6 @@ static coppice_status execute(command *run)
 const subcommand mst_subcommand = {
     .name = "mst",
     .operands = "GRAPH",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "find the minimum spanning forest of a graph",
     .details =

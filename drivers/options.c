@@ -150,11 +150,8 @@ coppice_status parse_options(int argc, char **argv, const option_spec *const tab
     opterr = 0;
     for (int code; (code = getopt_long(argc, argv, list.letters, list.long_options, NULL)) != -1;) {
         const option_spec *spec = find_option(&list, code);
-        coppice_status status = spec != NULL ? store_option(spec, optarg, errors)
-                                             : refuse_option(&list, argv[optind - 1], errors);
-        if (status != COPPICE_OK) {
-            return status;
-        }
+        TRY(spec != NULL ? store_option(spec, optarg, errors)
+                         : refuse_option(&list, argv[optind - 1], errors));
     }
     *first_operand = optind;
     return COPPICE_OK;

@@ -165,8 +165,7 @@ static void show_summary(report *out, const coppice_paths_summary *summary)
     report_number(out, "distance_max", summary->distance_max);
     report_text(out, "method", names[summary->method]);
     report_line(out, "result    %" PRId64 " pair%s with a path, by %s in %.3g s", summary->pairs,
-                summary->pairs == 1 ? "" : "s", ways[summary->method],
-                reported_time(out, "search"));
+                plural(summary->pairs, "s"), ways[summary->method], reported_time(out, "search"));
     if (summary->pairs == 1) {
         report_line(out, "distance  %.15g", summary->distance_max);
     } else if (summary->pairs > 1) {
@@ -239,7 +238,6 @@ static coppice_status execute(command *run)
 const subcommand paths_subcommand = {
     .name = "paths",
     .operands = "GRAPH",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "find shortest paths from some or all vertices",
     .details =

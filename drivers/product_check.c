@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct row_sum {
     long double value, magnitude;
@@ -20,9 +21,7 @@ static void sum_rows(const coppice_sparse *a, const double *x, row_sum *sums)
 {
     const int32_t *rows = a->row_index;
     const int32_t *columns = a->column_index;
-    for (int64_t row = 0; row < a->rows; row++) {
-        sums[row] = (row_sum){0};
-    }
+    memset(sums, 0, (size_t)a->rows * sizeof *sums);
     for (int64_t k = 0; k < a->entries; k++) {
         int32_t row = rows[k] - a->index_base;
         int32_t column = columns[k] - a->index_base;

@@ -13,7 +13,7 @@ static void put(report *out, json_t *object, const char *key, json_t *value)
     out->incomplete |= json_object_set_new(object, key, value) != 0;
 }
 
-static void append(report *out, json_t *array, json_t *value)
+void report_append(report *out, json_t *array, json_t *value)
 {
     out->incomplete |= json_array_append_new(array, value) != 0;
 }
@@ -67,6 +67,11 @@ json_t *json_text(const char *text)
     return string;
 }
 
+json_t *json_finite(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
 void report_json(report *out, const char *key, json_t *value)
 {
     put(out, out->results, key, value);
@@ -79,7 +84,7 @@ void report_integer(report *out, const char *key, int64_t value)
 
 void report_number(report *out, const char *key, double value)
 {
-    report_json(out, key, isfinite(value) ? json_real(value) : json_null());
+    report_json(out, key, json_finite(value));
 }
 
 void report_text(report *out, const char *key, const char *text)
@@ -94,7 +99,7 @@ void report_line(report *out, const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&line, format, arguments);
     va_end(arguments);
-    append(out, out->lines, length >= 0 ? json_string_nocheck(line) : NULL);
+    report_append(out, out->lines, length >= 0 ? json_string_nocheck(line) : NULL);
     if (length >= 0) {
         free(line);
     }
@@ -118,7 +123,7 @@ void report_warning(const char *message, void *data)
             return;
         }
     }
-    append(out, out->warnings, warning);
+    report_append(out, out->warnings, warning);
     if (out->speaks) {
         clear_progress(out);
         fprintf(stderr, "coppice: warning: %s\n", message);
@@ -214,7 +219,7 @@ void report_run(report *out, const coppice_rank_info *info, int ranks)
         sum.cpu_tasks += own.cpu_tasks;
         sum.cuda_tasks += own.cuda_tasks;
         sum.bytes_sent += own.bytes_sent;
-        append(out, tasks_by_rank, json_integer(own.cpu_tasks + own.cuda_tasks));
+        report_append(out, tasks_by_rank, json_integer(own.cpu_tasks + own.cuda_tasks));
     }
     json_t *run = json_object();
     put(out, run, "ranks", json_integer(ranks));

@@ -27,11 +27,17 @@ void report_close(report *out);
 /* A string for any bytes: those that are not UTF-8 become U+FFFD. */
 json_t *json_text(const char *text);
 
+/* JSON has no infinity and no NaN, so those become null. */
+json_t *json_finite(double value);
+
 /* Results. The report takes over `value`. A number that is not finite becomes null. */
 void report_json(report *out, const char *key, json_t *value);
 void report_integer(report *out, const char *key, int64_t value);
 void report_number(report *out, const char *key, double value);
 void report_text(report *out, const char *key, const char *text);
+
+/* Takes `value`, which may be NULL for want of memory, into one of the JSON arrays of a report. */
+void report_append(report *out, json_t *array, json_t *value);
 
 void report_line(report *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
@@ -60,6 +66,15 @@ void report_message(report *out, const char *format, ...) __attribute__((format(
 
 #define COMMAND_ERROR(out, status, ...) (report_message(out, __VA_ARGS__), (status))
 #define USAGE_ERROR(out, ...) COMMAND_ERROR(out, COPPICE_INVALID_ARGUMENT, __VA_ARGS__)
+#define MEMORY_ERROR(out) COMMAND_ERROR(out, COPPICE_OUT_OF_MEMORY, "out of host memory")
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        coppice_status tried_ = (call);                                                            \
+        if (tried_ != COPPICE_OK) {                                                                \
+            return tried_;                                                                         \
+        }                                                                                          \
+    } while (0)
 
 /* Keep the library's message for a failure, before clean-up can replace it. Returns `status`. */
 coppice_status report_status(report *out, coppice_status status);
@@ -82,5 +97,10 @@ typedef struct size_text {
 } size_text;
 
 size_text readable_size(int64_t bytes);
+
+static inline const char *plural(int64_t count, const char *ending)
+{
+    return count == 1 ? "" : ending;
+}
 
 #endif

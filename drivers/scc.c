@@ -38,7 +38,6 @@ static coppice_status find(command *run, search *job)
     report *out = &run->report;
     for (int64_t round = 0; round < run->repeat; round++) {
         coppice_components_free(job->components);
-        job->components = NULL;
         report_progress(out, "finding the components");
         TRY(coppice_components_find(job->input.graph, &job->options, &job->components));
         report_time(out, "components");
@@ -50,7 +49,7 @@ static coppice_status find(command *run, search *job)
     report_line(out,
                 "result    %" PRId64 " %s connected component%s, the largest of size %" PRId64
                 ", in %.3g s",
-                job->info.count, weak ? "weakly" : "strongly", job->info.count == 1 ? "" : "s",
+                job->info.count, weak ? "weakly" : "strongly", plural(job->info.count, "s"),
                 job->info.largest, reported_time(out, "components"));
     return COPPICE_OK;
 }
@@ -154,7 +153,6 @@ static coppice_status execute(command *run)
 const subcommand scc_subcommand = {
     .name = "scc",
     .operands = "GRAPH",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "find the connected components of a graph",
     .details =

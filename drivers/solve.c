@@ -54,7 +54,6 @@ static const option_spec options[] = {
     {0}};
 
 typedef struct problem {
-    const char *name;
     int64_t n;
     coppice_matrix *a;
     coppice_vector *b, *x;
@@ -129,8 +128,8 @@ static coppice_status load_matrix(command *run, problem *job)
     job->n = coppice_matrix_rows(job->a);
     report_integer(out, "n", job->n);
     report_integer(out, "entries", coppice_matrix_entries(job->a));
-    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " entries", job->name, job->n,
-                coppice_matrix_entries(job->a));
+    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " entries",
+                input_name(run->operands[0]), job->n, coppice_matrix_entries(job->a));
     return COPPICE_OK;
 }
 
@@ -201,7 +200,6 @@ static coppice_status analyse(command *run, problem *job)
     }
     for (int64_t round = 0; round < (given.analyse_only ? run->repeat : 1); round++) {
         coppice_cholesky_free(job->cholesky);
-        job->cholesky = NULL;
         report_progress(&run->report, "analysing");
         TRY(about_matrix(run, coppice_cholesky_analyse(job->a, &choices, &job->cholesky)));
         report_time(&run->report, "analyse");
@@ -274,7 +272,7 @@ static coppice_status solve(command *run, problem *job)
     report_integer(out, "refinements", info.refinements);
     int64_t columns = coppice_vector_columns(job->x);
     report_line(out, "solve     %.3g s for %" PRId64 " right-hand side%s: backward error %.2g",
-                reported_time(out, "solve"), columns, columns == 1 ? "" : "s", info.backward_error);
+                reported_time(out, "solve"), columns, plural(columns, "s"), info.backward_error);
     return COPPICE_OK;
 }
 
@@ -349,7 +347,7 @@ static coppice_status take_steps(command *run, problem *job)
 
 static coppice_status execute(command *run)
 {
-    problem job = {.name = input_name(run->operands[0])};
+    problem job = {0};
     report_text(&run->report, "input", run->operands[0]);
     report_text(&run->report, "method", given.method == METHOD_CG ? "cg" : "cholesky");
     coppice_status status = report_status(&run->report, take_steps(run, &job));
@@ -368,7 +366,6 @@ static coppice_status execute(command *run)
 const subcommand solve_subcommand = {
     .name = "solve",
     .operands = "MATRIX",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "solve a symmetric positive definite system",
     .details =

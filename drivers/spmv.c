@@ -122,7 +122,7 @@ static coppice_status report_product(report *out, const coppice_dense *y)
     double norm = two_norm(y->values, count);
     report_number(out, "norm", norm);
     report_line(out, "product   %.3g s for %" PRId64 " vector%s: norm %.15g",
-                reported_time(out, "multiply"), y->columns, y->columns == 1 ? "" : "s", norm);
+                reported_time(out, "multiply"), y->columns, plural(y->columns, "s"), norm);
     if (isinf(norm)) {
         report_warning("y is finite, but its norm overflows double precision", out);
     }
@@ -190,7 +190,6 @@ static coppice_status execute(command *run)
 const subcommand spmv_subcommand = {
     .name = "spmv",
     .operands = "MATRIX",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "multiply a sparse matrix by a vector",
     .details =

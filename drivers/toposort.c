@@ -24,7 +24,6 @@ static coppice_status sort(command *run, sorting *job)
 {
     for (int64_t round = 0; round < run->repeat; round++) {
         coppice_toposort_free(job->sort);
-        job->sort = NULL;
         report_progress(&run->report, "sorting");
         coppice_status status = coppice_toposort_find(job->input.graph, &job->options, &job->sort);
         TRY(status == COPPICE_CYCLE ? COPPICE_OK : status);
@@ -80,7 +79,7 @@ static coppice_status show_order(command *run, sorting *job)
     report *out = &run->report;
     report_integer(out, "levels", job->info.levels);
     report_line(out, "result    %" PRId64 " level%s%s, in %.3g s", job->info.levels,
-                job->info.levels == 1 ? "" : "s", condense ? " of strong components" : "",
+                plural(job->info.levels, "s"), condense ? " of strong components" : "",
                 reported_time(out, "sort"));
     if (run->check || run->output_path != NULL) {
         TRY(make_host_integers(run, job->input.vertices, &job->order));
@@ -120,7 +119,6 @@ static coppice_status execute(command *run)
 const subcommand toposort_subcommand = {
     .name = "toposort",
     .operands = "GRAPH",
-    .least_operands = 1,
     .most_operands = 1,
     .purpose = "order a graph's vertices by levels, or show a cycle",
     .details =

@@ -12,7 +12,7 @@ coppice_status make_room_for_generators(study *job, size_t scenarios)
     job->results.generator_at_limit = calloc(count * scenarios + 1, sizeof(int32_t));
     if (job->generators == NULL || job->results.generator_kvar == NULL ||
         job->results.generator_at_limit == NULL) {
-        return COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+        return MEMORY_ERROR(&job->run->report);
     }
     for (size_t g = 0; g < count; g++) {
         job->generators[g] = (generator_record){.least_kvar = NAN, .most_kvar = NAN};

@@ -96,9 +96,7 @@ static coppice_status set_limits(study *job, const char *text)
     }
     job->network.lowest_pu = job->limits;
     job->network.highest_pu = job->limits != NULL ? job->limits + buses : NULL;
-    return job->limits != NULL
-               ? COPPICE_OK
-               : COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+    return job->limits != NULL ? COPPICE_OK : MEMORY_ERROR(&job->run->report);
 }
 
 coppice_status adjust_network(study *job)
@@ -107,7 +105,7 @@ coppice_status adjust_network(study *job)
     size_t branches = (size_t)job->network.branches;
     job->is_open = calloc(branches + 1, 1);
     if (job->is_open == NULL) {
-        return COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+        return MEMORY_ERROR(&job->run->report);
     }
     if (job->network.is_open != NULL) {
         memcpy(job->is_open, job->network.is_open, branches);

@@ -319,8 +319,7 @@ coppice_status write_profile(study *job, const char *path)
         is_whole &= fclose(plot.svg) == 0;
     }
     coppice_status status =
-        is_whole ? coppice_write_text(path, text)
-                 : COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+        is_whole ? coppice_write_text(path, text) : MEMORY_ERROR(&job->run->report);
     free(text);
     return status;
 }

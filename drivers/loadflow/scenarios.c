@@ -118,7 +118,7 @@ static coppice_status start_leading(stream *flowing)
     job->results.summaries = calloc(count, sizeof *job->results.summaries);
     job->results.voltage_pu = needs_voltages ? calloc(2 * count * buses + 1, sizeof(double)) : NULL;
     if (job->results.summaries == NULL || (needs_voltages && job->results.voltage_pu == NULL)) {
-        return COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+        return MEMORY_ERROR(&job->run->report);
     }
     report_progress(&job->run->report, "reading");
     TRY(coppice_scenario_file_open(job->asked->scenarios, &job->network, &flowing->file));

@@ -12,9 +12,7 @@ static coppice_status keep_label(study *job, char **kept, const char *label)
 {
     free(*kept);
     *kept = strdup(label);
-    return *kept != NULL
-               ? COPPICE_OK
-               : COMMAND_ERROR(&job->run->report, COPPICE_OUT_OF_MEMORY, "out of host memory");
+    return *kept != NULL ? COPPICE_OK : MEMORY_ERROR(&job->run->report);
 }
 
 coppice_status note_scenario(study *job, int64_t scenario, const char *label)
@@ -106,11 +104,6 @@ static bool was_outside(const study *job, int64_t bus)
     return job->results.bus_extremes[bus].outside > 0;
 }
 
-static const char *plural(int64_t count, const char *ending)
-{
-    return count == 1 ? "" : ending;
-}
-
 void report_network(const study *job)
 {
     report *out = &job->run->report;
@@ -155,22 +148,17 @@ static void report_limits(const study *job)
     }
 }
 
-static json_t *json_kvar(double kvar)
-{
-    return isfinite(kvar) ? json_real(kvar) : json_null();
-}
-
 static json_t *json_generator(const study *job, int64_t g)
 {
     const generator_record *seen = &job->generators[g];
     json_t *bus = json_bus(job, job->network.generator_bus[g]);
     const char *state = state_of_generator(job, g);
     return job->asked->scenarios == NULL
-               ? json_pack("{so so ss}", "bus", bus, "kvar", json_kvar(seen->most_kvar), "status",
+               ? json_pack("{so so ss}", "bus", bus, "kvar", json_finite(seen->most_kvar), "status",
                            state)
-               : json_pack("{so so so sI ss}", "bus", bus, "min_kvar", json_kvar(seen->least_kvar),
-                           "max_kvar", json_kvar(seen->most_kvar), "scenarios_at_limit",
-                           (json_int_t)times_at_limit(seen), "status", state);
+               : json_pack("{so so so sI ss}", "bus", bus, "min_kvar",
+                           json_finite(seen->least_kvar), "max_kvar", json_finite(seen->most_kvar),
+                           "scenarios_at_limit", (json_int_t)times_at_limit(seen), "status", state);
 }
 
 static void describe_generator(const study *job, int64_t g)
