@@ -38,14 +38,6 @@ static const char *name_of(const number_list *list)
     return list->input != NULL ? list->input->name : "the chain";
 }
 
-/* Puts the file and the line before the message. */
-static coppice_status on_this_line(const number_list *list, coppice_status status)
-{
-    return status == COPPICE_OK || list->input == NULL
-               ? status
-               : FAIL_AT(list->input, status, "%s", coppice_last_message());
-}
-
 static const char *after_times_sign(const char *text)
 {
     return *text != '\0' && strchr("xX*", *text) != NULL ? text + 1
@@ -205,7 +197,10 @@ static coppice_status take_file(number_list *list, source *input)
             }
         } else {
             int64_t before = list->count;
-            TRY(on_this_line(list, take_line(list, input->line)));
+            coppice_status status = take_line(list, input->line);
+            if (status != COPPICE_OK) {
+                return FAIL_AT(input, status, "%s", coppice_last_message());
+            }
             since = list->count > before ? source_offset(input) : since;
         }
     }

@@ -25,16 +25,6 @@ static size_t word_length(const char *word)
     return strcspn(word, " \t,;\"\n");
 }
 
-static bool is_among(const char *word, const char *const *words)
-{
-    for (; *words != NULL; words++) {
-        if (word_length(word) == strlen(*words) && starts_with_word(word, *words)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *const directed_problems[] = {"sp", NULL};
 static const char *const undirected_problems[] = {"edge", "edges", "col", NULL};
 static const char *const other_problems[] = {"max", "min", "asn", "tw", "cnf", NULL};
@@ -44,8 +34,10 @@ static const char *problem_of(const char *line)
 {
     const char *rest = after_letter(line, 'p');
     const char *kind = rest != NULL ? skip_separators(rest) : "";
-    return is_among(kind, directed_problems) || is_among(kind, undirected_problems) ||
-                   is_among(kind, other_problems)
+    size_t length = word_length(kind);
+    return is_one_of(kind, length, directed_problems) ||
+                   is_one_of(kind, length, undirected_problems) ||
+                   is_one_of(kind, length, other_problems)
                ? kind
                : NULL;
 }
@@ -140,15 +132,16 @@ coppice_status open_dimacs(graph_file *file)
     source *input = &file->input;
     TRY(reach_problem_line(input));
     const char *kind = problem_of(input->line);
-    if (is_among(kind, other_problems)) {
+    size_t length = word_length(kind);
+    if (is_one_of(kind, length, other_problems)) {
         return FAIL_AT(input, COPPICE_UNSUPPORTED,
                        "of DIMACS's problems, \"sp\" and \"edge\" are read, but not \"%.*s\"",
-                       (int)word_length(kind), kind);
+                       (int)length, kind);
     }
-    const char *cursor = kind + word_length(kind);
+    const char *cursor = kind + length;
     TRY(take_dimension(input, &cursor, "number of vertices", &file->vertices));
     TRY(take_count(input, &cursor, "number of arcs", &file->promised_arcs));
-    bool is_directed = is_among(kind, directed_problems);
+    bool is_directed = is_one_of(kind, length, directed_problems);
     file->dimacs_letter = is_directed ? 'a' : 'e';
     file->is_undirected |= !is_directed;
     file->has_weights = true;

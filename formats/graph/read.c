@@ -86,7 +86,7 @@ static void warn_of_content(const graph_file *file)
     if (name != NULL) {
         log_warning(file->context,
                     "%s: the name \"%s\" is not UTF-8; names are compared and written as bytes",
-                    file->input.name, excerpt_of(name, strlen(name)).text);
+                    file->input.name, excerpt_of_all(name).text);
     }
 }
 

@@ -41,10 +41,7 @@ static void copy_elements(arc_array to, int64_t place, const void *from, int64_t
 
 static coppice_status note_batch(dealer *cards, int64_t count)
 {
-    if (cards->batches == cards->capacity) {
-        cards->capacity = 2 * cards->capacity + 16;
-        TRY(RESIZE(&cards->batch_end, cards->capacity));
-    }
+    TRY(make_room(&cards->batch_end, &cards->capacity, cards->batches, sizeof *cards->batch_end));
     cards->total += count;
     cards->batch_end[cards->batches++] = cards->total;
     return COPPICE_OK;

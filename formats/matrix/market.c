@@ -49,8 +49,7 @@ static coppice_status refuse_word(const source *input, const char *cursor, const
 {
     const char *rest = skip_separators(cursor);
     return MALFORMED(input, "the banner has \"%s\" where it should have %s%s",
-                     excerpt_of(rest, strlen(rest)).text, choices,
-                     character_hint(rest, strlen(rest)));
+                     excerpt_of_all(rest).text, choices, character_hint(rest, strlen(rest)));
 }
 
 static coppice_status parse_banner(const source *input, const char *cursor, market_header *header)

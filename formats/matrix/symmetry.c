@@ -1,5 +1,6 @@
 #include "formats/matrix/symmetry.h"
 
+#include "codelets/integers.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
@@ -60,19 +61,12 @@ typedef struct mirror_search {
     mirror_pair listed_twice, unequal; /* the first of each; row 0 if there is none */
 } mirror_search;
 
-static int32_t smaller(int32_t a, int32_t b)
-{
-    return a < b ? a : b;
-}
-
 static void sort_by_folded_column(const triplets *list, double mirror_sign, mirror_search *search)
 {
     for (int64_t k = 0; k < list->count; k++) {
-        search->column_end[(int64_t)smaller(list->row[k], list->column[k]) + 1]++;
+        search->column_end[smaller(list->row[k], list->column[k])]++;
     }
-    for (int64_t column = 1; column <= list->rows; column++) {
-        search->column_end[column] += search->column_end[column - 1];
-    }
+    counts_to_cursors(search->column_end, list->rows);
     for (int64_t k = 0; k < list->count; k++) {
         int32_t row = list->row[k];
         int32_t column = list->column[k];
@@ -117,7 +111,7 @@ static coppice_status lists_full_matrix(const triplets *list, double mirror_sign
     TRY(require_host_memory(list->name, (double)list->rows * (double)row_bytes +
                                             (double)list->count * sizeof(folded_entry)));
     arena memory = {0};
-    mirror_search search = {.column_end = NEW(&memory, int64_t, list->rows + 2),
+    mirror_search search = {.column_end = NEW(&memory, int64_t, list->rows + 1),
                             .entries = NEW(&memory, folded_entry, list->count),
                             .diagonal = NEW(&memory, double, list->rows + 1),
                             .pair_in_row = NEW(&memory, mirror_pair, list->rows + 1)};

@@ -2,6 +2,7 @@
  * fits it; where two fit, another line must settle the matter, or the file is refused. */
 #include "formats/matrix/table.h"
 
+#include "formats/text/cells.h"
 #include "formats/text/decimal.h"
 #include "formats/text/headings.h"
 #include "runtime/machine/host_memory.h"
@@ -26,11 +27,6 @@ typedef struct table {
     bool commas_part_cells; /* settles it */
     decimal_marks marks;
 } table;
-
-typedef struct cell {
-    char *text;
-    size_t length;
-} cell;
 
 /* Whether the line has no point, and each word has at most one comma, between digits. */
 static bool commas_may_be_decimal(const char *line)
@@ -80,14 +76,7 @@ static cell take_cell(char **cursor, char separator)
     while (end > start && strchr(" \t\"", end[-1]) != NULL) {
         end--;
     }
-    return (cell){start, (size_t)(end - start)};
-}
-
-static coppice_status parse_cell(table *sheet, const source *input, cell number, char separator)
-{
-    double value = 0;
-    TRY(take_cell_value(input, number.text, number.length, separator, &sheet->marks, &value));
-    return value_list_add(&sheet->by_rows, value);
+    return (cell){start, (size_t)(end - start), false};
 }
 
 /* One to three digits, then groups of three after single spaces, and perhaps decimals. */
@@ -126,7 +115,10 @@ static coppice_status parse_row(table *sheet, source *input)
     }
     int64_t cells = 0;
     for (; *skip_separators(cursor) != '\0'; cells++) {
-        TRY(parse_cell(sheet, input, take_cell(&cursor, separator), separator));
+        cell number = take_cell(&cursor, separator);
+        double value = 0;
+        TRY(take_cell_value(input, number.text, number.length, separator, &sheet->marks, &value));
+        TRY(value_list_add(&sheet->by_rows, value));
     }
     if (sheet->rows++ == 0) {
         sheet->columns = cells;

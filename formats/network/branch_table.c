@@ -50,7 +50,7 @@ static coppice_status find_columns(table_reader *reader,
     const sheet *table = &reader->table;
     memset(reader->columns, -1, sizeof reader->columns);
     for (int64_t c = 0; c < table->columns; c++) {
-        excerpt heading = excerpt_of(table->headings[c], strlen(table->headings[c]));
+        excerpt heading = excerpt_of_all(table->headings[c]);
         int role = role_of_heading(table->headings[c], headings, ROLES);
         if (role < ROLES && reader->columns[role] >= 0) {
             return MALFORMED(table->input, "the column \"%s\" repeats an earlier one",
@@ -127,12 +127,11 @@ static coppice_status add_load(table_reader *reader, const branch_row *row, doub
     int64_t bus = (int64_t)row->values[TO];
     if ((kw[bus] != 0 || kvar[bus] != 0) && kw[bus] == row->values[P_KW] &&
         kvar[bus] == row->values[Q_KVAR]) {
-        const char *name = reader->buses.names[bus];
         reader->table.input->line_number = row->line;
         return MALFORMED(reader->table.input,
                          "bus %s has the same load on an earlier row; give its whole load once, "
                          "and 0 on the other",
-                         excerpt_of(name, strlen(name)).text);
+                         excerpt_of_all(reader->buses.names[bus]).text);
     }
     kw[bus] += row->values[P_KW];
     kvar[bus] += row->values[Q_KVAR];
@@ -197,12 +196,11 @@ static void warn_of_fed_slack(const table_reader *reader,
     for (int64_t k = 0; k < reader->count && options->log != NULL; k++) {
         const branch_row *row = &reader->rows[k];
         if (row->values[TO] == 0 && row->values[STATUS] != 0) {
-            const char *slack = reader->buses.names[0];
             char message[MESSAGE_CAPACITY];
             snprintf(message, sizeof message,
                      "%s: the first bus, %s, was taken for the slack, though line %lld leads to "
                      "it; see --slack",
-                     reader->table.input->name, excerpt_of(slack, strlen(slack)).text,
+                     reader->table.input->name, excerpt_of_all(reader->buses.names[0]).text,
                      (long long)row->line);
             options->log(message, options->log_data);
             return;

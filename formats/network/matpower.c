@@ -4,7 +4,6 @@
 #include "formats/network/script.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { BUS_I, BUS_TYPE, PD, QD, GS, BS, VA = 8, BASE_KV, VMAX = 11, VMIN, BUS_COLUMNS };
 enum { GEN_BUS, PG, QG, QMAX, QMIN, VG, GEN_STATUS = 7, GEN_COLUMNS };

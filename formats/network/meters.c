@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BUS, KW, KVAR, TIME, ROLES };
 
@@ -26,8 +25,7 @@ static coppice_status find_columns(const sheet *table, int64_t *columns)
             return MALFORMED(
                 table->input,
                 "the column \"%s\" is %s; a meter export has time, bus, kw and perhaps kvar",
-                excerpt_of(heading, strlen(heading)).text,
-                role < ROLES ? "one too many" : "unknown");
+                excerpt_of_all(heading).text, role < ROLES ? "one too many" : "unknown");
         }
         if (role < ROLES) {
             columns[role] = c;
@@ -36,11 +34,6 @@ static coppice_status find_columns(const sheet *table, int64_t *columns)
     return columns[TIME] >= 0 && columns[BUS] >= 0 && columns[KW] >= 0
                ? COPPICE_OK
                : MALFORMED(table->input, "a meter export needs the columns time, bus and kw");
-}
-
-static excerpt name_in(const roster *list, int64_t number)
-{
-    return excerpt_of(list->names[number], strlen(list->names[number]));
 }
 
 static coppice_status require_complete(const sheet *table, const roster *buses,
@@ -52,8 +45,8 @@ static coppice_status require_complete(const sheet *table, const roster *buses,
                 return FAIL(
                     COPPICE_MALFORMED_INPUT,
                     "%s: bus %s has no reading at %s; a metered bus needs one at every time",
-                    table->input->name, name_in(buses, all->meters[m].bus).text,
-                    name_in(&all->times, time).text);
+                    table->input->name, excerpt_of_all(buses->names[all->meters[m].bus]).text,
+                    excerpt_of_all(all->times.names[time]).text);
             }
         }
     }
@@ -75,8 +68,7 @@ static coppice_status read_reading(meter_reader *reader, meter_export *all)
     TRY(sheet_bus_name(table, reader->columns[BUS], &name));
     int64_t bus = roster_find(reader->buses, name);
     if (bus < 0) {
-        return MALFORMED(table->input, "the network has no bus %s",
-                         excerpt_of(name, strlen(name)).text);
+        return MALFORMED(table->input, "the network has no bus %s", excerpt_of_all(name).text);
     }
     int64_t time = 0;
     if (table->cells[reader->columns[TIME]].length == 0) {
@@ -99,7 +91,7 @@ static coppice_status read_reading(meter_reader *reader, meter_export *all)
         return MALFORMED(
             table->input,
             "bus %s has a second reading at %s; add up its meters, and tell a repeated hour apart",
-            name_in(reader->buses, bus).text, name_in(&all->times, time).text);
+            excerpt_of_all(name).text, excerpt_of_all(all->times.names[time]).text);
     }
     TRY(sheet_number(table, reader->columns[KW], &own->readings[time][0]));
     return all->has_kvar ? sheet_number(table, reader->columns[KVAR], &own->readings[time][1])

@@ -53,7 +53,7 @@ static bool is_heading(const char *heading)
 static coppice_status add_column(coppice_scenario_file *file, const char *heading, column_use *use,
                                  uint8_t *taken)
 {
-    excerpt shown = excerpt_of(heading, strlen(heading));
+    excerpt shown = excerpt_of_all(heading);
     if (use->kind == UNKNOWN) {
         return MALFORMED(&file->input,
                          "the column \"%s\" is unknown; after one of labels there may be scale, "
@@ -193,17 +193,14 @@ static coppice_status accept_label(coppice_scenario_file *file, int64_t column)
 {
     const char *heading = file->table.headings[column];
     cell label = file->table.cells[column];
-    if (*heading != '\0' && label.length == 0) {
-        return MALFORMED(&file->input, "the cell under \"%s\" is empty",
-                         excerpt_of(heading, strlen(heading)).text);
-    }
+    TRY(*heading != '\0' ? sheet_require_filled(&file->table, column) : COPPICE_OK);
     if (*heading != '\0' && is_number_cell(label) &&
         !key_is_among(key_of_heading(heading), USUAL_LABELS) &&
         (strpbrk(label.text, ".,") != NULL || may_head_values(&file->buses, heading))) {
         return MALFORMED(&file->input,
                          "the column \"%s\" is unknown, and holds numbers; if they are labels, "
                          "head it \"label\"",
-                         excerpt_of(heading, strlen(heading)).text);
+                         excerpt_of_all(heading).text);
     }
     return sheet_refuse_sums(&file->table, column);
 }

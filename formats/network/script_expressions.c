@@ -56,6 +56,21 @@ value own_copy(script *text, value given)
     return copy;
 }
 
+static value range_of(script *text, value first, value last)
+{
+    double start = size_of(first) == 1 ? cell_of(&first, 0) : NAN;
+    double count = size_of(last) == 1 ? floor(cell_of(&last, 0) - start) + 1 : NAN;
+    if (!(fabs(count) < 1e15)) {
+        REFUSE(text, "a range needs a number at each end");
+        return NOTHING;
+    }
+    value range = new_value(text, 1, (int64_t)fmax(count, 0));
+    for (int64_t i = 0; i < size_of(range); i++) {
+        set_cell(&range, i, start + (double)i);
+    }
+    return range;
+}
+
 static value as_numbers(script *text, value given)
 {
     if (given.is_text) {
@@ -108,11 +123,7 @@ static value take_enclosed(script *text)
 value take_subscript(script *text, int64_t extent)
 {
     if (take(text, ':')) {
-        value all = new_value(text, 1, extent);
-        for (int64_t i = 0; i < size_of(all); i++) {
-            set_cell(&all, i, (double)i + 1);
-        }
-        return all;
+        return range_of(text, single_value(1), single_value((double)extent));
     }
     int64_t outer = text->end_of_index;
     text->end_of_index = extent;
@@ -363,21 +374,6 @@ static value take_chain(script *text, const char *operators, value (*take_operan
 static value take_term(script *text)
 {
     return take_chain(text, "*/", take_factor);
-}
-
-static value range_of(script *text, value first, value last)
-{
-    double start = size_of(first) == 1 ? cell_of(&first, 0) : NAN;
-    double count = size_of(last) == 1 ? floor(cell_of(&last, 0) - start) + 1 : NAN;
-    if (!(fabs(count) < 1e15)) {
-        REFUSE(text, "a range needs a number at each end");
-        return NOTHING;
-    }
-    value range = new_value(text, 1, (int64_t)fmax(count, 0));
-    for (int64_t i = 0; i < size_of(range); i++) {
-        set_cell(&range, i, start + (double)i);
-    }
-    return range;
 }
 
 value take_expression(script *text)

@@ -22,7 +22,7 @@ void refuse_here(script *text)
     if (next == '\0' || next == '\n') {
         REFUSE(text, "the %s ends within a statement", next == '\0' ? "file" : "line");
     } else {
-        REFUSE(text, "\"%s\" is not understood here", excerpt_of(text->at, strlen(text->at)).text);
+        REFUSE(text, "\"%s\" is not understood here", excerpt_of_all(text->at).text);
     }
 }
 

@@ -30,7 +30,7 @@ heading_key key_of_heading(const char *heading)
     size_t length = 0;
     bool after_mark = false;
     for (; *heading != '\0' && length + 5 < sizeof key.text; heading++) {
-        char c = (char)(*heading >= 'A' && *heading <= 'Z' ? *heading - 'A' + 'a' : *heading);
+        char c = ascii_lower(*heading);
         bool is_kept = is_digit(c) || (c >= 'a' && c <= 'z');
         const char *spelling = is_kept ? NULL : spelling_of(heading);
         if ((is_kept || spelling != NULL) && after_mark && length > 0) {
@@ -222,18 +222,18 @@ coppice_status sheet_next_row(sheet *table)
     return COPPICE_OK;
 }
 
-static coppice_status require_filled(const sheet *table, int64_t column)
+coppice_status sheet_require_filled(const sheet *table, int64_t column)
 {
     const char *heading = table->headings[column];
     return table->cells[column].length > 0
                ? COPPICE_OK
                : MALFORMED(table->input, "the cell under \"%s\" is empty",
-                           excerpt_of(heading, strlen(heading)).text);
+                           excerpt_of_all(heading).text);
 }
 
 coppice_status sheet_number(sheet *table, int64_t column, double *value)
 {
-    TRY(require_filled(table, column));
+    TRY(sheet_require_filled(table, column));
     cell given = table->cells[column];
     return take_cell_value(table->input, given.text, given.length, table->rules.separator,
                            &table->marks, value);
@@ -241,7 +241,7 @@ coppice_status sheet_number(sheet *table, int64_t column, double *value)
 
 coppice_status sheet_bus_name(sheet *table, int64_t column, const char **name)
 {
-    TRY(require_filled(table, column));
+    TRY(sheet_require_filled(table, column));
     cell given = table->cells[column];
     if (is_missing_value(given.text, given.length) || is_spreadsheet_error(given.text)) {
         return MALFORMED(table->input, "\"%s\" is no bus",

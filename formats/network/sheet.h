@@ -48,6 +48,8 @@ coppice_status sheet_bus_name(sheet *table, int64_t column, const char **name);
 /* By the row's label in that column. */
 coppice_status sheet_refuse_sums(const sheet *table, int64_t column);
 
+coppice_status sheet_require_filled(const sheet *table, int64_t column);
+
 void sheet_release(sheet *table);
 
 #endif

@@ -30,6 +30,11 @@ excerpt excerpt_of(const char *text, size_t length)
     return shown;
 }
 
+excerpt excerpt_of_all(const char *text)
+{
+    return excerpt_of(text, strlen(text));
+}
+
 static bool ends_field(char c)
 {
     return is_separator(c) || c == '\0';
@@ -54,16 +59,21 @@ const char *character_hint(const char *field, size_t length)
     return "";
 }
 
-static bool spells_nan_or_infinity(const char *field, size_t length)
+bool is_one_of(const char *text, size_t length, const char *const *words)
 {
-    static const char *const spellings[] = {"nan", "inf", "infinity"};
-    size_t sign = *field == '+' || *field == '-';
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
-        if (length == sign + strlen(spellings[i]) && starts_with_word(field + sign, spellings[i])) {
+    for (; *words != NULL; words++) {
+        if (length == strlen(*words) && starts_with_word(text, *words)) {
             return true;
         }
     }
     return false;
+}
+
+static bool spells_nan_or_infinity(const char *field, size_t length)
+{
+    static const char *const spellings[] = {"nan", "inf", "infinity", NULL};
+    size_t sign = length > 0 && (*field == '+' || *field == '-');
+    return is_one_of(field + sign, length - sign, spellings);
 }
 
 coppice_status refuse_value(const source *input, const char *field, size_t length)
@@ -188,7 +198,7 @@ coppice_status expect_line_end(const source *input, const char *cursor, const ch
     }
     const char *rest = skip_separators(cursor);
     return MALFORMED(input, "expected only %s, but \"%s\" follows", expected,
-                     excerpt_of(rest, strlen(rest)).text);
+                     excerpt_of_all(rest).text);
 }
 
 bool starts_with_number(const char *text)
@@ -201,13 +211,8 @@ bool starts_with_number(const char *text)
 
 bool is_missing_value(const char *text, size_t length)
 {
-    static const char *const blanks[] = {"", "-", "?", "na", "n/a", "#n/a", "null", "none"};
-    for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++) {
-        if (length == strlen(blanks[i]) && starts_with_word(text, blanks[i])) {
-            return true;
-        }
-    }
-    return false;
+    static const char *const blanks[] = {"", "-", "?", "na", "n/a", "#n/a", "null", "none", NULL};
+    return is_one_of(text, length, blanks);
 }
 
 coppice_status skip_titles(source *input)

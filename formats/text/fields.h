@@ -34,6 +34,9 @@ coppice_status expect_line_end(const source *input, const char *cursor, const ch
 /* Whether the first field is meant as a number, finite or not, rather than as a title. */
 bool starts_with_number(const char *text);
 
+/* In any case of its letters. The words are in lower case, and end with NULL. */
+bool is_one_of(const char *text, size_t length, const char *const *words);
+
 /* A usual way of saying that a number is missing. */
 bool is_missing_value(const char *text, size_t length);
 
@@ -51,5 +54,6 @@ typedef struct excerpt {
 } excerpt;
 
 excerpt excerpt_of(const char *text, size_t length);
+excerpt excerpt_of_all(const char *text);
 
 #endif

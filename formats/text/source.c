@@ -40,8 +40,7 @@ const char *line_after(const char *text)
 bool starts_with_word(const char *text, const char *word)
 {
     for (; *word != '\0'; text++, word++) {
-        bool capital = *text >= 'A' && *text <= 'Z';
-        if ((capital ? *text - 'A' + 'a' : *text) != *word) {
+        if (ascii_lower(*text) != *word) {
             return false;
         }
     }

@@ -97,6 +97,12 @@ static inline bool is_separator(char c)
     return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '"';
 }
 
+/* Unlike tolower, it does not follow the host's locale. */
+static inline char ascii_lower(int c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 static inline const char *skip_separators(const char *text)
 {
     while (is_separator(*text)) {

@@ -60,14 +60,9 @@ static bool is_used(const sample *rows, int first_row, int column)
 /* As NetworkX, OSMnx and Gephi head them. */
 static bool numbers_arcs(const sample *rows, table_top top, int column)
 {
-    static const char *const words[] = {"id", "key", "index", "edgeid", "osmid"};
+    static const char *const words[] = {"id", "key", "index", "edgeid", "osmid", NULL};
     plain_heading heading = plain_heading_of(sampled_cell(rows, top.titles, column));
-    for (size_t i = 0; i < sizeof words / sizeof *words && top.has_header; i++) {
-        if (strcmp(heading.text, words[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return top.has_header && is_one_of(heading.text, strlen(heading.text), words);
 }
 
 static void find_ends(const sample *rows, table_top top, table_layout *layout)

@@ -9,8 +9,7 @@ enum { SEARCHED_VERTICES = 1000 };
 static void warn_of_pair(const graph_file *file, const char *a, const char *b, const char *hint)
 {
     log_warning(file->context, "%s: names are text, so %s and %s are two vertices%s",
-                file->input.name, excerpt_of(a, strlen(a)).text, excerpt_of(b, strlen(b)).text,
-                hint);
+                file->input.name, excerpt_of_all(a).text, excerpt_of_all(b).text, hint);
 }
 
 /* A gap in a column of numbers is often spelt out, and makes pandas write the others as 5.0. */
@@ -37,16 +36,11 @@ static void warn_of_odd_numbers(const graph_file *file)
     }
 }
 
-static int lower(unsigned char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 /* In UTF-8: a Latin letter with its accent, and a letter followed by a combining accent. */
 static bool is_accent_in_two_forms(const unsigned char *joined, const unsigned char *apart)
 {
-    return *joined >= 0xC3 && *joined <= 0xC5 && joined[1] != '\0' && lower(*apart) >= 'a' &&
-           lower(*apart) <= 'z' && apart[1] == 0xCC && apart[2] != '\0';
+    return *joined >= 0xC3 && *joined <= 0xC5 && joined[1] != '\0' && ascii_lower(*apart) >= 'a' &&
+           ascii_lower(*apart) <= 'z' && apart[1] == 0xCC && apart[2] != '\0';
 }
 
 static bool look_alike(const char *first, const char *second)
@@ -59,7 +53,7 @@ static bool look_alike(const char *first, const char *second)
         if (longer_a || longer_b) {
             a += 2 + longer_a;
             b += 2 + longer_b;
-        } else if (lower(*a++) != lower(*b++)) {
+        } else if (ascii_lower(*a++) != ascii_lower(*b++)) {
             return false;
         }
     }

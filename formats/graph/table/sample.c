@@ -122,7 +122,7 @@ plain_heading plain_heading_of(cell heading)
     for (size_t i = 0; i < heading.length && length + 1 < sizeof plain.text; i++) {
         char c = heading.text[i];
         if (strchr(" \n_-.:#%", c) == NULL) {
-            plain.text[length++] = (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+            plain.text[length++] = ascii_lower(c);
         }
     }
     return plain;
