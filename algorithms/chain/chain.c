@@ -15,11 +15,6 @@ struct coppice_chain {
     int32_t *ends; /* of the whole chain's order */
 };
 
-typedef struct request {
-    int64_t matrices;
-    coppice_chain_options options;
-} request;
-
 static coppice_chain_cost public_cost(exact_cost exact)
 {
     coppice_chain_cost shown = {(uint64_t)(exact >> 64U), .low = (uint64_t)exact};
@@ -34,15 +29,14 @@ static coppice_chain_cost public_cost(exact_cost exact)
 }
 
 static coppice_status read_request(int64_t matrices, const int64_t *dimensions,
-                                   const coppice_chain_options *given, request *asked)
+                                   const coppice_chain_options *given, coppice_chain_info *asked)
 {
-    coppice_chain_options *options = &asked->options;
-    asked->matrices = matrices;
-    TRY(read_sized(options, sizeof *options, given, "coppice_chain_options"));
-    if ((unsigned)options->method > COPPICE_CHAIN_POLYGON) {
+    coppice_chain_options options;
+    TRY(read_sized(&options, sizeof options, given, "coppice_chain_options"));
+    if ((unsigned)options.method > COPPICE_CHAIN_POLYGON) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the method is unknown");
     }
-    if (options->wants_subchains && options->method == COPPICE_CHAIN_POLYGON) {
+    if (options.wants_subchains && options.method == COPPICE_CHAIN_POLYGON) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "sub-chains need the table method");
     }
     if (matrices < 1 || dimensions == NULL) {
@@ -59,9 +53,10 @@ static coppice_status read_request(int64_t matrices, const int64_t *dimensions,
                         (long long)dimensions[v], LARGEST_DIMENSION);
         }
     }
-    if (options->method == COPPICE_CHAIN_AUTO) {
-        options->method = options->wants_subchains ? COPPICE_CHAIN_TABLE : COPPICE_CHAIN_POLYGON;
+    if (options.method == COPPICE_CHAIN_AUTO) {
+        options.method = options.wants_subchains ? COPPICE_CHAIN_TABLE : COPPICE_CHAIN_POLYGON;
     }
+    *asked = (coppice_chain_info){.matrices = matrices, .method = options.method};
     return COPPICE_OK;
 }
 
@@ -124,7 +119,7 @@ coppice_status coppice_chain_order(coppice_context *context, int64_t matrices,
     if (context == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the context is NULL");
     }
-    request asked = {0};
+    coppice_chain_info asked = {0};
     TRY(agree(context, coppice_context_rank(context) == 0
                            ? read_request(matrices, dimensions, options, &asked)
                            : COPPICE_OK));
@@ -132,8 +127,7 @@ coppice_status coppice_chain_order(coppice_context *context, int64_t matrices,
     coppice_chain *created = NULL;
     TRY(allocate_object(context, chain, sizeof *created, (void **)&created));
     created->table.home.context = context;
-    created->info =
-        (coppice_chain_info){.matrices = asked.matrices, .method = asked.options.method};
+    created->info = asked;
     store temporary = {.context = context};
     coppice_status status = find_order(created, dimensions, &temporary);
     store_release(&temporary);

@@ -11,9 +11,7 @@
 static void submit_follower_count(traversal *walk, replicas leaders)
 {
     for (int w = FORWARD; w <= BACKWARD; w++) {
-        submit_step_for(walk, w,
-                        (holder_step){STEP_FILL, AT_ROOT,
-                                      .operands = {{walk->ways[w].value, COPPICE_CONCURRENT}}});
+        submit_fill_step(walk, w, AT_ROOT, walk->ways[w].value, WORDS, 0);
     }
     submit_step_for(walk, BACKWARD,
                     (holder_step){STEP_COUNT_FOLLOWERS, AT_ROOT,
@@ -105,16 +103,17 @@ static coppice_status describe_at_root(traversal *walk, coppice_components *foun
         (holder_step){STEP_FLAG_LABELS, AT_ROOT,
                       .operands = {{&places, COPPICE_CONCURRENT}, {labels, COPPICE_READ}}});
     submit_scan(walk->context, walk->ways[FORWARD].tally[0], places, vertices, scratch);
-    holder_step last = {STEP_LOOK_UP, AT_ROOT,
-                        .operands = {{&target, COPPICE_CONCURRENT},
-                                     {labels, COPPICE_READ},
-                                     {&places, COPPICE_READ}}};
     if (wants_sizes) {
         submit_follower_count(walk, labels);
-        last.kind = STEP_PLACE_SIZES;
-        last.operands[3] = (step_operand){walk->ways[FORWARD].value, COPPICE_READ};
+        submit_step_for(walk, FORWARD,
+                        (holder_step){STEP_PLACE_SIZES, AT_ROOT,
+                                      .operands = {{&target, COPPICE_CONCURRENT},
+                                                   {labels, COPPICE_READ},
+                                                   {&places, COPPICE_READ},
+                                                   {walk->ways[FORWARD].value, COPPICE_READ}}});
+    } else {
+        submit_look_up(walk, &target, labels, &places);
     }
-    submit_step_for(walk, FORWARD, last);
     TRY(await_round(walk, 1));
     found->info.count = (int64_t)walk->ways[FORWARD].gained.found;
     return COPPICE_OK;

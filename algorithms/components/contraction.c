@@ -35,8 +35,7 @@ static void submit_tarjan_teams(traversal *walk, replicas parents, replicas lowe
     submit_step_for(
         walk, FORWARD,
         (holder_step){STEP_START_SETS, EVERYWHERE, .operands = {{parents, COPPICE_CONCURRENT}}});
-    submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_FILL, AT_HOME, .operands = {{lowest, COPPICE_CONCURRENT}}});
+    submit_fill_step(walk, FORWARD, AT_HOME, lowest, WORDS, 0);
     for (int p = 0; p < walk->graph->part_count; p++) {
         const graph_part *part = &walk->graph->parts[p];
         int h = walk->holder_of[p];
@@ -80,16 +79,8 @@ static coppice_status expand(traversal *walk, coppice_components *joined, coppic
                                                {&joined->numbers, COPPICE_READ},
                                                {&joined->labels, COPPICE_READ}}});
     replicas firsts = walk->ways[BACKWARD].value;
-    submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_LOOK_UP, AT_ROOT,
-                                  .operands = {{firsts, COPPICE_CONCURRENT},
-                                               {&joined->numbers, COPPICE_READ},
-                                               {&inner->labels, COPPICE_READ}}});
-    submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_LOOK_UP, AT_ROOT,
-                                  .operands = {{leaders, COPPICE_CONCURRENT},
-                                               {firsts, COPPICE_READ},
-                                               {members, COPPICE_READ}}});
+    submit_look_up(walk, firsts, &joined->numbers, &inner->labels);
+    submit_look_up(walk, leaders, firsts, members);
     return settle(walk->context);
 }
 

@@ -30,13 +30,8 @@ coppice_status find_weak_leaders(traversal *walk, replicas leaders, coppice_comp
     submit_step_for(walk, FORWARD,
                     (holder_step){STEP_START_SETS, EVERYWHERE,
                                   .operands = {{sets->value, COPPICE_CONCURRENT}}});
-    submit_fill_all(walk, FORWARD, sets->pending, BITS, 0);
-    submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_FILL,
-                                  AT_HOME,
-                                  {{sets->pending, COPPICE_CONCURRENT}},
-                                  ~0,
-                                  .by_bitmap_words = true});
+    submit_fill_step(walk, FORWARD, EVERYWHERE, sets->pending, BITS, 0);
+    submit_fill_step(walk, FORWARD, AT_HOME, sets->pending, BITS, ~0);
     assume_pending(walk, sets, walk->graph->vertices);
     TRY(run_searches(walk, 1));
     submit_roots(walk, sets->value, leaders);

@@ -80,13 +80,8 @@ static coppice_status agree_on_vertices(given_arcs *source, coppice_graph *graph
     return COPPICE_OK;
 }
 
-/* Lines and entries count from the first of this rank's. */
-static int64_t line_start(const given_arcs *source, int64_t line)
-{
-    return integer_at(source->offsets, source->arcs.index_bits, line) - source->arcs.index_base;
-}
-
-/* From entry e on: at most `capacity` entries, in at most as many lines. */
+/* From entry e on: at most `capacity` entries, in at most as many lines. Both count from the first
+ * of this rank's. */
 static caller_arcs entries_from(const given_arcs *source, int64_t e, int32_t capacity)
 {
     const coppice_sparse *a = &source->arcs;
@@ -96,7 +91,8 @@ static caller_arcs entries_from(const given_arcs *source, int64_t e, int32_t cap
     if (source->offsets != NULL) {
         line = line_holding(a, source->offsets, e);
         lines = smaller(line_holding(a, source->offsets, end - 1) + 1 - line, capacity);
-        end = smaller(end, line_start(source, line + lines));
+        end =
+            smaller(end, integer_at(source->offsets, a->index_bits, line + lines) - a->index_base);
     }
     int64_t width = a->index_bits / 8;
     return (caller_arcs){

@@ -100,37 +100,31 @@ static void submit_sorts(const list_build *build, int p, coppice_block *workspac
     block_discard(build->parts[p].vertices);
 }
 
-static coppice_status deal_and_sort(list_build *build)
+coppice_status build_lists(const build_plan *plan, direction way)
 {
-    coppice_context *context = build->home->context;
-    const coppice_graph *graph = build->plan->graph;
-    build->parts = NEW(&build->home->memory, open_lists, graph->part_count);
+    coppice_context *context = plan->home->context;
+    const coppice_graph *graph = plan->graph;
+    list_build build = {plan, plan->home, .form = {.way = way, .buckets = plan->buckets}};
+    if (way != INCOMING) {
+        build.form.number_bytes = graph->number_bytes;
+        build.form.type = graph->weights.type;
+    }
+    build.parts = NEW(&plan->home->memory, open_lists, graph->part_count);
     int64_t bytes = 0;
-    for (int p = 0; p < graph->part_count && build->parts != NULL; p++) {
+    for (int p = 0; p < graph->part_count && build.parts != NULL; p++) {
         if (owner_is_local(context, graph->parts[p].owner)) {
-            build->parts[p] = open_part(build, &graph->parts[p]);
-            bytes = larger(bytes, workspace_bytes(build, &graph->parts[p]));
+            build.parts[p] = open_part(&build, &graph->parts[p]);
+            bytes = larger(bytes, workspace_bytes(&build, &graph->parts[p]));
         }
     }
-    coppice_block *workspace = local_scratch(build->home, bytes);
-    TRY(agree(context, build->parts == NULL ? COPPICE_OUT_OF_MEMORY : store_status(build->home)));
-    TRY(deal_to_parts(build));
+    coppice_block *workspace = local_scratch(plan->home, bytes);
+    TRY(agree(context, build.parts == NULL ? COPPICE_OUT_OF_MEMORY : store_status(plan->home)));
+    TRY(deal_to_parts(&build));
     for (int p = 0; p < graph->part_count; p++) {
         if (owner_is_local(context, graph->parts[p].owner)) {
-            submit_sorts(build, p, workspace);
+            submit_sorts(&build, p, workspace);
         }
     }
     /* Between coppice_begin and coppice_end, too, the graph is whole or refused. */
     return settle(context);
-}
-
-coppice_status build_lists(const build_plan *plan, direction way)
-{
-    list_build build = {
-        .plan = plan, .home = plan->home, .form = {.way = way, .buckets = plan->buckets}};
-    if (way != INCOMING) {
-        build.form.number_bytes = plan->graph->number_bytes;
-        build.form.type = plan->graph->weights.type;
-    }
-    return deal_and_sort(&build);
 }

@@ -115,11 +115,11 @@ static void submit_batch(flow_call *call, int owner, owner_plan *own, int64_t fi
         keep_extremes(call, slot.extremes);
     }
     if (batch.has_inputs) {
-        submit_stage_inputs(context, slot.inputs, &batch);
+        submit_staging(context, slot.inputs, NULL, &batch);
     }
     submit_scenarios(context, slot, &batch, call->plan.method == ON_ONE_CORE);
     if (used[1] > 0) {
-        submit_return_results(context, slot.inputs, slot.results, &batch);
+        submit_staging(context, slot.inputs, slot.results, &batch);
     }
     own->batches++;
     own->given += count;

@@ -9,15 +9,6 @@
 
 #include <stdlib.h>
 
-static coppice_status fill_network(coppice_loadflow *flow, const coppice_network *network,
-                                   const supply_tree *tree, arena *memory)
-{
-    feeder net = view_feeder(flow->shape, block_open(flow->network, COPPICE_WRITE));
-    coppice_status status = lay_out_feeder(network, tree, &net, memory);
-    block_close(flow->network);
-    return status;
-}
-
 static coppice_status prepare(coppice_loadflow *flow, const coppice_network *given,
                               const coppice_loadflow_options *options, arena *memory)
 {
@@ -37,7 +28,12 @@ static coppice_status prepare(coppice_loadflow *flow, const coppice_network *giv
     TRY(require_memory(context, "the network", (double)bytes));
     flow->network = block_create(&flow->home, 0, bytes);
     TRY(agree(context, store_status(&flow->home)));
-    return agree(context, is_root ? fill_network(flow, &network, &tree, memory) : COPPICE_OK);
+    if (is_root) {
+        feeder net = view_feeder(flow->shape, block_open(flow->network, COPPICE_WRITE));
+        status = lay_out_feeder(&network, &tree, &net, memory);
+        block_close(flow->network);
+    }
+    return agree(context, status);
 }
 
 coppice_status coppice_loadflow_create(coppice_context *context, const coppice_network *network,
@@ -92,20 +88,6 @@ coppice_status coppice_loadflow_get_info(const coppice_loadflow *flow, coppice_l
     return write_sized(info, &ours, sizeof ours, "coppice_loadflow_info");
 }
 
-static void copy_tree(const feeder *net, int32_t *parents, int32_t *levels)
-{
-    for (int32_t p = 0, level = 0; p < net->shape.buses; p++) {
-        feeder_node node = net->nodes[p];
-        level += level < net->shape.levels && p == net->level_starts[level + 1];
-        if (parents != NULL) {
-            parents[node.bus] = node.parent >= 0 ? net->nodes[node.parent].bus : -1;
-        }
-        if (levels != NULL) {
-            levels[node.bus] = p < net->shape.supplied ? level : -1;
-        }
-    }
-}
-
 coppice_status coppice_loadflow_get_tree(coppice_loadflow *flow, int32_t *parents, int32_t *levels)
 {
     if (flow == NULL) {
@@ -114,7 +96,16 @@ coppice_status coppice_loadflow_get_tree(coppice_loadflow *flow, int32_t *parent
     TRY(enter_call(flow->home.context));
     if (coppice_context_rank(flow->home.context) == 0) {
         feeder net = view_feeder(flow->shape, block_open(flow->network, COPPICE_READ));
-        copy_tree(&net, parents, levels);
+        for (int32_t p = 0, level = 0; p < net.shape.buses; p++) {
+            feeder_node node = net.nodes[p];
+            level += level < net.shape.levels && p == net.level_starts[level + 1];
+            if (parents != NULL) {
+                parents[node.bus] = node.parent >= 0 ? net.nodes[node.parent].bus : -1;
+            }
+            if (levels != NULL) {
+                levels[node.bus] = p < net.shape.supplied ? level : -1;
+            }
+        }
         block_close(flow->network);
     }
     return finish_call(flow->home.context, COPPICE_OK);

@@ -14,24 +14,19 @@ typedef struct incidence {
     int32_t *branches;
 } incidence;
 
-static incidence list_branches(const coppice_network *network, arena *memory)
+static void list_branches(const coppice_network *network, incidence at)
 {
-    incidence at = {NEW(memory, int64_t, network->buses + 1),
-                    NEW(memory, int32_t, 2 * network->branches)};
-    for (int32_t k = 0; k < network->branches && !memory->failed; k++) {
+    for (int32_t k = 0; k < network->branches; k++) {
         at.starts[network->from[k] + 1] += is_closed(network, k);
         at.starts[network->to[k] + 1] += is_closed(network, k);
     }
-    if (!memory->failed) {
-        counts_to_cursors(at.starts, network->buses);
-    }
-    for (int32_t k = 0; k < network->branches && !memory->failed; k++) {
+    counts_to_cursors(at.starts, network->buses);
+    for (int32_t k = 0; k < network->branches; k++) {
         if (is_closed(network, k)) {
             at.branches[at.starts[network->from[k] + 1]++] = k;
             at.branches[at.starts[network->to[k] + 1]++] = k;
         }
     }
-    return at;
 }
 
 /* A file's branches point either way. A search from all slacks turns them away from those: the arcs
@@ -83,7 +78,8 @@ static coppice_status find_arcs(const coppice_network *network, arena *memory, s
         buses, (int32_t)network->branches, .generators = (int32_t)network->generators,
         .has_limits = has_reactive_limits(network), .base_kw = 1000 * network->base_mva};
     TRY(require_host_memory("the network", 220.0 * buses + 48.0 * shape->branches));
-    incidence at = list_branches(network, memory);
+    incidence at = {NEW(memory, int64_t, network->buses + 1),
+                    NEW(memory, int32_t, 2 * network->branches)};
     int32_t *parents = NEW(memory, int32_t, buses);
     int32_t *reached = NEW(memory, int32_t, buses);
     tree->feeding = NEW(memory, int32_t, buses);
@@ -92,6 +88,7 @@ static coppice_status find_arcs(const coppice_network *network, arena *memory, s
     if (memory->failed) {
         return COPPICE_OUT_OF_MEMORY;
     }
+    list_branches(network, at);
     orient(network, at, tree, parents, reached);
     if (shape->loops > MOST_LOOPS || shape->held > MOST_HELD_BUSES) {
         return FAIL(

@@ -2,6 +2,7 @@
 #include "algorithms/paths/paths.h"
 
 #include "algorithms/caller/deliver.h"
+#include "algorithms/graph/room.h"
 #include "codelets/paths/reweight.h"
 #include "codelets/paths/whole.h"
 #include "runtime/machine/owners.h"
@@ -11,11 +12,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static int64_t bytes_of_lists(const coppice_graph *graph)
-{
-    return 4 * (neighbours_start(graph->vertices) + graph->arcs);
-}
-
 static int64_t bytes_of_lengths(const coppice_paths *paths)
 {
     return weight_bytes(paths->whole.type) * paths->graph->arcs;
@@ -23,7 +19,7 @@ static int64_t bytes_of_lengths(const coppice_paths *paths)
 
 double whole_bytes(const coppice_paths *paths)
 {
-    int64_t lists = bytes_of_lists(paths->graph);
+    int64_t lists = list_bytes(paths->graph->vertices, paths->graph->arcs);
     int64_t lengths = bytes_of_lengths(paths);
     return lists <= BLOCK_LIMIT && lengths <= BLOCK_LIMIT ? (double)(lists + lengths) : INFINITY;
 }
@@ -46,7 +42,8 @@ coppice_status join_parts(coppice_paths *paths)
                         first->weights != NULL ? first->weights : paths->nothing};
     if (graph->part_count > 1) {
         TRY(require_memory(context, "a copy of the graph", 2 * whole_bytes(paths)));
-        whole.lists = block_create(&paths->home, first->owner, bytes_of_lists(graph));
+        whole.lists =
+            block_create(&paths->home, first->owner, list_bytes(graph->vertices, graph->arcs));
         if (first->weights != NULL) {
             whole.weights = block_create(&paths->home, first->owner, bytes_of_lengths(paths));
         }
@@ -68,9 +65,9 @@ static coppice_status choose_format(const coppice_paths *paths, store *work, fix
     TRY(agree(work->context, store_status(work)));
     submit_weight_span(work->context, found, &paths->whole);
     TRY(settle(work->context));
-    weight_span span;
-    read_everywhere(found, &span, sizeof span);
-    *format = format_for(span, paths->whole.vertices);
+    weight_span spanned;
+    read_everywhere(found, &spanned, sizeof spanned);
+    *format = format_for(spanned, paths->whole.vertices);
     return COPPICE_OK;
 }
 

@@ -46,7 +46,7 @@ static coppice_status find_levels(traversal *walk, coppice_toposort *sort)
 {
     replicas levels = new_result(walk, &sort->home);
     TRY(agree_on_blocks(walk, &sort->home));
-    submit_fill_all(walk, FORWARD, walk->settled, BITS, 0);
+    submit_fill_step(walk, FORWARD, EVERYWHERE, walk->settled, BITS, 0);
     int32_t level_count = 0;
     TRY(peel(walk, levels, &level_count));
     bool is_serial = walk->remainder.lists != NULL;
@@ -113,11 +113,7 @@ static coppice_status inherit_levels(traversal *walk, coppice_components *found,
     sort->levels = new_root_words(walk, &sort->home, walk->graph->vertices);
     sort->info = inner->info;
     TRY(agree_on_blocks(walk, &sort->home));
-    submit_step_for(walk, FORWARD,
-                    (holder_step){STEP_LOOK_UP, AT_ROOT,
-                                  .operands = {{&sort->levels, COPPICE_CONCURRENT},
-                                               {&found->numbers, COPPICE_READ},
-                                               {&inner->levels, COPPICE_READ}}});
+    submit_look_up(walk, &sort->levels, &found->numbers, &inner->levels);
     return order_by_level(walk, sort);
 }
 

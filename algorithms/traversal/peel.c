@@ -52,8 +52,8 @@ static coppice_status peel_by_counts(traversal *walk, int count, sweep_plan plan
     plan.kind = SWEEP_COUNT;
     for (int w = 0; w < count; w++) {
         search *way = &walk->ways[w];
-        submit_fill_all(walk, w, way->value, WORDS, 0);
-        submit_fill_all(walk, w, way->pending, BITS, 0);
+        submit_fill_step(walk, w, EVERYWHERE, way->value, WORDS, 0);
+        submit_fill_step(walk, w, EVERYWHERE, way->pending, BITS, 0);
         submit_looks(walk, way, plan, way->pending);
     }
     TRY(await_round(walk, count));
@@ -77,7 +77,7 @@ coppice_status peel(traversal *walk, replicas levels, int32_t *level_count)
         way->extra = levels;
     }
     if (levels != NULL && walk->holder_count > 1) {
-        submit_fill_all(walk, FORWARD, levels, WORDS, 0);
+        submit_fill_step(walk, FORWARD, EVERYWHERE, levels, WORDS, 0);
     }
     sweep_plan plan = {SWEEP_PEEL, .is_first = true, .skips_loops = levels == NULL};
     bool is_done = false;

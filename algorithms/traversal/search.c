@@ -61,25 +61,12 @@ static int64_t pending_in(const traversal *walk, const search *way)
     return count;
 }
 
-/* With one part the tally says enough. */
-static void submit_censuses(traversal *walk, const search *way)
-{
-    for (int h = 0; h < walk->holder_count && walk->graph->part_count > 1; h++) {
-        search_state state = state_at(walk, way, h);
-        submit_census(walk->context, &state, walk->bounds, walk->graph->part_count);
-    }
-}
-
-static bool holds_locally(const traversal *walk, int holder_index)
-{
-    return owner_is_local(walk->context, walk->holders[holder_index].owner);
-}
-
 /* The vertices of `part` that another holder has pending, if this rank is either end. */
 static int32_t letter_size(const traversal *walk, const search *way, int sender, int part)
 {
     int receiver = walk->holder_of[part];
-    bool concerns_us = holds_locally(walk, sender) || holds_locally(walk, receiver);
+    bool concerns_us = owner_is_local(walk->context, walk->holders[sender].owner) ||
+                       owner_is_local(walk->context, walk->holders[receiver].owner);
     return sender != receiver && concerns_us ? *census_at(walk, way, sender, part) : 0;
 }
 
@@ -137,7 +124,11 @@ static void submit_spreads(traversal *walk, const search *way, int launches)
                           part->shape, walk->graph->vertices, pending, launches);
         }
     }
-    submit_censuses(walk, way);
+    /* With one part the tally says enough. */
+    for (int h = 0; h < walk->holder_count && walk->graph->part_count > 1; h++) {
+        search_state state = state_at(walk, way, h);
+        submit_census(walk->context, &state, walk->bounds, walk->graph->part_count);
+    }
 }
 
 /* The front's arcs are foretold from the degrees just seen, since hubs neighbour hubs. */

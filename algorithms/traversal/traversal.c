@@ -199,11 +199,21 @@ void submit_step_on_lists(traversal *walk, step_kind kind, replicas array)
     }
 }
 
-void submit_fill_all(traversal *walk, int way, replicas array, array_unit unit, int32_t word)
+void submit_fill_step(traversal *walk, int way, step_scope scope, replicas array, array_unit unit,
+                      int32_t word)
 {
     submit_step_for(
         walk, way,
-        (holder_step){STEP_FILL, EVERYWHERE, {{array, COPPICE_CONCURRENT}}, word, unit == BITS});
+        (holder_step){STEP_FILL, scope, {{array, COPPICE_CONCURRENT}}, word, unit == BITS});
+}
+
+void submit_look_up(traversal *walk, replicas results, replicas keys, replicas table)
+{
+    submit_step_for(walk, FORWARD,
+                    (holder_step){STEP_LOOK_UP, AT_ROOT,
+                                  .operands = {{results, COPPICE_CONCURRENT},
+                                               {keys, COPPICE_READ},
+                                               {table, COPPICE_READ}}});
 }
 
 static void send_slices(traversal *walk, replicas array, array_unit unit, int receivers)

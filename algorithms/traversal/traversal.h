@@ -114,7 +114,11 @@ void submit_step_for(traversal *walk, int way, holder_step what);
  * the forward tally. */
 void submit_step_on_lists(traversal *walk, step_kind kind, replicas array);
 
-void submit_fill_all(traversal *walk, int way, replicas array, array_unit unit, int32_t word);
+void submit_fill_step(traversal *walk, int way, step_scope scope, replicas array, array_unit unit,
+                      int32_t word);
+
+/* At the root: results[v] = table[keys[v]]. */
+void submit_look_up(traversal *walk, replicas results, replicas keys, replicas table);
 
 /* Bring each holder's truth to all the others, or only to the root. */
 void share(traversal *walk, replicas array, array_unit unit);

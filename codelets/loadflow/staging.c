@@ -11,8 +11,8 @@ static void stage_rows_cpu(const coppice_worker *self, void *const *data, const 
 static const coppice_codelet staging_codelet = {
     .name = "load flow rows", .cpu = stage_rows_cpu, .cuda = IF_CUDA(stage_rows_cuda)};
 
-static void submit_staging(coppice_context *context, coppice_block *inputs, coppice_block *results,
-                           const flow_batch *batch)
+void submit_staging(coppice_context *context, coppice_block *inputs, coppice_block *results,
+                    const flow_batch *batch)
 {
     submit_task(context,
                 &(coppice_task){&staging_codelet,
@@ -21,15 +21,4 @@ static void submit_staging(coppice_context *context, coppice_block *inputs, copp
                                 .cost = {.bytes = 2.0 * (double)coppice_block_bytes(
                                                             results != NULL ? results : inputs)},
                                 .order = {.priority = 1}});
-}
-
-void submit_stage_inputs(coppice_context *context, coppice_block *inputs, const flow_batch *batch)
-{
-    submit_staging(context, inputs, NULL, batch);
-}
-
-void submit_return_results(coppice_context *context, coppice_block *inputs, coppice_block *results,
-                           const flow_batch *batch)
-{
-    submit_staging(context, inputs, results, batch);
 }

@@ -5,11 +5,10 @@
 #include "codelets/array/copy.h"
 #include "codelets/loadflow/scenarios.h"
 
-void submit_stage_inputs(coppice_context *context, coppice_block *inputs, const flow_batch *batch);
-
-/* It counts as writing `inputs`, so that it runs where they are, and before their next batch. */
-void submit_return_results(coppice_context *context, coppice_block *inputs, coppice_block *results,
-                           const flow_batch *batch);
+/* Without `results` it fills `inputs` from the caller's rows. With them it returns those, and only
+ * counts as writing `inputs`, so that it runs where they are, and before their next batch. */
+void submit_staging(coppice_context *context, coppice_block *inputs, coppice_block *results,
+                    const flow_batch *batch);
 
 /* Nothing for an array of the other direction. The task has `inputs`, and perhaps `results`. */
 static inline byte_copy copy_of_rows(const flow_batch *batch, void *const *data, int a)
