@@ -66,6 +66,7 @@ static shipment **list_shipments(store *staging, const integer_run *run, int ran
         int64_t count = smaller(step, stop - first);
         *added = (shipment){.run = run, .elements = {first, count}};
         added->packed = travels ? block_create(staging, run->owner, 4 * count) : NULL;
+        /* With room for 64 bits an element: only the caller's rank knows how many it wants. */
         added->staged = block_create(staging, receiver, 8 * count);
         *end = added;
         end = &added->next;

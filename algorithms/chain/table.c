@@ -44,6 +44,7 @@ static void choose_tiles(chain_table *table, int32_t matrices)
     int64_t runs = on_gpus ? RUNS_ON_GPU + 4L * (owners - 1) : RUNS_ON_CORES + 4L * (owners - 1);
     runs = smaller(runs, MOST_RUNS_FOR_SPEED);
     runs = smaller(runs, squares / (on_gpus ? LEAST_SIDE_ON_GPU : LEAST_SIDE_ON_CORES));
+    /* A task takes three tiles. The arithmetic depends on the padding, so the widest is assumed. */
     double fitting =
         sqrt((double)task_memory_limit(context) / 3 / (double)square_bytes(IN_128_BITS));
     int64_t side =
@@ -132,6 +133,7 @@ static void submit_tile(const chain_table *table, coppice_block *dimensions, int
 {
     coppice_context *context = table->home.context;
     chain_tile target = *tile_of(table, row, column);
+    /* Tiles nearer to the diagonal go first, since more wait for them. */
     int priority = 2 * (table->runs - (column - row));
     for (int32_t done = 0; done < column - row - 1; done++) {
         int32_t middle = (row + column) / 2 + (done % 2 == 0 ? -done / 2 : (done + 1) / 2);
@@ -155,6 +157,7 @@ coppice_status fill_table(chain_table *table, int32_t matrices, const uint32_t *
         for (int32_t row = column; row >= 0; row--) {
             submit_tile(table, padded, row, column);
         }
+        /* Later columns read these only within their own rows, and so at their own owners. */
         for (int32_t row = 0; row <= column; row++) {
             block_drop_copies(tile_of(table, row, column)->data);
         }

@@ -26,6 +26,7 @@ static coppice_status label(traversal *walk, leader_search *find_leaders, coppic
     TRY(agree_on_blocks(walk, &found->home));
     TRY(find_leaders(walk, labels, &found->info));
     found->labels = labels[0];
+    /* The search has filled it in, so its leaders are the labels already. */
     if (found->info.count > 0) {
         return settle(walk->context);
     }

@@ -69,6 +69,8 @@ static coppice_status join_cheap_cycles(traversal *walk, coppice_components *joi
     return COPPICE_OK;
 }
 
+/* A vertex has become one of the contracted graph, which has a label in `inner`. The vertex's
+ * leader is a member of that label. */
 static coppice_status expand(traversal *walk, coppice_components *joined, coppice_components *inner,
                              replicas leaders)
 {

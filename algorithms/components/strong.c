@@ -67,6 +67,7 @@ static coppice_status take_pivots_component(traversal *walk, giant *found)
                                    {walk->ways[BACKWARD].closed, COPPICE_READ}},
                                   .by_bitmap_words = true});
     share(walk, walk->settled, BITS);
+    /* Peeling will add to `settled`, so the component is kept in the forward search's bitmap. */
     for (int h = 0; h < walk->holder_count; h++) {
         submit_slice(walk->context, found->members[h], walk->settled[h], 0,
                      coppice_block_bytes(walk->settled[h]));
@@ -151,6 +152,7 @@ coppice_status finish_strong_search(traversal *walk, replicas leaders,
     giant first;
     TRY(take_pivots_component(walk, &first));
     TRY(goes_on(walk) ? peel(walk, NULL, NULL) : COPPICE_OK);
+    /* Trimming took all the rest, so each of those is a component alone. */
     if (walk->open == 0) {
         known->count = walk->graph->vertices - first.size + 1;
         known->largest = first.size;

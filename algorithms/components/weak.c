@@ -31,6 +31,8 @@ coppice_status find_weak_leaders(traversal *walk, replicas leaders, coppice_comp
                     (holder_step){STEP_START_SETS, EVERYWHERE,
                                   .operands = {{sets->value, COPPICE_CONCURRENT}}});
     submit_fill_step(walk, FORWARD, EVERYWHERE, sets->pending, BITS, 0);
+    /* Only its own vertices are pending at a holder. A union makes none pending, so no letter is
+     * ever sent. */
     submit_fill_step(walk, FORWARD, AT_HOME, sets->pending, BITS, ~0);
     assume_pending(walk, sets, walk->graph->vertices);
     TRY(run_searches(walk, 1));

@@ -60,6 +60,7 @@ static void cut_rows(const coppice_context *context, int64_t rows, partition *pa
     parts->count = 0;
     for (int owner = 0; owner < coppice_owner_count(context); owner++) {
         shares += owner_at(context, owner)->share;
+        /* The running sum is rounded, not each share, so that the sizes add up to the rows. */
         int64_t size = llround(shares * (double)rows) - first;
         int64_t count = parts_for(context, owner, size, limit);
         for (int64_t p = 1; p <= count; p++, parts->count++) {

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+/* A rank's reports lie by the numbers of its GPUs. Every rank has room for as many as the fullest,
+ * since all_gather takes equal sizes. */
 reports new_reports(store *from, size_t bytes, int kinds)
 {
     coppice_context *context = from->context;

@@ -28,6 +28,8 @@ static void merge_sort(uint64_t *keys, int64_t count, uint64_t *spare)
     if (keys[half - 1] <= keys[half]) {
         return;
     }
+    /* Only the first half is set aside. Writing never overtakes the second, whose rest is in
+     * place. */
     memcpy(spare, keys, (size_t)half * sizeof *keys);
     int64_t a = 0;
     int64_t b = half;

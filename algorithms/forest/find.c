@@ -9,6 +9,7 @@
 /* Eight bytes for each fill one block. */
 enum { MOST_VERTICES = 250000000 };
 
+/* Without reverses a list lacks the edges that enter its vertex, so there can be no picks. */
 static coppice_status separate_vertices(growth *state)
 {
     index_range all = {0, state->walk.graph->vertices};
@@ -183,9 +184,11 @@ static coppice_status run_stages(growth *state)
     const coppice_graph *graph = state->walk.graph;
     TRY(describe_growth(state));
     TRY(graph->is_symmetric ? pick_lightest(state) : separate_vertices(state));
+    /* `components` counts the number 0 too, so at 2 nothing is left to join. */
     for (bool is_last = graph->entries == 0; !is_last && state->components > 2;) {
         TRY(collect_lightest(state, &is_last));
         if (edges_in_batches(state) > 0) {
+            /* After the last stage only the root's labels are read. */
             TRY(merge_components(state, is_last ? 1 : state->walk.holder_count));
         }
     }

@@ -1,3 +1,4 @@
+/* The public calls on a forest, but for its edges. */
 #include "algorithms/forest/forest.h"
 
 #include "algorithms/caller/deliver.h"

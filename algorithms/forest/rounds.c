@@ -48,6 +48,7 @@ static void submit_round(const growth *state, const edge_batch *batch, int32_t r
                     BLOCKS(parents, offers, edges, {batch->chosen, COPPICE_CONCURRENT}));
 }
 
+/* A batch is done once a round has found no edge between two components. */
 static bool is_busy(const growth *state, int h, int32_t rounds_done)
 {
     return state->batches[h].list.count > 0 &&

@@ -131,10 +131,14 @@ static coppice_status plan_stage(growth *state, double caution, arena *memory, s
     int64_t taken = sift_sample(sample);
     plan->filter.expects_few_to_join = plan->filter.giant < 0 && taken < sample.count / 4;
     if ((double)taken * edges_each > fmin(BATCHES_AT_ONCE * wanted, most)) {
+        /* Only the sample is ever sorted. Its threshold splits the edges in one pass over the
+         * weights. */
         qsort(sample.edges, (size_t)taken, sizeof *sample.edges, compare_edges);
         taken = larger(1, (int64_t)(fmin(wanted, most) / edges_each));
         plan->filter.heaviest = sample.edges[taken - 1].key;
     }
+    /* The samples taken, with four standard deviations to spare, and some more for a small
+     * count. */
     double room = caution * edges_each * ((double)taken + 4 * sqrt((double)taken) + 8);
     plan->capacity = (int64_t)fmin(room, (double)smaller(graph->entries, state->batch_limit));
     return COPPICE_OK;

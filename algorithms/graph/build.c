@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 
+/* The bounds are in arcs. A GPU takes all its arcs in one batch if the limits allow. */
 enum { BATCHES_PER_CORE = 16, SMALLEST_BATCH = 1 << 14, LARGEST_BATCH = 1 << 23 };
 
 /* The most that a deal task takes: the batch, its records both ways, and their workspace. */

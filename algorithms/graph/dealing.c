@@ -119,6 +119,7 @@ static void submit_batch(const dealing *work, int64_t batch)
         .slots = slots_of(build, batch),
         .records = records_in(build, batch, (bucket_range){0, build->form.buckets.count})};
     submit_deal(work->context, work->dealt[b], arcs, build->plan->surveys[b], work->workspace, how);
+    /* Only the first direction stores weights; the incoming lists need the ends once more. */
     if (arcs->weights != NULL) {
         block_discard(arcs->weights);
     }
@@ -163,6 +164,8 @@ static void submit_consignment(const dealing *work, const consignment *sent)
     }
 }
 
+/* Sender and receiver list their consignments in the same order, which is how the transfers
+ * match. */
 static coppice_status submit_round(const dealing *work, store *round, int64_t number)
 {
     const build_plan *plan = work->build->plan;
@@ -176,6 +179,7 @@ static coppice_status submit_round(const dealing *work, store *round, int64_t nu
         }
     }
     TRY(agree(work->context, store_status(round)));
+    /* A batch's consignments are consecutive, and it is dealt just before the first. */
     int64_t latest = -1;
     for (const consignment *sent = all; sent != NULL; sent = sent->next) {
         if (sent->batch != latest &&

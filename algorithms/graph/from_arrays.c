@@ -112,6 +112,7 @@ static caller_arcs entries_from(const given_arcs *source, int64_t e, int32_t cap
         .position = source->first_entry + e};
 }
 
+/* A task reports only the position of a bad entry, so the host reads it again for the message. */
 static coppice_status describe_fault(const given_arcs *source, int64_t e)
 {
     caller_arcs a = entries_from(source, e, 1);
@@ -162,6 +163,7 @@ static coppice_status supply_given_arcs(void *object, coppice_graph *graph, batc
                      (double)source->all_entries));
 
     int32_t capacity = batch_capacity(source->context, a->entries);
+    /* Every batch but the last is full, either of entries or of lines. */
     reserve_batches(list, (a->entries + (source->offsets != NULL ? a->count : 0)) / capacity + 2);
     for (int64_t e = 0, count = 0; e < a->entries; e += count) {
         count = entries_from(source, e, capacity).count;

@@ -46,6 +46,7 @@ typedef struct generator_request {
     bool is_undirected;
 } generator_request;
 
+/* The ranks compare a hash, since shares of different graphs would fit together unnoticed. */
 static coppice_status require_one_request(coppice_context *context, const graph_recipe *recipe,
                                           bool is_undirected)
 {
@@ -81,6 +82,7 @@ static coppice_status supply_drawn_arcs(void *source, coppice_graph *graph, batc
     graph->base = 1;
     int64_t first = first_slot_of(context, coppice_context_rank(context), recipe.slots);
     int64_t slots = first_slot_of(context, coppice_context_rank(context) + 1, recipe.slots) - first;
+    /* In a batch a slot takes two ends and a weight of one byte. */
     TRY(require_room(graph, 9 * (double)slots, expected_arcs(&recipe)));
 
     int32_t capacity = batch_capacity(context, slots);

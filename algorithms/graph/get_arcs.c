@@ -57,6 +57,7 @@ static void submit_window(const coppice_graph *graph, coppice_block *window, int
     }
 }
 
+/* Of a symmetric graph. A loop has only its even number, and nothing was written at the odd one. */
 static void close_gaps(const numbered_arcs *all)
 {
     for (int64_t number = 0, kept = 0; number < all->count; number += 2) {

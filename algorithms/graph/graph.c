@@ -1,3 +1,4 @@
+/* The public calls that describe a graph, and free it. */
 #include "algorithms/graph/graph.h"
 
 #include "runtime/call.h"

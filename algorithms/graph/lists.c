@@ -19,6 +19,8 @@ static int64_t batch_count(const list_build *build)
     return build->plan->firsts[coppice_context_ranks(build->home->context)];
 }
 
+/* A shift takes a record from its place among its batch's to one behind those that earlier batches
+ * have in the same bucket. That keeps the deal stable, in whatever order its tasks run. */
 static void fill_table(const list_build *build, bucket_range buckets, int32_t *table)
 {
     int32_t next[MOST_BUCKETS];

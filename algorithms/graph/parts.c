@@ -45,6 +45,7 @@ static coppice_status choose_parts(const build_plan *plan)
     double shares = owner_at(context, 0)->share;
     for (int k = 0; k < plan->buckets.count; k++) {
         span size = span_of_bucket(plan, k);
+        /* A bucket goes to the owner whose share of the work has the bucket's middle. */
         while (owner + 1 < coppice_owner_count(context) &&
                done + work_of(size) / 2 > shares * total) {
             shares += owner_at(context, ++owner)->share;

@@ -75,6 +75,7 @@ static weight_facts facts_of_weights(const counted_batch *batches, int64_t count
     for (int64_t b = 0; b < count; b++) {
         const survey *found = batches[b].found;
         if (found->arcs > 0) {
+            /* One rank may give weights and another none; that one's arcs weigh 1. */
             bool has_weights = found->greatest != 0;
             facts.least =
                 fmin(facts.least, has_weights ? -weight_of_key(found->greatest_negated) : 1);

@@ -56,6 +56,7 @@ static void label_weakly(const coppice_sparse *arcs, int32_t *labels)
         int32_t b = lowest_of_set(labels, (int32_t)walk.column);
         labels[a > b ? a : b] = a > b ? b : a;
     }
+    /* A parent is lower than its child, so one rising pass brings every vertex to its root. */
     for (int32_t vertex = 0; vertex < arcs->rows; vertex++) {
         labels[vertex] = labels[labels[vertex]];
     }

@@ -84,6 +84,8 @@ static void create_slots(flow_call *call, int owner, owner_plan *own)
     own->slots = NEW(&from->memory, flow_blocks, own->slot_count);
     coppice_block *scratch = block_create(from, owner, own->scratch_bytes);
     for (int64_t s = 0; s < own->slot_count && own->slots != NULL; s++) {
+        /* Staged results need `inputs` even if that is empty: it brings the returning task to rank
+         * 0. */
         own->slots[s] = (flow_blocks){
             .results = block_create(from, owner, larger(8, own->batch_size * own->staged_bytes[1])),
             .network = call->flow->network,
@@ -110,6 +112,7 @@ static void submit_batch(flow_call *call, int owner, owner_plan *own, int64_t fi
     }
     batch.scratch_bytes = own->scratch_bytes;
     batch.has_inputs = used[0] > 0;
+    /* The first batch through a slot clears its extremes, and later ones add to them. */
     batch.starts_extremes = batch.has_extremes && own->batches < own->slot_count;
     if (batch.starts_extremes) {
         keep_extremes(call, slot.extremes);

@@ -34,6 +34,7 @@ static double root_of_bits(unsigned long long bits)
 
 static void merge(coppice_extremes *into, extreme_bits found)
 {
+    /* It is still 0 if no scenario of that block has converged. */
     if (found.lowest != 0) {
         into->lowest = fmin(into->lowest, root_of_bits(~found.lowest));
         into->highest = fmax(into->highest, root_of_bits(found.highest));

@@ -119,6 +119,7 @@ static void fill_branch(const layout *plan, int32_t branch, int32_t *loops, int3
     int32_t from = plan->position[network->from[branch]];
     int32_t to = plan->position[network->to[branch]];
     int32_t after_tree = net->shape.supplied - net->shape.slacks;
+    /* A closed branch has both ends supplied, or neither. */
     if (!is_closed(network, branch) || to >= net->shape.supplied) {
         net->lines[after_tree + net->shape.loops + (*idle)++] = (feeder_line){.branch = branch};
         return;

@@ -27,10 +27,12 @@ static int32_t submit_level(const level_team *team, level_step step, bool is_sha
     for (step.member.index = 0; step.member.index < step.member.count; step.member.index++) {
         submit_level_step(team->context, team->blocks, &team->batch, step);
     }
+    /* The next step needs this one, and would otherwise join its team. */
     block_fence(team->blocks.results);
     return step.member.count;
 }
 
+/* A parent lies before its children, so one task can take a run of narrow levels by position. */
 static void cut_levels(level_team *team, const feeder *net)
 {
     for (int32_t level = 1; level < net->shape.levels; level++) {

@@ -55,6 +55,8 @@ static void orient(const coppice_network *network, incidence at, supply_tree *tr
             }
         }
     }
+    /* Each closed branch between supplied buses was met from both ends. Those that feed no bus
+     * close loops. */
     shape->loops = (int32_t)(ends / 2) - (shape->supplied - shape->slacks);
 }
 

@@ -127,6 +127,8 @@ static void dijkstra(checker *check, int32_t source)
 {
     for (push(check, (heap_entry){0, source}); check->heap_count > 0;) {
         heap_entry next = pop(check);
+        /* A vertex is pushed again whenever it falls, and an entry that is out of date has no
+         * arcs. */
         int64_t end =
             next.key == check->distances[next.vertex] ? check->starts[next.vertex + 1] : 0;
         for (int64_t k = check->starts[next.vertex]; k < end; k++) {

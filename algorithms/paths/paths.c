@@ -85,6 +85,7 @@ static coppice_status find_potentials(coppice_paths *paths, store *work, path_gr
     int owner = coppice_block_owner(paths->whole.lists);
     double bytes = (double)(length_bytes + 12 * n + exact_bytes + work_bytes);
     TRY(require_memory(context, "reweighting", owner_is_local(context, owner) ? bytes : 0));
+    /* Lengths that may be rounded serve only to find the typical one, so they need not last. */
     reweight_blocks blocks = {
         block_create(work, owner, sizeof(reweighting)),
         block_create(&paths->home, owner, 8 * n),
@@ -161,6 +162,7 @@ static coppice_status prepare(coppice_paths *paths, store *work)
     TRY(agree(work->context, store_status(&paths->home)));
     path_graph reweighted = {0};
     if (graph->weights.least < 0) {
+        /* No potential is below the least weight times the vertices. */
         if (-graph->weights.least * graph->vertices > DBL_MAX / 4) {
             return FAIL(COPPICE_UNSUPPORTED, "with the weight %g, distances could overflow",
                         graph->weights.least);

@@ -72,6 +72,8 @@ typedef struct bench_sizes {
     int64_t cells, tree, search_work, totals, report_work, distances, predecessors;
 } bench_sizes;
 
+/* A size of 0 means no block, so those that a task takes even when they are empty get 8 bytes
+ * more. */
 static bench_sizes sizes_for(const planner *maker, int owner, int64_t units)
 {
     const path_query *query = maker->query;

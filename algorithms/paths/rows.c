@@ -72,6 +72,8 @@ static void submit_array(const path_query *query, const row_batch *batch, row_ar
     char *at_home = NULL;
     if (is_wanted_at_home(query, batch, coppice_context_rank(context))) {
         at_home = output.matrix + (batch->first - query->matrix.first) * output.row_bytes;
+        /* A task that cannot reach the caller's matrix writes a block, and a copy takes that
+         * there. */
         is_staged |= batch->on_cores ? memory != COPPICE_HOST
                                      : !owner_reaches(context, batch->owner, output.matrix, memory);
     }

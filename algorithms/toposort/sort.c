@@ -21,6 +21,7 @@ static coppice_status finish_serially(traversal *walk, int32_t *level_count)
     TRY(await_round(walk, 1));
     walk->open -= (int64_t)way->gained.found;
     *level_count = (int32_t)larger(*level_count, (int64_t)way->total.best);
+    /* The search for a cycle runs at every holder, and needs to know what the root has closed. */
     for (int h = 1; h < walk->holder_count && walk->open > 0; h++) {
         submit_paste(walk->context, walk->settled[h], 0, root.closed,
                      coppice_block_bytes(root.closed));
@@ -74,6 +75,7 @@ static coppice_status order_by_level(traversal *walk, coppice_toposort *sort)
     order_blocks blocks = {new_root_words(walk, &walk->home, entries + 1LL),
                            .levels = sort->levels};
     coppice_block *scratch = new_root_words(walk, &walk->home, scan_scratch_bytes(entries) / 4 + 1);
+    /* The passes write these in turn, and the last pass the first. */
     coppice_block *targets[] = {new_root_words(walk, &sort->home, vertices),
                                 walk->ways[FORWARD].value[0]};
     TRY(agree_on_blocks(walk, &sort->home));
@@ -123,6 +125,7 @@ static coppice_status sort_components(traversal *walk, coppice_toposort *sort)
     coppice_graph *condensed = NULL;
     coppice_status status = find_components(sort->graph, false, &found);
     status = status == COPPICE_OK ? number_components(&found) : status;
+    /* Repeated arcs change no level, so they may stay. */
     status = status == COPPICE_OK ? condense(&found, true, &condensed) : status;
     coppice_toposort inner = {{.context = walk->context}, .graph = condensed};
     status = status == COPPICE_OK ? run_stage(find_levels, &inner) : status;

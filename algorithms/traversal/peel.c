@@ -52,6 +52,8 @@ static coppice_status peel_by_counts(traversal *walk, int count, sweep_plan plan
     plan.kind = SWEEP_COUNT;
     for (int w = 0; w < count; w++) {
         search *way = &walk->ways[w];
+        /* The sweep sets only the counts of open, own vertices; take_offer needs 0 in all
+         * others. */
         submit_fill_step(walk, w, EVERYWHERE, way->value, WORDS, 0);
         submit_fill_step(walk, w, EVERYWHERE, way->pending, BITS, 0);
         submit_looks(walk, way, plan, way->pending);

@@ -86,6 +86,8 @@ static bool has_room(const traversal *walk, int64_t list_bytes, bool is_new)
            require_memory(walk->context, "a serial search", is_root ? bytes : 0) == COPPICE_OK;
 }
 
+/* A part's offsets count from its own first arc, so they are shifted once they are in place. Only
+ * the last part brings the closing offset. */
 static void submit_joining(traversal *walk, const arc_selection *chosen, coppice_block *lists)
 {
     int32_t arcs = 0;
@@ -131,6 +133,7 @@ coppice_status consider_gathering(traversal *walk)
     }
     walk->serial = SERIAL_NEVER; /* if it does not fit now */
     const coppice_graph *graph = walk->graph;
+    /* One part's lists serve as they are, since the serial tasks pass over settled vertices. */
     if (graph->part_count == 1) {
         if (has_room(walk, coppice_block_bytes(graph->parts->out), false)) {
             walk->remainder = (remainder_lists){graph->parts->out, graph->vertices};

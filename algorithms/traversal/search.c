@@ -28,6 +28,7 @@ static int32_t *census_at(const traversal *walk, const search *way, int holder_i
     return &way->census[(int64_t)holder_index * walk->graph->part_count + part];
 }
 
+/* Rounded up, since a part with a count of 0 gets no task. */
 static int64_t share_of_part(const traversal *walk, int part, int64_t count)
 {
     return divide_up(count * walk->graph->parts[part].shape.vertices, walk->graph->vertices);

@@ -63,6 +63,7 @@ coppice_status count_selection(arc_selection *chosen)
     parcels all;
     TRY(exchange_with_all(context, settle(context), mine, local, sizeof *mine, memory, &all));
     for (int p = 0; p < parts; p++) {
+        /* The parts lie in the order of their owners, so the ranks' counts arrive by part. */
         chosen->parts[p].count = ((const int32_t *)all.elements)[p];
         chosen->count += chosen->parts[p].count;
     }

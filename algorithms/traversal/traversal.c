@@ -17,7 +17,8 @@ static int64_t bytes_of(index_range vertices, array_unit unit)
     return 4 * (int64_t)(range.end - range.first);
 }
 
-/* A tally, and a census behind it. */
+/* A tally, and a census behind it. A multiple of 8, so that the tallies of consecutive reports stay
+ * aligned. */
 static int64_t report_bytes(const traversal *walk)
 {
     return (int64_t)sizeof(tally) + divide_up(walk->graph->part_count, 2) * 8;
@@ -225,6 +226,7 @@ static void send_slices(traversal *walk, replicas array, array_unit unit, int re
                      4 * (int64_t)(from->own.first / per_word), bytes_of(from->own, unit));
     }
     for (int to = 0; to < receivers; to++) {
+        /* The pastes must not join the team that was writing the array. */
         block_fence(array[to]);
         for (int h = 0; h < walk->holder_count; h++) {
             const holder *from = &walk->holders[h];

@@ -113,6 +113,7 @@ static void add_bend(bridge *bridges, open_span *span, uint64_t slope)
     bridge *bend = &bridges[span->top];
     bend->slope_lost = span->slope - slope;
     bend->height_gained = span->alone - span->height;
+    /* Rounded up: the least whole weight at which the new line is no higher. */
     bend->threshold = (uint32_t)((bend->height_gained + bend->slope_lost - 1) / bend->slope_lost);
     bend->heap[0] = span->bends;
     span->bends = span->top;
@@ -150,6 +151,7 @@ static open_span join(polygon *shape, int32_t i, open_span left, open_span right
 /* The second lightest vertex is joined to the lightest, which leaves two polygons alone. */
 static exact_cost find_cost(polygon *shape, open_span *stack)
 {
+    /* The zeros of stack[0] are a span that ends at vertex 0. */
     int32_t count = 1;
     for (int32_t j = 1; j <= shape->vertices; j++) {
         open_span next = {.slope = (exact_cost)weight(shape, j - 1) * weight(shape, j), .end = j};

@@ -61,6 +61,8 @@ static void NAMED(finish_span)(const tile_view *view, int32_t a, int32_t b, int 
     COST pair = (COST)rows[i] * columns[j];
     COST best = (b - a) * SQUARE + j - i == 1 ? 0 : costs[i * SQUARE + j];
     int32_t split = splits[i * SQUARE + j];
+    /* The lowest of equal splits must win. These lie below all tried so far, so they go downwards
+     * and take a tie; the next lie above, and take none. */
     for (int k = a == b ? j - 1 : SQUARE - 1; k > i; k--) {
         COST tried = pair * rows[k] + row_diagonal[i * SQUARE + k] + costs[k * SQUARE + j];
         split = tried <= best ? a * SQUARE + k : split;

@@ -109,6 +109,7 @@ void submit_update_tile(coppice_context *context, table_shape shape, chain_tile 
 void submit_finish_tile(coppice_context *context, table_shape shape, chain_tile target,
                         coppice_block *dimensions, chain_tile left, chain_tile right, int priority)
 {
+    /* A tile on or next to the diagonal has no run in between, and so has had no update. */
     tile_task at = {shape, target.row, target.column, .is_first = target.column - target.row < 2};
     submit_task(context,
                 &(coppice_task){&finish_codelet,

@@ -18,6 +18,7 @@ constexpr int THREADS = ACROSS * ACROSS;
 template <typename COST>
 using pair_of = std::conditional_t<std::is_same_v<COST, exact_cost>, uint64_t, COST>;
 
+// The extra column keeps the cells of one column in different banks.
 template <typename COST> struct square_space {
     COST left[SQUARE][SQUARE + 1];
     COST right[SQUARE][SQUARE + 1];
@@ -140,6 +141,7 @@ __device__ void finish_square(const tile_view &view, int a, int b, square_space<
     COST *costs = costs_of<COST>(view, a, b);
     const COST *row_diagonal = costs_of<COST>(view, a, a);
     const COST *column_diagonal = costs_of<COST>(view, b, b);
+    // Other threads may have just written these costs in try_splits.
     __syncthreads();
     load_square(space.left, costs);
     for (int cell = threadIdx.x; cell < SQUARE_CELLS && a != b; cell += THREADS) {
@@ -151,6 +153,7 @@ __device__ void finish_square(const tile_view &view, int a, int b, square_space<
         }
     }
     int i = threadIdx.x % SQUARE;
+    // THREADS is twice SQUARE: one warp loads the rows' dimensions, and the other the columns'.
     space.dimensions[threadIdx.x / SQUARE][i] =
         view.dimensions[(threadIdx.x < SQUARE ? a : b) * SQUARE + i];
     __syncthreads();
@@ -227,6 +230,7 @@ void finish_tile_cuda(const coppice_worker *self, void *const *data, const void 
     tile_view view = open_tiles(self, data, arguments);
     int side = view.at.shape.side;
     int waves = view.at.row == view.at.column ? side : 2 * side - 1;
+    // A wave needs all squares of the one before, and the end of a kernel is the barrier for that.
     for (int wave = 0; wave < waves; wave++) {
         kernels[view.at.shape.kind]<<<dim3(side, waves - wave), THREADS, 0, stream_of(self)>>>(
             view, wave);

@@ -11,7 +11,8 @@ enum { SQUARE = 32, SQUARE_CELLS = SQUARE * SQUARE };
 /* From the fastest on. */
 typedef enum arithmetic { IN_32_BITS, IN_DOUBLES, IN_64_BITS, IN_128_BITS } arithmetic;
 
-/* A cost made of this byte is higher than any that its arithmetic is used for. */
+/* A cost made of this byte is higher than any that its arithmetic is used for. So one memset starts
+ * a tile in every arithmetic. */
 enum { UNKNOWN_BYTE = 0x7f };
 
 typedef struct table_shape {

@@ -31,6 +31,8 @@ ON_HOST_AND_DEVICE static inline void unfold_tile(const unfold_arguments *at, ve
     int32_t i = at->row * run > at->first ? at->row * run : at->first;
     for (; i < (at->row + 1) * run && i < at->first + at->count; i++) {
         int32_t j = states[i - at->first].open_end;
+        /* It follows the left parts while they lie in this tile. Each right part is left open at
+         * its first vertex, whose turn comes later. */
         while (j > i + 1 && j >= at->column * run) {
             const char *square = tile + square_start(at->shape, i / SQUARE, j / SQUARE);
             int32_t k =

@@ -65,6 +65,7 @@ SHARED_RULE void close_segment(const forest_view *view, int32_t segment, int32_t
 {
     int32_t *busy_round = &ledger_of(view)->busy_round;
     words_at(view, ROUND_LENGTHS)[segment] = length;
+    /* Reading first keeps all segments from writing to the same word. */
     if (length > 0 && BY_DEVICE(*busy_round, load_word(busy_round)) != view->given.round) {
         store_word(busy_round, view->given.round);
     }
@@ -75,6 +76,7 @@ SHARED_RULE bool is_tied(edge_offer a, edge_offer b)
     return (a ^ b) >> 32 == 0 && b != NO_OFFER;
 }
 
+/* Only equal coarse keys cost a read of the two edges. */
 SHARED_RULE bool beats(const forest_view *view, edge_offer mine, edge_offer held)
 {
     return is_tied(mine, held)
@@ -122,6 +124,8 @@ SHARED_RULE bool accept_offer(const forest_view *view, int32_t component)
     int32_t *parents = words_at(view, ROUND_PARENTS);
     int32_t low = offered_edge(view, best)->components[0];
     int32_t high = offered_edge(view, best)->components[1];
+    /* The higher root goes under the lower. A root is replaced only once, so its word of
+     * ROUND_CHOSEN has one writer. */
     do {
         int32_t a = find_root(parents, low);
         int32_t b = find_root(parents, high);

@@ -3,6 +3,7 @@
 
 enum { PIECE = 1 << 10, LISTS_AT_ONCE = 1 << 9, CANDIDATES = 1 << 9, AHEAD = 16 };
 
+/* It is sifted only between runs, so it has room for a run more. */
 typedef struct candidates {
     int count;
     placed_arc list[CANDIDATES + RUN_ARCS];

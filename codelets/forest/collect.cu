@@ -90,6 +90,7 @@ struct warp_store {
             place = atomicAdd(&ledger_of(&view)->collected, count);
         }
         place = __shfl_sync(WHOLE_WARP, place, 0);
+        // A lane writes out arcs that others have stored, and the next ones overwrite those.
         __syncwarp();
         for (int k = threadIdx.x % 32; k < count; k += 32) {
             write_collected(&view, place + k, arcs[k]);
@@ -105,6 +106,7 @@ struct warp_store {
             arcs[count + __popc(taken & (bit_of(threadIdx.x) - 1))] = arc;
         }
         count += __popc(taken);
+        // The next call may add an arc for every lane.
         if (count > KEPT_ARCS - 32) {
             flush(view);
         }
@@ -123,6 +125,7 @@ __device__ void sift(const forest_view &view, placed_arc start, unsigned marks, 
     int before = through - __popc(marks);
     int total = __shfl_sync(WHOLE_WARP, through, 31);
     for (int k = lane; k - lane < total; k += 32) {
+        // The lane whose run has the warp's kth marked arc, by a binary search through the lanes.
         int owner = 0;
         for (int step = 16; step > 0; step /= 2) {
             owner += __shfl_sync(WHOLE_WARP, before, owner + step) <= k ? step : 0;

@@ -17,8 +17,10 @@ SHARED_RULE uint32_t bytes_at_most(uint64_t bytes, uint64_t limit)
     const uint64_t ones = 0x0101010101010101ULL;
     const uint64_t tops = ones << 7;
     uint64_t limits = limit * ones;
+    /* With the top bits set on one side and cleared on the other, no byte borrows from the next. */
     uint64_t by_low_bits = (limits | tops) - (bytes & ~tops);
     uint64_t found = ((limits & ~bytes) | (~(limits ^ bytes) & by_low_bits)) & tops;
+    /* The product gathers the eight bits in its highest byte. */
     return (uint32_t)((found >> 7) * 0x0102040810204080ULL >> 56);
 }
 

@@ -4,6 +4,7 @@
 
 #include "codelets/forest/edge.h"
 
+/* Doubles span 2,098 bits, and the carries of the sum take 31 more. */
 enum { SUM_DIGITS = 68 };
 
 /* Digit d counts units of 2^(32 d - 1074). Carries wait in its upper half. Start it as zeros. */

@@ -15,6 +15,8 @@ static inline int32_t first_least_byte(const uint8_t *weights, index_range arcs)
         int16_t least = INT16_MAX;
 #pragma GCC unroll 1
         for (int64_t k = 0; k < LANES; k++) {
+            /* The weight above the lane, so the least key is the first of the lightest. A lane past
+             * the list has the greatest. */
             int16_t key = (int16_t)(weights[first + k] * LANES | places[k] |
                                     (places[k] < count ? 0 : INT16_MAX));
             least = (int16_t)(key < least ? key : least);

@@ -14,6 +14,7 @@ namespace
 constexpr int THREAD_LIST = 32;
 constexpr int WARP_LIST = 2048;
 
+// Of equal weights the earlier arc wins, as it does when one thread reads the list.
 __device__ arc_choice better_of(arc_choice a, arc_choice b)
 {
     return b.weight < a.weight || (b.weight == a.weight && b.arc < a.arc) ? b : a;

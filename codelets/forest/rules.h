@@ -90,6 +90,7 @@ SHARED_RULE void mark_giant(const forest_view *view, int32_t word)
 SHARED_RULE void keep_edge(const forest_view *view, int32_t component)
 {
     if (!has_bit((const uint32_t *)view->at[2], component)) {
+        /* Its place is the number of components before it that are no roots. */
         edges_at(view, 1)[component - rank_of(view, 2, (uint32_t)component)] =
             edges_at(view, 4)[words_at(view, 5)[component]];
     }
@@ -125,6 +126,7 @@ SHARED_RULE void name_tree(const forest_view *view, int32_t vertex)
 {
     int32_t label = words_at(view, 1)[vertex];
     int32_t first = words_at(view, 2)[label];
+    /* All vertices without an edge share the label 0, and each is a tree of its own. */
     words_at(view, 1)[vertex] = first + ((vertex - first) & -(int32_t)(label == 0));
 }
 

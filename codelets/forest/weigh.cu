@@ -25,6 +25,7 @@ __global__ void __launch_bounds__(THREADS) weigh_edges(forest_view view)
     if (threadIdx.x == 0) {
         atomicAdd(&ledger_of(&view)->weighed, edges);
     }
+    // The digits are integers, so the order of the atomics does not change the sum.
     auto *total = reinterpret_cast<unsigned long long *>(ledger_of(&view)->weight.digits);
     for (int d = 0; d < SUM_DIGITS; d++) {
         long long digit = sum.digits[d];

@@ -31,6 +31,7 @@ typedef struct bucketing {
     int count;
 } bucketing;
 
+/* A GPU's survey keeps two counts for each in shared memory, 32 KiB in all. */
 enum { MOST_BUCKETS = 4096 };
 
 /* The lists that leave the vertices, those that enter them, or those of a symmetric graph. */

@@ -46,6 +46,7 @@ static const coppice_codelet deal_codelet = {.name = "deal arcs", deal_cpu, IF_C
 void submit_deal(coppice_context *context, coppice_block *dealt, const arc_batch *batch,
                  coppice_block *counts, coppice_block *workspace, deal_arguments how)
 {
+    /* Lists that store no weights must not ask for the batch's, which may be discarded by now. */
     how.given = how.form.type != WEIGHTS_ONE ? batch->type : WEIGHTS_ONE;
     submit_task(context,
                 &(coppice_task){&deal_codelet,

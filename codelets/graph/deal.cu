@@ -29,6 +29,7 @@ static __global__ void write_records(deal_arguments a, const arc_ends *arcs, con
     }
 }
 
+// The radix sort is stable, so a bucket's records keep the order of their slots, as on a core.
 void deal_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const deal_arguments *>(arguments);

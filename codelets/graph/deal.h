@@ -90,6 +90,7 @@ ON_HOST_AND_DEVICE static inline void write_record(const deal_arguments *a, int3
     if (a->form.type != WEIGHTS_ONE) {
         double weight = weight_at(weights, a->given, arc_of_slot(a->form.way, slot));
         if (a->form.type == WEIGHTS_DOUBLE) {
+            /* A record is aligned only to 4 bytes. */
             memcpy(&record[RECORD_WEIGHT], &weight, sizeof weight);
         } else {
             record[RECORD_WEIGHT] = (int32_t)weight;
@@ -109,6 +110,7 @@ typedef struct place_memory {
 
 place_memory memory_of_place(const place_arguments *a, void *const *data);
 
+/* The shifts give every record of every batch a place of its own, so no write needs an atomic. */
 ON_HOST_AND_DEVICE static inline void place_record(const place_arguments *a, const place_memory *at,
                                                    int32_t i)
 {

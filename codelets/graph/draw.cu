@@ -16,6 +16,7 @@ static __device__ int32_t tile_start(const draw_arguments &a, int tile)
     return static_cast<int32_t>(int64_t{a.slots} * tile / gridDim.x);
 }
 
+// A thread past the end draws nothing, but must still reach the barriers.
 static __device__ arc_ends arc_or_loop(const draw_arguments &a, clique_finder &cliques, int32_t i,
                                        int32_t end)
 {
@@ -35,6 +36,7 @@ static __global__ void count_tiles(draw_arguments a, clique_finder cliques, int3
     }
 }
 
+// Each thread block adds up the tiles before its own, so no scan runs between the two kernels.
 static __global__ void write_tiles(draw_arguments a, clique_finder cliques, const int32_t *counts,
                                    void *ends, uint8_t *weights)
 {
@@ -52,6 +54,7 @@ static __global__ void write_tiles(draw_arguments a, clique_finder cliques, cons
         arc_ends arc = arc_or_loop(a, cliques, i, end);
         int32_t before = 0;
         int32_t drawn = 0;
+        // The scan before this one must be done with `shared`.
         __syncthreads();
         block_scan(shared).ExclusiveSum(arc.from != arc.to, before, drawn);
         if (arc.from != arc.to) {

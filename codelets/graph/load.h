@@ -56,10 +56,12 @@ ON_HOST_AND_DEVICE static inline arc_fault fault_of(const caller_arcs *a, int64_
         (a->storage == COPPICE_UPPER && row > column)) {
         return ARC_IN_WRONG_TRIANGLE;
     }
+    /* NaN fails both tests. */
     return weight >= -DBL_MAX && weight <= DBL_MAX ? ARC_IS_SOUND : ARC_NOT_FINITE;
 }
 
-/* Entry i, which in CSR and CSC lies in `line`. Returns whether it is sound. */
+/* Entry i, which in CSR and CSC lies in `line`. Returns whether it is sound. One that is not
+ * becomes a loop at vertex 0, so the batch has no index out of range. */
 ON_HOST_AND_DEVICE static inline bool load_arc(const caller_arcs *a, int32_t i, int32_t line,
                                                arc_ends *arcs)
 {

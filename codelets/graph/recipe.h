@@ -120,6 +120,7 @@ ON_HOST_AND_DEVICE static inline arc_ends ssca2_arc(const graph_recipe *graph,
     if (place >= graph->largest_clique) {
         int k = place - graph->largest_clique;
         to = (from + (1 << k)) & (graph->vertices - 1);
+        /* The arc over 2^k vertices is kept in one case of 2^(k + 1), if it leaves the clique. */
         is_kept = (to < clique[0] || to >= clique[1]) &&
                   random_word(graph->arc_key, slot) >> (63 - k) == 0;
     } else if (to < clique[1]) {

@@ -12,6 +12,7 @@ static void find_places(int32_t *offsets, int32_t first_vertex, int32_t end_vert
         end += offsets[v];
         offsets[v] = end;
     }
+    /* Backwards, so that a vertex's arcs keep their order and its offset ends at the first. */
     for (int32_t i = count - 1; i >= 0; i--) {
         vertices[i] = --offsets[vertices[i]] - first_arc;
     }
@@ -25,6 +26,7 @@ static inline void scatter(char *to, const char *from, size_t size, const int32_
     }
 }
 
+/* Each size is a constant where scatter is inlined, so its memcpy becomes one move. */
 static void permute(void *array, int size, int32_t first, const int32_t *places, int32_t count,
                     void *spare)
 {
@@ -59,6 +61,7 @@ static void sort_cpu(const coppice_worker *self, void *const *data, const void *
             permute(data[5], weight_bytes(a->form.type), first, places, count, data[3]);
         }
     }
+    /* The closing offset is no vertex's, so the task with the last bucket writes it. */
     if (first_vertex_of(a, a->end_bucket) == a->vertices) {
         offsets[a->vertices] = a->end_arc;
     }

@@ -53,6 +53,7 @@ static void permute(void *array, int size, int32_t first, radix_sort sorted, cud
     }
 }
 
+// One stable sort by vertex serves all the buckets, and its permutation is applied to each array.
 void sort_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &a = *static_cast<const sort_arguments *>(arguments);

@@ -1,6 +1,7 @@
 #include "codelets/graph/survey.h"
 
-/* Past the position of any arc. */
+/* Past the position of any arc. A bad arc thus skips the surveys, which would read a half-filled
+ * batch. */
 static const int64_t AFTER_ALL_ARCS = INT64_C(1) << 47;
 
 static void survey_cpu(const coppice_worker *self, void *const *data, const void *arguments)

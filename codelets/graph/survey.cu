@@ -24,6 +24,8 @@ static __device__ void merge_weights(survey *all, survey mine)
     }
 }
 
+// A thread block counts in shared memory, so it needs a global atomic for each bucket and not for
+// each arc. The grid has a fixed size, since only the batch knows how many arcs it has.
 static __global__ void __launch_bounds__(THREADS)
     count_arcs(survey_arguments a, survey *result, void *ends, const void *weights)
 {

@@ -8,7 +8,8 @@
 #include <string.h>
 
 /* The counts by bucket follow it, as int32_t: of the arcs' tails, then of their heads. For a
- * symmetric graph the second leave out loops, which have no reverse. */
+ * symmetric graph the second leave out loops, which have no reverse. The least weight is kept
+ * negated, so that both extremes are maxima and start as zeros. */
 typedef struct survey {
     int32_t arcs;
     int32_t has_fraction;
@@ -43,6 +44,7 @@ ON_HOST_AND_DEVICE static inline void note_weight(survey *found, double weight)
     unsigned long long negated = key_of_weight(-weight);
     found->greatest = key > found->greatest ? key : found->greatest;
     found->greatest_negated = negated > found->greatest_negated ? negated : found->greatest_negated;
+    /* From 2^53 on every double is whole, and the cast could overflow. */
     found->has_fraction |= fabs(weight) < 0x1p53 && (double)(int64_t)weight != weight;
 }
 

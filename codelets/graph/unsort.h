@@ -38,6 +38,8 @@ ON_HOST_AND_DEVICE static inline void unsort_arc(const unsort_arguments *a, cons
         return;
     }
     const int32_t *offsets = at->lists.offsets;
+    /* A galloping search: short for a core, whose last tail is near, and logarithmic for a GPU's
+     * thread, which starts from 0. */
     int64_t step = 1;
     while (*tail + step < a->shape.vertices && offsets[*tail + step] <= arc) {
         step *= 2;
@@ -49,6 +51,7 @@ ON_HOST_AND_DEVICE static inline void unsort_arc(const unsort_arguments *a, cons
     at->window[place] = a->shape.first + *tail + a->base;
     at->window[a->count + place] = at->lists.neighbours[arc] + a->base;
     if (a->type != WEIGHTS_ONE) {
+        /* The tails and the heads together take the room of `count` doubles. */
         ((double *)at->window)[a->count + place] = weight_at(at->weights, a->type, arc);
     }
 }

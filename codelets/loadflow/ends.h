@@ -52,6 +52,7 @@ RULE int32_t column_of(const flow_job *job, int array, int32_t p)
 RULE phasor load_at(const flow_job *job, int64_t scenario, int32_t p)
 {
     phasor base = job->net.load[p];
+    /* A negative load is generation, which the scale leaves alone. */
     double scale = job->rows[SCALES] != NULL && base.re >= 0 ? *row_of(job, SCALES, scenario) : 1;
     phasor load = {scale * base.re, scale * base.im};
     double per_kw = 1 / job->net.shape.base_kw;
@@ -63,6 +64,7 @@ RULE phasor load_at(const flow_job *job, int64_t scenario, int32_t p)
     if (reactive >= 0) {
         load.im = row_of(job, LOADS_KVAR, scenario)[reactive] * per_kw;
     } else if (active >= 0) {
+        /* With kW alone the bus keeps its power factor. */
         load.im = base.re != 0 ? load.re * base.im / base.re : base.im;
     }
     return load;
@@ -98,6 +100,7 @@ RULE flow_tally empty_tally(void)
     return none;
 }
 
+/* A tie goes to the lowest bus, so tallies merge to the same in any order. */
 RULE void note_voltages(flow_tally *tally, double lowest, int32_t lowest_bus, double highest,
                         int32_t highest_bus)
 {
@@ -130,6 +133,8 @@ RULE flow_tally merged_tallies(flow_tally a, flow_tally b)
     return a;
 }
 
+/* On a GPU the scenarios share the block, and a plain read spares those that set no record an
+ * atomic. On cores no two tasks write one element at once. */
 RULE void note_extreme(extreme_bits *so_far, double square, bool is_outside)
 {
     unsigned long long bits = 0;

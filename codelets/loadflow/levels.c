@@ -82,6 +82,8 @@ void submit_level_step(coppice_context *context, flow_blocks blocks, const flow_
 {
     level_arguments arguments = {*batch, step};
     coppice_task work = flow_task(&level_codelet, blocks, batch);
+    /* The members share all that is written, the state too. The caller puts a fence between
+     * steps. */
     for (int i = 0; i < operand_count(&work); i++) {
         work.operands[i].mode =
             work.operands[i].mode == COPPICE_READ ? COPPICE_READ : COPPICE_CONCURRENT;

@@ -23,6 +23,7 @@ RULE regulation view_regulation(const feeder *net, phasor *base)
     regulation at;
     at.notes = (regulation_notes *)base;
     at.buses = (regulator *)(at.notes + 1);
+    /* Pivots change the tableau, so a scenario needs its own copy only if some bus has a limit. */
     at.tableau = net->shape.has_limits ? (double *)(at.buses + net->shape.held) : net->held_inverse;
     return at;
 }

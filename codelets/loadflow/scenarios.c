@@ -112,6 +112,7 @@ static void scenarios_cpu(const coppice_worker *self, void *const *data, const v
         for (int l = 0; l < width; l++) {
             bool converged = has_converged(changes[l], before[l], job.batch.tolerance);
             before[l] = changes[l];
+            /* A lane that has no scenario left goes on iterating its last, and is ignored. */
             if (at[l].scenario >= job.batch.count ||
                 (++iterations[l] < job.batch.most_iterations && !converged)) {
                 continue;

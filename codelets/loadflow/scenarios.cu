@@ -80,6 +80,7 @@ __device__ __forceinline__ int64_t widest_of(long long mine, thread_set threads,
     if (threadIdx.x == 0) {
         atomicMax(&grid->widest_change[iteration % 2], mine);
     }
+    // The other word is cleared for the next iteration, so no barrier is spent on that.
     if (threads.member == 0) {
         grid->widest_change[(iteration + 1) % 2] = 0;
     }
@@ -183,6 +184,7 @@ template <bool HAS_HELD> void launch_grid(flow_job job, cudaStream_t stream)
 {
     // Before CUDA 12.5 a cooperative launch takes no pointer to a function.
     const void *kernel = reinterpret_cast<const void *>(solve_by_grid<HAS_HELD>);
+    // A barrier over the grid needs all its thread blocks to be resident at once.
     int processors = device_attribute(cudaDevAttrMultiProcessorCount);
     int resident = 0;
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, GRID_THREADS, 0);
@@ -197,11 +199,13 @@ template <bool HAS_HELD> void launch(const flow_job &job, cudaStream_t stream)
     int64_t teams =
         min(int64_t{job.batch.count}, (job.batch.scratch_bytes - GRID_SPACE_BYTES) / state_bytes);
     if (state_bytes <= LARGEST_SHARED_STATE) {
+        // A kernel must ask for more than 48 KiB of shared memory.
         cudaFuncSetAttribute(solve_by_blocks<true, HAS_HELD>,
                              cudaFuncAttributeMaxDynamicSharedMemorySize, LARGEST_SHARED_STATE);
         solve_by_blocks<true, HAS_HELD>
             <<<job.batch.count, BLOCK_THREADS, state_bytes, stream>>>(job);
     } else if (is_wide(job.net.shape) && teams < FEW_SCENARIOS) {
+        // With a thread block each, so few scenarios would leave most of the GPU idle.
         launch_grid<HAS_HELD>(job, stream);
     } else {
         solve_by_blocks<false, HAS_HELD><<<teams, BLOCK_THREADS, 0, stream>>>(job);

@@ -112,7 +112,7 @@ coppice_cost flow_cost(feeder_shape shape, int64_t count);
 void submit_scenarios(coppice_context *context, flow_blocks blocks, const flow_batch *batch,
                       bool on_cores);
 
-/* A thread block keeps a state of up to this size in shared memory. */
+/* A thread block keeps a state of up to this size in shared memory. That is about 2,000 buses. */
 enum { LARGEST_SHARED_STATE = 96 << 10 };
 
 /* A network whose levels are worth sharing among all threads or cores. */

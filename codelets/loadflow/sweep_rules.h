@@ -141,6 +141,8 @@ RULE void NAMED(close_loops)(const feeder *net, const NAMED(state) * at, thread_
         NAMED(measure_loop_gap)(net, at, l);
     }
     WAIT(threads);
+    /* The loops' paths to the slacks overlap, so one thread adds all the currents, in a fixed
+     * order. */
     for (int32_t l = 0; l < loops && threads.member == 0; l++) {
         PAIR current;
         memset(&current, 0, sizeof current);
@@ -164,6 +166,7 @@ RULE void NAMED(hold_voltages)(const feeder *net, const NAMED(state) * at, threa
         NAMED(voltage_ahead)(net, at, net->held[h].position, &voltage);
         at->held_voltage[h] = voltage;
         double wanted = net->held[h].voltage;
+        /* Close to the difference of the magnitudes, without a square root. */
         REAL gap =
             (wanted * wanted - voltage.re * voltage.re - voltage.im * voltage.im) / (2 * wanted);
         memcpy(by_lane, &gap, sizeof gap);
@@ -207,6 +210,7 @@ RULE void NAMED(compensate)(const feeder *net, const NAMED(state) * at, thread_s
     if (has_held) {
         NAMED(hold_voltages)(net, at, threads, widest);
     }
+    /* The held buses' new currents have opened the loops again. */
     if (net->shape.loops > 0 && has_held) {
         NAMED(close_loops)(net, at, threads);
     }

@@ -110,6 +110,7 @@ static void update_cpu(const coppice_worker *self, void *const *data, const void
     _Alignas(64) char to_stops[sizeof(label) * TILE * TILE];
     for (int32_t top = 0; top < given.strip.rows; top += TILE) {
         char *rows = (char *)data[0] + cell_of(&given.strip, top, 0) * bytes;
+        /* The stops' own columns change below, and every tile must start from them as they were. */
         copy_tile(to_stops, rows + given.stop * bytes, given.strip);
         for (int64_t left = 0; left < given.strip.pitch; left += TILE) {
             for (int64_t row = 0; row < TILE; row++) {
@@ -155,6 +156,7 @@ void submit_floyd_pivot(coppice_context *context, coppice_block *pivot, coppice_
 void submit_floyd_update(coppice_context *context, coppice_block *strip, coppice_block *pivot,
                          floyd_arguments given)
 {
+    /* The strip with the next step's stops goes first, since all the others wait for its pivot. */
     int32_t next = given.stop + TILE - given.first;
     bool has_next_pivot = next >= 0 && next < given.strip.rows;
     submit_task(

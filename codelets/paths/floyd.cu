@@ -88,7 +88,8 @@ __global__ void __launch_bounds__(PIVOT_THREADS)
     }
 }
 
-// The stops' columns, transposed tile by tile.
+// The stops' columns, transposed tile by tile. The update changes them while other thread blocks
+// still need them as they were.
 template <typename Cell>
 __global__ void copy_columns(floyd_arguments given, Cell *copy, const Cell *cells)
 {
@@ -106,6 +107,8 @@ constexpr int UPDATE_THREADS = 128;
 constexpr int OWN_ROWS = 8; // by four columns, in a thread's registers
 constexpr int DEPTH = 32;   // stops in shared memory
 
+// A thread block for each tile. The stops come DEPTH at a time, and all threads must be done with
+// those before the next replace them.
 template <typename Cell>
 __global__ void __launch_bounds__(UPDATE_THREADS)
     update(int64_t pitch, Cell *cells, const four<Cell> *columns, const four<Cell> *pivot)

@@ -94,6 +94,7 @@ SHARED_RULE label label_of(label_rule rule, double distance)
     distance += 0.0; /* minus zero would order last */
     memcpy(&bits, &distance, sizeof bits);
     if (distance_rule(rule) == SIGNED) {
+        /* A negative double has all its bits flipped, and any other only its sign. */
         return bits ^ (-(bits >> 63) | SIGN_BIT);
     }
     return distance_rule(rule) == NARROW ? (uint32_t)distance : bits;
@@ -125,6 +126,7 @@ SHARED_RULE label upward_sum(double a, double b)
 #ifdef __CUDA_ARCH__
     return label_of(SIGNED, __dadd_ru(a, b));
 #else
+    /* Knuth's two-sum finds what the rounding lost. The next label is the next double. */
     double sum = a + b;
     double share_of_b = sum - a;
     double lost = (a - (sum - share_of_b)) + (b - share_of_b); /* exact, or NaN after infinity */
@@ -132,6 +134,7 @@ SHARED_RULE label upward_sum(double a, double b)
 #endif
 }
 
+/* A NARROW label and a length have 31 bits each, so their sum does not wrap. */
 SHARED_RULE label extend(label_rule rule, label distance, label length)
 {
     if (distance_rule(rule) == SIGNED) {

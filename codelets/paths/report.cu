@@ -58,6 +58,7 @@ __device__ void read_cell(const report_job &job, int row, int column, int32_t &p
 // A tile of 32 by 32 is read as the table has it, and written by rows.
 template <typename Value> __global__ void write_rows(report_job job, int columns)
 {
+    // The extra column keeps the cells of one column in different banks.
     __shared__ Value tile[32][33];
     int across = blocks_for(columns, 32);
     int top = blockIdx.x / across * 32;

@@ -126,6 +126,8 @@ SHARED_RULE int32_t scan(relaxation *state, fixed_format format, int32_t tail)
             continue;
         }
         if (nodes[head].depth > 0) {
+            /* The arc lowers a vertex on the tail's own path, so it closes a negative cycle.
+             * Otherwise all below the head are stale now. */
             if (is_in_subtree(nodes, head, tail)) {
                 return arc;
             }
@@ -171,6 +173,7 @@ static double write_lengths(const relaxation *state, double *potentials, double 
         for (int32_t arc = state->lists.offsets[tail]; arc < state->lists.offsets[tail + 1];
              arc++) {
             double drop = potentials[tail] - potentials[state->lists.neighbours[arc]];
+            /* Rounded potentials could leave a length a little below 0. */
             lengths[arc] = fmax(weight_of(state, arc) + drop, 0);
             longest = fmax(longest, lengths[arc]);
         }
@@ -198,6 +201,7 @@ static void reweight_cpu(const coppice_worker *self, void *const *data, const vo
         int32_t tail = state.first_queued;
         state.first_queued = nodes[tail].next_queued;
         nodes[tail].next_queued = NOT_QUEUED;
+        /* A stale vertex will fall again and be queued anew, so a scan now would be in vain. */
         int32_t arc = nodes[tail].depth > 0 ? scan_vertex(&state, tail) : -1;
         if (arc >= 0) {
             *outcome = (reweighting){write_cycle(nodes, tail, state.lists.neighbours[arc], data[3]),

@@ -114,6 +114,7 @@ SHARED_RULE bool take_if_near(label_rule rule, const round_job *job, int32_t ver
         note_best(counts, round_note(job->given.round, key));
         return false;
     }
+    /* The bit is cleared before the visit reads the label, so a later fall sets it again. */
     uint32_t *word = &job->pending[vertex / 32];
     BY_DEVICE((atomicAnd(word, ~bit_of(vertex)), __threadfence()),
               (void)__atomic_fetch_and(word, ~bit_of(vertex), __ATOMIC_ACQ_REL));

@@ -22,6 +22,9 @@ static inline int32_t *near_at(const piles *own, int32_t index)
     return &own->near[index < own->vertices ? index : index - own->vertices];
 }
 
+/* The marks keep a vertex from being twice in either pile, so each needs room for all vertices
+ * once. One that turns near stays in the far pile, until move_window drops it by its infinite
+ * key. */
 static inline void make_pending(piles *own, int32_t vertex, float key)
 {
     own->keys[vertex] = key < own->keys[vertex] ? key : own->keys[vertex];
@@ -223,6 +226,8 @@ VECTORISED static void search_group_cpu(const coppice_worker *self, void *const 
     }
 }
 
+/* A core has a key, two places in piles and a mark for each vertex. A GPU's layouts are in
+ * search_one.cu and search_group.cu. With `on_gpu` the block suits either kind of worker. */
 int64_t search_work_bytes(const path_graph *graph, label_table table, bool on_gpu)
 {
     int64_t n = key_pitch(graph->vertices);

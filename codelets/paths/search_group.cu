@@ -18,6 +18,7 @@ constexpr int MOST_HUBS = 256;
 constexpr int IN_FLIGHT = 4; // arcs of a warp
 
 struct front {
+    // A whole segment may join a queue that is just too short for a visit.
     int queue[SEGMENT + WORTH_A_VISIT];
     int hubs[MOST_HUBS];
     int count;
@@ -100,6 +101,8 @@ __device__ __forceinline__ void visit_queue(const search_job &job, unsigned *key
     __syncthreads();
     for (int hub = 0; hub < min(own.hub_count, MOST_HUBS); hub++) {
         int tail = own.hubs[hub];
+        // All warps share a hub. Each hub starts at another warp, so that the last, partial stride
+        // does not always fall to the same ones.
         int first = __ldg(&offsets[tail]) + (threadIdx.x / 32 + 7 * hub) % 32 * 32;
         relax<RULE>(job, keys, tail, first, __ldg(&offsets[tail + 1]), THREADS, least);
     }

@@ -14,6 +14,7 @@ namespace
 namespace cg = cooperative_groups;
 
 constexpr int THREADS = 1024;
+// The threads that share a run.
 constexpr int RUN_THREADS = 8;
 constexpr int IN_FLIGHT = 4; // arcs of a thread
 constexpr int STAGED = 10240;
@@ -40,6 +41,7 @@ struct work_space {
     unsigned *is_pending;
 };
 
+// The counts take the first 256 bytes. search_work_bytes must agree with this layout.
 work_space work_space_of(const search_job &job)
 {
     int n = key_pitch(job.given.table.pitch);
@@ -125,6 +127,7 @@ __device__ void split(const search_job &job, const work_space &work, const int *
             if (key <= threshold) {
                 list = {vertex, __ldg(&job.lists.offsets[vertex]),
                         __ldg(&job.lists.offsets[vertex + 1])};
+                // Labels fall only in the other phase, so no fall is missed here.
                 atomicAnd(&work.is_pending[vertex / 32], ~bit_of(vertex));
             } else {
                 next.add(vertex);
@@ -166,6 +169,7 @@ __device__ void relax(const search_job &job, const work_space &work, int runs, n
             }
 #pragma unroll
             for (int j = 0; j < IN_FLIGHT; j++) {
+                // An arc past the end meets the label 0, which no offer is below.
                 old[j] = first + j * RUN_THREADS < end ? fresh_label<RULE>(job.cells, heads[j]) : 0;
             }
 #pragma unroll
@@ -234,6 +238,7 @@ __global__ void __launch_bounds__(THREADS) search_one(search_job job, work_space
     int n = key_pitch(job.given.table.pitch);
     float width = job.given.narrowest;
     start<RULE>(job, work, own);
+    // The counts take turns in threes and the lists in twos, so only the round modulo 6 matters.
     for (int round = 0;; round = (round + 1) % 6) {
         grid.sync();
         round_counts *now = &work.rounds[round % 3];
@@ -250,6 +255,7 @@ __global__ void __launch_bounds__(THREADS) search_one(search_job job, work_space
         next_list next{own, &work.rounds[(round + 1) % 3], work.lists + (round + 1) % 2 * n,
                        NO_KEY};
         split<RULE>(job, work, work.lists + round % 2 * n, count, least + width, now, next);
+        // A long list may have filled much of the stage with waiting vertices, and relax adds more.
         if (count > int(gridDim.x) * STAGED / 4) {
             __syncthreads();
             next.flush();
@@ -264,6 +270,7 @@ template <label_rule RULE> void launch(const coppice_worker *self, const search_
 {
     int processors = device_attribute(cudaDevAttrMultiProcessorCount);
     int64_t size = int64_t{all.given.arcs} + all.given.table.pitch;
+    // A barrier over the grid needs all its thread blocks to be resident at once.
     int blocks = min(processors, blocks_for(size, 16 * THREADS));
     work_space work = work_space_of(all);
     for (int row = 0; row < all.given.table.rows; row++) {

@@ -45,6 +45,8 @@ SHARED_RULE message pack_vertex(search_rule rule, const search_view *view, int32
     if (rule == RULE_COLOUR) {
         packed.made.value = view->value[vertex];
     } else if (rule != RULE_REACH) {
+        /* The count has fallen from 0 by all the offers. It starts again, so that none is sent
+         * twice. */
         packed.made.value = -view->value[vertex];
         view->value[vertex] = 0;
     }

@@ -28,6 +28,7 @@ __global__ void __launch_bounds__(32 * WARPS) order_tiles(order_view view)
         unsigned alike = __match_any_sync(WHOLE_WARP, digit);
         int target = digit >= 0 ? cursors[digit] + __popc(alike & (bit_of(lane) - 1)) : 0;
         __syncwarp();
+        // The last lane of each digit moves its cursor, now that all have read it.
         if (digit >= 0 && alike >> lane == 1) {
             cursors[digit] = target + 1;
         }

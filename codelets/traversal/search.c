@@ -1,5 +1,6 @@
 #include "codelets/traversal/search.h"
 
+/* view_search takes the blocks in this order, and by the same tests. */
 void set_search_operands(coppice_task *work, const search_state *state, coppice_operand other)
 {
     coppice_operand *next = work->operands;

@@ -121,7 +121,9 @@ SHARED_RULE bool take_offer(search_rule rule, const search_view *view, int32_t v
     if (rule == RULE_LEVEL) {
         raise_to(&view->extra[vertex], made.extra);
     }
-    /* The counts of closed vertices, and of other owners', start at 0 and only fall. */
+    /* The counts of closed vertices, and of other owners', start at 0 and only fall. So one offer
+     * alone gets true: the last that an own vertex waits for, or the first to another owner's since
+     * the last letter. */
     int32_t old = add_to(&view->value[vertex], -made.value);
     return old == (is_within(view->own, vertex) ? made.value : 0);
 }

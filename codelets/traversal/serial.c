@@ -28,6 +28,7 @@ static void kahn_cpu(const coppice_worker *self, void *const *data, const void *
     int32_t *stack = data[5];
     tally done = {0};
     for (int32_t word = 0; word < bitmap_words(vertices); word++) {
+        /* The word is read again after each chain, which may have closed more of its vertices. */
         for (uint32_t open = ~view.closed[word] & bits_below(vertices, word); open != 0;
              open &= (open - 1) & ~view.closed[word]) {
             int32_t vertex = 32 * word + __builtin_ctz(open);
@@ -63,6 +64,7 @@ static void walk_cpu(const coppice_worker *self, void *const *data, const void *
         vertex++;
     }
     int32_t end = 0;
+    /* A vertex that the walk has passed holds its place in the walk, inverted. */
     while (predecessors[vertex] >= 0) {
         int32_t before = predecessors[vertex];
         predecessors[vertex] = ~end;
@@ -76,6 +78,7 @@ static void walk_cpu(const coppice_worker *self, void *const *data, const void *
         lowest = walk[i] < vertex ? i : lowest;
         vertex = walk[i] < vertex ? walk[i] : vertex;
     }
+    /* The walk ran against the arcs. These turn it round, and bring its lowest vertex first. */
     reverse(walk, walk + lowest + 1);
     reverse(walk + lowest + 1, walk + end - start);
     add_to_tally(data[0], (tally){.found = (unsigned)(end - start)});

@@ -1,5 +1,7 @@
 #include "codelets/traversal/spread.h"
 
+/* The ring cannot overflow: a piece of the bitmap adds at most 512 vertices, to a queue that is at
+ * most half full. */
 enum { QUEUE = 2048, PIECE_WORDS = 16, LEAST_PENDING = 16, LOOK_AHEAD = 4 };
 
 /* One member's vertices to visit, in a ring. */
@@ -78,6 +80,7 @@ SHARED_RULE void spread(search_rule rule, front *own, team_member member)
             visit_next(rule, own, own->counts.work < CORE_QUOTA ? QUEUE / 2 : 0);
         }
     }
+    /* All that it took from the bitmap are visited, whatever the quota, so every task advances. */
     for (uint32_t end = own->tail; own->head != end;) {
         visit_next(rule, own, QUEUE);
     }

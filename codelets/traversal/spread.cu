@@ -52,6 +52,8 @@ __device__ bool list_hub(const spreading &job, offer made, int first, int degree
     int length = max(HUB_DEGREE / 2, blocks_for(degree, MOST_RUNS_OF_HUB));
     int runs = blocks_for(degree, length);
     int at = atomicAdd(&job.hubs->count[job.launch], runs);
+    // spread_hubs visits every slot that the count covers, so a hub that does not fit leaves empty
+    // runs in them.
     int end = at + runs <= HUB_RUNS ? first + degree : 0;
     for (int r = 0; r < runs && at + r < HUB_RUNS; r++) {
         job.hubs->runs[at + r] = {made, {first + r * length, min(first + (r + 1) * length, end)}};
@@ -98,6 +100,7 @@ __device__ int visit(const spreading &job, front &own, const int *vertices, int 
         int total = lay_out<RULE>(job, own, threadIdx.x < size ? vertices[batch + threadIdx.x] : -1,
                                   counts);
         for (int arc = threadIdx.x; arc < total; arc += THREADS) {
+            // The arc belongs to the last vertex that starts at or before it.
             int from = 0;
             for (int step = (1 << (32 - __clz(size - 1))) / 2; step > 0; step /= 2) {
                 from += own.starts[from + step] <= arc ? step : 0;
@@ -150,12 +153,14 @@ __global__ void __launch_bounds__(THREADS, THREADS_OF_A_MULTIPROCESSOR / THREADS
     int *next = own.found;
     int steps = 0;
     do {
+        // The front must be complete, and all must have read its count, before that is reset.
         __syncthreads();
         if (threadIdx.x == 0) {
             own.found_count = 0; // lay_out's barrier comes before its first use
         }
         steps += visit<RULE>(job, own, vertices, count, next, counts);
         count = own.found_count;
+        // The two lists change places; each has room for FOLLOWED.
         int *visited = vertices;
         vertices = next;
         next = visited;

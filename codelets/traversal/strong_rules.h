@@ -15,6 +15,7 @@ SHARED_RULE bool choose_pivot(step_view *step, int32_t vertex)
     float paths = (float)(out[1] - out[0]) * (float)(in[1] - in[0]);
     uint32_t key = 0;
     memcpy(&key, &paths, sizeof key);
+    /* The vertex is inverted, so that of equals the lowest wins. */
     note_best(&step->counts, (unsigned long long)key << 32 | ~(uint32_t)vertex);
     return false;
 }

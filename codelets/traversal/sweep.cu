@@ -22,6 +22,7 @@ __device__ int look_as_warp(const sweep_view &view, int vertex, index_range arcs
 #pragma unroll
         for (int k = 0; k < IN_FLIGHT; k++) {
             int arc = start + 32 * k + threadIdx.x % 32;
+            // A lane past the end reads the last arc, so that no branch stands between the loads.
             int seen = look_at(KIND, &view, vertex, min(arc, arcs.end - 1));
             outcome = arc < arcs.end ? merge_outcomes(KIND, outcome, seen) : outcome;
         }

@@ -126,6 +126,7 @@ SHARED_RULE tally tally_of_sweep(const sweep_view *view, unsigned long long foun
 SHARED_RULE void record_word(sweep_kind kind, const sweep_view *view, int32_t word, uint32_t closed,
                              uint32_t found)
 {
+    /* Other vertices may see these bits within the same sweep, which only brings them in sooner. */
     if (kind == SWEEP_REACH && found != 0) {
         store_word((int32_t *)&view->closed[word], (int32_t)(closed | found));
     }

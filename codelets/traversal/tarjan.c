@@ -77,6 +77,8 @@ SHARED_RULE void search_from(tarjan *search, bool is_alone, int32_t vertex)
         int32_t reached =
             is_within(search->vertices, head) ? load_word(&search->lowest[head]) : FINISHED;
         if (reached == UNVISITED && claim(search, is_alone, head)) {
+            /* The cursor stays on this arc. After the return it is looked at again, and so passes
+             * the head's number on. */
             search->stack[depth] = vertex;
             search->cursors[depth++] = is_root ? arc : ~arc;
             vertex = head;
