@@ -5,8 +5,10 @@
  * This header has a file that is being read: what its head says, and how its format parses a
  * piece of it. A format is a source with an `open_` function, which reads the head and sets
  * `syntax`. To add one, give it a value in coppice_graph_format and declare that function below.
- * Then give it a name, its extensions and a case in open.c, and a writer in write.c. The command
- * has a list of its own, GRAPH_FORMATS.
+ * In open.c give it a name, its extensions and a case, and raise the bound in check_graph_format;
+ * a value after COPPICE_TSV is not a table. Add a writer to put_graph in write.c, which otherwise
+ * writes CSV. The command has a list of its own, GRAPH_FORMATS, and drivers/generate_graph.c knows
+ * which formats lose weights or vertices.
  *
  * Pieces are parsed side by side, so `parse` only reads the file's state, and notes what it
  * finds in the piece. It may be run on a piece again, so it must leave the text as it is if the
