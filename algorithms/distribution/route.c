@@ -30,6 +30,7 @@ coppice_status route_prepare(route *plan, int32_t columns)
 typedef struct local_rows {
     coppice_block *const *blocks;
     const double *array;
+    int64_t first; /* the row that the array starts with */
 } local_rows;
 
 static void aim_at_part(const route *plan, local_rows from, int part, gather_link *link)
@@ -37,9 +38,7 @@ static void aim_at_part(const route *plan, local_rows from, int part, gather_lin
     if (from.blocks != NULL) {
         link->source = from.blocks[part];
     } else {
-        const int64_t *starts = plan->from.starts;
-        link->in_place = from.array + (starts[part] -
-                                       starts[first_local_part(plan->home->context, &plan->from)]);
+        link->in_place = from.array + (plan->from.starts[part] - from.first);
     }
 }
 
@@ -89,12 +88,13 @@ static void submit_gathers(const route *plan, local_rows from, coppice_block *co
 void submit_route(const route *plan, coppice_block *const *from, coppice_block *const *to,
                   int32_t columns, coppice_order order)
 {
-    submit_gathers(plan, (local_rows){from, NULL}, to, columns, order);
+    submit_gathers(plan, (local_rows){.blocks = from}, to, columns, order);
 }
 
 void submit_route_in_place(const route *plan, const double *rows, coppice_block *const *to)
 {
-    submit_gathers(plan, (local_rows){NULL, rows}, to, 1, (coppice_order){0});
+    int64_t first = plan->from.starts[first_local_part(plan->home->context, &plan->from)];
+    submit_gathers(plan, (local_rows){.array = rows, .first = first}, to, 1, (coppice_order){0});
 }
 
 static coppice_status plan_packing(route *plan, parcels requests)
