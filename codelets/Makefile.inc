@@ -10,7 +10,6 @@ libcore_la_SOURCES += \
     codelets/array/fold.h \
     codelets/array/gather.c \
     codelets/array/gather.h \
-    codelets/array/largest.c \
     codelets/array/largest.h \
     codelets/array/radix.h \
     codelets/array/scan.c \

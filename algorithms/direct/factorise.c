@@ -39,12 +39,6 @@ static coppice_status describe_blocks(factorisation *factors)
     return plan_memory(factors);
 }
 
-static void keep_larger_size(void *into, const void *next, size_t bytes)
-{
-    (void)bytes;
-    *(int64_t *)into = larger(*(int64_t *)into, *(const int64_t *)next);
-}
-
 coppice_status describe_factors(factorisation *factors, const coppice_matrix *analysed)
 {
     const front_plan *plan = factors->plan;
@@ -57,7 +51,7 @@ coppice_status describe_factors(factorisation *factors, const coppice_matrix *an
         return COPPICE_OK;
     }
     TRY(agree(context, describe_blocks(factors)));
-    reduce(context, &bytes->peak, sizeof bytes->peak, keep_larger_size);
+    bytes->peak = (int64_t)highest_of_all(context, (uint64_t)bytes->peak);
     if (factors->allows_singular) {
         return COPPICE_OK;
     }

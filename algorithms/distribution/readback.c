@@ -49,6 +49,15 @@ const void *report_of(const reports *round, int owner, int kind)
     return report_at(round, where->rank, where->gpu, kind);
 }
 
+/* In the form that reduce takes. */
+static void keep_larger_magnitudes(void *into, const void *next, size_t bytes)
+{
+    double *largest = into;
+    for (size_t i = 0; i < bytes / sizeof *largest; i++) {
+        largest[i] = larger_magnitude(largest[i], ((const double *)next)[i]);
+    }
+}
+
 void read_largest(coppice_context *context, const partition *parts, coppice_block *const *blocks,
                   void *largest, int64_t bytes)
 {

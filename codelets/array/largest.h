@@ -11,7 +11,4 @@ ON_HOST_AND_DEVICE static inline double larger_magnitude(double largest, double 
     return isnan(largest) || fabs(value) <= largest ? largest : fabs(value);
 }
 
-/* The same for arrays of doubles, in the form that reduce takes. */
-void keep_larger_magnitudes(void *into, const void *next, size_t bytes);
-
 #endif

@@ -107,7 +107,7 @@ static coppice_status share_content(coppice_block *block, void *content, int64_t
     coppice_context *context = block->context;
     TRY(agree(context, check_content(block, content, bytes)));
     /* The least of the complements is the complement of the greatest. */
-    if (lowest_of_all(context, (uint64_t)bytes) != ~lowest_of_all(context, ~(uint64_t)bytes)) {
+    if (lowest_of_all(context, (uint64_t)bytes) != highest_of_all(context, (uint64_t)bytes)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the ranks ask for different numbers of bytes");
     }
     if (block->is_local) {

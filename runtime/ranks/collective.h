@@ -38,6 +38,12 @@ coppice_status allocate_object(coppice_context *context, const void *output, siz
 coppice_status require_memory(coppice_context *context, const char *purpose, double bytes);
 
 unsigned long long lowest_of_all(coppice_context *context, unsigned long long value);
+
+static inline unsigned long long highest_of_all(coppice_context *context, unsigned long long value)
+{
+    return ~lowest_of_all(context, ~value);
+}
+
 void broadcast(coppice_context *context, int root, void *data, int64_t bytes);
 
 /* `all` gets `bytes` from each rank, in rank order. */
