@@ -19,7 +19,8 @@ subtree_limits choose_subtree_limits(const front_plan *plan, subtree_weight whol
     double total = weight_microseconds(whole);
     double room = (double)task_memory_limit(context);
     double element = plan->asked.element_bytes;
-    /* A subtree's part of the widest slab of a vector is one block. */
+    /* A subtree's part of the widest slab of a vector is one block. This takes the vector's
+     * elements to be no larger than the factor's. */
     subtree_limits limits = {INFINITY, fmin(1024 * MEBIBYTE, room * 0.7) / element,
                              fmin(1024 * MEBIBYTE, room / 4) / (element * SLAB_WIDTH)};
     for (int p = 0; p < coppice_owner_count(context); p++) {

@@ -3,8 +3,9 @@
  *
  * The *cut* divides the tree. Below it lie subtrees, each of which is one task; above it lie fronts
  * that are cut into tiles. A plan has their shapes, owners and index maps, with sizes in elements.
- * It holds no values and does not change once it is made, so it can serve many factorisations.
- * Every rank has all fronts and owners, but only the maps that concern it. */
+ * It keeps no values, so it can serve many factorisations; they share only the buffers of its
+ * routes, which a solve may add to. Every rank has all fronts and owners, but only the maps that
+ * concern it. */
 #ifndef ALGORITHMS_FRONTS_PLAN_H
 #define ALGORITHMS_FRONTS_PLAN_H
 
