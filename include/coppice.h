@@ -26,6 +26,7 @@
 #include <coppice/network_io.h>
 #include <coppice/paths.h>
 #include <coppice/status.h>
+#include <coppice/table_io.h>
 #include <coppice/task.h>
 #include <coppice/toposort.h>
 #include <coppice/vector.h>

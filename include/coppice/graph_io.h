@@ -5,6 +5,7 @@
 
 #include <coppice/arrays.h>
 #include <coppice/graph.h>
+#include <coppice/table_io.h>
 
 typedef enum coppice_graph_format {
     COPPICE_ANY_GRAPH_FORMAT = 0, /* by the file's content and name */
@@ -19,12 +20,6 @@ typedef enum coppice_graph_format {
 
 /* "auto", "edges", "csv", "tsv", "dimacs", "metis", "mtx" or "tsort". */
 COPPICE_API const char *coppice_graph_format_name(coppice_graph_format format);
-
-typedef enum coppice_header {
-    COPPICE_FIND_HEADER = 0,
-    COPPICE_WITH_HEADER = 1,
-    COPPICE_WITHOUT_HEADER = 2
-} coppice_header;
 
 typedef enum coppice_weights {
     COPPICE_KEEP_WEIGHTS = 0,
