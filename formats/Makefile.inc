@@ -62,6 +62,7 @@ libcore_la_SOURCES += \
     formats/matrix/npy.h \
     formats/matrix/permutation.c \
     formats/matrix/read.c \
+    formats/matrix/read.h \
     formats/matrix/symmetry.c \
     formats/matrix/symmetry.h \
     formats/matrix/table.c \

@@ -2,8 +2,8 @@
 #include "codelets/integers.h"
 #include "formats/generate/graph_specs.h"
 #include "formats/graph/metis.h"
-#include "formats/matrix/boeing.h"
-#include "formats/matrix/market.h"
+#include "formats/matrix/read.h"
+#include "formats/matrix/symmetry.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
@@ -11,11 +11,8 @@
 
 static coppice_status read_arcs(source *input, triplets *arcs)
 {
-    if (is_market(input)) {
-        TRY(read_market_matrix(input, arcs));
-    } else {
-        TRY(is_boeing(input) ? read_boeing_matrix(input, arcs) : read_metis_graph(input, arcs));
-    }
+    TRY(matrix_format_of(input) != NO_MATRIX_FORMAT ? read_matrix_file(input, arcs, NULL)
+                                                    : read_metis_graph(input, arcs));
     return require_graph_shape(input->name, arcs->rows, arcs->columns);
 }
 

@@ -1,6 +1,6 @@
 /* Matrix files as graphs: an entry (i, j) is an arc from i to j. */
 #include "formats/graph/file.h"
-#include "formats/matrix/boeing.h"
+#include "formats/matrix/read.h"
 #include "runtime/call.h"
 
 static coppice_status parse_entries(const graph_file *file, piece *part)
@@ -36,9 +36,9 @@ static coppice_status adopt_shape(graph_file *file, int64_t rows, int64_t column
 coppice_status open_matrix(graph_file *file, triplets *arcs)
 {
     static const graph_syntax syntax = {.parse = parse_entries, .conclude = conclude_entries};
-    if (!is_market(&file->input) && is_boeing(&file->input)) {
+    if (matrix_format_of(&file->input) > MATRIX_MARKET) {
         file->has_weights = true;
-        TRY(read_boeing_matrix(&file->input, arcs));
+        TRY(read_matrix_file(&file->input, arcs, NULL));
         return adopt_shape(file, arcs->rows, arcs->columns, arcs->storage != COPPICE_GENERAL);
     }
     const market_header *header = &file->market;

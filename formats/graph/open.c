@@ -1,7 +1,7 @@
 /* Telling the formats of graph files apart. */
 #include "formats/graph/file.h"
 #include "formats/graph/table/sample.h"
-#include "formats/matrix/boeing.h"
+#include "formats/matrix/read.h"
 
 #include <string.h>
 
@@ -50,7 +50,7 @@ static coppice_status choose_format(graph_file *file)
 {
     const source *input = &file->input;
     coppice_graph_format named = format_named_by(input->name);
-    if (is_market(input) || is_boeing(input)) {
+    if (matrix_format_of(input) != NO_MATRIX_FORMAT) {
         file->format = COPPICE_MATRIX_MARKET;
     } else if (named != COPPICE_TSORT && is_dimacs(input)) {
         file->format = COPPICE_DIMACS;

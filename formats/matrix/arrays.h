@@ -1,7 +1,6 @@
 /* This room reads and writes matrices, vectors and orderings, serially and without a context. A
  * format of matrices has a test of the file's head and a reader that fills triplets, as in
- * boeing.h. read.c tries them in turn; graphs do so in ../graph/open.c, matrices.c and
- * laplacian.c.
+ * boeing.h. read.h tries them in turn, for graphs too.
  *
  * This header has the arrays that readers and generators fill, and hand out as library-made
  * descriptions. They grow with what has been read, so a header that lies cannot take the memory. */

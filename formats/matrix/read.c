@@ -1,4 +1,5 @@
-/* The public readers of matrices and vectors, which tell the formats apart. */
+#include "formats/matrix/read.h"
+
 #include "formats/matrix/boeing.h"
 #include "formats/matrix/market.h"
 #include "formats/matrix/table.h"
@@ -6,30 +7,80 @@
 
 #include <coppice/io.h>
 
-static coppice_status read_any_matrix(source *input, triplets *list)
+matrix_format matrix_format_of(const source *input)
 {
-    if (is_market(input)) {
-        return read_market_matrix(input, list);
+    return is_market(input) ? MATRIX_MARKET : is_boeing(input) ? HARWELL_BOEING : NO_MATRIX_FORMAT;
+}
+
+coppice_status read_matrix_file(source *input, triplets *list, coppice_file_info *info)
+{
+    (void)info;
+    return matrix_format_of(input) == HARWELL_BOEING ? read_boeing_matrix(input, list)
+                                                     : read_market_matrix(input, list);
+}
+
+/* What a public reader has beside its result. */
+typedef struct reading {
+    source input;
+    coppice_table_options options;
+    coppice_file_info info;
+} reading;
+
+static coppice_status start_reading(reading *file, const char *path,
+                                    const coppice_table_options *options)
+{
+    *file = (reading){.info.size = sizeof file->info};
+    TRY(read_sized(&file->options, sizeof file->options, options, "coppice_table_options"));
+    return source_open(&file->input, path);
+}
+
+static coppice_status end_reading(reading *file, coppice_status status, coppice_file_info *info)
+{
+    source_close(&file->input);
+    return status == COPPICE_OK && info != NULL
+               ? write_sized(info, &file->info, sizeof file->info, "coppice_file_info")
+               : status;
+}
+
+static coppice_status read_any_matrix(reading *file, triplets *list)
+{
+    source *input = &file->input;
+    if (matrix_format_of(input) != NO_MATRIX_FORMAT) {
+        return read_matrix_file(input, list, &file->info);
     }
-    if (is_boeing(input)) {
-        return read_boeing_matrix(input, list);
-    }
-    input->line_number = 1;
     return MALFORMED(input, "not a matrix file: it has neither a banner such as \"%%%%MatrixMarket "
                             "matrix coordinate real general\" nor a Harwell-Boeing header");
 }
 
-coppice_status coppice_read_matrix(const char *path, coppice_sparse **matrix)
+coppice_status coppice_read_matrix_with(const char *path, const coppice_table_options *options,
+                                        coppice_sparse **matrix, coppice_file_info *info)
 {
-    source input;
-    coppice_status status = source_open(&input, path);
-    triplets list = {.name = input.name};
-    status = status == COPPICE_OK ? read_any_matrix(&input, &list) : status;
-    source_close(&input);
-    return triplets_deliver(&list, status, matrix);
+    reading file;
+    coppice_status status = start_reading(&file, path, options);
+    triplets list = {.name = file.input.name};
+    status = status == COPPICE_OK ? read_any_matrix(&file, &list) : status;
+    return triplets_deliver(&list, end_reading(&file, status, info), matrix);
 }
 
-coppice_status coppice_read_dense(const char *path, int64_t rows, coppice_dense **dense)
+coppice_status coppice_read_matrix(const char *path, coppice_sparse **matrix)
+{
+    return coppice_read_matrix_with(path, NULL, matrix, NULL);
+}
+
+static coppice_status read_any_dense(reading *file, int64_t rows, coppice_dense *dense)
+{
+    source *input = &file->input;
+    switch (matrix_format_of(input)) {
+    case MATRIX_MARKET:
+        return read_market_dense(input, rows, dense);
+    default:
+        return read_table(input, rows, dense);
+    }
+}
+
+coppice_status coppice_read_dense_with(const char *path, int64_t rows,
+                                       const coppice_table_options *options, coppice_dense **dense,
+                                       coppice_file_info *info)
 {
     if (dense == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the place for the array is NULL");
@@ -42,13 +93,10 @@ coppice_status coppice_read_dense(const char *path, int64_t rows, coppice_dense 
     if (result == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    source input;
-    coppice_status status = source_open(&input, path);
-    if (status == COPPICE_OK) {
-        status = is_market(&input) ? read_market_dense(&input, rows, result)
-                                   : read_table(&input, rows, result);
-    }
-    source_close(&input);
+    reading file;
+    coppice_status status = start_reading(&file, path, options);
+    status = status == COPPICE_OK ? read_any_dense(&file, rows, result) : status;
+    status = end_reading(&file, status, info);
     if (status != COPPICE_OK) {
         coppice_dense_free(result);
         return status;
@@ -57,4 +105,9 @@ coppice_status coppice_read_dense(const char *path, int64_t rows, coppice_dense 
     result->stride = result->rows;
     *dense = result;
     return COPPICE_OK;
+}
+
+coppice_status coppice_read_dense(const char *path, int64_t rows, coppice_dense **dense)
+{
+    return coppice_read_dense_with(path, rows, NULL, dense, NULL);
 }

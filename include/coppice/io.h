@@ -10,6 +10,7 @@
 
 #include <coppice/arrays.h>
 #include <coppice/context.h>
+#include <coppice/table_io.h>
 
 /* Read a Matrix Market, Harwell-Boeing or Rutherford-Boeing file, told apart by content, as 32-bit
  * triplets. A symmetric file gives COPPICE_LOWER, any other COPPICE_GENERAL; a pattern gives ones.
@@ -25,6 +26,16 @@ COPPICE_API coppice_status coppice_read_laplacian(const char *path, coppice_spar
  * Free the result with coppice_dense_free. */
 COPPICE_API coppice_status coppice_read_dense(const char *path, int64_t rows,
                                               coppice_dense **dense);
+
+/* The same two, with options for a file that is a table, and an account of what was read and what
+ * was passed over. `options` and `info` may be NULL. */
+COPPICE_API coppice_status coppice_read_matrix_with(const char *path,
+                                                    const coppice_table_options *options,
+                                                    coppice_sparse **matrix,
+                                                    coppice_file_info *info);
+COPPICE_API coppice_status coppice_read_dense_with(const char *path, int64_t rows,
+                                                   const coppice_table_options *options,
+                                                   coppice_dense **dense, coppice_file_info *info);
 
 /* Whether `text` starts with the name of a matrix generator and a colon. */
 COPPICE_API int coppice_is_matrix_spec(const char *text);
