@@ -11,6 +11,8 @@ EXTRA_DIST = ruff.toml CHANGELOG.md LICENSE README.md quickstart setup docs buil
 AM_CPPFLAGS = -D_GNU_SOURCE -include $(top_builddir)/config.h \
     -I$(top_srcdir) -I$(top_srcdir)/include $(DEPENDENCY_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread $(WARNING_CFLAGS)
+cxx_dialect = -std=c++11 -fno-exceptions -fno-rtti
+AM_CXXFLAGS = $(cxx_dialect) -fvisibility=hidden $(WARNING_CXXFLAGS)
 
 # Programs are real executables, not libtool's scripts, and find the library relative to
 # themselves: debuggers run them as they are, and a build folder can be moved to another machine.
@@ -24,9 +26,10 @@ AM_LDFLAGS = -no-install -Wl,-rpath,'$$ORIGIN/.libs:$$ORIGIN/../.libs:$$ORIGIN/.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 libcore_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-libcore_la_LDFLAGS =
+# As C, so that the one file of C++ does not bring in libstdc++.
+libcore_la_LINK = $(LIBTOOL) $(AM_V_lt) --tag=CC --mode=link $(CCLD) $(CFLAGS) $(LDFLAGS) -o $@
 libcore_la_LIBADD = $(STARPU_LIBS) $(HWLOC_LIBS) $(MPI_LIBS) $(CUDA_LIBS) $(BLAS_LIBS) \
-    $(METIS_LIBS) $(AMD_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS)
+    $(METIS_LIBS) $(AMD_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS) $(UTF8PROC_LIBS)
 
 # -version-info follows the binary interface, not the release number.
 lib_LTLIBRARIES = libcoppice.la
@@ -102,7 +105,7 @@ test-programs: all-am $(check_LTLIBRARIES) $(check_PROGRAMS)
 # For .ci/lint.
 .PHONY: print-lint-flags print-sources
 print-lint-flags:
-	@echo -std=c11 $(AM_CPPFLAGS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(CHOLMOD_CFLAGS) $(CUDSS_CFLAGS) \
+	@echo $(AM_CPPFLAGS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(CHOLMOD_CFLAGS) $(CUDSS_CFLAGS) \
 	    $(PETSC_CFLAGS)
 print-sources:
 	@printf '%s\n' $(SOURCES)

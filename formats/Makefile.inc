@@ -86,7 +86,7 @@ libcore_la_SOURCES += \
     formats/network/sheet.h \
     formats/text/cells.c \
     formats/text/cells.h \
-    formats/text/decimal.c \
+    formats/text/decimal.cpp \
     formats/text/decimal.h \
     formats/text/destination.c \
     formats/text/destination.h \

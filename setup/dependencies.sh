@@ -17,6 +17,12 @@ have_compilers() {
     have_command "${c%% *}" && have_command "${cxx%% *}" && have_command make
 }
 
+have_fast_float() {
+    # shellcheck disable=SC2086  # each variable holds several words
+    ${CXX:-c++} ${CPPFLAGS:-} ${FAST_FLOAT_CFLAGS:-} -E -x c++ - \
+        <<<"#include <fast_float/fast_float.h>" >/dev/null 2>&1
+}
+
 have_autotools() {
     [[ -f $source_dir/configure ]] ||
         { have_command autoreconf && have_command automake && have_command libtoolize; }
@@ -61,6 +67,8 @@ find_missing() {
     need required hwloc libhwloc-dev have_module hwloc
     need required zlib zlib1g-dev have_module zlib
     need required Jansson libjansson-dev have_module jansson
+    need required utf8proc libutf8proc-dev have_module libutf8proc
+    need required fast_float libfast-float-dev have_fast_float
     need required "OpenBLAS, or another CBLAS named in BLAS_LIBS" libopenblas-dev have_blas
     need required LAPACKE liblapacke-dev have_lapacke
     need required METIS libmetis-dev have_header metis.h "${METIS_CFLAGS:-}"

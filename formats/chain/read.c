@@ -53,15 +53,14 @@ static bool is_gap(char c)
 static coppice_status take_number(number_list *list, const char **cursor)
 {
     const char *start = *cursor;
-    decimal number;
-    const char *end = scan_decimal(start, &number);
+    double value = 0;
+    const char *end = scan_number(start, start + strspn(start, "0123456789.+-eEdD"), &value);
     bool ends_well = end != NULL &&
                      (*end == '\0' || *end == '#' || is_gap(*end) || after_times_sign(end) != NULL);
-    double value = ends_well ? decimal_value(&number) : 0;
     size_t length = ends_well ? (size_t)(end - start) : strcspn(start, " \t,;");
     /* Fortran's 300-1 for 30 is more likely a slip here. */
     if (!ends_well || value < 1 || value != floor(value) ||
-        (number.has_exponent && strcspn(start, "eEdD") >= length)) {
+        (length > 4 && strchr("+-", end[-4]) != NULL && strcspn(start, "eEdD") >= length)) {
         return FAIL(COPPICE_MALFORMED_INPUT, "a dimension must be a positive integer, not \"%s\"",
                     excerpt_of(start, length).text);
     }

@@ -28,10 +28,10 @@ coppice_status coppice_generate_chain(const char *spec, uint64_t seed, int64_t *
         return FAIL(COPPICE_INVALID_ARGUMENT, "a chain needs a spec chain:N, and a place");
     }
     *dimensions = NULL;
-    decimal number;
-    const char *end = scan_decimal(spec + strlen(PREFIX), &number);
-    double count = end != NULL && *end == '\0' ? decimal_value(&number) : 0;
-    if (count < 1 || count != floor(count)) {
+    const char *end = spec + strlen(spec);
+    double count = 0;
+    if (scan_number(spec + strlen(PREFIX), end, &count) != end || count < 1 ||
+        count != floor(count)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "%s: the N of chain:N must be a whole number of 1 or more", spec);
     }

@@ -44,10 +44,8 @@ int coppice_is_graph_spec(const char *text)
 /* Returns the end of a whole number of 1 or more, or NULL. */
 static const char *scan_count(const char *text, double *count)
 {
-    decimal number;
-    const char *end = scan_decimal(text, &number);
-    *count = end != NULL ? decimal_value(&number) : 0;
-    return *count >= 1 && *count == floor(*count) ? end : NULL;
+    const char *end = scan_number(text, text + strlen(text), count);
+    return end != NULL && *count >= 1 && *count == floor(*count) ? end : NULL;
 }
 
 static coppice_status count_vertices(const char *spec, double size, graph_recipe *graph)

@@ -42,10 +42,10 @@ bool is_stencil_spec(const char *spec)
 static coppice_status parse_side(const char *spec, const stencil *shape, int64_t *side,
                                  int64_t *rows)
 {
-    decimal number;
-    const char *end = scan_decimal(spec + strlen(shape->prefix), &number);
-    double value = end != NULL && *end == '\0' ? decimal_value(&number) : 0;
-    if (value < 1 || value != floor(value)) {
+    const char *end = spec + strlen(spec);
+    double value = 0;
+    if (scan_number(spec + strlen(shape->prefix), end, &value) != end || value < 1 ||
+        value != floor(value)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "%s: the N of %sN must be a whole number of 1 or more", spec, shape->prefix);
     }

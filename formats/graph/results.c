@@ -32,11 +32,12 @@ static coppice_status table_status(const coppice_table *table)
 /* A negative number is safe, and is a usual name. */
 static bool would_run_as_formula(const char *name)
 {
-    decimal number;
+    double number = 0;
     const char *start = name + strspn(name, " \n");
-    const char *end = *start == '-' ? scan_decimal(start, &number) : NULL;
-    return *start != '\0' && strchr("=+-@\t", *start) != NULL &&
-           (end == NULL || *end != '\0' || number.has_exponent);
+    const char *end =
+        *start == '-' ? scan_number(start, start + 1 + strspn(start + 1, "0123456789."), &number)
+                      : NULL;
+    return *start != '\0' && strchr("=+-@\t", *start) != NULL && (end == NULL || *end != '\0');
 }
 
 /* Also where a reader would else guess another separator, trim it, or see a comment. */

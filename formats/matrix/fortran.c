@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { LARGEST_FORMAT_NUMBER = 9999 };
@@ -192,26 +193,47 @@ static void respell_exponent(char *rest)
     }
 }
 
+/* A division would round a second time, so the number is read again with a lower exponent. */
+static void move_point(const char *field, const char *rest, int places, double *value)
+{
+    double exponent = 0;
+    scan_number(rest + (*rest != '\0'), rest + strlen(rest), &exponent);
+    char text[2 * WIDEST_FIELD];
+    int length =
+        snprintf(text, sizeof text, "%.*sE%.0f", (int)(rest - field), field, exponent - places);
+    scan_number(text, text + length, value);
+}
+
+static bool is_number(const char *field, double *value)
+{
+    const char *end = field + strlen(field);
+    return scan_number(field, end, value) == end;
+}
+
 coppice_status fortran_next_value(fortran_run *run, double *value)
 {
     TRY(fortran_next_field(run));
-    decimal number;
-    const char *end = scan_decimal(run->field, &number);
-    if (end != NULL && *end != '\0' && !number.has_exponent) {
-        respell_exponent(run->field + (end - run->field));
-        end = scan_decimal(run->field, &number);
+    char *field = run->field;
+    char *digits = field + (*field == '+' || *field == '-');
+    char *rest = digits + strspn(digits, "0123456789.");
+    bool is_read = is_number(field, value);
+    if (!is_read && rest > digits) {
+        respell_exponent(rest);
+        is_read = is_number(field, value);
     }
-    if (end == NULL || *end != '\0') {
-        return refuse_value(run->input, run->field, strlen(run->field));
+    if (!is_read) {
+        return refuse_value(run->input, field, strlen(field));
     }
-    if (!number.has_point && number.mantissa != 0 && number.digits < run->format.decimals) {
+    bool has_point = memchr(digits, '.', (size_t)(rest - digits)) != NULL;
+    if (!has_point && digits + strspn(digits, "0") < rest && rest - digits < run->format.decimals) {
         return MALFORMED(run->input,
                          "the value %s has no decimal point, so Fortran would give it %d "
                          "decimals; write the point",
-                         run->field, run->format.decimals);
+                         field, run->format.decimals);
     }
-    number.exponent -= number.has_point ? 0 : run->format.decimals;
-    number.exponent -= number.has_exponent ? 0 : run->format.scale;
-    *value = decimal_value(&number);
-    return isfinite(*value) ? COPPICE_OK : refuse_value(run->input, run->field, strlen(run->field));
+    int places = (has_point ? 0 : run->format.decimals) + (*rest != '\0' ? 0 : run->format.scale);
+    if (places != 0) {
+        move_point(field, rest, places, value);
+    }
+    return isfinite(*value) ? COPPICE_OK : refuse_value(run->input, field, strlen(field));
 }

@@ -121,17 +121,15 @@ double take_literal(script *text)
         end += strspn(end, DIGITS);
     }
     char after = *end;
-    *end = '\0';
-    decimal number;
-    bool is_number = scan_decimal(text->at, &number) == end && !is_letter(after) &&
+    double number = 0;
+    bool is_number = scan_number(text->at, end, &number) == end && !is_letter(after) &&
                      (after != '.' || !is_digit(end[1]));
-    *end = after;
     if (!is_number) {
         refuse_here(text);
         return 0;
     }
     text->at = end;
-    return decimal_value(&number);
+    return number;
 }
 
 void skip_string(script *text)

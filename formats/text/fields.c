@@ -69,11 +69,18 @@ bool is_one_of(const char *text, size_t length, const char *const *words)
     return false;
 }
 
-static bool spells_nan_or_infinity(const char *field, size_t length)
+/* NaN if the bytes are not one number. */
+static double value_of(const char *field, size_t length)
+{
+    double value = 0;
+    return scan_number(field, field + length, &value) == field + length ? value : NAN;
+}
+
+static bool is_meant_as_number(const char *field, size_t length)
 {
     static const char *const spellings[] = {"nan", "inf", "infinity", NULL};
     size_t sign = length > 0 && (*field == '+' || *field == '-');
-    return is_one_of(field + sign, length - sign, spellings);
+    return !isnan(value_of(field, length)) || is_one_of(field + sign, length - sign, spellings);
 }
 
 coppice_status refuse_value(const source *input, const char *field, size_t length)
@@ -82,9 +89,8 @@ coppice_status refuse_value(const source *input, const char *field, size_t lengt
         return MALFORMED(input, "a value is missing%s",
                          input->unterminated ? "; the file may be truncated" : "");
     }
-    decimal number;
     excerpt shown = excerpt_of(field, length);
-    if (scan_decimal(field, &number) == field + length || spells_nan_or_infinity(field, length)) {
+    if (is_meant_as_number(field, length)) {
         return FAIL_AT(input, COPPICE_NOT_FINITE, "the value %s is not finite", shown.text);
     }
     return MALFORMED(input, "the value \"%s\" is not a number%s", shown.text,
@@ -94,10 +100,8 @@ coppice_status refuse_value(const source *input, const char *field, size_t lengt
 coppice_status take_value(const source *input, const char **cursor, double *value)
 {
     const char *field = skip_separators(*cursor);
-    decimal number;
-    const char *end = scan_decimal(field, &number);
-    *value = end != NULL && ends_field(*end) ? decimal_value(&number) : NAN;
-    if (end == NULL || !isfinite(*value)) {
+    const char *end = scan_number(field, input->line + input->length, value);
+    if (end == NULL || !ends_field(*end) || !isfinite(*value)) {
         return refuse_value(input, field, field_length(field));
     }
     *cursor = end;
@@ -127,8 +131,7 @@ static coppice_status take_spelled_count(const source *input, const char **curso
         return MALFORMED(input, "the %s is missing%s", what,
                          input->unterminated ? "; the file may be truncated" : "");
     }
-    decimal number;
-    double value = scan_decimal(field, &number) == field + length ? decimal_value(&number) : NAN;
+    double value = value_of(field, length);
     excerpt shown = excerpt_of(field, length);
     if (value != floor(value)) {
         return MALFORMED(input, "the %s \"%s\" is not a whole number%s", what, shown.text,
@@ -164,8 +167,7 @@ coppice_status take_dimension(const source *input, const char **cursor, const ch
 {
     const char *field = skip_separators(*cursor);
     size_t length = field_length(field);
-    decimal number;
-    if (scan_decimal(field, &number) == field + length && decimal_value(&number) > INT32_MAX) {
+    if (value_of(field, length) > INT32_MAX) {
         return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the %s %s is above the limit of %d", what,
                        excerpt_of(field, length).text, INT32_MAX);
     }
@@ -204,9 +206,7 @@ coppice_status expect_line_end(const source *input, const char *cursor, const ch
 bool starts_with_number(const char *text)
 {
     const char *field = skip_separators(text);
-    size_t length = field_length(field);
-    decimal number;
-    return scan_decimal(field, &number) == field + length || spells_nan_or_infinity(field, length);
+    return is_meant_as_number(field, field_length(field));
 }
 
 bool is_missing_value(const char *text, size_t length)

@@ -1,6 +1,7 @@
 /* Taking numbers from a line, with a message for each way in which that fails.
  *
- * Each `take_` call advances `*cursor` past one field. `what` names the field in messages. */
+ * Each `take_` call advances `*cursor` past one field of the input's current line. `what` names
+ * the field in messages. */
 #ifndef FORMATS_TEXT_FIELDS_H
 #define FORMATS_TEXT_FIELDS_H
 

@@ -38,11 +38,12 @@ coppice_status take_cell_value(const source *input, char *text, size_t length, c
                       length);
         *comma = '.';
     }
-    decimal digits;
-    *value = scan_decimal(text, &digits) == text + length ? decimal_value(&digits) : NAN;
+    if (scan_number(text, text + length, value) != text + length) {
+        *value = NAN;
+    }
     if (comma != NULL) {
         *comma = ',';
-    } else if (digits.has_point) {
+    } else if (memchr(text, '.', length) != NULL) {
         note_sighting(&marks->point, input, text, length);
         marks->point_is_decimal = marks->point_is_decimal || separator != ';' ||
                                   !may_group_thousands(text, length, strchr(text, '.'));

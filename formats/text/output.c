@@ -94,8 +94,8 @@ void output_brief_value(output *file, double value, char after)
     if (!is_plain_integer(value)) {
         char text[LONGEST_NUMBER];
         int length = snprintf(text, sizeof text, "%.15g%c", value, after);
-        decimal number;
-        if (scan_decimal(text, &number) != NULL && decimal_value(&number) == value) {
+        double read_back = 0;
+        if (scan_number(text, text + length, &read_back) != NULL && read_back == value) {
             output_bytes(file, text, (size_t)length);
             return;
         }

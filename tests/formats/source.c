@@ -113,9 +113,8 @@ static void test_endless_input_meets_a_limit(void **state)
 
 static void assert_as_strtod(const char *text)
 {
-    decimal number;
-    assert_ptr_equal(scan_decimal(text, &number), text + strlen(text));
-    double ours = decimal_value(&number);
+    double ours = 0;
+    assert_ptr_equal(scan_number(text, text + strlen(text), &ours), text + strlen(text));
     double theirs = strtod(text, NULL);
     if (ours != theirs || signbit(ours) != signbit(theirs)) {
         fail_msg("%s gives %a, not %a", text, ours, theirs);

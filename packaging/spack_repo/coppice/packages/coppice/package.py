@@ -30,12 +30,14 @@ class Coppice(AutotoolsPackage, CudaPackage):
     depends_on("m4", type="build")
     depends_on("pkgconfig", type="build")
 
+    depends_on("fast-float", type="build")
     depends_on("hwloc@2:")
     depends_on("jansson")
     depends_on("metis@5:")
     # The one BLAS whose threads Coppice can switch off while its tasks run.
     depends_on("openblas~ilp64")
     depends_on("suite-sparse")
+    depends_on("utf8proc")
     depends_on("zlib-api")
     depends_on("mpi", when="+mpi")
     depends_on("starpu@1.4.9:1.4 ~simgrid")
@@ -54,6 +56,7 @@ class Coppice(AutotoolsPackage, CudaPackage):
             "--without-cholmod",
             f"BLAS_CFLAGS=-I{spec['openblas'].prefix.include}",
             f"BLAS_LIBS={spec['openblas'].libs.ld_flags}",
+            f"FAST_FLOAT_CFLAGS=-I{spec['fast-float'].prefix.include}",
             *self.with_or_without("mpi"),
         ]
         if spec.satisfies("+mpi"):
