@@ -13,6 +13,8 @@ libcore_la_SOURCES += \
     formats/graph/feed.h \
     formats/graph/file.h \
     formats/graph/laplacian.c \
+    formats/graph/lookalikes.c \
+    formats/graph/lookalikes.h \
     formats/graph/matrices.c \
     formats/graph/mentions.c \
     formats/graph/mentions.h \
@@ -37,8 +39,6 @@ libcore_la_SOURCES += \
     formats/graph/table/header.c \
     formats/graph/table/header.h \
     formats/graph/table/layout.h \
-    formats/graph/table/lookalikes.c \
-    formats/graph/table/lookalikes.h \
     formats/graph/table/notations.c \
     formats/graph/table/notations.h \
     formats/graph/table/rows.c \
@@ -94,6 +94,8 @@ libcore_la_SOURCES += \
     formats/text/fields.h \
     formats/text/headings.c \
     formats/text/headings.h \
+    formats/text/lookalikes.c \
+    formats/text/lookalikes.h \
     formats/text/marks.c \
     formats/text/marks.h \
     formats/text/output.c \

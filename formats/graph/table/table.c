@@ -1,7 +1,7 @@
 /* Edge lists, CSV and TSV: what is settled before their rows, and what only after the last. */
 #include "formats/graph/file.h"
+#include "formats/graph/lookalikes.h"
 #include "formats/graph/table/columns.h"
-#include "formats/graph/table/lookalikes.h"
 #include "formats/graph/table/notations.h"
 #include "runtime/call.h"
 
@@ -175,8 +175,7 @@ static coppice_status conclude_rows(graph_file *file)
                     file->input.name, first->line, first->shown.text);
     }
     warn_of_doubts(file);
-    warn_of_lookalikes(file);
-    return COPPICE_OK;
+    return warn_of_lookalikes(file);
 }
 
 /* Excel's own way to say it, on the first line. */

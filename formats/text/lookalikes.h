@@ -1,0 +1,19 @@
+/* Names are compared byte for byte. This finds those that a person may have meant as one. */
+#ifndef FORMATS_TEXT_LOOKALIKES_H
+#define FORMATS_TEXT_LOOKALIKES_H
+
+#include "runtime/status.h"
+
+#include <stdint.h>
+
+/* The first name that differs from an earlier one only in letter case, or in how Unicode spells
+ * the same text, is `pair[1]`, and the earlier one `pair[0]`; both are -1 if there is none.
+ * `k` counts from 0. A name is passed over if it has one letter or over 256 bytes, or is not UTF-8.
+ */
+coppice_status find_lookalikes(const char *(*name)(const void *names, int64_t k), const void *names,
+                               int64_t count, int64_t pair[2]);
+
+/* To end a message that shows such a pair, where the eye may not find the difference; or "". */
+const char *lookalike_hint(const char *first, const char *second);
+
+#endif
