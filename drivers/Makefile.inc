@@ -27,4 +27,4 @@ coppice_SOURCES = \
     drivers/solve.c \
     drivers/spmv.c \
     drivers/toposort.c
-coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(MPI_LIBS)
+coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(UTF8PROC_LIBS) $(MPI_LIBS)

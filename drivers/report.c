@@ -7,6 +7,7 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 static void put(report *out, json_t *object, const char *key, json_t *value)
 {
@@ -36,17 +37,12 @@ void report_close(report *out)
     json_decref(out->lines);
 }
 
-/* The length of the character at `text`, or 0 if Jansson does not take it for UTF-8. */
+/* The length of the character at `text`, or 0 if it is not UTF-8. */
 static size_t character_length(const char *text)
 {
-    for (size_t length = 1; length <= 4 && text[length - 1] != '\0'; length++) {
-        json_t *character = json_stringn(text, length);
-        if (character != NULL) {
-            json_decref(character);
-            return length;
-        }
-    }
-    return 0;
+    int32_t character = 0;
+    ssize_t length = utf8proc_iterate((const uint8_t *)text, (ssize_t)strnlen(text, 4), &character);
+    return length > 0 ? (size_t)length : 0;
 }
 
 json_t *json_text(const char *text)

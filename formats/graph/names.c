@@ -4,8 +4,8 @@
 #include "runtime/machine/host_memory.h"
 #include "runtime/ranks/collective.h"
 
-#include <jansson.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 /* So many look-ups are prefetched together, as each misses the cache once or twice. */
 enum { BATCH = 32, FIRST_SLOT_BITS = 7 };
@@ -247,12 +247,8 @@ static bool is_utf8(const char *name, size_t length)
     for (size_t i = 0; i < length; i++) {
         bits |= (unsigned char)name[i];
     }
-    if (bits < 128) {
-        return true;
-    }
-    json_t *checked = json_stringn(name, length);
-    json_decref(checked);
-    return checked != NULL;
+    return bits < 128 ||
+           utf8proc_decompose((const uint8_t *)name, (ssize_t)length, NULL, 0, 0) >= 0;
 }
 
 void index_shard(coppice_names *names, int shard)

@@ -6,10 +6,10 @@
 #include "runtime/tasks/job.h"
 
 #include <ctype.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 /* A program's name may be too long, or in another encoding. */
 static void copy_name(const char *given, char *name, size_t size)
@@ -19,13 +19,12 @@ static void copy_name(const char *given, char *name, size_t size)
         length--; /* not within a character of UTF-8 */
     }
     snprintf(name, size, "%.*s", (int)length, given);
-    json_t *valid = json_string(name);
-    for (char *letter = name; valid == NULL && *letter != '\0'; letter++) {
+    bool is_utf8 = utf8proc_decompose((const uint8_t *)name, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
+    for (char *letter = name; !is_utf8 && *letter != '\0'; letter++) {
         if (!isascii(*letter)) {
             *letter = '?';
         }
     }
-    json_decref(valid);
 }
 
 static void name_worker(int id, char *name, size_t size)
