@@ -27,6 +27,10 @@ expect_refusal() {
 
 mkdir nothing
 expect_refusal "hwloc" libhwloc-dev "PKG_CONFIG_LIBDIR=$scratch/nothing" PKG_CONFIG_PATH=
+expect_refusal "C++ compiler" "install g++" CXX=absent-compiler
+mkdir -p broken/fast_float
+echo '#error' >broken/fast_float/fast_float.h
+expect_refusal "fast_float" libfast-float-dev "FAST_FLOAT_CFLAGS=-I$scratch/broken"
 expect_refusal "CBLAS" libopenblas-dev BLAS_LIBS=-lm
 expect_refusal "METIS" libmetis-dev METIS_LIBS=-lm
 expect_refusal "MPI was not found" libopenmpi-dev --with-mpi MPICC=false "MPI_LIBS=-labsent"
@@ -37,7 +41,10 @@ mkdir plain
 echo 'static inline int starpu_init(void) { return 0; }' >plain/starpu.h
 plain_starpu=(--without-mpi "STARPU_CFLAGS=-I$scratch/plain" STARPU_LIBS=-lm "NVCC=$(type -P true)")
 expect_refusal "built without CUDA" STARPU_PREFIX "${plain_starpu[@]}" --with-cuda
-expect_status 0 configure "${plain_starpu[@]}"
+expect_status 0 configure "${plain_starpu[@]}" "CFLAGS=-Og -std=gnu11"
+if [[ -z ${CXXFLAGS+set} && ${variables[*]} != *CXXFLAGS=* ]]; then
+    grep -qx 'CXXFLAGS = *-Og' Makefile || fail "CXXFLAGS does not follow CFLAGS"
+fi
 expect_in err "THIS BUILD WILL NOT USE GPUS"
 expect_not_in config.h "define HAVE_CUDA"
 expect_not_in config.h "define HAVE_MPI"

@@ -71,7 +71,8 @@ case " $* " in
     ;;
 esac
 END
-    for compiler in c++ mpicc nvcc; do script bin/$compiler <<<'echo version 1'; done
+    cp bin/cc bin/c++
+    for compiler in mpicc nvcc; do script bin/$compiler <<<'echo version 1'; done
 }
 
 # fresh_machine UID [ABSENT LIBRARY...]
@@ -106,9 +107,9 @@ test_usage_touches_nothing() {
 }
 
 test_root_gets_packages_and_starpu_once() {
-    fresh_machine 0 jansson metis.h
+    fresh_machine 0 jansson libutf8proc fast_float.h metis.h
     expect_status 0 on_machine checkout/quickstart build
-    expect_in "$err" "installing with apt-get: libjansson-dev libmetis-dev"
+    expect_in "$err" "installing with apt-get: libjansson-dev libutf8proc-dev libfast-float-dev libmetis-dev"
     expect_in calls "file:/mirror/"
     expect_in calls "NVCC=$PWD/bin/nvcc"
     expect_in calls "--with-mpicc=$PWD/bin/mpicc"

@@ -22,9 +22,17 @@ check_PROGRAMS += tests/formats/host_locale
 tests_formats_host_locale_CFLAGS = $(formats_test_flags)
 tests_formats_host_locale_LDADD = $(formats_test_libraries)
 
+check_PROGRAMS += tests/formats/lookalikes
+tests_formats_lookalikes_CFLAGS = $(formats_test_flags)
+tests_formats_lookalikes_LDADD = $(formats_test_libraries)
+
 check_PROGRAMS += tests/formats/market
 tests_formats_market_CFLAGS = $(formats_test_flags)
 tests_formats_market_LDADD = $(formats_test_libraries)
+
+check_PROGRAMS += tests/formats/numbers
+tests_formats_numbers_CFLAGS = $(formats_test_flags)
+tests_formats_numbers_LDADD = $(formats_test_libraries)
 
 check_PROGRAMS += tests/formats/public_data
 tests_formats_public_data_CFLAGS = $(formats_test_flags)

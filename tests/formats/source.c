@@ -1,11 +1,8 @@
-/* What all readers share: gzip, line ends, limits, and exact numbers. */
+/* What all readers share: gzip, line ends and limits. */
 #include "formats/text/source.h"
-#include "formats/text/decimal.h"
 #include "tests/formats/support.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,59 +108,6 @@ static void test_endless_input_meets_a_limit(void **state)
     assert_failure(read_endless("% a long remark\n"), COPPICE_LIMIT_EXCEEDED, "comments");
 }
 
-static void assert_as_strtod(const char *text)
-{
-    double ours = 0;
-    assert_ptr_equal(scan_number(text, text + strlen(text), &ours), text + strlen(text));
-    double theirs = strtod(text, NULL);
-    if (ours != theirs || signbit(ours) != signbit(theirs)) {
-        fail_msg("%s gives %a, not %a", text, ours, theirs);
-    }
-}
-
-static void test_extreme_numbers(void **state)
-{
-    (void)state;
-    static const char *const numbers[] = {"-0",
-                                          "0e999999999999999999999",
-                                          "1e-400",
-                                          "1e400",
-                                          "4.9e-324",
-                                          "2.4703282292062327e-324",
-                                          "2.2250738585072011e-308",
-                                          "1.7976931348623157e308",
-                                          "9007199254740993",
-                                          "1e23",
-                                          "18446744073709551615",
-                                          "18446744073709551616",
-                                          "0.000000000000000000000000000000000000001"};
-    for (size_t i = 0; i < COUNT(numbers); i++) {
-        assert_as_strtod(numbers[i]);
-    }
-    char just_above_halfway[1100];
-    snprintf(just_above_halfway, sizeof just_above_halfway, "9007199254740993.%01000d", 1);
-    assert_as_strtod(just_above_halfway);
-}
-
-static void test_random_numbers_are_correctly_rounded(void **state)
-{
-    (void)state;
-    uint64_t seed = 1;
-    char text[64];
-    for (int round = 0; round < 100000; round++) {
-        snprintf(text, sizeof text, "%.*e", round % 25, random_double(&seed));
-        assert_as_strtod(text);
-        snprintf(text, sizeof text, "%" PRIu64 "e%d", next_random(&seed) >> round % 20,
-                 round % 61 - 30);
-        assert_as_strtod(text);
-        /* Next to the point halfway between two doubles, where rounding twice goes wrong. */
-        double value = ldexp((double)(next_random(&seed) >> 11), round % 2000 - 1100);
-        snprintf(text, sizeof text, "%.*Le", 17 + round % 7,
-                 ((long double)value + nextafter(value, INFINITY)) / 2);
-        assert_as_strtod(text);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,8 +116,6 @@ int main(void)
         cmocka_unit_test(test_files_that_are_not_text),
         cmocka_unit_test(test_line_ends_across_blocks),
         cmocka_unit_test(test_endless_input_meets_a_limit),
-        cmocka_unit_test(test_extreme_numbers),
-        cmocka_unit_test(test_random_numbers_are_correctly_rounded),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }
