@@ -1,7 +1,7 @@
 /* The part of MATLAB's language in which MATPOWER cases are written: assignments of matrices,
- * with arithmetic and indexing. There are no loops or calls, and anything else is an error. A
- * case may rescale its matrices after it has listed them, so reading the numbers alone would be
- * wrong.
+ * with arithmetic and indexing. There are a few functions but no loops, and anything else is an
+ * error. A case may rescale its matrices after it has listed them, so reading the numbers alone
+ * would be wrong.
  *
  * script_statements.c runs it, on the tokens and expressions of script_text.h. */
 #ifndef FORMATS_NETWORK_SCRIPT_H

@@ -88,13 +88,33 @@ static double calculated(double x, char symbol, double y)
                            : pow(x, y);
 }
 
+static value matrix_product(script *text, value a, value b)
+{
+    if (a.columns != b.rows) {
+        REFUSE(text, "\"*\" between matrices needs as many columns on its left as rows on its "
+                     "right; \".*\" works element by element");
+    }
+    spend_allowance(text, size_of(a), b.columns);
+    value product = new_value(text, a.rows, b.columns);
+    for (int64_t i = 0; i < size_of(product); i++) {
+        double sum = 0;
+        for (int64_t k = 0; k < a.columns; k++) {
+            sum += cell_of(&a, i / b.columns * a.columns + k) *
+                   cell_of(&b, k * b.columns + i % b.columns);
+        }
+        set_cell(&product, i, sum);
+    }
+    return product;
+}
+
 static value combined(script *text, value a, char symbol, bool by_element, value b)
 {
     bool a_single = size_of(as_numbers(text, a)) == 1;
     bool b_single = size_of(as_numbers(text, b)) == 1;
-    if (!by_element && !(symbol == '*'   ? a_single || b_single
-                         : symbol == '/' ? b_single
-                                         : a_single && b_single)) {
+    if (!by_element && symbol == '*' && !a_single && !b_single) {
+        return matrix_product(text, a, b);
+    }
+    if (!by_element && symbol != '*' && !(b_single && (a_single || symbol == '/'))) {
         REFUSE(text, "\"%c\" between matrices is not supported; \".%c\" works element by element",
                symbol, symbol);
     } else if (!a_single && !b_single && (a.rows != b.rows || a.columns != b.columns)) {
@@ -154,8 +174,54 @@ static value take_part(script *text, value whole)
     return part;
 }
 
+/* The arguments of ones or zeros: (n) for a square, (rows, columns), or ([rows columns]). */
+static value take_filled(script *text, double number)
+{
+    expect(text, '(');
+    value first = as_numbers(text, take_enclosed(text));
+    bool has_two = take(text, ',');
+    value last = has_two ? as_numbers(text, take_enclosed(text)) : first;
+    expect(text, ')');
+    bool is_pair = !has_two && size_of(first) == 2;
+    double rows = is_pair || size_of(first) == 1 ? cell_of(&first, 0) : NAN;
+    double columns = is_pair || size_of(last) == 1 ? cell_of(&last, is_pair) : NAN;
+    if (rows != floor(rows) || columns != floor(columns)) {
+        REFUSE(text, "ones and zeros take whole numbers of rows and columns");
+        return NOTHING;
+    }
+    int64_t height = (int64_t)fmin(fmax(rows, 0), 1e15);
+    int64_t width = (int64_t)fmin(fmax(columns, 0), 1e15);
+    spend_allowance(text, 1, height == 0 || width == 0 ? height + width : 0);
+    value filled = new_value(text, height, width);
+    for (int64_t i = 0; i < size_of(filled); i++) {
+        set_cell(&filled, i, number);
+    }
+    return filled;
+}
+
+/* The arguments of size: (a) gives [rows columns], and (a, 1) or (a, 2) one of them. */
+static value take_size(script *text)
+{
+    expect(text, '(');
+    value matrix = as_numbers(text, take_enclosed(text));
+    value axes = take(text, ',') ? take_subscript(text, 2)
+                                 : range_of(text, single_value(1), single_value(2));
+    expect(text, ')');
+    value extents = new_value(text, 1, size_of(axes));
+    for (int64_t i = 0; i < size_of(extents); i++) {
+        set_cell(&extents, i, (double)(cell_of(&axes, i) == 1 ? matrix.rows : matrix.columns));
+    }
+    return extents;
+}
+
 static value take_call(script *text, const char *name)
 {
+    if (strcmp(name, "ones") == 0 || strcmp(name, "zeros") == 0) {
+        return take_filled(text, *name == 'o');
+    }
+    if (strcmp(name, "size") == 0) {
+        return take_size(text);
+    }
     static const struct {
         const char *name;
         double (*apply)(double);
@@ -205,17 +271,30 @@ typedef struct literal {
 
 static void append(script *text, literal *list, value element)
 {
-    if (list->row_height != 0 && size_of(element) > 0 &&
-        (element.rows > 1 || list->row_height > 1)) {
-        REFUSE(text, "matrices of several rows cannot be put side by side");
+    if (size_of(element) == 0) {
+        return;
     }
-    spend_allowance(text, element.rows, element.columns);
+    if (list->row_height != 0 && element.rows != list->row_height) {
+        REFUSE(text, "matrices that stand side by side need the same number of rows");
+    }
+    int64_t width = (list->count - list->row_start) / element.rows;
+    spend_allowance(text, element.rows, element.columns + (element.rows > 1 ? width : 0));
     stop_script(text, make_room(&list->so_far.cells, &list->capacity,
                                 list->count + size_of(element), sizeof(double)));
-    for (int64_t i = 0; i < size_of(element) && text->status == COPPICE_OK; i++) {
-        list->so_far.cells[list->count++] = cell_of(&element, i);
-        list->row_height = element.rows;
+    if (text->status != COPPICE_OK) {
+        return;
     }
+    /* From the last row, as the earlier elements' rows move apart. */
+    double *start = list->so_far.cells + list->row_start;
+    for (int64_t row = element.rows - 1; row >= 0; row--) {
+        double *place = start + row * (width + element.columns);
+        memmove(place, start + row * width, row > 0 ? sizeof *place * (size_t)width : 0);
+        for (int64_t c = 0; c < element.columns; c++) {
+            place[width + c] = cell_of(&element, row * element.columns + c);
+        }
+    }
+    list->count += size_of(element);
+    list->row_height = element.rows;
 }
 
 static void end_row(script *text, literal *list)

@@ -45,6 +45,12 @@ static void statements_are_worked_out(void **state)
         {"mpc.bus(1, 3) = 6./[sqrt(4) * cos(0)];", 3},
         {"mpc.bus([2 1], :) = mpc.bus; mpc.bus([2 1], :) = mpc.bus;", 100},
         {"%{\nmpc.bus(1, 3) = 1;\n%}\ndefine_constants; mpc.bus(1, PD) = BR_STATUS;", 11},
+        {"mpc.bus(:, PD) = 7 * ones(size(mpc.bus, 1), 1) + zeros(2, 1);", 7},
+        {"mpc.bus(1, PD) = [1 2] * [3 4; 5 6] * ones(2) * [1; 10];", 319},
+        {"mpc.bus(1, PD) = size(ones(size(mpc.bus))) * [100; 1];", 213},
+        {"x = [[1; 2] zeros(2) zeros(0, 3) [3; 4]]; mpc.bus(1, PD) = [1 10] * x * [1; 5; 5; 100];",
+         4321},
+        {"mpc.dcline = zeros(0, 17); mpc.bus(1, PD) = zeros(1, 0) * ones(-1, 1);", 0},
         {"mpc.bus = [9 1 5 0" BUS_TAIL "; mpc.bus];", 5}};
     for (size_t s = 0; s < COUNT_OF(scripts); s++) {
         coppice_network *net = NULL;
@@ -83,6 +89,12 @@ static void other_statements_are_errors(void **state)
         {"x = [1 2\n", "line 12 is never closed"},
         {"x = 1 +\n2", "line ends"},
         {"x = 1:1e12;", "far more"},
+        {"x = ones(1e5);", "far more"},
+        {"x = zeros(0, Inf);", "far more"},
+        {"x = ones(500) * ones(500);", "far more"},
+        {"x = ones(1.5, 2);", "whole numbers"},
+        {"x = zeros([1 2], 2);", "whole numbers"},
+        {"x = [ones(2) 1];", "same number of rows"},
         {"return\nmpc.bus(1, PD) = 1;", "follows"},
         {"mpc.bus(1, PD) = 0/0;", "line 4"},
         {"mpc.bus(2, 1) = 7;", "earlier bus"},
