@@ -58,31 +58,42 @@ static coppice_status put_graph(output *file, const void *content)
 {
     const graph_output *graph = content;
     bool weighted = graph->arcs.values != NULL;
-    if (graph->format == COPPICE_METIS) {
+    switch (graph->format) {
+    case COPPICE_METIS:
         put_metis(file, graph);
-    } else if (graph->format == COPPICE_DIMACS) {
+        return COPPICE_OK;
+    case COPPICE_DIMACS:
         output_text(file, "p sp ");
         output_integer(file, graph->arcs.rows, ' ');
         output_integer(file, graph->count, '\n');
         put_arcs(file, graph, "a ", ' ', true);
-    } else if (graph->format == COPPICE_TSORT) {
+        return COPPICE_OK;
+    case COPPICE_TSORT:
         /* Declared first, the vertices keep their order, and those without arcs are not lost. */
         for (int64_t vertex = 1; vertex <= graph->arcs.rows && !output_failed(file); vertex++) {
             output_integer(file, vertex, ' ');
             output_integer(file, vertex, '\n');
         }
         put_arcs(file, graph, "", ' ', false);
-    } else if (graph->format == COPPICE_EDGE_LIST) {
+        return COPPICE_OK;
+    case COPPICE_EDGE_LIST:
         output_text(file, weighted ? "# from to weight\n" : "# from to\n");
         put_arcs(file, graph, "", ' ', weighted);
-    } else if (graph->format == COPPICE_TSV) {
+        return COPPICE_OK;
+    case COPPICE_TSV:
         output_text(file, weighted ? "from\tto\tweight\n" : "from\tto\n");
         put_arcs(file, graph, "", '\t', weighted);
-    } else {
+        return COPPICE_OK;
+    case COPPICE_CSV:
         output_text(file, weighted ? "from,to,weight\n" : "from,to\n");
         put_arcs(file, graph, "", ',', weighted);
+        return COPPICE_OK;
+    case COPPICE_ANY_GRAPH_FORMAT:
+    case COPPICE_MATRIX_MARKET:
+        break; /* the caller has dealt with these */
     }
-    return COPPICE_OK;
+    return FAIL(COPPICE_UNSUPPORTED, "the format %s has no writer",
+                coppice_graph_format_name(graph->format));
 }
 
 static uint64_t arc_hash(int64_t from, int64_t to, double weight)
