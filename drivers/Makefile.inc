@@ -13,6 +13,7 @@ coppice_SOURCES = \
     drivers/loadflow/network.c \
     drivers/loadflow/profile.c \
     drivers/loadflow/scenarios.c \
+    drivers/loadflow/spacing.c drivers/loadflow/spacing.h \
     drivers/loadflow/study.h \
     drivers/loadflow/summary.c \
     drivers/loadflow/tables.c \

@@ -4,6 +4,7 @@
 #include "drivers/files.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,13 +33,13 @@ static void print_overview(void)
          "3 out of memory, a limit, a failed write or a fault of the runtime.");
 }
 
-static void print_help(const subcommand *chosen, const option_spec *common)
+static void print_help(const subcommand *chosen, const option_spec *const tables[OPTION_TABLES])
 {
     printf("Usage: coppice %s %s%s[OPTION]...\n\n%s\n\n", chosen->name, chosen->operands,
            chosen->most_operands > 0 ? " " : "", chosen->details);
-    print_options(chosen->options);
-    print_options(chosen->shared_options);
-    print_options(common);
+    for (int t = 0; t < OPTION_TABLES; t++) {
+        print_options(tables[t]);
+    }
 }
 
 static coppice_status parse_arguments(command *run, const subcommand *chosen, int argc, char **argv)
@@ -55,15 +56,20 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
          .text = &run->dag_path},
         {"help", 'h', .help = "print this text", .flag = &run->help},
         {0}};
+    const option_spec naming[] = {
+        {"exact-names", .help = "put no apostrophe before names that a spreadsheet would run",
+         .flag = &run->exact_names},
+        {0}};
     int first = 0;
     const option_spec *const tables[OPTION_TABLES] = {chosen->options, chosen->shared_options,
-                                                      common};
+                                                      chosen->writes_names ? naming : NULL, common};
     TRY(parse_options(argc, argv, tables, &run->report, &first));
     run->operands = argv + first;
     run->operand_count = argc - first;
+    run->csv = (coppice_csv_options){sizeof run->csv, run->exact_names, &run->apostrophes};
     if (run->help) {
         if (run->rank == 0) {
-            print_help(chosen, common);
+            print_help(chosen, tables);
         }
         return COPPICE_OK;
     }
@@ -126,12 +132,27 @@ static coppice_status write_tasks(command *run)
     return run->dag_path != NULL ? coppice_write_dag(run->context, run->dag_path) : COPPICE_OK;
 }
 
+static void report_apostrophes(command *run)
+{
+    if (run->apostrophes > 0) {
+        report_integer(&run->report, "apostrophes", run->apostrophes);
+        report_line(&run->report,
+                    "names     an apostrophe keeps spreadsheets from running %" PRId64
+                    " cell%s; --exact-names leaves it out",
+                    run->apostrophes, plural(run->apostrophes, "s"));
+    }
+}
+
 static coppice_status execute_traced(command *run, const subcommand *chosen)
 {
     TRY(check_files(run));
     coppice_status status = report_status(&run->report, chosen->execute(run));
+    if (status >= COPPICE_INVALID_ARGUMENT) {
+        return status;
+    }
     /* An input without an answer has run its tasks too. */
-    coppice_status written = status < COPPICE_INVALID_ARGUMENT ? write_tasks(run) : COPPICE_OK;
+    report_apostrophes(run);
+    coppice_status written = write_tasks(run);
     return status == COPPICE_OK ? written : status;
 }
 

@@ -28,12 +28,15 @@ typedef struct command {
     /* From the command line. */
     char **operands;
     int operand_count;
-    bool help, json, check;
+    bool help, json, check, exact_names;
     const char *output_path, *trace_path, *dag_path;
     int64_t repeat;
     uint64_t seed;
     bool summary_to_stderr; /* a file goes to standard output */
     path_list inputs, outputs;
+
+    coppice_csv_options csv; /* for every table of results */
+    int64_t apostrophes;
 
     coppice_context_options context_options;
     coppice_context *context;
@@ -47,6 +50,7 @@ typedef struct subcommand {
     const char *details;        /* the paragraph of its --help */
     const option_spec *options; /* beside the common ones; ends with a zeroed element, or is NULL */
     const option_spec *shared_options; /* the same, of a family of subcommands */
+    bool writes_names;                 /* and so takes --exact-names */
 
     /* Check the options and adjust `context_options`, before there is a context. May be NULL. */
     coppice_status (*prepare)(command *run);

@@ -112,6 +112,7 @@ static coppice_status read_graph_operand(command *run, coppice_weights weights, 
     if (status == COPPICE_OK) {
         report_time(&run->report, "read");
         report_file(&run->report, &info);
+        input->is_undirected = share->storage != COPPICE_GENERAL || info.format == COPPICE_METIS;
         status = build_graph(run, share, input);
     }
     coppice_sparse_free(share);
@@ -164,6 +165,7 @@ coppice_status load_graph_operand(command *run, coppice_weights weights, graph_i
     } else {
         TRY(generate_graph_operand(run, input));
     }
+    input->is_undirected |= graph_reading.undirected;
     input->vertices = coppice_graph_vertices(input->graph);
     int64_t arcs = coppice_graph_arcs(input->graph);
     report_integer(&run->report, "vertices", input->vertices);

@@ -26,6 +26,7 @@ extern const option_spec graph_options[];
 typedef struct graph_input {
     coppice_graph *graph;
     int64_t vertices;
+    bool is_undirected;   /* by --undirected, or as its file says */
     coppice_names *names; /* NULL if the vertices go by their numbers */
     coppice_sparse *arcs; /* on rank 0, after fetch_arcs */
 } graph_input;

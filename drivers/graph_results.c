@@ -15,9 +15,9 @@ coppice_status make_host_integers(command *run, int64_t count, coppice_integers 
 coppice_status write_named_rows(command *run, const graph_input *input, const char *path,
                                 const char *headings, coppice_table_filler *filler, void *data)
 {
-    return path != NULL
-               ? ON_RANK_ZERO(run, coppice_write_table(path, headings, input->names, filler, data))
-               : COPPICE_OK;
+    return path != NULL ? ON_RANK_ZERO(run, coppice_write_table_with(path, headings, input->names,
+                                                                     &run->csv, filler, data))
+                        : COPPICE_OK;
 }
 
 coppice_status put_labels(coppice_table *table, void *data)

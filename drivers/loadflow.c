@@ -184,5 +184,6 @@ const subcommand loadflow_subcommand = {
         "loads; p_B and q_B, the kW and kvar at bus B; v_slack, in pu. A meter export has\n"
         "time,bus,kw[,kvar]. If any does not converge, the exit status is 1.",
     .options = options,
+    .writes_names = true,
     .prepare = prepare,
     .execute = execute};

@@ -138,5 +138,6 @@ const subcommand mst_subcommand = {
         "input.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .writes_names = true,
     .prepare = prepare,
     .execute = execute};

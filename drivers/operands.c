@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+static bool mirrors;
+
+const option_spec matrix_options[] = {
+    {"mirror", .help = "the file holds one triangle of a symmetric matrix", .flag = &mirrors}, {0}};
+
 bool is_standard_input(const char *path)
 {
     return path != NULL && strcmp(path, "-") == 0;
@@ -34,6 +39,45 @@ static coppice_status generate_entries(command *run, matrix_reading reading,
                                                                       run->ranks, entries));
 }
 
+/* A file that states no symmetry and fills one side of the diagonal may hold a triangular matrix or
+ * half of a symmetric one. Only the user knows which. Stored zeros fill no side. */
+static coppice_status settle_triangle(command *run, matrix_reading reading, coppice_sparse *entries)
+{
+    if (entries->storage != COPPICE_GENERAL || !(mirrors || reading == READ_SYMMETRIC)) {
+        return COPPICE_OK;
+    }
+    const char *name = input_name(run->operands[0]);
+    if (entries->rows != entries->columns) {
+        return mirrors
+                   ? COMMAND_ERROR(&run->report, COPPICE_NOT_SQUARE,
+                                   "%s is not square, so --mirror cannot make it symmetric", name)
+                   : COPPICE_OK;
+    }
+    const int32_t *rows = entries->row_index;
+    const int32_t *columns = entries->column_index;
+    bool above = false;
+    bool below = false;
+    for (int64_t k = 0; k < entries->entries && !(above && below); k++) {
+        above |= rows[k] < columns[k] && entries->values[k] != 0;
+        below |= rows[k] > columns[k] && entries->values[k] != 0;
+    }
+    if (mirrors && above && below) {
+        return USAGE_ERROR(&run->report,
+                           "%s has entries on both sides of the diagonal, and --mirror is for a "
+                           "file with one triangle",
+                           name);
+    }
+    if (!mirrors && above != below) {
+        return COMMAND_ERROR(&run->report, COPPICE_NOT_SYMMETRIC,
+                             "%s: the matrix is not symmetric: the file states no symmetry, and "
+                             "has no entry %s the diagonal; if it holds half of a symmetric "
+                             "matrix, give --mirror",
+                             name, below ? "above" : "below");
+    }
+    entries->storage = mirrors ? COPPICE_EITHER_TRIANGLE : COPPICE_GENERAL;
+    return COPPICE_OK;
+}
+
 static coppice_status read_entries(command *run, matrix_reading reading, coppice_sparse **entries)
 {
     const char *path = run->operands[0];
@@ -44,14 +88,14 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
     if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
         hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N, rmat:S[:D], "
                "random:S[:D], ssca2:S, grid:N, dag:S[:D] and feeder:N";
-    } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_MATRIX_OR_HINT &&
+    } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_SYMMETRIC &&
                strstr(path, ".graph") != NULL) {
         hint = "; a graph needs --laplacian";
     } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_LAPLACIAN) {
         hint = "; --laplacian reads METIS and matrix files";
     }
     return status == COPPICE_OK
-               ? status
+               ? ON_RANK_ZERO(run, settle_triangle(run, reading, *entries))
                : COMMAND_ERROR(&run->report, status, "%s%s", coppice_last_message(), hint);
 }
 
@@ -60,6 +104,9 @@ coppice_status load_matrix_operand(command *run, matrix_reading reading,
                                    coppice_matrix **matrix)
 {
     report *out = &run->report;
+    if (mirrors && (reading == READ_LAPLACIAN || coppice_is_graph_spec(run->operands[0]))) {
+        return USAGE_ERROR(out, "--mirror is for a matrix file, not for a graph");
+    }
     report_progress(out, "reading");
     TRY(coppice_is_matrix_spec(run->operands[0]) ? generate_entries(run, reading, entries)
                                                  : read_entries(run, reading, entries));

@@ -13,10 +13,13 @@ const char *input_name(const char *path);
 /* Put the first operand's name before the library's message, which cannot know it. */
 coppice_status about_matrix(command *run, coppice_status status);
 
+/* For the `shared_options` of a subcommand that calls load_matrix_operand. */
+extern const option_spec matrix_options[];
+
 typedef enum matrix_reading {
-    READ_MATRIX,         /* of a subcommand without --laplacian */
-    READ_MATRIX_OR_HINT, /* a graph file is refused with a hint at --laplacian */
-    READ_UNDIRECTED,     /* a graph spec, with the reverse of each arc */
+    READ_MATRIX,
+    READ_SYMMETRIC,  /* a lone triangle is refused, and a graph file with a hint at --laplacian */
+    READ_UNDIRECTED, /* a graph spec, with the reverse of each arc */
     READ_LAPLACIAN
 } matrix_reading;
 

@@ -20,7 +20,7 @@ typedef struct option_spec {
     uint64_t *seed; /* 0 .. 2^64 - 1 */
 } option_spec;
 
-enum { OPTION_TABLES = 3 };
+enum { OPTION_TABLES = 4 };
 
 /* Tables end with a zeroed element, or are NULL. Moves the operands to the end of `argv`,
  * and gives the position of the first. */

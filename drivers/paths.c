@@ -134,9 +134,9 @@ static coppice_status search(searching *job, const char *activity, const char *p
 {
     job->activity = activity;
     report_progress(&job->run->report, activity);
-    return path != NULL
-               ? coppice_paths_write(job->paths, &job->query, path, job->input.names, summary)
-               : coppice_paths_find(job->paths, &job->query, NULL, summary);
+    return path != NULL ? coppice_paths_write_with(job->paths, &job->query, path, job->input.names,
+                                                   &job->run->csv, summary)
+                        : coppice_paths_find(job->paths, &job->query, NULL, summary);
 }
 
 /* No matrix is kept, so the rows are computed once more; those that pass go to the file. */
@@ -155,8 +155,36 @@ static coppice_status check_and_write(command *run, searching *job)
     return report_check(run, verdict);
 }
 
-static void show_summary(report *out, const coppice_paths_summary *summary)
+/* On rank 0. A source's path to itself is not counted among the pairs. */
+static bool asks_for_pairs(const searching *job)
 {
+    const coppice_paths_query *query = &job->query;
+    if (query->sources == NULL || query->targets == NULL) {
+        return job->input.vertices > 1;
+    }
+    bool differ = false;
+    for (int64_t k = 0; k < query->source_count; k++) {
+        differ |= query->sources[k] != query->targets[0];
+    }
+    for (int64_t k = 0; k < query->target_count; k++) {
+        differ |= query->targets[k] != query->sources[0];
+    }
+    return differ;
+}
+
+static void show_no_path(const searching *job)
+{
+    report_line(&job->run->report, "distance  no path%s%s",
+                cutoff != NULL ? " within the cut-off" : "",
+                job->input.is_undirected
+                    ? ""
+                    : "; arcs lead one way, and --undirected would add their reverses");
+}
+
+static void show_summary(const searching *job)
+{
+    report *out = &job->run->report;
+    const coppice_paths_summary *summary = &job->summary;
     static const char *const names[] = {"", "single", "groups", "floyd"};
     static const char *const ways[] = {"", "a search from each source", "groups of sources",
                                        "Floyd-Warshall"};
@@ -172,6 +200,8 @@ static void show_summary(report *out, const coppice_paths_summary *summary)
         report_line(out, "distance  mean %.6g, greatest %.15g, sum %.15g",
                     summary->distance_sum / (double)summary->pairs, summary->distance_max,
                     summary->distance_sum);
+    } else if (job->run->rank == 0 && asks_for_pairs(job)) {
+        show_no_path(job);
     }
 }
 
@@ -183,7 +213,7 @@ static coppice_status show_distances(command *run, searching *job)
         report_time(&run->report, "search");
     }
     report_main_phase(&run->report, "search");
-    show_summary(&run->report, &job->summary);
+    show_summary(job);
     return run->check ? check_and_write(run, job) : COPPICE_OK;
 }
 
@@ -247,5 +277,6 @@ const subcommand paths_subcommand = {
         "cycle is shown, and the exit status is 1.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .writes_names = true,
     .prepare = prepare,
     .execute = execute};

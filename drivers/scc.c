@@ -160,5 +160,6 @@ const subcommand scc_subcommand = {
         "goes by its first vertex.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .writes_names = true,
     .prepare = prepare,
     .execute = execute};

@@ -123,7 +123,7 @@ static coppice_status prepare(command *run)
 static coppice_status load_matrix(command *run, problem *job)
 {
     report *out = &run->report;
-    TRY(load_matrix_operand(run, given.laplacian ? READ_LAPLACIAN : READ_MATRIX_OR_HINT, NULL,
+    TRY(load_matrix_operand(run, given.laplacian ? READ_LAPLACIAN : READ_SYMMETRIC, NULL,
                             &job->entries, &job->a));
     job->n = coppice_matrix_rows(job->a);
     report_integer(out, "n", job->n);
@@ -373,5 +373,6 @@ const subcommand solve_subcommand = {
         "Harwell-Boeing or Rutherford-Boeing file, plain or gzipped; - for standard input; or one\n"
         "of poisson2d:N, poisson3d:N and solid3d:N. -o writes x as a Matrix Market array.",
     .options = options,
+    .shared_options = matrix_options,
     .prepare = prepare,
     .execute = execute};

@@ -197,5 +197,6 @@ const subcommand spmv_subcommand = {
         "plain or gzipped; - for standard input; or a spec of \"coppice generate\", such as\n"
         "poisson3d:N or rmat:S. -o writes y as a Matrix Market array.",
     .options = options,
+    .shared_options = matrix_options,
     .prepare = prepare,
     .execute = execute};

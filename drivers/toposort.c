@@ -128,4 +128,5 @@ const subcommand toposort_subcommand = {
         "1.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .writes_names = true,
     .execute = execute};

@@ -1,4 +1,5 @@
 /* Streaming a file of scenarios: rank 0 reads a batch, all ranks solve it, and rank 0 writes it. */
+#include "drivers/loadflow/spacing.h"
 #include "drivers/loadflow/study.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ typedef struct stream {
     coppice_table *summaries;
     coppice_table *voltages;
     bool is_over; /* for the other ranks too */
+    label_spacing spacing;
 } stream;
 
 /* Collective. Only the last of the repeats counts towards the extremes. */
@@ -59,6 +61,22 @@ static coppice_status pass_on(const stream *flowing, const coppice_scenarios *ba
     return COPPICE_OK;
 }
 
+/* The verdict waits for the end of the file, as any row may bear the step out. */
+static coppice_status check_step(stream *flowing, int64_t count, const char *const *labels)
+{
+    const study_options *asked = flowing->job->asked;
+    for (int64_t s = 0; s < count; s++) {
+        note_label(&flowing->spacing, labels[s]);
+    }
+    double shown = count == 0 ? contradicting_step(&flowing->spacing, asked->step_minutes) : 0;
+    return shown == 0 ? COPPICE_OK
+                      : USAGE_ERROR(&flowing->job->run->report,
+                                    "the times in %s are %.4g minute%s apart, not %g; give "
+                                    "--step %.4g",
+                                    input_name(asked->scenarios), shown, shown == 1 ? "" : "s",
+                                    asked->step_minutes, shown);
+}
+
 /* Before each batch the ranks agree that rank 0 is well. An empty batch is the last. */
 static coppice_status lead(stream *flowing)
 {
@@ -69,6 +87,7 @@ static coppice_status lead(stream *flowing)
         const char *const *labels = NULL;
         report_progress(out, "reading");
         TRY(coppice_scenario_file_next(flowing->file, flowing->batch_size, &batch, &labels));
+        TRY(job->asked->step_minutes > 0 ? check_step(flowing, batch.count, labels) : COPPICE_OK);
         report_add_time(out, "scenarios", report_elapsed(out));
         flowing->is_over = true;
         TRY(coppice_agree(job->run->context, COPPICE_OK));
@@ -100,9 +119,10 @@ static coppice_status lead_with_summaries(coppice_table *table, void *data)
     stream *flowing = data;
     const char *path = flowing->job->asked->voltages;
     flowing->summaries = table;
-    return path != NULL ? coppice_write_table(path, "label,bus,voltage_pu,angle_degrees", NULL,
-                                              lead_with_voltages, flowing)
-                        : lead(flowing);
+    return path != NULL
+               ? coppice_write_table_with(path, "label,bus,voltage_pu,angle_degrees", NULL,
+                                          &flowing->job->run->csv, lead_with_voltages, flowing)
+               : lead(flowing);
 }
 
 static coppice_status start_leading(stream *flowing)
@@ -124,11 +144,13 @@ static coppice_status start_leading(stream *flowing)
     TRY(coppice_scenario_file_open(job->asked->scenarios, &job->network, &flowing->file));
     report_time(&job->run->report, "scenarios");
     const char *path = job->run->output_path;
-    return path == NULL ? lead_with_summaries(NULL, flowing)
-                        : coppice_write_table(path,
-                                              "label,status,iterations,loss_kw,min_voltage_pu,min_"
-                                              "voltage_bus,max_voltage_pu,max_loading_percent",
-                                              NULL, lead_with_summaries, flowing);
+    return path == NULL
+               ? lead_with_summaries(NULL, flowing)
+               : coppice_write_table_with(path,
+                                          "label,status,iterations,loss_kw,min_voltage_pu,min_"
+                                          "voltage_bus,max_voltage_pu,max_loading_percent",
+                                          NULL, &flowing->job->run->csv, lead_with_summaries,
+                                          flowing);
 }
 
 coppice_status solve_scenarios(study *job)

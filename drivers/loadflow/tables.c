@@ -82,12 +82,12 @@ static coppice_status put_buses(coppice_table *table, void *data)
 
 coppice_status write_buses(study *job, const char *path)
 {
-    return coppice_write_table(
+    return coppice_write_table_with(
         path,
         job->asked->scenarios != NULL
             ? "bus,min_voltage_pu,max_voltage_pu,scenarios_outside,hours_outside,status"
             : "bus,voltage_pu,angle_degrees,status",
-        NULL, put_buses, job);
+        NULL, &job->run->csv, put_buses, job);
 }
 
 static const char *state_of_branch(const study *job, int64_t k)
@@ -146,20 +146,20 @@ static coppice_status put_generators(coppice_table *table, void *data)
 
 coppice_status write_generators(study *job, const char *path)
 {
-    return coppice_write_table(
+    return coppice_write_table_with(
         path,
         job->asked->scenarios != NULL
             ? "generator,bus,min_kvar,max_kvar,scenarios_at_limit,hours_at_limit,status"
             : "generator,bus,kvar,status",
-        NULL, put_generators, job);
+        NULL, &job->run->csv, put_generators, job);
 }
 
 coppice_status write_branches(study *job, const char *path)
 {
-    return coppice_write_table(path,
-                               job->asked->scenarios != NULL
-                                   ? "from,to,min_current_a,max_current_a,max_loading_percent,"
-                                     "scenarios_overloaded,hours_overloaded,status"
-                                   : "from,to,current_a,loading_percent,loss_kw,status",
-                               NULL, put_branches, job);
+    return coppice_write_table_with(path,
+                                    job->asked->scenarios != NULL
+                                        ? "from,to,min_current_a,max_current_a,max_loading_percent,"
+                                          "scenarios_overloaded,hours_overloaded,status"
+                                        : "from,to,current_a,loading_percent,loss_kw,status",
+                                    NULL, &job->run->csv, put_branches, job);
 }

@@ -14,6 +14,7 @@ typedef struct writing {
     coppice_paths *paths;
     const char *path;
     const coppice_names *names;
+    const coppice_csv_options *options;
     coppice_paths_summary *summary;
     coppice_paths_query query; /* the caller's */
     coppice_paths_query view;
@@ -118,7 +119,8 @@ static coppice_status fill_matrix(output *file, const void *content)
     job->matrix = file;
     put_npy_header(file, job->view.source_count, job->view.target_count);
     TRY(stream_rows(job));
-    return coppice_write_table(names_path, "axis,index,vertex", job->names, put_names, job);
+    return coppice_write_table_with(names_path, "axis,index,vertex", job->names, job->options,
+                                    put_names, job);
 }
 
 static coppice_status write_file(writing *job, const coppice_paths_query *query)
@@ -139,21 +141,29 @@ static coppice_status write_file(writing *job, const coppice_paths_query *query)
     }
     job->route = allocate(job->view.predecessors ? vertices : 0, sizeof *job->route);
     const char *headings = job->view.predecessors ? "from,to,distance,route" : "from,to,distance";
-    return job->route != NULL
-               ? coppice_write_table(job->path, headings, job->names, fill_table, job)
-               : COPPICE_OUT_OF_MEMORY;
+    return job->route != NULL ? coppice_write_table_with(job->path, headings, job->names,
+                                                         job->options, fill_table, job)
+                              : COPPICE_OUT_OF_MEMORY;
 }
 
 coppice_status coppice_paths_write(coppice_paths *paths, const coppice_paths_query *query,
                                    const char *path, const coppice_names *names,
                                    coppice_paths_summary *summary)
 {
+    return coppice_paths_write_with(paths, query, path, names, NULL, summary);
+}
+
+coppice_status coppice_paths_write_with(coppice_paths *paths, const coppice_paths_query *query,
+                                        const char *path, const coppice_names *names,
+                                        const coppice_csv_options *options,
+                                        coppice_paths_summary *summary)
+{
     if (paths == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the paths are NULL");
     }
     coppice_context *context = paths->home.context;
     TRY(enter_call(context));
-    writing job = {paths, path, names, summary, .base = paths->graph->base};
+    writing job = {paths, path, names, options, summary, .base = paths->graph->base};
     coppice_status status = COPPICE_OK;
     if (coppice_context_rank(context) == 0) {
         status = write_file(&job, query);

@@ -11,6 +11,7 @@ struct coppice_table {
     output *file;
     const char *headings;
     const coppice_names *names;
+    coppice_csv_options options;
     coppice_table_filler *filler;
     void *data;
     int columns, column;
@@ -40,6 +41,17 @@ static bool would_run_as_formula(const char *name)
     return *start != '\0' && strchr("=+-@\t", *start) != NULL && (end == NULL || *end != '\0');
 }
 
+static void open_cell(coppice_table *table, bool quoted, bool is_formula)
+{
+    output_text(table->file, quoted ? "\"" : "");
+    if (is_formula && !table->options.exact_names) {
+        output_text(table->file, "'");
+        if (table->options.apostrophes != NULL) {
+            ++*table->options.apostrophes;
+        }
+    }
+}
+
 /* Also where a reader would else guess another separator, trim it, or see a comment. */
 static bool needs_quotes(const char *name)
 {
@@ -64,9 +76,7 @@ static coppice_status put_names(coppice_table *table, const int32_t *vertices, i
         quoted |= needs_quotes(coppice_names_get(table->names, vertices[k]));
     }
     const char *first = coppice_names_get(table->names, vertices[0]);
-    output_text(table->file, quoted ? "\"" : "");
-    output_text(table->file,
-                would_run_as_formula(first) || (count > 1 && *first == '-') ? "'" : "");
+    open_cell(table, quoted, would_run_as_formula(first) || (count > 1 && *first == '-'));
     for (int32_t k = 0; k < count; k++) {
         output_text(table->file, k > 0 ? " -> " : "");
         put_doubling_quotes(table->file, coppice_names_get(table->names, vertices[k]));
@@ -118,8 +128,7 @@ coppice_status table_put_word(coppice_table *table, const char *word)
 coppice_status coppice_table_put_text(coppice_table *table, const char *name)
 {
     bool quoted = *name != '\0' && needs_quotes(name);
-    output_text(table->file, quoted ? "\"" : "");
-    output_text(table->file, would_run_as_formula(name) ? "'" : "");
+    open_cell(table, quoted, would_run_as_formula(name));
     put_doubling_quotes(table->file, name);
     return table_put_word(table, quoted ? "\"" : "");
 }
@@ -152,11 +161,20 @@ coppice_status coppice_write_table(const char *path, const char *headings,
                                    const coppice_names *names, coppice_table_filler *filler,
                                    void *data)
 {
+    return coppice_write_table_with(path, headings, names, NULL, filler, data);
+}
+
+coppice_status coppice_write_table_with(const char *path, const char *headings,
+                                        const coppice_names *names,
+                                        const coppice_csv_options *options,
+                                        coppice_table_filler *filler, void *data)
+{
     if (headings == NULL || filler == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the table's headings or its filler are NULL");
     }
     coppice_table table = {
         .headings = headings, .names = names, .filler = filler, .data = data, .columns = 1};
+    TRY(read_sized(&table.options, sizeof table.options, options, "coppice_csv_options"));
     for (const char *c = headings; *c != '\0'; c++) {
         table.columns += *c == ',';
     }

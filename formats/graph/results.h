@@ -1,6 +1,5 @@
 /* Tables of results as CSV, with the vertices' own names. The public calls are in
- * coppice/graph_io.h; these are the cells that only the library's own tables have. A name that a
- * spreadsheet would run as a formula gets an apostrophe before it. */
+ * coppice/graph_io.h; these are the cells that only the library's own tables have. */
 #ifndef FORMATS_GRAPH_RESULTS_H
 #define FORMATS_GRAPH_RESULTS_H
 

@@ -103,9 +103,22 @@ COPPICE_API coppice_status coppice_write_table(const char *path, const char *hea
                                                const coppice_names *names,
                                                coppice_table_filler *filler, void *data);
 
-/* Put the next cell. A name is quoted where it must be, and gets a leading apostrophe if a
- * spreadsheet would run it as a formula. A failure is kept, and returned by all later calls and by
- * coppice_write_table. */
+/* A name that a spreadsheet would run as a formula gets a leading apostrophe, unless these say
+ * otherwise. */
+typedef struct coppice_csv_options {
+    size_t size;
+    int exact_names;      /* add none: for a file that a program will read */
+    int64_t *apostrophes; /* grows by one for each that is added; may be NULL */
+} coppice_csv_options;
+
+/* `options` may be NULL. */
+COPPICE_API coppice_status coppice_write_table_with(const char *path, const char *headings,
+                                                    const coppice_names *names,
+                                                    const coppice_csv_options *options,
+                                                    coppice_table_filler *filler, void *data);
+
+/* Put the next cell. A name is quoted where it must be. A failure is kept, and returned by all
+ * later calls and by coppice_write_table. */
 COPPICE_API coppice_status coppice_table_put_vertex(coppice_table *table, int64_t vertex);
 COPPICE_API coppice_status coppice_table_put_text(coppice_table *table, const char *name);
 COPPICE_API coppice_status coppice_table_put_integer(coppice_table *table, int64_t number);

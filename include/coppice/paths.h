@@ -97,6 +97,13 @@ COPPICE_API coppice_status coppice_paths_write(coppice_paths *paths,
                                                const coppice_names *names,
                                                coppice_paths_summary *summary);
 
+/* The same, with rank 0's `options` for the names. They may be NULL. */
+COPPICE_API coppice_status coppice_paths_write_with(coppice_paths *paths,
+                                                    const coppice_paths_query *query,
+                                                    const char *path, const coppice_names *names,
+                                                    const coppice_csv_options *options,
+                                                    coppice_paths_summary *summary);
+
 /* Host memory for all rows of a query, or COPPICE_OUT_OF_MEMORY with their size in the message. */
 COPPICE_API coppice_status coppice_path_rows_create(const coppice_paths *paths,
                                                     const coppice_paths_query *query,

@@ -5,6 +5,7 @@ import math
 import os
 import shlex
 import unittest
+from datetime import datetime, timedelta
 from xml.etree import ElementTree
 
 from harness import CommandTest
@@ -28,6 +29,12 @@ mpc.branch = [1 2 0.05 0.05 0 0 0 0 0 0 1];
 """
 
 
+def times(form, minutes, count=30):
+    """From the evening before the 13th, so that they pass midnight."""
+    start = datetime.fromisoformat("2026-06-12 22:00")
+    return [(start + timedelta(minutes=k * minutes)).strftime(form) for k in range(count)]
+
+
 class LoadFlowTest(CommandTest):
     def arguments(self, *more):
         return ("loadflow", self.write("n.csv", TABLE), "--kv", "10", "--check", *more)
@@ -42,6 +49,10 @@ class LoadFlowTest(CommandTest):
                 self.assertEqual(row[key], value)
             else:
                 self.assertAlmostEqual(float(row[key]), value, delta=1e-4, msg=key)
+
+    def timed(self, labels, step):
+        rows = "".join(f'"{label}",1\n' for label in labels)
+        return self.arguments("--scenarios", self.write("s", "time,scale\n" + rows), "--step", step)
 
     def plotted_text(self):
         return "".join(ElementTree.parse(self.folder / "p.svg").getroot().itertext())
@@ -89,6 +100,13 @@ class OnAnyRanks(LoadFlowTest):
         arguments = self.arguments("--scenarios", scenarios, "-o", self.write("o", "before"))
         self.failure(2, "malformed_input", "line 70002", *arguments)
         self.assertEqual((self.folder / "o").read_text(), "before")
+
+    def test_the_step_is_judged_by_all_batches(self):
+        hours = times("%Y-%m-%d %H:%M", 60, 70_000)
+        arguments = (*self.timed(hours, "15"), "-o", self.write("o", "before"))
+        self.failure(2, "invalid_argument", "--step 60", *arguments)
+        self.assertEqual((self.folder / "o").read_text(), "before")
+        self.report(*self.timed([*hours, hours[-1][:-2] + "15"], "15"))
 
     def test_a_failed_write_ends_all_ranks(self):
         arguments = self.arguments("--scenarios", self.write("s", "scale\n" + "1\n" * 70_000))
@@ -148,6 +166,67 @@ class OneRank(LoadFlowTest):
         noon, dusk = self.rows("v")[1::3]
         self.assertAlmostEqual(float(noon["voltage_pu"]), 0.9975, delta=1e-3)
         self.assert_cells(dusk, label="dusk", bus="mid-1", voltage_pu="")
+
+    def test_times_refuse_a_wrong_step(self):
+        for form in (
+            "%Y-%m-%dT%H:%M:%SZ",
+            "%Y-%m-%d %H:%M:%S.000-05:00",
+            "%Y-%m-%dT%H:%M+02:00",
+            "%d.%m.%Y %H:%M",
+            "%d/%m/%y %H:%M:%S CET",
+            "%-m/%-d/%Y %-H:%M",
+            "%-m/%-d/%Y %-I:%M:%S %p",
+            "%d-%b-%Y %H:%M:%S",
+            "%-I:%M %p",
+            "%H:%M",
+        ):
+            with self.subTest(form):
+                self.report(*self.timed(times(form, 15), "15"))
+                self.failure(2, "invalid_argument", "--step 15", *self.timed(times(form, 15), "60"))
+        for shown, step, labels in (
+            ("60", "15", ["23:00", "24:00", "01:00"]),
+            ("60", "15", ["1/6/2026 23:00", "2/6/2026", "2/6/2026 1:00", "13/6/2026 1:00"]),
+            ("60", "30", [f"2026-03-29T0{t}:00+0{z}:00" for t, z in ("11", "32", "42")]),
+            ("60", "1", ["base", *times("%H:%M", -60)]),
+            ("15", "60", ["00:00", "00:15"]),
+            ("15", "60", ["00:00:02", "00:15:00", "00:30:01", "01:30:01"]),
+            ("0.5", "30", times("%H:%M:%S", 0.5)),
+        ):
+            with self.subTest(labels):
+                self.failure(2, "invalid_argument", f"--step {shown}", *self.timed(labels, step))
+        meters = "".join(f"{t},{bus},1\n" for bus in ("src", "mid-1") for t in times("%F %R", 30))
+        arguments = self.arguments("--scenarios", self.write("m", "time,bus,kw\n" + meters))
+        self.failure(2, "invalid_argument", "30 minutes apart", *arguments, "--step", "15")
+
+    def test_times_allow_a_right_step(self):
+        quarters = times("%F %R", 15, 400)
+        for step, labels in (
+            ("15", ["01:45", "03:00"]),
+            ("60", ["01:00", "02:00", "02:00", "03:00"]),
+            ("120", ["2026-10-25 01:00", "2026-10-25 02:00"]),
+            ("15", ["00:00", "00:15", "01:15", "02:15", "03:15"]),
+            ("15", ["1.6.2026 23:45", "1.6.2026 24:00", "2.6.2026 00:15"]),
+            ("15", quarters[::-1]),
+            ("15", sorted(quarters, key=lambda label: label[-5:])),
+            ("15", sorted(quarters, key=lambda label: label[-2:])),
+            ("15", ["00:00-00:15", "00:15-00:30", "00:30-00:45"]),
+            ("1440", [f"{day}/1/2026 0:00" for day in range(1, 13)]),
+            ("43800", [f"{month}/1/2026 0:00" for month in range(1, 13)]),
+            ("60", times("%F", 1440)),
+            ("0.5", times("%H:%M", 0.5)[1:-1]),
+            ("0.33", times("%H:%M:%S", 1 / 3)),
+            ("15", ["60", "120", "180"]),
+        ):
+            with self.subTest(labels[:4]):
+                self.report(*self.timed(labels, step))
+
+    def test_exact_names(self):
+        scenarios = ("--scenarios", self.write("s", "label,scale\n@day,1\n"))
+        files = ("-o", "o", "--voltages", "v", "--buses", "b", "--branches", "k")
+        self.assertEqual(self.report(*self.arguments(*scenarios, *files))["apostrophes"], 9)
+        self.report(*self.arguments(*scenarios, *files, "--exact-names"))
+        self.assert_cells(self.rows("o")[0], label="@day", min_voltage_bus=NAME)
+        self.assertNotIn("'", "".join((self.folder / name).read_text() for name in "ovbk"))
 
     def test_generation_that_lifts_the_voltage(self):
         # V (V - 1) = 0.04 * 6 at mid-1, so V is 1.2. The lowest voltage is within its limits.

@@ -77,6 +77,23 @@ class OnAnyRanks(GraphTest):
             ["axis index vertex", "from 0 Troy, NY", "from 1 '@x", "to 0 home"],
         )
 
+    def test_exact_names(self):
+        arguments = ("paths", self.write("g.csv", ROADS), "--from", "@x", "--to", "=b")
+        self.report(*arguments, "--exact-names", "--routes", "-o", "o")
+        self.assertEqual(self.rows("o")[1:], ["@x =b 3.5 @x -> home -> =b"])
+        self.report(*arguments, "--exact-names", "-o", "d.npy")
+        self.assertEqual(self.rows("d.names.csv")[1:], ["from 0 @x", "to 0 =b"])
+
+    def test_no_path_is_said(self):
+        def summary(target, *more):
+            graph = self.write("g.csv", "from,to,km\na,b,1\nc,b,2\nd,e,1\n")
+            return self.coppice("paths", graph, "--from", "a", "--to", target, *more).stdout
+
+        self.assertRegex(summary("c"), rb"no path; .*--undirected")
+        self.assertIn(b"no path\n", summary("d", "--undirected"))
+        self.assertIn(b"no path within the cut-off", summary("b", "--cutoff", "0.5"))
+        self.assertNotIn(b"no path", summary("a"))
+
     def test_a_negative_cycle_is_shown_by_its_names(self):
         name = self.write("g", "s a 2\ns b 3\nb a -2\na b 1\n")
         arguments = ("paths", name, "-o", "o", "--check")

@@ -44,6 +44,16 @@ class TwoRanks(CommandTest):
         self.assert_array("x", [1, 1], [1, 0])
         self.assertEqual((self.folder / "q").read_text(), "2\n1\n")
 
+    def test_a_lone_triangle_needs_mirror(self):
+        # Its entry is so small that the solvers would take the matrix for symmetric.
+        slight = self.write("slight", GENERAL + "2 2 3\n1 1 4\n1 2 1e-7\n2 2 3\n")
+        lower = self.write("lower", GENERAL + "2 2 3\n1 1 4\n2 1 -1\n2 2 3\n")
+        for method in ("cholesky", "cg"):
+            given = ("--method", method, "--rhs", self.write("b", "2\n5\n"), "--check", "-o", "x")
+            self.failure(2, "not_symmetric", "--mirror", "solve", slight, *given)
+            self.report("solve", lower, *given, "--mirror")
+            self.assert_array("x", [1, 2])
+
     def test_check_of_a_generated_matrix(self):
         report = self.report("solve", "poisson3d:12", "--check", "--tile-size", "32")
         self.assertLessEqual(report["checked_backward_error"], 1e-14)

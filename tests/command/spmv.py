@@ -40,6 +40,18 @@ class Products(CommandTest):
         self.product(SYMMETRIC.replace("symmetric", "skew-symmetric") + "2 2 1\n2 1 5\n")
         self.assert_array("y", [-5, 5])
 
+    def test_a_triangle_is_mirrored_only_if_asked(self):
+        upper = GENERAL + "2 2 4\n1 1 2\n1 2 1\n2 1 0\n2 2 2\n"
+        self.product(upper)
+        self.assert_array("y", [3, 2])
+        for matrix in (upper, SYMMETRIC + "2 2 3\n1 1 2\n2 1 1\n2 2 2\n"):
+            self.product(matrix, "--mirror")
+            self.assert_array("y", [3, 3])
+        both = self.write("a", GENERAL + "2 2 2\n1 2 1\n2 1 1\n")
+        self.failure(2, "invalid_argument", "both sides", "spmv", both, "--mirror")
+        self.failure(2, "not_square", "--mirror", "spmv", self.write("a", WIDE), "--mirror")
+        self.failure(2, "invalid_argument", "not for a graph", "spmv", "rmat:3", "--mirror")
+
     def test_no_entries(self):
         self.assertEqual(self.product(GENERAL + "2 3 0\n")["norm"], 0)
         self.assert_array("y", [0, 0])
