@@ -61,6 +61,8 @@ libcore_la_SOURCES += \
     formats/matrix/npy.c \
     formats/matrix/npy.h \
     formats/matrix/permutation.c \
+    formats/matrix/petsc.c \
+    formats/matrix/petsc.h \
     formats/matrix/read.c \
     formats/matrix/read.h \
     formats/matrix/symmetry.c \
@@ -100,6 +102,8 @@ libcore_la_SOURCES += \
     formats/text/marks.h \
     formats/text/output.c \
     formats/text/output.h \
+    formats/text/signatures.c \
+    formats/text/signatures.h \
     formats/text/source.c \
     formats/text/source.h \
     formats/text/utf16.c \

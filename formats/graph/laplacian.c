@@ -11,8 +11,9 @@
 
 static coppice_status read_arcs(source *input, triplets *arcs)
 {
-    TRY(matrix_format_of(input) != NO_MATRIX_FORMAT ? read_matrix_file(input, arcs, NULL)
-                                                    : read_metis_graph(input, arcs));
+    TRY(matrix_format_of(input) != NO_MATRIX_FORMAT
+            ? read_matrix_file(input, arcs, &(coppice_file_info){0})
+            : read_metis_graph(input, arcs));
     return require_graph_shape(input->name, arcs->rows, arcs->columns);
 }
 
@@ -76,7 +77,7 @@ static coppice_status deliver_laplacian(triplets *arcs, coppice_status status,
 coppice_status coppice_read_laplacian(const char *path, coppice_sparse **matrix)
 {
     source input;
-    coppice_status status = source_open(&input, path);
+    coppice_status status = source_open_allowing(&input, path, MAY_BE_BINARY);
     triplets list = {.name = input.name};
     status = status == COPPICE_OK ? read_arcs(&input, &list) : status;
     source_close(&input);

@@ -38,7 +38,7 @@ coppice_status open_matrix(graph_file *file, triplets *arcs)
     static const graph_syntax syntax = {.parse = parse_entries, .conclude = conclude_entries};
     if (matrix_format_of(&file->input) > MATRIX_MARKET) {
         file->has_weights = true;
-        TRY(read_matrix_file(&file->input, arcs, NULL));
+        TRY(read_matrix_file(&file->input, arcs, &(coppice_file_info){0}));
         return adopt_shape(file, arcs->rows, arcs->columns, arcs->storage != COPPICE_GENERAL);
     }
     const market_header *header = &file->market;

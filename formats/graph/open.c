@@ -122,7 +122,10 @@ static coppice_status reach_first_rows(source *input)
 coppice_status open_graph_file(graph_file *file, const char *path, triplets *arcs)
 {
     TRY(check_options(&file->options));
-    TRY(source_open_even_if_empty(&file->input, path));
+    bool may_be_matrix = file->options.format == COPPICE_ANY_GRAPH_FORMAT ||
+                         file->options.format == COPPICE_MATRIX_MARKET;
+    TRY(source_open_allowing(&file->input, path,
+                             MAY_BE_EMPTY | (may_be_matrix ? MAY_BE_BINARY : 0)));
     if (file->options.format != COPPICE_TSORT) {
         TRY(reach_past_comments(&file->input));
         TRY(reach_first_rows(&file->input));

@@ -4,6 +4,7 @@
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { FIRST_CAPACITY = 1 << 16 };
@@ -105,6 +106,42 @@ coppice_status triplets_deliver(triplets *list, coppice_status status, coppice_s
     }
     triplets_release(list);
     return status;
+}
+
+coppice_status triplets_scatter(const triplets *list, double **values)
+{
+    TRY(require_host_memory(list->name,
+                            (double)list->rows * (double)list->columns * sizeof(double)));
+    double *dense = allocate(list->rows * list->columns, sizeof *dense);
+    if (dense == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int64_t k = 0; k < list->count; k++) {
+        int64_t row = list->row[k] - 1;
+        int64_t column = list->column[k] - 1;
+        dense[column * list->rows + row] += list->value[k];
+        if (list->storage == COPPICE_LOWER && row != column) {
+            dense[row * list->rows + column] += list->value[k];
+        }
+    }
+    *values = dense;
+    return COPPICE_OK;
+}
+
+coppice_status shape_dense(const source *input, int64_t rows, int64_t columns, int64_t needed_rows,
+                           coppice_dense *dense)
+{
+    bool lone_row = rows == 1 && columns == needed_rows;
+    dense->rows = lone_row ? columns : rows;
+    dense->columns = lone_row ? 1 : columns;
+    if (rows == 0 || columns == 0) {
+        return MALFORMED(input, "the array has no values");
+    }
+    if (needed_rows > 0 && dense->rows != needed_rows) {
+        return MALFORMED(input, "the array has %" PRId64 " rows, and %" PRId64 " are needed", rows,
+                         needed_rows);
+    }
+    return COPPICE_OK;
 }
 
 coppice_status value_list_add(value_list *list, double value)

@@ -10,6 +10,7 @@
 #include "formats/text/source.h"
 
 #include <coppice/arrays.h>
+#include <coppice/table_io.h>
 
 /* Entries numbered from 1. Start it with `name` and zeros. */
 typedef struct triplets {
@@ -50,6 +51,14 @@ static inline coppice_status triplets_add(triplets *list, int32_t row, int32_t c
 /* The last step of a public call whose work ended with `status`: move the list into `*matrix`, or
  * release it and pass the failure on. */
 coppice_status triplets_deliver(triplets *list, coppice_status status, coppice_sparse **matrix);
+
+/* The whole matrix, column after column, for free(). */
+coppice_status triplets_scatter(const triplets *list, double **values);
+
+/* Give `dense` the shape that a file states. Unless `needed_rows` is 0 it has that many rows, or is
+ * one row of that length, which counts as a column. */
+coppice_status shape_dense(const source *input, int64_t rows, int64_t columns, int64_t needed_rows,
+                           coppice_dense *dense);
 
 /* Numbers in the order of a file. Start it with `name` and zeros; free() its `value`. */
 typedef struct value_list {

@@ -1,5 +1,6 @@
 /* The header is a title, a line of line counts, the type and sizes, the Fortran formats and perhaps
- * a line about right-hand sides. Column pointers, row indices and values follow. */
+ * a line about right-hand sides. Column pointers, row indices and values follow, and then the
+ * right-hand sides, their starting guesses and their solutions. */
 #include "formats/matrix/boeing.h"
 
 #include "formats/matrix/fortran.h"
@@ -8,6 +9,7 @@
 #include "formats/text/fields.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +20,13 @@ typedef struct boeing_header {
     int64_t right_hand_side_lines;
     fortran_format pointer_format, index_format, value_format;
 } boeing_header;
+
+typedef struct load_header {
+    bool is_sparse; /* stored as the matrix is */
+    bool has_guesses, has_solutions;
+    int64_t count, entries;
+    fortran_format format;
+} load_header;
 
 static bool is_among(char letter, const char *letters)
 {
@@ -94,9 +103,29 @@ static coppice_status parse_type_and_sizes(const source *input, boeing_header *h
     return check_symmetric_shape(input, header->symmetry, header->rows, header->columns);
 }
 
-static coppice_status read_header(source *input, boeing_header *header)
+static coppice_status parse_load_line(const source *input, load_header *load)
+{
+    const char *type = skip_separators(input->line);
+    size_t letters = strspn(type, "FMGXNfmgxn ");
+    const char *cursor = type + letters;
+    if (!is_among(*type, "FfMm")) {
+        return MALFORMED(input, "the type of the right-hand sides is \"%s\", not F or M",
+                         excerpt_of(type, strcspn(type, " ")).text);
+    }
+    load->is_sparse = is_among(*type, "Mm");
+    load->has_guesses = strcspn(type, "Gg") < letters;
+    load->has_solutions = strcspn(type, "Xx") < letters;
+    TRY(take_dimension(input, &cursor, "number of right-hand sides", &load->count));
+    return load->is_sparse ? take_count(input, &cursor, "number of their entries", &load->entries)
+                           : COPPICE_OK;
+}
+
+/* A fault in what it says of the load matters only if that is wanted. */
+static coppice_status read_header(source *input, boeing_header *header, load_header *load,
+                                  bool wants_load)
 {
     *header = (boeing_header){0};
+    *load = (load_header){0};
     for (int64_t lines = find_counts_line(input); lines > 0; lines--) {
         TRY(source_next_line(input));
     }
@@ -110,7 +139,15 @@ static coppice_status read_header(source *input, boeing_header *header)
     if (!header->pattern) {
         TRY(take_fortran_format(input, &cursor, "values", &header->value_format));
     }
-    return header->right_hand_side_lines > 0 ? next_header_line(input) : COPPICE_OK;
+    if (header->right_hand_side_lines == 0) {
+        return COPPICE_OK;
+    }
+    if (wants_load) {
+        TRY(take_fortran_format(input, &cursor, "right-hand sides", &load->format));
+    }
+    TRY(next_header_line(input));
+    coppice_status status = parse_load_line(input, load);
+    return wants_load ? status : COPPICE_OK;
 }
 
 static coppice_status read_pointers(source *input, const boeing_header *header,
@@ -177,10 +214,24 @@ static coppice_status read_values(source *input, const boeing_header *header, tr
     return COPPICE_OK;
 }
 
-/* Right-hand sides are not used, but a gzip stream's checksum comes after them. */
-static coppice_status read_to_end(source *input, const boeing_header *header)
+static coppice_status read_columns(source *input, const boeing_header *header, triplets *list)
 {
-    for (int64_t lines = 0; lines <= header->right_hand_side_lines; lines++) {
+    list->rows = header->rows;
+    list->columns = header->columns;
+    list->promised = header->entries;
+
+    value_list pointers = {.name = input->name, .promised = header->columns + 1};
+    coppice_status status = read_pointers(input, header, &pointers);
+    status = status == COPPICE_OK ? read_positions(input, header, &pointers, list) : status;
+    free(pointers.value);
+    TRY(status);
+    return header->pattern ? COPPICE_OK : read_values(input, header, list);
+}
+
+/* A gzip stream's checksum comes after the lines that are not used. */
+static coppice_status read_to_end(source *input, int64_t most_lines, int64_t *lines)
+{
+    for (*lines = 0; *lines <= most_lines; ++*lines) {
         TRY(source_next_record(input));
         if (input->line == NULL) {
             return COPPICE_OK;
@@ -190,22 +241,85 @@ static coppice_status read_to_end(source *input, const boeing_header *header)
                      excerpt_of(input->line, input->length).text);
 }
 
-coppice_status read_boeing_matrix(source *input, triplets *list)
+static void name_load(char *phrase, size_t capacity, int64_t count)
+{
+    if (count > 0) {
+        snprintf(phrase, capacity, "%" PRId64 " right-hand side%s", count, count > 1 ? "s" : "");
+    } else {
+        snprintf(phrase, capacity, "lines of right-hand sides");
+    }
+}
+
+coppice_status read_boeing_matrix(source *input, triplets *list, coppice_file_info *info)
 {
     boeing_header header;
-    TRY(read_header(input, &header));
-    list->rows = header.rows;
-    list->columns = header.columns;
-    list->promised = header.entries;
-
-    value_list pointers = {.name = input->name, .promised = header.columns + 1};
-    coppice_status status = read_pointers(input, &header, &pointers);
-    status = status == COPPICE_OK ? read_positions(input, &header, &pointers, list) : status;
-    free(pointers.value);
-    TRY(status);
-    if (!header.pattern) {
-        TRY(read_values(input, &header, list));
+    load_header load;
+    int64_t load_lines = 0;
+    TRY(read_header(input, &header, &load, false));
+    TRY(read_columns(input, &header, list));
+    TRY(read_to_end(input, header.right_hand_side_lines, &load_lines));
+    if (load_lines > 0) {
+        name_load(info->unused, sizeof info->unused, load.count);
     }
-    TRY(read_to_end(input, &header));
     return apply_symmetry(list, header.symmetry);
+}
+
+static coppice_status read_full_load(source *input, fortran_format format, int64_t total,
+                                     value_list *values)
+{
+    fortran_run run = {
+        .input = input, .format = format, .what = "values of right-hand sides", .total = total};
+    values->promised = total;
+    while (run.taken < run.total) {
+        double value = 0;
+        TRY(fortran_next_value(&run, &value));
+        TRY(value_list_add(values, value));
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status read_load(source *input, boeing_header header, const load_header *load,
+                                double **values)
+{
+    triplets list = {.name = input->name};
+    coppice_status status = read_columns(input, &header, &list);
+    triplets_release(&list);
+    TRY(status);
+    if (!load->is_sparse) {
+        value_list full = {.name = input->name};
+        status = read_full_load(input, load->format, header.rows * load->count, &full);
+        *values = full.value;
+        return status;
+    }
+    header.pattern = false;
+    header.symmetry = SYMMETRY_GENERAL;
+    header.columns = load->count;
+    header.entries = load->entries;
+    header.value_format = load->format;
+    list = (triplets){.name = input->name, .storage = COPPICE_GENERAL};
+    status = read_columns(input, &header, &list);
+    status = status == COPPICE_OK ? triplets_scatter(&list, values) : status;
+    triplets_release(&list);
+    return status;
+}
+
+coppice_status read_boeing_load(source *input, int64_t rows, coppice_dense *dense,
+                                coppice_file_info *info)
+{
+    boeing_header header;
+    load_header load;
+    TRY(read_header(input, &header, &load, true));
+    if (load.count == 0) {
+        return FAIL(COPPICE_MALFORMED_INPUT,
+                    "%s is a Harwell-Boeing file that holds a matrix but no right-hand side",
+                    input->name);
+    }
+    TRY(shape_dense(input, header.rows, load.count, rows, dense));
+    TRY(read_load(input, header, &load, &dense->values));
+    name_load(info->used, sizeof info->used, load.count);
+    snprintf(info->unused, sizeof info->unused, "the matrix%s%s",
+             load.has_guesses ? ", starting guesses" : "", load.has_solutions ? ", solutions" : "");
+    bool more_follows = load.has_guesses || load.has_solutions;
+    int64_t lines = 0;
+    return read_to_end(input, more_follows ? header.right_hand_side_lines : 0, &lines);
 }

@@ -9,6 +9,10 @@
 bool is_boeing(const source *input);
 
 /* A symmetric matrix comes as its lower triangle. */
-coppice_status read_boeing_matrix(source *input, triplets *list);
+coppice_status read_boeing_matrix(source *input, triplets *list, coppice_file_info *info);
+
+/* The right-hand sides that follow the matrix. The contract is that of read_market_dense. */
+coppice_status read_boeing_load(source *input, int64_t rows, coppice_dense *dense,
+                                coppice_file_info *info);
 
 #endif

@@ -1,8 +1,6 @@
 #include "formats/matrix/market.h"
 
 #include "formats/text/fields.h"
-#include "runtime/machine/host_memory.h"
-#include "runtime/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -81,12 +79,28 @@ static coppice_status parse_banner(const source *input, const char *cursor, mark
     return COPPICE_OK;
 }
 
+/* Some writers give an array the count of values that only a coordinate file should have. */
+static coppice_status check_stated_count(const source *input, const char **cursor,
+                                         const market_header *header)
+{
+    int64_t count = 0;
+    TRY(take_count(input, cursor, "number of values", &count));
+    if (count != header->records && count != header->rows * header->columns) {
+        return MALFORMED(input,
+                         "an array of %" PRId64 " x %" PRId64 " has %" PRId64
+                         " values, not %" PRId64
+                         "; the banner of a list of entries says coordinate",
+                         header->rows, header->columns, header->records, count);
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status parse_sizes(const source *input, market_header *header)
 {
     const char *cursor = input->line;
     header->columns = 1;
     TRY(take_dimension(input, &cursor, "number of rows", &header->rows));
-    if (!header->vector) {
+    if (!header->vector && !(header->array && at_line_end(cursor))) {
         TRY(take_dimension(input, &cursor, "number of columns", &header->columns));
     }
     if (!header->array) {
@@ -96,6 +110,9 @@ static coppice_status parse_sizes(const source *input, market_header *header)
     } else {
         int64_t diagonal = header->symmetry == SYMMETRY_SKEW ? 0 : header->rows;
         header->records = header->rows * (header->rows - 1) / 2 + diagonal;
+    }
+    if (header->array && !header->vector && !at_line_end(cursor)) {
+        TRY(check_stated_count(input, &cursor, header));
     }
     TRY(expect_line_end(input, cursor, "the sizes"));
     return check_symmetric_shape(input, header->symmetry, header->rows, header->columns);
@@ -244,40 +261,11 @@ static coppice_status read_whole_array(source *input, const market_header *heade
     return expect_file_end(input, header);
 }
 
-static coppice_status scatter(const triplets *list, double **values)
-{
-    TRY(require_host_memory(list->name,
-                            (double)list->rows * (double)list->columns * sizeof(double)));
-    double *dense = allocate(list->rows * list->columns, sizeof *dense);
-    if (dense == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    for (int64_t k = 0; k < list->count; k++) {
-        int64_t row = list->row[k] - 1;
-        int64_t column = list->column[k] - 1;
-        dense[column * list->rows + row] += list->value[k];
-        if (list->storage == COPPICE_LOWER && row != column) {
-            dense[row * list->rows + column] += list->value[k];
-        }
-    }
-    *values = dense;
-    return COPPICE_OK;
-}
-
 coppice_status read_market_dense(source *input, int64_t rows, coppice_dense *dense)
 {
     market_header header;
     TRY(read_market_header(input, &header));
-    bool lone_row = header.rows == 1 && header.columns == rows;
-    dense->rows = lone_row ? rows : header.rows;
-    dense->columns = lone_row ? 1 : header.columns;
-    if (header.rows == 0 || header.columns == 0) {
-        return MALFORMED(input, "the array has no values");
-    }
-    if (rows > 0 && dense->rows != rows) {
-        return MALFORMED(input, "the array has %" PRId64 " rows, and %" PRId64 " are needed",
-                         header.rows, rows);
-    }
+    TRY(shape_dense(input, header.rows, header.columns, rows, dense));
     if (header.array && header.symmetry == SYMMETRY_GENERAL) {
         value_list list = {.name = input->name, .promised = header.records};
         coppice_status status = read_whole_array(input, &header, &list);
@@ -286,7 +274,7 @@ coppice_status read_market_dense(source *input, int64_t rows, coppice_dense *den
     }
     triplets list = {.name = input->name};
     coppice_status status = read_market_entries(input, &header, &list);
-    status = status == COPPICE_OK ? scatter(&list, &dense->values) : status;
+    status = status == COPPICE_OK ? triplets_scatter(&list, &dense->values) : status;
     triplets_release(&list);
     return status;
 }

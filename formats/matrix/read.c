@@ -2,6 +2,7 @@
 
 #include "formats/matrix/boeing.h"
 #include "formats/matrix/market.h"
+#include "formats/matrix/petsc.h"
 #include "formats/matrix/table.h"
 #include "runtime/memory.h"
 
@@ -9,14 +10,22 @@
 
 matrix_format matrix_format_of(const source *input)
 {
+    if (input->is_binary) {
+        return PETSC_BINARY;
+    }
     return is_market(input) ? MATRIX_MARKET : is_boeing(input) ? HARWELL_BOEING : NO_MATRIX_FORMAT;
 }
 
 coppice_status read_matrix_file(source *input, triplets *list, coppice_file_info *info)
 {
-    (void)info;
-    return matrix_format_of(input) == HARWELL_BOEING ? read_boeing_matrix(input, list)
-                                                     : read_market_matrix(input, list);
+    switch (matrix_format_of(input)) {
+    case HARWELL_BOEING:
+        return read_boeing_matrix(input, list, info);
+    case PETSC_BINARY:
+        return read_petsc_matrix(input, list, info);
+    default:
+        return read_market_matrix(input, list);
+    }
 }
 
 /* What a public reader has beside its result. */
@@ -31,7 +40,7 @@ static coppice_status start_reading(reading *file, const char *path,
 {
     *file = (reading){.info.size = sizeof file->info};
     TRY(read_sized(&file->options, sizeof file->options, options, "coppice_table_options"));
-    return source_open(&file->input, path);
+    return source_open_allowing(&file->input, path, MAY_BE_BINARY);
 }
 
 static coppice_status end_reading(reading *file, coppice_status status, coppice_file_info *info)
@@ -73,6 +82,10 @@ static coppice_status read_any_dense(reading *file, int64_t rows, coppice_dense 
     switch (matrix_format_of(input)) {
     case MATRIX_MARKET:
         return read_market_dense(input, rows, dense);
+    case HARWELL_BOEING:
+        return read_boeing_load(input, rows, dense, &file->info);
+    case PETSC_BINARY:
+        return read_petsc_dense(input, rows, dense, &file->info);
     default:
         return read_table(input, rows, dense);
     }

@@ -1,6 +1,7 @@
 #include "formats/text/source.h"
 
 #include "formats/growth.h"
+#include "formats/text/signatures.h"
 #include "formats/text/utf16.h"
 
 #include <errno.h>
@@ -27,6 +28,10 @@ void source_message(const source *input, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    if (input->is_binary) {
+        set_message("%s: %s", input->name, cause);
+        return;
+    }
     int64_t line = input->line_number > 0 ? input->line_number : 1;
     set_message("%s, line %" PRId64 ": %s", input->name, line, cause);
 }
@@ -139,9 +144,8 @@ static coppice_status check_block(source *input, bool has_zero_byte, int system_
     if (code != Z_OK) {
         return MALFORMED(input, "the gzip stream is corrupt");
     }
-    return MALFORMED(input, "a NUL byte, so this is not plain text; save a workbook as CSV, and "
-                            "UTF-16 without a byte-order mark as UTF-8; unpack any archive "
-                            "(.tar.gz, .zip) or compression other than gzip");
+    return MALFORMED(input, "a NUL byte, so this is not plain text; export a binary file as text, "
+                            "and save UTF-16 without a byte-order mark as UTF-8");
 }
 
 static coppice_status refuse_long_line(source *input)
@@ -178,9 +182,16 @@ static coppice_status read_block(source *input)
     char *block = input->buffer + input->end;
     int count = gzread(input->file, block, BLOCK_BYTES);
     int system_error = errno;
-    input->exhausted = count < BLOCK_BYTES;
     size_t length = count > 0 ? (size_t)count : 0;
+    input->is_binary |= is_first && input->may_be_binary && is_petsc_binary(block, length);
+    input->exhausted = input->is_binary || count < BLOCK_BYTES;
+    if (input->is_binary) {
+        input->end += length;
+        input->buffer[input->end] = '\0';
+        return check_block(input, false, system_error);
+    }
     if (is_first) {
+        TRY(refuse_foreign_bytes(input->name, block, length));
         TRY(utf16_open(block, length, BLOCK_BYTES, &input->decoder));
     }
     bool decoded = input->decoder == NULL || utf16_decode(input->decoder, block, &length,
@@ -200,9 +211,9 @@ static coppice_status read_block(source *input)
     return COPPICE_OK;
 }
 
-coppice_status source_open_even_if_empty(source *input, const char *path)
+coppice_status source_open_allowing(source *input, const char *path, unsigned allowed)
 {
-    *input = (source){.name = path};
+    *input = (source){.name = path, .may_be_binary = (allowed & MAY_BE_BINARY) != 0};
     if (path == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the path to read is NULL");
     }
@@ -219,16 +230,16 @@ coppice_status source_open_even_if_empty(source *input, const char *path)
         return FAIL(COPPICE_OUT_OF_MEMORY, "out of host memory while opening %s", input->name);
     }
     gzbuffer(input->file, BLOCK_BYTES / 4);
-    return read_block(input);
+    TRY(read_block(input));
+    if (input->start == input->end && (allowed & MAY_BE_EMPTY) == 0) {
+        return FAIL(COPPICE_MALFORMED_INPUT, "%s is empty", input->name);
+    }
+    return refuse_foreign_text(input->name, source_head(input));
 }
 
 coppice_status source_open(source *input, const char *path)
 {
-    TRY(source_open_even_if_empty(input, path));
-    if (input->start == input->end) {
-        return FAIL(COPPICE_MALFORMED_INPUT, "%s is empty", input->name);
-    }
-    return COPPICE_OK;
+    return source_open_allowing(input, path, 0);
 }
 
 void source_close(source *input)
@@ -249,6 +260,14 @@ const char *source_head(const source *input)
 coppice_status source_extend_head(source *input, size_t length)
 {
     while (source_head_length(input) < length && !input->exhausted) {
+        TRY(read_block(input));
+    }
+    return COPPICE_OK;
+}
+
+coppice_status source_extend_bytes(source *input, size_t length)
+{
+    while (source_head_length(input) < length && !gzeof(input->file)) {
         TRY(read_block(input));
     }
     return COPPICE_OK;

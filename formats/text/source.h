@@ -30,13 +30,17 @@ typedef struct source {
     size_t capacity, start, end;
     int64_t dropped;               /* bytes of text before the buffer */
     struct utf16_decoder *decoder; /* NULL for UTF-8 */
-    bool exhausted;
+    bool may_be_binary;
+    bool is_binary;    /* PETSc's: the head is the file's own bytes, and there are no lines */
+    bool exhausted;    /* no more text will come */
     bool after_return; /* the last byte read was a CR, so a following LF ends no line */
 } source;
 
-/* "-" is standard input. An empty file is an error. Close the source even if this fails. */
+/* "-" is standard input. The formats of signatures.h are refused, and so is an empty or a binary
+ * file unless it is allowed. Close the source even if this fails. */
+enum { MAY_BE_EMPTY = 1, MAY_BE_BINARY = 2 };
 coppice_status source_open(source *input, const char *path);
-coppice_status source_open_even_if_empty(source *input, const char *path);
+coppice_status source_open_allowing(source *input, const char *path, unsigned allowed);
 void source_close(source *input);
 
 /* The start of the text, to tell formats apart before the first line is taken. */
@@ -49,6 +53,9 @@ static inline size_t source_head_length(const source *input)
 
 /* Read on until the head has that many bytes, or is all that is left. */
 coppice_status source_extend_head(source *input, size_t length);
+
+/* The same for a binary source. */
+coppice_status source_extend_bytes(source *input, size_t length);
 
 /* Pass over the first bytes of the head. */
 void source_skip(source *input, size_t length);

@@ -34,6 +34,10 @@ check_PROGRAMS += tests/formats/numbers
 tests_formats_numbers_CFLAGS = $(formats_test_flags)
 tests_formats_numbers_LDADD = $(formats_test_libraries)
 
+check_PROGRAMS += tests/formats/petsc
+tests_formats_petsc_CFLAGS = $(formats_test_flags)
+tests_formats_petsc_LDADD = $(formats_test_libraries)
+
 check_PROGRAMS += tests/formats/public_data
 tests_formats_public_data_CFLAGS = $(formats_test_flags)
 tests_formats_public_data_LDADD = $(formats_test_libraries)
@@ -41,6 +45,10 @@ tests_formats_public_data_LDADD = $(formats_test_libraries)
 check_PROGRAMS += tests/formats/rmat
 tests_formats_rmat_CFLAGS = $(formats_test_flags)
 tests_formats_rmat_LDADD = $(formats_test_libraries)
+
+check_PROGRAMS += tests/formats/signatures
+tests_formats_signatures_CFLAGS = $(formats_test_flags)
+tests_formats_signatures_LDADD = $(formats_test_libraries)
 
 check_PROGRAMS += tests/formats/source
 tests_formats_source_CFLAGS = $(formats_test_flags)

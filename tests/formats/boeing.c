@@ -84,12 +84,58 @@ static void test_bad_files_are_refused(void **state)
     assert_matrices_refused(cases, COUNT(cases));
 }
 
+#define LOADED(lines, format, type, load)                                                          \
+    "Title\n9 1 1 1 " lines "\nRSA 2 2 3 0\n(3I2) (3I2) (3F5.1) " format "\n" type                 \
+    "\n 1 3 4\n 1 2 2\n  4.0 -1.0  3.0\n" load
+
+static void test_loads(void **state)
+{
+    (void)state;
+    const char *path = input_file(
+        "As ANSYS writes it\n11 3 3 3 2\nRSA 2 2 3 0\n(I14) (I14) (d25.15) (d25.15)\nF 1 2\n"
+        "1\n3\n4\n1\n2\n2\n0.4D+01\n-0.1D+01\n0.3D+01\n0.2D+01\n0.5D+01\n");
+    assert_vectors(path, 2, 1, (double[]){2, 5}, "the matrix");
+    assert_matrix(read_matrix_leaving(path, "1 right-hand side"), 2, 2, (double[]){4, -1, -1, 3});
+
+    path = input_file(
+        LOADED("6", "(3F3.0)", "FGX 2 0", " 2. 5. 0.\n 7.\n 0. 0. 0.\n 0.\n 1. 2. 3.\n 4.\n"));
+    assert_vectors(path, 2, 2, (double[]){2, 5, 0, 7}, "the matrix, starting guesses, solutions");
+    coppice_sparse_free(read_matrix_leaving(path, "2 right-hand sides"));
+
+    path =
+        input_file(LOADED("4", "(4F3.0)", "M X 2 3", " 1 3 4\n 1 2 2\n 2. 5. 7.\n 1. 2. 3. 4.\n"));
+    assert_vectors(path, 2, 2, (double[]){2, 5, 0, 7}, "the matrix, solutions");
+}
+
+static void test_a_bad_load_leaves_the_matrix_readable(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {LOADED("0", "", "", ""), "", "holds a matrix but no right-hand side"},
+        {LOADED("1", "(2F3.0)", "F 1", ""), "", "ends after 0 of 2 values of right-hand sides"},
+        {LOADED("1", "", "F 1", " 2. 5.\n"), "1 right-hand side", "format of the right-hand sides"},
+        {LOADED("1", "(2F3.0)", "?", " 2. 5.\n"), "lines of right-hand sides", "not F or M"},
+        {LOADED("2", "(2F3.0)", "F 1", " 2. 5.\n 6. 7.\n"), "1 right-hand side", "follows all"},
+        {LOADED("1", "(2F3.0)", "F 2000000000", " 2. 5.\n"), "2000000000 right-hand sides",
+         "truncated"},
+        {LOADED("3", "(2F3.0)", "M 1 1", " 1 2\n 3\n 2.\n"), "1 right-hand side", "row index 3"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        const char *path = input_file(cases[i][0]);
+        coppice_dense *dense = NULL;
+        assert_matrix(read_matrix_leaving(path, cases[i][1]), 2, 2, (double[]){4, -1, -1, 3});
+        assert_failure(coppice_read_dense(path, 2, &dense), COPPICE_MALFORMED_INPUT, cases[i][2]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_layouts_of_one_matrix),
         cmocka_unit_test(test_types),
         cmocka_unit_test(test_bad_files_are_refused),
+        cmocka_unit_test(test_loads),
+        cmocka_unit_test(test_a_bad_load_leaves_the_matrix_readable),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
 }

@@ -71,6 +71,13 @@ static void test_patterns_vectors_and_empty_matrices(void **state)
     assert_matrix(empty, 1, 2, (double[]){0, 0});
 }
 
+static void test_arrays_with_one_size_or_three(void **state)
+{
+    (void)state;
+    assert_vectors(input_file(ARRAY "2\n2\n5\n"), 2, 1, (double[]){2, 5}, "");
+    assert_vectors(input_file(ARRAY "2 1 2\n2\n5\n"), 2, 1, (double[]){2, 5}, "");
+}
+
 static void test_bad_headers_are_refused(void **state)
 {
     (void)state;
@@ -93,7 +100,10 @@ static void test_bad_headers_are_refused(void **state)
         {GENERAL "-2 2 0\n", COPPICE_MALFORMED_INPUT, "the number of rows -2 is out of range"},
         {GENERAL "2 2 99999999999999999999999\n", COPPICE_MALFORMED_INPUT, "out of range"},
         {GENERAL "2147483648 1 0\n", COPPICE_LIMIT_EXCEEDED, "above the limit of 2147483647"},
-        {ARRAY "2 2 4\n", COPPICE_MALFORMED_INPUT, "expected only the sizes"},
+        {ARRAY "2 2 3\n", COPPICE_MALFORMED_INPUT, "has 4 values, not 3"},
+        {ARRAY "2 2 4 1\n", COPPICE_MALFORMED_INPUT, "expected only the sizes"},
+        {ARRAY "2\n1\n2\n3\n4\n", COPPICE_MALFORMED_INPUT, "follows the 2 entries"},
+        {ARRAY "2 1 2\n1 1 2\n2 1 5\n", COPPICE_MALFORMED_INPUT, "one value a line"},
         {SYMMETRIC "2 3 0\n", COPPICE_NOT_SQUARE, "line 2"},
     };
     assert_matrices_refused(cases, COUNT(cases));
@@ -157,6 +167,7 @@ int main(void)
         cmocka_unit_test(test_symmetric_files_give_the_lower_triangle),
         cmocka_unit_test(test_skew_files_are_expanded),
         cmocka_unit_test(test_patterns_vectors_and_empty_matrices),
+        cmocka_unit_test(test_arrays_with_one_size_or_three),
         cmocka_unit_test(test_bad_headers_are_refused),
         cmocka_unit_test(test_bad_entries_are_refused),
         cmocka_unit_test(test_huge_promises_take_no_memory),

@@ -119,6 +119,28 @@ void assert_matrix(coppice_sparse *matrix, int64_t rows, int64_t columns, const 
     coppice_sparse_free(matrix);
 }
 
+coppice_sparse *read_matrix_leaving(const char *path, const char *unused)
+{
+    coppice_sparse *matrix = NULL;
+    coppice_file_info info = {.size = sizeof info};
+    assert_ok(coppice_read_matrix_with(path, NULL, &matrix, &info));
+    assert_string_equal(info.unused, unused);
+    return matrix;
+}
+
+void assert_vectors(const char *path, int64_t rows, int64_t columns, const double *expected,
+                    const char *unused)
+{
+    coppice_dense *dense = NULL;
+    coppice_file_info info = {.size = sizeof info};
+    assert_ok(coppice_read_dense_with(path, rows, NULL, &dense, &info));
+    assert_int_equal(dense->rows, rows);
+    assert_int_equal(dense->columns, columns);
+    assert_memory_equal(dense->values, expected, (size_t)(rows * columns) * sizeof *expected);
+    assert_string_equal(info.unused, unused);
+    coppice_dense_free(dense);
+}
+
 uint64_t next_random(uint64_t *seed)
 {
     *seed ^= *seed << 13;

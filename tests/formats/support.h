@@ -52,6 +52,11 @@ double *to_dense(const coppice_sparse *matrix);
 /* Frees the matrix. `expected` is by rows. */
 void assert_matrix(coppice_sparse *matrix, int64_t rows, int64_t columns, const double *expected);
 
+/* `unused` is what the reader says that it passed over. The vectors are given by columns. */
+coppice_sparse *read_matrix_leaving(const char *path, const char *unused);
+void assert_vectors(const char *path, int64_t rows, int64_t columns, const double *expected,
+                    const char *unused);
+
 uint64_t next_random(uint64_t *seed);
 
 /* Any finite bit pattern. */
