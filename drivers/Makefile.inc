@@ -27,5 +27,6 @@ coppice_SOURCES = \
     drivers/scc.c \
     drivers/solve.c \
     drivers/spmv.c \
+    drivers/table_input.c drivers/table_input.h \
     drivers/toposort.c
 coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(UTF8PROC_LIBS) $(MPI_LIBS)

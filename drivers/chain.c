@@ -1,5 +1,6 @@
 /* coppice chain: the cheapest order in which to multiply a chain of matrices. */
 #include "drivers/operands.h"
+#include "drivers/table_input.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -83,6 +84,7 @@ static coppice_status read_chain(command *run, ordering *job)
     const char *operand = run->operands[0];
     bool looks_like_numbers =
         strchr("0123456789[(", *operand) != NULL && strchr(operand, '.') == NULL;
+    coppice_file_info info = {.size = sizeof info};
     if (run->operand_count > 1 || (looks_like_numbers && access(operand, F_OK) != 0)) {
         TRY(parse_operands(run, job));
     } else {
@@ -91,6 +93,7 @@ static coppice_status read_chain(command *run, ordering *job)
                 ? coppice_generate_chain(operand, run->seed, &job->matrices, &job->dimensions)
                 : coppice_read_chain(operand, &job->matrices, &job->dimensions));
     }
+    TRY(finish_reading(run, OPERAND_FILE, COPPICE_OK, &info));
     if (last_matrix > job->matrices) {
         return USAGE_ERROR(&run->report, "--subchain %s is not within the %" PRId64 " matrices",
                            subchain, job->matrices);
@@ -226,5 +229,6 @@ const subcommand chain_subcommand = {
         "(30x35 35x15), as arguments or in a file; - is standard input, and chain:N draws N\n"
         "matrices. -o writes the order in parentheses.",
     .options = options,
+    .reads_tables = true,
     .prepare = prepare,
     .execute = execute};

@@ -2,6 +2,7 @@
 #include "drivers/command.h"
 
 #include "drivers/files.h"
+#include "drivers/table_input.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -42,6 +43,16 @@ static void print_help(const subcommand *chosen, const option_spec *const tables
     }
 }
 
+static const option_spec *find_second_file(const option_spec *table)
+{
+    for (const option_spec *spec = table; spec != NULL && spec->name != NULL; spec++) {
+        if (spec->names_second_file && *spec->text != NULL) {
+            return spec;
+        }
+    }
+    return NULL;
+}
+
 static coppice_status parse_arguments(command *run, const subcommand *chosen, int argc, char **argv)
 {
     const option_spec common[] = {
@@ -60,12 +71,12 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
         {"exact-names", .help = "put no apostrophe before names that a spreadsheet would run",
          .flag = &run->exact_names},
         {0}};
-    int first = 0;
     const option_spec *const tables[OPTION_TABLES] = {chosen->options, chosen->shared_options,
+                                                      chosen->reads_tables ? table_options : NULL,
                                                       chosen->writes_names ? naming : NULL, common};
-    TRY(parse_options(argc, argv, tables, &run->report, &first));
-    run->operands = argv + first;
-    run->operand_count = argc - first;
+    TRY(parse_options(argc, argv, tables, &run->report, &run->operand_count));
+    run->operands = argv + 1;
+    run->second_file = find_second_file(chosen->options);
     run->csv = (coppice_csv_options){sizeof run->csv, run->exact_names, &run->apostrophes};
     if (run->help) {
         if (run->rank == 0) {
@@ -81,6 +92,7 @@ static coppice_status parse_arguments(command *run, const subcommand *chosen, in
         return USAGE_ERROR(&run->report, "unexpected argument \"%s\"; see \"coppice %s --help\"",
                            run->operands[chosen->most_operands], chosen->name);
     }
+    TRY(check_table_options(&run->report));
     TRY(claim_output(run, run->output_path));
     TRY(claim_output(run, run->trace_path));
     TRY(claim_output(run, run->dag_path));

@@ -28,6 +28,7 @@ typedef struct command {
     /* From the command line. */
     char **operands;
     int operand_count;
+    const option_spec *second_file; /* the option that named one, or NULL */
     bool help, json, check, exact_names;
     const char *output_path, *trace_path, *dag_path;
     int64_t repeat;
@@ -50,6 +51,7 @@ typedef struct subcommand {
     const char *details;        /* the paragraph of its --help */
     const option_spec *options; /* beside the common ones; ends with a zeroed element, or is NULL */
     const option_spec *shared_options; /* the same, of a family of subcommands */
+    bool reads_tables;                 /* and so takes their options */
     bool writes_names;                 /* and so takes --exact-names */
 
     /* Check the options and adjust `context_options`, before there is a context. May be NULL. */

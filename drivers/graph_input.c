@@ -1,6 +1,7 @@
 #include "drivers/graph_input.h"
 
 #include "drivers/operands.h"
+#include "drivers/table_input.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -10,75 +11,46 @@ graph_flags graph_reading;
 const option_spec graph_options[] = {
     {"format", 0, GRAPH_FORMATS, "default: by the file's content and name",
      .choice = &graph_reading.format},
-    {"columns", 0, "FROM,TO[,WEIGHT]", "headings, or numbers from 1; default: the first three",
-     .text = &graph_reading.columns},
-    {"header", 0, "auto|yes|no", "whether the first row holds headings",
-     .choice = &graph_reading.header},
-    {"separator", 0, "C", "what parts the columns: one of , ; | : or tab or space",
-     .text = &graph_reading.separator},
     {"unweighted", .help = "give every arc the weight 1", .flag = &graph_reading.unweighted},
     {"undirected", .help = "add each arc's reverse", .flag = &graph_reading.undirected},
     {0}};
 
-static coppice_status parse_separator(command *run, char *separator)
+static void describe_columns(FILE *line, const coppice_graph_file_info *info)
 {
-    const char *text = graph_reading.separator;
-    if (text == NULL) {
-        return COPPICE_OK;
-    }
-    if (strcmp(text, "tab") == 0 || strcmp(text, "\\t") == 0) {
-        text = "\t";
-    } else if (strcmp(text, "space") == 0) {
-        text = " ";
-    }
-    *separator = *text;
-    return text[1] == '\0'
-               ? COPPICE_OK
-               : USAGE_ERROR(&run->report,
-                             "--separator takes one character, tab or space, not \"%s\"", text);
-}
-
-static void describe_table(FILE *line, const coppice_graph_file_info *info)
-{
-    static const char *const roles[] = {": from", ", to", ", weight"};
-    if (info->format == COPPICE_CSV) {
-        fprintf(line, " parted by \"%c\"", info->separator);
-    }
-    if (info->titles > 0) {
-        fprintf(line, ", %" PRId64 " title row%s", info->titles, plural(info->titles, "s"));
-    }
-    if (info->header_line > 0) {
-        fprintf(line, ", header on line %" PRId64, info->header_line);
-    } else {
-        fputs(", no header", line);
-    }
+    static const char *const roles[] = {"from", ", to", ", weight"};
     for (int role = 0; role < 3 && info->columns[role] > 0; role++) {
         fprintf(line, "%s = column %d", roles[role], info->columns[role]);
         if (info->headings[role][0] != '\0') {
             fputs(" (", line);
-            print_plainly(line, info->headings[role]);
+            print_start_of(line, info->headings[role], 48);
             fputs(")", line);
         }
     }
+    fputs(info->has_weights ? "" : info->columns[0] > 0 ? ", no weights" : "no weights", line);
 }
 
-static void report_file(report *out, const coppice_graph_file_info *info)
+static void report_file(command *run, const coppice_graph_file_info *info)
 {
-    char description[512] = "";
-    FILE *line = fmemopen(description, sizeof description - 1, "w");
-    if (line != NULL && info->separator != '\0') {
-        describe_table(line, info);
+    report *out = &run->report;
+    coppice_file_info account = {sizeof account, info->separator, .header_line = info->header_line,
+                                 .titles = info->titles};
+    FILE *line = fmemopen(account.used, sizeof account.used - 1, "w");
+    if (line != NULL) {
+        describe_columns(line, info);
+    }
+    out->incomplete |= line == NULL || fclose(line) != 0;
+    if (info->separator != '\0') {
         json_t *columns = json_array();
         for (int role = 0; role < 3 && info->columns[role] > 0; role++) {
-            json_array_append_new(columns, json_integer(info->columns[role]));
+            report_append(out, columns, json_integer(info->columns[role]));
         }
         report_json(out, "columns", columns);
         report_json(out, "header", json_boolean(info->header_line > 0));
     }
-    out->incomplete |= line == NULL || fclose(line) != 0;
     report_text(out, "format", coppice_graph_format_name(info->format));
-    report_line(out, "format    %s%s%s", coppice_graph_format_name(info->format), description,
-                info->has_weights ? "" : ", no weights");
+    char lead[32];
+    snprintf(lead, sizeof lead, "format    %s", coppice_graph_format_name(info->format));
+    report_reading(run, OPERAND_FILE, lead, &account);
 }
 
 static coppice_status build_graph(command *run, const coppice_sparse *share, graph_input *input)
@@ -92,14 +64,15 @@ static coppice_status build_graph(command *run, const coppice_sparse *share, gra
 static coppice_status read_graph_operand(command *run, coppice_weights weights, graph_input *input)
 {
     const char *path = run->operands[0];
+    const coppice_table_options *table = options_for(OPERAND_FILE);
     coppice_graph_file_options options = {
         .size = sizeof options,
         .format = (coppice_graph_format)graph_reading.format,
-        .columns = graph_reading.columns,
-        .header = (coppice_header)graph_reading.header,
+        .columns = table->columns,
+        .header = table->header,
+        .separator = table->separator,
         .weights = graph_reading.unweighted ? COPPICE_IGNORE_WEIGHTS : weights,
         .undirected = graph_reading.undirected};
-    TRY(parse_separator(run, &options.separator));
     coppice_graph_file_info info = {.size = sizeof info};
     coppice_sparse *share = NULL;
     report_progress(&run->report, "reading");
@@ -111,7 +84,7 @@ static coppice_status read_graph_operand(command *run, coppice_weights weights, 
     }
     if (status == COPPICE_OK) {
         report_time(&run->report, "read");
-        report_file(&run->report, &info);
+        report_file(run, &info);
         input->is_undirected = share->storage != COPPICE_GENERAL || info.format == COPPICE_METIS;
         status = build_graph(run, share, input);
     }
@@ -156,8 +129,7 @@ coppice_status load_graph_operand(command *run, coppice_weights weights, graph_i
     report_text(&run->report, "input", name);
     if (!coppice_is_graph_spec(name)) {
         TRY(read_graph_operand(run, weights, input));
-    } else if (graph_reading.format != 0 || graph_reading.header != 0 ||
-               graph_reading.columns != NULL || graph_reading.separator != NULL) {
+    } else if (graph_reading.format != 0 || table_option_given(OPERAND_FILE) != NULL) {
         return USAGE_ERROR(&run->report,
                            "%s is generated, so no option can say how to read it; "
                            "write ./%s for a file",

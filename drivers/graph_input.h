@@ -5,8 +5,7 @@
 #include "drivers/command.h"
 
 typedef struct graph_flags {
-    int format, header; /* as coppice_graph_format and coppice_header */
-    const char *columns, *separator;
+    int format; /* as coppice_graph_format */
     bool unweighted, undirected;
 } graph_flags;
 
@@ -21,7 +20,8 @@ extern const option_spec graph_options[];
 /* For the paragraph of its --help. */
 #define GRAPH_OPERAND_HELP                                                                         \
     "GRAPH is an edge list, CSV, TSV, DIMACS, METIS, Matrix Market or tsort file, plain or\n"      \
-    "gzipped; - for standard input; or one of\n" GRAPH_SPECS "."
+    "gzipped; - for standard input; or one of\n" GRAPH_SPECS                                       \
+    ".\n--columns names FROM,TO[,WEIGHT]."
 
 typedef struct graph_input {
     coppice_graph *graph;

@@ -1,6 +1,7 @@
 /* coppice loadflow: voltages, currents and losses of a radial network. */
 #include "drivers/files.h"
 #include "drivers/loadflow/study.h"
+#include "drivers/table_input.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,8 +9,8 @@
 static study_options asked;
 
 static const option_spec options[] = {
-    {"scenarios", 0, "FILE", "a row for each scenario, or a meter export",
-     .text = &asked.scenarios},
+    {"scenarios", 0, "FILE", "a row for each scenario, or a meter export", .text = &asked.scenarios,
+     .names_second_file = true},
     {"step", 0, "MINUTES", "what a scenario lasts, for energy and hours",
      .positive = &asked.step_minutes},
     {"open", 0, "A-B,...", "open the branches between these buses", .text = &asked.open},
@@ -53,10 +54,17 @@ static coppice_status read_network(study *job)
 {
     command *run = job->run;
     const char *operand = run->operands[0];
-    coppice_network_read_options reading = {sizeof reading, asked.kv, asked.slack, report_warning,
-                                            &run->report};
-    TRY(coppice_is_network_spec(operand) ? coppice_generate_network(operand, run->seed, &job->given)
-                                         : coppice_read_network(operand, &reading, &job->given));
+    coppice_file_info info = {.size = sizeof info};
+    coppice_network_read_options reading = {.size = sizeof reading,
+                                            .base_kv = asked.kv,
+                                            .slack = asked.slack,
+                                            .log = report_warning,
+                                            .log_data = &run->report};
+    TRY(finish_reading(run, OPERAND_FILE,
+                       coppice_is_network_spec(operand)
+                           ? coppice_generate_network(operand, run->seed, &job->given)
+                           : coppice_read_network(operand, &reading, &job->given),
+                       &info));
     TRY(adjust_network(job));
     size_t buses = (size_t)job->network.buses + 1;
     size_t branches = (size_t)job->network.branches + 1;
@@ -182,8 +190,9 @@ const subcommand loadflow_subcommand = {
         "-o writes a row for each bus, or with --scenarios for each scenario.\n\n"
         "Scenarios have a header, perhaps a first column of labels, and any of: scale, for all\n"
         "loads; p_B and q_B, the kW and kvar at bus B; v_slack, in pu. A meter export has\n"
-        "time,bus,kw[,kvar]. If any does not converge, the exit status is 1.",
+        "time,bus,kw[,kvar]. If any does not converge, the exit status is 1.\n" TWO_TABLES_HELP,
     .options = options,
+    .reads_tables = true,
     .writes_names = true,
     .prepare = prepare,
     .execute = execute};

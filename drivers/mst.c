@@ -138,6 +138,7 @@ const subcommand mst_subcommand = {
         "input.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .reads_tables = true,
     .writes_names = true,
     .prepare = prepare,
     .execute = execute};

@@ -1,5 +1,7 @@
 #include "drivers/operands.h"
 
+#include "drivers/table_input.h"
+
 #include <string.h>
 
 static bool mirrors;
@@ -29,6 +31,7 @@ static coppice_status generate_entries(command *run, matrix_reading reading,
                                        coppice_sparse **entries)
 {
     const char *spec = run->operands[0];
+    TRY(ON_RANK_ZERO(run, finish_reading(run, OPERAND_FILE, COPPICE_OK, &(coppice_file_info){0})));
     if (reading == READ_LAPLACIAN) {
         return ON_RANK_ZERO(run, coppice_generate_laplacian(spec, run->seed, entries));
     }
@@ -78,12 +81,34 @@ static coppice_status settle_triangle(command *run, matrix_reading reading, copp
     return COPPICE_OK;
 }
 
+/* A Harwell-Boeing or PETSc file may hold the right-hand side too. */
+static coppice_status report_matrix_file(command *run, matrix_reading reading,
+                                         coppice_status status, coppice_file_info *info)
+{
+    const char *path = run->operands[0];
+    bool holds_vector =
+        reading == READ_SYMMETRIC && info->separator == '\0' &&
+        (strstr(info->unused, "right-hand side") != NULL || strstr(info->unused, "vector") != NULL);
+    if (holds_vector && run->second_file != NULL && strcmp(*run->second_file->text, path) == 0) {
+        *info->unused = '\0';
+    }
+    TRY(finish_reading(run, OPERAND_FILE, status, info));
+    if (holds_vector && run->second_file == NULL) {
+        report_line(&run->report, "          --rhs %s would take b from the file",
+                    is_standard_input(path) ? "FILE" : path);
+    }
+    return COPPICE_OK;
+}
+
+/* On rank 0. */
 static coppice_status read_entries(command *run, matrix_reading reading, coppice_sparse **entries)
 {
     const char *path = run->operands[0];
+    coppice_file_info info = {.size = sizeof info};
     coppice_status status =
-        ON_RANK_ZERO(run, reading == READ_LAPLACIAN ? coppice_read_laplacian(path, entries)
-                                                    : coppice_read_matrix(path, entries));
+        reading == READ_LAPLACIAN
+            ? coppice_read_laplacian(path, entries)
+            : coppice_read_matrix_with(path, options_for(OPERAND_FILE), entries, &info);
     const char *hint = "";
     if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
         hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N, rmat:S[:D], "
@@ -94,9 +119,11 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
     } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_LAPLACIAN) {
         hint = "; --laplacian reads METIS and matrix files";
     }
-    return status == COPPICE_OK
-               ? ON_RANK_ZERO(run, settle_triangle(run, reading, *entries))
-               : COMMAND_ERROR(&run->report, status, "%s%s", coppice_last_message(), hint);
+    if (*hint != '\0') {
+        return COMMAND_ERROR(&run->report, status, "%s%s", coppice_last_message(), hint);
+    }
+    TRY(report_matrix_file(run, reading, status, &info));
+    return settle_triangle(run, reading, *entries);
 }
 
 coppice_status load_matrix_operand(command *run, matrix_reading reading,
@@ -108,8 +135,9 @@ coppice_status load_matrix_operand(command *run, matrix_reading reading,
         return USAGE_ERROR(out, "--mirror is for a matrix file, not for a graph");
     }
     report_progress(out, "reading");
-    TRY(coppice_is_matrix_spec(run->operands[0]) ? generate_entries(run, reading, entries)
-                                                 : read_entries(run, reading, entries));
+    TRY(coppice_is_matrix_spec(run->operands[0])
+            ? generate_entries(run, reading, entries)
+            : ON_RANK_ZERO(run, read_entries(run, reading, entries)));
     report_time(out, "read");
     if (reading == READ_UNDIRECTED && *entries != NULL) {
         (*entries)->storage = COPPICE_EITHER_TRIANGLE;
@@ -123,6 +151,16 @@ coppice_status load_matrix_operand(command *run, matrix_reading reading,
         *entries = NULL;
     }
     return COPPICE_OK;
+}
+
+coppice_status read_vectors(command *run, int64_t rows, coppice_dense **array)
+{
+    coppice_file_info info = {.size = sizeof info};
+    return ON_RANK_ZERO(
+        run, finish_reading(run, SECOND_FILE,
+                            coppice_read_dense_with(*run->second_file->text, rows,
+                                                    options_for(SECOND_FILE), array, &info),
+                            &info));
 }
 
 /* The other ranks learn the number of columns through a vector, as only main knows of MPI. */

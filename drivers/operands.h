@@ -16,6 +16,12 @@ coppice_status about_matrix(command *run, coppice_status status);
 /* For the `shared_options` of a subcommand that calls load_matrix_operand. */
 extern const option_spec matrix_options[];
 
+/* For the paragraph of its --help. */
+#define MATRIX_OPERAND_HELP                                                                        \
+    "MATRIX is a Matrix Market, Harwell-Boeing, Rutherford-Boeing, Abaqus or binary PETSc file,\n" \
+    "or rows of i, j and value, plain or gzipped; - for standard input; or one of\n"
+#define TWO_TABLES_HELP "The options for a table describe the file that they follow."
+
 typedef enum matrix_reading {
     READ_MATRIX,
     READ_SYMMETRIC,  /* a lone triangle is refused, and a graph file with a hint at --laplacian */
@@ -28,6 +34,9 @@ typedef enum matrix_reading {
 coppice_status load_matrix_operand(command *run, matrix_reading reading,
                                    const coppice_matrix_options *layout, coppice_sparse **entries,
                                    coppice_matrix **matrix);
+
+/* Collective. Rank 0 reads the run's second file, for coppice_dense_free even after a failure. */
+coppice_status read_vectors(command *run, int64_t rows, coppice_dense **array);
 
 /* Collective. A vector with the contents of `array`, which rank 0 alone has. Free it even after a
  * failure. */

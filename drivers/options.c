@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_OPTIONS = 48, FIRST_LONG_CODE = 256, HELP_COLUMN = 26 };
+enum { MOST_OPTIONS = 48, OPERAND_CODE = 1, FIRST_LONG_CODE = 256, HELP_COLUMN = 26 };
 
 /* All tables, and the same in the form that getopt_long takes. */
 typedef struct option_list {
@@ -96,19 +96,22 @@ static bool parse_bytes(const char *text, int64_t *bytes)
     return true;
 }
 
-static coppice_status store_option(const option_spec *spec, const char *text, report *errors)
+static coppice_status store_option(const option_spec *spec, input_file followed, const char *text,
+                                   report *errors)
 {
+    input_file file = spec->is_per_file ? followed : OPERAND_FILE;
     const char *expected = NULL;
     if (spec->flag != NULL) {
         *spec->flag = true;
     } else if (spec->text != NULL) {
-        if (*spec->text != NULL) {
-            return USAGE_ERROR(errors, "--%s is given twice; it takes %s", spec->name, spec->value);
+        if (spec->text[file] != NULL) {
+            return USAGE_ERROR(errors, "--%s is given twice%s; it takes %s", spec->name,
+                               spec->is_per_file ? " for one file" : "", spec->value);
         }
-        *spec->text = text;
+        spec->text[file] = text;
         expected = *text == '\0' ? spec->value : NULL;
     } else if (spec->choice != NULL) {
-        expected = parse_choice(text, spec->value, spec->choice) ? NULL : spec->value;
+        expected = parse_choice(text, spec->value, &spec->choice[file]) ? NULL : spec->value;
     } else if (spec->count != NULL) {
         expected = parse_count(text, spec->count) ? NULL : "a whole number from 1 to 2147483647";
     } else if (spec->positive != NULL) {
@@ -141,19 +144,31 @@ static coppice_status refuse_option(const option_list *list, const char *argumen
 }
 
 coppice_status parse_options(int argc, char **argv, const option_spec *const tables[OPTION_TABLES],
-                             report *errors, int *first_operand)
+                             report *errors, int *operand_count)
 {
-    option_list list = {0};
+    option_list list = {.letters =
+                            "-"}; /* so that operands come in their place among the options */
     for (int t = 0; t < OPTION_TABLES; t++) {
         add_table(&list, tables[t]);
     }
     opterr = 0;
+    input_file followed = OPERAND_FILE;
+    *operand_count = 0;
     for (int code; (code = getopt_long(argc, argv, list.letters, list.long_options, NULL)) != -1;) {
         const option_spec *spec = find_option(&list, code);
-        TRY(spec != NULL ? store_option(spec, optarg, errors)
-                         : refuse_option(&list, argv[optind - 1], errors));
+        if (code == OPERAND_CODE) {
+            argv[++*operand_count] = optarg;
+            followed = OPERAND_FILE;
+        } else if (spec != NULL) {
+            TRY(store_option(spec, followed, optarg, errors));
+            followed = spec->names_second_file ? SECOND_FILE : followed;
+        } else {
+            return refuse_option(&list, argv[optind - 1], errors);
+        }
     }
-    *first_operand = optind;
+    while (optind < argc) { /* those after "--" */
+        argv[++*operand_count] = argv[optind++];
+    }
     return COPPICE_OK;
 }
 

@@ -4,6 +4,8 @@
 
 #include "drivers/report.h"
 
+typedef enum input_file { OPERAND_FILE, SECOND_FILE, INPUT_FILES } input_file;
+
 /* Exactly one of the seven targets is set. */
 typedef struct option_spec {
     const char *name;
@@ -18,14 +20,18 @@ typedef struct option_spec {
     int64_t *bytes; /* such as 512M or 1.5GiB */
     double *positive;
     uint64_t *seed; /* 0 .. 2^64 - 1 */
+
+    bool names_second_file;
+    /* The text or choice is an array by input_file, and the option sets the element of the file
+     * that it follows, or else the operand's. */
+    bool is_per_file;
 } option_spec;
 
-enum { OPTION_TABLES = 4 };
+enum { OPTION_TABLES = 5 };
 
-/* Tables end with a zeroed element, or are NULL. Moves the operands to the end of `argv`,
- * and gives the position of the first. */
+/* Tables end with a zeroed element, or are NULL. Gathers the operands in `argv`, from element 1. */
 coppice_status parse_options(int argc, char **argv, const option_spec *const tables[OPTION_TABLES],
-                             report *errors, int *first_operand);
+                             report *errors, int *operand_count);
 
 void print_options(const option_spec *table);
 

@@ -277,6 +277,7 @@ const subcommand paths_subcommand = {
         "cycle is shown, and the exit status is 1.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .reads_tables = true,
     .writes_names = true,
     .prepare = prepare,
     .execute = execute};

@@ -269,14 +269,19 @@ void report_print(report *out, coppice_status status, bool as_json, FILE *stream
     }
 }
 
-void print_plainly(FILE *line, const char *text)
+void print_start_of(FILE *line, const char *text, size_t longest)
 {
-    enum { LONGEST = 60 };
     size_t i = 0;
-    for (; text[i] != '\0' && (i < LONGEST || (text[i] & 0xC0) == 0x80); i++) {
+    for (; text[i] != '\0' && (i < longest || (text[i] & 0xC0) == 0x80); i++) {
         fputc(iscntrl((unsigned char)text[i]) ? ' ' : text[i], line);
     }
     fputs(text[i] != '\0' ? "..." : "", line);
+}
+
+void print_plainly(FILE *line, const char *text)
+{
+    enum { LONGEST_NAME = 60 };
+    print_start_of(line, text, LONGEST_NAME);
 }
 
 size_text readable_size(int64_t bytes)

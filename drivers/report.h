@@ -89,6 +89,9 @@ char *report_as_json(report *out, coppice_status status);
 void report_print(report *out, coppice_status status, bool as_json, FILE *stream);
 
 /* The start of a text from a file, without the control characters that would break a summary. */
+void print_start_of(FILE *line, const char *text, size_t longest);
+
+/* The same for a name. */
 void print_plainly(FILE *line, const char *text);
 
 /* A size for a person, such as "1.5 GiB". */

@@ -160,6 +160,7 @@ const subcommand scc_subcommand = {
         "goes by its first vertex.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .reads_tables = true,
     .writes_names = true,
     .prepare = prepare,
     .execute = execute};

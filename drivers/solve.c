@@ -30,7 +30,8 @@ static struct {
 } given = {.ordering = ORDERING_UNSET};
 
 static const option_spec options[] = {
-    {"rhs", 0, "FILE", "one or more right-hand sides; default: A times ones", .text = &given.rhs},
+    {"rhs", 0, "FILE", "one or more right-hand sides; default: A times ones", .text = &given.rhs,
+     .names_second_file = true},
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
     {"method", 0, "cholesky|cg", "cg is conjugate gradients, with the diagonal as preconditioner",
      .choice = &given.method},
@@ -141,7 +142,7 @@ static coppice_status load_other_inputs(command *run, problem *job)
     }
     if (given.rhs != NULL) {
         report_progress(&run->report, "reading the right-hand side");
-        TRY(ON_RANK_ZERO(run, coppice_read_dense(given.rhs, job->n, &job->read_b)));
+        TRY(read_vectors(run, job->n, &job->read_b));
         report_time(&run->report, "read_rhs");
     }
     if (given.load_ordering != NULL || given.save_ordering != NULL) {
@@ -369,10 +370,11 @@ const subcommand solve_subcommand = {
     .most_operands = 1,
     .purpose = "solve a symmetric positive definite system",
     .details =
-        "Solve A x = b by sparse Cholesky or conjugate gradients. MATRIX is a Matrix Market,\n"
-        "Harwell-Boeing or Rutherford-Boeing file, plain or gzipped; - for standard input; or one\n"
-        "of poisson2d:N, poisson3d:N and solid3d:N. -o writes x as a Matrix Market array.",
+        "Solve A x = b by sparse Cholesky or conjugate gradients. -o writes x as a Matrix Market\n"
+        "array.\n\n" MATRIX_OPERAND_HELP
+        "poisson2d:N, poisson3d:N and solid3d:N.\n" TWO_TABLES_HELP,
     .options = options,
     .shared_options = matrix_options,
+    .reads_tables = true,
     .prepare = prepare,
     .execute = execute};

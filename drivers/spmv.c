@@ -13,7 +13,8 @@ static int kernel;
 static int height_choice;
 
 static const option_spec options[] = {
-    {"x", 0, "FILE", "one or more vectors; default: ones", .text = &x_path},
+    {"x", 0, "FILE", "one or more vectors; default: ones", .text = &x_path,
+     .names_second_file = true},
     {"undirected", .help = "add the reverse of each arc of a graph spec", .flag = &undirected},
     {"kernel", 0, "auto|regular|irregular", "how a GPU multiplies", .choice = &kernel},
     {"strip-height", 0, "auto|1|2|4|8|16|32", "rows in a strip", .choice = &height_choice},
@@ -71,7 +72,7 @@ static coppice_status make_vectors(command *run, product *job)
     int64_t length = coppice_matrix_columns(job->a);
     if (x_path != NULL) {
         report_progress(&run->report, "reading x");
-        TRY(ON_RANK_ZERO(run, coppice_read_dense(x_path, length, &job->read_x)));
+        TRY(read_vectors(run, length, &job->read_x));
         report_time(&run->report, "read_x");
         TRY(distribute_array(run, length, job->read_x, &job->x));
     } else {
@@ -193,10 +194,10 @@ const subcommand spmv_subcommand = {
     .most_operands = 1,
     .purpose = "multiply a sparse matrix by a vector",
     .details =
-        "Compute y = A x. MATRIX is a Matrix Market, Harwell-Boeing or Rutherford-Boeing file,\n"
-        "plain or gzipped; - for standard input; or a spec of \"coppice generate\", such as\n"
-        "poisson3d:N or rmat:S. -o writes y as a Matrix Market array.",
+        "Compute y = A x. -o writes y as a Matrix Market array.\n\n" MATRIX_OPERAND_HELP
+        "the specs of \"coppice generate\", such as poisson3d:N or rmat:S.\n" TWO_TABLES_HELP,
     .options = options,
     .shared_options = matrix_options,
+    .reads_tables = true,
     .prepare = prepare,
     .execute = execute};

@@ -128,5 +128,6 @@ const subcommand toposort_subcommand = {
         "1.\n\n" GRAPH_OPERAND_HELP,
     .options = options,
     .shared_options = graph_options,
+    .reads_tables = true,
     .writes_names = true,
     .execute = execute};

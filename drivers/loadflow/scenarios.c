@@ -1,6 +1,7 @@
 /* Streaming a file of scenarios: rank 0 reads a batch, all ranks solve it, and rank 0 writes it. */
 #include "drivers/loadflow/spacing.h"
 #include "drivers/loadflow/study.h"
+#include "drivers/table_input.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -141,7 +142,10 @@ static coppice_status start_leading(stream *flowing)
         return MEMORY_ERROR(&job->run->report);
     }
     report_progress(&job->run->report, "reading");
-    TRY(coppice_scenario_file_open(job->asked->scenarios, &job->network, &flowing->file));
+    coppice_file_info info = {.size = sizeof info};
+    TRY(finish_reading(
+        job->run, SECOND_FILE,
+        coppice_scenario_file_open(job->asked->scenarios, &job->network, &flowing->file), &info));
     report_time(&job->run->report, "scenarios");
     const char *path = job->run->output_path;
     return path == NULL
