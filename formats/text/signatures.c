@@ -1,8 +1,7 @@
 #include "formats/text/signatures.h"
 
-#include "formats/text/source.h"
-
 #include <fnmatch.h>
+#include <stdint.h>
 #include <string.h>
 
 #define BYTES(literal) literal, sizeof(literal) - 1
@@ -51,7 +50,7 @@ static const struct {
     {256, BYTES("\0ustar"), "", "a tar archive", "unpack it with tar -xf FILE"},
 };
 
-/* Patterns of fnmatch for the start of a text below its comments, in lower case and without white
+/* Patterns of fnmatch for the start of a text below its comments, without white
  * space. */
 static const struct {
     const char *pattern;
@@ -137,19 +136,20 @@ static bool lies_within_brackets(const char *text)
 
 coppice_status refuse_foreign_text(const char *name, const char *text)
 {
-    while (*text == '\n' || *text == '%' || *text == '#' || starts_with_word(text, "//")) {
-        text = line_after(text);
+    while (*text == '\n' || *text == '%' || *text == '#' || strncmp(text, "//", 2) == 0) {
+        text = strchrnul(text, '\n');
+        text += *text == '\n';
     }
     char start[512];
     size_t length = 0;
     for (const char *c = text; *c != '\0' && length + 1 < sizeof start; c++) {
         if (*c > ' ' && *c <= '~') {
-            start[length++] = ascii_lower(*c);
+            start[length++] = *c;
         }
     }
     start[length] = '\0';
     for (size_t i = 0; i < sizeof text_formats / sizeof *text_formats; i++) {
-        if (fnmatch(text_formats[i].pattern, start, 0) == 0 &&
+        if (fnmatch(text_formats[i].pattern, start, FNM_CASEFOLD) == 0 &&
             (!text_formats[i].is_bracketed || lies_within_brackets(text))) {
             return refuse(name, text_formats[i].format, text_formats[i].advice);
         }
