@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_FORMAT_NUMBER = 9999 };
@@ -107,12 +107,12 @@ coppice_status take_fortran_format(const source *input, const char **cursor, con
     return COPPICE_OK;
 }
 
-static int64_t count_words(const char *text)
+/* Without branches, so that the compiler can take many characters at once. */
+static int count_words(const char *text, size_t length)
 {
-    int64_t words = 0;
-    for (bool after_blank = true; *text != '\0'; text++) {
-        words += after_blank && !is_blank(*text);
-        after_blank = is_blank(*text);
+    int words = length > 0 && !is_blank(*text);
+    for (size_t i = 1; i < length; i++) {
+        words += (int)is_blank(text[i - 1]) & (int)!is_blank(text[i]);
     }
     return words;
 }
@@ -140,7 +140,7 @@ static coppice_status start_line(fortran_run *run)
     if (input->unterminated && input->length < used) {
         return refuse_truncated(run, run->taken + (int64_t)input->length / format->width);
     }
-    run->by_blanks = count_words(input->line) == run->left_on_line;
+    run->by_blanks = count_words(input->line, input->length) == run->left_on_line;
     run->cursor = input->line + (run->by_blanks ? 0 : strnlen(input->line, (size_t)format->margin));
 
     /* What follows a full line is a card's sequence number; on a short line it is more data. */
@@ -182,58 +182,52 @@ coppice_status fortran_next_field(fortran_run *run)
     return COPPICE_OK;
 }
 
-/* Old compilers wrote 1.5E 02 and 1.5+02. `rest` follows the digits, in a field with room. */
-static void respell_exponent(char *rest)
+/* Write the exponent as C does, and return its end. `rest` follows a field's digits; old
+ * compilers wrote 1.5E 02 and 1.5+02. */
+static char *spell_exponent(const char *rest, int scale, char *text)
 {
-    if (*rest == '+' || *rest == '-') {
-        memmove(rest + 1, rest, strlen(rest) + 1);
-        *rest = 'E';
-    } else if (*rest != '\0' && rest[1] == ' ') {
-        rest[1] = '+';
+    if (*rest == '\0' && scale == 0) {
+        return text;
     }
+    *text++ = 'E';
+    if (*rest != '\0') {
+        bool has_letter = ascii_lower(*rest) == 'e' || ascii_lower(*rest) == 'd';
+        bool has_blank_sign = has_letter && rest[1] == ' ' && is_digit(rest[2]);
+        return stpcpy(text, rest + has_letter + has_blank_sign);
+    }
+    *text++ = scale > 0 ? '-' : '+';
+    for (int unit = 1000; unit > 0; unit /= 10) {
+        *text++ = (char)('0' + abs(scale) / unit % 10);
+    }
+    return text;
 }
 
-/* A division would round a second time, so the number is read again with a lower exponent. */
-static void move_point(const char *field, const char *rest, int places, double *value)
-{
-    double exponent = 0;
-    scan_number(rest + (*rest != '\0'), rest + strlen(rest), &exponent);
-    char text[2 * WIDEST_FIELD];
-    int length =
-        snprintf(text, sizeof text, "%.*sE%.0f", (int)(rest - field), field, exponent - places);
-    scan_number(text, text + length, value);
-}
-
-static bool is_number(const char *field, double *value)
-{
-    const char *end = field + strlen(field);
-    return scan_number(field, end, value) == end;
-}
-
+/* The implied point and the scale are written into the text, as a division would round twice. */
 coppice_status fortran_next_value(fortran_run *run, double *value)
 {
     TRY(fortran_next_field(run));
-    char *field = run->field;
-    char *digits = field + (*field == '+' || *field == '-');
-    char *rest = digits + strspn(digits, "0123456789.");
-    bool is_read = is_number(field, value);
-    if (!is_read && rest > digits) {
-        respell_exponent(rest);
-        is_read = is_number(field, value);
+    const char *field = run->field;
+    const char *digits = field + (*field == '+' || *field == '-');
+    const char *rest = digits + strspn(digits, "0123456789.");
+    int implied = memchr(digits, '.', (size_t)(rest - digits)) != NULL ? 0 : run->format.decimals;
+    bool is_short = rest - digits < implied;
+    char text[WIDEST_FIELD + sizeof ".E+9999"];
+    char *end = mempcpy(text, field, (size_t)(rest - field));
+    if (implied > 0 && !is_short) {
+        end[-implied] = '.';
+        end = mempcpy(end - implied + 1, rest - implied, (size_t)implied);
     }
-    if (!is_read) {
-        return refuse_value(run->input, field, strlen(field));
-    }
-    bool has_point = memchr(digits, '.', (size_t)(rest - digits)) != NULL;
-    if (!has_point && digits + strspn(digits, "0") < rest && rest - digits < run->format.decimals) {
+    end = spell_exponent(rest, run->format.scale, end);
+    bool is_number = scan_number(text, end, value) == end;
+    if (is_number && is_short && digits + strspn(digits, "0") < rest) {
         return MALFORMED(run->input,
                          "the value %s has no decimal point, so Fortran would give it %d "
                          "decimals; write the point",
                          field, run->format.decimals);
     }
-    int places = (has_point ? 0 : run->format.decimals) + (*rest != '\0' ? 0 : run->format.scale);
-    if (places != 0) {
-        move_point(field, rest, places, value);
+    if (is_number && !isfinite(*value)) {
+        return FAIL_AT(run->input, COPPICE_NOT_FINITE, "the value %s is not finite",
+                       excerpt_of_all(field).text);
     }
-    return isfinite(*value) ? COPPICE_OK : refuse_value(run->input, field, strlen(field));
+    return is_number ? COPPICE_OK : refuse_value(run->input, field, strlen(field));
 }

@@ -30,7 +30,7 @@ typedef struct fortran_run {
     int left_on_line;
     bool by_blanks; /* the line's fields are set apart by blanks, so columns need not be counted */
     const char *cursor;
-    char field[WIDEST_FIELD + 2];
+    char field[WIDEST_FIELD + 1];
 } fortran_run;
 
 /* Put the next field, without its blanks, in `field`. */

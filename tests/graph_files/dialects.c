@@ -114,6 +114,7 @@ static void names_are_text(void **state)
         {.path = "g", "1,2.0\n2,3.0\n", "1>2.0 2>3.0", .warnings = 1},
         {.path = "g", "1,2\n2,3\n3,NaN\n", "1>2 2>3 3>NaN", .warnings = 1},
         {.path = "g", "from,to\nBonn,x\nx,BONN\n", "Bonn>x x>BONN", .warnings = 1},
+        {.path = "g", "from,to\nweb\u00a0kit,web kit\n", "web\u00a0kit>web kit", .warnings = 1},
         {.path = "g",
          "from,to\nK\xC3\xB6ln,Ko\xCC\x88ln\n",
          "K\xC3\xB6ln>Ko\xCC\x88ln",
