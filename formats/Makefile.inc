@@ -32,18 +32,10 @@ libcore_la_SOURCES += \
     formats/graph/rounds.h \
     formats/graph/shares.c \
     formats/graph/shares.h \
-    formats/graph/table/choice.c \
-    formats/graph/table/choice.h \
     formats/graph/table/columns.c \
-    formats/graph/table/columns.h \
-    formats/graph/table/header.c \
-    formats/graph/table/header.h \
     formats/graph/table/layout.h \
     formats/graph/table/notations.c \
-    formats/graph/table/notations.h \
     formats/graph/table/rows.c \
-    formats/graph/table/sample.c \
-    formats/graph/table/sample.h \
     formats/graph/table/table.c \
     formats/graph/tsort.c \
     formats/graph/vertices.c \
@@ -67,10 +59,11 @@ libcore_la_SOURCES += \
     formats/matrix/read.h \
     formats/matrix/symmetry.c \
     formats/matrix/symmetry.h \
-    formats/matrix/table.c \
-    formats/matrix/table.h \
+    formats/matrix/vector_table.c \
+    formats/matrix/vector_table.h \
     formats/matrix/write.c \
     formats/network/branch_table.c \
+    formats/network/bus_names.h \
     formats/network/made.h \
     formats/network/matpower.c \
     formats/network/meters.c \
@@ -79,27 +72,32 @@ libcore_la_SOURCES += \
     formats/network/roster.c \
     formats/network/roster.h \
     formats/network/scenario_file.c \
+    formats/network/scenario_table.c \
+    formats/network/scenario_table.h \
     formats/network/script.h \
     formats/network/script_expressions.c \
     formats/network/script_statements.c \
     formats/network/script_text.h \
     formats/network/script_tokens.c \
-    formats/network/sheet.c \
-    formats/network/sheet.h \
-    formats/text/cells.c \
-    formats/text/cells.h \
+    formats/table/cells.c \
+    formats/table/cells.h \
+    formats/table/headings.c \
+    formats/table/headings.h \
+    formats/table/layout.c \
+    formats/table/numbers.c \
+    formats/table/numbers.h \
+    formats/table/sample.c \
+    formats/table/sample.h \
+    formats/table/table.c \
+    formats/table/table.h \
     formats/text/decimal.cpp \
     formats/text/decimal.h \
     formats/text/destination.c \
     formats/text/destination.h \
     formats/text/fields.c \
     formats/text/fields.h \
-    formats/text/headings.c \
-    formats/text/headings.h \
     formats/text/lookalikes.c \
     formats/text/lookalikes.h \
-    formats/text/marks.c \
-    formats/text/marks.h \
     formats/text/output.c \
     formats/text/output.h \
     formats/text/signatures.c \

@@ -1,9 +1,8 @@
 /* The dimensions of a chain as people write them: a list of them, or the matrices' shapes. */
 #include "codelets/chain/span.h"
 #include "formats/growth.h"
+#include "formats/table/table.h"
 #include "formats/text/decimal.h"
-#include "formats/text/fields.h"
-#include "runtime/machine/host_memory.h"
 
 #include <coppice/chain.h>
 
@@ -29,8 +28,7 @@ typedef struct number_list {
     int64_t tight_commas;     /* between two digits */
     int64_t thousands_commas; /* of those, before exactly three */
     bool has_semicolon;
-    bool has_shape_header; /* it names rows and columns */
-    bool columns_come_first;
+    bool is_clear; /* as its columns are known */
 } number_list;
 
 static const char *name_of(const number_list *list)
@@ -50,6 +48,26 @@ static bool is_gap(char c)
     return is_separator(c) || (c != '\0' && strchr("[](){}", c) != NULL);
 }
 
+/* `value` is NaN if the text is no number. */
+static coppice_status add_dimension(number_list *list, double value, const char *text,
+                                    size_t length)
+{
+    if (!(value >= 1) || value != floor(value)) {
+        return FAIL(COPPICE_MALFORMED_INPUT, "a dimension must be a positive integer, not \"%s\"",
+                    excerpt_of(text, length).text);
+    }
+    if (value > LARGEST_DIMENSION || list->count > 2L * MOST_MATRICES) {
+        return value > LARGEST_DIMENSION
+                   ? FAIL(COPPICE_LIMIT_EXCEEDED, "the dimension %s is above the limit of %u",
+                          excerpt_of(text, length).text, LARGEST_DIMENSION)
+                   : FAIL(COPPICE_LIMIT_EXCEEDED, "the chain is above the limit of %d matrices",
+                          MOST_MATRICES);
+    }
+    TRY(make_room(&list->numbers, &list->capacity, list->count, sizeof *list->numbers));
+    list->numbers[list->count++] = (int64_t)value;
+    return COPPICE_OK;
+}
+
 static coppice_status take_number(number_list *list, const char **cursor)
 {
     const char *start = *cursor;
@@ -58,31 +76,17 @@ static coppice_status take_number(number_list *list, const char **cursor)
     bool ends_well = end != NULL &&
                      (*end == '\0' || *end == '#' || is_gap(*end) || after_times_sign(end) != NULL);
     size_t length = ends_well ? (size_t)(end - start) : strcspn(start, " \t,;");
+    end = start + length;
     /* Fortran's 300-1 for 30 is more likely a slip here. */
-    if (!ends_well || value < 1 || value != floor(value) ||
-        (length > 4 && strchr("+-", end[-4]) != NULL && strcspn(start, "eEdD") >= length)) {
-        return FAIL(COPPICE_MALFORMED_INPUT, "a dimension must be a positive integer, not \"%s\"",
-                    excerpt_of(start, length).text);
-    }
+    bool is_slip = length > 4 && strchr("+-", end[-4]) != NULL && strcspn(start, "eEdD") >= length;
+    TRY(add_dimension(list, ends_well && !is_slip ? value : NAN, start, length));
     if (length >= 5 && length <= 7 && strncmp(end - 4, ".000", 4) == 0) {
-        return FAIL(COPPICE_MALFORMED_INPUT, "\"%s\" could be %.0f or %.0f000: leave out the point",
+        return FAIL(COPPICE_MALFORMED_INPUT, "\"%s\" could be %.0f or %.0f000; see --decimal",
                     excerpt_of(start, length).text, value, value);
     }
-    if (value > LARGEST_DIMENSION || list->count > 2L * MOST_MATRICES) {
-        return value > LARGEST_DIMENSION
-                   ? FAIL(COPPICE_LIMIT_EXCEEDED, "the dimension %s is above the limit of %u",
-                          excerpt_of(start, length).text, LARGEST_DIMENSION)
-                   : FAIL(COPPICE_LIMIT_EXCEEDED, "the chain is above the limit of %d matrices",
-                          MOST_MATRICES);
-    }
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->capacity + 64;
-        TRY(require_host_memory("reading the chain", 8.0 * (double)list->capacity));
-        TRY(RESIZE(&list->numbers, list->capacity));
-    }
-    list->numbers[list->count++] = (int64_t)value;
     if (*end == ',' && end[1] == '0' && is_digit(end[2])) {
-        return FAIL(COPPICE_MALFORMED_INPUT, "\"%s\" seems to separate thousands: leave that out",
+        return FAIL(COPPICE_MALFORMED_INPUT,
+                    "\"%s\" seems to separate thousands; leave that out, or see --decimal",
                     excerpt_of(start, length + 1 + strspn(end + 1, "0123456789")).text);
     }
     if (*end == ',' && is_digit(end[1])) {
@@ -106,7 +110,8 @@ static void note_gap(number_list *list, char gap)
     }
 }
 
-static coppice_status take_line(number_list *list, const char *text)
+/* A list may mix its separators, and have brackets and times signs. */
+static coppice_status take_list(number_list *list, const char *text)
 {
     int64_t before = list->count;
     int64_t cell_ends = 0; /* since the last number */
@@ -116,7 +121,7 @@ static coppice_status take_line(number_list *list, const char *text)
             note_gap(list, *text++);
             continue;
         }
-        if (cell_ends > 1 && list->count > before && !list->has_shape_header) {
+        if (cell_ends > 1 && list->count > before) {
             return FAIL(COPPICE_MALFORMED_INPUT, "a dimension is missing after %lld",
                         (long long)list->numbers[list->count - 1]);
         }
@@ -130,79 +135,143 @@ static coppice_status take_line(number_list *list, const char *text)
             list->shapes++;
         }
     }
-    if (list->has_shape_header && list->shapes == 0 && list->count != before) {
-        if (list->count != before + 2) {
-            return FAIL(COPPICE_MALFORMED_INPUT,
-                        "the header names rows and columns, so a line needs two numbers");
-        }
-        int64_t shape[2] = {list->numbers[before], list->numbers[before + 1]};
-        list->numbers[before] = shape[list->columns_come_first];
-        list->numbers[before + 1] = shape[!list->columns_come_first];
-    }
-    list->first_line = before == 0 ? list->count : list->first_line;
-    list->lines += list->count > before;
-    list->counted_lines += list->count > before + 1 && list->numbers[before] == list->lines;
-    list->pair_lines += list->count == before + 2;
     return COPPICE_OK;
 }
 
-static bool has_fullwidth_digit(const char *text)
-{
-    const char *found = strstr(text, "\xef\xbc");
-    return found != NULL && (unsigned char)found[2] >= 0x90 && (unsigned char)found[2] <= 0x99;
-}
-
-/* Text that would lose its dimensions if it were skipped is no title. */
-static bool is_title(const char *line, bool follows_title)
+/* Text that would lose dimensions if it were skipped is no title: "A 30x35", "p0=30". */
+static bool is_record(const char *line)
 {
     while (is_gap(*line)) {
         line++;
     }
-    if (*line == '\0' || is_digit(*line) || starts_with_number(line) ||
-        is_spreadsheet_error(line) || is_missing_value(line, strcspn(line, ",;\t\"")) ||
-        has_fullwidth_digit(line)) {
-        return false;
-    }
-    const char *last_word = strrchr(line, ' ');
-    if (follows_title && last_word != NULL && starts_with_number(last_word)) {
-        return false;
-    }
-    for (; *line != '\0'; line++) {
+    size_t first = strcspn(line, ",;\t\"\n");
+    bool starts_as_value = is_digit(line[*line != '\0' && strchr("+-.", *line) != NULL]) ||
+                           is_spreadsheet_error(line) || is_missing_value(line, first) ||
+                           starts_with_word(line, "nan\n") || starts_with_word(line, "\xef\xbc");
+    for (; *line != '\0' && *line != '\n' && !starts_as_value; line++) {
         const char *next = after_times_sign(line + 1);
-        next = next != NULL ? next : line + 1 + strspn(line + 1, " \t,;");
-        if (is_digit(*line) && next > line + 1 && is_digit(*next)) {
-            return false;
+        next = next != NULL ? next : line + 1 + strspn(line + 1, " \t,;=:\"");
+        const char *after = next + strspn(next, "0123456789");
+        after += strspn(after, " \t,;\"");
+        bool is_assigned = strcspn(line + 1, "=:,;\t") < (size_t)(next - line - 1) &&
+                           (*after == '\n' || *after == '\0');
+        bool is_time = is_digit(*line) && line[1] == ':';
+        if (next > line + 1 && is_digit(*next) && (is_digit(*line) || is_assigned) && !is_time) {
+            return true;
         }
+        line = next - 1 > line && !is_digit(*line) ? next - 2 : line;
     }
-    return true;
+    return starts_as_value;
 }
 
-static coppice_status take_file(number_list *list, source *input)
+/* Those of --columns; or those headed as rows and columns, or as the dimension. */
+static coppice_status find_columns(table *sheet, int *columns)
 {
-    int64_t since = 0;
-    for (int titles = 0;;) {
+    static const char *const lists[] = {"dim* size"};
+    if (sheet->choice.count > 0) {
+        return table_find_columns(sheet, NULL, 2, columns);
+    }
+    columns[0] = columns[1] = NO_COLUMN;
+    for (int k = 0; k < sheet->first; k++) {
+        const sampled_row *above = &sheet->top->rows[k];
+        sighting line = sight_row(above);
+        const char *rows = strcasestr(line.shown.text, "row");
+        const char *cols = strcasestr(line.shown.text, "col");
+        if (rows != NULL && cols != NULL && sheet->top->usual->numbers == 3) {
+            columns[0] = cols < rows;
+            columns[1] = rows < cols;
+        }
+    }
+    for (int c = 0; c < sheet->header.count; c++) {
+        bool has_rows = strcasestr(sheet->header.cells[c].text, "row") != NULL;
+        bool has_cols = strcasestr(sheet->header.cells[c].text, "col") != NULL;
+        if (has_rows != has_cols && has_column(sheet->top->usual->numbers, c)) {
+            columns[has_cols] = c;
+        }
+    }
+    if (columns[0] == NO_COLUMN || columns[1] == NO_COLUMN) {
+        columns[0] = columns[1] = NO_COLUMN;
+        TRY(sheet->width > 1 && sheet->top->count - sheet->first > 1 &&
+                    sheet->top->usual->numbers != 0
+                ? table_find_columns(sheet, lists, 1, columns)
+                : COPPICE_OK);
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status take_cell(number_list *list, table *sheet, int column)
+{
+    double value = 0;
+    TRY(table_number(sheet, column, &value));
+    cell given = sheet->row.cells[column];
+    coppice_status status = add_dimension(list, value, given.text, given.length);
+    return status == COPPICE_OK ? status
+                                : FAIL_AT(list->input, status, "%s", coppice_last_message());
+}
+
+static coppice_status take_columns(number_list *list, table *sheet, const int *columns)
+{
+    list->is_clear = true;
+    TRY(table_next_row(sheet));
+    while (!sheet->ended) {
+        for (int k = 0; k < 2 && columns[k] != NO_COLUMN; k++) {
+            sheet->is_used[columns[k]] = true;
+            TRY(take_cell(list, sheet, columns[k]));
+        }
+        list->shapes += columns[1] != NO_COLUMN;
+        TRY(table_next_row(sheet));
+    }
+    return COPPICE_OK;
+}
+
+/* With a separator or a decimal mark given, each cell is one number. */
+static coppice_status take_line(number_list *list, table *sheet, char *line)
+{
+    if (sheet->options.separator != '\0' || sheet->options.decimal != '\0') {
+        TRY(split_whole_row(&sheet->rules, line, &sheet->row));
+        for (int c = 0; c < sheet->row.filled || (c == 0 && sheet->row.fault != NULL); c++) {
+            TRY(take_cell(list, sheet, c));
+        }
+        return sheet->row.fault == NULL ? COPPICE_OK
+                                        : MALFORMED(list->input, "%s", sheet->row.fault);
+    }
+    bool is_first = list->count == 0;
+    coppice_status status = take_list(list, line);
+    return status == COPPICE_OK
+               ? status
+               : FAIL_AT(list->input, status, "%s%s", coppice_last_message(),
+                         is_first && list->count == 0 && sheet->header_line + sheet->titles == 0
+                             ? "; if this line is a title, say --header yes"
+                             : "");
+}
+
+static coppice_status take_lines(number_list *list, table *sheet)
+{
+    source *input = sheet->input;
+    memset(sheet->is_used, true, (size_t)sheet->width);
+    for (int64_t since = source_offset(input);;) {
         TRY(limit_idle_text(input, source_offset(input) - since));
         TRY(source_next_record(input));
         if (input->line == NULL) {
-            return COPPICE_OK;
+            return check_decimal_marks(&sheet->marks, input);
         }
-        if (list->count == 0 && titles < MOST_TITLE_LINES && is_title(input->line, titles > 0)) {
-            titles++;
-            const char *rows = strcasestr(input->line, "row");
-            const char *columns = strcasestr(input->line, "col");
-            if (rows != NULL && columns != NULL) {
-                list->has_shape_header = true;
-                list->columns_come_first = columns < rows;
-            }
-        } else {
-            int64_t before = list->count;
-            coppice_status status = take_line(list, input->line);
-            if (status != COPPICE_OK) {
-                return FAIL_AT(input, status, "%s", coppice_last_message());
-            }
-            since = list->count > before ? source_offset(input) : since;
-        }
+        int64_t before = list->count;
+        TRY(take_line(list, sheet, input->line));
+        list->first_line = before == 0 ? list->count : list->first_line;
+        list->lines += list->count > before;
+        list->counted_lines += list->count > before + 1 && list->numbers[before] == list->lines;
+        list->pair_lines += list->count == before + 2;
+        since = list->count > before ? source_offset(input) : since;
     }
+}
+
+static coppice_status take_file(number_list *list, table *sheet, coppice_file_info *info)
+{
+    int columns[2];
+    TRY(find_columns(sheet, columns));
+    TRY(columns[0] != NO_COLUMN ? take_columns(list, sheet, columns) : take_lines(list, sheet));
+    TRY(table_describe(sheet, info));
+    return COPPICE_OK;
 }
 
 static bool fits_as_shapes(const number_list *list)
@@ -219,11 +288,11 @@ static bool fits_as_shapes(const number_list *list)
 static const char *ambiguity_of(const number_list *list)
 {
     if (list->tight_commas > 0 && list->has_semicolon) {
-        return "its commas could be decimal ones, as it has semicolons too";
+        return "its commas could be decimal ones, as it has semicolons too; see --separator";
     }
     if (list->lines > 1 && list->pair_lines == list->lines) {
-        return "two numbers a line could be shapes: write those as 30x35, or under a header "
-               "rows,columns";
+        return "two numbers a line could be shapes: say --columns 1,2 for those, or else join the "
+               "lines";
     }
     int64_t shapes = list->count / 2;
     if (fits_as_shapes(list) &&
@@ -231,17 +300,20 @@ static const char *ambiguity_of(const number_list *list)
         return "its pairs of numbers could be shapes: write those as 30x35";
     }
     if (list->lines > 1 && list->counted_lines == list->lines) {
-        return "the first number of each line could count the lines: remove that column";
+        return "the first number of each line could count the lines: say with --columns which to "
+               "read";
     }
     if (list->tight_commas > 0 && list->thousands_commas == list->tight_commas &&
         list->tight_commas < list->count - 1) {
-        return "its commas could separate thousands: leave them out, or put a space after each";
+        return "its commas could separate thousands: say --decimal point if they do, or else put a "
+               "space after each";
     }
     int64_t rest = list->count - 1;
     if (list->first_line == 1 && list->lines < list->count &&
         (list->numbers[0] == rest || list->numbers[0] == rest - 1 ||
          2 * list->numbers[0] == rest)) {
-        return "the number alone on its first line could be a count: remove it, or join the lines";
+        return "the number alone on its first line could be a count: say --header yes if it is, or "
+               "else join the lines";
     }
     return NULL;
 }
@@ -270,8 +342,8 @@ static coppice_status interpret(number_list *list)
                         : list->shapes > 0 && 2 * list->shapes != list->count
                             ? "it mixes shapes such as 30x35 with single dimensions"
                             : NULL;
-    bool are_shapes = list->shapes > 0 || 2 * list->pairs == list->count || list->has_shape_header;
-    fault = fault != NULL || are_shapes ? fault : ambiguity_of(list);
+    bool are_shapes = list->shapes > 0 || 2 * list->pairs == list->count;
+    fault = fault != NULL || are_shapes || list->is_clear ? fault : ambiguity_of(list);
     if (fault != NULL) {
         return FAIL(COPPICE_MALFORMED_INPUT, "%s: %s", name_of(list), fault);
     }
@@ -290,18 +362,30 @@ static coppice_status hand_over(number_list *list, coppice_status status, int64_
     return status;
 }
 
-coppice_status coppice_read_chain(const char *path, int64_t *matrices, int64_t **dimensions)
+coppice_status coppice_read_chain_with(const char *path, const coppice_table_options *options,
+                                       int64_t *matrices, int64_t **dimensions,
+                                       coppice_file_info *info)
 {
+    static const table_form form = {"DIMENSION or ROWS,COLUMNS", .fewest = 1, .most = 2,
+                                    .is_record = is_record};
     if (path == NULL || matrices == NULL || dimensions == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the path or a place for the chain is NULL");
     }
     source input;
+    table sheet = {0};
     number_list list = {&input, .open_bracket = -1};
     coppice_status status = source_open(&input, path);
-    status = hand_over(&list, status == COPPICE_OK ? take_file(&list, &input) : status, matrices,
-                       dimensions);
+    status = status == COPPICE_OK ? table_open(&sheet, &input, &form, options) : status;
+    status = status == COPPICE_OK ? take_file(&list, &sheet, info) : status;
+    status = hand_over(&list, status, matrices, dimensions);
+    table_close(&sheet);
     source_close(&input);
     return status;
+}
+
+coppice_status coppice_read_chain(const char *path, int64_t *matrices, int64_t **dimensions)
+{
+    return coppice_read_chain_with(path, NULL, matrices, dimensions, NULL);
 }
 
 coppice_status coppice_parse_chain(const char *text, int64_t *matrices, int64_t **dimensions)
@@ -310,5 +394,5 @@ coppice_status coppice_parse_chain(const char *text, int64_t *matrices, int64_t 
         return FAIL(COPPICE_INVALID_ARGUMENT, "the text or a place for the chain is NULL");
     }
     number_list list = {.open_bracket = -1};
-    return hand_over(&list, take_line(&list, text), matrices, dimensions);
+    return hand_over(&list, take_list(&list, text), matrices, dimensions);
 }

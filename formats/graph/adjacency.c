@@ -1,6 +1,7 @@
 /* METIS files as graphs, and telling them from edge lists, which are lines of numbers too. */
 #include "formats/graph/file.h"
-#include "formats/graph/table/sample.h"
+
+#include <stdlib.h>
 
 static coppice_status parse_vertices(const graph_file *file, piece *part)
 {
@@ -66,16 +67,32 @@ static int64_t try_head(const source *input)
     return mutual;
 }
 
+/* Of the first rows, those that an edge list could not have; -1 if there is no second row. */
+static int count_odd_rows(const source *input)
+{
+    sample *rows = allocate(1, sizeof *rows);
+    int odd = -1;
+    if (rows != NULL) {
+        rows->form = &arc_form;
+        take_sample(input, ' ', rows);
+        odd += rows->count >= 2;
+        for (int k = 0; k < rows->count && odd >= 0; k++) {
+            odd += rows->rows[k].split.count < 2 || !is_usual(rows, &rows->rows[k]);
+        }
+    }
+    free(rows);
+    return odd;
+}
+
 metis_looks metis_looks_of(const source *input)
 {
     int64_t mutual = try_head(input);
-    sample rows;
-    take_sample(input, dialect_of(' ', false), &rows);
-    if (mutual < 0 || rows.count < 2) {
+    int odd = mutual >= 0 ? count_odd_rows(input) : -1;
+    if (odd < 0) {
         return UNLIKE_METIS;
     }
     /* One odd row is more likely a bad line, unless arcs and their reverses say otherwise. */
-    if (rows.count - rows.agreeing > (mutual > 0 ? 0 : 1) && (mutual > 0 || !input->exhausted)) {
+    if (odd > (mutual > 0 ? 0 : 1) && (mutual > 0 || !input->exhausted)) {
         return LIKE_METIS;
     }
     return mutual > 0 ? LIKE_METIS_OR_EDGES : UNLIKE_METIS;

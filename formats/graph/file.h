@@ -22,6 +22,8 @@
 #include "formats/graph/table/layout.h"
 #include "formats/matrix/market.h"
 
+#include <coppice/graph_io.h>
+
 /* What a stretch of the file holds, beside its arcs and names. */
 typedef struct findings {
     int64_t records; /* entries, or the lines of METIS's vertices */
@@ -61,8 +63,8 @@ struct graph_file {
     bool has_weights;
     bool is_undirected;
     int64_t promised_records, promised_arcs; /* INT64_MAX where the format has no such count */
+    arc_layout table;
     union {
-        table_layout table;
         market_header market;
         metis_header metis;
         char dimacs_letter; /* that starts the line of an arc */

@@ -4,6 +4,7 @@
 #include "formats/graph/shares.h"
 #include "runtime/ranks/collective.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* A piece and what is parsed from it stay in a core's cache. */
@@ -31,14 +32,19 @@ static coppice_graph_file_info info_of(const graph_file *file)
                                     .has_weights = file->has_weights &&
                                                    file->options.weights != COPPICE_IGNORE_WEIGHTS};
     if (file->format <= COPPICE_TSV) {
-        const table_layout *layout = &file->table;
-        info.separator = layout->rules.separator;
-        info.header_line = layout->header_line;
-        info.titles = layout->titles;
+        const arc_layout *layout = &file->table;
+        coppice_file_info account = {.size = sizeof account};
+        table_describe(&layout->sheet, &account);
+        info.separator = account.separator;
+        info.decimal = account.decimal;
+        info.header_line = account.header_line;
+        info.titles = account.titles;
+        memcpy(info.unused, account.unused, sizeof info.unused);
         for (int role = 0; role < ROLES; role++) {
             info.columns[role] = layout->columns[role] + 1;
+            snprintf(info.headings[role], sizeof info.headings[role], "%s",
+                     table_heading(&layout->sheet, layout->columns[role]).text);
         }
-        memcpy(info.headings, layout->headings, sizeof info.headings);
     }
     return info;
 }
@@ -52,8 +58,7 @@ static coppice_status start_reading(graph_reader *reader, const char *path,
     reader->news = (bulletin){.has_names = file->syntax != NULL && file->syntax->has_names,
                               .is_pattern = !file->has_weights ||
                                             file->options.weights != COPPICE_KEEP_WEIGHTS,
-                              .is_undirected = file->is_undirected,
-                              .info = info_of(file)};
+                              .is_undirected = file->is_undirected};
     reader->parsed.is_pattern = reader->news.is_pattern;
     if (reader->parsed.is_pattern) {
         free(reader->parsed.value);
@@ -71,6 +76,9 @@ static coppice_status read_round(graph_reader *reader)
     news->is_last = true;
     if (reader->reading != NULL) {
         TRY(parse_next_round(reader->reading, &reader->parsed, &news->is_last));
+    }
+    if (news->is_last) {
+        news->info = info_of(&reader->file);
     }
     news->vertices = reader->file.vertices;
     news->arcs = reader->parsed.count;
@@ -156,6 +164,7 @@ coppice_status read_graph_in_pieces(coppice_context *context, const char *path,
                            .cards = {.context = context, .held.name = "a share of the arcs"}};
     coppice_status status = read_all(&reader, path, options, piece_bytes, arcs, info);
     rounds_close(reader.reading);
+    table_close(&reader.file.table.sheet);
     source_close(&reader.file.input);
     triplets_release(&reader.parsed);
     dealer_release(&reader.cards);

@@ -129,7 +129,9 @@ static coppice_status add_findings(graph_file *file, lane *own)
     all->above_diagonal |= found->above_diagonal;
     all->below_diagonal |= found->below_diagonal;
     merge_decimal_marks(&all->marks, &found->marks);
-    merge_sightings(&all->doubtful_comment, &found->doubtful_comment);
+    if (all->doubtful_comment.line == 0) {
+        all->doubtful_comment = found->doubtful_comment;
+    }
     return COPPICE_OK;
 }
 

@@ -41,7 +41,7 @@ static cell take_name(char **cursor)
         end++;
     }
     *cursor = end;
-    return (cell){start, (size_t)(end - start), false};
+    return (cell){.text = start, .length = (uint32_t)(end - start)};
 }
 
 static coppice_status parse_pairs(const graph_file *file, piece *part)

@@ -1,7 +1,7 @@
 /* Lists of vertices, as people type or save them. */
 #include "formats/graph/names.h"
 #include "formats/growth.h"
-#include "formats/text/cells.h"
+#include "formats/table/cells.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
 
@@ -64,15 +64,21 @@ static coppice_status add_line(vertex_list *list, char *line)
     const char *outside_quotes = *line == '"' ? line + 1 + strcspn(line + 1, "\"") : line;
     const char *mark = strpbrk(outside_quotes, ",;\t");
     dialect rules = dialect_of(mark != NULL ? *mark : list->names != NULL ? ',' : ' ', true);
-    row_walk walk = {.at = line};
-    for (cell taken; next_cell(&rules, &walk, &taken);) {
-        if (taken.has_doubled_quotes) {
-            undouble_quotes(&taken);
-        }
-        taken.text[taken.length] = '\0';
-        TRY(taken.length > 0 ? add_vertex(list, taken.text) : COPPICE_OK);
+    table_row split = {0};
+    coppice_status status = split_whole_row(&rules, line, &split);
+    if (status == COPPICE_OK && split.fault != NULL) {
+        status = FAIL(COPPICE_INVALID_ARGUMENT, "%s", split.fault);
     }
-    return walk.fault == NULL ? COPPICE_OK : FAIL(COPPICE_INVALID_ARGUMENT, "%s", walk.fault);
+    for (int k = 0; k < split.count && status == COPPICE_OK; k++) {
+        cell *taken = &split.cells[k];
+        if (taken->has_doubled_quotes) {
+            undouble_quotes(taken);
+        }
+        taken->text[taken->length] = '\0';
+        status = taken->length > 0 ? add_vertex(list, taken->text) : COPPICE_OK;
+    }
+    free(split.cells);
+    return status;
 }
 
 static coppice_status add_file(vertex_list *list, source *input, const char *path)

@@ -3,7 +3,7 @@
 #include "formats/matrix/boeing.h"
 #include "formats/matrix/market.h"
 #include "formats/matrix/petsc.h"
-#include "formats/matrix/table.h"
+#include "formats/matrix/vector_table.h"
 #include "runtime/memory.h"
 
 #include <coppice/io.h>
@@ -87,7 +87,7 @@ static coppice_status read_any_dense(reading *file, int64_t rows, coppice_dense 
     case PETSC_BINARY:
         return read_petsc_dense(input, rows, dense, &file->info);
     default:
-        return read_table(input, rows, dense);
+        return read_vector_table(input, rows, &file->options, dense, &file->info);
     }
 }
 

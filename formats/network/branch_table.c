@@ -1,10 +1,12 @@
 /* A feeder as papers print it: a row for each branch, with the load at its far end. */
 #include "codelets/loadflow/feeder.h"
+#include "formats/network/bus_names.h"
 #include "formats/network/made.h"
 #include "formats/network/roster.h"
-#include "formats/network/sheet.h"
+#include "formats/text/lookalikes.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,93 +33,121 @@ typedef struct branch_row {
 } branch_row;
 
 typedef struct table_reader {
-    sheet table;
-    int64_t columns[ROLES];
+    table sheet;
+    int columns[ROLES];
     roster buses;
     branch_row *rows;
     int64_t count;
     int64_t capacity;
 } table_reader;
 
-static bool is_heading(const char *heading)
+static int count_known(const table_row *header)
 {
-    return role_of_heading(heading, headings, ROLES) < ROLES;
+    int known = 0;
+    for (int c = 0; c < header->filled; c++) {
+        known += role_of(header->cells[c], headings, ROLES) < ROLES;
+    }
+    return known >= 3 ? known : 0;
 }
 
-static coppice_status find_columns(table_reader *reader,
-                                   const coppice_network_read_options *options)
+static const table_form form = {"FROM,TO,R_OHM,X_OHM,P_KW,Q_KVAR, and perhaps STATUS,RATING_A",
+                                .fewest = REQUIRED,
+                                .most = ROLES,
+                                .has_names = true,
+                                .needs_header = true,
+                                .known = count_known};
+
+__attribute__((format(printf, 2, 3))) static void warn(const coppice_network_read_options *options,
+                                                       const char *format, ...)
 {
-    const sheet *table = &reader->table;
-    memset(reader->columns, -1, sizeof reader->columns);
-    for (int64_t c = 0; c < table->columns; c++) {
-        excerpt heading = excerpt_of_all(table->headings[c]);
-        int role = role_of_heading(table->headings[c], headings, ROLES);
-        if (role < ROLES && reader->columns[role] >= 0) {
-            return MALFORMED(table->input, "the column \"%s\" repeats an earlier one",
-                             heading.text);
-        }
-        if (role < ROLES) {
-            reader->columns[role] = c;
-        } else if (*heading.text != '\0' && options->log != NULL) {
-            char message[MESSAGE_CAPACITY];
-            snprintf(message, sizeof message, "%s: the column \"%s\" is not used",
-                     table->input->name, heading.text);
-            options->log(message, options->log_data);
-        }
+    char message[MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (options->log != NULL) {
+        options->log(message, options->log_data);
     }
+}
+
+static coppice_status find_columns(table_reader *reader)
+{
+    table *sheet = &reader->sheet;
+    if (sheet->choice.count == 0 && count_known(&sheet->header) == 0) {
+        return FAIL(
+            COPPICE_MALFORMED_INPUT,
+            "%s has no header with %s; it starts with \"%s\". Give their places with --columns",
+            sheet->input->name, EXPECTED, sight_row(sheet->top->rows).shown.text);
+    }
+    TRY(table_find_columns(sheet, headings, ROLES, reader->columns));
     for (int role = 0; role < REQUIRED; role++) {
-        if (reader->columns[role] < 0) {
-            return MALFORMED(table->input, "the header has no column %.*s; a branch table has %s",
+        if (reader->columns[role] == NO_COLUMN) {
+            return MALFORMED(sheet->input,
+                             "the header has no column %.*s; a branch table has %s, under those "
+                             "headings or as --columns lists them",
                              (int)strcspn(headings[role], " "), headings[role], EXPECTED);
         }
     }
     return COPPICE_OK;
 }
 
-static coppice_status read_status(sheet *table, int64_t column, double *closed)
+static coppice_status read_status(table *sheet, int column, double *closed)
 {
-    cell given = table->cells[column];
-    heading_key key = key_of_heading(given.text);
-    *closed = key_is_among(key, "closed close true yes on in nc");
-    if (*closed != 0 || key_is_among(key, "open opened false no off out")) {
+    cell given = sheet->row.cells[column];
+    *closed = is_among(given, "closed close true yes on in nc");
+    if (*closed != 0 || is_among(given, "open opened false no off out")) {
         return COPPICE_OK;
     }
-    return sheet_number(table, column, closed) == COPPICE_OK && (*closed == 0 || *closed == 1)
+    return table_number(sheet, column, closed) == COPPICE_OK && (*closed == 0 || *closed == 1)
                ? COPPICE_OK
-               : MALFORMED(table->input, "the status is 1 or closed, or 0 or open, not \"%s\"",
+               : MALFORMED(sheet->input, "the status is 1 or closed, or 0 or open, not \"%s\"",
                            excerpt_of(given.text, given.length).text);
+}
+
+/* A junction has no load. A row that stops short of these cells may have been cut off. */
+static bool leaves_load_out(const table_reader *reader)
+{
+    const table_row *cells = &reader->sheet.row;
+    bool is_left_out = true;
+    for (int role = P_KW; role <= Q_KVAR; role++) {
+        cell given = cells->cells[reader->columns[role]];
+        is_left_out &= reader->columns[role] < cells->count &&
+                       (given.length == 0 || (given.length == 1 && *given.text == '-'));
+    }
+    return is_left_out;
 }
 
 static coppice_status read_row(table_reader *reader, branch_row *row)
 {
-    sheet *table = &reader->table;
-    *row = (branch_row){{[STATUS] = 1}, table->input->line_number};
+    table *sheet = &reader->sheet;
+    *row = (branch_row){{[STATUS] = 1}, sheet->input->line_number};
     for (int role = FROM; role <= TO; role++) {
         const char *name = NULL;
         int64_t bus = 0;
-        TRY(sheet_bus_name(table, reader->columns[role], &name));
+        TRY(take_bus_name(sheet, reader->columns[role], &name));
         TRY(roster_enter(&reader->buses, name, &bus));
         row->values[role] = (double)bus;
     }
     if (row->values[FROM] == row->values[TO]) {
-        return MALFORMED(table->input, "the branch has the same bus at both ends");
+        return MALFORMED(sheet->input, "the branch has the same bus at both ends");
     }
     TRY(reader->columns[STATUS] >= 0
-            ? read_status(table, reader->columns[STATUS], &row->values[STATUS])
+            ? read_status(sheet, reader->columns[STATUS], &row->values[STATUS])
             : COPPICE_OK);
     for (int role = R_OHM; role < ROLES; role++) {
-        int64_t column = reader->columns[role];
-        /* A tie has no load of its own. */
-        bool may_lack = role == RATING_A || (role >= P_KW && row->values[STATUS] == 0);
+        int column = reader->columns[role];
+        /* Nor has a tie. */
+        bool may_lack = role == RATING_A ||
+                        (role >= P_KW && (row->values[STATUS] == 0 || leaves_load_out(reader)));
         if (role != STATUS && column >= 0 &&
             !(may_lack &&
-              is_missing_value(table->cells[column].text, table->cells[column].length))) {
-            TRY(sheet_number(table, column, &row->values[role]));
+              is_missing_value(sheet->row.cells[column].text, sheet->row.cells[column].length))) {
+            TRY(table_number(sheet, column, &row->values[role]));
         }
     }
     return row->values[R_OHM] >= 0 && row->values[RATING_A] >= 0
                ? COPPICE_OK
-               : MALFORMED(table->input, "the %s is negative",
+               : MALFORMED(sheet->input, "the %s is negative",
                            row->values[R_OHM] < 0 ? "resistance" : "rating");
 }
 
@@ -127,8 +157,8 @@ static coppice_status add_load(table_reader *reader, const branch_row *row, doub
     int64_t bus = (int64_t)row->values[TO];
     if ((kw[bus] != 0 || kvar[bus] != 0) && kw[bus] == row->values[P_KW] &&
         kvar[bus] == row->values[Q_KVAR]) {
-        reader->table.input->line_number = row->line;
-        return MALFORMED(reader->table.input,
+        reader->sheet.input->line_number = row->line;
+        return MALFORMED(reader->sheet.input,
                          "bus %s has the same load on an earlier row; give its whole load once, "
                          "and 0 on the other",
                          excerpt_of_all(reader->buses.names[bus]).text);
@@ -193,28 +223,82 @@ static coppice_status build_network(table_reader *reader, double kv, int64_t sla
 static void warn_of_fed_slack(const table_reader *reader,
                               const coppice_network_read_options *options)
 {
-    for (int64_t k = 0; k < reader->count && options->log != NULL; k++) {
+    for (int64_t k = 0; k < reader->count; k++) {
         const branch_row *row = &reader->rows[k];
         if (row->values[TO] == 0 && row->values[STATUS] != 0) {
-            char message[MESSAGE_CAPACITY];
-            snprintf(message, sizeof message,
-                     "%s: the first bus, %s, was taken for the slack, though line %lld leads to "
-                     "it; see --slack",
-                     reader->table.input->name, excerpt_of_all(reader->buses.names[0]).text,
-                     (long long)row->line);
-            options->log(message, options->log_data);
+            warn(options,
+                 "%s: the first bus, %s, was taken for the slack, though line %lld leads to "
+                 "it; see --slack",
+                 reader->sheet.input->name, excerpt_of_all(reader->buses.names[0]).text,
+                 (long long)row->line);
             return;
         }
     }
 }
 
+/* Every bus but the source is the far end of some row, whatever is open. A row that was typed the
+ * wrong way round leaves a second bus that is not, and gives another bus two closed rows. */
+static coppice_status refuse_reversed_row(table_reader *reader, int64_t slack)
+{
+    enum { IS_FAR_END = 1, IS_FED = 2 };
+    uint8_t *seen = NEW(&reader->sheet.memory, uint8_t, reader->buses.count);
+    if (seen == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    bool is_fed_twice = false;
+    for (const branch_row *row = reader->rows; row < reader->rows + reader->count; row++) {
+        uint8_t *far_end = &seen[(int64_t)row->values[TO]];
+        is_fed_twice |= row->values[STATUS] != 0 && (*far_end & IS_FED);
+        *far_end |= row->values[STATUS] != 0 ? IS_FED : IS_FAR_END;
+    }
+    int64_t origin = seen[slack] == 0 ? slack : -1;
+    for (const branch_row *row = reader->rows; row < reader->rows + reader->count; row++) {
+        int64_t from = (int64_t)row->values[FROM];
+        origin = origin < 0 && seen[from] == 0 ? from : origin;
+        if (is_fed_twice && seen[from] == 0 && from != origin && row->values[STATUS] != 0 &&
+            (row->values[P_KW] != 0 || row->values[Q_KVAR] != 0)) {
+            reader->sheet.input->line_number = row->line;
+            return MALFORMED(
+                reader->sheet.input,
+                "no row leads to bus %s, so this one seems reversed, and its load "
+                "would land on %s; swap from and to, so that the load is at the far end",
+                excerpt_of_all(reader->buses.names[from]).text,
+                excerpt_of_all(reader->buses.names[(int64_t)row->values[TO]]).text);
+        }
+    }
+    return COPPICE_OK;
+}
+
+static const char *name_of_bus(const void *buses, int64_t bus)
+{
+    return ((const roster *)buses)->names[bus];
+}
+
+static coppice_status describe_table(const table_reader *reader,
+                                     const coppice_network_read_options *options)
+{
+    int64_t pair[2];
+    TRY(find_lookalikes(name_of_bus, &reader->buses, reader->buses.count, pair));
+    if (pair[0] >= 0) {
+        const char *const *names = reader->buses.names;
+        warn(options, "%s: names are text, so %s and %s are two buses%s", reader->sheet.input->name,
+             excerpt_of_all(names[pair[0]]).text, excerpt_of_all(names[pair[1]]).text,
+             lookalike_hint(names[pair[0]], names[pair[1]]));
+    }
+    coppice_file_info info = {.size = sizeof info};
+    TRY(table_describe(&reader->sheet, options->info != NULL ? options->info : &info));
+    if (*info.unused != '\0') {
+        warn(options, "%s: not used: %s", reader->sheet.input->name, info.unused);
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status read_table(table_reader *reader, const coppice_network_read_options *options,
                                  made_network *made)
 {
-    sheet *table = &reader->table;
-    const char *name = table->input->name;
-    TRY(sheet_find_header(table, is_heading, 3, EXPECTED));
-    TRY(find_columns(reader, options));
+    table *sheet = &reader->sheet;
+    const char *name = sheet->input->name;
+    TRY(find_columns(reader));
     if (options->base_kv == 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "%s is a branch table, which needs its voltage: give --kv, line to line", name);
@@ -223,15 +307,15 @@ static coppice_status read_table(table_reader *reader, const coppice_network_rea
         return FAIL(COPPICE_INVALID_ARGUMENT, "--kv is in kilovolts, so %g V is %g",
                     options->base_kv, options->base_kv / 1000);
     }
-    TRY(sheet_next_row(table));
-    while (!table->ended) {
+    TRY(table_next_row(sheet));
+    while (!sheet->ended) {
         if (reader->count == MOST_BUSES) {
-            return FAIL_AT(table->input, COPPICE_LIMIT_EXCEEDED,
+            return FAIL_AT(sheet->input, COPPICE_LIMIT_EXCEEDED,
                            "the table is above the limit of %d branches", MOST_BUSES);
         }
         TRY(make_room(&reader->rows, &reader->capacity, reader->count, sizeof *reader->rows));
         TRY(read_row(reader, &reader->rows[reader->count++]));
-        TRY(sheet_next_row(table));
+        TRY(table_next_row(sheet));
     }
     if (reader->count == 0) {
         return FAIL(COPPICE_MALFORMED_INPUT, "%s has a header, but no branch", name);
@@ -240,17 +324,22 @@ static coppice_status read_table(table_reader *reader, const coppice_network_rea
         warn_of_fed_slack(reader, options);
     }
     int64_t slack = options->slack != NULL ? roster_find(&reader->buses, options->slack) : 0;
-    return slack >= 0 ? build_network(reader, options->base_kv, slack, made)
-                      : FAIL(COPPICE_INVALID_ARGUMENT, "%s has no bus %s to be the slack", name,
-                             options->slack);
+    if (slack < 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "%s has no bus %s to be the slack", name,
+                    options->slack);
+    }
+    TRY(refuse_reversed_row(reader, slack));
+    TRY(describe_table(reader, options));
+    return build_network(reader, options->base_kv, slack, made);
 }
 
 coppice_status read_branch_table(source *input, const coppice_network_read_options *options,
                                  made_network *made)
 {
-    table_reader reader = {.table.input = input};
-    coppice_status status = read_table(&reader, options, made);
-    sheet_release(&reader.table);
+    table_reader reader = {0};
+    coppice_status status = table_open(&reader.sheet, input, &form, options->table);
+    status = status == COPPICE_OK ? read_table(&reader, options, made) : status;
+    table_close(&reader.sheet);
     roster_release(&reader.buses);
     free(reader.rows);
     return status;

@@ -4,8 +4,7 @@
 #ifndef FORMATS_NETWORK_METERS_H
 #define FORMATS_NETWORK_METERS_H
 
-#include "formats/network/roster.h"
-#include "formats/network/sheet.h"
+#include "formats/network/scenario_table.h"
 
 #include <coppice/loadflow.h>
 
@@ -23,10 +22,8 @@ typedef struct meter_export {
     bool has_kvar;
 } meter_export;
 
-bool is_meter_heading(const char *heading);
-
 /* The rows after the header. Every meter needs a reading at every time. */
-coppice_status read_meters(sheet *table, roster *buses, meter_export *all);
+coppice_status read_meters(scenario_table *file, meter_export *all);
 
 void release_meters(meter_export *all);
 

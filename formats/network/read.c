@@ -29,6 +29,9 @@ static coppice_status read_either(source *input, const char *path,
                     "for branch tables",
                     input->name);
     }
+    const coppice_file_info none = {0};
+    TRY(options->info != NULL ? write_sized(options->info, &none, sizeof none, "coppice_file_info")
+                              : COPPICE_OK);
     return read_matpower_case(input, made);
 }
 

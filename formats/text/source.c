@@ -60,6 +60,12 @@ bool has_extension(const char *path, const char *extension)
            starts_with_word(path + length - strlen(extension), extension);
 }
 
+size_t whole_lines(const char *text, size_t length)
+{
+    const char *last = memrchr(text, '\n', length);
+    return last != NULL ? (size_t)(last - text) + 1 : 0;
+}
+
 /* In runs that a byte can count, which compilers vectorise. */
 int64_t count_line_ends(const char *text, size_t length)
 {
@@ -151,7 +157,8 @@ static coppice_status check_block(source *input, bool has_zero_byte, int system_
 static coppice_status refuse_long_line(source *input)
 {
     input->line_number++;
-    return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the line is longer than the limit of %d MiB",
+    return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED,
+                   "the line, or a quote that opens on it, runs on past the limit of %d MiB",
                    LONGEST_LINE >> 20);
 }
 
@@ -213,7 +220,9 @@ static coppice_status read_block(source *input)
 
 coppice_status source_open_allowing(source *input, const char *path, unsigned allowed)
 {
-    *input = (source){.name = path, .may_be_binary = (allowed & MAY_BE_BINARY) != 0};
+    *input = (source){.name = path,
+                      .may_be_binary = (allowed & MAY_BE_BINARY) != 0,
+                      .is_delimited = path != NULL && has_extension(path, ".csv")};
     if (path == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the path to read is NULL");
     }
@@ -273,6 +282,36 @@ coppice_status source_extend_bytes(source *input, size_t length)
     return COPPICE_OK;
 }
 
+coppice_status source_double_head(source *input)
+{
+    size_t length = source_head_length(input);
+    return length > LONGEST_LINE
+               ? refuse_long_line(input)
+               : source_extend_head(input,
+                                    1 + (length < LONGEST_LINE / 2 ? 2 * length : LONGEST_LINE));
+}
+
+coppice_status source_reach_rows(source *input)
+{
+    enum { ENOUGH_ROWS = 16 };
+    size_t done = 0;
+    for (int rows = 0; rows < ENOUGH_ROWS && !input->exhausted;) {
+        const char *line = source_head(input) + done;
+        const char *end = *line == '\n' ? line : strchr(line, '\n');
+        if (end != NULL) {
+            char first = *skip_separators(line);
+            rows += first != '\n' && first != '#' && first != '%';
+            done += (size_t)(end - line) + 1;
+        } else if (rows > 0 && source_head_length(input) > LONGEST_LINE / 4) {
+            break;
+        } else {
+            TRY(limit_idle_text(input, done > 0 ? (int64_t)source_head_length(input) : 0));
+            TRY(source_double_head(input));
+        }
+    }
+    return COPPICE_OK;
+}
+
 void source_skip(source *input, size_t length)
 {
     input->line_number += count_line_ends(source_head(input), length);
@@ -309,10 +348,9 @@ void source_rewind_copy(source *copy, int64_t lines_before)
     copy->line_number = lines_before;
 }
 
-/* The line is at least so long. */
-static inline coppice_status take_line(source *input, size_t least)
+coppice_status source_next_line(source *input)
 {
-    size_t length = least;
+    size_t length = 0;
     for (;;) {
         char *line = input->buffer + input->start;
         length = (size_t)(strchrnul(line + length, '\n') - line);
@@ -321,7 +359,7 @@ static inline coppice_status take_line(source *input, size_t least)
         }
         TRY(read_block(input));
         /* Its last bytes may have begun a mark that is now dropped. */
-        length = length > least + MARK_BYTES ? length - MARK_BYTES : least;
+        length = length > MARK_BYTES ? length - MARK_BYTES : 0;
     }
     if (length > LONGEST_LINE) {
         return refuse_long_line(input);
@@ -337,18 +375,6 @@ static inline coppice_status take_line(source *input, size_t least)
     input->line[length] = '\0';
     input->start += input->unterminated ? length : length + 1;
     return COPPICE_OK;
-}
-
-coppice_status source_next_line(source *input)
-{
-    return take_line(input, 0);
-}
-
-coppice_status source_join_next_line(source *input)
-{
-    input->line[input->length] = '\n';
-    input->start = (size_t)(input->line - input->buffer);
-    return take_line(input, input->length + 1);
 }
 
 bool is_spreadsheet_error(const char *text)

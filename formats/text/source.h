@@ -1,5 +1,5 @@
 /* This room is what all readers and writers of text share: lines here, numbers in decimal.h and
- * fields.h, rows of cells in cells.h, and files that are written in output.h. It knows no
+ * fields.h, and files that are written in output.h. It knows no
  * format.
  *
  * This header gives the lines of a file, plain or gzipped, in UTF-8 or UTF-16. UTF-16 comes as
@@ -23,6 +23,7 @@ typedef struct source {
     char *line;          /* without its line end; NULL at the end of the file */
     size_t length;       /* of `line` */
     int64_t line_number; /* of `line`, from 1; at the end, of the last line */
+    bool is_delimited;   /* it is said to be CSV, so blanks hardly part its cells */
     bool unterminated;   /* `line` is the last, and has no line end */
 
     struct gzFile_s *file;
@@ -57,6 +58,13 @@ coppice_status source_extend_head(source *input, size_t length);
 /* The same for a binary source. */
 coppice_status source_extend_bytes(source *input, size_t length);
 
+/* Read on, for a record that does not end in the head. One that is too long is refused. */
+coppice_status source_double_head(source *input);
+
+/* Read on until the head has some lines to judge the file by, though comments or long lines may
+ * fill the first block. */
+coppice_status source_reach_rows(source *input);
+
 /* Pass over the first bytes of the head. */
 void source_skip(source *input, size_t length);
 
@@ -72,9 +80,6 @@ void source_rewind_copy(source *copy, int64_t lines_before);
 
 /* Advance `line`, which the caller may change in place. LF, CRLF and CR each end a line. */
 coppice_status source_next_line(source *input);
-
-/* Make the next line a part of `line`, which is unchanged and not `unterminated`. */
-coppice_status source_join_next_line(source *input);
 
 /* As source_next_line, but pass over comments (% or #), and over blank lines too unless they are
  * kept. */
@@ -129,6 +134,9 @@ bool is_spreadsheet_error(const char *text);
 
 /* Whether the file's name has this ending, in lower case, perhaps with ".gz" after it. */
 bool has_extension(const char *path, const char *extension);
+
+/* The length of the whole lines among the first `length` bytes. */
+size_t whole_lines(const char *text, size_t length);
 
 int64_t count_line_ends(const char *text, size_t length);
 

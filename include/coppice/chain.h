@@ -4,6 +4,7 @@
 #define COPPICE_CHAIN_H
 
 #include <coppice/context.h>
+#include <coppice/table_io.h>
 
 typedef struct coppice_chain coppice_chain;
 
@@ -81,9 +82,13 @@ COPPICE_API coppice_status coppice_check_chain(int64_t matrices, const int64_t *
                                                const coppice_chain_cost *cost);
 
 /* Dimensions ("30 35 15") or shapes ("30x35 35x15"): from a file as coppice/io.h takes them, from
- * one line of text, or drawn for a spec "chain:N". */
+ * one line of text, or drawn for a spec "chain:N". `options` and `info` may be NULL. */
 COPPICE_API coppice_status coppice_read_chain(const char *path, int64_t *matrices,
                                               int64_t **dimensions);
+COPPICE_API coppice_status coppice_read_chain_with(const char *path,
+                                                   const coppice_table_options *options,
+                                                   int64_t *matrices, int64_t **dimensions,
+                                                   coppice_file_info *info);
 COPPICE_API coppice_status coppice_parse_chain(const char *text, int64_t *matrices,
                                                int64_t **dimensions);
 COPPICE_API int coppice_is_chain_spec(const char *text);

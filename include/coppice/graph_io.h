@@ -27,7 +27,8 @@ typedef enum coppice_weights {
     COPPICE_IGNORE_WEIGHTS = 2
 } coppice_weights;
 
-/* Rank 0's options hold for all ranks. The three after `format` are for edge lists, CSV and TSV. */
+/* Rank 0's options hold for all ranks. `columns`, `header`, `separator` and `decimal` are for edge
+ * lists, CSV and TSV, as in coppice_table_options. */
 typedef struct coppice_graph_file_options {
     size_t size;
     coppice_graph_format format;
@@ -36,6 +37,7 @@ typedef struct coppice_graph_file_options {
     char separator;
     coppice_weights weights;
     int undirected; /* each arc stands for its reverse too */
+    char decimal;
 } coppice_graph_file_options;
 
 /* How a file was read. The same on every rank. */
@@ -49,6 +51,8 @@ typedef struct coppice_graph_file_info {
     int64_t titles;      /* rows above the table that were passed over */
     int columns[3];      /* from, to and weight, numbered from 1; 0 for none */
     char headings[3][64];
+    char decimal;     /* 0 if no weight showed it */
+    char unused[256]; /* the columns that were passed over, in words */
 } coppice_graph_file_info;
 
 /* The names of a graph's vertices. Their text lies on rank 0. */

@@ -3,13 +3,18 @@
 #define COPPICE_NETWORK_IO_H
 
 #include <coppice/loadflow.h>
+#include <coppice/table_io.h>
 
 typedef struct coppice_network_read_options {
     size_t size;
-    double base_kv;            /* line to line; a branch table needs it, and a case has its own */
-    const char *slack;         /* of a branch table; NULL for its first `from` */
-    coppice_log_function *log; /* is told of columns that are not used; may be NULL */
+    double base_kv;    /* line to line; a branch table needs it, and a case has its own */
+    const char *slack; /* of a branch table; NULL for its first `from` */
+    coppice_log_function
+        *log; /* gets warnings, of unused columns only without `info`; may be NULL */
     void *log_data;
+    /* May be NULL. Its columns are FROM,TO,R_OHM,X_OHM,P_KW,Q_KVAR, and perhaps STATUS,RATING_A. */
+    const coppice_table_options *table;
+    coppice_file_info *info; /* is filled, unless NULL */
 } coppice_network_read_options;
 
 /* A MATPOWER case, of which nothing is executed, or a table of branches. `options` may be NULL. The
@@ -33,6 +38,14 @@ typedef struct coppice_scenario_file coppice_scenario_file;
 COPPICE_API coppice_status coppice_scenario_file_open(const char *path,
                                                       const coppice_network *network,
                                                       coppice_scenario_file **file);
+
+/* The same with options, whose columns are those to read; their headings say what they hold.
+ * `options` and `info` may be NULL. */
+COPPICE_API coppice_status coppice_scenario_file_open_with(const char *path,
+                                                           const coppice_network *network,
+                                                           const coppice_table_options *options,
+                                                           coppice_scenario_file **file,
+                                                           coppice_file_info *info);
 
 /* The next scenarios, at most `most` and none at the end, and their labels. Both last until the
  * next call. Some faults of a file show only at its end. */

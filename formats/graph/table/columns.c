@@ -1,26 +1,17 @@
-#include "formats/graph/table/columns.h"
+/* Which columns hold the vertices and the weights. */
+#include "formats/graph/table/layout.h"
 
-#include <stdio.h>
-#include <string.h>
+/* As NetworkX, OSMnx and Gephi head the numbers of arcs. */
+static const char SERIALS[] = "id key index edgeid edge_id osmid";
+static const char MEASURES[] = "weight* length* dist* cost* km";
 
 const arrow *arrow_in(cell content)
 {
-    static const arrow arrows[] = {{"->", FORWARD},
-                                   {"-->", FORWARD},
-                                   {"=>", FORWARD},
-                                   {">", FORWARD},
-                                   {"\xE2\x86\x92", FORWARD},
-                                   {"-", FORWARD},
-                                   {"--", FORWARD},
-                                   {"\xE2\x80\x93", FORWARD},
-                                   {"|", FORWARD},
-                                   {":", FORWARD},
-                                   {"<-", BACKWARD},
-                                   {"<--", BACKWARD},
-                                   {"\xE2\x86\x90", BACKWARD},
-                                   {"<->", BOTH_WAYS},
-                                   {"<-->", BOTH_WAYS},
-                                   {"\xE2\x86\x94", BOTH_WAYS}};
+    static const arrow arrows[] = {
+        {"->", FORWARD}, {"-->", FORWARD},   {"=>", FORWARD},     {">", FORWARD},
+        {"→", FORWARD},  {"-", FORWARD},     {"--", FORWARD},     {"–", FORWARD},
+        {"|", FORWARD},  {":", FORWARD},     {"<-", BACKWARD},    {"<--", BACKWARD},
+        {"←", BACKWARD}, {"<->", BOTH_WAYS}, {"<-->", BOTH_WAYS}, {"↔", BOTH_WAYS}};
     for (size_t i = 0; i < sizeof arrows / sizeof *arrows; i++) {
         if (content.length == strlen(arrows[i].text) &&
             starts_with_word(content.text, arrows[i].text)) {
@@ -30,117 +21,128 @@ const arrow *arrow_in(cell content)
     return NULL;
 }
 
-int width_of_table(const sample *rows, table_top top)
+/* Words may go on alike, as in from_bus and to_bus; source1 and target1 may well be vertices. */
+static bool make_pair(const char *from, const char *to, const char *const words[2])
 {
-    int width = top.has_header ? rows->rows[top.titles].cells : rows->width;
-    return width > 2 ? width : 2;
-}
-
-/* Columns on the left may be empty, or be the row labels that pandas and R give no heading. */
-static int first_used_column(const sample *rows, table_top top)
-{
-    int first = first_filled_column(rows, top.titles);
-    for (int row = top.titles + 1; row < rows->count && !top.has_header; row++) {
-        int filled = first_filled_column(rows, row);
-        first = filled < first ? filled : first;
+    from += starts_with_word(from, "pct_") ? strlen("pct_") : 0; /* it starts as a comment does */
+    if (!starts_with_word(from, words[0]) || !starts_with_word(to, words[1])) {
+        return false;
     }
-    return first;
+    const char *rest = from + strlen(words[0]);
+    return strcmp(rest, to + strlen(words[1])) == 0 && strpbrk(rest, "0123456789") == NULL;
 }
 
-static bool is_used(const sample *rows, int first_row, int column)
+/* 2 for a usual pair of headings, 1 for u and v, which may be an arc, and else 0. */
+static int find_pair(const table_row *header, int *from, int *to)
 {
-    for (int row = first_row; row < rows->count; row++) {
-        if (sampled_cell(rows, row, column).length > 0) {
-            return true;
+    static const char *const pairs[][2] = {
+        {"from", "to"},     {"source", "target"}, {"source", "destination"},
+        {"source", "dest"}, {"src", "dst"},       {"src", "dest"},
+        {"src", "tgt"},     {"origin", "dest"},   {"origin", "destination"},
+        {"u", "v"}};
+    heading_key keys[SAMPLED_COLUMNS];
+    int count = header->count < SAMPLED_COLUMNS ? header->count : SAMPLED_COLUMNS;
+    for (int c = 0; c < count; c++) {
+        keys[c] = key_of(header->cells[c]);
+    }
+    for (size_t p = 0; p < sizeof pairs / sizeof *pairs; p++) {
+        bool is_weak = pairs[p][0][1] == '\0';
+        for (*from = 0; *from < count; ++*from) {
+            for (*to = is_weak ? *from : 0; *to < count; ++*to) {
+                if (make_pair(keys[*from].text, keys[*to].text, pairs[p]) &&
+                    (!is_weak || keys[*to].text[1] == '\0')) {
+                    return 2 - is_weak;
+                }
+            }
         }
     }
-    return false;
+    return 0;
 }
 
-/* As NetworkX, OSMnx and Gephi head them. */
-static bool numbers_arcs(const sample *rows, table_top top, int column)
+static int count_known(const table_row *header)
 {
-    static const char *const words[] = {"id", "key", "index", "edgeid", "osmid", NULL};
-    plain_heading heading = plain_heading_of(sampled_cell(rows, top.titles, column));
-    return top.has_header && is_one_of(heading.text, strlen(heading.text), words);
+    return find_pair(header, &(int){0}, &(int){0});
 }
 
-static void find_ends(const sample *rows, table_top top, table_layout *layout)
+const table_form arc_form = {"FROM,TO or FROM,TO,WEIGHT", .fewest = 2, .most = ROLES,
+                             .has_names = true, .known = count_known};
+
+static coppice_status find_ends(arc_layout *layout, column_set filled)
 {
+    const table *sheet = &layout->sheet;
     int *columns = layout->columns;
-    int first_arc = top.titles + top.has_header;
-    if (rows->rules.separator == ' ' && rows->width > 2 && first_arc < rows->count) {
-        layout->arrow = arrow_in(sampled_cell(rows, first_arc, 1));
+    if (sheet->rules.separator == ' ' && sheet->width > 2 && sheet->first < sheet->top->count) {
+        layout->arrow = arrow_in(sheet->top->rows[sheet->first].cells[1]);
     }
-    if (top.has_header && find_usual_headings(rows, top.titles, &columns[FROM], &columns[TO])) {
+    if (find_pair(&sheet->header, &columns[FROM], &columns[TO]) > 0) {
         /* In any other column, a dash is a missing value. */
-        bool is_between = columns[FROM] + columns[TO] == 2;
-        layout->arrow = is_between ? layout->arrow : NULL;
-        return;
+        layout->arrow = columns[FROM] + columns[TO] == 2 ? layout->arrow : NULL;
+        return COPPICE_OK;
     }
-    int first = first_used_column(rows, top);
+    int first = sheet->header_line > 0 ? first_headed_column(sheet) : first_column(filled);
     bool is_backward = layout->arrow != NULL && layout->arrow->way == BACKWARD;
     columns[is_backward ? TO : FROM] = first;
     columns[is_backward ? FROM : TO] = first + 1 + (layout->arrow != NULL);
-    if (numbers_arcs(rows, top, first) && width_of_table(rows, top) > first + 2) {
-        snprintf(layout->doubt, sizeof layout->doubt,
-                 "column %d was taken for a vertex, though it may number the edges", first + 1);
+    if (is_among(table_heading(sheet, first), SERIALS) && has_column(filled, first + 2) &&
+        !is_among(table_heading(sheet, first + 1), "parent* manager* next* prev* pred* dep*") &&
+        !is_among(table_heading(sheet, first + 2), MEASURES)) {
+        return MALFORMED(sheet->input,
+                         "column %d may hold vertices or number the edges; say --columns %d,%d or "
+                         "--columns %d,%d",
+                         first + 1, first + 1, first + 2, first + 2, first + 3);
     }
+    return COPPICE_OK;
 }
 
-static int find_unread_numbers(const sample *rows, table_top top, const int columns[ROLES])
+/* A heading beats position. Among equals, the column after the vertices wins only by its heading,
+ * or without a header. */
+static coppice_status find_weights(arc_layout *layout, column_set filled, bool keeps_weights)
 {
-    enum { SEARCHED_COLUMNS = 16 };
-    for (int column = first_filled_column(rows, top.titles); column < SEARCHED_COLUMNS; column++) {
-        if (column != columns[FROM] && column != columns[TO] &&
-            holds_numbers(rows, top.titles + top.has_header, column)) {
-            return column;
-        }
-    }
-    return NO_COLUMN;
-}
-
-static int find_weights(const sample *rows, table_top top, int next, int headed)
-{
-    int first_arc = top.titles + top.has_header;
-    int column = next;
-    while (numbers_arcs(rows, top, column)) {
-        column++;
-    }
-    bool has_numbers = holds_numbers(rows, first_arc, column);
-    if (headed != NO_COLUMN && (column > next || !has_numbers)) {
-        return headed;
-    }
-    bool is_meant = column > next ? has_numbers : is_used(rows, top.titles, column);
-    return column < width_of_table(rows, top) && is_meant ? column : NO_COLUMN;
-}
-
-static void doubt_weights(const sample *rows, table_top top, int next, int headed,
-                          table_layout *layout)
-{
-    int taken = layout->columns[WEIGHT];
-    int unread = taken == NO_COLUMN ? find_unread_numbers(rows, top, layout->columns) : NO_COLUMN;
-    if (unread != NO_COLUMN) {
-        snprintf(layout->doubt, sizeof layout->doubt,
-                 "every weight is 1, as under --unweighted, though column %d holds numbers",
-                 unread + 1);
-    } else if (headed != NO_COLUMN ? taken != headed
-                                   : taken > next && taken + 1 < width_of_table(rows, top)) {
-        snprintf(layout->doubt, sizeof layout->doubt,
-                 "the weights were taken from column %d, though another may be meant", taken + 1);
-    }
-}
-
-void find_default_columns(const sample *rows, table_top top, bool keeps_weights,
-                          table_layout *layout)
-{
-    find_ends(rows, top, layout);
+    const table *sheet = &layout->sheet;
     int *columns = layout->columns;
     int next = 1 + (columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
-    cell weight = {(char *)"weight", strlen("weight"), false};
-    int headed = top.has_header ? column_headed(rows, top.titles, weight) : NO_COLUMN;
-    columns[WEIGHT] = find_weights(rows, top, next, headed);
-    if (keeps_weights) {
-        doubt_weights(rows, top, next, headed, layout);
+    column_set numeric = numeric_columns(sheet->top, sheet->first);
+    column_set ranks[3] = {0}; /* headed weight; headed like it; other numbers */
+    for (int c = 0; c < sheet->header.count && c < SAMPLED_COLUMNS; c++) {
+        cell heading = sheet->header.cells[c];
+        column_set bit = (column_set)(c != columns[FROM] && c != columns[TO]) << c;
+        ranks[0] |= is_among(heading, "weight weights") ? bit & filled : 0;
+        ranks[1] |= is_among(heading, MEASURES) ? bit & numeric : 0;
+        ranks[2] |= heading.length > 0 && !is_among(heading, SERIALS) ? bit & numeric : 0;
     }
+    column_set best = ranks[0] != 0 ? ranks[0] : ranks[1] != 0 ? ranks[1] : ranks[2];
+    bool is_headed = (ranks[0] | ranks[1]) != 0;
+    bool is_next = is_headed ? has_column(best, next)
+                             : best == 0 && !is_among(table_heading(sheet, next), SERIALS) &&
+                                   next != layout->type_column &&
+                                   (has_column(filled, next) || table_heading(sheet, next).length);
+    columns[WEIGHT] = is_next ? next : best != 0 ? first_column(best) : NO_COLUMN;
+    if (keeps_weights && !is_next && best != 0 &&
+        ((best & (best - 1)) != 0 || (!is_headed && columns[WEIGHT] < next))) {
+        return MALFORMED(sheet->input,
+                         "the weights may be under \"%s\"%s; say --columns %d,%d,%d with the right "
+                         "column last, or --unweighted",
+                         excerpt_of_all(table_heading(sheet, columns[WEIGHT]).text).text,
+                         (best & (best - 1)) != 0 ? " or in a later column of numbers"
+                                                  : ", or absent",
+                         columns[FROM] + 1, columns[TO] + 1, columns[WEIGHT] + 1);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status find_arc_columns(arc_layout *layout, bool keeps_weights)
+{
+    table *sheet = &layout->sheet;
+    for (int c = 0; c < sheet->header.count && c < SAMPLED_COLUMNS; c++) {
+        if (sheet->first < sheet->top->count && is_among(sheet->header.cells[c], "type") &&
+            is_among(sheet->top->rows[sheet->first].cells[c], "directed undirected")) {
+            layout->type_column = c;
+        }
+    }
+    if (sheet->choice.count > 0) {
+        return table_find_columns(sheet, NULL, ROLES, layout->columns);
+    }
+    TRY(find_ends(layout, sheet->filled));
+    TRY(refuse_other_notations(layout));
+    return find_weights(layout, sheet->filled, keeps_weights);
 }

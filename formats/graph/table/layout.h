@@ -1,36 +1,36 @@
-/* This room reads edge lists, CSV and TSV, which do not say how they are laid out. table.c works
- * that out once, from a sample of the first rows (sample.h): the separator, the titles and the
- * header (header.h), and the columns, as chosen (choice.h) or by default (columns.h). rows.c
- * then parses every piece by that layout.
+/* This room reads edge lists, CSV and TSV as tables (formats/table/table.h) whose records are arcs.
+ * table.c opens one, and concludes it after the last row; rows.c parses each piece.
  *
- * This header has the layout: where the arcs stand. A doubt that only the whole file can settle
- * is kept in it, and becomes a warning or a refusal after the last row. */
+ * This header has where the arcs stand. */
 #ifndef FORMATS_GRAPH_TABLE_LAYOUT_H
 #define FORMATS_GRAPH_TABLE_LAYOUT_H
 
-#include "formats/text/cells.h"
-#include "formats/text/marks.h"
+#include "formats/table/table.h"
 
-#include <coppice/graph_io.h>
-
-enum { FROM, TO, WEIGHT, ROLES, NO_COLUMN = -1 };
+enum { FROM, TO, WEIGHT, ROLES };
 
 typedef struct arrow {
     const char *text;
     enum { FORWARD, BACKWARD, BOTH_WAYS } way;
 } arrow;
 
-typedef struct table_layout {
-    dialect rules;
-    int columns[ROLES]; /* from 0 */
+typedef struct arc_layout {
+    table sheet;
+    int columns[ROLES];
+    int type_column;    /* Gephi's, which says of each row whether it is undirected */
     const arrow *arrow; /* between the vertices of each row, or NULL */
-    char doubt[96];     /* why other columns may have been meant, or empty */
-    int fewest_cells, most_cells;
-    bool has_numbers; /* for vertices, in its first rows */
-    int64_t titles, header_line, first_line;
-    char headings[ROLES][64];
-    bool header_was_found; /* by its looks, so that a row like it is no arc */
-    sighting doubtful_row; /* the first: a header, unless one of its names comes again */
-} table_layout;
+    bool has_numbers;   /* for vertices, in its first rows */
+    /* What else the first row may be. Only the whole file can settle that. */
+    bool may_be_header;
+    double stated_vertices, stated_arcs;
+} arc_layout;
+
+/* In columns.c. It knows pairs of headings, such as source and target. */
+extern const table_form arc_form;
+coppice_status find_arc_columns(arc_layout *layout, bool keeps_weights);
+const arrow *arrow_in(cell content);
+
+/* In notations.c: tables that are no lists of arcs, though they would pass for one. */
+coppice_status refuse_other_notations(const arc_layout *layout);
 
 #endif

@@ -1,139 +1,56 @@
 /* Edge lists, CSV and TSV: what is settled before their rows, and what only after the last. */
 #include "formats/graph/file.h"
 #include "formats/graph/lookalikes.h"
-#include "formats/graph/table/columns.h"
-#include "formats/graph/table/notations.h"
 #include "runtime/call.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
-static coppice_status check_chosen_columns(source *input, const sample *rows, int row,
-                                           const table_layout *layout)
+/* A row of names may be a header, "0,1,2" that of pandas, and "5 3" or "5 5 3" a line of counts. */
+static coppice_status doubt_first_row(arc_layout *layout)
 {
-    input->line_number = rows->rows[row].line;
-    const int *columns = layout->columns;
-    int cells = rows->rows[row].cells > rows->width ? rows->rows[row].cells : rows->width;
+    const table *sheet = &layout->sheet;
+    const sampled_row *first = &sheet->top->rows[sheet->first];
+    layout->may_be_header = true;
     for (int role = 0; role < ROLES; role++) {
-        if (columns[role] >= cells) {
-            return FAIL_AT(input, COPPICE_INVALID_ARGUMENT,
-                           "--columns names column %d, but \"%s\" has only %d", columns[role] + 1,
-                           sight_row(rows, row).shown.text, rows->rows[row].cells);
-        }
+        layout->may_be_header &= !has_column(first->numbers, layout->columns[role]);
     }
-    if (columns[FROM] == columns[TO] || columns[WEIGHT] == columns[FROM] ||
-        columns[WEIGHT] == columns[TO]) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "--columns names one column twice");
+    double numbers[3];
+    for (int c = 0; c < 3; c++) {
+        numbers[c] = number_in(first->cells[c], '\0').value;
     }
-    return COPPICE_OK;
+    if (first->split.filled == 2 || (first->split.filled == 3 && numbers[0] == numbers[1])) {
+        layout->stated_vertices = numbers[0];
+        layout->stated_arcs = numbers[first->split.filled - 1];
+    }
+    bool is_pandas = starts_with_word(first->split.text, "0,1,2\n");
+    for (int k = sheet->first + 1; k < sheet->top->count; k++) {
+        is_pandas &= number_in(sheet->top->rows[k].cells[2], '\0').mark == '.';
+    }
+    return is_pandas && sheet->first + 1 < sheet->top->count
+               ? refuse_doubtful_row(sheet->input, sheet->first_row,
+                                     "the header that pandas writes")
+               : COPPICE_OK;
 }
 
-/* A row of another width hints at a separator inside a name, or at lines that ran together. */
-static void bound_cells(const sample *rows, table_top top, bool chosen, table_layout *layout)
+static bool first_row_may_count(const graph_file *file)
 {
-    bool blanks = rows->rules.separator == ' ';
-    bool is_free = chosen && (blanks || !top.has_header);
-    layout->fewest_cells = blanks && !is_free ? width_of_table(rows, top) : 0;
-    layout->most_cells = is_free ? INT_MAX : width_of_table(rows, top);
-}
-
-static void keep_headings(const sample *rows, int row, table_layout *layout)
-{
-    layout->header_line = rows->rows[row].line;
-    for (int role = 0; role < ROLES && layout->columns[role] != NO_COLUMN; role++) {
-        cell heading = trimmed_cell(sampled_cell(rows, row, layout->columns[role]));
-        snprintf(layout->headings[role], sizeof layout->headings[role], "%.*s", (int)heading.length,
-                 heading.text);
+    const arc_layout *layout = &file->table;
+    bool counts = layout->stated_arcs > 0 && layout->stated_arcs == (double)(file->found.arcs - 1);
+    /* The first row's own names are no evidence. */
+    int64_t vertex = layout->stated_vertices == layout->stated_arcs ? 2 : 3;
+    for (; counts && vertex <= file->vertices; vertex++) {
+        char *end = NULL;
+        counts = (double)strtoull(coppice_names_get(file->names, vertex), &end, 10) <=
+                     layout->stated_vertices &&
+                 *end == '\0';
     }
-}
-
-static bool may_be_header(const sample *rows, int row, const int columns[ROLES])
-{
-    for (int role = 0; role < ROLES && columns[role] != NO_COLUMN; role++) {
-        if (is_number_cell(sampled_cell(rows, row, columns[role]))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void study_first_arcs(const sample *rows, int first, bool may_have_header,
-                             const coppice_graph_file_options *options, table_layout *layout)
-{
-    int *columns = layout->columns;
-    layout->first_line = rows->rows[first].line;
-    layout->has_numbers =
-        holds_numbers(rows, first, columns[FROM]) && holds_numbers(rows, first, columns[TO]);
-    if (may_have_header && may_be_header(rows, first, columns)) {
-        layout->doubtful_row = sight_row(rows, first);
-    }
-    if (options->weights == COPPICE_CHECK_WEIGHTS && options->columns == NULL &&
-        columns[WEIGHT] != NO_COLUMN &&
-        !is_number_cell(sampled_cell(rows, first, columns[WEIGHT]))) {
-        columns[WEIGHT] = NO_COLUMN;
-    }
-}
-
-static coppice_status lay_out(source *input, const coppice_graph_file_options *options,
-                              const sample *rows, const column_choice *choice, table_layout *layout)
-{
-    table_top top;
-    TRY(find_table_top(input, rows, choice, options->header, &top));
-    int64_t lines_before = input->line_number;
-    if (choice->count > 0) {
-        resolve_column_choice(choice, rows, top.titles, layout->columns);
-        TRY(check_chosen_columns(input, rows, top.titles, layout));
-        input->line_number = lines_before;
-    } else {
-        find_default_columns(rows, top, options->weights == COPPICE_KEEP_WEIGHTS, layout);
-        TRY(refuse_other_notations(input, rows, top, layout));
-    }
-    bound_cells(rows, top, choice->count > 0, layout);
-    bool by_looks = options->header == COPPICE_FIND_HEADER;
-    int first_arc = top.titles + top.has_header;
-    if (first_arc < rows->count) {
-        study_first_arcs(rows, first_arc, by_looks && !top.has_header, options, layout);
-    }
-    if (options->weights == COPPICE_IGNORE_WEIGHTS) {
-        layout->columns[WEIGHT] = NO_COLUMN;
-    }
-    layout->titles = top.titles;
-    if (top.has_header) {
-        keep_headings(rows, top.titles, layout);
-        layout->header_was_found = by_looks;
-    }
-    if (first_arc > 0) {
-        source_skip(input, (size_t)(rows->rows[first_arc - 1].next - source_head(input)));
-    }
-    return COPPICE_OK;
-}
-
-/* Work it out from the head of `input`, and pass over the titles and the header. */
-static coppice_status find_table_layout(source *input, const coppice_graph_file_options *options,
-                                        char separator, table_layout *layout)
-{
-    column_choice choice;
-    TRY(parse_column_choice(options->columns, &choice));
-    *layout = (table_layout){.columns = {0, 1, NO_COLUMN}, .most_cells = 2};
-    sample rows;
-    take_sample(input, dialect_of(separator, true), &rows);
-    if (rows.count > 0) {
-        TRY(lay_out(input, options, &rows, &choice, layout));
-    }
-    layout->rules = dialect_of(separator, !layout->has_numbers);
-    return COPPICE_OK;
-}
-
-static size_t whole_table_rows(const graph_file *file, const char *text, size_t length)
-{
-    return whole_rows(&file->table.rules, text, length);
+    return counts && layout->stated_vertices >= 2;
 }
 
 static void warn_of_doubts(const graph_file *file)
 {
-    const table_layout *layout = &file->table;
+    const table *sheet = &file->table.sheet;
     const sighting *comment = &file->found.doubtful_comment;
     if (comment->line > 0) {
         log_warning(file->context,
@@ -141,33 +58,34 @@ static void warn_of_doubts(const graph_file *file)
                     "its first name in quotes",
                     file->input.name, comment->line, comment->shown.text);
     }
-    if (*layout->doubt != '\0') {
-        log_warning(file->context, "%s: %s; see --columns", file->input.name, layout->doubt);
+    int named = 0;
+    for (int role = FROM; role <= TO; role++) {
+        named +=
+            vertex_named(file->names, table_heading(sheet, file->table.columns[role]).text) != 0;
     }
-    bool names_from = vertex_named(file->names, layout->headings[FROM]) != 0;
-    bool names_to = vertex_named(file->names, layout->headings[TO]) != 0;
-    if (layout->header_was_found && (names_from || names_to)) {
+    bool is_stated = file->options.header == COPPICE_WITH_HEADER;
+    if (named > is_stated && !sheet->has_numbers_for_headings) {
         log_warning(file->context,
-                    "%s, line %" PRId64 " was taken for a header, though it names a vertex; if it "
-                    "is an edge, say --header no",
-                    file->input.name, layout->header_line);
-    } else if (names_from && names_to) {
-        log_warning(file->context,
-                    "%s: the headings on line %" PRId64 " are vertices too; if the header comes "
-                    "again, remove it there",
-                    file->input.name, layout->header_line);
+                    "%s, line %" PRId64 " was taken for a header, though it names a vertex; %s",
+                    file->input.name, sheet->header_line,
+                    is_stated ? "if the header comes again, remove it there"
+                              : "if it is an edge, say --header no");
     }
 }
 
 static coppice_status conclude_rows(graph_file *file)
 {
-    const sighting *first = &file->table.doubtful_row;
+    const sighting *first = &file->table.sheet.first_row;
+    file->table.sheet.marks = file->found.marks;
     if (file->options.weights == COPPICE_KEEP_WEIGHTS) {
         TRY(check_decimal_marks(&file->found.marks, &file->input));
     }
-    if (first->line > 0 && file->vertices > 2 && !file->first_names_recur) {
+    if (first_row_may_count(file)) {
+        return refuse_doubtful_row(&file->input, *first, "the counts of vertices and edges");
+    }
+    if (file->table.may_be_header && file->vertices > 2 && !file->first_names_recur) {
         if (file->format != COPPICE_EDGE_LIST) {
-            return refuse_doubtful_row(&file->input, *first);
+            return refuse_doubtful_row(&file->input, *first, "a header");
         }
         log_warning(file->context,
                     "%s, line %" PRId64 ": \"%s\" was taken for an edge; if it is a header, say "
@@ -176,18 +94,6 @@ static coppice_status conclude_rows(graph_file *file)
     }
     warn_of_doubts(file);
     return warn_of_lookalikes(file);
-}
-
-/* Excel's own way to say it, on the first line. */
-static char take_separator_line(source *input)
-{
-    const char *line = source_head(input);
-    const char *word = line + (*line == '"');
-    if (!starts_with_word(word, "sep=") || word[4] == '\0' || word[4] == '\n') {
-        return '\0';
-    }
-    source_skip(input, (size_t)(line_after(line) - line));
-    return word[4];
 }
 
 /* KONECT's first line says what kind of network it is. */
@@ -208,22 +114,30 @@ static coppice_status read_konect_line(graph_file *file)
     return COPPICE_OK;
 }
 
-static char find_separator(graph_file *file)
+static coppice_status study_first_arcs(arc_layout *layout,
+                                       const coppice_graph_file_options *options)
 {
-    char declared = take_separator_line(&file->input);
-    if (file->options.separator != '\0') {
-        return file->options.separator;
+    table *sheet = &layout->sheet;
+    int *columns = layout->columns;
+    column_set numeric = numeric_columns(sheet->top, sheet->first);
+    layout->has_numbers = has_column(numeric, columns[FROM]) && has_column(numeric, columns[TO]);
+    sheet->rules = dialect_of(sheet->rules.separator, !layout->has_numbers);
+    if (sheet->first == sheet->top->count) {
+        return COPPICE_OK;
     }
-    if (file->format == COPPICE_EDGE_LIST || file->format == COPPICE_TSV) {
-        return file->format == COPPICE_TSV ? '\t' : ' ';
+    if (options->header == COPPICE_FIND_HEADER && sheet->header_line == 0) {
+        TRY(doubt_first_row(layout));
     }
-    if (declared != '\0') {
-        return declared;
+    if (options->weights == COPPICE_CHECK_WEIGHTS && options->columns == NULL &&
+        !has_column(sheet->top->rows[sheet->first].numbers, columns[WEIGHT])) {
+        columns[WEIGHT] = NO_COLUMN;
     }
-    bool is_csv = file->format == COPPICE_CSV;
-    char found =
-        choose_separator(&file->input, !is_csv && !has_extension(file->input.name, ".csv"));
-    return is_csv && found == ' ' ? ',' : found;
+    return COPPICE_OK;
+}
+
+static size_t whole_table_rows(const graph_file *file, const char *text, size_t length)
+{
+    return whole_rows(&file->table.sheet.rules, text, length);
 }
 
 coppice_status open_table(graph_file *file)
@@ -232,14 +146,40 @@ coppice_status open_table(graph_file *file)
                                         .whole_records = whole_table_rows,
                                         .parse = parse_table_rows,
                                         .conclude = conclude_rows};
+    const coppice_graph_file_options *given = &file->options;
+    coppice_table_options options = {sizeof options, given->columns, given->header,
+                                     given->separator, given->decimal};
+    if (options.separator == '\0' && file->format != COPPICE_CSV) {
+        options.separator = (char)(file->format == COPPICE_TSV ? '\t' : file->format ? ' ' : '\0');
+    }
     TRY(read_konect_line(file));
-    char separator = find_separator(file);
-    TRY(find_table_layout(&file->input, &file->options, separator, &file->table));
+    arc_layout *layout = &file->table;
+    table *sheet = &layout->sheet;
+    layout->type_column = NO_COLUMN;
+    file->input.is_delimited |= file->format == COPPICE_CSV;
+    TRY(table_open(sheet, &file->input, &arc_form, &options));
+    TRY(find_arc_columns(layout, given->weights == COPPICE_KEEP_WEIGHTS));
+    TRY(study_first_arcs(layout, given));
+    if (given->weights == COPPICE_IGNORE_WEIGHTS) {
+        layout->columns[WEIGHT] = NO_COLUMN;
+    }
+    const int *columns = layout->columns;
+    const int used[] = {columns[FROM], columns[TO], columns[WEIGHT], layout->type_column,
+                        layout->arrow != NULL ? 1 : NO_COLUMN};
+    sheet->row.room = 2;
+    for (size_t k = 0; k < sizeof used / sizeof *used; k++) {
+        sheet->row.room = used[k] < sheet->row.room ? sheet->row.room : used[k] + 1;
+        if (used[k] != NO_COLUMN && used[k] < sheet->width) {
+            sheet->is_used[used[k]] = true;
+        }
+    }
+    sheet->row.room += layout->arrow != NULL;
+    char separator = sheet->rules.separator;
     file->format = separator == ' '    ? COPPICE_EDGE_LIST
                    : separator == '\t' ? COPPICE_TSV
                                        : COPPICE_CSV;
-    file->is_undirected |= file->table.arrow != NULL && file->table.arrow->way == BOTH_WAYS;
+    file->is_undirected |= layout->arrow != NULL && layout->arrow->way == BOTH_WAYS;
     file->syntax = &syntax;
-    file->has_weights = file->table.columns[WEIGHT] != NO_COLUMN;
+    file->has_weights = columns[WEIGHT] != NO_COLUMN;
     return COPPICE_OK;
 }

@@ -1,0 +1,167 @@
+#include "formats/matrix/vector_table.h"
+
+#include "formats/matrix/arrays.h"
+#include "formats/table/table.h"
+#include "runtime/machine/host_memory.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const char LABELS[] = "node* id index row dof equation label name no nr";
+
+typedef struct vector_reader {
+    table sheet;
+    value_list by_rows;
+    int64_t rows, columns;
+    /* The first column that has numbers may only number the rows. */
+    int key;
+    double last_key;
+    bool keys_count, keys_rise;
+} vector_reader;
+
+/* Labels and remarks are passed over, but not "10 kN", which is a value that cannot be read. */
+static void choose_columns(vector_reader *reader)
+{
+    table *sheet = &reader->sheet;
+    const sampled_row *first = &sheet->top->rows[sheet->first];
+    column_set numbers = 0;
+    int width = 0;
+    for (int k = sheet->first; k < sheet->top->count; k++) {
+        numbers |= sheet->top->rows[k].numbers;
+        width = sheet->top->rows[k].split.filled > width ? sheet->top->rows[k].split.filled : width;
+    }
+    reader->key = first_column(numbers);
+    for (int c = first_headed_column(sheet); c < width && c < sheet->width; c++) {
+        bool is_text =
+            has_column(first->words, c) &&
+            (c == first_column(sheet->filled) || !strchr("0123456789+-.", *first->cells[c].text));
+        bool is_spare = c < SAMPLED_COLUMNS && !has_column(numbers, c) &&
+                        (is_text || !has_column(first->filled, c));
+        sheet->is_used[c] =
+            !is_spare && !(c + 1 < width && is_among(table_heading(sheet, c), LABELS));
+        reader->columns += sheet->is_used[c];
+    }
+    sheet->most_cells = width < sheet->width && width >= sheet->header.count ? width : sheet->width;
+}
+
+static coppice_status read_row(vector_reader *reader)
+{
+    table *sheet = &reader->sheet;
+    for (int k = 0; k < (sheet->choice.count > 0 ? sheet->choice.count : sheet->width); k++) {
+        int column = sheet->choice.count > 0 ? sheet->chosen[k] : k;
+        double value = 0;
+        if (sheet->is_used[column]) {
+            TRY(table_number(sheet, column, &value));
+            TRY(value_list_add(&reader->by_rows, value));
+        }
+    }
+    if (reader->keys_rise) {
+        double key = number_in(sheet->row.cells[reader->key], sheet->marks.known).value;
+        reader->keys_count &= key == (reader->rows > 0 ? reader->last_key + 1 : floor(key));
+        reader->keys_rise &= reader->rows == 0 || !(key < reader->last_key);
+        reader->last_key = key;
+    }
+    reader->rows++;
+    return COPPICE_OK;
+}
+
+static coppice_status check_keys(const vector_reader *reader)
+{
+    const table *sheet = &reader->sheet;
+    const char *doubt = NULL;
+    if (sheet->is_used[reader->key]) {
+        bool counts =
+            reader->keys_count && reader->columns > 1 && reader->rows > (sheet->titles > 0 ? 1 : 2);
+        doubt = counts ? "counts the rows, so it may be their labels or a vector" : NULL;
+    } else if (table_heading(sheet, reader->key).length > 0) {
+        doubt = reader->keys_rise ? NULL : "numbers the rows out of order, and they are not sorted";
+    } else if (sheet->rules.separator == '\t' && sheet->width == 2 && !reader->keys_count) {
+        doubt = "may be labels without a heading, or a vector under an indented title";
+    }
+    sheet->input->line_number = sheet->first_row.line;
+    return doubt == NULL ? COPPICE_OK
+                         : MALFORMED(sheet->input,
+                                     "column %d %s; say which to read, as in --columns %d or "
+                                     "--columns %d,%d",
+                                     reader->key + 1, doubt, reader->key + 2, reader->key + 1,
+                                     reader->key + 2);
+}
+
+/* The rest is counted for the message, but not for ever: a pipe may have no end. */
+static coppice_status refuse_extra_rows(source *input, int64_t needed)
+{
+    int64_t first_line = input->line_number;
+    int64_t extra = 0;
+    for (int64_t end = source_offset(input) + LONGEST_LINE;
+         extra == 0 || (input->line != NULL && source_offset(input) < end); extra++) {
+        TRY(source_next_record(input));
+    }
+    input->line_number = first_line;
+    return MALFORMED(
+        input, "the file has %s%" PRId64 " rows, more than the %" PRId64 " rows that are needed%s",
+        input->line != NULL ? "over " : "", needed + extra, needed,
+        extra == 1 ? "; if the first is a header, say --header yes" : "");
+}
+
+static coppice_status read_rows(vector_reader *reader, int64_t needed)
+{
+    table *sheet = &reader->sheet;
+    reader->columns = sheet->choice.count;
+    if (sheet->choice.count == 0 && sheet->first < sheet->top->count) {
+        reader->keys_count = reader->keys_rise = sheet->width > 1;
+        choose_columns(reader);
+    }
+    if (reader->columns == 0 || sheet->titles > MOST_TITLE_LINES) {
+        return MALFORMED(sheet->input, "no line up to here starts with a number");
+    }
+    TRY(table_take_row(sheet));
+    while (!sheet->ended) {
+        TRY(reader->rows == needed && needed > 0 ? refuse_extra_rows(sheet->input, needed)
+                                                 : read_row(reader));
+        TRY(table_take_row(sheet));
+    }
+    if (reader->rows == 1 && reader->columns == needed) {
+        sheet->rival = '\0';
+        reader->rows = needed;
+        reader->columns = 1;
+    }
+    TRY(table_next_row(sheet));
+    if (reader->rows < needed || reader->rows == 0) {
+        int64_t above = sheet->titles + (sheet->header_line > 0);
+        return MALFORMED(sheet->input,
+                         "the file ends after %" PRId64 " of the %" PRId64
+                         " rows that are needed%s",
+                         reader->rows, needed,
+                         above > 0 ? "; text above the first number counts as a heading" : "");
+    }
+    return sheet->choice.count == 0 ? check_keys(reader) : COPPICE_OK;
+}
+
+static coppice_status store_by_columns(const vector_reader *reader, coppice_dense *dense)
+{
+    const value_list *list = &reader->by_rows;
+    TRY(require_host_memory(list->name, (double)list->count * sizeof(double)));
+    dense->rows = reader->rows;
+    dense->columns = reader->columns;
+    dense->values = allocate(list->count, sizeof(double));
+    for (int64_t k = 0; k < list->count && dense->values != NULL; k++) {
+        dense->values[k % dense->columns * dense->rows + k / dense->columns] = list->value[k];
+    }
+    return dense->values != NULL ? COPPICE_OK : COPPICE_OUT_OF_MEMORY;
+}
+
+coppice_status read_vector_table(source *input, int64_t rows, const coppice_table_options *options,
+                                 coppice_dense *dense, coppice_file_info *info)
+{
+    static const table_form form = {"the columns of the vectors", .fewest = 1, .most = INT_MAX};
+    vector_reader reader = {.by_rows.name = input->name};
+    coppice_status status = table_open(&reader.sheet, input, &form, options);
+    status = status == COPPICE_OK ? read_rows(&reader, rows) : status;
+    status = status == COPPICE_OK ? store_by_columns(&reader, dense) : status;
+    status = status == COPPICE_OK ? table_describe(&reader.sheet, info) : status;
+    table_close(&reader.sheet);
+    free(reader.by_rows.value);
+    return status;
+}

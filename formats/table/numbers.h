@@ -1,0 +1,41 @@
+/* Numbers in cells, where a comma or a point may mark decimals or thousands. A cell that fits
+ * both is read as a decimal, and another cell must bear that out. That cell may come last, so no
+ * value can be trusted before check_decimal_marks. Pieces of a file may be read apart, and their
+ * marks merged in the file's order. */
+#ifndef FORMATS_TABLE_NUMBERS_H
+#define FORMATS_TABLE_NUMBERS_H
+
+#include "formats/table/cells.h"
+#include "formats/text/fields.h"
+
+typedef struct cell_number {
+    double value;    /* NaN if the cell is no number */
+    char mark;       /* of decimals, as far as it shows that; else 0 */
+    bool is_grouped; /* with marks for thousands */
+} cell_number;
+
+/* `decimal` is the mark if it is known, and else 0. */
+cell_number number_in(cell content, char decimal);
+
+/* The first place where something was seen; line 0 if it was not. */
+typedef struct sighting {
+    int64_t line;
+    excerpt shown;
+} sighting;
+
+void note_sighting(sighting *first, int64_t line, const char *text, size_t length);
+
+typedef struct decimal_marks {
+    char known;
+    sighting seen[2]; /* a point, a comma */
+    bool is_borne_out[2];
+} decimal_marks;
+
+/* The finite number in a cell of a row that `separator` parts. */
+coppice_status take_cell_value(const source *input, cell content, char separator,
+                               decimal_marks *marks, double *value);
+
+void merge_decimal_marks(decimal_marks *marks, const decimal_marks *later);
+coppice_status check_decimal_marks(const decimal_marks *marks, source *input);
+
+#endif
