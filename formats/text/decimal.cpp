@@ -16,7 +16,7 @@ scan_fortran_exponent(const char *text, const char *rest, const char *end, doubl
     bool has_letter = !is_sign(*rest);
     const char *sign = rest + has_letter;
     const char *digits = sign + (sign < end && is_sign(*sign));
-    const char *last = std::find_if_not(digits, end, is_digit);
+    const char *last = std::find_if_not(digits, end, [](char c) { return is_digit(c); });
     auto has = [=](char c) { return memchr(text, c, rest - text) != nullptr; };
     /* Fortran drops the letter to make room for a third digit. */
     if ((has_letter ? last == digits : last - digits != 3 || !has('.')) || has('e') || has('E')) {
