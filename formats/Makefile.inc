@@ -59,6 +59,8 @@ libcore_la_SOURCES += \
     formats/matrix/read.h \
     formats/matrix/symmetry.c \
     formats/matrix/symmetry.h \
+    formats/matrix/triplet_table.c \
+    formats/matrix/triplet_table.h \
     formats/matrix/vector_table.c \
     formats/matrix/vector_table.h \
     formats/matrix/write.c \

@@ -3,6 +3,7 @@
 #include "formats/matrix/boeing.h"
 #include "formats/matrix/market.h"
 #include "formats/matrix/petsc.h"
+#include "formats/matrix/triplet_table.h"
 #include "formats/matrix/vector_table.h"
 #include "runtime/memory.h"
 
@@ -54,11 +55,9 @@ static coppice_status end_reading(reading *file, coppice_status status, coppice_
 static coppice_status read_any_matrix(reading *file, triplets *list)
 {
     source *input = &file->input;
-    if (matrix_format_of(input) != NO_MATRIX_FORMAT) {
-        return read_matrix_file(input, list, &file->info);
-    }
-    return MALFORMED(input, "not a matrix file: it has neither a banner such as \"%%%%MatrixMarket "
-                            "matrix coordinate real general\" nor a Harwell-Boeing header");
+    return matrix_format_of(input) != NO_MATRIX_FORMAT
+               ? read_matrix_file(input, list, &file->info)
+               : read_triplet_table(input, &file->options, list, &file->info);
 }
 
 coppice_status coppice_read_matrix_with(const char *path, const coppice_table_options *options,

@@ -140,7 +140,7 @@ static coppice_status lists_full_matrix(const triplets *list, double mirror_sign
     return COPPICE_OK;
 }
 
-static coppice_status fold_into_lower_triangle(triplets *list, double mirror_sign)
+static bool has_both_sides(const triplets *list)
 {
     bool any_above = false;
     bool any_below = false;
@@ -148,10 +148,11 @@ static coppice_status fold_into_lower_triangle(triplets *list, double mirror_sig
         any_above |= list->row[k] < list->column[k];
         any_below |= list->row[k] > list->column[k];
     }
-    bool full = false;
-    if (any_above && any_below) {
-        TRY(lists_full_matrix(list, mirror_sign, &full));
-    }
+    return any_above && any_below;
+}
+
+static void fold(triplets *list, double mirror_sign, bool full)
+{
     int64_t listed = list->count;
     list->count = 0;
     for (int64_t k = 0; k < listed; k++) {
@@ -161,7 +162,25 @@ static coppice_status fold_into_lower_triangle(triplets *list, double mirror_sig
             triplets_put(list, list->column[k], list->row[k], mirror_sign * list->value[k]);
         }
     }
+}
+
+static coppice_status fold_into_lower_triangle(triplets *list, double mirror_sign)
+{
+    bool full = false;
+    TRY(has_both_sides(list) ? lists_full_matrix(list, mirror_sign, &full) : COPPICE_OK);
+    fold(list, mirror_sign, full);
     return COPPICE_OK;
+}
+
+coppice_status mirror_if_half(triplets *list)
+{
+    bool full = false;
+    coppice_status status = has_both_sides(list) ? lists_full_matrix(list, 1, &full) : COPPICE_OK;
+    if (status == COPPICE_OK && !full) {
+        list->storage = COPPICE_LOWER;
+        fold(list, 1, false);
+    }
+    return full ? COPPICE_OK : status;
 }
 
 coppice_status apply_symmetry(triplets *list, symmetry kind)

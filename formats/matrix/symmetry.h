@@ -15,6 +15,10 @@ coppice_status check_skew_entry(const source *input, int32_t row, int32_t column
  * either triangle for each entry, or hold the full matrix; anything in between is an error. */
 coppice_status apply_symmetry(triplets *list, symmetry kind);
 
+/* For a square list that states no symmetry: it is half of a symmetric matrix, unless it has some
+ * position and its mirror image too. */
+coppice_status mirror_if_half(triplets *list);
+
 /* Of the matrix in the file `name`, which is to be taken for a graph. */
 coppice_status require_graph_shape(const char *name, int64_t rows, int64_t columns);
 

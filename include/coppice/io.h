@@ -12,18 +12,19 @@
 #include <coppice/context.h>
 #include <coppice/table_io.h>
 
-/* Read a Matrix Market, Harwell-Boeing or Rutherford-Boeing file, told apart by content, as 32-bit
- * triplets. A symmetric file gives COPPICE_LOWER, any other COPPICE_GENERAL; a pattern gives ones.
- * NaN and Inf are refused. Free the result with coppice_sparse_free. */
+/* Read a matrix as 32-bit triplets: Matrix Market, Harwell-Boeing, Rutherford-Boeing, PETSc binary,
+ * rows of i, j, value, or Abaqus's node and freedom pairs, told apart by content. A symmetric file
+ * gives COPPICE_LOWER, any other COPPICE_GENERAL; a pattern gives ones. NaN and Inf are refused.
+ * Free the result with coppice_sparse_free. */
 COPPICE_API coppice_status coppice_read_matrix(const char *path, coppice_sparse **matrix);
 
 /* Read a graph from a METIS or matrix file, drop its directions, weights, loops and repeats,
  * and give its Laplacian plus the identity as COPPICE_LOWER 32-bit triplets. */
 COPPICE_API coppice_status coppice_read_laplacian(const char *path, coppice_sparse **matrix);
 
-/* Read one or more vectors from a Matrix Market file or from plain columns of numbers. Unless
- * `rows` is 0 they must have that many rows, and a lone row of that length counts as a column.
- * Free the result with coppice_dense_free. */
+/* Read one or more vectors from a Matrix Market, Harwell-Boeing or PETSc binary file, or from plain
+ * columns of numbers. Unless `rows` is 0 they must have that many rows, and a lone row of that
+ * length counts as a column. Free the result with coppice_dense_free. */
 COPPICE_API coppice_status coppice_read_dense(const char *path, int64_t rows,
                                               coppice_dense **dense);
 

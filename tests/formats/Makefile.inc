@@ -54,6 +54,10 @@ check_PROGRAMS += tests/formats/source
 tests_formats_source_CFLAGS = $(formats_test_flags)
 tests_formats_source_LDADD = $(formats_test_libraries)
 
+check_PROGRAMS += tests/formats/triplet_table
+tests_formats_triplet_table_CFLAGS = $(formats_test_flags)
+tests_formats_triplet_table_LDADD = $(formats_test_libraries)
+
 check_PROGRAMS += tests/formats/vectors
 tests_formats_vectors_CFLAGS = $(formats_test_flags)
 tests_formats_vectors_LDADD = $(formats_test_libraries)

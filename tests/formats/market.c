@@ -83,7 +83,7 @@ static void test_bad_headers_are_refused(void **state)
     (void)state;
     static const refusal cases[] = {
         {"", COPPICE_MALFORMED_INPUT, "input is empty"},
-        {"2 2 1\n1 1 4\n", COPPICE_MALFORMED_INPUT, "line 1: not a matrix file"},
+        {"2 2 1\n1 1 4\n", COPPICE_MALFORMED_INPUT, "may be a line of counts"},
         {"%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 1 0\n", COPPICE_UNSUPPORTED,
          "line 1: complex"},
         {"%%MatrixMarket\xC2\xA0matrix array real general\n", COPPICE_MALFORMED_INPUT,
