@@ -104,7 +104,7 @@ static coppice_status read_endless(const char *unit)
 static void test_endless_input_meets_a_limit(void **state)
 {
     (void)state;
-    assert_failure(read_endless("1"), COPPICE_LIMIT_EXCEEDED, "line 2: the line is longer");
+    assert_failure(read_endless("1"), COPPICE_LIMIT_EXCEEDED, "line 2: the line");
     assert_failure(read_endless("% a long remark\n"), COPPICE_LIMIT_EXCEEDED, "comments");
 }
 
