@@ -128,6 +128,7 @@ include examples/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/formats/Makefile.inc
 include tests/graph_files/Makefile.inc
+include tests/tables/Makefile.inc
 include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
 include tests/spmv/Makefile.inc
