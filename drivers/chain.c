@@ -85,15 +85,17 @@ static coppice_status read_chain(command *run, ordering *job)
     bool looks_like_numbers =
         strchr("0123456789[(", *operand) != NULL && strchr(operand, '.') == NULL;
     coppice_file_info info = {.size = sizeof info};
+    coppice_status status = COPPICE_OK;
     if (run->operand_count > 1 || (looks_like_numbers && access(operand, F_OK) != 0)) {
-        TRY(parse_operands(run, job));
+        status = parse_operands(run, job);
     } else {
         report_text(&run->report, "input", operand);
-        TRY(coppice_is_chain_spec(operand)
-                ? coppice_generate_chain(operand, run->seed, &job->matrices, &job->dimensions)
-                : coppice_read_chain(operand, &job->matrices, &job->dimensions));
+        status = coppice_is_chain_spec(operand)
+                     ? coppice_generate_chain(operand, run->seed, &job->matrices, &job->dimensions)
+                     : coppice_read_chain_with(operand, options_for(OPERAND_FILE), &job->matrices,
+                                               &job->dimensions, &info);
     }
-    TRY(finish_reading(run, OPERAND_FILE, COPPICE_OK, &info));
+    TRY(finish_reading(run, OPERAND_FILE, status, &info));
     if (last_matrix > job->matrices) {
         return USAGE_ERROR(&run->report, "--subchain %s is not within the %" PRId64 " matrices",
                            subchain, job->matrices);

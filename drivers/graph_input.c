@@ -32,8 +32,9 @@ static void describe_columns(FILE *line, const coppice_graph_file_info *info)
 static void report_file(command *run, const coppice_graph_file_info *info)
 {
     report *out = &run->report;
-    coppice_file_info account = {sizeof account, info->separator, .header_line = info->header_line,
+    coppice_file_info account = {sizeof account, info->separator, info->decimal, info->header_line,
                                  .titles = info->titles};
+    snprintf(account.unused, sizeof account.unused, "%s", info->unused);
     FILE *line = fmemopen(account.used, sizeof account.used - 1, "w");
     if (line != NULL) {
         describe_columns(line, info);
@@ -71,6 +72,7 @@ static coppice_status read_graph_operand(command *run, coppice_weights weights, 
         .columns = table->columns,
         .header = table->header,
         .separator = table->separator,
+        .decimal = table->decimal,
         .weights = graph_reading.unweighted ? COPPICE_IGNORE_WEIGHTS : weights,
         .undirected = graph_reading.undirected};
     coppice_graph_file_info info = {.size = sizeof info};

@@ -59,7 +59,9 @@ static coppice_status read_network(study *job)
                                             .base_kv = asked.kv,
                                             .slack = asked.slack,
                                             .log = report_warning,
-                                            .log_data = &run->report};
+                                            .log_data = &run->report,
+                                            .table = options_for(OPERAND_FILE),
+                                            .info = &info};
     TRY(finish_reading(run, OPERAND_FILE,
                        coppice_is_network_spec(operand)
                            ? coppice_generate_network(operand, run->seed, &job->given)

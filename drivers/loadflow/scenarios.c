@@ -143,9 +143,11 @@ static coppice_status start_leading(stream *flowing)
     }
     report_progress(&job->run->report, "reading");
     coppice_file_info info = {.size = sizeof info};
-    TRY(finish_reading(
-        job->run, SECOND_FILE,
-        coppice_scenario_file_open(job->asked->scenarios, &job->network, &flowing->file), &info));
+    TRY(finish_reading(job->run, SECOND_FILE,
+                       coppice_scenario_file_open_with(job->asked->scenarios, &job->network,
+                                                       options_for(SECOND_FILE), &flowing->file,
+                                                       &info),
+                       &info));
     report_time(&job->run->report, "scenarios");
     const char *path = job->run->output_path;
     return path == NULL

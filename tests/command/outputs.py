@@ -31,8 +31,8 @@ class Endings(CommandTest):
             subprocess.Popen(command, cwd=self.folder, **quiet) as run,
             open(self.folder / "pipe", "w") as pipe,
         ):
-            # More than the pipe and the reading of a header hold.
-            pipe.write("scale\n1\n" + "# more to come\n" * 200_000)
+            # More than the pipe and the sample of a table's first rows hold.
+            pipe.write("scale\n" + "1\n" * 1000 + "# more to come\n" * 200_000)
             pipe.flush()
             yield run
             self.assertNotEqual(run.wait(PATIENCE), 0)

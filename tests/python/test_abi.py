@@ -37,7 +37,7 @@ def claims_about(expression, kind):
     elif kind is ctypes.c_double:
         category = REAL
     else:
-        category = INTEGER if str(getattr(kind, "_type_", None)) in "ilLqQ" else POINTER
+        category = INTEGER if str(getattr(kind, "_type_", None)) in "cilLqQ" else POINTER
     yield f"__builtin_classify_type({expression}) == {category}"
     if pointee(kind):
         yield f"__builtin_types_compatible_p(__typeof__(*{expression}), {c_name(pointee(kind))})"

@@ -85,6 +85,18 @@ def test_a_table_of_branches(tmp_path):
         coppice.LoadFlow(dataclasses.replace(network, load_kw=[0, np.nan]))
 
 
+def test_a_table_with_options(tmp_path):
+    path = tmp_path / "feeder.txt"
+    path.write_text("A:B:1.800:0:10:0\n")
+    layout = {"base_kv": 10, "header": False, "separator": ":", "columns": [1, 2, 5, 6, 3, 4]}
+    assert coppice.Network.read(path, decimal="comma", **layout).load_kw[1] == 1800
+    assert coppice.Network.read(path, decimal=".", **layout).load_kw[1] == 1.8
+    path.write_text("von\tnach\tR, gesamt\tX\tP\tQ\nA\tB\t10\t0\t900\t0\n")
+    for columns in (["von", "nach", "R, gesamt", "X", 5, "Q"], "von,nach,3,X,P,Q"):
+        network = coppice.Network.read(path, base_kv=10, separator="tab", columns=columns)
+        assert_allclose(coppice.LoadFlow(network).solve().voltage_pu, [1, 0.9], rtol=1e-7)
+
+
 def changed(**fields):
     return coppice.LoadFlow(dataclasses.replace(LINE, **fields))
 
@@ -94,6 +106,8 @@ def changed(**fields):
     [
         (lambda: coppice.Network.read("/no/such/case.m"), OSError, "case.m"),
         (lambda: coppice.Network.read("a\0b"), ValueError, "null character"),
+        (lambda: coppice.Network.read("n.csv", header=0), TypeError, "not True, False or None"),
+        (lambda: coppice.Network.read("n.csv", decimal="dot"), ValueError, "point, comma"),
         (lambda: coppice.Network.generate("feeder:x"), ValueError, "feeder"),
         (lambda: coppice.LoadFlow("case.m"), TypeError, "not a coppice.Network"),
         (lambda: changed(load_kw=[1]), ValueError, "load_kw has 1 elements, not 2"),

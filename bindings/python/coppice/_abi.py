@@ -27,6 +27,12 @@ class Memory(IntEnum):
     DEVICE = 1
 
 
+class Header(IntEnum):
+    FIND_HEADER = 0
+    WITH_HEADER = 1
+    WITHOUT_HEADER = 2
+
+
 class Format(IntEnum):
     TRIPLETS = 0
     CSR = 1
@@ -288,8 +294,18 @@ class Network(Sized):
     )
 
 
+class TableOptions(Sized):
+    _fields_ = _sized(("columns", c_char_p), ("header", c_int), *_all(c_char, "separator decimal"))
+
+
 class NetworkReadOptions(Sized):
-    _fields_ = _sized(("base_kv", c_double), ("slack", c_char_p), *_LOG)
+    _fields_ = _sized(
+        ("base_kv", c_double),
+        ("slack", c_char_p),
+        *_LOG,
+        ("table", POINTER(TableOptions)),
+        ("info", c_void_p),
+    )
 
 
 class LoadflowOptions(Sized):

@@ -14,6 +14,7 @@ from . import _arrays as arrays
 from ._arrays import Array
 from ._errors import warn
 from ._library import c, c_string
+from ._tables import table_options
 
 
 class BusKind(IntEnum):
@@ -73,14 +74,25 @@ class Network:
 
     @staticmethod
     def read(
-        path: str | os.PathLike[str], *, base_kv: float | None = None, slack: str | None = None
+        path: str | os.PathLike[str],
+        *,
+        base_kv: float | None = None,
+        slack: str | None = None,
+        columns: str | Sequence[str | int] | None = None,
+        header: bool | None = None,
+        separator: str | None = None,
+        decimal: str | None = None,
     ) -> "Network":
-        """A MATPOWER case, or a table of branches, which needs `base_kv`."""
+        """A MATPOWER case, or a table of branches, which needs `base_kv`.
+
+        The last four keywords are the command's options for tables, so `columns` count from 1.
+        """
         messages: list[bytes] = []
         options = abi.NetworkReadOptions(
             base_kv=base_kv or 0.0,
             slack=None if slack is None else c_string(slack, "slack"),
             log=abi.LogFunction(lambda message, _: messages.append(message)),
+            table=ctypes.pointer(table_options(columns, header, separator, decimal)),
         )
         network = _take(c.read_network, c_string(path, "the path"), options)
         for message in messages:
