@@ -3,6 +3,7 @@ EXTRA_DIST += \
     tests/command/graphs.py \
     tests/command/harness.py \
     tests/command/limits.py \
+    tests/command/ordinary_files.py \
     tests/command/outputs.py \
     tests/command/paths.py \
     tests/command/loadflow.py \
@@ -13,6 +14,7 @@ EXTRA_DIST += \
     tests/command/ranks.py \
     tests/command/solve.py \
     tests/command/spmv.py \
+    tests/command/table_options.py \
     tests/command/usage.py
 
 check_LTLIBRARIES += tests/command/no_unnamed_files.la

@@ -7,6 +7,11 @@ foreach(script usage solve spmv chain public_data public_products)
     COMMAND ${python} "${SOURCE_DIR}/tests/command/${script}.py")
 endforeach()
 
+foreach(script ordinary_files table_options)
+  coppice_test(NAME command.${script} LABELS command ENV STARPU_NCUDA=0
+    COMMAND ${python} "${SOURCE_DIR}/tests/command/${script}.py")
+endforeach()
+
 coppice_test(NAME command.limits LABELS command ENV STARPU_NCUDA=0 STARPU_NCPU=1
   COMMAND ${python} "${SOURCE_DIR}/tests/command/limits.py")
 
@@ -30,6 +35,9 @@ if(HAVE_MPI)
   coppice_test(NAME command.spmv.3_ranks LABELS command mpi
     ENV "LAUNCHER=${MPIEXEC} -n 3" STARPU_NCPU=1
     COMMAND ${python} "${SOURCE_DIR}/tests/command/spmv.py")
+  coppice_test(NAME command.table_options.2_ranks LABELS command mpi
+    ENV "LAUNCHER=${MPIEXEC} -n 2" STARPU_NCPU=1 STARPU_NCUDA=0
+    COMMAND ${python} "${SOURCE_DIR}/tests/command/table_options.py" OnAnyRanks)
 endif()
 
 set(graphs ${python} "${SOURCE_DIR}/tests/command/graphs.py")
