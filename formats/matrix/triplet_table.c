@@ -39,11 +39,10 @@ static int count_known(const table_row *headings)
 
 static coppice_status refuse_columns(const table *sheet, int numeric)
 {
-    if (numeric > PLAIN_CELLS && sheet->header_line > 0 && numeric <= 2 * PAIR_CELLS) {
-        return MALFORMED(sheet->input,
-                         "the headings do not say which of %d columns of numbers hold "
-                         "the entries; say --columns I,J,VALUE",
-                         numeric);
+    if (count_known(&sheet->header) > 0) {
+        return MALFORMED(
+            sheet->input,
+            "the headings do not name all of row, column and value; say --columns I,J,VALUE");
     }
     if (numeric == PLAIN_CELLS + 1) {
         return MALFORMED(
@@ -90,7 +89,9 @@ static coppice_status choose_columns(entry_table *file)
         lacking += columns[k] == NO_COLUMN;
         spare &= has_column(spare, columns[k]) ? ~((column_set)1 << columns[k]) : spare;
     }
-    if (lacking > 0 && lacking != __builtin_popcountll(spare)) {
+    /* Before the indices, a column of another name may be a label. */
+    bool leads = file->is_named && first_column(spare) < larger(columns[ROW], columns[COLUMN]);
+    if (lacking > 0 && (leads || lacking != __builtin_popcountll(spare))) {
         return refuse_columns(sheet, numeric);
     }
     for (int k = 0; k < file->cells; k++) {
