@@ -77,6 +77,7 @@ static coppice_status choose_columns(entry_table *file)
     }
     bool has_labels = sheet->header.count > 1 && table_heading(sheet, 0).length == 0;
     column_set spare = numeric_columns(sheet->top, sheet->first) & ~(column_set)has_labels;
+    spare &= sheet->width < SAMPLED_COLUMNS ? ((column_set)1 << sheet->width) - 1 : spare;
     int numeric = __builtin_popcountll(spare);
     file->is_named = columns[ROW] != NO_COLUMN && columns[COLUMN] != NO_COLUMN;
     file->cells = numeric == PAIR_CELLS && !file->is_named ? PAIR_CELLS : PLAIN_CELLS;

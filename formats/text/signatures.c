@@ -12,6 +12,9 @@
     "in Python, networkx.to_pandas_edgelist(networkx." load                                        \
     ").to_csv(\"a.csv\", index=False) converts it"
 #define DOT "Graphviz's DOT", VIA_NETWORKX("nx_pydot.read_dot(FILE)")
+#define ABAQUS_LOAD                                                                                \
+    "an Abaqus *CLOAD list",                                                                       \
+        "give a column with a value for every unknown, by node and then freedom"
 #define AS_CSV "save the sheet as CSV"
 #define VIA_PIPE(command) "unpack it, or pipe `" command " FILE` into the input -"
 #define AS_BINARY                                                                                  \
@@ -74,6 +77,8 @@ static const struct {
     {"/\\**graph*{*", true, DOT},
     {"\\*vertices[0-9]*", false, "a Pajek network", VIA_NETWORKX("read_pajek(FILE)")},
     {"\\*network*\\*vertices[0-9]*", false, "a Pajek network", VIA_NETWORKX("read_pajek(FILE)")},
+    {"\\*cload*", false, ABAQUS_LOAD},
+    {"\\*\\**\\*cload*", false, ABAQUS_LOAD},
     {"matobject:*row0:*", false, "PETSc's ASCII view of a matrix", AS_BINARY},
     {"zzz=zeros(*", false, "PETSc's view of a matrix for MATLAB", AS_BINARY},
     {"vecobject:*[02-9]mpiprocesses*", false, "PETSc's ASCII view of a parallel vector", AS_BINARY},

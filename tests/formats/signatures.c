@@ -71,6 +71,7 @@ static void test_text_formats_are_named(void **state)
         {"/* Roads */\ngraph {\n  a -- b\n}\n", "DOT"},
         {"% Roads\n*Vertices 3\n*Edges\n1 2 5\n", "read_pajek"},
         {"*Network roads\n*Vertices 3\n", "read_pajek"},
+        {"** Loads\n*CLOAD, REAL\n1,1, 2.\n1,2, 5.\n", "by node and then freedom"},
         {"Mat Object: 1 MPI process\n  type: seqaij\nrow 0: (0, 4.)\n", "binary:FILE"},
         {"%Mat Object: 1 MPI process\n% Nonzeros = 1\nzzz = zeros(1,3);\n", "binary:FILE"},
         {"Vec Object: 2 MPI processes\n  type: mpi\nProcess [0]\n2.\n", "binary:FILE"},

@@ -145,6 +145,7 @@ static void test_other_tables_are_refused(void **state)
         {"i,j,stiffness,mass\n1,1,4,2\n", malformed, "say --columns"},
         {"id,row,col\n7,1,1\n", malformed, "say --columns"},
         {"row,col\n1,1\n", malformed, "do not name all of row, column and value"},
+        {"1 a b 1 1\n1 a b 1 1 x\n1 a b 1 1 x x\n1 a b\n1 a b\n", malformed, "not a matrix file"},
         {SPRINGS "1.5 1 2\n", malformed, "line 5: the row index 1.5"},
         {SPRINGS "2 2\n", malformed, "line 5: a value is missing"},
         {SPRINGS "2 2 NaN\n", COPPICE_NOT_FINITE, "line 5"},
