@@ -130,10 +130,14 @@ static void put_header(writer *out)
         end_row(out, 0);
         table->is_ordinary &= table->headings == KNOWN;
     }
+    /* Such as an edge from "left" to "right", or from 0 to 1; or a list of three dimensions. */
+    bool starts_with_names = table->has_names && table->telling_row == 0;
     table->has_twin |=
-        table->kind == EDGES &&
-        (table->has_names ? table->headings == UNKNOWN && table->roles == 2 && out->separator == ' '
-                          : table->headings == NUMBERED);
+        table->kind == EDGES && (starts_with_names ? table->headings == UNKNOWN &&
+                                                         table->roles == 2 && out->separator == ' '
+                                                   : table->headings == NUMBERED);
+    table->has_twin |=
+        table->kind == CHAIN && table->headings == UNKNOWN && table->rows == 1 && table->width > 2;
 }
 
 static void state_options(const writer *out)
@@ -167,6 +171,7 @@ static void weigh_marks(const writer *out)
     bool may_be_two = table->width == 1 && out->quotes != ALL && out->separator != ',' &&
                       (out->shows_thousands || (shows_mark && out->decimal == ','));
     table->has_twin |= out->shows_thousands && *out->thousands == usual && !shows_mark;
+    table->has_twin |= table->kind == CHAIN && may_be_two && *out->thousands == ' ';
     table->is_ordinary &=
         (out->shows_decimal || !has_doubt) && !(may_be_two && table->kind != SCENARIOS);
 }
