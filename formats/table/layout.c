@@ -258,7 +258,8 @@ static int count_text_rows(const table *sheet, int end)
 coppice_status refuse_doubtful_row(source *input, sighting doubtful, const char *reading)
 {
     input->line_number = doubtful.line;
-    return MALFORMED(input, "\"%s\" may be %s or the first record; say --header yes or --header no",
+    return MALFORMED(input,
+                     "\"%s\" may be %s or a row like the others; say --header yes or --header no",
                      doubtful.shown.text, reading);
 }
 

@@ -20,7 +20,7 @@ static void test_spellings_of_one_column(void **state)
         "\xEF\xBB\xBFLoads\r\n\r\nb\r\n+15D-1\r\n\r\n0.0\r\n# note\r\n-2e0",
         "1.5 0 -2\n",
         "1.5,0,-2\n",
-        "1,5;\n0;\n-2;\n",
+        "1,5;\n0;\n-2;\n", "1,5\n0\n-2\n",
         "\"1,5\"\n\"0\"\n\"-2\"\n",
         ARRAY "3 1\n1.5\n0\n-2\n",
         ARRAY "1 3\n1.5\n0\n-2\n",
@@ -46,6 +46,7 @@ static void test_row_labels_are_dropped(void **state)
         "Project:,Bridge\n,\n,b\n1,1.5\n2,0\n3,-2\n",
         ",b\n,1.5\n,0\n,-2\n",
         "\"x\"\n\"4\" 1.5\n\"7\" 0\n\"9\" -2\n",
+"Node No.;Load;Remark\n10;1,5;wind\n20;0;\n30;-2;by hand\n", "Unnamed: 0,b\n0,1.5\n1,0\n2,-2\n", "left 1.5\nmiddle 0\nright -2\n",
     };
     for (size_t i = 0; i < COUNT(files); i++) {
         assert_dense(files[i], 3, 1, (double[]){1.5, 0, -2});
@@ -72,7 +73,8 @@ static void test_spellings_of_two_columns(void **state)
     for (size_t i = 0; i < COUNT(files); i++) {
         assert_dense(files[i], 2, 2, (double[]){1, 2, 2, 1.125});
     }
-    assert_dense("1 200\n3 400\n", 2, 2, (double[]){1, 3, 200, 400});
+    assert_dense("1 200\n3 40\n", 2, 2, (double[]){1, 3, 200, 40});
+assert_dense("a b\n1 200\n3 400\n", 2, 2, (double[]){1, 3, 200, 400});
     assert_dense("b1,b2\n1,2\n3,4\n", 2, 2, (double[]){1, 3, 2, 4});
 }
 
@@ -92,25 +94,28 @@ static void test_bad_vectors_are_refused(void **state)
     const refusal cases[] = {
         {"b\n", malformed, "no line up to here starts with a number"},
         {"1\n", malformed, "ends after 1 of the 2 rows"},
-        {"n/a\n1\n", malformed, "\"n/a\" on line 1 is not a number"},
+        {"n/a\n1\n", malformed, "counts as a heading"},
         {"b1,b2\n,2\n3,4\n", malformed, "line 2: a value is missing"},
         {"1\n2\n3\n4\n\n", malformed, "line 3: the file has 4 rows, more than the 2 rows"},
-        {"1 2\n3\n", malformed, "line 2: this row has 1 values, but line 1 has 2"},
+        {"1 2\n3\n", malformed, "line 1: \"1 2\" has 2 columns, but the table has 1"},
+{"1 200\n3 400\n", malformed, "--separator space or --separator none"},
+{"node,load\n2,5\n1,7\n", malformed, "out of order"},
+{"1;10 kN\n2;20 kN\n", malformed, "\"10 kN\" is not a number"},
         {"1.0,2,3\n4,,6\n", malformed, "line 2: a value is missing"},
         {"1\nn/a\n", malformed, "line 2: the value \"n/a\" is not a number"},
         {"1\n#DIV/0!\n2\n", malformed, "line 2: the value \"#DIV/0!\""},
         {"nan\n1\n2\n", COPPICE_NOT_FINITE, "line 1"},
-        {"1,5\n2,5\n", malformed, "line 1: \"1,5\" may be two numbers or one"},
+        {"1,5\n2,5\n", malformed, "line 1: the comma in \"1,5\" may part two numbers"},
         {"a\tb\n1\t\n\t3\n", malformed, "line 2: a value is missing"},
         {"1 000,5\n2 500,5\n", malformed, "line 1: the space in \"1 000,5\" may part"},
-        {"\tTitle\n1.5\t2\n3\t4\n", malformed, "line 2: the first column has no heading"},
+        {"\tTitle\n1.5\t2\n3\t4\n", malformed, "line 2: column 1 may be labels without a heading"},
         {"load\n1 200\n2 500\n", malformed, "line 2: the space in"},
-        {"\"Load,kN\"\n1,5\n2,5\n", malformed, "may be two numbers or one"},
-        {"Loads,today\n,a\n0,5\n1,7\n", malformed, "may hold row labels"},
-        {"1,5\n2\n", malformed, "if a comma is decimal"},
+        {"\"Load,kN\"\n1,5\n2,5\n", malformed, "may part two numbers"},
+        {"Loads,today\n,a\n0,5\n1,7\n", malformed, "may be their labels"},
+        {"b1,b2\n1,5\n2\n", malformed, "line 3: a value is missing"},
         {"1\t2\n1,234\t3\n", malformed,
          "line 2: the comma in \"1,234\" may mark decimals or thousands"},
-        {"1,5;2\n1.234;3\n", malformed, "\"1.234\" on line 2 has a point"},
+        {"1,5;2\n1.25;3\n", malformed, "\"1.25\" on line 2 has a point"},
         {ARRAY "3 1\n1\n2\n3\n", malformed, "line 2: the array has 3 rows, and 2 are needed"},
         {ARRAY "2 0\n", malformed, "no values"},
         {ARRAY "2 2000000000\n1\n", malformed, "truncated"},
