@@ -73,7 +73,7 @@ static coppice_status check_keys(const vector_reader *reader)
     const char *doubt = NULL;
     if (sheet->is_used[reader->key]) {
         bool counts = reader->keys_count && reader->columns > 1 &&
-                      (reader->rows > 2 || (reader->rows == 2 && sheet->titles > 0 &&
+                      (reader->rows > 2 || (reader->rows == 2 && sheet->titles == 1 &&
                                             (sheet->header_line == 0 || reader->last_key == 1)));
         doubt = counts ? "counts the rows, so it may be their labels or a vector" : NULL;
     } else if (table_heading(sheet, reader->key).length > 0) {

@@ -73,7 +73,7 @@ static bool may_be_record(const sample *rows, const sampled_row *each)
     return rows->form->has_names ? each->split.filled >= rows->form->fewest : each->numbers != 0;
 }
 
-/* A title can have a number too, so among rows of numbers the later wins a tie. */
+/* A title can have a number too, so among rows of numbers the wider wins a tie. */
 static void find_usual_shape(sample *rows)
 {
     const sampled_row *best = rows->rows;
@@ -83,7 +83,8 @@ static void find_usual_shape(sample *rows)
         for (int k = 0; k < rows->count && may_be_record(rows, rows->usual); k++) {
             alike += may_be_record(rows, &rows->rows[k]) && is_usual(rows, &rows->rows[k]);
         }
-        if (alike > most || (alike == most && alike > 0 && !rows->form->has_names)) {
+        if (alike > most || (alike == most && alike > 0 && !rows->form->has_names &&
+                             rows->usual->split.count > best->split.count)) {
             most = alike;
             best = rows->usual;
         }

@@ -129,7 +129,8 @@ coppice_status table_open(table *sheet, source *input, const table_form *form,
     sheet->header.count = 0;
     TRY(header >= 0 ? keep_header(sheet, &rows->rows[header], header + 1 < rows->count)
                     : COPPICE_OK);
-    sheet->filled &= sheet->width < SAMPLED_COLUMNS ? ((column_set)1 << sheet->width) - 1 : UINT64_MAX;
+    sheet->filled &=
+        sheet->width < SAMPLED_COLUMNS ? ((column_set)1 << sheet->width) - 1 : UINT64_MAX;
     sheet->is_used = NEW(&sheet->memory, bool, sheet->width);
     sheet->chosen = NEW(&sheet->memory, int, sheet->choice.count);
     TRY(sheet->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);

@@ -172,15 +172,15 @@ static void faults_of_tables_are_named(void **state)
     static const char *const faults[][2] = {
         {"", "no branch"},
         {"1,2,1,1,,1\n", "line 2: a value is missing: the cell under \"p_kw\""},
-{"1,2,1,1,1,1\n2,3,1,1", "line 3: a value is missing"},
-{"1,2,1,1,1,1\n3,2,1,1,5,5\n3,4,1,1,1,1\n", "line 3: no row leads to bus 3"},
+        {"1,2,1,1,1,1\n2,3,1,1", "line 3: a value is missing"},
+        {"1,2,1,1,1,1\n3,2,1,1,5,5\n3,4,1,1,1,1\n", "line 3: no row leads to bus 3"},
         {"1,2,0,5,1,1,1\n", "7 columns"},
         {"1,2,-1,1,1,1\n", "line 2: the resistance is negative"},
         {"1,2,nan,1,1,1\n", "line 2"},
         {"1,2,1,1,1,1\n3,3,1,1,1,1\n", "line 3: the branch has the same bus"},
         {"1,n/a,1,1,1,1\n", "no bus"},
         {"1,2,1,1,\"1,500\",1\n", "thousands"},
-        {"1,2,1,1,7,7\n3,2,1,1,7,7\n", "line 3: bus 2 has the same load"}};
+        {"1,2,1,1,7,7\n1,3,1,1,1,1\n3,2,1,1,7,7\n", "line 4: bus 2 has the same load"}};
     for (size_t f = 0; f < COUNT_OF(faults); f++) {
         expect_fault(HEADER, faults[f], 10);
     }
