@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_NUMBER = 256 };
+
 /* All the numbers, and what the way they are written says about their meaning. */
 typedef struct number_list {
     const source *input; /* NULL for a line of text */
@@ -72,7 +74,7 @@ static coppice_status take_number(number_list *list, const char **cursor)
 {
     const char *start = *cursor;
     double value = 0;
-    const char *end = scan_number(start, start + strspn(start, "0123456789.+-eEdD"), &value);
+    const char *end = scan_number(start, start + strnlen(start, LONGEST_NUMBER), &value);
     bool ends_well = end != NULL &&
                      (*end == '\0' || *end == '#' || is_gap(*end) || after_times_sign(end) != NULL);
     size_t length = ends_well ? (size_t)(end - start) : strcspn(start, " \t,;");
@@ -235,14 +237,15 @@ static coppice_status take_line(number_list *list, table *sheet, char *line)
         return sheet->row.fault == NULL ? COPPICE_OK
                                         : MALFORMED(list->input, "%s", sheet->row.fault);
     }
-    bool is_first = list->count == 0;
-    coppice_status status = take_list(list, line);
-    return status == COPPICE_OK
-               ? status
-               : FAIL_AT(list->input, status, "%s%s", coppice_last_message(),
-                         is_first && list->count == 0 && sheet->header_line + sheet->titles == 0
-                             ? "; if this line is a title, say --header yes"
-                             : "");
+    const char *label_end = is_digit(*line) ? NULL : strpbrk(line, "=:#");
+    bool has_label = label_end != NULL && *label_end != '#';
+    if (has_label && sheet->options.header == COPPICE_FIND_HEADER && list->count == 0) {
+        return refuse_doubtful_row(sheet->input, sheet->first_row, "a title");
+    }
+    bool drops_label = has_label && sheet->options.header == COPPICE_WITHOUT_HEADER;
+    coppice_status status = take_list(list, drops_label ? label_end + 1 : line);
+    return status == COPPICE_OK ? status
+                                : FAIL_AT(list->input, status, "%s", coppice_last_message());
 }
 
 static coppice_status take_lines(number_list *list, table *sheet)

@@ -10,7 +10,7 @@ static const char *skip_group(const char *text, char decimal)
 {
     const char *const marks[] = {
         decimal == ',' ? "." : ",", " ", "'", "\u00A0", "\u202F", "\u2019"};
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+    for (size_t i = 0; i < sizeof marks / sizeof *marks && *text != decimal; i++) {
         size_t length = strlen(marks[i]);
         if (strncmp(text, marks[i], length) == 0 && strspn(text + length, "0123456789") == 3) {
             return text + length + 3;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_HEADINGS = 1 << 22 };
+enum { MOST_HEADINGS = 1 << 22, MOST_LINES_IN_ROW = 100 };
 
 static coppice_status read_options(table *sheet, const coppice_table_options *given)
 {
@@ -207,6 +207,11 @@ static coppice_status check_row(table *sheet)
     const table_row *taken = &sheet->row;
     if (taken->fault != NULL) {
         return MALFORMED(sheet->input, "%s", taken->fault);
+    }
+    /* A stray quote would swallow the rows up to the next. Only a vertex's name may be so long. */
+    if (taken->line_ends >= MOST_LINES_IN_ROW && sheet->top->form->needs_header) {
+        return FAIL_AT(sheet->input, COPPICE_LIMIT_EXCEEDED,
+                       "a quote is not closed within the limit of %d lines", MOST_LINES_IN_ROW);
     }
     if (sheet->rival != '\0') {
         const dialect rules = dialect_of(sheet->rival, false);

@@ -209,6 +209,10 @@ class Systems(OrdinaryFileTest):
         self.said("solve eye3.mtx -o y --rhs rhs-labels.txt", "labels or a vector", "--columns 2")
         self.assert_array("y", [10.5, 20.5, 30.5])
 
+    def test_a_dimension_with_a_label(self):
+        report = self.said("chain chain-p0.txt", "may be a title", "--header no")
+        self.assert_has(report, cost="7875")
+
     def test_blanks_between_thousands(self):
         line = "solve eye3.mtx -o x --rhs rhs-thousands.txt"
         self.said(line, "thousands", "--separator none")
