@@ -27,8 +27,9 @@ typedef struct number_list {
     int64_t pairs;         /* in brackets */
     int64_t open_bracket;  /* the numbers before it, or -1 once one has closed */
     int64_t depth;
-    int64_t tight_commas;     /* between two digits */
-    int64_t thousands_commas; /* of those, before exactly three */
+    int64_t tight_commas;             /* between two digits */
+    int64_t thousands_commas;         /* of those, before exactly three */
+    int64_t spaces, thousands_spaces; /* likewise */
     bool has_semicolon;
     bool is_clear; /* as its columns are known */
 } number_list;
@@ -47,7 +48,7 @@ static const char *after_times_sign(const char *text)
 
 static bool is_gap(char c)
 {
-    return is_separator(c) || (c != '\0' && strchr("[](){}", c) != NULL);
+    return is_separator(c) || (c != '\0' && strchr("[](){}|", c) != NULL);
 }
 
 /* `value` is NaN if the text is no number. */
@@ -90,6 +91,10 @@ static coppice_status take_number(number_list *list, const char **cursor)
         return FAIL(COPPICE_MALFORMED_INPUT,
                     "\"%s\" seems to separate thousands; leave that out, or see --decimal",
                     excerpt_of(start, length + 1 + strspn(end + 1, "0123456789")).text);
+    }
+    if (*end == ' ' && is_digit(end[1])) {
+        list->spaces++;
+        list->thousands_spaces += length <= 3 && strspn(end + 1, "0123456789") == 3;
     }
     if (*end == ',' && is_digit(end[1])) {
         list->tight_commas++;
@@ -154,10 +159,12 @@ static bool is_record(const char *line)
         const char *next = after_times_sign(line + 1);
         next = next != NULL ? next : line + 1 + strspn(line + 1, " \t,;=:\"");
         const char *after = next + strspn(next, "0123456789");
+        bool is_time = (is_digit(*line) && line[1] == ':') ||
+                       (*after != '\0' && strchr(":-/", *after) != NULL);
         after += strspn(after, " \t,;\"");
         bool is_assigned = strcspn(line + 1, "=:,;\t") < (size_t)(next - line - 1) &&
                            (*after == '\n' || *after == '\0');
-        bool is_time = is_digit(*line) && line[1] == ':';
+
         if (next > line + 1 && is_digit(*next) && (is_digit(*line) || is_assigned) && !is_time) {
             return true;
         }
@@ -166,37 +173,66 @@ static bool is_record(const char *line)
     return starts_as_value;
 }
 
-/* Those of --columns; or those headed as rows and columns, or as the dimension. */
+enum { ROWS, COLUMNS, DIMENSIONS, ROLES };
+
+static int role_in_chain(cell heading)
+{
+    heading_key key = key_of(heading);
+    bool has_rows = strstr(key.text, "row") != NULL;
+    return has_rows != (strstr(key.text, "col") != NULL)        ? !has_rows
+           : is_among(heading, "dim dims dimension dimensions") ? DIMENSIONS
+                                                                : ROLES;
+}
+
+/* Sets those of the rows and the columns, or the first alone for the dimensions. */
+static int find_headings(const table_row *header, int *columns)
+{
+    int found[ROLES + 1] = {NO_COLUMN, NO_COLUMN, NO_COLUMN};
+    for (int c = header->filled - 1; c >= 0; c--) {
+        found[role_in_chain(header->cells[c])] = c;
+    }
+    bool are_shapes = found[ROWS] != NO_COLUMN && found[COLUMNS] != NO_COLUMN;
+    columns[0] = are_shapes ? found[ROWS] : header->filled > 1 ? found[DIMENSIONS] : NO_COLUMN;
+    columns[1] = are_shapes ? found[COLUMNS] : NO_COLUMN;
+    return columns[0] != NO_COLUMN ? 2 : 0;
+}
+
+static int count_known(const table_row *header)
+{
+    int columns[2];
+    return find_headings(header, columns);
+}
+
+/* Those of --columns, or of the headings. A title may name rows and columns too. */
 static coppice_status find_columns(table *sheet, int *columns)
 {
-    static const char *const lists[] = {"dim* size"};
     if (sheet->choice.count > 0) {
         return table_find_columns(sheet, NULL, 2, columns);
     }
-    columns[0] = columns[1] = NO_COLUMN;
-    for (int k = 0; k < sheet->first; k++) {
-        const sampled_row *above = &sheet->top->rows[k];
-        sighting line = sight_row(above);
+    column_set numeric = sheet->top->usual->numbers;
+    find_headings(&sheet->header, columns);
+    if (!has_column(numeric, columns[0]) ||
+        (columns[1] == NO_COLUMN && sheet->first + 1 == sheet->top->count) ||
+        (columns[1] != NO_COLUMN && !has_column(numeric, columns[1]))) {
+        columns[0] = columns[1] = NO_COLUMN;
+    }
+    if (columns[0] == NO_COLUMN && first_headed_column(sheet) == 1 && has_column(numeric, 0)) {
+        columns[0] = 1;
+
+        return sheet->header.filled == 2
+                   ? COPPICE_OK
+                   : MALFORMED(
+                         sheet->input,
+                         "the first column labels the rows; say with --columns which to read");
+    }
+    for (int k = 0; k < sheet->first && numeric == 3; k++) {
+        sighting line = sight_row(&sheet->top->rows[k]);
         const char *rows = strcasestr(line.shown.text, "row");
         const char *cols = strcasestr(line.shown.text, "col");
-        if (rows != NULL && cols != NULL && sheet->top->usual->numbers == 3) {
+        if (rows != NULL && cols != NULL) {
             columns[0] = cols < rows;
             columns[1] = rows < cols;
         }
-    }
-    for (int c = 0; c < sheet->header.count; c++) {
-        bool has_rows = strcasestr(sheet->header.cells[c].text, "row") != NULL;
-        bool has_cols = strcasestr(sheet->header.cells[c].text, "col") != NULL;
-        if (has_rows != has_cols && has_column(sheet->top->usual->numbers, c)) {
-            columns[has_cols] = c;
-        }
-    }
-    if (columns[0] == NO_COLUMN || columns[1] == NO_COLUMN) {
-        columns[0] = columns[1] = NO_COLUMN;
-        TRY(sheet->width > 1 && sheet->top->count - sheet->first > 1 &&
-                    sheet->top->usual->numbers != 0
-                ? table_find_columns(sheet, lists, 1, columns)
-                : COPPICE_OK);
     }
     return COPPICE_OK;
 }
@@ -293,6 +329,10 @@ static const char *ambiguity_of(const number_list *list)
     if (list->tight_commas > 0 && list->has_semicolon) {
         return "its commas could be decimal ones, as it has semicolons too; see --separator";
     }
+    if (list->spaces > 0 && list->thousands_spaces == list->spaces &&
+        (list->has_semicolon || (list->lines > 1 && list->pair_lines < list->lines))) {
+        return "its spaces could separate thousands; see --separator";
+    }
     if (list->lines > 1 && list->pair_lines == list->lines) {
         return "two numbers a line could be shapes: say --columns 1,2 for those, or else join the "
                "lines";
@@ -370,7 +410,7 @@ coppice_status coppice_read_chain_with(const char *path, const coppice_table_opt
                                        coppice_file_info *info)
 {
     static const table_form form = {"DIMENSION or ROWS,COLUMNS", .fewest = 1, .most = 2,
-                                    .is_record = is_record};
+                                    .known = count_known, .is_record = is_record};
     if (path == NULL || matrices == NULL || dimensions == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the path or a place for the chain is NULL");
     }

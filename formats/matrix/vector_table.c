@@ -25,25 +25,17 @@ typedef struct vector_reader {
 static void choose_columns(vector_reader *reader)
 {
     table *sheet = &reader->sheet;
-    const sampled_row *first = &sheet->top->rows[sheet->first];
-    column_set numbers = 0;
     int width = 0;
     for (int k = sheet->first; k < sheet->top->count; k++) {
-        numbers |= sheet->top->rows[k].numbers;
         width = sheet->top->rows[k].split.filled > width ? sheet->top->rows[k].split.filled : width;
     }
-    reader->key = first_column(numbers);
+    reader->key = first_column(sheet->numbers);
+    column_set labels = sheet->words | (column_set)1 << first_column(sheet->filled);
     for (int c = first_headed_column(sheet); c < width && c < sheet->width; c++) {
-        bool is_text =
-            has_column(first->words, c) &&
-            (c == first_column(sheet->filled) || !strchr("0123456789+-.", *first->cells[c].text));
-        bool is_spare = c < SAMPLED_COLUMNS && !has_column(numbers, c) &&
-                        (is_text || !has_column(first->filled, c));
-        sheet->is_used[c] =
-            !is_spare && !(c + 1 < width && is_among(table_heading(sheet, c), LABELS));
-        reader->columns += sheet->is_used[c];
+        bool is_spare = has_column((labels & ~sheet->numbers) | ~sheet->filled, c) ||
+                        (c + 1 < width && is_among(table_heading(sheet, c), LABELS));
+        reader->columns += sheet->is_used[c] = !is_spare;
     }
-    sheet->most_cells = width < sheet->width && width >= sheet->header.count ? width : sheet->width;
 }
 
 static coppice_status read_row(vector_reader *reader)
@@ -72,9 +64,14 @@ static coppice_status check_keys(const vector_reader *reader)
     const table *sheet = &reader->sheet;
     const char *doubt = NULL;
     if (sheet->is_used[reader->key]) {
-        bool counts = reader->keys_count && reader->columns > 1 &&
-                      (reader->rows > 2 || (reader->rows == 2 && sheet->titles == 1 &&
-                                            (sheet->header_line == 0 || reader->last_key == 1)));
+        /* One or two rows count by chance, so a heading must be lacking too. */
+        double start = reader->last_key + 1 - (double)reader->rows;
+        bool lacks_heading =
+            sheet->titles > 0 &&
+            (start == 0 ||
+             (start == 1 && sheet->top->rows[sheet->first - 1].split.filled < reader->columns));
+        bool counts =
+            reader->keys_count && reader->columns > 1 && (reader->rows > 2 || lacks_heading);
         doubt = counts ? "counts the rows, so it may be their labels or a vector" : NULL;
     } else if (table_heading(sheet, reader->key).length > 0) {
         doubt = reader->keys_rise ? NULL : "numbers the rows out of order, and they are not sorted";
@@ -123,7 +120,7 @@ static coppice_status read_rows(vector_reader *reader, int64_t needed)
                                                  : read_row(reader));
         TRY(table_take_row(sheet));
     }
-    if (reader->rows == 1 && reader->columns == needed) {
+    if (reader->rows == 1 && reader->columns == needed && needed > 1) {
         sheet->rival = '\0';
         reader->rows = needed;
         reader->columns = 1;

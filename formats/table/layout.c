@@ -10,7 +10,7 @@ enum { HEADER_DEPTH = 10 };
 /* The weights of the evidence for a separator. Each outweighs all that is less. */
 enum { FITTING_ROW = 4 * SAMPLED_ROWS, HEADED = FITTING_ROW * SAMPLED_ROWS, KNOWN = 4 * HEADED };
 
-static bool is_column_number(cell choice)
+bool is_column_number(cell choice)
 {
     return !choice.is_quoted && choice.length <= 9 &&
            strspn(choice.text, "0123456789") == choice.length;
@@ -34,57 +34,48 @@ int chosen_column(cell choice, const table_row *headings)
     return found;
 }
 
-static bool chooses_headings(const table *sheet)
-{
-    bool any = false;
-    for (int k = 0; k < sheet->choice.count; k++) {
-        any |= !is_column_number(sheet->choice.cells[k]);
-    }
-    return any;
-}
-
 /* The first sampled row with the headings of --columns, or with some that the reader knows. */
 static coppice_status find_known_row(table *sheet, int *found, int *known)
 {
     const sample *rows = sheet->top;
-    bool by_choice = chooses_headings(sheet);
-    bool may_have =
-        sheet->options.header != COPPICE_WITHOUT_HEADER && (by_choice || rows->form->known != NULL);
+    bool may_have = sheet->options.header != COPPICE_WITHOUT_HEADER &&
+                    (sheet->chooses_headings || rows->form->known != NULL);
     *known = 0;
     for (int k = 0; may_have && k < rows->count && k <= MOST_TITLE_LINES && *known == 0; k++) {
         const sampled_row *each = &rows->rows[ *found = k];
-        if (each->split.fault != NULL || (each->words == 0 && !by_choice)) {
+        if (each->split.fault != NULL || (each->words == 0 && !sheet->chooses_headings)) {
             continue;
         }
         TRY(split_whole_row(&rows->rules, each->split.text, &sheet->header));
-        *known = by_choice ? 2 * sheet->choice.count : rows->form->known(&sheet->header);
-        for (int c = 0; c < sheet->choice.count && by_choice; c++) {
+        *known =
+            sheet->chooses_headings ? 2 * sheet->choice.count : rows->form->known(&sheet->header);
+        for (int c = 0; c < sheet->choice.count && sheet->chooses_headings; c++) {
             *known *= chosen_column(sheet->choice.cells[c], &sheet->header) != NO_COLUMN;
         }
         /* A title is words between blanks too. */
-        *known *=
-            rows->rules.separator != ' ' || 2 * *known > each->split.count || is_usual(rows, each);
+        bool spans = k + 1 == rows->count || (is_usual(rows, each) && is_usual(rows, each + 1));
+        *known *= rows->rules.separator != ' ' || 2 * *known > each->split.count || spans;
     }
     return COPPICE_OK;
 }
 
 /* Names may hold blanks and bars, so those count for less, unless they bring out numbers. */
-static int evidence_of_splitting(const sample *rows, const sampled_row *each, bool is_csv)
+static int evidence_of_splitting(const table *sheet, const sampled_row *each)
 {
-    char separator = rows->rules.separator;
-    cell third = each->cells[2];
-    bool has_weight = (third.length > 0 && *third.text == '{') ||
-                      (has_column(each->numbers, 2) && memchr(third.text, ',', third.length));
+    char separator = sheet->top->rules.separator;
     bool has_ends = (each->numbers & 3) == 3 && (separator == ' ' || separator == '\t');
-    if (each->split.filled < 2 || each->is_untidy || (is_csv && separator == ' ')) {
+    if (each->split.filled < 2 || each->is_untidy ||
+        (sheet->input->is_delimited && separator == ' ')) {
         return 0;
     }
-    return has_weight || has_ends ? 3 : strchr(" |", separator) != NULL ? 1 : 2;
+    return each->has_weight || has_ends ? 3 : strchr(" |", separator) != NULL ? 1 : 2;
 }
 
-static int evidence_of_numbers(const sample *rows, const sampled_row *each)
+static int evidence_of_numbers(const sample *rows, const sampled_row *each, column_set numeric)
 {
-    if (!fits_numbers(each) || !is_usual(rows, each) || each->split.filled < rows->form->fewest) {
+    if (!fits_numbers(each) ||
+        (each->numbers != numeric && (each->numbers != each->filled || !is_usual(rows, each))) ||
+        each->split.filled < rows->form->fewest) {
         return 0;
     }
     /* "Load, kN" is one heading, and "b1,b2" two. */
@@ -94,43 +85,38 @@ static int evidence_of_numbers(const sample *rows, const sampled_row *each)
     return FITTING_ROW + (is_headed ? HEADED : 0);
 }
 
-static coppice_status weigh_separator(table *sheet, char separator, int64_t *score)
+typedef struct verdict {
+    int64_t score;
+    int widest;
+    bool is_ragged;
+} verdict;
+
+static coppice_status weigh_separator(table *sheet, char separator, verdict *weighed)
 {
     const sample *rows = sheet->top;
     take_sample(sheet->input, separator, sheet->top);
     bool is_delimiter = separator != ' ' && separator != '\n';
-    bool is_csv = sheet->input->is_delimited;
-    *score = 0;
     int found = 0;
     int known = 0;
     TRY(find_known_row(sheet, &found, &known));
-    if (known > 0 && (is_delimiter ? sheet->header.count >= 2 : rows->form->needs_header)) {
-        *score = (int64_t)KNOWN * known;
-    }
+    const char *line = rows->rows[found].split.text;
+    bool is_split = is_delimiter ? sheet->header.count >= 2
+                                 : known > 0 && (rows->form->needs_header ||
+                                                 strcspn(line, "\t;,|") >= strcspn(line, "\n"));
+    *weighed = (verdict){.score = is_split ? (int64_t)KNOWN * known : 0};
     bool is_there = !is_delimiter || rows->form->has_names || rows->usual->split.count >= 2;
+    column_set numeric = numeric_columns(rows, 0);
     for (const sampled_row *each = rows->rows; is_there && each < rows->rows + rows->count;
          each++) {
-        *score += evidence_of_splitting(rows, each, is_csv);
-        *score += rows->form->has_names ? 0 : evidence_of_numbers(rows, each);
+        weighed->score += evidence_of_splitting(sheet, each);
+        weighed->score += rows->form->has_names ? 0 : evidence_of_numbers(rows, each, numeric);
+        weighed->widest = each->split.count > weighed->widest ? each->split.count : weighed->widest;
+        weighed->is_ragged |= each->split.count != rows->usual->split.count;
     }
+    /* Where numbers tell, a title's words do not. */
+    weighed->score -=
+        !rows->form->has_names && weighed->score >= FITTING_ROW ? weighed->score % FITTING_ROW : 0;
     return COPPICE_OK;
-}
-
-/* Tabs that only align the columns leave gaps or ragged rows, where blanks leave neither. */
-static bool tabs_align(table *sheet)
-{
-    const sample *rows = sheet->top;
-    take_sample(sheet->input, '\t', sheet->top);
-    int width = rows->usual->split.count;
-    bool is_uneven = !has_column(rows->rows[rows->count - 1].filled, 1);
-    for (int k = 0; k < rows->count; k++) {
-        is_uneven |= rows->rows[k].split.count != width;
-    }
-    take_sample(sheet->input, ' ', sheet->top);
-    for (int k = 0; k < rows->count; k++) {
-        is_uneven &= rows->rows[k].split.count == rows->usual->split.count;
-    }
-    return is_uneven && rows->usual->split.count <= width;
 }
 
 /* On a tie the earlier wins: cells hold commas more often than semicolons or tabs. */
@@ -138,25 +124,22 @@ static coppice_status choose_separator(table *sheet, char *separator)
 {
     static const char candidates[] = "\t;, |\n";
     enum { TAB, COMMA = 2, BLANKS, NONE = 5, CANDIDATES };
-    int64_t scores[CANDIDATES];
+    verdict by[CANDIDATES];
     int best = TAB;
     for (int k = 0; k < CANDIDATES; k++) {
-        TRY(weigh_separator(sheet, candidates[k], &scores[k]));
-        best = scores[k] > scores[best] ? k : best;
+        TRY(weigh_separator(sheet, candidates[k], &by[k]));
+        best = by[k].score > by[best].score ? k : best;
     }
-    best = scores[best] == 0 || (best == TAB && tabs_align(sheet)) ? BLANKS : best;
+    bool tabs_align =
+        by[TAB].is_ragged && !by[BLANKS].is_ragged && by[BLANKS].widest < by[TAB].widest;
+    best = by[best].score == 0 || (best == TAB && tabs_align) ? BLANKS : best;
     /* "1,5" and "1 500" are two numbers, or one. */
     int rival = best == COMMA ? BLANKS : NONE;
-    int64_t fitting = scores[best] / FITTING_ROW;
-    if ((best == COMMA || best == BLANKS) && fitting > 0 &&
-        scores[rival] / FITTING_ROW == fitting && scores[best] < KNOWN) {
-        sheet->rival = candidates[rival];
-    }
-    *separator = candidates[best];
-    if (sheet->rival != '\0' && sheet->options.decimal == ',') {
-        *separator = sheet->rival;
-        sheet->rival = '\0';
-    }
+    int64_t fitting = by[best].score / FITTING_ROW;
+    bool is_tie = (best == COMMA || best == BLANKS) && fitting > 0 && by[best].score < KNOWN &&
+                  by[rival].score / FITTING_ROW == fitting;
+    *separator = candidates[is_tie && sheet->options.decimal == ',' ? rival : best];
+    sheet->rival = (char)(is_tie && sheet->options.decimal != ',' ? candidates[rival] : '\0');
     return COPPICE_OK;
 }
 
@@ -176,47 +159,65 @@ static bool has_recurring_name(const sample *rows, const sampled_row *each)
     return false;
 }
 
-/* A row that starts empty under a full one gives units, or lacks a value. */
-static bool is_indented(const sample *rows, const sampled_row *each)
+/* Directly under a row that has a heading for every column. */
+static bool is_below_headings(const sample *rows, const sampled_row *each)
 {
-    return each > rows->rows && !each->is_below_blank && !has_column(each->filled, 0) &&
-           each[-1].split.filled >= rows->usual->split.filled && is_usual(rows, each - 1) &&
-           each[-1].words != 0;
+    return each > rows->rows && !each->is_below_blank && each[-1].words != 0 &&
+           each[-1].split.filled >= rows->usual->split.filled && is_usual(rows, each - 1);
+}
+
+/* "[kN]" or "kW" above numbers, and no other word. */
+static bool gives_units(const sample *rows, int k)
+{
+    const sampled_row *each = &rows->rows[k];
+    cell first = each->cells[first_column(each->words)];
+    return k + 1 < rows->count && each->numbers == 0 && each->words != 0 &&
+           (each->words & ~each[1].numbers) == 0 &&
+           (strchr("([", *first.text) != NULL || (each->filled & 1) == 0 ||
+            is_among(first, "kw kvar pu p_u ohm km kn n_m"));
 }
 
 /* pandas heads columns 0, 1, 2 where they have no names, and row labels not at all. */
-static bool has_numbers_for_headings(const sample *rows, const sampled_row *each)
+static bool has_numbers_for_headings(const table *sheet, int k)
 {
+    const sample *rows = sheet->top;
+    const sampled_row *each = &rows->rows[k];
     int start = !has_column(each->filled, 0);
-    if (each + 1 == rows->rows + rows->count || !has_column(each[1].filled, 0) ||
-        is_indented(rows, each)) {
+    if (sheet->options.header == COPPICE_WITHOUT_HEADER || each->numbers == 0 ||
+        k + 1 == rows->count || !has_column(each[1].filled, 0) ||
+        (start == 1 && is_below_headings(rows, each))) {
         return false;
     }
     bool counts = each->split.filled >= 2;
     for (int c = start; c < each->split.filled && c < 10; c++) {
         counts &= each->cells[c].length == 1 && *each->cells[c].text == '0' + c - start;
     }
-    if (start == 1) {
-        return counts || !rows->form->has_names;
-    }
-    return counts && rows->form->has_names && (each[1].words & 3) == 3 &&
-           !has_recurring_name(rows, each);
+    bool is_above_names = (each[1].words & 3) == 3 && !has_recurring_name(rows, each);
+    return start == 1 ? counts || !rows->form->has_names
+                      : counts && (is_above_names || sheet->options.header == COPPICE_WITH_HEADER);
 }
 
 static bool starts_numbers(const table *sheet, int k)
 {
     const sample *rows = sheet->top;
     const sampled_row *each = &rows->rows[k];
-    if (rows->form->is_record != NULL) {
-        return rows->form->is_record(each->split.text);
-    }
-    if (sheet->options.header != COPPICE_WITHOUT_HEADER && has_numbers_for_headings(rows, each)) {
-        return false;
-    }
+    bool is_prose = __builtin_popcountll(each->words) >= 3 && !is_usual(rows, each) &&
+                    (each->numbers & (each->numbers - 1)) == 0 &&
+                    strcspn(each->split.text, "=[#") >= strcspn(each->split.text, "\n");
     column_set numeric = numeric_columns(rows, k);
-    return has_column(each->numbers, first_column(each->filled)) ||
-           ((each->numbers & numeric) && is_usual(rows, each) &&
-            (rows->form->has_names || !(each->words & numeric)));
+    bool fits = is_usual(rows, each) ? rows->form->has_names || !(each->words & numeric)
+                                     : (each->numbers & numeric) == numeric;
+    return !is_prose && !has_numbers_for_headings(sheet, k) &&
+           (has_column(each->numbers, first_column(each->filled)) ||
+            (fits && (each->numbers & numeric)) ||
+            (rows->form->is_record != NULL && rows->form->is_record(each->split.text)));
+}
+
+/* The columns in which its words stand above numbers. */
+static column_set heads_numbers(const sample *rows, int k)
+{
+    return rows->rows[k].words &
+           numeric_columns(rows, k + 1 + (k + 1 < rows->count && gives_units(rows, k + 1)));
 }
 
 /* Among names, a row of the records' shape is one of them unless it has text above numbers. */
@@ -224,10 +225,8 @@ static bool may_be_record(const table *sheet, int k, int shape)
 {
     const sample *rows = sheet->top;
     const sampled_row *each = &rows->rows[k];
-    bool is_text = each->is_underlined || (each->words & numeric_columns(rows, k + 1));
-    bool has_numbers = (each->numbers >> first_column(each->filled) & 7) != 0;
     return each->split.filled == shape && shape >= 2 &&
-           (!is_text || has_numbers || has_recurring_name(rows, each) ||
+           (!(each->is_underlined || heads_numbers(rows, k)) || has_recurring_name(rows, each) ||
             (sheet->options.header == COPPICE_WITHOUT_HEADER && is_usual(rows, each)));
 }
 
@@ -235,20 +234,24 @@ static bool may_be_record(const table *sheet, int k, int shape)
 static int count_text_rows(const table *sheet, int end)
 {
     const sample *rows = sheet->top;
+    coppice_header stated = sheet->options.header;
     int count = 0;
     for (int k = 0; k < end; k++) {
         const sampled_row *each = &rows->rows[k];
-        bool is_header = each->numbers != 0 && has_numbers_for_headings(rows, each) &&
-                         sheet->options.header != COPPICE_WITHOUT_HEADER;
-        if (!is_header && may_be_record(sheet, k, rows->rows[end].split.filled)) {
+        bool is_header =
+            has_numbers_for_headings(sheet, k) || (count == k && k > 0 && gives_units(rows, k));
+        bool has_numbers = (each->numbers >> first_column(each->filled) & 7) != 0;
+        int shape = rows->rows[end].split.filled;
+        if (!is_header &&
+            (may_be_record(sheet, k, shape) || (has_numbers && each->split.filled == shape))) {
             break;
         }
         cell first = each->cells[first_column(each->filled)];
         bool is_lone = (each->filled & (each->filled - 1)) == 0 &&
                        (each[1].is_below_blank || memchr(first.text, ' ', first.length) != NULL ||
-                        sheet->options.header == COPPICE_WITH_HEADER);
-        if (is_header || is_lone || each->is_underlined ||
-            (each->words & numeric_columns(rows, k + 1))) {
+                        stated != COPPICE_FIND_HEADER);
+        if (is_header || is_lone || each->is_underlined || heads_numbers(rows, k) ||
+            (stated == COPPICE_WITH_HEADER && !is_usual(rows, each))) {
             count = k + 1;
         }
     }
@@ -270,13 +273,15 @@ static coppice_status accept_known_row(const table *sheet, int found, int known,
     const sampled_row *each = &rows->rows[found];
     bool follows_record = false;
     for (int k = 0; k < found; k++) {
-        follows_record |= has_column(rows->rows[k].numbers, first_column(rows->rows[k].filled)) ||
-                          may_be_record(sheet, k, each->split.filled);
+        const sampled_row *above = &rows->rows[k];
+        follows_record |= (above->words == 0 && above->numbers != 0) ||
+                          (may_be_record(sheet, k, each->split.filled) &&
+                           !(above->words & numeric_columns(rows, found + 1)));
         follows_record &= !(rows->rows[k + 1].is_below_blank && found < HEADER_DEPTH);
     }
     bool has_numbers = (each->numbers >> first_column(each->filled) & 7) != 0;
     bool is_plain = known > 1 && found < HEADER_DEPTH;
-    if (rows->form->needs_header || chooses_headings(sheet) || !(follows_record || has_numbers) ||
+    if (rows->form->needs_header || sheet->chooses_headings || !(follows_record || has_numbers) ||
         (is_plain && sheet->options.header == COPPICE_WITH_HEADER)) {
         *header = found;
     }
@@ -307,15 +312,22 @@ static void find_header_by_shape(table *sheet, int *header)
     sheet->first = first;
     for (int k = 0; k < first && first < rows->count; k++) {
         const sampled_row *each = &rows->rows[k];
-        bool spans = is_usual(rows, each) && each->split.filled >= rows->rows[first].split.filled;
+        bool spans = is_usual(rows, each) && each->split.filled >= rows->usual->split.filled;
+        bool is_second = *header == k - 1 && is_below_headings(rows, each) &&
+                         (gives_units(rows, k) || !has_column(each->filled, 0));
         if (sheet->options.header != COPPICE_WITHOUT_HEADER &&
-            ((spans && !is_indented(rows, each)) || lacks_label_heading(each))) {
+            ((spans && !is_second) || lacks_label_heading(each) ||
+             has_numbers_for_headings(sheet, k))) {
             *header = k;
         }
     }
-    if (*header < 0 && (sheet->options.header == COPPICE_WITH_HEADER || chooses_headings(sheet)) &&
+    if (*header < 0 && (sheet->options.header == COPPICE_WITH_HEADER || sheet->chooses_headings) &&
         rows->count > 0) {
-        *header = first > 0 && !rows->form->has_names ? first - 1 : sheet->first++;
+        bool may_head = first > 0 &&
+                        (!rows->form->has_names || first == rows->count ||
+                         rows->rows[first - 1].split.filled + 1 == rows->usual->split.filled) &&
+                        (!rows->form->has_names || rows->rows[first - 1].split.filled >= 2);
+        *header = may_head ? first - 1 : sheet->first++;
     }
 }
 
@@ -334,7 +346,7 @@ static char take_separator_line(source *input)
 coppice_status settle_layout(table *sheet, int *header)
 {
     const sample *rows = sheet->top;
-    if (sheet->options.header == COPPICE_WITHOUT_HEADER && chooses_headings(sheet)) {
+    if (sheet->options.header == COPPICE_WITHOUT_HEADER && sheet->chooses_headings) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "with --header no, --columns takes numbers");
     }
     TRY(source_reach_rows(sheet->input));
@@ -356,9 +368,6 @@ coppice_status settle_layout(table *sheet, int *header)
         find_header_by_shape(sheet, header);
         return COPPICE_OK;
     }
-    const sampled_row *below = &rows->rows[sheet->first = *header + 1];
-    sheet->first += sheet->first + 1 < rows->count && is_indented(rows, below) &&
-                    below->numbers == 0 && has_column(below[1].filled, 0) &&
-                    (below->words & below[1].numbers);
+    sheet->first = *header + 1 + (*header + 1 < rows->count && gives_units(rows, *header + 1));
     return COPPICE_OK;
 }

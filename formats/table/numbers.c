@@ -62,6 +62,11 @@ cell_number number_in(cell content, char decimal)
     return found;
 }
 
+bool shows_mark(cell content, char mark)
+{
+    return isnan(number_in(content, mark == ',' ? '.' : ',').value);
+}
+
 void note_sighting(sighting *first, int64_t line, const char *text, size_t length)
 {
     if (first->line == 0) {
@@ -82,8 +87,7 @@ coppice_status take_cell_value(const source *input, cell content, char separator
     if (found.mark != '\0' && marks->known == '\0' && !marks->is_borne_out[kind]) {
         note_sighting(&marks->seen[kind], input->line_number, content.text, content.length);
         /* Spreadsheets part cells by semicolons just where the comma is decimal. */
-        marks->is_borne_out[kind] =
-            (separator == ';') == kind || isnan(number_in(content, kind ? '.' : ',').value);
+        marks->is_borne_out[kind] = (separator == ';') == kind || shows_mark(content, found.mark);
     }
     return COPPICE_OK;
 }

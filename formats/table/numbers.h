@@ -17,6 +17,9 @@ typedef struct cell_number {
 /* `decimal` is the mark if it is known, and else 0. */
 cell_number number_in(cell content, char decimal);
 
+/* Whether a number can have no other decimal mark, unlike 1,234. */
+bool shows_mark(cell content, char mark);
+
 /* The first place where something was seen; line 0 if it was not. */
 typedef struct sighting {
     int64_t line;

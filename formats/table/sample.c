@@ -1,6 +1,6 @@
 #include "formats/table/sample.h"
 
-#include "formats/text/decimal.h"
+#include "formats/table/headings.h"
 
 #include <math.h>
 
@@ -12,32 +12,46 @@ static bool holds_any(cell content, const char *characters)
     return *characters != '\0';
 }
 
+/* Spreadsheets part cells by semicolons just where the comma is decimal. A number that bears that
+ * out, or has both marks, shows what the other mark means in the rest. */
+static void note_decimal(sample *rows, cell content, cell_number found)
+{
+    char separator = rows->rules.separator;
+    if (found.is_grouped ? holds_any(content, ",")
+                         : strchr(",;", separator) != NULL && shows_mark(content, found.mark) &&
+                               (separator == ';') == (found.mark == ',')) {
+        rows->decimal = found.mark;
+    }
+}
+
 static void describe_cell(sample *rows, char separator, int column, sampled_row *each)
 {
-    static const char *const unbounded[] = {"nan", "-nan", "inf", "-inf", "infinity", NULL};
     cell content = trimmed_cell(each->cells[column]);
     cell_number found = number_in(content, rows->stated_decimal);
     /* A space may mark thousands only where it could hardly part cells. */
-    bool is_cut = (rows->form->has_names || separator == ',') && !content.is_quoted &&
-                  holds_any(content, " ");
+    bool is_cut = (separator == ',' || (separator == '\t' && rows->form->has_names)) &&
+                  !content.is_quoted && holds_any(content, " ");
+    bool is_number = (!isnan(found.value) && !is_cut) ||
+                     (content.length < 10 && is_among(content, "nan inf infinity"));
+    bool starts_as_number = strchr("0123456789+-.,;", *content.text) != NULL;
     column_set bit = (column_set)1 << column;
     each->filled |= bit;
-    if ((!isnan(found.value) && !is_cut) || is_one_of(content.text, content.length, unbounded)) {
-        each->numbers |= bit;
-        if (found.is_grouped && found.mark != '\0' && holds_any(content, ",")) {
-            rows->decimal = found.mark;
-        }
-    } else if (!is_missing_value(content.text, content.length)) {
-        each->words |= bit;
+    each->numbers |= is_number ? bit : 0;
+    each->words |=
+        is_number || starts_as_number || is_missing_value(content.text, content.length) ? 0 : bit;
+    each->has_weight |= column >= 2 && (is_number ? holds_any(content, ",") : *content.text == '{');
+    if (is_number && found.mark != '\0') {
+        note_decimal(rows, content, found);
     }
-    if (!content.is_quoted && content.length > 0) {
-        bool dangles = strchr(",;", content.text[content.length - 1]) != NULL;
-        bool starts_as_number = is_digit(*content.text) || strchr("+-.,;", *content.text) != NULL;
-        each->is_garbled |= (each->words & bit) && starts_as_number && holds_any(content, " \t,;|");
-        each->is_garbled |= dangles && separator == ' ';
-        each->is_untidy |= holds_any(content, "\"") ||
-                           (separator == '\t' && column == 0 && dangles) ||
-                           (separator == ' ' && column != 1 && *content.text == '|');
+    if (!content.is_quoted) {
+        char last = content.text[content.length - 1];
+        bool has_bar = (*content.text == '|' && (column != 1 || content.length > 1)) ||
+                       (last == '|' && content.length > 1 && each->split.end[-1] != '|');
+        each->is_garbled |= !is_number && starts_as_number && holds_any(content, " \t,;|") &&
+                            strspn(content.text, "0123456789+-.eE \t,;|") >= content.length;
+        each->is_garbled |= separator == ' ' && strchr(",;", last) != NULL;
+        each->is_untidy |= holds_any(content, "\"") || (separator == ' ' && has_bar) ||
+                           (separator == '\t' && column == 0 && strchr(",;", last) != NULL);
     }
 }
 
@@ -46,7 +60,7 @@ void describe_row(sample *rows, const dialect *rules, char *text, sampled_row *e
     *each = (sampled_row){.split = {.cells = each->cells, .room = SAMPLED_COLUMNS}};
     split_row(rules, text, &each->split);
     for (int column = 0; column < each->split.filled && column < SAMPLED_COLUMNS; column++) {
-        if (each->cells[column].length > 0) {
+        if (trimmed_cell(each->cells[column]).length > 0) {
             describe_cell(rows, rules->separator, column, each);
         }
     }
@@ -68,24 +82,25 @@ static bool underlines(const sample *rows, const table_row *line, const sampled_
             memmem(line->text, length, "==", 2) != NULL);
 }
 
-static bool may_be_record(const sample *rows, const sampled_row *each)
+static bool has_say(const sample *rows, const sampled_row *each)
 {
-    return rows->form->has_names ? each->split.filled >= rows->form->fewest : each->numbers != 0;
+    return (rows->form->has_names ? each->split.filled >= rows->form->fewest
+                                  : each->numbers != 0) &&
+           is_usual(rows, each);
 }
 
-/* A title can have a number too, so among rows of numbers the wider wins a tie. */
+/* Of equally frequent shapes, that with more numbers is less likely a title's. */
 static void find_usual_shape(sample *rows)
 {
     const sampled_row *best = rows->rows;
     int most = 0;
     for (rows->usual = rows->rows; rows->usual < rows->rows + rows->count; rows->usual++) {
-        int alike = 0;
-        for (int k = 0; k < rows->count && may_be_record(rows, rows->usual); k++) {
-            alike += may_be_record(rows, &rows->rows[k]) && is_usual(rows, &rows->rows[k]);
+        int votes = __builtin_popcountll(rows->usual->numbers);
+        for (int k = 0; k < rows->count; k++) {
+            votes += has_say(rows, &rows->rows[k]) ? SAMPLED_COLUMNS : 0;
         }
-        if (alike > most || (alike == most && alike > 0 && !rows->form->has_names &&
-                             rows->usual->split.count > best->split.count)) {
-            most = alike;
+        if (votes > most && has_say(rows, rows->usual)) {
+            most = votes;
             best = rows->usual;
         }
     }
@@ -130,11 +145,12 @@ column_set numeric_columns(const sample *rows, int first)
 {
     column_set numeric = 0;
     for (int column = 0; column < SAMPLED_COLUMNS; column++) {
-        int numbers = 0;
-        for (int k = first; k < rows->count; k++) {
-            numbers += has_column(rows->rows[k].numbers, column);
+        int lead = 0;
+        for (const sampled_row *each = rows->rows + first; each < rows->rows + rows->count;
+             each++) {
+            lead += !has_say(rows, each) ? 0 : has_column(each->numbers, column) ? 1 : -1;
         }
-        numeric |= (column_set)(numbers > 0 && 2 * numbers > rows->count - first) << column;
+        numeric |= (column_set)(lead > 0) << column;
     }
     return numeric;
 }

@@ -26,9 +26,11 @@ typedef struct sampled_row {
     cell cells[SAMPLED_COLUMNS];
     int64_t line;
     char *next; /* the start of the line after it, or after its underlining */
-    column_set filled, numbers, words; /* a word is no number, and no sign for a missing one */
-    bool is_untidy;                    /* its quotes or bars speak against the separator */
-    bool is_garbled;                   /* numbers and separators share a cell */
+    column_set filled, numbers,
+        words;       /* a word does not start as a number, or say that one is missing */
+    bool is_untidy;  /* its quotes or bars speak against the separator */
+    bool is_garbled; /* numbers and separators share a cell */
+    bool has_weight; /* after two cells: a number with a comma, or attributes in braces */
     bool is_underlined, is_below_blank;
 } sampled_row;
 
@@ -37,7 +39,7 @@ typedef struct sample {
     const table_form *form;
     char stated_decimal;
     dialect rules;
-    char decimal; /* as stated, or as a number such as 1,234.5 shows it */
+    char decimal; /* as stated, or as its numbers show it */
     int count;
     const sampled_row *usual; /* one of the most frequent shape */
     sampled_row rows[SAMPLED_ROWS];
@@ -56,7 +58,7 @@ static inline bool is_usual(const sample *rows, const sampled_row *each)
            each->split.filled == rows->usual->split.filled;
 }
 
-/* The columns in which most rows from `first` on have a number. */
+/* The columns in which most usual rows from `first` on have a number. */
 column_set numeric_columns(const sample *rows, int first);
 
 static inline bool has_column(column_set set, int column)

@@ -3,6 +3,7 @@
 #include "formats/growth.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,6 +29,7 @@ static coppice_status read_options(table *sheet, const coppice_table_options *gi
     bool is_sound = choice->fault == NULL && *choice->end == '\0' &&
                     choice->count >= form->fewest && choice->count <= form->most;
     for (int k = 0; k < choice->count; k++) {
+        sheet->chooses_headings |= !is_column_number(choice->cells[k]);
         is_sound &= choice->cells[k].is_quoted ||
                     strspn(choice->cells[k].text, "0") < choice->cells[k].length;
     }
@@ -70,8 +72,19 @@ static coppice_status keep_header(table *sheet, const sampled_row *found, bool h
     }
     sheet->header_line = found->line;
     sheet->has_numbers_for_headings = found->words == 0;
+    const table_row *usual = &sheet->top->usual->split;
+    bool is_short = sheet->header.count + 1 == usual->count &&
+                    sheet->header.filled < usual->filled && found->words != 0 &&
+                    sheet->header.filled >= 2;
+    if (is_short && (sheet->chooses_headings || sheet->choice.count == 0)) {
+        return MALFORMED(sheet->input,
+                         "the rows have a cell more than the header, which may lack the first "
+                         "heading or the last; say by their numbers which --columns to read");
+    }
     /* A line of counts that is passed over as a header says nothing of the columns. */
-    if ((sheet->top->form->has_names && found->words != 0) || sheet->header.count > sheet->width) {
+    if ((found->words != 0 && !is_short && sheet->header.count >= sheet->top->form->fewest &&
+         (sheet->top->form->has_names || sheet->header.count > 1)) ||
+        sheet->header.count > sheet->width) {
         sheet->width = sheet->header.count;
     }
     return COPPICE_OK;
@@ -120,6 +133,8 @@ coppice_status table_open(table *sheet, source *input, const table_form *form,
     sheet->width =
         rows->usual->split.count > form->fewest ? rows->usual->split.count : form->fewest;
     for (int k = rows->count - 1; k >= sheet->first; k--) {
+        sheet->numbers |= rows->rows[k].numbers;
+        sheet->words |= rows->rows[k].words;
         sheet->filled |= rows->rows[k].filled;
         sheet->first_row = sight_row(&rows->rows[k]);
     }
@@ -139,7 +154,7 @@ coppice_status table_open(table *sheet, source *input, const table_form *form,
     }
     TRY(resolve_choice(sheet, top));
     bool is_free = sheet->choice.count > 0 && (header < 0 || sheet->rules.separator == ' ');
-    sheet->most_cells = is_free && form->has_names ? INT_MAX : sheet->width;
+    sheet->most_cells = is_free ? INT_MAX : sheet->width;
     sheet->row.room = sheet->width;
     input->line_number = lines_before;
     if (sheet->first > 0) {
@@ -279,7 +294,14 @@ coppice_status table_number(table *sheet, int column, double *value)
         return MALFORMED(sheet->input, "a value is missing: the cell under \"%s\" is empty",
                          excerpt_of_all(sheet->header.cells[column].text).text);
     }
-    return take_cell_value(sheet->input, content, sheet->rules.separator, &sheet->marks, value);
+    coppice_status status =
+        take_cell_value(sheet->input, content, sheet->rules.separator, &sheet->marks, value);
+    if (status == COPPICE_MALFORMED_INPUT) {
+        bool has_other_mark = !isnan(number_in(content, '\0').value);
+        set_message("%s; see %s", coppice_last_message(),
+                    has_other_mark ? "--decimal" : "--columns and --header");
+    }
+    return status;
 }
 
 char *table_text(table *sheet, int column)

@@ -29,13 +29,14 @@ typedef struct table {
     sighting first_row;
     int64_t titles, header_line;
     int width;
-    column_set filled; /* in some sampled record */
+    column_set filled, numbers, words; /* in some sampled record */
     bool has_numbers_for_headings;
     int most_cells;   /* that a row may fill */
     table_row header; /* no cells without one; else `width` of them, each ending in a NUL */
     table_row choice; /* the cells of --columns */
-    int *chosen;      /* their columns */
-    bool *is_used;    /* the reader sets it, for the account of the columns */
+    bool chooses_headings;
+    int *chosen;   /* their columns */
+    bool *is_used; /* the reader sets it, for the account of the columns */
 
     /* The current row. A reader that needs only its first cells may lower `row.room`. */
     table_row row;
@@ -81,6 +82,8 @@ coppice_status refuse_doubtful_row(source *input, sighting doubtful, const char 
 coppice_status settle_layout(table *sheet, int *header);
 
 bool lacks_label_heading(const sampled_row *header);
+
+bool is_column_number(cell choice);
 
 /* The column that a cell of --columns names in that row; or NO_COLUMN. */
 int chosen_column(cell choice, const table_row *headings);

@@ -13,6 +13,7 @@ typedef struct writer {
     quoting quotes;
     int alignment; /* the width of a cell, negative on the left */
     bool has_space, has_trailing_separator;
+    bool has_short_header; /* so that only numbers can name the columns */
     bool shows_decimal, shows_doubtful_mark, shows_thousands;
 } writer;
 
@@ -108,6 +109,7 @@ static void put_header(writer *out)
     drawn_table *table = out->table;
     /* R's write.table has no cell over the labels, and aligned text shows none. */
     int first = *table->columns[0].heading == '\0' && (out->separator == ' ' || one_in(table, 5));
+    out->has_short_header = first == 1;
     table->is_ordinary &= first == 0 || (table->kind == VECTORS && out->quotes == TEXT);
     int capitals = (int[]){0, 0, 1, CELL_BYTES}[draw_below(&table->random, 4)];
     for (int c = first; c < table->width; c++) {
@@ -143,7 +145,7 @@ static void put_header(writer *out)
 static void state_options(const writer *out)
 {
     drawn_table *table = out->table;
-    bool by_headings = table->headings <= UNKNOWN && one_in(table, 2);
+    bool by_headings = table->headings <= UNKNOWN && one_in(table, 2) && !out->has_short_header;
     char *end = table->choice;
     for (int role = 0; role < table->roles; role++) {
         for (int c = 0; c < table->width; c++) {

@@ -2,7 +2,7 @@
 #include "formats/graph/table/layout.h"
 
 /* As NetworkX, OSMnx and Gephi head the numbers of arcs. */
-static const char SERIALS[] = "id key index edgeid edge_id osmid";
+static const char SERIALS[] = "id key index edgeid edge_id osmid no nr";
 static const char MEASURES[] = "weight* length* dist* cost* km";
 
 const arrow *arrow_in(cell content)
@@ -67,6 +67,16 @@ static int count_known(const table_row *header)
 const table_form arc_form = {"FROM,TO or FROM,TO,WEIGHT", .fewest = 2, .most = ROLES,
                              .has_names = true, .known = count_known};
 
+/* Tabs that align a table leave empty columns. */
+static int column_after(const table *sheet, int column)
+{
+    column_set later = column + 1 < SAMPLED_COLUMNS ? sheet->filled >> (column + 1) : 0;
+    return column + 1 +
+           (sheet->rules.separator == '\t' && table_heading(sheet, column + 1).length == 0
+                ? first_column(later)
+                : 0);
+}
+
 static coppice_status find_ends(arc_layout *layout, column_set filled)
 {
     const table *sheet = &layout->sheet;
@@ -82,7 +92,7 @@ static coppice_status find_ends(arc_layout *layout, column_set filled)
     int first = sheet->header_line > 0 ? first_headed_column(sheet) : first_column(filled);
     bool is_backward = layout->arrow != NULL && layout->arrow->way == BACKWARD;
     columns[is_backward ? TO : FROM] = first;
-    columns[is_backward ? FROM : TO] = first + 1 + (layout->arrow != NULL);
+    columns[is_backward ? FROM : TO] = column_after(sheet, first) + (layout->arrow != NULL);
     if (is_among(table_heading(sheet, first), SERIALS) && has_column(filled, first + 2) &&
         !is_among(table_heading(sheet, first + 1), "parent* manager* next* prev* pred* dep*") &&
         !is_among(table_heading(sheet, first + 2), MEASURES)) {
@@ -100,22 +110,26 @@ static coppice_status find_weights(arc_layout *layout, column_set filled, bool k
 {
     const table *sheet = &layout->sheet;
     int *columns = layout->columns;
-    int next = 1 + (columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
+    int next = column_after(sheet, columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
     column_set numeric = numeric_columns(sheet->top, sheet->first);
     column_set ranks[3] = {0}; /* headed weight; headed like it; other numbers */
     for (int c = 0; c < sheet->header.count && c < SAMPLED_COLUMNS; c++) {
-        cell heading = sheet->header.cells[c];
+        cell each = sheet->header.cells[c];
         column_set bit = (column_set)(c != columns[FROM] && c != columns[TO]) << c;
-        ranks[0] |= is_among(heading, "weight weights") ? bit & filled : 0;
-        ranks[1] |= is_among(heading, MEASURES) ? bit & numeric : 0;
-        ranks[2] |= heading.length > 0 && !is_among(heading, SERIALS) ? bit & numeric : 0;
+        ranks[0] |= is_among(each, "weight weights") ? bit & filled : 0;
+        ranks[1] |= is_among(each, MEASURES) ? bit & numeric : 0;
+        ranks[2] |= each.length > 0 && !is_among(each, SERIALS) ? bit & numeric : 0;
     }
     column_set best = ranks[0] != 0 ? ranks[0] : ranks[1] != 0 ? ranks[1] : ranks[2];
     bool is_headed = (ranks[0] | ranks[1]) != 0;
-    bool is_next = is_headed ? has_column(best, next)
-                             : best == 0 && !is_among(table_heading(sheet, next), SERIALS) &&
-                                   next != layout->type_column &&
-                                   (has_column(filled, next) || table_heading(sheet, next).length);
+    cell heading = table_heading(sheet, next);
+    bool is_spare =
+        is_among(heading, SERIALS) ||
+        (heading.length > 0 && !is_among(heading, MEASURES) &&
+         (has_column(sheet->words & ~sheet->numbers, next) || !has_column(filled, next)));
+    bool is_next = is_headed
+                       ? has_column(best, next)
+                       : best == 0 && !is_spare && (has_column(filled, next) || heading.length > 0);
     columns[WEIGHT] = is_next ? next : best != 0 ? first_column(best) : NO_COLUMN;
     if (keeps_weights && !is_next && best != 0 &&
         ((best & (best - 1)) != 0 || (!is_headed && columns[WEIGHT] < next))) {
