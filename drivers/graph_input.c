@@ -73,6 +73,7 @@ static coppice_status read_graph_operand(command *run, coppice_weights weights, 
         .header = table->header,
         .separator = table->separator,
         .decimal = table->decimal,
+        .skip = table->skip,
         .weights = graph_reading.unweighted ? COPPICE_IGNORE_WEIGHTS : weights,
         .undirected = graph_reading.undirected};
     coppice_graph_file_info info = {.size = sizeof info};

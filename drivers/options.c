@@ -113,7 +113,8 @@ static coppice_status store_option(const option_spec *spec, input_file followed,
     } else if (spec->choice != NULL) {
         expected = parse_choice(text, spec->value, &spec->choice[file]) ? NULL : spec->value;
     } else if (spec->count != NULL) {
-        expected = parse_count(text, spec->count) ? NULL : "a whole number from 1 to 2147483647";
+        expected =
+            parse_count(text, &spec->count[file]) ? NULL : "a whole number from 1 to 2147483647";
     } else if (spec->positive != NULL) {
         expected = parse_positive(text, spec->positive) ? NULL : "a positive number, such as 12.66";
     } else if (spec->seed != NULL) {

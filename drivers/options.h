@@ -22,8 +22,8 @@ typedef struct option_spec {
     uint64_t *seed; /* 0 .. 2^64 - 1 */
 
     bool names_second_file;
-    /* The text or choice is an array by input_file, and the option sets the element of the file
-     * that it follows, or else the operand's. */
+    /* The text, choice or count is an array by input_file, and the option sets the element of the
+     * file that it follows, or else the operand's. */
     bool is_per_file;
 } option_spec;
 

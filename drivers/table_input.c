@@ -9,6 +9,7 @@
 static struct {
     const char *columns[INPUT_FILES], *separator[INPUT_FILES], *decimal[INPUT_FILES];
     int header[INPUT_FILES];
+    int64_t skip[INPUT_FILES];
 } given;
 
 static coppice_table_options chosen[INPUT_FILES];
@@ -22,6 +23,7 @@ const option_spec table_options[] = {
      .text = given.separator, .is_per_file = true},
     {"decimal", 0, "point|comma", "the decimal mark of its numbers", .text = given.decimal,
      .is_per_file = true},
+    {"skip", 0, "N", "pass over its first N lines", .count = given.skip, .is_per_file = true},
     {0}};
 
 typedef struct named_mark {
@@ -48,10 +50,12 @@ coppice_status check_table_options(report *errors)
 {
     for (int file = 0; file < INPUT_FILES; file++) {
         coppice_table_options *options = &chosen[file];
-        *options = (coppice_table_options){sizeof *options, given.columns[file],
+        *options = (coppice_table_options){sizeof *options,
+                                           given.columns[file],
                                            (coppice_header)given.header[file],
                                            mark_of(given.separator[file], separators),
-                                           mark_of(given.decimal[file], decimal_marks)};
+                                           mark_of(given.decimal[file], decimal_marks),
+                                           given.skip[file]};
         if (given.separator[file] != NULL && options->separator == '\0') {
             return USAGE_ERROR(errors,
                                "--separator takes one character, tab, space or none, not \"%s\"",
@@ -77,6 +81,7 @@ const char *table_option_given(input_file file)
            : options->header != COPPICE_FIND_HEADER ? "header"
            : options->separator != '\0'             ? "separator"
            : options->decimal != '\0'               ? "decimal"
+           : options->skip > 0                      ? "skip"
                                                     : NULL;
 }
 

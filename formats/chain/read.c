@@ -244,7 +244,8 @@ static coppice_status take_cell(number_list *list, table *sheet, int column)
     cell given = sheet->row.cells[column];
     coppice_status status = add_dimension(list, value, given.text, given.length);
     return status == COPPICE_OK ? status
-                                : FAIL_AT(list->input, status, "%s", coppice_last_message());
+                                : FAIL_AT(list->input, status, "%s; see --columns and --decimal",
+                                          coppice_last_message());
 }
 
 static coppice_status take_columns(number_list *list, table *sheet, const int *columns)
@@ -280,8 +281,11 @@ static coppice_status take_line(number_list *list, table *sheet, char *line)
     }
     bool drops_label = has_label && sheet->options.header == COPPICE_WITHOUT_HEADER;
     coppice_status status = take_list(list, drops_label ? label_end + 1 : line);
-    return status == COPPICE_OK ? status
-                                : FAIL_AT(list->input, status, "%s", coppice_last_message());
+    return status == COPPICE_OK
+               ? status
+               : FAIL_AT(list->input, status, "%s%s", coppice_last_message(),
+                         status == COPPICE_MALFORMED_INPUT ? "; see --columns, --header and --skip"
+                                                           : "");
 }
 
 static coppice_status take_lines(number_list *list, table *sheet)

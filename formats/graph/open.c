@@ -41,7 +41,7 @@ coppice_graph_format format_named_by(const char *path)
 static bool asks_for_table(const coppice_graph_file_options *options)
 {
     return options->columns != NULL || options->header != COPPICE_FIND_HEADER ||
-           options->separator != '\0' || options->decimal != '\0';
+           options->separator != '\0' || options->decimal != '\0' || options->skip != 0;
 }
 
 /* Leaves COPPICE_ANY_GRAPH_FORMAT for a table, whose separator is yet to be found. */
@@ -88,8 +88,8 @@ coppice_status open_graph_file(graph_file *file, const char *path, triplets *arc
     }
     if (file->format > COPPICE_TSV && asks_for_table(&file->options)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "%s is read as %s, which takes no --columns, --header, --separator or "
-                    "--decimal; see --format",
+                    "%s is read as %s, which takes no --columns, --header, --separator, --decimal "
+                    "or --skip; see --format",
                     file->input.name, coppice_graph_format_name(file->format));
     }
     if (file->format > COPPICE_TSV && file->format != COPPICE_TSORT &&

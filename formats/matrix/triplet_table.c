@@ -306,7 +306,8 @@ static coppice_status read_entries(entry_table *file, coppice_file_info *info)
     sheet->input->line_number = lines_above;
     coppice_status status = take_entries(file);
     if (status == COPPICE_MALFORMED_INPUT && !file->is_named) {
-        set_message("%s; without a Matrix Market banner, the file is read as rows of %s, value",
+        set_message("%s; without a Matrix Market banner, the file is read as rows of %s, value, "
+                    "unless --columns says otherwise",
                     coppice_last_message(),
                     file->cells == PAIR_CELLS ? "node, freedom, node, freedom" : "i, j");
     }

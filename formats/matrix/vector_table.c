@@ -67,7 +67,7 @@ static coppice_status check_keys(const vector_reader *reader)
         /* One or two rows count by chance, so a heading must be lacking too. */
         double start = reader->last_key + 1 - (double)reader->rows;
         bool lacks_heading =
-            sheet->titles > 0 &&
+            sheet->first > (sheet->header_line > 0) &&
             (start == 0 ||
              (start == 1 && sheet->top->rows[sheet->first - 1].split.filled < reader->columns));
         bool counts =
@@ -100,7 +100,7 @@ static coppice_status refuse_extra_rows(source *input, int64_t needed)
     return MALFORMED(
         input, "the file has %s%" PRId64 " rows, more than the %" PRId64 " rows that are needed%s",
         input->line != NULL ? "over " : "", needed + extra, needed,
-        extra == 1 ? "; if the first is a header, say --header yes" : "");
+        extra < 4 ? "; if the first are headings, see --header and --skip" : "");
 }
 
 static coppice_status read_rows(vector_reader *reader, int64_t needed)
@@ -111,7 +111,7 @@ static coppice_status read_rows(vector_reader *reader, int64_t needed)
         reader->keys_count = reader->keys_rise = sheet->width > 1;
         choose_columns(reader);
     }
-    if (reader->columns == 0 || sheet->titles > MOST_TITLE_LINES) {
+    if (reader->columns == 0 || sheet->first > MOST_TITLE_LINES + 1) {
         return MALFORMED(sheet->input, "no line up to here starts with a number");
     }
     TRY(table_take_row(sheet));

@@ -1,6 +1,8 @@
 /* The step that settles a table's separator, titles and header. */
 #include "formats/table/table.h"
 
+#include "formats/text/decimal.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -8,7 +10,7 @@
 enum { HEADER_DEPTH = 10 };
 
 /* The weights of the evidence for a separator. Each outweighs all that is less. */
-enum { FITTING_ROW = 4 * SAMPLED_ROWS, HEADED = FITTING_ROW * SAMPLED_ROWS, KNOWN = 4 * HEADED };
+enum { FITTING_ROW = 16 * SAMPLED_ROWS, HEADED = FITTING_ROW * SAMPLED_ROWS, KNOWN = 4 * HEADED };
 
 bool is_column_number(cell choice)
 {
@@ -34,6 +36,20 @@ int chosen_column(cell choice, const table_row *headings)
     return found;
 }
 
+/* "[kN]" or "kW" above numbers, and no other word. */
+static bool gives_units(const sample *rows, int k)
+{
+    const sampled_row *each = rows->rows + k;
+    if (k + 1 >= rows->count || each->numbers != 0 || each->words == 0) {
+        return false;
+    }
+    cell first = each->cells[first_column(each->words)];
+    column_set below = each[1].numbers >> (each[1].split.count == each->split.count + 1);
+    return (each->words & ~below) == 0 &&
+           (strchr("([", *first.text) != NULL || (each->filled & 1) == 0 ||
+            is_among(first, "kw kvar pu p_u ohm km kn n_m"));
+}
+
 /* The first sampled row with the headings of --columns, or with some that the reader knows. */
 static coppice_status find_known_row(table *sheet, int *found, int *known)
 {
@@ -53,7 +69,11 @@ static coppice_status find_known_row(table *sheet, int *found, int *known)
             *known *= chosen_column(sheet->choice.cells[c], &sheet->header) != NO_COLUMN;
         }
         /* A title is words between blanks too. */
-        bool spans = k + 1 == rows->count || (is_usual(rows, each) && is_usual(rows, each + 1));
+        const sampled_row *below = k + 1 < rows->count ? each + 1 + gives_units(rows, k + 1) : each;
+        int lacking = below->split.count - each->split.count;
+        bool spans = (is_usual(rows, each) && is_usual(rows, below)) ||
+                     (below->numbers != 0 && each->numbers == 0 &&
+                      (lacking == 1 || (lacking < 1 && rows->form->needs_header)));
         *known *= rows->rules.separator != ' ' || 2 * *known > each->split.count || spans;
     }
     return COPPICE_OK;
@@ -68,7 +88,9 @@ static int evidence_of_splitting(const table *sheet, const sampled_row *each)
         (sheet->input->is_delimited && separator == ' ')) {
         return 0;
     }
-    return each->has_weight || has_ends ? 3 : strchr(" |", separator) != NULL ? 1 : 2;
+    return (each->has_weight || has_ends) && !each->is_garbled ? (separator == ' ' ? 6 : 8)
+           : strchr(" |", separator) != NULL                   ? 2
+                                                               : 4;
 }
 
 static int evidence_of_numbers(const sample *rows, const sampled_row *each, column_set numeric)
@@ -109,21 +131,22 @@ static coppice_status weigh_separator(table *sheet, char separator, verdict *wei
     for (const sampled_row *each = rows->rows; is_there && each < rows->rows + rows->count;
          each++) {
         weighed->score += evidence_of_splitting(sheet, each);
-        weighed->score += rows->form->has_names ? 0 : evidence_of_numbers(rows, each, numeric);
+        int evidence = rows->form->has_names ? 0 : evidence_of_numbers(rows, each, numeric);
+        weighed->score += weighed->score % KNOWN >= FITTING_ROW ? evidence % HEADED : evidence;
         weighed->widest = each->split.count > weighed->widest ? each->split.count : weighed->widest;
         weighed->is_ragged |= each->split.count != rows->usual->split.count;
     }
-    /* Where numbers tell, a title's words do not. */
+    /* Where headings or numbers tell, mere splitting does not. Else blanks beat bars on a tie. */
     weighed->score -=
-        !rows->form->has_names && weighed->score >= FITTING_ROW ? weighed->score % FITTING_ROW : 0;
+        weighed->score >= FITTING_ROW ? weighed->score % FITTING_ROW : separator == '|';
     return COPPICE_OK;
 }
 
 /* On a tie the earlier wins: cells hold commas more often than semicolons or tabs. */
 static coppice_status choose_separator(table *sheet, char *separator)
 {
-    static const char candidates[] = "\t;, |\n";
-    enum { TAB, COMMA = 2, BLANKS, NONE = 5, CANDIDATES };
+    static const char candidates[] = "\t;,| \n";
+    enum { TAB, COMMA = 2, BARS, BLANKS, NONE, CANDIDATES };
     verdict by[CANDIDATES];
     int best = TAB;
     for (int k = 0; k < CANDIDATES; k++) {
@@ -131,7 +154,7 @@ static coppice_status choose_separator(table *sheet, char *separator)
         best = by[k].score > by[best].score ? k : best;
     }
     bool tabs_align =
-        by[TAB].is_ragged && !by[BLANKS].is_ragged && by[BLANKS].widest < by[TAB].widest;
+        by[TAB].is_ragged && !by[BLANKS].is_ragged && by[BLANKS].widest <= by[TAB].widest;
     best = by[best].score == 0 || (best == TAB && tabs_align) ? BLANKS : best;
     /* "1,5" and "1 500" are two numbers, or one. */
     int rival = best == COMMA ? BLANKS : NONE;
@@ -159,24 +182,6 @@ static bool has_recurring_name(const sample *rows, const sampled_row *each)
     return false;
 }
 
-/* Directly under a row that has a heading for every column. */
-static bool is_below_headings(const sample *rows, const sampled_row *each)
-{
-    return each > rows->rows && !each->is_below_blank && each[-1].words != 0 &&
-           each[-1].split.filled >= rows->usual->split.filled && is_usual(rows, each - 1);
-}
-
-/* "[kN]" or "kW" above numbers, and no other word. */
-static bool gives_units(const sample *rows, int k)
-{
-    const sampled_row *each = &rows->rows[k];
-    cell first = each->cells[first_column(each->words)];
-    return k + 1 < rows->count && each->numbers == 0 && each->words != 0 &&
-           (each->words & ~each[1].numbers) == 0 &&
-           (strchr("([", *first.text) != NULL || (each->filled & 1) == 0 ||
-            is_among(first, "kw kvar pu p_u ohm km kn n_m"));
-}
-
 /* pandas heads columns 0, 1, 2 where they have no names, and row labels not at all. */
 static bool has_numbers_for_headings(const table *sheet, int k)
 {
@@ -184,27 +189,41 @@ static bool has_numbers_for_headings(const table *sheet, int k)
     const sampled_row *each = &rows->rows[k];
     int start = !has_column(each->filled, 0);
     if (sheet->options.header == COPPICE_WITHOUT_HEADER || each->numbers == 0 ||
-        k + 1 == rows->count || !has_column(each[1].filled, 0) ||
-        (start == 1 && is_below_headings(rows, each))) {
+        k + 1 == rows->count || !has_column(each[1].filled, 0)) {
         return false;
+    }
+    for (const sampled_row *above = rows->rows; above < each; above++) {
+        if ((above->words & (above->words - 1)) != 0 &&
+            above->split.count + 1 >= each->split.count &&
+            (above->split.count <= each->split.count)) {
+            return false;
+        }
     }
     bool counts = each->split.filled >= 2;
     for (int c = start; c < each->split.filled && c < 10; c++) {
         counts &= each->cells[c].length == 1 && *each->cells[c].text == '0' + c - start;
     }
-    bool is_above_names = (each[1].words & 3) == 3 && !has_recurring_name(rows, each);
+    bool is_above_names = rows->form->has_names
+                              ? (each[1].words & 3) == 3 && !has_recurring_name(rows, each)
+                              : each[1].words != 0;
     return start == 1 ? counts || !rows->form->has_names
-                      : counts && (is_above_names || sheet->options.header == COPPICE_WITH_HEADER);
+                      : counts && (is_above_names || !is_usual(rows, each) ||
+                                   sheet->options.header == COPPICE_WITH_HEADER);
 }
 
 static bool starts_numbers(const table *sheet, int k)
 {
     const sample *rows = sheet->top;
     const sampled_row *each = &rows->rows[k];
-    bool is_prose = __builtin_popcountll(each->words) >= 3 && !is_usual(rows, each) &&
-                    (each->numbers & (each->numbers - 1)) == 0 &&
-                    strcspn(each->split.text, "=[#") >= strcspn(each->split.text, "\n");
-    column_set numeric = numeric_columns(rows, k);
+    /* "2024 survey of the north" */
+    int words = 0;
+    for (const char *c = each->split.text; c < each->split.end; c++) {
+        words += *c == ' ' && ascii_lower(c[1]) >= 'a' && ascii_lower(c[1]) <= 'z';
+    }
+    bool is_prose = words >= 3 && is_digit(*each->cells[0].text) &&
+                    (each->numbers == 0 || (each->numbers == 1 && !is_usual(rows, each)));
+    column_set numeric =
+        numeric_columns(rows, k + 1 < rows->count && each < rows->usual ? k + 1 : k);
     bool fits = is_usual(rows, each) ? rows->form->has_names || !(each->words & numeric)
                                      : (each->numbers & numeric) == numeric;
     return !is_prose && !has_numbers_for_headings(sheet, k) &&
@@ -216,8 +235,7 @@ static bool starts_numbers(const table *sheet, int k)
 /* The columns in which its words stand above numbers. */
 static column_set heads_numbers(const sample *rows, int k)
 {
-    return rows->rows[k].words &
-           numeric_columns(rows, k + 1 + (k + 1 < rows->count && gives_units(rows, k + 1)));
+    return rows->rows[k].words & numeric_columns(rows, k + 1 + gives_units(rows, k + 1));
 }
 
 /* Among names, a row of the records' shape is one of them unless it has text above numbers. */
@@ -250,8 +268,7 @@ static int count_text_rows(const table *sheet, int end)
         bool is_lone = (each->filled & (each->filled - 1)) == 0 &&
                        (each[1].is_below_blank || memchr(first.text, ' ', first.length) != NULL ||
                         stated != COPPICE_FIND_HEADER);
-        if (is_header || is_lone || each->is_underlined || heads_numbers(rows, k) ||
-            (stated == COPPICE_WITH_HEADER && !is_usual(rows, each))) {
+        if (is_header || is_lone || each->is_underlined || heads_numbers(rows, k)) {
             count = k + 1;
         }
     }
@@ -289,15 +306,6 @@ static coppice_status accept_known_row(const table *sheet, int found, int known,
                                    : COPPICE_OK;
 }
 
-/* R's write.table quotes its headings and row labels, and gives the labels no heading. */
-bool lacks_label_heading(const sampled_row *header)
-{
-    const sampled_row *below = header + 1;
-    return header->cells[0].is_quoted && below->cells[0].is_quoted &&
-           below->split.filled == header->split.count + 1 &&
-           (has_column(below->numbers, 0) || !below->cells[1].is_quoted);
-}
-
 /* Without known headings, the header is the last row of text that spans the records. */
 static void find_header_by_shape(table *sheet, int *header)
 {
@@ -312,22 +320,28 @@ static void find_header_by_shape(table *sheet, int *header)
     sheet->first = first;
     for (int k = 0; k < first && first < rows->count; k++) {
         const sampled_row *each = &rows->rows[k];
-        bool spans = is_usual(rows, each) && each->split.filled >= rows->usual->split.filled;
-        bool is_second = *header == k - 1 && is_below_headings(rows, each) &&
+        bool spans = is_usual(rows, each) && each->split.filled >= rows->usual->split.filled &&
+                     !(each->numbers & rows->usual->numbers);
+        /* R's write.table quotes its headings, and gives the row labels none. */
+        bool is_of_r = each->cells[0].is_quoted &&
+                       each->split.count + 1 == rows->usual->split.count &&
+                       (each->split.filled > 1 ||
+                        (rows->usual->cells[0].is_quoted && !rows->usual->cells[1].is_quoted)) &&
+                       !gives_units(rows, k);
+        bool is_second = k > 0 && *header == k - 1 && !each->is_below_blank &&
                          (gives_units(rows, k) || !has_column(each->filled, 0));
         if (sheet->options.header != COPPICE_WITHOUT_HEADER &&
-            ((spans && !is_second) || lacks_label_heading(each) ||
-             has_numbers_for_headings(sheet, k))) {
+            ((spans && !is_second) || is_of_r || has_numbers_for_headings(sheet, k))) {
             *header = k;
         }
     }
     if (*header < 0 && (sheet->options.header == COPPICE_WITH_HEADER || sheet->chooses_headings) &&
         rows->count > 0) {
-        bool may_head = first > 0 &&
-                        (!rows->form->has_names || first == rows->count ||
-                         rows->rows[first - 1].split.filled + 1 == rows->usual->split.filled) &&
-                        (!rows->form->has_names || rows->rows[first - 1].split.filled >= 2);
-        *header = may_head ? first - 1 : sheet->first++;
+        int last = first - 1 - (first > 1 && gives_units(rows, first - 1));
+        *header = last >= 0 && rows->rows[last].split.filled > rows->form->has_names
+                      ? last
+                      : sheet->first++;
+        sheet->first += *header == first && gives_units(rows, sheet->first);
     }
 }
 
@@ -349,8 +363,13 @@ coppice_status settle_layout(table *sheet, int *header)
     if (sheet->options.header == COPPICE_WITHOUT_HEADER && sheet->chooses_headings) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "with --header no, --columns takes numbers");
     }
-    TRY(source_reach_rows(sheet->input));
     char separator = take_separator_line(sheet->input);
+    for (source *input = sheet->input; input->line_number < sheet->options.skip &&
+                                       source_head_length(input) + !input->exhausted > 0;
+         sheet->titles++) {
+        TRY(source_next_line(input));
+    }
+    TRY(source_reach_rows(sheet->input));
     if (sheet->options.separator != '\0') {
         separator = sheet->options.separator;
     }
@@ -368,6 +387,6 @@ coppice_status settle_layout(table *sheet, int *header)
         find_header_by_shape(sheet, header);
         return COPPICE_OK;
     }
-    sheet->first = *header + 1 + (*header + 1 < rows->count && gives_units(rows, *header + 1));
+    sheet->first = *header + 1 + gives_units(rows, *header + 1);
     return COPPICE_OK;
 }

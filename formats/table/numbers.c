@@ -5,15 +5,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Past the mark for thousands at `text` and its three digits; or NULL. */
-static const char *skip_group(const char *text, char decimal)
+/* The mark for thousands that `text` starts with, if any. */
+static const char *group_mark_at(const char *text, char decimal)
 {
-    const char *const marks[] = {
-        decimal == ',' ? "." : ",", " ", "'", "\u00A0", "\u202F", "\u2019"};
+    static const char *const marks[] = {".", ",", " ", "'", "\u00A0", "\u202F", "\u2019"};
     for (size_t i = 0; i < sizeof marks / sizeof *marks && *text != decimal; i++) {
-        size_t length = strlen(marks[i]);
-        if (strncmp(text, marks[i], length) == 0 && strspn(text + length, "0123456789") == 3) {
-            return text + length + 3;
+        if (starts_with_word(text, marks[i])) {
+            return marks[i];
         }
     }
     return NULL;
@@ -48,11 +46,12 @@ cell_number number_in(cell content, char decimal)
     size_t digits = strspn(text + sign, "0123456789");
     const char *rest = text + sign + digits;
     char *kept = mempcpy(plain, text, sign + digits);
-    bool may_group = digits >= 1 && digits <= 3 && text[sign] != '0';
-    for (const char *next; may_group && (next = skip_group(rest, found.mark)) != NULL;
-         rest = next) {
-        kept = mempcpy(kept, next - 3, 3);
-        found.is_grouped = true;
+    const char *group =
+        digits >= 1 && digits <= 3 && text[sign] != '0' ? group_mark_at(rest, found.mark) : NULL;
+    while (group != NULL && starts_with_word(rest, group) &&
+           strspn(rest + strlen(group), "0123456789") == 3) {
+        kept = mempcpy(kept, rest + strlen(group), 3);
+        rest += strlen(group) + 3;
     }
     end = stpcpy(kept, rest);
     /* "1," and ",1" are cells that were split at the wrong place. */
@@ -84,11 +83,18 @@ coppice_status take_cell_value(const source *input, cell content, char separator
         return refuse_value(input, content.text, content.length);
     }
     int kind = found.mark == ',';
-    if (found.mark != '\0' && marks->known == '\0' && !marks->is_borne_out[kind]) {
-        note_sighting(&marks->seen[kind], input->line_number, content.text, content.length);
-        /* Spreadsheets part cells by semicolons just where the comma is decimal. */
-        marks->is_borne_out[kind] = (separator == ';') == kind || shows_mark(content, found.mark);
+    if (found.mark == '\0' || marks->known != '\0' ||
+        (marks->is_borne_out[kind] && marks->likely != ',' + '.' - found.mark)) {
+        return COPPICE_OK;
     }
+    /* Spreadsheets part cells by semicolons just where the comma is decimal. */
+    bool is_clear = (separator == ';') == kind || shows_mark(content, found.mark);
+    if (!is_clear && marks->likely != '\0') {
+        *value = number_in(content, marks->likely).value;
+        kind = marks->likely == ',';
+    }
+    note_sighting(&marks->seen[kind], input->line_number, content.text, content.length);
+    marks->is_borne_out[kind] |= is_clear;
     return COPPICE_OK;
 }
 
@@ -109,7 +115,8 @@ coppice_status check_decimal_marks(const decimal_marks *marks, source *input)
             return MALFORMED(input,
                              "the %s in \"%s\" may mark decimals or thousands; say --decimal point "
                              "or --decimal comma",
-                             kind ? "comma" : "point", seen[kind].shown.text);
+                             strchr(seen[kind].shown.text, ',') != NULL ? "comma" : "point",
+                             seen[kind].shown.text);
         }
     }
     if (seen[0].line > 0 && seen[1].line > 0) {

@@ -1,7 +1,7 @@
 /* Numbers in cells, where a comma or a point may mark decimals or thousands. A cell that fits
- * both is read as a decimal, and another cell must bear that out. That cell may come last, so no
- * value can be trusted before check_decimal_marks. Pieces of a file may be read apart, and their
- * marks merged in the file's order. */
+ * both is read with the likely mark, or else as a decimal, and another cell must bear that out.
+ * That cell may come last, so no value can be trusted before check_decimal_marks. Pieces of a file
+ * may be read apart, and their marks merged in the file's order. */
 #ifndef FORMATS_TABLE_NUMBERS_H
 #define FORMATS_TABLE_NUMBERS_H
 
@@ -9,9 +9,8 @@
 #include "formats/text/fields.h"
 
 typedef struct cell_number {
-    double value;    /* NaN if the cell is no number */
-    char mark;       /* of decimals, as far as it shows that; else 0 */
-    bool is_grouped; /* with marks for thousands */
+    double value; /* NaN if the cell is no number */
+    char mark;    /* of decimals, as far as it shows that; else 0 */
 } cell_number;
 
 /* `decimal` is the mark if it is known, and else 0. */
@@ -29,8 +28,8 @@ typedef struct sighting {
 void note_sighting(sighting *first, int64_t line, const char *text, size_t length);
 
 typedef struct decimal_marks {
-    char known;
-    sighting seen[2]; /* a point, a comma */
+    char known, likely; /* as stated, and as the first rows suggest; or 0 */
+    sighting seen[2];   /* a point, a comma */
     bool is_borne_out[2];
 } decimal_marks;
 

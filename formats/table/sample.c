@@ -1,6 +1,7 @@
 #include "formats/table/sample.h"
 
 #include "formats/table/headings.h"
+#include "formats/text/decimal.h"
 
 #include <math.h>
 
@@ -10,18 +11,6 @@ static bool holds_any(cell content, const char *characters)
         characters++;
     }
     return *characters != '\0';
-}
-
-/* Spreadsheets part cells by semicolons just where the comma is decimal. A number that bears that
- * out, or has both marks, shows what the other mark means in the rest. */
-static void note_decimal(sample *rows, cell content, cell_number found)
-{
-    char separator = rows->rules.separator;
-    if (found.is_grouped ? holds_any(content, ",")
-                         : strchr(",;", separator) != NULL && shows_mark(content, found.mark) &&
-                               (separator == ';') == (found.mark == ',')) {
-        rows->decimal = found.mark;
-    }
 }
 
 static void describe_cell(sample *rows, char separator, int column, sampled_row *each)
@@ -40,16 +29,18 @@ static void describe_cell(sample *rows, char separator, int column, sampled_row 
     each->words |=
         is_number || starts_as_number || is_missing_value(content.text, content.length) ? 0 : bit;
     each->has_weight |= column >= 2 && (is_number ? holds_any(content, ",") : *content.text == '{');
-    if (is_number && found.mark != '\0') {
-        note_decimal(rows, content, found);
+    if (is_number && found.mark != '\0' && shows_mark(content, found.mark)) {
+        rows->shows[found.mark == ','] = true;
     }
     if (!content.is_quoted) {
         char last = content.text[content.length - 1];
-        bool has_bar = (*content.text == '|' && (column != 1 || content.length > 1)) ||
-                       (last == '|' && content.length > 1 && each->split.end[-1] != '|');
+        bool has_bar =
+            (*content.text == '|' && (column != 1 || content.length > 1)) ||
+            (last == '|' && content.length > 1 && (starts_as_number || each->split.end[-1] != '|'));
         each->is_garbled |= !is_number && starts_as_number && holds_any(content, " \t,;|") &&
                             strspn(content.text, "0123456789+-.eE \t,;|") >= content.length;
-        each->is_garbled |= separator == ' ' && strchr(",;", last) != NULL;
+        each->is_garbled |= (separator == ' ' && strchr(",;", last) != NULL) ||
+                            (is_digit(last) && holds_any(content, "\t;|"));
         each->is_untidy |= holds_any(content, "\"") || (separator == ' ' && has_bar) ||
                            (separator == '\t' && column == 0 && strchr(",;", last) != NULL);
     }
@@ -89,7 +80,8 @@ static bool has_say(const sample *rows, const sampled_row *each)
            is_usual(rows, each);
 }
 
-/* Of equally frequent shapes, that with more numbers is less likely a title's. */
+/* Of equally frequent shapes, that with more numbers, or the later with any, is less likely a
+ * title's. */
 static void find_usual_shape(sample *rows)
 {
     const sampled_row *best = rows->rows;
@@ -99,7 +91,7 @@ static void find_usual_shape(sample *rows)
         for (int k = 0; k < rows->count; k++) {
             votes += has_say(rows, &rows->rows[k]) ? SAMPLED_COLUMNS : 0;
         }
-        if (votes > most && has_say(rows, rows->usual)) {
+        if (votes + (rows->usual->numbers != 0) > most && has_say(rows, rows->usual)) {
             most = votes;
             best = rows->usual;
         }
@@ -110,7 +102,7 @@ static void find_usual_shape(sample *rows)
 void take_sample(const source *input, char separator, sample *rows)
 {
     rows->rules = dialect_of(separator, rows->form->has_names);
-    rows->decimal = rows->stated_decimal;
+    rows->shows[0] = rows->shows[1] = false;
     rows->count = 0;
     bool is_below_blank = false;
     int64_t line = input->line_number;

@@ -39,7 +39,7 @@ typedef struct sample {
     const table_form *form;
     char stated_decimal;
     dialect rules;
-    char decimal; /* as stated, or as its numbers show it */
+    bool shows[2]; /* a decimal point, a decimal comma */
     int count;
     const sampled_row *usual; /* one of the most frequent shape */
     sampled_row rows[SAMPLED_ROWS];

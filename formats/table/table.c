@@ -13,11 +13,11 @@ static coppice_status read_options(table *sheet, const coppice_table_options *gi
 {
     coppice_table_options *options = &sheet->options;
     TRY(read_sized(options, sizeof *options, given, "coppice_table_options"));
-    if ((unsigned)options->header > COPPICE_WITHOUT_HEADER ||
+    if (options->skip < 0 || (unsigned)options->header > COPPICE_WITHOUT_HEADER ||
         strchr(".,", options->decimal) == NULL || strchr(" \t\n,;|:", options->separator) == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the separator must be a space, a tab, none, or one of , ; | : and the decimal "
-                    "mark a point or a comma; the option `header` must be in range");
+                    "mark a point or a comma; `header` and `skip` must be in range");
     }
     if (options->columns == NULL) {
         return COPPICE_OK;
@@ -50,7 +50,7 @@ static char *cut_out(cell *content)
 }
 
 /* The source reads on, so the headings move into a copy of their row. */
-static coppice_status keep_header(table *sheet, const sampled_row *found, bool has_records)
+static coppice_status keep_header(table *sheet, const sampled_row *found)
 {
     if (found->split.count > MOST_HEADINGS) {
         return FAIL_AT(sheet->input, COPPICE_LIMIT_EXCEEDED,
@@ -61,7 +61,27 @@ static coppice_status keep_header(table *sheet, const sampled_row *found, bool h
     if (copy == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    bool shifts = has_records && lacks_label_heading(found);
+    /* A header that is one short lacks the first heading, as from R and pandas, or the last. */
+    const sampled_row *below =
+        sheet->first < sheet->top->count ? &sheet->top->rows[sheet->first] : found;
+    bool by_numbers = sheet->choice.count > 0 && !sheet->chooses_headings;
+    bool is_short = found->split.count + 1 == below->split.count &&
+                    (by_numbers || has_column(sheet->filled, found->split.filled)) &&
+                    (found->words != 0 || *found->cells[0].text == '0');
+
+    bool shifts =
+        is_short && (by_numbers || (found->cells[0].is_quoted && below->cells[0].is_quoted &&
+                                    ((below->numbers & 1) || !below->cells[1].is_quoted ||
+                                     !sheet->top->form->has_names)));
+    for (int k = 0; k < sheet->choice.count && by_numbers; k++) {
+        shifts &= chosen_column(sheet->choice.cells[k], NULL) != 0;
+    }
+    if (is_short && !shifts && !by_numbers &&
+        (found->split.filled >= 2 || sheet->choice.count > 0)) {
+        return MALFORMED(sheet->input,
+                         "the rows have a cell more than the header, which may lack the first "
+                         "heading or the last; say by their numbers which --columns to read");
+    }
     const char corner[] = {'"', '"', sheet->rules.separator};
     memcpy(mempcpy(copy, corner, shifts ? sizeof corner : 0), found->split.text, length);
     TRY(split_whole_row(&sheet->rules, copy, &sheet->header));
@@ -72,16 +92,8 @@ static coppice_status keep_header(table *sheet, const sampled_row *found, bool h
     }
     sheet->header_line = found->line;
     sheet->has_numbers_for_headings = found->words == 0;
-    const table_row *usual = &sheet->top->usual->split;
-    bool is_short = sheet->header.count + 1 == usual->count &&
-                    sheet->header.filled < usual->filled && found->words != 0 &&
-                    sheet->header.filled >= 2;
-    if (is_short && (sheet->chooses_headings || sheet->choice.count == 0)) {
-        return MALFORMED(sheet->input,
-                         "the rows have a cell more than the header, which may lack the first "
-                         "heading or the last; say by their numbers which --columns to read");
-    }
     /* A line of counts that is passed over as a header says nothing of the columns. */
+    sheet->width = is_short ? below->split.count : sheet->width;
     if ((found->words != 0 && !is_short && sheet->header.count >= sheet->top->form->fewest &&
          (sheet->top->form->has_names || sheet->header.count > 1)) ||
         sheet->header.count > sheet->width) {
@@ -128,8 +140,11 @@ coppice_status table_open(table *sheet, source *input, const table_form *form,
     int header = -1;
     TRY(settle_layout(sheet, &header));
     sheet->rules = rows->rules;
-    sheet->marks.known = rows->decimal;
-    sheet->titles = sheet->first - (header >= 0);
+    sheet->marks.known = sheet->options.decimal;
+    sheet->marks.likely = (char)(rows->shows[0] == rows->shows[1] ? '\0'
+                                 : rows->shows[0]                 ? '.'
+                                                                  : ',');
+    sheet->titles += sheet->first - (header >= 0);
     sheet->width =
         rows->usual->split.count > form->fewest ? rows->usual->split.count : form->fewest;
     for (int k = rows->count - 1; k >= sheet->first; k--) {
@@ -142,8 +157,7 @@ coppice_status table_open(table *sheet, source *input, const table_form *form,
     sighting top = header >= 0 ? sight_row(&rows->rows[header]) : sheet->first_row;
     input->line_number = top.line;
     sheet->header.count = 0;
-    TRY(header >= 0 ? keep_header(sheet, &rows->rows[header], header + 1 < rows->count)
-                    : COPPICE_OK);
+    TRY(header >= 0 ? keep_header(sheet, &rows->rows[header]) : COPPICE_OK);
     sheet->filled &=
         sheet->width < SAMPLED_COLUMNS ? ((column_set)1 << sheet->width) - 1 : UINT64_MAX;
     sheet->is_used = NEW(&sheet->memory, bool, sheet->width);
@@ -299,7 +313,7 @@ coppice_status table_number(table *sheet, int column, double *value)
     if (status == COPPICE_MALFORMED_INPUT) {
         bool has_other_mark = !isnan(number_in(content, '\0').value);
         set_message("%s; see %s", coppice_last_message(),
-                    has_other_mark ? "--decimal" : "--columns and --header");
+                    has_other_mark ? "--decimal" : "--columns, --header and --skip");
     }
     return status;
 }

@@ -81,8 +81,6 @@ coppice_status refuse_doubtful_row(source *input, sighting doubtful, const char 
  * header, or -1. */
 coppice_status settle_layout(table *sheet, int *header);
 
-bool lacks_label_heading(const sampled_row *header);
-
 bool is_column_number(cell choice);
 
 /* The column that a cell of --columns names in that row; or NO_COLUMN. */

@@ -27,8 +27,8 @@ typedef enum coppice_weights {
     COPPICE_IGNORE_WEIGHTS = 2
 } coppice_weights;
 
-/* Rank 0's options hold for all ranks. `columns`, `header`, `separator` and `decimal` are for edge
- * lists, CSV and TSV, as in coppice_table_options. */
+/* Rank 0's options hold for all ranks. `columns`, `header`, `separator`, `decimal` and `skip` are
+ * for edge lists, CSV and TSV, as in coppice_table_options. */
 typedef struct coppice_graph_file_options {
     size_t size;
     coppice_graph_format format;
@@ -38,6 +38,7 @@ typedef struct coppice_graph_file_options {
     coppice_weights weights;
     int undirected; /* each arc stands for its reverse too */
     char decimal;
+    int64_t skip;
 } coppice_graph_file_options;
 
 /* How a file was read. The same on every rank. */

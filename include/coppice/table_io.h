@@ -22,6 +22,7 @@ typedef struct coppice_table_options {
     coppice_header header;
     char separator; /* one of , ; | : and tab; ' ' for any blanks; '\n' for one cell a row */
     char decimal;   /* '.' or ','; the other may then mark thousands */
+    int64_t skip;   /* lines to pass over first, for titles that would pass for rows */
 } coppice_table_options;
 
 /* How a file was read. */

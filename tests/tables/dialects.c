@@ -11,6 +11,7 @@ typedef struct writer {
     char separator, decimal;
     const char *thousands, *line_end;
     quoting quotes;
+    int lines, title_lines;
     int alignment; /* the width of a cell, negative on the left */
     bool has_space, has_trailing_separator;
     bool has_short_header; /* so that only numbers can name the columns */
@@ -61,6 +62,7 @@ static void end_row(writer *out, int padding)
         fputc(out->separator, out->file);
     }
     fputs(out->line_end, out->file);
+    out->lines++;
 }
 
 static void put_idle_rows(writer *out, int odds)
@@ -72,6 +74,7 @@ static void put_idle_rows(writer *out, int odds)
     if (one_in(table, 2 * odds)) {
         fprintf(out->file, "%s%s", ONE_OF(table, "# checked", "# see page 3, table 2; or ask"),
                 out->line_end);
+        out->lines++;
     }
 }
 
@@ -85,7 +88,7 @@ static void put_titles(writer *out)
                                    "Site B, second run", "2024 survey of the north");
         int cells = 1;
         for (const char *c = title; *c != '\0'; c++) {
-            cells += *c == out->separator && !is_padded;
+            cells += *c == (out->separator == '\t' ? ' ' : out->separator) && !is_padded;
         }
         if (is_padded) {
             put_cell(out, 0, title, false);
@@ -97,9 +100,10 @@ static void put_titles(writer *out)
         bool is_edge = table->kind == EDGES && table->headings != KNOWN && cells >= table->roles &&
                        (table->roles == 2 || isdigit(title[strlen(title) - 1]));
         table->has_twin |= is_edge && cells <= table->width;
-        table->has_twin_with_options |=
-            is_edge && (table->has_names || table->headings == UNHEADED);
-        table->is_ordinary &= table->headings == KNOWN;
+
+        table->is_ordinary &=
+            table->headings == KNOWN && (table->kind != EDGES || cells != table->width);
+        out->title_lines = out->lines;
         put_idle_rows(out, 3);
     }
 }
@@ -138,6 +142,8 @@ static void put_header(writer *out)
         table->kind == EDGES && (starts_with_names ? table->headings == UNKNOWN &&
                                                          table->roles == 2 && out->separator == ' '
                                                    : table->headings == NUMBERED);
+    /* Unknown words that do not span the edges are a title above them. */
+    table->has_twin |= table->kind == EDGES && first == 1 && table->headings == UNKNOWN;
     table->has_twin |=
         table->kind == CHAIN && table->headings == UNKNOWN && table->rows == 1 && table->width > 2;
 }
@@ -157,10 +163,13 @@ static void state_options(const writer *out)
             }
         }
     }
-    table->stated = (coppice_table_options){sizeof table->stated, table->choice,
+    table->stated = (coppice_table_options){sizeof table->stated,
+                                            table->choice,
                                             table->headings == UNHEADED ? COPPICE_WITHOUT_HEADER
                                                                         : COPPICE_WITH_HEADER,
-                                            out->separator, out->decimal};
+                                            out->separator,
+                                            out->decimal,
+                                            out->title_lines};
 }
 
 /* 1.234 has a decimal point, or between semicolons 1,234 a comma, unless another number says no. */
@@ -168,12 +177,17 @@ static void weigh_marks(const writer *out)
 {
     drawn_table *table = out->table;
     char usual = out->separator == ';' && table->width > 1 ? ',' : '.';
+    table->is_ordinary &= out->separator != ';' || table->width > 1 ||
+                          !(out->shows_doubtful_mark || out->shows_thousands);
     bool shows_mark = out->shows_decimal || out->shows_doubtful_mark;
     bool has_doubt = out->shows_thousands || (out->shows_doubtful_mark && out->decimal != usual);
     bool may_be_two = table->width == 1 && out->quotes != ALL && out->separator != ',' &&
                       (out->shows_thousands || (shows_mark && out->decimal == ','));
     table->has_twin |= out->shows_thousands && *out->thousands == usual && !shows_mark;
     table->has_twin |= table->kind == CHAIN && may_be_two && *out->thousands == ' ';
+    /* Only the first rows settle that a mark is for thousands, and not against the separator. */
+    table->is_ordinary &=
+        !out->shows_thousands || (*out->thousands != usual && table->telling_row == 0);
     table->is_ordinary &=
         (out->shows_decimal || !has_doubt) && !(may_be_two && table->kind != SCENARIOS);
 }
@@ -202,6 +216,7 @@ void write_in_some_dialect(drawn_table *table)
     fputs(one_in(table, 10) ? "\ufeff" : "", out.file);
     if (strchr(",;|", out.separator) != NULL && one_in(table, 15)) {
         fprintf(out.file, "sep=%c%s", out.separator, out.line_end);
+        out.lines++;
     }
     put_idle_rows(&out, 20);
     put_titles(&out);
@@ -213,11 +228,18 @@ void write_in_some_dialect(drawn_table *table)
         for (int c = 0; c < table->width; c++) {
             const column *each = &table->columns[c];
             const char *text = each->cells[r];
+            /* Bars are the last resort, so "Ely, UK|Bonn" is an edge from Ely. */
+            table->has_twin |= out.separator == '|' && table->headings != KNOWN &&
+                               strchr(text, ',') != NULL && out.quotes == WHERE_NEEDED;
             if (each->holds_numbers) {
                 put_number(&out, c, text, each->role != SPARE);
-            } else if (*text != '\0' || out.separator != ' ' || c + 1 < table->width) {
+            } else if (*text != '\0' || out.separator != ' ' || c + 1 < table->width ||
+                       out.has_short_header) {
                 put_cell(&out, c, text,
                          each->role != SPARE && text[strspn(text, "0123456789")] == '\0');
+            } else {
+                table->is_ragged = true;
+                table->is_ordinary = false;
             }
         }
         out.line_end = r + 1 == table->rows && one_in(table, 8) ? "" : out.line_end;

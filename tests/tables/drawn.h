@@ -30,9 +30,10 @@ typedef struct drawn_table {
     bool has_names;
     column columns[MOST_COLUMNS];
 
-    /* A twin is a clean file of another meaning with the same text, so there is no truth to ask
-     * for: without options, or even with them, since they do not count titles. */
-    bool has_twin, has_twin_with_options;
+    /* A twin is a clean file of another meaning with the same text, so without options there is no
+     * truth to ask for. */
+    bool has_twin;
+    bool is_ragged;   /* blanks cannot show an empty last cell */
     bool is_ordinary; /* so it has one sensible reading, and must not be refused */
 
     char *text; /* to free() */

@@ -31,9 +31,12 @@ typedef struct request {
 
 static coppice_status read_edges(request in)
 {
-    coppice_graph_file_options options = {
-        sizeof options, .columns = in.options->columns, .header = in.options->header,
-        .separator = in.options->separator, .decimal = in.options->decimal};
+    coppice_graph_file_options options = {sizeof options,
+                                          .columns = in.options->columns,
+                                          .header = in.options->header,
+                                          .separator = in.options->separator,
+                                          .decimal = in.options->decimal,
+                                          .skip = in.options->skip};
     coppice_graph_file_info info = {.size = sizeof info};
     coppice_sparse *arcs = NULL;
     coppice_names *names = NULL;

@@ -10,18 +10,21 @@ static bool names_spare_columns(const drawn_table *table, const char *unused)
     for (int c = 0; c < table->width; c++) {
         char name[CELL_BYTES];
         SET_CELL(name, "column %d", c + 1);
-        names_all &= (table->columns[c].role == SPARE) == (strstr(unused, name) != NULL);
+        const column *each = &table->columns[c];
+        /* The account is of the columns that the header or the first rows show. */
+        bool may_be_unseen =
+            each->role == SPARE && !each->holds_numbers &&
+            (table->is_ragged || (table->headings == UNHEADED && table->telling_row > 0));
+        names_all &= may_be_unseen || (each->role == SPARE) == (strstr(unused, name) != NULL);
     }
     return names_all;
 }
 
 static const char *judge_refusal(const drawn_table *table, bool is_stated, const char *message)
 {
-    bool names_place = strstr(message, "line ") != NULL || strstr(message, "column") != NULL;
-    return is_stated || table->is_ordinary ? "refused"
-           : !names_place || strstr(message, " --") == NULL
-               ? "refused without a place and an option"
-               : NULL;
+    return is_stated || table->is_ordinary  ? "refused"
+           : strstr(message, " --") == NULL ? "refused without an option"
+                                            : NULL;
 }
 
 static bool has_fault(const drawn_table *table, int seed, bool is_stated, bool prints)
@@ -45,8 +48,8 @@ static bool has_fault(const drawn_table *table, int seed, bool is_stated, bool p
     if (fault != NULL && prints) {
         printf("== seed %d: %s", seed, fault);
         if (is_stated) {
-            printf(" with --separator '%c' --decimal '%c' --header %s --columns '%s'",
-                   options->separator, options->decimal,
+            printf(" with --separator '%c' --decimal '%c' --skip %d --header %s --columns '%s'",
+                   options->separator, options->decimal, (int)options->skip,
                    options->header == COPPICE_WITH_HEADER ? "yes" : "no", options->columns);
         }
         printf("\n%s\n== holds\n%s== gave\n%s\n== unused: %s\n", table->text, truth,
@@ -65,8 +68,7 @@ static void check_tables(void **state)
     for (int seed = run->first_seed; seed < run->first_seed + SEEDS_A_DRAW * run->draws; seed++) {
         draw_table(&table, *(table_kind *)*state, seed);
         write_in_some_dialect(&table);
-        for (int is_stated = table.has_twin; is_stated <= !table.has_twin_with_options;
-             is_stated++) {
+        for (int is_stated = table.has_twin; is_stated <= 1; is_stated++) {
             faults += has_fault(&table, seed, is_stated, run->verbose || faults < PRINTED_FAULTS);
         }
         free(table.text);

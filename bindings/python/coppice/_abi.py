@@ -295,7 +295,12 @@ class Network(Sized):
 
 
 class TableOptions(Sized):
-    _fields_ = _sized(("columns", c_char_p), ("header", c_int), *_all(c_char, "separator decimal"))
+    _fields_ = _sized(
+        ("columns", c_char_p),
+        ("header", c_int),
+        *_all(c_char, "separator decimal"),
+        ("skip", c_int64),
+    )
 
 
 class NetworkReadOptions(Sized):

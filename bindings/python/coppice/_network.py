@@ -82,17 +82,18 @@ class Network:
         header: bool | None = None,
         separator: str | None = None,
         decimal: str | None = None,
+        skip: int = 0,
     ) -> "Network":
         """A MATPOWER case, or a table of branches, which needs `base_kv`.
 
-        The last four keywords are the command's options for tables, so `columns` count from 1.
+        The last five keywords are the command's options for tables, so `columns` count from 1.
         """
         messages: list[bytes] = []
         options = abi.NetworkReadOptions(
             base_kv=base_kv or 0.0,
             slack=None if slack is None else c_string(slack, "slack"),
             log=abi.LogFunction(lambda message, _: messages.append(message)),
-            table=ctypes.pointer(table_options(columns, header, separator, decimal)),
+            table=ctypes.pointer(table_options(columns, header, separator, decimal, skip)),
         )
         network = _take(c.read_network, c_string(path, "the path"), options)
         for message in messages:

@@ -32,6 +32,7 @@ def table_options(
     header: bool | None,
     separator: str | None,
     decimal: str | None,
+    skip: int,
 ) -> abi.TableOptions:
     if not (header is None or isinstance(header, bool)):
         raise TypeError(f"header is {header!r}, not True, False or None")
@@ -42,4 +43,5 @@ def table_options(
         header=_HEADERS[header],
         separator=_mark(separator, _SEPARATORS, "separator"),
         decimal=_mark(decimal, _DECIMAL_MARKS, "decimal"),
+        skip=skip,
     )

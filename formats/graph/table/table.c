@@ -147,8 +147,8 @@ coppice_status open_table(graph_file *file)
                                         .parse = parse_table_rows,
                                         .conclude = conclude_rows};
     const coppice_graph_file_options *given = &file->options;
-    coppice_table_options options = {sizeof options, given->columns, given->header,
-                                     given->separator, given->decimal};
+    coppice_table_options options = {sizeof options,   given->columns, given->header,
+                                     given->separator, given->decimal, given->skip};
     if (options.separator == '\0' && file->format != COPPICE_CSV) {
         options.separator = (char)(file->format == COPPICE_TSV ? '\t' : file->format ? ' ' : '\0');
     }
