@@ -83,14 +83,17 @@ libcore_la_SOURCES += \
     formats/network/script_tokens.c \
     formats/table/cells.c \
     formats/table/cells.h \
+    formats/table/columns.c \
+    formats/table/header.c \
     formats/table/headings.c \
     formats/table/headings.h \
-    formats/table/layout.c \
     formats/table/numbers.c \
     formats/table/numbers.h \
+    formats/table/open.c \
+    formats/table/rows.c \
     formats/table/sample.c \
     formats/table/sample.h \
-    formats/table/table.c \
+    formats/table/separator.c \
     formats/table/table.h \
     formats/text/decimal.cpp \
     formats/text/decimal.h \

@@ -192,7 +192,7 @@ static int find_headings(const table_row *header, int *columns)
         found[role_in_chain(header->cells[c])] = c;
     }
     bool are_shapes = found[ROWS] != NO_COLUMN && found[COLUMNS] != NO_COLUMN;
-    columns[0] = are_shapes ? found[ROWS] : header->filled > 1 ? found[DIMENSIONS] : NO_COLUMN;
+    columns[0] = are_shapes ? found[ROWS] : found[DIMENSIONS];
     columns[1] = are_shapes ? found[COLUMNS] : NO_COLUMN;
     return columns[0] != NO_COLUMN ? 2 : 0;
 }
@@ -206,13 +206,14 @@ static int count_known(const table_row *header)
 /* Those of --columns, or of the headings. A title may name rows and columns too. */
 static coppice_status find_columns(table *sheet, int *columns)
 {
-    if (sheet->choice.count > 0) {
+    if (sheet->chosen_count > 0) {
         return table_find_columns(sheet, NULL, 2, columns);
     }
     column_set numeric = sheet->top->usual->numbers;
     find_headings(&sheet->header, columns);
     if (!has_column(numeric, columns[0]) ||
-        (columns[1] == NO_COLUMN && sheet->first + 1 == sheet->top->count) ||
+        (columns[1] == NO_COLUMN &&
+         (sheet->header.filled == 1 || sheet->first + 1 == sheet->top->count)) ||
         (columns[1] != NO_COLUMN && !has_column(numeric, columns[1]))) {
         columns[0] = columns[1] = NO_COLUMN;
     }
@@ -266,7 +267,7 @@ static coppice_status take_columns(number_list *list, table *sheet, const int *c
 /* With a separator or a decimal mark given, each cell is one number. */
 static coppice_status take_line(number_list *list, table *sheet, char *line)
 {
-    if (sheet->options.separator != '\0' || sheet->options.decimal != '\0') {
+    if (sheet->top->options.separator != '\0' || sheet->top->options.decimal != '\0') {
         TRY(split_whole_row(&sheet->rules, line, &sheet->row));
         for (int c = 0; c < sheet->row.filled || (c == 0 && sheet->row.fault != NULL); c++) {
             TRY(take_cell(list, sheet, c));
@@ -276,10 +277,10 @@ static coppice_status take_line(number_list *list, table *sheet, char *line)
     }
     const char *label_end = is_digit(*line) ? NULL : strpbrk(line, "=:#");
     bool has_label = label_end != NULL && *label_end != '#';
-    if (has_label && sheet->options.header == COPPICE_FIND_HEADER && list->count == 0) {
+    if (has_label && sheet->top->options.header == COPPICE_FIND_HEADER && list->count == 0) {
         return refuse_doubtful_row(sheet->input, sheet->first_row, "a title");
     }
-    bool drops_label = has_label && sheet->options.header == COPPICE_WITHOUT_HEADER;
+    bool drops_label = has_label && sheet->top->options.header == COPPICE_WITHOUT_HEADER;
     coppice_status status = take_list(list, drops_label ? label_end + 1 : line);
     return status == COPPICE_OK
                ? status

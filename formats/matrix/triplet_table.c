@@ -61,7 +61,7 @@ static coppice_status refuse_columns(const table *sheet, int numeric)
 static coppice_status choose_columns(entry_table *file)
 {
     table *sheet = &file->sheet;
-    file->cells = sheet->choice.count;
+    file->cells = sheet->chosen_count;
     if (file->cells > 0) {
         file->is_named = true;
         memcpy(file->columns, sheet->chosen, (size_t)file->cells * sizeof(int));
@@ -242,7 +242,7 @@ static coppice_status number_indices(entry_table *file)
         has_zero |= list->row[k] == 0 || list->column[k] == 0;
         has_corner |= list->row[k] == 0 && list->column[k] == 0 && list->value[k] != 0;
     }
-    if (sheet->header_line == 0 && sheet->options.header == COPPICE_FIND_HEADER &&
+    if (sheet->header_line == 0 && sheet->top->options.header == COPPICE_FIND_HEADER &&
         list->count > 1) {
         double first = list->value[0];
         if (*list->row == list->rows && *list->column == list->columns && first >= 1 &&

@@ -41,8 +41,8 @@ static void choose_columns(vector_reader *reader)
 static coppice_status read_row(vector_reader *reader)
 {
     table *sheet = &reader->sheet;
-    for (int k = 0; k < (sheet->choice.count > 0 ? sheet->choice.count : sheet->width); k++) {
-        int column = sheet->choice.count > 0 ? sheet->chosen[k] : k;
+    for (int k = 0; k < (sheet->chosen_count > 0 ? sheet->chosen_count : sheet->width); k++) {
+        int column = sheet->chosen_count > 0 ? sheet->chosen[k] : k;
         double value = 0;
         if (sheet->is_used[column]) {
             TRY(table_number(sheet, column, &value));
@@ -106,8 +106,8 @@ static coppice_status refuse_extra_rows(source *input, int64_t needed)
 static coppice_status read_rows(vector_reader *reader, int64_t needed)
 {
     table *sheet = &reader->sheet;
-    reader->columns = sheet->choice.count;
-    if (sheet->choice.count == 0 && sheet->first < sheet->top->count) {
+    reader->columns = sheet->chosen_count;
+    if (sheet->chosen_count == 0 && sheet->first < sheet->top->count) {
         reader->keys_count = reader->keys_rise = sheet->width > 1;
         choose_columns(reader);
     }
@@ -134,7 +134,7 @@ static coppice_status read_rows(vector_reader *reader, int64_t needed)
                          reader->rows, needed,
                          above > 0 ? "; text above the first number counts as a heading" : "");
     }
-    return sheet->choice.count == 0 ? check_keys(reader) : COPPICE_OK;
+    return sheet->chosen_count == 0 ? check_keys(reader) : COPPICE_OK;
 }
 
 static coppice_status store_by_columns(const vector_reader *reader, coppice_dense *dense)

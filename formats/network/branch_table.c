@@ -73,7 +73,7 @@ __attribute__((format(printf, 2, 3))) static void warn(const coppice_network_rea
 static coppice_status find_columns(table_reader *reader)
 {
     table *sheet = &reader->sheet;
-    if (sheet->choice.count == 0 && count_known(&sheet->header) == 0) {
+    if (sheet->chosen_count == 0 && count_known(&sheet->header) == 0) {
         return FAIL(
             COPPICE_MALFORMED_INPUT,
             "%s has no header with %s; it starts with \"%s\". Give their places with --columns",

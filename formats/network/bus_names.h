@@ -6,7 +6,7 @@
 
 static inline coppice_status take_bus_name(table *sheet, int column, const char **name)
 {
-    char *text = table_text(sheet, column);
+    char *text = cut_out(&sheet->row.cells[column]);
     if (is_missing_value(text, strlen(text)) || is_spreadsheet_error(text)) {
         return MALFORMED(sheet->input, "\"%s\" in column %d is no bus", excerpt_of_all(text).text,
                          column + 1);

@@ -136,7 +136,7 @@ static coppice_status take_row(coppice_scenario_file *file, double *const *array
             TRY(table_number(sheet, c, &arrays[kind][row * file->widths[kind] + file->places[c]]));
         }
         /* No voltage in pu runs into thousands. */
-        if (kind == SLACK && strchr(table_text(sheet, c), '.') != NULL) {
+        if (kind == SLACK && strchr(cut_out(&sheet->row.cells[c]), '.') != NULL) {
             sheet->marks.is_borne_out[0] = true;
         }
     }

@@ -53,7 +53,7 @@ static void find_kinds(scenario_table *file)
     for (int c = first; c < sheet->width; c++) {
         cell heading = table_heading(sheet, c);
         column_kind kind = kind_of(heading);
-        if (sheet->choice.count > 0 && !sheet->is_used[c]) {
+        if (sheet->chosen_count > 0 && !sheet->is_used[c]) {
             kind = SPARE;
         } else if (file->is_export && (kind < ARRAYS || kind == UNKNOWN)) {
             bool is_spare = heading.length == 0 || is_among(heading, LABELS);
@@ -95,7 +95,7 @@ coppice_status open_scenario_table(scenario_table *file, source *input,
     for (int c = 0; c < sheet->width; c++) {
         column_kind kind = kind_of(table_heading(sheet, c));
         file->is_export |=
-            kind >= ARRAYS && kind < LABEL && (sheet->choice.count == 0 || sheet->is_used[c]);
+            kind >= ARRAYS && kind < LABEL && (sheet->chosen_count == 0 || sheet->is_used[c]);
     }
     file->kinds = NEW(&sheet->memory, uint8_t, sheet->width);
     if (file->kinds == NULL) {
@@ -143,7 +143,7 @@ static coppice_status refuse_stray_number(scenario_table *file, int column)
 static coppice_status add_to_label(scenario_table *file, int column, size_t *length)
 {
     table *sheet = &file->sheet;
-    const char *text = table_text(sheet, column);
+    const char *text = cut_out(&sheet->row.cells[column]);
     cell given = sheet->row.cells[column];
     if (given.length == 0 && table_heading(sheet, column).length > 0) {
         return MALFORMED(sheet->input, "the cell under \"%s\" is empty",

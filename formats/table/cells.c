@@ -141,6 +141,16 @@ cell trimmed_cell(cell padded)
     return padded;
 }
 
+char *cut_out(cell *content)
+{
+    if (content->has_doubled_quotes) {
+        undouble_quotes(content);
+    }
+    *content = trimmed_cell(*content);
+    content->text[content->length] = '\0';
+    return content->text;
+}
+
 /* Elsewhere in a cell a quote is a character like any other: 5" disk. */
 static bool opens_cell(const dialect *rules, const char *start, const char *quote)
 {

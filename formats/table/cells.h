@@ -46,6 +46,9 @@ void undouble_quotes(cell *quoted);
 /* Also without the blanks inside its quotes. */
 cell trimmed_cell(cell padded);
 
+/* Its text, so trimmed and with a NUL, in the place of what followed it. */
+char *cut_out(cell *content);
+
 static inline bool is_same_cell(cell a, cell b)
 {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;

@@ -2,6 +2,9 @@
 
 #include "formats/text/decimal.h"
 
+#include <stdlib.h>
+#include <strings.h>
+
 /* Signs that belong to a unit, and so are more than marks. */
 static const char *spelling_of(const char *sign)
 {
@@ -53,4 +56,23 @@ int role_of(cell heading, const char *const *lists, int count)
         role++;
     }
     return role;
+}
+
+int chosen_column(cell choice, const table_row *headings)
+{
+    if (!choice.is_quoted && choice.length <= 9 &&
+        strspn(choice.text, "0123456789") == choice.length) {
+        return (int)strtol(choice.text, NULL, 10) - 1;
+    }
+    int found = -1;
+    for (int column = 0; column < headings->count; column++) {
+        cell heading = trimmed_cell(headings->cells[column]);
+        if (is_same_cell(heading, choice)) {
+            return column;
+        }
+        bool is_alike = heading.length == choice.length &&
+                        strncasecmp(heading.text, choice.text, choice.length) == 0;
+        found = found < 0 && is_alike ? column : found;
+    }
+    return found;
 }

@@ -17,4 +17,8 @@ bool is_among(cell heading, const char *words);
 /* The first of `count` such lists that has the heading, or `count`. */
 int role_of(cell heading, const char *const *lists, int count);
 
+/* The column that a cell of --columns names: by its number from 1, or by one of the `headings`, in
+ * its own letter case if possible. -1 if there is none. */
+int chosen_column(cell choice, const table_row *headings);
+
 #endif

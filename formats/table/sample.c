@@ -1,6 +1,5 @@
 #include "formats/table/sample.h"
 
-#include "formats/table/headings.h"
 #include "formats/text/decimal.h"
 
 #include <math.h>
@@ -16,7 +15,7 @@ static bool holds_any(cell content, const char *characters)
 static void describe_cell(sample *rows, char separator, int column, sampled_row *each)
 {
     cell content = trimmed_cell(each->cells[column]);
-    cell_number found = number_in(content, rows->stated_decimal);
+    cell_number found = number_in(content, rows->options.decimal);
     /* A space may mark thousands only where it could hardly part cells. */
     bool is_cut = (separator == ',' || (separator == '\t' && rows->form->has_names)) &&
                   !content.is_quoted && holds_any(content, " ");
@@ -46,7 +45,7 @@ static void describe_cell(sample *rows, char separator, int column, sampled_row 
     }
 }
 
-void describe_row(sample *rows, const dialect *rules, char *text, sampled_row *each)
+static void describe_row(sample *rows, const dialect *rules, char *text, sampled_row *each)
 {
     *each = (sampled_row){.split = {.cells = each->cells, .room = SAMPLED_COLUMNS}};
     split_row(rules, text, &each->split);
@@ -61,6 +60,20 @@ void describe_row(sample *rows, const dialect *rules, char *text, sampled_row *e
         each->split.end = strchrnul(text, '\n');
         each->split.line_ends = 0;
     }
+}
+
+bool fits_numbers(sample *rows, char separator, char *line)
+{
+    const dialect rules = dialect_of(separator, false);
+    sampled_row other;
+    describe_row(rows, &rules, line, &other);
+    return other.numbers != 0 && !other.is_garbled && !other.is_untidy;
+}
+
+bool is_usual(const sample *rows, const sampled_row *each)
+{
+    return each->split.count == rows->usual->split.count ||
+           each->split.filled == rows->usual->split.filled;
 }
 
 /* Markdown and database shells underline each heading. */

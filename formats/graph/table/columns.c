@@ -153,7 +153,7 @@ coppice_status find_arc_columns(arc_layout *layout, bool keeps_weights)
             layout->type_column = c;
         }
     }
-    if (sheet->choice.count > 0) {
+    if (sheet->chosen_count > 0) {
         return table_find_columns(sheet, NULL, ROLES, layout->columns);
     }
     TRY(find_ends(layout, sheet->filled));

@@ -64,7 +64,7 @@ static void warn_of_doubts(const graph_file *file)
             vertex_named(file->names, table_heading(sheet, file->table.columns[role]).text) != 0;
     }
     bool is_stated = file->options.header == COPPICE_WITH_HEADER;
-    if (named > is_stated && !sheet->has_numbers_for_headings) {
+    if (named > is_stated && sheet->top->rows[sheet->first - 1].words != 0) {
         log_warning(file->context,
                     "%s, line %" PRId64 " was taken for a header, though it names a vertex; %s",
                     file->input.name, sheet->header_line,

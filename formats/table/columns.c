@@ -1,0 +1,72 @@
+/* Finding a table's columns, and the account of those that were used. */
+#include "formats/table/table.h"
+
+#include <stdio.h>
+
+cell table_heading(const table *sheet, int column)
+{
+    return column >= 0 && column < sheet->header.count ? sheet->header.cells[column]
+                                                       : (cell){.text = (char *)""};
+}
+
+int first_headed_column(const table *sheet)
+{
+    for (int column = 0; column < sheet->header.count; column++) {
+        if (sheet->header.cells[column].length > 0) {
+            return column;
+        }
+    }
+    return 0;
+}
+
+coppice_status table_find_columns(table *sheet, const char *const *lists, int count, int *columns)
+{
+    for (int role = 0; role < count; role++) {
+        columns[role] = role < sheet->chosen_count ? sheet->chosen[role] : NO_COLUMN;
+    }
+    for (int column = 0; column < sheet->header.count && sheet->chosen_count == 0; column++) {
+        int role = role_of(sheet->header.cells[column], lists, count);
+        if (role < count && columns[role] != NO_COLUMN) {
+            return MALFORMED(sheet->input,
+                             "the column \"%s\" repeats an earlier one; see --columns",
+                             excerpt_of_all(sheet->header.cells[column].text).text);
+        }
+        if (role < count) {
+            sheet->is_used[columns[role] = column] = true;
+        }
+    }
+    return COPPICE_OK;
+}
+
+/* As "column 2 (load)". An empty column without a heading is not worth a word. */
+static void list_columns(const table *sheet, bool used, char *text, size_t room)
+{
+    char *end = text;
+    for (int column = 0; column < sheet->width; column++) {
+        cell heading = table_heading(sheet, column);
+        if (sheet->is_used[column] != used ||
+            !(used || heading.length > 0 || has_column(sheet->filled, column))) {
+            continue;
+        }
+        if ((size_t)(end - text) + sizeof(excerpt) + sizeof ", column 1234567890 (), ..." > room) {
+            memcpy(end, ", ...", sizeof ", ...");
+            return;
+        }
+        end += sprintf(end, heading.length > 0 ? "%scolumn %d (%s)" : "%scolumn %d%s",
+                       end > text ? ", " : "", column + 1, excerpt_of_all(heading.text).text);
+    }
+}
+
+coppice_status table_describe(const table *sheet, coppice_file_info *info)
+{
+    const decimal_marks *marks = &sheet->marks;
+    coppice_file_info ours = {.separator = sheet->rules.separator,
+                              .decimal = (char)(marks->seen[1].line > 0   ? ','
+                                                : marks->seen[0].line > 0 ? '.'
+                                                                          : marks->known),
+                              .header_line = sheet->header_line,
+                              .titles = sheet->titles};
+    list_columns(sheet, true, ours.used, sizeof ours.used);
+    list_columns(sheet, false, ours.unused, sizeof ours.unused);
+    return info != NULL ? write_sized(info, &ours, sizeof ours, "coppice_file_info") : COPPICE_OK;
+}
