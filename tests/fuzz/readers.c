@@ -57,29 +57,39 @@ static void check_triplets(const coppice_sparse *matrix)
     check_finite(matrix->values, matrix->entries);
 }
 
-static void try_matrix_reader(coppice_status reader(const char *, coppice_sparse **), input in)
+/* `columns` are two ways to choose them. */
+static coppice_table_options table_options(input in, const char *by_number, const char *by_heading)
 {
+    const char *const columns[] = {NULL, by_number, by_heading};
+    return (coppice_table_options){
+        sizeof(coppice_table_options), columns[in.choice % 3], in.choice / 3 % 3,
+        "\0\0, \n"[in.choice / 9 % 5], "\0.,"[in.choice / 45], in.choice % 11 == 10};
+}
+
+static void try_matrix(input in)
+{
+    coppice_table_options options = table_options(in, "2,3,4", "row,col,value");
     coppice_sparse *matrix = NULL;
-    if (succeeded(reader(in.path, &matrix))) {
+    if (succeeded(coppice_read_matrix_with(in.path, &options, &matrix, NULL))) {
         check_triplets(matrix);
     }
     coppice_sparse_free(matrix);
 }
 
-static void try_matrix(input in)
-{
-    try_matrix_reader(coppice_read_matrix, in);
-}
-
 static void try_laplacian(input in)
 {
-    try_matrix_reader(coppice_read_laplacian, in);
+    coppice_sparse *matrix = NULL;
+    if (succeeded(coppice_read_laplacian(in.path, &matrix))) {
+        check_triplets(matrix);
+    }
+    coppice_sparse_free(matrix);
 }
 
 static void try_vectors(input in)
 {
+    coppice_table_options options = table_options(in, "3,2", "load");
     coppice_dense *dense = NULL;
-    if (succeeded(coppice_read_dense(in.path, in.choice % 8, &dense))) {
+    if (succeeded(coppice_read_dense_with(in.path, in.choice % 8, &options, &dense, NULL))) {
         REQUIRE(in.choice % 8 == 0 || dense->rows == in.choice % 8);
         check_finite(dense->values, dense->rows * dense->columns);
     }
@@ -103,8 +113,10 @@ static void try_chain(input in)
 {
     int64_t matrices = 0;
     int64_t *dimensions = NULL;
-    if (succeeded(in.choice % 2 ? coppice_parse_chain(in.text, &matrices, &dimensions)
-                                : coppice_read_chain(in.path, &matrices, &dimensions))) {
+    coppice_table_options options = table_options(in, "2", "m,n");
+    if (succeeded(in.choice % 2
+                      ? coppice_parse_chain(in.text, &matrices, &dimensions)
+                      : coppice_read_chain_with(in.path, &options, &matrices, &dimensions, NULL))) {
         for (int64_t k = 0; k <= matrices; k++) {
             REQUIRE(dimensions[k] >= 1 && dimensions[k] <= UINT32_MAX);
         }
@@ -171,11 +183,14 @@ static void try_graph(input in, coppice_graph_file_options options)
 
 static void try_edges(input in)
 {
-    static const char *const columns[] = {NULL, "2,1", "from,to,km"};
+    coppice_table_options table = table_options(in, "2,1", "from,to,km");
     try_graph(in, (coppice_graph_file_options){.format = in.choice % 4,
-                                               .header = in.choice / 4 % 3,
-                                               .weights = in.choice / 12 % 3,
-                                               .columns = columns[in.choice / 36 % 3]});
+                                               .columns = table.columns,
+                                               .header = table.header,
+                                               .separator = table.separator,
+                                               .weights = in.choice % 7 % 3,
+                                               .decimal = table.decimal,
+                                               .skip = table.skip});
 }
 
 static void try_numbered(input in)
@@ -187,8 +202,11 @@ static void try_numbered(input in)
 
 static void try_network(input in)
 {
-    coppice_network_read_options options = {
-        .size = sizeof options, .base_kv = 11, .slack = in.choice % 2 ? "mill" : NULL};
+    coppice_table_options table = table_options(in, "2,1,3,4,5,6", "from,to,r,x,p,q,status");
+    coppice_network_read_options options = {.size = sizeof options,
+                                            .base_kv = 11,
+                                            .slack = in.choice % 2 ? "mill" : NULL,
+                                            .table = &table};
     coppice_network *network = NULL;
     if (succeeded(coppice_read_network(in.path, &options, &network))) {
         for (int64_t k = 0; k < network->branches; k++) {
@@ -217,7 +235,9 @@ static void try_scenarios(input in)
     coppice_scenario_file *file = NULL;
     coppice_scenarios batch = {.size = sizeof batch};
     const char *const *labels = NULL;
-    bool is_open = succeeded(coppice_scenario_file_open(in.path, network, &file));
+    coppice_table_options options = table_options(in, "2,3", "time,scale");
+    bool is_open =
+        succeeded(coppice_scenario_file_open_with(in.path, network, &options, &file, NULL));
     while (is_open && succeeded(coppice_scenario_file_next(file, 2, &batch, &labels)) &&
            batch.count > 0) {
         check_loads(batch.kw, batch.count, network->buses);
