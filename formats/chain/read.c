@@ -66,7 +66,9 @@ static coppice_status add_dimension(number_list *list, double value, const char 
                    : FAIL(COPPICE_LIMIT_EXCEEDED, "the chain is above the limit of %d matrices",
                           MOST_MATRICES);
     }
-    TRY(make_room(&list->numbers, &list->capacity, list->count, sizeof *list->numbers));
+    if (list->count == list->capacity) {
+        TRY(make_room(&list->numbers, &list->capacity, list->count, sizeof *list->numbers));
+    }
     list->numbers[list->count++] = (int64_t)value;
     return COPPICE_OK;
 }

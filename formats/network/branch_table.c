@@ -278,7 +278,9 @@ static coppice_status describe_table(const table_reader *reader,
                                      const coppice_network_read_options *options)
 {
     int64_t pair[2];
-    TRY(find_lookalikes(name_of_bus, &reader->buses, reader->buses.count, pair));
+    enum { MOST_TYPED = 10000 };
+    TRY(find_lookalikes(name_of_bus, &reader->buses,
+                        reader->buses.count <= MOST_TYPED ? reader->buses.count : 0, pair));
     if (pair[0] >= 0) {
         const char *const *names = reader->buses.names;
         warn(options, "%s: names are text, so %s and %s are two buses%s", reader->sheet.input->name,

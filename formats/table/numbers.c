@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum { LONGEST = 512 }; /* of a number that is not written as in C */
+
 /* The mark for thousands that `text` starts with, if any. */
 static const char *group_mark_at(const char *text, char decimal)
 {
@@ -26,39 +28,52 @@ static char decimal_mark_of(const char *text)
     return (char)(last == NULL ? '\0' : strchr(text, *last) == last ? *last : ',' + '.' - *last);
 }
 
-cell_number number_in(cell content, char decimal)
+/* Take the marks for thousands out of the text. */
+static void ungroup(char *text, char decimal)
 {
-    enum { LONGEST = 512 };
-    cell_number found = {.mark = memchr(content.text, '.', content.length) != NULL ? '.' : '\0'};
-    const char *end = content.text + content.length;
-    if (scan_number(content.text, end, &found.value) == end && (decimal != ',' || !found.mark)) {
-        return found;
-    }
-    if (content.length >= LONGEST) {
-        return (cell_number){.value = NAN};
-    }
-    char text[LONGEST];
-    char plain[LONGEST];
-    content = trimmed_cell(content);
-    *(char *)mempcpy(text, content.text, content.length) = '\0';
-    found.mark = (char)(decimal != '\0' ? decimal : decimal_mark_of(text));
-    size_t sign = *text == '-' || *text == '+';
-    size_t digits = strspn(text + sign, "0123456789");
-    const char *rest = text + sign + digits;
-    char *kept = mempcpy(plain, text, sign + digits);
-    const char *group =
-        digits >= 1 && digits <= 3 && text[sign] != '0' ? group_mark_at(rest, found.mark) : NULL;
+    char *kept = text + (*text == '-' || *text == '+');
+    size_t digits = *kept != '0' ? strspn(kept, "0123456789") : 0;
+    const char *rest = kept += digits;
+    const char *group = digits >= 1 && digits <= 3 ? group_mark_at(rest, decimal) : NULL;
     while (group != NULL && starts_with_word(rest, group) &&
            strspn(rest + strlen(group), "0123456789") == 3) {
-        kept = mempcpy(kept, rest + strlen(group), 3);
         rest += strlen(group) + 3;
+        kept = (char *)memmove(kept, rest - 3, 3) + 3;
     }
-    end = stpcpy(kept, rest);
-    /* "1," and ",1" are cells that were split at the wrong place. */
-    bool has_comma = found.mark == ',' && *rest == ',' && digits > 0 && is_digit(rest[1]);
-    *kept = (char)(has_comma ? '.' : *rest == '.' && found.mark == ',' ? '?' : *rest);
-    found.value = scan_number(plain, end, &found.value) == end ? found.value : NAN;
-    return found;
+    memmove(kept, rest, strlen(rest) + 1);
+}
+
+/* With a point, or with a comma between digits: "1," is a cell that was split at the wrong place.
+ */
+static cell_number plain_number(const char *text, size_t length, char decimal)
+{
+    cell_number found = {.mark = memchr(text, '.', length) != NULL ? '.' : '\0'};
+    const char *end = scan_number(text, text + length, &found.value);
+    char copy[LONGEST];
+    if (end != NULL && end + 1 < text + length && *end == ',' && is_digit(end[1]) &&
+        length < LONGEST) {
+        ((char *)memcpy(copy, text, length))[end - text] = '.';
+        end =
+            scan_number(copy, copy + length, &found.value) == copy + length ? text + length : NULL;
+        found.mark = ',';
+    }
+    bool fits =
+        end == text + length && (decimal == '\0' || found.mark == '\0' || found.mark == decimal);
+    return fits ? found : (cell_number){.value = NAN};
+}
+
+cell_number number_in(cell content, char decimal)
+{
+    cell_number found = plain_number(content.text, content.length, decimal);
+    if (!isnan(found.value) || content.length >= LONGEST) {
+        return found;
+    }
+    char text[LONGEST];
+    content = trimmed_cell(content);
+    *(char *)mempcpy(text, content.text, content.length) = '\0';
+    char mark = (char)(decimal != '\0' ? decimal : decimal_mark_of(text));
+    ungroup(text, mark);
+    return (cell_number){plain_number(text, strlen(text), mark).value, mark};
 }
 
 bool shows_mark(cell content, char mark)

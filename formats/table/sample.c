@@ -47,7 +47,7 @@ static void describe_cell(sample *rows, char separator, int column, sampled_row 
 
 static void describe_row(sample *rows, const dialect *rules, char *text, sampled_row *each)
 {
-    *each = (sampled_row){.split = {.cells = each->cells, .room = SAMPLED_COLUMNS}};
+    *each = (sampled_row){.split = {.cells = each->cells, .room = SAMPLED_COLUMNS, .end = text}};
     split_row(rules, text, &each->split);
     for (int column = 0; column < each->split.filled && column < SAMPLED_COLUMNS; column++) {
         if (trimmed_cell(each->cells[column]).length > 0) {
@@ -117,6 +117,7 @@ void take_sample(const source *input, char separator, sample *rows)
     rows->rules = dialect_of(separator, rows->form->has_names);
     rows->shows[0] = rows->shows[1] = false;
     rows->count = 0;
+    describe_row(rows, &rows->rules, (char *)"", rows->rows); /* for a sample without rows */
     bool is_below_blank = false;
     int64_t line = input->line_number;
     for (char *text = input->buffer + input->start; *text != '\0' && rows->count < SAMPLED_ROWS;) {
