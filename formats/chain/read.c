@@ -30,7 +30,7 @@ typedef struct number_list {
     int64_t tight_commas;             /* between two digits */
     int64_t thousands_commas;         /* of those, before exactly three */
     int64_t spaces, thousands_spaces; /* likewise */
-    bool has_semicolon;
+    bool has_semicolon, has_quote;
     bool is_clear; /* as its columns are known */
 } number_list;
 
@@ -109,6 +109,7 @@ static coppice_status take_number(number_list *list, const char **cursor)
 static void note_gap(number_list *list, char gap)
 {
     list->has_semicolon |= gap == ';';
+    list->has_quote |= gap == '"';
     if (strchr("[({", gap) != NULL) {
         list->depth++;
         list->open_bracket = list->count;
@@ -164,13 +165,15 @@ static bool is_record(const char *line)
         bool is_time = (is_digit(*line) && line[1] == ':') ||
                        (*after != '\0' && strchr(":-/", *after) != NULL);
         after += strspn(after, " \t,;\"");
-        bool is_assigned = strcspn(line + 1, "=:,;\t") < (size_t)(next - line - 1) &&
-                           (*after == '\n' || *after == '\0');
+        bool is_assigned =
+            holds_any((cell){.text = (char *)line + 1, .length = (uint32_t)(next - line - 1)},
+                      "=:,;\t") &&
+            (*after == '\n' || *after == '\0');
 
         if (next > line + 1 && is_digit(*next) && (is_digit(*line) || is_assigned) && !is_time) {
             return true;
         }
-        line = next - 1 > line && !is_digit(*line) ? next - 2 : line;
+        line = next - 1;
     }
     return starts_as_value;
 }
@@ -186,15 +189,18 @@ static int role_in_chain(cell heading)
                                                                 : ROLES;
 }
 
-/* Sets those of the rows and the columns, or the first alone for the dimensions. */
-static int find_headings(const table_row *header, int *columns)
+/* Sets those of the rows and the columns, or the first alone for the dimensions. Between
+ * blanks, "dimensions" is more likely a word of a title. */
+static int find_headings(const table_row *header, bool by_blanks, int *columns)
 {
+    bool is_title = false;
     int found[ROLES + 1] = {NO_COLUMN, NO_COLUMN, NO_COLUMN};
     for (int c = header->filled - 1; c >= 0; c--) {
         found[role_in_chain(header->cells[c])] = c;
+        is_title |= by_blanks && is_among(header->cells[c], "dims dimensions matrix chain");
     }
     bool are_shapes = found[ROWS] != NO_COLUMN && found[COLUMNS] != NO_COLUMN;
-    columns[0] = are_shapes ? found[ROWS] : found[DIMENSIONS];
+    columns[0] = are_shapes ? found[ROWS] : is_title ? NO_COLUMN : found[DIMENSIONS];
     columns[1] = are_shapes ? found[COLUMNS] : NO_COLUMN;
     return columns[0] != NO_COLUMN ? 2 : 0;
 }
@@ -202,7 +208,9 @@ static int find_headings(const table_row *header, int *columns)
 static int count_known(const table_row *header)
 {
     int columns[2];
-    return find_headings(header, columns);
+    bool by_blanks =
+        header->filled > 1 && strcspn(header->text, "\t;,|") >= strcspn(header->text, "\n");
+    return find_headings(header, by_blanks, columns);
 }
 
 /* Those of --columns, or of the headings. A title may name rows and columns too. */
@@ -212,11 +220,10 @@ static coppice_status find_columns(table *sheet, int *columns)
         return table_find_columns(sheet, NULL, 2, columns);
     }
     column_set numeric = sheet->top->usual->numbers;
-    find_headings(&sheet->header, columns);
-    if (!has_column(numeric, columns[0]) ||
+    find_headings(&sheet->header, sheet->rules.separator == ' ', columns);
+    if ((!has_column(numeric, columns[0]) && columns[0] < SAMPLED_COLUMNS) ||
         (columns[1] == NO_COLUMN &&
-         (sheet->header.filled == 1 || sheet->first + 1 == sheet->top->count)) ||
-        (columns[1] != NO_COLUMN && !has_column(numeric, columns[1]))) {
+         (sheet->header.filled == 1 || sheet->first + 1 == sheet->top->count))) {
         columns[0] = columns[1] = NO_COLUMN;
     }
     if (columns[0] == NO_COLUMN && first_headed_column(sheet) == 1 && has_column(numeric, 0)) {
@@ -229,10 +236,10 @@ static coppice_status find_columns(table *sheet, int *columns)
                          "the first column labels the rows; say with --columns which to read");
     }
     for (int k = 0; k < sheet->first && numeric == 3; k++) {
-        sighting line = sight_row(&sheet->top->rows[k]);
-        const char *rows = strcasestr(line.shown.text, "row");
-        const char *cols = strcasestr(line.shown.text, "col");
-        if (rows != NULL && cols != NULL) {
+        const table_row *line = &sheet->top->rows[k].split;
+        const char *rows = strcasestr(line->text, "row");
+        const char *cols = strcasestr(line->text, "col");
+        if (rows != NULL && cols != NULL && rows < line->end && cols < line->end) {
             columns[0] = cols < rows;
             columns[1] = rows < cols;
         }
@@ -246,9 +253,9 @@ static coppice_status take_cell(number_list *list, table *sheet, int column)
     TRY(table_number(sheet, column, &value));
     cell given = sheet->row.cells[column];
     coppice_status status = add_dimension(list, value, given.text, given.length);
-    return status == COPPICE_OK ? status
-                                : FAIL_AT(list->input, status, "%s; see --columns and --decimal",
-                                          coppice_last_message());
+    return status == COPPICE_OK
+               ? status
+               : FAIL_AT(list->input, status, "%s; see --decimal", coppice_last_message());
 }
 
 static coppice_status take_columns(number_list *list, table *sheet, const int *columns)
@@ -284,11 +291,11 @@ static coppice_status take_line(number_list *list, table *sheet, char *line)
     }
     bool drops_label = has_label && sheet->top->options.header == COPPICE_WITHOUT_HEADER;
     coppice_status status = take_list(list, drops_label ? label_end + 1 : line);
-    return status == COPPICE_OK
-               ? status
-               : FAIL_AT(list->input, status, "%s%s", coppice_last_message(),
-                         status == COPPICE_MALFORMED_INPUT ? "; see --columns, --header and --skip"
-                                                           : "");
+    return status == COPPICE_OK ? status
+                                : FAIL_AT(list->input, status, "%s%s", coppice_last_message(),
+                                          status == COPPICE_MALFORMED_INPUT
+                                              ? "; for a table, see --columns and --skip"
+                                              : "");
 }
 
 static coppice_status take_lines(number_list *list, table *sheet)
@@ -337,7 +344,7 @@ static const char *ambiguity_of(const number_list *list)
         return "its commas could be decimal ones, as it has semicolons too; see --separator";
     }
     if (list->spaces > 0 && list->thousands_spaces == list->spaces &&
-        (list->has_semicolon || (list->lines > 1 && list->pair_lines < list->lines))) {
+        (list->has_semicolon || list->has_quote)) {
         return "its spaces could separate thousands; see --separator";
     }
     if (list->lines > 1 && list->pair_lines == list->lines) {

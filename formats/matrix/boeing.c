@@ -28,7 +28,7 @@ typedef struct load_header {
     fortran_format format;
 } load_header;
 
-static bool is_among(char letter, const char *letters)
+static bool is_any_of(char letter, const char *letters)
 {
     return letter != '\0' && strchr(letters, letter) != NULL;
 }
@@ -36,8 +36,8 @@ static bool is_among(char letter, const char *letters)
 static bool is_type_line(const char *line)
 {
     const char *type = skip_separators(line);
-    return is_among(type[0], "RrCcPpIiQq") && is_among(type[1], "SsUuHhZzRr") &&
-           is_among(type[2], "AaEe") && is_separator(type[3]) &&
+    return is_any_of(type[0], "RrCcPpIiQq") && is_any_of(type[1], "SsUuHhZzRr") &&
+           is_any_of(type[2], "AaEe") && is_separator(type[3]) &&
            is_digit(*skip_separators(type + 3));
 }
 
@@ -85,16 +85,16 @@ static coppice_status parse_line_counts(const source *input, boeing_header *head
 static coppice_status parse_type_and_sizes(const source *input, boeing_header *header)
 {
     const char *type = skip_separators(input->line);
-    if (is_among(type[0], "Cc")) {
+    if (is_any_of(type[0], "Cc")) {
         return FAIL_AT(input, COPPICE_UNSUPPORTED, "complex values are not supported");
     }
-    if (is_among(type[2], "Ee")) {
+    if (is_any_of(type[2], "Ee")) {
         return FAIL_AT(input, COPPICE_UNSUPPORTED,
                        "elemental matrices (type %.3s) are not supported; assemble it first", type);
     }
-    header->pattern = is_among(type[0], "PpQq");
-    if (is_among(type[1], "SsHhZz")) {
-        header->symmetry = is_among(type[1], "Zz") ? SYMMETRY_SKEW : SYMMETRY_SYMMETRIC;
+    header->pattern = is_any_of(type[0], "PpQq");
+    if (is_any_of(type[1], "SsHhZz")) {
+        header->symmetry = is_any_of(type[1], "Zz") ? SYMMETRY_SKEW : SYMMETRY_SYMMETRIC;
     }
     const char *cursor = type + 3;
     TRY(take_dimension(input, &cursor, "number of rows", &header->rows));
@@ -108,11 +108,11 @@ static coppice_status parse_load_line(const source *input, load_header *load)
     const char *type = skip_separators(input->line);
     size_t letters = strspn(type, "FMGXNfmgxn ");
     const char *cursor = type + letters;
-    if (!is_among(*type, "FfMm")) {
+    if (!is_any_of(*type, "FfMm")) {
         return MALFORMED(input, "the type of the right-hand sides is \"%s\", not F or M",
                          excerpt_of(type, strcspn(type, " ")).text);
     }
-    load->is_sparse = is_among(*type, "Mm");
+    load->is_sparse = is_any_of(*type, "Mm");
     load->has_guesses = strcspn(type, "Gg") < letters;
     load->has_solutions = strcspn(type, "Xx") < letters;
     TRY(take_dimension(input, &cursor, "number of right-hand sides", &load->count));

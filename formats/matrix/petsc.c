@@ -9,6 +9,7 @@
 #include "formats/matrix/petsc.h"
 
 #include "formats/text/signatures.h"
+#include "runtime/machine/host_memory.h"
 
 #include <endian.h>
 #include <inttypes.h>
@@ -190,8 +191,13 @@ static coppice_status read_matrix(petsc_file *file)
     TRY(take_integer(file, "the number of entries", DENSE_LAYOUT, rows * columns, &entries));
     file->matrices++;
     if (file->has_matrix || (file->wants_vectors && rows == columns)) {
+        /* What could not be read is not waited for either: a pipe may have no end. */
+        int64_t scalars = entries == DENSE_LAYOUT ? rows * columns : entries;
+        TRY(scalars > LONGEST_LINE
+                ? require_host_memory(file->input->name, (double)scalars * sizeof(double))
+                : COPPICE_OK);
         TRY(skip_integers(file, entries == DENSE_LAYOUT ? 0 : rows + entries, "a matrix"));
-        return skip_scalars(file, entries == DENSE_LAYOUT ? rows * columns : entries);
+        return skip_scalars(file, scalars);
     }
     file->has_matrix = true;
     file->matrix->rows = rows;

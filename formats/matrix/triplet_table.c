@@ -40,15 +40,14 @@ static int count_known(const table_row *headings)
 static coppice_status refuse_columns(const table *sheet, int numeric)
 {
     if (count_known(&sheet->header) > 0) {
-        return MALFORMED(
-            sheet->input,
-            "the headings do not name all of row, column and value; say --columns I,J,VALUE");
+        return MALFORMED(sheet->input, "the headings do not name all of row, column and value; say "
+                                       "with --columns which hold i, j and the value");
     }
     if (numeric == PLAIN_CELLS + 1) {
         return MALFORMED(
             sheet->input,
             "four columns may be a complex or a dense matrix, neither of which is read "
-            "from a table; if one is to spare, say --columns I,J,VALUE");
+            "from a table; if one is to spare, say with --columns which hold i, j and the value");
     }
     return MALFORMED(sheet->input,
                      "not a matrix file; read are Matrix Market, under a banner such as "
@@ -76,8 +75,8 @@ static coppice_status choose_columns(entry_table *file)
         return FAIL_AT(sheet->input, COPPICE_UNSUPPORTED, "complex values are not supported");
     }
     bool has_labels = sheet->header.count > 1 && table_heading(sheet, 0).length == 0;
-    column_set spare = numeric_columns(sheet->top, sheet->first) & ~(column_set)has_labels;
-    spare &= sheet->width < SAMPLED_COLUMNS ? ((column_set)1 << sheet->width) - 1 : spare;
+    column_set spare =
+        numeric_columns(sheet->top, sheet->first) & sheet->filled & ~(column_set)has_labels;
     int numeric = __builtin_popcountll(spare);
     file->is_named = columns[ROW] != NO_COLUMN && columns[COLUMN] != NO_COLUMN;
     file->cells = numeric == PAIR_CELLS && !file->is_named ? PAIR_CELLS : PLAIN_CELLS;
@@ -256,7 +255,7 @@ static coppice_status number_indices(entry_table *file)
     if (has_zero && !has_corner && !file->is_named) {
         return FAIL(COPPICE_MALFORMED_INPUT,
                     "%s has an index 0 but no entry at (0,0); if its indices count from 0, say "
-                    "--columns I,J,VALUE",
+                    "--columns 1,2,3",
                     list->name);
     }
     for (int64_t k = 0; has_zero && k < list->count; k++) {
@@ -282,7 +281,7 @@ static coppice_status refuse_lookalikes(const entry_table *file)
     }
     bool is_full = list->rows == list->columns && list->rows == __builtin_popcountll(diagonal) &&
                    list->rows > 1;
-    const char *form = file->cells == PAIR_CELLS ? "NODE,FREEDOM,NODE,FREEDOM,VALUE" : "I,J,VALUE";
+    const char *form = file->cells == PAIR_CELLS ? "1,2,3,4,5" : "1,2,3";
     if (list->count == file->cells && !is_full) {
         return FAIL(COPPICE_MALFORMED_INPUT,
                     "%s is a square table, so may be a dense matrix, which is read only as Matrix "

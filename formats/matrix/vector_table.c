@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char LABELS[] = "node* id index row dof equation label name no nr";
+#define UNKNOWNS "node* row dof equation"
 
 typedef struct vector_reader {
     table sheet;
@@ -18,7 +18,10 @@ typedef struct vector_reader {
     /* The first column that has numbers may only number the rows. */
     int key;
     double last_key;
-    bool keys_count, keys_rise;
+    bool keys_count;
+    /* The labels that must not fall, such as node and dof. */
+    int orders, order[2];
+    double last_order[2];
 } vector_reader;
 
 /* Labels and remarks are passed over, but not "10 kN", which is a value that cannot be read. */
@@ -30,11 +33,22 @@ static void choose_columns(vector_reader *reader)
         width = sheet->top->rows[k].split.filled > width ? sheet->top->rows[k].split.filled : width;
     }
     reader->key = first_column(sheet->numbers);
-    column_set labels = sheet->words | (column_set)1 << first_column(sheet->filled);
+    int serial = NO_COLUMN;
+
     for (int c = first_headed_column(sheet); c < width && c < sheet->width; c++) {
-        bool is_spare = has_column((labels & ~sheet->numbers) | ~sheet->filled, c) ||
-                        (c + 1 < width && is_among(table_heading(sheet, c), LABELS));
-        reader->columns += sheet->is_used[c] = !is_spare;
+        cell heading = table_heading(sheet, c);
+        bool is_label =
+            c + 1 < width && is_among(heading, UNKNOWNS " id index label name no nr time date");
+        sheet->is_used[c] =
+            !is_label && !has_column((sheet->words & ~sheet->numbers) | ~sheet->filled, c);
+        reader->columns += sheet->is_used[c];
+        if (is_label && is_among(heading, UNKNOWNS) && reader->orders < 2) {
+            reader->order[reader->orders++] = c;
+        }
+        serial = is_label && serial == NO_COLUMN ? c : serial;
+    }
+    if (reader->orders == 0 && serial != NO_COLUMN) {
+        reader->order[reader->orders++] = serial;
     }
 }
 
@@ -49,11 +63,22 @@ static coppice_status read_row(vector_reader *reader)
             TRY(value_list_add(&reader->by_rows, value));
         }
     }
-    if (reader->keys_rise) {
+    if (reader->keys_count) {
         double key = number_in(sheet->row.cells[reader->key], sheet->marks.known).value;
-        reader->keys_count &= key == (reader->rows > 0 ? reader->last_key + 1 : floor(key));
-        reader->keys_rise &= reader->rows == 0 || !(key < reader->last_key);
+        reader->keys_count = key == (reader->rows > 0 ? reader->last_key + 1 : floor(key));
         reader->last_key = key;
+    }
+    bool has_risen = reader->rows == 0;
+    for (int k = 0; k < reader->orders; k++) {
+        double label = number_in(sheet->row.cells[reader->order[k]], sheet->marks.known).value;
+        if (!has_risen && label < reader->last_order[k]) {
+            return MALFORMED(sheet->input,
+                             "column %d numbers the rows out of order, and they are not sorted by "
+                             "it; sort them, or say with --columns which to read as they stand",
+                             reader->order[k] + 1);
+        }
+        has_risen |= label != reader->last_order[k];
+        reader->last_order[k] = label;
     }
     reader->rows++;
     return COPPICE_OK;
@@ -73,9 +98,8 @@ static coppice_status check_keys(const vector_reader *reader)
         bool counts =
             reader->keys_count && reader->columns > 1 && (reader->rows > 2 || lacks_heading);
         doubt = counts ? "counts the rows, so it may be their labels or a vector" : NULL;
-    } else if (table_heading(sheet, reader->key).length > 0) {
-        doubt = reader->keys_rise ? NULL : "numbers the rows out of order, and they are not sorted";
-    } else if (sheet->rules.separator == '\t' && sheet->width == 2 && !reader->keys_count) {
+    } else if (reader->orders == 0 && sheet->rules.separator == '\t' && sheet->width == 2 &&
+               !reader->keys_count) {
         doubt = "may be labels without a heading, or a vector under an indented title";
     }
     sheet->input->line_number = sheet->first_row.line;
@@ -108,7 +132,7 @@ static coppice_status read_rows(vector_reader *reader, int64_t needed)
     table *sheet = &reader->sheet;
     reader->columns = sheet->chosen_count;
     if (sheet->chosen_count == 0 && sheet->first < sheet->top->count) {
-        reader->keys_count = reader->keys_rise = sheet->width > 1;
+        reader->keys_count = sheet->width > 1;
         choose_columns(reader);
     }
     if (reader->columns == 0 || sheet->first > MOST_TITLE_LINES + 1) {

@@ -80,8 +80,15 @@ static coppice_status find_columns(table_reader *reader)
             sheet->input->name, EXPECTED, sight_row(sheet->top->rows).shown.text);
     }
     TRY(table_find_columns(sheet, headings, ROLES, reader->columns));
-    for (int role = 0; role < REQUIRED; role++) {
-        if (reader->columns[role] == NO_COLUMN) {
+    static const char *const units[ROLES] = {[R_OHM] = "ohm ohms",
+                                             [X_OHM] = "ohm ohms",
+                                             [P_KW] = "kw",
+                                             [Q_KVAR] = "kvar",
+                                             [RATING_A] = "a amp*"};
+    for (int role = 0; role < ROLES; role++) {
+        TRY(units[role] != NULL ? table_require_unit(sheet, reader->columns[role], units[role])
+                                : COPPICE_OK);
+        if (role < REQUIRED && reader->columns[role] == NO_COLUMN) {
             return MALFORMED(sheet->input,
                              "the header has no column %.*s; a branch table has %s, under those "
                              "headings or as --columns lists them",

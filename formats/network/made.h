@@ -1,5 +1,5 @@
 /* This room reads distribution networks and their scenarios, serially. read.c tells a MATPOWER
- * case (matpower.c, on script.h) from a branch table (branch_table.c, on sheet.h), and
+ * case (matpower.c, on script.h) from a branch table (branch_table.c), and
  * scenario_file.c reads the loads.
  *
  * This header has the networks that the library makes. A format is one function that fills one.

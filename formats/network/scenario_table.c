@@ -23,8 +23,7 @@ static column_kind kind_of(cell heading)
         return (column_kind)role;
     }
     heading = trimmed_cell(heading);
-    bool names_bus = heading.length >= 2 && heading.text[1] == '_' &&
-                     strcspn(heading.text, ",;\t") >= heading.length;
+    bool names_bus = heading.length >= 2 && heading.text[1] == '_' && !holds_any(heading, ",;\t");
     char letter = ascii_lower(*heading.text);
     return names_bus && letter == 'p' ? KW : names_bus && letter == 'q' ? KVAR : UNKNOWN;
 }
@@ -67,6 +66,9 @@ static void find_kinds(scenario_table *file)
         is_labelled |= kind == LABEL;
         file->has_times |= kind == LABEL && is_among(heading, TIMES);
     }
+    if (!is_labelled && file->is_export && file->kinds[first] == UNKNOWN) {
+        file->kinds[first] = LABEL;
+    }
     /* pandas and R give their row labels no heading. */
     for (int c = 0; c < first; c++) {
         file->kinds[c] = c == first - 1 && !is_labelled && !file->is_export ? LABEL : SPARE;
@@ -102,6 +104,14 @@ coppice_status open_scenario_table(scenario_table *file, source *input,
         return COPPICE_OUT_OF_MEMORY;
     }
     find_kinds(file);
+    static const char *const units[LABEL] = {
+        [KW] = "kw",        [KVAR] = "kvar",   [SCALE] = "pu p_u",
+        [SLACK] = "pu p_u", [METER_KW] = "kw", [METER_KVAR] = "kvar"};
+    for (int c = 0; c < sheet->width; c++) {
+        if (file->kinds[c] < LABEL && units[file->kinds[c]] != NULL) {
+            TRY(table_require_unit(sheet, c, units[file->kinds[c]]));
+        }
+    }
     return COPPICE_OK;
 }
 
@@ -126,7 +136,13 @@ static coppice_status refuse_stray_number(scenario_table *file, int column)
     if (is_label && (heading.length == 0 || is_among(heading, LABELS))) {
         return COPPICE_OK;
     }
-    cell_number found = number_in(file->sheet.row.cells[column], '\0');
+    cell given = file->sheet.row.cells[column];
+    if (ascii_lower(*heading.text) == 'u' && is_among(heading, "unit units") && given.length > 0 &&
+        !is_among(given, "kw kw_kvar pu p_u")) {
+        return MALFORMED(file->sheet.input, "the unit \"%s\" is not converted; give kW",
+                         excerpt_of(given.text, given.length).text);
+    }
+    cell_number found = number_in(given, '\0');
     if (isnan(found.value) ||
         (is_label && !found.mark && !may_head_values(&file->buses, heading))) {
         return COPPICE_OK;

@@ -90,8 +90,10 @@ coppice_status split_whole_row(const dialect *rules, char *text, table_row *spli
 {
     split->room = 0;
     split_row(rules, text, split);
-    int64_t none = 0;
-    TRY(make_room(&split->cells, &none, split->count, sizeof(cell)));
+    if (split->count > MOST_CELLS) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "a row is above the limit of %d cells", MOST_CELLS);
+    }
+    TRY(RESIZE(&split->cells, split->count + 1));
     split->room = split->count;
     split_row(rules, text, split);
     return COPPICE_OK;
@@ -139,6 +141,14 @@ cell trimmed_cell(cell padded)
         padded.length -= bytes;
     }
     return padded;
+}
+
+bool holds_any(cell content, const char *characters)
+{
+    while (*characters != '\0' && memchr(content.text, *characters, content.length) == NULL) {
+        characters++;
+    }
+    return *characters != '\0';
 }
 
 char *cut_out(cell *content)

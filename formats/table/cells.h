@@ -35,6 +35,8 @@ typedef struct table_row {
 
 void split_row(const dialect *rules, char *text, table_row *split);
 
+enum { MOST_CELLS = 1 << 22 }; /* that a row holds at once */
+
 /* The same into cells that grow to hold it, for free(). */
 coppice_status split_whole_row(const dialect *rules, char *text, table_row *split);
 
@@ -48,6 +50,8 @@ cell trimmed_cell(cell padded);
 
 /* Its text, so trimmed and with a NUL, in the place of what followed it. */
 char *cut_out(cell *content);
+
+bool holds_any(cell content, const char *characters);
 
 static inline bool is_same_cell(cell a, cell b)
 {

@@ -38,6 +38,20 @@ coppice_status table_find_columns(table *sheet, const char *const *lists, int co
     return COPPICE_OK;
 }
 
+coppice_status table_require_unit(const table *sheet, int column, const char *units)
+{
+    const sampled_row *above = &sheet->top->rows[sheet->first - (sheet->first > 0)];
+    column -= sheet->header.count - above->split.count == 1 && table_heading(sheet, 0).length == 0;
+    if (sheet->header_line == 0 || above->line == sheet->header_line ||
+        !has_column(above->words, column) || is_among(above->cells[column], units)) {
+        return COPPICE_OK;
+    }
+    sheet->input->line_number = above->line;
+    return MALFORMED(sheet->input, "the unit \"%s\" is not converted; this column takes %.*s",
+                     excerpt_of(above->cells[column].text, above->cells[column].length).text,
+                     (int)strcspn(units, " "), units);
+}
+
 /* As "column 2 (load)". An empty column without a heading is not worth a word. */
 static void list_columns(const table *sheet, bool used, char *text, size_t room)
 {

@@ -7,6 +7,11 @@
 
 enum { LONGEST = 512 }; /* of a number that is not written as in C */
 
+static char other_mark(char mark)
+{
+    return mark == ',' ? '.' : ',';
+}
+
 /* The mark for thousands that `text` starts with, if any. */
 static const char *group_mark_at(const char *text, char decimal)
 {
@@ -25,7 +30,7 @@ static char decimal_mark_of(const char *text)
     const char *comma = strrchr(text, ',');
     const char *point = strrchr(text, '.');
     const char *last = comma != NULL && (point == NULL || comma > point) ? comma : point;
-    return (char)(last == NULL ? '\0' : strchr(text, *last) == last ? *last : ',' + '.' - *last);
+    return (char)(last == NULL ? '\0' : strchr(text, *last) == last ? *last : other_mark(*last));
 }
 
 /* Take the marks for thousands out of the text. */
@@ -72,13 +77,17 @@ cell_number number_in(cell content, char decimal)
     content = trimmed_cell(content);
     *(char *)mempcpy(text, content.text, content.length) = '\0';
     char mark = (char)(decimal != '\0' ? decimal : decimal_mark_of(text));
-    ungroup(text, mark);
-    return (cell_number){plain_number(text, strlen(text), mark).value, mark};
+    char *start = text + (starts_with_word(text, "\u2212") ? 2 : 0); /* a long minus */
+    *start = (char)(start > text ? '-' : *start);
+    size_t length = strlen(start);
+    ungroup(start, mark);
+    return (cell_number){plain_number(start, strlen(start), mark).value, mark,
+                         strlen(start) < length};
 }
 
 bool shows_mark(cell content, char mark)
 {
-    return isnan(number_in(content, mark == ',' ? '.' : ',').value);
+    return isnan(number_in(content, other_mark(mark)).value);
 }
 
 void note_sighting(sighting *first, int64_t line, const char *text, size_t length)
@@ -99,7 +108,7 @@ coppice_status take_cell_value(const source *input, cell content, char separator
     }
     int kind = found.mark == ',';
     if (found.mark == '\0' || marks->known != '\0' ||
-        (marks->is_borne_out[kind] && marks->likely != ',' + '.' - found.mark)) {
+        (marks->is_borne_out[kind] && marks->likely != other_mark(found.mark))) {
         return COPPICE_OK;
     }
     /* Spreadsheets part cells by semicolons just where the comma is decimal. */

@@ -11,6 +11,7 @@
 typedef struct cell_number {
     double value; /* NaN if the cell is no number */
     char mark;    /* of decimals, as far as it shows that; else 0 */
+    bool is_grouped;
 } cell_number;
 
 /* `decimal` is the mark if it is known, and else 0. */

@@ -4,8 +4,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { MOST_HEADINGS = 1 << 22 };
-
 static coppice_status read_options(sample *rows, const coppice_table_options *given)
 {
     coppice_table_options *options = &rows->options;
@@ -50,6 +48,7 @@ static coppice_status settle_separator(table *sheet)
            (source_head_length(input) > 0 || !input->exhausted);
          sheet->titles++) {
         TRY(source_next_line(input));
+        TRY(limit_idle_text(input, source_offset(input)));
     }
     TRY(source_reach_rows(input));
     TRY(separator != '\0' ? COPPICE_OK
@@ -82,22 +81,19 @@ static coppice_status find_shift(table *sheet, const sampled_row *header, bool *
     for (int k = 0; k < rows->choice.count && by_numbers; k++) {
         *shifts &= chosen_column(rows->choice.cells[k], NULL) != 0;
     }
-    return *shifts || by_numbers || (header->split.filled < 2 && rows->choice.count == 0)
+    return *shifts || (by_numbers && sheet->rules.separator == ' ') ||
+                   (header->split.filled < 2 && rows->choice.count == 0)
                ? COPPICE_OK
-               : MALFORMED(
-                     sheet->input,
-                     "line %lld has %d columns, a cell more than the header; quote a cell that "
-                     "holds the separator, or say by their numbers which --columns to read",
-                     (long long)below->line, below->split.count);
+               : MALFORMED(sheet->input,
+                           "line %lld has %d columns, a cell more than the header. Quote a cell "
+                           "that holds the separator; if the first column labels the rows, say "
+                           "--columns 2,3 and so on; if this is a title, say --skip %lld",
+                           (long long)below->line, below->split.count, (long long)header->line);
 }
 
 /* The source reads on, so the headings move into a copy of their row. */
 static coppice_status keep_header(table *sheet, const sampled_row *header)
 {
-    if (header->split.count > MOST_HEADINGS) {
-        return FAIL_AT(sheet->input, COPPICE_LIMIT_EXCEEDED,
-                       "the row is above the limit of %d cells", MOST_HEADINGS);
-    }
     bool shifts = false;
     TRY(find_shift(sheet, header, &shifts));
     const char corner[] = {'"', '"', sheet->rules.separator};
@@ -109,8 +105,9 @@ static coppice_status keep_header(table *sheet, const sampled_row *header)
     memcpy(mempcpy(copy, corner, shifts ? sizeof corner : 0), header->split.text, length);
     TRY(split_whole_row(&sheet->rules, copy, &sheet->header));
     for (int c = 0; c < sheet->header.count; c++) {
-        sheet->header.cells[c].length *= !is_among(sheet->header.cells[c], "unnamed_0");
-        cut_out(&sheet->header.cells[c]);
+        cell *heading = &sheet->header.cells[c];
+        heading->length = is_among(*heading, "unnamed_0") ? 0 : heading->length;
+        cut_out(heading);
     }
     sheet->header_line = header->line;
     return COPPICE_OK;
@@ -154,9 +151,6 @@ coppice_status table_open(table *sheet, source *input, const table_form *form,
     TRY(find_header(input, rows, &header, &sheet->first));
     sheet->titles += sheet->first - (header >= 0);
     sheet->marks.known = rows->options.decimal;
-    sheet->marks.likely = (char)(rows->shows[0] == rows->shows[1] ? '\0'
-                                 : rows->shows[0]                 ? '.'
-                                                                  : ',');
     for (int k = rows->count - 1; k >= sheet->first; k--) {
         sheet->filled |= rows->rows[k].filled;
         sheet->numbers |= rows->rows[k].numbers;
@@ -167,10 +161,16 @@ coppice_status table_open(table *sheet, source *input, const table_form *form,
     sighting top = header >= 0 ? sight_row(&rows->rows[header]) : sheet->first_row;
     input->line_number = top.line;
     sheet->width = rows->usual->split.count;
+    if (sheet->width > MOST_CELLS || (header >= 0 && rows->rows[header].split.count > MOST_CELLS)) {
+        return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the row is above the limit of %d cells",
+                       MOST_CELLS);
+    }
     TRY(header >= 0 ? keep_header(sheet, &rows->rows[header]) : COPPICE_OK);
     sheet->row.room = sheet->width = sheet->width > form->fewest ? sheet->width : form->fewest;
-    sheet->filled &=
+    column_set all =
         sheet->width < SAMPLED_COLUMNS ? ((column_set)1 << sheet->width) - 1 : UINT64_MAX;
+    sheet->filled &= all;
+    sheet->watched = rows->choice.count == 0 && !form->needs_header ? all & ~sheet->filled : 0;
     sheet->numbers &= sheet->filled;
     TRY(resolve_choice(sheet, top));
     bool is_free = sheet->chosen_count > 0 && (header < 0 || sheet->rules.separator == ' ');

@@ -14,7 +14,7 @@ static coppice_status refuse_rival(const table *sheet)
     return MALFORMED(sheet->input, "the %s in \"%s\" may part two numbers or mark %s; say %s",
                      commas ? "comma" : "space", sheet->first_row.shown.text,
                      commas ? "the decimals or thousands of one" : "the thousands of one",
-                     commas ? "--separator , or --separator space"
+                     commas ? "--separator , or --decimal comma, or for thousands --separator none"
                             : "--separator space or --separator none");
 }
 
@@ -33,6 +33,16 @@ static coppice_status check_row(table *sheet)
         sheet->rival =
             (char)(fits_numbers(sheet->top, sheet->rival, taken->text) ? sheet->rival : '\0');
         TRY(sheet->rival != '\0' && taken->count < 2 ? refuse_rival(sheet) : COPPICE_OK);
+    }
+    for (column_set rest = sheet->watched; rest != 0; rest &= rest - 1) {
+        int column = first_column(rest);
+        if (column < taken->filled && column < taken->room &&
+            !isnan(number_in(taken->cells[column], '\0').value)) {
+            return MALFORMED(
+                sheet->input,
+                "column %d has a number, but is empty in the first rows; see --columns",
+                column + 1);
+        }
     }
     if (taken->filled > sheet->most_cells) {
         return MALFORMED(sheet->input,
@@ -93,12 +103,19 @@ coppice_status table_number(table *sheet, int column, double *value)
         return MALFORMED(sheet->input, "a value is missing: the cell under \"%s\" is empty",
                          excerpt_of_all(sheet->header.cells[column].text).text);
     }
+    /* A column with 1.5 would have 2,250.0, so there the comma of 2,250 may be a slip. */
+    const column_set *shows = sheet->top->shows;
+    bool may_group = sheet->top->shows_groups || !has_column(shows[0] | shows[1], column);
+    sheet->marks.likely = (char)(!may_group || !shows[0] == !shows[1] ? '\0'
+                                 : shows[0]                           ? '.'
+                                                                      : ',');
     coppice_status status =
         take_cell_value(sheet->input, content, sheet->rules.separator, &sheet->marks, value);
-    if (status == COPPICE_MALFORMED_INPUT) {
-        bool has_other_mark = !isnan(number_in(content, '\0').value);
-        set_message("%s; see %s", coppice_last_message(),
-                    has_other_mark ? "--decimal" : "--columns, --header and --skip");
+    if (status == COPPICE_MALFORMED_INPUT && !isnan(number_in(content, '\0').value)) {
+        set_message("%s with this --decimal", coppice_last_message());
+    } else if (status == COPPICE_MALFORMED_INPUT &&
+               sheet->input->line_number == sheet->first_row.line) {
+        set_message("%s; see --columns, or --skip if this is a title", coppice_last_message());
     }
     return status;
 }

@@ -4,32 +4,29 @@
 
 #include <math.h>
 
-static bool holds_any(cell content, const char *characters)
-{
-    while (*characters != '\0' && memchr(content.text, *characters, content.length) == NULL) {
-        characters++;
-    }
-    return *characters != '\0';
-}
-
 static void describe_cell(sample *rows, char separator, int column, sampled_row *each)
 {
     cell content = trimmed_cell(each->cells[column]);
-    cell_number found = number_in(content, rows->options.decimal);
+    cell_number found = number_in(content, '\0');
     /* A space may mark thousands only where it could hardly part cells. */
     bool is_cut = (separator == ',' || (separator == '\t' && rows->form->has_names)) &&
                   !content.is_quoted && holds_any(content, " ");
     bool is_number = (!isnan(found.value) && !is_cut) ||
                      (content.length < 10 && is_among(content, "nan inf infinity"));
-    bool starts_as_number = strchr("0123456789+-.,;", *content.text) != NULL;
+    bool starts_as_number = strchr("+-.,;", *content.text) != NULL ||
+                            is_digit(content.text[strspn(content.text, "$€£(<>~")]);
     column_set bit = (column_set)1 << column;
     each->filled |= bit;
     each->numbers |= is_number ? bit : 0;
-    each->words |=
-        is_number || starts_as_number || is_missing_value(content.text, content.length) ? 0 : bit;
+    each->words |= is_number || starts_as_number ||
+                           is_missing_value(content.text, content.length) ||
+                           is_spreadsheet_error(content.text)
+                       ? 0
+                       : bit;
     each->has_weight |= column >= 2 && (is_number ? holds_any(content, ",") : *content.text == '{');
     if (is_number && found.mark != '\0' && shows_mark(content, found.mark)) {
-        rows->shows[found.mark == ','] = true;
+        rows->shows[found.mark == ','] |= bit;
+        rows->shows_groups |= found.is_grouped;
     }
     if (!content.is_quoted) {
         char last = content.text[content.length - 1];
@@ -115,7 +112,8 @@ static void find_usual_shape(sample *rows)
 void take_sample(const source *input, char separator, sample *rows)
 {
     rows->rules = dialect_of(separator, rows->form->has_names);
-    rows->shows[0] = rows->shows[1] = false;
+    rows->shows[0] = rows->shows[1] = 0;
+    rows->shows_groups = false;
     rows->count = 0;
     describe_row(rows, &rows->rules, (char *)"", rows->rows); /* for a sample without rows */
     bool is_below_blank = false;

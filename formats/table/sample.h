@@ -45,7 +45,8 @@ typedef struct sample {
     table_row whole; /* room to split a row beyond the sampled columns */
 
     dialect rules;
-    bool shows[2];            /* a decimal point, a decimal comma */
+    column_set shows[2];      /* a decimal point, a decimal comma */
+    bool shows_groups;        /* beside one of those, as in 1,234.5 */
     const sampled_row *usual; /* one of the most frequent shape */
     int count;
     sampled_row rows[SAMPLED_ROWS];

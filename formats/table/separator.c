@@ -13,7 +13,9 @@ typedef struct verdict {
 /* Names may hold blanks and bars, so those count for less, unless they bring out numbers. */
 static int score_splitting(char separator, const sampled_row *each)
 {
-    bool has_ends = (each->numbers & 3) == 3 && (separator == ' ' || separator == '\t');
+    bool has_ends = separator == '|'
+                        ? (each->words & 3) == 3 && has_column(each->numbers, 2)
+                        : (each->numbers & 3) == 3 && (separator == ' ' || separator == '\t');
     if (each->split.filled < 2 || each->is_untidy) {
         return 0;
     }
@@ -34,11 +36,16 @@ static int score_numbers(const sample *rows)
              (each->numbers != each->filled || !is_usual(rows, each)))) {
             continue;
         }
-        /* "b1,b2" is two headings, but "Load, kN" one. */
+        /* "b1,b2" is two headings, but "Load, kN" and "Load (kN)" are one. Above 1 050 or 1 250,5
+         * any two words may be. */
         const sampled_row *above = each - (each > rows->rows);
-        bool is_headed = score == 0 && above->numbers == 0 && above->split.filled >= 2 &&
-                         is_usual(rows, above) &&
-                         (rows->rules.separator != ',' || above->cells[1].text[-1] != ' ');
+        bool is_headed =
+            score == 0 && above->numbers == 0 && above->split.filled >= 2 &&
+            is_usual(rows, above) &&
+            (rows->rules.separator == ' '
+                 ? !strchr("([", *above->cells[1].text) && *each->cells[1].text != '0' &&
+                       !memchr(each->cells[1].text, ',', each->cells[1].length)
+                 : rows->rules.separator != ',' || above->cells[1].text[-1] != ' ');
         score += FITTING_ROW + (is_headed ? HEADED : 0);
     }
     return score;

@@ -29,6 +29,7 @@ typedef struct table {
     bool *is_used;             /* the reader sets it, for the account of the columns */
 
     table_row row;          /* a reader that needs only the first cells may lower its room */
+    column_set watched;     /* empty in the sample, so that a number there is an error */
     bool stops_at_comments; /* which then come as rows without cells */
     bool ended;
     decimal_marks marks;
@@ -47,6 +48,9 @@ int first_headed_column(const table *sheet);
 /* The columns of `count` roles, or NO_COLUMN: as --columns lists them, or else by the lists of
  * their headings, of which none may come twice. They count as used. */
 coppice_status table_find_columns(table *sheet, const char *const *lists, int count, int *columns);
+
+/* Before the first row: refuse a row of units that has none of `units` for the column. */
+coppice_status table_require_unit(const table *sheet, int column, const char *units);
 
 /* `info` may be NULL. */
 coppice_status table_describe(const table *sheet, coppice_file_info *info);

@@ -302,10 +302,11 @@ coppice_status source_reach_rows(source *input)
             char first = *skip_separators(line);
             rows += first != '\n' && first != '#' && first != '%';
             done += (size_t)(end - line) + 1;
-        } else if (rows > 0 && source_head_length(input) > LONGEST_LINE / 4) {
+        } else if (rows > 0 && done > LONGEST_LINE / 4) {
             break;
         } else {
-            TRY(limit_idle_text(input, done > 0 ? (int64_t)source_head_length(input) : 0));
+            TRY(limit_idle_text(input,
+                                done > LONGEST_LINE / 2 ? (int64_t)source_head_length(input) : 0));
             TRY(source_double_head(input));
         }
     }

@@ -22,6 +22,9 @@ static void all_spellings_read_alike(void **state)
         "30\n\n35\n15\n2e3\n",
         "\xef\xbb\xbf\"dimension\"\r\n\"30\"\r\n\"35\"\r\n\"15\"\r\n\"2000\"\r\n",
         "Chain of 3 matrices\n30\t35\t15\t2000 # the last is wide\n",
+        "Matrix dimensions\n30 35 15\n2000\n",
+        "Matrix chain dimensions\n30 35 15\n2000\n",
+        "name;dimension\na;30\nb;35\nc;15\nd;2000\n",
         "[30.0, 35.0, +15, 2000]",
         "30x35 35X15 15*2000",
         "30 \xc3\x97 35\n35 x 15\n15 x 2000\n",
@@ -68,6 +71,8 @@ static void faults_are_named(void **state)
                                             {"30 2.000 15", "2000"},
                                             {"30,0;35,0", "positive integer"},
                                             {"30,5;35", "decimal"},
+                                            {"rows,columns\n30,\n35,\n", "line 2"},
+                                            {"554;3 587;7", "thousands"},
                                             {"3\n30 35 15 5\n", "count"}};
     for (size_t f = 0; f < COUNT_OF(faults); f++) {
         int64_t matrices = 0;

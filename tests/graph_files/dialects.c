@@ -155,6 +155,9 @@ static void headers_and_columns_are_found(void **state)
         {.path = "g", "1 2 3\n2 3 nan\n", "1>2 2>3", {.weights = COPPICE_IGNORE_WEIGHTS}},
         {.path = "g", "km,source,target\n5,a,b\n", "a>b:5"},
         {.path = "g", "from,to,road,minutes\na,b,A1,5\n", "a>b:5"},
+        {.path = "g", "1,2\n--,--\n2,3\n", "1>2 -->-- 2>3"},
+        {.path = "g", "from,to,no\na,b,5\n", "a>b:5"},
+        {.path = "g", "Paris,Lyon,\u22125\nNice,Metz,2\n", "Paris>Lyon:-5 Nice>Metz:2"},
         {.path = "g", "from,to,cost,length\na,b,5,7\n", "a>b:5"},
         {.path = "g",
          "from,to,lanes,year\na,b,2,2001\n",
@@ -298,6 +301,14 @@ static void doubts_name_their_option(void **state)
         {.path = "g", "parent,child\na,b\nparent,child\nc,d\n", "line 1: \"parent,child\" may be"},
         {.path = "g", "id,node1,node2\n1,7,8\n", "--columns 1,2 or --columns 2,3"},
         {.path = "g", "from,to,lanes,year\na,b,2,2001\n", "\"lanes\" or in a later column"},
+        {.path = "g", "from,to,minutes,district\na,b,5,11\n", "\"minutes\" or in a later"},
+        {.path = "g", "from,to,minutes,year\na,b,,1995\n", "\"minutes\" or in a later"},
+        {.path = "g", "from,to,cost,year\na,b,$5,1995\n", "\"$5\" is not a number"},
+        {.path = "g", "New York Boston 1.5\nBoston Salem 2\nSalem Lynn 3\n", "line 1"},
+        {.path = "g", "1 2 5\n2,3,6\n3,4,7\n", "line 1"},
+        {.path = "g", "V1 V2 V3\n1 5 6 1.5\n2 6 7 2.5\n", "a cell more than the header"},
+        {.path = "g", "from,to,w\na,b,1,5\n", "a cell more than the header", {.columns = "1,2,3"}},
+        {.path = "g", "1 2 1.5\n2 3 2,250\n", "line 2: the comma in \"2,250\" may mark"},
         {.path = "g", "year,from,to\n2001,a,b\n", "--columns 2,3,1"},
         {.path = "g", "0,1,2\n1,2,0.5\n2,0,1.0\n", "pandas"},
         {.path = "g.txt", "3 3\n2 3\n1 3\n1 2\n", "line 1: \"3 3\" may be the counts"},
@@ -328,6 +339,26 @@ static void doubts_name_their_option(void **state)
         {.path = "g", "1,2\n", "separator", {.separator = '"'}, .status = usage},
         {.path = "g", "1,2\n", "format", {.format = COPPICE_TSORT + 1}, .status = usage}};
     expect_refusals(examples, COUNT_OF(examples));
+}
+
+static void columns_beyond_the_sample_count(void **state)
+{
+    (void)state;
+    char text[4096];
+    char *end = stpcpy(text, "source,target");
+    for (int line = 0; line < 2; line++) {
+        for (int c = 0; c < 70; c++) {
+            end = stpcpy(end, ",c");
+        }
+        end = stpcpy(end, line == 0 ? ",weight\na,b" : ",5\n");
+    }
+    expect_arcs(&(example){.path = "g", text, "a>b:5"}, 1);
+    end = text;
+    for (int line = 0; line < 200; line++) {
+        end = stpcpy(end, "1,2,\n");
+    }
+    stpcpy(end, "2,3,7\n");
+    expect_refusals(&(example){.path = "g", text, "line 201: column 3 has a number"}, 1);
 }
 
 static void utf16_is_converted(void **state)
@@ -381,6 +412,7 @@ static const struct CMUnitTest tests[] = {cmocka_unit_test(spreadsheets_read_lik
                                           cmocka_unit_test(other_formats_are_told_apart),
                                           cmocka_unit_test(bad_lines_are_named),
                                           cmocka_unit_test(doubts_name_their_option),
+                                          cmocka_unit_test(columns_beyond_the_sample_count),
                                           cmocka_unit_test(utf16_is_converted),
                                           cmocka_unit_test(names_are_looked_up)};
 const test_group dialect_tests = {"dialects", tests, COUNT_OF(tests), NULL};

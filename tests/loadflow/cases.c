@@ -178,6 +178,7 @@ static void faults_of_tables_are_named(void **state)
         {"1,2,-1,1,1,1\n", "line 2: the resistance is negative"},
         {"1,2,nan,1,1,1\n", "line 2"},
         {"1,2,1,1,1,1\n3,3,1,1,1,1\n", "line 3: the branch has the same bus"},
+        {",,ohm,ohm,MW,Mvar\n1,2,1,1,1,1\n", "line 2: the unit \"MW\""},
         {"1,n/a,1,1,1,1\n", "no bus"},
         {"1,2,1,1,\"1,500\",1\n", "thousands"},
         {"1,2,1,1,7,7\n1,3,1,1,1,1\n3,2,1,1,7,7\n", "line 4: bus 2 has the same load"}};

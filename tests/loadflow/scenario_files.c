@@ -55,6 +55,7 @@ static void files_are_read(void **state)
         {",time,scale\n0,2026-01-01 00:00,3\n", "[2026-01-01 00:00 x3 v0]"},
         {"time,bus,kw\n0:00,2,1.5\n0:00,4,2\n0:15,4,-4\n0:15,2,3\n", METERED},
         {"Bus\tkW\tTime\n2.0\t1,5\t0:00\n2.0\t3\t0:15\n4.0\t2\t0:00\n4.0\t-4\t0:15\n", METERED},
+        {"Zeit,bus,kw\n,,[kW]\nt,5,1\n", "[t p5=1 x1 v0]"},
         {"time,bus,kw,kvar\nt,5,1,2\n", "[t p5=1 q5=2 x1 v0]"}};
     for (size_t f = 0; f < COUNT_OF(files); f++) {
         const char *outcome = outcome_of(files[f][0]);
@@ -67,6 +68,7 @@ static void faults_are_named(void **state)
     (void)state;
     static const char *const faults[][2] = {
         {"0.5\n1\n", "no header"},
+        {"\n", "no header"},
         {"time,scale\n\"a,1\nb,2\n", "line 2: a quote is never closed"},
         {"scale\n", "no scenario"},
         {"time,scale,wind\na,1,calm\nb,1,3\n", "line 3: column 3, \"wind\", is unknown"},
@@ -78,6 +80,8 @@ static void faults_are_named(void **state)
         {"time,bus,kw\nt,2,1\nTotal,2,1\n", "line 3: \"Total\" looks like a row of sums"},
         {"time,scale\n0:00,1\nMax,1\n", "line 3: \"Max\" looks like a row of sums"},
         {"time,scale\na,1\nb,1\nTotal:,2\n", "line 4: \"Total:\" looks like a row of sums"},
+        {"time,p_2\n,MW\na,1.2\n", "line 2: the unit \"MW\" is not converted"},
+        {"time,bus,kw,unit\nt,2,1,MW\n", "line 2: the unit \"MW\" is not converted"},
         {"p_6,scale\n", "\"p_6\" is for a bus"},
         {"p_2,P_2\n", "repeats"},
         {"time,scale,p_2\na,1,1\nb,,1\n",

@@ -12,7 +12,8 @@ typedef struct writer {
     const char *thousands, *line_end;
     quoting quotes;
     int lines, title_lines;
-    int alignment; /* the width of a cell, negative on the left */
+    unsigned with_decimals, with_whole_thousands; /* a bit for each column */
+    int alignment;                                /* the width of a cell, negative on the left */
     bool has_space, has_trailing_separator;
     bool has_short_header; /* so that only numbers can name the columns */
     bool shows_decimal, shows_doubtful_mark, shows_thousands;
@@ -52,6 +53,10 @@ static void put_number(writer *out, int place, const char *text, bool is_read)
         bool is_doubtful = whole - (*text == '-') <= 3 && strlen(text + whole) == 4;
         *(is_doubtful ? &out->shows_doubtful_mark : &out->shows_decimal) = true;
     }
+    /* Among decimals, a whole 2,250 may be a slip for 2.250. */
+    out->with_decimals |= (unsigned)(text[whole] == '.') << place;
+    out->with_whole_thousands |= (unsigned)(text[whole] == '\0' && strcmp(local, text) != 0)
+                                 << place;
     put_cell(out, place, local, true);
 }
 
@@ -187,7 +192,8 @@ static void weigh_marks(const writer *out)
     table->has_twin |= table->kind == CHAIN && may_be_two && *out->thousands == ' ';
     /* Only the first rows settle that a mark is for thousands, and not against the separator. */
     table->is_ordinary &=
-        !out->shows_thousands || (*out->thousands != usual && table->telling_row == 0);
+        !out->shows_thousands || (*out->thousands != usual && table->telling_row == 0 &&
+                                  !(out->with_decimals & out->with_whole_thousands));
     table->is_ordinary &=
         (out->shows_decimal || !has_doubt) && !(may_be_two && table->kind != SCENARIOS);
 }

@@ -22,9 +22,12 @@ static bool names_spare_columns(const drawn_table *table, const char *unused)
 
 static const char *judge_refusal(const drawn_table *table, bool is_stated, const char *message)
 {
-    return is_stated || table->is_ordinary  ? "refused"
-           : strstr(message, " --") == NULL ? "refused without an option"
-                                            : NULL;
+    bool names_option = strstr(message, " --") != NULL;
+    bool names_cell =
+        strstr(message, "is not a number") != NULL || strstr(message, "is missing") != NULL;
+    return is_stated || table->is_ordinary ? "refused"
+           : !names_option && !names_cell  ? "refused without its cause"
+                                           : NULL;
 }
 
 static bool has_fault(const drawn_table *table, int seed, bool is_stated, bool prints)

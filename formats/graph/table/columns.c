@@ -2,8 +2,10 @@
 #include "formats/graph/table/layout.h"
 
 /* As NetworkX, OSMnx and Gephi head the numbers of arcs. */
-static const char SERIALS[] = "id key index edgeid edge_id osmid no nr";
-static const char MEASURES[] = "weight* length* dist* cost* km";
+static const char SERIALS[] = "id key index edgeid edge_id osmid";
+static const char MEASURES[] =
+    "weight weights weight_* length length_* distance distance_* dist cost costs km";
+static const char REMARKS[] = "remark* note* comment* label check*";
 
 const arrow *arrow_in(cell content)
 {
@@ -40,17 +42,25 @@ static int find_pair(const table_row *header, int *from, int *to)
         {"source", "dest"}, {"src", "dst"},       {"src", "dest"},
         {"src", "tgt"},     {"origin", "dest"},   {"origin", "destination"},
         {"u", "v"}};
+    /* Only headings that start as one of those are compared, so that a wide header takes no long.
+     */
     heading_key keys[SAMPLED_COLUMNS];
-    int count = header->count < SAMPLED_COLUMNS ? header->count : SAMPLED_COLUMNS;
-    for (int c = 0; c < count; c++) {
-        keys[c] = key_of(header->cells[c]);
+    int columns[SAMPLED_COLUMNS];
+    int count = 0;
+    for (int c = 0; c < header->count && count < SAMPLED_COLUMNS; c++) {
+        keys[count] = key_of(header->cells[c]);
+        columns[count] = c;
+        count += is_among(header->cells[c],
+                          "from* to* source* target* dest* src* dst* tgt* origin* pct_* u v");
     }
     for (size_t p = 0; p < sizeof pairs / sizeof *pairs; p++) {
         bool is_weak = pairs[p][0][1] == '\0';
-        for (*from = 0; *from < count; ++*from) {
-            for (*to = is_weak ? *from : 0; *to < count; ++*to) {
-                if (make_pair(keys[*from].text, keys[*to].text, pairs[p]) &&
-                    (!is_weak || keys[*to].text[1] == '\0')) {
+        for (int a = 0; a < count; a++) {
+            for (int b = is_weak ? a : 0; b < count; b++) {
+                if (make_pair(keys[a].text, keys[b].text, pairs[p]) &&
+                    (!is_weak || keys[b].text[1] == '\0')) {
+                    *from = columns[a];
+                    *to = columns[b];
                     return 2 - is_weak;
                 }
             }
@@ -67,6 +77,13 @@ static int count_known(const table_row *header)
 const table_form arc_form = {"FROM,TO or FROM,TO,WEIGHT", .fewest = 2, .most = ROLES,
                              .has_names = true, .known = count_known};
 
+/* After the vertices, "No" may be the number of trips. */
+static bool is_serial(const table *sheet, int column, bool leads)
+{
+    cell heading = table_heading(sheet, column);
+    return is_among(heading, SERIALS) || (leads && is_among(heading, "no nr"));
+}
+
 /* Tabs that align a table leave empty columns. */
 static int column_after(const table *sheet, int column)
 {
@@ -77,7 +94,7 @@ static int column_after(const table *sheet, int column)
                 : 0);
 }
 
-static coppice_status find_ends(arc_layout *layout, column_set filled)
+static coppice_status find_ends(arc_layout *layout)
 {
     const table *sheet = &layout->sheet;
     int *columns = layout->columns;
@@ -89,56 +106,62 @@ static coppice_status find_ends(arc_layout *layout, column_set filled)
         layout->arrow = columns[FROM] + columns[TO] == 2 ? layout->arrow : NULL;
         return COPPICE_OK;
     }
-    int first = sheet->header_line > 0 ? first_headed_column(sheet) : first_column(filled);
+    int first = sheet->header_line > 0 ? first_headed_column(sheet) : first_column(sheet->filled);
     bool is_backward = layout->arrow != NULL && layout->arrow->way == BACKWARD;
     columns[is_backward ? TO : FROM] = first;
     columns[is_backward ? FROM : TO] = column_after(sheet, first) + (layout->arrow != NULL);
-    if (is_among(table_heading(sheet, first), SERIALS) && has_column(filled, first + 2) &&
+    if (is_serial(sheet, first, true) && has_column(sheet->filled, first + 2) &&
         !is_among(table_heading(sheet, first + 1), "parent* manager* next* prev* pred* dep*") &&
         !is_among(table_heading(sheet, first + 2), MEASURES)) {
         return MALFORMED(sheet->input,
                          "column %d may hold vertices or number the edges; say --columns %d,%d or "
-                         "--columns %d,%d",
+                         "--columns %d,%d, and add the column of any weights",
                          first + 1, first + 1, first + 2, first + 2, first + 3);
     }
     return COPPICE_OK;
 }
 
-/* A heading beats position. Among equals, the column after the vertices wins only by its heading,
- * or without a header. */
-static coppice_status find_weights(arc_layout *layout, column_set filled, bool keeps_weights)
+typedef enum claim { NO_CLAIM, BY_NUMBERS, BY_HEADING, BY_NAME } claim;
+
+/* To hold the weights. The column after the vertices has one unless it is clearly text, so that
+ * weights that cannot be read are an error. */
+static claim claim_of(const table *sheet, int column, int next, column_set numeric)
+{
+    cell heading = table_heading(sheet, column);
+    bool is_text = has_column(sheet->words & ~sheet->numbers, column) || is_among(heading, REMARKS);
+    bool has_numbers = has_column(numeric, column) || (column == next && !is_text);
+    return is_among(heading, "weight weights") ? BY_NAME
+           : is_among(heading, MEASURES)       ? BY_HEADING
+           : has_numbers && heading.length > 0 && !is_serial(sheet, column, column < next)
+               ? BY_NUMBERS
+               : NO_CLAIM;
+}
+
+static coppice_status find_weights(arc_layout *layout, bool keeps_weights)
 {
     const table *sheet = &layout->sheet;
     int *columns = layout->columns;
     int next = column_after(sheet, columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
     column_set numeric = numeric_columns(sheet->top, sheet->first);
-    column_set ranks[3] = {0}; /* headed weight; headed like it; other numbers */
-    for (int c = 0; c < sheet->header.count && c < SAMPLED_COLUMNS; c++) {
-        cell each = sheet->header.cells[c];
-        column_set bit = (column_set)(c != columns[FROM] && c != columns[TO]) << c;
-        ranks[0] |= is_among(each, "weight weights") ? bit & filled : 0;
-        ranks[1] |= is_among(each, MEASURES) ? bit & numeric : 0;
-        ranks[2] |= each.length > 0 && !is_among(each, SERIALS) ? bit & numeric : 0;
+    bool is_next = table_heading(sheet, next).length == 0 && has_column(sheet->filled, next);
+    columns[WEIGHT] = is_next ? next : NO_COLUMN;
+    claim best = NO_CLAIM;
+    bool has_rival = false;
+    for (int c = 0; c < sheet->header.count; c++) {
+        claim own =
+            c != columns[FROM] && c != columns[TO] ? claim_of(sheet, c, next, numeric) : NO_CLAIM;
+        has_rival = own > best ? false : has_rival || (own == best && own != NO_CLAIM);
+        columns[WEIGHT] =
+            own > best || (own == best && own >= BY_HEADING && c == next) ? c : columns[WEIGHT];
+        best = own > best ? own : best;
     }
-    column_set best = ranks[0] != 0 ? ranks[0] : ranks[1] != 0 ? ranks[1] : ranks[2];
-    bool is_headed = (ranks[0] | ranks[1]) != 0;
-    cell heading = table_heading(sheet, next);
-    bool is_spare =
-        is_among(heading, SERIALS) ||
-        (heading.length > 0 && !is_among(heading, MEASURES) &&
-         (has_column(sheet->words & ~sheet->numbers, next) || !has_column(filled, next)));
-    bool is_next = is_headed
-                       ? has_column(best, next)
-                       : best == 0 && !is_spare && (has_column(filled, next) || heading.length > 0);
-    columns[WEIGHT] = is_next ? next : best != 0 ? first_column(best) : NO_COLUMN;
-    if (keeps_weights && !is_next && best != 0 &&
-        ((best & (best - 1)) != 0 || (!is_headed && columns[WEIGHT] < next))) {
+    if (keeps_weights && (best == BY_NUMBERS ? has_rival || columns[WEIGHT] < next
+                                             : has_rival && columns[WEIGHT] != next)) {
         return MALFORMED(sheet->input,
                          "the weights may be under \"%s\"%s; say --columns %d,%d,%d with the right "
                          "column last, or --unweighted",
                          excerpt_of_all(table_heading(sheet, columns[WEIGHT]).text).text,
-                         (best & (best - 1)) != 0 ? " or in a later column of numbers"
-                                                  : ", or absent",
+                         has_rival ? " or in a later column of numbers" : ", or absent",
                          columns[FROM] + 1, columns[TO] + 1, columns[WEIGHT] + 1);
     }
     return COPPICE_OK;
@@ -156,7 +179,7 @@ coppice_status find_arc_columns(arc_layout *layout, bool keeps_weights)
     if (sheet->chosen_count > 0) {
         return table_find_columns(sheet, NULL, ROLES, layout->columns);
     }
-    TRY(find_ends(layout, sheet->filled));
+    TRY(find_ends(layout));
     TRY(refuse_other_notations(layout));
-    return find_weights(layout, sheet->filled, keeps_weights);
+    return find_weights(layout, keeps_weights);
 }

@@ -1,6 +1,7 @@
 #include "formats/graph/table/layout.h"
 
-/* A corner cell, then the same names along the top and down the side. */
+/* A corner cell, then the same names along the top and down the side. A large one is sampled only
+ * in part. */
 static bool is_labelled_matrix(const table *sheet)
 {
     int names = sheet->header.filled - 1;
@@ -12,7 +13,8 @@ static bool is_labelled_matrix(const table *sheet)
         }
     }
     return sheet->header_line > 0 && names >= 2 &&
-           (below == names || (below >= 2 && sheet->top->count == SAMPLED_ROWS));
+           (below == names ||
+            (below >= 2 && (names >= SAMPLED_COLUMNS || sheet->top->count == SAMPLED_ROWS)));
 }
 
 /* Square, with zeros on the diagonal. Three such rows may well be arcs. A large one is sampled only

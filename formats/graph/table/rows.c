@@ -13,7 +13,7 @@ static excerpt show_row(const table *sheet)
 static coppice_status refuse_short_row(const arc_layout *layout, const table *sheet)
 {
     const char *hint = sheet->input->line_number == sheet->first_row.line && sheet->header_line == 0
-                           ? "; if it is no edge, say --header yes"
+                           ? "; if it is no edge, say --header yes or --skip"
                        : sheet->rules.separator == ' '
                            ? "; pairs may span lines only under --format tsort"
                            : "";

@@ -149,8 +149,9 @@ coppice_status open_table(graph_file *file)
     const coppice_graph_file_options *given = &file->options;
     coppice_table_options options = {sizeof options,   given->columns, given->header,
                                      given->separator, given->decimal, given->skip};
-    if (options.separator == '\0' && file->format != COPPICE_CSV) {
-        options.separator = (char)(file->format == COPPICE_TSV ? '\t' : file->format ? ' ' : '\0');
+    if (options.separator == '\0' &&
+        (file->format == COPPICE_TSV || file->format == COPPICE_EDGE_LIST)) {
+        options.separator = file->format == COPPICE_TSV ? '\t' : ' ';
     }
     TRY(read_konect_line(file));
     arc_layout *layout = &file->table;
@@ -166,7 +167,10 @@ coppice_status open_table(graph_file *file)
     const int *columns = layout->columns;
     const int used[] = {columns[FROM], columns[TO], columns[WEIGHT], layout->type_column,
                         layout->arrow != NULL ? 1 : NO_COLUMN};
-    sheet->row.room = 2;
+    /* Once the weights are found, no later number is missed. */
+    sheet->watched =
+        columns[WEIGHT] == NO_COLUMN && given->weights == COPPICE_KEEP_WEIGHTS ? sheet->watched : 0;
+    sheet->row.room = sheet->watched != 0 ? sheet->width : 2;
     for (size_t k = 0; k < sizeof used / sizeof *used; k++) {
         sheet->row.room = used[k] < sheet->row.room ? sheet->row.room : used[k] + 1;
         if (used[k] != NO_COLUMN && used[k] < sheet->width) {
