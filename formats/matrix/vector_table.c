@@ -95,8 +95,11 @@ static coppice_status check_keys(const vector_reader *reader)
             sheet->first > (sheet->header_line > 0) &&
             (start == 0 ||
              (start == 1 && sheet->top->rows[sheet->first - 1].split.filled < reader->columns));
-        bool counts =
-            reader->keys_count && reader->columns > 1 && (reader->rows > 2 || lacks_heading);
+        /* Bare whole numbers, such as 1 4, 2 5, 3 6, show no sign of labels. */
+        bool stands_out =
+            sheet->first > 0 || sheet->marks.seen[0].line + sheet->marks.seen[1].line > 0;
+        bool counts = reader->keys_count && reader->columns > 1 && stands_out &&
+                      (reader->rows > 2 || lacks_heading);
         doubt = counts ? "counts the rows, so it may be their labels or a vector" : NULL;
     } else if (reader->orders == 0 && sheet->rules.separator == '\t' && sheet->width == 2 &&
                !reader->keys_count) {

@@ -30,8 +30,7 @@ class Products(CommandTest):
     def test_several_vectors_from_standard_input(self):
         matrix = self.write("a", WIDE)
         vectors = b"1 0\n2 0\n3 1\n4 0\n"
-        x = ("--x", "-", "--columns", "1,2")  # the first could be labels
-        report = self.report("spmv", matrix, *x, "-o", "y", "--check", input=vectors)
+        report = self.report("spmv", matrix, "--x", "-", "-o", "y", "--check", input=vectors)
         self.assertEqual((report["vectors"], report["checked_error"]), (2, 0))
         self.assert_array("y", [9, 0, 10], [0, 0, 4])
 

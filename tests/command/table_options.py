@@ -80,6 +80,12 @@ class OneRank(TableTest):
         alone = self.report(*line.split()[:4], status=2)["message"]
         self.assertNotIn("directly after", alone)
 
+    def test_lines_are_skipped_on_request(self):
+        graph = self.write("titled.txt", "Survey 2024\n1 2\n2 3\n")
+        self.assertEqual(self.report("scc", graph, "--header", "no")["arcs"], 3)
+        report = self.report("scc", graph, "--skip", "1")
+        self.assertEqual((report["arcs"], report["files"]["input"]["titles"]), (2, 1))
+
     def test_the_decimal_mark_and_one_cell_a_row(self):
         for mark in ("comma", ","):
             self.solved(f"k.mtx --rhs marks.txt --separator none --decimal {mark}", 1, 2)

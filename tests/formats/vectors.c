@@ -81,6 +81,18 @@ static void test_spellings_of_two_columns(void **state)
     assert_dense("b1,b2\n1,2\n3,4\n", 2, 2, (double[]){1, 3, 2, 4});
 }
 
+static void test_a_counting_column_needs_a_sign_of_labels(void **state)
+{
+    (void)state;
+    assert_dense("1 4\n2 5\n3 6\n", 3, 2, (double[]){1, 2, 3, 4, 5, 6});
+    static const char *const files[] = {"1 4.5\n2 5\n3 6\n", "Knoten;Last\n1;4\n2;5\n3;6\n"};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        coppice_dense *dense = NULL;
+        assert_failure(coppice_read_dense(input_file(files[i]), 3, &dense), COPPICE_MALFORMED_INPUT,
+                       "--columns 2 or --columns 1,2");
+    }
+}
+
 static void test_any_number_of_rows(void **state)
 {
     (void)state;
@@ -172,6 +184,7 @@ int main(void)
         cmocka_unit_test(test_spellings_of_one_column),
         cmocka_unit_test(test_row_labels_are_dropped),
         cmocka_unit_test(test_spellings_of_two_columns),
+        cmocka_unit_test(test_a_counting_column_needs_a_sign_of_labels),
         cmocka_unit_test(test_any_number_of_rows),
         cmocka_unit_test(test_bad_vectors_are_refused),
         cmocka_unit_test(test_orderings_count_from_one),

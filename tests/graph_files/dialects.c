@@ -309,6 +309,7 @@ static void doubts_name_their_option(void **state)
         {.path = "g", "V1 V2 V3\n1 5 6 1.5\n2 6 7 2.5\n", "a cell more than the header"},
         {.path = "g", "from,to,w\na,b,1,5\n", "a cell more than the header", {.columns = "1,2,3"}},
         {.path = "g", "1 2 1.5\n2 3 2,250\n", "line 2: the comma in \"2,250\" may mark"},
+        {.path = "g", "Survey 2024\n1 2\n2 3\n", "line 1: \"Survey 2024\" may be a title"},
         {.path = "g", "year,from,to\n2001,a,b\n", "--columns 2,3,1"},
         {.path = "g", "0,1,2\n1,2,0.5\n2,0,1.0\n", "pandas"},
         {.path = "g.txt", "3 3\n2 3\n1 3\n1 2\n", "line 1: \"3 3\" may be the counts"},

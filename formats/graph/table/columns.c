@@ -143,7 +143,8 @@ static coppice_status find_weights(arc_layout *layout, bool keeps_weights)
     int *columns = layout->columns;
     int next = column_after(sheet, columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
     column_set numeric = numeric_columns(sheet->top, sheet->first);
-    bool is_next = table_heading(sheet, next).length == 0 && has_column(sheet->filled, next);
+    bool is_next = has_column(sheet->filled, next) && next != layout->type_column &&
+                   !is_serial(sheet, next, false) && !is_among(table_heading(sheet, next), REMARKS);
     columns[WEIGHT] = is_next ? next : NO_COLUMN;
     claim best = NO_CLAIM;
     bool has_rival = false;

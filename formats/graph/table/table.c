@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A row of names may be a header, "0,1,2" that of pandas, and "5 3" or "5 5 3" a line of counts. */
+/* A row of names may be a header, "Survey 2024" above numbers a title, "0,1,2" the header of
+ * pandas, and "5 3" or "5 5 3" a line of counts. */
 static coppice_status doubt_first_row(arc_layout *layout)
 {
     const table *sheet = &layout->sheet;
@@ -14,6 +15,14 @@ static coppice_status doubt_first_row(arc_layout *layout)
     layout->may_be_header = true;
     for (int role = 0; role < ROLES; role++) {
         layout->may_be_header &= !has_column(first->numbers, layout->columns[role]);
+    }
+    column_set only_here = first->words;
+    for (const sampled_row *each = first + 1; each < sheet->top->rows + sheet->top->count; each++) {
+        only_here = each->words & sheet->numbers ? 0 : only_here;
+    }
+    if (sheet->first + 1 < sheet->top->count &&
+        has_column(only_here & sheet->numbers, layout->columns[FROM])) {
+        return refuse_doubtful_row(sheet->input, sheet->first_row, "a title");
     }
     double numbers[3];
     for (int c = 0; c < 3; c++) {
