@@ -23,7 +23,9 @@ heading_key key_of(cell heading)
     heading_key key = {{0}};
     char *end = key.text;
     bool after_mark = false;
-    for (uint32_t i = 0; i < heading.length && end + 5 < key.text + sizeof key.text; i++) {
+    enum { LONGEST_HEADING = 256 };
+    for (uint32_t i = 0;
+         i < heading.length && i < LONGEST_HEADING && end + 5 < key.text + sizeof key.text; i++) {
         const char letter[2] = {ascii_lower(heading.text[i])};
         bool is_kept = is_digit(*letter) || (*letter >= 'a' && *letter <= 'z');
         const char *spelling = is_kept ? letter : spelling_of(heading.text + i);

@@ -50,21 +50,25 @@ static void ungroup(char *text, char decimal)
 
 /* With a point, or with a comma between digits: "1," is a cell that was split at the wrong place.
  */
-static cell_number plain_number(const char *text, size_t length, char decimal)
+static inline cell_number plain_number(char *text, size_t length, char decimal)
 {
-    cell_number found = {.mark = memchr(text, '.', length) != NULL ? '.' : '\0'};
-    const char *end = scan_number(text, text + length, &found.value);
-    char copy[LONGEST];
-    if (end != NULL && end + 1 < text + length && *end == ',' && is_digit(end[1]) &&
-        length < LONGEST) {
-        ((char *)memcpy(copy, text, length))[end - text] = '.';
-        end =
-            scan_number(copy, copy + length, &found.value) == copy + length ? text + length : NULL;
-        found.mark = ',';
+    size_t at = length > 0 && (*text == '-' || *text == '+');
+    while (at < length && is_digit(text[at])) {
+        at++;
     }
-    bool fits =
-        end == text + length && (decimal == '\0' || found.mark == '\0' || found.mark == decimal);
-    return fits ? found : (cell_number){.value = NAN};
+    bool has_comma = at > 0 && at + 1 < length && text[at] == ',' && is_digit(text[at + 1]);
+    cell_number found = {
+        .mark = (char)(has_comma || (at < length && text[at] == '.') ? text[at] : '\0')};
+    if (has_comma) {
+        text[at] = '.';
+    }
+    bool fits = scan_number(text, text + length, &found.value) == text + length;
+    if (has_comma) {
+        text[at] = ',';
+    }
+    return fits && (decimal == '\0' || found.mark != other_mark(decimal))
+               ? found
+               : (cell_number){.value = NAN};
 }
 
 cell_number number_in(cell content, char decimal)

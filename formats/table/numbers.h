@@ -14,7 +14,7 @@ typedef struct cell_number {
     bool is_grouped;
 } cell_number;
 
-/* `decimal` is the mark if it is known, and else 0. */
+/* `decimal` is the mark if it is known, and else 0. The text is changed meanwhile. */
 cell_number number_in(cell content, char decimal);
 
 /* Whether a number can have no other decimal mark, unlike 1,234. */
