@@ -91,10 +91,10 @@ static coppice_status check_keys(const vector_reader *reader)
     if (sheet->is_used[reader->key]) {
         /* One or two rows count by chance, so a heading must be lacking too. */
         double start = reader->last_key + 1 - (double)reader->rows;
-        bool lacks_heading =
-            sheet->first > (sheet->header_line > 0) &&
-            (start == 0 ||
-             (start == 1 && sheet->top->rows[sheet->first - 1].split.filled < reader->columns));
+        bool lacks_heading = sheet->first > (sheet->header_line > 0) &&
+                             ((start == 0 && reader->rows > 1) ||
+                              ((start == 0 || start == 1) &&
+                               sheet->top->rows[sheet->first - 1].split.filled < sheet->width));
         /* Bare whole numbers, such as 1 4, 2 5, 3 6, show no sign of labels. */
         bool stands_out =
             sheet->first > 0 || sheet->marks.seen[0].line + sheet->marks.seen[1].line > 0;
@@ -102,7 +102,7 @@ static coppice_status check_keys(const vector_reader *reader)
                       (reader->rows > 2 || lacks_heading);
         doubt = counts ? "counts the rows, so it may be their labels or a vector" : NULL;
     } else if (reader->orders == 0 && sheet->rules.separator == '\t' && sheet->width == 2 &&
-               !reader->keys_count) {
+               !reader->keys_count && !starts_with_word(sheet->first_row.shown.text, "0\t")) {
         doubt = "may be labels without a heading, or a vector under an indented title";
     }
     sheet->input->line_number = sheet->first_row.line;

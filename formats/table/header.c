@@ -57,7 +57,7 @@ coppice_status find_known_row(sample *rows, int *found, int *known)
  * whole, which does not count. */
 static bool has_recurring_name(const sample *rows, const sampled_row *each)
 {
-    int from = first_column(each->filled & UINT64_MAX >> 1);
+    int from = first_column(each->filled & each->filled >> 1);
     const cell *names = each->cells + from;
     bool recurs = false;
     for (const sampled_row *below = each + 1; below < rows->rows + rows->count; below++) {
@@ -130,8 +130,8 @@ static row_kind kind_of_row(const sample *rows, int k)
     if (is_last || (is_usual(rows, each) && each->split.filled >= 2 &&
                     each->split.filled >= rows->usual->split.filled)) {
         bool may_head = rows->options.header != COPPICE_WITHOUT_HEADER && !is_last &&
-                        !starts_with_numbers(each) && !has_recurring_name(rows, each);
-        return may_head && is_above_numbers ? TEXT : RECORD;
+                        !has_recurring_name(rows, each);
+        return !may_head || !is_above_numbers ? RECORD : starts_with_numbers(each) ? UNSURE : TEXT;
     }
     cell first = each->cells[first_column(each->filled)];
     bool is_title = __builtin_popcountll(each->filled) == 1 &&

@@ -2,7 +2,7 @@
  * outweigh rows that are merely split. */
 #include "formats/table/sample.h"
 
-enum { FITTING_ROW = 16 * SAMPLED_ROWS, HEADED = FITTING_ROW * SAMPLED_ROWS, KNOWN = 4 * HEADED };
+enum { FITTING_ROW = 16 * SAMPLED_ROWS, KNOWN = 4 * FITTING_ROW * SAMPLED_ROWS };
 
 typedef struct verdict {
     int64_t score;
@@ -29,6 +29,7 @@ static int score_numbers(const sample *rows)
 {
     column_set numeric = numeric_columns(rows, 0);
     int score = 0;
+    bool is_headed = false;
     for (const sampled_row *each = rows->rows; each < rows->rows + rows->count; each++) {
         if (each->numbers == 0 || each->is_garbled || each->is_untidy ||
             each->split.filled < rows->form->fewest ||
@@ -39,30 +40,31 @@ static int score_numbers(const sample *rows)
         /* "b1,b2" is two headings, but "Load, kN" and "Load (kN)" are one. Above 1 050 or 1 250,5
          * any two words may be. */
         const sampled_row *above = each - (each > rows->rows);
-        bool is_headed =
-            score == 0 && above->numbers == 0 && above->split.filled >= 2 &&
-            is_usual(rows, above) &&
-            (rows->rules.separator == ' '
-                 ? !strchr("([", *above->cells[1].text) && *each->cells[1].text != '0' &&
-                       !memchr(each->cells[1].text, ',', each->cells[1].length)
-                 : rows->rules.separator != ',' || above->cells[1].text[-1] != ' ');
-        score += FITTING_ROW + (is_headed ? HEADED : 0);
+        is_headed |= score == 0 && above->numbers == 0 && above->split.filled >= 2 &&
+                     is_usual(rows, above) &&
+                     (rows->rules.separator == ' '
+                          ? !strchr("([", *above->cells[1].text) && *each->cells[1].text != '0' &&
+                                !memchr(each->cells[1].text, ',', each->cells[1].length)
+                          : rows->rules.separator != ',' || above->cells[1].text[-1] != ' ' ||
+                                each->cells[1].text[-1] == ' ');
+        score += FITTING_ROW;
     }
-    return score;
+    return is_headed ? 2 * score + 1 : score;
 }
 
 static coppice_status weigh(const source *input, char separator, sample *rows, verdict *weighed)
 {
     take_sample(input, separator, rows);
+    int found = 0;
+    int known = 0;
+    TRY(find_known_row(rows, &found, &known));
     int splitting = -(separator == '|'); /* so that blanks win a tie */
-    for (const sampled_row *each = rows->rows; each < rows->rows + rows->count; each++) {
+    for (const sampled_row *each = rows->rows + (known > 0 ? found : 0);
+         each < rows->rows + rows->count; each++) {
         splitting += input->is_delimited && separator == ' ' ? 0 : score_splitting(separator, each);
         weighed->widest = each->split.count > weighed->widest ? each->split.count : weighed->widest;
         weighed->is_ragged |= each->split.count != rows->usual->split.count;
     }
-    int found = 0;
-    int known = 0;
-    TRY(find_known_row(rows, &found, &known));
     bool is_delimiter = separator != ' ' && separator != '\n';
     const char *line = rows->rows[found].split.text;
     if (known > 0 && (is_delimiter ? rows->whole.count >= 2
@@ -88,8 +90,8 @@ coppice_status choose_separator(const source *input, sample *rows, char *separat
         TRY(weigh(input, candidates[k], rows, &by[k]));
         best = by[k].score > by[best].score ? k : best;
     }
-    bool tabs_align =
-        by[TAB].is_ragged && !by[BLANKS].is_ragged && by[BLANKS].widest <= by[TAB].widest;
+    bool tabs_align = !input->is_delimited && by[TAB].is_ragged && !by[BLANKS].is_ragged &&
+                      by[BLANKS].widest <= by[TAB].widest;
     best = by[best].score == 0 || (best == TAB && tabs_align) ? BLANKS : best;
     /* "1,5" and "1 500" are two numbers, or one. */
     int other = best == COMMA ? BLANKS : NONE;

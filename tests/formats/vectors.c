@@ -69,6 +69,7 @@ static void test_spellings_of_two_columns(void **state)
         "\tLoad cases\nF1\tF2\n1\t2\n2\t1.125\n",
         "Project:,Hall,,Date:,today\nf(x,y),g(x,y)\n1,2\n2,1.125\n",
         "\"a\" \"b\"\n\"1\" \"2\" \n\"2\" \"1.125\" \n",
+        "Data, new\nRun 3\na, b\n1, 2\n2, 1.125\n",
         "sep=;\n1;2\n2;1,125\n",
         "1,0\t2\n2\t1,125\n",
         "%%MatrixMarket matrix array real symmetric\n2 2\n1\n2\n1.125\n",

@@ -107,6 +107,7 @@ static coppice_status find_ends(arc_layout *layout)
         return COPPICE_OK;
     }
     int first = sheet->header_line > 0 ? first_headed_column(sheet) : first_column(sheet->filled);
+    first = first + 1 < sheet->width ? first : 0;
     bool is_backward = layout->arrow != NULL && layout->arrow->way == BACKWARD;
     columns[is_backward ? TO : FROM] = first;
     columns[is_backward ? FROM : TO] = column_after(sheet, first) + (layout->arrow != NULL);

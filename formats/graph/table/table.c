@@ -16,7 +16,7 @@ static coppice_status doubt_first_row(arc_layout *layout)
     for (int role = 0; role < ROLES; role++) {
         layout->may_be_header &= !has_column(first->numbers, layout->columns[role]);
     }
-    column_set only_here = first->words;
+    column_set only_here = sheet->rules.separator == ' ' ? first->words : 0;
     for (const sampled_row *each = first + 1; each < sheet->top->rows + sheet->top->count; each++) {
         only_here = each->words & sheet->numbers ? 0 : only_here;
     }
