@@ -79,6 +79,8 @@ static void test_spellings_of_two_columns(void **state)
     }
     assert_dense("1 200\n3 40\n", 2, 2, (double[]){1, 3, 200, 40});
     assert_dense("a b\n1 200\n3 400\n", 2, 2, (double[]){1, 3, 200, 400});
+    assert_dense("Bridge 7;;\n\nNode;Load (kN);Remark\n1;1.250,5;wind\n2;0;\n", 2, 1,
+                 (double[]){1250.5, 0});
     assert_dense("b1,b2\n1,2\n3,4\n", 2, 2, (double[]){1, 3, 2, 4});
 }
 
