@@ -13,6 +13,8 @@ struct coppice_scenario_file {
     source input;
     scenario_table rows;
     meter_export meters;
+    roster folded; /* the buses in lower case, once a heading needs them */
+    bool has_lookalikes;
     int64_t *places; /* of each column in its array's row */
     int64_t widths[ARRAYS];
     int32_t *column_buses[2];
@@ -20,11 +22,42 @@ struct coppice_scenario_file {
     arena batch;
 };
 
+static coppice_status enter_folded(roster *folded, const char *name, int64_t *number)
+{
+    char lower[256];
+    size_t length = strnlen(name, sizeof lower - 1);
+    for (size_t k = 0; k < length; k++) {
+        lower[k] = ascii_lower(name[k]);
+    }
+    lower[length] = '\0';
+    return roster_enter(folded, name[length] == '\0' ? lower : name, number);
+}
+
+/* A header in capitals still names its buses, unless two differ only in case. -1 if it names none.
+ */
+static coppice_status find_bus(coppice_scenario_file *file, const char *name, int64_t *bus)
+{
+    roster *buses = &file->rows.buses;
+    *bus = roster_find(buses, name);
+    if (*bus >= 0 || file->has_lookalikes) {
+        return COPPICE_OK;
+    }
+    for (int64_t k = file->folded.count, number = 0; k < buses->count && !file->has_lookalikes;
+         k++) {
+        TRY(enter_folded(&file->folded, buses->names[k], &number));
+        file->has_lookalikes = number != k;
+    }
+    TRY(enter_folded(&file->folded, name, bus));
+    *bus = *bus < buses->count && !file->has_lookalikes ? *bus : -1;
+    return COPPICE_OK;
+}
+
 static coppice_status place_column(coppice_scenario_file *file, int column, uint8_t *taken)
 {
     const char *heading = table_heading(&file->rows.sheet, column).text;
     unsigned kind = file->rows.kinds[column];
-    int64_t bus = kind <= KVAR ? roster_find(&file->rows.buses, heading + 2) : 0;
+    int64_t bus = 0;
+    TRY(kind <= KVAR ? find_bus(file, heading + 2, &bus) : COPPICE_OK);
     if (bus < 0 || taken[bus] >> kind & 1) {
         return MALFORMED(&file->input, "the column \"%s\" %s", excerpt_of_all(heading).text,
                          bus < 0 ? "is for a bus that the network lacks"
@@ -220,6 +253,7 @@ void coppice_scenario_file_close(coppice_scenario_file *file)
         source_close(&file->input);
         close_scenario_table(&file->rows);
         release_meters(&file->meters);
+        roster_release(&file->folded);
         arena_release(&file->batch);
         free(file);
     }

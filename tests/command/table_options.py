@@ -80,6 +80,16 @@ class OneRank(TableTest):
         alone = self.report(*line.split()[:4], status=2)["message"]
         self.assertNotIn("directly after", alone)
 
+    def test_a_header_in_capitals_names_its_buses(self):
+        head = "from,to,r_ohm,x_ohm,p_kw,q_kvar\nsub,Mill,1,1,0,0\n"
+        run = ("--kv", "11", "--scenarios", self.write("s.csv", "TIME,P_MILL\nnoon,500\n"))
+        self.report("loadflow", self.write("n.csv", head), *run, "-o", "capitals")
+        both = self.write("both.csv", head + "sub,mill,1,1,0,0\n")
+        self.failure(2, "malformed_input", "network lacks", "loadflow", both, *run)
+        self.write("s.csv", "time,p_Mill\nnoon,500\n")
+        self.report("loadflow", "n.csv", *run, "-o", "exact")
+        self.assertEqual(*((self.folder / name).read_text() for name in ("capitals", "exact")))
+
     def test_lines_are_skipped_on_request(self):
         graph = self.write("titled.txt", "Survey 2024\n1 2\n2 3\n")
         self.assertEqual(self.report("scc", graph, "--header", "no")["arcs"], 3)
