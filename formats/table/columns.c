@@ -3,10 +3,14 @@
 
 #include <stdio.h>
 
+static cell cell_at(const table_row *kept, int column)
+{
+    return column >= 0 && column < kept->count ? kept->cells[column] : (cell){.text = (char *)""};
+}
+
 cell table_heading(const table *sheet, int column)
 {
-    return column >= 0 && column < sheet->header.count ? sheet->header.cells[column]
-                                                       : (cell){.text = (char *)""};
+    return cell_at(&sheet->header, column);
 }
 
 int first_headed_column(const table *sheet)
@@ -40,16 +44,14 @@ coppice_status table_find_columns(table *sheet, const char *const *lists, int co
 
 coppice_status table_require_unit(const table *sheet, int column, const char *units)
 {
-    const sampled_row *above = &sheet->top->rows[sheet->first - (sheet->first > 0)];
-    column -= sheet->header.count - above->split.count == 1 && table_heading(sheet, 0).length == 0;
-    if (sheet->header_line == 0 || above->line == sheet->header_line ||
-        !has_column(above->words, column) || is_among(above->cells[column], units)) {
+    cell given = cell_at(&sheet->units, column);
+    if (is_missing_value(given.text, given.length) || *key_of(given).text == '\0' ||
+        is_among(given, units)) {
         return COPPICE_OK;
     }
-    sheet->input->line_number = above->line;
+    sheet->input->line_number = sheet->units_line;
     return MALFORMED(sheet->input, "the unit \"%s\" is not converted; this column takes %.*s",
-                     excerpt_of(above->cells[column].text, above->cells[column].length).text,
-                     (int)strcspn(units, " "), units);
+                     excerpt_of_all(given.text).text, (int)strcspn(units, " "), units);
 }
 
 /* As "column 2 (load)". An empty column without a heading is not worth a word. */

@@ -91,26 +91,36 @@ static coppice_status find_shift(table *sheet, const sampled_row *header, bool *
                            (long long)below->line, below->split.count, (long long)header->line);
 }
 
-/* The source reads on, so the headings move into a copy of their row. */
-static coppice_status keep_header(table *sheet, const sampled_row *header)
+/* The source reads on, so the cells move into a copy of their row. */
+static coppice_status keep_row(table *sheet, const sampled_row *each, bool shifts, table_row *kept)
 {
-    bool shifts = false;
-    TRY(find_shift(sheet, header, &shifts));
     const char corner[] = {'"', '"', sheet->rules.separator};
-    size_t length = (size_t)(header->split.end - header->split.text);
+    size_t length = (size_t)(each->split.end - each->split.text);
     char *copy = NEW(&sheet->memory, char, (int64_t)(sizeof corner + length) + 1);
     if (copy == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    memcpy(mempcpy(copy, corner, shifts ? sizeof corner : 0), header->split.text, length);
-    TRY(split_whole_row(&sheet->rules, copy, &sheet->header));
-    for (int c = 0; c < sheet->header.count; c++) {
-        cell *heading = &sheet->header.cells[c];
+    memcpy(mempcpy(copy, corner, shifts ? sizeof corner : 0), each->split.text, length);
+    TRY(split_whole_row(&sheet->rules, copy, kept));
+    for (cell *heading = kept->cells; heading < kept->cells + kept->count; heading++) {
         heading->length = is_among(*heading, "unnamed_0") ? 0 : heading->length;
         cut_out(heading);
     }
-    sheet->header_line = header->line;
     return COPPICE_OK;
+}
+
+static coppice_status keep_header(table *sheet, const sampled_row *header)
+{
+    bool shifts = false;
+    TRY(find_shift(sheet, header, &shifts));
+    TRY(keep_row(sheet, header, shifts, &sheet->header));
+    sheet->header_line = header->line;
+    const sampled_row *units = &sheet->top->rows[sheet->first - 1];
+    /* Labels have no unit, and blanks cannot show their empty cell. */
+    shifts |= (units->filled & 1) && (sheet->rules.separator == ' ' || !(header->filled & 1));
+    shifts &= units->split.count + 1 == sheet->header.count;
+    sheet->units_line = units->line;
+    return units != header ? keep_row(sheet, units, shifts, &sheet->units) : COPPICE_OK;
 }
 
 static coppice_status resolve_choice(table *sheet, sighting top)
@@ -189,6 +199,7 @@ void table_close(table *sheet)
         free(sheet->top->whole.cells);
     }
     free(sheet->header.cells);
+    free(sheet->units.cells);
     free(sheet->row.cells);
     arena_release(&sheet->memory);
 }

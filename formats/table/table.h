@@ -22,8 +22,8 @@ typedef struct table {
     int first;  /* the sampled row of the first record */
     sighting first_row;
     column_set filled, numbers, words; /* in some sampled record */
-    int64_t titles, header_line;
-    table_row header; /* each cell ends in a NUL */
+    int64_t titles, header_line, units_line;
+    table_row header, units; /* each cell ends in a NUL */
     int width, most_cells;
     int chosen_count, *chosen; /* by --columns */
     bool *is_used;             /* the reader sets it, for the account of the columns */

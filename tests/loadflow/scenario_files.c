@@ -81,6 +81,7 @@ static void faults_are_named(void **state)
         {"time,scale\n0:00,1\nMax,1\n", "line 3: \"Max\" looks like a row of sums"},
         {"time,scale\na,1\nb,1\nTotal:,2\n", "line 4: \"Total:\" looks like a row of sums"},
         {"time,p_2\n,MW\na,1.2\n", "line 2: the unit \"MW\" is not converted"},
+        {"time p_2\n[MW]\na 1.2\n", "line 2: the unit \"[MW]\" is not converted"},
         {"time,bus,kw,unit\nt,2,1,MW\n", "line 2: the unit \"MW\" is not converted"},
         {"p_6,scale\n", "\"p_6\" is for a bus"},
         {"p_2,P_2\n", "repeats"},
@@ -99,7 +100,26 @@ static void faults_are_named(void **state)
     }
 }
 
+static void units_count_in_any_column(void **state)
+{
+    (void)state;
+    for (int is_wrong = 0; is_wrong <= 1; is_wrong++) {
+        const char *const rows[][2] = {
+            {"time,p_2", ",p_3\n"}, {",kW", is_wrong ? ",MW\n" : ",kW\n"}, {"noon,1", ",2\n"}};
+        char text[512];
+        char *end = text;
+        for (size_t r = 0; r < COUNT_OF(rows); r++) {
+            end = stpcpy(end, rows[r][0]);
+            end = stpcpy((char *)memset(end, ',', 70) + 70, rows[r][1]);
+        }
+        const char *outcome = outcome_of(text);
+        EXPECT(strstr(outcome, is_wrong ? "line 2: the unit \"MW\"" : "p2=1 p3=2") != NULL, "%s",
+               outcome);
+    }
+}
+
 static const struct CMUnitTest tests[] = {cmocka_unit_test(files_are_read),
-                                          cmocka_unit_test(faults_are_named)};
+                                          cmocka_unit_test(faults_are_named),
+                                          cmocka_unit_test(units_count_in_any_column)};
 
 const test_group scenario_files_group = {"scenario_files", tests, COUNT_OF(tests), NULL};
