@@ -30,6 +30,7 @@ typedef struct findings {
     int64_t arcs;
     decimal_marks marks;
     sighting doubtful_comment; /* that has the shape of an arc */
+    sighting doubtful_quote;   /* that runs on to such a line */
     bool above_diagonal, below_diagonal;
 } findings;
 

@@ -132,6 +132,9 @@ static coppice_status add_findings(graph_file *file, lane *own)
     if (all->doubtful_comment.line == 0) {
         all->doubtful_comment = found->doubtful_comment;
     }
+    if (all->doubtful_quote.line == 0) {
+        all->doubtful_quote = found->doubtful_quote;
+    }
     return COPPICE_OK;
 }
 

@@ -24,8 +24,8 @@ static coppice_status check_row(table *sheet)
     if (taken->fault != NULL) {
         return MALFORMED(sheet->input, "%s", taken->fault);
     }
-    /* A stray quote would swallow the rows up to the next. Only a vertex's name may be so long. */
-    if (taken->line_ends >= MOST_LINES_IN_ROW && sheet->top->form->needs_header) {
+    /* A stray quote would swallow the rows up to the next. */
+    if (taken->line_ends >= MOST_LINES_IN_ROW && !sheet->top->form->has_long_cells) {
         return FAIL_AT(sheet->input, COPPICE_LIMIT_EXCEEDED,
                        "a quote is not closed within the limit of %d lines", MOST_LINES_IN_ROW);
     }

@@ -17,6 +17,7 @@ typedef struct table_form {
     int fewest, most;    /* columns that it reads */
     bool has_names;      /* a record may be all text; else it has numbers */
     bool needs_header;
+    bool has_long_cells; /* of any number of lines; it then looks for stray quotes itself */
     /* The headings that it knows in a row; 0 if they make no header, 1 if they may be names. */
     int (*known)(const table_row *headings);
     bool (*is_record)(const char *line); /* though its cells are no numbers */

@@ -127,6 +127,9 @@ static void names_are_text(void **state)
         {.path = "g",
          "from,to\nK\xC3\xB6ln,K\xC3\xA4ln\nb,B\nab,Abc\n",
          "K\xC3\xB6ln>K\xC3\xA4ln b>B ab>Abc"},
+        {.path = "g", "from,to\n\"a,b\nc,d\ne\",f\n", "a,b\nc,d\ne>f", .warnings = 1},
+        {.path = "g", "from,to,note\na,b,\"\nb,c,x\nc,d,\"\nd,e,y\n", "a>b d>e", .warnings = 1},
+        {.path = "g", "from,to,note\na,b,\"old,\nworn\"\n", "a>b"},
         {.path = "g", "a b\n#tag b\nb a\n", "a>b b>a", .warnings = 1},
         {.path = "g", "1\t2\n#1\t3\n2\t1\n", "1>2 2>1"}};
     expect_arcs(examples, COUNT_OF(examples));

@@ -74,8 +74,9 @@ static int count_known(const table_row *header)
     return find_pair(header, &(int){0}, &(int){0});
 }
 
-const table_form arc_form = {"FROM,TO or FROM,TO,WEIGHT", .fewest = 2, .most = ROLES,
-                             .has_names = true, .known = count_known};
+const table_form arc_form = {
+    "FROM,TO or FROM,TO,WEIGHT", .fewest = 2,         .most = ROLES, .has_names = true,
+    .has_long_cells = true,      .known = count_known};
 
 /* After the vertices, "No" may be the number of trips. */
 static bool is_serial(const table *sheet, int column, bool leads)

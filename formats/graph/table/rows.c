@@ -92,6 +92,26 @@ static coppice_status take_weight(table *sheet, int column, double *weight)
                       coppice_last_message(), column + 1);
 }
 
+static int count_cells(const char *line, char separator)
+{
+    int count = 1;
+    for (; *line != '\n' && *line != '\0'; line++) {
+        count += *line == separator;
+    }
+    return count;
+}
+
+/* Two stray quotes make one cell of the rows between them. A name or a remark of several lines
+ * seldom has the separators of an arc in both the first and the last. */
+static bool may_swallow_arcs(const arc_layout *layout, const table *sheet)
+{
+    const table_row *row = &sheet->row;
+    const char *last = (char *)memrchr(row->text, '\n', (size_t)(row->end - row->text)) + 1;
+    int needed = 1 + layout->columns[layout->columns[FROM] > layout->columns[TO] ? FROM : TO];
+    return count_cells(row->text, sheet->rules.separator) >= needed &&
+           count_cells(last, sheet->rules.separator) >= needed;
+}
+
 static coppice_status add_arc(const graph_file *file, table *sheet, piece *part)
 {
     const arc_layout *layout = &file->table;
@@ -107,6 +127,10 @@ static coppice_status add_arc(const graph_file *file, table *sheet, piece *part)
         file->options.header == COPPICE_FIND_HEADER) {
         return MALFORMED(part->text, "the header comes again; remove it, or say --header yes if "
                                      "this is an edge");
+    }
+    if (sheet->row.line_ends > 0 && may_swallow_arcs(layout, sheet)) {
+        note_sighting(&part->found.doubtful_quote, sheet->input->line_number, sheet->row.text,
+                      strcspn(sheet->row.text, "\n"));
     }
     double weight = 1;
     if (columns[WEIGHT] != NO_COLUMN && !take_whole_weight(&cells[columns[WEIGHT]], &weight)) {

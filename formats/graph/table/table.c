@@ -57,16 +57,21 @@ static bool first_row_may_count(const graph_file *file)
     return counts && layout->stated_vertices >= 2;
 }
 
+static void warn_of_row(const graph_file *file, sighting row, const char *doubt)
+{
+    if (row.line > 0) {
+        log_warning(file->context, "%s, line %" PRId64 ": \"%s\" %s", file->input.name, row.line,
+                    row.shown.text, doubt);
+    }
+}
+
 static void warn_of_doubts(const graph_file *file)
 {
     const table *sheet = &file->table.sheet;
-    const sighting *comment = &file->found.doubtful_comment;
-    if (comment->line > 0) {
-        log_warning(file->context,
-                    "%s, line %" PRId64 ": \"%s\" was taken for a comment; if it is an edge, put "
-                    "its first name in quotes",
-                    file->input.name, comment->line, comment->shown.text);
-    }
+    warn_of_row(file, file->found.doubtful_comment,
+                "was taken for a comment; if it is an edge, put its first name in quotes");
+    warn_of_row(file, file->found.doubtful_quote,
+                "opens a quote that takes in later lines; if those are edges, remove the quote");
     int named = 0;
     for (int role = FROM; role <= TO; role++) {
         named +=
@@ -96,10 +101,7 @@ static coppice_status conclude_rows(graph_file *file)
         if (file->format != COPPICE_EDGE_LIST) {
             return refuse_doubtful_row(&file->input, *first, "a header");
         }
-        log_warning(file->context,
-                    "%s, line %" PRId64 ": \"%s\" was taken for an edge; if it is a header, say "
-                    "--header yes",
-                    file->input.name, first->line, first->shown.text);
+        warn_of_row(file, *first, "was taken for an edge; if it is a header, say --header yes");
     }
     warn_of_doubts(file);
     return warn_of_lookalikes(file);
