@@ -34,6 +34,7 @@ libcore_la_SOURCES += \
     algorithms/direct/assembly.h \
     algorithms/direct/check.c \
     algorithms/direct/cholesky.c \
+    algorithms/direct/cholesky_names.c \
     algorithms/direct/components.c \
     algorithms/direct/components.h \
     algorithms/direct/determinant.c \

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Coppice comes first: the others are compared with it, and CHOLMOD takes its ordering. */
-static const solver *const solvers[] = {&coppice_solver,
+static const solver *const solvers[] = {&own_solver,
 #ifdef HAVE_CUDSS
                                         &cudss_solver,
 #endif
@@ -35,7 +35,7 @@ static void choose_solvers(settings *chosen)
         if (!is_built(key)) {
             job_abort("this build has no solver '%s'", key);
         }
-        if (coppice_alone && strcmp(key, coppice_solver.key) != 0) {
+        if (coppice_alone && strcmp(key, own_solver.key) != 0) {
             job_abort("only Coppice runs under mpirun, --policies and --order-only");
         }
     }
@@ -44,7 +44,7 @@ static void choose_solvers(settings *chosen)
     }
     if (chosen->solvers.count == 0) {
         chosen->solvers = (name_list){coppice_alone ? 1 : 2,
-                                      {coppice_solver.key, chosen->use_gpu ? "cudss" : "cholmod"}};
+                                      {own_solver.key, chosen->use_gpu ? "cudss" : "cholmod"}};
     }
 }
 
@@ -75,7 +75,7 @@ static bool compare_solvers(problem *system)
         if (has_name(&system->settings->solvers, (*each)->key)) {
             trial run = run_trial(*each, system, NULL);
             report_solver(&run, &ours);
-            ours = *each == &coppice_solver ? run : ours;
+            ours = *each == &own_solver ? run : ours;
             correct &= run.correct;
         }
     }
@@ -88,7 +88,7 @@ static bool compare_policies(problem *system)
     bool correct = true;
     trial runs[MOST_NAMES];
     for (int i = 0; i < policies->count; i++) {
-        runs[i] = run_trial(&coppice_solver, system, policies->names[i]);
+        runs[i] = run_trial(&own_solver, system, policies->names[i]);
         correct &= runs[i].correct;
     }
     if (job_rank() == 0) {
@@ -99,7 +99,7 @@ static bool compare_policies(problem *system)
 
 static bool spread_over_ranks(problem *system)
 {
-    trial run = run_trial(&coppice_solver, system, NULL);
+    trial run = run_trial(&own_solver, system, NULL);
     if (job_rank() == 0) {
         report_ranks(&run);
     }
@@ -108,7 +108,7 @@ static bool spread_over_ranks(problem *system)
 
 static bool save_ordering(problem *system)
 {
-    return system->ordering != NULL || run_analysis(&coppice_solver, system);
+    return system->ordering != NULL || run_analysis(&own_solver, system);
 }
 
 static bool run_problems(const settings *chosen, experiment *run)

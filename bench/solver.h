@@ -55,7 +55,7 @@ struct solver {
 /* Solvers that do not refine are only held to being right. */
 #define UNREFINED_TOLERANCE 1e-11
 
-extern const solver coppice_solver;
+extern const solver own_solver;
 extern const solver cudss_solver;
 extern const solver cholmod_solver;
 

@@ -243,13 +243,13 @@ static void close_context(trial *run)
     free(state);
 }
 
-const solver coppice_solver = {.key = "coppice",
-                               .name = "Coppice",
-                               .tolerance = 1e-14,
-                               .open = open_context,
-                               .upload = upload,
-                               .analyse = analyse,
-                               .factor = factor,
-                               .solve = solve,
-                               .collect = collect,
-                               .close = close_context};
+const solver own_solver = {.key = "coppice",
+                           .name = "Coppice",
+                           .tolerance = 1e-14,
+                           .open = open_context,
+                           .upload = upload,
+                           .analyse = analyse,
+                           .factor = factor,
+                           .solve = solve,
+                           .collect = collect,
+                           .close = close_context};

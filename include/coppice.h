@@ -25,6 +25,7 @@
 #include <coppice/matrix.h>
 #include <coppice/network_io.h>
 #include <coppice/paths.h>
+#include <coppice/solver.h>
 #include <coppice/status.h>
 #include <coppice/table_io.h>
 #include <coppice/task.h>

@@ -1,7 +1,7 @@
 /* The serial checker of solutions. It shares no code with the solver, and sums in long double. */
 #include "algorithms/graph/reference.h"
 
-#include <coppice/cholesky.h>
+#include <coppice/solver.h>
 
 #include <float.h>
 #include <inttypes.h>

@@ -125,17 +125,17 @@ coppice_status submit_least_pivot(factorisation *factors, coppice_block **least)
     return COPPICE_OK;
 }
 
-coppice_status coppice_cholesky_get_pivots(coppice_cholesky *cholesky, coppice_pivots *pivots)
+coppice_status coppice_solver_get_pivots(coppice_solver *solver, coppice_pivots *pivots)
 {
-    if (cholesky == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    if (solver == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    coppice_context *context = cholesky->plan.home.context;
+    coppice_context *context = solver->plan.home.context;
     coppice_status status = settle(context);
-    status = status == COPPICE_OK ? require_factor(&cholesky->factors) : status;
-    status = status == COPPICE_OK ? summarise_pivots(&cholesky->factors) : status;
+    status = status == COPPICE_OK ? require_factor(&solver->factors) : status;
+    status = status == COPPICE_OK ? summarise_pivots(&solver->factors) : status;
     if (status == COPPICE_OK) {
-        status = agree(context, write_sized(pivots, &cholesky->factors.pivots, sizeof *pivots,
+        status = agree(context, write_sized(pivots, &solver->factors.pivots, sizeof *pivots,
                                             "coppice_pivots"));
     }
     return finish_call(context, status);

@@ -6,6 +6,8 @@
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
+#include <coppice/cholesky.h>
+
 /* Counts while its arrays are NULL. */
 typedef struct triplets {
     int base;
@@ -117,22 +119,22 @@ static coppice_status export_factor(const factorisation *factors, coppice_sparse
     return plan->asked_order != NULL ? renumber_as_asked(plan, &to) : COPPICE_OK;
 }
 
-coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_sparse **factor)
+coppice_status coppice_cholesky_export(coppice_solver *solver, coppice_sparse **factor)
 {
     if (factor != NULL) {
         *factor = NULL;
     }
-    if (cholesky == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    if (solver == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    coppice_context *context = cholesky->plan.home.context;
+    coppice_context *context = solver->plan.home.context;
     coppice_status status = settle(context);
-    status = status == COPPICE_OK ? require_factor(&cholesky->factors) : status;
+    status = status == COPPICE_OK ? require_factor(&solver->factors) : status;
     /* The triplets, and the host's copy of what lies on a GPU. */
-    double bytes = 3.0 * (double)cholesky->factors.bytes.factor / coppice_context_ranks(context);
+    double bytes = 3.0 * (double)solver->factors.bytes.factor / coppice_context_ranks(context);
     status = status == COPPICE_OK ? require_memory(context, "the export", bytes) : status;
     status =
-        status == COPPICE_OK ? agree(context, export_factor(&cholesky->factors, factor)) : status;
+        status == COPPICE_OK ? agree(context, export_factor(&solver->factors, factor)) : status;
     if (status != COPPICE_OK && factor != NULL) {
         coppice_sparse_free(*factor);
         *factor = NULL;
@@ -140,15 +142,14 @@ coppice_status coppice_cholesky_export(coppice_cholesky *cholesky, coppice_spars
     return finish_call(context, status);
 }
 
-coppice_status coppice_cholesky_get_permutation(const coppice_cholesky *cholesky,
-                                                int64_t *permutation)
+coppice_status coppice_solver_get_permutation(const coppice_solver *solver, int64_t *permutation)
 {
-    if (cholesky == NULL || (permutation == NULL && cholesky->plan.n > 0)) {
+    if (solver == NULL || (permutation == NULL && solver->plan.n > 0)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation or the permutation is NULL");
     }
-    const front_plan *plan = &cholesky->plan;
+    const front_plan *plan = &solver->plan;
     const int32_t *order = plan->asked_order != NULL ? plan->asked_order : plan->permutation;
-    for (int64_t k = 0; k < cholesky->plan.n; k++) {
+    for (int64_t k = 0; k < solver->plan.n; k++) {
         permutation[k] = order[k] + plan->asked.ordering.base;
     }
     return COPPICE_OK;

@@ -9,7 +9,7 @@
 #include "codelets/fronts/assemble_tile.h"
 #include "runtime/status.h"
 
-#include <coppice/cholesky.h>
+#include <coppice/solver.h>
 
 typedef struct stored_tile {
     coppice_block *data; /* every rank describes it; a subtree has none for tile (1, 0) */
@@ -91,7 +91,7 @@ static inline coppice_status require_factor(const factorisation *factors)
 
 /* Its life, in factorise.c. Start it with its context, its plan and `allows_singular`, and release
  * it even after a failure. Describing takes none of the blocks' memory; `analysed` is the matrix of
- * the plan. Factoring waits only as coppice_cholesky_factor does. */
+ * the plan. Factoring waits only as coppice_solver_factor does. */
 coppice_status describe_factors(factorisation *factors, const coppice_matrix *analysed);
 coppice_status factor_matrix(factorisation *factors, coppice_matrix *matrix);
 void release_factors(factorisation *factors);

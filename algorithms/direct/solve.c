@@ -25,18 +25,17 @@ static coppice_status prepare(factorisation *factors, const coppice_vector *b,
     return COPPICE_OK;
 }
 
-coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector *b,
-                                      coppice_vector *x)
+coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x)
 {
-    if (cholesky == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    if (solver == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    factorisation *factors = &cholesky->factors;
+    factorisation *factors = &solver->factors;
     coppice_context *context = factors->home.context;
     TRY(prepare(factors, b, x));
-    refinement with = {factors, .most_steps = cholesky->most_refinements};
+    refinement with = {factors, .most_steps = solver->most_refinements};
     coppice_status status = COPPICE_OK;
-    for (int s = 0; s < b->slab_count && cholesky->plan.n > 0 && status == COPPICE_OK; s++) {
+    for (int s = 0; s < b->slab_count && solver->plan.n > 0 && status == COPPICE_OK; s++) {
         slab columns = slab_of(b, s);
         with.work = factors->workspaces[columns.columns];
         status = solve_and_refine(&with, columns, slab_of(x, s));
@@ -44,7 +43,7 @@ coppice_status coppice_cholesky_solve(coppice_cholesky *cholesky, coppice_vector
             store_discard(&with.work->home); /* for other widths to use */
         }
     }
-    cholesky->backward_error = only_submitting(context) ? NAN : with.backward_error;
-    cholesky->refinements = with.steps;
+    solver->backward_error = only_submitting(context) ? NAN : with.backward_error;
+    solver->refinements = with.steps;
     return finish_call(context, status);
 }

@@ -3,15 +3,17 @@
 
 #include "runtime/ranks/collective.h"
 
+#include <coppice/cholesky.h>
+
 #include <math.h>
 #include <stdlib.h>
 
 enum { DEFAULT_REFINEMENTS = 10 };
 
-static coppice_status read_options(coppice_context *context, const coppice_cholesky_options *given,
-                                   coppice_cholesky_options *options)
+static coppice_status read_options(coppice_context *context, const coppice_solver_options *given,
+                                   coppice_solver_options *options)
 {
-    TRY(agree(context, read_sized(options, sizeof *options, given, "coppice_cholesky_options")));
+    TRY(agree(context, read_sized(options, sizeof *options, given, "coppice_solver_options")));
     /* The permutation's address means nothing elsewhere, but only rank 0 follows it. */
     broadcast(context, 0, options, sizeof *options);
     if ((unsigned)options->ordering > COPPICE_ORDERING_DISSECTION || options->tile_size < 0 ||
@@ -23,11 +25,11 @@ static coppice_status read_options(coppice_context *context, const coppice_chole
     return COPPICE_OK;
 }
 
-static coppice_status analyse(coppice_cholesky *made, coppice_matrix *matrix,
-                              const coppice_cholesky_options *given)
+static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
+                              const coppice_solver_options *given)
 {
     coppice_context *context = matrix->home.context;
-    coppice_cholesky_options options;
+    coppice_solver_options options;
     made->plan.home.context = context;
     TRY(read_options(context, given, &options));
     made->plan.asked = (plan_request){
@@ -54,68 +56,73 @@ static coppice_status analyse(coppice_cholesky *made, coppice_matrix *matrix,
     return describe_factors(&made->factors, matrix);
 }
 
-coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
-                                        const coppice_cholesky_options *options,
-                                        coppice_cholesky **cholesky)
+coppice_status coppice_solver_analyse(coppice_matrix *matrix, const coppice_solver_options *options,
+                                      coppice_solver **solver)
 {
-    if (cholesky != NULL) {
-        *cholesky = NULL;
+    if (solver != NULL) {
+        *solver = NULL;
     }
     if (matrix == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
     }
     void *memory = NULL;
-    TRY(allocate_object(matrix->home.context, cholesky, sizeof(coppice_cholesky), &memory));
+    TRY(allocate_object(matrix->home.context, solver, sizeof(coppice_solver), &memory));
     coppice_status status = finish_call(matrix->home.context, analyse(memory, matrix, options));
-    if (status == COPPICE_OK && cholesky != NULL) {
-        *cholesky = memory;
+    if (status == COPPICE_OK && solver != NULL) {
+        *solver = memory;
     } else {
-        coppice_cholesky_free(memory);
+        coppice_solver_free(memory);
     }
     return status;
 }
 
-coppice_status coppice_cholesky_factor(coppice_cholesky *cholesky, coppice_matrix *matrix)
+coppice_status coppice_solver_factor(coppice_solver *solver, coppice_matrix *matrix)
 {
-    if (cholesky == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    if (solver == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    return finish_call(cholesky->plan.home.context, factor_matrix(&cholesky->factors, matrix));
+    return finish_call(solver->plan.home.context, factor_matrix(&solver->factors, matrix));
 }
 
-void coppice_cholesky_free(coppice_cholesky *cholesky)
+void coppice_solver_free(coppice_solver *solver)
 {
-    if (cholesky != NULL) {
-        coppice_context *context = cholesky->plan.home.context;
+    if (solver != NULL) {
+        coppice_context *context = solver->plan.home.context;
         start_freeing(context);
         /* The larger goes last, because only a large release gives memory back to the system. */
-        release_plan(&cholesky->plan);
-        release_factors(&cholesky->factors);
-        free(cholesky);
+        release_plan(&solver->plan);
+        release_factors(&solver->factors);
+        free(solver);
         finish_freeing(context);
     }
 }
 
-coppice_status coppice_cholesky_get_info(const coppice_cholesky *cholesky,
-                                         coppice_cholesky_info *info)
+coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_solver_info *info)
 {
-    if (cholesky == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation is NULL");
+    if (solver == NULL) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    const front_plan *plan = &cholesky->plan;
-    coppice_cholesky_info ours = {.n = plan->n,
-                                  .ordering = plan->ordering,
-                                  .factor_entries = plan->entries,
-                                  .factor_flops = plan->flops,
-                                  .factor_bytes = cholesky->factors.bytes.factor,
-                                  .peak_bytes = cholesky->factors.bytes.peak,
-                                  .supernodes = plan->supernodes,
-                                  .subtrees = plan->subtrees,
-                                  .tiled_fronts = plan->front_count - plan->subtrees,
-                                  .owners = plan->busy_owners,
-                                  .imbalance = plan->imbalance,
-                                  .failed_column = cholesky->factors.failed_column,
-                                  .backward_error = cholesky->backward_error,
-                                  .refinements = cholesky->refinements};
-    return write_sized(info, &ours, sizeof *info, "coppice_cholesky_info");
+    const front_plan *plan = &solver->plan;
+    coppice_solver_info ours = {.n = plan->n,
+                                .ordering = plan->ordering,
+                                .factor_entries = plan->entries,
+                                .factor_flops = plan->flops,
+                                .factor_bytes = solver->factors.bytes.factor,
+                                .peak_bytes = solver->factors.bytes.peak,
+                                .supernodes = plan->supernodes,
+                                .subtrees = plan->subtrees,
+                                .tiled_fronts = plan->front_count - plan->subtrees,
+                                .owners = plan->busy_owners,
+                                .imbalance = plan->imbalance,
+                                .failed_column = solver->factors.failed_column,
+                                .backward_error = solver->backward_error,
+                                .refinements = solver->refinements};
+    return write_sized(info, &ours, sizeof *info, "coppice_solver_info");
+}
+
+coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
+                                        const coppice_cholesky_options *options,
+                                        coppice_cholesky **cholesky)
+{
+    return coppice_solver_analyse(matrix, options, cholesky);
 }

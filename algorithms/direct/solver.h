@@ -6,7 +6,7 @@
 
 #include "algorithms/direct/factors.h"
 
-struct coppice_cholesky {
+struct coppice_solver {
     front_plan plan;
     factorisation factors;
     int most_refinements;
