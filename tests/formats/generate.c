@@ -41,14 +41,69 @@ static void test_stencils_match_their_definitions(void **state)
     assert_stencil("solid3d:4", 4, 192, 3, 81);
 }
 
-static void test_shares_make_up_the_whole(void **state)
+/* Entry (p, q) of the block with this letter, on a grid of side^3 points. */
+static double block_entry(char letter, int side, int p, int q)
+{
+    int dx = p % side - q % side;
+    int dy = p / side % side - q / side % side;
+    int dz = p / side / side - q / side / side;
+    int distance = abs(dx) + abs(dy) + abs(dz);
+    double identity = distance == 0;
+    switch (letter) {
+    case 'I':
+        return identity;
+    case '-':
+        return distance == 0 ? -1 : 0;
+    case 'e':
+        return 1e-4 * identity;
+    case 'K':
+        return 6 * identity - (distance == 1);
+    case 'S':
+        return 5.5 * identity - (distance == 1);
+    case 'x':
+    case 'y':
+    case 'z':
+        return identity - (distance == 1 && (int[]){dx, dy, dz}[letter - 'x'] == 1);
+    default:
+        return 0;
+    }
+}
+
+/* `letters` names the blocks of the lower triangle, by rows. */
+static void assert_blocks(const char *spec, int side, int fields, const char *letters)
+{
+    int points = side * side * side;
+    int n = fields * points;
+    double *expected = calloc((size_t)n * (size_t)n, sizeof *expected);
+    assert_non_null(expected);
+    for (int i = 0; i < n; i++) {
+        for (int j = 0; j <= i; j++) {
+            char letter = letters[i / points * (i / points + 1) / 2 + j / points];
+            expected[i * n + j] = block_entry(letter, side, i % points, j % points);
+            expected[j * n + i] = expected[i * n + j];
+        }
+    }
+    assert_matrix(generate(spec, 0, 1), n, n, expected);
+    free(expected);
+}
+
+static void test_indefinite_stencils_match_their_definitions(void **state)
 {
     (void)state;
-    coppice_sparse *whole = generate("solid3d:3", 0, 1);
+    assert_blocks("shifted3d:4", 4, 1, "S");
+    assert_blocks("kkt3d:1", 1, 3, "I0eK-0");
+    assert_blocks("kkt3d:4", 4, 3, "I0eK-0");
+    assert_blocks("stokes3d:1", 1, 4, "K0K00Kxyz0");
+    assert_blocks("stokes3d:4", 4, 4, "K0K00Kxyz0");
+}
+
+static void assert_shares_make_up(const char *spec)
+{
+    coppice_sparse *whole = generate(spec, 0, 1);
     for (int parts = 2; parts < 200; parts *= 7) {
         int64_t done = 0;
         for (int part = 0; part < parts; part++) {
-            coppice_sparse *share = generate("solid3d:3", part, parts);
+            coppice_sparse *share = generate(spec, part, parts);
             size_t count = (size_t)share->entries;
             assert_int_equal(share->rows, whole->rows);
             assert_in_range(done + share->entries, 0, whole->entries);
@@ -63,6 +118,14 @@ static void test_shares_make_up_the_whole(void **state)
         assert_int_equal(done, whole->entries);
     }
     coppice_sparse_free(whole);
+}
+
+static void test_shares_make_up_the_whole(void **state)
+{
+    (void)state;
+    assert_shares_make_up("solid3d:3");
+    assert_shares_make_up("kkt3d:4");
+    assert_shares_make_up("stokes3d:3");
 
     coppice_sparse *last = generate("poisson2d:46340", 999999, 1000000);
     assert_int_equal(((const int32_t *)last->row_index)[last->entries - 1], 46340 * 46340);
@@ -79,6 +142,8 @@ static void test_bad_specs_are_refused(void **state)
         {"poisson2d:2.5", COPPICE_INVALID_ARGUMENT, "whole number"},
         {"poisson2d:3x3", COPPICE_INVALID_ARGUMENT, "whole number"},
         {"poisson2d:46341", COPPICE_LIMIT_EXCEEDED, "2147488281 rows"},
+        {"kkt3d:895", COPPICE_LIMIT_EXCEEDED, "2150752125 rows"},
+        {"stokes3d:813", COPPICE_LIMIT_EXCEEDED, "2149471188 rows"},
         {"solid3d:99999999999999999999999", COPPICE_LIMIT_EXCEEDED, "limit"},
     };
     coppice_sparse *matrix = NULL;
@@ -141,6 +206,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_stencils_match_their_definitions),
+        cmocka_unit_test(test_indefinite_stencils_match_their_definitions),
         cmocka_unit_test(test_shares_make_up_the_whole),
         cmocka_unit_test(test_bad_specs_are_refused),
         cmocka_unit_test(test_spellings_of_one_graph),
