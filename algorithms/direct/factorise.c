@@ -26,7 +26,7 @@ static coppice_status describe_blocks(factorisation *factors)
     store *home = &factors->home;
     factors->fronts = NEW(&home->memory, stored_front, plan->front_count);
     factors->groups = NEW(&home->memory, coppice_block *, plan->group_count + 1);
-    factors->filled = blocks_of_parts(home, &plan->pattern.entry_parts, 1);
+    factors->filled = blocks_of_parts(home, &plan->pattern->entry_parts, 1);
     TRY(store_status(home));
     for (int g = 0; g < plan->group_count; g++) {
         factors->groups[g] =
@@ -105,10 +105,10 @@ static coppice_status hold_factored_values(factorisation *factors, coppice_matri
 static void submit_values(const factorisation *factors)
 {
     const front_plan *plan = factors->plan;
-    const partition *parts = &plan->pattern.entry_parts;
+    const partition *parts = &plan->pattern->entry_parts;
     coppice_order first = {.priority = INT32_MAX / 2};
     coppice_block *const *entries = factors->factored->entries;
-    if (factors->factored->matrix->fingerprint != plan->pattern.fingerprint) {
+    if (factors->factored->matrix->fingerprint != plan->pattern->fingerprint) {
         submit_route(factors->fit.filling, entries,
                      factors->filled + first_local_part(plan->home.context, parts), 1, first);
         entries = factors->filled;
@@ -130,7 +130,7 @@ coppice_status factor_matrix(factorisation *factors, coppice_matrix *matrix)
     const front_plan *plan = factors->plan;
     coppice_context *context = factors->home.context;
     TRY(agree(context, check_matrix(plan, matrix)));
-    TRY(fit_to_pattern(&plan->pattern, matrix, &factors->fit));
+    TRY(fit_to_pattern(plan->pattern, matrix, &factors->fit));
     TRY(claim_memory(factors));
     factors->is_factored = false;
     TRY(submit_inspection(matrix));

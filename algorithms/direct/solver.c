@@ -52,7 +52,8 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     TRY(agree(context, require_host_pattern(matrix)));
     matrix->is_analysed = true;
     TRY(prepare_inspection(matrix));
-    TRY(make_plan(&made->plan, matrix));
+    TRY(agree(context, fix_pattern(matrix, &made->pattern)));
+    TRY(make_plan(&made->plan, &made->pattern, NULL));
     return describe_factors(&made->factors, matrix);
 }
 
@@ -91,6 +92,7 @@ void coppice_solver_free(coppice_solver *solver)
         start_freeing(context);
         /* The larger goes last, because only a large release gives memory back to the system. */
         release_plan(&solver->plan);
+        release_pattern(&solver->pattern);
         release_factors(&solver->factors);
         free(solver);
         finish_freeing(context);

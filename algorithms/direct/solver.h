@@ -7,6 +7,7 @@
 #include "algorithms/direct/factors.h"
 
 struct coppice_solver {
+    fixed_pattern pattern;
     front_plan plan;
     factorisation factors;
     int most_refinements;

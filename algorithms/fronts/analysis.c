@@ -86,7 +86,7 @@ static coppice_status plan_fronts(planner *p, const whole_pattern *pattern,
     static const host_loop noting = HOST_LOOP("note descendants", note_descendants);
     front_plan *plan = p->plan;
     p->reads_in_place =
-        coppice_owner_count(p->context) == 1 && plan->pattern.entry_parts.count == 1;
+        coppice_owner_count(p->context) == 1 && plan->pattern->entry_parts.count == 1;
     p->open_group = NEW(&p->memory, int, coppice_owner_count(p->context));
     TRY(permute_pattern(pattern, columns, plan->permutation, position, &p->memory, &p->lower));
     plan->first_descendant = NEW_UNSET(&plan->home.memory, int32_t, p->tree.n);
@@ -108,14 +108,14 @@ int64_t memory_of_all_hosts(coppice_context *context)
     return (int64_t)sum_of_all(context, (uint64_t)bytes);
 }
 
-static coppice_status analyse(planner *p, const coppice_matrix *matrix)
+static coppice_status analyse(planner *p)
 {
     front_plan *plan = p->plan;
     whole_pattern pattern;
     elimination columns;
-    double bytes = 400.0 * (double)plan->n + 30.0 * (double)coppice_matrix_entries(matrix);
+    double bytes = 400.0 * (double)plan->n + 30.0 * (double)pattern_entries(plan->pattern);
     TRY(require_memory(p->context, "the analysis", bytes));
-    TRY(gather_pattern(matrix, &p->memory, &pattern));
+    TRY(gather_pattern(plan->pattern, &p->memory, &pattern));
     TRY(order_columns(plan, pattern.symmetric, &p->memory, &columns));
     plan->entries = columns.entries;
     plan->flops = columns.flops;
@@ -131,15 +131,17 @@ static coppice_status analyse(planner *p, const coppice_matrix *matrix)
     return plan_routes(p, plan_fronts(p, &pattern, &columns, position), position);
 }
 
-coppice_status make_plan(front_plan *plan, const coppice_matrix *matrix)
+coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
+                         coppice_block *const *values)
 {
+    (void)values;
     planner p = {.plan = plan, .context = plan->home.context, .tree.context = plan->home.context};
-    plan->n = (int32_t)matrix->shape.rows;
+    plan->pattern = pattern;
+    plan->n = (int32_t)pattern->shape.rows;
     plan->ordering = COPPICE_ORDERING_NATURAL;
     plan->imbalance = 1;
-    TRY(agree(p.context, fix_pattern(&plan->home, matrix, &plan->pattern)));
     rest_workers(p.context); /* the first steps are serial */
-    coppice_status status = plan->n > 0 ? analyse(&p, matrix) : COPPICE_OK;
+    coppice_status status = plan->n > 0 ? analyse(&p) : COPPICE_OK;
     rest_workers(p.context); /* waits for the tasks that copy the index maps */
     arena_release(&p.memory);
     return status;
@@ -148,6 +150,5 @@ coppice_status make_plan(front_plan *plan, const coppice_matrix *matrix)
 void release_plan(front_plan *plan)
 {
     free(plan->groups);
-    release_shared_arena(plan->pattern.memory);
     store_release(&plan->home);
 }

@@ -112,12 +112,13 @@ typedef struct value_group {
 typedef struct front_plan {
     store home;
     plan_request asked;
-    fixed_pattern pattern;
+    const fixed_pattern *pattern; /* outlives the plan */
     int32_t n;
     coppice_ordering ordering; /* that was used */
     int32_t *permutation;      /* by column of the factor, its row of the matrix */
     int32_t *asked_order;      /* the order that the caller sees, where it differs; else NULL */
     int32_t *first_descendant; /* by column */
+    double *scales;            /* of the matching, by row of the matrix; NULL without one */
 
     /* Of the factor without padding. */
     int64_t entries;
@@ -151,9 +152,11 @@ static inline int64_t row_of_column(const front_plan *plan, int64_t column)
     return plan->permutation[column] + plan->asked.ordering.base;
 }
 
-/* Collective; waits. For a square matrix that has its host pattern. Start the plan with its
- * context and its request, and release it even after a failure. */
-coppice_status make_plan(front_plan *plan, const coppice_matrix *matrix);
+/* Collective; waits. For a square pattern. `values` has a block for each part of its entries, of
+ * which the local ones are read to scale and pair the rows; NULL leaves that out. Start the plan
+ * with its context and its request, and release it even after a failure. */
+coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
+                         coppice_block *const *values);
 void release_plan(front_plan *plan);
 
 /* Collective. In bytes, with their GPUs. */

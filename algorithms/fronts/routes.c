@@ -82,8 +82,8 @@ static coppice_status route_values(planner *p, coppice_status status)
         targets[g] = (route_target){plan->groups[g].owner, plan->groups[g].count,
                                     .sources = p->group_sources[g]};
     }
-    return route_create(&plan->home, status, &plan->pattern.entry_parts, targets, plan->group_count,
-                        &plan->to_groups);
+    return route_create(&plan->home, status, &plan->pattern->entry_parts, targets,
+                        plan->group_count, &plan->to_groups);
 }
 
 static void list_pivot_parts(front_plan *plan)

@@ -169,7 +169,7 @@ static void submit_comparison(const coppice_matrix *matrix)
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
         mirror_images images = {check->mirrors[b], matrix->diagonal[of->part],
-                                halo_of(matrix, of, 1)};
+                                halo_of(matrix, of, 1), matrix->values->row_sums[of->part]};
         submit_compare_mirrors(matrix->home.context, &of->rows,
                                matrix->entry_parts.starts[matrix->first_band + b], &images);
     }
@@ -213,6 +213,14 @@ static band_digest local_digest(const coppice_matrix *matrix)
 uint64_t hash_of_links(const coppice_matrix *matrix)
 {
     return sum_of_all(matrix->home.context, local_digest(matrix).links);
+}
+
+diagonal_signs signs_of_diagonal(const coppice_matrix *matrix)
+{
+    band_digest own = local_digest(matrix);
+    /* Each count is under 2^31, so one message takes both. */
+    uint64_t both = sum_of_all(matrix->home.context, own.positive << 32U | own.negative);
+    return (diagonal_signs){(int64_t)(both >> 32U), (uint32_t)both};
 }
 
 coppice_status submit_inspection(coppice_matrix *matrix)

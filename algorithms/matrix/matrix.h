@@ -178,6 +178,14 @@ coppice_status submit_inspection(coppice_matrix *matrix);
 /* Collective; waits for that stage. A hash of the places of the entries that join two rows. */
 uint64_t hash_of_links(const coppice_matrix *matrix);
 
+typedef struct diagonal_signs {
+    int64_t positive;
+    int64_t negative;
+} diagonal_signs;
+
+/* Collective; waits for that stage, so the matrix has values. A missing entry is a zero. */
+diagonal_signs signs_of_diagonal(const coppice_matrix *matrix);
+
 /* Collective; may wait. For an analysed matrix whose values the program's tasks write, do now what
  * the first inspection would wait for. */
 coppice_status prepare_inspection(coppice_matrix *matrix);

@@ -8,18 +8,31 @@
 
 #include <string.h>
 
-coppice_status fix_pattern(store *home, const coppice_matrix *matrix, fixed_pattern *pattern)
+coppice_status fix_pattern(const coppice_matrix *matrix, fixed_pattern *pattern)
 {
     const partition *own = &matrix->entry_parts;
-    partition parts = {own->count, NEW(&home->memory, int64_t, own->count + 1),
-                       NEW(&home->memory, int, own->count)};
-    TRY(store_status(home));
-    memcpy(parts.starts, own->starts, (size_t)(parts.count + 1) * sizeof *parts.starts);
-    memcpy(parts.owners, own->owners, (size_t)parts.count * sizeof *parts.owners);
-    *pattern = (fixed_pattern){matrix->fingerprint, parts, matrix->host_pattern, matrix->offsets,
+    *pattern = (fixed_pattern){{.context = matrix->home.context},
+                               matrix->shape,
+                               matrix->fingerprint,
+                               {.count = own->count},
+                               matrix->local_rows,
+                               matrix->host_pattern,
+                               matrix->offsets,
                                matrix->columns};
     pattern->memory->references++;
+    partition *parts = &pattern->entry_parts;
+    parts->starts = NEW(&pattern->home.memory, int64_t, parts->count + 1);
+    parts->owners = NEW(&pattern->home.memory, int, parts->count);
+    TRY(store_status(&pattern->home));
+    memcpy(parts->starts, own->starts, (size_t)(parts->count + 1) * sizeof *parts->starts);
+    memcpy(parts->owners, own->owners, (size_t)parts->count * sizeof *parts->owners);
     return COPPICE_OK;
+}
+
+void release_pattern(fixed_pattern *pattern)
+{
+    release_shared_arena(pattern->memory);
+    store_release(&pattern->home);
 }
 
 /* Its tasks have no CUDA form: the route is planned on the host. */

@@ -6,16 +6,25 @@
 #include "algorithms/matrix/matrix.h"
 
 typedef struct fixed_pattern {
+    store home;
+    matrix_shape shape;
     uint64_t fingerprint;
     partition entry_parts;
+    int64_t local_rows;
     shared_arena *memory; /* that has this rank's rows: */
-    const int64_t *offsets;
-    const int32_t *columns;
+    int64_t *offsets;
+    int32_t *columns;
 } fixed_pattern;
 
-/* Of a matrix that has its host pattern. It lasts as long as `home`, whatever becomes of the
- * matrix. Release its `memory` at the end. */
-coppice_status fix_pattern(store *home, const coppice_matrix *matrix, fixed_pattern *pattern);
+/* Not collective. Of a matrix that has its host pattern. It lasts whatever becomes of the matrix;
+ * release it even after a failure. A pattern of zeros may be released too. */
+coppice_status fix_pattern(const coppice_matrix *matrix, fixed_pattern *pattern);
+void release_pattern(fixed_pattern *pattern);
+
+static inline int64_t pattern_entries(const fixed_pattern *pattern)
+{
+    return pattern->entry_parts.starts[pattern->entry_parts.count];
+}
 
 /* The way into the pattern for the last matrix that had only a part of its entries. Start it with
  * the store's context, and release the store. */

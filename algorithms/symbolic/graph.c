@@ -7,27 +7,27 @@
 
 #include <string.h>
 
-/* One rank borrows the arrays of the matrix. Parts lie in rank order, so what several ranks send is
- * in the order of the rows. */
-static coppice_status gather_rows(const coppice_matrix *matrix, arena *memory, lists *rows)
+/* One rank borrows the arrays of the pattern. Parts lie in rank order, so what several ranks send
+ * is in the order of the rows. */
+static coppice_status gather_rows(const fixed_pattern *fixed, arena *memory, lists *rows)
 {
-    coppice_context *context = matrix->home.context;
-    int32_t n = (int32_t)matrix->shape.rows;
-    *rows = (lists){n, matrix->offsets, matrix->columns, context};
+    coppice_context *context = fixed->home.context;
+    int32_t n = (int32_t)fixed->shape.rows;
+    *rows = (lists){n, fixed->offsets, fixed->columns, context};
     if (coppice_context_ranks(context) == 1) {
         return COPPICE_OK;
     }
     int64_t *starts = NEW(memory, int64_t, (int64_t)n + 1);
-    int32_t *lengths = NEW(memory, int32_t, matrix->local_rows);
-    for (int64_t i = 0; i < matrix->local_rows && lengths != NULL; i++) {
-        lengths[i] = (int32_t)(matrix->offsets[i + 1] - matrix->offsets[i]);
+    int32_t *lengths = NEW(memory, int32_t, fixed->local_rows);
+    for (int64_t i = 0; i < fixed->local_rows && lengths != NULL; i++) {
+        lengths[i] = (int32_t)(fixed->offsets[i + 1] - fixed->offsets[i]);
     }
     parcels all_lengths;
     parcels all_columns;
     TRY(exchange_with_all(context, lengths == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, lengths,
-                          matrix->local_rows, sizeof *lengths, memory, &all_lengths));
-    TRY(exchange_with_all(context, COPPICE_OK, matrix->columns, matrix->offsets[matrix->local_rows],
-                          sizeof *matrix->columns, memory, &all_columns));
+                          fixed->local_rows, sizeof *lengths, memory, &all_lengths));
+    TRY(exchange_with_all(context, COPPICE_OK, fixed->columns, fixed->offsets[fixed->local_rows],
+                          sizeof *fixed->columns, memory, &all_columns));
     for (int32_t i = 0; i < n; i++) {
         starts[i + 1] = starts[i] + ((int32_t *)all_lengths.elements)[i];
     }
@@ -96,13 +96,13 @@ static coppice_status make_symmetric(lists *rows, arena *memory)
     return COPPICE_OK;
 }
 
-coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, whole_pattern *pattern)
+coppice_status gather_pattern(const fixed_pattern *fixed, arena *memory, whole_pattern *pattern)
 {
-    TRY(gather_rows(matrix, memory, &pattern->stored));
+    TRY(gather_rows(fixed, memory, &pattern->stored));
     pattern->symmetric = pattern->stored;
-    pattern->mirrors_may_differ = matrix->shape.storage == COPPICE_GENERAL;
+    pattern->mirrors_may_differ = fixed->shape.storage == COPPICE_GENERAL;
     return pattern->mirrors_may_differ
-               ? agree(matrix->home.context, make_symmetric(&pattern->symmetric, memory))
+               ? agree(fixed->home.context, make_symmetric(&pattern->symmetric, memory))
                : COPPICE_OK;
 }
 

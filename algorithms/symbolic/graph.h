@@ -3,7 +3,7 @@
 #ifndef ALGORITHMS_SYMBOLIC_GRAPH_H
 #define ALGORITHMS_SYMBOLIC_GRAPH_H
 
-#include "algorithms/matrix/matrix.h"
+#include "algorithms/matrix/pattern.h"
 #include "runtime/tasks/loop.h"
 
 /* Lists of indices: list v is items[starts[v]] to items[starts[v + 1] - 1]. */
@@ -24,7 +24,7 @@ typedef struct whole_pattern {
 } whole_pattern;
 
 /* Collective. */
-coppice_status gather_pattern(const coppice_matrix *matrix, arena *memory, whole_pattern *pattern);
+coppice_status gather_pattern(const fixed_pattern *fixed, arena *memory, whole_pattern *pattern);
 
 /* The neighbours of each vertex, ascending, from a symmetric pattern. */
 coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph);

@@ -38,6 +38,8 @@ static __global__ void __launch_bounds__(THREADS)
         if (threadIdx.x == 0) {
             atomicAdd(reinterpret_cast<unsigned long long *>(&total->imbalance), digest.imbalance);
             atomicAdd(reinterpret_cast<unsigned long long *>(&total->links), digest.links);
+            atomicAdd(reinterpret_cast<unsigned long long *>(&total->positive), digest.positive);
+            atomicAdd(reinterpret_cast<unsigned long long *>(&total->negative), digest.negative);
         }
     }
 }

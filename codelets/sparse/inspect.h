@@ -7,6 +7,7 @@
 #include "codelets/sparse/decode.h"
 #include "codelets/sparse/rounding.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,14 +15,21 @@
  * its mirror image at that number plus this. */
 #define ASYMMETRY_POSITION ((int64_t)1 << 47)
 
-/* Mirror images may differ by this times sqrt(|aii ajj|), as they do after assembly in single
- * precision or finite differences. A solve refines against both triangles. */
+/* Mirror images may differ by this times sqrt(|aii ajj|) or their own magnitude, as they do after
+ * assembly in single precision or finite differences. A solve refines against both triangles. */
 #define SYMMETRY_TOLERANCE 1e-5
 
-/* Sums of hashes over the entries. */
+/* Or by this times the sum of the magnitudes in the row: what is left of terms that cancel. */
+#define CANCELLATION_TOLERANCE 1e-14
+
 typedef struct band_digest {
+    /* Sums of hashes over the entries. */
     uint64_t imbalance; /* those of a matrix that is exactly symmetric sum to zero */
     uint64_t links;     /* of the places of those off the diagonal that are not zero */
+
+    /* Counts of the entries on the diagonal. */
+    uint64_t positive;
+    uint64_t negative;
 } band_digest;
 
 /* Parts of vectors that have the band's rows; the bands of a part form a team. */
@@ -39,6 +47,7 @@ typedef struct mirror_images {
     coppice_block *values;
     coppice_block *own_diagonal;
     coppice_block *halo_diagonal; /* NULL without a halo */
+    coppice_block *own_sums;      /* of the magnitudes in the rows */
 } mirror_images;
 
 void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t first_entry,
@@ -57,7 +66,7 @@ typedef struct inspector {
     double *diagonal;
     double *roundings;
 
-    /* For the comparison, which has no sums or roundings. */
+    /* For the comparison, which only reads the first two and has no roundings. */
     const double *mirrors;
     const double *halo_diagonal;
 } inspector;
@@ -70,7 +79,7 @@ static inline inspector inspector_of(const inspect_arguments *given, void *const
                      (double *)data[4],
                      (double *)data[6],
                      (const double *)data[0],
-                     (const double *)data[5]};
+                     (const double *)data[6]};
     return all;
 }
 
@@ -89,14 +98,19 @@ ON_HOST_AND_DEVICE static inline double scale_at(const inspector *with, int32_t 
 ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with, int32_t e,
                                                           int32_t i, int32_t j)
 {
-    return with->values[e] != with->mirrors[e] &&
-           fabs(with->values[e] - with->mirrors[e]) >
-               SYMMETRY_TOLERANCE * scale_at(with, i) * scale_at(with, j);
+    double gap = fabs(with->values[e] - with->mirrors[e]);
+    if (!(gap > SYMMETRY_TOLERANCE * fabs(with->values[e]))) {
+        return false;
+    }
+    double sum = fmin(with->sums[i - with->band.shape.columns.own_first], DBL_MAX);
+    return gap > CANCELLATION_TOLERANCE * sum &&
+           gap > SYMMETRY_TOLERANCE * scale_at(with, i) * scale_at(with, j);
 }
 
 ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)
 {
-    band_digest sum = {a.imbalance + b.imbalance, a.links + b.links};
+    band_digest sum = {a.imbalance + b.imbalance, a.links + b.links, a.positive + b.positive,
+                       a.negative + b.negative};
     return sum;
 }
 
@@ -108,8 +122,8 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, 
     memcpy(&bits, &value, sizeof bits);
     uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
     uint64_t hash = scrambled(bits ^ at);
-    band_digest digest = {i < j ? hash : -hash, at};
-    band_digest none = {0, 0};
+    band_digest digest = {i < j ? hash : -hash, at, 0, 0};
+    band_digest none = {0, 0, 0, 0};
     /* A stored zero counts as no entry, so it needs no mirror image. */
     return i == j || value == 0 ? none : digest;
 }
@@ -129,7 +143,7 @@ ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, b
     int row_bits = strips->shape.row_bits;
     int32_t i =
         (int32_t)strips->shape.first_row + (strips->pattern.pieces[p].strip << row_bits) + r;
-    findings found = {0, 0, {0, 0}, INT32_MAX};
+    findings found = {0, 0, {0, 0, 0, 0}, INT32_MAX};
     do {
         strip_piece of = strips->pattern.pieces[p];
         lane +=
@@ -146,6 +160,8 @@ ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, b
         }
         lane -= of.entries; /* if the row goes on, its stride does */
     } while (lane >= 0 && ++p < piece_count(&strips->shape) && !starts_strip(&strips->pattern, p));
+    found.digest.positive = found.diagonal > 0;
+    found.digest.negative = found.diagonal < 0;
     return found;
 }
 
