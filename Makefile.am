@@ -106,7 +106,7 @@ test-programs: all-am $(check_LTLIBRARIES) $(check_PROGRAMS)
 .PHONY: print-lint-flags print-sources
 print-lint-flags:
 	@echo $(AM_CPPFLAGS) $(CPPFLAGS) $(CMOCKA_CFLAGS) $(CHOLMOD_CFLAGS) $(CUDSS_CFLAGS) \
-	    $(PETSC_CFLAGS)
+	    $(MUMPS_CFLAGS) $(PETSC_CFLAGS)
 print-sources:
 	@printf '%s\n' $(SOURCES)
 

@@ -38,6 +38,7 @@ AC_PATH_PROG([CTEST], [ctest])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([CAN_TEST], [test -n "$CTEST" && test "$have_cmocka" = yes])
 COPPICE_CHECK_CHOLMOD
+COPPICE_CHECK_MUMPS
 COPPICE_CHECK_CUDSS
 COPPICE_CHECK_CUSPARSE
 AC_OPENMP
@@ -59,5 +60,5 @@ AC_MSG_NOTICE([Coppice $PACKAGE_VERSION
   MPI         $have_mpi
   PETSc       $have_petsc
   BLAS        $BLAS_LIBS
-  benchmarks  CHOLMOD $have_cholmod, cuDSS $have_cudss, cuSPARSE $have_cusparse])
+  benchmarks  CHOLMOD $have_cholmod, MUMPS $have_mumps, cuDSS $have_cudss, cuSPARSE $have_cusparse])
 COPPICE_WARN_OF_UNUSED_CUDA

@@ -13,17 +13,21 @@ bench_cholesky_SOURCES = \
     bench/trial.c \
     tests/support/device.c tests/support/device.h \
     tests/support/job.c tests/support/job.h
-bench_cholesky_CPPFLAGS = $(AM_CPPFLAGS) $(CUDSS_CFLAGS) $(CHOLMOD_CFLAGS)
+bench_cholesky_CPPFLAGS = $(AM_CPPFLAGS) $(CUDSS_CFLAGS) $(CHOLMOD_CFLAGS) $(MUMPS_CFLAGS)
 
-# The BLAS precedes CHOLMOD, so that both solvers call the same one.
+# The BLAS precedes the other solvers, so that all call the same one. MPI precedes MUMPS, whose
+# sequential build has stubs of the same names.
 bench_cholesky_LDADD = libcoppice.la $(BLAS_LIBS) $(CHOLMOD_LIBS) $(CUDSS_LIBS) $(CUDA_LIBS) \
-    $(MPI_LIBS) $(JANSSON_LIBS) -ldl
+    $(MPI_LIBS) $(MUMPS_LIBS) $(JANSSON_LIBS) -ldl
 
 if HAVE_CUDSS
 bench_cholesky_SOURCES += bench/solver_cudss.c
 endif
 if HAVE_CHOLMOD
 bench_cholesky_SOURCES += bench/solver_cholmod.c
+endif
+if HAVE_MUMPS
+bench_cholesky_SOURCES += bench/solver_mumps.c
 endif
 
 noinst_PROGRAMS += bench/graphs

@@ -5,6 +5,8 @@ Each is a Matrix Market file without values. bench/cholesky and `coppice solve -
 Laplacian plus I, which has the same pattern and is positive definite. The paths are printed, so:
 
     build/bench/cholesky $(bench/applications.py FOLDER)
+
+With --saddle-point it writes one indefinite matrix instead, for `bench/cholesky --indefinite`.
 """
 
 import argparse
@@ -30,6 +32,10 @@ HALF_SIDES = (2.0, 1.0, 0.6)
 BORE_RADIUS = 0.45
 GRADING = 1.5  # growth of the nodes' spacing, in spacings at the bore, for a unit of distance
 LONGEST_EDGE = 3.5  # in spacings; hardly any edge inside the part is longer
+
+EDGES = list(itertools.combinations(range(4), 2))  # of a tetrahedron
+# Four points of equal weight, in barycentric coordinates, that integrate quadratics exactly.
+QUADRATURE = (5 - math.sqrt(5)) / 20 + numpy.eye(4) / math.sqrt(5)
 
 
 def coupled(cells: Any) -> Any:
@@ -67,9 +73,8 @@ def part_mesh(random: Any, nodes: int) -> tuple[Any, Any]:
     # would couple distant nodes, as no mesher's do.
     corners = points[cells]
     centres = corners.mean(1)
-    pairs = itertools.combinations(range(4), 2)
     longest = numpy.max(
-        [numpy.linalg.norm(corners[:, a] - corners[:, b], axis=1) for a, b in pairs], 0
+        [numpy.linalg.norm(corners[:, a] - corners[:, b], axis=1) for a, b in EDGES], 0
     )
     is_short = longest < LONGEST_EDGE * finest * relative_spacing(centres)
     return points, cells[is_short & (bore_distance(centres) > 0)]
@@ -98,8 +103,7 @@ def quadratic_tets(random: Any, scale: float) -> Any:
     """Each edge has a node too. These are numbered after the corners."""
     corners = round(25_300 * scale)
     cells = numpy.sort(part_mesh(random, corners)[1]).astype(numpy.int64)
-    pairs = itertools.combinations(range(4), 2)
-    middles = [(cells[:, a] + 1) * corners + cells[:, b] for a, b in pairs]
+    middles = [(cells[:, a] + 1) * corners + cells[:, b] for a, b in EDGES]
     return with_unknowns(coupled(numpy.column_stack([cells, *middles])), 3)
 
 
@@ -149,6 +153,56 @@ PATTERNS: dict[str, Callable[[Any, float], Any]] = {
 }
 
 
+def quadratic_gradients(slopes: Any, at: Any) -> Any:
+    """Of each cell's ten shape functions at a point, from its barycentric coordinates' slopes."""
+    corners = [(4 * at[a] - 1) * slopes[:, a] for a in range(4)]
+    middles = [4 * (at[a] * slopes[:, b] + at[b] * slopes[:, a]) for a, b in EDGES]
+    return numpy.stack(corners + middles, 1)
+
+
+def assembled(blocks: Any, rows: Any, columns: Any) -> Any:
+    places = numpy.broadcast_arrays(rows[:, :, None], columns[:, None, :])
+    return sparse.csr_matrix((blocks.ravel(), tuple(each.ravel() for each in places)))
+
+
+def taylor_hood(points: Any, cells: Any) -> tuple[Any, Any, list[Any]]:
+    """The places of the quadratic nodes, their Laplacian, and the divergence's three blocks."""
+    used, cells = numpy.unique(cells, return_inverse=True)
+    points, cells = points[used], cells.reshape(-1, 4)
+    ends = numpy.sort(cells[:, EDGES]).astype(numpy.int64)
+    edges, middles = numpy.unique(ends[..., 0] * len(points) + ends[..., 1], return_inverse=True)
+    nodes = numpy.column_stack([cells, len(points) + middles.reshape(-1, 6)])
+    places = numpy.vstack([points, points[numpy.array(divmod(edges, len(points)))].mean(0)])
+
+    frames = numpy.concatenate([numpy.ones((len(cells), 4, 1)), points[cells]], 2)
+    slopes = numpy.linalg.inv(frames)[:, 1:].transpose(0, 2, 1)
+    weights = numpy.abs(numpy.linalg.det(frames))[:, None, None] / 24
+    stiffness = divergence = 0
+    for at in QUADRATURE:
+        gradients = quadratic_gradients(slopes, at)
+        stiffness += weights * gradients @ gradients.transpose(0, 2, 1)
+        divergence += at[:, None] * (weights * gradients).transpose(2, 0, 1)[:, :, None]
+    derivatives = [assembled(along, cells, nodes) for along in numpy.asarray(divergence)]
+    return places, assembled(stiffness, nodes, nodes), derivatives
+
+
+def write_saddle_point(folder: Path, scale: float, seed: int) -> Path:
+    """Stokes flow round the bore, which it sticks to. The open faces fix the pressure's level."""
+    corners = round(20_000 * scale)
+    places, laplacian, derivatives = taylor_hood(
+        *part_mesh(numpy.random.default_rng(seed), corners)
+    )
+    # The bore has no nodes of its own, so the nearest stand for it.
+    free = numpy.sort(numpy.argsort(bore_distance(places))[round(corners ** (2 / 3)) :])
+    viscous = sparse.block_diag([sparse.tril(laplacian[free][:, free])] * 3)
+    divergence = sparse.hstack([each[:, free] for each in derivatives])
+    lower = sparse.vstack([viscous, -divergence], format="csr")
+    lower.resize(lower.shape[0], lower.shape[0])
+    path = folder / "stokes-tets.mtx"
+    io.mmwrite(path, lower, symmetry="symmetric")
+    return path
+
+
 def write(folder: Path, scale: float, seed: int, name: str) -> Path:
     lower = sparse.tril(PATTERNS[name](numpy.random.default_rng(seed), scale), format="csr")
     lower.eliminate_zeros()  # kron keeps those of its dense blocks
@@ -164,10 +218,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the files take 1.1 GB")
     parser.add_argument("--scale", type=float, default=1, help="times the rows, from 0.001 (1)")
     parser.add_argument("--seed", type=int, default=1, help="of the meshes and the network (1)")
+    parser.add_argument("--saddle-point", action="store_true", help="Taylor-Hood Stokes flow")
     given = parser.parse_args()
     if not given.scale >= 0.001:
         parser.error("--scale is at least 0.001")
     given.folder.mkdir(parents=True, exist_ok=True)
+    if given.saddle_point:
+        print(write_saddle_point(given.folder, given.scale, given.seed))
+        return
     with ProcessPoolExecutor(min(len(PATTERNS), os.cpu_count() or 1)) as pool:
         paths = list(
             pool.map(functools.partial(write, given.folder, given.scale, given.seed), PATTERNS)

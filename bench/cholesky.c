@@ -1,17 +1,20 @@
-/* The Cholesky benchmark: Coppice beside other solvers, across policies, or across ranks. */
+/* The benchmark of the direct solver: Coppice beside others, across policies, or across ranks. */
 #include "bench/report.h"
 #include "tests/support/job.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Coppice comes first: the others are compared with it, and CHOLMOD takes its ordering. */
+/* Coppice comes first: the others are compared with it, and those on cores take its ordering. */
 static const solver *const solvers[] = {&own_solver,
 #ifdef HAVE_CUDSS
                                         &cudss_solver,
 #endif
 #ifdef HAVE_CHOLMOD
                                         &cholmod_solver,
+#endif
+#ifdef HAVE_MUMPS
+                                        &mumps_solver,
 #endif
                                         NULL};
 
@@ -42,9 +45,13 @@ static void choose_solvers(settings *chosen)
     if (has_name(&chosen->solvers, "cudss") && !chosen->use_gpu) {
         job_abort("cuDSS needs a GPU");
     }
+    if (has_name(&chosen->solvers, "cholmod") && chosen->is_indefinite) {
+        job_abort("CHOLMOD takes no indefinite matrix");
+    }
     if (chosen->solvers.count == 0) {
+        const char *on_cores = chosen->is_indefinite ? "mumps" : "cholmod";
         chosen->solvers = (name_list){coppice_alone ? 1 : 2,
-                                      {own_solver.key, chosen->use_gpu ? "cudss" : "cholmod"}};
+                                      {own_solver.key, chosen->use_gpu ? "cudss" : on_cores}};
     }
 }
 
@@ -52,10 +59,11 @@ static void choose_solvers(settings *chosen)
 static void warm_up(const settings *chosen)
 {
     settings brief = {.cudss_threading_layer = chosen->cudss_threading_layer,
+                      .is_indefinite = chosen->is_indefinite,
                       .use_gpu = true,
                       .repeats = 1,
                       .right_hand_sides = chosen->right_hand_sides};
-    problem *system = problem_load(&brief, "poisson3d:24");
+    problem *system = problem_load(&brief, brief.is_indefinite ? "stokes3d:16" : "poisson3d:24");
     if (system == NULL) {
         return;
     }

@@ -64,3 +64,14 @@ any_function *host_function(const char *name)
 {
     return (any_function *)dlsym(RTLD_DEFAULT, name);
 }
+
+int host_ask(const char *function, int otherwise)
+{
+    int (*query)(void) = (int (*)(void))host_function(function);
+    return query != NULL ? query() : otherwise;
+}
+
+int host_blas_threads(void)
+{
+    return host_ask("openblas_get_num_threads", (int)host_cores());
+}

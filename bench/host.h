@@ -15,4 +15,9 @@ long host_cores(void);
 typedef void any_function(void);
 any_function *host_function(const char *name);
 
+/* What such a function without arguments returns, or `otherwise` if there is none. */
+int host_ask(const char *function, int otherwise);
+
+int host_blas_threads(void);
+
 #endif

@@ -49,8 +49,11 @@ size_t problem_dense_count(const problem *system)
     return (size_t)system->n * system->settings->right_hand_sides;
 }
 
-static coppice_status read_graph(const problem *system, coppice_sparse **matrix)
+static coppice_status read_file(const problem *system, coppice_sparse **matrix)
 {
+    if (system->settings->is_indefinite) {
+        return coppice_read_matrix(system->source, matrix);
+    }
     if (strpbrk(system->source, "/.") != NULL) {
         return coppice_read_laplacian(system->source, matrix);
     }
@@ -60,7 +63,7 @@ static coppice_status read_graph(const problem *system, coppice_sparse **matrix)
     return status;
 }
 
-/* Every rank reads the whole of a graph, and passes on a slice of its entries. */
+/* Every rank reads the whole of a file, and passes on a slice of its entries. */
 static coppice_sparse slice_of(const coppice_sparse *whole)
 {
     int64_t first = job_first_row(whole->entries, job_rank());
@@ -77,8 +80,12 @@ static bool load_matrix(problem *system)
     bool generated = coppice_is_matrix_spec(system->source);
     coppice_status status = generated ? coppice_generate_matrix(system->source, job_rank(),
                                                                 job_ranks(), &system->loaded)
-                                      : read_graph(system, &system->loaded);
+                                      : read_file(system, &system->loaded);
     if (!succeeded_on_all_ranks(system, status)) {
+        return false;
+    }
+    if (system->loaded->storage != COPPICE_LOWER) {
+        fprintf(stderr, "%s: the matrix is not stored as symmetric\n", system->name);
         return false;
     }
     system->share = generated ? *system->loaded : slice_of(system->loaded);

@@ -13,14 +13,16 @@
 
 static const char usage[] =
     "Usage: bench/cholesky [OPTION]... [PROBLEM]...\n"
-    "Time sparse Cholesky solvers, check their answers, and print a Markdown table.\n"
+    "Time sparse direct solvers, check their answers, and print a Markdown table.\n"
     "Under mpirun only Coppice runs, on host arrays.\n"
     "\n"
     "A PROBLEM is a generator spec, a METIS graph file (its Laplacian plus I), or the name of\n"
     "one in the graph folder. The default is nine problems with a GPU, five of them without.\n"
     "\n"
-    "  --solvers LIST        of coppice, cudss, cholmod. Default: Coppice, with cuDSS on a\n"
-    "                        GPU and CHOLMOD without\n"
+    "  --indefinite          the problems are symmetric indefinite, and a file is a matrix.\n"
+    "                        The default is six with a GPU, three of them without\n"
+    "  --solvers LIST        of coppice, cudss, cholmod, mumps. Default: Coppice, with cuDSS\n"
+    "                        on a GPU, and else CHOLMOD, or MUMPS under --indefinite\n"
     "  --cpu                 use no GPU\n"
     "  --policies LIST       compare Coppice under these scheduling policies instead\n"
     "  --repeat N            report the best of N refactorisations and solves (3)\n"
@@ -40,6 +42,7 @@ static const char usage[] =
     "  --verbose             describe Coppice's plan on standard error\n";
 
 static const struct option options[] = {{"solvers", required_argument, NULL, 's'},
+                                        {"indefinite", no_argument, NULL, 'i'},
                                         {"cpu", no_argument, NULL, 'c'},
                                         {"policies", required_argument, NULL, 'p'},
                                         {"repeat", required_argument, NULL, 'n'},
@@ -64,6 +67,9 @@ static const name_list gpu_problems = {9,
                                         "poisson3d:128"}};
 static const name_list cpu_problems = {
     5, {"poisson2d:1000", "copter2", "mdual", "poisson3d:64", "solid3d:40"}};
+static const name_list indefinite_gpu_problems = {
+    6, {"shifted3d:64", "shifted3d:100", "kkt3d:40", "kkt3d:64", "stokes3d:40", "stokes3d:64"}};
+static const name_list indefinite_cpu_problems = {3, {"shifted3d:64", "kkt3d:40", "stokes3d:40"}};
 
 bool has_name(const name_list *list, const char *name)
 {
@@ -108,6 +114,9 @@ static void apply_option(settings *chosen, int option, char *value)
     switch (option) {
     case 's':
         add_names(&chosen->solvers, value);
+        break;
+    case 'i':
+        chosen->is_indefinite = true;
         break;
     case 'c':
         chosen->use_gpu = false;
@@ -180,8 +189,10 @@ settings parse_settings(int argc, char **argv)
         job_abort("--order-only needs --orderings");
     }
     chosen.use_gpu = chosen.use_gpu && job_max(device_is_present()) > 0;
-    if (chosen.problems.count == 0) {
-        chosen.problems = chosen.use_gpu || chosen.order_only ? gpu_problems : cpu_problems;
+    if (chosen.problems.count == 0 && (chosen.use_gpu || chosen.order_only)) {
+        chosen.problems = chosen.is_indefinite ? indefinite_gpu_problems : gpu_problems;
+    } else if (chosen.problems.count == 0) {
+        chosen.problems = chosen.is_indefinite ? indefinite_cpu_problems : cpu_problems;
     }
     return chosen;
 }

@@ -20,6 +20,7 @@ typedef struct settings {
     const char *ordering_folder;
     const char *trace_folder;
     const char *cudss_threading_layer;
+    bool is_indefinite;
     bool use_gpu;
     bool order_only;
     bool use_metis;

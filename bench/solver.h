@@ -52,12 +52,13 @@ struct solver {
     void (*close)(trial *run); /* follows open, whatever has failed */
 };
 
-/* Solvers that do not refine are only held to being right. */
-#define UNREFINED_TOLERANCE 1e-11
+/* Solvers that do not refine are only held to being right: weak pivots cost them digits. */
+#define UNREFINED_TOLERANCE 1e-8
 
 extern const solver own_solver;
 extern const solver cudss_solver;
 extern const solver cholmod_solver;
+extern const solver mumps_solver;
 
 /* Collective. Take every step, and check the answer. */
 trial run_trial(const solver *chosen, problem *system, const char *policy);

@@ -29,19 +29,13 @@ static bool succeeded(const trial *run, const char *step)
     return state->common.status == CHOLMOD_OK;
 }
 
-static int ask(const char *function, int otherwise)
-{
-    int (*query)(void) = (int (*)(void))host_function(function);
-    return query != NULL ? query() : otherwise;
-}
-
 /* CHOLMOD's OpenMP loops fight the threads of OpenBLAS, which makes it 4-5 times slower. No active
  * level does what OMP_THREAD_LIMIT=1 does, and can be undone for cuDSS. */
 static void set_openmp_levels(int levels)
 {
     enum { OPENBLAS_ON_PTHREADS = 1 };
     void (*set)(int) = (void (*)(int))host_function("omp_set_max_active_levels");
-    if (set != NULL && ask("openblas_get_parallel", 0) == OPENBLAS_ON_PTHREADS) {
+    if (set != NULL && host_ask("openblas_get_parallel", 0) == OPENBLAS_ON_PTHREADS) {
         set(levels);
     }
 }
@@ -49,7 +43,7 @@ static void set_openmp_levels(int levels)
 static bool start(trial *run)
 {
     cholmod_state *state = run->state = job_allocate(1, sizeof *state);
-    state->openmp_levels = ask("omp_get_max_active_levels", 1);
+    state->openmp_levels = host_ask("omp_get_max_active_levels", 1);
     set_openmp_levels(0);
     cholmod_l_start(&state->common);
     state->common.supernodal = CHOLMOD_SUPERNODAL;
@@ -57,7 +51,7 @@ static bool start(trial *run)
     state->common.nmethods = 1;
     snprintf(run->description, sizeof run->description, "%d.%d.%d; supernodal, BLAS threads %d",
              CHOLMOD_MAIN_VERSION, CHOLMOD_SUB_VERSION, CHOLMOD_SUBSUB_VERSION,
-             ask("openblas_get_num_threads", (int)host_cores()));
+             host_blas_threads());
     return succeeded(run, "its start");
 }
 

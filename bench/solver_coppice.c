@@ -10,7 +10,7 @@
 typedef struct coppice_state {
     coppice_context *context;
     coppice_matrix *matrix;
-    coppice_cholesky *cholesky;
+    coppice_solver *direct;
     coppice_vector *b;
     coppice_vector *x;
     double *device_values;
@@ -106,9 +106,9 @@ static bool analyse(trial *run)
 {
     coppice_state *state = run->state;
     const problem *system = run->system;
-    coppice_cholesky_options options = {.size = sizeof options,
-                                        .tile_size = system->settings->tile_size,
-                                        .subtree_bytes = system->settings->subtree_bytes};
+    coppice_solver_options options = {.size = sizeof options,
+                                      .tile_size = system->settings->tile_size,
+                                      .subtree_bytes = system->settings->subtree_bytes};
     run->was_given_ordering = system->ordering != NULL;
     if (run->was_given_ordering) {
         options.ordering = COPPICE_ORDERING_GIVEN;
@@ -118,21 +118,21 @@ static bool analyse(trial *run)
         options.ordering = COPPICE_ORDERING_METIS;
     }
     return succeeded(run, coppice_matrix_create(state->context, &system->share, &state->matrix)) &&
-           succeeded(run, coppice_cholesky_analyse(state->matrix, &options, &state->cholesky));
+           succeeded(run, coppice_solver_analyse(state->matrix, &options, &state->direct));
 }
 
 static bool factor(trial *run)
 {
     coppice_state *state = run->state;
     return succeeded(run, coppice_matrix_set_values(state->matrix, &state->values)) &&
-           succeeded(run, coppice_cholesky_factor(state->cholesky, state->matrix));
+           succeeded(run, coppice_solver_factor(state->direct, state->matrix));
 }
 
 static bool solve(trial *run)
 {
     coppice_state *state = run->state;
     return succeeded(run, coppice_vector_set(state->b, &state->b_rows)) &&
-           succeeded(run, coppice_cholesky_solve(state->cholesky, state->b, state->x)) &&
+           succeeded(run, coppice_solver_solve(state->direct, state->b, state->x)) &&
            succeeded(run, coppice_vector_get(state->x, &state->x_rows));
 }
 
@@ -179,14 +179,17 @@ static bool write_traces(trial *run)
     return traced;
 }
 
-static void print_plan(const trial *run, const coppice_cholesky_info *info)
+static void print_plan(const trial *run, const coppice_solver_info *info)
 {
     fprintf(stderr,
             "%s: %lld supernodes, %lld subtrees, %lld tiled fronts, %d owners, imbalance %.2f; "
-            "L takes %.3f GB, the estimated peak is %.3f GB; %d refinements\n",
+            "L takes %.3f GB, the estimated peak is %.3f GB; %s, %lld perturbed pivots, "
+            "%lld analyses, %d refinements\n",
             run->system->name, (long long)info->supernodes, (long long)info->subtrees,
             (long long)info->tiled_fronts, info->owners, info->imbalance,
-            (double)info->factor_bytes * 1e-9, (double)info->peak_bytes * 1e-9, info->refinements);
+            (double)info->factor_bytes * 1e-9, (double)info->peak_bytes * 1e-9,
+            info->method == COPPICE_METHOD_LDLT ? "LDL^T" : "Cholesky",
+            (long long)info->perturbed_pivots, (long long)info->analyses, info->refinements);
 }
 
 static bool collect(trial *run)
@@ -197,8 +200,8 @@ static bool collect(trial *run)
         device_read(run->x, state->x_rows.values,
                     problem_dense_count(run->system) * sizeof(double));
     }
-    coppice_cholesky_info info = {.size = sizeof info};
-    if (!succeeded(run, coppice_cholesky_get_info(state->cholesky, &info))) {
+    coppice_solver_info info = {.size = sizeof info};
+    if (!succeeded(run, coppice_solver_get_info(state->direct, &info))) {
         return false;
     }
     run->factor_entries = (double)info.factor_entries;
@@ -214,10 +217,10 @@ static bool collect(trial *run)
 }
 
 /* Later trials of the problem reuse the ordering, which takes longer than all else. */
-static void pass_on_ordering(trial *run, const coppice_cholesky *cholesky)
+static void pass_on_ordering(trial *run, const coppice_solver *direct)
 {
     int64_t *ordering = job_allocate(run->system->n, sizeof *ordering);
-    if (succeeded(run, coppice_cholesky_get_permutation(cholesky, ordering))) {
+    if (succeeded(run, coppice_solver_get_permutation(direct, ordering))) {
         problem_keep_ordering(run->system, ordering);
     } else {
         free(ordering);
@@ -227,10 +230,10 @@ static void pass_on_ordering(trial *run, const coppice_cholesky *cholesky)
 static void close_context(trial *run)
 {
     coppice_state *state = run->state;
-    if (state->cholesky != NULL && !run->was_given_ordering) {
-        pass_on_ordering(run, state->cholesky);
+    if (state->direct != NULL && !run->was_given_ordering) {
+        pass_on_ordering(run, state->direct);
     }
-    coppice_cholesky_free(state->cholesky);
+    coppice_solver_free(state->direct);
     coppice_matrix_free(state->matrix);
     coppice_vector_free(state->b);
     coppice_vector_free(state->x);

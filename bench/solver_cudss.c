@@ -92,8 +92,10 @@ static bool upload(trial *run)
     a->values = device_copy_of(rows->values, entries * sizeof *rows->values);
     state->device_b = device_copy_of(run->system->b, n * columns * sizeof(double));
     state->device_x = device_copy_of(run->x, n * columns * sizeof(double));
+    cudssMatrixType_t type =
+        run->system->settings->is_indefinite ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_SPD;
     return SUCCEEDED(cudssMatrixCreateCsr(&state->a, n, n, entries, a->offsets, NULL, a->columns,
-                                          a->values, INDEX_TYPES, CUDA_R_64F, CUDSS_MTYPE_SPD,
+                                          a->values, INDEX_TYPES, CUDA_R_64F, type,
                                           CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO)) &&
            SUCCEEDED(cudssMatrixCreateDn(&state->b, n, columns, n, state->device_b, CUDA_R_64F,
                                          CUDSS_LAYOUT_COL_MAJOR)) &&

@@ -15,6 +15,26 @@ AC_DEFUN([COPPICE_CHECK_CHOLMOD], [
   ], [CHOLMOD_CFLAGS= CHOLMOD_LIBS=])
   COPPICE_FEATURE([HAVE_CHOLMOD], [$have_cholmod], [The benchmarks can run CHOLMOD.])])
 
+AC_DEFUN([COPPICE_CHECK_MUMPS], [
+  AC_ARG_WITH([mumps],
+    [AS_HELP_STRING([--without-mumps], [leave MUMPS out of the benchmarks (default: use if found)])],
+    [], [with_mumps=auto])
+  AC_ARG_VAR([MUMPS_CFLAGS], [compiler flags for dmumps_c.h])
+  AC_ARG_VAR([MUMPS_LIBS], [linker flags for sequential MUMPS (default: -ldmumps_seq)])
+  have_mumps=no
+  AS_IF([test "$with_mumps" != no], [
+    : ${MUMPS_LIBS:=-ldmumps_seq}
+    AC_MSG_CHECKING([for MUMPS])
+    COPPICE_IF_LINKS([$MUMPS_CFLAGS], [$MUMPS_LIBS], [[#include <dmumps_c.h>]], [dmumps_c])
+    have_mumps=$coppice_links
+    AC_MSG_RESULT([$have_mumps])])
+  AS_IF([test $have_mumps = yes], [
+    COPPICE_SYSTEM_HEADERS([MUMPS_CFLAGS], [$MUMPS_CFLAGS])
+  ], [test "$with_mumps" = yes], [
+    COPPICE_MISSING([MUMPS], [libmumps-seq-dev], [MUMPS_CFLAGS and MUMPS_LIBS])
+  ], [MUMPS_CFLAGS= MUMPS_LIBS=])
+  COPPICE_FEATURE([HAVE_MUMPS], [$have_mumps], [The benchmarks can run MUMPS.])])
+
 AC_DEFUN([COPPICE_CHECK_CUDSS], [
   AC_ARG_WITH([cudss],
     [AS_HELP_STRING([--with-cudss=PREFIX], [add NVIDIA's cuDSS to the benchmarks])],

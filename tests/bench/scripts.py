@@ -12,6 +12,7 @@ import applications
 import chart
 import numpy
 import scipy.io
+import scipy.spatial
 from scipy.sparse import csgraph
 
 SCALE = 0.01
@@ -68,6 +69,30 @@ class Applications(unittest.TestCase):
         self.assertGreater(from_bore.min(), -0.05 * applications.BORE_RADIUS)
         self.assertLess(lengths.max(), min(applications.HALF_SIDES))
         self.assertGreater(lengths[from_bore > 1].mean(), 2 * lengths[from_bore < 0.1].mean())
+
+
+class SaddlePoint(unittest.TestCase):
+    def test_elements_integrate_a_quadratic_exactly(self):
+        corners = numpy.array(list(itertools.product((0.0, 1.0), repeat=3)))
+        points = numpy.vstack([corners, numpy.random.default_rng(1).random((30, 3))])
+        cells = scipy.spatial.Delaunay(points).simplices
+        places, laplacian, derivatives = applications.taylor_hood(points, cells)
+        x, y, z = places.T
+        u = x * x + 3 * y * z
+        self.assertAlmostEqual(u @ laplacian @ u, 4 / 3 + 3 + 3)
+        moments = [points[:, 1] @ (along @ u) for along in derivatives]
+        numpy.testing.assert_allclose(moments, [1 / 2, 3 / 4, 1])
+
+    def test_each_pressure_gives_a_negative_eigenvalue_and_it_solves(self):
+        with tempfile.TemporaryDirectory() as folder:
+            options = ("--saddle-point", "--scale=0.003")
+            path = run(sys.executable, applications.__file__, folder, *options).stdout.strip()
+            matrix = scipy.io.mmread(path, spmatrix=False).toarray()
+            done = run(os.environ["BENCHMARK"], "--cpu", "--indefinite", path, "kkt3d:5")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        eigenvalues = numpy.linalg.eigvalsh(matrix)
+        self.assertEqual([(eigenvalues < 0).sum(), (matrix.diagonal() == 0).sum()], [60, 60])
+        self.assertGreater(abs(eigenvalues).min(), 1e-6)
 
 
 def output_of_run(*rows):

@@ -54,6 +54,7 @@ class Coppice(AutotoolsPackage, CudaPackage):
         spec = self.spec
         arguments = [
             "--without-cholmod",
+            "--without-mumps",
             f"BLAS_CFLAGS=-I{spec['openblas'].prefix.include}",
             f"BLAS_LIBS={spec['openblas'].libs.ld_flags}",
             f"FAST_FLOAT_CFLAGS=-I{spec['fast-float'].prefix.include}",
