@@ -16,7 +16,15 @@ typedef struct row_lists {
     double *value;
     int32_t *first; /* a row is the first of its piece if it names itself here */
     int32_t *next;  /* in its piece, or -1 */
+    /* Only for a square matrix that is plainly not positive definite; else NULL. */
+    bool *is_indefinite; /* this row shows it */
+    double *scale;       /* a_ij / (scale_i scale_j) has about 1 as the largest of each row */
 } row_lists;
+
+static int64_t row_start(const row_lists *lists, int64_t row)
+{
+    return row > 0 ? lists->end[row - 1] : 0;
+}
 
 static bool stands_for_mirror(const entry_walk *walk)
 {
@@ -98,7 +106,7 @@ static coppice_status chain_pieces(row_lists *lists, bool is_square, arena *memo
         lists->next[row] = -1;
     }
     for (int32_t row = 0; row < lists->rows && is_square; row++) {
-        for (int64_t k = row > 0 ? lists->end[row - 1] : 0; k < lists->end[row]; k++) {
+        for (int64_t k = row_start(lists, row); k < lists->end[row]; k++) {
             int32_t one = lowest_of_set(first, row);
             int32_t other = lowest_of_set(first, lists->column[k]);
             first[one] = first[other] = one < other ? one : other;
@@ -110,6 +118,68 @@ static coppice_status chain_pieces(row_lists *lists, bool is_square, arena *memo
             lists->next[row] = lists->next[head];
             lists->next[head] = row;
         }
+    }
+    return COPPICE_OK;
+}
+
+/* Marks the rows of negative minors of order 2, and those without a positive diagonal entry. */
+static bool find_indefinite_rows(const row_lists *lists, double *diagonal, bool *is_indefinite)
+{
+    for (int64_t row = 0; row < lists->rows; row++) {
+        for (int64_t k = row_start(lists, row); k < lists->end[row]; k++) {
+            diagonal[row] += lists->column[k] == row ? lists->value[k] : 0;
+        }
+    }
+    bool any = false;
+    for (int64_t row = 0; row < lists->rows; row++) {
+        is_indefinite[row] = !(diagonal[row] > 0);
+        for (int64_t k = row_start(lists, row); k < lists->end[row]; k++) {
+            long double value = lists->value[k];
+            is_indefinite[row] |=
+                value * value > 1.001L * diagonal[row] * diagonal[lists->column[k]];
+        }
+        any |= is_indefinite[row];
+    }
+    return any;
+}
+
+/* Ruiz's iteration, which halves the exponents of the rows' largest entries in each sweep. Unlike
+ * one on the rows' sums, it also converges for a singular pattern. */
+static void equilibrate(const row_lists *lists, double *largest, double *scale)
+{
+    enum { SWEEPS = 12 };
+    for (int64_t row = 0; row < lists->rows; row++) {
+        scale[row] = 1;
+        largest[row] = 0;
+    }
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+        for (int64_t row = 0; row < lists->rows; row++) {
+            for (int64_t k = row_start(lists, row); k < lists->end[row]; k++) {
+                int32_t column = lists->column[k];
+                double size = fabs(lists->value[k]) / scale[row] / scale[column];
+                largest[row] = fmax(largest[row], size);
+                largest[column] = fmax(largest[column], size);
+            }
+        }
+        for (int64_t row = 0; row < lists->rows; row++) {
+            scale[row] *= sqrt(largest[row]);
+            largest[row] = 0;
+        }
+    }
+}
+
+static coppice_status scale_if_indefinite(row_lists *lists, arena *memory)
+{
+    bool *is_indefinite = NEW(memory, bool, lists->rows);
+    double *scale = NEW(memory, double, lists->rows);
+    double *scratch = NEW(memory, double, lists->rows);
+    if (memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    if (find_indefinite_rows(lists, scratch, is_indefinite)) {
+        equilibrate(lists, scratch, scale);
+        lists->is_indefinite = is_indefinite;
+        lists->scale = scale;
     }
     return COPPICE_OK;
 }
@@ -130,7 +200,7 @@ typedef struct row_figures {
 static row_figures figures_of(const row_lists *lists, int64_t row, const double *x, double own)
 {
     row_figures found = {0};
-    for (int64_t k = row > 0 ? lists->end[row - 1] : 0; k < lists->end[row]; k++) {
+    for (int64_t k = row_start(lists, row); k < lists->end[row]; k++) {
         long double term = (long double)lists->value[k] * x[lists->column[k]];
         uint64_t bits = 0;
         memcpy(&bits, &lists->value[k], sizeof bits);
@@ -172,8 +242,9 @@ typedef struct along_x {
     bool is_indefinite;
     long double force; /* the largest terms that cancel in a row, and the largest load on them */
     long double load;
-    long double x, suggested_x; /* the largest |x|, and |b| over the diagonal entry */
-    long double imbalance;      /* the largest residual that is notable among its row's terms */
+    long double x, suggested_x;     /* the largest |x|, and |b| over the diagonal entry */
+    long double scaled_x, scaled_b; /* the largest of each in the equilibrated system */
+    long double imbalance;          /* the largest residual that is notable among its row's terms */
     long double pull; /* the largest load, where a penalty's is what it does to other rows */
     long double work, gap;
     long double stray;   /* the energy of entries that sum to zero but for their rounding */
@@ -191,7 +262,6 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     long double terms = own + row->others;
     long double unmeasured = is_rigid ? fminl(4 * row->strain, terms) : terms;
     long double size = row->looks_rounded ? fabsl(weighed) * unmeasured : 0;
-    sums->is_indefinite |= !(row->diagonal > 0);
     sums->force = larger(sums->force, row->others);
     sums->load = larger(sums->load, fminl(fabs(b), row->others));
     sums->x = larger(sums->x, fabs(x));
@@ -204,28 +274,63 @@ static void add_to_estimate(along_x *sums, const row_figures *row, double b, dou
     sums->work += weighed * b;
     sums->gap += weighed * (b - row->product);
     sums->stray += is_rigid ? weighed * row->rigid_sum * x : 0;
-    sums->element_terms += row->norm > 2.001L * row->diagonal ? size : 0;
+    sums->element_terms += row->norm > 2.001L * fabsl(row->diagonal) ? size : 0;
     sums->squares += size * size * row->length;
 }
 
 /* Includes what the rounding of A's entries leaves open. While x is small beside b there is none:
- * it then solves the system for nearly the same b, singular or not. */
+ * it then solves the system for nearly the same b, singular or not. In an indefinite piece
+ * x^T b may vanish for a right x too, so x must have grown more. */
 static long double forward_error_by(along_x sums)
 {
-    bool has_grown = (sums.suggested_x > 0 && sums.x > 1e10 * sums.suggested_x) ||
-                     (sums.load > 0 && sums.force > 1e10 * sums.load);
+    bool has_grown = sums.is_indefinite
+                         ? sums.scaled_b > 0 && sums.scaled_x > 1e12 * sums.scaled_b
+                         : (sums.suggested_x > 0 && sums.x > 1e10 * sums.suggested_x) ||
+                               (sums.load > 0 && sums.force > 1e10 * sums.load);
     long double doubt = DBL_EPSILON / 2 * larger(sums.element_terms, sqrtl(sums.squares)) / 7;
     long double error = larger(fabsl(sums.gap), larger(fabsl(sums.stray) / 2, doubt));
-    return has_grown && !sums.is_indefinite && error > 0 ? error / fabsl(sums.work) : 0;
+    return has_grown && error > 0 ? error / fabsl(sums.work) : 0;
 }
 
 /* Of the worst columns. */
 typedef struct errors {
     double backward;
-    double row_scaled; /* the backward error once each row is divided by its diagonal entry */
+    double row_scaled;   /* the backward error once each row is divided by its diagonal entry */
+    double equilibrated; /* takes its place for an indefinite matrix */
     double forward;
     double imbalance; /* over the pull */
 } errors;
+
+/* For two backward errors. One is of the equilibrated system. The other, in which a
+ * penalty hides nothing, has each row divided by the square of its scale, and x as it is. */
+typedef struct equilibrated_norms {
+    norms of_both_sides, of_rows;
+    long double x;
+    long double unmet_load; /* the largest on an empty row */
+} equilibrated_norms;
+
+static void add_equilibrated(equilibrated_norms *all, along_x *sums, row_figures row, double b,
+                             double x, long double scale)
+{
+    if (row.norm == 0) {
+        all->unmet_load = larger(all->unmet_load, fabs(b));
+        return;
+    }
+    sums->scaled_x = larger(sums->scaled_x, fabs(x) * scale);
+    sums->scaled_b = larger(sums->scaled_b, fabs(b) / scale);
+    all->x = larger(all->x, sums->scaled_x);
+    raise_norms(&all->of_rows, &row, b, scale * scale);
+    row.norm = scale; /* so that the equilibrated matrix counts as 1 */
+    raise_norms(&all->of_both_sides, &row, b, scale);
+}
+
+static long double equilibrated_error(equilibrated_norms all, long double b_norm,
+                                      long double x_norm)
+{
+    return larger(all.unmet_load > 0 ? all.unmet_load / b_norm : 0,
+                  larger(backward_error_by(all.of_both_sides, all.x),
+                         backward_error_by(all.of_rows, x_norm)));
+}
 
 static void measure_column(const row_lists *lists, const double *b, const double *x,
                            int64_t unknowns, errors *worst)
@@ -236,6 +341,7 @@ static void measure_column(const row_lists *lists, const double *b, const double
     }
     norms plain = {0};
     norms scaled = {0};
+    equilibrated_norms equilibrated = {0};
     long double imbalance = 0;
     long double load = 0;
     for (int32_t head = 0; head < lists->rows; head++) {
@@ -244,7 +350,10 @@ static void measure_column(const row_lists *lists, const double *b, const double
             double own = i < unknowns ? x[i] : 0;
             row_figures row = figures_of(lists, i, x, own);
             raise_norms(&plain, &row, b[i], 1);
-            if (row.norm > 0) {
+            if (lists->scale != NULL) {
+                sums.is_indefinite |= lists->is_indefinite[i];
+                add_equilibrated(&equilibrated, &sums, row, b[i], own, lists->scale[i]);
+            } else if (row.norm > 0) {
                 raise_norms(&scaled, &row, b[i], row.diagonal > 0 ? row.diagonal : row.norm);
             }
             add_to_estimate(&sums, &row, b[i], own);
@@ -255,6 +364,8 @@ static void measure_column(const row_lists *lists, const double *b, const double
     }
     worst->backward = (double)larger(worst->backward, backward_error_by(plain, x_norm));
     worst->row_scaled = (double)larger(worst->row_scaled, backward_error_by(scaled, x_norm));
+    worst->equilibrated =
+        (double)larger(worst->equilibrated, equilibrated_error(equilibrated, plain.b, x_norm));
     worst->imbalance = (double)larger(worst->imbalance, load > 0 ? imbalance / load : 0);
 }
 
@@ -266,6 +377,9 @@ static coppice_status measure_errors(const coppice_sparse *a, const coppice_dens
     TRY(list_by_rows(a, memory, &lists));
     sum_repeats(&lists, zeroed_row);
     TRY(chain_pieces(&lists, a->rows == a->columns, memory));
+    if (a->rows == a->columns) {
+        TRY(scale_if_indefinite(&lists, memory));
+    }
     *worst = (errors){0};
     for (int64_t column = 0; column < b->columns; column++) {
         measure_column(&lists, b->rows > 0 ? b->values + column * b->stride : NULL,
@@ -288,6 +402,14 @@ static coppice_status judge(errors found, double tolerance)
                     "the check failed: with each row scaled by its diagonal entry, the backward "
                     "error is %.3g, and at most %.3g is allowed",
                     found.row_scaled, row_tolerance);
+    }
+    /* Many scalings equilibrate an indefinite matrix, and a solver's may be far from ours. */
+    double equilibrated_tolerance = fmax(10 * tolerance, 1e-9);
+    if (!(found.equilibrated <= equilibrated_tolerance)) {
+        return FAIL(COPPICE_CHECK_FAILED,
+                    "the check failed: with the matrix equilibrated, the backward error is %.3g, "
+                    "and at most %.3g is allowed",
+                    found.equilibrated, equilibrated_tolerance);
     }
     if (!(found.imbalance <= fmax(0.01, sqrt(tolerance)))) {
         return FAIL(COPPICE_CHECK_FAILED,

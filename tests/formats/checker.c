@@ -77,6 +77,46 @@ static void test_large_parts_hide_no_wrong_one(void **state)
         COPPICE_CHECK_FAILED, "singular");
 }
 
+static void test_indefinite_matrices_hide_no_wrong_row(void **state)
+{
+    (void)state;
+    const char *apart = SYMMETRIC "2 2 2\n1 1 1e12\n2 2 -1e-12\n";
+    assert_ok(check_square(apart, (double[]){1e12, -1e-12}, (double[]){1, 1}));
+    assert_failure(check_square(apart, (double[]){1e12, -1e-12}, (double[]){1, 1.001}),
+                   COPPICE_CHECK_FAILED, "equilibrated");
+
+    /* [1 1 0; 1 0 1; 0 1 -1] times ones, with the scales 1e12, 1 and 1e-12. */
+    const char *graded = SYMMETRIC "3 3 4\n1 1 1e24\n2 1 1e12\n3 2 1e-12\n3 3 -1e-24\n";
+    double b[] = {2e12, 2, 0};
+    assert_ok(check_square(graded, b, (double[]){1e-12, 1, 1e12}));
+    assert_failure(check_square(graded, b, (double[]){1.001e-12, 1, 1e12}), COPPICE_CHECK_FAILED,
+                   "equilibrated");
+
+    /* Divided by its diagonal entry, the second row would drown the third. */
+    const char *weak = SYMMETRIC "3 3 4\n1 1 1\n2 1 1\n2 2 1e-20\n3 3 1e-15\n";
+    assert_ok(check_square(weak, (double[]){2, 1, 1e-15}, (double[]){1, 1, 1}));
+    assert_failure(check_square(weak, (double[]){2, 1, 1e-15}, (double[]){1, 1, 2}),
+                   COPPICE_CHECK_FAILED, "equilibrated");
+
+    /* Here x^T b is zero, and a constraint is met only to rounding. */
+    const char *swap = SYMMETRIC "2 2 1\n2 1 1\n";
+    assert_ok(check_square(swap, (double[]){1, 0}, (double[]){1e-16, 1}));
+}
+
+static void test_singular_systems_must_be_consistent(void **state)
+{
+    (void)state;
+    const char *saddle = SYMMETRIC "4 4 3\n1 1 1\n2 1 1\n3 1 1\n";
+    assert_ok(check_square(saddle, (double[]){3, 1, 1, 0}, (double[]){1, 1, 1, 0}));
+    assert_ok(check_square(saddle, (double[]){3, 1, 1, 0}, (double[]){1, 1002, -1000, 7}));
+    assert_failure(check_square(saddle, (double[]){3, 1, 1, 0}, (double[]){2, 1, 1, 1e30}),
+                   COPPICE_CHECK_FAILED, "equilibrated");
+    assert_failure(check_square(saddle, (double[]){3, 1, 1, 1}, (double[]){1, 1, 1, 1e30}),
+                   COPPICE_CHECK_FAILED, "equilibrated");
+    assert_failure(check_square(saddle, (double[]){3, 1, 2, 0}, (double[]){1, -4e15, 4e15, 0}),
+                   COPPICE_CHECK_FAILED, "singular");
+}
+
 static void test_shapes_must_fit(void **state)
 {
     (void)state;
@@ -93,6 +133,8 @@ int main(void)
         cmocka_unit_test(test_worst_column_is_reported),
         cmocka_unit_test(test_values_that_are_not_finite_fail),
         cmocka_unit_test(test_large_parts_hide_no_wrong_one),
+        cmocka_unit_test(test_indefinite_matrices_hide_no_wrong_row),
+        cmocka_unit_test(test_singular_systems_must_be_consistent),
         cmocka_unit_test(test_shapes_must_fit),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);
