@@ -15,7 +15,7 @@
 static const double HOPELESS = 4;
 
 /* The fronts follow a postorder, which has the same L but for its numbering. A caller who chose the
- * order gets L in that one. */
+ * order gets L in that one. With pairs, only that one gives the same plan when it is given back. */
 static coppice_status keep_asked_order(front_plan *plan, const int32_t *order)
 {
     plan->asked_order = NEW_UNSET(&plan->home.memory, int32_t, plan->n);
@@ -26,29 +26,42 @@ static coppice_status keep_asked_order(front_plan *plan, const int32_t *order)
     return COPPICE_OK;
 }
 
-static coppice_status order_columns(front_plan *plan, lists pattern, arena *memory,
-                                    elimination *columns)
+static coppice_status pair_rows(planner *p, const whole_pattern *pattern,
+                                coppice_block *const *values)
 {
-    coppice_context *context = plan->home.context;
+    front_plan *plan = p->plan;
+    magnitudes a;
+    TRY(gather_magnitudes(plan->pattern, values, pattern, &p->memory, &a));
+    plan->scales = NEW_UNSET(&plan->home.memory, double, plan->n);
+    coppice_status status = plan->scales == NULL
+                                ? COPPICE_OUT_OF_MEMORY
+                                : find_matching(a, &p->memory, &p->pairs.matched, plan->scales);
+    return agree(p->context, status == COPPICE_OK ? find_pairs(&p->pairs, &p->memory) : status);
+}
+
+static coppice_status order_columns(planner *p, lists pattern, elimination *columns)
+{
+    front_plan *plan = p->plan;
+    coppice_context *context = p->context;
     arena temporary = {0};
     lists graph = {0};
     ordered_graph found = {0};
     coppice_status status = agree(context, graph_of_pattern(pattern, &temporary, &graph));
     if (status == COPPICE_OK) {
-        status = find_ordering(graph, plan->asked.ordering, &found);
+        status = order_with_pairs(graph, plan->asked.ordering, &p->pairs, &found);
     }
-    if (status == COPPICE_OK &&
-        (found.method == COPPICE_ORDERING_NATURAL || found.method == COPPICE_ORDERING_GIVEN)) {
+    if (status == COPPICE_OK && (found.method == COPPICE_ORDERING_NATURAL ||
+                                 found.method == COPPICE_ORDERING_GIVEN || p->pairs.count > 0)) {
         status = agree(context, keep_asked_order(plan, found.order));
     }
     plan->ordering = found.method;
     *columns = found.columns;
-    arena_adopt(memory, &found.memory);
+    arena_adopt(&p->memory, &found.memory);
     arena_release(&temporary);
     return status;
 }
 
-static coppice_status build_tree(planner *p, const elimination *columns, int32_t *position)
+static coppice_status build_tree(planner *p, elimination *columns, int32_t *position)
 {
     front_plan *plan = p->plan;
     arena temporary = {0};
@@ -62,6 +75,9 @@ static coppice_status build_tree(planner *p, const elimination *columns, int32_t
     }
     if (status == COPPICE_OK) {
         status = number_tree(&p->tree, columns, homes, &p->memory, plan->permutation, position);
+    }
+    if (status == COPPICE_OK) {
+        status = align_ties(&p->pairs, &p->tree, columns, plan->permutation, position);
     }
     arena_release(&temporary);
     return status;
@@ -108,15 +124,17 @@ int64_t memory_of_all_hosts(coppice_context *context)
     return (int64_t)sum_of_all(context, (uint64_t)bytes);
 }
 
-static coppice_status analyse(planner *p)
+static coppice_status analyse(planner *p, coppice_block *const *values)
 {
     front_plan *plan = p->plan;
     whole_pattern pattern;
     elimination columns;
-    double bytes = 400.0 * (double)plan->n + 30.0 * (double)pattern_entries(plan->pattern);
+    double bytes = 400.0 * (double)plan->n +
+                   (values != NULL ? 50.0 : 30.0) * (double)pattern_entries(plan->pattern);
     TRY(require_memory(p->context, "the analysis", bytes));
     TRY(gather_pattern(plan->pattern, &p->memory, &pattern));
-    TRY(order_columns(plan, pattern.symmetric, &p->memory, &columns));
+    TRY(values != NULL ? pair_rows(p, &pattern, values) : COPPICE_OK);
+    TRY(order_columns(p, pattern.symmetric, &columns));
     plan->entries = columns.entries;
     plan->flops = columns.flops;
 
@@ -134,14 +152,13 @@ static coppice_status analyse(planner *p)
 coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
                          coppice_block *const *values)
 {
-    (void)values;
     planner p = {.plan = plan, .context = plan->home.context, .tree.context = plan->home.context};
     plan->pattern = pattern;
     plan->n = (int32_t)pattern->shape.rows;
     plan->ordering = COPPICE_ORDERING_NATURAL;
     plan->imbalance = 1;
     rest_workers(p.context); /* the first steps are serial */
-    coppice_status status = plan->n > 0 ? analyse(&p) : COPPICE_OK;
+    coppice_status status = plan->n > 0 ? analyse(&p, values) : COPPICE_OK;
     rest_workers(p.context); /* waits for the tasks that copy the index maps */
     arena_release(&p.memory);
     return status;

@@ -125,16 +125,18 @@ static int32_t even_cut(int64_t rows, int cut, int parts, int64_t step)
     return (int32_t)smaller(divide_up(rows, step) * cut / parts * step, rows);
 }
 
-/* Into segments of nearly equal size, in whole squares of the GPU's kernels where they can be. */
-static coppice_status cut_segments(front_plan *plan, front *of)
+/* Into segments of nearly equal size, in whole squares of the GPU's kernels where they can be.
+ * Tied pairs start at even offsets, so an even cut parts none. */
+static coppice_status cut_segments(const planner *p, front *of)
 {
+    front_plan *plan = p->plan;
     int64_t size = of->packed != NULL ? INT32_MAX : choose_tile_size(plan, of);
     of->pivot_segments = (int)divide_up(of->pivots, size);
     of->segments = of->packed != NULL ? 2 : of->pivot_segments + (int)divide_up(of->updates, size);
     of->starts = NEW(&plan->home.memory, int32_t, of->segments + 1);
     of->tiles = NEW(&plan->home.memory, front_tile, packed_size(of->segments));
     TRY(store_status(&plan->home));
-    int64_t step = size % PANEL_WIDTH == 0 ? PANEL_WIDTH : 1;
+    int64_t step = size % PANEL_WIDTH == 0 ? PANEL_WIDTH : p->pairs.ties > 0 ? 2 : 1;
     for (int s = 1; s <= of->segments; s++) {
         of->starts[s] = s <= of->pivot_segments
                             ? even_cut(of->pivots, s, of->pivot_segments, step)
@@ -222,7 +224,7 @@ static coppice_status map_front(const mapper *m, front *of)
     double flops = of->packed != NULL ? m->p->tree.nodes[of->node].weight.flops
                                       : front_flops(of->pivots, of->updates);
     TRY(choose_owners(m, of, m->stretches[of - plan->fronts], flops));
-    TRY(cut_segments(plan, of));
+    TRY(cut_segments(m->p, of));
     if (of->packed != NULL) {
         for (int t = 0; t < 3; t++) {
             of->tiles[t].owner = of->owners[0];

@@ -4,8 +4,8 @@
 
 #include "algorithms/fronts/index_list.h"
 #include "algorithms/fronts/plan.h"
+#include "algorithms/symbolic/pairs.h"
 #include "algorithms/symbolic/permute.h"
-#include "algorithms/symbolic/tree.h"
 
 /* A front's indices on their way to its block. */
 typedef struct front_draft {
@@ -23,6 +23,7 @@ typedef struct planner {
     front_plan *plan;
     coppice_context *context;
     arena memory; /* ends with the analysis */
+    row_pairs pairs;
     assembly_tree tree;
     permuted_matrix lower;
     front_draft *drafts; /* by front */

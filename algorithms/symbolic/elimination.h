@@ -16,6 +16,7 @@ typedef struct elimination {
     int32_t *later_neighbours; /* by vertex: its entries under the diagonal of P A P^T */
     int64_t entries;           /* of the factor, without the zeros of supernodes */
     double flops;              /* the sum of the squares of the counts */
+    bool *joins_parent; /* by column: whether it must share its parent's supernode; or NULL */
 } elimination;
 
 coppice_status eliminate(lists graph, const int32_t *order, arena *memory, elimination *result);

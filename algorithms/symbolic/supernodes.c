@@ -87,13 +87,19 @@ static double allowed_zeros(double pivots, double updates)
     return entries * (pivots <= 16 ? 0.4 : pivots <= 48 ? 0.15 : 0.03);
 }
 
+static bool must_join(const elimination *columns, int32_t j)
+{
+    return columns->joins_parent != NULL && columns->joins_parent[j];
+}
+
 /* Into the chain of columns from `first` to `last`. Returns how many it took. */
 static int32_t merge_children(const merger *m, int32_t first, int32_t last, ranked *children,
                               int32_t count)
 {
     const elimination *columns = m->columns;
     for (int32_t i = 0; i < count; i++) {
-        children[i].key = columns->counts[children[i].node];
+        children[i].key =
+            must_join(columns, children[i].node) ? INT32_MAX : columns->counts[children[i].node];
     }
     sort_ranked(children, count);
     int32_t below = subtree_size(columns->tree, first) - 1;
@@ -108,9 +114,9 @@ static int32_t merge_children(const merger *m, int32_t first, int32_t last, rank
         double with_child = zeros + m->zeros[c] + added;
         int32_t descendants = subtree_size(columns->tree, c);
         bool has_rivals = below - descendants > descendants / 8;
-        if ((m->pivots[c] < WIDE_CHILD || !has_rivals) &&
-            (added == 0 || (added <= FREE_ZEROS && pivots < 16) ||
-             with_child <= allowed_zeros(pivots + m->pivots[c], updates))) {
+        bool is_cheap = added == 0 || (added <= FREE_ZEROS && pivots < 16) ||
+                        with_child <= allowed_zeros(pivots + m->pivots[c], updates);
+        if (must_join(columns, c) || (is_cheap && (m->pivots[c] < WIDE_CHILD || !has_rivals))) {
             pivots += m->pivots[c];
             zeros = with_child;
             m->pivots[c] = 0;

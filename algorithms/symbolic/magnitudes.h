@@ -1,0 +1,36 @@
+/* The magnitudes of a symmetric matrix's entries, whole on every rank for the matching. They are
+ * kept as *levels*: logarithms in fixed point, whose sums are exact and so the same everywhere. */
+#ifndef ALGORITHMS_SYMBOLIC_MAGNITUDES_H
+#define ALGORITHMS_SYMBOLIC_MAGNITUDES_H
+
+#include "algorithms/symbolic/graph.h"
+
+#include <math.h>
+
+/* A zero has NO_LEVEL, far below any double's. */
+enum { LEVELS_PER_BIT = 256, NO_LEVEL = -2048 * LEVELS_PER_BIT };
+
+typedef struct magnitudes {
+    lists rows;        /* a symmetric pattern, with or without the diagonal */
+    int32_t *levels;   /* by item */
+    int32_t *diagonal; /* levels, by row */
+} magnitudes;
+
+static inline int32_t level_of(double value)
+{
+    return value != 0 && isfinite(value) ? (int32_t)lrint(LEVELS_PER_BIT * log2(fabs(value)))
+                                         : NO_LEVEL;
+}
+
+/* Of an entry that is in the pattern. */
+static inline int32_t level_at(const magnitudes *a, int32_t row, int32_t column)
+{
+    return a->levels[find_item(a->rows, row, column)];
+}
+
+/* Collective; waits. `values` has a block for each part of the entries. An entry above the diagonal
+ * gets the level of its mirror image, because the lower triangle is the one that is factored. */
+coppice_status gather_magnitudes(const fixed_pattern *fixed, coppice_block *const *values,
+                                 const whole_pattern *pattern, arena *memory, magnitudes *result);
+
+#endif
