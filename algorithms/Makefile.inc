@@ -140,6 +140,18 @@ libcore_la_SOURCES += \
     algorithms/loadflow/solve.c \
     algorithms/loadflow/tree.c \
     algorithms/loadflow/tree.h \
+    algorithms/matching/assignment.c \
+    algorithms/matching/assignment.h \
+    algorithms/matching/heap.h \
+    algorithms/matching/leaders.c \
+    algorithms/matching/magnitudes.c \
+    algorithms/matching/magnitudes.h \
+    algorithms/matching/matching.c \
+    algorithms/matching/matching.h \
+    algorithms/matching/paired_order.c \
+    algorithms/matching/pairs.c \
+    algorithms/matching/pairs.h \
+    algorithms/matching/prices.c \
     algorithms/matrix/assemble.c \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \
@@ -176,8 +188,6 @@ libcore_la_SOURCES += \
     algorithms/paths/rounds.h \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
-    algorithms/symbolic/augment.c \
-    algorithms/symbolic/augment.h \
     algorithms/symbolic/choice.c \
     algorithms/symbolic/climb.c \
     algorithms/symbolic/climb.h \
@@ -187,20 +197,11 @@ libcore_la_SOURCES += \
     algorithms/symbolic/foreign_orderings.c \
     algorithms/symbolic/graph.c \
     algorithms/symbolic/graph.h \
-    algorithms/symbolic/heap.h \
     algorithms/symbolic/hub_places.c \
     algorithms/symbolic/hubs.c \
     algorithms/symbolic/hubs.h \
-    algorithms/symbolic/leaders.c \
-    algorithms/symbolic/magnitudes.c \
-    algorithms/symbolic/magnitudes.h \
-    algorithms/symbolic/matching.c \
-    algorithms/symbolic/matching.h \
     algorithms/symbolic/ordering.c \
     algorithms/symbolic/ordering.h \
-    algorithms/symbolic/paired_order.c \
-    algorithms/symbolic/pairs.c \
-    algorithms/symbolic/pairs.h \
     algorithms/symbolic/parents.c \
     algorithms/symbolic/permute.c \
     algorithms/symbolic/permute.h \

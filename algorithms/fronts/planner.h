@@ -4,7 +4,7 @@
 
 #include "algorithms/fronts/index_list.h"
 #include "algorithms/fronts/plan.h"
-#include "algorithms/symbolic/pairs.h"
+#include "algorithms/matching/pairs.h"
 #include "algorithms/symbolic/permute.h"
 
 /* A front's indices on their way to its block. */

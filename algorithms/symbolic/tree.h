@@ -1,6 +1,6 @@
 /* symbolic/ works out from a matrix's pattern where its factor has entries: the ordering, the
- * elimination tree, the column counts, and this assembly tree. It serves any factorisation with a
- * symmetric pattern, and sees values only to pair weak rows (pairs.h).
+ * elimination tree, the column counts, and this assembly tree. It sees no values, and serves any
+ * factorisation with a symmetric pattern.
  *
  * A node is a supernode: consecutive columns that are stored as one dense panel. Its *front* has
  * those `pivots`, then the later rows that it `updates`. The tasks that build the tree have no CUDA

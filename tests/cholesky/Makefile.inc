@@ -50,6 +50,13 @@ tests_cholesky_symbolic_SOURCES = tests/cholesky/symbolic.c
 tests_cholesky_symbolic_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_cholesky_symbolic_LDADD = tests/cholesky/libchecks.la libcore.la $(CMOCKA_LIBS)
 
+check_PROGRAMS += tests/cholesky/matching
+tests_cholesky_matching_SOURCES = tests/cholesky/matching.c tests/faults/countdown.c \
+    tests/support/parts.c
+tests_cholesky_matching_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_cholesky_matching_LDFLAGS = $(tests_faults_suite_LDFLAGS)
+tests_cholesky_matching_LDADD = tests/cholesky/libchecks.la libcore.la $(CMOCKA_LIBS)
+
 if HAVE_CUDA
 tests_cholesky_suite_SOURCES += \
     tests/cholesky/cpu_against_cuda.c \

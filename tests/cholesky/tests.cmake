@@ -40,6 +40,10 @@ coppice_test(NAME cholesky.blas_threads ENV STARPU_NCUDA=0
 set(symbolic env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/cholesky/symbolic")
 coppice_test(NAME cholesky.symbolic ENV STARPU_NCUDA=0
              COMMAND ${symbolic} --draws 96 trees large teams)
+set(matching env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/cholesky/matching")
+coppice_test(NAME cholesky.matching ENV STARPU_NCUDA=0 COMMAND ${matching} --draws 48 matching)
+coppice_test(NAME cholesky.matching.faults ENV STARPU_NCUDA=0
+             COMMAND ${matching} --draws 1000 faults)
 foreach(policy IN LISTS policies)
   cholesky_test(random.${policy} GROUPS random refactoring DRAWS 21 ENV STARPU_SCHED=${policy})
   cholesky_test(real.${policy} GROUPS real_matrices ENV STARPU_SCHED=${policy})
@@ -63,6 +67,8 @@ cholesky_test(random.ranks1 GROUPS random DRAWS 7 RANKS 1)
 cholesky_test(api.ranks3 GROUPS ${api_groups} host_memory DRAWS 6 RANKS 3)
 coppice_test(NAME cholesky.symbolic.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_NCPU=2
              COMMAND ${symbolic} --seed 100 large)
+coppice_test(NAME cholesky.matching.ranks3 RANKS 3 ENV STARPU_NCUDA=0 STARPU_NCPU=1
+             COMMAND ${matching} --seed 100 --draws 24 matching faults)
 cholesky_test(singular.ranks2 GROUPS ${singular_groups} DRAWS 24 RANKS 2)
 cholesky_test(separate_parts.ranks3 GROUPS separate_parts RANKS 3)
 cholesky_test(reproducible.ranks2 GROUPS reproducible RANKS 2)

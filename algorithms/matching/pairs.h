@@ -1,11 +1,14 @@
-/* What a matching asks of the order of the pivots. Its cycles are split into pairs. A row whose
- * scaled diagonal entry is *weak* has a pivot only once its partner has been eliminated, so it
- * follows that. Two rows with next to nothing on the diagonal are *tied*: they are one 2 x 2 pivot,
- * and lie side by side in one supernode, from an even offset. */
-#ifndef ALGORITHMS_SYMBOLIC_PAIRS_H
-#define ALGORITHMS_SYMBOLIC_PAIRS_H
+/* matching/ prepares an indefinite matrix for fronts that keep their size: it scales the rows by a
+ * matching, and orders them so that each has a pivot when its turn comes.
+ *
+ * The matching's cycles are split into pairs. A row whose scaled diagonal entry is *weak* has a
+ * pivot only once its partner has been eliminated, so it *follows* that, or a stand-in (leaders.c).
+ * Two rows with next to nothing on the diagonal are *tied*: they are one 2 x 2 pivot, and lie side
+ * by side in one supernode, from an even offset. */
+#ifndef ALGORITHMS_MATCHING_PAIRS_H
+#define ALGORITHMS_MATCHING_PAIRS_H
 
-#include "algorithms/symbolic/matching.h"
+#include "algorithms/matching/matching.h"
 #include "algorithms/symbolic/ordering.h"
 #include "algorithms/symbolic/tree.h"
 

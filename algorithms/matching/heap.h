@@ -1,6 +1,6 @@
 /* A binary heap of items, which come out by rising key and then by rising number. */
-#ifndef ALGORITHMS_SYMBOLIC_HEAP_H
-#define ALGORITHMS_SYMBOLIC_HEAP_H
+#ifndef ALGORITHMS_MATCHING_HEAP_H
+#define ALGORITHMS_MATCHING_HEAP_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "algorithms/symbolic/pairs.h"
+#include "algorithms/matching/pairs.h"
 
 typedef struct splitter {
     row_pairs *pairs;

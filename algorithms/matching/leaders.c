@@ -6,9 +6,9 @@
  * chosen entries a triangular matrix. The earliest such offer is taken first. On a gradient that is
  * Prim's spanning tree, and each region then sends one row to its separator. When there is no
  * offer, a row takes its partner, which cannot have gone to another while that row was waiting. */
-#include "algorithms/symbolic/pairs.h"
+#include "algorithms/matching/pairs.h"
 
-#include "algorithms/symbolic/heap.h"
+#include "algorithms/matching/heap.h"
 
 /* The most for an entry in the inverse of that triangle, which small entries can make grow
  * exponentially. The pivots are then no smaller than its square's reciprocal. */
@@ -112,7 +112,7 @@ coppice_status choose_leaders(const row_pairs *pairs, const int32_t *position, i
                   level_of(MOST_GROWTH),
                   .candidates = NEW_UNSET(&memory, candidate, rows.count),
                   .earliest = NEW_UNSET(&memory, int32_t, rows.count),
-                  .offers = {NEW_UNSET(&memory, uint64_t, rows.count)}};
+                  .offers.words = NEW_UNSET(&memory, uint64_t, rows.count)};
     e.leaders = leaders;
     coppice_status status =
         memory.failed ? COPPICE_OUT_OF_MEMORY

@@ -1,7 +1,7 @@
 /* The graph is ordered with each tied pair as one vertex. Then a row that comes too early for its
  * pair moves back, and no other row does. The tasks have no CUDA form: the orderings read their
  * result on the host. */
-#include "algorithms/symbolic/pairs.h"
+#include "algorithms/matching/pairs.h"
 
 #include "algorithms/distribution/sort.h"
 #include "runtime/ranks/collective.h"
@@ -114,7 +114,8 @@ static void defer_places(const row_pairs *pairs, const int32_t *leaders, int32_t
 enum { TURNS = 3 };
 static const int TURN_OF_ROLE[] = {[FOLLOWS] = 1, [SECOND_TIED] = 1, [CLOSES_CYCLE] = 2};
 
-static coppice_status defer_rows(const row_pairs *pairs, arena *memory, int32_t *order)
+static coppice_status defer_rows(const row_pairs *pairs, arena *memory, int32_t *order,
+                                 bool *has_changed)
 {
     int32_t n = pairs->matched.a.rows.count;
     int32_t *places = NEW_UNSET(memory, int32_t, n);
@@ -136,7 +137,9 @@ static coppice_status defer_rows(const row_pairs *pairs, arena *memory, int32_t 
     for (int turn = 0; turn < TURNS; turn++) {
         for (int32_t i = 0; i < n; i++) {
             if (TURN_OF_ROLE[pairs->roles[i]] == turn) {
-                order[starts[places[i] + 1]++] = i;
+                int64_t k = starts[places[i] + 1]++;
+                *has_changed = *has_changed || order[k] != i;
+                order[k] = i;
             }
         }
     }
@@ -165,8 +168,11 @@ static coppice_status tie_columns(const row_pairs *pairs, arena *memory, elimina
 static coppice_status respect_pairs(lists graph, const row_pairs *pairs, arena *temporary,
                                     ordered_graph *result)
 {
-    TRY(defer_rows(pairs, temporary, result->order));
-    TRY(eliminate(graph, result->order, &result->memory, &result->columns));
+    bool has_changed = pairs->ties > 0; /* as the columns may be those of the twins */
+    TRY(defer_rows(pairs, temporary, result->order, &has_changed));
+    if (has_changed) {
+        TRY(eliminate(graph, result->order, &result->memory, &result->columns));
+    }
     return pairs->ties > 0 ? tie_columns(pairs, &result->memory, &result->columns) : COPPICE_OK;
 }
 

@@ -1,7 +1,7 @@
 /* The magnitudes of a symmetric matrix's entries, whole on every rank for the matching. They are
  * kept as *levels*: logarithms in fixed point, whose sums are exact and so the same everywhere. */
-#ifndef ALGORITHMS_SYMBOLIC_MAGNITUDES_H
-#define ALGORITHMS_SYMBOLIC_MAGNITUDES_H
+#ifndef ALGORITHMS_MATCHING_MAGNITUDES_H
+#define ALGORITHMS_MATCHING_MAGNITUDES_H
 
 #include "algorithms/symbolic/graph.h"
 

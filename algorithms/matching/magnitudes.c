@@ -1,5 +1,5 @@
 /* These tasks have no CUDA form: the matching, which takes their results, is found on the host. */
-#include "algorithms/symbolic/magnitudes.h"
+#include "algorithms/matching/magnitudes.h"
 
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"

@@ -1,17 +1,24 @@
-#include "algorithms/symbolic/augment.h"
+/* Duff and Koster's method: a greedy start, then shortest augmenting paths. */
+#include "algorithms/matching/assignment.h"
 
-#include "algorithms/symbolic/heap.h"
+#include "algorithms/matching/heap.h"
 
 #include <string.h>
 
-/* A step looks at one entry. Every row may take a short search. Those that are left try again in
- * rounds, each with longer searches, until all rounds together have spent the budget. */
-enum { SHORT_SEARCH = 512, LONGER = 16, BUDGET_PER_ENTRY = 4, LEAST_BUDGET = 20 * 1000 * 1000 };
+/* Up to so many rows without a tight entry, it is quick to find the very best for them. */
+enum { FEW_ROWS = 2048 };
 
-static bool is_tight(const assignment *m, int32_t row, int32_t column, int32_t level)
+/* With more, an entry that is half of what its prices allow will do. */
+enum { LOOSE_SLACK = LEVELS_PER_BIT };
+
+/* A step looks at one entry. Every row may take a short search; those that are left try again in
+ * rounds, each with longer ones, until the budget is spent. With each of its first *shares* the
+ * slack that passes for tight is doubled, which makes paths shorter. */
+enum { SHORT_SEARCH = 512, LONGER = 8, DOUBLINGS = 8, SHARES = 256, LEAST_SHARE = 200 * 1000 };
+
+static int64_t slack_of(const assignment *m, int32_t row, int32_t column, int32_t level)
 {
-    return level != NO_LEVEL &&
-           m->row_prices[row] + m->column_prices[column] - level <= TIGHT_SLACK;
+    return level == NO_LEVEL ? INT64_MAX : m->row_prices[row] + m->column_prices[column] - level;
 }
 
 static void assign(const assignment *m, int32_t row, int32_t column)
@@ -20,48 +27,51 @@ static void assign(const assignment *m, int32_t row, int32_t column)
     m->row_of[column] = row;
 }
 
-/* Best together with its mirror image. Taking the first of equals in the order of the rows tends to
- * give a triangular submatrix, which no cancellation can make singular. */
-static void take_tight_entry(const assignment *m, int32_t i)
+/* The best free entry, with its mirror image. Taking the first of equals in the order of the rows
+ * tends to give a triangular submatrix, which no cancellation can make singular. */
+static bool take_pair(const assignment *m, int32_t i, int64_t most_slack)
 {
     lists rows = m->a.rows;
-    for (int64_t e = rows.starts[i]; e < rows.starts[i + 1]; e++) {
+    int32_t best = UNMATCHED;
+    for (int64_t e = rows.starts[i]; e < rows.starts[i + 1] && most_slack >= 0; e++) {
         int32_t j = rows.items[e];
-        if (j != i && m->row_of[j] == UNMATCHED && is_tight(m, i, j, m->a.levels[e])) {
-            if (m->row_of[i] == UNMATCHED && m->column_of[j] == UNMATCHED &&
-                is_tight(m, j, i, m->a.levels[e])) {
-                assign(m, j, i);
-                assign(m, i, j);
-                return;
-            }
-            if (m->column_of[i] == UNMATCHED) {
-                m->column_of[i] = j;
-            }
+        int64_t slack = slack_of(m, i, j, m->a.levels[e]);
+        if (slack <= most_slack && m->row_of[j] == UNMATCHED) {
+            slack = larger(slack, slack_of(m, j, i, m->a.levels[e]));
+            best = slack <= most_slack ? j : best;
+            most_slack = slack <= most_slack ? slack - TIGHT_SLACK - 1 : most_slack;
         }
     }
-    if (m->column_of[i] != UNMATCHED) {
-        assign(m, i, m->column_of[i]);
+    if (best != UNMATCHED) {
+        assign(m, i, best);
+        assign(m, best, i);
     }
+    return best != UNMATCHED;
 }
 
-/* Rows that cannot have their diagonal entry choose first. Returns how many rows are left. */
-static int32_t assign_greedily(const assignment *m)
+/* For the rows that cannot have their diagonal entry. Returns how many found none. */
+static int32_t take_pairs(const assignment *m, int64_t most_slack)
+{
+    int32_t left = 0;
+    for (int32_t i = 0; i < m->a.rows.count; i++) {
+        left += m->column_of[i] == UNMATCHED && slack_of(m, i, i, m->a.diagonal[i]) > most_slack &&
+                !take_pair(m, i, most_slack);
+    }
+    return left;
+}
+
+int32_t assign_greedily(const assignment *m)
 {
     int32_t n = m->a.rows.count;
     memset(m->column_of, UNMATCHED, (size_t)n * sizeof *m->column_of);
     memset(m->row_of, UNMATCHED, (size_t)n * sizeof *m->row_of);
+    /* Tight entries go first, or a row that took another's best could set off a chain of losses. */
+    int64_t most_slack = take_pairs(m, TIGHT_SLACK) > FEW_ROWS ? LOOSE_SLACK : TIGHT_SLACK;
+    int32_t left = take_pairs(m, most_slack);
     for (int32_t i = 0; i < n; i++) {
-        if (m->column_of[i] == UNMATCHED && !is_tight(m, i, i, m->a.diagonal[i])) {
-            take_tight_entry(m, i);
-        }
-    }
-    int32_t left = 0;
-    for (int32_t i = 0; i < n; i++) {
-        if (m->column_of[i] == UNMATCHED && m->row_of[i] == UNMATCHED &&
-            is_tight(m, i, i, m->a.diagonal[i])) {
+        if (m->column_of[i] == UNMATCHED && slack_of(m, i, i, m->a.diagonal[i]) <= most_slack) {
             assign(m, i, i);
         }
-        left += m->column_of[i] == UNMATCHED;
     }
     return left;
 }
@@ -84,14 +94,17 @@ typedef struct search {
     item_heap frontier; /* of numbers, so that equal distances are searched breadth first */
     int32_t goal;       /* the nearest free column so far, or UNMATCHED */
     int32_t goal_distance;
-    int64_t steps; /* of all searches */
+    int64_t steps;  /* of all searches */
+    int64_t wasted; /* by those that gave up, since one last had no limit */
+    int64_t share;
+    int32_t free_slack;
 } search;
 
 /* `distance` is the row's plus its price. */
 static inline void reach(search *s, int32_t row, int64_t distance, int32_t column, int32_t level)
 {
     int64_t own = distance - s->m->row_prices[row];
-    distance = larger(own, distance + s->m->column_prices[column] - level - TIGHT_SLACK);
+    distance = larger(own, distance + s->m->column_prices[column] - level - s->free_slack);
     if (level == NO_LEVEL || distance >= s->goal_distance) {
         return;
     }
@@ -125,6 +138,7 @@ static void scan_row(search *s, int32_t row, int32_t own_distance)
 static bool find_goal(search *s, int32_t root, int64_t allowed_steps)
 {
     int64_t end = s->steps + allowed_steps;
+    s->free_slack = TIGHT_SLACK << smaller(s->steps / s->share, DOUBLINGS);
     s->count = 0;
     s->frontier.count = 0;
     s->goal = UNMATCHED;
@@ -165,10 +179,16 @@ static void follow_path(const search *s, int32_t root)
     }
 }
 
-/* Returns false if the row is left for a longer search. */
+/* Returns false if the row is left for a longer search. Once searches have wasted as many steps as
+ * a whole one takes, one goes to its end: they may all have been lost in the same dead end. */
 static bool settle_row(search *s, int32_t root, int64_t allowed_steps)
 {
-    bool has_ended = find_goal(s, root, allowed_steps);
+    lists rows = s->m->a.rows;
+    int64_t whole = rows.count + rows.starts[rows.count];
+    int64_t before = s->steps;
+    bool has_limit = s->wasted < whole;
+    bool has_ended = find_goal(s, root, has_limit ? allowed_steps : 2 * whole);
+    s->wasted = !has_limit ? 0 : s->wasted + (has_ended ? 0 : s->steps - before);
     bool is_hopeless = has_ended && s->goal == UNMATCHED;
     if (has_ended && !is_hopeless) {
         follow_path(s, root);
@@ -190,7 +210,7 @@ static void search_in_rounds(search *s, int32_t *roots)
             roots[m->abandoned++] = i;
         }
     }
-    int64_t budget = LEAST_BUDGET + BUDGET_PER_ENTRY * rows.starts[rows.count];
+    int64_t budget = SHARES * s->share;
     for (int64_t allowed = SHORT_SEARCH; m->abandoned > 0 && s->steps < budget; allowed *= LONGER) {
         int32_t left = 0;
         for (int32_t k = 0; k < m->abandoned; k++) {
@@ -203,19 +223,16 @@ static void search_in_rounds(search *s, int32_t *roots)
     }
 }
 
-coppice_status assign_columns(assignment *matching)
+coppice_status assign_by_paths(assignment *matching)
 {
     lists rows = matching->a.rows;
-    matching->hopeless = matching->abandoned = 0;
-    int32_t left = assign_greedily(matching);
-    if (left == 0) {
-        return COPPICE_OK;
-    }
     arena memory = {0};
-    int32_t *roots = NEW_UNSET(&memory, int32_t, left);
+    int32_t *roots = NEW_UNSET(&memory, int32_t, rows.count);
     search s = {matching, NEW_UNSET(&memory, int32_t, rows.count),
                 NEW_UNSET(&memory, reached_column, rows.count),
-                .frontier = {NEW_UNSET(&memory, uint64_t, rows.count + rows.starts[rows.count])}};
+                .frontier.words =
+                    NEW_UNSET(&memory, uint64_t, rows.count + rows.starts[rows.count]),
+                .share = LEAST_SHARE + rows.starts[rows.count] / 32};
     bool failed = memory.failed;
     if (!failed) {
         search_in_rounds(&s, roots);

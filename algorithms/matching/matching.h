@@ -1,10 +1,10 @@
 /* A matching of rows to columns with the largest product of magnitudes, and the symmetric scaling
  * that its prices give (Duff and Pralet): no entry is much above 1, and matched ones are near it.
  * The tasks have no CUDA form: they serve a serial search on the host. */
-#ifndef ALGORITHMS_SYMBOLIC_MATCHING_H
-#define ALGORITHMS_SYMBOLIC_MATCHING_H
+#ifndef ALGORITHMS_MATCHING_MATCHING_H
+#define ALGORITHMS_MATCHING_MATCHING_H
 
-#include "algorithms/symbolic/augment.h"
+#include "algorithms/matching/assignment.h"
 
 typedef struct matched_matrix {
     magnitudes a;
