@@ -33,19 +33,23 @@ libcore_la_SOURCES += \
     algorithms/direct/assembly.c \
     algorithms/direct/assembly.h \
     algorithms/direct/check.c \
-    algorithms/direct/cholesky.c \
     algorithms/direct/cholesky_names.c \
     algorithms/direct/components.c \
     algorithms/direct/components.h \
     algorithms/direct/determinant.c \
+    algorithms/direct/elimination.c \
     algorithms/direct/examination.c \
     algorithms/direct/examination.h \
     algorithms/direct/export.c \
     algorithms/direct/factorise.c \
     algorithms/direct/factors.h \
     algorithms/direct/footprint.c \
+    algorithms/direct/inertia.c \
+    algorithms/direct/ladder.c \
+    algorithms/direct/ladder.h \
     algorithms/direct/refinement.c \
     algorithms/direct/refinement.h \
+    algorithms/direct/signs.c \
     algorithms/direct/solve.c \
     algorithms/direct/solver.c \
     algorithms/direct/solver.h \
@@ -70,6 +74,8 @@ libcore_la_SOURCES += \
     algorithms/distribution/partition.h \
     algorithms/distribution/readback.c \
     algorithms/distribution/readback.h \
+    algorithms/distribution/results.c \
+    algorithms/distribution/results.h \
     algorithms/distribution/route.c \
     algorithms/distribution/route.h \
     algorithms/distribution/route_plan.c \
@@ -124,6 +130,19 @@ libcore_la_SOURCES += \
     algorithms/graph/reference.h \
     algorithms/graph/room.c \
     algorithms/graph/room.h \
+    algorithms/indefinite/capacitance.c \
+    algorithms/indefinite/gmres.c \
+    algorithms/indefinite/gmres.h \
+    algorithms/indefinite/nearby.c \
+    algorithms/indefinite/null_space.c \
+    algorithms/indefinite/perturbation.c \
+    algorithms/indefinite/perturbation.h \
+    algorithms/indefinite/probe.c \
+    algorithms/indefinite/probe.h \
+    algorithms/indefinite/row_set.c \
+    algorithms/indefinite/row_set.h \
+    algorithms/indefinite/scaling.c \
+    algorithms/indefinite/scaling.h \
     algorithms/loadflow/arguments.c \
     algorithms/loadflow/arguments.h \
     algorithms/loadflow/batches.c \
@@ -224,6 +243,8 @@ libcore_la_SOURCES += \
     algorithms/traversal/traversal.c \
     algorithms/traversal/traversal.h \
     algorithms/vector/access.c \
+    algorithms/vector/algebra.c \
+    algorithms/vector/algebra.h \
     algorithms/vector/parts.c \
     algorithms/vector/vector.c \
     algorithms/vector/vector.h

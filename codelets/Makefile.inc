@@ -29,18 +29,6 @@ libcore_la_SOURCES += \
     codelets/chain/tile.h \
     codelets/chain/unfold.c \
     codelets/chain/unfold.h \
-    codelets/cholesky/dense.c \
-    codelets/cholesky/dense.h \
-    codelets/cholesky/factor_subtree.c \
-    codelets/cholesky/factor_subtree.h \
-    codelets/cholesky/factor_tile.c \
-    codelets/cholesky/factor_tile.h \
-    codelets/cholesky/pivots.c \
-    codelets/cholesky/pivots.h \
-    codelets/cholesky/solve_subtree.c \
-    codelets/cholesky/solve_subtree.h \
-    codelets/cholesky/solve_tile.c \
-    codelets/cholesky/solve_tile.h \
     codelets/dissection/attempts.c \
     codelets/dissection/attempts.h \
     codelets/dissection/band.c \
@@ -135,6 +123,9 @@ libcore_la_SOURCES += \
     codelets/paths/search.h \
     codelets/paths/whole.c \
     codelets/paths/whole.h \
+    codelets/pivoting/turns.c \
+    codelets/pivoting/turns.h \
+    codelets/pivoting/window.h \
     codelets/ranges.h \
     codelets/rule.h \
     codelets/sparse/cmrs.h \
@@ -155,6 +146,20 @@ libcore_la_SOURCES += \
     codelets/sparse/rounding.h \
     codelets/sparse/survey.c \
     codelets/sparse/survey.h \
+    codelets/symmetric/dense.c \
+    codelets/symmetric/dense.h \
+    codelets/symmetric/factor_subtree.c \
+    codelets/symmetric/factor_subtree.h \
+    codelets/symmetric/factor_tile.c \
+    codelets/symmetric/factor_tile.h \
+    codelets/symmetric/pivots.c \
+    codelets/symmetric/pivots.h \
+    codelets/symmetric/signed.c \
+    codelets/symmetric/signed.h \
+    codelets/symmetric/solve_subtree.c \
+    codelets/symmetric/solve_subtree.h \
+    codelets/symmetric/solve_tile.c \
+    codelets/symmetric/solve_tile.h \
     codelets/team.c \
     codelets/team.h \
     codelets/traversal/array_rules.h \
@@ -179,6 +184,12 @@ libcore_la_SOURCES += \
     codelets/traversal/tarjan.c \
     codelets/traversal/tarjan.h \
     codelets/vectorised.h \
+    codelets/vectors/map.c \
+    codelets/vectors/map.h \
+    codelets/vectors/products.c \
+    codelets/vectors/products.h \
+    codelets/verdict/balance.c \
+    codelets/verdict/balance.h \
     codelets/verdict/connect.c \
     codelets/verdict/connect.h \
     codelets/verdict/energy.c \
@@ -204,19 +215,7 @@ libcore_la_SOURCES += \
     codelets/cg/steps.cu \
     codelets/chain/tile.cu \
     codelets/chain/unfold.cu \
-    codelets/cholesky/cublas.cuh \
-    codelets/cholesky/dense.cuh \
-    codelets/cholesky/factor_subtree.cu \
-    codelets/cholesky/factor_tile.cu \
-    codelets/cholesky/pivots.cu \
-    codelets/cholesky/solve_subtree.cu \
-    codelets/cholesky/solve_tile.cu \
-    codelets/cholesky/square.cuh \
-    codelets/cholesky/strip.cuh \
-    codelets/cholesky/substitution.cuh \
-    codelets/cholesky/tensor.cuh \
-    codelets/cholesky/tickets.cuh \
-    codelets/cholesky/wide_substitution.cuh \
+    codelets/cublas.cuh \
     codelets/dissection/coarsen.cu \
     codelets/dissection/flow.cu \
     codelets/forest/boruvka.cu \
@@ -242,6 +241,7 @@ libcore_la_SOURCES += \
     codelets/paths/search_group.cu \
     codelets/paths/search_one.cu \
     codelets/paths/whole.cu \
+    codelets/pivoting/turns.cu \
     codelets/residency.cuh \
     codelets/rule.cuh \
     codelets/sparse/decode.cu \
@@ -255,6 +255,18 @@ libcore_la_SOURCES += \
     codelets/sparse/product_regular.cu \
     codelets/sparse/survey.cu \
     codelets/sparse/windows.cuh \
+    codelets/symmetric/dense.cuh \
+    codelets/symmetric/factor_subtree.cu \
+    codelets/symmetric/factor_tile.cu \
+    codelets/symmetric/pivots.cu \
+    codelets/symmetric/solve_subtree.cu \
+    codelets/symmetric/solve_tile.cu \
+    codelets/symmetric/square.cuh \
+    codelets/symmetric/strip.cuh \
+    codelets/symmetric/substitution.cuh \
+    codelets/symmetric/tensor.cuh \
+    codelets/symmetric/tickets.cuh \
+    codelets/symmetric/wide_substitution.cuh \
     codelets/team.cuh \
     codelets/traversal/boundary.cu \
     codelets/traversal/order.cu \
@@ -262,6 +274,9 @@ libcore_la_SOURCES += \
     codelets/traversal/spread.cu \
     codelets/traversal/steps.cu \
     codelets/traversal/sweep.cu \
+    codelets/vectors/map.cu \
+    codelets/vectors/products.cu \
+    codelets/verdict/balance.cu \
     codelets/verdict/connect.cu \
     codelets/verdict/energy.cu \
     codelets/verdict/sizes.cu \

@@ -2,7 +2,7 @@
 #include "algorithms/cg/scaling.h"
 
 #include "algorithms/direct/solver.h"
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/indefinite/perturbation.h"
 #include "algorithms/matrix/residual.h"
 #include "codelets/verdict/verdict.h"
 #include "runtime/call.h"
@@ -269,8 +269,8 @@ static coppice_status check_arguments(const coppice_matrix *a, const coppice_vec
     TRY(check_vector(b, "the right-hand side", a->home.context, a->shape.rows,
                      coppice_vector_columns(b)));
     TRY(check_vector(x, "the solution", a->home.context, a->shape.rows, coppice_vector_columns(b)));
-    if (preconditioner != NULL && (preconditioner->plan.home.context != a->home.context ||
-                                   preconditioner->plan.n != a->shape.rows)) {
+    if (preconditioner != NULL && (preconditioner->factors.home.context != a->home.context ||
+                                   preconditioner->plan->n != a->shape.rows)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the preconditioner has another order or context than the matrix");
     }
@@ -302,7 +302,7 @@ static coppice_status prepare(cg_iteration *cg)
     TRY(require_memory(context, "conjugate gradients", (double)array_bytes(cg->a->local_rows, 8)));
     TRY(agree(context, describe_iteration(cg)));
     TRY(submit_inspection(cg->a));
-    TRY(cg->preconditioner != NULL ? prepare_workspace(cg->preconditioner, 1) : COPPICE_OK);
+    TRY(cg->preconditioner != NULL ? prepare_inverse(cg->preconditioner, 1) : COPPICE_OK);
     submit_clearing(cg);
     return settle(context);
 }

@@ -1,6 +1,6 @@
 #include "algorithms/cg/iteration.h"
 
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/indefinite/perturbation.h"
 #include "codelets/array/fill.h"
 #include "codelets/cg/scales.h"
 #include "codelets/verdict/sizes.h"
@@ -163,7 +163,7 @@ static void submit_advance(cg_iteration *cg)
     shared_sums after = cg->states[1];
     cg_step step = submit_updates(cg, cg->r);
     if (cg->preconditioner != NULL) {
-        submit_sweeps(cg->preconditioner, cg->r, cg->z);
+        submit_inverse(cg->preconditioner, cg->r, cg->z);
         submit_dot(cg, &after, cg->r, cg->z);
     } else {
         submit_total(cg, &after);

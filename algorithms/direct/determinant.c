@@ -1,10 +1,10 @@
 /* The determinant, and the smallest pivot, which can show that a matrix is singular. They are
  * worked out only when needed. */
-#include "algorithms/direct/solver.h"
+#include "algorithms/direct/factors.h"
 
 #include "codelets/array/copy.h"
 #include "codelets/array/fold.h"
-#include "codelets/cholesky/pivots.h"
+#include "codelets/symmetric/pivots.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
@@ -12,9 +12,11 @@
 #include <math.h>
 
 /* The last pivot of a singular part is the rounding of sums over all the columns of that part. */
-static double rounding_level(const front_plan *plan, int64_t column)
+bool has_rounded_pivot(const factorisation *factors)
 {
-    return DBL_EPSILON * fmax(64, 4 * (double)(column + 1 - plan->first_descendant[column]));
+    int64_t column = (int64_t)factors->summary.min_column;
+    double columns = (double)(column + 1 - factors->plan->first_descendant[column]);
+    return factors->summary.min_ratio <= DBL_EPSILON * fmax(64, 4 * columns);
 }
 
 static void merge_summaries(void *into, const void *next, size_t bytes)
@@ -35,7 +37,8 @@ static void submit_front(const factorisation *factors, const front *of)
                              values_of(factors, diagonal),
                              of->first_column + of->starts[s],
                              segment_size(of, s),
-                             diagonal->entries};
+                             diagonal->entries,
+                             pivots_of(factors, of, s)};
             submit_pivots(factors->home.context, factors->summaries[diagonal->owner], &run);
         }
     }
@@ -76,12 +79,8 @@ static coppice_status submit_summaries(factorisation *factors)
 
 coppice_status summarise_pivots(factorisation *factors)
 {
-    const front_plan *plan = factors->plan;
     coppice_context *context = factors->home.context;
-    if (plan->n == 0) {
-        factors->pivots = (coppice_pivots){.min_ratio = 1, .min_column = -1};
-    }
-    if (plan->n == 0 || factors->has_pivots) {
+    if (factors->plan->n == 0 || factors->has_summary) {
         return COPPICE_OK;
     }
     TRY(submit_summaries(factors));
@@ -95,19 +94,8 @@ coppice_status summarise_pivots(factorisation *factors)
     }
     reduce(context, &total, sizeof total, merge_summaries);
     TRY(settle(context));
-    int64_t column = (int64_t)total.min_column;
-    factors->has_pivots = true;
-    factors->pivots =
-        (coppice_pivots){.log_determinant = total.log_determinant,
-                         .min_ratio = total.min_ratio,
-                         .min_column = row_of_column(plan, column),
-                         .nearly_singular = total.min_ratio <= rounding_level(plan, column)};
-    if (factors->pivots.nearly_singular && !factors->allows_singular) {
-        log_warning(context,
-                    "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "
-                    "diagonal entry, which is at rounding level. Is a boundary condition missing?",
-                    (long long)factors->pivots.min_column, total.min_ratio);
-    }
+    factors->summary = total;
+    factors->has_summary = true;
     return COPPICE_OK;
 }
 
@@ -123,20 +111,4 @@ coppice_status submit_least_pivot(factorisation *factors, coppice_block **least)
     }
     *least = factors->summaries[owners];
     return COPPICE_OK;
-}
-
-coppice_status coppice_solver_get_pivots(coppice_solver *solver, coppice_pivots *pivots)
-{
-    if (solver == NULL) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
-    }
-    coppice_context *context = solver->plan.home.context;
-    coppice_status status = settle(context);
-    status = status == COPPICE_OK ? require_factor(&solver->factors) : status;
-    status = status == COPPICE_OK ? summarise_pivots(&solver->factors) : status;
-    if (status == COPPICE_OK) {
-        status = agree(context, write_sized(pivots, &solver->factors.pivots, sizeof *pivots,
-                                            "coppice_pivots"));
-    }
-    return finish_call(context, status);
 }

@@ -1,6 +1,5 @@
 #include "algorithms/direct/examination.h"
 
-#include "codelets/array/fold.h"
 #include "codelets/verdict/verdict.h"
 #include "runtime/call.h"
 #include "runtime/ranks/collective.h"
@@ -9,18 +8,6 @@
 static window_results *results_for(examiner *with, const solved_system *system)
 {
     return &with->results[bits_for((uint64_t)system->components.window.count) - 1];
-}
-
-static part_results describe_results(store *home, const partition *parts, int64_t bytes)
-{
-    part_results results = {.parts = NEW(&home->memory, coppice_block *, parts->count)};
-    for (int p = 0; p < parts->count && results.parts != NULL; p++) {
-        results.parts[p] = block_create(home, parts->owners[p], bytes);
-    }
-    results.total = parts->count == 1 && results.parts != NULL
-                        ? results.parts[0]
-                        : block_create(home, parts->owners[0], bytes);
-    return results;
 }
 
 coppice_status prepare_results(examiner *with, const solved_system *system)
@@ -41,23 +28,11 @@ coppice_status prepare_results(examiner *with, const solved_system *system)
     return COPPICE_OK;
 }
 
-static void submit_total(const part_results *results, int count, coppice_reduction reduction)
-{
-    if (results->total != results->parts[0]) {
-        submit_reduction(results->total, reduction, results->parts, count);
-    }
-    /* Only their own ranks see them written again. */
-    for (int p = 0; p < count; p++) {
-        block_drop_copies(results->parts[p]);
-    }
-}
-
 static coppice_block *total_sizes(examiner *with, const solved_system *system, const slab *step)
 {
     const part_results *results = &results_for(with, system)->sizes;
     submit_part_sizes(system, step, results->parts);
-    submit_total(results, system->x.parts->count, COPPICE_MAX);
-    return results->total;
+    return submit_results_total(results, COPPICE_MAX);
 }
 
 const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step)
@@ -77,8 +52,7 @@ static coppice_block *total_energy(examiner *with, const solved_system *system,
                                    const part_results *results)
 {
     submit_part_energies(system, results_for(with, system)->sizes.total, results->parts);
-    submit_total(results, system->x.parts->count, COPPICE_SUM);
-    return results->total;
+    return submit_results_total(results, COPPICE_SUM);
 }
 
 void submit_examination(examiner *with, const solved_system *system, const correction *last,
@@ -88,9 +62,7 @@ void submit_examination(examiner *with, const solved_system *system, const corre
     const window_results *results = results_for(with, system);
     verdict_blocks totals = {.sizes = total_sizes(with, system, last != NULL ? &last->step : NULL)};
     if (last != NULL && with->component_count != NULL) {
-        for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
-            block_transfer(totals.sizes, rank, 0);
-        }
+        share_with_all(totals.sizes);
         solved_system corrected = *system;
         corrected.b = last->residual;
         corrected.x = last->step;

@@ -2,13 +2,8 @@
 #ifndef ALGORITHMS_DIRECT_EXAMINATION_H
 #define ALGORITHMS_DIRECT_EXAMINATION_H
 
+#include "algorithms/distribution/results.h"
 #include "algorithms/matrix/residual.h"
-
-/* A small result of each part of the rows, and that of them all. Every rank describes them. */
-typedef struct part_results {
-    coppice_block **parts;
-    coppice_block *total;
-} part_results;
 
 typedef struct window_results {
     solution_sizes *measured; /* room for the host to read the sizes */
@@ -17,10 +12,10 @@ typedef struct window_results {
     part_results correction_energy;
 } window_results;
 
-/* For one number of columns. Start it with the first two fields. */
+/* For one number of columns. Start it with its store. */
 typedef struct examiner {
     store *home;
-    coppice_block *component_count; /* NULL if singular systems are allowed */
+    coppice_block *component_count; /* NULL while energies are not examined */
     window_results results[31];     /* for windows of 2^k components, once they are needed */
 } examiner;
 
@@ -44,7 +39,7 @@ coppice_status prepare_results(examiner *with, const solved_system *system);
 const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step);
 
 /* Collective. Submits a stage that fails unless x can be relied on in the system's window. `last`
- * may be NULL if singular systems are allowed. `least_pivot` is NULL unless the window may end with
+ * may be NULL if energies are not examined. `least_pivot` is NULL unless the window may end with
  * several components as one; the stage then fails too if one of them could be loose. */
 void submit_examination(examiner *with, const solved_system *system, const correction *last,
                         coppice_block *least_pivot);

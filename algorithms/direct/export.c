@@ -1,6 +1,6 @@
 /* Copying L out as triplets. The zeros that amalgamation stored stay exactly zero, and are left
  * out. */
-#include "algorithms/direct/solver.h"
+#include "algorithms/direct/ladder.h"
 
 #include "algorithms/caller/deliver.h"
 #include "runtime/machine/owners.h"
@@ -127,9 +127,10 @@ coppice_status coppice_cholesky_export(coppice_solver *solver, coppice_sparse **
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    coppice_context *context = solver->plan.home.context;
+    coppice_context *context = solver->factors.home.context;
     coppice_status status = settle(context);
     status = status == COPPICE_OK ? require_factor(&solver->factors) : status;
+    status = status == COPPICE_OK ? require_cholesky(solver) : status;
     /* The triplets, and the host's copy of what lies on a GPU. */
     double bytes = 3.0 * (double)solver->factors.bytes.factor / coppice_context_ranks(context);
     status = status == COPPICE_OK ? require_memory(context, "the export", bytes) : status;
@@ -144,12 +145,12 @@ coppice_status coppice_cholesky_export(coppice_solver *solver, coppice_sparse **
 
 coppice_status coppice_solver_get_permutation(const coppice_solver *solver, int64_t *permutation)
 {
-    if (solver == NULL || (permutation == NULL && solver->plan.n > 0)) {
+    if (solver == NULL || (permutation == NULL && solver->plan->n > 0)) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the factorisation or the permutation is NULL");
     }
-    const front_plan *plan = &solver->plan;
+    const front_plan *plan = solver->plan;
     const int32_t *order = plan->asked_order != NULL ? plan->asked_order : plan->permutation;
-    for (int64_t k = 0; k < solver->plan.n; k++) {
+    for (int64_t k = 0; k < solver->plan->n; k++) {
         permutation[k] = order[k] + plan->asked.ordering.base;
     }
     return COPPICE_OK;

@@ -1,6 +1,6 @@
 /* The life of a factorisation, and the way of a matrix's values to its fronts. */
 #include "algorithms/direct/assembly.h"
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
 
 #include <math.h>
@@ -26,53 +26,101 @@ static coppice_status describe_blocks(factorisation *factors)
     store *home = &factors->home;
     factors->fronts = NEW(&home->memory, stored_front, plan->front_count);
     factors->groups = NEW(&home->memory, coppice_block *, plan->group_count + 1);
-    factors->filled = blocks_of_parts(home, &plan->pattern->entry_parts, 1);
     TRY(store_status(home));
     for (int g = 0; g < plan->group_count; g++) {
         factors->groups[g] =
             block_create(home, plan->groups[g].owner, array_bytes(plan->groups[g].count, 1));
     }
-    for (int f = 0; f < plan->front_count; f++) {
+    for (int f = 0, part = 0; f < plan->front_count; f++) {
         TRY(describe_tiles(factors, &plan->fronts[f]));
+        factors->fronts[f].first_part = part;
+        part += plan->fronts[f].pivot_segments;
     }
     TRY(describe_assembly(factors));
     return plan_memory(factors);
 }
 
-coppice_status describe_factors(factorisation *factors, const coppice_matrix *analysed)
+static void forget_blocks(factorisation *factors)
+{
+    free_perturbation(factors);
+    free_workspaces(factors);
+    store_release(&factors->home);
+    factors->fronts = NULL;
+    factors->summaries = NULL;
+    factors->signs = (sign_blocks){0};
+    factors->bytes = (footprint){0};
+}
+
+/* Unless that is done. */
+static coppice_status describe_plan(factorisation *factors)
 {
     const front_plan *plan = factors->plan;
-    coppice_context *context = factors->fit.home.context = factors->home.context;
+    coppice_context *context = factors->home.context;
     footprint *bytes = &factors->bytes;
-    factors->failed_column = -1;
     if (plan->front_count == 0) {
         bytes->factor = (int64_t)fmin((double)plan->entries * plan->asked.element_bytes, 0x1p62);
         bytes->peak = bytes->factor / coppice_owner_count(context);
+    }
+    if (plan->front_count == 0 || factors->fronts != NULL) {
         return COPPICE_OK;
     }
-    TRY(agree(context, describe_blocks(factors)));
+    coppice_status status = agree(context, describe_blocks(factors));
+    if (status != COPPICE_OK) {
+        forget_blocks(factors);
+        return status;
+    }
     bytes->peak = (int64_t)highest_of_all(context, (uint64_t)bytes->peak);
+    return COPPICE_OK;
+}
+
+coppice_status describe_factors(factorisation *factors, const coppice_matrix *analysed)
+{
+    const front_plan *plan = factors->plan;
+    store *lasting = &factors->lasting;
+    lasting->context = factors->fit.home.context = factors->home.context;
+    factors->failed_column = -1;
+    TRY(describe_plan(factors));
+    if (plan->front_count == 0) {
+        return COPPICE_OK;
+    }
+    factors->filled = blocks_of_parts(lasting, &plan->pattern->entry_parts, 1);
+    TRY(agree(lasting->context, store_status(lasting)));
     if (factors->allows_singular) {
         return COPPICE_OK;
     }
     /* They are counted now, for a first solve that is in a task graph. */
-    TRY(describe_components(&factors->home, &plan->vector_parts, plan->first_descendant,
+    TRY(describe_components(lasting, &plan->vector_parts, plan->first_descendant,
                             &factors->components));
-    return analysed->version > 0 ? update_components(&factors->components, analysed) : COPPICE_OK;
+    return analysed->version > 0 && is_examined(factors)
+               ? update_components(&factors->components, analysed)
+               : COPPICE_OK;
+}
+
+coppice_status change_plan(factorisation *factors, front_plan *plan)
+{
+    forget_blocks(factors);
+    factors->is_factored = false;
+    factors->plan = plan;
+    TRY(describe_plan(factors));
+    return claim_memory(factors);
+}
+
+coppice_status refuse_as_indefinite(factorisation *factors, int64_t column)
+{
+    factors->is_factored = false;
+    factors->failed_column = column;
+    return FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
+                "the matrix is not positive definite: the pivot of column %lld is not positive",
+                (long long)column);
 }
 
 static coppice_status factorisation_outcome(void *factored, int64_t position)
 {
     factorisation *factors = factored;
     factors->is_factored = false;
-    forget_components(&factors->components);
-    if (position == STAGE_SKIPPED) {
-        return COPPICE_OK;
-    }
-    factors->failed_column = row_of_column(factors->plan, position);
-    return FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
-                "the matrix is not positive definite: the pivot of column %lld is not positive",
-                (long long)factors->failed_column);
+    return position == STAGE_SKIPPED
+               ? COPPICE_OK
+               : refuse_as_indefinite(factors, row_of_column(factors->plan, position));
 }
 
 static coppice_status check_matrix(const front_plan *plan, coppice_matrix *matrix)
@@ -102,56 +150,80 @@ static coppice_status hold_factored_values(factorisation *factors, coppice_matri
     return COPPICE_OK;
 }
 
+coppice_status take_values(factorisation *factors, coppice_matrix *matrix)
+{
+    const front_plan *plan = factors->plan;
+    TRY(agree(factors->home.context, check_matrix(plan, matrix)));
+    TRY(fit_to_pattern(plan->pattern, matrix, &factors->fit));
+    TRY(describe_plan(factors));
+    TRY(claim_memory(factors));
+    free_perturbation(factors);
+    factors->is_factored = factors->was_searched = factors->has_warned = false;
+    factors->grounded_count = 0;
+    factors->failed_column = -1;
+    factors->standing = FACTOR_SUBMITTED;
+    TRY(submit_inspection(matrix));
+    return hold_factored_values(factors, matrix);
+}
+
+coppice_block *const *submit_pattern_values(const factorisation *factors)
+{
+    const fixed_pattern *pattern = factors->plan->pattern;
+    if (factors->factored->matrix->fingerprint == pattern->fingerprint) {
+        return factors->factored->entries;
+    }
+    submit_route(factors->fit.filling, factors->factored->entries,
+                 factors->filled + first_local_part(factors->home.context, &pattern->entry_parts),
+                 1, (coppice_order){.priority = INT32_MAX / 2});
+    return factors->filled;
+}
+
 static void submit_values(const factorisation *factors)
 {
     const front_plan *plan = factors->plan;
-    const partition *parts = &plan->pattern->entry_parts;
-    coppice_order first = {.priority = INT32_MAX / 2};
-    coppice_block *const *entries = factors->factored->entries;
-    if (factors->factored->matrix->fingerprint != plan->pattern->fingerprint) {
-        submit_route(factors->fit.filling, entries,
-                     factors->filled + first_local_part(plan->home.context, parts), 1, first);
-        entries = factors->filled;
-    }
+    coppice_block *const *entries = submit_pattern_values(factors);
     if (plan->to_groups == NULL) {
         factors->groups[0] = entries[0];
         return;
     }
-    submit_route(plan->to_groups, entries, factors->groups, 1, first);
-    for (int p = 0; p < parts->count && entries == factors->filled; p++) {
+    submit_route(plan->to_groups, entries, factors->groups, 1,
+                 (coppice_order){.priority = INT32_MAX / 2});
+    for (int p = 0; p < plan->pattern->entry_parts.count && entries == factors->filled; p++) {
         if (entries[p] != NULL) {
             block_discard(entries[p]);
         }
     }
 }
 
-coppice_status factor_matrix(factorisation *factors, coppice_matrix *matrix)
+coppice_status submit_factorisation(factorisation *factors, const pivot_rule *rule)
 {
-    const front_plan *plan = factors->plan;
-    coppice_context *context = factors->home.context;
-    TRY(agree(context, check_matrix(plan, matrix)));
-    TRY(fit_to_pattern(plan->pattern, matrix, &factors->fit));
-    TRY(claim_memory(factors));
-    factors->is_factored = false;
-    TRY(submit_inspection(matrix));
-    TRY(hold_factored_values(factors, matrix));
-    open_stage(context, factorisation_outcome, factors);
-    factors->is_factored = true;
-    factors->has_pivots = false;
+    free_perturbation(factors);
+    factors->is_factored = factors->has_summary = false;
+    factors->standing = FACTOR_SUBMITTED;
     factors->summaries_end = 0;
     factors->failed_column = -1;
-    if (plan->n == 0) {
-        return COPPICE_OK;
+    factors->is_signed = rule != NULL;
+    if (rule != NULL) {
+        factors->rule = *rule;
+        TRY(submit_scales(factors));
     }
+    open_stage(factors->home.context, factorisation_outcome, factors);
+    factors->is_factored = true;
     submit_values(factors);
-    submit_cholesky(factors);
-    return factors->allows_singular ? COPPICE_OK : update_components(&factors->components, matrix);
+    submit_elimination(factors);
+    return COPPICE_OK;
+}
+
+coppice_status update_examined_components(factorisation *factors)
+{
+    return is_examined(factors) ? update_components(&factors->components, factors->factored->matrix)
+                                : COPPICE_OK;
 }
 
 void release_factors(factorisation *factors)
 {
-    free_workspaces(factors);
     store_release(&factors->fit.home);
-    store_release(&factors->home);
+    store_release(&factors->lasting);
+    forget_blocks(factors);
     release_values(factors->factored);
 }

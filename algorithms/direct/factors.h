@@ -5,8 +5,9 @@
 
 #include "algorithms/direct/components.h"
 #include "algorithms/fronts/plan.h"
-#include "codelets/array/gather.h"
-#include "codelets/fronts/assemble_tile.h"
+#include "algorithms/indefinite/scaling.h"
+#include "algorithms/vector/algebra.h"
+#include "codelets/symmetric/pivots.h"
 #include "runtime/status.h"
 
 #include <coppice/solver.h>
@@ -20,6 +21,7 @@ typedef struct stored_front {
     stored_tile *tiles;       /* as the plan's */
     coppice_block **cuttings; /* see assembly.c */
     coppice_operand scratch;  /* a subtree's */
+    int first_part;           /* of the permuted vector */
 } stored_front;
 
 /* In bytes, by estimate. */
@@ -31,33 +33,75 @@ typedef struct footprint {
     bool is_claimed;
 } footprint;
 
+/* What LDL^T has beside L; see codelets/pivoting/turns.h. The first two go by the parts of the
+ * permuted vector. */
+typedef struct sign_blocks {
+    coppice_block **turns;
+    coppice_block **scales;
+    coppice_block **local_scales;
+    coppice_block *scratch; /* for products of tiles */
+} sign_blocks;
+
+/* How far up the ladder of ladder.h a factor has come. */
+typedef enum standing {
+    FACTOR_SUBMITTED,
+    FACTOR_CORRECTED, /* of LDL^T: its perturbed pivots are */
+    FACTOR_VERIFIED,
+    FACTOR_IN_DOUBT,
+    FACTOR_UNCORRECTED
+} standing;
+
+enum { MOST_GROUNDED = 12 };
+
 typedef struct factorisation {
+    /* What depends on the plan. */
     store home;
     front_plan *plan;
-    bool allows_singular;
-    stored_front *fronts; /* as the plan's */
+    stored_front *fronts; /* as the plan's; NULL until they are described */
     footprint bytes;
     update_piece *pieces; /* room for those of any tile */
     gather_link *links;   /* and of any segment */
+    coppice_block **groups;
+    struct solve_workspace *workspaces[SLAB_WIDTH + 1]; /* by number of columns */
+    coppice_block **summaries; /* a pivot_summary of each owner, and then their least */
+    int64_t summaries_end;     /* they serve a task graph until times_settled reaches this */
 
-    /* The way of the values. The fronts read them from `groups`, or in place from its only
-     * element. A matrix with only a part of the pattern passes through `filled` first. */
+    /* The same, from the first LDL^T on. */
+    sign_blocks signs;
+    equilibration scaling;
+    part_results coefficients;
+
+    /* The values. The fronts read them from `groups`, or in place from its only element. A matrix
+     * with only a part of the pattern passes through `filled` first. */
+    store lasting;
     matrix_values *factored; /* which solves refine against */
     pattern_fit fit;
     coppice_block **filled; /* by part of the pattern's entries */
-    coppice_block **groups;
+    bool allows_singular;
+    bool is_one_signed;              /* their diagonal is, as far as the host knows */
+    matrix_components components;    /* kept up only while solutions are examined */
+    int64_t grounded[MOST_GROUNDED]; /* rows, from 0 */
+    int grounded_count;
+    bool was_searched; /* for null pivots, after Cholesky */
+    bool has_warned;
 
-    bool is_factored;             /* or submitted to be; a failure of its stage clears this */
-    int64_t failed_column;        /* in the matrix's numbering; or -1 */
-    matrix_components components; /* of `factored`; none if singular systems are allowed */
-    struct solve_workspace *workspaces[SLAB_WIDTH + 1]; /* by number of columns */
-
-    /* See determinant.c. */
-    bool has_pivots;
-    coppice_pivots pivots;
-    coppice_block **summaries; /* a pivot_summary of each owner, and then their least */
-    int64_t summaries_end;     /* they serve a task graph until times_settled reaches this */
+    /* The factor. */
+    bool is_factored;      /* or submitted to be; a failure of its stage clears this */
+    int64_t failed_column; /* in the matrix's numbering; or -1 */
+    bool is_signed;        /* LDL^T, by this rule: */
+    pivot_rule rule;
+    standing standing;
+    bool has_summary;
+    pivot_summary summary;
+    struct perturbation *perturbation; /* NULL without one */
+    bool is_delicate; /* one has needed more than a task graph can do, so the next waits there */
 } factorisation;
+
+/* Whether the energy of a solution can show a singular matrix; see examination.h. */
+static inline bool is_examined(const factorisation *factors)
+{
+    return !factors->allows_singular && factors->is_one_signed;
+}
 
 static inline stored_front *stored(const factorisation *factors, const front *of)
 {
@@ -76,6 +120,14 @@ static inline tile tile_at(const factorisation *factors, const front *of, int ro
                   segment_size(of, column)};
 }
 
+static inline pivot_blocks pivots_of(const factorisation *factors, const front *of, int segment)
+{
+    int part = stored(factors, of)->first_part + segment;
+    return factors->is_signed ? (pivot_blocks){factors->signs.turns[part],
+                                               factors->signs.scales[part], factors->rule}
+                              : (pivot_blocks){0};
+}
+
 static inline coppice_block *values_of(const factorisation *factors, const front_tile *of)
 {
     return of->entries.count > 0 ? factors->groups[of->group] : NULL;
@@ -89,24 +141,48 @@ static inline coppice_status require_factor(const factorisation *factors)
                                             "factored, or its last factorisation failed");
 }
 
-/* Its life, in factorise.c. Start it with its context, its plan and `allows_singular`, and release
- * it even after a failure. Describing takes none of the blocks' memory; `analysed` is the matrix of
- * the plan. Factoring waits only as coppice_solver_factor does. */
+/* Its life, in factorise.c. Start it with the context of `home`, its plan and the fields that the
+ * options set, and release it even after a failure. Describing takes none of the blocks' memory;
+ * `analysed` is the matrix of the plan. */
 coppice_status describe_factors(factorisation *factors, const coppice_matrix *analysed);
-coppice_status factor_matrix(factorisation *factors, coppice_matrix *matrix);
 void release_factors(factorisation *factors);
+
+/* Waits. Keeps the values, and gives up all that depends on the old plan. */
+coppice_status change_plan(factorisation *factors, front_plan *plan);
+
+/* Submits the inspection of the matrix's values, and holds them. Unless it refuses the matrix at
+ * once, there is then no factor. It waits only as coppice_solver_factor does. */
+coppice_status take_values(factorisation *factors, coppice_matrix *matrix);
+
+/* Of those values, as a stage: LDL^T by the rule, or Cholesky if that is NULL. */
+coppice_status submit_factorisation(factorisation *factors, const pivot_rule *rule);
+coppice_status refuse_as_indefinite(factorisation *factors, int64_t column);
+
+/* Those values in the form of the analysed pattern, by its parts. */
+coppice_block *const *submit_pattern_values(const factorisation *factors);
+
+/* While they are still the matrix's present ones. It waits as update_components does. */
+coppice_status update_examined_components(factorisation *factors);
+
+/* In signs.c. The first equilibrates the values; the second is what LDL^T takes more of an owner.
+ */
+coppice_status submit_scales(factorisation *factors);
+int64_t signed_bytes(const front_plan *plan);
 
 /* In footprint.c. The first is local: it gives the subtrees their scratch, and estimates this
  * rank's memory. The second makes sure, once, that the hosts and GPUs can hold it. */
 coppice_status plan_memory(factorisation *factors);
 coppice_status claim_memory(factorisation *factors);
 
-/* In cholesky.c. The tasks of all fronts, once their values are on the way. */
-void submit_cholesky(const factorisation *factors);
+/* In elimination.c. The tasks of all fronts, once their values are on the way. */
+void submit_elimination(const factorisation *factors);
 
-/* In determinant.c. The first waits, and sets `pivots`. The second only submits: the least ratio
+/* In determinant.c. The first waits, and sets `summary`. The second only submits: the least ratio
  * becomes the first double of a block. */
 coppice_status summarise_pivots(factorisation *factors);
 coppice_status submit_least_pivot(factorisation *factors, coppice_block **least);
+
+/* Whether Cholesky's smallest pivot, once summarised, is at the level of rounding. */
+bool has_rounded_pivot(const factorisation *factors);
 
 #endif

@@ -1,7 +1,8 @@
 #include "algorithms/direct/refinement.h"
 
-#include "codelets/integers.h"
-#include "codelets/verdict/verdict.h"
+#include "algorithms/indefinite/gmres.h"
+#include "algorithms/indefinite/perturbation.h"
+#include "codelets/verdict/balance.h"
 #include "runtime/call.h"
 
 /* A step doubles the time of a solve, and is not worth that for the last digit. */
@@ -9,6 +10,12 @@ static const double GOOD_ENOUGH = 8e-15;
 
 /* The rows of a mesh differ in scale by about this, which is no reason for a step. */
 static const double ROW_SPREAD = 32;
+
+/* The error in the scaled system counts this much more, since another scaling may show a larger. */
+static const double SCALING_MARGIN = 4;
+
+/* Rounding leaves less, even in long rows. */
+static const double POOR = 1e-13;
 
 /* A window of components has room for so many results in all columns together; or for more, up to
  * about the size of the vectors. */
@@ -46,20 +53,44 @@ static bool next_window(component_window *window, int64_t count)
     return true;
 }
 
-static slab shaped_like(slab model, coppice_block *const *blocks)
+static slab shaped_like(slab model, slab vectors)
 {
-    model.blocks = blocks;
+    model.blocks = vectors.blocks;
     return model;
 }
 
-static void gather_slab(const refinement *with, slab to, gather_mode mode, slab from)
+static void add_to_x(const refinement *with, const solved_system *system, slab step)
 {
-    for (int p = 0; p < to.parts->count; p++) {
-        if (with->work->residual[p] != NULL) {
-            submit_gather_all(with->factors->home.context, part_of_slab(to, p), mode,
-                              from.blocks[p], (coppice_order){.in_sequence = true});
+    submit_slab_sum(with->factors->home.context, system->x, GATHER_ADD, step);
+}
+
+static bool examines_energy(const refinement *with)
+{
+    return is_examined(with->factors) && nullity_of(with->factors) == 0;
+}
+
+static trust trust_in(const refinement *with)
+{
+    const factorisation *factors = with->factors;
+    if (nullity_of(factors) > 0 && !factors->allows_singular) {
+        return with->projects ? FACTOR_SOLVES_PROJECTION : FACTOR_IS_SINGULAR;
+    }
+    return factors->standing == FACTOR_VERIFIED || factors->allows_singular ? FACTOR_IS_REGULAR
+           : examines_energy(with)                                          ? FACTOR_IS_EXAMINED
+                                                                            : FACTOR_IS_UNTESTED;
+}
+
+static coppice_block *submit_balance(const refinement *with, const solved_system *system)
+{
+    const factorisation *factors = with->factors;
+    for (int p = 0; p < system->x.parts->count; p++) {
+        if (system->residual.blocks[p] != NULL) {
+            submit_balanced_sizes(factors->home.context, factors->coefficients.parts[p],
+                                  factors->scaling.scales.blocks[p], system->b.blocks[p],
+                                  part_of_slab(system->x, p), system->residual.blocks[p]);
         }
     }
+    return submit_results_total(&factors->coefficients, COPPICE_MAX);
 }
 
 static correction correction_of(const refinement *with, const solved_system *system)
@@ -70,7 +101,7 @@ static correction correction_of(const refinement *with, const solved_system *sys
 static correction submit_correction(const refinement *with, const solved_system *system)
 {
     correction made = correction_of(with, system);
-    submit_sweeps(with->factors, made.residual, made.step);
+    submit_inverse(with->factors, made.residual, made.step);
     return made;
 }
 
@@ -82,14 +113,34 @@ typedef struct appraisal {
     bool is_suspect;
     bool has_lost_load;
     verdict by_sizes;
+    verdict by_balance;
 } appraisal;
+
+/* Reads what submit_balance has left. */
+static void appraise_balance(const refinement *with, int32_t columns, appraisal *all)
+{
+    balanced_sizes sizes[SLAB_WIDTH];
+    read_everywhere(with->factors->coefficients.total, sizes, columns * sizeof *sizes);
+    for (int32_t c = 0; c < columns; c++) {
+        all->distance = larger_magnitude(all->distance, SCALING_MARGIN * balanced_error(sizes[c]));
+        all->by_balance =
+            (verdict)smaller(all->by_balance, balanced_verdict(sizes[c], trust_in(with)));
+    }
+    /* What is left of b is then no fault of x. */
+    if (trust_in(with) >= FACTOR_IS_SINGULAR && all->by_sizes == X_IS_INACCURATE) {
+        all->by_sizes = X_IS_SOUND;
+    }
+}
 
 static appraisal appraise(const refinement *with, const solved_system *system)
 {
     int32_t count = system->components.window.count;
     submit_residual(system);
+    if (with->factors->is_signed) {
+        submit_balance(with, system);
+    }
     const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
-    appraisal all = {.by_sizes = X_IS_SOUND};
+    appraisal all = {.by_sizes = X_IS_SOUND, .by_balance = X_IS_SOUND};
     for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
         solution_sizes whole = largest_sizes(sizes, count);
         all.backward_error = larger_magnitude(all.backward_error, backward_error_from(&whole));
@@ -102,22 +153,37 @@ static appraisal appraise(const refinement *with, const solved_system *system)
         }
     }
     all.distance = larger_magnitude(all.distance, all.backward_error);
+    if (with->factors->is_signed) {
+        appraise_balance(with, system->x.columns, &all);
+    }
     return all;
 }
 
-/* Returns the steps taken. */
-static int lower_backward_error(const refinement *with, const solved_system *system, appraisal *now)
+/* Of plain refinement, or else of GMRES, for as long as each halves the error. */
+static coppice_status take_steps(const refinement *with, const solved_system *system, bool is_plain,
+                                 appraisal *now, int *steps)
 {
-    int steps = 0;
-    for (double before = INFINITY;
-         steps < with->most_steps && now->distance > GOOD_ENOUGH && now->distance < before / 2;
-         steps++) {
+    double before = INFINITY;
+    for (int taken = 0;
+         taken < with->most_steps && now->distance > GOOD_ENOUGH && now->distance < before / 2;
+         taken++, ++*steps) {
         before = now->distance;
-        submit_sweeps(with->factors, system->residual, system->residual);
-        gather_slab(with, system->x, GATHER_ADD, system->residual);
+        if (is_plain) {
+            submit_inverse(with->factors, system->residual, system->residual);
+            add_to_x(with, system, system->residual);
+        } else {
+            TRY(improve_by_gmres(with->factors, system->residual, system->x));
+        }
         *now = appraise(with, system);
     }
-    return steps;
+    return COPPICE_OK;
+}
+
+/* Where A may be singular, no x need have a small residual. */
+static bool is_poor(const refinement *with, const appraisal *now)
+{
+    return with->factors->is_signed && nullity_of(with->factors) == 0 && with->most_steps > 0 &&
+           now->distance > POOR;
 }
 
 /* Waits. Relative to x, in the worst component that has grown. */
@@ -150,7 +216,7 @@ static coppice_status examine(const refinement *with, const solved_system *syste
             return status;
         }
         before = size;
-        gather_slab(with, system->x, GATHER_ADD, next.step);
+        add_to_x(with, system, next.step);
         submit_residual(system);
         submit_correction(with, system);
     }
@@ -180,7 +246,7 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
     if (!now->is_suspect && (now->has_lost_load || are_as_one)) {
         TRY(summarise_pivots(with->factors));
         *is_doubtful =
-            with->factors->pivots.min_ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
+            with->factors->summary.min_ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
     }
     return COPPICE_OK;
 }
@@ -188,20 +254,21 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
 static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
 {
     appraisal now = appraise(with, system);
-    int steps = lower_backward_error(with, system, &now);
-    int appraised_steps = steps;
+    TRY(take_steps(with, system, true, &now, &with->steps));
+    TRY(is_poor(with, &now) ? take_steps(with, system, false, &now, &with->steps) : COPPICE_OK);
+    int appraised_steps = with->steps;
     bool is_doubtful = false;
-    if (!with->factors->allows_singular) {
+    if (examines_energy(with)) {
         TRY(find_doubt(with, system, &now, &is_doubtful));
     }
-    coppice_status status = is_doubtful ? examine_each_component(with, *system, &steps)
+    coppice_status status = is_doubtful ? examine_each_component(with, *system, &with->steps)
                                         : explain_verdict(NULL, now.by_sizes);
-    if (steps > appraised_steps) {
+    if (with->steps > appraised_steps) {
         now = appraise(with, system);
     }
-    with->backward_error = larger_magnitude(with->backward_error, now.backward_error);
-    with->steps = (int)larger(with->steps, steps);
-    return status;
+    with->backward_error = now.backward_error;
+    with->is_poor = is_poor(with, &now);
+    return status == COPPICE_OK ? explain_verdict(NULL, now.by_balance) : status;
 }
 
 /* How a solve looks at the components before it has any reason for doubt. Thousands would slow it,
@@ -230,46 +297,83 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
                                   : COPPICE_OK;
 }
 
-/* Nothing that is measured can steer the host here. */
-static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
+/* The host learns only of a failure, and then waits in later task graphs. */
+static coppice_status balance_outcome(void *solved, int64_t found)
 {
-    submit_residual(&system);
-    if (with->most_steps == 0 && with->factors->allows_singular) {
-        submit_examination(&with->work->examiner, &system, NULL, NULL);
+    ((factorisation *)solved)->is_delicate = true;
+    return explain_verdict(NULL, found);
+}
+
+static void submit_last_step(refinement *with, solved_system *system, first_look look)
+{
+    if (with->most_steps == 0 && !examines_energy(with)) {
+        submit_examination(&with->work->examiner, system, NULL, NULL);
         return;
     }
     /* Even where it is not added: only a correction shows a loose flap with little energy. */
-    correction next = submit_correction(with, &system);
-    if (with->most_steps > 0) {
-        gather_slab(with, system.x, GATHER_ADD, next.step);
-        system.residual = shaped_like(system.x, with->work->last_residual);
-        submit_residual(&system);
-        with->steps = 1;
+    correction next = submit_correction(with, system);
+    if (with->steps < with->most_steps) {
+        add_to_x(with, system, next.step);
+        system->residual = shaped_like(system->x, with->work->last_residual);
+        submit_residual(system);
+        with->steps++;
     }
-    component_window *window = &system.components.window;
+    component_window *window = &system->components.window;
     do {
-        submit_examination(&with->work->examiner, &system, &next,
+        submit_examination(&with->work->examiner, system, &next,
                            window->is_last ? look.least_pivot : NULL);
     } while (next_window(window, look.count));
 }
 
+/* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T, whose errors
+ * can be larger, takes two. */
+static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
+{
+    factorisation *factors = with->factors;
+    submit_residual(&system);
+    if (factors->is_signed && with->most_steps > 1) {
+        add_to_x(with, &system, submit_correction(with, &system).step);
+        submit_residual(&system);
+        with->steps++;
+    }
+    if (trust_in(with) < FACTOR_IS_SINGULAR) {
+        submit_last_step(with, &system, look);
+    }
+    if (factors->is_signed) {
+        coppice_block *sizes = submit_balance(with, &system);
+        open_stage(factors->home.context, balance_outcome, factors);
+        submit_balanced_verdict(factors->home.context, sizes, system.x.columns, trust_in(with));
+    }
+}
+
 coppice_status solve_and_refine(refinement *with, slab b, slab x)
 {
+    factorisation *factors = with->factors;
     first_look look = {0};
-    if (!with->factors->allows_singular) {
+    with->work->examiner.component_count =
+        examines_energy(with) ? factors->components.counted : NULL;
+    if (examines_energy(with)) {
         TRY(plan_first_look(with, x, &look));
     }
-    solved_system system = {with->factors->factored, b, x, shaped_like(x, with->work->residual),
+    solved_system system = {factors->factored, b, x, shaped_like(x, with->work->residual),
                             first_window(with, x, look.count)};
     TRY(prepare_results(&with->work->examiner, &system));
-    if (b.blocks == x.blocks) {
-        system.b.blocks = with->work->right_side;
-        gather_slab(with, system.b, GATHER_REPLACE, b);
+    if (b.blocks == x.blocks || with->projects) {
+        system.b = shaped_like(b, with->work->right_side);
+        submit_slab_sum(factors->home.context, system.b, GATHER_REPLACE, b);
     }
-    submit_sweeps(with->factors, b, x);
-    if (only_submitting(with->factors->home.context)) {
+    if (with->projects) {
+        submit_projection(factors, system.b);
+    }
+    submit_inverse(factors, system.b, x);
+    coppice_status status = COPPICE_OK;
+    if (only_submitting(factors->home.context)) {
         submit_fixed_steps(with, system, look);
-        return COPPICE_OK;
+    } else {
+        status = refine_while_it_helps(with, &system);
     }
-    return refine_while_it_helps(with, &system);
+    if (with->projects) {
+        submit_projection(factors, x);
+    }
+    return status;
 }

@@ -9,14 +9,17 @@ typedef struct refinement {
     factorisation *factors;
     solve_workspace *work; /* for the number of columns */
     int most_steps;
+    bool projects; /* b and x, out of the null space */
 
-    /* The worst so far. */
+    /* Of the worst column. */
     double backward_error;
     int steps;
+    bool is_poor; /* though acceptable: a better factor would give more digits */
 } refinement;
 
-/* Collective; x may be b. Fails unless x can be relied on. Between coppice_begin and coppice_end it
- * only submits, takes at most one step, and leaves the failure to a stage. */
+/* Collective; x may be b, which is then kept as the workspace's right side. Fails unless x can be
+ * relied on. Between coppice_begin and coppice_end it only submits, takes a fixed number of steps,
+ * and leaves the failure to a stage. */
 coppice_status solve_and_refine(refinement *with, slab b, slab x);
 
 #endif

@@ -1,7 +1,8 @@
-/* The public call that solves: the sweeps of each slab of columns, under refinement. */
+/* The public call that solves: each slab of columns under refinement, and again for as long as the
+ * ladder has a better factor. */
+#include "algorithms/direct/ladder.h"
 #include "algorithms/direct/refinement.h"
-#include "algorithms/direct/solver.h"
-
+#include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
 
 static coppice_status check_arguments(const factorisation *factors, const coppice_vector *b,
@@ -13,16 +14,53 @@ static coppice_status check_arguments(const factorisation *factors, const coppic
     return check_vector(x, "the solution", factors->home.context, factors->plan->n, columns);
 }
 
-static coppice_status prepare(factorisation *factors, const coppice_vector *b,
+static coppice_status prepare(coppice_solver *solver, const coppice_vector *b,
                               const coppice_vector *x)
 {
+    factorisation *factors = &solver->factors;
     TRY(agree(factors->home.context, check_arguments(factors, b, x)));
+    TRY(complete_factor(solver));
     for (int last = 0; last < 2 && factors->plan->n > 0 && last < b->slab_count; last++) {
-        int32_t width = slab_of(b, last * (b->slab_count - 1)).columns;
-        TRY(prepare_workspace(factors, width));
-        TRY(agree(factors->home.context, prepare_product(factors->factored->matrix, width)));
+        TRY(prepare_inverse(factors, slab_of(b, last * (b->slab_count - 1)).columns));
     }
     return COPPICE_OK;
+}
+
+/* The verdicts that another factor could change. */
+static bool blames_factor(coppice_status status, const refinement *with)
+{
+    return status == COPPICE_SINGULAR ||
+           (status == COPPICE_NO_CONVERGENCE && with->most_steps > 0) ||
+           (status == COPPICE_OK && with->is_poor);
+}
+
+static coppice_status solve_slab(coppice_solver *solver, slab b, slab x)
+{
+    factorisation *factors = &solver->factors;
+    coppice_context *context = factors->home.context;
+    for (;;) {
+        bool projects = solver->projects && nullity_of(factors) > 0;
+        TRY(prepare_inverse(factors, b.columns));
+        TRY(projects ? prepare_projection(factors) : COPPICE_OK);
+        refinement with = {factors, factors->workspaces[b.columns], solver->most_refinements,
+                           .projects = projects};
+        kept_failure verdict;
+        keep_failure(&verdict, solve_and_refine(&with, b, x));
+        if (!only_submitting(context) && blames_factor(verdict.status, &with) &&
+            can_improve(solver, verdict.status)) {
+            if (b.blocks == x.blocks) {
+                submit_slab_sum(context, b, GATHER_REPLACE, with.work->right_side);
+            }
+            TRY(improve_factor(solver));
+            continue;
+        }
+        if (b.columns > 1) {
+            store_discard(&with.work->home); /* for other widths to use */
+        }
+        solver->backward_error = larger_magnitude(solver->backward_error, with.backward_error);
+        solver->refinements = (int)larger(solver->refinements, with.steps);
+        return recall_failure(&verdict);
+    }
 }
 
 coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x)
@@ -30,20 +68,14 @@ coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, c
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    factorisation *factors = &solver->factors;
-    coppice_context *context = factors->home.context;
-    TRY(prepare(factors, b, x));
-    refinement with = {factors, .most_steps = solver->most_refinements};
-    coppice_status status = COPPICE_OK;
-    for (int s = 0; s < b->slab_count && solver->plan.n > 0 && status == COPPICE_OK; s++) {
-        slab columns = slab_of(b, s);
-        with.work = factors->workspaces[columns.columns];
-        status = solve_and_refine(&with, columns, slab_of(x, s));
-        if (columns.columns > 1) {
-            store_discard(&with.work->home); /* for other widths to use */
-        }
+    coppice_context *context = solver->factors.home.context;
+    coppice_status status = prepare(solver, b, x);
+    if (status == COPPICE_OK) {
+        solver->backward_error = only_submitting(context) ? NAN : 0;
+        solver->refinements = 0;
     }
-    solver->backward_error = only_submitting(context) ? NAN : with.backward_error;
-    solver->refinements = with.steps;
+    for (int s = 0; status == COPPICE_OK && s < b->slab_count && solver->plan->n > 0; s++) {
+        status = solve_slab(solver, slab_of(b, s), slab_of(x, s));
+    }
     return finish_call(context, status);
 }

@@ -1,5 +1,5 @@
 /* The public calls that make, factor and free a solver. */
-#include "algorithms/direct/solver.h"
+#include "algorithms/direct/ladder.h"
 
 #include "runtime/ranks/collective.h"
 
@@ -8,14 +8,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DEFAULT_REFINEMENTS = 10 };
-
 static coppice_status read_options(coppice_context *context, const coppice_solver_options *given,
-                                   coppice_solver_options *options)
+                                   bool is_cholesky, coppice_solver_options *options)
 {
     TRY(agree(context, read_sized(options, sizeof *options, given, "coppice_solver_options")));
     /* The permutation's address means nothing elsewhere, but only rank 0 follows it. */
     broadcast(context, 0, options, sizeof *options);
+    options->method = is_cholesky ? COPPICE_METHOD_CHOLESKY : options->method;
+    if ((unsigned)options->method > COPPICE_METHOD_LDLT) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the method is unknown");
+    }
     if ((unsigned)options->ordering > COPPICE_ORDERING_DISSECTION || options->tile_size < 0 ||
         options->subtree_bytes < 0 || options->max_refinements < COPPICE_NONE) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
@@ -25,20 +27,83 @@ static coppice_status read_options(coppice_context *context, const coppice_solve
     return COPPICE_OK;
 }
 
-static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
-                              const coppice_solver_options *given)
+static void free_plan(front_plan *plan)
 {
-    coppice_context *context = matrix->home.context;
+    if (plan != NULL) {
+        release_plan(plan);
+        free(plan);
+    }
+}
+
+static coppice_status new_plan(coppice_solver *solver, plan_request asked,
+                               coppice_block *const *values, front_plan **made)
+{
+    coppice_context *context = solver->factors.home.context;
+    void *memory = NULL;
+    TRY(allocate_object(context, made, sizeof(front_plan), &memory));
+    front_plan *plan = memory;
+    plan->home.context = context;
+    plan->asked = asked;
+    coppice_status status = make_plan(plan, &solver->pattern, values);
+    if (status != COPPICE_OK) {
+        free_plan(plan);
+        return status;
+    }
+    *made = plan;
+    solver->analyses++;
+    return COPPICE_OK;
+}
+
+coppice_status analyse_again(coppice_solver *solver)
+{
+    front_plan *old = solver->plan;
+    plan_request asked = old->asked;
+    /* The caller's permutation has gone, and the plan's copy counts from 0. */
+    for (int32_t k = 0; k < old->n && asked.ordering.method == COPPICE_ORDERING_GIVEN; k++) {
+        old->asked_order[k] += asked.ordering.base;
+    }
+    asked.ordering.permutation = old->asked_order;
+    asked.ordering.bits = 32;
+    coppice_status status =
+        new_plan(solver, asked, submit_pattern_values(&solver->factors), &solver->plan);
+    for (int32_t k = 0; k < old->n && asked.ordering.method == COPPICE_ORDERING_GIVEN; k++) {
+        old->asked_order[k] -= asked.ordering.base;
+    }
+    TRY(status);
+    solver->plan_suits_values = true;
+    solver->is_quasi_definite = false;
+    solver->matched = NULL;
+    status = change_plan(&solver->factors, solver->plan);
+    free_plan(old);
+    return status;
+}
+
+/* A positive diagonal leaves Cholesky a chance, and that needs no matching. */
+static void choose_first_method(coppice_solver *made, const coppice_matrix *matrix)
+{
+    int64_t n = matrix->shape.rows;
+    bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
+    bool is_seen = matrix->version > 0 && !is_cholesky;
+    diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
+    made->factors.is_one_signed = larger(signs.positive, signs.negative) == n;
+    made->expects_definite = signs.positive == n && made->method != COPPICE_METHOD_LDLT;
+    made->factors.is_signed = !made->expects_definite;
+    if (is_seen && !made->expects_definite && !made->is_quasi_definite) {
+        made->matched = matrix;
+        made->matched_version = matrix->version;
+    }
+}
+
+static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
+                              const coppice_solver_options *given, bool is_cholesky)
+{
+    coppice_context *context = made->factors.home.context = matrix->home.context;
     coppice_solver_options options;
-    made->plan.home.context = context;
-    TRY(read_options(context, given, &options));
-    made->plan.asked = (plan_request){
-        {options.ordering, options.permutation, options.permutation_bits, matrix->shape.base},
-        sizeof(double),
-        options.tile_size,
-        options.subtree_bytes};
-    made->factors = (factorisation){
-        {.context = context}, &made->plan, .allows_singular = options.allows_singular != 0};
+    TRY(read_options(context, given, is_cholesky, &options));
+    made->method = options.method;
+    made->is_quasi_definite = options.is_quasi_definite != 0;
+    made->projects = options.projects != 0;
+    made->factors.allows_singular = options.allows_singular != 0;
     made->most_refinements = options.max_refinements == 0 ? DEFAULT_REFINEMENTS
                                                           : (int)larger(options.max_refinements, 0);
     made->backward_error = NAN;
@@ -49,16 +114,23 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     /* Bad values are found now, not after the long wait for an ordering. */
     TRY(submit_inspection(matrix));
     TRY(settle(context));
+    choose_first_method(made, matrix);
     TRY(agree(context, require_host_pattern(matrix)));
     matrix->is_analysed = true;
     TRY(prepare_inspection(matrix));
     TRY(agree(context, fix_pattern(matrix, &made->pattern)));
-    TRY(make_plan(&made->plan, &made->pattern, NULL));
+    plan_request asked = {
+        {options.ordering, options.permutation, options.permutation_bits, matrix->shape.base},
+        sizeof(double),
+        options.tile_size,
+        options.subtree_bytes};
+    TRY(new_plan(made, asked, made->matched != NULL ? matrix->values->entries : NULL, &made->plan));
+    made->factors.plan = made->plan;
     return describe_factors(&made->factors, matrix);
 }
 
-coppice_status coppice_solver_analyse(coppice_matrix *matrix, const coppice_solver_options *options,
-                                      coppice_solver **solver)
+static coppice_status make_solver(coppice_matrix *matrix, const coppice_solver_options *options,
+                                  bool is_cholesky, coppice_solver **solver)
 {
     if (solver != NULL) {
         *solver = NULL;
@@ -68,7 +140,8 @@ coppice_status coppice_solver_analyse(coppice_matrix *matrix, const coppice_solv
     }
     void *memory = NULL;
     TRY(allocate_object(matrix->home.context, solver, sizeof(coppice_solver), &memory));
-    coppice_status status = finish_call(matrix->home.context, analyse(memory, matrix, options));
+    coppice_status status =
+        finish_call(matrix->home.context, analyse(memory, matrix, options, is_cholesky));
     if (status == COPPICE_OK && solver != NULL) {
         *solver = memory;
     } else {
@@ -77,21 +150,34 @@ coppice_status coppice_solver_analyse(coppice_matrix *matrix, const coppice_solv
     return status;
 }
 
+coppice_status coppice_solver_analyse(coppice_matrix *matrix, const coppice_solver_options *options,
+                                      coppice_solver **solver)
+{
+    return make_solver(matrix, options, false, solver);
+}
+
+coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
+                                        const coppice_cholesky_options *options,
+                                        coppice_cholesky **cholesky)
+{
+    return make_solver(matrix, options, true, cholesky);
+}
+
 coppice_status coppice_solver_factor(coppice_solver *solver, coppice_matrix *matrix)
 {
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    return finish_call(solver->plan.home.context, factor_matrix(&solver->factors, matrix));
+    return finish_call(solver->factors.home.context, factor_matrix(solver, matrix));
 }
 
 void coppice_solver_free(coppice_solver *solver)
 {
     if (solver != NULL) {
-        coppice_context *context = solver->plan.home.context;
+        coppice_context *context = solver->factors.home.context;
         start_freeing(context);
         /* The larger goes last, because only a large release gives memory back to the system. */
-        release_plan(&solver->plan);
+        free_plan(solver->plan);
         release_pattern(&solver->pattern);
         release_factors(&solver->factors);
         free(solver);
@@ -104,27 +190,27 @@ coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_sol
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
-    const front_plan *plan = &solver->plan;
-    coppice_solver_info ours = {.n = plan->n,
-                                .ordering = plan->ordering,
-                                .factor_entries = plan->entries,
-                                .factor_flops = plan->flops,
-                                .factor_bytes = solver->factors.bytes.factor,
-                                .peak_bytes = solver->factors.bytes.peak,
-                                .supernodes = plan->supernodes,
-                                .subtrees = plan->subtrees,
-                                .tiled_fronts = plan->front_count - plan->subtrees,
-                                .owners = plan->busy_owners,
-                                .imbalance = plan->imbalance,
-                                .failed_column = solver->factors.failed_column,
-                                .backward_error = solver->backward_error,
-                                .refinements = solver->refinements};
+    const front_plan *plan = solver->plan;
+    const factorisation *factors = &solver->factors;
+    coppice_solver_info ours = {
+        .n = plan->n,
+        .ordering = plan->ordering,
+        .factor_entries = plan->entries,
+        .factor_flops = plan->flops,
+        .factor_bytes = factors->bytes.factor,
+        .peak_bytes = factors->bytes.peak + (factors->is_signed ? signed_bytes(plan) : 0),
+        .supernodes = plan->supernodes,
+        .subtrees = plan->subtrees,
+        .tiled_fronts = plan->front_count - plan->subtrees,
+        .owners = plan->busy_owners,
+        .imbalance = plan->imbalance,
+        .failed_column = factors->failed_column,
+        .backward_error = solver->backward_error,
+        .refinements = solver->refinements,
+        .method = factors->is_signed && solver->method != COPPICE_METHOD_CHOLESKY
+                      ? COPPICE_METHOD_LDLT
+                      : COPPICE_METHOD_CHOLESKY,
+        .perturbed_pivots = factors->has_summary ? (int64_t)factors->summary.perturbed : 0,
+        .analyses = solver->analyses};
     return write_sized(info, &ours, sizeof *info, "coppice_solver_info");
-}
-
-coppice_status coppice_cholesky_analyse(coppice_matrix *matrix,
-                                        const coppice_cholesky_options *options,
-                                        coppice_cholesky **cholesky)
-{
-    return coppice_solver_analyse(matrix, options, cholesky);
 }

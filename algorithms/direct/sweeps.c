@@ -1,6 +1,6 @@
 #include "algorithms/direct/sweeps.h"
 
-#include "codelets/cholesky/solve_tile.h"
+#include "codelets/symmetric/solve_tile.h"
 #include "runtime/call.h"
 
 /* One front in one sweep. */
@@ -121,12 +121,24 @@ static void add_partial_sums(const sweep_step *at, int segment)
                   order_for(at, segment));
 }
 
+static void turn_segment(const sweep_step *at, turn_step step, int segment)
+{
+    submit_turn(at->context, step, pivots_of(at->factors, at->of, segment).turns,
+                segment_of(at, at->of, segment), order_for(at, segment));
+}
+
 static void solve_diagonal(const sweep_step *at, int segment)
 {
     add_partial_sums(at, segment);
+    if (at->direction == FORWARD) {
+        turn_segment(at, TURN_FORWARD, segment);
+    }
     submit_solve_diagonal(
         at->context, at->direction, tile_at(at->factors, at->of, segment, segment),
         segment_of(at, at->of, segment), at->work->scratch, order_for(at, segment));
+    if (at->direction == BACKWARD) {
+        turn_segment(at, TURN_BACKWARD, segment);
+    }
 }
 
 static void sweep_forward(const sweep_step *at)
@@ -150,6 +162,7 @@ static void sweep_backward(const sweep_step *at)
 {
     const front *of = at->of;
     for (int j = of->pivot_segments - 1; j >= 0 && of->has_local_tiles; j--) {
+        turn_segment(at, APPLY_SIGNS, j);
         for (int i = of->segments - 1; i > j; i--) {
             subtract_product(at, i, j, i, j);
         }
@@ -178,8 +191,8 @@ static void submit_sweep(const factorisation *factors, const solve_workspace *wo
         if (of->packed != NULL && of->has_local_tiles) {
             array boundary = segment_of(&at, of, 1);
             submit_solve_subtree(at.context, direction, of->packed, tile_at(factors, of, 0, 0).data,
-                                 segment_of(&at, of, 0), boundary.data, work->scratch,
-                                 order_for(&at, 0));
+                                 pivots_of(factors, of, 0).turns, segment_of(&at, of, 0),
+                                 boundary.data, work->scratch, order_for(&at, 0));
         } else if (of->indices != NULL) {
             (direction == FORWARD ? sweep_forward : sweep_backward)(&at);
             end_sequence(at.context); /* other fronts can take other streams */

@@ -1,4 +1,4 @@
-/* The forward and backward sweeps, x = P^T L^-T L^-1 P b, each task where its part of L lies. */
+/* The forward and backward sweeps, x = P^T L^-T S L^-1 P b, each task where its part of L lies. */
 #ifndef ALGORITHMS_DIRECT_SWEEPS_H
 #define ALGORITHMS_DIRECT_SWEEPS_H
 
@@ -25,11 +25,12 @@ typedef struct solve_workspace {
     coppice_block **pivot_blocks;       /* by part of the permuted vector */
     coppice_block **local_pivot_blocks; /* the same, without other ranks' */
 
-    /* Of refinement. The vectors have blocks only for the local parts. */
-    coppice_block **right_side;
-    coppice_block **residual;
-    coppice_block **correction;
-    coppice_block **last_residual; /* after that correction */
+    /* Of refinement. */
+    slab right_side;
+    slab residual;
+    slab correction;
+    slab last_residual; /* after that correction */
+    slab spare;         /* for the correction of perturbed pivots */
     examiner examiner;
 } solve_workspace;
 

@@ -1,7 +1,7 @@
 /* The blocks that a solve works in, made once for each number of columns. */
 #include "algorithms/direct/sweeps.h"
 
-#include "codelets/cholesky/solve_tile.h"
+#include "codelets/symmetric/solve_tile.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
@@ -64,21 +64,22 @@ static coppice_status describe_workspace(factorisation *factors, solve_workspace
     store *home = &work->home;
     const partition *rows = &factors->plan->vector_parts;
     store_try_again(&factors->plan->home); /* has the routes' buffers */
-    work->right_side = blocks_of_parts(home, rows, work->columns);
-    work->residual = blocks_of_parts(home, rows, work->columns);
-    work->correction = blocks_of_parts(home, rows, work->columns);
-    work->last_residual = blocks_of_parts(home, rows, work->columns);
-    work->examiner = (examiner){home, .component_count = factors->components.counted};
+    work->right_side = describe_slab(home, rows, work->columns);
+    work->residual = describe_slab(home, rows, work->columns);
+    work->correction = describe_slab(home, rows, work->columns);
+    work->last_residual = describe_slab(home, rows, work->columns);
+    work->spare = describe_slab(home, rows, work->columns);
+    work->examiner = (examiner){.home = home};
     TRY(describe_sweeps(factors, work));
     TRY(route_prepare(factors->plan->to_pivots, work->columns));
     return route_prepare(factors->plan->from_pivots, work->columns);
 }
 
-/* The fronts' segments, four vectors of refinement, and one for the halos and the routes' buffers.
+/* The fronts' segments, five vectors of refinement, and one for the halos and the routes' buffers.
  */
 static double workspace_bytes(const factorisation *factors, int32_t columns)
 {
-    int64_t rows = 5L * factors->plan->n / coppice_context_ranks(factors->home.context);
+    int64_t rows = 6L * factors->plan->n / coppice_context_ranks(factors->home.context);
     int64_t blocks = 0;
     for (const front *of = factors->plan->fronts;
          of < factors->plan->fronts + factors->plan->front_count; of++) {
@@ -123,5 +124,6 @@ void free_workspaces(factorisation *factors)
 {
     for (int columns = 1; columns <= SLAB_WIDTH; columns++) {
         free_workspace(factors->workspaces[columns]);
+        factors->workspaces[columns] = NULL;
     }
 }

@@ -61,8 +61,8 @@ int32_t choose_tile_size(const front_plan *plan, const front *of)
     }
     /* Small tiles on a huge front would make tasks without number. */
     size = fmax(size, fmax(8, order / 128));
-    /* A product holds three tiles, and an assembly a few more. */
-    double fitting = sqrt((double)task_memory_limit(context) / 4 / plan->asked.element_bytes);
+    /* A product holds up to four tiles and their signs, and an assembly a few more. */
+    double fitting = sqrt((double)task_memory_limit(context) / 4.5 / plan->asked.element_bytes);
     size = size > fitting ? 64 * floor(fitting / 64) : size;
     return (int32_t)fmin(size, 8192);
 }

@@ -132,8 +132,11 @@ void matrix_release(coppice_matrix *matrix);
 /* Once the bands are numbered. */
 coppice_status create_values(coppice_matrix *matrix);
 
-/* Call this, and agree, before either of the next two. */
+/* Call this, and agree, before any of the next three. */
 coppice_status reserve_spare_values(coppice_matrix *matrix);
+
+/* A set whose content nothing needs. */
+matrix_values *spare_values(const coppice_matrix *matrix);
 
 /* Collective. Before the present values are written: leave them to their holders, if any. */
 void unshare_values(coppice_matrix *matrix, bool keeps_content);

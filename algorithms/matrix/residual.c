@@ -1,8 +1,8 @@
 #include "algorithms/matrix/residual.h"
 
 #include "algorithms/distribution/readback.h"
+#include "codelets/verdict/balance.h"
 #include "codelets/verdict/energy.h"
-#include "codelets/verdict/verdict.h"
 #include "runtime/status.h"
 
 void submit_residual(const solved_system *system)
@@ -73,11 +73,23 @@ coppice_status explain_verdict(void *unused, int64_t found)
         return FAIL(COPPICE_SINGULAR,
                     "the matrix is singular to working precision, so no digit of the solution can "
                     "be trusted. Is a boundary condition missing?");
+    case B_IS_OUT_OF_RANGE:
+        return FAIL(COPPICE_SINGULAR,
+                    "the matrix is singular, and the right-hand side is outside its range by over "
+                    "%g, so there is no solution. Is a boundary condition missing? If not, balance "
+                    "the right-hand side, or have it projected",
+                    RANGE_TOLERANCE);
+    case X_IS_DOUBTFUL:
+        return FAIL(
+            COPPICE_SINGULAR,
+            "the matrix may be singular: no solution was found that can be trusted. Between "
+            "coppice_begin and coppice_end, a second attempt waits, and looks closer");
     case X_IS_INACCURATE:
-        return FAIL(COPPICE_NO_CONVERGENCE,
-                    "the backward error of the solution stays above %g: the matrix is too far from "
-                    "symmetric for the steps of refinement that were allowed",
-                    LARGEST_BACKWARD_ERROR);
+        return FAIL(
+            COPPICE_NO_CONVERGENCE,
+            "the backward error of the solution stays above %g: the matrix is too far from "
+            "symmetric, or its pivots too small, for the steps of refinement that were allowed",
+            LARGEST_BACKWARD_ERROR);
     case X_IS_NOT_JUDGED:
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "the matrix may be singular, and has more separate parts than the task graph "

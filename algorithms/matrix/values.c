@@ -34,7 +34,7 @@ coppice_status create_values(coppice_matrix *matrix)
     return COPPICE_OK;
 }
 
-static matrix_values *spare_set(const coppice_matrix *matrix)
+matrix_values *spare_values(const coppice_matrix *matrix)
 {
     matrix_values *set = matrix->sets;
     while (set != NULL && (set->holders > 0 || set == matrix->values)) {
@@ -46,7 +46,7 @@ static matrix_values *spare_set(const coppice_matrix *matrix)
 coppice_status reserve_spare_values(coppice_matrix *matrix)
 {
     store_try_again(&matrix->home);
-    return spare_set(matrix) != NULL ? COPPICE_OK : add_set(matrix, false);
+    return spare_values(matrix) != NULL ? COPPICE_OK : add_set(matrix, false);
 }
 
 static void submit_copies(coppice_context *context, const partition *parts,
@@ -63,7 +63,7 @@ static void submit_copies(coppice_context *context, const partition *parts,
 static matrix_values *copy_of_values(const coppice_matrix *matrix)
 {
     coppice_context *context = matrix->home.context;
-    matrix_values *copy = spare_set(matrix);
+    matrix_values *copy = spare_values(matrix);
     submit_copies(context, &matrix->entry_parts, copy->entries, matrix->values->entries);
     submit_copies(context, &matrix->row_parts, copy->row_sums, matrix->values->row_sums);
     submit_copies(context, &matrix->row_parts, copy->roundings, matrix->values->roundings);
@@ -73,7 +73,7 @@ static matrix_values *copy_of_values(const coppice_matrix *matrix)
 void unshare_values(coppice_matrix *matrix, bool keeps_content)
 {
     if (matrix->values->holders > 0) {
-        matrix->values = keeps_content ? copy_of_values(matrix) : spare_set(matrix);
+        matrix->values = keeps_content ? copy_of_values(matrix) : spare_values(matrix);
         for (int b = 0; b < matrix->band_count; b++) {
             matrix->bands[b].rows.values = matrix->values->entries[matrix->first_band + b];
         }

@@ -1,5 +1,6 @@
 /* fronts/ has what the tasks of every direct solver share: how subtrees and tiles lie in their
- * blocks, and the assembly of a tile. Eliminating and solving belong to a family such as cholesky/.
+ * blocks, and the assembly of a tile. Eliminating and solving belong to a family such as
+ * symmetric/.
  *
  * This is a subtree of the assembly tree, packed so that one task factors it or solves with it. A
  * supernode's front has its pivots' rows first and then the rows that it updates. Its columns of
@@ -10,6 +11,8 @@
 #include "codelets/array/array.h"
 
 enum { NO_NODE = -1, LISTED_VALUES = -1 };
+
+typedef enum sweep { FORWARD, BACKWARD } sweep;
 
 /* Offsets into the subtree's indices count int32 elements; the others count values. */
 typedef struct supernode {

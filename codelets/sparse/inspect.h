@@ -173,7 +173,7 @@ ON_HOST_AND_DEVICE static inline void note_row(const inspector *with, int32_t p,
                   (with->band.pattern.pieces[p].strip << shape->row_bits) + r;
     with->sums[row] = found.sum;
     with->diagonal[row] = found.diagonal;
-    with->roundings[row] = coarse_unit(found.diagonal);
+    with->roundings[row] = coarse_unit(fabs(found.diagonal));
 }
 
 coppice_task_function inspect_cuda;

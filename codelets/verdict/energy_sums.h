@@ -123,10 +123,10 @@ ON_HOST_AND_DEVICE static inline void add_rounding(row_terms terms, double x, do
         /* The other terms can be off by several last bits. */
         share = fmin(share, 4 * fabs(weight) * terms.apart);
     }
-    sums->of[ELEMENT_SHARES] += terms.norm > 2.001 * terms.diagonal ? share : 0;
+    sums->of[ELEMENT_SHARES] += terms.norm > 2.001 * fabs(terms.diagonal) ? share : 0;
     add_to_scatter(&sums->of[SCATTER_OF_SHARES], share, terms.count, terms.diagonal);
-    double coarse = coarse_rounding(in_step, terms.diagonal, terms.norm);
-    coarse = coarse != 0 ? coarse : coarse_rounding(terms.sum, terms.diagonal, terms.norm);
+    double coarse = coarse_rounding(in_step, fabs(terms.diagonal), terms.norm);
+    coarse = coarse != 0 ? coarse : coarse_rounding(terms.sum, fabs(terms.diagonal), terms.norm);
     /* It is not summed with its sign, since a small mass would count as an error in every row. */
     add_to_scatter(&sums->of[SCATTER_OF_COARSE_ROUNDING], fabs(coarse) * share, 4, terms.diagonal);
     sums->of[ROWS_OVER_ZERO] += coarse > 0;

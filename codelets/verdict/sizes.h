@@ -221,6 +221,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
 {
     int64_t at = (int64_t)column * with->rows + row;
     double sum = with->row_sums[row];
+    double divisor = sum > 0 ? sum : 1; /* a singular matrix may have an empty row */
     double b = fabs(with->b[at]);
     double force = inner_force(sum, with->x[at], b);
     double excess = fabs(with->residual[at]) - 16 * DBL_EPSILON * (sum * fabs(with->x[at]) + b);
@@ -228,13 +229,13 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, LARGEST_B, b);
     raise_size(sizes, LARGEST_X, with->x[at]);
     raise_size(sizes, LARGEST_RESIDUAL, with->residual[at]);
-    raise_size(sizes, SCALED_B, b / sum);
-    raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / sum);
+    raise_size(sizes, SCALED_B, b / divisor);
+    raise_size(sizes, SCALED_RESIDUAL, with->residual[at] / divisor);
     raise_size(sizes, INNER_FORCE, force);
     raise_size(sizes, LOAD, b < force ? b : force);
     raise_size(sizes, LOST_LOAD, force > GROWTH * b ? b : 0);
     raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
-    raise_size(sizes, COARSENESS, with->roundings[row] / sum);
+    raise_size(sizes, COARSENESS, with->roundings[row] / divisor);
     raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
 }
 

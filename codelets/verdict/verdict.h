@@ -14,6 +14,8 @@ typedef enum verdict {
     X_OVERFLOWS,
     X_UNDERFLOWS,
     X_IS_ROUNDING,
+    B_IS_OUT_OF_RANGE,
+    X_IS_DOUBTFUL,
     X_IS_INACCURATE,
     X_IS_NOT_JUDGED,
     X_IS_SOUND

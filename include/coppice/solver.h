@@ -45,8 +45,8 @@ COPPICE_API coppice_status coppice_solver_analyse(coppice_matrix *matrix,
  * matrix whose entries lie within the analysed pattern. Solves refine against these values, so they
  * are kept even if the matrix gets new ones or is freed.
  * It waits only if that frees the matrix before, for a part of the pattern that it has not just
- * seen, once per matrix while cores plan the check that both given triangles agree, and if the
- * factorisation before had to perturb a pivot. */
+ * seen, once per matrix while cores plan the check that both given triangles agree, and if an
+ * earlier factorisation had to perturb a pivot. */
 COPPICE_API coppice_status coppice_solver_factor(coppice_solver *solver, coppice_matrix *matrix);
 
 /* Collective. Solve A x = b for every column of b, with the values that were last factored; x may

@@ -1,0 +1,75 @@
+/* Multifrontal Cholesky or LDL^T: subtrees whole, and the fronts above them tile by tile. */
+#include "algorithms/direct/assembly.h"
+
+#include "codelets/symmetric/factor_subtree.h"
+#include "codelets/symmetric/factor_tile.h"
+
+enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
+
+/* Tasks on earlier columns of tiles go first, so that the next panel is ready when needed. */
+static tile_step step_of(const factorisation *factors, const front *of, int target_column,
+                         enum step_kind kind, int pivot_column)
+{
+    int columns_left = target_column < of->pivot_segments ? of->pivot_segments - target_column : 0;
+    coppice_order order = {of->priority + (columns_left > 0 ? 3 * columns_left - 2 + (int)kind : 0),
+                           .position = of->first_column + of->starts[pivot_column]};
+    return (tile_step){factors->home.context, pivots_of(factors, of, pivot_column),
+                       factors->signs.scratch, order};
+}
+
+static void finish_column(const factorisation *factors, const front *of, int column)
+{
+    if (factors->is_signed) {
+        block_drop_copies(pivots_of(factors, of, column).turns);
+    }
+    for (int i = column; i < factor_rows(of); i++) {
+        const stored_tile *finished = stored_at(factors, of, i, column);
+        block_drop_copies(finished->data);
+        if (finished->retires) {
+            block_retire(finished->data);
+        }
+    }
+}
+
+static void factor_front(const factorisation *f, const front *of)
+{
+    for (int k = 0; k < of->pivot_segments; k++) {
+        submit_potrf(step_of(f, of, k, FACTOR_STEP, k), tile_at(f, of, k, k));
+        for (int i = k + 1; i < of->segments; i++) {
+            submit_trsm(step_of(f, of, k, SOLVE_STEP, k), tile_at(f, of, i, k),
+                        tile_at(f, of, k, k));
+        }
+        for (int j = k + 1; j < of->segments; j++) {
+            tile_step update = step_of(f, of, j, UPDATE_STEP, k);
+            submit_syrk(update, tile_at(f, of, j, j), tile_at(f, of, j, k));
+            for (int i = j + 1; i < of->segments; i++) {
+                submit_gemm(update, tile_at(f, of, i, j), tile_at(f, of, i, k),
+                            tile_at(f, of, j, k));
+            }
+        }
+        finish_column(f, of, k);
+    }
+}
+
+static void factor_subtree(const factorisation *factors, const front *of)
+{
+    subtree_blocks blocks = {
+        tile_at(factors, of, 0, 0).data, values_of(factors, tile_entry(of, 0, 0)),
+        tile_at(factors, of, 1, 1).data, stored(factors, of)->scratch, pivots_of(factors, of, 0)};
+    submit_factor_subtree(factors->home.context, of->packed, blocks, of->priority);
+    block_discard(blocks.scratch.data);
+    finish_column(factors, of, 0);
+}
+
+void submit_elimination(const factorisation *factors)
+{
+    const front_plan *plan = factors->plan;
+    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        if (of->indices != NULL) {
+            submit_assembly(factors, of);
+        }
+        if (of->has_local_tiles) {
+            (of->packed != NULL ? factor_subtree : factor_front)(factors, of);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+/* From a matrix to a factor that can be relied on. Each rung costs more than the one before, and is
+ * taken only if that has failed:
+ *
+ *   1. Cholesky;
+ *   2. LDL^T, with its perturbed pivots corrected;
+ *   3. a probe of the factor; if that fails, stricter pivots, and then grounded rows;
+ *   4. a new analysis, for the values of today.
+ *
+ * The calls are collective. After a failure there may be no factor. */
+#ifndef ALGORITHMS_DIRECT_LADDER_H
+#define ALGORITHMS_DIRECT_LADDER_H
+
+#include "algorithms/direct/solver.h"
+
+/* The first two rungs. It waits only as coppice_solver_factor does. */
+coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix);
+
+/* Before a solve: finish the second rung of a factor that was only submitted, if it may wait. */
+coppice_status complete_factor(coppice_solver *solver);
+
+/* Waits. The third rung, unless it has been taken. The inertia is then right. */
+coppice_status verify_factor(coppice_solver *solver);
+
+/* After a solve that has failed or is poor: whether a rung is left that could help; and taking it,
+ * which waits. */
+bool can_improve(const coppice_solver *solver, coppice_status of_solve);
+coppice_status improve_factor(coppice_solver *solver);
+
+/* Waits. Make the factor Cholesky's, or fail because the matrix is not positive definite. */
+coppice_status require_cholesky(coppice_solver *solver);
+
+#endif

@@ -1,0 +1,92 @@
+/* The blocks that LDL^T has beside those of Cholesky, and the way of the scales to them. */
+#include "algorithms/direct/factors.h"
+
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
+
+static int64_t largest_shared_tile(const factorisation *factors)
+{
+    int64_t largest = 0;
+    const front_plan *plan = factors->plan;
+    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        for (int j = 0; j < of->pivot_segments && of->packed == NULL; j++) {
+            for (int i = j + 1; i < of->segments; i++) {
+                largest = larger(largest, tile_size(of, i, j));
+            }
+        }
+    }
+    return array_bytes(largest, 1);
+}
+
+static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
+{
+    store *home = &factors->home;
+    const front_plan *plan = factors->plan;
+    const partition *parts = &plan->pivot_parts;
+    store_try_again(home);
+    made->turns = NEW(&home->memory, coppice_block *, parts->count);
+    made->scales = NEW(&home->memory, coppice_block *, parts->count);
+    made->local_scales = NEW(&home->memory, coppice_block *, parts->count);
+    TRY(store_status(home));
+    for (int p = 0, local = 0; p < parts->count; p++) {
+        int64_t columns = part_size(parts, p);
+        made->turns[p] =
+            block_create(home, parts->owners[p], columns * (int64_t)sizeof(column_turn));
+        made->scales[p] = block_create(home, parts->owners[p], array_bytes(columns, 1));
+        if (owner_is_local(home->context, parts->owners[p])) {
+            made->local_scales[local++] = made->scales[p];
+        }
+    }
+    made->scratch = block_create(home, EVERY_RANK, largest_shared_tile(factors));
+    factors->coefficients = describe_coefficients(home, &plan->vector_parts);
+    factors->scaling = describe_scaling(home, &plan->vector_parts, plan->scales);
+    return store_status(home);
+}
+
+/* The turns and scales, three vectors of the scaling, and the magnitudes of the entries. */
+int64_t signed_bytes(const front_plan *plan)
+{
+    return ((int64_t)sizeof(column_turn) * plan->n +
+            array_bytes(4L * plan->n + pattern_entries(plan->pattern), 1)) /
+           coppice_owner_count(plan->home.context);
+}
+
+static coppice_status describe_signs(factorisation *factors)
+{
+    coppice_context *context = factors->home.context;
+    const owner_info *first = owner_at(context, first_local_owner(context));
+    int64_t bytes = signed_bytes(factors->plan) + first->workers * largest_shared_tile(factors);
+    TRY(require_memory(context, "pivoting", first->gpu < 0 ? (double)bytes : 0));
+    sign_blocks made;
+    TRY(agree(context, describe_blocks(factors, &made)));
+    factors->signs = made;
+    return COPPICE_OK;
+}
+
+static void mark_grounded(const factorisation *factors, int64_t row)
+{
+    const front_plan *plan = factors->plan;
+    int64_t column = 0;
+    while (plan->permutation[column] != row) {
+        column++;
+    }
+    int p = part_holding(&plan->pivot_parts, column, 0);
+    if (owner_is_local(factors->home.context, plan->pivot_parts.owners[p])) {
+        double *scale = block_open(factors->signs.scales[p], COPPICE_READ_WRITE);
+        scale += column - plan->pivot_parts.starts[p];
+        *scale = -fabs(*scale);
+        block_close(factors->signs.scales[p]);
+    }
+}
+
+coppice_status submit_scales(factorisation *factors)
+{
+    TRY(factors->signs.turns == NULL ? describe_signs(factors) : COPPICE_OK);
+    TRY(submit_scaling(&factors->scaling, factors->factored));
+    submit_route(factors->plan->to_pivots, factors->scaling.scales.blocks,
+                 factors->signs.local_scales, 1, (coppice_order){.priority = INT32_MAX / 2});
+    for (int g = 0; g < factors->grounded_count; g++) {
+        mark_grounded(factors, factors->grounded[g]);
+    }
+    return COPPICE_OK;
+}

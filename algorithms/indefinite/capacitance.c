@@ -1,0 +1,209 @@
+/* The small dense eigenproblem T z = lambda V^T V z of perturbation.h. It has no CUDA form: it is
+ * one call of LAPACK, whose result steers the host. */
+#include "algorithms/indefinite/perturbation.h"
+
+#include "runtime/machine/blas.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
+
+#include <cblas.h>
+#include <float.h>
+#include <lapacke.h>
+#include <string.h>
+
+/* The errors of T grow with the columns of V. Where a mode cancels them by more than this, in their
+ * squares, T is made again in the basis of the modes. */
+static const double MOST_CANCELLATION = 16;
+enum { MOST_PASSES = 3 };
+
+/* Each array is square, of the order of the live rows. */
+typedef struct pencil {
+    int order;
+    double *t;
+    double *gram;
+    double *vectors;
+    double *spare;
+    double *work; /* LAPACK's */
+} pencil;
+
+static int work_size(int order)
+{
+    return 66 * order;
+}
+
+/* `t` and `gram` become T Z and V^T V Z, for the modes Z so far. */
+static coppice_status apply_to_modes(const perturbation *made, const nearby_solver *with, pencil *p)
+{
+    int64_t k = p->order;
+    int64_t all = made->all.count;
+    for (int64_t first = 0; first < k; first += with->columns) {
+        int64_t count = k * smaller(with->columns, k - first);
+        memset(with->loads, 0, (size_t)array_bytes(all, with->columns));
+        for (int64_t e = 0; e < count; e++) {
+            with->loads[e / k * all + made->places[e % k]] = made->modes[first * k + e];
+        }
+        TRY(solve_for_loads(with));
+        submit_inverse_iteration(with);
+        pick_scaled(&made->all, with->v, with->spare);
+        for (int64_t e = 0; e < count; e++) {
+            int64_t at = e / k * all + made->places[e % k];
+            p->t[first * k + e] = with->loads[at] / made->live.rows[e % k].added - with->picked[at];
+            p->gram[first * k + e] = with->spare[at];
+        }
+    }
+    return settle(made->home.context);
+}
+
+static void multiply(int order, CBLAS_TRANSPOSE first, const double *a, CBLAS_TRANSPOSE second,
+                     const double *b, double *product)
+{
+    cblas_dgemm(CblasColMajor, first, second, order, order, order, 1, a, order, b, order, 0,
+                product, order);
+}
+
+/* Z^T `matrix`, which is symmetric but for its errors. */
+static void project(const pencil *p, const double *modes, double *matrix)
+{
+    int64_t k = p->order;
+    multiply(p->order, CblasTrans, modes, CblasNoTrans, matrix, p->spare);
+    for (int64_t e = 0; e < k * k; e++) {
+        matrix[e] = (p->spare[e] + p->spare[e % k * k + e / k]) / 2;
+    }
+}
+
+/* Any definite matrix in the place of V^T V keeps the signs of T, so one that rounding has spoilt
+ * gets a larger diagonal. Leaves its Cholesky factor in `spare`. */
+static bool decompose(const pencil *p, double *eigenvalues)
+{
+    int64_t k = p->order;
+    for (int exponent = -48; exponent <= 0; exponent += 8) {
+        memcpy(p->vectors, p->t, (size_t)array_bytes(k, k));
+        memcpy(p->spare, p->gram, (size_t)array_bytes(k, k));
+        cblas_dscal(p->order, 1 + ldexp((double)k, exponent), p->spare, p->order + 1);
+        if (LAPACKE_dsygv_work(LAPACK_COL_MAJOR, 1, 'V', 'L', p->order, p->vectors, p->order,
+                               p->spare, p->order, eigenvalues, p->work,
+                               work_size(p->order)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Improves the modes. Returns their cancellation, or NaN on failure. */
+static double take_pass(perturbation *made, const pencil *p)
+{
+    int64_t k = p->order;
+    project(p, made->modes, p->t);
+    project(p, made->modes, p->gram);
+    if (!isfinite(cblas_dasum(p->order * p->order, p->t, 1) +
+                  cblas_dasum(p->order * p->order, p->gram, 1)) ||
+        !decompose(p, made->eigenvalues)) {
+        return NAN;
+    }
+    double cancellation = 0;
+    for (int64_t j = 0; j < k; j++) {
+        double squares = 0;
+        for (int64_t i = 0; i < k; i++) {
+            squares += p->vectors[j * k + i] * p->vectors[j * k + i] * p->gram[i * k + i];
+        }
+        cancellation = fmax(cancellation, squares);
+        made->log_determinant += 2 * log(p->spare[j * k + j]);
+    }
+    multiply(p->order, CblasNoTrans, made->modes, CblasNoTrans, p->vectors, p->spare);
+    memcpy(made->modes, p->spare, (size_t)array_bytes(k, k));
+    return cancellation;
+}
+
+/* Rank 0 works for all, so that they agree to the bit. */
+static coppice_status find_modes(perturbation *made, const nearby_solver *with, pencil *p)
+{
+    coppice_context *context = made->home.context;
+    int64_t k = p->order;
+    for (int64_t j = 0; j < k; j++) {
+        made->modes[j * k + j] = 1;
+    }
+    double cancellation = INFINITY;
+    for (int pass = 0; pass < MOST_PASSES && cancellation > MOST_CANCELLATION; pass++) {
+        TRY(apply_to_modes(made, with, p));
+        cancellation = coppice_context_rank(context) == 0 ? take_pass(made, p) : 0;
+        broadcast(context, 0, &cancellation, sizeof cancellation);
+        broadcast(context, 0, made->modes, array_bytes(k, k));
+    }
+    broadcast(context, 0, made->eigenvalues, array_bytes(k, 1));
+    broadcast(context, 0, &made->log_determinant, sizeof made->log_determinant);
+    return isnan(cancellation)
+               ? FAIL(COPPICE_NO_CONVERGENCE, "the perturbed pivots could not be corrected")
+               : COPPICE_OK;
+}
+
+static void count_signs(perturbation *made, bool inverts_null_modes)
+{
+    made->nullity = made->all.count - made->live.count;
+    for (int32_t j = 0; j < made->live.count; j++) {
+        bool is_null = is_null_mode(made, j);
+        made->nullity += is_null;
+        made->corrected += !is_null || inverts_null_modes;
+        made->negative += !is_null && made->eigenvalues[j] < 0;
+        made->log_determinant += log(fabs(made->eigenvalues[j]));
+    }
+    for (int32_t j = 0; j < made->all.count; j++) {
+        made->negative -= made->all.rows[j].added < 0;
+        made->log_determinant += log(fabs(made->all.rows[j].added));
+    }
+}
+
+static coppice_status make_inverse(perturbation *made, const pencil *p, bool inverts_null_modes)
+{
+    int64_t k = p->order;
+    int owner = coppice_block_owner(made->live.picked);
+    if (made->corrected == 0 || !owner_is_local(made->home.context, owner)) {
+        return COPPICE_OK;
+    }
+    for (int64_t e = 0; e < k * k; e++) {
+        double lambda = made->eigenvalues[e / k];
+        lambda = copysign(fmax(fabs(lambda), DBL_EPSILON / 2), lambda);
+        bool is_left_out = is_null_mode(made, (int32_t)(e / k)) && !inverts_null_modes;
+        p->vectors[e] = made->modes[e] / made->live.rows[e % k].scale;
+        p->spare[e] = is_left_out ? 0 : p->vectors[e] / lambda;
+    }
+    multiply(p->order, CblasNoTrans, p->spare, CblasTrans, p->vectors, p->t);
+    made->inverse = block_create_filled(&made->home, owner, p->t, array_bytes(k, k));
+    return store_status(&made->home);
+}
+
+static coppice_status solve_pencil(perturbation *made, nearby_solver *with)
+{
+    coppice_context *context = made->home.context;
+    bool inverts_null_modes = with->factors->allows_singular;
+    int64_t k = made->live.count;
+    TRY(require_memory(context, "the perturbed pivots", (double)array_bytes(k, 6 * k)));
+    arena *temporary = &with->memory;
+    pencil p = {(int)k,
+                NEW(temporary, double, k *k),
+                NEW(temporary, double, k *k),
+                NEW(temporary, double, k *k),
+                NEW(temporary, double, k *k),
+                NEW(temporary, double, work_size((int)k))};
+    made->modes = NEW(&made->home.memory, double, k *k);
+    made->eigenvalues = NEW(&made->home.memory, double, k);
+    TRY(agree(context, temporary->failed ? COPPICE_OUT_OF_MEMORY : store_status(&made->home)));
+    TRY(find_modes(made, with, &p));
+    count_signs(made, inverts_null_modes);
+    return agree(context, make_inverse(made, &p, inverts_null_modes));
+}
+
+coppice_status solve_capacitance(factorisation *factors)
+{
+    perturbation *made = factors->perturbation;
+    if (made->live.count == 0) {
+        count_signs(made, false);
+        return COPPICE_OK;
+    }
+    nearby_solver with;
+    coppice_status status = start_nearby_solver(factors, made->live.count, &with);
+    int threads = set_openmp_threads(1);
+    status = status == COPPICE_OK ? solve_pencil(made, &with) : status;
+    set_openmp_threads(threads);
+    end_nearby_solver(&with);
+    return status;
+}

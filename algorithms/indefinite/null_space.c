@@ -1,0 +1,162 @@
+/* Bases of the null space, from the null pivots and the null modes of perturbation.h. */
+#include "algorithms/indefinite/perturbation.h"
+
+#include "runtime/ranks/collective.h"
+
+#include <float.h>
+#include <lapacke.h>
+#include <string.h>
+
+/* One pass mends columns that agree to about seven digits, and the last leaves only rounding. */
+enum { MOST_PASSES = 6 };
+
+/* The loads of the null vectors from `first` on: those of the modes, then of the null pivots. */
+static void list_loads(const perturbation *of, const nearby_solver *with, int64_t first)
+{
+    int64_t live = of->live.count;
+    memset(with->loads, 0, (size_t)array_bytes(of->all.count, with->columns));
+    for (int64_t j = 0, column = -first; j < of->all.count && column < with->columns; j++) {
+        if (j < live && !is_null_mode(of, (int32_t)j)) {
+            continue;
+        }
+        for (int64_t i = j < live ? 0 : j; column >= 0 && i < larger(live, j + 1); i++) {
+            with->loads[column * of->all.count + of->places[i]] =
+                j < live ? of->modes[j * live + i] : 1;
+        }
+        column++;
+    }
+}
+
+/* Turns the inner products of some columns into coefficients that make them orthonormal, as
+ * Stathopoulos and Wu do. Returns whether the columns nearly were. */
+static bool invert_root(double *gram, int order)
+{
+    double lengths[SLAB_WIDTH];
+    double eigenvalues[SLAB_WIDTH];
+    double work[3 * SLAB_WIDTH];
+    for (int j = 0; j < order; j++) {
+        lengths[j] = sqrt(fmax(gram[j * order + j], DBL_MIN));
+    }
+    for (int e = 0; e < order * order; e++) {
+        gram[e] /= lengths[e % order] * lengths[e / order];
+    }
+    bool is_done = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', order, gram, order, eigenvalues,
+                                      work, 3 * SLAB_WIDTH) == 0;
+    for (int e = 0; e < order * order; e++) {
+        gram[e] /= lengths[e % order] * sqrt(fmax(eigenvalues[e / order], 32 * DBL_EPSILON));
+        is_done = is_done && fabs(lengths[e % order] - 1) < 0.1;
+    }
+    return is_done && eigenvalues[0] > 0.5;
+}
+
+/* Against the first `earlier` slabs of `basis`, and within itself. */
+static coppice_status orthonormalise(const nearby_solver *with, slab y, const coppice_vector *basis,
+                                     int earlier)
+{
+    coppice_context *context = with->factors->home.context;
+    const part_results *coefficients = &with->factors->coefficients;
+    slab copy = with->free;
+    copy.columns = y.columns;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        for (int s = 0; s < earlier; s++) {
+            submit_removal(coefficients, y, slab_of(basis, s), slab_of(basis, s));
+        }
+        double gram[SLAB_WIDTH * SLAB_WIDTH];
+        submit_slab_products(coefficients, y, y);
+        read_coefficients(coefficients, gram, y.columns * y.columns);
+        TRY(settle(context));
+        bool is_done = invert_root(gram, y.columns);
+        broadcast(context, 0, &is_done, sizeof is_done);
+        write_coefficients(coefficients, gram, y.columns * y.columns);
+        submit_slab_sum(context, copy, GATHER_REPLACE, y);
+        submit_slab_combination(coefficients, 0, y, 1, copy);
+        if (is_done) {
+            return COPPICE_OK;
+        }
+    }
+    return FAIL(COPPICE_NO_CONVERGENCE,
+                "the null vectors could not be made orthonormal: scale the rows more alike");
+}
+
+/* y becomes the null vectors from `first` on. */
+static coppice_status fill_slab(const nearby_solver *with, slab y, int64_t first)
+{
+    list_loads(with->factors->perturbation, with, first);
+    TRY(solve_for_loads(with));
+    submit_slab_sum(with->factors->home.context, y, GATHER_REPLACE, with->v);
+    return COPPICE_OK;
+}
+
+static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *with)
+{
+    coppice_context *context = made->home.context;
+    coppice_block *const *scales = with->factors->scaling.scales.blocks;
+    slab y = describe_slab(&made->home, with->v.parts, (int32_t)made->nullity);
+    slab duals = describe_slab(&made->home, with->v.parts, y.columns);
+    TRY(require_memory(context, "the null space",
+                       2.0 * (double)array_bytes(with->factors->plan->n, y.columns) /
+                           coppice_context_ranks(context)));
+    TRY(agree(context, store_status(&made->home)));
+    TRY(fill_slab(with, y, 0));
+    submit_slab_map(context, y, MAP_OVER, y, scales);
+    TRY(orthonormalise(with, y, NULL, 0));
+    submit_slab_map(context, duals, MAP_OVER, y, scales);
+    submit_slab_map(context, y, MAP_TIMES, y, scales);
+    made->null_vectors = y;
+    made->duals = duals;
+    return COPPICE_OK;
+}
+
+coppice_status find_null_vectors(factorisation *factors)
+{
+    perturbation *made = factors->perturbation;
+    if (made->nullity == 0 || made->nullity > slab_width(factors->plan->n) ||
+        factors->allows_singular) {
+        return COPPICE_OK;
+    }
+    nearby_solver with;
+    coppice_status status = start_nearby_solver(factors, made->nullity, &with);
+    status = status == COPPICE_OK ? fill_dual_bases(made, &with) : status;
+    end_nearby_solver(&with);
+    return status;
+}
+
+coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
+{
+    nearby_solver with;
+    coppice_status status = start_nearby_solver(factors, basis->columns, &with);
+    for (int s = 0; s < basis->slab_count && status == COPPICE_OK; s++) {
+        slab y = slab_of(basis, s);
+        status = fill_slab(&with, y, y.first_column);
+        status = status == COPPICE_OK ? orthonormalise(&with, y, basis, s) : status;
+    }
+    end_nearby_solver(&with);
+    return status;
+}
+
+coppice_status prepare_projection(factorisation *factors)
+{
+    perturbation *made = factors->perturbation;
+    if (made->orthonormal != NULL) {
+        return COPPICE_OK;
+    }
+    coppice_vector *basis = NULL;
+    TRY(coppice_vector_create(made->home.context, factors->plan->n, made->nullity, &basis));
+    coppice_status status = fill_null_basis(factors, basis);
+    if (status == COPPICE_OK) {
+        made->orthonormal = basis;
+    } else {
+        coppice_vector_free(basis);
+    }
+    return status;
+}
+
+void submit_projection(const factorisation *factors, slab x)
+{
+    const coppice_vector *basis = factors->perturbation->orthonormal;
+    /* Twice, as most of x may lie in the null space. */
+    for (int s = 0; s < 2 * basis->slab_count; s++) {
+        slab along = slab_of(basis, s % basis->slab_count);
+        submit_removal(&factors->coefficients, x, along, along);
+    }
+}

@@ -1,0 +1,112 @@
+/* The difference between the matrix A and the F = A + U C U^T that was factored, where U has a
+ * column of the identity for each perturbed pivot and C is diagonal. All is as scaled.
+ *
+ * With V = F^-1 U, the small matrix T = C^-1 - U^T V tells everything:
+ *
+ *   A^-1       = F^-1 + V T^-1 V^T          det A = det F  det T  det C
+ *   inertia(A) = inertia(F) + inertia(T) - inertia(C)
+ *
+ * If F has no small eigenvalue, those of A are the small ones of T z = lambda V^T V z, with the
+ * vectors V z. A row of T that vanishes is a null pivot that needs no more work; the others are
+ * *live*. The calls are collective, and wait unless they only submit. */
+#ifndef ALGORITHMS_INDEFINITE_PERTURBATION_H
+#define ALGORITHMS_INDEFINITE_PERTURBATION_H
+
+#include "algorithms/direct/sweeps.h"
+#include "algorithms/indefinite/row_set.h"
+
+/* Eigenvalues of the scaled matrix within this of zero count as zero. */
+#define ZERO_TOLERANCE 1e-13
+
+/* Their eigenproblem takes a core a few seconds. */
+enum { MOST_LIVE_PIVOTS = 1024 };
+
+typedef struct perturbation {
+    store home;
+    row_set all;
+    row_set live;
+    int32_t *places; /* in `all`: of the live rows, and then of the others */
+
+    /* Of the live part of T. */
+    double *eigenvalues;
+    double *modes;          /* the z of each, by column */
+    int32_t corrected;      /* how many are in the next: as a rule, those that are not null */
+    coppice_block *inverse; /* as the unscaled system needs it; at the owner of the rows' set */
+
+    /* Of A, and the last two less those of F. */
+    int64_t nullity;
+    int64_t negative;
+    double log_determinant;
+
+    /* A null space that fits a slab, and a basis dual to it; else they have no columns. They keep
+     * the rounding of b from gathering in the rows of the null pivots. */
+    slab null_vectors;
+    slab duals;
+    coppice_vector *orthonormal; /* the null space, once b has had to be projected */
+} perturbation;
+
+static inline bool is_null_mode(const perturbation *of, int32_t mode)
+{
+    return fabs(of->eigenvalues[mode]) <= ZERO_TOLERANCE;
+}
+
+static inline int64_t nullity_of(const factorisation *factors)
+{
+    return factors->perturbation != NULL ? factors->perturbation->nullity : 0;
+}
+
+/* Once the pivots are summarised. */
+static inline int64_t negative_eigenvalues(const factorisation *factors)
+{
+    return (int64_t)factors->summary.negative +
+           (factors->perturbation != NULL ? factors->perturbation->negative : 0);
+}
+
+/* In perturbation.c. Makes the factorisation's perturbation as far as its sets of rows. */
+coppice_status find_perturbation(factorisation *factors);
+void free_perturbation(factorisation *factors);
+
+/* In capacitance.c: the rest of it but the null vectors. */
+coppice_status solve_capacitance(factorisation *factors);
+
+/* In null_space.c. The first makes `null_vectors`; the second fills a vector with as many columns
+ * as the nullity; the third takes the null space out of x. */
+coppice_status find_null_vectors(factorisation *factors);
+coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis);
+coppice_status prepare_projection(factorisation *factors);
+void submit_projection(const factorisation *factors, slab x);
+
+/* Before the calls below, for that many columns. It serves any factor. */
+coppice_status prepare_inverse(factorisation *factors, int32_t columns);
+
+/* x becomes A^-1 b, or for a singular A some solution if there is one; x may be b. */
+void submit_inverse(const factorisation *factors, slab b, slab x);
+
+/* Room on the host, and the vectors of the workspace, for solves with F. */
+typedef struct nearby_solver {
+    factorisation *factors;
+    arena memory;
+    int32_t columns;
+    double *loads;  /* z, with a row for each of `all` */
+    double *picked; /* the same shape */
+    double *spare;
+    slab v;
+    slab residual;
+    slab free; /* for the caller */
+} nearby_solver;
+
+/* In nearby.c. It may have more columns than are `wanted`, or fewer. End it even after a failure.
+ */
+coppice_status start_nearby_solver(factorisation *factors, int64_t wanted, nearby_solver *made);
+void end_nearby_solver(nearby_solver *made);
+
+/* `v` becomes V z, refined against F, and `picked` becomes U^T V z. */
+coppice_status solve_for_loads(const nearby_solver *with);
+
+/* `residual` becomes U z - F x; or -F x if not `is_loaded`. */
+void submit_nearby_residual(const nearby_solver *with, bool is_loaded, slab x);
+
+/* `v` becomes F^-1 v, as scaled. */
+void submit_inverse_iteration(const nearby_solver *with);
+
+#endif

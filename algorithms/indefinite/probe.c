@@ -1,0 +1,83 @@
+#include "algorithms/indefinite/probe.h"
+
+#include "algorithms/indefinite/perturbation.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
+
+/* Leaves v / D in `free`. */
+static double scaled_norm(const nearby_solver *with)
+{
+    const factorisation *factors = with->factors;
+    submit_slab_map(factors->home.context, with->free, MAP_OVER, with->v,
+                    factors->scaling.scales.blocks);
+    return slab_norm(&factors->coefficients, with->free);
+}
+
+static double solve_at_random(const nearby_solver *with)
+{
+    coppice_context *context = with->factors->home.context;
+    submit_slab_map(context, with->v, MAP_RANDOM, with->v, NULL);
+    submit_slab_map(context, with->v, MAP_OVER, with->v, with->factors->scaling.scales.blocks);
+    submit_sweeps(with->factors, with->v, with->v);
+    return scaled_norm(with);
+}
+
+static coppice_status take_steps(const nearby_solver *with, probe_result *found)
+{
+    coppice_context *context = with->factors->home.context;
+    double before = solve_at_random(with);
+    submit_inverse_iteration(with);
+    double size = scaled_norm(with);
+    *found = (probe_result){before / size, 0};
+    /* Refinement of the solution v of F v = 0. The second step starts where the first did worst. */
+    for (int step = 0; step < 2 && size != 0; step++) {
+        submit_nearby_residual(with, false, with->v);
+        submit_sweeps(with->factors, with->residual, with->residual);
+        submit_slab_sum(context, with->v, GATHER_ADD, with->residual);
+        before = size;
+        size = scaled_norm(with);
+        found->contraction = larger_magnitude(found->contraction, size / before);
+    }
+    return settle(context);
+}
+
+coppice_status probe_factor(factorisation *factors, probe_result *found)
+{
+    nearby_solver with;
+    coppice_status status = start_nearby_solver(factors, 1, &with);
+    status = status == COPPICE_OK ? take_steps(&with, found) : status;
+    end_nearby_solver(&with);
+    return status;
+}
+
+static int64_t row_of_largest(coppice_context *context, slab x)
+{
+    int64_t best = 0;
+    int64_t largest = -1; /* as bits, which order as the magnitudes do */
+    for (int p = 0; p < x.parts->count; p++) {
+        if (owner_is_local(context, x.parts->owners[p])) {
+            const double *values = block_open(x.blocks[p], COPPICE_READ);
+            for (int32_t i = 0; i < part_size(x.parts, p); i++) {
+                int64_t bits = bits_of_double(fabs(values[i]));
+                best = bits > largest ? x.parts->starts[p] + i : best;
+                largest = larger(largest, bits);
+            }
+            block_close(x.blocks[p]);
+        }
+    }
+    bool is_ours = highest_of_all(context, (uint64_t)largest + 1) == (uint64_t)largest + 1;
+    return (int64_t)lowest_of_all(context, is_ours ? (uint64_t)best : UINT64_MAX);
+}
+
+coppice_status find_loosest_row(factorisation *factors, int64_t *row)
+{
+    nearby_solver with;
+    coppice_status status = start_nearby_solver(factors, 1, &with);
+    if (status == COPPICE_OK) {
+        solve_at_random(&with);
+        *row = row_of_largest(factors->home.context, with.free);
+        status = settle(factors->home.context);
+    }
+    end_nearby_solver(&with);
+    return status;
+}

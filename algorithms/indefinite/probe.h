@@ -1,0 +1,20 @@
+/* The test of a factor before its signs are believed, by four solves with a random vector. */
+#ifndef ALGORITHMS_INDEFINITE_PROBE_H
+#define ALGORITHMS_INDEFINITE_PROBE_H
+
+#include "algorithms/direct/factors.h"
+
+/* Estimates for the F of perturbation.h, as scaled. Either may be NaN or infinite. */
+typedef struct probe_result {
+    double smallest_eigenvalue;
+    /* What a step of refinement leaves of an error. While that is under 1, no eigenvalue crosses
+     * zero on the way from F to the product of its factors, so both have one inertia. */
+    double contraction;
+} probe_result;
+
+/* Collective; they wait. The second gives the row, from 0, where the eigenvector of that eigenvalue
+ * is largest. */
+coppice_status probe_factor(factorisation *factors, probe_result *found);
+coppice_status find_loosest_row(factorisation *factors, int64_t *row);
+
+#endif

@@ -1,0 +1,53 @@
+#include "algorithms/indefinite/scaling.h"
+
+#include "algorithms/distribution/fill.h"
+#include "algorithms/vector/algebra.h"
+#include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/status.h"
+
+/* Each about halves the exponent by which a row is off. */
+enum { BALANCING_STEPS = 10 };
+
+equilibration describe_scaling(store *home, const partition *rows, const double *start)
+{
+    equilibration made = {describe_slab(home, rows, 1), describe_slab(home, rows, 1), {0}};
+    coppice_block **filled =
+        start != NULL ? NEW(&home->memory, coppice_block *, rows->count) : NULL;
+    for (int p = 0; p < rows->count && filled != NULL; p++) {
+        if (owner_is_local(home->context, rows->owners[p])) {
+            filled[p] = start_filling(home, rows->owners[p], start + rows->starts[p],
+                                      array_bytes(part_size(rows, p), 1));
+        }
+    }
+    made.start = (slab){rows, filled, 1, 0};
+    return made;
+}
+
+/* Sinkhorn's iteration, in the symmetric form of Knight, Ruiz and Ucar. */
+coppice_status submit_scaling(const equilibration *made, const matrix_values *a)
+{
+    coppice_matrix *matrix = a->matrix;
+    coppice_context *context = matrix->home.context;
+    slab d = made->scales;
+    TRY(agree(context, reserve_spare_values(matrix)));
+    TRY(agree(context, prepare_product(matrix, 1)));
+    const matrix_values *magnitudes = spare_values(matrix);
+    submit_slab_map(context, (slab){&matrix->entry_parts, magnitudes->entries, 1, 0}, MAP_MAGNITUDE,
+                    (slab){.blocks = a->entries}, NULL);
+    if (made->start.blocks != NULL) {
+        submit_slab_sum(context, d, GATHER_REPLACE, made->start);
+    } else {
+        submit_slab_fill(context, d, 1);
+        submit_slab_map(context, d, MAP_BALANCE, d, a->row_sums);
+    }
+    for (int step = 0; step < BALANCING_STEPS; step++) {
+        submit_matrix_product(1, magnitudes, d, 0, made->sums, made->sums);
+        submit_slab_map(context, d, MAP_BALANCE, d, made->sums.blocks);
+    }
+    submit_slab_map(context, d, MAP_POWER_OF_TWO, d, NULL);
+    for (int b = 0; b < matrix->band_count; b++) {
+        block_discard(magnitudes->entries[matrix->first_band + b]);
+    }
+    return COPPICE_OK;
+}

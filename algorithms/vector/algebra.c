@@ -1,0 +1,77 @@
+#include "algorithms/vector/algebra.h"
+
+#include "codelets/vectors/products.h"
+#include "runtime/machine/owners.h"
+
+#define FOR_LOCAL_PARTS(p, context, parts)                                                         \
+    for (int p = first_local_part(context, parts);                                                 \
+         (p) < (parts)->count && owner_is_local(context, (parts)->owners[p]); (p)++)
+
+slab describe_slab(store *home, const partition *parts, int32_t columns)
+{
+    return (slab){parts, blocks_of_parts(home, parts, columns), columns, 0};
+}
+
+void submit_slab_sum(coppice_context *context, slab to, gather_mode mode, slab from)
+{
+    FOR_LOCAL_PARTS (p, context, to.parts) {
+        submit_gather_all(context, part_of_slab(to, p), mode, from.blocks[p],
+                          (coppice_order){.in_sequence = true});
+    }
+}
+
+void submit_slab_map(coppice_context *context, slab to, element_map map, slab from,
+                     coppice_block *const *weights)
+{
+    FOR_LOCAL_PARTS (p, context, to.parts) {
+        submit_map(context, part_of_slab(to, p), map, from.blocks[p],
+                   weights != NULL ? weights[p] : NULL, to.parts->starts[p]);
+    }
+}
+
+void submit_slab_products(const part_results *coefficients, slab x, slab y)
+{
+    coppice_context *context = block_context(coefficients->total);
+    FOR_LOCAL_PARTS (p, context, x.parts) {
+        submit_inner_products(context, coefficients->parts[p], part_of_slab(x, p),
+                              part_of_slab(y, p));
+    }
+    submit_results_total(coefficients, COPPICE_SUM);
+}
+
+void read_coefficients(const part_results *coefficients, double *values, int count)
+{
+    read_everywhere(coefficients->total, values, (size_t)array_bytes(count, 1));
+}
+
+void write_coefficients(const part_results *coefficients, const double *values, int count)
+{
+    coppice_block *total = coefficients->total;
+    block_drop_copies(total);
+    if (owner_is_local(block_context(total), coppice_block_owner(total))) {
+        block_fill(total, values, array_bytes(count, 1));
+    }
+}
+
+void submit_slab_combination(const part_results *c, double beta, slab y, double alpha, slab x)
+{
+    coppice_context *context = block_context(c->total);
+    share_with_all(c->total);
+    FOR_LOCAL_PARTS (p, context, y.parts) {
+        submit_combination(context, beta, part_of_slab(y, p), alpha, part_of_slab(x, p), c->total);
+    }
+}
+
+void submit_removal(const part_results *coefficients, slab y, slab along, slab dual)
+{
+    submit_slab_products(coefficients, dual, y);
+    submit_slab_combination(coefficients, 1, y, -1, along);
+}
+
+double slab_norm(const part_results *coefficients, slab x)
+{
+    double square = 0;
+    submit_slab_products(coefficients, x, x);
+    read_coefficients(coefficients, &square, 1);
+    return sqrt(square);
+}

@@ -1,0 +1,43 @@
+/* Arithmetic on slabs that have the same parts. The calls are collective, and only submit unless
+ * they say otherwise. */
+#ifndef ALGORITHMS_VECTOR_ALGEBRA_H
+#define ALGORITHMS_VECTOR_ALGEBRA_H
+
+#include "algorithms/distribution/results.h"
+#include "algorithms/vector/vector.h"
+#include "codelets/array/gather.h"
+#include "codelets/vectors/map.h"
+
+/* With blocks for the local parts only. The store's status tells of a failure. */
+slab describe_slab(store *home, const partition *parts, int32_t columns);
+
+void submit_slab_sum(coppice_context *context, slab to, gather_mode mode, slab from);
+
+/* `weights` has a block for each local part, or is NULL. */
+void submit_slab_map(coppice_context *context, slab to, element_map map, slab from,
+                     coppice_block *const *weights);
+
+/* Room for one matrix of *coefficients*, which every rank has. It has a row for each column of one
+ * slab, and a column for each of another. */
+static inline part_results describe_coefficients(store *home, const partition *parts)
+{
+    return describe_results(home, parts, array_bytes(SLAB_WIDTH, SLAB_WIDTH));
+}
+
+/* The coefficients become X^T Y. */
+void submit_slab_products(const part_results *coefficients, slab x, slab y);
+
+/* These two wait. */
+void read_coefficients(const part_results *coefficients, double *values, int count);
+void write_coefficients(const part_results *coefficients, const double *values, int count);
+
+/* Y becomes beta Y + alpha X C, where beta is 0 or 1. */
+void submit_slab_combination(const part_results *c, double beta, slab y, double alpha, slab x);
+
+/* Y loses its part `along` one basis, as another that is dual to it measures that part. */
+void submit_removal(const part_results *coefficients, slab y, slab along, slab dual);
+
+/* Waits. The 2-norm of one column. */
+double slab_norm(const part_results *coefficients, slab x);
+
+#endif

@@ -1,0 +1,285 @@
+/* Threshold pivoting in one window, written once for a core and for a whole thread block.
+ *
+ * Pivots are taken in order while they pass the rule. One that does not gives way to the best that
+ * is left, 1 x 1 or 2 x 2, as Bunch and Parlett choose it. If all that is left is tiny, the pivot
+ * is perturbed. Rows below the window follow along, but have no say. */
+#ifndef CODELETS_PIVOTING_WINDOW_H
+#define CODELETS_PIVOTING_WINDOW_H
+
+#include "codelets/atomics.h"
+#include "codelets/pivoting/turns.h"
+
+#include <string.h>
+
+/* The threads that share the work. COLUMN_THREADS of them take one column. */
+#define OWN_THREAD BY_DEVICE((int)threadIdx.x, 0)
+#define ALL_THREADS BY_DEVICE((int)blockDim.x, 1)
+#define WARP_THREADS BY_DEVICE(32, 1)
+#define COLUMN_THREADS BY_DEVICE(16, 1)
+#define MEET() BY_DEVICE(__syncthreads(), (void)0)
+
+#define FOR_OWN(i, first, end) for (int i = (first) + OWN_THREAD; (i) < (end); (i) += ALL_THREADS)
+#define FOR_OWN_COLUMNS(j, first, end)                                                             \
+    for (int j = (first) + OWN_THREAD / COLUMN_THREADS; (j) < (end);                               \
+         (j) += ALL_THREADS / COLUMN_THREADS)
+#define FOR_OWN_ROWS(i, first, end)                                                                \
+    for (int i = (first) + OWN_THREAD % COLUMN_THREADS; (i) < (end); (i) += COLUMN_THREADS)
+
+/* The first `width` columns of a lower triangle with `rows` rows. */
+typedef struct window {
+    double *values;
+    int stride;
+    int rows;
+    int width;
+} window;
+
+/* Of the symmetric matrix: (i, j) and (j, i) are one element. */
+SHARED_RULE double *element_of(window a, int i, int j)
+{
+    return i > j ? &a.values[(int64_t)j * a.stride + i] : &a.values[(int64_t)i * a.stride + j];
+}
+
+SHARED_RULE double grounding(pivoting how, int row)
+{
+    return how.scales[row] < 0 ? how.rule.boost : 0;
+}
+
+/* Element (i, j) of a front with that many pivots, once they are scaled and grounded. */
+SHARED_RULE double scaled_element(pivoting how, int pivots, double value, int i, int j)
+{
+    value *= fabs(how.scales[j]);
+    return i >= pivots ? value : value * fabs(how.scales[i]) + (i == j ? grounding(how, i) : 0);
+}
+
+/* The record of a column that keeps its place. */
+SHARED_RULE column_turn plain_turn(pivoting how, int column, int width, double pivot)
+{
+    double scale = fabs(how.scales[column]);
+    column_turn made = {
+        pivot,           grounding(how, column), {{scale, 0}, {scale, 0}}, {{0, 0}, {0, 0}},
+        (uint8_t)column, (uint8_t)width};
+    return made;
+}
+
+/* False for a NaN. */
+SHARED_RULE bool passes(pivot_rule rule, double pivot, double below)
+{
+    return fabs(pivot) >= rule.tiny && fabs(pivot) >= rule.threshold * fabs(below);
+}
+
+/* Every warp reads all of the column, so none need wait for another. */
+SHARED_RULE bool passes_in_order(window a, pivot_rule rule, int k)
+{
+    const double *column = element_of(a, k, k);
+    bool is_good = true;
+    for (int i = OWN_THREAD % WARP_THREADS; i < a.width - k; i += WARP_THREADS) {
+        is_good &= passes(rule, column[0], column[i]);
+    }
+    return BY_DEVICE(__all_sync(~0U, is_good) != 0, is_good);
+}
+
+/* The largest, of all the threads'. */
+SHARED_RULE unsigned long long largest_key(unsigned long long own)
+{
+#ifdef __CUDA_ARCH__
+    __shared__ unsigned long long largest;
+    if (threadIdx.x == 0) {
+        largest = 0;
+    }
+    for (int step = 16; step > 0; step /= 2) {
+        own = max(own, __shfl_xor_sync(~0U, own, step));
+    }
+    __syncthreads();
+    if (threadIdx.x % 32 == 0) {
+        atomicMax(&largest, own);
+    }
+    __syncthreads();
+    own = largest;
+#endif
+    return own;
+}
+
+typedef struct pivot_choice {
+    int row; /* the column itself for a 1 x 1 pivot */
+    int column;
+} pivot_choice;
+
+/* The largest element from column k on, where those off the diagonal count half. So a 2 x 2 pivot
+ * has no eigenvalue under half its largest element. The place replaces the last bits of the
+ * magnitude, so that ties go to the earliest. */
+SHARED_RULE pivot_choice best_pivot(window a, int k)
+{
+    const unsigned long long places = WIDEST_WINDOW * WIDEST_WINDOW - 1;
+    unsigned long long best = 0;
+    FOR_OWN_COLUMNS (j, k, a.width) {
+        FOR_OWN_ROWS (i, j, a.width) {
+            double size = fabs(a.values[(int64_t)j * a.stride + i]) * (i == j ? 1 : 0.5);
+            unsigned long long key = 0;
+            memcpy(&key, &size, sizeof key);
+            key = (key | places) - (unsigned)(j * WIDEST_WINDOW + i);
+            best = key > best ? key : best;
+        }
+    }
+    int place = (int)(~largest_key(best) & places);
+    pivot_choice found = {place % WIDEST_WINDOW, place / WIDEST_WINDOW};
+    return found;
+}
+
+SHARED_RULE void exchange_doubles(double *a, double *b)
+{
+    double kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Rows and columns k and p, neither of which has been rotated. */
+SHARED_RULE void interchange(window a, column_turn *turns, int k, int p)
+{
+    if (k == p) {
+        return;
+    }
+    FOR_OWN (i, 0, a.rows) {
+        if (i != p) {
+            exchange_doubles(element_of(a, i, k), element_of(a, i == k ? p : i, p));
+        }
+    }
+    if (OWN_THREAD == ALL_THREADS - 1) {
+        int from_k = k + turns[k].offsets[FORWARD][0];
+        int from_p = p + turns[p].offsets[FORWARD][0];
+        turns[k].offsets[FORWARD][0] = (int8_t)(from_p - k);
+        turns[p].offsets[FORWARD][0] = (int8_t)(from_k - p);
+        exchange_doubles(turns[k].weights[FORWARD], turns[p].weights[FORWARD]);
+    }
+    MEET();
+}
+
+/* Jacobi's rotation, which makes element (k + 1, k) zero. */
+SHARED_RULE void rotate(window a, column_turn *turns, int k)
+{
+    double coupling = *element_of(a, k + 1, k);
+    double slope = (*element_of(a, k + 1, k + 1) - *element_of(a, k, k)) / (2 * coupling);
+    double tangent = copysign(1.0, slope) / (fabs(slope) + sqrt(1 + slope * slope));
+    double c = 1 / sqrt(1 + tangent * tangent);
+    double s = tangent * c;
+    MEET();
+    FOR_OWN (i, 0, a.rows) {
+        if (i != k && i != k + 1) {
+            double first = *element_of(a, i, k);
+            double second = *element_of(a, i, k + 1);
+            *element_of(a, i, k) = c * first - s * second;
+            *element_of(a, i, k + 1) = s * first + c * second;
+        }
+    }
+    if (OWN_THREAD == ALL_THREADS - 1) {
+        *element_of(a, k, k) -= tangent * coupling;
+        *element_of(a, k + 1, k + 1) += tangent * coupling;
+        *element_of(a, k + 1, k) = 0;
+        double *first = turns[k].weights[FORWARD];
+        double *second = turns[k + 1].weights[FORWARD];
+        first[1] = -s * second[0];
+        second[1] = s * first[0];
+        first[0] *= c;
+        second[0] *= c;
+        turns[k].offsets[FORWARD][1] = (int8_t)(turns[k + 1].offsets[FORWARD][0] + 1);
+        turns[k + 1].offsets[FORWARD][1] = (int8_t)(turns[k].offsets[FORWARD][0] - 1);
+    }
+    MEET();
+}
+
+/* Makes column k that of L, with `added` on its diagonal first. */
+SHARED_RULE void eliminate_column(window a, column_turn *turns, int k, double added)
+{
+    double *column = &a.values[(int64_t)k * a.stride];
+    double pivot = column[k] + added;
+    double root = sqrt(fabs(pivot));
+    double inverse = 1 / pivot;
+    FOR_OWN_COLUMNS (j, k + 1, a.width) {
+        double *__restrict__ later = &a.values[(int64_t)j * a.stride];
+        double multiple = column[j] * inverse;
+        FOR_OWN_ROWS (i, j, a.rows) {
+            later[i] -= column[i] * multiple;
+        }
+    }
+    MEET();
+    /* The next column's steps read nothing of this one before they meet. */
+    FOR_OWN (i, k, a.rows) {
+        column[i] = i == k ? root : column[i] * (root * inverse);
+    }
+    if (OWN_THREAD == ALL_THREADS - 1) {
+        turns[k].pivot = pivot;
+        if (added != 0) {
+            turns[k + turns[k].offsets[FORWARD][0]].added += added;
+        }
+    }
+}
+
+/* Returns how many columns it eliminated. */
+SHARED_RULE int eliminate_best(window a, pivoting how, int k)
+{
+    pivot_choice best = best_pivot(a, k);
+    bool is_tiny = !(fabs(*element_of(a, best.row, best.column)) >= how.rule.tiny);
+    double added = is_tiny ? copysign(how.rule.boost, *element_of(a, k, k)) : 0;
+    bool is_pair = !is_tiny && best.row != best.column;
+    MEET();
+    interchange(a, how.turns, k, is_tiny ? k : best.column);
+    if (is_pair) {
+        interchange(a, how.turns, k + 1, best.row);
+        rotate(a, how.turns, k);
+    }
+    for (int p = 0; p <= (int)is_pair; p++) {
+        eliminate_column(a, how.turns, k + p, added);
+    }
+    return 1 + is_pair;
+}
+
+/* Each row of the window went into one column, or into both of a pair. */
+SHARED_RULE void transpose_turns(column_turn *turns, int width)
+{
+    FOR_OWN (k, 0, width) {
+        const column_turn *own = &turns[k];
+        bool is_rotated = own->weights[FORWARD][1] != 0;
+        int from = k + own->offsets[FORWARD][0];
+        bool is_first = k + 1 < width && turns[k + 1].weights[FORWARD][1] != 0 &&
+                        k + 1 + turns[k + 1].offsets[FORWARD][1] == from;
+        int mate = !is_rotated ? k : is_first ? k + 1 : k - 1;
+        turns[from].weights[BACKWARD][0] = own->weights[FORWARD][0];
+        turns[from].weights[BACKWARD][1] = turns[mate].weights[FORWARD][1];
+        turns[from].offsets[BACKWARD][0] = (int8_t)(k - from);
+        turns[from].offsets[BACKWARD][1] = (int8_t)(mate - from);
+    }
+}
+
+/* The window's columns, as assembled, become those of L. The threads meet before and after. */
+SHARED_RULE void pivot_window(window a, pivoting how)
+{
+    MEET();
+    FOR_OWN (k, 0, a.width) {
+        how.turns[k] = plain_turn(how, k, a.width, 0);
+    }
+    FOR_OWN_COLUMNS (j, 0, a.width) {
+        FOR_OWN_ROWS (i, j, a.rows) {
+            double *value = &a.values[(int64_t)j * a.stride + i];
+            *value = scaled_element(how, a.width, *value, i, j);
+        }
+    }
+    MEET();
+    for (int k = 0; k < a.width;) {
+        if (passes_in_order(a, how.rule, k)) {
+            eliminate_column(a, how.turns, k++, 0);
+        } else {
+            k += eliminate_best(a, how, k);
+        }
+    }
+    MEET();
+    transpose_turns(how.turns, a.width);
+    MEET();
+}
+
+/* A perturbed pivot was tiny, whatever its sign. */
+SHARED_RULE bool is_too_low(pivoting how, int k)
+{
+    const column_turn *own = &how.turns[k];
+    return own->pivot - own[own->offsets[FORWARD][0]].added < how.rule.lowest;
+}
+
+#endif

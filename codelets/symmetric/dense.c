@@ -1,0 +1,156 @@
+#include "codelets/symmetric/dense.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Each call into OpenBLAS takes a lock that all the workers share. */
+enum { SMALL_FACTOR_WORK = 12000, SMALL_SOLVE_WORK = 1024 };
+
+/* dense.cuh has the same test for the GPU. */
+static bool is_usable(double pivot)
+{
+    return pivot > 0 && isfinite(pivot);
+}
+
+static void subtract_multiple(double *restrict y, const double *restrict x, double factor,
+                              int count)
+{
+    for (int i = 0; i < count; i++) {
+        y[i] -= factor * x[i];
+    }
+}
+
+static double dot(const double *x, const double *y, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += x[i] * y[i];
+    }
+    return sum;
+}
+
+/* Left-looking, and without pivoting: the columns keep the order of the analysis. */
+static int factor_small_panel(double *panel, int64_t stride, int rows, int pivots)
+{
+    for (int j = 0; j < pivots; j++) {
+        double *column = panel + j * stride;
+        for (int p = 0; p < j; p++) {
+            subtract_multiple(column + j, panel + p * stride + j, panel[p * stride + j], rows - j);
+        }
+        if (!is_usable(column[j])) {
+            return j;
+        }
+        column[j] = sqrt(column[j]);
+        double scale = 1 / column[j];
+        for (int i = j + 1; i < rows; i++) {
+            column[i] *= scale;
+        }
+    }
+    return -1;
+}
+
+int dense_factor_panel(double *panel, int stride, int rows, int pivots)
+{
+    if ((int64_t)rows * pivots * pivots <= SMALL_FACTOR_WORK) {
+        return factor_small_panel(panel, stride, rows, pivots);
+    }
+    /* LAPACK counts from 1, so success becomes -1. */
+    int stopped_at = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', pivots, panel, stride) - 1;
+    /* Some LAPACKs run on through a NaN. */
+    for (int j = 0; j < pivots; j++) {
+        if (j == stopped_at || !is_usable(panel[(int64_t)j * stride + j])) {
+            return j;
+        }
+    }
+    if (rows > pivots) {
+        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, rows - pivots,
+                    pivots, 1, panel, stride, panel + pivots, stride);
+    }
+    return -1;
+}
+
+void dense_add_square(double *c, int c_stride, double beta, double alpha, dense_matrix a)
+{
+    if ((int64_t)a.rows * a.rows * a.columns > SMALL_FACTOR_WORK) {
+        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, a.rows, a.columns, alpha, a.values,
+                    a.stride, beta, c, c_stride);
+        return;
+    }
+    for (int j = 0; j < a.rows && (a.columns > 0 || beta == 0); j++) {
+        double *column = c + (int64_t)j * c_stride + j;
+        if (beta == 0) {
+            memset(column, 0, (size_t)(a.rows - j) * sizeof *column);
+        }
+        for (int64_t p = 0; p < a.columns; p++) {
+            const double *from = a.values + p * a.stride + j;
+            subtract_multiple(column, from, -alpha * *from, a.rows - j);
+        }
+    }
+}
+
+static void solve_small(dense_matrix l, double *x)
+{
+    for (int step = 0; step < l.rows; step++) {
+        int j = l.transposed ? l.rows - 1 - step : step;
+        const double *column = l.values + (int64_t)j * l.stride + j;
+        if (l.transposed) {
+            x[j] = (x[j] - dot(column + 1, x + j + 1, step)) / *column;
+        } else {
+            x[j] /= *column;
+            subtract_multiple(x + j + 1, column + 1, x[j], l.rows - j - 1);
+        }
+    }
+}
+
+void dense_solve(dense_matrix l, double *x, int x_stride, int columns)
+{
+    CBLAS_TRANSPOSE form = l.transposed ? CblasTrans : CblasNoTrans;
+    if ((int64_t)l.rows * l.rows * columns <= SMALL_SOLVE_WORK) {
+        for (int64_t c = 0; c < columns; c++) {
+            solve_small(l, x + c * x_stride);
+        }
+    } else if (columns == 1) {
+        cblas_dtrsv(CblasColMajor, CblasLower, form, CblasNonUnit, l.rows, l.values, l.stride, x,
+                    1);
+    } else {
+        cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, form, CblasNonUnit, l.rows, columns, 1,
+                    l.values, l.stride, x, x_stride);
+    }
+}
+
+static void subtract_small_product(dense_matrix a, const double *x, double *y)
+{
+    for (int j = 0; j < a.columns; j++) {
+        const double *column = a.values + (int64_t)j * a.stride;
+        if (a.transposed) {
+            y[j] -= dot(column, x, a.rows);
+        } else {
+            subtract_multiple(y, column, x[j], a.rows);
+        }
+    }
+}
+
+void dense_subtract_product(dense_matrix a, const double *x, int x_stride, double beta, double *y,
+                            int y_stride, int columns)
+{
+    CBLAS_TRANSPOSE form = a.transposed ? CblasTrans : CblasNoTrans;
+    int y_rows = a.transposed ? a.columns : a.rows;
+    /* Not left to beta: some versions of GEMV scale y by it, and so keep a NaN. */
+    for (int64_t c = 0; c < columns && beta == 0; c++) {
+        memset(y + c * y_stride, 0, (size_t)y_rows * sizeof *y);
+    }
+    if ((int64_t)a.rows * a.columns * columns <= SMALL_SOLVE_WORK) {
+        for (int64_t c = 0; c < columns; c++) {
+            subtract_small_product(a, x + c * x_stride, y + c * y_stride);
+        }
+    } else if (columns == 1) {
+        cblas_dgemv(CblasColMajor, form, a.rows, a.columns, -1, a.values, a.stride, x, 1, 1, y, 1);
+    } else {
+        cblas_dgemm(CblasColMajor, form, CblasNoTrans, y_rows, columns,
+                    a.transposed ? a.rows : a.columns, -1, a.values, a.stride, x, x_stride, 1, y,
+                    y_stride);
+    }
+}

@@ -1,0 +1,427 @@
+// Dense steps for one thread block, shared by the kernels for subtrees and for tiles. They make
+// L L^T, or with SIGNED the L S L^T of pivoting/turns.h.
+#ifndef CODELETS_SYMMETRIC_DENSE_CUH
+#define CODELETS_SYMMETRIC_DENSE_CUH
+
+#include "codelets/launch.cuh"
+#include "codelets/symmetric/tensor.cuh"
+
+extern "C" {
+#include "codelets/pivoting/window.h"
+}
+
+#include <climits>
+#include <cuda_pipeline_primitives.h>
+
+// The lower triangle of a front of order T * R, in the registers of T * T threads. It is dealt
+// cyclically, so that all threads stay busy as the front shrinks.
+template <int T, int R> struct register_front {
+    double a[R][R] = {};
+
+    static __device__ int row(int i)
+    {
+        return threadIdx.x % T + T * i;
+    }
+
+    static __device__ int column(int j)
+    {
+        return threadIdx.x / T + T * j;
+    }
+
+    // Calls visit(element, row, column) for this thread's part of the lower triangle.
+    template <typename Visit> __device__ void for_each(int rows, int columns, Visit visit)
+    {
+#pragma unroll
+        for (int j = 0; j < R; j++) {
+#pragma unroll
+            for (int i = j; i < R; i++) {
+                if (column(j) < columns && row(i) < rows && row(i) >= column(j)) {
+                    visit(a[i][j], row(i), column(j));
+                }
+            }
+        }
+    }
+
+    // Pivots are taken in order, and tested afterwards, which keeps the tests off the chain of
+    // steps. If one fails the rule this returns false, and the front must be made again for
+    // pivot_window.
+    __device__ bool eliminate_signed(int rows, int pivots, pivoting how)
+    {
+        __shared__ double taken[T * R];
+        for_each(rows, pivots, [&](double &value, int i, int j) {
+            value = scaled_element(how, pivots, value, i, j);
+        });
+        eliminate<true>(pivots, [&](int k, double pivot) {
+            if (threadIdx.x == 0) {
+                taken[k] = pivot;
+            }
+        });
+        __syncthreads();
+        bool is_good = true;
+        for_each(pivots, pivots, [&](double &value, int, int j) {
+            double pivot = fabs(taken[j]);
+            is_good &= pivot >= how.rule.tiny &&
+                       pivot >= how.rule.threshold * how.rule.threshold * value * value;
+        });
+        for (int k = threadIdx.x; k < pivots; k += T * T) {
+            how.turns[k] = plain_turn(how, k, pivots, taken[k]);
+        }
+        return __syncthreads_and(is_good) != 0;
+    }
+
+    __device__ void eliminate_definite(int pivots, failure_report failure, int first_position)
+    {
+        // A bad pivot does not end the loop. Every thread sees it, and only the first is reported.
+        int first_bad = pivots;
+        eliminate<false>(pivots, [&](int k, double pivot) {
+            first_bad = pivot > 0 && isfinite(pivot) ? first_bad : min(first_bad, k);
+        });
+        if (threadIdx.x == 0 && first_bad < pivots) {
+            failure.at(first_position + first_bad);
+        }
+    }
+
+    template <bool SIGNED, typename Note> __device__ void eliminate(int pivots, Note note)
+    {
+        // Two copies, used in turn, need only one barrier per column.
+        __shared__ double pivot_columns[2][T * R];
+        int own = threadIdx.x / T;
+#pragma unroll
+        for (int group = 0; group < R; group++) {
+            for (int t = 0; t < T && group * T + t < pivots; t++) {
+                double *shared = pivot_columns[t % 2];
+                if (own == t) {
+#pragma unroll
+                    for (int i = group; i < R; i++) {
+                        shared[row(i)] = a[i][group];
+                    }
+                }
+                __syncthreads();
+                double pivot = shared[group * T + t];
+                note(group * T + t, pivot);
+                double scale = rsqrt(SIGNED ? fabs(pivot) : pivot);
+                double signed_scale = SIGNED ? copysign(scale, pivot) : scale;
+                double left[R];
+#pragma unroll
+                for (int i = group; i < R; i++) {
+                    left[i] = shared[row(i)] * signed_scale;
+                }
+#pragma unroll
+                for (int j = group; j < R; j++) {
+                    double right = shared[column(j)] * scale;
+#pragma unroll
+                    for (int i = j; i < R; i++) {
+                        if (j > group || own > t) {
+                            a[i][j] -= left[i] * right;
+                        } else if (own == t) {
+                            a[i][j] = left[i];
+                        }
+                    }
+                }
+            }
+        }
+    }
+};
+
+// Once the turns of a window are written, and its threads have met.
+__device__ inline void report_low_pivots(pivoting how, int pivots, failure_report failure,
+                                         int first_position)
+{
+    for (int k = threadIdx.x; k < pivots && how.rule.lowest > -INFINITY; k += blockDim.x) {
+        if (is_too_low(how, k)) {
+            failure.at(first_position + k);
+        }
+    }
+}
+
+// On a copy in shared memory. Not inlined, so that the rare path takes no registers from the
+// common one.
+static __device__ __noinline__ void pivot_square(double *a, int stride, int order, pivoting how)
+{
+    __shared__ double square[PANEL_WIDTH][PANEL_WIDTH + 1];
+    __shared__ column_turn turns[PANEL_WIDTH];
+    int i = threadIdx.x % PANEL_WIDTH;
+    int columns_at_once = blockDim.x / PANEL_WIDTH;
+    for (int j = threadIdx.x / PANEL_WIDTH; j <= i && i < order; j += columns_at_once) {
+        square[j][i] = a[j * stride + i];
+    }
+    pivot_window({square[0], PANEL_WIDTH + 1, order, order}, {turns, how.scales, how.rule});
+    for (int j = threadIdx.x / PANEL_WIDTH; j <= i && i < order; j += columns_at_once) {
+        a[j * stride + i] = square[j][i];
+    }
+    if (threadIdx.x < order) {
+        how.turns[i] = turns[i];
+    }
+    __syncthreads();
+}
+
+constexpr int DIAGONAL_THREADS = 256;
+
+// Factors a square of order up to PANEL_WIDTH, which is one window.
+template <bool SIGNED>
+__device__ void factor_diagonal(double *a, int stride, int order, pivoting how,
+                                failure_report failure, int first_position)
+{
+    register_front<16, PANEL_WIDTH / 16> front;
+    front.for_each(order, order, [&](double &value, int i, int j) { value = a[j * stride + i]; });
+    if constexpr (!SIGNED) {
+        front.eliminate_definite(order, failure, first_position);
+    }
+    if (!SIGNED || front.eliminate_signed(order, order, how)) {
+        front.for_each(order, order,
+                       [&](double &value, int i, int j) { a[j * stride + i] = value; });
+    } else {
+        pivot_square(a, stride, order, how);
+    }
+    if constexpr (SIGNED) {
+        report_low_pivots(how, order, failure, first_position);
+    }
+}
+
+// Turns the rows of the window that starts at column `first` of a panel, in the columns before it.
+// The factorisation has no more use for them once it has reached that window.
+__device__ inline void turn_earlier_columns(double *panel, int stride, const column_turn *turns,
+                                            int first, int square)
+{
+    int k = threadIdx.x % PANEL_WIDTH;
+    bool exists = k < turns[first].width;
+    double *x = panel + (square * PANEL_WIDTH + threadIdx.x / PANEL_WIDTH) * stride + first + k;
+    constexpr int AT_ONCE = DIAGONAL_THREADS / PANEL_WIDTH;
+    double values[PANEL_WIDTH / AT_ONCE];
+#pragma unroll
+    for (int c = 0; c < PANEL_WIDTH / AT_ONCE; c++) {
+        values[c] = exists ? turned(&turns[first + k], FORWARD, x + c * AT_ONCE * stride, 1) : 0;
+    }
+    __syncthreads();
+#pragma unroll
+    for (int c = 0; c < PANEL_WIDTH / AT_ONCE; c++) {
+        if (exists) {
+            x[c * AT_ONCE * stride] = values[c];
+        }
+    }
+}
+
+static __device__ __noinline__ void turn_row(const column_turn *turns, double *x, int stride)
+{
+    turn_window(turns, FORWARD, x, stride);
+}
+
+// X becomes X L^-T for L of order up to PANEL_WIDTH; each of SOLVED_ROWS threads takes a row.
+// It substitutes rather than multiplying by an inverse, which would lose digits.
+// With SIGNED it turns X first, and applies S last.
+template <bool SIGNED>
+__device__ void solve_rows(const double *l, int l_stride, int order, const column_turn *turns,
+                           double *x, int x_stride, int rows)
+{
+    constexpr int GROUP = 16;
+    __shared__ __align__(16) double triangle[PANEL_WIDTH][PANEL_WIDTH]; // by column
+    int i = threadIdx.x % PANEL_WIDTH;
+    // Rows past the order are those of the identity, so the unrolled loops need no bounds.
+    int padded = blocks_for(order, GROUP) * GROUP;
+    // The signs go into the triangle's columns, and a turn that only scales into its rows.
+    bool is_plain = !SIGNED || __syncthreads_and(i >= order || stays_in_place(&turns[i])) != 0;
+    double unscale = SIGNED && is_plain && i < order ? 1 / turns[i].weights[FORWARD][0] : 1;
+#pragma unroll 8
+    for (int j = threadIdx.x / PANEL_WIDTH; j < padded; j += SOLVED_ROWS / PANEL_WIDTH) {
+        bool exists = i < order && i >= j;
+        double value = exists ? l[j * l_stride + i] : i == j;
+        triangle[j][i] = SIGNED && exists ? value * unscale * sign_of(&turns[j]) : value;
+    }
+    __syncthreads();
+    if (threadIdx.x < padded) {
+        triangle[i][i] = 1 / triangle[i][i];
+    }
+    __syncthreads();
+    // Not sooner: every thread helps to load the triangle.
+    if (threadIdx.x >= rows) {
+        return;
+    }
+    x += threadIdx.x;
+    if (!is_plain) {
+        turn_row(turns, x, x_stride);
+    }
+    for (int first = 0; first < order; first += GROUP) {
+        double value[GROUP];
+#pragma unroll
+        for (int c = 0; c < GROUP; c++) {
+            value[c] = first + c < order ? x[(first + c) * x_stride] : 0;
+        }
+        for (int earlier = 0; earlier < first; earlier += GROUP) {
+            double solved[GROUP];
+#pragma unroll
+            for (int p = 0; p < GROUP; p++) {
+                solved[p] = x[(earlier + p) * x_stride];
+            }
+#pragma unroll
+            for (int p = 0; p < GROUP; p++) {
+#pragma unroll
+                for (int c = 0; c < GROUP; c++) {
+                    value[c] -= solved[p] * triangle[earlier + p][first + c];
+                }
+            }
+        }
+#pragma unroll
+        for (int p = 0; p < GROUP; p++) {
+            value[p] *= triangle[first + p][first + p];
+#pragma unroll
+            for (int c = p + 1; c < GROUP; c++) {
+                value[c] -= value[p] * triangle[first + p][first + c];
+            }
+            if (first + p < order) {
+                x[(first + p) * x_stride] = value[p];
+            }
+        }
+    }
+}
+
+// Up to PANEL_WIDTH rows of a matrix that is stored by columns.
+struct row_band {
+    const double *values;
+    int stride;
+    int rows;
+};
+
+constexpr int PRODUCT_THREADS = 128;
+
+// A square of order PANEL_WIDTH in the registers of four warps, laid out for the tensor cores.
+template <bool SIGNED> struct product_square {
+    static constexpr int ROWS = 4; // per thread
+    static constexpr int COLUMNS = 8;
+    double sum[ROWS][COLUMNS] = {};
+
+    static __device__ int row(int i)
+    {
+        return threadIdx.x / 32 % 2 * 32 + i * 8 + threadIdx.x % 32 / 4;
+    }
+
+    static __device__ int column(int j)
+    {
+        return threadIdx.x / 64 * 32 + j / 2 * 8 + threadIdx.x % 4 * 2 + j % 2;
+    }
+
+    template <typename Visit> __device__ void for_each(int rows, int columns, Visit visit)
+    {
+#pragma unroll
+        for (int j = 0; j < COLUMNS; j++) {
+#pragma unroll
+            for (int i = 0; i < ROWS; i++) {
+                if (row(i) < rows && column(j) < columns) {
+                    visit(sum[i][j], row(i), column(j));
+                }
+            }
+        }
+    }
+
+    // Subtracts A S B^T, for bands of `depth` columns. On the diagonal the upper quarter is left
+    // out.
+    __device__ void subtract_product(row_band a, row_band b, const column_turn *turns, int depth,
+                                     bool on_diagonal)
+    {
+        // The padding spreads the four columns that a warp reads at once over all banks. It
+        // also holds each column's pivot.
+        __shared__ double staged[STAGES][2][STAGE_DEPTH][PANEL_WIDTH + 4];
+        int first_row = threadIdx.x / 32 % 2 * 32;
+        int first_column = threadIdx.x / 64 * 32;
+        bool is_needed = first_row < a.rows && first_column < b.rows &&
+                         !(on_diagonal && first_column > first_row);
+        int steps = blocks_for(depth, STAGE_DEPTH);
+        for (int step = 0; step < STAGES - 1; step++) {
+            stage(staged[step], a, b, turns, step * STAGE_DEPTH, depth);
+        }
+        for (int step = 0; step < steps; step++) {
+            // The wait covers only this thread's copies. The barrier covers the others', and frees
+            // the buffer that the step before has read.
+            __pipeline_wait_prior(STAGES - 2);
+            __syncthreads();
+            int ahead = step + STAGES - 1;
+            stage(staged[ahead % STAGES], a, b, turns, ahead * STAGE_DEPTH, depth);
+            if (is_needed) {
+                multiply(staged[step % STAGES], first_row, first_column);
+            }
+        }
+    }
+
+  private:
+    static constexpr int STAGES = 4;
+    static constexpr int STAGE_DEPTH = 8;
+    using stage_buffer = double[2][STAGE_DEPTH][PANEL_WIDTH + 4];
+
+    static __device__ void copy_or_zero(double *to, const double *from, bool exists)
+    {
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(
+                         static_cast<unsigned>(__cvta_generic_to_shared(to))),
+                     "l"(from), "r"(exists ? 8 : 0)
+                     : "memory");
+    }
+
+    static __device__ void stage(stage_buffer &to, row_band a, row_band b, const column_turn *turns,
+                                 int first, int depth)
+    {
+        int i = threadIdx.x % PANEL_WIDTH;
+        if (first < depth) {
+#pragma unroll
+            for (int pair = 0; pair < STAGE_DEPTH; pair += 2) {
+                int p = pair + threadIdx.x / PANEL_WIDTH;
+                bool exists = first + p < depth;
+                int column = exists ? first + p : 0;
+                // Rows past the end repeat the last one; their results are never stored.
+                copy_or_zero(&to[0][p][i], a.values + (column * a.stride + min(i, a.rows - 1)),
+                             exists);
+                copy_or_zero(&to[1][p][i], b.values + (column * b.stride + min(i, b.rows - 1)),
+                             exists);
+            }
+            if (SIGNED && threadIdx.x < STAGE_DEPTH) {
+                copy_or_zero(&to[0][i][PANEL_WIDTH], &turns[min(first + i, depth - 1)].pivot, true);
+            }
+        }
+        // Even with no copies, because the wait counts groups.
+        __pipeline_commit();
+    }
+
+    __device__ void multiply(const stage_buffer &from, int first_row, int first_column)
+    {
+        int lane = threadIdx.x % 32;
+#pragma unroll
+        for (int p = 0; p < STAGE_DEPTH; p += 4) {
+            double left[ROWS];
+            double right[COLUMNS / 2];
+            // Flipping a bit leaves the floating-point units to the products.
+            int flip = SIGNED ? ~__double2hiint(from[0][p + lane % 4][PANEL_WIDTH]) & INT_MIN : 0;
+#pragma unroll
+            for (int i = 0; i < ROWS; i++) {
+                double value = from[0][p + lane % 4][first_row + i * 8 + lane / 4];
+                left[i] =
+                    SIGNED ? __hiloint2double(__double2hiint(value) ^ flip, __double2loint(value))
+                           : -value;
+                right[i] = from[1][p + lane % 4][first_column + i * 8 + lane / 4];
+            }
+#pragma unroll
+            for (int i = 0; i < ROWS; i += 2) {
+#pragma unroll
+                for (int j = 0; j < COLUMNS; j += 2) {
+                    multiply_add(&sum[i][j], &sum[i + 1][j], left[i], left[i + 1], right[j / 2]);
+                }
+            }
+        }
+    }
+};
+
+// C -= A S B^T for one square; above the diagonal C is neither read nor written.
+template <bool SIGNED>
+__device__ void update_square(double *c, int stride, row_band a, row_band b,
+                              const column_turn *turns, int depth, bool on_diagonal)
+{
+    product_square<SIGNED> square;
+    square.subtract_product(a, b, turns, depth, on_diagonal);
+    // Adding C last keeps the many small products from being rounded to its size one by one.
+    square.for_each(a.rows, b.rows, [&](double &value, int i, int j) {
+        value += !on_diagonal || i >= j ? c[j * stride + i] : 0;
+    });
+    square.for_each(a.rows, b.rows, [&](double &value, int i, int j) {
+        if (!on_diagonal || i >= j) {
+            c[j * stride + i] = value;
+        }
+    });
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* Dense steps on a core: BLAS, or plain loops where a call would cost more than the work. */
+#ifndef CODELETS_SYMMETRIC_DENSE_H
+#define CODELETS_SYMMETRIC_DENSE_H
+
+#include <stdbool.h>
+
+/* Factor the first `pivots` columns of a front with `rows` rows. Returns the first column whose
+ * pivot is not positive, or -1. */
+int dense_factor_panel(double *panel, int stride, int rows, int pivots);
+
+/* A triangular or rectangular matrix, or its transpose. It is stored by columns, and `rows` and
+ * `columns` are those that are stored. */
+typedef struct dense_matrix {
+    const double *values;
+    int stride;
+    int rows;
+    int columns;
+    bool transposed;
+} dense_matrix;
+
+/* The lower triangle of C becomes beta C + alpha A A^T, where beta is 0 or 1. */
+void dense_add_square(double *c, int c_stride, double beta, double alpha, dense_matrix a);
+
+/* x becomes L^-1 x. */
+void dense_solve(dense_matrix l, double *x, int x_stride, int columns);
+
+/* y becomes beta y - A x, where beta is 0 or 1. */
+void dense_subtract_product(dense_matrix a, const double *x, int x_stride, double beta, double *y,
+                            int y_stride, int columns);
+
+#endif

@@ -1,0 +1,213 @@
+// The products go to cuBLAS. The vendor's POTRF and TRSM are slow at these sizes, so those are
+// done by halving, with our own kernels for the narrow steps.
+#include "codelets/cublas.cuh"
+#include "codelets/symmetric/dense.cuh"
+
+extern "C" {
+#include "codelets/symmetric/factor_tile.h"
+}
+
+#include <algorithm>
+
+namespace
+{
+
+// Below this depth our kernel is done before cuBLAS has chosen one.
+constexpr int CUBLAS_DEPTH = 256;
+
+template <bool SIGNED>
+__global__ void __launch_bounds__(DIAGONAL_THREADS)
+    factor_square(double *a, int stride, int order, pivoting how, failure_report failure,
+                  int first_position)
+{
+    factor_diagonal<SIGNED>(a, stride, order, how, failure, first_position);
+}
+
+template <bool SIGNED>
+__global__ void __launch_bounds__(SOLVED_ROWS)
+    solve_columns(const double *l, int l_stride, int order, const column_turn *turns, double *x,
+                  int x_stride, int rows)
+{
+    int first = blockIdx.x * SOLVED_ROWS;
+    solve_rows<SIGNED>(l, l_stride, order, turns, x + first, x_stride, rows - first);
+}
+
+// C -= A S B^T. If C starts on a diagonal, only its lower part.
+template <bool SIGNED>
+__global__ void __launch_bounds__(PRODUCT_THREADS, 4)
+    subtract_product(double *c, row_band a, row_band b, const column_turn *turns, int depth,
+                     bool is_lower)
+{
+    int row = blockIdx.x * PANEL_WIDTH;
+    int column = blockIdx.y * PANEL_WIDTH;
+    if (!is_lower || row >= column) {
+        update_square<SIGNED>(c + column * a.stride + row, a.stride,
+                              {a.values + row, a.stride, a.rows - row},
+                              {b.values + column, b.stride, b.rows - column}, turns, depth,
+                              is_lower && row == column);
+    }
+}
+
+__global__ void __launch_bounds__(DIAGONAL_THREADS)
+    turn_triangle(double *l, int stride, const column_turn *turns)
+{
+    if (blockIdx.y < blockIdx.x) {
+        turn_earlier_columns(l, stride, turns, blockIdx.x * PANEL_WIDTH, blockIdx.y);
+    }
+}
+
+// A thread block takes 32 rows of one window.
+constexpr int TURNED_COLUMNS = 8; // per thread
+__global__ void __launch_bounds__(32 * PANEL_WIDTH / TURNED_COLUMNS)
+    turn_columns(double *x, int stride, int rows, int columns, const column_turn *turns)
+{
+    int row = blockIdx.x * 32 + threadIdx.x % 32;
+    int first = blockIdx.y * PANEL_WIDTH + threadIdx.x / 32 * TURNED_COLUMNS;
+    int count = row < rows ? columns - first : 0;
+    x += first * stride + row;
+    double values[TURNED_COLUMNS];
+#pragma unroll
+    for (int c = 0; c < TURNED_COLUMNS; c++) {
+        values[c] = c < count ? turned(&turns[first + c], FORWARD, x + c * stride, stride) : 0;
+    }
+    __syncthreads();
+#pragma unroll
+    for (int c = 0; c < TURNED_COLUMNS; c++) {
+        if (c < count) {
+            x[c * stride] = values[c];
+        }
+    }
+}
+
+constexpr int SIGN_THREADS = 256;
+
+// A thread block takes one column. In place it leaves the positive ones alone.
+__global__ void __launch_bounds__(SIGN_THREADS)
+    apply_signs(double *to, row_band from, const column_turn *turns)
+{
+    double sign = sign_of(&turns[blockIdx.x]);
+    int first = blockIdx.x * from.stride;
+    int end = sign < 0 || to != from.values ? first + from.rows : 0;
+#pragma unroll 4
+    for (int i = first + threadIdx.x; i < end; i += SIGN_THREADS) {
+        to[i] = sign * from.values[i];
+    }
+}
+
+// B S, for cuBLAS.
+row_band with_signs(const coppice_worker *self, row_band b, int depth, const void *turns, void *to)
+{
+    apply_signs<<<depth, SIGN_THREADS, 0, stream_of(self)>>>(
+        static_cast<double *>(to), b, static_cast<const column_turn *>(turns));
+    return {static_cast<double *>(to), b.stride, b.rows};
+}
+
+// C has the stride of A. Only our own kernel takes turns.
+void launch_product(const coppice_worker *self, double *c, row_band a, row_band b,
+                    const column_turn *turns, int depth, bool is_lower)
+{
+    if (is_lower || depth < CUBLAS_DEPTH || turns != nullptr) {
+        dim3 grid(blocks_for(a.rows, PANEL_WIDTH), blocks_for(b.rows, PANEL_WIDTH));
+        auto *kernel = turns != nullptr ? subtract_product<true> : subtract_product<false>;
+        kernel<<<grid, PRODUCT_THREADS, 0, stream_of(self)>>>(c, a, b, turns, depth, is_lower);
+    } else {
+        check_blas(self, cublasDgemm(blas_of(self), CUBLAS_OP_N, CUBLAS_OP_T, a.rows, b.rows, depth,
+                                     &MINUS_ONE, a.values, a.stride, b.values, b.stride, &ONE, c,
+                                     a.stride));
+    }
+}
+
+// After the diagonal square of `step` is factored: solve that step's columns of the rows `x`, and
+// update the columns to their right.
+void finish_step(const coppice_worker *self, int step, row_band l, const column_turn *turns,
+                 double *x, int x_stride, int rows, bool is_lower)
+{
+    int first = step * PANEL_WIDTH;
+    int next = std::min(first + PANEL_WIDTH, l.rows);
+    auto from = [&](int column) { return turns != nullptr ? turns + column : nullptr; };
+    auto *kernel = turns != nullptr ? solve_columns<true> : solve_columns<false>;
+    kernel<<<blocks_for(rows, SOLVED_ROWS), SOLVED_ROWS, 0, stream_of(self)>>>(
+        l.values + first * l.stride + first, l.stride, next - first, from(first),
+        x + first * x_stride, x_stride, rows);
+    if (next < l.rows) {
+        int depth = halving_width(step);
+        launch_product(
+            self, x + next * x_stride, {x + (next - depth) * x_stride, x_stride, rows},
+            {l.values + (next - depth) * l.stride + next, l.stride, std::min(depth, l.rows - next)},
+            from(next - depth), depth, is_lower);
+    }
+}
+
+} // namespace
+
+void potrf_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const auto &shape = *static_cast<const tile_shape *>(arguments);
+    auto *a = static_cast<double *>(data[0]);
+    pivoting how{static_cast<column_turn *>(data[1]), static_cast<double *>(data[2]), shape.rule};
+    auto *kernel = how.turns != nullptr ? factor_square<true> : factor_square<false>;
+    int stride = tile_stride(shape.rows);
+    int steps = blocks_for(shape.rows, PANEL_WIDTH);
+    for (int step = 0; step < steps; step++) {
+        int first = step * PANEL_WIDTH;
+        int next = std::min(first + PANEL_WIDTH, shape.rows);
+        kernel<<<1, DIAGONAL_THREADS, 0, stream_of(self)>>>(
+            a + first * stride + first, stride, next - first, pivoting_from(how, first),
+            failure_report(self, shape.position), first);
+        if (next < shape.rows) {
+            finish_step(self, step, {a, stride, shape.rows}, how.turns, a + next, stride,
+                        shape.rows - next, true);
+        }
+    }
+    if (how.turns != nullptr && steps > 1) {
+        turn_triangle<<<dim3(steps, steps), DIAGONAL_THREADS, 0, stream_of(self)>>>(a, stride,
+                                                                                    how.turns);
+    }
+}
+
+void trsm_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const auto &shape = *static_cast<const tile_shape *>(arguments);
+    auto *b = static_cast<double *>(data[0]);
+    int stride = tile_stride(shape.rows);
+    row_band l{static_cast<double *>(data[1]), tile_stride(shape.columns), shape.columns};
+    const auto *turns = static_cast<column_turn *>(data[2]);
+    int steps = blocks_for(shape.columns, PANEL_WIDTH);
+    if (turns != nullptr) {
+        turn_columns<<<dim3(blocks_for(shape.rows, 32), steps), 32 * PANEL_WIDTH / TURNED_COLUMNS,
+                       0, stream_of(self)>>>(b, stride, shape.rows, shape.columns, turns);
+    }
+    for (int step = 0; step < steps; step++) {
+        finish_step(self, step, l, nullptr, b, stride, shape.rows, false);
+    }
+    if (turns != nullptr) {
+        with_signs(self, {b, stride, shape.rows}, shape.columns, turns, b);
+    }
+}
+
+void syrk_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const auto &shape = *static_cast<const tile_shape *>(arguments);
+    auto *c = static_cast<double *>(data[0]);
+    row_band a{static_cast<double *>(data[1]), tile_stride(shape.rows), shape.rows};
+    if (data[2] == nullptr) {
+        check_blas(self,
+                   cublasDsyrk(blas_of(self), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, a.rows,
+                               shape.depth, &MINUS_ONE, a.values, a.stride, &ONE, c, a.stride));
+        return;
+    }
+    row_band b = with_signs(self, a, shape.depth, data[2], data[3]);
+    check_blas(self,
+               cublasDsyrkx(blas_of(self), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, a.rows, shape.depth,
+                            &MINUS_ONE, a.values, a.stride, b.values, b.stride, &ONE, c, a.stride));
+}
+
+void gemm_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const auto &shape = *static_cast<const tile_shape *>(arguments);
+    row_band b{static_cast<double *>(data[2]), tile_stride(shape.columns), shape.columns};
+    launch_product(self, static_cast<double *>(data[0]),
+                   {static_cast<double *>(data[1]), tile_stride(shape.rows), shape.rows},
+                   data[3] != nullptr ? with_signs(self, b, shape.depth, data[3], data[4]) : b,
+                   nullptr, shape.depth, false);
+}

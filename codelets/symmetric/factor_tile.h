@@ -1,0 +1,40 @@
+/* The four steps of a tiled factorisation. S is the identity if `column.turns` is NULL. */
+#ifndef CODELETS_SYMMETRIC_FACTOR_TILE_H
+#define CODELETS_SYMMETRIC_FACTOR_TILE_H
+
+#include "codelets/fronts/tile.h"
+#include "codelets/pivoting/turns.h"
+
+/* A step of the elimination of one column of tiles. */
+typedef struct tile_step {
+    coppice_context *context;
+    pivot_blocks column;
+    coppice_block *scratch; /* with turns: as large as any tile of that column */
+    coppice_order order;
+} tile_step;
+
+/* A = L S L^T. Its first column is at order.position, and a bad pivot fails at its own. */
+void submit_potrf(tile_step step, tile a);
+
+/* B becomes B L^-T S. */
+void submit_trsm(tile_step step, tile b, tile l);
+
+/* C -= A S A^T, on the diagonal. */
+void submit_syrk(tile_step step, tile c, tile a);
+
+/* C -= A S B^T. */
+void submit_gemm(tile_step step, tile c, tile a, tile b);
+
+/* The output has `rows` and `columns`; a product sums over `depth`. The tiles are the first
+ * operands. Then come the turns, and the scales or the scratch. */
+typedef struct tile_shape {
+    int32_t rows;
+    int32_t columns;
+    int32_t depth;
+    int64_t position; /* for potrf, the tile's first column in the factor */
+    pivot_rule rule;
+} tile_shape;
+
+coppice_task_function potrf_cuda, trsm_cuda, syrk_cuda, gemm_cuda;
+
+#endif

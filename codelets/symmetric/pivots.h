@@ -1,0 +1,83 @@
+/* What the pivots say about the matrix. */
+#ifndef CODELETS_SYMMETRIC_PIVOTS_H
+#define CODELETS_SYMMETRIC_PIVOTS_H
+
+#include "codelets/fronts/assemble_tile.h"
+#include "codelets/pivoting/turns.h"
+
+#include <math.h>
+
+/* All are doubles, so that it can be folded as an array. */
+typedef struct pivot_summary {
+    double min_ratio;  /* of a pivot to its entry of the matrix's diagonal; with turns, as scaled */
+    double min_column; /* in the factor's order */
+    double log_determinant;
+    double negative; /* pivots */
+    double perturbed;
+} pivot_summary;
+
+/* Consecutive columns of L in one block. */
+typedef struct pivot_run {
+    coppice_block *factor;
+    coppice_block *indices;
+    coppice_block *values;
+    int64_t first_column;
+    int32_t columns;
+    entry_map entries;
+    pivot_blocks signs; /* which tell all, where there are any */
+} pivot_run;
+
+/* Folds the run into `summary`, which has the run's owner. */
+void submit_pivots(coppice_context *context, coppice_block *summary, const pivot_run *run);
+
+/* Ties go to the earlier column. */
+ON_HOST_AND_DEVICE static inline void merge_pivots(pivot_summary *into, const pivot_summary *next)
+{
+    into->log_determinant += next->log_determinant;
+    into->negative += next->negative;
+    into->perturbed += next->perturbed;
+    if (next->min_ratio < into->min_ratio ||
+        (next->min_ratio == into->min_ratio && next->min_column < into->min_column)) {
+        into->min_ratio = next->min_ratio;
+        into->min_column = next->min_column;
+    }
+}
+
+/* The operands after the summary: the factor, the indices and the values; or the turns and the
+ * scales. */
+typedef struct pivot_sources {
+    const void *of[3];
+} pivot_sources;
+
+ON_HOST_AND_DEVICE static inline pivot_summary turned_pivot(const column_turn *own, double scale,
+                                                            int64_t column)
+{
+    bool is_perturbed = own->added != 0;
+    pivot_summary one = {is_perturbed ? 0 : fabs(own->pivot),
+                         (double)(column + (is_perturbed ? 0 : own->offsets[FORWARD][0])),
+                         log(fabs(own->pivot)) - 2 * log(fabs(scale)), (double)(sign_of(own) < 0),
+                         (double)is_perturbed};
+    return one;
+}
+
+/* Of the run's column j alone. */
+ON_HOST_AND_DEVICE static inline pivot_summary pivot_at(const pivot_run *run, pivot_sources from,
+                                                        int32_t j)
+{
+    if (run->signs.turns != NULL) {
+        return turned_pivot((const column_turn *)from.of[0] + j, ((const double *)from.of[1])[j],
+                            run->first_column + j);
+    }
+    const int32_t *indices = (const int32_t *)from.of[1];
+    int32_t entry = indices[run->entries.diagonal + j];
+    double root = ((const double *)from.of[0])[indices[run->entries.places + entry]];
+    double diagonal = entry_value(run->entries, indices, (const double *)from.of[2], entry);
+    /* The pivot is the square of the root. Dividing first keeps the product in range. */
+    pivot_summary one = {root / diagonal * root, (double)(run->first_column + j), 2 * log(root), 0,
+                         0};
+    return one;
+}
+
+coppice_task_function pivots_cuda;
+
+#endif

@@ -1,0 +1,136 @@
+#include "codelets/symmetric/solve_subtree.h"
+
+#include "codelets/integers.h"
+#include "codelets/symmetric/dense.h"
+
+#include <string.h>
+
+typedef struct sweep_state {
+    const subtree *tree;
+    const double *factor;
+    const int32_t *indices;
+    double *x;
+    double *boundary;
+    double *updated; /* one supernode's rows below its pivots */
+    int32_t columns;
+    const column_turn *turns;
+} sweep_state;
+
+/* A supernode numbers its rows through the subtree's own columns, and then the boundary. */
+static inline double *row_of(const sweep_state *at, int32_t row, int64_t column)
+{
+    const subtree *tree = at->tree;
+    return row < tree->columns ? &at->x[column * tree->columns + row]
+                               : &at->boundary[column * tree->boundary + row - tree->columns];
+}
+
+static void turn_node(const sweep_state *at, const supernode *node, turn_step step)
+{
+    if (at->turns != NULL) {
+        turn_on_core((turn_arguments){step, node->pivots, at->columns, at->tree->columns},
+                     at->turns + node->first_column, at->x + node->first_column);
+    }
+}
+
+static void solve_node(const sweep_state *at, const supernode *node, sweep direction)
+{
+    int32_t order = node->pivots + node->updates;
+    const double *panel = at->factor + node->panel;
+    bool transposed = direction == BACKWARD;
+    dense_matrix diagonal = {panel, order, node->pivots, node->pivots, transposed};
+    dense_matrix below = {panel + node->pivots, order, node->updates, node->pivots, transposed};
+    double *x = at->x + node->first_column;
+    int32_t stride = at->tree->columns;
+    const int32_t *rows = at->indices + node->rows;
+
+    turn_node(at, node, direction == FORWARD ? TURN_FORWARD : APPLY_SIGNS);
+    if (direction == FORWARD) {
+        dense_solve(diagonal, x, stride, at->columns);
+        dense_subtract_product(below, x, stride, 0, at->updated, node->updates, at->columns);
+    }
+    double *updated = at->updated;
+    for (int32_t c = 0; c < at->columns; c++) {
+        for (int32_t i = 0; i < node->updates; i++, updated++) {
+            if (direction == FORWARD) {
+                *row_of(at, rows[i], c) += *updated;
+            } else {
+                *updated = *row_of(at, rows[i], c);
+            }
+        }
+    }
+    if (direction == BACKWARD) {
+        dense_subtract_product(below, at->updated, node->updates, 1, x, stride, at->columns);
+        dense_solve(diagonal, x, stride, at->columns);
+        turn_node(at, node, TURN_BACKWARD);
+    }
+}
+
+static void solve_subtree_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const solve_subtree_arguments *given = arguments;
+    const subtree *tree = &given->tree;
+    const supernode *nodes = data[SOLVE_INDICES];
+    sweep_state at = {tree,           data[SOLVE_FACTOR],   data[SOLVE_INDICES],
+                      data[SOLVE_X],  data[SOLVE_BOUNDARY], data[SOLVE_SCRATCH],
+                      given->columns, data[SOLVE_TURNS]};
+    if (given->direction == FORWARD) {
+        memset(at.boundary, 0, (size_t)array_bytes(tree->boundary, at.columns));
+    }
+    /* Children come before their parents going forward, and after them going back. A joining node
+     * has nothing to do here, as updates go straight to their rows. */
+    for (int32_t n = 0; n < tree->node_count; n++) {
+        const supernode *node = &nodes[given->direction == FORWARD ? n : tree->node_count - 1 - n];
+        if (node->pivots > 0) {
+            solve_node(&at, node, given->direction);
+        }
+    }
+}
+
+static const coppice_codelet solve_subtree_codelet = {
+    .name = "solve subtree", .cpu = solve_subtree_cpu, .cuda = IF_CUDA(solve_subtree_cuda)};
+
+static int64_t pass_bytes(const subtree *tree, int32_t columns)
+{
+    return solve_counter_bytes(tree, columns) + solve_posted_bytes(tree->columns, columns) +
+           array_bytes(tree->vector_size, columns);
+}
+
+static int32_t columns_per_pass(const subtree *tree, int32_t columns, int64_t bytes)
+{
+    while (columns > 1 && pass_bytes(tree, columns) > bytes) {
+        columns = columns > WIDE_SIDES ? WIDE_SIDES : columns - 1;
+    }
+    return columns;
+}
+
+int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns, int64_t room)
+{
+    int64_t on_core = array_bytes(tree->widest_update, columns);
+    int64_t allowed = larger(room, array_bytes(tree->factor_size / 4, 1));
+    int64_t on_gpu = pass_bytes(tree, columns_per_pass(tree, columns, allowed));
+    /* Either kind of worker may take the task, if the subtree has a queue for a GPU. */
+    return tree->batch_count > 0 && on_gpu > on_core ? on_gpu : on_core;
+}
+
+void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree,
+                          coppice_block *factor, coppice_block *turns, array x,
+                          coppice_block *boundary, coppice_block *scratch, coppice_order order)
+{
+    solve_subtree_arguments given = {
+        *tree, direction, x.columns,
+        columns_per_pass(tree, x.columns, coppice_block_bytes(scratch))};
+    double size = (double)tree->factor_size;
+    submit_task(context,
+                &(coppice_task){&solve_subtree_codelet,
+                                {[SOLVE_X] = {x.data, COPPICE_READ_WRITE},
+                                 [SOLVE_FACTOR] = {factor, COPPICE_READ},
+                                 [SOLVE_INDICES] = {tree->indices, COPPICE_READ},
+                                 [SOLVE_BOUNDARY] = {boundary, direction == FORWARD ? COPPICE_WRITE
+                                                                                    : COPPICE_READ},
+                                 [SOLVE_SCRATCH] = {scratch, COPPICE_SCRATCH},
+                                 [SOLVE_TURNS] = {turns, COPPICE_READ}},
+                                COPPICE_ARGUMENTS(given),
+                                .cost = {2 * size * x.columns, 16 * size, tree->levels},
+                                .order = order});
+}

@@ -1,0 +1,36 @@
+/* The two steps of a triangular solve with tiles. The backward sweep uses the tile's transpose. */
+#ifndef CODELETS_SYMMETRIC_SOLVE_TILE_H
+#define CODELETS_SYMMETRIC_SOLVE_TILE_H
+
+#include "codelets/fronts/tile.h"
+#include "codelets/symmetric/solve_subtree.h"
+
+/* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */
+void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, array x,
+                           coppice_block *scratch, coppice_order order);
+
+/* y -= L x; with mode WRITE, y starts from zero. y has the tile's owner. */
+void submit_solve_update(coppice_context *context, sweep direction, tile l, coppice_block *x,
+                         array y, coppice_mode mode, coppice_order order);
+
+/* A ticket counter, and a counter per right-hand side; rounded up to align the posted values. */
+static inline int64_t solve_tile_counter_bytes(int32_t columns)
+{
+    return 8 * ((int64_t)columns / 2 + 1);
+}
+
+static inline int64_t solve_tile_scratch_bytes(int32_t rows, int32_t columns)
+{
+    return solve_tile_counter_bytes(columns) + solve_posted_bytes(rows, columns);
+}
+
+typedef struct solve_tile_arguments {
+    tile l;
+    sweep direction;
+    int32_t columns;
+    bool keeps_y;
+} solve_tile_arguments;
+
+coppice_task_function solve_diagonal_cuda, solve_update_cuda;
+
+#endif

@@ -1,0 +1,76 @@
+// A square on the diagonal of L, and substitution with it by one warp. Its columns are divided by
+// their pivots beforehand, which leaves only shuffles and multiply-adds on the critical path.
+#ifndef CODELETS_SYMMETRIC_SQUARE_CUH
+#define CODELETS_SYMMETRIC_SQUARE_CUH
+
+#include "codelets/symmetric/tickets.cuh"
+
+struct unit_square {
+    // By column, and zero from the diagonal up; the odd stride suits reading it both ways.
+    double below[PANEL_WIDTH][PANEL_WIDTH + 1];
+    double reciprocals[PANEL_WIDTH]; // 1 beyond the pivots
+
+    // By the whole thread block, which must meet again before a warp substitutes.
+    __device__ void load(const front_solve &front, int first, int rows, int width)
+    {
+        constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
+        int i = threadIdx.x % PANEL_WIDTH;
+        int group = threadIdx.x / PANEL_WIDTH;
+        const double *row = front.panel + first * front.stride + first + i;
+        double l[PANEL_WIDTH / GROUPS];
+#pragma unroll
+        for (int c = 0; c < PANEL_WIDTH / GROUPS; c++) {
+            int j = c * GROUPS + group;
+            l[c] = j < width && j < i && i < rows ? row[j * front.stride] : 0;
+        }
+        if (group == 0) {
+            reciprocals[i] = i < width ? 1 / row[i * front.stride] : 1;
+        }
+        __syncthreads();
+#pragma unroll
+        for (int c = 0; c < PANEL_WIDTH / GROUPS; c++) {
+            below[c * GROUPS + group][i] = l[c] * reciprocals[c * GROUPS + group];
+        }
+    }
+
+    // A lane has the rows `lane` and `lane` + 32. Every lane solves a few unknowns for itself, so
+    // that they take one round of shuffles.
+    template <bool TRANSPOSED> __device__ void substitute(double (&value)[2], int width) const
+    {
+        constexpr int AT_ONCE = 4;
+        int lane = threadIdx.x % 32;
+        auto in_turn = [](int step) { return TRANSPOSED ? PANEL_WIDTH - 1 - step : step; };
+        auto weight = [&](int row, int known) {
+            return TRANSPOSED ? below[row][known] : below[known][row];
+        };
+#pragma unroll
+        for (int start = 0; start < PANEL_WIDTH; start += 32) {
+            int half = in_turn(start) / 32;
+            if (half * 32 >= width) {
+                continue;
+            }
+#pragma unroll
+            for (int step = start; step < start + 32; step += AT_ONCE) {
+                double solved[AT_ONCE];
+#pragma unroll
+                for (int k = 0; k < AT_ONCE; k++) {
+                    solved[k] = __shfl_sync(WHOLE_WARP, value[half], in_turn(step + k) % 32);
+                }
+#pragma unroll
+                for (int k = 0; k < AT_ONCE; k++) {
+                    int known = in_turn(step + k);
+#pragma unroll
+                    for (int later = k + 1; later < AT_ONCE; later++) {
+                        solved[later] -= weight(in_turn(step + later), known) * solved[k];
+                    }
+                    value[half] -= weight(half * 32 + lane, known) * solved[k];
+                    if (start == 0) {
+                        value[1 - half] -= weight((1 - half) * 32 + lane, known) * solved[k];
+                    }
+                }
+            }
+        }
+    }
+};
+
+#endif
