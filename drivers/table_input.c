@@ -137,25 +137,21 @@ static bool has_account(const coppice_file_info *info)
 
 void report_reading(command *run, input_file file, const char *lead, const coppice_file_info *info)
 {
-    coppice_file_info account = *info;
-    if (account.separator != '\0' && account.decimal == '\0') {
-        account.decimal = chosen[file].decimal;
-    }
-    char description[sizeof account.used + sizeof account.unused + 160] = "";
+    char description[sizeof info->used + sizeof info->unused + 160] = "";
     FILE *line = fmemopen(description, sizeof description - 1, "w");
     if (line != NULL) {
-        if (account.separator != '\0') {
-            describe_layout(line, &account);
+        if (info->separator != '\0') {
+            describe_layout(line, info);
         }
-        fputs(*account.used != '\0' ? ": " : "", line);
-        print_start_of(line, account.used, sizeof account.used);
-        fputs(*account.unused != '\0' ? "; passed over: " : "", line);
-        print_start_of(line, account.unused, sizeof account.unused);
+        fputs(*info->used != '\0' ? ": " : "", line);
+        print_start_of(line, info->used, sizeof info->used);
+        fputs(*info->unused != '\0' ? "; passed over: " : "", line);
+        print_start_of(line, info->unused, sizeof info->unused);
     }
     run->report.incomplete |= line == NULL || fclose(line) != 0;
     report_line(&run->report, "%s%s", lead, description);
-    if (has_account(&account)) {
-        add_to_json(run, file, &account);
+    if (has_account(info)) {
+        add_to_json(run, file, info);
     }
 }
 

@@ -88,11 +88,11 @@ libcore_la_SOURCES += \
     formats/table/headings.c \
     formats/table/headings.h \
     formats/table/numbers.c \
-    formats/table/numbers.h \
+    \
     formats/table/open.c \
     formats/table/rows.c \
     formats/table/sample.c \
-    formats/table/sample.h \
+    \
     formats/table/separator.c \
     formats/table/table.h \
     formats/text/decimal.cpp \

@@ -205,28 +205,26 @@ static int find_headings(const table_row *header, bool by_blanks, int *columns)
     return columns[0] != NO_COLUMN ? 2 : 0;
 }
 
-static int count_known(const table_row *header)
+static int count_known(const table_row *header, char separator)
 {
     int columns[2];
-    bool by_blanks =
-        header->filled > 1 && strcspn(header->text, "\t;,|") >= strcspn(header->text, "\n");
-    return find_headings(header, by_blanks, columns);
+    return find_headings(header, separator == ' ' && header->filled > 1, columns);
 }
 
 /* Those of --columns, or of the headings. A title may name rows and columns too. */
 static coppice_status find_columns(table *sheet, int *columns)
 {
     if (sheet->chosen_count > 0) {
-        return table_find_columns(sheet, NULL, 2, columns);
+        return table_find_columns(sheet, columns);
     }
-    column_set numeric = sheet->top->usual->numbers;
+    column_set numeric = sheet->usual->numbers;
     find_headings(&sheet->header, sheet->rules.separator == ' ', columns);
     if ((!has_column(numeric, columns[0]) && columns[0] < SAMPLED_COLUMNS) ||
         (columns[1] == NO_COLUMN &&
-         (sheet->header.filled == 1 || sheet->first + 1 == sheet->top->count))) {
+         (sheet->header.filled == 1 || sheet->first + 1 == sheet->end))) {
         columns[0] = columns[1] = NO_COLUMN;
     }
-    if (columns[0] == NO_COLUMN && first_headed_column(sheet) == 1 && has_column(numeric, 0)) {
+    if (columns[0] == NO_COLUMN && sheet->first_headed == 1 && has_column(numeric, 0)) {
         columns[0] = 1;
 
         return sheet->header.filled == 2
@@ -235,8 +233,8 @@ static coppice_status find_columns(table *sheet, int *columns)
                          sheet->input,
                          "the first column labels the rows; say with --columns which to read");
     }
-    for (int k = 0; k < sheet->first && numeric == 3; k++) {
-        const table_row *line = &sheet->top->rows[k].split;
+    for (const sampled_row *each = sheet->top; each < sheet->first && numeric == 3; each++) {
+        const table_row *line = &each->split;
         const char *rows = strcasestr(line->text, "row");
         const char *cols = strcasestr(line->text, "col");
         if (rows != NULL && cols != NULL && rows < line->end && cols < line->end) {
@@ -276,8 +274,8 @@ static coppice_status take_columns(number_list *list, table *sheet, const int *c
 /* With a separator or a decimal mark given, each cell is one number. */
 static coppice_status take_line(number_list *list, table *sheet, char *line)
 {
-    if (sheet->top->options.separator != '\0' || sheet->top->options.decimal != '\0') {
-        TRY(split_whole_row(&sheet->rules, line, &sheet->row));
+    if (sheet->options.separator != '\0' || sheet->options.decimal != '\0') {
+        TRY(split_whole_row(sheet->input, &sheet->rules, line, &sheet->row));
         for (int c = 0; c < sheet->row.filled || (c == 0 && sheet->row.fault != NULL); c++) {
             TRY(take_cell(list, sheet, c));
         }
@@ -286,10 +284,10 @@ static coppice_status take_line(number_list *list, table *sheet, char *line)
     }
     const char *label_end = is_digit(*line) ? NULL : strpbrk(line, "=:#");
     bool has_label = label_end != NULL && *label_end != '#';
-    if (has_label && sheet->top->options.header == COPPICE_FIND_HEADER && list->count == 0) {
-        return refuse_doubtful_row(sheet->input, sheet->first_row, "a title");
+    if (has_label && sheet->options.header == COPPICE_FIND_HEADER && list->count == 0) {
+        return refuse_first_row(sheet, "a title");
     }
-    bool drops_label = has_label && sheet->top->options.header == COPPICE_WITHOUT_HEADER;
+    bool drops_label = has_label && sheet->options.header == COPPICE_WITHOUT_HEADER;
     coppice_status status = take_list(list, drops_label ? label_end + 1 : line);
     return status == COPPICE_OK ? status
                                 : FAIL_AT(list->input, status, "%s%s", coppice_last_message(),
@@ -423,8 +421,9 @@ coppice_status coppice_read_chain_with(const char *path, const coppice_table_opt
                                        int64_t *matrices, int64_t **dimensions,
                                        coppice_file_info *info)
 {
-    static const table_form form = {"DIMENSION or ROWS,COLUMNS", .fewest = 1, .most = 2,
-                                    .known = count_known, .is_record = is_record};
+    static const table_form form = {
+        "DIMENSION or ROWS,COLUMNS", .fewest = 1,           .most = 2, .roles = 2,
+        .known = count_known,        .is_record = is_record};
     if (path == NULL || matrices == NULL || dimensions == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the path or a place for the chain is NULL");
     }

@@ -70,17 +70,17 @@ static int64_t try_head(const source *input)
 /* Of the first rows, those that an edge list could not have; -1 if there is no second row. */
 static int count_odd_rows(const source *input)
 {
-    sample *rows = allocate(1, sizeof *rows);
+    source head = *input;
+    table sheet = {&head, &arc_form, .top = allocate(SAMPLED_ROWS + 1, sizeof *sheet.top)};
     int odd = -1;
-    if (rows != NULL) {
-        rows->form = &arc_form;
-        take_sample(input, ' ', rows);
-        odd += rows->count >= 2;
-        for (int k = 0; k < rows->count && odd >= 0; k++) {
-            odd += rows->rows[k].split.count < 2 || !is_usual(rows, &rows->rows[k]);
+    if (sheet.top != NULL) {
+        take_sample(&sheet, ' ');
+        odd += sheet.end - sheet.top >= 2;
+        for (const sampled_row *each = sheet.top; each < sheet.end && odd >= 0; each++) {
+            odd += each->split.count < 2 || !is_usual(&sheet, each);
         }
     }
-    free(rows);
+    free(sheet.top);
     return odd;
 }
 

@@ -65,7 +65,7 @@ static coppice_status add_line(vertex_list *list, char *line)
     const char *mark = strpbrk(outside_quotes, ",;\t");
     dialect rules = dialect_of(mark != NULL ? *mark : list->names != NULL ? ',' : ' ', true);
     table_row split = {0};
-    coppice_status status = split_whole_row(&rules, line, &split);
+    coppice_status status = split_whole_row(NULL, &rules, line, &split);
     if (status == COPPICE_OK && split.fault != NULL) {
         status = FAIL(COPPICE_INVALID_ARGUMENT, "%s", split.fault);
     }

@@ -28,18 +28,9 @@ typedef struct entry_table {
     char reading[sizeof(((coppice_file_info *)NULL)->used)];
 } entry_table;
 
-static int count_known(const table_row *headings)
-{
-    int known = 0;
-    for (int k = 0; k < headings->count; k++) {
-        known += role_of(headings->cells[k], HEADINGS, ROLES) < ROLES;
-    }
-    return known >= 2 ? known : 0;
-}
-
 static coppice_status refuse_columns(const table *sheet, int numeric)
 {
-    if (count_known(&sheet->header) > 0) {
+    if (known_headings(sheet, &sheet->header) > 0) {
         return MALFORMED(sheet->input, "the headings do not name all of row, column and value; say "
                                        "with --columns which hold i, j and the value");
     }
@@ -66,17 +57,16 @@ static coppice_status choose_columns(entry_table *file)
         memcpy(file->columns, sheet->chosen, (size_t)file->cells * sizeof(int));
         return file->cells == PLAIN_CELLS || file->cells == PAIR_CELLS
                    ? COPPICE_OK
-                   : FAIL(COPPICE_INVALID_ARGUMENT, "--columns takes %s",
-                          sheet->top->form->columns);
+                   : FAIL(COPPICE_INVALID_ARGUMENT, "--columns takes %s", sheet->form->columns);
     }
     int *columns = file->columns;
-    TRY(table_find_columns(sheet, HEADINGS, ROLES, columns));
+    TRY(table_find_columns(sheet, columns));
     if (columns[IMAGINARY] != NO_COLUMN) {
         return FAIL_AT(sheet->input, COPPICE_UNSUPPORTED, "complex values are not supported");
     }
     bool has_labels = sheet->header.count > 1 && table_heading(sheet, 0).length == 0;
     column_set spare =
-        numeric_columns(sheet->top, sheet->first) & sheet->filled & ~(column_set)has_labels;
+        numeric_columns(sheet, sheet->first) & sheet->filled & ~(column_set)has_labels;
     int numeric = __builtin_popcountll(spare);
     file->is_named = columns[ROW] != NO_COLUMN && columns[COLUMN] != NO_COLUMN;
     file->cells = numeric == PAIR_CELLS && !file->is_named ? PAIR_CELLS : PLAIN_CELLS;
@@ -107,8 +97,7 @@ static coppice_status choose_columns(entry_table *file)
 static coppice_status heed_keywords(entry_table *file)
 {
     const table *sheet = &file->sheet;
-    for (const sampled_row *each = sheet->top->rows; each < sheet->top->rows + sheet->first;
-         each++) {
+    for (const sampled_row *each = sheet->top; each < sheet->first; each++) {
         const char *text = each->split.text;
         for (const char *c = text; starts_with_word(text, "*matrix") && c < each->split.end; c++) {
             file->is_unsymmetric |= starts_with_word(c, "unsymmetric");
@@ -241,15 +230,14 @@ static coppice_status number_indices(entry_table *file)
         has_zero |= list->row[k] == 0 || list->column[k] == 0;
         has_corner |= list->row[k] == 0 && list->column[k] == 0 && list->value[k] != 0;
     }
-    if (sheet->header_line == 0 && sheet->top->options.header == COPPICE_FIND_HEADER &&
-        list->count > 1) {
+    if (sheet->head == NULL && sheet->options.header == COPPICE_FIND_HEADER && list->count > 1) {
         double first = list->value[0];
         if (*list->row == list->rows && *list->column == list->columns && first >= 1 &&
             first == floor(first)) {
-            return refuse_doubtful_row(sheet->input, sheet->first_row, "a line of counts");
+            return refuse_first_row(sheet, "a line of counts");
         }
         if (*list->row == 0 && *list->column == 1 && first == 2) {
-            return refuse_doubtful_row(sheet->input, sheet->first_row, "the header of pandas");
+            return refuse_first_row(sheet, "the header of pandas");
         }
     }
     if (has_zero && !has_corner && !file->is_named) {
@@ -324,7 +312,9 @@ coppice_status read_triplet_table(source *input, const coppice_table_options *op
     static const table_form form = {.columns = "I,J,VALUE or NODE,FREEDOM,NODE,FREEDOM,VALUE",
                                     .fewest = PLAIN_CELLS,
                                     .most = PAIR_CELLS,
-                                    .known = count_known};
+                                    .headings = HEADINGS,
+                                    .roles = ROLES,
+                                    .fewest_known = 2};
     entry_table file = {.unknowns.name = input->name, .list = list};
     list->storage = COPPICE_GENERAL;
     coppice_status status = table_open(&file.sheet, input, &form, options);

@@ -1,5 +1,6 @@
 #include "formats/matrix/vector_table.h"
 
+#include "codelets/integers.h"
 #include "formats/matrix/arrays.h"
 #include "formats/table/table.h"
 #include "runtime/machine/host_memory.h"
@@ -28,14 +29,14 @@ typedef struct vector_reader {
 static void choose_columns(vector_reader *reader)
 {
     table *sheet = &reader->sheet;
-    int width = 0;
-    for (int k = sheet->first; k < sheet->top->count; k++) {
-        width = sheet->top->rows[k].split.filled > width ? sheet->top->rows[k].split.filled : width;
+    int64_t width = 0;
+    for (const sampled_row *each = sheet->first; each < sheet->end; each++) {
+        width = larger(width, each->split.filled);
     }
+    reader->keys_count = sheet->width > 1;
     reader->key = first_column(sheet->numbers);
     int serial = NO_COLUMN;
-
-    for (int c = first_headed_column(sheet); c < width && c < sheet->width; c++) {
+    for (int c = sheet->first_headed; c < width && c < sheet->width; c++) {
         cell heading = table_heading(sheet, c);
         bool is_label =
             c + 1 < width && is_among(heading, UNKNOWNS " id index label name no nr time date");
@@ -80,7 +81,6 @@ static coppice_status read_row(vector_reader *reader)
         has_risen |= label != reader->last_order[k];
         reader->last_order[k] = label;
     }
-    reader->rows++;
     return COPPICE_OK;
 }
 
@@ -91,13 +91,13 @@ static coppice_status check_keys(const vector_reader *reader)
     if (sheet->is_used[reader->key]) {
         /* One or two rows count by chance, so a heading must be lacking too. */
         double start = reader->last_key + 1 - (double)reader->rows;
-        bool lacks_heading = sheet->first > (sheet->header_line > 0) &&
-                             ((start == 0 && reader->rows > 1) ||
-                              ((start == 0 || start == 1) &&
-                               sheet->top->rows[sheet->first - 1].split.filled < sheet->width));
+        bool lacks_heading =
+            sheet->first > sheet->top + (sheet->head != NULL) &&
+            ((start == 0 && reader->rows > 1) ||
+             ((start == 0 || start == 1) && sheet->first[-1].split.filled < sheet->width));
         /* Bare whole numbers, such as 1 4, 2 5, 3 6, show no sign of labels. */
         bool stands_out =
-            sheet->first > 0 || sheet->marks.seen[0].line + sheet->marks.seen[1].line > 0;
+            sheet->first > sheet->top || sheet->marks.seen[0].line + sheet->marks.seen[1].line > 0;
         bool counts = reader->keys_count && reader->columns > 1 && stands_out &&
                       (reader->rows > 2 || lacks_heading);
         doubt = counts ? "counts the rows, so it may be their labels or a vector" : NULL;
@@ -114,37 +114,23 @@ static coppice_status check_keys(const vector_reader *reader)
                                      reader->key + 2);
 }
 
-/* The rest is counted for the message, but not for ever: a pipe may have no end. */
-static coppice_status refuse_extra_rows(source *input, int64_t needed)
-{
-    int64_t first_line = input->line_number;
-    int64_t extra = 0;
-    for (int64_t end = source_offset(input) + LONGEST_LINE;
-         extra == 0 || (input->line != NULL && source_offset(input) < end); extra++) {
-        TRY(source_next_record(input));
-    }
-    input->line_number = first_line;
-    return MALFORMED(
-        input, "the file has %s%" PRId64 " rows, more than the %" PRId64 " rows that are needed%s",
-        input->line != NULL ? "over " : "", needed + extra, needed,
-        extra < 4 ? "; if the first are headings, see --header and --skip" : "");
-}
-
 static coppice_status read_rows(vector_reader *reader, int64_t needed)
 {
     table *sheet = &reader->sheet;
     reader->columns = sheet->chosen_count;
-    if (sheet->chosen_count == 0 && sheet->first < sheet->top->count) {
-        reader->keys_count = sheet->width > 1;
+    if (sheet->chosen_count == 0 && sheet->first < sheet->end) {
         choose_columns(reader);
     }
-    if (reader->columns == 0 || sheet->first > MOST_TITLE_LINES + 1) {
+    if (reader->columns == 0 || sheet->first > sheet->top + MOST_TITLE_LINES + 1) {
         return MALFORMED(sheet->input, "no line up to here starts with a number");
     }
     TRY(table_take_row(sheet));
-    while (!sheet->ended) {
-        TRY(reader->rows == needed && needed > 0 ? refuse_extra_rows(sheet->input, needed)
-                                                 : read_row(reader));
+    /* Rows to spare are counted for the message, but not for ever: a pipe may have no end. */
+    for (int64_t end = INT64_MAX; !sheet->ended && source_offset(sheet->input) < end;
+         reader->rows++) {
+        TRY(reader->rows < needed || needed == 0 ? read_row(reader) : COPPICE_OK);
+        end =
+            reader->rows == needed && needed > 0 ? source_offset(sheet->input) + LONGEST_LINE : end;
         TRY(table_take_row(sheet));
     }
     if (reader->rows == 1 && reader->columns == needed && needed > 1) {
@@ -152,14 +138,16 @@ static coppice_status read_rows(vector_reader *reader, int64_t needed)
         reader->rows = needed;
         reader->columns = 1;
     }
-    TRY(table_next_row(sheet));
-    if (reader->rows < needed || reader->rows == 0) {
-        int64_t above = sheet->titles + (sheet->header_line > 0);
-        return MALFORMED(sheet->input,
-                         "the file ends after %" PRId64 " of the %" PRId64
-                         " rows that are needed%s",
-                         reader->rows, needed,
-                         above > 0 ? "; text above the first number counts as a heading" : "");
+    TRY(sheet->ended ? table_next_row(sheet) : COPPICE_OK);
+    if (reader->rows != needed && (needed > 0 || reader->rows == 0)) {
+        return MALFORMED(
+            sheet->input,
+            "the file has %s%" PRId64 " row%s, %s than the %" PRId64 " rows that are needed%s",
+            sheet->ended ? "" : "over ", reader->rows, reader->rows == 1 ? "" : "s",
+            reader->rows > needed ? "more" : "fewer", needed,
+            reader->rows > needed       ? "; if the first are headings, see --header and --skip"
+            : sheet->first > sheet->top ? "; text above the first number counts as a heading"
+                                        : "");
     }
     return sheet->chosen_count == 0 ? check_keys(reader) : COPPICE_OK;
 }

@@ -41,21 +41,14 @@ typedef struct table_reader {
     int64_t capacity;
 } table_reader;
 
-static int count_known(const table_row *header)
-{
-    int known = 0;
-    for (int c = 0; c < header->filled; c++) {
-        known += role_of(header->cells[c], headings, ROLES) < ROLES;
-    }
-    return known >= 3 ? known : 0;
-}
-
 static const table_form form = {"FROM,TO,R_OHM,X_OHM,P_KW,Q_KVAR, and perhaps STATUS,RATING_A",
                                 .fewest = REQUIRED,
                                 .most = ROLES,
                                 .has_names = true,
                                 .needs_header = true,
-                                .known = count_known};
+                                .headings = headings,
+                                .roles = ROLES,
+                                .fewest_known = 3};
 
 __attribute__((format(printf, 2, 3))) static void warn(const coppice_network_read_options *options,
                                                        const char *format, ...)
@@ -73,13 +66,13 @@ __attribute__((format(printf, 2, 3))) static void warn(const coppice_network_rea
 static coppice_status find_columns(table_reader *reader)
 {
     table *sheet = &reader->sheet;
-    if (sheet->chosen_count == 0 && count_known(&sheet->header) == 0) {
+    if (sheet->chosen_count == 0 && known_headings(sheet, &sheet->header) == 0) {
         return FAIL(
             COPPICE_MALFORMED_INPUT,
             "%s has no header with %s; it starts with \"%s\". Give their places with --columns",
-            sheet->input->name, EXPECTED, sight_row(sheet->top->rows).shown.text);
+            sheet->input->name, EXPECTED, sight_row(sheet->top).shown.text);
     }
-    TRY(table_find_columns(sheet, headings, ROLES, reader->columns));
+    TRY(table_find_columns(sheet, reader->columns));
     static const char *const units[ROLES] = {[R_OHM] = "ohm ohms",
                                              [X_OHM] = "ohm ohms",
                                              [P_KW] = "kw",

@@ -28,8 +28,9 @@ static column_kind kind_of(cell heading)
     return names_bus && letter == 'p' ? KW : names_bus && letter == 'q' ? KVAR : UNKNOWN;
 }
 
-static int count_known(const table_row *header)
+static int count_known(const table_row *header, char separator)
 {
+    (void)separator;
     int known = 0;
     for (int c = 0; c < header->filled; c++) {
         known += kind_of(header->cells[c]) != UNKNOWN;
@@ -47,7 +48,7 @@ static bool misspells_load(roster *buses, const char *heading)
 static void find_kinds(scenario_table *file)
 {
     table *sheet = &file->sheet;
-    int first = first_headed_column(sheet);
+    int first = sheet->first_headed;
     bool is_labelled = false;
     for (int c = first; c < sheet->width; c++) {
         cell heading = table_heading(sheet, c);
@@ -86,13 +87,13 @@ coppice_status open_scenario_table(scenario_table *file, source *input,
                                     .needs_header = true,  .known = count_known};
     table *sheet = &file->sheet;
     TRY(table_open(sheet, input, &form, options));
-    if (sheet->header_line == 0 || count_known(&sheet->header) == 0) {
+    if (sheet->head == NULL || known_headings(sheet, &sheet->header) == 0) {
         return FAIL(
             COPPICE_MALFORMED_INPUT,
             "%s has no header with the columns scale, v_slack, p_BUS or q_BUS, or time, bus "
             "and kw; it starts with \"%s\". A column for each bus needs its unit: head it "
             "p_BUS if it holds kW",
-            input->name, sight_row(sheet->top->rows).shown.text);
+            input->name, sight_row(sheet->top).shown.text);
     }
     for (int c = 0; c < sheet->width; c++) {
         column_kind kind = kind_of(table_heading(sheet, c));

@@ -86,17 +86,35 @@ void split_row(const dialect *rules, char *text, table_row *split)
     }
 }
 
-coppice_status split_whole_row(const dialect *rules, char *text, table_row *split)
+coppice_status limit_cells(const source *input, int count)
 {
-    split->room = 0;
+    return count <= MOST_CELLS ? COPPICE_OK
+                               : FAIL_AT(input, COPPICE_LIMIT_EXCEEDED,
+                                         "a row is above the limit of %d cells", MOST_CELLS);
+}
+
+coppice_status split_whole_row(const source *input, const dialect *rules, char *text,
+                               table_row *split)
+{
+    split->room = split->count; /* no more, as spare cells are cleared for each row */
     split_row(rules, text, split);
-    if (split->count > MOST_CELLS) {
-        return FAIL(COPPICE_LIMIT_EXCEEDED, "a row is above the limit of %d cells", MOST_CELLS);
+    if (split->count > split->room) {
+        TRY(limit_cells(input, split->count));
+        TRY(RESIZE(&split->cells, split->count));
+        split->room = split->count;
+        split_row(rules, text, split);
     }
-    TRY(RESIZE(&split->cells, split->count + 1));
-    split->room = split->count;
-    split_row(rules, text, split);
     return COPPICE_OK;
+}
+
+cell first_line_of(const table_row *split)
+{
+    return (cell){.text = split->text, .length = (uint32_t)strcspn(split->text, "\n")};
+}
+
+excerpt show_cell(cell content)
+{
+    return excerpt_of(content.text, content.length);
 }
 
 bool is_comment_line(const dialect *rules, const char *line)
@@ -122,25 +140,18 @@ void undouble_quotes(cell *quoted)
     *quoted = (cell){quoted->text, kept, true, false};
 }
 
-/* The bytes of the space or no-break space at one end of the cell. */
-static uint32_t space_at(cell padded, bool at_end)
-{
-    if (padded.length >= 1 && padded.text[at_end ? padded.length - 1 : 0] == ' ') {
-        return 1;
-    }
-    const char *pair = padded.length >= 2 ? padded.text + (at_end ? padded.length - 2 : 0) : "  ";
-    return pair[0] == '\xC2' && pair[1] == '\xA0' ? 2 : 0;
-}
-
 cell trimmed_cell(cell padded)
 {
-    for (uint32_t bytes; (bytes = space_at(padded, false)) > 0; padded.length -= bytes) {
-        padded.text += bytes;
+    char *start = padded.text;
+    char *end = start + padded.length;
+    while (start < end && (*start == ' ' || strncmp(start, "\u00A0", 2) == 0)) {
+        start += *start == ' ' ? 1 : 2;
     }
-    for (uint32_t bytes; (bytes = space_at(padded, true)) > 0;) {
-        padded.length -= bytes;
+    while (start < end &&
+           (end[-1] == ' ' || (start + 1 < end && memcmp(end - 2, "\u00A0", 2) == 0))) {
+        end -= end[-1] == ' ' ? 1 : 2;
     }
-    return padded;
+    return (cell){start, (uint32_t)(end - start), padded.is_quoted, padded.has_doubled_quotes};
 }
 
 bool holds_any(cell content, const char *characters)
@@ -170,32 +181,32 @@ static bool opens_cell(const dialect *rules, const char *start, const char *quot
     return quote == start || quote[-1] == rules->separator;
 }
 
-static const char *closing_quote(const char *opening, const char *end)
-{
-    for (const char *c = opening + 1; c < end; c += 2) {
-        c = memchr(c, '"', (size_t)(end - c));
-        if (c == NULL || c[1] != '"') {
-            return c;
-        }
-    }
-    return NULL;
-}
-
 /* This is the serial part of a parallel reading, so it only leaps from quote to quote. */
 size_t whole_rows(const dialect *rules, const char *text, size_t length)
 {
     const char *end = text + length;
     const char *start = text; /* of the row */
+    enum {
+        OUTSIDE,
+        INSIDE,
+        CLOSED,
+        COMMENT
+    } state = is_comment_line(rules, text) ? COMMENT : OUTSIDE;
     for (const char *rest = text;;) {
         const char *quote =
             rules->separator != ' ' ? memchr(rest, '"', (size_t)(end - rest)) : NULL;
-        size_t lines = whole_lines(rest, (size_t)((quote != NULL ? quote : end) - rest));
+        size_t lines =
+            state != INSIDE ? whole_lines(rest, (size_t)((quote ? quote : end) - rest)) : 0;
         start = lines > 0 ? rest + lines : start;
-        if (quote != NULL && opens_cell(rules, start, quote) && !is_comment_line(rules, start)) {
-            quote = closing_quote(quote, end);
-        }
         if (quote == NULL) {
             return (size_t)(start - text);
+        }
+        state = lines == 0 ? state : is_comment_line(rules, start) ? COMMENT : OUTSIDE;
+        if (state != COMMENT) {
+            bool is_doubled = state == CLOSED && quote == rest;
+            state = state == INSIDE                                 ? CLOSED
+                    : is_doubled || opens_cell(rules, start, quote) ? INSIDE
+                                                                    : OUTSIDE;
         }
         rest = quote + 1;
     }

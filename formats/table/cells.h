@@ -4,7 +4,7 @@
 #ifndef FORMATS_TABLE_CELLS_H
 #define FORMATS_TABLE_CELLS_H
 
-#include "formats/text/source.h"
+#include "formats/text/fields.h"
 
 #include <string.h>
 
@@ -36,11 +36,17 @@ typedef struct table_row {
 void split_row(const dialect *rules, char *text, table_row *split);
 
 enum { MOST_CELLS = 1 << 22 }; /* that a row holds at once */
+coppice_status limit_cells(const source *input, int count);
 
-/* The same into cells that grow to hold it, for free(). */
-coppice_status split_whole_row(const dialect *rules, char *text, table_row *split);
+/* As split_row, into cells that grow to hold it, for free(). `input` is for messages, or NULL. */
+coppice_status split_whole_row(const source *input, const dialect *rules, char *text,
+                               table_row *split);
 
 bool is_comment_line(const dialect *rules, const char *line);
+
+/* For messages. */
+cell first_line_of(const table_row *split);
+excerpt show_cell(cell content);
 
 /* Make "" one quote, in the text itself. */
 void undouble_quotes(cell *quoted);

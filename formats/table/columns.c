@@ -13,27 +13,28 @@ cell table_heading(const table *sheet, int column)
     return cell_at(&sheet->header, column);
 }
 
-int first_headed_column(const table *sheet)
+int known_headings(const table *sheet, const table_row *headings)
 {
-    for (int column = 0; column < sheet->header.count; column++) {
-        if (sheet->header.cells[column].length > 0) {
-            return column;
-        }
+    const table_form *form = sheet->form;
+    int known = form->known != NULL ? form->known(headings, sheet->rules.separator) : 0;
+    for (int c = 0; c < headings->filled && form->headings != NULL; c++) {
+        known += role_of(headings->cells[c], form->headings, form->roles) < form->roles;
     }
-    return 0;
+    return known >= form->fewest_known ? known : 0;
 }
 
-coppice_status table_find_columns(table *sheet, const char *const *lists, int count, int *columns)
+coppice_status table_find_columns(table *sheet, int *columns)
 {
+    int count = sheet->form->roles;
     for (int role = 0; role < count; role++) {
         columns[role] = role < sheet->chosen_count ? sheet->chosen[role] : NO_COLUMN;
     }
     for (int column = 0; column < sheet->header.count && sheet->chosen_count == 0; column++) {
-        int role = role_of(sheet->header.cells[column], lists, count);
+        int role = role_of(sheet->header.cells[column], sheet->form->headings, count);
         if (role < count && columns[role] != NO_COLUMN) {
             return MALFORMED(sheet->input,
                              "the column \"%s\" repeats an earlier one; see --columns",
-                             excerpt_of_all(sheet->header.cells[column].text).text);
+                             show_cell(sheet->header.cells[column]).text);
         }
         if (role < count) {
             sheet->is_used[columns[role] = column] = true;
@@ -49,9 +50,9 @@ coppice_status table_require_unit(const table *sheet, int column, const char *un
         is_among(given, units)) {
         return COPPICE_OK;
     }
-    sheet->input->line_number = sheet->units_line;
+    sheet->input->line_number = sheet->first[-1].line;
     return MALFORMED(sheet->input, "the unit \"%s\" is not converted; this column takes %.*s",
-                     excerpt_of_all(given.text).text, (int)strcspn(units, " "), units);
+                     show_cell(given).text, (int)strcspn(units, " "), units);
 }
 
 /* As "column 2 (load)". An empty column without a heading is not worth a word. */
@@ -69,7 +70,7 @@ static void list_columns(const table *sheet, bool used, char *text, size_t room)
             return;
         }
         end += sprintf(end, heading.length > 0 ? "%scolumn %d (%s)" : "%scolumn %d%s",
-                       end > text ? ", " : "", column + 1, excerpt_of_all(heading.text).text);
+                       end > text ? ", " : "", column + 1, show_cell(heading).text);
     }
 }
 
@@ -80,7 +81,7 @@ coppice_status table_describe(const table *sheet, coppice_file_info *info)
                               .decimal = (char)(marks->seen[1].line > 0   ? ','
                                                 : marks->seen[0].line > 0 ? '.'
                                                                           : marks->known),
-                              .header_line = sheet->header_line,
+                              .header_line = sheet->head != NULL ? sheet->head->line : 0,
                               .titles = sheet->titles};
     list_columns(sheet, true, ours.used, sizeof ours.used);
     list_columns(sheet, false, ours.unused, sizeof ours.unused);

@@ -1,4 +1,5 @@
-#include "formats/table/numbers.h"
+/* Numbers in cells, where a comma or a point may mark decimals or thousands. */
+#include "formats/table/table.h"
 
 #include "formats/text/decimal.h"
 
@@ -48,8 +49,7 @@ static void ungroup(char *text, char decimal)
     memmove(kept, rest, strlen(rest) + 1);
 }
 
-/* With a point, or with a comma between digits: "1," is a cell that was split at the wrong place.
- */
+/* With a point, or a comma between digits: "1," is a cell that was split at the wrong place. */
 static inline cell_number plain_number(char *text, size_t length, char decimal)
 {
     size_t at = length > 0 && (*text == '-' || *text == '+');
@@ -89,26 +89,64 @@ cell_number number_in(cell content, char decimal)
                          strlen(start) < length};
 }
 
-bool shows_mark(cell content, char mark)
+/* Whether a number can have no other decimal mark, unlike 1,234. */
+static bool shows_mark(cell content, char mark)
 {
     return isnan(number_in(content, other_mark(mark)).value);
 }
 
-void note_sighting(sighting *first, int64_t line, const char *text, size_t length)
+void guess_decimal_mark(table *sheet)
+{
+    column_set shows[2] = {0}; /* a point, a comma */
+    bool shows_groups = false;
+    for (const sampled_row *each = sheet->first; each < sheet->end; each++) {
+        for (column_set rest = each->numbers; rest != 0; rest &= rest - 1) {
+            cell_number found = number_in(each->cells[first_column(rest)], '\0');
+            if (found.mark != '\0' && shows_mark(each->cells[first_column(rest)], found.mark)) {
+                shows[found.mark == ','] |= rest & -rest;
+                shows_groups |= found.is_grouped;
+            }
+        }
+    }
+    /* A column with 1.5 would have 2,250.0, so there the comma of 2,250 may be a slip. */
+    sheet->marks = (decimal_marks){sheet->options.decimal,
+                                   (char)(!shows[0] == !shows[1] ? '\0'
+                                          : shows[0]             ? '.'
+                                                                 : ','),
+                                   .may_slip = shows_groups ? 0 : shows[0] | shows[1]};
+}
+
+void note_sighting(sighting *first, int64_t line, cell content)
 {
     if (first->line == 0) {
-        *first = (sighting){line, excerpt_of(text, length)};
+        *first = (sighting){line, show_cell(content)};
     }
 }
 
-coppice_status take_cell_value(const source *input, cell content, char separator,
-                               decimal_marks *marks, double *value)
+static coppice_status refuse_cell(const table *sheet, int column)
 {
+    cell content = trimmed_cell(sheet->row.cells[column]);
+    if (content.length == 0 && table_heading(sheet, column).length > 0) {
+        return MALFORMED(sheet->input, "a value is missing: the cell under \"%s\" is empty",
+                         show_cell(table_heading(sheet, column)).text);
+    }
+    coppice_status status = refuse_value(sheet->input, content.text, content.length);
+    return FAIL(status, "%s%s", coppice_last_message(),
+                status != COPPICE_MALFORMED_INPUT        ? ""
+                : !isnan(number_in(content, '\0').value) ? " with this --decimal"
+                : sheet->input->line_number == sheet->first_row.line
+                    ? "; see --columns, or --skip if this is a title"
+                    : "");
+}
+
+coppice_status table_number(table *sheet, int column, double *value)
+{
+    decimal_marks *marks = &sheet->marks;
+    cell content = sheet->row.cells[column];
     cell_number found = number_in(content, marks->known);
     *value = found.value;
     if (!isfinite(found.value)) {
-        content = trimmed_cell(content);
-        return refuse_value(input, content.text, content.length);
+        return refuse_cell(sheet, column);
     }
     int kind = found.mark == ',';
     if (found.mark == '\0' || marks->known != '\0' ||
@@ -116,12 +154,12 @@ coppice_status take_cell_value(const source *input, cell content, char separator
         return COPPICE_OK;
     }
     /* Spreadsheets part cells by semicolons just where the comma is decimal. */
-    bool is_clear = (separator == ';') == kind || shows_mark(content, found.mark);
-    if (!is_clear && marks->likely != '\0') {
+    bool is_clear = (sheet->rules.separator == ';') == kind || shows_mark(content, found.mark);
+    if (!is_clear && marks->likely != '\0' && !has_column(marks->may_slip, column)) {
         *value = number_in(content, marks->likely).value;
         kind = marks->likely == ',';
     }
-    note_sighting(&marks->seen[kind], input->line_number, content.text, content.length);
+    note_sighting(&marks->seen[kind], sheet->input->line_number, content);
     marks->is_borne_out[kind] |= is_clear;
     return COPPICE_OK;
 }

@@ -1,12 +1,14 @@
 /* From the options and the sample to a table that stands at its first record. */
 #include "formats/table/table.h"
 
+#include "codelets/integers.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
-static coppice_status read_options(sample *rows, const coppice_table_options *given)
+static coppice_status read_options(table *sheet, const coppice_table_options *given)
 {
-    coppice_table_options *options = &rows->options;
+    coppice_table_options *options = &sheet->options;
     TRY(read_sized(options, sizeof *options, given, "coppice_table_options"));
     if (options->skip < 0 || (unsigned)options->header > COPPICE_WITHOUT_HEADER ||
         strchr(".,", options->decimal) == NULL || strchr(" \t\n,;|:", options->separator) == NULL) {
@@ -18,17 +20,17 @@ static coppice_status read_options(sample *rows, const coppice_table_options *gi
         return COPPICE_OK;
     }
     const dialect rules = dialect_of(',', true);
-    table_row *choice = &rows->choice;
-    TRY(split_whole_row(&rules, (char *)options->columns, choice));
+    table_row *choice = &sheet->choice;
+    TRY(split_whole_row(NULL, &rules, (char *)options->columns, choice));
     bool is_sound = choice->fault == NULL && *choice->end == '\0' &&
-                    choice->count >= rows->form->fewest && choice->count <= rows->form->most;
+                    choice->count >= sheet->form->fewest && choice->count <= sheet->form->most;
     for (const cell *each = choice->cells; each < choice->cells + choice->count; each++) {
-        rows->chooses_headings |= chosen_column(*each, &(table_row){0}) == NO_COLUMN;
+        sheet->chooses_headings |= chosen_column(*each, &(table_row){0}) == NO_COLUMN;
         is_sound &= each->is_quoted || strspn(each->text, "0") < each->length;
     }
-    if (!is_sound || (rows->chooses_headings && options->header == COPPICE_WITHOUT_HEADER)) {
+    if (!is_sound || (sheet->chooses_headings && options->header == COPPICE_WITHOUT_HEADER)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "--columns takes %s, each a %snumber from 1; not \"%s\"", rows->form->columns,
+                    "--columns takes %s, each a %snumber from 1; not \"%s\"", sheet->form->columns,
                     is_sound ? "" : "heading or a ", options->columns);
     }
     return COPPICE_OK;
@@ -37,52 +39,47 @@ static coppice_status read_options(sample *rows, const coppice_table_options *gi
 static coppice_status settle_separator(table *sheet)
 {
     source *input = sheet->input;
-    char separator = sheet->top->options.separator;
+    char separator = sheet->options.separator;
     /* Excel's own way to say it, on the first line. */
     const char *word = source_head(input) + (*source_head(input) == '"');
     if (starts_with_word(word, "sep=") && word[4] != '\0' && word[4] != '\n') {
         separator = (char)(separator != '\0' ? separator : word[4]);
         TRY(source_next_line(input));
     }
-    for (; input->line_number < sheet->top->options.skip &&
+    for (; input->line_number < sheet->options.skip &&
            (source_head_length(input) > 0 || !input->exhausted);
          sheet->titles++) {
         TRY(source_next_line(input));
         TRY(limit_idle_text(input, source_offset(input)));
     }
     TRY(source_reach_rows(input));
-    TRY(separator != '\0' ? COPPICE_OK
-                          : choose_separator(input, sheet->top, &separator, &sheet->rival));
-    take_sample(input, separator, sheet->top);
-    sheet->rival = (char)(sheet->top->usual->split.count >= 2 ? sheet->rival : '\0');
-    sheet->rules = sheet->top->rules;
-    return COPPICE_OK;
+    return choose_separator(sheet, separator);
 }
 
 /* A header that is one short lacks its first heading, as from R and pandas, or its last. R quotes
  * the labels, and --columns tells by leaving them out. */
-static coppice_status find_shift(table *sheet, const sampled_row *header, bool *shifts)
+static coppice_status find_shift(table *sheet, bool *shifts)
 {
-    const sample *rows = sheet->top;
-    const sampled_row *below = sheet->first < rows->count ? &rows->rows[sheet->first] : header;
-    bool by_numbers = rows->choice.count > 0 && !rows->chooses_headings;
+    const sampled_row *header = sheet->head;
+    const sampled_row *below = sheet->first;
+    bool by_numbers = sheet->choice.count > 0 && !sheet->chooses_headings;
     if (header->split.count + 1 != below->split.count ||
         (header->words == 0 && *header->cells[0].text != '0') ||
         !(by_numbers || has_column(sheet->filled, header->split.filled))) {
         bool bounds = header->words != 0 && header->split.count >= 2;
         sheet->width =
-            bounds || header->split.count > sheet->width ? header->split.count : sheet->width;
+            bounds ? header->split.count : (int)larger(header->split.count, sheet->width);
         return COPPICE_OK;
     }
     sheet->width = below->split.count;
     *shifts = by_numbers ||
               (header->cells[0].is_quoted && below->cells[0].is_quoted &&
-               ((below->numbers & 1) || !below->cells[1].is_quoted || !rows->form->has_names));
-    for (int k = 0; k < rows->choice.count && by_numbers; k++) {
-        *shifts &= chosen_column(rows->choice.cells[k], NULL) != 0;
+               ((below->numbers & 1) || !below->cells[1].is_quoted || !sheet->form->has_names));
+    for (int k = 0; k < sheet->choice.count && by_numbers; k++) {
+        *shifts &= chosen_column(sheet->choice.cells[k], NULL) != 0;
     }
     return *shifts || (by_numbers && sheet->rules.separator == ' ') ||
-                   (header->split.filled < 2 && rows->choice.count == 0)
+                   (header->split.filled < 2 && sheet->choice.count == 0)
                ? COPPICE_OK
                : MALFORMED(sheet->input,
                            "line %lld has %d columns, a cell more than the header. Quote a cell "
@@ -101,7 +98,7 @@ static coppice_status keep_row(table *sheet, const sampled_row *each, bool shift
         return COPPICE_OUT_OF_MEMORY;
     }
     memcpy(mempcpy(copy, corner, shifts ? sizeof corner : 0), each->split.text, length);
-    TRY(split_whole_row(&sheet->rules, copy, kept));
+    TRY(split_whole_row(sheet->input, &sheet->rules, copy, kept));
     for (cell *heading = kept->cells; heading < kept->cells + kept->count; heading++) {
         heading->length = is_among(*heading, "unnamed_0") ? 0 : heading->length;
         cut_out(heading);
@@ -109,34 +106,35 @@ static coppice_status keep_row(table *sheet, const sampled_row *each, bool shift
     return COPPICE_OK;
 }
 
-static coppice_status keep_header(table *sheet, const sampled_row *header)
+static coppice_status keep_header(table *sheet)
 {
+    const sampled_row *header = sheet->head;
     bool shifts = false;
-    TRY(find_shift(sheet, header, &shifts));
+    TRY(find_shift(sheet, &shifts));
     TRY(keep_row(sheet, header, shifts, &sheet->header));
-    sheet->header_line = header->line;
-    const sampled_row *units = &sheet->top->rows[sheet->first - 1];
+    for (int c = sheet->header.count - 1; c >= 0; c--) {
+        sheet->first_headed = sheet->header.cells[c].length > 0 ? c : sheet->first_headed;
+    }
+    const sampled_row *units = sheet->first - 1;
     /* Labels have no unit, and blanks cannot show their empty cell. */
     shifts |= (units->filled & 1) && (sheet->rules.separator == ' ' || !(header->filled & 1));
     shifts &= units->split.count + 1 == sheet->header.count;
-    sheet->units_line = units->line;
     return units != header ? keep_row(sheet, units, shifts, &sheet->units) : COPPICE_OK;
 }
 
 static coppice_status resolve_choice(table *sheet, sighting top)
 {
-    sheet->chosen_count = sheet->top->count > 0 ? sheet->top->choice.count : 0;
+    sheet->chosen_count = sheet->top < sheet->end ? sheet->choice.count : 0;
     sheet->is_used = NEW(&sheet->memory, bool, sheet->width);
     sheet->chosen = NEW(&sheet->memory, int, sheet->chosen_count);
     TRY(sheet->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
     for (int k = 0; k < sheet->chosen_count; k++) {
-        cell choice = sheet->top->choice.cells[k];
+        cell choice = sheet->choice.cells[k];
         int column = sheet->chosen[k] = chosen_column(choice, &sheet->header);
         if (column == NO_COLUMN || column >= sheet->width) {
             return FAIL_AT(sheet->input, COPPICE_INVALID_ARGUMENT,
                            "--columns names the column \"%s\", but the %d columns are \"%s\"",
-                           excerpt_of(choice.text, choice.length).text, sheet->width,
-                           top.shown.text);
+                           show_cell(choice).text, sheet->width, top.shown.text);
         }
         if (sheet->is_used[column]) {
             return FAIL(COPPICE_INVALID_ARGUMENT, "--columns names one column twice");
@@ -149,55 +147,43 @@ static coppice_status resolve_choice(table *sheet, sighting top)
 coppice_status table_open(table *sheet, source *input, const table_form *form,
                           const coppice_table_options *options)
 {
-    *sheet = (table){.input = input};
-    sample *rows = sheet->top = NEW(&sheet->memory, sample, 1);
-    if (rows == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    rows->form = form;
-    TRY(read_options(rows, options));
+    *sheet = (table){.input = input, .form = form};
+    TRY(read_options(sheet, options));
     TRY(settle_separator(sheet));
-    int header = -1;
-    TRY(find_header(input, rows, &header, &sheet->first));
-    sheet->titles += sheet->first - (header >= 0);
-    sheet->marks.known = rows->options.decimal;
-    for (int k = rows->count - 1; k >= sheet->first; k--) {
-        sheet->filled |= rows->rows[k].filled;
-        sheet->numbers |= rows->rows[k].numbers;
-        sheet->words |= rows->rows[k].words;
-        sheet->first_row = sight_row(&rows->rows[k]);
+    TRY(find_records(sheet));
+    guess_decimal_mark(sheet);
+    for (const sampled_row *each = sheet->first; each < sheet->end; each++) {
+        sheet->filled |= each->filled;
+        sheet->numbers |= each->numbers;
+        sheet->words |= each->words;
     }
+    sheet->titles += sheet->first - sheet->top - (sheet->head != NULL);
+    sheet->first_row = sight_row(sheet->first);
     int64_t lines_before = input->line_number;
-    sighting top = header >= 0 ? sight_row(&rows->rows[header]) : sheet->first_row;
+    sighting top = sight_row(sheet->head != NULL ? sheet->head : sheet->first);
     input->line_number = top.line;
-    sheet->width = rows->usual->split.count;
-    if (sheet->width > MOST_CELLS || (header >= 0 && rows->rows[header].split.count > MOST_CELLS)) {
-        return FAIL_AT(input, COPPICE_LIMIT_EXCEEDED, "the row is above the limit of %d cells",
-                       MOST_CELLS);
-    }
-    TRY(header >= 0 ? keep_header(sheet, &rows->rows[header]) : COPPICE_OK);
-    sheet->row.room = sheet->width = sheet->width > form->fewest ? sheet->width : form->fewest;
-    column_set all =
-        sheet->width < SAMPLED_COLUMNS ? ((column_set)1 << sheet->width) - 1 : UINT64_MAX;
+    sheet->width = sheet->usual->split.count;
+    TRY(sheet->head != NULL ? keep_header(sheet) : COPPICE_OK);
+    sheet->row.room = sheet->width = (int)larger(sheet->width, form->fewest);
+    TRY(limit_cells(input, sheet->width));
+    column_set all = UINT64_MAX >> (SAMPLED_COLUMNS - smaller(sheet->width, SAMPLED_COLUMNS));
     sheet->filled &= all;
-    sheet->watched = rows->choice.count == 0 && !form->needs_header ? all & ~sheet->filled : 0;
-    sheet->numbers &= sheet->filled;
+    sheet->numbers &= all;
+    sheet->watched = sheet->choice.count == 0 && !form->needs_header ? all & ~sheet->filled : 0;
     TRY(resolve_choice(sheet, top));
-    bool is_free = sheet->chosen_count > 0 && (header < 0 || sheet->rules.separator == ' ');
+    bool is_free =
+        sheet->chosen_count > 0 && (sheet->head == NULL || sheet->rules.separator == ' ');
     sheet->most_cells = is_free ? INT_MAX : sheet->width;
     input->line_number = lines_before;
-    source_skip(input, sheet->first > 0
-                           ? (size_t)(rows->rows[sheet->first - 1].next - source_head(input))
+    source_skip(input, sheet->first > sheet->top
+                           ? (size_t)(sheet->first[-1].next - source_head(input))
                            : 0);
     return COPPICE_OK;
 }
 
 void table_close(table *sheet)
 {
-    if (sheet->top != NULL) {
-        free(sheet->top->choice.cells);
-        free(sheet->top->whole.cells);
-    }
+    free(sheet->choice.cells);
     free(sheet->header.cells);
     free(sheet->units.cells);
     free(sheet->row.cells);

@@ -25,15 +25,12 @@ static coppice_status check_row(table *sheet)
         return MALFORMED(sheet->input, "%s", taken->fault);
     }
     /* A stray quote would swallow the rows up to the next. */
-    if (taken->line_ends >= MOST_LINES_IN_ROW && !sheet->top->form->has_long_cells) {
+    if (taken->line_ends >= MOST_LINES_IN_ROW && !sheet->form->has_long_cells) {
         return FAIL_AT(sheet->input, COPPICE_LIMIT_EXCEEDED,
                        "a quote is not closed within the limit of %d lines", MOST_LINES_IN_ROW);
     }
-    if (sheet->rival != '\0') {
-        sheet->rival =
-            (char)(fits_numbers(sheet->top, sheet->rival, taken->text) ? sheet->rival : '\0');
-        TRY(sheet->rival != '\0' && taken->count < 2 ? refuse_rival(sheet) : COPPICE_OK);
-    }
+    sheet->rival = (char)(sheet->rival != '\0' && fits_rival(sheet) ? sheet->rival : '\0');
+    TRY(sheet->rival != '\0' && taken->count < 2 ? refuse_rival(sheet) : COPPICE_OK);
     for (column_set rest = sheet->watched; rest != 0; rest &= rest - 1) {
         int column = first_column(rest);
         if (column < taken->filled && column < taken->room &&
@@ -48,8 +45,7 @@ static coppice_status check_row(table *sheet)
         return MALFORMED(sheet->input,
                          "\"%s\" has %d columns, but the table has %d; quote a cell that holds the "
                          "separator, or see --separator and --columns",
-                         excerpt_of(taken->text, strcspn(taken->text, "\n")).text, taken->filled,
-                         sheet->most_cells);
+                         show_cell(first_line_of(taken)).text, taken->filled, sheet->most_cells);
     }
     return COPPICE_OK;
 }
@@ -94,28 +90,4 @@ coppice_status table_next_row(table *sheet)
     }
     return sheet->rival != '\0' ? refuse_rival(sheet)
                                 : check_decimal_marks(&sheet->marks, sheet->input);
-}
-
-coppice_status table_number(table *sheet, int column, double *value)
-{
-    cell content = sheet->row.cells[column];
-    if (content.length == 0 && table_heading(sheet, column).length > 0) {
-        return MALFORMED(sheet->input, "a value is missing: the cell under \"%s\" is empty",
-                         excerpt_of_all(sheet->header.cells[column].text).text);
-    }
-    /* A column with 1.5 would have 2,250.0, so there the comma of 2,250 may be a slip. */
-    const column_set *shows = sheet->top->shows;
-    bool may_group = sheet->top->shows_groups || !has_column(shows[0] | shows[1], column);
-    sheet->marks.likely = (char)(!may_group || !shows[0] == !shows[1] ? '\0'
-                                 : shows[0]                           ? '.'
-                                                                      : ',');
-    coppice_status status =
-        take_cell_value(sheet->input, content, sheet->rules.separator, &sheet->marks, value);
-    if (status == COPPICE_MALFORMED_INPUT && !isnan(number_in(content, '\0').value)) {
-        set_message("%s with this --decimal", coppice_last_message());
-    } else if (status == COPPICE_MALFORMED_INPUT &&
-               sheet->input->line_number == sheet->first_row.line) {
-        set_message("%s; see --columns, or --skip if this is a title", coppice_last_message());
-    }
-    return status;
 }

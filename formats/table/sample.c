@@ -1,17 +1,16 @@
-#include "formats/table/sample.h"
+#include "formats/table/table.h"
 
 #include "formats/text/decimal.h"
 
 #include <math.h>
 
-static void describe_cell(sample *rows, char separator, int column, sampled_row *each)
+static void describe_cell(const table *sheet, char separator, int column, sampled_row *each)
 {
     cell content = trimmed_cell(each->cells[column]);
-    cell_number found = number_in(content, '\0');
     /* A space may mark thousands only where it could hardly part cells. */
-    bool is_cut = (separator == ',' || (separator == '\t' && rows->form->has_names)) &&
+    bool is_cut = (separator == ',' || (separator == '\t' && sheet->form->has_names)) &&
                   !content.is_quoted && holds_any(content, " ");
-    bool is_number = (!isnan(found.value) && !is_cut) ||
+    bool is_number = (!isnan(number_in(content, '\0').value) && !is_cut) ||
                      (content.length < 10 && is_among(content, "nan inf infinity"));
     bool starts_as_number = strchr("+-.,;", *content.text) != NULL ||
                             is_digit(content.text[strspn(content.text, "$€£(<>~")]);
@@ -24,10 +23,6 @@ static void describe_cell(sample *rows, char separator, int column, sampled_row 
                        ? 0
                        : bit;
     each->has_weight |= column >= 2 && (is_number ? holds_any(content, ",") : *content.text == '{');
-    if (is_number && found.mark != '\0' && shows_mark(content, found.mark)) {
-        rows->shows[found.mark == ','] |= bit;
-        rows->shows_groups |= found.is_grouped;
-    }
     if (!content.is_quoted) {
         char last = content.text[content.length - 1];
         bool has_bar =
@@ -42,13 +37,13 @@ static void describe_cell(sample *rows, char separator, int column, sampled_row 
     }
 }
 
-static void describe_row(sample *rows, const dialect *rules, char *text, sampled_row *each)
+static void describe_row(const table *sheet, const dialect *rules, char *text, sampled_row *each)
 {
     *each = (sampled_row){.split = {.cells = each->cells, .room = SAMPLED_COLUMNS, .end = text}};
     split_row(rules, text, &each->split);
     for (int column = 0; column < each->split.filled && column < SAMPLED_COLUMNS; column++) {
         if (trimmed_cell(each->cells[column]).length > 0) {
-            describe_cell(rows, rules->separator, column, each);
+            describe_cell(sheet, rules->separator, column, each);
         }
     }
     if (each->split.fault != NULL) {
@@ -59,74 +54,82 @@ static void describe_row(sample *rows, const dialect *rules, char *text, sampled
     }
 }
 
-bool fits_numbers(sample *rows, char separator, char *line)
+bool fits_rival(const table *sheet)
 {
-    const dialect rules = dialect_of(separator, false);
+    const dialect rules = dialect_of(sheet->rival, false);
     sampled_row other;
-    describe_row(rows, &rules, line, &other);
+    describe_row(sheet, &rules, sheet->row.text, &other);
     return other.numbers != 0 && !other.is_garbled && !other.is_untidy;
 }
 
-bool is_usual(const sample *rows, const sampled_row *each)
+bool is_usual(const table *sheet, const sampled_row *each)
 {
-    return each->split.count == rows->usual->split.count ||
-           each->split.filled == rows->usual->split.filled;
+    return each->split.count == sheet->usual->split.count ||
+           each->split.filled == sheet->usual->split.filled;
 }
 
 /* Markdown and database shells underline each heading. */
-static bool underlines(const sample *rows, const table_row *line, const sampled_row *above)
+static bool underlines(const table *sheet, const table_row *line, const sampled_row *above)
 {
     size_t length = strspn(line->text, "-=:|, \t");
     return line->text + length == line->end && above->next == line->text && line->filled >= 2 &&
            line->filled == above->split.filled &&
-           (rows->rules.separator == '|' || memmem(line->text, length, "--", 2) != NULL ||
+           (sheet->rules.separator == '|' || memmem(line->text, length, "--", 2) != NULL ||
             memmem(line->text, length, "==", 2) != NULL);
 }
 
-static bool has_say(const sample *rows, const sampled_row *each)
+static bool has_say(const table *sheet, const sampled_row *each)
 {
-    return (rows->form->has_names ? each->split.filled >= rows->form->fewest
-                                  : each->numbers != 0) &&
-           is_usual(rows, each);
+    return (sheet->form->has_names ? each->split.filled >= sheet->form->fewest
+                                   : each->numbers != 0) &&
+           is_usual(sheet, each);
 }
 
 /* Of equally frequent shapes, that with more numbers, or the later with any, is less likely a
  * title's. */
-static void find_usual_shape(sample *rows)
+static void find_usual_shape(table *sheet)
 {
-    const sampled_row *best = rows->rows;
+    const sampled_row *best = sheet->top;
     int most = 0;
-    for (rows->usual = rows->rows; rows->usual < rows->rows + rows->count; rows->usual++) {
-        int votes = __builtin_popcountll(rows->usual->numbers);
-        for (int k = 0; k < rows->count; k++) {
-            votes += has_say(rows, &rows->rows[k]) ? SAMPLED_COLUMNS : 0;
+    for (sheet->usual = sheet->top; sheet->usual < sheet->end; sheet->usual++) {
+        int votes = __builtin_popcountll(sheet->usual->numbers);
+        for (const sampled_row *each = sheet->top; each < sheet->end; each++) {
+            votes += has_say(sheet, each) ? SAMPLED_COLUMNS : 0;
         }
-        if (votes + (rows->usual->numbers != 0) > most && has_say(rows, rows->usual)) {
+        if (votes + (sheet->usual->numbers != 0) > most && has_say(sheet, sheet->usual)) {
             most = votes;
-            best = rows->usual;
+            best = sheet->usual;
         }
     }
-    rows->usual = best;
+    sheet->usual = best;
 }
 
-void take_sample(const source *input, char separator, sample *rows)
+/* "[kN]" or "kW" above numbers, and no other word. */
+static bool gives_units(const sampled_row *each)
 {
-    rows->rules = dialect_of(separator, rows->form->has_names);
-    rows->shows[0] = rows->shows[1] = 0;
-    rows->shows_groups = false;
-    rows->count = 0;
-    describe_row(rows, &rows->rules, (char *)"", rows->rows); /* for a sample without rows */
+    cell first = each->cells[first_column(each->words)];
+    column_set below = each[1].numbers >> (each[1].split.count == each->split.count + 1);
+    return each->numbers == 0 && each->words != 0 && (each->words & ~below) == 0 &&
+           (strchr("([", *first.text) != NULL || !has_column(each->filled, 0) ||
+            is_among(first, "kw kvar pu p_u ohm km kn n_m"));
+}
+
+void take_sample(table *sheet, char separator)
+{
+    const source *input = sheet->input;
+    sheet->rules = dialect_of(separator, sheet->form->has_names);
+    sampled_row *each = sheet->top;
     bool is_below_blank = false;
     int64_t line = input->line_number;
-    for (char *text = input->buffer + input->start; *text != '\0' && rows->count < SAMPLED_ROWS;) {
+    for (char *text = input->buffer + input->start;
+         *text != '\0' && each < sheet->top + SAMPLED_ROWS;) {
         line++;
-        if (*text == '\n' || is_comment_line(&rows->rules, text)) {
+        if (*text == '\n' || is_comment_line(&sheet->rules, text)) {
             is_below_blank |= *text == '\n';
             text += line_after(text) - text;
             continue;
         }
-        sampled_row *each = &rows->rows[rows->count];
-        describe_row(rows, &rows->rules, text, each);
+        describe_row(sheet, &sheet->rules, text, each);
         if (*each->split.end == '\0' && !input->exhausted) {
             break;
         }
@@ -135,24 +138,27 @@ void take_sample(const source *input, char separator, sample *rows)
         line += each->split.line_ends;
         each->is_below_blank = is_below_blank;
         is_below_blank = each->split.filled == 0;
-        if (rows->count > 0 && underlines(rows, &each->split, each - 1)) {
+        if (each > sheet->top && underlines(sheet, &each->split, each - 1)) {
             each[-1].next = text;
             each[-1].is_underlined = true;
         } else {
-            rows->count += !is_below_blank;
+            each += !is_below_blank;
         }
     }
-    find_usual_shape(rows);
+    describe_row(sheet, &sheet->rules, (char *)"", sheet->end = each);
+    for (each = sheet->top + 1; each + 1 < sheet->end; each++) {
+        each->gives_units = gives_units(each);
+    }
+    find_usual_shape(sheet);
 }
 
-column_set numeric_columns(const sample *rows, int first)
+column_set numeric_columns(const table *sheet, const sampled_row *first)
 {
     column_set numeric = 0;
     for (int column = 0; column < SAMPLED_COLUMNS; column++) {
         int lead = 0;
-        for (const sampled_row *each = rows->rows + first; each < rows->rows + rows->count;
-             each++) {
-            lead += !has_say(rows, each) ? 0 : has_column(each->numbers, column) ? 1 : -1;
+        for (const sampled_row *each = first; each < sheet->end; each++) {
+            lead += !has_say(sheet, each) ? 0 : has_column(each->numbers, column) ? 1 : -1;
         }
         numeric |= (column_set)(lead > 0) << column;
     }
@@ -161,5 +167,5 @@ column_set numeric_columns(const sample *rows, int first)
 
 sighting sight_row(const sampled_row *each)
 {
-    return (sighting){each->line, excerpt_of(each->split.text, strcspn(each->split.text, "\n"))};
+    return (sighting){each->line, show_cell(first_line_of(&each->split))};
 }

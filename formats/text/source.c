@@ -28,6 +28,10 @@ void source_message(const source *input, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    if (input == NULL) {
+        set_message("%s", cause);
+        return;
+    }
     if (input->is_binary) {
         set_message("%s: %s", input->name, cause);
         return;

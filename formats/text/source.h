@@ -96,7 +96,7 @@ static inline int64_t source_offset(const source *input)
  * no end. */
 coppice_status limit_idle_text(const source *input, int64_t bytes);
 
-/* Set the message, after the file's name and the current line number. */
+/* Set the message, after the file's name and the current line number unless `input` is NULL. */
 void source_message(const source *input, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -111,10 +111,10 @@ static void test_bad_vectors_are_refused(void **state)
     const coppice_status malformed = COPPICE_MALFORMED_INPUT;
     const refusal cases[] = {
         {"b\n", malformed, "no line up to here starts with a number"},
-        {"1\n", malformed, "ends after 1 of the 2 rows"},
+        {"1\n", malformed, "has 1 row, fewer than the 2 rows"},
         {"n/a\n1\n", malformed, "counts as a heading"},
         {"b1,b2\n,2\n3,4\n", malformed, "line 2: a value is missing"},
-        {"1\n2\n3\n4\n\n", malformed, "line 3: the file has 4 rows, more than the 2 rows"},
+        {"1\n2\n3\n4\n\n", malformed, "the file has 4 rows, more than the 2 rows"},
         {"1 2\n3\n", malformed, "line 2: a value is missing"},
         {"1 200\n3 400\n", malformed, "--separator space or --separator none"},
         {"Nodal force\n1 200,5\n3 400,5\n", malformed, "--separator none"},

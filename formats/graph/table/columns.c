@@ -42,8 +42,7 @@ static int find_pair(const table_row *header, int *from, int *to)
         {"source", "dest"}, {"src", "dst"},       {"src", "dest"},
         {"src", "tgt"},     {"origin", "dest"},   {"origin", "destination"},
         {"u", "v"}};
-    /* Only headings that start as one of those are compared, so that a wide header takes no long.
-     */
+    /* Only headings that start as one of those are compared, which keeps a wide header quick. */
     heading_key keys[SAMPLED_COLUMNS];
     int columns[SAMPLED_COLUMNS];
     int count = 0;
@@ -69,14 +68,15 @@ static int find_pair(const table_row *header, int *from, int *to)
     return 0;
 }
 
-static int count_known(const table_row *header)
+static int count_known(const table_row *header, char separator)
 {
+    (void)separator;
     return find_pair(header, &(int){0}, &(int){0});
 }
 
 const table_form arc_form = {
-    "FROM,TO or FROM,TO,WEIGHT", .fewest = 2,         .most = ROLES, .has_names = true,
-    .has_long_cells = true,      .known = count_known};
+    "FROM,TO or FROM,TO,WEIGHT", .fewest = 2,    .most = ROLES,       .has_names = true,
+    .has_long_cells = true,      .roles = ROLES, .known = count_known};
 
 /* After the vertices, "No" may be the number of trips. */
 static bool is_serial(const table *sheet, int column, bool leads)
@@ -99,15 +99,15 @@ static coppice_status find_ends(arc_layout *layout)
 {
     const table *sheet = &layout->sheet;
     int *columns = layout->columns;
-    if (sheet->rules.separator == ' ' && sheet->width > 2 && sheet->first < sheet->top->count) {
-        layout->arrow = arrow_in(sheet->top->rows[sheet->first].cells[1]);
+    if (sheet->rules.separator == ' ' && sheet->width > 2) {
+        layout->arrow = arrow_in(sheet->first->cells[1]);
     }
     if (find_pair(&sheet->header, &columns[FROM], &columns[TO]) > 0) {
         /* In any other column, a dash is a missing value. */
         layout->arrow = columns[FROM] + columns[TO] == 2 ? layout->arrow : NULL;
         return COPPICE_OK;
     }
-    int first = sheet->header_line > 0 ? first_headed_column(sheet) : first_column(sheet->filled);
+    int first = sheet->head != NULL ? sheet->first_headed : first_column(sheet->filled);
     first = first + 1 < sheet->width ? first : 0;
     bool is_backward = layout->arrow != NULL && layout->arrow->way == BACKWARD;
     columns[is_backward ? TO : FROM] = first;
@@ -144,7 +144,7 @@ static coppice_status find_weights(arc_layout *layout, bool keeps_weights)
     const table *sheet = &layout->sheet;
     int *columns = layout->columns;
     int next = column_after(sheet, columns[FROM] > columns[TO] ? columns[FROM] : columns[TO]);
-    column_set numeric = numeric_columns(sheet->top, sheet->first);
+    column_set numeric = numeric_columns(sheet, sheet->first);
     bool is_next = has_column(sheet->filled, next) && next != layout->type_column &&
                    !is_serial(sheet, next, false) && !is_among(table_heading(sheet, next), REMARKS);
     columns[WEIGHT] = is_next ? next : NO_COLUMN;
@@ -174,13 +174,13 @@ coppice_status find_arc_columns(arc_layout *layout, bool keeps_weights)
 {
     table *sheet = &layout->sheet;
     for (int c = 0; c < sheet->header.count && c < SAMPLED_COLUMNS; c++) {
-        if (sheet->first < sheet->top->count && is_among(sheet->header.cells[c], "type") &&
-            is_among(sheet->top->rows[sheet->first].cells[c], "directed undirected")) {
+        if (is_among(sheet->header.cells[c], "type") &&
+            is_among(sheet->first->cells[c], "directed undirected")) {
             layout->type_column = c;
         }
     }
     if (sheet->chosen_count > 0) {
-        return table_find_columns(sheet, NULL, ROLES, layout->columns);
+        return table_find_columns(sheet, layout->columns);
     }
     TRY(find_ends(layout));
     TRY(refuse_other_notations(layout));

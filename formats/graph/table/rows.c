@@ -7,12 +7,12 @@
 
 static excerpt show_row(const table *sheet)
 {
-    return excerpt_of(sheet->row.text, strcspn(sheet->row.text, "\n"));
+    return show_cell(first_line_of(&sheet->row));
 }
 
 static coppice_status refuse_short_row(const arc_layout *layout, const table *sheet)
 {
-    const char *hint = sheet->input->line_number == sheet->first_row.line && sheet->header_line == 0
+    const char *hint = sheet->input->line_number == sheet->first_row.line && sheet->head == NULL
                            ? "; if it is no edge, say --header yes or --skip"
                        : sheet->rules.separator == ' '
                            ? "; pairs may span lines only under --format tsort"
@@ -129,8 +129,8 @@ static coppice_status add_arc(const graph_file *file, table *sheet, piece *part)
                                      "this is an edge");
     }
     if (sheet->row.line_ends > 0 && may_swallow_arcs(layout, sheet)) {
-        note_sighting(&part->found.doubtful_quote, sheet->input->line_number, sheet->row.text,
-                      strcspn(sheet->row.text, "\n"));
+        note_sighting(&part->found.doubtful_quote, sheet->input->line_number,
+                      first_line_of(&sheet->row));
     }
     double weight = 1;
     if (columns[WEIGHT] != NO_COLUMN && !take_whole_weight(&cells[columns[WEIGHT]], &weight)) {
@@ -160,7 +160,7 @@ static void note_comment(const arc_layout *layout, const table *sheet, sighting 
                                       : sheet->input->line_number > sheet->first_row.line) {
         split_row(&sheet->rules, text, &split);
         if (split.cells[layout->columns[TO]].length > 0 && split.filled <= sheet->most_cells) {
-            note_sighting(first, sheet->input->line_number, text, strcspn(text, "\n"));
+            note_sighting(first, sheet->input->line_number, first_line_of(&sheet->row));
         }
     }
 }

@@ -11,35 +11,30 @@
 static coppice_status doubt_first_row(arc_layout *layout)
 {
     const table *sheet = &layout->sheet;
-    const sampled_row *first = &sheet->top->rows[sheet->first];
+    const sampled_row *first = sheet->first;
     layout->may_be_header = true;
     for (int role = 0; role < ROLES; role++) {
         layout->may_be_header &= !has_column(first->numbers, layout->columns[role]);
     }
     column_set only_here = sheet->rules.separator == ' ' ? first->words : 0;
-    for (const sampled_row *each = first + 1; each < sheet->top->rows + sheet->top->count; each++) {
+    for (const sampled_row *each = first + 1; each < sheet->end; each++) {
         only_here = each->words & sheet->numbers ? 0 : only_here;
     }
-    if (sheet->first + 1 < sheet->top->count &&
+    if (sheet->first + 1 < sheet->end &&
         has_column(only_here & sheet->numbers, layout->columns[FROM])) {
-        return refuse_doubtful_row(sheet->input, sheet->first_row, "a title");
+        return refuse_first_row(sheet, "a title");
     }
-    double numbers[3];
-    for (int c = 0; c < 3; c++) {
-        numbers[c] = number_in(first->cells[c], '\0').value;
+    const cell *counts = first->cells;
+    if (first->split.filled == 2 ||
+        (first->split.filled == 3 && is_same_cell(counts[0], counts[1]))) {
+        layout->stated_vertices = number_in(counts[0], '\0').value;
+        layout->stated_arcs = number_in(counts[first->split.filled - 1], '\0').value;
     }
-    if (first->split.filled == 2 || (first->split.filled == 3 && numbers[0] == numbers[1])) {
-        layout->stated_vertices = numbers[0];
-        layout->stated_arcs = numbers[first->split.filled - 1];
+    bool is_pandas = starts_with_word(first->split.text, "0,1,2\n") && first + 1 < sheet->end;
+    for (const sampled_row *each = first + 1; each < sheet->end; each++) {
+        is_pandas &= number_in(each->cells[2], '\0').mark == '.';
     }
-    bool is_pandas = starts_with_word(first->split.text, "0,1,2\n");
-    for (int k = sheet->first + 1; k < sheet->top->count; k++) {
-        is_pandas &= number_in(sheet->top->rows[k].cells[2], '\0').mark == '.';
-    }
-    return is_pandas && sheet->first + 1 < sheet->top->count
-               ? refuse_doubtful_row(sheet->input, sheet->first_row,
-                                     "the header that pandas writes")
-               : COPPICE_OK;
+    return is_pandas ? refuse_first_row(sheet, "the header that pandas writes") : COPPICE_OK;
 }
 
 static bool first_row_may_count(const graph_file *file)
@@ -78,10 +73,10 @@ static void warn_of_doubts(const graph_file *file)
             vertex_named(file->names, table_heading(sheet, file->table.columns[role]).text) != 0;
     }
     bool is_stated = file->options.header == COPPICE_WITH_HEADER;
-    if (named > is_stated && sheet->top->rows[sheet->first - 1].words != 0) {
+    if (named > is_stated && sheet->first[-1].words != 0) {
         log_warning(file->context,
                     "%s, line %" PRId64 " was taken for a header, though it names a vertex; %s",
-                    file->input.name, sheet->header_line,
+                    file->input.name, sheet->head->line,
                     is_stated ? "if the header comes again, remove it there"
                               : "if it is an edge, say --header no");
     }
@@ -89,19 +84,20 @@ static void warn_of_doubts(const graph_file *file)
 
 static coppice_status conclude_rows(graph_file *file)
 {
-    const sighting *first = &file->table.sheet.first_row;
-    file->table.sheet.marks = file->found.marks;
+    table *sheet = &file->table.sheet;
+    merge_decimal_marks(&sheet->marks, &file->found.marks);
     if (file->options.weights == COPPICE_KEEP_WEIGHTS) {
         TRY(check_decimal_marks(&file->found.marks, &file->input));
     }
     if (first_row_may_count(file)) {
-        return refuse_doubtful_row(&file->input, *first, "the counts of vertices and edges");
+        return refuse_first_row(sheet, "the counts of vertices and edges");
     }
     if (file->table.may_be_header && file->vertices > 2 && !file->first_names_recur) {
         if (file->format != COPPICE_EDGE_LIST) {
-            return refuse_doubtful_row(&file->input, *first, "a header");
+            return refuse_first_row(sheet, "a header");
         }
-        warn_of_row(file, *first, "was taken for an edge; if it is a header, say --header yes");
+        warn_of_row(file, sheet->first_row,
+                    "was taken for an edge; if it is a header, say --header yes");
     }
     warn_of_doubts(file);
     return warn_of_lookalikes(file);
@@ -130,17 +126,17 @@ static coppice_status study_first_arcs(arc_layout *layout,
 {
     table *sheet = &layout->sheet;
     int *columns = layout->columns;
-    column_set numeric = numeric_columns(sheet->top, sheet->first);
+    column_set numeric = numeric_columns(sheet, sheet->first);
     layout->has_numbers = has_column(numeric, columns[FROM]) && has_column(numeric, columns[TO]);
     sheet->rules = dialect_of(sheet->rules.separator, !layout->has_numbers);
-    if (sheet->first == sheet->top->count) {
+    if (sheet->first == sheet->end) {
         return COPPICE_OK;
     }
-    if (options->header == COPPICE_FIND_HEADER && sheet->header_line == 0) {
+    if (options->header == COPPICE_FIND_HEADER && sheet->head == NULL) {
         TRY(doubt_first_row(layout));
     }
     if (options->weights == COPPICE_CHECK_WEIGHTS && options->columns == NULL &&
-        !has_column(sheet->top->rows[sheet->first].numbers, columns[WEIGHT])) {
+        !has_column(sheet->first->numbers, columns[WEIGHT])) {
         columns[WEIGHT] = NO_COLUMN;
     }
     return COPPICE_OK;
