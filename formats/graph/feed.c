@@ -14,16 +14,7 @@ static coppice_status cut_piece(graph_file *file, size_t wanted, source *text)
 {
     source *input = &file->input;
     size_t length = 0;
-    const size_t most = LONGEST_LINE + 1; /* with its end */
-    for (size_t tried = 0; length == 0;
-         tried = wanted, wanted = 2 * wanted < most ? 2 * wanted : most) {
-        if (tried == most) {
-            input->line_number++;
-            return FAIL_AT(
-                input, COPPICE_LIMIT_EXCEEDED,
-                "the line, or a quote that opens on it, runs on past the limit of %d MiB",
-                LONGEST_LINE >> 20);
-        }
+    while (length == 0) {
         TRY(source_extend_head(input, wanted));
         const char *head = source_head(input);
         if (input->exhausted && source_head_length(input) <= wanted) {
@@ -33,6 +24,7 @@ static coppice_status cut_piece(graph_file *file, size_t wanted, source *text)
         length = file->syntax->whole_records != NULL
                      ? file->syntax->whole_records(file, head, wanted)
                      : whole_lines(head, wanted);
+        TRY(length == 0 ? source_double_length(input, &wanted) : COPPICE_OK);
     }
     TRY(source_copy_head(input, length, text));
     source_skip(input, length);

@@ -286,13 +286,20 @@ coppice_status source_extend_bytes(source *input, size_t length)
     return COPPICE_OK;
 }
 
+coppice_status source_double_length(source *input, size_t *length)
+{
+    if (*length > LONGEST_LINE) {
+        return refuse_long_line(input);
+    }
+    *length = 1 + (*length < LONGEST_LINE / 2 ? 2 * *length : LONGEST_LINE);
+    return COPPICE_OK;
+}
+
 coppice_status source_double_head(source *input)
 {
     size_t length = source_head_length(input);
-    return length > LONGEST_LINE
-               ? refuse_long_line(input)
-               : source_extend_head(input,
-                                    1 + (length < LONGEST_LINE / 2 ? 2 * length : LONGEST_LINE));
+    TRY(source_double_length(input, &length));
+    return source_extend_head(input, length);
 }
 
 coppice_status source_reach_rows(source *input)

@@ -61,6 +61,9 @@ coppice_status source_extend_bytes(source *input, size_t length);
 /* Read on, for a record that does not end in the head. One that is too long is refused. */
 coppice_status source_double_head(source *input);
 
+/* The same for one that does not end in the first `length` bytes: only set the next to try. */
+coppice_status source_double_length(source *input, size_t *length);
+
 /* Read on until the head has some lines to judge the file by, though comments or long lines may
  * fill the first block. */
 coppice_status source_reach_rows(source *input);
