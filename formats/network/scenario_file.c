@@ -1,6 +1,7 @@
 /* Scenarios from a table with a row for each, or from a meter export. */
 #include "algorithms/caller/network.h"
 #include "formats/network/meters.h"
+#include "formats/text/lookalikes.h"
 
 #include <coppice/network_io.h>
 
@@ -13,42 +14,39 @@ struct coppice_scenario_file {
     source input;
     scenario_table rows;
     meter_export meters;
-    roster folded; /* the buses in lower case, once a heading needs them */
-    bool has_lookalikes;
-    int64_t *places; /* of each column in its array's row */
+    roster folded;         /* the buses' names, once a heading needs them */
+    int64_t *folded_buses; /* for each of those; -1 if several share it */
+    int64_t *places;       /* of each column in its array's row */
     int64_t widths[ARRAYS];
     int32_t *column_buses[2];
     int64_t given; /* scenarios so far */
     arena batch;
 };
 
-static coppice_status enter_folded(roster *folded, const char *name, int64_t *number)
+static coppice_status fold_buses(coppice_scenario_file *file)
 {
-    char lower[256];
-    size_t length = strnlen(name, sizeof lower - 1);
-    for (size_t k = 0; k < length; k++) {
-        lower[k] = ascii_lower(name[k]);
+    const roster *buses = &file->rows.buses;
+    file->folded_buses = NEW(&file->rows.sheet.memory, int64_t, buses->count);
+    TRY(file->folded_buses != NULL ? COPPICE_OK : COPPICE_OUT_OF_MEMORY);
+    folding_room room;
+    for (int64_t bus = 0, number = 0; bus < buses->count; bus++) {
+        int64_t known = file->folded.count;
+        TRY(roster_enter(&file->folded, fold_name(buses->names[bus], &room), &number));
+        file->folded_buses[number] = number == known ? bus : -1;
     }
-    lower[length] = '\0';
-    return roster_enter(folded, name[length] == '\0' ? lower : name, number);
+    return COPPICE_OK;
 }
 
-/* A header in capitals still names its buses, unless two differ only in case. -1 if it names none.
- */
+/* A heading in capitals still names its bus, unless it fits several. -1 if it names none. */
 static coppice_status find_bus(coppice_scenario_file *file, const char *name, int64_t *bus)
 {
-    roster *buses = &file->rows.buses;
-    *bus = roster_find(buses, name);
-    if (*bus >= 0 || file->has_lookalikes) {
-        return COPPICE_OK;
+    *bus = roster_find(&file->rows.buses, name);
+    if (*bus < 0) {
+        TRY(file->folded_buses == NULL ? fold_buses(file) : COPPICE_OK);
+        folding_room room;
+        int64_t number = roster_find(&file->folded, fold_name(name, &room));
+        *bus = number >= 0 ? file->folded_buses[number] : -1;
     }
-    for (int64_t k = file->folded.count, number = 0; k < buses->count && !file->has_lookalikes;
-         k++) {
-        TRY(enter_folded(&file->folded, buses->names[k], &number));
-        file->has_lookalikes = number != k;
-    }
-    TRY(enter_folded(&file->folded, name, bus));
-    *bus = *bus < buses->count && !file->has_lookalikes ? *bus : -1;
     return COPPICE_OK;
 }
 

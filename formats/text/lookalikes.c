@@ -7,9 +7,6 @@
 #include <string.h>
 #include <utf8proc.h>
 
-/* Putting accents in order takes time that grows with the square of their number. */
-enum { LONGEST_NAME = 256 };
-
 typedef struct folded_name {
     const char *text;
     int64_t k;
@@ -19,7 +16,7 @@ typedef struct folded_name {
  * words that this takes, or 0 for a name that is passed over. */
 static int64_t fold(const char *name, int32_t *words, int64_t room)
 {
-    if (strnlen(name, LONGEST_NAME + 1) > LONGEST_NAME) {
+    if (strnlen(name, LONGEST_FOLDED + 1) > LONGEST_FOLDED) {
         return 0;
     }
     const utf8proc_option_t options = UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE |
@@ -29,6 +26,13 @@ static int64_t fold(const char *name, int32_t *words, int64_t room)
         utf8proc_reencode(words, length, options);
     }
     return length < 0 ? 0 : length + 1;
+}
+
+const char *fold_name(const char *name, folding_room *room)
+{
+    const int64_t most = sizeof room->words / sizeof *room->words;
+    int64_t taken = fold(name, room->words, most);
+    return taken > 0 && taken <= most ? (const char *)room->words : name;
 }
 
 static bool has_several_letters(const char *text)

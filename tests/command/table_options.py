@@ -90,6 +90,13 @@ class OneRank(TableTest):
         self.report("loadflow", "n.csv", *run, "-o", "exact")
         self.assertEqual(*((self.folder / name).read_text() for name in ("capitals", "exact")))
 
+    def test_buses_that_differ_in_case_leave_the_others_their_headings(self):
+        rows = "".join(f"sub,{bus},1,1,0,0\n" for bus in ("Mill", "mill", "Mühle"))
+        (self.folder / "n.csv").write_bytes(f"from,to,r_ohm,x_ohm,p_kw,q_kvar\n{rows}".encode())
+        (self.folder / "s.csv").write_bytes("TIME,P_MÜHLE\nnoon,500\n".encode())
+        report = self.report("loadflow", "n.csv", "--kv", "11", "--scenarios", "s.csv")
+        self.assertGreater(report["loss_kw"], 0)
+
     def test_lines_are_skipped_on_request(self):
         graph = self.write("titled.txt", "Survey 2024\n1 2\n2 3\n")
         self.assertEqual(self.report("scc", graph, "--header", "no")["arcs"], 3)
