@@ -86,9 +86,7 @@ static coppice_status report_matrix_file(command *run, matrix_reading reading,
                                          coppice_status status, coppice_file_info *info)
 {
     const char *path = run->operands[0];
-    bool holds_vector =
-        reading == READ_SYMMETRIC && info->separator == '\0' &&
-        (strstr(info->unused, "right-hand side") != NULL || strstr(info->unused, "vector") != NULL);
+    bool holds_vector = reading == READ_SYMMETRIC && info->unused_vectors > 0;
     if (holds_vector && run->second_file != NULL && strcmp(*run->second_file->text, path) == 0) {
         *info->unused = '\0';
     }

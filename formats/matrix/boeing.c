@@ -260,6 +260,7 @@ coppice_status read_boeing_matrix(source *input, triplets *list, coppice_file_in
     TRY(read_to_end(input, header.right_hand_side_lines, &load_lines));
     if (load_lines > 0) {
         name_load(info->unused, sizeof info->unused, load.count);
+        info->unused_vectors = load.count;
     }
     return apply_symmetry(list, header.symmetry);
 }

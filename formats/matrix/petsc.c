@@ -282,10 +282,11 @@ static void mention(char *phrase, size_t capacity, int64_t count, const char *on
 static void describe(const petsc_file *file, int64_t used_vectors, coppice_file_info *info)
 {
     int64_t matrices = file->matrices - (used_vectors == 0);
+    info->unused_vectors = file->vectors - used_vectors;
     mention(info->used, sizeof info->used, used_vectors, "vector", "vectors");
     mention(info->unused, sizeof info->unused, matrices, used_vectors ? "matrix" : "more matrix",
             used_vectors ? "matrices" : "more matrices");
-    mention(info->unused, sizeof info->unused, file->vectors - used_vectors, "vector", "vectors");
+    mention(info->unused, sizeof info->unused, info->unused_vectors, "vector", "vectors");
     mention(info->unused, sizeof info->unused, file->index_sets, "index set", "index sets");
 }
 

@@ -34,6 +34,7 @@ typedef struct coppice_file_info {
     int64_t titles;      /* rows above the table that were passed over */
     /* In words, for the user: what was read, and what was passed over. Either may be empty. */
     char used[256], unused[256];
+    int64_t unused_vectors; /* right-hand sides in a matrix file, or vectors, that were not read */
 } coppice_file_info;
 
 #endif

@@ -125,6 +125,8 @@ coppice_sparse *read_matrix_leaving(const char *path, const char *unused)
     coppice_file_info info = {.size = sizeof info};
     assert_ok(coppice_read_matrix_with(path, NULL, &matrix, &info));
     assert_string_equal(info.unused, unused);
+    bool counts_loads = *unused >= '1' && *unused <= '9' && strstr(unused, "right-hand") != NULL;
+    assert_int_equal(info.unused_vectors > 0, counts_loads || strstr(unused, "vector") != NULL);
     return matrix;
 }
 
