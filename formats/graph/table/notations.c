@@ -63,7 +63,7 @@ coppice_status refuse_other_notations(const arc_layout *layout)
     for (const char *mark = ":;,([{"; *mark != '\0'; mark++) {
         int from = count_marked(sheet, layout->columns[FROM], *mark);
         int to = count_marked(sheet, layout->columns[TO], *mark);
-        if ((from == 0 || to == 0) && 2 * (from + to) > sheet->end - sheet->first) {
+        if ((from == 0 || to == 0) && 2L * (from + to) > sheet->end - sheet->first) {
             sheet->input->line_number = sheet->first_row.line;
             return MALFORMED(sheet->input,
                              "in rows like \"%s\", the '%c' would be part of a name; remove it, or "
