@@ -104,12 +104,13 @@ static void find_usual_shape(table *sheet)
     sheet->usual = best;
 }
 
-/* "[kN]" or "kW" above numbers, and no other word. */
+/* "[kN]", "kW" or a dash above numbers, and no other word. */
 static bool gives_units(const sampled_row *each)
 {
-    cell first = each->cells[first_column(each->words)];
+    cell first = each->cells[first_column(each->words != 0 ? each->words : each->filled)];
     column_set below = each[1].numbers >> (each[1].split.count == each->split.count + 1);
-    return each->numbers == 0 && each->words != 0 && (each->words & ~below) == 0 &&
+    return each->numbers == 0 && (each->words != 0 || *first.text == '-') &&
+           (each->words & ~below) == 0 &&
            (strchr("([", *first.text) != NULL || !has_column(each->filled, 0) ||
             is_among(first, "kw kvar pu p_u ohm km kn n_m"));
 }

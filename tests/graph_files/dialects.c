@@ -83,6 +83,7 @@ static void spreadsheets_read_like_clean_files(void **state)
         ",0,1,2\n0,a,b,1.5\n1,b,c,2.0\n",
         "Unnamed: 0,x,y,z\n0,a,b,1.5\n1,b,c,2\n",
         "\"V1\" \"V2\" \"V3\"\n\"1\" \"a\" \"b\" 1.5\n\"2\" \"b\" \"c\" 2\n",
+        "from,to,length\n,,-\na,b,1.5\nb,c,2\n",
         "from,to,length\n,,km\na,b,1.5\nb,c,2\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         expect_arcs(&(example){.path = i % 2 ? "input" : "input.gz", texts[i], AB_BC}, 1);
