@@ -38,8 +38,11 @@ static void choose_columns(vector_reader *reader)
     int serial = NO_COLUMN;
     for (int c = sheet->first_headed; c < width && c < sheet->width; c++) {
         cell heading = table_heading(sheet, c);
+        /* The last column is more likely the values, as under "node load". */
         bool is_label =
-            c + 1 < width && is_among(heading, UNKNOWNS " id index label name no nr time date");
+            c + 1 < width
+                ? is_among(heading, UNKNOWNS " id index label name no nr time date")
+                : reader->columns > 0 && is_among(heading, "node node_no node_id dof id index");
         sheet->is_used[c] =
             !is_label && !has_column((sheet->words & ~sheet->numbers) | ~sheet->filled, c);
         reader->columns += sheet->is_used[c];

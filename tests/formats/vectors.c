@@ -48,6 +48,7 @@ static void test_row_labels_are_dropped(void **state)
         ",b\n,1.5\n,0\n,-2\n",
         "\"x\"\n\"4\" 1.5\n\"7\" 0\n\"9\" -2\n",
         "Node No.;Load;Remark\n10;1,5;wind\n20;0;\n30;-2;by hand\n",
+        "load,node\n1.5,1\n0,2\n-2,3\n",
         "Unnamed: 0,b\n0,1.5\n1,0\n2,-2\n",
         "left 1.5\nmiddle 0\nright -2\n",
     };
