@@ -248,13 +248,12 @@ static void large_singular_pattern_keeps_its_rank(void **state)
     free_entries(&a);
 }
 
-static front_plan plan_of(const paired *p, plan_request asked, bool matches)
+static void plan_for(const paired *p, plan_request asked, bool matches, front_plan *plan)
 {
     asked.element_bytes = sizeof(double);
-    front_plan plan = {.home.context = shared_context(), .asked = asked};
+    *plan = (front_plan){.home.context = shared_context(), .asked = asked};
     coppice_block *const *values = matches ? p->matrix->values->entries : NULL;
-    EXPECT_OK(finish_call(shared_context(), make_plan(&plan, &p->fixed, values)));
-    return plan;
+    EXPECT_OK(finish_call(shared_context(), make_plan(plan, &p->fixed, values)));
 }
 
 static void free_plan(front_plan *plan)
@@ -345,7 +344,8 @@ static void expect_order_can_be_given_back(const paired *p, const front_plan *pl
 {
     plan_request asked = plan->asked;
     asked.ordering = (ordering_request){COPPICE_ORDERING_GIVEN, plan->asked_order, 32, 0};
-    front_plan again = plan_of(p, asked, true);
+    front_plan again;
+    plan_for(p, asked, true, &again);
     assert_memory_equal(again.permutation, plan->permutation, plan->n * sizeof(int32_t));
     assert_int_equal(again.entries, plan->entries);
     free_plan(&again);
@@ -380,7 +380,8 @@ static void every_order_has_its_pivots(void **state)
         plan_request asked = {{methods[draw / 4 % COUNT_OF(methods)], given, 32, 0},
                               .tile_size = 8 + draw_below(&random, 24),
                               .subtree_bytes = 4096};
-        front_plan plan = plan_of(&p, asked, true);
+        front_plan plan;
+        plan_for(&p, asked, true, &plan);
         for (const front *of = plan.fronts; of < plan.fronts + plan.front_count; of++) {
             for (int s = 0; s < of->pivot_segments && of->packed == NULL; s++) {
                 expect_whole_ties(&p, plan.permutation, of->first_column + of->starts[s],
@@ -406,8 +407,10 @@ static void saddle_points_cost_what_their_patterns_do(void **state)
     for (size_t k = 0; k < COUNT_OF(specs); k++) {
         entry_list a = generated(specs[k]);
         paired p = pair_up(&a, &(dice){k});
-        front_plan plain = plan_of(&p, (plan_request){.tile_size = 0}, false);
-        front_plan matched = plan_of(&p, (plan_request){.tile_size = 0}, true);
+        front_plan plain;
+        plan_for(&p, (plan_request){.tile_size = 0}, false, &plain);
+        front_plan matched;
+        plan_for(&p, (plan_request){.tile_size = 0}, true, &matched);
         assert_null(plain.scales);
         EXPECT_NEAR(matched.flops / plain.flops, 1, 0.05);
         free_plan(&plain);
