@@ -26,6 +26,9 @@ coppice_SOURCES = \
     drivers/report.c drivers/report.h \
     drivers/scc.c \
     drivers/solve.c \
+    drivers/solve/check.c \
+    drivers/solve/direct.c \
+    drivers/solve/problem.h \
     drivers/spmv.c \
     drivers/table_input.c drivers/table_input.h \
     drivers/toposort.c

@@ -1,40 +1,25 @@
-/* coppice solve: A x = b by sparse Cholesky or conjugate gradients. */
+/* coppice solve: A x = b by a sparse factorisation or conjugate gradients. */
 #include "drivers/files.h"
-#include "drivers/operands.h"
+#include "drivers/solve/problem.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* A sound solve leaves 1e-14 or less; this allows for the rounding of long rows. */
-static const double LARGEST_BACKWARD_ERROR = 1e-12;
-
-enum { METHOD_CHOLESKY, METHOD_CG };
-enum { ORDERING_UNSET = -1 };
-
-/* In the order of the choices of --ordering. */
-static const coppice_ordering orderings[] = {COPPICE_ORDERING_AUTO, COPPICE_ORDERING_DISSECTION,
-                                             COPPICE_ORDERING_METIS, COPPICE_ORDERING_AMD,
-                                             COPPICE_ORDERING_NATURAL};
-
-static const char *const ordering_names[] = {
-    [COPPICE_ORDERING_AUTO] = "auto",   [COPPICE_ORDERING_METIS] = "metis",
-    [COPPICE_ORDERING_AMD] = "amd",     [COPPICE_ORDERING_NATURAL] = "natural",
-    [COPPICE_ORDERING_GIVEN] = "given", [COPPICE_ORDERING_DISSECTION] = "dissection"};
-
-static struct {
-    const char *rhs, *load_ordering, *save_ordering, *tolerance;
-    int method, ordering;
-    bool laplacian, analyse_only, reproducible, allows_singular;
-    int64_t gpu_memory, tile_size, subtree_memory, max_iterations;
-} given = {.ordering = ORDERING_UNSET};
+static solve_options given = {.ordering = ORDERING_UNSET};
 
 static const option_spec options[] = {
-    {"rhs", 0, "FILE", "one or more right-hand sides; default: A times ones", .text = &given.rhs,
+    {"rhs", 0, "FILE", "right-hand sides; default: A times ones, or sines if A is singular", .text = &given.rhs,
      .names_second_file = true},
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
-    {"method", 0, "cholesky|cg", "cg is conjugate gradients, with the diagonal as preconditioner",
+    {"method", 0, "auto|cholesky|ldlt|cg", "default auto: Cholesky where it works, else LDL^T",
      .choice = &given.method},
+    {"null-space", 0, "FILE", "write an orthonormal basis of the null space",
+     .text = &given.null_space},
+    {"project", .help = "for a singular A, give the shortest least-squares x",
+     .flag = &given.projects},
+    {"quasi-definite", .help = "A is [H B'; B -C] with H and C definite: do not pivot",
+     .flag = &given.is_quasi_definite},
     {"tolerance", 0, "T", "cg stops at |b - Ax| <= T |b|, also with rows scaled; default 1e-10",
      .text = &given.tolerance},
     {"max-iterations", 0, "N", "or gives up after N; default 10 n", .count = &given.max_iterations},
@@ -54,19 +39,6 @@ static const option_spec options[] = {
      .bytes = &given.subtree_memory},
     {0}};
 
-typedef struct problem {
-    int64_t n;
-    coppice_matrix *a;
-    coppice_vector *b, *x;
-    coppice_cholesky *cholesky;
-
-    /* On rank 0, but for a share of generated entries. */
-    coppice_sparse *entries;
-    coppice_dense *read_b;
-    coppice_dense fetched_b, fetched_x;
-    int64_t *permutation;
-} problem;
-
 /* 0 if it is not a number. */
 static double tolerance(void)
 {
@@ -77,14 +49,18 @@ static double tolerance(void)
 
 static coppice_status check_method_options(report *out)
 {
-    if (given.method == METHOD_CHOLESKY && (given.tolerance != NULL || given.max_iterations > 0)) {
+    if (given.method != METHOD_CG && (given.tolerance != NULL || given.max_iterations > 0)) {
         return USAGE_ERROR(out, "--tolerance and --max-iterations need --method cg");
     }
     if (given.method == METHOD_CG &&
         (given.analyse_only || given.ordering != ORDERING_UNSET || given.load_ordering != NULL ||
          given.save_ordering != NULL || given.tile_size > 0 || given.subtree_memory > 0 ||
-         given.allows_singular)) {
+         given.allows_singular || given.null_space != NULL || given.projects ||
+         given.is_quasi_definite)) {
         return USAGE_ERROR(out, "--method cg makes no factor, so it takes no option for one");
+    }
+    if (given.method == METHOD_CHOLESKY && given.is_quasi_definite) {
+        return USAGE_ERROR(out, "--quasi-definite is for LDL^T, not for --method cholesky");
     }
     if (!(tolerance() > 0 && tolerance() < 1)) {
         return USAGE_ERROR(out, "--tolerance takes a number between 0 and 1, such as 1e-8, not %s",
@@ -101,9 +77,11 @@ static coppice_status prepare(command *run)
     if (given.load_ordering != NULL && given.ordering != ORDERING_UNSET) {
         return USAGE_ERROR(out, "give --ordering or --load-ordering, not both");
     }
-    if (given.analyse_only && (run->output_path != NULL || run->check || given.rhs != NULL)) {
-        return USAGE_ERROR(out,
-                           "--analyse-only finds no solution, so it takes no -o, --check or --rhs");
+    if (given.analyse_only &&
+        (run->output_path != NULL || run->check || given.rhs != NULL || given.null_space != NULL)) {
+        return USAGE_ERROR(
+            out,
+            "--analyse-only finds no solution, so it takes no -o, --check, --rhs or --null-space");
     }
     if (given.laplacian && coppice_is_matrix_spec(matrix) && !coppice_is_graph_spec(matrix)) {
         return USAGE_ERROR(out, "--laplacian takes a graph file or spec, and %s is a matrix",
@@ -118,6 +96,7 @@ static coppice_status prepare(command *run)
     run->context_options.gpu_memory = given.gpu_memory;
     claim_input(run, given.rhs);
     claim_input(run, given.load_ordering);
+    TRY(claim_output(run, given.null_space));
     return claim_output(run, given.save_ordering);
 }
 
@@ -156,91 +135,6 @@ static coppice_status load_other_inputs(command *run, problem *job)
     return COPPICE_OK;
 }
 
-static void report_analysis(report *out, const coppice_cholesky_info *info)
-{
-    const char *ordering = ordering_names[info->ordering];
-    report_text(out, "ordering", ordering);
-    report_integer(out, "factor_entries", info->factor_entries);
-    report_json(out, "factor_flops",
-                info->factor_flops < 1e18 ? json_integer((json_int_t)info->factor_flops)
-                                          : json_real(info->factor_flops));
-    report_integer(out, "factor_bytes", info->factor_bytes);
-    report_integer(out, "peak_bytes", info->peak_bytes);
-    report_integer(out, "supernodes", info->supernodes);
-    report_integer(out, "subtrees", info->subtrees);
-    report_integer(out, "tiled_fronts", info->tiled_fronts);
-    report_integer(out, "owners", info->owners);
-    report_number(out, "imbalance", info->imbalance);
-
-    report_line(out,
-                "analysis  %.3g s, ordering %s: L has %" PRId64 " entries and takes %.3g flops",
-                reported_time(out, "analyse"), ordering, info->factor_entries, info->factor_flops);
-    report_line(out, "memory    %s for L; about %s at the peak%s",
-                readable_size(info->factor_bytes).text, readable_size(info->peak_bytes).text,
-                info->owners > 1 ? " on the fullest GPU or rank" : "");
-}
-
-static coppice_status save_ordering(const problem *job)
-{
-    TRY(coppice_cholesky_get_permutation(job->cholesky, job->permutation));
-    return coppice_write_permutation(given.save_ordering, job->n, 1, job->permutation);
-}
-
-static coppice_status analyse(command *run, problem *job)
-{
-    coppice_cholesky_options choices = {.size = sizeof choices,
-                                        .tile_size = (int)given.tile_size,
-                                        .subtree_bytes = given.subtree_memory,
-                                        .allows_singular = given.allows_singular};
-    if (given.load_ordering != NULL) {
-        choices.ordering = COPPICE_ORDERING_GIVEN;
-        choices.permutation = job->permutation;
-        choices.permutation_bits = 64;
-    } else if (given.ordering != ORDERING_UNSET) {
-        choices.ordering = orderings[given.ordering];
-    }
-    for (int64_t round = 0; round < (given.analyse_only ? run->repeat : 1); round++) {
-        coppice_cholesky_free(job->cholesky);
-        report_progress(&run->report, "analysing");
-        TRY(about_matrix(run, coppice_cholesky_analyse(job->a, &choices, &job->cholesky)));
-        report_time(&run->report, "analyse");
-    }
-    coppice_cholesky_info info = {.size = sizeof info};
-    TRY(coppice_cholesky_get_info(job->cholesky, &info));
-    report_analysis(&run->report, &info);
-    return given.save_ordering != NULL ? ON_RANK_ZERO(run, save_ordering(job)) : COPPICE_OK;
-}
-
-static coppice_status factor(command *run, problem *job)
-{
-    report *out = &run->report;
-    coppice_status status = COPPICE_OK;
-    for (int64_t round = 0; round < run->repeat && status == COPPICE_OK; round++) {
-        report_progress(out, "factoring");
-        status = about_matrix(run, coppice_cholesky_factor(job->cholesky, job->a));
-        report_time(out, "factor");
-    }
-    report_main_phase(out, "factor");
-    coppice_cholesky_info info = {.size = sizeof info};
-    TRY(coppice_cholesky_get_info(job->cholesky, &info));
-    if (status == COPPICE_NOT_POSITIVE_DEFINITE) {
-        report_integer(out, "column", info.failed_column);
-    }
-    TRY(status);
-
-    coppice_pivots pivots = {.size = sizeof pivots};
-    TRY(coppice_cholesky_get_pivots(job->cholesky, &pivots));
-    report_number(out, "log_determinant", pivots.log_determinant);
-    report_number(out, "min_pivot_ratio", pivots.min_ratio);
-    report_integer(out, "min_pivot_column", pivots.min_column);
-    report_json(out, "nearly_singular", json_boolean(pivots.nearly_singular));
-    double seconds = reported_time(out, "factor");
-    report_line(out, "factor    %.3g s, %.3g Gflop/s: ln det %.12g, smallest pivot ratio %.2g",
-                seconds, 1e-9 * info.factor_flops / seconds, pivots.log_determinant,
-                pivots.min_ratio);
-    return COPPICE_OK;
-}
-
 static coppice_status make_vectors(command *run, problem *job)
 {
     TRY(given.rhs != NULL && job->n == coppice_matrix_columns(job->a)
@@ -258,29 +152,9 @@ static coppice_status make_vectors(command *run, problem *job)
     return coppice_vector_fill(job->x, 0);
 }
 
-static coppice_status solve(command *run, problem *job)
-{
-    report *out = &run->report;
-    TRY(make_vectors(run, job));
-    for (int64_t round = 0; round < run->repeat; round++) {
-        report_progress(out, "solving");
-        TRY(about_matrix(run, coppice_cholesky_solve(job->cholesky, job->b, job->x)));
-        report_time(out, "solve");
-    }
-    coppice_cholesky_info info = {.size = sizeof info};
-    TRY(coppice_cholesky_get_info(job->cholesky, &info));
-    report_number(out, "backward_error", info.backward_error);
-    report_integer(out, "refinements", info.refinements);
-    int64_t columns = coppice_vector_columns(job->x);
-    report_line(out, "solve     %.3g s for %" PRId64 " right-hand side%s: backward error %.2g",
-                reported_time(out, "solve"), columns, plural(columns, "s"), info.backward_error);
-    return COPPICE_OK;
-}
-
 static coppice_status iterate(command *run, problem *job)
 {
     report *out = &run->report;
-    TRY(make_vectors(run, job));
     coppice_cg_options choices = {
         .size = sizeof choices, .tolerance = tolerance(), .max_iterations = given.max_iterations};
     coppice_cg_result result = {.size = sizeof result};
@@ -304,55 +178,37 @@ static coppice_status iterate(command *run, problem *job)
     return COPPICE_OK;
 }
 
-static coppice_status check(command *run, problem *job)
-{
-    report_progress(&run->report, "checking");
-    if (given.rhs == NULL) {
-        TRY(fetch_vector(run, job->b, &job->fetched_b));
-    }
-    const coppice_dense *b = given.rhs != NULL ? job->read_b : &job->fetched_b;
-    /* The tolerance is in the 2-norm, and the check in the infinity norm. */
-    double allowed = LARGEST_BACKWARD_ERROR +
-                     (given.method == METHOD_CG ? tolerance() * sqrt((double)job->n) : 0);
-    double error = NAN;
-    coppice_status status = ON_RANK_ZERO(
-        run, coppice_check_solution(job->entries, b, &job->fetched_x, allowed, &error));
-    report_time(&run->report, "check");
-    report_number(&run->report, "checked_backward_error", error);
-    TRY(status);
-    report_line(&run->report, "check     passed: backward error %.2g", error);
-    return COPPICE_OK;
-}
-
 static coppice_status take_steps(command *run, problem *job)
 {
     TRY(load_matrix(run, job));
     TRY(load_other_inputs(run, job));
-    TRY(given.method == METHOD_CG ? iterate(run, job) : analyse(run, job));
+    bool is_direct = given.method != METHOD_CG;
+    if (is_direct) {
+        TRY(analyse_matrix(run, job));
+    }
     if (given.analyse_only) {
         report_main_phase(&run->report, "analyse");
         return COPPICE_OK;
     }
-    if (given.method == METHOD_CHOLESKY) {
-        TRY(factor(run, job));
-        TRY(solve(run, job));
-    }
+    TRY(make_vectors(run, job));
+    TRY(is_direct ? factor_and_solve(run, job) : iterate(run, job));
     if (run->check || run->output_path != NULL) {
         TRY(fetch_vector(run, job->x, &job->fetched_x));
     }
     if (run->check) {
-        TRY(check(run, job));
+        /* The tolerance is in the 2-norm, and the check in the infinity norm. */
+        TRY(check_answer(run, job, is_direct ? 0 : tolerance() * sqrt((double)job->n)));
     }
     return write_output_array(run, &job->fetched_x);
 }
 
 static coppice_status execute(command *run)
 {
-    problem job = {0};
+    problem job = {.asked = &given};
     report_text(&run->report, "input", run->operands[0]);
-    report_text(&run->report, "method", given.method == METHOD_CG ? "cg" : "cholesky");
+    report_text(&run->report, "method", method_name(given.method));
     coppice_status status = report_status(&run->report, take_steps(run, &job));
-    coppice_cholesky_free(job.cholesky);
+    coppice_solver_free(job.solver);
     coppice_vector_free(job.x);
     coppice_vector_free(job.b);
     coppice_matrix_free(job.a);
@@ -364,17 +220,21 @@ static coppice_status execute(command *run)
     return status;
 }
 
-const subcommand solve_subcommand = {
-    .name = "solve",
-    .operands = "MATRIX",
-    .most_operands = 1,
-    .purpose = "solve a symmetric positive definite system",
-    .details =
-        "Solve A x = b by sparse Cholesky or conjugate gradients. -o writes x as a Matrix Market\n"
-        "array.\n\n" MATRIX_OPERAND_HELP
-        "poisson2d:N, poisson3d:N and solid3d:N.\n" TWO_TABLES_HELP,
-    .options = options,
-    .shared_options = matrix_options,
-    .reads_tables = true,
-    .prepare = prepare,
-    .execute = execute};
+const subcommand solve_subcommand = {.name = "solve",
+                                     .operands = "MATRIX",
+                                     .most_operands = 1,
+                                     .purpose = "solve a symmetric system",
+                                     .details =
+                                         "Solve A x = b for a symmetric A, which may be "
+                                         "indefinite, or singular with b in its range.\n"
+                                         "-o writes x as a Matrix Market array. --method cholesky "
+                                         "refuses a negative eigenvalue, and\n"
+                                         "--method cg is conjugate gradients, with the diagonal as "
+                                         "preconditioner.\n\n" MATRIX_OPERAND_HELP
+                                         "poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, "
+                                         "kkt3d:N and stokes3d:N.\n" TWO_TABLES_HELP,
+                                     .options = options,
+                                     .shared_options = matrix_options,
+                                     .reads_tables = true,
+                                     .prepare = prepare,
+                                     .execute = execute};

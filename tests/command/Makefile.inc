@@ -2,6 +2,7 @@ EXTRA_DIST += \
     tests/command/chain.py \
     tests/command/graphs.py \
     tests/command/harness.py \
+    tests/command/indefinite.py \
     tests/command/limits.py \
     tests/command/ordinary_files.py \
     tests/command/outputs.py \

@@ -25,6 +25,8 @@ class RealMatrices(CommandTest):
                 self.assertLessEqual(report["checked_backward_error"], 1e-14)
                 ratio = report["log_determinant"] / float(row["log_determinant"])
                 self.assertAlmostEqual(ratio, 1, delta=1e-9)
+                self.assertEqual(report["method"], "cholesky")
+                self.assertEqual(report["inertia"], [int(row["n"]), 0, 0])
                 self.assertFalse(report["nearly_singular"])
 
     def test_check_passes_a_right_answer_of_few_digits(self):

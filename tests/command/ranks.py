@@ -67,7 +67,7 @@ class TwoRanks(CommandTest):
         self.launcher += ("sh", "-c", '"$0" "$@"; echo "exit $?"')
         matrix = self.write("a.mtx", GENERAL + "2 2 4\n1 1 1\n1 2 2\n2 1 2\n2 2 1\n")
         cases = (
-            (1, matrix),
+            (1, f"{matrix} --method cholesky"),
             (2, "absent.mtx"),
             (2, "--colour"),
             (3, "poisson2d:2 -o /dev/full"),

@@ -68,7 +68,7 @@ class Answers(CommandTest):
         springs = "4 4 7\n1 1 1\n2 1 -1\n2 2 2\n3 2 -1\n3 3 100001\n4 3 -1e5\n"
         matrix = self.write("a.mtx", SYMMETRIC + springs + "4 4 100000.00000000006\n")
         arguments = ("solve", matrix, "--rhs", self.write("b", "1\n1\n1\n1\n"), "-o", "x")
-        self.failure(1, "singular", "can be trusted", *arguments)
+        self.failure(1, "singular", "outside its range", *arguments)
         self.failure(1, "check_failed", "forward error", *arguments, "--allow-singular", "--check")
         self.assertFalse((self.folder / "x").exists())
         self.report(*arguments, "--allow-singular")
@@ -117,8 +117,8 @@ class Failures(CommandTest):
         arguments = (
             "solve",
             matrix,
-            "--ordering",
-            "natural",
+            "--method=cholesky",
+            "--ordering=natural",
             "-o",
             self.write("x", "earlier"),
         )
@@ -146,7 +146,7 @@ class Failures(CommandTest):
             self.assertNotIn("analyse", report["seconds"])
 
     def test_unwritable_outputs_are_found_first(self):
-        for option in ("-o", "--trace", "--save-ordering"):
+        for option in ("-o", "--trace", "--save-ordering", "--null-space"):
             arguments = ("solve", "poisson2d:2", option, "absent/x")
             report = self.failure(3, "write_failed", "absent/x", *arguments)
             self.assertNotIn("read", report["seconds"])
