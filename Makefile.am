@@ -131,6 +131,7 @@ include tests/graph_files/Makefile.inc
 include tests/tables/Makefile.inc
 include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
+include tests/indefinite/Makefile.inc
 include tests/spmv/Makefile.inc
 include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc
