@@ -4,9 +4,13 @@ coppice_SOURCES = \
     drivers/command.c drivers/command.h \
     drivers/files.c drivers/files.h \
     drivers/generate.c \
-    drivers/generate_graph.c drivers/generate_graph.h \
-    drivers/graph_input.c drivers/graph_input.h \
-    drivers/graph_results.c drivers/graph_results.h \
+    drivers/graph/generate.c drivers/graph/generate.h \
+    drivers/graph/input.c drivers/graph/input.h \
+    drivers/graph/mst.c \
+    drivers/graph/paths.c \
+    drivers/graph/results.c drivers/graph/results.h \
+    drivers/graph/scc.c \
+    drivers/graph/toposort.c \
     drivers/info.c \
     drivers/loadflow.c \
     drivers/loadflow/generators.c \
@@ -18,18 +22,14 @@ coppice_SOURCES = \
     drivers/loadflow/summary.c \
     drivers/loadflow/tables.c \
     drivers/main.c \
-    drivers/mst.c \
     drivers/operands.c drivers/operands.h \
     drivers/options.c drivers/options.h \
-    drivers/paths.c \
     drivers/product_check.c drivers/product_check.h \
     drivers/report.c drivers/report.h \
-    drivers/scc.c \
     drivers/solve.c \
     drivers/solve/check.c \
     drivers/solve/direct.c \
     drivers/solve/problem.h \
     drivers/spmv.c \
-    drivers/table_input.c drivers/table_input.h \
-    drivers/toposort.c
+    drivers/table_input.c drivers/table_input.h
 coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(UTF8PROC_LIBS) $(MPI_LIBS)

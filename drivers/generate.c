@@ -1,6 +1,6 @@
 /* coppice generate: write a generated matrix, graph or chain to a file. */
-#include "drivers/generate_graph.h"
-#include "drivers/graph_input.h"
+#include "drivers/graph/generate.h"
+#include "drivers/graph/input.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

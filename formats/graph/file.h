@@ -7,7 +7,7 @@
  * `syntax`. To add one, give it a value in coppice_graph_format and declare that function below.
  * In open.c give it a name, its extensions and a case, and raise the bound in check_graph_format;
  * a value after COPPICE_TSV is not a table. Add a writer to put_graph in write.c, which otherwise
- * writes CSV. The command has a list of its own, GRAPH_FORMATS, and drivers/generate_graph.c knows
+ * writes CSV. The command has a list of its own, GRAPH_FORMATS, and drivers/graph/generate.c knows
  * which formats lose weights or vertices.
  *
  * Pieces are parsed side by side, so `parse` only reads the file's state, and notes what it

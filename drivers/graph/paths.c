@@ -1,6 +1,6 @@
 /* coppice paths: distances and routes, or a negative cycle. */
 #include "drivers/files.h"
-#include "drivers/graph_results.h"
+#include "drivers/graph/results.h"
 #include "drivers/operands.h"
 
 #include <inttypes.h>

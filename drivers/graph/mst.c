@@ -1,6 +1,6 @@
 /* coppice mst: the minimum spanning forest. */
 #include "drivers/files.h"
-#include "drivers/graph_results.h"
+#include "drivers/graph/results.h"
 
 #include <inttypes.h>
 #include <math.h>

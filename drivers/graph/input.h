@@ -1,4 +1,6 @@
-/* The graph that the command line names, for every graph subcommand. */
+/* This room has the graph subcommands, a file for each, and `generate` for graphs.
+ *
+ * This header has the graph that the command line names. */
 #ifndef DRIVERS_GRAPH_INPUT_H
 #define DRIVERS_GRAPH_INPUT_H
 

@@ -2,7 +2,7 @@
 #ifndef DRIVERS_GRAPH_RESULTS_H
 #define DRIVERS_GRAPH_RESULTS_H
 
-#include "drivers/graph_input.h"
+#include "drivers/graph/input.h"
 
 /* Collective. Room on rank 0 for `count` 32-bit results; the other ranks get an empty range. free()
  * the `values` even after a failure. */

@@ -1,6 +1,6 @@
 /* coppice scc: strongly or weakly connected components. */
 #include "drivers/files.h"
-#include "drivers/graph_results.h"
+#include "drivers/graph/results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

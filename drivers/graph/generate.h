@@ -1,6 +1,6 @@
 /* coppice generate, for a graph. */
-#ifndef DRIVERS_GENERATE_GRAPH_H
-#define DRIVERS_GENERATE_GRAPH_H
+#ifndef DRIVERS_GRAPH_GENERATE_H
+#define DRIVERS_GRAPH_GENERATE_H
 
 #include "drivers/command.h"
 

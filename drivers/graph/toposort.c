@@ -1,5 +1,5 @@
 /* coppice toposort: the vertices by levels, or a cycle. */
-#include "drivers/graph_results.h"
+#include "drivers/graph/results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "drivers/generate_graph.h"
+#include "drivers/graph/generate.h"
 
-#include "drivers/graph_results.h"
+#include "drivers/graph/results.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

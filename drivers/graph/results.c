@@ -1,4 +1,4 @@
-#include "drivers/graph_results.h"
+#include "drivers/graph/results.h"
 
 #include "drivers/operands.h"
 

@@ -1,4 +1,4 @@
-#include "drivers/graph_input.h"
+#include "drivers/graph/input.h"
 
 #include "drivers/operands.h"
 #include "drivers/table_input.h"
