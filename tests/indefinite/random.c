@@ -16,6 +16,8 @@ static const double WELL_CONDITIONED = 1e-8;
 /* Of the log determinant, beyond what the condition explains. */
 static const double DETERMINANT_ERROR = 1e-6;
 
+static const double RANGE_TOLERANCE = 1e-8;
+
 /* A null vector may belong to an eigenvalue as large as the tolerance. */
 static const double NULL_ERROR = 1e-13;
 
@@ -26,6 +28,7 @@ typedef struct trial {
     double decades; /* of the scales, either way */
     entry_list a;
     spectrum truth;
+    double *own_scales; /* found from A alone, while the truth knows the drawn ones */
     input_style style;
     coppice_solver_options options;
     int *given;
@@ -109,6 +112,7 @@ static void draw_matrix(trial *t)
         scales[i] = 1 / scales[i];
     }
     t->truth = spectrum_of(&t->a, scales);
+    t->own_scales = equilibrating_scales(&t->a);
     free(scales);
 }
 
@@ -206,7 +210,7 @@ static void check_null_space(trial *t, int nullity)
         AGREE(t, error <= 1e-13, "N^T N - I is %.1e", error);
         error = backward_error_of(&t->a, zeros, basis, nullity);
         AGREE(t, error <= bound, "|A N| / |A| |N| is %.1e", error);
-        error = scaled_backward_error(&t->a, t->truth.scales, zeros, basis, nullity);
+        error = scaled_backward_error(&t->a, t->own_scales, zeros, basis, nullity);
         AGREE(t, error <= bound || (nullity > 1 && !is_evenly_scaled(t)),
               "|A N| / |A| |N| is %.1e after equilibration", error);
     }
@@ -279,8 +283,14 @@ static void check_solution(trial *t, const double *b, const double *x)
     if (is_projected && !is_evenly_scaled(t)) {
         return;
     }
-    error = scaled_backward_error(&t->a, t->truth.scales, b, x, t->how.sides);
+    error = scaled_backward_error(&t->a, t->own_scales, b, x, t->how.sides);
     AGREE(t, error <= REFINED_ERROR, "the backward error is %.1e after equilibration", error);
+    /* Which of many solutions comes depends on the scaling, and A does not tell the drawn one. */
+    if (t->truth.zero + t->truth.unclear > 0 && !is_evenly_scaled(t)) {
+        return;
+    }
+    error = scaled_backward_error(&t->a, t->truth.scales, b, x, t->how.sides);
+    AGREE(t, error <= REFINED_ERROR, "the backward error is %.1e in the drawn scales", error);
     for (int side = 0; side < t->how.sides && t->truth.unclear == 0; side += 1 + side) {
         size_t first = (size_t)side * n;
         error = forward_error(&t->truth, b + first, x + first);
@@ -289,6 +299,20 @@ static void check_solution(trial *t, const double *b, const double *x)
             check_shortest(t, b + first, x + first);
         }
     }
+}
+
+/* Whether b is within the tolerance of the range depends on the scaling. */
+static bool is_missed_in_both_scalings(const trial *t, const double *b, const double *x)
+{
+    double *product = product_of(&t->a, x, 1);
+    double missed = 0;
+    double size = 0;
+    for (int i = 0; i < t->a.rows; i++) {
+        missed = fmax(missed, fabs(b[i] - product[i]) * t->own_scales[i]);
+        size = fmax(size, fabs(b[i]) * t->own_scales[i]);
+    }
+    free(product);
+    return is_evenly_scaled(t) || missed > 100 * RANGE_TOLERANCE * size;
 }
 
 /* The last column gets a part along a null vector. */
@@ -305,8 +329,8 @@ static void check_load_outside_range(trial *t, double *b, double *x)
         if (succeeds(t, "the projected solve", status) && is_evenly_scaled(t)) {
             check_shortest(t, b + last, x + last);
         }
-    } else if (status != COPPICE_SINGULAR) {
-        AGREE(t, !succeeds(t, "a solve outside the range", status),
+    } else if (status != COPPICE_SINGULAR && succeeds(t, "a solve outside the range", status)) {
+        AGREE(t, !is_missed_in_both_scalings(t, b + last, x + last),
               "b is outside the range, yet it solved");
     }
 }
@@ -358,6 +382,7 @@ static void drawn_matrices(void **state)
         free_factored(&t.system);
         free_spectrum(&t.truth);
         free_entries(&t.a);
+        free(t.own_scales);
         free(t.given);
     }
     describe_case("%d draws from seed %d", test_run()->draws, test_run()->first_seed);

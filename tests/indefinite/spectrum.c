@@ -8,26 +8,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Knight, Ruiz and Ucar's iteration. It has no limit if the pattern alone makes A singular. */
-double *equilibrating_scales(const entry_list *a, const double *guess)
+static double sum_of(double a, double b)
+{
+    return a + b;
+}
+
+/* Knight, Ruiz and Ucar's iteration, in the norm that `combine` gives. */
+static double *balanced_scales(const entry_list *a, const double *guess, int passes,
+                               double (*combine)(double, double))
 {
     double *scales = job_allocate(a->rows, sizeof *scales);
     for (int i = 0; i < a->rows; i++) {
         scales[i] = guess != NULL ? guess[i] : 1;
     }
-    for (int pass = 0; pass < 8; pass++) {
-        double *sums = job_allocate(a->rows, sizeof *sums);
+    for (int pass = 0; pass < passes; pass++) {
+        double *norms = job_allocate(a->rows, sizeof *norms);
         for (const entry *e = a->entries; e < a->entries + a->count; e++) {
             double size = fabs(e->value) * scales[e->row] * scales[e->column];
-            sums[e->row] += size;
-            sums[e->column] += e->row != e->column ? size : 0;
+            norms[e->row] = combine(norms[e->row], size);
+            norms[e->column] = combine(norms[e->column], e->row != e->column ? size : 0);
         }
         for (int i = 0; i < a->rows; i++) {
-            scales[i] /= sums[i] > 0 ? sqrt(sums[i]) : 1;
+            scales[i] /= norms[i] > 0 ? sqrt(norms[i]) : 1;
         }
-        free(sums);
+        free(norms);
     }
     return scales;
+}
+
+double *equilibrating_scales(const entry_list *a)
+{
+    return balanced_scales(a, NULL, 12, fmax);
 }
 
 double scaled_backward_error(const entry_list *a, const double *scales, const double *b,
@@ -56,7 +67,7 @@ double scaled_backward_error(const entry_list *a, const double *scales, const do
 spectrum spectrum_of(const entry_list *a, const double *guess)
 {
     int n = a->rows;
-    spectrum of = {n, equilibrating_scales(a, guess), job_allocate(n, sizeof(double)),
+    spectrum of = {n, balanced_scales(a, guess, 8, sum_of), job_allocate(n, sizeof(double)),
                    job_allocate((size_t)n * n, sizeof(double)), .smallest = 1};
     for (const entry *e = a->entries; e < a->entries + a->count; e++) {
         of.vectors[(size_t)e->column * n + e->row] =

@@ -21,14 +21,15 @@ typedef struct spectrum {
     double log_determinant_error; /* if each eigenvalue is off by 1 */
 } spectrum;
 
-/* An S that makes the magnitudes of each row sum to about 1, to free(). Many do for a saddle point,
- * so the search starts from `guess`, unless that is NULL. */
-double *equilibrating_scales(const entry_list *a, const double *guess);
+/* Ruiz's S, which makes the largest magnitude of each row 1; to free(). */
+double *equilibrating_scales(const entry_list *a);
 
 /* backward_error_of in the system S A S. */
 double scaled_backward_error(const entry_list *a, const double *scales, const double *b,
                              const double *x, int sides);
 
+/* Its S makes the magnitudes of each row sum to about 1. Many do for a saddle point, so the search
+ * starts from `guess`, unless that is NULL. */
 spectrum spectrum_of(const entry_list *a, const double *guess);
 void free_spectrum(spectrum *of);
 
