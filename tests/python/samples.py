@@ -23,6 +23,19 @@ def positive_definite(seed, n):
     return sp.csr_array(sp.diags(1 + off.sum(axis=1) + off.diagonal()) - off)
 
 
+def saddle_point(seed, n, constraints, penalty=0.0):
+    """[[H, B^T], [B, -penalty I]], where B has full rank."""
+    b = sp.eye(constraints, n) * 30 + random_arcs(seed, constraints, 2 * constraints, columns=n)
+    c = -penalty * sp.identity(constraints) if penalty else None
+    return sp.csr_array(sp.bmat([[positive_definite(seed, n), b.T], [b, c]]))
+
+
+def free_grids(*sides):
+    """The Laplacian of separate square grids, each of which has a null vector."""
+    paths = [sp.diags([-1.0, 1.0], [0, 1], shape=(side - 1, side)) for side in sides]
+    return sp.csr_array(sp.block_diag([sp.kronsum(d.T @ d, d.T @ d) for d in paths]))
+
+
 def unsorted(a):
     order = np.concatenate([np.arange(*ends)[::-1] for ends in zip(a.indptr, a.indptr[1:])])
     return sp.csr_array((a.data[order], a.indices[order], a.indptr), shape=a.shape)

@@ -11,7 +11,12 @@ import coppice
 from coppice import _abi, _prototypes
 
 INCLUDE = Path(os.environ["COPPICE_PREFIX"], "include")
-PREFIXES = {"Ordering": "ORDERING_", "PathsMethod": "PATHS_", "ChainMethod": "CHAIN_"}
+PREFIXES = {
+    "Method": "METHOD_",
+    "Ordering": "ORDERING_",
+    "PathsMethod": "PATHS_",
+    "ChainMethod": "CHAIN_",
+}
 INTEGER, POINTER, REAL, STRUCT = 1, 5, 8, 12  # of __builtin_classify_type
 
 

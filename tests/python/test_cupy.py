@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose
-from samples import positive_definite, random_arcs
+from samples import free_grids, positive_definite, random_arcs
 
 
 def assert_on_device(found, expected):
@@ -27,6 +27,13 @@ def test_solvers_on_a_stream():
         assert_on_device(matrix @ right_side, a @ b)
         assert_on_device(coppice.solve(matrix, right_side), x)
         assert_on_device(coppice.conjugate_gradients(matrix, right_side[:, 0]).x, x[:, 0])
+
+
+def test_a_singular_system():
+    solver = coppice.Solver(cupyx.scipy.sparse.csr_matrix(-free_grids(5)), projects=True)
+    assert solver.inertia == (0, 24, 1)
+    assert_on_device(abs(solver.null_space()), np.full((25, 1), 0.2))
+    assert_on_device(solver.solve(cupy.ones(25)), np.zeros(25))
 
 
 def test_graphs():

@@ -8,7 +8,15 @@ import pytest
 import scipy.sparse as sp
 from mpi4py import MPI
 from numpy.testing import assert_allclose, assert_array_equal
-from samples import FORMS, for_scipy, positive_definite, random_arcs, run_from_manual
+from samples import (
+    FORMS,
+    for_scipy,
+    free_grids,
+    positive_definite,
+    random_arcs,
+    run_from_manual,
+    saddle_point,
+)
 from scipy.sparse import csgraph
 
 WORLD = MPI.COMM_WORLD
@@ -68,6 +76,24 @@ def test_summed_contributions(context):
     assert sum(rank.bytes_sent for rank in context.info()) > 0
 
 
+def test_an_indefinite_system(context):
+    a = saddle_point(4, 81, N - 81)
+    solver = coppice.Solver(a[MINE], context=context)
+    assert_allclose(solver.solve(B[MINE]), np.linalg.solve(a.toarray(), B)[MINE], atol=1e-12)
+    assert solver.inertia == (81, N - 81, 0)
+    assert solver.slogdet() == pytest.approx(tuple(np.linalg.slogdet(a.toarray())))
+
+
+@pytest.mark.parametrize("rows", [MINE, share(0)])
+def test_a_singular_system(context, rows):
+    a = free_grids(10, 4, 2)
+    solver = coppice.Solver(a[rows], projects=True, context=context)
+    inverse = np.linalg.pinv(a.toarray(), 1e-10)
+    assert_allclose(solver.solve(B[MINE]), (inverse @ B)[MINE], atol=1e-10)
+    basis = np.vstack(WORLD.allgather(solver.null_space()))
+    assert_allclose(basis @ basis.T, np.identity(N) - inverse @ a, atol=1e-10)
+
+
 def test_graphs(context):
     for name, options in (
         ("connected_components", {}),
@@ -116,9 +142,10 @@ def test_one_rank_s_mistake_is_raised_on_all(context):
         (lambda: cholesky.solve(B[MINE, IS_LAST:]), ValueError, "disagree on the number of vec"),
         (lambda: cholesky.solve(B), ValueError, "on all ranks together"),
         (lambda: coppice.Cholesky(A, context=context), ValueError, "not square"),
+        (lambda: coppice.Solver(A[MINE], projects=IS_LAST, context=context), ValueError, "disag"),
         (lambda: graph.shortest_paths([0], None if IS_LAST else [1]), ValueError, "disagree"),
         (lambda: graph.components() if IS_LAST else cholesky.pivots(), RuntimeError, "wants to"),
-        (lambda: coppice.solve(-A[MINE], B[MINE], context=context), np.linalg.LinAlgError, "def"),
+        (lambda: coppice.Cholesky(-A[MINE], context=context), np.linalg.LinAlgError, "def"),
     ):
         with pytest.raises(error, match=cause):
             call()

@@ -115,7 +115,7 @@ def test_a_nearly_singular_matrix_warns_its_caller():
 @pytest.mark.filterwarnings("ignore::coppice.CoppiceWarning")
 def test_a_singular_system_raises_unless_it_is_allowed():
     free = [[1, -1], [-1, 1 + 2**-50]]
-    with pytest.raises(np.linalg.LinAlgError, match="can be trusted") as caught:
+    with pytest.raises(np.linalg.LinAlgError, match="range") as caught:
         coppice.solve(free, [1, 1])
     assert isinstance(caught.value, coppice.SingularError)
     x = coppice.Cholesky(free, allows_singular=True).solve([1, 0])
@@ -229,5 +229,5 @@ def test_the_manuals_example():
     roads = sp.csr_array([[0, 2.0, 9], [0, 0, 3], [0, 0, 0]])
     after = run_from_manual(0, a=A, b=B, a_later=2 * A, roads=roads, depots=[0])
     assert_allclose(after["x"], X, atol=1e-12)
-    assert_allclose(after["cholesky"].solve(B), X / 2, atol=1e-12)
+    assert_allclose(after["solver"].solve(B), X / 2, atol=1e-12)
     assert_array_equal(after["distances"], [[0, 2, 5]])

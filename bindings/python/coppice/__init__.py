@@ -3,7 +3,6 @@
 from . import csgraph
 from ._cg import Iteration, conjugate_gradients
 from ._chain import Chain, ChainOrder, multi_dot
-from ._cholesky import Cholesky, CholeskyInfo, Pivots, solve
 from ._context import Context, RankInfo, default_context
 from ._errors import (
     CoppiceError,
@@ -24,6 +23,7 @@ from ._loadflow import Flows, LoadFlow
 from ._matrix import Matrix
 from ._network import BusKind, Network
 from ._paths import Paths
+from ._solver import Cholesky, CholeskyInfo, Inertia, Pivots, Solver, SolverInfo, solve
 
 __version__ = "0.1.0"
 
@@ -41,6 +41,7 @@ __all__ = [
     "Flows",
     "Forest",
     "Graph",
+    "Inertia",
     "InputError",
     "Iteration",
     "LibraryNotFoundError",
@@ -56,6 +57,8 @@ __all__ = [
     "RankInfo",
     "ReadError",
     "SingularError",
+    "Solver",
+    "SolverInfo",
     "TopologicalOrder",
     "conjugate_gradients",
     "csgraph",

@@ -55,6 +55,12 @@ class Ordering(IntEnum):
     DISSECTION = 5
 
 
+class Method(IntEnum):
+    AUTO = 0
+    CHOLESKY = 1
+    LDLT = 2
+
+
 class PathsMethod(IntEnum):
     AUTO = 0
     SINGLE = 1
@@ -171,17 +177,17 @@ class MatrixInfo(Sized):
     )
 
 
-class CholeskyOptions(Sized):
+class SolverOptions(Sized):
     _fields_ = _sized(
         ("ordering", c_int),
         ("permutation", c_void_p),
         *_all(c_int, "permutation_bits max_refinements tile_size"),
         ("subtree_bytes", c_int64),
-        ("allows_singular", c_int),
+        *_all(c_int, "allows_singular method is_quasi_definite projects"),
     )
 
 
-class CholeskyInfo(Sized):
+class SolverInfo(Sized):
     _fields_ = _sized(
         ("n", c_int64),
         ("ordering", c_int),
@@ -192,7 +198,16 @@ class CholeskyInfo(Sized):
         ("imbalance", c_double),
         ("failed_column", c_int64),
         ("backward_error", c_double),
-        ("refinements", c_int),
+        *_all(c_int, "refinements method"),
+        *_all(c_int64, "perturbed_pivots analyses"),
+    )
+
+
+class Inertia(Sized):
+    _fields_ = _sized(
+        *_all(c_int64, "positive negative zero"),
+        ("log_determinant", c_double),
+        ("determinant_sign", c_int),
     )
 
 

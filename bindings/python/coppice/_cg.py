@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from . import _abi as abi
 from . import _arrays as arrays
 from ._arrays import Array
-from ._cholesky import Cholesky
 from ._context import Context
 from ._errors import NoConvergenceError
 from ._library import c
 from ._matrix import Matrix, as_matrix, context_of
+from ._solver import Solver
 from ._sparse import SparseMatrix
 from ._vectors import Columns, copy_out
 
@@ -31,7 +31,7 @@ def conjugate_gradients(
     *,
     tolerance: float = 1e-10,
     max_iterations: int | None = None,
-    preconditioner: Cholesky | None = None,
+    preconditioner: Solver | None = None,
     out: Array | None = None,
     context: Context | None = None,
 ) -> Iteration:
@@ -40,7 +40,7 @@ def conjugate_gradients(
     The residual meets it also with each row divided by its diagonal entry.
     The preconditioner is the diagonal, or the factor of a nearby matrix.
     """
-    if context is None and isinstance(preconditioner, Cholesky):
+    if context is None and isinstance(preconditioner, Solver):
         context = preconditioner.context
     context = context_of(a, context)
     with context._session as session, as_matrix(a, context) as matrix:
@@ -52,8 +52,10 @@ def conjugate_gradients(
                 tolerance=tolerance, max_iterations=max_iterations or 0, x_is_guess=x0 is not None
             )
             if preconditioner is not None:
-                if not isinstance(preconditioner, Cholesky):
-                    raise TypeError("the preconditioner must be a coppice.Cholesky")
+                if not isinstance(preconditioner, Solver):
+                    raise TypeError(
+                        "the preconditioner must be a coppice.Solver or coppice.Cholesky"
+                    )
                 preconditioner._require_open(context)
                 options.preconditioner = preconditioner._handle
             guess = None if x0 is None else Columns(x0, "x0", terms)

@@ -35,7 +35,7 @@ class NotPositiveDefiniteError(CoppiceError, np.linalg.LinAlgError):
 
 
 class SingularError(CoppiceError, np.linalg.LinAlgError):
-    """The matrix is singular to working precision, and the solution would have no right digit."""
+    """b is outside the range of a singular matrix, or the solution would have no right digit."""
 
 
 class NoConvergenceError(CoppiceError):

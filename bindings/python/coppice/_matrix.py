@@ -54,6 +54,7 @@ class Matrix(Resource):
         self.local_rows = range(held.first_row, held.first_row + held.rows)
         self.storage = storage
         self.summed = summed
+        self._on_device = entries.on_device
 
     def set_values(self, values: Array) -> None:
         """Replace the values, in the order of the `data` of this rank's CSR, CSC or COO matrix."""

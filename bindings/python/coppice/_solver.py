@@ -1,0 +1,270 @@
+"""The direct solver for symmetric systems: Cholesky and LDL^T."""
+
+import ctypes
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi as abi
+from . import _arrays as arrays
+from ._arrays import Array
+from ._context import Context
+from ._errors import CoppiceError, NotPositiveDefiniteError
+from ._kept_matrix import KeptMatrix
+from ._library import c
+from ._matrix import Matrix, Storage, context_of
+from ._resource import Resource
+from ._sparse import SparseMatrix
+from ._vectors import Columns, copy_out
+
+Ordering: TypeAlias = Literal["auto", "dissection", "metis", "amd", "natural"] | ArrayLike
+
+
+@dataclass(frozen=True)
+class SolverInfo:
+    """Of the analysis and the factor; `backward_error` and `refinements` of the latest solve."""
+
+    n: int
+    ordering: str
+    factor_entries: int
+    factor_flops: float
+    factor_bytes: int
+    peak_bytes: int
+    backward_error: float
+    refinements: int
+    method: str
+    perturbed_pivots: int
+    analyses: int
+
+
+CholeskyInfo = SolverInfo
+
+
+class Inertia(NamedTuple):
+    """How many eigenvalues have each sign."""
+
+    positive: int
+    negative: int
+    zero: int
+
+
+@dataclass(frozen=True)
+class Pivots:
+    """`min_ratio` is the smallest pivot over its entry of A's diagonal, in `min_column`."""
+
+    log_determinant: float
+    min_ratio: float
+    min_column: int
+    nearly_singular: bool
+
+
+class Solver(Resource):
+    """Analyse a symmetric matrix and, unless `factor` is false, factor it.
+
+    The method "auto" takes Cholesky where that works, and else LDL^T.
+    `ordering` is a method, or the rows in the order of their elimination. `allows_singular` is for
+    inverse iteration: with it, `solve` never raises `SingularError`. With `projects`, a singular
+    system gives the shortest x that solves for the part of b in the range. `is_quasi_definite`
+    promises [[H, B.T], [B, -C]] with H and C positive definite, which needs no pivoting.
+    """
+
+    def __init__(
+        self,
+        a: Matrix | SparseMatrix,
+        method: Literal["auto", "cholesky", "ldlt"] = "auto",
+        *,
+        ordering: Ordering = "auto",
+        max_refinements: int | None = None,
+        allows_singular: bool = False,
+        projects: bool = False,
+        is_quasi_definite: bool = False,
+        factor: bool = True,
+        context: Context | None = None,
+    ) -> None:
+        context = context_of(a, context)
+        form: tuple[Storage, bool]
+        form = (a.storage, a.summed) if isinstance(a, Matrix) else ("general", False)
+        self._kept = KeptMatrix(context, *form)
+        with context._session as session:
+            matrix = self._kept.take(a)
+            with session.arguments("analyse") as terms:
+                matrix._require_open(context)
+                terms.require_same(
+                    matrix=matrix._serial, factor=bool(factor), projection=bool(projects)
+                )
+                options = abi.SolverOptions(
+                    max_refinements=abi.count_or_none(max_refinements, "max_refinements"),
+                    allows_singular=bool(allows_singular),
+                    method=abi.choose(abi.Method, method, "method"),
+                    is_quasi_definite=bool(is_quasi_definite),
+                    projects=bool(projects),
+                )
+                if isinstance(ordering, str):
+                    options.ordering = abi.choose(abi.Ordering, ordering, "ordering")
+                else:
+                    order = arrays.host_list(ordering, np.int64, "ordering")
+                    if len(order) != matrix.shape[0]:
+                        raise ValueError(f"ordering has {len(order)} rows, not {matrix.shape[0]}")
+                    options.ordering, options.permutation_bits = abi.Ordering.GIVEN, 64
+                    options.permutation = arrays.address(order)
+            super().__init__(context, "solver")
+            c.solver_analyse(matrix._handle, options, self._handle)
+            self.shape = matrix.shape
+            self.local_rows = matrix.local_rows
+            self._on_device = matrix._on_device
+            self._projects = bool(projects)
+            if factor:
+                self.factor(matrix)
+
+    def factor(self, a: Matrix | SparseMatrix) -> None:
+        """Factor a matrix with the analysed storage, and its pattern or a part of that."""
+        with self._session:
+            matrix = self._kept.take(a)
+            with self._arguments("factor") as terms:
+                matrix._require_open(self.context)
+                terms.require_same(matrix=matrix._serial)
+            try:
+                c.solver_factor(self._handle, matrix._handle)
+            except NotPositiveDefiniteError as error:
+                error.column = self._read_info().failed_column
+                raise
+            if not self._projects:
+                self._warn_if_singular()
+
+    def _warn_if_singular(self) -> None:
+        """The library does so when asked for the pivots, which for LDL^T costs a few solves."""
+        info = self._read_info()
+        if info.method == abi.Method.CHOLESKY or info.perturbed_pivots > 0:
+            try:
+                c.solver_get_pivots(self._handle, abi.Pivots())
+            except CoppiceError as error:
+                # The inertia is then in doubt, but each solve still judges its own x.
+                if error.status not in ("no_convergence", "limit_exceeded"):
+                    raise
+
+    def solve(self, b: Array, *, out: Array | None = None) -> Array:
+        """Solve A x = b for a vector, or for each column of a dense matrix. `out` may be `b`."""
+        with self._session:
+            with self._arguments("solve") as terms:
+                given = Columns(b, "b", terms)
+                x = arrays.room_for_columns(out, given.shape, given.on_device)
+            given.require_rows(self.shape[0])
+            if given.count == 0:
+                return x
+            right_side = given.copy_into(self._vector("b", self.shape[0], given.count))
+            solution = self._vector("x", self.shape[0], given.count)
+            c.solver_solve(self._handle, right_side, solution)
+            return copy_out(solution, x, terms.first_row)
+
+    def close(self) -> None:
+        super().close()
+        self._kept.close()
+
+    def _read_info(self) -> abi.SolverInfo:
+        info = abi.SolverInfo()
+        with self._session:
+            self._require_open(self.context)
+            c.solver_get_info(self._handle, info)
+        return info
+
+    @property
+    def info(self) -> SolverInfo:
+        info = self._read_info()
+        ordering, method = abi.Ordering(info.ordering), abi.Method(info.method)
+        return info.copy_as(SolverInfo, ordering=ordering.name.lower(), method=method.name.lower())
+
+    def _read_inertia(self) -> abi.Inertia:
+        inertia = abi.Inertia()
+        with self._session:
+            self._begin("get the inertia")
+            c.solver_get_inertia(self._handle, inertia)
+        return inertia
+
+    @property
+    def inertia(self) -> Inertia:
+        """With several ranks, all must read it."""
+        inertia = self._read_inertia()
+        return Inertia(inertia.positive, inertia.negative, inertia.zero)
+
+    def slogdet(self) -> tuple[float, float]:
+        """The sign of det A and ln |det A|, as in NumPy: 0 and -inf if A is singular."""
+        inertia = self._read_inertia()
+        return float(inertia.determinant_sign), inertia.log_determinant
+
+    def null_space(self) -> Array:
+        """The `local_rows` of an orthonormal basis, with a column for each zero eigenvalue."""
+        with self._session:
+            count = self._read_inertia().zero
+            with self._arguments("get the null space"):
+                rows = arrays.room_for_columns(None, (len(self.local_rows), count), self._on_device)
+            if count == 0:
+                return rows
+            basis = self._vector("x", self.shape[0], count)
+            c.solver_get_null_space(self._handle, basis)
+            return copy_out(basis, rows, self.local_rows.start)
+
+    @property
+    def permutation(self) -> NDArray[np.int64]:
+        """p, for which L L^T = A[p][:, p]. Given back as `ordering`, it saves finding one."""
+        order = np.empty(self.shape[0], np.int64)
+        with self._session:
+            self._require_open(self.context)
+            c.solver_get_permutation(self._handle, arrays.address(order))
+        return order
+
+    def pivots(self) -> Pivots:
+        pivots = abi.Pivots()
+        with self._session:
+            self._begin("get the pivots")
+            c.solver_get_pivots(self._handle, pivots)
+        return pivots.copy_as(Pivots, nearly_singular=bool(pivots.nearly_singular))
+
+    def lower(self) -> SparseMatrix:
+        """Cholesky's L as a SciPy CSC array. With several ranks, L is the sum of what they get."""
+        exported = ctypes.POINTER(abi.Sparse)()
+        with self._session:
+            self._begin("export the factor")
+            c.cholesky_export(self._handle, exported)
+        try:
+            entries = exported.contents
+            rows = arrays.copy_from(entries.row_index, entries.entries, np.int32)
+            columns = arrays.copy_from(entries.column_index, entries.entries, np.int32)
+            values = arrays.copy_from(entries.values, entries.entries, np.float64)
+        finally:
+            c.sparse_free(exported)
+        return scipy.sparse.csc_array((values, (rows, columns)), shape=self.shape)
+
+
+class Cholesky(Solver):
+    """A `Solver` with the method "cholesky", which refuses a matrix with a negative eigenvalue."""
+
+    def __init__(
+        self,
+        a: Matrix | SparseMatrix,
+        *,
+        ordering: Ordering = "auto",
+        max_refinements: int | None = None,
+        allows_singular: bool = False,
+        projects: bool = False,
+        factor: bool = True,
+        context: Context | None = None,
+    ) -> None:
+        super().__init__(
+            a,
+            "cholesky",
+            ordering=ordering,
+            max_refinements=max_refinements,
+            allows_singular=allows_singular,
+            projects=projects,
+            factor=factor,
+            context=context,
+        )
+
+
+def solve(a: Matrix | SparseMatrix, b: Array, *, context: Context | None = None) -> Array:
+    """Solve A x = b once, for a symmetric A."""
+    with Solver(a, context=context) as solver:
+        return solver.solve(b)
