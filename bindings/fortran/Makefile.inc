@@ -13,6 +13,7 @@ fortran_parts = \
     bindings/fortran/vector.f90 \
     bindings/fortran/matrix.f90 \
     bindings/fortran/solvers.f90 \
+    bindings/fortran/cholesky.f90 \
     bindings/fortran/graph.f90 \
     bindings/fortran/components.f90 \
     bindings/fortran/toposort.f90 \

@@ -52,6 +52,10 @@ module coppice_f_constants
   integer, parameter :: COPPICE_ORDERING_GIVEN = 4
   integer, parameter :: COPPICE_ORDERING_DISSECTION = 5
 
+  integer, parameter :: COPPICE_METHOD_AUTO = 0
+  integer, parameter :: COPPICE_METHOD_CHOLESKY = 1
+  integer, parameter :: COPPICE_METHOD_LDLT = 2
+
   integer, parameter :: COPPICE_PATHS_AUTO = 0
   integer, parameter :: COPPICE_PATHS_SINGLE = 1
   integer, parameter :: COPPICE_PATHS_GROUPS = 2

@@ -186,48 +186,60 @@ module coppice_f_functions
       type(c_ptr), value :: a, x, y
     end function
 
-    integer(c_int) function c_cholesky_analyse(matrix, options, cholesky) &
-        bind(c, name='coppice_cholesky_analyse')
+    integer(c_int) function c_solver_analyse(matrix, options, solver) &
+        bind(c, name='coppice_solver_analyse')
       import
       type(c_ptr), value :: matrix
-      type(c_cholesky_options), intent(in) :: options
-      type(c_ptr), intent(inout) :: cholesky
+      type(c_solver_options), intent(in) :: options
+      type(c_ptr), intent(inout) :: solver
     end function
 
-    integer(c_int) function c_cholesky_factor(cholesky, matrix) &
-        bind(c, name='coppice_cholesky_factor')
+    integer(c_int) function c_solver_factor(solver, matrix) bind(c, name='coppice_solver_factor')
       import
-      type(c_ptr), value :: cholesky, matrix
+      type(c_ptr), value :: solver, matrix
     end function
 
-    integer(c_int) function c_cholesky_solve(cholesky, b, x) bind(c, name='coppice_cholesky_solve')
+    integer(c_int) function c_solver_solve(solver, b, x) bind(c, name='coppice_solver_solve')
       import
-      type(c_ptr), value :: cholesky, b, x
+      type(c_ptr), value :: solver, b, x
     end function
 
-    subroutine c_cholesky_free(cholesky) bind(c, name='coppice_cholesky_free')
+    subroutine c_solver_free(solver) bind(c, name='coppice_solver_free')
       import
-      type(c_ptr), value :: cholesky
+      type(c_ptr), value :: solver
     end subroutine
 
-    integer(c_int) function c_cholesky_get_info(cholesky, info) &
-        bind(c, name='coppice_cholesky_get_info')
+    integer(c_int) function c_solver_get_info(solver, info) &
+        bind(c, name='coppice_solver_get_info')
       import
-      type(c_ptr), value :: cholesky
-      type(coppice_cholesky_info), intent(inout) :: info
+      type(c_ptr), value :: solver
+      type(coppice_solver_info), intent(inout) :: info
     end function
 
-    integer(c_int) function c_cholesky_get_pivots(cholesky, pivots) &
-        bind(c, name='coppice_cholesky_get_pivots')
+    integer(c_int) function c_solver_get_inertia(solver, inertia) &
+        bind(c, name='coppice_solver_get_inertia')
       import
-      type(c_ptr), value :: cholesky
+      type(c_ptr), value :: solver
+      type(coppice_inertia), intent(inout) :: inertia
+    end function
+
+    integer(c_int) function c_solver_get_null_space(solver, basis) &
+        bind(c, name='coppice_solver_get_null_space')
+      import
+      type(c_ptr), value :: solver, basis
+    end function
+
+    integer(c_int) function c_solver_get_pivots(solver, pivots) &
+        bind(c, name='coppice_solver_get_pivots')
+      import
+      type(c_ptr), value :: solver
       type(coppice_pivots), intent(inout) :: pivots
     end function
 
-    integer(c_int) function c_cholesky_get_permutation(cholesky, permutation) &
-        bind(c, name='coppice_cholesky_get_permutation')
+    integer(c_int) function c_solver_get_permutation(solver, permutation) &
+        bind(c, name='coppice_solver_get_permutation')
       import
-      type(c_ptr), value :: cholesky
+      type(c_ptr), value :: solver
       integer(c_int64_t), intent(inout) :: permutation(*)
     end function
 

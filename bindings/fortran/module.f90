@@ -6,6 +6,7 @@ module coppice
   use coppice_f_vector
   use coppice_f_matrix
   use coppice_f_solvers
+  use coppice_f_cholesky
   use coppice_f_graph
   use coppice_f_components
   use coppice_f_toposort

@@ -24,7 +24,7 @@ module coppice_f_results
     integer(c_int) :: kernel = 0, strip_height = 0
   end type
 
-  type, bind(c), public :: coppice_cholesky_info
+  type, bind(c), public :: coppice_solver_info
     integer(c_size_t) :: size = 0
     integer(c_int64_t) :: n = 0
     integer(c_int) :: ordering = 0
@@ -36,7 +36,15 @@ module coppice_f_results
     real(c_double) :: imbalance = 0
     integer(c_int64_t) :: failed_column = 0
     real(c_double) :: backward_error = 0
-    integer(c_int) :: refinements = 0
+    integer(c_int) :: refinements = 0, method = 0
+    integer(c_int64_t) :: perturbed_pivots = 0, analyses = 0
+  end type
+
+  type, bind(c), public :: coppice_inertia
+    integer(c_size_t) :: size = 0
+    integer(c_int64_t) :: positive = 0, negative = 0, zero = 0
+    real(c_double) :: log_determinant = 0
+    integer(c_int) :: determinant_sign = 0
   end type
 
   type, bind(c), public :: coppice_pivots

@@ -43,13 +43,13 @@ module coppice_f_structs
     integer(c_int) :: kernel = 0, strip_height = 0
   end type
 
-  type, bind(c) :: c_cholesky_options
+  type, bind(c) :: c_solver_options
     integer(c_size_t) :: size = 0
     integer(c_int) :: ordering = 0
     type(c_ptr) :: permutation = c_null_ptr
     integer(c_int) :: permutation_bits = 0, max_refinements = 0, tile_size = 0
     integer(c_int64_t) :: subtree_bytes = 0
-    integer(c_int) :: allows_singular = 0
+    integer(c_int) :: allows_singular = 0, method = 0, is_quasi_definite = 0, projects = 0
   end type
 
   type, bind(c) :: c_cg_options

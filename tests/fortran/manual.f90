@@ -7,7 +7,7 @@ program manual
 
   type(coppice_context) :: context
   type(coppice_matrix) :: a
-  type(coppice_cholesky) :: cholesky
+  type(coppice_solver) :: solver
   type(coppice_pivots) :: pivots
   integer, parameter :: n = 2
   integer :: provided, status, my_first_row, offsets(2) = [1, 2], columns(1)
@@ -19,9 +19,9 @@ program manual
   columns = my_first_row
   values = my_first_row + 1
   include 'excerpt.f90'
-  call coppice_cholesky_get_pivots(cholesky, pivots)
+  call coppice_solver_get_pivots(solver, pivots)
   if (.not. abs(pivots%log_determinant - log(6.0_dp)) < 1e-12_dp) error stop 'wrong determinant'
-  call coppice_cholesky_free(cholesky)
+  call coppice_solver_free(solver)
   call coppice_matrix_free(a)
   call coppice_context_free(context)
   call MPI_Finalize()

@@ -23,6 +23,8 @@ contains
     call test_product(context, a, 1.0_dp)
     call test_cholesky(context, a)
     call test_cg(context, a)
+    call test_indefinite(context, a, values, rows == columns)
+    call test_singular(context, a, values, rows == columns .and. (rows == 1 .or. rows == n))
     call coppice_matrix_free(a)
 
     call coppice_matrix_create(context, a, n, n, int(columns, int64), int(offsets, int64), &
@@ -108,7 +110,7 @@ contains
     call coppice_cholesky_analyse(a, cholesky, permutation=[(i, i=n, 1, -1)])
     call coppice_cholesky_get_permutation(cholesky, order)
     call expect_equal(order, [(i, i=n, 1, -1)], 'the permutation')
-    call coppice_cholesky_factor(cholesky, a)
+    call coppice_cholesky_factor(matrix=a, cholesky=cholesky)
     call coppice_vector_create(context, x, n)
     call coppice_vector_set(x, [(2.0_dp, i=1, n)])
     call coppice_cholesky_solve(cholesky, x, x)
@@ -124,6 +126,74 @@ contains
     if (coppice_context_ranks(context) == 1) call expect(size(rows) == 2*n - 1, 'all of L')
     call coppice_vector_free(x)
     call coppice_cholesky_free(cholesky)
+  end subroutine
+
+  subroutine test_indefinite(context, a, values, is_diagonal)
+    type(coppice_context), intent(in) :: context
+    type(coppice_matrix), intent(in) :: a
+    real(dp), intent(in) :: values(:)
+    logical, intent(in) :: is_diagonal(:)
+    real(dp), parameter :: shift = 1.05_dp, angle = acos(-1.0_dp)/(n + 1)
+    type(coppice_solver) :: solver
+    type(coppice_solver_info) :: info
+    type(coppice_inertia) :: inertia
+    type(coppice_vector) :: x
+    real(dp) :: eigenvalues(n), mode(n), found(n)
+    integer :: i, status
+    call coppice_solver_analyse(a, solver, method=3, status=status)
+    call expect_refusal(status, COPPICE_INVALID_ARGUMENT, 'method')
+    call coppice_solver_analyse(a, solver, COPPICE_METHOD_LDLT, is_quasi_definite=.true.)
+    call coppice_solver_get_info(solver, info)
+    call expect(info%method == COPPICE_METHOD_LDLT, 'the method that was asked for')
+    call coppice_solver_free(solver)
+
+    eigenvalues = [(2 - 2*cos(i*angle) - shift, i=1, n)]
+    mode = [(sin(3*i*angle), i=1, n)]
+    call coppice_matrix_set_values(a, merge(values - shift, values, is_diagonal))
+    call coppice_solver_analyse(a, solver)
+    call coppice_solver_factor(solver, a)
+    call coppice_vector_create(context, x, n)
+    call coppice_vector_set(x, mode)
+    call coppice_solver_solve(solver, x, x)
+    call coppice_vector_get(x, found)
+    call expect(all(near(found, mode/eigenvalues(3))), 'the solution by LDL^T')
+    call coppice_solver_get_inertia(solver, inertia)
+    call expect_equal(int([inertia%positive, inertia%negative, inertia%zero]), &
+                      [count(eigenvalues > 0), count(eigenvalues < 0), 0], 'the inertia')
+    call expect(near(inertia%determinant_sign*exp(inertia%log_determinant), product(eigenvalues)), &
+                'the signed determinant')
+    call coppice_vector_free(x)
+    call coppice_solver_free(solver)
+  end subroutine
+
+  ! With free ends, the constants are the null space.
+  subroutine test_singular(context, a, values, is_end)
+    type(coppice_context), intent(in) :: context
+    type(coppice_matrix), intent(in) :: a
+    real(dp), intent(in) :: values(:)
+    logical, intent(in) :: is_end(:)
+    type(coppice_solver) :: solver
+    type(coppice_inertia) :: inertia
+    type(coppice_vector) :: x
+    real(dp) :: found(n)
+    integer :: i
+    call coppice_matrix_set_values(a, merge(1.0_dp, values, is_end))
+    call coppice_solver_analyse(a, solver, projects=.true.)
+    call coppice_solver_factor(solver, a)
+    call coppice_solver_get_inertia(solver, inertia)
+    call expect(inertia%zero == 1 .and. inertia%determinant_sign == 0, 'a null pivot')
+    call coppice_vector_create(context, x, n)
+    call coppice_solver_get_null_space(solver, x)
+    call coppice_vector_get(x, found)
+    call expect(all(near(found*found(1), 1.0_dp/n)), 'the null vector')
+
+    ! A pull on both ends, and a net force for the projection to remove.
+    call coppice_vector_set(x, 5 + [-1.0_dp, (0.0_dp, i=2, n - 1), 1.0_dp])
+    call coppice_solver_solve(solver, x, x)
+    call coppice_vector_get(x, found)
+    call expect(all(near(found, [(i - (n + 1)/2.0_dp, i=1, n)])), 'the shortest solution')
+    call coppice_vector_free(x)
+    call coppice_solver_free(solver)
   end subroutine
 
   subroutine test_cg(context, a)
