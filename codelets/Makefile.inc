@@ -188,8 +188,6 @@ libcore_la_SOURCES += \
     codelets/vectors/map.h \
     codelets/vectors/products.c \
     codelets/vectors/products.h \
-    codelets/verdict/balance.c \
-    codelets/verdict/balance.h \
     codelets/verdict/connect.c \
     codelets/verdict/connect.h \
     codelets/verdict/energy.c \
@@ -276,7 +274,6 @@ libcore_la_SOURCES += \
     codelets/traversal/sweep.cu \
     codelets/vectors/map.cu \
     codelets/vectors/products.cu \
-    codelets/verdict/balance.cu \
     codelets/verdict/connect.cu \
     codelets/verdict/energy.cu \
     codelets/verdict/sizes.cu \

@@ -59,7 +59,7 @@ static double shortfall(const progress *at)
 static solution_sizes measure(cg_iteration *cg, slab x, slab residual)
 {
     solution_sizes sizes;
-    solved_system system = {cg->a->values, cg->b, x, residual, ONE_COMPONENT};
+    solved_system system = {cg->a->values, cg->b, x, residual, .components = ONE_COMPONENT};
     submit_residual(&system);
     measure_solution(&system, NULL, cg->norms, &sizes);
     return sizes;

@@ -55,27 +55,44 @@ static coppice_block *total_energy(examiner *with, const solved_system *system,
     return submit_results_total(results, COPPICE_SUM);
 }
 
+static coppice_status examination_outcome(void *has_failed, int64_t found)
+{
+    if (has_failed != NULL) {
+        *(bool *)has_failed = true;
+    }
+    return explain_verdict(NULL, found);
+}
+
+static void submit_energy_verdict(examiner *with, const solved_system *system,
+                                  const correction *last, coppice_block *least_pivot)
+{
+    const window_results *results = results_for(with, system);
+    solved_system corrected = *system;
+    corrected.b = last->residual;
+    corrected.x = last->step;
+    verdict_blocks totals = {total_sizes(with, system, &last->step), .least_pivot = least_pivot,
+                             .component_count = with->component_count};
+    share_with_all(totals.sizes);
+    totals.energy = total_energy(with, system, &results->energy);
+    totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
+    submit_verdict(with->home->context, &totals, verdict_arguments_of(system));
+}
+
 void submit_examination(examiner *with, const solved_system *system, const correction *last,
                         coppice_block *least_pivot)
 {
     coppice_context *context = with->home->context;
-    const window_results *results = results_for(with, system);
-    verdict_blocks totals = {.sizes = total_sizes(with, system, last != NULL ? &last->step : NULL)};
-    if (last != NULL && with->component_count != NULL) {
-        share_with_all(totals.sizes);
-        solved_system corrected = *system;
-        corrected.b = last->residual;
-        corrected.x = last->step;
-        totals.energy = total_energy(with, system, &results->energy);
-        totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
-        totals.least_pivot = least_pivot;
-        totals.component_count = with->component_count;
-    }
+    bool has_energy = last != NULL && with->component_count != NULL;
     /* The windows of a graph share one, since a graph waits when it has too many. */
     if (system->components.window.first == 0 || !only_submitting(context)) {
-        open_stage(context, explain_verdict, NULL);
+        open_stage(context, examination_outcome, with->has_failed);
     }
-    submit_verdict(
-        context, &totals,
-        (verdict_arguments){system->x.columns, system->components.window, weighs_rows(system)});
+    if (has_energy) {
+        submit_energy_verdict(with, system, last, least_pivot);
+    }
+    /* A task has no room for both a correction and the scales. */
+    if (!has_energy || system->scales != NULL) {
+        submit_verdict(context, &(verdict_blocks){.sizes = total_sizes(with, system, NULL)},
+                       verdict_arguments_of(system));
+    }
 }

@@ -16,13 +16,15 @@ typedef struct window_results {
 typedef struct examiner {
     store *home;
     coppice_block *component_count; /* NULL while energies are not examined */
+    bool *has_failed;               /* is set by a failure, unless it is NULL */
     window_results results[31];     /* for windows of 2^k components, once they are needed */
 } examiner;
 
-/* Whether small rows must be judged by their own scale: the triangles may differ. */
-static inline bool weighs_rows(const solved_system *system)
+/* Small rows must be judged by their own scale if the triangles may differ. */
+static inline verdict_arguments verdict_arguments_of(const solved_system *system)
 {
-    return system->a->matrix->symmetry != NULL;
+    return (verdict_arguments){system->x.columns, system->components.window,
+                               system->a->matrix->symmetry != NULL, system->factor};
 }
 
 /* A correction of x, and the residual that it was solved for. */

@@ -91,9 +91,7 @@ coppice_status describe_factors(factorisation *factors, const coppice_matrix *an
     /* They are counted now, for a first solve that is in a task graph. */
     TRY(describe_components(lasting, &plan->vector_parts, plan->first_descendant,
                             &factors->components));
-    return analysed->version > 0 && is_examined(factors)
-               ? update_components(&factors->components, analysed)
-               : COPPICE_OK;
+    return analysed->version > 0 ? update_components(&factors->components, analysed) : COPPICE_OK;
 }
 
 coppice_status change_plan(factorisation *factors, front_plan *plan)
@@ -214,10 +212,11 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
     return COPPICE_OK;
 }
 
-coppice_status update_examined_components(factorisation *factors)
+coppice_status number_components(factorisation *factors)
 {
-    return is_examined(factors) ? update_components(&factors->components, factors->factored->matrix)
-                                : COPPICE_OK;
+    return factors->allows_singular
+               ? COPPICE_OK
+               : update_components(&factors->components, factors->factored->matrix);
 }
 
 void release_factors(factorisation *factors)

@@ -79,7 +79,7 @@ typedef struct factorisation {
     coppice_block **filled; /* by part of the pattern's entries */
     bool allows_singular;
     bool is_one_signed;              /* their diagonal is, as far as the host knows */
-    matrix_components components;    /* kept up only while solutions are examined */
+    matrix_components components;    /* none if singular systems are allowed */
     int64_t grounded[MOST_GROUNDED]; /* rows, from 0 */
     int grounded_count;
     bool was_searched; /* for null pivots, after Cholesky */
@@ -162,7 +162,7 @@ coppice_status refuse_as_indefinite(factorisation *factors, int64_t column);
 coppice_block *const *submit_pattern_values(const factorisation *factors);
 
 /* While they are still the matrix's present ones. It waits as update_components does. */
-coppice_status update_examined_components(factorisation *factors);
+coppice_status number_components(factorisation *factors);
 
 /* In signs.c. The first equilibrates the values; the second is what LDL^T takes more of an owner.
  */

@@ -2,7 +2,6 @@
 
 #include "algorithms/indefinite/gmres.h"
 #include "algorithms/indefinite/perturbation.h"
-#include "codelets/verdict/balance.h"
 #include "runtime/call.h"
 
 /* A step doubles the time of a solve, and is not worth that for the last digit. */
@@ -64,33 +63,16 @@ static void add_to_x(const refinement *with, const solved_system *system, slab s
     submit_slab_sum(with->factors->home.context, system->x, GATHER_ADD, step);
 }
 
-static bool examines_energy(const refinement *with)
-{
-    return is_examined(with->factors) && nullity_of(with->factors) == 0;
-}
-
 static trust trust_in(const refinement *with)
 {
     const factorisation *factors = with->factors;
     if (nullity_of(factors) > 0 && !factors->allows_singular) {
         return with->projects ? FACTOR_SOLVES_PROJECTION : FACTOR_IS_SINGULAR;
     }
-    return factors->standing == FACTOR_VERIFIED || factors->allows_singular ? FACTOR_IS_REGULAR
-           : examines_energy(with)                                          ? FACTOR_IS_EXAMINED
-                                                                            : FACTOR_IS_UNTESTED;
-}
-
-static coppice_block *submit_balance(const refinement *with, const solved_system *system)
-{
-    const factorisation *factors = with->factors;
-    for (int p = 0; p < system->x.parts->count; p++) {
-        if (system->residual.blocks[p] != NULL) {
-            submit_balanced_sizes(factors->home.context, factors->coefficients.parts[p],
-                                  factors->scaling.scales.blocks[p], system->b.blocks[p],
-                                  part_of_slab(system->x, p), system->residual.blocks[p]);
-        }
-    }
-    return submit_results_total(&factors->coefficients, COPPICE_MAX);
+    return !factors->is_signed || factors->standing == FACTOR_VERIFIED || factors->allows_singular
+               ? FACTOR_IS_REGULAR
+           : is_examined(with->factors) ? FACTOR_IS_EXAMINED
+                                        : FACTOR_IS_UNTESTED;
 }
 
 static correction correction_of(const refinement *with, const solved_system *system)
@@ -113,49 +95,28 @@ typedef struct appraisal {
     bool is_suspect;
     bool has_lost_load;
     verdict by_sizes;
-    verdict by_balance;
 } appraisal;
-
-/* Reads what submit_balance has left. */
-static void appraise_balance(const refinement *with, int32_t columns, appraisal *all)
-{
-    balanced_sizes sizes[SLAB_WIDTH];
-    read_everywhere(with->factors->coefficients.total, sizes, columns * sizeof *sizes);
-    for (int32_t c = 0; c < columns; c++) {
-        all->distance = larger_magnitude(all->distance, SCALING_MARGIN * balanced_error(sizes[c]));
-        all->by_balance =
-            (verdict)smaller(all->by_balance, balanced_verdict(sizes[c], trust_in(with)));
-    }
-    /* What is left of b is then no fault of x. */
-    if (trust_in(with) >= FACTOR_IS_SINGULAR && all->by_sizes == X_IS_INACCURATE) {
-        all->by_sizes = X_IS_SOUND;
-    }
-}
 
 static appraisal appraise(const refinement *with, const solved_system *system)
 {
     int32_t count = system->components.window.count;
     submit_residual(system);
-    if (with->factors->is_signed) {
-        submit_balance(with, system);
-    }
+    verdict_arguments given = verdict_arguments_of(system);
     const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
-    appraisal all = {.by_sizes = X_IS_SOUND, .by_balance = X_IS_SOUND};
+    appraisal all = {.by_sizes = X_IS_SOUND};
     for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
         solution_sizes whole = largest_sizes(sizes, count);
         all.backward_error = larger_magnitude(all.backward_error, backward_error_from(&whole));
         all.distance = larger_magnitude(all.distance, scaled_error_from(&whole) / ROW_SPREAD);
+        all.distance = larger_magnitude(all.distance, balanced_error_from(&whole) * SCALING_MARGIN);
         all.doubtful_pivot = doubtful_pivot(&whole);
         all.has_lost_load |= whole.of[LOST_LOAD] > 0;
-        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_by_sizes(whole, weighs_rows(system)));
+        all.by_sizes = (verdict)smaller(all.by_sizes, verdict_on_sizes(sizes, &given));
         for (int32_t c = 0; c < count; c++) {
             all.is_suspect |= is_suspect(&sizes[c]);
         }
     }
     all.distance = larger_magnitude(all.distance, all.backward_error);
-    if (with->factors->is_signed) {
-        appraise_balance(with, system->x.columns, &all);
-    }
     return all;
 }
 
@@ -239,11 +200,12 @@ static coppice_status examine_each_component(const refinement *with, solved_syst
 static coppice_status find_doubt(const refinement *with, const solved_system *system,
                                  const appraisal *now, bool *is_doubtful)
 {
-    *is_doubtful = now->is_suspect;
     /* A small loose flap shows only in a lost load; but so does any b with tiny entries, which is
      * common. Among components that were measured as one it need not show at all. */
     bool are_as_one = with->factors->components.count > system->components.window.count;
-    if (!now->is_suspect && (now->has_lost_load || are_as_one)) {
+    *is_doubtful = (is_examined(with->factors) && now->is_suspect) ||
+                   (are_as_one && system->factor == FACTOR_IS_SINGULAR);
+    if (!*is_doubtful && is_examined(with->factors) && (now->has_lost_load || are_as_one)) {
         TRY(summarise_pivots(with->factors));
         *is_doubtful =
             with->factors->summary.min_ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
@@ -258,9 +220,7 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     TRY(is_poor(with, &now) ? take_steps(with, system, false, &now, &with->steps) : COPPICE_OK);
     int appraised_steps = with->steps;
     bool is_doubtful = false;
-    if (examines_energy(with)) {
-        TRY(find_doubt(with, system, &now, &is_doubtful));
-    }
+    TRY(find_doubt(with, system, &now, &is_doubtful));
     coppice_status status = is_doubtful ? examine_each_component(with, *system, &with->steps)
                                         : explain_verdict(NULL, now.by_sizes);
     if (with->steps > appraised_steps) {
@@ -268,7 +228,7 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     }
     with->backward_error = now.backward_error;
     with->is_poor = is_poor(with, &now);
-    return status == COPPICE_OK ? explain_verdict(NULL, now.by_balance) : status;
+    return status;
 }
 
 /* How a solve looks at the components before it has any reason for doubt. Thousands would slow it,
@@ -286,6 +246,12 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
         look->count = all->count <= widest_window(x) ? all->count : 1;
         return COPPICE_OK;
     }
+    /* Only a factorisation that has waited knows of null pivots. */
+    if (nullity_of(with->factors) > 0) {
+        count_components(all);
+        look->count = all->count;
+        return COPPICE_OK;
+    }
     /* The analysis may have seen other values, such as those of the identity. */
     bool trusts_count = all->is_counted || all->of_pattern > COMPONENTS_IN_GRAPH;
     int64_t expected = trusts_count ? all->count : larger(all->count, all->of_pattern);
@@ -293,57 +259,34 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
     bool is_worth_it =
         expected <= larger(COMPONENTS_IN_GRAPH, widest_window(x)) || all->were_doubted;
     look->count = is_worth_it ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
-    return look->count < possible ? submit_least_pivot(with->factors, &look->least_pivot)
-                                  : COPPICE_OK;
-}
-
-/* The host learns only of a failure, and then waits in later task graphs. */
-static coppice_status balance_outcome(void *solved, int64_t found)
-{
-    ((factorisation *)solved)->is_delicate = true;
-    return explain_verdict(NULL, found);
-}
-
-static void submit_last_step(refinement *with, solved_system *system, first_look look)
-{
-    if (with->most_steps == 0 && !examines_energy(with)) {
-        submit_examination(&with->work->examiner, system, NULL, NULL);
-        return;
-    }
-    /* Even where it is not added: only a correction shows a loose flap with little energy. */
-    correction next = submit_correction(with, system);
-    if (with->steps < with->most_steps) {
-        add_to_x(with, system, next.step);
-        system->residual = shaped_like(system->x, with->work->last_residual);
-        submit_residual(system);
-        with->steps++;
-    }
-    component_window *window = &system->components.window;
-    do {
-        submit_examination(&with->work->examiner, system, &next,
-                           window->is_last ? look.least_pivot : NULL);
-    } while (next_window(window, look.count));
+    return look->count < possible && is_examined(with->factors)
+               ? submit_least_pivot(with->factors, &look->least_pivot)
+               : COPPICE_OK;
 }
 
 /* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T, whose errors
  * can be larger, takes two. */
 static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
-    factorisation *factors = with->factors;
+    int steps = (int)smaller(with->most_steps, 1 + with->factors->is_signed);
+    correction next = correction_of(with, &system);
     submit_residual(&system);
-    if (factors->is_signed && with->most_steps > 1) {
+    for (; with->steps < steps; with->steps++) {
         add_to_x(with, &system, submit_correction(with, &system).step);
+        if (with->steps + 1 == steps) {
+            system.residual = shaped_like(system.x, with->work->last_residual);
+        }
         submit_residual(&system);
-        with->steps++;
     }
-    if (trust_in(with) < FACTOR_IS_SINGULAR) {
-        submit_last_step(with, &system, look);
+    /* Even where it is not added: only a correction shows a loose flap with little energy. */
+    if (steps == 0 && is_examined(with->factors)) {
+        submit_correction(with, &system);
     }
-    if (factors->is_signed) {
-        coppice_block *sizes = submit_balance(with, &system);
-        open_stage(factors->home.context, balance_outcome, factors);
-        submit_balanced_verdict(factors->home.context, sizes, system.x.columns, trust_in(with));
-    }
+    component_window *window = &system.components.window;
+    do {
+        submit_examination(&with->work->examiner, &system, &next,
+                           window->is_last ? look.least_pivot : NULL);
+    } while (next_window(window, look.count));
 }
 
 coppice_status solve_and_refine(refinement *with, slab b, slab x)
@@ -351,12 +294,18 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
     factorisation *factors = with->factors;
     first_look look = {0};
     with->work->examiner.component_count =
-        examines_energy(with) ? factors->components.counted : NULL;
-    if (examines_energy(with)) {
+        is_examined(with->factors) ? factors->components.counted : NULL;
+    with->work->examiner.has_failed = factors->is_signed ? &factors->is_delicate : NULL;
+    if (!factors->allows_singular) {
         TRY(plan_first_look(with, x, &look));
     }
-    solved_system system = {factors->factored, b, x, shaped_like(x, with->work->residual),
-                            first_window(with, x, look.count)};
+    solved_system system = {factors->factored,
+                            b,
+                            x,
+                            shaped_like(x, with->work->residual),
+                            first_window(with, x, look.count),
+                            factors->is_signed ? factors->scaling.scales.blocks : NULL,
+                            trust_in(with)};
     TRY(prepare_results(&with->work->examiner, &system));
     if (b.blocks == x.blocks || with->projects) {
         system.b = shaped_like(b, with->work->right_side);

@@ -44,10 +44,10 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x)
         TRY(projects ? prepare_projection(factors) : COPPICE_OK);
         refinement with = {factors, factors->workspaces[b.columns], solver->most_refinements,
                            .projects = projects};
-        kept_failure verdict;
-        keep_failure(&verdict, solve_and_refine(&with, b, x));
-        if (!only_submitting(context) && blames_factor(verdict.status, &with) &&
-            can_improve(solver, verdict.status)) {
+        kept_failure result;
+        keep_failure(&result, solve_and_refine(&with, b, x));
+        if (!only_submitting(context) && blames_factor(result.status, &with) &&
+            can_improve(solver, result.status)) {
             if (b.blocks == x.blocks) {
                 submit_slab_sum(context, b, GATHER_REPLACE, with.work->right_side);
             }
@@ -59,7 +59,7 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x)
         }
         solver->backward_error = larger_magnitude(solver->backward_error, with.backward_error);
         solver->refinements = (int)larger(solver->refinements, with.steps);
-        return recall_failure(&verdict);
+        return recall_failure(&result);
     }
 }
 

@@ -23,7 +23,9 @@ typedef struct pencil {
     double *gram;
     double *vectors;
     double *spare;
-    double *work; /* LAPACK's */
+    double *block; /* of `t`, for LAPACK, with `spare` for that of `gram` */
+    double *work;
+    int *members; /* the rows, group after group */
 } pencil;
 
 static int work_size(int order)
@@ -71,22 +73,60 @@ static void project(const pencil *p, const double *modes, double *matrix)
     }
 }
 
-/* Any definite matrix in the place of V^T V keeps the signs of T, so one that rounding has spoilt
- * gets a larger diagonal. Leaves its Cholesky factor in `spare`. */
-static bool decompose(const pencil *p, double *eigenvalues)
+/* Brings the rows that are coupled with members[first] next to it, and returns where they end. */
+static int gather_group(const pencil *p, int first)
 {
-    int64_t k = p->order;
+    int end = first + 1;
+    for (int i = first; i < end; i++) {
+        for (int j = end; j < p->order; j++) {
+            int other = p->members[j];
+            int64_t at = (int64_t)p->members[i] * p->order + other;
+            if (p->gram[at] != 0 || p->t[at] != 0) {
+                p->members[j] = p->members[end];
+                p->members[end++] = other;
+            }
+        }
+    }
+    return end;
+}
+
+/* Any definite matrix in the place of V^T V keeps the signs of T, so one that rounding has spoilt
+ * gets a larger diagonal. Leaves the vectors in `block`, and its Cholesky factor in `spare`. */
+static bool decompose_group(const pencil *p, const int *rows, int count, double *eigenvalues)
+{
     for (int exponent = -48; exponent <= 0; exponent += 8) {
-        memcpy(p->vectors, p->t, (size_t)array_bytes(k, k));
-        memcpy(p->spare, p->gram, (size_t)array_bytes(k, k));
-        cblas_dscal(p->order, 1 + ldexp((double)k, exponent), p->spare, p->order + 1);
-        if (LAPACKE_dsygv_work(LAPACK_COL_MAJOR, 1, 'V', 'L', p->order, p->vectors, p->order,
-                               p->spare, p->order, eigenvalues, p->work,
-                               work_size(p->order)) == 0) {
+        for (int e = 0; e < count * count; e++) {
+            int at = rows[e / count] * p->order + rows[e % count];
+            p->block[e] = p->t[at];
+            p->spare[e] = p->gram[at] * (e / count == e % count ? 1 + ldexp(count, exponent) : 1);
+        }
+        if (LAPACKE_dsygv_work(LAPACK_COL_MAJOR, 1, 'V', 'L', count, p->block, count, p->spare,
+                               count, eigenvalues, p->work, work_size(p->order)) == 0) {
             return true;
         }
     }
     return false;
+}
+
+/* Group by group, or the modes of equal eigenvalues would mix components that nothing joins. */
+static bool decompose(perturbation *made, const pencil *p)
+{
+    memset(p->vectors, 0, (size_t)array_bytes(p->order, p->order));
+    for (int j = 0; j < p->order; j++) {
+        p->members[j] = j;
+    }
+    for (int first = 0, count; first < p->order; first += count) {
+        const int *rows = p->members + first;
+        count = gather_group(p, first) - first;
+        if (!decompose_group(p, rows, count, made->eigenvalues + first)) {
+            return false;
+        }
+        for (int e = 0; e < count * count; e++) {
+            p->vectors[(first + e / count) * p->order + rows[e % count]] = p->block[e];
+            made->log_determinant += e / count == e % count ? 2 * log(p->spare[e]) : 0;
+        }
+    }
+    return true;
 }
 
 /* Improves the modes. Returns their cancellation, or NaN on failure. */
@@ -97,7 +137,7 @@ static double take_pass(perturbation *made, const pencil *p)
     project(p, made->modes, p->gram);
     if (!isfinite(cblas_dasum(p->order * p->order, p->t, 1) +
                   cblas_dasum(p->order * p->order, p->gram, 1)) ||
-        !decompose(p, made->eigenvalues)) {
+        !decompose(made, p)) {
         return NAN;
     }
     double cancellation = 0;
@@ -107,7 +147,6 @@ static double take_pass(perturbation *made, const pencil *p)
             squares += p->vectors[j * k + i] * p->vectors[j * k + i] * p->gram[i * k + i];
         }
         cancellation = fmax(cancellation, squares);
-        made->log_determinant += 2 * log(p->spare[j * k + j]);
     }
     multiply(p->order, CblasNoTrans, made->modes, CblasNoTrans, p->vectors, p->spare);
     memcpy(made->modes, p->spare, (size_t)array_bytes(k, k));
@@ -176,14 +215,16 @@ static coppice_status solve_pencil(perturbation *made, nearby_solver *with)
     coppice_context *context = made->home.context;
     bool inverts_null_modes = with->factors->allows_singular;
     int64_t k = made->live.count;
-    TRY(require_memory(context, "the perturbed pivots", (double)array_bytes(k, 6 * k)));
+    TRY(require_memory(context, "the perturbed pivots", (double)array_bytes(k, 7 * k)));
     arena *temporary = &with->memory;
     pencil p = {(int)k,
                 NEW(temporary, double, k *k),
                 NEW(temporary, double, k *k),
                 NEW(temporary, double, k *k),
                 NEW(temporary, double, k *k),
-                NEW(temporary, double, work_size((int)k))};
+                NEW(temporary, double, k *k),
+                NEW(temporary, double, work_size((int)k)),
+                NEW(temporary, int, k)};
     made->modes = NEW(&made->home.memory, double, k *k);
     made->eigenvalues = NEW(&made->home.memory, double, k);
     TRY(agree(context, temporary->failed ? COPPICE_OUT_OF_MEMORY : store_status(&made->home)));

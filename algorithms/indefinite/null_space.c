@@ -3,7 +3,6 @@
 
 #include "runtime/ranks/collective.h"
 
-#include <float.h>
 #include <lapacke.h>
 #include <string.h>
 
@@ -27,26 +26,28 @@ static void list_loads(const perturbation *of, const nearby_solver *with, int64_
     }
 }
 
-/* Turns the inner products of some columns into coefficients that make them orthonormal, as
- * Stathopoulos and Wu do. Returns whether the columns nearly were. */
+/* Turns the inner products of some columns into coefficients that make them orthonormal. Returns
+ * whether the columns nearly were. Cholesky's factor mixes none that have no row in common, so the
+ * rounding of one component stays out of the others. */
 static bool invert_root(double *gram, int order)
 {
-    double lengths[SLAB_WIDTH];
-    double eigenvalues[SLAB_WIDTH];
-    double work[3 * SLAB_WIDTH];
-    for (int j = 0; j < order; j++) {
-        lengths[j] = sqrt(fmax(gram[j * order + j], DBL_MIN));
-    }
+    double root[SLAB_WIDTH * SLAB_WIDTH];
+    bool is_done = true;
     for (int e = 0; e < order * order; e++) {
-        gram[e] /= lengths[e % order] * lengths[e / order];
+        is_done = is_done && fabs(gram[e] - (e % order == e / order)) < 0.1 / order;
     }
-    bool is_done = LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', order, gram, order, eigenvalues,
-                                      work, 3 * SLAB_WIDTH) == 0;
-    for (int e = 0; e < order * order; e++) {
-        gram[e] /= lengths[e % order] * sqrt(fmax(eigenvalues[e / order], 32 * DBL_EPSILON));
-        is_done = is_done && fabs(lengths[e % order] - 1) < 0.1;
+    /* Columns that are nearly dependent need a larger diagonal. */
+    for (int exponent = -54, failed = 1; failed != 0 && exponent <= 0; exponent += 6) {
+        for (int e = 0; e < order * order; e++) {
+            root[e] = e % order > e / order
+                          ? 0
+                          : gram[e] * (e % order == e / order ? 1 + ldexp(1, exponent) : 1);
+        }
+        failed = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', order, root, order);
     }
-    return is_done && eigenvalues[0] > 0.5;
+    LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', order, root, order);
+    memcpy(gram, root, (size_t)array_bytes(order, order));
+    return is_done;
 }
 
 /* Against the first `earlier` slabs of `basis`, and within itself. */

@@ -1,7 +1,6 @@
 #include "algorithms/matrix/residual.h"
 
 #include "algorithms/distribution/readback.h"
-#include "codelets/verdict/balance.h"
 #include "codelets/verdict/energy.h"
 #include "runtime/status.h"
 
@@ -26,7 +25,8 @@ void submit_part_sizes(const solved_system *system, const slab *correction,
                                 system->b.blocks[p],
                                 part_of_slab(system->x, p),
                                 system->residual.blocks[p],
-                                correction != NULL ? correction->blocks[p] : NULL};
+                                correction != NULL ? correction->blocks[p] : NULL,
+                                system->scales != NULL ? system->scales[p] : NULL};
         if (part.row_sums != NULL) {
             submit_sizes(system->a->matrix->home.context, results[p], &part);
         }

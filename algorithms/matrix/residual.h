@@ -4,7 +4,7 @@
 #define ALGORITHMS_MATRIX_RESIDUAL_H
 
 #include "algorithms/matrix/matrix.h"
-#include "codelets/verdict/sizes.h"
+#include "codelets/verdict/verdict.h"
 
 /* A component_list for each part of the rows. */
 typedef struct row_components {
@@ -20,6 +20,8 @@ typedef struct solved_system {
     slab x;
     slab residual;
     row_components components;
+    coppice_block *const *scales; /* of the equilibrated matrix, by part; or NULL */
+    trust factor;
 } solved_system;
 
 void submit_residual(const solved_system *system);

@@ -69,9 +69,9 @@ ON_HOST_AND_DEVICE static inline pivot_summary pivot_at(const pivot_run *run, pi
                             run->first_column + j);
     }
     const int32_t *indices = (const int32_t *)from.of[1];
-    int32_t entry = indices[run->entries.diagonal + j];
-    double root = ((const double *)from.of[0])[indices[run->entries.places + entry]];
-    double diagonal = entry_value(run->entries, indices, (const double *)from.of[2], entry);
+    int32_t e = indices[run->entries.diagonal + j];
+    double root = ((const double *)from.of[0])[indices[run->entries.places + e]];
+    double diagonal = entry_value(run->entries, indices, (const double *)from.of[2], e);
     /* The pivot is the square of the root. Dividing first keeps the product in range. */
     pivot_summary one = {root / diagonal * root, (double)(run->first_column + j), 2 * log(root), 0,
                          0};

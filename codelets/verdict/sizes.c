@@ -12,6 +12,9 @@ VECTORISED static size_bits measure_rows(measured_arrays with, int32_t column, i
     for (int32_t row = first; row < end && with.correction != NULL; row++) {
         measure_correction(&with, row, column, &found);
     }
+    for (int32_t row = first; row < end && with.scales != NULL; row++) {
+        measure_balance(&with, row, column, &found);
+    }
     return found;
 }
 
@@ -48,7 +51,8 @@ static const coppice_codelet sizes_codelet = {
 
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks)
 {
-    sizes_arguments given = {blocks->x.rows, blocks->x.columns, blocks->components.window};
+    sizes_arguments given = {blocks->x.rows, blocks->x.columns, blocks->components.window,
+                             blocks->correction == NULL};
     submit_task(context, &(coppice_task){&sizes_codelet,
                                          {{result, COPPICE_WRITE},
                                           {blocks->row_sums, COPPICE_READ},
@@ -57,7 +61,8 @@ void submit_sizes(coppice_context *context, coppice_block *result, const measure
                                           {blocks->x.data, COPPICE_READ},
                                           {blocks->residual, COPPICE_READ},
                                           component_operand(blocks->components, blocks->b),
-                                          {blocks->correction, COPPICE_READ}},
+                                          {given.has_scales ? blocks->scales : blocks->correction,
+                                           COPPICE_READ}},
                                          COPPICE_ARGUMENTS(given),
                                          .cost = {.bytes = 40.0 * given.rows * given.columns},
                                          .order = {.in_sequence = true}});

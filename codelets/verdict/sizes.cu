@@ -42,6 +42,9 @@ static __global__ void __launch_bounds__(THREADS)
         if (with.correction != nullptr) {
             measure_correction(&with, row, blockIdx.y, &own);
         }
+        if (with.scales != nullptr) {
+            measure_balance(&with, row, blockIdx.y, &own);
+        }
         if (component == usual) {
             raise_sizes(&found, &own);
         } else {

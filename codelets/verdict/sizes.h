@@ -18,6 +18,9 @@
 /* Relative to x. A smaller one leaves its first digit alone. */
 #define NOTABLE_CORRECTION 0.01
 
+/* Of b's largest element: what may be left of b where A is singular. */
+#define RANGE_TOLERANCE 1e-8
+
 /* Each is the largest over the rows. With s the sum of the magnitudes in a row of A: */
 typedef enum size_kind {
     LARGEST_ROW,      /* s */
@@ -38,6 +41,12 @@ typedef enum size_kind {
     LOCAL_CORRECTION,   /* the root of s d^2, where there is an inner force */
     LOCAL_FORCE,        /* the root of |d| times the inner force */
     LOCAL_LOAD,         /* the root of |d| times the load */
+    /* These are zero without the scales D of an equilibrated D A D, whose rows sum to about 1.
+     * LDL^T is stable only there, and not in each row's own scale as Cholesky is. */
+    BALANCED_B,        /* |D b| */
+    BALANCED_X,        /* |x / D| */
+    BALANCED_RESIDUAL, /* |D (b - A x)|; of a penalty, only its imbalance */
+    ALLOWANCE,         /* for that, if b is in the range; a penalty adds none */
     SIZE_KINDS
 } size_kind;
 
@@ -81,7 +90,7 @@ static inline coppice_operand component_operand(component_list components, coppi
     return operand;
 }
 
-/* One part of each; the last four are shaped alike. */
+/* One part of each; b, x, the residual and the correction are shaped alike. */
 typedef struct measured_blocks {
     component_list components;
     coppice_block *row_sums;
@@ -90,6 +99,7 @@ typedef struct measured_blocks {
     array x;
     coppice_block *residual;
     coppice_block *correction; /* or NULL */
+    coppice_block *scales;     /* or NULL; unused beside a correction */
 } measured_blocks;
 
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks);
@@ -121,6 +131,13 @@ ON_HOST_AND_DEVICE static inline double scaled_error_from(const solution_sizes *
 {
     const double *of = sizes->of;
     return of[SCALED_RESIDUAL] == 0 ? 0 : of[SCALED_RESIDUAL] / (of[LARGEST_X] + of[SCALED_B]);
+}
+
+/* The same in the equilibrated system. */
+ON_HOST_AND_DEVICE static inline double balanced_error_from(const solution_sizes *sizes)
+{
+    const double *of = sizes->of;
+    return of[BALANCED_RESIDUAL] / fmax(of[BALANCED_X] + of[BALANCED_B], DBL_MIN);
 }
 
 /* Otherwise a small backward error makes x the solution for nearly the same b. Rows of unlike
@@ -156,6 +173,7 @@ typedef struct sizes_arguments {
     int32_t rows;
     int32_t columns;
     component_window window;
+    bool has_scales; /* as the last operand */
 } sizes_arguments;
 
 typedef struct measured_arrays {
@@ -167,7 +185,8 @@ typedef struct measured_arrays {
     const double *x;
     const double *residual;
     const int32_t *component_numbers;
-    const double *correction; /* or NULL */
+    const double *correction; /* either is NULL */
+    const double *scales;
 } measured_arrays;
 
 static inline measured_arrays measured_arrays_of(const sizes_arguments *given, void *const *data)
@@ -180,7 +199,8 @@ static inline measured_arrays measured_arrays_of(const sizes_arguments *given, v
                            (const double *)data[4],
                            (const double *)data[5],
                            (const int32_t *)data[6],
-                           (const double *)data[7]};
+                           (const double *)(given->has_scales ? NULL : data[7]),
+                           (const double *)(given->has_scales ? data[7] : NULL)};
     return all;
 }
 
@@ -216,6 +236,12 @@ SHARED_RULE double inner_force(double sum, double x, double b)
     return force > 1e-12 * b ? force : 0;
 }
 
+SHARED_RULE double imbalance(double sum, double x, double b, double residual)
+{
+    double excess = fabs(residual) - 16 * DBL_EPSILON * (sum * fabs(x) + b);
+    return excess > 0 ? excess : 0;
+}
+
 SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t column,
                              size_bits *sizes)
 {
@@ -224,7 +250,6 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     double divisor = sum > 0 ? sum : 1; /* a singular matrix may have an empty row */
     double b = fabs(with->b[at]);
     double force = inner_force(sum, with->x[at], b);
-    double excess = fabs(with->residual[at]) - 16 * DBL_EPSILON * (sum * fabs(with->x[at]) + b);
     raise_size(sizes, LARGEST_ROW, sum);
     raise_size(sizes, LARGEST_B, b);
     raise_size(sizes, LARGEST_X, with->x[at]);
@@ -236,7 +261,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     raise_size(sizes, LOST_LOAD, force > GROWTH * b ? b : 0);
     raise_size(sizes, STRAY_FORCE, with->roundings[row] * with->x[at]);
     raise_size(sizes, COARSENESS, with->roundings[row] / divisor);
-    raise_size(sizes, IMBALANCE, excess > 0 ? excess : 0);
+    raise_size(sizes, IMBALANCE, imbalance(sum, with->x[at], b, with->residual[at]));
 }
 
 SHARED_RULE void measure_correction(const measured_arrays *with, int32_t row, int32_t column,
@@ -250,6 +275,23 @@ SHARED_RULE void measure_correction(const measured_arrays *with, int32_t row, in
     raise_size(sizes, LOCAL_CORRECTION, force > 0 ? sqrt(with->row_sums[row]) * step : 0);
     raise_size(sizes, LOCAL_FORCE, sqrt(step) * sqrt(force));
     raise_size(sizes, LOCAL_LOAD, sqrt(step) * sqrt(b < force ? b : force));
+}
+
+SHARED_RULE void measure_balance(const measured_arrays *with, int32_t row, int32_t column,
+                                 size_bits *sizes)
+{
+    int64_t at = (int64_t)column * with->rows + row;
+    double sum = with->row_sums[row];
+    double scale = with->scales[row];
+    double b = fabs(with->b[at]);
+    double x = fabs(with->x[at]);
+    bool is_penalty = b > 0 && inner_force(sum, x, b) == 0;
+    raise_size(sizes, BALANCED_B, scale * b);
+    raise_size(sizes, BALANCED_X, x / scale);
+    raise_size(sizes, BALANCED_RESIDUAL,
+               scale *
+                   (is_penalty ? imbalance(sum, x, b, with->residual[at]) : with->residual[at]));
+    raise_size(sizes, ALLOWANCE, is_penalty ? 0 : RANGE_TOLERANCE * scale * b + 1e-13 * x / scale);
 }
 
 coppice_task_function sizes_cuda;

@@ -25,14 +25,24 @@ typedef enum verdict {
 #define LARGEST_BACKWARD_ERROR 1e-10
 
 /* The components that a task graph judges apart without cause, and its room for more than the host
- * knows of. Each costs every solve 500 bytes for each column and part of x. */
+ * knows of. Each costs every solve 550 bytes for each column and part of x. */
 enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
+
+/* What is known of a factor of LDL^T. */
+typedef enum trust {
+    FACTOR_IS_REGULAR,  /* or x may grow as it likes; this also stands for any other method */
+    FACTOR_IS_UNTESTED, /* a null vector may hide in it */
+    FACTOR_IS_EXAMINED, /* the same, but the energy of x would show that */
+    FACTOR_IS_SINGULAR, /* and its null space is known */
+    FACTOR_SOLVES_PROJECTION
+} trust;
 
 typedef struct verdict_arguments {
     int32_t columns;
     component_window window;
     /* The factor is of a nearby matrix, so it is not known to be stable in the small rows. */
     bool weighs_rows;
+    trust factor;
 } verdict_arguments;
 
 /* The totals of all parts. They end at the first NULL. */
@@ -79,6 +89,39 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, 
     return is_accurate ? X_IS_SOUND : X_IS_INACCURATE;
 }
 
+ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes *sizes,
+                                                            trust factor)
+{
+    const double *of = sizes->of;
+    bool is_in_range = of[BALANCED_RESIDUAL] <= of[ALLOWANCE] + DBL_MIN;
+    if (factor == FACTOR_IS_SINGULAR) {
+        return is_in_range ? X_IS_SOUND : B_IS_OUT_OF_RANGE;
+    }
+    bool is_large = of[BALANCED_X] > GROWTH * fmax(of[BALANCED_B], DBL_MIN);
+    return (factor == FACTOR_IS_UNTESTED && is_large) ||
+                   ((factor == FACTOR_IS_UNTESTED || factor == FACTOR_IS_EXAMINED) && !is_in_range)
+               ? X_IS_DOUBTFUL
+               : X_IS_SOUND;
+}
+
+/* The same for the components of one column. */
+ON_HOST_AND_DEVICE static inline verdict verdict_on_sizes(const solution_sizes *components,
+                                                          const verdict_arguments *given)
+{
+    solution_sizes whole = largest_sizes(components, given->window.count);
+    verdict found = verdict_by_sizes(whole, given->weighs_rows);
+    /* What a singular matrix leaves of b is no fault of x. */
+    if (found >= X_IS_INACCURATE && given->factor >= FACTOR_IS_SINGULAR) {
+        found = X_IS_SOUND;
+    } else if (found == X_IS_SOUND && !(balanced_error_from(&whole) <= LARGEST_BACKWARD_ERROR)) {
+        found = X_IS_INACCURATE;
+    }
+    for (int32_t c = 0; c < given->window.count && given->factor != FACTOR_IS_REGULAR; c++) {
+        found = (verdict)smaller(found, verdict_by_balance(&components[c], given->factor));
+    }
+    return found;
+}
+
 typedef struct evidence {
     verdict_arguments given;
     const solution_sizes *sizes;
@@ -123,8 +166,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
 {
     int32_t count = with->given.window.count;
     int32_t first = column * count;
-    verdict found =
-        verdict_by_sizes(largest_sizes(&with->sizes[first], count), with->given.weighs_rows);
+    verdict found = verdict_on_sizes(&with->sizes[first], &with->given);
     for (int32_t r = first; r < first + count && found > X_IS_ROUNDING && with->energy != NULL;
          r++) {
         /* The x of a nearby matrix can have a gap in any case, so it takes growth to blame A. */

@@ -47,10 +47,12 @@ static void indefinite_matrix_names_its_column(void **state)
     expect_bad_pivot(&SYMMETRIC(2, {0, 0, 1}, {1, 0, 2}, {1, 1, 1}), 2);
 }
 
-static void empty_column_is_not_positive(void **state)
+static void empty_column_is_a_null_pivot(void **state)
 {
     (void)state;
-    expect_bad_pivot(&SYMMETRIC(3, {0, 0, 1}, {1, 1, 1}), 3);
+    entry_list a = SYMMETRIC(3, {0, 0, 1}, {1, 1, 1});
+    EXPECT_OK(solve_in_manner(&a, (double[]){1, 1, 0}, 1, 0, NULL));
+    EXPECT_STATUS(solve_in_manner(&a, (double[]){1, 1, 1}, 1, 0, NULL), COPPICE_SINGULAR);
 }
 
 static coppice_cholesky_info analysis_of_arrow(int n, int hub)
@@ -239,7 +241,7 @@ static void small_sound_pivots_are_not_warned_about(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(nan_is_refused),
     cmocka_unit_test(indefinite_matrix_names_its_column),
-    cmocka_unit_test(empty_column_is_not_positive),
+    cmocka_unit_test(empty_column_is_a_null_pivot),
     cmocka_unit_test(counts_pass_32_bits),
     cmocka_unit_test(small_blocks_with_one_border_share_supernodes),
     cmocka_unit_test(second_factorisation_works),
