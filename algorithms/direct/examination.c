@@ -63,36 +63,30 @@ static coppice_status examination_outcome(void *has_failed, int64_t found)
     return explain_verdict(NULL, found);
 }
 
-static void submit_energy_verdict(examiner *with, const solved_system *system,
-                                  const correction *last, coppice_block *least_pivot)
-{
-    const window_results *results = results_for(with, system);
-    solved_system corrected = *system;
-    corrected.b = last->residual;
-    corrected.x = last->step;
-    verdict_blocks totals = {total_sizes(with, system, &last->step), .least_pivot = least_pivot,
-                             .component_count = with->component_count};
-    share_with_all(totals.sizes);
-    totals.energy = total_energy(with, system, &results->energy);
-    totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
-    submit_verdict(with->home->context, &totals, verdict_arguments_of(system));
-}
-
 void submit_examination(examiner *with, const solved_system *system, const correction *last,
                         coppice_block *least_pivot)
 {
     coppice_context *context = with->home->context;
-    bool has_energy = last != NULL && with->component_count != NULL;
+    const window_results *results = results_for(with, system);
+    /* The correction serves to find a loose flap, which LDL^T finds by its pivot. */
+    bool takes_correction = with->component_count != NULL && system->scales == NULL;
+    verdict_blocks totals = {.sizes =
+                                 total_sizes(with, system, takes_correction ? &last->step : NULL)};
+    if (with->component_count != NULL) {
+        share_with_all(totals.sizes);
+        totals.correction_energy = totals.energy = total_energy(with, system, &results->energy);
+        totals.least_pivot = least_pivot;
+        totals.component_count = with->component_count;
+    }
+    if (takes_correction) {
+        solved_system corrected = *system;
+        corrected.b = last->residual;
+        corrected.x = last->step;
+        totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
+    }
     /* The windows of a graph share one, since a graph waits when it has too many. */
     if (system->components.window.first == 0 || !only_submitting(context)) {
         open_stage(context, examination_outcome, with->has_failed);
     }
-    if (has_energy) {
-        submit_energy_verdict(with, system, last, least_pivot);
-    }
-    /* A task has no room for both a correction and the scales. */
-    if (!has_energy || system->scales != NULL) {
-        submit_verdict(context, &(verdict_blocks){.sizes = total_sizes(with, system, NULL)},
-                       verdict_arguments_of(system));
-    }
+    submit_verdict(context, &totals, verdict_arguments_of(system));
 }

@@ -41,8 +41,9 @@ coppice_status prepare_results(examiner *with, const solved_system *system);
 const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step);
 
 /* Collective. Submits a stage that fails unless x can be relied on in the system's window. `last`
- * may be NULL if energies are not examined. `least_pivot` is NULL unless the window may end with
- * several components as one; the stage then fails too if one of them could be loose. */
+ * is read only where the energies of a Cholesky solution are examined. `least_pivot` is NULL unless
+ * the window may end with several components as one; the stage then fails too if one of them could
+ * be loose. */
 void submit_examination(examiner *with, const solved_system *system, const correction *last,
                         coppice_block *least_pivot);
 

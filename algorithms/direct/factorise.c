@@ -212,7 +212,7 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
     return COPPICE_OK;
 }
 
-coppice_status number_components(factorisation *factors)
+coppice_status track_components(factorisation *factors)
 {
     return factors->allows_singular
                ? COPPICE_OK

@@ -162,7 +162,7 @@ coppice_status refuse_as_indefinite(factorisation *factors, int64_t column);
 coppice_block *const *submit_pattern_values(const factorisation *factors);
 
 /* While they are still the matrix's present ones. It waits as update_components does. */
-coppice_status number_components(factorisation *factors);
+coppice_status track_components(factorisation *factors);
 
 /* In signs.c. The first equilibrates the values; the second is what LDL^T takes more of an owner.
  */

@@ -195,7 +195,7 @@ static coppice_status factor_definite(coppice_solver *solver)
     factorisation *factors = &solver->factors;
     TRY(submit_factorisation(factors, NULL));
     factors->is_one_signed = true;
-    TRY(number_components(factors));
+    TRY(track_components(factors));
     if (!only_submitting(factors->home.context)) {
         TRY(settle(factors->home.context));
         factors->is_delicate = false;
@@ -214,7 +214,7 @@ static coppice_status factor_indefinite(coppice_solver *solver, int64_t column)
         return refuse_as_indefinite(factors, column);
     }
     factors->is_one_signed = larger(signs.positive, signs.negative) == solver->plan->n;
-    TRY(number_components(factors));
+    TRY(track_components(factors));
     coppice_status status = factor_signed(solver, usual_rule(solver));
     return is_cholesky ? require_semidefinite(solver, status, column) : status;
 }
@@ -240,7 +240,7 @@ static coppice_status factor_by_method(coppice_solver *solver)
     pivot_rule rule = UNCORRECTED;
     rule.threshold = usual_rule(solver).threshold;
     TRY(submit_with_rule(solver, rule));
-    return number_components(factors);
+    return track_components(factors);
 }
 
 coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)

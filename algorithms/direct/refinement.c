@@ -58,6 +58,23 @@ static slab shaped_like(slab model, slab vectors)
     return model;
 }
 
+/* The residual; with a projection, its part in the range. */
+static void submit_remainder(const refinement *with, const solved_system *system)
+{
+    submit_residual(system);
+    if (with->projects) {
+        submit_projection(with->factors, system->residual);
+    }
+}
+
+static void submit_step(const refinement *with, slab residual, slab step)
+{
+    submit_inverse(with->factors, residual, step);
+    if (with->projects) {
+        submit_projection(with->factors, step);
+    }
+}
+
 static void add_to_x(const refinement *with, const solved_system *system, slab step)
 {
     submit_slab_sum(with->factors->home.context, system->x, GATHER_ADD, step);
@@ -83,7 +100,7 @@ static correction correction_of(const refinement *with, const solved_system *sys
 static correction submit_correction(const refinement *with, const solved_system *system)
 {
     correction made = correction_of(with, system);
-    submit_inverse(with->factors, made.residual, made.step);
+    submit_step(with, made.residual, made.step);
     return made;
 }
 
@@ -100,7 +117,7 @@ typedef struct appraisal {
 static appraisal appraise(const refinement *with, const solved_system *system)
 {
     int32_t count = system->components.window.count;
-    submit_residual(system);
+    submit_remainder(with, system);
     verdict_arguments given = verdict_arguments_of(system);
     const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
     appraisal all = {.by_sizes = X_IS_SOUND};
@@ -125,12 +142,15 @@ static coppice_status take_steps(const refinement *with, const solved_system *sy
                                  appraisal *now, int *steps)
 {
     double before = INFINITY;
+    /* LDL^T is stable only in the scaling that it chose. One step makes x right in any other. */
+    double enough = with->factors->is_signed && is_plain ? 0 : GOOD_ENOUGH;
     for (int taken = 0;
-         taken < with->most_steps && now->distance > GOOD_ENOUGH && now->distance < before / 2;
+         taken < with->most_steps && now->distance > enough && now->distance < before / 2;
          taken++, ++*steps) {
         before = now->distance;
+        enough = GOOD_ENOUGH;
         if (is_plain) {
-            submit_inverse(with->factors, system->residual, system->residual);
+            submit_step(with, system->residual, system->residual);
             add_to_x(with, system, system->residual);
         } else {
             TRY(improve_by_gmres(with->factors, system->residual, system->x));
@@ -178,7 +198,7 @@ static coppice_status examine(const refinement *with, const solved_system *syste
         }
         before = size;
         add_to_x(with, system, next.step);
-        submit_residual(system);
+        submit_remainder(with, system);
         submit_correction(with, system);
     }
 }
@@ -270,16 +290,16 @@ static void submit_fixed_steps(refinement *with, solved_system system, first_loo
 {
     int steps = (int)smaller(with->most_steps, 1 + with->factors->is_signed);
     correction next = correction_of(with, &system);
-    submit_residual(&system);
+    submit_remainder(with, &system);
     for (; with->steps < steps; with->steps++) {
         add_to_x(with, &system, submit_correction(with, &system).step);
         if (with->steps + 1 == steps) {
             system.residual = shaped_like(system.x, with->work->last_residual);
         }
-        submit_residual(&system);
+        submit_remainder(with, &system);
     }
     /* Even where it is not added: only a correction shows a loose flap with little energy. */
-    if (steps == 0 && is_examined(with->factors)) {
+    if (steps == 0 && is_examined(with->factors) && !with->factors->is_signed) {
         submit_correction(with, &system);
     }
     component_window *window = &system.components.window;
@@ -307,22 +327,18 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
                             factors->is_signed ? factors->scaling.scales.blocks : NULL,
                             trust_in(with)};
     TRY(prepare_results(&with->work->examiner, &system));
-    if (b.blocks == x.blocks || with->projects) {
+    if (b.blocks == x.blocks) {
         system.b = shaped_like(b, with->work->right_side);
         submit_slab_sum(factors->home.context, system.b, GATHER_REPLACE, b);
     }
     if (with->projects) {
-        submit_projection(factors, system.b);
+        submit_slab_sum(factors->home.context, system.residual, GATHER_REPLACE, b);
+        submit_projection(factors, system.residual);
     }
-    submit_inverse(factors, system.b, x);
-    coppice_status status = COPPICE_OK;
+    submit_step(with, with->projects ? system.residual : b, x);
     if (only_submitting(factors->home.context)) {
         submit_fixed_steps(with, system, look);
-    } else {
-        status = refine_while_it_helps(with, &system);
+        return COPPICE_OK;
     }
-    if (with->projects) {
-        submit_projection(factors, x);
-    }
-    return status;
+    return refine_while_it_helps(with, &system);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* One pass mends columns that agree to about seven digits, and the last leaves only rounding. */
-enum { MOST_PASSES = 6 };
+enum { MOST_PASSES = 8 };
 
 /* The loads of the null vectors from `first` on: those of the modes, then of the null pivots. */
 static void list_loads(const perturbation *of, const nearby_solver *with, int64_t first)
@@ -50,20 +50,36 @@ static bool invert_root(double *gram, int order)
     return is_done;
 }
 
-/* Against the first `earlier` slabs of `basis`, and within itself. */
-static coppice_status orthonormalise(const nearby_solver *with, slab y, const coppice_vector *basis,
-                                     int earlier)
+/* D^-2 y, which measures a part along y as the scaled system does. */
+static void submit_duals(const factorisation *factors, slab duals, slab y)
 {
-    coppice_context *context = with->factors->home.context;
-    const part_results *coefficients = &with->factors->coefficients;
-    slab copy = with->free;
-    copy.columns = y.columns;
+    submit_slab_map(factors->home.context, duals, MAP_OVER, y, factors->scaling.scales.blocks);
+    submit_slab_map(factors->home.context, duals, MAP_OVER, duals, factors->scaling.scales.blocks);
+}
+
+/* Within itself, and against the slabs of `basis` before it; without a basis, in the scaled system.
+ * What cancels in a pass leaves its rounding, so the next starts with a step of refinement. */
+static coppice_status orthonormalise(factorisation *factors, slab y, const coppice_vector *basis)
+{
+    coppice_context *context = factors->home.context;
+    const part_results *coefficients = &factors->coefficients;
+    TRY(prepare_inverse(factors, y.columns));
+    slab copy = factors->workspaces[y.columns]->last_residual;
+    copy.first_column = y.first_column;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        for (int s = 0; s < earlier; s++) {
+        if (pass > 0 && !factors->allows_singular) {
+            submit_matrix_product(-1, factors->factored, y, 0, copy, copy);
+            submit_inverse(factors, copy, copy);
+            submit_slab_sum(context, y, GATHER_ADD, copy);
+        }
+        for (int s = 0; basis != NULL && slab_of(basis, s).first_column < y.first_column; s++) {
             submit_removal(coefficients, y, slab_of(basis, s), slab_of(basis, s));
         }
+        if (basis == NULL) {
+            submit_duals(factors, copy, y);
+        }
         double gram[SLAB_WIDTH * SLAB_WIDTH];
-        submit_slab_products(coefficients, y, y);
+        submit_slab_products(coefficients, basis == NULL ? copy : y, y);
         read_coefficients(coefficients, gram, y.columns * y.columns);
         TRY(settle(context));
         bool is_done = invert_root(gram, y.columns);
@@ -71,7 +87,7 @@ static coppice_status orthonormalise(const nearby_solver *with, slab y, const co
         write_coefficients(coefficients, gram, y.columns * y.columns);
         submit_slab_sum(context, copy, GATHER_REPLACE, y);
         submit_slab_combination(coefficients, 0, y, 1, copy);
-        if (is_done) {
+        if (is_done && pass > 0) {
             return COPPICE_OK;
         }
     }
@@ -91,7 +107,6 @@ static coppice_status fill_slab(const nearby_solver *with, slab y, int64_t first
 static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *with)
 {
     coppice_context *context = made->home.context;
-    coppice_block *const *scales = with->factors->scaling.scales.blocks;
     slab y = describe_slab(&made->home, with->v.parts, (int32_t)made->nullity);
     slab duals = describe_slab(&made->home, with->v.parts, y.columns);
     TRY(require_memory(context, "the null space",
@@ -99,10 +114,8 @@ static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *w
                            coppice_context_ranks(context)));
     TRY(agree(context, store_status(&made->home)));
     TRY(fill_slab(with, y, 0));
-    submit_slab_map(context, y, MAP_OVER, y, scales);
-    TRY(orthonormalise(with, y, NULL, 0));
-    submit_slab_map(context, duals, MAP_OVER, y, scales);
-    submit_slab_map(context, y, MAP_TIMES, y, scales);
+    TRY(orthonormalise(with->factors, y, NULL));
+    submit_duals(with->factors, duals, y);
     made->null_vectors = y;
     made->duals = duals;
     return COPPICE_OK;
@@ -129,7 +142,7 @@ coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
     for (int s = 0; s < basis->slab_count && status == COPPICE_OK; s++) {
         slab y = slab_of(basis, s);
         status = fill_slab(&with, y, y.first_column);
-        status = status == COPPICE_OK ? orthonormalise(&with, y, basis, s) : status;
+        status = status == COPPICE_OK ? orthonormalise(factors, y, basis) : status;
     }
     end_nearby_solver(&with);
     return status;

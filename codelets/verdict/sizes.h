@@ -11,6 +11,9 @@
 /* From this ratio of x to what b suggests, x may be rounding's work. */
 #define GROWTH 1e9
 
+/* In the equilibrated system, even the rounding of six digits makes x grow by more. */
+#define LEAST_BALANCED_GROWTH 1e3
+
 /* From this ratio to the load, the forces of coarse rounding or of an imbalance may be what holds
  * x. */
 #define NOTABLE_STRAY_FORCE 1e-3
@@ -156,6 +159,10 @@ ON_HOST_AND_DEVICE static inline bool has_grown(const solution_sizes *sizes)
 ON_HOST_AND_DEVICE static inline bool is_suspect(const solution_sizes *sizes)
 {
     const double *of = sizes->of;
+    /* Where the scales are known, unlike rows alone are no cause. */
+    if (of[BALANCED_X] > 0 && of[BALANCED_X] < LEAST_BALANCED_GROWTH * of[BALANCED_B]) {
+        return false;
+    }
     return has_grown(sizes) ||
            (of[LOAD] >= DBL_MIN && of[SCALED_B] >= DBL_MIN &&
             fmax(of[STRAY_FORCE], of[IMBALANCE]) > NOTABLE_STRAY_FORCE * of[LOAD]);

@@ -49,9 +49,9 @@ typedef struct verdict_arguments {
 typedef struct verdict_blocks {
     coppice_block *sizes;
     coppice_block *energy;
-    coppice_block *correction_energy;
-    coppice_block *least_pivot;     /* starts with that ratio to its diagonal entry */
-    coppice_block *component_count; /* 32-bit */
+    coppice_block *correction_energy; /* that of x again, if the sizes are of no correction */
+    coppice_block *least_pivot;       /* starts with that ratio to its diagonal entry */
+    coppice_block *component_count;   /* 32-bit */
 } verdict_blocks;
 
 /* Fails at the position of its verdict. */
@@ -110,9 +110,12 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on_sizes(const solution_sizes *
 {
     solution_sizes whole = largest_sizes(components, given->window.count);
     verdict found = verdict_by_sizes(whole, given->weighs_rows);
-    /* What a singular matrix leaves of b is no fault of x. */
-    if (found >= X_IS_INACCURATE && given->factor >= FACTOR_IS_SINGULAR) {
+    /* What a singular matrix leaves of b, even all of it, is no fault of x. */
+    if (given->factor == FACTOR_IS_SINGULAR && found >= X_UNDERFLOWS) {
         found = X_IS_SOUND;
+    } else if (given->factor == FACTOR_SOLVES_PROJECTION && found >= X_UNDERFLOWS) {
+        found =
+            backward_error_from(&whole) <= LARGEST_BACKWARD_ERROR ? X_IS_SOUND : X_IS_INACCURATE;
     } else if (found == X_IS_SOUND && !(balanced_error_from(&whole) <= LARGEST_BACKWARD_ERROR)) {
         found = X_IS_INACCURATE;
     }
@@ -170,9 +173,9 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
     for (int32_t r = first; r < first + count && found > X_IS_ROUNDING && with->energy != NULL;
          r++) {
         /* The x of a nearby matrix can have a gap in any case, so it takes growth to blame A. */
-        bool is_examined = found == X_IS_SOUND || !with->given.weighs_rows
-                               ? is_suspect(&with->sizes[r])
-                               : has_grown(&with->sizes[r]);
+        bool is_examined =
+            is_suspect(&with->sizes[r]) &&
+            (found == X_IS_SOUND || !with->given.weighs_rows || has_grown(&with->sizes[r]));
         found = is_examined && is_rounding(with, r) ? X_IS_ROUNDING : found;
     }
     return found == X_IS_SOUND && may_hide_loose_part(with) ? X_IS_NOT_JUDGED : found;

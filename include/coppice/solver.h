@@ -11,7 +11,7 @@ typedef struct coppice_solver coppice_solver;
 
 typedef enum coppice_method {
     COPPICE_METHOD_AUTO = 0,     /* Cholesky where it works, else LDL^T */
-    COPPICE_METHOD_CHOLESKY = 1, /* refuses a matrix that has a negative eigenvalue */
+    COPPICE_METHOD_CHOLESKY = 1, /* refuses a negative eigenvalue; in a task graph, any bad pivot */
     COPPICE_METHOD_LDLT = 2
 } coppice_method;
 
