@@ -9,8 +9,8 @@
 static solve_options given = {.ordering = ORDERING_UNSET};
 
 static const option_spec options[] = {
-    {"rhs", 0, "FILE", "right-hand sides; default: A times ones, or sines if A is singular", .text = &given.rhs,
-     .names_second_file = true},
+    {"rhs", 0, "FILE", "right-hand sides; default: A times ones, or sines if A is singular",
+     .text = &given.rhs, .names_second_file = true},
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
     {"method", 0, "auto|cholesky|ldlt|cg", "default auto: Cholesky where it works, else LDL^T",
      .choice = &given.method},

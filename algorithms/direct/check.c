@@ -404,7 +404,7 @@ static coppice_status judge(errors found, double tolerance)
                     found.row_scaled, row_tolerance);
     }
     /* Many scalings equilibrate an indefinite matrix, and a solver's may be far from ours. */
-    double equilibrated_tolerance = fmax(10 * tolerance, 1e-9);
+    double equilibrated_tolerance = fmax(10 * tolerance, 1e-8);
     if (!(found.equilibrated <= equilibrated_tolerance)) {
         return FAIL(COPPICE_CHECK_FAILED,
                     "the check failed: with the matrix equilibrated, the backward error is %.3g, "

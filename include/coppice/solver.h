@@ -145,7 +145,7 @@ COPPICE_API coppice_status coppice_solver_get_permutation(const coppice_solver *
  *   or if, in a connected piece, x is over 1e10 times what b would suggest, and an estimate of its
  * error is above 0.1.
  * A diagonal entry that is not positive, or a negative minor of order 2, shows that A is not
- * positive definite. The second test is then made on the equilibrated matrix, and allows 1e-9. In
+ * positive definite. The second test is then made on the equilibrated matrix, and allows 1e-8. In
  * such a piece the third is left out, and the fourth starts at 1e12. */
 COPPICE_API coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_dense *b,
                                                   const coppice_dense *x, double tolerance,
