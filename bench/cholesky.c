@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Coppice comes first: the others are compared with it, and those on cores take its ordering. */
+/* Coppice comes first: the others are compared with it, and some take its ordering. */
 static const solver *const solvers[] = {&own_solver,
 #ifdef HAVE_CUDSS
                                         &cudss_solver,
@@ -15,6 +15,7 @@ static const solver *const solvers[] = {&own_solver,
 #endif
 #ifdef HAVE_MUMPS
                                         &mumps_solver,
+                                        &guided_mumps_solver,
 #endif
                                         NULL};
 
@@ -48,10 +49,11 @@ static void choose_solvers(settings *chosen)
     if (has_name(&chosen->solvers, "cholmod") && chosen->is_indefinite) {
         job_abort("CHOLMOD takes no indefinite matrix");
     }
-    if (chosen->solvers.count == 0) {
-        const char *on_cores = chosen->is_indefinite ? "mumps" : "cholmod";
+    if (chosen->solvers.count == 0 && chosen->is_indefinite && !chosen->use_gpu && !coppice_alone) {
+        chosen->solvers = (name_list){3, {own_solver.key, "mumps", "mumps-guided"}};
+    } else if (chosen->solvers.count == 0) {
         chosen->solvers = (name_list){coppice_alone ? 1 : 2,
-                                      {own_solver.key, chosen->use_gpu ? "cudss" : on_cores}};
+                                      {own_solver.key, chosen->use_gpu ? "cudss" : "cholmod"}};
     }
 }
 

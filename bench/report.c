@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_SOLVERS = 4 };
+enum { MOST_SOLVERS = 5 };
 
 /* The first trial of each solver, for its description. */
 static trial described[MOST_SOLVERS];

@@ -59,6 +59,7 @@ extern const solver own_solver;
 extern const solver cudss_solver;
 extern const solver cholmod_solver;
 extern const solver mumps_solver;
+extern const solver guided_mumps_solver;
 
 /* Collective. Take every step, and check the answer. */
 trial run_trial(const solver *chosen, problem *system, const char *policy);

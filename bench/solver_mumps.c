@@ -69,7 +69,7 @@ static bool analyse(trial *run)
 {
     DMUMPS_STRUC_C *mumps = run->state;
     const problem *system = run->system;
-    run->was_given_ordering = system->ordering != NULL;
+    run->was_given_ordering = run->solver == &guided_mumps_solver && system->ordering != NULL;
     if (run->was_given_ordering) {
         mumps->perm_in = job_allocate(system->n, sizeof *mumps->perm_in);
         for (MUMPS_INT k = 0; k < mumps->n; k++) {
@@ -118,13 +118,10 @@ static void finish(trial *run)
     free(mumps);
 }
 
-const solver mumps_solver = {.key = "mumps",
-                             .name = "MUMPS",
-                             .tolerance = UNREFINED_TOLERANCE,
-                             .open = start,
-                             .upload = upload,
-                             .analyse = analyse,
-                             .factor = factor,
-                             .solve = solve,
-                             .collect = collect,
-                             .close = finish};
+#define STEPS                                                                                      \
+    .tolerance = UNREFINED_TOLERANCE, .open = start, .upload = upload, .analyse = analyse,         \
+    .factor = factor, .solve = solve, .collect = collect, .close = finish
+
+/* Coppice's ordering has less fill than Scotch's, but MUMPS may delay many pivots under it. */
+const solver mumps_solver = {.key = "mumps", .name = "MUMPS", STEPS};
+const solver guided_mumps_solver = {.key = "mumps-guided", .name = "MUMPS, guided", STEPS};
