@@ -3,8 +3,10 @@ lib_LTLIBRARIES += libcoppice_petsc.la
 libcoppice_petsc_la_SOURCES = \
     bindings/petsc/contexts.c bindings/petsc/contexts.h \
     bindings/petsc/factor.c bindings/petsc/factor.h \
+    bindings/petsc/options.c \
     bindings/petsc/register.c \
     bindings/petsc/rows.c bindings/petsc/rows.h \
+    bindings/petsc/shift.c \
     bindings/petsc/solve.c \
     bindings/petsc/status.h \
     bindings/petsc/view.c
@@ -18,11 +20,16 @@ libcoppice_petsc_la_LDFLAGS = -module -avoid-version -Wl,.libs/libcoppice.so \
     -Wl,-rpath,'$$ORIGIN' -Wl,-z,nodelete \
     -export-symbols-regex '^PetscDLLibraryRegister_' $(DEPENDENCY_RUN_PATHS) $(PETSC_RUN_PATHS)
 
-# These two know nothing of Coppice.
+# These know nothing of Coppice.
 check_PROGRAMS += tests/petsc/program
 tests_petsc_program_SOURCES = tests/petsc/program.c
 tests_petsc_program_CPPFLAGS = $(DEPENDENCY_CFLAGS) $(PETSC_CFLAGS)
 tests_petsc_program_LDADD = $(PETSC_LIBS) $(PETSC_RUN_PATHS) $(MPI_LIBS)
+
+check_PROGRAMS += tests/petsc/indefinite
+tests_petsc_indefinite_SOURCES = tests/petsc/indefinite.c
+tests_petsc_indefinite_CPPFLAGS = $(tests_petsc_program_CPPFLAGS)
+tests_petsc_indefinite_LDADD = $(tests_petsc_program_LDADD)
 
 noinst_PROGRAMS += bench/bindings/in_petsc
 bench_bindings_in_petsc_SOURCES = bench/bindings/in_petsc.c bench/bindings/phases.h

@@ -14,7 +14,7 @@ void leave_group(holdings *user)
     }
     coppice_vector_free(user->x);
     coppice_vector_free(user->b);
-    coppice_cholesky_free(user->cholesky);
+    coppice_solver_free(user->solver);
     coppice_matrix_free(user->matrix);
     holdings **link = &user->group->users;
     while (*link != user) {

@@ -20,7 +20,7 @@ typedef struct holdings {
     struct holdings *next;
     struct group *group; /* NULL while it has nothing */
     coppice_matrix *matrix;
-    coppice_cholesky *cholesky;
+    coppice_solver *solver;
     coppice_vector *b;
     coppice_vector *x;
 } holdings;

@@ -8,34 +8,62 @@
 
 #define SOLVER_NAME "coppice"
 
+/* Whether a singular system is solved for the part of b in its range. */
+typedef enum projection {
+    DOES_NOT_PROJECT,
+    PROJECTS_IF_DECLARED, /* unless the matrix has more null vectors than its MatNullSpace */
+    PROJECTS
+} projection;
+
 typedef struct factor {
     holdings held;
 
     /* From the options database. */
+    coppice_method method;
     coppice_ordering ordering;
     PetscInt max_refinements;
     PetscBool may_be_upper;
     PetscBool allows_singular;
+    PetscBool is_quasi_definite;
+    PetscBool is_projection_set;
+    PetscBool asks_to_project;
 
-    uint64_t pattern; /* of the rows that made the library's matrix */
+    uint64_t pattern;     /* of the rows that made the library's matrix */
+    PetscObjectId source; /* the Mat that gave its values, and the state that it had then */
+    PetscObjectState source_state;
+    projection projects;
+    PetscInt too_few_declared; /* the size of a MatNullSpace that was found to be incomplete */
+    PetscReal shift;           /* that was added to the diagonal */
     coppice_ordering ordering_used;
     PetscBool reused_ordering;
     int analyses;
     int factorisations;
-    coppice_pivots pivots; /* its size is 0 unless there is a factor */
+    coppice_pivots pivots; /* its size is 0 unless there is a factor by Cholesky */
     char failure[256];
 } factor;
 
 /* By coppice_ordering; NULL for one that no option names. */
 extern const char *const ORDERING_NAMES[];
+extern const char *const METHOD_NAMES[];
 
-PetscErrorCode factor_symbolically(Mat f, Mat a, IS unused_order, const MatFactorInfo *unused);
+PetscErrorCode read_options(Mat f);
+PetscErrorCode count_declared_null_vectors(Mat a, PetscInt *count);
+PetscErrorCode choose_projection(Mat f, Mat a, const MatFactorInfo *settings, projection *chosen);
+
+PetscErrorCode factor_symbolically(Mat f, Mat a, IS unused_order, const MatFactorInfo *settings);
 PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings);
+
+/* Analyses again if the pattern or the projection is new. `status` is the library's. */
+PetscErrorCode factor_values(Mat f, Mat a, projection projects, coppice_status *status);
+
+/* After factor_values has left `status`: factors a shifted copy of `a` in its place. */
+PetscErrorCode shift_if_needed(Mat f, Mat a, const MatFactorInfo *settings, coppice_status *status);
 
 PetscErrorCode solve_vector(Mat f, Vec b, Vec x);
 PetscErrorCode solve_columns(Mat f, Mat b, Mat x);
 
 PetscErrorCode view_factor(Mat f, PetscViewer viewer);
+PetscErrorCode get_inertia(Mat f, PetscInt *negative, PetscInt *zero, PetscInt *positive);
 PetscErrorCode get_factor_info(Mat f, MatInfoType scope, MatInfo *info);
 
 #endif

@@ -37,6 +37,7 @@ static PetscErrorCode create_factor(Mat a, MatFactorType type, Mat *created)
     f->ops->matsolve = f->ops->matsolvetranspose = solve_columns;
     f->ops->view = view_factor;
     f->ops->getinfo = get_factor_info;
+    f->ops->getinertia = get_inertia;
     f->ops->destroy = destroy_factor;
     PetscCall(PetscFree(f->solvertype));
     PetscCall(PetscStrallocpy(SOLVER_NAME, &f->solvertype));

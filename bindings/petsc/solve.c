@@ -31,14 +31,19 @@ static PetscErrorCode solve_for(Mat f, coppice_dense b)
     PetscFunctionBegin;
     holdings *held = &((factor *)f->data)->held;
     MPI_Comm communicator = PetscObjectComm((PetscObject)f);
-    PetscCheck(held->cholesky != NULL, communicator, PETSC_ERR_ORDER, "Factor the matrix first");
+    PetscCheck(held->solver != NULL, communicator, PETSC_ERR_ORDER, "Factor the matrix first");
     CALL_COPPICE(communicator, make_room(held, b.columns));
     CALL_COPPICE(communicator, coppice_vector_set(held->b, &b));
     coppice_status status = f->factorerrortype != MAT_FACTOR_NOERROR
                                 ? COPPICE_NOT_FINITE
-                                : coppice_cholesky_solve(held->cholesky, held->b, held->x);
+                                : coppice_solver_solve(held->solver, held->b, held->x);
     /* An infinite solution is how a KSP or a SNES learns of a failure, and can go on. Any other
      * is an error, since a KSPPREONLY looks only at the set-up, and would report convergence. */
+    PetscCheck(status != COPPICE_SINGULAR, communicator, error_code_of(status),
+               "Coppice: %s\n  If the matrix is meant to be singular, give it all its null vectors "
+               "with MatSetNullSpace, or use -%smat_coppice_project",
+               coppice_last_message(),
+               ((PetscObject)f)->prefix != NULL ? ((PetscObject)f)->prefix : "");
     CALL_COPPICE(communicator,
                  status == COPPICE_NOT_FINITE ? coppice_vector_fill(held->x, INFINITY) : status);
     PetscFunctionReturn(PETSC_SUCCESS);
@@ -60,8 +65,10 @@ PetscErrorCode solve_vector(Mat f, Vec b, Vec x)
     PetscScalar *solution = NULL;
     PetscCall(VecGetLayout(b, &layout));
     PetscCall(VecGetArrayRead(b, &given));
-    PetscCall(solve_for(f, describe(layout, 1, 0, given)));
+    /* A program may handle the error, and go on with b. */
+    PetscErrorCode solved = solve_for(f, describe(layout, 1, 0, given));
     PetscCall(VecRestoreArrayRead(b, &given));
+    PetscCall(solved);
     PetscCall(VecGetLayout(x, &layout));
     PetscCall(VecGetArrayWrite(x, &solution));
     PetscCall(get_solution(f, describe(layout, 1, 0, solution)));
@@ -93,8 +100,9 @@ PetscErrorCode solve_columns(Mat f, Mat b, Mat x)
     PetscCall(get_stride(x, &strides[1]));
     if (columns > 0) {
         PetscCall(MatDenseGetArrayRead(b, &given));
-        PetscCall(solve_for(f, describe(b->rmap, columns, strides[0], given)));
+        PetscErrorCode solved = solve_for(f, describe(b->rmap, columns, strides[0], given));
         PetscCall(MatDenseRestoreArrayRead(b, &given));
+        PetscCall(solved);
         PetscCall(MatDenseGetArrayWrite(x, &solution));
         PetscCall(get_solution(f, describe(x->rmap, columns, strides[1], solution)));
         PetscCall(MatDenseRestoreArrayWrite(x, &solution));

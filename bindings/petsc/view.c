@@ -1,16 +1,33 @@
-/* What -ksp_view and MatGetInfo say of a factor. */
+/* What -ksp_view, MatGetInfo and MatGetInertia say of a factor. */
 #include "bindings/petsc/factor.h"
+
+PetscErrorCode get_inertia(Mat f, PetscInt *negative, PetscInt *zero, PetscInt *positive)
+{
+    PetscFunctionBegin;
+    const holdings *held = &((factor *)f->data)->held;
+    coppice_inertia inertia = {.size = sizeof inertia};
+    CALL_COPPICE(PetscObjectComm((PetscObject)f),
+                 coppice_solver_get_inertia(held->solver, &inertia));
+    PetscInt *wanted[] = {negative, zero, positive};
+    int64_t counts[] = {inertia.negative, inertia.zero, inertia.positive};
+    for (int k = 0; k < 3; k++) {
+        if (wanted[k] != NULL) {
+            *wanted[k] = (PetscInt)counts[k];
+        }
+    }
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
 
 PetscErrorCode get_factor_info(Mat f, MatInfoType scope, MatInfo *info)
 {
     PetscFunctionBegin;
     const holdings *held = &((factor *)f->data)->held;
     *info = (MatInfo){.block_size = 1};
-    if (held->cholesky == NULL) {
+    if (held->solver == NULL) {
         PetscFunctionReturn(PETSC_SUCCESS);
     }
-    coppice_cholesky_info plan = {.size = sizeof plan};
-    CALL_COPPICE(PETSC_COMM_SELF, coppice_cholesky_get_info(held->cholesky, &plan));
+    coppice_solver_info plan = {.size = sizeof plan};
+    CALL_COPPICE(PETSC_COMM_SELF, coppice_solver_get_info(held->solver, &plan));
     /* The library tells only totals, so a rank reports the mean. */
     double share = scope == MAT_GLOBAL_SUM ? 1 : 1.0 / coppice_context_ranks(held->group->context);
     double triangle = (double)(coppice_matrix_entries(held->matrix) + plan.n) / 2;
@@ -49,12 +66,16 @@ PetscErrorCode view_factor(Mat f, PetscViewer viewer)
     const factor *self = f->data;
     PetscBool is_text = PETSC_FALSE;
     PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
-    if (!is_text || self->held.cholesky == NULL) {
+    if (!is_text || self->held.solver == NULL) {
         PetscFunctionReturn(PETSC_SUCCESS);
     }
-    coppice_cholesky_info plan = {.size = sizeof plan};
-    CALL_COPPICE(PETSC_COMM_SELF, coppice_cholesky_get_info(self->held.cholesky, &plan));
+    coppice_solver_info plan = {.size = sizeof plan};
+    CALL_COPPICE(PETSC_COMM_SELF, coppice_solver_get_info(self->held.solver, &plan));
     PetscCall(view_workers(self->held.group->context, viewer));
+    PetscCall(PetscViewerASCIIPrintf(viewer, "  method: %s, perturbed pivots %lld, shift %g%s\n",
+                                     METHOD_NAMES[plan.method], (long long)plan.perturbed_pivots,
+                                     (double)self->shift,
+                                     self->projects != DOES_NOT_PROJECT ? ", projects" : ""));
     PetscCall(PetscViewerASCIIPrintf(viewer, "  ordering: %s%s\n",
                                      ORDERING_NAMES[self->ordering_used],
                                      self->reused_ordering ? ", from an earlier factor" : ""));

@@ -16,23 +16,31 @@ expect_error() {
 expect_status 0 "$program" "${direct[@]}" -case same_pattern -ksp_view -mat_coppice_ordering amd \
     -malloc_dump
 expect_in out "package used to perform factorization: coppice"
+expect_in out "method: cholesky"
 expect_in out "ordering: amd"
 expect_in out "analyses 1, factorisations 3"
 expect_not_in out " bytes "
 
 expect_status 0 "$program" "${direct[@]}" -ksp_view
 expect_in out ", from an earlier factor"
+
+strict=("$program" "${direct[@]}" -case refused -mat_coppice_method cholesky)
+expect_status 0 "${strict[@]}" -ksp_view
 expect_in out "failed: the matrix is not positive definite"
+expect_error "not positive definite" "${strict[@]}" -ksp_error_if_not_converged
+
+expect_status 0 "$program" "${direct[@]}" -case same_pattern -ksp_view -mat_coppice_method ldlt \
+    -mat_coppice_quasi_definite
+expect_in out "method: ldlt"
 
 # Loading the plug-in changes no default.
 expect_status 0 "$program" -dll_append "$plug_in" -ksp_type preonly -pc_type cholesky \
     -case same_pattern -ksp_view
 expect_in out "package used to perform factorization: petsc"
 
-expect_error "not positive definite" "$program" "${direct[@]}" -case indefinite \
-    -ksp_error_if_not_converged
-expect_error "can be trusted" "$program" "${direct[@]}" -case net_force
+expect_error "MatSetNullSpace, or use -mat_coppice_project" "$program" "${direct[@]}" -case net_force
 expect_status 0 "$program" "${direct[@]}" -case net_force -mat_coppice_allow_singular
+expect_status 0 "$program" "${direct[@]}" -case net_force -mat_coppice_project
 
 for upper in false true; do
     expect_error "not symmetric" "$program" "${direct[@]}" -case fixed_rows -mat_coppice_upper $upper

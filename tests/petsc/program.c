@@ -185,6 +185,16 @@ static PetscErrorCode numeric_alone(problem *p)
 
 static PetscErrorCode indefinite(problem *p)
 {
+    PetscCall(expect_solution(p, with_ksp));
+    PetscCall(change(p->a, BAD_ROW, BAD_ROW, -100));
+    PetscCall(expect_solution(p, with_ksp));
+    PetscCall(change(p->a, BAD_ROW, BAD_ROW, 100));
+    return expect_solution(p, with_ksp);
+}
+
+/* For the method Cholesky. */
+static PetscErrorCode refused(problem *p)
+{
     Mat factor = NULL;
     PetscReal pivot = 0;
     PetscInt row = -1;
@@ -197,9 +207,12 @@ static PetscErrorCode indefinite(problem *p)
     return expect_solution(p, with_ksp);
 }
 
-static PetscErrorCode singular(problem *p)
+static PetscErrorCode small_pivot(problem *p)
 {
-    PetscCall(replace_matrix(p, 1e-16));
+    PC pc = NULL;
+    PetscCall(KSPGetPC(p->ksp, &pc));
+    PetscCall(PCFactorSetZeroPivot(pc, 1e-4));
+    PetscCall(replace_matrix(p, 1e-8));
     return expect_zero_pivot(p);
 }
 
@@ -217,6 +230,8 @@ static PetscErrorCode not_finite(problem *p)
     PetscCall(VecDestroy(&x));
     PetscCall(expect_solution(p, with_ksp));
     PetscCall(change(p->a, BAD_ROW, BAD_ROW, PETSC_INFINITY * 8));
+    PetscCall(expect_zero_pivot(p));
+    PetscCall(replace_matrix(p, PETSC_INFINITY * 8));
     return expect_zero_pivot(p);
 }
 
@@ -331,8 +346,9 @@ static const struct {
              {"new_matrix", new_matrix, 2},
              {"numeric_alone", numeric_alone, 1},
              {"indefinite", indefinite, 1},
-             {"singular", singular, 1},
-             {"not_finite", not_finite, 1},
+             {"refused", refused, 0},
+             {"small_pivot", small_pivot, 1},
+             {"not_finite", not_finite, 2},
              {"several_columns", several_columns, 1},
              {"nearly_symmetric", nearly_symmetric, 1},
              {"fixed_rows", fixed_rows, 0},

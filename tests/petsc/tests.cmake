@@ -26,5 +26,25 @@ coppice_test(NAME petsc.nested.4_ranks INSTALLED RANKS 4 LABELS petsc
   -sub_0_sub_pc_type cholesky -sub_0_sub_pc_factor_mat_solver_type coppice
   -sub_1_pc_redundant_number 2 -sub_1_redundant_pc_type cholesky
   -sub_1_redundant_pc_factor_mat_solver_type coppice -sub_2_pc_factor_mat_solver_type coppice)
+
+set(indefinite env "LD_PRELOAD=${plug_in}" "${BUILD_DIR}/tests/petsc/indefinite" ${options})
+coppice_test(NAME petsc.indefinite INSTALLED LABELS petsc COMMAND ${indefinite} -malloc_debug)
+coppice_test(NAME petsc.indefinite.3_ranks INSTALLED RANKS 3 LABELS petsc COMMAND ${indefinite})
+coppice_test(NAME petsc.indefinite.sbaij.2_ranks INSTALLED RANKS 2 LABELS petsc
+  COMMAND ${indefinite} -mat_type sbaij)
+
+set(gamg env "LD_PRELOAD=${plug_in}" "${BUILD_DIR}/tests/petsc/indefinite" -dll_append "${plug_in}"
+  -multigrid -ksp_type cg -pc_type gamg)
+set(on_one -mg_coarse_sub_pc_type cholesky -mg_coarse_sub_pc_factor_mat_solver_type coppice)
+coppice_test(NAME petsc.gamg INSTALLED LABELS petsc COMMAND ${gamg} ${on_one})
+# A coarse matrix of one row is nothing but rounding.
+coppice_test(NAME petsc.gamg.tiny INSTALLED LABELS petsc
+  COMMAND ${gamg} ${on_one} -pc_gamg_coarse_eq_limit 2 -largest 60)
+coppice_test(NAME petsc.gamg.shifted.2_ranks INSTALLED RANKS 2 LABELS petsc
+  COMMAND ${gamg} ${on_one} -mg_coarse_sub_pc_factor_shift_type inblocks -growth 1)
+coppice_test(NAME petsc.gamg.3_ranks INSTALLED RANKS 3 LABELS petsc
+  COMMAND ${gamg} -pc_gamg_use_parallel_coarse_grid_solver -pc_gamg_coarse_eq_limit 1000
+  -mg_coarse_pc_type cholesky -mg_coarse_pc_factor_mat_solver_type coppice -growth 1)
+
 coppice_test(NAME petsc.messages INSTALLED LABELS petsc mpi
   COMMAND bash "${SOURCE_DIR}/tests/petsc/messages.sh" "${MPIEXEC}" "${program}" "${plug_in}")
