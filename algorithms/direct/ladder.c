@@ -51,7 +51,8 @@ static coppice_status submit_with_rule(coppice_solver *solver, pivot_rule rule)
 
 static pivot_rule usual_rule(const coppice_solver *solver)
 {
-    return solver->is_quasi_definite ? IN_ORDER : USUAL;
+    return solver->is_quasi_definite && solver->method != COPPICE_METHOD_CHOLESKY ? IN_ORDER
+                                                                                  : USUAL;
 }
 
 static int64_t live_pivots(const factorisation *factors)
@@ -84,6 +85,10 @@ static coppice_status try_rule(coppice_solver *solver, pivot_rule rule)
             factors->standing = FACTOR_UNCORRECTED;
             return COPPICE_OK;
         }
+        if (rule.threshold == 0) {
+            solver->is_quasi_definite = false;
+            return COPPICE_OK;
+        }
         TRY(find_perturbation(factors));
         if (live_pivots(factors) >
             (may_analyse_again(solver) ? MANY_LIVE_PIVOTS : MOST_LIVE_PIVOTS)) {
@@ -109,9 +114,9 @@ static coppice_status factor_signed(coppice_solver *solver, pivot_rule rule)
             status = analyse_again(solver);
             rule = USUAL;
         } else {
-            rule = rule.tiny > USUAL.tiny     ? USUAL
-                   : rule.tiny > LENIENT.tiny ? LENIENT
-                                              : UNCORRECTED;
+            rule = rule.tiny > USUAL.tiny || rule.threshold == 0 ? USUAL
+                   : rule.tiny > LENIENT.tiny                    ? LENIENT
+                                                                 : UNCORRECTED;
         }
         status = status == COPPICE_OK ? try_rule(solver, rule) : status;
     }

@@ -132,7 +132,7 @@ coppice_status find_null_vectors(factorisation *factors)
     coppice_status status = start_nearby_solver(factors, made->nullity, &with);
     status = status == COPPICE_OK ? fill_dual_bases(made, &with) : status;
     end_nearby_solver(&with);
-    return status;
+    return status == COPPICE_NO_CONVERGENCE ? COPPICE_OK : status; /* solves can do without */
 }
 
 coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
