@@ -274,6 +274,10 @@ static coppice_status check_arguments(const coppice_matrix *a, const coppice_vec
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the preconditioner has another order or context than the matrix");
     }
+    if (preconditioner != NULL && preconditioner->factors.has_summary &&
+        negative_eigenvalues(&preconditioner->factors) > 0) {
+        return FAIL(COPPICE_NOT_POSITIVE_DEFINITE, "the preconditioner has a negative eigenvalue");
+    }
     return preconditioner != NULL ? require_factor(&preconditioner->factors) : COPPICE_OK;
 }
 

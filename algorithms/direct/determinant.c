@@ -25,7 +25,8 @@ static void merge_summaries(void *into, const void *next, size_t bytes)
     merge_pivots(into, next);
 }
 
-static const pivot_summary NO_PIVOTS = {.min_ratio = INFINITY};
+static const pivot_summary NO_PIVOTS = {.min_ratio = INFINITY,
+                                        .scale_range = {-INFINITY, -INFINITY}};
 
 static void submit_front(const factorisation *factors, const front *of)
 {

@@ -196,7 +196,7 @@ static void submit_values(const factorisation *factors)
 coppice_status submit_factorisation(factorisation *factors, const pivot_rule *rule)
 {
     free_perturbation(factors);
-    factors->is_factored = factors->has_summary = false;
+    factors->is_factored = factors->has_summary = factors->is_well_conditioned = false;
     factors->standing = FACTOR_SUBMITTED;
     factors->summaries_end = 0;
     factors->failed_column = -1;

@@ -91,6 +91,7 @@ typedef struct factorisation {
     bool is_signed;        /* LDL^T, by this rule: */
     pivot_rule rule;
     standing standing;
+    bool is_well_conditioned; /* as verified, but for its null space */
     bool has_summary;
     pivot_summary summary;
     struct perturbation *perturbation; /* NULL without one */
@@ -100,7 +101,7 @@ typedef struct factorisation {
 /* Whether the energy of a solution can show a singular matrix; see examination.h. */
 static inline bool is_examined(const factorisation *factors)
 {
-    return !factors->allows_singular && factors->is_one_signed;
+    return !factors->allows_singular && factors->is_one_signed && !factors->is_well_conditioned;
 }
 
 static inline stored_front *stored(const factorisation *factors, const front *of)

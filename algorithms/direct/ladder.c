@@ -24,10 +24,13 @@ static const double CLEARLY_NEGATIVE = -0.01;
 /* Correcting more pivots takes about as long as a new analysis. */
 enum { MANY_LIVE_PIVOTS = 256 };
 
-/* Of a probe. The first bounds the error of the determinant; the second leaves the inertia right by
- * a wide margin. */
-static const double GOOD_CONTRACTION = 1e-7;
+/* Of a probe. The first, for each of at least a thousand rows, bounds the error of the determinant.
+ * The second leaves the inertia right by a wide margin. */
+static const double GOOD_CONTRACTION = 1e-10;
 static const double WORST_CONTRACTION = 0.02;
+
+/* Rounding the entries to six digits leaves a singular matrix a smaller eigenvalue than this. */
+static const double WELL_CONDITIONED = 1e-4;
 
 /* A random vector overestimates the smallest eigenvalue, though seldom by this much. */
 static const double PROBE_MARGIN = 30;
@@ -37,10 +40,25 @@ static bool may_analyse_again(const coppice_solver *solver)
     return !solver->plan_suits_values && solver->method != COPPICE_METHOD_CHOLESKY;
 }
 
+static bool may_scale_again(const coppice_solver *solver)
+{
+    return !solver->scales_suit_values && may_analyse_again(solver);
+}
+
+static coppice_status scale_again(coppice_solver *solver)
+{
+    TRY(match_again(solver->plan, submit_pattern_values(&solver->factors)));
+    solver->factors.scaling.has_start = false;
+    solver->scales_suit_values = true;
+    solver->matched = NULL;
+    return COPPICE_OK;
+}
+
 static bool may_wait(const coppice_solver *solver)
 {
     return !only_submitting(solver->factors.home.context) || solver->factors.is_delicate ||
-           solver->projects;
+           solver->projects ||
+           (solver->factors.allows_singular && solver->method != COPPICE_METHOD_CHOLESKY);
 }
 
 static coppice_status submit_with_rule(coppice_solver *solver, pivot_rule rule)
@@ -95,7 +113,7 @@ static coppice_status try_rule(coppice_solver *solver, pivot_rule rule)
             return COPPICE_OK;
         }
         TRY(solve_capacitance(factors));
-        if (may_analyse_again(solver) && has_doubtful_nullity(solver)) {
+        if (may_scale_again(solver) && has_doubtful_nullity(solver)) {
             return COPPICE_OK;
         }
         TRY(find_null_vectors(factors));
@@ -111,7 +129,7 @@ static coppice_status factor_signed(coppice_solver *solver, pivot_rule rule)
     coppice_status status = try_rule(solver, rule);
     while (status == COPPICE_OK && factors->standing == FACTOR_SUBMITTED) {
         if (may_analyse_again(solver)) {
-            status = analyse_again(solver);
+            status = may_scale_again(solver) ? scale_again(solver) : analyse_again(solver);
             rule = USUAL;
         } else {
             rule = rule.tiny > USUAL.tiny || rule.threshold == 0 ? USUAL
@@ -151,8 +169,11 @@ static coppice_status verify_signed(coppice_solver *solver)
         probe_result found;
         TRY(probe_factor(factors, &found));
         bool hides_nothing = found.smallest_eigenvalue > PROBE_MARGIN * ZERO_TOLERANCE;
-        if (hides_nothing &&
-            found.contraction <= (was_strict ? WORST_CONTRACTION : GOOD_CONTRACTION)) {
+        double good = was_strict ? 1 : GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000);
+        if (hides_nothing && found.contraction <= fmin(good, WORST_CONTRACTION)) {
+            factors->is_well_conditioned =
+                found.smallest_eigenvalue > WELL_CONDITIONED &&
+                (factors->perturbation == NULL || factors->perturbation->corrected == 0);
             factors->standing = FACTOR_VERIFIED;
         } else if (!was_strict) {
             was_strict = true;
@@ -252,8 +273,9 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
 {
     factorisation *factors = &solver->factors;
     TRY(take_values(factors, matrix));
-    solver->plan_suits_values = matrix == solver->matched && matrix->is_analysed &&
-                                matrix->version == solver->matched_version;
+    solver->plan_suits_values = solver->scales_suit_values =
+        matrix == solver->matched && matrix->is_analysed &&
+        matrix->version == solver->matched_version;
     if (solver->plan->n == 0) {
         factors->is_factored = true;
         factors->standing = FACTOR_VERIFIED;
@@ -261,8 +283,8 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
     }
     coppice_status status = factor_by_method(solver);
     /* A projection needs all of the null space, and a task graph cannot come back for it. */
-    bool needs_all =
-        solver->projects || (only_submitting(factors->home.context) && may_wait(solver));
+    bool needs_all = solver->projects || (only_submitting(factors->home.context) &&
+                                          may_wait(solver) && !factors->allows_singular);
     status = status == COPPICE_OK && needs_all ? verify_factor(solver) : status;
     bool is_only_in_doubt = factors->standing >= FACTOR_IN_DOUBT && !solver->projects;
     factors->is_factored = factors->is_factored && (status == COPPICE_OK || is_only_in_doubt);
@@ -311,8 +333,8 @@ static coppice_status test_definite(factorisation *factors, bool *is_sound)
     return status >= COPPICE_OUT_OF_MEMORY ? status : settle(context);
 }
 
-/* For a Cholesky factor that may be of a singular matrix. If LDL^T finds no null vector, the factor
- * is Cholesky's again. */
+/* For a Cholesky factor that may be of a singular matrix. Unless LDL^T finds a null vector, or
+ * that none is near, the factor is Cholesky's again. */
 static coppice_status look_for_null_pivots(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
@@ -323,7 +345,7 @@ static coppice_status look_for_null_pivots(coppice_solver *solver)
     status = status == COPPICE_OK ? verify_signed(solver) : status;
     solver->method = method;
     bool is_in_doubt = status != COPPICE_OK;
-    if ((status == COPPICE_OK && nullity_of(factors) > 0) ||
+    if ((status == COPPICE_OK && (nullity_of(factors) > 0 || factors->is_well_conditioned)) ||
         (status >= COPPICE_OUT_OF_MEMORY && factors->standing != FACTOR_UNCORRECTED)) {
         return status;
     }

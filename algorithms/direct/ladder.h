@@ -4,7 +4,7 @@
  *   1. Cholesky;
  *   2. LDL^T, with its perturbed pivots corrected;
  *   3. a probe of the factor; if that fails, stricter pivots, and then grounded rows;
- *   4. a new analysis, for the values of today.
+ *   4. a new matching for the scales, and then a whole new analysis, for today's values.
  *
  * The calls are collective. After a failure there may be no factor. */
 #ifndef ALGORITHMS_DIRECT_LADDER_H

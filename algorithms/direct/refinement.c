@@ -137,18 +137,29 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     return all;
 }
 
+/* LDL^T is stable only in the scaling that it chose, and only there can its error be seen. A step
+ * makes x right in the others too; more are needed the further those can differ. */
+static int fewest_steps(const factorisation *factors)
+{
+    if (!factors->is_signed) {
+        return 0;
+    }
+    double spread = factors->summary.scale_range[0] + factors->summary.scale_range[1];
+    return 1 + (spread > log(1e3)) + (spread > log(1e12));
+}
+
 /* Of plain refinement, or else of GMRES, for as long as each halves the error. */
 static coppice_status take_steps(const refinement *with, const solved_system *system, bool is_plain,
                                  appraisal *now, int *steps)
 {
     double before = INFINITY;
-    /* LDL^T is stable only in the scaling that it chose. One step makes x right in any other. */
-    double enough = with->factors->is_signed && is_plain ? 0 : GOOD_ENOUGH;
+    int fewest = is_plain ? fewest_steps(with->factors) : 0;
     for (int taken = 0;
-         taken < with->most_steps && now->distance > enough && now->distance < before / 2;
+         taken < with->most_steps &&
+         (taken < fewest ? now->distance > 0
+                         : now->distance > GOOD_ENOUGH && now->distance < before / 2);
          taken++, ++*steps) {
         before = now->distance;
-        enough = GOOD_ENOUGH;
         if (is_plain) {
             submit_step(with, system->residual, system->residual);
             add_to_x(with, system, system->residual);

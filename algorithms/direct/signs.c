@@ -39,7 +39,7 @@ static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
     }
     made->scratch = block_create(home, EVERY_RANK, largest_shared_tile(factors));
     factors->coefficients = describe_coefficients(home, &plan->vector_parts);
-    factors->scaling = describe_scaling(home, &plan->vector_parts, plan->scales);
+    factors->scaling = describe_scaling(home, &plan->vector_parts);
     return store_status(home);
 }
 
@@ -82,7 +82,7 @@ static void mark_grounded(const factorisation *factors, int64_t row)
 coppice_status submit_scales(factorisation *factors)
 {
     TRY(factors->signs.turns == NULL ? describe_signs(factors) : COPPICE_OK);
-    TRY(submit_scaling(&factors->scaling, factors->factored));
+    TRY(submit_scaling(&factors->scaling, factors->factored, factors->plan->scales));
     submit_route(factors->plan->to_pivots, factors->scaling.scales.blocks,
                  factors->signs.local_scales, 1, (coppice_order){.priority = INT32_MAX / 2});
     for (int g = 0; g < factors->grounded_count; g++) {

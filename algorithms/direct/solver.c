@@ -70,7 +70,7 @@ coppice_status analyse_again(coppice_solver *solver)
         old->asked_order[k] -= asked.ordering.base;
     }
     TRY(status);
-    solver->plan_suits_values = true;
+    solver->plan_suits_values = solver->scales_suit_values = true;
     solver->is_quasi_definite = false;
     solver->matched = NULL;
     status = change_plan(&solver->factors, solver->plan);

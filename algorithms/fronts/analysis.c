@@ -26,17 +26,21 @@ static coppice_status keep_asked_order(front_plan *plan, const int32_t *order)
     return COPPICE_OK;
 }
 
-static coppice_status pair_rows(planner *p, const whole_pattern *pattern,
-                                coppice_block *const *values)
+static coppice_status match_rows(planner *p, const whole_pattern *pattern,
+                                 coppice_block *const *values)
 {
     front_plan *plan = p->plan;
     magnitudes a;
     TRY(gather_magnitudes(plan->pattern, values, pattern, &p->memory, &a));
-    plan->scales = NEW_UNSET(&plan->home.memory, double, plan->n);
-    coppice_status status = plan->scales == NULL
-                                ? COPPICE_OUT_OF_MEMORY
-                                : find_matching(a, &p->memory, &p->pairs.matched, plan->scales);
-    return agree(p->context, status == COPPICE_OK ? find_pairs(&p->pairs, &p->memory) : status);
+    double *scales = NEW_UNSET(&p->memory, double, plan->n);
+    store_try_again(&plan->home);
+    double *kept =
+        plan->scales != NULL ? plan->scales : NEW_UNSET(&plan->home.memory, double, plan->n);
+    TRY(agree(p->context, scales == NULL || kept == NULL
+                              ? COPPICE_OUT_OF_MEMORY
+                              : find_matching(a, &p->memory, &p->pairs.matched, scales)));
+    plan->scales = memcpy(kept, scales, (size_t)plan->n * sizeof *scales);
+    return COPPICE_OK;
 }
 
 static coppice_status order_columns(planner *p, lists pattern, elimination *columns)
@@ -133,7 +137,10 @@ static coppice_status analyse(planner *p, coppice_block *const *values)
                    (values != NULL ? 50.0 : 30.0) * (double)pattern_entries(plan->pattern);
     TRY(require_memory(p->context, "the analysis", bytes));
     TRY(gather_pattern(plan->pattern, &p->memory, &pattern));
-    TRY(values != NULL ? pair_rows(p, &pattern, values) : COPPICE_OK);
+    if (values != NULL) {
+        TRY(match_rows(p, &pattern, values));
+        TRY(agree(p->context, find_pairs(&p->pairs, &p->memory)));
+    }
     TRY(order_columns(p, pattern.symmetric, &columns));
     plan->entries = columns.entries;
     plan->flops = columns.flops;
@@ -160,6 +167,18 @@ coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
     rest_workers(p.context); /* the first steps are serial */
     coppice_status status = plan->n > 0 ? analyse(&p, values) : COPPICE_OK;
     rest_workers(p.context); /* waits for the tasks that copy the index maps */
+    arena_release(&p.memory);
+    return status;
+}
+
+coppice_status match_again(front_plan *plan, coppice_block *const *values)
+{
+    planner p = {.plan = plan, .context = plan->home.context};
+    whole_pattern pattern;
+    TRY(require_memory(p.context, "the matching",
+                       100.0 * plan->n + 20.0 * (double)pattern_entries(plan->pattern)));
+    coppice_status status = gather_pattern(plan->pattern, &p.memory, &pattern);
+    status = status == COPPICE_OK ? match_rows(&p, &pattern, values) : status;
     arena_release(&p.memory);
     return status;
 }

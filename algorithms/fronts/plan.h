@@ -160,6 +160,9 @@ coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
                          coppice_block *const *values);
 void release_plan(front_plan *plan);
 
+/* Collective; waits. Gives the plan the scales of other values, and changes nothing else. */
+coppice_status match_again(front_plan *plan, coppice_block *const *values);
+
 /* Collective. In bytes, with their GPUs. */
 int64_t memory_of_all_hosts(coppice_context *context);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* One pass mends columns that agree to about seven digits, and the last leaves only rounding. */
-enum { MOST_PASSES = 8 };
+enum { MOST_PASSES = 12, ALWAYS_REFINED = 3 };
 
 /* The loads of the null vectors from `first` on: those of the modes, then of the null pivots. */
 static void list_loads(const perturbation *of, const nearby_solver *with, int64_t first)
@@ -57,6 +57,22 @@ static void submit_duals(const factorisation *factors, slab duals, slab y)
     submit_slab_map(factors->home.context, duals, MAP_OVER, duals, factors->scaling.scales.blocks);
 }
 
+/* Where the scales are wild, a step can undo what the pass before has done. It may then be spared
+ * if A y is small in the plain sense, for columns of about unit length. */
+static void refine_null_vectors(const factorisation *factors, slab y, slab spare, bool may_spare)
+{
+    const part_results *coefficients = &factors->coefficients;
+    submit_matrix_product(-1, factors->factored, y, 0, spare, spare);
+    if (may_spare) {
+        double norm = slab_norm(coefficients, (slab){y.parts, factors->factored->row_sums, 1, 0});
+        if (slab_norm(coefficients, spare) <= 1e-15 * norm / sqrt(factors->plan->n) * y.columns) {
+            return;
+        }
+    }
+    submit_inverse(factors, spare, spare);
+    submit_slab_sum(factors->home.context, y, GATHER_ADD, spare);
+}
+
 /* Within itself, and against the slabs of `basis` before it; without a basis, in the scaled system.
  * What cancels in a pass leaves its rounding, so the next starts with a step of refinement. */
 static coppice_status orthonormalise(factorisation *factors, slab y, const coppice_vector *basis)
@@ -68,9 +84,7 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
     copy.first_column = y.first_column;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         if (pass > 0 && !factors->allows_singular) {
-            submit_matrix_product(-1, factors->factored, y, 0, copy, copy);
-            submit_inverse(factors, copy, copy);
-            submit_slab_sum(context, y, GATHER_ADD, copy);
+            refine_null_vectors(factors, y, copy, basis != NULL && pass >= ALWAYS_REFINED);
         }
         for (int s = 0; basis != NULL && slab_of(basis, s).first_column < y.first_column; s++) {
             submit_removal(coefficients, y, slab_of(basis, s), slab_of(basis, s));

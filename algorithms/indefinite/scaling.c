@@ -1,31 +1,34 @@
 #include "algorithms/indefinite/scaling.h"
 
-#include "algorithms/distribution/fill.h"
 #include "algorithms/vector/algebra.h"
-#include "runtime/machine/owners.h"
+#include "codelets/array/copy.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 /* Each about halves the exponent by which a row is off. */
 enum { BALANCING_STEPS = 10 };
 
-equilibration describe_scaling(store *home, const partition *rows, const double *start)
+equilibration describe_scaling(store *home, const partition *rows)
 {
-    equilibration made = {describe_slab(home, rows, 1), describe_slab(home, rows, 1), {0}};
-    coppice_block **filled =
-        start != NULL ? NEW(&home->memory, coppice_block *, rows->count) : NULL;
-    for (int p = 0; p < rows->count && filled != NULL; p++) {
-        if (owner_is_local(home->context, rows->owners[p])) {
-            filled[p] = start_filling(home, rows->owners[p], start + rows->starts[p],
-                                      array_bytes(part_size(rows, p), 1));
+    return (equilibration){describe_slab(home, rows, 1), describe_slab(home, rows, 1),
+                           describe_slab(home, rows, 1), false};
+}
+
+static void submit_start(coppice_context *context, equilibration *made, const double *start)
+{
+    const partition *rows = made->start.parts;
+    for (int p = 0; p < rows->count && !made->has_start; p++) {
+        if (made->start.blocks[p] != NULL) {
+            submit_bytes_in(context, made->start.blocks[p], start + rows->starts[p], COPPICE_HOST,
+                            array_bytes(part_size(rows, p), 1));
         }
     }
-    made.start = (slab){rows, filled, 1, 0};
-    return made;
+    made->has_start = true;
+    submit_slab_sum(context, made->scales, GATHER_REPLACE, made->start);
 }
 
 /* Sinkhorn's iteration, in the symmetric form of Knight, Ruiz and Ucar. */
-coppice_status submit_scaling(const equilibration *made, const matrix_values *a)
+coppice_status submit_scaling(equilibration *made, const matrix_values *a, const double *start)
 {
     coppice_matrix *matrix = a->matrix;
     coppice_context *context = matrix->home.context;
@@ -35,8 +38,8 @@ coppice_status submit_scaling(const equilibration *made, const matrix_values *a)
     const matrix_values *magnitudes = spare_values(matrix);
     submit_slab_map(context, (slab){&matrix->entry_parts, magnitudes->entries, 1, 0}, MAP_MAGNITUDE,
                     (slab){.blocks = a->entries}, NULL);
-    if (made->start.blocks != NULL) {
-        submit_slab_sum(context, d, GATHER_REPLACE, made->start);
+    if (start != NULL) {
+        submit_start(context, made, start);
     } else {
         submit_slab_fill(context, d, 1);
         submit_slab_map(context, d, MAP_BALANCE, d, a->row_sums);

@@ -14,14 +14,15 @@
 typedef struct equilibration {
     slab scales;
     slab sums;
-    slab start; /* without blocks if there is none */
+    slab start;
+    bool has_start;
 } equilibration;
 
-/* `start` is a guess by row, or NULL, and lasts as long as the store. The store's status tells of a
- * failure. */
-equilibration describe_scaling(store *home, const partition *rows, const double *start);
+/* The store's status tells of a failure. */
+equilibration describe_scaling(store *home, const partition *rows);
 
-/* Collective. The result depends only on the values and the start. */
-coppice_status submit_scaling(const equilibration *made, const matrix_values *a);
+/* Collective. `start` is a guess for every row, or NULL. It is read unless `has_start`, and must
+ * last until the tasks end. The result depends only on it and the values. */
+coppice_status submit_scaling(equilibration *made, const matrix_values *a, const double *start);
 
 #endif

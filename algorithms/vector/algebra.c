@@ -70,8 +70,12 @@ void submit_removal(const part_results *coefficients, slab y, slab along, slab d
 
 double slab_norm(const part_results *coefficients, slab x)
 {
-    double square = 0;
+    double products[SLAB_WIDTH * SLAB_WIDTH];
     submit_slab_products(coefficients, x, x);
-    read_coefficients(coefficients, &square, 1);
+    read_coefficients(coefficients, products, x.columns * x.columns);
+    double square = 0;
+    for (int c = 0; c < x.columns; c++) {
+        square += products[c * x.columns + c];
+    }
     return sqrt(square);
 }

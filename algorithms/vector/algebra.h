@@ -37,7 +37,7 @@ void submit_slab_combination(const part_results *c, double beta, slab y, double 
 /* Y loses its part `along` one basis, as another that is dual to it measures that part. */
 void submit_removal(const part_results *coefficients, slab y, slab along, slab dual);
 
-/* Waits. The 2-norm of one column. */
+/* Waits. The root of the sum of the squares. */
 double slab_norm(const part_results *coefficients, slab x);
 
 #endif

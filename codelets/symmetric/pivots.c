@@ -4,7 +4,7 @@ static void pivots_cpu(const coppice_worker *self, void *const *data, const void
 {
     (void)self;
     const pivot_run *run = arguments;
-    pivot_summary summary = {.min_ratio = INFINITY};
+    pivot_summary summary = no_pivots();
     for (int32_t j = 0; j < run->columns; j++) {
         pivot_summary one = pivot_at(run, (pivot_sources){{data[1], data[2], data[3]}}, j);
         merge_pivots(&summary, &one);

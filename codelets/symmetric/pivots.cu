@@ -11,7 +11,7 @@ static __global__ void __launch_bounds__(THREADS)
     summarise(pivot_run run, pivot_sources from, pivot_summary *result)
 {
     __shared__ pivot_summary partial[THREADS];
-    pivot_summary mine{INFINITY, 0, 0, 0, 0};
+    pivot_summary mine = no_pivots();
     for (int j = threadIdx.x; j < run.columns; j += THREADS) {
         pivot_summary one = pivot_at(&run, from, j);
         merge_pivots(&mine, &one);

@@ -7,14 +7,21 @@
 
 #include <math.h>
 
-/* All are doubles, so that it can be folded as an array. */
+/* It is folded as an array of doubles, for the sake of the first. */
 typedef struct pivot_summary {
     double min_ratio;  /* of a pivot to its entry of the matrix's diagonal; with turns, as scaled */
     double min_column; /* in the factor's order */
     double log_determinant;
     double negative; /* pivots */
     double perturbed;
+    float scale_range[2]; /* the largest log of a scale, and of the reciprocal of one */
 } pivot_summary;
+
+ON_HOST_AND_DEVICE static inline pivot_summary no_pivots(void)
+{
+    pivot_summary none = {INFINITY, 0, 0, 0, 0, {-INFINITY, -INFINITY}};
+    return none;
+}
 
 /* Consecutive columns of L in one block. */
 typedef struct pivot_run {
@@ -36,6 +43,9 @@ ON_HOST_AND_DEVICE static inline void merge_pivots(pivot_summary *into, const pi
     into->log_determinant += next->log_determinant;
     into->negative += next->negative;
     into->perturbed += next->perturbed;
+    for (int end = 0; end < 2; end++) {
+        into->scale_range[end] = fmaxf(into->scale_range[end], next->scale_range[end]);
+    }
     if (next->min_ratio < into->min_ratio ||
         (next->min_ratio == into->min_ratio && next->min_column < into->min_column)) {
         into->min_ratio = next->min_ratio;
@@ -52,11 +62,14 @@ typedef struct pivot_sources {
 ON_HOST_AND_DEVICE static inline pivot_summary turned_pivot(const column_turn *own, double scale,
                                                             int64_t column)
 {
+    double log_scale = log(fabs(scale));
     bool is_perturbed = own->added != 0;
     pivot_summary one = {is_perturbed ? 0 : fabs(own->pivot),
                          (double)(column + (is_perturbed ? 0 : own->offsets[FORWARD][0])),
-                         log(fabs(own->pivot)) - 2 * log(fabs(scale)), (double)(sign_of(own) < 0),
-                         (double)is_perturbed};
+                         log(fabs(own->pivot)) - 2 * log_scale,
+                         (double)(sign_of(own) < 0),
+                         (double)is_perturbed,
+                         {(float)log_scale, (float)-log_scale}};
     return one;
 }
 
@@ -73,8 +86,8 @@ ON_HOST_AND_DEVICE static inline pivot_summary pivot_at(const pivot_run *run, pi
     double root = ((const double *)from.of[0])[indices[run->entries.places + e]];
     double diagonal = entry_value(run->entries, indices, (const double *)from.of[2], e);
     /* The pivot is the square of the root. Dividing first keeps the product in range. */
-    pivot_summary one = {root / diagonal * root, (double)(run->first_column + j), 2 * log(root), 0,
-                         0};
+    pivot_summary one = {
+        root / diagonal * root, (double)(run->first_column + j), 2 * log(root), 0, 0, {0, 0}};
     return one;
 }
 
