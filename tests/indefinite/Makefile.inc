@@ -1,9 +1,26 @@
+check_LTLIBRARIES += tests/indefinite/libchecks.la
+tests_indefinite_libchecks_la_SOURCES = \
+    tests/cholesky/structures.c \
+    tests/indefinite/families.c tests/indefinite/families.h \
+    tests/indefinite/models.c tests/indefinite/models.h \
+    tests/indefinite/solved.c tests/indefinite/solved.h \
+    tests/indefinite/spectrum.c tests/indefinite/spectrum.h
+tests_indefinite_libchecks_la_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_indefinite_libchecks_la_LDFLAGS =
+tests_indefinite_libchecks_la_LIBADD = $(BLAS_LIBS)
+
 check_PROGRAMS += tests/indefinite/suite
 tests_indefinite_suite_SOURCES = \
     tests/indefinite/suite.c tests/indefinite/groups.h \
-    tests/indefinite/families.c tests/indefinite/families.h \
+    tests/indefinite/bad_arguments.c \
+    tests/indefinite/eviction.c \
+    tests/indefinite/methods.c \
+    tests/indefinite/overlap.c \
     tests/indefinite/random.c \
-    tests/indefinite/solved.c tests/indefinite/solved.h \
-    tests/indefinite/spectrum.c tests/indefinite/spectrum.h
+    tests/indefinite/real_matrices.c \
+    tests/indefinite/refactoring.c \
+    tests/indefinite/samples.c \
+    tests/indefinite/singular.c \
+    tests/support/gate.c tests/support/gate.h
 tests_indefinite_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
-tests_indefinite_suite_LDADD = $(cholesky_test_libraries) $(BLAS_LIBS)
+tests_indefinite_suite_LDADD = tests/indefinite/libchecks.la $(cholesky_test_libraries)

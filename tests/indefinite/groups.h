@@ -5,5 +5,17 @@
 #include "tests/support/harness.h"
 
 extern const test_group random_group;
+extern const test_group singular_group;
+extern const test_group real_matrices_group;
+extern const test_group real_pieces_group;
+extern const test_group refactoring_group;
+extern const test_group methods_group;
+extern const test_group bad_arguments_group;
+extern const test_group overlap_group;
+extern const test_group reproducible_group;
+
+/* These need a GPU. */
+extern const test_group cpu_against_cuda_group;
+extern const test_group eviction_group;
 
 #endif

@@ -18,9 +18,6 @@ static const double DETERMINANT_ERROR = 1e-6;
 
 static const double RANGE_TOLERANCE = 1e-8;
 
-/* A null vector may belong to an eigenvalue as large as the tolerance. */
-static const double NULL_ERROR = 1e-13;
-
 typedef struct trial {
     int seed;
     dice random;

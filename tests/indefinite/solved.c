@@ -14,6 +14,75 @@ factored solver_in(coppice_context *context, const entry_list *a, const input_st
     return system;
 }
 
+factored solver_of(const entry_list *a, const coppice_solver_options *options)
+{
+    factored system = solver_in(shared_context(), a, &plain_style, options);
+    EXPECT_OK(coppice_solver_factor(system.cholesky, system.matrix));
+    return system;
+}
+
+coppice_inertia inertia_of(const factored *system)
+{
+    coppice_inertia inertia = {.size = sizeof inertia};
+    EXPECT_OK(coppice_solver_get_inertia(system->cholesky, &inertia));
+    return inertia;
+}
+
+double expect_inertia(const factored *system, int64_t negative, int64_t zero)
+{
+    coppice_inertia inertia = inertia_of(system);
+    EXPECT_NEAR(inertia.zero, zero, 0);
+    EXPECT_NEAR(inertia.negative, negative, 0);
+    EXPECT_NEAR(inertia.positive, info_of(system).n - negative - zero, 0);
+    EXPECT_NEAR(inertia.determinant_sign, zero > 0 ? 0 : negative % 2 == 0 ? 1 : -1, 0);
+    EXPECT(zero > 0 ? inertia.log_determinant == -INFINITY : isfinite(inertia.log_determinant),
+           "the log determinant is %g", inertia.log_determinant);
+    return inertia.log_determinant;
+}
+
+double *load_in_range(const entry_list *a, int sides)
+{
+    size_t count = (size_t)a->rows * sides;
+    double *scales = equilibrating_scales(a);
+    double *x = draw_values(&(dice){(uint64_t)a->count}, count);
+    for (size_t e = 0; e < count; e++) {
+        x[e] *= scales[e % a->rows];
+    }
+    double *b = product_of(a, x, sides);
+    free(x);
+    free(scales);
+    return b;
+}
+
+void expect_accurate(const entry_list *a, const double *b, const double *x, int sides)
+{
+    expect_backward_error(a, b, x, sides, REFINED_ERROR);
+    double *scales = equilibrating_scales(a);
+    double error = scaled_backward_error(a, scales, b, x, sides);
+    free(scales);
+    EXPECT(error <= REFINED_ERROR, "the backward error is %.2e after equilibration", error);
+}
+
+void expect_solves_in_range(const factored *system, const entry_list *a, int sides)
+{
+    double *b = load_in_range(a, sides);
+    double *x = solution_of(system, b, sides, false);
+    expect_accurate(a, b, x, sides);
+    free(b);
+    free(x);
+}
+
+double *null_space_of(const factored *system, const entry_list *a, int nullity)
+{
+    double *basis = job_allocate((size_t)a->rows * nullity, sizeof *basis);
+    double *zeros = job_allocate((size_t)a->rows * nullity, sizeof *zeros);
+    EXPECT_OK(try_null_space(system, nullity, basis));
+    EXPECT_NEAR(orthonormality_error(a->rows, nullity, basis), 0, 1e-13);
+    EXPECT_NEAR(backward_error_of(a, zeros, basis, nullity), 0, NULL_ERROR);
+    free(zeros);
+    return basis;
+}
+
 static void read_vector(coppice_vector *vector, size_t count, double *values)
 {
     double *found = vector_values(vector);

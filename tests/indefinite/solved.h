@@ -8,6 +8,27 @@
 factored solver_in(coppice_context *context, const entry_list *a, const input_style *style,
                    const coppice_solver_options *options);
 
+/* Analysed and factored in the shared context and the plain style. */
+factored solver_of(const entry_list *a, const coppice_solver_options *options);
+
+coppice_inertia inertia_of(const factored *system);
+
+/* The other eigenvalues are positive. Returns the log determinant. */
+double expect_inertia(const factored *system, int64_t negative, int64_t zero);
+
+/* A times a drawn x of the size that A's scales suggest, to free(). */
+double *load_in_range(const entry_list *a, int sides);
+
+/* To REFINED_ERROR, plainly and after equilibration. */
+void expect_accurate(const entry_list *a, const double *b, const double *x, int sides);
+void expect_solves_in_range(const factored *system, const entry_list *a, int sides);
+
+/* Checked to be orthonormal and null; to free(). */
+double *null_space_of(const factored *system, const entry_list *a, int nullity);
+
+/* A null vector may belong to an eigenvalue as large as the tolerance. */
+#define NULL_ERROR 1e-13
+
 typedef struct solve_request {
     int sides;
     bool in_place;

@@ -111,7 +111,7 @@ static void add_multiple(int n, double *to, double factor, const double *x)
     }
 }
 
-static void remove_parts(int n, double *x, const double *orthonormal, int columns)
+void remove_parts(int n, double *x, const double *orthonormal, int columns)
 {
     for (int k = 0; k < 2 * columns; k++) {
         const double *along = orthonormal + (size_t)(k % columns) * n;

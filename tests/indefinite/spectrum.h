@@ -44,4 +44,7 @@ double *least_squares_solution(const spectrum *of, const double *b);
 
 double dot(int n, const double *x, const double *y);
 
+/* x loses its parts along those columns. */
+void remove_parts(int n, double *x, const double *orthonormal, int columns);
+
 #endif
