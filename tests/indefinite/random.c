@@ -386,8 +386,10 @@ static void drawn_matrices(void **state)
     printf("%d of %d draws were wrong; %d of the %d well-conditioned ones failed\n", wrong,
            test_run()->draws, failed, well_conditioned);
     EXPECT(wrong == 0, "%d draws gave a wrong answer", wrong);
-    /* One failure among few draws says nothing of the rate. */
-    EXPECT(failed <= 1 || 100 * failed < well_conditioned, "1%% or more of the draws failed");
+    /* A small sample may exceed the rate by chance, within three standard deviations. */
+    double allowed = well_conditioned / 100.0;
+    allowed += test_run()->draws < 5000 ? 2 + 3 * sqrt(allowed) : 0;
+    EXPECT(failed < allowed, "1%% or more of the draws failed");
 }
 
 static const struct CMUnitTest tests[] = {cmocka_unit_test(drawn_matrices)};

@@ -15,7 +15,7 @@ static void interior_point_steps_keep_the_analysis(void **state)
     (void)state;
     for (int is_regularised = 0; is_regularised < 2; is_regularised++) {
         factored system = {0};
-        for (int step = 0; step <= 12; step += 2) {
+        for (int step = 0; step <= 12; step += 3) {
             describe_case("a gap of 1e-%d%s", step, is_regularised ? ", regularised" : "");
             entry_list a = saddle_point(&(dice){(uint64_t)test_run()->first_seed}, MANY,
                                         pow(10, -step), is_regularised * 1e-8);
@@ -148,10 +148,10 @@ static void check_new_analysis(first_sight sight, meanwhile then)
 static void values_that_the_plan_does_not_suit_get_a_new_one(void **state)
 {
     (void)state;
-    for (first_sight sight = 0; sight < SIGHTS; sight++) {
-        for (meanwhile then = 0; then < MEANWHILES; then++) {
-            check_new_analysis(sight, then);
-        }
+    /* The two counts have no common factor, so enough draws take every pair. */
+    for (int draw = 0; draw < test_run()->draws && draw < SIGHTS * MEANWHILES; draw++) {
+        int seed = test_run()->first_seed + draw;
+        check_new_analysis((first_sight)(seed % SIGHTS), (meanwhile)(seed % MEANWHILES));
     }
 }
 

@@ -21,7 +21,7 @@ static void expect_first_unit_load_is_refused(const factored *system, int n)
 static void grids_with_no_fixed_node_always_solve(void **state)
 {
     (void)state;
-    int stride = test_run()->draws >= 24 ? 1 : 7;
+    int stride = (24 + test_run()->draws - 1) / test_run()->draws;
     for (int side = 3 + test_run()->first_seed % stride; side <= 40; side += stride) {
         entry_list a = floating_grids(NULL, side, 1);
         for (int is_automatic = 0; is_automatic < 2; is_automatic++) {

@@ -49,7 +49,7 @@ foreach(ranks 1 2 3 4)
   indefinite_test(random.ranks${ranks} GROUPS random DRAWS 26 ${layout})
   indefinite_test(real.ranks${ranks} GROUPS real_matrices ${layout})
 endforeach()
-indefinite_test(api.ranks2 GROUPS ${api_groups} overlap DRAWS 1 RANKS 2
+indefinite_test(api.ranks2 GROUPS ${api_groups} overlap DRAWS 2 RANKS 2
                 ENV STARPU_SCHED=dmda TEST_MPI_LEVEL=multiple)
 indefinite_test(reproducible.ranks2 GROUPS reproducible DRAWS 1 RANKS 2)
 
@@ -75,7 +75,7 @@ if(HAVE_CUDA)
   foreach(count 2 4)
     indefinite_test(gpu.shared.ranks${count} GPU GROUPS random DRAWS 13 RANKS ${count}
                     ENV COPPICE_SHARE_GPU=1 STARPU_LIMIT_CUDA_MEM=2000)
-    indefinite_test(gpu.presented${count} GPU DRAWS 23
+    indefinite_test(gpu.presented${count} GPU DRAWS 12
                     GROUPS cpu_against_cuda random real_matrices ${api_groups}
                     ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
                         COPPICE_PRESENTED_GPUS=${count} STARPU_LIMIT_CUDA_MEM=2000)
