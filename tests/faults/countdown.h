@@ -25,7 +25,7 @@ void fail_each_allocation(const char *name, void (*steps)(const void *input), co
 /* From now on the host has no memory for blocks, although every check says that it has. */
 void fail_all_chunks(void);
 
-extern const test_group runtime_group, solvers_group, graphs_group, others_group, large_group,
-    files_group, graph_files_group, starvation_group;
+extern const test_group runtime_group, solvers_group, indefinite_group, graphs_group, others_group,
+    large_group, files_group, graph_files_group, starvation_group;
 
 #endif

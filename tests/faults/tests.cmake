@@ -1,6 +1,6 @@
 # The short forms; docs/building.md has the long ones. The watchdog would delay each shutdown.
 set(faults_suite env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/faults/suite")
-set(faults_groups runtime solvers graphs others graph_files)
+set(faults_groups runtime solvers indefinite graphs others graph_files)
 coppice_test(NAME faults.lws TIMEOUT 240 ENV STARPU_NCUDA=0
              COMMAND ${faults_suite} --draws 20 ${faults_groups} files)
 coppice_test(NAME faults.ranks2 RANKS 2 TIMEOUT 400 ENV STARPU_NCUDA=0 STARPU_NCPU=1

@@ -1,5 +1,6 @@
 /* --draws rounds of new values, a factorisation and a solve in one context take no more memory. */
-#include "tests/cholesky/factored.h"
+#include "tests/indefinite/models.h"
+#include "tests/indefinite/solved.h"
 #include "tests/support/device.h"
 
 #include <malloc.h>
@@ -31,20 +32,15 @@ static usage usage_now(void)
 }
 
 /* Pools and caches grow now and then. A leak grows in every stretch. */
-static void rounds_do_not_grow(void **state)
+static void expect_no_growth(void (*take_round)(factored *, dice *, int), factored system)
 {
-    (void)state;
     dice random = {(uint64_t)test_run()->first_seed};
-    entry_list a = generated_spd("poisson3d:5");
-    factored system = factored_plainly(&a, OPTIONS(SMALL_PIECES));
     int rounds = (test_run()->draws + STRETCHES - 1) / STRETCHES;
     usage before = usage_now();
     usage growing = {0};
     for (int stretch = 1; stretch <= STRETCHES; stretch++) {
         for (int round = 0; round < rounds; round++) {
-            draw_spd_values(&random, &a);
-            EXPECT_OK(refactor(&system, &a));
-            expect_solves(&system, &a, 1 + round % 2, REFINED_ERROR);
+            take_round(&system, &random, round);
         }
         usage now = usage_now();
         printf("after %d rounds: a heap of %lld bytes, and %lld mapped\n", stretch * rounds,
@@ -58,6 +54,48 @@ static void rounds_do_not_grow(void **state)
     EXPECT(growing.mapped < STRETCHES, "the address space grew throughout");
     EXPECT(growing.device < STRETCHES, "the GPU's memory filled throughout");
     free_factored(&system);
+}
+
+static void definite_round(factored *system, dice *random, int round)
+{
+    entry_list a = generated_spd("poisson3d:5");
+    draw_spd_values(random, &a);
+    EXPECT_OK(refactor(system, &a));
+    expect_solves(system, &a, 1 + round % 2, REFINED_ERROR);
+    free_entries(&a);
+}
+
+static void definite_rounds_do_not_grow(void **state)
+{
+    (void)state;
+    entry_list a = generated_spd("poisson3d:5");
+    expect_no_growth(definite_round, factored_plainly(&a, OPTIONS(SMALL_PIECES)));
+    free_entries(&a);
+}
+
+enum { GRID_SIDE = 5, GRIDS = 3 };
+
+/* In turn singular, and so indefinite that it must pivot. */
+static void indefinite_round(factored *system, dice *random, int round)
+{
+    entry_list a = floating_grids(random, GRID_SIDE, GRIDS);
+    for (int i = 0; i < a.rows && round % 2 == 1; i++) {
+        a.entries[i].value = i == 0 ? 1 : i % 2 * draw_between(random, -1, 1);
+    }
+    EXPECT_OK(refactor(system, &a));
+    expect_solves_in_range(system, &a, 1 + round % 3);
+    int nullity = (int)inertia_of(system).zero;
+    assert_true(round % 2 == 1 || nullity == GRIDS);
+    free(nullity > 0 ? null_space_of(system, &a, nullity) : NULL);
+    free_entries(&a);
+}
+
+static void indefinite_rounds_do_not_grow(void **state)
+{
+    (void)state;
+    entry_list a = floating_grids(NULL, GRID_SIDE, GRIDS);
+    expect_no_growth(indefinite_round,
+                     solver_of(&a, OPTIONS(.tile_size = 24, .subtree_bytes = 4096, .projects = 1)));
     free_entries(&a);
 }
 
@@ -68,7 +106,8 @@ static const char *need_counted_heap(void)
 
 int main(int argc, char **argv)
 {
-    static const struct CMUnitTest tests[] = {cmocka_unit_test(rounds_do_not_grow)};
+    static const struct CMUnitTest tests[] = {cmocka_unit_test(definite_rounds_do_not_grow),
+                                              cmocka_unit_test(indefinite_rounds_do_not_grow)};
     static const test_group group = {"rounds", tests, COUNT_OF(tests), need_counted_heap};
     return run_groups(argc, argv, (const test_group *const[]){&group}, 1);
 }

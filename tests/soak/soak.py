@@ -25,6 +25,7 @@ SKIPPED = 77
 # By suite, the group and the test that takes one case from each seed.
 DRAWN_TESTS = {
     "cholesky": ("random", "drawn_matrices"),
+    "indefinite": ("random", "drawn_matrices"),
     "spmv": ("products", "drawn_matrices_multiply_and_come_back"),
     "cg": ("cg", "drawn_matrices_are_solved"),
     "graph": ("building", "drawn_graphs_are_stored_exactly"),

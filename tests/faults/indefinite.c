@@ -1,0 +1,116 @@
+/* LDL^T, on each rung that it can take. */
+#include "tests/faults/countdown.h"
+
+#include "tests/indefinite/models.h"
+#include "tests/indefinite/solved.h"
+
+#include <stdlib.h>
+
+enum { SIDES = 2 };
+
+typedef struct problem {
+    entry_list a;
+    const coppice_solver_options *options;
+    int negative;
+    int zero;
+    int analyses;     /* at least */
+    bool needs_gmres; /* which a graph does not have */
+} problem;
+
+static coppice_status solve_in_one_graph(const factored *system, coppice_vector *b,
+                                         coppice_vector *x)
+{
+    EXPECT_OK(coppice_begin(system->context));
+    coppice_status status = coppice_solver_factor(system->cholesky, system->matrix);
+    status = status == COPPICE_OK ? coppice_solver_solve(system->cholesky, b, x) : status;
+    coppice_status ended = coppice_end(system->context);
+    return status == COPPICE_OK ? ended : status;
+}
+
+static void expect_solved(const entry_list *a, const double *b, coppice_vector *x)
+{
+    double *found = vector_values(x);
+    expect_backward_error(a, b, found, SIDES, REFINED_ERROR);
+    EXPECT_OK(coppice_vector_fill(x, 0));
+    free(found);
+}
+
+static void list_null_space(const factored *system, const problem *given)
+{
+    coppice_vector *basis = create_vector(system->context, given->a.rows, given->zero, NULL);
+    STEP(coppice_solver_get_null_space(system->cholesky, basis));
+    double *found = vector_values(basis);
+    EXPECT_NEAR(orthonormality_error(given->a.rows, given->zero, found), 0, 1e-13);
+    free(found);
+    coppice_vector_free(basis);
+}
+
+static void steps(const void *input)
+{
+    const problem *given = input;
+    const entry_list *a = &given->a;
+    coppice_context *context = shared_context();
+    factored system = {context, plain_style, create_matrix(context, a, &plain_style), NULL};
+    double *loads = load_in_range(a, SIDES);
+    coppice_vector *b = create_vector(context, a->rows, SIDES, loads);
+    coppice_vector *x = create_vector(context, a->rows, SIDES, NULL);
+    coppice_inertia inertia = {.size = sizeof inertia};
+    STEP(coppice_solver_analyse(system.matrix, given->options, &system.cholesky));
+    STEP(coppice_solver_factor(system.cholesky, system.matrix));
+    STEP(coppice_solver_solve(system.cholesky, b, x));
+    expect_solved(a, loads, x);
+    STEP(coppice_solver_get_inertia(system.cholesky, &inertia));
+    EXPECT_NEAR(inertia.negative, given->negative, 0);
+    EXPECT_NEAR(inertia.zero, given->zero, 0);
+    assert_true(info_of(&system).analyses >= given->analyses);
+    if (given->zero > 0) {
+        list_null_space(&system, given);
+    }
+    if (!given->needs_gmres) {
+        STEP(solve_in_one_graph(&system, b, x));
+        expect_solved(a, loads, x);
+    }
+    coppice_vector_free(x);
+    coppice_vector_free(b);
+    free_factored(&system);
+    free(loads);
+}
+
+static void try_problem(const char *name, problem given)
+{
+    fail_each_allocation(name, steps, &given);
+    free_entries(&given.a);
+}
+
+#define UNPAIRED OPTIONS(.ordering = COPPICE_ORDERING_NATURAL, .is_quasi_definite = 1)
+
+static void regular_matrices(void **state)
+{
+    (void)state;
+    dice random = {1};
+    try_problem("pivots",
+                (problem){saddle_point(&random, 40, 1, 0),
+                          OPTIONS(.tile_size = 24, .subtree_bytes = 4096), .negative = 40});
+    try_problem("perturbed pivots",
+                (problem){saddle_point(&random, 12, 1, 0), UNPAIRED, .negative = 12});
+    try_problem("GMRES",
+                (problem){soft_saddle_point(100, 1e-11), UNPAIRED, 100, .needs_gmres = true});
+    try_problem("a new analysis",
+                (problem){saddle_point(&random, 280, 1, 0), UNPAIRED, 280, .analyses = 2});
+}
+
+static void singular_matrices(void **state)
+{
+    (void)state;
+    try_problem("null pivots", (problem){floating_grids(&(dice){1}, 4, 2),
+                                         OPTIONS(.method = COPPICE_METHOD_CHOLESKY), .zero = 2});
+    try_problem("a projection",
+                (problem){floating_grids(NULL, 2, 70), OPTIONS(.projects = 1), .zero = 70});
+    try_problem("a hidden null vector",
+                (problem){hidden_null_vectors(36, 1, true), NATURAL_ORDER, 12, .zero = 1});
+}
+
+static const struct CMUnitTest tests[] = {cmocka_unit_test(regular_matrices),
+                                          cmocka_unit_test(singular_matrices)};
+
+const test_group indefinite_group = {"indefinite", tests, COUNT_OF(tests), NULL};
