@@ -63,6 +63,13 @@ static bool must_be_refused(const trial *t)
     return t->options.method == COPPICE_METHOD_CHOLESKY && t->truth.negative > 0;
 }
 
+/* In a graph, Cholesky cannot go on to look for null pivots. */
+static bool may_be_refused(const trial *t)
+{
+    return must_be_refused(t) ||
+           (t->how.in_graph && t->how.factors_first && t->truth.positive < t->truth.n);
+}
+
 static bool succeeds(trial *t, const char *step, coppice_status status)
 {
     if (status == COPPICE_OK) {
@@ -75,7 +82,7 @@ static bool succeeds(trial *t, const char *step, coppice_status status)
                      : status == COPPICE_SINGULAR || status == COPPICE_NO_CONVERGENCE ||
                            status == COPPICE_NOT_FINITE || status == COPPICE_LIMIT_EXCEEDED,
           "%s gave %s: %s", step, coppice_status_name(status), coppice_last_message());
-    if (!t->has_failed && !(is_refusal && must_be_refused(t))) {
+    if (!t->has_failed && !(is_refusal && may_be_refused(t))) {
         t->has_failed = true;
         if (is_well_conditioned(t) || test_run()->verbose) {
             report(t, "failed", "%s gave %s: %s", step, coppice_status_name(status),
@@ -246,10 +253,19 @@ static void check_inertia(trial *t)
     }
 }
 
-/* What a backward error of REFINED_ERROR allows, in the 2-norm. */
+/* The rounding of b gathers in the rows of the null pivots, unless the library removes it along a
+ * basis. It keeps one of at most 32 vectors, and none for a first factorisation in a graph. */
+static double backward_bound(const trial *t)
+{
+    int nullity = t->truth.zero + t->truth.unclear;
+    bool has_no_basis = nullity > 32 || (nullity > 0 && t->how.in_graph && t->how.factors_first);
+    return has_no_basis && !t->options.projects ? 1e-13 : REFINED_ERROR;
+}
+
+/* What that backward error allows, in the 2-norm. */
 static double forward_bound(const trial *t)
 {
-    return 4 * sqrt(t->a.rows) * REFINED_ERROR / t->truth.smallest;
+    return 4 * sqrt(t->a.rows) * backward_bound(t) / t->truth.smallest;
 }
 
 static void check_shortest(trial *t, const double *b, const double *x)
@@ -276,18 +292,18 @@ static void check_solution(trial *t, const double *b, const double *x)
         return; /* the range is a matter of opinion */
     }
     double error = backward_error_of(&t->a, b, x, t->how.sides);
-    AGREE(t, error <= REFINED_ERROR, "the backward error is %.1e", error);
+    AGREE(t, error <= backward_bound(t), "the backward error is %.1e", error);
     if (is_projected && !is_evenly_scaled(t)) {
         return;
     }
     error = scaled_backward_error(&t->a, t->own_scales, b, x, t->how.sides);
-    AGREE(t, error <= REFINED_ERROR, "the backward error is %.1e after equilibration", error);
+    AGREE(t, error <= backward_bound(t), "the backward error is %.1e after equilibration", error);
     /* Which of many solutions comes depends on the scaling, and A does not tell the drawn one. */
     if (t->truth.zero + t->truth.unclear > 0 && !is_evenly_scaled(t)) {
         return;
     }
     error = scaled_backward_error(&t->a, t->truth.scales, b, x, t->how.sides);
-    AGREE(t, error <= REFINED_ERROR, "the backward error is %.1e in the drawn scales", error);
+    AGREE(t, error <= backward_bound(t), "the backward error is %.1e in the drawn scales", error);
     for (int side = 0; side < t->how.sides && t->truth.unclear == 0; side += 1 + side) {
         size_t first = (size_t)side * n;
         error = forward_error(&t->truth, b + first, x + first);
