@@ -95,7 +95,7 @@ static coppice_status factor(command *run, const problem *job)
 
 /* What the factor tells of A. */
 typedef struct findings {
-    bool has_pivots, has_inertia;
+    bool is_known, is_in_doubt;
     coppice_pivots pivots;
     coppice_inertia inertia;
 } findings;
@@ -107,19 +107,15 @@ static coppice_status examine(command *run, problem *job, findings *found)
     report_progress(out, "finding the inertia");
     coppice_status status = coppice_solver_get_inertia(job->solver, &found->inertia);
     report_time(out, "inertia");
-    found->has_inertia = status == COPPICE_OK;
-    job->may_be_singular = !found->has_inertia || found->inertia.zero > 0;
-    if ((status == COPPICE_LIMIT_EXCEEDED || status == COPPICE_NO_CONVERGENCE) &&
-        job->asked->null_space == NULL) {
-        char warning[sizeof out->message];
-        snprintf(warning, sizeof warning, "the inertia and the determinant are unknown: %s",
-                 coppice_last_message());
-        report_warning(warning, out);
-    } else {
-        TRY(about_matrix(run, status));
+    found->is_in_doubt = status == COPPICE_LIMIT_EXCEEDED || status == COPPICE_NO_CONVERGENCE;
+    job->may_be_singular = found->is_in_doubt || found->inertia.zero > 0;
+    if (found->is_in_doubt && job->asked->null_space == NULL) {
+        report_warning(coppice_last_message(), out);
+        return COPPICE_OK;
     }
+    TRY(about_matrix(run, status));
     TRY(coppice_solver_get_pivots(job->solver, &found->pivots));
-    found->has_pivots = true;
+    found->is_known = true;
     return COPPICE_OK;
 }
 
@@ -175,7 +171,7 @@ static coppice_status take_phases(command *run, problem *job, findings *found)
     if (job->asked->null_space != NULL) {
         TRY(write_null_space(run, job, found->inertia.zero));
     }
-    if (job->asked->rhs == NULL && found->has_inertia && found->inertia.zero > 0) {
+    if (job->asked->rhs == NULL && found->is_known && found->inertia.zero > 0) {
         TRY(replace_default_load(run, job));
     }
     for (int64_t round = 0; round < run->repeat; round++) {
@@ -186,17 +182,13 @@ static coppice_status take_phases(command *run, problem *job, findings *found)
     return COPPICE_OK;
 }
 
-static void report_factor(report *out, const coppice_solver_info *info,
-                          const coppice_pivots *pivots)
+static void report_factor(report *out, const coppice_solver_info *info)
 {
     report_integer(out, "perturbed_pivots", info->perturbed_pivots);
-    report_number(out, "min_pivot_ratio", pivots->min_ratio);
-    report_integer(out, "min_pivot_column", pivots->min_column);
-    report_json(out, "nearly_singular", json_boolean(pivots->nearly_singular));
     double seconds = reported_time(out, "factor");
-    report_line(out, "factor    %.3g s, %.3g Gflop/s: %s, smallest pivot ratio %.2g", seconds,
+    report_line(out, "factor    %.3g s, %.3g Gflop/s, by %s", seconds,
                 1e-9 * info->factor_flops / seconds,
-                info->method == COPPICE_METHOD_LDLT ? "LDL^T" : "Cholesky", pivots->min_ratio);
+                info->method == COPPICE_METHOD_LDLT ? "LDL^T" : "Cholesky");
     if (info->perturbed_pivots > 0 || info->analyses > 1) {
         report_line(out, "          %" PRId64 " perturbed pivot%s, %" PRId64 " analys%s",
                     info->perturbed_pivots, plural(info->perturbed_pivots, "s"), info->analyses,
@@ -204,14 +196,23 @@ static void report_factor(report *out, const coppice_solver_info *info,
     }
 }
 
-static void report_unknown_inertia(report *out)
+static void report_doubt(report *out)
 {
     static const char *const keys[] = {"log_determinant", "determinant_sign", "inertia",
-                                       "null_pivots"};
+                                       "null_pivots",     "min_pivot_ratio",  "min_pivot_column",
+                                       "nearly_singular"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         report_json(out, keys[i], json_null());
     }
     report_line(out, "inertia   %.3g s: unknown", reported_time(out, "inertia"));
+}
+
+static void report_pivots(report *out, const coppice_pivots *pivots)
+{
+    report_number(out, "min_pivot_ratio", pivots->min_ratio);
+    report_integer(out, "min_pivot_column", pivots->min_column);
+    report_json(out, "nearly_singular", json_boolean(pivots->nearly_singular));
+    report_line(out, "          smallest pivot ratio %.2g", pivots->min_ratio);
 }
 
 static void report_inertia(report *out, const coppice_inertia *inertia)
@@ -256,13 +257,13 @@ coppice_status factor_and_solve(command *run, problem *job)
     if (status == COPPICE_NOT_POSITIVE_DEFINITE) {
         report_integer(out, "column", info.failed_column);
     }
-    if (found.has_pivots) {
-        report_factor(out, &info, &found.pivots);
-    }
-    if (found.has_inertia) {
+    if (found.is_known) {
+        report_factor(out, &info);
+        report_pivots(out, &found.pivots);
         report_inertia(out, &found.inertia);
-    } else if (found.has_pivots) {
-        report_unknown_inertia(out);
+    } else if (found.is_in_doubt) {
+        report_factor(out, &info);
+        report_doubt(out);
     }
     if (status == COPPICE_OK) {
         report_solve(out, &info, coppice_vector_columns(job->x));

@@ -203,6 +203,18 @@ class Options(SolveTest):
         b = matrix.times([math.sin(row) for row in range(1, 101)])
         self.assertLessEqual(matrix.backward_error(b, *self.columns("x")), 1e-14)
 
+    def test_an_inertia_in_doubt_is_null_and_the_solve_goes_on(self):
+        """Each block has an eigenvalue just above those that count as zero."""
+        block = ((0, 0, -1.0), (1, 0, 1.0), (1, 1, -1 - 1e-12), (2, 1, 1e-6 / 3), (2, 2, 1.0))
+        lower = [(k + i, k + j, a) for k in range(0, 9000, 3) for i, j, a in block]
+        arguments = ("solve", self.write("a", Matrix(9000, lower).text()), "--ordering=natural")
+        report = self.report(*arguments, "--check")
+        for key in ("inertia", "null_pivots", "determinant_sign", "log_determinant"):
+            self.assertIsNone(report[key])
+        self.assertIn("in doubt", report["warnings"][-1])
+        self.failure(1, "no_convergence", "in doubt", *arguments, "--null-space", "z")
+        self.assertFalse((self.folder / "z").exists())
+
     def test_summary(self):
         text = self.coppice("solve", self.write("a", SYMMETRIC + "2 2 1\n2 1 2\n")).stdout
         self.assertRegex(text, rb"(?s)LDL\^T.*1 positive, 1 negative, 0 zero; ln -det 1\.386")

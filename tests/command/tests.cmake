@@ -41,7 +41,8 @@ if(HAVE_MPI)
 endif()
 
 set(indefinite ${python} "${SOURCE_DIR}/tests/command/indefinite.py")
-coppice_test(NAME command.indefinite.Options LABELS command COMMAND ${indefinite} Options)
+coppice_test(NAME command.indefinite.Options LABELS command ENV STARPU_NCUDA=0
+  COMMAND ${indefinite} Options)
 foreach(group KnownAnswers RealMatrices)
   set(name command.indefinite.${group})
   coppice_test(NAME ${name} LABELS command ENV STARPU_NCUDA=0 COMMAND ${indefinite} ${group})
