@@ -152,12 +152,18 @@ static void draw_options(trial *t)
     t->asks_inertia_first = !t->how.factors_first && draw_one_in(random, 2);
 }
 
+/* The analysis does. */
+static bool sees_other_values(const trial *t)
+{
+    return t->seed % 7 == 0;
+}
+
 static void describe(trial *t)
 {
     const coppice_solver_options *options = &t->options;
     snprintf(t->text, sizeof t->text,
              "%s, n %d, scales 1e+-%g, inertia %d %d %d with %d unclear, smallest %.0e; method %d, "
-             "ordering %d, tile_size %d, subtree_bytes %lld%s%s; %d sides%s%s%s",
+             "ordering %d, tile_size %d, subtree_bytes %lld%s%s; %d sides%s%s%s%s",
              family_name(t->kind), t->a.rows, t->decades, t->truth.positive, t->truth.negative,
              t->truth.zero, t->truth.unclear, t->truth.smallest, options->method, options->ordering,
              options->tile_size, (long long)options->subtree_bytes,
@@ -167,7 +173,8 @@ static void describe(trial *t)
              !t->how.in_graph       ? ""
              : t->how.factors_first ? ", factor and solve in a graph"
                                     : ", solve in a graph",
-             t->asks_inertia_first ? ", inertia first" : "");
+             t->asks_inertia_first ? ", inertia first" : "",
+             sees_other_values(t) ? ", analysed with other values" : "");
     describe_case("seed %d: %s; %s", t->seed, t->text, style_text(&t->style));
     if (test_run()->verbose && test_run()->draws == 1) {
         printf("%%%%MatrixMarket matrix coordinate real symmetric\n%d %d %d\n", t->a.rows,
@@ -348,6 +355,20 @@ static void check_load_outside_range(trial *t, double *b, double *x)
     }
 }
 
+static void analyse(trial *t)
+{
+    entry_list seen = copy_entries(&t->a);
+    dice random = {(uint64_t)t->seed};
+    for (int k = 0; k < seen.count && sees_other_values(t); k++) {
+        seen.entries[k].value *= pow(10, draw_between(&random, -3, 3));
+    }
+    t->system = solver_in(shared_context(), &seen, &t->style, &t->options);
+    if (sees_other_values(t)) {
+        EXPECT_OK(replace_values(t->system.matrix, &t->a, &t->style));
+    }
+    free_entries(&seen);
+}
+
 static void check_trial(trial *t)
 {
     if (!t->how.factors_first) {
@@ -387,7 +408,7 @@ static void drawn_matrices(void **state)
         draw_matrix(&t);
         draw_options(&t);
         describe(&t);
-        t.system = solver_in(shared_context(), &t.a, &t.style, &t.options);
+        analyse(&t);
         check_trial(&t);
         wrong += t.is_wrong;
         well_conditioned += is_well_conditioned(&t);
