@@ -49,6 +49,8 @@ libcore_la_SOURCES += \
     algorithms/direct/ladder.h \
     algorithms/direct/refinement.c \
     algorithms/direct/refinement.h \
+    algorithms/direct/signed_factor.c \
+    algorithms/direct/signed_factor.h \
     algorithms/direct/signs.c \
     algorithms/direct/solve.c \
     algorithms/direct/solver.c \

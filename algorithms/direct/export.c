@@ -128,9 +128,7 @@ coppice_status coppice_cholesky_export(coppice_solver *solver, coppice_sparse **
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
     coppice_context *context = solver->factors.home.context;
-    coppice_status status = settle(context);
-    status = status == COPPICE_OK ? require_factor(&solver->factors) : status;
-    status = status == COPPICE_OK ? require_cholesky(solver) : status;
+    coppice_status status = require_cholesky(solver);
     /* The triplets, and the host's copy of what lies on a GPU. */
     double bytes = 3.0 * (double)solver->factors.bytes.factor / coppice_context_ranks(context);
     status = status == COPPICE_OK ? require_memory(context, "the export", bytes) : status;

@@ -99,8 +99,7 @@ coppice_status change_plan(factorisation *factors, front_plan *plan)
     forget_blocks(factors);
     factors->is_factored = false;
     factors->plan = plan;
-    TRY(describe_plan(factors));
-    return claim_memory(factors);
+    return describe_plan(factors);
 }
 
 coppice_status refuse_as_indefinite(factorisation *factors, int64_t column)
@@ -201,6 +200,8 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
     factors->summaries_end = 0;
     factors->failed_column = -1;
     factors->is_signed = rule != NULL;
+    TRY(describe_plan(factors));
+    TRY(claim_memory(factors));
     if (rule != NULL) {
         factors->rule = *rule;
         TRY(submit_scales(factors));

@@ -37,7 +37,7 @@ static coppice_status give_pivots(coppice_solver *solver, coppice_pivots *pivots
 {
     factorisation *factors = &solver->factors;
     TRY(settle(factors->home.context));
-    TRY(require_factor(factors));
+    TRY(restore_factor(solver));
     TRY(factors->is_signed ? verify_factor(solver) : COPPICE_OK);
     TRY(summarise_pivots(factors));
     coppice_pivots ours = {

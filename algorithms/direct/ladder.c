@@ -1,219 +1,48 @@
 #include "algorithms/direct/ladder.h"
 
 #include "algorithms/direct/refinement.h"
+#include "algorithms/direct/signed_factor.h"
 #include "algorithms/indefinite/perturbation.h"
-#include "algorithms/indefinite/probe.h"
-#include "codelets/verdict/verdict.h"
 #include "runtime/ranks/collective.h"
 
-/* A perturbed pivot is as large as the scaled matrix, so it brings no growth. It is no round
- * number, which a matrix of integers could cancel. */
-#define BOOST 0.7548776662
-
-static const pivot_rule USUAL = {0.01, 1e-8, BOOST, -INFINITY};
-static const pivot_rule STRICT = {0.1, 1e-4, BOOST, -INFINITY};
-static const pivot_rule LENIENT = {0.01, ZERO_TOLERANCE, BOOST, -INFINITY};
-static const pivot_rule IN_ORDER = {0, ZERO_TOLERANCE, BOOST, -INFINITY};
-
-/* Where there can be no correction: a change so small that refinement may mend it. */
-static const pivot_rule UNCORRECTED = {0.01, 1e-8, 1e-8, -INFINITY};
-
-/* No rounding takes the pivot of a semidefinite matrix this low. */
-static const double CLEARLY_NEGATIVE = -0.01;
-
-/* Correcting more pivots takes about as long as a new analysis. */
-enum { MANY_LIVE_PIVOTS = 256 };
-
-/* Of a probe. The first, for each of at least a thousand rows, bounds the error of the determinant.
- * The second leaves the inertia right by a wide margin. */
-static const double GOOD_CONTRACTION = 1e-10;
-static const double WORST_CONTRACTION = 0.02;
-
-/* Rounding the entries to six digits leaves a singular matrix a smaller eigenvalue than this. */
-static const double WELL_CONDITIONED = 1e-4;
-
-/* A random vector overestimates the smallest eigenvalue, though seldom by this much. */
-static const double PROBE_MARGIN = 30;
-
-static bool may_analyse_again(const coppice_solver *solver)
+static attempt by_method(coppice_solver *solver)
 {
-    return !solver->plan_suits_values && solver->method != COPPICE_METHOD_CHOLESKY;
+    return (attempt){solver, solver->method == COPPICE_METHOD_CHOLESKY};
 }
 
-static bool may_scale_again(const coppice_solver *solver)
-{
-    return !solver->scales_suit_values && may_analyse_again(solver);
-}
-
-static coppice_status scale_again(coppice_solver *solver)
-{
-    TRY(match_again(solver->plan, submit_pattern_values(&solver->factors)));
-    solver->factors.scaling.has_start = false;
-    solver->scales_suit_values = true;
-    solver->matched = NULL;
-    return COPPICE_OK;
-}
-
+/* Inverse iteration needs the correction, or x could not grow. */
 static bool may_wait(const coppice_solver *solver)
 {
     return !only_submitting(solver->factors.home.context) || solver->factors.is_delicate ||
            solver->projects ||
-           (solver->factors.allows_singular && solver->method != COPPICE_METHOD_CHOLESKY);
+           solver->factors.allows_singular;
 }
 
-static coppice_status submit_with_rule(coppice_solver *solver, pivot_rule rule)
+static bool is_in_doubt(const factorisation *factors)
 {
-    rule.lowest = solver->method == COPPICE_METHOD_CHOLESKY ? CLEARLY_NEGATIVE : rule.lowest;
-    return submit_factorisation(&solver->factors, &rule);
+    return factors->is_factored && factors->standing >= FACTOR_IN_DOUBT;
 }
 
-static pivot_rule usual_rule(const coppice_solver *solver)
+static bool is_fault_of_machine(const factorisation *factors, coppice_status status)
 {
-    return solver->is_quasi_definite && solver->method != COPPICE_METHOD_CHOLESKY ? IN_ORDER
-                                                                                  : USUAL;
-}
-
-static int64_t live_pivots(const factorisation *factors)
-{
-    return factors->perturbation != NULL ? factors->perturbation->live.count : 0;
-}
-
-/* A scaling that was made for other values can make an indefinite matrix look singular. */
-static bool has_doubtful_nullity(const coppice_solver *solver)
-{
-    int64_t nullity = nullity_of(&solver->factors);
-    int64_t negative = negative_eigenvalues(&solver->factors);
-    return nullity > solver->known_nullity && negative > 0 && negative + nullity < solver->plan->n;
-}
-
-/* Factors and corrects. It leaves the factor unfinished if that needs another plan or rule. */
-static coppice_status try_rule(coppice_solver *solver, pivot_rule rule)
-{
-    factorisation *factors = &solver->factors;
-    TRY(submit_with_rule(solver, rule));
-    TRY(summarise_pivots(factors));
-    if (!isfinite(factors->summary.log_determinant)) {
-        return may_analyse_again(solver)
-                   ? COPPICE_OK
-                   : FAIL(COPPICE_NOT_FINITE, "the factor overflows double precision");
-    }
-    if (factors->summary.perturbed > 0) {
-        factors->is_delicate = true;
-        if (rule.boost != BOOST) {
-            factors->standing = FACTOR_UNCORRECTED;
-            return COPPICE_OK;
-        }
-        if (rule.threshold == 0) {
-            solver->is_quasi_definite = false;
-            return COPPICE_OK;
-        }
-        TRY(find_perturbation(factors));
-        if (live_pivots(factors) >
-            (may_analyse_again(solver) ? MANY_LIVE_PIVOTS : MOST_LIVE_PIVOTS)) {
-            return COPPICE_OK;
-        }
-        TRY(solve_capacitance(factors));
-        if (may_scale_again(solver) && has_doubtful_nullity(solver)) {
-            return COPPICE_OK;
-        }
-        TRY(find_null_vectors(factors));
-    }
-    solver->known_nullity = nullity_of(factors);
-    factors->standing = FACTOR_CORRECTED;
-    return COPPICE_OK;
-}
-
-static coppice_status factor_signed(coppice_solver *solver, pivot_rule rule)
-{
-    factorisation *factors = &solver->factors;
-    coppice_status status = try_rule(solver, rule);
-    while (status == COPPICE_OK && factors->standing == FACTOR_SUBMITTED) {
-        if (may_analyse_again(solver)) {
-            status = may_scale_again(solver) ? scale_again(solver) : analyse_again(solver);
-            rule = USUAL;
-        } else {
-            rule = rule.tiny > USUAL.tiny || rule.threshold == 0 ? USUAL
-                   : rule.tiny > LENIENT.tiny                    ? LENIENT
-                                                                 : UNCORRECTED;
-        }
-        status = status == COPPICE_OK ? try_rule(solver, rule) : status;
-    }
-    factors->is_factored = status == COPPICE_OK;
-    solver->expects_definite = factors->summary.negative == 0 && factors->summary.perturbed == 0;
-    return status;
-}
-
-static coppice_status refuse_uncorrected(const factorisation *factors)
-{
-    return FAIL(COPPICE_LIMIT_EXCEEDED,
-                "the inertia is not known: %.0f pivots were too small, and at most %d can be "
-                "corrected",
-                factors->summary.perturbed, MOST_LIVE_PIVOTS);
-}
-
-/* A small eigenvalue that no pivot shows is brought into the correction by grounding a row where
- * its vector is large. */
-static coppice_status ground_a_row(coppice_solver *solver)
-{
-    factorisation *factors = &solver->factors;
-    int64_t row = 0;
-    TRY(find_loosest_row(factors, &row));
-    factors->grounded[factors->grounded_count++] = row;
-    return factor_signed(solver, factors->rule);
-}
-
-static coppice_status verify_signed(coppice_solver *solver)
-{
-    factorisation *factors = &solver->factors;
-    for (bool was_strict = false; factors->standing == FACTOR_CORRECTED;) {
-        probe_result found;
-        TRY(probe_factor(factors, &found));
-        bool hides_nothing = found.smallest_eigenvalue > PROBE_MARGIN * ZERO_TOLERANCE;
-        double good = was_strict ? 1 : GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000);
-        if (hides_nothing && found.contraction <= fmin(good, WORST_CONTRACTION)) {
-            factors->is_well_conditioned =
-                found.smallest_eigenvalue > WELL_CONDITIONED &&
-                (factors->perturbation == NULL || factors->perturbation->corrected == 0);
-            factors->standing = FACTOR_VERIFIED;
-        } else if (!was_strict) {
-            was_strict = true;
-            TRY(factor_signed(solver, STRICT));
-        } else if (may_analyse_again(solver) && hides_nothing) {
-            TRY(analyse_again(solver));
-            TRY(factor_signed(solver, STRICT));
-        } else if (factors->grounded_count < MOST_GROUNDED) {
-            TRY(ground_a_row(solver));
-        } else {
-            factors->standing = FACTOR_IN_DOUBT;
-        }
-    }
-    if (factors->standing == FACTOR_IN_DOUBT) {
-        return FAIL(COPPICE_NO_CONVERGENCE,
-                    "the inertia is in doubt: the matrix has too many eigenvalues within rounding "
-                    "of zero");
-    }
-    return factors->standing == FACTOR_UNCORRECTED ? refuse_uncorrected(factors) : COPPICE_OK;
+    return status >= COPPICE_OUT_OF_MEMORY && !is_in_doubt(factors);
 }
 
 /* For the method Cholesky, which takes LDL^T only to find null pivots. `column` is Cholesky's that
  * failed, or -1. */
-static coppice_status require_semidefinite(coppice_solver *solver, coppice_status status,
-                                           int64_t column)
+static coppice_status factor_semidefinite(coppice_solver *solver, int64_t column)
 {
     factorisation *factors = &solver->factors;
-    status = status == COPPICE_OK ? verify_signed(solver) : status;
-    bool is_refused = status == COPPICE_OK ? negative_eigenvalues(factors) > 0
-                                           : status < COPPICE_OUT_OF_MEMORY ||
-                                                 factors->standing == FACTOR_UNCORRECTED;
-    if (!is_refused) {
+    coppice_status status = factor_signed(by_method(solver));
+    status = status == COPPICE_OK ? verify_signed(by_method(solver)) : status;
+    if (status == COPPICE_OK ? negative_eigenvalues(factors) == 0
+                             : is_fault_of_machine(factors, status)) {
         return status;
     }
-    column = column >= 0 ? column
-             : factors->failed_column >= 0
-                 ? factors->failed_column
-                 : row_of_column(solver->plan, (int64_t)factors->summary.min_column);
-    factors->is_delicate = false;
-    return refuse_as_indefinite(factors, column);
+    column = column >= 0 ? column : factors->failed_column;
+    return refuse_as_indefinite(
+        factors,
+        column >= 0 ? column : row_of_column(solver->plan, (int64_t)factors->summary.min_column));
 }
 
 static coppice_status factor_definite(coppice_solver *solver)
@@ -241,8 +70,7 @@ static coppice_status factor_indefinite(coppice_solver *solver, int64_t column)
     }
     factors->is_one_signed = larger(signs.positive, signs.negative) == solver->plan->n;
     TRY(track_components(factors));
-    coppice_status status = factor_signed(solver, usual_rule(solver));
-    return is_cholesky ? require_semidefinite(solver, status, column) : status;
+    return is_cholesky ? factor_semidefinite(solver, column) : factor_signed(by_method(solver));
 }
 
 static coppice_status factor_by_method(coppice_solver *solver)
@@ -252,7 +80,7 @@ static coppice_status factor_by_method(coppice_solver *solver)
     /* A failure of Cholesky would end the whole task graph. */
     bool tries_cholesky =
         solver->method == COPPICE_METHOD_CHOLESKY
-            ? !is_in_graph || !may_wait(solver)
+            ? !is_in_graph || !solver->projects
             : solver->method == COPPICE_METHOD_AUTO && !is_in_graph && solver->expects_definite;
     if (tries_cholesky) {
         coppice_status status = factor_definite(solver);
@@ -263,9 +91,7 @@ static coppice_status factor_by_method(coppice_solver *solver)
     if (may_wait(solver)) {
         return factor_indefinite(solver, -1);
     }
-    pivot_rule rule = UNCORRECTED;
-    rule.threshold = usual_rule(solver).threshold;
-    TRY(submit_with_rule(solver, rule));
+    TRY(submit_uncorrected(by_method(solver)));
     return track_components(factors);
 }
 
@@ -273,6 +99,7 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
 {
     factorisation *factors = &solver->factors;
     TRY(take_values(factors, matrix));
+    solver->lost_method = COPPICE_METHOD_AUTO;
     solver->plan_suits_values = solver->scales_suit_values =
         matrix == solver->matched && matrix->is_analysed &&
         matrix->version == solver->matched_version;
@@ -282,15 +109,39 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
         return COPPICE_OK;
     }
     coppice_status status = factor_by_method(solver);
-    /* A projection needs all of the null space, and a task graph cannot come back for it. */
-    bool needs_all = solver->projects || (only_submitting(factors->home.context) &&
-                                          may_wait(solver) && !factors->allows_singular);
-    status = status == COPPICE_OK && needs_all ? verify_factor(solver) : status;
-    bool is_only_in_doubt = factors->standing >= FACTOR_IN_DOUBT && !solver->projects;
-    factors->is_factored = factors->is_factored && (status == COPPICE_OK || is_only_in_doubt);
-    return factors->is_factored ? COPPICE_OK : status;
+    factors->is_factored = factors->is_factored && status == COPPICE_OK;
+    return status;
 }
 
+/* A rung gives up one factor for the next. If it then fails, as for want of memory, the caller has
+ * done nothing to lose the factor, so the next call makes it again. */
+static coppice_status take_rung(coppice_solver *solver, coppice_status (*rung)(coppice_solver *))
+{
+    factorisation *factors = &solver->factors;
+    coppice_method method = factors->is_signed ? COPPICE_METHOD_LDLT : COPPICE_METHOD_CHOLESKY;
+    coppice_status status = rung(solver);
+    solver->lost_method = factors->is_factored ? COPPICE_METHOD_AUTO : method;
+    return status;
+}
+
+static coppice_status remake_cholesky(coppice_solver *solver)
+{
+    TRY(submit_factorisation(&solver->factors, NULL));
+    return settle(solver->factors.home.context);
+}
+
+coppice_status restore_factor(coppice_solver *solver)
+{
+    if (solver->lost_method != COPPICE_METHOD_AUTO) {
+        solver->factors.was_searched = false;
+        TRY(solver->lost_method == COPPICE_METHOD_LDLT ? factor_signed(by_method(solver))
+                                                       : remake_cholesky(solver));
+        solver->lost_method = COPPICE_METHOD_AUTO;
+    }
+    return require_factor(&solver->factors);
+}
+
+/* The second rung, for a factor that a task graph has made. */
 static coppice_status finish_submitted(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
@@ -299,15 +150,10 @@ static coppice_status finish_submitted(coppice_solver *solver)
     }
     TRY(summarise_pivots(factors));
     if (factors->summary.perturbed > 0 || !isfinite(factors->summary.log_determinant)) {
-        return factor_signed(solver, usual_rule(solver));
+        return factor_signed(by_method(solver));
     }
     factors->standing = FACTOR_CORRECTED;
     return COPPICE_OK;
-}
-
-coppice_status complete_factor(coppice_solver *solver)
-{
-    return may_wait(solver) ? finish_submitted(solver) : COPPICE_OK;
 }
 
 /* The verdict on a random load knows a singular matrix from one that is only ill-conditioned. Where
@@ -338,29 +184,22 @@ static coppice_status test_definite(factorisation *factors, bool *is_sound)
 static coppice_status look_for_null_pivots(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
-    coppice_method method = solver->method;
-    factors->was_searched = true;
-    solver->method = COPPICE_METHOD_CHOLESKY; /* the plan suits a semidefinite matrix */
-    coppice_status status = factor_signed(solver, USUAL);
-    status = status == COPPICE_OK ? verify_signed(solver) : status;
-    solver->method = method;
-    bool is_in_doubt = status != COPPICE_OK;
-    if ((status == COPPICE_OK && (nullity_of(factors) > 0 || factors->is_well_conditioned)) ||
-        (status >= COPPICE_OUT_OF_MEMORY && factors->standing != FACTOR_UNCORRECTED)) {
+    attempt at = {solver, .is_semidefinite = true};
+    coppice_status status = factor_signed(at);
+    status = status == COPPICE_OK ? verify_signed(at) : status;
+    if (status == COPPICE_OK ? nullity_of(factors) > 0 || factors->is_well_conditioned
+                             : is_fault_of_machine(factors, status)) {
         return status;
     }
-    TRY(submit_factorisation(factors, NULL));
-    TRY(settle(factors->home.context));
-    solver->expects_definite = true;
-    factors->standing = is_in_doubt ? FACTOR_IN_DOUBT : FACTOR_VERIFIED;
+    TRY(remake_cholesky(solver));
+    solver->expects_definite = factors->was_searched = true;
+    factors->standing = status == COPPICE_OK ? FACTOR_VERIFIED : FACTOR_IN_DOUBT;
     return COPPICE_OK;
 }
 
-coppice_status verify_factor(coppice_solver *solver)
+static coppice_status verify(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
-    TRY(settle(factors->home.context));
-    TRY(require_factor(factors));
     if (!factors->is_signed && factors->standing == FACTOR_SUBMITTED) {
         bool is_sound = false;
         TRY(test_definite(factors, &is_sound));
@@ -368,47 +207,81 @@ coppice_status verify_factor(coppice_solver *solver)
         TRY(is_sound ? COPPICE_OK : look_for_null_pivots(solver));
     }
     TRY(finish_submitted(solver));
-    return verify_signed(solver);
+    return verify_signed(by_method(solver));
 }
 
-bool can_improve(const coppice_solver *solver, coppice_status of_solve)
+coppice_status verify_factor(coppice_solver *solver)
+{
+    TRY(settle(solver->factors.home.context));
+    TRY(restore_factor(solver));
+    return take_rung(solver, verify);
+}
+
+/* A solve judges itself, even if the inertia is not known. */
+static coppice_status verify_for_solve(coppice_solver *solver)
+{
+    coppice_status status = verify(solver);
+    return is_in_doubt(&solver->factors) && !solver->projects ? COPPICE_OK : status;
+}
+
+/* A solve can judge a singular system only by all of its null space. In a task graph it cannot come
+ * back for a better factor. */
+static coppice_status complete(coppice_solver *solver)
+{
+    factorisation *factors = &solver->factors;
+    TRY(finish_submitted(solver));
+    bool is_last_chance = factors->is_signed && only_submitting(factors->home.context);
+    return solver->projects ||
+                   (!factors->allows_singular && (nullity_of(factors) > 0 || is_last_chance))
+               ? verify_for_solve(solver)
+               : COPPICE_OK;
+}
+
+coppice_status complete_factor(coppice_solver *solver)
+{
+    return may_wait(solver) ? take_rung(solver, complete) : COPPICE_OK;
+}
+
+bool can_improve(coppice_solver *solver, coppice_status of_solve)
 {
     const factorisation *factors = &solver->factors;
     if (!factors->is_signed) {
         return of_solve == COPPICE_SINGULAR && !factors->was_searched;
     }
     return factors->standing == FACTOR_CORRECTED ||
-           (may_analyse_again(solver) &&
+           (may_analyse_again(by_method(solver)) &&
             (of_solve != COPPICE_SINGULAR || factors->standing != FACTOR_VERIFIED));
+}
+
+static coppice_status improve(coppice_solver *solver)
+{
+    if (!solver->factors.is_signed) {
+        return look_for_null_pivots(solver);
+    }
+    if (solver->factors.standing == FACTOR_CORRECTED) {
+        return verify_for_solve(solver);
+    }
+    TRY(analyse_again(solver));
+    TRY(factor_signed(by_method(solver)));
+    return complete(solver);
 }
 
 coppice_status improve_factor(coppice_solver *solver)
 {
-    factorisation *factors = &solver->factors;
-    if (!factors->is_signed) {
-        return look_for_null_pivots(solver);
-    }
-    if (factors->standing != FACTOR_CORRECTED) {
-        TRY(analyse_again(solver));
-        return factor_signed(solver, USUAL);
-    }
-    coppice_status status = verify_signed(solver);
-    /* A solve judges itself, even if the inertia is not known. */
-    return factors->is_factored && factors->standing >= FACTOR_IN_DOUBT ? COPPICE_OK : status;
+    return take_rung(solver, improve);
 }
 
 coppice_status require_cholesky(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
+    TRY(settle(factors->home.context));
+    TRY(restore_factor(solver));
+    TRY(factors->is_signed ? verify_factor(solver) : COPPICE_OK);
     if (!factors->is_signed) {
         return COPPICE_OK;
     }
-    TRY(verify_factor(solver));
-    if (nullity_of(factors) > 0 || negative_eigenvalues(factors) > 0) {
-        return FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
-                    "the matrix is singular or indefinite, so it has no Cholesky factor");
-    }
-    TRY(submit_factorisation(factors, NULL));
-    factors->standing = FACTOR_VERIFIED;
-    return settle(factors->home.context);
+    return nullity_of(factors) == 0 && negative_eigenvalues(factors) == 0
+               ? take_rung(solver, remake_cholesky)
+               : FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
+                      "the matrix is singular or indefinite, so it has no Cholesky factor");
 }

@@ -6,7 +6,7 @@
  *   3. a probe of the factor; if that fails, stricter pivots, and then grounded rows;
  *   4. a new matching for the scales, and then a whole new analysis, for today's values.
  *
- * The calls are collective. After a failure there may be no factor. */
+ * signed_factor.h has the rungs of LDL^T. The calls are collective. */
 #ifndef ALGORITHMS_DIRECT_LADDER_H
 #define ALGORITHMS_DIRECT_LADDER_H
 
@@ -15,7 +15,10 @@
 /* The first two rungs. It waits only as coppice_solver_factor does. */
 coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix);
 
-/* Before a solve: finish the second rung of a factor that was only submitted, if it may wait. */
+/* Fails if there is no factor. It waits only to make one again that a failed rung has lost. */
+coppice_status restore_factor(coppice_solver *solver);
+
+/* After that and before a solve: take the rungs that it needs, if it may wait. */
 coppice_status complete_factor(coppice_solver *solver);
 
 /* Waits. The third rung, unless it has been taken. The inertia is then right. */
@@ -23,7 +26,7 @@ coppice_status verify_factor(coppice_solver *solver);
 
 /* After a solve that has failed or is poor: whether a rung is left that could help; and taking it,
  * which waits. */
-bool can_improve(const coppice_solver *solver, coppice_status of_solve);
+bool can_improve(coppice_solver *solver, coppice_status of_solve);
 coppice_status improve_factor(coppice_solver *solver);
 
 /* Waits. Make the factor Cholesky's, or fail because the matrix is not positive definite. */

@@ -83,7 +83,8 @@ static void add_to_x(const refinement *with, const solved_system *system, slab s
 static trust trust_in(const refinement *with)
 {
     const factorisation *factors = with->factors;
-    if (nullity_of(factors) > 0 && !factors->allows_singular) {
+    if (nullity_of(factors) > 0 && factors->standing == FACTOR_VERIFIED &&
+        !factors->allows_singular) {
         return with->projects ? FACTOR_SOLVES_PROJECTION : FACTOR_IS_SINGULAR;
     }
     return !factors->is_signed || factors->standing == FACTOR_VERIFIED || factors->allows_singular

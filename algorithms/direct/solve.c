@@ -9,7 +9,6 @@ static coppice_status check_arguments(const factorisation *factors, const coppic
                                       const coppice_vector *x)
 {
     int64_t columns = coppice_vector_columns(b);
-    TRY(require_factor(factors));
     TRY(check_vector(b, "the right-hand side", factors->home.context, factors->plan->n, columns));
     return check_vector(x, "the solution", factors->home.context, factors->plan->n, columns);
 }
@@ -18,6 +17,8 @@ static coppice_status prepare(coppice_solver *solver, const coppice_vector *b,
                               const coppice_vector *x)
 {
     factorisation *factors = &solver->factors;
+    TRY(enter_call(factors->home.context));
+    TRY(restore_factor(solver));
     TRY(agree(factors->home.context, check_arguments(factors, b, x)));
     TRY(complete_factor(solver));
     for (int last = 0; last < 2 && factors->plan->n > 0 && last < b->slab_count; last++) {

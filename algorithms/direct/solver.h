@@ -22,8 +22,9 @@ struct coppice_solver {
     bool expects_definite;
     int64_t known_nullity;
     int64_t analyses;
-    bool plan_suits_values;  /* its matching is that of the factored ones */
-    bool scales_suit_values; /* or at least its scales are */
+    coppice_method lost_method; /* of a factor that is to be made again; else the automatic one */
+    bool plan_suits_values;     /* its matching is that of the factored ones */
+    bool scales_suit_values;    /* or at least its scales are */
     /* Whose values the analysis matched, until the first factorisation. It is never followed. */
     const coppice_matrix *matched;
     int64_t matched_version;

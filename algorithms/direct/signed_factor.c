@@ -1,0 +1,194 @@
+#include "algorithms/direct/signed_factor.h"
+
+#include "algorithms/indefinite/perturbation.h"
+#include "algorithms/indefinite/probe.h"
+
+/* A perturbed pivot is as large as the scaled matrix, so it brings no growth. It is no round
+ * number, which a matrix of integers could cancel. */
+#define BOOST 0.7548776662
+
+static const pivot_rule USUAL = {0.01, 1e-8, BOOST, -INFINITY};
+static const pivot_rule STRICT = {0.1, 1e-4, BOOST, -INFINITY};
+static const pivot_rule LENIENT = {0.01, ZERO_TOLERANCE, BOOST, -INFINITY};
+static const pivot_rule IN_ORDER = {0, ZERO_TOLERANCE, BOOST, -INFINITY};
+
+/* Where there can be no correction: a change so small that refinement may mend it. */
+static const pivot_rule UNCORRECTED = {0.01, 1e-8, 1e-8, -INFINITY};
+
+/* No rounding takes the pivot of a semidefinite matrix this low. */
+static const double CLEARLY_NEGATIVE = -0.01;
+
+/* Correcting more pivots takes about as long as a new analysis. */
+enum { MANY_LIVE_PIVOTS = 256 };
+
+/* Of a probe. The first, for each of at least a thousand rows, bounds the error of the determinant.
+ * The second leaves the inertia right by a wide margin. */
+static const double GOOD_CONTRACTION = 1e-10;
+static const double WORST_CONTRACTION = 0.02;
+
+/* Rounding the entries to six digits leaves a singular matrix a smaller eigenvalue than this. */
+static const double WELL_CONDITIONED = 1e-4;
+
+/* A random vector overestimates the smallest eigenvalue, though seldom by this much. */
+static const double PROBE_MARGIN = 30;
+
+static bool may_scale_again(attempt at)
+{
+    return !at.solver->scales_suit_values && may_analyse_again(at);
+}
+
+static coppice_status scale_again(coppice_solver *solver)
+{
+    TRY(match_again(solver->plan, submit_pattern_values(&solver->factors)));
+    solver->factors.scaling.has_start = false;
+    solver->scales_suit_values = true;
+    solver->matched = NULL;
+    return COPPICE_OK;
+}
+
+static coppice_status submit_with_rule(attempt at, pivot_rule rule)
+{
+    rule.lowest = at.is_semidefinite ? CLEARLY_NEGATIVE : -INFINITY;
+    return submit_factorisation(&at.solver->factors, &rule);
+}
+
+static pivot_rule usual_rule(attempt at)
+{
+    return at.solver->is_quasi_definite && !at.is_semidefinite ? IN_ORDER : USUAL;
+}
+
+static int64_t live_pivots(const factorisation *factors)
+{
+    return factors->perturbation != NULL ? factors->perturbation->live.count : 0;
+}
+
+/* A scaling that was made for other values can make an indefinite matrix look singular. */
+static bool has_doubtful_nullity(const coppice_solver *solver)
+{
+    int64_t nullity = nullity_of(&solver->factors);
+    int64_t negative = negative_eigenvalues(&solver->factors);
+    return nullity > solver->known_nullity && negative > 0 && negative + nullity < solver->plan->n;
+}
+
+/* Factors and corrects. It leaves the factor unfinished if that needs another plan or rule. */
+static coppice_status try_rule(attempt at, pivot_rule rule)
+{
+    coppice_solver *solver = at.solver;
+    factorisation *factors = &solver->factors;
+    TRY(submit_with_rule(at, rule));
+    TRY(summarise_pivots(factors));
+    if (!isfinite(factors->summary.log_determinant)) {
+        return may_analyse_again(at)
+                   ? COPPICE_OK
+                   : FAIL(COPPICE_NOT_FINITE, "the factor overflows double precision");
+    }
+    if (factors->summary.perturbed > 0) {
+        factors->is_delicate = true;
+        if (rule.boost != BOOST) {
+            factors->standing = FACTOR_UNCORRECTED;
+            return COPPICE_OK;
+        }
+        if (rule.threshold == 0) {
+            solver->is_quasi_definite = false;
+            return COPPICE_OK;
+        }
+        TRY(find_perturbation(factors));
+        if (live_pivots(factors) > (may_analyse_again(at) ? MANY_LIVE_PIVOTS : MOST_LIVE_PIVOTS)) {
+            return COPPICE_OK;
+        }
+        TRY(solve_capacitance(factors));
+        if (may_scale_again(at) && has_doubtful_nullity(solver)) {
+            return COPPICE_OK;
+        }
+        TRY(find_null_vectors(factors));
+    }
+    solver->known_nullity = nullity_of(factors);
+    factors->standing = FACTOR_CORRECTED;
+    return COPPICE_OK;
+}
+
+static coppice_status factor_by_rule(attempt at, pivot_rule rule)
+{
+    coppice_solver *solver = at.solver;
+    factorisation *factors = &solver->factors;
+    coppice_status status = try_rule(at, rule);
+    while (status == COPPICE_OK && factors->standing == FACTOR_SUBMITTED) {
+        if (may_analyse_again(at)) {
+            status = may_scale_again(at) ? scale_again(solver) : analyse_again(solver);
+            rule = USUAL;
+        } else {
+            rule = rule.tiny > USUAL.tiny || rule.threshold == 0 ? USUAL
+                   : rule.tiny > LENIENT.tiny                    ? LENIENT
+                                                                 : UNCORRECTED;
+        }
+        status = status == COPPICE_OK ? try_rule(at, rule) : status;
+    }
+    factors->is_factored = status == COPPICE_OK;
+    solver->expects_definite = factors->summary.negative == 0 && factors->summary.perturbed == 0;
+    return status;
+}
+
+coppice_status factor_signed(attempt at)
+{
+    return factor_by_rule(at, usual_rule(at));
+}
+
+coppice_status submit_uncorrected(attempt at)
+{
+    pivot_rule rule = UNCORRECTED;
+    rule.threshold = usual_rule(at).threshold;
+    return submit_with_rule(at, rule);
+}
+
+static coppice_status refuse_uncorrected(const factorisation *factors)
+{
+    return FAIL(COPPICE_LIMIT_EXCEEDED,
+                "the inertia is not known: %.0f pivots were too small, and at most %d can be "
+                "corrected",
+                factors->summary.perturbed, MOST_LIVE_PIVOTS);
+}
+
+/* A small eigenvalue that no pivot shows is brought into the correction by grounding a row where
+ * its vector is large. */
+static coppice_status ground_a_row(attempt at)
+{
+    factorisation *factors = &at.solver->factors;
+    int64_t row = 0;
+    TRY(find_loosest_row(factors, &row));
+    factors->grounded[factors->grounded_count++] = row;
+    return factor_by_rule(at, factors->rule);
+}
+
+coppice_status verify_signed(attempt at)
+{
+    coppice_solver *solver = at.solver;
+    factorisation *factors = &solver->factors;
+    for (bool was_strict = false; factors->standing == FACTOR_CORRECTED;) {
+        probe_result found;
+        TRY(probe_factor(factors, &found));
+        bool hides_nothing = found.smallest_eigenvalue > PROBE_MARGIN * ZERO_TOLERANCE;
+        double good = was_strict ? 1 : GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000);
+        if (hides_nothing && found.contraction <= fmin(good, WORST_CONTRACTION)) {
+            factors->is_well_conditioned =
+                found.smallest_eigenvalue > WELL_CONDITIONED &&
+                (factors->perturbation == NULL || factors->perturbation->corrected == 0);
+            factors->standing = FACTOR_VERIFIED;
+        } else if (!was_strict) {
+            was_strict = true;
+            TRY(factor_by_rule(at, STRICT));
+        } else if (may_analyse_again(at) && hides_nothing) {
+            TRY(analyse_again(solver));
+            TRY(factor_by_rule(at, STRICT));
+        } else if (factors->grounded_count < MOST_GROUNDED) {
+            TRY(ground_a_row(at));
+        } else {
+            factors->standing = FACTOR_IN_DOUBT;
+        }
+    }
+    if (factors->standing == FACTOR_IN_DOUBT) {
+        return FAIL(COPPICE_NO_CONVERGENCE,
+                    "the inertia is in doubt: the matrix has too many eigenvalues within rounding "
+                    "of zero");
+    }
+    return factors->standing == FACTOR_UNCORRECTED ? refuse_uncorrected(factors) : COPPICE_OK;
+}

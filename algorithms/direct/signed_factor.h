@@ -1,0 +1,29 @@
+/* The rungs of ladder.h that belong to LDL^T. The calls are collective. */
+#ifndef ALGORITHMS_DIRECT_SIGNED_FACTOR_H
+#define ALGORITHMS_DIRECT_SIGNED_FACTOR_H
+
+#include "algorithms/direct/solver.h"
+
+typedef struct attempt {
+    coppice_solver *solver;
+    /* Only null pivots are sought. The plan then suits any values, and a clearly negative pivot
+     * fails as Cholesky's does. */
+    bool is_semidefinite;
+} attempt;
+
+static inline bool may_analyse_again(attempt at)
+{
+    return !at.solver->plan_suits_values && !at.is_semidefinite;
+}
+
+/* Waits. Factors the held values and corrects the perturbed pivots. A failure leaves no factor. */
+coppice_status factor_signed(attempt at);
+
+/* For a task graph, which cannot wait to correct. */
+coppice_status submit_uncorrected(attempt at);
+
+/* Waits. Probes a corrected factor, and replaces it until it passes. It fails if the factor is left
+ * in doubt or uncorrected, though solves may still use that. */
+coppice_status verify_signed(attempt at);
+
+#endif
