@@ -25,7 +25,7 @@ static coppice_status prepare(command *run)
     if (!coppice_is_matrix_spec(spec) && !coppice_is_chain_spec(spec)) {
         return USAGE_ERROR(&run->report,
                            "\"%s\" is not a generator; there are poisson2d:N, poisson3d:N, "
-                           "solid3d:N, chain:N, " GRAPH_SPECS,
+                           "solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N, chain:N, " GRAPH_SPECS,
                            spec);
     }
     if (graph_reading.undirected || (graph_reading.format != COPPICE_ANY_GRAPH_FORMAT &&
@@ -73,9 +73,12 @@ static coppice_status write_file(command *run, const coppice_sparse *matrix)
     report_progress(out, "writing");
     TRY(coppice_write_matrix(run->output_path, matrix));
     report_time(out, "write");
-    /* A stencil's lower triangle is stored, with the whole diagonal. */
-    int64_t entries =
-        matrix->storage == COPPICE_LOWER ? 2 * matrix->entries - matrix->rows : matrix->entries;
+    const int32_t *rows = matrix->row_index;
+    const int32_t *columns = matrix->column_index;
+    int64_t entries = matrix->entries;
+    for (int64_t k = 0; matrix->storage == COPPICE_LOWER && k < matrix->entries; k++) {
+        entries += rows[k] != columns[k];
+    }
     report_integer(out, "rows", matrix->rows);
     report_integer(out, "columns", matrix->columns);
     report_integer(out, "entries", entries);
@@ -165,7 +168,10 @@ const subcommand generate_subcommand = {
         "A matrix is written as Matrix Market:\n\n"
         "  poisson2d:N   the 5-point Laplacian on N^2 points\n"
         "  poisson3d:N   the 7-point Laplacian on N^3 points\n"
-        "  solid3d:N     N^3 points of 3 unknowns, each coupled to the 27 points around it\n\n"
+        "  solid3d:N     N^3 points of 3 unknowns, each coupled to the 27 points around it\n"
+        "  shifted3d:N   poisson3d:N less 0.5 I, which is indefinite\n"
+        "  kkt3d:N       the saddle point of an optimal control problem, with 3 N^3 rows\n"
+        "  stokes3d:N    the saddle point of Stokes flow, with 4 N^3 rows\n\n"
         "A graph's format follows the ending .txt, .csv, .tsv, .gr, .graph, .mtx or .tsort:\n\n"
         "  rmat:S[:D]    a power-law graph: 2^S vertices, D (16) arcs a vertex\n"
         "  random:S[:D]  2^S vertices, D (8) uniform arcs a vertex\n"

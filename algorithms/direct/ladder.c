@@ -14,8 +14,7 @@ static attempt by_method(coppice_solver *solver)
 static bool may_wait(const coppice_solver *solver)
 {
     return !only_submitting(solver->factors.home.context) || solver->factors.is_delicate ||
-           solver->projects ||
-           solver->factors.allows_singular;
+           solver->projects || solver->factors.allows_singular;
 }
 
 static bool is_in_doubt(const factorisation *factors)

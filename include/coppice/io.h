@@ -41,8 +41,8 @@ COPPICE_API coppice_status coppice_read_dense_with(const char *path, int64_t row
 /* Whether `text` starts with the name of a matrix generator and a colon. */
 COPPICE_API int coppice_is_matrix_spec(const char *text);
 
-/* Generate "poisson2d:N", "poisson3d:N" or "solid3d:N" as COPPICE_LOWER 32-bit triplets, or
- * a graph of coppice/graph.h as COPPICE_GENERAL ones, with a triplet for each arc. The rows (of
+/* Generate a stencil of docs/formats.md, such as "poisson3d:N", as COPPICE_LOWER 32-bit triplets,
+ * or a graph of coppice/graph.h as COPPICE_GENERAL ones, with a triplet for each arc. The rows (of
  * a graph, the arcs) are cut into `parts` consecutive shares, and only share `part` (from 0) is
  * made: pass 0 and 1 for the whole matrix, or each rank's number and the number of ranks. */
 COPPICE_API coppice_status coppice_generate_matrix(const char *spec, int part, int parts,
