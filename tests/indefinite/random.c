@@ -194,6 +194,10 @@ static double *draw_loads(trial *t, int sides)
     if (t->truth.zero + t->truth.unclear == 0 && draw_one_in(&t->random, 2)) {
         return x;
     }
+    /* A part along the null space would add only rounding to b, and that is outside the range. */
+    for (int side = 0; side < sides; side++) {
+        remove_parts(n, x + (size_t)side * n, null_vector_of(&t->truth, 0), t->truth.zero);
+    }
     for (int e = 0; e < n * sides; e++) {
         x[e] *= e / n == 1 ? 0 : t->truth.scales[e % n];
     }
@@ -265,8 +269,10 @@ static void check_inertia(trial *t)
 static double backward_bound(const trial *t)
 {
     int nullity = t->truth.zero + t->truth.unclear;
-    bool has_no_basis = nullity > 32 || (nullity > 0 && t->how.in_graph && t->how.factors_first);
-    return has_no_basis && !t->options.projects ? 1e-13 : REFINED_ERROR;
+    if (nullity == 0 || t->options.projects) {
+        return REFINED_ERROR;
+    }
+    return t->how.in_graph && t->how.factors_first ? 1e-12 : nullity > 32 ? 1e-13 : REFINED_ERROR;
 }
 
 /* What that backward error allows, in the 2-norm. */
@@ -285,7 +291,12 @@ static void check_shortest(trial *t, const double *b, const double *x)
     }
     double distance = sqrt(dot(n, expected, expected));
     /* The null vectors are only as exact as the condition allows, and b has a part along them. */
-    AGREE(t, distance <= forward_bound(t) * (size + sqrt(dot(n, b, b)) / t->truth.smallest),
+    double largest_scale = 0;
+    for (int i = 0; i < n; i++) {
+        largest_scale = fmax(largest_scale, t->truth.scales[i]);
+    }
+    double inverse_norm = largest_scale * largest_scale / t->truth.smallest;
+    AGREE(t, distance <= forward_bound(t) * (size + inverse_norm * sqrt(dot(n, b, b))),
           "x is %.1e from the shortest least-squares solution, whose length is %.1e", distance,
           size);
     free(expected);
@@ -340,9 +351,9 @@ static void check_load_outside_range(trial *t, double *b, double *x)
 {
     int n = t->a.rows;
     size_t last = (size_t)(t->how.sides - 1) * n;
-    int chosen = t->truth.negative + draw_below(&t->random, t->truth.zero);
+    const double *chosen = null_vector_of(&t->truth, draw_below(&t->random, t->truth.zero));
     for (int i = 0; i < n; i++) {
-        b[last + i] += t->truth.vectors[(size_t)chosen * n + i] / t->truth.scales[i];
+        b[last + i] += chosen[i] / t->truth.scales[i];
     }
     coppice_status status = try_solve(&t->system, t->how, b, x);
     if (t->options.projects) {

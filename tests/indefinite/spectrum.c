@@ -95,6 +95,15 @@ void free_spectrum(spectrum *of)
     free(of->vectors);
 }
 
+const double *null_vector_of(const spectrum *of, int k)
+{
+    int first = 0;
+    while (first < of->n && of->values[first] < -SURELY_ZERO) {
+        first++;
+    }
+    return of->vectors + (size_t)(first + k) * of->n;
+}
+
 double dot(int n, const double *x, const double *y)
 {
     double sum = 0;
@@ -146,7 +155,7 @@ double forward_error(const spectrum *of, const double *b, const double *x)
     for (int i = 0; i < n; i++) {
         y[i] -= x[i] / of->scales[i];
     }
-    remove_parts(n, y, of->vectors + (size_t)of->negative * n, of->zero);
+    remove_parts(n, y, null_vector_of(of, 0), of->zero);
     double distance = dot(n, y, y);
     free(y);
     return distance == 0 ? 0 : sqrt(distance / size);
@@ -158,8 +167,9 @@ double *least_squares_solution(const spectrum *of, const double *b)
     double *basis = job_allocate((size_t)n * (of->zero + 1), sizeof *basis);
     for (int k = 0; k < of->zero; k++) {
         double *column = basis + (size_t)k * n;
+        const double *scaled = null_vector_of(of, k);
         for (int i = 0; i < n; i++) {
-            column[i] = of->scales[i] * of->vectors[(size_t)(of->negative + k) * n + i];
+            column[i] = of->scales[i] * scaled[i];
         }
         remove_parts(n, column, basis, k);
         double length = sqrt(dot(n, column, column));

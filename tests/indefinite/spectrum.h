@@ -33,7 +33,10 @@ double scaled_backward_error(const entry_list *a, const double *scales, const do
 spectrum spectrum_of(const entry_list *a, const double *guess);
 void free_spectrum(spectrum *of);
 
-/* The rest take one column, and a spectrum with no unclear eigenvalue. */
+/* Of S A S. The later ones follow it. */
+const double *null_vector_of(const spectrum *of, int k);
+
+/* The next two take one column, and a spectrum with no unclear eigenvalue. */
 
 /* How far x is from the nearest solution of A x = b, over the size of the shortest; both in the
  * scaled system. */
