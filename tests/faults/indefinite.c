@@ -13,8 +13,8 @@ typedef struct problem {
     const coppice_solver_options *options;
     int negative;
     int zero;
-    int analyses;     /* at least */
-    bool needs_gmres; /* which a graph does not have */
+    int analyses; /* at least */
+    bool needs_gmres;
 } problem;
 
 static coppice_status solve_in_one_graph(const factored *system, coppice_vector *b,
@@ -66,7 +66,8 @@ static void steps(const void *input)
     if (given->zero > 0) {
         list_null_space(&system, given);
     }
-    if (!given->needs_gmres) {
+    /* A graph has neither GMRES nor Cholesky's search for null pivots. */
+    if (!given->needs_gmres && given->options->method != COPPICE_METHOD_CHOLESKY) {
         STEP(solve_in_one_graph(&system, b, x));
         expect_solved(a, loads, x);
     }
@@ -104,6 +105,9 @@ static void singular_matrices(void **state)
     (void)state;
     try_problem("null pivots", (problem){floating_grids(&(dice){1}, 4, 2),
                                          OPTIONS(.method = COPPICE_METHOD_CHOLESKY), .zero = 2});
+    try_problem("null pivots by default",
+                (problem){floating_grids(&(dice){1}, 4, 2), OPTIONS(.method = COPPICE_METHOD_AUTO),
+                          .zero = 2});
     try_problem("a projection",
                 (problem){floating_grids(NULL, 2, 70), OPTIONS(.projects = 1), .zero = 70});
     try_problem("a hidden null vector",

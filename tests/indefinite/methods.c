@@ -137,6 +137,20 @@ static void gmres_serves_where_refinement_stalls(void **state)
     free_entries(&a);
 }
 
+/* Its scaled form is well-conditioned, and b is far from what the scales suggest. */
+static void a_badly_scaled_negative_matrix_solves(void **state)
+{
+    (void)state;
+    entry_list a = SYMMETRIC(2, {0, 0, -2.39e19}, {1, 0, 16.3}, {1, 1, -2.15e-16});
+    double b[] = {0, 1};
+    factored system = solver_of(&a, NULL);
+    double *x = solution_of(&system, b, 1, false);
+    expect_accurate(&a, b, x, 1);
+    expect_inertia(&system, 2, 0);
+    free(x);
+    free_factored(&system);
+}
+
 static void only_a_definite_matrix_has_a_factor_to_export(void **state)
 {
     (void)state;
@@ -159,6 +173,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_quasi_definite_matrix_needs_no_pairs),
     cmocka_unit_test(a_false_claim_to_be_quasi_definite_does_no_harm),
     cmocka_unit_test(gmres_serves_where_refinement_stalls),
+    cmocka_unit_test(a_badly_scaled_negative_matrix_solves),
     cmocka_unit_test(only_a_definite_matrix_has_a_factor_to_export),
 };
 
