@@ -36,15 +36,16 @@ void begin_behind_gate(coppice_matrix *a, coppice_vector *x)
 {
     static const coppice_codelet gate = {"gate", .cpu = wait_at_gate};
     static const coppice_codelet behind = {"behind the gate", .cpu = pass_gate};
+    /* Before the gate, as the first call for a matrix's parts may wait. */
+    const coppice_part *parts[2] = {NULL, NULL};
+    int counts[2] = {0, 0};
+    EXPECT_OK(coppice_matrix_get_parts(a, &parts[0], &counts[0]));
+    EXPECT_OK(coppice_vector_get_parts(x, &parts[1], &counts[1]));
     EXPECT_OK(coppice_block_create(shared_context(), 0, sizeof(int64_t), &token));
     is_open = false;
     EXPECT_OK(coppice_begin(shared_context()));
     EXPECT_OK(coppice_submit(shared_context(),
                              &(coppice_task){&gate, .operands = {{token, COPPICE_WRITE}}}));
-    const coppice_part *parts[2] = {NULL, NULL};
-    int counts[2] = {0, 0};
-    EXPECT_OK(coppice_matrix_get_parts(a, &parts[0], &counts[0]));
-    EXPECT_OK(coppice_vector_get_parts(x, &parts[1], &counts[1]));
     for (int side = 0; side < 2; side++) {
         for (const coppice_part *part = parts[side]; part < parts[side] + counts[side]; part++) {
             coppice_task task = {
