@@ -26,6 +26,9 @@ enum { MANY_LIVE_PIVOTS = 256 };
 static const double GOOD_CONTRACTION = 1e-10;
 static const double WORST_CONTRACTION = 0.02;
 
+/* No other pivots would do much better, whatever the contraction. */
+static const double GOOD_BACKWARD_ERROR = 1e-14;
+
 /* Rounding the entries to six digits leaves a singular matrix a smaller eigenvalue than this. */
 static const double WELL_CONDITIONED = 1e-4;
 
@@ -167,8 +170,10 @@ coppice_status verify_signed(attempt at)
         probe_result found;
         TRY(probe_factor(factors, &found));
         bool hides_nothing = found.smallest_eigenvalue > PROBE_MARGIN * ZERO_TOLERANCE;
-        double good = was_strict ? 1 : GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000);
-        if (hides_nothing && found.contraction <= fmin(good, WORST_CONTRACTION)) {
+        double good = fmax(GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000),
+                           GOOD_BACKWARD_ERROR / found.smallest_eigenvalue);
+        bool has_tried_enough = factors->grounded_count >= 2;
+        if (hides_nothing && found.contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION)) {
             factors->is_well_conditioned =
                 found.smallest_eigenvalue > WELL_CONDITIONED &&
                 (factors->perturbation == NULL || factors->perturbation->corrected == 0);

@@ -57,6 +57,16 @@ static void submit_duals(const factorisation *factors, slab duals, slab y)
     submit_slab_map(factors->home.context, duals, MAP_OVER, duals, factors->scaling.scales.blocks);
 }
 
+/* Of the first `count` slabs of an orthonormal basis. Twice, as most of y may lie along them. */
+static void submit_removals(const part_results *coefficients, slab y, const coppice_vector *basis,
+                            int count)
+{
+    for (int s = 0; s < 2 * count; s++) {
+        slab along = slab_of(basis, s % count);
+        submit_removal(coefficients, y, along, along);
+    }
+}
+
 /* Where the scales are wild, a step can undo what the pass before has done. It may then be spared
  * if A y is small in the plain sense, for columns of about unit length. */
 static void refine_null_vectors(const factorisation *factors, slab y, slab spare, bool may_spare)
@@ -86,9 +96,8 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
         if (pass > 0 && !factors->allows_singular) {
             refine_null_vectors(factors, y, copy, basis != NULL && pass >= ALWAYS_REFINED);
         }
-        for (int s = 0; basis != NULL && slab_of(basis, s).first_column < y.first_column; s++) {
-            submit_removal(coefficients, y, slab_of(basis, s), slab_of(basis, s));
-        }
+        int earlier = basis != NULL ? (int)(y.first_column / basis->slab_width) : 0;
+        submit_removals(coefficients, y, basis, earlier);
         if (basis == NULL) {
             submit_duals(factors, copy, y);
         }
@@ -182,9 +191,5 @@ coppice_status prepare_projection(factorisation *factors)
 void submit_projection(const factorisation *factors, slab x)
 {
     const coppice_vector *basis = factors->perturbation->orthonormal;
-    /* Twice, as most of x may lie in the null space. */
-    for (int s = 0; s < 2 * basis->slab_count; s++) {
-        slab along = slab_of(basis, s % basis->slab_count);
-        submit_removal(&factors->coefficients, x, along, along);
-    }
+    submit_removals(&factors->coefficients, x, basis, basis->slab_count);
 }
