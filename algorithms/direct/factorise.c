@@ -47,6 +47,7 @@ static void forget_blocks(factorisation *factors)
     store_release(&factors->home);
     factors->fronts = NULL;
     factors->summaries = NULL;
+    factors->ignores_matching = false;
     factors->signs = (sign_blocks){0};
     factors->bytes = (footprint){0};
 }

@@ -69,6 +69,7 @@ typedef struct factorisation {
     /* The same, from the first LDL^T on. */
     sign_blocks signs;
     equilibration scaling;
+    bool ignores_matching; /* as the start of that */
     part_results coefficients;
 
     /* The values. The fronts read them from `groups`, or in place from its only element. A matrix

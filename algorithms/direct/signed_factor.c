@@ -43,7 +43,7 @@ static bool may_scale_again(attempt at)
 static coppice_status scale_again(coppice_solver *solver)
 {
     TRY(match_again(solver->plan, submit_pattern_values(&solver->factors)));
-    solver->factors.scaling.has_start = false;
+    solver->factors.scaling.has_start = solver->factors.ignores_matching = false;
     solver->scales_suit_values = true;
     solver->matched = NULL;
     return COPPICE_OK;
@@ -65,7 +65,7 @@ static int64_t live_pivots(const factorisation *factors)
     return factors->perturbation != NULL ? factors->perturbation->live.count : 0;
 }
 
-/* A scaling that was made for other values can make an indefinite matrix look singular. */
+/* A poor scaling can make an indefinite matrix look singular; no scaling can hide that it is. */
 static bool has_doubtful_nullity(const coppice_solver *solver)
 {
     int64_t nullity = nullity_of(&solver->factors);
@@ -100,17 +100,17 @@ static coppice_status try_rule(attempt at, pivot_rule rule)
             return COPPICE_OK;
         }
         TRY(solve_capacitance(factors));
-        if (may_scale_again(at) && has_doubtful_nullity(solver)) {
+        if (may_scale_again(at) &&
+            (has_doubtful_nullity(solver) || factors->perturbation->smallest < USUAL.tiny)) {
             return COPPICE_OK;
         }
         TRY(find_null_vectors(factors));
     }
-    solver->known_nullity = nullity_of(factors);
     factors->standing = FACTOR_CORRECTED;
     return COPPICE_OK;
 }
 
-static coppice_status factor_by_rule(attempt at, pivot_rule rule)
+static coppice_status climb_from(attempt at, pivot_rule rule)
 {
     coppice_solver *solver = at.solver;
     factorisation *factors = &solver->factors;
@@ -129,6 +129,26 @@ static coppice_status factor_by_rule(attempt at, pivot_rule rule)
     factors->is_factored = status == COPPICE_OK;
     solver->expects_definite = factors->summary.negative == 0 && factors->summary.perturbed == 0;
     return status;
+}
+
+/* New null pivots get a second opinion, from a scaling that does not start at the matching's. */
+static coppice_status factor_by_rule(attempt at, pivot_rule rule)
+{
+    coppice_solver *solver = at.solver;
+    factorisation *factors = &solver->factors;
+    TRY(climb_from(at, rule));
+    bool is_doubtful = has_doubtful_nullity(solver);
+    int64_t first = solver->known_nullity = nullity_of(factors);
+    if (!is_doubtful || solver->plan->scales == NULL || factors->ignores_matching) {
+        return COPPICE_OK;
+    }
+    factors->ignores_matching = true;
+    bool is_made =
+        climb_from(at, factors->rule) == COPPICE_OK && factors->standing == FACTOR_CORRECTED;
+    factors->ignores_matching = is_made && nullity_of(factors) < first;
+    TRY(is_made && nullity_of(factors) <= first ? COPPICE_OK : climb_from(at, rule));
+    solver->known_nullity = nullity_of(factors);
+    return COPPICE_OK;
 }
 
 coppice_status factor_signed(attempt at)
@@ -173,10 +193,11 @@ coppice_status verify_signed(attempt at)
         double good = fmax(GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000),
                            GOOD_BACKWARD_ERROR / found.smallest_eigenvalue);
         bool has_tried_enough = factors->grounded_count >= 2;
-        if (hides_nothing && found.contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION)) {
-            factors->is_well_conditioned =
-                found.smallest_eigenvalue > WELL_CONDITIONED &&
-                (factors->perturbation == NULL || factors->perturbation->corrected == 0);
+        if (hides_nothing &&
+            found.contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION)) {
+            factors->is_well_conditioned = found.smallest_eigenvalue > WELL_CONDITIONED &&
+                                           (factors->perturbation == NULL ||
+                                            factors->perturbation->smallest > WELL_CONDITIONED);
             factors->standing = FACTOR_VERIFIED;
         } else if (!was_strict) {
             was_strict = true;

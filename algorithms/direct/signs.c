@@ -82,7 +82,8 @@ static void mark_grounded(const factorisation *factors, int64_t row)
 coppice_status submit_scales(factorisation *factors)
 {
     TRY(factors->signs.turns == NULL ? describe_signs(factors) : COPPICE_OK);
-    TRY(submit_scaling(&factors->scaling, factors->factored, factors->plan->scales));
+    TRY(submit_scaling(&factors->scaling, factors->factored,
+                       factors->ignores_matching ? NULL : factors->plan->scales));
     submit_route(factors->plan->to_pivots, factors->scaling.scales.blocks,
                  factors->signs.local_scales, 1, (coppice_order){.priority = INT32_MAX / 2});
     for (int g = 0; g < factors->grounded_count; g++) {

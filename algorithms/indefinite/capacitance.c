@@ -177,10 +177,12 @@ static coppice_status find_modes(perturbation *made, const nearby_solver *with, 
 
 static void count_signs(perturbation *made, bool inverts_null_modes)
 {
+    made->smallest = INFINITY;
     made->nullity = made->all.count - made->live.count;
     for (int32_t j = 0; j < made->live.count; j++) {
         bool is_null = is_null_mode(made, j);
         made->nullity += is_null;
+        made->smallest = fmin(made->smallest, is_null ? INFINITY : fabs(made->eigenvalues[j]));
         made->corrected += !is_null || inverts_null_modes;
         made->negative += !is_null && made->eigenvalues[j] < 0;
         made->log_determinant += log(fabs(made->eigenvalues[j]));

@@ -3,6 +3,7 @@
 
 #include "runtime/ranks/collective.h"
 
+#include <float.h>
 #include <lapacke.h>
 #include <string.h>
 
@@ -67,20 +68,13 @@ static void submit_removals(const part_results *coefficients, slab y, const copp
     }
 }
 
-/* Where the scales are wild, a step can undo what the pass before has done. It may then be spared
- * if A y is small in the plain sense, for columns of about unit length. */
-static void refine_null_vectors(const factorisation *factors, slab y, slab spare, bool may_spare)
+/* Waits. `product` becomes -A y. Returns its size over that of A, for columns of unit length. */
+static double measure_product(const factorisation *factors, slab y, slab product)
 {
-    const part_results *coefficients = &factors->coefficients;
-    submit_matrix_product(-1, factors->factored, y, 0, spare, spare);
-    if (may_spare) {
-        double norm = slab_norm(coefficients, (slab){y.parts, factors->factored->row_sums, 1, 0});
-        if (slab_norm(coefficients, spare) <= 1e-15 * norm / sqrt(factors->plan->n) * y.columns) {
-            return;
-        }
-    }
-    submit_inverse(factors, spare, spare);
-    submit_slab_sum(factors->home.context, y, GATHER_ADD, spare);
+    submit_matrix_product(-1, factors->factored, y, 0, product, product);
+    double size = slab_norm(&factors->coefficients, product);
+    slab row_sums = {y.parts, factors->factored->row_sums, 1, 0};
+    return size == 0 ? 0 : size / slab_norm(&factors->coefficients, row_sums);
 }
 
 /* Within itself, and against the slabs of `basis` before it; without a basis, in the scaled system.
@@ -92,9 +86,17 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
     TRY(prepare_inverse(factors, y.columns));
     slab copy = factors->workspaces[y.columns]->last_residual;
     copy.first_column = y.first_column;
+    bool is_done = false;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        if (pass > 0 && !factors->allows_singular) {
-            refine_null_vectors(factors, y, copy, basis != NULL && pass >= ALWAYS_REFINED);
+        double error = pass > 0 ? measure_product(factors, y, copy) : 0;
+        if (is_done && pass > 1 && (basis == NULL || !(error > ZERO_TOLERANCE))) {
+            return COPPICE_OK;
+        }
+        /* Where the scales are wild, a step can undo what the pass before has done. */
+        bool is_spared = basis != NULL && pass >= ALWAYS_REFINED && error < DBL_EPSILON;
+        if (pass > 0 && !is_spared && !factors->allows_singular) {
+            submit_inverse(factors, copy, copy);
+            submit_slab_sum(context, y, GATHER_ADD, copy);
         }
         int earlier = basis != NULL ? (int)(y.first_column / basis->slab_width) : 0;
         submit_removals(coefficients, y, basis, earlier);
@@ -105,14 +107,11 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
         submit_slab_products(coefficients, basis == NULL ? copy : y, y);
         read_coefficients(coefficients, gram, y.columns * y.columns);
         TRY(settle(context));
-        bool is_done = invert_root(gram, y.columns);
+        is_done = invert_root(gram, y.columns);
         broadcast(context, 0, &is_done, sizeof is_done);
         write_coefficients(coefficients, gram, y.columns * y.columns);
         submit_slab_sum(context, copy, GATHER_REPLACE, y);
         submit_slab_combination(coefficients, 0, y, 1, copy);
-        if (is_done && pass > 0) {
-            return COPPICE_OK;
-        }
     }
     return FAIL(COPPICE_NO_CONVERGENCE,
                 "the null vectors could not be made orthonormal: scale the rows more alike");

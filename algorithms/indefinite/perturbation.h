@@ -30,6 +30,7 @@ typedef struct perturbation {
     /* Of the live part of T. */
     double *eigenvalues;
     double *modes;          /* the z of each, by column */
+    double smallest;        /* magnitude of those that are not null */
     int32_t corrected;      /* how many are in the next: as a rule, those that are not null */
     coppice_block *inverse; /* as the unscaled system needs it; at the owner of the rows' set */
 
