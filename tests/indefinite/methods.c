@@ -141,7 +141,8 @@ static void gmres_serves_where_refinement_stalls(void **state)
 static void a_badly_scaled_negative_matrix_solves(void **state)
 {
     (void)state;
-    entry_list a = SYMMETRIC(2, {0, 0, -2.39e19}, {1, 0, 16.3}, {1, 1, -2.15e-16});
+    entry_list a = SYMMETRIC(2, {0, 0, -2.3856628024960238e19}, {1, 0, 16.329826457205360},
+                             {1, 1, -2.1537837211146937e-16});
     double b[] = {0, 1};
     factored system = solver_of(&a, NULL);
     double *x = solution_of(&system, b, 1, false);

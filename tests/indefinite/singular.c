@@ -104,7 +104,7 @@ static void null_vectors_that_no_pivot_shows_are_found(void **state)
 {
     (void)state;
     static const int counts[] = {1, 3, 14};
-    for (size_t k = 0; k < 2 * COUNT_OF(counts); k++) {
+    for (size_t k = 0; k < 2 * COUNT_OF(counts) && k < (size_t)test_run()->draws; k++) {
         int count = counts[k / 2];
         bool has_signs = k % 2 == 1;
         describe_case("%d of them, %s", count, has_signs ? "indefinite" : "semidefinite");

@@ -106,11 +106,11 @@ const double *null_vector_of(const spectrum *of, int k)
 
 double dot(int n, const double *x, const double *y)
 {
-    double sum = 0;
+    long double sum = 0;
     for (int i = 0; i < n; i++) {
         sum += x[i] * y[i];
     }
-    return sum;
+    return (double)sum;
 }
 
 static void add_multiple(int n, double *to, double factor, const double *x)
