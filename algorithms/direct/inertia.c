@@ -33,6 +33,22 @@ coppice_status coppice_solver_get_inertia(coppice_solver *solver, coppice_inerti
     return finish_call(solver->factors.home.context, give_inertia(solver, inertia));
 }
 
+static void warn_of_pivot(factorisation *factors, const coppice_pivots *pivots)
+{
+    factors->has_warned = true;
+    if (factors->is_signed) {
+        log_warning(factors->home.context,
+                    "the matrix is singular: its null space has dimension %lld. "
+                    "Is a boundary condition missing?",
+                    (long long)nullity_of(factors));
+    } else {
+        log_warning(factors->home.context,
+                    "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "
+                    "diagonal entry, which is at rounding level. Is a boundary condition missing?",
+                    (long long)pivots->min_column, pivots->min_ratio);
+    }
+}
+
 static coppice_status give_pivots(coppice_solver *solver, coppice_pivots *pivots)
 {
     factorisation *factors = &solver->factors;
@@ -49,11 +65,7 @@ static coppice_status give_pivots(coppice_solver *solver, coppice_pivots *pivots
             factors->is_signed ? nullity_of(factors) > 0 : has_rounded_pivot(factors);
     }
     if (ours.nearly_singular && !factors->allows_singular && !factors->has_warned) {
-        factors->has_warned = true;
-        log_warning(factors->home.context,
-                    "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "
-                    "diagonal entry, which is at rounding level. Is a boundary condition missing?",
-                    (long long)ours.min_column, ours.min_ratio);
+        warn_of_pivot(factors, &ours);
     }
     return agree(factors->home.context, write_sized(pivots, &ours, sizeof ours, "coppice_pivots"));
 }

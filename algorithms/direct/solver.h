@@ -8,7 +8,7 @@
 
 enum { DEFAULT_REFINEMENTS = 10 };
 
-struct coppice_solver {
+struct coppice_cholesky {
     fixed_pattern pattern;
     front_plan *plan;
     factorisation factors;

@@ -7,7 +7,8 @@
 #include <coppice/ordering.h>
 #include <coppice/vector.h>
 
-typedef struct coppice_solver coppice_solver;
+/* Each of its structs has two names: see coppice/cholesky.h. */
+typedef struct coppice_cholesky coppice_solver;
 
 typedef enum coppice_method {
     COPPICE_METHOD_AUTO = 0,     /* Cholesky where it works, else LDL^T */
@@ -16,7 +17,7 @@ typedef enum coppice_method {
 } coppice_method;
 
 /* Rank 0's options hold for all ranks. */
-typedef struct coppice_solver_options {
+typedef struct coppice_cholesky_options {
     size_t size;
     coppice_ordering ordering;
     /* For COPPICE_ORDERING_GIVEN, on the host: element k is the row of A that is eliminated k-th,
@@ -64,7 +65,7 @@ COPPICE_API coppice_status coppice_solver_solve(coppice_solver *solver, coppice_
 COPPICE_API void coppice_solver_free(coppice_solver *solver);
 
 /* The same on every rank. */
-typedef struct coppice_solver_info {
+typedef struct coppice_cholesky_info {
     size_t size;
 
     /* Of the analysis. */

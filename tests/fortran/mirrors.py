@@ -22,7 +22,10 @@ FC = os.environ.get("FC", "gfortran")
 CONSTANTS = re.findall(r"parameter :: (COPPICE_\w+)", FORTRAN)
 TYPES = re.findall(r"type, bind\(c\)[^:]*:: (\w+)\n(.*?)end type", FORTRAN, re.DOTALL)
 ENUMS = dict(re.findall(r"typedef enum (\w+) \{(.*?)\}", HEADERS, re.DOTALL))
-STRUCTS = dict(re.findall(r"typedef struct (\w+) \{(.*?)\}", HEADERS, re.DOTALL))
+STRUCTS = {
+    name: body
+    for body, name in re.findall(r"typedef struct \w+ \{(.*?)\} (\w+);", HEADERS, re.DOTALL)
+}
 FUNCTION_TYPES = [f"type({name})" for name in re.findall(r"typedef \w+ (\w+)\(", HEADERS)]
 KINDS = {
     "int": "integer(c_int)",

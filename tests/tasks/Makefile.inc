@@ -10,6 +10,7 @@ tests_tasks_suite_SOURCES = \
     tests/tasks/parts.c \
     tests/tasks/pictures.c \
     tests/tasks/programs.c \
+    tests/support/gate.c \
     tests/runtime/host.c tests/runtime/host.h
 tests_tasks_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_tasks_suite_LDADD = $(cholesky_test_libraries) $(STARPU_LIBS) $(JANSSON_LIBS)
