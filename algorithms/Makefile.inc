@@ -36,6 +36,7 @@ libcore_la_SOURCES += \
     algorithms/direct/cholesky_names.c \
     algorithms/direct/components.c \
     algorithms/direct/components.h \
+    algorithms/direct/create.c \
     algorithms/direct/determinant.c \
     algorithms/direct/elimination.c \
     algorithms/direct/examination.c \
@@ -47,13 +48,14 @@ libcore_la_SOURCES += \
     algorithms/direct/inertia.c \
     algorithms/direct/ladder.c \
     algorithms/direct/ladder.h \
+    algorithms/direct/planning.c \
+    algorithms/direct/planning.h \
     algorithms/direct/refinement.c \
     algorithms/direct/refinement.h \
     algorithms/direct/signed_factor.c \
     algorithms/direct/signed_factor.h \
     algorithms/direct/signs.c \
     algorithms/direct/solve.c \
-    algorithms/direct/solver.c \
     algorithms/direct/solver.h \
     algorithms/direct/sweeps.c \
     algorithms/direct/sweeps.h \
@@ -133,6 +135,8 @@ libcore_la_SOURCES += \
     algorithms/graph/room.c \
     algorithms/graph/room.h \
     algorithms/indefinite/capacitance.c \
+    algorithms/indefinite/delay.c \
+    algorithms/indefinite/delay.h \
     algorithms/indefinite/gmres.c \
     algorithms/indefinite/gmres.h \
     algorithms/indefinite/nearby.c \

@@ -39,7 +39,7 @@ static void submit_front(const factorisation *factors, const front *of)
                              of->first_column + of->starts[s],
                              segment_size(of, s),
                              diagonal->entries,
-                             pivots_of(factors, of, s)};
+                             signs_of(factors, of, s)};
             submit_pivots(factors->home.context, factors->summaries[diagonal->owner], &run);
         }
     }

@@ -13,14 +13,14 @@ static tile_step step_of(const factorisation *factors, const front *of, int targ
     int columns_left = target_column < of->pivot_segments ? of->pivot_segments - target_column : 0;
     coppice_order order = {of->priority + (columns_left > 0 ? 3 * columns_left - 2 + (int)kind : 0),
                            .position = of->first_column + of->starts[pivot_column]};
-    return (tile_step){factors->home.context, pivots_of(factors, of, pivot_column),
+    return (tile_step){factors->home.context, signs_of(factors, of, pivot_column),
                        factors->signs.scratch, order};
 }
 
 static void finish_column(const factorisation *factors, const front *of, int column)
 {
     if (factors->is_signed) {
-        block_drop_copies(pivots_of(factors, of, column).turns);
+        block_drop_copies(signs_of(factors, of, column).turns);
     }
     for (int i = column; i < factor_rows(of); i++) {
         const stored_tile *finished = stored_at(factors, of, i, column);
@@ -55,7 +55,7 @@ static void factor_subtree(const factorisation *factors, const front *of)
 {
     subtree_blocks blocks = {
         tile_at(factors, of, 0, 0).data, values_of(factors, tile_entry(of, 0, 0)),
-        tile_at(factors, of, 1, 1).data, stored(factors, of)->scratch, pivots_of(factors, of, 0)};
+        tile_at(factors, of, 1, 1).data, stored(factors, of)->scratch, signs_of(factors, of, 0)};
     submit_factor_subtree(factors->home.context, of->packed, blocks, of->priority);
     block_discard(blocks.scratch.data);
     finish_column(factors, of, 0);

@@ -79,7 +79,6 @@ typedef struct factorisation {
     pattern_fit fit;
     coppice_block **filled; /* by part of the pattern's entries */
     bool allows_singular;
-    bool is_one_signed;              /* their diagonal is, as far as the host knows */
     matrix_components components;    /* none if singular systems are allowed */
     int64_t grounded[MOST_GROUNDED]; /* rows, from 0 */
     int grounded_count;
@@ -99,10 +98,10 @@ typedef struct factorisation {
     bool is_delicate; /* one has needed more than a task graph can do, so the next waits there */
 } factorisation;
 
-/* Whether the energy of a solution can show a singular matrix; see examination.h. */
+/* Whether the energy of a solution is to show a singular matrix; see examination.h. */
 static inline bool is_examined(const factorisation *factors)
 {
-    return !factors->allows_singular && factors->is_one_signed && !factors->is_well_conditioned;
+    return !factors->allows_singular && !factors->is_well_conditioned;
 }
 
 static inline stored_front *stored(const factorisation *factors, const front *of)
@@ -122,7 +121,7 @@ static inline tile tile_at(const factorisation *factors, const front *of, int ro
                   segment_size(of, column)};
 }
 
-static inline pivot_blocks pivots_of(const factorisation *factors, const front *of, int segment)
+static inline pivot_blocks signs_of(const factorisation *factors, const front *of, int segment)
 {
     int part = stored(factors, of)->first_part + segment;
     return factors->is_signed ? (pivot_blocks){factors->signs.turns[part],

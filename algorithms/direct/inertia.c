@@ -37,10 +37,11 @@ static void warn_of_pivot(factorisation *factors, const coppice_pivots *pivots)
 {
     factors->has_warned = true;
     if (factors->is_signed) {
-        log_warning(factors->home.context,
-                    "the matrix is singular: its null space has dimension %lld. "
-                    "Is a boundary condition missing?",
-                    (long long)nullity_of(factors));
+        log_warning(
+            factors->home.context,
+            "the matrix is singular: its null space has dimension %lld, with a null pivot in "
+            "column %lld. Is a boundary condition missing?",
+            (long long)nullity_of(factors), (long long)pivots->min_column);
     } else {
         log_warning(factors->home.context,
                     "the matrix is singular or nearly so: the pivot of column %lld is %.2g of its "

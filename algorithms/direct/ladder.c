@@ -1,5 +1,6 @@
 #include "algorithms/direct/ladder.h"
 
+#include "algorithms/direct/planning.h"
 #include "algorithms/direct/refinement.h"
 #include "algorithms/direct/signed_factor.h"
 #include "algorithms/indefinite/perturbation.h"
@@ -19,9 +20,11 @@ static bool may_wait(const coppice_solver *solver)
 
 static bool is_in_doubt(const factorisation *factors)
 {
-    return factors->is_factored && factors->standing >= FACTOR_IN_DOUBT;
+    return factors->is_factored &&
+           (factors->standing == FACTOR_IN_DOUBT || factors->standing == FACTOR_UNCORRECTED);
 }
 
+/* By the hundreds digit of the status. */
 static bool is_fault_of_machine(const factorisation *factors, coppice_status status)
 {
     return status >= COPPICE_OUT_OF_MEMORY && !is_in_doubt(factors);
@@ -48,7 +51,6 @@ static coppice_status factor_definite(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
     TRY(submit_factorisation(factors, NULL));
-    factors->is_one_signed = true;
     TRY(track_components(factors));
     if (!only_submitting(factors->home.context)) {
         TRY(settle(factors->home.context));
@@ -62,12 +64,10 @@ static coppice_status factor_indefinite(coppice_solver *solver, int64_t column)
 {
     factorisation *factors = &solver->factors;
     TRY(settle(factors->home.context));
-    diagonal_signs signs = signs_of_diagonal(factors->factored->matrix);
     bool is_cholesky = solver->method == COPPICE_METHOD_CHOLESKY;
-    if (is_cholesky && column >= 0 && signs.negative > 0) {
+    if (is_cholesky && column >= 0 && signs_of_diagonal(factors->factored->matrix).negative > 0) {
         return refuse_as_indefinite(factors, column);
     }
-    factors->is_one_signed = larger(signs.positive, signs.negative) == solver->plan->n;
     TRY(track_components(factors));
     return is_cholesky ? factor_semidefinite(solver, column) : factor_signed(by_method(solver));
 }
@@ -99,9 +99,11 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
     factorisation *factors = &solver->factors;
     TRY(take_values(factors, matrix));
     solver->lost_method = COPPICE_METHOD_AUTO;
+    /* Another matrix may have got the address of that one, on some ranks. */
+    bool is_matched = matrix == solver->matched && matrix->is_analysed &&
+                      matrix->version == solver->matched_version;
     solver->plan_suits_values = solver->scales_suit_values =
-        matrix == solver->matched && matrix->is_analysed &&
-        matrix->version == solver->matched_version;
+        solver->matched != NULL && lowest_of_all(factors->home.context, is_matched) != 0;
     if (solver->plan->n == 0) {
         factors->is_factored = true;
         factors->standing = FACTOR_VERIFIED;
@@ -175,7 +177,7 @@ static coppice_status test_definite(factorisation *factors, bool *is_sound)
     refinement with = {factors, factors->workspaces[1], .most_steps = DEFAULT_REFINEMENTS};
     coppice_status status = solve_and_refine(&with, x, x);
     *is_sound = status == COPPICE_OK;
-    return status >= COPPICE_OUT_OF_MEMORY ? status : settle(context);
+    return is_fault_of_machine(factors, status) ? status : settle(context);
 }
 
 /* For a Cholesky factor that may be of a singular matrix. Unless LDL^T finds a null vector, or

@@ -2,9 +2,10 @@
  * taken only if that has failed:
  *
  *   1. Cholesky;
- *   2. LDL^T, with its perturbed pivots corrected;
- *   3. a probe of the factor; if that fails, stricter pivots, and then grounded rows;
- *   4. a new matching for the scales, and then a whole new analysis, for today's values.
+ *   2. LDL^T, with its perturbed pivots corrected. If they are many: new scales, a new analysis,
+ *      delays, and at last no correction. New null pivots get a second scaling;
+ *   3. a probe of the factor. If that fails: stricter pivots, a new analysis, grounded rows;
+ *   4. a new analysis, for a solve that still fails.
  *
  * signed_factor.h has the rungs of LDL^T. The calls are collective. */
 #ifndef ALGORITHMS_DIRECT_LADDER_H

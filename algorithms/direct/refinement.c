@@ -83,14 +83,18 @@ static void add_to_x(const refinement *with, const solved_system *system, slab s
 static trust trust_in(const refinement *with)
 {
     const factorisation *factors = with->factors;
-    if (nullity_of(factors) > 0 && factors->standing == FACTOR_VERIFIED &&
-        !factors->allows_singular) {
-        return with->projects ? FACTOR_SOLVES_PROJECTION : FACTOR_IS_SINGULAR;
+    if (with->projects) {
+        return FACTOR_SOLVES_PROJECTION;
     }
-    return !factors->is_signed || factors->standing == FACTOR_VERIFIED || factors->allows_singular
-               ? FACTOR_IS_REGULAR
-           : is_examined(with->factors) ? FACTOR_IS_EXAMINED
-                                        : FACTOR_IS_UNTESTED;
+    if (!factors->is_signed || factors->allows_singular) {
+        return FACTOR_IS_REGULAR;
+    }
+    if (factors->standing == FACTOR_VERIFIED && nullity_of(factors) == 0) {
+        return FACTOR_IS_REGULAR;
+    }
+    return factors->standing == FACTOR_VERIFIED && leaves_out_null_space(factors)
+               ? FACTOR_IS_SINGULAR
+               : FACTOR_IS_UNTESTED;
 }
 
 static correction correction_of(const refinement *with, const solved_system *system)

@@ -1,5 +1,6 @@
 #include "algorithms/direct/signed_factor.h"
 
+#include "algorithms/direct/planning.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/indefinite/probe.h"
 
@@ -7,19 +8,20 @@
  * number, which a matrix of integers could cancel. */
 #define BOOST 0.7548776662
 
-static const pivot_rule USUAL = {0.01, 1e-8, BOOST, -INFINITY};
-static const pivot_rule STRICT = {0.1, 1e-4, BOOST, -INFINITY};
-static const pivot_rule LENIENT = {0.01, ZERO_TOLERANCE, BOOST, -INFINITY};
-static const pivot_rule IN_ORDER = {0, ZERO_TOLERANCE, BOOST, -INFINITY};
+static const pivot_rule RULES[] = {
+    [USUAL] = {0.01, 1e-8, BOOST, 0},
+    [STRICT] = {0.1, 1e-4, BOOST, 0},
+    [LENIENT] = {0.01, ZERO_TOLERANCE, BOOST, 0},
+    [IN_ORDER] = {0, ZERO_TOLERANCE, BOOST, 0},
+    /* Where there can be no correction: a change so small that refinement may mend it. */
+    [UNCORRECTED] = {0.01, 1e-8, 1e-8, 0}};
 
-/* Where there can be no correction: a change so small that refinement may mend it. */
-static const pivot_rule UNCORRECTED = {0.01, 1e-8, 1e-8, -INFINITY};
+/* After a rule that has perturbed too many pivots. */
+static const rule_name NEXT_RULE[] = {
+    [STRICT] = USUAL, [IN_ORDER] = USUAL, [USUAL] = LENIENT, [LENIENT] = UNCORRECTED};
 
 /* No rounding takes the pivot of a semidefinite matrix this low. */
 static const double CLEARLY_NEGATIVE = -0.01;
-
-/* Correcting more pivots takes about as long as a new analysis. */
-enum { MANY_LIVE_PIVOTS = 256 };
 
 /* Of a probe. The first, for each of at least a thousand rows, bounds the error of the determinant.
  * The second leaves the inertia right by a wide margin. */
@@ -33,20 +35,11 @@ static const double GOOD_BACKWARD_ERROR = 1e-14;
 static const double WELL_CONDITIONED = 1e-4;
 
 /* A random vector overestimates the smallest eigenvalue, though seldom by this much. */
-static const double PROBE_MARGIN = 30;
+static const double PROBE_MARGIN = 300;
 
 static bool may_scale_again(attempt at)
 {
     return !at.solver->scales_suit_values && may_analyse_again(at);
-}
-
-static coppice_status scale_again(coppice_solver *solver)
-{
-    TRY(match_again(solver->plan, submit_pattern_values(&solver->factors)));
-    solver->factors.scaling.has_start = solver->factors.ignores_matching = false;
-    solver->scales_suit_values = true;
-    solver->matched = NULL;
-    return COPPICE_OK;
 }
 
 static coppice_status submit_with_rule(attempt at, pivot_rule rule)
@@ -55,7 +48,7 @@ static coppice_status submit_with_rule(attempt at, pivot_rule rule)
     return submit_factorisation(&at.solver->factors, &rule);
 }
 
-static pivot_rule usual_rule(attempt at)
+static rule_name usual_rule(attempt at)
 {
     return at.solver->is_quasi_definite && !at.is_semidefinite ? IN_ORDER : USUAL;
 }
@@ -73,66 +66,110 @@ static bool has_doubtful_nullity(const coppice_solver *solver)
     return nullity > solver->known_nullity && negative > 0 && negative + nullity < solver->plan->n;
 }
 
-/* Factors and corrects. It leaves the factor unfinished if that needs another plan or rule. */
-static coppice_status try_rule(attempt at, pivot_rule rule)
+/* Correcting more takes longer than a new plan, and long enough to notice. */
+static int64_t many_live_pivots(const front_plan *plan)
 {
-    coppice_solver *solver = at.solver;
-    factorisation *factors = &solver->factors;
-    TRY(submit_with_rule(at, rule));
+    return larger(48, smaller(256, 4000000 / plan->n));
+}
+
+/* What a factorisation leaves to be done before the next. */
+typedef enum remedy { NO_REMEDY, OTHER_RULE, NEW_SCALES, NEW_ANALYSIS, DELAYS } remedy;
+
+static remedy renewal(attempt at, remedy otherwise)
+{
+    return may_scale_again(at) ? NEW_SCALES : may_analyse_again(at) ? NEW_ANALYSIS : otherwise;
+}
+
+/* `before` is the number of live pivots that the last delays started from. */
+static remedy remedy_for_live_pivots(attempt at, int64_t before)
+{
+    int64_t live = live_pivots(&at.solver->factors);
+    if (live <= many_live_pivots(at.solver->plan)) {
+        return NO_REMEDY;
+    }
+    /* No delay mends a pivot that stands for a small eigenvalue. */
+    bool delays_help = !at.is_semidefinite && live < before - before / 8;
+    return renewal(at, delays_help ? DELAYS : live > MOST_LIVE_PIVOTS ? OTHER_RULE : NO_REMEDY);
+}
+
+static coppice_status correct_pivots(attempt at, int64_t live_before, remedy *next)
+{
+    factorisation *factors = &at.solver->factors;
+    TRY(find_perturbation(factors));
+    *next = remedy_for_live_pivots(at, live_before);
+    if (*next != NO_REMEDY) {
+        return COPPICE_OK;
+    }
+    TRY(solve_capacitance(factors));
+    if (may_scale_again(at) &&
+        (has_doubtful_nullity(at.solver) || factors->perturbation->smallest < RULES[USUAL].tiny)) {
+        *next = NEW_SCALES;
+        return COPPICE_OK;
+    }
+    return find_null_vectors(factors);
+}
+
+static coppice_status try_rule(attempt at, rule_name rule, int64_t live_before, remedy *next)
+{
+    factorisation *factors = &at.solver->factors;
+    at.solver->last_rule = rule;
+    TRY(submit_with_rule(at, RULES[rule]));
     TRY(summarise_pivots(factors));
+    *next = NO_REMEDY;
+    factors->standing = FACTOR_CORRECTED;
     if (!isfinite(factors->summary.log_determinant)) {
-        return may_analyse_again(at)
+        *next = renewal(at, NO_REMEDY);
+        return *next != NO_REMEDY
                    ? COPPICE_OK
                    : FAIL(COPPICE_NOT_FINITE, "the factor overflows double precision");
     }
-    if (factors->summary.perturbed > 0) {
-        factors->is_delicate = true;
-        if (rule.boost != BOOST) {
-            factors->standing = FACTOR_UNCORRECTED;
-            return COPPICE_OK;
-        }
-        if (rule.threshold == 0) {
-            solver->is_quasi_definite = false;
-            return COPPICE_OK;
-        }
-        TRY(find_perturbation(factors));
-        if (live_pivots(factors) > (may_analyse_again(at) ? MANY_LIVE_PIVOTS : MOST_LIVE_PIVOTS)) {
-            return COPPICE_OK;
-        }
-        TRY(solve_capacitance(factors));
-        if (may_scale_again(at) &&
-            (has_doubtful_nullity(solver) || factors->perturbation->smallest < USUAL.tiny)) {
-            return COPPICE_OK;
-        }
-        TRY(find_null_vectors(factors));
+    if (factors->summary.perturbed == 0) {
+        return COPPICE_OK;
     }
-    factors->standing = FACTOR_CORRECTED;
+    factors->is_delicate = true;
+    if (rule == IN_ORDER) {
+        at.solver->is_quasi_definite = false;
+        *next = renewal(at, OTHER_RULE);
+    } else if (rule == UNCORRECTED) {
+        factors->standing = FACTOR_UNCORRECTED;
+    } else {
+        return correct_pivots(at, live_before, next);
+    }
     return COPPICE_OK;
 }
 
-static coppice_status climb_from(attempt at, pivot_rule rule)
+static coppice_status take_remedies(attempt at, rule_name rule)
 {
-    coppice_solver *solver = at.solver;
-    factorisation *factors = &solver->factors;
-    coppice_status status = try_rule(at, rule);
-    while (status == COPPICE_OK && factors->standing == FACTOR_SUBMITTED) {
-        if (may_analyse_again(at)) {
-            status = may_scale_again(at) ? scale_again(solver) : analyse_again(solver);
-            rule = USUAL;
-        } else {
-            rule = rule.tiny > USUAL.tiny || rule.threshold == 0 ? USUAL
-                   : rule.tiny > LENIENT.tiny                    ? LENIENT
-                                                                 : UNCORRECTED;
+    /* Stricter rules perturb more pivots by design. */
+    int64_t live_before = rule == STRICT ? 0 : INT64_MAX;
+    for (remedy next;;) {
+        TRY(try_rule(at, rule, live_before, &next));
+        rule = next == OTHER_RULE ? NEXT_RULE[rule] : USUAL;
+        if (next == NO_REMEDY) {
+            return COPPICE_OK;
         }
-        status = status == COPPICE_OK ? try_rule(at, rule) : status;
+        if (next == DELAYS) {
+            live_before = live_pivots(&at.solver->factors);
+            TRY(delay_pivots(at.solver));
+        } else if (next == OTHER_RULE) {
+            live_before = rule == LENIENT ? 0 : live_before;
+        } else {
+            TRY(next == NEW_SCALES ? scale_again(at.solver) : analyse_again(at.solver));
+        }
     }
+}
+
+static coppice_status climb_from(attempt at, rule_name rule)
+{
+    factorisation *factors = &at.solver->factors;
+    coppice_status status = take_remedies(at, rule);
     factors->is_factored = status == COPPICE_OK;
-    solver->expects_definite = factors->summary.negative == 0 && factors->summary.perturbed == 0;
+    at.solver->expects_definite = factors->summary.negative == 0 && factors->summary.perturbed == 0;
     return status;
 }
 
 /* New null pivots get a second opinion, from a scaling that does not start at the matching's. */
-static coppice_status factor_by_rule(attempt at, pivot_rule rule)
+static coppice_status factor_by_rule(attempt at, rule_name rule)
 {
     coppice_solver *solver = at.solver;
     factorisation *factors = &solver->factors;
@@ -144,7 +181,7 @@ static coppice_status factor_by_rule(attempt at, pivot_rule rule)
     }
     factors->ignores_matching = true;
     bool is_made =
-        climb_from(at, factors->rule) == COPPICE_OK && factors->standing == FACTOR_CORRECTED;
+        climb_from(at, solver->last_rule) == COPPICE_OK && factors->standing == FACTOR_CORRECTED;
     factors->ignores_matching = is_made && nullity_of(factors) < first;
     TRY(is_made && nullity_of(factors) <= first ? COPPICE_OK : climb_from(at, rule));
     solver->known_nullity = nullity_of(factors);
@@ -158,8 +195,10 @@ coppice_status factor_signed(attempt at)
 
 coppice_status submit_uncorrected(attempt at)
 {
-    pivot_rule rule = UNCORRECTED;
-    rule.threshold = usual_rule(at).threshold;
+    pivot_rule rule = RULES[UNCORRECTED];
+    rule.threshold = RULES[usual_rule(at)].threshold;
+    /* The small pivots of a definite matrix bring no growth. */
+    rule.tiny = at.solver->expects_definite ? ZERO_TOLERANCE : rule.tiny;
     return submit_with_rule(at, rule);
 }
 
@@ -179,7 +218,7 @@ static coppice_status ground_a_row(attempt at)
     int64_t row = 0;
     TRY(find_loosest_row(factors, &row));
     factors->grounded[factors->grounded_count++] = row;
-    return factor_by_rule(at, factors->rule);
+    return factor_by_rule(at, at.solver->last_rule);
 }
 
 coppice_status verify_signed(attempt at)

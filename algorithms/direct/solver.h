@@ -8,6 +8,9 @@
 
 enum { DEFAULT_REFINEMENTS = 10 };
 
+/* Of the pivots of LDL^T; signed_factor.c has their bounds. */
+typedef enum rule_name { USUAL, STRICT, LENIENT, IN_ORDER, UNCORRECTED } rule_name;
+
 struct coppice_cholesky {
     fixed_pattern pattern;
     front_plan *plan;
@@ -20,12 +23,13 @@ struct coppice_cholesky {
 
     /* What earlier factorisations have taught. */
     bool expects_definite;
+    rule_name last_rule;
     int64_t known_nullity;
     int64_t analyses;
     coppice_method lost_method; /* of a factor that is to be made again; else the automatic one */
     bool plan_suits_values;     /* its matching is that of the factored ones */
     bool scales_suit_values;    /* or at least its scales are */
-    /* Whose values the analysis matched, until the first factorisation. It is never followed. */
+    /* Whose values the plan's matching is of, if it is the first. It is never followed. */
     const coppice_matrix *matched;
     int64_t matched_version;
 
@@ -33,9 +37,5 @@ struct coppice_cholesky {
     double backward_error;
     int refinements;
 };
-
-/* Collective; waits. The plan for the factored values, in place of the old one; there is then no
- * factor. */
-coppice_status analyse_again(coppice_solver *solver);
 
 #endif

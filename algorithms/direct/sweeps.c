@@ -123,7 +123,7 @@ static void add_partial_sums(const sweep_step *at, int segment)
 
 static void turn_segment(const sweep_step *at, turn_step step, int segment)
 {
-    submit_turn(at->context, step, pivots_of(at->factors, at->of, segment).turns,
+    submit_turn(at->context, step, signs_of(at->factors, at->of, segment).turns,
                 segment_of(at, at->of, segment), order_for(at, segment));
 }
 
@@ -191,7 +191,7 @@ static void submit_sweep(const factorisation *factors, const solve_workspace *wo
         if (of->packed != NULL && of->has_local_tiles) {
             array boundary = segment_of(&at, of, 1);
             submit_solve_subtree(at.context, direction, of->packed, tile_at(factors, of, 0, 0).data,
-                                 pivots_of(factors, of, 0).turns, segment_of(&at, of, 0),
+                                 signs_of(factors, of, 0).turns, segment_of(&at, of, 0),
                                  boundary.data, work->scratch, order_for(&at, 0));
         } else if (of->indices != NULL) {
             (direction == FORWARD ? sweep_forward : sweep_backward)(&at);

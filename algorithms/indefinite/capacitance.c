@@ -16,6 +16,10 @@
 static const double MOST_CANCELLATION = 16;
 enum { MOST_PASSES = 3 };
 
+/* Without such a gap above them, the null modes may be only the smallest of a regular matrix, and
+ * an x without them would be no solution. */
+static const double CLEAR_GAP = 300;
+
 /* Each array is square, of the order of the live rows. */
 typedef struct pencil {
     int order;
@@ -175,25 +179,32 @@ static coppice_status find_modes(perturbation *made, const nearby_solver *with, 
                : COPPICE_OK;
 }
 
-static void count_signs(perturbation *made, bool inverts_null_modes)
+static void count_signs(perturbation *made, bool allows_singular)
 {
+    int32_t null_modes = 0;
+    double largest_null = 0;
     made->smallest = INFINITY;
-    made->nullity = made->all.count - made->live.count;
     for (int32_t j = 0; j < made->live.count; j++) {
-        bool is_null = is_null_mode(made, j);
-        made->nullity += is_null;
-        made->smallest = fmin(made->smallest, is_null ? INFINITY : fabs(made->eigenvalues[j]));
-        made->corrected += !is_null || inverts_null_modes;
-        made->negative += !is_null && made->eigenvalues[j] < 0;
-        made->log_determinant += log(fabs(made->eigenvalues[j]));
+        double lambda = made->eigenvalues[j];
+        if (is_null_mode(made, j)) {
+            null_modes++;
+            largest_null = fmax(largest_null, fabs(lambda));
+        } else {
+            made->smallest = fmin(made->smallest, fabs(lambda));
+            made->negative += lambda < 0;
+        }
+        made->log_determinant += log(fabs(lambda));
     }
+    made->nullity = made->all.count - made->live.count + null_modes;
+    made->inverts_null_modes = allows_singular || made->smallest < CLEAR_GAP * largest_null;
+    made->corrected = made->live.count - (made->inverts_null_modes ? 0 : null_modes);
     for (int32_t j = 0; j < made->all.count; j++) {
         made->negative -= made->all.rows[j].added < 0;
         made->log_determinant += log(fabs(made->all.rows[j].added));
     }
 }
 
-static coppice_status make_inverse(perturbation *made, const pencil *p, bool inverts_null_modes)
+static coppice_status make_inverse(perturbation *made, const pencil *p)
 {
     int64_t k = p->order;
     int owner = coppice_block_owner(made->live.picked);
@@ -203,7 +214,7 @@ static coppice_status make_inverse(perturbation *made, const pencil *p, bool inv
     for (int64_t e = 0; e < k * k; e++) {
         double lambda = made->eigenvalues[e / k];
         lambda = copysign(fmax(fabs(lambda), DBL_EPSILON / 2), lambda);
-        bool is_left_out = is_null_mode(made, (int32_t)(e / k)) && !inverts_null_modes;
+        bool is_left_out = is_null_mode(made, (int32_t)(e / k)) && !made->inverts_null_modes;
         p->vectors[e] = made->modes[e] / made->live.rows[e % k].scale;
         p->spare[e] = is_left_out ? 0 : p->vectors[e] / lambda;
     }
@@ -215,7 +226,6 @@ static coppice_status make_inverse(perturbation *made, const pencil *p, bool inv
 static coppice_status solve_pencil(perturbation *made, nearby_solver *with)
 {
     coppice_context *context = made->home.context;
-    bool inverts_null_modes = with->factors->allows_singular;
     int64_t k = made->live.count;
     TRY(require_memory(context, "the perturbed pivots", (double)array_bytes(k, 7 * k)));
     arena *temporary = &with->memory;
@@ -231,15 +241,15 @@ static coppice_status solve_pencil(perturbation *made, nearby_solver *with)
     made->eigenvalues = NEW(&made->home.memory, double, k);
     TRY(agree(context, temporary->failed ? COPPICE_OUT_OF_MEMORY : store_status(&made->home)));
     TRY(find_modes(made, with, &p));
-    count_signs(made, inverts_null_modes);
-    return agree(context, make_inverse(made, &p, inverts_null_modes));
+    count_signs(made, with->factors->allows_singular);
+    return agree(context, make_inverse(made, &p));
 }
 
 coppice_status solve_capacitance(factorisation *factors)
 {
     perturbation *made = factors->perturbation;
     if (made->live.count == 0) {
-        count_signs(made, false);
+        count_signs(made, factors->allows_singular);
         return COPPICE_OK;
     }
     nearby_solver with;

@@ -89,12 +89,12 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
     bool is_done = false;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         double error = pass > 0 ? measure_product(factors, y, copy) : 0;
-        if (is_done && pass > 1 && (basis == NULL || !(error > ZERO_TOLERANCE))) {
+        if (is_done && pass > 1 && (basis == NULL || !(error > 10 * ZERO_TOLERANCE))) {
             return COPPICE_OK;
         }
         /* Where the scales are wild, a step can undo what the pass before has done. */
         bool is_spared = basis != NULL && pass >= ALWAYS_REFINED && error < DBL_EPSILON;
-        if (pass > 0 && !is_spared && !factors->allows_singular) {
+        if (pass > 0 && !is_spared && leaves_out_null_space(factors)) {
             submit_inverse(factors, copy, copy);
             submit_slab_sum(context, y, GATHER_ADD, copy);
         }
@@ -146,8 +146,7 @@ static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *w
 coppice_status find_null_vectors(factorisation *factors)
 {
     perturbation *made = factors->perturbation;
-    if (made->nullity == 0 || made->nullity > slab_width(factors->plan->n) ||
-        factors->allows_singular) {
+    if (!leaves_out_null_space(factors) || made->nullity > slab_width(factors->plan->n)) {
         return COPPICE_OK;
     }
     nearby_solver with;

@@ -47,7 +47,7 @@ static coppice_status list_rows(const factorisation *factors, perturbation *made
     store *home = &made->home;
     int32_t count = (int32_t)factors->summary.perturbed;
     TRY(require_memory(home->context, "the perturbed pivots",
-                       (double)array_bytes(count, 5 * SLAB_WIDTH) + 8.0 * factors->plan->n));
+                       (double)array_bytes(count, 5L * SLAB_WIDTH) + 8.0 * factors->plan->n));
     chosen_row *own = NEW(&home->memory, chosen_row, count);
     made->places = NEW(&home->memory, int32_t, count);
     coppice_status status = store_status(home);

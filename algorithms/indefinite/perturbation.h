@@ -16,7 +16,7 @@
 #include "algorithms/indefinite/row_set.h"
 
 /* Eigenvalues of the scaled matrix within this of zero count as zero. */
-#define ZERO_TOLERANCE 1e-13
+#define ZERO_TOLERANCE 1e-14
 
 /* Their eigenproblem takes a core a few seconds. */
 enum { MOST_LIVE_PIVOTS = 1024 };
@@ -29,8 +29,9 @@ typedef struct perturbation {
 
     /* Of the live part of T. */
     double *eigenvalues;
-    double *modes;          /* the z of each, by column */
-    double smallest;        /* magnitude of those that are not null */
+    double *modes;   /* the z of each, by column */
+    double smallest; /* magnitude of those that are not null */
+    bool inverts_null_modes;
     int32_t corrected;      /* how many are in the next: as a rule, those that are not null */
     coppice_block *inverse; /* as the unscaled system needs it; at the owner of the rows' set */
 
@@ -54,6 +55,12 @@ static inline bool is_null_mode(const perturbation *of, int32_t mode)
 static inline int64_t nullity_of(const factorisation *factors)
 {
     return factors->perturbation != NULL ? factors->perturbation->nullity : 0;
+}
+
+/* Whether solves leave the null space out, rather than let x grow along it. */
+static inline bool leaves_out_null_space(const factorisation *factors)
+{
+    return nullity_of(factors) > 0 && !factors->perturbation->inverts_null_modes;
 }
 
 /* Once the pivots are summarised. */

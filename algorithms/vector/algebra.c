@@ -3,9 +3,11 @@
 #include "codelets/vectors/products.h"
 #include "runtime/machine/owners.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared. */
 #define FOR_LOCAL_PARTS(p, context, parts)                                                         \
     for (int p = first_local_part(context, parts);                                                 \
          (p) < (parts)->count && owner_is_local(context, (parts)->owners[p]); (p)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 slab describe_slab(store *home, const partition *parts, int32_t columns)
 {

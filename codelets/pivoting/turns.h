@@ -18,8 +18,8 @@ enum { WIDEST_WINDOW = 128 };
 /* The record of one column. Turning a vector makes its element here the weighted sum of two in the
  * window, which are `offsets` away. The backward turn is the transpose of the forward one. */
 typedef struct column_turn {
-    double pivot; /* in the scaled matrix; its sign is that of S */
-    double added; /* to the scaled diagonal of the row that was here before the column_turn */
+    double pivot;         /* in the scaled matrix; its sign is that of S */
+    double added;         /* to the scaled diagonal of the row that was here before the turn */
     double weights[2][2]; /* by sweep, then by term */
     int8_t offsets[2][2];
     uint8_t place; /* in the window */

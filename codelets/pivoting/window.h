@@ -18,12 +18,14 @@
 #define COLUMN_THREADS BY_DEVICE(16, 1)
 #define MEET() BY_DEVICE(__syncthreads(), (void)0)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared. */
 #define FOR_OWN(i, first, end) for (int i = (first) + OWN_THREAD; (i) < (end); (i) += ALL_THREADS)
 #define FOR_OWN_COLUMNS(j, first, end)                                                             \
     for (int j = (first) + OWN_THREAD / COLUMN_THREADS; (j) < (end);                               \
          (j) += ALL_THREADS / COLUMN_THREADS)
 #define FOR_OWN_ROWS(i, first, end)                                                                \
     for (int i = (first) + OWN_THREAD % COLUMN_THREADS; (i) < (end); (i) += COLUMN_THREADS)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The first `width` columns of a lower triangle with `rows` rows. */
 typedef struct window {

@@ -28,7 +28,7 @@ static void submit_dense_product(coppice_context *context, dense_product_argumen
                                  {left, COPPICE_READ},
                                  {right != left ? right : NULL, COPPICE_READ}},
                                 COPPICE_ARGUMENTS(p),
-                                .cost = {2.0 * p.m * p.n * p.k, 8 * size}});
+                                .cost = {2.0 * p.m * p.n * p.k, 8 * size, 0}});
 }
 
 void submit_inner_products(coppice_context *context, coppice_block *result, array x, array y)

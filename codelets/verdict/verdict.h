@@ -31,8 +31,7 @@ enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
 /* What is known of a factor of LDL^T. */
 typedef enum trust {
     FACTOR_IS_REGULAR,  /* or x may grow as it likes; this also stands for any other method */
-    FACTOR_IS_UNTESTED, /* a null vector may hide in it */
-    FACTOR_IS_EXAMINED, /* the same, but the energy of x would show that */
+    FACTOR_IS_UNTESTED, /* a null vector may hide in it, for the energy of x to show */
     FACTOR_IS_SINGULAR, /* and its null space is known */
     FACTOR_SOLVES_PROJECTION
 } trust;
@@ -95,13 +94,12 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes
     const double *of = sizes->of;
     bool is_in_range = of[BALANCED_RESIDUAL] <= of[ALLOWANCE] + DBL_MIN;
     if (factor == FACTOR_IS_SINGULAR) {
-        return is_in_range ? X_IS_SOUND : B_IS_OUT_OF_RANGE;
+        /* As it stands too: the scaling belittles a load on a stiff part. */
+        bool is_balanced =
+            of[IMBALANCE] <= 100 * RANGE_TOLERANCE * of[LOAD] + 1e-13 * of[INNER_FORCE] + DBL_MIN;
+        return is_in_range && is_balanced ? X_IS_SOUND : B_IS_OUT_OF_RANGE;
     }
-    bool is_large = of[BALANCED_X] > GROWTH * fmax(of[BALANCED_B], DBL_MIN);
-    return (factor == FACTOR_IS_UNTESTED && is_large) ||
-                   ((factor == FACTOR_IS_UNTESTED || factor == FACTOR_IS_EXAMINED) && !is_in_range)
-               ? X_IS_DOUBTFUL
-               : X_IS_SOUND;
+    return factor == FACTOR_IS_UNTESTED && !is_in_range ? X_IS_DOUBTFUL : X_IS_SOUND;
 }
 
 /* The same for the components of one column. */

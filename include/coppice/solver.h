@@ -46,8 +46,8 @@ COPPICE_API coppice_status coppice_solver_analyse(coppice_matrix *matrix,
  * matrix whose entries lie within the analysed pattern. Solves refine against these values, so they
  * are kept even if the matrix gets new ones or is freed.
  * It waits only if that frees the matrix before, for a part of the pattern that it has not just
- * seen, once per matrix while cores plan the check that both given triangles agree, and if an
- * earlier factorisation had to perturb a pivot. */
+ * seen, once per matrix while cores plan the check that both given triangles agree, and for LDL^T
+ * that has once needed a correction, or has the option `projects` or `allows_singular`. */
 COPPICE_API coppice_status coppice_solver_factor(coppice_solver *solver, coppice_matrix *matrix);
 
 /* Collective. Solve A x = b for every column of b, with the values that were last factored; x may
@@ -55,9 +55,9 @@ COPPICE_API coppice_status coppice_solver_factor(coppice_solver *solver, coppice
  *   COPPICE_SINGULAR        if b is outside the range of a singular A, or x has no right digit;
  *   COPPICE_NOT_FINITE      if b holds NaN or Inf, or x overflows, or underflows to zero;
  *   COPPICE_NO_CONVERGENCE  if the backward error stays above 1e-10.
- * Between coppice_begin and coppice_end it only submits and takes a fixed number of steps, and
- * coppice_end gives those failures. It gives COPPICE_LIMIT_EXCEEDED for a nearly singular matrix
- * with more components than the graph had room to judge. */
+ * Between coppice_begin and coppice_end it waits only where LDL^T does, and takes a fixed number of
+ * steps; coppice_end gives those failures. It gives COPPICE_LIMIT_EXCEEDED for a nearly singular
+ * matrix with more components than the graph had room to judge. */
 COPPICE_API coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b,
                                                 coppice_vector *x);
 
@@ -98,7 +98,7 @@ typedef struct coppice_cholesky_info {
 COPPICE_API coppice_status coppice_solver_get_info(const coppice_solver *solver,
                                                    coppice_solver_info *info);
 
-/* How many eigenvalues have each sign. Where Cholesky gives no reliable x, those within 1e-13 of
+/* How many eigenvalues have each sign. Where Cholesky gives no reliable x, those within 1e-14 of
  * zero count as zero, in the matrix scaled so that the magnitudes in each row sum to about 1. */
 typedef struct coppice_inertia {
     size_t size;

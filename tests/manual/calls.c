@@ -18,20 +18,20 @@ static void expect(int holds, int line)
     }
 }
 
-static void saved_ordering(coppice_matrix *a, const coppice_cholesky *cholesky)
+static void saved_ordering(coppice_matrix *a, const coppice_solver *solver)
 {
     int64_t order[2] = {0};
-    coppice_cholesky *again = NULL;
-    coppice_cholesky_info info = {.size = sizeof info};
-    CHECK(coppice_cholesky_get_permutation(cholesky, order));
-    coppice_cholesky_options given = {.size = sizeof given,
-                                      .ordering = COPPICE_ORDERING_GIVEN,
-                                      .permutation = order,
-                                      .permutation_bits = 64};
-    CHECK(coppice_cholesky_analyse(a, &given, &again));
-    CHECK(coppice_cholesky_get_info(again, &info));
+    coppice_solver *again = NULL;
+    coppice_solver_info info = {.size = sizeof info};
+    CHECK(coppice_solver_get_permutation(solver, order));
+    coppice_solver_options given = {.size = sizeof given,
+                                    .ordering = COPPICE_ORDERING_GIVEN,
+                                    .permutation = order,
+                                    .permutation_bits = 64};
+    CHECK(coppice_solver_analyse(a, &given, &again));
+    CHECK(coppice_solver_get_info(again, &info));
     EXPECT(info.ordering == COPPICE_ORDERING_GIVEN);
-    coppice_cholesky_free(again);
+    coppice_solver_free(again);
 }
 
 /* A = (2 1; 1 2) has the eigenvector (1, 1), with the eigenvalue 3. */
@@ -48,23 +48,23 @@ static void solvers(int steps)
     double values[] = {9, 9};
     coppice_dense array = {.size = sizeof array, .rows = 2, .values = values};
     coppice_matrix *a = NULL;
-    coppice_cholesky *cholesky = NULL;
+    coppice_solver *solver = NULL;
     coppice_vector *b = NULL;
     coppice_vector *x = NULL;
     coppice_vector *y = NULL;
     CHECK(coppice_vector_create(context, 2, 1, &b));
     CHECK(coppice_vector_create(context, 2, 1, &x));
     CHECK(coppice_matrix_create(context, &entries, &a));
-    CHECK(coppice_cholesky_analyse(a, NULL, &cholesky));
+    CHECK(coppice_solver_analyse(a, NULL, &solver));
     for (int step = 0; step < steps; step++) {
         CHECK(coppice_matrix_set_values(a, &entries));
-        CHECK(coppice_cholesky_factor(cholesky, a));
+        CHECK(coppice_solver_factor(solver, a));
         CHECK(coppice_vector_set(b, &array));
-        CHECK(coppice_cholesky_solve(cholesky, b, x));
+        CHECK(coppice_solver_solve(solver, b, x));
         CHECK(coppice_vector_get(x, &array));
     }
     EXPECT(fabs(values[0] - 1) < 1e-12);
-    saved_ordering(a, cholesky);
+    saved_ordering(a, solver);
 
     CHECK(coppice_vector_create(context, coppice_matrix_rows(a), 1, &y));
     CHECK(coppice_multiply(2, a, x, 0, y));
@@ -79,7 +79,7 @@ static void solvers(int steps)
     coppice_vector_free(b);
     coppice_vector_free(x);
     coppice_vector_free(y);
-    coppice_cholesky_free(cholesky);
+    coppice_solver_free(solver);
     coppice_matrix_free(a);
 }
 

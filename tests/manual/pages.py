@@ -120,7 +120,7 @@ class Python(AmongSampleFiles):
 
     def test_algorithms(self):
         pages = {page for page, text in PAGES.items() if blocks(text, "python")}
-        self.assertIn(ROOT / "docs/cholesky.md", pages)
+        self.assertIn(ROOT / "docs/solver.md", pages)
         for page in sorted(pages - {START, PYTHON_GUIDE}):
             with self.subTest(page.name):
                 self.printed_by(page)

@@ -1,5 +1,6 @@
 /* The public calls that make, factor and free a solver. */
 #include "algorithms/direct/ladder.h"
+#include "algorithms/direct/planning.h"
 
 #include "runtime/ranks/collective.h"
 
@@ -27,57 +28,6 @@ static coppice_status read_options(coppice_context *context, const coppice_solve
     return COPPICE_OK;
 }
 
-static void free_plan(front_plan *plan)
-{
-    if (plan != NULL) {
-        release_plan(plan);
-        free(plan);
-    }
-}
-
-static coppice_status new_plan(coppice_solver *solver, plan_request asked,
-                               coppice_block *const *values, front_plan **made)
-{
-    coppice_context *context = solver->factors.home.context;
-    void *memory = NULL;
-    TRY(allocate_object(context, made, sizeof(front_plan), &memory));
-    front_plan *plan = memory;
-    plan->home.context = context;
-    plan->asked = asked;
-    coppice_status status = make_plan(plan, &solver->pattern, values);
-    if (status != COPPICE_OK) {
-        free_plan(plan);
-        return status;
-    }
-    *made = plan;
-    solver->analyses++;
-    return COPPICE_OK;
-}
-
-coppice_status analyse_again(coppice_solver *solver)
-{
-    front_plan *old = solver->plan;
-    plan_request asked = old->asked;
-    /* The caller's permutation has gone, and the plan's copy counts from 0. */
-    for (int32_t k = 0; k < old->n && asked.ordering.method == COPPICE_ORDERING_GIVEN; k++) {
-        old->asked_order[k] += asked.ordering.base;
-    }
-    asked.ordering.permutation = old->asked_order;
-    asked.ordering.bits = 32;
-    coppice_status status =
-        new_plan(solver, asked, submit_pattern_values(&solver->factors), &solver->plan);
-    for (int32_t k = 0; k < old->n && asked.ordering.method == COPPICE_ORDERING_GIVEN; k++) {
-        old->asked_order[k] -= asked.ordering.base;
-    }
-    TRY(status);
-    solver->plan_suits_values = solver->scales_suit_values = true;
-    solver->is_quasi_definite = false;
-    solver->matched = NULL;
-    status = change_plan(&solver->factors, solver->plan);
-    free_plan(old);
-    return status;
-}
-
 /* A positive diagonal leaves Cholesky a chance, and that needs no matching. */
 static void choose_first_method(coppice_solver *made, const coppice_matrix *matrix)
 {
@@ -85,7 +35,6 @@ static void choose_first_method(coppice_solver *made, const coppice_matrix *matr
     bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
     bool is_seen = matrix->version > 0 && !is_cholesky;
     diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
-    made->factors.is_one_signed = larger(signs.positive, signs.negative) == n;
     made->expects_definite = signs.positive == n && made->method != COPPICE_METHOD_LDLT;
     made->factors.is_signed = !made->expects_definite;
     if (is_seen && !made->expects_definite && !made->is_quasi_definite) {

@@ -1,0 +1,19 @@
+/* A solver's plan: the first, and others for values that it does not suit. The calls that return a
+ * status are collective, and wait. */
+#ifndef ALGORITHMS_DIRECT_PLANNING_H
+#define ALGORITHMS_DIRECT_PLANNING_H
+
+#include "algorithms/direct/solver.h"
+
+/* As make_plan, for the solver's pattern. NULL may be freed. */
+coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_block *const *values,
+                        front_plan **made);
+void free_plan(front_plan *plan);
+
+/* For the factored values. The first keeps the plan, and gives it their matching's scales. After
+ * the others there is no factor: they order afresh, or delay the live pivots. */
+coppice_status scale_again(coppice_solver *solver);
+coppice_status analyse_again(coppice_solver *solver);
+coppice_status delay_pivots(coppice_solver *solver);
+
+#endif
