@@ -68,21 +68,17 @@ void submit_examination(examiner *with, const solved_system *system, const corre
 {
     coppice_context *context = with->home->context;
     const window_results *results = results_for(with, system);
-    /* The correction serves to find a loose flap, which LDL^T finds by its pivot. */
-    bool takes_correction = with->component_count != NULL && system->scales == NULL;
-    verdict_blocks totals = {.sizes =
-                                 total_sizes(with, system, takes_correction ? &last->step : NULL)};
-    if (with->component_count != NULL) {
+    bool has_energy = with->component_count != NULL;
+    verdict_blocks totals = {.sizes = total_sizes(with, system, has_energy ? &last->step : NULL)};
+    if (has_energy) {
         share_with_all(totals.sizes);
-        totals.correction_energy = totals.energy = total_energy(with, system, &results->energy);
-        totals.least_pivot = least_pivot;
-        totals.component_count = with->component_count;
-    }
-    if (takes_correction) {
         solved_system corrected = *system;
         corrected.b = last->residual;
         corrected.x = last->step;
+        totals.energy = total_energy(with, system, &results->energy);
         totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
+        totals.least_pivot = least_pivot;
+        totals.component_count = with->component_count;
     }
     /* The windows of a graph share one, since a graph waits when it has too many. */
     if (system->components.window.first == 0 || !only_submitting(context)) {

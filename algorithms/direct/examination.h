@@ -41,7 +41,7 @@ coppice_status prepare_results(examiner *with, const solved_system *system);
 const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step);
 
 /* Collective. Submits a stage that fails unless x can be relied on in the system's window. `last`
- * is read only where the energies of a Cholesky solution are examined. `least_pivot` is NULL unless
+ * is unused if energies are not examined. `least_pivot` is NULL unless
  * the window may end with several components as one; the stage then fails too if one of them could
  * be loose. */
 void submit_examination(examiner *with, const solved_system *system, const correction *last,

@@ -51,7 +51,7 @@ typedef enum standing {
     FACTOR_UNCORRECTED
 } standing;
 
-enum { MOST_GROUNDED = 12 };
+enum { MOST_GROUNDED = 32 };
 
 typedef struct factorisation {
     /* What depends on the plan. */

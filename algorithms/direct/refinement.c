@@ -315,7 +315,7 @@ static void submit_fixed_steps(refinement *with, solved_system system, first_loo
         submit_remainder(with, &system);
     }
     /* Even where it is not added: only a correction shows a loose flap with little energy. */
-    if (steps == 0 && is_examined(with->factors) && !with->factors->is_signed) {
+    if (steps == 0 && is_examined(with->factors)) {
         submit_correction(with, &system);
     }
     component_window *window = &system.components.window;

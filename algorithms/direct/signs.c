@@ -43,11 +43,11 @@ static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
     return store_status(home);
 }
 
-/* The turns and scales, three vectors of the scaling, and the magnitudes of the entries. */
+/* The turns and scales, four vectors of the scaling, and the magnitudes of the entries. */
 int64_t signed_bytes(const front_plan *plan)
 {
     return ((int64_t)sizeof(column_turn) * plan->n +
-            array_bytes(4L * plan->n + pattern_entries(plan->pattern), 1)) /
+            array_bytes(5L * plan->n + pattern_entries(plan->pattern), 1)) /
            coppice_owner_count(plan->home.context);
 }
 

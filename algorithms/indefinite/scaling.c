@@ -10,8 +10,10 @@ enum { BALANCING_STEPS = 10 };
 
 equilibration describe_scaling(store *home, const partition *rows)
 {
-    return (equilibration){describe_slab(home, rows, 1), describe_slab(home, rows, 1),
-                           describe_slab(home, rows, 1), false};
+    return (equilibration){{rows, blocks_of_parts(home, rows, 2), 1, 0},
+                           describe_slab(home, rows, 1),
+                           describe_slab(home, rows, 1),
+                           false};
 }
 
 static void submit_start(coppice_context *context, equilibration *made, const double *start)
@@ -25,6 +27,18 @@ static void submit_start(coppice_context *context, equilibration *made, const do
     }
     made->has_start = true;
     submit_slab_sum(context, made->scales, GATHER_REPLACE, made->start);
+}
+
+static void append_roundings(coppice_context *context, slab scales, const matrix_values *a)
+{
+    for (int p = 0; p < scales.parts->count; p++) {
+        int32_t rows = part_size(scales.parts, p);
+        if (scales.blocks[p] != NULL) {
+            gather_link link = {a->roundings[p], rows, rows, .to = {.offset = rows}};
+            submit_gather(context, (array){scales.blocks[p], 2 * rows, 1}, GATHER_OVERWRITE, NULL,
+                          &link, 1, (coppice_order){.in_sequence = true});
+        }
+    }
 }
 
 /* Sinkhorn's iteration, in the symmetric form of Knight, Ruiz and Ucar. */
@@ -49,6 +63,7 @@ coppice_status submit_scaling(equilibration *made, const matrix_values *a, const
         submit_slab_map(context, d, MAP_BALANCE, d, made->sums.blocks);
     }
     submit_slab_map(context, d, MAP_POWER_OF_TWO, d, NULL);
+    append_roundings(context, d, a);
     for (int b = 0; b < matrix->band_count; b++) {
         block_discard(magnitudes->entries[matrix->first_band + b]);
     }

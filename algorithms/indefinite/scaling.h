@@ -12,7 +12,7 @@
 #include "algorithms/matrix/matrix.h"
 
 typedef struct equilibration {
-    slab scales;
+    slab scales; /* each block goes on with the values' roundings, for sizes.h */
     slab sums;
     slab start;
     bool has_start;

@@ -52,18 +52,18 @@ static const coppice_codelet sizes_codelet = {
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks)
 {
     sizes_arguments given = {blocks->x.rows, blocks->x.columns, blocks->components.window,
-                             blocks->correction == NULL};
-    submit_task(context, &(coppice_task){&sizes_codelet,
-                                         {{result, COPPICE_WRITE},
-                                          {blocks->row_sums, COPPICE_READ},
-                                          {blocks->roundings, COPPICE_READ},
-                                          {blocks->b, COPPICE_READ},
-                                          {blocks->x.data, COPPICE_READ},
-                                          {blocks->residual, COPPICE_READ},
-                                          component_operand(blocks->components, blocks->b),
-                                          {given.has_scales ? blocks->scales : blocks->correction,
-                                           COPPICE_READ}},
-                                         COPPICE_ARGUMENTS(given),
-                                         .cost = {.bytes = 40.0 * given.rows * given.columns},
-                                         .order = {.in_sequence = true}});
+                             blocks->scales != NULL};
+    submit_task(context, &(coppice_task){
+                             &sizes_codelet,
+                             {{result, COPPICE_WRITE},
+                              {blocks->row_sums, COPPICE_READ},
+                              {given.has_scales ? blocks->scales : blocks->roundings, COPPICE_READ},
+                              {blocks->b, COPPICE_READ},
+                              {blocks->x.data, COPPICE_READ},
+                              {blocks->residual, COPPICE_READ},
+                              component_operand(blocks->components, blocks->b),
+                              {blocks->correction, COPPICE_READ}},
+                             COPPICE_ARGUMENTS(given),
+                             .cost = {.bytes = 40.0 * given.rows * given.columns},
+                             .order = {.in_sequence = true}});
 }

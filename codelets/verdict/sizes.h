@@ -46,10 +46,11 @@ typedef enum size_kind {
     LOCAL_LOAD,         /* the root of |d| times the load */
     /* These are zero without the scales D of an equilibrated D A D, whose rows sum to about 1.
      * LDL^T is stable only there, and not in each row's own scale as Cholesky is. */
-    BALANCED_B,        /* |D b| */
-    BALANCED_X,        /* |x / D| */
-    BALANCED_RESIDUAL, /* |D (b - A x)|; of a penalty, only its imbalance */
-    ALLOWANCE,         /* for that, if b is in the range; a penalty adds none */
+    BALANCED_B,          /* |D b| */
+    BALANCED_X,          /* |x / D| */
+    BALANCED_RESIDUAL,   /* |D (b - A x)|; of a penalty, only its imbalance */
+    BALANCED_CORRECTION, /* |d / D| */
+    ALLOWANCE,           /* for that, if b is in the range; a penalty adds none */
     SIZE_KINDS
 } size_kind;
 
@@ -102,7 +103,8 @@ typedef struct measured_blocks {
     array x;
     coppice_block *residual;
     coppice_block *correction; /* or NULL */
-    coppice_block *scales;     /* or NULL; unused beside a correction */
+    coppice_block
+        *scales; /* or NULL. A task has no room for it and the roundings, so they follow in it. */
 } measured_blocks;
 
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks);
@@ -168,10 +170,13 @@ ON_HOST_AND_DEVICE static inline bool is_suspect(const solution_sizes *sizes)
             fmax(of[STRAY_FORCE], of[IMBALANCE]) > NOTABLE_STRAY_FORCE * of[LOAD]);
 }
 
-/* The correction over x: of the whole, or where the correction lies. */
+/* The correction over x: as equilibrated; else of the whole, or where the correction lies. */
 ON_HOST_AND_DEVICE static inline double relative_correction(const solution_sizes *sizes)
 {
     const double *of = sizes->of;
+    if (of[BALANCED_X] > 0) {
+        return of[BALANCED_CORRECTION] / of[BALANCED_X];
+    }
     double root = of[LOCAL_FORCE] > 0 ? of[LOCAL_CORRECTION] / of[LOCAL_FORCE] : 0;
     return larger_magnitude(of[LARGEST_CORRECTION] / of[LARGEST_X], root * root);
 }
@@ -180,7 +185,7 @@ typedef struct sizes_arguments {
     int32_t rows;
     int32_t columns;
     component_window window;
-    bool has_scales; /* as the last operand */
+    bool has_scales;
 } sizes_arguments;
 
 typedef struct measured_arrays {
@@ -192,8 +197,8 @@ typedef struct measured_arrays {
     const double *x;
     const double *residual;
     const int32_t *component_numbers;
-    const double *correction; /* either is NULL */
-    const double *scales;
+    const double *correction; /* or NULL */
+    const double *scales;     /* or NULL */
 } measured_arrays;
 
 static inline measured_arrays measured_arrays_of(const sizes_arguments *given, void *const *data)
@@ -201,13 +206,13 @@ static inline measured_arrays measured_arrays_of(const sizes_arguments *given, v
     measured_arrays all = {given->rows,
                            given->window,
                            (const double *)data[1],
-                           (const double *)data[2],
+                           (const double *)data[2] + (given->has_scales ? given->rows : 0),
                            (const double *)data[3],
                            (const double *)data[4],
                            (const double *)data[5],
                            (const int32_t *)data[6],
-                           (const double *)(given->has_scales ? NULL : data[7]),
-                           (const double *)(given->has_scales ? data[7] : NULL)};
+                           (const double *)data[7],
+                           (const double *)(given->has_scales ? data[2] : NULL)};
     return all;
 }
 
@@ -295,6 +300,8 @@ SHARED_RULE void measure_balance(const measured_arrays *with, int32_t row, int32
     bool is_penalty = b > 0 && inner_force(sum, x, b) == 0;
     raise_size(sizes, BALANCED_B, scale * b);
     raise_size(sizes, BALANCED_X, x / scale);
+    raise_size(sizes, BALANCED_CORRECTION,
+               with->correction != NULL ? with->correction[at] / scale : 0);
     double left = is_penalty ? imbalance(sum, x, b, with->residual[at]) : with->residual[at];
     /* An empty row is a component of its own, which can bear no load. */
     raise_size(sizes, BALANCED_RESIDUAL, sum == 0 && left != 0 ? DBL_MAX : scale * left);

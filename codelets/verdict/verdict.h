@@ -48,9 +48,9 @@ typedef struct verdict_arguments {
 typedef struct verdict_blocks {
     coppice_block *sizes;
     coppice_block *energy;
-    coppice_block *correction_energy; /* that of x again, if the sizes are of no correction */
-    coppice_block *least_pivot;       /* starts with that ratio to its diagonal entry */
-    coppice_block *component_count;   /* 32-bit */
+    coppice_block *correction_energy;
+    coppice_block *least_pivot;     /* starts with that ratio to its diagonal entry */
+    coppice_block *component_count; /* 32-bit */
 } verdict_blocks;
 
 /* Fails at the position of its verdict. */

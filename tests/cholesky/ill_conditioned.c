@@ -144,19 +144,7 @@ static void a_long_cantilever_is_solved(void **state)
     for (solve_manner manner = 0; manner < SOLVE_MANNERS; manner++) {
         describe_case("manner %d", manner);
         double length = 1 + 1.3 * manner;
-        double h = length / ELEMENTS;
-        double k = rigidity / (h * h * h);
-        entry_list a = empty_symmetric(N);
-        for (int i = 0; i < N; i += 2) {
-            double elements = i + 2 < N ? 2 : 1;
-            add_entry(&a, i, i, elements * 12 * k);
-            add_entry(&a, i + 1, i, (elements - 2) * 6 * h * k);
-            add_entry(&a, i + 1, i + 1, elements * 4 * h * h * k);
-            for (int e = 0; e < 4 && i > 0; e++) {
-                add_entry(&a, i + e / 2, i - 2 + e % 2,
-                          (double[]){-12, -6 * h, 6 * h, 2 * h * h}[e] * k);
-            }
-        }
+        entry_list a = cantilever(ELEMENTS, length, rigidity);
         double *b = job_allocate(2L * N, sizeof *b);
         double *x = b + N;
         b[N - 2] = 1000;

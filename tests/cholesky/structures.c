@@ -107,3 +107,21 @@ void round_entries(entry_list *a, int digits)
         a->entries[e].value = digits > 0 ? strtod(text, NULL) : (float)a->entries[e].value;
     }
 }
+
+entry_list cantilever(int elements, double length, double rigidity)
+{
+    double h = length / elements;
+    double k = rigidity / (h * h * h);
+    entry_list a = empty_symmetric(2 * elements);
+    for (int i = 0; i < a.rows; i += 2) {
+        double sides = i + 2 < a.rows ? 2 : 1;
+        add_entry(&a, i, i, sides * 12 * k);
+        add_entry(&a, i + 1, i, (sides - 2) * 6 * h * k);
+        add_entry(&a, i + 1, i + 1, sides * 4 * h * h * k);
+        for (int e = 0; e < 4 && i > 0; e++) {
+            add_entry(&a, i + e / 2, i - 2 + e % 2,
+                      (double[]){-12, -6 * h, 6 * h, 2 * h * h}[e] * k);
+        }
+    }
+    return a;
+}

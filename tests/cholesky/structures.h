@@ -18,6 +18,9 @@ void add_support(entry_list *a, structure kind);
 /* Between unknowns i > j of a list that starts with its whole diagonal, in order. */
 void add_spring(entry_list *a, int i, int j, double stiffness);
 
+/* A beam with a deflection and a slope at each free node, from the clamped end on. */
+entry_list cantilever(int elements, double length, double rigidity);
+
 void scale_entries(entry_list *a, double factor);
 
 /* To that many decimal digits, or to single precision for 0. */

@@ -1,4 +1,5 @@
 /* Singular systems whose null space is known. */
+#include "tests/cholesky/structures.h"
 #include "tests/indefinite/groups.h"
 #include "tests/indefinite/models.h"
 #include "tests/indefinite/solved.h"
@@ -175,6 +176,58 @@ static void inverse_iteration_finds_the_eigenvector(void **state)
     free_entries(&shifted[1]);
 }
 
+/* The first mode of the longer beams is within the tolerance of zero. A load near the clamp hardly
+ * excites it, so an x without it would have a small residual, and its tip on the wrong side. */
+static void a_soft_mode_is_not_left_out_of_x(void **state)
+{
+    (void)state;
+    for (int k = 0; k < 8; k++) {
+        int elements = (int[]){1500, 2000, 4000, 10000}[k / 2];
+        coppice_method method = k % 2 == 0 ? COPPICE_METHOD_AUTO : COPPICE_METHOD_LDLT;
+        describe_case("%d elements, method %d", elements, method);
+        entry_list a = cantilever(elements, 1, 1e6);
+        factored system = solver_of(&a, OPTIONS(.method = method));
+        assert_int_equal(inertia_of(&system).negative, 0);
+        double *b = job_allocate(2L * a.rows, sizeof *b);
+        double *x = b + a.rows;
+        b[a.rows / 10 - 2] = 6e6;
+        coppice_status status = try_solve(&system, (solve_request){.sides = 1}, b, x);
+        /* The longest is conditioned beyond 1e16, so the correction of a pivot has no digit. */
+        if (status != COPPICE_SINGULAR || elements < 10000 || method != COPPICE_METHOD_LDLT) {
+            EXPECT_OK(status);
+            EXPECT_NEAR(x[a.rows - 2] / (0.1 * 0.1 * (3 - 0.1)), 1, 0.05);
+        }
+        free(b);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
+/* Thousands of the grid's parts have that eigenvalue, and leave a zero pivot each. */
+static void a_whole_shift_of_a_grid_is_solved(void **state)
+{
+    (void)state;
+    enum { SIDE = 140, SHIFT = 4 };
+    entry_list a = floating_grids(NULL, SIDE, 1);
+    int negative = 0;
+    for (int i = 0; i < a.rows; i++) {
+        a.entries[i].value -= SHIFT;
+        /* Mode (p, q) has the eigenvalue 4 - 2 cos(p pi / SIDE) - 2 cos(q pi / SIDE). */
+        negative += i / SIDE + i % SIDE < SIDE;
+    }
+    factored system = solver_of(&a, NULL);
+    expect_inertia(&system, negative, SIDE - 1);
+    assert_true(info_of(&system).analyses > 2);
+    double *b = load_in_range(&a, 1);
+    double *x = job_allocate(a.rows, sizeof *x);
+    EXPECT_OK(try_solve(&system, (solve_request){.sides = 1}, b, x));
+    expect_backward_error(&a, b, x, 1, 1e-12);
+    free(b);
+    free(x);
+    free_factored(&system);
+    free_entries(&a);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(grids_with_no_fixed_node_always_solve),
     cmocka_unit_test(a_free_body_has_six_rigid_motions),
@@ -183,6 +236,8 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(null_vectors_that_no_pivot_shows_are_found),
     cmocka_unit_test(projection_gives_the_shortest_solution),
     cmocka_unit_test(inverse_iteration_finds_the_eigenvector),
+    cmocka_unit_test(a_soft_mode_is_not_left_out_of_x),
+    cmocka_unit_test(a_whole_shift_of_a_grid_is_solved),
 };
 
 const test_group singular_group = {"singular", tests, COUNT_OF(tests), NULL};

@@ -4,9 +4,9 @@
 
 #include "tests/support/entries.h"
 
-/* The library counts eigenvalues within 1e-13 as zero, but its S is another. Those between these
+/* The library counts eigenvalues within 1e-14 as zero, but its S is another. Those between these
  * bounds may count either way. */
-#define SURELY_ZERO 1e-14
+#define SURELY_ZERO 3e-15
 #define SURELY_NOT_ZERO 1e-11
 
 typedef struct spectrum {
