@@ -80,24 +80,22 @@ SHARED_RULE bool passes_in_order(window a, pivot_rule rule, int k)
     return BY_DEVICE(__all_sync(~0U, is_good) != 0, is_good);
 }
 
-/* The largest, of all the threads'. */
-SHARED_RULE unsigned long long largest_key(unsigned long long own)
+/* The largest, of all the threads'. They gather it in the record of a column that has no pivot yet,
+ * which all of them reach and which starts at zero. */
+SHARED_RULE unsigned long long largest_key(unsigned long long own, column_turn *record)
 {
 #ifdef __CUDA_ARCH__
-    __shared__ unsigned long long largest;
-    if (threadIdx.x == 0) {
-        largest = 0;
-    }
+    unsigned long long *largest = (unsigned long long *)&record->pivot;
     for (int step = 16; step > 0; step /= 2) {
         own = max(own, __shfl_xor_sync(~0U, own, step));
     }
-    __syncthreads();
     if (threadIdx.x % 32 == 0) {
-        atomicMax(&largest, own);
+        atomicMax(largest, own);
     }
     __syncthreads();
-    own = largest;
+    own = *(volatile unsigned long long *)largest;
 #endif
+    (void)record;
     return own;
 }
 
@@ -109,7 +107,7 @@ typedef struct pivot_choice {
 /* The largest element from column k on, where those off the diagonal count half. So a 2 x 2 pivot
  * has no eigenvalue under half its largest element. The place replaces the last bits of the
  * magnitude, so that ties go to the earliest. */
-SHARED_RULE pivot_choice best_pivot(window a, int k)
+SHARED_RULE pivot_choice best_pivot(window a, column_turn *turns, int k)
 {
     const unsigned long long places = WIDEST_WINDOW * WIDEST_WINDOW - 1;
     unsigned long long best = 0;
@@ -122,7 +120,7 @@ SHARED_RULE pivot_choice best_pivot(window a, int k)
             best = key > best ? key : best;
         }
     }
-    int place = (int)(~largest_key(best) & places);
+    int place = (int)(~largest_key(best, &turns[k]) & places);
     pivot_choice found = {place % WIDEST_WINDOW, place / WIDEST_WINDOW};
     return found;
 }
@@ -218,7 +216,7 @@ SHARED_RULE void eliminate_column(window a, column_turn *turns, int k, double ad
 /* Returns how many columns it eliminated. */
 SHARED_RULE int eliminate_best(window a, pivoting how, int k)
 {
-    pivot_choice best = best_pivot(a, k);
+    pivot_choice best = best_pivot(a, how.turns, k);
     bool is_tiny = !(fabs(*element_of(a, best.row, best.column)) >= how.rule.tiny);
     double added = is_tiny ? copysign(how.rule.boost, *element_of(a, k, k)) : 0;
     bool is_pair = !is_tiny && best.row != best.column;

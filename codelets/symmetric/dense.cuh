@@ -15,7 +15,9 @@ extern "C" {
 
 // The lower triangle of a front of order T * R, in the registers of T * T threads. It is dealt
 // cyclically, so that all threads stay busy as the front shrinks.
-template <int T, int R> struct register_front {
+// Kernels that differ in their use of shared memory give different `Kernel` types: without
+// inlining, arrays that two kernels share are placed after the largest of either.
+template <int T, int R, typename Kernel = void> struct register_front {
     double a[R][R] = {};
 
     static __device__ int row(int i)
@@ -162,7 +164,7 @@ template <bool SIGNED>
 __device__ void factor_diagonal(double *a, int stride, int order, pivoting how,
                                 failure_report failure, int first_position)
 {
-    register_front<16, PANEL_WIDTH / 16> front;
+    register_front<16, PANEL_WIDTH / 16, struct diagonal_kernel> front;
     front.for_each(order, order, [&](double &value, int i, int j) { value = a[j * stride + i]; });
     if constexpr (!SIGNED) {
         front.eliminate_definite(order, failure, first_position);
