@@ -92,9 +92,10 @@ static trust trust_in(const refinement *with)
     if (factors->standing == FACTOR_VERIFIED && nullity_of(factors) == 0) {
         return FACTOR_IS_REGULAR;
     }
-    return factors->standing == FACTOR_VERIFIED && leaves_out_null_space(factors)
-               ? FACTOR_IS_SINGULAR
-               : FACTOR_IS_UNTESTED;
+    if (factors->standing != FACTOR_VERIFIED || !leaves_out_null_space(factors)) {
+        return FACTOR_IS_UNTESTED;
+    }
+    return factors->perturbation->duals.columns > 0 ? FACTOR_IS_SINGULAR : FACTOR_HAS_MANY_NULLS;
 }
 
 static correction correction_of(const refinement *with, const solved_system *system)
@@ -240,7 +241,7 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
      * common. Among components that were measured as one it need not show at all. */
     bool are_as_one = with->factors->components.count > system->components.window.count;
     *is_doubtful = (is_examined(with->factors) && now->is_suspect) ||
-                   (are_as_one && system->factor == FACTOR_IS_SINGULAR);
+                   (are_as_one && knows_null_space(system->factor));
     if (!*is_doubtful && is_examined(with->factors) && (now->has_lost_load || are_as_one)) {
         TRY(summarise_pivots(with->factors));
         *is_doubtful =

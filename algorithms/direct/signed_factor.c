@@ -34,9 +34,6 @@ static const double GOOD_BACKWARD_ERROR = 1e-14;
 /* Rounding the entries to six digits leaves a singular matrix a smaller eigenvalue than this. */
 static const double WELL_CONDITIONED = 1e-4;
 
-/* A random vector overestimates the smallest eigenvalue, though seldom by this much. */
-static const double PROBE_MARGIN = 300;
-
 static bool may_scale_again(attempt at)
 {
     return !at.solver->scales_suit_values && may_analyse_again(at);
@@ -228,7 +225,7 @@ coppice_status verify_signed(attempt at)
     for (bool was_strict = false; factors->standing == FACTOR_CORRECTED;) {
         probe_result found;
         TRY(probe_factor(factors, &found));
-        bool hides_nothing = found.smallest_eigenvalue > PROBE_MARGIN * ZERO_TOLERANCE;
+        bool hides_nothing = found.smallest_eigenvalue > CLEAR_OF_ZERO;
         double good = fmax(GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000),
                            GOOD_BACKWARD_ERROR / found.smallest_eigenvalue);
         bool has_tried_enough = factors->grounded_count >= 2;

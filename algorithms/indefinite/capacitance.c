@@ -16,10 +16,6 @@
 static const double MOST_CANCELLATION = 16;
 enum { MOST_PASSES = 3 };
 
-/* Without such a gap above them, the null modes may be only the smallest of a regular matrix, and
- * an x without them would be no solution. */
-static const double CLEAR_GAP = 300;
-
 /* Each array is square, of the order of the live rows. */
 typedef struct pencil {
     int order;
@@ -182,13 +178,11 @@ static coppice_status find_modes(perturbation *made, const nearby_solver *with, 
 static void count_signs(perturbation *made, bool allows_singular)
 {
     int32_t null_modes = 0;
-    double largest_null = 0;
     made->smallest = INFINITY;
     for (int32_t j = 0; j < made->live.count; j++) {
         double lambda = made->eigenvalues[j];
         if (is_null_mode(made, j)) {
             null_modes++;
-            largest_null = fmax(largest_null, fabs(lambda));
         } else {
             made->smallest = fmin(made->smallest, fabs(lambda));
             made->negative += lambda < 0;
@@ -196,7 +190,7 @@ static void count_signs(perturbation *made, bool allows_singular)
         made->log_determinant += log(fabs(lambda));
     }
     made->nullity = made->all.count - made->live.count + null_modes;
-    made->inverts_null_modes = allows_singular || made->smallest < CLEAR_GAP * largest_null;
+    made->inverts_null_modes = allows_singular || made->smallest < CLEAR_OF_ZERO;
     made->corrected = made->live.count - (made->inverts_null_modes ? 0 : null_modes);
     for (int32_t j = 0; j < made->all.count; j++) {
         made->negative -= made->all.rows[j].added < 0;

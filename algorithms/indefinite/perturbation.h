@@ -18,6 +18,10 @@
 /* Eigenvalues of the scaled matrix within this of zero count as zero. */
 #define ZERO_TOLERANCE 1e-14
 
+/* F must have no smaller one. If A has, its null modes may be only the smallest of a regular
+ * matrix; and x grows so far that its rounding would hide a b outside the range. */
+#define CLEAR_OF_ZERO (300 * ZERO_TOLERANCE)
+
 /* Their eigenproblem takes a core a few seconds. */
 enum { MOST_LIVE_PIVOTS = 1024 };
 

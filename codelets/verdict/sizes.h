@@ -305,7 +305,7 @@ SHARED_RULE void measure_balance(const measured_arrays *with, int32_t row, int32
     double left = is_penalty ? imbalance(sum, x, b, with->residual[at]) : with->residual[at];
     /* An empty row is a component of its own, which can bear no load. */
     raise_size(sizes, BALANCED_RESIDUAL, sum == 0 && left != 0 ? DBL_MAX : scale * left);
-    raise_size(sizes, ALLOWANCE, is_penalty ? 0 : RANGE_TOLERANCE * scale * b + 1e-13 * x / scale);
+    raise_size(sizes, ALLOWANCE, is_penalty ? 0 : RANGE_TOLERANCE * scale * b + 3e-15 * x / scale);
 }
 
 coppice_task_function sizes_cuda;

@@ -30,11 +30,17 @@ enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
 
 /* What is known of a factor of LDL^T. */
 typedef enum trust {
-    FACTOR_IS_REGULAR,  /* or x may grow as it likes; this also stands for any other method */
-    FACTOR_IS_UNTESTED, /* a null vector may hide in it, for the energy of x to show */
-    FACTOR_IS_SINGULAR, /* and its null space is known */
+    FACTOR_IS_REGULAR,     /* or x may grow as it likes; this also stands for any other method */
+    FACTOR_IS_UNTESTED,    /* a null vector may hide in it, for the energy of x to show */
+    FACTOR_IS_SINGULAR,    /* and its null space is known */
+    FACTOR_HAS_MANY_NULLS, /* the same, but what is left of b gathers in their rows */
     FACTOR_SOLVES_PROJECTION
 } trust;
+
+ON_HOST_AND_DEVICE static inline bool knows_null_space(trust factor)
+{
+    return factor == FACTOR_IS_SINGULAR || factor == FACTOR_HAS_MANY_NULLS;
+}
 
 typedef struct verdict_arguments {
     int32_t columns;
@@ -92,8 +98,9 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes
                                                             trust factor)
 {
     const double *of = sizes->of;
-    bool is_in_range = of[BALANCED_RESIDUAL] <= of[ALLOWANCE] + DBL_MIN;
-    if (factor == FACTOR_IS_SINGULAR) {
+    double gathered = factor == FACTOR_HAS_MANY_NULLS ? 1e-13 * of[BALANCED_X] : 0;
+    bool is_in_range = of[BALANCED_RESIDUAL] <= of[ALLOWANCE] + gathered + DBL_MIN;
+    if (knows_null_space(factor)) {
         /* As it stands too: the scaling belittles a load on a stiff part. */
         bool is_balanced =
             of[IMBALANCE] <= 100 * RANGE_TOLERANCE * of[LOAD] + 1e-13 * of[INNER_FORCE] + DBL_MIN;
@@ -109,7 +116,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on_sizes(const solution_sizes *
     solution_sizes whole = largest_sizes(components, given->window.count);
     verdict found = verdict_by_sizes(whole, given->weighs_rows);
     /* What a singular matrix leaves of b, even all of it, is no fault of x. */
-    if (given->factor == FACTOR_IS_SINGULAR && found >= X_UNDERFLOWS) {
+    if (knows_null_space(given->factor) && found >= X_UNDERFLOWS) {
         found = X_IS_SOUND;
     } else if (given->factor == FACTOR_SOLVES_PROJECTION && found >= X_UNDERFLOWS) {
         found =
