@@ -80,3 +80,9 @@ coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, c
     }
     return finish_call(context, status);
 }
+
+coppice_status coppice_solver_solve_transposed(coppice_solver *solver, coppice_vector *b,
+                                               coppice_vector *x)
+{
+    return coppice_solver_solve(solver, b, x);
+}

@@ -101,6 +101,8 @@ typedef struct plan_request {
     int element_bytes; /* of the factor, so that a task fits its memory */
     int tile_size;     /* 0 leaves these two to the hardware */
     int64_t subtree_bytes;
+    bool is_unsymmetric; /* for LU: rows are matched to columns, and the fronts have two planes */
+    bool keeps_diagonal; /* the matching then moves no row, unless that leaves a hole there */
 } plan_request;
 
 /* A block of the matrix's values, from which some local subtrees and tiles take theirs. */
@@ -119,6 +121,14 @@ typedef struct front_plan {
     int32_t *asked_order;      /* the order that the caller sees, where it differs; else NULL */
     int32_t *first_descendant; /* by column */
     double *scales;            /* of the matching, by row of the matrix; NULL without one */
+
+    /* In an unsymmetric plan `permutation` and its routes are those of the matrix's columns, and
+     * `scales` go on with those of the columns. Otherwise these repeat the others. */
+    int32_t *row_permutation;
+    route *rows_to_pivots;
+    route *rows_from_pivots;
+    bool is_odd;        /* the two permutations differ by an odd number of exchanges */
+    bool is_triangular; /* the values that were matched lie on just one side of the diagonal */
 
     /* Of the factor without padding. */
     int64_t entries;
@@ -145,6 +155,13 @@ typedef struct front_plan {
     route *to_pivots;
     route *from_pivots;
 } front_plan;
+
+/* LU keeps U^T beside L, in a second *plane* of the same shape. In each block of a front, and in
+ * each tile's run of values, the second plane follows the first. Both have the diagonal. */
+static inline int planes_of(const front_plan *plan)
+{
+    return 1 + plan->asked.is_unsymmetric;
+}
 
 /* As the caller numbers it. */
 static inline int64_t row_of_column(const front_plan *plan, int64_t column)

@@ -1,4 +1,4 @@
-/* The direct solver for symmetric systems: analyse once, then factor and solve as often as needed.
+/* The direct solver for square systems: analyse once, then factor and solve as often as needed.
  * docs/solver.md explains the methods and the tolerances. */
 #ifndef COPPICE_SOLVER_H
 #define COPPICE_SOLVER_H
@@ -11,9 +11,10 @@
 typedef struct coppice_cholesky coppice_solver;
 
 typedef enum coppice_method {
-    COPPICE_METHOD_AUTO = 0,     /* Cholesky where it works, else LDL^T */
+    COPPICE_METHOD_AUTO = 0, /* Cholesky where it works, else LDL^T if A is symmetric, else LU */
     COPPICE_METHOD_CHOLESKY = 1, /* refuses a negative eigenvalue; in a task graph, any bad pivot */
-    COPPICE_METHOD_LDLT = 2
+    COPPICE_METHOD_LDLT = 2,
+    COPPICE_METHOD_LU = 3 /* also for a triangular A, which `auto` takes for half a matrix */
 } coppice_method;
 
 /* Rank 0's options hold for all ranks. */
@@ -36,7 +37,9 @@ typedef struct coppice_cholesky_options {
 } coppice_solver_options;
 
 /* Collective; waits. Order the matrix and plan its factor, without allocating it. The matrix is
- * square; if it has values they are finite and nearly symmetric, and LDL^T pairs rows by them.
+ * square. If it has values they are finite, and LDL^T and LU match rows by them. Cholesky and LDL^T
+ * need them to be nearly symmetric. For LU, a pattern that no values could make regular is
+ * COPPICE_SINGULAR.
  * Every rank holds the whole pattern during this call. `options` may be NULL. */
 COPPICE_API coppice_status coppice_solver_analyse(coppice_matrix *matrix,
                                                   const coppice_solver_options *options,
@@ -60,6 +63,10 @@ COPPICE_API coppice_status coppice_solver_factor(coppice_solver *solver, coppice
  * matrix with more components than the graph had room to judge. */
 COPPICE_API coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b,
                                                 coppice_vector *x);
+
+/* The same for A^T x = b, with the same factor. */
+COPPICE_API coppice_status coppice_solver_solve_transposed(coppice_solver *solver,
+                                                           coppice_vector *b, coppice_vector *x);
 
 /* Collective; waits. NULL is allowed. */
 COPPICE_API void coppice_solver_free(coppice_solver *solver);
@@ -102,7 +109,7 @@ COPPICE_API coppice_status coppice_solver_get_info(const coppice_solver *solver,
  * zero count as zero, in the matrix scaled so that the magnitudes in each row sum to about 1. */
 typedef struct coppice_inertia {
     size_t size;
-    int64_t positive;
+    int64_t positive; /* these two are -1 for LU, and for any A that is not symmetric */
     int64_t negative;
     int64_t zero;           /* the null pivots: what the rank lacks */
     double log_determinant; /* ln |det A|; minus infinity if A is singular */
