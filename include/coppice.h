@@ -18,6 +18,7 @@
 #include <coppice/components.h>
 #include <coppice/context.h>
 #include <coppice/forest.h>
+#include <coppice/gmres.h>
 #include <coppice/graph.h>
 #include <coppice/graph_io.h>
 #include <coppice/io.h>
