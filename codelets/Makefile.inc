@@ -58,6 +58,22 @@ libcore_la_SOURCES += \
     codelets/dissection/separator.h \
     codelets/dissection/split.c \
     codelets/dissection/split.h \
+    codelets/factor/dense.c \
+    codelets/factor/dense.h \
+    codelets/factor/factor_subtree.c \
+    codelets/factor/factor_subtree.h \
+    codelets/factor/factor_tile.c \
+    codelets/factor/factor_tile.h \
+    codelets/factor/pivots.c \
+    codelets/factor/pivots.h \
+    codelets/factor/signed.c \
+    codelets/factor/signed.h \
+    codelets/factor/solve_subtree.c \
+    codelets/factor/solve_subtree.h \
+    codelets/factor/solve_tile.c \
+    codelets/factor/solve_tile.h \
+    codelets/factor/unsymmetric.c \
+    codelets/factor/unsymmetric.h \
     codelets/forest/arcs.h \
     codelets/forest/boruvka.c \
     codelets/forest/boruvka.h \
@@ -123,6 +139,7 @@ libcore_la_SOURCES += \
     codelets/paths/search.h \
     codelets/paths/whole.c \
     codelets/paths/whole.h \
+    codelets/pivoting/exchanges.h \
     codelets/pivoting/turns.c \
     codelets/pivoting/turns.h \
     codelets/pivoting/window.h \
@@ -146,20 +163,6 @@ libcore_la_SOURCES += \
     codelets/sparse/rounding.h \
     codelets/sparse/survey.c \
     codelets/sparse/survey.h \
-    codelets/symmetric/dense.c \
-    codelets/symmetric/dense.h \
-    codelets/symmetric/factor_subtree.c \
-    codelets/symmetric/factor_subtree.h \
-    codelets/symmetric/factor_tile.c \
-    codelets/symmetric/factor_tile.h \
-    codelets/symmetric/pivots.c \
-    codelets/symmetric/pivots.h \
-    codelets/symmetric/signed.c \
-    codelets/symmetric/signed.h \
-    codelets/symmetric/solve_subtree.c \
-    codelets/symmetric/solve_subtree.h \
-    codelets/symmetric/solve_tile.c \
-    codelets/symmetric/solve_tile.h \
     codelets/team.c \
     codelets/team.h \
     codelets/traversal/array_rules.h \
@@ -216,6 +219,18 @@ libcore_la_SOURCES += \
     codelets/cublas.cuh \
     codelets/dissection/coarsen.cu \
     codelets/dissection/flow.cu \
+    codelets/factor/dense.cuh \
+    codelets/factor/factor_subtree.cu \
+    codelets/factor/factor_tile.cu \
+    codelets/factor/pivots.cu \
+    codelets/factor/solve_subtree.cu \
+    codelets/factor/solve_tile.cu \
+    codelets/factor/square.cuh \
+    codelets/factor/strip.cuh \
+    codelets/factor/substitution.cuh \
+    codelets/factor/tensor.cuh \
+    codelets/factor/tickets.cuh \
+    codelets/factor/wide_substitution.cuh \
     codelets/forest/boruvka.cu \
     codelets/forest/collect.cu \
     codelets/forest/pick.cu \
@@ -253,18 +268,6 @@ libcore_la_SOURCES += \
     codelets/sparse/product_regular.cu \
     codelets/sparse/survey.cu \
     codelets/sparse/windows.cuh \
-    codelets/symmetric/dense.cuh \
-    codelets/symmetric/factor_subtree.cu \
-    codelets/symmetric/factor_tile.cu \
-    codelets/symmetric/pivots.cu \
-    codelets/symmetric/solve_subtree.cu \
-    codelets/symmetric/solve_tile.cu \
-    codelets/symmetric/square.cuh \
-    codelets/symmetric/strip.cuh \
-    codelets/symmetric/substitution.cuh \
-    codelets/symmetric/tensor.cuh \
-    codelets/symmetric/tickets.cuh \
-    codelets/symmetric/wide_substitution.cuh \
     codelets/team.cuh \
     codelets/traversal/boundary.cu \
     codelets/traversal/order.cu \

@@ -14,11 +14,15 @@ static int list_pieces(const factorisation *factors, const front *of, int row, i
             for (const overlap *i = row == column ? j : child->overlaps + first[row];
                  i < child->overlaps + first[row + 1]; i++) {
                 tile source = tile_at(factors, child, i->segment, j->segment);
-                factors->pieces[count++] = (update_piece){
-                    source.data,       i->rows,
-                    j->rows,           child->packed != NULL ? 0 : tile_stride(source.rows),
-                    child->updates,    child->map,
-                    child->inverse_map};
+                factors->pieces[count++] =
+                    (update_piece){source.data,
+                                   i->rows,
+                                   j->rows,
+                                   child->packed != NULL ? 0 : tile_stride(source.rows),
+                                   child->updates,
+                                   child->map,
+                                   child->inverse_map,
+                                   (int32_t)tile_size(child, i->segment, j->segment)};
             }
         }
     }
@@ -32,7 +36,8 @@ static bool is_cut_out(const factorisation *factors, const update_piece *piece, 
     const coppice_context *context = factors->home.context;
     int source = coppice_block_owner(piece->source);
     return source != owner && (owner_is_local(context, source) || owner_is_local(context, owner)) &&
-           cutting_bytes(piece) < coppice_block_bytes(piece->source) / 8 * 7;
+           cutting_bytes(piece, planes_of(factors->plan)) <
+               coppice_block_bytes(piece->source) / 8 * 7;
 }
 
 static coppice_status make_room_for_assembly(factorisation *factors)
@@ -72,8 +77,9 @@ static int64_t list_cuttings(factorisation *factors, const front *of)
                     continue;
                 }
                 if (stored(factors, of)->cuttings != NULL) {
-                    stored(factors, of)->cuttings[count] = block_create(
-                        &factors->home, coppice_block_owner(piece->source), cutting_bytes(piece));
+                    stored(factors, of)->cuttings[count] =
+                        block_create(&factors->home, coppice_block_owner(piece->source),
+                                     cutting_bytes(piece, planes_of(factors->plan)));
                 }
                 count++;
             }
@@ -108,12 +114,12 @@ static coppice_block **assemble_tile(const factorisation *factors, const front *
     coppice_block **next = cuttings;
     for (update_piece *piece = factors->pieces; piece < factors->pieces + count; piece++) {
         if (is_cut_out(factors, piece, target->owner)) {
-            *piece = submit_cut_piece(context, piece, *next++, order);
+            *piece = submit_cut_piece(context, piece, planes_of(factors->plan), *next++, order);
         }
     }
     tile_assembly assembly = {
-        tile_at(factors, of, row, column), of->starts[row], of->starts[column], of->indices,
-        values_of(factors, target),        target->entries};
+        tile_at(factors, of, row, column), of->starts[row], of->starts[column],      of->indices,
+        values_of(factors, target),        target->entries, planes_of(factors->plan)};
     submit_assemble_tile(context, &assembly, factors->pieces, count, order);
     for (; cuttings < next; cuttings++) {
         block_discard(*cuttings);

@@ -72,7 +72,7 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
         {options.ordering, options.permutation, options.permutation_bits, matrix->shape.base},
         sizeof(double),
         options.tile_size,
-        options.subtree_bytes};
+        .subtree_bytes = options.subtree_bytes};
     TRY(new_plan(made, asked, made->matched != NULL ? matrix->values->entries : NULL, &made->plan));
     made->factors.plan = made->plan;
     return describe_factors(&made->factors, matrix);

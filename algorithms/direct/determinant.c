@@ -4,7 +4,7 @@
 
 #include "codelets/array/copy.h"
 #include "codelets/array/fold.h"
-#include "codelets/symmetric/pivots.h"
+#include "codelets/factor/pivots.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 

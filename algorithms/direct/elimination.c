@@ -1,8 +1,8 @@
 /* Multifrontal Cholesky or LDL^T: subtrees whole, and the fronts above them tile by tile. */
 #include "algorithms/direct/assembly.h"
 
-#include "codelets/symmetric/factor_subtree.h"
-#include "codelets/symmetric/factor_tile.h"
+#include "codelets/factor/factor_subtree.h"
+#include "codelets/factor/factor_tile.h"
 
 enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
 

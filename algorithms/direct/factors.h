@@ -7,7 +7,7 @@
 #include "algorithms/fronts/plan.h"
 #include "algorithms/indefinite/scaling.h"
 #include "algorithms/vector/algebra.h"
-#include "codelets/symmetric/pivots.h"
+#include "codelets/factor/pivots.h"
 #include "runtime/status.h"
 
 #include <coppice/solver.h>
@@ -124,9 +124,10 @@ static inline tile tile_at(const factorisation *factors, const front *of, int ro
 static inline pivot_blocks signs_of(const factorisation *factors, const front *of, int segment)
 {
     int part = stored(factors, of)->first_part + segment;
-    return factors->is_signed ? (pivot_blocks){factors->signs.turns[part],
-                                               factors->signs.scales[part], factors->rule}
-                              : (pivot_blocks){0};
+    return factors->is_signed
+               ? (pivot_blocks){factors->signs.turns[part], factors->signs.scales[part],
+                                factors->rule, planes_of(factors->plan)}
+               : (pivot_blocks){.planes = 1};
 }
 
 static inline coppice_block *values_of(const factorisation *factors, const front_tile *of)

@@ -60,7 +60,8 @@ static void count_front(factorisation *factors, const front *of, owner_use *use)
     if (of->packed != NULL && of->has_local_tiles) {
         owner_use *its = &use[of->owners[0]];
         its->lasting += coppice_block_bytes(of->packed->indices);
-        its->scratch = larger(its->scratch, array_bytes(of->packed->scratch_size, 1));
+        its->scratch =
+            larger(its->scratch, array_bytes(of->packed->scratch_size, planes_of(factors->plan)));
         its->subtrees++;
     }
 }

@@ -1,6 +1,6 @@
 #include "algorithms/direct/sweeps.h"
 
-#include "codelets/symmetric/solve_tile.h"
+#include "codelets/factor/solve_tile.h"
 #include "runtime/call.h"
 
 /* One front in one sweep. */
@@ -10,6 +10,7 @@ typedef struct sweep_step {
     const solve_workspace *work;
     const front *of;
     sweep direction;
+    int plane;
 } sweep_step;
 
 static front_vector *vector_of(const sweep_step *at, const front *of)
@@ -100,7 +101,8 @@ static void subtract_product(const sweep_step *at, int row, int column, int sour
         }
     }
     submit_solve_update(at->context, at->direction, tile_at(at->factors, of, row, column),
-                        segment_of(at, of, source).data, sum, mode, order_for(at, target));
+                        at->plane, segment_of(at, of, source).data, sum, mode,
+                        order_for(at, target));
 }
 
 static void add_partial_sums(const sweep_step *at, int segment)
@@ -123,7 +125,7 @@ static void add_partial_sums(const sweep_step *at, int segment)
 
 static void turn_segment(const sweep_step *at, turn_step step, int segment)
 {
-    submit_turn(at->context, step, signs_of(at->factors, at->of, segment).turns,
+    submit_turn(at->context, step, signs_of(at->factors, at->of, segment).turns, at->plane,
                 segment_of(at, at->of, segment), order_for(at, segment));
 }
 
@@ -134,7 +136,7 @@ static void solve_diagonal(const sweep_step *at, int segment)
         turn_segment(at, TURN_FORWARD, segment);
     }
     submit_solve_diagonal(
-        at->context, at->direction, tile_at(at->factors, at->of, segment, segment),
+        at->context, at->direction, tile_at(at->factors, at->of, segment, segment), at->plane,
         segment_of(at, at->of, segment), at->work->scratch, order_for(at, segment));
     if (at->direction == BACKWARD) {
         turn_segment(at, TURN_BACKWARD, segment);
@@ -184,14 +186,14 @@ static void drop_copies(const sweep_step *at)
 
 static void submit_sweep(const factorisation *factors, const solve_workspace *work, sweep direction)
 {
-    sweep_step at = {factors, factors->home.context, work, NULL, direction};
+    sweep_step at = {factors, factors->home.context, work, NULL, direction, 0};
     for (int f = 0; f < factors->plan->front_count; f++) {
         const front *of = at.of =
             &factors->plan->fronts[direction == FORWARD ? f : factors->plan->front_count - 1 - f];
         if (of->packed != NULL && of->has_local_tiles) {
             array boundary = segment_of(&at, of, 1);
             submit_solve_subtree(at.context, direction, of->packed, tile_at(factors, of, 0, 0).data,
-                                 signs_of(factors, of, 0).turns, segment_of(&at, of, 0),
+                                 signs_of(factors, of, 0).turns, at.plane, segment_of(&at, of, 0),
                                  boundary.data, work->scratch, order_for(&at, 0));
         } else if (of->indices != NULL) {
             (direction == FORWARD ? sweep_forward : sweep_backward)(&at);

@@ -18,22 +18,33 @@ static void add_piece(const tile_assembly *to, const update_piece *piece, const 
     }
 }
 
+static void assemble_plane(const assemble_tile_arguments *given, void *const *data, int plane)
+{
+    const tile_assembly *to = &given->assembly;
+    int64_t size = plane_size(to->target.rows, to->target.columns);
+    double *target = (double *)data[0] + plane * size;
+    const int32_t *indices = data[1];
+    if (given->clears) {
+        memset(target, 0, (size_t)array_bytes(size, 1));
+    }
+    for (int p = 0; p < given->piece_count; p++) {
+        const update_piece *piece = &given->pieces[p];
+        add_piece(to, piece, indices, (double *)data[p + 2] + (int64_t)plane * piece->plane_size,
+                  target);
+    }
+    entry_map entries = entries_of_plane(to->entries, plane);
+    for (int32_t e = 0; e < entries.count; e++) {
+        target[indices[entries.places + e]] +=
+            entry_value(entries, indices, data[given->piece_count + 2], e);
+    }
+}
+
 static void assemble_tile_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const assemble_tile_arguments *given = arguments;
-    const tile_assembly *to = &given->assembly;
-    double *target = data[0];
-    const int32_t *indices = data[1];
-    if (given->clears) {
-        memset(target, 0, (size_t)array_bytes(tile_stride(to->target.rows), to->target.columns));
-    }
-    for (int p = 0; p < given->piece_count; p++) {
-        add_piece(to, &given->pieces[p], indices, data[p + 2], target);
-    }
-    for (int32_t e = 0; e < to->entries.count; e++) {
-        target[indices[to->entries.places + e]] +=
-            entry_value(to->entries, indices, data[given->piece_count + 2], e);
+    for (int plane = 0; plane < given->assembly.planes; plane++) {
+        assemble_plane(given, data, plane);
     }
 }
 
@@ -62,7 +73,7 @@ void submit_assemble_tile(coppice_context *context, const tile_assembly *assembl
                 break;
             }
             work.operands[given.piece_count + 2] = (coppice_operand){piece->source, COPPICE_READ};
-            work.cost.bytes += 16.0 * (piece->rows.end - piece->rows.begin) *
+            work.cost.bytes += 16.0 * assembly->planes * (piece->rows.end - piece->rows.begin) *
                                (piece->columns.end - piece->columns.begin);
             given.pieces[given.piece_count++] = *piece;
         }

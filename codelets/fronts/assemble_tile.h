@@ -14,6 +14,7 @@ typedef struct update_piece {
     int32_t order;       /* of a packed triangle */
     int32_t map;         /* in the indices: per row of the update, its row in the front */
     int32_t inverse_map; /* and per row of the front, its row in the update or -1 */
+    int32_t plane_size;  /* of the source */
 } update_piece;
 
 typedef struct tile_assembly {
@@ -23,6 +24,7 @@ typedef struct tile_assembly {
     coppice_block *indices;
     coppice_block *values; /* NULL without entries */
     entry_map entries;
+    int planes;
 } tile_assembly;
 
 void submit_assemble_tile(coppice_context *context, const tile_assembly *assembly,

@@ -7,11 +7,15 @@ static void cut_piece_cpu(const coppice_worker *self, void *const *data, const v
     (void)self;
     const cut_piece_arguments *cut = arguments;
     piece_range rows = cut->from.rows;
-    for (int32_t j = cut->from.columns.begin; j < cut->from.columns.end; j++) {
-        int32_t first = j > rows.begin ? j : rows.begin;
-        memcpy((double *)data[0] + (piece_column(&cut->to, j) + first),
-               (const double *)data[1] + (piece_column(&cut->from, j) + first),
-               (size_t)(rows.end - first) * sizeof(double));
+    for (int64_t plane = 0; plane < cut->planes; plane++) {
+        double *to = (double *)data[0] + plane * cut->to.plane_size;
+        const double *from = (const double *)data[1] + plane * cut->from.plane_size;
+        for (int32_t j = cut->from.columns.begin; j < cut->from.columns.end; j++) {
+            int32_t first = j > rows.begin ? j : rows.begin;
+            memcpy(to + (piece_column(&cut->to, j) + first),
+                   from + (piece_column(&cut->from, j) + first),
+                   (size_t)(rows.end - first) * sizeof(double));
+        }
     }
 }
 
@@ -23,17 +27,23 @@ static bool is_triangle(const update_piece *piece)
     return piece->rows.begin == piece->columns.begin;
 }
 
-int64_t cutting_bytes(const update_piece *piece)
+static int64_t cutting_size(const update_piece *piece)
 {
     int64_t rows = piece->rows.end - piece->rows.begin;
-    return is_triangle(piece) ? array_bytes(packed_size(rows), 1)
-                              : array_bytes(rows, piece->columns.end - piece->columns.begin);
+    return is_triangle(piece) ? packed_size(rows)
+                              : rows * (piece->columns.end - piece->columns.begin);
 }
 
-update_piece submit_cut_piece(coppice_context *context, const update_piece *piece,
+int64_t cutting_bytes(const update_piece *piece, int planes)
+{
+    return array_bytes(cutting_size(piece), planes);
+}
+
+update_piece submit_cut_piece(coppice_context *context, const update_piece *piece, int planes,
                               coppice_block *cutting, coppice_order order)
 {
-    cut_piece_arguments cut = {*piece, *piece};
+    cut_piece_arguments cut = {*piece, *piece, planes};
+    cut.to.plane_size = (int32_t)cutting_size(piece);
     cut.to.source = cutting;
     cut.to.rows.origin = piece->rows.begin;
     cut.to.columns.origin = piece->columns.begin;

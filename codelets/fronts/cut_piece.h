@@ -4,15 +4,16 @@
 
 #include "codelets/fronts/assemble_tile.h"
 
-int64_t cutting_bytes(const update_piece *piece);
+int64_t cutting_bytes(const update_piece *piece, int planes);
 
 /* `cutting` has that many bytes and the source's owner. Returns the piece as it lies there. */
-update_piece submit_cut_piece(coppice_context *context, const update_piece *piece,
+update_piece submit_cut_piece(coppice_context *context, const update_piece *piece, int planes,
                               coppice_block *cutting, coppice_order order);
 
 typedef struct cut_piece_arguments {
     update_piece from;
     update_piece to;
+    int planes;
 } cut_piece_arguments;
 
 coppice_task_function cut_piece_cuda;

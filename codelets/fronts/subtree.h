@@ -1,10 +1,13 @@
 /* fronts/ has what the tasks of every direct solver share: how subtrees and tiles lie in their
  * blocks, and the assembly of a tile. Eliminating and solving belong to a family such as
- * symmetric/.
+ * factor/.
  *
  * This is a subtree of the assembly tree, packed so that one task factors it or solves with it. A
  * supernode's front has its pivots' rows first and then the rows that it updates. Its columns of
- * the factor form a panel, stored by columns. Its update matrix is a packed lower triangle. */
+ * the factor form a panel, stored by columns. Its update matrix is a packed lower triangle.
+ *
+ * All sizes are those of one *plane*. LU has a second for U^T, which follows the first in every
+ * block: of the factor, the update, the scratch, the turns and the scales. */
 #ifndef CODELETS_FRONTS_SUBTREE_H
 #define CODELETS_FRONTS_SUBTREE_H
 
@@ -88,6 +91,13 @@ typedef struct entry_map {
      */
     int32_t first_value;
 } entry_map;
+
+/* The values of a second plane follow those of the first, and are never listed. */
+ON_HOST_AND_DEVICE static inline entry_map entries_of_plane(entry_map entries, int plane)
+{
+    entries.first_value += plane * entries.count;
+    return entries;
+}
 
 /* It describes a shape, so any number of factors can share it. */
 typedef struct subtree {

@@ -18,6 +18,12 @@ ON_HOST_AND_DEVICE static inline int32_t tile_stride(int32_t rows)
     return aligned == 256 || aligned == 512 ? aligned + 8 : aligned;
 }
 
+/* In elements. */
+ON_HOST_AND_DEVICE static inline int64_t plane_size(int32_t rows, int32_t columns)
+{
+    return (int64_t)tile_stride(rows) * columns;
+}
+
 /* Rows [begin, end) of a child's update matrix, in a block whose own rows start at `origin`. */
 typedef struct piece_range {
     int32_t origin;

@@ -18,15 +18,16 @@ void turn_on_core(turn_arguments given, const column_turn *turns, double *x)
 static void turn_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
-    turn_on_core(*(const turn_arguments *)arguments, data[1], data[0]);
+    const turn_task *given = arguments;
+    turn_on_core(given->vectors, (const column_turn *)data[1] + given->first_turn, data[0]);
 }
 
 static const coppice_codelet turn_codelet = {"turn", turn_cpu, IF_CUDA(turn_cuda), .urgent = true};
 
-void submit_turn(coppice_context *context, turn_step step, coppice_block *turns, array x,
+void submit_turn(coppice_context *context, turn_step step, coppice_block *turns, int plane, array x,
                  coppice_order order)
 {
-    turn_arguments given = {step, x.rows, x.columns, x.rows};
+    turn_task given = {{step, x.rows, x.columns, x.rows}, plane * x.rows};
     if (turns != NULL) {
         submit_task(context, &(coppice_task){&turn_codelet,
                                              {{x.data, COPPICE_READ_WRITE}, {turns, COPPICE_READ}},

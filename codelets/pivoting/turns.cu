@@ -34,6 +34,7 @@ void turn_on_gpu(const coppice_worker *self, turn_arguments given, const column_
 
 void turn_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    turn_on_gpu(self, *static_cast<const turn_arguments *>(arguments),
-                static_cast<column_turn *>(data[1]), static_cast<double *>(data[0]));
+    const auto &given = *static_cast<const turn_task *>(arguments);
+    turn_on_gpu(self, given.vectors, static_cast<column_turn *>(data[1]) + given.first_turn,
+                static_cast<double *>(data[0]));
 }

@@ -3,7 +3,9 @@
  * A front's pivots are taken in *windows* of consecutive columns. Each window is *turned*: scaled,
  * permuted, and rotated so that its 2 x 2 pivots become diagonal. In the turned rows G is a plain
  * lower triangle L. So all of Cholesky's steps serve, with a turn before and after a front's
- * substitution, and with signs in the products. */
+ * substitution, and with signs in the products.
+ *
+ * LU is A = G H^T in the same way, with a plane of turns for each; see exchanges.h. */
 #ifndef CODELETS_PIVOTING_TURNS_H
 #define CODELETS_PIVOTING_TURNS_H
 
@@ -24,6 +26,7 @@ typedef struct column_turn {
     int8_t offsets[2][2];
     uint8_t place; /* in the window */
     uint8_t width; /* of the window */
+    bool flips;    /* the sign of the determinant; only in the first plane of LU */
 } column_turn;
 
 /* In the scaled matrix. */
@@ -41,6 +44,7 @@ typedef struct pivot_blocks {
     coppice_block *turns;
     coppice_block *scales;
     pivot_rule rule;
+    int planes;
 } pivot_blocks;
 
 /* The same within a task. */
@@ -93,7 +97,7 @@ SHARED_RULE bool stays_in_place(const column_turn *column)
 typedef enum turn_step { TURN_FORWARD = FORWARD, TURN_BACKWARD = BACKWARD, APPLY_SIGNS } turn_step;
 
 /* x has the rows of whole windows. Nothing is submitted if `turns` is NULL. */
-void submit_turn(coppice_context *context, turn_step step, coppice_block *turns, array x,
+void submit_turn(coppice_context *context, turn_step step, coppice_block *turns, int plane, array x,
                  coppice_order order);
 
 /* `columns` vectors of `rows` elements, `stride` apart. */
@@ -103,6 +107,11 @@ typedef struct turn_arguments {
     int32_t columns;
     int32_t stride;
 } turn_arguments;
+
+typedef struct turn_task {
+    turn_arguments vectors;
+    int32_t first_turn;
+} turn_task;
 
 /* The same within a task. */
 void turn_on_core(turn_arguments given, const column_turn *turns, double *x);

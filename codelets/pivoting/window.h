@@ -57,9 +57,13 @@ SHARED_RULE double scaled_element(pivoting how, int pivots, double value, int i,
 SHARED_RULE column_turn plain_turn(pivoting how, int column, int width, double pivot)
 {
     double scale = fabs(how.scales[column]);
-    column_turn made = {
-        pivot,           grounding(how, column), {{scale, 0}, {scale, 0}}, {{0, 0}, {0, 0}},
-        (uint8_t)column, (uint8_t)width};
+    column_turn made = {pivot,
+                        grounding(how, column),
+                        {{scale, 0}, {scale, 0}},
+                        {{0, 0}, {0, 0}},
+                        (uint8_t)column,
+                        (uint8_t)width,
+                        false};
     return made;
 }
 
@@ -104,25 +108,36 @@ typedef struct pivot_choice {
     int column;
 } pivot_choice;
 
+enum { PLACES_IN_KEY = WIDEST_WINDOW * WIDEST_WINDOW - 1 };
+
+/* An element's place replaces the last bits of its magnitude, so that ties go to the earliest. */
+SHARED_RULE unsigned long long better_key(unsigned long long best, double element, int i, int j)
+{
+    double size = fabs(element);
+    unsigned long long key = 0;
+    memcpy(&key, &size, sizeof key);
+    key = (key | PLACES_IN_KEY) - (unsigned)(j * WIDEST_WINDOW + i);
+    return key > best ? key : best;
+}
+
+SHARED_RULE pivot_choice choice_of(unsigned long long key)
+{
+    int place = (int)(~key & PLACES_IN_KEY);
+    pivot_choice found = {place % WIDEST_WINDOW, place / WIDEST_WINDOW};
+    return found;
+}
+
 /* The largest element from column k on, where those off the diagonal count half. So a 2 x 2 pivot
- * has no eigenvalue under half its largest element. The place replaces the last bits of the
- * magnitude, so that ties go to the earliest. */
+ * has no eigenvalue under half its largest element. */
 SHARED_RULE pivot_choice best_pivot(window a, column_turn *turns, int k)
 {
-    const unsigned long long places = WIDEST_WINDOW * WIDEST_WINDOW - 1;
     unsigned long long best = 0;
     FOR_OWN_COLUMNS (j, k, a.width) {
         FOR_OWN_ROWS (i, j, a.width) {
-            double size = fabs(a.values[(int64_t)j * a.stride + i]) * (i == j ? 1 : 0.5);
-            unsigned long long key = 0;
-            memcpy(&key, &size, sizeof key);
-            key = (key | places) - (unsigned)(j * WIDEST_WINDOW + i);
-            best = key > best ? key : best;
+            best = better_key(best, a.values[(int64_t)j * a.stride + i] * (i == j ? 1 : 0.5), i, j);
         }
     }
-    int place = (int)(~largest_key(best, &turns[k]) & places);
-    pivot_choice found = {place % WIDEST_WINDOW, place / WIDEST_WINDOW};
-    return found;
+    return choice_of(largest_key(best, &turns[k]));
 }
 
 SHARED_RULE void exchange_doubles(double *a, double *b)
@@ -130,6 +145,17 @@ SHARED_RULE void exchange_doubles(double *a, double *b)
     double kept = *a;
     *a = *b;
     *b = kept;
+}
+
+SHARED_RULE void exchange_turns(column_turn *turns, int k, int p)
+{
+    if (OWN_THREAD == ALL_THREADS - 1) {
+        int from_k = k + turns[k].offsets[FORWARD][0];
+        int from_p = p + turns[p].offsets[FORWARD][0];
+        turns[k].offsets[FORWARD][0] = (int8_t)(from_p - k);
+        turns[p].offsets[FORWARD][0] = (int8_t)(from_k - p);
+        exchange_doubles(turns[k].weights[FORWARD], turns[p].weights[FORWARD]);
+    }
 }
 
 /* Rows and columns k and p, neither of which has been rotated. */
@@ -143,13 +169,7 @@ SHARED_RULE void interchange(window a, column_turn *turns, int k, int p)
             exchange_doubles(element_of(a, i, k), element_of(a, i == k ? p : i, p));
         }
     }
-    if (OWN_THREAD == ALL_THREADS - 1) {
-        int from_k = k + turns[k].offsets[FORWARD][0];
-        int from_p = p + turns[p].offsets[FORWARD][0];
-        turns[k].offsets[FORWARD][0] = (int8_t)(from_p - k);
-        turns[p].offsets[FORWARD][0] = (int8_t)(from_k - p);
-        exchange_doubles(turns[k].weights[FORWARD], turns[p].weights[FORWARD]);
-    }
+    exchange_turns(turns, k, p);
     MEET();
 }
 

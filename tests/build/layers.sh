@@ -40,21 +40,21 @@ expect_verdict 1 algorithms/caller/a.c '"algorithms/graph/graph.h"'
 expect_verdict 1 algorithms/caller/a.c '"formats/text/output.h"'
 
 expect_verdict 0 algorithms/symbolic/a.c '"algorithms/dissection/dissection.h"'
-for header in algorithms/fronts/plan.h algorithms/direct/factor.h codelets/symmetric/dense.h formats/growth.h; do
+for header in algorithms/fronts/plan.h algorithms/direct/factor.h codelets/factor/dense.h formats/growth.h; do
     expect_verdict 1 algorithms/symbolic/a.c "\"$header\""
 done
 expect_verdict 0 algorithms/fronts/a.c '"algorithms/symbolic/supernodes.h"'
 expect_verdict 0 algorithms/fronts/a.c '"codelets/fronts/tile.h"'
-for header in algorithms/direct/factor.h codelets/symmetric/dense.h coppice/cholesky.h formats/growth.h; do
+for header in algorithms/direct/factor.h codelets/factor/dense.h coppice/cholesky.h formats/growth.h; do
     expect_verdict 1 algorithms/fronts/a.c "<$header>"
 done
-expect_verdict 0 codelets/symmetric/a.c '"codelets/fronts/tile.h"'
-expect_verdict 1 codelets/fronts/a.c '"codelets/symmetric/dense.h"'
+expect_verdict 0 codelets/factor/a.c '"codelets/fronts/tile.h"'
+expect_verdict 1 codelets/fronts/a.c '"codelets/factor/dense.h"'
 expect_verdict 0 codelets/verdict/a.c '"codelets/sparse/product.h"'
 expect_verdict 1 codelets/sparse/a.c '"codelets/verdict/sizes.h"'
 expect_verdict 1 codelets/verdict/a.c '"codelets/fronts/tile.h"'
-expect_verdict 0 codelets/symmetric/solve/a.c '"codelets/symmetric/factor/dense.h"'
-expect_verdict 1 codelets/symmetric/solve/a.c '"codelets/sparse/product.h"'
+expect_verdict 0 codelets/factor/solve/a.c '"codelets/factor/tile/dense.h"'
+expect_verdict 1 codelets/factor/solve/a.c '"codelets/sparse/product.h"'
 
 # No header is in a circle here, but the source of one is.
 for room in algorithms/ring formats/ring; do

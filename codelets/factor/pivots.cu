@@ -1,7 +1,7 @@
 #include "codelets/launch.cuh"
 
 extern "C" {
-#include "codelets/symmetric/pivots.h"
+#include "codelets/factor/pivots.h"
 }
 
 constexpr int THREADS = 1024;

@@ -1,10 +1,10 @@
 // The products go to cuBLAS. The vendor's POTRF and TRSM are slow at these sizes, so those are
 // done by halving, with our own kernels for the narrow steps.
 #include "codelets/cublas.cuh"
-#include "codelets/symmetric/dense.cuh"
+#include "codelets/factor/dense.cuh"
 
 extern "C" {
-#include "codelets/symmetric/factor_tile.h"
+#include "codelets/factor/factor_tile.h"
 }
 
 #include <algorithm>

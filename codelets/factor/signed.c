@@ -1,6 +1,6 @@
-#include "codelets/symmetric/signed.h"
+#include "codelets/factor/signed.h"
 
-#include "codelets/symmetric/dense.h"
+#include "codelets/factor/dense.h"
 #include "codelets/vectorised.h"
 
 #include <cblas.h>

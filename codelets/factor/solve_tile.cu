@@ -1,9 +1,9 @@
 #include "codelets/cublas.cuh"
-#include "codelets/symmetric/substitution.cuh"
-#include "codelets/symmetric/wide_substitution.cuh"
+#include "codelets/factor/substitution.cuh"
+#include "codelets/factor/wide_substitution.cuh"
 
 extern "C" {
-#include "codelets/symmetric/solve_tile.h"
+#include "codelets/factor/solve_tile.h"
 }
 
 template <sweep DIRECTION, int SIDES>
@@ -50,7 +50,7 @@ void solve_diagonal_cuda(const coppice_worker *self, void *const *data, const vo
     int sides = sides_per_ticket(given.columns);
     int blocks = blocks_for(given.l.rows, PANEL_WIDTH) * blocks_for(given.columns, sides);
     (sides > 1 ? wide : narrow)<<<blocks, SUBSTITUTION_THREADS, 0, stream_of(self)>>>(
-        static_cast<double *>(data[1]), given.l.rows, static_cast<double *>(data[0]), given.columns,
+        tile_to_sweep(&given, data), given.l.rows, static_cast<double *>(data[0]), given.columns,
         static_cast<int *>(data[2]), posted);
 }
 
@@ -58,7 +58,7 @@ void solve_update_cuda(const coppice_worker *self, void *const *data, const void
 {
     const auto &given = *static_cast<const solve_tile_arguments *>(arguments);
     auto *y = static_cast<double *>(data[0]);
-    const auto *l = static_cast<double *>(data[1]);
+    const auto *l = tile_to_sweep(&given, data);
     const auto *x = static_cast<double *>(data[2]);
     bool is_forward = given.direction == FORWARD;
     cublasOperation_t form = is_forward ? CUBLAS_OP_N : CUBLAS_OP_T;

@@ -1,4 +1,4 @@
-#include "codelets/symmetric/pivots.h"
+#include "codelets/factor/pivots.h"
 
 static void pivots_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {

@@ -1,6 +1,7 @@
-/* The four steps of a tiled factorisation. S is the identity if `column.turns` is NULL. */
-#ifndef CODELETS_SYMMETRIC_FACTOR_TILE_H
-#define CODELETS_SYMMETRIC_FACTOR_TILE_H
+/* The four steps of a tiled factorisation. S is the identity if `column.turns` is NULL. With two
+ * planes, each step makes both, and what it transposes is the other plane. */
+#ifndef CODELETS_FACTOR_FACTOR_TILE_H
+#define CODELETS_FACTOR_FACTOR_TILE_H
 
 #include "codelets/fronts/tile.h"
 #include "codelets/pivoting/turns.h"
@@ -9,7 +10,7 @@
 typedef struct tile_step {
     coppice_context *context;
     pivot_blocks column;
-    coppice_block *scratch; /* with turns: as large as any tile of that column */
+    coppice_block *scratch; /* for LDL^T: as large as any tile of that column */
     coppice_order order;
 } tile_step;
 
@@ -33,7 +34,14 @@ typedef struct tile_shape {
     int32_t depth;
     int64_t position; /* for potrf, the tile's first column in the factor */
     pivot_rule rule;
+    int planes;
 } tile_shape;
+
+/* The plane whose transpose goes into the products for this one. */
+static inline int plane_across(const tile_shape *shape, int plane)
+{
+    return shape->planes - 1 - plane;
+}
 
 coppice_task_function potrf_cuda, trsm_cuda, syrk_cuda, gemm_cuda;
 

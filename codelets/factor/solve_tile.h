@@ -1,17 +1,17 @@
 /* The two steps of a triangular solve with tiles. The backward sweep uses the tile's transpose. */
-#ifndef CODELETS_SYMMETRIC_SOLVE_TILE_H
-#define CODELETS_SYMMETRIC_SOLVE_TILE_H
+#ifndef CODELETS_FACTOR_SOLVE_TILE_H
+#define CODELETS_FACTOR_SOLVE_TILE_H
 
+#include "codelets/factor/solve_subtree.h"
 #include "codelets/fronts/tile.h"
-#include "codelets/symmetric/solve_subtree.h"
 
 /* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */
-void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, array x,
+void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, int plane, array x,
                            coppice_block *scratch, coppice_order order);
 
 /* y -= L x; with mode WRITE, y starts from zero. y has the tile's owner. */
-void submit_solve_update(coppice_context *context, sweep direction, tile l, coppice_block *x,
-                         array y, coppice_mode mode, coppice_order order);
+void submit_solve_update(coppice_context *context, sweep direction, tile l, int plane,
+                         coppice_block *x, array y, coppice_mode mode, coppice_order order);
 
 /* A ticket counter, and a counter per right-hand side; rounded up to align the posted values. */
 static inline int64_t solve_tile_counter_bytes(int32_t columns)
@@ -29,7 +29,13 @@ typedef struct solve_tile_arguments {
     sweep direction;
     int32_t columns;
     bool keeps_y;
+    int plane;
 } solve_tile_arguments;
+
+static inline const double *tile_to_sweep(const solve_tile_arguments *given, void *const *data)
+{
+    return (const double *)data[1] + given->plane * plane_size(given->l.rows, given->l.columns);
+}
 
 coppice_task_function solve_diagonal_cuda, solve_update_cuda;
 

@@ -1,10 +1,11 @@
-/* symmetric/ has the tasks that make L and solve with it, for whole subtrees and for tiles. They
- * serve L L^T; and L S L^T, if they are given the blocks of pivoting/turns.h. They add in a fixed
- * order and use no floating-point atomics, so a worker of one kind always gives the same bits.
+/* factor/ has the tasks that make L and solve with it, for whole subtrees and for tiles. They
+ * serve L L^T; and L S L^T or L U, if they are given the blocks of pivoting/turns.h. They add in a
+ * fixed order and use no floating-point atomics, so a worker of one kind always gives the same
+ * bits.
  *
  * This is the multifrontal factorisation of a whole subtree. */
-#ifndef CODELETS_SYMMETRIC_FACTOR_SUBTREE_H
-#define CODELETS_SYMMETRIC_FACTOR_SUBTREE_H
+#ifndef CODELETS_FACTOR_FACTOR_SUBTREE_H
+#define CODELETS_FACTOR_FACTOR_SUBTREE_H
 
 #include "codelets/fronts/assemble_tile.h"
 #include "codelets/pivoting/turns.h"
@@ -24,6 +25,7 @@ void submit_factor_subtree(coppice_context *context, const subtree *tree, subtre
 typedef struct factor_subtree_arguments {
     subtree tree;
     pivot_rule rule;
+    int planes;
 } factor_subtree_arguments;
 
 enum {

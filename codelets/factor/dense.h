@@ -1,6 +1,6 @@
 /* Dense steps on a core: BLAS, or plain loops where a call would cost more than the work. */
-#ifndef CODELETS_SYMMETRIC_DENSE_H
-#define CODELETS_SYMMETRIC_DENSE_H
+#ifndef CODELETS_FACTOR_DENSE_H
+#define CODELETS_FACTOR_DENSE_H
 
 #include <stdbool.h>
 

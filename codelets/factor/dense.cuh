@@ -1,10 +1,10 @@
 // Dense steps for one thread block, shared by the kernels for subtrees and for tiles. They make
 // L L^T, or with SIGNED the L S L^T of pivoting/turns.h.
-#ifndef CODELETS_SYMMETRIC_DENSE_CUH
-#define CODELETS_SYMMETRIC_DENSE_CUH
+#ifndef CODELETS_FACTOR_DENSE_CUH
+#define CODELETS_FACTOR_DENSE_CUH
 
+#include "codelets/factor/tensor.cuh"
 #include "codelets/launch.cuh"
-#include "codelets/symmetric/tensor.cuh"
 
 extern "C" {
 #include "codelets/pivoting/window.h"

@@ -1,7 +1,7 @@
 /* The dense steps of L S L^T on a core, where they differ from those of dense.h. `turns` are those
  * of the columns of L that a step reads. */
-#ifndef CODELETS_SYMMETRIC_SIGNED_H
-#define CODELETS_SYMMETRIC_SIGNED_H
+#ifndef CODELETS_FACTOR_SIGNED_H
+#define CODELETS_FACTOR_SIGNED_H
 
 #include "codelets/pivoting/window.h"
 

@@ -1,25 +1,25 @@
-#include "codelets/symmetric/solve_tile.h"
+#include "codelets/factor/solve_tile.h"
 
-#include "codelets/symmetric/dense.h"
+#include "codelets/factor/dense.h"
 
-static dense_matrix matrix_of(const solve_tile_arguments *given, const double *values)
+static dense_matrix matrix_of(const solve_tile_arguments *given, void *const *data)
 {
-    return (dense_matrix){values, tile_stride(given->l.rows), given->l.rows, given->l.columns,
-                          given->direction == BACKWARD};
+    return (dense_matrix){tile_to_sweep(given, data), tile_stride(given->l.rows), given->l.rows,
+                          given->l.columns, given->direction == BACKWARD};
 }
 
 static void solve_diagonal_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const solve_tile_arguments *given = arguments;
-    dense_solve(matrix_of(given, data[1]), data[0], given->l.rows, given->columns);
+    dense_solve(matrix_of(given, data), data[0], given->l.rows, given->columns);
 }
 
 static void solve_update_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
     const solve_tile_arguments *given = arguments;
-    dense_matrix l = matrix_of(given, data[1]);
+    dense_matrix l = matrix_of(given, data);
     dense_subtract_product(l, data[2], l.transposed ? l.rows : l.columns, given->keeps_y, data[0],
                            l.transposed ? l.columns : l.rows, given->columns);
 }
@@ -29,10 +29,10 @@ static const coppice_codelet solve_diagonal_codelet = {
 static const coppice_codelet solve_update_codelet = {
     .name = "solve update", .cpu = solve_update_cpu, .cuda = IF_CUDA(solve_update_cuda)};
 
-void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, array x,
+void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, int plane, array x,
                            coppice_block *scratch, coppice_order order)
 {
-    solve_tile_arguments given = {l, direction, x.columns, true};
+    solve_tile_arguments given = {l, direction, x.columns, true, plane};
     double size = (double)l.rows * l.columns;
     submit_task(
         context,
@@ -44,10 +44,10 @@ void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, ar
             .order = order});
 }
 
-void submit_solve_update(coppice_context *context, sweep direction, tile l, coppice_block *x,
-                         array y, coppice_mode mode, coppice_order order)
+void submit_solve_update(coppice_context *context, sweep direction, tile l, int plane,
+                         coppice_block *x, array y, coppice_mode mode, coppice_order order)
 {
-    solve_tile_arguments given = {l, direction, y.columns, mode == COPPICE_READ_WRITE};
+    solve_tile_arguments given = {l, direction, y.columns, mode == COPPICE_READ_WRITE, plane};
     double size = (double)l.rows * l.columns;
     submit_task(context,
                 &(coppice_task){&solve_update_codelet,

@@ -1,6 +1,6 @@
 /* The forward and the backward solve with the columns of L in a subtree. */
-#ifndef CODELETS_SYMMETRIC_SOLVE_SUBTREE_H
-#define CODELETS_SYMMETRIC_SOLVE_SUBTREE_H
+#ifndef CODELETS_FACTOR_SOLVE_SUBTREE_H
+#define CODELETS_FACTOR_SOLVE_SUBTREE_H
 
 #include "codelets/pivoting/turns.h"
 
@@ -8,7 +8,7 @@
  * its root updates: the forward sweep writes their update, and the backward sweep reads their x.
  * `turns` is NULL for Cholesky; else the backward sweep starts with S. */
 void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree,
-                          coppice_block *factor, coppice_block *turns, array x,
+                          coppice_block *factor, coppice_block *turns, int plane, array x,
                           coppice_block *boundary, coppice_block *scratch, coppice_order order);
 
 /* A GPU keeps a vector for every supernode and right-hand side. If those would take more than both
@@ -29,9 +29,22 @@ typedef struct solve_subtree_arguments {
     sweep direction;
     int32_t columns;
     int32_t columns_per_pass;
+    int64_t plane;
 } solve_subtree_arguments;
 
 enum { SOLVE_X, SOLVE_FACTOR, SOLVE_INDICES, SOLVE_BOUNDARY, SOLVE_SCRATCH, SOLVE_TURNS };
+
+static inline const double *factor_to_sweep(const solve_subtree_arguments *given, void *const *data)
+{
+    return (const double *)data[SOLVE_FACTOR] + given->plane * given->tree.factor_size;
+}
+
+static inline const column_turn *turns_to_sweep(const solve_subtree_arguments *given,
+                                                void *const *data)
+{
+    const column_turn *turns = (const column_turn *)data[SOLVE_TURNS];
+    return given->plane == 0 ? turns : turns + given->tree.columns;
+}
 
 /* A ticket counter, then two counters per supernode and right-hand side. */
 static inline int64_t solve_counter_bytes(const subtree *tree, int32_t columns)

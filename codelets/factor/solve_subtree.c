@@ -1,7 +1,7 @@
-#include "codelets/symmetric/solve_subtree.h"
+#include "codelets/factor/solve_subtree.h"
 
+#include "codelets/factor/dense.h"
 #include "codelets/integers.h"
-#include "codelets/symmetric/dense.h"
 
 #include <string.h>
 
@@ -71,9 +71,9 @@ static void solve_subtree_cpu(const coppice_worker *self, void *const *data, con
     const solve_subtree_arguments *given = arguments;
     const subtree *tree = &given->tree;
     const supernode *nodes = data[SOLVE_INDICES];
-    sweep_state at = {tree,           data[SOLVE_FACTOR],   data[SOLVE_INDICES],
-                      data[SOLVE_X],  data[SOLVE_BOUNDARY], data[SOLVE_SCRATCH],
-                      given->columns, data[SOLVE_TURNS]};
+    sweep_state at = {tree,           factor_to_sweep(given, data), data[SOLVE_INDICES],
+                      data[SOLVE_X],  data[SOLVE_BOUNDARY],         data[SOLVE_SCRATCH],
+                      given->columns, turns_to_sweep(given, data)};
     if (given->direction == FORWARD) {
         memset(at.boundary, 0, (size_t)array_bytes(tree->boundary, at.columns));
     }
@@ -114,12 +114,12 @@ int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns, int64_
 }
 
 void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree,
-                          coppice_block *factor, coppice_block *turns, array x,
+                          coppice_block *factor, coppice_block *turns, int plane, array x,
                           coppice_block *boundary, coppice_block *scratch, coppice_order order)
 {
     solve_subtree_arguments given = {
         *tree, direction, x.columns,
-        columns_per_pass(tree, x.columns, coppice_block_bytes(scratch))};
+        columns_per_pass(tree, x.columns, coppice_block_bytes(scratch)), plane};
     double size = (double)tree->factor_size;
     submit_task(context,
                 &(coppice_task){&solve_subtree_codelet,

@@ -2,11 +2,11 @@
 //
 // With turns, x is turned before the launch and turned back after it. In between, a front turns
 // what it gathers from its children, and turns back what it reads of its ancestors.
-#include "codelets/symmetric/substitution.cuh"
-#include "codelets/symmetric/wide_substitution.cuh"
+#include "codelets/factor/substitution.cuh"
+#include "codelets/factor/wide_substitution.cuh"
 
 extern "C" {
-#include "codelets/symmetric/solve_subtree.h"
+#include "codelets/factor/solve_subtree.h"
 }
 
 #include <algorithm>
@@ -298,7 +298,7 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
     int pass = given.columns_per_pass;
     int64_t counter_bytes = solve_counter_bytes(&plan, pass);
     int64_t posted_bytes = solve_posted_bytes(plan.columns, pass);
-    subtree_solve tree{static_cast<double *>(data[SOLVE_FACTOR]),
+    subtree_solve tree{factor_to_sweep(&given, data),
                        indices,
                        reinterpret_cast<const work_item *>(
                            indices + (is_forward ? plan.forward_items : plan.backward_items)),
@@ -312,7 +312,7 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
                        plan.vector_size,
                        pass,
                        sides_per_ticket(pass),
-                       static_cast<column_turn *>(data[SOLVE_TURNS])};
+                       turns_to_sweep(&given, data)};
     auto turn_x = [&](turn_step step) {
         if (tree.turns != nullptr) {
             turn_on_gpu(self, {step, plan.columns, given.columns, plan.columns}, tree.turns,

@@ -1,6 +1,6 @@
 // The tensor cores' product in double precision.
-#ifndef CODELETS_SYMMETRIC_TENSOR_CUH
-#define CODELETS_SYMMETRIC_TENSOR_CUH
+#ifndef CODELETS_FACTOR_TENSOR_CUH
+#define CODELETS_FACTOR_TENSOR_CUH
 
 // C += A B for a warp, 16 x 4 times 4 x 8. Lane 4 g + q has A(g, q), A(g + 8, q) and B(q, g), and
 // columns 2 q and 2 q + 1 of rows g and g + 8 of C. Hopper runs Ampere's smaller shape at half

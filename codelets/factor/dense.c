@@ -1,4 +1,4 @@
-#include "codelets/symmetric/dense.h"
+#include "codelets/factor/dense.h"
 
 #include <cblas.h>
 #include <lapacke.h>

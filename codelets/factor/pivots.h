@@ -1,6 +1,6 @@
 /* What the pivots say about the matrix. */
-#ifndef CODELETS_SYMMETRIC_PIVOTS_H
-#define CODELETS_SYMMETRIC_PIVOTS_H
+#ifndef CODELETS_FACTOR_PIVOTS_H
+#define CODELETS_FACTOR_PIVOTS_H
 
 #include "codelets/fronts/assemble_tile.h"
 #include "codelets/pivoting/turns.h"
@@ -12,7 +12,7 @@ typedef struct pivot_summary {
     double min_ratio;  /* of a pivot to its entry of the matrix's diagonal; with turns, as scaled */
     double min_column; /* in the factor's order */
     double log_determinant;
-    double negative; /* pivots */
+    double negative; /* pivots; for LU, those that flip the sign of the determinant */
     double perturbed;
     float scale_range[2]; /* the largest log of a scale, and of the reciprocal of one */
 } pivot_summary;
@@ -59,17 +59,22 @@ typedef struct pivot_sources {
     const void *of[3];
 } pivot_sources;
 
-ON_HOST_AND_DEVICE static inline pivot_summary turned_pivot(const column_turn *own, double scale,
-                                                            int64_t column)
+ON_HOST_AND_DEVICE static inline pivot_summary turned_pivot(const pivot_run *run,
+                                                            pivot_sources from, int32_t j)
 {
-    double log_scale = log(fabs(scale));
+    int32_t across = j + (run->signs.planes - 1) * run->columns;
+    const column_turn *turns = (const column_turn *)from.of[0];
+    const column_turn *own = &turns[j];
+    double of_row = log(fabs(((const double *)from.of[1])[j]));
+    double of_column = log(fabs(((const double *)from.of[1])[across]));
     bool is_perturbed = own->added != 0;
-    pivot_summary one = {is_perturbed ? 0 : fabs(own->pivot),
-                         (double)(column + (is_perturbed ? 0 : own->offsets[FORWARD][0])),
-                         log(fabs(own->pivot)) - 2 * log_scale,
-                         (double)(sign_of(own) < 0),
-                         (double)is_perturbed,
-                         {(float)log_scale, (float)-log_scale}};
+    pivot_summary one = {
+        is_perturbed ? 0 : fabs(own->pivot),
+        (double)(run->first_column + j + (is_perturbed ? 0 : turns[across].offsets[FORWARD][0])),
+        log(fabs(own->pivot)) - (of_row + of_column),
+        (double)(sign_of(own) < 0 || own->flips),
+        (double)is_perturbed,
+        {(float)fmax(of_row, of_column), (float)-fmin(of_row, of_column)}};
     return one;
 }
 
@@ -78,8 +83,7 @@ ON_HOST_AND_DEVICE static inline pivot_summary pivot_at(const pivot_run *run, pi
                                                         int32_t j)
 {
     if (run->signs.turns != NULL) {
-        return turned_pivot((const column_turn *)from.of[0] + j, ((const double *)from.of[1])[j],
-                            run->first_column + j);
+        return turned_pivot(run, from, j);
     }
     const int32_t *indices = (const int32_t *)from.of[1];
     int32_t e = indices[run->entries.diagonal + j];

@@ -1,9 +1,9 @@
 // Every element of a front gathers its children's parts itself, in their order, so assembly needs
 // no atomics and an update matrix is written once and read once.
-#include "codelets/symmetric/dense.cuh"
+#include "codelets/factor/dense.cuh"
 
 extern "C" {
-#include "codelets/symmetric/factor_subtree.h"
+#include "codelets/factor/factor_subtree.h"
 }
 
 namespace

@@ -1,0 +1,173 @@
+#include "codelets/factor/factor_tile.h"
+
+#include "codelets/factor/dense.h"
+#include "codelets/factor/signed.h"
+#include "codelets/factor/unsymmetric.h"
+
+#include <cblas.h>
+
+static window whole_tile(double *values, int plane, int rows, int columns)
+{
+    return (window){values + plane * plane_size(rows, columns), tile_stride(rows), rows, columns};
+}
+
+static window_pair both_planes(double *values, int rows, int columns)
+{
+    return (window_pair){whole_tile(values, 0, rows, columns),
+                         .upper = whole_tile(values, 1, rows, columns).values};
+}
+
+static void potrf_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const tile_shape *a = arguments;
+    pivoting how = {data[1], data[2], a->rule};
+    if (a->planes == 2) {
+        window_pair both = both_planes(data[0], a->rows, a->rows);
+        factor_panel_pair((window_pair){both.lower, both.upper, how, pivoting_from(how, a->rows)});
+        return;
+    }
+    int bad = data[1] == NULL ? dense_factor_panel(data[0], tile_stride(a->rows), a->rows, a->rows)
+                              : signed_factor_panel(whole_tile(data[0], 0, a->rows, a->rows), how);
+    if (bad >= 0) {
+        worker_fail(self, a->position + bad);
+    }
+}
+
+/* By halves, because GEMM runs at twice the speed of TRSM in common BLAS libraries. */
+static void solve_by_halves(window b, window l)
+{
+    for (int step = 0, first = 0; first < b.width; step++, first += PANEL_WIDTH) {
+        int64_t next = first + PANEL_WIDTH;
+        int left = (int)(b.width - next);
+        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, b.rows,
+                    left < 0 ? PANEL_WIDTH + left : PANEL_WIDTH, 1, element_of(l, first, first),
+                    l.stride, b.values + (int64_t)first * b.stride, b.stride);
+        int depth = halving_width(step);
+        if (left > 0) {
+            cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, b.rows,
+                        left < depth ? left : depth, depth, -1,
+                        b.values + (next - depth) * b.stride, b.stride,
+                        l.values + (next - depth) * l.stride + next, l.stride, 1,
+                        b.values + next * b.stride, b.stride);
+        }
+    }
+}
+
+static void trsm_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const tile_shape *shape = arguments;
+    const column_turn *turns = data[2];
+    for (int plane = 0; plane < shape->planes; plane++) {
+        int across = plane_across(shape, plane);
+        window b = whole_tile(data[0], plane, shape->rows, shape->columns);
+        if (turns != NULL) {
+            turn_columns(b, turns + (int64_t)across * b.width);
+        }
+        solve_by_halves(b, whole_tile(data[1], across, b.width, b.width));
+        if (turns != NULL) {
+            apply_signs(b, turns);
+        }
+    }
+}
+
+/* Other tasks read the tile too, so it is changed only in the scratch. */
+static window copy_of_tile(window a, double *scratch)
+{
+    a.values = memcpy(scratch, a.values, (size_t)array_bytes(a.stride, a.width));
+    return a;
+}
+
+static void syrk_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const tile_shape *c = arguments;
+    window a = whole_tile(data[1], 0, c->rows, c->depth);
+    if (c->planes == 2) {
+        subtract_square_pair(both_planes(data[0], c->rows, c->rows), 1,
+                             both_planes(data[1], c->rows, c->depth));
+    } else if (data[2] != NULL && count_negative(data[2], c->depth) > 0) {
+        signed_subtract_square(data[0], a.stride, 1, copy_of_tile(a, data[3]), data[2]);
+    } else {
+        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, c->rows, c->depth, -1, a.values,
+                    a.stride, 1, data[0], a.stride);
+    }
+}
+
+static void gemm_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const tile_shape *c = arguments;
+    for (int plane = 0; plane < c->planes; plane++) {
+        window a = whole_tile(data[1], plane, c->rows, c->depth);
+        window b = whole_tile(data[2], plane_across(c, plane), c->columns, c->depth);
+        if (data[3] != NULL && count_negative(data[3], c->depth) > 0) {
+            b = copy_of_tile(b, data[4]);
+            apply_signs(b, data[3]);
+        }
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, c->rows, c->columns, c->depth, -1,
+                    a.values, a.stride, b.values, b.stride, 1,
+                    whole_tile(data[0], plane, c->rows, c->columns).values, a.stride);
+    }
+}
+
+static const coppice_codelet potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda),
+                                              .urgent = true};
+static const coppice_codelet trsm_codelet = {"trsm", trsm_cpu, IF_CUDA(trsm_cuda), .urgent = true};
+static const coppice_codelet syrk_codelet = {
+    .name = "syrk", .cpu = syrk_cpu, .cuda = IF_CUDA(syrk_cuda)};
+static const coppice_codelet gemm_codelet = {
+    .name = "gemm", .cpu = gemm_cpu, .cuda = IF_CUDA(gemm_cuda)};
+
+/* `work` comes with its codelet and operands. It takes `weight` flops per element of the output and
+ * per unit of depth. */
+static void submit_step(tile_step step, coppice_task work, double weight, tile output, int depth)
+{
+    tile_shape shape = {output.rows,         output.columns,   depth,
+                        step.order.position, step.column.rule, step.column.planes};
+    double size = (double)shape.planes * output.rows * output.columns;
+    work.operands[0] = (coppice_operand){output.data, COPPICE_READ_WRITE};
+    work.arguments = &shape;
+    work.argument_bytes = sizeof shape;
+    work.cost = (coppice_cost){weight * size * depth, 16 * size,
+                               work.codelet->urgent ? 3.0 * output.columns / PANEL_WIDTH : 0};
+    work.order = step.order;
+    submit_task(step.context, &work);
+}
+
+void submit_potrf(tile_step step, tile a)
+{
+    coppice_task work = {&potrf_codelet, .operands = {[1] = {step.column.turns, COPPICE_WRITE},
+                                                      {step.column.scales, COPPICE_READ}}};
+    submit_step(step, work, 1.0 / 3, a, a.columns);
+}
+
+void submit_trsm(tile_step step, tile b, tile l)
+{
+    coppice_task work = {&trsm_codelet, .operands = {[1] = {l.data, COPPICE_READ},
+                                                     {step.column.turns, COPPICE_READ}}};
+    submit_step(step, work, 1, b, l.columns);
+}
+
+/* The products of LU have no signs. */
+static coppice_operand signs_operand(tile_step step)
+{
+    return (coppice_operand){step.column.planes == 1 ? step.column.turns : NULL, COPPICE_READ};
+}
+
+void submit_syrk(tile_step step, tile c, tile a)
+{
+    coppice_task work = {&syrk_codelet, .operands = {[1] = {a.data, COPPICE_READ},
+                                                     signs_operand(step),
+                                                     {step.scratch, COPPICE_SCRATCH}}};
+    submit_step(step, work, 1, c, a.columns);
+}
+
+void submit_gemm(tile_step step, tile c, tile a, tile b)
+{
+    coppice_task work = {&gemm_codelet, .operands = {[1] = {a.data, COPPICE_READ},
+                                                     {b.data, COPPICE_READ},
+                                                     signs_operand(step),
+                                                     {step.scratch, COPPICE_SCRATCH}}};
+    submit_step(step, work, 2, c, a.columns);
+}
