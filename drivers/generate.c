@@ -25,7 +25,8 @@ static coppice_status prepare(command *run)
     if (!coppice_is_matrix_spec(spec) && !coppice_is_chain_spec(spec)) {
         return USAGE_ERROR(&run->report,
                            "\"%s\" is not a generator; there are poisson2d:N, poisson3d:N, "
-                           "solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N, chain:N, " GRAPH_SPECS,
+                           "solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N, convection3d:N, "
+                           "chain:N, " GRAPH_SPECS,
                            spec);
     }
     if (graph_reading.undirected || (graph_reading.format != COPPICE_ANY_GRAPH_FORMAT &&
@@ -166,21 +167,22 @@ const subcommand generate_subcommand = {
     .details =
         "Write to the file that -o names, gzipped if that ends in .gz.\n"
         "A matrix is written as Matrix Market:\n\n"
-        "  poisson2d:N   the 5-point Laplacian on N^2 points\n"
-        "  poisson3d:N   the 7-point Laplacian on N^3 points\n"
-        "  solid3d:N     N^3 points of 3 unknowns, each coupled to the 27 points around it\n"
-        "  shifted3d:N   poisson3d:N less 0.5 I, which is indefinite\n"
-        "  kkt3d:N       the saddle point of an optimal control problem, with 3 N^3 rows\n"
-        "  stokes3d:N    the saddle point of Stokes flow, with 4 N^3 rows\n\n"
+        "  poisson2d:N     the 5-point Laplacian on N^2 points\n"
+        "  poisson3d:N     the 7-point Laplacian on N^3 points\n"
+        "  solid3d:N       N^3 points of 3 unknowns, each coupled to the 27 points around it\n"
+        "  shifted3d:N     poisson3d:N less 0.5 I, which is indefinite\n"
+        "  kkt3d:N         the saddle point of an optimal control problem, with 3 N^3 rows\n"
+        "  stokes3d:N      the saddle point of Stokes flow, with 4 N^3 rows\n"
+        "  convection3d:N  poisson3d:N with a flow along each axis, which is unsymmetric\n\n"
         "A graph's format follows the ending .txt, .csv, .tsv, .gr, .graph, .mtx or .tsort:\n\n"
-        "  rmat:S[:D]    a power-law graph: 2^S vertices, D (16) arcs a vertex\n"
-        "  random:S[:D]  2^S vertices, D (8) uniform arcs a vertex\n"
-        "  ssca2:S       2^S vertices in linked cliques\n"
-        "  grid:N        an N x N grid, each edge pointing one way at random\n"
-        "  dag:S[:D]     as random, with each arc turned to follow a hidden order\n"
-        "  feeder:N      a random tree of N vertices, with arcs away from its root\n\n"
+        "  rmat:S[:D]      a power-law graph: 2^S vertices, D (16) arcs a vertex\n"
+        "  random:S[:D]    2^S vertices, D (8) uniform arcs a vertex\n"
+        "  ssca2:S         2^S vertices in linked cliques\n"
+        "  grid:N          an N x N grid, each edge pointing one way at random\n"
+        "  dag:S[:D]       as random, with each arc turned to follow a hidden order\n"
+        "  feeder:N        a random tree of N vertices, with arcs away from its root\n\n"
         "A chain of matrices is written as a dimension a line:\n\n"
-        "  chain:N       N matrices with dimensions from 1 to 1000",
+        "  chain:N         N matrices with dimensions from 1 to 1000",
     .options = options,
     .prepare = prepare,
     .execute = execute};

@@ -110,7 +110,8 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
     const char *hint = "";
     if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
         hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, kkt3d:N, "
-               "stokes3d:N, rmat:S[:D], random:S[:D], ssca2:S, grid:N, dag:S[:D] and feeder:N";
+               "stokes3d:N, convection3d:N, rmat:S[:D], random:S[:D], ssca2:S, grid:N, dag:S[:D] "
+               "and feeder:N";
     } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_SYMMETRIC &&
                strstr(path, ".graph") != NULL) {
         hint = "; a graph needs --laplacian";

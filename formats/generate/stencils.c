@@ -16,7 +16,8 @@ enum {
     BOX = (1 << PLACES) - 1
 };
 
-/* How the unknowns of one field depend on those of another. The block has -1 off its diagonal. */
+/* How the unknowns of one field depend on those of another. Off its diagonal the block has -1,
+ * less the drift for a neighbour before, and plus the drift for one after. */
 typedef struct block {
     int row_field;
     int column_field;
@@ -31,26 +32,30 @@ typedef struct stencil {
     int dimensions;
     int fields;                    /* each is numbered over the whole grid before the next */
     int unknowns;                  /* of a field at each point, numbered together */
-    int most_lower_entries;        /* in a row */
+    int most_entries;              /* that are stored of a row */
+    double drift;                  /* without it the matrix is symmetric, and half is stored */
     block blocks[MOST_BLOCKS + 1]; /* on and below the diagonal, by rows */
 } stencil;
 
 static const stencil stencils[] = {
-    {"poisson2d:", 2, 1, 1, 3, {{0, 0, STAR, 4}}},
-    {"poisson3d:", 3, 1, 1, 4, {{0, 0, STAR, 6}}},
-    {"solid3d:", 3, 1, 3, 42, {{0, 0, BOX, 81}}},
-    {"shifted3d:", 3, 1, 1, 4, {{0, 0, STAR, 5.5}}},
+    {"poisson2d:", 2, 1, 1, 3, 0, {{0, 0, STAR, 4}}},
+    {"poisson3d:", 3, 1, 1, 4, 0, {{0, 0, STAR, 6}}},
+    {"solid3d:", 3, 1, 3, 42, 0, {{0, 0, BOX, 81}}},
+    {"shifted3d:", 3, 1, 1, 4, 0, {{0, 0, STAR, 5.5}}},
+    {"convection3d:", 3, 1, 1, 7, 0.5, {{0, 0, STAR, 6}}},
     {"kkt3d:",
      3,
      3,
      1,
      8,
+     0,
      {{0, 0, POINT, 1}, {1, 1, POINT, 1e-4}, {2, 0, STAR, 6}, {2, 1, POINT, -1}}},
     {"stokes3d:",
      3,
      4,
      1,
      6,
+     0,
      {{0, 0, STAR, 6},
       {1, 1, STAR, 6},
       {2, 2, STAR, 6},
@@ -100,13 +105,14 @@ static bool is_inside(int64_t coordinate, int64_t side)
     return coordinate >= 0 && coordinate < side;
 }
 
-/* Puts what `part` has in `row`, from 0, up to the matrix's diagonal. */
+/* Puts what `part` has in `row`, from 0, as far as the list's storage goes. */
 static void put_block_row(const stencil *shape, const block *part, int64_t side, int64_t row,
                           triplets *list)
 {
     int64_t field_rows = list->rows / shape->fields;
     int64_t first_column = part->column_field * field_rows;
     int64_t diagonal = first_column + row % field_rows;
+    int64_t last = list->storage == COPPICE_LOWER ? row : list->columns - 1;
     int64_t point = row % field_rows / shape->unknowns;
     int64_t x = point % side;
     int64_t y = point / side % side;
@@ -120,9 +126,10 @@ static void put_block_row(const stencil *shape, const block *part, int64_t side,
             continue;
         }
         int64_t first = first_column + (point + dx + side * (dy + side * dz)) * shape->unknowns;
-        for (int64_t column = first; column < first + shape->unknowns && column <= row; column++) {
+        for (int64_t column = first; column < first + shape->unknowns && column <= last; column++) {
+            double neighbour = column < diagonal ? -1 - shape->drift : -1 + shape->drift;
             triplets_put(list, (int32_t)(row + 1), (int32_t)(column + 1),
-                         column == diagonal ? part->diagonal : -1);
+                         column == diagonal ? part->diagonal : neighbour);
         }
     }
 }
@@ -133,10 +140,10 @@ coppice_status generate_stencil(const char *spec, int part, int parts, triplets 
     int64_t side = 0;
     TRY(parse_side(spec, shape, &side, &list->rows));
     list->columns = list->rows;
-    list->storage = COPPICE_LOWER;
+    list->storage = shape->drift == 0 ? COPPICE_LOWER : COPPICE_GENERAL;
     int64_t first = list->rows * part / parts;
     int64_t end = list->rows * (part + 1) / parts;
-    TRY(triplets_reserve(list, (end - first) * shape->most_lower_entries));
+    TRY(triplets_reserve(list, (end - first) * shape->most_entries));
     for (int64_t row = first; row < end; row++) {
         int64_t field = row / (list->rows / shape->fields);
         for (const block *each = shape->blocks; each->places != 0; each++) {

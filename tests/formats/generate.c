@@ -97,6 +97,20 @@ static void test_indefinite_stencils_match_their_definitions(void **state)
     assert_blocks("stokes3d:4", 4, 4, "K0K00Kxyz0");
 }
 
+static void test_convection_matches_its_definition(void **state)
+{
+    (void)state;
+    enum { SIDE = 4, N = SIDE * SIDE * SIDE };
+    double expected[N * N];
+    for (int i = 0; i < N; i++) {
+        for (int j = 0; j < N; j++) {
+            expected[i * N + j] = block_entry('K', SIDE, i, j) * (j < i ? 1.5 : j > i ? 0.5 : 1);
+        }
+    }
+    assert_matrix(generate("convection3d:4", 0, 1), N, N, expected);
+    assert_matrix(generate("convection3d:1", 0, 1), 1, 1, expected);
+}
+
 static void assert_shares_make_up(const char *spec)
 {
     coppice_sparse *whole = generate(spec, 0, 1);
@@ -126,6 +140,7 @@ static void test_shares_make_up_the_whole(void **state)
     assert_shares_make_up("solid3d:3");
     assert_shares_make_up("kkt3d:4");
     assert_shares_make_up("stokes3d:3");
+    assert_shares_make_up("convection3d:4");
 
     coppice_sparse *last = generate("poisson2d:46340", 999999, 1000000);
     assert_int_equal(((const int32_t *)last->row_index)[last->entries - 1], 46340 * 46340);
@@ -207,6 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_stencils_match_their_definitions),
         cmocka_unit_test(test_indefinite_stencils_match_their_definitions),
+        cmocka_unit_test(test_convection_matches_its_definition),
         cmocka_unit_test(test_shares_make_up_the_whole),
         cmocka_unit_test(test_bad_specs_are_refused),
         cmocka_unit_test(test_spellings_of_one_graph),
