@@ -1,10 +1,13 @@
 check_LTLIBRARIES += tests/indefinite/libchecks.la
 tests_indefinite_libchecks_la_SOURCES = \
     tests/cholesky/structures.c \
-    tests/indefinite/families.c tests/indefinite/families.h \
+    tests/indefinite/draft.c tests/indefinite/draft.h \
+    tests/indefinite/listed.c tests/indefinite/listed.h \
     tests/indefinite/models.c tests/indefinite/models.h \
+    tests/indefinite/scaling.c tests/indefinite/scaling.h \
     tests/indefinite/solved.c tests/indefinite/solved.h \
-    tests/indefinite/spectrum.c tests/indefinite/spectrum.h
+    tests/indefinite/spectrum.c tests/indefinite/spectrum.h \
+    tests/indefinite/trial.c tests/indefinite/trial.h
 tests_indefinite_libchecks_la_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_indefinite_libchecks_la_LDFLAGS =
 tests_indefinite_libchecks_la_LIBADD = $(BLAS_LIBS)
@@ -14,6 +17,7 @@ tests_indefinite_suite_SOURCES = \
     tests/indefinite/suite.c tests/indefinite/groups.h \
     tests/indefinite/bad_arguments.c \
     tests/indefinite/eviction.c \
+    tests/indefinite/families.c tests/indefinite/families.h \
     tests/indefinite/methods.c \
     tests/indefinite/overlap.c \
     tests/indefinite/random.c \

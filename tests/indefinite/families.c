@@ -1,96 +1,11 @@
 #include "tests/indefinite/families.h"
 
+#include "tests/indefinite/draft.h"
 #include "tests/support/job.h"
 #include "tests/support/spd.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* A dense lower triangle, in which terms can be summed. */
-typedef struct draft {
-    dice *random;
-    int n;
-    double *values;
-} draft;
-
-static double *at(const draft *a, int i, int j)
-{
-    return &a->values[i > j ? (size_t)i * a->n + j : (size_t)j * a->n + i];
-}
-
-static double draw_sign(dice *random)
-{
-    return draw_one_in(random, 2) ? -1 : 1;
-}
-
-static double draw_weight(dice *random)
-{
-    return (512 + draw_below(random, 1024)) / 1024.0;
-}
-
-static double draw_signed(dice *random)
-{
-    double weight = draw_weight(random);
-    return weight * draw_sign(random);
-}
-
-static double draw_integer(dice *random)
-{
-    return draw_below(random, 5) - 2;
-}
-
-static entry_list draw_pattern(dice *random, int n)
-{
-    return draw_spd(random, (shape)draw_below(random, SHAPES), n);
-}
-
-/* These fill the rows from `first` to before `end`. */
-
-static void add_values(const draft *a, int first, int end, double (*draw)(dice *))
-{
-    entry_list pattern = draw_pattern(a->random, end - first);
-    for (const entry *e = pattern.entries; e < pattern.entries + pattern.count; e++) {
-        *at(a, first + e->row, first + e->column) = draw(a->random);
-    }
-    free_entries(&pattern);
-}
-
-static void add_laplacian(const draft *a, int first, int end, double factor)
-{
-    entry_list pattern = draw_pattern(a->random, end - first);
-    bool is_uniform = draw_one_in(a->random, 2);
-    for (const entry *e = pattern.entries; e < pattern.entries + pattern.count; e++) {
-        if (e->row != e->column) {
-            double weight = factor * (is_uniform ? 1 : draw_weight(a->random));
-            *at(a, first + e->row, first + e->row) += weight;
-            *at(a, first + e->column, first + e->column) += weight;
-            *at(a, first + e->row, first + e->column) -= weight;
-        }
-    }
-    free_entries(&pattern);
-}
-
-static void add_to_diagonal(const draft *a, int first, int end, double factor)
-{
-    for (int i = first; i < end; i++) {
-        *at(a, i, i) += factor * draw_weight(a->random);
-    }
-}
-
-/* On the unknowns before `first`, of which each row has one that it leads. */
-static void add_constraints(const draft *a, int first, int end)
-{
-    int *leading = draw_permutation(a->random, first);
-    int others = draw_one_in(a->random, 6) ? first : draw_below(a->random, 4);
-    for (int i = first; i < end && first > 0; i++) {
-        for (int k = 0; k < others; k++) {
-            int column = draw_below(a->random, first);
-            *at(a, i, column) = draw_signed(a->random);
-        }
-        *at(a, i, leading[(i - first) % first]) = 2 * draw_signed(a->random);
-    }
-    free(leading);
-}
 
 static void add_saddle(const draft *a, family kind, int unknowns, int end)
 {
@@ -105,11 +20,6 @@ static void add_saddle(const draft *a, family kind, int unknowns, int end)
         add_to_diagonal(a, 0, unknowns - draw_below(a->random, end - unknowns + 1), 1);
     }
     add_constraints(a, unknowns, end);
-}
-
-static int draw_unknowns(dice *random, int n)
-{
-    return n - draw_below(random, n / 2) - (n > 1);
 }
 
 static void add_quasi_definite(const draft *a)
@@ -132,13 +42,6 @@ static void add_shifted_mesh(const draft *a)
         *at(a, e->row, e->column) = e->row == e->column ? diagonal : -1;
     }
     free_entries(&mesh);
-}
-
-/* From 1 to half of the order, and as often few as many. */
-static int draw_deficit(dice *random, int n)
-{
-    int most = draw_one_in(random, 2) && n > 6 ? 3 : n / 2;
-    return 1 + draw_below(random, most);
 }
 
 static void add_redundant_constraints(const draft *a)
@@ -268,23 +171,9 @@ static void fill(const draft *a, family kind)
 
 entry_list draw_member(dice *random, family kind, int n)
 {
-    draft dense = {random, n, job_allocate((size_t)n * n, sizeof(double))};
+    draft dense = start_draft(random, n, true);
     fill(&dense, kind);
-    int *order = draw_permutation(random, n);
-    bool is_shuffled = draw_one_in(random, 2);
-    bool lists_diagonal = draw_one_in(random, 3);
-    entry_list a = empty_symmetric(n);
-    for (int i = 0; i < n; i++) {
-        for (int j = 0; j <= i; j++) {
-            double value = is_shuffled ? *at(&dense, order[i], order[j]) : *at(&dense, i, j);
-            if (value != 0 || (i == j && lists_diagonal)) {
-                add_entry(&a, i, j, value);
-            }
-        }
-    }
-    free(order);
-    free(dense.values);
-    return a;
+    return finish_draft(&dense);
 }
 
 const char *family_name(family kind)
@@ -303,20 +192,4 @@ const char *family_name(family kind)
                                                 "free bodies",
                                                 "empty rows"};
     return names[kind];
-}
-
-void scale_rows_and_columns(entry_list *a, const double *scales)
-{
-    for (entry *e = a->entries; e < a->entries + a->count; e++) {
-        e->value *= scales[e->row] * scales[e->column];
-    }
-}
-
-double *draw_scales(dice *random, int n, double decades)
-{
-    double *scales = job_allocate(n, sizeof *scales);
-    for (int i = 0; i < n; i++) {
-        scales[i] = pow(10, draw_between(random, -decades, decades));
-    }
-    return scales;
 }

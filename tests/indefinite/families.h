@@ -24,14 +24,7 @@ typedef enum family {
 
 const char *family_name(family kind);
 
-/* To be freed with free_entries. Values have few bits, so a matrix that is meant to be singular is
- * exactly so. */
+/* To be freed with free_entries. */
 entry_list draw_member(dice *random, family kind, int n);
-
-/* Row and column i are multiplied by scales[i]. */
-void scale_rows_and_columns(entry_list *a, const double *scales);
-
-/* Between 10^-decades and 10^decades, to free(). */
-double *draw_scales(dice *random, int n, double decades);
 
 #endif

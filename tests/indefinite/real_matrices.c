@@ -1,26 +1,14 @@
 /* The public matrices of $COPPICE_TEST_DATA/indefinite against the answers in its expected.tsv. */
 #include "tests/indefinite/groups.h"
-#include "tests/indefinite/solved.h"
+#include "tests/indefinite/listed.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { FILE_NAME, LOG_DETERMINANT = 4, NEGATIVE = 7, ZERO, FIELDS };
 
 static const char *find_data(void)
 {
     return why_no_public_data("indefinite");
-}
-
-static entry_list read_entries(const char *file)
-{
-    coppice_sparse *triplets = NULL;
-    EXPECT_OK(coppice_read_matrix(public_data_path("indefinite", file), &triplets));
-    entry_list a = entries_of(triplets);
-    coppice_sparse_free(triplets);
-    return a;
 }
 
 static void expect_listed_answers(const factored *system, const entry_list *a, char *const *fields)
@@ -45,14 +33,8 @@ static void expect_listed_answers(const factored *system, const entry_list *a, c
 
 static void check_matrix(char *const *fields, bool has_small_pieces)
 {
-    entry_list a = read_entries(fields[FILE_NAME]);
-    input_style style = draw_style(&(dice){(uint64_t)test_run()->first_seed + a.count});
-    describe_case("%s; %s", fields[FILE_NAME], style_text(&style));
-    /* Larger matrices get larger pieces, to keep the tasks few. */
-    const coppice_solver_options *small =
-        OPTIONS(.tile_size = 25 + a.rows / 100, .subtree_bytes = 32768 + 64L * a.rows);
-    factored system = solver_in(shared_context(), &a, &style, has_small_pieces ? small : NULL);
-    EXPECT_OK(coppice_solver_factor(system.cholesky, system.matrix));
+    entry_list a = read_listed("indefinite", fields[FILE_NAME]);
+    factored system = listed_system(fields[FILE_NAME], &a, has_small_pieces);
     expect_listed_answers(&system, &a, fields);
     free_factored(&system);
     free_entries(&a);
@@ -80,8 +62,8 @@ static int check_after_earlier_iterate(char *const *fields)
         return 0;
     }
     describe_case("%s after %s", name, file);
-    entry_list earlier = read_entries(file);
-    entry_list a = read_entries(name);
+    entry_list earlier = read_listed("indefinite", file);
+    entry_list a = read_listed("indefinite", name);
     factored system = solver_of(&earlier, NULL);
     expect_solves_in_range(&system, &earlier, 1);
     coppice_matrix_free(system.matrix);
@@ -94,42 +76,22 @@ static int check_after_earlier_iterate(char *const *fields)
     return 1;
 }
 
-/* `check` returns how many matrices it has checked, and this the sum. */
-static int check_each_line(int (*check)(char *const *fields))
-{
-    FILE *list = fopen(public_data_path("indefinite", "expected.tsv"), "r");
-    EXPECT(list != NULL, "cannot open expected.tsv");
-    char line[1024];
-    int checked = 0;
-    for (int number = 0; fgets(line, sizeof line, list) != NULL; number++) {
-        char *fields[FIELDS];
-        char *rest = line;
-        for (int k = 0; k < FIELDS; k++) {
-            fields[k] = strsep(&rest, "\t");
-            EXPECT(fields[k] != NULL, "line %d of expected.tsv is too short", number + 1);
-        }
-        checked += number > 0 ? check(fields) : 0;
-    }
-    fclose(list);
-    return checked;
-}
-
 static void with_default_settings(void **state)
 {
     (void)state;
-    assert_true(check_each_line(check_by_default) > 0);
+    assert_true(check_each_line("indefinite", check_by_default) > 0);
 }
 
 static void with_small_pieces(void **state)
 {
     (void)state;
-    assert_true(check_each_line(check_in_small_pieces) > 0);
+    assert_true(check_each_line("indefinite", check_in_small_pieces) > 0);
 }
 
 static void with_the_analysis_of_an_earlier_iterate(void **state)
 {
     (void)state;
-    assert_int_equal(check_each_line(check_after_earlier_iterate), 2);
+    assert_int_equal(check_each_line("indefinite", check_after_earlier_iterate), 2);
 }
 
 static const struct CMUnitTest tests[] = {

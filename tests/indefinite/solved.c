@@ -28,38 +28,52 @@ coppice_inertia inertia_of(const factored *system)
     return inertia;
 }
 
+static double checked_log_determinant(coppice_inertia inertia, int sign)
+{
+    EXPECT_NEAR(inertia.determinant_sign, sign, 0);
+    EXPECT(sign == 0 ? inertia.log_determinant == -INFINITY : isfinite(inertia.log_determinant),
+           "the log determinant is %g", inertia.log_determinant);
+    return inertia.log_determinant;
+}
+
 double expect_inertia(const factored *system, int64_t negative, int64_t zero)
 {
     coppice_inertia inertia = inertia_of(system);
     EXPECT_NEAR(inertia.zero, zero, 0);
     EXPECT_NEAR(inertia.negative, negative, 0);
     EXPECT_NEAR(inertia.positive, info_of(system).n - negative - zero, 0);
-    EXPECT_NEAR(inertia.determinant_sign, zero > 0 ? 0 : negative % 2 == 0 ? 1 : -1, 0);
-    EXPECT(zero > 0 ? inertia.log_determinant == -INFINITY : isfinite(inertia.log_determinant),
-           "the log determinant is %g", inertia.log_determinant);
-    return inertia.log_determinant;
+    return checked_log_determinant(inertia, zero > 0 ? 0 : negative % 2 == 0 ? 1 : -1);
+}
+
+double expect_determinant(const factored *system, int sign, int64_t zero)
+{
+    coppice_inertia inertia = inertia_of(system);
+    EXPECT_NEAR(inertia.zero, zero, 0);
+    EXPECT_NEAR(inertia.negative, -1, 0);
+    EXPECT_NEAR(inertia.positive, -1, 0);
+    return checked_log_determinant(inertia, sign);
 }
 
 double *load_in_range(const entry_list *a, int sides)
 {
     size_t count = (size_t)a->rows * sides;
-    double *scales = equilibrating_scales(a);
+    scaling scales = equilibration_of(a);
     double *x = draw_values(&(dice){(uint64_t)a->count}, count);
     for (size_t e = 0; e < count; e++) {
-        x[e] *= scales[e % a->rows];
+        x[e] *= scales.columns[e % a->rows];
     }
     double *b = product_of(a, x, sides);
     free(x);
-    free(scales);
+    free_scaling(&scales);
     return b;
 }
 
 void expect_accurate(const entry_list *a, const double *b, const double *x, int sides)
 {
     expect_backward_error(a, b, x, sides, REFINED_ERROR);
-    double *scales = equilibrating_scales(a);
+    scaling scales = equilibration_of(a);
     double error = scaled_backward_error(a, scales, b, x, sides);
-    free(scales);
+    free_scaling(&scales);
     EXPECT(error <= REFINED_ERROR, "the backward error is %.2e after equilibration", error);
 }
 
@@ -70,6 +84,19 @@ void expect_solves_in_range(const factored *system, const entry_list *a, int sid
     expect_accurate(a, b, x, sides);
     free(b);
     free(x);
+}
+
+void expect_solves_both_ways(const factored *system, const entry_list *a, int sides)
+{
+    expect_solves_in_range(system, a, sides);
+    entry_list transpose = transpose_of(a);
+    double *b = load_in_range(&transpose, sides);
+    double *x = job_allocate((size_t)a->rows * sides, sizeof *x);
+    EXPECT_OK(try_solve(system, (solve_request){sides, .is_transposed = true}, b, x));
+    expect_accurate(&transpose, b, x, sides);
+    free(x);
+    free(b);
+    free_entries(&transpose);
 }
 
 double *null_space_of(const factored *system, const entry_list *a, int nullity)
@@ -101,7 +128,10 @@ coppice_status try_solve(const factored *system, solve_request how, double *b, d
     }
     coppice_status status =
         how.factors_first ? coppice_solver_factor(system->cholesky, system->matrix) : COPPICE_OK;
-    status = status == COPPICE_OK ? coppice_solver_solve(system->cholesky, right, left) : status;
+    if (status == COPPICE_OK) {
+        status = how.is_transposed ? coppice_solver_solve_transposed(system->cholesky, right, left)
+                                   : coppice_solver_solve(system->cholesky, right, left);
+    }
     if (how.in_graph) {
         coppice_status of_graph = coppice_end(system->context);
         status = status == COPPICE_OK ? of_graph : status;

@@ -16,12 +16,16 @@ coppice_inertia inertia_of(const factored *system);
 /* The other eigenvalues are positive. Returns the log determinant. */
 double expect_inertia(const factored *system, int64_t negative, int64_t zero);
 
+/* The same for a matrix that is not symmetric, or a factor by LU. */
+double expect_determinant(const factored *system, int sign, int64_t zero);
+
 /* A times a drawn x of the size that A's scales suggest, to free(). */
 double *load_in_range(const entry_list *a, int sides);
 
 /* To REFINED_ERROR, plainly and after equilibration. */
 void expect_accurate(const entry_list *a, const double *b, const double *x, int sides);
 void expect_solves_in_range(const factored *system, const entry_list *a, int sides);
+void expect_solves_both_ways(const factored *system, const entry_list *a, int sides); /* and A^T */
 
 /* Checked to be orthonormal and null; to free(). */
 double *null_space_of(const factored *system, const entry_list *a, int nullity);
@@ -34,6 +38,7 @@ typedef struct solve_request {
     bool in_place;
     bool in_graph;
     bool factors_first; /* in the same graph, if there is one */
+    bool is_transposed;
 } solve_request;
 
 /* Returns the first failure. x, whole on every rank, is written only if there is none. */

@@ -1,6 +1,5 @@
 #include "tests/indefinite/spectrum.h"
 
-#include "tests/indefinite/families.h"
 #include "tests/support/harness.h"
 
 #include <lapacke.h>
@@ -8,80 +7,87 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double sum_of(double a, double b)
+/* R A C by columns, to free(). Of a symmetric matrix, the lower triangle. */
+static double *dense_form(const entry_list *a, scaling by)
 {
-    return a + b;
+    double *dense = job_allocate((size_t)a->rows * a->rows, sizeof *dense);
+    for (const entry *e = a->entries; e < a->entries + a->count; e++) {
+        dense[(size_t)e->column * a->rows + e->row] =
+            e->value * by.rows[e->row] * by.columns[e->column];
+    }
+    return dense;
 }
 
-/* Knight, Ruiz and Ucar's iteration, in the norm that `combine` gives. */
-static double *balanced_scales(const entry_list *a, const double *guess, int passes,
-                               double (*combine)(double, double))
+static void find_eigenvalues(spectrum *of, const entry_list *a)
 {
-    double *scales = job_allocate(a->rows, sizeof *scales);
-    for (int i = 0; i < a->rows; i++) {
-        scales[i] = guess != NULL ? guess[i] : 1;
-    }
-    for (int pass = 0; pass < passes; pass++) {
-        double *norms = job_allocate(a->rows, sizeof *norms);
-        for (const entry *e = a->entries; e < a->entries + a->count; e++) {
-            double size = fabs(e->value) * scales[e->row] * scales[e->column];
-            norms[e->row] = combine(norms[e->row], size);
-            norms[e->column] = combine(norms[e->column], e->row != e->column ? size : 0);
+    int n = of->n;
+    double *dense = dense_form(a, of->scales);
+    EXPECT(LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', n, dense, n, of->values) == 0,
+           "LAPACK found no eigenvalues");
+    memcpy(of->left, dense, (size_t)n * n * sizeof *dense);
+    memcpy(of->right, dense, (size_t)n * n * sizeof *dense);
+    free(dense);
+}
+
+static void find_singular_values(spectrum *of, const entry_list *a)
+{
+    int n = of->n;
+    double *dense = dense_form(a, of->scales);
+    double *falling = job_allocate(n, sizeof *falling);
+    double *u = job_allocate((size_t)n * n, sizeof *u);
+    double *vt = job_allocate((size_t)n * n, sizeof *vt);
+    EXPECT(LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'A', n, n, dense, n, falling, u, n, vt, n) == 0,
+           "LAPACK found no singular values");
+    for (size_t k = 0, from = n - 1; k < (size_t)n; k++, from--) {
+        of->values[k] = falling[from];
+        for (size_t i = 0; i < (size_t)n; i++) {
+            of->left[k * n + i] = u[from * n + i];
+            of->right[k * n + i] = vt[i * n + from];
         }
-        for (int i = 0; i < a->rows; i++) {
-            scales[i] /= norms[i] > 0 ? sqrt(norms[i]) : 1;
-        }
-        free(norms);
     }
-    return scales;
+    free(vt);
+    free(u);
+    free(falling);
+    free(dense);
 }
 
-double *equilibrating_scales(const entry_list *a)
-{
-    return balanced_scales(a, NULL, 12, fmax);
-}
-
-double scaled_backward_error(const entry_list *a, const double *scales, const double *b,
-                             const double *x, int sides)
-{
-    /* Powers of two add no rounding. */
-    double *powers = job_allocate(a->rows, sizeof *powers);
-    for (int i = 0; i < a->rows; i++) {
-        powers[i] = exp2(round(log2(scales[i])));
-    }
-    entry_list scaled = copy_entries(a);
-    scale_rows_and_columns(&scaled, powers);
-    size_t count = (size_t)a->rows * sides;
-    double *both = job_allocate(2 * count, sizeof *both);
-    for (size_t e = 0; e < count; e++) {
-        both[e] = b[e] * powers[e % a->rows];
-        both[count + e] = x[e] / powers[e % a->rows];
-    }
-    double error = backward_error_of(&scaled, both, both + count, sides);
-    free(both);
-    free(powers);
-    free_entries(&scaled);
-    return error;
-}
-
-spectrum spectrum_of(const entry_list *a, const double *guess)
+static int determinant_sign(const entry_list *a, scaling by)
 {
     int n = a->rows;
-    spectrum of = {n, balanced_scales(a, guess, 8, sum_of), job_allocate(n, sizeof(double)),
-                   job_allocate((size_t)n * n, sizeof(double)), .smallest = 1};
-    for (const entry *e = a->entries; e < a->entries + a->count; e++) {
-        of.vectors[(size_t)e->column * n + e->row] =
-            e->value * of.scales[e->row] * of.scales[e->column];
+    double *dense = dense_form(a, by);
+    lapack_int *swaps = job_allocate(n, sizeof *swaps);
+    int sign = LAPACKE_dgetrf(LAPACK_COL_MAJOR, n, n, dense, n, swaps) == 0;
+    for (int k = 0; k < n; k++) {
+        sign *= (dense[(size_t)k * n + k] < 0) == (swaps[k] != k + 1) ? 1 : -1;
     }
-    EXPECT(LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', n, of.vectors, n, of.values) == 0,
-           "LAPACK found no eigenvalues");
+    free(swaps);
+    free(dense);
+    return sign;
+}
+
+spectrum spectrum_of(const entry_list *a, const scaling *drawn)
+{
+    int n = a->rows;
+    spectrum of = {n,
+                   balancing_of(a, drawn),
+                   job_allocate(n, sizeof(double)),
+                   job_allocate((size_t)n * n, sizeof(double)),
+                   job_allocate((size_t)n * n, sizeof(double)),
+                   .smallest = 1};
+    if (a->symmetric) {
+        find_eigenvalues(&of, a);
+    } else {
+        find_singular_values(&of, a);
+        of.determinant_sign = determinant_sign(a, of.scales);
+    }
     for (int k = 0; k < n; k++) {
         double size = fabs(of.values[k]);
+        of.first_zero += of.values[k] < -SURELY_ZERO;
         of.negative += of.values[k] <= -SURELY_NOT_ZERO;
         of.positive += of.values[k] >= SURELY_NOT_ZERO;
         of.zero += size <= SURELY_ZERO;
         of.smallest = size > SURELY_ZERO ? fmin(of.smallest, size) : of.smallest;
-        of.log_determinant += log(size) - 2 * log(of.scales[k]);
+        of.log_determinant += log(size) - log(of.scales.rows[k]) - log(of.scales.columns[k]);
         of.log_determinant_error += 1 / size;
     }
     of.unclear = n - of.negative - of.zero - of.positive;
@@ -90,18 +96,15 @@ spectrum spectrum_of(const entry_list *a, const double *guess)
 
 void free_spectrum(spectrum *of)
 {
-    free(of->scales);
+    free_scaling(&of->scales);
     free(of->values);
-    free(of->vectors);
+    free(of->left);
+    free(of->right);
 }
 
-const double *null_vector_of(const spectrum *of, int k)
+const double *null_vectors(const spectrum *of, const double *vectors)
 {
-    int first = 0;
-    while (first < of->n && of->values[first] < -SURELY_ZERO) {
-        first++;
-    }
-    return of->vectors + (size_t)(first + k) * of->n;
+    return vectors + (size_t)of->first_zero * of->n;
 }
 
 double dot(int n, const double *x, const double *y)
@@ -128,19 +131,19 @@ void remove_parts(int n, double *x, const double *orthonormal, int columns)
     }
 }
 
-/* The pseudo-inverse of S A S times S b, to free(). */
+/* The pseudo-inverse of R A C times R b, to free(). */
 static double *scaled_solution(const spectrum *of, const double *b)
 {
     int n = of->n;
     double *y = job_allocate(n, sizeof *y);
     double *load = job_allocate(n, sizeof *load);
     for (int i = 0; i < n; i++) {
-        load[i] = b[i] * of->scales[i];
+        load[i] = b[i] * of->scales.rows[i];
     }
     for (int k = 0; k < n; k++) {
-        const double *vector = of->vectors + (size_t)k * n;
+        size_t first = (size_t)k * n;
         if (fabs(of->values[k]) > SURELY_ZERO) {
-            add_multiple(n, y, dot(n, vector, load) / of->values[k], vector);
+            add_multiple(n, y, dot(n, of->left + first, load) / of->values[k], of->right + first);
         }
     }
     free(load);
@@ -153,23 +156,25 @@ double forward_error(const spectrum *of, const double *b, const double *x)
     double *y = scaled_solution(of, b);
     double size = dot(n, y, y);
     for (int i = 0; i < n; i++) {
-        y[i] -= x[i] / of->scales[i];
+        y[i] -= x[i] / of->scales.columns[i];
     }
-    remove_parts(n, y, null_vector_of(of, 0), of->zero);
+    remove_parts(n, y, null_vectors(of, of->right), of->zero);
     double distance = dot(n, y, y);
     free(y);
     return distance == 0 ? 0 : sqrt(distance / size);
 }
 
-double *least_squares_solution(const spectrum *of, const double *b)
+/* x loses its part in the null space of A, or with the left vectors and R in that of A^T. */
+static void remove_null_part(const spectrum *of, const double *vectors, const double *scales,
+                             double *x)
 {
     int n = of->n;
-    double *basis = job_allocate((size_t)n * (of->zero + 1), sizeof *basis);
+    double *basis = job_allocate((size_t)n * of->zero, sizeof *basis);
     for (int k = 0; k < of->zero; k++) {
         double *column = basis + (size_t)k * n;
-        const double *scaled = null_vector_of(of, k);
+        const double *scaled = null_vectors(of, vectors) + (size_t)k * n;
         for (int i = 0; i < n; i++) {
-            column[i] = of->scales[i] * scaled[i];
+            column[i] = scales[i] * scaled[i];
         }
         remove_parts(n, column, basis, k);
         double length = sqrt(dot(n, column, column));
@@ -177,13 +182,19 @@ double *least_squares_solution(const spectrum *of, const double *b)
             column[i] /= length;
         }
     }
-    double *in_range = memcpy(basis + (size_t)of->zero * n, b, n * sizeof *b);
-    remove_parts(n, in_range, basis, of->zero);
-    double *x = scaled_solution(of, in_range);
-    for (int i = 0; i < n; i++) {
-        x[i] *= of->scales[i];
-    }
     remove_parts(n, x, basis, of->zero);
     free(basis);
+}
+
+double *least_squares_solution(const spectrum *of, const double *b)
+{
+    double *in_range = memcpy(job_allocate(of->n, sizeof *b), b, of->n * sizeof *b);
+    remove_null_part(of, of->left, of->scales.rows, in_range);
+    double *x = scaled_solution(of, in_range);
+    for (int i = 0; i < of->n; i++) {
+        x[i] *= of->scales.columns[i];
+    }
+    remove_null_part(of, of->right, of->scales.columns, x);
+    free(in_range);
     return x;
 }

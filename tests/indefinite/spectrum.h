@@ -1,40 +1,35 @@
-/* The independent checker: LAPACK's dense eigenvalues and vectors of S A S, for a diagonal S. */
+/* The independent checker: LAPACK's dense eigenvalues and vectors of a balanced R A C. If A is not
+ * symmetric, its singular values stand for the eigenvalues. */
 #ifndef TESTS_INDEFINITE_SPECTRUM_H
 #define TESTS_INDEFINITE_SPECTRUM_H
 
-#include "tests/support/entries.h"
+#include "tests/indefinite/scaling.h"
 
-/* The library counts eigenvalues within 1e-14 as zero, but its S is another. Those between these
- * bounds may count either way. */
+/* The library counts eigenvalues within 1e-14 as zero, but its scaling is another. Those between
+ * these bounds may count either way. */
 #define SURELY_ZERO 3e-15
 #define SURELY_NOT_ZERO 1e-11
 
 typedef struct spectrum {
     int n;
-    double *scales; /* S */
-    double *values; /* rising, so the zeros follow the negative ones */
-    double *vectors;
+    scaling scales;
+    double *values;               /* rising, so the zeros follow the negative ones */
+    double *left, *right;         /* R A C = left diag(values) right^T */
+    int first_zero;               /* among the values */
     int negative, zero, positive; /* those that surely are */
     int unclear;
     double smallest;              /* magnitude among those that are not surely zero; at most 1 */
     double log_determinant;       /* of A */
     double log_determinant_error; /* if each eigenvalue is off by 1 */
+    int determinant_sign;         /* as dense LU finds it, for an A that is not symmetric */
 } spectrum;
 
-/* Ruiz's S, which makes the largest magnitude of each row 1; to free(). */
-double *equilibrating_scales(const entry_list *a);
-
-/* backward_error_of in the system S A S. */
-double scaled_backward_error(const entry_list *a, const double *scales, const double *b,
-                             const double *x, int sides);
-
-/* Its S makes the magnitudes of each row sum to about 1. Many do for a saddle point, so the search
- * starts from `guess`, unless that is NULL. */
-spectrum spectrum_of(const entry_list *a, const double *guess);
+/* `drawn` is as for balancing_of. */
+spectrum spectrum_of(const entry_list *a, const scaling *drawn);
 void free_spectrum(spectrum *of);
 
-/* Of S A S. The later ones follow it. */
-const double *null_vector_of(const spectrum *of, int k);
+/* Those of `left` or `right` that belong to the zeros. */
+const double *null_vectors(const spectrum *of, const double *vectors);
 
 /* The next two take one column, and a spectrum with no unclear eigenvalue. */
 
@@ -42,7 +37,7 @@ const double *null_vector_of(const spectrum *of, int k);
  * scaled system. */
 double forward_error(const spectrum *of, const double *b, const double *x);
 
-/* The shortest x that minimises |b - A x|, to free(). Accurate only if S is even. */
+/* The shortest x that minimises |b - A x|, to free(). Accurate only if the scales are even. */
 double *least_squares_solution(const spectrum *of, const double *b);
 
 double dot(int n, const double *x, const double *y);

@@ -43,6 +43,16 @@ entry_list copy_entries(const entry_list *list)
     return copy;
 }
 
+entry_list transpose_of(const entry_list *list)
+{
+    entry_list transpose = {
+        .rows = list->columns, .columns = list->rows, .symmetric = list->symmetric};
+    for (const entry *e = list->entries; e < list->entries + list->count; e++) {
+        add_entry(&transpose, e->column, e->row, e->value);
+    }
+    return transpose;
+}
+
 entry_list general_form(const entry_list *list)
 {
     entry_list general = copy_entries(list);

@@ -30,11 +30,19 @@ typedef struct entry_list {
                   .count = sizeof((entry[]){__VA_ARGS__}) / sizeof(entry),                         \
                   .entries = (entry[]){__VA_ARGS__}})
 
+/* The same for a square matrix from all its entries. */
+#define UNSYMMETRIC(n, ...)                                                                        \
+    ((entry_list){.rows = (n),                                                                     \
+                  .columns = (n),                                                                  \
+                  .count = sizeof((entry[]){__VA_ARGS__}) / sizeof(entry),                         \
+                  .entries = (entry[]){__VA_ARGS__}})
+
 entry_list empty_symmetric(int n);
 void add_entry(entry_list *list, int row, int column, double value);
 void free_entries(entry_list *list);
 
 entry_list copy_entries(const entry_list *list);
+entry_list transpose_of(const entry_list *list);
 
 /* Lists both triangles of a symmetric matrix. */
 entry_list general_form(const entry_list *list);

@@ -1,0 +1,8 @@
+check_PROGRAMS += tests/unsymmetric/suite
+tests_unsymmetric_suite_SOURCES = \
+    tests/unsymmetric/suite.c tests/unsymmetric/groups.h \
+    tests/unsymmetric/families.c tests/unsymmetric/families.h \
+    tests/unsymmetric/random.c \
+    tests/unsymmetric/real_matrices.c
+tests_unsymmetric_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_unsymmetric_suite_LDADD = tests/indefinite/libchecks.la $(cholesky_test_libraries)

@@ -1,0 +1,12 @@
+/* One program for all groups, so that those of one run share a context. */
+#include "tests/unsymmetric/groups.h"
+
+int main(int argc, char **argv)
+{
+    static const test_group *const groups[] = {
+        &random_group,
+        &real_matrices_group,
+        &real_pieces_group,
+    };
+    return run_groups(argc, argv, groups, COUNT_OF(groups));
+}
