@@ -182,6 +182,7 @@ libcore_la_SOURCES += \
     algorithms/matrix/bands.h \
     algorithms/matrix/create.c \
     algorithms/matrix/deal_entries.c \
+    algorithms/matrix/derived.h \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \
     algorithms/matrix/matrix.c \

@@ -178,6 +178,9 @@ void submit_matrix_product(double alpha, const matrix_values *values, slab x, do
  * may wait, except between coppice_begin and coppice_end. */
 coppice_status submit_inspection(coppice_matrix *matrix);
 
+/* Collective. The same stage without the test of symmetry. It never waits. */
+coppice_status submit_measures(coppice_matrix *matrix);
+
 /* Collective; waits for that stage. A hash of the places of the entries that join two rows. */
 uint64_t hash_of_links(const coppice_matrix *matrix);
 
