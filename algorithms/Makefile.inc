@@ -149,6 +149,10 @@ libcore_la_SOURCES += \
     algorithms/indefinite/row_set.h \
     algorithms/indefinite/scaling.c \
     algorithms/indefinite/scaling.h \
+    algorithms/iterative/arnoldi.c \
+    algorithms/iterative/arnoldi.h \
+    algorithms/iterative/columns.c \
+    algorithms/iterative/columns.h \
     algorithms/loadflow/arguments.c \
     algorithms/loadflow/arguments.h \
     algorithms/loadflow/batches.c \

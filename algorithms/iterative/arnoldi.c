@@ -1,0 +1,166 @@
+#include "algorithms/iterative/arnoldi.h"
+
+#include "algorithms/iterative/columns.h"
+#include "codelets/integers.h"
+#include "runtime/ranks/collective.h"
+#include "runtime/status.h"
+
+#include <float.h>
+
+/* Of a product's length: what is left of it after its parts along the basis is then rounding. */
+static const double NOISE = 4 * DBL_EPSILON;
+
+/* Column k has k + 2 elements. */
+static int64_t start_of_column(int k)
+{
+    return (int64_t)k * (k + 3) / 2;
+}
+
+static slab *describe_columns(arnoldi *made, const partition *parts)
+{
+    slab *slabs = NEW(&made->home.memory, slab, divide_up(made->most_steps, made->width));
+    for (int first = 0; first < made->most_steps && slabs != NULL; first += made->width) {
+        slabs[first / made->width] = describe_slab(
+            &made->home, parts, (int32_t)smaller(made->width, made->most_steps - first));
+    }
+    return slabs;
+}
+
+coppice_status start_arnoldi(coppice_context *context, const partition *parts, int most_steps,
+                             arnoldi_system system, arnoldi *made)
+{
+    int64_t rows = parts->starts[parts->count];
+    *made = (arnoldi){{.context = context}, system, most_steps, .width = slab_width(rows)};
+    double columns = (double)rows * (2.0 * most_steps + 3) / coppice_context_ranks(context);
+    TRY(require_memory(context, "GMRES",
+                       sizeof(double) * (columns + (double)start_of_column(most_steps))));
+    store *home = &made->home;
+    made->residual = describe_slab(home, parts, 1);
+    made->correction = describe_slab(home, parts, 1);
+    made->spare = describe_slab(home, parts, 1);
+    made->basis = describe_columns(made, parts);
+    made->directions = describe_columns(made, parts);
+    made->coefficients = describe_coefficients(home, parts);
+    made->triangle = NEW(&home->memory, double, start_of_column(most_steps));
+    made->remainder = NEW(&home->memory, double, most_steps + 1L);
+    made->cosines = NEW(&home->memory, double, most_steps);
+    made->sines = NEW(&home->memory, double, most_steps);
+    return agree(context, store_status(home));
+}
+
+void end_arnoldi(arnoldi *made)
+{
+    store_release(&made->home);
+}
+
+/* The slab that starts with column `first`, without the columns from `end` on. */
+static slab columns_before(const arnoldi *with, const slab *slabs, int first, int end)
+{
+    slab used = slabs[first / with->width];
+    used.columns = (int32_t)smaller(used.columns, end - first);
+    return used;
+}
+
+static void append(const arnoldi *with, const slab *slabs, int k, slab vector)
+{
+    int32_t column = k % with->width;
+    submit_column(with->home.context, slabs[k / with->width], column,
+                  column == 0 ? GATHER_REPLACE : GATHER_OVERWRITE, vector, 0);
+}
+
+/* Gram and Schmidt's classical process, which is sound when it is done twice. */
+static void orthogonalise(const arnoldi *with, int count, double *column)
+{
+    for (int pass = 0; pass < 2; pass++) {
+        for (int first = 0; first < count; first += with->width) {
+            slab basis = columns_before(with, with->basis, first, count);
+            double parts[SLAB_WIDTH];
+            submit_removal(&with->coefficients, with->residual, basis, basis);
+            read_coefficients(&with->coefficients, parts, basis.columns);
+            for (int i = 0; i < basis.columns; i++) {
+                column[first + i] = parts[i] + (pass > 0 ? column[first + i] : 0);
+            }
+        }
+    }
+    column[count] = slab_norm(&with->coefficients, with->residual);
+}
+
+/* Step k. `residual`, of that length, joins the basis, and then becomes the next to join. */
+static coppice_status extend_basis(const arnoldi *with, int k, double length)
+{
+    const arnoldi_system *system = &with->system;
+    write_coefficients(&with->coefficients, (double[]){1 / length}, 1);
+    submit_slab_combination(&with->coefficients, 0, with->spare, 1, with->residual);
+    append(with, with->basis, k, with->spare);
+    TRY(system->precondition(system->object, with->spare, with->correction));
+    append(with, with->directions, k, with->correction);
+    system->submit_product(system->object, with->correction, with->residual);
+    orthogonalise(with, k + 1, with->triangle + start_of_column(k));
+    return COPPICE_OK;
+}
+
+/* Leaves the element below the diagonal as it is, or zero if it is noise. */
+static breakdown rotate_column(const arnoldi *with, int k)
+{
+    double *column = with->triangle + start_of_column(k);
+    double whole = 0;
+    for (int i = 0; i <= k + 1; i++) {
+        whole = hypot(whole, column[i]);
+    }
+    for (int i = 0; i < k; i++) {
+        double upper = column[i];
+        column[i] = with->cosines[i] * upper + with->sines[i] * column[i + 1];
+        column[i + 1] = with->cosines[i] * column[i + 1] - with->sines[i] * upper;
+    }
+    double length = hypot(column[k], column[k + 1]);
+    if (!isnormal(whole) || length <= NOISE * whole) {
+        return isfinite(whole) ? DIRECTION_IS_NULL : DIRECTION_IS_NOT_FINITE;
+    }
+    with->cosines[k] = column[k] / length;
+    with->sines[k] = column[k + 1] / length;
+    column[k] = length;
+    column[k + 1] = column[k + 1] > NOISE * whole ? column[k + 1] : 0;
+    with->remainder[k + 1] = -with->sines[k] * with->remainder[k];
+    with->remainder[k] *= with->cosines[k];
+    return NO_BREAKDOWN;
+}
+
+static void submit_correction(const arnoldi *with, int count)
+{
+    double *y = with->remainder;
+    for (int j = count - 1; j >= 0; j--) {
+        const double *column = with->triangle + start_of_column(j);
+        y[j] /= column[j];
+        for (int i = 0; i < j; i++) {
+            y[i] -= column[i] * y[j];
+        }
+    }
+    submit_slab_fill(with->home.context, with->correction, 0);
+    for (int first = 0; first < count; first += with->width) {
+        slab directions = columns_before(with, with->directions, first, count);
+        write_coefficients(&with->coefficients, y + first, directions.columns);
+        submit_slab_combination(&with->coefficients, 1, with->correction, 1, directions);
+    }
+}
+
+coppice_status run_cycle(arnoldi *with, cycle_goal goal, cycle_outcome *outcome)
+{
+    double length = with->remainder[0] = slab_norm(&with->coefficients, with->residual);
+    double aim = fmax(goal.residual, goal.reduction * length);
+    *outcome = (cycle_outcome){.first_residual = length};
+    int k = 0;
+    for (; k < smaller(goal.steps, with->most_steps) && isnormal(length) &&
+           fabs(with->remainder[k]) > aim;
+         k++) {
+        TRY(extend_basis(with, k, length));
+        outcome->steps++;
+        outcome->breakdown = rotate_column(with, k);
+        if (outcome->breakdown != NO_BREAKDOWN) {
+            break;
+        }
+        length = with->triangle[start_of_column(k) + k + 1];
+    }
+    outcome->last_residual = fabs(with->remainder[k]);
+    submit_correction(with, k);
+    return COPPICE_OK;
+}
