@@ -238,6 +238,7 @@ libcore_la_SOURCES += \
     codelets/forest/weigh.cu \
     codelets/fronts/assemble_tile.cu \
     codelets/fronts/cut_piece.cu \
+    codelets/fronts/planes.cuh \
     codelets/graph/deal.cu \
     codelets/graph/draw.cu \
     codelets/graph/load.cu \

@@ -1,24 +1,34 @@
 // Dense steps for one thread block, shared by the kernels for subtrees and for tiles. They make
-// L L^T, or with SIGNED the L S L^T of pivoting/turns.h.
+// L L^T, or with SIGNED the L S L^T of pivoting/turns.h. LU takes them in each of its planes.
 #ifndef CODELETS_FACTOR_DENSE_CUH
 #define CODELETS_FACTOR_DENSE_CUH
 
 #include "codelets/factor/tensor.cuh"
-#include "codelets/launch.cuh"
+#include "codelets/fronts/planes.cuh"
 
 extern "C" {
-#include "codelets/pivoting/window.h"
+#include "codelets/pivoting/exchanges.h"
 }
 
 #include <climits>
 #include <cuda_pipeline_primitives.h>
 
-// The lower triangle of a front of order T * R, in the registers of T * T threads. It is dealt
-// cyclically, so that all threads stay busy as the front shrinks.
+// The lower triangle of a front of order T * R, in the registers of T * T threads for each
+// plane. It is dealt cyclically, so that all threads stay busy as the front shrinks.
 // Kernels that differ in their use of shared memory give different `Kernel` types: without
 // inlining, arrays that two kernels share are placed after the largest of either.
-template <int T, int R, typename Kernel = void> struct register_front {
+template <int T, int R, int PLANES, typename Kernel = void> struct register_front {
     double a[R][R] = {};
+
+    static __device__ int plane()
+    {
+        return PLANES == 1 ? 0 : threadIdx.x / (T * T);
+    }
+
+    static __device__ unsigned thread_in_plane()
+    {
+        return PLANES == 1 ? threadIdx.x : threadIdx.x % (T * T);
+    }
 
     static __device__ int row(int i)
     {
@@ -27,7 +37,7 @@ template <int T, int R, typename Kernel = void> struct register_front {
 
     static __device__ int column(int j)
     {
-        return threadIdx.x / T + T * j;
+        return thread_in_plane() / T + T * j;
     }
 
     // Calls visit(element, row, column) for this thread's part of the lower triangle.
@@ -53,20 +63,32 @@ template <int T, int R, typename Kernel = void> struct register_front {
         for_each(rows, pivots, [&](double &value, int i, int j) {
             value = scaled_element(how, pivots, value, i, j);
         });
-        eliminate<true>(pivots, [&](int k, double pivot) {
-            if (threadIdx.x == 0) {
-                taken[k] = pivot;
-            }
-        });
-        __syncthreads();
-        bool is_good = true;
-        for_each(pivots, pivots, [&](double &value, int, int j) {
-            double pivot = fabs(taken[j]);
-            is_good &= pivot >= how.rule.tiny &&
-                       pivot >= how.rule.threshold * how.rule.threshold * value * value;
-        });
+        bool is_good = eliminate_and_test(pivots, how.rule, taken);
         for (int k = threadIdx.x; k < pivots; k += T * T) {
             how.turns[k] = plain_turn(how, k, pivots, taken[k]);
+        }
+        return __syncthreads_and(is_good) != 0;
+    }
+
+    // The same for LU and pivot_window_pair. Of `panel` it uses all but the values.
+    __device__ bool eliminate_pair(window_pair panel)
+    {
+        __shared__ double taken[T * R];
+        int pivots = panel.lower.width;
+        for_each(panel.lower.rows, pivots, [&](double &value, int i, int j) {
+            value = scaled_in_plane(panel, plane(), value, i, j);
+        });
+        bool is_good = eliminate_and_test(pivots, panel.rows.rule, taken) || plane() == 1;
+        // Each column has got its pivot's sign, which in L belongs to the pivot's row instead.
+        for_each(panel.lower.rows, pivots, [&](double &value, int i, int j) {
+            if (plane() == 0) {
+                value = (taken[j] < 0) != (i < pivots && taken[i] < 0) ? -value : value;
+            } else if (i == j) {
+                value = fabs(taken[j]) * rsqrt(fabs(taken[j]));
+            }
+        });
+        for (int k = thread_in_plane(); k < pivots; k += T * T) {
+            pivoting_of(panel, plane()).turns[k] = turn_in_order(panel, plane(), k, taken[k]);
         }
         return __syncthreads_and(is_good) != 0;
     }
@@ -83,15 +105,35 @@ template <int T, int R, typename Kernel = void> struct register_front {
         }
     }
 
+  private:
+    // Whether this thread's elements let their pivots pass. Those go to `taken`, in shared memory.
+    __device__ bool eliminate_and_test(int pivots, pivot_rule rule, double *taken)
+    {
+        eliminate<true>(pivots, [&](int k, double pivot) {
+            if (threadIdx.x == 0) {
+                taken[k] = pivot;
+            }
+        });
+        __syncthreads();
+        bool is_good = true;
+        for_each(pivots, pivots, [&](double &value, int, int j) {
+            double pivot = fabs(taken[j]);
+            is_good &=
+                pivot >= rule.tiny && pivot >= rule.threshold * rule.threshold * value * value;
+        });
+        return is_good;
+    }
+
     template <bool SIGNED, typename Note> __device__ void eliminate(int pivots, Note note)
     {
         // Two copies, used in turn, need only one barrier per column.
-        __shared__ double pivot_columns[2][T * R];
-        int own = threadIdx.x / T;
+        __shared__ double pivot_columns[2][PLANES * T * R];
+        int own = thread_in_plane() / T;
 #pragma unroll
         for (int group = 0; group < R; group++) {
             for (int t = 0; t < T && group * T + t < pivots; t++) {
-                double *shared = pivot_columns[t % 2];
+                double *shared = pivot_columns[t % 2] + plane() * T * R;
+                const double *across = pivot_columns[t % 2] + (PLANES - 1 - plane()) * T * R;
                 if (own == t) {
 #pragma unroll
                     for (int i = group; i < R; i++) {
@@ -99,7 +141,7 @@ template <int T, int R, typename Kernel = void> struct register_front {
                     }
                 }
                 __syncthreads();
-                double pivot = shared[group * T + t];
+                double pivot = pivot_columns[t % 2][group * T + t];
                 note(group * T + t, pivot);
                 double scale = rsqrt(SIGNED ? fabs(pivot) : pivot);
                 double signed_scale = SIGNED ? copysign(scale, pivot) : scale;
@@ -110,7 +152,7 @@ template <int T, int R, typename Kernel = void> struct register_front {
                 }
 #pragma unroll
                 for (int j = group; j < R; j++) {
-                    double right = shared[column(j)] * scale;
+                    double right = across[column(j)] * scale;
 #pragma unroll
                     for (int i = j; i < R; i++) {
                         if (j > group || own > t) {
@@ -164,7 +206,7 @@ template <bool SIGNED>
 __device__ void factor_diagonal(double *a, int stride, int order, pivoting how,
                                 failure_report failure, int first_position)
 {
-    register_front<16, PANEL_WIDTH / 16, struct diagonal_kernel> front;
+    register_front<16, PANEL_WIDTH / 16, 1, struct diagonal_kernel> front;
     front.for_each(order, order, [&](double &value, int i, int j) { value = a[j * stride + i]; });
     if constexpr (!SIGNED) {
         front.eliminate_definite(order, failure, first_position);
@@ -177,6 +219,28 @@ __device__ void factor_diagonal(double *a, int stride, int order, pivoting how,
     }
     if constexpr (SIGNED) {
         report_low_pivots(how, order, failure, first_position);
+    }
+}
+
+// As pivot_square, but two squares are too large for static shared memory.
+static __device__ __noinline__ void pivot_pair_in_place(window_pair a)
+{
+    pivot_window_pair(a);
+}
+
+// factor_diagonal for LU, by DIAGONAL_THREADS for each plane.
+__device__ inline void factor_diagonal_pair(window_pair square)
+{
+    register_front<16, PANEL_WIDTH / 16, 2, struct diagonal_kernel> front;
+    window own = plane_of(square, front.plane());
+    front.for_each(own.rows, own.rows,
+                   [&](double &value, int i, int j) { value = own.values[j * own.stride + i]; });
+    if (front.eliminate_pair(square)) {
+        front.for_each(own.rows, own.rows, [&](double &value, int i, int j) {
+            own.values[j * own.stride + i] = value;
+        });
+    } else {
+        pivot_pair_in_place(square);
     }
 }
 

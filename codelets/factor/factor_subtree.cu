@@ -9,6 +9,7 @@ extern "C" {
 namespace
 {
 
+// One plane of it.
 struct resident_subtree {
     double *factor;
     const int32_t *indices;
@@ -24,6 +25,41 @@ struct resident_subtree {
     __device__ double *update_of(const supernode &node) const
     {
         return node.parent == NO_NODE ? root_update : scratch + node.update;
+    }
+
+    // From element (first, first) on.
+    __device__ double *panel_from(const supernode &node, int first) const
+    {
+        return factor + node.panel + first * (node.pivots + node.updates) + first;
+    }
+};
+
+template <int PLANES> struct subtree_planes {
+    resident_subtree of[PLANES];
+
+    __device__ const resident_subtree &own() const
+    {
+        return of[own_plane<PLANES>()];
+    }
+
+    __device__ const resident_subtree &other() const
+    {
+        return of[other_plane<PLANES>()];
+    }
+
+    // The same element of the factor in the other plane.
+    __device__ const double *in_other(const double *element) const
+    {
+        return element + (other().factor - own().factor);
+    }
+
+    // The window of a panel that starts at column `first`.
+    __device__ window_pair pair(const supernode &node, int first, int rows, int width) const
+    {
+        return {{of[0].panel_from(node, first), node.pivots + node.updates, rows, width},
+                of[1].panel_from(node, first),
+                pivoting_from(of[0].how, node.first_column + first),
+                pivoting_from(of[1].how, node.first_column + first)};
     }
 };
 
@@ -61,29 +97,47 @@ __device__ void gather_children(const resident_subtree &tree, const supernode &n
     }
 }
 
-// For a front that lies assembled in its panel and its update.
-__device__ __noinline__ void pivot_whole_front(window panel, double *update, pivoting how)
+// `across` is the same panel in the plane that is transposed.
+__device__ void subtract_from_update(window panel, const double *across, const column_turn *turns,
+                                     double *update)
 {
-    pivot_window(panel, how);
     int updates = panel.rows - panel.width;
     const double *below = panel.values + panel.width;
+    across += panel.width;
     FOR_OWN_COLUMNS (j, 0, updates) {
         FOR_OWN_ROWS (i, j, updates) {
             double sum = 0;
             for (int p = 0; p < panel.width; p++) {
-                sum += below[p * panel.stride + i] * below[p * panel.stride + j] *
-                       sign_of(&how.turns[p]);
+                sum +=
+                    below[p * panel.stride + i] * across[p * panel.stride + j] * sign_of(&turns[p]);
             }
             update[packed_column(updates, j) + i] -= sum;
         }
     }
 }
 
-template <bool SIGNED, int T, int R>
-__global__ void __launch_bounds__(T *T, R == 8 ? 2 : 1024 / (T * T))
-    factor_whole_front(resident_subtree tree, const work_item *items, failure_report failure)
+// For a front that lies assembled in its panel and its update.
+__device__ __noinline__ void pivot_whole_front(window panel, double *update, pivoting how)
 {
-    using front_type = register_front<T, R>;
+    pivot_window(panel, how);
+    subtract_from_update(panel, panel.values, how.turns, update);
+}
+
+__device__ __noinline__ void pivot_whole_pair(window_pair panel, double *lower, double *upper)
+{
+    pivot_window_pair(panel);
+    subtract_from_update(plane_of(panel, 0), panel.upper, panel.rows.turns, lower);
+    subtract_from_update(plane_of(panel, 1), panel.lower.values, panel.rows.turns, upper);
+}
+
+// The planes meet at every pivot, so one thread block takes both.
+template <bool SIGNED, int PLANES, int T, int R>
+__global__ void __launch_bounds__(PLANES *T *T, (R == 8 ? 512 : 1024) / (PLANES * T * T))
+    factor_whole_front(subtree_planes<PLANES> planes, const work_item *items,
+                       failure_report failure)
+{
+    using front_type = register_front<T, R, PLANES>;
+    const resident_subtree tree = planes.of[front_type::plane()];
     supernode node = tree.node(items[blockIdx.x].node);
     int order = node.pivots + node.updates;
     double *panel = tree.factor + node.panel;
@@ -99,10 +153,14 @@ __global__ void __launch_bounds__(T *T, R == 8 ? 2 : 1024 / (T * T))
     };
     assemble();
     pivoting how = pivoting_from(tree.how, node.first_column);
-    if constexpr (!SIGNED) {
+    bool is_done = true;
+    if constexpr (PLANES == 2) {
+        is_done = front.eliminate_pair(planes.pair(node, 0, order, node.pivots));
+    } else if constexpr (SIGNED) {
+        is_done = front.eliminate_signed(order, node.pivots, how);
+    } else {
         front.eliminate_definite(node.pivots, failure, node.first_column);
     }
-    bool is_done = !SIGNED || front.eliminate_signed(order, node.pivots, how);
     if (!is_done) {
         assemble();
     }
@@ -114,19 +172,26 @@ __global__ void __launch_bounds__(T *T, R == 8 ? 2 : 1024 / (T * T))
                    node.pivots] = value;
         }
     });
-    if (!is_done) {
-        pivot_whole_front({panel, order, order, node.pivots}, update, how);
-    }
-    if constexpr (SIGNED) {
+    if constexpr (PLANES == 2) {
+        if (!is_done) {
+            pivot_whole_pair(planes.pair(node, 0, order, node.pivots), planes.of[0].update_of(node),
+                             planes.of[1].update_of(node));
+        }
+    } else if constexpr (SIGNED) {
+        if (!is_done) {
+            pivot_whole_front({panel, order, order, node.pivots}, update, how);
+        }
         report_low_pivots(how, node.pivots, failure, node.first_column);
     }
 }
 
 constexpr int ASSEMBLY_THREADS = 256;
 
+template <int PLANES>
 __global__ void __launch_bounds__(ASSEMBLY_THREADS)
-    assemble_panel(resident_subtree tree, const work_item *items)
+    assemble_panel(subtree_planes<PLANES> planes, const work_item *items)
 {
+    const resident_subtree &tree = planes.own();
     constexpr int COLUMNS = PANEL_WIDTH * PANEL_WIDTH / ASSEMBLY_THREADS / 2;
     work_item item = items[blockIdx.x];
     supernode node = tree.node(item.node);
@@ -169,47 +234,55 @@ struct panel_step {
 
     __device__ panel_step(const resident_subtree &tree, const supernode &node, int step)
         : order(node.pivots + node.updates), first(step * PANEL_WIDTH),
-          width(min(node.pivots - first, PANEL_WIDTH)),
-          diagonal(tree.factor + node.panel + first * order + first),
+          width(min(node.pivots - first, PANEL_WIDTH)), diagonal(tree.panel_from(node, first)),
           how(pivoting_from(tree.how, node.first_column + first))
     {
     }
 };
 
-template <bool SIGNED>
-__global__ void __launch_bounds__(DIAGONAL_THREADS)
-    factor_diagonals(resident_subtree tree, const work_item *items, int step,
+template <bool SIGNED, int PLANES>
+__global__ void __launch_bounds__(PLANES *DIAGONAL_THREADS)
+    factor_diagonals(subtree_planes<PLANES> planes, const work_item *items, int step,
                      failure_report failure)
 {
-    supernode node = tree.node(items[blockIdx.x].node);
-    panel_step at(tree, node, step);
-    factor_diagonal<SIGNED>(at.diagonal, at.order, at.width, at.how, failure,
-                            node.first_column + at.first);
+    supernode node = planes.of[0].node(items[blockIdx.x].node);
+    panel_step at(planes.of[0], node, step);
+    if constexpr (PLANES == 2) {
+        factor_diagonal_pair(planes.pair(node, at.first, at.width, at.width));
+    } else {
+        factor_diagonal<SIGNED>(at.diagonal, at.order, at.width, at.how, failure,
+                                node.first_column + at.first);
+    }
 }
 
+template <int PLANES>
 __global__ void __launch_bounds__(DIAGONAL_THREADS)
-    turn_panels(resident_subtree tree, const work_item *items, int step)
+    turn_panels(subtree_planes<PLANES> planes, const work_item *items, int step)
 {
+    const resident_subtree &tree = planes.own();
     supernode node = tree.node(items[blockIdx.x].node);
     turn_earlier_columns(tree.factor + node.panel, node.pivots + node.updates,
                          tree.how.turns + node.first_column, step * PANEL_WIDTH, blockIdx.y);
 }
 
-template <bool SIGNED>
+template <bool SIGNED, int PLANES>
 __global__ void __launch_bounds__(SOLVED_ROWS)
-    solve_below_diagonals(resident_subtree tree, const work_item *items, int step)
+    solve_below_diagonals(subtree_planes<PLANES> planes, const work_item *items, int step)
 {
     work_item item = items[blockIdx.x];
-    panel_step at(tree, tree.node(item.node), step);
+    supernode node = planes.own().node(item.node);
+    panel_step at(planes.other(), node, step);
     int below = at.width + item.row * SOLVED_ROWS;
-    solve_rows<SIGNED>(at.diagonal, at.order, at.width, at.how.turns, at.diagonal + below, at.order,
+    solve_rows<SIGNED>(at.diagonal, at.order, at.width, at.how.turns,
+                       planes.own().panel_from(node, at.first) + below, at.order,
                        at.order - at.first - below);
 }
 
-template <bool SIGNED>
+template <bool SIGNED, int PLANES>
 __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
-    update_panels(resident_subtree tree, const work_item *items, int step)
+    update_panels(subtree_planes<PLANES> planes, const work_item *items, int step)
 {
+    const resident_subtree &tree = planes.own();
     work_item item = items[blockIdx.x];
     supernode node = tree.node(item.node);
     int order = node.pivots + node.updates;
@@ -219,24 +292,27 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
     double *panel = tree.factor + node.panel;
     int first = (step + 1) * PANEL_WIDTH - depth;
     const double *done = panel + first * order;
+    const double *across = planes.in_other(done);
     update_square<SIGNED>(panel + column * order + row, order, {done + row, order, order - row},
-                          {done + column, order, node.pivots - column},
+                          {across + column, order, node.pivots - column},
                           tree.how.turns + node.first_column + first, depth, row == column);
 }
 
-template <bool SIGNED>
+template <bool SIGNED, int PLANES>
 __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
-    form_updates(resident_subtree tree, const work_item *items)
+    form_updates(subtree_planes<PLANES> planes, const work_item *items)
 {
+    const resident_subtree &tree = planes.own();
     work_item item = items[blockIdx.x];
     supernode node = tree.node(item.node);
     int order = node.pivots + node.updates;
     int row = item.row * PANEL_WIDTH;
     int column = item.column * PANEL_WIDTH;
     const double *below = tree.factor + node.panel + node.pivots;
+    const double *across = planes.in_other(below);
     product_square<SIGNED> square;
     square.subtract_product({below + row, order, node.updates - row},
-                            {below + column, order, node.updates - column},
+                            {across + column, order, node.updates - column},
                             tree.how.turns + node.first_column, node.pivots, row == column);
     gather_children<false>(
         tree, node, square.sum, [&](int i) { return node.pivots + row + square.row(i); },
@@ -249,41 +325,71 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
     });
 }
 
-template <bool SIGNED>
-void launch(const batch &ready, resident_subtree tree, failure_report failure, cudaStream_t stream)
+template <bool SIGNED, int PLANES>
+void launch(const batch &ready, const subtree_planes<PLANES> &tree, failure_report failure,
+            cudaStream_t stream)
 {
-    const auto *items = reinterpret_cast<const work_item *>(tree.indices + ready.items);
+    // The turns of LU take the signs of its pivots, so its products have none.
+    constexpr bool HAS_SIGNS = SIGNED && PLANES == 1;
+    const auto *items = reinterpret_cast<const work_item *>(tree.of[0].indices + ready.items);
+    dim3 grid(ready.count, 1, PLANES);
     switch (ready.kernel) {
     case WHOLE_FRONT_32:
-        factor_whole_front<SIGNED, 8, 4><<<ready.count, 64, 0, stream>>>(tree, items, failure);
+        factor_whole_front<SIGNED, PLANES, 8, 4>
+            <<<ready.count, PLANES * 64, 0, stream>>>(tree, items, failure);
         break;
     case WHOLE_FRONT_64:
-        factor_whole_front<SIGNED, 16, 4><<<ready.count, 256, 0, stream>>>(tree, items, failure);
+        factor_whole_front<SIGNED, PLANES, 16, 4>
+            <<<ready.count, PLANES * 256, 0, stream>>>(tree, items, failure);
         break;
     case WHOLE_FRONT_128:
-        factor_whole_front<SIGNED, 16, 8><<<ready.count, 256, 0, stream>>>(tree, items, failure);
+        factor_whole_front<SIGNED, PLANES, 16, 8>
+            <<<ready.count, PLANES * 256, 0, stream>>>(tree, items, failure);
         break;
     case ASSEMBLE_PANEL:
-        assemble_panel<<<ready.count, ASSEMBLY_THREADS, 0, stream>>>(tree, items);
+        assemble_panel<PLANES><<<grid, ASSEMBLY_THREADS, 0, stream>>>(tree, items);
         break;
     case FACTOR_DIAGONAL:
-        factor_diagonals<SIGNED>
-            <<<ready.count, DIAGONAL_THREADS, 0, stream>>>(tree, items, ready.step, failure);
+        factor_diagonals<SIGNED, PLANES><<<ready.count, PLANES * DIAGONAL_THREADS, 0, stream>>>(
+            tree, items, ready.step, failure);
         if (SIGNED && ready.step > 0) {
-            turn_panels<<<dim3(ready.count, ready.step), DIAGONAL_THREADS, 0, stream>>>(tree, items,
-                                                                                        ready.step);
+            grid.y = ready.step;
+            turn_panels<PLANES><<<grid, DIAGONAL_THREADS, 0, stream>>>(tree, items, ready.step);
         }
         break;
     case SOLVE_BELOW_DIAGONAL:
-        solve_below_diagonals<SIGNED>
-            <<<ready.count, SOLVED_ROWS, 0, stream>>>(tree, items, ready.step);
+        solve_below_diagonals<SIGNED, PLANES>
+            <<<grid, SOLVED_ROWS, 0, stream>>>(tree, items, ready.step);
         break;
     case UPDATE_PANEL:
-        update_panels<SIGNED><<<ready.count, PRODUCT_THREADS, 0, stream>>>(tree, items, ready.step);
+        update_panels<HAS_SIGNS, PLANES>
+            <<<grid, PRODUCT_THREADS, 0, stream>>>(tree, items, ready.step);
         break;
     case FORM_UPDATE:
-        form_updates<SIGNED><<<ready.count, PRODUCT_THREADS, 0, stream>>>(tree, items);
+        form_updates<HAS_SIGNS, PLANES><<<grid, PRODUCT_THREADS, 0, stream>>>(tree, items);
         break;
+    }
+}
+
+resident_subtree resident_plane(const factor_subtree_arguments &given, void *const *data, int plane)
+{
+    const subtree &plan = given.tree;
+    pivoting how{static_cast<column_turn *>(data[SUBTREE_TURNS]),
+                 static_cast<double *>(data[SUBTREE_SCALES]), given.rule};
+    return {static_cast<double *>(data[SUBTREE_FACTOR]) + plane * plan.factor_size,
+            static_cast<int32_t *>(data[SUBTREE_INDICES]),
+            static_cast<double *>(data[SUBTREE_SCRATCH]) + plane * plan.scratch_size,
+            static_cast<double *>(data[SUBTREE_UPDATE]) + plane * packed_size(plan.boundary),
+            pivoting_from(how, int64_t{plane} * plan.columns)};
+}
+
+// One stream, so each batch sees all that those before it wrote.
+template <bool SIGNED, int PLANES>
+void run_queue(const coppice_worker *self, const subtree &plan, const subtree_planes<PLANES> &tree)
+{
+    for (int b = 0; b < plan.batch_count; b++) {
+        launch<SIGNED>(plan.batches[b], tree, failure_report(self, plan.first_column),
+                       stream_of(self));
     }
 }
 
@@ -293,21 +399,15 @@ void factor_subtree_cuda(const coppice_worker *self, void *const *data, const vo
 {
     const auto &given = *static_cast<const factor_subtree_arguments *>(arguments);
     const subtree &plan = given.tree;
-    resident_subtree tree{static_cast<double *>(data[SUBTREE_FACTOR]),
-                          static_cast<int32_t *>(data[SUBTREE_INDICES]),
-                          static_cast<double *>(data[SUBTREE_SCRATCH]),
-                          static_cast<double *>(data[SUBTREE_UPDATE]),
-                          {static_cast<column_turn *>(data[SUBTREE_TURNS]),
-                           static_cast<double *>(data[SUBTREE_SCALES]), given.rule}};
-    cudaStream_t stream = stream_of(self);
-    cudaMemsetAsync(tree.factor, 0, plan.factor_size * sizeof(double), stream);
-    add_entries_on_gpu(self, tree.factor, plan.entries, tree.indices,
-                       static_cast<double *>(data[SUBTREE_VALUES]));
-    // One stream, so each batch sees all that those before it wrote.
-    for (int b = 0; b < plan.batch_count; b++) {
-        (tree.how.turns != nullptr ? launch<true>
-                                   : launch<false>)(plan.batches[b], tree,
-                                                    failure_report(self, plan.first_column),
-                                                    stream);
+    resident_subtree first = resident_plane(given, data, 0);
+    cudaMemsetAsync(first.factor, 0, array_bytes(plan.factor_size, given.planes), stream_of(self));
+    add_entries_on_gpu(self, first.factor, given.planes, plan.factor_size, plan.entries,
+                       first.indices, static_cast<double *>(data[SUBTREE_VALUES]));
+    if (given.planes == 2) {
+        run_queue<true, 2>(self, plan, {{first, resident_plane(given, data, 1)}});
+    } else if (first.how.turns != nullptr) {
+        run_queue<true, 1>(self, plan, {{first}});
+    } else {
+        run_queue<false, 1>(self, plan, {{first}});
     }
 }

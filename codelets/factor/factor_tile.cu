@@ -15,6 +15,22 @@ namespace
 // Below this depth our kernel is done before cuBLAS has chosen one.
 constexpr int CUBLAS_DEPTH = 256;
 
+// How far apart the planes lie in the operands of C -= A B^T, or of a solve with the triangle B.
+struct step_planes {
+    int count;
+    int c;
+    int a;
+    int b;
+    int turns;
+};
+
+step_planes planes_in(const tile_shape &shape)
+{
+    auto size = [](int rows, int columns) { return static_cast<int>(plane_size(rows, columns)); };
+    return {shape.planes, size(shape.rows, shape.columns), size(shape.rows, shape.depth),
+            size(shape.columns, shape.depth), shape.depth};
+}
+
 template <bool SIGNED>
 __global__ void __launch_bounds__(DIAGONAL_THREADS)
     factor_square(double *a, int stride, int order, pivoting how, failure_report failure,
@@ -23,21 +39,32 @@ __global__ void __launch_bounds__(DIAGONAL_THREADS)
     factor_diagonal<SIGNED>(a, stride, order, how, failure, first_position);
 }
 
-template <bool SIGNED>
+__global__ void __launch_bounds__(2 * DIAGONAL_THREADS) factor_square_pair(window_pair square)
+{
+    factor_diagonal_pair(square);
+}
+
+template <bool SIGNED, int PLANES>
 __global__ void __launch_bounds__(SOLVED_ROWS)
     solve_columns(const double *l, int l_stride, int order, const column_turn *turns, double *x,
-                  int x_stride, int rows)
+                  int x_stride, int rows, step_planes apart)
 {
+    l += other_plane<PLANES>() * apart.b;
+    turns += other_plane<PLANES>() * apart.turns;
+    x += own_plane<PLANES>() * apart.c;
     int first = blockIdx.x * SOLVED_ROWS;
     solve_rows<SIGNED>(l, l_stride, order, turns, x + first, x_stride, rows - first);
 }
 
 // C -= A S B^T. If C starts on a diagonal, only its lower part.
-template <bool SIGNED>
+template <bool SIGNED, int PLANES>
 __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
     subtract_product(double *c, row_band a, row_band b, const column_turn *turns, int depth,
-                     bool is_lower)
+                     bool is_lower, step_planes apart)
 {
+    c += own_plane<PLANES>() * apart.c;
+    a.values += own_plane<PLANES>() * apart.a;
+    b.values += other_plane<PLANES>() * apart.b;
     int row = blockIdx.x * PANEL_WIDTH;
     int column = blockIdx.y * PANEL_WIDTH;
     if (!is_lower || row >= column) {
@@ -48,9 +75,12 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
     }
 }
 
+template <int PLANES>
 __global__ void __launch_bounds__(DIAGONAL_THREADS)
-    turn_triangle(double *l, int stride, const column_turn *turns)
+    turn_triangle(double *l, int stride, const column_turn *turns, step_planes apart)
 {
+    l += own_plane<PLANES>() * apart.c;
+    turns += own_plane<PLANES>() * apart.turns;
     if (blockIdx.y < blockIdx.x) {
         turn_earlier_columns(l, stride, turns, blockIdx.x * PANEL_WIDTH, blockIdx.y);
     }
@@ -58,9 +88,13 @@ __global__ void __launch_bounds__(DIAGONAL_THREADS)
 
 // A thread block takes 32 rows of one window.
 constexpr int TURNED_COLUMNS = 8; // per thread
+template <int PLANES>
 __global__ void __launch_bounds__(32 * PANEL_WIDTH / TURNED_COLUMNS)
-    turn_columns(double *x, int stride, int rows, int columns, const column_turn *turns)
+    turn_columns(double *x, int stride, int rows, int columns, const column_turn *turns,
+                 step_planes apart)
 {
+    x += own_plane<PLANES>() * apart.c;
+    turns += other_plane<PLANES>() * apart.turns;
     int row = blockIdx.x * 32 + threadIdx.x % 32;
     int first = blockIdx.y * PANEL_WIDTH + threadIdx.x / 32 * TURNED_COLUMNS;
     int count = row < rows ? columns - first : 0;
@@ -102,37 +136,117 @@ row_band with_signs(const coppice_worker *self, row_band b, int depth, const voi
     return {static_cast<double *>(to), b.stride, b.rows};
 }
 
-// C has the stride of A. Only our own kernel takes turns.
-void launch_product(const coppice_worker *self, double *c, row_band a, row_band b,
-                    const column_turn *turns, int depth, bool is_lower)
+constexpr int MIRRORED = 32; // rows and columns of a thread block
+constexpr int MIRROR_THREADS = 256;
+
+// From the first plane's upper triangle to the second's lower one, or INWARD the other way. The
+// diagonal is the first's.
+template <bool INWARD>
+__global__ void __launch_bounds__(MIRROR_THREADS) mirror(window first, double *second)
+{
+    __shared__ double square[MIRRORED][MIRRORED + 1];
+    // The corner of the square that is read.
+    int row = (INWARD ? blockIdx.x : blockIdx.y) * MIRRORED;
+    int column = (INWARD ? blockIdx.y : blockIdx.x) * MIRRORED;
+    auto moves = [&](int i, int j) { return max(i, j) < first.rows && (INWARD ? i > j : i <= j); };
+    const double *from = INWARD ? second : first.values;
+    double *to = INWARD ? first.values : second;
+    int lane = threadIdx.x % MIRRORED;
+    for (int k = threadIdx.x / MIRRORED; k < MIRRORED; k += MIRROR_THREADS / MIRRORED) {
+        if (moves(row + lane, column + k)) {
+            square[k][lane] = from[(column + k) * first.stride + row + lane];
+        }
+    }
+    __syncthreads();
+    for (int k = threadIdx.x / MIRRORED; k < MIRRORED; k += MIRROR_THREADS / MIRRORED) {
+        if (moves(row + k, column + lane)) {
+            to[(row + k) * first.stride + column + lane] = square[lane][k];
+        }
+    }
+}
+
+// C has the stride of A.
+void subtract_by_cublas(const coppice_worker *self, double *c, row_band a, row_band b, int depth)
+{
+    check_blas(self,
+               cublasDgemm(blas_of(self), CUBLAS_OP_N, CUBLAS_OP_T, a.rows, b.rows, depth,
+                           &MINUS_ONE, a.values, a.stride, b.values, b.stride, &ONE, c, a.stride));
+}
+
+row_band band_in_plane(row_band first, int plane, int size)
+{
+    return {first.values + plane * size, first.stride, first.rows};
+}
+
+// The same in each plane. Only our own kernel takes turns, for their signs; LU has none.
+void launch_product(const coppice_worker *self, step_planes planes, double *c, row_band a,
+                    row_band b, const column_turn *turns, int depth, bool is_lower)
 {
     if (is_lower || depth < CUBLAS_DEPTH || turns != nullptr) {
-        dim3 grid(blocks_for(a.rows, PANEL_WIDTH), blocks_for(b.rows, PANEL_WIDTH));
-        auto *kernel = turns != nullptr ? subtract_product<true> : subtract_product<false>;
-        kernel<<<grid, PRODUCT_THREADS, 0, stream_of(self)>>>(c, a, b, turns, depth, is_lower);
-    } else {
-        check_blas(self, cublasDgemm(blas_of(self), CUBLAS_OP_N, CUBLAS_OP_T, a.rows, b.rows, depth,
-                                     &MINUS_ONE, a.values, a.stride, b.values, b.stride, &ONE, c,
-                                     a.stride));
+        dim3 grid(blocks_for(a.rows, PANEL_WIDTH), blocks_for(b.rows, PANEL_WIDTH), planes.count);
+        auto *kernel = planes.count == 2  ? subtract_product<false, 2>
+                       : turns != nullptr ? subtract_product<true, 1>
+                                          : subtract_product<false, 1>;
+        kernel<<<grid, PRODUCT_THREADS, 0, stream_of(self)>>>(c, a, b, turns, depth, is_lower,
+                                                              planes);
+        return;
     }
+    for (int plane = 0; plane < planes.count; plane++) {
+        subtract_by_cublas(self, c + plane * planes.c, band_in_plane(a, plane, planes.a),
+                           band_in_plane(b, planes.count - 1 - plane, planes.b), depth);
+    }
+}
+
+// Both planes of a tile on the diagonal. cuBLAS has no product for a triangle unless the result is
+// symmetric, so it makes the whole square in the first plane.
+void subtract_square_pair(const coppice_worker *self, step_planes planes, double *c, row_band a,
+                          int depth)
+{
+    if (depth < CUBLAS_DEPTH) {
+        launch_product(self, planes, c, a, a, nullptr, depth, true);
+        return;
+    }
+    window first{c, a.stride, a.rows, a.rows};
+    dim3 grid(blocks_for(a.rows, MIRRORED), blocks_for(a.rows, MIRRORED));
+    mirror<true><<<grid, MIRROR_THREADS, 0, stream_of(self)>>>(first, c + planes.c);
+    subtract_by_cublas(self, c, a, band_in_plane(a, 1, planes.a), depth);
+    mirror<false><<<grid, MIRROR_THREADS, 0, stream_of(self)>>>(first, c + planes.c);
+}
+
+// `square` starts at column `first` of its tile.
+void launch_square(const coppice_worker *self, const tile_shape &shape, window square, pivoting how,
+                   int first)
+{
+    how = pivoting_from(how, first);
+    if (shape.planes == 2) {
+        factor_square_pair<<<1, 2 * DIAGONAL_THREADS, 0, stream_of(self)>>>(
+            {square, square.values + planes_in(shape).c, how, pivoting_from(how, shape.rows)});
+        return;
+    }
+    auto *kernel = how.turns != nullptr ? factor_square<true> : factor_square<false>;
+    kernel<<<1, DIAGONAL_THREADS, 0, stream_of(self)>>>(square.values, square.stride, square.rows,
+                                                        how, failure_report(self, shape.position),
+                                                        first);
 }
 
 // After the diagonal square of `step` is factored: solve that step's columns of the rows `x`, and
 // update the columns to their right.
-void finish_step(const coppice_worker *self, int step, row_band l, const column_turn *turns,
-                 double *x, int x_stride, int rows, bool is_lower)
+void finish_step(const coppice_worker *self, step_planes planes, int step, row_band l,
+                 const column_turn *turns, double *x, int x_stride, int rows, bool is_lower)
 {
     int first = step * PANEL_WIDTH;
     int next = std::min(first + PANEL_WIDTH, l.rows);
     auto from = [&](int column) { return turns != nullptr ? turns + column : nullptr; };
-    auto *kernel = turns != nullptr ? solve_columns<true> : solve_columns<false>;
-    kernel<<<blocks_for(rows, SOLVED_ROWS), SOLVED_ROWS, 0, stream_of(self)>>>(
+    auto *plain = planes.count == 1 ? solve_columns<false, 1> : solve_columns<false, 2>;
+    auto *turning = planes.count == 1 ? solve_columns<true, 1> : solve_columns<true, 2>;
+    dim3 grid(blocks_for(rows, SOLVED_ROWS), 1, planes.count);
+    (turns != nullptr ? turning : plain)<<<grid, SOLVED_ROWS, 0, stream_of(self)>>>(
         l.values + first * l.stride + first, l.stride, next - first, from(first),
-        x + first * x_stride, x_stride, rows);
+        x + first * x_stride, x_stride, rows, planes);
     if (next < l.rows) {
         int depth = halving_width(step);
         launch_product(
-            self, x + next * x_stride, {x + (next - depth) * x_stride, x_stride, rows},
+            self, planes, x + next * x_stride, {x + (next - depth) * x_stride, x_stride, rows},
             {l.values + (next - depth) * l.stride + next, l.stride, std::min(depth, l.rows - next)},
             from(next - depth), depth, is_lower);
     }
@@ -145,23 +259,23 @@ void potrf_cuda(const coppice_worker *self, void *const *data, const void *argum
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     auto *a = static_cast<double *>(data[0]);
     pivoting how{static_cast<column_turn *>(data[1]), static_cast<double *>(data[2]), shape.rule};
-    auto *kernel = how.turns != nullptr ? factor_square<true> : factor_square<false>;
+    step_planes planes = planes_in(shape);
     int stride = tile_stride(shape.rows);
     int steps = blocks_for(shape.rows, PANEL_WIDTH);
     for (int step = 0; step < steps; step++) {
         int first = step * PANEL_WIDTH;
         int next = std::min(first + PANEL_WIDTH, shape.rows);
-        kernel<<<1, DIAGONAL_THREADS, 0, stream_of(self)>>>(
-            a + first * stride + first, stride, next - first, pivoting_from(how, first),
-            failure_report(self, shape.position), first);
+        launch_square(self, shape, {a + first * stride + first, stride, next - first, next - first},
+                      how, first);
         if (next < shape.rows) {
-            finish_step(self, step, {a, stride, shape.rows}, how.turns, a + next, stride,
+            finish_step(self, planes, step, {a, stride, shape.rows}, how.turns, a + next, stride,
                         shape.rows - next, true);
         }
     }
     if (how.turns != nullptr && steps > 1) {
-        turn_triangle<<<dim3(steps, steps), DIAGONAL_THREADS, 0, stream_of(self)>>>(a, stride,
-                                                                                    how.turns);
+        auto *kernel = planes.count == 1 ? turn_triangle<1> : turn_triangle<2>;
+        dim3 grid(steps, steps, planes.count);
+        kernel<<<grid, DIAGONAL_THREADS, 0, stream_of(self)>>>(a, stride, how.turns, planes);
     }
 }
 
@@ -173,14 +287,17 @@ void trsm_cuda(const coppice_worker *self, void *const *data, const void *argume
     row_band l{static_cast<double *>(data[1]), tile_stride(shape.columns), shape.columns};
     const auto *turns = static_cast<column_turn *>(data[2]);
     int steps = blocks_for(shape.columns, PANEL_WIDTH);
+    step_planes planes = planes_in(shape);
     if (turns != nullptr) {
-        turn_columns<<<dim3(blocks_for(shape.rows, 32), steps), 32 * PANEL_WIDTH / TURNED_COLUMNS,
-                       0, stream_of(self)>>>(b, stride, shape.rows, shape.columns, turns);
+        auto *kernel = planes.count == 1 ? turn_columns<1> : turn_columns<2>;
+        dim3 grid(blocks_for(shape.rows, 32), steps, planes.count);
+        kernel<<<grid, 32 * PANEL_WIDTH / TURNED_COLUMNS, 0, stream_of(self)>>>(
+            b, stride, shape.rows, shape.columns, turns, planes);
     }
     for (int step = 0; step < steps; step++) {
-        finish_step(self, step, l, nullptr, b, stride, shape.rows, false);
+        finish_step(self, planes, step, l, nullptr, b, stride, shape.rows, false);
     }
-    if (turns != nullptr) {
+    if (turns != nullptr && planes.count == 1) {
         with_signs(self, {b, stride, shape.rows}, shape.columns, turns, b);
     }
 }
@@ -190,6 +307,10 @@ void syrk_cuda(const coppice_worker *self, void *const *data, const void *argume
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     auto *c = static_cast<double *>(data[0]);
     row_band a{static_cast<double *>(data[1]), tile_stride(shape.rows), shape.rows};
+    if (shape.planes == 2) {
+        subtract_square_pair(self, planes_in(shape), c, a, shape.depth);
+        return;
+    }
     if (data[2] == nullptr) {
         check_blas(self,
                    cublasDsyrk(blas_of(self), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, a.rows,
@@ -206,7 +327,7 @@ void gemm_cuda(const coppice_worker *self, void *const *data, const void *argume
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     row_band b{static_cast<double *>(data[2]), tile_stride(shape.columns), shape.columns};
-    launch_product(self, static_cast<double *>(data[0]),
+    launch_product(self, planes_in(shape), static_cast<double *>(data[0]),
                    {static_cast<double *>(data[1]), tile_stride(shape.rows), shape.rows},
                    data[3] != nullptr ? with_signs(self, b, shape.depth, data[3], data[4]) : b,
                    nullptr, shape.depth, false);

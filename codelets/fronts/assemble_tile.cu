@@ -1,4 +1,4 @@
-#include "codelets/launch.cuh"
+#include "codelets/fronts/planes.cuh"
 
 extern "C" {
 #include "codelets/fronts/assemble_tile.h"
@@ -20,6 +20,7 @@ __device__ bool holds(const piece_range &range, int index)
 }
 
 // Each element gathers its own sum, so the tile is written once.
+template <int PLANES>
 __global__ void __launch_bounds__(THREADS)
     assemble(const __grid_constant__ assemble_tile_arguments given,
              const __grid_constant__ piece_addresses sources, const int32_t *indices,
@@ -33,7 +34,8 @@ __global__ void __launch_bounds__(THREADS)
     }
     int stride = tile_stride(to.target.rows);
     int width = min(to.target.columns - first, COLUMNS);
-    target += first * stride + row;
+    int plane = own_plane<PLANES>();
+    target += (plane * to.target.columns + first) * stride + row;
     double sum[COLUMNS];
 #pragma unroll
     for (int c = 0; c < COLUMNS; c++) {
@@ -48,7 +50,9 @@ __global__ void __launch_bounds__(THREADS)
             for (int c = 0; c < COLUMNS; c++) {
                 int j = c < width ? inverse[to.first_column + first + c] : -1;
                 bool exists = holds(piece.columns, j) && i >= j;
-                sum[c] += exists ? sources.of[p][piece_column(&piece, j) + i] : 0;
+                sum[c] +=
+                    exists ? sources.of[p][plane * piece.plane_size + piece_column(&piece, j) + i]
+                           : 0;
             }
         }
     }
@@ -60,9 +64,12 @@ __global__ void __launch_bounds__(THREADS)
     }
 }
 
+template <int PLANES>
 __global__ void add_entries(double *target, entry_map entries, const int32_t *indices,
-                            const double *values)
+                            const double *values, int64_t size)
 {
+    target += own_plane<PLANES>() * size;
+    entries = entries_of_plane(entries, own_plane<PLANES>());
     int e = blockIdx.x * THREADS + threadIdx.x;
     if (e < entries.count) {
         target[indices[entries.places + e]] += entry_value(entries, indices, values, e);
@@ -71,12 +78,13 @@ __global__ void add_entries(double *target, entry_map entries, const int32_t *in
 
 } // namespace
 
-void add_entries_on_gpu(const coppice_worker *self, double *target, entry_map entries,
-                        const int32_t *indices, const double *values)
+void add_entries_on_gpu(const coppice_worker *self, double *target, int planes, int64_t size,
+                        entry_map entries, const int32_t *indices, const double *values)
 {
     if (entries.count > 0) {
-        add_entries<<<blocks_for(entries.count, THREADS), THREADS, 0, stream_of(self)>>>(
-            target, entries, indices, values);
+        auto *kernel = planes == 1 ? add_entries<1> : add_entries<2>;
+        dim3 grid(blocks_for(entries.count, THREADS), 1, planes);
+        kernel<<<grid, THREADS, 0, stream_of(self)>>>(target, entries, indices, values, size);
     }
 }
 
@@ -90,8 +98,10 @@ void assemble_tile_cuda(const coppice_worker *self, void *const *data, const voi
     for (int p = 0; p < given.piece_count; p++) {
         sources.of[p] = static_cast<double *>(data[p + 2]);
     }
-    dim3 grid(blocks_for(to.target.rows, THREADS), blocks_for(to.target.columns, COLUMNS));
-    assemble<<<grid, THREADS, 0, stream_of(self)>>>(given, sources, indices, target);
-    add_entries_on_gpu(self, target, to.entries, indices,
-                       static_cast<double *>(data[given.piece_count + 2]));
+    dim3 grid(blocks_for(to.target.rows, THREADS), blocks_for(to.target.columns, COLUMNS),
+              to.planes);
+    auto *kernel = to.planes == 1 ? assemble<1> : assemble<2>;
+    kernel<<<grid, THREADS, 0, stream_of(self)>>>(given, sources, indices, target);
+    add_entries_on_gpu(self, target, to.planes, plane_size(to.target.rows, to.target.columns),
+                       to.entries, indices, static_cast<double *>(data[given.piece_count + 2]));
 }

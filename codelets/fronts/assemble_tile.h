@@ -57,9 +57,10 @@ ON_HOST_AND_DEVICE static inline double entry_value(entry_map entries, const int
     return source >= 0 ? values[source] : 0;
 }
 
-/* Within a task. Their places in `target` hold zeros or children's updates. */
-void add_entries_on_gpu(const coppice_worker *self, double *target, entry_map entries,
-                        const int32_t *indices, const double *values);
+/* Within a task. Their places in `target`, whose planes have `size` elements each, hold zeros or
+ * children's updates. */
+void add_entries_on_gpu(const coppice_worker *self, double *target, int planes, int64_t size,
+                        entry_map entries, const int32_t *indices, const double *values);
 
 coppice_task_function assemble_tile_cuda;
 

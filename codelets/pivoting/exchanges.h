@@ -38,20 +38,36 @@ SHARED_RULE double *element_in(window_pair a, int plane, int i, int j)
     return element_of(plane_of(a, is_upper), i, j);
 }
 
+/* Element (i, j) of a plane, once the window's rows and columns are scaled. */
+SHARED_RULE double scaled_in_plane(window_pair a, int plane, double value, int i, int j)
+{
+    value *= pivoting_of(a, 1 - plane).scales[j];
+    return value * (i < a.lower.width ? pivoting_of(a, plane).scales[i] : 1);
+}
+
 SHARED_RULE void scale_plane(window_pair a, int plane)
 {
     window own = plane_of(a, plane);
     pivoting how = pivoting_of(a, plane);
-    const double *across = pivoting_of(a, 1 - plane).scales;
     FOR_OWN (k, 0, own.width) {
         how.turns[k] = plain_turn(how, k, own.width, 0);
     }
     FOR_OWN_COLUMNS (j, 0, own.width) {
         double *column = &own.values[(int64_t)j * own.stride];
         FOR_OWN_ROWS (i, j, own.rows) {
-            column[i] = column[i] * across[j] * (i < own.width ? how.scales[i] : 1);
+            column[i] = scaled_in_plane(a, plane, column[i], i, j);
         }
     }
+}
+
+/* The record of a pivot that is taken in order, in a window where all are. */
+SHARED_RULE column_turn turn_in_order(window_pair a, int plane, int k, double pivot)
+{
+    column_turn made = plain_turn(pivoting_of(a, plane), k, a.lower.width, fabs(pivot));
+    made.flips = plane == 0 && pivot < 0;
+    made.weights[FORWARD][0] *= made.flips ? -1 : 1;
+    made.weights[BACKWARD][0] = made.weights[FORWARD][0];
+    return made;
 }
 
 /* From row and column k on. */
