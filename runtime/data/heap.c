@@ -37,7 +37,8 @@ static const double HOPELESS_US = 10e6;
 
 static struct node_heap {
     extents memory;
-    extents borrowed; /* pinned host memory, which a GPU reaches over the bus */
+    extents borrowed;  /* pinned host memory, which a GPU reaches over the bus */
+    bool is_shrinking; /* it has had a large release, and has not grown since */
     double stalled_since;
     double failed_at;
 } heaps[STARPU_MAXNODES];
@@ -113,6 +114,7 @@ static bool add_chunk(unsigned node, size_t size, int budget_flags)
         free_chunk(node, chunk);
         return false;
     }
+    heaps[node].is_shrinking = false;
     set_accessible(node, chunk, false);
     if (starpu_cuda_worker_get_count() == 0) {
         uintptr_t first = rounded(chunk.start, HUGE_PAGE);
@@ -359,10 +361,12 @@ void heap_trim(int64_t freed)
         repay_unused_chunks(node);
         total += heaps[node].memory.total;
     }
-    for (unsigned node = 0; node < starpu_memory_nodes_get_count() && (size_t)freed >= total / 8;
-         node++) {
+    for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
+        struct node_heap *heap = &heaps[node];
+        heap->is_shrinking = heap->is_shrinking || (size_t)freed >= total / 8;
         /* Pinning even the smallest chunk again would cost a quick call 4 ms. */
-        if (node != STARPU_MAIN_RAM || heaps[node].memory.total > SMALLEST_CHUNK) {
+        if (heap->is_shrinking &&
+            (node != STARPU_MAIN_RAM || heap->memory.total > SMALLEST_CHUNK)) {
             remove_unused_chunks(node);
         }
     }

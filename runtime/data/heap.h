@@ -17,7 +17,8 @@ starpu_data_handle_t heap_register(int64_t bytes, bool is_copy);
 void heap_reserve(unsigned node, int64_t bytes);
 
 /* Give back the chunks that hold nothing, if `freed` bytes are a good part of all. Small objects
- * come and go without taking with them the memory that a refactorisation will want again. */
+ * come and go without taking with them the memory that a refactorisation will want again.
+ * One of them may have held a chunk back, though, so any release counts until the heap grows. */
 void heap_trim(int64_t freed);
 
 /* Give back every chunk, once no block is left. One that outlived its session could be freed as

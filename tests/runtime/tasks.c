@@ -3,6 +3,7 @@
 #include "tests/runtime/steps.h"
 #include "tests/support/draw.h"
 
+#include <starpu.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -162,6 +163,26 @@ static void block_over_the_limit_is_refused(void **state)
     release_blocks(&blocks);
 }
 
+/* As a matrix does that outlives its solver. */
+static void chunk_goes_back_with_the_small_block_that_held_it(void **state)
+{
+    (void)state;
+    enum { LARGE_WORDS = 8 << 20, SMALL_WORDS = 7 << 17 };
+    store large = {.context = shared_context()};
+    store small = {.context = shared_context()};
+    block_of_words(&large, 0, LARGE_WORDS, 1);
+    EXPECT_OK(settle(large.context));
+    store_recycle(&large);
+    size_t with_chunk = starpu_memory_get_used(STARPU_MAIN_RAM);
+    block_of_words(&large, 0, LARGE_WORDS / 2, 2);
+    block_of_words(&small, 0, SMALL_WORDS, 3);
+    release_blocks(&large);
+    assert_true(job_rank() > 0 || starpu_memory_get_used(STARPU_MAIN_RAM) >= 8UL * LARGE_WORDS);
+    release_blocks(&small);
+    assert_true(job_rank() > 0 ||
+                starpu_memory_get_used(STARPU_MAIN_RAM) + 8UL * LARGE_WORDS <= with_chunk);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(reader_waits_for_a_slow_writer),
     cmocka_unit_test(writer_waits_for_a_slow_reader),
@@ -170,6 +191,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(drawn_graphs_match_a_serial_run),
     cmocka_unit_test(filled_block_is_padded_with_zeros),
     cmocka_unit_test(block_over_the_limit_is_refused),
+    cmocka_unit_test(chunk_goes_back_with_the_small_block_that_held_it),
 };
 
 const test_group tasks_group = {"tasks", tests, COUNT_OF(tests), NULL};
