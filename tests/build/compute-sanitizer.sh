@@ -48,6 +48,13 @@ runs=(
     "3 2000 traversal --draws 7 --only drawn* random"
     "3 2000 traversal --only one_direction* known"
     "1 4000 traversal --draws 1 --only two_way* random"
+    "1 4000 unsymmetric --only *DENSE* cpu_against_cuda"
+    "1 4000 unsymmetric --only *MESH* cpu_against_cuda"
+    "1 4000 unsymmetric --only PERTURBED* cpu_against_cuda"
+    "3 2000 unsymmetric --only SINGULAR* cpu_against_cuda"
+    "1 4000 unsymmetric --only auto_goes* methods"
+    "3 2000 unsymmetric --only every_method* methods"
+    "3 2000 unsymmetric --draws 15 random"
 )
 
 check() {

@@ -2,15 +2,6 @@
 #include "tests/cholesky/factored.h"
 #include "tests/cholesky/groups.h"
 
-#include <stdlib.h>
-
-static const char *need_small_budget(void)
-{
-    return test_run()->needs_gpu && getenv("STARPU_LIMIT_CUDA_MEM") != NULL
-               ? NULL
-               : "it needs --gpu and STARPU_LIMIT_CUDA_MEM=100";
-}
-
 static void factor_beyond_the_budget_is_right(void **state)
 {
     (void)state;
@@ -77,4 +68,4 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(rows_up_to_the_budget_are_solved),
 };
 
-const test_group eviction_group = {"eviction", tests, COUNT_OF(tests), need_small_budget};
+const test_group eviction_group = {"eviction", tests, COUNT_OF(tests), why_no_small_budget};

@@ -1,8 +1,9 @@
-/* LDL^T, on each rung that it can take. */
+/* LDL^T and LU, on each rung that they can take. */
 #include "tests/faults/countdown.h"
 
 #include "tests/indefinite/models.h"
 #include "tests/indefinite/solved.h"
+#include "tests/unsymmetric/models.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ typedef struct problem {
     int zero;
     int analyses; /* at least */
     bool needs_gmres;
+    const entry_list *analysed; /* other values on the same pattern, or NULL */
 } problem;
 
 static coppice_status solve_in_one_graph(const factored *system, coppice_vector *b,
@@ -35,6 +37,18 @@ static void expect_solved(const entry_list *a, const double *b, coppice_vector *
     free(found);
 }
 
+static void solve_transposed(const factored *system, const entry_list *a, coppice_vector *x)
+{
+    entry_list transpose = transpose_of(a);
+    double *loads = load_in_range(&transpose, SIDES);
+    coppice_vector *b = create_vector(system->context, a->rows, SIDES, loads);
+    STEP(coppice_solver_solve_transposed(system->cholesky, b, x));
+    expect_solved(&transpose, loads, x);
+    coppice_vector_free(b);
+    free(loads);
+    free_entries(&transpose);
+}
+
 static void list_null_space(const factored *system, const problem *given)
 {
     coppice_vector *basis = create_vector(system->context, given->a.rows, given->zero, NULL);
@@ -50,15 +64,23 @@ static void steps(const void *input)
     const problem *given = input;
     const entry_list *a = &given->a;
     coppice_context *context = shared_context();
-    factored system = {context, plain_style, create_matrix(context, a, &plain_style), NULL};
+    factored system = {
+        context, plain_style,
+        create_matrix(context, given->analysed != NULL ? given->analysed : a, &plain_style), NULL};
     double *loads = load_in_range(a, SIDES);
     coppice_vector *b = create_vector(context, a->rows, SIDES, loads);
     coppice_vector *x = create_vector(context, a->rows, SIDES, NULL);
     coppice_inertia inertia = {.size = sizeof inertia};
     STEP(coppice_solver_analyse(system.matrix, given->options, &system.cholesky));
+    if (given->analysed != NULL) {
+        EXPECT_OK(replace_values(system.matrix, a, &plain_style));
+    }
     STEP(coppice_solver_factor(system.cholesky, system.matrix));
     STEP(coppice_solver_solve(system.cholesky, b, x));
     expect_solved(a, loads, x);
+    if (!a->symmetric) {
+        solve_transposed(&system, a, x);
+    }
     STEP(coppice_solver_get_inertia(system.cholesky, &inertia));
     EXPECT_NEAR(inertia.negative, given->negative, 0);
     EXPECT_NEAR(inertia.zero, given->zero, 0);
@@ -114,7 +136,23 @@ static void singular_matrices(void **state)
                 (problem){hidden_null_vectors(36, 1, true), NATURAL_ORDER, 12, .zero = 1});
 }
 
+static void unsymmetric_matrices(void **state)
+{
+    (void)state;
+    try_problem("LU", (problem){drifting_grids(8, 1, 0.5, -3.3),
+                                OPTIONS(.tile_size = 24, .subtree_bytes = 4096), .negative = -1});
+    try_problem("perturbed pivots of LU",
+                (problem){singular_leaves(30), NATURAL_ORDER, .negative = -1});
+    try_problem("a projection by LU",
+                (problem){drifting_grids(4, 2, 0.25, 0), OPTIONS(.projects = 1), -1, .zero = 2});
+    entry_list still = drifting_grids(4, 1, 0, 1);
+    try_problem("a change to LU", (problem){drifting_grids(4, 1, 0.5, 1), NATURAL_ORDER, -1,
+                                            .analyses = 2, .analysed = &still});
+    free_entries(&still);
+}
+
 static const struct CMUnitTest tests[] = {cmocka_unit_test(regular_matrices),
-                                          cmocka_unit_test(singular_matrices)};
+                                          cmocka_unit_test(singular_matrices),
+                                          cmocka_unit_test(unsymmetric_matrices)};
 
 const test_group indefinite_group = {"indefinite", tests, COUNT_OF(tests), NULL};

@@ -1,13 +1,16 @@
 check_LTLIBRARIES += tests/indefinite/libchecks.la
 tests_indefinite_libchecks_la_SOURCES = \
     tests/cholesky/structures.c \
+    tests/indefinite/comparison.c tests/indefinite/comparison.h \
     tests/indefinite/draft.c tests/indefinite/draft.h \
     tests/indefinite/listed.c tests/indefinite/listed.h \
     tests/indefinite/models.c tests/indefinite/models.h \
+    tests/indefinite/one_graph.c tests/indefinite/one_graph.h \
     tests/indefinite/scaling.c tests/indefinite/scaling.h \
     tests/indefinite/solved.c tests/indefinite/solved.h \
     tests/indefinite/spectrum.c tests/indefinite/spectrum.h \
-    tests/indefinite/trial.c tests/indefinite/trial.h
+    tests/indefinite/trial.c tests/indefinite/trial.h \
+    tests/support/gate.c tests/support/gate.h
 tests_indefinite_libchecks_la_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_indefinite_libchecks_la_LDFLAGS =
 tests_indefinite_libchecks_la_LIBADD = $(BLAS_LIBS)
@@ -24,7 +27,6 @@ tests_indefinite_suite_SOURCES = \
     tests/indefinite/real_matrices.c \
     tests/indefinite/refactoring.c \
     tests/indefinite/samples.c \
-    tests/indefinite/singular.c \
-    tests/support/gate.c tests/support/gate.h
+    tests/indefinite/singular.c
 tests_indefinite_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_indefinite_suite_LDADD = tests/indefinite/libchecks.la $(cholesky_test_libraries)

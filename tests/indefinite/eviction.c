@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-static const char *need_small_budget(void)
-{
-    return test_run()->needs_gpu && getenv("STARPU_LIMIT_CUDA_MEM") != NULL
-               ? NULL
-               : "it needs --gpu and STARPU_LIMIT_CUDA_MEM=100";
-}
-
 static void factor_beyond_the_budget_is_right(void **state)
 {
     (void)state;
@@ -43,4 +36,4 @@ static void factor_beyond_the_budget_is_right(void **state)
 
 static const struct CMUnitTest tests[] = {cmocka_unit_test(factor_beyond_the_budget_is_right)};
 
-const test_group eviction_group = {"eviction", tests, COUNT_OF(tests), need_small_budget};
+const test_group eviction_group = {"eviction", tests, COUNT_OF(tests), why_no_small_budget};

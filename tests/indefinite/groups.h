@@ -1,4 +1,5 @@
-/* The groups of tests, one to a file. tests.cmake says where each runs. */
+/* The groups of tests, one to a file, that the suites of LDL^T and of LU both have. layouts.cmake
+ * says where each runs. */
 #ifndef TESTS_INDEFINITE_GROUPS_H
 #define TESTS_INDEFINITE_GROUPS_H
 

@@ -2,6 +2,7 @@
 #include "tests/indefinite/models.h"
 #include "tests/indefinite/solved.h"
 #include "tests/support/device.h"
+#include "tests/unsymmetric/models.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -99,6 +100,29 @@ static void indefinite_rounds_do_not_grow(void **state)
     free_entries(&a);
 }
 
+/* In turn singular, and regular with weak diagonals. */
+static void unsymmetric_round(factored *system, dice *random, int round)
+{
+    entry_list a = drifting_grids(GRID_SIDE, GRIDS, (1 + draw_below(random, 8)) / 16.0, 0);
+    for (int i = 0; i < a.rows && round % 2 == 1; i++) {
+        a.entries[i].value = draw_between(random, -1, 1);
+    }
+    EXPECT_OK(refactor(system, &a));
+    expect_solves_both_ways(system, &a, 1 + round % 3);
+    assert_int_equal(inertia_of(system).zero, round % 2 == 1 ? 0 : GRIDS);
+    free(round % 2 == 0 ? null_space_of(system, &a, GRIDS) : NULL);
+    free_entries(&a);
+}
+
+static void unsymmetric_rounds_do_not_grow(void **state)
+{
+    (void)state;
+    entry_list a = drifting_grids(GRID_SIDE, GRIDS, 0.5, 0);
+    expect_no_growth(unsymmetric_round,
+                     solver_of(&a, OPTIONS(.tile_size = 24, .subtree_bytes = 4096, .projects = 1)));
+    free_entries(&a);
+}
+
 static const char *need_counted_heap(void)
 {
     return heap_bytes() > 0 ? NULL : "this allocator keeps no count";
@@ -107,7 +131,8 @@ static const char *need_counted_heap(void)
 int main(int argc, char **argv)
 {
     static const struct CMUnitTest tests[] = {cmocka_unit_test(definite_rounds_do_not_grow),
-                                              cmocka_unit_test(indefinite_rounds_do_not_grow)};
+                                              cmocka_unit_test(indefinite_rounds_do_not_grow),
+                                              cmocka_unit_test(unsymmetric_rounds_do_not_grow)};
     static const test_group group = {"rounds", tests, COUNT_OF(tests), need_counted_heap};
     return run_groups(argc, argv, (const test_group *const[]){&group}, 1);
 }

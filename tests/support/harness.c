@@ -278,6 +278,13 @@ const char *why_no_public_data(const char *folder)
     return absent ? "$COPPICE_TEST_DATA does not name the folder of public test data" : NULL;
 }
 
+const char *why_no_small_budget(void)
+{
+    return settings.needs_gpu && getenv("STARPU_LIMIT_CUDA_MEM") != NULL
+               ? NULL
+               : "it needs --gpu and STARPU_LIMIT_CUDA_MEM=100";
+}
+
 size_t mapped_bytes(void)
 {
     char pages[128] = "";

@@ -54,6 +54,9 @@ const char *file_holding(const char *text);
 /* Collective. For a group's `prepare`. */
 const char *why_no_public_data(const char *folder);
 
+/* The same, for tests of eviction. */
+const char *why_no_small_budget(void);
+
 /* The address space that this process has taken. */
 size_t mapped_bytes(void);
 

@@ -1,8 +1,16 @@
 check_PROGRAMS += tests/unsymmetric/suite
 tests_unsymmetric_suite_SOURCES = \
     tests/unsymmetric/suite.c tests/unsymmetric/groups.h \
+    tests/unsymmetric/bad_arguments.c \
+    tests/unsymmetric/eviction.c \
     tests/unsymmetric/families.c tests/unsymmetric/families.h \
+    tests/unsymmetric/methods.c \
+    tests/unsymmetric/models.c tests/unsymmetric/models.h \
+    tests/unsymmetric/overlap.c \
     tests/unsymmetric/random.c \
-    tests/unsymmetric/real_matrices.c
+    tests/unsymmetric/real_matrices.c \
+    tests/unsymmetric/refactoring.c \
+    tests/unsymmetric/samples.c \
+    tests/unsymmetric/singular.c
 tests_unsymmetric_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_unsymmetric_suite_LDADD = tests/indefinite/libchecks.la $(cholesky_test_libraries)

@@ -2,10 +2,6 @@
 #ifndef TESTS_UNSYMMETRIC_GROUPS_H
 #define TESTS_UNSYMMETRIC_GROUPS_H
 
-#include "tests/support/harness.h"
-
-extern const test_group random_group;
-extern const test_group real_matrices_group;
-extern const test_group real_pieces_group;
+#include "tests/indefinite/groups.h"
 
 #endif
