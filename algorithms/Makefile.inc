@@ -171,6 +171,7 @@ libcore_la_SOURCES += \
     algorithms/loadflow/tree.h \
     algorithms/matching/assignment.c \
     algorithms/matching/assignment.h \
+    algorithms/matching/completion.c \
     algorithms/matching/heap.h \
     algorithms/matching/leaders.c \
     algorithms/matching/magnitudes.c \
@@ -181,11 +182,14 @@ libcore_la_SOURCES += \
     algorithms/matching/pairs.c \
     algorithms/matching/pairs.h \
     algorithms/matching/prices.c \
+    algorithms/matching/transversal.c \
+    algorithms/matching/transversal.h \
     algorithms/matrix/assemble.c \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \
     algorithms/matrix/create.c \
     algorithms/matrix/deal_entries.c \
+    algorithms/matrix/derived.c \
     algorithms/matrix/derived.h \
     algorithms/matrix/entries.h \
     algorithms/matrix/inspection.c \

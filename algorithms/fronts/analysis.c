@@ -2,6 +2,7 @@
  * and builds the index maps of what it owns. */
 #include "algorithms/fronts/planner.h"
 
+#include "algorithms/matching/transversal.h"
 #include "runtime/call.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/machine/owners.h"
@@ -26,20 +27,66 @@ static coppice_status keep_asked_order(front_plan *plan, const int32_t *order)
     return COPPICE_OK;
 }
 
-static coppice_status match_rows(planner *p, const whole_pattern *pattern,
-                                 coppice_block *const *values)
+static coppice_status gather(planner *p)
+{
+    const front_plan *plan = p->plan;
+    return plan->asked.is_unsymmetric ? gather_unsymmetric(plan->pattern, &p->memory, &p->pattern)
+                                      : gather_pattern(plan->pattern, &p->memory, &p->pattern);
+}
+
+/* The result is in `found` for an unsymmetric plan, and else in the planner's pairs. */
+static coppice_status match_rows(planner *p, coppice_block *const *values, transversal *found)
 {
     front_plan *plan = p->plan;
+    int64_t count = planes_of(plan) * (int64_t)plan->n;
     magnitudes a;
-    TRY(gather_magnitudes(plan->pattern, values, pattern, &p->memory, &a));
-    double *scales = NEW_UNSET(&p->memory, double, plan->n);
+    TRY(gather_magnitudes(plan->pattern, values, &p->pattern, &p->memory, &a));
+    double *scales = NEW_UNSET(&p->memory, double, count);
     store_try_again(&plan->home);
-    double *kept =
-        plan->scales != NULL ? plan->scales : NEW_UNSET(&plan->home.memory, double, plan->n);
-    TRY(agree(p->context, scales == NULL || kept == NULL
-                              ? COPPICE_OUT_OF_MEMORY
+    double *kept = values == NULL         ? scales
+                   : plan->scales != NULL ? plan->scales
+                                          : NEW_UNSET(&plan->home.memory, double, count);
+    transversal_request asked = {a, p->pattern.stored, plan->pattern->shape.base,
+                                 plan->asked.keeps_diagonal || values == NULL};
+    TRY(agree(p->context, scales == NULL || kept == NULL ? COPPICE_OUT_OF_MEMORY
+                          : plan->asked.is_unsymmetric
+                              ? find_transversal(asked, &p->memory, found, scales)
                               : find_matching(a, &p->memory, &p->pairs.matched, scales)));
-    plan->scales = memcpy(kept, scales, (size_t)plan->n * sizeof *scales);
+    if (values != NULL) {
+        plan->scales = memcpy(kept, scales, (size_t)count * sizeof *scales);
+    }
+    return COPPICE_OK;
+}
+
+/* So that each row has a pivot when its turn comes. */
+static coppice_status arrange_rows(planner *p, coppice_block *const *values)
+{
+    front_plan *plan = p->plan;
+    if (!plan->asked.is_unsymmetric) {
+        TRY(values != NULL ? match_rows(p, values, NULL) : COPPICE_OK);
+        return values != NULL ? agree(p->context, find_pairs(&p->pairs, &p->memory)) : COPPICE_OK;
+    }
+    transversal found = {0};
+    coppice_status status = match_rows(p, values, &found);
+    plan->is_triangular = values != NULL && found.is_triangular;
+    plan->is_odd = found.is_odd;
+    return status == COPPICE_OK && found.row_of != NULL
+               ? agree(p->context, move_rows(&p->pattern, found.row_of, &p->memory))
+               : status;
+}
+
+static coppice_status permute_rows(const planner *p)
+{
+    front_plan *plan = p->plan;
+    const int32_t *row_of = p->pattern.row_of;
+    plan->row_permutation =
+        row_of == NULL ? plan->permutation : NEW_UNSET(&plan->home.memory, int32_t, plan->n);
+    if (plan->row_permutation == NULL) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    for (int32_t k = 0; k < plan->n && row_of != NULL; k++) {
+        plan->row_permutation[k] = row_of[plan->permutation[k]];
+    }
     return COPPICE_OK;
 }
 
@@ -84,7 +131,7 @@ static coppice_status build_tree(planner *p, elimination *columns, int32_t *posi
         status = align_ties(&p->pairs, &p->tree, columns, plan->permutation, position);
     }
     arena_release(&temporary);
-    return status;
+    return status == COPPICE_OK ? permute_rows(p) : status;
 }
 
 static coppice_status note_descendants(void *object, portion part)
@@ -100,15 +147,14 @@ static coppice_status note_descendants(void *object, portion part)
     return COPPICE_OK;
 }
 
-static coppice_status plan_fronts(planner *p, const whole_pattern *pattern,
-                                  const elimination *columns, const int32_t *position)
+static coppice_status plan_fronts(planner *p, const elimination *columns, const int32_t *position)
 {
     static const host_loop noting = HOST_LOOP("note descendants", note_descendants);
     front_plan *plan = p->plan;
-    p->reads_in_place =
-        coppice_owner_count(p->context) == 1 && plan->pattern->entry_parts.count == 1;
+    p->reads_in_place = !plan->asked.is_unsymmetric && coppice_owner_count(p->context) == 1 &&
+                        plan->pattern->entry_parts.count == 1;
     p->open_group = NEW(&p->memory, int, coppice_owner_count(p->context));
-    TRY(permute_pattern(pattern, columns, plan->permutation, position, &p->memory, &p->lower));
+    TRY(permute_pattern(&p->pattern, columns, plan->permutation, position, &p->memory, &p->lower));
     plan->first_descendant = NEW_UNSET(&plan->home.memory, int32_t, p->tree.n);
     TRY(store_status(&plan->home));
     TRY(run_loop(p->context, &noting, p, p->tree.count,
@@ -131,17 +177,13 @@ int64_t memory_of_all_hosts(coppice_context *context)
 static coppice_status analyse(planner *p, coppice_block *const *values)
 {
     front_plan *plan = p->plan;
-    whole_pattern pattern;
     elimination columns;
-    double bytes = 400.0 * (double)plan->n +
-                   (values != NULL ? 50.0 : 30.0) * (double)pattern_entries(plan->pattern);
+    double bytes = 400.0 * (double)plan->n + planes_of(plan) * (values != NULL ? 50.0 : 30.0) *
+                                                 (double)pattern_entries(plan->pattern);
     TRY(require_memory(p->context, "the analysis", bytes));
-    TRY(gather_pattern(plan->pattern, &p->memory, &pattern));
-    if (values != NULL) {
-        TRY(match_rows(p, &pattern, values));
-        TRY(agree(p->context, find_pairs(&p->pairs, &p->memory)));
-    }
-    TRY(order_columns(p, pattern.symmetric, &columns));
+    TRY(gather(p));
+    TRY(arrange_rows(p, values));
+    TRY(order_columns(p, p->pattern.symmetric, &columns));
     plan->entries = columns.entries;
     plan->flops = columns.flops;
 
@@ -153,7 +195,7 @@ static coppice_status analyse(planner *p, coppice_block *const *values)
         HOPELESS * (double)memory_of_all_hosts(p->context)) {
         return COPPICE_OK;
     }
-    return plan_routes(p, plan_fronts(p, &pattern, &columns, position), position);
+    return plan_routes(p, plan_fronts(p, &columns, position), position);
 }
 
 coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
@@ -174,11 +216,10 @@ coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
 coppice_status match_again(front_plan *plan, coppice_block *const *values)
 {
     planner p = {.plan = plan, .context = plan->home.context};
-    whole_pattern pattern;
-    TRY(require_memory(p.context, "the matching",
-                       100.0 * plan->n + 20.0 * (double)pattern_entries(plan->pattern)));
-    coppice_status status = gather_pattern(plan->pattern, &p.memory, &pattern);
-    status = status == COPPICE_OK ? match_rows(&p, &pattern, values) : status;
+    double bytes = 100.0 * plan->n + 20.0 * (double)pattern_entries(plan->pattern);
+    TRY(require_memory(p.context, "the matching", planes_of(plan) * bytes));
+    coppice_status status = gather(&p);
+    status = status == COPPICE_OK ? match_rows(&p, values, &(transversal){0}) : status;
     arena_release(&p.memory);
     return status;
 }

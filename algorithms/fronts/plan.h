@@ -170,7 +170,8 @@ static inline int64_t row_of_column(const front_plan *plan, int64_t column)
 }
 
 /* Collective; waits. For a square pattern. `values` has a block for each part of its entries, of
- * which the local ones are read to scale and pair the rows; NULL leaves that out. Start the plan
+ * which the local ones are read to scale and pair the rows; NULL leaves that out. An unsymmetric
+ * plan fails with COPPICE_SINGULAR if no order of the rows fills the diagonal. Start the plan
  * with its context and its request, and release it even after a failure. It must not be moved,
  * because its routes point to its store. */
 coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,

@@ -23,6 +23,7 @@ typedef struct planner {
     front_plan *plan;
     coppice_context *context;
     arena memory; /* ends with the analysis */
+    whole_pattern pattern;
     row_pairs pairs;
     assembly_tree tree;
     permuted_matrix lower;
@@ -80,8 +81,7 @@ static inline int64_t entry_list_length(const planner *p, int32_t entries)
 coppice_status reserve_values(planner *p, front_tile *of);
 coppice_status allocate_sources(planner *p);
 
-/* Write where a tile's entries [first, end) find their values, given their numbers in the matrix.
- */
+/* Write where a tile's entries [first, end) find their values, given their sources in `lower`. */
 void write_sources(const planner *p, const front_tile *of, int32_t *indices, int64_t first,
                    int64_t end, const int64_t *numbers);
 

@@ -3,6 +3,7 @@
 
 #include "codelets/integers.h"
 #include "runtime/machine/owners.h"
+#include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
 #include <string.h>
@@ -29,16 +30,17 @@ coppice_status reserve_values(planner *p, front_tile *of)
     /* As many groups as keep the owner's workers busy in filling them. */
     int owner = of->owner;
     lists lower = p->lower.columns;
-    int64_t expected =
-        (int64_t)(owner_at(p->context, owner)->share * (double)lower.starts[lower.count]) + 1;
+    int32_t count = planes_of(p->plan) * of->entries.count;
+    double all = planes_of(p->plan) * (double)lower.starts[lower.count];
+    int64_t expected = (int64_t)(owner_at(p->context, owner)->share * all) + 1;
     int64_t limit =
         divide_up(expected, parts_for(p->context, owner, expected, block_size_limit(p->context)));
     bool has_room = p->open_group[owner] > 0 &&
-                    p->plan->groups[p->open_group[owner] - 1].count + of->entries.count <= limit;
+                    p->plan->groups[p->open_group[owner] - 1].count + (int64_t)count <= limit;
     TRY(has_room ? COPPICE_OK : open_group(p, owner));
     of->group = p->open_group[owner] - 1;
     of->entries.first_value = p->plan->groups[of->group].count;
-    p->plan->groups[of->group].count += of->entries.count;
+    p->plan->groups[of->group].count += count;
     return COPPICE_OK;
 }
 
@@ -62,6 +64,14 @@ coppice_status allocate_sources(planner *p)
 void write_sources(const planner *p, const front_tile *of, int32_t *indices, int64_t first,
                    int64_t end, const int64_t *numbers)
 {
+    if (p->pattern.is_unsymmetric) {
+        int64_t *sources = p->group_sources[of->group] + of->entries.first_value;
+        for (int64_t e = first; e < end; e++) {
+            sources[e] = entry_of_source(&p->pattern, numbers[e - first], false);
+            sources[of->entries.count + e] = entry_of_source(&p->pattern, numbers[e - first], true);
+        }
+        return;
+    }
     if (!p->reads_in_place) {
         memcpy(p->group_sources[of->group] + of->entries.first_value + first, numbers,
                (size_t)(end - first) * sizeof *numbers);
@@ -124,6 +134,25 @@ static coppice_status route_vector(planner *p, const partition *from, const part
                         targets, count, created);
 }
 
+static coppice_status route_rows(planner *p, const int32_t *position)
+{
+    front_plan *plan = p->plan;
+    if (p->pattern.row_of == NULL) {
+        plan->rows_to_pivots = plan->to_pivots;
+        plan->rows_from_pivots = plan->from_pivots;
+        return COPPICE_OK;
+    }
+    int32_t *row_position = NEW_UNSET(&p->memory, int32_t, plan->n);
+    TRY(agree(p->context, row_position == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
+    for (int32_t j = 0; j < plan->n; j++) {
+        row_position[p->pattern.row_of[j]] = position[j];
+    }
+    TRY(route_vector(p, &plan->vector_parts, &plan->pivot_parts, plan->row_permutation,
+                     &plan->rows_to_pivots));
+    return route_vector(p, &plan->pivot_parts, &plan->vector_parts, row_position,
+                        &plan->rows_from_pivots);
+}
+
 coppice_status plan_routes(planner *p, coppice_status status, const int32_t *position)
 {
     front_plan *plan = p->plan;
@@ -132,5 +161,6 @@ coppice_status plan_routes(planner *p, coppice_status status, const int32_t *pos
     list_pivot_parts(plan);
     TRY(route_vector(p, &plan->vector_parts, &plan->pivot_parts, plan->permutation,
                      &plan->to_pivots));
-    return route_vector(p, &plan->pivot_parts, &plan->vector_parts, position, &plan->from_pivots);
+    TRY(route_vector(p, &plan->pivot_parts, &plan->vector_parts, position, &plan->from_pivots));
+    return route_rows(p, position);
 }

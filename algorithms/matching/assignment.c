@@ -16,17 +16,6 @@ enum { LOOSE_SLACK = LEVELS_PER_BIT };
  * slack that passes for tight is doubled, which makes paths shorter. */
 enum { SHORT_SEARCH = 512, LONGER = 8, DOUBLINGS = 8, SHARES = 256, LEAST_SHARE = 200 * 1000 };
 
-static int64_t slack_of(const assignment *m, int32_t row, int32_t column, int32_t level)
-{
-    return level == NO_LEVEL ? INT64_MAX : m->row_prices[row] + m->column_prices[column] - level;
-}
-
-static void assign(const assignment *m, int32_t row, int32_t column)
-{
-    m->column_of[row] = column;
-    m->row_of[column] = row;
-}
-
 /* The best free entry, with its mirror image. Taking the first of equals in the order of the rows
  * tends to give a triangular submatrix, which no cancellation can make singular. */
 static bool take_pair(const assignment *m, int32_t i, int64_t most_slack)
@@ -37,7 +26,7 @@ static bool take_pair(const assignment *m, int32_t i, int64_t most_slack)
         int32_t j = rows.items[e];
         int64_t slack = slack_of(m, i, j, m->a.levels[e]);
         if (slack <= most_slack && m->row_of[j] == UNMATCHED) {
-            slack = larger(slack, slack_of(m, j, i, m->a.levels[e]));
+            slack = larger(slack, slack_of(m, j, i, m->a.mirrored[e]));
             best = slack <= most_slack ? j : best;
             most_slack = slack <= most_slack ? slack - TIGHT_SLACK - 1 : most_slack;
         }
@@ -60,6 +49,24 @@ static int32_t take_pairs(const assignment *m, int64_t most_slack)
     return left;
 }
 
+/* For the rows that are left, any free entry that is tight. Returns how many found none. */
+static int32_t take_entries(const assignment *m)
+{
+    lists rows = m->a.rows;
+    int32_t left = 0;
+    for (int32_t i = 0; i < rows.count; i++) {
+        for (int64_t e = rows.starts[i]; e < rows.starts[i + 1] && m->column_of[i] == UNMATCHED;
+             e++) {
+            int32_t j = rows.items[e];
+            if (m->row_of[j] == UNMATCHED && slack_of(m, i, j, m->a.levels[e]) <= TIGHT_SLACK) {
+                assign(m, i, j);
+            }
+        }
+        left += m->column_of[i] == UNMATCHED;
+    }
+    return left;
+}
+
 int32_t assign_greedily(const assignment *m)
 {
     int32_t n = m->a.rows.count;
@@ -73,7 +80,7 @@ int32_t assign_greedily(const assignment *m)
             assign(m, i, i);
         }
     }
-    return left;
+    return is_symmetric(&m->a) ? left : take_entries(m);
 }
 
 typedef struct reached_column {

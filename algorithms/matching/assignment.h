@@ -26,12 +26,32 @@ typedef struct assignment {
     int32_t abandoned; /* their paths were too long to look for */
 } assignment;
 
+static inline int64_t slack_of(const assignment *m, int32_t row, int32_t column, int32_t level)
+{
+    return level == NO_LEVEL ? INT64_MAX : m->row_prices[row] + m->column_prices[column] - level;
+}
+
+static inline void assign(const assignment *m, int32_t row, int32_t column)
+{
+    m->column_of[row] = column;
+    m->row_of[column] = row;
+}
+
 /* The arrays stay NULL if the diagonal is the answer, as in a positive definite matrix. */
 coppice_status find_assignment(magnitudes a, arena *memory, assignment *found);
+
+/* For those rows: the least prices that leave no slack negative, given those of the columns. A row
+ * of zeros gets NO_PRICE. */
+enum { NO_PRICE = INT32_MIN };
+void lower_prices(magnitudes a, const int64_t *others, int64_t *prices, portion part);
 
 /* Its serial steps. The first starts anew from the prices, and returns how many rows it leaves. The
  * work of the second is bounded by a multiple of the entries. */
 int32_t assign_greedily(const assignment *m);
 coppice_status assign_by_paths(assignment *matching);
+
+/* Serve as many of the unmatched rows as the pattern allows, whatever that takes. Entries with less
+ * slack are tried first, and the zeros among those `stored` last. The prices stay as they are. */
+coppice_status complete_assignment(const assignment *m, lists stored);
 
 #endif

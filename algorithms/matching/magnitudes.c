@@ -32,6 +32,10 @@ static coppice_status read_levels(const fixed_pattern *fixed, coppice_block *con
     coppice_context *context = fixed->home.context;
     const partition *parts = &fixed->entry_parts;
     int64_t count = fixed->offsets[fixed->local_rows];
+    if (values == NULL) {
+        *levels = NEW(memory, int32_t, count);
+        return memory->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+    }
     value_reader r = {parts, parts->starts[first_local_part(context, parts)],
                       NEW(memory, const double *, parts->count), NEW_UNSET(memory, int32_t, count)};
     if (memory->failed) {
@@ -59,21 +63,27 @@ typedef struct mirror {
     magnitudes result;
 } mirror;
 
+static int32_t stored_level(const mirror *m, int32_t row, int32_t column)
+{
+    int64_t e = find_item(m->pattern->stored, row, column);
+    return e != NO_SOURCE ? m->stored[e] : NO_LEVEL;
+}
+
 static coppice_status mirror_levels(void *object, portion part)
 {
     const mirror *m = object;
-    lists stored = m->pattern->stored;
     lists rows = m->result.rows;
+    bool has_mirrors = m->pattern->is_unsymmetric;
+    bool looks_up = has_mirrors || m->pattern->mirrors_may_differ;
     for (int32_t i = (int32_t)part.first; i < part.end; i++) {
-        int64_t own = find_item(stored, i, i);
-        m->result.diagonal[i] = own != NO_SOURCE ? m->stored[own] : NO_LEVEL;
-        for (int64_t e = rows.starts[i]; m->pattern->mirrors_may_differ && e < rows.starts[i + 1];
-             e++) {
+        m->result.diagonal[i] = stored_level(m, i, i);
+        for (int64_t e = rows.starts[i]; looks_up && e < rows.starts[i + 1]; e++) {
             int32_t j = rows.items[e];
-            if (j > i) {
-                m->result.levels[e] = m->stored[find_item(stored, j, i)];
-            } else if (m->result.levels != m->stored) {
-                m->result.levels[e] = m->stored[find_item(stored, i, j)];
+            if (has_mirrors || j > i) {
+                m->result.mirrored[e] = stored_level(m, j, i);
+            }
+            if ((has_mirrors || j <= i) && m->result.levels != m->stored) {
+                m->result.levels[e] = stored_level(m, i, j);
             }
         }
     }
@@ -94,7 +104,9 @@ coppice_status gather_magnitudes(const fixed_pattern *fixed, coppice_block *cons
                            rows.items == pattern->stored.items
                                ? all.elements
                                : NEW_UNSET(memory, int32_t, rows.starts[rows.count]),
-                           NEW_UNSET(memory, int32_t, rows.count)};
+                           .diagonal = NEW_UNSET(memory, int32_t, rows.count)};
+    result->mirrored = pattern->is_unsymmetric ? NEW_UNSET(memory, int32_t, rows.starts[rows.count])
+                                               : result->levels;
     mirror m = {pattern, all.elements, *result};
     return agree(rows.context, memory->failed ? COPPICE_OUT_OF_MEMORY
                                               : run_loop(rows.context, &mirroring, &m, rows.count,

@@ -1,8 +1,5 @@
 #include "algorithms/matching/matching.h"
 
-/* The product of two scales is then a finite double. */
-enum { HIGHEST = 511 * LEVELS_PER_BIT };
-
 typedef struct matcher {
     magnitudes whole;
     magnitudes kept; /* without the rows that cannot be matched */
@@ -16,11 +13,6 @@ static coppice_status visit_rows(const host_loop *loop, matcher *m)
 {
     lists rows = m->whole.rows;
     return run_loop(rows.context, loop, m, rows.count, grain_of_rows(rows));
-}
-
-static int32_t within_range(int64_t height)
-{
-    return (int32_t)larger(-HIGHEST, smaller(height, HIGHEST));
 }
 
 static coppice_status drop_unmatched(void *object, portion part)
@@ -45,7 +37,8 @@ static coppice_status match_again(matcher *m, arena *memory, arena *temporary)
     static const host_loop dropping = HOST_LOOP("drop unmatched rows", drop_unmatched);
     lists rows = m->whole.rows;
     m->kept = (magnitudes){rows, NEW_UNSET(temporary, int32_t, rows.starts[rows.count]),
-                           NEW_UNSET(temporary, int32_t, rows.count)};
+                           .diagonal = NEW_UNSET(temporary, int32_t, rows.count)};
+    m->kept.mirrored = m->kept.levels;
     TRY(temporary->failed ? COPPICE_OUT_OF_MEMORY : visit_rows(&dropping, m));
     return find_assignment(m->kept, memory, &m->found);
 }
@@ -81,14 +74,6 @@ static coppice_status draft_heights(void *object, portion part)
                                                    : mean_price(&m->found, i);
     }
     return COPPICE_OK;
-}
-
-/* To 0.3%, by arithmetic that every host rounds alike. */
-static double magnitude_of(int32_t level)
-{
-    double bits = floor((double)level / LEVELS_PER_BIT);
-    double rest = (double)level / LEVELS_PER_BIT - bits;
-    return ldexp(1 + rest * (0.65625 + 0.34375 * rest), (int)bits);
 }
 
 /* Both rows share what a limited range or a singular pattern has left above 1. */

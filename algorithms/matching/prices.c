@@ -15,12 +15,12 @@ static coppice_status visit_rows(const host_loop *loop, pricer *p)
     return run_loop(rows.context, loop, p, rows.count, grain_of_rows(rows));
 }
 
-/* An entry's level once the diagonal is scaled to 1. No scaling of the matrix changes it. */
+/* The level of an entry, or of its mirror image if that is larger, once the diagonal is scaled to
+ * 1. No symmetric scaling of the matrix changes it. */
 static inline int32_t excess_of(const magnitudes *a, int32_t i, int64_t e)
 {
-    return a->levels[e] == NO_LEVEL
-               ? 0
-               : a->levels[e] - (a->diagonal[i] + a->diagonal[a->rows.items[e]]) / 2;
+    int32_t level = (int32_t)larger(a->levels[e], a->mirrored[e]);
+    return level == NO_LEVEL ? 0 : level - (a->diagonal[i] + a->diagonal[a->rows.items[e]]) / 2;
 }
 
 static coppice_status sum_excesses(void *object, portion part)
@@ -61,12 +61,10 @@ static coppice_status guess_prices(void *object, portion part)
     return COPPICE_OK;
 }
 
-/* To the least that leave no slack negative. The matrix is symmetric, so a row serves as a column.
- */
-static void lower_prices(magnitudes a, const int64_t *others, int64_t *prices, portion part)
+void lower_prices(magnitudes a, const int64_t *others, int64_t *prices, portion part)
 {
     for (int32_t i = (int32_t)part.first; i < part.end; i++) {
-        int64_t price = a.diagonal[i] == NO_LEVEL ? INT32_MIN : a.diagonal[i] - others[i];
+        int64_t price = a.diagonal[i] == NO_LEVEL ? NO_PRICE : a.diagonal[i] - others[i];
         for (int64_t e = a.rows.starts[i]; e < a.rows.starts[i + 1]; e++) {
             price = larger(price,
                            a.levels[e] == NO_LEVEL ? price : a.levels[e] - others[a.rows.items[e]]);
@@ -85,7 +83,7 @@ static coppice_status price_rows(void *object, portion part)
 static coppice_status price_columns(void *object, portion part)
 {
     const assignment *found = &((pricer *)object)->found;
-    lower_prices(found->a, found->row_prices, found->column_prices, part);
+    lower_prices(transposed(found->a), found->row_prices, found->column_prices, part);
     return COPPICE_OK;
 }
 
@@ -104,8 +102,8 @@ static int64_t level_of_weights(int64_t sum)
     return (bits - 31L) * LEVELS_PER_BIT + (sum * LEVELS_PER_BIT >> bits);
 }
 
-/* Half a step towards rows with a p-norm of 1, where p is a quarter of the sharpness. It reads the
- * columns' prices and writes the rows'. */
+/* A step towards rows with a p-norm of 1, where p is a quarter of the sharpness; half a step if
+ * rows and columns share their prices. It reads the columns' prices and writes the rows'. */
 static coppice_status balance_prices(void *object, portion part)
 {
     const pricer *p = object;
@@ -119,8 +117,8 @@ static coppice_status balance_prices(void *object, portion part)
             int64_t slack = prices[i] + old[a.rows.items[e]] - a.levels[e];
             sum += a.levels[e] == NO_LEVEL ? 0 : weight_below(slack * p->sharpness / 4);
         }
-        prices[i] =
-            (old[i] + prices[i] + level_of_weights(larger(sum, 1 << 30)) * 4 / p->sharpness) / 2;
+        prices[i] += level_of_weights(larger(sum, 1 << 30)) * 4 / p->sharpness;
+        prices[i] = is_symmetric(&a) ? (old[i] + prices[i]) / 2 : prices[i];
     }
     return COPPICE_OK;
 }
@@ -129,7 +127,7 @@ static coppice_status balance_prices(void *object, portion part)
  * the best prices. Its passes are shared among the cores, as searches are not. */
 static coppice_status balance(pricer *p)
 {
-    enum { SHARPEST = 64, PASSES_EACH = 4 };
+    enum { SHARPEST = 64, PASSES_EACH = 4 }; /* even, as each swaps rows and columns */
     static const host_loop balancing = HOST_LOOP("balance prices", balance_prices);
     for (p->sharpness = 1; p->sharpness <= SHARPEST; p->sharpness *= 2) {
         for (int pass = 0; pass < PASSES_EACH; pass++) {
@@ -137,6 +135,7 @@ static coppice_status balance(pricer *p)
             int64_t *newer = p->found.row_prices;
             p->found.row_prices = p->found.column_prices;
             p->found.column_prices = newer;
+            p->found.a = transposed(p->found.a);
         }
     }
     return COPPICE_OK;

@@ -34,7 +34,8 @@ static double bytes_to_build(const coppice_matrix *matrix)
     return 16 * rows + 64 * entries;
 }
 
-static coppice_status route_values(coppice_matrix *matrix, entry_sources sums, arena *temporary)
+static coppice_status route_values(coppice_matrix *matrix, const partition *sources,
+                                   entry_sources sums, arena *temporary)
 {
     route_target *targets = NEW(temporary, route_target, matrix->band_count);
     int64_t first = 0;
@@ -46,23 +47,18 @@ static coppice_status route_values(coppice_matrix *matrix, entry_sources sums, a
         first += of->rows.shape.entries;
     }
     return route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
-                        &matrix->given_parts, targets, matrix->band_count, &matrix->assembly);
+                        sources, targets, matrix->band_count, &matrix->assembly);
 }
 
-coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described)
+coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, entry_stream entries,
+                                const partition *sources, arena *unsorted)
 {
-    int64_t first_source = 0;
-    TRY(require_memory(matrix->home.context, "building the matrix", bytes_to_build(matrix)));
-    TRY(lay_out_given(matrix, &first_source));
-    arena unsorted = {0};
     arena sorted = {0};
-    entry_stream entries;
     entry_sources sums = {0};
-    coppice_status status = open_entries(described, first_source, &unsorted, &entries);
     /* The collective steps take the status, so that a rank that has failed still joins them. */
-    status = send_to_rows(matrix, status, &unsorted, &entries);
+    status = send_to_rows(matrix, status, unsorted, &entries);
     status = status == COPPICE_OK ? sort_into_rows(matrix, &entries, &sorted, &sums) : status;
-    arena_release(&unsorted);
+    arena_release(unsorted);
 
     local_csr rows = {{.offset_bits = 64, .column_bits = 32},
                       matrix->offsets,
@@ -72,9 +68,20 @@ coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *de
     bool is_canonical = false;
     status = build_bands(matrix, status, &rows, &is_canonical);
     if (status == COPPICE_OK) {
-        status = is_canonical ? route_values(matrix, sums, &sorted)
+        status = is_canonical ? route_values(matrix, sources, sums, &sorted)
                               : FAIL(COPPICE_RUNTIME_FAULT, "the sorted rows did not convert");
     }
     arena_release(&sorted);
     return status;
+}
+
+coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described)
+{
+    int64_t first_source = 0;
+    TRY(require_memory(matrix->home.context, "building the matrix", bytes_to_build(matrix)));
+    TRY(lay_out_given(matrix, &first_source));
+    arena unsorted = {0};
+    entry_stream entries;
+    coppice_status status = open_entries(described, first_source, &unsorted, &entries);
+    return assemble_entries(matrix, status, entries, &matrix->given_parts, &unsorted);
 }

@@ -60,6 +60,17 @@ static coppice_status lay_out(coppice_matrix *matrix)
     return agree(matrix->home.context, store_status(&matrix->home));
 }
 
+coppice_status start_matrix(coppice_matrix *matrix)
+{
+    matrix->host_pattern = allocate(1, sizeof *matrix->host_pattern);
+    if (matrix->host_pattern != NULL) {
+        matrix->host_pattern->references = 1;
+    }
+    TRY(agree(matrix->home.context,
+              matrix->host_pattern == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
+    return lay_out(matrix);
+}
+
 /* Keeps what describes the matrix. */
 static coppice_status start_again(coppice_matrix *matrix)
 {
@@ -108,7 +119,7 @@ static coppice_status convert_given_rows(coppice_matrix *matrix, const coppice_s
  * sorted; if not, it is thrown away, and the entries take the general way. */
 static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
 {
-    TRY(lay_out(matrix));
+    TRY(start_matrix(matrix));
     if (may_be_canonical(matrix, a)) {
         bool is_canonical = false;
         TRY(convert_given_rows(matrix, a, &is_canonical));
@@ -188,12 +199,7 @@ static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entri
     coppice_context *context = matrix->home.context;
     coppice_sparse a;
     proposal agreed;
-    matrix->host_pattern = allocate(1, sizeof *matrix->host_pattern);
-    if (matrix->host_pattern != NULL) {
-        matrix->host_pattern->references = 1;
-    }
-    TRY(agree(context, matrix->host_pattern == NULL ? COPPICE_OUT_OF_MEMORY
-                                                    : read_options(options, &matrix->options)));
+    TRY(agree(context, read_options(options, &matrix->options)));
     TRY(agree_on_shape(context, entries, &a, &agreed));
     matrix->shape = agreed.shape;
     matrix->given_count = a.entries;

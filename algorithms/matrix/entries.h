@@ -58,4 +58,12 @@ coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entrie
 /* Collective. All of the above, on the host; then the bands, and the route of their values. */
 coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described);
 
+/* Collective. Its steps once the entries are open, for sources that lie in those parts. `status` is
+ * this rank's so far. It releases `unsorted`, which has the entries, as soon as it can. */
+coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, entry_stream entries,
+                                const partition *sources, arena *unsorted);
+
+/* Collective. Before either: for a matrix of zeros but for its context and shape. */
+coppice_status start_matrix(coppice_matrix *matrix);
+
 #endif

@@ -115,6 +115,14 @@ static double value_in(coppice_block *values, int64_t offset)
     return value;
 }
 
+static coppice_status refuse_entry(long long row, long long column, double value, double mirrored)
+{
+    return FAIL(
+        COPPICE_NOT_SYMMETRIC,
+        "the matrix is not symmetric: entry (%lld, %lld) is %.17g, but (%lld, %lld) is %.17g", row,
+        column, value, column, row, mirrored);
+}
+
 /* For the rank that has the entry. */
 static coppice_status describe_entry(const coppice_matrix *matrix, int64_t number,
                                      bool is_asymmetric)
@@ -141,11 +149,8 @@ static coppice_status describe_entry(const coppice_matrix *matrix, int64_t numbe
                     "the matrix is not symmetric: entry (%lld, %lld) differs from (%lld, %lld)",
                     row, column, column, row);
     }
-    return FAIL(
-        COPPICE_NOT_SYMMETRIC,
-        "the matrix is not symmetric: entry (%lld, %lld) is %.17g, but (%lld, %lld) is %.17g", row,
-        column, value_in(matrix->values->entries[part], offset), column, row,
-        value_in(matrix->symmetry->mirrors[part - matrix->first_band], offset));
+    return refuse_entry(row, column, value_in(matrix->values->entries[part], offset),
+                        value_in(matrix->symmetry->mirrors[part - matrix->first_band], offset));
 }
 
 static coppice_status inspection_outcome(void *inspected, int64_t position)
@@ -157,8 +162,55 @@ static coppice_status inspection_outcome(void *inspected, int64_t position)
                                                             position >= ASYMMETRY_POSITION));
     }
     /* The stage failed or was skipped, so the next call must inspect again. */
-    matrix->inspected_version = 0;
+    matrix->inspected_version = matrix->measured_version = 0;
     return status;
+}
+
+static double element_of(const partition *parts, coppice_block *const *blocks, int64_t index)
+{
+    int part = part_holding(parts, index, 0);
+    return value_in(blocks[part], index - parts->starts[part]);
+}
+
+/* Entry e is (i, j), and both rows are the first rank's. */
+static coppice_status compare_on_host(const coppice_matrix *matrix, int64_t e, int32_t i, int32_t j)
+{
+    const partition *entries = &matrix->entry_parts;
+    const partition *rows = &matrix->row_parts;
+    int64_t image = find_in_list(&matrix->offsets[j], matrix->columns, i);
+    double value = element_of(entries, matrix->values->entries, e);
+    double mirrored = image < 0 ? 0 : element_of(entries, matrix->values->entries, image);
+    if (value == mirrored) {
+        return COPPICE_OK;
+    }
+    double sum = element_of(rows, matrix->values->row_sums, i);
+    double diagonal[] = {element_of(rows, matrix->diagonal, i),
+                         element_of(rows, matrix->diagonal, j)};
+    inspector pair = {.band.shape.columns.own_count = 2,
+                      .values = &value,
+                      .sums = &sum,
+                      .diagonal = diagonal,
+                      .mirrors = &mirrored};
+    long long base = matrix->shape.base;
+    return differs_from_mirror(&pair, 0, 0, 1) ? refuse_entry(i + base, j + base, value, mirrored)
+                                               : COPPICE_OK;
+}
+
+/* A matrix that is far from symmetric shows it early, which saves the pairing. No entry is passed
+ * over, so the one that is named is the one that the tasks would name. */
+static coppice_status compare_first_entries(coppice_matrix *matrix)
+{
+    enum { MOST_ENTRIES = 64 };
+    TRY(require_host_pattern(matrix));
+    int left = matrix->first_row == 0 ? MOST_ENTRIES : 0;
+    for (int32_t i = 0; i < matrix->local_rows && left > 0; i++) {
+        for (int64_t e = matrix->offsets[i]; e < matrix->offsets[i + 1] && left > 0; e++) {
+            int32_t j = matrix->columns[e];
+            left = j < matrix->local_rows ? left - (j != i) : 0;
+            TRY(j != i && j < matrix->local_rows ? compare_on_host(matrix, e, i, j) : COPPICE_OK);
+        }
+    }
+    return COPPICE_OK;
 }
 
 static void submit_comparison(const coppice_matrix *matrix)
@@ -179,7 +231,7 @@ static void submit_stage(coppice_matrix *matrix)
 {
     coppice_context *context = matrix->home.context;
     open_stage(context, inspection_outcome, matrix);
-    matrix->inspected_version = matrix->version;
+    matrix->measured_version = matrix->version;
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
         row_measures rows = {matrix->values->row_sums[of->part], matrix->diagonal[of->part],
@@ -193,9 +245,14 @@ static void submit_stage(coppice_matrix *matrix)
         submit_inspect(context, of->digest, &of->rows,
                        matrix->entry_parts.starts[matrix->first_band + b], &rows);
     }
-    if (matrix->symmetry != NULL) {
-        submit_comparison(matrix);
+}
+
+coppice_status submit_measures(coppice_matrix *matrix)
+{
+    if (matrix->measured_version != matrix->version) {
+        submit_stage(matrix);
     }
+    return COPPICE_OK;
 }
 
 /* Waits. */
@@ -237,11 +294,18 @@ coppice_status submit_inspection(coppice_matrix *matrix)
         submit_stage(matrix);
         TRY(settle(context));
         if (sum_of_all(context, local_digest(matrix).imbalance) == 0) {
+            matrix->inspected_version = matrix->version;
             return COPPICE_OK;
         }
-        matrix->inspected_version = 0;
+        TRY(require_memory(context, "the check of symmetry",
+                           8.0 * (double)(matrix->local_rows + local_entries(matrix))));
+        TRY(agree(context, compare_first_entries(matrix)));
     }
     TRY(needs_pairs ? plan_symmetry_check(matrix) : COPPICE_OK);
+    matrix->inspected_version = matrix->version;
     submit_stage(matrix);
+    if (matrix->symmetry != NULL) {
+        submit_comparison(matrix);
+    }
     return COPPICE_OK;
 }

@@ -90,6 +90,7 @@ struct coppice_matrix {
 
     int64_t version;           /* of the values; 0 while there are none */
     int64_t inspected_version; /* 0 if they must be inspected again */
+    int64_t measured_version;  /* the same, leaving their symmetry aside */
     bool is_analysed;
     struct symmetry_check *symmetry; /* NULL until the entries have been paired */
 };
@@ -175,7 +176,7 @@ void submit_matrix_product(double alpha, const matrix_values *values, slab x, do
 
 /* Collective. Unless that is known already, submit a stage which fails if the values of a square
  * matrix are not finite or not symmetric. It also fills the row sums, roundings and diagonal. It
- * may wait, except between coppice_begin and coppice_end. */
+ * may wait, and then return that failure itself, except between coppice_begin and coppice_end. */
 coppice_status submit_inspection(coppice_matrix *matrix);
 
 /* Collective. The same stage without the test of symmetry. It never waits. */

@@ -56,6 +56,15 @@ static coppice_status weigh_triangles(void *object, portion part)
     return COPPICE_OK;
 }
 
+static coppice_status test_symmetry(lists rows, bool *is_symmetric)
+{
+    static const host_loop weighing = HOST_LOOP("weigh triangles", weigh_triangles);
+    balance scales = {.rows = rows};
+    TRY(run_loop(rows.context, &weighing, &scales, rows.count, grain_of_rows(rows)));
+    *is_symmetric = scales.sum == 0;
+    return COPPICE_OK;
+}
+
 /* Counts on the first pass, while the items are NULL, and places on the second. */
 static void deal_edges(lists rows, lists graph)
 {
@@ -76,10 +85,10 @@ static void deal_edges(lists rows, lists graph)
  * that have no mirror image are dropped, not mirrored. */
 static coppice_status make_symmetric(lists *rows, arena *memory)
 {
-    static const host_loop weighing = HOST_LOOP("weigh triangles", weigh_triangles);
-    balance scales = {.rows = *rows};
-    TRY(run_loop(rows->context, &weighing, &scales, rows->count, grain_of_rows(*rows)));
-    if (scales.sum == 0) {
+    lists stored = *rows;
+    bool is_symmetric = false;
+    TRY(test_symmetry(stored, &is_symmetric));
+    if (is_symmetric) {
         return COPPICE_OK;
     }
     rows->items = NULL;
@@ -87,23 +96,105 @@ static coppice_status make_symmetric(lists *rows, arena *memory)
     if (rows->starts == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    deal_edges(scales.rows, *rows);
+    deal_edges(stored, *rows);
     rows->items = NEW_UNSET(memory, int32_t, counts_to_cursors(rows->starts, rows->count));
     if (rows->items == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    deal_edges(scales.rows, *rows);
+    deal_edges(stored, *rows);
     return COPPICE_OK;
 }
 
 coppice_status gather_pattern(const fixed_pattern *fixed, arena *memory, whole_pattern *pattern)
 {
+    *pattern = (whole_pattern){.mirrors_may_differ = fixed->shape.storage == COPPICE_GENERAL};
     TRY(gather_rows(fixed, memory, &pattern->stored));
     pattern->symmetric = pattern->stored;
-    pattern->mirrors_may_differ = fixed->shape.storage == COPPICE_GENERAL;
     return pattern->mirrors_may_differ
                ? agree(fixed->home.context, make_symmetric(&pattern->symmetric, memory))
                : COPPICE_OK;
+}
+
+typedef struct uniter {
+    const whole_pattern *pattern;
+    lists columns; /* of the moved rows */
+    lists united;  /* its items are NULL while they are counted */
+} uniter;
+
+static void list_columns(const whole_pattern *pattern, lists columns)
+{
+    lists rows = pattern->stored;
+    for (int64_t e = 0; e < rows.starts[rows.count]; e++) {
+        columns.starts[rows.items[e] + 1]++;
+    }
+    counts_to_cursors(columns.starts, rows.count);
+    for (int32_t i = 0; i < rows.count; i++) {
+        const int64_t *range = &rows.starts[stored_row(pattern, i)];
+        for (int64_t e = range[0], end = range[1]; e < end; e++) {
+            columns.items[columns.starts[rows.items[e] + 1]++] = i;
+        }
+    }
+}
+
+static coppice_status unite_lists(void *object, portion part)
+{
+    const uniter u = *(const uniter *)object;
+    lists rows = u.pattern->stored;
+    for (int32_t i = (int32_t)part.first; i < part.end; i++) {
+        const int64_t *range = &rows.starts[stored_row(u.pattern, i)];
+        int64_t at = u.united.starts[i + 1];
+        for (int64_t e = range[0], f = u.columns.starts[i];
+             e < range[1] || f < u.columns.starts[i + 1]; at++) {
+            int32_t in_row = e < range[1] ? rows.items[e] : INT32_MAX;
+            int32_t in_column = f < u.columns.starts[i + 1] ? u.columns.items[f] : INT32_MAX;
+            if (u.united.items != NULL) {
+                u.united.items[at] = (int32_t)smaller(in_row, in_column);
+            }
+            e += in_row <= in_column;
+            f += in_column <= in_row;
+        }
+        u.united.starts[i + 1] = at;
+    }
+    return COPPICE_OK;
+}
+
+static coppice_status add_mirror_images(whole_pattern *pattern, arena *memory, arena *temporary)
+{
+    static const host_loop uniting = HOST_LOOP("unite rows and columns", unite_lists);
+    lists rows = pattern->stored;
+    uniter u = {pattern,
+                {rows.count, NEW(temporary, int64_t, rows.count + 1L),
+                 .items = NEW_UNSET(temporary, int32_t, rows.starts[rows.count])},
+                {rows.count, NEW(memory, int64_t, rows.count + 1L), .context = rows.context}};
+    if (temporary->failed || memory->failed) {
+        return COPPICE_OUT_OF_MEMORY;
+    }
+    list_columns(pattern, u.columns);
+    TRY(run_loop(rows.context, &uniting, &u, rows.count, grain_of_rows(rows)));
+    u.united.items = NEW_UNSET(memory, int32_t, counts_to_cursors(u.united.starts, rows.count));
+    pattern->symmetric = u.united;
+    return memory->failed ? COPPICE_OUT_OF_MEMORY
+                          : run_loop(rows.context, &uniting, &u, rows.count, grain_of_rows(rows));
+}
+
+coppice_status move_rows(whole_pattern *pattern, const int32_t *row_of, arena *memory)
+{
+    bool is_symmetric = false;
+    pattern->row_of = row_of;
+    pattern->symmetric = pattern->stored;
+    TRY(row_of == NULL ? test_symmetry(pattern->stored, &is_symmetric) : COPPICE_OK);
+    arena temporary = {0};
+    coppice_status status =
+        is_symmetric ? COPPICE_OK : add_mirror_images(pattern, memory, &temporary);
+    arena_release(&temporary);
+    return status;
+}
+
+coppice_status gather_unsymmetric(const fixed_pattern *fixed, arena *memory, whole_pattern *pattern)
+{
+    *pattern = (whole_pattern){.is_unsymmetric = true};
+    TRY(gather_rows(fixed, memory, &pattern->stored));
+    return agree(fixed->home.context, move_rows(pattern, NULL, memory));
 }
 
 typedef struct diagonal_filter {

@@ -1,5 +1,5 @@
-/* The pattern of a symmetric matrix, whole on every rank for the analysis. The tasks have no CUDA
- * form: the ordering and the tree, which take their results, are made on the host. */
+/* The pattern of a matrix, whole on every rank for the analysis. The tasks have no CUDA form: the
+ * ordering and the tree, which take their results, are made on the host. */
 #ifndef ALGORITHMS_SYMBOLIC_GRAPH_H
 #define ALGORITHMS_SYMBOLIC_GRAPH_H
 
@@ -21,10 +21,20 @@ typedef struct whole_pattern {
      * image is rounding noise. */
     lists symmetric;
     bool mirrors_may_differ; /* in value */
+
+    /* Of an unsymmetric matrix A. Then `symmetric` is the pattern of B + B^T, where row j of B is
+     * row row_of[j] of A; or row j, if that is NULL. */
+    bool is_unsymmetric;
+    const int32_t *row_of;
 } whole_pattern;
 
-/* Collective. */
+/* Collective. For a symmetric matrix, and for an unsymmetric one with its rows in place. */
 coppice_status gather_pattern(const fixed_pattern *fixed, arena *memory, whole_pattern *pattern);
+coppice_status gather_unsymmetric(const fixed_pattern *fixed, arena *memory,
+                                  whole_pattern *pattern);
+
+/* Give an unsymmetric pattern another `row_of`. */
+coppice_status move_rows(whole_pattern *pattern, const int32_t *row_of, arena *memory);
 
 /* The neighbours of each vertex, ascending, from a symmetric pattern. */
 coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph);
@@ -38,6 +48,17 @@ static inline int64_t list_length(lists rows, int32_t row)
 static inline int64_t find_item(lists rows, int32_t row, int32_t item)
 {
     return find_in_list(&rows.starts[row], rows.items, item);
+}
+
+static inline int32_t stored_row(const whole_pattern *pattern, int32_t row)
+{
+    return pattern->row_of != NULL ? pattern->row_of[row] : row;
+}
+
+/* The number of the entry that lies there once the rows have moved, or NO_SOURCE. */
+static inline int64_t entry_at(const whole_pattern *pattern, int32_t row, int32_t column)
+{
+    return find_item(pattern->stored, stored_row(pattern, row), column);
 }
 
 /* For a loop over all lists and their items. */

@@ -37,6 +37,14 @@ static void take_lower_sources(const permuter *p, int32_t vertex, int64_t first,
     }
 }
 
+static void take_places(const permuter *p, int32_t vertex, int64_t first, int64_t end)
+{
+    for (int64_t e = first; e < end; e++) {
+        uint64_t row = (uint64_t)p->permutation[p->lower.columns.items[e]];
+        p->lower.sources[e] = (int64_t)(row << 32U | (uint32_t)vertex);
+    }
+}
+
 static coppice_status permute_columns(void *object, portion part)
 {
     const permuter p = *(const permuter *)object;
@@ -55,7 +63,9 @@ static coppice_status permute_columns(void *object, portion part)
             p.lower.sources[at] = e;
             at += row > k;
         }
-        if (p.pattern.mirrors_may_differ) {
+        if (p.pattern.is_unsymmetric) {
+            take_places(&p, vertex, first, end);
+        } else if (p.pattern.mirrors_may_differ) {
             take_lower_sources(&p, vertex, first + 1, end);
         }
     }

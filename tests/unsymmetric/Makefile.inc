@@ -1,3 +1,8 @@
+check_PROGRAMS += tests/unsymmetric/plans
+tests_unsymmetric_plans_SOURCES = tests/unsymmetric/plans.c
+tests_unsymmetric_plans_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
+tests_unsymmetric_plans_LDADD = tests/cholesky/libchecks.la libcore.la $(CMOCKA_LIBS)
+
 check_PROGRAMS += tests/unsymmetric/suite
 tests_unsymmetric_suite_SOURCES = \
     tests/unsymmetric/suite.c tests/unsymmetric/groups.h \
