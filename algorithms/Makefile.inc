@@ -32,7 +32,6 @@ libcore_la_SOURCES += \
     algorithms/components/weak.h \
     algorithms/direct/assembly.c \
     algorithms/direct/assembly.h \
-    algorithms/direct/check.c \
     algorithms/direct/cholesky_names.c \
     algorithms/direct/components.c \
     algorithms/direct/components.h \
@@ -222,6 +221,14 @@ libcore_la_SOURCES += \
     algorithms/paths/rounds.h \
     algorithms/paths/rows.c \
     algorithms/paths/rows.h \
+    algorithms/solution/blocks.c \
+    algorithms/solution/blocks.h \
+    algorithms/solution/check.c \
+    algorithms/solution/errors.h \
+    algorithms/solution/rows.c \
+    algorithms/solution/rows.h \
+    algorithms/solution/symmetric.c \
+    algorithms/solution/unsymmetric.c \
     algorithms/symbolic/choice.c \
     algorithms/symbolic/climb.c \
     algorithms/symbolic/climb.h \

@@ -154,7 +154,9 @@ COPPICE_API coppice_status coppice_solver_get_permutation(const coppice_solver *
  * error is above 0.1.
  * A diagonal entry that is not positive, or a negative minor of order 2, shows that A is not
  * positive definite. The second test is then made on the equilibrated matrix, and allows 1e-8. In
- * such a piece the third is left out, and the fourth starts at 1e12. */
+ * such a piece the third is left out, and the fourth starts at 1e12. So it is for an unsymmetric A,
+ * whose rows are also divided by their sums of magnitudes in the second test, and whose pieces are
+ * the diagonal blocks of its block triangular form. */
 COPPICE_API coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_dense *b,
                                                   const coppice_dense *x, double tolerance,
                                                   double *backward_error);
