@@ -217,15 +217,15 @@ void subtract_square_pair(const coppice_worker *self, step_planes planes, double
 void launch_square(const coppice_worker *self, const tile_shape &shape, window square, pivoting how,
                    int first)
 {
-    how = pivoting_from(how, first);
+    pivoting own = pivoting_from(how, first);
     if (shape.planes == 2) {
         factor_square_pair<<<1, 2 * DIAGONAL_THREADS, 0, stream_of(self)>>>(
-            {square, square.values + planes_in(shape).c, how, pivoting_from(how, shape.rows)});
+            {square, square.values + planes_in(shape).c, own, pivoting_from(own, shape.rows)});
         return;
     }
     auto *kernel = how.turns != nullptr ? factor_square<true> : factor_square<false>;
     kernel<<<1, DIAGONAL_THREADS, 0, stream_of(self)>>>(square.values, square.stride, square.rows,
-                                                        how, failure_report(self, shape.position),
+                                                        own, failure_report(self, shape.position),
                                                         first);
 }
 
