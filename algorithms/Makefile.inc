@@ -140,6 +140,8 @@ libcore_la_SOURCES += \
     algorithms/indefinite/gmres.h \
     algorithms/indefinite/nearby.c \
     algorithms/indefinite/null_space.c \
+    algorithms/indefinite/pencil.c \
+    algorithms/indefinite/pencil.h \
     algorithms/indefinite/perturbation.c \
     algorithms/indefinite/perturbation.h \
     algorithms/indefinite/probe.c \

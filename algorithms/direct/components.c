@@ -61,7 +61,7 @@ coppice_status describe_components(store *home, const partition *rows,
     return agree(home->context, describe_blocks(home, rows, components));
 }
 
-static void submit_own_forest(const matrix_components *all, int f, const coppice_matrix *matrix)
+static void submit_own_forest(const matrix_components *all, int f, const coppice_matrix *matrix, bool is_unsymmetric)
 {
     coppice_context *context = matrix->home.context;
     int owner = coppice_block_owner(all->forests[f].data);
@@ -70,16 +70,16 @@ static void submit_own_forest(const matrix_components *all, int f, const coppice
     }
     for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
         if (owner_of_band(matrix, of) == owner) {
-            submit_connect_band(context, all->forests[f], &of->rows, matrix->symmetry == NULL);
+            submit_connect_band(context, all->forests[f], &of->rows, !is_unsymmetric && matrix->symmetry == NULL);
         }
     }
 }
 
 /* Each owner connects its own rows, and the forests are merged in pairs into the first. */
-static void submit_whole_forest(const matrix_components *all, const coppice_matrix *matrix)
+static void submit_whole_forest(const matrix_components *all, const coppice_matrix *matrix, bool is_unsymmetric)
 {
     for (int f = 0; f < all->forest_count; f++) {
-        submit_own_forest(all, f, matrix);
+        submit_own_forest(all, f, matrix, is_unsymmetric);
     }
     for (int gap = 1; gap < all->forest_count; gap *= 2) {
         for (int f = 0; f + gap < all->forest_count; f += 2 * gap) {
@@ -106,11 +106,11 @@ static void submit_numbers(const matrix_components *all, coppice_context *contex
     block_discard(all->scratch);
 }
 
-static void submit_numbering(const matrix_components *all, const coppice_matrix *matrix)
+static void submit_numbering(const matrix_components *all, const coppice_matrix *matrix, bool is_unsymmetric)
 {
     coppice_context *context = matrix->home.context;
     const partition *rows = &matrix->row_parts;
-    submit_whole_forest(all, matrix);
+    submit_whole_forest(all, matrix, is_unsymmetric);
     if (owner_is_local(context, rows->owners[0])) {
         submit_numbers(all, context, rows);
     }
@@ -121,7 +121,7 @@ static void submit_numbering(const matrix_components *all, const coppice_matrix 
     }
 }
 
-coppice_status update_components(matrix_components *components, const coppice_matrix *matrix)
+coppice_status update_components(matrix_components *components, const coppice_matrix *matrix, bool is_unsymmetric)
 {
     coppice_context *context = matrix->home.context;
     bool may_wait = !only_submitting(context);
@@ -130,7 +130,7 @@ coppice_status update_components(matrix_components *components, const coppice_ma
         return COPPICE_OK;
     }
     forget_components(components);
-    submit_numbering(components, matrix);
+    submit_numbering(components, matrix, is_unsymmetric);
     if (may_wait) {
         TRY(settle(context));
         count_components(components);

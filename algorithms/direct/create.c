@@ -16,7 +16,7 @@ static coppice_status read_options(coppice_context *context, const coppice_solve
     /* The permutation's address means nothing elsewhere, but only rank 0 follows it. */
     broadcast(context, 0, options, sizeof *options);
     options->method = is_cholesky ? COPPICE_METHOD_CHOLESKY : options->method;
-    if ((unsigned)options->method > COPPICE_METHOD_LDLT) {
+    if ((unsigned)options->method > COPPICE_METHOD_LU) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the method is unknown");
     }
     if ((unsigned)options->ordering > COPPICE_ORDERING_DISSECTION || options->tile_size < 0 ||
@@ -28,14 +28,31 @@ static coppice_status read_options(coppice_context *context, const coppice_solve
     return COPPICE_OK;
 }
 
+/* Bad values are found now, not after the long wait for an ordering. */
+static coppice_status inspect(const coppice_solver *made, coppice_matrix *matrix, bool *needs_lu)
+{
+    *needs_lu = made->method == COPPICE_METHOD_LU;
+    if (!*needs_lu) {
+        coppice_status status = submit_inspection(matrix);
+        status = status == COPPICE_OK ? settle(matrix->home.context) : status;
+        if (!calls_for_lu(made, status)) {
+            return status;
+        }
+        *needs_lu = true;
+    }
+    TRY(submit_measures(matrix));
+    return settle(matrix->home.context);
+}
+
 /* A positive diagonal leaves Cholesky a chance, and that needs no matching. */
-static void choose_first_method(coppice_solver *made, const coppice_matrix *matrix)
+static void choose_first_method(coppice_solver *made, const coppice_matrix *matrix, bool needs_lu)
 {
     int64_t n = matrix->shape.rows;
     bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
     bool is_seen = matrix->version > 0 && !is_cholesky;
     diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
-    made->expects_definite = signs.positive == n && made->method != COPPICE_METHOD_LDLT;
+    made->expects_definite = signs.positive == n && made->method != COPPICE_METHOD_LDLT && !needs_lu;
+    made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
     made->factors.is_signed = !made->expects_definite;
     if (is_seen && !made->expects_definite && !made->is_quasi_definite) {
         made->matched = matrix;
@@ -60,19 +77,16 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     if (!options.allows_singular) {
         TRY(require_room_for_components(context, matrix->shape.rows));
     }
-    /* Bad values are found now, not after the long wait for an ordering. */
-    TRY(submit_inspection(matrix));
-    TRY(settle(context));
-    choose_first_method(made, matrix);
+    bool needs_lu = false;
+    TRY(inspect(made, matrix, &needs_lu));
+    choose_first_method(made, matrix, needs_lu);
     TRY(agree(context, require_host_pattern(matrix)));
     matrix->is_analysed = true;
-    TRY(prepare_inspection(matrix));
+    TRY(needs_lu ? COPPICE_OK : prepare_inspection(matrix));
     TRY(agree(context, fix_pattern(matrix, &made->pattern)));
     plan_request asked = {
         {options.ordering, options.permutation, options.permutation_bits, matrix->shape.base},
-        sizeof(double),
-        options.tile_size,
-        .subtree_bytes = options.subtree_bytes};
+        .tile_size = options.tile_size, .subtree_bytes = options.subtree_bytes, .is_unsymmetric = needs_lu};
     TRY(new_plan(made, asked, made->matched != NULL ? matrix->values->entries : NULL, &made->plan));
     made->factors.plan = made->plan;
     return describe_factors(&made->factors, matrix);
@@ -134,6 +148,15 @@ void coppice_solver_free(coppice_solver *solver)
     }
 }
 
+/* Cholesky takes LDL^T only to find null pivots. */
+static coppice_method method_used(const coppice_solver *solver)
+{
+    if (is_lu(&solver->factors)) {
+        return COPPICE_METHOD_LU;
+    }
+    return solver->factors.is_signed && solver->method != COPPICE_METHOD_CHOLESKY ? COPPICE_METHOD_LDLT : COPPICE_METHOD_CHOLESKY;
+}
+
 coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_solver_info *info)
 {
     if (solver == NULL) {
@@ -144,8 +167,8 @@ coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_sol
     coppice_solver_info ours = {
         .n = plan->n,
         .ordering = plan->ordering,
-        .factor_entries = plan->entries,
-        .factor_flops = plan->flops,
+        .factor_entries = is_lu(factors) ? 2 * plan->entries - plan->n : plan->entries,
+        .factor_flops = planes_of(plan) * plan->flops,
         .factor_bytes = factors->bytes.factor,
         .peak_bytes = factors->bytes.peak + (factors->is_signed ? signed_bytes(plan) : 0),
         .supernodes = plan->supernodes,
@@ -156,9 +179,7 @@ coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_sol
         .failed_column = factors->failed_column,
         .backward_error = solver->backward_error,
         .refinements = solver->refinements,
-        .method = factors->is_signed && solver->method != COPPICE_METHOD_CHOLESKY
-                      ? COPPICE_METHOD_LDLT
-                      : COPPICE_METHOD_CHOLESKY,
+        .method = method_used(solver),
         .perturbed_pivots = factors->has_summary ? (int64_t)factors->summary.perturbed : 0,
         .analyses = solver->analyses};
     return write_sized(info, &ours, sizeof *info, "coppice_solver_info");

@@ -68,21 +68,20 @@ void submit_examination(examiner *with, const solved_system *system, const corre
 {
     coppice_context *context = with->home->context;
     const window_results *results = results_for(with, system);
-    bool has_energy = with->component_count != NULL;
-    verdict_blocks totals = {.sizes = total_sizes(with, system, has_energy ? &last->step : NULL)};
-    if (has_energy) {
+    coppice_block *sizes = total_sizes(with, system, with->has_energy ? &last->step : NULL);
+    coppice_block *stand_in = least_pivot != NULL ? sizes : NULL;
+    verdict_blocks totals = {sizes, stand_in, stand_in, least_pivot, with->component_count};
+    if (with->has_energy) {
         share_with_all(totals.sizes);
         solved_system corrected = *system;
         corrected.b = last->residual;
         corrected.x = last->step;
         totals.energy = total_energy(with, system, &results->energy);
         totals.correction_energy = total_energy(with, &corrected, &results->correction_energy);
-        totals.least_pivot = least_pivot;
-        totals.component_count = with->component_count;
     }
     /* The windows of a graph share one, since a graph waits when it has too many. */
     if (system->components.window.first == 0 || !only_submitting(context)) {
         open_stage(context, examination_outcome, with->has_failed);
     }
-    submit_verdict(context, &totals, verdict_arguments_of(system));
+    submit_verdict(context, &totals, verdict_arguments_of(with, system));
 }

@@ -84,6 +84,7 @@ coppice_status describe_factors(factorisation *factors, const coppice_matrix *an
     if (plan->front_count == 0) {
         return COPPICE_OK;
     }
+    TRY(is_lu(factors) ? derive_transpose(plan->pattern, &factors->transpose) : COPPICE_OK);
     factors->filled = blocks_of_parts(lasting, &plan->pattern->entry_parts, 1);
     TRY(agree(lasting->context, store_status(lasting)));
     if (factors->allows_singular) {
@@ -92,7 +93,7 @@ coppice_status describe_factors(factorisation *factors, const coppice_matrix *an
     /* They are counted now, for a first solve that is in a task graph. */
     TRY(describe_components(lasting, &plan->vector_parts, plan->first_descendant,
                             &factors->components));
-    return analysed->version > 0 ? update_components(&factors->components, analysed) : COPPICE_OK;
+    return analysed->version > 0 ? update_components(&factors->components, analysed, is_lu(factors)) : COPPICE_OK;
 }
 
 coppice_status change_plan(factorisation *factors, front_plan *plan)
@@ -148,7 +149,7 @@ static coppice_status hold_factored_values(factorisation *factors, coppice_matri
     return COPPICE_OK;
 }
 
-coppice_status take_values(factorisation *factors, coppice_matrix *matrix)
+coppice_status take_values(factorisation *factors, coppice_matrix *matrix, bool may_be_unsymmetric)
 {
     const front_plan *plan = factors->plan;
     TRY(agree(factors->home.context, check_matrix(plan, matrix)));
@@ -160,7 +161,7 @@ coppice_status take_values(factorisation *factors, coppice_matrix *matrix)
     factors->grounded_count = 0;
     factors->failed_column = -1;
     factors->standing = FACTOR_SUBMITTED;
-    TRY(submit_inspection(matrix));
+    TRY(may_be_unsymmetric ? submit_measures(matrix) : submit_inspection(matrix));
     return hold_factored_values(factors, matrix);
 }
 
@@ -174,6 +175,14 @@ coppice_block *const *submit_pattern_values(const factorisation *factors)
                  factors->filled + first_local_part(factors->home.context, &pattern->entry_parts),
                  1, (coppice_order){.priority = INT32_MAX / 2});
     return factors->filled;
+}
+
+coppice_status submit_transpose(factorisation *factors)
+{
+    derived_matrix *transpose = &factors->transpose;
+    TRY(transpose->matrix == NULL ? derive_transpose(factors->plan->pattern, transpose) : COPPICE_OK);
+    TRY(submit_derived_values(transpose, submit_pattern_values(factors)));
+    return submit_measures(transpose->matrix);
 }
 
 static void submit_values(const factorisation *factors)
@@ -218,7 +227,7 @@ coppice_status track_components(factorisation *factors)
 {
     return factors->allows_singular
                ? COPPICE_OK
-               : update_components(&factors->components, factors->factored->matrix);
+               : update_components(&factors->components, factors->factored->matrix, is_lu(factors));
 }
 
 void release_factors(factorisation *factors)
@@ -226,5 +235,6 @@ void release_factors(factorisation *factors)
     store_release(&factors->fit.home);
     store_release(&factors->lasting);
     forget_blocks(factors);
+    release_derived(&factors->transpose);
     release_values(factors->factored);
 }

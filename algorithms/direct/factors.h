@@ -6,6 +6,7 @@
 #include "algorithms/direct/components.h"
 #include "algorithms/fronts/plan.h"
 #include "algorithms/indefinite/scaling.h"
+#include "algorithms/matrix/derived.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/factor/pivots.h"
 #include "runtime/status.h"
@@ -33,19 +34,20 @@ typedef struct footprint {
     bool is_claimed;
 } footprint;
 
-/* What LDL^T has beside L; see codelets/pivoting/turns.h. The first two go by the parts of the
- * permuted vector. */
+/* What LDL^T and LU have beside their triangles; see codelets/pivoting/turns.h. The first two go by the parts of the
+ * permuted vector, and the next two by the local ones. */
 typedef struct sign_blocks {
     coppice_block **turns;
     coppice_block **scales;
     coppice_block **local_scales;
+    coppice_block **column_scales; /* of LU, on their way to the second plane of those */
     coppice_block *scratch; /* for products of tiles */
 } sign_blocks;
 
 /* How far up the ladder of ladder.h a factor has come. */
 typedef enum standing {
     FACTOR_SUBMITTED,
-    FACTOR_CORRECTED, /* of LDL^T: its perturbed pivots are */
+    FACTOR_CORRECTED, /* of LDL^T or LU: its perturbed pivots are */
     FACTOR_VERIFIED,
     FACTOR_IN_DOUBT,
     FACTOR_UNCORRECTED
@@ -66,9 +68,9 @@ typedef struct factorisation {
     coppice_block **summaries; /* a pivot_summary of each owner, and then their least */
     int64_t summaries_end;     /* they serve a task graph until times_settled reaches this */
 
-    /* The same, from the first LDL^T on. */
+    /* The same, from the first LDL^T or LU on. */
     sign_blocks signs;
-    equilibration scaling;
+    equilibration scaling[2]; /* by plane */
     bool ignores_matching; /* as the start of that */
     part_results coefficients;
 
@@ -76,6 +78,7 @@ typedef struct factorisation {
      * with only a part of the pattern passes through `filled` first. */
     store lasting;
     matrix_values *factored; /* which solves refine against */
+    derived_matrix transpose; /* of those, from the first need on */
     pattern_fit fit;
     coppice_block **filled; /* by part of the pattern's entries */
     bool allows_singular;
@@ -88,7 +91,7 @@ typedef struct factorisation {
     /* The factor. */
     bool is_factored;      /* or submitted to be; a failure of its stage clears this */
     int64_t failed_column; /* in the matrix's numbering; or -1 */
-    bool is_signed;        /* LDL^T, by this rule: */
+    bool is_signed;        /* LDL^T or LU, by this rule: */
     pivot_rule rule;
     standing standing;
     bool is_well_conditioned; /* as verified, but for its null space */
@@ -96,12 +99,61 @@ typedef struct factorisation {
     pivot_summary summary;
     struct perturbation *perturbation; /* NULL without one */
     bool is_delicate; /* one has needed more than a task graph can do, so the next waits there */
+    bool is_transposed; /* solves are with A^T, for the time being */
 } factorisation;
 
-/* Whether the energy of a solution is to show a singular matrix; see examination.h. */
+static inline bool is_lu(const factorisation *factors)
+{
+    return factors->plan->asked.is_unsymmetric;
+}
+
+/* The planes of LU stand for the rows of A and for its columns. A solve takes its loads in one, and gives its solution in the other. */
+static inline int load_plane(const factorisation *factors)
+{
+    return is_lu(factors) && factors->is_transposed;
+}
+
+static inline int solution_plane(const factorisation *factors)
+{
+    return is_lu(factors) && !factors->is_transposed;
+}
+
+static inline void transpose_solves(factorisation *factors)
+{
+    factors->is_transposed = !factors->is_transposed;
+}
+
+static inline coppice_block *const *load_scales(const factorisation *factors)
+{
+    return factors->scaling[load_plane(factors)].scales.blocks;
+}
+
+static inline coppice_block *const *solution_scales(const factorisation *factors)
+{
+    return factors->scaling[solution_plane(factors)].scales.blocks;
+}
+
+/* Whether the values may differ from their transpose, if only by rounding. */
+static inline bool needs_transpose(const factorisation *factors)
+{
+    return is_lu(factors) || factors->factored->matrix->symmetry != NULL;
+}
+
+/* That solves are refined against. */
+static inline const matrix_values *solved_values(const factorisation *factors)
+{
+    return factors->is_transposed && needs_transpose(factors) ? factors->transpose.matrix->values : factors->factored;
+}
+
+/* Whether a solution is to show a singular matrix; see examination.h. */
 static inline bool is_examined(const factorisation *factors)
 {
     return !factors->allows_singular && !factors->is_well_conditioned;
+}
+
+static inline bool examines_energy(const factorisation *factors)
+{
+    return is_examined(factors) && !is_lu(factors);
 }
 
 static inline stored_front *stored(const factorisation *factors, const front *of)
@@ -154,9 +206,12 @@ coppice_status change_plan(factorisation *factors, front_plan *plan);
 
 /* Submits the inspection of the matrix's values, and holds them. Unless it refuses the matrix at
  * once, there is then no factor. It waits only as coppice_solver_factor does. */
-coppice_status take_values(factorisation *factors, coppice_matrix *matrix);
+coppice_status take_values(factorisation *factors, coppice_matrix *matrix, bool may_be_unsymmetric);
 
-/* Of those values, as a stage: LDL^T by the rule, or Cholesky if that is NULL. */
+/* Gives `transpose` those values. It waits only the first time. */
+coppice_status submit_transpose(factorisation *factors);
+
+/* Of those values, as a stage: LDL^T or LU by the rule, or Cholesky if that is NULL. */
 coppice_status submit_factorisation(factorisation *factors, const pivot_rule *rule);
 coppice_status refuse_as_indefinite(factorisation *factors, int64_t column);
 
@@ -166,7 +221,7 @@ coppice_block *const *submit_pattern_values(const factorisation *factors);
 /* While they are still the matrix's present ones. It waits as update_components does. */
 coppice_status track_components(factorisation *factors);
 
-/* In signs.c. The first equilibrates the values; the second is what LDL^T takes more of an owner.
+/* In signs.c. The first equilibrates the values; the second is what pivoting takes more of an owner.
  */
 coppice_status submit_scales(factorisation *factors);
 int64_t signed_bytes(const front_plan *plan);

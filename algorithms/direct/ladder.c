@@ -80,7 +80,7 @@ static coppice_status factor_by_method(coppice_solver *solver)
     bool tries_cholesky =
         solver->method == COPPICE_METHOD_CHOLESKY
             ? !is_in_graph || !solver->projects
-            : solver->method == COPPICE_METHOD_AUTO && !is_in_graph && solver->expects_definite;
+            : solver->method == COPPICE_METHOD_AUTO && !is_in_graph && solver->expects_definite && !is_lu(factors);
     if (tries_cholesky) {
         coppice_status status = factor_definite(solver);
         return status == COPPICE_NOT_POSITIVE_DEFINITE && !is_in_graph
@@ -94,10 +94,11 @@ static coppice_status factor_by_method(coppice_solver *solver)
     return track_components(factors);
 }
 
-coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
+static coppice_status factor_values(coppice_solver *solver, coppice_matrix *matrix, bool needs_lu)
 {
     factorisation *factors = &solver->factors;
-    TRY(take_values(factors, matrix));
+    TRY(take_values(factors, matrix, needs_lu));
+    solver->matching_changes = 0;
     solver->lost_method = COPPICE_METHOD_AUTO;
     /* Another matrix may have got the address of that one, on some ranks. */
     bool is_matched = matrix == solver->matched && matrix->is_analysed &&
@@ -109,9 +110,26 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
         factors->standing = FACTOR_VERIFIED;
         return COPPICE_OK;
     }
+    if (needs_lu && !is_lu(factors)) {
+        TRY(settle(factors->home.context));
+        TRY(analyse_for_lu(solver));
+    }
     coppice_status status = factor_by_method(solver);
     factors->is_factored = factors->is_factored && status == COPPICE_OK;
     return status;
+}
+
+/* Whether the last attempt has failed for the want of LU. A task graph learns that too late. */
+static bool has_missed_lu(const coppice_solver *solver)
+{
+    const factorisation *factors = &solver->factors;
+    return solver->method == COPPICE_METHOD_AUTO && only_submitting(factors->home.context) && !factors->is_factored && factors->factored != NULL && factors->factored->matrix->was_unsymmetric;
+}
+
+coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
+{
+    coppice_status status = factor_values(solver, matrix, is_lu(&solver->factors) || has_missed_lu(solver));
+    return calls_for_lu(solver, status) && !is_lu(&solver->factors) ? factor_values(solver, matrix, true) : status;
 }
 
 /* A rung gives up one factor for the next. If it then fails, as for want of memory, the caller has
@@ -250,7 +268,7 @@ bool can_improve(coppice_solver *solver, coppice_status of_solve)
         return of_solve == COPPICE_SINGULAR && !factors->was_searched;
     }
     return factors->standing == FACTOR_CORRECTED ||
-           (may_analyse_again(by_method(solver)) &&
+           (may_plan_again(by_method(solver)) &&
             (of_solve != COPPICE_SINGULAR || factors->standing != FACTOR_VERIFIED));
 }
 
@@ -262,7 +280,7 @@ static coppice_status improve(coppice_solver *solver)
     if (solver->factors.standing == FACTOR_CORRECTED) {
         return verify_for_solve(solver);
     }
-    TRY(analyse_again(solver));
+    TRY(plan_again(by_method(solver)));
     TRY(factor_signed(by_method(solver)));
     return complete(solver);
 }
@@ -281,7 +299,10 @@ coppice_status require_cholesky(coppice_solver *solver)
     if (!factors->is_signed) {
         return COPPICE_OK;
     }
-    return nullity_of(factors) == 0 && negative_eigenvalues(factors) == 0
+    if (is_lu(factors)) {
+ return FAIL(COPPICE_NOT_SYMMETRIC, "the matrix was factored by LU, so it has no Cholesky factor");
+}
+ return nullity_of(factors) == 0 && negative_eigenvalues(factors) == 0
                ? take_rung(solver, remake_cholesky)
                : FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
                       "the matrix is singular or indefinite, so it has no Cholesky factor");

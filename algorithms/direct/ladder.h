@@ -2,16 +2,23 @@
  * taken only if that has failed:
  *
  *   1. Cholesky;
- *   2. LDL^T, with its perturbed pivots corrected. If they are many: new scales, a new analysis,
+ *   2. LDL^T, or LU for an unsymmetric matrix, with its perturbed pivots corrected. If they are many: new scales, a new analysis,
  *      delays, and at last no correction. New null pivots get a second scaling;
  *   3. a probe of the factor. If that fails: stricter pivots, a new analysis, grounded rows;
- *   4. a new analysis, for a solve that still fails.
+ *   4. a new analysis, for a solve that still fails; for LU also one without the matching.
  *
- * signed_factor.h has the rungs of LDL^T. The calls are collective. */
+ * signed_factor.h has the rungs of LDL^T and LU. The calls are collective. */
 #ifndef ALGORITHMS_DIRECT_LADDER_H
 #define ALGORITHMS_DIRECT_LADDER_H
 
 #include "algorithms/direct/solver.h"
+#include "runtime/call.h"
+
+/* After an inspection of the values. In a task graph its failure has ended the graph. */
+static inline bool calls_for_lu(const coppice_solver *solver, coppice_status status)
+{
+    return status == COPPICE_NOT_SYMMETRIC && solver->method == COPPICE_METHOD_AUTO && !only_submitting(solver->factors.home.context);
+}
 
 /* The first two rungs. It waits only as coppice_solver_factor does. */
 coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix);

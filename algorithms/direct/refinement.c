@@ -63,7 +63,7 @@ static void submit_remainder(const refinement *with, const solved_system *system
 {
     submit_residual(system);
     if (with->projects) {
-        submit_projection(with->factors, system->residual);
+        submit_projection(with->factors, load_plane(with->factors), system->residual);
     }
 }
 
@@ -71,7 +71,7 @@ static void submit_step(const refinement *with, slab residual, slab step)
 {
     submit_inverse(with->factors, residual, step);
     if (with->projects) {
-        submit_projection(with->factors, step);
+        submit_projection(with->factors, solution_plane(with->factors), step);
     }
 }
 
@@ -93,9 +93,9 @@ static trust trust_in(const refinement *with)
         return FACTOR_IS_REGULAR;
     }
     if (factors->standing != FACTOR_VERIFIED || !leaves_out_null_space(factors)) {
-        return FACTOR_IS_UNTESTED;
+        return is_lu(factors) ? FACTOR_IS_UNTESTED_LU : FACTOR_IS_UNTESTED;
     }
-    return factors->perturbation->duals.columns > 0 ? FACTOR_IS_SINGULAR : FACTOR_HAS_MANY_NULLS;
+    return has_null_bases(factors) ? FACTOR_IS_SINGULAR : FACTOR_HAS_MANY_NULLS;
 }
 
 static correction correction_of(const refinement *with, const solved_system *system)
@@ -124,7 +124,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
 {
     int32_t count = system->components.window.count;
     submit_remainder(with, system);
-    verdict_arguments given = verdict_arguments_of(system);
+    verdict_arguments given = verdict_arguments_of(&with->work->examiner, system);
     const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
     appraisal all = {.by_sizes = X_IS_SOUND};
     for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
@@ -143,7 +143,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     return all;
 }
 
-/* LDL^T is stable only in the scaling that it chose, and only there can its error be seen. A step
+/* A pivoted factor is stable only in the scaling that it chose, and only there can its error be seen. A step
  * makes x right in the others too; more are needed the further those can differ. */
 static int fewest_steps(const factorisation *factors)
 {
@@ -240,9 +240,9 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
     /* A small loose flap shows only in a lost load; but so does any b with tiny entries, which is
      * common. Among components that were measured as one it need not show at all. */
     bool are_as_one = with->factors->components.count > system->components.window.count;
-    *is_doubtful = (is_examined(with->factors) && now->is_suspect) ||
+    *is_doubtful = (examines_energy(with->factors) && now->is_suspect) ||
                    (are_as_one && knows_null_space(system->factor));
-    if (!*is_doubtful && is_examined(with->factors) && (now->has_lost_load || are_as_one)) {
+    if (!*is_doubtful && is_examined(with->factors) && ((now->has_lost_load && !is_lu(with->factors)) || are_as_one)) {
         TRY(summarise_pivots(with->factors));
         *is_doubtful =
             with->factors->summary.min_ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
@@ -301,7 +301,7 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
                : COPPICE_OK;
 }
 
-/* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T, whose errors
+/* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T or LU, whose errors
  * can be larger, takes two. */
 static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
@@ -316,7 +316,7 @@ static void submit_fixed_steps(refinement *with, solved_system system, first_loo
         submit_remainder(with, &system);
     }
     /* Even where it is not added: only a correction shows a loose flap with little energy. */
-    if (steps == 0 && is_examined(with->factors)) {
+    if (steps == 0 && examines_energy(with->factors)) {
         submit_correction(with, &system);
     }
     component_window *window = &system.components.window;
@@ -332,17 +332,18 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
     first_look look = {0};
     with->work->examiner.component_count =
         is_examined(with->factors) ? factors->components.counted : NULL;
+    with->work->examiner.has_energy = examines_energy(factors);
     with->work->examiner.has_failed = factors->is_signed ? &factors->is_delicate : NULL;
     if (!factors->allows_singular) {
         TRY(plan_first_look(with, x, &look));
     }
-    solved_system system = {factors->factored,
+    solved_system system = {solved_values(factors),
                             b,
                             x,
                             shaped_like(x, with->work->residual),
                             first_window(with, x, look.count),
-                            factors->is_signed ? factors->scaling.scales.blocks : NULL,
-                            trust_in(with)};
+                            factors->is_signed ? load_scales(factors) : NULL,
+                            trust_in(with), is_lu(factors)};
     TRY(prepare_results(&with->work->examiner, &system));
     if (b.blocks == x.blocks) {
         system.b = shaped_like(b, with->work->right_side);
@@ -350,7 +351,7 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
     }
     if (with->projects) {
         submit_slab_sum(factors->home.context, system.residual, GATHER_REPLACE, b);
-        submit_projection(factors, system.residual);
+        submit_projection(factors, load_plane(factors), system.residual);
     }
     submit_step(with, with->projects ? system.residual : b, x);
     if (only_submitting(factors->home.context)) {

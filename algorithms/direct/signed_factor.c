@@ -39,6 +39,11 @@ static bool may_scale_again(attempt at)
     return !at.solver->scales_suit_values && may_analyse_again(at);
 }
 
+coppice_status plan_again(attempt at)
+{
+    return may_analyse_again(at) ? analyse_again(at.solver) : change_matching(at.solver);
+}
+
 static coppice_status submit_with_rule(attempt at, pivot_rule rule)
 {
     rule.lowest = at.is_semidefinite ? CLEARLY_NEGATIVE : -INFINITY;
@@ -52,7 +57,7 @@ static rule_name usual_rule(attempt at)
 
 static int64_t live_pivots(const factorisation *factors)
 {
-    return factors->perturbation != NULL ? factors->perturbation->live.count : 0;
+    return factors->perturbation != NULL ? load_side(factors)->live.count : 0;
 }
 
 /* A poor scaling can make an indefinite matrix look singular; no scaling can hide that it is. */
@@ -60,7 +65,8 @@ static bool has_doubtful_nullity(const coppice_solver *solver)
 {
     int64_t nullity = nullity_of(&solver->factors);
     int64_t negative = negative_eigenvalues(&solver->factors);
-    return nullity > solver->known_nullity && negative > 0 && negative + nullity < solver->plan->n;
+    bool is_indefinite = is_lu(&solver->factors) || (negative > 0 && negative + nullity < solver->plan->n);
+    return nullity > solver->known_nullity && is_indefinite;
 }
 
 /* Correcting more takes longer than a new plan, and long enough to notice. */
@@ -161,7 +167,7 @@ static coppice_status climb_from(attempt at, rule_name rule)
     factorisation *factors = &at.solver->factors;
     coppice_status status = take_remedies(at, rule);
     factors->is_factored = status == COPPICE_OK;
-    at.solver->expects_definite = factors->summary.negative == 0 && factors->summary.perturbed == 0;
+    at.solver->expects_definite = !is_lu(factors) && factors->summary.negative == 0 && factors->summary.perturbed == 0;
     return status;
 }
 
@@ -199,12 +205,17 @@ coppice_status submit_uncorrected(attempt at)
     return submit_with_rule(at, rule);
 }
 
+static const char *subject_of_doubt(const factorisation *factors)
+{
+    return is_lu(factors) ? "the determinant" : "the inertia";
+}
+
 static coppice_status refuse_uncorrected(const factorisation *factors)
 {
     return FAIL(COPPICE_LIMIT_EXCEEDED,
-                "the inertia is not known: %.0f pivots were too small, and at most %d can be "
+                "%s is not known: %.0f pivots were too small, and at most %d can be "
                 "corrected",
-                factors->summary.perturbed, MOST_LIVE_PIVOTS);
+                subject_of_doubt(factors), factors->summary.perturbed, MOST_LIVE_PIVOTS);
 }
 
 /* A small eigenvalue that no pivot shows is brought into the correction by grounding a row where
@@ -218,39 +229,59 @@ static coppice_status ground_a_row(attempt at)
     return factor_by_rule(at, at.solver->last_rule);
 }
 
+/* LU grounds no row, which would need its partner among the columns. A tiny singular value does no harm there if rounding cannot excite it, as in a triangular matrix, and no correction relies on it. */
+static bool hides_nothing(const factorisation *factors, const probe_result *found)
+{
+    return found->smallest_eigenvalue > CLEAR_OF_ZERO ||
+           (is_lu(factors) && factors->perturbation == NULL && found->rounding_gain < WORST_CONTRACTION);
+}
+
+/* `tries` is how many factors have failed before. */
+static bool passes_probe(const factorisation *factors, const probe_result *found, int tries)
+{
+    double good = fmax(GOOD_CONTRACTION * (double)larger(factors->plan->n, 1000),
+                       GOOD_BACKWARD_ERROR / found->smallest_eigenvalue);
+    bool has_tried_enough = is_lu(factors) ? tries >= 4 : factors->grounded_count >= 2;
+    return hides_nothing(factors, found) && found->contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION);
+}
+
+static coppice_status replace_factor(attempt at, const probe_result *found, int tries)
+{
+    factorisation *factors = &at.solver->factors;
+    if (tries == 0) {
+        return factor_by_rule(at, STRICT);
+    }
+    if (is_lu(factors) && at.solver->last_rule == STRICT) {
+        return factor_by_rule(at, LENIENT);
+    }
+    if (may_plan_again(at) && (is_lu(factors) || hides_nothing(factors, found))) {
+        TRY(plan_again(at));
+        return factor_by_rule(at, STRICT);
+    }
+    if (!is_lu(factors) && factors->grounded_count < MOST_GROUNDED) {
+        return ground_a_row(at);
+    }
+    factors->standing = FACTOR_IN_DOUBT;
+    return COPPICE_OK;
+}
+
 coppice_status verify_signed(attempt at)
 {
-    coppice_solver *solver = at.solver;
-    factorisation *factors = &solver->factors;
-    for (bool was_strict = false; factors->standing == FACTOR_CORRECTED;) {
+    factorisation *factors = &at.solver->factors;
+    for (int tries = 0; factors->standing == FACTOR_CORRECTED; tries++) {
         probe_result found;
         TRY(probe_factor(factors, &found));
-        bool hides_nothing = found.smallest_eigenvalue > CLEAR_OF_ZERO;
-        double good = fmax(GOOD_CONTRACTION * (double)larger(solver->plan->n, 1000),
-                           GOOD_BACKWARD_ERROR / found.smallest_eigenvalue);
-        bool has_tried_enough = factors->grounded_count >= 2;
-        if (hides_nothing &&
-            found.contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION)) {
+        if (passes_probe(factors, &found, tries)) {
             factors->is_well_conditioned = found.smallest_eigenvalue > WELL_CONDITIONED &&
                                            (factors->perturbation == NULL ||
                                             factors->perturbation->smallest > WELL_CONDITIONED);
             factors->standing = FACTOR_VERIFIED;
-        } else if (!was_strict) {
-            was_strict = true;
-            TRY(factor_by_rule(at, STRICT));
-        } else if (may_analyse_again(at) && hides_nothing) {
-            TRY(analyse_again(solver));
-            TRY(factor_by_rule(at, STRICT));
-        } else if (factors->grounded_count < MOST_GROUNDED) {
-            TRY(ground_a_row(at));
         } else {
-            factors->standing = FACTOR_IN_DOUBT;
+            TRY(replace_factor(at, &found, tries));
         }
     }
     if (factors->standing == FACTOR_IN_DOUBT) {
-        return FAIL(COPPICE_NO_CONVERGENCE,
-                    "the inertia is in doubt: the matrix has too many eigenvalues within rounding "
-                    "of zero");
+        return FAIL(COPPICE_NO_CONVERGENCE, "%s is in doubt: the matrix is within rounding of a singular one, and its rank is unclear", subject_of_doubt(factors));
     }
     return factors->standing == FACTOR_UNCORRECTED ? refuse_uncorrected(factors) : COPPICE_OK;
 }

@@ -1,4 +1,4 @@
-/* The rungs of ladder.h that belong to LDL^T. The calls are collective. */
+/* The rungs of ladder.h that belong to LDL^T and LU. The calls are collective. */
 #ifndef ALGORITHMS_DIRECT_SIGNED_FACTOR_H
 #define ALGORITHMS_DIRECT_SIGNED_FACTOR_H
 
@@ -15,6 +15,14 @@ static inline bool may_analyse_again(attempt at)
 {
     return !at.solver->plan_suits_values && !at.is_semidefinite;
 }
+
+/* After a failure: by that analysis, or else by a change of LU's matching. The first change may do harm, so a second undoes it. */
+static inline bool may_plan_again(attempt at)
+{
+    return may_analyse_again(at) || (is_lu(&at.solver->factors) && at.solver->matching_changes < 2);
+}
+
+coppice_status plan_again(attempt at);
 
 /* Waits. Factors the held values and corrects the perturbed pivots. A failure leaves no factor. */
 coppice_status factor_signed(attempt at);

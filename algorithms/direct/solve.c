@@ -1,4 +1,4 @@
-/* The public call that solves: each slab of columns under refinement, and again for as long as the
+/* The public calls that solve: each slab of columns under refinement, and again for as long as the
  * ladder has a better factor. */
 #include "algorithms/direct/ladder.h"
 #include "algorithms/direct/refinement.h"
@@ -14,13 +14,17 @@ static coppice_status check_arguments(const factorisation *factors, const coppic
 }
 
 static coppice_status prepare(coppice_solver *solver, const coppice_vector *b,
-                              const coppice_vector *x)
+                              const coppice_vector *x, bool is_transposed)
 {
     factorisation *factors = &solver->factors;
     TRY(enter_call(factors->home.context));
     TRY(restore_factor(solver));
     TRY(agree(factors->home.context, check_arguments(factors, b, x)));
     TRY(complete_factor(solver));
+    /* LU has it already. */
+    if (is_transposed && factors->plan->n > 0 && !is_lu(factors) && needs_transpose(factors)) {
+        TRY(submit_transpose(factors));
+    }
     for (int last = 0; last < 2 && factors->plan->n > 0 && last < b->slab_count; last++) {
         TRY(prepare_inverse(factors, slab_of(b, last * (b->slab_count - 1)).columns));
     }
@@ -35,7 +39,7 @@ static bool blames_factor(coppice_status status, const refinement *with)
            (status == COPPICE_OK && with->is_poor);
 }
 
-static coppice_status solve_slab(coppice_solver *solver, slab b, slab x)
+static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is_transposed)
 {
     factorisation *factors = &solver->factors;
     coppice_context *context = factors->home.context;
@@ -46,7 +50,9 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x)
         refinement with = {factors, factors->workspaces[b.columns], solver->most_refinements,
                            .projects = projects};
         kept_failure result;
+        factors->is_transposed = is_transposed;
         keep_failure(&result, solve_and_refine(&with, b, x));
+        factors->is_transposed = false;
         if (!only_submitting(context) && blames_factor(result.status, &with) &&
             can_improve(solver, result.status)) {
             if (b.blocks == x.blocks) {
@@ -64,25 +70,30 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x)
     }
 }
 
-coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x)
+static coppice_status solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x, bool is_transposed)
 {
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
     coppice_context *context = solver->factors.home.context;
-    coppice_status status = prepare(solver, b, x);
+    coppice_status status = prepare(solver, b, x, is_transposed);
     if (status == COPPICE_OK) {
         solver->backward_error = only_submitting(context) ? NAN : 0;
         solver->refinements = 0;
     }
     for (int s = 0; status == COPPICE_OK && s < b->slab_count && solver->plan->n > 0; s++) {
-        status = solve_slab(solver, slab_of(b, s), slab_of(x, s));
+        status = solve_slab(solver, slab_of(b, s), slab_of(x, s), is_transposed);
     }
     return finish_call(context, status);
+}
+
+coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x)
+{
+ return solve(solver, b, x, false);
 }
 
 coppice_status coppice_solver_solve_transposed(coppice_solver *solver, coppice_vector *b,
                                                coppice_vector *x)
 {
-    return coppice_solver_solve(solver, b, x);
+    return solve(solver, b, x, true);
 }

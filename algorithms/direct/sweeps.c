@@ -186,7 +186,7 @@ static void drop_copies(const sweep_step *at)
 
 static void submit_sweep(const factorisation *factors, const solve_workspace *work, sweep direction)
 {
-    sweep_step at = {factors, factors->home.context, work, NULL, direction, 0};
+    sweep_step at = {factors, factors->home.context, work, NULL, direction, direction == FORWARD ? load_plane(factors) : solution_plane(factors)};
     for (int f = 0; f < factors->plan->front_count; f++) {
         const front *of = at.of =
             &factors->plan->fronts[direction == FORWARD ? f : factors->plan->front_count - 1 - f];
@@ -210,9 +210,11 @@ void submit_sweeps(const factorisation *factors, slab b, slab x)
 {
     const solve_workspace *work = factors->workspaces[b.columns];
     coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
-    submit_route(factors->plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
+    const front_plan *plan = factors->plan;
+    bool loads_rows = load_plane(factors) == 0;
+    submit_route(loads_rows ? plan->rows_to_pivots : plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
     submit_sweep(factors, work, FORWARD);
     submit_sweep(factors, work, BACKWARD);
-    submit_route(factors->plan->from_pivots, work->pivot_blocks,
+    submit_route(loads_rows ? plan->from_pivots : plan->rows_from_pivots, work->pivot_blocks,
                  x.blocks + first_local_part(factors->home.context, x.parts), b.columns, first);
 }

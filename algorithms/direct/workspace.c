@@ -71,6 +71,8 @@ static coppice_status describe_workspace(factorisation *factors, solve_workspace
     work->spare = describe_slab(home, rows, work->columns);
     work->examiner = (examiner){.home = home};
     TRY(describe_sweeps(factors, work));
+    TRY(route_prepare(factors->plan->rows_to_pivots, work->columns));
+    TRY(route_prepare(factors->plan->rows_from_pivots, work->columns));
     TRY(route_prepare(factors->plan->to_pivots, work->columns));
     return route_prepare(factors->plan->from_pivots, work->columns);
 }

@@ -8,10 +8,10 @@
 
 enum { MOST_STEPS = 10 };
 
-static const row_set *rows_of(const factorisation *factors)
+static const row_set *rows_of(const factorisation *factors, int plane)
 {
     static const row_set none = {0};
-    return factors->perturbation != NULL ? &factors->perturbation->all : &none;
+    return factors->perturbation != NULL ? &factors->perturbation->sides[plane].all : &none;
 }
 
 coppice_status start_nearby_solver(factorisation *factors, int64_t wanted, nearby_solver *made)
@@ -21,10 +21,11 @@ coppice_status start_nearby_solver(factorisation *factors, int64_t wanted, nearb
                                        : wanted <= 8 ? 8
                                                      : SLAB_WIDTH,
                                        slab_width(factors->plan->n));
-    int64_t count = (int64_t)rows_of(factors)->count * columns;
+    int64_t count = (int64_t)rows_of(factors, 0)->count * columns;
     *made = (nearby_solver){factors, .columns = columns};
     TRY(prepare_inverse(factors, columns));
-    TRY(prepare_row_set(rows_of(factors), columns));
+    TRY(prepare_row_set(rows_of(factors, 0), columns));
+    TRY(prepare_row_set(rows_of(factors, 1), columns));
     const solve_workspace *work = factors->workspaces[columns];
     made->v = work->correction;
     made->residual = work->residual;
@@ -45,23 +46,24 @@ void end_nearby_solver(nearby_solver *made)
 
 void submit_nearby_residual(const nearby_solver *with, bool is_loaded, slab x)
 {
-    const row_set *set = rows_of(with->factors);
+    const factorisation *factors = with->factors;
+    const row_set *set = rows_of(factors, load_plane(factors));
     if (set->count > 0) {
-        pick_scaled(set, x, with->spare);
+        pick_scaled(&solution_side(factors)->all, x, with->spare);
         for (int64_t e = 0; e < (int64_t)set->count * with->columns; e++) {
             with->spare[e] =
                 (is_loaded ? with->loads[e] : 0) - set->rows[e % set->count].added * with->spare[e];
         }
         place_scaled(set, with->spare, with->residual);
     }
-    submit_matrix_product(-1, with->factors->factored, x, set->count > 0, with->residual,
+    submit_matrix_product(-1, solved_values(factors), x, set->count > 0, with->residual,
                           with->residual);
 }
 
 /* Of `picked`, against what `spare` holds of the step before. */
 static double relative_change(const nearby_solver *with)
 {
-    int64_t count = rows_of(with->factors)->count;
+    int64_t count = rows_of(with->factors, 0)->count;
     double worst = 0;
     for (int64_t first = 0; first < count * with->columns; first += count) {
         double change = 0;
@@ -78,9 +80,9 @@ static double relative_change(const nearby_solver *with)
 coppice_status solve_for_loads(const nearby_solver *with)
 {
     const factorisation *factors = with->factors;
-    const row_set *set = rows_of(factors);
+    const row_set *set = &solution_side(factors)->all;
     size_t bytes = (size_t)array_bytes(set->count, with->columns);
-    place_scaled(set, memcpy(with->spare, with->loads, bytes), with->v);
+    place_scaled(&load_side(factors)->all, memcpy(with->spare, with->loads, bytes), with->v);
     submit_sweeps(factors, with->v, with->v);
     pick_scaled(set, with->v, with->picked);
     double before = 1;
@@ -101,10 +103,11 @@ coppice_status solve_for_loads(const nearby_solver *with)
 
 void submit_inverse_iteration(const nearby_solver *with)
 {
-    const factorisation *factors = with->factors;
+    factorisation *factors = with->factors;
     for (int times = 0; times < 2; times++) {
-        submit_slab_map(factors->home.context, with->v, MAP_OVER, with->v,
-                        factors->scaling.scales.blocks);
+        submit_slab_map(factors->home.context, with->v, MAP_OVER, with->v, solution_scales(factors));
     }
+    transpose_solves(factors);
     submit_sweeps(factors, with->v, with->v);
+    transpose_solves(factors);
 }

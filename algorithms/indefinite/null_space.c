@@ -13,15 +13,16 @@ enum { MOST_PASSES = 12, ALWAYS_REFINED = 3 };
 /* The loads of the null vectors from `first` on: those of the modes, then of the null pivots. */
 static void list_loads(const perturbation *of, const nearby_solver *with, int64_t first)
 {
-    int64_t live = of->live.count;
-    memset(with->loads, 0, (size_t)array_bytes(of->all.count, with->columns));
-    for (int64_t j = 0, column = -first; j < of->all.count && column < with->columns; j++) {
+    const perturbed_side *side = load_side(with->factors);
+    int64_t live = side->live.count;
+    memset(with->loads, 0, (size_t)array_bytes(side->all.count, with->columns));
+    for (int64_t j = 0, column = -first; j < side->all.count && column < with->columns; j++) {
         if (j < live && !is_null_mode(of, (int32_t)j)) {
             continue;
         }
         for (int64_t i = j < live ? 0 : j; column >= 0 && i < larger(live, j + 1); i++) {
-            with->loads[column * of->all.count + of->places[i]] =
-                j < live ? of->modes[j * live + i] : 1;
+            with->loads[column * side->all.count + of->places[i]] =
+                j < live ? side->modes[j * live + i] : 1;
         }
         column++;
     }
@@ -54,8 +55,8 @@ static bool invert_root(double *gram, int order)
 /* D^-2 y, which measures a part along y as the scaled system does. */
 static void submit_duals(const factorisation *factors, slab duals, slab y)
 {
-    submit_slab_map(factors->home.context, duals, MAP_OVER, y, factors->scaling.scales.blocks);
-    submit_slab_map(factors->home.context, duals, MAP_OVER, duals, factors->scaling.scales.blocks);
+    submit_slab_map(factors->home.context, duals, MAP_OVER, y, solution_scales(factors));
+    submit_slab_map(factors->home.context, duals, MAP_OVER, duals, solution_scales(factors));
 }
 
 /* Of the first `count` slabs of an orthonormal basis. Twice, as most of y may lie along them. */
@@ -71,9 +72,9 @@ static void submit_removals(const part_results *coefficients, slab y, const copp
 /* Waits. `product` becomes -A y. Returns its size over that of A, for columns of unit length. */
 static double measure_product(const factorisation *factors, slab y, slab product)
 {
-    submit_matrix_product(-1, factors->factored, y, 0, product, product);
+    submit_matrix_product(-1, solved_values(factors), y, 0, product, product);
     double size = slab_norm(&factors->coefficients, product);
-    slab row_sums = {y.parts, factors->factored->row_sums, 1, 0};
+    slab row_sums = {y.parts, solved_values(factors)->row_sums, 1, 0};
     return size == 0 ? 0 : size / slab_norm(&factors->coefficients, row_sums);
 }
 
@@ -138,8 +139,8 @@ static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *w
     TRY(fill_slab(with, y, 0));
     TRY(orthonormalise(with->factors, y, NULL));
     submit_duals(with->factors, duals, y);
-    made->null_vectors = y;
-    made->duals = duals;
+    solution_side(with->factors)->null_vectors = y;
+    solution_side(with->factors)->duals = duals;
     return COPPICE_OK;
 }
 
@@ -151,7 +152,11 @@ coppice_status find_null_vectors(factorisation *factors)
     }
     nearby_solver with;
     coppice_status status = start_nearby_solver(factors, made->nullity, &with);
-    status = status == COPPICE_OK ? fill_dual_bases(made, &with) : status;
+    for (int plane = 0; plane < planes_of(factors->plan) && status == COPPICE_OK; plane++) {
+        factors->is_transposed = plane == 1;
+        status = fill_dual_bases(made, &with);
+    }
+    factors->is_transposed = false;
     end_nearby_solver(&with);
     return status == COPPICE_NO_CONVERGENCE ? COPPICE_OK : status; /* solves can do without */
 }
@@ -169,25 +174,32 @@ coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
     return status;
 }
 
-coppice_status prepare_projection(factorisation *factors)
+static coppice_status find_orthonormal_basis(factorisation *factors)
 {
-    perturbation *made = factors->perturbation;
-    if (made->orthonormal != NULL) {
-        return COPPICE_OK;
-    }
     coppice_vector *basis = NULL;
-    TRY(coppice_vector_create(made->home.context, factors->plan->n, made->nullity, &basis));
+    TRY(coppice_vector_create(factors->home.context, factors->plan->n, nullity_of(factors), &basis));
     coppice_status status = fill_null_basis(factors, basis);
     if (status == COPPICE_OK) {
-        made->orthonormal = basis;
+        solution_side(factors)->orthonormal = basis;
     } else {
         coppice_vector_free(basis);
     }
     return status;
 }
 
-void submit_projection(const factorisation *factors, slab x)
+coppice_status prepare_projection(factorisation *factors)
 {
-    const coppice_vector *basis = factors->perturbation->orthonormal;
+    coppice_status status = COPPICE_OK;
+    for (int plane = 0; plane < planes_of(factors->plan) && status == COPPICE_OK; plane++) {
+        factors->is_transposed = plane == 1;
+        status = solution_side(factors)->orthonormal == NULL ? find_orthonormal_basis(factors) : COPPICE_OK;
+    }
+    factors->is_transposed = false;
+    return status;
+}
+
+void submit_projection(const factorisation *factors, int plane, slab x)
+{
+    const coppice_vector *basis = factors->perturbation->sides[plane].orthonormal;
     submit_removals(&factors->coefficients, x, basis, basis->slab_count);
 }

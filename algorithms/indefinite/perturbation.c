@@ -13,14 +13,33 @@ enum { FEW_PERTURBED = 64 };
 /* Random combinations of the columns of T, which tell the rows that vanish. */
 enum { SAMPLES = 8 };
 
+/* A perturbed pivot, in each plane. */
+typedef struct chosen_pivot {
+    chosen_row in[2];
+} chosen_pivot;
+
 static int by_row(const void *first, const void *second)
 {
-    int64_t a = ((const chosen_row *)first)->row;
-    int64_t b = ((const chosen_row *)second)->row;
+    int64_t a = ((const chosen_pivot *)first)->in[0].row;
+    int64_t b = ((const chosen_pivot *)second)->in[0].row;
     return (a > b) - (a < b);
 }
 
-static int64_t list_local_rows(const factorisation *factors, chosen_row *rows)
+/* The one whose row was j in part p before the turns. */
+static chosen_pivot pivot_of_row(const front_plan *plan, int p, int32_t j, const column_turn *turns, const double *scales)
+{
+    int64_t first = plan->pivot_parts.starts[p];
+    chosen_pivot found = {{{plan->row_permutation[first + j], fabs(scales[j]), turns[j].added}}};
+    if (plan->asked.is_unsymmetric) {
+        int32_t across = part_size(&plan->pivot_parts, p);
+        int32_t pivot = j + turns[j].offsets[BACKWARD][0];
+        int32_t column = pivot + turns[across + pivot].offsets[FORWARD][0];
+        found.in[1] = (chosen_row){plan->permutation[first + column], scales[across + column], turns[j].added};
+    }
+    return found;
+}
+
+static int64_t list_local_pivots(const factorisation *factors, chosen_pivot *pivots)
 {
     const partition *parts = &factors->plan->pivot_parts;
     int64_t count = 0;
@@ -32,8 +51,7 @@ static int64_t list_local_rows(const factorisation *factors, chosen_row *rows)
         const double *scales = block_open(factors->signs.scales[p], COPPICE_READ);
         for (int32_t j = 0; j < part_size(parts, p); j++) {
             if (turns[j].added != 0) {
-                rows[count++] = (chosen_row){factors->plan->permutation[parts->starts[p] + j],
-                                             fabs(scales[j]), turns[j].added};
+                pivots[count++] = pivot_of_row(factors->plan, p, j, turns, scales);
             }
         }
         block_close(factors->signs.scales[p]);
@@ -46,29 +64,36 @@ static coppice_status list_rows(const factorisation *factors, perturbation *made
 {
     store *home = &made->home;
     int32_t count = (int32_t)factors->summary.perturbed;
+    int planes = planes_of(factors->plan);
     TRY(require_memory(home->context, "the perturbed pivots",
-                       (double)array_bytes(count, 5L * SLAB_WIDTH) + 8.0 * factors->plan->n));
-    chosen_row *own = NEW(&home->memory, chosen_row, count);
+                       planes * ((double)array_bytes(count, 5L * SLAB_WIDTH) + 8.0 * factors->plan->n)));
+    chosen_pivot *own = NEW(&home->memory, chosen_pivot, count);
+    chosen_row *rows = NEW(&home->memory, chosen_row, (int64_t)planes * count);
     made->places = NEW(&home->memory, int32_t, count);
     coppice_status status = store_status(home);
     parcels all;
     TRY(exchange_with_all(home->context, status, own,
-                          status == COPPICE_OK ? list_local_rows(factors, own) : 0, sizeof *own,
+                          status == COPPICE_OK ? list_local_pivots(factors, own) : 0, sizeof *own,
                           &home->memory, &all));
     qsort(all.elements, (size_t)count, sizeof *own, by_row);
-    for (int32_t j = 0; j < count; j++) {
-        made->places[j] = j;
+    for (int plane = 0; plane < planes; plane++, rows += count) {
+        for (int32_t j = 0; j < count; j++) {
+            rows[j] = ((const chosen_pivot *)all.elements)[j].in[plane];
+            made->places[j] = j;
+        }
+        perturbed_side *side = &made->sides[plane];
+        side->all = (row_set){count, .rows = rows};
+        TRY(describe_row_set(home, &factors->plan->vector_parts, &side->all));
+        side->live = side->all;
     }
-    made->all = (row_set){count, .rows = all.elements};
-    TRY(describe_row_set(home, &factors->plan->vector_parts, &made->all));
-    made->live = made->all;
     return COPPICE_OK;
 }
 
-/* Puts the live rows first. A row vanishes if it is far smaller in T than in V^T V. */
+/* For LDL^T. Puts the live rows first. A row vanishes if it is far smaller in T than in V^T V. */
 static coppice_status sort_out_null_pivots(perturbation *made, const nearby_solver *with)
 {
-    const row_set *all = &made->all;
+    const row_set *all = &made->sides->all;
+    row_set *kept = &made->sides->live;
     int64_t size = (int64_t)all->count * with->columns;
     for (int64_t e = 0; e < size; e++) {
         with->loads[e] = (double)(int64_t)random_word(1, (uint64_t)e) * 0x1p-63;
@@ -94,8 +119,8 @@ static coppice_status sort_out_null_pivots(perturbation *made, const nearby_solv
     for (int32_t j = 0; j < live; j++) {
         rows[j] = all->rows[made->places[j]];
     }
-    made->live = (row_set){live, .rows = rows};
-    return live > 0 ? describe_row_set(&made->home, with->v.parts, &made->live) : COPPICE_OK;
+    *kept = (row_set){live, .rows = rows};
+    return live > 0 ? describe_row_set(&made->home, with->v.parts, kept) : COPPICE_OK;
 }
 
 coppice_status find_perturbation(factorisation *factors)
@@ -107,7 +132,7 @@ coppice_status find_perturbation(factorisation *factors)
     made->home.context = context;
     TRY(list_rows(factors, made));
     /* Inverse iteration wants x to grow along the null vectors, which takes their correction. */
-    if (made->all.count <= (factors->allows_singular ? MOST_LIVE_PIVOTS : FEW_PERTURBED)) {
+    if (is_lu(factors) || made->sides->all.count <= (factors->allows_singular ? MOST_LIVE_PIVOTS : FEW_PERTURBED)) {
         return COPPICE_OK;
     }
     nearby_solver with;
@@ -123,7 +148,8 @@ void free_perturbation(factorisation *factors)
     if (made != NULL) {
         factors->perturbation = NULL;
         wait_for_tasks(made->home.context);
-        coppice_vector_free(made->orthonormal);
+        coppice_vector_free(made->sides[0].orthonormal);
+        coppice_vector_free(made->sides[1].orthonormal);
         store_release(&made->home);
         free(made);
     }
@@ -133,43 +159,48 @@ coppice_status prepare_inverse(factorisation *factors, int32_t columns)
 {
     TRY(prepare_workspace(factors, columns));
     TRY(agree(factors->home.context, prepare_product(factors->factored->matrix, columns)));
+    if (factors->transpose.matrix != NULL) {
+        TRY(agree(factors->home.context, prepare_product(factors->transpose.matrix, columns)));
+    }
     if (factors->perturbation == NULL) {
         return COPPICE_OK;
     }
     store_try_again(&factors->perturbation->home);
-    return prepare_row_set(&factors->perturbation->live, columns);
+    TRY(prepare_row_set(&factors->perturbation->sides[0].live, columns));
+    return prepare_row_set(&factors->perturbation->sides[1].live, columns);
 }
 
-static void submit_woodbury(const factorisation *factors, const perturbation *with, slab x)
+static void submit_woodbury(const factorisation *factors, slab x)
 {
     coppice_context *context = factors->home.context;
-    const row_set *live = &with->live;
+    const perturbed_side *loads = load_side(factors);
+    const row_set *picking = &solution_side(factors)->live;
+    int32_t count = picking->count;
     slab step = factors->workspaces[x.columns]->spare;
-    submit_picking(live, x);
-    if (with->inverse != NULL) {
-        submit_combination(context, 0, (array){live->placed, live->count, x.columns}, 1,
-                           (array){with->inverse, live->count, live->count}, live->picked);
+    submit_picking(picking, x);
+    if (loads->inverse != NULL) {
+        submit_combination(context, 0, (array){loads->live.placed, count, x.columns}, 1,
+                           (array){loads->inverse, count, count}, picking->picked);
     }
-    submit_placing(live, step);
+    submit_placing(&loads->live, step);
     submit_sweeps(factors, step, step);
     submit_slab_sum(context, x, GATHER_ADD, step);
 }
 
 void submit_inverse(const factorisation *factors, slab b, slab x)
 {
-    const perturbation *with = factors->perturbation;
-    bool has_basis = with != NULL && with->duals.columns > 0;
-    if (has_basis) {
+    bool has_bases = has_null_bases(factors);
+    if (has_bases) {
         if (x.blocks != b.blocks) {
             submit_slab_sum(factors->home.context, x, GATHER_REPLACE, b);
         }
-        submit_removal(&factors->coefficients, x, with->duals, with->null_vectors);
+        submit_removal(&factors->coefficients, x, load_side(factors)->duals, load_side(factors)->null_vectors);
     }
-    submit_sweeps(factors, has_basis ? x : b, x);
-    if (with != NULL && with->corrected > 0) {
-        submit_woodbury(factors, with, x);
+    submit_sweeps(factors, has_bases ? x : b, x);
+    if (factors->perturbation != NULL && factors->perturbation->corrected > 0) {
+        submit_woodbury(factors, x);
     }
-    if (has_basis) {
-        submit_removal(&factors->coefficients, x, with->null_vectors, with->duals);
+    if (has_bases) {
+        submit_removal(&factors->coefficients, x, solution_side(factors)->null_vectors, solution_side(factors)->duals);
     }
 }

@@ -8,7 +8,11 @@
  *
  * If F has no small eigenvalue, those of A are the small ones of T z = lambda V^T V z, with the
  * vectors V z. A row of T that vanishes is a null pivot that needs no more work; the others are
- * *live*. The calls are collective, and wait unless they only submit. */
+ * *live*.
+ *
+ * For LU the U on the right of C has the pivots' columns in place of their rows, so each plane has its own U and V. Singular values then stand for the eigenvalues, and only the parity of the inertia has a meaning.
+ *
+ * The calls are collective, and wait unless they only submit. */
 #ifndef ALGORITHMS_INDEFINITE_PERTURBATION_H
 #define ALGORITHMS_INDEFINITE_PERTURBATION_H
 
@@ -25,31 +29,51 @@
 /* Their eigenproblem takes a core a few seconds. */
 enum { MOST_LIVE_PIVOTS = 1024 };
 
-typedef struct perturbation {
-    store home;
+/* What differs between the planes. */
+typedef struct perturbed_side {
     row_set all;
     row_set live;
-    int32_t *places; /* in `all`: of the live rows, and then of the others */
-
-    /* Of the live part of T. */
-    double *eigenvalues;
-    double *modes;   /* the z of each, by column */
-    double smallest; /* magnitude of those that are not null */
-    bool inverts_null_modes;
-    int32_t corrected;      /* how many are in the next: as a rule, those that are not null */
-    coppice_block *inverse; /* as the unscaled system needs it; at the owner of the rows' set */
-
-    /* Of A, and the last two less those of F. */
-    int64_t nullity;
-    int64_t negative;
-    double log_determinant;
+    double *modes; /* the z of each eigenvalue, by column, as loads on `live` */
+    coppice_block *inverse; /* of T, to make such loads; as the unscaled system needs it */
 
     /* A null space that fits a slab, and a basis dual to it; else they have no columns. They keep
      * the rounding of b from gathering in the rows of the null pivots. */
     slab null_vectors;
     slab duals;
     coppice_vector *orthonormal; /* the null space, once b has had to be projected */
+} perturbed_side;
+
+typedef struct perturbation {
+    store home;
+    perturbed_side sides[2]; /* by plane */
+    int32_t *places; /* in `all`: of the live rows, and then of the others */
+
+    /* Of the live part of T. */
+    double *eigenvalues;
+    double smallest; /* magnitude of those that are not null */
+    bool inverts_null_modes;
+    int32_t corrected; /* how many are in `inverse`: as a rule, those that are not null */
+
+    /* Of A, and the last two less those of F. */
+    int64_t nullity;
+    int64_t negative;
+    double log_determinant;
 } perturbation;
+
+static inline perturbed_side *load_side(const factorisation *factors)
+{
+    return &factors->perturbation->sides[load_plane(factors)];
+}
+
+static inline perturbed_side *solution_side(const factorisation *factors)
+{
+    return &factors->perturbation->sides[solution_plane(factors)];
+}
+
+static inline bool has_null_bases(const factorisation *factors)
+{
+    return factors->perturbation != NULL && load_side(factors)->duals.columns > 0 && solution_side(factors)->duals.columns > 0;
+}
 
 static inline bool is_null_mode(const perturbation *of, int32_t mode)
 {
@@ -82,11 +106,11 @@ void free_perturbation(factorisation *factors);
 coppice_status solve_capacitance(factorisation *factors);
 
 /* In null_space.c. The first makes `null_vectors`; the second fills a vector with as many columns
- * as the nullity; the third takes the null space out of x. */
+ * as the nullity; the last takes a plane's null space out of x. */
 coppice_status find_null_vectors(factorisation *factors);
 coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis);
 coppice_status prepare_projection(factorisation *factors);
-void submit_projection(const factorisation *factors, slab x);
+void submit_projection(const factorisation *factors, int plane, slab x);
 
 /* Before the calls below, for that many columns. It serves any factor. */
 coppice_status prepare_inverse(factorisation *factors, int32_t columns);
@@ -118,7 +142,7 @@ coppice_status solve_for_loads(const nearby_solver *with);
 /* `residual` becomes U z - F x; or -F x if not `is_loaded`. */
 void submit_nearby_residual(const nearby_solver *with, bool is_loaded, slab x);
 
-/* `v` becomes F^-1 v, as scaled. */
+/* `v` becomes F^-T v, as scaled, which takes it from the plane of solutions to that of loads. */
 void submit_inverse_iteration(const nearby_solver *with);
 
 #endif

@@ -4,12 +4,14 @@
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
+#include <float.h>
+
 /* Leaves v / D in `free`. */
 static double scaled_norm(const nearby_solver *with)
 {
     const factorisation *factors = with->factors;
     submit_slab_map(factors->home.context, with->free, MAP_OVER, with->v,
-                    factors->scaling.scales.blocks);
+                    solution_scales(factors));
     return slab_norm(&factors->coefficients, with->free);
 }
 
@@ -17,18 +19,38 @@ static double solve_at_random(const nearby_solver *with)
 {
     coppice_context *context = with->factors->home.context;
     submit_slab_map(context, with->v, MAP_RANDOM, with->v, NULL);
-    submit_slab_map(context, with->v, MAP_OVER, with->v, with->factors->scaling.scales.blocks);
+    submit_slab_map(context, with->v, MAP_OVER, with->v, load_scales(with->factors));
     submit_sweeps(with->factors, with->v, with->v);
     return scaled_norm(with);
+}
+
+/* The residual of v has about this rounding, with random signs. */
+static coppice_status measure_rounding_gain(const nearby_solver *with, double size, double *gain)
+{
+    factorisation *factors = with->factors;
+    coppice_context *context = factors->home.context;
+    submit_slab_map(context, with->free, MAP_MAGNITUDE, with->v, NULL);
+    TRY(submit_magnitude_product(factors->factored, with->free, with->residual));
+    submit_slab_map(context, with->free, MAP_RANDOM, with->free, NULL);
+    submit_slab_map(context, with->free, MAP_TIMES, with->free, with->residual.blocks);
+    submit_sweeps(factors, with->free, with->free);
+    submit_slab_map(context, with->free, MAP_OVER, with->free, solution_scales(factors));
+    *gain = DBL_EPSILON * slab_norm(&factors->coefficients, with->free) / size;
+    return COPPICE_OK;
 }
 
 static coppice_status take_steps(const nearby_solver *with, probe_result *found)
 {
     coppice_context *context = with->factors->home.context;
+    transpose_solves(with->factors);
     double before = solve_at_random(with);
     submit_inverse_iteration(with);
+    transpose_solves(with->factors);
     double size = scaled_norm(with);
-    *found = (probe_result){before / size, 0};
+    *found = (probe_result){before / size, 0, INFINITY};
+    if (is_lu(with->factors) && !(found->smallest_eigenvalue > CLEAR_OF_ZERO)) {
+ TRY(measure_rounding_gain(with, size, &found->rounding_gain));
+}
     /* Refinement of the solution v of F v = 0. The second step starts where the first did worst. */
     for (int step = 0; step < 2 && size != 0; step++) {
         submit_nearby_residual(with, false, with->v);

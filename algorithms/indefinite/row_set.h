@@ -8,7 +8,7 @@
 typedef struct chosen_row {
     int64_t row; /* from 0 */
     double scale;
-    double added; /* to its diagonal entry, once that is scaled */
+    double added; /* to its pivot, once that is scaled */
 } chosen_row;
 
 typedef struct row_set {
@@ -21,7 +21,7 @@ typedef struct row_set {
     coppice_block *placed;
 } row_set;
 
-/* The calls are collective. Start the set with its rows, which ascend. */
+/* The calls are collective. Start the set with its rows. */
 coppice_status describe_row_set(store *home, const partition *parts, row_set *set);
 coppice_status prepare_row_set(const row_set *set, int32_t columns);
 

@@ -8,9 +8,9 @@
 /* Each about halves the exponent by which a row is off. */
 enum { BALANCING_STEPS = 10 };
 
-equilibration describe_scaling(store *home, const partition *rows)
+equilibration describe_scaling(store *home, const partition *rows, int planes)
 {
-    return (equilibration){{rows, blocks_of_parts(home, rows, 2), 1, 0},
+    return (equilibration){{rows, blocks_of_parts(home, rows, 1 + planes), 1, 0},
                            describe_slab(home, rows, 1),
                            describe_slab(home, rows, 1),
                            false};
@@ -29,43 +29,76 @@ static void submit_start(coppice_context *context, equilibration *made, const do
     submit_slab_sum(context, made->scales, GATHER_REPLACE, made->start);
 }
 
-static void append_roundings(coppice_context *context, slab scales, const matrix_values *a)
+/* `more` becomes column `place` of the blocks of the scales. */
+static void append(coppice_context *context, slab scales, int place, coppice_block *const *more)
 {
     for (int p = 0; p < scales.parts->count; p++) {
         int32_t rows = part_size(scales.parts, p);
         if (scales.blocks[p] != NULL) {
-            gather_link link = {a->roundings[p], rows, rows, .to = {.offset = rows}};
-            submit_gather(context, (array){scales.blocks[p], 2 * rows, 1}, GATHER_OVERWRITE, NULL,
+            gather_link link = {more[p], rows, rows, .to = {.offset = place * rows}};
+            submit_gather(context, (array){scales.blocks[p], (place + 1) * rows, 1}, GATHER_OVERWRITE, NULL,
                           &link, 1, (coppice_order){.in_sequence = true});
         }
     }
 }
 
-/* Sinkhorn's iteration, in the symmetric form of Knight, Ruiz and Ucar. */
-coppice_status submit_scaling(equilibration *made, const matrix_values *a, const double *start)
+/* They become the matrix's spare values. */
+static coppice_status submit_magnitudes(const matrix_values *a)
 {
     coppice_matrix *matrix = a->matrix;
     coppice_context *context = matrix->home.context;
-    slab d = made->scales;
     TRY(agree(context, reserve_spare_values(matrix)));
     TRY(agree(context, prepare_product(matrix, 1)));
-    const matrix_values *magnitudes = spare_values(matrix);
-    submit_slab_map(context, (slab){&matrix->entry_parts, magnitudes->entries, 1, 0}, MAP_MAGNITUDE,
+    submit_slab_map(context, (slab){&matrix->entry_parts, spare_values(matrix)->entries, 1, 0}, MAP_MAGNITUDE,
                     (slab){.blocks = a->entries}, NULL);
-    if (start != NULL) {
-        submit_start(context, made, start);
-    } else {
-        submit_slab_fill(context, d, 1);
-        submit_slab_map(context, d, MAP_BALANCE, d, a->row_sums);
+    return COPPICE_OK;
+}
+
+static void discard_magnitudes(const coppice_matrix *matrix)
+{
+    for (int b = 0; b < matrix->band_count; b++) {
+        block_discard(spare_values(matrix)->entries[matrix->first_band + b]);
+    }
+}
+
+coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y)
+{
+    TRY(submit_magnitudes(a));
+    submit_matrix_product(1, spare_values(a->matrix), x, 0, y, y);
+    discard_magnitudes(a->matrix);
+    return COPPICE_OK;
+}
+
+/* Sinkhorn's iteration, in the form of Knight, Ruiz and Ucar, which treats rows and columns alike. */
+coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2], const double *start)
+{
+    coppice_context *context = a[0]->matrix->home.context;
+    int last = a[1] != NULL;
+    for (int plane = 0; plane <= last; plane++) {
+        slab d = made[plane].scales;
+        TRY(submit_magnitudes(a[plane]));
+        if (start != NULL) {
+            submit_start(context, &made[plane], start + plane * a[0]->matrix->shape.rows);
+        } else {
+            submit_slab_fill(context, d, 1);
+            submit_slab_map(context, d, MAP_BALANCE, d, a[plane]->row_sums);
+        }
     }
     for (int step = 0; step < BALANCING_STEPS; step++) {
-        submit_matrix_product(1, magnitudes, d, 0, made->sums, made->sums);
-        submit_slab_map(context, d, MAP_BALANCE, d, made->sums.blocks);
+        for (int plane = 0; plane <= last; plane++) {
+            submit_matrix_product(1, spare_values(a[plane]->matrix), made[last - plane].scales, 0, made[plane].sums, made[plane].sums);
+        }
+        for (equilibration *of = made; of <= made + last; of++) {
+            submit_slab_map(context, of->scales, MAP_BALANCE, of->scales, of->sums.blocks);
+        }
     }
-    submit_slab_map(context, d, MAP_POWER_OF_TWO, d, NULL);
-    append_roundings(context, d, a);
-    for (int b = 0; b < matrix->band_count; b++) {
-        block_discard(magnitudes->entries[matrix->first_band + b]);
+    for (int plane = 0; plane <= last; plane++) {
+        submit_slab_map(context, made[plane].scales, MAP_POWER_OF_TWO, made[plane].scales, NULL);
+        append(context, made[plane].scales, 1, a[plane]->roundings);
+        discard_magnitudes(a[plane]->matrix);
+    }
+    for (int plane = 0; plane < 2 * last; plane++) {
+        append(context, made[plane].scales, 2, made[1 - plane].scales.blocks);
     }
     return COPPICE_OK;
 }

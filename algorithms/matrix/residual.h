@@ -22,6 +22,7 @@ typedef struct solved_system {
     row_components components;
     coppice_block *const *scales; /* of the equilibrated matrix, by part; or NULL */
     trust factor;
+    bool is_unsymmetric; /* so those go on with the scales of the columns */
 } solved_system;
 
 void submit_residual(const solved_system *system);

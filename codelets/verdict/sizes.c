@@ -52,7 +52,7 @@ static const coppice_codelet sizes_codelet = {
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks)
 {
     sizes_arguments given = {blocks->x.rows, blocks->x.columns, blocks->components.window,
-                             blocks->scales != NULL};
+                             blocks->scales != NULL, blocks->has_column_scales};
     submit_task(context, &(coppice_task){
                              &sizes_codelet,
                              {{result, COPPICE_WRITE},

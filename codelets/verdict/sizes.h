@@ -44,12 +44,12 @@ typedef enum size_kind {
     LOCAL_CORRECTION,   /* the root of s d^2, where there is an inner force */
     LOCAL_FORCE,        /* the root of |d| times the inner force */
     LOCAL_LOAD,         /* the root of |d| times the load */
-    /* These are zero without the scales D of an equilibrated D A D, whose rows sum to about 1.
-     * LDL^T is stable only there, and not in each row's own scale as Cholesky is. */
+    /* These are zero without the scales of an equilibrated D A E, whose rows sum to about 1; E is D if A is symmetric.
+     * LDL^T and LU are stable only there, and not in each row's own scale as Cholesky is. */
     BALANCED_B,          /* |D b| */
-    BALANCED_X,          /* |x / D| */
+    BALANCED_X,          /* |x / E| */
     BALANCED_RESIDUAL,   /* |D (b - A x)|; of a penalty, only its imbalance */
-    BALANCED_CORRECTION, /* |d / D| */
+    BALANCED_CORRECTION, /* |d / E| */
     ALLOWANCE,           /* for that, if b is in the range; a penalty adds none */
     SIZE_KINDS
 } size_kind;
@@ -103,8 +103,9 @@ typedef struct measured_blocks {
     array x;
     coppice_block *residual;
     coppice_block *correction; /* or NULL */
-    coppice_block
-        *scales; /* or NULL. A task has no room for it and the roundings, so they follow in it. */
+    /* D, or NULL. A task has no room for more blocks, so the roundings follow in it, and then E if that differs. */
+    coppice_block *scales;
+    bool has_column_scales;
 } measured_blocks;
 
 void submit_sizes(coppice_context *context, coppice_block *result, const measured_blocks *blocks);
@@ -186,6 +187,7 @@ typedef struct sizes_arguments {
     int32_t columns;
     component_window window;
     bool has_scales;
+    bool has_column_scales;
 } sizes_arguments;
 
 typedef struct measured_arrays {
@@ -199,6 +201,7 @@ typedef struct measured_arrays {
     const int32_t *component_numbers;
     const double *correction; /* or NULL */
     const double *scales;     /* or NULL */
+    const double *column_scales;
 } measured_arrays;
 
 static inline measured_arrays measured_arrays_of(const sizes_arguments *given, void *const *data)
@@ -212,7 +215,7 @@ static inline measured_arrays measured_arrays_of(const sizes_arguments *given, v
                            (const double *)data[5],
                            (const int32_t *)data[6],
                            (const double *)data[7],
-                           (const double *)(given->has_scales ? data[2] : NULL)};
+                           (const double *)(given->has_scales ? data[2] : NULL), (const double *)data[2] + (given->has_column_scales ? 2L * given->rows : 0)};
     return all;
 }
 
@@ -295,17 +298,18 @@ SHARED_RULE void measure_balance(const measured_arrays *with, int32_t row, int32
     int64_t at = (int64_t)column * with->rows + row;
     double sum = with->row_sums[row];
     double scale = with->scales[row];
+    double unit = with->column_scales[row];
     double b = fabs(with->b[at]);
     double x = fabs(with->x[at]);
     bool is_penalty = b > 0 && inner_force(sum, x, b) == 0;
     raise_size(sizes, BALANCED_B, scale * b);
-    raise_size(sizes, BALANCED_X, x / scale);
+    raise_size(sizes, BALANCED_X, x / unit);
     raise_size(sizes, BALANCED_CORRECTION,
-               with->correction != NULL ? with->correction[at] / scale : 0);
+               with->correction != NULL ? with->correction[at] / unit : 0);
     double left = is_penalty ? imbalance(sum, x, b, with->residual[at]) : with->residual[at];
     /* An empty row is a component of its own, which can bear no load. */
     raise_size(sizes, BALANCED_RESIDUAL, sum == 0 && left != 0 ? DBL_MAX : scale * left);
-    raise_size(sizes, ALLOWANCE, is_penalty ? 0 : RANGE_TOLERANCE * scale * b + 3e-15 * x / scale);
+    raise_size(sizes, ALLOWANCE, is_penalty ? 0 : RANGE_TOLERANCE * scale * b + 3e-15 * x / unit);
 }
 
 coppice_task_function sizes_cuda;

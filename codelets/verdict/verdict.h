@@ -28,10 +28,11 @@ typedef enum verdict {
  * knows of. Each costs every solve 550 bytes for each column and part of x. */
 enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
 
-/* What is known of a factor of LDL^T. */
+/* What is known of a factor of LDL^T or LU. */
 typedef enum trust {
     FACTOR_IS_REGULAR,     /* or x may grow as it likes; this also stands for any other method */
     FACTOR_IS_UNTESTED,    /* a null vector may hide in it, for the energy of x to show */
+    FACTOR_IS_UNTESTED_LU, /* the same, but x has no energy, so it may not grow at all */
     FACTOR_IS_SINGULAR,    /* and its null space is known */
     FACTOR_HAS_MANY_NULLS, /* the same, but what is left of b gathers in their rows */
     FACTOR_SOLVES_PROJECTION
@@ -48,9 +49,10 @@ typedef struct verdict_arguments {
     /* The factor is of a nearby matrix, so it is not known to be stable in the small rows. */
     bool weighs_rows;
     trust factor;
+    bool has_energy;
 } verdict_arguments;
 
-/* The totals of all parts. They end at the first NULL. */
+/* The totals of all parts. They end at the first NULL, so the sizes stand in for energies that are not measured. */
 typedef struct verdict_blocks {
     coppice_block *sizes;
     coppice_block *energy;
@@ -105,6 +107,10 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes
         bool is_balanced =
             of[IMBALANCE] <= 100 * RANGE_TOLERANCE * of[LOAD] + 1e-13 * of[INNER_FORCE] + DBL_MIN;
         return is_in_range && is_balanced ? X_IS_SOUND : B_IS_OUT_OF_RANGE;
+    }
+    if (factor == FACTOR_IS_UNTESTED_LU) {
+        bool is_modest = of[BALANCED_X] <= GROWTH * fmax(of[BALANCED_B], DBL_MIN);
+        return is_in_range && is_modest ? X_IS_SOUND : X_IS_DOUBTFUL;
     }
     return factor == FACTOR_IS_UNTESTED && !is_in_range ? X_IS_DOUBTFUL : X_IS_SOUND;
 }
@@ -175,7 +181,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
     int32_t count = with->given.window.count;
     int32_t first = column * count;
     verdict found = verdict_on_sizes(&with->sizes[first], &with->given);
-    for (int32_t r = first; r < first + count && found > X_IS_ROUNDING && with->energy != NULL;
+    for (int32_t r = first; r < first + count && found > X_IS_ROUNDING && with->given.has_energy;
          r++) {
         /* The x of a nearby matrix can have a gap in any case, so it takes growth to blame A. */
         bool is_examined =
