@@ -237,11 +237,13 @@ static bool hides_nothing(const factorisation *factors, const probe_result *foun
 }
 
 /* `tries` is how many factors have failed before. */
-static bool passes_probe(const factorisation *factors, const probe_result *found, int tries)
+static bool passes_probe(const coppice_solver *solver, const probe_result *found, int tries)
 {
-    double good = fmax(GOOD_CONTRACTION * (double)larger(factors->plan->n, 1000),
-                       GOOD_BACKWARD_ERROR / found->smallest_eigenvalue);
-    bool has_tried_enough = is_lu(factors) ? tries >= 4 : factors->grounded_count >= 2;
+    const factorisation *factors = &solver->factors;
+    /* Pivots in order come with no matching, and a poor scaling can feign a small eigenvalue. */
+    double by_condition = solver->last_rule == IN_ORDER ? 0 : GOOD_BACKWARD_ERROR / found->smallest_eigenvalue;
+    double good = fmax(GOOD_CONTRACTION * (double)larger(factors->plan->n, 1000), by_condition);
+    bool has_tried_enough = is_lu(factors) ? tries >= 2 : factors->grounded_count >= 2;
     return hides_nothing(factors, found) && found->contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION);
 }
 
@@ -249,6 +251,7 @@ static coppice_status replace_factor(attempt at, const probe_result *found, int 
 {
     factorisation *factors = &at.solver->factors;
     if (tries == 0) {
+        TRY(at.solver->last_rule == IN_ORDER && may_scale_again(at) ? scale_again(at.solver) : COPPICE_OK);
         return factor_by_rule(at, STRICT);
     }
     if (is_lu(factors) && at.solver->last_rule == STRICT) {
@@ -271,7 +274,7 @@ coppice_status verify_signed(attempt at)
     for (int tries = 0; factors->standing == FACTOR_CORRECTED; tries++) {
         probe_result found;
         TRY(probe_factor(factors, &found));
-        if (passes_probe(factors, &found, tries)) {
+        if (passes_probe(at.solver, &found, tries)) {
             factors->is_well_conditioned = found.smallest_eigenvalue > WELL_CONDITIONED &&
                                            (factors->perturbation == NULL ||
                                             factors->perturbation->smallest > WELL_CONDITIONED);
