@@ -61,7 +61,8 @@ coppice_status describe_components(store *home, const partition *rows,
     return agree(home->context, describe_blocks(home, rows, components));
 }
 
-static void submit_own_forest(const matrix_components *all, int f, const coppice_matrix *matrix, bool is_unsymmetric)
+static void submit_own_forest(const matrix_components *all, int f, const coppice_matrix *matrix,
+                              bool is_unsymmetric)
 {
     coppice_context *context = matrix->home.context;
     int owner = coppice_block_owner(all->forests[f].data);
@@ -70,13 +71,15 @@ static void submit_own_forest(const matrix_components *all, int f, const coppice
     }
     for (const band *of = matrix->bands; of < matrix->bands + matrix->band_count; of++) {
         if (owner_of_band(matrix, of) == owner) {
-            submit_connect_band(context, all->forests[f], &of->rows, !is_unsymmetric && matrix->symmetry == NULL);
+            submit_connect_band(context, all->forests[f], &of->rows,
+                                !is_unsymmetric && matrix->symmetry == NULL);
         }
     }
 }
 
 /* Each owner connects its own rows, and the forests are merged in pairs into the first. */
-static void submit_whole_forest(const matrix_components *all, const coppice_matrix *matrix, bool is_unsymmetric)
+static void submit_whole_forest(const matrix_components *all, const coppice_matrix *matrix,
+                                bool is_unsymmetric)
 {
     for (int f = 0; f < all->forest_count; f++) {
         submit_own_forest(all, f, matrix, is_unsymmetric);
@@ -106,7 +109,8 @@ static void submit_numbers(const matrix_components *all, coppice_context *contex
     block_discard(all->scratch);
 }
 
-static void submit_numbering(const matrix_components *all, const coppice_matrix *matrix, bool is_unsymmetric)
+static void submit_numbering(const matrix_components *all, const coppice_matrix *matrix,
+                             bool is_unsymmetric)
 {
     coppice_context *context = matrix->home.context;
     const partition *rows = &matrix->row_parts;
@@ -121,7 +125,8 @@ static void submit_numbering(const matrix_components *all, const coppice_matrix 
     }
 }
 
-coppice_status update_components(matrix_components *components, const coppice_matrix *matrix, bool is_unsymmetric)
+coppice_status update_components(matrix_components *components, const coppice_matrix *matrix,
+                                 bool is_unsymmetric)
 {
     coppice_context *context = matrix->home.context;
     bool may_wait = !only_submitting(context);

@@ -38,7 +38,8 @@ coppice_status describe_components(store *home, const partition *rows,
 
 /* Collective, once the inspection of the values is submitted. Outside a task graph it does nothing
  * if the zeros lie where they did, and else waits. */
-coppice_status update_components(matrix_components *components, const coppice_matrix *matrix, bool is_unsymmetric);
+coppice_status update_components(matrix_components *components, const coppice_matrix *matrix,
+                                 bool is_unsymmetric);
 
 /* After a failure that may have skipped those tasks. */
 void forget_components(matrix_components *components);

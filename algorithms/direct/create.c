@@ -51,7 +51,8 @@ static void choose_first_method(coppice_solver *made, const coppice_matrix *matr
     bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
     bool is_seen = matrix->version > 0 && !is_cholesky;
     diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
-    made->expects_definite = signs.positive == n && made->method != COPPICE_METHOD_LDLT && !needs_lu;
+    made->expects_definite =
+        signs.positive == n && made->method != COPPICE_METHOD_LDLT && !needs_lu;
     made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
     made->factors.is_signed = !made->expects_definite;
     if (is_seen && !made->expects_definite && !made->is_quasi_definite) {
@@ -86,7 +87,9 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     TRY(agree(context, fix_pattern(matrix, &made->pattern)));
     plan_request asked = {
         {options.ordering, options.permutation, options.permutation_bits, matrix->shape.base},
-        .tile_size = options.tile_size, .subtree_bytes = options.subtree_bytes, .is_unsymmetric = needs_lu};
+        .tile_size = options.tile_size,
+        .subtree_bytes = options.subtree_bytes,
+        .is_unsymmetric = needs_lu};
     TRY(new_plan(made, asked, made->matched != NULL ? matrix->values->entries : NULL, &made->plan));
     made->factors.plan = made->plan;
     return describe_factors(&made->factors, matrix);
@@ -154,7 +157,9 @@ static coppice_method method_used(const coppice_solver *solver)
     if (is_lu(&solver->factors)) {
         return COPPICE_METHOD_LU;
     }
-    return solver->factors.is_signed && solver->method != COPPICE_METHOD_CHOLESKY ? COPPICE_METHOD_LDLT : COPPICE_METHOD_CHOLESKY;
+    return solver->factors.is_signed && solver->method != COPPICE_METHOD_CHOLESKY
+               ? COPPICE_METHOD_LDLT
+               : COPPICE_METHOD_CHOLESKY;
 }
 
 coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_solver_info *info)

@@ -17,15 +17,17 @@ typedef struct examiner {
     store *home;
     coppice_block *component_count; /* NULL while no loose part is looked for */
     bool has_energy;
-    bool *has_failed;               /* is set by a failure, unless it is NULL */
-    window_results results[31];     /* for windows of 2^k components, once they are needed */
+    bool *has_failed;           /* is set by a failure, unless it is NULL */
+    window_results results[31]; /* for windows of 2^k components, once they are needed */
 } examiner;
 
 /* Small rows must be judged by their own scale if the triangles may differ. */
-static inline verdict_arguments verdict_arguments_of(const examiner *with, const solved_system *system)
+static inline verdict_arguments verdict_arguments_of(const examiner *with,
+                                                     const solved_system *system)
 {
     return (verdict_arguments){system->x.columns, system->components.window,
-                               system->is_unsymmetric || system->a->matrix->symmetry != NULL, system->factor, with->has_energy};
+                               system->is_unsymmetric || system->a->matrix->symmetry != NULL,
+                               system->factor, with->has_energy};
 }
 
 /* A correction of x, and the residual that it was solved for. */

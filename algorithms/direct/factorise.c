@@ -93,7 +93,8 @@ coppice_status describe_factors(factorisation *factors, const coppice_matrix *an
     /* They are counted now, for a first solve that is in a task graph. */
     TRY(describe_components(lasting, &plan->vector_parts, plan->first_descendant,
                             &factors->components));
-    return analysed->version > 0 ? update_components(&factors->components, analysed, is_lu(factors)) : COPPICE_OK;
+    return analysed->version > 0 ? update_components(&factors->components, analysed, is_lu(factors))
+                                 : COPPICE_OK;
 }
 
 coppice_status change_plan(factorisation *factors, front_plan *plan)
@@ -180,7 +181,8 @@ coppice_block *const *submit_pattern_values(const factorisation *factors)
 coppice_status submit_transpose(factorisation *factors)
 {
     derived_matrix *transpose = &factors->transpose;
-    TRY(transpose->matrix == NULL ? derive_transpose(factors->plan->pattern, transpose) : COPPICE_OK);
+    TRY(transpose->matrix == NULL ? derive_transpose(factors->plan->pattern, transpose)
+                                  : COPPICE_OK);
     TRY(submit_derived_values(transpose, submit_pattern_values(factors)));
     return submit_measures(transpose->matrix);
 }

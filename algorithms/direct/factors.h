@@ -34,14 +34,14 @@ typedef struct footprint {
     bool is_claimed;
 } footprint;
 
-/* What LDL^T and LU have beside their triangles; see codelets/pivoting/turns.h. The first two go by the parts of the
- * permuted vector, and the next two by the local ones. */
+/* What LDL^T and LU have beside their triangles; see codelets/pivoting/turns.h. The first two go by
+ * the parts of the permuted vector, and the next two by the local ones. */
 typedef struct sign_blocks {
     coppice_block **turns;
     coppice_block **scales;
     coppice_block **local_scales;
     coppice_block **column_scales; /* of LU, on their way to the second plane of those */
-    coppice_block *scratch; /* for products of tiles */
+    coppice_block *scratch;        /* for products of tiles */
 } sign_blocks;
 
 /* How far up the ladder of ladder.h a factor has come. */
@@ -71,13 +71,13 @@ typedef struct factorisation {
     /* The same, from the first LDL^T or LU on. */
     sign_blocks signs;
     equilibration scaling[2]; /* by plane */
-    bool ignores_matching; /* as the start of that */
+    bool ignores_matching;    /* as the start of that */
     part_results coefficients;
 
     /* The values. The fronts read them from `groups`, or in place from its only element. A matrix
      * with only a part of the pattern passes through `filled` first. */
     store lasting;
-    matrix_values *factored; /* which solves refine against */
+    matrix_values *factored;  /* which solves refine against */
     derived_matrix transpose; /* of those, from the first need on */
     pattern_fit fit;
     coppice_block **filled; /* by part of the pattern's entries */
@@ -98,7 +98,7 @@ typedef struct factorisation {
     bool has_summary;
     pivot_summary summary;
     struct perturbation *perturbation; /* NULL without one */
-    bool is_delicate; /* one has needed more than a task graph can do, so the next waits there */
+    bool is_delicate;   /* one has needed more than a task graph can do, so the next waits there */
     bool is_transposed; /* solves are with A^T, for the time being */
 } factorisation;
 
@@ -107,7 +107,8 @@ static inline bool is_lu(const factorisation *factors)
     return factors->plan->asked.is_unsymmetric;
 }
 
-/* The planes of LU stand for the rows of A and for its columns. A solve takes its loads in one, and gives its solution in the other. */
+/* The planes of LU stand for the rows of A and for its columns. A solve takes its loads in one, and
+ * gives its solution in the other. */
 static inline int load_plane(const factorisation *factors)
 {
     return is_lu(factors) && factors->is_transposed;
@@ -142,7 +143,8 @@ static inline bool needs_transpose(const factorisation *factors)
 /* That solves are refined against. */
 static inline const matrix_values *solved_values(const factorisation *factors)
 {
-    return factors->is_transposed && needs_transpose(factors) ? factors->transpose.matrix->values : factors->factored;
+    return factors->is_transposed && needs_transpose(factors) ? factors->transpose.matrix->values
+                                                              : factors->factored;
 }
 
 /* Whether a solution is to show a singular matrix; see examination.h. */
@@ -221,7 +223,8 @@ coppice_block *const *submit_pattern_values(const factorisation *factors);
 /* While they are still the matrix's present ones. It waits as update_components does. */
 coppice_status track_components(factorisation *factors);
 
-/* In signs.c. The first equilibrates the values; the second is what pivoting takes more of an owner.
+/* In signs.c. The first equilibrates the values; the second is what pivoting takes more of an
+ * owner.
  */
 coppice_status submit_scales(factorisation *factors);
 int64_t signed_bytes(const front_plan *plan);

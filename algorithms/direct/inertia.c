@@ -20,10 +20,12 @@ static coppice_status give_inertia(coppice_solver *solver, coppice_inertia *iner
                             .zero = nullity_of(factors),
                             .log_determinant = log_determinant(factors)};
     ours.positive = solver->plan->n - ours.negative - ours.zero;
-    ours.determinant_sign = ours.zero > 0 ? 0 : ours.negative % 2 == 0 ? 1 : -1;
+    ours.determinant_sign = ours.zero > 0                                     ? 0
+                            : (ours.negative + solver->plan->is_odd) % 2 == 0 ? 1
+                                                                              : -1;
     if (is_lu(factors)) {
- ours.positive = ours.negative = -1;
-}
+        ours.positive = ours.negative = -1;
+    }
     return agree(factors->home.context,
                  write_sized(inertia, &ours, sizeof ours, "coppice_inertia"));
 }

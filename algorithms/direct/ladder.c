@@ -77,10 +77,10 @@ static coppice_status factor_by_method(coppice_solver *solver)
     factorisation *factors = &solver->factors;
     bool is_in_graph = only_submitting(factors->home.context);
     /* A failure of Cholesky would end the whole task graph. */
-    bool tries_cholesky =
-        solver->method == COPPICE_METHOD_CHOLESKY
-            ? !is_in_graph || !solver->projects
-            : solver->method == COPPICE_METHOD_AUTO && !is_in_graph && solver->expects_definite && !is_lu(factors);
+    bool tries_cholesky = solver->method == COPPICE_METHOD_CHOLESKY
+                              ? !is_in_graph || !solver->projects
+                              : solver->method == COPPICE_METHOD_AUTO && !is_in_graph &&
+                                    solver->expects_definite && !is_lu(factors);
     if (tries_cholesky) {
         coppice_status status = factor_definite(solver);
         return status == COPPICE_NOT_POSITIVE_DEFINITE && !is_in_graph
@@ -123,13 +123,18 @@ static coppice_status factor_values(coppice_solver *solver, coppice_matrix *matr
 static bool has_missed_lu(const coppice_solver *solver)
 {
     const factorisation *factors = &solver->factors;
-    return solver->method == COPPICE_METHOD_AUTO && only_submitting(factors->home.context) && !factors->is_factored && factors->factored != NULL && factors->factored->matrix->was_unsymmetric;
+    return solver->method == COPPICE_METHOD_AUTO && only_submitting(factors->home.context) &&
+           !factors->is_factored && factors->factored != NULL &&
+           factors->factored->matrix->was_unsymmetric;
 }
 
 coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
 {
-    coppice_status status = factor_values(solver, matrix, is_lu(&solver->factors) || has_missed_lu(solver));
-    return calls_for_lu(solver, status) && !is_lu(&solver->factors) ? factor_values(solver, matrix, true) : status;
+    coppice_status status =
+        factor_values(solver, matrix, is_lu(&solver->factors) || has_missed_lu(solver));
+    return calls_for_lu(solver, status) && !is_lu(&solver->factors)
+               ? factor_values(solver, matrix, true)
+               : status;
 }
 
 /* A rung gives up one factor for the next. If it then fails, as for want of memory, the caller has
@@ -300,9 +305,10 @@ coppice_status require_cholesky(coppice_solver *solver)
         return COPPICE_OK;
     }
     if (is_lu(factors)) {
- return FAIL(COPPICE_NOT_SYMMETRIC, "the matrix was factored by LU, so it has no Cholesky factor");
-}
- return nullity_of(factors) == 0 && negative_eigenvalues(factors) == 0
+        return FAIL(COPPICE_NOT_SYMMETRIC,
+                    "the matrix was factored by LU, so it has no Cholesky factor");
+    }
+    return nullity_of(factors) == 0 && negative_eigenvalues(factors) == 0
                ? take_rung(solver, remake_cholesky)
                : FAIL(COPPICE_NOT_POSITIVE_DEFINITE,
                       "the matrix is singular or indefinite, so it has no Cholesky factor");

@@ -2,8 +2,9 @@
  * taken only if that has failed:
  *
  *   1. Cholesky;
- *   2. LDL^T, or LU for an unsymmetric matrix, with its perturbed pivots corrected. If they are many: new scales, a new analysis,
- *      delays, and at last no correction. New null pivots get a second scaling;
+ *   2. LDL^T, or LU for an unsymmetric matrix, with its perturbed pivots corrected. If they are
+ * many: new scales, a new analysis, delays, and at last no correction. New null pivots get a second
+ * scaling;
  *   3. a probe of the factor. If that fails: stricter pivots, a new analysis, grounded rows;
  *   4. a new analysis, for a solve that still fails; for LU also one without the matching.
  *
@@ -17,7 +18,8 @@
 /* After an inspection of the values. In a task graph its failure has ended the graph. */
 static inline bool calls_for_lu(const coppice_solver *solver, coppice_status status)
 {
-    return status == COPPICE_NOT_SYMMETRIC && solver->method == COPPICE_METHOD_AUTO && !only_submitting(solver->factors.home.context);
+    return status == COPPICE_NOT_SYMMETRIC && solver->method == COPPICE_METHOD_AUTO &&
+           !only_submitting(solver->factors.home.context);
 }
 
 /* The first two rungs. It waits only as coppice_solver_factor does. */

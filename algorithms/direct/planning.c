@@ -25,8 +25,12 @@ coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_bloc
     plan->asked = asked;
     plan->asked.element_bytes = planes_of(plan) * (int)sizeof(double);
     coppice_status status = make_plan(plan, &solver->pattern, values);
-    if (status == COPPICE_OK && plan->is_triangular && solver->method == COPPICE_METHOD_AUTO && (solver->plan == NULL || !is_lu(&solver->factors))) {
-        status = FAIL(COPPICE_NOT_SYMMETRIC, "the matrix is not symmetric, and has entries on just one side of its diagonal. If they are half of a symmetric matrix, say so by its storage; if it is triangular, ask for the method LU");
+    if (status == COPPICE_OK && plan->is_triangular && solver->method == COPPICE_METHOD_AUTO &&
+        (solver->plan == NULL || !is_lu(&solver->factors))) {
+        status = FAIL(COPPICE_NOT_SYMMETRIC,
+                      "the matrix is not symmetric, and has entries on just one side of its "
+                      "diagonal. If they are half of a symmetric matrix, say so by its storage; if "
+                      "it is triangular, ask for the method LU");
     }
     if (status != COPPICE_OK) {
         free_plan(plan);
@@ -40,7 +44,8 @@ coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_bloc
 coppice_status scale_again(coppice_solver *solver)
 {
     TRY(match_again(solver->plan, submit_pattern_values(&solver->factors)));
-    solver->factors.scaling[0].has_start = solver->factors.scaling[1].has_start = solver->factors.ignores_matching = false;
+    solver->factors.scaling[0].has_start = solver->factors.scaling[1].has_start =
+        solver->factors.ignores_matching = false;
     solver->scales_suit_values = true;
     solver->matched = NULL;
     return COPPICE_OK;
@@ -71,7 +76,8 @@ static coppice_status order_afresh(coppice_solver *solver, bool is_unsymmetric, 
     asked.is_unsymmetric = is_unsymmetric;
     asked.keeps_diagonal = keeps_diagonal;
     /* The caller's own permutation has gone. */
-    return replace_plan(solver, asked, asked.ordering.method == COPPICE_ORDERING_GIVEN ? plan->asked_order : NULL);
+    return replace_plan(solver, asked,
+                        asked.ordering.method == COPPICE_ORDERING_GIVEN ? plan->asked_order : NULL);
 }
 
 coppice_status analyse_again(coppice_solver *solver)

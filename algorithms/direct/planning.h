@@ -5,13 +5,15 @@
 
 #include "algorithms/direct/solver.h"
 
-/* As make_plan, for the solver's pattern. The automatic method refuses a triangular matrix. NULL may be freed. */
+/* As make_plan, for the solver's pattern. The automatic method refuses a triangular matrix. NULL
+ * may be freed. */
 coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_block *const *values,
                         front_plan **made);
 void free_plan(front_plan *plan);
 
 /* For the factored values. The first keeps the plan, and gives it their matching's scales. After
- * the others there is no factor: they order afresh, delay the live pivots, go over to LU, or let LU do without its matching or take it up again. */
+ * the others there is no factor: they order afresh, delay the live pivots, go over to LU, or let LU
+ * do without its matching or take it up again. */
 coppice_status scale_again(coppice_solver *solver);
 coppice_status analyse_again(coppice_solver *solver);
 coppice_status delay_pivots(coppice_solver *solver);

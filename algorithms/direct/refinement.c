@@ -143,8 +143,8 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     return all;
 }
 
-/* A pivoted factor is stable only in the scaling that it chose, and only there can its error be seen. A step
- * makes x right in the others too; more are needed the further those can differ. */
+/* A pivoted factor is stable only in the scaling that it chose, and only there can its error be
+ * seen. A step makes x right in the others too; more are needed the further those can differ. */
 static int fewest_steps(const factorisation *factors)
 {
     if (!factors->is_signed) {
@@ -242,7 +242,8 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
     bool are_as_one = with->factors->components.count > system->components.window.count;
     *is_doubtful = (examines_energy(with->factors) && now->is_suspect) ||
                    (are_as_one && knows_null_space(system->factor));
-    if (!*is_doubtful && is_examined(with->factors) && ((now->has_lost_load && !is_lu(with->factors)) || are_as_one)) {
+    if (!*is_doubtful && is_examined(with->factors) &&
+        ((now->has_lost_load && !is_lu(with->factors)) || are_as_one)) {
         TRY(summarise_pivots(with->factors));
         *is_doubtful =
             with->factors->summary.min_ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
@@ -301,8 +302,8 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
                : COPPICE_OK;
 }
 
-/* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T or LU, whose errors
- * can be larger, takes two. */
+/* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T or LU, whose
+ * errors can be larger, takes two. */
 static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
     int steps = (int)smaller(with->most_steps, 1 + with->factors->is_signed);
@@ -343,7 +344,8 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
                             shaped_like(x, with->work->residual),
                             first_window(with, x, look.count),
                             factors->is_signed ? load_scales(factors) : NULL,
-                            trust_in(with), is_lu(factors)};
+                            trust_in(with),
+                            is_lu(factors)};
     TRY(prepare_results(&with->work->examiner, &system));
     if (b.blocks == x.blocks) {
         system.b = shaped_like(b, with->work->right_side);

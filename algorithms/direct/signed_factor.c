@@ -65,7 +65,8 @@ static bool has_doubtful_nullity(const coppice_solver *solver)
 {
     int64_t nullity = nullity_of(&solver->factors);
     int64_t negative = negative_eigenvalues(&solver->factors);
-    bool is_indefinite = is_lu(&solver->factors) || (negative > 0 && negative + nullity < solver->plan->n);
+    bool is_indefinite =
+        is_lu(&solver->factors) || (negative > 0 && negative + nullity < solver->plan->n);
     return nullity > solver->known_nullity && is_indefinite;
 }
 
@@ -167,7 +168,8 @@ static coppice_status climb_from(attempt at, rule_name rule)
     factorisation *factors = &at.solver->factors;
     coppice_status status = take_remedies(at, rule);
     factors->is_factored = status == COPPICE_OK;
-    at.solver->expects_definite = !is_lu(factors) && factors->summary.negative == 0 && factors->summary.perturbed == 0;
+    at.solver->expects_definite =
+        !is_lu(factors) && factors->summary.negative == 0 && factors->summary.perturbed == 0;
     return status;
 }
 
@@ -229,11 +231,14 @@ static coppice_status ground_a_row(attempt at)
     return factor_by_rule(at, at.solver->last_rule);
 }
 
-/* LU grounds no row, which would need its partner among the columns. A tiny singular value does no harm there if rounding cannot excite it, as in a triangular matrix, and no correction relies on it. */
+/* LU grounds no row, which would need its partner among the columns. A tiny singular value does no
+ * harm there if rounding cannot excite it, as in a triangular matrix, and no correction relies on
+ * it. */
 static bool hides_nothing(const factorisation *factors, const probe_result *found)
 {
     return found->smallest_eigenvalue > CLEAR_OF_ZERO ||
-           (is_lu(factors) && factors->perturbation == NULL && found->rounding_gain < WORST_CONTRACTION);
+           (is_lu(factors) && factors->perturbation == NULL &&
+            found->rounding_gain < WORST_CONTRACTION);
 }
 
 /* `tries` is how many factors have failed before. */
@@ -241,17 +246,20 @@ static bool passes_probe(const coppice_solver *solver, const probe_result *found
 {
     const factorisation *factors = &solver->factors;
     /* Pivots in order come with no matching, and a poor scaling can feign a small eigenvalue. */
-    double by_condition = solver->last_rule == IN_ORDER ? 0 : GOOD_BACKWARD_ERROR / found->smallest_eigenvalue;
+    double by_condition =
+        solver->last_rule == IN_ORDER ? 0 : GOOD_BACKWARD_ERROR / found->smallest_eigenvalue;
     double good = fmax(GOOD_CONTRACTION * (double)larger(factors->plan->n, 1000), by_condition);
     bool has_tried_enough = is_lu(factors) ? tries >= 2 : factors->grounded_count >= 2;
-    return hides_nothing(factors, found) && found->contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION);
+    return hides_nothing(factors, found) &&
+           found->contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION);
 }
 
 static coppice_status replace_factor(attempt at, const probe_result *found, int tries)
 {
     factorisation *factors = &at.solver->factors;
     if (tries == 0) {
-        TRY(at.solver->last_rule == IN_ORDER && may_scale_again(at) ? scale_again(at.solver) : COPPICE_OK);
+        TRY(at.solver->last_rule == IN_ORDER && may_scale_again(at) ? scale_again(at.solver)
+                                                                    : COPPICE_OK);
         return factor_by_rule(at, STRICT);
     }
     if (is_lu(factors) && at.solver->last_rule == STRICT) {
@@ -284,7 +292,10 @@ coppice_status verify_signed(attempt at)
         }
     }
     if (factors->standing == FACTOR_IN_DOUBT) {
-        return FAIL(COPPICE_NO_CONVERGENCE, "%s is in doubt: the matrix is within rounding of a singular one, and its rank is unclear", subject_of_doubt(factors));
+        return FAIL(COPPICE_NO_CONVERGENCE,
+                    "%s is in doubt: the matrix is within rounding of a singular one, and its rank "
+                    "is unclear",
+                    subject_of_doubt(factors));
     }
     return factors->standing == FACTOR_UNCORRECTED ? refuse_uncorrected(factors) : COPPICE_OK;
 }

@@ -16,7 +16,8 @@ static inline bool may_analyse_again(attempt at)
     return !at.solver->plan_suits_values && !at.is_semidefinite;
 }
 
-/* After a failure: by that analysis, or else by a change of LU's matching. The first change may do harm, so a second undoes it. */
+/* After a failure: by that analysis, or else by a change of LU's matching. The first change may do
+ * harm, so a second undoes it. */
 static inline bool may_plan_again(attempt at)
 {
     return may_analyse_again(at) || (is_lu(&at.solver->factors) && at.solver->matching_changes < 2);

@@ -70,7 +70,8 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
     }
 }
 
-static coppice_status solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x, bool is_transposed)
+static coppice_status solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x,
+                            bool is_transposed)
 {
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
@@ -89,7 +90,7 @@ static coppice_status solve(coppice_solver *solver, coppice_vector *b, coppice_v
 
 coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x)
 {
- return solve(solver, b, x, false);
+    return solve(solver, b, x, false);
 }
 
 coppice_status coppice_solver_solve_transposed(coppice_solver *solver, coppice_vector *b,

@@ -186,7 +186,10 @@ static void drop_copies(const sweep_step *at)
 
 static void submit_sweep(const factorisation *factors, const solve_workspace *work, sweep direction)
 {
-    sweep_step at = {factors, factors->home.context, work, NULL, direction, direction == FORWARD ? load_plane(factors) : solution_plane(factors)};
+    sweep_step at = {
+        factors,   factors->home.context,
+        work,      NULL,
+        direction, direction == FORWARD ? load_plane(factors) : solution_plane(factors)};
     for (int f = 0; f < factors->plan->front_count; f++) {
         const front *of = at.of =
             &factors->plan->fronts[direction == FORWARD ? f : factors->plan->front_count - 1 - f];
@@ -212,7 +215,8 @@ void submit_sweeps(const factorisation *factors, slab b, slab x)
     coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
     const front_plan *plan = factors->plan;
     bool loads_rows = load_plane(factors) == 0;
-    submit_route(loads_rows ? plan->rows_to_pivots : plan->to_pivots, b.blocks, work->local_pivot_blocks, b.columns, first);
+    submit_route(loads_rows ? plan->rows_to_pivots : plan->to_pivots, b.blocks,
+                 work->local_pivot_blocks, b.columns, first);
     submit_sweep(factors, work, FORWARD);
     submit_sweep(factors, work, BACKWARD);
     submit_route(loads_rows ? plan->from_pivots : plan->rows_from_pivots, work->pivot_blocks,

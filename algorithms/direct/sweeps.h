@@ -1,4 +1,5 @@
-/* The forward and backward sweeps, x = P^T L^-T S L^-1 P b, each task where its part of L lies. For LU they go forward in the plane of the loads, and back in the other. */
+/* The forward and backward sweeps, x = P^T L^-T S L^-1 P b, each task where its part of L lies. For
+ * LU they go forward in the plane of the loads, and back in the other. */
 #ifndef ALGORITHMS_DIRECT_SWEEPS_H
 #define ALGORITHMS_DIRECT_SWEEPS_H
 

@@ -12,7 +12,7 @@ static const double REDUCTION = 1e-10;
 
 static void submit_row_scales(const factorisation *factors, element_map map, slab v)
 {
-    submit_slab_map(factors->home.context, v, map, v, factors->scaling.scales.blocks);
+    submit_slab_map(factors->home.context, v, map, v, load_scales(factors));
 }
 
 static coppice_status solve_with_factor(void *factors, slab v, slab z)
@@ -25,7 +25,7 @@ static coppice_status solve_with_factor(void *factors, slab v, slab z)
 static void submit_scaled_product(void *object, slab z, slab product)
 {
     const factorisation *factors = object;
-    submit_matrix_product(1, factors->factored, z, 0, product, product);
+    submit_matrix_product(1, solved_values(factors), z, 0, product, product);
     submit_row_scales(factors, MAP_TIMES, product);
 }
 

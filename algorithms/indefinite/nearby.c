@@ -105,7 +105,8 @@ void submit_inverse_iteration(const nearby_solver *with)
 {
     factorisation *factors = with->factors;
     for (int times = 0; times < 2; times++) {
-        submit_slab_map(factors->home.context, with->v, MAP_OVER, with->v, solution_scales(factors));
+        submit_slab_map(factors->home.context, with->v, MAP_OVER, with->v,
+                        solution_scales(factors));
     }
     transpose_solves(factors);
     submit_sweeps(factors, with->v, with->v);

@@ -177,7 +177,8 @@ coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
 static coppice_status find_orthonormal_basis(factorisation *factors)
 {
     coppice_vector *basis = NULL;
-    TRY(coppice_vector_create(factors->home.context, factors->plan->n, nullity_of(factors), &basis));
+    TRY(coppice_vector_create(factors->home.context, factors->plan->n, nullity_of(factors),
+                              &basis));
     coppice_status status = fill_null_basis(factors, basis);
     if (status == COPPICE_OK) {
         solution_side(factors)->orthonormal = basis;
@@ -192,7 +193,8 @@ coppice_status prepare_projection(factorisation *factors)
     coppice_status status = COPPICE_OK;
     for (int plane = 0; plane < planes_of(factors->plan) && status == COPPICE_OK; plane++) {
         factors->is_transposed = plane == 1;
-        status = solution_side(factors)->orthonormal == NULL ? find_orthonormal_basis(factors) : COPPICE_OK;
+        status = solution_side(factors)->orthonormal == NULL ? find_orthonormal_basis(factors)
+                                                             : COPPICE_OK;
     }
     factors->is_transposed = false;
     return status;

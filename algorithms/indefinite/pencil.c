@@ -51,7 +51,8 @@ void multiply_by_transpose(const pencil *p, const double *a, const double *b, do
     multiply(p->order, CblasNoTrans, a, CblasTrans, b, product);
 }
 
-/* `matrix` becomes Z^T times itself; if that is symmetric but for its errors, without them. Returns whether it is finite. */
+/* `matrix` becomes Z^T times itself; if that is symmetric but for its errors, without them. Returns
+ * whether it is finite. */
 static bool project(const pencil *p, const double *modes, double *matrix, bool is_symmetric)
 {
     int64_t k = p->order;
@@ -113,9 +114,11 @@ static bool find_root(const pencil *p, group of, const pencil_side *side)
     return false;
 }
 
-static void divide_by_root(int count, const pencil_side *of, CBLAS_SIDE side, CBLAS_TRANSPOSE form, double *block)
+static void divide_by_root(int count, const pencil_side *of, CBLAS_SIDE side, CBLAS_TRANSPOSE form,
+                           double *block)
 {
-    cblas_dtrsm(CblasColMajor, side, CblasLower, form, CblasNonUnit, count, count, 1, of->root, count, block, count);
+    cblas_dtrsm(CblasColMajor, side, CblasLower, form, CblasNonUnit, count, count, 1, of->root,
+                count, block, count);
 }
 
 /* Of `spare`. Each plane's `block` gets its vectors. */
@@ -125,9 +128,12 @@ static bool diagonalise(const pencil *p, int count, double *eigenvalues)
     double *right = p->sides[0].block;
     if (p->planes == 1) {
         memcpy(right, p->spare, (size_t)array_bytes(count, count));
-        return LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', count, right, count, eigenvalues, p->work, work) == 0;
+        return LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', count, right, count, eigenvalues,
+                                  p->work, work) == 0;
     }
-    if (LAPACKE_dgesdd_work(LAPACK_COL_MAJOR, 'A', count, count, p->spare, count, eigenvalues, p->sides[1].block, count, right, count, p->work, work, p->integers) != 0) {
+    if (LAPACKE_dgesdd_work(LAPACK_COL_MAJOR, 'A', count, count, p->spare, count, eigenvalues,
+                            p->sides[1].block, count, right, count, p->work, work,
+                            p->integers) != 0) {
         return false;
     }
     memcpy(p->spare, right, (size_t)array_bytes(count, count));

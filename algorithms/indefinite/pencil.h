@@ -1,5 +1,5 @@
-/* The small dense problem of perturbation.h: modes Z for each plane, in which T is diagonal and V^T V
- * is the identity. It has no CUDA form: it is a call of LAPACK, whose result steers the host. */
+/* The small dense problem of perturbation.h: modes Z for each plane, in which T is diagonal and V^T
+ * V is the identity. It has no CUDA form: it is a call of LAPACK, whose result steers the host. */
 #ifndef ALGORITHMS_INDEFINITE_PENCIL_H
 #define ALGORITHMS_INDEFINITE_PENCIL_H
 
@@ -8,10 +8,10 @@
 /* The matrices are square, of the order of the live rows. */
 typedef struct pencil_side {
     double *modes;
-    double *gram; /* V^T V Z */
+    double *gram;    /* V^T V Z */
     double *vectors; /* the next modes, in terms of those */
-    double *block; /* of `vectors`, for LAPACK */
-    double *root; /* of that block of `gram` */
+    double *block;   /* of `vectors`, for LAPACK */
+    double *root;    /* of that block of `gram` */
 } pencil_side;
 
 typedef struct pencil {
@@ -29,10 +29,12 @@ typedef struct pencil {
 
 double pencil_bytes(int order, int planes);
 
-/* Its modes start as the identity. They and the eigenvalues are in `lasting`. The arenas tell of a failure. */
+/* Its modes start as the identity. They and the eigenvalues are in `lasting`. The arenas tell of a
+ * failure. */
 pencil new_pencil(int order, int planes, arena *lasting, arena *temporary);
 
-/* Once `t` and each `gram` are filled. Returns by how much a new mode cancels the columns of V, in their squares; or NaN on failure. */
+/* Once `t` and each `gram` are filled. Returns by how much a new mode cancels the columns of V, in
+ * their squares; or NaN on failure. */
 double improve_modes(pencil *p);
 
 /* Whether the modes give det T the opposite sign to the product of the eigenvalues. */

@@ -26,7 +26,8 @@ static int by_row(const void *first, const void *second)
 }
 
 /* The one whose row was j in part p before the turns. */
-static chosen_pivot pivot_of_row(const front_plan *plan, int p, int32_t j, const column_turn *turns, const double *scales)
+static chosen_pivot pivot_of_row(const front_plan *plan, int p, int32_t j, const column_turn *turns,
+                                 const double *scales)
 {
     int64_t first = plan->pivot_parts.starts[p];
     chosen_pivot found = {{{plan->row_permutation[first + j], fabs(scales[j]), turns[j].added}}};
@@ -34,7 +35,8 @@ static chosen_pivot pivot_of_row(const front_plan *plan, int p, int32_t j, const
         int32_t across = part_size(&plan->pivot_parts, p);
         int32_t pivot = j + turns[j].offsets[BACKWARD][0];
         int32_t column = pivot + turns[across + pivot].offsets[FORWARD][0];
-        found.in[1] = (chosen_row){plan->permutation[first + column], scales[across + column], turns[j].added};
+        found.in[1] = (chosen_row){plan->permutation[first + column], scales[across + column],
+                                   turns[j].added};
     }
     return found;
 }
@@ -66,7 +68,8 @@ static coppice_status list_rows(const factorisation *factors, perturbation *made
     int32_t count = (int32_t)factors->summary.perturbed;
     int planes = planes_of(factors->plan);
     TRY(require_memory(home->context, "the perturbed pivots",
-                       planes * ((double)array_bytes(count, 5L * SLAB_WIDTH) + 8.0 * factors->plan->n)));
+                       planes *
+                           ((double)array_bytes(count, 5L * SLAB_WIDTH) + 8.0 * factors->plan->n)));
     chosen_pivot *own = NEW(&home->memory, chosen_pivot, count);
     chosen_row *rows = NEW(&home->memory, chosen_row, (int64_t)planes * count);
     made->places = NEW(&home->memory, int32_t, count);
@@ -132,7 +135,8 @@ coppice_status find_perturbation(factorisation *factors)
     made->home.context = context;
     TRY(list_rows(factors, made));
     /* Inverse iteration wants x to grow along the null vectors, which takes their correction. */
-    if (is_lu(factors) || made->sides->all.count <= (factors->allows_singular ? MOST_LIVE_PIVOTS : FEW_PERTURBED)) {
+    if (is_lu(factors) ||
+        made->sides->all.count <= (factors->allows_singular ? MOST_LIVE_PIVOTS : FEW_PERTURBED)) {
         return COPPICE_OK;
     }
     nearby_solver with;
@@ -194,13 +198,15 @@ void submit_inverse(const factorisation *factors, slab b, slab x)
         if (x.blocks != b.blocks) {
             submit_slab_sum(factors->home.context, x, GATHER_REPLACE, b);
         }
-        submit_removal(&factors->coefficients, x, load_side(factors)->duals, load_side(factors)->null_vectors);
+        submit_removal(&factors->coefficients, x, load_side(factors)->duals,
+                       load_side(factors)->null_vectors);
     }
     submit_sweeps(factors, has_bases ? x : b, x);
     if (factors->perturbation != NULL && factors->perturbation->corrected > 0) {
         submit_woodbury(factors, x);
     }
     if (has_bases) {
-        submit_removal(&factors->coefficients, x, solution_side(factors)->null_vectors, solution_side(factors)->duals);
+        submit_removal(&factors->coefficients, x, solution_side(factors)->null_vectors,
+                       solution_side(factors)->duals);
     }
 }

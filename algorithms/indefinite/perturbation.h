@@ -10,7 +10,9 @@
  * vectors V z. A row of T that vanishes is a null pivot that needs no more work; the others are
  * *live*.
  *
- * For LU the U on the right of C has the pivots' columns in place of their rows, so each plane has its own U and V. Singular values then stand for the eigenvalues, and only the parity of the inertia has a meaning.
+ * For LU the U on the right of C has the pivots' columns in place of their rows, so each plane has
+ * its own U and V. Singular values then stand for the eigenvalues, and only the parity of the
+ * inertia has a meaning.
  *
  * The calls are collective, and wait unless they only submit. */
 #ifndef ALGORITHMS_INDEFINITE_PERTURBATION_H
@@ -33,7 +35,7 @@ enum { MOST_LIVE_PIVOTS = 1024 };
 typedef struct perturbed_side {
     row_set all;
     row_set live;
-    double *modes; /* the z of each eigenvalue, by column, as loads on `live` */
+    double *modes;          /* the z of each eigenvalue, by column, as loads on `live` */
     coppice_block *inverse; /* of T, to make such loads; as the unscaled system needs it */
 
     /* A null space that fits a slab, and a basis dual to it; else they have no columns. They keep
@@ -46,7 +48,7 @@ typedef struct perturbed_side {
 typedef struct perturbation {
     store home;
     perturbed_side sides[2]; /* by plane */
-    int32_t *places; /* in `all`: of the live rows, and then of the others */
+    int32_t *places;         /* in `all`: of the live rows, and then of the others */
 
     /* Of the live part of T. */
     double *eigenvalues;
@@ -72,7 +74,8 @@ static inline perturbed_side *solution_side(const factorisation *factors)
 
 static inline bool has_null_bases(const factorisation *factors)
 {
-    return factors->perturbation != NULL && load_side(factors)->duals.columns > 0 && solution_side(factors)->duals.columns > 0;
+    return factors->perturbation != NULL && load_side(factors)->duals.columns > 0 &&
+           solution_side(factors)->duals.columns > 0;
 }
 
 static inline bool is_null_mode(const perturbation *of, int32_t mode)

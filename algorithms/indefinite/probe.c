@@ -10,8 +10,7 @@
 static double scaled_norm(const nearby_solver *with)
 {
     const factorisation *factors = with->factors;
-    submit_slab_map(factors->home.context, with->free, MAP_OVER, with->v,
-                    solution_scales(factors));
+    submit_slab_map(factors->home.context, with->free, MAP_OVER, with->v, solution_scales(factors));
     return slab_norm(&factors->coefficients, with->free);
 }
 
@@ -49,8 +48,8 @@ static coppice_status take_steps(const nearby_solver *with, probe_result *found)
     double size = scaled_norm(with);
     *found = (probe_result){before / size, 0, INFINITY};
     if (is_lu(with->factors) && !(found->smallest_eigenvalue > CLEAR_OF_ZERO)) {
- TRY(measure_rounding_gain(with, size, &found->rounding_gain));
-}
+        TRY(measure_rounding_gain(with, size, &found->rounding_gain));
+    }
     /* Refinement of the solution v of F v = 0. The second step starts where the first did worst. */
     for (int step = 0; step < 2 && size != 0; step++) {
         submit_nearby_residual(with, false, with->v);

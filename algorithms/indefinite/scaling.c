@@ -36,8 +36,8 @@ static void append(coppice_context *context, slab scales, int place, coppice_blo
         int32_t rows = part_size(scales.parts, p);
         if (scales.blocks[p] != NULL) {
             gather_link link = {more[p], rows, rows, .to = {.offset = place * rows}};
-            submit_gather(context, (array){scales.blocks[p], (place + 1) * rows, 1}, GATHER_OVERWRITE, NULL,
-                          &link, 1, (coppice_order){.in_sequence = true});
+            submit_gather(context, (array){scales.blocks[p], (place + 1) * rows, 1},
+                          GATHER_OVERWRITE, NULL, &link, 1, (coppice_order){.in_sequence = true});
         }
     }
 }
@@ -49,8 +49,8 @@ static coppice_status submit_magnitudes(const matrix_values *a)
     coppice_context *context = matrix->home.context;
     TRY(agree(context, reserve_spare_values(matrix)));
     TRY(agree(context, prepare_product(matrix, 1)));
-    submit_slab_map(context, (slab){&matrix->entry_parts, spare_values(matrix)->entries, 1, 0}, MAP_MAGNITUDE,
-                    (slab){.blocks = a->entries}, NULL);
+    submit_slab_map(context, (slab){&matrix->entry_parts, spare_values(matrix)->entries, 1, 0},
+                    MAP_MAGNITUDE, (slab){.blocks = a->entries}, NULL);
     return COPPICE_OK;
 }
 
@@ -69,8 +69,10 @@ coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y)
     return COPPICE_OK;
 }
 
-/* Sinkhorn's iteration, in the form of Knight, Ruiz and Ucar, which treats rows and columns alike. */
-coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2], const double *start)
+/* Sinkhorn's iteration, in the form of Knight, Ruiz and Ucar, which treats rows and columns alike.
+ */
+coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2],
+                              const double *start)
 {
     coppice_context *context = a[0]->matrix->home.context;
     int last = a[1] != NULL;
@@ -86,7 +88,8 @@ coppice_status submit_scaling(equilibration *made, const matrix_values *const a[
     }
     for (int step = 0; step < BALANCING_STEPS; step++) {
         for (int plane = 0; plane <= last; plane++) {
-            submit_matrix_product(1, spare_values(a[plane]->matrix), made[last - plane].scales, 0, made[plane].sums, made[plane].sums);
+            submit_matrix_product(1, spare_values(a[plane]->matrix), made[last - plane].scales, 0,
+                                  made[plane].sums, made[plane].sums);
         }
         for (equilibration *of = made; of <= made + last; of++) {
             submit_slab_map(context, of->scales, MAP_BALANCE, of->scales, of->sums.blocks);

@@ -22,9 +22,10 @@ typedef struct equilibration {
 equilibration describe_scaling(store *home, const partition *rows, int planes);
 
 /* Collective. `made` and `a` have an element for each plane: A, and then A^T or NULL. `start` is a
- * guess for every row of each, or NULL. It is read unless `has_start`, and must last until the tasks
- * end. The result depends only on it and the values. */
-coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2], const double *start);
+ * guess for every row of each, or NULL. It is read unless `has_start`, and must last until the
+ * tasks end. The result depends only on it and the values. */
+coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2],
+                              const double *start);
 
 /* Collective. y becomes |A| x. */
 coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y);

@@ -158,6 +158,7 @@ static coppice_status inspection_outcome(void *inspected, int64_t position)
     coppice_matrix *matrix = inspected;
     coppice_status status = COPPICE_OK;
     if (position != STAGE_SKIPPED) {
+        matrix->was_unsymmetric = position >= ASYMMETRY_POSITION;
         status = agree(matrix->home.context, describe_entry(matrix, position % ASYMMETRY_POSITION,
                                                             position >= ASYMMETRY_POSITION));
     }
@@ -232,6 +233,7 @@ static void submit_stage(coppice_matrix *matrix)
     coppice_context *context = matrix->home.context;
     open_stage(context, inspection_outcome, matrix);
     matrix->measured_version = matrix->version;
+    matrix->was_unsymmetric = false;
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
         row_measures rows = {matrix->values->row_sums[of->part], matrix->diagonal[of->part],

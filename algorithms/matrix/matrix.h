@@ -91,6 +91,7 @@ struct coppice_matrix {
     int64_t version;           /* of the values; 0 while there are none */
     int64_t inspected_version; /* 0 if they must be inspected again */
     int64_t measured_version;  /* the same, leaving their symmetry aside */
+    bool was_unsymmetric;      /* in the last inspection, if that was in tasks */
     bool is_analysed;
     struct symmetry_check *symmetry; /* NULL until the entries have been paired */
 };

@@ -26,7 +26,8 @@ void submit_part_sizes(const solved_system *system, const slab *correction,
                                 part_of_slab(system->x, p),
                                 system->residual.blocks[p],
                                 correction != NULL ? correction->blocks[p] : NULL,
-                                system->scales != NULL ? system->scales[p] : NULL, system->is_unsymmetric};
+                                system->scales != NULL ? system->scales[p] : NULL,
+                                system->is_unsymmetric};
         if (part.row_sums != NULL) {
             submit_sizes(system->a->matrix->home.context, results[p], &part);
         }
@@ -87,8 +88,9 @@ coppice_status explain_verdict(void *unused, int64_t found)
     case X_IS_INACCURATE:
         return FAIL(
             COPPICE_NO_CONVERGENCE,
-            "the backward error of the solution stays above %g: the pivots are too small, or the matrix "
- "too far from symmetric for its method, for the steps of refinement that were allowed",
+            "the backward error of the solution stays above %g: the pivots are too small, or the "
+            "matrix "
+            "too far from symmetric for its method, for the steps of refinement that were allowed",
             LARGEST_BACKWARD_ERROR);
     case X_IS_NOT_JUDGED:
         return FAIL(COPPICE_LIMIT_EXCEEDED,

@@ -44,8 +44,9 @@ typedef enum size_kind {
     LOCAL_CORRECTION,   /* the root of s d^2, where there is an inner force */
     LOCAL_FORCE,        /* the root of |d| times the inner force */
     LOCAL_LOAD,         /* the root of |d| times the load */
-    /* These are zero without the scales of an equilibrated D A E, whose rows sum to about 1; E is D if A is symmetric.
-     * LDL^T and LU are stable only there, and not in each row's own scale as Cholesky is. */
+    /* These are zero without the scales of an equilibrated D A E, whose rows sum to about 1; E is D
+     * if A is symmetric. LDL^T and LU are stable only there, and not in each row's own scale as
+     * Cholesky is. */
     BALANCED_B,          /* |D b| */
     BALANCED_X,          /* |x / E| */
     BALANCED_RESIDUAL,   /* |D (b - A x)|; of a penalty, only its imbalance */
@@ -103,7 +104,8 @@ typedef struct measured_blocks {
     array x;
     coppice_block *residual;
     coppice_block *correction; /* or NULL */
-    /* D, or NULL. A task has no room for more blocks, so the roundings follow in it, and then E if that differs. */
+    /* D, or NULL. A task has no room for more blocks, so the roundings follow in it, and then E if
+     * that differs. */
     coppice_block *scales;
     bool has_column_scales;
 } measured_blocks;
@@ -215,7 +217,9 @@ static inline measured_arrays measured_arrays_of(const sizes_arguments *given, v
                            (const double *)data[5],
                            (const int32_t *)data[6],
                            (const double *)data[7],
-                           (const double *)(given->has_scales ? data[2] : NULL), (const double *)data[2] + (given->has_column_scales ? 2L * given->rows : 0)};
+                           (const double *)(given->has_scales ? data[2] : NULL),
+                           (const double *)data[2] +
+                               (given->has_column_scales ? 2L * given->rows : 0)};
     return all;
 }
 

@@ -52,7 +52,8 @@ typedef struct verdict_arguments {
     bool has_energy;
 } verdict_arguments;
 
-/* The totals of all parts. They end at the first NULL, so the sizes stand in for energies that are not measured. */
+/* The totals of all parts. They end at the first NULL, so the sizes stand in for energies that are
+ * not measured. */
 typedef struct verdict_blocks {
     coppice_block *sizes;
     coppice_block *energy;
