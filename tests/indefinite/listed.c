@@ -38,7 +38,5 @@ factored listed_system(const char *name, const entry_list *a, bool has_small_pie
     /* Larger matrices get larger pieces, to keep the tasks few. */
     const coppice_solver_options *small =
         OPTIONS(.tile_size = 25 + a->rows / 100, .subtree_bytes = 32768 + 64L * a->rows);
-    factored system = solver_in(shared_context(), a, &style, has_small_pieces ? small : NULL);
-    EXPECT_OK(coppice_solver_factor(system.cholesky, system.matrix));
-    return system;
+    return solver_in(shared_context(), a, &style, has_small_pieces ? small : NULL);
 }

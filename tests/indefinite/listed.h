@@ -11,7 +11,7 @@ int check_each_line(const char *folder, int (*check)(char *const *fields));
 
 entry_list read_listed(const char *folder, const char *file);
 
-/* Factored in a drawn style, by default or with many tiles and subtrees. */
+/* Analysed in a drawn style, by default or with many tiles and subtrees. */
 factored listed_system(const char *name, const entry_list *a, bool has_small_pieces);
 
 #endif

@@ -35,6 +35,7 @@ static void check_matrix(char *const *fields, bool has_small_pieces)
 {
     entry_list a = read_listed("indefinite", fields[FILE_NAME]);
     factored system = listed_system(fields[FILE_NAME], &a, has_small_pieces);
+    EXPECT_OK(coppice_solver_factor(system.cholesky, system.matrix));
     expect_listed_answers(&system, &a, fields);
     free_factored(&system);
     free_entries(&a);

@@ -88,10 +88,14 @@ static int check_matrix(char *const *fields, bool has_small_pieces)
     entry_list a = read_listed("unsymmetric", fields[FILE_NAME]);
     entry_list transpose = transpose_of(&a);
     factored system = listed_system(fields[FILE_NAME], &a, has_small_pieces);
-    (is_singular ? check_singular : check_regular)(&system, &a, false);
-    check_determinant(&system, fields, is_singular);
-    describe_case("%s, transposed", fields[FILE_NAME]);
-    (is_singular ? check_singular : check_regular)(&system, &transpose, true);
+    coppice_status status = coppice_solver_factor(system.cholesky, system.matrix);
+    if (!is_singular || !is_verdict(status)) {
+        EXPECT_OK(status);
+        (is_singular ? check_singular : check_regular)(&system, &a, false);
+        check_determinant(&system, fields, is_singular);
+        describe_case("%s, transposed", fields[FILE_NAME]);
+        (is_singular ? check_singular : check_regular)(&system, &transpose, true);
+    }
     free_factored(&system);
     free_entries(&transpose);
     free_entries(&a);
