@@ -107,3 +107,18 @@ coppice_status delay_pivots(coppice_solver *solver)
     arena_release(&memory);
     return status;
 }
+
+coppice_status postpone_column(coppice_solver *solver, int64_t column)
+{
+    const front_plan *plan = solver->plan;
+    arena memory = {0};
+    int32_t *order = NEW_UNSET(&memory, int32_t, plan->n);
+    for (int32_t k = 0, placed = 0; k < plan->n && order != NULL; k++) {
+        order[plan->permutation[k] == column ? plan->n - 1 : placed++] = plan->permutation[k];
+    }
+    coppice_status status =
+        agree(solver->factors.home.context, order != NULL ? COPPICE_OK : COPPICE_OUT_OF_MEMORY);
+    status = status == COPPICE_OK ? replace_plan(solver, plan->asked, order) : status;
+    arena_release(&memory);
+    return status;
+}

@@ -12,11 +12,12 @@ coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_bloc
 void free_plan(front_plan *plan);
 
 /* For the factored values. The first keeps the plan, and gives it their matching's scales. After
- * the others there is no factor: they order afresh, delay the live pivots, go over to LU, or let LU
- * do without its matching or take it up again. */
+ * the others there is no factor: they order afresh, delay the live pivots, put one column last, go
+ * over to LU, or let LU do without its matching or take it up again. */
 coppice_status scale_again(coppice_solver *solver);
 coppice_status analyse_again(coppice_solver *solver);
 coppice_status delay_pivots(coppice_solver *solver);
+coppice_status postpone_column(coppice_solver *solver, int64_t column);
 coppice_status analyse_for_lu(coppice_solver *solver);
 coppice_status change_matching(coppice_solver *solver);
 

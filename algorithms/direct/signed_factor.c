@@ -4,6 +4,8 @@
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/indefinite/probe.h"
 
+#include <float.h>
+
 /* A perturbed pivot is as large as the scaled matrix, so it brings no growth. It is no round
  * number, which a matrix of integers could cancel. */
 #define BOOST 0.7548776662
@@ -11,14 +13,18 @@
 static const pivot_rule RULES[] = {
     [USUAL] = {0.01, 1e-8, BOOST, 0},
     [STRICT] = {0.1, 1e-4, BOOST, 0},
+    [COMPLETE] = {2, 1e-4, BOOST, 0}, /* no pivot passes in order, so each is the largest left */
     [LENIENT] = {0.01, ZERO_TOLERANCE, BOOST, 0},
     [IN_ORDER] = {0, ZERO_TOLERANCE, BOOST, 0},
     /* Where there can be no correction: a change so small that refinement may mend it. */
     [UNCORRECTED] = {0.01, 1e-8, 1e-8, 0}};
 
-/* After a rule that has perturbed too many pivots. */
-static const rule_name NEXT_RULE[] = {
-    [STRICT] = USUAL, [IN_ORDER] = USUAL, [USUAL] = LENIENT, [LENIENT] = UNCORRECTED};
+/* After a rule whose perturbed pivots cannot be corrected. */
+static const rule_name NEXT_RULE[] = {[STRICT] = USUAL,
+                                      [COMPLETE] = USUAL,
+                                      [IN_ORDER] = USUAL,
+                                      [USUAL] = LENIENT,
+                                      [LENIENT] = UNCORRECTED};
 
 /* No rounding takes the pivot of a semidefinite matrix this low. */
 static const double CLEARLY_NEGATIVE = -0.01;
@@ -33,6 +39,8 @@ static const double GOOD_BACKWARD_ERROR = 1e-14;
 
 /* Rounding the entries to six digits leaves a singular matrix a smaller eigenvalue than this. */
 static const double WELL_CONDITIONED = 1e-4;
+
+enum { MOST_POSTPONED = 6 };
 
 static bool may_scale_again(attempt at)
 {
@@ -104,7 +112,12 @@ static coppice_status correct_pivots(attempt at, int64_t live_before, remedy *ne
     if (*next != NO_REMEDY) {
         return COPPICE_OK;
     }
-    TRY(solve_capacitance(factors));
+    coppice_status status = solve_capacitance(factors);
+    if (status == COPPICE_NO_CONVERGENCE) {
+        *next = renewal(at, OTHER_RULE);
+        return COPPICE_OK;
+    }
+    TRY(status);
     if (may_scale_again(at) &&
         (has_doubtful_nullity(at.solver) || factors->perturbation->smallest < RULES[USUAL].tiny)) {
         *next = NEW_SCALES;
@@ -145,7 +158,7 @@ static coppice_status try_rule(attempt at, rule_name rule, int64_t live_before, 
 static coppice_status take_remedies(attempt at, rule_name rule)
 {
     /* Stricter rules perturb more pivots by design. */
-    int64_t live_before = rule == STRICT ? 0 : INT64_MAX;
+    int64_t live_before = rule == STRICT || rule == COMPLETE ? 0 : INT64_MAX;
     for (remedy next;;) {
         TRY(try_rule(at, rule, live_before, &next));
         rule = next == OTHER_RULE ? NEXT_RULE[rule] : USUAL;
@@ -231,9 +244,8 @@ static coppice_status ground_a_row(attempt at)
     return factor_by_rule(at, at.solver->last_rule);
 }
 
-/* LU grounds no row, which would need its partner among the columns. A tiny singular value does no
- * harm there if rounding cannot excite it, as in a triangular matrix, and no correction relies on
- * it. */
+/* For LU a tiny singular value does no harm if rounding cannot excite it, as in a triangular
+ * matrix, and no correction relies on it. */
 static bool hides_nothing(const factorisation *factors, const probe_result *found)
 {
     return found->smallest_eigenvalue > CLEAR_OF_ZERO ||
@@ -241,20 +253,28 @@ static bool hides_nothing(const factorisation *factors, const probe_result *foun
             found->rounding_gain < WORST_CONTRACTION);
 }
 
-/* `tries` is how many factors have failed before. */
-static bool passes_probe(const coppice_solver *solver, const probe_result *found, int tries)
+/* That the matrix's condition explains. A poor scaling can feign a small eigenvalue: LU's measure
+ * needs none, and pivots in order come with no matching. */
+static double excused_contraction(const coppice_solver *solver, const probe_result *found)
+{
+    if (is_lu(&solver->factors)) {
+        return GOOD_BACKWARD_ERROR / DBL_EPSILON * found->rounding_gain;
+    }
+    return solver->last_rule == IN_ORDER ? 0 : GOOD_BACKWARD_ERROR / found->smallest_eigenvalue;
+}
+
+static bool passes_probe(const coppice_solver *solver, const probe_result *found)
 {
     const factorisation *factors = &solver->factors;
-    /* Pivots in order come with no matching, and a poor scaling can feign a small eigenvalue. */
-    double by_condition =
-        solver->last_rule == IN_ORDER ? 0 : GOOD_BACKWARD_ERROR / found->smallest_eigenvalue;
-    double good = fmax(GOOD_CONTRACTION * (double)larger(factors->plan->n, 1000), by_condition);
-    bool has_tried_enough = is_lu(factors) ? tries >= 2 : factors->grounded_count >= 2;
+    double good = fmax(GOOD_CONTRACTION * (double)larger(factors->plan->n, 1000),
+                       excused_contraction(solver, found));
+    bool has_tried_enough = factors->grounded_count >= 2;
     return hides_nothing(factors, found) &&
            found->contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION);
 }
 
-static coppice_status replace_factor(attempt at, const probe_result *found, int tries)
+/* `tries` is how many factors have failed before. */
+static coppice_status replace_ldlt(attempt at, const probe_result *found, int tries)
 {
     factorisation *factors = &at.solver->factors;
     if (tries == 0) {
@@ -262,18 +282,39 @@ static coppice_status replace_factor(attempt at, const probe_result *found, int 
                                                                     : COPPICE_OK);
         return factor_by_rule(at, STRICT);
     }
-    if (is_lu(factors) && at.solver->last_rule == STRICT) {
-        return factor_by_rule(at, LENIENT);
-    }
-    if (may_plan_again(at) && (is_lu(factors) || hides_nothing(factors, found))) {
-        TRY(plan_again(at));
+    if (may_analyse_again(at) && hides_nothing(factors, found)) {
+        TRY(analyse_again(at.solver));
         return factor_by_rule(at, STRICT);
     }
-    if (!is_lu(factors) && factors->grounded_count < MOST_GROUNDED) {
+    if (factors->grounded_count < MOST_GROUNDED) {
         return ground_a_row(at);
     }
     factors->standing = FACTOR_IN_DOUBT;
     return COPPICE_OK;
+}
+
+/* LU cannot ground a row, which may meet any column. It eliminates the loosest column last, so that
+ * a pivot shows the small singular value. */
+static coppice_status replace_lu(attempt at, const probe_result *found, int tries)
+{
+    factorisation *factors = &at.solver->factors;
+    bool is_loose = !hides_nothing(factors, found);
+    if (tries == 0) {
+        return factor_by_rule(at, is_loose && factors->perturbation != NULL ? LENIENT : COMPLETE);
+    }
+    if (may_analyse_again(at)) {
+        TRY(analyse_again(at.solver));
+    } else if (is_loose && found->contraction < 10 && tries <= MOST_POSTPONED) {
+        int64_t column = 0;
+        TRY(find_loosest_row(factors, &column));
+        TRY(postpone_column(at.solver, column));
+    } else if (may_plan_again(at)) {
+        TRY(plan_again(at));
+    } else {
+        factors->standing = FACTOR_IN_DOUBT;
+        return COPPICE_OK;
+    }
+    return factor_by_rule(at, COMPLETE);
 }
 
 coppice_status verify_signed(attempt at)
@@ -282,19 +323,19 @@ coppice_status verify_signed(attempt at)
     for (int tries = 0; factors->standing == FACTOR_CORRECTED; tries++) {
         probe_result found;
         TRY(probe_factor(factors, &found));
-        if (passes_probe(at.solver, &found, tries)) {
+        if (passes_probe(at.solver, &found)) {
             factors->is_well_conditioned = found.smallest_eigenvalue > WELL_CONDITIONED &&
                                            (factors->perturbation == NULL ||
                                             factors->perturbation->smallest > WELL_CONDITIONED);
             factors->standing = FACTOR_VERIFIED;
         } else {
-            TRY(replace_factor(at, &found, tries));
+            TRY((is_lu(factors) ? replace_lu : replace_ldlt)(at, &found, tries));
         }
     }
     if (factors->standing == FACTOR_IN_DOUBT) {
         return FAIL(COPPICE_NO_CONVERGENCE,
-                    "%s is in doubt: the matrix is within rounding of a singular one, and its rank "
-                    "is unclear",
+                    "%s is in doubt: the rank of the matrix is unclear, or no choice of pivots "
+                    "gave an accurate factor",
                     subject_of_doubt(factors));
     }
     return factors->standing == FACTOR_UNCORRECTED ? refuse_uncorrected(factors) : COPPICE_OK;

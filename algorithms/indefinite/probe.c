@@ -47,7 +47,7 @@ static coppice_status take_steps(const nearby_solver *with, probe_result *found)
     transpose_solves(with->factors);
     double size = scaled_norm(with);
     *found = (probe_result){before / size, 0, INFINITY};
-    if (is_lu(with->factors) && !(found->smallest_eigenvalue > CLEAR_OF_ZERO)) {
+    if (is_lu(with->factors)) {
         TRY(measure_rounding_gain(with, size, &found->rounding_gain));
     }
     /* Refinement of the solution v of F v = 0. The second step starts where the first did worst. */

@@ -10,7 +10,7 @@ typedef struct probe_result {
     /* What a step of refinement leaves of an error. While that is under 1, no eigenvalue crosses
      * zero on the way from F to the product of its factors, so both have one inertia. */
     double contraction;
-    /* Of LU, if that eigenvalue is near zero: how much of its vector a rounded residual brings. */
+    /* For LU: how much of that eigenvalue's vector a rounded residual brings. */
     double rounding_gain;
 } probe_result;
 
