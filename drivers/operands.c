@@ -46,7 +46,7 @@ static coppice_status generate_entries(command *run, matrix_reading reading,
  * half of a symmetric one. Only the user knows which. Stored zeros fill no side. */
 static coppice_status settle_triangle(command *run, matrix_reading reading, coppice_sparse *entries)
 {
-    if (entries->storage != COPPICE_GENERAL || !(mirrors || reading == READ_SYMMETRIC)) {
+    if (entries->storage != COPPICE_GENERAL || !(mirrors || reading == READ_TWO_SIDED)) {
         return COPPICE_OK;
     }
     const char *name = input_name(run->operands[0]);
@@ -74,11 +74,16 @@ static coppice_status settle_triangle(command *run, matrix_reading reading, copp
         return COMMAND_ERROR(&run->report, COPPICE_NOT_SYMMETRIC,
                              "%s: the matrix is not symmetric: the file states no symmetry, and "
                              "has no entry %s the diagonal; if it holds half of a symmetric "
-                             "matrix, give --mirror",
+                             "matrix, give --mirror; if it is triangular, give --method lu",
                              name, below ? "above" : "below");
     }
     entries->storage = mirrors ? COPPICE_EITHER_TRIANGLE : COPPICE_GENERAL;
     return COPPICE_OK;
+}
+
+static bool reads_system(matrix_reading reading)
+{
+    return reading == READ_SYSTEM || reading == READ_TWO_SIDED;
 }
 
 /* A Harwell-Boeing or PETSc file may hold the right-hand side too. */
@@ -86,7 +91,7 @@ static coppice_status report_matrix_file(command *run, matrix_reading reading,
                                          coppice_status status, coppice_file_info *info)
 {
     const char *path = run->operands[0];
-    bool holds_vector = reading == READ_SYMMETRIC && info->unused_vectors > 0;
+    bool holds_vector = reads_system(reading) && info->unused_vectors > 0;
     if (holds_vector && run->second_file != NULL && strcmp(*run->second_file->text, path) == 0) {
         *info->unused = '\0';
     }
@@ -112,7 +117,7 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
         hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, kkt3d:N, "
                "stokes3d:N, convection3d:N, rmat:S[:D], random:S[:D], ssca2:S, grid:N, dag:S[:D] "
                "and feeder:N";
-    } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_SYMMETRIC &&
+    } else if (status == COPPICE_MALFORMED_INPUT && reads_system(reading) &&
                strstr(path, ".graph") != NULL) {
         hint = "; a graph needs --laplacian";
     } else if (status == COPPICE_MALFORMED_INPUT && reading == READ_LAPLACIAN) {
@@ -125,9 +130,7 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
     return settle_triangle(run, reading, *entries);
 }
 
-coppice_status load_matrix_operand(command *run, matrix_reading reading,
-                                   const coppice_matrix_options *layout, coppice_sparse **entries,
-                                   coppice_matrix **matrix)
+coppice_status read_matrix_operand(command *run, matrix_reading reading, coppice_sparse **entries)
 {
     report *out = &run->report;
     if (mirrors && (reading == READ_LAPLACIAN || coppice_is_graph_spec(run->operands[0]))) {
@@ -141,7 +144,13 @@ coppice_status load_matrix_operand(command *run, matrix_reading reading,
     if (reading == READ_UNDIRECTED && *entries != NULL) {
         (*entries)->storage = COPPICE_EITHER_TRIANGLE;
     }
+    return COPPICE_OK;
+}
 
+coppice_status distribute_matrix(command *run, const coppice_matrix_options *layout,
+                                 coppice_sparse **entries, coppice_matrix **matrix)
+{
+    report *out = &run->report;
     report_progress(out, "distributing the matrix");
     TRY(about_matrix(run, coppice_matrix_create_with(run->context, *entries, layout, matrix)));
     report_time(out, "distribute");

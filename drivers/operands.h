@@ -13,7 +13,7 @@ const char *input_name(const char *path);
 /* Put the first operand's name before the library's message, which cannot know it. */
 coppice_status about_matrix(command *run, coppice_status status);
 
-/* For the `shared_options` of a subcommand that calls load_matrix_operand. */
+/* For the `shared_options` of a subcommand that calls read_matrix_operand. */
 extern const option_spec matrix_options[];
 
 /* For the paragraph of its --help. */
@@ -24,16 +24,19 @@ extern const option_spec matrix_options[];
 
 typedef enum matrix_reading {
     READ_MATRIX,
-    READ_SYMMETRIC,  /* a lone triangle is refused, and a graph file with a hint at --laplacian */
+    READ_SYSTEM,     /* a graph file is refused with a hint at --laplacian */
+    READ_TWO_SIDED,  /* the same, and a lone triangle is refused too */
     READ_UNDIRECTED, /* a graph spec, with the reverse of each arc */
     READ_LAPLACIAN
 } matrix_reading;
 
-/* Collective. Read or generate the first operand, and distribute it. Under --check, rank 0 keeps
- * all of it in `entries`. Free both results even after a failure. */
-coppice_status load_matrix_operand(command *run, matrix_reading reading,
-                                   const coppice_matrix_options *layout, coppice_sparse **entries,
-                                   coppice_matrix **matrix);
+/* Collective. Read or generate the first operand. A rank gets a share of it, or NULL; under
+ * --check, rank 0 gets all. Free it even after a failure. */
+coppice_status read_matrix_operand(command *run, matrix_reading reading, coppice_sparse **entries);
+
+/* Collective. Frees the entries, unless --check will need them. */
+coppice_status distribute_matrix(command *run, const coppice_matrix_options *layout,
+                                 coppice_sparse **entries, coppice_matrix **matrix);
 
 /* Collective. Rank 0 reads the run's second file, for coppice_dense_free even after a failure. */
 coppice_status read_vectors(command *run, int64_t rows, coppice_dense **array);

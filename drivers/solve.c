@@ -1,4 +1,4 @@
-/* coppice solve: A x = b by a sparse factorisation or conjugate gradients. */
+/* coppice solve: A x = b by a sparse factorisation, conjugate gradients or GMRES. */
 #include "drivers/files.h"
 #include "drivers/solve/problem.h"
 
@@ -12,17 +12,19 @@ static const option_spec options[] = {
     {"rhs", 0, "FILE", "right-hand sides; default: A times ones, or sines if A is singular",
      .text = &given.rhs, .names_second_file = true},
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
-    {"method", 0, "auto|cholesky|ldlt|cg", "default auto: Cholesky where it works, else LDL^T",
-     .choice = &given.method},
+    {"method", 0, "auto|cholesky|ldlt|lu|cg",
+     "default auto: Cholesky where it works, else LDL^T, else LU", .choice = &given.method},
+    {"transpose", .help = "solve with A^T in place of A", .flag = &given.transposes},
     {"null-space", 0, "FILE", "write an orthonormal basis of the null space",
      .text = &given.null_space},
     {"project", .help = "for a singular A, give the shortest least-squares x",
      .flag = &given.projects},
     {"quasi-definite", .help = "A is [H B'; B -C] with H and C definite: do not pivot",
      .flag = &given.is_quasi_definite},
-    {"tolerance", 0, "T", "cg stops at |b - Ax| <= T |b|, also with rows scaled; default 1e-10",
+    {"tolerance", 0, "T", "iterate until |b - Ax| <= T |b|, also with rows scaled; default 1e-10",
      .text = &given.tolerance},
-    {"max-iterations", 0, "N", "or gives up after N; default 10 n", .count = &given.max_iterations},
+    {"max-iterations", 0, "N", "or give up after N; default 10 n", .count = &given.max_iterations},
+    {"restart", 0, "N", "iterations in a cycle of gmres; default 30", .count = &given.restart},
     {"ordering", 0, "auto|dissection|metis|amd|natural", "how to order the rows; default auto",
      .choice = &given.ordering},
     {"load-ordering", 0, "FILE", "eliminate the rows in this order", .text = &given.load_ordering},
@@ -47,20 +49,29 @@ static double tolerance(void)
     return end == NULL || *end == '\0' ? value : 0;
 }
 
+static bool is_direct(void)
+{
+    return given.method != METHOD_CG && given.method != METHOD_GMRES;
+}
+
 static coppice_status check_method_options(report *out)
 {
-    if (given.method != METHOD_CG && (given.tolerance != NULL || given.max_iterations > 0)) {
-        return USAGE_ERROR(out, "--tolerance and --max-iterations need --method cg");
+    if (is_direct() && (given.tolerance != NULL || given.max_iterations > 0)) {
+        return USAGE_ERROR(out, "--tolerance and --max-iterations need --method cg or gmres");
     }
-    if (given.method == METHOD_CG &&
-        (given.analyse_only || given.ordering != ORDERING_UNSET || given.load_ordering != NULL ||
-         given.save_ordering != NULL || given.tile_size > 0 || given.subtree_memory > 0 ||
-         given.allows_singular || given.null_space != NULL || given.projects ||
-         given.is_quasi_definite)) {
-        return USAGE_ERROR(out, "--method cg makes no factor, so it takes no option for one");
+    if (given.method != METHOD_GMRES && given.restart > 0) {
+        return USAGE_ERROR(out, "--restart needs --method gmres");
     }
-    if (given.method == METHOD_CHOLESKY && given.is_quasi_definite) {
-        return USAGE_ERROR(out, "--quasi-definite is for LDL^T, not for --method cholesky");
+    if (!is_direct() && (given.analyse_only || given.ordering != ORDERING_UNSET ||
+                         given.load_ordering != NULL || given.save_ordering != NULL ||
+                         given.tile_size > 0 || given.subtree_memory > 0 || given.allows_singular ||
+                         given.null_space != NULL || given.projects || given.is_quasi_definite)) {
+        return USAGE_ERROR(out, "--method %s makes no factor, so it takes no option for one",
+                           method_name(given.method));
+    }
+    if ((given.method == METHOD_CHOLESKY || given.method == METHOD_LU) && given.is_quasi_definite) {
+        return USAGE_ERROR(out, "--quasi-definite is for LDL^T, not for --method %s",
+                           method_name(given.method));
     }
     if (!(tolerance() > 0 && tolerance() < 1)) {
         return USAGE_ERROR(out, "--tolerance takes a number between 0 and 1, such as 1e-8, not %s",
@@ -100,23 +111,43 @@ static coppice_status prepare(command *run)
     return claim_output(run, given.save_ordering);
 }
 
+static matrix_reading reading(void)
+{
+    bool takes_triangle = given.method == METHOD_LU || given.method == METHOD_GMRES;
+    return given.laplacian ? READ_LAPLACIAN : takes_triangle ? READ_SYSTEM : READ_TWO_SIDED;
+}
+
+/* The factor of A serves for solves with A^T, but the null space needs that of A^T itself. */
+static coppice_status make_matrices(command *run, problem *job)
+{
+    if (given.transposes && is_direct() && given.null_space == NULL) {
+        TRY(about_matrix(run, coppice_matrix_create(run->context, job->entries, &job->factored)));
+    }
+    if (given.transposes && job->entries != NULL) {
+        *job->entries = transpose_of(*job->entries);
+    }
+    TRY(distribute_matrix(run, NULL, &job->entries, &job->system));
+    job->factored = job->factored != NULL ? job->factored : job->system;
+    return COPPICE_OK;
+}
+
 static coppice_status load_matrix(command *run, problem *job)
 {
     report *out = &run->report;
-    TRY(load_matrix_operand(run, given.laplacian ? READ_LAPLACIAN : READ_SYMMETRIC, NULL,
-                            &job->entries, &job->a));
-    job->n = coppice_matrix_rows(job->a);
+    TRY(read_matrix_operand(run, reading(), &job->entries));
+    TRY(make_matrices(run, job));
+    job->n = coppice_matrix_rows(job->system);
     report_integer(out, "n", job->n);
-    report_integer(out, "entries", coppice_matrix_entries(job->a));
+    report_integer(out, "entries", coppice_matrix_entries(job->system));
     report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " entries",
-                input_name(run->operands[0]), job->n, coppice_matrix_entries(job->a));
+                input_name(run->operands[0]), job->n, coppice_matrix_entries(job->system));
     return COPPICE_OK;
 }
 
 /* These come before the long work, so that a fault in one does not waste it. */
 static coppice_status load_other_inputs(command *run, problem *job)
 {
-    if (job->n != coppice_matrix_columns(job->a)) {
+    if (job->n != coppice_matrix_columns(job->system)) {
         return COPPICE_OK; /* the analysis refuses it, which is the error to give */
     }
     if (given.rhs != NULL) {
@@ -137,31 +168,36 @@ static coppice_status load_other_inputs(command *run, problem *job)
 
 static coppice_status make_vectors(command *run, problem *job)
 {
-    TRY(given.rhs != NULL && job->n == coppice_matrix_columns(job->a)
+    TRY(given.rhs != NULL && job->n == coppice_matrix_columns(job->system)
             ? distribute_array(run, job->n, job->read_b, &job->b)
             : coppice_vector_create(run->context, job->n, 1, &job->b));
     int64_t columns = coppice_vector_columns(job->b);
     TRY(coppice_vector_create(run->context, job->n, columns, &job->x));
     report_integer(&run->report, "right_hand_sides", columns);
-    if (given.rhs != NULL || job->n != coppice_matrix_columns(job->a)) {
+    if (given.rhs != NULL || job->n != coppice_matrix_columns(job->system)) {
         return COPPICE_OK;
     }
     TRY(coppice_vector_fill(job->x, 1));
-    TRY(coppice_multiply(1, job->a, job->x, 0, job->b));
+    TRY(coppice_multiply(1, job->system, job->x, 0, job->b));
     /* So that a solve that did nothing would not leave the right answer. */
     return coppice_vector_fill(job->x, 0);
+}
+
+static coppice_status iterate_once(const problem *job, coppice_cg_result *result)
+{
+    coppice_cg_options choices = {
+        .size = sizeof choices, .tolerance = tolerance(), .max_iterations = given.max_iterations};
+    return coppice_cg(job->system, job->b, job->x, &choices, result);
 }
 
 static coppice_status iterate(command *run, problem *job)
 {
     report *out = &run->report;
-    coppice_cg_options choices = {
-        .size = sizeof choices, .tolerance = tolerance(), .max_iterations = given.max_iterations};
     coppice_cg_result result = {.size = sizeof result};
     coppice_status status = COPPICE_OK;
     for (int64_t round = 0; round < run->repeat && status == COPPICE_OK; round++) {
         report_progress(out, "iterating");
-        status = about_matrix(run, coppice_cg(job->a, job->b, job->x, &choices, &result));
+        status = about_matrix(run, iterate_once(job, &result));
         report_time(out, "solve");
     }
     report_main_phase(out, "solve");
@@ -182,8 +218,7 @@ static coppice_status take_steps(command *run, problem *job)
 {
     TRY(load_matrix(run, job));
     TRY(load_other_inputs(run, job));
-    bool is_direct = given.method != METHOD_CG;
-    if (is_direct) {
+    if (is_direct()) {
         TRY(analyse_matrix(run, job));
     }
     if (given.analyse_only) {
@@ -191,13 +226,13 @@ static coppice_status take_steps(command *run, problem *job)
         return COPPICE_OK;
     }
     TRY(make_vectors(run, job));
-    TRY(is_direct ? factor_and_solve(run, job) : iterate(run, job));
+    TRY(is_direct() ? factor_and_solve(run, job) : iterate(run, job));
     if (run->check || run->output_path != NULL) {
         TRY(fetch_vector(run, job->x, &job->fetched_x));
     }
     if (run->check) {
         /* The tolerance is in the 2-norm, and the check in the infinity norm. */
-        TRY(check_answer(run, job, is_direct ? 0 : tolerance() * sqrt((double)job->n)));
+        TRY(check_answer(run, job, is_direct() ? 0 : tolerance() * sqrt((double)job->n)));
     }
     return write_output_array(run, &job->fetched_x);
 }
@@ -211,7 +246,8 @@ static coppice_status execute(command *run)
     coppice_solver_free(job.solver);
     coppice_vector_free(job.x);
     coppice_vector_free(job.b);
-    coppice_matrix_free(job.a);
+    coppice_matrix_free(job.factored != job.system ? job.factored : NULL);
+    coppice_matrix_free(job.system);
     coppice_sparse_free(job.entries);
     coppice_dense_free(job.read_b);
     free(job.fetched_b.values);
@@ -220,21 +256,20 @@ static coppice_status execute(command *run)
     return status;
 }
 
-const subcommand solve_subcommand = {.name = "solve",
-                                     .operands = "MATRIX",
-                                     .most_operands = 1,
-                                     .purpose = "solve a symmetric system",
-                                     .details =
-                                         "Solve A x = b for a symmetric A, which may be "
-                                         "indefinite, or singular with b in its range.\n"
-                                         "-o writes x as a Matrix Market array. --method cholesky "
-                                         "refuses a negative eigenvalue, and\n"
-                                         "--method cg is conjugate gradients, with the diagonal as "
-                                         "preconditioner.\n\n" MATRIX_OPERAND_HELP
-                                         "poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, "
-                                         "kkt3d:N and stokes3d:N.\n" TWO_TABLES_HELP,
-                                     .options = options,
-                                     .shared_options = matrix_options,
-                                     .reads_tables = true,
-                                     .prepare = prepare,
-                                     .execute = execute};
+const subcommand solve_subcommand = {
+    .name = "solve",
+    .operands = "MATRIX",
+    .most_operands = 1,
+    .purpose = "solve a linear system",
+    .details = "Solve A x = b for a square A, which may be singular if b is in its range.\n"
+               "-o writes x as a Matrix Market array. ldlt needs a symmetric A, and cholesky\n"
+               "also refuses a negative eigenvalue. cg (conjugate gradients) and gmres iterate,\n"
+               "with the diagonal as preconditioner. Only lu and gmres take a triangular A.\n"
+               "\n" MATRIX_OPERAND_HELP
+               "poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N and "
+               "convection3d:N.\n" TWO_TABLES_HELP,
+    .options = options,
+    .shared_options = matrix_options,
+    .reads_tables = true,
+    .prepare = prepare,
+    .execute = execute};

@@ -48,8 +48,8 @@ static coppice_status load_matrix(command *run, product *job)
     report *out = &run->report;
     coppice_matrix_options layout = {sizeof layout, (coppice_kernel)kernel,
                                      (1 << height_choice) / 2};
-    TRY(load_matrix_operand(run, undirected ? READ_UNDIRECTED : READ_MATRIX, &layout, &job->entries,
-                            &job->a));
+    TRY(read_matrix_operand(run, undirected ? READ_UNDIRECTED : READ_MATRIX, &job->entries));
+    TRY(distribute_matrix(run, &layout, &job->entries, &job->a));
     int64_t rows = coppice_matrix_rows(job->a);
     int64_t columns = coppice_matrix_columns(job->a);
     int64_t entries = coppice_matrix_entries(job->a);

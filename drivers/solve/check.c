@@ -40,8 +40,8 @@ static long double largest_magnitude(const double *values, int64_t count)
     return largest;
 }
 
-/* The largest element of A (b - A x), over what its row would give if nothing cancelled and all of
- * b and x were as large as their largest. `work` has 2 n elements. */
+/* The largest element of A^T (b - A x), over what its row would give if nothing cancelled and all
+ * of b and x were as large as their largest. `work` has 2 n elements. */
 static double least_squares_error(const coppice_sparse *a, const double *b, const double *x,
                                   bounded *work)
 {
@@ -55,7 +55,8 @@ static double least_squares_error(const coppice_sparse *a, const double *b, cons
     }
     subtract_product(a, work, residual);
     memset(work, 0, (size_t)n * sizeof *work);
-    subtract_product(a, residual, work);
+    coppice_sparse transposed = transpose_of(*a);
+    subtract_product(&transposed, residual, work);
     double worst = 0;
     for (int64_t i = 0; i < n; i++) {
         double error = work[i].value == 0 ? 0 : (double)(fabsl(work[i].value) / work[i].bound);
@@ -81,7 +82,7 @@ static coppice_status check_least_squares(report *out, const problem *job, const
     return *error <= LARGEST_BACKWARD_ERROR
                ? COPPICE_OK
                : COMMAND_ERROR(out, COPPICE_CHECK_FAILED,
-                               "the check failed: x is no least-squares solution: A times the "
+                               "the check failed: x is no least-squares solution: A^T times the "
                                "residual is %.3g of its terms, and at most %.3g is allowed",
                                *error, LARGEST_BACKWARD_ERROR);
 }

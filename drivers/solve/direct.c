@@ -37,12 +37,14 @@ static void report_plan(report *out, const coppice_solver_info *info)
 static void report_analysis(report *out, const coppice_solver_info *info)
 {
     report_plan(out, info);
+    const char *factor = info->method == COPPICE_METHOD_LU ? "L + U" : "L";
     report_line(out,
-                "analysis  %.3g s, ordering %s: L has %" PRId64 " entries and takes %.3g flops",
-                reported_time(out, "analyse"), ordering_names[info->ordering], info->factor_entries,
-                info->factor_flops);
-    report_line(out, "memory    %s for L; about %s at the peak%s",
-                readable_size(info->factor_bytes).text, readable_size(info->peak_bytes).text,
+                "analysis  %.3g s, ordering %s: %s has %" PRId64 " entries and takes %.3g flops",
+                reported_time(out, "analyse"), ordering_names[info->ordering], factor,
+                info->factor_entries, info->factor_flops);
+    report_line(out, "memory    %s for %s; about %s at the peak%s",
+                readable_size(info->factor_bytes).text, factor,
+                readable_size(info->peak_bytes).text,
                 info->owners > 1 ? " on the fullest GPU or rank" : "");
 }
 
@@ -72,7 +74,7 @@ coppice_status analyse_matrix(command *run, problem *job)
     for (int64_t round = 0; round < (asked->analyse_only ? run->repeat : 1); round++) {
         coppice_solver_free(job->solver);
         report_progress(&run->report, "analysing");
-        TRY(about_matrix(run, coppice_solver_analyse(job->a, &choices, &job->solver)));
+        TRY(about_matrix(run, coppice_solver_analyse(job->factored, &choices, &job->solver)));
         report_time(&run->report, "analyse");
     }
     coppice_solver_info info = {.size = sizeof info};
@@ -86,7 +88,7 @@ static coppice_status factor(command *run, const problem *job)
     coppice_status status = COPPICE_OK;
     for (int64_t round = 0; round < run->repeat && status == COPPICE_OK; round++) {
         report_progress(&run->report, "factoring");
-        status = about_matrix(run, coppice_solver_factor(job->solver, job->a));
+        status = about_matrix(run, coppice_solver_factor(job->solver, job->factored));
         report_time(&run->report, "factor");
     }
     report_main_phase(&run->report, "factor");
@@ -160,7 +162,7 @@ static coppice_status replace_default_load(command *run, const problem *job)
     }
     free(sines.values);
     TRY(status);
-    TRY(coppice_multiply(1, job->a, job->x, 0, job->b));
+    TRY(coppice_multiply(1, job->system, job->x, 0, job->b));
     return coppice_vector_fill(job->x, 0);
 }
 
@@ -176,7 +178,9 @@ static coppice_status take_phases(command *run, problem *job, findings *found)
     }
     for (int64_t round = 0; round < run->repeat; round++) {
         report_progress(&run->report, "solving");
-        TRY(about_matrix(run, coppice_solver_solve(job->solver, job->b, job->x)));
+        TRY(about_matrix(run, job->factored == job->system
+                                  ? coppice_solver_solve(job->solver, job->b, job->x)
+                                  : coppice_solver_solve_transposed(job->solver, job->b, job->x)));
         report_time(&run->report, "solve");
     }
     return COPPICE_OK;
@@ -184,11 +188,13 @@ static coppice_status take_phases(command *run, problem *job, findings *found)
 
 static void report_factor(report *out, const coppice_solver_info *info)
 {
+    static const char *const titles[] = {[COPPICE_METHOD_CHOLESKY] = "Cholesky",
+                                         [COPPICE_METHOD_LDLT] = "LDL^T",
+                                         [COPPICE_METHOD_LU] = "LU"};
     report_integer(out, "perturbed_pivots", info->perturbed_pivots);
     double seconds = reported_time(out, "factor");
     report_line(out, "factor    %.3g s, %.3g Gflop/s, by %s", seconds,
-                1e-9 * info->factor_flops / seconds,
-                info->method == COPPICE_METHOD_LDLT ? "LDL^T" : "Cholesky");
+                1e-9 * info->factor_flops / seconds, titles[info->method]);
     if (info->perturbed_pivots > 0 || info->analyses > 1) {
         report_line(out, "          %" PRId64 " perturbed pivot%s, %" PRId64 " analys%s",
                     info->perturbed_pivots, plural(info->perturbed_pivots, "s"), info->analyses,
@@ -219,9 +225,11 @@ static void report_inertia(report *out, const coppice_inertia *inertia)
 {
     report_number(out, "log_determinant", inertia->log_determinant);
     report_integer(out, "determinant_sign", inertia->determinant_sign);
+    bool has_signs = inertia->positive >= 0;
     report_json(out, "inertia",
-                json_pack("[III]", (json_int_t)inertia->positive, (json_int_t)inertia->negative,
-                          (json_int_t)inertia->zero));
+                has_signs ? json_pack("[III]", (json_int_t)inertia->positive,
+                                      (json_int_t)inertia->negative, (json_int_t)inertia->zero)
+                          : json_null());
     report_integer(out, "null_pivots", inertia->zero);
     char determinant[80];
     if (inertia->zero > 0) {
@@ -230,6 +238,10 @@ static void report_inertia(report *out, const coppice_inertia *inertia)
     } else {
         snprintf(determinant, sizeof determinant, "ln %s %.12g",
                  inertia->determinant_sign > 0 ? "det" : "-det", inertia->log_determinant);
+    }
+    if (!has_signs) {
+        report_line(out, "det       %.3g s: %s", reported_time(out, "inertia"), determinant);
+        return;
     }
     report_line(
         out, "inertia   %.3g s: %" PRId64 " positive, %" PRId64 " negative, %" PRId64 " zero; %s",

@@ -1,5 +1,5 @@
 /* This room has the parts of `coppice solve`, whose steps are in ../solve.c. They share one run's
- * state. Every function here is collective. */
+ * state. The functions that take it are collective. */
 #ifndef DRIVERS_SOLVE_PROBLEM_H
 #define DRIVERS_SOLVE_PROBLEM_H
 
@@ -10,12 +10,14 @@ enum {
     METHOD_AUTO = COPPICE_METHOD_AUTO,
     METHOD_CHOLESKY = COPPICE_METHOD_CHOLESKY,
     METHOD_LDLT = COPPICE_METHOD_LDLT,
-    METHOD_CG
+    METHOD_LU = COPPICE_METHOD_LU,
+    METHOD_CG,
+    METHOD_GMRES
 };
 
 static inline const char *method_name(int method)
 {
-    return (const char *[]){"auto", "cholesky", "ldlt", "cg"}[method];
+    return (const char *[]){"auto", "cholesky", "ldlt", "lu", "cg", "gmres"}[method];
 }
 
 enum { ORDERING_UNSET = -1 };
@@ -24,23 +26,38 @@ typedef struct solve_options {
     const char *rhs, *load_ordering, *save_ordering, *null_space, *tolerance;
     int method, ordering;
     bool laplacian, analyse_only, reproducible, allows_singular, projects, is_quasi_definite;
-    int64_t gpu_memory, tile_size, subtree_memory, max_iterations;
+    bool transposes;
+    int64_t gpu_memory, tile_size, subtree_memory, max_iterations, restart;
 } solve_options;
 
 typedef struct problem {
     const solve_options *asked;
     int64_t n;
-    coppice_matrix *a;
+    coppice_matrix *system;   /* A, or under --transpose A^T */
+    coppice_matrix *factored; /* the same matrix, unless the solves are transposed ones */
     coppice_vector *b, *x;
     coppice_solver *solver;
     bool may_be_singular; /* it has null pivots, or their count is in doubt */
 
     /* On rank 0, but for a share of generated entries. */
-    coppice_sparse *entries;
+    coppice_sparse *entries; /* of the system */
     coppice_dense *read_b;
     coppice_dense fetched_b, fetched_x;
     int64_t *permutation;
 } problem;
+
+/* Of triplets, whose arrays the result shares. */
+static inline coppice_sparse transpose_of(coppice_sparse a)
+{
+    if (a.storage == COPPICE_GENERAL) {
+        const coppice_sparse given = a;
+        a.rows = given.columns;
+        a.columns = given.rows;
+        a.row_index = given.column_index;
+        a.column_index = given.row_index;
+    }
+    return a;
+}
 
 coppice_status analyse_matrix(command *run, problem *job);
 
