@@ -6,7 +6,8 @@ Laplacian plus I, which has the same pattern and is positive definite. The paths
 
     build/bench/cholesky $(bench/applications.py FOLDER)
 
-With --saddle-point it writes one indefinite matrix instead, for `bench/cholesky --indefinite`.
+With --saddle-point it writes one indefinite matrix instead, for `bench/cholesky --indefinite`,
+and with --convection an unsymmetric one, for `bench/cholesky --unsymmetric`.
 """
 
 import argparse
@@ -165,18 +166,27 @@ def assembled(blocks: Any, rows: Any, columns: Any) -> Any:
     return sparse.csr_matrix((blocks.ravel(), tuple(each.ravel() for each in places)))
 
 
+def without_loose_points(points: Any, cells: Any) -> tuple[Any, Any]:
+    used, cells = numpy.unique(cells, return_inverse=True)
+    return points[used], cells.reshape(-1, 4)
+
+
+def slopes_and_weights(points: Any, cells: Any) -> tuple[Any, Any]:
+    """The gradients of each cell's barycentric coordinates, and a quarter of its volume."""
+    frames = numpy.concatenate([numpy.ones((len(cells), 4, 1)), points[cells]], 2)
+    slopes = numpy.linalg.inv(frames)[:, 1:].transpose(0, 2, 1)
+    return slopes, numpy.abs(numpy.linalg.det(frames))[:, None, None] / 24
+
+
 def taylor_hood(points: Any, cells: Any) -> tuple[Any, Any, list[Any]]:
     """The places of the quadratic nodes, their Laplacian, and the divergence's three blocks."""
-    used, cells = numpy.unique(cells, return_inverse=True)
-    points, cells = points[used], cells.reshape(-1, 4)
+    points, cells = without_loose_points(points, cells)
     ends = numpy.sort(cells[:, EDGES]).astype(numpy.int64)
     edges, middles = numpy.unique(ends[..., 0] * len(points) + ends[..., 1], return_inverse=True)
     nodes = numpy.column_stack([cells, len(points) + middles.reshape(-1, 6)])
     places = numpy.vstack([points, points[numpy.array(divmod(edges, len(points)))].mean(0)])
 
-    frames = numpy.concatenate([numpy.ones((len(cells), 4, 1)), points[cells]], 2)
-    slopes = numpy.linalg.inv(frames)[:, 1:].transpose(0, 2, 1)
-    weights = numpy.abs(numpy.linalg.det(frames))[:, None, None] / 24
+    slopes, weights = slopes_and_weights(points, cells)
     stiffness = divergence = 0
     for at in QUADRATURE:
         gradients = quadratic_gradients(slopes, at)
@@ -203,6 +213,25 @@ def write_saddle_point(folder: Path, scale: float, seed: int) -> Path:
     return path
 
 
+def transport_step(points: Any, cells: Any, diffusivity: float) -> Any:
+    """An implicit step of length 1, with linear elements, in a flow that spirals about z."""
+    slopes, weights = slopes_and_weights(points, cells)
+    x, y, _ = points[cells].mean(1).T
+    flow = numpy.stack([-y, x, numpy.ones_like(x)], 1)
+    diffusion = 4 * diffusivity * slopes @ slopes.transpose(0, 2, 1)
+    convection = flow[:, None] @ slopes.transpose(0, 2, 1)
+    return assembled(weights * (numpy.eye(4) + diffusion + convection), cells, cells)
+
+
+def write_convection(folder: Path, scale: float, seed: int) -> Path:
+    """The diffusivity follows the spacing, so that convection is as strong in a cell of any mesh."""
+    nodes = round(500_000 * scale)
+    mesh = without_loose_points(*part_mesh(numpy.random.default_rng(seed), nodes))
+    path = folder / "convection-tets.mtx"
+    io.mmwrite(path, transport_step(*mesh, nodes ** (-1 / 3)), symmetry="general")
+    return path
+
+
 def write(folder: Path, scale: float, seed: int, name: str) -> Path:
     lower = sparse.tril(PATTERNS[name](numpy.random.default_rng(seed), scale), format="csr")
     lower.eliminate_zeros()  # kron keeps those of its dense blocks
@@ -218,13 +247,16 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the files take 1.1 GB")
     parser.add_argument("--scale", type=float, default=1, help="times the rows, from 0.001 (1)")
     parser.add_argument("--seed", type=int, default=1, help="of the meshes and the network (1)")
-    parser.add_argument("--saddle-point", action="store_true", help="Taylor-Hood Stokes flow")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--saddle-point", action="store_true", help="Taylor-Hood Stokes flow")
+    kind.add_argument("--convection", action="store_true", help="convection and diffusion")
     given = parser.parse_args()
     if not given.scale >= 0.001:
         parser.error("--scale is at least 0.001")
     given.folder.mkdir(parents=True, exist_ok=True)
-    if given.saddle_point:
-        print(write_saddle_point(given.folder, given.scale, given.seed))
+    if given.saddle_point or given.convection:
+        write_one = write_convection if given.convection else write_saddle_point
+        print(write_one(given.folder, given.scale, given.seed))
         return
     with ProcessPoolExecutor(min(len(PATTERNS), os.cpu_count() or 1)) as pool:
         paths = list(

@@ -46,10 +46,11 @@ static void choose_solvers(settings *chosen)
     if (has_name(&chosen->solvers, "cudss") && !chosen->use_gpu) {
         job_abort("cuDSS needs a GPU");
     }
-    if (has_name(&chosen->solvers, "cholmod") && chosen->is_indefinite) {
-        job_abort("CHOLMOD takes no indefinite matrix");
+    if (has_name(&chosen->solvers, "cholmod") && chosen->kind != DEFINITE) {
+        job_abort("CHOLMOD takes only positive definite matrices");
     }
-    if (chosen->solvers.count == 0 && chosen->is_indefinite && !chosen->use_gpu && !coppice_alone) {
+    if (chosen->solvers.count == 0 && chosen->kind != DEFINITE && !chosen->use_gpu &&
+        !coppice_alone) {
         chosen->solvers = (name_list){3, {own_solver.key, "mumps", "mumps-guided"}};
     } else if (chosen->solvers.count == 0) {
         chosen->solvers = (name_list){coppice_alone ? 1 : 2,
@@ -60,12 +61,15 @@ static void choose_solvers(settings *chosen)
 /* CUDA loads kernels when they first run, which would count against the first problem. */
 static void warm_up(const settings *chosen)
 {
+    static const char *const specs[PROBLEM_KINDS] = {[DEFINITE] = "poisson3d:24",
+                                                     [INDEFINITE] = "stokes3d:16",
+                                                     [UNSYMMETRIC] = "convection3d:24"};
     settings brief = {.cudss_threading_layer = chosen->cudss_threading_layer,
-                      .is_indefinite = chosen->is_indefinite,
+                      .kind = chosen->kind,
                       .use_gpu = true,
                       .repeats = 1,
                       .right_hand_sides = chosen->right_hand_sides};
-    problem *system = problem_load(&brief, brief.is_indefinite ? "stokes3d:16" : "poisson3d:24");
+    problem *system = problem_load(&brief, specs[brief.kind]);
     if (system == NULL) {
         return;
     }

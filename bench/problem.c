@@ -51,7 +51,7 @@ size_t problem_dense_count(const problem *system)
 
 static coppice_status read_file(const problem *system, coppice_sparse **matrix)
 {
-    if (system->settings->is_indefinite) {
+    if (system->settings->kind != DEFINITE) {
         return coppice_read_matrix(system->source, matrix);
     }
     if (strpbrk(system->source, "/.") != NULL) {
@@ -84,8 +84,11 @@ static bool load_matrix(problem *system)
     if (!succeeded_on_all_ranks(system, status)) {
         return false;
     }
-    if (system->loaded->storage != COPPICE_LOWER) {
-        fprintf(stderr, "%s: the matrix is not stored as symmetric\n", system->name);
+    bool is_unsymmetric = system->settings->kind == UNSYMMETRIC;
+    if (system->loaded->storage != (is_unsymmetric ? COPPICE_GENERAL : COPPICE_LOWER) ||
+        system->loaded->rows != system->loaded->columns) {
+        fprintf(stderr, "%s: the matrix is not stored as %s\n", system->name,
+                is_unsymmetric ? "square and general" : "symmetric");
         return false;
     }
     system->share = generated ? *system->loaded : slice_of(system->loaded);
@@ -102,6 +105,7 @@ static void make_right_hand_sides(problem *system)
 {
     const int32_t *rows = system->share.row_index;
     const int32_t *columns = system->share.column_index;
+    bool mirrors = system->share.storage != COPPICE_GENERAL;
     system->b = job_allocate(problem_dense_count(system), sizeof *system->b);
     for (int side = 0; side < system->settings->right_hand_sides; side++) {
         double *b = system->b + side * system->n;
@@ -109,7 +113,7 @@ static void make_right_hand_sides(problem *system)
             int32_t i = rows[k] - 1;
             int32_t j = columns[k] - 1;
             b[i] += system->share.values[k] * exact_solution(j, side);
-            b[j] += i != j ? system->share.values[k] * exact_solution(i, side) : 0;
+            b[j] += mirrors && i != j ? system->share.values[k] * exact_solution(i, side) : 0;
         }
         job_sum(b, system->n);
     }

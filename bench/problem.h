@@ -6,7 +6,7 @@
 
 #include <coppice.h>
 
-/* The lower triangle by rows, from 0, with ascending columns. */
+/* The stored entries by rows, from 0, with ascending columns. */
 typedef struct compressed_rows {
     int32_t *offsets;
     int32_t *columns;
@@ -19,7 +19,8 @@ typedef struct problem {
     char name[64];      /* without folder and extension */
     int64_t n;
     coppice_sparse *loaded;
-    coppice_sparse share; /* this rank's triplets of the lower triangle, from 1 */
+    coppice_sparse
+        share; /* this rank's triplets, from 1; of the lower triangle unless unsymmetric */
     compressed_rows rows; /* made on demand */
     double *b;            /* whole on every rank; its first column is A times ones */
     int64_t *ordering;    /* from 1; NULL until it is loaded or Coppice has computed it */

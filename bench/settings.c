@@ -21,9 +21,10 @@ static const char usage[] =
     "\n"
     "  --indefinite          the problems are symmetric indefinite, and a file is a matrix.\n"
     "                        The default is six with a GPU, three of them without\n"
+    "  --unsymmetric         the same for unsymmetric ones: two with a GPU, one without\n"
     "  --solvers LIST        of coppice, cudss, cholmod, mumps, and mumps-guided, which is\n"
     "                        given Coppice's ordering. Default: Coppice, with cuDSS on a GPU,\n"
-    "                        and else CHOLMOD, or both kinds of MUMPS under --indefinite\n"
+    "                        and else CHOLMOD, or both kinds of MUMPS if CHOLMOD cannot serve\n"
     "  --cpu                 use no GPU\n"
     "  --policies LIST       compare Coppice under these scheduling policies instead\n"
     "  --repeat N            report the best of N refactorisations and solves (3)\n"
@@ -44,6 +45,7 @@ static const char usage[] =
 
 static const struct option options[] = {{"solvers", required_argument, NULL, 's'},
                                         {"indefinite", no_argument, NULL, 'i'},
+                                        {"unsymmetric", no_argument, NULL, 'U'},
                                         {"cpu", no_argument, NULL, 'c'},
                                         {"policies", required_argument, NULL, 'p'},
                                         {"repeat", required_argument, NULL, 'n'},
@@ -62,15 +64,18 @@ static const struct option options[] = {{"solvers", required_argument, NULL, 's'
                                         {"help", no_argument, NULL, 'h'},
                                         {NULL, 0, NULL, 0}};
 
-static const name_list gpu_problems = {9,
-                                       {"poisson2d:1000", "poisson2d:2000", "copter2", "mdual",
-                                        "poisson3d:64", "solid3d:40", "poisson3d:100", "solid3d:64",
-                                        "poisson3d:128"}};
-static const name_list cpu_problems = {
-    5, {"poisson2d:1000", "copter2", "mdual", "poisson3d:64", "solid3d:40"}};
-static const name_list indefinite_gpu_problems = {
-    6, {"shifted3d:64", "shifted3d:100", "kkt3d:40", "kkt3d:64", "stokes3d:40", "stokes3d:64"}};
-static const name_list indefinite_cpu_problems = {3, {"shifted3d:64", "kkt3d:40", "stokes3d:40"}};
+static const name_list gpu_problems[PROBLEM_KINDS] = {
+    [DEFINITE] = {9,
+                  {"poisson2d:1000", "poisson2d:2000", "copter2", "mdual", "poisson3d:64",
+                   "solid3d:40", "poisson3d:100", "solid3d:64", "poisson3d:128"}},
+    [INDEFINITE] = {6,
+                    {"shifted3d:64", "shifted3d:100", "kkt3d:40", "kkt3d:64", "stokes3d:40",
+                     "stokes3d:64"}},
+    [UNSYMMETRIC] = {2, {"convection3d:64", "convection3d:100"}}};
+static const name_list cpu_problems[PROBLEM_KINDS] = {
+    [DEFINITE] = {5, {"poisson2d:1000", "copter2", "mdual", "poisson3d:64", "solid3d:40"}},
+    [INDEFINITE] = {3, {"shifted3d:64", "kkt3d:40", "stokes3d:40"}},
+    [UNSYMMETRIC] = {1, {"convection3d:64"}}};
 
 bool has_name(const name_list *list, const char *name)
 {
@@ -117,7 +122,10 @@ static void apply_option(settings *chosen, int option, char *value)
         add_names(&chosen->solvers, value);
         break;
     case 'i':
-        chosen->is_indefinite = true;
+        chosen->kind = INDEFINITE;
+        break;
+    case 'U':
+        chosen->kind = UNSYMMETRIC;
         break;
     case 'c':
         chosen->use_gpu = false;
@@ -190,10 +198,9 @@ settings parse_settings(int argc, char **argv)
         job_abort("--order-only needs --orderings");
     }
     chosen.use_gpu = chosen.use_gpu && job_max(device_is_present()) > 0;
-    if (chosen.problems.count == 0 && (chosen.use_gpu || chosen.order_only)) {
-        chosen.problems = chosen.is_indefinite ? indefinite_gpu_problems : gpu_problems;
-    } else if (chosen.problems.count == 0) {
-        chosen.problems = chosen.is_indefinite ? indefinite_cpu_problems : cpu_problems;
+    if (chosen.problems.count == 0) {
+        chosen.problems =
+            (chosen.use_gpu || chosen.order_only ? gpu_problems : cpu_problems)[chosen.kind];
     }
     return chosen;
 }

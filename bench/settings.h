@@ -12,6 +12,8 @@ typedef struct name_list {
     const char *names[MOST_NAMES];
 } name_list;
 
+typedef enum problem_kind { DEFINITE, INDEFINITE, UNSYMMETRIC, PROBLEM_KINDS } problem_kind;
+
 typedef struct settings {
     name_list problems;
     name_list solvers;
@@ -20,7 +22,7 @@ typedef struct settings {
     const char *ordering_folder;
     const char *trace_folder;
     const char *cudss_threading_layer;
-    bool is_indefinite;
+    problem_kind kind;
     bool use_gpu;
     bool order_only;
     bool use_metis;

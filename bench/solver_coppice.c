@@ -181,15 +181,18 @@ static bool write_traces(trial *run)
 
 static void print_plan(const trial *run, const coppice_solver_info *info)
 {
+    static const char *const methods[] = {[COPPICE_METHOD_CHOLESKY] = "Cholesky",
+                                          [COPPICE_METHOD_LDLT] = "LDL^T",
+                                          [COPPICE_METHOD_LU] = "LU"};
     fprintf(stderr,
             "%s: %lld supernodes, %lld subtrees, %lld tiled fronts, %d owners, imbalance %.2f; "
-            "L takes %.3f GB, the estimated peak is %.3f GB; %s, %lld perturbed pivots, "
+            "the factor takes %.3f GB, the estimated peak is %.3f GB; %s, %lld perturbed pivots, "
             "%lld analyses, %d refinements\n",
             run->system->name, (long long)info->supernodes, (long long)info->subtrees,
             (long long)info->tiled_fronts, info->owners, info->imbalance,
             (double)info->factor_bytes * 1e-9, (double)info->peak_bytes * 1e-9,
-            info->method == COPPICE_METHOD_LDLT ? "LDL^T" : "Cholesky",
-            (long long)info->perturbed_pivots, (long long)info->analyses, info->refinements);
+            methods[info->method], (long long)info->perturbed_pivots, (long long)info->analyses,
+            info->refinements);
 }
 
 static bool collect(trial *run)

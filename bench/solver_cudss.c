@@ -92,11 +92,14 @@ static bool upload(trial *run)
     a->values = device_copy_of(rows->values, entries * sizeof *rows->values);
     state->device_b = device_copy_of(run->system->b, n * columns * sizeof(double));
     state->device_x = device_copy_of(run->x, n * columns * sizeof(double));
-    cudssMatrixType_t type =
-        run->system->settings->is_indefinite ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_SPD;
+    static const cudssMatrixType_t types[PROBLEM_KINDS] = {[DEFINITE] = CUDSS_MTYPE_SPD,
+                                                           [INDEFINITE] = CUDSS_MTYPE_SYMMETRIC,
+                                                           [UNSYMMETRIC] = CUDSS_MTYPE_GENERAL};
+    problem_kind kind = run->system->settings->kind;
+    cudssMatrixViewType_t view = kind == UNSYMMETRIC ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER;
     return SUCCEEDED(cudssMatrixCreateCsr(&state->a, n, n, entries, a->offsets, NULL, a->columns,
-                                          a->values, INDEX_TYPES, CUDA_R_64F, type,
-                                          CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO)) &&
+                                          a->values, INDEX_TYPES, CUDA_R_64F, types[kind], view,
+                                          CUDSS_BASE_ZERO)) &&
            SUCCEEDED(cudssMatrixCreateDn(&state->b, n, columns, n, state->device_b, CUDA_R_64F,
                                          CUDSS_LAYOUT_COL_MAJOR)) &&
            SUCCEEDED(cudssMatrixCreateDn(&state->x, n, columns, n, state->device_x, CUDA_R_64F,
@@ -114,7 +117,7 @@ static bool analyse(trial *run)
     return SUCCEEDED(execute(run->state, CUDSS_PHASE_ANALYSIS));
 }
 
-/* The phase called refactorisation differs only under cuDSS's orderings for LU. */
+/* The phase called refactorisation differs only under orderings that are not cuDSS's default. */
 static bool factor(trial *run)
 {
     return SUCCEEDED(execute(run->state, CUDSS_PHASE_FACTORIZATION));

@@ -15,7 +15,6 @@
 #define RINFOG(k) rinfog[(k)-1]
 
 enum { JOB_END = -2, JOB_START = -1, JOB_ANALYSE = 1, JOB_FACTOR = 2, JOB_SOLVE = 3 };
-enum { SYM_DEFINITE = 1, SYM_INDEFINITE = 2 };
 enum { ORDERING_GIVEN = 1, ORDERING_METIS = 5 };
 enum { TOO_FEW_INTEGERS = -8, TOO_FEW_REALS = -9 };
 enum { USE_COMM_WORLD = -987654, MOST_SPARE_PERCENT = 5000 };
@@ -40,8 +39,10 @@ static bool execute(const trial *run, int job)
 
 static bool start(trial *run)
 {
+    static const int symmetries[PROBLEM_KINDS] = {
+        [UNSYMMETRIC] = 0, [DEFINITE] = 1, [INDEFINITE] = 2};
     DMUMPS_STRUC_C *mumps = run->state = job_allocate(1, sizeof *mumps);
-    mumps->sym = run->system->settings->is_indefinite ? SYM_INDEFINITE : SYM_DEFINITE;
+    mumps->sym = symmetries[run->system->settings->kind];
     mumps->par = 1;
     mumps->comm_fortran = USE_COMM_WORLD;
     bool started = execute(run, JOB_START);

@@ -95,6 +95,31 @@ class SaddlePoint(unittest.TestCase):
         self.assertGreater(abs(eigenvalues).min(), 1e-6)
 
 
+class Convection(unittest.TestCase):
+    def test_each_term_integrates_linear_functions_exactly(self):
+        corners = numpy.array(list(itertools.product((0.0, 1.0), repeat=3)))
+        points = numpy.vstack([corners, numpy.random.default_rng(1).random((30, 3))])
+        step = applications.transport_step(points, scipy.spatial.Delaunay(points).simplices, 0)
+        diffusing = applications.transport_step(points, scipy.spatial.Delaunay(points).simplices, 3)
+        x, y, z = points.T
+        self.assertAlmostEqual((x + 2 * z) @ (diffusing - step) @ (x + 2 * z), 3 * 5)
+        # The mean of each coordinate, and of the flow along it.
+        totals = [(step @ u).sum() for u in (x, y, z)]
+        numpy.testing.assert_allclose(totals, [0.5 - 0.5, 0.5 + 0.5, 0.5 + 1], atol=1e-12)
+
+    def test_it_is_solved_by_lu(self):
+        with tempfile.TemporaryDirectory() as folder:
+            options = ("--convection", "--scale=0.003")
+            path = run(sys.executable, applications.__file__, folder, *options).stdout.strip()
+            benchmark = (os.environ["BENCHMARK"], "--cpu", "--verbose", "--unsymmetric")
+            done = run(*benchmark, path, "convection3d:8")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertEqual(done.stderr.count("; LU, "), 2, done.stderr)
+        refused = run(*benchmark, "poisson3d:4")
+        self.assertEqual(refused.returncode, 1)
+        self.assertIn("not stored as square and general", refused.stderr)
+
+
 def output_of_run(*rows):
     """Each row is a problem, a solver, the value of all its figures, and its backward error."""
     titles = ["Problem", "Solver", "n", "Flops", *chart.PAIRED_COLUMNS, "Backward error"]
