@@ -35,6 +35,8 @@ libcore_la_SOURCES += \
     algorithms/direct/cholesky_names.c \
     algorithms/direct/components.c \
     algorithms/direct/components.h \
+    algorithms/direct/core.c \
+    algorithms/direct/core.h \
     algorithms/direct/create.c \
     algorithms/direct/determinant.c \
     algorithms/direct/elimination.c \
@@ -193,6 +195,8 @@ libcore_la_SOURCES += \
     algorithms/matrix/derived.c \
     algorithms/matrix/derived.h \
     algorithms/matrix/entries.h \
+    algorithms/matrix/fixed_rows.c \
+    algorithms/matrix/fixed_rows.h \
     algorithms/matrix/inspection.c \
     algorithms/matrix/matrix.c \
     algorithms/matrix/matrix.h \

@@ -1,4 +1,5 @@
 /* The public calls that make, factor and free a solver. */
+#include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/direct/planning.h"
 
@@ -44,23 +45,6 @@ static coppice_status inspect(const coppice_solver *made, coppice_matrix *matrix
     return settle(matrix->home.context);
 }
 
-/* A positive diagonal leaves Cholesky a chance, and that needs no matching. */
-static void choose_first_method(coppice_solver *made, const coppice_matrix *matrix, bool needs_lu)
-{
-    int64_t n = matrix->shape.rows;
-    bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
-    bool is_seen = matrix->version > 0 && !is_cholesky;
-    diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
-    made->expects_definite =
-        signs.positive == n && made->method != COPPICE_METHOD_LDLT && !needs_lu;
-    made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
-    made->factors.is_signed = !made->expects_definite;
-    if (is_seen && !made->expects_definite && !made->is_quasi_definite) {
-        made->matched = matrix;
-        made->matched_version = matrix->version;
-    }
-}
-
 static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
                               const coppice_solver_options *given, bool is_cholesky)
 {
@@ -80,7 +64,6 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     }
     bool needs_lu = false;
     TRY(inspect(made, matrix, &needs_lu));
-    choose_first_method(made, matrix, needs_lu);
     TRY(agree(context, require_host_pattern(matrix)));
     matrix->is_analysed = true;
     TRY(needs_lu ? COPPICE_OK : prepare_inspection(matrix));
@@ -90,9 +73,7 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
         .tile_size = options.tile_size,
         .subtree_bytes = options.subtree_bytes,
         .is_unsymmetric = needs_lu};
-    TRY(new_plan(made, asked, made->matched != NULL ? matrix->values->entries : NULL, &made->plan));
-    made->factors.plan = made->plan;
-    return describe_factors(&made->factors, matrix);
+    return make_first_plan(made, asked, matrix);
 }
 
 static coppice_status make_solver(coppice_matrix *matrix, const coppice_solver_options *options,
@@ -146,6 +127,7 @@ void coppice_solver_free(coppice_solver *solver)
         free_plan(solver->plan);
         release_pattern(&solver->pattern);
         release_factors(&solver->factors);
+        free_core(solver->core);
         free(solver);
         finish_freeing(context);
     }

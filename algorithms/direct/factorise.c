@@ -84,17 +84,33 @@ coppice_status describe_factors(factorisation *factors, const coppice_matrix *an
     if (plan->front_count == 0) {
         return COPPICE_OK;
     }
-    TRY(is_lu(factors) ? derive_transpose(plan->pattern, &factors->transpose) : COPPICE_OK);
-    factors->filled = blocks_of_parts(lasting, &plan->pattern->entry_parts, 1);
-    TRY(agree(lasting->context, store_status(lasting)));
-    if (factors->allows_singular) {
-        return COPPICE_OK;
+    if (is_lu(factors) && factors->transpose.matrix == NULL) {
+        TRY(derive_transpose(plan->pattern, &factors->transpose));
     }
+    store_try_again(lasting);
+    coppice_block **filled = blocks_of_parts(lasting, &plan->pattern->entry_parts, 1);
+    TRY(agree(lasting->context, store_status(lasting)));
+    if (!factors->allows_singular) {
+        TRY(describe_components(lasting, &plan->vector_parts, plan->first_descendant,
+                                &factors->components));
+    }
+    factors->filled = filled;
     /* They are counted now, for a first solve that is in a task graph. */
-    TRY(describe_components(lasting, &plan->vector_parts, plan->first_descendant,
-                            &factors->components));
-    return analysed->version > 0 ? update_components(&factors->components, analysed, is_lu(factors))
-                                 : COPPICE_OK;
+    return !factors->allows_singular && analysed != NULL && analysed->version > 0
+               ? update_components(&factors->components, analysed, is_lu(factors))
+               : COPPICE_OK;
+}
+
+void start_factors_again(factorisation *factors, front_plan *plan)
+{
+    coppice_context *context = factors->home.context;
+    release_factors(factors);
+    *factors = (factorisation){.home.context = context,
+                               .plan = plan,
+                               .lasting.context = context,
+                               .fit.home.context = context,
+                               .allows_singular = factors->allows_singular,
+                               .failed_column = -1};
 }
 
 coppice_status change_plan(factorisation *factors, front_plan *plan)
@@ -123,7 +139,7 @@ static coppice_status factorisation_outcome(void *factored, int64_t position)
                : refuse_as_indefinite(factors, row_of_column(factors->plan, position));
 }
 
-static coppice_status check_matrix(const front_plan *plan, coppice_matrix *matrix)
+coppice_status check_matrix(const front_plan *plan, coppice_matrix *matrix)
 {
     if (matrix == NULL || matrix->home.context != plan->home.context) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL or belongs to another context");
@@ -155,7 +171,7 @@ coppice_status take_values(factorisation *factors, coppice_matrix *matrix, bool 
     const front_plan *plan = factors->plan;
     TRY(agree(factors->home.context, check_matrix(plan, matrix)));
     TRY(fit_to_pattern(plan->pattern, matrix, &factors->fit));
-    TRY(describe_plan(factors));
+    TRY(factors->filled != NULL ? describe_plan(factors) : describe_factors(factors, NULL));
     TRY(claim_memory(factors));
     free_perturbation(factors);
     factors->is_factored = factors->was_searched = factors->has_warned = false;
@@ -168,14 +184,8 @@ coppice_status take_values(factorisation *factors, coppice_matrix *matrix, bool 
 
 coppice_block *const *submit_pattern_values(const factorisation *factors)
 {
-    const fixed_pattern *pattern = factors->plan->pattern;
-    if (factors->factored->matrix->fingerprint == pattern->fingerprint) {
-        return factors->factored->entries;
-    }
-    submit_route(factors->fit.filling, factors->factored->entries,
-                 factors->filled + first_local_part(factors->home.context, &pattern->entry_parts),
-                 1, (coppice_order){.priority = INT32_MAX / 2});
-    return factors->filled;
+    return submit_fitted_values(factors->plan->pattern, &factors->fit, factors->factored,
+                                factors->filled);
 }
 
 coppice_status submit_transpose(factorisation *factors)

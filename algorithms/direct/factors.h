@@ -199,12 +199,18 @@ static inline coppice_status require_factor(const factorisation *factors)
 
 /* Its life, in factorise.c. Start it with the context of `home`, its plan and the fields that the
  * options set, and release it even after a failure. Describing takes none of the blocks' memory;
- * `analysed` is the matrix of the plan. */
+ * `analysed` is the matrix of the plan, or NULL. */
 coppice_status describe_factors(factorisation *factors, const coppice_matrix *analysed);
 void release_factors(factorisation *factors);
 
 /* Waits. Keeps the values, and gives up all that depends on the old plan. */
 coppice_status change_plan(factorisation *factors, front_plan *plan);
+
+/* No task may be left unsettled. For a plan of another pattern: it gives up the values too. */
+void start_factors_again(factorisation *factors, front_plan *plan);
+
+/* Not collective. Whether its values can be taken, as far as its shape tells. */
+coppice_status check_matrix(const front_plan *plan, coppice_matrix *matrix);
 
 /* Submits the inspection of the matrix's values, and holds them. Unless it refuses the matrix at
  * once, there is then no factor. It waits only as coppice_solver_factor does. */

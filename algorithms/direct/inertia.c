@@ -1,4 +1,5 @@
 /* The public calls that tell of the matrix: its inertia, its pivots and its null space. */
+#include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
@@ -23,7 +24,7 @@ static coppice_status give_inertia(coppice_solver *solver, coppice_inertia *iner
     ours.determinant_sign = ours.zero > 0                                     ? 0
                             : (ours.negative + solver->plan->is_odd) % 2 == 0 ? 1
                                                                               : -1;
-    if (is_lu(factors)) {
+    if (is_lu(factors) || solver->core != NULL) {
         ours.positive = ours.negative = -1;
     }
     return agree(factors->home.context,
@@ -95,7 +96,8 @@ static coppice_status give_null_space(coppice_solver *solver, coppice_vector *ba
     }
     TRY(agree(context,
               check_vector(basis, "the basis", context, solver->plan->n, nullity_of(factors))));
-    return fill_null_basis(factors, basis);
+    TRY(fill_null_basis(factors, basis));
+    return solver->core != NULL ? extend_null_basis(solver, basis) : COPPICE_OK;
 }
 
 coppice_status coppice_solver_get_null_space(coppice_solver *solver, coppice_vector *basis)

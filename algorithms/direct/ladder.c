@@ -1,5 +1,6 @@
 #include "algorithms/direct/ladder.h"
 
+#include "algorithms/direct/core.h"
 #include "algorithms/direct/planning.h"
 #include "algorithms/direct/refinement.h"
 #include "algorithms/direct/signed_factor.h"
@@ -112,7 +113,11 @@ static coppice_status factor_values(coppice_solver *solver, coppice_matrix *matr
     }
     if (needs_lu && !is_lu(factors)) {
         TRY(settle(factors->home.context));
-        TRY(analyse_for_lu(solver));
+        TRY(analyse_unsymmetric(solver));
+    }
+    if (factors->factored == NULL) { /* the plan is now a core's */
+        TRY(take_values(factors, solver->core->fixed.core.matrix, false));
+        solver->plan_suits_values = solver->scales_suit_values = true;
     }
     coppice_status status = factor_by_method(solver);
     factors->is_factored = factors->is_factored && status == COPPICE_OK;
@@ -128,8 +133,26 @@ static bool has_missed_lu(const coppice_solver *solver)
            factors->factored->matrix->was_unsymmetric;
 }
 
+static coppice_status factor_core(coppice_solver *solver, coppice_matrix *matrix)
+{
+    fixed_rows *fixed = &solver->core->fixed;
+    bool is_in_graph = only_submitting(solver->factors.home.context);
+    if (!has_missed_lu(solver) && !(is_in_graph && fixed->is_spoilt)) {
+        coppice_status status = take_core_values(solver, matrix);
+        status = status == COPPICE_OK ? factor_values(solver, fixed->core.matrix, false) : status;
+        if (!calls_for_lu(solver, status)) {
+            return status;
+        }
+    }
+    TRY(leave_core(solver, matrix));
+    return factor_values(solver, matrix, true);
+}
+
 coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
 {
+    if (solver->core != NULL) {
+        return factor_core(solver, matrix);
+    }
     coppice_status status =
         factor_values(solver, matrix, is_lu(&solver->factors) || has_missed_lu(solver));
     return calls_for_lu(solver, status) && !is_lu(&solver->factors)
@@ -300,6 +323,10 @@ coppice_status require_cholesky(coppice_solver *solver)
     factorisation *factors = &solver->factors;
     TRY(settle(factors->home.context));
     TRY(restore_factor(solver));
+    if (solver->core != NULL) {
+        return FAIL(COPPICE_NOT_SYMMETRIC,
+                    "the matrix is not symmetric, so it has no Cholesky factor");
+    }
     TRY(factors->is_signed ? verify_factor(solver) : COPPICE_OK);
     if (!factors->is_signed) {
         return COPPICE_OK;

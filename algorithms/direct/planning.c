@@ -1,5 +1,6 @@
 #include "algorithms/direct/planning.h"
 
+#include "algorithms/direct/core.h"
 #include "algorithms/indefinite/delay.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
@@ -14,8 +15,14 @@ void free_plan(front_plan *plan)
     }
 }
 
-coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_block *const *values,
-                        front_plan **made)
+/* A pattern, and the values that its rows are matched by; or NULL. */
+typedef struct plan_input {
+    const fixed_pattern *pattern;
+    coppice_block *const *values;
+} plan_input;
+
+static coppice_status new_plan(coppice_solver *solver, plan_request asked, plan_input input,
+                               front_plan **made)
 {
     coppice_context *context = solver->factors.home.context;
     void *memory = NULL;
@@ -24,8 +31,10 @@ coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_bloc
     plan->home.context = context;
     plan->asked = asked;
     plan->asked.element_bytes = planes_of(plan) * (int)sizeof(double);
-    coppice_status status = make_plan(plan, &solver->pattern, values);
-    if (status == COPPICE_OK && plan->is_triangular && solver->method == COPPICE_METHOD_AUTO &&
+    coppice_status status = make_plan(plan, input.pattern, input.values);
+    /* Half of a matrix with zeros on its diagonal is structurally singular too. */
+    if ((status == COPPICE_OK || status == COPPICE_SINGULAR) && plan->is_triangular &&
+        solver->method == COPPICE_METHOD_AUTO &&
         (solver->plan == NULL || !is_lu(&solver->factors))) {
         status = FAIL(COPPICE_NOT_SYMMETRIC,
                       "the matrix is not symmetric, and has entries on just one side of its "
@@ -41,6 +50,41 @@ coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_bloc
     return COPPICE_OK;
 }
 
+/* A positive diagonal leaves Cholesky a chance, and that needs no matching. */
+static void choose_first_method(coppice_solver *made, const coppice_matrix *matrix, bool needs_lu)
+{
+    int64_t n = matrix->shape.rows;
+    bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
+    bool is_seen = matrix->version > 0 && !is_cholesky;
+    diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
+    made->expects_definite =
+        signs.positive == n && made->method != COPPICE_METHOD_LDLT && !needs_lu;
+    made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
+    made->factors.is_signed = !made->expects_definite;
+    if (is_seen && !made->expects_definite && !made->is_quasi_definite) {
+        made->matched = matrix;
+        made->matched_version = matrix->version;
+    }
+}
+
+coppice_status make_first_plan(coppice_solver *solver, plan_request asked,
+                               const coppice_matrix *matrix)
+{
+    const fixed_pattern *pattern = &solver->pattern;
+    TRY(asked.is_unsymmetric ? find_core(solver, matrix, matrix->values->entries, &solver->core)
+                             : COPPICE_OK);
+    if (solver->core != NULL) {
+        matrix = solver->core->fixed.core.matrix;
+        pattern = &solver->core->pattern;
+        asked.is_unsymmetric = false;
+    }
+    choose_first_method(solver, matrix, asked.is_unsymmetric);
+    plan_input input = {pattern, solver->matched != NULL ? matrix->values->entries : NULL};
+    TRY(new_plan(solver, asked, input, &solver->plan));
+    solver->factors.plan = solver->plan;
+    return describe_factors(&solver->factors, matrix);
+}
+
 coppice_status scale_again(coppice_solver *solver)
 {
     TRY(match_again(solver->plan, submit_pattern_values(&solver->factors)));
@@ -51,16 +95,30 @@ coppice_status scale_again(coppice_solver *solver)
     return COPPICE_OK;
 }
 
-/* In that order, which counts from 0; or by the method that was asked for, if it is NULL. */
-static coppice_status replace_plan(coppice_solver *solver, plan_request asked, const int32_t *order)
+/* In that order, which counts from 0; or by the method that was asked for, if it is NULL. The
+ * factors still have the old plan. */
+static coppice_status plan_anew(coppice_solver *solver, plan_request asked, plan_input input,
+                                const int32_t *order)
 {
-    front_plan *old = solver->plan;
+    const front_plan *old = solver->plan;
+    /* The caller's own permutation has gone. */
+    if (order == NULL && asked.ordering.method == COPPICE_ORDERING_GIVEN) {
+        order = old->asked_order;
+    }
     if (order != NULL) {
         asked.ordering = (ordering_request){COPPICE_ORDERING_GIVEN, order, 32, 0};
     }
-    TRY(new_plan(solver, asked, submit_pattern_values(&solver->factors), &solver->plan));
+    TRY(new_plan(solver, asked, input, &solver->plan));
     solver->plan->asked.ordering = old->asked.ordering;
     solver->plan->ordering = order != NULL ? old->ordering : solver->plan->ordering;
+    return COPPICE_OK;
+}
+
+static coppice_status replace_plan(coppice_solver *solver, plan_request asked, const int32_t *order)
+{
+    front_plan *old = solver->plan;
+    plan_input input = {old->pattern, submit_pattern_values(&solver->factors)};
+    TRY(plan_anew(solver, asked, input, order));
     solver->plan_suits_values = solver->scales_suit_values = true;
     solver->is_quasi_definite = false;
     solver->matched = NULL;
@@ -71,23 +129,63 @@ static coppice_status replace_plan(coppice_solver *solver, plan_request asked, c
 
 static coppice_status order_afresh(coppice_solver *solver, bool is_unsymmetric, bool keeps_diagonal)
 {
-    const front_plan *plan = solver->plan;
-    plan_request asked = plan->asked;
+    plan_request asked = solver->plan->asked;
     asked.is_unsymmetric = is_unsymmetric;
     asked.keeps_diagonal = keeps_diagonal;
-    /* The caller's own permutation has gone. */
-    return replace_plan(solver, asked,
-                        asked.ordering.method == COPPICE_ORDERING_GIVEN ? plan->asked_order : NULL);
+    return replace_plan(solver, asked, NULL);
+}
+
+/* To that core, or from the present one to LU. `input` has the matrix's values. */
+static coppice_status change_core(coppice_solver *solver, symmetric_core *core,
+                                  const coppice_matrix *matrix, plan_input input)
+{
+    front_plan *old = solver->plan;
+    plan_request asked = old->asked;
+    asked.is_unsymmetric = core == NULL;
+    TRY(settle(matrix->home.context));
+    TRY(plan_anew(solver, asked, input, NULL));
+    wait_for_tasks(matrix->home.context);
+    start_factors_again(&solver->factors, solver->plan);
+    free_plan(old);
+    free_core(solver->core);
+    solver->core = core;
+    choose_first_method(solver, matrix, core == NULL);
+    solver->matched = matrix;
+    solver->matched_version = matrix->version;
+    return COPPICE_OK;
+}
+
+coppice_status leave_core(coppice_solver *solver, coppice_matrix *matrix)
+{
+    plan_input input = {.pattern = &solver->pattern};
+    solver->core->fixed.is_spoilt = solver->core->fixed.core.matrix->was_unsymmetric = false;
+    TRY(take_whole_values(solver, matrix, &input.values));
+    return change_core(solver, NULL, matrix, input);
+}
+
+coppice_status analyse_unsymmetric(coppice_solver *solver)
+{
+    factorisation *factors = &solver->factors;
+    symmetric_core *core = NULL;
+    /* The search takes a failure of symmetry for an answer, which would end a task graph. */
+    if (!only_submitting(factors->home.context)) {
+        TRY(find_core(solver, factors->factored->matrix, submit_pattern_values(factors), &core));
+    }
+    if (core == NULL) {
+        return order_afresh(solver, true, false);
+    }
+    const coppice_matrix *matrix = core->fixed.core.matrix;
+    coppice_status status =
+        change_core(solver, core, matrix, (plan_input){&core->pattern, matrix->values->entries});
+    if (status != COPPICE_OK) {
+        free_core(core);
+    }
+    return status;
 }
 
 coppice_status analyse_again(coppice_solver *solver)
 {
     return order_afresh(solver, is_lu(&solver->factors), false);
-}
-
-coppice_status analyse_for_lu(coppice_solver *solver)
-{
-    return order_afresh(solver, true, false);
 }
 
 coppice_status change_matching(coppice_solver *solver)

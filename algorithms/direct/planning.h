@@ -5,20 +5,26 @@
 
 #include "algorithms/direct/solver.h"
 
-/* As make_plan, for the solver's pattern. The automatic method refuses a triangular matrix. NULL
- * may be freed. */
-coppice_status new_plan(coppice_solver *solver, plan_request asked, coppice_block *const *values,
-                        front_plan **made);
+/* For the matrix of the solver's pattern, once its values are measured; or for its core, if it is
+ * unsymmetric and has one. The automatic method refuses a triangular matrix. NULL may be freed. */
+coppice_status make_first_plan(coppice_solver *solver, plan_request asked,
+                               const coppice_matrix *matrix);
 void free_plan(front_plan *plan);
 
 /* For the factored values. The first keeps the plan, and gives it their matching's scales. After
- * the others there is no factor: they order afresh, delay the live pivots, put one column last, go
- * over to LU, or let LU do without its matching or take it up again. */
+ * the others there is no factor: they order afresh, delay the live pivots, put one column last, or
+ * let LU do without its matching or take it up again. */
 coppice_status scale_again(coppice_solver *solver);
 coppice_status analyse_again(coppice_solver *solver);
 coppice_status delay_pivots(coppice_solver *solver);
 coppice_status postpone_column(coppice_solver *solver, int64_t column);
-coppice_status analyse_for_lu(coppice_solver *solver);
 coppice_status change_matching(coppice_solver *solver);
+
+/* For factored values that have turned out to be unsymmetric: go over to their core, which then has
+ * its share of them, or else to LU. */
+coppice_status analyse_unsymmetric(coppice_solver *solver);
+
+/* Give up the core for LU, by that matrix's values. */
+coppice_status leave_core(coppice_solver *solver, coppice_matrix *matrix);
 
 #endif

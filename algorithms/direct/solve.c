@@ -1,5 +1,6 @@
 /* The public calls that solve: each slab of columns under refinement, and again for as long as the
  * ladder has a better factor. */
+#include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/direct/refinement.h"
 #include "algorithms/indefinite/perturbation.h"
@@ -70,6 +71,13 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
     }
 }
 
+static coppice_status solve_by_core(coppice_solver *solver, slab b, slab x, bool is_transposed)
+{
+    TRY(start_core_solve(solver->core, is_transposed, &b));
+    TRY(solve_slab(solver, b, x, is_transposed));
+    return finish_core_solve(solver->core, is_transposed, x);
+}
+
 static coppice_status solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x,
                             bool is_transposed)
 {
@@ -83,7 +91,8 @@ static coppice_status solve(coppice_solver *solver, coppice_vector *b, coppice_v
         solver->refinements = 0;
     }
     for (int s = 0; status == COPPICE_OK && s < b->slab_count && solver->plan->n > 0; s++) {
-        status = solve_slab(solver, slab_of(b, s), slab_of(x, s), is_transposed);
+        status = (solver->core != NULL ? solve_by_core : solve_slab)(solver, slab_of(b, s),
+                                                                     slab_of(x, s), is_transposed);
     }
     return finish_call(context, status);
 }

@@ -13,6 +13,7 @@ typedef enum rule_name { USUAL, STRICT, COMPLETE, LENIENT, IN_ORDER, UNCORRECTED
 
 struct coppice_cholesky {
     fixed_pattern pattern;
+    struct symmetric_core *core; /* that the next two are for; NULL if they are for all of A */
     front_plan *plan;
     factorisation factors;
 

@@ -79,8 +79,10 @@ static double measure_product(const factorisation *factors, slab y, slab product
 }
 
 /* Within itself, and against the slabs of `basis` before it; without a basis, in the scaled system.
- * What cancels in a pass leaves its rounding, so the next starts with a step of refinement. */
-static coppice_status orthonormalise(factorisation *factors, slab y, const coppice_vector *basis)
+ * What cancels in a pass leaves its rounding, so for null vectors of the factor the next starts
+ * with a step of refinement. */
+static coppice_status orthonormalise(factorisation *factors, slab y, const coppice_vector *basis,
+                                     bool refines)
 {
     coppice_context *context = factors->home.context;
     const part_results *coefficients = &factors->coefficients;
@@ -89,13 +91,13 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
     copy.first_column = y.first_column;
     bool is_done = false;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        double error = pass > 0 ? measure_product(factors, y, copy) : 0;
+        double error = refines && pass > 0 ? measure_product(factors, y, copy) : 0;
         if (is_done && pass > 1 && (basis == NULL || !(error > 10 * ZERO_TOLERANCE))) {
             return COPPICE_OK;
         }
         /* Where the scales are wild, a step can undo what the pass before has done. */
         bool is_spared = basis != NULL && pass >= ALWAYS_REFINED && error < DBL_EPSILON;
-        if (pass > 0 && !is_spared && leaves_out_null_space(factors)) {
+        if (refines && pass > 0 && !is_spared && leaves_out_null_space(factors)) {
             submit_inverse(factors, copy, copy);
             submit_slab_sum(context, y, GATHER_ADD, copy);
         }
@@ -137,7 +139,7 @@ static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *w
                            coppice_context_ranks(context)));
     TRY(agree(context, store_status(&made->home)));
     TRY(fill_slab(with, y, 0));
-    TRY(orthonormalise(with->factors, y, NULL));
+    TRY(orthonormalise(with->factors, y, NULL, true));
     submit_duals(with->factors, duals, y);
     solution_side(with->factors)->null_vectors = y;
     solution_side(with->factors)->duals = duals;
@@ -168,7 +170,7 @@ coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
     for (int s = 0; s < basis->slab_count && status == COPPICE_OK; s++) {
         slab y = slab_of(basis, s);
         status = fill_slab(&with, y, y.first_column);
-        status = status == COPPICE_OK ? orthonormalise(factors, y, basis) : status;
+        status = status == COPPICE_OK ? orthonormalise(factors, y, basis, true) : status;
     }
     end_nearby_solver(&with);
     return status;
@@ -186,6 +188,14 @@ static coppice_status find_orthonormal_basis(factorisation *factors)
         coppice_vector_free(basis);
     }
     return status;
+}
+
+coppice_status orthonormalise_basis(factorisation *factors, coppice_vector *basis)
+{
+    for (int s = 0; s < basis->slab_count; s++) {
+        TRY(orthonormalise(factors, slab_of(basis, s), basis, false));
+    }
+    return COPPICE_OK;
 }
 
 coppice_status prepare_projection(factorisation *factors)

@@ -112,6 +112,7 @@ coppice_status solve_capacitance(factorisation *factors);
  * as the nullity; the last takes a plane's null space out of x. */
 coppice_status find_null_vectors(factorisation *factors);
 coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis);
+coppice_status orthonormalise_basis(factorisation *factors, coppice_vector *basis); /* any one */
 coppice_status prepare_projection(factorisation *factors);
 void submit_projection(const factorisation *factors, int plane, slab x);
 

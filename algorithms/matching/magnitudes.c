@@ -1,26 +1,19 @@
 /* These tasks have no CUDA form: the matching, which takes their results, is found on the host. */
 #include "algorithms/matching/magnitudes.h"
 
-#include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
 typedef struct value_reader {
-    const partition *parts;
-    int64_t first_entry;   /* of this rank */
-    const double **values; /* by part; NULL for one that is not open */
-    int32_t *levels;       /* by local entry */
+    open_values values;
+    int32_t *levels; /* by local entry */
 } value_reader;
 
 static coppice_status take_logarithms(void *object, portion part)
 {
     const value_reader *r = object;
-    const int64_t *starts = r->parts->starts;
-    int64_t end = r->first_entry + part.end;
-    for (int64_t e = r->first_entry + part.first; e < end;) {
-        int p = part_holding(r->parts, e, 0);
-        for (int64_t stop = smaller(end, starts[p + 1]); e < stop; e++) {
-            r->levels[e - r->first_entry] = level_of(r->values[p][e - starts[p]]);
-        }
+    int guess = 0;
+    for (int64_t e = part.first; e < part.end; e++) {
+        r->levels[e] = level_of(local_value(&r->values, e, &guess));
     }
     return COPPICE_OK;
 }
@@ -30,29 +23,17 @@ static coppice_status read_levels(const fixed_pattern *fixed, coppice_block *con
 {
     static const host_loop taking = HOST_LOOP("take logarithms", take_logarithms);
     coppice_context *context = fixed->home.context;
-    const partition *parts = &fixed->entry_parts;
     int64_t count = fixed->offsets[fixed->local_rows];
     if (values == NULL) {
         *levels = NEW(memory, int32_t, count);
         return memory->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
     }
-    value_reader r = {parts, parts->starts[first_local_part(context, parts)],
-                      NEW(memory, const double *, parts->count), NEW_UNSET(memory, int32_t, count)};
-    if (memory->failed) {
-        return COPPICE_OUT_OF_MEMORY;
+    value_reader r = {.levels = NEW_UNSET(memory, int32_t, count)};
+    coppice_status status = open_local_values(fixed, values, memory, &r.values);
+    if (status == COPPICE_OK) {
+        status = run_loop(context, &taking, &r, count, loop_grain(context, count, 4 * count));
     }
-    for (int p = 0; p < parts->count; p++) {
-        if (owner_is_local(context, parts->owners[p]) && part_size(parts, p) > 0) {
-            r.values[p] = block_open(values[p], COPPICE_READ);
-        }
-    }
-    coppice_status status =
-        run_loop(context, &taking, &r, count, loop_grain(context, count, 4 * count));
-    for (int p = 0; p < parts->count; p++) {
-        if (r.values[p] != NULL) {
-            block_close(values[p]);
-        }
-    }
+    close_local_values(&r.values);
     *levels = r.levels;
     return status;
 }

@@ -2,54 +2,81 @@
 #include "algorithms/matrix/derived.h"
 
 #include "algorithms/matrix/entries.h"
+#include "codelets/integers.h"
 #include "runtime/tasks/loop.h"
 
 typedef struct picker {
     const fixed_pattern *of;
-    int64_t first_row;
-    int64_t first_entry;
-    entry *picked;
+    entry_choice choice;
+    int64_t grain;
+    int64_t *cursors; /* by portion, from 1: its entries, then those before it */
+    entry *picked;    /* NULL while they are counted */
 } picker;
 
-static coppice_status list_mirror_images(void *object, portion part)
+static coppice_status pick_entries(void *object, portion part)
 {
     const picker p = *(const picker *)object;
-    for (int64_t i = part.first; i < part.end; i++) {
-        for (int64_t e = p.of->offsets[i]; e < p.of->offsets[i + 1]; e++) {
-            p.picked[e] = (entry){p.of->columns[e], (int32_t)(p.first_row + i), p.first_entry + e};
+    const partition *parts = &p.of->entry_parts;
+    int64_t first_entry = parts->starts[first_local_part(p.of->home.context, parts)];
+    int64_t at = p.cursors[part.number + 1];
+    for (int64_t k = part.first; k < part.end; k++) {
+        int32_t i = (int32_t)(p.of->first_row + k);
+        for (int64_t e = p.of->offsets[k]; e < p.of->offsets[k + 1]; e++) {
+            int32_t j = p.of->columns[e];
+            bool is_kept = p.choice.keeps == NULL || p.choice.keeps(p.choice.object, i, j);
+            if (is_kept && p.picked != NULL) {
+                p.picked[at] = p.choice.transposes ? (entry){j, i, first_entry + e}
+                                                   : (entry){i, j, first_entry + e};
+            }
+            at += is_kept;
         }
     }
+    p.cursors[part.number + 1] = at;
     return COPPICE_OK;
 }
 
-static coppice_status start_derived(const fixed_pattern *of, derived_matrix *made)
+static coppice_status visit_rows(picker *p)
 {
+    static const host_loop picking = HOST_LOOP("pick entries", pick_entries);
+    return run_loop(p->of->home.context, &picking, p, p->of->local_rows, p->grain);
+}
+
+static coppice_status derive(picker *p, arena *unsorted, derived_matrix *made)
+{
+    const fixed_pattern *of = p->of;
     coppice_context *context = of->home.context;
+    int64_t portions = divide_up(of->local_rows, p->grain);
+    p->cursors = NEW(unsorted, int64_t, portions + 1);
+    TRY(agree(context, unsorted->failed ? COPPICE_OUT_OF_MEMORY : visit_rows(p)));
+    int64_t count = counts_to_cursors(p->cursors, portions);
+    if (p->choice.keeps != NULL && sum_of_all(context, (uint64_t)count) == 0) {
+        return COPPICE_OK;
+    }
     TRY(require_memory(context, "building a matrix",
-                       32.0 * (double)of->local_rows + 64.0 * (double)of->offsets[of->local_rows]));
+                       32.0 * (double)of->local_rows + 64.0 * (double)count));
     void *memory = NULL;
     TRY(allocate_object(context, made, sizeof(coppice_matrix), &memory));
     made->matrix = memory;
     *made->matrix = (coppice_matrix){.home.context = context, .references = 1, .shape = of->shape};
     made->matrix->shape.storage = COPPICE_GENERAL;
-    return start_matrix(made->matrix);
+    TRY(start_matrix(made->matrix));
+    p->picked = NEW_UNSET(unsorted, entry, count);
+    return assemble_entries(made->matrix, unsorted->failed ? COPPICE_OUT_OF_MEMORY : visit_rows(p),
+                            (entry_stream){count, .listed = p->picked}, &of->entry_parts, unsorted);
 }
 
-coppice_status derive_transpose(const fixed_pattern *of, derived_matrix *made)
+coppice_status derive_matrix(const fixed_pattern *of, entry_choice choice, derived_matrix *made)
 {
-    static const host_loop listing = HOST_LOOP("transpose entries", list_mirror_images);
-    coppice_context *context = of->home.context;
-    const partition *parts = &of->entry_parts;
-    int64_t count = of->offsets[of->local_rows];
-    TRY(start_derived(of, made));
     arena unsorted = {0};
-    picker p = {of, made->matrix->first_row, parts->starts[first_local_part(context, parts)],
-                NEW_UNSET(&unsorted, entry, count)};
-    coppice_status status = unsorted.failed ? COPPICE_OUT_OF_MEMORY
-                                            : run_loop(context, &listing, &p, of->local_rows,
-                                                       loop_grain(context, of->local_rows, count));
-    return assemble_entries(made->matrix, status, (entry_stream){count, .listed = p.picked}, parts,
-                            &unsorted);
+    picker p = {of, choice,
+                .grain = loop_grain(of->home.context, of->local_rows, of->offsets[of->local_rows])};
+    coppice_status status = derive(&p, &unsorted, made);
+    arena_release(&unsorted);
+    if (status != COPPICE_OK) {
+        wait_for_tasks(of->home.context);
+        release_derived(made);
+    }
+    return status;
 }
 
 coppice_status submit_derived_values(derived_matrix *made, coppice_block *const *entries)

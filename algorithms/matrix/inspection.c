@@ -167,6 +167,16 @@ static coppice_status inspection_outcome(void *inspected, int64_t position)
     return status;
 }
 
+bool pair_differs(mirror_pair pair)
+{
+    inspector alone = {.band.shape.columns.own_count = 2,
+                       .values = &pair.value,
+                       .sums = &pair.row_sum,
+                       .diagonal = pair.diagonal,
+                       .mirrors = &pair.mirrored};
+    return differs_from_mirror(&alone, 0, 0, 1);
+}
+
 static double element_of(const partition *parts, coppice_block *const *blocks, int64_t index)
 {
     int part = part_holding(parts, index, 0);
@@ -179,22 +189,14 @@ static coppice_status compare_on_host(const coppice_matrix *matrix, int64_t e, i
     const partition *entries = &matrix->entry_parts;
     const partition *rows = &matrix->row_parts;
     int64_t image = find_in_list(&matrix->offsets[j], matrix->columns, i);
-    double value = element_of(entries, matrix->values->entries, e);
-    double mirrored = image < 0 ? 0 : element_of(entries, matrix->values->entries, image);
-    if (value == mirrored) {
-        return COPPICE_OK;
-    }
-    double sum = element_of(rows, matrix->values->row_sums, i);
-    double diagonal[] = {element_of(rows, matrix->diagonal, i),
-                         element_of(rows, matrix->diagonal, j)};
-    inspector pair = {.band.shape.columns.own_count = 2,
-                      .values = &value,
-                      .sums = &sum,
-                      .diagonal = diagonal,
-                      .mirrors = &mirrored};
+    mirror_pair pair = {
+        element_of(entries, matrix->values->entries, e),
+        image < 0 ? 0 : element_of(entries, matrix->values->entries, image),
+        element_of(rows, matrix->values->row_sums, i),
+        {element_of(rows, matrix->diagonal, i), element_of(rows, matrix->diagonal, j)}};
     long long base = matrix->shape.base;
-    return differs_from_mirror(&pair, 0, 0, 1) ? refuse_entry(i + base, j + base, value, mirrored)
-                                               : COPPICE_OK;
+    return pair_differs(pair) ? refuse_entry(i + base, j + base, pair.value, pair.mirrored)
+                              : COPPICE_OK;
 }
 
 /* A matrix that is far from symmetric shows it early, which saves the pairing. No entry is passed
@@ -228,12 +230,10 @@ static void submit_comparison(const coppice_matrix *matrix)
     }
 }
 
-static void submit_stage(coppice_matrix *matrix)
+void submit_test_of_finiteness(const coppice_matrix *matrix, stage_outcome *outcome, void *object)
 {
     coppice_context *context = matrix->home.context;
-    open_stage(context, inspection_outcome, matrix);
-    matrix->measured_version = matrix->version;
-    matrix->was_unsymmetric = false;
+    open_stage(context, outcome, object);
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
         row_measures rows = {matrix->values->row_sums[of->part], matrix->diagonal[of->part],
@@ -247,6 +247,13 @@ static void submit_stage(coppice_matrix *matrix)
         submit_inspect(context, of->digest, &of->rows,
                        matrix->entry_parts.starts[matrix->first_band + b], &rows);
     }
+}
+
+static void submit_stage(coppice_matrix *matrix)
+{
+    submit_test_of_finiteness(matrix, inspection_outcome, matrix);
+    matrix->measured_version = matrix->version;
+    matrix->was_unsymmetric = false;
 }
 
 coppice_status submit_measures(coppice_matrix *matrix)

@@ -9,6 +9,7 @@
 #include "algorithms/distribution/route.h"
 #include "algorithms/vector/vector.h"
 #include "codelets/sparse/csr.h"
+#include "runtime/tasks/stage.h"
 
 #include <coppice/matrix.h>
 
@@ -182,6 +183,20 @@ coppice_status submit_inspection(coppice_matrix *matrix);
 
 /* Collective. The same stage without the test of symmetry. It never waits. */
 coppice_status submit_measures(coppice_matrix *matrix);
+
+/* Collective. Its tasks again, as a stage that the caller explains. */
+void submit_test_of_finiteness(const coppice_matrix *matrix, stage_outcome *outcome, void *object);
+
+/* Entry (i, j), with all that decides whether it is near enough to its mirror image. */
+typedef struct mirror_pair {
+    double value;
+    double mirrored;
+    double row_sum;     /* of magnitudes */
+    double diagonal[2]; /* at i and at j */
+} mirror_pair;
+
+/* By the rule of the inspection. */
+bool pair_differs(mirror_pair pair);
 
 /* Collective; waits for that stage. A hash of the places of the entries that join two rows. */
 uint64_t hash_of_links(const coppice_matrix *matrix);

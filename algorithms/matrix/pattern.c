@@ -15,6 +15,7 @@ coppice_status fix_pattern(const coppice_matrix *matrix, fixed_pattern *pattern)
                                matrix->shape,
                                matrix->fingerprint,
                                {.count = own->count},
+                               matrix->first_row,
                                matrix->local_rows,
                                matrix->host_pattern,
                                matrix->offsets,
@@ -33,6 +34,30 @@ void release_pattern(fixed_pattern *pattern)
 {
     release_shared_arena(pattern->memory);
     store_release(&pattern->home);
+}
+
+coppice_status open_local_values(const fixed_pattern *pattern, coppice_block *const *blocks,
+                                 arena *memory, open_values *values)
+{
+    const coppice_context *context = pattern->home.context;
+    const partition *parts = &pattern->entry_parts;
+    *values = (open_values){parts, parts->starts[first_local_part(context, parts)], blocks,
+                            NEW(memory, const double *, parts->count)};
+    for (int p = 0; p < parts->count && values->by_part != NULL; p++) {
+        if (owner_is_local(context, parts->owners[p]) && part_size(parts, p) > 0) {
+            values->by_part[p] = block_open(blocks[p], COPPICE_READ);
+        }
+    }
+    return memory->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
+}
+
+void close_local_values(const open_values *values)
+{
+    for (int p = 0; p < values->parts->count && values->by_part != NULL; p++) {
+        if (values->by_part[p] != NULL) {
+            block_close(values->blocks[p]);
+        }
+    }
 }
 
 /* Its tasks have no CUDA form: the route is planned on the host. */
@@ -108,4 +133,16 @@ coppice_status fit_to_pattern(const fixed_pattern *pattern, coppice_matrix *matr
     coppice_status status = route_part(pattern, matrix, fit, &temporary);
     arena_release(&temporary);
     return status;
+}
+
+coppice_block *const *submit_fitted_values(const fixed_pattern *pattern, const pattern_fit *fit,
+                                           const matrix_values *values, coppice_block **filled)
+{
+    if (values->matrix->fingerprint == pattern->fingerprint) {
+        return values->entries;
+    }
+    submit_route(fit->filling, values->entries,
+                 filled + first_local_part(pattern->home.context, &pattern->entry_parts), 1,
+                 (coppice_order){.priority = INT32_MAX / 2});
+    return filled;
 }

@@ -4,4 +4,6 @@
 
 #include "tests/indefinite/groups.h"
 
+extern const test_group fixed_rows_group;
+
 #endif
