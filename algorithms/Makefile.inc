@@ -6,11 +6,6 @@ libcore_la_SOURCES += \
     algorithms/caller/network.h \
     algorithms/caller/views.c \
     algorithms/caller/views.h \
-    algorithms/cg/cg.c \
-    algorithms/cg/iteration.c \
-    algorithms/cg/iteration.h \
-    algorithms/cg/scaling.c \
-    algorithms/cg/scaling.h \
     algorithms/chain/chain.c \
     algorithms/chain/check.c \
     algorithms/chain/look_up.c \
@@ -154,8 +149,22 @@ libcore_la_SOURCES += \
     algorithms/indefinite/scaling.h \
     algorithms/iterative/arnoldi.c \
     algorithms/iterative/arnoldi.h \
+    algorithms/iterative/cg.c \
     algorithms/iterative/columns.c \
     algorithms/iterative/columns.h \
+    algorithms/iterative/gmres.c \
+    algorithms/iterative/iteration.c \
+    algorithms/iterative/iteration.h \
+    algorithms/iterative/preconditioner.c \
+    algorithms/iterative/preconditioner.h \
+    algorithms/iterative/progress.c \
+    algorithms/iterative/progress.h \
+    algorithms/iterative/scaling.c \
+    algorithms/iterative/scaling.h \
+    algorithms/iterative/solve.c \
+    algorithms/iterative/solve.h \
+    algorithms/iterative/weights.c \
+    algorithms/iterative/weights.h \
     algorithms/loadflow/arguments.c \
     algorithms/loadflow/arguments.h \
     algorithms/loadflow/batches.c \

@@ -6,9 +6,10 @@
 #include "runtime/status.h"
 
 #include <float.h>
+#include <string.h>
 
-/* Of a product's length: what is left of it after its parts along the basis is then rounding. */
-static const double NOISE = 4 * DBL_EPSILON;
+/* The error of a product and of its parts along the basis, relative to its length. */
+static const double NOISE = 32 * DBL_EPSILON;
 
 /* Column k has k + 2 elements. */
 static int64_t start_of_column(int k)
@@ -45,6 +46,8 @@ coppice_status start_arnoldi(coppice_context *context, const partition *parts, i
     made->remainder = NEW(&home->memory, double, most_steps + 1L);
     made->cosines = NEW(&home->memory, double, most_steps);
     made->sines = NEW(&home->memory, double, most_steps);
+    made->lengths = NEW(&home->memory, double, most_steps);
+    made->shares = NEW(&home->memory, double, most_steps);
     return agree(context, store_status(home));
 }
 
@@ -100,12 +103,12 @@ static coppice_status extend_basis(const arnoldi *with, int k, double length)
 }
 
 /* Leaves the element below the diagonal as it is, or zero if it is noise. */
-static breakdown rotate_column(const arnoldi *with, int k)
+static void rotate_column(const arnoldi *with, int k)
 {
     double *column = with->triangle + start_of_column(k);
-    double whole = 0;
+    with->lengths[k] = 0;
     for (int i = 0; i <= k + 1; i++) {
-        whole = hypot(whole, column[i]);
+        with->lengths[k] = hypot(with->lengths[k], column[i]);
     }
     for (int i = 0; i < k; i++) {
         double upper = column[i];
@@ -113,54 +116,69 @@ static breakdown rotate_column(const arnoldi *with, int k)
         column[i + 1] = with->cosines[i] * column[i + 1] - with->sines[i] * upper;
     }
     double length = hypot(column[k], column[k + 1]);
-    if (!isnormal(whole) || length <= NOISE * whole) {
-        return isfinite(whole) ? DIRECTION_IS_NULL : DIRECTION_IS_NOT_FINITE;
-    }
     with->cosines[k] = column[k] / length;
     with->sines[k] = column[k + 1] / length;
     column[k] = length;
-    column[k + 1] = column[k + 1] > NOISE * whole ? column[k + 1] : 0;
+    column[k + 1] = column[k + 1] > DBL_EPSILON * with->lengths[k] ? column[k + 1] : 0;
     with->remainder[k + 1] = -with->sines[k] * with->remainder[k];
     with->remainder[k] *= with->cosines[k];
-    return NO_BREAKDOWN;
 }
 
-static void submit_correction(const arnoldi *with, int count)
+/* Of the first `count` directions. Returns what rounding may add to the residual that they leave.
+ */
+static double find_shares(const arnoldi *with, int count)
 {
-    double *y = with->remainder;
+    double *y = memcpy(with->shares, with->remainder, (size_t)array_bytes(count, 1));
+    double terms = 0;
     for (int j = count - 1; j >= 0; j--) {
         const double *column = with->triangle + start_of_column(j);
         y[j] /= column[j];
         for (int i = 0; i < j; i++) {
             y[i] -= column[i] * y[j];
         }
+        terms += fabs(y[j]) * with->lengths[j];
     }
+    return NOISE * terms;
+}
+
+static void submit_correction(const arnoldi *with, int count)
+{
+    (void)find_shares(with, count);
     submit_slab_fill(with->home.context, with->correction, 0);
     for (int first = 0; first < count; first += with->width) {
         slab directions = columns_before(with, with->directions, first, count);
-        write_coefficients(&with->coefficients, y + first, directions.columns);
+        write_coefficients(&with->coefficients, with->shares + first, directions.columns);
         submit_slab_combination(&with->coefficients, 1, with->correction, 1, directions);
     }
 }
 
+/* In a singular system the recurrence goes on gaining by ever larger shares, whose rounding loses
+ * more. So the correction is that of the step which is best with its rounding counted. */
 coppice_status run_cycle(arnoldi *with, cycle_goal goal, cycle_outcome *outcome)
 {
     double length = with->remainder[0] = slab_norm(&with->coefficients, with->residual);
     double aim = fmax(goal.residual, goal.reduction * length);
-    *outcome = (cycle_outcome){.first_residual = length};
-    int k = 0;
-    for (; k < smaller(goal.steps, with->most_steps) && isnormal(length) &&
-           fabs(with->remainder[k]) > aim;
+    *outcome = (cycle_outcome){.first_residual = length, .last_residual = length};
+    int best_count = 0;
+    double best = length;
+    for (int k = 0; k < smaller(goal.steps, with->most_steps) && isnormal(length) &&
+                    fabs(with->remainder[k]) > aim && outcome->breakdown == NO_BREAKDOWN;
          k++) {
         TRY(extend_basis(with, k, length));
         outcome->steps++;
-        outcome->breakdown = rotate_column(with, k);
-        if (outcome->breakdown != NO_BREAKDOWN) {
-            break;
-        }
+        rotate_column(with, k);
         length = with->triangle[start_of_column(k) + k + 1];
+        double left = fabs(with->remainder[k + 1]);
+        double noise = find_shares(with, k + 1);
+        if (!(noise <= best)) {
+            outcome->breakdown =
+                isfinite(with->lengths[k]) ? DIRECTION_IS_NULL : DIRECTION_IS_NOT_FINITE;
+        } else if (left + noise <= best) {
+            best = left + noise;
+            best_count = k + 1;
+            outcome->last_residual = left;
+        }
     }
-    outcome->last_residual = fabs(with->remainder[k]);
-    submit_correction(with, k);
+    submit_correction(with, best_count);
     return COPPICE_OK;
 }

@@ -28,12 +28,14 @@ typedef struct arnoldi {
     slab *directions; /* the preconditioner's answer to each column of that */
     part_results coefficients;
 
-    /* Hessenberg's matrix by packed columns, and the residual in the basis, once rotations have made
-     * the matrix triangular. */
+    /* Hessenberg's matrix by packed columns, and the residual in the basis, once rotations have
+     * made the matrix triangular. */
     double *triangle;
     double *remainder;
     double *cosines;
     double *sines;
+    double *lengths; /* of its columns */
+    double *shares;  /* of the directions in the correction */
 } arnoldi;
 
 /* End it even after a failure. */
@@ -50,7 +52,7 @@ typedef struct cycle_goal {
 
 typedef enum breakdown {
     NO_BREAKDOWN,
-    DIRECTION_IS_NULL, /* its product adds nothing to those before */
+    DIRECTION_IS_NULL, /* its product adds only rounding to those before */
     DIRECTION_IS_NOT_FINITE
 } breakdown;
 

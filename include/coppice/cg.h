@@ -5,10 +5,10 @@
 #include <coppice/cholesky.h>
 
 /* The program's own preconditioner: z becomes an approximate solution of A z = r. Both have one
- * column and last only for the solve; z starts as zeros, and r must stay as it is. Every rank calls
- * it, on the thread that called the solver, so it may make collective calls and submit tasks. It
- * need not wait for those. It must not change A. A failure on any rank, or of one of its tasks,
- * ends the solve with that status on every rank. */
+ * column and last only for the solve; z starts as zeros, and r is a copy. Every rank calls it, on
+ * the thread that called the solver, so it may make collective calls and submit tasks. It need not
+ * wait for those. It must not change A. A failure on any rank, or of one of its tasks, ends the
+ * solve with that status on every rank. */
 typedef coppice_status coppice_preconditioner(void *data, coppice_vector *r, coppice_vector *z);
 
 /* Rank 0's numbers hold for all ranks. */
@@ -21,8 +21,7 @@ typedef struct coppice_cg_options {
     int x_is_guess;         /* start from x, not from zero */
     /* The factor of a nearby matrix of the same order. Default: the diagonal (Jacobi). */
     coppice_cholesky *preconditioner;
-    /* Or a function, which gets `precondition_data`. It is linear, symmetric and positive definite.
-     */
+    /* Or a function: linear, symmetric and positive definite. It gets `precondition_data`. */
     coppice_preconditioner *precondition;
     void *precondition_data;
 } coppice_cg_options;

@@ -1,17 +1,29 @@
-set(cg_suite "${BUILD_DIR}/tests/cg/suite" --draws 6)
-foreach(policy lws dmdas)
-  coppice_test(NAME cg.${policy} ENV STARPU_NCUDA=0 STARPU_SCHED=${policy} COMMAND ${cg_suite} cg)
+foreach(method cg gmres)
+  set(suite "${BUILD_DIR}/tests/cg/suite" --draws 6)
+  set(groups ${method} ${method}_systems ${method}_functions)
+  foreach(policy lws dmdas)
+    coppice_test(NAME ${method}.${policy} ENV STARPU_NCUDA=0 STARPU_SCHED=${policy}
+                 COMMAND ${suite} ${groups})
+  endforeach()
+  coppice_test(NAME ${method}.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_SCHED=eager
+               COMMAND ${suite} ${method}_functions)
+  coppice_test(NAME ${method}.ranks3 RANKS 3 ENV STARPU_NCUDA=0 COMMAND ${suite} ${groups})
+  if(HAVE_CUDA)
+    coppice_test(NAME ${method}.gpu LABELS gpu COMMAND ${suite} --gpu ${groups})
+    coppice_test(NAME ${method}.any LABELS gpu ENV COPPICE_PLACE=any STARPU_SCHED=eager
+                 COMMAND ${suite} --gpu ${groups})
+    coppice_test(NAME ${method}.gpu.shared.ranks2 RANKS 2 LABELS gpu ENV COPPICE_SHARE_GPU=1
+                 COMMAND ${suite} --gpu ${groups})
+    coppice_test(NAME ${method}.gpu.presented2 LABELS gpu
+                 ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
+                     COPPICE_PRESENTED_GPUS=2
+                 COMMAND ${suite} --gpu ${groups})
+  endif()
 endforeach()
-coppice_test(NAME cg.ranks3 RANKS 3 ENV STARPU_NCUDA=0 COMMAND ${cg_suite} cg)
 coppice_test(NAME cg.command COMMAND "${COPPICE}" solve poisson3d:12 --method cg --check)
-if(HAVE_CUDA)
-  coppice_test(NAME cg.gpu LABELS gpu COMMAND ${cg_suite} --gpu cg)
-  coppice_test(NAME cg.any LABELS gpu ENV COPPICE_PLACE=any STARPU_SCHED=eager
-               COMMAND ${cg_suite} --gpu cg)
-  coppice_test(NAME cg.gpu.shared.ranks2 RANKS 2 LABELS gpu ENV COPPICE_SHARE_GPU=1
-               COMMAND ${cg_suite} --gpu cg)
-  coppice_test(NAME cg.gpu.presented2 LABELS gpu
-               ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-                   COPPICE_PRESENTED_GPUS=2
-               COMMAND ${cg_suite} --gpu cg)
-endif()
+
+# The watchdog would delay each shutdown.
+set(cg_faults env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/cg/faults")
+coppice_test(NAME gmres.faults ENV STARPU_NCUDA=0 COMMAND ${cg_faults} --draws 100 faults)
+coppice_test(NAME gmres.faults.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_NCPU=1
+             COMMAND ${cg_faults} --draws 3 faults)

@@ -1,4 +1,4 @@
-#include "algorithms/cg/scaling.h"
+#include "algorithms/iterative/scaling.h"
 
 #include "algorithms/distribution/readback.h"
 #include "codelets/cg/scales.h"
@@ -6,6 +6,7 @@
 /* Binary exponents. */
 enum {
     HARMLESS = 300, /* vectors within it need no shift */
+    NEAR = 64,      /* nor does a preconditioner that is off by so much */
     HIGHEST = 1000,
     /* Of the factors of r . z at the start. That has much further to fall than to rise. */
     FIRST_FACTOR = 350
@@ -27,48 +28,53 @@ static double centring_shift(const double sizes[CG_SIZES])
     return high < HARMLESS && low > -HARMLESS ? 0 : fmin(floor(-(high + low) / 2), HIGHEST - high);
 }
 
-int choose_scales(cg_iteration *cg)
+/* False if v is zero; and after a fault, which leaves the sizes undefined. */
+static bool read_sizes(iteration *it, slab v, double sizes[CG_SIZES])
 {
-    double sizes[CG_SIZES];
-    const partition *parts = cg->b.parts;
-    for (int p = 0; p < parts->count; p++) {
-        if (cg->sizes[p] != NULL) {
-            submit_cg_sizes(cg->home.context, cg->sizes[p], part_size(parts, p), cg->b.blocks[p],
-                            cg->a->diagonal[p]);
+    for (int p = 0; p < v.parts->count; p++) {
+        if (it->sizes[p] != NULL) {
+            submit_cg_sizes(it->home.context, it->sizes[p], part_size(v.parts, p), v.blocks[p],
+                            it->divisors[p]);
         }
     }
-    read_largest(cg->home.context, parts, cg->sizes, sizes, sizeof sizes);
-    /* After a fault the sizes are undefined. */
-    if (!(sizes[CG_SIZE_OF_B] > 0 && sizes[CG_SIZE_OF_B] < 2 * CG_SIZE_BIAS)) {
-        cg->goal.weights = (cg_weights){1, 1, 1};
-        return 0;
-    }
+    read_largest(it->home.context, v.parts, it->sizes, sizes, array_bytes(CG_SIZES, 1));
     for (int kind = 0; kind < CG_SIZES; kind++) {
         sizes[kind] = fmin(sizes[kind] - CG_SIZE_BIAS, CG_SIZE_BIAS);
     }
+    return fabs(sizes[CG_SIZE_OF_B]) < CG_SIZE_BIAS;
+}
+
+int choose_scales(iteration *it)
+{
+    double sizes[CG_SIZES];
+    if (!read_sizes(it, it->b, sizes)) {
+        it->goal.weights = (cg_weights){1, 1, 1};
+        return 0;
+    }
     double shift = centring_shift(sizes);
-    cg->goal.weights =
+    it->goal.weights =
         (cg_weights){power_of_two(FIRST_FACTOR - sizes[CG_SIZE_OF_B_OVER_ROOT_D] - shift),
                      power_of_two(-sizes[CG_SIZE_OF_B] - shift),
                      power_of_two(-sizes[CG_SIZE_OF_B_OVER_D] - shift)};
     return (int)shift;
 }
 
-void submit_shift(const cg_iteration *cg, slab v, int exponent)
+void submit_shift(const iteration *it, slab v, int exponent)
 {
     for (int p = 0; p < v.parts->count && exponent != 0; p++) {
         if (v.blocks[p] != NULL) {
-            submit_cg_shift(cg->home.context, part_size(v.parts, p), v.blocks[p], exponent);
+            submit_cg_shift(it->home.context, part_size(v.parts, p), v.blocks[p], exponent);
         }
     }
 }
 
-void submit_diagonal_product(const cg_iteration *cg, int exponent, slab v, slab product)
+int shift_to_solution(iteration *it, slab r, slab z)
 {
-    for (int p = 0; p < v.parts->count; p++) {
-        if (v.blocks[p] != NULL) {
-            submit_cg_diagonal_product(cg->home.context, part_size(v.parts, p), product.blocks[p],
-                                       cg->a->diagonal[p], exponent, v.blocks[p]);
-        }
+    double of_r[CG_SIZES];
+    double of_z[CG_SIZES];
+    if (!read_sizes(it, r, of_r) || !read_sizes(it, z, of_z)) {
+        return 0;
     }
+    double shift = of_r[CG_SIZE_OF_B_OVER_D] - of_z[CG_SIZE_OF_B];
+    return fabs(shift) > NEAR ? (int)shift : 0;
 }

@@ -1,0 +1,94 @@
+#include "algorithms/iterative/weights.h"
+
+#include "codelets/array/fold.h"
+
+/* Of the sum of its row. A diagonal entry under the first counts as zero. One under the second may
+ * be what rounding has left of a zero. */
+static const double NEGLIGIBLE = 0x1p-400;
+static const double TINY = 0x1p-46;
+
+/* The length of A D^-1 v over that of v. */
+static const double HARMLESS_GROWTH = 0x1p20;
+
+/* It takes the least relative difference of two doubles beyond 1. */
+static const double STEEP = 0x1p60;
+
+static void submit_extreme(slab to, coppice_reduction which, slab one, slab other)
+{
+    for (int p = 0; p < to.parts->count; p++) {
+        if (to.blocks[p] != NULL) {
+            submit_reduction(to.blocks[p], which,
+                             (coppice_block *[]){one.blocks[p], other.blocks[p]}, 2);
+        }
+    }
+}
+
+static void submit_clamp(const iteration *it, slab v, double low, double high)
+{
+    submit_slab_fill(it->home.context, it->p, low);
+    submit_extreme(it->q, COPPICE_MAX, v, it->p);
+    submit_slab_fill(it->home.context, it->p, high);
+    submit_extreme(v, COPPICE_MIN, it->q, it->p);
+}
+
+static void submit_multiple(const iteration *it, slab to, double factor, slab from)
+{
+    submit_slab_fill(it->home.context, it->p, factor);
+    submit_slab_map(it->home.context, to, MAP_TIMES, from, it->p.blocks);
+}
+
+static slab column_of(const iteration *it, coppice_block *const *blocks)
+{
+    return (slab){it->x.parts, blocks, .columns = 1};
+}
+
+/* Half the nearest power of two is less than any sum but zero, for which it is 1/2. */
+void submit_row_divisors(const iteration *it, slab divisors)
+{
+    slab sums = column_of(it, it->a->values->row_sums);
+    submit_slab_map(it->home.context, it->q, MAP_POWER_OF_TWO, sums, NULL);
+    submit_multiple(it, it->q, 0.5, it->q);
+    submit_extreme(divisors, COPPICE_MAX, sums, it->q);
+    submit_clamp(it, divisors, 0, DBL_MAX);
+}
+
+/* Entries under `least` times their divisor are replaced. */
+static void submit_diagonal(const iteration *it, double least, slab pivots)
+{
+    coppice_context *context = it->home.context;
+    slab diagonal = column_of(it, it->a->diagonal);
+    /* First 1 where the entry is replaced, and 0 elsewhere. */
+    submit_slab_map(context, pivots, MAP_OVER, diagonal, it->divisors);
+    submit_slab_map(context, pivots, MAP_MAGNITUDE, pivots, NULL);
+    submit_multiple(it, pivots, -STEEP / least, pivots);
+    submit_slab_fill(context, it->p, STEEP);
+    submit_slab_sum(context, pivots, GATHER_ADD, it->p);
+    submit_clamp(it, pivots, 0, 1);
+    /* The sign that most entries lack puts the eigenvalues of a saddle point in one half-plane. */
+    diagonal_signs signs = signs_of_diagonal(it->a);
+    submit_multiple(it, pivots, signs.positive > signs.negative ? -1 : 1, pivots);
+    submit_slab_map(context, pivots, MAP_TIMES, pivots, it->divisors);
+    submit_slab_sum(context, pivots, GATHER_ADD, diagonal);
+}
+
+/* An entry whose column is as tiny only shows the unit of its unknown, and Jacobi must undo that.
+ */
+void choose_pivots(const iteration *it, const part_results *coefficients, slab pivots)
+{
+    coppice_context *context = it->home.context;
+    submit_diagonal(it, NEGLIGIBLE, pivots);
+    submit_slab_map(context, it->p, MAP_RANDOM, it->p, NULL);
+    submit_slab_map(context, it->p, MAP_OVER, it->p, pivots.blocks);
+    submit_matrix_product(1, it->a->values, it->p, 0, it->q, it->q);
+    if (!(slab_norm(coefficients, it->q) <= HARMLESS_GROWTH * sqrt((double)it->a->shape.rows))) {
+        submit_diagonal(it, TINY, pivots);
+    }
+}
+
+void submit_allowances(const iteration *it, const progress *at, slab allowances)
+{
+    const cg_weights *weights = &it->goal.weights;
+    submit_multiple(it, allowances, sqrt(at->right_side.scaled_squares) / weights->scaled_squares,
+                    column_of(it, it->divisors));
+    submit_clamp(it, allowances, DBL_TRUE_MIN, sqrt(at->right_side.squares) / weights->squares);
+}

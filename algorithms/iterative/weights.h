@@ -1,0 +1,18 @@
+/* The numbers that GMRES keeps for each row. The calls are collective, and overwrite p and q. */
+#ifndef ALGORITHMS_ITERATIVE_WEIGHTS_H
+#define ALGORITHMS_ITERATIVE_WEIGHTS_H
+
+#include "algorithms/iterative/progress.h"
+
+/* The sum of the magnitudes in each row; positive even if the row is empty. */
+void submit_row_divisors(const iteration *it, slab divisors);
+
+/* Waits. The diagonal, with a row's divisor in place of an entry that is zero, or tiny in both
+ * its row and its column. */
+void choose_pivots(const iteration *it, const part_results *coefficients, slab pivots);
+
+/* A residual over these is at least as long as both relative residuals, and within the root of 2 of
+ * the longer. */
+void submit_allowances(const iteration *it, const progress *at, slab allowances);
+
+#endif
