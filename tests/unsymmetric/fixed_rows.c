@@ -41,6 +41,14 @@ static void a_rod_takes_cholesky(void **state)
 
 typedef enum line_kind { FREE, ROW_IS_FIXED, COLUMN_IS_FIXED } line_kind;
 
+static void add_unless_fixed(entry_list *a, const line_kind *kind, bool keeps_zeros, entry e)
+{
+    bool is_zero = kind[e.row] == ROW_IS_FIXED || kind[e.column] == COLUMN_IS_FIXED;
+    if (!is_zero || keeps_zeros) {
+        add_entry(a, e.row, e.column, is_zero ? 0 : e.value);
+    }
+}
+
 /* Dominant, so that it is regular; and with a free pair, so that it is not triangular. Unknown 2 is
  * fixed, and joined to those. `values` changes all but the pattern. */
 static entry_list draw_fixed(dice pattern, dice *values, bool is_definite)
@@ -61,14 +69,8 @@ static entry_list draw_fixed(dice pattern, dice *values, bool is_definite)
             double value = draw_signed(values);
             sums[i] += fabs(value);
             sums[j] += fabs(value);
-            for (int side = 0; side < 2; side++) {
-                int row = side == 0 ? i : j;
-                int column = i + j - row;
-                bool is_zero = kind[row] == ROW_IS_FIXED || kind[column] == COLUMN_IS_FIXED;
-                if (!is_zero || keeps_zeros) {
-                    add_entry(&a, row, column, is_zero ? 0 : value);
-                }
-            }
+            add_unless_fixed(&a, kind, keeps_zeros, (entry){i, j, value});
+            add_unless_fixed(&a, kind, keeps_zeros, (entry){j, i, value});
         }
     }
     for (int i = 0; i < n; i++) {
@@ -127,6 +129,26 @@ static void drawn_cores_agree_with_lapack(void **state)
         free_factored(&system);
         free_entries(&a);
     }
+}
+
+/* Large enough for several parts, in most of which the coupling has few entries or none. */
+static void a_grid_costs_what_its_core_does(void **state)
+{
+    (void)state;
+    entry_list grid = generated_spd("poisson2d:220");
+    entry_list a = general_form(&grid);
+    for (entry *e = a.entries; e < a.entries + a.count; e++) {
+        e->value = e->row < 220 ? e->row == e->column : e->value;
+    }
+    factored whole = solver_in(shared_context(), &grid, &plain_style, NULL);
+    factored system = solver_of(&a, NULL);
+    expect_solves_both_ways(&system, &a, 2);
+    EXPECT_METHOD(&system, COPPICE_METHOD_CHOLESKY);
+    EXPECT_NEAR((double)info_of(&system).factor_entries / info_of(&whole).factor_entries, 1, 0.1);
+    free_factored(&system);
+    free_factored(&whole);
+    free_entries(&a);
+    free_entries(&grid);
 }
 
 static coppice_status factor_in_graph(const factored *system)
@@ -267,6 +289,7 @@ static void triangles_are_still_refused(void **state)
 
 static const struct CMUnitTest tests[] = {cmocka_unit_test(a_rod_takes_cholesky),
                                           cmocka_unit_test(drawn_cores_agree_with_lapack),
+                                          cmocka_unit_test(a_grid_costs_what_its_core_does),
                                           cmocka_unit_test(spoilt_lines_take_lu),
                                           cmocka_unit_test(a_vanished_row_has_its_null_vector),
                                           cmocka_unit_test(a_singular_core_gives_the_null_space),

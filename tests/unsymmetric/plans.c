@@ -17,9 +17,9 @@ typedef struct planned {
 static coppice_status plan_for(const entry_list *a, bool has_values, bool keeps_diagonal,
                                planned *p)
 {
-    *p = (planned){
-        create_matrix(shared_context(), a, &plain_style),
-        .plan = {{.context = shared_context()}, {.element_bytes = 16, .is_unsymmetric = true}}};
+    *p = (planned){create_matrix(shared_context(), a, &plain_style),
+                   .plan = {.home.context = shared_context(),
+                            .asked = {.element_bytes = 16, .is_unsymmetric = true}}};
     p->plan.asked.keeps_diagonal = keeps_diagonal;
     EXPECT_OK(require_host_pattern(p->matrix));
     EXPECT_OK(fix_pattern(p->matrix, &p->pattern));
