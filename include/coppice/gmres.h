@@ -13,7 +13,7 @@ typedef struct coppice_gmres_options {
     int64_t max_iterations; /* per column, in all cycles; default 10 n, and at least 100 */
     int x_is_guess;         /* start from x, not from zero */
     /* The factor of a nearby matrix of the same order, by any method. Default: the diagonal
-     * (Jacobi), with a row's sum of magnitudes in place of an entry that is zero or tiny. */
+     * (Jacobi), with a row's sum of magnitudes in place of an entry that is negligible. */
     coppice_solver *preconditioner;
     /* Or a function, which gets `precondition_data`. It may differ from call to call. */
     coppice_preconditioner *precondition;
