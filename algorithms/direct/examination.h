@@ -25,9 +25,12 @@ typedef struct examiner {
 static inline verdict_arguments verdict_arguments_of(const examiner *with,
                                                      const solved_system *system)
 {
-    return (verdict_arguments){system->x.columns, system->components.window,
+    return (verdict_arguments){system->x.columns,
+                               system->components.window,
                                system->is_unsymmetric || system->a->matrix->symmetry != NULL,
-                               system->factor, with->has_energy};
+                               system->factor,
+                               with->has_energy,
+                               system->is_unsymmetric};
 }
 
 /* A correction of x, and the residual that it was solved for. */

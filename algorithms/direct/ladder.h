@@ -6,7 +6,8 @@
  * many: new scales, a new analysis, delays, and at last no correction. New null pivots get a second
  * scaling;
  *   3. a probe of the factor. If that fails: stricter pivots, a new analysis, grounded rows;
- *   4. a new analysis, for a solve that still fails; for LU also one without the matching.
+ *   4. a new analysis, for a solve that still fails; for LU also other orders, and one without the
+ * matching.
  *
  * signed_factor.h has the rungs of LDL^T and LU. The calls are collective. */
 #ifndef ALGORITHMS_DIRECT_LADDER_H

@@ -188,10 +188,55 @@ coppice_status analyse_again(coppice_solver *solver)
     return order_afresh(solver, is_lu(&solver->factors), false);
 }
 
-coppice_status change_matching(coppice_solver *solver)
+/* Each run of columns with the same first descendant, as of a supernode, is reversed. */
+static void reverse_runs(const front_plan *plan, int32_t *order)
 {
-    solver->matching_changes++;
-    return order_afresh(solver, true, !solver->plan->asked.keeps_diagonal);
+    for (int32_t first = 0, end = 0; first < plan->n; first = end) {
+        while (end < plan->n && plan->first_descendant[end] == plan->first_descendant[first]) {
+            end++;
+        }
+        for (int32_t k = first; k < end; k++) {
+            order[k] = plan->permutation[first + end - 1 - k];
+        }
+    }
+}
+
+static void put_last(const front_plan *plan, int64_t column, int32_t *order)
+{
+    for (int32_t k = 0, placed = 0; k < plan->n; k++) {
+        order[plan->permutation[k] == column ? plan->n - 1 : placed++] = plan->permutation[k];
+    }
+}
+
+/* With that column last; or with reversed runs, if it is -1. */
+static coppice_status reorder(coppice_solver *solver, plan_request asked, int64_t column)
+{
+    arena memory = {0};
+    int32_t *order = NEW_UNSET(&memory, int32_t, solver->plan->n);
+    if (order != NULL && column >= 0) {
+        put_last(solver->plan, column, order);
+    } else if (order != NULL) {
+        reverse_runs(solver->plan, order);
+    }
+    coppice_status status =
+        agree(solver->factors.home.context, order != NULL ? COPPICE_OK : COPPICE_OUT_OF_MEMORY);
+    status = status == COPPICE_OK ? replace_plan(solver, asked, order) : status;
+    arena_release(&memory);
+    return status;
+}
+
+coppice_status postpone_column(coppice_solver *solver, int64_t column)
+{
+    return reorder(solver, solver->plan->asked, column);
+}
+
+/* Growth that no choice within a window stops comes from the order. Leaving out the matching may do
+ * harm, so the last plan is the usual one. */
+coppice_status vary_plan(coppice_solver *solver)
+{
+    int step = solver->variations++;
+    return step == 0 ? reorder(solver, solver->plan->asked, -1)
+                     : order_afresh(solver, true, step == 1);
 }
 
 coppice_status delay_pivots(coppice_solver *solver)
@@ -202,21 +247,6 @@ coppice_status delay_pivots(coppice_solver *solver)
         agree(solver->factors.home.context,
               delay_rows(solver->plan, &solution_side(&solver->factors)->live, &memory, &order));
     status = status == COPPICE_OK ? replace_plan(solver, solver->plan->asked, order) : status;
-    arena_release(&memory);
-    return status;
-}
-
-coppice_status postpone_column(coppice_solver *solver, int64_t column)
-{
-    const front_plan *plan = solver->plan;
-    arena memory = {0};
-    int32_t *order = NEW_UNSET(&memory, int32_t, plan->n);
-    for (int32_t k = 0, placed = 0; k < plan->n && order != NULL; k++) {
-        order[plan->permutation[k] == column ? plan->n - 1 : placed++] = plan->permutation[k];
-    }
-    coppice_status status =
-        agree(solver->factors.home.context, order != NULL ? COPPICE_OK : COPPICE_OUT_OF_MEMORY);
-    status = status == COPPICE_OK ? replace_plan(solver, plan->asked, order) : status;
     arena_release(&memory);
     return status;
 }

@@ -11,14 +11,18 @@ coppice_status make_first_plan(coppice_solver *solver, plan_request asked,
                                const coppice_matrix *matrix);
 void free_plan(front_plan *plan);
 
-/* For the factored values. The first keeps the plan, and gives it their matching's scales. After
- * the others there is no factor: they order afresh, delay the live pivots, put one column last, or
- * let LU do without its matching or take it up again. */
+/* For the factored values. It keeps the plan, and gives it their matching's scales. */
 coppice_status scale_again(coppice_solver *solver);
+
+/* After these there is no factor. They order afresh, delay the live pivots, or put
+ * one column last. */
 coppice_status analyse_again(coppice_solver *solver);
 coppice_status delay_pivots(coppice_solver *solver);
 coppice_status postpone_column(coppice_solver *solver, int64_t column);
-coppice_status change_matching(coppice_solver *solver);
+
+/* The same for LU, where nothing tells what is wrong: the next of VARIATIONS plans. */
+enum { VARIATIONS = 3 };
+coppice_status vary_plan(coppice_solver *solver);
 
 /* For factored values that have turned out to be unsymmetric: go over to their core, which then has
  * its share of them, or else to LU. */

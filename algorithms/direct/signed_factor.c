@@ -1,6 +1,5 @@
 #include "algorithms/direct/signed_factor.h"
 
-#include "algorithms/direct/planning.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/indefinite/probe.h"
 
@@ -49,7 +48,7 @@ static bool may_scale_again(attempt at)
 
 coppice_status plan_again(attempt at)
 {
-    return may_analyse_again(at) ? analyse_again(at.solver) : change_matching(at.solver);
+    return may_analyse_again(at) ? analyse_again(at.solver) : vary_plan(at.solver);
 }
 
 static coppice_status submit_with_rule(attempt at, pivot_rule rule)
@@ -228,8 +227,8 @@ static const char *subject_of_doubt(const factorisation *factors)
 static coppice_status refuse_uncorrected(const factorisation *factors)
 {
     return FAIL(COPPICE_LIMIT_EXCEEDED,
-                "%s is not known: %.0f pivots were too small, and at most %d can be "
-                "corrected",
+                "%s is not known: %.0f pivots were too small, and could not be corrected; at most "
+                "%d can be",
                 subject_of_doubt(factors), factors->summary.perturbed, MOST_LIVE_PIVOTS);
 }
 

@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_DIRECT_SIGNED_FACTOR_H
 #define ALGORITHMS_DIRECT_SIGNED_FACTOR_H
 
-#include "algorithms/direct/solver.h"
+#include "algorithms/direct/planning.h"
 
 typedef struct attempt {
     coppice_solver *solver;
@@ -16,11 +16,11 @@ static inline bool may_analyse_again(attempt at)
     return !at.solver->plan_suits_values && !at.is_semidefinite;
 }
 
-/* After a failure: by that analysis, or else by a change of LU's matching. The first change may do
- * harm, so a second undoes it. */
+/* After a failure: by that analysis, or else by a variation for LU. */
 static inline bool may_plan_again(attempt at)
 {
-    return may_analyse_again(at) || (is_lu(&at.solver->factors) && at.solver->matching_changes < 2);
+    return may_analyse_again(at) ||
+           (is_lu(&at.solver->factors) && at.solver->variations < VARIATIONS);
 }
 
 coppice_status plan_again(attempt at);

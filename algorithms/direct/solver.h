@@ -30,7 +30,7 @@ struct coppice_cholesky {
     coppice_method lost_method; /* of a factor that is to be made again; else the automatic one */
     bool plan_suits_values;     /* its matching is that of the factored ones */
     bool scales_suit_values;    /* or at least its scales are */
-    int matching_changes;       /* that LU has made for those values, to do without it or back */
+    int variations;             /* of the plan that LU has tried for them */
     /* Whose values the plan's matching is of, if it is the first. It is never followed. */
     const coppice_matrix *matched;
     int64_t matched_version;

@@ -50,6 +50,8 @@ typedef struct verdict_arguments {
     bool weighs_rows;
     trust factor;
     bool has_energy;
+    bool is_unsymmetric; /* an unknown may then have nothing to do with its row, so its inner force
+                            excuses nothing */
 } verdict_arguments;
 
 /* The totals of all parts. They end at the first NULL, so the sizes stand in for energies that are
@@ -98,15 +100,17 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, 
 }
 
 ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes *sizes,
-                                                            trust factor)
+                                                            const verdict_arguments *given)
 {
     const double *of = sizes->of;
+    trust factor = given->factor;
     double gathered = factor == FACTOR_HAS_MANY_NULLS ? 1e-13 * of[BALANCED_X] : 0;
     bool is_in_range = of[BALANCED_RESIDUAL] <= of[ALLOWANCE] + gathered + DBL_MIN;
     if (knows_null_space(factor)) {
         /* As it stands too: the scaling belittles a load on a stiff part. */
         bool is_balanced =
-            of[IMBALANCE] <= 100 * RANGE_TOLERANCE * of[LOAD] + 1e-13 * of[INNER_FORCE] + DBL_MIN;
+            of[IMBALANCE] <= 100 * RANGE_TOLERANCE * of[LOAD] +
+                                 (given->is_unsymmetric ? 0 : 1e-13 * of[INNER_FORCE]) + DBL_MIN;
         return is_in_range && is_balanced ? X_IS_SOUND : B_IS_OUT_OF_RANGE;
     }
     if (factor == FACTOR_IS_UNTESTED_LU) {
@@ -132,7 +136,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on_sizes(const solution_sizes *
         found = X_IS_INACCURATE;
     }
     for (int32_t c = 0; c < given->window.count && given->factor != FACTOR_IS_REGULAR; c++) {
-        found = (verdict)smaller(found, verdict_by_balance(&components[c], given->factor));
+        found = (verdict)smaller(found, verdict_by_balance(&components[c], given));
     }
     return found;
 }
