@@ -16,6 +16,7 @@ EXTRA_DIST += \
     tests/command/solve.py \
     tests/command/spmv.py \
     tests/command/table_options.py \
+    tests/command/unsymmetric.py \
     tests/command/usage.py
 
 check_LTLIBRARIES += tests/command/no_unnamed_files.la

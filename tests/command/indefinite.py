@@ -224,7 +224,7 @@ class Options(SolveTest):
     def test_wrong_usage(self):
         matrix = self.write("a", SYMMETRIC + "2 2 1\n2 1 2\n")
         cases = (
-            ("auto|cholesky|ldlt|cg", "--method qr"),
+            ("auto|cholesky|ldlt|lu|cg|gmres", "--method qr"),
             ("makes no factor", "--method cg --project"),
             ("makes no factor", "--method cg --null-space z"),
             ("makes no factor", "--method cg --quasi-definite"),

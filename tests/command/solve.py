@@ -130,7 +130,6 @@ class Failures(CommandTest):
         cases = (
             ("not_finite", "a.mtx, line 4", "2 2 4\n1 1 4\n1 2 NaN\n2 1 NaN\n2 2 3\n"),
             ("not_square", "a.mtx: ", "2 3 1\n1 1 4\n"),
-            ("not_symmetric", "a.mtx: ", "2 2 4\n1 1 4\n2 1 1\n1 2 2\n2 2 3\n"),
             ("not_symmetric", "--mirror", "2 2 3\n1 1 4\n2 1 1\n2 2 3\n"),
             ("malformed_input", "a.mtx, line 3", "2 2 3\n1 1 4\n"),
         )

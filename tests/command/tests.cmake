@@ -40,28 +40,30 @@ if(HAVE_MPI)
     COMMAND ${python} "${SOURCE_DIR}/tests/command/table_options.py" OnAnyRanks)
 endif()
 
-set(indefinite ${python} "${SOURCE_DIR}/tests/command/indefinite.py")
-coppice_test(NAME command.indefinite.Options LABELS command ENV STARPU_NCUDA=0
-  COMMAND ${indefinite} Options)
-foreach(group KnownAnswers RealMatrices)
-  set(name command.indefinite.${group})
-  coppice_test(NAME ${name} LABELS command ENV STARPU_NCUDA=0 COMMAND ${indefinite} ${group})
-  if(HAVE_MPI)
-    foreach(ranks 2 3 4)
-      math(EXPR turn "${ranks} - 2")
-      coppice_test(NAME ${name}.${ranks}_ranks LABELS command mpi
-        ENV "LAUNCHER=${MPIEXEC} -n ${ranks}" TURN=${turn}/3 STARPU_NCPU=1 STARPU_NCUDA=0
-        COMMAND ${indefinite} ${group})
-    endforeach()
-  endif()
-  if(HAVE_CUDA)
-    coppice_test(NAME ${name}.gpu TIMEOUT 240 LABELS gpu ENV NEEDS_GPU=1
-      COMMAND ${indefinite} ${group})
-    coppice_test(NAME ${name}.gpu.presented3 TIMEOUT 240 LABELS gpu
-      ENV NEEDS_GPU=1 "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
-          COPPICE_PRESENTED_GPUS=3
-      COMMAND ${indefinite} ${group})
-  endif()
+foreach(kind indefinite unsymmetric)
+  set(solves ${python} "${SOURCE_DIR}/tests/command/${kind}.py")
+  coppice_test(NAME command.${kind}.Options LABELS command ENV STARPU_NCUDA=0
+    COMMAND ${solves} Options)
+  foreach(group KnownAnswers RealMatrices)
+    set(name command.${kind}.${group})
+    coppice_test(NAME ${name} LABELS command ENV STARPU_NCUDA=0 COMMAND ${solves} ${group})
+    if(HAVE_MPI)
+      foreach(ranks 2 3 4)
+        math(EXPR turn "${ranks} - 2")
+        coppice_test(NAME ${name}.${ranks}_ranks LABELS command mpi
+          ENV "LAUNCHER=${MPIEXEC} -n ${ranks}" TURN=${turn}/3 STARPU_NCPU=1 STARPU_NCUDA=0
+          COMMAND ${solves} ${group})
+      endforeach()
+    endif()
+    if(HAVE_CUDA)
+      coppice_test(NAME ${name}.gpu TIMEOUT 240 LABELS gpu ENV NEEDS_GPU=1
+        COMMAND ${solves} ${group})
+      coppice_test(NAME ${name}.gpu.presented3 TIMEOUT 240 LABELS gpu
+        ENV NEEDS_GPU=1 "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
+            COPPICE_PRESENTED_GPUS=3
+        COMMAND ${solves} ${group})
+    endif()
+  endforeach()
 endforeach()
 
 set(graphs ${python} "${SOURCE_DIR}/tests/command/graphs.py")
