@@ -12,7 +12,7 @@ static const option_spec options[] = {
     {"rhs", 0, "FILE", "right-hand sides; default: A times ones, or sines if A is singular",
      .text = &given.rhs, .names_second_file = true},
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
-    {"method", 0, "auto|cholesky|ldlt|lu|cg",
+    {"method", 0, "auto|cholesky|ldlt|lu|cg|gmres",
      "default auto: Cholesky where it works, else LDL^T, else LU", .choice = &given.method},
     {"transpose", .help = "solve with A^T in place of A", .flag = &given.transposes},
     {"null-space", 0, "FILE", "write an orthonormal basis of the null space",
@@ -185,6 +185,13 @@ static coppice_status make_vectors(command *run, problem *job)
 
 static coppice_status iterate_once(const problem *job, coppice_cg_result *result)
 {
+    if (given.method == METHOD_GMRES) {
+        coppice_gmres_options choices = {.size = sizeof choices,
+                                         .tolerance = tolerance(),
+                                         .max_iterations = given.max_iterations,
+                                         .restart = (int)given.restart};
+        return coppice_gmres(job->system, job->b, job->x, &choices, result);
+    }
     coppice_cg_options choices = {
         .size = sizeof choices, .tolerance = tolerance(), .max_iterations = given.max_iterations};
     return coppice_cg(job->system, job->b, job->x, &choices, result);
