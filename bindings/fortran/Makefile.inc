@@ -14,6 +14,7 @@ fortran_parts = \
     bindings/fortran/matrix.f90 \
     bindings/fortran/solvers.f90 \
     bindings/fortran/cholesky.f90 \
+    bindings/fortran/iterative.f90 \
     bindings/fortran/graph.f90 \
     bindings/fortran/components.f90 \
     bindings/fortran/toposort.f90 \
@@ -33,4 +34,4 @@ bindings/fortran/coppice.f90: $(fortran_parts)
 	$(AM_V_GEN)awk 'FNR == 1 && NR > 1 { print "" } { print }' $^ >$@.new && mv $@.new $@
 
 EXTRA_DIST += $(addprefix tests/fortran/,expectations.f90 graphs.f90 manual.f90 matrices.f90 mirrors.py \
-    parallel.f90 run.sh serial.f90 suite.f90)
+    parallel.f90 run.sh serial.f90 suite.f90 unsymmetric.f90)

@@ -55,6 +55,7 @@ module coppice_f_constants
   integer, parameter :: COPPICE_METHOD_AUTO = 0
   integer, parameter :: COPPICE_METHOD_CHOLESKY = 1
   integer, parameter :: COPPICE_METHOD_LDLT = 2
+  integer, parameter :: COPPICE_METHOD_LU = 3
 
   integer, parameter :: COPPICE_PATHS_AUTO = 0
   integer, parameter :: COPPICE_PATHS_SINGLE = 1

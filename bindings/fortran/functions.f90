@@ -1,6 +1,7 @@
 ! The C functions as they are: c_NAME is coppice_NAME.
 module coppice_f_functions
   use coppice_f_results
+  use coppice_f_results, only: coppice_cg_result, coppice_gmres_result => coppice_cg_result
   use coppice_f_structs
   implicit none
 
@@ -204,6 +205,12 @@ module coppice_f_functions
       type(c_ptr), value :: solver, b, x
     end function
 
+    integer(c_int) function c_solver_solve_transposed(solver, b, x) &
+        bind(c, name='coppice_solver_solve_transposed')
+      import
+      type(c_ptr), value :: solver, b, x
+    end function
+
     subroutine c_solver_free(solver) bind(c, name='coppice_solver_free')
       import
       type(c_ptr), value :: solver
@@ -255,6 +262,13 @@ module coppice_f_functions
       type(c_ptr), value :: a, b, x
       type(c_cg_options), intent(in) :: options
       type(coppice_cg_result), intent(inout) :: result
+    end function
+
+    integer(c_int) function c_gmres(a, b, x, options, result) bind(c, name='coppice_gmres')
+      import
+      type(c_ptr), value :: a, b, x
+      type(c_gmres_options), intent(in) :: options
+      type(coppice_gmres_result), intent(inout) :: result
     end function
 
     integer(c_int) function c_graph_create(context, arcs, graph) &

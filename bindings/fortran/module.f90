@@ -7,6 +7,7 @@ module coppice
   use coppice_f_matrix
   use coppice_f_solvers
   use coppice_f_cholesky
+  use coppice_f_iterative
   use coppice_f_graph
   use coppice_f_components
   use coppice_f_toposort

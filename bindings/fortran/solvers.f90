@@ -1,4 +1,4 @@
-! The direct solver, and conjugate gradients.
+! The direct solver.
 module coppice_f_solvers
   use coppice_f_arrays
   use coppice_f_matrix
@@ -6,9 +6,9 @@ module coppice_f_solvers
   implicit none
   private
   public :: coppice_solver_analyse, coppice_solver_factor, coppice_solver_solve, &
-            coppice_solver_free, coppice_solver_get_info, coppice_solver_get_inertia, &
-            coppice_solver_get_null_space, coppice_solver_get_pivots, &
-            coppice_solver_get_permutation, coppice_cg
+            coppice_solver_solve_transposed, coppice_solver_free, coppice_solver_get_info, &
+            coppice_solver_get_inertia, coppice_solver_get_null_space, &
+            coppice_solver_get_pivots, coppice_solver_get_permutation
 
   type, public :: coppice_solver
     type(c_ptr) :: handle = c_null_ptr
@@ -65,6 +65,13 @@ contains
     call report(c_solver_solve(solver%handle, b%handle, x%handle), status)
   end subroutine
 
+  subroutine coppice_solver_solve_transposed(solver, b, x, status)
+    type(coppice_solver), intent(in) :: solver
+    type(coppice_vector), intent(in) :: b, x
+    integer, intent(out), optional :: status
+    call report(c_solver_solve_transposed(solver%handle, b%handle, x%handle), status)
+  end subroutine
+
   subroutine coppice_solver_free(solver)
     type(coppice_solver), intent(inout) :: solver
     call c_solver_free(solver%handle)
@@ -113,26 +120,5 @@ contains
     allocate (rows(info%n), source=0_c_int64_t)
     call report(c_solver_get_permutation(solver%handle, rows), status)
     permutation = int(rows)
-  end subroutine
-
-  subroutine coppice_cg(a, b, x, tolerance, max_iterations, x_is_guess, preconditioner, result, &
-                        status)
-    type(coppice_matrix), intent(in) :: a
-    type(coppice_vector), intent(in) :: b, x
-    real(c_double), intent(in), optional :: tolerance
-    integer, intent(in), optional :: max_iterations
-    logical, intent(in), optional :: x_is_guess
-    type(coppice_solver), intent(in), optional :: preconditioner
-    type(coppice_cg_result), intent(out), optional :: result
-    integer, intent(out), optional :: status
-    type(c_cg_options) :: options
-    type(coppice_cg_result) :: reached
-    options = c_cg_options(c_sizeof(options), x_is_guess=flag(x_is_guess))
-    if (present(tolerance)) options%tolerance = tolerance
-    if (present(max_iterations)) options%max_iterations = max_iterations
-    if (present(preconditioner)) options%preconditioner = preconditioner%handle
-    reached%size = c_sizeof(reached)
-    call report(c_cg(a%handle, b%handle, x%handle, options, reached), status)
-    if (present(result)) result = reached
   end subroutine
 end module

@@ -58,6 +58,19 @@ module coppice_f_structs
     integer(c_int64_t) :: max_iterations = 0
     integer(c_int) :: x_is_guess = 0
     type(c_ptr) :: preconditioner = c_null_ptr
+    type(c_funptr) :: precondition = c_null_funptr
+    type(c_ptr) :: precondition_data = c_null_ptr
+  end type
+
+  type, bind(c) :: c_gmres_options
+    integer(c_size_t) :: size = 0
+    real(c_double) :: tolerance = 0
+    integer(c_int64_t) :: max_iterations = 0
+    integer(c_int) :: x_is_guess = 0
+    type(c_ptr) :: preconditioner = c_null_ptr
+    type(c_funptr) :: precondition = c_null_funptr
+    type(c_ptr) :: precondition_data = c_null_ptr
+    integer(c_int) :: restart = 0
   end type
 
   type, bind(c) :: c_generator_options

@@ -140,7 +140,7 @@ contains
     type(coppice_vector) :: x
     real(dp) :: eigenvalues(n), mode(n), found(n)
     integer :: i, status
-    call coppice_solver_analyse(a, solver, method=3, status=status)
+    call coppice_solver_analyse(a, solver, method=4, status=status)
     call expect_refusal(status, COPPICE_INVALID_ARGUMENT, 'method')
     call coppice_solver_analyse(a, solver, COPPICE_METHOD_LDLT, is_quasi_definite=.true.)
     call coppice_solver_get_info(solver, info)

@@ -3,6 +3,7 @@ module suite
   use expectations
   use graphs, only: test_graphs
   use matrices, only: test_matrices
+  use unsymmetric, only: test_unsymmetric
   implicit none
 
 contains
@@ -17,6 +18,7 @@ contains
     call test_chain(context)
     call coppice_write_dag(context, 'tasks.dot')
     call test_matrices(context)
+    call test_unsymmetric(context)
     call test_graphs(context)
     call test_loadflow(context)
     call coppice_write_trace(context, 'trace.json ')
