@@ -23,6 +23,25 @@ def positive_definite(seed, n):
     return sp.csr_array(sp.diags(1 + off.sum(axis=1) + off.diagonal()) - off)
 
 
+def unsymmetric(seed, n):
+    """Whole numbers. The rows of a dominant diagonal are shuffled, so pivots must be sought."""
+    off = random_arcs(seed, n, 4 * n)
+    dominant = sp.csr_array(sp.diags(1 + off.sum(axis=1) + off.diagonal()) - off)
+    return dominant[np.random.default_rng(seed).permutation(n)]
+
+
+def convection(side):
+    """On a square grid, with upwind differences."""
+    line = sp.diags([-1.5, 2, -0.5], [-1, 0, 1], shape=(side, side))
+    return sp.csr_array(sp.kronsum(line, line))
+
+
+def markov_generator(seed, n):
+    """Its rows sum to zero, and a ring joins all states: the constants are its null space."""
+    rates = sp.csr_array(random_arcs(seed, n, 3 * n) + sp.eye(n, k=1) + sp.eye(n, k=1 - n))
+    return sp.csr_array(rates - sp.diags(rates.sum(axis=1)))
+
+
 def saddle_point(seed, n, constraints, penalty=0.0):
     """[[H, B^T], [B, -penalty I]], where B has full rank."""
     b = sp.eye(constraints, n) * 30 + random_arcs(seed, constraints, 2 * constraints, columns=n)

@@ -50,7 +50,7 @@ def test_solve_chooses_the_method_and_cholesky_does_not():
     assert_allclose(a @ coppice.solve(a, B), B, atol=1e-12)
     with pytest.raises(coppice.NotPositiveDefiniteError):
         coppice.Solver(a, method="cholesky")
-    with pytest.raises(ValueError, match="not one of 'auto', 'cholesky', 'ldlt'"):
+    with pytest.raises(ValueError, match="not one of 'auto', 'cholesky', 'ldlt', 'lu'"):
         coppice.Solver(a, method="qr")
 
 

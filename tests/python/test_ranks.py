@@ -10,12 +10,14 @@ from mpi4py import MPI
 from numpy.testing import assert_allclose, assert_array_equal
 from samples import (
     FORMS,
+    convection,
     for_scipy,
     free_grids,
     positive_definite,
     random_arcs,
     run_from_manual,
     saddle_point,
+    unsymmetric,
 )
 from scipy.sparse import csgraph
 
@@ -92,6 +94,46 @@ def test_a_singular_system(context, rows):
     assert_allclose(solver.solve(B[MINE]), (inverse @ B)[MINE], atol=1e-10)
     basis = np.vstack(WORLD.allgather(solver.null_space()))
     assert_allclose(basis @ basis.T, np.identity(N) - inverse @ a, atol=1e-10)
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo", "dense"])
+def test_an_unsymmetric_system(context, form):
+    a = unsymmetric(5, N)
+    solver = coppice.Solver(FORMS[form](a[MINE]), context=context)
+    for transposed, dense in ((False, a.toarray()), (True, a.toarray().T)):
+        x = solver.solve(B[MINE], transposed=transposed)
+        assert_allclose(x, np.linalg.solve(dense, B)[MINE], atol=1e-11)
+    with pytest.raises(ValueError, match="disagree on the transposition"):
+        solver.solve(B[MINE], transposed=IS_LAST)
+
+
+@pytest.mark.parametrize("rows", [MINE, share(0)])
+def test_a_preconditioner_sees_the_rows_of_b(context, rows):
+    a = convection(11)[:N, :N]
+    block = a[rows, rows].toarray()
+    gmres = partial(coppice.gmres, a[MINE], B[rows, 0], context=context)
+    helped = gmres(preconditioner=partial(np.linalg.solve, block))
+    assert_allclose(helped.x, np.linalg.solve(a.toarray(), B[:, 0])[rows], atol=1e-8)
+    assert helped.iterations < gmres().iterations / 2
+
+
+def test_a_preconditioner_that_fails_on_one_rank(context):
+    solver = coppice.Solver(A[MINE], context=context)
+
+    def fail_before(rest, r):
+        if IS_LAST:
+            raise KeyError("mine")
+        return rest(r)
+
+    for rest, error, cause in (
+        (np.copy, coppice.CoppiceError, f"rank {WORLD.size - 1} raised KeyError"),
+        (solver.solve, RuntimeError, "to leave the callback"),
+    ):
+        with pytest.raises(KeyError) if IS_LAST else pytest.raises(error, match=cause):
+            function = partial(fail_before, rest)
+            coppice.gmres(A[MINE], B[MINE], preconditioner=function, context=context)
+    exact = coppice.gmres(A[MINE], B[MINE], preconditioner=solver.solve, context=context)
+    assert_allclose(exact.x, X[MINE], atol=1e-10)
 
 
 def test_graphs(context):

@@ -1,7 +1,6 @@
 """Sparse solvers and graph algorithms on CPU cores, GPUs and MPI ranks."""
 
-from . import csgraph
-from ._cg import Iteration, conjugate_gradients
+from . import csgraph, linalg
 from ._chain import Chain, ChainOrder, multi_dot
 from ._context import Context, RankInfo, default_context
 from ._errors import (
@@ -18,6 +17,7 @@ from ._errors import (
     SingularError,
 )
 from ._graph import Components, Forest, Graph, TopologicalOrder
+from ._iterative import Iteration, conjugate_gradients, gmres
 from ._library import library_version
 from ._loadflow import Flows, LoadFlow
 from ._matrix import Matrix
@@ -63,7 +63,9 @@ __all__ = [
     "conjugate_gradients",
     "csgraph",
     "default_context",
+    "gmres",
     "library_version",
+    "linalg",
     "multi_dot",
     "solve",
 ]

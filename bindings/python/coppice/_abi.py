@@ -16,6 +16,7 @@ class Status(IntEnum):
     NO_CONVERGENCE = 102
     CYCLE = 103
     NEGATIVE_CYCLE = 104
+    TASK_FAILED = 105
     SINGULAR = 106
     INVALID_ARGUMENT = 200
     READ_FAILED = 201
@@ -59,6 +60,7 @@ class Method(IntEnum):
     AUTO = 0
     CHOLESKY = 1
     LDLT = 2
+    LU = 3
 
 
 class PathsMethod(IntEnum):
@@ -91,6 +93,7 @@ def count_or_none(count: int | None, role: str) -> int:
 
 
 LogFunction = ctypes.CFUNCTYPE(None, c_char_p, c_void_p)
+Preconditioner = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p, c_void_p)
 _Record = TypeVar("_Record")
 
 
@@ -219,13 +222,22 @@ class Pivots(Sized):
     )
 
 
+_ITERATION: list[tuple[str, Any]] = [
+    ("tolerance", c_double),
+    ("max_iterations", c_int64),
+    ("x_is_guess", c_int),
+    ("preconditioner", c_void_p),
+    ("precondition", Preconditioner),
+    ("precondition_data", c_void_p),
+]
+
+
 class CgOptions(Sized):
-    _fields_ = _sized(
-        ("tolerance", c_double),
-        ("max_iterations", c_int64),
-        ("x_is_guess", c_int),
-        ("preconditioner", c_void_p),
-    )
+    _fields_ = _sized(*_ITERATION)
+
+
+class GmresOptions(Sized):
+    _fields_ = _sized(*_ITERATION, ("restart", c_int))
 
 
 class CgResult(Sized):

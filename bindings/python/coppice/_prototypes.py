@@ -15,6 +15,7 @@ _NETWORK = POINTER(abi.Network)
 PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "status_name": (c_char_p, c_int),
     "last_message": (c_char_p,),
+    "set_last_message": (None, c_char_p),
     "version": (c_char_p,),
     "sparse_free": (None, _SPARSE),
     "context_create": (STATUS, POINTER(abi.ContextOptions), _NEW),
@@ -37,6 +38,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "solver_free": (None, _HANDLE),
     "solver_factor": (STATUS, _HANDLE, _HANDLE),
     "solver_solve": (STATUS, _HANDLE, _HANDLE, _HANDLE),
+    "solver_solve_transposed": (STATUS, _HANDLE, _HANDLE, _HANDLE),
     "solver_get_info": (STATUS, _HANDLE, POINTER(abi.SolverInfo)),
     "solver_get_inertia": (STATUS, _HANDLE, POINTER(abi.Inertia)),
     "solver_get_null_space": (STATUS, _HANDLE, _HANDLE),
@@ -44,6 +46,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "solver_get_permutation": (STATUS, _HANDLE, _ARRAY),
     "cholesky_export": (STATUS, _HANDLE, POINTER(_SPARSE)),
     "cg": (STATUS, _HANDLE, _HANDLE, _HANDLE, POINTER(abi.CgOptions), POINTER(abi.CgResult)),
+    "gmres": (STATUS, _HANDLE, _HANDLE, _HANDLE, POINTER(abi.GmresOptions), POINTER(abi.CgResult)),
     "graph_create": (STATUS, _HANDLE, _SPARSE, _NEW),
     "graph_free": (None, _HANDLE),
     "graph_vertices": (c_int64, _HANDLE),

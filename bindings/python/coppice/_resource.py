@@ -23,7 +23,7 @@ class Resource:
         self._session = context._session
         self._handle = Handle(kind)
         self._handles = [self._handle]
-        self._vectors: dict[str, tuple[Handle, tuple[int, int]]] = {}
+        self._vectors: dict[tuple[str, int], tuple[Handle, tuple[int, int]]] = {}
         self._serial = self._session.adopt(self._handles)
         self._discard = weakref.finalize(self, self._session.discard, self._serial)
         self._discard.atexit = False
@@ -34,9 +34,13 @@ class Resource:
         return self._handles[-1]
 
     def _vector(self, role: str, rows: int, columns: int) -> Handle:
-        """A vector of the library, which is kept for the next call of the same shape."""
-        vector, shape = self._vectors.get(role) or (self._attach("vector"), None)
-        self._vectors[role] = vector, (rows, columns)
+        """A vector of the library, which is kept for the next call of the same shape.
+
+        A call from within a callback gets its own, since the outer call still uses the others.
+        """
+        key = role, len(self._session.callbacks)
+        vector, shape = self._vectors.get(key) or (self._attach("vector"), None)
+        self._vectors[key] = vector, (rows, columns)
         if shape != (rows, columns) or not vector:
             vector.free()
             c.vector_create(self._session.handle, rows, columns, vector)

@@ -49,6 +49,7 @@ class Session:
         self.rank = 0
         self.ranks = 1
         self.refusal: str | None = None  # why it takes no more calls
+        self.callbacks: list[int] = []  # the thread of each that is running
         self._lock = threading.RLock()
         self._depth = 0
         self._serials = itertools.count(1)
@@ -109,10 +110,27 @@ class Session:
 
     def _exchange(self, terms: Terms) -> list[Terms]:
         assert self.comm is not None
-        terms.garbage = frozenset(self._garbage)
+        terms.garbage = frozenset(() if self.callbacks else self._garbage)
         everyone: list[Terms] = self.comm.allgather(terms)
         self._free(frozenset.intersection(*(theirs.garbage for theirs in everyone)))
         return everyone
+
+    def _await_ranks(self, call: str) -> None:
+        """A rank that makes another call meanwhile gets an error, and may come here later."""
+        while self.comm is not None and any(
+            theirs.call != call for theirs in self._exchange(Terms(call))
+        ):
+            pass
+
+    @contextlib.contextmanager
+    def calling_back(self) -> Iterator[None]:
+        """Collective. The program's own code runs inside a call, so nothing may be freed."""
+        self.callbacks.append(threading.get_ident())
+        try:
+            yield
+            self._await_ranks("leave the callback")
+        finally:
+            self.callbacks.pop()
 
     def adopt(self, handles: list[Handle]) -> int:
         """Collective. Returns a number for them that is the same on all ranks."""
@@ -144,13 +162,11 @@ class Session:
 
     def close(self, refusal: str) -> None:
         """Collective. Waits for another thread's call in progress."""
+        if threading.get_ident() in self.callbacks:
+            raise RuntimeError("a context cannot be closed by a function that it is calling")
         self.refusal = self.refusal or refusal
         with self._lock:
-            # A rank that makes another call meanwhile gets an error, and may come here later.
-            while self.comm is not None and any(
-                theirs.call != CLOSING for theirs in self._exchange(Terms(CLOSING))
-            ):
-                pass
+            self._await_ranks(CLOSING)
             self._free(frozenset(self._owned))
             self.handle.free()
             if self.comm is not None:

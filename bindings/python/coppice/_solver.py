@@ -1,4 +1,4 @@
-"""The direct solver for symmetric systems: Cholesky and LDL^T."""
+"""The direct solver for square systems: Cholesky, LDL^T and LU."""
 
 import ctypes
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ from ._resource import Resource
 from ._sparse import SparseMatrix
 from ._vectors import Columns, copy_out
 
+Method: TypeAlias = Literal["auto", "cholesky", "ldlt", "lu"]
 Ordering: TypeAlias = Literal["auto", "dissection", "metis", "amd", "natural"] | ArrayLike
 
 
@@ -62,9 +63,10 @@ class Pivots:
 
 
 class Solver(Resource):
-    """Analyse a symmetric matrix and, unless `factor` is false, factor it.
+    """Analyse a square matrix and, unless `factor` is false, factor it.
 
-    The method "auto" takes Cholesky where that works, and else LDL^T.
+    The method "auto" takes Cholesky where that works, LDL^T for other symmetric matrices, and else
+    LU. It takes a triangular matrix for half of a symmetric one, and refuses it; "lu" does not.
     `ordering` is a method, or the rows in the order of their elimination. `allows_singular` is for
     inverse iteration: with it, `solve` never raises `SingularError`. With `projects`, a singular
     system gives the shortest x that solves for the part of b in the range. `is_quasi_definite`
@@ -74,7 +76,7 @@ class Solver(Resource):
     def __init__(
         self,
         a: Matrix | SparseMatrix,
-        method: Literal["auto", "cholesky", "ldlt"] = "auto",
+        method: Method = "auto",
         *,
         ordering: Ordering = "auto",
         max_refinements: int | None = None,
@@ -132,12 +134,15 @@ class Solver(Resource):
                 error.column = self._read_info().failed_column
                 raise
             if not self._projects:
-                self._warn_if_singular()
+                self._report_if_singular()
 
-    def _warn_if_singular(self) -> None:
-        """The library does so when asked for the pivots, which for LDL^T costs a few solves."""
+    def _may_be_singular(self) -> bool:
         info = self._read_info()
-        if info.method == abi.Method.CHOLESKY or info.perturbed_pivots > 0:
+        return bool(info.method == abi.Method.CHOLESKY or info.perturbed_pivots > 0)
+
+    def _report_if_singular(self) -> None:
+        """The library warns when asked for the pivots, which costs LDL^T and LU a few solves."""
+        if self._may_be_singular():
             try:
                 c.solver_get_pivots(self._handle, abi.Pivots())
             except CoppiceError as error:
@@ -145,18 +150,23 @@ class Solver(Resource):
                 if error.status not in ("no_convergence", "limit_exceeded"):
                     raise
 
-    def solve(self, b: Array, *, out: Array | None = None) -> Array:
-        """Solve A x = b for a vector, or for each column of a dense matrix. `out` may be `b`."""
+    def solve(self, b: Array, *, out: Array | None = None, transposed: bool = False) -> Array:
+        """Solve A x = b, or A.T x = b, for a vector or for each column of a dense matrix.
+
+        `out` may be `b`.
+        """
         with self._session:
             with self._arguments("solve") as terms:
                 given = Columns(b, "b", terms)
                 x = arrays.room_for_columns(out, given.shape, given.on_device)
+                terms.require_same(transposition=bool(transposed))
             given.require_rows(self.shape[0])
             if given.count == 0:
                 return x
             right_side = given.copy_into(self._vector("b", self.shape[0], given.count))
             solution = self._vector("x", self.shape[0], given.count)
-            c.solver_solve(self._handle, right_side, solution)
+            solve = c.solver_solve_transposed if transposed else c.solver_solve
+            solve(self._handle, right_side, solution)
             return copy_out(solution, x, terms.first_row)
 
     def close(self) -> None:
@@ -185,8 +195,13 @@ class Solver(Resource):
 
     @property
     def inertia(self) -> Inertia:
-        """With several ranks, all must read it."""
+        """Of a symmetric matrix. With several ranks, all must read it."""
         inertia = self._read_inertia()
+        if inertia.positive < 0:
+            raise ValueError(
+                "there is no inertia: the matrix is not symmetric, or was factored by LU; "
+                "slogdet() and null_space() serve any matrix"
+            )
         return Inertia(inertia.positive, inertia.negative, inertia.zero)
 
     def slogdet(self) -> tuple[float, float]:
@@ -195,7 +210,7 @@ class Solver(Resource):
         return float(inertia.determinant_sign), inertia.log_determinant
 
     def null_space(self) -> Array:
-        """The `local_rows` of an orthonormal basis, with a column for each zero eigenvalue."""
+        """The `local_rows` of an orthonormal basis, with a column for each null pivot."""
         with self._session:
             count = self._read_inertia().zero
             with self._arguments("get the null space"):
@@ -208,7 +223,10 @@ class Solver(Resource):
 
     @property
     def permutation(self) -> NDArray[np.int64]:
-        """p, for which L L^T = A[p][:, p]. Given back as `ordering`, it saves finding one."""
+        """p, for which L L^T = A[p][:, p]; for LU, the order of the columns.
+
+        Given back as `ordering`, it saves finding one.
+        """
         order = np.empty(self.shape[0], np.int64)
         with self._session:
             self._require_open(self.context)
@@ -264,7 +282,9 @@ class Cholesky(Solver):
         )
 
 
-def solve(a: Matrix | SparseMatrix, b: Array, *, context: Context | None = None) -> Array:
-    """Solve A x = b once, for a symmetric A."""
-    with Solver(a, context=context) as solver:
+def solve(
+    a: Matrix | SparseMatrix, b: Array, *, method: Method = "auto", context: Context | None = None
+) -> Array:
+    """Solve A x = b once. A triangular A needs the method "lu"."""
+    with Solver(a, method, context=context) as solver:
         return solver.solve(b)
