@@ -31,6 +31,11 @@ tests_petsc_indefinite_SOURCES = tests/petsc/indefinite.c
 tests_petsc_indefinite_CPPFLAGS = $(tests_petsc_program_CPPFLAGS)
 tests_petsc_indefinite_LDADD = $(tests_petsc_program_LDADD)
 
+check_PROGRAMS += tests/petsc/unsymmetric
+tests_petsc_unsymmetric_SOURCES = tests/petsc/unsymmetric.c
+tests_petsc_unsymmetric_CPPFLAGS = $(tests_petsc_program_CPPFLAGS)
+tests_petsc_unsymmetric_LDADD = $(tests_petsc_program_LDADD)
+
 noinst_PROGRAMS += bench/bindings/in_petsc
 bench_bindings_in_petsc_SOURCES = bench/bindings/in_petsc.c bench/bindings/phases.h
 bench_bindings_in_petsc_CPPFLAGS = $(AM_CPPFLAGS) $(PETSC_CFLAGS)

@@ -19,6 +19,7 @@ static PetscErrorCode take_pattern(Mat f, const local_rows *rows)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+/* Not LU's, which suits only the rows that its values were matched to. */
 static PetscErrorCode remember_ordering(Mat f, uint64_t pattern)
 {
     PetscFunctionBegin;
@@ -26,6 +27,10 @@ static PetscErrorCode remember_ordering(Mat f, uint64_t pattern)
     known_ordering *latest = &self->held.group->latest;
     coppice_solver_info info = {.size = sizeof info};
     CALL_COPPICE(PETSC_COMM_SELF, coppice_solver_get_info(self->held.solver, &info));
+    self->ordering_used = info.ordering;
+    if (info.method == COPPICE_METHOD_LU) {
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
     PetscCall(PetscFree(latest->permutation));
     *latest = (known_ordering){pattern, info.n, self->ordering, info.ordering, NULL};
     PetscCall(PetscMalloc1(info.n, &latest->permutation));
@@ -59,18 +64,21 @@ static PetscErrorCode take_values(Mat f, Mat a, const local_rows *rows)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-static PetscErrorCode analyse(Mat f, const local_rows *rows)
+/* After the automatic method has failed by taking a matrix for symmetric, or for half of one. */
+static bool turns_to_lu(Mat f)
 {
-    PetscFunctionBegin;
     factor *self = f->data;
-    const known_ordering *latest = &self->held.group->latest;
-    self->reused_ordering = latest->permutation != NULL && latest->pattern == rows->pattern &&
-                            latest->rows == rows->entries.rows && latest->asked == self->ordering;
-    PetscCall(holds_everywhere(f, &self->reused_ordering));
+    bool turns = f->factortype == MAT_FACTOR_LU && self->method == COPPICE_METHOD_AUTO;
+    self->method = turns ? COPPICE_METHOD_LU : self->method;
+    return turns;
+}
+
+static coppice_status replace_solver(factor *self)
+{
     coppice_solver_options options = {
         .size = sizeof options,
         .ordering = self->reused_ordering ? COPPICE_ORDERING_GIVEN : self->ordering,
-        .permutation = self->reused_ordering ? latest->permutation : NULL,
+        .permutation = self->reused_ordering ? self->held.group->latest.permutation : NULL,
         .permutation_bits = 64,
         .max_refinements = self->max_refinements > 0 ? (int)self->max_refinements : COPPICE_NONE,
         .allows_singular = self->allows_singular,
@@ -79,18 +87,69 @@ static PetscErrorCode analyse(Mat f, const local_rows *rows)
         .projects = self->projects != DOES_NOT_PROJECT};
     self->pivots.size = 0;
     coppice_solver_free(self->held.solver);
-    coppice_status status = coppice_solver_analyse(self->held.matrix, &options, &self->held.solver);
-    /* Values help to pair rows, but only the numeric phase may refuse them. */
-    if (status == COPPICE_NOT_FINITE || status == COPPICE_NOT_SYMMETRIC) {
-        PetscCall(take_pattern(f, rows));
-        status = coppice_solver_analyse(self->held.matrix, &options, &self->held.solver);
+    return coppice_solver_analyse(self->held.matrix, &options, &self->held.solver);
+}
+
+PetscErrorCode factor_by_lu_instead(Mat f, bool *is_done)
+{
+    PetscFunctionBegin;
+    factor *self = f->data;
+    MPI_Comm communicator = PetscObjectComm((PetscObject)f);
+    coppice_solver_info info = {.size = sizeof info};
+    CALL_COPPICE(communicator, coppice_solver_get_info(self->held.solver, &info));
+    *is_done = info.method != COPPICE_METHOD_LU && turns_to_lu(f);
+    if (*is_done) {
+        self->reused_ordering = PETSC_FALSE;
+        self->analyses++;
+        self->factorisations++;
+        CALL_COPPICE(communicator, replace_solver(self));
+        CALL_COPPICE(communicator, coppice_solver_factor(self->held.solver, self->held.matrix));
     }
-    CALL_COPPICE(PetscObjectComm((PetscObject)f), status);
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+/* `status` is COPPICE_OK, or COPPICE_SINGULAR for a pattern that no values can make regular. */
+static PetscErrorCode analyse(Mat f, const local_rows *rows, coppice_status *status)
+{
+    PetscFunctionBegin;
+    factor *self = f->data;
+    const known_ordering *latest = &self->held.group->latest;
+    self->reused_ordering = latest->permutation != NULL && latest->pattern == rows->pattern &&
+                            latest->rows == rows->entries.rows && latest->asked == self->ordering;
+    PetscCall(holds_everywhere(f, &self->reused_ordering));
+    *status = replace_solver(self);
+    if (*status == COPPICE_NOT_SYMMETRIC && turns_to_lu(f)) {
+        *status = replace_solver(self);
+    }
+    /* Values help to pair rows, but only the numeric phase may refuse them. */
+    if (*status == COPPICE_NOT_FINITE || *status == COPPICE_NOT_SYMMETRIC) {
+        PetscCall(take_pattern(f, rows));
+        *status = replace_solver(self);
+    }
+    if (*status == COPPICE_SINGULAR) {
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
+    CALL_COPPICE(PetscObjectComm((PetscObject)f), *status);
+    self->ordering_used = latest->used;
     if (!self->reused_ordering) {
         PetscCall(remember_ordering(f, rows->pattern));
     }
-    self->ordering_used = latest->used;
     self->analyses++;
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+static PetscErrorCode report_failure(Mat f, Mat a, MatFactorError type, int64_t row,
+                                     const char *cause)
+{
+    PetscFunctionBegin;
+    factor *self = f->data;
+    PetscCall(PetscStrncpy(self->failure, cause, sizeof self->failure));
+    f->factorerrortype = type;
+    f->factorerror_zeropivot_row = (PetscInt)row;
+    f->factorerror_zeropivot_value = 0;
+    PetscCheck(!a->erroriffailure, PetscObjectComm((PetscObject)f), zero_pivot_code(f),
+               "Coppice: %s", self->failure);
+    PetscCall(PetscInfo(f, "Coppice: %s\n", self->failure));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -100,15 +159,20 @@ PetscErrorCode factor_symbolically(Mat f, Mat a, IS unused_order, const MatFacto
     PetscFunctionBegin;
     factor *self = f->data;
     local_rows rows;
+    coppice_status status = COPPICE_OK;
     PetscCall(read_options(f));
     PetscCall(choose_projection(f, a, settings, &self->projects));
     PetscCall(join_group(PetscObjectComm((PetscObject)f), &self->held));
     PetscCall(get_rows(a, self->may_be_upper, &rows));
     PetscCall(take_values(f, a, &rows));
-    PetscCall(analyse(f, &rows));
+    PetscCall(analyse(f, &rows, &status));
     PetscCall(restore_rows(&rows));
     PetscCall(MatFactorClearError(f));
     f->assembled = PETSC_TRUE;
+    /* A shift may yet fill the diagonal. */
+    if (status == COPPICE_SINGULAR && settings->shifttype == (PetscReal)MAT_SHIFT_NONE) {
+        PetscCall(report_failure(f, a, MAT_FACTOR_STRUCT_ZEROPIVOT, -1, coppice_last_message()));
+    }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -117,7 +181,8 @@ PetscErrorCode factor_values(Mat f, Mat a, projection projects, coppice_status *
     PetscFunctionBegin;
     factor *self = f->data;
     holdings *held = &self->held;
-    bool suits = (projects == DOES_NOT_PROJECT) == (self->projects == DOES_NOT_PROJECT);
+    bool suits = held->solver != NULL &&
+                 (projects == DOES_NOT_PROJECT) == (self->projects == DOES_NOT_PROJECT);
     local_rows rows;
     self->projects = projects;
     self->pivots.size = 0;
@@ -125,18 +190,21 @@ PetscErrorCode factor_values(Mat f, Mat a, projection projects, coppice_status *
     PetscCall(get_rows(a, self->may_be_upper, &rows));
     PetscCall(take_values(f, a, &rows));
     *status = suits ? coppice_solver_factor(held->solver, held->matrix) : COPPICE_PATTERN_CHANGED;
-    if (*status == COPPICE_PATTERN_CHANGED) {
-        PetscCall(analyse(f, &rows));
-        PetscCall(take_values(f, a, &rows));
-        *status = coppice_solver_factor(held->solver, held->matrix);
+    if (*status == COPPICE_PATTERN_CHANGED ||
+        (*status == COPPICE_NOT_SYMMETRIC && turns_to_lu(f))) {
+        PetscCall(analyse(f, &rows, status));
+        if (*status == COPPICE_OK) {
+            PetscCall(take_values(f, a, &rows));
+            *status = coppice_solver_factor(held->solver, held->matrix);
+        }
     }
     /* A state can miss a change, so it is trusted only from an analysis to its first factor. */
     self->source = 0;
     PetscCall(restore_rows(&rows));
     PetscCheck(*status != COPPICE_NOT_SYMMETRIC, PetscObjectComm((PetscObject)f),
                PETSC_ERR_ARG_WRONG,
-               "Coppice: %s. Fix values with MatZeroRowsColumns, which keeps the symmetry, or use "
-               "-pc_type lu",
+               "Coppice: %s\n  -pc_type lu takes any matrix, unless -mat_coppice_method is set. "
+               "For the upper half of a symmetric one, use -mat_coppice_upper",
                coppice_last_message());
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -157,42 +225,49 @@ static PetscErrorCode project_only_if_declared(Mat f, Mat a, coppice_status *sta
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* PETSc's own Cholesky calls a NaN a zero pivot too, and tries again only after that failure. */
+/* PETSc's own factors call a NaN a zero pivot too, and try again only after that failure. */
 static PetscErrorCode report_bad_pivot(Mat f, Mat a, int64_t row, const char *cause)
 {
-    PetscFunctionBegin;
-    factor *self = f->data;
-    PetscCall(PetscStrncpy(self->failure, cause, sizeof self->failure));
-    f->factorerrortype = MAT_FACTOR_NUMERIC_ZEROPIVOT;
-    f->factorerror_zeropivot_row = (PetscInt)row;
-    f->factorerror_zeropivot_value = 0;
-    PetscCheck(!a->erroriffailure, PetscObjectComm((PetscObject)f), PETSC_ERR_MAT_CH_ZRPVT,
-               "Coppice: %s", cause);
-    PetscCall(PetscInfo(f, "Coppice: %s\n", cause));
-    PetscFunctionReturn(PETSC_SUCCESS);
+    return report_failure(f, a, MAT_FACTOR_NUMERIC_ZEROPIVOT, row, cause);
 }
 
-/* The pivots of a singular matrix are no failure: its solves judge b. */
-static PetscErrorCode inspect_pivots(Mat f, Mat a, PetscReal least_ratio)
+/* For Cholesky, null pivots are no failure: its solves judge b. For LU they are, so that a SNES or
+ * a TS learns of a singular Jacobian as a reason, and can go on. */
+static PetscErrorCode inspect_pivots(Mat f, Mat a, coppice_method method, PetscReal least_ratio)
 {
     PetscFunctionBegin;
     factor *self = f->data;
-    self->pivots.size = sizeof self->pivots;
-    CALL_COPPICE(PetscObjectComm((PetscObject)f),
-                 coppice_solver_get_pivots(self->held.solver, &self->pivots));
+    coppice_pivots *pivots = &self->pivots;
+    pivots->size = sizeof *pivots;
+    coppice_status status = coppice_solver_get_pivots(self->held.solver, pivots);
+    /* The rank is then in doubt, but each solve still judges its own x. */
+    if (status == COPPICE_NO_CONVERGENCE || status == COPPICE_LIMIT_EXCEEDED) {
+        pivots->size = 0;
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
+    CALL_COPPICE(PetscObjectComm((PetscObject)f), status);
+    /* The other methods correct their small pivots, so those say nothing of the matrix. */
+    bool is_small = method == COPPICE_METHOD_CHOLESKY && pivots->min_ratio <= least_ratio;
+    bool must_be_regular = f->factortype == MAT_FACTOR_LU && self->projects == DOES_NOT_PROJECT;
     if (f->rmap->N == 0 || self->allows_singular || self->projects == PROJECTS ||
-        self->pivots.min_ratio > least_ratio) {
+        !(is_small || (must_be_regular && pivots->nearly_singular))) {
         PetscFunctionReturn(PETSC_SUCCESS);
     }
     PetscInt zero = 0;
+    char cause[sizeof self->failure];
     PetscCall(get_inertia(f, NULL, &zero, NULL));
-    if (zero == 0) {
-        char cause[sizeof self->failure];
+    if (zero == 0 && is_small) {
         PetscCall(PetscSNPrintf(cause, sizeof cause,
                                 "the pivot of row %lld is %g times its diagonal entry, which is "
                                 "within -pc_factor_zeropivot",
-                                (long long)self->pivots.min_column, self->pivots.min_ratio));
-        PetscCall(report_bad_pivot(f, a, self->pivots.min_column, cause));
+                                (long long)pivots->min_column, pivots->min_ratio));
+        PetscCall(report_bad_pivot(f, a, pivots->min_column, cause));
+    } else if (zero > 0 && must_be_regular) {
+        PetscCall(PetscSNPrintf(cause, sizeof cause,
+                                "the matrix is singular: its null space has dimension %lld. If it "
+                                "is meant to be, use MatSetNullSpace or -mat_coppice_project",
+                                (long long)zero));
+        PetscCall(report_bad_pivot(f, a, pivots->min_column, cause));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
@@ -202,8 +277,8 @@ PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings)
     PetscFunctionBegin;
     factor *self = f->data;
     MPI_Comm communicator = PetscObjectComm((PetscObject)f);
-    PetscCheck(self->held.solver != NULL, communicator, PETSC_ERR_ORDER,
-               "Call MatCholeskyFactorSymbolic first");
+    PetscCheck(self->held.matrix != NULL, communicator, PETSC_ERR_ORDER,
+               "Call MatCholeskyFactorSymbolic or MatLUFactorSymbolic first");
     PetscCall(MatFactorClearError(f));
     self->shift = 0;
     projection projects = DOES_NOT_PROJECT;
@@ -215,6 +290,10 @@ PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings)
     } else if (projects == PROJECTS_IF_DECLARED && status == COPPICE_OK) {
         PetscCall(project_only_if_declared(f, a, &status));
     }
+    if (status == COPPICE_SINGULAR) {
+        PetscCall(report_failure(f, a, MAT_FACTOR_STRUCT_ZEROPIVOT, -1, coppice_last_message()));
+        PetscFunctionReturn(PETSC_SUCCESS);
+    }
     coppice_solver_info info = {.size = sizeof info};
     CALL_COPPICE(communicator, coppice_solver_get_info(self->held.solver, &info));
     if (status == COPPICE_NOT_POSITIVE_DEFINITE || status == COPPICE_NOT_FINITE ||
@@ -224,9 +303,9 @@ PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings)
     }
     CALL_COPPICE(communicator, status);
     PetscCall(PetscLogFlops(info.factor_flops / coppice_context_ranks(self->held.group->context)));
-    /* LDL^T corrects its small pivots, so they say nothing of the matrix. */
-    if (info.method == COPPICE_METHOD_CHOLESKY) {
-        PetscCall(inspect_pivots(f, a, settings->zeropivot));
+    if (info.method == COPPICE_METHOD_CHOLESKY ||
+        (f->factortype == MAT_FACTOR_LU && info.perturbed_pivots > 0)) {
+        PetscCall(inspect_pivots(f, a, info.method, settings->zeropivot));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -38,9 +38,14 @@ typedef struct factor {
     PetscBool reused_ordering;
     int analyses;
     int factorisations;
-    coppice_pivots pivots; /* its size is 0 unless there is a factor by Cholesky */
+    coppice_pivots pivots; /* its size is 0 unless they were inspected */
     char failure[256];
 } factor;
+
+static inline PetscErrorCode zero_pivot_code(Mat f)
+{
+    return f->factortype == MAT_FACTOR_LU ? PETSC_ERR_MAT_LU_ZRPVT : PETSC_ERR_MAT_CH_ZRPVT;
+}
 
 /* By coppice_ordering; NULL for one that no option names. */
 extern const char *const ORDERING_NAMES[];
@@ -53,16 +58,24 @@ PetscErrorCode choose_projection(Mat f, Mat a, const MatFactorInfo *settings, pr
 PetscErrorCode factor_symbolically(Mat f, Mat a, IS unused_order, const MatFactorInfo *settings);
 PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings);
 
-/* Analyses again if the pattern or the projection is new. `status` is the library's. */
+/* Analyses again if the pattern or the projection is new. `status` is the library's; after
+ * COPPICE_SINGULAR, which is of the pattern, there may be no solver. */
 PetscErrorCode factor_values(Mat f, Mat a, projection projects, coppice_status *status);
+
+/* After a solve has failed, as it does if a matrix is ill-conditioned and only nearly symmetric.
+ * Does nothing unless the factor is PETSc's LU, and the library has chosen another method. */
+PetscErrorCode factor_by_lu_instead(Mat f, bool *is_done);
 
 /* After factor_values has left `status`: factors a shifted copy of `a` in its place. */
 PetscErrorCode shift_if_needed(Mat f, Mat a, const MatFactorInfo *settings, coppice_status *status);
 
 PetscErrorCode solve_vector(Mat f, Vec b, Vec x);
+PetscErrorCode solve_vector_transposed(Mat f, Vec b, Vec x);
 PetscErrorCode solve_columns(Mat f, Mat b, Mat x);
+PetscErrorCode solve_columns_transposed(Mat f, Mat b, Mat x);
 
 PetscErrorCode view_factor(Mat f, PetscViewer viewer);
+PetscErrorCode read_inertia(Mat f, coppice_inertia *inertia);
 PetscErrorCode get_inertia(Mat f, PetscInt *negative, PetscInt *zero, PetscInt *positive);
 PetscErrorCode get_factor_info(Mat f, MatInfoType scope, MatInfo *info);
 

@@ -13,6 +13,7 @@ const char *const METHOD_NAMES[] = {
     [COPPICE_METHOD_AUTO] = "auto",
     [COPPICE_METHOD_CHOLESKY] = "cholesky",
     [COPPICE_METHOD_LDLT] = "ldlt",
+    [COPPICE_METHOD_LU] = "lu",
 };
 
 PetscErrorCode read_options(Mat f)

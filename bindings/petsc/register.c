@@ -19,6 +19,13 @@ static PetscErrorCode destroy_factor(Mat f)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
+static PetscErrorCode factor_symbolically_for_lu(Mat f, Mat a, IS row_order, IS unused_column_order,
+                                                 const MatFactorInfo *settings)
+{
+    (void)unused_column_order;
+    return factor_symbolically(f, a, row_order, settings);
+}
+
 static PetscErrorCode create_factor(Mat a, MatFactorType type, Mat *created)
 {
     PetscFunctionBegin;
@@ -32,9 +39,12 @@ static PetscErrorCode create_factor(Mat a, MatFactorType type, Mat *created)
     f->data = self;
     f->factortype = type;
     f->ops->choleskyfactorsymbolic = factor_symbolically;
-    f->ops->choleskyfactornumeric = factor_numerically;
-    f->ops->solve = f->ops->solvetranspose = solve_vector;
-    f->ops->matsolve = f->ops->matsolvetranspose = solve_columns;
+    f->ops->lufactorsymbolic = factor_symbolically_for_lu;
+    f->ops->choleskyfactornumeric = f->ops->lufactornumeric = factor_numerically;
+    f->ops->solve = solve_vector;
+    f->ops->solvetranspose = solve_vector_transposed;
+    f->ops->matsolve = solve_columns;
+    f->ops->matsolvetranspose = solve_columns_transposed;
     f->ops->view = view_factor;
     f->ops->getinfo = get_factor_info;
     f->ops->getinertia = get_inertia;
@@ -59,6 +69,7 @@ PetscErrorCode PetscDLLibraryRegister_coppice_petsc(void)
                                     MATMPIBAIJ, MATSEQSBAIJ, MATMPISBAIJ};
     for (size_t k = 0; k < sizeof types / sizeof *types; k++) {
         PetscCall(MatSolverTypeRegister(SOLVER_NAME, types[k], MAT_FACTOR_CHOLESKY, create_factor));
+        PetscCall(MatSolverTypeRegister(SOLVER_NAME, types[k], MAT_FACTOR_LU, create_factor));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }

@@ -125,7 +125,8 @@ static PetscErrorCode copy_with_shift(Mat a, PetscReal amount, Vec marks, Mat *s
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* As in PETSc, the shift goes from half of what makes the diagonal dominant towards all of it. */
+/* As in PETSc, the shift goes from half of what makes the diagonal dominant towards all of it. A
+ * matrix without an inertia need only become regular. */
 static PetscErrorCode shift_until_definite(Mat f, Mat a, coppice_status *status)
 {
     PetscFunctionBegin;
@@ -133,13 +134,14 @@ static PetscErrorCode shift_until_definite(Mat f, Mat a, coppice_status *status)
     factor *self = f->data;
     PetscReal shortfall = 0;
     for (size_t k = 0; k < sizeof fractions / sizeof *fractions; k++) {
-        PetscInt negative = *status == COPPICE_NOT_POSITIVE_DEFINITE;
-        PetscInt zero = 0;
-        PetscCall(*status == COPPICE_OK ? get_inertia(f, &negative, &zero, NULL) : PETSC_SUCCESS);
-        if (negative + zero > 0 && k == 0) {
+        coppice_inertia inertia = {0};
+        PetscCall(*status == COPPICE_OK ? read_inertia(f, &inertia) : PETSC_SUCCESS);
+        bool needs_shift = inertia.negative > 0 || inertia.zero > 0 ||
+                           *status == COPPICE_NOT_POSITIVE_DEFINITE || *status == COPPICE_SINGULAR;
+        if (needs_shift && k == 0) {
             PetscCall(find_dominance_shortfall(a, self->may_be_upper, &shortfall));
         }
-        if (negative + zero == 0 || shortfall <= 0) {
+        if (!needs_shift || shortfall <= 0) {
             break;
         }
         Mat shifted = NULL;
@@ -159,14 +161,14 @@ static PetscErrorCode shift_null_pivots(Mat f, Mat a, const MatFactorInfo *setti
     PetscFunctionBegin;
     factor *self = f->data;
     PetscInt zero = 0;
-    if (*status == COPPICE_OK &&
-        PetscAbsReal(settings->shiftamount) > 100 * PETSC_MACHINE_EPSILON) {
-        PetscCall(get_inertia(f, NULL, &zero, NULL));
+    if (PetscAbsReal(settings->shiftamount) <= 100 * PETSC_MACHINE_EPSILON) {
+        PetscFunctionReturn(PETSC_SUCCESS);
     }
-    if (zero > 0) {
+    PetscCall(*status == COPPICE_OK ? get_inertia(f, NULL, &zero, NULL) : PETSC_SUCCESS);
+    if (zero > 0 || *status == COPPICE_SINGULAR) {
         Vec rows = NULL;
         Mat shifted = NULL;
-        if (settings->shifttype == (PetscReal)MAT_SHIFT_INBLOCKS) {
+        if (zero > 0 && settings->shifttype == (PetscReal)MAT_SHIFT_INBLOCKS) {
             PetscCall(mark_null_pivots(a, &self->held, zero, &rows));
         }
         self->shift = settings->shiftamount;

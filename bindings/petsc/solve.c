@@ -26,20 +26,27 @@ static coppice_status make_room(holdings *held, int64_t columns)
     return status;
 }
 
-static PetscErrorCode solve_for(Mat f, coppice_dense b)
+typedef coppice_status solve_call(coppice_solver *solver, coppice_vector *b, coppice_vector *x);
+
+static PetscErrorCode solve_for(Mat f, solve_call *solve, coppice_dense b)
 {
     PetscFunctionBegin;
     holdings *held = &((factor *)f->data)->held;
     MPI_Comm communicator = PetscObjectComm((PetscObject)f);
-    PetscCheck(held->solver != NULL, communicator, PETSC_ERR_ORDER, "Factor the matrix first");
+    bool has_failed = f->factorerrortype != MAT_FACTOR_NOERROR;
+    PetscCheck(held->solver != NULL || has_failed, communicator, PETSC_ERR_ORDER,
+               "Factor the matrix first");
     CALL_COPPICE(communicator, make_room(held, b.columns));
     CALL_COPPICE(communicator, coppice_vector_set(held->b, &b));
-    coppice_status status = f->factorerrortype != MAT_FACTOR_NOERROR
-                                ? COPPICE_NOT_FINITE
-                                : coppice_solver_solve(held->solver, held->b, held->x);
+    coppice_status status = has_failed ? COPPICE_NOT_FINITE : solve(held->solver, held->b, held->x);
+    if (status == COPPICE_NO_CONVERGENCE || status == COPPICE_SINGULAR) {
+        bool has_new_factor = false;
+        PetscCall(factor_by_lu_instead(f, &has_new_factor));
+        status = has_new_factor ? solve(held->solver, held->b, held->x) : status;
+    }
     /* An infinite solution is how a KSP or a SNES learns of a failure, and can go on. Any other
      * is an error, since a KSPPREONLY looks only at the set-up, and would report convergence. */
-    PetscCheck(status != COPPICE_SINGULAR, communicator, error_code_of(status),
+    PetscCheck(status != COPPICE_SINGULAR, communicator, zero_pivot_code(f),
                "Coppice: %s\n  If the matrix is meant to be singular, give it all its null vectors "
                "with MatSetNullSpace, or use -%smat_coppice_project",
                coppice_last_message(),
@@ -57,7 +64,7 @@ static PetscErrorCode get_solution(Mat f, coppice_dense x)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-PetscErrorCode solve_vector(Mat f, Vec b, Vec x)
+static PetscErrorCode solve_for_vector(Mat f, solve_call *solve, Vec b, Vec x)
 {
     PetscFunctionBegin;
     PetscLayout layout = NULL;
@@ -66,7 +73,7 @@ PetscErrorCode solve_vector(Mat f, Vec b, Vec x)
     PetscCall(VecGetLayout(b, &layout));
     PetscCall(VecGetArrayRead(b, &given));
     /* A program may handle the error, and go on with b. */
-    PetscErrorCode solved = solve_for(f, describe(layout, 1, 0, given));
+    PetscErrorCode solved = solve_for(f, solve, describe(layout, 1, 0, given));
     PetscCall(VecRestoreArrayRead(b, &given));
     PetscCall(solved);
     PetscCall(VecGetLayout(x, &layout));
@@ -89,7 +96,7 @@ static PetscErrorCode get_stride(Mat columns, PetscInt *stride)
 }
 
 /* x may be b. */
-PetscErrorCode solve_columns(Mat f, Mat b, Mat x)
+static PetscErrorCode solve_for_columns(Mat f, solve_call *solve, Mat b, Mat x)
 {
     PetscFunctionBegin;
     PetscInt columns = b->cmap->N;
@@ -100,7 +107,7 @@ PetscErrorCode solve_columns(Mat f, Mat b, Mat x)
     PetscCall(get_stride(x, &strides[1]));
     if (columns > 0) {
         PetscCall(MatDenseGetArrayRead(b, &given));
-        PetscErrorCode solved = solve_for(f, describe(b->rmap, columns, strides[0], given));
+        PetscErrorCode solved = solve_for(f, solve, describe(b->rmap, columns, strides[0], given));
         PetscCall(MatDenseRestoreArrayRead(b, &given));
         PetscCall(solved);
         PetscCall(MatDenseGetArrayWrite(x, &solution));
@@ -108,4 +115,24 @@ PetscErrorCode solve_columns(Mat f, Mat b, Mat x)
         PetscCall(MatDenseRestoreArrayWrite(x, &solution));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode solve_vector(Mat f, Vec b, Vec x)
+{
+    return solve_for_vector(f, coppice_solver_solve, b, x);
+}
+
+PetscErrorCode solve_vector_transposed(Mat f, Vec b, Vec x)
+{
+    return solve_for_vector(f, coppice_solver_solve_transposed, b, x);
+}
+
+PetscErrorCode solve_columns(Mat f, Mat b, Mat x)
+{
+    return solve_for_columns(f, coppice_solver_solve, b, x);
+}
+
+PetscErrorCode solve_columns_transposed(Mat f, Mat b, Mat x)
+{
+    return solve_for_columns(f, coppice_solver_solve_transposed, b, x);
 }

@@ -1,13 +1,24 @@
 /* What -ksp_view, MatGetInfo and MatGetInertia say of a factor. */
 #include "bindings/petsc/factor.h"
 
-PetscErrorCode get_inertia(Mat f, PetscInt *negative, PetscInt *zero, PetscInt *positive)
+PetscErrorCode read_inertia(Mat f, coppice_inertia *inertia)
 {
     PetscFunctionBegin;
     const holdings *held = &((factor *)f->data)->held;
-    coppice_inertia inertia = {.size = sizeof inertia};
+    inertia->size = sizeof *inertia;
     CALL_COPPICE(PetscObjectComm((PetscObject)f),
-                 coppice_solver_get_inertia(held->solver, &inertia));
+                 coppice_solver_get_inertia(held->solver, inertia));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode get_inertia(Mat f, PetscInt *negative, PetscInt *zero, PetscInt *positive)
+{
+    PetscFunctionBegin;
+    coppice_inertia inertia = {0};
+    PetscCall(read_inertia(f, &inertia));
+    PetscCheck(inertia.positive >= 0 || (negative == NULL && positive == NULL),
+               PetscObjectComm((PetscObject)f), PETSC_ERR_SUP,
+               "Coppice: there is no inertia: the matrix is not symmetric, or was factored by LU");
     PetscInt *wanted[] = {negative, zero, positive};
     int64_t counts[] = {inertia.negative, inertia.zero, inertia.positive};
     for (int k = 0; k < 3; k++) {
@@ -30,12 +41,13 @@ PetscErrorCode get_factor_info(Mat f, MatInfoType scope, MatInfo *info)
     CALL_COPPICE(PETSC_COMM_SELF, coppice_solver_get_info(held->solver, &plan));
     /* The library tells only totals, so a rank reports the mean. */
     double share = scope == MAT_GLOBAL_SUM ? 1 : 1.0 / coppice_context_ranks(held->group->context);
-    double triangle = (double)(coppice_matrix_entries(held->matrix) + plan.n) / 2;
+    double entries = (double)coppice_matrix_entries(held->matrix);
+    double factored = plan.method == COPPICE_METHOD_LU ? entries : (entries + (double)plan.n) / 2;
     info->nz_used = share * (double)plan.factor_entries;
     info->memory = share * (double)plan.factor_bytes;
     info->nz_allocated = info->memory / sizeof(PetscScalar);
     info->nz_unneeded = info->nz_allocated - info->nz_used;
-    info->fill_ratio_needed = plan.n > 0 ? (double)plan.factor_entries / triangle : 0;
+    info->fill_ratio_needed = factored > 0 ? (double)plan.factor_entries / factored : 0;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -66,6 +78,9 @@ PetscErrorCode view_factor(Mat f, PetscViewer viewer)
     const factor *self = f->data;
     PetscBool is_text = PETSC_FALSE;
     PetscCall(PetscObjectTypeCompare((PetscObject)viewer, PETSCVIEWERASCII, &is_text));
+    if (is_text && f->factorerrortype != MAT_FACTOR_NOERROR) {
+        PetscCall(PetscViewerASCIIPrintf(viewer, "Coppice failed: %s\n", self->failure));
+    }
     if (!is_text || self->held.solver == NULL) {
         PetscFunctionReturn(PETSC_SUCCESS);
     }
@@ -81,9 +96,7 @@ PetscErrorCode view_factor(Mat f, PetscViewer viewer)
                                      self->reused_ordering ? ", from an earlier factor" : ""));
     PetscCall(PetscViewerASCIIPrintf(viewer, "  analyses %d, factorisations %d, of %.3e flops\n",
                                      self->analyses, self->factorisations, plan.factor_flops));
-    if (f->factorerrortype != MAT_FACTOR_NOERROR) {
-        PetscCall(PetscViewerASCIIPrintf(viewer, "  failed: %s\n", self->failure));
-    } else if (self->pivots.size > 0) {
+    if (self->pivots.size > 0) {
         PetscCall(PetscViewerASCIIPrintf(viewer, "  smallest pivot ratio %.3e%s\n",
                                          self->pivots.min_ratio,
                                          self->pivots.nearly_singular ? ": nearly singular" : ""));

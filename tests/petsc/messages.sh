@@ -26,26 +26,36 @@ expect_in out ", from an earlier factor"
 
 strict=("$program" "${direct[@]}" -case refused -mat_coppice_method cholesky)
 expect_status 0 "${strict[@]}" -ksp_view
-expect_in out "failed: the matrix is not positive definite"
+expect_in out "Coppice failed: the matrix is not positive definite"
 expect_error "not positive definite" "${strict[@]}" -ksp_error_if_not_converged
 
 expect_status 0 "$program" "${direct[@]}" -case same_pattern -ksp_view -mat_coppice_method ldlt \
     -mat_coppice_quasi_definite
 expect_in out "method: ldlt"
 
+# PETSc's LU gets the cheapest method that serves, unless one is named.
+lu=("$program" "${direct[@]}" -pc_type lu -ksp_view)
+expect_status 0 "${lu[@]}" -case fixed_rows
+expect_in out "method: cholesky"
+expect_status 0 "${lu[@]}" -case same_pattern -mat_coppice_method lu
+expect_in out "method: lu"
+expect_in out "analyses 1, factorisations 3"
+
 # Loading the plug-in changes no default.
-expect_status 0 "$program" -dll_append "$plug_in" -ksp_type preonly -pc_type cholesky \
-    -case same_pattern -ksp_view
-expect_in out "package used to perform factorization: petsc"
+for type in cholesky lu; do
+    expect_status 0 "$program" -dll_append "$plug_in" -ksp_type preonly -pc_type $type \
+        -case same_pattern -ksp_view
+    expect_in out "package used to perform factorization: petsc"
+done
 
 expect_error "MatSetNullSpace, or use -mat_coppice_project" "$program" "${direct[@]}" -case net_force
 expect_status 0 "$program" "${direct[@]}" -case net_force -mat_coppice_allow_singular
 expect_status 0 "$program" "${direct[@]}" -case net_force -mat_coppice_project
 
 for upper in false true; do
-    expect_error "not symmetric" "$program" "${direct[@]}" -case fixed_rows -mat_coppice_upper $upper
-    expect_not_in out "With -mat_coppice_upper"
+    expect_status 0 "$program" "${direct[@]}" -case fixed_rows -mat_coppice_upper $upper
 done
+expect_error "use -mat_coppice_upper" "$program" "${direct[@]}" -case upper_triangle
 expect_status 0 "$program" "${direct[@]}" -case upper_triangle -mat_coppice_upper
 
 # A factor for each rank needs no thread level.

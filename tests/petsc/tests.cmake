@@ -33,10 +33,17 @@ coppice_test(NAME petsc.indefinite.3_ranks INSTALLED RANKS 3 LABELS petsc COMMAN
 coppice_test(NAME petsc.indefinite.sbaij.2_ranks INSTALLED RANKS 2 LABELS petsc
   COMMAND ${indefinite} -mat_type sbaij)
 
+set(unsymmetric env "LD_PRELOAD=${plug_in}" "${BUILD_DIR}/tests/petsc/unsymmetric"
+  -dll_append "${plug_in}" -ksp_type preonly -pc_type lu -pc_factor_mat_solver_type coppice)
+coppice_test(NAME petsc.lu INSTALLED LABELS petsc COMMAND ${unsymmetric} -malloc_debug)
+coppice_test(NAME petsc.lu.3_ranks INSTALLED RANKS 3 LABELS petsc COMMAND ${unsymmetric})
+
 set(gamg env "LD_PRELOAD=${plug_in}" "${BUILD_DIR}/tests/petsc/indefinite" -dll_append "${plug_in}"
   -multigrid -ksp_type cg -pc_type gamg)
 set(on_one -mg_coarse_sub_pc_type cholesky -mg_coarse_sub_pc_factor_mat_solver_type coppice)
 coppice_test(NAME petsc.gamg INSTALLED LABELS petsc COMMAND ${gamg} ${on_one})
+coppice_test(NAME petsc.gamg.lu INSTALLED LABELS petsc
+  COMMAND ${gamg} -mg_coarse_sub_pc_factor_mat_solver_type coppice -largest 60)
 # A coarse matrix of one row is nothing but rounding.
 coppice_test(NAME petsc.gamg.tiny INSTALLED LABELS petsc
   COMMAND ${gamg} ${on_one} -pc_gamg_coarse_eq_limit 2 -largest 60)
