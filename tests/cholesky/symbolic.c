@@ -240,7 +240,7 @@ static void one_plan_serves_two_factorisations(void **state)
         factorisation second = {.home.context = system.context, .plan = system.cholesky->plan};
         EXPECT_OK(replace_values(system.matrix, &other, &system.style));
         EXPECT_OK(describe_factors(&second, system.matrix));
-        EXPECT_OK(take_values(&second, system.matrix));
+        EXPECT_OK(take_values(&second, system.matrix, false));
         EXPECT_OK(finish_call(system.context, submit_factorisation(&second, NULL)));
         expect_sweeps_solve(&system.cholesky->factors, &a, b);
         expect_sweeps_solve(&second, &other, b);
