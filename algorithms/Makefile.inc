@@ -44,12 +44,12 @@ libcore_la_SOURCES += \
     algorithms/direct/inertia.c \
     algorithms/direct/ladder.c \
     algorithms/direct/ladder.h \
+    algorithms/direct/pivoted_factor.c \
+    algorithms/direct/pivoted_factor.h \
     algorithms/direct/planning.c \
     algorithms/direct/planning.h \
     algorithms/direct/refinement.c \
     algorithms/direct/refinement.h \
-    algorithms/direct/signed_factor.c \
-    algorithms/direct/signed_factor.h \
     algorithms/direct/signs.c \
     algorithms/direct/solve.c \
     algorithms/direct/solver.h \

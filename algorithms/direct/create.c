@@ -139,7 +139,7 @@ static coppice_method method_used(const coppice_solver *solver)
     if (is_lu(&solver->factors)) {
         return COPPICE_METHOD_LU;
     }
-    return solver->factors.is_signed && solver->method != COPPICE_METHOD_CHOLESKY
+    return solver->factors.is_pivoted && solver->method != COPPICE_METHOD_CHOLESKY
                ? COPPICE_METHOD_LDLT
                : COPPICE_METHOD_CHOLESKY;
 }
@@ -157,7 +157,7 @@ coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_sol
         .factor_entries = is_lu(factors) ? 2 * plan->entries - plan->n : plan->entries,
         .factor_flops = planes_of(plan) * plan->flops,
         .factor_bytes = factors->bytes.factor,
-        .peak_bytes = factors->bytes.peak + (factors->is_signed ? signed_bytes(plan) : 0),
+        .peak_bytes = factors->bytes.peak + (factors->is_pivoted ? pivoting_bytes(plan) : 0),
         .supernodes = plan->supernodes,
         .subtrees = plan->subtrees,
         .tiled_fronts = plan->front_count - plan->subtrees,

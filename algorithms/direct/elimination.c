@@ -19,7 +19,7 @@ static tile_step step_of(const factorisation *factors, const front *of, int targ
 
 static void finish_column(const factorisation *factors, const front *of, int column)
 {
-    if (factors->is_signed) {
+    if (factors->is_pivoted) {
         block_drop_copies(signs_of(factors, of, column).turns);
     }
     for (int i = column; i < factor_rows(of); i++) {

@@ -221,7 +221,7 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
     factors->standing = FACTOR_SUBMITTED;
     factors->summaries_end = 0;
     factors->failed_column = -1;
-    factors->is_signed = rule != NULL;
+    factors->is_pivoted = rule != NULL;
     TRY(describe_plan(factors));
     TRY(claim_memory(factors));
     if (rule != NULL) {

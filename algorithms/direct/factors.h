@@ -91,7 +91,7 @@ typedef struct factorisation {
     /* The factor. */
     bool is_factored;      /* or submitted to be; a failure of its stage clears this */
     int64_t failed_column; /* in the matrix's numbering; or -1 */
-    bool is_signed;        /* LDL^T or LU, by this rule: */
+    bool is_pivoted;       /* LDL^T or LU, by this rule: */
     pivot_rule rule;
     standing standing;
     bool is_well_conditioned; /* as verified, but for its null space */
@@ -178,7 +178,7 @@ static inline tile tile_at(const factorisation *factors, const front *of, int ro
 static inline pivot_blocks signs_of(const factorisation *factors, const front *of, int segment)
 {
     int part = stored(factors, of)->first_part + segment;
-    return factors->is_signed
+    return factors->is_pivoted
                ? (pivot_blocks){factors->signs.turns[part], factors->signs.scales[part],
                                 factors->rule, planes_of(factors->plan)}
                : (pivot_blocks){.planes = 1};
@@ -233,7 +233,7 @@ coppice_status track_components(factorisation *factors);
  * owner.
  */
 coppice_status submit_scales(factorisation *factors);
-int64_t signed_bytes(const front_plan *plan);
+int64_t pivoting_bytes(const front_plan *plan);
 
 /* In footprint.c. The first is local: it gives the subtrees their scratch, and estimates this
  * rank's memory. The second makes sure, once, that the hosts and GPUs can hold it. */

@@ -42,7 +42,7 @@ coppice_status coppice_solver_get_inertia(coppice_solver *solver, coppice_inerti
 static void warn_of_pivot(factorisation *factors, const coppice_pivots *pivots)
 {
     factors->has_warned = true;
-    if (factors->is_signed) {
+    if (factors->is_pivoted) {
         log_warning(
             factors->home.context,
             "the matrix is singular: its null space has dimension %lld, with a null pivot in "
@@ -61,7 +61,7 @@ static coppice_status give_pivots(coppice_solver *solver, coppice_pivots *pivots
     factorisation *factors = &solver->factors;
     TRY(settle(factors->home.context));
     TRY(restore_factor(solver));
-    TRY(factors->is_signed ? verify_factor(solver) : COPPICE_OK);
+    TRY(factors->is_pivoted ? verify_factor(solver) : COPPICE_OK);
     TRY(summarise_pivots(factors));
     coppice_pivots ours = {
         .log_determinant = log_determinant(factors), .min_ratio = 1, .min_column = -1};
@@ -69,7 +69,7 @@ static coppice_status give_pivots(coppice_solver *solver, coppice_pivots *pivots
         ours.min_ratio = factors->summary.min_ratio;
         ours.min_column = row_of_column(solver->plan, (int64_t)factors->summary.min_column);
         ours.nearly_singular =
-            factors->is_signed ? nullity_of(factors) > 0 : has_rounded_pivot(factors);
+            factors->is_pivoted ? nullity_of(factors) > 0 : has_rounded_pivot(factors);
     }
     if (ours.nearly_singular && !factors->allows_singular && !factors->has_warned) {
         warn_of_pivot(factors, &ours);

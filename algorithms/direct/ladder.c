@@ -1,9 +1,9 @@
 #include "algorithms/direct/ladder.h"
 
 #include "algorithms/direct/core.h"
+#include "algorithms/direct/pivoted_factor.h"
 #include "algorithms/direct/planning.h"
 #include "algorithms/direct/refinement.h"
-#include "algorithms/direct/signed_factor.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
 
@@ -36,8 +36,8 @@ static bool is_fault_of_machine(const factorisation *factors, coppice_status sta
 static coppice_status factor_semidefinite(coppice_solver *solver, int64_t column)
 {
     factorisation *factors = &solver->factors;
-    coppice_status status = factor_signed(by_method(solver));
-    status = status == COPPICE_OK ? verify_signed(by_method(solver)) : status;
+    coppice_status status = factor_pivoted(by_method(solver));
+    status = status == COPPICE_OK ? verify_pivoted(by_method(solver)) : status;
     if (status == COPPICE_OK ? negative_eigenvalues(factors) == 0
                              : is_fault_of_machine(factors, status)) {
         return status;
@@ -70,7 +70,7 @@ static coppice_status factor_indefinite(coppice_solver *solver, int64_t column)
         return refuse_as_indefinite(factors, column);
     }
     TRY(track_components(factors));
-    return is_cholesky ? factor_semidefinite(solver, column) : factor_signed(by_method(solver));
+    return is_cholesky ? factor_semidefinite(solver, column) : factor_pivoted(by_method(solver));
 }
 
 static coppice_status factor_by_method(coppice_solver *solver)
@@ -165,7 +165,7 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
 static coppice_status take_rung(coppice_solver *solver, coppice_status (*rung)(coppice_solver *))
 {
     factorisation *factors = &solver->factors;
-    coppice_method method = factors->is_signed ? COPPICE_METHOD_LDLT : COPPICE_METHOD_CHOLESKY;
+    coppice_method method = factors->is_pivoted ? COPPICE_METHOD_LDLT : COPPICE_METHOD_CHOLESKY;
     coppice_status status = rung(solver);
     solver->lost_method = factors->is_factored ? COPPICE_METHOD_AUTO : method;
     return status;
@@ -181,7 +181,7 @@ coppice_status restore_factor(coppice_solver *solver)
 {
     if (solver->lost_method != COPPICE_METHOD_AUTO) {
         solver->factors.was_searched = false;
-        TRY(solver->lost_method == COPPICE_METHOD_LDLT ? factor_signed(by_method(solver))
+        TRY(solver->lost_method == COPPICE_METHOD_LDLT ? factor_pivoted(by_method(solver))
                                                        : remake_cholesky(solver));
         solver->lost_method = COPPICE_METHOD_AUTO;
     }
@@ -192,12 +192,12 @@ coppice_status restore_factor(coppice_solver *solver)
 static coppice_status finish_submitted(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
-    if (!factors->is_signed || factors->standing != FACTOR_SUBMITTED) {
+    if (!factors->is_pivoted || factors->standing != FACTOR_SUBMITTED) {
         return COPPICE_OK;
     }
     TRY(summarise_pivots(factors));
     if (factors->summary.perturbed > 0 || !isfinite(factors->summary.log_determinant)) {
-        return factor_signed(by_method(solver));
+        return factor_pivoted(by_method(solver));
     }
     factors->standing = FACTOR_CORRECTED;
     return COPPICE_OK;
@@ -232,8 +232,8 @@ static coppice_status look_for_null_pivots(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
     attempt at = {solver, .is_semidefinite = true};
-    coppice_status status = factor_signed(at);
-    status = status == COPPICE_OK ? verify_signed(at) : status;
+    coppice_status status = factor_pivoted(at);
+    status = status == COPPICE_OK ? verify_pivoted(at) : status;
     if (status == COPPICE_OK ? nullity_of(factors) > 0 || factors->is_well_conditioned
                              : is_fault_of_machine(factors, status)) {
         return status;
@@ -247,14 +247,14 @@ static coppice_status look_for_null_pivots(coppice_solver *solver)
 static coppice_status verify(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
-    if (!factors->is_signed && factors->standing == FACTOR_SUBMITTED) {
+    if (!factors->is_pivoted && factors->standing == FACTOR_SUBMITTED) {
         bool is_sound = false;
         TRY(test_definite(factors, &is_sound));
         factors->standing = is_sound ? FACTOR_VERIFIED : FACTOR_SUBMITTED;
         TRY(is_sound ? COPPICE_OK : look_for_null_pivots(solver));
     }
     TRY(finish_submitted(solver));
-    return verify_signed(by_method(solver));
+    return verify_pivoted(by_method(solver));
 }
 
 coppice_status verify_factor(coppice_solver *solver)
@@ -277,7 +277,7 @@ static coppice_status complete(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
     TRY(finish_submitted(solver));
-    bool is_last_chance = factors->is_signed && only_submitting(factors->home.context);
+    bool is_last_chance = factors->is_pivoted && only_submitting(factors->home.context);
     return solver->projects ||
                    (!factors->allows_singular && (nullity_of(factors) > 0 || is_last_chance))
                ? verify_for_solve(solver)
@@ -292,7 +292,7 @@ coppice_status complete_factor(coppice_solver *solver)
 bool can_improve(coppice_solver *solver, coppice_status of_solve)
 {
     const factorisation *factors = &solver->factors;
-    if (!factors->is_signed) {
+    if (!factors->is_pivoted) {
         return of_solve == COPPICE_SINGULAR && !factors->was_searched;
     }
     return factors->standing == FACTOR_CORRECTED ||
@@ -302,14 +302,14 @@ bool can_improve(coppice_solver *solver, coppice_status of_solve)
 
 static coppice_status improve(coppice_solver *solver)
 {
-    if (!solver->factors.is_signed) {
+    if (!solver->factors.is_pivoted) {
         return look_for_null_pivots(solver);
     }
     if (solver->factors.standing == FACTOR_CORRECTED) {
         return verify_for_solve(solver);
     }
     TRY(plan_again(by_method(solver)));
-    TRY(factor_signed(by_method(solver)));
+    TRY(factor_pivoted(by_method(solver)));
     return complete(solver);
 }
 
@@ -327,8 +327,8 @@ coppice_status require_cholesky(coppice_solver *solver)
         return FAIL(COPPICE_NOT_SYMMETRIC,
                     "the matrix is not symmetric, so it has no Cholesky factor");
     }
-    TRY(factors->is_signed ? verify_factor(solver) : COPPICE_OK);
-    if (!factors->is_signed) {
+    TRY(factors->is_pivoted ? verify_factor(solver) : COPPICE_OK);
+    if (!factors->is_pivoted) {
         return COPPICE_OK;
     }
     if (is_lu(factors)) {

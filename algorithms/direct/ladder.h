@@ -9,7 +9,7 @@
  *   4. a new analysis, for a solve that still fails; for LU also other orders, and one without the
  * matching.
  *
- * signed_factor.h has the rungs of LDL^T and LU. The calls are collective. */
+ * pivoted_factor.h has the rungs of LDL^T and LU. The calls are collective. */
 #ifndef ALGORITHMS_DIRECT_LADDER_H
 #define ALGORITHMS_DIRECT_LADDER_H
 

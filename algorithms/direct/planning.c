@@ -60,7 +60,7 @@ static void choose_first_method(coppice_solver *made, const coppice_matrix *matr
     made->expects_definite =
         signs.positive == n && made->method != COPPICE_METHOD_LDLT && !needs_lu;
     made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
-    made->factors.is_signed = !made->expects_definite;
+    made->factors.is_pivoted = !made->expects_definite;
     if (is_seen && !made->expects_definite && !made->is_quasi_definite) {
         made->matched = matrix;
         made->matched_version = matrix->version;

@@ -86,7 +86,7 @@ static trust trust_in(const refinement *with)
     if (with->projects) {
         return FACTOR_SOLVES_PROJECTION;
     }
-    if (!factors->is_signed || factors->allows_singular) {
+    if (!factors->is_pivoted || factors->allows_singular) {
         return FACTOR_IS_REGULAR;
     }
     if (factors->standing == FACTOR_VERIFIED && nullity_of(factors) == 0) {
@@ -147,7 +147,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
  * seen. A step makes x right in the others too; more are needed the further those can differ. */
 static int fewest_steps(const factorisation *factors)
 {
-    if (!factors->is_signed) {
+    if (!factors->is_pivoted) {
         return 0;
     }
     double spread = factors->summary.scale_range[0] + factors->summary.scale_range[1];
@@ -180,7 +180,7 @@ static coppice_status take_steps(const refinement *with, const solved_system *sy
 /* Where A may be singular, no x need have a small residual. */
 static bool is_poor(const refinement *with, const appraisal *now)
 {
-    return with->factors->is_signed && nullity_of(with->factors) == 0 && with->most_steps > 0 &&
+    return with->factors->is_pivoted && nullity_of(with->factors) == 0 && with->most_steps > 0 &&
            now->distance > POOR;
 }
 
@@ -306,7 +306,7 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
  * errors can be larger, takes two. */
 static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
-    int steps = (int)smaller(with->most_steps, 1 + with->factors->is_signed);
+    int steps = (int)smaller(with->most_steps, 1 + with->factors->is_pivoted);
     correction next = correction_of(with, &system);
     submit_remainder(with, &system);
     for (; with->steps < steps; with->steps++) {
@@ -334,7 +334,7 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
     with->work->examiner.component_count =
         is_examined(with->factors) ? factors->components.counted : NULL;
     with->work->examiner.has_energy = examines_energy(factors);
-    with->work->examiner.has_failed = factors->is_signed ? &factors->is_delicate : NULL;
+    with->work->examiner.has_failed = factors->is_pivoted ? &factors->is_delicate : NULL;
     if (!factors->allows_singular) {
         TRY(plan_first_look(with, x, &look));
     }
@@ -343,7 +343,7 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
                             x,
                             shaped_like(x, with->work->residual),
                             first_window(with, x, look.count),
-                            factors->is_signed ? load_scales(factors) : NULL,
+                            factors->is_pivoted ? load_scales(factors) : NULL,
                             trust_in(with),
                             is_lu(factors)};
     TRY(prepare_results(&with->work->examiner, &system));

@@ -53,7 +53,7 @@ static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
 
 /* For each plane: the turns and scales, four vectors of the scaling, and the magnitudes of the
  * entries. LU also has the transpose. */
-int64_t signed_bytes(const front_plan *plan)
+int64_t pivoting_bytes(const front_plan *plan)
 {
     int64_t entries = pattern_entries(plan->pattern);
     int64_t of_plane =
@@ -66,7 +66,7 @@ static coppice_status describe_signs(factorisation *factors)
 {
     coppice_context *context = factors->home.context;
     const owner_info *first = owner_at(context, first_local_owner(context));
-    int64_t bytes = signed_bytes(factors->plan) + first->workers * largest_shared_tile(factors);
+    int64_t bytes = pivoting_bytes(factors->plan) + first->workers * largest_shared_tile(factors);
     TRY(require_memory(context, "pivoting", first->gpu < 0 ? (double)bytes : 0));
     sign_blocks made;
     TRY(agree(context, describe_blocks(factors, &made)));

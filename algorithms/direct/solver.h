@@ -8,7 +8,7 @@
 
 enum { DEFAULT_REFINEMENTS = 10 };
 
-/* Of the pivots of LDL^T and LU; signed_factor.c has their bounds. */
+/* Of the pivots of LDL^T and LU; pivoted_factor.c has their bounds. */
 typedef enum rule_name { USUAL, STRICT, COMPLETE, LENIENT, IN_ORDER, UNCORRECTED } rule_name;
 
 struct coppice_cholesky {

@@ -17,13 +17,13 @@ static const coppice_codelet pivots_codelet = {
 
 void submit_pivots(coppice_context *context, coppice_block *summary, const pivot_run *run)
 {
-    bool is_signed = run->signs.turns != NULL;
+    bool is_pivoted = run->signs.turns != NULL;
     submit_task(context,
                 &(coppice_task){&pivots_codelet,
                                 {{summary, COPPICE_READ_WRITE},
-                                 {is_signed ? run->signs.turns : run->factor, COPPICE_READ},
-                                 {is_signed ? run->signs.scales : run->indices, COPPICE_READ},
-                                 {is_signed ? NULL : run->values, COPPICE_READ}},
+                                 {is_pivoted ? run->signs.turns : run->factor, COPPICE_READ},
+                                 {is_pivoted ? run->signs.scales : run->indices, COPPICE_READ},
+                                 {is_pivoted ? NULL : run->values, COPPICE_READ}},
                                 COPPICE_ARGUMENTS(*run),
                                 .cost = {.bytes = 256.0 * run->columns}});
 }

@@ -1,6 +1,6 @@
 /* The rungs of ladder.h that belong to LDL^T and LU. The calls are collective. */
-#ifndef ALGORITHMS_DIRECT_SIGNED_FACTOR_H
-#define ALGORITHMS_DIRECT_SIGNED_FACTOR_H
+#ifndef ALGORITHMS_DIRECT_PIVOTED_FACTOR_H
+#define ALGORITHMS_DIRECT_PIVOTED_FACTOR_H
 
 #include "algorithms/direct/planning.h"
 
@@ -26,13 +26,13 @@ static inline bool may_plan_again(attempt at)
 coppice_status plan_again(attempt at);
 
 /* Waits. Factors the held values and corrects the perturbed pivots. A failure leaves no factor. */
-coppice_status factor_signed(attempt at);
+coppice_status factor_pivoted(attempt at);
 
 /* For a task graph, which cannot wait to correct. */
 coppice_status submit_uncorrected(attempt at);
 
 /* Waits. Probes a corrected factor, and replaces it until it passes. It fails if the factor is left
  * in doubt or uncorrected, though solves may still use that. */
-coppice_status verify_signed(attempt at);
+coppice_status verify_pivoted(attempt at);
 
 #endif

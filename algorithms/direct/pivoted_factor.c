@@ -1,4 +1,4 @@
-#include "algorithms/direct/signed_factor.h"
+#include "algorithms/direct/pivoted_factor.h"
 
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/indefinite/probe.h"
@@ -205,7 +205,7 @@ static coppice_status factor_by_rule(attempt at, rule_name rule)
     return COPPICE_OK;
 }
 
-coppice_status factor_signed(attempt at)
+coppice_status factor_pivoted(attempt at)
 {
     return factor_by_rule(at, usual_rule(at));
 }
@@ -316,7 +316,7 @@ static coppice_status replace_lu(attempt at, const probe_result *found, int trie
     return factor_by_rule(at, COMPLETE);
 }
 
-coppice_status verify_signed(attempt at)
+coppice_status verify_pivoted(attempt at)
 {
     factorisation *factors = &at.solver->factors;
     for (int tries = 0; factors->standing == FACTOR_CORRECTED; tries++) {
