@@ -73,8 +73,21 @@ static bool turns_to_lu(Mat f)
     return turns;
 }
 
-static coppice_status replace_solver(factor *self)
+/* Whether the automatic method has taken LU for PETSc's Cholesky, in a call that gave `status`. */
+static bool has_unwanted_lu(Mat f, coppice_status status)
 {
+    const factor *self = f->data;
+    coppice_solver_info info = {.size = sizeof info};
+    if (self->held.solver != NULL) {
+        (void)coppice_solver_get_info(self->held.solver, &info);
+    }
+    return f->factortype != MAT_FACTOR_LU && self->method == COPPICE_METHOD_AUTO &&
+           (info.method == COPPICE_METHOD_LU || status == COPPICE_SINGULAR);
+}
+
+static coppice_status replace_solver(Mat f)
+{
+    factor *self = f->data;
     coppice_solver_options options = {
         .size = sizeof options,
         .ordering = self->reused_ordering ? COPPICE_ORDERING_GIVEN : self->ordering,
@@ -86,6 +99,13 @@ static coppice_status replace_solver(factor *self)
         .is_quasi_definite = self->is_quasi_definite,
         .projects = self->projects != DOES_NOT_PROJECT};
     self->pivots.size = 0;
+    coppice_solver_free(self->held.solver);
+    coppice_status status = coppice_solver_analyse(self->held.matrix, &options, &self->held.solver);
+    if (!has_unwanted_lu(f, status)) {
+        return status;
+    }
+    /* Its refusal names an entry that differs from its mirror image. */
+    options.method = COPPICE_METHOD_LDLT;
     coppice_solver_free(self->held.solver);
     return coppice_solver_analyse(self->held.matrix, &options, &self->held.solver);
 }
@@ -102,13 +122,14 @@ PetscErrorCode factor_by_lu_instead(Mat f, bool *is_done)
         self->reused_ordering = PETSC_FALSE;
         self->analyses++;
         self->factorisations++;
-        CALL_COPPICE(communicator, replace_solver(self));
+        CALL_COPPICE(communicator, replace_solver(f));
         CALL_COPPICE(communicator, coppice_solver_factor(self->held.solver, self->held.matrix));
     }
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* `status` is COPPICE_OK, or COPPICE_SINGULAR for a pattern that no values can make regular. */
+/* Two values of `status` leave no solver: COPPICE_SINGULAR, for a pattern that no values can make
+ * regular, and COPPICE_NOT_SYMMETRIC. Any other failure is raised. */
 static PetscErrorCode analyse(Mat f, const local_rows *rows, coppice_status *status)
 {
     PetscFunctionBegin;
@@ -117,16 +138,16 @@ static PetscErrorCode analyse(Mat f, const local_rows *rows, coppice_status *sta
     self->reused_ordering = latest->permutation != NULL && latest->pattern == rows->pattern &&
                             latest->rows == rows->entries.rows && latest->asked == self->ordering;
     PetscCall(holds_everywhere(f, &self->reused_ordering));
-    *status = replace_solver(self);
+    *status = replace_solver(f);
     if (*status == COPPICE_NOT_SYMMETRIC && turns_to_lu(f)) {
-        *status = replace_solver(self);
+        *status = replace_solver(f);
     }
     /* Values help to pair rows, but only the numeric phase may refuse them. */
-    if (*status == COPPICE_NOT_FINITE || *status == COPPICE_NOT_SYMMETRIC) {
+    if (*status == COPPICE_NOT_FINITE) {
         PetscCall(take_pattern(f, rows));
-        *status = replace_solver(self);
+        *status = replace_solver(f);
     }
-    if (*status == COPPICE_SINGULAR) {
+    if (*status == COPPICE_SINGULAR || *status == COPPICE_NOT_SYMMETRIC) {
         PetscFunctionReturn(PETSC_SUCCESS);
     }
     CALL_COPPICE(PetscObjectComm((PetscObject)f), *status);
@@ -190,7 +211,8 @@ PetscErrorCode factor_values(Mat f, Mat a, projection projects, coppice_status *
     PetscCall(get_rows(a, self->may_be_upper, &rows));
     PetscCall(take_values(f, a, &rows));
     *status = suits ? coppice_solver_factor(held->solver, held->matrix) : COPPICE_PATTERN_CHANGED;
-    if (*status == COPPICE_PATTERN_CHANGED ||
+    /* Values that only undo fixed rows lead to LU too, so the analysis decides. */
+    if (*status == COPPICE_PATTERN_CHANGED || has_unwanted_lu(f, *status) ||
         (*status == COPPICE_NOT_SYMMETRIC && turns_to_lu(f))) {
         PetscCall(analyse(f, &rows, status));
         if (*status == COPPICE_OK) {

@@ -247,6 +247,29 @@ static PetscErrorCode shifts(problem *p)
     return 0;
 }
 
+/* Whether it is the first matrix or a later one. The solver stays of use for symmetric values. */
+static PetscErrorCode refused_by_cholesky(problem *p)
+{
+    PetscCall(PetscOptionsSetValue(NULL, "-pc_type", PCCHOLESKY));
+    for (int k = 0; k < 2; k++) {
+        PetscCall(make(CONVECTION, k == 0 ? NO_ROW : BAD_ROW, p));
+        for (int round = 0; round < 2; round++) {
+            PetscCall(PetscPushErrorHandler(PetscReturnErrorHandler, NULL));
+            PetscErrorCode code = PCSetUp(p->pc);
+            PetscCall(PetscPopErrorHandler());
+            EXPECT(code == PETSC_ERR_ARG_WRONG);
+            PetscCall(fill(p->a, (stencil){-1, -1, 0.1}, NO_ROW));
+            PetscCall(MatZeroRows(p->a, 1, (PetscInt[]){BAD_ROW}, 1, NULL, NULL));
+            PetscCall(expect_solutions(p, 0));
+            PetscCall(fill(p->a, (stencil){-1, -1, 0.1}, NO_ROW));
+            PetscCall(expect_solutions(p, 0));
+            PetscCall(fill(p->a, CONVECTION, NO_ROW));
+        }
+        PetscCall(destroy(p));
+    }
+    return 0;
+}
+
 static PetscErrorCode run_cases(void)
 {
     problem p = {0};
@@ -257,7 +280,8 @@ static PetscErrorCode run_cases(void)
     PetscCall(zero_pivots(&p));
     PetscCall(empty_row(&p));
     PetscCall(declared_null_space(&p));
-    return shifts(&p);
+    PetscCall(shifts(&p));
+    return refused_by_cholesky(&p);
 }
 
 int main(int argc, char **argv)
