@@ -71,6 +71,14 @@ def test_every_kind_of_matrix(a):
             expect_same(solve(b, trans), reference(b, trans))
 
 
+@pytest.mark.parametrize("kind", [sp.coo_array, sp.csr_array])
+def test_a_sparse_vector(kind):
+    """Before version 1.13, SciPy makes a row of it."""
+    b = kind(B[:, 0])
+    if b.ndim == 1:
+        expect_same(ours.spsolve(A, b), ours.spsolve(A, B[:, 0]))
+
+
 def test_a_sparse_solution_stays_sparse():
     a = sp.csc_array(sp.block_diag([unsymmetric(seed, 5) for seed in range(8)]))
     assert ours.spsolve(a, sp.identity(N, format="csc")).nnz <= 8 * 5 * 5

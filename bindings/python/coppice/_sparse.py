@@ -31,7 +31,7 @@ def checked(a: SparseMatrix) -> SparseMatrix:
     if not scipy.sparse.issparse(a):
         return a
     if a.format == "coo":
-        return type(a)((a.data, (a.row, a.col)), shape=a.shape)
+        return type(a)((a.data, (a.row, a.col)[-a.ndim :]), shape=a.shape)
     if a.format in ("csr", "csc", "bsr"):
         a = type(a)((a.data, a.indices, a.indptr), shape=a.shape)
         a.check_format(full_check=True)
