@@ -39,6 +39,8 @@ typedef struct command {
     coppice_csv_options csv; /* for every table of results */
     int64_t apostrophes;
 
+    bool is_transposed; /* the library's messages are about the first operand's transpose */
+
     coppice_context_options context_options;
     coppice_context *context;
 } command;

@@ -23,8 +23,8 @@ coppice_status about_matrix(command *run, coppice_status status)
 {
     return status == COPPICE_OK
                ? status
-               : COMMAND_ERROR(&run->report, status, "%s: %s", input_name(run->operands[0]),
-                               coppice_last_message());
+               : COMMAND_ERROR(&run->report, status, "%s%s: %s", input_name(run->operands[0]),
+                               run->is_transposed ? ", transposed" : "", coppice_last_message());
 }
 
 static coppice_status generate_entries(command *run, matrix_reading reading,

@@ -127,6 +127,7 @@ static coppice_status make_matrices(command *run, problem *job)
         *job->entries = transpose_of(*job->entries);
     }
     TRY(distribute_matrix(run, NULL, &job->entries, &job->system));
+    run->is_transposed = given.transposes && job->factored == NULL;
     job->factored = job->factored != NULL ? job->factored : job->system;
     return COPPICE_OK;
 }
@@ -209,7 +210,7 @@ static coppice_status iterate(command *run, problem *job)
     }
     report_main_phase(out, "solve");
     if (status == COPPICE_OK || status == COPPICE_NO_CONVERGENCE ||
-        status == COPPICE_NOT_POSITIVE_DEFINITE) {
+        status == COPPICE_NOT_POSITIVE_DEFINITE || status == COPPICE_SINGULAR) {
         report_integer(out, "iterations", result.iterations);
         report_number(out, "residual", result.residual);
         report_number(out, "backward_error", result.backward_error);

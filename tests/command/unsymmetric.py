@@ -117,6 +117,15 @@ class Options(UnsymmetricTest):
         report = self.failure(1, "no_convergence", "", *given, "--max-iterations", "3")
         self.assertEqual(report["iterations"], 3)
 
+    def test_a_singular_failure_has_its_iterations(self):
+        given = ("solve", self.matrix([[1, 2], [3, 6]]), *self.rhs([1, 0]), "--method", "gmres")
+        self.assertGreater(self.failure(1, "singular", "", *given)["iterations"], 0)
+
+    def test_an_entry_of_the_transpose_is_called_so(self):
+        given = ("solve", self.matrix([[1, 2], [3, 5]]), "--transpose", "--method")
+        self.failure(2, "not_symmetric", "a: the matrix is not symmetric", *given, "ldlt")
+        self.failure(2, "not_symmetric", "a, transposed: the matrix is not", *given, "cg")
+
     def test_a_saved_ordering_gives_the_same_factor(self):
         saved = self.report("solve", "convection3d:6", "--analyse-only", "--save-ordering", "p")
         loaded = self.report("solve", "convection3d:6", "--load-ordering", "p", "--check")
