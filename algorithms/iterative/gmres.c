@@ -86,20 +86,22 @@ static coppice_status run(iteration *it, double aim, progress *at)
 }
 
 /* Whether the terms of A x are so large that their rounding is as much as b. The residual is then
- * noise, and can be small by chance. Random factors keep the terms from cancelling. */
-static bool is_null_vector(gmres *of, const progress *at)
+ * noise, and can be small by chance. Random factors keep the terms from cancelling. Unscaled, that
+ * is also so for a regular matrix with some huge rows, so there it only overrules a success. */
+static bool is_null_vector(iteration *it, const progress *at)
 {
-    iteration *it = &of->it;
-    submit_allowances(it, at, of->allowances);
     submit_slab_map(it->home.context, it->p, MAP_RANDOM, it->p, NULL);
     submit_slab_map(it->home.context, it->p, MAP_TIMES, it->p, it->x.blocks);
-    submit_weighed_product(of, it->p, it->q);
-    return ROUNDING * slab_norm(&of->cycle.coefficients, it->q) >= 1;
+    submit_matrix_product(1, it->a->values, it->p, 0, it->z, it->z);
+    cg_sums terms = sums_of(it, it->z);
+    double plain = shortfall(at) <= 1 ? relative_norm(terms.squares, at->right_side.squares) : 0;
+    double scaled = relative_norm(terms.scaled_squares, at->right_side.scaled_squares);
+    return ROUNDING * fmax(plain, scaled) >= 1;
 }
 
 static coppice_status diagnose(iteration *it, const progress *at)
 {
-    if (at->right_side.squares > 0 && is_null_vector((gmres *)it, at)) {
+    if (at->right_side.squares > 0 && is_null_vector(it, at)) {
         return FAIL(COPPICE_SINGULAR,
                     "the matrix is singular: in %lld iterations of GMRES, the solution grew in a "
                     "direction that nothing resists. Is a boundary condition missing?",
@@ -108,7 +110,7 @@ static coppice_status diagnose(iteration *it, const progress *at)
     if (at->has_broken_down && !at->is_at_rounding &&
         shortfall(at) > fmax(1 / sqrt(at->tolerance), 1)) {
         return FAIL(COPPICE_SINGULAR,
-                    "the matrix%s is singular to working precision: after %lld iterations GMRES "
+                    "the matrix%s is singular, or too badly scaled: after %lld iterations GMRES "
                     "found no new direction, at a relative residual of %.2g",
                     is_jacobi(it) ? "" : " or the preconditioner", (long long)at->steps,
                     worse_residual(at));

@@ -34,9 +34,10 @@ typedef struct iteration {
     /* By part. For conjugate gradients both are the diagonal. */
     coppice_block *const *pivots;   /* Jacobi's preconditioner */
     coppice_block *const *divisors; /* of the rows, in the scaled residual */
+    double soft_support;            /* see weights.h */
 
-    slab b, x, r, z, p,
-        q; /* with blocks only for the local parts; a run may overwrite the last 4 */
+    /* With blocks only for the local parts. A run may overwrite the last four. */
+    slab b, x, r, z, p, q;
     lent_vectors lent;
     coppice_block **norms; /* for measure_solution */
     coppice_block **sizes; /* for scaling.h */

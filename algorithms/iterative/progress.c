@@ -44,6 +44,16 @@ static double find_imbalance(iteration *it, const solution_sizes *sizes, double 
     return load > 0 ? worst / load : 0;
 }
 
+/* Ties with a gap put their size into b, and into Jacobi's residual, though they balance each
+ * other. What they leave is borne by the soft rows. */
+static double imbalance_of_ties(const iteration *it, const solution_sizes *sizes)
+{
+    const double *of = sizes->of;
+    return it->soft_support > 0 && of[LARGEST_X] > 0
+               ? of[IMBALANCE] / of[LARGEST_X] / it->soft_support
+               : 0;
+}
+
 coppice_status measure_progress(iteration *it, progress *at)
 {
     solution_sizes sizes = measure(it, it->x, it->r);
@@ -61,7 +71,8 @@ coppice_status measure_progress(iteration *it, progress *at)
     at->is_indefinite = at->is_indefinite || sums.faults > 0;
     at->imbalance = 0;
     if (shortfall(at) <= 1) {
-        at->imbalance = find_imbalance(it, &sizes, at->tolerance);
+        at->imbalance = fmax(find_imbalance(it, &sizes, at->tolerance),
+                             at->is_at_rounding ? 0 : imbalance_of_ties(it, &sizes));
     }
     return settle(it->home.context);
 }

@@ -59,6 +59,16 @@ int choose_scales(iteration *it)
     return (int)shift;
 }
 
+rough_sizes read_rough_sizes(iteration *it, slab v)
+{
+    double sizes[CG_SIZES];
+    if (!read_sizes(it, v, sizes)) {
+        return (rough_sizes){0};
+    }
+    return (rough_sizes){power_of_two(sizes[CG_SIZE_OF_B]),
+                         power_of_two(-sizes[CG_SIZE_OF_1_OVER_D])};
+}
+
 void submit_shift(const iteration *it, slab v, int exponent)
 {
     for (int p = 0; p < v.parts->count && exponent != 0; p++) {

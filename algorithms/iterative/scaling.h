@@ -9,6 +9,15 @@
  * sums to suit the result. */
 int choose_scales(iteration *it);
 
+/* Magnitudes, each rounded down to a power of two. Both are 0 for a vector of zeros. */
+typedef struct rough_sizes {
+    double largest; /* of the vector */
+    double least_divisor;
+} rough_sizes;
+
+/* Collective; waits. */
+rough_sizes read_rough_sizes(iteration *it, slab v);
+
 /* v *= 2^exponent. */
 void submit_shift(const iteration *it, slab v, int exponent);
 

@@ -3,6 +3,7 @@
 #include "algorithms/iterative/columns.h"
 #include "algorithms/iterative/preconditioner.h"
 #include "algorithms/iterative/scaling.h"
+#include "algorithms/iterative/weights.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
 #include "runtime/ranks/collective.h"
@@ -155,6 +156,7 @@ static coppice_status prepare(const iterative_method *method, iteration *it)
     TRY(agree(context, describe_iteration(it)));
     TRY(method->prepare(it));
     TRY(prepare_preconditioner(it));
+    it->soft_support = find_soft_support(it);
     submit_clearing(it);
     return settle(context);
 }

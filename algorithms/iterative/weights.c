@@ -1,5 +1,6 @@
 #include "algorithms/iterative/weights.h"
 
+#include "algorithms/iterative/scaling.h"
 #include "codelets/array/fold.h"
 
 /* Of the sum of its row. A diagonal entry under the first counts as zero. One under the second may
@@ -9,6 +10,9 @@ static const double TINY = 0x1p-46;
 
 /* The length of A D^-1 v over that of v. */
 static const double HARMLESS_GROWTH = 0x1p20;
+
+/* Rows that differ less cost a loose tolerance no more digits than any ill-conditioning does. */
+static const double LEAST_PENALTY = 1e5;
 
 /* It takes the least relative difference of two doubles beyond 1. */
 static const double STEEP = 0x1p60;
@@ -52,18 +56,23 @@ void submit_row_divisors(const iteration *it, slab divisors)
     submit_clamp(it, divisors, 0, DBL_MAX);
 }
 
+/* v, which is not negative, becomes 1 where it is under the bound, and 0 elsewhere. */
+static void submit_marks(const iteration *it, slab v, double bound)
+{
+    submit_multiple(it, v, -STEEP / bound, v);
+    submit_slab_fill(it->home.context, it->p, STEEP);
+    submit_slab_sum(it->home.context, v, GATHER_ADD, it->p);
+    submit_clamp(it, v, 0, 1);
+}
+
 /* Entries under `least` times their divisor are replaced. */
 static void submit_diagonal(const iteration *it, double least, slab pivots)
 {
     coppice_context *context = it->home.context;
     slab diagonal = column_of(it, it->a->diagonal);
-    /* First 1 where the entry is replaced, and 0 elsewhere. */
     submit_slab_map(context, pivots, MAP_OVER, diagonal, it->divisors);
     submit_slab_map(context, pivots, MAP_MAGNITUDE, pivots, NULL);
-    submit_multiple(it, pivots, -STEEP / least, pivots);
-    submit_slab_fill(context, it->p, STEEP);
-    submit_slab_sum(context, pivots, GATHER_ADD, it->p);
-    submit_clamp(it, pivots, 0, 1);
+    submit_marks(it, pivots, least);
     /* The sign that most entries lack puts the eigenvalues of a saddle point in one half-plane. */
     diagonal_signs signs = signs_of_diagonal(it->a);
     submit_multiple(it, pivots, signs.positive > signs.negative ? -1 : 1, pivots);
@@ -83,6 +92,27 @@ void choose_pivots(const iteration *it, const part_results *coefficients, slab p
     if (!(slab_norm(coefficients, it->q) <= HARMLESS_GROWTH * sqrt((double)it->a->shape.rows))) {
         submit_diagonal(it, TINY, pivots);
     }
+}
+
+/* Rows that are only scaled up have large entries in those columns too. */
+double find_soft_support(iteration *it)
+{
+    coppice_context *context = it->home.context;
+    slab divisors = column_of(it, it->divisors);
+    slab is_soft = it->z;
+    rough_sizes sizes = read_rough_sizes(it, divisors);
+    if (sizes.least_divisor >= sizes.largest / LEAST_PENALTY) {
+        return 0;
+    }
+    submit_multiple(it, is_soft, 1 / sizes.largest, divisors);
+    submit_marks(it, is_soft, sqrt(it->options.tolerance));
+    submit_slab_map(context, it->p, MAP_RANDOM, it->p, NULL);
+    submit_slab_map(context, it->p, MAP_TIMES, it->p, is_soft.blocks);
+    submit_matrix_product(1, it->a->values, it->p, 0, it->q, it->q);
+    submit_slab_fill(context, it->p, -1);
+    submit_slab_sum(context, it->p, GATHER_ADD, is_soft);
+    submit_slab_map(context, it->q, MAP_TIMES, it->q, it->p.blocks);
+    return read_rough_sizes(it, it->q).largest;
 }
 
 void submit_allowances(const iteration *it, const progress *at, slab allowances)

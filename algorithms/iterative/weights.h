@@ -1,4 +1,4 @@
-/* The numbers that GMRES keeps for each row. The calls are collective, and overwrite p and q. */
+/* What the sizes of the rows decide. The calls are collective, and overwrite z, p and q. */
 #ifndef ALGORITHMS_ITERATIVE_WEIGHTS_H
 #define ALGORITHMS_ITERATIVE_WEIGHTS_H
 
@@ -10,6 +10,11 @@ void submit_row_divisors(const iteration *it, slab divisors);
 /* Waits. The diagonal, with a row's divisor in place of an entry that is zero, or tiny in both
  * its row and its column. */
 void choose_pivots(const iteration *it, const part_results *coefficients, slab pivots);
+
+/* Waits. A row is *soft* if its divisor is under the root of the tolerance times the largest.
+ * Returns roughly the most that another row has in the columns of the soft ones; or 0 if the rows
+ * are too alike for any to be a penalty. */
+double find_soft_support(iteration *it);
 
 /* A residual over these is at least as long as both relative residuals, and within the root of 2 of
  * the longer. */

@@ -265,6 +265,17 @@ static void a_loose_part_beside_a_penalty_does_not_grow(void **state)
     }
 }
 
+/* The second row's terms are 1e20, so no x that doubles can hold meets its b. */
+static void a_huge_row_is_blamed_on_its_scale(void **state)
+{
+    (void)state;
+    entry_list a = general_form(&SYMMETRIC(2, {0, 0, 3}, {1, 0, -1}, {1, 1, 7}));
+    *value_at(&a, 1, 0) *= 1e20;
+    *value_at(&a, 1, 1) *= 1e20;
+    expect_failure(&a, (double[]){1, 1}, NULL, COPPICE_SINGULAR, "too badly scaled");
+    free_entries(&a);
+}
+
 static void what_has_no_answer_is_refused(void **state)
 {
     (void)state;
@@ -299,6 +310,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(perturbed_pivots_are_corrected),
     cmocka_unit_test(a_singular_system_is_solved_only_in_its_range),
     cmocka_unit_test(a_loose_part_beside_a_penalty_does_not_grow),
+    cmocka_unit_test(a_huge_row_is_blamed_on_its_scale),
     cmocka_unit_test(what_has_no_answer_is_refused)};
 
 const test_group gmres_group = {"gmres", tests, COUNT_OF(tests), use_gmres};

@@ -143,6 +143,39 @@ static void a_tie_beside_penalties_is_balanced(void **state)
     }
 }
 
+/* A load runs through a rod, in which some springs are ties that hold their ends 1 apart. */
+static void ties_with_a_gap_are_balanced(void **state)
+{
+    (void)state;
+    enum { N = 12, FIRST_TIE = 5 };
+    for (int ties = 1; ties <= 3; ties++) {
+        describe_case("%d ties", ties);
+        entry_list rod = empty_symmetric(N);
+        double b[N] = {[N - 1] = 0.5};
+        double due[N];
+        for (int i = 0; i < N; i++) {
+            bool is_tie = i >= FIRST_TIE && i < FIRST_TIE + ties;
+            double stiffness = is_tie ? 0x1p37 : 1;
+            add_entry(&rod, i, i, stiffness);
+            b[i] += is_tie ? stiffness : 0;
+            due[i] = is_tie + 0.5 / stiffness;
+            if (i > 0) {
+                add_entry(&rod, i, i - 1, -stiffness);
+                *value_at(&rod, i - 1, i - 1) += stiffness;
+                b[i - 1] -= is_tie ? stiffness : 0;
+                due[i] += due[i - 1];
+            }
+        }
+        outcome got = run_plainly(&rod, b, NULL);
+        EXPECT_OK(got.status);
+        for (int i = 0; i < N; i++) {
+            EXPECT_NEAR(got.x[i], due[i], 0.01);
+        }
+        free(got.x);
+        free_entries(&rod);
+    }
+}
+
 static void expect_cantilever(double h, double stray_moment)
 {
     enum { ELEMENTS = 5, N = 2 * ELEMENTS };
@@ -269,6 +302,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_nearby_factor_and_a_guess_save_iterations),
     cmocka_unit_test(penalties_do_not_hide_the_other_rows),
     cmocka_unit_test(a_tie_beside_penalties_is_balanced),
+    cmocka_unit_test(ties_with_a_gap_are_balanced),
     cmocka_unit_test(a_short_cantilever_converges),
     cmocka_unit_test(any_magnitude_is_solved_or_refused),
     cmocka_unit_test(a_net_force_without_support_is_no_success),
