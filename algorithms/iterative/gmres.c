@@ -61,7 +61,7 @@ static coppice_status run(iteration *it, double aim, progress *at)
 {
     gmres *of = (gmres *)it;
     coppice_context *context = it->home.context;
-    submit_allowances(it, at, of->allowances);
+    submit_allowances(it, &at->right_side, of->allowances);
     for (double before = INFINITY;;) {
         submit_slab_map(context, of->cycle.residual, MAP_OVER, it->r, of->allowances.blocks);
         cycle_goal goal = {it->options.max_iterations - at->steps, aim, DBL_EPSILON};

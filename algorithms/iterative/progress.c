@@ -1,6 +1,7 @@
 #include "algorithms/iterative/progress.h"
 
 #include "algorithms/iterative/preconditioner.h"
+#include "algorithms/iterative/weights.h"
 #include "algorithms/matrix/residual.h"
 #include "runtime/call.h"
 #include "runtime/status.h"
@@ -73,6 +74,10 @@ coppice_status measure_progress(iteration *it, progress *at)
     if (shortfall(at) <= 1) {
         at->imbalance = fmax(find_imbalance(it, &sizes, at->tolerance),
                              at->is_at_rounding ? 0 : imbalance_of_ties(it, &sizes));
+        /* Where the pivots are the divisors, the scaled residual has seen to it. */
+        if (it->pivots != it->divisors) {
+            at->imbalance = fmax(at->imbalance, imbalance_of_terms(it, sizes.of[LARGEST_X]));
+        }
     }
     return settle(it->home.context);
 }

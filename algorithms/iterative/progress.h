@@ -33,7 +33,7 @@ double worse_residual(const progress *at);
 /* The worst test's figure over what it allows, so x passes if this is at most 1. */
 double shortfall(const progress *at);
 
-/* Collective; waits. r becomes b - A x, and the figures become its own. It overwrites z and q. */
+/* Collective; waits. r becomes b - A x, and the figures become its own. It overwrites z, p, q. */
 coppice_status measure_progress(iteration *it, progress *at);
 
 #endif

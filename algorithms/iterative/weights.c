@@ -3,6 +3,8 @@
 #include "algorithms/iterative/scaling.h"
 #include "codelets/array/fold.h"
 
+#include <float.h>
+
 /* Of the sum of its row. A diagonal entry under the first counts as zero. One under the second may
  * be what rounding has left of a zero. */
 static const double NEGLIGIBLE = 0x1p-400;
@@ -115,10 +117,42 @@ double find_soft_support(iteration *it)
     return read_rough_sizes(it, it->q).largest;
 }
 
-void submit_allowances(const iteration *it, const progress *at, slab allowances)
+/* q is near |A| |v|, as random factors keep the terms from cancelling. */
+static void submit_terms(const iteration *it, slab v)
+{
+    coppice_context *context = it->home.context;
+    submit_slab_map(context, it->p, MAP_RANDOM, it->p, NULL);
+    submit_slab_map(context, it->p, MAP_TIMES, it->p, v.blocks);
+    submit_matrix_product(1, it->a->values, it->p, 0, it->q, it->q);
+    submit_slab_map(context, it->q, MAP_MAGNITUDE, it->q, NULL);
+}
+
+/* An unknown counts with the size that the terms of its own row suggest, for it may be zero by
+ * chance. A solution may also die away, so an error is allowed that stays small beside the largest
+ * unknown, even once a row has amplified it. */
+double imbalance_of_terms(iteration *it, double largest_x)
+{
+    coppice_context *context = it->home.context;
+    slab scales = it->z;
+    submit_diagonal(it, NEGLIGIBLE, scales);
+    submit_slab_map(context, scales, MAP_MAGNITUDE, scales, NULL);
+    submit_slab_map(context, it->q, MAP_OVER, column_of(it, it->divisors), scales.blocks);
+    double amplification = read_rough_sizes(it, it->q).largest;
+    submit_terms(it, it->x);
+    submit_slab_map(context, it->q, MAP_OVER, it->q, scales.blocks);
+    submit_slab_fill(context, it->p, largest_x / amplification);
+    submit_slab_sum(context, it->p, GATHER_ADD, it->q);
+    submit_slab_map(context, scales, MAP_TIMES, scales, it->p.blocks);
+    submit_terms(it, it->q);
+    submit_slab_sum(context, scales, GATHER_ADD, it->q);
+    submit_slab_map(context, it->q, MAP_OVER, it->r, scales.blocks);
+    return read_rough_sizes(it, it->q).largest;
+}
+
+void submit_allowances(const iteration *it, const cg_sums *right_side, slab allowances)
 {
     const cg_weights *weights = &it->goal.weights;
-    submit_multiple(it, allowances, sqrt(at->right_side.scaled_squares) / weights->scaled_squares,
+    submit_multiple(it, allowances, sqrt(right_side->scaled_squares) / weights->scaled_squares,
                     column_of(it, it->divisors));
-    submit_clamp(it, allowances, DBL_TRUE_MIN, sqrt(at->right_side.squares) / weights->squares);
+    submit_clamp(it, allowances, DBL_TRUE_MIN, sqrt(right_side->squares) / weights->squares);
 }

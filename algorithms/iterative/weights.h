@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_ITERATIVE_WEIGHTS_H
 #define ALGORITHMS_ITERATIVE_WEIGHTS_H
 
-#include "algorithms/iterative/progress.h"
+#include "algorithms/iterative/iteration.h"
 
 /* The sum of the magnitudes in each row; positive even if the row is empty. */
 void submit_row_divisors(const iteration *it, slab divisors);
@@ -16,8 +16,12 @@ void choose_pivots(const iteration *it, const part_results *coefficients, slab p
  * are too alike for any to be a penalty. */
 double find_soft_support(iteration *it);
 
+/* Waits. Roughly the largest element of r over the terms of its row. Unlike a divisor, those do not
+ * hide a row that has a huge entry for an unknown in a tiny unit. */
+double imbalance_of_terms(iteration *it, double largest_x);
+
 /* A residual over these is at least as long as both relative residuals, and within the root of 2 of
  * the longer. */
-void submit_allowances(const iteration *it, const progress *at, slab allowances);
+void submit_allowances(const iteration *it, const cg_sums *right_side, slab allowances);
 
 #endif

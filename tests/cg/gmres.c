@@ -139,6 +139,43 @@ static void unknowns_may_have_unlike_units(void **state)
     free_entries(&grid);
 }
 
+/* The sum of a row may then be that of an entry whose unknown is tiny. */
+static void rows_and_unknowns_of_unlike_units_give_no_wrong_x(void **state)
+{
+    (void)state;
+    enum { N = 9 };
+    entry_list grid = generated_spd("poisson2d:3");
+    for (int seed = 0; seed < 40; seed += stride()) {
+        describe_case("seed %d", seed);
+        entry_list a = blown(&grid, 0.5);
+        double *due = wavy_values(N);
+        double *b = product_of(&a, due, 1);
+        double *units = draw_values(&(dice){(uint64_t)seed}, 2L * N);
+        for (int k = 0; k < 2 * N; k++) {
+            units[k] = pow(1e12, units[k]);
+        }
+        for (entry *e = a.entries; e < a.entries + a.count; e++) {
+            e->value *= units[e->row] / units[N + e->column];
+        }
+        double largest = 0;
+        for (int i = 0; i < N; i++) {
+            b[i] *= units[i];
+            due[i] *= units[N + i];
+            largest = fmax(largest, fabs(due[i]));
+        }
+        outcome got = run_plainly(&a, b, NULL);
+        for (int i = 0; i < N && got.status == COPPICE_OK; i++) {
+            EXPECT_NEAR(got.x[i], due[i], 1e-3 * largest);
+        }
+        free(got.x);
+        free(units);
+        free(b);
+        free(due);
+        free_entries(&a);
+    }
+    free_entries(&grid);
+}
+
 static void expect_help(const entry_list *nearby, coppice_method method, const entry_list *a,
                         int most_iterations)
 {
@@ -306,6 +343,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_cyclic_shift_takes_a_whole_cycle),
     cmocka_unit_test(a_missing_or_tiny_diagonal_is_replaced),
     cmocka_unit_test(unknowns_may_have_unlike_units),
+    cmocka_unit_test(rows_and_unknowns_of_unlike_units_give_no_wrong_x),
     cmocka_unit_test(a_factor_of_any_method_preconditions),
     cmocka_unit_test(perturbed_pivots_are_corrected),
     cmocka_unit_test(a_singular_system_is_solved_only_in_its_range),
