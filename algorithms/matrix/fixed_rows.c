@@ -89,15 +89,15 @@ static double value_at(const surveyor *s, int64_t k, int64_t column)
     return e >= 0 ? local_value(&s->values, e, &(int){0}) : 0;
 }
 
-/* For local row k of the core, as far as the mirror images are local too. */
+/* For local row k of the core, as far as its own sum and the local mirror images tell. */
 static bool row_is_unsymmetric(const surveyor *s, int64_t k)
 {
     const fixed_pattern *of = s->of;
     int32_t i = (int32_t)(of->first_row + k);
     int guess = 0;
-    mirror_pair pair = {.diagonal[0] = value_at(s, k, i)};
+    mirror_pair pair = {.row_sums[1] = INFINITY, .diagonal[0] = value_at(s, k, i)};
     for (int64_t e = of->offsets[k]; e < of->offsets[k + 1]; e++) {
-        pair.row_sum += fabs(local_value(&s->values, e, &guess));
+        pair.row_sums[0] += fabs(local_value(&s->values, e, &guess));
     }
     for (int64_t e = of->offsets[k]; e < of->offsets[k + 1]; e++) {
         int32_t j = of->columns[e];

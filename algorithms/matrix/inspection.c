@@ -14,7 +14,8 @@
 /* Needed only where both triangles were given, and do not agree to the bit. */
 typedef struct symmetry_check {
     route *to_mirrors;
-    coppice_block **mirrors; /* by band */
+    coppice_block **mirrors;   /* by band */
+    coppice_block **halo_sums; /* of the rows' magnitudes, by halo */
 } symmetry_check;
 
 /* Its tasks have no CUDA form: the route is planned on the host. */
@@ -91,9 +92,11 @@ static coppice_status plan_symmetry_check(coppice_matrix *matrix)
     TRY(agree(home->context, prepare_product(matrix, 1)));
     store_try_again(home);
     coppice_block **mirrors = blocks_of_parts(home, &matrix->entry_parts, 1);
+    coppice_block **halo_sums = describe_halos(matrix, 1);
     symmetry_check *check = NEW(&home->memory, symmetry_check, 1);
     TRY(agree(home->context, check == NULL ? COPPICE_OUT_OF_MEMORY : store_status(home)));
     check->mirrors = mirrors + matrix->first_band;
+    check->halo_sums = halo_sums;
     arena temporary = {0};
     coppice_status status = route_mirrors(matrix, &temporary, &check->to_mirrors);
     arena_release(&temporary);
@@ -171,7 +174,7 @@ bool pair_differs(mirror_pair pair)
 {
     inspector alone = {.band.shape.columns.own_count = 2,
                        .values = &pair.value,
-                       .sums = &pair.row_sum,
+                       .sums = pair.row_sums,
                        .diagonal = pair.diagonal,
                        .mirrors = &pair.mirrored};
     return differs_from_mirror(&alone, 0, 0, 1);
@@ -192,7 +195,8 @@ static coppice_status compare_on_host(const coppice_matrix *matrix, int64_t e, i
     mirror_pair pair = {
         element_of(entries, matrix->values->entries, e),
         image < 0 ? 0 : element_of(entries, matrix->values->entries, image),
-        element_of(rows, matrix->values->row_sums, i),
+        {element_of(rows, matrix->values->row_sums, i),
+         element_of(rows, matrix->values->row_sums, j)},
         {element_of(rows, matrix->diagonal, i), element_of(rows, matrix->diagonal, j)}};
     long long base = matrix->shape.base;
     return pair_differs(pair) ? refuse_entry(i + base, j + base, pair.value, pair.mirrored)
@@ -221,10 +225,14 @@ static void submit_comparison(const coppice_matrix *matrix)
     const symmetry_check *check = matrix->symmetry;
     submit_route(check->to_mirrors, matrix->values->entries, check->mirrors, 1, (coppice_order){0});
     submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (coppice_order){0});
+    submit_route(matrix->to_halos, matrix->values->row_sums, check->halo_sums, 1,
+                 (coppice_order){0});
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
+        coppice_block *halo = halo_of(matrix, of, 1);
         mirror_images images = {check->mirrors[b], matrix->diagonal[of->part],
-                                halo_of(matrix, of, 1), matrix->values->row_sums[of->part]};
+                                matrix->values->row_sums[of->part], halo,
+                                halo != NULL ? check->halo_sums[of->halo] : NULL};
         submit_compare_mirrors(matrix->home.context, &of->rows,
                                matrix->entry_parts.starts[matrix->first_band + b], &images);
     }

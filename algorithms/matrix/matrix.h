@@ -158,6 +158,9 @@ static inline cmrs band_with(const matrix_values *values, const band *of)
     return rows;
 }
 
+/* By a band's `halo`. A failure shows in the status of the matrix's store. */
+coppice_block **describe_halos(coppice_matrix *a, int32_t columns);
+
 /* NULL if the band has none. */
 static inline coppice_block *halo_of(const coppice_matrix *a, const band *of, int32_t columns)
 {
@@ -191,8 +194,8 @@ void submit_test_of_finiteness(const coppice_matrix *matrix, stage_outcome *outc
 typedef struct mirror_pair {
     double value;
     double mirrored;
-    double row_sum;     /* of magnitudes */
-    double diagonal[2]; /* at i and at j */
+    double row_sums[2]; /* of magnitudes, at i and at j */
+    double diagonal[2];
 } mirror_pair;
 
 /* By the rule of the inspection. */

@@ -7,12 +7,8 @@
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
-coppice_status prepare_product(coppice_matrix *a, int32_t columns)
+coppice_block **describe_halos(coppice_matrix *a, int32_t columns)
 {
-    if (a->halos[columns] != NULL) {
-        return COPPICE_OK;
-    }
-    store_try_again(&a->home);
     coppice_block **halos = NEW(&a->home.memory, coppice_block *, a->halo_count);
     for (const band *of = a->bands; of < a->bands + a->band_count && halos != NULL; of++) {
         int32_t rows = of->rows.shape.columns.halo_count;
@@ -21,6 +17,16 @@ coppice_status prepare_product(coppice_matrix *a, int32_t columns)
                 block_create(&a->home, owner_of_band(a, of), array_bytes(rows, columns));
         }
     }
+    return halos;
+}
+
+coppice_status prepare_product(coppice_matrix *a, int32_t columns)
+{
+    if (a->halos[columns] != NULL) {
+        return COPPICE_OK;
+    }
+    store_try_again(&a->home);
+    coppice_block **halos = describe_halos(a, columns);
     TRY(route_prepare(a->to_halos, columns));
     a->halos[columns] = halos;
     return COPPICE_OK;

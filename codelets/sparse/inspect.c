@@ -76,6 +76,7 @@ void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t 
                          .operands = {{mirrors->values, COPPICE_READ_WRITE},
                                       [4] = {mirrors->own_diagonal, COPPICE_READ},
                                       {mirrors->own_sums, COPPICE_READ},
-                                      {mirrors->halo_diagonal, COPPICE_READ}}};
+                                      {mirrors->halo_diagonal, COPPICE_READ},
+                                      {mirrors->halo_sums, COPPICE_READ}}};
     submit_on_band(context, work, band, first_entry);
 }

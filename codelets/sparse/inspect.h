@@ -19,7 +19,8 @@
  * assembly in single precision or finite differences. A solve refines against both triangles. */
 #define SYMMETRY_TOLERANCE 1e-5
 
-/* Or by this times the sum of the magnitudes in the row: what is left of terms that cancel. */
+/* Or by this times the sum of the magnitudes in the lesser of their rows: what is left of terms
+ * that cancel. */
 #define CANCELLATION_TOLERANCE 1e-14
 
 typedef struct band_digest {
@@ -42,12 +43,13 @@ typedef struct row_measures {
 void submit_inspect(coppice_context *context, coppice_block *digest, const cmrs *band,
                     int64_t first_entry, const row_measures *rows);
 
-/* Each entry's mirror image, and the diagonal at the band's own columns and at its halo. */
+/* Each entry's mirror image, and two row_measures at the band's own columns and at its halo. */
 typedef struct mirror_images {
     coppice_block *values;
     coppice_block *own_diagonal;
-    coppice_block *halo_diagonal; /* NULL without a halo */
-    coppice_block *own_sums;      /* of the magnitudes in the rows */
+    coppice_block *own_sums;
+    coppice_block *halo_diagonal; /* these two are NULL without a halo */
+    coppice_block *halo_sums;
 } mirror_images;
 
 void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t first_entry,
@@ -69,6 +71,7 @@ typedef struct inspector {
     /* For the comparison, which only reads the first two and has no roundings. */
     const double *mirrors;
     const double *halo_diagonal;
+    const double *halo_sums;
 } inspector;
 
 static inline inspector inspector_of(const inspect_arguments *given, void *const *data)
@@ -79,19 +82,20 @@ static inline inspector inspector_of(const inspect_arguments *given, void *const
                      (double *)data[4],
                      (double *)data[6],
                      (const double *)data[0],
-                     (const double *)data[6]};
+                     (const double *)data[6],
+                     (const double *)data[7]};
     return all;
 }
 
 /* `column` is the whole matrix's. The matrix is square, so that serves for a row too. */
-ON_HOST_AND_DEVICE static inline double scale_at(const inspector *with, int32_t column)
+ON_HOST_AND_DEVICE static inline double magnitude_at(const inspector *with, const double *own,
+                                                     const double *halo, int32_t column)
 {
     const column_numbering *columns = &with->band.shape.columns;
-    uint32_t own = (uint32_t)(column - columns->own_first);
-    return sqrt(fabs(own < (uint32_t)columns->own_count
-                         ? with->diagonal[own]
-                         : with->halo_diagonal[first_at_least(with->band.halo_columns,
-                                                              columns->halo_count, column)]));
+    uint32_t place = (uint32_t)(column - columns->own_first);
+    return fabs(place < (uint32_t)columns->own_count
+                    ? own[place]
+                    : halo[first_at_least(with->band.halo_columns, columns->halo_count, column)]);
 }
 
 /* Entry e of the band is (i, j) of the matrix. */
@@ -102,9 +106,11 @@ ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with,
     if (!(gap > SYMMETRY_TOLERANCE * fabs(with->values[e]))) {
         return false;
     }
-    double sum = fmin(with->sums[i - with->band.shape.columns.own_first], DBL_MAX);
-    return gap > CANCELLATION_TOLERANCE * sum &&
-           gap > SYMMETRY_TOLERANCE * scale_at(with, i) * scale_at(with, j);
+    int32_t own = i - with->band.shape.columns.own_first;
+    double sum = fmin(with->sums[own], magnitude_at(with, with->sums, with->halo_sums, j));
+    double other = magnitude_at(with, with->diagonal, with->halo_diagonal, j);
+    return gap > CANCELLATION_TOLERANCE * fmin(sum, DBL_MAX) &&
+           gap > SYMMETRY_TOLERANCE * sqrt(fabs(with->diagonal[own])) * sqrt(other);
 }
 
 ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)
