@@ -175,6 +175,7 @@ coppice_status take_values(factorisation *factors, coppice_matrix *matrix, bool 
     TRY(claim_memory(factors));
     free_perturbation(factors);
     factors->is_factored = factors->was_searched = factors->has_warned = false;
+    factors->were_triangles_probed = false;
     factors->grounded_count = 0;
     factors->failed_column = -1;
     factors->standing = FACTOR_SUBMITTED;

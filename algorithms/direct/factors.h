@@ -86,6 +86,7 @@ typedef struct factorisation {
     int64_t grounded[MOST_GROUNDED]; /* rows, from 0 */
     int grounded_count;
     bool was_searched; /* for null pivots, after Cholesky */
+    bool were_triangles_probed;
     bool has_warned;
 
     /* The factor. */

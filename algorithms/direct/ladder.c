@@ -5,6 +5,7 @@
 #include "algorithms/direct/planning.h"
 #include "algorithms/direct/refinement.h"
 #include "algorithms/indefinite/perturbation.h"
+#include "algorithms/indefinite/probe.h"
 #include "runtime/ranks/collective.h"
 
 static attempt by_method(coppice_solver *solver)
@@ -167,6 +168,7 @@ static coppice_status take_rung(coppice_solver *solver, coppice_status (*rung)(c
     factorisation *factors = &solver->factors;
     coppice_method method = factors->is_pivoted ? COPPICE_METHOD_LDLT : COPPICE_METHOD_CHOLESKY;
     coppice_status status = rung(solver);
+    method = is_lu(factors) ? COPPICE_METHOD_LU : method;
     solver->lost_method = factors->is_factored ? COPPICE_METHOD_AUTO : method;
     return status;
 }
@@ -181,8 +183,8 @@ coppice_status restore_factor(coppice_solver *solver)
 {
     if (solver->lost_method != COPPICE_METHOD_AUTO) {
         solver->factors.was_searched = false;
-        TRY(solver->lost_method == COPPICE_METHOD_LDLT ? factor_pivoted(by_method(solver))
-                                                       : remake_cholesky(solver));
+        TRY(solver->lost_method == COPPICE_METHOD_CHOLESKY ? remake_cholesky(solver)
+                                                           : factor_pivoted(by_method(solver)));
         solver->lost_method = COPPICE_METHOD_AUTO;
     }
     return require_factor(&solver->factors);
@@ -244,16 +246,38 @@ static coppice_status look_for_null_pivots(coppice_solver *solver)
     return COPPICE_OK;
 }
 
+static bool may_need_lu(const coppice_solver *solver)
+{
+    const factorisation *factors = &solver->factors;
+    return solver->method == COPPICE_METHOD_AUTO && solver->plan->n > 0 && !is_lu(factors) &&
+           needs_transpose(factors) && !factors->were_triangles_probed;
+}
+
+/* Weak convection passes for symmetric, yet on a fine mesh it outweighs the least eigenvalue. */
+static coppice_status take_lu_if_needed(coppice_solver *solver)
+{
+    bool is_needed = false;
+    TRY(may_need_lu(solver) ? probe_triangles(&solver->factors, &is_needed) : COPPICE_OK);
+    coppice_status status = is_needed ? analyse_for_lu(solver) : COPPICE_OK;
+    solver->factors.were_triangles_probed = status < COPPICE_OUT_OF_MEMORY;
+    if (!is_needed || status != COPPICE_OK) {
+        /* The factor stays if LU refuses the pattern, as for an empty row. */
+        return solver->factors.were_triangles_probed ? COPPICE_OK : status;
+    }
+    return factor_pivoted(by_method(solver));
+}
+
 static coppice_status verify(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
+    TRY(finish_submitted(solver));
+    TRY(take_lu_if_needed(solver));
     if (!factors->is_pivoted && factors->standing == FACTOR_SUBMITTED) {
         bool is_sound = false;
         TRY(test_definite(factors, &is_sound));
         factors->standing = is_sound ? FACTOR_VERIFIED : FACTOR_SUBMITTED;
         TRY(is_sound ? COPPICE_OK : look_for_null_pivots(solver));
     }
-    TRY(finish_submitted(solver));
     return verify_pivoted(by_method(solver));
 }
 
@@ -292,6 +316,9 @@ coppice_status complete_factor(coppice_solver *solver)
 bool can_improve(coppice_solver *solver, coppice_status of_solve)
 {
     const factorisation *factors = &solver->factors;
+    if (may_need_lu(solver)) {
+        return true;
+    }
     if (!factors->is_pivoted) {
         return of_solve == COPPICE_SINGULAR && !factors->was_searched;
     }
@@ -302,6 +329,10 @@ bool can_improve(coppice_solver *solver, coppice_status of_solve)
 
 static coppice_status improve(coppice_solver *solver)
 {
+    if (may_need_lu(solver)) {
+        TRY(take_lu_if_needed(solver));
+        return complete(solver);
+    }
     if (!solver->factors.is_pivoted) {
         return look_for_null_pivots(solver);
     }

@@ -5,7 +5,8 @@
  *   2. LDL^T, or LU for an unsymmetric matrix, with its perturbed pivots corrected. If they are
  * many: new scales, a new analysis, delays, and at last no correction. New null pivots get a second
  * scaling;
- *   3. a probe of the factor. If that fails: stricter pivots, a new analysis, grounded rows;
+ *   3. LU for a nearly symmetric matrix whose lower triangle misleads; then a probe of the factor.
+ * If that fails: stricter pivots, a new analysis, grounded rows;
  *   4. a new analysis, for a solve that still fails; for LU also other orders, and one without the
  * matching.
  *

@@ -163,6 +163,11 @@ coppice_status leave_core(coppice_solver *solver, coppice_matrix *matrix)
     return change_core(solver, NULL, matrix, input);
 }
 
+coppice_status analyse_for_lu(coppice_solver *solver)
+{
+    return order_afresh(solver, true, false);
+}
+
 coppice_status analyse_unsymmetric(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
@@ -172,7 +177,7 @@ coppice_status analyse_unsymmetric(coppice_solver *solver)
         TRY(find_core(solver, factors->factored->matrix, submit_pattern_values(factors), &core));
     }
     if (core == NULL) {
-        return order_afresh(solver, true, false);
+        return analyse_for_lu(solver);
     }
     const coppice_matrix *matrix = core->fixed.core.matrix;
     coppice_status status =

@@ -28,6 +28,9 @@ coppice_status vary_plan(coppice_solver *solver);
  * its share of them, or else to LU. */
 coppice_status analyse_unsymmetric(coppice_solver *solver);
 
+/* For factored values that are only nearly symmetric. A core stays, and is what LU factors. */
+coppice_status analyse_for_lu(coppice_solver *solver);
+
 /* Give up the core for LU, by that matrix's values. */
 coppice_status leave_core(coppice_solver *solver, coppice_matrix *matrix);
 

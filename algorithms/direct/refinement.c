@@ -265,7 +265,8 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
         now = appraise(with, system);
     }
     with->backward_error = now.backward_error;
-    with->is_poor = is_poor(with, &now);
+    with->is_poor = is_poor(with, &now) ||
+                    (!with->factors->is_pivoted && with->most_steps > 0 && now.distance > POOR);
     return status;
 }
 

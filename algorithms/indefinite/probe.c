@@ -71,6 +71,62 @@ coppice_status probe_factor(factorisation *factors, probe_result *found)
     return status;
 }
 
+/* Leaves `x` divided by the scales, which are in `free`. */
+static double norm_as_balanced(const nearby_solver *with, const part_results *sums, slab x)
+{
+    submit_slab_map(with->factors->home.context, x, MAP_OVER, x, with->free.blocks);
+    return slab_norm(sums, x);
+}
+
+/* Cholesky has no scales of its own. */
+static coppice_status compare_triangles(const nearby_solver *with, const part_results *sums,
+                                        bool *is_misleading)
+{
+    static const double HARMLESS_CONTRACTION = 1e-3;
+    static const double ROUNDING = 1e-14;
+    factorisation *factors = with->factors;
+    coppice_context *context = factors->home.context;
+    slab v = with->v;
+    slab left = with->residual;
+    submit_slab_fill(context, with->free, 1);
+    submit_slab_map(context, with->free, MAP_BALANCE, with->free, factors->factored->row_sums);
+    submit_slab_map(context, v, MAP_RANDOM, v, NULL);
+    submit_slab_map(context, v, MAP_OVER, v, with->free.blocks);
+    submit_inverse(factors, v, v);
+    submit_matrix_product(-1, factors->factored, v, 0, left, left);
+    submit_inverse(factors, left, left);
+    submit_slab_sum(context, left, GATHER_ADD, v);
+    double error = norm_as_balanced(with, sums, left);
+    if (error <= HARMLESS_CONTRACTION * norm_as_balanced(with, sums, v)) {
+        return settle(context);
+    }
+    /* A singular matrix leaves an error too. */
+    TRY(submit_transpose(factors));
+    TRY(prepare_inverse(factors, 1));
+    submit_slab_map(context, v, MAP_RANDOM, v, NULL);
+    submit_slab_map(context, v, MAP_TIMES, v, with->free.blocks);
+    submit_matrix_product(1, factors->factored, v, 0, left, left);
+    submit_matrix_product(-1, factors->transpose.matrix->values, v, 1, left, left);
+    submit_slab_map(context, left, MAP_TIMES, left, with->free.blocks);
+    *is_misleading = slab_norm(sums, left) > ROUNDING * sqrt(factors->plan->n);
+    return settle(context);
+}
+
+coppice_status probe_triangles(factorisation *factors, bool *is_misleading)
+{
+    store home = {.context = factors->home.context};
+    part_results sums = describe_coefficients(&home, &factors->plan->vector_parts);
+    nearby_solver with = {0};
+    coppice_status status = agree(home.context, store_status(&home));
+    *is_misleading = false;
+    status = status == COPPICE_OK ? start_nearby_solver(factors, 1, &with) : status;
+    status = status == COPPICE_OK ? compare_triangles(&with, &sums, is_misleading) : status;
+    end_nearby_solver(&with);
+    wait_for_tasks(home.context);
+    store_release(&home);
+    return status;
+}
+
 static int64_t row_of_largest(coppice_context *context, slab x)
 {
     int64_t best = 0;

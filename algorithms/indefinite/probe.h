@@ -19,4 +19,8 @@ typedef struct probe_result {
 coppice_status probe_factor(factorisation *factors, probe_result *found);
 coppice_status find_loosest_row(factorisation *factors, int64_t *row);
 
+/* Collective; waits. For Cholesky or LDL^T of a nearly symmetric matrix: whether its triangles
+ * differ by more than rounding, and by enough to matter beside its smallest eigenvalue. */
+coppice_status probe_triangles(factorisation *factors, bool *is_misleading);
+
 #endif

@@ -200,6 +200,50 @@ static void every_method_solves_with_the_transpose(void **state)
     }
 }
 
+/* Between two walls, with a drift that passes for symmetric. The determinant of the part after a
+ * fixed row is the sum of (1 + drift)^k for k up to its rows. */
+static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
+{
+    (void)state;
+    enum { N = 2000 };
+    const double drift = 0x1p-18;
+    for (int k = 0; k < 12; k++) {
+        int fixed = k % 2;
+        double ahead = k / 2 % 2 == 0 ? 1 : 1 + drift; /* makes the lower triangle definite */
+        double behind = 2 + drift - ahead;
+        solve_request how = {1, true, k / 4 == 2, k / 4 == 2, k % 3 == 0};
+        describe_case("case %d", k);
+        entry_list a = {.rows = N + fixed, .columns = N + fixed};
+        for (int i = 0; i < a.rows; i++) {
+            for (int j = i > 0 ? i - 1 : 0; j <= i + (i >= fixed) && j < a.rows; j++) {
+                add_entry(&a, i, j, i < fixed ? 1 : j < i ? -behind : j > i ? -ahead : 2 + drift);
+            }
+        }
+        factored system = solver_of(&a, NULL);
+        if (k / 4 > 0) {
+            entry_list solved = how.is_transposed ? transpose_of(&a) : copy_entries(&a);
+            double *b = job_allocate(a.rows, sizeof *b);
+            double *x = job_allocate(a.rows, sizeof *x);
+            b[N / 2] = 1;
+            if (how.in_graph) {
+                assert_int_not_equal(try_solve(&system, how, b, x), COPPICE_OK);
+            }
+            EXPECT_OK(try_solve(&system, how, b, x));
+            expect_accurate(&solved, b, x, 1);
+            free(x);
+            free(b);
+            free_entries(&solved);
+        }
+        EXPECT_NEAR(inertia_of(&system).log_determinant, log(expm1((N + 1) * log1p(drift)) / drift),
+                    1e-8);
+        EXPECT_OK(refactor(&system, &a));
+        expect_solves_both_ways(&system, &a, 2);
+        EXPECT_METHOD(&system, COPPICE_METHOD_LU);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
 static void perturbed_pivots_are_corrected(void **state)
 {
     (void)state;
@@ -236,6 +280,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_triangle_needs_the_method_lu),
     cmocka_unit_test(lu_takes_a_symmetric_matrix),
     cmocka_unit_test(every_method_solves_with_the_transpose),
+    cmocka_unit_test(weak_convection_on_a_fine_mesh_takes_lu),
     cmocka_unit_test(perturbed_pivots_are_corrected),
     cmocka_unit_test(an_lu_factor_is_not_exported),
 };
