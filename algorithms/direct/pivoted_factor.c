@@ -134,7 +134,7 @@ static coppice_status try_rule(attempt at, rule_name rule, int64_t live_before, 
     *next = NO_REMEDY;
     factors->standing = FACTOR_CORRECTED;
     if (!isfinite(factors->summary.log_determinant)) {
-        *next = renewal(at, NO_REMEDY);
+        *next = renewal(at, may_plan_again(at) ? NEW_ANALYSIS : NO_REMEDY);
         return *next != NO_REMEDY
                    ? COPPICE_OK
                    : FAIL(COPPICE_NOT_FINITE, "the factor overflows double precision");
@@ -170,7 +170,7 @@ static coppice_status take_remedies(attempt at, rule_name rule)
         } else if (next == OTHER_RULE) {
             live_before = rule == LENIENT ? 0 : live_before;
         } else {
-            TRY(next == NEW_SCALES ? scale_again(at.solver) : analyse_again(at.solver));
+            TRY(next == NEW_SCALES ? scale_again(at.solver) : plan_again(at));
         }
     }
 }

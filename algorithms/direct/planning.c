@@ -127,11 +127,11 @@ static coppice_status replace_plan(coppice_solver *solver, plan_request asked, c
     return status;
 }
 
-static coppice_status order_afresh(coppice_solver *solver, bool is_unsymmetric, bool keeps_diagonal)
+static coppice_status order_afresh(coppice_solver *solver, bool is_unsymmetric, diagonal_rule matching)
 {
     plan_request asked = solver->plan->asked;
     asked.is_unsymmetric = is_unsymmetric;
-    asked.keeps_diagonal = keeps_diagonal;
+    asked.matching = matching;
     return replace_plan(solver, asked, NULL);
 }
 
@@ -165,7 +165,7 @@ coppice_status leave_core(coppice_solver *solver, coppice_matrix *matrix)
 
 coppice_status analyse_for_lu(coppice_solver *solver)
 {
-    return order_afresh(solver, true, false);
+    return order_afresh(solver, true, FAVOURS_DIAGONAL);
 }
 
 coppice_status analyse_unsymmetric(coppice_solver *solver)
@@ -190,7 +190,7 @@ coppice_status analyse_unsymmetric(coppice_solver *solver)
 
 coppice_status analyse_again(coppice_solver *solver)
 {
-    return order_afresh(solver, is_lu(&solver->factors), false);
+    return order_afresh(solver, is_lu(&solver->factors), FAVOURS_DIAGONAL);
 }
 
 /* Each run of columns with the same first descendant, as of a supernode, is reversed. */
@@ -235,13 +235,14 @@ coppice_status postpone_column(coppice_solver *solver, int64_t column)
     return reorder(solver, solver->plan->asked, column);
 }
 
-/* Growth that no choice within a window stops comes from the order. Leaving out the matching may do
- * harm, so the last plan is the usual one. */
+/* Growth that no choice within a window stops comes from the order, or from a cycle of entries
+ * that are each a little larger than the diagonal. Leaving out the matching may do harm, so that plan
+ * is not the last. */
 coppice_status vary_plan(coppice_solver *solver)
 {
     int step = solver->variations++;
     return step == 0 ? reorder(solver, solver->plan->asked, -1)
-                     : order_afresh(solver, true, step == 1);
+                     : order_afresh(solver, true, step == 1 ? KEEPS_DIAGONAL : IGNORES_DIAGONAL);
 }
 
 coppice_status delay_pivots(coppice_solver *solver)

@@ -265,8 +265,9 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
         now = appraise(with, system);
     }
     with->backward_error = now.backward_error;
-    with->is_poor = is_poor(with, &now) ||
-                    (!with->factors->is_pivoted && with->most_steps > 0 && now.distance > POOR);
+    /* Cholesky is slow to converge only if the triangles differ. */
+    bool is_slow = with->steps > 2 || (with->steps > 0 && now.distance > POOR);
+    with->is_poor = with->factors->is_pivoted ? is_poor(with, &now) : is_slow;
     return status;
 }
 

@@ -2,7 +2,6 @@
  * and builds the index maps of what it owns. */
 #include "algorithms/fronts/planner.h"
 
-#include "algorithms/matching/transversal.h"
 #include "runtime/call.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/machine/owners.h"
@@ -47,7 +46,7 @@ static coppice_status match_rows(planner *p, coppice_block *const *values, trans
                    : plan->scales != NULL ? plan->scales
                                           : NEW_UNSET(&plan->home.memory, double, count);
     transversal_request asked = {a, p->pattern.stored, plan->pattern->shape.base,
-                                 plan->asked.keeps_diagonal || values == NULL};
+                                 values == NULL ? KEEPS_DIAGONAL : plan->asked.matching};
     TRY(agree(p->context, scales == NULL || kept == NULL ? COPPICE_OUT_OF_MEMORY
                           : plan->asked.is_unsymmetric
                               ? find_transversal(asked, &p->memory, found, scales)

@@ -9,6 +9,7 @@
 #ifndef ALGORITHMS_FRONTS_PLAN_H
 #define ALGORITHMS_FRONTS_PLAN_H
 
+#include "algorithms/matching/transversal.h"
 #include "algorithms/matrix/pattern.h"
 #include "algorithms/symbolic/ordering.h"
 #include "codelets/fronts/tile.h"
@@ -102,7 +103,7 @@ typedef struct plan_request {
     int tile_size;     /* 0 leaves these two to the hardware */
     int64_t subtree_bytes;
     bool is_unsymmetric; /* for LU: rows are matched to columns, and the fronts have two planes */
-    bool keeps_diagonal; /* the matching then moves no row, unless that leaves a hole there */
+    diagonal_rule matching;
 } plan_request;
 
 /* A block of the matrix's values, from which some local subtrees and tiles take theirs. */

@@ -15,6 +15,7 @@ enum { TIGHT_SLACK = 3 };
 /* Matched entries are tight, or have a few bits of slack if the task was long. */
 typedef struct assignment {
     magnitudes a;
+    bool is_strict; /* the greedy start takes only tight entries, however many rows that leaves */
     int64_t *row_prices;
     int64_t *column_prices;
     int32_t *column_of;
@@ -38,7 +39,7 @@ static inline void assign(const assignment *m, int32_t row, int32_t column)
 }
 
 /* The arrays stay NULL if the diagonal is the answer, as in a positive definite matrix. */
-coppice_status find_assignment(magnitudes a, arena *memory, assignment *found);
+coppice_status find_assignment(magnitudes a, bool is_strict, arena *memory, assignment *found);
 
 /* For those rows: the least prices that leave no slack negative, given those of the columns. A row
  * of zeros gets NO_PRICE. */

@@ -40,7 +40,7 @@ static coppice_status match_again(matcher *m, arena *memory, arena *temporary)
                            .diagonal = NEW_UNSET(temporary, int32_t, rows.count)};
     m->kept.mirrored = m->kept.levels;
     TRY(temporary->failed ? COPPICE_OUT_OF_MEMORY : visit_rows(&dropping, m));
-    return find_assignment(m->kept, memory, &m->found);
+    return find_assignment(m->kept, false, memory, &m->found);
 }
 
 static int32_t mean_price(const assignment *found, int32_t i)
@@ -96,7 +96,7 @@ static coppice_status match_and_scale(matcher *m, arena *memory, arena *temporar
 {
     static const host_loop drafting = HOST_LOOP("draft heights", draft_heights);
     static const host_loop finishing = HOST_LOOP("finish scales", finish_scales);
-    TRY(temporary->failed ? COPPICE_OUT_OF_MEMORY : find_assignment(m->whole, memory, &m->found));
+    TRY(temporary->failed ? COPPICE_OUT_OF_MEMORY : find_assignment(m->whole, false, memory, &m->found));
     TRY(m->found.hopeless > 0 ? match_again(m, memory, temporary) : COPPICE_OK);
     TRY(visit_rows(&drafting, m));
     return visit_rows(&finishing, m);

@@ -166,11 +166,11 @@ static coppice_status price_and_assign(pricer *p)
     return left > 0 ? assign_by_paths(&p->found) : COPPICE_OK;
 }
 
-coppice_status find_assignment(magnitudes a, arena *memory, assignment *found)
+coppice_status find_assignment(magnitudes a, bool is_strict, arena *memory, assignment *found)
 {
     static const host_loop summing = HOST_LOOP("sum excesses", sum_excesses);
     int32_t n = a.rows.count;
-    pricer p = {.found.a = a, .excesses = NEW_UNSET(memory, int64_t, n)};
+    pricer p = {.found = {.a = a, .is_strict = is_strict}, .excesses = NEW_UNSET(memory, int64_t, n)};
     coppice_status status = memory->failed ? COPPICE_OUT_OF_MEMORY : visit_rows(&summing, &p);
     if (status == COPPICE_OK && p.has_excess) {
         p.found.row_prices = NEW_UNSET(memory, int64_t, n);

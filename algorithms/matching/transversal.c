@@ -33,10 +33,10 @@ static coppice_status visit_rows(const host_loop *loop, seeker *s)
 static int32_t favoured_level(const transversal_request *asked, int32_t i)
 {
     int32_t own = asked->a.diagonal[i];
-    if (asked->keeps_diagonal) {
+    if (asked->rule == KEEPS_DIAGONAL) {
         return find_item(asked->stored, i, i) != NO_SOURCE ? KEPT_LEVEL : NO_LEVEL;
     }
-    return own != NO_LEVEL ? own + DIAGONAL_BONUS : NO_LEVEL;
+    return own != NO_LEVEL && asked->rule == FAVOURS_DIAGONAL ? own + DIAGONAL_BONUS : own;
 }
 
 static coppice_status survey_rows(void *object, portion part)
@@ -108,7 +108,7 @@ static coppice_status search(seeker *s, arena *memory, transversal *result)
 {
     assignment *found = &s->found;
     int32_t n = s->asked.stored.count;
-    TRY(find_assignment(s->favoured, memory, found));
+    TRY(find_assignment(s->favoured, s->asked.rule == IGNORES_DIAGONAL, memory, found));
     if (found->row_of == NULL) {
         return COPPICE_OK;
     }
@@ -140,7 +140,7 @@ static void draft_columns(const seeker *s)
     int64_t lowest = INT64_MAX / 2;
     int64_t highest = -lowest;
     for (int32_t j = 0; j < n; j++) {
-        heights[j] = s->asked.keeps_diagonal ? 0
+        heights[j] = s->asked.rule == KEEPS_DIAGONAL ? 0
                      : prices != NULL        ? prices[j]
                                              : s->asked.a.diagonal[j] * halves / 2;
         lowest = heights[j] != NO_PRICE ? smaller(lowest, heights[j]) : lowest;

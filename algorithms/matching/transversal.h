@@ -6,11 +6,17 @@
 
 #include "algorithms/matching/assignment.h"
 
+typedef enum diagonal_rule {
+    FAVOURS_DIAGONAL,
+    KEEPS_DIAGONAL,  /* move as few rows as can be, whatever their diagonal entries */
+    IGNORES_DIAGONAL /* the largest product, whatever it costs in fill and in searches */
+} diagonal_rule;
+
 typedef struct transversal_request {
     magnitudes a;
     lists stored;        /* its pattern, with the zeros */
     int base;            /* for messages */
-    bool keeps_diagonal; /* move as few rows as can be, whatever their diagonal entries */
+    diagonal_rule rule;
 } transversal_request;
 
 typedef struct transversal {

@@ -244,6 +244,27 @@ static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
     }
 }
 
+/* I + c P is dominant once its rows have moved, and its pivots grow as c^n if they stay. */
+static void a_cycle_may_outweigh_the_diagonal(void **state)
+{
+    (void)state;
+    enum { N = 3001 };
+    static const double weights[] = {1.1, 2, 9};
+    for (const double *c = weights; c < weights + COUNT_OF(weights); c++) {
+        describe_case("a weight of %g", *c);
+        entry_list a = {.rows = N, .columns = N};
+        for (int i = 0; i < N; i++) {
+            add_entry(&a, i, i, 1);
+            add_entry(&a, i, (i + 1) % N, *c);
+        }
+        factored system = solver_of(&a, NULL);
+        expect_solves_both_ways(&system, &a, 1);
+        EXPECT_NEAR(expect_determinant(&system, 1, 0), N * log(*c), 1e-8);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
 static void perturbed_pivots_are_corrected(void **state)
 {
     (void)state;
@@ -281,6 +302,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(lu_takes_a_symmetric_matrix),
     cmocka_unit_test(every_method_solves_with_the_transpose),
     cmocka_unit_test(weak_convection_on_a_fine_mesh_takes_lu),
+    cmocka_unit_test(a_cycle_may_outweigh_the_diagonal),
     cmocka_unit_test(perturbed_pivots_are_corrected),
     cmocka_unit_test(an_lu_factor_is_not_exported),
 };

@@ -20,7 +20,7 @@ static coppice_status plan_for(const entry_list *a, bool has_values, bool keeps_
     *p = (planned){create_matrix(shared_context(), a, &plain_style),
                    .plan = {.home.context = shared_context(),
                             .asked = {.element_bytes = 16, .is_unsymmetric = true}}};
-    p->plan.asked.keeps_diagonal = keeps_diagonal;
+    p->plan.asked.matching = keeps_diagonal ? KEEPS_DIAGONAL : FAVOURS_DIAGONAL;
     EXPECT_OK(require_host_pattern(p->matrix));
     EXPECT_OK(fix_pattern(p->matrix, &p->pattern));
     return finish_call(shared_context(), make_plan(&p->plan, &p->pattern,
