@@ -154,16 +154,16 @@ coppice_status check_matrix(const front_plan *plan, coppice_matrix *matrix)
     return reserve_spare_values(matrix);
 }
 
-/* Solves refine against these values, so they live as long as solves may come. */
+/* Solves refine against these values, so they live as long as solves may come. They are held even if
+ * their inspection fails, since that tells the next attempt whether to take LU. */
 static coppice_status hold_factored_values(factorisation *factors, coppice_matrix *matrix)
 {
     matrix_values *before = factors->factored;
-    if (before != NULL && before->matrix != matrix && before->matrix->references == 1) {
-        TRY(settle(factors->home.context));
-    }
+    bool frees = before != NULL && before->matrix != matrix && before->matrix->references == 1;
+    coppice_status status = frees ? settle(factors->home.context) : COPPICE_OK;
     factors->factored = hold_values(matrix);
     release_values(before);
-    return COPPICE_OK;
+    return status;
 }
 
 coppice_status take_values(factorisation *factors, coppice_matrix *matrix, bool may_be_unsymmetric)

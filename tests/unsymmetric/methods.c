@@ -64,23 +64,28 @@ static void lu_counts_both_factors(void **state)
     free_entries(&a);
 }
 
-/* The grid starts definite, or else indefinite. */
+/* The grid starts definite, or else indefinite. It gets new values, or else is made anew. */
 static void auto_goes_over_to_lu_and_stays(void **state)
 {
     (void)state;
-    for (int k = 0; k < 4; k++) {
-        double shift = k < 2 ? 0.5 : -1.1;
+    for (int k = 0; k < 8; k++) {
+        double shift = k % 4 < 2 ? 0.5 : -1.1;
         solve_request how = {1, .in_graph = k % 2 == 1, .factors_first = true};
         describe_case("a shift of %g%s", shift, how.in_graph ? ", in a graph" : "");
         entry_list still = drifting_grids(9, 1, 0, shift);
         entry_list a = drifting_grids(9, 1, 0.25, shift);
         factored system = solver_of(&still, OPTIONS(SMALL_PIECES));
         expect_dense_answers(&system, &still);
-        EXPECT_METHOD(&system, k < 2 ? COPPICE_METHOD_CHOLESKY : COPPICE_METHOD_LDLT);
+        EXPECT_METHOD(&system, shift > 0 ? COPPICE_METHOD_CHOLESKY : COPPICE_METHOD_LDLT);
 
         double *b = load_in_range(&a, 1);
         double *x = job_allocate(a.rows, sizeof *x);
-        EXPECT_OK(replace_values(system.matrix, &a, &system.style));
+        if (k < 4) {
+            EXPECT_OK(replace_values(system.matrix, &a, &system.style));
+        } else {
+            coppice_matrix_free(system.matrix);
+            system.matrix = create_matrix(system.context, &a, &system.style);
+        }
         if (how.in_graph) {
             EXPECT_STATUS(try_solve(&system, how, b, x), COPPICE_NOT_SYMMETRIC);
         }
