@@ -216,6 +216,11 @@ coppice_status submit_uncorrected(attempt at)
     rule.threshold = RULES[usual_rule(at)].threshold;
     /* The small pivots of a definite matrix bring no growth. */
     rule.tiny = at.solver->expects_definite ? ZERO_TOLERANCE : rule.tiny;
+    /* Scales that start from other values can leave a sound pivot tiny, and then they also hide what
+     * its perturbation does to x. A pivot that does vanish now makes x grow, which is seen. */
+    if (is_lu(&at.solver->factors) && !at.solver->scales_suit_values) {
+        rule.tiny = rule.boost = 1e-100;
+    }
     return submit_with_rule(at, rule);
 }
 

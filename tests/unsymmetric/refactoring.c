@@ -118,6 +118,32 @@ static void new_scales_keep_the_analysis(void **state)
     free_entries(&plain);
 }
 
+static void a_graph_perturbs_no_pivot_for_its_scale(void **state)
+{
+    (void)state;
+    entry_list plain = drifting_grids(7, 1, 0.5, 1);
+    for (int seed = 0; seed < 4; seed++) {
+        describe_case("seed %d", seed);
+        dice random = {(uint64_t)seed};
+        factored system = solver_of(&plain, NULL);
+        entry_list a = copy_entries(&plain);
+        scaling scales = draw_scaling(&random, &a, 30);
+        apply_scaling(&a, scales);
+        EXPECT_OK(replace_values(system.matrix, &a, &system.style));
+        double x[49];
+        /* The plain rows sum to 1. */
+        EXPECT_OK(try_solve(&system, (solve_request){1, .in_graph = true, .factors_first = true},
+                            scales.rows, x));
+        for (int i = 0; i < a.rows; i++) {
+            EXPECT_NEAR(x[i] * scales.columns[i], 1, 1e-10);
+        }
+        free_scaling(&scales);
+        free_factored(&system);
+        free_entries(&a);
+    }
+    free_entries(&plain);
+}
+
 /* The diagonal fades, while each row's tie to its partner stays strong. */
 static entry_list fading_grid(int side, double fade)
 {
@@ -239,6 +265,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(an_entry_outside_the_pattern_is_refused),
     cmocka_unit_test(new_scales_keep_the_analysis),
     cmocka_unit_test(values_change_by_many_orders),
+    cmocka_unit_test(a_graph_perturbs_no_pivot_for_its_scale),
     cmocka_unit_test(values_that_the_plan_does_not_suit_get_a_new_one),
     cmocka_unit_test(nothing_is_left_of_the_factor_before),
     cmocka_unit_test(solves_outlast_the_values),
