@@ -154,8 +154,8 @@ coppice_status check_matrix(const front_plan *plan, coppice_matrix *matrix)
     return reserve_spare_values(matrix);
 }
 
-/* Solves refine against these values, so they live as long as solves may come. They are held even if
- * their inspection fails, since that tells the next attempt whether to take LU. */
+/* Solves refine against these values, so they live as long as solves may come. They are held even
+ * if their inspection fails, since that tells the next attempt whether to take LU. */
 static coppice_status hold_factored_values(factorisation *factors, coppice_matrix *matrix)
 {
     matrix_values *before = factors->factored;

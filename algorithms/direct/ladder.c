@@ -101,6 +101,7 @@ static coppice_status factor_values(coppice_solver *solver, coppice_matrix *matr
     factorisation *factors = &solver->factors;
     TRY(take_values(factors, matrix, needs_lu));
     solver->variations = 0;
+    solver->has_many_small_pivots = false;
     solver->lost_method = COPPICE_METHOD_AUTO;
     /* Another matrix may have got the address of that one, on some ranks. */
     bool is_matched = matrix == solver->matched && matrix->is_analysed &&

@@ -100,7 +100,16 @@ static remedy remedy_for_live_pivots(attempt at, int64_t before)
     }
     /* No delay mends a pivot that stands for a small eigenvalue. */
     bool delays_help = !at.is_semidefinite && live < before - before / 8;
-    return renewal(at, delays_help ? DELAYS : live > MOST_LIVE_PIVOTS ? OTHER_RULE : NO_REMEDY);
+    remedy next = renewal(at, delays_help               ? DELAYS
+                              : live > MOST_LIVE_PIVOTS ? OTHER_RULE
+                                                        : NO_REMEDY);
+    /* Such pivots, as of a circuit's weak links, may serve as they are. LU tries that once. */
+    if (next == NO_REMEDY && is_lu(&at.solver->factors) && at.solver->last_rule == USUAL &&
+        !at.solver->has_many_small_pivots) {
+        at.solver->has_many_small_pivots = true;
+        return OTHER_RULE;
+    }
+    return next;
 }
 
 static coppice_status correct_pivots(attempt at, int64_t live_before, remedy *next)
@@ -216,8 +225,8 @@ coppice_status submit_uncorrected(attempt at)
     rule.threshold = RULES[usual_rule(at)].threshold;
     /* The small pivots of a definite matrix bring no growth. */
     rule.tiny = at.solver->expects_definite ? ZERO_TOLERANCE : rule.tiny;
-    /* Scales that start from other values can leave a sound pivot tiny, and then they also hide what
-     * its perturbation does to x. A pivot that does vanish now makes x grow, which is seen. */
+    /* Scales that start from other values can leave a sound pivot tiny, and then they also hide
+     * what its perturbation does to x. A pivot that does vanish now makes x grow, which is seen. */
     if (is_lu(&at.solver->factors) && !at.solver->scales_suit_values) {
         rule.tiny = rule.boost = 1e-100;
     }
@@ -303,6 +312,9 @@ static coppice_status replace_lu(attempt at, const probe_result *found, int trie
 {
     factorisation *factors = &at.solver->factors;
     bool is_loose = !hides_nothing(factors, found);
+    /* Stricter pivots mend no small singular value, and each plan would have to correct them all.
+     */
+    at.solver->has_many_small_pivots |= is_loose && live_pivots(factors) > SLAB_WIDTH;
     if (tries == 0) {
         return factor_by_rule(at, is_loose && factors->perturbation != NULL ? LENIENT : COMPLETE);
     }
@@ -318,7 +330,7 @@ static coppice_status replace_lu(attempt at, const probe_result *found, int trie
         factors->standing = FACTOR_IN_DOUBT;
         return COPPICE_OK;
     }
-    return factor_by_rule(at, COMPLETE);
+    return factor_by_rule(at, is_loose && at.solver->has_many_small_pivots ? LENIENT : COMPLETE);
 }
 
 coppice_status verify_pivoted(attempt at)

@@ -127,7 +127,8 @@ static coppice_status replace_plan(coppice_solver *solver, plan_request asked, c
     return status;
 }
 
-static coppice_status order_afresh(coppice_solver *solver, bool is_unsymmetric, diagonal_rule matching)
+static coppice_status order_afresh(coppice_solver *solver, bool is_unsymmetric,
+                                   diagonal_rule matching)
 {
     plan_request asked = solver->plan->asked;
     asked.is_unsymmetric = is_unsymmetric;
@@ -236,8 +237,8 @@ coppice_status postpone_column(coppice_solver *solver, int64_t column)
 }
 
 /* Growth that no choice within a window stops comes from the order, or from a cycle of entries
- * that are each a little larger than the diagonal. Leaving out the matching may do harm, so that plan
- * is not the last. */
+ * that are each a little larger than the diagonal. Leaving out the matching may do harm, so that
+ * plan is not the last. */
 coppice_status vary_plan(coppice_solver *solver)
 {
     int step = solver->variations++;

@@ -31,6 +31,7 @@ struct coppice_cholesky {
     bool plan_suits_values;     /* its matching is that of the factored ones */
     bool scales_suit_values;    /* or at least its scales are */
     int variations;             /* of the plan that LU has tried for them */
+    bool has_many_small_pivots; /* LU has found so for them */
     /* Whose values the plan's matching is of, if it is the first. It is never followed. */
     const coppice_matrix *matched;
     int64_t matched_version;

@@ -73,7 +73,8 @@ int32_t assign_greedily(const assignment *m)
     memset(m->column_of, UNMATCHED, (size_t)n * sizeof *m->column_of);
     memset(m->row_of, UNMATCHED, (size_t)n * sizeof *m->row_of);
     /* Tight entries go first, or a row that took another's best could set off a chain of losses. */
-    int64_t most_slack = take_pairs(m, TIGHT_SLACK) > FEW_ROWS && !m->is_strict ? LOOSE_SLACK : TIGHT_SLACK;
+    int64_t most_slack =
+        take_pairs(m, TIGHT_SLACK) > FEW_ROWS && !m->is_strict ? LOOSE_SLACK : TIGHT_SLACK;
     int32_t left = take_pairs(m, most_slack);
     for (int32_t i = 0; i < n; i++) {
         if (m->column_of[i] == UNMATCHED && slack_of(m, i, i, m->a.diagonal[i]) <= most_slack) {

@@ -96,7 +96,8 @@ static coppice_status match_and_scale(matcher *m, arena *memory, arena *temporar
 {
     static const host_loop drafting = HOST_LOOP("draft heights", draft_heights);
     static const host_loop finishing = HOST_LOOP("finish scales", finish_scales);
-    TRY(temporary->failed ? COPPICE_OUT_OF_MEMORY : find_assignment(m->whole, false, memory, &m->found));
+    TRY(temporary->failed ? COPPICE_OUT_OF_MEMORY
+                          : find_assignment(m->whole, false, memory, &m->found));
     TRY(m->found.hopeless > 0 ? match_again(m, memory, temporary) : COPPICE_OK);
     TRY(visit_rows(&drafting, m));
     return visit_rows(&finishing, m);

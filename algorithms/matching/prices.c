@@ -170,7 +170,8 @@ coppice_status find_assignment(magnitudes a, bool is_strict, arena *memory, assi
 {
     static const host_loop summing = HOST_LOOP("sum excesses", sum_excesses);
     int32_t n = a.rows.count;
-    pricer p = {.found = {.a = a, .is_strict = is_strict}, .excesses = NEW_UNSET(memory, int64_t, n)};
+    pricer p = {.found = {.a = a, .is_strict = is_strict},
+                .excesses = NEW_UNSET(memory, int64_t, n)};
     coppice_status status = memory->failed ? COPPICE_OUT_OF_MEMORY : visit_rows(&summing, &p);
     if (status == COPPICE_OK && p.has_excess) {
         p.found.row_prices = NEW_UNSET(memory, int64_t, n);

@@ -141,8 +141,8 @@ static void draft_columns(const seeker *s)
     int64_t highest = -lowest;
     for (int32_t j = 0; j < n; j++) {
         heights[j] = s->asked.rule == KEEPS_DIAGONAL ? 0
-                     : prices != NULL        ? prices[j]
-                                             : s->asked.a.diagonal[j] * halves / 2;
+                     : prices != NULL                ? prices[j]
+                                                     : s->asked.a.diagonal[j] * halves / 2;
         lowest = heights[j] != NO_PRICE ? smaller(lowest, heights[j]) : lowest;
         highest = heights[j] != NO_PRICE ? larger(highest, heights[j]) : highest;
     }

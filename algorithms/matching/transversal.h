@@ -14,8 +14,8 @@ typedef enum diagonal_rule {
 
 typedef struct transversal_request {
     magnitudes a;
-    lists stored;        /* its pattern, with the zeros */
-    int base;            /* for messages */
+    lists stored; /* its pattern, with the zeros */
+    int base;     /* for messages */
     diagonal_rule rule;
 } transversal_request;
 

@@ -281,6 +281,26 @@ static void perturbed_pivots_are_corrected(void **state)
     free_entries(&a);
 }
 
+/* Correcting each would take time that grows with the square of the rows. */
+static void many_weak_links_need_no_correction(void **state)
+{
+    (void)state;
+    enum { PAIRS = 300 };
+    entry_list a = {.rows = 2 * PAIRS, .columns = 2 * PAIRS};
+    for (int i = 0; i < a.rows; i += 2) {
+        add_entry(&a, i, i, 1);
+        add_entry(&a, i, i + 1, -2);
+        add_entry(&a, i + 1, i, -1);
+        add_entry(&a, i + 1, i + 1, 2 + 0x1p-32);
+    }
+    factored system = solver_of(&a, NULL);
+    expect_solves_both_ways(&system, &a, 1);
+    EXPECT_NEAR(expect_determinant(&system, 1, 0), PAIRS * log(0x1p-32), 1e-3);
+    EXPECT_NEAR(info_of(&system).perturbed_pivots, 0, 0);
+    free_factored(&system);
+    free_entries(&a);
+}
+
 /* Even that of a positive definite matrix. */
 static void an_lu_factor_is_not_exported(void **state)
 {
@@ -309,6 +329,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(weak_convection_on_a_fine_mesh_takes_lu),
     cmocka_unit_test(a_cycle_may_outweigh_the_diagonal),
     cmocka_unit_test(perturbed_pivots_are_corrected),
+    cmocka_unit_test(many_weak_links_need_no_correction),
     cmocka_unit_test(an_lu_factor_is_not_exported),
 };
 
