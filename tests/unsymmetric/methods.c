@@ -205,8 +205,23 @@ static void every_method_solves_with_the_transpose(void **state)
     }
 }
 
-/* Between two walls, with a drift that passes for symmetric. The determinant of the part after a
- * fixed row is the sum of (1 + drift)^k for k up to its rows. */
+/* The first `fixed` rows are the identity's. */
+static entry_list pipe_between_walls(int n, int fixed, double behind, double ahead)
+{
+    entry_list a = {.rows = n, .columns = n};
+    for (int i = 0; i < n; i++) {
+        add_entry(&a, i, i, i < fixed ? 1 : behind + ahead);
+        if (i > 0) {
+            add_entry(&a, i, i - 1, -behind);
+        }
+        if (i >= fixed && i + 1 < n) {
+            add_entry(&a, i, i + 1, -ahead);
+        }
+    }
+    return a;
+}
+
+/* The drift passes for symmetric. The determinant is the sum of (1 + drift)^k for k up to N. */
 static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
 {
     (void)state;
@@ -214,16 +229,10 @@ static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
     const double drift = 0x1p-18;
     for (int k = 0; k < 12; k++) {
         int fixed = k % 2;
-        double ahead = k / 2 % 2 == 0 ? 1 : 1 + drift; /* makes the lower triangle definite */
-        double behind = 2 + drift - ahead;
+        double ahead = k / 2 % 2 == 0 ? 1 : 1 + drift; /* the second keeps Cholesky */
         solve_request how = {1, true, k / 4 == 2, k / 4 == 2, k % 3 == 0};
         describe_case("case %d", k);
-        entry_list a = {.rows = N + fixed, .columns = N + fixed};
-        for (int i = 0; i < a.rows; i++) {
-            for (int j = i > 0 ? i - 1 : 0; j <= i + (i >= fixed) && j < a.rows; j++) {
-                add_entry(&a, i, j, i < fixed ? 1 : j < i ? -behind : j > i ? -ahead : 2 + drift);
-            }
-        }
+        entry_list a = pipe_between_walls(N + fixed, fixed, 2 + drift - ahead, ahead);
         factored system = solver_of(&a, NULL);
         if (k / 4 > 0) {
             entry_list solved = how.is_transposed ? transpose_of(&a) : copy_entries(&a);
