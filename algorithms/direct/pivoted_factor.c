@@ -19,11 +19,9 @@ static const pivot_rule RULES[] = {
     [UNCORRECTED] = {0.01, 1e-8, 1e-8, 0}};
 
 /* After a rule whose perturbed pivots cannot be corrected. */
-static const rule_name NEXT_RULE[] = {[STRICT] = USUAL,
-                                      [COMPLETE] = USUAL,
-                                      [IN_ORDER] = USUAL,
-                                      [USUAL] = LENIENT,
-                                      [LENIENT] = UNCORRECTED};
+static const rule_name NEXT_RULE[] = {
+    [STRICT] = USUAL,  [COMPLETE] = USUAL,      [IN_ORDER] = USUAL,
+    [USUAL] = LENIENT, [LENIENT] = UNCORRECTED, [UNCORRECTED] = UNCORRECTED};
 
 /* No rounding takes the pivot of a semidefinite matrix this low. */
 static const double CLEARLY_NEGATIVE = -0.01;
