@@ -125,6 +125,33 @@ static void symmetric_methods_refuse_later_values(void **state)
     free_entries(&still);
 }
 
+/* Its own row would take the entry for rounding, and it has no mirror image to be judged by the
+ * other. */
+static void a_tie_to_a_tiny_row_counts(void **state)
+{
+    (void)state;
+    for (int first = 0; first < 2; first++) {
+        entry_list a = drifting_grids(9, 1, 0, 1);
+        int tiny = a.rows;
+        int tied = first ? 0 : tiny / 2;
+        a.columns = ++a.rows;
+        add_entry(&a, tiny, tiny, 1e-30);
+        add_entry(&a, tied, tiny, 1e-15);
+        expect_analysis_gives(&a, COPPICE_METHOD_LDLT, COPPICE_NOT_SYMMETRIC);
+        factored system = solver_of(&a, NULL);
+        double b[9 * 9 + 1] = {0};
+        double x[9 * 9 + 1];
+        b[tiny] = 1e-15;
+        EXPECT_OK(try_solve(&system, (solve_request){.sides = 1}, b, x));
+        double *product = product_of(&a, x, 1);
+        EXPECT_NEAR(product[tied], 0, 1e-12);
+        EXPECT_NEAR(x[tiny], 1e15, 1e3);
+        free(product);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
 static void expect_lu_is_named(void)
 {
     EXPECT(strstr(coppice_last_message(), "LU") != NULL, "\"%s\" does not name LU",
@@ -332,6 +359,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(lu_counts_both_factors),
     cmocka_unit_test(auto_goes_over_to_lu_and_stays),
     cmocka_unit_test(symmetric_methods_refuse_later_values),
+    cmocka_unit_test(a_tie_to_a_tiny_row_counts),
     cmocka_unit_test(a_triangle_needs_the_method_lu),
     cmocka_unit_test(lu_takes_a_symmetric_matrix),
     cmocka_unit_test(every_method_solves_with_the_transpose),
