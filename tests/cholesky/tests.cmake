@@ -69,7 +69,9 @@ coppice_test(NAME cholesky.symbolic.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_NCP
              COMMAND ${symbolic} --seed 100 large)
 coppice_test(NAME cholesky.matching.ranks3 RANKS 3 ENV STARPU_NCUDA=0 STARPU_NCPU=1
              COMMAND ${matching} --seed 100 --draws 24 matching faults)
-cholesky_test(singular.ranks2 GROUPS ${singular_groups} DRAWS 24 RANKS 2)
+foreach(group IN LISTS singular_groups)
+  cholesky_test(${group}.ranks2 GROUPS ${group} DRAWS 24 RANKS 2)
+endforeach()
 cholesky_test(separate_parts.ranks3 GROUPS separate_parts RANKS 3)
 cholesky_test(reproducible.ranks2 GROUPS reproducible RANKS 2)
 if(HAVE_MPI)
