@@ -70,7 +70,9 @@ void submit_examination(examiner *with, const solved_system *system, const corre
     const window_results *results = results_for(with, system);
     coppice_block *sizes = total_sizes(with, system, with->has_energy ? &last->step : NULL);
     coppice_block *stand_in = least_pivot != NULL ? sizes : NULL;
-    verdict_blocks totals = {sizes, stand_in, stand_in, least_pivot, with->component_count};
+    verdict_blocks totals = {sizes,       with->drift != NULL ? with->drift : sizes,
+                             stand_in,    stand_in,
+                             least_pivot, with->component_count};
     if (with->has_energy) {
         share_with_all(totals.sizes);
         solved_system corrected = *system;

@@ -159,6 +159,13 @@ static inline bool examines_energy(const factorisation *factors)
     return is_examined(factors) && !is_lu(factors);
 }
 
+/* Whether LDL^T's scales start from those of a matching, which may be of other values. */
+static inline bool may_have_drifted(const factorisation *factors)
+{
+    return factors->is_pivoted && !is_lu(factors) && factors->plan->scales != NULL &&
+           !factors->ignores_matching;
+}
+
 static inline stored_front *stored(const factorisation *factors, const front *of)
 {
     return &factors->fronts[of - factors->plan->fronts];

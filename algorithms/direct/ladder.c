@@ -199,7 +199,11 @@ static coppice_status finish_submitted(coppice_solver *solver)
         return COPPICE_OK;
     }
     TRY(summarise_pivots(factors));
-    if (factors->summary.perturbed > 0 || !isfinite(factors->summary.log_determinant)) {
+    bool has_drifted = false;
+    TRY(find_drift(by_method(solver), &has_drifted));
+    TRY(has_drifted ? scale_again(solver) : COPPICE_OK);
+    if (has_drifted || factors->summary.perturbed > 0 ||
+        !isfinite(factors->summary.log_determinant)) {
         return factor_pivoted(by_method(solver));
     }
     factors->standing = FACTOR_CORRECTED;

@@ -1,7 +1,10 @@
 #include "algorithms/direct/pivoted_factor.h"
 
+#include "algorithms/direct/sweeps.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/indefinite/probe.h"
+#include "codelets/verdict/verdict.h"
+#include "runtime/call.h"
 
 #include <float.h>
 
@@ -47,6 +50,20 @@ static bool may_scale_again(attempt at)
 coppice_status plan_again(attempt at)
 {
     return may_analyse_again(at) ? analyse_again(at.solver) : vary_plan(at.solver);
+}
+
+coppice_status find_drift(attempt at, bool *has_drifted)
+{
+    factorisation *factors = &at.solver->factors;
+    if (!may_have_drifted(factors) || !may_scale_again(at)) {
+        return COPPICE_OK;
+    }
+    TRY(prepare_workspace(factors, 1));
+    double drift = 0;
+    submit_drift(factors->scaling, &factors->coefficients, factors->workspaces[1]->spare);
+    read_coefficients(&factors->coefficients, &drift, 1);
+    *has_drifted = !(drift <= LARGEST_DRIFT);
+    return settle(factors->home.context);
 }
 
 static coppice_status submit_with_rule(attempt at, pivot_rule rule)
@@ -146,7 +163,10 @@ static coppice_status try_rule(attempt at, rule_name rule, int64_t live_before, 
                    ? COPPICE_OK
                    : FAIL(COPPICE_NOT_FINITE, "the factor overflows double precision");
     }
-    if (factors->summary.perturbed == 0) {
+    bool has_drifted = false;
+    TRY(find_drift(at, &has_drifted));
+    if (has_drifted || factors->summary.perturbed == 0) {
+        *next = has_drifted ? NEW_SCALES : NO_REMEDY;
         return COPPICE_OK;
     }
     factors->is_delicate = true;
@@ -221,11 +241,12 @@ coppice_status submit_uncorrected(attempt at)
 {
     pivot_rule rule = RULES[UNCORRECTED];
     rule.threshold = RULES[usual_rule(at)].threshold;
-    /* The small pivots of a definite matrix bring no growth. */
-    rule.tiny = at.solver->expects_definite ? ZERO_TOLERANCE : rule.tiny;
-    /* Scales that start from other values can leave a sound pivot tiny, and then they also hide
-     * what its perturbation does to x. A pivot that does vanish now makes x grow, which is seen. */
-    if (is_lu(&at.solver->factors) && !at.solver->scales_suit_values) {
+    /* The small pivots of a definite matrix bring no growth. Scales that start from other values
+     * can leave a sound pivot tiny, and then they also hide what its perturbation does to x. */
+    bool are_stale = !at.solver->scales_suit_values;
+    rule.tiny = at.solver->expects_definite || are_stale ? ZERO_TOLERANCE : rule.tiny;
+    /* LU needs no more than that x grows if a pivot does vanish. */
+    if (is_lu(&at.solver->factors) && are_stale) {
         rule.tiny = rule.boost = 1e-100;
     }
     return submit_with_rule(at, rule);

@@ -25,6 +25,10 @@ static inline bool may_plan_again(attempt at)
 
 coppice_status plan_again(attempt at);
 
+/* Waits. Whether the factor's scales are so far from an earlier matching's that it needs a new one.
+ */
+coppice_status find_drift(attempt at, bool *has_drifted);
+
 /* Waits. Factors the held values and corrects the perturbed pivots. A failure leaves no factor. */
 coppice_status factor_pivoted(attempt at);
 

@@ -322,6 +322,11 @@ static void submit_fixed_steps(refinement *with, solved_system system, first_loo
     if (steps == 0 && examines_energy(with->factors)) {
         submit_correction(with, &system);
     }
+    factorisation *factors = with->factors;
+    if (factors->standing == FACTOR_SUBMITTED && may_have_drifted(factors)) {
+        submit_drift(factors->scaling, &factors->coefficients, with->work->spare);
+        with->work->examiner.drift = factors->coefficients.total;
+    }
     component_window *window = &system.components.window;
     do {
         submit_examination(&with->work->examiner, &system, &next,
@@ -335,6 +340,7 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
     first_look look = {0};
     with->work->examiner.component_count =
         is_examined(with->factors) ? factors->components.counted : NULL;
+    with->work->examiner.drift = NULL;
     with->work->examiner.has_energy = examines_energy(factors);
     with->work->examiner.has_failed = factors->is_pivoted ? &factors->is_delicate : NULL;
     if (!factors->allows_singular) {

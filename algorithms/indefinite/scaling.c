@@ -105,3 +105,13 @@ coppice_status submit_scaling(equilibration *made, const matrix_values *const a[
     }
     return COPPICE_OK;
 }
+
+void submit_drift(const equilibration *of, const part_results *coefficients, slab spare)
+{
+    coppice_context *context = block_context(coefficients->total);
+    spare.columns = 1;
+    submit_slab_map(context, of->sums, MAP_OVER, of->scales, of->start.blocks);
+    submit_slab_map(context, spare, MAP_OVER, of->start, of->scales.blocks);
+    submit_slab_sum(context, spare, GATHER_ADD, of->sums);
+    submit_slab_products(coefficients, spare, spare);
+}

@@ -9,6 +9,7 @@
 #ifndef ALGORITHMS_INDEFINITE_SCALING_H
 #define ALGORITHMS_INDEFINITE_SCALING_H
 
+#include "algorithms/distribution/results.h"
 #include "algorithms/matrix/matrix.h"
 
 typedef struct equilibration {
@@ -26,6 +27,11 @@ equilibration describe_scaling(store *home, const partition *rows, int planes);
  * tasks end. The result depends only on it and the values. */
 coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2],
                               const double *start);
+
+/* Collective. The first coefficient becomes the *drift*: the sum of (q + 1 / q)^2 over the
+ * quotients q of scale and start. A few steps from a poor start can leave a part of a saddle point
+ * too small to be seen. It overwrites `spare`. */
+void submit_drift(const equilibration *of, const part_results *coefficients, slab spare);
 
 /* Collective. y becomes |A| x. */
 coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y);

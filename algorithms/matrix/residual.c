@@ -92,6 +92,11 @@ coppice_status explain_verdict(void *unused, int64_t found)
             "matrix "
             "too far from symmetric for its method, for the steps of refinement that were allowed",
             LARGEST_BACKWARD_ERROR);
+    case SCALES_HAVE_DRIFTED:
+        return FAIL(COPPICE_NO_CONVERGENCE,
+                    "the rows' scales are too far from those at the analysis for the solution to "
+                    "be trusted. Between coppice_begin and coppice_end, a second attempt waits, "
+                    "and scales afresh");
     case X_IS_NOT_JUDGED:
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "the matrix may be singular, and has more separate parts than the task graph "

@@ -20,6 +20,7 @@ void submit_verdict(coppice_context *context, const verdict_blocks *blocks, verd
     submit_task(context,
                 &(coppice_task){&verdict_codelet,
                                 {{blocks->sizes, COPPICE_READ_WRITE},
+                                 {blocks->drift, COPPICE_READ},
                                  {blocks->energy, COPPICE_READ},
                                  {blocks->correction_energy, COPPICE_READ},
                                  {blocks->least_pivot, COPPICE_READ},

@@ -17,12 +17,16 @@ typedef enum verdict {
     B_IS_OUT_OF_RANGE,
     X_IS_DOUBTFUL,
     X_IS_INACCURATE,
+    SCALES_HAVE_DRIFTED,
     X_IS_NOT_JUDGED,
     X_IS_SOUND
 } verdict;
 
 /* Far above what a sound factor leaves, even in a row of millions of entries. */
 #define LARGEST_BACKWARD_ERROR 1e-10
+
+/* For submit_drift. Wrong answers pass the other tests from about 1e20 on. */
+#define LARGEST_DRIFT 1e16
 
 /* The components that a task graph judges apart without cause, and its room for more than the host
  * knows of. Each costs every solve 550 bytes for each column and part of x. */
@@ -50,14 +54,16 @@ typedef struct verdict_arguments {
     bool weighs_rows;
     trust factor;
     bool has_energy;
+    bool has_drift;
     bool is_unsymmetric; /* an unknown may then have nothing to do with its row, so its inner force
                             excuses nothing */
 } verdict_arguments;
 
-/* The totals of all parts. They end at the first NULL, so the sizes stand in for energies that are
- * not measured. */
+/* The totals of all parts. They end at the first NULL, so the sizes stand in for what is not
+ * measured. */
 typedef struct verdict_blocks {
     coppice_block *sizes;
+    coppice_block *drift;
     coppice_block *energy;
     coppice_block *correction_energy;
     coppice_block *least_pivot;     /* starts with that ratio to its diagonal entry */
@@ -144,6 +150,7 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on_sizes(const solution_sizes *
 typedef struct evidence {
     verdict_arguments given;
     const solution_sizes *sizes;
+    const double *drift;
     const energy_sums *energy;
     const energy_sums *correction_energy;
     const double *least_pivot;
@@ -154,10 +161,11 @@ static inline evidence evidence_of(const verdict_arguments *given, void *const *
 {
     evidence all = {*given,
                     (const solution_sizes *)data[0],
-                    (const energy_sums *)data[1],
+                    (const double *)data[1],
                     (const energy_sums *)data[2],
-                    (const double *)data[3],
-                    (const int32_t *)data[4]};
+                    (const energy_sums *)data[3],
+                    (const double *)data[4],
+                    (const int32_t *)data[5]};
     return all;
 }
 
@@ -193,6 +201,9 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
             is_suspect(&with->sizes[r]) &&
             (found == X_IS_SOUND || !with->given.weighs_rows || has_grown(&with->sizes[r]));
         found = is_examined && is_rounding(with, r) ? X_IS_ROUNDING : found;
+    }
+    if (found == X_IS_SOUND && with->given.has_drift && !(*with->drift <= LARGEST_DRIFT)) {
+        return SCALES_HAVE_DRIFTED;
     }
     return found == X_IS_SOUND && may_hide_loose_part(with) ? X_IS_NOT_JUDGED : found;
 }

@@ -1,6 +1,7 @@
 /* New values under one analysis, and values that need another. */
 #include "tests/indefinite/groups.h"
 #include "tests/indefinite/models.h"
+#include "tests/indefinite/scaling.h"
 #include "tests/indefinite/solved.h"
 #include "tests/indefinite/spectrum.h"
 
@@ -29,6 +30,40 @@ static void interior_point_steps_keep_the_analysis(void **state)
             free_entries(&a);
         }
         free_factored(&system);
+    }
+}
+
+/* The scales at the analysis are a poor start, and a residual is small in the scales that come of
+ * it. */
+static void other_units_spoil_no_solution_in_a_graph(void **state)
+{
+    (void)state;
+    enum { CONSTRAINTS = 20, ROWS = 3 * CONSTRAINTS };
+    for (int draw = 0; draw < 8; draw++) {
+        describe_case("draw %d", draw);
+        dice random = {(uint64_t)test_run()->first_seed + draw};
+        entry_list a = saddle_point(&random, CONSTRAINTS, 1, 0);
+        factored system = solver_in(shared_context(), &a, &plain_style, NULL);
+        scaling units = draw_scaling(&random, &a, 16);
+        apply_scaling(&a, units);
+        EXPECT_OK(replace_values(system.matrix, &a, &system.style));
+        double x[ROWS];
+        for (int i = 0; i < ROWS; i++) {
+            x[i] = 1 / units.columns[i];
+        }
+        double *b = product_of(&a, x, 1);
+        solve_request how = {1, .in_graph = true, .factors_first = true};
+        if (try_solve(&system, how, b, x) != COPPICE_OK) {
+            how.factors_first = draw % 2 == 0;
+            EXPECT_OK(try_solve(&system, how, b, x));
+        }
+        for (int i = 0; i < ROWS; i++) {
+            EXPECT_NEAR(x[i] * units.columns[i], 1, 1e-6);
+        }
+        free(b);
+        free_scaling(&units);
+        free_factored(&system);
+        free_entries(&a);
     }
 }
 
@@ -157,6 +192,7 @@ static void values_that_the_plan_does_not_suit_get_a_new_one(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(interior_point_steps_keep_the_analysis),
+    cmocka_unit_test(other_units_spoil_no_solution_in_a_graph),
     cmocka_unit_test(nothing_is_left_of_the_factor_before),
     cmocka_unit_test(values_that_the_plan_does_not_suit_get_a_new_one),
 };
