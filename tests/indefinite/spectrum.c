@@ -51,10 +51,11 @@ static void find_singular_values(spectrum *of, const entry_list *a)
     free(dense);
 }
 
-static int determinant_sign(const entry_list *a, scaling by)
+/* Of singular vectors, since LU's growth can give A itself the wrong one. */
+static int determinant_sign(int n, const double *orthogonal)
 {
-    int n = a->rows;
-    double *dense = dense_form(a, by);
+    size_t bytes = (size_t)n * n * sizeof *orthogonal;
+    double *dense = memcpy(job_allocate(bytes, 1), orthogonal, bytes);
     lapack_int *swaps = job_allocate(n, sizeof *swaps);
     int sign = LAPACKE_dgetrf(LAPACK_COL_MAJOR, n, n, dense, n, swaps) == 0;
     for (int k = 0; k < n; k++) {
@@ -78,7 +79,7 @@ spectrum spectrum_of(const entry_list *a, const scaling *drawn)
         find_eigenvalues(&of, a);
     } else {
         find_singular_values(&of, a);
-        of.determinant_sign = determinant_sign(a, of.scales);
+        of.determinant_sign = determinant_sign(n, of.left) * determinant_sign(n, of.right);
     }
     for (int k = 0; k < n; k++) {
         double size = fabs(of.values[k]);

@@ -21,7 +21,7 @@ typedef struct spectrum {
     double smallest;              /* magnitude among those that are not surely zero; at most 1 */
     double log_determinant;       /* of A */
     double log_determinant_error; /* if each eigenvalue is off by 1 */
-    int determinant_sign;         /* as dense LU finds it, for an A that is not symmetric */
+    int determinant_sign;         /* for an A that is not symmetric */
 } spectrum;
 
 /* `drawn` is as for balancing_of. */
