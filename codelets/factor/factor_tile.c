@@ -113,6 +113,9 @@ static void gemm_cpu(const coppice_worker *self, void *const *data, const void *
 
 static const coppice_codelet potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda),
                                               .urgent = true};
+/* A rank that knows of no failure still takes the turns, and finds its way in a tile by them. */
+static const coppice_codelet pivoted_potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda),
+                                                      .never_skipped = true, .urgent = true};
 static const coppice_codelet trsm_codelet = {"trsm", trsm_cpu, IF_CUDA(trsm_cuda), .urgent = true};
 static const coppice_codelet syrk_codelet = {
     .name = "syrk", .cpu = syrk_cpu, .cuda = IF_CUDA(syrk_cuda)};
@@ -137,8 +140,9 @@ static void submit_step(tile_step step, coppice_task work, double weight, tile o
 
 void submit_potrf(tile_step step, tile a)
 {
-    coppice_task work = {&potrf_codelet, .operands = {[1] = {step.column.turns, COPPICE_WRITE},
-                                                      {step.column.scales, COPPICE_READ}}};
+    coppice_task work = {
+        step.column.turns != NULL ? &pivoted_potrf_codelet : &potrf_codelet,
+        .operands = {[1] = {step.column.turns, COPPICE_WRITE}, {step.column.scales, COPPICE_READ}}};
     submit_step(step, work, 1.0 / 3, a, a.columns);
 }
 

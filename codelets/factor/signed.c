@@ -136,10 +136,10 @@ int signed_factor_panel(window panel, pivoting how)
         factor_window(next, pivoting_from(how, first));
         turn_on_core((turn_arguments){TURN_FORWARD, next.width, first, panel.stride},
                      how.turns + first, panel.values + first);
-        for (int k = first; k < first + next.width; k++) {
-            if (is_too_low(how, k)) {
-                return k;
-            }
+    }
+    for (int k = 0; k < panel.width; k++) {
+        if (is_too_low(how, k)) {
+            return k;
         }
     }
     return -1;

@@ -5,7 +5,8 @@
 
 #include "codelets/pivoting/window.h"
 
-/* As dense_factor_panel. Returns the first column whose pivot is too low for the rule, or -1. */
+/* As dense_factor_panel. Returns the first column whose pivot is too low for the rule, or -1.
+ * Either way it makes all the turns. */
 int signed_factor_panel(window panel, pivoting how);
 
 /* Before and after the plain substitution for rows below a finished triangle. */

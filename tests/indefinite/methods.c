@@ -48,6 +48,30 @@ static void expect_cholesky_refuses(const entry_list *a, int column)
     }
 }
 
+/* Tasks still read the turns of a tile with a bad pivot, and other ranks those of any later tile.
+ */
+static void a_failure_leaves_no_turn_undefined(void **state)
+{
+    (void)state;
+    dice random = {(uint64_t)test_run()->first_seed};
+    entry_list a = empty_symmetric(400);
+    for (int i = 0; i < a.rows; i++) {
+        for (int j = 0; j < i; j++) {
+            add_entry(&a, i, j, draw_between(&random, -1, 1));
+        }
+    }
+    for (int tile = 30; tile < 200; tile += 40) {
+        describe_case("tiles of %d", tile);
+        factored system = solver_in(
+            shared_context(), &a, &plain_style,
+            OPTIONS(.method = COPPICE_METHOD_CHOLESKY, .tile_size = tile, .subtree_bytes = 1));
+        EXPECT_STATUS(coppice_solver_factor(system.cholesky, system.matrix),
+                      COPPICE_NOT_POSITIVE_DEFINITE);
+        free_factored(&system);
+    }
+    free_entries(&a);
+}
+
 static void cholesky_refuses_a_negative_eigenvalue(void **state)
 {
     (void)state;
@@ -171,6 +195,7 @@ static void only_a_definite_matrix_has_a_factor_to_export(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(auto_takes_cholesky_where_it_works),
     cmocka_unit_test(cholesky_refuses_a_negative_eigenvalue),
+    cmocka_unit_test(a_failure_leaves_no_turn_undefined),
     cmocka_unit_test(a_quasi_definite_matrix_needs_no_pairs),
     cmocka_unit_test(a_false_claim_to_be_quasi_definite_does_no_harm),
     cmocka_unit_test(gmres_serves_where_refinement_stalls),
