@@ -19,6 +19,10 @@ typedef enum coppice_access {
     COPPICE_BORROW = 1 /* the values are in use until coppice_end */
 } coppice_access;
 
+/* A complex value is two doubles, its real part first, as in C, C++, Fortran and NumPy. Counts and
+ * strides are in values of either type. */
+typedef enum coppice_scalar { COPPICE_REAL = 0, COPPICE_COMPLEX = 1 } coppice_scalar;
+
 typedef enum coppice_format {
     COPPICE_TRIPLETS = 0,
     COPPICE_CSR = 1,
@@ -59,6 +63,8 @@ typedef struct coppice_sparse {
     coppice_memory memory;
     coppice_access access;
     void *stream; /* device arrays are read after the work queued on this cudaStream_t */
+    coppice_scalar scalar;
+    int is_hermitian; /* the mirror images that the storage stands for are conjugated */
 } coppice_sparse;
 
 /* Consecutive rows of a dense array that is stored by columns. */
@@ -72,6 +78,7 @@ typedef struct coppice_dense {
     coppice_memory memory;
     coppice_access access;
     void *stream; /* device arrays are used after the work queued on this cudaStream_t */
+    coppice_scalar scalar;
 } coppice_dense;
 
 /* Where a call puts consecutive elements of a result of integers. Each rank names any range. */

@@ -9,8 +9,9 @@
 typedef struct coppice_matrix coppice_matrix;
 
 /* Collective; waits. The matrix is the sum of every rank's entries. A rank that has none may pass
- * NULL; the others agree on the shape, the storage and the index base. Rows and columns number
- * at most 2^31 - 2. The arrays are not needed afterwards.
+ * NULL; the others agree on the shape, the storage, the index base and the type of the values. Rows
+ * and columns number at most 2^31 - 2, or half that for complex values. The arrays are not needed
+ * afterwards.
  *
  * Quickest by far is general CSR with ascending columns in each row, from the rank that will hold
  * those rows: tasks convert it where it lies. Anything else is first sorted on the host. */
@@ -40,7 +41,8 @@ COPPICE_API coppice_status coppice_matrix_create_with(coppice_context *context,
 
 /* Collective; only submits between coppice_begin and coppice_end. Replace the values with
  * `values->values`, given in the order of the entries that this rank passed to
- * coppice_matrix_create. Reads only `entries`, `values`, `memory`, `access` and `stream`. */
+ * coppice_matrix_create. Reads only `entries`, `values`, `memory`, `access`, `stream` and `scalar`,
+ * which is the matrix's. */
 COPPICE_API coppice_status coppice_matrix_set_values(coppice_matrix *matrix,
                                                      const coppice_sparse *values);
 
@@ -49,6 +51,7 @@ COPPICE_API void coppice_matrix_free(coppice_matrix *matrix);
 
 COPPICE_API int64_t coppice_matrix_rows(const coppice_matrix *matrix);
 COPPICE_API int64_t coppice_matrix_columns(const coppice_matrix *matrix);
+COPPICE_API coppice_scalar coppice_matrix_scalar(const coppice_matrix *matrix);
 
 /* Distinct entries of the whole matrix, mirror images and explicit zeros included. */
 COPPICE_API int64_t coppice_matrix_entries(const coppice_matrix *matrix);
@@ -77,6 +80,7 @@ typedef struct coppice_csr {
     int index_base; /* 0 or 1 */
     coppice_memory memory;
     void *stream; /* device arrays are written after the work queued on this cudaStream_t */
+    coppice_scalar scalar; /* of `values`: the matrix's */
 } coppice_csr;
 
 /* Collective; waits. Each rank gets the rows that it holds, or passes NULL. */

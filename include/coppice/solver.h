@@ -10,6 +10,8 @@
 /* Each of its structs has two names: see coppice/cholesky.h. */
 typedef struct coppice_cholesky coppice_solver;
 
+/* A complex matrix counts as symmetric if it is Hermitian. LDL^T also takes one that equals its
+ * plain transpose. */
 typedef enum coppice_method {
     COPPICE_METHOD_AUTO = 0, /* Cholesky where it works, else LDL^T if A is symmetric, else LU */
     COPPICE_METHOD_CHOLESKY = 1, /* refuses a negative eigenvalue; in a task graph, any bad pivot */
@@ -64,9 +66,11 @@ COPPICE_API coppice_status coppice_solver_factor(coppice_solver *solver, coppice
 COPPICE_API coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b,
                                                 coppice_vector *x);
 
-/* The same for A^T x = b, with the same factor. */
+/* The same for A^T x = b, and for the conjugate transpose, with the same factor. */
 COPPICE_API coppice_status coppice_solver_solve_transposed(coppice_solver *solver,
                                                            coppice_vector *b, coppice_vector *x);
+COPPICE_API coppice_status coppice_solver_solve_adjoint(coppice_solver *solver, coppice_vector *b,
+                                                        coppice_vector *x);
 
 /* Collective; waits. NULL is allowed. */
 COPPICE_API void coppice_solver_free(coppice_solver *solver);
@@ -109,11 +113,12 @@ COPPICE_API coppice_status coppice_solver_get_info(const coppice_solver *solver,
  * zero count as zero, in the matrix scaled so that the magnitudes in each row sum to about 1. */
 typedef struct coppice_inertia {
     size_t size;
-    int64_t positive; /* these two are -1 for LU, and for any A that is not symmetric */
+    int64_t positive; /* these two are -1 for LU, and unless A is real symmetric or Hermitian */
     int64_t negative;
-    int64_t zero;           /* the null pivots: what the rank lacks */
-    double log_determinant; /* ln |det A|; minus infinity if A is singular */
-    int determinant_sign;   /* 1, -1 or 0 */
+    int64_t zero;                /* the null pivots: what the rank lacks */
+    double log_determinant;      /* ln |det A|; minus infinity if A is singular */
+    int determinant_sign;        /* 1, -1 or 0; of a complex one, the sign of its real part */
+    double determinant_argument; /* in radians, in (-pi, pi]; 0 if A is singular */
 } coppice_inertia;
 
 /* Collective; waits. The first call after a factorisation tests it with a few solves, and factors
