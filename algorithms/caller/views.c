@@ -31,7 +31,9 @@ bool walk_entries(entry_walk *walk)
     walk->row = matrix->format == COPPICE_CSR ? slice : index_at(matrix, matrix->row_index, k);
     walk->column =
         matrix->format == COPPICE_CSC ? slice : index_at(matrix, matrix->column_index, k);
-    walk->value = matrix->values != NULL ? matrix->values[k] : 1;
+    int width = doubles_in(matrix->scalar);
+    walk->value = matrix->values != NULL ? matrix->values[k * width] : 1;
+    walk->imaginary = matrix->values != NULL && width == 2 ? matrix->values[k * width + 1] : 0;
     return true;
 }
 
@@ -54,9 +56,10 @@ static coppice_status check_description(const coppice_sparse *view)
         return FAIL(COPPICE_INVALID_ARGUMENT, "this call takes a matrix on the host");
     }
     if ((unsigned)view->format > COPPICE_CSC || (unsigned)view->storage > COPPICE_EITHER_TRIANGLE ||
-        (view->index_bits != 32 && view->index_bits != 64) || (unsigned)view->index_base > 1) {
+        (view->index_bits != 32 && view->index_bits != 64) || (unsigned)view->index_base > 1 ||
+        (unsigned)view->scalar > COPPICE_COMPLEX) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "the matrix's format, storage, index_bits or index_base is unknown");
+                    "the matrix's format, storage, scalar, index_bits or index_base is unknown");
     }
     if (view->rows < 0 || view->columns < 0 || view->entries < 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
@@ -94,7 +97,7 @@ static coppice_status check_offsets(coppice_sparse *view)
                         "the matrix's offsets must rise from index_base and span its entries");
 }
 
-coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view)
+coppice_status view_any_sparse(const coppice_sparse *theirs, coppice_sparse *view)
 {
     if (theirs == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
@@ -102,6 +105,8 @@ coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view)
     TRY(read_sized(view, sizeof *view, theirs, "coppice_sparse"));
     view->index_bits = view->index_bits != 0 ? view->index_bits : 32;
     TRY(check_description(view));
+    view->is_hermitian = view->is_hermitian && view->scalar == COPPICE_COMPLEX &&
+                         view->storage != COPPICE_GENERAL && view->values != NULL;
     if (view->format != COPPICE_TRIPLETS && view->entries > 0) {
         TRY(check_offsets(view));
     }
@@ -119,7 +124,7 @@ coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view)
     return COPPICE_OK;
 }
 
-coppice_status view_dense(const coppice_dense *theirs, coppice_dense *view)
+coppice_status view_any_dense(const coppice_dense *theirs, coppice_dense *view)
 {
     if (theirs == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the dense array is NULL");
@@ -131,9 +136,28 @@ coppice_status view_dense(const coppice_dense *theirs, coppice_dense *view)
         return FAIL(COPPICE_INVALID_ARGUMENT, "this call takes whole dense arrays on the host");
     }
     if (view->rows < 0 || view->columns < 0 || view->stride < view->rows ||
-        (view->rows > 0 && view->values == NULL)) {
+        (view->rows > 0 && view->values == NULL) || (unsigned)view->scalar > COPPICE_COMPLEX) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "the dense array's shape, stride or values are invalid");
+                    "the dense array's shape, stride, scalar or values are invalid");
     }
     return COPPICE_OK;
+}
+
+static coppice_status require_real(coppice_scalar scalar)
+{
+    return scalar == COPPICE_REAL
+               ? COPPICE_OK
+               : FAIL(COPPICE_INVALID_ARGUMENT, "this call takes real values, not complex ones");
+}
+
+coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view)
+{
+    TRY(view_any_sparse(theirs, view));
+    return require_real(view->scalar);
+}
+
+coppice_status view_dense(const coppice_dense *theirs, coppice_dense *view)
+{
+    TRY(view_any_dense(theirs, view));
+    return require_real(view->scalar);
 }

@@ -11,15 +11,26 @@
 
 #include <stdbool.h>
 
-/* Copy a description, fill in its defaults, and check it with every index that it points to. */
+/* Copy a description, fill in its defaults, and check it with every index that it points to.
+ * `is_hermitian` stays only where there are complex mirror images. */
+coppice_status view_any_sparse(const coppice_sparse *theirs, coppice_sparse *view);
+coppice_status view_any_dense(const coppice_dense *theirs, coppice_dense *view);
+
+/* The same, but these refuse complex values. */
 coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view);
 coppice_status view_dense(const coppice_dense *theirs, coppice_dense *view);
+
+static inline int doubles_in(coppice_scalar scalar)
+{
+    return scalar == COPPICE_COMPLEX ? 2 : 1;
+}
 
 /* Walks the stored entries of a view in any format. Start it with `matrix` and zeros. */
 typedef struct entry_walk {
     const coppice_sparse *matrix;
     int64_t row, column; /* from 0 */
-    double value;        /* 1 in a pattern */
+    double value;        /* its real part; 1 in a pattern */
+    double imaginary;
     int64_t position, slice;
 } entry_walk;
 

@@ -11,7 +11,7 @@ static coppice_status measure_errors(const coppice_sparse *a, const coppice_dens
     row_lists lists;
     TRY(list_rows(a, memory, &lists));
     bool is_symmetric = true;
-    if (a->storage == COPPICE_GENERAL && a->rows == a->columns) {
+    if ((a->storage == COPPICE_GENERAL || a->scalar == COPPICE_COMPLEX) && a->rows == a->columns) {
         arena temporary = {0};
         coppice_status status = test_symmetry(&lists, &temporary, &is_symmetric);
         arena_release(&temporary);
@@ -61,6 +61,17 @@ static coppice_status judge(errors found, double tolerance)
     return COPPICE_OK;
 }
 
+/* Real and imaginary parts become rows of their own, as in the real form of the matrix. */
+static coppice_status count_rows_in_doubles(coppice_dense *array)
+{
+    array->rows *= doubles_in(array->scalar);
+    array->stride *= doubles_in(array->scalar);
+    return array->rows <= INT32_MAX
+               ? COPPICE_OK
+               : FAIL(COPPICE_LIMIT_EXCEEDED, "a complex matrix has at most %d rows and columns",
+                      INT32_MAX / 2);
+}
+
 coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_dense *b,
                                       const coppice_dense *x, double tolerance,
                                       double *backward_error)
@@ -68,9 +79,9 @@ coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_den
     coppice_sparse a_view;
     coppice_dense b_view;
     coppice_dense x_view;
-    TRY(view_sparse(a, &a_view));
-    TRY(view_dense(b, &b_view));
-    TRY(view_dense(x, &x_view));
+    TRY(view_any_sparse(a, &a_view));
+    TRY(view_any_dense(b, &b_view));
+    TRY(view_any_dense(x, &x_view));
     if (a_view.values == NULL && a_view.entries > 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix to check against has no values");
     }
@@ -82,6 +93,14 @@ coppice_status coppice_check_solution(const coppice_sparse *a, const coppice_den
                     a_view.rows, a_view.columns, x_view.rows, x_view.columns, b_view.rows,
                     b_view.columns);
     }
+    if (b_view.scalar != a_view.scalar || x_view.scalar != a_view.scalar) {
+        static const char *const names[] = {[COPPICE_REAL] = "real", [COPPICE_COMPLEX] = "complex"};
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "the types do not agree: A is %s, x is %s and b is %s", names[a_view.scalar],
+                    names[x_view.scalar], names[b_view.scalar]);
+    }
+    TRY(count_rows_in_doubles(&b_view));
+    TRY(count_rows_in_doubles(&x_view));
     arena memory = {0};
     errors found = {.backward = NAN};
     coppice_status status = measure_errors(&a_view, &b_view, &x_view, &memory, &found);

@@ -2,45 +2,61 @@
 
 #include <math.h>
 
-static bool stands_for_mirror(const entry_walk *walk)
-{
-    return walk->matrix->storage != COPPICE_GENERAL && walk->row != walk->column;
-}
-
+/* Until the lists have their arrays, this only counts. */
 static void append(row_lists *lists, int64_t row, int64_t column, double value)
 {
+    if (lists->value == NULL) {
+        lists->end[row + 1]++;
+        return;
+    }
     int64_t position = lists->end[row]++;
     lists->column[position] = (int32_t)column;
     lists->value[position] = value;
 }
 
+static void append_block(row_lists *lists, int width, int64_t row, int64_t column, double real,
+                         double imaginary)
+{
+    for (int part = 0; part < width; part++) {
+        append(lists, width * row + part, width * column + part, real);
+        if (imaginary != 0) {
+            append(lists, 2 * row + part, 2 * column + 1 - part,
+                   part == 0 ? -imaginary : imaginary);
+        }
+    }
+}
+
+static void append_entries(const coppice_sparse *a, row_lists *lists)
+{
+    int width = doubles_in(a->scalar);
+    for (entry_walk walk = {.matrix = a}; walk_entries(&walk);) {
+        append_block(lists, width, walk.row, walk.column, walk.value, walk.imaginary);
+        if (a->storage != COPPICE_GENERAL && walk.row != walk.column) {
+            append_block(lists, width, walk.column, walk.row, walk.value,
+                         a->is_hermitian ? -walk.imaginary : walk.imaginary);
+        }
+    }
+}
+
 static coppice_status list_by_rows(const coppice_sparse *a, arena *memory, row_lists *lists)
 {
-    *lists = (row_lists){
-        .rows = a->rows, .columns = a->columns, .end = NEW(memory, int64_t, a->rows + 1)};
+    int64_t rows = a->rows * doubles_in(a->scalar);
+    *lists = (row_lists){.rows = rows,
+                         .columns = a->columns * doubles_in(a->scalar),
+                         .end = NEW(memory, int64_t, rows + 1)};
     if (memory->failed) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    for (entry_walk walk = {.matrix = a}; walk_entries(&walk);) {
-        lists->end[walk.row + 1]++;
-        if (stands_for_mirror(&walk)) {
-            lists->end[walk.column + 1]++;
-        }
-    }
-    for (int64_t row = 0; row < a->rows; row++) {
+    append_entries(a, lists);
+    for (int64_t row = 0; row < rows; row++) {
         lists->end[row + 1] += lists->end[row];
     }
-    lists->column = NEW(memory, int32_t, lists->end[a->rows]);
-    lists->value = NEW(memory, double, lists->end[a->rows]);
+    lists->column = NEW(memory, int32_t, lists->end[rows]);
+    lists->value = NEW(memory, double, lists->end[rows]);
     if (memory->failed) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    for (entry_walk walk = {.matrix = a}; walk_entries(&walk);) {
-        append(lists, walk.row, walk.column, walk.value);
-        if (stands_for_mirror(&walk)) {
-            append(lists, walk.column, walk.row, walk.value);
-        }
-    }
+    append_entries(a, lists);
     return COPPICE_OK;
 }
 
@@ -65,7 +81,7 @@ static void sum_repeats(row_lists *lists, long double *zeroed_row)
 
 coppice_status list_rows(const coppice_sparse *a, arena *memory, row_lists *lists)
 {
-    long double *zeroed_row = NEW(memory, long double, a->columns);
+    long double *zeroed_row = NEW(memory, long double, a->columns *doubles_in(a->scalar));
     TRY(list_by_rows(a, memory, lists));
     sum_repeats(lists, zeroed_row);
     return COPPICE_OK;

@@ -19,7 +19,8 @@ static inline int64_t row_start(const row_lists *lists, int64_t row)
     return row > 0 ? lists->end[row - 1] : 0;
 }
 
-/* `a` is a view. */
+/* `a` is a view. A complex one gives its real form, of twice the order, in which p + qi is the
+ * block [p -q; q p]. That is symmetric if `a` is Hermitian. */
 coppice_status list_rows(const coppice_sparse *a, arena *memory, row_lists *lists);
 
 /* The rest is for square matrices. */

@@ -15,7 +15,8 @@ static coppice_status generate_share(const char *spec, uint64_t seed, int part, 
     if (!coppice_is_matrix_spec(spec)) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "\"%s\" is not a matrix generator; there are poisson2d:N, poisson3d:N, "
-                    "solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N, convection3d:N, " GRAPH_SPECS,
+                    "solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N, convection3d:N, "
+                    "helmholtz3d:N, " GRAPH_SPECS,
                     spec != NULL ? spec : "");
     }
     if (part < 0 || part >= parts) {

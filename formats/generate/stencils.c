@@ -22,7 +22,7 @@ typedef struct block {
     int row_field;
     int column_field;
     unsigned places; /* none ends a list */
-    double diagonal;
+    double complex diagonal;
 } block;
 
 enum { MOST_BLOCKS = 6 };
@@ -43,6 +43,7 @@ static const stencil stencils[] = {
     {"solid3d:", 3, 1, 3, 42, 0, {{0, 0, BOX, 81}}},
     {"shifted3d:", 3, 1, 1, 4, 0, {{0, 0, STAR, 5.5}}},
     {"convection3d:", 3, 1, 1, 7, 0.5, {{0, 0, STAR, 6}}},
+    {"helmholtz3d:", 3, 1, 1, 4, 0, {{0, 0, STAR, 5.6 + 0.04 * I}}},
     {"kkt3d:",
      3,
      3,
@@ -79,6 +80,11 @@ bool is_stencil_spec(const char *spec)
     return find_stencil(spec) != NULL;
 }
 
+static bool is_complex(const stencil *shape)
+{
+    return cimag(shape->blocks[0].diagonal) != 0;
+}
+
 static coppice_status parse_side(const char *spec, const stencil *shape, int64_t *side,
                                  int64_t *rows)
 {
@@ -91,9 +97,10 @@ static coppice_status parse_side(const char *spec, const stencil *shape, int64_t
     }
     double unknowns =
         shape->fields * shape->unknowns * value * value * (shape->dimensions == 3 ? value : 1);
-    if (unknowns > INT32_MAX) {
+    int limit = is_complex(shape) ? INT32_MAX / 2 : INT32_MAX;
+    if (unknowns > limit) {
         return FAIL(COPPICE_LIMIT_EXCEEDED, "%s has %.10g rows, above the limit of %d", spec,
-                    unknowns, INT32_MAX);
+                    unknowns, limit);
     }
     *side = (int64_t)value;
     *rows = (int64_t)unknowns;
@@ -140,6 +147,7 @@ coppice_status generate_stencil(const char *spec, int part, int parts, triplets 
     int64_t side = 0;
     TRY(parse_side(spec, shape, &side, &list->rows));
     list->columns = list->rows;
+    list->is_complex = is_complex(shape);
     list->storage = shape->drift == 0 ? COPPICE_LOWER : COPPICE_GENERAL;
     int64_t first = list->rows * part / parts;
     int64_t end = list->rows * (part + 1) / parts;

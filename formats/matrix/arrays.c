@@ -9,6 +9,17 @@
 
 enum { FIRST_CAPACITY = 1 << 16 };
 
+coppice_status admit_complex(const source *input)
+{
+    return input->on_complex == TAKE_COMPLEX
+               ? COPPICE_OK
+               : FAIL_AT(
+                     input, COPPICE_UNSUPPORTED, "complex values are not supported%s",
+                     input->on_complex == NAME_COMPLEX_READERS
+                         ? " by this call; use coppice_read_any_matrix or coppice_read_any_dense"
+                         : "");
+}
+
 /* Memory follows what has been read, so a short file with a huge header is reported as truncated.
  * Once the first array is full the promise looks serious, and is refused if it cannot be kept. */
 static coppice_status next_capacity(const char *name, int64_t full, int64_t promised, size_t size,
@@ -27,12 +38,17 @@ static coppice_status next_capacity(const char *name, int64_t full, int64_t prom
     return COPPICE_OK;
 }
 
+static int doubles_per_value(const triplets *list)
+{
+    return list->is_complex ? 2 : 1;
+}
+
 static coppice_status resize_triplets(triplets *list, int64_t capacity)
 {
     TRY(RESIZE(&list->row, capacity));
     TRY(RESIZE(&list->column, capacity));
     if (!list->is_pattern) {
-        TRY(RESIZE(&list->value, capacity));
+        TRY(RESIZE(&list->value, capacity * doubles_per_value(list)));
     }
     list->capacity = capacity;
     return COPPICE_OK;
@@ -40,7 +56,7 @@ static coppice_status resize_triplets(triplets *list, int64_t capacity)
 
 static size_t triplet_bytes(const triplets *list)
 {
-    return 2 * sizeof(int32_t) + (list->is_pattern ? 0 : sizeof(double));
+    return 2 * sizeof(int32_t) + (list->is_pattern ? 0 : doubles_per_value(list) * sizeof(double));
 }
 
 coppice_status triplets_reserve(triplets *list, int64_t capacity)
@@ -91,7 +107,9 @@ static coppice_status describe_triplets(triplets *list, coppice_sparse **matrix)
                                 .column_index = list->column,
                                 .values = list->value,
                                 .index_bits = 32,
-                                .index_base = 1};
+                                .index_base = 1,
+                                .scalar = list->is_complex ? COPPICE_COMPLEX : COPPICE_REAL,
+                                .is_hermitian = list->is_hermitian};
     *list = (triplets){0};
     return COPPICE_OK;
 }
@@ -110,18 +128,23 @@ coppice_status triplets_deliver(triplets *list, coppice_status status, coppice_s
 
 coppice_status triplets_scatter(const triplets *list, double **values)
 {
-    TRY(require_host_memory(list->name,
-                            (double)list->rows * (double)list->columns * sizeof(double)));
-    double *dense = allocate(list->rows * list->columns, sizeof *dense);
+    int width = doubles_per_value(list);
+    int64_t doubles = list->rows * list->columns * width;
+    TRY(require_host_memory(list->name, (double)doubles * sizeof(double)));
+    double *dense = allocate(doubles, sizeof *dense);
     if (dense == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     for (int64_t k = 0; k < list->count; k++) {
         int64_t row = list->row[k] - 1;
         int64_t column = list->column[k] - 1;
-        dense[column * list->rows + row] += list->value[k];
-        if (list->storage == COPPICE_LOWER && row != column) {
-            dense[row * list->rows + column] += list->value[k];
+        for (int part = 0; part < width; part++) {
+            double value = list->value[k * width + part];
+            dense[(column * list->rows + row) * width + part] += value;
+            if (list->storage == COPPICE_LOWER && row != column) {
+                dense[(row * list->rows + column) * width + part] +=
+                    part == 1 && list->is_hermitian ? -value : value;
+            }
         }
     }
     *values = dense;

@@ -12,13 +12,30 @@
 #include <coppice/arrays.h>
 #include <coppice/table_io.h>
 
+#include <complex.h>
+
+/* Unlike real + imaginary * I, it keeps the signs of zeros. Some compilers lack CMPLX. */
+static inline double complex complex_of(double real, double imaginary)
+{
+    union {
+        double parts[2];
+        double complex whole;
+    } value = {{real, imaginary}};
+    return value.whole;
+}
+
+/* For the current line, which says that the file's values are complex. */
+coppice_status admit_complex(const source *input);
+
 /* Entries numbered from 1. Start it with `name` and zeros. */
 typedef struct triplets {
     const char *name; /* of the input, for messages */
     int64_t rows, columns;
     coppice_storage storage;
-    bool is_pattern;  /* it has no `value`, and is not filled by triplets_put */
-    int64_t promised; /* the entries that a header announces; not trusted with memory */
+    bool is_complex;   /* `value` has two doubles an entry; set before there is any */
+    bool is_hermitian; /* the storage stands for conjugates */
+    bool is_pattern;   /* it has no `value`, and is not filled by triplets_put */
+    int64_t promised;  /* the entries that a header announces; not trusted with memory */
     int64_t count, capacity;
     int32_t *row, *column;
     double *value;
@@ -31,15 +48,32 @@ coppice_status triplets_grow(triplets *list);
 coppice_status triplets_make_room(triplets *list, int64_t more);
 void triplets_release(triplets *list);
 
+static inline double complex triplets_value(const triplets *list, int64_t k)
+{
+    return list->is_complex ? complex_of(list->value[2 * k], list->value[2 * k + 1])
+                            : list->value[k];
+}
+
+static inline void triplets_set_value(triplets *list, int64_t k, double complex value)
+{
+    if (list->is_complex) {
+        list->value[2 * k] = creal(value);
+        list->value[2 * k + 1] = cimag(value);
+    } else {
+        list->value[k] = creal(value);
+    }
+}
+
 /* For a list that has room. */
-static inline void triplets_put(triplets *list, int32_t row, int32_t column, double value)
+static inline void triplets_put(triplets *list, int32_t row, int32_t column, double complex value)
 {
     list->row[list->count] = row;
     list->column[list->count] = column;
-    list->value[list->count++] = value;
+    triplets_set_value(list, list->count++, value);
 }
 
-static inline coppice_status triplets_add(triplets *list, int32_t row, int32_t column, double value)
+static inline coppice_status triplets_add(triplets *list, int32_t row, int32_t column,
+                                          double complex value)
 {
     if (list->count == list->capacity) {
         TRY(triplets_grow(list));

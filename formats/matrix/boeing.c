@@ -1,6 +1,7 @@
 /* The header is a title, a line of line counts, the type and sizes, the Fortran formats and perhaps
  * a line about right-hand sides. Column pointers, row indices and values follow, and then the
- * right-hand sides, their starting guesses and their solutions. */
+ * right-hand sides, their starting guesses and their solutions. A complex value is two fields,
+ * which need not share a line. */
 #include "formats/matrix/boeing.h"
 
 #include "formats/matrix/fortran.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 
 typedef struct boeing_header {
-    bool pattern;
+    bool pattern, is_complex;
     symmetry symmetry;
     int64_t rows, columns, entries;
     int64_t right_hand_side_lines;
@@ -85,15 +86,16 @@ static coppice_status parse_line_counts(const source *input, boeing_header *head
 static coppice_status parse_type_and_sizes(const source *input, boeing_header *header)
 {
     const char *type = skip_separators(input->line);
-    if (is_any_of(type[0], "Cc")) {
-        return FAIL_AT(input, COPPICE_UNSUPPORTED, "complex values are not supported");
-    }
+    header->is_complex = is_any_of(type[0], "Cc");
+    TRY(header->is_complex ? admit_complex(input) : COPPICE_OK);
     if (is_any_of(type[2], "Ee")) {
         return FAIL_AT(input, COPPICE_UNSUPPORTED,
                        "elemental matrices (type %.3s) are not supported; assemble it first", type);
     }
     header->pattern = is_any_of(type[0], "PpQq");
-    if (is_any_of(type[1], "SsHhZz")) {
+    if (header->is_complex && is_any_of(type[1], "Hh")) {
+        header->symmetry = SYMMETRY_HERMITIAN;
+    } else if (is_any_of(type[1], "SsHhZz")) {
         header->symmetry = is_any_of(type[1], "Zz") ? SYMMETRY_SKEW : SYMMETRY_SYMMETRIC;
     }
     const char *cursor = type + 3;
@@ -192,8 +194,8 @@ static coppice_status read_positions(source *input, const boeing_header *header,
             TRY(fortran_next_field(&run));
             TRY(take_index(input, &cursor, "row index", header->rows, &row));
             TRY(expect_line_end(input, cursor, "one index in a field"));
-            if (header->pattern && header->symmetry == SYMMETRY_SKEW) {
-                TRY(check_skew_entry(input, row, (int32_t)column, 1));
+            if (header->pattern) {
+                TRY(check_diagonal_entry(input, header->symmetry, row, (int32_t)column, 1));
             }
             TRY(triplets_add(list, row, (int32_t)column, 1));
         }
@@ -203,13 +205,16 @@ static coppice_status read_positions(source *input, const boeing_header *header,
 
 static coppice_status read_values(source *input, const boeing_header *header, triplets *list)
 {
-    fortran_run run = {
-        .input = input, .format = header->value_format, .what = "values", .total = list->count};
+    fortran_run run = {.input = input,
+                       .format = header->value_format,
+                       .what = header->is_complex ? "real and imaginary parts" : "values",
+                       .total = list->count * (1 + header->is_complex)};
     for (int64_t k = 0; k < list->count; k++) {
-        TRY(fortran_next_value(&run, &list->value[k]));
-        if (header->symmetry == SYMMETRY_SKEW) {
-            TRY(check_skew_entry(input, list->row[k], list->column[k], list->value[k]));
+        for (int part = 0; part <= header->is_complex; part++) {
+            TRY(fortran_next_value(&run, &list->value[run.taken]));
         }
+        TRY(check_diagonal_entry(input, header->symmetry, list->row[k], list->column[k],
+                                 triplets_value(list, k)));
     }
     return COPPICE_OK;
 }
@@ -219,6 +224,7 @@ static coppice_status read_columns(source *input, const boeing_header *header, t
     list->rows = header->rows;
     list->columns = header->columns;
     list->promised = header->entries;
+    list->is_complex = header->is_complex;
 
     value_list pointers = {.name = input->name, .promised = header->columns + 1};
     coppice_status status = read_pointers(input, header, &pointers);
@@ -288,7 +294,8 @@ static coppice_status read_load(source *input, boeing_header header, const load_
     TRY(status);
     if (!load->is_sparse) {
         value_list full = {.name = input->name};
-        status = read_full_load(input, load->format, header.rows * load->count, &full);
+        status = read_full_load(input, load->format,
+                                header.rows * load->count * (1 + header.is_complex), &full);
         *values = full.value;
         return status;
     }
@@ -316,6 +323,7 @@ coppice_status read_boeing_load(source *input, int64_t rows, coppice_dense *dens
                     input->name);
     }
     TRY(shape_dense(input, header.rows, load.count, rows, dense));
+    dense->scalar = header.is_complex ? COPPICE_COMPLEX : COPPICE_REAL;
     TRY(read_load(input, header, &load, &dense->values));
     name_load(info->used, sizeof info->used, load.count);
     snprintf(info->unused, sizeof info->unused, "the matrix%s%s",

@@ -8,7 +8,7 @@
 /* Whether the file's head has a line that starts with a matrix type, such as RSA, and sizes. */
 bool is_boeing(const source *input);
 
-/* A symmetric matrix comes as its lower triangle. */
+/* A symmetric or Hermitian matrix comes as its lower triangle. */
 coppice_status read_boeing_matrix(source *input, triplets *list, coppice_file_info *info);
 
 /* The right-hand sides that follow the matrix. The contract is that of read_market_dense. */

@@ -60,21 +60,24 @@ static coppice_status parse_banner(const source *input, const char *cursor, mark
     if (!header->array && !take_word(&cursor, "coordinate")) {
         return refuse_word(input, cursor, "coordinate or array");
     }
-    if (take_word(&cursor, "complex")) {
-        return FAIL_AT(input, COPPICE_UNSUPPORTED, "complex values are not supported");
-    }
-    header->pattern = !header->array && take_word(&cursor, "pattern");
-    if (!header->pattern && !take_word(&cursor, "real") && !take_word(&cursor, "double") &&
-        !take_word(&cursor, "integer") && !take_word(&cursor, "unsigned-integer")) {
+    header->is_complex = take_word(&cursor, "complex");
+    TRY(header->is_complex ? admit_complex(input) : COPPICE_OK);
+    header->pattern = !header->array && !header->is_complex && take_word(&cursor, "pattern");
+    if (!header->pattern && !header->is_complex && !take_word(&cursor, "real") &&
+        !take_word(&cursor, "double") && !take_word(&cursor, "integer") &&
+        !take_word(&cursor, "unsigned-integer")) {
         return refuse_word(input, cursor,
-                           header->array ? "real or integer" : "real, integer or pattern");
+                           header->array ? "complex, real or integer"
+                                         : "complex, real, integer or pattern");
     }
-    if (take_word(&cursor, "symmetric") || take_word(&cursor, "hermitian")) {
+    if (take_word(&cursor, "symmetric")) {
         header->symmetry = SYMMETRY_SYMMETRIC;
+    } else if (take_word(&cursor, "hermitian")) {
+        header->symmetry = header->is_complex ? SYMMETRY_HERMITIAN : SYMMETRY_SYMMETRIC;
     } else if (take_word(&cursor, "skew-symmetric")) {
         header->symmetry = SYMMETRY_SKEW;
     } else if (!take_word(&cursor, "general")) {
-        return refuse_word(input, cursor, "general, symmetric or skew-symmetric");
+        return refuse_word(input, cursor, "general, hermitian, symmetric or skew-symmetric");
     }
     return COPPICE_OK;
 }
@@ -160,23 +163,38 @@ static coppice_status expect_file_end(source *input, const market_header *header
     return input->line != NULL ? refuse_surplus(input, header) : COPPICE_OK;
 }
 
+static coppice_status take_scalar(const source *input, const char **cursor,
+                                  const market_header *header, double complex *value)
+{
+    double parts[2] = {0};
+    if (header->is_complex) {
+        TRY(take_value(input, cursor, &parts[0]));
+        if (at_line_end(*cursor)) {
+            return MALFORMED(input, "the imaginary part is missing%s",
+                             input->unterminated ? "; the file may be truncated" : "");
+        }
+    }
+    TRY(take_last_value(input, cursor, &parts[header->is_complex]));
+    *value = complex_of(parts[0], parts[1]);
+    return COPPICE_OK;
+}
+
 static coppice_status parse_entry(const source *input, const market_header *header, triplets *list)
 {
     const char *cursor = input->line;
     int32_t row = 0;
     int32_t column = 1;
-    double value = 1;
+    double complex value = 1;
     TRY(take_index(input, &cursor, "row index", header->rows, &row));
     if (!header->vector) {
         TRY(take_index(input, &cursor, "column index", header->columns, &column));
     }
     if (!header->pattern) {
-        TRY(take_last_value(input, &cursor, &value));
+        TRY(take_scalar(input, &cursor, header, &value));
     }
     TRY(expect_line_end(input, cursor, header->pattern ? "a position" : "a position and a value"));
-    if (header->symmetry == SYMMETRY_SKEW) {
-        TRY(check_skew_entry(input, row, column, value));
-    }
+    TRY(row == column ? check_diagonal_entry(input, header->symmetry, row, column, value)
+                      : COPPICE_OK);
     return triplets_add(list, row, column, value);
 }
 
@@ -203,14 +221,14 @@ static coppice_status read_coordinates(source *input, const market_header *heade
 
 /* Several values on a line suggest a matrix typed by rows, which would be read transposed. */
 static coppice_status read_array_value(source *input, const market_header *header, int64_t done,
-                                       double *value)
+                                       double complex *value)
 {
     TRY(source_next_record(input));
     if (input->line == NULL) {
         return check_market_count(input, header, done);
     }
     const char *cursor = input->line;
-    TRY(take_last_value(input, &cursor, value));
+    TRY(take_scalar(input, &cursor, header, value));
     return expect_line_end(input, cursor, "one value a line, column after column");
 }
 
@@ -222,9 +240,11 @@ static coppice_status read_array_nonzeros(source *input, const market_header *he
     for (int64_t column = 1; done < header->records; column++) {
         int64_t row = header->symmetry == SYMMETRY_GENERAL ? 1 : column;
         for (row += header->symmetry == SYMMETRY_SKEW; row <= header->rows; row++) {
-            double value = 0;
+            double complex value = 0;
             TRY(read_array_value(input, header, done++, &value));
             if (value != 0) {
+                TRY(check_diagonal_entry(input, header->symmetry, (int32_t)row, (int32_t)column,
+                                         value));
                 TRY(triplets_add(list, (int32_t)row, (int32_t)column, value));
                 since = source_offset(input);
             }
@@ -238,6 +258,7 @@ coppice_status read_market_entries(source *input, const market_header *header, t
 {
     list->rows = header->rows;
     list->columns = header->columns;
+    list->is_complex = header->is_complex;
     TRY(header->array ? read_array_nonzeros(input, header, list)
                       : read_coordinates(input, header, list));
     TRY(expect_file_end(input, header));
@@ -253,10 +274,11 @@ coppice_status read_market_matrix(source *input, triplets *list)
 
 static coppice_status read_whole_array(source *input, const market_header *header, value_list *list)
 {
-    while (list->count < header->records) {
-        double value = 0;
-        TRY(read_array_value(input, header, list->count, &value));
-        TRY(value_list_add(list, value));
+    for (int64_t done = 0; done < header->records; done++) {
+        double complex value = 0;
+        TRY(read_array_value(input, header, done, &value));
+        TRY(value_list_add(list, creal(value)));
+        TRY(header->is_complex ? value_list_add(list, cimag(value)) : COPPICE_OK);
     }
     return expect_file_end(input, header);
 }
@@ -266,8 +288,10 @@ coppice_status read_market_dense(source *input, int64_t rows, coppice_dense *den
     market_header header;
     TRY(read_market_header(input, &header));
     TRY(shape_dense(input, header.rows, header.columns, rows, dense));
+    dense->scalar = header.is_complex ? COPPICE_COMPLEX : COPPICE_REAL;
     if (header.array && header.symmetry == SYMMETRY_GENERAL) {
-        value_list list = {.name = input->name, .promised = header.records};
+        value_list list = {.name = input->name,
+                           .promised = header.records * (1 + header.is_complex)};
         coppice_status status = read_whole_array(input, &header, &list);
         dense->values = list.value;
         return status;

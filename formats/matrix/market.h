@@ -6,7 +6,7 @@
 #include "formats/matrix/symmetry.h"
 
 typedef struct market_header {
-    bool vector, array, pattern;
+    bool vector, array, pattern, is_complex;
     symmetry symmetry;
     int64_t rows, columns;
     int64_t records; /* the lines of data that follow */
@@ -27,8 +27,8 @@ coppice_status parse_market_entries(source *input, const market_header *header, 
                                     triplets *list);
 coppice_status check_market_count(const source *input, const market_header *header, int64_t done);
 
-/* Fills `rows`, `columns` and `values`; the caller frees the last even after a failure. Unless
- * `rows` is 0, the file has that many rows, or is one row of that length. */
+/* Fills `rows`, `columns`, `scalar` and `values`; the caller frees the last even after a failure.
+ * Unless `rows` is 0, the file has that many rows, or is one row of that length. */
 coppice_status read_market_dense(source *input, int64_t rows, coppice_dense *dense);
 
 #endif

@@ -37,11 +37,13 @@ typedef struct reading {
 } reading;
 
 static coppice_status start_reading(reading *file, const char *path,
-                                    const coppice_table_options *options)
+                                    const coppice_table_options *options, complex_policy on_complex)
 {
     *file = (reading){.info.size = sizeof file->info};
     TRY(read_sized(&file->options, sizeof file->options, options, "coppice_table_options"));
-    return source_open_allowing(&file->input, path, MAY_BE_BINARY);
+    TRY(source_open_allowing(&file->input, path, MAY_BE_BINARY));
+    file->input.on_complex = on_complex;
+    return COPPICE_OK;
 }
 
 static coppice_status end_reading(reading *file, coppice_status status, coppice_file_info *info)
@@ -52,7 +54,7 @@ static coppice_status end_reading(reading *file, coppice_status status, coppice_
                : status;
 }
 
-static coppice_status read_any_matrix(reading *file, triplets *list)
+static coppice_status read_entries(reading *file, triplets *list)
 {
     source *input = &file->input;
     return matrix_format_of(input) != NO_MATRIX_FORMAT
@@ -60,14 +62,27 @@ static coppice_status read_any_matrix(reading *file, triplets *list)
                : read_triplet_table(input, &file->options, list, &file->info);
 }
 
+static coppice_status read_matrix(const char *path, const coppice_table_options *options,
+                                  complex_policy on_complex, coppice_sparse **matrix,
+                                  coppice_file_info *info)
+{
+    reading file;
+    coppice_status status = start_reading(&file, path, options, on_complex);
+    triplets list = {.name = file.input.name};
+    status = status == COPPICE_OK ? read_entries(&file, &list) : status;
+    return triplets_deliver(&list, end_reading(&file, status, info), matrix);
+}
+
+coppice_status coppice_read_any_matrix(const char *path, const coppice_table_options *options,
+                                       coppice_sparse **matrix, coppice_file_info *info)
+{
+    return read_matrix(path, options, TAKE_COMPLEX, matrix, info);
+}
+
 coppice_status coppice_read_matrix_with(const char *path, const coppice_table_options *options,
                                         coppice_sparse **matrix, coppice_file_info *info)
 {
-    reading file;
-    coppice_status status = start_reading(&file, path, options);
-    triplets list = {.name = file.input.name};
-    status = status == COPPICE_OK ? read_any_matrix(&file, &list) : status;
-    return triplets_deliver(&list, end_reading(&file, status, info), matrix);
+    return read_matrix(path, options, NAME_COMPLEX_READERS, matrix, info);
 }
 
 coppice_status coppice_read_matrix(const char *path, coppice_sparse **matrix)
@@ -75,7 +90,7 @@ coppice_status coppice_read_matrix(const char *path, coppice_sparse **matrix)
     return coppice_read_matrix_with(path, NULL, matrix, NULL);
 }
 
-static coppice_status read_any_dense(reading *file, int64_t rows, coppice_dense *dense)
+static coppice_status read_vectors(reading *file, int64_t rows, coppice_dense *dense)
 {
     source *input = &file->input;
     switch (matrix_format_of(input)) {
@@ -90,9 +105,9 @@ static coppice_status read_any_dense(reading *file, int64_t rows, coppice_dense 
     }
 }
 
-coppice_status coppice_read_dense_with(const char *path, int64_t rows,
-                                       const coppice_table_options *options, coppice_dense **dense,
-                                       coppice_file_info *info)
+static coppice_status read_dense(const char *path, int64_t rows,
+                                 const coppice_table_options *options, complex_policy on_complex,
+                                 coppice_dense **dense, coppice_file_info *info)
 {
     if (dense == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the place for the array is NULL");
@@ -106,8 +121,8 @@ coppice_status coppice_read_dense_with(const char *path, int64_t rows,
         return COPPICE_OUT_OF_MEMORY;
     }
     reading file;
-    coppice_status status = start_reading(&file, path, options);
-    status = status == COPPICE_OK ? read_any_dense(&file, rows, result) : status;
+    coppice_status status = start_reading(&file, path, options, on_complex);
+    status = status == COPPICE_OK ? read_vectors(&file, rows, result) : status;
     status = end_reading(&file, status, info);
     if (status != COPPICE_OK) {
         coppice_dense_free(result);
@@ -117,6 +132,20 @@ coppice_status coppice_read_dense_with(const char *path, int64_t rows,
     result->stride = result->rows;
     *dense = result;
     return COPPICE_OK;
+}
+
+coppice_status coppice_read_any_dense(const char *path, int64_t rows,
+                                      const coppice_table_options *options, coppice_dense **dense,
+                                      coppice_file_info *info)
+{
+    return read_dense(path, rows, options, TAKE_COMPLEX, dense, info);
+}
+
+coppice_status coppice_read_dense_with(const char *path, int64_t rows,
+                                       const coppice_table_options *options, coppice_dense **dense,
+                                       coppice_file_info *info)
+{
+    return read_dense(path, rows, options, NAME_COMPLEX_READERS, dense, info);
 }
 
 coppice_status coppice_read_dense(const char *path, int64_t rows, coppice_dense **dense)

@@ -62,7 +62,9 @@ static coppice_status choose_columns(entry_table *file)
     int *columns = file->columns;
     TRY(table_find_columns(sheet, columns));
     if (columns[IMAGINARY] != NO_COLUMN) {
-        return FAIL_AT(sheet->input, COPPICE_UNSUPPORTED, "complex values are not supported");
+        return FAIL_AT(
+            sheet->input, COPPICE_UNSUPPORTED,
+            "complex values are not supported in a table; write the matrix as Matrix Market");
     }
     bool has_labels = sheet->header.count > 1 && table_heading(sheet, 0).length == 0;
     column_set spare =

@@ -18,13 +18,17 @@
 /* The most bytes in one line, and in one run of text that adds nothing, such as comments. */
 enum { LONGEST_LINE = 64 << 20 };
 
+/* What a reader does at the sign of complex values. */
+typedef enum complex_policy { REFUSE_COMPLEX, NAME_COMPLEX_READERS, TAKE_COMPLEX } complex_policy;
+
 typedef struct source {
-    const char *name;    /* for messages */
-    char *line;          /* without its line end; NULL at the end of the file */
-    size_t length;       /* of `line` */
-    int64_t line_number; /* of `line`, from 1; at the end, of the last line */
-    bool is_delimited;   /* it is said to be CSV, so blanks hardly part its cells */
-    bool unterminated;   /* `line` is the last, and has no line end */
+    const char *name;          /* for messages */
+    char *line;                /* without its line end; NULL at the end of the file */
+    size_t length;             /* of `line` */
+    int64_t line_number;       /* of `line`, from 1; at the end, of the last line */
+    bool is_delimited;         /* it is said to be CSV, so blanks hardly part its cells */
+    bool unterminated;         /* `line` is the last, and has no line end */
+    complex_policy on_complex; /* set once it is open */
 
     struct gzFile_s *file;
     char *buffer; /* the text that is not yet handed out lies in [start, end) */

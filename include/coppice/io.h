@@ -38,13 +38,24 @@ COPPICE_API coppice_status coppice_read_dense_with(const char *path, int64_t row
                                                    const coppice_table_options *options,
                                                    coppice_dense **dense, coppice_file_info *info);
 
+/* The calls above refuse complex values. These two give real or complex ones, as the file has them:
+ * see `scalar` in the result. A Hermitian file gives COPPICE_LOWER with `is_hermitian`. */
+COPPICE_API coppice_status coppice_read_any_matrix(const char *path,
+                                                   const coppice_table_options *options,
+                                                   coppice_sparse **matrix,
+                                                   coppice_file_info *info);
+COPPICE_API coppice_status coppice_read_any_dense(const char *path, int64_t rows,
+                                                  const coppice_table_options *options,
+                                                  coppice_dense **dense, coppice_file_info *info);
+
 /* Whether `text` starts with the name of a matrix generator and a colon. */
 COPPICE_API int coppice_is_matrix_spec(const char *text);
 
 /* Generate a stencil of docs/formats.md, such as "poisson3d:N", as COPPICE_LOWER 32-bit triplets,
  * or a graph of coppice/graph.h as COPPICE_GENERAL ones, with a triplet for each arc. The rows (of
  * a graph, the arcs) are cut into `parts` consecutive shares, and only share `part` (from 0) is
- * made: pass 0 and 1 for the whole matrix, or each rank's number and the number of ranks. */
+ * made: pass 0 and 1 for the whole matrix, or each rank's number and the number of ranks. Only
+ * "helmholtz3d:N" has complex values. */
 COPPICE_API coppice_status coppice_generate_matrix(const char *spec, int part, int parts,
                                                    coppice_sparse **matrix);
 
@@ -63,7 +74,8 @@ COPPICE_API coppice_status coppice_read_permutation(const char *path, int64_t n,
 COPPICE_API coppice_status coppice_write_permutation(const char *path, int64_t n, int index_base,
                                                      const int64_t *permutation);
 
-/* Write host arrays as Matrix Market, with enough digits to read back the same bits. */
+/* Write real or complex host arrays as Matrix Market, with enough digits to read back the same
+ * bits. */
 COPPICE_API coppice_status coppice_write_matrix(const char *path, const coppice_sparse *matrix);
 COPPICE_API coppice_status coppice_write_dense(const char *path, const coppice_dense *dense);
 
