@@ -14,6 +14,10 @@ check_PROGRAMS += tests/formats/checker
 tests_formats_checker_CFLAGS = $(formats_test_flags)
 tests_formats_checker_LDADD = $(formats_test_libraries)
 
+check_PROGRAMS += tests/formats/complex
+tests_formats_complex_CFLAGS = $(formats_test_flags)
+tests_formats_complex_LDADD = $(formats_test_libraries)
+
 check_PROGRAMS += tests/formats/generate
 tests_formats_generate_CFLAGS = $(formats_test_flags)
 tests_formats_generate_LDADD = $(formats_test_libraries)

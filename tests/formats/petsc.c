@@ -157,6 +157,9 @@ static void test_other_scalars_are_refused(void **state)
             INTEGERS(VECTOR, 3);
             VALUES(1, 2, 3);
             assert_vectors_refused(3, COPPICE_UNSUPPORTED, cause);
+            coppice_dense *dense = NULL;
+            assert_failure(coppice_read_any_dense(made_file(), 0, NULL, &dense, NULL),
+                           COPPICE_UNSUPPORTED, cause);
         }
     }
 }

@@ -1,5 +1,5 @@
-foreach(program boeing checker generate lookalikes market numbers petsc public_data rmat signatures
-        source triplet_table vectors write)
+foreach(program boeing checker complex generate lookalikes market numbers petsc public_data rmat
+        signatures source triplet_table vectors write)
   coppice_test(NAME formats.${program} TIMEOUT 60 LABELS formats
     COMMAND "${BUILD_DIR}/tests/formats/${program}")
 endforeach()

@@ -1,5 +1,6 @@
 /* libFuzzer's entry to each reader; the program's name says which. Beyond the sanitizers' findings,
  * it stops at a failure without a cause and at a result that breaks its header's promises. */
+#include "algorithms/caller/views.h"
 #include "formats/graph/read.h"
 #include "runtime/status.h"
 
@@ -54,7 +55,7 @@ static void check_triplets(const coppice_sparse *matrix)
         REQUIRE(column[k] >= 1 && column[k] <= matrix->columns);
         REQUIRE(matrix->storage != COPPICE_LOWER || row[k] >= column[k]);
     }
-    check_finite(matrix->values, matrix->entries);
+    check_finite(matrix->values, matrix->entries * doubles_in(matrix->scalar));
 }
 
 /* `columns` are two ways to choose them. */
@@ -70,7 +71,7 @@ static void try_matrix(input in)
 {
     coppice_table_options options = table_options(in, "2,3,4", "row,col,value");
     coppice_sparse *matrix = NULL;
-    if (succeeded(coppice_read_matrix_with(in.path, &options, &matrix, NULL))) {
+    if (succeeded(coppice_read_any_matrix(in.path, &options, &matrix, NULL))) {
         check_triplets(matrix);
     }
     coppice_sparse_free(matrix);
@@ -89,9 +90,9 @@ static void try_vectors(input in)
 {
     coppice_table_options options = table_options(in, "3,2", "load");
     coppice_dense *dense = NULL;
-    if (succeeded(coppice_read_dense_with(in.path, in.choice % 8, &options, &dense, NULL))) {
+    if (succeeded(coppice_read_any_dense(in.path, in.choice % 8, &options, &dense, NULL))) {
         REQUIRE(in.choice % 8 == 0 || dense->rows == in.choice % 8);
-        check_finite(dense->values, dense->rows * dense->columns);
+        check_finite(dense->values, dense->rows * dense->columns * doubles_in(dense->scalar));
     }
     coppice_dense_free(dense);
 }
