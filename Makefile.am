@@ -28,7 +28,8 @@ libcore_la_SOURCES =
 libcore_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 # As C, so that the one file of C++ does not bring in libstdc++.
 libcore_la_LINK = $(LIBTOOL) $(AM_V_lt) --tag=CC --mode=link $(CCLD) $(CFLAGS) $(LDFLAGS) -o $@
-libcore_la_LIBADD = $(STARPU_LIBS) $(HWLOC_LIBS) $(MPI_LIBS) $(CUDA_LIBS) $(BLAS_LIBS) \
+libcore_la_LIBADD = $(dependency_libraries)
+dependency_libraries = $(STARPU_LIBS) $(HWLOC_LIBS) $(MPI_LIBS) $(CUDA_LIBS) $(BLAS_LIBS) \
     $(METIS_LIBS) $(AMD_LIBS) $(ZLIB_LIBS) $(JANSSON_LIBS) $(UTF8PROC_LIBS)
 
 # -version-info follows the binary interface, not the release number.
@@ -77,10 +78,12 @@ announce_nvcc = $(announce_nvcc_@AM_V@)
 announce_nvcc_ = $(announce_nvcc_@AM_DEFAULT_V@)
 announce_nvcc_0 = @echo "  NVCC    " $@;
 
+compile_cuda = $(announce_nvcc)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile \
+    $(top_srcdir)/build-aux/nvcc-for-libtool.sh $(NVCC) $(AM_CPPFLAGS) $(CPPFLAGS) \
+    $(AM_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -MT $@ -MF $(@:.lo=.cu.d) -c -o $@ $<
+
 .cu.lo:
-	$(announce_nvcc)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile \
-	    $(top_srcdir)/build-aux/nvcc-for-libtool.sh $(NVCC) $(AM_CPPFLAGS) $(CPPFLAGS) \
-	    $(AM_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -MT $@ -MF $*.cu.d -c -o $@ $<
+	$(compile_cuda)
 
 cuda_dependency_files = $(wildcard */*.cu.d */*/*.cu.d)
 -include $(cuda_dependency_files)

@@ -21,6 +21,14 @@ AS_IF([test -z "$PKG_CONFIG"], [COPPICE_MISSING([pkg-config], [pkg-config], [PKG
 AC_SEARCH_LIBS([sqrt], [m])
 COPPICE_CHECK_WARNINGS
 
+dnl C's care for infinite operands keeps loops of complex products from being vectorised.
+coppice_saved_cflags=$CFLAGS
+CFLAGS="-Werror -fcx-fortran-rules"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [COMPLEX_CFLAGS=-fcx-fortran-rules])
+CFLAGS=$coppice_saved_cflags
+AC_SUBST([COMPLEX_CFLAGS])
+
+
 COPPICE_REQUIRE_MODULE([HWLOC], [hwloc >= 2.0], [libhwloc-dev])
 COPPICE_REQUIRE_MODULE([ZLIB], [zlib], [zlib1g-dev])
 COPPICE_REQUIRE_MODULE([JANSSON], [jansson], [libjansson-dev])

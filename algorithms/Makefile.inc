@@ -131,6 +131,8 @@ libcore_la_SOURCES += \
     algorithms/graph/room.c \
     algorithms/graph/room.h \
     algorithms/indefinite/capacitance.c \
+    algorithms/indefinite/complex_modes.c \
+    algorithms/indefinite/complex_modes.h \
     algorithms/indefinite/delay.c \
     algorithms/indefinite/delay.h \
     algorithms/indefinite/gmres.c \
@@ -214,6 +216,8 @@ libcore_la_SOURCES += \
     algorithms/matrix/pattern.c \
     algorithms/matrix/pattern.h \
     algorithms/matrix/read_entries.c \
+    algorithms/matrix/real_form.c \
+    algorithms/matrix/real_form.h \
     algorithms/matrix/residual.c \
     algorithms/matrix/residual.h \
     algorithms/matrix/sort_entries.c \

@@ -58,6 +58,7 @@ libcore_la_SOURCES += \
     codelets/dissection/separator.h \
     codelets/dissection/split.c \
     codelets/dissection/split.h \
+    codelets/factor/blas.h \
     codelets/factor/dense.c \
     codelets/factor/dense.h \
     codelets/factor/factor_subtree.c \
@@ -72,6 +73,8 @@ libcore_la_SOURCES += \
     codelets/factor/solve_subtree.h \
     codelets/factor/solve_tile.c \
     codelets/factor/solve_tile.h \
+    codelets/factor/submit_factor.c \
+    codelets/factor/submit_solve.c \
     codelets/factor/unsymmetric.c \
     codelets/factor/unsymmetric.h \
     codelets/forest/arcs.h \
@@ -91,8 +94,11 @@ libcore_la_SOURCES += \
     codelets/forest/weigh.h \
     codelets/fronts/assemble_tile.c \
     codelets/fronts/assemble_tile.h \
+    codelets/fronts/complex_names.h \
     codelets/fronts/cut_piece.c \
     codelets/fronts/cut_piece.h \
+    codelets/fronts/scalar.h \
+    codelets/fronts/submit.c \
     codelets/fronts/subtree.h \
     codelets/fronts/tile.h \
     codelets/graph/batch.h \
@@ -219,6 +225,7 @@ libcore_la_SOURCES += \
     codelets/cublas.cuh \
     codelets/dissection/coarsen.cu \
     codelets/dissection/flow.cu \
+    codelets/factor/blas.cuh \
     codelets/factor/dense.cuh \
     codelets/factor/factor_subtree.cu \
     codelets/factor/factor_tile.cu \
@@ -237,6 +244,7 @@ libcore_la_SOURCES += \
     codelets/forest/tasks.cu \
     codelets/forest/weigh.cu \
     codelets/fronts/assemble_tile.cu \
+    codelets/fronts/complex.cuh \
     codelets/fronts/cut_piece.cu \
     codelets/fronts/planes.cuh \
     codelets/graph/deal.cu \
@@ -282,4 +290,36 @@ libcore_la_SOURCES += \
     codelets/verdict/energy.cu \
     codelets/verdict/sizes.cu \
     codelets/verdict/verdict.cu
+endif
+
+## The tasks of a factor again, for the complex arithmetics of fronts/scalar.h.
+
+eliminating_sources = codelets/factor/dense.c codelets/factor/factor_subtree.c \
+    codelets/factor/factor_tile.c codelets/factor/signed.c codelets/factor/unsymmetric.c
+for_complex = -include $(top_srcdir)/codelets/fronts/complex_names.h
+
+noinst_LTLIBRARIES += libcomplex.la libsymmetric.la
+libcore_la_LIBADD += libcomplex.la libsymmetric.la
+
+libcomplex_la_SOURCES = $(eliminating_sources) codelets/factor/solve_subtree.c \
+    codelets/factor/solve_tile.c codelets/fronts/assemble_tile.c codelets/fronts/cut_piece.c \
+    codelets/pivoting/turns.c
+libcomplex_la_CFLAGS = $(libcore_la_CFLAGS) $(COMPLEX_CFLAGS) $(for_complex)
+
+libsymmetric_la_SOURCES = $(eliminating_sources)
+libsymmetric_la_CFLAGS = $(libcomplex_la_CFLAGS) -DNEVER_CONJUGATES
+
+if HAVE_CUDA
+libcomplex_la_LIBADD = $(addsuffix .complex.lo, $(addprefix codelets/, factor/factor_subtree \
+    factor/factor_tile factor/solve_subtree factor/solve_tile fronts/assemble_tile \
+    fronts/cut_piece pivoting/turns))
+libsymmetric_la_LIBADD = codelets/factor/factor_subtree.symmetric.lo \
+    codelets/factor/factor_tile.symmetric.lo
+libcomplex_la_DEPENDENCIES = $(libcomplex_la_LIBADD)
+
+%.complex.lo: %.cu
+	$(compile_cuda) $(for_complex)
+
+%.symmetric.lo: %.cu
+	$(compile_cuda) $(for_complex) -DNEVER_CONJUGATES
 endif

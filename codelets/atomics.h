@@ -6,12 +6,6 @@
 
 #include "codelets/integers.h"
 
-#ifdef __CUDA_ARCH__
-#define BY_DEVICE(on_gpu, on_core) (on_gpu)
-#else
-#define BY_DEVICE(on_gpu, on_core) (on_core)
-#endif
-
 SHARED_RULE int32_t load_word(const int32_t *word)
 {
     return BY_DEVICE(*(const volatile int32_t *)word, __atomic_load_n(word, __ATOMIC_ACQUIRE));

@@ -6,9 +6,6 @@
 
 #include <cublas_v2.h>
 
-constexpr double ONE = 1;
-constexpr double MINUS_ONE = -1;
-
 inline cublasHandle_t blas_of(const coppice_worker *self)
 {
     return static_cast<cublasHandle_t>(self->blas);

@@ -8,6 +8,12 @@
  * compile time. */
 #define SHARED_RULE ON_HOST_AND_DEVICE static inline __attribute__((always_inline))
 
+#ifdef __CUDA_ARCH__
+#define BY_DEVICE(on_gpu, on_core) (on_gpu)
+#else
+#define BY_DEVICE(on_gpu, on_core) (on_core)
+#endif
+
 SHARED_RULE int64_t smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;

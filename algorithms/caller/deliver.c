@@ -136,7 +136,7 @@ coppice_status deliver_words(coppice_context *context, coppice_block *words, int
     return deliver_runs(context, &run, words != NULL, addend, &accepted);
 }
 
-coppice_status allocate_triplets(int64_t order, int64_t room, bool has_values, int base,
+coppice_status allocate_triplets(int64_t order, int64_t room, int width, int base,
                                  coppice_sparse **made)
 {
     coppice_sparse *a = *made = allocate(1, sizeof *a);
@@ -149,11 +149,12 @@ coppice_status allocate_triplets(int64_t order, int64_t room, bool has_values, i
                           .entries = room,
                           .row_index = allocate(room, sizeof(int32_t)),
                           .column_index = allocate(room, sizeof(int32_t)),
-                          .values = has_values ? allocate(room, sizeof(double)) : NULL,
+                          .values = width > 0 ? allocate(room * width, sizeof(double)) : NULL,
                           .index_bits = 32,
-                          .index_base = base};
+                          .index_base = base,
+                          .scalar = width == 2 ? COPPICE_COMPLEX : COPPICE_REAL};
     bool failed =
-        a->row_index == NULL || a->column_index == NULL || (has_values && a->values == NULL);
+        a->row_index == NULL || a->column_index == NULL || (width > 0 && a->values == NULL);
     return failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
 

@@ -36,9 +36,9 @@ coppice_status deliver_runs(coppice_context *context, const integer_run *runs, i
 coppice_status deliver_words(coppice_context *context, coppice_block *words, int64_t count,
                              int32_t addend, const char *name, const coppice_integers *given);
 
-/* A square matrix of `room` zeroed entries with 32-bit indices, to be filled. Unless it is NULL it
- * needs coppice_sparse_free, after a failure too. */
-coppice_status allocate_triplets(int64_t order, int64_t room, bool has_values, int base,
+/* A square matrix of `room` zeroed entries with 32-bit indices, to be filled. A value has `width`
+ * doubles, which may be 0. Unless it is NULL it needs coppice_sparse_free, after a failure too. */
+coppice_status allocate_triplets(int64_t order, int64_t room, int width, int base,
                                  coppice_sparse **made);
 
 #endif

@@ -13,23 +13,38 @@ coppice_status check_index_form(int bits, int base)
     return COPPICE_OK;
 }
 
+coppice_status check_scalar(const char *name, coppice_scalar given, int width)
+{
+    if (given == scalar_of_width(width)) {
+        return COPPICE_OK;
+    }
+    return FAIL(COPPICE_INVALID_ARGUMENT, "%s has %s values, where %s ones are needed", name,
+                given == COPPICE_REAL      ? "real"
+                : given == COPPICE_COMPLEX ? "complex"
+                                           : "unknown",
+                width == 1 ? "real" : "complex");
+}
+
 coppice_status read_description(const coppice_sparse *given, coppice_sparse *described)
 {
     TRY(read_sized(described, sizeof *described, given, "coppice_sparse"));
     coppice_sparse *a = described;
     a->index_bits = a->index_bits == 0 ? 32 : a->index_bits;
     if ((unsigned)a->format > COPPICE_CSC || (unsigned)a->storage > COPPICE_EITHER_TRIANGLE ||
-        (unsigned)a->memory > COPPICE_DEVICE || (unsigned)a->access > COPPICE_BORROW) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "the format, storage, memory or access is unknown");
+        (unsigned)a->memory > COPPICE_DEVICE || (unsigned)a->access > COPPICE_BORROW ||
+        (unsigned)a->scalar > COPPICE_COMPLEX) {
+        return FAIL(COPPICE_INVALID_ARGUMENT,
+                    "the format, storage, memory, access or scalar is unknown");
     }
     TRY(check_index_form(a->index_bits, a->index_base));
     if (a->rows < 0 || a->columns < 0 || a->entries < 0) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix has a negative size");
     }
-    if (a->rows > MOST_ROWS || a->columns > MOST_ROWS) {
+    int most = MOST_ROWS / width_of_scalar(a->scalar);
+    if (a->rows > most || a->columns > most) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "the matrix is %lld x %lld; the limit is %d rows and as many columns",
-                    (long long)a->rows, (long long)a->columns, MOST_ROWS);
+                    (long long)a->rows, (long long)a->columns, most);
     }
     if (a->storage != COPPICE_GENERAL && a->rows != a->columns) {
         return FAIL(COPPICE_NOT_SQUARE,

@@ -36,8 +36,7 @@ static bool is_cut_out(const factorisation *factors, const update_piece *piece, 
     const coppice_context *context = factors->home.context;
     int source = coppice_block_owner(piece->source);
     return source != owner && (owner_is_local(context, source) || owner_is_local(context, owner)) &&
-           cutting_bytes(piece, planes_of(factors->plan)) <
-               coppice_block_bytes(piece->source) / 8 * 7;
+           cutting_bytes(piece, layout_of(factors)) < coppice_block_bytes(piece->source) / 8 * 7;
 }
 
 static coppice_status make_room_for_assembly(factorisation *factors)
@@ -79,7 +78,7 @@ static int64_t list_cuttings(factorisation *factors, const front *of)
                 if (stored(factors, of)->cuttings != NULL) {
                     stored(factors, of)->cuttings[count] =
                         block_create(&factors->home, coppice_block_owner(piece->source),
-                                     cutting_bytes(piece, planes_of(factors->plan)));
+                                     cutting_bytes(piece, layout_of(factors)));
                 }
                 count++;
             }
@@ -114,12 +113,12 @@ static coppice_block **assemble_tile(const factorisation *factors, const front *
     coppice_block **next = cuttings;
     for (update_piece *piece = factors->pieces; piece < factors->pieces + count; piece++) {
         if (is_cut_out(factors, piece, target->owner)) {
-            *piece = submit_cut_piece(context, piece, planes_of(factors->plan), *next++, order);
+            *piece = submit_cut_piece(context, piece, layout_of(factors), *next++, order);
         }
     }
     tile_assembly assembly = {
-        tile_at(factors, of, row, column), of->starts[row], of->starts[column],      of->indices,
-        values_of(factors, target),        target->entries, planes_of(factors->plan)};
+        tile_at(factors, of, row, column), of->starts[row], of->starts[column], of->indices,
+        values_of(factors, target),        target->entries, layout_of(factors)};
     submit_assemble_tile(context, &assembly, factors->pieces, count, order);
     for (; cuttings < next; cuttings++) {
         block_discard(*cuttings);

@@ -30,9 +30,10 @@ coppice_status require_room_for_components(const coppice_context *context, int64
                       task_memory_limit(context) < BLOCK_LIMIT ? " under the GPU's budget" : "");
 }
 
-static coppice_status describe_blocks(store *home, const partition *rows, matrix_components *made)
+static coppice_status describe_blocks(store *home, const partition *rows, int width,
+                                      matrix_components *made)
 {
-    int32_t n = (int32_t)rows->starts[rows->count];
+    int32_t n = (int32_t)rows->starts[rows->count] / width;
     int first = rows->owners[0];
     made->numbers = NEW(&home->memory, coppice_block *, rows->count);
     made->forests = NEW(&home->memory, row_forest, rows->count);
@@ -41,7 +42,7 @@ static coppice_status describe_blocks(store *home, const partition *rows, matrix
         made->numbers[p] = block_create(home, first, WORD * part_size(rows, p));
         if (p == 0 || rows->owners[p] != rows->owners[p - 1]) {
             made->forests[made->forest_count++] =
-                (row_forest){block_create(home, rows->owners[p], WORD * n), n};
+                (row_forest){block_create(home, rows->owners[p], WORD * n), n, width - 1};
         }
     }
     made->counted = block_create(home, first, WORD);
@@ -53,12 +54,12 @@ static coppice_status describe_blocks(store *home, const partition *rows, matrix
     return store_status(home);
 }
 
-coppice_status describe_components(store *home, const partition *rows,
+coppice_status describe_components(store *home, const partition *rows, int width,
                                    const int32_t *first_descendant, matrix_components *components)
 {
-    int32_t n = (int32_t)rows->starts[rows->count];
+    int32_t n = (int32_t)rows->starts[rows->count] / width;
     *components = (matrix_components){.of_pattern = count_trees(n, first_descendant)};
-    return agree(home->context, describe_blocks(home, rows, components));
+    return agree(home->context, describe_blocks(home, rows, width, components));
 }
 
 static void submit_own_forest(const matrix_components *all, int f, const coppice_matrix *matrix,
@@ -96,7 +97,7 @@ static void submit_whole_forest(const matrix_components *all, const coppice_matr
 static void submit_numbers(const matrix_components *all, coppice_context *context,
                            const partition *rows)
 {
-    int32_t n = (int32_t)rows->starts[rows->count];
+    int32_t n = all->forests[0].rows;
     submit_mark_roots(context, all->forests[0], all->marks);
     submit_scan(context, all->tally, all->marks, n, all->scratch);
     submit_slice(context, all->counted, all->marks, WORD * n, WORD);

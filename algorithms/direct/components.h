@@ -33,7 +33,7 @@ coppice_status require_room_for_components(const coppice_context *context, int64
 
 /* Collective. For any matrix of that size. `first_descendant` is the elimination forest of the
  * pattern, in postorder. */
-coppice_status describe_components(store *home, const partition *rows,
+coppice_status describe_components(store *home, const partition *rows, int width,
                                    const int32_t *first_descendant, matrix_components *components);
 
 /* Collective, once the inspection of the values is submitted. Outside a task graph it does nothing

@@ -36,6 +36,9 @@ static coppice_status inspect(const coppice_solver *made, coppice_matrix *matrix
     if (!*needs_lu) {
         coppice_status status = submit_inspection(matrix);
         status = status == COPPICE_OK ? settle(matrix->home.context) : status;
+        TRY(status == COPPICE_OK && matrix->version > 0
+                ? check_method(made, matrix->is_complex_symmetric)
+                : COPPICE_OK);
         if (!calls_for_lu(made, status)) {
             return status;
         }
@@ -60,7 +63,7 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     made->backward_error = NAN;
     TRY(require_square(matrix));
     if (!options.allows_singular) {
-        TRY(require_room_for_components(context, matrix->shape.rows));
+        TRY(require_room_for_components(context, coppice_matrix_rows(matrix)));
     }
     bool needs_lu = false;
     TRY(inspect(made, matrix, &needs_lu));
@@ -155,7 +158,7 @@ coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_sol
         .n = plan->n,
         .ordering = plan->ordering,
         .factor_entries = is_lu(factors) ? 2 * plan->entries - plan->n : plan->entries,
-        .factor_flops = planes_of(plan) * plan->flops,
+        .factor_flops = work_in(layout_of(factors)) * plan->flops,
         .factor_bytes = factors->bytes.factor,
         .peak_bytes = factors->bytes.peak + (factors->is_pivoted ? pivoting_bytes(plan) : 0),
         .supernodes = plan->supernodes,
@@ -167,7 +170,8 @@ coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_sol
         .backward_error = solver->backward_error,
         .refinements = solver->refinements,
         .method = method_used(solver),
-        .perturbed_pivots = factors->has_summary ? (int64_t)factors->summary.perturbed : 0,
+        .perturbed_pivots =
+            factors->has_summary ? (int64_t)factors->summary.perturbed / plan->width : 0,
         .analyses = solver->analyses};
     return write_sized(info, &ours, sizeof *info, "coppice_solver_info");
 }

@@ -16,7 +16,7 @@ bool has_rounded_pivot(const factorisation *factors)
 {
     int64_t column = (int64_t)factors->summary.min_column;
     double columns = (double)(column + 1 - factors->plan->first_descendant[column]);
-    return factors->summary.min_ratio <= DBL_EPSILON * fmax(64, 4 * columns);
+    return factors->summary.min_ratio <= DBL_EPSILON * fmax(64, 4 * columns) * factors->plan->width;
 }
 
 static void merge_summaries(void *into, const void *next, size_t bytes)

@@ -8,23 +8,28 @@
 
 #include <coppice/cholesky.h>
 
+#include <string.h>
+
 /* Counts while its arrays are NULL. */
 typedef struct triplets {
     int base;
+    int width;
     int64_t count;
     int32_t *rows;
     int32_t *columns;
     double *values;
 } triplets;
 
-static void add_entry(triplets *to, int32_t row, int32_t column, double value)
+static void add_entry(triplets *to, int32_t row, int32_t column, const double *values, int64_t at)
 {
-    if (value != 0 && to->values != NULL) {
+    const double *value = values + at * to->width;
+    bool counts = value[0] != 0 || value[to->width - 1] != 0;
+    if (counts && to->values != NULL) {
         to->rows[to->count] = row + to->base;
         to->columns[to->count] = column + to->base;
-        to->values[to->count] = value;
+        memcpy(to->values + to->count * to->width, value, (size_t)to->width * sizeof *value);
     }
-    to->count += value != 0;
+    to->count += counts;
 }
 
 static int32_t row_of_front(const front *of, int32_t row)
@@ -45,7 +50,7 @@ static void export_subtree(const front *of, coppice_block *panels, triplets *to)
             for (int32_t i = j; i < order; i++) {
                 int32_t row = i < node->pivots ? node->first_column + i : rows[i - node->pivots];
                 add_entry(to, row_of_front(of, row), of->first_column + node->first_column + j,
-                          factor[node->panel + j * order + i]);
+                          factor, node->panel + j * order + i);
             }
         }
     }
@@ -59,8 +64,8 @@ static void export_tile(const front *of, int row, int column, tile part, triplet
     for (int32_t j = 0; j < part.columns; j++) {
         for (int32_t i = row == column ? j : 0; i < part.rows; i++) {
             add_entry(to, row_of_front(of, of->starts[row] + i),
-                      of->first_column + of->starts[column] + j,
-                      values[j * tile_stride(part.rows) + i]);
+                      of->first_column + of->starts[column] + j, values,
+                      j * tile_stride(part.rows) + i);
         }
     }
     block_close(part.data);
@@ -109,9 +114,9 @@ static coppice_status export_factor(const factorisation *factors, coppice_sparse
     if (factor == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the place for the factor is NULL");
     }
-    triplets to = {.base = plan->asked.ordering.base};
+    triplets to = {plan->asked.ordering.base, .width = plan->width};
     export_all(factors, &to);
-    TRY(allocate_triplets(plan->n, to.count, true, to.base, factor));
+    TRY(allocate_triplets(plan->n, to.count, to.width, to.base, factor));
     to.rows = (int32_t *)(*factor)->row_index;
     to.columns = (int32_t *)(*factor)->column_index;
     to.values = (double *)(*factor)->values;

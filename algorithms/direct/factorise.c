@@ -1,4 +1,5 @@
 /* The life of a factorisation, and the way of a matrix's values to its fronts. */
+#include "algorithms/caller/description.h"
 #include "algorithms/direct/assembly.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
@@ -28,8 +29,8 @@ static coppice_status describe_blocks(factorisation *factors)
     factors->groups = NEW(&home->memory, coppice_block *, plan->group_count + 1);
     TRY(store_status(home));
     for (int g = 0; g < plan->group_count; g++) {
-        factors->groups[g] =
-            block_create(home, plan->groups[g].owner, array_bytes(plan->groups[g].count, 1));
+        factors->groups[g] = block_create(home, plan->groups[g].owner,
+                                          array_bytes(plan->groups[g].count, plan->width));
     }
     for (int f = 0, part = 0; f < plan->front_count; f++) {
         TRY(describe_tiles(factors, &plan->fronts[f]));
@@ -91,7 +92,7 @@ coppice_status describe_factors(factorisation *factors, const coppice_matrix *an
     coppice_block **filled = blocks_of_parts(lasting, &plan->pattern->entry_parts, 1);
     TRY(agree(lasting->context, store_status(lasting)));
     if (!factors->allows_singular) {
-        TRY(describe_components(lasting, &plan->vector_parts, plan->first_descendant,
+        TRY(describe_components(lasting, &plan->vector_parts, plan->width, plan->first_descendant,
                                 &factors->components));
     }
     factors->filled = filled;
@@ -144,11 +145,12 @@ coppice_status check_matrix(const front_plan *plan, coppice_matrix *matrix)
     if (matrix == NULL || matrix->home.context != plan->home.context) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL or belongs to another context");
     }
-    if (matrix->shape.rows != plan->n || matrix->shape.columns != plan->n) {
+    TRY(check_scalar("the matrix", coppice_matrix_scalar(matrix), plan->width));
+    if (coppice_matrix_rows(matrix) != plan->n || coppice_matrix_columns(matrix) != plan->n) {
         return FAIL(COPPICE_PATTERN_CHANGED,
                     "the matrix is %lld x %lld, and the one that was analysed has %lld rows",
-                    (long long)matrix->shape.rows, (long long)matrix->shape.columns,
-                    (long long)plan->n);
+                    (long long)coppice_matrix_rows(matrix),
+                    (long long)coppice_matrix_columns(matrix), (long long)plan->n);
     }
     TRY(require_values(matrix));
     return reserve_spare_values(matrix);
@@ -161,7 +163,7 @@ static coppice_status hold_factored_values(factorisation *factors, coppice_matri
     matrix_values *before = factors->factored;
     bool frees = before != NULL && before->matrix != matrix && before->matrix->references == 1;
     coppice_status status = frees ? settle(factors->home.context) : COPPICE_OK;
-    factors->factored = hold_values(matrix);
+    factors->factored = hold_values(matrix, factors->is_conjugated);
     release_values(before);
     return status;
 }
@@ -179,7 +181,12 @@ coppice_status take_values(factorisation *factors, coppice_matrix *matrix, bool 
     factors->grounded_count = 0;
     factors->failed_column = -1;
     factors->standing = FACTOR_SUBMITTED;
+    /* A task graph can test only one kind of symmetry, so it expects the last. */
+    if (matrix->inspected_version != matrix->version) {
+        matrix->is_complex_symmetric = factors->is_conjugated;
+    }
     TRY(may_be_unsymmetric ? submit_measures(matrix) : submit_inspection(matrix));
+    factors->is_conjugated = !may_be_unsymmetric && matrix->is_complex_symmetric;
     return hold_factored_values(factors, matrix);
 }
 
@@ -223,6 +230,10 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
     factors->summaries_end = 0;
     factors->failed_column = -1;
     factors->is_pivoted = rule != NULL;
+    if (is_lu(factors) && factors->is_conjugated) {
+        conjugate_values(factors->factored);
+        factors->is_conjugated = false;
+    }
     TRY(describe_plan(factors));
     TRY(claim_memory(factors));
     if (rule != NULL) {

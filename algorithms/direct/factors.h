@@ -77,13 +77,16 @@ typedef struct factorisation {
     /* The values. The fronts read them from `groups`, or in place from its only element. A matrix
      * with only a part of the pattern passes through `filled` first. */
     store lasting;
-    matrix_values *factored;  /* which solves refine against */
+    matrix_values *factored; /* which solves refine against */
+    /* Every other column of theirs is negated, as they are complex and symmetric. All that solves
+     * with them then gives the conjugate of A's solution. Before any are held, this is a guess. */
+    bool is_conjugated;
     derived_matrix transpose; /* of those, from the first need on */
     pattern_fit fit;
     coppice_block **filled; /* by part of the pattern's entries */
     bool allows_singular;
     matrix_components components;    /* none if singular systems are allowed */
-    int64_t grounded[MOST_GROUNDED]; /* rows, from 0 */
+    int64_t grounded[MOST_GROUNDED]; /* rows of the plan, from 0 */
     int grounded_count;
     bool was_searched; /* for null pivots, after Cholesky */
     bool were_triangles_probed;
@@ -106,6 +109,14 @@ typedef struct factorisation {
 static inline bool is_lu(const factorisation *factors)
 {
     return factors->plan->asked.is_unsymmetric;
+}
+
+static inline value_layout layout_of(const factorisation *factors)
+{
+    arithmetic complex_kind =
+        factors->is_conjugated ? SYMMETRIC_ARITHMETIC : CONJUGATING_ARITHMETIC;
+    return (value_layout){factors->plan->width == 1 ? REAL_ARITHMETIC : complex_kind,
+                          planes_of(factors->plan)};
 }
 
 /* The planes of LU stand for the rows of A and for its columns. A solve takes its loads in one, and
@@ -188,8 +199,8 @@ static inline pivot_blocks signs_of(const factorisation *factors, const front *o
     int part = stored(factors, of)->first_part + segment;
     return factors->is_pivoted
                ? (pivot_blocks){factors->signs.turns[part], factors->signs.scales[part],
-                                factors->rule, planes_of(factors->plan)}
-               : (pivot_blocks){.planes = 1};
+                                factors->rule, layout_of(factors)}
+               : (pivot_blocks){.layout = layout_of(factors)};
 }
 
 static inline coppice_block *values_of(const factorisation *factors, const front_tile *of)

@@ -42,6 +42,7 @@ static void count_front(factorisation *factors, const front *of, owner_use *use)
 {
     /* An entry has two indices here, a value if it is routed, and up to 32 bytes in the matrix. */
     int64_t entry_bytes = factors->plan->to_groups != NULL ? 48 : 40;
+    entry_bytes *= (int64_t)factors->plan->width * factors->plan->width;
     for (int j = 0; j < of->pivot_segments; j++) {
         for (int i = j; i < factor_rows(of); i++) {
             const front_tile *entry = tile_entry(of, i, j);
@@ -61,7 +62,7 @@ static void count_front(factorisation *factors, const front *of, owner_use *use)
         owner_use *its = &use[of->owners[0]];
         its->lasting += coppice_block_bytes(of->packed->indices);
         its->scratch =
-            larger(its->scratch, array_bytes(of->packed->scratch_size, planes_of(factors->plan)));
+            larger(its->scratch, of->packed->scratch_size * factors->plan->asked.element_bytes);
         its->subtrees++;
     }
 }

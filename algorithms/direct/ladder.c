@@ -74,10 +74,20 @@ static coppice_status factor_indefinite(coppice_solver *solver, int64_t column)
     return is_cholesky ? factor_semidefinite(solver, column) : factor_pivoted(by_method(solver));
 }
 
+coppice_status check_method(const coppice_solver *solver, bool is_complex_symmetric)
+{
+    return is_complex_symmetric && solver->method == COPPICE_METHOD_CHOLESKY
+               ? FAIL(COPPICE_NOT_SYMMETRIC,
+                      "the matrix is complex symmetric and not Hermitian, so it has no Cholesky "
+                      "factor: the method LDL^T takes it")
+               : COPPICE_OK;
+}
+
 static coppice_status factor_by_method(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
     bool is_in_graph = only_submitting(factors->home.context);
+    TRY(check_method(solver, factors->is_conjugated));
     /* A failure of Cholesky would end the whole task graph. */
     bool tries_cholesky = solver->method == COPPICE_METHOD_CHOLESKY
                               ? !is_in_graph || !solver->projects
@@ -99,7 +109,9 @@ static coppice_status factor_by_method(coppice_solver *solver)
 static coppice_status factor_values(coppice_solver *solver, coppice_matrix *matrix, bool needs_lu)
 {
     factorisation *factors = &solver->factors;
+    factors->is_conjugated &= solver->method != COPPICE_METHOD_CHOLESKY;
     TRY(take_values(factors, matrix, needs_lu));
+    solver->expects_definite &= !factors->is_conjugated;
     solver->variations = 0;
     solver->has_many_small_pivots = false;
     solver->lost_method = COPPICE_METHOD_AUTO;

@@ -24,6 +24,9 @@ static inline bool calls_for_lu(const coppice_solver *solver, coppice_status sta
            !only_submitting(solver->factors.home.context);
 }
 
+/* After the same. Cholesky cannot take a complex matrix that is symmetric and not Hermitian. */
+coppice_status check_method(const coppice_solver *solver, bool is_complex_symmetric);
+
 /* The first two rungs. It waits only as coppice_solver_factor does. */
 coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix);
 

@@ -88,7 +88,7 @@ static bool has_doubtful_nullity(const coppice_solver *solver)
     int64_t nullity = nullity_of(&solver->factors);
     int64_t negative = negative_eigenvalues(&solver->factors);
     bool is_indefinite =
-        is_lu(&solver->factors) || (negative > 0 && negative + nullity < solver->plan->n);
+        is_lu(&solver->factors) || (negative > 0 && negative + nullity < vector_rows(solver->plan));
     return nullity > solver->known_nullity && is_indefinite;
 }
 
@@ -262,7 +262,8 @@ static coppice_status refuse_uncorrected(const factorisation *factors)
     return FAIL(COPPICE_LIMIT_EXCEEDED,
                 "%s is not known: %.0f pivots were too small, and could not be corrected; at most "
                 "%d can be",
-                subject_of_doubt(factors), factors->summary.perturbed, MOST_LIVE_PIVOTS);
+                subject_of_doubt(factors), factors->summary.perturbed / factors->plan->width,
+                MOST_LIVE_PIVOTS / factors->plan->width);
 }
 
 /* A small eigenvalue that no pivot shows is brought into the correction by grounding a row where
@@ -298,7 +299,7 @@ static double excused_contraction(const coppice_solver *solver, const probe_resu
 static bool passes_probe(const coppice_solver *solver, const probe_result *found)
 {
     const factorisation *factors = &solver->factors;
-    double good = fmax(GOOD_CONTRACTION * (double)larger(factors->plan->n, 1000),
+    double good = fmax(GOOD_CONTRACTION * (double)larger(vector_rows(factors->plan), 1000),
                        excused_contraction(solver, found));
     bool has_tried_enough = factors->grounded_count >= 2;
     return hides_nothing(factors, found) &&

@@ -30,7 +30,7 @@ static coppice_status new_plan(coppice_solver *solver, plan_request asked, plan_
     front_plan *plan = memory;
     plan->home.context = context;
     plan->asked = asked;
-    plan->asked.element_bytes = planes_of(plan) * (int)sizeof(double);
+    plan->asked.element_bytes = planes_of(plan) * input.pattern->shape.width * (int)sizeof(double);
     coppice_status status = make_plan(plan, input.pattern, input.values);
     /* Half of a matrix with zeros on its diagonal is structurally singular too. */
     if ((status == COPPICE_OK || status == COPPICE_SINGULAR) && plan->is_triangular &&
@@ -57,8 +57,9 @@ static void choose_first_method(coppice_solver *made, const coppice_matrix *matr
     bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
     bool is_seen = matrix->version > 0 && !is_cholesky;
     diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
-    made->expects_definite =
-        signs.positive == n && made->method != COPPICE_METHOD_LDLT && !needs_lu;
+    made->factors.is_conjugated = matrix->is_complex_symmetric && !needs_lu && !is_cholesky;
+    made->expects_definite = signs.positive == n && !made->factors.is_conjugated &&
+                             made->method != COPPICE_METHOD_LDLT && !needs_lu;
     made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
     made->factors.is_pivoted = !made->expects_definite;
     if (is_seen && !made->expects_definite && !made->is_quasi_definite) {

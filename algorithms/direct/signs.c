@@ -16,7 +16,7 @@ static int64_t largest_shared_tile(const factorisation *factors)
             }
         }
     }
-    return array_bytes(largest, 1);
+    return array_bytes(largest, plan->width);
 }
 
 static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
@@ -34,12 +34,12 @@ static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
         int64_t columns = (int64_t)planes_of(plan) * part_size(parts, p);
         made->turns[p] =
             block_create(home, parts->owners[p], columns * (int64_t)sizeof(column_turn));
-        made->scales[p] = block_create(home, parts->owners[p], array_bytes(columns, 1));
+        made->scales[p] = block_create(home, parts->owners[p], array_bytes(columns, plan->width));
         if (owner_is_local(home->context, parts->owners[p])) {
             made->column_scales[local] =
-                is_lu(factors)
-                    ? block_create(home, parts->owners[p], array_bytes(part_size(parts, p), 1))
-                    : NULL;
+                is_lu(factors) ? block_create(home, parts->owners[p],
+                                              array_bytes(part_size(parts, p), plan->width))
+                               : NULL;
             made->local_scales[local++] = made->scales[p];
         }
     }
@@ -57,8 +57,9 @@ int64_t pivoting_bytes(const front_plan *plan)
 {
     int64_t entries = pattern_entries(plan->pattern);
     int64_t of_plane =
-        (int64_t)sizeof(column_turn) * plan->n + array_bytes(5L * plan->n + entries, 1);
-    int64_t of_transpose = plan->asked.is_unsymmetric ? 16 * entries + array_bytes(plan->n, 6) : 0;
+        (int64_t)sizeof(column_turn) * plan->n + array_bytes(5 * vector_rows(plan) + entries, 1);
+    int64_t of_transpose =
+        plan->asked.is_unsymmetric ? 16 * entries + array_bytes(vector_rows(plan), 6) : 0;
     return (planes_of(plan) * of_plane + of_transpose) / coppice_owner_count(plan->home.context);
 }
 
@@ -84,7 +85,7 @@ static void mark_grounded(const factorisation *factors, int64_t row)
     int p = part_holding(&plan->pivot_parts, column, 0);
     if (owner_is_local(factors->home.context, plan->pivot_parts.owners[p])) {
         double *scale = block_open(factors->signs.scales[p], COPPICE_READ_WRITE);
-        scale += column - plan->pivot_parts.starts[p];
+        scale += plan->width * (column - plan->pivot_parts.starts[p]);
         *scale = -fabs(*scale);
         block_close(factors->signs.scales[p]);
     }
@@ -99,7 +100,7 @@ static void submit_column_scales(const factorisation *factors, coppice_order ord
     const partition *parts = &factors->plan->pivot_parts;
     for (int p = 0, local = 0; p < parts->count; p++) {
         if (owner_is_local(context, parts->owners[p])) {
-            int32_t rows = part_size(parts, p);
+            int32_t rows = factors->plan->width * part_size(parts, p);
             gather_link link = {signs->column_scales[local++], rows, rows, .to = {.offset = rows}};
             submit_gather(context, (array){signs->scales[p], 2 * rows, 1}, GATHER_OVERWRITE, NULL,
                           &link, 1, order);

@@ -10,8 +10,11 @@ static coppice_status check_arguments(const factorisation *factors, const coppic
                                       const coppice_vector *x)
 {
     int64_t columns = coppice_vector_columns(b);
-    TRY(check_vector(b, "the right-hand side", factors->home.context, factors->plan->n, columns));
-    return check_vector(x, "the solution", factors->home.context, factors->plan->n, columns);
+    const front_plan *plan = factors->plan;
+    TRY(check_vector(b, "the right-hand side", factors->home.context, vector_rows(plan), columns,
+                     plan->width));
+    return check_vector(x, "the solution", factors->home.context, vector_rows(plan), columns,
+                        plan->width);
 }
 
 static coppice_status prepare(coppice_solver *solver, const coppice_vector *b,
@@ -40,6 +43,23 @@ static bool blames_factor(coppice_status status, const refinement *with)
            (status == COPPICE_OK && with->is_poor);
 }
 
+/* With the real form, or its transpose, whichever way the values are held. */
+static coppice_status solve_as_held(refinement *with, slab b, slab x, bool is_transposed)
+{
+    factorisation *factors = with->factors;
+    if (factors->is_conjugated && is_transposed) {
+        submit_conjugate(factors->home.context, x, b);
+        b = x;
+    }
+    factors->is_transposed = is_transposed;
+    coppice_status status = solve_and_refine(with, b, x);
+    factors->is_transposed = false;
+    if (factors->is_conjugated && !is_transposed) {
+        submit_conjugate(factors->home.context, x, x);
+    }
+    return status;
+}
+
 static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is_transposed)
 {
     factorisation *factors = &solver->factors;
@@ -51,12 +71,12 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
         refinement with = {factors, factors->workspaces[b.columns], solver->most_refinements,
                            .projects = projects};
         kept_failure result;
-        factors->is_transposed = is_transposed;
-        keep_failure(&result, solve_and_refine(&with, b, x));
-        factors->is_transposed = false;
+        keep_failure(&result, solve_as_held(&with, b, x, is_transposed));
         if (!only_submitting(context) && blames_factor(result.status, &with) &&
             can_improve(solver, result.status)) {
-            if (b.blocks == x.blocks) {
+            if (b.blocks == x.blocks && factors->is_conjugated && is_transposed) {
+                submit_conjugate(context, b, with.work->right_side);
+            } else if (b.blocks == x.blocks) {
                 submit_slab_sum(context, b, GATHER_REPLACE, with.work->right_side);
             }
             TRY(improve_factor(solver));
@@ -78,32 +98,55 @@ static coppice_status solve_by_core(coppice_solver *solver, slab b, slab x, bool
     return finish_core_solve(solver->core, is_transposed, x);
 }
 
+typedef enum solved_form { AS_GIVEN, TRANSPOSED, ADJOINT } solved_form;
+
+static coppice_status solve_in_form(coppice_solver *solver, slab b, slab x, solved_form form)
+{
+    coppice_context *context = solver->factors.home.context;
+    /* The transpose of a real form is that of the adjoint. */
+    bool conjugates = form == TRANSPOSED && solver->plan->width == 2;
+    if (conjugates) {
+        submit_conjugate(context, x, b);
+    }
+    coppice_status status = (solver->core != NULL ? solve_by_core : solve_slab)(
+        solver, conjugates ? x : b, x, form != AS_GIVEN);
+    if (conjugates) {
+        submit_conjugate(context, x, x);
+    }
+    return status;
+}
+
 static coppice_status solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x,
-                            bool is_transposed)
+                            solved_form form)
 {
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
     coppice_context *context = solver->factors.home.context;
-    coppice_status status = prepare(solver, b, x, is_transposed);
+    coppice_status status = prepare(solver, b, x, form != AS_GIVEN);
     if (status == COPPICE_OK) {
         solver->backward_error = only_submitting(context) ? NAN : 0;
         solver->refinements = 0;
     }
     for (int s = 0; status == COPPICE_OK && s < b->slab_count && solver->plan->n > 0; s++) {
-        status = (solver->core != NULL ? solve_by_core : solve_slab)(solver, slab_of(b, s),
-                                                                     slab_of(x, s), is_transposed);
+        status = solve_in_form(solver, slab_of(b, s), slab_of(x, s), form);
     }
     return finish_call(context, status);
 }
 
 coppice_status coppice_solver_solve(coppice_solver *solver, coppice_vector *b, coppice_vector *x)
 {
-    return solve(solver, b, x, false);
+    return solve(solver, b, x, AS_GIVEN);
 }
 
 coppice_status coppice_solver_solve_transposed(coppice_solver *solver, coppice_vector *b,
                                                coppice_vector *x)
 {
-    return solve(solver, b, x, true);
+    return solve(solver, b, x, TRANSPOSED);
+}
+
+coppice_status coppice_solver_solve_adjoint(coppice_solver *solver, coppice_vector *b,
+                                            coppice_vector *x)
+{
+    return solve(solver, b, x, ADJOINT);
 }

@@ -2,6 +2,7 @@
 
 #include "codelets/factor/solve_tile.h"
 #include "runtime/call.h"
+#include "runtime/machine/owners.h"
 
 /* One front in one sweep. */
 typedef struct sweep_step {
@@ -34,6 +35,26 @@ static coppice_order order_for(const sweep_step *at, int segment)
                            .in_sequence = of->packed == NULL};
 }
 
+static solve_step step_for(const sweep_step *at, int segment)
+{
+    return (solve_step){at->context, at->direction, at->plane, at->factors->plan->width,
+                        order_for(at, segment)};
+}
+
+/* The arrays and the links count values. */
+static void gather_values(const sweep_step *at, array target, gather_mode mode,
+                          coppice_block *indices, int count, int segment)
+{
+    int width = at->factors->plan->width;
+    for (gather_link *link = at->factors->links; link < at->factors->links + count; link++) {
+        link->source_rows *= width;
+        link->has_pairs = width == 2;
+    }
+    target.rows *= width;
+    submit_gather(at->context, target, mode, indices, at->factors->links, count,
+                  order_for(at, segment));
+}
+
 /* Rows of a child's update as rows of its own segment, and as rows of its parent's. */
 static row_list child_rows(const overlap *shared)
 {
@@ -60,9 +81,9 @@ static void add_childrens_updates(const sweep_step *at, int segment)
                               .to = parent_rows(child, shared), .from = child_rows(shared)};
         }
     }
-    submit_gather(at->context, segment_of(at, of, segment),
-                  segment < of->pivot_segments ? GATHER_ADD : GATHER_REPLACE, of->indices, links,
-                  count, order_for(at, segment));
+    gather_values(at, segment_of(at, of, segment),
+                  segment < of->pivot_segments ? GATHER_ADD : GATHER_REPLACE, of->indices, count,
+                  segment);
 }
 
 static void hand_down_solution(const sweep_step *at, const front *child)
@@ -79,8 +100,7 @@ static void hand_down_solution(const sweep_step *at, const front *child)
                 (gather_link){source.data, source.rows, shared->rows.end - shared->rows.begin,
                               .to = child_rows(shared), .from = parent_rows(child, shared)};
         }
-        submit_gather(at->context, segment_of(at, child, segment), GATHER_REPLACE, of->indices,
-                      at->factors->links, count, order_for(at, 0));
+        gather_values(at, segment_of(at, child, segment), GATHER_REPLACE, of->indices, count, 0);
     }
 }
 
@@ -100,9 +120,8 @@ static void subtract_product(const sweep_step *at, int row, int column, int sour
             partial->is_started = true;
         }
     }
-    submit_solve_update(at->context, at->direction, tile_at(at->factors, of, row, column),
-                        at->plane, segment_of(at, of, source).data, sum, mode,
-                        order_for(at, target));
+    submit_solve_update(step_for(at, target), tile_at(at->factors, of, row, column),
+                        segment_of(at, of, source).data, sum, mode);
 }
 
 static void add_partial_sums(const sweep_step *at, int segment)
@@ -119,14 +138,13 @@ static void add_partial_sums(const sweep_step *at, int segment)
             partial->is_started = false;
         }
     }
-    submit_gather(at->context, target, GATHER_ADD, NULL, at->factors->links, count,
-                  order_for(at, segment));
+    gather_values(at, target, GATHER_ADD, NULL, count, segment);
 }
 
 static void turn_segment(const sweep_step *at, turn_step step, int segment)
 {
-    submit_turn(at->context, step, signs_of(at->factors, at->of, segment).turns, at->plane,
-                segment_of(at, at->of, segment), order_for(at, segment));
+    submit_turn(step_for(at, segment), step, signs_of(at->factors, at->of, segment).turns,
+                segment_of(at, at->of, segment));
 }
 
 static void solve_diagonal(const sweep_step *at, int segment)
@@ -135,9 +153,8 @@ static void solve_diagonal(const sweep_step *at, int segment)
     if (at->direction == FORWARD) {
         turn_segment(at, TURN_FORWARD, segment);
     }
-    submit_solve_diagonal(
-        at->context, at->direction, tile_at(at->factors, at->of, segment, segment), at->plane,
-        segment_of(at, at->of, segment), at->work->scratch, order_for(at, segment));
+    submit_solve_diagonal(step_for(at, segment), tile_at(at->factors, at->of, segment, segment),
+                          segment_of(at, at->of, segment), at->work->scratch);
     if (at->direction == BACKWARD) {
         turn_segment(at, TURN_BACKWARD, segment);
     }
@@ -195,9 +212,9 @@ static void submit_sweep(const factorisation *factors, const solve_workspace *wo
             &factors->plan->fronts[direction == FORWARD ? f : factors->plan->front_count - 1 - f];
         if (of->packed != NULL && of->has_local_tiles) {
             array boundary = segment_of(&at, of, 1);
-            submit_solve_subtree(at.context, direction, of->packed, tile_at(factors, of, 0, 0).data,
-                                 signs_of(factors, of, 0).turns, at.plane, segment_of(&at, of, 0),
-                                 boundary.data, work->scratch, order_for(&at, 0));
+            submit_solve_subtree(step_for(&at, 0), of->packed, tile_at(factors, of, 0, 0).data,
+                                 signs_of(factors, of, 0).turns, segment_of(&at, of, 0),
+                                 boundary.data, work->scratch);
         } else if (of->indices != NULL) {
             (direction == FORWARD ? sweep_forward : sweep_backward)(&at);
             end_sequence(at.context); /* other fronts can take other streams */
@@ -209,6 +226,19 @@ static void submit_sweep(const factorisation *factors, const solve_workspace *wo
     }
 }
 
+static void conjugate_pivots(const factorisation *factors, const solve_workspace *work)
+{
+    const partition *parts = &factors->plan->pivot_parts;
+    for (int p = 0; p < parts->count; p++) {
+        if (owner_is_local(factors->home.context, parts->owners[p])) {
+            array part = {work->pivot_blocks[p], 2 * part_size(parts, p), work->columns};
+            submit_map(factors->home.context, part, MAP_CONJUGATE, part.data, NULL, 0);
+        }
+    }
+}
+
+/* The backward sweep takes the plain transpose, so L^H x = y is solved for the conjugates of both.
+ * Symmetric values need only the last step, and that because they are held conjugated. */
 void submit_sweeps(const factorisation *factors, slab b, slab x)
 {
     const solve_workspace *work = factors->workspaces[b.columns];
@@ -218,7 +248,13 @@ void submit_sweeps(const factorisation *factors, slab b, slab x)
     submit_route(loads_rows ? plan->rows_to_pivots : plan->to_pivots, b.blocks,
                  work->local_pivot_blocks, b.columns, first);
     submit_sweep(factors, work, FORWARD);
+    if (layout_of(factors).kind == CONJUGATING_ARITHMETIC) {
+        conjugate_pivots(factors, work);
+    }
     submit_sweep(factors, work, BACKWARD);
     submit_route(loads_rows ? plan->from_pivots : plan->rows_from_pivots, work->pivot_blocks,
                  x.blocks + first_local_part(factors->home.context, x.parts), b.columns, first);
+    if (plan->width == 2) {
+        submit_conjugate(factors->home.context, x, x);
+    }
 }

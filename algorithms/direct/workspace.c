@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-static coppice_status describe_front_vector(store *home, const front *of, int32_t columns,
+/* With that many doubles in a row. */
+static coppice_status describe_front_vector(store *home, const front *of, int32_t doubles,
                                             front_vector *vector)
 {
     vector->segments = NEW(&home->memory, coppice_block *, of->segments);
@@ -16,7 +17,7 @@ static coppice_status describe_front_vector(store *home, const front *of, int32_
     }
     TRY(store_status(home));
     for (int s = 0; s < of->segments; s++) {
-        int64_t bytes = array_bytes(segment_size(of, s), columns);
+        int64_t bytes = array_bytes(segment_size(of, s), doubles);
         vector->segments[s] = block_create(home, segment_owner(of, s), bytes);
         for (int o = 0; o < of->owner_count && vector->partials != NULL && of->has_local_tiles;
              o++) {
@@ -35,6 +36,7 @@ static coppice_status describe_sweeps(factorisation *factors, solve_workspace *w
     work->local_pivot_blocks =
         NEW(&home->memory, coppice_block *, factors->plan->pivot_parts.count);
     TRY(store_status(home));
+    int width = factors->plan->width;
     int64_t scratch = 0;
     /* Each stream has its own scratch, beside a subtree and its part of x. */
     int64_t room = smaller(task_memory_limit(home->context) / 8, BLOCK_LIMIT);
@@ -42,17 +44,18 @@ static coppice_status describe_sweeps(factorisation *factors, solve_workspace *w
     coppice_block **local = work->local_pivot_blocks;
     for (int f = 0; f < factors->plan->front_count; f++) {
         const front *of = &factors->plan->fronts[f];
-        TRY(describe_front_vector(home, of, work->columns, &work->fronts[f]));
+        TRY(describe_front_vector(home, of, width * work->columns, &work->fronts[f]));
         for (int s = 0; s < of->pivot_segments; s++) {
             *all++ = work->fronts[f].segments[s];
             int32_t tile_rows = of->packed == NULL ? segment_size(of, s) : 0;
-            scratch = larger(scratch, solve_tile_scratch_bytes(tile_rows, work->columns));
+            scratch = larger(scratch, solve_tile_scratch_bytes(tile_rows, work->columns, width));
             if (owner_is_local(home->context, segment_owner(of, s))) {
                 *local++ = work->fronts[f].segments[s];
             }
         }
         if (of->packed != NULL && of->has_local_tiles) {
-            scratch = larger(scratch, solve_subtree_scratch_bytes(of->packed, work->columns, room));
+            scratch = larger(scratch,
+                             solve_subtree_scratch_bytes(of->packed, work->columns, width, room));
         }
     }
     work->scratch = block_create(home, EVERY_RANK, scratch);
@@ -91,7 +94,8 @@ static double workspace_bytes(const factorisation *factors, int32_t columns)
             blocks += is_local;
         }
     }
-    return (double)(array_bytes(rows, columns) + bookkeeping_bytes(blocks, 4 * blocks));
+    return (double)(array_bytes(rows * factors->plan->width, columns) +
+                    bookkeeping_bytes(blocks, 4 * blocks));
 }
 
 static void free_workspace(solve_workspace *work)

@@ -51,10 +51,12 @@ int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64
 }
 
 /* Counts the parts, and fills them in if `parts` has its arrays. */
-static void cut_rows(const coppice_context *context, int64_t rows, partition *parts)
+static void cut_rows(const coppice_context *context, int64_t rows, int width, partition *parts)
 {
     int64_t limit =
-        smaller(task_memory_limit(context) / 4 / array_bytes(1, slab_width(rows)), LARGEST_SLAB);
+        smaller(task_memory_limit(context) / 4 / array_bytes(1, slab_width(rows)), LARGEST_SLAB) /
+        width;
+    rows /= width;
     double shares = 0;
     int64_t first = 0;
     parts->count = 0;
@@ -66,24 +68,36 @@ static void cut_rows(const coppice_context *context, int64_t rows, partition *pa
         for (int64_t p = 1; p <= count; p++, parts->count++) {
             if (parts->owners != NULL) {
                 parts->owners[parts->count] = owner;
-                parts->starts[parts->count + 1] = first + size * p / count;
+                parts->starts[parts->count + 1] = width * (first + size * p / count);
             }
         }
         first += size;
     }
 }
 
-partition partition_rows(store *from, int64_t rows)
+partition partition_rows(store *from, int64_t rows, int width)
 {
     partition parts = {0};
-    cut_rows(from->context, rows, &parts);
+    cut_rows(from->context, rows, width, &parts);
     parts.starts = NEW(&from->memory, int64_t, parts.count + 1);
     parts.owners = NEW(&from->memory, int, parts.count);
     if (parts.owners == NULL) {
         return (partition){0};
     }
-    cut_rows(from->context, rows, &parts);
+    cut_rows(from->context, rows, width, &parts);
     return parts;
+}
+
+partition widen_partition(store *from, partition parts, int factor)
+{
+    int64_t *starts = NEW(&from->memory, int64_t, parts.count + 1);
+    if (starts == NULL || parts.starts == NULL) {
+        return (partition){0};
+    }
+    for (int p = 0; p <= parts.count; p++) {
+        starts[p] = factor * parts.starts[p];
+    }
+    return (partition){parts.count, starts, parts.owners};
 }
 
 coppice_status partition_of_parts(store *from, coppice_status status, local_part *mine, int count,

@@ -39,9 +39,13 @@ int64_t block_size_limit(const coppice_context *context);
  * within `limit` each. */
 int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64_t limit);
 
-/* The one layout of all vectors and matrices with that many rows, in rank order. Allocates in
- * `from`, whose status tells of a failure. */
-partition partition_rows(store *from, int64_t rows);
+/* The one layout of all vectors and matrices with that many rows, in rank order. No part
+ * divides a value of `width` rows. These two allocate in `from`, whose status tells of a failure.
+ */
+partition partition_rows(store *from, int64_t rows, int width);
+
+/* With `factor` indices for each. */
+partition widen_partition(store *from, partition parts, int factor);
 
 typedef struct local_part {
     int64_t size;

@@ -42,18 +42,20 @@ static coppice_status match_rows(planner *p, coppice_block *const *values, trans
     TRY(gather_magnitudes(plan->pattern, values, &p->pattern, &p->memory, &a));
     double *scales = NEW_UNSET(&p->memory, double, count);
     store_try_again(&plan->home);
-    double *kept = values == NULL         ? scales
-                   : plan->scales != NULL ? plan->scales
-                                          : NEW_UNSET(&plan->home.memory, double, count);
+    double *kept = values == NULL ? scales
+                   : plan->scales != NULL
+                       ? plan->scales
+                       : NEW_UNSET(&plan->home.memory, double, count * plan->width);
     transversal_request asked = {a, p->pattern.stored, plan->pattern->shape.base,
                                  values == NULL ? KEEPS_DIAGONAL : plan->asked.matching};
     TRY(agree(p->context, scales == NULL || kept == NULL ? COPPICE_OUT_OF_MEMORY
                           : plan->asked.is_unsymmetric
                               ? find_transversal(asked, &p->memory, found, scales)
                               : find_matching(a, &p->memory, &p->pairs.matched, scales)));
-    if (values != NULL) {
-        plan->scales = memcpy(kept, scales, (size_t)count * sizeof *scales);
+    for (int64_t i = 0; i < count * plan->width && values != NULL; i++) {
+        kept[i] = scales[i >> (plan->width - 1)];
     }
+    plan->scales = values != NULL ? kept : plan->scales;
     return COPPICE_OK;
 }
 
@@ -150,7 +152,7 @@ static coppice_status plan_fronts(planner *p, const elimination *columns, const 
 {
     static const host_loop noting = HOST_LOOP("note descendants", note_descendants);
     front_plan *plan = p->plan;
-    p->reads_in_place = !plan->asked.is_unsymmetric && coppice_owner_count(p->context) == 1 &&
+    p->reads_in_place = !has_places(&p->pattern) && coppice_owner_count(p->context) == 1 &&
                         plan->pattern->entry_parts.count == 1;
     p->open_group = NEW(&p->memory, int, coppice_owner_count(p->context));
     TRY(permute_pattern(&p->pattern, columns, plan->permutation, position, &p->memory, &p->lower));
@@ -178,7 +180,8 @@ static coppice_status analyse(planner *p, coppice_block *const *values)
     front_plan *plan = p->plan;
     elimination columns;
     double bytes = 400.0 * (double)plan->n + planes_of(plan) * (values != NULL ? 50.0 : 30.0) *
-                                                 (double)pattern_entries(plan->pattern);
+                                                 (double)pattern_entries(plan->pattern) /
+                                                 plan->width;
     TRY(require_memory(p->context, "the analysis", bytes));
     TRY(gather(p));
     TRY(arrange_rows(p, values));
@@ -202,7 +205,8 @@ coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
 {
     planner p = {.plan = plan, .context = plan->home.context, .tree.context = plan->home.context};
     plan->pattern = pattern;
-    plan->n = (int32_t)pattern->shape.rows;
+    plan->width = pattern->shape.width;
+    plan->n = (int32_t)pattern->shape.rows / plan->width;
     plan->ordering = COPPICE_ORDERING_NATURAL;
     plan->imbalance = 1;
     rest_workers(p.context); /* the first steps are serial */

@@ -27,9 +27,9 @@ subtree_limits choose_subtree_limits(const front_plan *plan, subtree_weight whol
         const owner_info *owner = owner_at(context, p);
         double part = owner->share / (owner->gpu < 0 ? owner->workers : 1);
         if (part > 0 && part < 1) {
-            /* The weights are those of one plane. */
-            double shortest =
-                (owner->gpu < 0 ? SHORTEST_TASK_US : SHORTEST_ON_GPU) / planes_of(plan);
+            /* The weights are those of one real plane. */
+            double shortest = (owner->gpu < 0 ? SHORTEST_TASK_US : SHORTEST_ON_GPU) /
+                              (planes_of(plan) * plan->width * plan->width);
             limits.core_microseconds =
                 fmin(limits.core_microseconds, fmax(total * part / SUBTREES_PER_WORKER, shortest));
         }

@@ -113,7 +113,8 @@ coppice_status lay_out_subtree(const planner *p, front *of)
     TRY(check_index_count(draft->map_count));
     tile_entry(of, 0, 0)->entries = of->packed->entries;
     draft->list.left_out = draft->list.count = draft->map_count;
-    return k.for_gpu ? build_queue(of->packed, draft->supernodes, &draft->list, &draft->lasting)
+    return k.for_gpu ? build_queue(of->packed, p->plan->width, draft->supernodes, &draft->list,
+                                   &draft->lasting)
                      : COPPICE_OK;
 }
 

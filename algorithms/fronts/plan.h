@@ -1,5 +1,5 @@
 /* fronts/ turns the tree of supernodes into a plan for this machine: who does what, and where every
- * entry goes. It knows neither how a front is eliminated nor what type its values have.
+ * entry goes. It does not know how a front is eliminated, and of its values only their width.
  *
  * The *cut* divides the tree. Below it lie subtrees, each of which is one task; above it lie fronts
  * that are cut into tiles. A plan has their shapes, owners and index maps, with sizes in elements.
@@ -117,6 +117,7 @@ typedef struct front_plan {
     plan_request asked;
     const fixed_pattern *pattern; /* outlives the plan */
     int32_t n;
+    int width; /* of a value, in doubles; vectors and `scales` have that many rows for each of n */
     coppice_ordering ordering; /* that was used */
     int32_t *permutation;      /* by column of the factor, its row of the matrix */
     int32_t *asked_order;      /* the order that the caller sees, where it differs; else NULL */
@@ -162,6 +163,11 @@ typedef struct front_plan {
 static inline int planes_of(const front_plan *plan)
 {
     return 1 + plan->asked.is_unsymmetric;
+}
+
+static inline int64_t vector_rows(const front_plan *plan)
+{
+    return (int64_t)plan->n * plan->width;
 }
 
 /* As the caller numbers it. */

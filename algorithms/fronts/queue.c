@@ -25,6 +25,7 @@ typedef struct queue_builder {
     batch *batches;
     int32_t batch_count;
     int32_t batch_capacity;
+    int width; /* of a value */
 } queue_builder;
 
 /* A stable counting sort, by falling depth or order. */
@@ -155,20 +156,20 @@ static coppice_status queue_large_fronts(queue_builder *q, const queued *ready, 
     return add_batch(q, FORM_UPDATE, 0, ready, count);
 }
 
-static int size_class(int32_t order)
+static int size_class(const queue_builder *q, int32_t order)
 {
-    return order <= 32    ? WHOLE_FRONT_32
-           : order <= 64  ? WHOLE_FRONT_64
-           : order <= 128 ? WHOLE_FRONT_128
-                          : LARGE;
+    return order <= 32               ? WHOLE_FRONT_32
+           : order <= 64             ? WHOLE_FRONT_64
+           : order <= 128 / q->width ? WHOLE_FRONT_128
+                                     : LARGE;
 }
 
 static coppice_status queue_level(queue_builder *q, const queued *level, int32_t count)
 {
     int32_t end = count;
     for (int32_t first = count; first > 0;) {
-        int size = size_class(level[first - 1].order);
-        while (first > 0 && size_class(level[first - 1].order) == size) {
+        int size = size_class(q, level[first - 1].order);
+        while (first > 0 && size_class(q, level[first - 1].order) == size) {
             first--;
         }
         if (first == 0 || end - first >= FULL_BATCH) {
@@ -279,7 +280,8 @@ static coppice_status queue_solves(subtree *tree, supernode *nodes, const queued
     return COPPICE_OK;
 }
 
-coppice_status build_queue(subtree *tree, supernode *nodes, index_list *indices, arena *memory)
+coppice_status build_queue(subtree *tree, int width, supernode *nodes, index_list *indices,
+                           arena *memory)
 {
     int32_t count = tree->node_count;
     queued *order = reallocate(NULL, count, sizeof *order);
@@ -290,7 +292,7 @@ coppice_status build_queue(subtree *tree, supernode *nodes, index_list *indices,
     tree->levels = order[0].depth + 1;
     tree->scratch_size = larger(tree->scratch_size, place_updates(nodes, order, count));
 
-    queue_builder q = {.nodes = nodes, .indices = indices};
+    queue_builder q = {.nodes = nodes, .indices = indices, .width = width};
     coppice_status status = queue_solves(tree, nodes, order, indices);
     for (int32_t first = 0, end; first < count && status == COPPICE_OK; first = end) {
         end = level_end(order, first, count);

@@ -8,6 +8,7 @@
 
 /* Fill in the GPU's fields of the supernodes and of the subtree, and append the work items to the
  * indices. The batches live in `memory`. */
-coppice_status build_queue(subtree *tree, supernode *nodes, index_list *indices, arena *memory);
+coppice_status build_queue(subtree *tree, int width, supernode *nodes, index_list *indices,
+                           arena *memory);
 
 #endif

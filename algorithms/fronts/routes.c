@@ -33,8 +33,8 @@ coppice_status reserve_values(planner *p, front_tile *of)
     int32_t count = planes_of(p->plan) * of->entries.count;
     double all = planes_of(p->plan) * (double)lower.starts[lower.count];
     int64_t expected = (int64_t)(owner_at(p->context, owner)->share * all) + 1;
-    int64_t limit =
-        divide_up(expected, parts_for(p->context, owner, expected, block_size_limit(p->context)));
+    int64_t limit = divide_up(expected, parts_for(p->context, owner, expected,
+                                                  block_size_limit(p->context) / p->plan->width));
     bool has_room = p->open_group[owner] > 0 &&
                     p->plan->groups[p->open_group[owner] - 1].count + (int64_t)count <= limit;
     TRY(has_room ? COPPICE_OK : open_group(p, owner));
@@ -50,13 +50,13 @@ coppice_status allocate_sources(planner *p)
     const front_plan *plan = p->plan;
     int64_t count = 0;
     for (int g = 0; g < plan->group_count; g++) {
-        count += plan->groups[g].count;
+        count += (int64_t)plan->width * plan->groups[g].count;
     }
     p->group_sources = NEW(&p->memory, int64_t *, plan->group_count);
     int64_t *sources = NEW_UNSET(&p->memory, int64_t, count);
     for (int g = 0; g < plan->group_count && sources != NULL; g++) {
         p->group_sources[g] = sources;
-        sources += plan->groups[g].count;
+        sources += (int64_t)plan->width * plan->groups[g].count;
     }
     return sources == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
 }
@@ -64,11 +64,13 @@ coppice_status allocate_sources(planner *p)
 void write_sources(const planner *p, const front_tile *of, int32_t *indices, int64_t first,
                    int64_t end, const int64_t *numbers)
 {
-    if (p->pattern.is_unsymmetric) {
-        int64_t *sources = p->group_sources[of->group] + of->entries.first_value;
-        for (int64_t e = first; e < end; e++) {
-            sources[e] = entry_of_source(&p->pattern, numbers[e - first], false);
-            sources[of->entries.count + e] = entry_of_source(&p->pattern, numbers[e - first], true);
+    if (has_places(&p->pattern)) {
+        for (int plane = 0; plane < planes_of(p->plan); plane++) {
+            int64_t start = entries_of_plane(of->entries, plane).first_value;
+            for (int64_t e = first; e < end; e++) {
+                find_sources(&p->pattern, numbers[e - first], plane,
+                             p->group_sources[of->group] + (start + e) * p->plan->width);
+            }
         }
         return;
     }
@@ -89,7 +91,7 @@ static coppice_status route_values(planner *p, coppice_status status)
     route_target *targets = NEW(&p->memory, route_target, plan->group_count);
     status = status == COPPICE_OK && targets == NULL ? COPPICE_OUT_OF_MEMORY : status;
     for (int g = 0; g < plan->group_count && status == COPPICE_OK; g++) {
-        targets[g] = (route_target){plan->groups[g].owner, plan->groups[g].count,
+        targets[g] = (route_target){plan->groups[g].owner, plan->width * plan->groups[g].count,
                                     .sources = p->group_sources[g]};
     }
     return route_create(&plan->home, status, &plan->pattern->entry_parts, targets,
@@ -117,10 +119,24 @@ static void list_pivot_parts(front_plan *plan)
     plan->pivot_parts = parts;
 }
 
-/* Row i of the local parts of `to` comes from row source_of[i] of `from`. */
+/* The same for each double of a value. NULL after a failure. */
+static const int32_t *widen_sources(planner *p, const int32_t *source_of)
+{
+    if (p->plan->width == 1) {
+        return source_of;
+    }
+    int32_t *wide = NEW_UNSET(&p->memory, int32_t, vector_rows(p->plan));
+    for (int64_t i = 0; i < vector_rows(p->plan) && wide != NULL; i++) {
+        wide[i] = 2 * source_of[i / 2] + (int32_t)(i % 2);
+    }
+    return wide;
+}
+
+/* Value i of the local parts of `to` comes from value source_of[i] of `from`. */
 static coppice_status route_vector(planner *p, const partition *from, const partition *to,
                                    const int32_t *source_of, route **created)
 {
+    source_of = widen_sources(p, source_of);
     route_target *targets = NEW(&p->memory, route_target, to->count);
     int count = 0;
     for (int part = 0; part < to->count && targets != NULL; part++) {
@@ -134,7 +150,7 @@ static coppice_status route_vector(planner *p, const partition *from, const part
                         targets, count, created);
 }
 
-static coppice_status route_rows(planner *p, const int32_t *position)
+static coppice_status route_rows(planner *p, const partition *pivots, const int32_t *position)
 {
     front_plan *plan = p->plan;
     if (p->pattern.row_of == NULL) {
@@ -147,20 +163,19 @@ static coppice_status route_rows(planner *p, const int32_t *position)
     for (int32_t j = 0; j < plan->n; j++) {
         row_position[p->pattern.row_of[j]] = position[j];
     }
-    TRY(route_vector(p, &plan->vector_parts, &plan->pivot_parts, plan->row_permutation,
-                     &plan->rows_to_pivots));
-    return route_vector(p, &plan->pivot_parts, &plan->vector_parts, row_position,
-                        &plan->rows_from_pivots);
+    TRY(route_vector(p, &plan->vector_parts, pivots, plan->row_permutation, &plan->rows_to_pivots));
+    return route_vector(p, pivots, &plan->vector_parts, row_position, &plan->rows_from_pivots);
 }
 
 coppice_status plan_routes(planner *p, coppice_status status, const int32_t *position)
 {
     front_plan *plan = p->plan;
     TRY(p->reads_in_place ? status : route_values(p, status));
-    plan->vector_parts = partition_rows(&plan->home, plan->n);
+    plan->vector_parts = partition_rows(&plan->home, vector_rows(plan), plan->width);
     list_pivot_parts(plan);
-    TRY(route_vector(p, &plan->vector_parts, &plan->pivot_parts, plan->permutation,
-                     &plan->to_pivots));
-    TRY(route_vector(p, &plan->pivot_parts, &plan->vector_parts, position, &plan->from_pivots));
-    return route_rows(p, position);
+    partition widened = widen_partition(&plan->home, plan->pivot_parts, plan->width);
+    const partition *pivots = &widened;
+    TRY(route_vector(p, &plan->vector_parts, pivots, plan->permutation, &plan->to_pivots));
+    TRY(route_vector(p, pivots, &plan->vector_parts, position, &plan->from_pivots));
+    return route_rows(p, pivots, position);
 }

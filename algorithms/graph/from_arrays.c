@@ -29,6 +29,7 @@ static coppice_status accept_arcs(given_arcs *source, arena *memory)
 {
     const coppice_sparse *a = &source->arcs;
     TRY(read_description(source->given, &source->arcs));
+    TRY(check_scalar("the graph", a->scalar, 1));
     if (a->rows != a->columns) {
         return FAIL(COPPICE_NOT_SQUARE,
                     "%lld rows and %lld columns are not the vertices of a graph",

@@ -1,5 +1,5 @@
 /* Making T and V^T V of perturbation.h by solves, and reading the correction from their modes. */
-#include "algorithms/indefinite/pencil.h"
+#include "algorithms/indefinite/complex_modes.h"
 #include "algorithms/indefinite/perturbation.h"
 
 #include "runtime/machine/blas.h"
@@ -59,6 +59,9 @@ static coppice_status find_modes(perturbation *made, const nearby_solver *with, 
     double cancellation = INFINITY;
     for (int pass = 0; pass < MOST_PASSES && cancellation > MOST_CANCELLATION; pass++) {
         TRY(fill_pencil(made, with, p));
+        if (is_first && with->factors->plan->width == 2) {
+            made->angle = angle_of_pencil(p, with->factors->is_conjugated);
+        }
         cancellation = is_first ? improve_modes(p) : 0;
         broadcast(context, 0, &cancellation, sizeof cancellation);
         for (int plane = 0; plane < p->planes; plane++) {
@@ -73,6 +76,26 @@ static coppice_status find_modes(perturbation *made, const nearby_solver *with, 
     return isnan(cancellation)
                ? FAIL(COPPICE_NO_CONVERGENCE, "the perturbed pivots could not be corrected")
                : COPPICE_OK;
+}
+
+static coppice_status find_complex_modes(perturbation *made, const pencil *p)
+{
+    coppice_context *context = made->home.context;
+    const row_set *live = &made->sides->live;
+    for (int32_t j = 0; j < live->count; j += 2) {
+        made->angle += live->rows[j].added < 0 ? M_PI : 0;
+    }
+    broadcast(context, 0, &made->angle, sizeof made->angle);
+    even_out_null_modes(p, ZERO_TOLERANCE);
+    for (perturbed_side *side = made->sides; side < made->sides + p->planes; side++) {
+        side->null_modes = NEW(&made->home.memory, double, (int64_t)p->order * p->order);
+        TRY(agree(context, store_status(&made->home)));
+        if (coppice_context_rank(context) == 0) {
+            pair_null_modes(p, side->modes, ZERO_TOLERANCE, side->null_modes);
+        }
+        broadcast(context, 0, side->null_modes, array_bytes(p->order, p->order));
+    }
+    return COPPICE_OK;
 }
 
 static void count_signs(perturbation *made, bool allows_singular)
@@ -129,11 +152,12 @@ static coppice_status solve_pencil(perturbation *made, nearby_solver *with)
     int planes = planes_of(with->factors->plan);
     TRY(require_memory(context, "the perturbed pivots", pencil_bytes(order, planes)));
     pencil p = new_pencil(order, planes, &made->home.memory, &with->memory);
-    made->sides[0].modes = p.sides[0].modes;
-    made->sides[1].modes = p.sides[1].modes;
+    made->sides[0].modes = made->sides[0].null_modes = p.sides[0].modes;
+    made->sides[1].modes = made->sides[1].null_modes = p.sides[1].modes;
     made->eigenvalues = p.eigenvalues;
     TRY(agree(context, with->memory.failed ? COPPICE_OUT_OF_MEMORY : store_status(&made->home)));
     TRY(find_modes(made, with, &p));
+    TRY(with->factors->plan->width == 2 ? find_complex_modes(made, &p) : COPPICE_OK);
     count_signs(made, with->factors->allows_singular);
     for (int plane = 0; plane < planes; plane++) {
         TRY(agree(context, make_inverse(made, &p, plane)));

@@ -37,7 +37,7 @@ coppice_status delay_rows(const front_plan *plan, const row_set *rows, arena *me
         return COPPICE_OUT_OF_MEMORY;
     }
     for (int32_t r = 0; r < rows->count; r++) {
-        is_delayed[rows->rows[r].row] = true;
+        is_delayed[rows->rows[r].row / plan->width] = true;
     }
     find_places(plan, places, *order);
     for (int32_t j = 0; j < plan->n; j++) {

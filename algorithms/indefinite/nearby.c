@@ -20,7 +20,7 @@ coppice_status start_nearby_solver(factorisation *factors, int64_t wanted, nearb
     int32_t columns = (int32_t)smaller(wanted <= 1   ? 1
                                        : wanted <= 8 ? 8
                                                      : SLAB_WIDTH,
-                                       slab_width(factors->plan->n));
+                                       slab_width(vector_rows(factors->plan)));
     int64_t count = (int64_t)rows_of(factors, 0)->count * columns;
     *made = (nearby_solver){factors, .columns = columns};
     TRY(prepare_inverse(factors, columns));

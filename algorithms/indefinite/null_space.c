@@ -22,7 +22,7 @@ static void list_loads(const perturbation *of, const nearby_solver *with, int64_
         }
         for (int64_t i = j < live ? 0 : j; column >= 0 && i < larger(live, j + 1); i++) {
             with->loads[column * side->all.count + of->places[i]] =
-                j < live ? side->modes[j * live + i] : 1;
+                j < live ? side->null_modes[j * live + i] : 1;
         }
         column++;
     }
@@ -135,7 +135,7 @@ static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *w
     slab y = describe_slab(&made->home, with->v.parts, (int32_t)made->nullity);
     slab duals = describe_slab(&made->home, with->v.parts, y.columns);
     TRY(require_memory(context, "the null space",
-                       2.0 * (double)array_bytes(with->factors->plan->n, y.columns) /
+                       2.0 * (double)array_bytes(vector_rows(with->factors->plan), y.columns) /
                            coppice_context_ranks(context)));
     TRY(agree(context, store_status(&made->home)));
     TRY(fill_slab(with, y, 0));
@@ -149,7 +149,7 @@ static coppice_status fill_dual_bases(perturbation *made, const nearby_solver *w
 coppice_status find_null_vectors(factorisation *factors)
 {
     perturbation *made = factors->perturbation;
-    if (!leaves_out_null_space(factors) || made->nullity > slab_width(factors->plan->n)) {
+    if (!leaves_out_null_space(factors) || made->nullity > slab_width(vector_rows(factors->plan))) {
         return COPPICE_OK;
     }
     nearby_solver with;
@@ -179,8 +179,8 @@ coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
 static coppice_status find_orthonormal_basis(factorisation *factors)
 {
     coppice_vector *basis = NULL;
-    TRY(coppice_vector_create(factors->home.context, factors->plan->n, nullity_of(factors),
-                              &basis));
+    TRY(create_vector(factors->home.context, vector_rows(factors->plan), nullity_of(factors),
+                      factors->plan->width, &basis));
     coppice_status status = fill_null_basis(factors, basis);
     if (status == COPPICE_OK) {
         solution_side(factors)->orthonormal = basis;

@@ -25,18 +25,22 @@ static int by_row(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* The one whose row was j in part p before the turns. */
-static chosen_pivot pivot_of_row(const front_plan *plan, int p, int32_t j, const column_turn *turns,
-                                 const double *scales)
+/* The one whose row was j in part p before the turns; one `half` of it, if it is complex. */
+static chosen_pivot pivot_of_row(const factorisation *factors, int p, int32_t j, int half,
+                                 const column_turn *turns, const double *scales)
 {
+    const front_plan *plan = factors->plan;
+    int64_t width = plan->width;
     int64_t first = plan->pivot_parts.starts[p];
-    chosen_pivot found = {{{plan->row_permutation[first + j], fabs(scales[j]), turns[j].added}}};
+    double added = half == 1 && factors->is_conjugated ? -turns[j].added : turns[j].added;
+    chosen_pivot found = {
+        {{width * plan->row_permutation[first + j] + half, fabs(scales[width * j]), added}}};
     if (plan->asked.is_unsymmetric) {
         int32_t across = part_size(&plan->pivot_parts, p);
         int32_t pivot = j + turns[j].offsets[BACKWARD][0];
         int32_t column = pivot + turns[across + pivot].offsets[FORWARD][0];
-        found.in[1] = (chosen_row){plan->permutation[first + column], scales[across + column],
-                                   turns[j].added};
+        found.in[1] = (chosen_row){width * plan->permutation[first + column] + half,
+                                   scales[width * (across + column)], added};
     }
     return found;
 }
@@ -52,8 +56,8 @@ static int64_t list_local_pivots(const factorisation *factors, chosen_pivot *piv
         const column_turn *turns = block_open(factors->signs.turns[p], COPPICE_READ);
         const double *scales = block_open(factors->signs.scales[p], COPPICE_READ);
         for (int32_t j = 0; j < part_size(parts, p); j++) {
-            if (turns[j].added != 0) {
-                pivots[count++] = pivot_of_row(factors->plan, p, j, turns, scales);
+            for (int half = 0; half < factors->plan->width && turns[j].added != 0; half++) {
+                pivots[count++] = pivot_of_row(factors, p, j, half, turns, scales);
             }
         }
         block_close(factors->signs.scales[p]);
@@ -67,9 +71,9 @@ static coppice_status list_rows(const factorisation *factors, perturbation *made
     store *home = &made->home;
     int32_t count = (int32_t)factors->summary.perturbed;
     int planes = planes_of(factors->plan);
-    TRY(require_memory(home->context, "the perturbed pivots",
-                       planes *
-                           ((double)array_bytes(count, 5L * SLAB_WIDTH) + 8.0 * factors->plan->n)));
+    TRY(require_memory(
+        home->context, "the perturbed pivots",
+        planes * ((double)array_bytes(count, 5L * SLAB_WIDTH) + 8.0 * vector_rows(factors->plan))));
     chosen_pivot *own = NEW(&home->memory, chosen_pivot, count);
     chosen_row *rows = NEW(&home->memory, chosen_row, (int64_t)planes * count);
     made->places = NEW(&home->memory, int32_t, count);
@@ -105,14 +109,20 @@ static coppice_status sort_out_null_pivots(perturbation *made, const nearby_solv
     submit_inverse_iteration(with);
     pick_scaled(all, with->v, with->spare);
     int32_t live = 0;
-    for (int32_t j = 0, others = all->count; j < all->count; j++) {
+    int width = with->factors->plan->width;
+    for (int32_t j = 0, others = all->count; j < all->count; j += width) {
         double in_t = 0;
         double in_gram = 0;
-        for (int64_t e = j; e < size; e += all->count) {
-            in_t += fabs(with->loads[e] / all->rows[j].added - with->picked[e]);
-            in_gram += fabs(with->spare[e]);
+        for (int64_t first = j; first < size; first += all->count) {
+            for (int64_t e = first; e < first + width; e++) {
+                in_t += fabs(with->loads[e] / all->rows[e % all->count].added - with->picked[e]);
+                in_gram += fabs(with->spare[e]);
+            }
         }
-        made->places[in_t <= ZERO_TOLERANCE * in_gram ? --others : live++] = j;
+        int32_t place = in_t <= ZERO_TOLERANCE *in_gram ? others -= width : (live += width) - width;
+        for (int half = 0; half < width; half++) {
+            made->places[place + half] = j + half;
+        }
     }
     if (live == all->count) {
         return COPPICE_OK;

@@ -14,6 +14,8 @@
  * its own U and V. Singular values then stand for the eigenvalues, and only the parity of the
  * inertia has a meaning.
  *
+ * Complex values are seen in their real form, so each pivot has two rows, and counts twice.
+ *
  * The calls are collective, and wait unless they only submit. */
 #ifndef ALGORITHMS_INDEFINITE_PERTURBATION_H
 #define ALGORITHMS_INDEFINITE_PERTURBATION_H
@@ -36,6 +38,7 @@ typedef struct perturbed_side {
     row_set all;
     row_set live;
     double *modes;          /* the z of each eigenvalue, by column, as loads on `live` */
+    double *null_modes;     /* the same, but complex ones that are null come in pairs z, i z */
     coppice_block *inverse; /* of T, to make such loads; as the unscaled system needs it */
 
     /* A null space that fits a slab, and a basis dual to it; else they have no columns. They keep
@@ -56,10 +59,11 @@ typedef struct perturbation {
     bool inverts_null_modes;
     int32_t corrected; /* how many are in `inverse`: as a rule, those that are not null */
 
-    /* Of A, and the last two less those of F. */
+    /* Of A, and the others less those of F. */
     int64_t nullity;
     int64_t negative;
     double log_determinant;
+    double angle; /* of a complex determinant */
 } perturbation;
 
 static inline perturbed_side *load_side(const factorisation *factors)

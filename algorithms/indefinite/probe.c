@@ -108,7 +108,7 @@ static coppice_status compare_triangles(const nearby_solver *with, const part_re
     submit_matrix_product(1, factors->factored, v, 0, left, left);
     submit_matrix_product(-1, factors->transpose.matrix->values, v, 1, left, left);
     submit_slab_map(context, left, MAP_TIMES, left, with->free.blocks);
-    *is_misleading = slab_norm(sums, left) > ROUNDING * sqrt(factors->plan->n);
+    *is_misleading = slab_norm(sums, left) > ROUNDING * sqrt(vector_rows(factors->plan));
     return settle(context);
 }
 
@@ -152,7 +152,7 @@ coppice_status find_loosest_row(factorisation *factors, int64_t *row)
     coppice_status status = start_nearby_solver(factors, 1, &with);
     if (status == COPPICE_OK) {
         solve_at_random(&with);
-        *row = row_of_largest(factors->home.context, with.free);
+        *row = row_of_largest(factors->home.context, with.free) / factors->plan->width;
         status = settle(factors->home.context);
     }
     end_nearby_solver(&with);

@@ -16,9 +16,11 @@ coppice_status check_preconditioner(const iteration *it)
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "the options have two preconditioners, a factor and a function");
     }
-    if (nearby->factors.home.context != it->home.context || nearby->plan->n != it->a->shape.rows) {
+    if (nearby->factors.home.context != it->home.context ||
+        vector_rows(nearby->plan) != it->a->shape.rows ||
+        nearby->plan->width != it->a->shape.width) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "the preconditioner has another order or context than the matrix");
+                    "the preconditioner has another order, scalar or context than the matrix");
     }
     return require_factor(&nearby->factors);
 }
@@ -26,8 +28,9 @@ coppice_status check_preconditioner(const iteration *it)
 coppice_status prepare_preconditioner(iteration *it)
 {
     if (it->options.precondition != NULL) {
-        TRY(coppice_vector_create(it->home.context, it->a->shape.rows, 1, &it->lent.r));
-        return coppice_vector_create(it->home.context, it->a->shape.rows, 1, &it->lent.z);
+        TRY(create_vector(it->home.context, it->a->shape.rows, 1, it->a->shape.width, &it->lent.r));
+        return create_vector(it->home.context, it->a->shape.rows, 1, it->a->shape.width,
+                             &it->lent.z);
     }
     return is_jacobi(it) ? COPPICE_OK : prepare_inverse(&it->options.preconditioner->factors, 1);
 }
@@ -84,6 +87,9 @@ coppice_status precondition(iteration *it, slab r, slab z)
         submit_diagonal_product(it, -1, r, z);
     } else {
         submit_inverse(&it->options.preconditioner->factors, r, z);
+        if (it->options.preconditioner->factors.is_conjugated) {
+            submit_conjugate(it->home.context, z, z);
+        }
     }
     return COPPICE_OK;
 }

@@ -120,8 +120,9 @@ static coppice_status check_arguments(const iteration *it, const coppice_vector 
     TRY(require_square(a));
     TRY(require_values(a));
     TRY(check_vector(b, "the right-hand side", a->home.context, a->shape.rows,
-                     coppice_vector_columns(b)));
-    TRY(check_vector(x, "the solution", a->home.context, a->shape.rows, coppice_vector_columns(b)));
+                     coppice_vector_columns(b), a->shape.width));
+    TRY(check_vector(x, "the solution", a->home.context, a->shape.rows, coppice_vector_columns(b),
+                     a->shape.width));
     return check_preconditioner(it);
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/ranks/collective.h"
 
 typedef struct value_reader {
+    const fixed_pattern *of;
     open_values values;
     int32_t *levels; /* by local entry */
 } value_reader;
@@ -12,10 +13,22 @@ static coppice_status take_logarithms(void *object, portion part)
 {
     const value_reader *r = object;
     int guess = 0;
-    for (int64_t e = part.first; e < part.end; e++) {
-        r->levels[e] = level_of(local_value(&r->values, e, &guess));
+    int64_t width = r->of->shape.width;
+    for (int64_t i = part.first; i < part.end; i++) {
+        const int64_t *range = &r->of->offsets[width * i];
+        for (int64_t e = range[0], at = width == 1 ? e : e / 4; e < range[1]; e += width) {
+            double value = local_value(&r->values, e, &guess);
+            r->levels[at++] =
+                level_of(width == 1 ? value : hypot(value, local_value(&r->values, e + 1, &guess)));
+        }
     }
     return COPPICE_OK;
+}
+
+/* A complex one counts once. */
+static int64_t own_entries(const fixed_pattern *fixed)
+{
+    return fixed->offsets[fixed->local_rows] / fixed->shape.width / fixed->shape.width;
 }
 
 static coppice_status read_levels(const fixed_pattern *fixed, coppice_block *const *values,
@@ -23,15 +36,16 @@ static coppice_status read_levels(const fixed_pattern *fixed, coppice_block *con
 {
     static const host_loop taking = HOST_LOOP("take logarithms", take_logarithms);
     coppice_context *context = fixed->home.context;
-    int64_t count = fixed->offsets[fixed->local_rows];
+    int64_t rows = fixed->local_rows / fixed->shape.width;
+    int64_t count = own_entries(fixed);
     if (values == NULL) {
         *levels = NEW(memory, int32_t, count);
         return memory->failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
     }
-    value_reader r = {.levels = NEW_UNSET(memory, int32_t, count)};
+    value_reader r = {fixed, .levels = NEW_UNSET(memory, int32_t, count)};
     coppice_status status = open_local_values(fixed, values, memory, &r.values);
     if (status == COPPICE_OK) {
-        status = run_loop(context, &taking, &r, count, loop_grain(context, count, 4 * count));
+        status = run_loop(context, &taking, &r, rows, loop_grain(context, rows, 4 * count));
     }
     close_local_values(&r.values);
     *levels = r.levels;
@@ -79,8 +93,8 @@ coppice_status gather_magnitudes(const fixed_pattern *fixed, coppice_block *cons
     int32_t *own = NULL;
     parcels all;
     coppice_status status = read_levels(fixed, values, memory, &own);
-    TRY(exchange_with_all(rows.context, status, own, fixed->offsets[fixed->local_rows], sizeof *own,
-                          memory, &all));
+    TRY(exchange_with_all(rows.context, status, own, own_entries(fixed), sizeof *own, memory,
+                          &all));
     *result = (magnitudes){rows,
                            rows.items == pattern->stored.items
                                ? all.elements

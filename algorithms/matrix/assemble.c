@@ -2,9 +2,15 @@
  * its values. */
 #include "algorithms/matrix/bands.h"
 
+#include "algorithms/matrix/real_form.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
+
+static int sources_of_value(const coppice_matrix *matrix)
+{
+    return matrix->shape.width == 2 ? REAL_FORM_SOURCES : 1;
+}
 
 /* Numbers the given values through all ranks. `first_source` gets that of this rank's first. */
 static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_source)
@@ -12,7 +18,9 @@ static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_sourc
     coppice_context *context = matrix->home.context;
     int owner = first_local_owner(context);
     int64_t size = matrix->given_count;
-    int64_t count = parts_for(context, owner, size, block_size_limit(context));
+    int width = matrix->shape.width;
+    int64_t count =
+        parts_for(context, owner, size, block_size_limit(context) / sources_of_value(matrix));
     local_part *mine = NEW(&matrix->home.memory, local_part, count);
     for (int64_t p = 0; p < count && mine != NULL; p++) {
         mine[p] = (local_part){size * (p + 1) / count - size * p / count, owner};
@@ -21,7 +29,9 @@ static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_sourc
     TRY(partition_of_parts(&matrix->home, store_status(&matrix->home), mine, (int)count,
                            &matrix->given_parts, &first));
     *first_source = matrix->given_parts.starts[first];
-    matrix->given = blocks_of_parts(&matrix->home, &matrix->given_parts, 1);
+    matrix->given = blocks_of_parts(&matrix->home, &matrix->given_parts, width);
+    matrix->spread =
+        width == 2 ? blocks_of_parts(&matrix->home, &matrix->given_parts, REAL_FORM_SOURCES) : NULL;
     return agree(context, store_status(&matrix->home));
 }
 
@@ -31,7 +41,7 @@ static double bytes_to_build(const coppice_matrix *matrix)
                   coppice_context_ranks(matrix->home.context);
     double entries =
         (double)matrix->given_count * (matrix->shape.storage == COPPICE_GENERAL ? 1 : 2);
-    return 16 * rows + 64 * entries;
+    return 16 * rows + (matrix->shape.width == 2 ? 200 : 64) * entries;
 }
 
 static coppice_status route_values(coppice_matrix *matrix, const partition *sources,
@@ -55,10 +65,12 @@ coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, e
 {
     arena sorted = {0};
     entry_sources sums = {0};
+    bool has_blocks = entries.described != NULL && matrix->shape.width == 2;
     /* The collective steps take the status, so that a rank that has failed still joins them. */
     status = send_to_rows(matrix, status, unsorted, &entries);
     status = status == COPPICE_OK ? sort_into_rows(matrix, &entries, &sorted, &sums) : status;
     arena_release(unsorted);
+    status = status == COPPICE_OK && has_blocks ? spread_blocks(matrix, &sorted, &sums) : status;
 
     local_csr rows = {{.offset_bits = 64, .column_bits = 32},
                       matrix->offsets,
@@ -82,6 +94,9 @@ coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *de
     TRY(lay_out_given(matrix, &first_source));
     arena unsorted = {0};
     entry_stream entries;
+    partition sources =
+        widen_partition(&matrix->home, matrix->given_parts, sources_of_value(matrix));
     coppice_status status = open_entries(described, first_source, &unsorted, &entries);
-    return assemble_entries(matrix, status, entries, &matrix->given_parts, &unsorted);
+    status = status == COPPICE_OK ? store_status(&matrix->home) : status;
+    return assemble_entries(matrix, status, entries, &sources, &unsorted);
 }

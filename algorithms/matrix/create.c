@@ -2,7 +2,9 @@
 #include "algorithms/matrix/bands.h"
 
 #include "algorithms/caller/description.h"
+#include "algorithms/matrix/real_form.h"
 #include "codelets/array/copy.h"
+#include "codelets/vectors/map.h"
 #include "runtime/call.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
@@ -25,7 +27,9 @@ static void merge_proposals(void *into, const void *next, size_t bytes)
     } else if (b->is_given) {
         a->lacks_values |= b->lacks_values;
         a->conflicts |= a->shape.rows != b->shape.rows || a->shape.columns != b->shape.columns ||
-                        a->shape.storage != b->shape.storage || a->shape.base != b->shape.base;
+                        a->shape.storage != b->shape.storage || a->shape.base != b->shape.base ||
+                        a->shape.width != b->shape.width ||
+                        a->shape.is_hermitian != b->shape.is_hermitian;
     }
 }
 
@@ -33,23 +37,28 @@ static coppice_status agree_on_shape(coppice_context *context, const coppice_spa
                                      coppice_sparse *a, proposal *agreed)
 {
     TRY(agree(context, read_description(given, a)));
+    int width = width_of_scalar(a->scalar);
+    bool is_hermitian = width == 2 && a->storage != COPPICE_GENERAL && a->is_hermitian != 0;
     *agreed = (proposal){.is_given = given != NULL,
                          .lacks_values = a->entries > 0 && a->values == NULL,
-                         .shape = {a->rows, a->columns, a->storage, a->index_base}};
+                         .shape = {width * a->rows, width * a->columns, a->storage, a->index_base,
+                                   width, is_hermitian}};
     reduce(context, agreed, sizeof *agreed, merge_proposals);
     if (!agreed->is_given || agreed->conflicts) {
-        return FAIL(COPPICE_INVALID_ARGUMENT,
-                    agreed->is_given
-                        ? "the ranks disagree on the matrix's shape, storage or index base"
-                        : "the entries are NULL on every rank");
+        return FAIL(COPPICE_INVALID_ARGUMENT, agreed->is_given
+                                                  ? "the ranks disagree on the matrix's shape, "
+                                                    "storage or index base, or on its scalar"
+                                                  : "the entries are NULL on every rank");
     }
+    a->scalar = scalar_of_width(agreed->shape.width);
     return COPPICE_OK;
 }
 
 static coppice_status lay_out(coppice_matrix *matrix)
 {
-    matrix->row_parts = partition_rows(&matrix->home, matrix->shape.rows);
-    matrix->column_parts = partition_rows(&matrix->home, matrix->shape.columns);
+    matrix->row_parts = partition_rows(&matrix->home, matrix->shape.rows, matrix->shape.width);
+    matrix->column_parts =
+        partition_rows(&matrix->home, matrix->shape.columns, matrix->shape.width);
     const partition *parts = &matrix->row_parts;
     for (int p = 0; p < parts->count; p++) {
         if (owner_is_local(matrix->home.context, parts->owners[p])) {
@@ -120,7 +129,7 @@ static coppice_status convert_given_rows(coppice_matrix *matrix, const coppice_s
 static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
 {
     TRY(start_matrix(matrix));
-    if (may_be_canonical(matrix, a)) {
+    if (matrix->shape.width == 1 && may_be_canonical(matrix, a)) {
         bool is_canonical = false;
         TRY(convert_given_rows(matrix, a, &is_canonical));
         if (is_canonical) {
@@ -137,20 +146,36 @@ static coppice_status check_values(const coppice_matrix *matrix, const coppice_s
         return FAIL(COPPICE_PATTERN_CHANGED, "%lld values were given for a pattern of %lld entries",
                     (long long)values->entries, (long long)matrix->given_count);
     }
-    return values->entries == 0
-               ? COPPICE_OK
-               : accept_caller_array(values->values, values->memory, values->stream);
+    if (values->entries == 0) {
+        return COPPICE_OK;
+    }
+    TRY(check_scalar("the array", values->scalar, matrix->shape.width));
+    return accept_caller_array(values->values, values->memory, values->stream);
+}
+
+/* From the given complex values to the sources of their real form. */
+static coppice_block **spread_values(const coppice_matrix *matrix)
+{
+    for (int p = 0; p < matrix->given_parts.count; p++) {
+        if (matrix->given[p] != NULL) {
+            array sources = {matrix->spread[p],
+                             REAL_FORM_SOURCES * part_size(&matrix->given_parts, p), 1};
+            submit_map(matrix->home.context, sources, MAP_SPREAD, matrix->given[p], NULL, 0);
+        }
+    }
+    return matrix->spread;
 }
 
 static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
 {
     coppice_context *context = matrix->home.context;
+    int width = matrix->shape.width;
     bool assembles = matrix->assembly != NULL;
     /* The caller may overwrite its array at once. A copy waits for less than the route would. */
     bool must_copy = only_submitting(context) && values->access == COPPICE_COPY;
     coppice_block **bands = matrix->values->entries + matrix->first_band;
     matrix->version++;
-    if (assembles && !must_copy && values->entries > 0 &&
+    if (assembles && width == 1 && !must_copy && values->entries > 0 &&
         owner_reaches(context, first_local_owner(context), values->values, values->memory)) {
         submit_route_in_place(matrix->assembly, values->values, bands);
         return;
@@ -161,12 +186,13 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
     for (int p = 0; p < parts->count; p++) {
         if (blocks[p] != NULL) {
             submit_bytes_in(context, blocks[p], values->values + done, values->memory,
-                            array_bytes(part_size(parts, p), 1));
-            done += part_size(parts, p);
+                            array_bytes(part_size(parts, p), width));
+            done += (int64_t)width * part_size(parts, p);
         }
     }
     if (assembles) {
-        submit_route(matrix->assembly, blocks, bands, 1, (coppice_order){0});
+        submit_route(matrix->assembly, width == 2 ? spread_values(matrix) : blocks, bands, 1,
+                     (coppice_order){0});
     }
     for (int p = 0; p < parts->count; p++) {
         if (blocks[p] != NULL && must_copy) {
@@ -174,6 +200,9 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
         }
         if (blocks[p] != NULL && assembles) {
             block_discard(blocks[p]);
+        }
+        if (blocks[p] != NULL && width == 2) {
+            block_discard(matrix->spread[p]);
         }
     }
 }
@@ -212,6 +241,9 @@ static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entri
     if (!agreed.lacks_values && matrix->assembly != NULL) {
         submit_values(matrix, &a);
     }
+    matrix->is_complex_symmetric = matrix->shape.width == 2 &&
+                                   matrix->shape.storage != COPPICE_GENERAL &&
+                                   !matrix->shape.is_hermitian;
     matrix->version = !agreed.lacks_values;
     return COPPICE_OK;
 }

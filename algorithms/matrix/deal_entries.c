@@ -42,6 +42,7 @@ static coppice_status deal_portion(void *object, portion part)
     const dealer with = *(const dealer *)object;
     int64_t *cursors = with.cursors + part.number * with.stride;
     bool is_mirrored = with.given->is_mirrored;
+    bool conjugates = with.matrix->shape.is_hermitian;
     /* Guesses for part_holding: one for the entries, and one for their mirror images. */
     int parts[2] = {0, 0};
     entry batch[BATCH];
@@ -51,8 +52,8 @@ static coppice_status deal_portion(void *object, portion part)
         for (const entry *next = batch; next < batch + count; next++) {
             deal_entry(&with, cursors, *next, &parts[0]);
             if (is_mirrored && next->row != next->column) {
-                deal_entry(&with, cursors, (entry){next->column, next->row, next->source},
-                           &parts[1]);
+                deal_entry(&with, cursors,
+                           (entry){next->column, next->row, next->source + conjugates}, &parts[1]);
             }
         }
     }

@@ -5,7 +5,8 @@
 #include "algorithms/matrix/matrix.h"
 #include "runtime/ranks/collective.h"
 
-/* `source` numbers a given value, through all ranks. */
+/* `source` numbers a given value, through all ranks. A complex entry is the first of its block in
+ * the real form, and has twice that number, plus 1 for the conjugate. */
 typedef struct entry {
     int32_t row;
     int32_t column;

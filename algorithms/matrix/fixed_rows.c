@@ -8,8 +8,9 @@
 
 #include <float.h>
 
-/* Where index i has nonzero values: at (i, i), in the rest of row i, and in that of column i. */
-enum { ON_DIAGONAL = 1, LEFT = 2, RIGHT = 4, IN_COLUMN = 8 };
+/* Where index i has nonzero values: at (i, i), in the rest of row i, in that of column i, and in
+ * the imaginary part of a complex diagonal entry, whose reciprocal would not be a diagonal. */
+enum { ON_DIAGONAL = 1, LEFT = 2, RIGHT = 4, IN_COLUMN = 8, IMAGINARY = 16 };
 
 typedef enum piece { CORE, ROW_COUPLING, COLUMN_COUPLING, ZEROS } piece;
 
@@ -38,7 +39,10 @@ static coppice_status mark_values(void *object, portion part)
         for (int64_t e = of->offsets[k]; e < of->offsets[k + 1]; e++) {
             int32_t j = of->columns[e];
             if (local_value(&s->values, e, &guess) != 0) {
-                marks |= j == i ? ON_DIAGONAL : j < i ? LEFT : RIGHT;
+                marks |= j == i                      ? ON_DIAGONAL
+                         : (i ^ j) < of->shape.width ? IMAGINARY
+                         : j < i                     ? LEFT
+                                                     : RIGHT;
                 add_marks(&s->own_marks[j], j == i ? 0 : IN_COLUMN);
             }
         }
@@ -52,7 +56,8 @@ static bool is_fixed(uint8_t marks, fixed_line line)
 {
     bool has_row = (marks & (LEFT | RIGHT)) != 0;
     bool has_column = (marks & IN_COLUMN) != 0;
-    return (marks & ON_DIAGONAL) != 0 && has_row != has_column && has_row == (line == FIXED_COLUMN);
+    return (marks & (ON_DIAGONAL | IMAGINARY)) == ON_DIAGONAL && has_row != has_column &&
+           has_row == (line == FIXED_COLUMN);
 }
 
 static piece piece_at(const uint8_t *marks, int32_t i, int32_t j)
@@ -114,11 +119,11 @@ static bool row_is_unsymmetric(const surveyor *s, int64_t k)
     return false;
 }
 
-/* Most cores that are not symmetric show it in a few rows, and need not be built. */
+/* Most real cores that are not symmetric show it in a few rows, and need not be built. */
 static bool sample_is_symmetric(const surveyor *s)
 {
     int64_t rows = s->of->local_rows;
-    int64_t samples = smaller(rows, 61);
+    int64_t samples = s->of->shape.width == 1 ? smaller(rows, 61) : 0;
     bool is_symmetric = true;
     for (int64_t k = 0; k < samples && is_symmetric; k++) {
         is_symmetric = !row_is_unsymmetric(s, k * rows / samples);
@@ -150,13 +155,8 @@ static coppice_status survey(surveyor *s, coppice_block *const *entries, arena *
 typedef struct chosen_piece {
     const uint8_t *marks;
     piece which;
+    int width;
 } chosen_piece;
-
-static bool is_in_piece(const void *chosen, int32_t i, int32_t j)
-{
-    const chosen_piece *c = chosen;
-    return piece_at(c->marks, i, j) == c->which;
-}
 
 static bool is_fixed_diagonal(const void *marks, int32_t i, int32_t j)
 {
@@ -164,10 +164,20 @@ static bool is_fixed_diagonal(const void *marks, int32_t i, int32_t j)
     return i == j && (is_fixed(of[i], FIXED_ROW) || is_fixed(of[i], FIXED_COLUMN));
 }
 
+static bool is_in_piece(const void *chosen, int32_t i, int32_t j)
+{
+    const chosen_piece *c = chosen;
+    /* The core of a real form needs whole blocks. */
+    if (i != j && (i ^ j) < c->width) {
+        return c->which == CORE || (c->which == ZEROS && is_fixed_diagonal(c->marks, i, i));
+    }
+    return piece_at(c->marks, i, j) == c->which;
+}
+
 static coppice_status derive_piece(const surveyor *s, piece which, bool is_transposed,
                                    derived_matrix *made)
 {
-    chosen_piece chosen = {s->marks, which};
+    chosen_piece chosen = {s->marks, which, s->of->shape.width};
     return derive_matrix(s->of, (entry_choice){is_in_piece, &chosen, is_transposed}, made);
 }
 

@@ -118,12 +118,27 @@ static double value_in(coppice_block *values, int64_t offset)
     return value;
 }
 
-static coppice_status refuse_entry(long long row, long long column, double value, double mirrored)
+/* `values` are those of the entry and its mirror image, or NULL. */
+static coppice_status refuse_entry(const coppice_matrix *matrix, int64_t i, int64_t j,
+                                   const double *values)
 {
+    long long row = caller_index(matrix, i);
+    long long column = caller_index(matrix, j);
+    if (matrix->shape.width == 2) {
+        return FAIL(COPPICE_NOT_SYMMETRIC,
+                    "the matrix is not %s: entry (%lld, %lld) differs from %s(%lld, %lld)",
+                    matrix->is_complex_symmetric ? "symmetric" : "Hermitian", row, column,
+                    matrix->is_complex_symmetric ? "" : "the conjugate of ", column, row);
+    }
+    if (values == NULL) {
+        return FAIL(COPPICE_NOT_SYMMETRIC,
+                    "the matrix is not symmetric: entry (%lld, %lld) differs from (%lld, %lld)",
+                    row, column, column, row);
+    }
     return FAIL(
         COPPICE_NOT_SYMMETRIC,
         "the matrix is not symmetric: entry (%lld, %lld) is %.17g, but (%lld, %lld) is %.17g", row,
-        column, value, column, row, mirrored);
+        column, values[0], column, row, values[1]);
 }
 
 /* For the rank that has the entry. */
@@ -138,8 +153,8 @@ static coppice_status describe_entry(const coppice_matrix *matrix, int64_t numbe
     int64_t i = 0;
     int64_t j = 0;
     locate_entry(&matrix->bands[part - matrix->first_band].rows, (int32_t)offset, &i, &j);
-    long long row = i + matrix->shape.base;
-    long long column = j + matrix->shape.base;
+    long long row = caller_index(matrix, i);
+    long long column = caller_index(matrix, j);
     if (!is_asymmetric) {
         bool was_given_mirrored = matrix->shape.storage == COPPICE_LOWER && row < column;
         return FAIL(COPPICE_NOT_FINITE,
@@ -147,13 +162,11 @@ static coppice_status describe_entry(const coppice_matrix *matrix, int64_t numbe
                     was_given_mirrored ? column : row, was_given_mirrored ? row : column);
     }
     if (matrix->inspected_version != matrix->version || only_submitting(matrix->home.context)) {
-        /* Later calls may have replaced the values. */
-        return FAIL(COPPICE_NOT_SYMMETRIC,
-                    "the matrix is not symmetric: entry (%lld, %lld) differs from (%lld, %lld)",
-                    row, column, column, row);
+        return refuse_entry(matrix, i, j, NULL); /* later calls may have replaced the values */
     }
-    return refuse_entry(row, column, value_in(matrix->values->entries[part], offset),
-                        value_in(matrix->symmetry->mirrors[part - matrix->first_band], offset));
+    double values[2] = {value_in(matrix->values->entries[part], offset),
+                        value_in(matrix->symmetry->mirrors[part - matrix->first_band], offset)};
+    return refuse_entry(matrix, i, j, values);
 }
 
 static coppice_status inspection_outcome(void *inspected, int64_t position)
@@ -198,8 +211,8 @@ static coppice_status compare_on_host(const coppice_matrix *matrix, int64_t e, i
         {element_of(rows, matrix->values->row_sums, i),
          element_of(rows, matrix->values->row_sums, j)},
         {element_of(rows, matrix->diagonal, i), element_of(rows, matrix->diagonal, j)}};
-    long long base = matrix->shape.base;
-    return pair_differs(pair) ? refuse_entry(i + base, j + base, pair.value, pair.mirrored)
+    pair.mirrored *= matrix->is_complex_symmetric && (i ^ j) % 2 != 0 ? -1 : 1;
+    return pair_differs(pair) ? refuse_entry(matrix, i, j, (double[]){pair.value, pair.mirrored})
                               : COPPICE_OK;
 }
 
@@ -230,9 +243,12 @@ static void submit_comparison(const coppice_matrix *matrix)
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
         coppice_block *halo = halo_of(matrix, of, 1);
-        mirror_images images = {check->mirrors[b], matrix->diagonal[of->part],
-                                matrix->values->row_sums[of->part], halo,
-                                halo != NULL ? check->halo_sums[of->halo] : NULL};
+        mirror_images images = {check->mirrors[b],
+                                matrix->diagonal[of->part],
+                                matrix->values->row_sums[of->part],
+                                halo,
+                                halo != NULL ? check->halo_sums[of->halo] : NULL,
+                                matrix->is_complex_symmetric};
         submit_compare_mirrors(matrix->home.context, &of->rows,
                                matrix->entry_parts.starts[matrix->first_band + b], &images);
     }
@@ -297,20 +313,27 @@ diagonal_signs signs_of_diagonal(const coppice_matrix *matrix)
     return (diagonal_signs){(int64_t)(both >> 32U), (uint32_t)both};
 }
 
-coppice_status submit_inspection(coppice_matrix *matrix)
+/* Waits. */
+static bool is_exact(const coppice_matrix *matrix, bool is_complex_symmetric)
+{
+    band_digest own = local_digest(matrix);
+    return sum_of_all(matrix->home.context,
+                      is_complex_symmetric ? own.complex_imbalance : own.imbalance) == 0;
+}
+
+/* For the kind of symmetry that the matrix names. */
+static coppice_status submit_test(coppice_matrix *matrix)
 {
     coppice_context *context = matrix->home.context;
-    if (matrix->inspected_version == matrix->version) {
-        return COPPICE_OK;
-    }
-    /* A program's tasks write both triangles. */
-    bool is_mirrored = matrix->shape.storage != COPPICE_GENERAL && matrix->lent == NULL;
+    /* A program's tasks write both triangles, and a complex diagonal may be of either kind. */
+    bool is_mirrored = matrix->shape.storage != COPPICE_GENERAL && matrix->lent == NULL &&
+                       matrix->shape.width == 1;
     bool needs_pairs = !is_mirrored && matrix->symmetry == NULL;
     /* Pairing the entries with their mirror images is slow, and most matrices can do without. */
     if (needs_pairs && !only_submitting(context)) {
-        submit_stage(matrix);
+        TRY(submit_measures(matrix));
         TRY(settle(context));
-        if (sum_of_all(context, local_digest(matrix).imbalance) == 0) {
+        if (is_exact(matrix, matrix->is_complex_symmetric)) {
             matrix->inspected_version = matrix->version;
             return COPPICE_OK;
         }
@@ -325,4 +348,30 @@ coppice_status submit_inspection(coppice_matrix *matrix)
         submit_comparison(matrix);
     }
     return COPPICE_OK;
+}
+
+static coppice_status test_and_settle(coppice_matrix *matrix, bool is_complex_symmetric)
+{
+    matrix->is_complex_symmetric = is_complex_symmetric;
+    TRY(submit_test(matrix));
+    return settle(matrix->home.context);
+}
+
+coppice_status submit_inspection(coppice_matrix *matrix)
+{
+    if (matrix->inspected_version == matrix->version) {
+        return COPPICE_OK;
+    }
+    if (matrix->shape.width == 1 || only_submitting(matrix->home.context)) {
+        return submit_test(matrix);
+    }
+    TRY(submit_measures(matrix));
+    TRY(settle(matrix->home.context));
+    /* Weak damping would pass for nearly Hermitian. */
+    bool is_symmetric = !is_exact(matrix, false) && is_exact(matrix, true);
+    kept_failure first;
+    keep_failure(&first, test_and_settle(matrix, is_symmetric));
+    coppice_status status =
+        first.status == COPPICE_NOT_SYMMETRIC ? test_and_settle(matrix, true) : first.status;
+    return status == first.status ? recall_failure(&first) : status;
 }

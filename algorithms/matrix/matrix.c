@@ -1,5 +1,6 @@
 #include "algorithms/matrix/matrix.h"
 
+#include "algorithms/caller/description.h"
 #include "runtime/call.h"
 #include "runtime/status.h"
 
@@ -9,7 +10,8 @@ coppice_status require_square(const coppice_matrix *matrix)
 {
     if (matrix->shape.rows != matrix->shape.columns) {
         return FAIL(COPPICE_NOT_SQUARE, "the matrix is not square: it is %lld x %lld",
-                    (long long)matrix->shape.rows, (long long)matrix->shape.columns);
+                    (long long)coppice_matrix_rows(matrix),
+                    (long long)coppice_matrix_columns(matrix));
     }
     return COPPICE_OK;
 }
@@ -52,9 +54,10 @@ coppice_status coppice_matrix_get_info(const coppice_matrix *matrix, coppice_mat
     if (matrix == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
     }
-    coppice_matrix_info ours = {.first_row = matrix->first_row,
-                                .rows = matrix->local_rows,
-                                .entries = local_entries(matrix),
+    int width = matrix->shape.width;
+    coppice_matrix_info ours = {.first_row = matrix->first_row / width,
+                                .rows = matrix->local_rows / width,
+                                .entries = local_entries(matrix) / width / width,
                                 .bytes = store_bytes(&matrix->home)};
     int32_t most = -1;
     for (int b = 0; b < matrix->band_count; b++) {
@@ -70,15 +73,22 @@ coppice_status coppice_matrix_get_info(const coppice_matrix *matrix, coppice_mat
 
 int64_t coppice_matrix_rows(const coppice_matrix *matrix)
 {
-    return matrix != NULL ? matrix->shape.rows : 0;
+    return matrix != NULL ? matrix->shape.rows / matrix->shape.width : 0;
 }
 
 int64_t coppice_matrix_columns(const coppice_matrix *matrix)
 {
-    return matrix != NULL ? matrix->shape.columns : 0;
+    return matrix != NULL ? matrix->shape.columns / matrix->shape.width : 0;
 }
 
 int64_t coppice_matrix_entries(const coppice_matrix *matrix)
 {
-    return matrix != NULL ? matrix->entry_parts.starts[matrix->entry_parts.count] : 0;
+    return matrix != NULL ? matrix->entry_parts.starts[matrix->entry_parts.count] /
+                                matrix->shape.width / matrix->shape.width
+                          : 0;
+}
+
+coppice_scalar coppice_matrix_scalar(const coppice_matrix *matrix)
+{
+    return matrix != NULL ? scalar_of_width(matrix->shape.width) : COPPICE_REAL;
 }

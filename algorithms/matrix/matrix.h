@@ -29,6 +29,8 @@ typedef struct matrix_shape {
     int64_t columns;
     coppice_storage storage;
     int base;
+    int width;         /* 2 for a complex matrix. All sizes are then those of real_form.h */
+    bool is_hermitian; /* by its storage */
 } matrix_shape;
 
 /* One set of a matrix's values. */
@@ -82,6 +84,7 @@ struct coppice_matrix {
     partition given_parts;
     coppice_block **given;
     route *assembly;
+    coppice_block **spread; /* of complex values: `given`, as the assembly takes it */
 
     coppice_block **diagonal; /* by part of the rows; of the values that were last inspected */
 
@@ -93,9 +96,16 @@ struct coppice_matrix {
     int64_t inspected_version; /* 0 if they must be inspected again */
     int64_t measured_version;  /* the same, leaving their symmetry aside */
     bool was_unsymmetric;      /* in the last inspection, if that was in tasks */
+    bool is_complex_symmetric; /* and not Hermitian: what that found, or in a task graph asks */
     bool is_analysed;
     struct symmetry_check *symmetry; /* NULL until the entries have been paired */
 };
+
+/* A row or a column, for a message. */
+static inline long long caller_index(const coppice_matrix *matrix, int64_t index)
+{
+    return index / matrix->shape.width + matrix->shape.base;
+}
 
 static inline int64_t first_local_entry(const coppice_matrix *matrix)
 {
@@ -126,6 +136,9 @@ static inline int owner_of_band(const coppice_matrix *matrix, const band *of)
 /* Waits. Fill the matrix's offsets and columns, unless it has them. */
 coppice_status require_host_pattern(coppice_matrix *matrix);
 
+/* This rank's, one band after another; nothing if `to` is NULL. */
+void submit_values_out(const coppice_matrix *matrix, double *to, coppice_memory memory);
+
 coppice_status require_square(const coppice_matrix *matrix);
 coppice_status require_values(const coppice_matrix *matrix);
 
@@ -144,8 +157,12 @@ matrix_values *spare_values(const coppice_matrix *matrix);
 /* Collective. Before the present values are written: leave them to their holders, if any. */
 void unshare_values(coppice_matrix *matrix, bool keeps_content);
 
-/* Collective. Keep the present values, whose inspection has been submitted, and the matrix. */
-matrix_values *hold_values(coppice_matrix *matrix);
+/* Collective. Keep the present values, whose inspection has been submitted, and the matrix.
+ * If it `conjugates`, every other column of a real form is negated. */
+matrix_values *hold_values(coppice_matrix *matrix, bool conjugates);
+
+/* Collective. For values that were held in that way, this undoes it. */
+void conjugate_values(const matrix_values *held);
 
 /* NULL is allowed. If that ends the matrix, no task may be left unsettled. */
 void release_values(matrix_values *held);
@@ -180,8 +197,9 @@ void submit_matrix_product(double alpha, const matrix_values *values, slab x, do
                            slab y);
 
 /* Collective. Unless that is known already, submit a stage which fails if the values of a square
- * matrix are not finite or not symmetric. It also fills the row sums, roundings and diagonal. It
- * may wait, and then return that failure itself, except between coppice_begin and coppice_end. */
+ * matrix are not finite or not symmetric; for complex ones either kind of symmetry will do. It also
+ * fills the row sums, roundings and diagonal. It may wait, and then return that failure itself,
+ * except between coppice_begin and coppice_end. */
 coppice_status submit_inspection(coppice_matrix *matrix);
 
 /* Collective. The same stage without the test of symmetry. It never waits. */

@@ -93,8 +93,8 @@ void submit_matrix_product(double alpha, const matrix_values *values, slab x, do
 static coppice_status prepare(coppice_matrix *a, const coppice_vector *x, const coppice_vector *y)
 {
     int64_t columns = coppice_vector_columns(x);
-    TRY(check_vector(x, "x", a->home.context, a->shape.columns, columns));
-    TRY(check_vector(y, "y", a->home.context, a->shape.rows, columns));
+    TRY(check_vector(x, "x", a->home.context, a->shape.columns, columns, a->shape.width));
+    TRY(check_vector(y, "y", a->home.context, a->shape.rows, columns, a->shape.width));
     TRY(require_values(a));
     if (x == y) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "x and y are the same vector");

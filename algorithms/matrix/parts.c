@@ -37,6 +37,11 @@ coppice_status coppice_matrix_get_parts(coppice_matrix *matrix, const coppice_pa
     if (matrix == NULL || parts == NULL || count == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix or a place for its parts is NULL");
     }
+    if (matrix->shape.width == 2) {
+        return FAIL(
+            COPPICE_INVALID_ARGUMENT,
+            "a complex matrix has no parts to give: pass its values to coppice_matrix_set_values");
+    }
     if (matrix->lent == NULL) {
         TRY(enter_call(matrix->home.context));
         TRY(lend_blocks(matrix));

@@ -84,8 +84,8 @@ static coppice_status match_rows(void *object, portion part)
             return FAIL(COPPICE_PATTERN_CHANGED,
                         "entry (%lld, %lld) is not in the pattern that was analysed: analyse the "
                         "matrix again, or store zeros at the analysis where entries will appear",
-                        (long long)(matrix->first_row + i + matrix->shape.base),
-                        (long long)matrix->columns[own] + matrix->shape.base);
+                        caller_index(matrix, matrix->first_row + i),
+                        caller_index(matrix, matrix->columns[own]));
         }
     }
     return COPPICE_OK;

@@ -57,6 +57,7 @@ coppice_status read_entries(const entry_stream *entries, int64_t first, int64_t 
     const entry_stream from = *entries;
     const coppice_sparse a = *entries->described;
     const void *offsets = offsets_of(entries);
+    int width = width_of_scalar(a.scalar);
     int64_t line = offsets != NULL ? line_holding(&a, offsets, first) : 0;
     for (int64_t e = first; e < first + count; e++) {
         /* Lines may be empty. */
@@ -68,8 +69,9 @@ coppice_status read_entries(const entry_stream *entries, int64_t first, int64_t 
         int64_t column =
             a.format == COPPICE_CSC ? named : integer_at(from.columns, a.index_bits, e);
         TRY(check_entry(&a, row, column));
-        *batch++ = (entry){(int32_t)(row - a.index_base), (int32_t)(column - a.index_base),
-                           from.first_source + e};
+        *batch++ =
+            (entry){width * (int32_t)(row - a.index_base), width * (int32_t)(column - a.index_base),
+                    width * (from.first_source + e)};
     }
     return COPPICE_OK;
 }

@@ -1,6 +1,6 @@
 /* A rank's rows as CSR, for the caller or for the host's own steps. */
 #include "algorithms/caller/description.h"
-#include "algorithms/matrix/matrix.h"
+#include "algorithms/matrix/real_form.h"
 #include "codelets/array/copy.h"
 #include "codelets/sparse/decode.h"
 #include "runtime/call.h"
@@ -89,7 +89,31 @@ static coppice_status read_room(const coppice_matrix *matrix, const coppice_csr 
             TRY(accept_caller_array(arrays[a], room->memory, room->stream));
         }
     }
-    return room->values != NULL ? require_values(matrix) : COPPICE_OK;
+    if (room->values == NULL) {
+        return COPPICE_OK;
+    }
+    TRY(check_scalar("the array", room->scalar, matrix->shape.width));
+    return require_values(matrix);
+}
+
+void submit_values_out(const coppice_matrix *matrix, double *to, coppice_memory memory)
+{
+    for (int b = 0; b < matrix->band_count && to != NULL; b++) {
+        const cmrs *rows = &matrix->bands[b].rows;
+        submit_bytes_out(matrix->home.context, rows->values, 0, to, memory,
+                         array_bytes(rows->shape.entries, 1));
+        to += rows->shape.entries;
+    }
+}
+
+static coppice_status write_real_rows(coppice_matrix *matrix, const coppice_csr *room)
+{
+    submit_values_out(matrix, room->values, room->memory);
+    csr_arrays to = {{room->index_bits, room->index_bits, room->index_base, room->index_base},
+                     room->offsets,
+                     room->columns};
+    return to.offsets != NULL || to.columns != NULL ? write_pattern(matrix, &to, room->memory)
+                                                    : COPPICE_OK;
 }
 
 static coppice_status get_csr(coppice_matrix *matrix, const coppice_csr *given)
@@ -97,19 +121,8 @@ static coppice_status get_csr(coppice_matrix *matrix, const coppice_csr *given)
     coppice_context *context = matrix->home.context;
     coppice_csr room;
     TRY(agree(context, read_room(matrix, given, &room)));
-    double *next = room.values;
-    for (int b = 0; b < matrix->band_count && next != NULL; b++) {
-        const cmrs *rows = &matrix->bands[b].rows;
-        submit_bytes_out(context, rows->values, 0, next, room.memory,
-                         array_bytes(rows->shape.entries, 1));
-        next += rows->shape.entries;
-    }
-    csr_arrays to = {{room.index_bits, room.index_bits, room.index_base, room.index_base},
-                     room.offsets,
-                     room.columns};
-    coppice_status status = to.offsets != NULL || to.columns != NULL
-                                ? write_pattern(matrix, &to, room.memory)
-                                : COPPICE_OK;
+    coppice_status status =
+        (matrix->shape.width == 2 ? write_complex_rows : write_real_rows)(matrix, &room);
     TRY(settle(context));
     return agree(context, status);
 }

@@ -2,7 +2,7 @@
  * so that keeping the old ones takes no copy. */
 #include "algorithms/matrix/matrix.h"
 
-#include "codelets/array/gather.h"
+#include "algorithms/vector/algebra.h"
 #include "runtime/status.h"
 
 /* The first set takes the blocks that the bands were made with. */
@@ -80,10 +80,21 @@ void unshare_values(coppice_matrix *matrix, bool keeps_content)
     }
 }
 
-matrix_values *hold_values(coppice_matrix *matrix)
+/* Each row starts at an even entry, with an even column. */
+void conjugate_values(const matrix_values *held)
+{
+    slab entries = {&held->matrix->entry_parts, held->entries, 1, 0};
+    submit_slab_map(held->matrix->home.context, entries, MAP_CONJUGATE, entries, NULL);
+}
+
+matrix_values *hold_values(coppice_matrix *matrix, bool conjugates)
 {
     /* The program's tasks write lent blocks without notice. */
-    matrix_values *held = matrix->lent != NULL ? copy_of_values(matrix) : matrix->values;
+    matrix_values *held =
+        matrix->lent != NULL || conjugates ? copy_of_values(matrix) : matrix->values;
+    if (conjugates) {
+        conjugate_values(held);
+    }
     held->holders++;
     matrix->references++;
     return held;

@@ -7,27 +7,64 @@
 
 #include <string.h>
 
-/* One rank borrows the arrays of the pattern. Parts lie in rank order, so what several ranks send
- * is in the order of the rows. */
+typedef struct block_finder {
+    const fixed_pattern *real_form;
+    lists blocks;
+} block_finder;
+
+static coppice_status list_blocks(void *object, portion part)
+{
+    const block_finder f = *(const block_finder *)object;
+    for (int64_t i = part.first; i < part.end; i++) {
+        const int64_t *range = &f.real_form->offsets[2 * i];
+        for (int64_t e = range[0], at = e / 4; e < range[1]; e += 2) {
+            f.blocks.items[at++] = f.real_form->columns[e] / 2;
+        }
+        f.blocks.starts[i + 1] = range[2] / 4;
+    }
+    return COPPICE_OK;
+}
+
+/* A real pattern lends its arrays. */
+static coppice_status find_own_rows(const fixed_pattern *fixed, arena *memory, lists *own)
+{
+    static const host_loop listing = HOST_LOOP("list complex entries", list_blocks);
+    *own = (lists){(int32_t)fixed->local_rows / fixed->shape.width, fixed->offsets, fixed->columns,
+                   fixed->home.context};
+    if (fixed->shape.width == 1) {
+        return COPPICE_OK;
+    }
+    int64_t count = fixed->offsets[fixed->local_rows] / 4;
+    own->starts = NEW(memory, int64_t, own->count + 1L);
+    own->items = NEW_UNSET(memory, int32_t, count);
+    return agree(own->context,
+                 memory->failed
+                     ? COPPICE_OUT_OF_MEMORY
+                     : run_loop(own->context, &listing, &(block_finder){fixed, *own}, own->count,
+                                loop_grain(own->context, own->count, count)));
+}
+
+/* Parts lie in rank order, so what several ranks send is in the order of the rows. */
 static coppice_status gather_rows(const fixed_pattern *fixed, arena *memory, lists *rows)
 {
     coppice_context *context = fixed->home.context;
-    int32_t n = (int32_t)fixed->shape.rows;
-    *rows = (lists){n, fixed->offsets, fixed->columns, context};
+    int32_t n = (int32_t)fixed->shape.rows / fixed->shape.width;
+    TRY(find_own_rows(fixed, memory, rows));
     if (coppice_context_ranks(context) == 1) {
         return COPPICE_OK;
     }
+    lists own = *rows;
     int64_t *starts = NEW(memory, int64_t, (int64_t)n + 1);
-    int32_t *lengths = NEW(memory, int32_t, fixed->local_rows);
-    for (int64_t i = 0; i < fixed->local_rows && lengths != NULL; i++) {
-        lengths[i] = (int32_t)(fixed->offsets[i + 1] - fixed->offsets[i]);
+    int32_t *lengths = NEW(memory, int32_t, own.count);
+    for (int32_t i = 0; i < own.count && lengths != NULL; i++) {
+        lengths[i] = (int32_t)list_length(own, i);
     }
     parcels all_lengths;
     parcels all_columns;
     TRY(exchange_with_all(context, lengths == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, lengths,
-                          fixed->local_rows, sizeof *lengths, memory, &all_lengths));
-    TRY(exchange_with_all(context, COPPICE_OK, fixed->columns, fixed->offsets[fixed->local_rows],
-                          sizeof *fixed->columns, memory, &all_columns));
+                          own.count, sizeof *lengths, memory, &all_lengths));
+    TRY(exchange_with_all(context, COPPICE_OK, own.items, own.starts[own.count], sizeof *own.items,
+                          memory, &all_columns));
     for (int32_t i = 0; i < n; i++) {
         starts[i + 1] = starts[i] + ((int32_t *)all_lengths.elements)[i];
     }
@@ -107,7 +144,8 @@ static coppice_status make_symmetric(lists *rows, arena *memory)
 
 coppice_status gather_pattern(const fixed_pattern *fixed, arena *memory, whole_pattern *pattern)
 {
-    *pattern = (whole_pattern){.mirrors_may_differ = fixed->shape.storage == COPPICE_GENERAL};
+    *pattern = (whole_pattern){.mirrors_may_differ = fixed->shape.storage == COPPICE_GENERAL,
+                               .is_complex = fixed->shape.width == 2};
     TRY(gather_rows(fixed, memory, &pattern->stored));
     pattern->symmetric = pattern->stored;
     return pattern->mirrors_may_differ
@@ -192,7 +230,7 @@ coppice_status move_rows(whole_pattern *pattern, const int32_t *row_of, arena *m
 
 coppice_status gather_unsymmetric(const fixed_pattern *fixed, arena *memory, whole_pattern *pattern)
 {
-    *pattern = (whole_pattern){.is_unsymmetric = true};
+    *pattern = (whole_pattern){.is_complex = fixed->shape.width == 2, .is_unsymmetric = true};
     TRY(gather_rows(fixed, memory, &pattern->stored));
     return agree(fixed->home.context, move_rows(pattern, NULL, memory));
 }

@@ -21,6 +21,7 @@ typedef struct whole_pattern {
      * image is rounding noise. */
     lists symmetric;
     bool mirrors_may_differ; /* in value */
+    bool is_complex;         /* the lists are then of complex entries, not of the real form's */
 
     /* Of an unsymmetric matrix A. Then `symmetric` is the pattern of B + B^T, where row j of B is
      * row row_of[j] of A; or row j, if that is NULL. */
@@ -53,12 +54,6 @@ static inline int64_t find_item(lists rows, int32_t row, int32_t item)
 static inline int32_t stored_row(const whole_pattern *pattern, int32_t row)
 {
     return pattern->row_of != NULL ? pattern->row_of[row] : row;
-}
-
-/* The number of the entry that lies there once the rows have moved, or NO_SOURCE. */
-static inline int64_t entry_at(const whole_pattern *pattern, int32_t row, int32_t column)
-{
-    return find_item(pattern->stored, stored_row(pattern, row), column);
 }
 
 /* For a loop over all lists and their items. */

@@ -63,7 +63,7 @@ static coppice_status permute_columns(void *object, portion part)
             p.lower.sources[at] = e;
             at += row > k;
         }
-        if (p.pattern.is_unsymmetric) {
+        if (has_places(&p.pattern)) {
             take_places(&p, vertex, first, end);
         } else if (p.pattern.mirrors_may_differ) {
             take_lower_sources(&p, vertex, first + 1, end);

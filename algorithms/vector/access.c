@@ -1,6 +1,7 @@
 /* Moving rows between a vector and the callers' arrays, whichever ranks the two are on. */
 #include "algorithms/vector/vector.h"
 
+#include "algorithms/caller/description.h"
 #include "codelets/array/copy.h"
 #include "codelets/array/gather.h"
 #include "codelets/integers.h"
@@ -25,6 +26,7 @@ typedef struct overlap {
     coppice_block *packed; /* with `staged`, the owner's: only these rows travel */
 } overlap;
 
+/* `rows` count doubles. */
 static coppice_status read_rows(const coppice_vector *vector, const coppice_dense *given,
                                 coppice_dense *rows)
 {
@@ -34,17 +36,22 @@ static coppice_status read_rows(const coppice_vector *vector, const coppice_dens
     if (rows->rows == 0) {
         return COPPICE_OK;
     }
-    if (rows->rows < 0 || rows->first_row < 0 || rows->first_row > vector->rows - rows->rows ||
+    TRY(check_scalar("the array", rows->scalar, vector->width));
+    int64_t length = coppice_vector_rows(vector);
+    if (rows->rows < 0 || rows->first_row < 0 || rows->first_row > length - rows->rows ||
         rows->columns != vector->columns) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
                     "an array of %lld x %lld from row %lld does not fit a vector of %lld x %lld",
                     (long long)rows->rows, (long long)rows->columns, (long long)rows->first_row,
-                    (long long)vector->rows, (long long)vector->columns);
+                    (long long)length, (long long)vector->columns);
     }
     if (rows->stride < rows->rows) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "a stride of %lld is less than the array's %lld rows",
                     (long long)rows->stride, (long long)rows->rows);
     }
+    rows->first_row *= vector->width;
+    rows->rows *= vector->width;
+    rows->stride *= vector->width;
     return accept_caller_array(rows->values, rows->memory, rows->stream);
 }
 

@@ -17,6 +17,11 @@ void submit_slab_sum(coppice_context *context, slab to, gather_mode mode, slab f
 void submit_slab_map(coppice_context *context, slab to, element_map map, slab from,
                      coppice_block *const *weights);
 
+static inline void submit_conjugate(coppice_context *context, slab to, slab from)
+{
+    submit_slab_map(context, to, MAP_CONJUGATE, from, NULL);
+}
+
 /* Room for one matrix of *coefficients*, which every rank has. It has a row for each column of one
  * slab, and a column for each of another. */
 static inline part_results describe_coefficients(store *home, const partition *parts)

@@ -20,9 +20,10 @@ static coppice_status lend_blocks(coppice_vector *vector)
         slab columns = slab_of(vector, s);
         for (int p = 0; p < vector->parts.count; p++) {
             block_lend(columns.blocks[p], NULL);
-            *lent++ = (coppice_part){
-                columns.blocks[p], vector->parts.starts[p], part_size(&vector->parts, p),
-                .first_column = columns.first_column, .columns = columns.columns};
+            *lent++ =
+                (coppice_part){columns.blocks[p], vector->parts.starts[p] / vector->width,
+                               part_size(&vector->parts, p) / vector->width,
+                               .first_column = columns.first_column, .columns = columns.columns};
         }
     }
     return COPPICE_OK;

@@ -2,7 +2,7 @@
  *
  * All vectors and matrices with the same number of rows have the same parts, so a task can pair
  * their blocks without moving any. The columns are cut into slabs, which algorithms take one at
- * a time. */
+ * a time. A complex value is two rows, here and in all that takes slabs. */
 #ifndef ALGORITHMS_VECTOR_VECTOR_H
 #define ALGORITHMS_VECTOR_VECTOR_H
 
@@ -17,6 +17,7 @@ struct coppice_vector {
     int64_t staged_at; /* times_settled when it was last used */
     int64_t rows;
     int64_t columns;
+    int width; /* rows of a value */
     partition parts;
     int32_t slab_width; /* columns; the last slab may have fewer */
     int slab_count;
@@ -44,6 +45,11 @@ void submit_slab_fill(coppice_context *context, slab columns, double value);
 
 /* That `vector`, called `name` in messages, belongs to the context and has that shape. */
 coppice_status check_vector(const coppice_vector *vector, const char *name,
-                            const coppice_context *context, int64_t rows, int64_t columns);
+                            const coppice_context *context, int64_t rows, int64_t columns,
+                            int width);
+
+/* Collective. coppice_vector_create, for `rows` of that width. */
+coppice_status create_vector(coppice_context *context, int64_t rows, int64_t columns, int width,
+                             coppice_vector **vector);
 
 #endif

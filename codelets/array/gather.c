@@ -9,17 +9,19 @@ static inline int64_t row_at(const row_list *rows, const int32_t *indices, int64
     return rows->offset + (rows->is_listed ? indices[rows->list + i] : i);
 }
 
-static void gather_column(gather_link link, const int32_t *indices, bool assigns,
-                          const double *source, double *target)
+__attribute__((always_inline)) static inline void gather_column(gather_link link, int width,
+                                                                const int32_t *indices,
+                                                                bool assigns, const double *source,
+                                                                double *target)
 {
     for (int32_t i = 0; i < link.count; i++) {
         int32_t first = link.has_runs ? indices[link.runs + i] : i;
         int32_t end = link.has_runs ? indices[link.runs + i + 1] : i + 1;
-        double sum = source[row_at(&link.from, indices, first)];
+        double sum = source[width * row_at(&link.from, indices, first)];
         for (int32_t j = first + 1; j < end; j++) {
-            sum += source[row_at(&link.from, indices, j)];
+            sum += source[width * row_at(&link.from, indices, j)];
         }
-        double *element = &target[row_at(&link.to, indices, i)];
+        double *element = &target[width * row_at(&link.to, indices, i)];
         *element = assigns ? sum : *element + sum;
     }
 }
@@ -37,8 +39,15 @@ static void gather_cpu(const coppice_worker *self, void *const *data, const void
         const gather_link *link = &gather->links[l];
         const double *source = link->source != NULL ? *++data : link->in_place;
         for (int64_t c = 0; c < gather->columns; c++) {
-            gather_column(*link, indices, l < gather->assigned_links,
-                          source + c * link->source_rows, target + c * gather->rows);
+            const double *from = source + c * link->source_rows;
+            double *to = target + c * gather->rows;
+            bool assigns = l < gather->assigned_links;
+            if (link->has_pairs) {
+                gather_column(*link, 2, indices, assigns, from, to);
+                gather_column(*link, 2, indices, assigns, from + 1, to + 1);
+            } else {
+                gather_column(*link, 1, indices, assigns, from, to);
+            }
         }
     }
 }
@@ -76,7 +85,8 @@ static int submit_some(coppice_context *context, array target, gather_mode mode,
     /* To replace, the first link assigns. The target then needs no clearing if that link has all
      * its rows. */
     gather.assigned_links = mode == GATHER_OVERWRITE ? taken : mode == GATHER_REPLACE;
-    gather.clears = mode == GATHER_REPLACE && (taken == 0 || links[0].count < target.rows);
+    gather.clears = mode == GATHER_REPLACE &&
+                    (taken == 0 || links[0].count * (1 + links[0].has_pairs) < target.rows);
     submit_task(context, &work);
     return taken;
 }

@@ -16,13 +16,14 @@ static __global__ void gather(gather_link link, const int32_t *indices, bool ass
     if (i >= link.count) {
         return;
     }
-    source += int64_t{blockIdx.y} * link.source_rows;
-    target += int64_t{blockIdx.y} * target_rows + row_at(link.to, indices, i);
+    int width = gridDim.z;
+    source += int64_t{blockIdx.y} * link.source_rows + blockIdx.z;
+    target += int64_t{blockIdx.y} * target_rows + width * row_at(link.to, indices, i) + blockIdx.z;
     int first = link.has_runs ? indices[link.runs + i] : i;
     int end = link.has_runs ? indices[link.runs + i + 1] : i + 1;
-    double sum = source[row_at(link.from, indices, first)];
+    double sum = source[width * row_at(link.from, indices, first)];
     for (int j = first + 1; j < end; j++) {
-        sum += source[row_at(link.from, indices, j)];
+        sum += source[width * row_at(link.from, indices, j)];
     }
     *target = assigns ? sum : *target + sum;
 }
@@ -40,7 +41,7 @@ void gather_cuda(const coppice_worker *self, void *const *data, const void *argu
         const double *source =
             a.links[l].source != nullptr ? static_cast<double *>(*++data) : a.links[l].in_place;
         if (a.links[l].count > 0) {
-            dim3 grid(blocks_for(a.links[l].count, 256), a.columns);
+            dim3 grid(blocks_for(a.links[l].count, 256), a.columns, 1 + a.links[l].has_pairs);
             gather<<<grid, 256, 0, stream_of(self)>>>(a.links[l], indices, l < a.assigned_links,
                                                       source, target, a.rows);
         }

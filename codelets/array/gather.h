@@ -22,6 +22,7 @@ typedef struct gather_link {
     row_list from;
     int64_t runs;
     bool has_runs;
+    bool has_pairs;         /* each row that `count` and the lists name is two of the arrays' */
     const double *in_place; /* without a source block: an array that the target's owner reaches */
 } gather_link;
 

@@ -1,6 +1,7 @@
 #include "codelets/factor/dense.h"
 
-#include <cblas.h>
+#include "codelets/factor/blas.h"
+
 #include <lapacke.h>
 #include <math.h>
 #include <stdint.h>
@@ -15,7 +16,7 @@ static bool is_usable(double pivot)
     return pivot > 0 && isfinite(pivot);
 }
 
-static void subtract_multiple(double *restrict y, const double *restrict x, double factor,
+static void subtract_multiple(scalar *restrict y, const scalar *restrict x, scalar factor,
                               int count)
 {
     for (int i = 0; i < count; i++) {
@@ -23,9 +24,9 @@ static void subtract_multiple(double *restrict y, const double *restrict x, doub
     }
 }
 
-static double dot(const double *x, const double *y, int count)
+static scalar dot(const scalar *x, const scalar *y, int count)
 {
-    double sum = 0;
+    scalar sum = 0;
     for (int i = 0; i < count; i++) {
         sum += x[i] * y[i];
     }
@@ -33,18 +34,19 @@ static double dot(const double *x, const double *y, int count)
 }
 
 /* Left-looking, and without pivoting: the columns keep the order of the analysis. */
-static int factor_small_panel(double *panel, int64_t stride, int rows, int pivots)
+static int factor_small_panel(scalar *panel, int64_t stride, int rows, int pivots)
 {
     for (int j = 0; j < pivots; j++) {
-        double *column = panel + j * stride;
+        scalar *column = panel + j * stride;
         for (int p = 0; p < j; p++) {
-            subtract_multiple(column + j, panel + p * stride + j, panel[p * stride + j], rows - j);
+            subtract_multiple(column + j, panel + p * stride + j, mirrored(panel[p * stride + j]),
+                              rows - j);
         }
-        if (!is_usable(column[j])) {
+        if (!is_usable(real_part(column[j]))) {
             return j;
         }
-        column[j] = sqrt(column[j]);
-        double scale = 1 / column[j];
+        column[j] = sqrt(real_part(column[j]));
+        double scale = 1 / real_part(column[j]);
         for (int i = j + 1; i < rows; i++) {
             column[i] *= scale;
         }
@@ -52,50 +54,50 @@ static int factor_small_panel(double *panel, int64_t stride, int rows, int pivot
     return -1;
 }
 
-int dense_factor_panel(double *panel, int stride, int rows, int pivots)
+int dense_factor_panel(scalar *panel, int stride, int rows, int pivots)
 {
     if ((int64_t)rows * pivots * pivots <= SMALL_FACTOR_WORK) {
         return factor_small_panel(panel, stride, rows, pivots);
     }
     /* LAPACK counts from 1, so success becomes -1. */
-    int stopped_at = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', pivots, panel, stride) - 1;
+    int stopped_at = BY_TYPE(LAPACKE_dpotrf_work, LAPACKE_zpotrf_work)(LAPACK_COL_MAJOR, 'L',
+                                                                       pivots, panel, stride) -
+                     1;
     /* Some LAPACKs run on through a NaN. */
     for (int j = 0; j < pivots; j++) {
-        if (j == stopped_at || !is_usable(panel[(int64_t)j * stride + j])) {
+        if (j == stopped_at || !is_usable(real_part(panel[(int64_t)j * stride + j]))) {
             return j;
         }
     }
     if (rows > pivots) {
-        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, rows - pivots,
-                    pivots, 1, panel, stride, panel + pivots, stride);
+        blas_solve_rows(rows - pivots, pivots, panel, stride, panel + pivots, stride);
     }
     return -1;
 }
 
-void dense_add_square(double *c, int c_stride, double beta, double alpha, dense_matrix a)
+void dense_add_square(scalar *c, int c_stride, double beta, double alpha, dense_matrix a)
 {
     if ((int64_t)a.rows * a.rows * a.columns > SMALL_FACTOR_WORK) {
-        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, a.rows, a.columns, alpha, a.values,
-                    a.stride, beta, c, c_stride);
+        blas_add_square(a.rows, a.columns, alpha, a.values, a.stride, beta, c, c_stride);
         return;
     }
     for (int j = 0; j < a.rows && (a.columns > 0 || beta == 0); j++) {
-        double *column = c + (int64_t)j * c_stride + j;
+        scalar *column = c + (int64_t)j * c_stride + j;
         if (beta == 0) {
             memset(column, 0, (size_t)(a.rows - j) * sizeof *column);
         }
         for (int64_t p = 0; p < a.columns; p++) {
-            const double *from = a.values + p * a.stride + j;
-            subtract_multiple(column, from, -alpha * *from, a.rows - j);
+            const scalar *from = a.values + p * a.stride + j;
+            subtract_multiple(column, from, -alpha * mirrored(*from), a.rows - j);
         }
     }
 }
 
-static void solve_small(dense_matrix l, double *x)
+static void solve_small(dense_matrix l, scalar *x)
 {
     for (int step = 0; step < l.rows; step++) {
         int j = l.transposed ? l.rows - 1 - step : step;
-        const double *column = l.values + (int64_t)j * l.stride + j;
+        const scalar *column = l.values + (int64_t)j * l.stride + j;
         if (l.transposed) {
             x[j] = (x[j] - dot(column + 1, x + j + 1, step)) / *column;
         } else {
@@ -105,7 +107,7 @@ static void solve_small(dense_matrix l, double *x)
     }
 }
 
-void dense_solve(dense_matrix l, double *x, int x_stride, int columns)
+void dense_solve(dense_matrix l, scalar *x, int x_stride, int columns)
 {
     CBLAS_TRANSPOSE form = l.transposed ? CblasTrans : CblasNoTrans;
     if ((int64_t)l.rows * l.rows * columns <= SMALL_SOLVE_WORK) {
@@ -113,18 +115,18 @@ void dense_solve(dense_matrix l, double *x, int x_stride, int columns)
             solve_small(l, x + c * x_stride);
         }
     } else if (columns == 1) {
-        cblas_dtrsv(CblasColMajor, CblasLower, form, CblasNonUnit, l.rows, l.values, l.stride, x,
-                    1);
+        BLAS(trsv)(CblasColMajor, CblasLower, form, CblasNonUnit, l.rows, l.values, l.stride, x, 1);
     } else {
-        cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, form, CblasNonUnit, l.rows, columns, 1,
-                    l.values, l.stride, x, x_stride);
+        BLAS(trsm)
+        (CblasColMajor, CblasLeft, CblasLower, form, CblasNonUnit, l.rows, columns, COEFFICIENT(1),
+         l.values, l.stride, x, x_stride);
     }
 }
 
-static void subtract_small_product(dense_matrix a, const double *x, double *y)
+static void subtract_small_product(dense_matrix a, const scalar *x, scalar *y)
 {
     for (int j = 0; j < a.columns; j++) {
-        const double *column = a.values + (int64_t)j * a.stride;
+        const scalar *column = a.values + (int64_t)j * a.stride;
         if (a.transposed) {
             y[j] -= dot(column, x, a.rows);
         } else {
@@ -133,7 +135,7 @@ static void subtract_small_product(dense_matrix a, const double *x, double *y)
     }
 }
 
-void dense_subtract_product(dense_matrix a, const double *x, int x_stride, double beta, double *y,
+void dense_subtract_product(dense_matrix a, const scalar *x, int x_stride, double beta, scalar *y,
                             int y_stride, int columns)
 {
     CBLAS_TRANSPOSE form = a.transposed ? CblasTrans : CblasNoTrans;
@@ -147,10 +149,12 @@ void dense_subtract_product(dense_matrix a, const double *x, int x_stride, doubl
             subtract_small_product(a, x + c * x_stride, y + c * y_stride);
         }
     } else if (columns == 1) {
-        cblas_dgemv(CblasColMajor, form, a.rows, a.columns, -1, a.values, a.stride, x, 1, 1, y, 1);
+        BLAS(gemv)
+        (CblasColMajor, form, a.rows, a.columns, COEFFICIENT(-1), a.values, a.stride, x, 1,
+         COEFFICIENT(1), y, 1);
     } else {
-        cblas_dgemm(CblasColMajor, form, CblasNoTrans, y_rows, columns,
-                    a.transposed ? a.rows : a.columns, -1, a.values, a.stride, x, x_stride, 1, y,
-                    y_stride);
+        BLAS(gemm)
+        (CblasColMajor, form, CblasNoTrans, y_rows, columns, a.transposed ? a.rows : a.columns,
+         COEFFICIENT(-1), a.values, a.stride, x, x_stride, COEFFICIENT(1), y, y_stride);
     }
 }

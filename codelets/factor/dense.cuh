@@ -13,12 +13,19 @@ extern "C" {
 #include <climits>
 #include <cuda_pipeline_primitives.h>
 
+// Complex values take twice the registers, so half as many thread blocks fit a multiprocessor.
+constexpr int resident_blocks(int for_real)
+{
+    return for_real / SCALAR_WIDTH;
+}
+
 // The lower triangle of a front of order T * R, in the registers of T * T threads for each
 // plane. It is dealt cyclically, so that all threads stay busy as the front shrinks.
 // Kernels that differ in their use of shared memory give different `Kernel` types: without
 // inlining, arrays that two kernels share are placed after the largest of either.
 template <int T, int R, int PLANES, typename Kernel = void> struct register_front {
-    double a[R][R] = {};
+    static constexpr bool REAL_PIVOTS = !IS_COMPLEX || (CONJUGATES && PLANES == 1);
+    scalar a[R][R] = {};
 
     static __device__ int plane()
     {
@@ -59,13 +66,15 @@ template <int T, int R, int PLANES, typename Kernel = void> struct register_fron
     // pivot_window.
     __device__ bool eliminate_signed(int rows, int pivots, pivoting how)
     {
-        __shared__ double taken[T * R];
-        for_each(rows, pivots, [&](double &value, int i, int j) {
+        __shared__ scalar taken[T * R];
+        for_each(rows, pivots, [&](scalar &value, int i, int j) {
             value = scaled_element(how, pivots, value, i, j);
         });
         bool is_good = eliminate_and_test(pivots, how.rule, taken);
         for (int k = threadIdx.x; k < pivots; k += T * T) {
-            how.turns[k] = plain_turn(how, k, pivots, taken[k]);
+            column_turn made = plain_turn(how, k, pivots);
+            note_pivot(&made, taken[k], 1);
+            how.turns[k] = made;
         }
         return __syncthreads_and(is_good) != 0;
     }
@@ -73,18 +82,20 @@ template <int T, int R, int PLANES, typename Kernel = void> struct register_fron
     // The same for LU and pivot_window_pair. Of `panel` it uses all but the values.
     __device__ bool eliminate_pair(window_pair panel)
     {
-        __shared__ double taken[T * R];
+        __shared__ scalar taken[T * R];
         int pivots = panel.lower.width;
-        for_each(panel.lower.rows, pivots, [&](double &value, int i, int j) {
+        for_each(panel.lower.rows, pivots, [&](scalar &value, int i, int j) {
             value = scaled_in_plane(panel, plane(), value, i, j);
         });
         bool is_good = eliminate_and_test(pivots, panel.rows.rule, taken) || plane() == 1;
+        auto is_negative = [&](int k) { return !IS_COMPLEX && real_part(taken[k]) < 0; };
         // Each column has got its pivot's sign, which in L belongs to the pivot's row instead.
-        for_each(panel.lower.rows, pivots, [&](double &value, int i, int j) {
+        for_each(panel.lower.rows, pivots, [&](scalar &value, int i, int j) {
             if (plane() == 0) {
-                value = (taken[j] < 0) != (i < pivots && taken[i] < 0) ? -value : value;
+                value = is_negative(j) != (i < pivots && is_negative(i)) ? -value : value;
             } else if (i == j) {
-                value = fabs(taken[j]) * rsqrt(fabs(taken[j]));
+                value =
+                    mirrored((is_negative(j) ? -taken[j] : taken[j]) * over_root<true>(taken[j]));
             }
         });
         for (int k = thread_in_plane(); k < pivots; k += T * T) {
@@ -97,8 +108,9 @@ template <int T, int R, int PLANES, typename Kernel = void> struct register_fron
     {
         // A bad pivot does not end the loop. Every thread sees it, and only the first is reported.
         int first_bad = pivots;
-        eliminate<false>(pivots, [&](int k, double pivot) {
-            first_bad = pivot > 0 && isfinite(pivot) ? first_bad : min(first_bad, k);
+        eliminate<false>(pivots, [&](int k, scalar pivot) {
+            first_bad =
+                real_part(pivot) > 0 && isfinite(real_part(pivot)) ? first_bad : min(first_bad, k);
         });
         if (threadIdx.x == 0 && first_bad < pivots) {
             failure.at(first_position + first_bad);
@@ -106,20 +118,30 @@ template <int T, int R, int PLANES, typename Kernel = void> struct register_fron
     }
 
   private:
-    // Whether this thread's elements let their pivots pass. Those go to `taken`, in shared memory.
-    __device__ bool eliminate_and_test(int pivots, pivot_rule rule, double *taken)
+    // The reciprocal of root_of, which is a double if that is real.
+    template <bool SIGNED> static __device__ auto over_root(scalar pivot)
     {
-        eliminate<true>(pivots, [&](int k, double pivot) {
+        if constexpr (REAL_PIVOTS) {
+            return rsqrt(SIGNED ? fabs(real_part(pivot)) : real_part(pivot));
+        } else {
+            return conjugate(root_of(pivot, PLANES)) * rsqrt(squared_size(pivot));
+        }
+    }
+
+    // Whether this thread's elements let their pivots pass. Those go to `taken`, in shared memory.
+    __device__ bool eliminate_and_test(int pivots, pivot_rule rule, scalar *taken)
+    {
+        eliminate<true>(pivots, [&](int k, scalar pivot) {
             if (threadIdx.x == 0) {
                 taken[k] = pivot;
             }
         });
         __syncthreads();
         bool is_good = true;
-        for_each(pivots, pivots, [&](double &value, int, int j) {
-            double pivot = fabs(taken[j]);
-            is_good &=
-                pivot >= rule.tiny && pivot >= rule.threshold * rule.threshold * value * value;
+        for_each(pivots, pivots, [&](scalar &value, int, int j) {
+            double pivot = size_of(taken[j]);
+            is_good &= pivot >= rule.tiny &&
+                       pivot >= rule.threshold * rule.threshold * squared_size(value);
         });
         return is_good;
     }
@@ -127,13 +149,13 @@ template <int T, int R, int PLANES, typename Kernel = void> struct register_fron
     template <bool SIGNED, typename Note> __device__ void eliminate(int pivots, Note note)
     {
         // Two copies, used in turn, need only one barrier per column.
-        __shared__ double pivot_columns[2][PLANES * T * R];
+        __shared__ scalar pivot_columns[2][PLANES * T * R];
         int own = thread_in_plane() / T;
 #pragma unroll
         for (int group = 0; group < R; group++) {
             for (int t = 0; t < T && group * T + t < pivots; t++) {
-                double *shared = pivot_columns[t % 2] + plane() * T * R;
-                const double *across = pivot_columns[t % 2] + (PLANES - 1 - plane()) * T * R;
+                scalar *shared = pivot_columns[t % 2] + plane() * T * R;
+                const scalar *across = pivot_columns[t % 2] + (PLANES - 1 - plane()) * T * R;
                 if (own == t) {
 #pragma unroll
                     for (int i = group; i < R; i++) {
@@ -141,24 +163,30 @@ template <int T, int R, int PLANES, typename Kernel = void> struct register_fron
                     }
                 }
                 __syncthreads();
-                double pivot = pivot_columns[t % 2][group * T + t];
+                scalar pivot = as_pivot(pivot_columns[t % 2][group * T + t], PLANES);
                 note(group * T + t, pivot);
-                double scale = rsqrt(SIGNED ? fabs(pivot) : pivot);
-                double signed_scale = SIGNED ? copysign(scale, pivot) : scale;
-                double left[R];
+                auto scale = over_root<SIGNED>(pivot);
+                auto signed_scale = scale;
+                if constexpr (!REAL_PIVOTS) {
+                    signed_scale = scale = plane() == 0 ? scale : mirrored(scale);
+                } else if constexpr (SIGNED) {
+                    signed_scale = copysign(scale, real_part(pivot));
+                }
+                scalar left[R];
 #pragma unroll
                 for (int i = group; i < R; i++) {
                     left[i] = shared[row(i)] * signed_scale;
                 }
 #pragma unroll
                 for (int j = group; j < R; j++) {
-                    double right = across[column(j)] * scale;
+                    scalar right = mirrored(across[column(j)]) * scale;
 #pragma unroll
                     for (int i = j; i < R; i++) {
                         if (j > group || own > t) {
                             a[i][j] -= left[i] * right;
                         } else if (own == t) {
-                            a[i][j] = left[i];
+                            a[i][j] = IS_COMPLEX && row(i) == column(j) ? as_pivot(left[i], PLANES)
+                                                                        : left[i];
                         }
                     }
                 }
@@ -178,42 +206,47 @@ __device__ inline void report_low_pivots(pivoting how, int pivots, failure_repor
     }
 }
 
-// On a copy in shared memory. Not inlined, so that the rare path takes no registers from the
-// common one.
-static __device__ __noinline__ void pivot_square(double *a, int stride, int order, pivoting how)
+// On a copy in shared memory, if that has room. Not inlined, so that the rare path takes no
+// registers from the common one.
+template <bool FITS = !IS_COMPLEX>
+static __device__ __noinline__ void pivot_square(scalar *a, int stride, int order, pivoting how)
 {
-    __shared__ double square[PANEL_WIDTH][PANEL_WIDTH + 1];
-    __shared__ column_turn turns[PANEL_WIDTH];
-    int i = threadIdx.x % PANEL_WIDTH;
-    int columns_at_once = blockDim.x / PANEL_WIDTH;
-    for (int j = threadIdx.x / PANEL_WIDTH; j <= i && i < order; j += columns_at_once) {
-        square[j][i] = a[j * stride + i];
+    if constexpr (FITS) {
+        __shared__ scalar square[PANEL_WIDTH][PANEL_WIDTH + 1];
+        __shared__ column_turn turns[PANEL_WIDTH];
+        int i = threadIdx.x % PANEL_WIDTH;
+        int columns_at_once = blockDim.x / PANEL_WIDTH;
+        for (int j = threadIdx.x / PANEL_WIDTH; j <= i && i < order; j += columns_at_once) {
+            square[j][i] = a[j * stride + i];
+        }
+        pivot_window({square[0], PANEL_WIDTH + 1, order, order}, {turns, how.scales, how.rule});
+        for (int j = threadIdx.x / PANEL_WIDTH; j <= i && i < order; j += columns_at_once) {
+            a[j * stride + i] = square[j][i];
+        }
+        if (threadIdx.x < order) {
+            how.turns[i] = turns[i];
+        }
+        __syncthreads();
+    } else {
+        pivot_window({a, stride, order, order}, how);
     }
-    pivot_window({square[0], PANEL_WIDTH + 1, order, order}, {turns, how.scales, how.rule});
-    for (int j = threadIdx.x / PANEL_WIDTH; j <= i && i < order; j += columns_at_once) {
-        a[j * stride + i] = square[j][i];
-    }
-    if (threadIdx.x < order) {
-        how.turns[i] = turns[i];
-    }
-    __syncthreads();
 }
 
 constexpr int DIAGONAL_THREADS = 256;
 
 // Factors a square of order up to PANEL_WIDTH, which is one window.
 template <bool SIGNED>
-__device__ void factor_diagonal(double *a, int stride, int order, pivoting how,
+__device__ void factor_diagonal(scalar *a, int stride, int order, pivoting how,
                                 failure_report failure, int first_position)
 {
     register_front<16, PANEL_WIDTH / 16, 1, struct diagonal_kernel> front;
-    front.for_each(order, order, [&](double &value, int i, int j) { value = a[j * stride + i]; });
+    front.for_each(order, order, [&](scalar &value, int i, int j) { value = a[j * stride + i]; });
     if constexpr (!SIGNED) {
         front.eliminate_definite(order, failure, first_position);
     }
     if (!SIGNED || front.eliminate_signed(order, order, how)) {
         front.for_each(order, order,
-                       [&](double &value, int i, int j) { a[j * stride + i] = value; });
+                       [&](scalar &value, int i, int j) { a[j * stride + i] = value; });
     } else {
         pivot_square(a, stride, order, how);
     }
@@ -234,9 +267,9 @@ __device__ inline void factor_diagonal_pair(window_pair square)
     register_front<16, PANEL_WIDTH / 16, 2, struct diagonal_kernel> front;
     window own = plane_of(square, front.plane());
     front.for_each(own.rows, own.rows,
-                   [&](double &value, int i, int j) { value = own.values[j * own.stride + i]; });
+                   [&](scalar &value, int i, int j) { value = own.values[j * own.stride + i]; });
     if (front.eliminate_pair(square)) {
-        front.for_each(own.rows, own.rows, [&](double &value, int i, int j) {
+        front.for_each(own.rows, own.rows, [&](scalar &value, int i, int j) {
             own.values[j * own.stride + i] = value;
         });
     } else {
@@ -246,17 +279,19 @@ __device__ inline void factor_diagonal_pair(window_pair square)
 
 // Turns the rows of the window that starts at column `first` of a panel, in the columns before it.
 // The factorisation has no more use for them once it has reached that window.
-__device__ inline void turn_earlier_columns(double *panel, int stride, const column_turn *turns,
+__device__ inline void turn_earlier_columns(scalar *panel, int stride, const column_turn *turns,
                                             int first, int square)
 {
     int k = threadIdx.x % PANEL_WIDTH;
     bool exists = k < turns[first].width;
-    double *x = panel + (square * PANEL_WIDTH + threadIdx.x / PANEL_WIDTH) * stride + first + k;
+    scalar *x = panel + (square * PANEL_WIDTH + threadIdx.x / PANEL_WIDTH) * stride + first + k;
     constexpr int AT_ONCE = DIAGONAL_THREADS / PANEL_WIDTH;
-    double values[PANEL_WIDTH / AT_ONCE];
+    scalar values[PANEL_WIDTH / AT_ONCE];
 #pragma unroll
     for (int c = 0; c < PANEL_WIDTH / AT_ONCE; c++) {
-        values[c] = exists ? turned(&turns[first + k], FORWARD, x + c * AT_ONCE * stride, 1) : 0;
+        values[c] =
+            exists ? turned(&turns[first + k], FORWARD, ALONG_COLUMN, x + c * AT_ONCE * stride, 1)
+                   : 0;
     }
     __syncthreads();
 #pragma unroll
@@ -267,20 +302,25 @@ __device__ inline void turn_earlier_columns(double *panel, int stride, const col
     }
 }
 
-static __device__ __noinline__ void turn_row(const column_turn *turns, double *x, int stride)
+static __device__ __noinline__ void turn_row(const column_turn *turns, scalar *x, int stride)
 {
-    turn_window(turns, FORWARD, x, stride);
+    turn_window(turns, FORWARD, ALONG_ROW, x, stride);
 }
 
 // X becomes X L^-T for L of order up to PANEL_WIDTH; each of SOLVED_ROWS threads takes a row.
 // It substitutes rather than multiplying by an inverse, which would lose digits.
 // With SIGNED it turns X first, and applies S last.
 template <bool SIGNED>
-__device__ void solve_rows(const double *l, int l_stride, int order, const column_turn *turns,
-                           double *x, int x_stride, int rows)
+__device__ void solve_rows(const scalar *l, int l_stride, int order, const column_turn *turns,
+                           scalar *x, int x_stride, int rows)
 {
     constexpr int GROUP = 16;
-    __shared__ __align__(16) double triangle[PANEL_WIDTH][PANEL_WIDTH]; // by column
+    constexpr int GROUPS = PANEL_WIDTH / GROUP;
+    // The squares on and under the diagonal, row after row; each by column.
+    __shared__ __align__(16) scalar squares[GROUPS * (GROUPS + 1) / 2][GROUP][GROUP];
+    auto square_at = [](int row, int column) {
+        return squares[row / GROUP * (row / GROUP + 1) / 2 + column / GROUP];
+    };
     int i = threadIdx.x % PANEL_WIDTH;
     // Rows past the order are those of the identity, so the unrolled loops need no bounds.
     int padded = blocks_for(order, GROUP) * GROUP;
@@ -290,12 +330,16 @@ __device__ void solve_rows(const double *l, int l_stride, int order, const colum
 #pragma unroll 8
     for (int j = threadIdx.x / PANEL_WIDTH; j < padded; j += SOLVED_ROWS / PANEL_WIDTH) {
         bool exists = i < order && i >= j;
-        double value = exists ? l[j * l_stride + i] : i == j;
-        triangle[j][i] = SIGNED && exists ? value * unscale * sign_of(&turns[j]) : value;
+        scalar value = exists ? mirrored(l[j * l_stride + i]) : scalar(i == j);
+        if (i >= j) {
+            square_at(i, j)[j % GROUP][i % GROUP] =
+                SIGNED && exists ? value * unscale * sign_of(&turns[j]) : value;
+        }
     }
     __syncthreads();
     if (threadIdx.x < padded) {
-        triangle[i][i] = 1 / triangle[i][i];
+        scalar &diagonal = square_at(i, i)[i % GROUP][i % GROUP];
+        diagonal = reciprocal_of(diagonal);
     }
     __syncthreads();
     // Not sooner: every thread helps to load the triangle.
@@ -307,13 +351,13 @@ __device__ void solve_rows(const double *l, int l_stride, int order, const colum
         turn_row(turns, x, x_stride);
     }
     for (int first = 0; first < order; first += GROUP) {
-        double value[GROUP];
+        scalar value[GROUP];
 #pragma unroll
         for (int c = 0; c < GROUP; c++) {
             value[c] = first + c < order ? x[(first + c) * x_stride] : 0;
         }
         for (int earlier = 0; earlier < first; earlier += GROUP) {
-            double solved[GROUP];
+            scalar solved[GROUP];
 #pragma unroll
             for (int p = 0; p < GROUP; p++) {
                 solved[p] = x[(earlier + p) * x_stride];
@@ -322,16 +366,16 @@ __device__ void solve_rows(const double *l, int l_stride, int order, const colum
             for (int p = 0; p < GROUP; p++) {
 #pragma unroll
                 for (int c = 0; c < GROUP; c++) {
-                    value[c] -= solved[p] * triangle[earlier + p][first + c];
+                    value[c] -= solved[p] * square_at(first, earlier)[p][c];
                 }
             }
         }
 #pragma unroll
         for (int p = 0; p < GROUP; p++) {
-            value[p] *= triangle[first + p][first + p];
+            value[p] *= square_at(first, first)[p][p];
 #pragma unroll
             for (int c = p + 1; c < GROUP; c++) {
-                value[c] -= value[p] * triangle[first + p][first + c];
+                value[c] -= value[p] * square_at(first, first)[p][c];
             }
             if (first + p < order) {
                 x[(first + p) * x_stride] = value[p];
@@ -342,7 +386,7 @@ __device__ void solve_rows(const double *l, int l_stride, int order, const colum
 
 // Up to PANEL_WIDTH rows of a matrix that is stored by columns.
 struct row_band {
-    const double *values;
+    const scalar *values;
     int stride;
     int rows;
 };
@@ -353,7 +397,7 @@ constexpr int PRODUCT_THREADS = 128;
 template <bool SIGNED> struct product_square {
     static constexpr int ROWS = 4; // per thread
     static constexpr int COLUMNS = 8;
-    double sum[ROWS][COLUMNS] = {};
+    scalar sum[ROWS][COLUMNS] = {};
 
     static __device__ int row(int i)
     {
@@ -385,7 +429,7 @@ template <bool SIGNED> struct product_square {
     {
         // The padding spreads the four columns that a warp reads at once over all banks. It
         // also holds each column's pivot.
-        __shared__ double staged[STAGES][2][STAGE_DEPTH][PANEL_WIDTH + 4];
+        __shared__ stage_buffer staged[STAGES];
         int first_row = threadIdx.x / 32 % 2 * 32;
         int first_column = threadIdx.x / 64 * 32;
         bool is_needed = first_row < a.rows && first_column < b.rows &&
@@ -409,15 +453,22 @@ template <bool SIGNED> struct product_square {
 
   private:
     static constexpr int STAGES = 4;
-    static constexpr int STAGE_DEPTH = 8;
-    using stage_buffer = double[2][STAGE_DEPTH][PANEL_WIDTH + 4];
+    static constexpr int STAGE_DEPTH = 8 / SCALAR_WIDTH;
+    using stage_buffer = scalar[2][STAGE_DEPTH][PANEL_WIDTH + 4 / SCALAR_WIDTH];
 
-    static __device__ void copy_or_zero(double *to, const double *from, bool exists)
+    template <typename Value>
+    static __device__ void copy_or_zero(void *to, const Value *from, bool exists)
     {
-        asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(
                          static_cast<unsigned>(__cvta_generic_to_shared(to))),
-                     "l"(from), "r"(exists ? 8 : 0)
+                     "l"(from), "r"(exists ? int{sizeof(Value)} : 0), "n"(int{sizeof(Value)})
                      : "memory");
+    }
+
+    // Flipping a bit leaves the floating-point units to the products.
+    static __device__ double flipped(double value, int flip)
+    {
+        return __hiloint2double(__double2hiint(value) ^ flip, __double2loint(value));
     }
 
     static __device__ void stage(stage_buffer &to, row_band a, row_band b, const column_turn *turns,
@@ -449,17 +500,18 @@ template <bool SIGNED> struct product_square {
         int lane = threadIdx.x % 32;
 #pragma unroll
         for (int p = 0; p < STAGE_DEPTH; p += 4) {
-            double left[ROWS];
-            double right[COLUMNS / 2];
-            // Flipping a bit leaves the floating-point units to the products.
-            int flip = SIGNED ? ~__double2hiint(from[0][p + lane % 4][PANEL_WIDTH]) & INT_MIN : 0;
+            scalar left[ROWS];
+            scalar right[COLUMNS / 2];
+            int flip =
+                SIGNED ? ~__double2hiint(real_part(from[0][p + lane % 4][PANEL_WIDTH])) & INT_MIN
+                       : 0;
 #pragma unroll
             for (int i = 0; i < ROWS; i++) {
-                double value = from[0][p + lane % 4][first_row + i * 8 + lane / 4];
-                left[i] =
-                    SIGNED ? __hiloint2double(__double2hiint(value) ^ flip, __double2loint(value))
-                           : -value;
-                right[i] = from[1][p + lane % 4][first_column + i * 8 + lane / 4];
+                scalar value = from[0][p + lane % 4][first_row + i * 8 + lane / 4];
+                left[i] = SIGNED ? SCALAR(flipped(real_part(value), flip),
+                                          flipped(imaginary_part(value), flip))
+                                 : -value;
+                right[i] = mirrored(from[1][p + lane % 4][first_column + i * 8 + lane / 4]);
             }
 #pragma unroll
             for (int i = 0; i < ROWS; i += 2) {
@@ -474,16 +526,16 @@ template <bool SIGNED> struct product_square {
 
 // C -= A S B^T for one square; above the diagonal C is neither read nor written.
 template <bool SIGNED>
-__device__ void update_square(double *c, int stride, row_band a, row_band b,
+__device__ void update_square(scalar *c, int stride, row_band a, row_band b,
                               const column_turn *turns, int depth, bool on_diagonal)
 {
     product_square<SIGNED> square;
     square.subtract_product(a, b, turns, depth, on_diagonal);
     // Adding C last keeps the many small products from being rounded to its size one by one.
-    square.for_each(a.rows, b.rows, [&](double &value, int i, int j) {
+    square.for_each(a.rows, b.rows, [&](scalar &value, int i, int j) {
         value += !on_diagonal || i >= j ? c[j * stride + i] : 0;
     });
-    square.for_each(a.rows, b.rows, [&](double &value, int i, int j) {
+    square.for_each(a.rows, b.rows, [&](scalar &value, int i, int j) {
         if (!on_diagonal || i >= j) {
             c[j * stride + i] = value;
         }

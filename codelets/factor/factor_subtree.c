@@ -12,28 +12,28 @@ typedef struct traversal {
     const supernode *nodes;
     const int32_t *indices;
     entry_map entries;
-    const double *values;
-    double *factor;
-    double *root_update;
+    const scalar *values;
+    scalar *factor;
+    scalar *root_update;
     pivoting how;
-    double *square;
-    double *top;
+    scalar *square;
+    scalar *top;
 } traversal;
 
 /* Adds the columns of the children's updates that fall in [first, end) of the parent's front to
  * `target`, whose rows and columns both start at `first`. */
 static void extend_add(const traversal *walk, const supernode *node, int32_t first, int32_t end,
-                       double *target, int64_t stride)
+                       scalar *target, int64_t stride)
 {
-    const double *updates = walk->top;
+    const scalar *updates = walk->top;
     for (int32_t c = node->first_child; c != NO_NODE; c = walk->nodes[c].next_sibling) {
         int32_t order = walk->nodes[c].updates;
         const int32_t *map = walk->indices + walk->nodes[c].rows + order;
         /* The map ascends, so a lower triangle goes into a lower triangle. */
         for (int32_t j = 0; j < order && map[j] < end; j++) {
             if (map[j] >= first) {
-                const double *restrict from = updates + packed_column(order, j);
-                double *restrict to = target + (map[j] - first) * stride;
+                const scalar *restrict from = updates + packed_column(order, j);
+                scalar *restrict to = target + (map[j] - first) * stride;
                 for (int32_t i = j; i < order; i++) {
                     to[map[i] - first] += from[i];
                 }
@@ -52,7 +52,7 @@ static void pop_children(traversal *walk, const supernode *node)
     }
 }
 
-static void pack(const double *square, int64_t order, double *packed)
+static void pack(const scalar *square, int64_t order, scalar *packed)
 {
     for (int64_t j = 0; j < order; j++) {
         memcpy(packed + packed_column(order, j) + j, square + j * order + j,
@@ -69,7 +69,7 @@ static window panel_of(const traversal *walk, const supernode *node)
 static void assemble_panel(traversal *walk, const supernode *node)
 {
     window panel = panel_of(walk, node);
-    memset(panel.values, 0, (size_t)array_bytes(panel.rows, panel.width));
+    memset(panel.values, 0, (size_t)array_bytes(panel.rows, panel.width) * SCALAR_WIDTH);
     const int32_t *places = walk->indices + walk->entries.places;
     for (int32_t e = node->first_entry; e < node->first_entry + node->entries; e++) {
         walk->factor[places[e]] = entry_value(walk->entries, walk->indices, walk->values, e);
@@ -92,7 +92,7 @@ static int eliminate(const traversal *walk, int planes, const supernode *node)
     }
     pivoting how = pivoting_from(walk->how, node->first_column);
     if (planes == 2) {
-        double *upper = panel_of(&walk[1], node).values;
+        scalar *upper = panel_of(&walk[1], node).values;
         window square = {walk->square, node->updates, node->updates, node->updates};
         factor_panel_pair(
             (window_pair){panel, upper, how, pivoting_from(walk[1].how, node->first_column)});
@@ -123,13 +123,13 @@ static traversal start_plane(const factor_subtree_arguments *given, void *const 
 {
     const subtree *tree = &given->tree;
     pivoting how = {data[SUBTREE_TURNS], data[SUBTREE_SCALES], given->rule};
-    double *square = (double *)data[SUBTREE_SCRATCH] + plane * tree->scratch_size;
+    scalar *square = (scalar *)data[SUBTREE_SCRATCH] + plane * tree->scratch_size;
     return (traversal){data[SUBTREE_INDICES],
                        data[SUBTREE_INDICES],
                        entries_of_plane(tree->entries, plane),
                        data[SUBTREE_VALUES],
-                       (double *)data[SUBTREE_FACTOR] + plane * tree->factor_size,
-                       (double *)data[SUBTREE_UPDATE] + plane * packed_size(tree->boundary),
+                       (scalar *)data[SUBTREE_FACTOR] + plane * tree->factor_size,
+                       (scalar *)data[SUBTREE_UPDATE] + plane * packed_size(tree->boundary),
                        plane == 0 ? how : pivoting_from(how, tree->columns),
                        square,
                        square + (int64_t)tree->widest_update * tree->widest_update};
@@ -156,25 +156,5 @@ static void factor_subtree_cpu(const coppice_worker *self, void *const *data, co
     }
 }
 
-static const coppice_codelet factor_subtree_codelet = {
+const coppice_codelet factor_subtree_codelet = {
     .name = "factor subtree", .cpu = factor_subtree_cpu, .cuda = IF_CUDA(factor_subtree_cuda)};
-
-void submit_factor_subtree(coppice_context *context, const subtree *tree, subtree_blocks blocks,
-                           int priority)
-{
-    factor_subtree_arguments given = {*tree, blocks.pivots.rule, blocks.pivots.planes};
-    submit_task(context,
-                &(coppice_task){&factor_subtree_codelet,
-                                {[SUBTREE_FACTOR] = {blocks.factor, COPPICE_WRITE},
-                                 [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
-                                 [SUBTREE_VALUES] = {blocks.values, COPPICE_READ},
-                                 [SUBTREE_UPDATE] = {blocks.update, COPPICE_WRITE},
-                                 [SUBTREE_SCRATCH] = blocks.scratch,
-                                 [SUBTREE_TURNS] = {blocks.pivots.turns, COPPICE_WRITE},
-                                 [SUBTREE_SCALES] = {blocks.pivots.scales, COPPICE_READ}},
-                                COPPICE_ARGUMENTS(given),
-                                .cost = elimination_cost(given.planes * tree->flops,
-                                                         given.planes * tree->factor_size,
-                                                         tree->batch_count),
-                                .order = {.priority = priority, .position = tree->first_column}});
-}

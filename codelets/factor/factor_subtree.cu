@@ -11,10 +11,10 @@ namespace
 
 // One plane of it.
 struct resident_subtree {
-    double *factor;
+    scalar *factor;
     const int32_t *indices;
-    double *scratch;
-    double *root_update;
+    scalar *scratch;
+    scalar *root_update;
     pivoting how; // null for Cholesky, whose kernels never follow it
 
     __device__ supernode node(int number) const
@@ -22,13 +22,13 @@ struct resident_subtree {
         return reinterpret_cast<const supernode *>(indices)[number];
     }
 
-    __device__ double *update_of(const supernode &node) const
+    __device__ scalar *update_of(const supernode &node) const
     {
         return node.parent == NO_NODE ? root_update : scratch + node.update;
     }
 
     // From element (first, first) on.
-    __device__ double *panel_from(const supernode &node, int first) const
+    __device__ scalar *panel_from(const supernode &node, int first) const
     {
         return factor + node.panel + first * (node.pivots + node.updates) + first;
     }
@@ -48,7 +48,7 @@ template <int PLANES> struct subtree_planes {
     }
 
     // The same element of the factor in the other plane.
-    __device__ const double *in_other(const double *element) const
+    __device__ const scalar *in_other(const scalar *element) const
     {
         return element + (other().factor - own().factor);
     }
@@ -67,7 +67,7 @@ template <int PLANES> struct subtree_planes {
 // column(j) of the front. With LOWER, those with i < j are known to be unused.
 template <bool LOWER, int ROWS, int COLUMNS, typename Row, typename Column>
 __device__ void gather_children(const resident_subtree &tree, const supernode &node,
-                                double (&elements)[ROWS][COLUMNS], Row row, Column column)
+                                scalar (&elements)[ROWS][COLUMNS], Row row, Column column)
 {
     int order = node.pivots + node.updates;
     for (int c = node.first_child; c != NO_NODE;) {
@@ -85,7 +85,7 @@ __device__ void gather_children(const resident_subtree &tree, const supernode &n
         }
 #pragma unroll
         for (int j = 0; j < COLUMNS; j++) {
-            const double *from = tree.scratch + child.update +
+            const scalar *from = tree.scratch + child.update +
                                  static_cast<int>(packed_column(child.updates, from_column[j]));
 #pragma unroll
             for (int i = LOWER ? j : 0; i < ROWS; i++) {
@@ -98,18 +98,18 @@ __device__ void gather_children(const resident_subtree &tree, const supernode &n
 }
 
 // `across` is the same panel in the plane that is transposed.
-__device__ void subtract_from_update(window panel, const double *across, const column_turn *turns,
-                                     double *update)
+__device__ void subtract_from_update(window panel, const scalar *across, const column_turn *turns,
+                                     scalar *update)
 {
     int updates = panel.rows - panel.width;
-    const double *below = panel.values + panel.width;
+    const scalar *below = panel.values + panel.width;
     across += panel.width;
     FOR_OWN_COLUMNS (j, 0, updates) {
         FOR_OWN_ROWS (i, j, updates) {
-            double sum = 0;
+            scalar sum = 0;
             for (int p = 0; p < panel.width; p++) {
-                sum +=
-                    below[p * panel.stride + i] * across[p * panel.stride + j] * sign_of(&turns[p]);
+                sum += below[p * panel.stride + i] * mirrored(across[p * panel.stride + j]) *
+                       sign_of(&turns[p]);
             }
             update[packed_column(updates, j) + i] -= sum;
         }
@@ -117,13 +117,13 @@ __device__ void subtract_from_update(window panel, const double *across, const c
 }
 
 // For a front that lies assembled in its panel and its update.
-__device__ __noinline__ void pivot_whole_front(window panel, double *update, pivoting how)
+__device__ __noinline__ void pivot_whole_front(window panel, scalar *update, pivoting how)
 {
     pivot_window(panel, how);
     subtract_from_update(panel, panel.values, how.turns, update);
 }
 
-__device__ __noinline__ void pivot_whole_pair(window_pair panel, double *lower, double *upper)
+__device__ __noinline__ void pivot_whole_pair(window_pair panel, scalar *lower, scalar *upper)
 {
     pivot_window_pair(panel);
     subtract_from_update(plane_of(panel, 0), panel.upper, panel.rows.turns, lower);
@@ -132,7 +132,8 @@ __device__ __noinline__ void pivot_whole_pair(window_pair panel, double *lower, 
 
 // The planes meet at every pivot, so one thread block takes both.
 template <bool SIGNED, int PLANES, int T, int R>
-__global__ void __launch_bounds__(PLANES *T *T, (R == 8 ? 512 : 1024) / (PLANES * T * T))
+__global__ void __launch_bounds__(PLANES *T *T,
+                                  resident_blocks(R == 8 ? 512 : 1024) / (PLANES * T * T))
     factor_whole_front(subtree_planes<PLANES> planes, const work_item *items,
                        failure_report failure)
 {
@@ -140,13 +141,13 @@ __global__ void __launch_bounds__(PLANES *T *T, (R == 8 ? 512 : 1024) / (PLANES 
     const resident_subtree tree = planes.of[front_type::plane()];
     supernode node = tree.node(items[blockIdx.x].node);
     int order = node.pivots + node.updates;
-    double *panel = tree.factor + node.panel;
-    double *update = tree.update_of(node);
+    scalar *panel = tree.factor + node.panel;
+    scalar *update = tree.update_of(node);
     front_type front;
     auto assemble = [&] {
         front = {};
         front.for_each(order, node.pivots,
-                       [&](double &value, int i, int j) { value = panel[j * order + i]; });
+                       [&](scalar &value, int i, int j) { value = panel[j * order + i]; });
         gather_children<true>(
             tree, node, front.a, [](int i) { return front_type::row(i); },
             [](int j) { return front_type::column(j); });
@@ -164,7 +165,7 @@ __global__ void __launch_bounds__(PLANES *T *T, (R == 8 ? 512 : 1024) / (PLANES 
     if (!is_done) {
         assemble();
     }
-    front.for_each(order, order, [&](double &value, int i, int j) {
+    front.for_each(order, order, [&](scalar &value, int i, int j) {
         if (j < node.pivots) {
             panel[j * order + i] = value;
         } else {
@@ -196,7 +197,7 @@ __global__ void __launch_bounds__(ASSEMBLY_THREADS)
     work_item item = items[blockIdx.x];
     supernode node = tree.node(item.node);
     int order = node.pivots + node.updates;
-    double *panel = tree.factor + node.panel;
+    scalar *panel = tree.factor + node.panel;
     auto row = [&](int i) { return item.row * PANEL_WIDTH + i * 32 + int(threadIdx.x % 32); };
     auto column = [&](int j) { return item.column * PANEL_WIDTH + j * 8 + int(threadIdx.x / 32); };
     auto exists = [&](int i, int j) { return row(i) < order && column(j) < node.pivots; };
@@ -204,7 +205,7 @@ __global__ void __launch_bounds__(ASSEMBLY_THREADS)
     if (column(0) >= node.pivots) {
         return;
     }
-    double elements[2][COLUMNS];
+    scalar elements[2][COLUMNS];
 #pragma unroll
     for (int e = 0; e < 2 * COLUMNS; e++) {
         int i = e % 2;
@@ -229,7 +230,7 @@ struct panel_step {
     int order;
     int first;
     int width;
-    double *diagonal;
+    scalar *diagonal;
     pivoting how;
 
     __device__ panel_step(const resident_subtree &tree, const supernode &node, int step)
@@ -279,7 +280,7 @@ __global__ void __launch_bounds__(SOLVED_ROWS)
 }
 
 template <bool SIGNED, int PLANES>
-__global__ void __launch_bounds__(PRODUCT_THREADS, 4)
+__global__ void __launch_bounds__(PRODUCT_THREADS, resident_blocks(4))
     update_panels(subtree_planes<PLANES> planes, const work_item *items, int step)
 {
     const resident_subtree &tree = planes.own();
@@ -289,17 +290,17 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
     int depth = halving_width(step);
     int row = item.row * PANEL_WIDTH;
     int column = item.column * PANEL_WIDTH;
-    double *panel = tree.factor + node.panel;
+    scalar *panel = tree.factor + node.panel;
     int first = (step + 1) * PANEL_WIDTH - depth;
-    const double *done = panel + first * order;
-    const double *across = planes.in_other(done);
+    const scalar *done = panel + first * order;
+    const scalar *across = planes.in_other(done);
     update_square<SIGNED>(panel + column * order + row, order, {done + row, order, order - row},
                           {across + column, order, node.pivots - column},
                           tree.how.turns + node.first_column + first, depth, row == column);
 }
 
 template <bool SIGNED, int PLANES>
-__global__ void __launch_bounds__(PRODUCT_THREADS, 4)
+__global__ void __launch_bounds__(PRODUCT_THREADS, resident_blocks(4))
     form_updates(subtree_planes<PLANES> planes, const work_item *items)
 {
     const resident_subtree &tree = planes.own();
@@ -308,8 +309,8 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
     int order = node.pivots + node.updates;
     int row = item.row * PANEL_WIDTH;
     int column = item.column * PANEL_WIDTH;
-    const double *below = tree.factor + node.panel + node.pivots;
-    const double *across = planes.in_other(below);
+    const scalar *below = tree.factor + node.panel + node.pivots;
+    const scalar *across = planes.in_other(below);
     product_square<SIGNED> square;
     square.subtract_product({below + row, order, node.updates - row},
                             {across + column, order, node.updates - column},
@@ -317,8 +318,8 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
     gather_children<false>(
         tree, node, square.sum, [&](int i) { return node.pivots + row + square.row(i); },
         [&](int j) { return node.pivots + column + square.column(j); });
-    double *update = tree.update_of(node);
-    square.for_each(node.updates - row, node.updates - column, [&](double &value, int i, int j) {
+    scalar *update = tree.update_of(node);
+    square.for_each(node.updates - row, node.updates - column, [&](scalar &value, int i, int j) {
         if (row + i >= column + j) {
             update[static_cast<int>(packed_column(node.updates, column + j)) + row + i] = value;
         }
@@ -329,8 +330,8 @@ template <bool SIGNED, int PLANES>
 void launch(const batch &ready, const subtree_planes<PLANES> &tree, failure_report failure,
             cudaStream_t stream)
 {
-    // The turns of LU take the signs of its pivots, so its products have none.
-    constexpr bool HAS_SIGNS = SIGNED && PLANES == 1;
+    // The turns of LU take the signs of its pivots, and complex pivots have none.
+    constexpr bool HAS_SIGNS = SIGNED && PLANES == 1 && ARITHMETIC != SYMMETRIC_ARITHMETIC;
     const auto *items = reinterpret_cast<const work_item *>(tree.of[0].indices + ready.items);
     dim3 grid(ready.count, 1, PLANES);
     switch (ready.kernel) {
@@ -343,8 +344,10 @@ void launch(const batch &ready, const subtree_planes<PLANES> &tree, failure_repo
             <<<ready.count, PLANES * 256, 0, stream>>>(tree, items, failure);
         break;
     case WHOLE_FRONT_128:
-        factor_whole_front<SIGNED, PLANES, 16, 8>
-            <<<ready.count, PLANES * 256, 0, stream>>>(tree, items, failure);
+        if constexpr (!IS_COMPLEX) {
+            factor_whole_front<SIGNED, PLANES, 16, 8>
+                <<<ready.count, PLANES * 256, 0, stream>>>(tree, items, failure);
+        }
         break;
     case ASSEMBLE_PANEL:
         assemble_panel<PLANES><<<grid, ASSEMBLY_THREADS, 0, stream>>>(tree, items);
@@ -375,11 +378,11 @@ resident_subtree resident_plane(const factor_subtree_arguments &given, void *con
 {
     const subtree &plan = given.tree;
     pivoting how{static_cast<column_turn *>(data[SUBTREE_TURNS]),
-                 static_cast<double *>(data[SUBTREE_SCALES]), given.rule};
-    return {static_cast<double *>(data[SUBTREE_FACTOR]) + plane * plan.factor_size,
+                 static_cast<scalar *>(data[SUBTREE_SCALES]), given.rule};
+    return {static_cast<scalar *>(data[SUBTREE_FACTOR]) + plane * plan.factor_size,
             static_cast<int32_t *>(data[SUBTREE_INDICES]),
-            static_cast<double *>(data[SUBTREE_SCRATCH]) + plane * plan.scratch_size,
-            static_cast<double *>(data[SUBTREE_UPDATE]) + plane * packed_size(plan.boundary),
+            static_cast<scalar *>(data[SUBTREE_SCRATCH]) + plane * plan.scratch_size,
+            static_cast<scalar *>(data[SUBTREE_UPDATE]) + plane * packed_size(plan.boundary),
             pivoting_from(how, int64_t{plane} * plan.columns)};
 }
 
@@ -393,6 +396,21 @@ void run_queue(const coppice_worker *self, const subtree &plan, const subtree_pl
     }
 }
 
+template <arithmetic KIND>
+void run_method(const coppice_worker *self, const factor_subtree_arguments &given,
+                void *const *data, const resident_subtree &first)
+{
+    if constexpr (KIND != SYMMETRIC_ARITHMETIC) {
+        if (given.planes == 2) {
+            return run_queue<true, 2>(self, given.tree, {{first, resident_plane(given, data, 1)}});
+        }
+        if (first.how.turns == nullptr) {
+            return run_queue<false, 1>(self, given.tree, {{first}});
+        }
+    }
+    run_queue<true, 1>(self, given.tree, {{first}});
+}
+
 } // namespace
 
 void factor_subtree_cuda(const coppice_worker *self, void *const *data, const void *arguments)
@@ -400,14 +418,9 @@ void factor_subtree_cuda(const coppice_worker *self, void *const *data, const vo
     const auto &given = *static_cast<const factor_subtree_arguments *>(arguments);
     const subtree &plan = given.tree;
     resident_subtree first = resident_plane(given, data, 0);
-    cudaMemsetAsync(first.factor, 0, array_bytes(plan.factor_size, given.planes), stream_of(self));
+    cudaMemsetAsync(first.factor, 0, array_bytes(plan.factor_size, given.planes * SCALAR_WIDTH),
+                    stream_of(self));
     add_entries_on_gpu(self, first.factor, given.planes, plan.factor_size, plan.entries,
-                       first.indices, static_cast<double *>(data[SUBTREE_VALUES]));
-    if (given.planes == 2) {
-        run_queue<true, 2>(self, plan, {{first, resident_plane(given, data, 1)}});
-    } else if (first.how.turns != nullptr) {
-        run_queue<true, 1>(self, plan, {{first}});
-    } else {
-        run_queue<false, 1>(self, plan, {{first}});
-    }
+                       first.indices, static_cast<scalar *>(data[SUBTREE_VALUES]));
+    run_method<ARITHMETIC>(self, given, data, first);
 }

@@ -38,6 +38,7 @@ enum {
     SUBTREE_SCALES
 };
 
+CODELETS_BY_ARITHMETIC(factor_subtree_codelet);
 coppice_task_function factor_subtree_cuda;
 
 #endif

@@ -1,17 +1,16 @@
 #include "codelets/factor/factor_tile.h"
 
+#include "codelets/factor/blas.h"
 #include "codelets/factor/dense.h"
 #include "codelets/factor/signed.h"
 #include "codelets/factor/unsymmetric.h"
 
-#include <cblas.h>
-
-static window whole_tile(double *values, int plane, int rows, int columns)
+static window whole_tile(scalar *values, int plane, int rows, int columns)
 {
     return (window){values + plane * plane_size(rows, columns), tile_stride(rows), rows, columns};
 }
 
-static window_pair both_planes(double *values, int rows, int columns)
+static window_pair both_planes(scalar *values, int rows, int columns)
 {
     return (window_pair){whole_tile(values, 0, rows, columns),
                          .upper = whole_tile(values, 1, rows, columns).values};
@@ -39,16 +38,15 @@ static void solve_by_halves(window b, window l)
     for (int step = 0, first = 0; first < b.width; step++, first += PANEL_WIDTH) {
         int64_t next = first + PANEL_WIDTH;
         int left = (int)(b.width - next);
-        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, b.rows,
-                    left < 0 ? PANEL_WIDTH + left : PANEL_WIDTH, 1, element_of(l, first, first),
-                    l.stride, b.values + (int64_t)first * b.stride, b.stride);
+        blas_solve_rows(b.rows, left < 0 ? PANEL_WIDTH + left : PANEL_WIDTH,
+                        element_of(l, first, first), l.stride, b.values + (int64_t)first * b.stride,
+                        b.stride);
         int depth = halving_width(step);
         if (left > 0) {
-            cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, b.rows,
-                        left < depth ? left : depth, depth, -1,
-                        b.values + (next - depth) * b.stride, b.stride,
-                        l.values + (next - depth) * l.stride + next, l.stride, 1,
-                        b.values + next * b.stride, b.stride);
+            blas_subtract_outer(b.rows, left < depth ? left : depth, depth,
+                                b.values + (next - depth) * b.stride, b.stride,
+                                l.values + (next - depth) * l.stride + next, l.stride, 1,
+                                b.values + next * b.stride, b.stride);
         }
     }
 }
@@ -72,9 +70,9 @@ static void trsm_cpu(const coppice_worker *self, void *const *data, const void *
 }
 
 /* Other tasks read the tile too, so it is changed only in the scratch. */
-static window copy_of_tile(window a, double *scratch)
+static window copy_of_tile(window a, scalar *scratch)
 {
-    a.values = memcpy(scratch, a.values, (size_t)array_bytes(a.stride, a.width));
+    a.values = memcpy(scratch, a.values, (size_t)array_bytes(a.stride, a.width) * SCALAR_WIDTH);
     return a;
 }
 
@@ -89,8 +87,7 @@ static void syrk_cpu(const coppice_worker *self, void *const *data, const void *
     } else if (data[2] != NULL && count_negative(data[2], c->depth) > 0) {
         signed_subtract_square(data[0], a.stride, 1, copy_of_tile(a, data[3]), data[2]);
     } else {
-        cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, c->rows, c->depth, -1, a.values,
-                    a.stride, 1, data[0], a.stride);
+        blas_add_square(c->rows, c->depth, -1, a.values, a.stride, 1, data[0], a.stride);
     }
 }
 
@@ -105,73 +102,15 @@ static void gemm_cpu(const coppice_worker *self, void *const *data, const void *
             b = copy_of_tile(b, data[4]);
             apply_signs(b, data[3]);
         }
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, c->rows, c->columns, c->depth, -1,
-                    a.values, a.stride, b.values, b.stride, 1,
-                    whole_tile(data[0], plane, c->rows, c->columns).values, a.stride);
+        blas_subtract_outer(c->rows, c->columns, c->depth, a.values, a.stride, b.values, b.stride,
+                            1, whole_tile(data[0], plane, c->rows, c->columns).values, a.stride);
     }
 }
 
-static const coppice_codelet potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda),
-                                              .urgent = true};
+const coppice_codelet potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda), .urgent = true};
 /* A rank that knows of no failure still takes the turns, and finds its way in a tile by them. */
-static const coppice_codelet pivoted_potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda),
-                                                      .never_skipped = true, .urgent = true};
-static const coppice_codelet trsm_codelet = {"trsm", trsm_cpu, IF_CUDA(trsm_cuda), .urgent = true};
-static const coppice_codelet syrk_codelet = {
-    .name = "syrk", .cpu = syrk_cpu, .cuda = IF_CUDA(syrk_cuda)};
-static const coppice_codelet gemm_codelet = {
-    .name = "gemm", .cpu = gemm_cpu, .cuda = IF_CUDA(gemm_cuda)};
-
-/* `work` comes with its codelet and operands. It takes `weight` flops per element of the output and
- * per unit of depth. */
-static void submit_step(tile_step step, coppice_task work, double weight, tile output, int depth)
-{
-    tile_shape shape = {output.rows,         output.columns,   depth,
-                        step.order.position, step.column.rule, step.column.planes};
-    double size = (double)shape.planes * output.rows * output.columns;
-    work.operands[0] = (coppice_operand){output.data, COPPICE_READ_WRITE};
-    work.arguments = &shape;
-    work.argument_bytes = sizeof shape;
-    work.cost = (coppice_cost){weight * size * depth, 16 * size,
-                               work.codelet->urgent ? 3.0 * output.columns / PANEL_WIDTH : 0};
-    work.order = step.order;
-    submit_task(step.context, &work);
-}
-
-void submit_potrf(tile_step step, tile a)
-{
-    coppice_task work = {
-        step.column.turns != NULL ? &pivoted_potrf_codelet : &potrf_codelet,
-        .operands = {[1] = {step.column.turns, COPPICE_WRITE}, {step.column.scales, COPPICE_READ}}};
-    submit_step(step, work, 1.0 / 3, a, a.columns);
-}
-
-void submit_trsm(tile_step step, tile b, tile l)
-{
-    coppice_task work = {&trsm_codelet, .operands = {[1] = {l.data, COPPICE_READ},
-                                                     {step.column.turns, COPPICE_READ}}};
-    submit_step(step, work, 1, b, l.columns);
-}
-
-/* The products of LU have no signs. */
-static coppice_operand signs_operand(tile_step step)
-{
-    return (coppice_operand){step.column.planes == 1 ? step.column.turns : NULL, COPPICE_READ};
-}
-
-void submit_syrk(tile_step step, tile c, tile a)
-{
-    coppice_task work = {&syrk_codelet, .operands = {[1] = {a.data, COPPICE_READ},
-                                                     signs_operand(step),
-                                                     {step.scratch, COPPICE_SCRATCH}}};
-    submit_step(step, work, 1, c, a.columns);
-}
-
-void submit_gemm(tile_step step, tile c, tile a, tile b)
-{
-    coppice_task work = {&gemm_codelet, .operands = {[1] = {a.data, COPPICE_READ},
-                                                     {b.data, COPPICE_READ},
-                                                     signs_operand(step),
-                                                     {step.scratch, COPPICE_SCRATCH}}};
-    submit_step(step, work, 2, c, a.columns);
-}
+const coppice_codelet pivoted_potrf_codelet = {"potrf", potrf_cpu, IF_CUDA(potrf_cuda),
+                                               .never_skipped = true, .urgent = true};
+const coppice_codelet trsm_codelet = {"trsm", trsm_cpu, IF_CUDA(trsm_cuda), .urgent = true};
+const coppice_codelet syrk_codelet = {.name = "syrk", .cpu = syrk_cpu, .cuda = IF_CUDA(syrk_cuda)};
+const coppice_codelet gemm_codelet = {.name = "gemm", .cpu = gemm_cpu, .cuda = IF_CUDA(gemm_cuda)};

@@ -1,6 +1,6 @@
 // The products go to cuBLAS. The vendor's POTRF and TRSM are slow at these sizes, so those are
 // done by halving, with our own kernels for the narrow steps.
-#include "codelets/cublas.cuh"
+#include "codelets/factor/blas.cuh"
 #include "codelets/factor/dense.cuh"
 
 extern "C" {
@@ -14,6 +14,8 @@ namespace
 
 // Below this depth our kernel is done before cuBLAS has chosen one.
 constexpr int CUBLAS_DEPTH = 256;
+
+constexpr bool HAS_SIGNS = ARITHMETIC != SYMMETRIC_ARITHMETIC;
 
 // How far apart the planes lie in the operands of C -= A B^T, or of a solve with the triangle B.
 struct step_planes {
@@ -33,7 +35,7 @@ step_planes planes_in(const tile_shape &shape)
 
 template <bool SIGNED>
 __global__ void __launch_bounds__(DIAGONAL_THREADS)
-    factor_square(double *a, int stride, int order, pivoting how, failure_report failure,
+    factor_square(scalar *a, int stride, int order, pivoting how, failure_report failure,
                   int first_position)
 {
     factor_diagonal<SIGNED>(a, stride, order, how, failure, first_position);
@@ -46,7 +48,7 @@ __global__ void __launch_bounds__(2 * DIAGONAL_THREADS) factor_square_pair(windo
 
 template <bool SIGNED, int PLANES>
 __global__ void __launch_bounds__(SOLVED_ROWS)
-    solve_columns(const double *l, int l_stride, int order, const column_turn *turns, double *x,
+    solve_columns(const scalar *l, int l_stride, int order, const column_turn *turns, scalar *x,
                   int x_stride, int rows, step_planes apart)
 {
     l += other_plane<PLANES>() * apart.b;
@@ -58,8 +60,8 @@ __global__ void __launch_bounds__(SOLVED_ROWS)
 
 // C -= A S B^T. If C starts on a diagonal, only its lower part.
 template <bool SIGNED, int PLANES>
-__global__ void __launch_bounds__(PRODUCT_THREADS, 4)
-    subtract_product(double *c, row_band a, row_band b, const column_turn *turns, int depth,
+__global__ void __launch_bounds__(PRODUCT_THREADS, resident_blocks(4))
+    subtract_product(scalar *c, row_band a, row_band b, const column_turn *turns, int depth,
                      bool is_lower, step_planes apart)
 {
     c += own_plane<PLANES>() * apart.c;
@@ -77,7 +79,7 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 4)
 
 template <int PLANES>
 __global__ void __launch_bounds__(DIAGONAL_THREADS)
-    turn_triangle(double *l, int stride, const column_turn *turns, step_planes apart)
+    turn_triangle(scalar *l, int stride, const column_turn *turns, step_planes apart)
 {
     l += own_plane<PLANES>() * apart.c;
     turns += own_plane<PLANES>() * apart.turns;
@@ -90,7 +92,7 @@ __global__ void __launch_bounds__(DIAGONAL_THREADS)
 constexpr int TURNED_COLUMNS = 8; // per thread
 template <int PLANES>
 __global__ void __launch_bounds__(32 * PANEL_WIDTH / TURNED_COLUMNS)
-    turn_columns(double *x, int stride, int rows, int columns, const column_turn *turns,
+    turn_columns(scalar *x, int stride, int rows, int columns, const column_turn *turns,
                  step_planes apart)
 {
     x += own_plane<PLANES>() * apart.c;
@@ -99,10 +101,11 @@ __global__ void __launch_bounds__(32 * PANEL_WIDTH / TURNED_COLUMNS)
     int first = blockIdx.y * PANEL_WIDTH + threadIdx.x / 32 * TURNED_COLUMNS;
     int count = row < rows ? columns - first : 0;
     x += first * stride + row;
-    double values[TURNED_COLUMNS];
+    scalar values[TURNED_COLUMNS];
 #pragma unroll
     for (int c = 0; c < TURNED_COLUMNS; c++) {
-        values[c] = c < count ? turned(&turns[first + c], FORWARD, x + c * stride, stride) : 0;
+        values[c] =
+            c < count ? turned(&turns[first + c], FORWARD, ALONG_ROW, x + c * stride, stride) : 0;
     }
     __syncthreads();
 #pragma unroll
@@ -117,7 +120,7 @@ constexpr int SIGN_THREADS = 256;
 
 // A thread block takes one column. In place it leaves the positive ones alone.
 __global__ void __launch_bounds__(SIGN_THREADS)
-    apply_signs(double *to, row_band from, const column_turn *turns)
+    apply_signs(scalar *to, row_band from, const column_turn *turns)
 {
     double sign = sign_of(&turns[blockIdx.x]);
     int first = blockIdx.x * from.stride;
@@ -132,8 +135,8 @@ __global__ void __launch_bounds__(SIGN_THREADS)
 row_band with_signs(const coppice_worker *self, row_band b, int depth, const void *turns, void *to)
 {
     apply_signs<<<depth, SIGN_THREADS, 0, stream_of(self)>>>(
-        static_cast<double *>(to), b, static_cast<const column_turn *>(turns));
-    return {static_cast<double *>(to), b.stride, b.rows};
+        static_cast<scalar *>(to), b, static_cast<const column_turn *>(turns));
+    return {static_cast<scalar *>(to), b.stride, b.rows};
 }
 
 constexpr int MIRRORED = 32; // rows and columns of a thread block
@@ -142,15 +145,15 @@ constexpr int MIRROR_THREADS = 256;
 // From the first plane's upper triangle to the second's lower one, or INWARD the other way. The
 // diagonal is the first's.
 template <bool INWARD>
-__global__ void __launch_bounds__(MIRROR_THREADS) mirror(window first, double *second)
+__global__ void __launch_bounds__(MIRROR_THREADS) mirror(window first, scalar *second)
 {
-    __shared__ double square[MIRRORED][MIRRORED + 1];
+    __shared__ scalar square[MIRRORED][MIRRORED + 1];
     // The corner of the square that is read.
     int row = (INWARD ? blockIdx.x : blockIdx.y) * MIRRORED;
     int column = (INWARD ? blockIdx.y : blockIdx.x) * MIRRORED;
     auto moves = [&](int i, int j) { return max(i, j) < first.rows && (INWARD ? i > j : i <= j); };
-    const double *from = INWARD ? second : first.values;
-    double *to = INWARD ? first.values : second;
+    const scalar *from = INWARD ? second : first.values;
+    scalar *to = INWARD ? first.values : second;
     int lane = threadIdx.x % MIRRORED;
     for (int k = threadIdx.x / MIRRORED; k < MIRRORED; k += MIRROR_THREADS / MIRRORED) {
         if (moves(row + lane, column + k)) {
@@ -160,17 +163,40 @@ __global__ void __launch_bounds__(MIRROR_THREADS) mirror(window first, double *s
     __syncthreads();
     for (int k = threadIdx.x / MIRRORED; k < MIRRORED; k += MIRROR_THREADS / MIRRORED) {
         if (moves(row + k, column + lane)) {
-            to[(row + k) * first.stride + column + lane] = square[lane][k];
+            to[(row + k) * first.stride + column + lane] = mirrored(square[lane][k]);
         }
     }
 }
 
 // C has the stride of A.
-void subtract_by_cublas(const coppice_worker *self, double *c, row_band a, row_band b, int depth)
+void subtract_by_cublas(const coppice_worker *self, scalar *c, row_band a, row_band b, int depth)
 {
-    check_blas(self,
-               cublasDgemm(blas_of(self), CUBLAS_OP_N, CUBLAS_OP_T, a.rows, b.rows, depth,
-                           &MINUS_ONE, a.values, a.stride, b.values, b.stride, &ONE, c, a.stride));
+    check_blas(self, CUBLAS(gemm)(
+                         blas_of(self), CUBLAS_OP_N, CONJUGATES ? CUBLAS_OP_C : CUBLAS_OP_T, a.rows,
+                         b.rows, depth, for_blas(&MINUS_UNIT), for_blas(a.values), a.stride,
+                         for_blas(b.values), b.stride, for_blas(&UNIT), for_blas(c), a.stride));
+}
+
+// The lower triangle of C -= A B^T, where B is A, or A S. cuBLAS has a routine for each, and two
+// more for Hermitian results, which take a real coefficient where they must.
+template <bool HERMITIAN, typename Value>
+cublasStatus_t subtract_square(cublasHandle_t blas, Value *c, row_band a, row_band b, int depth)
+{
+    auto call = [&](auto routine, auto... rest) {
+        return routine(blas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, a.rows, depth, rest..., c,
+                       a.stride);
+    };
+    const Value *left = for_blas(a.values);
+    const Value *right = for_blas(b.values);
+    const Value *minus = for_blas(&MINUS_UNIT);
+    if constexpr (HERMITIAN) {
+        return left == right ? call(cublasZherk, &MINUS_UNIT.x, left, a.stride, &UNIT.x)
+                             : call(cublasZherkx, minus, left, a.stride, right, b.stride, &UNIT.x);
+    } else {
+        return left == right
+                   ? call(CUBLAS(syrk), minus, left, a.stride, for_blas(&UNIT))
+                   : call(CUBLAS(syrkx), minus, left, a.stride, right, b.stride, for_blas(&UNIT));
+    }
 }
 
 row_band band_in_plane(row_band first, int plane, int size)
@@ -179,7 +205,7 @@ row_band band_in_plane(row_band first, int plane, int size)
 }
 
 // The same in each plane. Only our own kernel takes turns, for their signs; LU has none.
-void launch_product(const coppice_worker *self, step_planes planes, double *c, row_band a,
+void launch_product(const coppice_worker *self, step_planes planes, scalar *c, row_band a,
                     row_band b, const column_turn *turns, int depth, bool is_lower)
 {
     if (is_lower || depth < CUBLAS_DEPTH || turns != nullptr) {
@@ -199,7 +225,7 @@ void launch_product(const coppice_worker *self, step_planes planes, double *c, r
 
 // Both planes of a tile on the diagonal. cuBLAS has no product for a triangle unless the result is
 // symmetric, so it makes the whole square in the first plane.
-void subtract_square_pair(const coppice_worker *self, step_planes planes, double *c, row_band a,
+void subtract_square_pair(const coppice_worker *self, step_planes planes, scalar *c, row_band a,
                           int depth)
 {
     if (depth < CUBLAS_DEPTH) {
@@ -232,7 +258,7 @@ void launch_square(const coppice_worker *self, const tile_shape &shape, window s
 // After the diagonal square of `step` is factored: solve that step's columns of the rows `x`, and
 // update the columns to their right.
 void finish_step(const coppice_worker *self, step_planes planes, int step, row_band l,
-                 const column_turn *turns, double *x, int x_stride, int rows, bool is_lower)
+                 const column_turn *turns, scalar *x, int x_stride, int rows, bool is_lower)
 {
     int first = step * PANEL_WIDTH;
     int next = std::min(first + PANEL_WIDTH, l.rows);
@@ -248,7 +274,7 @@ void finish_step(const coppice_worker *self, step_planes planes, int step, row_b
         launch_product(
             self, planes, x + next * x_stride, {x + (next - depth) * x_stride, x_stride, rows},
             {l.values + (next - depth) * l.stride + next, l.stride, std::min(depth, l.rows - next)},
-            from(next - depth), depth, is_lower);
+            HAS_SIGNS ? from(next - depth) : nullptr, depth, is_lower);
     }
 }
 
@@ -257,8 +283,8 @@ void finish_step(const coppice_worker *self, step_planes planes, int step, row_b
 void potrf_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
-    auto *a = static_cast<double *>(data[0]);
-    pivoting how{static_cast<column_turn *>(data[1]), static_cast<double *>(data[2]), shape.rule};
+    auto *a = static_cast<scalar *>(data[0]);
+    pivoting how{static_cast<column_turn *>(data[1]), static_cast<scalar *>(data[2]), shape.rule};
     step_planes planes = planes_in(shape);
     int stride = tile_stride(shape.rows);
     int steps = blocks_for(shape.rows, PANEL_WIDTH);
@@ -282,9 +308,9 @@ void potrf_cuda(const coppice_worker *self, void *const *data, const void *argum
 void trsm_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
-    auto *b = static_cast<double *>(data[0]);
+    auto *b = static_cast<scalar *>(data[0]);
     int stride = tile_stride(shape.rows);
-    row_band l{static_cast<double *>(data[1]), tile_stride(shape.columns), shape.columns};
+    row_band l{static_cast<scalar *>(data[1]), tile_stride(shape.columns), shape.columns};
     const auto *turns = static_cast<column_turn *>(data[2]);
     int steps = blocks_for(shape.columns, PANEL_WIDTH);
     step_planes planes = planes_in(shape);
@@ -297,7 +323,7 @@ void trsm_cuda(const coppice_worker *self, void *const *data, const void *argume
     for (int step = 0; step < steps; step++) {
         finish_step(self, planes, step, l, nullptr, b, stride, shape.rows, false);
     }
-    if (turns != nullptr && planes.count == 1) {
+    if (HAS_SIGNS && turns != nullptr && planes.count == 1) {
         with_signs(self, {b, stride, shape.rows}, shape.columns, turns, b);
     }
 }
@@ -305,30 +331,22 @@ void trsm_cuda(const coppice_worker *self, void *const *data, const void *argume
 void syrk_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
-    auto *c = static_cast<double *>(data[0]);
-    row_band a{static_cast<double *>(data[1]), tile_stride(shape.rows), shape.rows};
+    auto *c = static_cast<scalar *>(data[0]);
+    row_band a{static_cast<scalar *>(data[1]), tile_stride(shape.rows), shape.rows};
     if (shape.planes == 2) {
         subtract_square_pair(self, planes_in(shape), c, a, shape.depth);
         return;
     }
-    if (data[2] == nullptr) {
-        check_blas(self,
-                   cublasDsyrk(blas_of(self), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, a.rows,
-                               shape.depth, &MINUS_ONE, a.values, a.stride, &ONE, c, a.stride));
-        return;
-    }
-    row_band b = with_signs(self, a, shape.depth, data[2], data[3]);
-    check_blas(self,
-               cublasDsyrkx(blas_of(self), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, a.rows, shape.depth,
-                            &MINUS_ONE, a.values, a.stride, b.values, b.stride, &ONE, c, a.stride));
+    row_band b = data[2] != nullptr ? with_signs(self, a, shape.depth, data[2], data[3]) : a;
+    check_blas(self, subtract_square<CONJUGATES>(blas_of(self), for_blas(c), a, b, shape.depth));
 }
 
 void gemm_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
-    row_band b{static_cast<double *>(data[2]), tile_stride(shape.columns), shape.columns};
-    launch_product(self, planes_in(shape), static_cast<double *>(data[0]),
-                   {static_cast<double *>(data[1]), tile_stride(shape.rows), shape.rows},
+    row_band b{static_cast<scalar *>(data[2]), tile_stride(shape.columns), shape.columns};
+    launch_product(self, planes_in(shape), static_cast<scalar *>(data[0]),
+                   {static_cast<scalar *>(data[1]), tile_stride(shape.rows), shape.rows},
                    data[3] != nullptr ? with_signs(self, b, shape.depth, data[3], data[4]) : b,
                    nullptr, shape.depth, false);
 }

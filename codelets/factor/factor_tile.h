@@ -43,6 +43,11 @@ static inline int plane_across(const tile_shape *shape, int plane)
     return shape->planes - 1 - plane;
 }
 
+CODELETS_BY_ARITHMETIC(potrf_codelet);
+CODELETS_BY_ARITHMETIC(pivoted_potrf_codelet);
+CODELETS_BY_ARITHMETIC(trsm_codelet);
+CODELETS_BY_ARITHMETIC(syrk_codelet);
+CODELETS_BY_ARITHMETIC(gemm_codelet);
 coppice_task_function potrf_cuda, trsm_cuda, syrk_cuda, gemm_cuda;
 
 #endif

@@ -10,21 +10,24 @@ constexpr int THREADS = 1024;
 static __global__ void __launch_bounds__(THREADS)
     summarise(pivot_run run, pivot_sources from, pivot_summary *result)
 {
-    __shared__ pivot_summary partial[THREADS];
+    __shared__ pivot_summary partial[THREADS / 2];
     pivot_summary mine = no_pivots();
     for (int j = threadIdx.x; j < run.columns; j += THREADS) {
         pivot_summary one = pivot_at(&run, from, j);
         merge_pivots(&mine, &one);
     }
-    partial[threadIdx.x] = mine;
     for (int half = THREADS / 2; half > 0; half /= 2) {
+        if (threadIdx.x >= half && threadIdx.x < 2 * half) {
+            partial[threadIdx.x - half] = mine;
+        }
         __syncthreads();
         if (threadIdx.x < half) {
-            merge_pivots(&partial[threadIdx.x], &partial[threadIdx.x + half]);
+            merge_pivots(&mine, &partial[threadIdx.x]);
         }
+        __syncthreads();
     }
     if (threadIdx.x == 0) {
-        merge_pivots(result, &partial[0]);
+        merge_pivots(result, &mine);
     }
 }
 

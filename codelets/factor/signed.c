@@ -1,9 +1,8 @@
 #include "codelets/factor/signed.h"
 
+#include "codelets/factor/blas.h"
 #include "codelets/factor/dense.h"
 #include "codelets/vectorised.h"
-
-#include <cblas.h>
 
 /* Up to this many rows times pivots squared, loops are quicker than BLAS. */
 enum { SMALL_PANEL_WORK = 40000 };
@@ -11,12 +10,12 @@ enum { SMALL_PANEL_WORK = 40000 };
 /* Earlier columns update a window so many at a time, through a copy on the stack. */
 enum { COPIED_COLUMNS = 128 };
 
-static double *column_of(window a, int j)
+static scalar *column_of(window a, int j)
 {
     return a.values + (int64_t)j * a.stride;
 }
 
-VECTORISED static void scale_column(double *column, int rows, double factor)
+VECTORISED static void scale_column(scalar *column, int rows, double factor)
 {
     for (int i = 0; i < rows; i++) {
         column[i] *= factor;
@@ -53,7 +52,7 @@ void turn_columns(window rows, const column_turn *turns)
             scale_column(column_of(rows, k), rows.rows, turns[k].weights[FORWARD][0]);
         }
         for (int i = 0; i < rows.rows && !is_plain; i++) {
-            turn_window(turns + first, FORWARD, column_of(rows, first) + i, rows.stride);
+            turn_window(turns + first, FORWARD, ALONG_ROW, column_of(rows, first) + i, rows.stride);
         }
     }
 }
@@ -66,16 +65,16 @@ static void exchange_by_sign(window a, const column_turn *turns, int positive)
             while (sign_of(&turns[high]) < 0) {
                 high++;
             }
-            double *first = column_of(a, low);
-            double *second = column_of(a, high++);
+            scalar *first = column_of(a, low);
+            scalar *second = column_of(a, high++);
             for (int i = 0; i < a.rows; i++) {
-                exchange_doubles(&first[i], &second[i]);
+                exchange_values(&first[i], &second[i], false);
             }
         }
     }
 }
 
-void signed_subtract_square(double *c, int c_stride, double beta, window a,
+void signed_subtract_square(scalar *c, int c_stride, double beta, window a,
                             const column_turn *turns)
 {
     int negative = count_negative(turns, a.width);
@@ -92,18 +91,17 @@ void signed_subtract_square(double *c, int c_stride, double beta, window a,
  * triangle above its diagonal, which nothing reads. */
 static void update_window(window panel, const column_turn *turns, int first, window next)
 {
-    double copy[COPIED_COLUMNS][PANEL_WIDTH];
+    scalar copy[COPIED_COLUMNS][PANEL_WIDTH];
     for (int done = 0; done < first; done += COPIED_COLUMNS) {
         int depth = (int)smaller(first - done, COPIED_COLUMNS);
         for (int p = 0; p < depth; p++) {
-            const double *column = column_of(panel, done + p) + first;
+            const scalar *column = column_of(panel, done + p) + first;
             for (int i = 0; i < next.width; i++) {
                 copy[p][i] = sign_of(&turns[done + p]) * column[i];
             }
         }
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, next.rows, next.width, depth, -1,
-                    column_of(panel, done) + first, panel.stride, copy[0], PANEL_WIDTH, 1,
-                    next.values, next.stride);
+        blas_subtract_outer(next.rows, next.width, depth, column_of(panel, done) + first,
+                            panel.stride, copy[0], PANEL_WIDTH, 1, next.values, next.stride);
     }
 }
 
@@ -122,8 +120,7 @@ static void factor_window(window next, pivoting how)
     next.rows = next.width;
     pivot_on_core(next, how);
     turn_columns(below, how.turns);
-    cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, below.rows,
-                below.width, 1, next.values, next.stride, below.values, below.stride);
+    blas_solve_rows(below.rows, below.width, next.values, next.stride, below.values, below.stride);
     apply_signs(below, how.turns);
 }
 

@@ -15,7 +15,7 @@ void apply_signs(window rows, const column_turn *turns);
 
 /* The lower triangle of C becomes beta C - A S A^T, where beta is 0 or 1. It reorders the columns
  * of A meanwhile, unless they have one sign. */
-void signed_subtract_square(double *c, int c_stride, double beta, window a,
+void signed_subtract_square(scalar *c, int c_stride, double beta, window a,
                             const column_turn *turns);
 
 int count_negative(const column_turn *turns, int count);

@@ -1,23 +1,22 @@
 #include "codelets/factor/solve_subtree.h"
 
 #include "codelets/factor/dense.h"
-#include "codelets/integers.h"
 
 #include <string.h>
 
 typedef struct sweep_state {
     const subtree *tree;
-    const double *factor;
+    const scalar *factor;
     const int32_t *indices;
-    double *x;
-    double *boundary;
-    double *updated; /* one supernode's rows below its pivots */
+    scalar *x;
+    scalar *boundary;
+    scalar *updated; /* one supernode's rows below its pivots */
     int32_t columns;
     const column_turn *turns;
 } sweep_state;
 
 /* A supernode numbers its rows through the subtree's own columns, and then the boundary. */
-static inline double *row_of(const sweep_state *at, int32_t row, int64_t column)
+static inline scalar *row_of(const sweep_state *at, int32_t row, int64_t column)
 {
     const subtree *tree = at->tree;
     return row < tree->columns ? &at->x[column * tree->columns + row]
@@ -35,11 +34,11 @@ static void turn_node(const sweep_state *at, const supernode *node, turn_step st
 static void solve_node(const sweep_state *at, const supernode *node, sweep direction)
 {
     int32_t order = node->pivots + node->updates;
-    const double *panel = at->factor + node->panel;
+    const scalar *panel = at->factor + node->panel;
     bool transposed = direction == BACKWARD;
     dense_matrix diagonal = {panel, order, node->pivots, node->pivots, transposed};
     dense_matrix below = {panel + node->pivots, order, node->updates, node->pivots, transposed};
-    double *x = at->x + node->first_column;
+    scalar *x = at->x + node->first_column;
     int32_t stride = at->tree->columns;
     const int32_t *rows = at->indices + node->rows;
 
@@ -48,7 +47,7 @@ static void solve_node(const sweep_state *at, const supernode *node, sweep direc
         dense_solve(diagonal, x, stride, at->columns);
         dense_subtract_product(below, x, stride, 0, at->updated, node->updates, at->columns);
     }
-    double *updated = at->updated;
+    scalar *updated = at->updated;
     for (int32_t c = 0; c < at->columns; c++) {
         for (int32_t i = 0; i < node->updates; i++, updated++) {
             if (direction == FORWARD) {
@@ -75,7 +74,7 @@ static void solve_subtree_cpu(const coppice_worker *self, void *const *data, con
                       data[SOLVE_X],  data[SOLVE_BOUNDARY],         data[SOLVE_SCRATCH],
                       given->columns, turns_to_sweep(given, data)};
     if (given->direction == FORWARD) {
-        memset(at.boundary, 0, (size_t)array_bytes(tree->boundary, at.columns));
+        memset(at.boundary, 0, (size_t)array_bytes(tree->boundary, at.columns) * SCALAR_WIDTH);
     }
     /* Children come before their parents going forward, and after them going back. A joining node
      * has nothing to do here, as updates go straight to their rows. */
@@ -87,50 +86,5 @@ static void solve_subtree_cpu(const coppice_worker *self, void *const *data, con
     }
 }
 
-static const coppice_codelet solve_subtree_codelet = {
+const coppice_codelet solve_subtree_codelet = {
     .name = "solve subtree", .cpu = solve_subtree_cpu, .cuda = IF_CUDA(solve_subtree_cuda)};
-
-static int64_t pass_bytes(const subtree *tree, int32_t columns)
-{
-    return solve_counter_bytes(tree, columns) + solve_posted_bytes(tree->columns, columns) +
-           array_bytes(tree->vector_size, columns);
-}
-
-static int32_t columns_per_pass(const subtree *tree, int32_t columns, int64_t bytes)
-{
-    while (columns > 1 && pass_bytes(tree, columns) > bytes) {
-        columns = columns > WIDE_SIDES ? WIDE_SIDES : columns - 1;
-    }
-    return columns;
-}
-
-int64_t solve_subtree_scratch_bytes(const subtree *tree, int32_t columns, int64_t room)
-{
-    int64_t on_core = array_bytes(tree->widest_update, columns);
-    int64_t allowed = larger(room, array_bytes(tree->factor_size / 4, 1));
-    int64_t on_gpu = pass_bytes(tree, columns_per_pass(tree, columns, allowed));
-    /* Either kind of worker may take the task, if the subtree has a queue for a GPU. */
-    return tree->batch_count > 0 && on_gpu > on_core ? on_gpu : on_core;
-}
-
-void submit_solve_subtree(coppice_context *context, sweep direction, const subtree *tree,
-                          coppice_block *factor, coppice_block *turns, int plane, array x,
-                          coppice_block *boundary, coppice_block *scratch, coppice_order order)
-{
-    solve_subtree_arguments given = {
-        *tree, direction, x.columns,
-        columns_per_pass(tree, x.columns, coppice_block_bytes(scratch)), plane};
-    double size = (double)tree->factor_size;
-    submit_task(context,
-                &(coppice_task){&solve_subtree_codelet,
-                                {[SOLVE_X] = {x.data, COPPICE_READ_WRITE},
-                                 [SOLVE_FACTOR] = {factor, COPPICE_READ},
-                                 [SOLVE_INDICES] = {tree->indices, COPPICE_READ},
-                                 [SOLVE_BOUNDARY] = {boundary, direction == FORWARD ? COPPICE_WRITE
-                                                                                    : COPPICE_READ},
-                                 [SOLVE_SCRATCH] = {scratch, COPPICE_SCRATCH},
-                                 [SOLVE_TURNS] = {turns, COPPICE_READ}},
-                                COPPICE_ARGUMENTS(given),
-                                .cost = {2 * size * x.columns, 16 * size, tree->levels},
-                                .order = order});
-}

@@ -16,17 +16,22 @@ namespace
 
 struct turn_term {
     int offset;
-    double weight;
+    scalar weight;
+
+    __device__ bool counts() const
+    {
+        return real_part(weight) != 0 || imaginary_part(weight) != 0;
+    }
 };
 
 struct subtree_solve {
-    const double *factor;
+    const scalar *factor;
     const int32_t *indices;
     const work_item *items;
-    double *x;
-    double *boundary;
+    scalar *x;
+    scalar *boundary;
     int *counters;
-    double *vectors;
+    scalar *vectors;
     long long *posted;
     int own_rows;
     int boundary_rows;
@@ -62,7 +67,8 @@ struct subtree_solve {
                 progress(number, column),
                 own_rows,
                 min(sides, columns - column),
-                sides == 1 ? posted + column * own_rows + of.first_column : nullptr};
+                sides == 1 ? posted + SCALAR_WIDTH * (column * own_rows + of.first_column)
+                           : nullptr};
     }
 
     // Where a supernode leaves the update of its rows.
@@ -78,7 +84,8 @@ struct subtree_solve {
     __device__ turn_term term_of(bool exists, int column, sweep direction, int term) const
     {
         if (SIGNED && exists) {
-            return {turns[column].offsets[direction][term], turns[column].weights[direction][term]};
+            return {turns[column].offsets[direction][term],
+                    weight_of(&turns[column], direction, term)};
         }
         return {0, term == 0 ? 1.0 : 0.0};
     }
@@ -89,7 +96,7 @@ struct subtree_solve {
                                         int column, int term) const
     {
         turn_term part = term_of<SIGNED>(row < of.pivots, of.first_column + row, FORWARD, term);
-        int from = part.weight != 0 ? indices[child.inverse_map + row + part.offset] : -1;
+        int from = part.counts() ? indices[child.inverse_map + row + part.offset] : -1;
         return {{from >= 0 ? vectors + column * vector_size + child.vector + from : nullptr,
                  vector_size},
                 part.weight};
@@ -105,13 +112,13 @@ struct subtree_solve {
             at < own_rows
                 ? strided_rows{x + column * own_rows + at + part.offset, own_rows}
                 : strided_rows{boundary + column * boundary_rows + at - own_rows, boundary_rows};
-        return {part.weight != 0 ? place : strided_rows{}, part.weight};
+        return {part.counts() ? place : strided_rows{}, part.weight};
     }
 };
 
-__device__ double first_side(weighted_rows term)
+__device__ scalar first_side(weighted_rows term)
 {
-    return term.values != nullptr ? term.weight * __ldcg(term.values) : 0;
+    return term.values != nullptr ? scalar(term.weight * __ldcg(term.values)) : 0;
 }
 
 // What the calling warp is to do; `item.node` is NO_NODE if nothing.
@@ -143,7 +150,8 @@ struct assignment {
 
 // Each supernode leaves the update of its rows in a vector that its parent gathers.
 template <bool WIDE, bool SIGNED>
-__global__ void __launch_bounds__(SUBSTITUTION_THREADS, WIDE ? 2 : 4) forward(subtree_solve tree)
+__global__ void __launch_bounds__(SUBSTITUTION_THREADS, (WIDE ? 2 : 4) / SCALAR_WIDTH)
+    forward(subtree_solve tree)
 {
     assignment mine(tree);
     if (mine.item.node == NO_NODE) {
@@ -181,7 +189,7 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, WIDE ? 2 : 4) forward(su
         }
     } else {
         auto right_side = [&](int row) {
-            double sum = row < node.pivots ? front.x[row] : 0;
+            scalar sum = row < node.pivots ? front.x[row] : 0;
             for (int c = node.first_child; c != NO_NODE;) {
                 supernode child = tree.node(c);
 #pragma unroll
@@ -202,7 +210,8 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, WIDE ? 2 : 4) forward(su
 }
 
 template <bool WIDE, bool SIGNED>
-__global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solve tree)
+__global__ void __launch_bounds__(SUBSTITUTION_THREADS, WIDE ? 2 / SCALAR_WIDTH : 2)
+    backward(subtree_solve tree)
 {
     assignment mine(tree);
     if (mine.item.node == NO_NODE) {
@@ -238,7 +247,7 @@ __global__ void __launch_bounds__(SUBSTITUTION_THREADS, 2) backward(subtree_solv
         }
     } else {
         auto known = [&](int row) {
-            double first = first_side(tree.solution<SIGNED>(node, row, mine.column, 0));
+            scalar first = first_side(tree.solution<SIGNED>(node, row, mine.column, 0));
             return SIGNED ? first + first_side(tree.solution<SIGNED>(node, row, mine.column, 1))
                           : first;
         };
@@ -297,15 +306,15 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
     auto *scratch = static_cast<char *>(data[SOLVE_SCRATCH]);
     int pass = given.columns_per_pass;
     int64_t counter_bytes = solve_counter_bytes(&plan, pass);
-    int64_t posted_bytes = solve_posted_bytes(plan.columns, pass);
+    int64_t posted_bytes = solve_posted_bytes(plan.columns, pass, SCALAR_WIDTH);
     subtree_solve tree{factor_to_sweep(&given, data),
                        indices,
                        reinterpret_cast<const work_item *>(
                            indices + (is_forward ? plan.forward_items : plan.backward_items)),
-                       static_cast<double *>(data[SOLVE_X]),
-                       static_cast<double *>(data[SOLVE_BOUNDARY]),
+                       static_cast<scalar *>(data[SOLVE_X]),
+                       static_cast<scalar *>(data[SOLVE_BOUNDARY]),
                        reinterpret_cast<int *>(scratch),
-                       reinterpret_cast<double *>(scratch + counter_bytes + posted_bytes),
+                       reinterpret_cast<scalar *>(scratch + counter_bytes + posted_bytes),
                        reinterpret_cast<long long *>(scratch + counter_bytes),
                        plan.columns,
                        plan.boundary,
@@ -316,7 +325,7 @@ void solve_subtree_cuda(const coppice_worker *self, void *const *data, const voi
     auto turn_x = [&](turn_step step) {
         if (tree.turns != nullptr) {
             turn_on_gpu(self, {step, plan.columns, given.columns, plan.columns}, tree.turns,
-                        static_cast<double *>(data[SOLVE_X]));
+                        static_cast<scalar *>(data[SOLVE_X]));
         }
     };
     turn_x(is_forward ? TURN_FORWARD : APPLY_SIGNS);

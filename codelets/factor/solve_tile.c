@@ -24,35 +24,7 @@ static void solve_update_cpu(const coppice_worker *self, void *const *data, cons
                            l.transposed ? l.columns : l.rows, given->columns);
 }
 
-static const coppice_codelet solve_diagonal_codelet = {
-    "solve diagonal", solve_diagonal_cpu, IF_CUDA(solve_diagonal_cuda), .urgent = true};
-static const coppice_codelet solve_update_codelet = {
+const coppice_codelet solve_diagonal_codelet = {"solve diagonal", solve_diagonal_cpu,
+                                                IF_CUDA(solve_diagonal_cuda), .urgent = true};
+const coppice_codelet solve_update_codelet = {
     .name = "solve update", .cpu = solve_update_cpu, .cuda = IF_CUDA(solve_update_cuda)};
-
-void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, int plane, array x,
-                           coppice_block *scratch, coppice_order order)
-{
-    solve_tile_arguments given = {l, direction, x.columns, true, plane};
-    double size = (double)l.rows * l.columns;
-    submit_task(
-        context,
-        &(coppice_task){
-            &solve_diagonal_codelet,
-            {{x.data, COPPICE_READ_WRITE}, {l.data, COPPICE_READ}, {scratch, COPPICE_SCRATCH}},
-            COPPICE_ARGUMENTS(given),
-            .cost = {size * x.columns, 4 * size, 0.5 * l.rows / PANEL_WIDTH},
-            .order = order});
-}
-
-void submit_solve_update(coppice_context *context, sweep direction, tile l, int plane,
-                         coppice_block *x, array y, coppice_mode mode, coppice_order order)
-{
-    solve_tile_arguments given = {l, direction, y.columns, mode == COPPICE_READ_WRITE, plane};
-    double size = (double)l.rows * l.columns;
-    submit_task(context,
-                &(coppice_task){&solve_update_codelet,
-                                {{y.data, mode}, {l.data, COPPICE_READ}, {x, COPPICE_READ}},
-                                COPPICE_ARGUMENTS(given),
-                                .cost = {.flops = 2 * size * y.columns, .bytes = 8 * size},
-                                .order = order});
-}

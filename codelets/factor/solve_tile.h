@@ -1,4 +1,4 @@
-/* The two steps of a triangular solve with tiles. The backward sweep uses the tile's transpose. */
+/* The steps of a triangular solve with tiles. The backward sweep uses the tile's transpose. */
 #ifndef CODELETS_FACTOR_SOLVE_TILE_H
 #define CODELETS_FACTOR_SOLVE_TILE_H
 
@@ -6,22 +6,23 @@
 #include "codelets/fronts/tile.h"
 
 /* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */
-void submit_solve_diagonal(coppice_context *context, sweep direction, tile l, int plane, array x,
-                           coppice_block *scratch, coppice_order order);
+void submit_solve_diagonal(solve_step step, tile l, array x, coppice_block *scratch);
 
 /* y -= L x; with mode WRITE, y starts from zero. y has the tile's owner. */
-void submit_solve_update(coppice_context *context, sweep direction, tile l, int plane,
-                         coppice_block *x, array y, coppice_mode mode, coppice_order order);
+void submit_solve_update(solve_step step, tile l, coppice_block *x, array y, coppice_mode mode);
+
+/* x has the rows of whole windows. Nothing is submitted if `turns` is NULL. */
+void submit_turn(solve_step step, turn_step turn, coppice_block *turns, array x);
 
 /* A ticket counter, and a counter per right-hand side; rounded up to align the posted values. */
 static inline int64_t solve_tile_counter_bytes(int32_t columns)
 {
-    return 8 * ((int64_t)columns / 2 + 1);
+    return 16 * ((int64_t)columns / 4 + 1);
 }
 
-static inline int64_t solve_tile_scratch_bytes(int32_t rows, int32_t columns)
+static inline int64_t solve_tile_scratch_bytes(int32_t rows, int32_t columns, int width)
 {
-    return solve_tile_counter_bytes(columns) + solve_posted_bytes(rows, columns);
+    return solve_tile_counter_bytes(columns) + solve_posted_bytes(rows, columns, width);
 }
 
 typedef struct solve_tile_arguments {
@@ -32,11 +33,13 @@ typedef struct solve_tile_arguments {
     int plane;
 } solve_tile_arguments;
 
-static inline const double *tile_to_sweep(const solve_tile_arguments *given, void *const *data)
+static inline const scalar *tile_to_sweep(const solve_tile_arguments *given, void *const *data)
 {
-    return (const double *)data[1] + given->plane * plane_size(given->l.rows, given->l.columns);
+    return (const scalar *)data[1] + given->plane * plane_size(given->l.rows, given->l.columns);
 }
 
+CODELETS_BY_WIDTH(solve_diagonal_codelet);
+CODELETS_BY_WIDTH(solve_update_codelet);
 coppice_task_function solve_diagonal_cuda, solve_update_cuda;
 
 #endif

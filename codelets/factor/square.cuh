@@ -6,9 +6,25 @@
 #include "codelets/factor/tickets.cuh"
 
 struct unit_square {
-    // By column, and zero from the diagonal up; the odd stride suits reading it both ways.
-    double below[PANEL_WIDTH][PANEL_WIDTH + 1];
-    double reciprocals[PANEL_WIDTH]; // 1 beyond the pivots
+    // By column, and zero from the diagonal up; the odd stride suits reading it both ways. Complex
+    // values have room only if the later columns are folded into those zeros.
+    static constexpr int KEPT = PANEL_WIDTH / SCALAR_WIDTH;
+    scalar kept[KEPT][PANEL_WIDTH + 1];
+    scalar reciprocals[PANEL_WIDTH]; // 1 beyond the pivots
+
+    __device__ int place(int column, int row) const
+    {
+        return column < KEPT
+                   ? column * (PANEL_WIDTH + 1) + row
+                   : (PANEL_WIDTH - 1 - column) * (PANEL_WIDTH + 1) + PANEL_WIDTH - 1 - row;
+    }
+
+    __device__ scalar below(int column, int row) const
+    {
+        return !IS_COMPLEX    ? kept[column][row]
+               : row > column ? (&kept[0][0])[place(column, row)]
+                              : 0;
+    }
 
     // By the whole thread block, which must meet again before a warp substitutes.
     __device__ void load(const front_solve &front, int first, int rows, int width)
@@ -16,32 +32,35 @@ struct unit_square {
         constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
         int i = threadIdx.x % PANEL_WIDTH;
         int group = threadIdx.x / PANEL_WIDTH;
-        const double *row = front.panel + first * front.stride + first + i;
-        double l[PANEL_WIDTH / GROUPS];
+        const scalar *row = front.panel + first * front.stride + first + i;
+        scalar l[PANEL_WIDTH / GROUPS];
 #pragma unroll
         for (int c = 0; c < PANEL_WIDTH / GROUPS; c++) {
             int j = c * GROUPS + group;
             l[c] = j < width && j < i && i < rows ? row[j * front.stride] : 0;
         }
         if (group == 0) {
-            reciprocals[i] = i < width ? 1 / row[i * front.stride] : 1;
+            reciprocals[i] = i < width ? reciprocal_of(row[i * front.stride]) : 1;
         }
         __syncthreads();
 #pragma unroll
         for (int c = 0; c < PANEL_WIDTH / GROUPS; c++) {
-            below[c * GROUPS + group][i] = l[c] * reciprocals[c * GROUPS + group];
+            int j = c * GROUPS + group;
+            if (!IS_COMPLEX || i > j) {
+                (&kept[0][0])[place(j, i)] = l[c] * reciprocals[j];
+            }
         }
     }
 
     // A lane has the rows `lane` and `lane` + 32. Every lane solves a few unknowns for itself, so
     // that they take one round of shuffles.
-    template <bool TRANSPOSED> __device__ void substitute(double (&value)[2], int width) const
+    template <bool TRANSPOSED> __device__ void substitute(scalar (&value)[2], int width) const
     {
         constexpr int AT_ONCE = 4;
         int lane = threadIdx.x % 32;
         auto in_turn = [](int step) { return TRANSPOSED ? PANEL_WIDTH - 1 - step : step; };
         auto weight = [&](int row, int known) {
-            return TRANSPOSED ? below[row][known] : below[known][row];
+            return TRANSPOSED ? below(row, known) : below(known, row);
         };
 #pragma unroll
         for (int start = 0; start < PANEL_WIDTH; start += 32) {
@@ -51,7 +70,7 @@ struct unit_square {
             }
 #pragma unroll
             for (int step = start; step < start + 32; step += AT_ONCE) {
-                double solved[AT_ONCE];
+                scalar solved[AT_ONCE];
 #pragma unroll
                 for (int k = 0; k < AT_ONCE; k++) {
                     solved[k] = __shfl_sync(WHOLE_WARP, value[half], in_turn(step + k) % 32);

@@ -15,17 +15,17 @@ static_assert(WIDE_SIDES == 16, "the height of the tensor cores' product");
 
 // A row, or the first of several, in each right-hand side. Null if there is none.
 struct strided_rows {
-    double *values;
+    scalar *values;
     int stride;
 };
 
 struct weighted_rows : strided_rows {
-    double weight;
+    scalar weight;
 };
 
 // What the strip from row `target` on loses for each unit in the strip from row `source` on.
 struct coupling {
-    double at[2];
+    scalar at[2];
 
     template <sweep DIRECTION>
     static __device__ coupling between(const front_solve &front, int target, int source)
@@ -48,7 +48,7 @@ struct coupling {
 // A strip's coupling with itself. Rows that are not pivots count as having 1 on the diagonal.
 struct strip_triangle {
     coupling off_diagonal;
-    double reciprocals[2];
+    scalar reciprocals[2];
 
     template <sweep DIRECTION>
     static __device__ strip_triangle of(const front_solve &front, int first)
@@ -58,7 +58,7 @@ struct strip_triangle {
         for (int e = 0; e < 2; e++) {
             int row = first + threadIdx.x % 4 + 4 * e;
             made.reciprocals[e] =
-                row < front.pivots ? 1 / front.panel[row * front.stride + row] : 1;
+                row < front.pivots ? reciprocal_of(front.panel[row * front.stride + row]) : 1;
         }
         return made;
     }
@@ -66,7 +66,7 @@ struct strip_triangle {
 
 // Lane 4 g + q has rows q and q + 4 of sides g and g + 8.
 struct strip {
-    double at[2][2]; // by side, then by row
+    scalar at[2][2]; // by side, then by row
 
     // Calls visit(element, address, place) for the rows, from `first` on, that place(row) finds.
     template <typename Place, typename Visit>
@@ -93,7 +93,7 @@ struct strip {
     {
         // Adding apart from loading lets the four loads travel together.
         strip loaded{};
-        loaded.for_each(front, first, place, [](double &value, double *from, weighted_rows at) {
+        loaded.for_each(front, first, place, [](scalar &value, scalar *from, weighted_rows at) {
             value = at.weight * __ldcg(from);
         });
         return *this += loaded;
@@ -117,7 +117,7 @@ struct strip {
                        ? strided_rows{update.values + row - front.pivots, update.stride}
                        : update;
         };
-        for_each(front, first, place, [](double &value, double *to, strided_rows) { *to = value; });
+        for_each(front, first, place, [](scalar &value, scalar *to, strided_rows) { *to = value; });
     }
 
     __device__ void subtract(const strip &source, coupling l)
@@ -134,7 +134,7 @@ struct strip {
 #pragma unroll
         for (int step = 0; step < STRIP_ROWS; step++) {
             int j = DIRECTION == FORWARD ? step : STRIP_ROWS - 1 - step;
-            double l[2];
+            scalar l[2];
 #pragma unroll
             for (int e = 0; e < 2; e++) {
                 l[e] =
@@ -142,7 +142,7 @@ struct strip {
             }
 #pragma unroll
             for (auto &side : at) {
-                double x =
+                scalar x =
                     __shfl_sync(WHOLE_WARP, side[j / 4] * triangle.reciprocals[j / 4], j % 4, 4);
                 side[0] -= l[0] * x;
                 side[1] -= l[1] * x;

@@ -7,13 +7,13 @@
 // Rows [64 square, 64 square + 64) of L y = b. After await_inputs(), right_side(row) gives b.
 // Rows below the pivots go to `update`, and `finished` counts the block.
 template <typename Await, typename RightSide>
-__device__ void forward_block(const front_solve &front, int square, double *update, int *finished,
+__device__ void forward_block(const front_solve &front, int square, scalar *update, int *finished,
                               Await await_inputs, RightSide right_side)
 {
     constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
     constexpr int COLUMNS = PANEL_WIDTH / GROUPS;
     __shared__ unit_square diagonal;
-    __shared__ double partial[GROUPS][PANEL_WIDTH];
+    __shared__ scalar partial[GROUPS][PANEL_WIDTH];
     int first = square * PANEL_WIDTH;
     // Zero for a square below the pivots.
     int width = max(0, min(front.pivots - first, PANEL_WIDTH));
@@ -24,11 +24,11 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
     }
 
     await_inputs();
-    double given = group == 0 && row < front.rows ? right_side(row) : 0;
-    double sums[2] = {};
+    scalar given = group == 0 && row < front.rows ? right_side(row) : 0;
+    scalar sums[2] = {};
     int end = min(first, front.pivots);
     for (int column = group * COLUMNS; column < end; column += PANEL_WIDTH) {
-        double l[COLUMNS];
+        scalar l[COLUMNS];
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
             bool exists = row < front.rows && column + c < end;
@@ -36,7 +36,10 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
         }
         int mine = column + threadIdx.x % COLUMNS;
         bool is_urgent = column + PANEL_WIDTH >= end;
-        double y = mine < end ? await_value(&front.posted[mine], is_urgent) : 0;
+        scalar y = 0;
+        if (mine < end) {
+            await_values(front.posted, {mine}, is_urgent, &y);
+        }
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
             sums[c % 2] -= l[c] * __shfl_sync(WHOLE_WARP, y, c);
@@ -50,7 +53,7 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
     }
 
     int lane = threadIdx.x;
-    double value[2] = {};
+    scalar value[2] = {};
 #pragma unroll
     for (int g = 0; g < GROUPS; g++) {
         value[0] += partial[g][lane];
@@ -61,8 +64,8 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
     for (int half = 0; half < 2; half++) {
         row = first + half * 32 + lane;
         if (row < front.pivots) {
-            double y = value[half] * diagonal.reciprocals[half * 32 + lane];
-            post_value(&front.posted[row], y);
+            scalar y = value[half] * diagonal.reciprocals[half * 32 + lane];
+            post_value(front.posted, row, y);
             front.x[row] = y;
         } else if (row < front.rows) {
             update[row - front.pivots] = value[half];
@@ -73,14 +76,14 @@ __device__ void forward_block(const front_solve &front, int square, double *upda
 
 // Sum each of a warp's eight arrays of 32 numbers; lane i gets sum i / 4. Halving the arrays along
 // with the lanes takes 9 shuffles instead of 40.
-__device__ inline double sum_eight_ways(double (&sum)[8])
+__device__ inline scalar sum_eight_ways(scalar (&sum)[8])
 {
 #pragma unroll
     for (int kept = 4; kept > 0; kept /= 2) {
         bool is_upper = (threadIdx.x & (4 * kept)) != 0;
 #pragma unroll
         for (int c = 0; c < kept; c++) {
-            double given = is_upper ? sum[c] : sum[c + kept];
+            scalar given = is_upper ? sum[c] : sum[c + kept];
             sum[c] =
                 (is_upper ? sum[c + kept] : sum[c]) + __shfl_xor_sync(WHOLE_WARP, given, 4 * kept);
         }
@@ -96,17 +99,17 @@ __device__ void backward_block(const front_solve &front, int square, Await await
 {
     constexpr int COLUMNS = PANEL_WIDTH / SOLVE_WARPS;
     // A tall panel streams through one thread block, so many loads must be in flight.
-    constexpr int RUNS = 4;
-    constexpr int STAGED = 1024;
+    constexpr int RUNS = 4 / SCALAR_WIDTH;
+    constexpr int STAGED = 1024 / SCALAR_WIDTH;
     __shared__ unit_square diagonal;
-    __shared__ double remainder[PANEL_WIDTH];
-    __shared__ double staged[STAGED];
+    __shared__ scalar remainder[PANEL_WIDTH];
+    __shared__ scalar staged[STAGED];
     int first = square * PANEL_WIDTH;
     int width = min(front.pivots - first, PANEL_WIDTH);
     int lane = threadIdx.x % 32;
     int warp = threadIdx.x / 32;
     int own = warp + lane / 4 * SOLVE_WARPS;
-    double y = own < width ? front.x[first + own] : 0;
+    scalar y = own < width ? front.x[first + own] : 0;
     diagonal.load(front, first, width, width);
     auto element = [&](int row, int c) {
         int column = warp + c * SOLVE_WARPS;
@@ -114,7 +117,7 @@ __device__ void backward_block(const front_solve &front, int square, Await await
     };
 
     await_inputs();
-    double sum[COLUMNS] = {};
+    scalar sum[COLUMNS] = {};
     // The first barrier keeps `staged` until all warps have read it.
     for (int top = front.pivots; top < front.rows; top += STAGED) {
         __syncthreads();
@@ -125,7 +128,7 @@ __device__ void backward_block(const front_solve &front, int square, Await await
         }
         __syncthreads();
         for (int k = 0; k < min(STAGED, front.rows - top) && warp < width; k += 32 * RUNS) {
-            double l[RUNS][COLUMNS];
+            scalar l[RUNS][COLUMNS];
 #pragma unroll
             for (int e = 0; e < RUNS * COLUMNS; e++) {
                 int row = top + k + e % RUNS * 32 + lane;
@@ -140,22 +143,22 @@ __device__ void backward_block(const front_solve &front, int square, Await await
     }
     for (int later = blocks_for(front.pivots, PANEL_WIDTH) - 1; later > square; later--) {
         int row = later * PANEL_WIDTH + lane;
-        double l[2][COLUMNS];
+        scalar l[2][COLUMNS];
 #pragma unroll
         for (int e = 0; e < 2 * COLUMNS; e++) {
             l[e % 2][e / 2] =
                 row + e % 2 * 32 < front.pivots ? element(row + e % 2 * 32, e / 2) : 0;
         }
         // Beyond the pivots, l is zero.
-        double2 x =
-            await_values(&front.posted[min(row, front.pivots - 1)],
-                         &front.posted[min(row + 32, front.pivots - 1)], later == square + 1);
+        scalar x[2];
+        await_values(front.posted, {min(row, front.pivots - 1), min(row + 32, front.pivots - 1)},
+                     later == square + 1, x);
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
-            sum[c] += l[0][c] * x.x + l[1][c] * x.y;
+            sum[c] += l[0][c] * x[0] + l[1][c] * x[1];
         }
     }
-    double scaled = (y - sum_eight_ways(sum)) * diagonal.reciprocals[own];
+    scalar scaled = (y - sum_eight_ways(sum)) * diagonal.reciprocals[own];
     if (lane % 4 == 0) {
         remainder[own] = scaled;
     }
@@ -164,12 +167,12 @@ __device__ void backward_block(const front_solve &front, int square, Await await
         return;
     }
 
-    double value[2] = {remainder[lane], remainder[lane + 32]};
+    scalar value[2] = {remainder[lane], remainder[lane + 32]};
     diagonal.substitute<true>(value, width);
 #pragma unroll
     for (int half = 0; half < 2; half++) {
         if (half * 32 + lane < width) {
-            post_value(&front.posted[first + half * 32 + lane], value[half]);
+            post_value(front.posted, first + half * 32 + lane, value[half]);
             front.x[first + half * 32 + lane] = value[half];
         }
     }
@@ -184,10 +187,10 @@ class warp_front
     static constexpr int ROWS = 4;
     const front_solve &front;
     int lane = threadIdx.x % 32;
-    double reciprocal = 0; // of this lane's pivot
+    scalar reciprocal = 0; // of this lane's pivot
 
     // Column j below its pivot.
-    __device__ double element(int q, int j) const
+    __device__ scalar element(int q, int j) const
     {
         int row = q * 32 + lane;
         return row > j && row < front.rows ? front.panel[j * front.stride + row] : 0;
@@ -198,22 +201,22 @@ class warp_front
     {
         prefetch_panel(front);
         if (lane < front.pivots) {
-            reciprocal = 1 / front.panel[lane * front.stride + lane];
+            reciprocal = reciprocal_of(front.panel[lane * front.stride + lane]);
         }
     }
 
     template <typename Await, typename RightSide>
-    __device__ void forward(double *update, int *finished, Await await_inputs, RightSide right_side)
+    __device__ void forward(scalar *update, int *finished, Await await_inputs, RightSide right_side)
     {
         await_inputs();
-        double value[ROWS];
+        scalar value[ROWS];
 #pragma unroll
         for (int q = 0; q < ROWS; q++) {
             value[q] = q * 32 + lane < front.rows ? right_side(q * 32 + lane) : 0;
         }
 #pragma unroll 4
         for (int j = 0; j < front.pivots; j++) {
-            double y = __shfl_sync(WHOLE_WARP, value[0] * reciprocal, j);
+            scalar y = __shfl_sync(WHOLE_WARP, value[0] * reciprocal, j);
 #pragma unroll
             for (int q = 0; q < ROWS; q++) {
                 value[q] -= element(q, j) * y;
@@ -234,9 +237,9 @@ class warp_front
     template <typename Await, typename Known>
     __device__ void backward(Await await_inputs, Known known)
     {
-        double y = lane < front.pivots ? front.x[lane] : 0;
+        scalar y = lane < front.pivots ? front.x[lane] : 0;
         await_inputs();
-        double x[ROWS];
+        scalar x[ROWS];
 #pragma unroll
         for (int q = 0; q < ROWS; q++) {
             int row = q * 32 + lane;
@@ -244,13 +247,13 @@ class warp_front
         }
 #pragma unroll 4
         for (int j = front.pivots - 1; j >= 0; j--) {
-            double sum = 0;
+            scalar sum = 0;
 #pragma unroll
             for (int q = ROWS - 1; q >= 0; q--) {
                 sum += element(q, j) * x[q];
             }
             sum = sum_of_lanes<32>(sum);
-            x[0] = lane == j ? (y - sum) * reciprocal : x[0];
+            x[0] = lane == j ? scalar((y - sum) * reciprocal) : x[0];
         }
         if (lane < front.pivots) {
             front.x[lane] = x[0];

@@ -77,11 +77,20 @@ constexpr int UNPOSTED_BYTE = 0xff;
 constexpr long long UNPOSTED = -1;
 using posted_value = cuda::atomic_ref<long long, cuda::thread_scope_device>;
 
-__device__ inline void post_value(long long *place, double value)
+__device__ inline void post_part(long long *place, double value)
 {
     long long bits = __double_as_longlong(value);
     // A result with just those bits becomes another NaN, or its readers would wait for ever.
     posted_value(*place).store(bits - (bits == UNPOSTED), cuda::memory_order_relaxed);
+}
+
+// The parts of a complex value are signals of their own.
+__device__ inline void post_value(long long *posted, int row, scalar value)
+{
+    post_part(&posted[row * SCALAR_WIDTH], real_part(value));
+    if (IS_COMPLEX) {
+        post_part(&posted[row * SCALAR_WIDTH + 1], imaginary_part(value));
+    }
 }
 
 // Those that nobody waits for yet look less often, and leave the cache's line to the one that is.
@@ -93,34 +102,31 @@ __device__ inline void pause_unless(bool is_urgent)
     }
 }
 
-__device__ inline double await_value(long long *place, bool is_urgent)
+// `values` become those of `rows`. All of their words are read at once.
+template <int COUNT>
+__device__ void await_values(long long *posted, const int (&rows)[COUNT], bool is_urgent,
+                             scalar *values)
 {
-    for (;; pause_unless(is_urgent)) {
-        long long bits = posted_value(*place).load(cuda::memory_order_relaxed);
-        if (bits != UNPOSTED) {
-            return __longlong_as_double(bits);
-        }
-    }
-}
-
-__device__ inline double2 await_values(long long *first, long long *second, bool is_urgent)
-{
-    for (;; pause_unless(is_urgent)) {
-        long long x = posted_value(*first).load(cuda::memory_order_relaxed);
-        long long y = posted_value(*second).load(cuda::memory_order_relaxed);
-        if (x != UNPOSTED && y != UNPOSTED) {
-            return {__longlong_as_double(x), __longlong_as_double(y)};
+    for (bool is_posted = false; !is_posted; pause_unless(is_urgent || is_posted)) {
+        is_posted = true;
+#pragma unroll
+        for (int r = 0; r < COUNT; r++) {
+            long long *place = &posted[rows[r] * SCALAR_WIDTH];
+            long long re = posted_value(place[0]).load(cuda::memory_order_relaxed);
+            long long im = IS_COMPLEX ? posted_value(place[1]).load(cuda::memory_order_relaxed) : 0;
+            is_posted &= re != UNPOSTED && im != UNPOSTED;
+            values[r] = SCALAR(__longlong_as_double(re), __longlong_as_double(im));
         }
     }
 }
 
 // A front, and the right-hand sides that a ticket is for.
 struct front_solve {
-    const double *panel;
+    const scalar *panel;
     int stride;
     int rows;
     int pivots;
-    double *x;     // its pivots' rows
+    scalar *x;     // its pivots' rows
     int *progress; // blocks of pivots solved so far
     int x_stride;
     int sides;
@@ -130,8 +136,8 @@ struct front_solve {
 // For a warp: a small panel travels while it waits for its inputs.
 __device__ inline void prefetch_panel(const front_solve &front)
 {
-    // 16 doubles are one line of the cache.
-    for (int i = threadIdx.x % 32 * 16; i < front.pivots * front.stride; i += 32 * 16) {
+    constexpr int LINE = 128 / sizeof(scalar); // of the cache
+    for (int i = threadIdx.x % 32 * LINE; i < front.pivots * front.stride; i += 32 * LINE) {
         asm volatile("prefetch.global.L2 [%0];" ::"l"(front.panel + i));
     }
 }

@@ -1,9 +1,8 @@
 #include "codelets/factor/unsymmetric.h"
 
+#include "codelets/factor/blas.h"
 #include "codelets/factor/signed.h"
 #include "codelets/vectorised.h"
-
-#include <cblas.h>
 
 /* Up to this many multiplications, loops are quicker than BLAS. */
 enum { SMALL_PANEL_WORK = 40000, SMALL_PRODUCT_WORK = 6000 };
@@ -21,17 +20,17 @@ static window part_of(window a, int row, int column, int width)
 VECTORISED static void subtract_outer_product(window c, double beta, window a, window b)
 {
     if ((int64_t)c.rows * c.width * a.width > SMALL_PRODUCT_WORK) {
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, c.rows, c.width, a.width, -1, a.values,
-                    a.stride, b.values, b.stride, beta, c.values, c.stride);
+        blas_subtract_outer(c.rows, c.width, a.width, a.values, a.stride, b.values, b.stride, beta,
+                            c.values, c.stride);
         return;
     }
     for (int64_t j = 0; j < c.width; j++) {
-        double *restrict column = c.values + j * c.stride;
+        scalar *restrict column = c.values + j * c.stride;
         if (beta == 0) {
             memset(column, 0, (size_t)c.rows * sizeof *column);
         }
         for (int64_t p = 0; p < a.width; p++) {
-            double multiple = b.values[p * b.stride + j];
+            scalar multiple = mirrored(b.values[p * b.stride + j]);
             for (int i = 0; i < c.rows; i++) {
                 column[i] -= a.values[p * a.stride + i] * multiple;
             }
@@ -46,9 +45,9 @@ static void mirror(window_pair c, bool is_inward)
     for (int first = 0; first < c.lower.rows; first += MIRRORED_COLUMNS) {
         for (int i = first; i < c.lower.rows; i++) {
             for (int j = first; j < smaller(first + MIRRORED_COLUMNS, i + !is_inward); j++) {
-                double *above = &c.lower.values[i * stride + j];
-                double *apart = &c.upper[j * stride + i];
-                *(is_inward ? above : apart) = *(is_inward ? apart : above);
+                scalar *above = &c.lower.values[i * stride + j];
+                scalar *apart = &c.upper[j * stride + i];
+                *(is_inward ? above : apart) = mirrored(*(is_inward ? apart : above));
             }
         }
     }
@@ -83,9 +82,8 @@ static void factor_window(window_pair next)
     for (int plane = 0; plane < 2; plane++) {
         window below = part_of(plane_of(next, plane), width, 0, width);
         turn_columns(below, pivoting_of(next, 1 - plane).turns);
-        cblas_dtrsm(CblasColMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, below.rows,
-                    width, 1, plane_of(next, 1 - plane).values, below.stride, below.values,
-                    below.stride);
+        blas_solve_rows(below.rows, width, plane_of(next, 1 - plane).values, below.stride,
+                        below.values, below.stride);
     }
 }
 

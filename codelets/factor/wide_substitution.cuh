@@ -10,7 +10,11 @@ static_assert(SOLVE_WARPS * STRIP_ROWS == PANEL_WIDTH, "a warp for each strip of
 
 // The strips of one square, as the warps of a block show them to each other.
 struct shared_strips {
-    double2 at[SOLVE_WARPS][2][32];
+    struct __align__(16) pair
+    {
+        scalar x, y;
+    };
+    pair at[SOLVE_WARPS][2][32];
 
     __device__ void put(const strip &own)
     {
@@ -22,8 +26,8 @@ struct shared_strips {
 
     __device__ strip get(int warp) const
     {
-        double2 upper = at[warp][0][threadIdx.x % 32];
-        double2 lower = at[warp][1][threadIdx.x % 32];
+        pair upper = at[warp][0][threadIdx.x % 32];
+        pair lower = at[warp][1][threadIdx.x % 32];
         return {{{upper.x, upper.y}, {lower.x, lower.y}}};
     }
 };
@@ -45,11 +49,10 @@ template <sweep DIRECTION> class wide_square
         }
     }
 
-    // Minus the products with the squares that are solved before this one.
-    template <typename Known> __device__ strip sum_others(Known known) const
+    // Minus the products with the squares that are solved before this one. The last of them goes
+    // to the second of `sources`.
+    template <typename Known> __device__ strip sum_others(Known known, shared_strips *sources) const
     {
-        // Two copies, used in turn, need only one barrier per square.
-        __shared__ shared_strips sources[2];
         int with_pivots = blocks_for(front.pivots, PANEL_WIDTH);
         int last = blocks_for(front.rows, PANEL_WIDTH) - 1;
         int others = DIRECTION == FORWARD ? min(square, with_pivots) : last - square;
@@ -62,11 +65,11 @@ template <sweep DIRECTION> class wide_square
             if (solved < needed) {
                 solved = wait_for(front.progress, needed);
             }
-            sources[k % 2].put(known(first_row(other)));
+            sources[(others - k) % 2].put(known(first_row(other)));
             __syncthreads();
 #pragma unroll
             for (int s = 0; s < SOLVE_WARPS; s++) {
-                sum.subtract(sources[k % 2].get(s), l[s]);
+                sum.subtract(sources[(others - k) % 2].get(s), l[s]);
             }
         }
         return sum;
@@ -88,8 +91,10 @@ template <sweep DIRECTION> class wide_square
     template <typename Known>
     __device__ void solve(strip value, Known known, strided_rows update) const
     {
-        __shared__ shared_strips solved;
-        value += sum_others(known);
+        // Two copies, used in turn, need only one barrier per square.
+        __shared__ shared_strips copies[2];
+        shared_strips &solved = copies[0];
+        value += sum_others(known, copies);
         int warp = threadIdx.x / 32;
         int sources = (DIRECTION == FORWARD ? front.pivots : front.rows) - square * PANEL_WIDTH;
 #pragma unroll

@@ -11,7 +11,7 @@ constexpr int THREADS = 256;
 constexpr int COLUMNS = 8; // per thread
 
 struct piece_addresses {
-    const double *of[PIECES_PER_TASK];
+    const scalar *of[PIECES_PER_TASK];
 };
 
 __device__ bool holds(const piece_range &range, int index)
@@ -24,7 +24,7 @@ template <int PLANES>
 __global__ void __launch_bounds__(THREADS)
     assemble(const __grid_constant__ assemble_tile_arguments given,
              const __grid_constant__ piece_addresses sources, const int32_t *indices,
-             double *target)
+             scalar *target)
 {
     const tile_assembly &to = given.assembly;
     int row = blockIdx.x * THREADS + threadIdx.x;
@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(THREADS)
     int width = min(to.target.columns - first, COLUMNS);
     int plane = own_plane<PLANES>();
     target += (plane * to.target.columns + first) * stride + row;
-    double sum[COLUMNS];
+    scalar sum[COLUMNS];
 #pragma unroll
     for (int c = 0; c < COLUMNS; c++) {
         sum[c] = !given.clears && c < width ? target[c * stride] : 0;
@@ -65,8 +65,8 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 template <int PLANES>
-__global__ void add_entries(double *target, entry_map entries, const int32_t *indices,
-                            const double *values, int64_t size)
+__global__ void add_entries(scalar *target, entry_map entries, const int32_t *indices,
+                            const scalar *values, int64_t size)
 {
     target += own_plane<PLANES>() * size;
     entries = entries_of_plane(entries, own_plane<PLANES>());
@@ -78,8 +78,8 @@ __global__ void add_entries(double *target, entry_map entries, const int32_t *in
 
 } // namespace
 
-void add_entries_on_gpu(const coppice_worker *self, double *target, int planes, int64_t size,
-                        entry_map entries, const int32_t *indices, const double *values)
+void add_entries_on_gpu(const coppice_worker *self, scalar *target, int planes, int64_t size,
+                        entry_map entries, const int32_t *indices, const scalar *values)
 {
     if (entries.count > 0) {
         auto *kernel = planes == 1 ? add_entries<1> : add_entries<2>;
@@ -92,16 +92,17 @@ void assemble_tile_cuda(const coppice_worker *self, void *const *data, const voi
 {
     const auto &given = *static_cast<const assemble_tile_arguments *>(arguments);
     const tile_assembly &to = given.assembly;
-    auto *target = static_cast<double *>(data[0]);
+    auto *target = static_cast<scalar *>(data[0]);
     const auto *indices = static_cast<int32_t *>(data[1]);
     piece_addresses sources{};
     for (int p = 0; p < given.piece_count; p++) {
-        sources.of[p] = static_cast<double *>(data[p + 2]);
+        sources.of[p] = static_cast<scalar *>(data[p + 2]);
     }
     dim3 grid(blocks_for(to.target.rows, THREADS), blocks_for(to.target.columns, COLUMNS),
-              to.planes);
-    auto *kernel = to.planes == 1 ? assemble<1> : assemble<2>;
+              to.layout.planes);
+    auto *kernel = to.layout.planes == 1 ? assemble<1> : assemble<2>;
     kernel<<<grid, THREADS, 0, stream_of(self)>>>(given, sources, indices, target);
-    add_entries_on_gpu(self, target, to.planes, plane_size(to.target.rows, to.target.columns),
-                       to.entries, indices, static_cast<double *>(data[given.piece_count + 2]));
+    add_entries_on_gpu(self, target, to.layout.planes,
+                       plane_size(to.target.rows, to.target.columns), to.entries, indices,
+                       static_cast<scalar *>(data[given.piece_count + 2]));
 }

@@ -24,7 +24,7 @@ typedef struct tile_assembly {
     coppice_block *indices;
     coppice_block *values; /* NULL without entries */
     entry_map entries;
-    int planes;
+    value_layout layout;
 } tile_assembly;
 
 void submit_assemble_tile(coppice_context *context, const tile_assembly *assembly,
@@ -48,20 +48,26 @@ ON_HOST_AND_DEVICE static inline int64_t piece_column(const update_piece *piece,
            piece->rows.origin;
 }
 
-ON_HOST_AND_DEVICE static inline double entry_value(entry_map entries, const int32_t *indices,
-                                                    const double *values, int32_t e)
+/* Its place among the values, or -1. */
+SHARED_RULE int32_t entry_source(entry_map entries, const int32_t *indices, int32_t e)
 {
-    int32_t source = entries.first_value == LISTED_VALUES
-                         ? indices[entries.places + entries.count + e]
-                         : entries.first_value + e;
+    return entries.first_value == LISTED_VALUES ? indices[entries.places + entries.count + e]
+                                                : entries.first_value + e;
+}
+
+SHARED_RULE scalar entry_value(entry_map entries, const int32_t *indices, const scalar *values,
+                               int32_t e)
+{
+    int32_t source = entry_source(entries, indices, e);
     return source >= 0 ? values[source] : 0;
 }
 
 /* Within a task. Their places in `target`, whose planes have `size` elements each, hold zeros or
  * children's updates. */
-void add_entries_on_gpu(const coppice_worker *self, double *target, int planes, int64_t size,
-                        entry_map entries, const int32_t *indices, const double *values);
+void add_entries_on_gpu(const coppice_worker *self, scalar *target, int planes, int64_t size,
+                        entry_map entries, const int32_t *indices, const scalar *values);
 
+CODELETS_BY_WIDTH(assemble_tile_codelet);
 coppice_task_function assemble_tile_cuda;
 
 #endif

@@ -9,7 +9,7 @@ constexpr int COLUMNS = 8; // per thread
 
 template <int PLANES>
 static __global__ void cut_piece(const __grid_constant__ cut_piece_arguments cut,
-                                 const double *__restrict__ source, double *__restrict__ target)
+                                 const scalar *__restrict__ source, scalar *__restrict__ target)
 {
     source += own_plane<PLANES>() * cut.from.plane_size;
     target += own_plane<PLANES>() * cut.to.plane_size;
@@ -29,6 +29,6 @@ void cut_piece_cuda(const coppice_worker *self, void *const *data, const void *a
     dim3 grid(blocks_for(cut.from.rows.end - cut.from.rows.begin, THREADS),
               blocks_for(cut.from.columns.end - cut.from.columns.begin, COLUMNS), cut.planes);
     auto *kernel = cut.planes == 1 ? cut_piece<1> : cut_piece<2>;
-    kernel<<<grid, THREADS, 0, stream_of(self)>>>(cut, static_cast<double *>(data[1]),
-                                                  static_cast<double *>(data[0]));
+    kernel<<<grid, THREADS, 0, stream_of(self)>>>(cut, static_cast<scalar *>(data[1]),
+                                                  static_cast<scalar *>(data[0]));
 }

@@ -4,11 +4,11 @@
 
 #include "codelets/fronts/assemble_tile.h"
 
-int64_t cutting_bytes(const update_piece *piece, int planes);
+int64_t cutting_bytes(const update_piece *piece, value_layout layout);
 
 /* `cutting` has that many bytes and the source's owner. Returns the piece as it lies there. */
-update_piece submit_cut_piece(coppice_context *context, const update_piece *piece, int planes,
-                              coppice_block *cutting, coppice_order order);
+update_piece submit_cut_piece(coppice_context *context, const update_piece *piece,
+                              value_layout layout, coppice_block *cutting, coppice_order order);
 
 typedef struct cut_piece_arguments {
     update_piece from;
@@ -16,6 +16,7 @@ typedef struct cut_piece_arguments {
     int planes;
 } cut_piece_arguments;
 
+CODELETS_BY_WIDTH(cut_piece_codelet);
 coppice_task_function cut_piece_cuda;
 
 #endif

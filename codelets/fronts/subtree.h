@@ -12,6 +12,7 @@
 #define CODELETS_FRONTS_SUBTREE_H
 
 #include "codelets/array/array.h"
+#include "codelets/fronts/scalar.h"
 
 enum { NO_NODE = -1, LISTED_VALUES = -1 };
 
@@ -45,7 +46,7 @@ typedef struct supernode {
 enum { PANEL_WIDTH = 64, SOLVED_ROWS = 128 };
 
 /* The kernels of the GPU's queue. The first three take a whole front of up to 32, 64 or 128 rows
- * in registers; larger fronts pass through the others. */
+ * in registers, or of up to 64 if it is complex; larger fronts pass through the others. */
 typedef enum front_kernel {
     WHOLE_FRONT_32,
     WHOLE_FRONT_64,
@@ -91,6 +92,24 @@ typedef struct entry_map {
      */
     int32_t first_value;
 } entry_map;
+
+/* What a factor keeps for each element of a front. */
+typedef struct value_layout {
+    arithmetic kind;
+    int planes;
+} value_layout;
+
+/* Of an element in all planes. */
+static inline int doubles_in(value_layout layout)
+{
+    return layout.planes * width_of(layout.kind);
+}
+
+/* For each flop of one real plane. */
+static inline int work_in(value_layout layout)
+{
+    return doubles_in(layout) * width_of(layout.kind);
+}
 
 /* The values of a second plane follow those of the first, and are never listed. */
 ON_HOST_AND_DEVICE static inline entry_map entries_of_plane(entry_map entries, int plane)

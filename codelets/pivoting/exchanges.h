@@ -14,7 +14,7 @@
 /* A window or a panel, in both planes. Only the first's diagonal is read. */
 typedef struct window_pair {
     window lower;
-    double *upper;
+    scalar *upper;
     pivoting rows;
     pivoting columns;
 } window_pair;
@@ -31,18 +31,22 @@ SHARED_RULE pivoting pivoting_of(window_pair a, int plane)
     return plane == 0 ? a.rows : a.columns;
 }
 
-/* Element (i, j) of the front; or of its transpose, for the second plane. */
-SHARED_RULE double *element_in(window_pair a, int plane, int i, int j)
+/* Of element (i, j) of the front; or of its transpose, for the second plane. */
+SHARED_RULE bool is_upper(int plane, int i, int j)
 {
-    bool is_upper = plane == 0 ? i < j : j < i;
-    return element_of(plane_of(a, is_upper), i, j);
+    return plane == 0 ? i < j : j < i;
+}
+
+SHARED_RULE scalar *element_in(window_pair a, int plane, int i, int j)
+{
+    return element_of(plane_of(a, is_upper(plane, i, j)), i, j);
 }
 
 /* Element (i, j) of a plane, once the window's rows and columns are scaled. */
-SHARED_RULE double scaled_in_plane(window_pair a, int plane, double value, int i, int j)
+SHARED_RULE scalar scaled_in_plane(window_pair a, int plane, scalar value, int i, int j)
 {
-    value *= pivoting_of(a, 1 - plane).scales[j];
-    return value * (i < a.lower.width ? pivoting_of(a, plane).scales[i] : 1);
+    value *= scale_of(pivoting_of(a, 1 - plane), j);
+    return value * (i < a.lower.width ? scale_of(pivoting_of(a, plane), i) : 1);
 }
 
 SHARED_RULE void scale_plane(window_pair a, int plane)
@@ -50,10 +54,10 @@ SHARED_RULE void scale_plane(window_pair a, int plane)
     window own = plane_of(a, plane);
     pivoting how = pivoting_of(a, plane);
     FOR_OWN (k, 0, own.width) {
-        how.turns[k] = plain_turn(how, k, own.width, 0);
+        how.turns[k] = plain_turn(how, k, own.width);
     }
     FOR_OWN_COLUMNS (j, 0, own.width) {
-        double *column = &own.values[(int64_t)j * own.stride];
+        scalar *column = &own.values[(int64_t)j * own.stride];
         FOR_OWN_ROWS (i, j, own.rows) {
             column[i] = scaled_in_plane(a, plane, column[i], i, j);
         }
@@ -61,10 +65,12 @@ SHARED_RULE void scale_plane(window_pair a, int plane)
 }
 
 /* The record of a pivot that is taken in order, in a window where all are. */
-SHARED_RULE column_turn turn_in_order(window_pair a, int plane, int k, double pivot)
+SHARED_RULE column_turn turn_in_order(window_pair a, int plane, int k, scalar pivot)
 {
-    column_turn made = plain_turn(pivoting_of(a, plane), k, a.lower.width, fabs(pivot));
-    made.flips = plane == 0 && pivot < 0;
+    column_turn made = plain_turn(pivoting_of(a, plane), k, a.lower.width);
+    note_pivot(&made, pivot, 2);
+    made.flips = plane == 0 && made.pivot < 0;
+    made.pivot = fabs(made.pivot);
     made.weights[FORWARD][0] *= made.flips ? -1 : 1;
     made.weights[BACKWARD][0] = made.weights[FORWARD][0];
     return made;
@@ -89,7 +95,8 @@ SHARED_RULE void exchange_lines(window_pair a, int plane, int k, int p)
         return;
     }
     FOR_OWN (j, 0, a.lower.rows) {
-        exchange_doubles(element_in(a, plane, k, j), element_in(a, plane, p, j));
+        exchange_values(element_in(a, plane, k, j), element_in(a, plane, p, j),
+                        is_upper(plane, k, j) != is_upper(plane, p, j));
     }
     exchange_turns(pivoting_of(a, plane).turns, k, p);
     MEET();
@@ -98,16 +105,17 @@ SHARED_RULE void exchange_lines(window_pair a, int plane, int k, int p)
 /* Makes column k that of L and of U^T, with `added` on its diagonal first. */
 SHARED_RULE void eliminate_cross(window_pair a, int k, double added, bool is_exchanged)
 {
-    double *column = &a.lower.values[(int64_t)k * a.lower.stride];
-    double *row = &a.upper[(int64_t)k * a.lower.stride];
-    double pivot = column[k] + added;
-    double root = sqrt(fabs(pivot));
-    double inverse = 1 / pivot;
+    scalar *column = &a.lower.values[(int64_t)k * a.lower.stride];
+    scalar *row = &a.upper[(int64_t)k * a.lower.stride];
+    scalar pivot = column[k] + added;
+    scalar root = root_of(pivot, 2);
+    scalar inverse = reciprocal_of(pivot);
+    bool is_negative = signed_size(pivot, 2) < 0;
     FOR_OWN_COLUMNS (j, k + 1, a.lower.width) {
-        double *__restrict__ later_column = &a.lower.values[(int64_t)j * a.lower.stride];
-        double *__restrict__ later_row = &a.upper[(int64_t)j * a.lower.stride];
-        double of_column = row[j] * inverse;
-        double of_row = column[j] * inverse;
+        scalar *__restrict__ later_column = &a.lower.values[(int64_t)j * a.lower.stride];
+        scalar *__restrict__ later_row = &a.upper[(int64_t)j * a.lower.stride];
+        scalar of_column = mirrored(row[j]) * inverse;
+        scalar of_row = mirrored(column[j] * inverse);
         FOR_OWN_ROWS (i, j, a.lower.rows) {
             later_column[i] -= column[i] * of_column;
             later_row[i] -= row[i] * of_row;
@@ -116,18 +124,20 @@ SHARED_RULE void eliminate_cross(window_pair a, int k, double added, bool is_exc
     MEET();
     /* The next column's steps read nothing of this one before they meet. */
     FOR_OWN (i, k + 1, a.lower.rows) {
-        column[i] *= root * fabs(inverse);
-        row[i] *= root * inverse;
+        column[i] *= root * (is_negative ? -inverse : inverse);
+        row[i] *= mirrored(root * inverse);
     }
-    FOR_OWN (j, 0, pivot < 0 ? k : 0) {
-        *element_of(a.lower, k, j) *= -1;
+    FOR_OWN (j, 0, is_negative ? k : 0) {
+        *element_of(a.lower, k, j) *= -1.0;
     }
     if (OWN_THREAD == ALL_THREADS - 1) {
         column_turn *own = &a.rows.turns[k];
-        column[k] = row[k] = root;
-        own->pivot = a.columns.turns[k].pivot = fabs(pivot);
-        own->weights[FORWARD][0] *= pivot < 0 ? -1 : 1;
-        own->flips = is_exchanged != (pivot < 0);
+        column[k] = root;
+        row[k] = mirrored(root);
+        note_pivot(own, is_negative ? -pivot : pivot, 2);
+        a.columns.turns[k].pivot = own->pivot;
+        own->weights[FORWARD][0] *= is_negative ? -1 : 1;
+        own->flips = is_exchanged != is_negative;
         own[own->offsets[FORWARD][0]].added = added;
     }
 }
@@ -136,8 +146,8 @@ SHARED_RULE void eliminate_largest(window_pair a, int k)
 {
     pivot_rule rule = a.rows.rule;
     pivot_choice best = largest_element(a, k);
-    bool is_tiny = !(fabs(*element_in(a, 0, best.row, best.column)) >= rule.tiny);
-    double added = is_tiny ? copysign(rule.boost, *element_of(a.lower, k, k)) : 0;
+    bool is_tiny = !(size_of(*element_in(a, 0, best.row, best.column)) >= rule.tiny);
+    double added = is_tiny ? copysign(rule.boost, real_part(*element_of(a.lower, k, k))) : 0;
     int row = is_tiny ? k : best.row;
     int column = is_tiny ? k : best.column;
     MEET();

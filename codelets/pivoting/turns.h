@@ -20,13 +20,15 @@ enum { WIDEST_WINDOW = 128 };
 /* The record of one column. Turning a vector makes its element here the weighted sum of two in the
  * window, which are `offsets` away. The backward turn is the transpose of the forward one. */
 typedef struct column_turn {
-    double pivot;         /* in the scaled matrix; its sign is that of S */
+    double pivot;         /* its signed_size in the scaled matrix; that sign is S */
+    double angle;         /* of a complex pivot */
     double added;         /* to the scaled diagonal of the row that was here before the turn */
     double weights[2][2]; /* by sweep, then by term */
     int8_t offsets[2][2];
-    uint8_t place; /* in the window */
-    uint8_t width; /* of the window */
-    bool flips;    /* the sign of the determinant; only in the first plane of LU */
+    uint8_t imaginary[2]; /* by sweep, a bit for each term: its weight is times i */
+    uint8_t place;        /* in the window */
+    uint8_t width;        /* of the window */
+    bool flips;           /* the sign of the determinant; only in the first plane of LU */
 } column_turn;
 
 /* In the scaled matrix. */
@@ -39,18 +41,18 @@ typedef struct pivot_rule {
 
 /* For the columns of a subtree or a tile; the blocks are NULL for Cholesky. A row is multiplied by
  * the magnitude of its scale. If that is negative the row is *grounded*: it gets the boost anyway.
- */
+ * A scale is the real part of a scalar. */
 typedef struct pivot_blocks {
     coppice_block *turns;
     coppice_block *scales;
     pivot_rule rule;
-    int planes;
+    value_layout layout;
 } pivot_blocks;
 
 /* The same within a task. */
 typedef struct pivoting {
     column_turn *turns;
-    const double *scales;
+    const scalar *scales;
     pivot_rule rule;
 } pivoting;
 
@@ -66,21 +68,40 @@ SHARED_RULE double sign_of(const column_turn *column)
     return copysign(1.0, column->pivot);
 }
 
-/* `x` points at the column's own element, and its neighbours are `step` apart. */
-SHARED_RULE double turned(const column_turn *column, sweep direction, const double *x, int64_t step)
+SHARED_RULE double scale_of(pivoting how, int column)
 {
-    return column->weights[direction][0] * x[column->offsets[direction][0] * step] +
-           column->weights[direction][1] * x[column->offsets[direction][1] * step];
+    return real_part(how.scales[column]);
+}
+
+SHARED_RULE scalar weight_of(const column_turn *column, sweep direction, int term)
+{
+    double weight = column->weights[direction][term];
+    bool is_imaginary = IS_COMPLEX && (column->imaginary[direction] >> term & 1) != 0;
+    return is_imaginary ? SCALAR(0, weight) : SCALAR(weight, 0);
+}
+
+/* Which line of a front is turned. A row takes the mirror image of the turn. */
+typedef enum turned_line { ALONG_COLUMN, ALONG_ROW } turned_line;
+
+/* `x` points at the column's own element, and its neighbours are `step` apart. */
+SHARED_RULE scalar turned(const column_turn *column, sweep direction, turned_line line,
+                          const scalar *x, int64_t step)
+{
+    scalar first = weight_of(column, direction, 0);
+    scalar second = weight_of(column, direction, 1);
+    return (line == ALONG_ROW ? mirrored(first) : first) * x[column->offsets[direction][0] * step] +
+           (line == ALONG_ROW ? mirrored(second) : second) *
+               x[column->offsets[direction][1] * step];
 }
 
 /* In place, for the window that starts at `turns`. */
 ON_HOST_AND_DEVICE static inline void turn_window(const column_turn *turns, sweep direction,
-                                                  double *x, int64_t step)
+                                                  turned_line line, scalar *x, int64_t step)
 {
-    double result[WIDEST_WINDOW];
+    scalar result[WIDEST_WINDOW];
     int width = turns->width;
     for (int k = 0; k < width; k++) {
-        result[k] = turned(&turns[k], direction, x + k * step, step);
+        result[k] = turned(&turns[k], direction, line, x + k * step, step);
     }
     for (int k = 0; k < width; k++) {
         x[k * step] = result[k];
@@ -96,10 +117,6 @@ SHARED_RULE bool stays_in_place(const column_turn *column)
 /* The steps of a solve, beside those with L: turn, substitute, apply S, substitute, turn back. */
 typedef enum turn_step { TURN_FORWARD = FORWARD, TURN_BACKWARD = BACKWARD, APPLY_SIGNS } turn_step;
 
-/* x has the rows of whole windows. Nothing is submitted if `turns` is NULL. */
-void submit_turn(coppice_context *context, turn_step step, coppice_block *turns, int plane, array x,
-                 coppice_order order);
-
 /* `columns` vectors of `rows` elements, `stride` apart. */
 typedef struct turn_arguments {
     turn_step step;
@@ -114,10 +131,11 @@ typedef struct turn_task {
 } turn_task;
 
 /* The same within a task. */
-void turn_on_core(turn_arguments given, const column_turn *turns, double *x);
+void turn_on_core(turn_arguments given, const column_turn *turns, scalar *x);
 void turn_on_gpu(const coppice_worker *self, turn_arguments given, const column_turn *turns,
-                 double *x);
+                 scalar *x);
 
+CODELETS_BY_WIDTH(turn_codelet);
 coppice_task_function turn_cuda;
 
 #endif

@@ -6,7 +6,6 @@
 #ifndef CODELETS_PIVOTING_WINDOW_H
 #define CODELETS_PIVOTING_WINDOW_H
 
-#include "codelets/atomics.h"
 #include "codelets/pivoting/turns.h"
 
 #include <string.h>
@@ -29,54 +28,64 @@
 
 /* The first `width` columns of a lower triangle with `rows` rows. */
 typedef struct window {
-    double *values;
+    scalar *values;
     int stride;
     int rows;
     int width;
 } window;
 
-/* Of the symmetric matrix: (i, j) and (j, i) are one element. */
-SHARED_RULE double *element_of(window a, int i, int j)
+/* Of the symmetric matrix: (i, j) and (j, i) are one element, as it lies under the diagonal. */
+SHARED_RULE scalar *element_of(window a, int i, int j)
 {
     return i > j ? &a.values[(int64_t)j * a.stride + i] : &a.values[(int64_t)i * a.stride + j];
 }
 
 SHARED_RULE double grounding(pivoting how, int row)
 {
-    return how.scales[row] < 0 ? how.rule.boost : 0;
+    return scale_of(how, row) < 0 ? how.rule.boost : 0;
 }
 
 /* Element (i, j) of a front with that many pivots, once they are scaled and grounded. */
-SHARED_RULE double scaled_element(pivoting how, int pivots, double value, int i, int j)
+SHARED_RULE scalar scaled_element(pivoting how, int pivots, scalar value, int i, int j)
 {
-    value *= fabs(how.scales[j]);
-    return i >= pivots ? value : value * fabs(how.scales[i]) + (i == j ? grounding(how, i) : 0);
+    value = (i == j ? as_pivot(value, 1) : value) * fabs(scale_of(how, j));
+    return i >= pivots ? value : value * fabs(scale_of(how, i)) + (i == j ? grounding(how, i) : 0);
 }
 
-/* The record of a column that keeps its place. */
-SHARED_RULE column_turn plain_turn(pivoting how, int column, int width, double pivot)
+/* The record of a column that keeps its place, and has no pivot yet. */
+SHARED_RULE column_turn plain_turn(pivoting how, int column, int width)
 {
-    double scale = fabs(how.scales[column]);
-    column_turn made = {pivot,
+    double scale = fabs(scale_of(how, column));
+    column_turn made = {0,
+                        0,
                         grounding(how, column),
                         {{scale, 0}, {scale, 0}},
                         {{0, 0}, {0, 0}},
+                        {0, 0},
                         (uint8_t)column,
                         (uint8_t)width,
                         false};
     return made;
 }
 
-/* False for a NaN. */
-SHARED_RULE bool passes(pivot_rule rule, double pivot, double below)
+SHARED_RULE void note_pivot(column_turn *record, scalar pivot, int planes)
 {
-    return fabs(pivot) >= rule.tiny && fabs(pivot) >= rule.threshold * fabs(below);
+    record->pivot = signed_size(pivot, planes);
+    if (!has_real_pivots(ARITHMETIC, planes)) {
+        record->angle = atan2(imaginary_part(pivot), real_part(pivot));
+    }
+}
+
+/* False for a NaN. */
+SHARED_RULE bool passes(pivot_rule rule, scalar pivot, scalar below)
+{
+    return size_of(pivot) >= rule.tiny && size_of(pivot) >= rule.threshold * size_of(below);
 }
 
 /* Every warp reads all of the column, so none need wait for another. */
 SHARED_RULE bool passes_in_order(window a, pivot_rule rule, int k)
 {
-    const double *column = element_of(a, k, k);
+    const scalar *column = element_of(a, k, k);
     bool is_good = true;
     for (int i = OWN_THREAD % WARP_THREADS; i < a.width - k; i += WARP_THREADS) {
         is_good &= passes(rule, column[0], column[i]);
@@ -111,9 +120,9 @@ typedef struct pivot_choice {
 enum { PLACES_IN_KEY = WIDEST_WINDOW * WIDEST_WINDOW - 1 };
 
 /* An element's place replaces the last bits of its magnitude, so that ties go to the earliest. */
-SHARED_RULE unsigned long long better_key(unsigned long long best, double element, int i, int j)
+SHARED_RULE unsigned long long better_key(unsigned long long best, scalar element, int i, int j)
 {
-    double size = fabs(element);
+    double size = size_of(element);
     unsigned long long key = 0;
     memcpy(&key, &size, sizeof key);
     key = (key | PLACES_IN_KEY) - (unsigned)(j * WIDEST_WINDOW + i);
@@ -140,11 +149,12 @@ SHARED_RULE pivot_choice best_pivot(window a, column_turn *turns, int k)
     return choice_of(largest_key(best, &turns[k]));
 }
 
-SHARED_RULE void exchange_doubles(double *a, double *b)
+/* They `cross` if just one of them is kept as its mirror image. */
+SHARED_RULE void exchange_values(scalar *a, scalar *b, bool cross)
 {
-    double kept = *a;
-    *a = *b;
-    *b = kept;
+    scalar kept = *a;
+    *a = cross ? mirrored(*b) : *b;
+    *b = cross ? mirrored(kept) : kept;
 }
 
 SHARED_RULE void exchange_turns(column_turn *turns, int k, int p)
@@ -154,11 +164,13 @@ SHARED_RULE void exchange_turns(column_turn *turns, int k, int p)
         int from_p = p + turns[p].offsets[FORWARD][0];
         turns[k].offsets[FORWARD][0] = (int8_t)(from_p - k);
         turns[p].offsets[FORWARD][0] = (int8_t)(from_k - p);
-        exchange_doubles(turns[k].weights[FORWARD], turns[p].weights[FORWARD]);
+        double weight = turns[k].weights[FORWARD][0];
+        turns[k].weights[FORWARD][0] = turns[p].weights[FORWARD][0];
+        turns[p].weights[FORWARD][0] = weight;
     }
 }
 
-/* Rows and columns k and p, neither of which has been rotated. */
+/* Rows and columns k and a later p, neither of which has been rotated. */
 SHARED_RULE void interchange(window a, column_turn *turns, int k, int p)
 {
     if (k == p) {
@@ -166,34 +178,73 @@ SHARED_RULE void interchange(window a, column_turn *turns, int k, int p)
     }
     FOR_OWN (i, 0, a.rows) {
         if (i != p) {
-            exchange_doubles(element_of(a, i, k), element_of(a, i == k ? p : i, p));
+            exchange_values(element_of(a, i, k), element_of(a, i == k ? p : i, p), k < i && i < p);
+        } else {
+            *element_of(a, p, k) = mirrored(*element_of(a, p, k));
         }
     }
     exchange_turns(turns, k, p);
     MEET();
 }
 
-/* Jacobi's rotation, which makes element (k + 1, k) zero. */
+/* Rotations are real, so a Hermitian pair whose coupling is mostly imaginary first has its second
+ * row multiplied by i. */
+SHARED_RULE void turn_quarter(window a, column_turn *turns, int k)
+{
+    scalar coupling = *element_of(a, k + 1, k);
+    if (!CONJUGATES || fabs(imaginary_part(coupling)) <= fabs(real_part(coupling))) {
+        return;
+    }
+    MEET();
+    FOR_OWN (i, 0, a.rows) {
+        if (i != k + 1) {
+            *element_of(a, i, k + 1) *= SCALAR(0, i <= k ? 1 : -1);
+        }
+    }
+    if (OWN_THREAD == ALL_THREADS - 1) {
+        turns[k].imaginary[FORWARD] = 2;
+        turns[k + 1].imaginary[FORWARD] = 1;
+    }
+    MEET();
+}
+
+/* The 2 x 2 pivot itself. */
+SHARED_RULE void rotate_pair(window a, int k, double tangent, double c, double s)
+{
+    scalar *first = element_of(a, k, k);
+    scalar *second = element_of(a, k + 1, k + 1);
+    scalar coupling = *element_of(a, k + 1, k);
+    scalar gap = *first - *second;
+    scalar moved =
+        IS_COMPLEX ? s * s * gap + c * s * (coupling + mirrored(coupling)) : tangent * coupling;
+    *first -= moved;
+    *second += moved;
+    *element_of(a, k + 1, k) =
+        IS_COMPLEX ? c * s * gap + c * c * coupling - s * s * mirrored(coupling) : 0;
+}
+
+/* Jacobi's rotation, which makes a real element (k + 1, k) zero. Complex values are seen by their
+ * parts in one direction of the plane, which is enough to leave two large pivots. */
 SHARED_RULE void rotate(window a, column_turn *turns, int k)
 {
-    double coupling = *element_of(a, k + 1, k);
-    double slope = (*element_of(a, k + 1, k + 1) - *element_of(a, k, k)) / (2 * coupling);
+    scalar off = *element_of(a, k + 1, k);
+    scalar to_real = ARITHMETIC == SYMMETRIC_ARITHMETIC ? conjugate(off) : 1;
+    scalar gap = *element_of(a, k + 1, k + 1) - *element_of(a, k, k);
+    double slope = real_part(gap * to_real) / (2 * real_part(off * to_real));
     double tangent = copysign(1.0, slope) / (fabs(slope) + sqrt(1 + slope * slope));
     double c = 1 / sqrt(1 + tangent * tangent);
     double s = tangent * c;
     MEET();
     FOR_OWN (i, 0, a.rows) {
         if (i != k && i != k + 1) {
-            double first = *element_of(a, i, k);
-            double second = *element_of(a, i, k + 1);
+            scalar first = *element_of(a, i, k);
+            scalar second = *element_of(a, i, k + 1);
             *element_of(a, i, k) = c * first - s * second;
             *element_of(a, i, k + 1) = s * first + c * second;
         }
     }
     if (OWN_THREAD == ALL_THREADS - 1) {
-        *element_of(a, k, k) -= tangent * coupling;
-        *element_of(a, k + 1, k + 1) += tangent * coupling;
-        *element_of(a, k + 1, k) = 0;
+        rotate_pair(a, k, tangent, c, s);
         double *first = turns[k].weights[FORWARD];
         double *second = turns[k + 1].weights[FORWARD];
         first[1] = -s * second[0];
@@ -209,13 +260,13 @@ SHARED_RULE void rotate(window a, column_turn *turns, int k)
 /* Makes column k that of L, with `added` on its diagonal first. */
 SHARED_RULE void eliminate_column(window a, column_turn *turns, int k, double added)
 {
-    double *column = &a.values[(int64_t)k * a.stride];
-    double pivot = column[k] + added;
-    double root = sqrt(fabs(pivot));
-    double inverse = 1 / pivot;
+    scalar *column = &a.values[(int64_t)k * a.stride];
+    scalar pivot = as_pivot(column[k] + added, 1);
+    scalar root = root_of(pivot, 1);
+    scalar inverse = reciprocal_of(pivot);
     FOR_OWN_COLUMNS (j, k + 1, a.width) {
-        double *__restrict__ later = &a.values[(int64_t)j * a.stride];
-        double multiple = column[j] * inverse;
+        scalar *__restrict__ later = &a.values[(int64_t)j * a.stride];
+        scalar multiple = mirrored(column[j]) * inverse;
         FOR_OWN_ROWS (i, j, a.rows) {
             later[i] -= column[i] * multiple;
         }
@@ -226,7 +277,7 @@ SHARED_RULE void eliminate_column(window a, column_turn *turns, int k, double ad
         column[i] = i == k ? root : column[i] * (root * inverse);
     }
     if (OWN_THREAD == ALL_THREADS - 1) {
-        turns[k].pivot = pivot;
+        note_pivot(&turns[k], pivot, 1);
         if (added != 0) {
             turns[k + turns[k].offsets[FORWARD][0]].added += added;
         }
@@ -237,13 +288,14 @@ SHARED_RULE void eliminate_column(window a, column_turn *turns, int k, double ad
 SHARED_RULE int eliminate_best(window a, pivoting how, int k)
 {
     pivot_choice best = best_pivot(a, how.turns, k);
-    bool is_tiny = !(fabs(*element_of(a, best.row, best.column)) >= how.rule.tiny);
-    double added = is_tiny ? copysign(how.rule.boost, *element_of(a, k, k)) : 0;
+    bool is_tiny = !(size_of(*element_of(a, best.row, best.column)) >= how.rule.tiny);
+    double added = is_tiny ? copysign(how.rule.boost, real_part(*element_of(a, k, k))) : 0;
     bool is_pair = !is_tiny && best.row != best.column;
     MEET();
     interchange(a, how.turns, k, is_tiny ? k : best.column);
     if (is_pair) {
         interchange(a, how.turns, k + 1, best.row);
+        turn_quarter(a, how.turns, k);
         rotate(a, how.turns, k);
     }
     for (int p = 0; p <= (int)is_pair; p++) {
@@ -266,6 +318,7 @@ SHARED_RULE void transpose_turns(column_turn *turns, int width)
         turns[from].weights[BACKWARD][1] = turns[mate].weights[FORWARD][1];
         turns[from].offsets[BACKWARD][0] = (int8_t)(k - from);
         turns[from].offsets[BACKWARD][1] = (int8_t)(mate - from);
+        turns[from].imaginary[BACKWARD] = own->imaginary[FORWARD] == 1 ? 3 : 0;
     }
 }
 
@@ -274,11 +327,11 @@ SHARED_RULE void pivot_window(window a, pivoting how)
 {
     MEET();
     FOR_OWN (k, 0, a.width) {
-        how.turns[k] = plain_turn(how, k, a.width, 0);
+        how.turns[k] = plain_turn(how, k, a.width);
     }
     FOR_OWN_COLUMNS (j, 0, a.width) {
         FOR_OWN_ROWS (i, j, a.rows) {
-            double *value = &a.values[(int64_t)j * a.stride + i];
+            scalar *value = &a.values[(int64_t)j * a.stride + i];
             *value = scaled_element(how, a.width, *value, i, j);
         }
     }

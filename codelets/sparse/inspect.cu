@@ -36,10 +36,14 @@ static __global__ void __launch_bounds__(THREADS)
         band_digest digest = cub::BlockReduce<band_digest, THREADS>().Reduce(
             found.digest, [](band_digest a, band_digest b) { return sum_of_digests(a, b); });
         if (threadIdx.x == 0) {
-            atomicAdd(reinterpret_cast<unsigned long long *>(&total->imbalance), digest.imbalance);
-            atomicAdd(reinterpret_cast<unsigned long long *>(&total->links), digest.links);
-            atomicAdd(reinterpret_cast<unsigned long long *>(&total->positive), digest.positive);
-            atomicAdd(reinterpret_cast<unsigned long long *>(&total->negative), digest.negative);
+            auto add = [](uint64_t *sum, uint64_t term) {
+                atomicAdd(reinterpret_cast<unsigned long long *>(sum), term);
+            };
+            add(&total->imbalance, digest.imbalance);
+            add(&total->complex_imbalance, digest.complex_imbalance);
+            add(&total->links, digest.links);
+            add(&total->positive, digest.positive);
+            add(&total->negative, digest.negative);
         }
     }
 }

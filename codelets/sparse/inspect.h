@@ -25,8 +25,9 @@
 
 typedef struct band_digest {
     /* Sums of hashes over the entries. */
-    uint64_t imbalance; /* those of a matrix that is exactly symmetric sum to zero */
-    uint64_t links;     /* of the places of those off the diagonal that are not zero */
+    uint64_t imbalance;         /* those of a matrix that is exactly symmetric sum to zero */
+    uint64_t complex_imbalance; /* the same for the real form of a complex A = A^T */
+    uint64_t links;             /* of the places of those off the diagonal that are not zero */
 
     /* Counts of the entries on the diagonal. */
     uint64_t positive;
@@ -50,6 +51,7 @@ typedef struct mirror_images {
     coppice_block *own_sums;
     coppice_block *halo_diagonal; /* these two are NULL without a halo */
     coppice_block *halo_sums;
+    bool is_complex_symmetric; /* is the question, so imaginary parts change their signs */
 } mirror_images;
 
 void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t first_entry,
@@ -58,6 +60,7 @@ void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t 
 typedef struct inspect_arguments {
     csr_arguments band;
     int64_t first_entry;
+    bool is_complex_symmetric;
 } inspect_arguments;
 
 /* Both tasks have their output, the values, the pattern and the halo's columns, then the rest. */
@@ -72,6 +75,7 @@ typedef struct inspector {
     const double *mirrors;
     const double *halo_diagonal;
     const double *halo_sums;
+    bool is_complex_symmetric;
 } inspector;
 
 static inline inspector inspector_of(const inspect_arguments *given, void *const *data)
@@ -83,7 +87,8 @@ static inline inspector inspector_of(const inspect_arguments *given, void *const
                      (double *)data[6],
                      (const double *)data[0],
                      (const double *)data[6],
-                     (const double *)data[7]};
+                     (const double *)data[7],
+                     given->is_complex_symmetric};
     return all;
 }
 
@@ -102,7 +107,8 @@ ON_HOST_AND_DEVICE static inline double magnitude_at(const inspector *with, cons
 ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with, int32_t e,
                                                           int32_t i, int32_t j)
 {
-    double gap = fabs(with->values[e] - with->mirrors[e]);
+    bool is_negated = with->is_complex_symmetric && (i ^ j) % 2 != 0;
+    double gap = fabs(with->values[e] - (is_negated ? -with->mirrors[e] : with->mirrors[e]));
     if (!(gap > SYMMETRY_TOLERANCE * fabs(with->values[e]))) {
         return false;
     }
@@ -115,8 +121,8 @@ ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with,
 
 ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)
 {
-    band_digest sum = {a.imbalance + b.imbalance, a.links + b.links, a.positive + b.positive,
-                       a.negative + b.negative};
+    band_digest sum = {a.imbalance + b.imbalance, a.complex_imbalance + b.complex_imbalance,
+                       a.links + b.links, a.positive + b.positive, a.negative + b.negative};
     return sum;
 }
 
@@ -127,9 +133,10 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, 
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
     uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
-    uint64_t hash = scrambled(bits ^ at);
-    band_digest digest = {i < j ? hash : -hash, at, 0, 0};
-    band_digest none = {0, 0, 0, 0};
+    uint64_t hash = scrambled(bits << 1U ^ at);
+    hash = (i < j) != (value < 0) ? hash : -hash;
+    band_digest digest = {hash, j % 2 == 0 ? hash : -hash, at, 0, 0};
+    band_digest none = {0, 0, 0, 0, 0};
     /* A stored zero counts as no entry, so it needs no mirror image. */
     return i == j || value == 0 ? none : digest;
 }
@@ -149,7 +156,7 @@ ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, b
     int row_bits = strips->shape.row_bits;
     int32_t i =
         (int32_t)strips->shape.first_row + (strips->pattern.pieces[p].strip << row_bits) + r;
-    findings found = {0, 0, {0, 0, 0, 0}, INT32_MAX};
+    findings found = {0, 0, {0, 0, 0, 0, 0}, INT32_MAX};
     do {
         strip_piece of = strips->pattern.pieces[p];
         lane +=

@@ -16,6 +16,10 @@ typedef enum element_map {
     MAP_RANDOM,       /* of magnitude 0.5 to 1, by its place alone */
     MAP_TIMES,        /* a w */
     MAP_OVER,         /* a / w */
+    MAP_CONJUGATE,    /* of complex values, whose parts are rows in turn */
+    MAP_REAL_PART,    /* the same */
+    MAP_TIMES_I,      /* the same; not in place */
+    MAP_SPREAD,       /* one column of such a and b becomes a longer one, of a, b and -b */
     MAP_BALANCE       /* the root of a / w, within 2^+-510; a itself if w is zero */
 } element_map;
 
@@ -39,6 +43,9 @@ ON_HOST_AND_DEVICE static inline double mapped(const map_arguments *given, const
         uint64_t word = random_word((uint64_t)column << 40U, (uint64_t)(given->first_row + row));
         return (0.5 + (double)(word >> 12U) * 0x1p-53) * (word % 2 == 0 ? 1 : -1);
     }
+    if (given->map == MAP_SPREAD) {
+        return source[row / 3 * 2 + (row % 3 > 0)] * (row % 3 == 2 ? -1 : 1);
+    }
     double a = source[(int64_t)column * given->rows + row];
     int exponent = 0;
     switch (given->map) {
@@ -51,6 +58,12 @@ ON_HOST_AND_DEVICE static inline double mapped(const map_arguments *given, const
         return a * weights[row];
     case MAP_OVER:
         return a / weights[row];
+    case MAP_CONJUGATE:
+        return row % 2 == 0 ? a : -a;
+    case MAP_REAL_PART:
+        return row % 2 == 0 ? a : 0;
+    case MAP_TIMES_I:
+        return source[(int64_t)column * given->rows + (row ^ 1)] * (row % 2 == 0 ? -1 : 1);
     default:
         return weights[row] > 0 ? fmin(fmax(sqrt(a) / sqrt(weights[row]), 0x1p-510), 0x1p510) : a;
     }

@@ -15,11 +15,11 @@ static const coppice_codelet step_codelets[] = {
     [MARK_ROOTS] = {.name = "mark roots", mark_roots_cpu, IF_CUDA(forest_step_cuda)},
     [NUMBER_ROWS] = {.name = "number rows", number_rows_cpu, IF_CUDA(forest_step_cuda)}};
 
-static void submit_step(coppice_context *context, forest_step step, index_range range,
+static void submit_step(coppice_context *context, forest_step step, index_range range, int shift,
                         coppice_block *written, coppice_operand second, coppice_block *third)
 {
     int32_t rows = range.end - range.first;
-    forest_arguments given = {step, .range = range};
+    forest_arguments given = {step, range, .shift = shift};
     coppice_task work = {&step_codelets[step],
                          {{written, COPPICE_CONCURRENT}, second, {third, COPPICE_READ}},
                          COPPICE_ARGUMENTS(given),
@@ -30,7 +30,7 @@ static void submit_step(coppice_context *context, forest_step step, index_range 
 static void submit_on_forest(coppice_context *context, forest_step step, row_forest forest,
                              coppice_block *other, coppice_mode mode)
 {
-    submit_step(context, step, (index_range){0, forest.rows}, forest.data,
+    submit_step(context, step, (index_range){0, forest.rows}, 0, forest.data,
                 (coppice_operand){other, mode}, NULL);
 }
 
@@ -54,8 +54,8 @@ void submit_mark_roots(coppice_context *context, row_forest forest, coppice_bloc
 void submit_number_rows(coppice_context *context, coppice_block *numbers, row_forest forest,
                         coppice_block *marks, index_range rows)
 {
-    submit_step(context, NUMBER_ROWS, rows, numbers, (coppice_operand){forest.data, COPPICE_READ},
-                marks);
+    submit_step(context, NUMBER_ROWS, rows, forest.shift, numbers,
+                (coppice_operand){forest.data, COPPICE_READ}, marks);
 }
 
 static void connect_band_cpu(const coppice_worker *self, void *const *data, const void *arguments)
@@ -73,7 +73,7 @@ static const coppice_codelet connect_codelet = {
 void submit_connect_band(coppice_context *context, row_forest forest, const cmrs *band,
                          bool is_symmetric)
 {
-    connect_arguments given = {{.shape = band->shape}, is_symmetric};
+    connect_arguments given = {{.shape = band->shape}, is_symmetric, forest.shift};
     submit_task(context, &(coppice_task){&connect_codelet,
                                          {{forest.data, COPPICE_CONCURRENT},
                                           {band->values, COPPICE_READ},

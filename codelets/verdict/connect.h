@@ -12,6 +12,7 @@
 typedef struct row_forest {
     coppice_block *data;
     int32_t rows;
+    int shift; /* 1 for a real form, whose two rows for a complex one have a word together */
 } row_forest;
 
 /* Every row is alone, and unmarked. `marks` may be NULL. */
@@ -34,6 +35,7 @@ typedef struct forest_arguments {
     forest_step step;
     index_range range;
     team_member member;
+    int shift;
 } forest_arguments;
 
 typedef struct forest_view {
@@ -78,7 +80,7 @@ SHARED_RULE void number_rows(const forest_view *with, int32_t row)
 {
     const int32_t *forest = with->at[1];
     const int32_t *marks = with->at[2];
-    int32_t root = row;
+    int32_t root = row >> with->given.shift;
     while (forest[root] != root) {
         root = forest[root];
     }
@@ -88,6 +90,7 @@ SHARED_RULE void number_rows(const forest_view *with, int32_t row)
 typedef struct connect_arguments {
     csr_arguments band;
     bool is_symmetric;
+    int shift;
 } connect_arguments;
 
 typedef struct connector {
@@ -95,13 +98,14 @@ typedef struct connector {
     const double *values;
     int32_t *forest;
     bool is_symmetric;
+    int shift;
 } connector;
 
 static inline connector connector_of(const void *arguments, void *const *data)
 {
     const connect_arguments *given = (const connect_arguments *)arguments;
     connector all = {decoder_of(&given->band, data), (const double *)data[1], (int32_t *)data[0],
-                     given->is_symmetric};
+                     given->is_symmetric, given->shift};
     return all;
 }
 
@@ -115,7 +119,7 @@ SHARED_RULE void connect_piece(const connector *with, int32_t p, int lane, int l
         int32_t row = first_row + row_within_strip(&with->band, of, e);
         int32_t column = whole_column(&with->band, of, e);
         if ((column < row || !with->is_symmetric) && with->values[of.first_entry + e] != 0) {
-            unite(with->forest, row, column);
+            unite(with->forest, row >> with->shift, column >> with->shift);
         }
     }
 }

@@ -39,7 +39,8 @@ COPPICE_API coppice_status coppice_block_set(coppice_block *block, const void *c
  * bytes in host memory. */
 COPPICE_API coppice_status coppice_block_get(coppice_block *block, void *content, int64_t bytes);
 
-/* Consecutive rows of a vector or of a matrix's values. Its block holds doubles. */
+/* Consecutive rows of a vector or of a matrix's values. Its block holds doubles, in pairs for a
+ * complex vector. A complex matrix has no parts to give. */
 typedef struct coppice_part {
     coppice_block *block;
     int64_t first_row; /* from 0, as are the others */

@@ -22,7 +22,7 @@ fuzzers/readers: $(fuzz_objects) libcore.la
 	$(AM_V_CCLD)$(FUZZ_CC) $(fuzz_flags) $(DEPENDENCY_RUN_PATHS) $(LDFLAGS) -o $@ \
 	    -Wl,--defsym=__wrap_cpu_worker_count=no_workers,--wrap=cpu_worker_count \
 	    -Wl,--defsym=__wrap_require_host_memory=little_memory,--wrap=require_host_memory \
-	    $(fuzz_objects) .libs/libcore.a $(libcore_la_LIBADD) $(LIBS)
+	    $(fuzz_objects) .libs/libcore.a $(dependency_libraries) $(LIBS)
 
 # The program's name chooses the reader.
 $(fuzz_readers:%=fuzzers/%): fuzzers/readers
