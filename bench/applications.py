@@ -7,7 +7,8 @@ Laplacian plus I, which has the same pattern and is positive definite. The paths
     build/bench/cholesky $(bench/applications.py FOLDER)
 
 With --saddle-point it writes one indefinite matrix instead, for `bench/cholesky --indefinite`,
-and with --convection an unsymmetric one, for `bench/cholesky --unsymmetric`.
+with --convection an unsymmetric one, for `bench/cholesky --unsymmetric`, and with --helmholtz a
+complex symmetric one, for `bench/cholesky --complex`.
 """
 
 import argparse
@@ -232,6 +233,25 @@ def write_convection(folder: Path, scale: float, seed: int) -> Path:
     return path
 
 
+def helmholtz(points: Any, cells: Any, squared_wavenumber: complex) -> Any:
+    """Linear elements. No boundary term means walls that reflect."""
+    slopes, weights = slopes_and_weights(points, cells)
+    stiffness = 4 * slopes @ slopes.transpose(0, 2, 1)
+    mass = (1 + numpy.eye(4)) / 5
+    return assembled(weights * (stiffness - squared_wavenumber * mass), cells, cells)
+
+
+def write_helmholtz(folder: Path, scale: float, seed: int) -> Path:
+    """Sound on the mesh of --convection. A wave spans ten mean spacings, and is damped as in the
+    spec helmholtz3d."""
+    nodes = round(500_000 * scale)
+    mesh = without_loose_points(*part_mesh(numpy.random.default_rng(seed), nodes))
+    spacing = (8 * math.prod(HALF_SIDES) / nodes) ** (1 / 3)
+    path = folder / "helmholtz-tets.mtx"
+    io.mmwrite(path, sparse.tril(helmholtz(*mesh, (0.4 - 0.04j) / spacing**2)), symmetry="symmetric")
+    return path
+
+
 def write(folder: Path, scale: float, seed: int, name: str) -> Path:
     lower = sparse.tril(PATTERNS[name](numpy.random.default_rng(seed), scale), format="csr")
     lower.eliminate_zeros()  # kron keeps those of its dense blocks
@@ -248,15 +268,18 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1, help="times the rows, from 0.001 (1)")
     parser.add_argument("--seed", type=int, default=1, help="of the meshes and the network (1)")
     kind = parser.add_mutually_exclusive_group()
-    kind.add_argument("--saddle-point", action="store_true", help="Taylor-Hood Stokes flow")
-    kind.add_argument("--convection", action="store_true", help="convection and diffusion")
+    for option, writer, text in (
+        ("--saddle-point", write_saddle_point, "Taylor-Hood Stokes flow"),
+        ("--convection", write_convection, "convection and diffusion"),
+        ("--helmholtz", write_helmholtz, "damped sound waves"),
+    ):
+        kind.add_argument(option, dest="write_one", action="store_const", const=writer, help=text)
     given = parser.parse_args()
     if not given.scale >= 0.001:
         parser.error("--scale is at least 0.001")
     given.folder.mkdir(parents=True, exist_ok=True)
-    if given.saddle_point or given.convection:
-        write_one = write_convection if given.convection else write_saddle_point
-        print(write_one(given.folder, given.scale, given.seed))
+    if given.write_one is not None:
+        print(given.write_one(given.folder, given.scale, given.seed))
         return
     with ProcessPoolExecutor(min(len(PATTERNS), os.cpu_count() or 1)) as pool:
         paths = list(

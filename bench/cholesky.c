@@ -63,7 +63,8 @@ static void warm_up(const settings *chosen)
 {
     static const char *const specs[PROBLEM_KINDS] = {[DEFINITE] = "poisson3d:24",
                                                      [INDEFINITE] = "stokes3d:16",
-                                                     [UNSYMMETRIC] = "convection3d:24"};
+                                                     [UNSYMMETRIC] = "convection3d:24",
+                                                     [COMPLEX_SYMMETRIC] = "helmholtz3d:24"};
     settings brief = {.cudss_threading_layer = chosen->cudss_threading_layer,
                       .kind = chosen->kind,
                       .use_gpu = true,

@@ -2,6 +2,7 @@
 
 #include "tests/support/job.h"
 
+#include <complex.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,13 +47,13 @@ char *problem_path(const problem *system, const char *folder, const char *suffix
 
 size_t problem_dense_count(const problem *system)
 {
-    return (size_t)system->n * system->settings->right_hand_sides;
+    return (size_t)system->n * system->width * system->settings->right_hand_sides;
 }
 
 static coppice_status read_file(const problem *system, coppice_sparse **matrix)
 {
     if (system->settings->kind != DEFINITE) {
-        return coppice_read_matrix(system->source, matrix);
+        return coppice_read_any_matrix(system->source, NULL, matrix, NULL);
     }
     if (strpbrk(system->source, "/.") != NULL) {
         return coppice_read_laplacian(system->source, matrix);
@@ -64,14 +65,14 @@ static coppice_status read_file(const problem *system, coppice_sparse **matrix)
 }
 
 /* Every rank reads the whole of a file, and passes on a slice of its entries. */
-static coppice_sparse slice_of(const coppice_sparse *whole)
+static coppice_sparse slice_of(const coppice_sparse *whole, int width)
 {
     int64_t first = job_first_row(whole->entries, job_rank());
     coppice_sparse slice = *whole;
     slice.entries = job_first_row(whole->entries, job_rank() + 1) - first;
     slice.row_index = (const int32_t *)whole->row_index + first;
     slice.column_index = (const int32_t *)whole->column_index + first;
-    slice.values += first;
+    slice.values += first * width;
     return slice;
 }
 
@@ -91,7 +92,12 @@ static bool load_matrix(problem *system)
                 is_unsymmetric ? "square and general" : "symmetric");
         return false;
     }
-    system->share = generated ? *system->loaded : slice_of(system->loaded);
+    system->width = system->loaded->scalar == COPPICE_COMPLEX ? 2 : 1;
+    if (system->width == 2 && system->settings->kind == DEFINITE) {
+        fprintf(stderr, "%s: the matrix is complex; see --complex\n", system->name);
+        return false;
+    }
+    system->share = generated ? *system->loaded : slice_of(system->loaded, system->width);
     system->n = system->share.rows;
     return true;
 }
@@ -101,6 +107,14 @@ static double exact_solution(int64_t row, int64_t column)
     return 1 + (double)(row * column % 11) / 8;
 }
 
+static void add_term(const problem *system, double *b, int64_t row, double complex term)
+{
+    b[row * system->width] += creal(term);
+    if (system->width == 2) {
+        b[2 * row + 1] += cimag(term);
+    }
+}
+
 static void make_right_hand_sides(problem *system)
 {
     const int32_t *rows = system->share.row_index;
@@ -108,14 +122,19 @@ static void make_right_hand_sides(problem *system)
     bool mirrors = system->share.storage != COPPICE_GENERAL;
     system->b = job_allocate(problem_dense_count(system), sizeof *system->b);
     for (int side = 0; side < system->settings->right_hand_sides; side++) {
-        double *b = system->b + side * system->n;
+        double *b = system->b + side * system->n * system->width;
         for (int64_t k = 0; k < system->share.entries; k++) {
             int32_t i = rows[k] - 1;
             int32_t j = columns[k] - 1;
-            b[i] += system->share.values[k] * exact_solution(j, side);
-            b[j] += mirrors && i != j ? system->share.values[k] * exact_solution(i, side) : 0;
+            const double *parts = system->share.values + k * system->width;
+            double complex a = parts[0] + (system->width == 2 ? parts[1] * I : 0);
+            add_term(system, b, i, a * exact_solution(j, side));
+            if (mirrors && i != j) {
+                a = system->share.is_hermitian ? conj(a) : a;
+                add_term(system, b, j, a * exact_solution(i, side));
+            }
         }
-        job_sum(b, system->n);
+        job_sum(b, system->n * system->width);
     }
 }
 
@@ -172,14 +191,14 @@ void problem_free(problem *system)
 
 /* Insertion costs nothing here, as the entries of a row come sorted or nearly so. */
 static void insert_in_row(compressed_rows *rows, int32_t row, int32_t end, int32_t column,
-                          double value)
+                          const double *value, size_t width)
 {
     for (; end > rows->offsets[row] && rows->columns[end - 1] > column; end--) {
         rows->columns[end] = rows->columns[end - 1];
-        rows->values[end] = rows->values[end - 1];
+        memcpy(rows->values + end * width, rows->values + (end - 1) * width, width * sizeof *value);
     }
     rows->columns[end] = column;
-    rows->values[end] = value;
+    memcpy(rows->values + end * width, value, width * sizeof *value);
 }
 
 const compressed_rows *problem_rows(problem *system)
@@ -196,7 +215,7 @@ const compressed_rows *problem_rows(problem *system)
     const int32_t *column_of = a->column_index;
     rows->offsets = job_allocate(system->n + 1, sizeof *rows->offsets);
     rows->columns = job_allocate(a->entries, sizeof *rows->columns);
-    rows->values = job_allocate(a->entries, sizeof *rows->values);
+    rows->values = job_allocate(a->entries * system->width, sizeof *rows->values);
     for (int64_t k = 0; k < a->entries; k++) {
         rows->offsets[row_of[k]]++;
     }
@@ -207,7 +226,8 @@ const compressed_rows *problem_rows(problem *system)
     }
     for (int64_t k = 0; k < a->entries; k++) {
         int32_t row = row_of[k] - 1;
-        insert_in_row(rows, row, ends[row]++, column_of[k] - 1, a->values[k]);
+        insert_in_row(rows, row, ends[row]++, column_of[k] - 1, a->values + k * system->width,
+                      system->width);
     }
     free(ends);
     return rows;
@@ -225,7 +245,8 @@ static coppice_status check_whole(const problem *system, double *x, double toler
     coppice_dense b = {.size = sizeof b,
                        .rows = system->n,
                        .columns = system->settings->right_hand_sides,
-                       .values = system->b};
+                       .values = system->b,
+                       .scalar = system->share.scalar};
     coppice_dense solution = b;
     solution.values = x;
     coppice_status status =

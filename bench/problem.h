@@ -18,6 +18,7 @@ typedef struct problem {
     const char *source; /* as on the command line */
     char name[64];      /* without folder and extension */
     int64_t n;
+    int width; /* the doubles in a value of A, b and x */
     coppice_sparse *loaded;
     coppice_sparse
         share; /* this rank's triplets, from 1; of the lower triangle unless unsymmetric */
@@ -30,7 +31,7 @@ typedef struct problem {
 problem *problem_load(const settings *chosen, const char *source);
 void problem_free(problem *system);
 
-/* Elements of b, and of a solution. */
+/* The doubles of b, and of a solution. */
 size_t problem_dense_count(const problem *system);
 
 /* On one rank only. */

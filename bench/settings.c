@@ -22,6 +22,8 @@ static const char usage[] =
     "  --indefinite          the problems are symmetric indefinite, and a file is a matrix.\n"
     "                        The default is six with a GPU, three of them without\n"
     "  --unsymmetric         the same for unsymmetric ones: two with a GPU, one without\n"
+    "  --complex             the same for complex symmetric ones: two, and one. Complex files\n"
+    "                        also go with --indefinite if Hermitian, or with --unsymmetric\n"
     "  --solvers LIST        of coppice, cudss, cholmod, mumps, and mumps-guided, which is\n"
     "                        given Coppice's ordering. Default: Coppice, with cuDSS on a GPU,\n"
     "                        and else CHOLMOD, or both kinds of MUMPS if CHOLMOD cannot serve\n"
@@ -46,6 +48,7 @@ static const char usage[] =
 static const struct option options[] = {{"solvers", required_argument, NULL, 's'},
                                         {"indefinite", no_argument, NULL, 'i'},
                                         {"unsymmetric", no_argument, NULL, 'U'},
+                                        {"complex", no_argument, NULL, 'z'},
                                         {"cpu", no_argument, NULL, 'c'},
                                         {"policies", required_argument, NULL, 'p'},
                                         {"repeat", required_argument, NULL, 'n'},
@@ -71,11 +74,13 @@ static const name_list gpu_problems[PROBLEM_KINDS] = {
     [INDEFINITE] = {6,
                     {"shifted3d:64", "shifted3d:100", "kkt3d:40", "kkt3d:64", "stokes3d:40",
                      "stokes3d:64"}},
-    [UNSYMMETRIC] = {2, {"convection3d:64", "convection3d:100"}}};
+    [UNSYMMETRIC] = {2, {"convection3d:64", "convection3d:100"}},
+    [COMPLEX_SYMMETRIC] = {2, {"helmholtz3d:64", "helmholtz3d:100"}}};
 static const name_list cpu_problems[PROBLEM_KINDS] = {
     [DEFINITE] = {5, {"poisson2d:1000", "copter2", "mdual", "poisson3d:64", "solid3d:40"}},
     [INDEFINITE] = {3, {"shifted3d:64", "kkt3d:40", "stokes3d:40"}},
-    [UNSYMMETRIC] = {1, {"convection3d:64"}}};
+    [UNSYMMETRIC] = {1, {"convection3d:64"}},
+    [COMPLEX_SYMMETRIC] = {1, {"helmholtz3d:64"}}};
 
 bool has_name(const name_list *list, const char *name)
 {
@@ -126,6 +131,9 @@ static void apply_option(settings *chosen, int option, char *value)
         break;
     case 'U':
         chosen->kind = UNSYMMETRIC;
+        break;
+    case 'z':
+        chosen->kind = COMPLEX_SYMMETRIC;
         break;
     case 'c':
         chosen->use_gpu = false;

@@ -12,7 +12,13 @@ typedef struct name_list {
     const char *names[MOST_NAMES];
 } name_list;
 
-typedef enum problem_kind { DEFINITE, INDEFINITE, UNSYMMETRIC, PROBLEM_KINDS } problem_kind;
+typedef enum problem_kind {
+    DEFINITE,
+    INDEFINITE,
+    UNSYMMETRIC,
+    COMPLEX_SYMMETRIC,
+    PROBLEM_KINDS
+} problem_kind;
 
 typedef struct settings {
     name_list problems;

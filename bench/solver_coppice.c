@@ -76,12 +76,22 @@ static coppice_dense own_rows(const trial *run, double *whole)
                           .rows = job_first_row(system->n, job_rank() + 1) - first,
                           .columns = system->settings->right_hand_sides,
                           .stride = system->n,
-                          .values = whole + first};
+                          .values = whole + first * system->width,
+                          .scalar = system->share.scalar};
     if (run->on_device) {
         rows.memory = COPPICE_DEVICE;
         rows.values = device_copy_of(whole, problem_dense_count(system) * sizeof *whole);
     }
     return rows;
+}
+
+static bool create_vector(const trial *run, coppice_vector **vector)
+{
+    const coppice_state *state = run->state;
+    const problem *system = run->system;
+    return succeeded(run,
+                     (system->width == 2 ? coppice_vector_create_complex : coppice_vector_create)(
+                         state->context, system->n, system->settings->right_hand_sides, vector));
 }
 
 static bool upload(trial *run)
@@ -90,16 +100,14 @@ static bool upload(trial *run)
     const problem *system = run->system;
     state->values = system->share;
     if (run->on_device) {
-        state->device_values =
-            device_copy_of(system->share.values, system->share.entries * sizeof(double));
+        state->device_values = device_copy_of(
+            system->share.values, system->share.entries * system->width * sizeof(double));
         state->values.values = state->device_values;
         state->values.memory = COPPICE_DEVICE;
     }
     state->b_rows = own_rows(run, system->b);
     state->x_rows = own_rows(run, run->x);
-    int columns = system->settings->right_hand_sides;
-    return succeeded(run, coppice_vector_create(state->context, system->n, columns, &state->b)) &&
-           succeeded(run, coppice_vector_create(state->context, system->n, columns, &state->x));
+    return create_vector(run, &state->b) && create_vector(run, &state->x);
 }
 
 static bool analyse(trial *run)

@@ -79,6 +79,16 @@ static bool open_handle(trial *run)
            SUCCEEDED(cudssDataCreate(state->handle, &state->data));
 }
 
+static cudssMatrixType_t matrix_type(const problem *system)
+{
+    static const cudssMatrixType_t types[PROBLEM_KINDS] = {[DEFINITE] = CUDSS_MTYPE_SPD,
+                                                           [INDEFINITE] = CUDSS_MTYPE_SYMMETRIC,
+                                                           [UNSYMMETRIC] = CUDSS_MTYPE_GENERAL,
+                                                           [COMPLEX_SYMMETRIC] =
+                                                               CUDSS_MTYPE_SYMMETRIC};
+    return system->share.is_hermitian ? CUDSS_MTYPE_HERMITIAN : types[system->settings->kind];
+}
+
 static bool upload(trial *run)
 {
     cudss_state *state = run->state;
@@ -89,20 +99,19 @@ static bool upload(trial *run)
     compressed_rows *a = &state->device_rows;
     a->offsets = device_copy_of(rows->offsets, (n + 1) * sizeof *rows->offsets);
     a->columns = device_copy_of(rows->columns, entries * sizeof *rows->columns);
-    a->values = device_copy_of(rows->values, entries * sizeof *rows->values);
-    state->device_b = device_copy_of(run->system->b, n * columns * sizeof(double));
-    state->device_x = device_copy_of(run->x, n * columns * sizeof(double));
-    static const cudssMatrixType_t types[PROBLEM_KINDS] = {[DEFINITE] = CUDSS_MTYPE_SPD,
-                                                           [INDEFINITE] = CUDSS_MTYPE_SYMMETRIC,
-                                                           [UNSYMMETRIC] = CUDSS_MTYPE_GENERAL};
-    problem_kind kind = run->system->settings->kind;
-    cudssMatrixViewType_t view = kind == UNSYMMETRIC ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER;
+    a->values = device_copy_of(rows->values, entries * run->system->width * sizeof *rows->values);
+    state->device_b =
+        device_copy_of(run->system->b, problem_dense_count(run->system) * sizeof(double));
+    state->device_x = device_copy_of(run->x, problem_dense_count(run->system) * sizeof(double));
+    int scalar = run->system->width == 2 ? CUDA_C_64F : CUDA_R_64F;
+    cudssMatrixType_t type = matrix_type(run->system);
+    cudssMatrixViewType_t view = type == CUDSS_MTYPE_GENERAL ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER;
     return SUCCEEDED(cudssMatrixCreateCsr(&state->a, n, n, entries, a->offsets, NULL, a->columns,
-                                          a->values, INDEX_TYPES, CUDA_R_64F, types[kind], view,
+                                          a->values, INDEX_TYPES, scalar, type, view,
                                           CUDSS_BASE_ZERO)) &&
-           SUCCEEDED(cudssMatrixCreateDn(&state->b, n, columns, n, state->device_b, CUDA_R_64F,
+           SUCCEEDED(cudssMatrixCreateDn(&state->b, n, columns, n, state->device_b, scalar,
                                          CUDSS_LAYOUT_COL_MAJOR)) &&
-           SUCCEEDED(cudssMatrixCreateDn(&state->x, n, columns, n, state->device_x, CUDA_R_64F,
+           SUCCEEDED(cudssMatrixCreateDn(&state->x, n, columns, n, state->device_x, scalar,
                                          CUDSS_LAYOUT_COL_MAJOR));
 }
 

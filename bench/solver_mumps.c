@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zmumps_c.h>
 
 /* Its manual counts from 1. */
 #define ICNTL(k) icntl[(k)-1]
@@ -19,16 +20,28 @@ enum { ORDERING_GIVEN = 1, ORDERING_METIS = 5 };
 enum { TOO_FEW_INTEGERS = -8, TOO_FEW_REALS = -9 };
 enum { USE_COMM_WORLD = -987654, MOST_SPARE_PERCENT = 5000 };
 
+/* The two structs differ only in what their pointers to values point to, so one serves both. */
+_Static_assert(sizeof(DMUMPS_STRUC_C) == sizeof(ZMUMPS_STRUC_C), "MUMPS's structs differ");
+
+static void call(const trial *run)
+{
+    if (run->system->width == 2) {
+        zmumps_c(run->state);
+    } else {
+        dmumps_c(run->state);
+    }
+}
+
 static bool execute(const trial *run, int job)
 {
     DMUMPS_STRUC_C *mumps = run->state;
     mumps->job = job;
-    dmumps_c(mumps);
+    call(run);
     /* Delayed pivots outgrow the analysis's estimate. Later factorisations keep the larger room. */
     while (job == JOB_FACTOR && mumps->ICNTL(14) < MOST_SPARE_PERCENT &&
            (mumps->INFOG(1) == TOO_FEW_INTEGERS || mumps->INFOG(1) == TOO_FEW_REALS)) {
         mumps->ICNTL(14) = 2 * mumps->ICNTL(14) + 20;
-        dmumps_c(mumps);
+        call(run);
     }
     if (mumps->INFOG(1) < 0) {
         fprintf(stderr, "%s: MUMPS: error %d, %d from job %d\n", run->system->name, mumps->INFOG(1),
@@ -40,7 +53,7 @@ static bool execute(const trial *run, int job)
 static bool start(trial *run)
 {
     static const int symmetries[PROBLEM_KINDS] = {
-        [UNSYMMETRIC] = 0, [DEFINITE] = 1, [INDEFINITE] = 2};
+        [UNSYMMETRIC] = 0, [DEFINITE] = 1, [INDEFINITE] = 2, [COMPLEX_SYMMETRIC] = 2};
     DMUMPS_STRUC_C *mumps = run->state = job_allocate(1, sizeof *mumps);
     mumps->sym = symmetries[run->system->settings->kind];
     mumps->par = 1;
@@ -55,6 +68,10 @@ static bool upload(trial *run)
 {
     DMUMPS_STRUC_C *mumps = run->state;
     const problem *system = run->system;
+    if (system->share.is_hermitian) {
+        fprintf(stderr, "%s: MUMPS has no type for Hermitian matrices\n", system->name);
+        return false;
+    }
     mumps->n = mumps->lrhs = (MUMPS_INT)system->n;
     mumps->nnz = system->share.entries;
     mumps->irn = (MUMPS_INT *)system->share.row_index;

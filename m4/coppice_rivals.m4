@@ -20,12 +20,14 @@ AC_DEFUN([COPPICE_CHECK_MUMPS], [
     [AS_HELP_STRING([--without-mumps], [leave MUMPS out of the benchmarks (default: use if found)])],
     [], [with_mumps=auto])
   AC_ARG_VAR([MUMPS_CFLAGS], [compiler flags for dmumps_c.h])
-  AC_ARG_VAR([MUMPS_LIBS], [linker flags for sequential MUMPS (default: -ldmumps_seq)])
+  AC_ARG_VAR([MUMPS_LIBS], [linker flags for sequential MUMPS (default: -ldmumps_seq -lzmumps_seq)])
   have_mumps=no
   AS_IF([test "$with_mumps" != no], [
-    : ${MUMPS_LIBS:=-ldmumps_seq}
+    : ${MUMPS_LIBS:=-ldmumps_seq -lzmumps_seq}
     AC_MSG_CHECKING([for MUMPS])
     COPPICE_IF_LINKS([$MUMPS_CFLAGS], [$MUMPS_LIBS], [[#include <dmumps_c.h>]], [dmumps_c])
+    AS_IF([test $coppice_links = yes],
+      [COPPICE_IF_LINKS([$MUMPS_CFLAGS], [$MUMPS_LIBS], [[#include <zmumps_c.h>]], [zmumps_c])])
     have_mumps=$coppice_links
     AC_MSG_RESULT([$have_mumps])])
   AS_IF([test $have_mumps = yes], [

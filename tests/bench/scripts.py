@@ -12,6 +12,7 @@ import applications
 import chart
 import numpy
 import scipy.io
+import scipy.sparse
 import scipy.spatial
 from scipy.sparse import csgraph
 
@@ -118,6 +119,37 @@ class Convection(unittest.TestCase):
         refused = run(*benchmark, "poisson3d:4")
         self.assertEqual(refused.returncode, 1)
         self.assertIn("not stored as square and general", refused.stderr)
+
+
+class Helmholtz(unittest.TestCase):
+    def test_each_term_integrates_linear_functions_exactly(self):
+        corners = numpy.array(list(itertools.product((0.0, 1.0), repeat=3)))
+        points = numpy.vstack([corners, numpy.random.default_rng(1).random((30, 3))])
+        matrix = applications.helmholtz(points, scipy.spatial.Delaunay(points).simplices, 3j)
+        u = points[:, 0] + 2 * points[:, 2]
+        self.assertAlmostEqual(u @ matrix @ u, 5 - 3j * (1 / 3 + 1 + 4 / 3))
+
+    def test_complex_matrices_of_each_symmetry_are_solved(self):
+        benchmark = (os.environ["BENCHMARK"], "--cpu", "--verbose", "--repeat=1", "--rhs=2")
+        with tempfile.TemporaryDirectory() as folder:
+            options = ("--helmholtz", "--scale=0.002")
+            path = run(sys.executable, applications.__file__, folder, *options).stdout.strip()
+            matrix = scipy.io.mmread(path, spmatrix=False)
+            lower = scipy.sparse.tril(matrix, -1)
+            hermitian, general = Path(folder, "hermitian.mtx"), Path(folder, "general.mtx")
+            scipy.io.mmwrite(hermitian, matrix.real + lower - lower.real, symmetry="hermitian")
+            scipy.io.mmwrite(general, matrix + 0.1j * lower, symmetry="general")
+            for arguments, method in (
+                (("--complex", path, "helmholtz3d:8"), "; LDL^T, "),
+                (("--indefinite", "--solvers=coppice", hermitian), "; LDL^T, "),
+                (("--unsymmetric", general), "; LU, "),
+            ):
+                done = run(*benchmark, *arguments)
+                self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+                self.assertIn(method, done.stderr)
+        refused = run(*benchmark, "helmholtz3d:4")
+        self.assertEqual(refused.returncode, 1)
+        self.assertIn("the matrix is complex", refused.stderr)
 
 
 def output_of_run(*rows):
