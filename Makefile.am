@@ -136,6 +136,7 @@ include tests/command/Makefile.inc
 include tests/cholesky/Makefile.inc
 include tests/indefinite/Makefile.inc
 include tests/unsymmetric/Makefile.inc
+include tests/complex/Makefile.inc
 include tests/spmv/Makefile.inc
 include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc

@@ -10,6 +10,7 @@ tests_cholesky_libchecks_la_SOURCES = \
     tests/support/harness.c tests/support/harness.h \
     tests/support/input.c tests/support/input.h \
     tests/support/job.c tests/support/job.h \
+    tests/support/phases.c tests/support/phases.h \
     tests/support/spd.c tests/support/spd.h
 tests_cholesky_libchecks_la_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_cholesky_libchecks_la_LDFLAGS =

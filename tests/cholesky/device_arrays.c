@@ -2,6 +2,7 @@
 #include "tests/cholesky/groups.h"
 #include "tests/cholesky/reference.h"
 #include "tests/support/device.h"
+#include "tests/support/phases.h"
 
 #include <cuda_runtime_api.h>
 #include <math.h>
@@ -72,7 +73,8 @@ static coppice_sparse late_values(producer *caller, const matrix_input *input,
                                   coppice_access access)
 {
     coppice_sparse sparse = input->sparse;
-    sparse.values = late_copy_of(caller, input->values, sparse.entries * sizeof(double));
+    sparse.values = late_copy_of(caller, input->values,
+                                 doubles_in(sparse.scalar) * sparse.entries * sizeof(double));
     sparse.memory = COPPICE_DEVICE;
     sparse.access = access;
     sparse.stream = caller->stream;
@@ -83,8 +85,11 @@ static void matrix_from_device_arrays(void **state)
 {
     (void)state;
     dice random = {(uint64_t)test_run()->first_seed};
-    for (int draw = 0; draw < 6; draw++) {
+    for (int draw = 0; draw < 9; draw++) {
         entry_list a = draw_spd(&random, GRID, 400);
+        if (draw >= 6) {
+            give_phases(&random, &a, HERMITIAN_VALUES, FREE_PHASES);
+        }
         input_style style = draw_style(&random);
         style.format = (coppice_format)(draw % 3);
         style.index_bits = draw < 3 ? 32 : 64;
@@ -100,7 +105,10 @@ static void matrix_from_device_arrays(void **state)
         stop_producer(&caller);
         EXPECT_OK(coppice_cholesky_analyse(system.matrix, NULL, &system.cholesky));
         EXPECT_OK(coppice_cholesky_factor(system.cholesky, system.matrix));
-        expect_factor_of(&system, &a);
+        if (a.kind == NOT_COMPLEX) {
+            expect_factor_of(&system, &a);
+        }
+        expect_solves(&system, &a, 1, REFINED_ERROR);
         free_factored(&system);
         free_input(&input);
         free_entries(&a);
@@ -108,23 +116,26 @@ static void matrix_from_device_arrays(void **state)
 }
 
 /* Padded columns that the stream will fill with `values`; a result must come after that. */
-static coppice_dense late_columns(producer *caller, int n, const double *values,
+static coppice_dense late_columns(producer *caller, const entry_list *a, const double *values,
                                   coppice_access access)
 {
-    size_t stride = (size_t)n + PADDING;
+    int n = a->rows;
+    int width = value_width(a);
+    size_t stride = (size_t)n + (size_t)width * PADDING;
     double *padded = job_allocate(stride * SIDES, sizeof *padded);
     for (size_t side = 0; values != NULL && side < SIDES; side++) {
         memcpy(padded + side * stride, values + side * n, n * sizeof *values);
     }
     coppice_dense columns = {.size = sizeof columns,
-                             .rows = n,
+                             .rows = n / width,
                              .columns = SIDES,
-                             .stride = (int64_t)stride,
+                             .stride = (int64_t)stride / width,
                              .values =
                                  late_copy_of(caller, padded, stride * SIDES * sizeof *padded),
                              .memory = COPPICE_DEVICE,
                              .access = access,
-                             .stream = caller->stream};
+                             .stream = caller->stream,
+                             .scalar = width == 2 ? COPPICE_COMPLEX : COPPICE_REAL};
     free(padded);
     return columns;
 }
@@ -132,25 +143,26 @@ static coppice_dense late_columns(producer *caller, int n, const double *values,
 /* To free(). The padding must still be zero. */
 static double *read_columns(const coppice_dense *columns)
 {
-    double *values = job_allocate(columns->rows * SIDES, sizeof *values);
+    int width = doubles_in(columns->scalar);
+    int64_t rows = width * columns->rows;
+    double *values = job_allocate(rows * SIDES, sizeof *values);
     for (int64_t side = 0; side < SIDES; side++) {
-        const double *column = columns->values + side * columns->stride;
+        const double *column = columns->values + width * side * columns->stride;
         double padding[PADDING];
-        device_read(values + side * columns->rows, column, columns->rows * sizeof *values);
-        device_read(padding, column + columns->rows, sizeof padding);
+        device_read(values + side * rows, column, rows * sizeof *values);
+        device_read(padding, column + rows, sizeof padding);
         assert_memory_equal(padding, (double[PADDING]){0}, sizeof padding);
     }
     return values;
 }
 
 /* Borrowed arrays go through one graph; copied ones call by call. */
-static void solve_on_device(dice *random, const factored *system, entry_list *a,
+static void solve_on_device(dice *random, const factored *system, const entry_list *a,
                             coppice_access access)
 {
-    draw_spd_values(random, a);
     matrix_input input = make_input(a, &system->style);
     double *b = draw_values(random, (size_t)a->rows * SIDES);
-    coppice_vector *vector = create_vector(system->context, a->rows, SIDES, NULL);
+    coppice_vector *vector = vector_for(system, SIDES, NULL);
     producer caller = start_producer();
     if (access == COPPICE_BORROW) {
         EXPECT_OK(coppice_begin(system->context));
@@ -158,10 +170,10 @@ static void solve_on_device(dice *random, const factored *system, entry_list *a,
     coppice_sparse values = late_values(&caller, &input, access);
     EXPECT_OK(coppice_matrix_set_values(system->matrix, &values));
     EXPECT_OK(coppice_cholesky_factor(system->cholesky, system->matrix));
-    coppice_dense right = late_columns(&caller, a->rows, b, access);
+    coppice_dense right = late_columns(&caller, a, b, access);
     EXPECT_OK(coppice_vector_set(vector, &right));
     EXPECT_OK(coppice_cholesky_solve(system->cholesky, vector, vector));
-    coppice_dense left = late_columns(&caller, a->rows, NULL, access);
+    coppice_dense left = late_columns(&caller, a, NULL, access);
     EXPECT_OK(coppice_vector_get(vector, &left));
     if (access == COPPICE_BORROW) {
         EXPECT_OK(coppice_end(system->context));
@@ -176,22 +188,34 @@ static void solve_on_device(dice *random, const factored *system, entry_list *a,
     free_input(&input);
 }
 
+static entry_list drawn_cube(dice *random, bool is_complex)
+{
+    entry_list a = generated_spd("poisson3d:12");
+    draw_spd_values(random, &a);
+    if (is_complex) {
+        give_phases(random, &a, HERMITIAN_VALUES, FREE_PHASES);
+    }
+    return a;
+}
+
 static void values_and_vectors_stay_on_the_device(void **state)
 {
     (void)state;
     dice random = {(uint64_t)test_run()->first_seed};
-    entry_list a = generated_spd("poisson3d:12");
-    for (int draw = 0; draw < 4; draw++) {
+    for (int draw = 0; draw < 8; draw++) {
         input_style style = draw_style(&random);
-        style.storage = (coppice_storage)draw;
+        style.storage = (coppice_storage)(draw % 4);
+        entry_list a = drawn_cube(&random, draw >= 4);
         factored system = analysed_in(shared_context(), &a, &style, NULL);
         for (coppice_access access = COPPICE_COPY; access <= COPPICE_BORROW; access++) {
-            describe_case("access %d; %s", access, style_text(&style));
+            describe_case("kind %d, access %d; %s", a.kind, access, style_text(&style));
+            free_entries(&a);
+            a = drawn_cube(&random, draw >= 4);
             solve_on_device(&random, &system, &a, access);
         }
         free_factored(&system);
+        free_entries(&a);
     }
-    free_entries(&a);
 }
 
 static void nan_on_the_device_is_refused(void **state)

@@ -72,6 +72,17 @@ coppice_pivots pivots_of(const factored *system)
     return pivots;
 }
 
+int system_width(const factored *system)
+{
+    return system->matrix != NULL ? doubles_in(coppice_matrix_scalar(system->matrix)) : 1;
+}
+
+coppice_vector *vector_for(const factored *system, int columns, double *values)
+{
+    return vector_of_width(system->context, system_width(system), (int)info_of(system).n, columns,
+                           values);
+}
+
 int *permutation_of(const factored *system)
 {
     int64_t n = coppice_matrix_rows(system->matrix);
@@ -103,7 +114,8 @@ entry_list exported_factor(const factored *system)
     entry_list own = entries_of(triplets);
     coppice_sparse_free(triplets);
 
-    entry_list factor = {.rows = n, .columns = n};
+    entry_list factor = {own.rows, own.columns, .kind = own.kind};
+    int width = value_width(&factor);
     size_t bytes = 0;
     factor.entries = job_gather(own.entries, own.count * sizeof(entry), &bytes);
     factor.count = (int)(bytes / sizeof(entry));
@@ -111,17 +123,17 @@ entry_list exported_factor(const factored *system)
     free_entries(&own);
     for (int k = 0; k < factor.count; k++) {
         entry at = factor.entries[k];
-        EXPECT(at.column >= 0 && at.column <= at.row && at.row < n, "L has an entry (%d, %d)",
-               at.row, at.column);
+        EXPECT(at.column >= 0 && at.column / width <= at.row / width && at.row < factor.rows,
+               "L has an entry (%d, %d)", at.row, at.column);
     }
     return factor;
 }
 
 double *solution_of(const factored *system, double *b, int sides, bool in_place)
 {
-    int n = (int)info_of(system).n;
-    coppice_vector *right = create_vector(system->context, n, sides, b);
-    coppice_vector *left = in_place ? right : create_vector(system->context, n, sides, NULL);
+    int n = system_width(system) * (int)info_of(system).n;
+    coppice_vector *right = vector_for(system, sides, b);
+    coppice_vector *left = in_place ? right : vector_for(system, sides, NULL);
     EXPECT_OK(coppice_cholesky_solve(system->cholesky, right, left));
     double *x = vector_values(left);
     if (!in_place) {

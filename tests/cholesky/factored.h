@@ -45,6 +45,12 @@ coppice_status first_failure(const matrix_input *input, const coppice_cholesky_o
 coppice_cholesky_info info_of(const factored *system);
 coppice_pivots pivots_of(const factored *system);
 
+/* The doubles of one of its values. */
+int system_width(const factored *system);
+
+/* Of the system's rows and type; as create_vector. */
+coppice_vector *vector_for(const factored *system, int columns, double *values);
+
 /* From 0, to free(). It is checked to be one. */
 int *permutation_of(const factored *system);
 

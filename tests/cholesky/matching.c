@@ -474,7 +474,7 @@ static void zero_diagonals_leave_room_for_rounding(void **state)
                            {1, 3, 1},
                            {3, 0, cases[k].lower},
                            {0, 3, cases[k].upper}};
-        entry_list a = {4, 4, false, COUNT_OF(entries), 0, entries};
+        entry_list a = {4, 4, .count = COUNT_OF(entries), .entries = entries};
         diagonal_signs signs = {1, 2};
         EXPECT_STATUS(inspect(&a, &signs), cases[k].verdict);
         EXPECT(signs.positive == 1 && signs.negative == 2, "the signs are miscounted");

@@ -1,6 +1,7 @@
 /* Vectors, products with them, and the checker of solutions. */
 #include "tests/cholesky/factored.h"
 #include "tests/cholesky/groups.h"
+#include "tests/support/phases.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@ enum { PADDING = 3 };
 
 static void expect_vector(coppice_vector *vector, const double *expected, double tolerance)
 {
-    int64_t rows = coppice_vector_rows(vector);
+    int64_t rows = doubles_in(coppice_vector_scalar(vector)) * coppice_vector_rows(vector);
     double *actual = vector_values(vector);
     for (int64_t k = 0; k < rows * coppice_vector_columns(vector); k++) {
         EXPECT(fabs(actual[k] - expected[k]) <= tolerance, "(%lld, %lld) is %.17g, not %.17g",
@@ -22,32 +23,46 @@ static void expect_vector(coppice_vector *vector, const double *expected, double
 static void starts_as_zeros_and_is_filled(void **state)
 {
     (void)state;
-    coppice_vector *vector = create_vector(shared_context(), 3, 2, NULL);
-    assert_int_equal(coppice_vector_rows(vector), 3);
-    assert_int_equal(coppice_vector_columns(vector), 2);
-    expect_vector(vector, (double[6]){0}, 0);
-    EXPECT_OK(coppice_vector_fill(vector, 7));
-    expect_vector(vector, (double[]){7, 7, 7, 7, 7, 7}, 0);
-    coppice_vector_free(vector);
+    static const double sevens[2][12] = {{7, 7, 7, 7, 7, 7}, {7, 0, 7, 0, 7, 0, 7, 0, 7, 0, 7, 0}};
+    for (int width = 1; width <= 2; width++) {
+        coppice_vector *vector = vector_of_width(shared_context(), width, 3, 2, NULL);
+        assert_int_equal(coppice_vector_rows(vector), 3);
+        assert_int_equal(coppice_vector_columns(vector), 2);
+        assert_int_equal(doubles_in(coppice_vector_scalar(vector)), width);
+        expect_vector(vector, (double[12]){0}, 0);
+        coppice_dense middle = {sizeof middle,
+                                1,
+                                1,
+                                2,
+                                .values = (double[]){1, 2, 3, 4},
+                                .scalar = coppice_vector_scalar(vector)};
+        EXPECT_OK(coppice_vector_set(vector, &middle));
+        EXPECT_OK(coppice_vector_fill(vector, 7));
+        expect_vector(vector, sevens[width - 1], 0);
+        coppice_vector_free(vector);
+    }
 }
 
-/* Any range of rows, holding drawn values and padded between its columns. */
-static coppice_dense draw_range(dice *random, int rows, int columns)
+/* Any range of its rows, holding drawn values and padded between its columns. */
+static coppice_dense draw_range(dice *random, const coppice_vector *vector)
 {
-    coppice_dense range = {.size = sizeof range, .columns = columns};
+    int rows = (int)coppice_vector_rows(vector);
+    coppice_dense range = {.size = sizeof range,
+                           .columns = coppice_vector_columns(vector),
+                           .scalar = coppice_vector_scalar(vector)};
     range.first_row = draw_below(random, rows + 1);
     range.rows = draw_below(random, rows - (int)range.first_row + 1);
     range.stride = range.rows + PADDING;
-    range.values = draw_values(random, range.stride * columns);
+    range.values = draw_values(random, doubles_in(range.scalar) * range.stride * range.columns);
     return range;
 }
 
 static void copy_into_whole(double *whole, int rows, const coppice_dense *range)
 {
+    int width = doubles_in(range->scalar);
     for (int64_t j = 0; j < range->columns; j++) {
-        for (int64_t i = 0; i < range->rows; i++) {
-            whole[j * rows + range->first_row + i] = range->values[j * range->stride + i];
-        }
+        memcpy(whole + width * (j * rows + range->first_row),
+               range->values + width * j * range->stride, width * range->rows * sizeof *whole);
     }
 }
 
@@ -60,7 +75,7 @@ static void set_drawn_ranges(dice *random, coppice_vector *vector, double *whole
         if (draw_one_in(random, 4)) {
             continue;
         }
-        coppice_dense range = draw_range(random, rows, (int)coppice_vector_columns(vector));
+        coppice_dense range = draw_range(random, vector);
         copy_into_whole(whole, rows, &range);
         if (rank == job_rank()) {
             own = range;
@@ -75,17 +90,16 @@ static void set_drawn_ranges(dice *random, coppice_vector *vector, double *whole
 static void get_drawn_range(dice own_dice, coppice_vector *vector, const double *whole)
 {
     int rows = (int)coppice_vector_rows(vector);
-    int columns = (int)coppice_vector_columns(vector);
+    int width = doubles_in(coppice_vector_scalar(vector));
     dice same_dice = own_dice;
-    coppice_dense range = draw_range(&own_dice, rows, columns);
-    coppice_dense before = draw_range(&same_dice, rows, columns);
+    coppice_dense range = draw_range(&own_dice, vector);
+    coppice_dense before = draw_range(&same_dice, vector);
     EXPECT_OK(coppice_vector_get(vector, &range));
-    for (int64_t j = 0; j < columns; j++) {
-        for (int64_t i = 0; i < range.stride; i++) {
-            int64_t k = j * range.stride + i;
-            EXPECT_NEAR(range.values[k],
-                        i < range.rows ? whole[j * rows + range.first_row + i] : before.values[k],
-                        0);
+    for (int64_t j = 0; j < range.columns; j++) {
+        const double *column = whole + width * (j * rows + range.first_row);
+        for (int64_t i = 0; i < width * range.stride; i++) {
+            int64_t k = width * j * range.stride + i;
+            EXPECT_NEAR(range.values[k], i < width * range.rows ? column[i] : before.values[k], 0);
         }
     }
     free(range.values);
@@ -97,12 +111,13 @@ static void any_rank_sets_and_gets_any_rows(void **state)
     (void)state;
     static const int row_counts[] = {0, 1, 5, 1000, 150000};
     dice random = {(uint64_t)test_run()->first_seed};
-    for (size_t i = 0; i < COUNT_OF(row_counts); i++) {
-        int rows = row_counts[i];
+    for (size_t i = 0; i < 2 * COUNT_OF(row_counts); i++) {
+        int rows = row_counts[i / 2];
+        int width = 1 + (int)(i % 2);
         int columns = 1 + draw_below(&random, 3);
-        describe_case("%d rows, %d columns", rows, columns);
-        double *whole = job_allocate((size_t)rows * columns, sizeof *whole);
-        coppice_vector *vector = create_vector(shared_context(), rows, columns, NULL);
+        describe_case("%d rows, %d columns, width %d", rows, columns, width);
+        double *whole = job_allocate((size_t)rows * columns, width * sizeof *whole);
+        coppice_vector *vector = vector_of_width(shared_context(), width, rows, columns, NULL);
         for (int turn = 0; turn < 3; turn++) {
             set_drawn_ranges(&random, vector, whole);
             get_drawn_range((dice){draw_bits(&random) + job_rank()}, vector, whole);
@@ -140,8 +155,9 @@ static void expect_product(dice *random, coppice_matrix *matrix, const entry_lis
         expected[k] = alpha * expected[k] + beta * y[k];
         y[k] = beta == 0 ? NAN : y[k];
     }
-    coppice_vector *in = create_vector(shared_context(), a->columns, sides, x);
-    coppice_vector *out = create_vector(shared_context(), a->rows, sides, y);
+    int width = value_width(a);
+    coppice_vector *in = vector_of_width(shared_context(), width, a->columns / width, sides, x);
+    coppice_vector *out = vector_of_width(shared_context(), width, a->rows / width, sides, y);
     EXPECT_OK(coppice_multiply(alpha, matrix, in, beta, out));
     expect_vector(out, expected, 1e-10);
     coppice_vector_free(in);
@@ -149,6 +165,19 @@ static void expect_product(dice *random, coppice_matrix *matrix, const entry_lis
     free(x);
     free(y);
     free(expected);
+}
+
+/* On that pattern. */
+static entry_list with_new_values(dice *random, const entry_list *pattern, complex_kind kind)
+{
+    entry_list a = copy_entries(pattern);
+    for (int k = 0; k < a.count; k++) {
+        a.entries[k].value = draw_between(random, -1, 1);
+    }
+    if (kind != NOT_COMPLEX) {
+        give_phases(random, &a, kind, FREE_PHASES);
+    }
+    return a;
 }
 
 static void drawn_products(void **state)
@@ -159,22 +188,30 @@ static void drawn_products(void **state)
         dice random = {seed};
         int rows = draw_below(&random, 4 << draw_below(&random, 11));
         int columns = draw_below(&random, 4 << draw_below(&random, 11));
-        entry_list a = seed % 2 == 0 ? draw_spd(&random, (shape)draw_below(&random, DENSE), rows)
-                                     : draw_rectangle(&random, rows, columns);
+        entry_list pattern = seed % 2 == 0
+                                 ? draw_spd(&random, (shape)draw_below(&random, DENSE), rows)
+                                 : draw_rectangle(&random, rows, columns);
+        complex_kind kind = seed % 4 < 2    ? NOT_COMPLEX
+                            : seed % 2 == 1 ? GENERAL_VALUES
+                            : seed % 8 == 2 ? HERMITIAN_VALUES
+                                            : SYMMETRIC_VALUES;
+        entry_list a = with_new_values(&random, &pattern, kind);
         input_style style = draw_style(&random);
-        describe_case("seed %d: %d x %d; %s", seed, a.rows, a.columns, style_text(&style));
+        describe_case("seed %d: %d x %d, kind %d; %s", seed, pattern.rows, pattern.columns, kind,
+                      style_text(&style));
         coppice_matrix *matrix = create_matrix(shared_context(), &a, &style);
-        EXPECT_NEAR(coppice_matrix_rows(matrix), a.rows, 0);
-        EXPECT_NEAR(coppice_matrix_columns(matrix), a.columns, 0);
-        EXPECT_NEAR(coppice_matrix_entries(matrix), a.symmetric ? 2 * a.count - rows : a.count, 0);
+        EXPECT_NEAR(coppice_matrix_rows(matrix), pattern.rows, 0);
+        EXPECT_NEAR(coppice_matrix_columns(matrix), pattern.columns, 0);
+        EXPECT_NEAR(coppice_matrix_entries(matrix),
+                    pattern.symmetric ? 2 * pattern.count - rows : pattern.count, 0);
         expect_product(&random, matrix, &a, 1, 1, 0);
-        for (int k = 0; k < a.count; k++) {
-            a.entries[k].value = draw_between(&random, -1, 1);
-        }
+        free_entries(&a);
+        a = with_new_values(&random, &pattern, kind);
         EXPECT_OK(replace_values(matrix, &a, &style));
         expect_product(&random, matrix, &a, 1 + draw_below(&random, 9), -0.5, 2);
         coppice_matrix_free(matrix);
         free_entries(&a);
+        free_entries(&pattern);
     }
 }
 

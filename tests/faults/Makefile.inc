@@ -10,8 +10,7 @@ tests_faults_suite_SOURCES = \
     tests/faults/runtime.c \
     tests/faults/solvers.c \
     tests/loadflow/networks.c \
-    tests/support/parts.c \
-    tests/unsymmetric/models.c
+    tests/support/parts.c
 tests_faults_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_faults_suite_LDFLAGS = $(AM_LDFLAGS) $(small_parts) \
     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free \

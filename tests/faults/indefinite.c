@@ -3,6 +3,7 @@
 
 #include "tests/indefinite/models.h"
 #include "tests/indefinite/solved.h"
+#include "tests/support/phases.h"
 #include "tests/unsymmetric/models.h"
 
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static void solve_transposed(const factored *system, const entry_list *a, coppic
 {
     entry_list transpose = transpose_of(a);
     double *loads = load_in_range(&transpose, SIDES);
-    coppice_vector *b = create_vector(system->context, a->rows, SIDES, loads);
+    coppice_vector *b = vector_for(system, SIDES, loads);
     STEP(coppice_solver_solve_transposed(system->cholesky, b, x));
     expect_solved(&transpose, loads, x);
     coppice_vector_free(b);
@@ -51,7 +52,7 @@ static void solve_transposed(const factored *system, const entry_list *a, coppic
 
 static void list_null_space(const factored *system, const problem *given)
 {
-    coppice_vector *basis = create_vector(system->context, given->a.rows, given->zero, NULL);
+    coppice_vector *basis = vector_for(system, given->zero, NULL);
     STEP(coppice_solver_get_null_space(system->cholesky, basis));
     double *found = vector_values(basis);
     EXPECT_NEAR(orthonormality_error(given->a.rows, given->zero, found), 0, 1e-13);
@@ -64,21 +65,26 @@ static void steps(const void *input)
     const problem *given = input;
     const entry_list *a = &given->a;
     coppice_context *context = shared_context();
-    factored system = {
-        context, plain_style,
-        create_matrix(context, given->analysed != NULL ? given->analysed : a, &plain_style), NULL};
+    factored system = {.context = context, .style = plain_style};
+    matrix_input entries = make_input(given->analysed != NULL ? given->analysed : a, &plain_style);
+    if (a->kind == NOT_COMPLEX) {
+        EXPECT_OK(create_from_input(context, &entries, &system.matrix));
+    } else {
+        STEP(create_from_input(context, &entries, &system.matrix));
+    }
+    free_input(&entries);
     double *loads = load_in_range(a, SIDES);
-    coppice_vector *b = create_vector(context, a->rows, SIDES, loads);
-    coppice_vector *x = create_vector(context, a->rows, SIDES, NULL);
     coppice_inertia inertia = {.size = sizeof inertia};
     STEP(coppice_solver_analyse(system.matrix, given->options, &system.cholesky));
+    coppice_vector *b = vector_for(&system, SIDES, loads);
+    coppice_vector *x = vector_for(&system, SIDES, NULL);
     if (given->analysed != NULL) {
         EXPECT_OK(replace_values(system.matrix, a, &plain_style));
     }
     STEP(coppice_solver_factor(system.cholesky, system.matrix));
     STEP(coppice_solver_solve(system.cholesky, b, x));
     expect_solved(a, loads, x);
-    if (!a->symmetric) {
+    if (!a->symmetric || a->kind != NOT_COMPLEX) {
         solve_transposed(&system, a, x);
     }
     STEP(coppice_solver_get_inertia(system.cholesky, &inertia));
@@ -151,8 +157,30 @@ static void unsymmetric_matrices(void **state)
     free_entries(&still);
 }
 
-static const struct CMUnitTest tests[] = {cmocka_unit_test(regular_matrices),
-                                          cmocka_unit_test(singular_matrices),
-                                          cmocka_unit_test(unsymmetric_matrices)};
+static entry_list turned(entry_list a, complex_kind kind)
+{
+    give_phases(&(dice){1}, &a, kind, CONGRUENT);
+    return a;
+}
+
+static void complex_matrices(void **state)
+{
+    (void)state;
+    dice random = {1};
+    try_problem("Hermitian perturbed pivots",
+                (problem){turned(saddle_point(&random, 12, 1, 0), HERMITIAN_VALUES), UNPAIRED,
+                          .negative = 12});
+    try_problem("a complex symmetric projection",
+                (problem){turned(floating_grids(NULL, 4, 2), SYMMETRIC_VALUES),
+                          OPTIONS(.projects = 1), -1, .zero = 2});
+    try_problem("complex LU", (problem){turned(singular_leaves(30), GENERAL_VALUES),
+                                        OPTIONS(.ordering = COPPICE_ORDERING_NATURAL,
+                                                .tile_size = 24, .subtree_bytes = 4096),
+                                        .negative = -1});
+}
+
+static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(regular_matrices), cmocka_unit_test(singular_matrices),
+    cmocka_unit_test(unsymmetric_matrices), cmocka_unit_test(complex_matrices)};
 
 const test_group indefinite_group = {"indefinite", tests, COUNT_OF(tests), NULL};

@@ -3,6 +3,7 @@ tests_indefinite_libchecks_la_SOURCES = \
     tests/cholesky/structures.c \
     tests/indefinite/comparison.c tests/indefinite/comparison.h \
     tests/indefinite/draft.c tests/indefinite/draft.h \
+    tests/indefinite/families.c tests/indefinite/families.h \
     tests/indefinite/listed.c tests/indefinite/listed.h \
     tests/indefinite/models.c tests/indefinite/models.h \
     tests/indefinite/one_graph.c tests/indefinite/one_graph.h \
@@ -10,7 +11,9 @@ tests_indefinite_libchecks_la_SOURCES = \
     tests/indefinite/solved.c tests/indefinite/solved.h \
     tests/indefinite/spectrum.c tests/indefinite/spectrum.h \
     tests/indefinite/trial.c tests/indefinite/trial.h \
-    tests/support/gate.c tests/support/gate.h
+    tests/support/gate.c tests/support/gate.h \
+    tests/unsymmetric/families.c tests/unsymmetric/families.h \
+    tests/unsymmetric/models.c tests/unsymmetric/models.h
 tests_indefinite_libchecks_la_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_indefinite_libchecks_la_LDFLAGS =
 tests_indefinite_libchecks_la_LIBADD = $(BLAS_LIBS)
@@ -20,7 +23,6 @@ tests_indefinite_suite_SOURCES = \
     tests/indefinite/suite.c tests/indefinite/groups.h \
     tests/indefinite/bad_arguments.c \
     tests/indefinite/eviction.c \
-    tests/indefinite/families.c tests/indefinite/families.h \
     tests/indefinite/methods.c \
     tests/indefinite/overlap.c \
     tests/indefinite/random.c \

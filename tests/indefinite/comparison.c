@@ -1,24 +1,79 @@
 #include "tests/indefinite/comparison.h"
 
 #include "tests/indefinite/groups.h"
+#include "tests/indefinite/models.h"
+#include "tests/unsymmetric/models.h"
 
 #include <stdlib.h>
 
 /* More than a GPU takes at a time, and no multiple of that. */
 enum { SIDES = 19 };
 
-static void solve_one_way(const factored *system, const entry_list *given, bool is_transposed,
+entry_list symmetric_sample(const sample *chosen, coppice_solver_options *options)
+{
+    options->method = chosen->is_definite ? COPPICE_METHOD_CHOLESKY : COPPICE_METHOD_LDLT;
+    options->is_quasi_definite = chosen->is == PERTURBED;
+    dice random = {(uint64_t)chosen->size};
+    if (chosen->is >= PERTURBED) {
+        return chosen->is == SINGULAR ? curl_curl(chosen->size)
+                                      : saddle_point(&random, chosen->size, 1, 0);
+    }
+    bool is_dense = chosen->is == IN_ORDER_DENSE || chosen->is == PIVOTED_DENSE;
+    entry_list a = draw_spd(&random, is_dense ? DENSE : GRID, chosen->size);
+    for (entry *e = a.entries; e < a.entries + a.count && !chosen->is_definite; e++) {
+        if (chosen->is < PIVOTED_DENSE) {
+            e->value *= e->row % 3 == 0 && e->column % 3 == 0 ? -1 : 1;
+        } else {
+            e->value = draw_between(&random, -1, 1) * (e->row == e->column ? 0.01 : 1);
+        }
+    }
+    return a;
+}
+
+entry_list unsymmetric_sample(const sample *chosen, coppice_solver_options *options)
+{
+    options->method = COPPICE_METHOD_LU;
+    if (chosen->is >= PERTURBED) {
+        return chosen->is == SINGULAR ? drifting_grids(chosen->size, 3, 0.125, 0)
+                                      : singular_leaves(chosen->size);
+    }
+    dice random = {(uint64_t)chosen->size};
+    bool is_dense = chosen->is == IN_ORDER_DENSE || chosen->is == PIVOTED_DENSE;
+    entry_list lower = draw_spd(&random, is_dense ? DENSE : GRID, chosen->size);
+    entry_list a = general_form(&lower);
+    for (entry *e = a.entries; e < a.entries + a.count; e++) {
+        if (chosen->is < PIVOTED_DENSE) {
+            e->value *= e->row == e->column ? 1 : draw_between(&random, 0.5, 1);
+            e->value *= e->row % 3 == 0 ? -1 : 1;
+        } else {
+            e->value = draw_between(&random, -1, 1);
+        }
+    }
+    free_entries(&lower);
+    return a;
+}
+
+/* Pivots within windows let the factor's elements grow. */
+static double backward_bound(const sample *chosen)
+{
+    bool is_refined = chosen->values == NOT_COMPLEX || chosen->is == SINGULAR;
+    return chosen->is < PIVOTED_DENSE ? UNREFINED_ERROR : is_refined ? REFINED_ERROR : 1e-10;
+}
+
+static void solve_one_way(const factored *system, const entry_list *given, solve_request how,
                           double tolerance, double *x)
 {
-    entry_list a = is_transposed ? transpose_of(given) : copy_entries(given);
+    entry_list a = oriented(given, how);
     double *b = load_in_range(&a, 1 + SIDES);
-    EXPECT_OK(try_solve(system, (solve_request){1, .is_transposed = is_transposed}, b, x));
-    EXPECT_OK(try_solve(system, (solve_request){SIDES, .is_transposed = is_transposed}, b + a.rows,
-                        x + a.rows));
+    how.sides = 1;
+    EXPECT_OK(try_solve(system, how, b, x));
+    how.sides = SIDES;
+    EXPECT_OK(try_solve(system, how, b + a.rows, x + a.rows));
     expect_backward_error(&a, b, x, 1 + SIDES, tolerance);
     EXPECT(info_of(system).refinements <= 3, "%d refinements", info_of(system).refinements);
-    EXPECT_OK(try_solve(
-        system, (solve_request){1, .in_graph = true, .is_transposed = is_transposed}, b, b));
+    how.sides = 1;
+    how.in_graph = true;
+    EXPECT_OK(try_solve(system, how, b, b));
     free(b);
     free_entries(&a);
 }
@@ -29,21 +84,22 @@ static answer compute_answer(coppice_context *context, const sample *chosen)
     coppice_solver_options options = {sizeof options, .tile_size = chosen->tile_size,
                                       .subtree_bytes = chosen->subtree_bytes};
     entry_list a = matrix_of(chosen, &options);
-    bool is_in_order = chosen->is < PIVOTED_DENSE;
+    double tolerance = backward_bound(chosen);
     options.ordering = chosen->is == PERTURBED ? COPPICE_ORDERING_NATURAL : COPPICE_ORDERING_AUTO;
-    options.max_refinements = is_in_order ? COPPICE_NONE : 0;
+    options.max_refinements = tolerance > REFINED_ERROR ? COPPICE_NONE : 0;
     options.projects = chosen->is == SINGULAR;
     factored system = solver_in(context, &a, &plain_style, &options);
     EXPECT_OK(coppice_solver_factor(system.cholesky, system.matrix));
     int each_way = a.rows * (1 + SIDES);
-    answer found = {a.rows, .count = a.symmetric ? each_way : 2 * each_way};
+    int ways = value_width(&a) + !a.symmetric;
+    answer found = {a.rows, .count = ways * each_way};
     found.x = job_allocate(found.count, sizeof *found.x);
-    double tolerance = is_in_order ? UNREFINED_ERROR : REFINED_ERROR;
-    if (!a.symmetric) {
-        solve_one_way(&system, &a, true, tolerance, found.x + each_way);
+    for (int way = ways - 1; way >= 0; way--) {
+        solve_request how = {.is_transposed = way > 0, .is_adjoint = way > 1};
+        solve_one_way(&system, &a, how, tolerance, found.x + (size_t)way * each_way);
     }
-    solve_one_way(&system, &a, false, tolerance, found.x);
     coppice_solver_info info = info_of(&system);
+    EXPECT_NEAR(info.method, options.method, 0);
     EXPECT_NEAR(info.analyses, 1, 0);
     EXPECT((info.perturbed_pivots > 0) == (chosen->is >= PERTURBED), "%lld perturbed pivots",
            (long long)info.perturbed_pivots);
@@ -66,6 +122,9 @@ static void expect_reference_answer(coppice_context *context, const sample *chos
     if (found.inertia.zero == 0) {
         EXPECT_NEAR(found.inertia.log_determinant, expected->inertia.log_determinant,
                     found.n * tolerance);
+        EXPECT_NEAR(angle_between(found.inertia.determinant_argument,
+                                  expected->inertia.determinant_argument),
+                    0, found.n * tolerance);
     }
     for (int e = 0; e < found.count; e++) {
         EXPECT_NEAR(found.x[e], expected->x[e], tolerance);
@@ -76,8 +135,15 @@ static void expect_reference_answer(coppice_context *context, const sample *chos
 void compare_with_cores(void **state)
 {
     int64_t earlier_tasks = job_total_info(shared_context()).cuda_tasks;
-    expect_reference_answer(shared_context(), *state, 1e-9);
+    expect_reference_answer(shared_context(), *state,
+                            backward_bound(*state) > UNREFINED_ERROR ? 1e-6 : 1e-9);
     EXPECT(job_total_info(shared_context()).cuda_tasks > earlier_tasks, "nothing ran on the GPU");
+}
+
+/* Only a GPU has other code for such wide tiles, and they take long. */
+static bool is_wanted(const sample *chosen)
+{
+    return test_run()->needs_gpu || chosen->tile_size <= 256;
 }
 
 static void compute_references(coppice_context *context)
@@ -85,8 +151,10 @@ static void compute_references(coppice_context *context)
     for (size_t k = 0; k < sample_count; k++) {
         describe_case("%s", samples[k].name);
         sample *chosen = samples[k].initial_state;
-        free(chosen->reference.x);
-        chosen->reference = compute_answer(context, chosen);
+        if (is_wanted(chosen)) {
+            free(chosen->reference.x);
+            chosen->reference = compute_answer(context, chosen);
+        }
     }
 }
 
@@ -112,7 +180,9 @@ static void same_bits_under_every_policy(void **state)
         }
         for (size_t k = 0; k < sample_count && i > 0; k++) {
             describe_case("%s under %s", samples[k].name, policies[i]);
-            expect_reference_answer(context, samples[k].initial_state, 0);
+            if (is_wanted(samples[k].initial_state)) {
+                expect_reference_answer(context, samples[k].initial_state, 0);
+            }
         }
         coppice_rank_info total = job_total_info(context);
         coppice_context_free(context);

@@ -19,7 +19,8 @@ typedef struct answer {
     int n;
     coppice_inertia inertia;
     int count;
-    double *x; /* of one right-hand side, then of several together; and perhaps so for A^T */
+    double
+        *x; /* of one right-hand side, then of several together; and perhaps so for A^T and A^H */
 } answer;
 
 typedef struct sample {
@@ -27,26 +28,30 @@ typedef struct sample {
     int size;
     int tile_size;
     int64_t subtree_bytes;
+    complex_kind values;
+    bool is_definite;
     answer reference;
 } sample;
 
-#define SAMPLE(is, size, tile_size, subtree_bytes)                                                 \
+#define NAMED_SAMPLE(text, ...)                                                                    \
     {                                                                                              \
-        .name = #is "_" #size "_tile_" #tile_size, .test_func = compare_with_cores,                \
-        .initial_state = &(sample)                                                                 \
+        .name = (text), .test_func = compare_with_cores, .initial_state = &(sample)                \
         {                                                                                          \
-            is, size, tile_size, subtree_bytes,                                                    \
-            {                                                                                      \
-                0                                                                                  \
-            }                                                                                      \
+            __VA_ARGS__                                                                            \
         }                                                                                          \
     }
+#define SAMPLE(is, size, tile, subtree)                                                            \
+    NAMED_SAMPLE(#is "_" #size "_tile_" #tile, is, size, tile, .subtree_bytes = (subtree))
+
+/* Real matrices for a sample. These also set the options that choose the method. */
+entry_list symmetric_sample(const sample *chosen, coppice_solver_options *options);
+entry_list unsymmetric_sample(const sample *chosen, coppice_solver_options *options);
 
 /* The test and the `prepare` of the group cpu_against_cuda. */
 void compare_with_cores(void **state);
 const char *compute_on_cores(void);
 
-/* Each suite defines these. The function also sets the options that choose the method. */
+/* Each suite defines these. */
 extern const struct CMUnitTest samples[];
 extern const size_t sample_count;
 entry_list matrix_of(const sample *chosen, coppice_solver_options *options);

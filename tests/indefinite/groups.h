@@ -15,6 +15,9 @@ extern const test_group bad_arguments_group;
 extern const test_group overlap_group;
 extern const test_group reproducible_group;
 
+/* In $COPPICE_TEST_DATA, for a suite that has tests/unsymmetric/real_matrices.c. */
+extern const char data_folder[];
+
 /* These need a GPU. */
 extern const test_group cpu_against_cuda_group;
 extern const test_group eviction_group;

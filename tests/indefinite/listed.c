@@ -25,7 +25,7 @@ int check_each_line(const char *folder, int (*check)(char *const *fields))
 entry_list read_listed(const char *folder, const char *file)
 {
     coppice_sparse *triplets = NULL;
-    EXPECT_OK(coppice_read_matrix(public_data_path(folder, file), &triplets));
+    EXPECT_OK(coppice_read_any_matrix(public_data_path(folder, file), NULL, &triplets, NULL));
     entry_list a = entries_of(triplets);
     coppice_sparse_free(triplets);
     return a;

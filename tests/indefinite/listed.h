@@ -4,6 +4,7 @@
 
 #include "tests/indefinite/solved.h"
 
+/* For complex values, the determinant's argument stands in the place of its sign. */
 enum { FILE_NAME, LOG_DETERMINANT = 4, DETERMINANT_SIGN, NEGATIVE = 7, ZERO, CONDITION, FIELDS };
 
 /* `check` returns how many matrices it has checked, and this the sum. */

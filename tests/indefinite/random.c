@@ -3,11 +3,13 @@
 #include "tests/indefinite/groups.h"
 #include "tests/indefinite/trial.h"
 
+#include <stdio.h>
+
 static void draw_trial(trial *t)
 {
     dice *random = &t->random;
     family kind = (family)(t->seed % FAMILIES);
-    t->family = family_name(kind);
+    snprintf(t->family, sizeof t->family, "%s", family_name(kind));
     draw_input(t, draw_member(random, kind, draw_order(t)));
     t->options.method = draw_one_in(random, 2) ? COPPICE_METHOD_AUTO : COPPICE_METHOD_LDLT;
     if (draw_one_in(random, t->truth.negative > 0 ? 25 : 3)) {

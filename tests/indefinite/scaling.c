@@ -19,10 +19,12 @@ void free_scaling(scaling *scales)
 scaling draw_scaling(dice *random, const entry_list *a, double decades)
 {
     scaling drawn = zero_scaling(a->rows);
-    for (int i = 0; i < a->rows; i++) {
-        drawn.rows[i] = pow(10, draw_between(random, -decades, decades));
-        drawn.columns[i] =
-            a->symmetric ? drawn.rows[i] : pow(10, draw_between(random, -decades, decades));
+    bool is_symmetric = a->symmetric || a->kind == SYMMETRIC_VALUES;
+    for (int i = 0, width = value_width(a); i < a->rows; i += width) {
+        double row = pow(10, draw_between(random, -decades, decades));
+        double column = is_symmetric ? row : pow(10, draw_between(random, -decades, decades));
+        drawn.rows[i] = drawn.rows[i + width - 1] = row;
+        drawn.columns[i] = drawn.columns[i + width - 1] = column;
     }
     return drawn;
 }
@@ -53,8 +55,9 @@ static scaling iterate(const entry_list *a, const scaling *drawn, int passes,
             }
         }
         for (int i = 0; i < a->rows; i++) {
-            found.rows[i] /= norms.rows[i] > 0 ? sqrt(norms.rows[i]) : 1;
-            found.columns[i] /= norms.columns[i] > 0 ? sqrt(norms.columns[i]) : 1;
+            int first = i - i % value_width(a);
+            found.rows[i] /= norms.rows[first] > 0 ? sqrt(norms.rows[first]) : 1;
+            found.columns[i] /= norms.columns[first] > 0 ? sqrt(norms.columns[first]) : 1;
         }
         free_scaling(&norms);
     }

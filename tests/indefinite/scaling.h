@@ -1,4 +1,5 @@
-/* Diagonal scalings R A C. Those of a symmetric matrix have R = C. */
+/* Diagonal scalings R A C. Those of a symmetric matrix have R = C. The two rows or columns of a
+ * complex value share a scale. */
 #ifndef TESTS_INDEFINITE_SCALING_H
 #define TESTS_INDEFINITE_SCALING_H
 

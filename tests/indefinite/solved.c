@@ -54,6 +54,11 @@ double expect_determinant(const factored *system, int sign, int64_t zero)
     return checked_log_determinant(inertia, sign);
 }
 
+double angle_between(double one, double other)
+{
+    return fabs(remainder(one - other, 2 * M_PI));
+}
+
 double *load_in_range(const entry_list *a, int sides)
 {
     size_t count = (size_t)a->rows * sides;
@@ -89,23 +94,27 @@ void expect_solves_in_range(const factored *system, const entry_list *a, int sid
 void expect_solves_both_ways(const factored *system, const entry_list *a, int sides)
 {
     expect_solves_in_range(system, a, sides);
-    entry_list transpose = transpose_of(a);
-    double *b = load_in_range(&transpose, sides);
-    double *x = job_allocate((size_t)a->rows * sides, sizeof *x);
-    EXPECT_OK(try_solve(system, (solve_request){sides, .is_transposed = true}, b, x));
-    expect_accurate(&transpose, b, x, sides);
-    free(x);
-    free(b);
-    free_entries(&transpose);
+    for (int way = 0; way < value_width(a); way++) {
+        solve_request how = {sides, .is_transposed = true, .is_adjoint = way == 1};
+        entry_list transpose = oriented(a, how);
+        double *b = load_in_range(&transpose, sides);
+        double *x = job_allocate((size_t)a->rows * sides, sizeof *x);
+        EXPECT_OK(try_solve(system, how, b, x));
+        expect_accurate(&transpose, b, x, sides);
+        free(x);
+        free(b);
+        free_entries(&transpose);
+    }
 }
 
 double *null_space_of(const factored *system, const entry_list *a, int nullity)
 {
-    double *basis = job_allocate((size_t)a->rows * nullity, sizeof *basis);
-    double *zeros = job_allocate((size_t)a->rows * nullity, sizeof *zeros);
+    int columns = value_width(a) * nullity;
+    double *basis = job_allocate((size_t)a->rows * columns, sizeof *basis);
+    double *zeros = job_allocate((size_t)a->rows * columns, sizeof *zeros);
     EXPECT_OK(try_null_space(system, nullity, basis));
-    EXPECT_NEAR(orthonormality_error(a->rows, nullity, basis), 0, 1e-13);
-    EXPECT_NEAR(backward_error_of(a, zeros, basis, nullity), 0, NULL_ERROR);
+    EXPECT_NEAR(orthonormality_error(a->rows, columns, basis), 0, 1e-13);
+    EXPECT_NEAR(backward_error_of(a, zeros, basis, columns), 0, NULL_ERROR);
     free(zeros);
     return basis;
 }
@@ -117,20 +126,26 @@ static void read_vector(coppice_vector *vector, size_t count, double *values)
     free(found);
 }
 
+entry_list oriented(const entry_list *a, solve_request how)
+{
+    return !how.is_transposed ? copy_entries(a) : how.is_adjoint ? adjoint_of(a) : transpose_of(a);
+}
+
 coppice_status try_solve(const factored *system, solve_request how, double *b, double *x)
 {
-    int n = (int)info_of(system).n;
-    coppice_vector *right = create_vector(system->context, n, how.sides, b);
-    coppice_vector *left =
-        how.in_place ? right : create_vector(system->context, n, how.sides, NULL);
+    int n = system_width(system) * (int)info_of(system).n;
+    coppice_vector *right = vector_for(system, how.sides, b);
+    coppice_vector *left = how.in_place ? right : vector_for(system, how.sides, NULL);
     if (how.in_graph) {
         EXPECT_OK(coppice_begin(system->context));
     }
     coppice_status status =
         how.factors_first ? coppice_solver_factor(system->cholesky, system->matrix) : COPPICE_OK;
     if (status == COPPICE_OK) {
-        status = how.is_transposed ? coppice_solver_solve_transposed(system->cholesky, right, left)
-                                   : coppice_solver_solve(system->cholesky, right, left);
+        status =
+            (!how.is_transposed ? coppice_solver_solve
+             : how.is_adjoint   ? coppice_solver_solve_adjoint
+                                : coppice_solver_solve_transposed)(system->cholesky, right, left);
     }
     if (how.in_graph) {
         coppice_status of_graph = coppice_end(system->context);
@@ -146,11 +161,14 @@ coppice_status try_solve(const factored *system, solve_request how, double *b, d
 
 coppice_status try_null_space(const factored *system, int nullity, double *basis)
 {
-    int n = (int)info_of(system).n;
-    coppice_vector *vector = create_vector(system->context, n, nullity, NULL);
+    size_t count = (size_t)system_width(system) * info_of(system).n * nullity;
+    coppice_vector *vector = vector_for(system, nullity, NULL);
     coppice_status status = coppice_solver_get_null_space(system->cholesky, vector);
     if (status == COPPICE_OK) {
-        read_vector(vector, (size_t)n * nullity, basis);
+        read_vector(vector, count, basis);
+        if (system_width(system) == 2) {
+            multiply_by_i(count, basis, basis + count);
+        }
     }
     coppice_vector_free(vector);
     return status;

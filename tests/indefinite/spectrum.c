@@ -7,63 +7,104 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* R A C by columns, to free(). Of a symmetric matrix, the lower triangle. */
-static double *dense_form(const entry_list *a, scaling by)
+/* R A C by columns of real or complex values, to free(). Of a symmetric list, the lower triangle.
+ * The column to spare is for OpenBLAS's complex kernels, which read past the end. */
+static void *dense_form(const entry_list *a, scaling by)
 {
-    double *dense = job_allocate((size_t)a->rows * a->rows, sizeof *dense);
+    int width = value_width(a);
+    double *dense = job_allocate((size_t)a->rows * (a->rows / width + 1), sizeof *dense);
     for (const entry *e = a->entries; e < a->entries + a->count; e++) {
-        dense[(size_t)e->column * a->rows + e->row] =
-            e->value * by.rows[e->row] * by.columns[e->column];
+        if (e->column % width == 0) {
+            dense[(size_t)e->column / width * a->rows + e->row] =
+                e->value * by.rows[e->row] * by.columns[e->column];
+        }
     }
     return dense;
 }
 
+void multiply_by_i(size_t count, const double *x, double *product)
+{
+    for (size_t k = 0; k < count; k += 2) {
+        product[k] = -x[k + 1];
+        product[k + 1] = x[k];
+    }
+}
+
+/* The k-th value with its vectors. For the real form, i times those are vectors too. */
+static void set_triplet(spectrum *of, int width, size_t k, double value, const double *left,
+                        const double *right)
+{
+    size_t n = of->n;
+    k *= width;
+    of->values[k] = of->values[k + width - 1] = value;
+    memcpy(of->left + k * n, left, n * sizeof *left);
+    memcpy(of->right + k * n, right, n * sizeof *right);
+    if (width == 2) {
+        multiply_by_i(n, left, of->left + (k + 1) * n);
+        multiply_by_i(n, right, of->right + (k + 1) * n);
+    }
+}
+
 static void find_eigenvalues(spectrum *of, const entry_list *a)
 {
-    int n = of->n;
-    double *dense = dense_form(a, of->scales);
-    EXPECT(LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', n, dense, n, of->values) == 0,
-           "LAPACK found no eigenvalues");
-    memcpy(of->left, dense, (size_t)n * n * sizeof *dense);
-    memcpy(of->right, dense, (size_t)n * n * sizeof *dense);
+    int width = value_width(a);
+    int n = of->n / width;
+    void *dense = dense_form(a, of->scales);
+    double *rising = job_allocate(n, sizeof *rising);
+    int failure = width == 1 ? LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', n, dense, n, rising)
+                             : LAPACKE_zheevd(LAPACK_COL_MAJOR, 'V', 'L', n, dense, n, rising);
+    EXPECT(failure == 0, "LAPACK found no eigenvalues");
+    for (size_t k = 0; k < (size_t)n; k++) {
+        const double *vector = (double *)dense + k * of->n;
+        set_triplet(of, width, k, rising[k], vector, vector);
+        of->determinant_argument += rising[k] < 0 ? M_PI : 0;
+    }
+    free(rising);
     free(dense);
+}
+
+/* Of singular vectors, since LU's growth can give A itself a wrong one. Overwrites them. */
+static double determinant_argument(int n, int width, void *unitary)
+{
+    lapack_int *swaps = job_allocate(n, sizeof *swaps);
+    int failure = width == 1 ? LAPACKE_dgetrf(LAPACK_COL_MAJOR, n, n, unitary, n, swaps)
+                             : LAPACKE_zgetrf(LAPACK_COL_MAJOR, n, n, unitary, n, swaps);
+    EXPECT(failure == 0, "LAPACK's singular vectors are dependent");
+    double argument = 0;
+    for (int k = 0; k < n; k++) {
+        const double *pivot = (double *)unitary + (size_t)k * (n + 1) * width;
+        argument += atan2(width == 1 ? 0 : pivot[1], pivot[0]) + (swaps[k] != k + 1 ? M_PI : 0);
+    }
+    free(swaps);
+    return argument;
 }
 
 static void find_singular_values(spectrum *of, const entry_list *a)
 {
-    int n = of->n;
-    double *dense = dense_form(a, of->scales);
+    int width = value_width(a);
+    int n = of->n / width;
+    void *dense = dense_form(a, of->scales);
     double *falling = job_allocate(n, sizeof *falling);
-    double *u = job_allocate((size_t)n * n, sizeof *u);
-    double *vt = job_allocate((size_t)n * n, sizeof *vt);
-    EXPECT(LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'A', n, n, dense, n, falling, u, n, vt, n) == 0,
-           "LAPACK found no singular values");
+    void *u = job_allocate((size_t)of->n * (n + 1), sizeof(double));
+    void *vh = job_allocate((size_t)of->n * (n + 1), sizeof(double));
+    int failure = width == 1
+                      ? LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'A', n, n, dense, n, falling, u, n, vh, n)
+                      : LAPACKE_zgesdd(LAPACK_COL_MAJOR, 'A', n, n, dense, n, falling, u, n, vh, n);
+    EXPECT(failure == 0, "LAPACK found no singular values");
+    double *v = dense;
     for (size_t k = 0, from = n - 1; k < (size_t)n; k++, from--) {
-        of->values[k] = falling[from];
-        for (size_t i = 0; i < (size_t)n; i++) {
-            of->left[k * n + i] = u[from * n + i];
-            of->right[k * n + i] = vt[i * n + from];
+        for (size_t i = 0; i < (size_t)of->n; i++) {
+            const double *value = (double *)vh + (i / width * n + from) * width;
+            v[i] = i % width == 0 ? value[0] : -value[1];
         }
+        set_triplet(of, width, k, falling[from], (double *)u + from * of->n, v);
     }
-    free(vt);
+    of->determinant_argument =
+        determinant_argument(n, width, u) + determinant_argument(n, width, vh);
+    free(vh);
     free(u);
     free(falling);
     free(dense);
-}
-
-/* Of singular vectors, since LU's growth can give A itself the wrong one. */
-static int determinant_sign(int n, const double *orthogonal)
-{
-    size_t bytes = (size_t)n * n * sizeof *orthogonal;
-    double *dense = memcpy(job_allocate(bytes, 1), orthogonal, bytes);
-    lapack_int *swaps = job_allocate(n, sizeof *swaps);
-    int sign = LAPACKE_dgetrf(LAPACK_COL_MAJOR, n, n, dense, n, swaps) == 0;
-    for (int k = 0; k < n; k++) {
-        sign *= (dense[(size_t)k * n + k] < 0) == (swaps[k] != k + 1) ? 1 : -1;
-    }
-    free(swaps);
-    free(dense);
-    return sign;
 }
 
 spectrum spectrum_of(const entry_list *a, const scaling *drawn)
@@ -79,8 +120,8 @@ spectrum spectrum_of(const entry_list *a, const scaling *drawn)
         find_eigenvalues(&of, a);
     } else {
         find_singular_values(&of, a);
-        of.determinant_sign = determinant_sign(n, of.left) * determinant_sign(n, of.right);
     }
+    of.determinant_sign = cos(of.determinant_argument) < 0 ? -1 : 1;
     for (int k = 0; k < n; k++) {
         double size = fabs(of.values[k]);
         of.first_zero += of.values[k] < -SURELY_ZERO;
@@ -91,6 +132,7 @@ spectrum spectrum_of(const entry_list *a, const scaling *drawn)
         of.log_determinant += log(size) - log(of.scales.rows[k]) - log(of.scales.columns[k]);
         of.log_determinant_error += 1 / size;
     }
+    of.log_determinant /= value_width(a);
     of.unclear = n - of.negative - of.zero - of.positive;
     return of;
 }

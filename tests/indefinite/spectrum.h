@@ -1,5 +1,6 @@
 /* The independent checker: LAPACK's dense eigenvalues and vectors of a balanced R A C. If A is not
- * symmetric, its singular values stand for the eigenvalues. */
+ * symmetric, its singular values stand for the eigenvalues. Those of a complex matrix come from
+ * complex LAPACK, and are listed twice, as those of its real form. */
 #ifndef TESTS_INDEFINITE_SPECTRUM_H
 #define TESTS_INDEFINITE_SPECTRUM_H
 
@@ -21,7 +22,8 @@ typedef struct spectrum {
     double smallest;              /* magnitude among those that are not surely zero; at most 1 */
     double log_determinant;       /* of A */
     double log_determinant_error; /* if each eigenvalue is off by 1 */
-    int determinant_sign;         /* for an A that is not symmetric */
+    double determinant_argument;
+    int determinant_sign; /* of the real part */
 } spectrum;
 
 /* `drawn` is as for balancing_of. */
@@ -41,6 +43,9 @@ double forward_error(const spectrum *of, const double *b, const double *x);
 double *least_squares_solution(const spectrum *of, const double *b);
 
 double dot(int n, const double *x, const double *y);
+
+/* Of `count` doubles that are complex values. */
+void multiply_by_i(size_t count, const double *x, double *product);
 
 /* x loses its parts along those columns. */
 void remove_parts(int n, double *x, const double *orthonormal, int columns);

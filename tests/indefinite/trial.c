@@ -91,10 +91,23 @@ void draw_input(trial *t, entry_list a)
     free_scaling(&drawn);
 }
 
+/* `auto` refuses a matrix that fills just one side of its diagonal. */
+void draw_lu_or_auto(trial *t)
+{
+    int width = value_width(&t->a);
+    bool has_side[2] = {false, false};
+    for (const entry *e = t->a.entries; e < t->a.entries + t->a.count; e++) {
+        has_side[e->row < e->column] |= e->row / width != e->column / width && e->value != 0;
+    }
+    bool is_lu = draw_one_in(&t->random, 2) || has_side[0] != has_side[1];
+    t->options.method = is_lu ? COPPICE_METHOD_LU : COPPICE_METHOD_AUTO;
+}
+
 void draw_plan(trial *t)
 {
     dice *random = &t->random;
-    int n = t->a.rows;
+    int width = value_width(&t->a);
+    int n = t->a.rows / width;
     coppice_solver_options *options = &t->options;
     options->ordering = (coppice_ordering)draw_below(random, COPPICE_ORDERING_DISSECTION + 1);
     t->given = draw_permutation(random, n);
@@ -105,7 +118,7 @@ void draw_plan(trial *t)
     /* At most five tiles a side, or the tasks would take most of the time. */
     if (draw_one_in(random, 3)) {
         options->tile_size = 8 + n / 5 + draw_below(random, n / 2);
-        options->subtree_bytes = (int64_t)(1024 + n * n / 4) << draw_below(random, 4);
+        options->subtree_bytes = (int64_t)width * (1024 + n * n / 4) << draw_below(random, 4);
     }
 }
 
@@ -127,40 +140,52 @@ static bool sees_other_values(const trial *t)
     return t->seed % 7 == 0;
 }
 
-/* The matrix that the library gets, to be freed with free_entries. */
-static entry_list given_matrix(const trial *t)
-{
-    return t->how.is_transposed ? transpose_of(&t->a) : copy_entries(&t->a);
-}
-
 static void print_matrix(const trial *t)
 {
-    entry_list a = given_matrix(t);
-    printf("%%%%MatrixMarket matrix coordinate real %s\n%d %d %d\n",
-           a.symmetric ? "symmetric" : "general", a.rows, a.rows, a.count);
-    for (const entry *e = a.entries; e < a.entries + a.count; e++) {
-        printf("%d %d %.17g\n", e->row + 1, e->column + 1, e->value);
+    static const char *const complex_symmetries[] = {NULL, "hermitian", "symmetric", "general"};
+    entry_list a = oriented(&t->a, t->how);
+    bool is_real = a.kind == NOT_COMPLEX;
+    entry_list real = is_real ? copy_entries(&a) : complex_parts(&a, 0);
+    entry_list imaginary = is_real ? empty_symmetric(0) : complex_parts(&a, 1);
+    printf("%%%%MatrixMarket matrix coordinate %s %s\n%d %d %d\n", is_real ? "real" : "complex",
+           !is_real      ? complex_symmetries[a.kind]
+           : a.symmetric ? "symmetric"
+                         : "general",
+           real.rows, real.rows, real.count);
+    for (int k = 0; k < real.count; k++) {
+        entry e = real.entries[k];
+        printf("%d %d %.17g", e.row + 1, e.column + 1, e.value);
+        if (k < imaginary.count) {
+            printf(" %.17g", imaginary.entries[k].value);
+        }
+        printf("\n");
     }
+    free_entries(&imaginary);
+    free_entries(&real);
     free_entries(&a);
 }
 
 static void describe(trial *t)
 {
     const coppice_solver_options *options = &t->options;
-    snprintf(t->text, sizeof t->text,
-             "%s, n %d, scales 1e+-%g, inertia %d %d %d with %d unclear, smallest %.0e; method %d, "
-             "ordering %d, tile_size %d, subtree_bytes %lld%s%s; %d sides%s%s%s%s%s",
-             t->family, t->a.rows, t->decades, t->truth.positive, t->truth.negative, t->truth.zero,
-             t->truth.unclear, t->truth.smallest, options->method, options->ordering,
-             options->tile_size, (long long)options->subtree_bytes,
-             options->is_quasi_definite ? ", is_quasi_definite" : "",
-             options->projects ? ", projects" : "", t->how.sides,
-             t->how.in_place ? " in place" : "", t->how.is_transposed ? ", transposed" : "",
-             !t->how.in_graph       ? ""
-             : t->how.factors_first ? ", factor and solve in a graph"
-                                    : ", solve in a graph",
-             t->asks_inertia_first ? ", inertia first" : "",
-             sees_other_values(t) ? ", analysed with other values" : "");
+    int width = value_width(&t->a);
+    snprintf(
+        t->text, sizeof t->text,
+        "%s, n %d, scales 1e+-%g, inertia %d %d %d with %d unclear, smallest %.0e; method %d, "
+        "ordering %d, tile_size %d, subtree_bytes %lld%s%s; %d sides%s%s%s%s%s",
+        t->family, t->a.rows / width, t->decades, t->truth.positive / width,
+        t->truth.negative / width, t->truth.zero / width, t->truth.unclear / width,
+        t->truth.smallest, options->method, options->ordering, options->tile_size,
+        (long long)options->subtree_bytes, options->is_quasi_definite ? ", is_quasi_definite" : "",
+        options->projects ? ", projects" : "", t->how.sides, t->how.in_place ? " in place" : "",
+        !t->how.is_transposed ? ""
+        : t->how.is_adjoint   ? ", adjoint"
+                              : ", transposed",
+        !t->how.in_graph       ? ""
+        : t->how.factors_first ? ", factor and solve in a graph"
+                               : ", solve in a graph",
+        t->asks_inertia_first ? ", inertia first" : "",
+        sees_other_values(t) ? ", analysed with other values" : "");
     describe_case("seed %d: %s; %s", t->seed, t->text, style_text(&t->style));
     if (test_run()->verbose && test_run()->draws == 1) {
         print_matrix(t);
@@ -200,14 +225,15 @@ static bool is_evenly_scaled(const trial *t)
 static void check_null_space(trial *t, int nullity)
 {
     int n = t->a.rows;
-    double *basis = job_allocate((size_t)n * nullity, sizeof *basis);
-    double *zeros = job_allocate((size_t)n * nullity, sizeof *zeros);
-    entry_list a = given_matrix(t);
+    int columns = value_width(&t->a) * nullity;
+    double *basis = job_allocate((size_t)n * columns, sizeof *basis);
+    double *zeros = job_allocate((size_t)n * columns, sizeof *zeros);
+    entry_list a = oriented(&t->a, t->how);
     scaling own =
         t->how.is_transposed ? (scaling){t->own_scales.columns, t->own_scales.rows} : t->own_scales;
     if (succeeds(t, "the null space", try_null_space(&t->system, nullity, basis))) {
         double bound = t->truth.unclear > 0 ? SURELY_NOT_ZERO : NULL_ERROR;
-        double error = orthonormality_error(n, nullity, basis);
+        double error = orthonormality_error(n, columns, basis);
         AGREE(t, error <= 1e-13, "N^T N - I is %.1e", error);
         error = backward_error_of(&a, zeros, basis, nullity);
         AGREE(t, error <= bound, "|A N| / |A| |N| is %.1e", error);
@@ -223,19 +249,25 @@ static void check_null_space(trial *t, int nullity)
 static void check_eigenvalue_signs(trial *t, coppice_inertia found)
 {
     const spectrum *truth = &t->truth;
-    int positive = (int)found.positive;
-    int negative = (int)found.negative;
-    int zero = (int)found.zero;
+    int width = value_width(&t->a);
+    int positive = width * (int)found.positive;
+    int negative = width * (int)found.negative;
+    int zero = width * (int)found.zero;
     bool signs_exist = positive <= truth->n && negative <= truth->n &&
                        (negative <= 0 || truth->values[negative - 1] < -SURELY_ZERO) &&
                        (positive <= 0 || truth->values[truth->n - positive] > SURELY_ZERO);
     AGREE(t,
           signs_exist && positive >= truth->positive && negative >= truth->negative &&
               positive + negative + zero == truth->n,
-          "the inertia is %d %d %d", positive, negative, zero);
-    int sign = zero > 0 ? 0 : negative % 2 == 0 ? 1 : -1;
+          "the inertia is %d %d %d", positive / width, negative / width, zero / width);
+    int sign = zero > 0 ? 0 : found.negative % 2 == 0 ? 1 : -1;
     AGREE(t, found.determinant_sign == sign, "the determinant's sign is %d",
           found.determinant_sign);
+}
+
+static double determinant_bound(const trial *t)
+{
+    return DETERMINANT_ERROR + REFINED_ERROR * t->truth.log_determinant_error;
 }
 
 /* A matrix that passes for symmetric may have counts of signs. A tiny singular value has no sure
@@ -248,13 +280,31 @@ static void check_rank_and_sign(trial *t, coppice_inertia found)
               (found.positive == -1 && found.negative == -1),
           "LU counts %d positive and %d negative eigenvalues", (int)found.positive,
           (int)found.negative);
-    AGREE(t, found.zero >= truth->zero && found.zero <= truth->zero + truth->unclear,
+    int zero = value_width(&t->a) * (int)found.zero;
+    AGREE(t, zero >= truth->zero && zero <= truth->zero + truth->unclear,
           "there are %d null pivots", (int)found.zero);
+    if (zero == 0 && truth->smallest > 1e-13) {
+        bool is_conjugated = t->how.is_transposed && t->how.is_adjoint;
+        double expected = (is_conjugated ? -1 : 1) * truth->determinant_argument;
+        AGREE(t,
+              angle_between(found.determinant_argument, expected) <= fmin(3, determinant_bound(t)),
+              "the determinant's argument is %.15g, not %.15g", found.determinant_argument,
+              remainder(expected, 2 * M_PI));
+    }
+}
+
+/* The sign of an imaginary determinant is a matter of rounding. */
+static void check_argument_against_sign(trial *t, coppice_inertia found)
+{
+    double argument = found.determinant_argument;
+    bool is_real = t->a.kind == NOT_COMPLEX || found.positive >= 0;
     AGREE(t,
-          found.zero > 0            ? found.determinant_sign == 0
-          : truth->smallest > 1e-13 ? found.determinant_sign == truth->determinant_sign
-                                    : abs(found.determinant_sign) == 1,
-          "the determinant's sign is %d", found.determinant_sign);
+          found.zero > 0 ? found.determinant_sign == 0 && argument == 0
+          : is_real      ? abs(found.determinant_sign) == 1 &&
+                          argument == (found.determinant_sign < 0 ? M_PI : 0)
+                    : argument > -M_PI && argument <= M_PI && abs(found.determinant_sign) == 1 &&
+                          found.determinant_sign * cos(argument) > -1e-12,
+          "the determinant's sign is %d, and its argument %.17g", found.determinant_sign, argument);
 }
 
 static void check_inertia(trial *t)
@@ -269,12 +319,12 @@ static void check_inertia(trial *t)
     } else {
         check_rank_and_sign(t, found);
     }
+    check_argument_against_sign(t, found);
     int zero = (int)found.zero;
     double expected = zero > 0 ? -INFINITY : truth->log_determinant;
     AGREE(t,
           found.log_determinant == expected ||
-              (zero == 0 && fabs(found.log_determinant - expected) <=
-                                DETERMINANT_ERROR + REFINED_ERROR * truth->log_determinant_error),
+              (zero == 0 && fabs(found.log_determinant - expected) <= determinant_bound(t)),
           "the log determinant is %.15g, not %.15g", found.log_determinant, expected);
     if (zero > 0 && !t->is_wrong) {
         check_null_space(t, zero);
@@ -285,7 +335,7 @@ static void check_inertia(trial *t)
  * basis. It keeps one of at most 32 vectors, and none for a first factorisation in a graph. */
 static double backward_bound(const trial *t)
 {
-    int nullity = t->truth.zero + t->truth.unclear;
+    int nullity = (t->truth.zero + t->truth.unclear) / value_width(&t->a);
     if (nullity == 0 || t->options.projects) {
         return REFINED_ERROR;
     }
@@ -419,7 +469,7 @@ static bool is_structurally_singular(const trial *t)
 /* Returns whether there is a solver. */
 static bool analyse(trial *t)
 {
-    entry_list a = given_matrix(t);
+    entry_list a = oriented(&t->a, t->how);
     entry_list seen = copy_entries(&a);
     dice random = {(uint64_t)t->seed};
     for (int k = 0; k < seen.count && sees_other_values(t); k++) {
@@ -429,7 +479,7 @@ static bool analyse(trial *t)
     t->system = (factored){context, t->style, create_matrix(context, &seen, &t->style), NULL};
     coppice_status status =
         coppice_solver_analyse(t->system.matrix, &t->options, &t->system.cholesky);
-    if (a.symmetric) {
+    if (a.symmetric || t->options.method == COPPICE_METHOD_LDLT) {
         EXPECT_OK(status);
     } else if (is_structurally_singular(t)) {
         AGREE(t,

@@ -10,10 +10,10 @@
 typedef struct trial {
     int seed;
     dice random;
-    const char *family;
-    double decades; /* of the scales, either way */
-    entry_list a;   /* of the system; for a transposed solve, the library gets its transpose */
-    spectrum truth;
+    char family[96];
+    double decades;     /* of the scales, either way */
+    entry_list a;       /* of the system; for a transposed solve, the library gets its transpose */
+    spectrum truth;     /* counts the rows of `a`, which are two for each complex one */
     scaling own_scales; /* found from A alone, while the truth knows the drawn ones */
     input_style style;
     coppice_solver_options options;
@@ -22,7 +22,7 @@ typedef struct trial {
     bool asks_inertia_first;
     factored system;
 
-    char text[400];
+    char text[448];
     bool has_failed; /* with a status, where an answer exists */
     bool is_wrong;
 } trial;
@@ -31,6 +31,7 @@ typedef struct trial {
  * own. */
 int draw_order(trial *t);
 void draw_input(trial *t, entry_list a); /* scales `a`, and keeps it */
+void draw_lu_or_auto(trial *t);
 void draw_plan(trial *t);
 void draw_solve(trial *t);
 

@@ -2,6 +2,7 @@
 #include "tests/indefinite/models.h"
 #include "tests/indefinite/solved.h"
 #include "tests/support/device.h"
+#include "tests/support/phases.h"
 #include "tests/unsymmetric/models.h"
 
 #include <malloc.h>
@@ -123,6 +124,31 @@ static void unsymmetric_rounds_do_not_grow(void **state)
     free_entries(&a);
 }
 
+/* In turn Hermitian and complex symmetric; and singular, or regular. */
+static void complex_round(factored *system, dice *random, int round)
+{
+    bool is_singular = round % 4 < 2;
+    entry_list a = floating_grids(NULL, GRID_SIDE, 1);
+    give_phases(random, &a, round % 2 == 0 ? HERMITIAN_VALUES : SYMMETRIC_VALUES,
+                is_singular ? CONGRUENT : FREE_PHASES);
+    EXPECT_OK(refactor(system, &a));
+    expect_solves_both_ways(system, &a, 1 + round % 3);
+    assert_int_equal(inertia_of(system).zero, is_singular);
+    free(is_singular ? null_space_of(system, &a, 1) : NULL);
+    free_entries(&a);
+}
+
+static void complex_rounds_do_not_grow(void **state)
+{
+    (void)state;
+    entry_list a = floating_grids(NULL, GRID_SIDE, 1);
+    give_phases(&(dice){1}, &a, HERMITIAN_VALUES, FREE_PHASES);
+    input_style style = plain_style;
+    style.storage = COPPICE_GENERAL;
+    expect_no_growth(complex_round, solver_in(shared_context(), &a, &style, NULL));
+    free_entries(&a);
+}
+
 static const char *need_counted_heap(void)
 {
     return heap_bytes() > 0 ? NULL : "this allocator keeps no count";
@@ -132,7 +158,8 @@ int main(int argc, char **argv)
 {
     static const struct CMUnitTest tests[] = {cmocka_unit_test(definite_rounds_do_not_grow),
                                               cmocka_unit_test(indefinite_rounds_do_not_grow),
-                                              cmocka_unit_test(unsymmetric_rounds_do_not_grow)};
+                                              cmocka_unit_test(unsymmetric_rounds_do_not_grow),
+                                              cmocka_unit_test(complex_rounds_do_not_grow)};
     static const test_group group = {"rounds", tests, COUNT_OF(tests), need_counted_heap};
     return run_groups(argc, argv, (const test_group *const[]){&group}, 1);
 }

@@ -27,6 +27,7 @@ DRAWN_TESTS = {
     "cholesky": ("random", "drawn_matrices"),
     "indefinite": ("random", "drawn_matrices"),
     "unsymmetric": ("random", "drawn_matrices"),
+    "complex": ("random", "drawn_matrices"),
     "spmv": ("products", "drawn_matrices_multiply_and_come_back"),
     "cg": ("cg", "drawn_matrices_are_solved"),
     "graph": ("building", "drawn_graphs_are_stored_exactly"),

@@ -2,6 +2,7 @@
 
 #include "tests/support/job.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,21 +35,64 @@ void free_entries(entry_list *list)
     }
 }
 
+entry_list empty_complex(int rows, int columns, complex_kind kind)
+{
+    return (entry_list){2 * rows, 2 * columns, kind == HERMITIAN_VALUES, .kind = kind};
+}
+
+static void add_block(entry_list *list, int row, int column, double complex value)
+{
+    add_entry(list, 2 * row, 2 * column, creal(value));
+    add_entry(list, 2 * row + 1, 2 * column, cimag(value));
+    add_entry(list, 2 * row + 1, 2 * column + 1, creal(value));
+    if (row != column || !list->symmetric) {
+        add_entry(list, 2 * row, 2 * column + 1, -cimag(value));
+    }
+}
+
+void add_complex_entry(entry_list *list, int row, int column, double complex value)
+{
+    add_block(list, row, column, value);
+    if (list->kind == SYMMETRIC_VALUES && row != column) {
+        add_block(list, column, row, value);
+    }
+}
+
+entry_list complex_parts(const entry_list *list, int part)
+{
+    entry_list parts = {list->rows / 2, list->columns / 2,
+                        .symmetric = list->kind != GENERAL_VALUES};
+    for (const entry *e = list->entries; e < list->entries + list->count; e++) {
+        if (e->row % 2 == part && e->column % 2 == 0 && (!parts.symmetric || e->row >= e->column)) {
+            add_entry(&parts, e->row / 2, e->column / 2, e->value);
+        }
+    }
+    return parts;
+}
+
 entry_list copy_entries(const entry_list *list)
 {
-    entry_list copy = {.rows = list->rows, .columns = list->columns, .symmetric = list->symmetric};
+    entry_list copy = {list->rows, list->columns, list->symmetric, .kind = list->kind};
     for (int k = 0; k < list->count; k++) {
         add_entry(&copy, list->entries[k].row, list->entries[k].column, list->entries[k].value);
     }
     return copy;
 }
 
+entry_list adjoint_of(const entry_list *list)
+{
+    entry_list adjoint = {list->columns, list->rows, list->symmetric, .kind = list->kind};
+    for (const entry *e = list->entries; e < list->entries + list->count; e++) {
+        add_entry(&adjoint, e->column, e->row, e->value);
+    }
+    return adjoint;
+}
+
 entry_list transpose_of(const entry_list *list)
 {
-    entry_list transpose = {
-        .rows = list->columns, .columns = list->rows, .symmetric = list->symmetric};
-    for (const entry *e = list->entries; e < list->entries + list->count; e++) {
-        add_entry(&transpose, e->column, e->row, e->value);
+    entry_list transpose = adjoint_of(list);
+    for (entry *e = transpose.entries; e < transpose.entries + transpose.count; e++) {
+        e->value *= (e->row + e->column) % value_width(list) == 0 ? 1 : -1;
     }
     return transpose;
 }
@@ -57,6 +101,7 @@ entry_list general_form(const entry_list *list)
 {
     entry_list general = copy_entries(list);
     general.symmetric = false;
+    general.kind = list->kind == NOT_COMPLEX ? NOT_COMPLEX : GENERAL_VALUES;
     for (int k = 0; list->symmetric && k < list->count; k++) {
         entry lower = list->entries[k];
         if (lower.row != lower.column) {
@@ -71,11 +116,19 @@ entry_list entries_of(const coppice_sparse *triplets)
     entry_list list = {.rows = (int)triplets->rows,
                        .columns = (int)triplets->columns,
                        .symmetric = triplets->storage != COPPICE_GENERAL};
-    const int32_t *rows = triplets->row_index;
-    const int32_t *columns = triplets->column_index;
+    if (triplets->scalar == COPPICE_COMPLEX) {
+        complex_kind mirrored = triplets->is_hermitian ? HERMITIAN_VALUES : SYMMETRIC_VALUES;
+        list = empty_complex(list.rows, list.columns, list.symmetric ? mirrored : GENERAL_VALUES);
+    }
     for (int64_t k = 0; k < triplets->entries; k++) {
-        add_entry(&list, rows[k] - triplets->index_base, columns[k] - triplets->index_base,
-                  triplets->values[k]);
+        int row = ((const int32_t *)triplets->row_index)[k] - triplets->index_base;
+        int column = ((const int32_t *)triplets->column_index)[k] - triplets->index_base;
+        if (list.kind == NOT_COMPLEX) {
+            add_entry(&list, row, column, triplets->values[k]);
+        } else {
+            add_complex_entry(&list, row, column,
+                              triplets->values[2 * k] + triplets->values[2 * k + 1] * I);
+        }
     }
     return list;
 }
@@ -123,45 +176,64 @@ static double larger(double a, double b)
     return a > b || isnan(a) ? a : b;
 }
 
-static double infinity_norm(const double *values, int count)
+static double infinity_norm(const double *values, int count, int width)
 {
     double norm = 0;
-    for (int i = 0; i < count; i++) {
-        norm = larger(norm, fabs(values[i]));
+    for (int i = 0; i < count; i += width) {
+        norm = larger(norm, width == 1 ? fabs(values[i]) : hypot(values[i], values[i + 1]));
     }
     return norm;
 }
 
+static entry_list moduli_of(const entry_list *a)
+{
+    entry_list moduli = complex_parts(a, 0);
+    entry_list imaginary = complex_parts(a, 1);
+    for (int k = 0; k < moduli.count; k++) {
+        moduli.entries[k].value = hypot(moduli.entries[k].value, imaginary.entries[k].value);
+    }
+    free_entries(&imaginary);
+    return moduli;
+}
+
 static double matrix_norm(const entry_list *a)
 {
-    double *sums = job_allocate(a->rows, sizeof *sums);
-    for (int k = 0; k < a->count; k++) {
-        entry at = a->entries[k];
+    entry_list real = *a;
+    real.capacity = 0;
+    real = a->kind == NOT_COMPLEX ? real : moduli_of(a);
+    double *sums = job_allocate(real.rows, sizeof *sums);
+    for (int k = 0; k < real.count; k++) {
+        entry at = real.entries[k];
         sums[at.row] += fabs(at.value);
-        if (a->symmetric && at.row != at.column) {
+        if (real.symmetric && at.row != at.column) {
             sums[at.column] += fabs(at.value);
         }
     }
-    double norm = infinity_norm(sums, a->rows);
+    double norm = infinity_norm(sums, real.rows, 1);
     free(sums);
+    free_entries(&real);
     return norm;
 }
 
 double backward_error_of(const entry_list *a, const double *b, const double *x, int sides)
 {
     int n = a->rows;
+    int width = value_width(a);
     double norm = matrix_norm(a);
+    double *residual = job_allocate(n, sizeof *residual);
     double worst = 0;
     for (int side = 0; side < sides; side++, b += n, x += n) {
         long double *product = precise_product(a, x);
-        double residual = 0;
         for (int i = 0; i < n; i++) {
-            residual = larger(residual, (double)fabsl(b[i] - product[i]));
+            residual[i] = (double)(b[i] - product[i]);
         }
         free(product);
-        if (residual != 0) {
-            worst = larger(worst, residual / (norm * infinity_norm(x, n) + infinity_norm(b, n)));
+        double missed = infinity_norm(residual, n, width);
+        if (missed != 0) {
+            double size = norm * infinity_norm(x, n, width) + infinity_norm(b, n, width);
+            worst = larger(worst, missed / size);
         }
     }
+    free(residual);
     return worst;
 }

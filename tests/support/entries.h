@@ -12,7 +12,16 @@ typedef struct entry {
     double value;
 } entry;
 
-/* No position is listed twice. */
+typedef enum complex_kind {
+    NOT_COMPLEX,
+    HERMITIAN_VALUES,
+    SYMMETRIC_VALUES,
+    GENERAL_VALUES
+} complex_kind;
+
+/* No position is listed twice. A complex matrix is listed as its real form, of twice the order, in
+ * which a + bi is the block [a -b; b a]. That is symmetric for a Hermitian matrix, and it
+ * multiplies the doubles of a complex array. So what checks real answers checks complex ones. */
 typedef struct entry_list {
     int rows;
     int columns;
@@ -20,6 +29,7 @@ typedef struct entry_list {
     int count;
     int capacity; /* 0 if the entries are not the list's own */
     entry *entries;
+    complex_kind kind;
 } entry_list;
 
 /* A symmetric matrix from its lower triangle, as in SYMMETRIC(2, {0, 0, 4}, {1, 1, 9}). */
@@ -41,8 +51,23 @@ entry_list empty_symmetric(int n);
 void add_entry(entry_list *list, int row, int column, double value);
 void free_entries(entry_list *list);
 
+/* These two count complex rows. Of the symmetric kinds, an entry brings its mirror image. */
+entry_list empty_complex(int rows, int columns, complex_kind kind);
+void add_complex_entry(entry_list *list, int row, int column, double _Complex value);
+
+/* The doubles of a value. */
+static inline int value_width(const entry_list *list)
+{
+    return list->kind == NOT_COMPLEX ? 1 : 2;
+}
+
+/* The real (0) or imaginary (1) parts of a complex matrix, in one order. Of the symmetric kinds,
+ * those of the lower triangle. */
+entry_list complex_parts(const entry_list *list, int part);
+
 entry_list copy_entries(const entry_list *list);
 entry_list transpose_of(const entry_list *list);
+entry_list adjoint_of(const entry_list *list);
 
 /* Lists both triangles of a symmetric matrix. */
 entry_list general_form(const entry_list *list);

@@ -16,7 +16,7 @@ enum { EXIT_SKIPPED = 77 };
 static test_settings settings = {.first_seed = 1, .draws = 24};
 static coppice_context *context;
 static int warnings;
-static char current_case[512];
+static char current_case[640];
 
 const test_settings *test_run(void)
 {

@@ -120,7 +120,8 @@ static int *lay_out_lines(matrix_input *input, const entry_list *own, line_range
     return starts;
 }
 
-static void fill_arrays(dice *random, matrix_input *input, const entry_list *own, line_range lines)
+static void fill_arrays(dice *random, matrix_input *input, const entry_list *own, line_range lines,
+                        double upper_sign)
 {
     coppice_sparse *sparse = &input->sparse;
     coppice_format format = sparse->format;
@@ -143,13 +144,13 @@ static void fill_arrays(dice *random, matrix_input *input, const entry_list *own
             store_index(input->column_index, sparse->index_bits, place,
                         at.column + sparse->index_base);
         }
-        input->values[place] = at.value;
+        input->values[place] = at.row < at.column ? upper_sign * at.value : at.value;
     }
     free(order);
     free(next);
 }
 
-matrix_input make_input(const entry_list *a, const input_style *style)
+static matrix_input real_input(const entry_list *a, const input_style *style, double upper_sign)
 {
     input_style used = *style;
     used.storage = a->symmetric ? used.storage : COPPICE_GENERAL;
@@ -172,9 +173,32 @@ matrix_input make_input(const entry_list *a, const input_style *style)
         input.sparse.first = lines.count > 0 ? lines.first : all_lines;
         input.sparse.count = lines.count;
     }
-    fill_arrays(&random, &input, &own, lines);
+    fill_arrays(&random, &input, &own, lines, upper_sign);
     input.passes_null = own.count == 0 && job_rank() < job_ranks() - 1 && job_rank() % 2 == 0;
     free_entries(&own);
+    return input;
+}
+
+matrix_input make_input(const entry_list *a, const input_style *style)
+{
+    if (a->kind == NOT_COMPLEX) {
+        return real_input(a, style, 1);
+    }
+    matrix_input inputs[2];
+    for (int part = 0; part < 2; part++) {
+        entry_list parts = complex_parts(a, part);
+        inputs[part] = real_input(&parts, style, part == 1 && a->symmetric ? -1 : 1);
+        free_entries(&parts);
+    }
+    matrix_input input = inputs[0];
+    input.sparse.scalar = COPPICE_COMPLEX;
+    input.sparse.is_hermitian = a->symmetric && input.sparse.storage != COPPICE_GENERAL;
+    input.sparse.values = input.values = job_allocate(2 * input.sparse.entries, sizeof(double));
+    for (int64_t k = 0; k < 2 * input.sparse.entries; k++) {
+        input.values[k] = inputs[k % 2].values[k / 2];
+    }
+    free(inputs[0].values);
+    free_input(&inputs[1]);
     return input;
 }
 
@@ -204,22 +228,26 @@ coppice_matrix *create_matrix(coppice_context *context, const entry_list *a,
 coppice_status replace_values(coppice_matrix *matrix, const entry_list *a, const input_style *style)
 {
     matrix_input input = make_input(a, style);
-    coppice_sparse values = {
-        .size = sizeof values, .entries = input.sparse.entries, .values = input.values};
+    coppice_sparse values = {.size = sizeof values,
+                             .entries = input.sparse.entries,
+                             .values = input.values,
+                             .scalar = input.sparse.scalar};
     coppice_status status = coppice_matrix_set_values(matrix, &values);
     /* The call was to copy them, even between coppice_begin and coppice_end. */
     volatile double *spoiled = input.values;
-    for (int64_t k = 0; k < values.entries; k++) {
+    for (int64_t k = 0; k < value_width(a) * values.entries; k++) {
         spoiled[k] = NAN;
     }
     free_input(&input);
     return status;
 }
 
-coppice_vector *create_vector(coppice_context *context, int rows, int columns, double *values)
+coppice_vector *vector_of_width(coppice_context *context, int width, int rows, int columns,
+                                double *values)
 {
     coppice_vector *vector = NULL;
-    EXPECT_OK(coppice_vector_create(context, rows, columns, &vector));
+    EXPECT_OK(width == 1 ? coppice_vector_create(context, rows, columns, &vector)
+                         : coppice_vector_create_complex(context, rows, columns, &vector));
     if (values != NULL) {
         int64_t first = job_first_row(rows, job_rank());
         coppice_dense share = {.size = sizeof share,
@@ -227,18 +255,26 @@ coppice_vector *create_vector(coppice_context *context, int rows, int columns, d
                                .rows = job_first_row(rows, job_rank() + 1) - first,
                                .columns = columns,
                                .stride = rows,
-                               .values = values + first};
+                               .values = values + width * first,
+                               .scalar = coppice_vector_scalar(vector)};
         EXPECT_OK(coppice_vector_set(vector, &share));
     }
     return vector;
+}
+
+coppice_vector *create_vector(coppice_context *context, int rows, int columns, double *values)
+{
+    return vector_of_width(context, 1, rows, columns, values);
 }
 
 double *vector_values(coppice_vector *vector)
 {
     coppice_dense whole = {.size = sizeof whole,
                            .rows = coppice_vector_rows(vector),
-                           .columns = coppice_vector_columns(vector)};
-    whole.values = job_allocate(whole.rows * whole.columns, sizeof(double));
+                           .columns = coppice_vector_columns(vector),
+                           .scalar = coppice_vector_scalar(vector)};
+    whole.values =
+        job_allocate(whole.rows * whole.columns, doubles_in(whole.scalar) * sizeof(double));
     EXPECT_OK(coppice_vector_get(vector, &whole));
     return whole.values;
 }

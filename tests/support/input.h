@@ -48,6 +48,11 @@ void free_input(matrix_input *input);
 /* Into an array of 64 bits, or else of 32. */
 void store_index(void *array, int bits, int64_t position, int64_t index);
 
+static inline int doubles_in(coppice_scalar scalar)
+{
+    return scalar == COPPICE_COMPLEX ? 2 : 1;
+}
+
 /* The rest are collective. */
 
 coppice_status create_from_input(coppice_context *context, const matrix_input *input,
@@ -59,6 +64,10 @@ coppice_status replace_values(coppice_matrix *matrix, const entry_list *a,
 
 /* Each rank sets its share of the rows from `values`, which is whole; NULL leaves zeros. */
 coppice_vector *create_vector(coppice_context *context, int rows, int columns, double *values);
+
+/* The same, with a width of 2 for `rows` complex values in each column. */
+coppice_vector *vector_of_width(coppice_context *context, int width, int rows, int columns,
+                                double *values);
 
 /* The whole vector on every rank, to free(). */
 double *vector_values(coppice_vector *vector);

@@ -8,10 +8,8 @@ tests_unsymmetric_suite_SOURCES = \
     tests/unsymmetric/suite.c tests/unsymmetric/groups.h \
     tests/unsymmetric/bad_arguments.c \
     tests/unsymmetric/eviction.c \
-    tests/unsymmetric/families.c tests/unsymmetric/families.h \
     tests/unsymmetric/fixed_rows.c \
     tests/unsymmetric/methods.c \
-    tests/unsymmetric/models.c tests/unsymmetric/models.h \
     tests/unsymmetric/overlap.c \
     tests/unsymmetric/random.c \
     tests/unsymmetric/real_matrices.c \

@@ -258,7 +258,7 @@ static void deficient_rank(const draft *a)
     }
 }
 
-const family families[FAMILIES] = {
+const unsymmetric_family unsymmetric_families[UNSYMMETRIC_FAMILIES] = {
     {"convection", convection},
     {"sparse values", sparse_values},
     {"dense values", dense_values},

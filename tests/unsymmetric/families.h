@@ -4,13 +4,13 @@
 
 #include "tests/indefinite/draft.h"
 
-typedef struct family {
+typedef struct unsymmetric_family {
     const char *name;
     void (*fill)(const draft *a);
-} family;
+} unsymmetric_family;
 
-enum { FAMILIES = 15 };
+enum { UNSYMMETRIC_FAMILIES = 15 };
 
-extern const family families[FAMILIES];
+extern const unsymmetric_family unsymmetric_families[UNSYMMETRIC_FAMILIES];
 
 #endif

@@ -66,6 +66,7 @@ void expect_dense_answers(const factored *system, const entry_list *a)
     coppice_inertia found = inertia_of(system);
     EXPECT_NEAR(found.zero, 0, 0);
     EXPECT_NEAR(found.determinant_sign, truth.determinant_sign, 0);
+    EXPECT_NEAR(angle_between(found.determinant_argument, truth.determinant_argument), 0, 1e-8);
     EXPECT_NEAR(found.log_determinant, truth.log_determinant, 1e-8);
     free_spectrum(&truth);
 }

@@ -4,27 +4,18 @@
 #include "tests/unsymmetric/families.h"
 #include "tests/unsymmetric/groups.h"
 
-/* `auto` refuses such a matrix. */
-static bool is_one_sided(const entry_list *a)
-{
-    bool has_side[2] = {false, false};
-    for (const entry *e = a->entries; e < a->entries + a->count; e++) {
-        has_side[e->row < e->column] |= e->row != e->column && e->value != 0;
-    }
-    return has_side[0] != has_side[1];
-}
+#include <stdio.h>
 
 static void draw_trial(trial *t)
 {
     dice *random = &t->random;
-    const family *kind = &families[t->seed % FAMILIES];
+    const unsymmetric_family *kind = &unsymmetric_families[t->seed % UNSYMMETRIC_FAMILIES];
     draft dense = start_draft(random, draw_order(t), false);
     kind->fill(&dense);
     entry_list a = finish_draft(&dense);
-    t->family = kind->name;
+    snprintf(t->family, sizeof t->family, "%s", kind->name);
     draw_input(t, draw_one_in(random, 2) ? transpose_of(&a) : copy_entries(&a));
-    t->options.method =
-        draw_one_in(random, 2) || is_one_sided(&a) ? COPPICE_METHOD_LU : COPPICE_METHOD_AUTO;
+    draw_lu_or_auto(t);
     draw_plan(t);
     draw_solve(t);
     t->how.is_transposed = draw_one_in(random, 3);

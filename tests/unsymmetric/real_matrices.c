@@ -1,6 +1,6 @@
-/* The public matrices of $COPPICE_TEST_DATA/unsymmetric against the answers in its expected.tsv. */
+/* The public matrices of the suite's data_folder against the answers in its expected.tsv. */
+#include "tests/indefinite/groups.h"
 #include "tests/indefinite/listed.h"
-#include "tests/unsymmetric/groups.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 static const char *find_data(void)
 {
-    return why_no_public_data("unsymmetric");
+    return why_no_public_data(data_folder);
 }
 
 /* A times ones, and then drawn columns; to free(). */
@@ -16,7 +16,7 @@ static double *loads_of(const entry_list *a, int sides)
 {
     double *b = draw_values(&(dice){(uint64_t)test_run()->first_seed}, (size_t)sides * a->rows);
     for (int i = 0; i < a->rows; i++) {
-        b[i] = 1;
+        b[i] = i % value_width(a) == 0;
     }
     double *product = product_of(a, b, 1);
     memcpy(b, product, a->rows * sizeof *b);
@@ -24,13 +24,14 @@ static double *loads_of(const entry_list *a, int sides)
     return b;
 }
 
-static void check_regular(const factored *system, const entry_list *a, bool is_transposed)
+static void check_regular(const factored *system, const entry_list *a, solve_request how)
 {
     double *b = loads_of(a, 4);
     double *x = job_allocate(4 * (size_t)a->rows, sizeof *x);
-    EXPECT_OK(try_solve(system, (solve_request){1, .is_transposed = is_transposed}, b, x));
-    EXPECT_OK(try_solve(system, (solve_request){3, true, .is_transposed = is_transposed},
-                        b + a->rows, x + a->rows));
+    EXPECT_OK(try_solve(system, how, b, x));
+    how.sides = 3;
+    how.in_place = true;
+    EXPECT_OK(try_solve(system, how, b + a->rows, x + a->rows));
     expect_accurate(a, b, x, 4);
     free(x);
     free(b);
@@ -43,13 +44,12 @@ static bool is_verdict(coppice_status status)
 }
 
 /* A huge x would hide any residual from the backward error. */
-static void check_singular(const factored *system, const entry_list *a, bool is_transposed)
+static void check_singular(const factored *system, const entry_list *a, solve_request how)
 {
     double *b = loads_of(a, 2);
     double *x = job_allocate(a->rows, sizeof *x);
     for (double *load = b; load < b + 2L * a->rows; load += a->rows) {
-        coppice_status status =
-            try_solve(system, (solve_request){1, .is_transposed = is_transposed}, load, x);
+        coppice_status status = try_solve(system, how, load, x);
         if (!is_verdict(status)) {
             EXPECT_OK(status);
             double *product = product_of(a, x, 1);
@@ -77,7 +77,12 @@ static void check_determinant(const factored *system, char *const *fields, bool 
         return;
     }
     double listed = strtod(fields[LOG_DETERMINANT], NULL);
-    double found = expect_determinant(system, (int)strtol(fields[DETERMINANT_SIGN], NULL, 10), 0);
+    double phase = strtod(fields[DETERMINANT_SIGN], NULL);
+    double argument = system_width(system) == 2 ? phase : acos(phase);
+    bool has_inertia = system_width(system) == 2 && strcmp(fields[NEGATIVE], "NA") != 0;
+    double found = has_inertia ? expect_inertia(system, strtol(fields[NEGATIVE], NULL, 10), 0)
+                               : expect_determinant(system, cos(argument) < 0 ? -1 : 1, 0);
+    EXPECT_NEAR(angle_between(inertia_of(system).determinant_argument, argument), 0, 1e-8);
     /* The list trusts four decimals for a matrix that is nearly singular. */
     EXPECT_NEAR(found, listed, strtod(fields[CONDITION], NULL) > 1e12 ? 1e-4 : 1e-8 * fabs(listed));
 }
@@ -85,19 +90,23 @@ static void check_determinant(const factored *system, char *const *fields, bool 
 static int check_matrix(char *const *fields, bool has_small_pieces)
 {
     bool is_singular = strcmp(fields[DETERMINANT_SIGN], "NA") == 0;
-    entry_list a = read_listed("unsymmetric", fields[FILE_NAME]);
-    entry_list transpose = transpose_of(&a);
+    entry_list a = read_listed(data_folder, fields[FILE_NAME]);
     factored system = listed_system(fields[FILE_NAME], &a, has_small_pieces);
     coppice_status status = coppice_solver_factor(system.cholesky, system.matrix);
     if (!is_singular || !is_verdict(status)) {
         EXPECT_OK(status);
-        (is_singular ? check_singular : check_regular)(&system, &a, false);
-        check_determinant(&system, fields, is_singular);
-        describe_case("%s, transposed", fields[FILE_NAME]);
-        (is_singular ? check_singular : check_regular)(&system, &transpose, true);
+        for (int way = 0; way <= value_width(&a); way++) {
+            solve_request how = {1, .is_transposed = way > 0, .is_adjoint = way > 1};
+            entry_list inverted = oriented(&a, how);
+            (is_singular ? check_singular : check_regular)(&system, &inverted, how);
+            free_entries(&inverted);
+            if (way == 0) {
+                check_determinant(&system, fields, is_singular);
+                describe_case("%s, transposed", fields[FILE_NAME]);
+            }
+        }
     }
     free_factored(&system);
-    free_entries(&transpose);
     free_entries(&a);
     return 1;
 }
@@ -115,13 +124,13 @@ static int check_in_small_pieces(char *const *fields)
 static void with_default_settings(void **state)
 {
     (void)state;
-    assert_true(check_each_line("unsymmetric", check_by_default) > 0);
+    assert_true(check_each_line(data_folder, check_by_default) > 0);
 }
 
 static void with_small_pieces(void **state)
 {
     (void)state;
-    assert_true(check_each_line("unsymmetric", check_in_small_pieces) > 0);
+    assert_true(check_each_line(data_folder, check_in_small_pieces) > 0);
 }
 
 static const struct CMUnitTest tests[] = {cmocka_unit_test(with_default_settings)};

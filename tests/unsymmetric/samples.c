@@ -1,29 +1,10 @@
 /* The samples of LU. */
 #include "tests/indefinite/comparison.h"
 #include "tests/unsymmetric/groups.h"
-#include "tests/unsymmetric/models.h"
 
 entry_list matrix_of(const sample *chosen, coppice_solver_options *options)
 {
-    options->method = COPPICE_METHOD_LU;
-    if (chosen->is >= PERTURBED) {
-        return chosen->is == SINGULAR ? drifting_grids(chosen->size, 3, 0.125, 0)
-                                      : singular_leaves(chosen->size);
-    }
-    dice random = {(uint64_t)chosen->size};
-    bool is_dense = chosen->is == IN_ORDER_DENSE || chosen->is == PIVOTED_DENSE;
-    entry_list lower = draw_spd(&random, is_dense ? DENSE : GRID, chosen->size);
-    entry_list a = general_form(&lower);
-    for (entry *e = a.entries; e < a.entries + a.count; e++) {
-        if (chosen->is < PIVOTED_DENSE) {
-            e->value *= e->row == e->column ? 1 : draw_between(&random, 0.5, 1);
-            e->value *= e->row % 3 == 0 ? -1 : 1;
-        } else {
-            e->value = draw_between(&random, -1, 1);
-        }
-    }
-    free_entries(&lower);
-    return a;
+    return unsymmetric_sample(chosen, options);
 }
 
 /* A GPU has kernels of their own for the small fronts that it holds whole. */

@@ -1,6 +1,8 @@
 /* One program for all groups, so that those of one run share a context. */
 #include "tests/unsymmetric/groups.h"
 
+const char data_folder[] = "unsymmetric";
+
 int main(int argc, char **argv)
 {
     static const test_group *const groups[] = {

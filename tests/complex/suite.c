@@ -1,0 +1,14 @@
+/* One program for all groups, so that those of one run share a context. */
+#include "tests/complex/groups.h"
+
+const char data_folder[] = "complex";
+
+int main(int argc, char **argv)
+{
+    static const test_group *const groups[] = {
+        &random_group,       &real_matrices_group,    &real_pieces_group,
+        &methods_group,      &arrays_group,           &bad_arguments_group,
+        &reproducible_group, &cpu_against_cuda_group, &eviction_group,
+    };
+    return run_groups(argc, argv, groups, COUNT_OF(groups));
+}
