@@ -221,7 +221,8 @@ static void every_method_solves_with_the_transpose(void **state)
         entry_list transpose = transpose_of(&a);
         double *b = load_in_range(&transpose, 1);
         double *x = job_allocate(a.rows, sizeof *x);
-        EXPECT_OK(try_solve(&system, (solve_request){1, true, true, true, true}, b, x));
+        EXPECT_OK(
+            try_solve(&system, (solve_request){1, true, true, true, .is_transposed = true}, b, x));
         /* Cholesky has one step of refinement there, which squares the difference. */
         expect_backward_error(&transpose, b, x, 1, k % 2 == 1 ? 1e-11 : REFINED_ERROR);
         free(x);
@@ -257,7 +258,7 @@ static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
     for (int k = 0; k < 12; k++) {
         int fixed = k % 2;
         double ahead = k / 2 % 2 == 0 ? 1 : 1 + drift; /* the second keeps Cholesky */
-        solve_request how = {1, true, k / 4 == 2, k / 4 == 2, k % 3 == 0};
+        solve_request how = {1, true, k / 4 == 2, k / 4 == 2, .is_transposed = k % 3 == 0};
         describe_case("case %d", k);
         entry_list a = pipe_between_walls(N + fixed, fixed, 2 + drift - ahead, ahead);
         factored system = solver_of(&a, NULL);
