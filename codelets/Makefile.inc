@@ -17,6 +17,8 @@ libcore_la_SOURCES += \
     codelets/array/slice.c \
     codelets/array/slice.h \
     codelets/atomics.h \
+    codelets/cg/imaginary.c \
+    codelets/cg/imaginary.h \
     codelets/cg/scales.c \
     codelets/cg/scales.h \
     codelets/cg/steps.c \
@@ -218,6 +220,7 @@ libcore_la_SOURCES += \
     codelets/array/radix.cuh \
     codelets/array/scan.cu \
     codelets/array/slice.cu \
+    codelets/cg/imaginary.cu \
     codelets/cg/scales.cu \
     codelets/cg/steps.cu \
     codelets/chain/tile.cu \

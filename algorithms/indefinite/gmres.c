@@ -44,10 +44,11 @@ coppice_status improve_by_gmres(factorisation *factors, slab residual, slab x)
 {
     TRY(prepare_inverse(factors, 1));
     arnoldi cycle;
-    coppice_status status =
-        start_arnoldi(factors->home.context, x.parts,
-                      (int)smaller(MOST_STEPS, slab_width(vector_rows(factors->plan))),
-                      (arnoldi_system){factors, solve_with_factor, submit_scaled_product}, &cycle);
+    coppice_status status = start_arnoldi(
+        factors->home.context, x.parts,
+        (int)smaller(MOST_STEPS, slab_width(vector_rows(factors->plan))),
+        (arnoldi_system){factors, solve_with_factor, submit_scaled_product, .is_complex = false},
+        &cycle);
     for (int32_t column = 0; column < x.columns && status == COPPICE_OK; column++) {
         status = improve_column(&cycle, residual, x, column);
     }

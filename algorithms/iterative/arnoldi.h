@@ -13,6 +13,7 @@ typedef struct arnoldi_system {
      * call. Its status is the same on every rank. */
     coppice_status (*precondition)(void *object, slab v, slab z);
     void (*submit_product)(void *object, slab z, slab product);
+    bool is_complex; /* so are the columns, and the shares of the directions */
 } arnoldi_system;
 
 typedef struct arnoldi {
@@ -29,13 +30,13 @@ typedef struct arnoldi {
     part_results coefficients;
 
     /* Hessenberg's matrix by packed columns, and the residual in the basis, once rotations have
-     * made the matrix triangular. */
-    double *triangle;
-    double *remainder;
-    double *cosines;
+     * made the matrix triangular. Its diagonal and the elements below are real. */
+    double _Complex *triangle;
+    double _Complex *remainder;
+    double _Complex *cosines;
     double *sines;
-    double *lengths; /* of its columns */
-    double *shares;  /* of the directions in the correction */
+    double *lengths;         /* of its columns */
+    double _Complex *shares; /* of the directions in the correction */
 } arnoldi;
 
 /* End it even after a failure. */

@@ -29,9 +29,13 @@ static coppice_status prepare(iteration *it)
     it->pivots = it->divisors = it->a->diagonal;
     coppice_status status = submit_inspection(it->a);
     status = status == COPPICE_OK ? settle(it->home.context) : status;
+    if (status == COPPICE_OK && it->a->is_complex_symmetric) {
+        status = FAIL(COPPICE_NOT_SYMMETRIC, "the matrix is complex symmetric, but not Hermitian");
+    }
     return status == COPPICE_NOT_SYMMETRIC
-               ? FAIL(status, "%s. Conjugate gradients need symmetry, but GMRES does not",
-                      coppice_last_message())
+               ? FAIL(status, "%s. Conjugate gradients need %s, but GMRES does not",
+                      coppice_last_message(),
+                      it->a->shape.width == 2 ? "a Hermitian matrix" : "symmetry")
                : status;
 }
 

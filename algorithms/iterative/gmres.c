@@ -18,6 +18,7 @@ typedef struct gmres {
     arnoldi cycle;
     slab divisors;
     slab pivots;
+    slab imaginary;
     slab allowances;
 } gmres;
 
@@ -40,18 +41,24 @@ static coppice_status prepare(iteration *it)
     gmres *of = (gmres *)it;
     coppice_context *context = it->home.context;
     const partition *parts = it->x.parts;
+    bool is_complex = it->a->shape.width == 2;
     of->divisors = describe_slab(&it->home, parts, 1);
     of->pivots = describe_slab(&it->home, parts, 1);
+    of->imaginary = is_complex ? describe_slab(&it->home, parts, 1) : (slab){0};
     of->allowances = describe_slab(&it->home, parts, 1);
     TRY(agree(context, store_status(&it->home)));
     int64_t steps = smaller(it->options.restart > 0 ? it->options.restart : DEFAULT_RESTART,
-                            smaller(it->a->shape.rows, it->options.max_iterations));
-    TRY(start_arnoldi(context, parts, (int)steps,
-                      (arnoldi_system){of, solve_roughly, submit_weighed_product}, &of->cycle));
+                            smaller(coppice_matrix_rows(it->a), it->options.max_iterations));
+    arnoldi_system system = {of, solve_roughly, submit_weighed_product, is_complex};
+    TRY(start_arnoldi(context, parts, (int)steps, system, &of->cycle));
     TRY(submit_measures(it->a));
     TRY(settle(context));
     it->divisors = of->divisors.blocks;
     it->pivots = of->pivots.blocks;
+    it->imaginary = of->imaginary.blocks;
+    if (is_complex) {
+        submit_imaginary_parts(it, of->imaginary);
+    }
     submit_row_divisors(it, of->divisors);
     choose_pivots(it, &of->cycle.coefficients, of->pivots);
     return COPPICE_OK;

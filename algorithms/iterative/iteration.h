@@ -32,9 +32,10 @@ typedef struct iteration {
     coppice_gmres_options options; /* which include those of conjugate gradients */
 
     /* By part. For conjugate gradients both are the diagonal. */
-    coppice_block *const *pivots;   /* Jacobi's preconditioner */
-    coppice_block *const *divisors; /* of the rows, in the scaled residual */
-    double soft_support;            /* see weights.h */
+    coppice_block *const *pivots;    /* Jacobi's preconditioner */
+    coppice_block *const *divisors;  /* of the rows, in the scaled residual */
+    coppice_block *const *imaginary; /* parts of the pivots; NULL if those are real */
+    double soft_support;             /* see weights.h */
 
     /* With blocks only for the local parts. A run may overwrite the last four. */
     slab b, x, r, z, p, q;

@@ -98,8 +98,9 @@ void submit_diagonal_product(const iteration *it, int exponent, slab v, slab pro
 {
     for (int p = 0; p < v.parts->count; p++) {
         if (v.blocks[p] != NULL) {
-            submit_cg_diagonal_product(it->home.context, part_size(v.parts, p), product.blocks[p],
-                                       it->pivots[p], exponent, v.blocks[p]);
+            submit_cg_diagonal_product(
+                it->home.context, part_size(v.parts, p), product.blocks[p], it->pivots[p],
+                it->imaginary != NULL ? it->imaginary[p] : NULL, exponent, v.blocks[p]);
         }
     }
 }

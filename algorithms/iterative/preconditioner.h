@@ -14,7 +14,7 @@ void release_preconditioner(iteration *it);
 /* z becomes an approximate solution for r. Only the program's function waits, or can fail. */
 coppice_status precondition(iteration *it, slab r, slab z);
 
-/* product = D^exponent v, for the pivots D and an exponent of 1 or -1. */
+/* product = D^exponent v, for the pivots D and an exponent of -1, or if those are real of 1. */
 void submit_diagonal_product(const iteration *it, int exponent, slab v, slab product);
 
 #endif

@@ -143,8 +143,9 @@ static coppice_status share_options(iteration *it)
         return FAIL(COPPICE_INVALID_ARGUMENT, "the restart length is negative");
     }
     options->tolerance = first.tolerance > 0 ? first.tolerance : DEFAULT_TOLERANCE;
-    options->max_iterations =
-        first.max_iterations > 0 ? first.max_iterations : larger(10 * it->a->shape.rows, 100);
+    options->max_iterations = first.max_iterations > 0
+                                  ? first.max_iterations
+                                  : larger(10 * coppice_matrix_rows(it->a), 100);
     options->x_is_guess = first.x_is_guess;
     options->restart = first.restart;
     return COPPICE_OK;

@@ -2,6 +2,7 @@
 
 #include "algorithms/iterative/scaling.h"
 #include "codelets/array/fold.h"
+#include "codelets/cg/imaginary.h"
 
 #include <float.h>
 
@@ -67,13 +68,33 @@ static void submit_marks(const iteration *it, slab v, double bound)
     submit_clamp(it, v, 0, 1);
 }
 
+void submit_imaginary_parts(const iteration *it, slab imaginary)
+{
+    submit_slab_fill(it->home.context, imaginary, 0);
+    for (const band *of = it->a->bands; of < it->a->bands + it->a->band_count; of++) {
+        submit_imaginary_diagonal(it->home.context, imaginary.blocks[of->part],
+                                  imaginary.parts->starts[of->part], &of->rows);
+    }
+}
+
+/* Of a diagonal with these real parts; for a complex entry, within the root of 2. */
+static void submit_magnitudes(const iteration *it, slab to, slab real)
+{
+    coppice_context *context = it->home.context;
+    submit_slab_map(context, to, MAP_MAGNITUDE, real, NULL);
+    if (it->imaginary != NULL) {
+        submit_slab_map(context, it->p, MAP_MAGNITUDE, column_of(it, it->imaginary), NULL);
+        submit_slab_sum(context, to, GATHER_ADD, it->p);
+    }
+}
+
 /* Entries under `least` times their divisor are replaced. */
 static void submit_diagonal(const iteration *it, double least, slab pivots)
 {
     coppice_context *context = it->home.context;
     slab diagonal = column_of(it, it->a->diagonal);
-    submit_slab_map(context, pivots, MAP_OVER, diagonal, it->divisors);
-    submit_slab_map(context, pivots, MAP_MAGNITUDE, pivots, NULL);
+    submit_magnitudes(it, pivots, diagonal);
+    submit_slab_map(context, pivots, MAP_OVER, pivots, it->divisors);
     submit_marks(it, pivots, least);
     /* The sign that most entries lack puts the eigenvalues of a saddle point in one half-plane. */
     diagonal_signs signs = signs_of_diagonal(it->a);
@@ -88,8 +109,9 @@ void choose_pivots(const iteration *it, const part_results *coefficients, slab p
 {
     coppice_context *context = it->home.context;
     submit_diagonal(it, NEGLIGIBLE, pivots);
+    submit_magnitudes(it, it->q, pivots);
     submit_slab_map(context, it->p, MAP_RANDOM, it->p, NULL);
-    submit_slab_map(context, it->p, MAP_OVER, it->p, pivots.blocks);
+    submit_slab_map(context, it->p, MAP_OVER, it->p, it->q.blocks);
     submit_matrix_product(1, it->a->values, it->p, 0, it->q, it->q);
     if (!(slab_norm(coefficients, it->q) <= HARMLESS_GROWTH * sqrt((double)it->a->shape.rows))) {
         submit_diagonal(it, TINY, pivots);
@@ -135,7 +157,7 @@ double imbalance_of_terms(iteration *it, double largest_x)
     coppice_context *context = it->home.context;
     slab scales = it->z;
     submit_diagonal(it, NEGLIGIBLE, scales);
-    submit_slab_map(context, scales, MAP_MAGNITUDE, scales, NULL);
+    submit_magnitudes(it, scales, scales);
     submit_slab_map(context, it->q, MAP_OVER, column_of(it, it->divisors), scales.blocks);
     double amplification = read_rough_sizes(it, it->q).largest;
     submit_terms(it, it->x);

@@ -7,8 +7,11 @@
 /* The sum of the magnitudes in each row; positive even if the row is empty. */
 void submit_row_divisors(const iteration *it, slab divisors);
 
-/* Waits. The diagonal, with a row's divisor in place of an entry that is zero, or tiny in both
- * its row and its column. */
+/* Of a complex matrix's diagonal, as in codelets/cg/imaginary.h. */
+void submit_imaginary_parts(const iteration *it, slab imaginary);
+
+/* Waits. The real part of the diagonal, with a row's divisor in place of an entry that is zero, or
+ * tiny in both its row and its column. */
 void choose_pivots(const iteration *it, const part_results *coefficients, slab pivots);
 
 /* Waits. A row is *soft* if its divisor is under the root of the tolerance times the largest.

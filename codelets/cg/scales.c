@@ -31,10 +31,8 @@ static void diagonal_product_cpu(const coppice_worker *self, void *const *data,
     (void)self;
     const scale_arguments *given = arguments;
     double *product = data[0];
-    const double *diagonal = data[1];
-    const double *v = data[2];
     for (int32_t i = 0; i < given->rows; i++) {
-        product[i] = given->exponent > 0 ? v[i] * diagonal[i] : v[i] / diagonal[i];
+        product[i] = cg_diagonal_product(given->exponent, data[1], data[3], data[2], i);
     }
 }
 
@@ -66,14 +64,16 @@ void submit_cg_shift(coppice_context *context, int32_t rows, coppice_block *v, i
 }
 
 void submit_cg_diagonal_product(coppice_context *context, int32_t rows, coppice_block *product,
-                                coppice_block *diagonal, int exponent, coppice_block *v)
+                                coppice_block *diagonal, coppice_block *imaginary, int exponent,
+                                coppice_block *v)
 {
     scale_arguments given = {rows, exponent};
-    submit_task(
-        context,
-        &(coppice_task){&diagonal_product_codelet,
-                        {{product, COPPICE_WRITE}, {diagonal, COPPICE_READ}, {v, COPPICE_READ}},
-                        COPPICE_ARGUMENTS(given),
-                        .cost = {.bytes = (double)array_bytes(rows, 3)},
-                        .order = {.in_sequence = true}});
+    submit_task(context, &(coppice_task){&diagonal_product_codelet,
+                                         {{product, COPPICE_WRITE},
+                                          {diagonal, COPPICE_READ},
+                                          {v, COPPICE_READ},
+                                          {imaginary, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = (double)array_bytes(rows, 3)},
+                                         .order = {.in_sequence = true}});
 }

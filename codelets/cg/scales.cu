@@ -30,11 +30,11 @@ __global__ void shift(scale_arguments given, double *v)
 }
 
 __global__ void multiply(scale_arguments given, double *product, const double *diagonal,
-                         const double *v)
+                         const double *v, const double *imaginary)
 {
     int i = blockIdx.x * THREADS + threadIdx.x;
     if (i < given.rows) {
-        product[i] = given.exponent > 0 ? v[i] * diagonal[i] : v[i] / diagonal[i];
+        product[i] = cg_diagonal_product(given.exponent, diagonal, imaginary, v, i);
     }
 }
 
@@ -61,5 +61,5 @@ void cg_diagonal_product_cuda(const coppice_worker *self, void *const *data, con
     const auto &given = *static_cast<const scale_arguments *>(arguments);
     multiply<<<blocks_for(given.rows, THREADS), THREADS, 0, stream_of(self)>>>(
         given, static_cast<double *>(data[0]), static_cast<const double *>(data[1]),
-        static_cast<const double *>(data[2]));
+        static_cast<const double *>(data[2]), static_cast<const double *>(data[3]));
 }

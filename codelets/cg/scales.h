@@ -26,14 +26,30 @@ void submit_cg_sizes(coppice_context *context, coppice_block *sizes, int32_t row
 /* v *= 2^exponent. */
 void submit_cg_shift(coppice_context *context, int32_t rows, coppice_block *v, int exponent);
 
-/* product = D^exponent v, for an exponent of 1 or -1. */
+/* product = D^exponent v, for an exponent of 1 or -1. `imaginary` is NULL for a real D; else it
+ * is as in imaginary.h, and the exponent is -1. */
 void submit_cg_diagonal_product(coppice_context *context, int32_t rows, coppice_block *product,
-                                coppice_block *diagonal, int exponent, coppice_block *v);
+                                coppice_block *diagonal, coppice_block *imaginary, int exponent,
+                                coppice_block *v);
 
 typedef struct scale_arguments {
     int32_t rows;
     int exponent;
 } scale_arguments;
+
+ON_HOST_AND_DEVICE static inline double cg_diagonal_product(int exponent, const double *diagonal,
+                                                            const double *imaginary,
+                                                            const double *v, int32_t i)
+{
+    if (imaginary == NULL) {
+        return exponent > 0 ? v[i] * diagonal[i] : v[i] / diagonal[i];
+    }
+    /* The squares of the entry's own parts could be out of range. */
+    double size = fmax(fabs(diagonal[i]), fabs(imaginary[i]));
+    double own = diagonal[i] / size;
+    double other = imaginary[i] / size;
+    return (own * v[i] - other * v[i ^ 1]) / (own * own + other * other) / size;
+}
 
 /* A row that has a zero, or a value that is not finite, is left to the iteration. */
 ON_HOST_AND_DEVICE static inline void cg_note_sizes(double *sizes, double b, double pivot)

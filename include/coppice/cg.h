@@ -1,14 +1,15 @@
-/* Preconditioned conjugate gradients, for symmetric positive definite matrices. */
+/* Preconditioned conjugate gradients, for positive definite matrices: real symmetric or Hermitian.
+ */
 #ifndef COPPICE_CG_H
 #define COPPICE_CG_H
 
 #include <coppice/cholesky.h>
 
 /* The program's own preconditioner: z becomes an approximate solution of A z = r. Both have one
- * column and last only for the solve; z starts as zeros, and r is a copy. Every rank calls it, on
- * the thread that called the solver, so it may make collective calls and submit tasks. It need not
- * wait for those. It must not change A. A failure on any rank, or of one of its tasks, ends the
- * solve with that status on every rank. */
+ * column, of A's type, and last only for the solve; z starts as zeros, and r is a copy. Every rank
+ * calls it, on the thread that called the solver, so it may make collective calls and submit tasks.
+ * It need not wait for those. It must not change A. A failure on any rank, or of one of its tasks,
+ * ends the solve with that status on every rank. */
 typedef coppice_status coppice_preconditioner(void *data, coppice_vector *r, coppice_vector *z);
 
 /* Rank 0's numbers hold for all ranks. */
@@ -19,9 +20,9 @@ typedef struct coppice_cg_options {
     double tolerance;
     int64_t max_iterations; /* per column; default 10 n, and at least 100 */
     int x_is_guess;         /* start from x, not from zero */
-    /* The factor of a nearby matrix of the same order. Default: the diagonal (Jacobi). */
+    /* The factor of a nearby matrix of the same order and type. Default: the diagonal (Jacobi). */
     coppice_cholesky *preconditioner;
-    /* Or a function: linear, symmetric and positive definite. It gets `precondition_data`. */
+    /* Or a function: linear, Hermitian and positive definite. It gets `precondition_data`. */
     coppice_preconditioner *precondition;
     void *precondition_data;
 } coppice_cg_options;

@@ -1,4 +1,4 @@
-/* Restarted GMRES, for any square matrix. docs/cg.md explains when it stops. */
+/* Restarted GMRES, for any square matrix, real or complex. docs/cg.md explains when it stops. */
 #ifndef COPPICE_GMRES_H
 #define COPPICE_GMRES_H
 
@@ -12,8 +12,8 @@ typedef struct coppice_gmres_options {
     double tolerance;
     int64_t max_iterations; /* per column, in all cycles; default 10 n, and at least 100 */
     int x_is_guess;         /* start from x, not from zero */
-    /* The factor of a nearby matrix of the same order, by any method. Default: the diagonal
-     * (Jacobi), with a row's sum of magnitudes in place of an entry that is negligible. */
+    /* The factor of a nearby matrix of the same order and type, by any method. Default: the
+     * diagonal (Jacobi), with a row's sum of magnitudes in place of an entry that is negligible. */
     coppice_solver *preconditioner;
     /* Or a function, which gets `precondition_data`. It may differ from call to call. */
     coppice_preconditioner *precondition;

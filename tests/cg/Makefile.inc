@@ -2,6 +2,7 @@ check_PROGRAMS += tests/cg/suite
 tests_cg_suite_SOURCES = \
     tests/cg/suite.c \
     tests/cg/cg.c \
+    tests/cg/complex.c \
     tests/cg/functions.c \
     tests/cg/gmres.c \
     tests/cg/runs.c tests/cg/runs.h \

@@ -51,6 +51,6 @@ entry_list blown(const entry_list *symmetric, double wind);
 int stride(void);
 
 extern const test_group cg_group, gmres_group, cg_systems_group, gmres_systems_group,
-    cg_functions_group, gmres_functions_group;
+    cg_functions_group, gmres_functions_group, cg_complex_group, gmres_complex_group;
 
 #endif

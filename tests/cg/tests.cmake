@@ -1,6 +1,6 @@
 foreach(method cg gmres)
   set(suite "${BUILD_DIR}/tests/cg/suite" --draws 6)
-  set(groups ${method} ${method}_systems ${method}_functions)
+  set(groups ${method} ${method}_systems ${method}_functions ${method}_complex)
   foreach(policy lws dmdas)
     coppice_test(NAME ${method}.${policy} ENV STARPU_NCUDA=0 STARPU_SCHED=${policy}
                  COMMAND ${suite} ${groups})
