@@ -247,8 +247,9 @@ def write_helmholtz(folder: Path, scale: float, seed: int) -> Path:
     nodes = round(500_000 * scale)
     mesh = without_loose_points(*part_mesh(numpy.random.default_rng(seed), nodes))
     spacing = (8 * math.prod(HALF_SIDES) / nodes) ** (1 / 3)
+    lower = sparse.tril(helmholtz(*mesh, (0.4 - 0.04j) / spacing**2))
     path = folder / "helmholtz-tets.mtx"
-    io.mmwrite(path, sparse.tril(helmholtz(*mesh, (0.4 - 0.04j) / spacing**2)), symmetry="symmetric")
+    io.mmwrite(path, lower, symmetry="symmetric")
     return path
 
 
