@@ -17,8 +17,6 @@ libcore_la_SOURCES += \
     codelets/array/slice.c \
     codelets/array/slice.h \
     codelets/atomics.h \
-    codelets/cg/imaginary.c \
-    codelets/cg/imaginary.h \
     codelets/cg/scales.c \
     codelets/cg/scales.h \
     codelets/cg/steps.c \
@@ -159,6 +157,8 @@ libcore_la_SOURCES += \
     codelets/sparse/decode.h \
     codelets/sparse/encode.c \
     codelets/sparse/encode.h \
+    codelets/sparse/imaginary.c \
+    codelets/sparse/imaginary.h \
     codelets/sparse/inspect.c \
     codelets/sparse/inspect.h \
     codelets/sparse/measure.c \
@@ -220,7 +220,6 @@ libcore_la_SOURCES += \
     codelets/array/radix.cuh \
     codelets/array/scan.cu \
     codelets/array/slice.cu \
-    codelets/cg/imaginary.cu \
     codelets/cg/scales.cu \
     codelets/cg/steps.cu \
     codelets/chain/tile.cu \
@@ -271,6 +270,7 @@ libcore_la_SOURCES += \
     codelets/rule.cuh \
     codelets/sparse/decode.cu \
     codelets/sparse/encode.cu \
+    codelets/sparse/imaginary.cu \
     codelets/sparse/inspect.cu \
     codelets/sparse/measure.cu \
     codelets/sparse/pieces.cuh \

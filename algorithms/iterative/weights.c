@@ -2,7 +2,7 @@
 
 #include "algorithms/iterative/scaling.h"
 #include "codelets/array/fold.h"
-#include "codelets/cg/imaginary.h"
+#include "codelets/sparse/imaginary.h"
 
 #include <float.h>
 

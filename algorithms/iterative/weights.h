@@ -7,7 +7,7 @@
 /* The sum of the magnitudes in each row; positive even if the row is empty. */
 void submit_row_divisors(const iteration *it, slab divisors);
 
-/* Of a complex matrix's diagonal, as in codelets/cg/imaginary.h. */
+/* Of a complex matrix's diagonal, as in codelets/sparse/imaginary.h. */
 void submit_imaginary_parts(const iteration *it, slab imaginary);
 
 /* Waits. The real part of the diagonal, with a row's divisor in place of an entry that is zero, or

@@ -27,7 +27,7 @@ void submit_cg_sizes(coppice_context *context, coppice_block *sizes, int32_t row
 void submit_cg_shift(coppice_context *context, int32_t rows, coppice_block *v, int exponent);
 
 /* product = D^exponent v, for an exponent of 1 or -1. `imaginary` is NULL for a real D; else it
- * is as in imaginary.h, and the exponent is -1. */
+ * is as in sparse/imaginary.h, and the exponent is -1. */
 void submit_cg_diagonal_product(coppice_context *context, int32_t rows, coppice_block *product,
                                 coppice_block *diagonal, coppice_block *imaginary, int exponent,
                                 coppice_block *v);

@@ -1,6 +1,6 @@
 /* The imaginary parts of a complex matrix's diagonal, which the inspection does not keep. */
-#ifndef CODELETS_CG_IMAGINARY_H
-#define CODELETS_CG_IMAGINARY_H
+#ifndef CODELETS_SPARSE_IMAGINARY_H
+#define CODELETS_SPARSE_IMAGINARY_H
 
 #include "codelets/sparse/decode.h"
 

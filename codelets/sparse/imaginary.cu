@@ -1,7 +1,7 @@
 #include "codelets/launch.cuh"
 
 extern "C" {
-#include "codelets/cg/imaginary.h"
+#include "codelets/sparse/imaginary.h"
 }
 
 namespace

@@ -1,4 +1,4 @@
-#include "codelets/cg/imaginary.h"
+#include "codelets/sparse/imaginary.h"
 
 static void imaginary_diagonal_cpu(const coppice_worker *self, void *const *data,
                                    const void *arguments)
