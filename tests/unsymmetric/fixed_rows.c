@@ -86,7 +86,7 @@ static entry_list draw_fixed(dice pattern, dice *values, bool is_definite)
 static void expect_solves_in_graph(const factored *system, const entry_list *a, dice *random)
 {
     solve_request how = {1 + draw_below(random, 40), draw_one_in(random, 2), true, true,
-                         draw_one_in(random, 2)};
+                         .is_transposed = draw_one_in(random, 2)};
     entry_list solved = how.is_transposed ? transpose_of(a) : copy_entries(a);
     double *b = draw_values(random, (size_t)a->rows * how.sides);
     double *x = draw_values(random, (size_t)a->rows * how.sides);
