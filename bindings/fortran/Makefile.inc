@@ -33,5 +33,5 @@ bindings/fortran/coppice.f90: $(fortran_parts)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)awk 'FNR == 1 && NR > 1 { print "" } { print }' $^ >$@.new && mv $@.new $@
 
-EXTRA_DIST += $(addprefix tests/fortran/,expectations.f90 graphs.f90 manual.f90 matrices.f90 mirrors.py \
-    parallel.f90 run.sh serial.f90 suite.f90 unsymmetric.f90)
+EXTRA_DIST += $(addprefix tests/fortran/,complex.f90 expectations.f90 graphs.f90 manual.f90 \
+    matrices.f90 mirrors.py parallel.f90 run.sh serial.f90 suite.f90 unsymmetric.f90)

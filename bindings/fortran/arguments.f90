@@ -79,6 +79,12 @@ contains
     if (present(number)) or_zero = int(number, c_int)
   end function
 
+  integer(c_int64_t) function or_one(number)
+    integer, intent(in), optional :: number
+    or_one = 1
+    if (present(number)) or_one = number
+  end function
+
   integer(c_int) function flag(condition)
     logical, intent(in), optional :: condition
     flag = 0

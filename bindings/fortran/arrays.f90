@@ -45,11 +45,12 @@ contains
     end subroutine
   end subroutine
 
-  type(c_dense) function dense(values, first_row, memory, stream)
+  type(c_dense) function dense(values, first_row, memory, stream, scalar)
     type(*), intent(in), target :: values(..)
-    integer, intent(in), optional :: first_row, memory
+    integer, intent(in), optional :: first_row, memory, scalar
     type(c_ptr), intent(in), optional :: stream
-    dense = c_dense(c_sizeof(dense), values=address(values), memory=or_zero(memory))
+    dense = c_dense(c_sizeof(dense), values=address(values), memory=or_zero(memory), &
+                    scalar=or_zero(scalar))
     if (present(stream)) dense%stream = stream
     if (length(values) == 0) return
     dense%first_row = from_zero(first_row)
@@ -68,15 +69,18 @@ contains
   end function
 
   ! Copy triplets that the library made, if any, and free them.
-  subroutine take_triplets(made, rows, columns, values)
+  subroutine take_triplets(made, rows, columns, values, complex_values)
     type(c_ptr), intent(in) :: made
     integer, allocatable, intent(out) :: rows(:), columns(:)
     real(c_double), allocatable, intent(out), optional :: values(:)
+    complex(c_double_complex), allocatable, intent(out), optional :: complex_values(:)
     type(c_sparse), pointer :: sparse
     integer(c_int32_t), pointer :: indices(:)
     real(c_double), pointer :: numbers(:)
+    complex(c_double_complex), pointer :: complex_numbers(:)
     allocate (rows(0), columns(0))
     if (present(values)) allocate (values(0))
+    if (present(complex_values)) allocate (complex_values(0))
     if (.not. c_associated(made)) return
     call c_f_pointer(made, sparse)
     if (sparse%entries > 0) then
@@ -84,7 +88,10 @@ contains
       rows = indices
       call c_f_pointer(sparse%column_index, indices, [sparse%entries])
       columns = indices
-      if (present(values) .and. c_associated(sparse%values)) then
+      if (present(complex_values)) then
+        call c_f_pointer(sparse%values, complex_numbers, [sparse%entries])
+        complex_values = complex_numbers
+      else if (present(values) .and. c_associated(sparse%values)) then
         call c_f_pointer(sparse%values, numbers, [sparse%entries])
         values = numbers
       else if (present(values)) then

@@ -12,6 +12,11 @@ module coppice_f_cholesky
             coppice_cholesky_get_info, coppice_cholesky_get_pivots, &
             coppice_cholesky_get_permutation, coppice_cholesky_export
 
+  ! The nonzeros of L that this rank holds.
+  interface coppice_cholesky_export
+    module procedure export_real, export_complex
+  end interface
+
 contains
 
   subroutine coppice_cholesky_analyse(matrix, cholesky, ordering, permutation, max_refinements, &
@@ -68,15 +73,38 @@ contains
     call coppice_solver_get_permutation(cholesky, permutation, status)
   end subroutine
 
-  ! The nonzeros of L that this rank holds.
-  subroutine coppice_cholesky_export(cholesky, rows, columns, values, status)
+  subroutine export_real(cholesky, rows, columns, values, status)
     type(coppice_cholesky), intent(in) :: cholesky
     integer, allocatable, intent(out) :: rows(:), columns(:)
     real(c_double), allocatable, intent(out) :: values(:)
     integer, intent(out), optional :: status
-    type(c_ptr) :: factor
+    call take_triplets(exported(cholesky, COPPICE_REAL, status), rows, columns, values)
+  end subroutine
+
+  subroutine export_complex(cholesky, rows, columns, values, status)
+    type(coppice_cholesky), intent(in) :: cholesky
+    integer, allocatable, intent(out) :: rows(:), columns(:)
+    complex(c_double_complex), allocatable, intent(out) :: values(:)
+    integer, intent(out), optional :: status
+    call take_triplets(exported(cholesky, COPPICE_COMPLEX, status), rows, columns, &
+                       complex_values=values)
+  end subroutine
+
+  ! Null after a failure.
+  type(c_ptr) function exported(cholesky, scalar, status) result(factor)
+    type(coppice_cholesky), intent(in) :: cholesky
+    integer, intent(in) :: scalar
+    integer, intent(out), optional :: status
+    type(c_sparse), pointer :: triplets
     factor = c_null_ptr
     call report(c_cholesky_export(cholesky%handle, factor), status)
-    call take_triplets(factor, rows, columns, values)
-  end subroutine
+    if (.not. c_associated(factor)) return
+    call c_f_pointer(factor, triplets)
+    if (triplets%scalar == scalar) return
+    call c_sparse_free(factor)
+    factor = c_null_ptr
+    call c_set_last_message('one of the factor and `values` is real, and the other complex'// &
+                            c_null_char)
+    call report(int(COPPICE_INVALID_ARGUMENT, c_int), status)
+  end function
 end module

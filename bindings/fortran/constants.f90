@@ -32,6 +32,9 @@ module coppice_f_constants
   integer, parameter :: COPPICE_HOST = 0
   integer, parameter :: COPPICE_DEVICE = 1
 
+  integer, parameter :: COPPICE_REAL = 0
+  integer, parameter :: COPPICE_COMPLEX = 1
+
   integer, parameter :: COPPICE_TRIPLETS = 0
   integer, parameter :: COPPICE_CSR = 1
   integer, parameter :: COPPICE_CSC = 2

@@ -106,6 +106,14 @@ module coppice_f_functions
       type(c_ptr), intent(inout) :: vector
     end function
 
+    integer(c_int) function c_vector_create_complex(context, rows, columns, vector) &
+        bind(c, name='coppice_vector_create_complex')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: rows, columns
+      type(c_ptr), intent(inout) :: vector
+    end function
+
     subroutine c_vector_free(vector) bind(c, name='coppice_vector_free')
       import
       type(c_ptr), value :: vector
@@ -117,6 +125,11 @@ module coppice_f_functions
     end function
 
     integer(c_int64_t) function c_vector_columns(vector) bind(c, name='coppice_vector_columns')
+      import
+      type(c_ptr), value :: vector
+    end function
+
+    integer(c_int) function c_vector_scalar(vector) bind(c, name='coppice_vector_scalar')
       import
       type(c_ptr), value :: vector
     end function
@@ -170,6 +183,11 @@ module coppice_f_functions
       type(c_ptr), value :: matrix
     end function
 
+    integer(c_int) function c_matrix_scalar(matrix) bind(c, name='coppice_matrix_scalar')
+      import
+      type(c_ptr), value :: matrix
+    end function
+
     integer(c_int64_t) function c_matrix_entries(matrix) bind(c, name='coppice_matrix_entries')
       import
       type(c_ptr), value :: matrix
@@ -207,6 +225,12 @@ module coppice_f_functions
 
     integer(c_int) function c_solver_solve_transposed(solver, b, x) &
         bind(c, name='coppice_solver_solve_transposed')
+      import
+      type(c_ptr), value :: solver, b, x
+    end function
+
+    integer(c_int) function c_solver_solve_adjoint(solver, b, x) &
+        bind(c, name='coppice_solver_solve_adjoint')
       import
       type(c_ptr), value :: solver, b, x
     end function

@@ -45,6 +45,7 @@ module coppice_f_results
     integer(c_int64_t) :: positive = 0, negative = 0, zero = 0
     real(c_double) :: log_determinant = 0
     integer(c_int) :: determinant_sign = 0
+    real(c_double) :: determinant_argument = 0
   end type
 
   type, bind(c), public :: coppice_pivots

@@ -6,8 +6,8 @@ module coppice_f_solvers
   implicit none
   private
   public :: coppice_solver_analyse, coppice_solver_factor, coppice_solver_solve, &
-            coppice_solver_solve_transposed, coppice_solver_free, coppice_solver_get_info, &
-            coppice_solver_get_inertia, coppice_solver_get_null_space, &
+            coppice_solver_solve_transposed, coppice_solver_solve_adjoint, coppice_solver_free, &
+            coppice_solver_get_info, coppice_solver_get_inertia, coppice_solver_get_null_space, &
             coppice_solver_get_pivots, coppice_solver_get_permutation
 
   type, public :: coppice_solver
@@ -70,6 +70,13 @@ contains
     type(coppice_vector), intent(in) :: b, x
     integer, intent(out), optional :: status
     call report(c_solver_solve_transposed(solver%handle, b%handle, x%handle), status)
+  end subroutine
+
+  subroutine coppice_solver_solve_adjoint(solver, b, x, status)
+    type(coppice_solver), intent(in) :: solver
+    type(coppice_vector), intent(in) :: b, x
+    integer, intent(out), optional :: status
+    call report(c_solver_solve_adjoint(solver%handle, b%handle, x%handle), status)
   end subroutine
 
   subroutine coppice_solver_free(solver)

@@ -20,6 +20,7 @@ module coppice_f_structs
     type(c_ptr) :: row_index = c_null_ptr, column_index = c_null_ptr, values = c_null_ptr
     integer(c_int) :: index_bits = 0, index_base = 0, memory = 0, access = 0
     type(c_ptr) :: stream = c_null_ptr
+    integer(c_int) :: scalar = 0, is_hermitian = 0
   end type
 
   type, bind(c) :: c_dense
@@ -28,6 +29,7 @@ module coppice_f_structs
     type(c_ptr) :: values = c_null_ptr
     integer(c_int) :: memory = 0, access = 0
     type(c_ptr) :: stream = c_null_ptr
+    integer(c_int) :: scalar = 0
   end type
 
   type, bind(c) :: c_integers

@@ -7,7 +7,8 @@ here=$source_dir/tests/fortran
 # build COMPILER
 build() {
     "$1" -std=f2018 -Wall -Werror -fcheck=bounds,pointer,mem "${options[@]}" "$fortran_module" \
-        "$here"/{expectations,matrices,unsymmetric,graphs,suite,"$kind"}.f90 "${coppice_flags[@]}" -o suite
+        "$here"/{expectations,matrices,unsymmetric,complex,graphs,suite,"$kind"}.f90 \
+        "${coppice_flags[@]}" -o suite
 }
 
 kind=$1 options=("${@:2}")

@@ -1,6 +1,7 @@
 ! Every call of the module, on a context of any number of ranks.
 module suite
   use expectations
+  use complex_values, only: test_complex
   use graphs, only: test_graphs
   use matrices, only: test_matrices
   use unsymmetric, only: test_unsymmetric
@@ -19,6 +20,7 @@ contains
     call coppice_write_dag(context, 'tasks.dot')
     call test_matrices(context)
     call test_unsymmetric(context)
+    call test_complex(context)
     call test_graphs(context)
     call test_loadflow(context)
     call coppice_write_trace(context, 'trace.json ')
