@@ -55,6 +55,21 @@ def free_grids(*sides):
     return sp.csr_array(sp.block_diag([sp.kronsum(d.T @ d, d.T @ d) for d in paths]))
 
 
+def with_phases(seed, a):
+    """Each entry is turned by an angle of its own."""
+    a = sp.csr_array(a, dtype=complex, copy=True)
+    a.data *= np.exp(2j * np.pi * np.random.default_rng(seed).random(a.nnz))
+    return a
+
+
+def complex_like(seed, a, is_hermitian):
+    """Hermitian or complex symmetric, with the magnitudes and the diagonal of a symmetric `a`."""
+    upper = with_phases(seed, sp.triu(a, 1))
+    return sp.csr_array(
+        upper + (upper.conj() if is_hermitian else upper).T + sp.diags(a.diagonal())
+    )
+
+
 def unsorted(a):
     order = np.concatenate([np.arange(*ends)[::-1] for ends in zip(a.indptr, a.indptr[1:])])
     return sp.csr_array((a.data[order], a.indices[order], a.indptr), shape=a.shape)

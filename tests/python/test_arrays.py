@@ -46,7 +46,15 @@ def test_a_device_array_is_described_with_its_stream():
     assert mixed["stream"] == _abi.ANY_STREAM
     for unfit in (host.copy(order="C"), np.zeros((8, 3), order="F")[::2], host.astype("f")):
         with pytest.raises(ValueError, match="Fortran order"):
-            _arrays.room_for_columns(described_as_device(unfit), (4, 3), True)
+            _arrays.room_for_columns(described_as_device(unfit), (4, 3), True, _arrays.REAL)
+
+
+def test_a_conjugation_that_is_only_a_flag():
+    resolved, flagged = (described_as_device(np.full(3, value)) for value in (-1j, 1j))
+    flagged.is_conj, flagged.resolve_conj = lambda: True, lambda: resolved
+    assert _arrays.taken(flagged, np.complex128, "b") is resolved
+    with pytest.raises(ValueError, match="conjugated"):
+        _arrays.room_for_columns(flagged, (3,), True, _arrays.COMPLEX)
 
 
 def test_an_array_that_is_not_on_the_device_is_refused():

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from numpy.testing import assert_allclose
-from samples import free_grids, positive_definite, random_arcs
+from samples import free_grids, positive_definite, random_arcs, with_phases
 
 
 def assert_on_device(found, expected):
@@ -27,6 +27,17 @@ def test_solvers_on_a_stream():
         assert_on_device(matrix @ right_side, a @ b)
         assert_on_device(coppice.solve(matrix, right_side), x)
         assert_on_device(coppice.conjugate_gradients(matrix, right_side[:, 0]).x, x[:, 0])
+
+
+def test_real_and_complex_values_together():
+    real, b = positive_definite(1, 300), np.random.default_rng(2).normal(size=(300, 3))
+    for a in (real, with_phases(3, real)):
+        matrix = coppice.Matrix(cupyx.scipy.sparse.csr_matrix(a))
+        for given in (b, b + 1j * b[::-1], (1j * b[:, 0]).astype(np.complex64)):
+            with cupy.cuda.Stream(non_blocking=True):
+                assert_on_device(matrix @ cupy.asarray(given), a @ given)
+                x = coppice.solve(matrix, cupy.asarray(given))
+                assert_on_device(x, np.linalg.solve(a.toarray(), given))
 
 
 def test_a_singular_system():

@@ -10,7 +10,16 @@ import scipy.sparse as sp
 import scipy.sparse.linalg as theirs
 from coppice import linalg as ours
 from numpy.testing import assert_allclose, assert_array_equal
-from samples import FORMS, for_scipy, free_grids, markov_generator, positive_definite, unsymmetric
+from samples import (
+    FORMS,
+    complex_like,
+    for_scipy,
+    free_grids,
+    markov_generator,
+    positive_definite,
+    unsymmetric,
+    with_phases,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::scipy.sparse.SparseEfficiencyWarning")
 
@@ -51,17 +60,23 @@ def test_every_kind_of_result(form):
         expect_same(ours.spsolve(FORMS[form](A), b), theirs.spsolve(for_scipy(FORMS[form](A)), b))
 
 
-@pytest.mark.parametrize("of_a", ["f4", "f8", "i1", "i4"])
+@pytest.mark.parametrize("of_a", ["f4", "f8", "i1", "i4", "c8", "c16"])
 def test_types(of_a):
-    a = for_scipy(A).astype(of_a)
-    for of_b in ("f4", "f8", "i1", "i8", "?"):
-        for b in (B[:, 0].astype(of_b), sp.csc_array(B[:, :2].astype(of_b))):
+    a = for_scipy(with_phases(4, A) if "c" in of_a else A).astype(of_a)
+    for of_b in ("f4", "f8", "i1", "i8", "?", "c8", "c16"):
+        columns = (B[:, :2] + 1j * B[:, 2:4] if "c" in of_b else B[:, :2]).astype(of_b)
+        for b in (columns[:, 0], sp.csc_array(columns)):
             expect_same(ours.spsolve(a, b), theirs.spsolve(a, b))
     b = B.astype("f4")
     expect_same(ours.factorized(a)(b), theirs.factorized(a)(b))
 
 
-@pytest.mark.parametrize("a", [A, SYMMETRIC, -SYMMETRIC, sp.tril(SYMMETRIC), sp.triu(SYMMETRIC)])
+@pytest.mark.parametrize(
+    "a",
+    [A, SYMMETRIC, -SYMMETRIC, sp.tril(SYMMETRIC), sp.triu(SYMMETRIC)]
+    + [with_phases(4, a) for a in (A, sp.tril(SYMMETRIC))]
+    + [complex_like(5, SYMMETRIC, is_hermitian) for is_hermitian in (False, True)],
+)
 def test_every_kind_of_matrix(a):
     a = for_scipy(sp.csc_array(a))
     expect_same(ours.spsolve(a, B), theirs.spsolve(a, B))
@@ -105,6 +120,7 @@ def test_nearly_symmetric_and_ill_conditioned():
         sp.csr_array([[1, 2, 3], [4, 0, 0], [5, 0, 0]]),
         sp.csr_array([[0, 1], [0, 1]]),
         sp.csr_array([[1, 2], [3, 6]]),
+        sp.csr_array([[1, 1j], [1j, -1]]),
         free_grids(7) / 3,
         markov_generator(4, N) / 7,
     ],
@@ -124,10 +140,8 @@ def test_a_singular_matrix(a):
 @pytest.mark.parametrize(
     "call,error,cause",
     [
-        (lambda: ours.spsolve(A * 1j, B), TypeError, "A must hold real"),
-        (lambda: ours.spsolve(A, B * 1j), TypeError, "b must hold real"),
-        (lambda: ours.spsolve(A, A * 1j), TypeError, "b must hold real"),
-        (lambda: ours.factorized(A.toarray() * 1j), TypeError, "A must hold real"),
+        (lambda: ours.spsolve(A, B.astype(str)), TypeError, "Cannot cast.*for b"),
+        (lambda: ours.factorized(A.toarray().astype(object)), TypeError, "Cannot cast.*for A"),
         (lambda: ours.spsolve(A * np.nan, B), coppice.InputError, "finite|NaN"),
         (lambda: ours.spsolve(A, B * np.nan), coppice.InputError, "finite|NaN"),
         (lambda: ours.spsolve(A, 1.0), ValueError, "incompatible size"),
@@ -145,7 +159,6 @@ def test_bad_input(call, error, cause):
 def cases_of_scipy():
     """Not those of UMFPACK's own behaviour or SuperLU's insides, nor one that needs 8 GB."""
     left_out = ("_with_umfpack", "assume_sorted_indices", "gssv", "bug_8278")
-    needs_complex = pytest.mark.xfail(reason="complex values", raises=TypeError, strict=True)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of SciPy's marks
@@ -156,9 +169,8 @@ def cases_of_scipy():
     for group in (test_linsolve.TestFactorized, test_linsolve.TestLinsolve):
         for name, test in vars(group).items():
             if name.startswith("test_") and not any(part in name for part in left_out):
-                marks = [needs_complex] if name in ("test_twodiags", "test_dtype_cast") else []
                 for arguments in arguments_of(test):
-                    yield pytest.param(group, test, arguments, marks=marks, id=name)
+                    yield pytest.param(group, test, arguments, id=name)
 
 
 def arguments_of(test):

@@ -18,6 +18,7 @@ from samples import (
     run_from_manual,
     saddle_point,
     unsymmetric,
+    with_phases,
 )
 from scipy.sparse import csgraph
 
@@ -170,6 +171,15 @@ def test_a_sub_communicator():
         coppice.Context(alone)
 
 
+@pytest.mark.parametrize("rows", [MINE, share(0)])
+def test_complex_values(context, rows):
+    a, b = with_phases(4, A), B + 1j * B[::-1]
+    solver = coppice.Solver(a[rows], context=context)
+    expected = np.linalg.solve(a.toarray().conj().T, b)
+    assert_allclose(solver.solve(b[MINE], adjoint=True), expected[MINE], atol=1e-12)
+    assert_allclose(coppice.Matrix(A[rows], context=context) @ b[MINE], (A @ b)[rows], atol=1e-12)
+
+
 def test_one_rank_s_mistake_is_raised_on_all(context):
     cholesky = coppice.Cholesky(A[MINE], context=context)
     graph = coppice.Graph(ARCS[MINE], context=context)
@@ -180,7 +190,13 @@ def test_one_rank_s_mistake_is_raised_on_all(context):
         (lambda: paths(method="X" if IS_LAST else "D"), ValueError, "method is"),
         (lambda: nearest(indices=[int(IS_LAST)]), ValueError, "disagree"),
         (lambda: coppice.multi_dot(chain, context=context), ValueError, "not aligned"),
-        (lambda: cholesky.solve(B[MINE] * (1j if IS_LAST else 1)), TypeError, "real numbers"),
+        (lambda: cholesky.solve(B[MINE] * (1j if IS_LAST else 1)), ValueError, "use of complex"),
+        (
+            lambda: coppice.Matrix(A * (1j if IS_LAST else 1), context=context),
+            ValueError,
+            "complex",
+        ),
+        (lambda: cholesky.solve("b" if IS_LAST else B[MINE]), TypeError, "hold numbers"),
         (lambda: cholesky.solve(B[MINE, IS_LAST:]), ValueError, "disagree on the number of vec"),
         (lambda: cholesky.solve(B), ValueError, "on all ranks together"),
         (lambda: coppice.Cholesky(A, context=context), ValueError, "not square"),

@@ -173,9 +173,8 @@ def read_only(array):
 @pytest.mark.parametrize(
     "call,error,cause",
     [
-        (lambda: coppice.Matrix(A * 1j), TypeError, "real numbers, not complex"),
-        (lambda: coppice.Matrix("a.mtx"), TypeError, "real numbers"),
-        (lambda: coppice.Matrix(None), TypeError, "real numbers"),
+        (lambda: coppice.Matrix("a.mtx"), TypeError, "must hold numbers"),
+        (lambda: coppice.Matrix(None), TypeError, "must hold numbers"),
         (lambda: coppice.Matrix(np.ones(3)), ValueError, "two dimensions"),
         (lambda: coppice.Matrix(A, storage="both"), ValueError, "not one of 'general'"),
         (lambda: coppice.Matrix(A, storage="lower"), ValueError, "not in the lower triangle"),
@@ -210,7 +209,7 @@ def read_only(array):
         (lambda: coppice.Cholesky(A + sp.triu(A)), ValueError, "not symmetric"),
         (lambda: coppice.solve(A * np.nan, B), ValueError, "finite|NaN"),
         (lambda: coppice.solve(A, B * np.nan), ValueError, "finite|NaN"),
-        (lambda: coppice.solve(A, B * 1j), TypeError, "b must hold real numbers"),
+        (lambda: coppice.solve(A, B.astype(str)), TypeError, "b must hold numbers"),
         (lambda: coppice.solve(A, np.ma.masked_less(B, 0)), ValueError, "masked"),
         (lambda: coppice.Cholesky(A, ordering=[0, 1]), ValueError, "2 rows, not 60"),
         (lambda: coppice.Cholesky(A, ordering=[0] * N), ValueError, "permutation"),

@@ -20,7 +20,7 @@ set(pytest -m pytest -q -p no:cacheprovider -W error --rootdir "${here}")
 python_test(NAME example NEEDS scipy RUN "${SOURCE_DIR}/examples/network.py")
 python_test(NAME package NEEDS pytest RUN ${pytest} "${here}/test_abi.py" "${here}/test_solvers.py"
   "${here}/test_indefinite.py" "${here}/test_unsymmetric.py" "${here}/test_iterative.py"
-  "${here}/test_linalg.py"
+  "${here}/test_complex.py" "${here}/test_linalg.py"
   "${here}/test_graphs.py" "${here}/test_chain.py" "${here}/test_loadflow.py"
   "${here}/test_arrays.py" "${here}/test_lifetime.py")
 python_test(NAME cupy NEEDS "pytest cupy" LABELS gpu RUN ${pytest} "${here}/test_cupy.py")

@@ -28,6 +28,11 @@ class Memory(IntEnum):
     DEVICE = 1
 
 
+class Scalar(IntEnum):
+    REAL = 0
+    COMPLEX = 1
+
+
 class Header(IntEnum):
     FIND_HEADER = 0
     WITH_HEADER = 1
@@ -138,6 +143,7 @@ class Sparse(Sized):
         *_all(c_void_p, "row_index column_index values"),
         *_all(c_int, "index_bits index_base memory access"),
         ("stream", c_void_p),
+        *_all(c_int, "scalar is_hermitian"),
     )
 
 
@@ -147,6 +153,7 @@ class Dense(Sized):
         ("values", c_void_p),
         *_all(c_int, "memory access"),
         ("stream", c_void_p),
+        ("scalar", c_int),
     )
 
 
@@ -211,6 +218,7 @@ class Inertia(Sized):
         *_all(c_int64, "positive negative zero"),
         ("log_determinant", c_double),
         ("determinant_sign", c_int),
+        ("determinant_argument", c_double),
     )
 
 

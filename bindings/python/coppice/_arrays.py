@@ -14,6 +14,11 @@ from . import _abi as abi
 # converts or that has __cuda_array_interface__.
 Array: TypeAlias = Any
 
+# The library's two types of value.
+Scalar: TypeAlias = np.dtype[Any]
+REAL: Scalar = np.dtype(np.float64)
+COMPLEX: Scalar = np.dtype(np.complex128)
+
 _KINDS_TAKEN = {"f": "biuf", "c": "biufc", "i": "iu", "u": "biu"}
 _KIND_NAMES = {"f": "real numbers", "c": "numbers", "i": "integers", "u": "booleans"}
 
@@ -62,6 +67,16 @@ def dtype_of(array: Array) -> np.dtype[Any]:
     return dtype
 
 
+def scalar_for(given: Array) -> Scalar:
+    """The type that holds these values, if any does."""
+    kind = dtype_of(given if on_device(given) else np.asarray(given)).kind
+    return REAL if kind in _KINDS_TAKEN["f"] else COMPLEX
+
+
+def scalar_of(array: Array | None) -> abi.Scalar:
+    return abi.Scalar(array is not None and dtype_of(array) == COMPLEX)
+
+
 def address(array: Array | None) -> int | None:
     return None if array is None else int(_interface(array)["data"][0])
 
@@ -81,10 +96,16 @@ def _fits(array: Array, dtype: DTypeLike, order: Literal["C", "F"]) -> bool:
     return True
 
 
+def _hides_conjugation(array: Array) -> bool:
+    """PyTorch's `conj` only sets a flag, for which the interface has no place."""
+    return hasattr(array, "is_conj") and bool(array.is_conj())
+
+
 def taken(given: Array, dtype: DTypeLike, role: str, order: Literal["C", "F"] = "C") -> Array:
     """The array itself if it has this type and layout, else a copy in the same memory."""
     if scipy.sparse.issparse(given):
         raise TypeError(f"{role} is sparse; pass a dense array")
+    given = given.resolve_conj() if _hides_conjugation(given) else given
     device = on_device(given)
     if _interface(given).get("mask") is not None if device else np.ma.is_masked(given):
         raise ValueError(f"{role} has masked elements")
@@ -109,14 +130,18 @@ def host_list(given: Array, dtype: DTypeLike, role: str) -> Array:
     return array
 
 
-def room_for_columns(out: Array | None, shape: tuple[int, ...], device: bool) -> Array:
+def room_for_columns(
+    out: Array | None, shape: tuple[int, ...], device: bool, dtype: Scalar
+) -> Array:
     """The caller's array for a result, or a new one."""
     if out is None:
-        return namespace(device).empty(shape, np.float64, order="F")
+        return namespace(device).empty(shape, dtype, order="F")
     if not (isinstance(out, np.ndarray) or on_device(out)):
         raise TypeError(f"out is a {type(out).__name__}, not an array")
-    if shape_of(out) != shape or not _fits(out, np.float64, "F") or _interface(out)["data"][1]:
-        raise ValueError(f"out must be a writable float64 array of shape {shape}, in Fortran order")
+    if _hides_conjugation(out):
+        raise ValueError("out is a conjugated view")
+    if shape_of(out) != shape or not _fits(out, dtype, "F") or _interface(out)["data"][1]:
+        raise ValueError(f"out must be a writable {dtype} array of shape {shape}, in Fortran order")
     return out
 
 
@@ -139,6 +164,7 @@ def as_dense(columns: Array, first_row: int = 0) -> abi.Dense:
         rows=rows,
         columns=width[0] if width else 1,
         values=address(columns),
+        scalar=scalar_of(columns),
         **place_of(columns),
     )
 

@@ -74,7 +74,7 @@ class Graph(Resource):
         context = context_for(context)
         with context._session as session:
             with session.arguments("make a graph") as terms:
-                entries = entries_of(arcs, "the graph", weighted)
+                entries = entries_of(arcs, "the graph", arrays.REAL, weighted)
                 entries.offer(terms, bool(summed))
                 terms.require_same(use_of_weights=bool(weighted))
             self._prepare(context, entries.on_device)

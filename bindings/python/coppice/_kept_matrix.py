@@ -1,19 +1,24 @@
 """The library's copy of the latest SciPy matrix, which later ones of its pattern only refill."""
 
 import dataclasses
+from typing import Any
 
 import numpy as np
 
+from ._arrays import Scalar
 from ._context import Context
-from ._matrix import Matrix, Storage
+from ._matrix import Matrix
 from ._sparse import Entries, SparseMatrix, entries_of
 
 
 class KeptMatrix:
-    def __init__(self, context: Context, storage: Storage, summed: bool) -> None:
+    """Later matrices are taken to have the storage and the type of the first."""
+
+    def __init__(self, context: Context, first: Matrix | SparseMatrix) -> None:
+        names = ("storage", "is_hermitian", "summed") if isinstance(first, Matrix) else ()
+        self._form: dict[str, Any] = {name: getattr(first, name) for name in names}
+        self._dtype: Scalar | None = first.dtype if isinstance(first, Matrix) else None
         self._context = context
-        self._storage = storage
-        self._summed = summed
         self._matrix: Matrix | None = None
         self._pattern: Entries | None = None
 
@@ -34,15 +39,14 @@ class KeptMatrix:
                 self.close()
             return a
         with self._context._session.arguments("take a matrix") as terms:
-            entries = entries_of(a, "the matrix")
+            entries = entries_of(a, "the matrix", self._dtype)
             terms.objects = not self._fits(entries)
         if self._matrix is not None and entries.values is not None and not terms.objects:
             self._matrix.set_values(entries.values[: entries.count])
             return self._matrix
         self.close()
-        self._matrix = Matrix(
-            entries, storage=self._storage, summed=self._summed, context=self._context
-        )
+        self._matrix = Matrix(entries, **self._form, context=self._context)
+        self._dtype = self._matrix.dtype
         if not entries.on_device:
             # Copies, since the caller may sort or replace its indices in place.
             rows, columns = entries.row_index.copy(), entries.column_index.copy()

@@ -11,11 +11,9 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
 from . import _abi as abi
 from . import _arrays as arrays
-from ._arrays import Array
+from ._arrays import Array, Scalar
 from ._library import c
 from ._ranks import Terms
 from ._session import Session
@@ -25,13 +23,19 @@ class OwnPreconditioner:
     """For one solve, in a `with` block. The function sees the rows that `terms` describes."""
 
     def __init__(
-        self, function: Callable[[Array], Array], session: Session, terms: Terms, on_device: bool
+        self,
+        function: Callable[[Array], Array],
+        session: Session,
+        terms: Terms,
+        on_device: bool,
+        dtype: Scalar,
     ) -> None:
         self._function = function
         self._session = session
         self._first_row = terms.first_row
         self._shape = (terms.rows,)
         self._on_device = on_device
+        self._dtype = dtype
         self._is_in_function = False
         self._handler: Any = None  # the program's, for Ctrl-C
         self._failure: BaseException | None = None
@@ -71,7 +75,7 @@ class OwnPreconditioner:
         finally:
             self._is_in_function = False
         role = "the preconditioner's result"
-        z = arrays.taken(returned, np.float64, role)
+        z = arrays.taken(returned, self._dtype, role)
         if arrays.shape_of(z) != self._shape:
             raise ValueError(f"{role} has the shape {arrays.shape_of(z)}, not {self._shape}")
         return z
@@ -80,7 +84,7 @@ class OwnPreconditioner:
         """A rank that has failed still makes the collective calls."""
         rows = None
         with self._keeping_failure():
-            rows = arrays.room_for_columns(None, self._shape, self._on_device)
+            rows = arrays.room_for_columns(None, self._shape, self._on_device, self._dtype)
         self._copy(c.vector_get, r, rows)
         with self._session.calling_back(), self._keeping_failure():
             rows = self._apply(rows) if self._failure is None else None

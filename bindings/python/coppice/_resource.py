@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NoReturn
 
+from ._arrays import COMPLEX, Scalar
 from ._context import Context
 from ._library import c
 from ._ranks import Terms
@@ -33,17 +34,19 @@ class Resource:
         self._handles.append(Handle(kind))
         return self._handles[-1]
 
-    def _vector(self, role: str, rows: int, columns: int) -> Handle:
+    def _vector(self, role: str, rows: int, columns: int, dtype: Scalar) -> Handle:
         """A vector of the library, which is kept for the next call of the same shape.
 
         A call from within a callback gets its own, since the outer call still uses the others.
+        `dtype` is the same in all calls.
         """
         key = role, len(self._session.callbacks)
         vector, shape = self._vectors.get(key) or (self._attach("vector"), None)
         self._vectors[key] = vector, (rows, columns)
         if shape != (rows, columns) or not vector:
             vector.free()
-            c.vector_create(self._session.handle, rows, columns, vector)
+            create = c.vector_create_complex if dtype == COMPLEX else c.vector_create
+            create(self._session.handle, rows, columns, vector)
         return vector
 
     def _require_open(self, context: Context) -> None:

@@ -1,8 +1,9 @@
 """The direct solver for square systems: Cholesky, LDL^T and LU."""
 
+import cmath
 import ctypes
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy.sparse
@@ -15,10 +16,10 @@ from ._context import Context
 from ._errors import CoppiceError, NotPositiveDefiniteError
 from ._kept_matrix import KeptMatrix
 from ._library import c
-from ._matrix import Matrix, Storage, context_of
+from ._matrix import Matrix, context_of
 from ._resource import Resource
 from ._sparse import SparseMatrix
-from ._vectors import Columns, copy_out
+from ._vectors import Columns, Result
 
 Method: TypeAlias = Literal["auto", "cholesky", "ldlt", "lu"]
 Ordering: TypeAlias = Literal["auto", "dissection", "metis", "amd", "natural"] | ArrayLike
@@ -65,8 +66,8 @@ class Pivots:
 class Solver(Resource):
     """Analyse a square matrix and, unless `factor` is false, factor it.
 
-    The method "auto" takes Cholesky where that works, LDL^T for other symmetric matrices, and else
-    LU. It takes a triangular matrix for half of a symmetric one, and refuses it; "lu" does not.
+    The method "auto" takes Cholesky where that works, LDL^T for other symmetric or Hermitian
+    matrices, and else LU. It refuses a triangular matrix as half of a symmetric one; "lu" does not.
     `ordering` is a method, or the rows in the order of their elimination. `allows_singular` is for
     inverse iteration: with it, `solve` never raises `SingularError`. With `projects`, a singular
     system gives the shortest x that solves for the part of b in the range. `is_quasi_definite`
@@ -87,9 +88,7 @@ class Solver(Resource):
         context: Context | None = None,
     ) -> None:
         context = context_of(a, context)
-        form: tuple[Storage, bool]
-        form = (a.storage, a.summed) if isinstance(a, Matrix) else ("general", False)
-        self._kept = KeptMatrix(context, *form)
+        self._kept = KeptMatrix(context, a)
         with context._session as session:
             matrix = self._kept.take(a)
             with session.arguments("analyse") as terms:
@@ -115,6 +114,7 @@ class Solver(Resource):
             super().__init__(context, "solver")
             c.solver_analyse(matrix._handle, options, self._handle)
             self.shape = matrix.shape
+            self.dtype = matrix.dtype
             self.local_rows = matrix.local_rows
             self._on_device = matrix._on_device
             self._projects = bool(projects)
@@ -122,7 +122,10 @@ class Solver(Resource):
                 self.factor(matrix)
 
     def factor(self, a: Matrix | SparseMatrix) -> None:
-        """Factor a matrix with the analysed storage, and its pattern or a part of that."""
+        """Factor a matrix with the analysed storage, and its pattern or a part of that.
+
+        It may be complex only if the analysed matrix was.
+        """
         with self._session:
             matrix = self._kept.take(a)
             with self._arguments("factor") as terms:
@@ -150,24 +153,28 @@ class Solver(Resource):
                 if error.status not in ("no_convergence", "limit_exceeded"):
                     raise
 
-    def solve(self, b: Array, *, out: Array | None = None, transposed: bool = False) -> Array:
-        """Solve A x = b, or A.T x = b, for a vector or for each column of a dense matrix.
+    def solve(
+        self, b: Array, *, out: Array | None = None, transposed: bool = False, adjoint: bool = False
+    ) -> Array:
+        """Solve A x = b, for a vector or for each column of a dense matrix.
 
-        `out` may be `b`.
+        `transposed` solves with A.T, and `adjoint` with A.conj().T. `out` may be `b`.
         """
         with self._session:
             with self._arguments("solve") as terms:
-                given = Columns(b, "b", terms)
-                x = arrays.room_for_columns(out, given.shape, given.on_device)
-                terms.require_same(transposition=bool(transposed))
+                if transposed and adjoint:
+                    raise ValueError("pass either transposed or adjoint, not both")
+                given = Columns(b, "b", terms, self.dtype)
+                x = given.room_for_result(out, given.shape[0])
+                terms.require_same(transposition=(bool(transposed), bool(adjoint)))
             given.require_rows(self.shape[0])
             if given.count == 0:
-                return x
-            right_side = given.copy_into(self._vector("b", self.shape[0], given.count))
-            solution = self._vector("x", self.shape[0], given.count)
+                return x.array
+            right_side = given.copy_into(self._vector("b", self.shape[0], given.count, self.dtype))
+            solution = self._vector("x", self.shape[0], given.count, self.dtype)
             solve = c.solver_solve_transposed if transposed else c.solver_solve
-            solve(self._handle, right_side, solution)
-            return copy_out(solution, x, terms.first_row)
+            (c.solver_solve_adjoint if adjoint else solve)(self._handle, right_side, solution)
+            return x.copy_from(solution, terms.first_row)
 
     def close(self) -> None:
         super().close()
@@ -195,35 +202,43 @@ class Solver(Resource):
 
     @property
     def inertia(self) -> Inertia:
-        """Of a symmetric matrix. With several ranks, all must read it."""
+        """Of a real symmetric or Hermitian matrix. With several ranks, all must read it."""
         inertia = self._read_inertia()
         if inertia.positive < 0:
             raise ValueError(
-                "there is no inertia: the matrix is not symmetric, or was factored by LU; "
-                "slogdet() and null_space() serve any matrix"
+                "there is no inertia: the matrix is neither real symmetric nor Hermitian, or was "
+                "factored by LU; slogdet() and null_space() serve any matrix"
             )
         return Inertia(inertia.positive, inertia.negative, inertia.zero)
 
-    def slogdet(self) -> tuple[float, float]:
-        """The sign of det A and ln |det A|, as in NumPy: 0 and -inf if A is singular."""
+    def slogdet(self) -> tuple[Any, float]:
+        """The sign of det A and ln |det A|, as in NumPy: 0 and -inf if A is singular.
+
+        The sign is a float, or for a complex A a complex number of magnitude 1.
+        """
         inertia = self._read_inertia()
-        return float(inertia.determinant_sign), inertia.log_determinant
+        if self.dtype == arrays.REAL:
+            return float(inertia.determinant_sign), inertia.log_determinant
+        if inertia.positive >= 0 or inertia.zero > 0:
+            return complex(inertia.determinant_sign), inertia.log_determinant
+        return cmath.rect(1, inertia.determinant_argument), inertia.log_determinant
 
     def null_space(self) -> Array:
         """The `local_rows` of an orthonormal basis, with a column for each null pivot."""
         with self._session:
             count = self._read_inertia().zero
             with self._arguments("get the null space"):
-                rows = arrays.room_for_columns(None, (len(self.local_rows), count), self._on_device)
+                shape = len(self.local_rows), count
+                rows = arrays.room_for_columns(None, shape, self._on_device, self.dtype)
             if count == 0:
                 return rows
-            basis = self._vector("x", self.shape[0], count)
+            basis = self._vector("x", self.shape[0], count, self.dtype)
             c.solver_get_null_space(self._handle, basis)
-            return copy_out(basis, rows, self.local_rows.start)
+            return Result(rows, self.dtype).copy_from(basis, self.local_rows.start)
 
     @property
     def permutation(self) -> NDArray[np.int64]:
-        """p, for which L L^T = A[p][:, p]; for LU, the order of the columns.
+        """p, for which L L^H = A[p][:, p]; for LU, the order of the columns.
 
         Given back as `ordering`, it saves finding one.
         """
@@ -250,7 +265,7 @@ class Solver(Resource):
             entries = exported.contents
             rows = arrays.copy_from(entries.row_index, entries.entries, np.int32)
             columns = arrays.copy_from(entries.column_index, entries.entries, np.int32)
-            values = arrays.copy_from(entries.values, entries.entries, np.float64)
+            values = arrays.copy_from(entries.values, entries.entries, self.dtype)
         finally:
             c.sparse_free(exported)
         return scipy.sparse.csc_array((values, (rows, columns)), shape=self.shape)

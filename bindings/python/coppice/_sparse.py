@@ -8,7 +8,7 @@ import scipy.sparse
 
 from . import _abi as abi
 from . import _arrays as arrays
-from ._arrays import Array
+from ._arrays import Array, Scalar
 from ._ranks import Terms
 
 # A sparse array or matrix of SciPy or CuPy. As input, a dense array too.
@@ -56,6 +56,7 @@ class Entries:
     def offer(self, terms: Terms, summed: bool) -> None:
         arrays.place_of(self.row_index, self.column_index, self.values)
         terms.require_same(columns=self.shape[1], summed=summed, rows=summed and self.shape[0])
+        terms.require_same(use_of_complex_values=arrays.scalar_of(self.values))
         terms.rows = self.shape[0]
 
     def describe(self, terms: Terms, summed: bool, storage: int) -> abi.Sparse:
@@ -75,13 +76,18 @@ class Entries:
             row_index=arrays.address(self.row_index),
             column_index=arrays.address(self.column_index),
             values=arrays.address(self.values),
+            scalar=arrays.scalar_of(self.values),
             index_bits=8 * arrays.dtype_of(self.row_index).itemsize,
             **arrays.place_of(self.row_index, self.column_index, self.values),
         )
 
 
-def _from_dense(a: Array, role: str) -> Entries:
-    dense = arrays.taken(a, np.float64, role)
+def _values(given: Array, role: str, dtype: Scalar | None) -> Array:
+    return arrays.taken(given, arrays.scalar_for(given) if dtype is None else dtype, role)
+
+
+def _from_dense(a: Array, role: str, dtype: Scalar | None) -> Entries:
+    dense = _values(a, role, dtype)
     require_two_dimensions(arrays.shape_of(dense), role)
     dense = arrays.namespace(arrays.on_device(dense)).asarray(arrays.awaited(dense))
     rows, columns = (arrays.taken(index, np.int64, role) for index in dense.nonzero())
@@ -94,12 +100,17 @@ def _require_length(array: Array, length: int, role: str) -> None:
         raise ValueError(f"{role} have the shape {shape}, but {length} are needed")
 
 
-def entries_of(a: SparseMatrix, role: str, with_values: bool = True) -> Entries:
-    """Checks the arrays' lengths; the library checks what they hold."""
+def entries_of(
+    a: SparseMatrix, role: str, dtype: Scalar | None = None, with_values: bool = True
+) -> Entries:
+    """Checks the arrays' lengths; the library checks what they hold.
+
+    Without a `dtype`, the values are complex if those of `a` are.
+    """
     if isinstance(a, Entries):
         return dataclasses.replace(a)
     if not is_sparse(a):
-        entries = _from_dense(a, role)
+        entries = _from_dense(a, role, dtype)
         entries.values = entries.values if with_values else None
         return entries
     require_two_dimensions(a.shape, role)
@@ -116,7 +127,7 @@ def entries_of(a: SparseMatrix, role: str, with_values: bool = True) -> Entries:
         _require_length(major, a.shape[a.format == "csc"] + 1, f"{role}'s offsets")
         count = int(a.nnz)
     _require_length(minor, count, f"{role}'s indices")
-    values = arrays.taken(a.data, np.float64, role) if with_values else None
+    values = _values(a.data, role, dtype) if with_values else None
     if values is not None:
         _require_length(values, count, f"{role}'s values")
     rows, columns = (minor, major) if a.format == "csc" else (major, minor)

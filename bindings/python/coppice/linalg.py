@@ -1,6 +1,6 @@
 """`spsolve` and `factorized` of scipy.sparse.linalg, with the same arguments and results.
 
-They take real values on the host, and always compute in double precision. Programs match some of
+They take arrays on the host, and always compute in double precision. Programs match some of
 SciPy's messages, so ours contain the same words.
 """
 
@@ -14,7 +14,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 from scipy.sparse.linalg import MatrixRankWarning
 
-from ._arrays import Array
+from ._arrays import COMPLEX, REAL, Array, Scalar
 from ._errors import InputError, NoConvergenceError, SingularError
 from ._matrix import Matrix
 from ._solver import Solver
@@ -52,15 +52,15 @@ class _Factor:
             with contextlib.suppress(InputError, NoConvergenceError):
                 self.solve(np.random.default_rng(0).normal(size=a.shape[0]))
 
-    def solve(self, b: Array, transposed: bool = False) -> Array:
+    def solve(self, b: Array, **how: Any) -> Array:
         solver = self._solver
         if solver.info.method != "lu":
             with contextlib.suppress(NoConvergenceError, SingularError):
-                x = solver.solve(b, transposed=transposed)
+                x = solver.solve(b, **how)
                 if x.size == 0 or solver.info.backward_error <= _BACKWARD_ERROR:
                     return x
             self._solver = _QuietSolver(self._matrix, "lu")
-        return self._solver.solve(b, transposed=transposed)
+        return self._solver.solve(b, **how)
 
 
 class _QuietSolver(Solver):
@@ -72,26 +72,24 @@ def _singular_factor(error: SingularError) -> RuntimeError:
     return RuntimeError(f"Factor is exactly singular, or within rounding: {error} ({_ADVICE})")
 
 
-def _real(given: Any, role: str) -> Any:
+def _numbers(given: Any, role: str, dtype: Scalar = COMPLEX) -> Any:
     """A sparse matrix as it is, and anything else as an array."""
     array = given if scipy.sparse.issparse(given) else np.asarray(given)
-    if not np.can_cast(array.dtype, np.float64):
-        raise TypeError(
-            f"Cannot cast array data from {array.dtype} to float64: {role} must hold real numbers"
-        )
+    if not np.can_cast(array.dtype, dtype):
+        raise TypeError(f"Cannot cast array data from {array.dtype} to {dtype}, for {role}")
     return array
 
 
 def _square(given: Any) -> SparseMatrix:
-    a = _real(given, "A")
+    a = _numbers(given, "A")
     require_two_dimensions(a.shape, "A")
     if a.shape[0] != a.shape[1]:
         raise ValueError(f"can only factor square matrices, and A has the shape {a.shape}")
     return a
 
 
-def _right_side(given: Any, rows: int) -> Any:
-    b = _real(given, "b")
+def _right_side(given: Any, rows: int, dtype: Scalar = COMPLEX) -> Any:
+    b = _numbers(given, "b", dtype)
     if b.ndim > 2:
         raise ValueError(f"object too deep for desired array: b has the shape {b.shape}")
     if b.shape[:1] != (rows,):
@@ -140,9 +138,9 @@ def spsolve(
 
 
 def factorized(A: SparseMatrix) -> Callable[..., NDArray[Any]]:
-    """Factor A, and return `solve(rhs, trans="N")`; "T" or "H" solves with the transpose.
+    """Factor A, and return `solve(rhs, trans="N")`; "T" solves with A.T, and "H" with A.conj().T.
 
-    A singular A raises `RuntimeError`.
+    A singular A raises `RuntimeError`. `rhs` may be complex only if A is.
     """
     a = _square(A)
     rows, least_dtype = a.shape[0], np.promote_types(a.dtype, np.float32)
@@ -154,9 +152,9 @@ def factorized(A: SparseMatrix) -> Callable[..., NDArray[Any]]:
     def solve(rhs: Array, trans: str = "N") -> NDArray[Any]:
         if trans not in tuple("NTHnth"):
             raise ValueError(f"trans must be N, T, or H, not {trans!r}")
-        b = _right_side(rhs, rows)
+        b = _right_side(rhs, rows, np.promote_types(least_dtype, REAL))
         try:
-            x: NDArray[Any] = factor.solve(b, transposed=trans.upper() != "N")
+            x: NDArray[Any] = factor.solve(b, transposed=trans in "Tt", adjoint=trans in "Hh")
         except SingularError as error:
             raise _singular_factor(error) from None
         return x.astype(np.promote_types(least_dtype, b.dtype), copy=False)
