@@ -11,7 +11,8 @@ AC_DEFUN([COPPICE_CHECK_PETSC], [
     AC_MSG_RESULT([$have_petsc${petsc_problem:+ ($petsc_problem)}])
     AS_IF([test $have_petsc = no && test "$with_petsc" != auto], [
       AC_MSG_ERROR([the PETSc plug-in cannot be built: $petsc_problem.
-  On Debian or Ubuntu: apt-get install libpetsc-real-dev. Elsewhere: --with-petsc=PREFIX.])])])
+  On Debian or Ubuntu: apt-get install libpetsc-real-dev or libpetsc-complex-dev.
+  Elsewhere: --with-petsc=PREFIX.])])])
   AS_IF([test $have_petsc = no], [PETSC_CFLAGS= PETSC_LIBS=])
   COPPICE_SYSTEM_HEADERS([PETSC_CFLAGS], [$PETSC_CFLAGS])
   COPPICE_RUN_PATHS([PETSC_RUN_PATHS], [$PETSC_LIBS])
@@ -32,9 +33,9 @@ AC_DEFUN([_COPPICE_FIND_PETSC], [
     PETSC_LIBS=`$PKG_CONFIG --libs "$petsc_module"`
     COPPICE_IF_LINKS([$PETSC_CFLAGS $MPI_CFLAGS], [$PETSC_LIBS $MPI_LIBS], [[
       #include <petsc/private/matimpl.h>
-      #if defined PETSC_USE_COMPLEX || !defined PETSC_USE_REAL_DOUBLE || defined PETSC_HAVE_MPIUNI \
+      #if !defined PETSC_USE_REAL_DOUBLE || defined PETSC_HAVE_MPIUNI \
           || !defined PETSC_USE_SHARED_LIBRARIES
       #error unsuitable
       #endif]], [MatSolverTypeRegister],
       [have_petsc=yes petsc_problem=],
-      [petsc_problem="it needs a shared PETSc with real doubles and the same MPI"])])])
+      [petsc_problem="it needs a shared PETSc in double precision, with the same MPI"])])])

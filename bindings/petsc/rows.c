@@ -113,23 +113,30 @@ PetscErrorCode get_rows(Mat a, PetscBool may_be_upper, local_rows *rows)
     if (may_be_upper && !is_sbaij) {
         PetscCall(test_for_upper(a, first, end, &is_upper));
     }
-    *rows = (local_rows){.entries = {
-                             .size = sizeof rows->entries,
-                             .format = COPPICE_CSR,
-                             .storage = is_upper ? COPPICE_UPPER : COPPICE_GENERAL,
-                             .rows = order,
-                             .columns = order,
-                             .first = first,
-                             .count = end - first,
-                             .index_bits = 8 * sizeof(PetscInt),
-                         }};
+    PetscBool is_known = PETSC_FALSE;
+    PetscBool is_hermitian = PETSC_FALSE;
+    PetscCall(MatIsHermitianKnown(a, &is_known, &is_hermitian));
+    *rows = (local_rows){
+        .entries = {
+            .size = sizeof rows->entries,
+            .format = COPPICE_CSR,
+            .storage = is_upper ? COPPICE_UPPER : COPPICE_GENERAL,
+            .rows = order,
+            .columns = order,
+            .first = first,
+            .count = end - first,
+            .index_bits = 8 * sizeof(PetscInt),
+            .scalar = SCALAR,
+            .is_hermitian = SCALAR == COPPICE_COMPLEX && is_upper && is_known && is_hermitian,
+        }};
     PetscCall(is_csr && !is_upper && order > 0 ? borrow_rows(a, rows) : copy_rows(a, rows));
     rows->entries.entries = rows->offsets[end - first];
     rows->entries.row_index = rows->offsets;
     rows->entries.column_index = rows->columns;
-    rows->entries.values = rows->values;
+    rows->entries.values = (const double *)rows->values;
     rows->pattern = 3 * hash_of(rows->offsets, end - first + 1) +
-                    hash_of(rows->columns, rows->entries.entries) + rows->entries.storage;
+                    hash_of(rows->columns, rows->entries.entries) +
+                    2 * (uint64_t)rows->entries.storage + rows->entries.is_hermitian;
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

@@ -16,7 +16,8 @@ typedef struct local_rows {
 } local_rows;
 
 /* Collective. An SBAIJ matrix gives its upper triangle. With `may_be_upper`, so does one that has
- * nothing under its diagonal. */
+ * nothing under its diagonal. The mirror images are conjugated under MAT_HERMITIAN, as in MatMult.
+ */
 PetscErrorCode get_rows(Mat a, PetscBool may_be_upper, local_rows *rows);
 PetscErrorCode restore_rows(local_rows *rows);
 

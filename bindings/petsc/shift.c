@@ -6,7 +6,8 @@
 /* A row that sums to zero but for this share of its diagonal entry lacks nothing. */
 static const PetscReal ROUNDING = 16 * PETSC_MACHINE_EPSILON;
 
-/* The most by which a diagonal entry is under the sum of the other magnitudes in its row. */
+/* The most by which a diagonal entry's real part is under the sum of the other magnitudes in its
+ * row. */
 static PetscErrorCode find_dominance_shortfall(Mat a, PetscBool may_be_upper, PetscReal *shortfall)
 {
     PetscFunctionBegin;
@@ -19,7 +20,8 @@ static PetscErrorCode find_dominance_shortfall(Mat a, PetscBool may_be_upper, Pe
         for (PetscInt k = rows.offsets[r]; k < rows.offsets[r + 1]; k++) {
             bool is_diagonal = rows.columns[k] == row;
             PetscReal size = PetscAbsScalar(rows.values[k]);
-            PetscScalar term = is_diagonal ? -rows.values[k] - ROUNDING * size : size;
+            PetscScalar term =
+                is_diagonal ? -PetscRealPart(rows.values[k]) - ROUNDING * size : size;
             PetscCall(VecSetValue(sums, row, term, ADD_VALUES));
             if (!is_diagonal && rows.entries.storage == COPPICE_UPPER) {
                 PetscCall(VecSetValue(sums, rows.columns[k], term, ADD_VALUES));
@@ -38,8 +40,8 @@ static PetscErrorCode get_null_basis(Mat a, const holdings *held, coppice_dense 
 {
     PetscFunctionBegin;
     coppice_vector *all = NULL;
-    coppice_status status = coppice_vector_create(
-        held->group->context, coppice_matrix_rows(held->matrix), basis->columns, &all);
+    coppice_status status = create_vector(held->group->context, coppice_matrix_rows(held->matrix),
+                                          basis->columns, &all);
     status = status == COPPICE_OK ? coppice_solver_get_null_space(held->solver, all) : status;
     status = status == COPPICE_OK ? coppice_vector_get(all, basis) : status;
     coppice_vector_free(all);
@@ -50,7 +52,7 @@ static PetscErrorCode get_null_basis(Mat a, const holdings *held, coppice_dense 
 /* A step of Gaussian elimination on the basis, pivoting on the largest element of `column`. `row`
  * is that element's among this rank's rows, or -1. `factors` has room for a row. */
 static PetscErrorCode eliminate(MPI_Comm communicator, const coppice_dense *basis, int64_t column,
-                                double *factors, int64_t *row)
+                                PetscScalar *factors, int64_t *row)
 {
     PetscFunctionBegin;
     int rank = 0;
@@ -59,11 +61,11 @@ static PetscErrorCode eliminate(MPI_Comm communicator, const coppice_dense *basi
         double size;
         int rank;
     } largest = {-1, rank};
-    double *leading = basis->values + column * basis->rows;
+    PetscScalar *leading = (PetscScalar *)basis->values + column * basis->rows;
     int columns = (int)(basis->columns - column);
     for (int64_t r = 0; r < basis->rows; r++) {
-        if (fabs(leading[r]) > largest.size) {
-            largest.size = fabs(leading[r]);
+        if (PetscAbsScalar(leading[r]) > largest.size) {
+            largest.size = PetscAbsScalar(leading[r]);
             *row = r;
         }
     }
@@ -73,7 +75,7 @@ static PetscErrorCode eliminate(MPI_Comm communicator, const coppice_dense *basi
     for (int c = 0; c < columns && *row >= 0; c++) {
         factors[c] = leading[c * basis->rows + *row] / leading[*row];
     }
-    PetscCallMPI(MPI_Bcast(factors, columns, MPI_DOUBLE, largest.rank, communicator));
+    PetscCallMPI(MPI_Bcast(factors, columns, MPIU_SCALAR, largest.rank, communicator));
     for (int c = 1; c < columns; c++) {
         for (int64_t r = 0; r < basis->rows && factors[c] != 0; r++) {
             leading[c * basis->rows + r] -= factors[c] * leading[r];
@@ -89,12 +91,17 @@ static PetscErrorCode mark_null_pivots(Mat a, const holdings *held, PetscInt nul
     PetscFunctionBegin;
     PetscInt first = 0;
     PetscInt end = 0;
-    double *factors = NULL;
+    PetscScalar *values = NULL;
+    PetscScalar *factors = NULL;
     PetscScalar *marked = NULL;
     PetscCall(MatGetOwnershipRange(a, &first, &end));
-    coppice_dense basis = {
-        .size = sizeof basis, .first_row = first, .rows = end - first, .columns = nullity};
-    PetscCall(PetscMalloc2(basis.rows * nullity + 1, &basis.values, nullity, &factors));
+    PetscCall(PetscMalloc2((int64_t)(end - first) * nullity + 1, &values, nullity, &factors));
+    coppice_dense basis = {.size = sizeof basis,
+                           .first_row = first,
+                           .rows = end - first,
+                           .columns = nullity,
+                           .values = (double *)values,
+                           .scalar = SCALAR};
     PetscCall(get_null_basis(a, held, &basis));
     PetscCall(MatCreateVecs(a, NULL, marks));
     PetscCall(VecGetArray(*marks, &marked));
@@ -106,7 +113,7 @@ static PetscErrorCode mark_null_pivots(Mat a, const holdings *held, PetscInt nul
         }
     }
     PetscCall(VecRestoreArray(*marks, &marked));
-    PetscCall(PetscFree2(basis.values, factors));
+    PetscCall(PetscFree2(values, factors));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
@@ -122,6 +129,8 @@ static PetscErrorCode copy_with_shift(Mat a, PetscReal amount, Vec marks, Mat *s
         PetscCall(VecScale(marks, amount));
         PetscCall(MatDiagonalSet(*shifted, marks, ADD_VALUES));
     }
+    /* The copy has lost MAT_HERMITIAN, which says what its upper triangle stands for. */
+    PetscCall(MatPropagateSymmetryOptions(a, *shifted));
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 

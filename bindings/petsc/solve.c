@@ -9,7 +9,8 @@ static coppice_dense describe(PetscLayout layout, PetscInt columns, PetscInt str
                            .rows = layout->n,
                            .columns = columns,
                            .stride = stride,
-                           .values = (double *)values};
+                           .values = (double *)values,
+                           .scalar = SCALAR};
 }
 
 static coppice_status make_room(holdings *held, int64_t columns)
@@ -19,8 +20,8 @@ static coppice_status make_room(holdings *held, int64_t columns)
     for (int k = 0; k < 2 && status == COPPICE_OK; k++) {
         if (*vectors[k] == NULL || coppice_vector_columns(*vectors[k]) != columns) {
             coppice_vector_free(*vectors[k]);
-            status = coppice_vector_create(held->group->context, coppice_matrix_rows(held->matrix),
-                                           columns, vectors[k]);
+            status = create_vector(held->group->context, coppice_matrix_rows(held->matrix), columns,
+                                   vectors[k]);
         }
     }
     return status;

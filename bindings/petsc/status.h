@@ -1,4 +1,4 @@
-/* The library's statuses as PETSc's errors. */
+/* The library's statuses as PETSc's errors, and PETSc's type of value as the library's. */
 #ifndef COPPICE_PETSC_STATUS_H
 #define COPPICE_PETSC_STATUS_H
 
@@ -8,6 +8,14 @@
 
 #if PETSC_VERSION_LT(3, 19, 0)
 #define PETSC_SUCCESS 0
+#endif
+
+#if defined(PETSC_USE_COMPLEX)
+#define SCALAR COPPICE_COMPLEX
+#define create_vector coppice_vector_create_complex
+#else
+#define SCALAR COPPICE_REAL
+#define create_vector coppice_vector_create
 #endif
 
 static inline PetscErrorCode error_code_of(coppice_status status)

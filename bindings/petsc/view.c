@@ -18,7 +18,8 @@ PetscErrorCode get_inertia(Mat f, PetscInt *negative, PetscInt *zero, PetscInt *
     PetscCall(read_inertia(f, &inertia));
     PetscCheck(inertia.positive >= 0 || (negative == NULL && positive == NULL),
                PetscObjectComm((PetscObject)f), PETSC_ERR_SUP,
-               "Coppice: there is no inertia: the matrix is not symmetric, or was factored by LU");
+               "Coppice: there is no inertia: the matrix is neither real symmetric nor "
+               "Hermitian, or was factored by LU");
     PetscInt *wanted[] = {negative, zero, positive};
     int64_t counts[] = {inertia.negative, inertia.zero, inertia.positive};
     for (int k = 0; k < 3; k++) {

@@ -1,18 +1,8 @@
 /* Indefinite and singular systems, in a PETSc program whose options choose the solver. With
  * -multigrid it solves Neumann problems of many sizes instead. */
-#include <petscksp.h>
-
-#define EXPECT(claim) PetscCheck(claim, PETSC_COMM_SELF, PETSC_ERR_USER, "Expected: %s", #claim)
+#include "tests/petsc/common.h"
 
 enum { SIDE = 12, POINTS = SIDE * SIDE };
-
-typedef struct problem {
-    Mat a;
-    KSP ksp;
-    PC pc;
-    Vec b;
-    Vec x;
-} problem;
 
 static PetscErrorCode start_matrix(PetscInt order, problem *p)
 {
@@ -56,19 +46,6 @@ static PetscErrorCode add_grid(Mat a, PetscInt first, PetscInt side, PetscReal s
     return 0;
 }
 
-/* b is random, and so outside the range of a singular matrix. */
-static PetscErrorCode finish_problem(problem *p)
-{
-    PetscCall(MatAssemblyBegin(p->a, MAT_FINAL_ASSEMBLY));
-    PetscCall(MatAssemblyEnd(p->a, MAT_FINAL_ASSEMBLY));
-    PetscCall(MatCreateVecs(p->a, &p->x, &p->b));
-    PetscCall(VecSetRandom(p->b, NULL));
-    PetscCall(KSPCreate(PETSC_COMM_WORLD, &p->ksp));
-    PetscCall(KSPSetOperators(p->ksp, p->a, p->a));
-    PetscCall(KSPSetFromOptions(p->ksp));
-    return KSPGetPC(p->ksp, &p->pc);
-}
-
 static PetscErrorCode make_grids(PetscInt count, PetscReal shift, problem *p)
 {
     PetscCall(start_matrix(count * POINTS, p));
@@ -76,14 +53,6 @@ static PetscErrorCode make_grids(PetscInt count, PetscReal shift, problem *p)
         PetscCall(add_grid(p->a, k * POINTS, SIDE, shift, 1));
     }
     return finish_problem(p);
-}
-
-static PetscErrorCode destroy(problem *p)
-{
-    PetscCall(KSPDestroy(&p->ksp));
-    PetscCall(VecDestroy(&p->b));
-    PetscCall(VecDestroy(&p->x));
-    return MatDestroy(&p->a);
 }
 
 static PetscErrorCode put_b_in_range(const problem *p)
@@ -112,7 +81,7 @@ static PetscErrorCode solve(const problem *p, Vec *residual)
 }
 
 /* That (A + shift I) x is b less `dropped` in each row. */
-static PetscErrorCode expect_solution(const problem *p, PetscReal shift, PetscReal dropped,
+static PetscErrorCode expect_solution(const problem *p, PetscReal shift, PetscScalar dropped,
                                       PetscReal tolerance)
 {
     Vec residual = NULL;
@@ -316,7 +285,7 @@ static PetscErrorCode multigrid(problem *p)
     return 0;
 }
 
-static PetscErrorCode run_cases(void)
+PetscErrorCode run_cases(void)
 {
     problem p = {0};
     PetscBool is_multigrid = PETSC_FALSE;
@@ -329,12 +298,4 @@ static PetscErrorCode run_cases(void)
     PetscCall(singular(&p));
     PetscCall(shift_all_rows(&p));
     return shift_null_pivots(&p);
-}
-
-int main(int argc, char **argv)
-{
-    /* Not PETSc's own code, which can be the 77 that marks a test as skipped. */
-    return PetscInitialize(&argc, &argv, NULL, NULL) || run_cases() || PetscFinalize()
-               ? EXIT_FAILURE
-               : EXIT_SUCCESS;
 }

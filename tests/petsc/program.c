@@ -1,23 +1,10 @@
 /* A PETSc program that knows nothing of Coppice: its options choose the solver. It checks each
  * solution against the vector that made the right-hand side. `-case NAME` runs one case alone. */
-#include <petscksp.h>
-
-#define EXPECT(claim) PetscCheck(claim, PETSC_COMM_SELF, PETSC_ERR_USER, "Expected: %s", #claim)
+#include "tests/petsc/common.h"
 
 enum { SIDE = 18, ORDER = SIDE * SIDE, BAD_ROW = 101, COLUMNS = 5, PADDING = 3 };
 
-typedef struct problem {
-    Mat a;
-    KSP ksp;
-} problem;
-
 static PetscMPIInt rank;
-
-static PetscErrorCode assemble(Mat a)
-{
-    PetscCall(MatAssemblyBegin(a, MAT_FINAL_ASSEMBLY));
-    return MatAssemblyEnd(a, MAT_FINAL_ASSEMBLY);
-}
 
 /* Rank 0 makes all entries. */
 static PetscErrorCode add(Mat a, PetscInt row, PetscInt column, PetscScalar value)
@@ -386,7 +373,7 @@ static PetscErrorCode run_case(size_t k)
     return MatDestroy(&p.a);
 }
 
-static PetscErrorCode run_cases(void)
+PetscErrorCode run_cases(void)
 {
     char chosen[32] = "";
     int cases = 0;
@@ -401,17 +388,4 @@ static PetscErrorCode run_cases(void)
     }
     EXPECT(cases > 0);
     return 0;
-}
-
-int main(int argc, char **argv)
-{
-    int starts_mpi = argc > 1 && strcmp(argv[1], "plain_mpi_init") == 0;
-    if (starts_mpi) {
-        MPI_Init(&argc, &argv);
-    }
-    /* Not PETSc's own code, which can be the 77 that marks a test as skipped. */
-    if (PetscInitialize(&argc, &argv, NULL, NULL) || run_cases() || PetscFinalize()) {
-        return EXIT_FAILURE;
-    }
-    return starts_mpi ? MPI_Finalize() : EXIT_SUCCESS;
 }

@@ -38,6 +38,10 @@ set(unsymmetric env "LD_PRELOAD=${plug_in}" "${BUILD_DIR}/tests/petsc/unsymmetri
 coppice_test(NAME petsc.lu INSTALLED LABELS petsc COMMAND ${unsymmetric} -malloc_debug)
 coppice_test(NAME petsc.lu.3_ranks INSTALLED RANKS 3 LABELS petsc COMMAND ${unsymmetric})
 
+set(complex env "LD_PRELOAD=${plug_in}" "${BUILD_DIR}/tests/petsc/complex" ${options})
+coppice_test(NAME petsc.complex INSTALLED LABELS petsc COMMAND ${complex} -malloc_debug)
+coppice_test(NAME petsc.complex.2_ranks INSTALLED RANKS 2 LABELS petsc COMMAND ${complex})
+
 set(gamg env "LD_PRELOAD=${plug_in}" "${BUILD_DIR}/tests/petsc/indefinite" -dll_append "${plug_in}"
   -multigrid -ksp_type cg -pc_type gamg)
 set(on_one -mg_coarse_sub_pc_type cholesky -mg_coarse_sub_pc_factor_mat_solver_type coppice)

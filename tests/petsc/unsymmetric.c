@@ -1,7 +1,5 @@
 /* Unsymmetric systems, in a PETSc program whose options choose an LU solver. */
-#include <petscksp.h>
-
-#define EXPECT(claim) PetscCheck(claim, PETSC_COMM_SELF, PETSC_ERR_USER, "Expected: %s", #claim)
+#include "tests/petsc/common.h"
 
 enum { SIDE = 12, ORDER = SIDE * SIDE, NO_ROW = -1, BAD_ROW = 101, COLUMNS = 3 };
 
@@ -14,14 +12,6 @@ typedef struct stencil {
 
 static const stencil CONVECTION = {-1.5, -0.5, 0.1};
 static const stencil CLOSED_FLOW = {-1.5, -0.5, 0};
-
-typedef struct problem {
-    Mat a;
-    KSP ksp;
-    PC pc;
-    Vec b;
-    Vec x;
-} problem;
 
 static PetscErrorCode fill(Mat a, stencil of, PetscInt empty_row)
 {
@@ -41,44 +31,16 @@ static PetscErrorCode fill(Mat a, stencil of, PetscInt empty_row)
         }
         PetscCall(i != empty_row ? MatSetValue(a, i, i, diagonal, INSERT_VALUES) : 0);
     }
-    PetscCall(MatAssemblyBegin(a, MAT_FINAL_ASSEMBLY));
-    return MatAssemblyEnd(a, MAT_FINAL_ASSEMBLY);
+    return assemble(a);
 }
 
-/* b is random, and so outside the range of a singular matrix. */
 static PetscErrorCode make(stencil of, PetscInt empty_row, problem *p)
 {
     PetscCall(MatCreateAIJ(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, ORDER, ORDER, 5, NULL, 4,
                            NULL, &p->a));
     PetscCall(MatSetOption(p->a, MAT_NEW_NONZERO_ALLOCATION_ERR, PETSC_FALSE));
     PetscCall(fill(p->a, of, empty_row));
-    PetscCall(MatCreateVecs(p->a, &p->x, &p->b));
-    PetscCall(VecSetRandom(p->b, NULL));
-    PetscCall(KSPCreate(PETSC_COMM_WORLD, &p->ksp));
-    PetscCall(KSPSetOperators(p->ksp, p->a, p->a));
-    PetscCall(KSPSetFromOptions(p->ksp));
-    return KSPGetPC(p->ksp, &p->pc);
-}
-
-static PetscErrorCode destroy(problem *p)
-{
-    PetscCall(KSPDestroy(&p->ksp));
-    PetscCall(VecDestroy(&p->b));
-    PetscCall(VecDestroy(&p->x));
-    return MatDestroy(&p->a);
-}
-
-/* That (A + shift I) x = b, or the same with the transpose. */
-static PetscErrorCode expect_balance(Mat a, int is_transposed, PetscReal shift, Vec b, Vec x)
-{
-    Vec residual = NULL;
-    PetscReal error = 1;
-    PetscCall(VecDuplicate(b, &residual));
-    PetscCall((is_transposed ? MatMultTranspose : MatMult)(a, x, residual));
-    PetscCall(VecAXPBYPCZ(residual, shift, -1, 1, x, b));
-    PetscCall(VecNorm(residual, NORM_2, &error));
-    EXPECT(error < 1e-10);
-    return VecDestroy(&residual);
+    return finish_problem(p);
 }
 
 static PetscErrorCode expect_solutions(const problem *p, PetscReal shift)
@@ -270,7 +232,7 @@ static PetscErrorCode refused_by_cholesky(problem *p)
     return 0;
 }
 
-static PetscErrorCode run_cases(void)
+PetscErrorCode run_cases(void)
 {
     problem p = {0};
     PetscCall(changing_values(&p));
@@ -282,12 +244,4 @@ static PetscErrorCode run_cases(void)
     PetscCall(declared_null_space(&p));
     PetscCall(shifts(&p));
     return refused_by_cholesky(&p);
-}
-
-int main(int argc, char **argv)
-{
-    /* Not PETSc's own code, which can be the 77 that marks a test as skipped. */
-    return PetscInitialize(&argc, &argv, NULL, NULL) || run_cases() || PetscFinalize()
-               ? EXIT_FAILURE
-               : EXIT_SUCCESS;
 }
