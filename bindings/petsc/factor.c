@@ -64,7 +64,7 @@ static PetscErrorCode take_values(Mat f, Mat a, const local_rows *rows)
     PetscFunctionReturn(PETSC_SUCCESS);
 }
 
-/* After the automatic method has failed by taking a matrix for symmetric, or for half of one. */
+/* After the automatic method has refused a matrix as half of a symmetric one. */
 static bool turns_to_lu(Mat f)
 {
     factor *self = f->data;
@@ -108,24 +108,6 @@ static coppice_status replace_solver(Mat f)
     options.method = COPPICE_METHOD_LDLT;
     coppice_solver_free(self->held.solver);
     return coppice_solver_analyse(self->held.matrix, &options, &self->held.solver);
-}
-
-PetscErrorCode factor_by_lu_instead(Mat f, bool *is_done)
-{
-    PetscFunctionBegin;
-    factor *self = f->data;
-    MPI_Comm communicator = PetscObjectComm((PetscObject)f);
-    coppice_solver_info info = {.size = sizeof info};
-    CALL_COPPICE(communicator, coppice_solver_get_info(self->held.solver, &info));
-    *is_done = info.method != COPPICE_METHOD_LU && turns_to_lu(f);
-    if (*is_done) {
-        self->reused_ordering = PETSC_FALSE;
-        self->analyses++;
-        self->factorisations++;
-        CALL_COPPICE(communicator, replace_solver(f));
-        CALL_COPPICE(communicator, coppice_solver_factor(self->held.solver, self->held.matrix));
-    }
-    PetscFunctionReturn(PETSC_SUCCESS);
 }
 
 /* Two values of `status` leave no solver: COPPICE_SINGULAR, for a pattern that no values can make

@@ -62,10 +62,6 @@ PetscErrorCode factor_numerically(Mat f, Mat a, const MatFactorInfo *settings);
  * COPPICE_SINGULAR, which is of the pattern, there may be no solver. */
 PetscErrorCode factor_values(Mat f, Mat a, projection projects, coppice_status *status);
 
-/* After a solve has failed, as it does if a matrix is ill-conditioned and only nearly symmetric.
- * Does nothing unless the factor is PETSc's LU, and the library has chosen another method. */
-PetscErrorCode factor_by_lu_instead(Mat f, bool *is_done);
-
 /* After factor_values has left `status`: factors a shifted copy of `a` in its place. */
 PetscErrorCode shift_if_needed(Mat f, Mat a, const MatFactorInfo *settings, coppice_status *status);
 

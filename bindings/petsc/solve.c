@@ -40,11 +40,6 @@ static PetscErrorCode solve_for(Mat f, solve_call *solve, coppice_dense b)
     CALL_COPPICE(communicator, make_room(held, b.columns));
     CALL_COPPICE(communicator, coppice_vector_set(held->b, &b));
     coppice_status status = has_failed ? COPPICE_NOT_FINITE : solve(held->solver, held->b, held->x);
-    if (status == COPPICE_NO_CONVERGENCE || status == COPPICE_SINGULAR) {
-        bool has_new_factor = false;
-        PetscCall(factor_by_lu_instead(f, &has_new_factor));
-        status = has_new_factor ? solve(held->solver, held->b, held->x) : status;
-    }
     /* An infinite solution is how a KSP or a SNES learns of a failure, and can go on. Any other
      * is an error, since a KSPPREONLY looks only at the set-up, and would report convergence. */
     PetscCheck(status != COPPICE_SINGULAR, communicator, zero_pivot_code(f),

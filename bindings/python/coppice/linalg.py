@@ -25,47 +25,29 @@ __all__ = ["MatrixRankWarning", "factorized", "spsolve"]
 _ORDERINGS = ("NATURAL", "MMD_ATA", "MMD_AT_PLUS_A", "COLAMD")
 _ADVICE = "coppice.Solver solves a singular system if b is in its range"
 
-# The most that a method other than LU may leave.
-_BACKWARD_ERROR = 1e-14
-
 # Of a sparse right-hand side, so many columns are dense at a time.
 _COLUMNS_AT_ONCE = 64
-
-
-class _Factor:
-    """By the cheapest method that serves. A singular matrix raises `SingularError` at once.
-
-    The method "auto" refuses a triangular matrix, and factors a nearly symmetric one as if it were
-    symmetric, which is inaccurate if it is also ill-conditioned. LU takes over in both cases.
-    """
-
-    def __init__(self, a: SparseMatrix) -> None:
-        self._matrix = Matrix(a)
-        try:
-            self._solver = _QuietSolver(self._matrix)
-        except InputError as error:
-            if error.status != "not_symmetric":
-                raise
-            self._solver = _QuietSolver(self._matrix, "lu")
-        # Not by the null pivots, among which are tiny eigenvalues of matrices that solve reliably.
-        if self._solver._may_be_singular():
-            with contextlib.suppress(InputError, NoConvergenceError):
-                self.solve(np.random.default_rng(0).normal(size=a.shape[0]))
-
-    def solve(self, b: Array, **how: Any) -> Array:
-        solver = self._solver
-        if solver.info.method != "lu":
-            with contextlib.suppress(NoConvergenceError, SingularError):
-                x = solver.solve(b, **how)
-                if x.size == 0 or solver.info.backward_error <= _BACKWARD_ERROR:
-                    return x
-            self._solver = _QuietSolver(self._matrix, "lu")
-        return self._solver.solve(b, **how)
 
 
 class _QuietSolver(Solver):
     def _report_if_singular(self) -> None:
         pass
+
+
+def _factor(a: SparseMatrix) -> Solver:
+    """By the cheapest method that serves. A singular matrix raises `SingularError` at once."""
+    with Matrix(a) as matrix:
+        try:
+            solver = _QuietSolver(matrix)
+        except InputError as error:
+            if error.status != "not_symmetric":  # "auto" refuses a triangular matrix
+                raise
+            solver = _QuietSolver(matrix, "lu")
+    # Not by the null pivots, among which are tiny eigenvalues of matrices that solve reliably.
+    if solver._may_be_singular():
+        with contextlib.suppress(InputError, NoConvergenceError):
+            solver.solve(np.random.default_rng(0).normal(size=a.shape[0]))
+    return solver
 
 
 def _singular_factor(error: SingularError) -> RuntimeError:
@@ -97,7 +79,7 @@ def _right_side(given: Any, rows: int, dtype: Scalar = COMPLEX) -> Any:
     return b
 
 
-def _solve_for_sparse(factor: _Factor, b: SparseMatrix) -> SparseMatrix:
+def _solve_for_sparse(factor: Solver, b: SparseMatrix) -> SparseMatrix:
     blocks = (
         b[:, first : first + _COLUMNS_AT_ONCE].toarray(order="F")
         for first in range(0, max(b.shape[1], 1), _COLUMNS_AT_ONCE)
@@ -125,10 +107,10 @@ def spsolve(
         b = (b.toarray() if scipy.sparse.issparse(b) else b).ravel()
     try:
         if not scipy.sparse.issparse(b):
-            return _Factor(a).solve(b).astype(dtype, copy=False)
+            return _factor(a).solve(b).astype(dtype, copy=False)
         is_compressed = getattr(a, "format", None) in ("csr", "csc")
         kind = type(a) if is_compressed else scipy.sparse.csc_array
-        return kind(_solve_for_sparse(_Factor(a), b.tocsc()), dtype=dtype)
+        return kind(_solve_for_sparse(_factor(a), b.tocsc()), dtype=dtype)
     except SingularError as error:
         if scipy.sparse.issparse(b):
             raise _singular_factor(error) from None
@@ -145,7 +127,7 @@ def factorized(A: SparseMatrix) -> Callable[..., NDArray[Any]]:
     a = _square(A)
     rows, least_dtype = a.shape[0], np.promote_types(a.dtype, np.float32)
     try:
-        factor = _Factor(a)
+        factor = _factor(a)
     except SingularError as error:
         raise _singular_factor(error) from None
 
