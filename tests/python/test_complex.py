@@ -3,6 +3,7 @@
 import coppice
 import numpy as np
 import pytest
+import scipy.io
 import scipy.sparse as sp
 from numpy.testing import assert_allclose
 from samples import (
@@ -108,6 +109,22 @@ def test_later_values_of_any_kind():
         expect_solution(solver.solve(B), a, B)
 
 
+@pytest.mark.parametrize(
+    "a,symmetry",
+    [
+        (REAL, "symmetric"),
+        (SYMMETRIC, "symmetric"),
+        (HERMITIAN, "hermitian"),
+        (GENERAL[:9], "general"),
+    ],
+)
+def test_a_file_that_scipy_wrote(a, symmetry, tmp_path):
+    scipy.io.mmwrite(tmp_path / "a.mtx", a, symmetry=symmetry)
+    found = coppice.read_matrix(tmp_path / "a.mtx")
+    assert found.dtype == a.dtype
+    assert_allclose(found.toarray(), a.toarray(), atol=1e-13)
+
+
 def test_the_lower_factor():
     cholesky = coppice.Cholesky(HERMITIAN)
     lower, order = cholesky.lower().toarray(), cholesky.permutation
@@ -141,6 +158,7 @@ def test_a_singular_matrix():
             TypeError,
             "too",
         ),
+        (lambda: coppice.read_matrix("absent.mtx"), coppice.ReadError, "absent"),
         (lambda: coppice.Graph(HERMITIAN), TypeError, "real numbers"),
     ],
 )

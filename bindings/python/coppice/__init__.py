@@ -16,6 +16,7 @@ from ._errors import (
     ReadError,
     SingularError,
 )
+from ._files import read_matrix
 from ._graph import Components, Forest, Graph, TopologicalOrder
 from ._iterative import Iteration, conjugate_gradients, gmres
 from ._library import library_version
@@ -67,5 +68,6 @@ __all__ = [
     "library_version",
     "linalg",
     "multi_dot",
+    "read_matrix",
     "solve",
 ]

@@ -338,6 +338,15 @@ class TableOptions(Sized):
     )
 
 
+class FileInfo(Sized):
+    _fields_ = _sized(
+        *_all(c_char, "separator decimal"),
+        *_all(c_int64, "header_line titles"),
+        *_all(c_char * 256, "used unused"),
+        ("unused_vectors", c_int64),
+    )
+
+
 class NetworkReadOptions(Sized):
     _fields_ = _sized(
         ("base_kv", c_double),

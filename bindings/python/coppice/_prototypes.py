@@ -83,6 +83,13 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "chain_free": (None, _HANDLE),
     "chain_get_order": (STATUS, _HANDLE, c_int64, c_int64, POINTER(abi.ChainCost), _ARRAY),
     "chain_parentheses": (STATUS, c_int64, _ARRAY, c_int64, _NEW),
+    "read_any_matrix": (
+        STATUS,
+        c_char_p,
+        POINTER(abi.TableOptions),
+        POINTER(_SPARSE),
+        POINTER(abi.FileInfo),
+    ),
     "read_network": (STATUS, c_char_p, POINTER(abi.NetworkReadOptions), POINTER(_NETWORK)),
     "generate_network": (STATUS, c_char_p, c_uint64, POINTER(_NETWORK)),
     "network_free": (None, _NETWORK),

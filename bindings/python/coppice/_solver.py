@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as abi
@@ -18,7 +17,7 @@ from ._kept_matrix import KeptMatrix
 from ._library import c
 from ._matrix import Matrix, context_of
 from ._resource import Resource
-from ._sparse import SparseMatrix
+from ._sparse import SparseMatrix, take_triplets
 from ._vectors import Columns, Result
 
 Method: TypeAlias = Literal["auto", "cholesky", "ldlt", "lu"]
@@ -261,14 +260,7 @@ class Solver(Resource):
         with self._session:
             self._begin("export the factor")
             c.cholesky_export(self._handle, exported)
-        try:
-            entries = exported.contents
-            rows = arrays.copy_from(entries.row_index, entries.entries, np.int32)
-            columns = arrays.copy_from(entries.column_index, entries.entries, np.int32)
-            values = arrays.copy_from(entries.values, entries.entries, self.dtype)
-        finally:
-            c.sparse_free(exported)
-        return scipy.sparse.csc_array((values, (rows, columns)), shape=self.shape)
+        return take_triplets(exported).tocsc()
 
 
 class Cholesky(Solver):

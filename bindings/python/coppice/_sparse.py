@@ -9,6 +9,7 @@ import scipy.sparse
 from . import _abi as abi
 from . import _arrays as arrays
 from ._arrays import Array, Scalar
+from ._library import c
 from ._ranks import Terms
 
 # A sparse array or matrix of SciPy or CuPy. As input, a dense array too.
@@ -132,3 +133,18 @@ def entries_of(
         _require_length(values, count, f"{role}'s values")
     rows, columns = (minor, major) if a.format == "csc" else (major, minor)
     return Entries(_FORMATS[a.format], a.shape, count, rows, columns, values)
+
+
+def take_triplets(made: Any) -> SparseMatrix:
+    """A COO copy of the 32-bit triplets that the library made, which are then freed."""
+    try:
+        theirs = made.contents
+        dtype = arrays.COMPLEX if theirs.scalar == abi.Scalar.COMPLEX else arrays.REAL
+        values = arrays.copy_from(theirs.values, theirs.entries, dtype)
+        places = tuple(
+            arrays.copy_from(index, theirs.entries, np.int32) - theirs.index_base
+            for index in (theirs.row_index, theirs.column_index)
+        )
+        return scipy.sparse.coo_array((values, places), shape=(theirs.rows, theirs.columns))
+    finally:
+        c.sparse_free(made)
