@@ -117,13 +117,12 @@ static coppice_status fill_basis(coppice_solver *solver, coppice_vector *basis)
     return solver->core != NULL ? extend_null_basis(solver, basis) : COPPICE_OK;
 }
 
-/* The real form's basis has each complex vector and then i times that, which orthonormalising one
- * column after another preserves. */
+/* The real form's basis has each complex vector and then i times that. */
 static coppice_status fill_complex_basis(coppice_solver *solver, coppice_vector *basis)
 {
     coppice_context *context = solver->factors.home.context;
     coppice_vector *pairs = NULL;
-    TRY(create_vector(context, basis->rows, 2 * basis->columns, 2, &pairs));
+    TRY(new_vector(context, basis->rows, 2 * basis->columns, 2, &pairs));
     coppice_status status = fill_basis(solver, pairs);
     int32_t width = basis->slab_width;
     for (int c = 0; c < basis->columns && status == COPPICE_OK; c++) {

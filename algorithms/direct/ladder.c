@@ -138,13 +138,29 @@ static coppice_status factor_values(coppice_solver *solver, coppice_matrix *matr
     return status;
 }
 
-/* Whether the last attempt has failed for the want of LU. A task graph learns that too late. */
+/* Whether the last attempt has failed for want of symmetry. A task graph learns that too late. */
+static bool has_missed_symmetry(const factorisation *factors)
+{
+    return only_submitting(factors->home.context) && !factors->is_factored &&
+           factors->factored != NULL && factors->factored->matrix->was_unsymmetric;
+}
+
 static bool has_missed_lu(const coppice_solver *solver)
 {
-    const factorisation *factors = &solver->factors;
-    return solver->method == COPPICE_METHOD_AUTO && only_submitting(factors->home.context) &&
-           !factors->is_factored && factors->factored != NULL &&
-           factors->factored->matrix->was_unsymmetric;
+    return solver->method == COPPICE_METHOD_AUTO && has_missed_symmetry(&solver->factors);
+}
+
+/* Waits. Complex values may have the other kind, so the next attempt asks for that. */
+static coppice_status guess_again(factorisation *factors, coppice_matrix *matrix, bool *needs_lu)
+{
+    TRY(agree(factors->home.context, check_matrix(factors->plan, matrix)));
+    TRY(submit_measures(matrix));
+    TRY(settle(factors->home.context));
+    bool is_hermitian = is_exactly_symmetric(matrix, false);
+    bool is_symmetric = is_exactly_symmetric(matrix, true);
+    factors->is_conjugated = !is_hermitian && (is_symmetric || !factors->is_conjugated);
+    *needs_lu = *needs_lu && !is_hermitian && !is_symmetric;
+    return COPPICE_OK;
 }
 
 static coppice_status factor_core(coppice_solver *solver, coppice_matrix *matrix)
@@ -167,11 +183,14 @@ coppice_status factor_matrix(coppice_solver *solver, coppice_matrix *matrix)
     if (solver->core != NULL) {
         return factor_core(solver, matrix);
     }
-    coppice_status status =
-        factor_values(solver, matrix, is_lu(&solver->factors) || has_missed_lu(solver));
-    return calls_for_lu(solver, status) && !is_lu(&solver->factors)
-               ? factor_values(solver, matrix, true)
-               : status;
+    factorisation *factors = &solver->factors;
+    bool needs_lu = is_lu(factors) || has_missed_lu(solver);
+    if (solver->plan->width == 2 && !is_lu(factors) && has_missed_symmetry(factors)) {
+        TRY(guess_again(factors, matrix, &needs_lu));
+    }
+    coppice_status status = factor_values(solver, matrix, needs_lu);
+    return calls_for_lu(solver, status) && !is_lu(factors) ? factor_values(solver, matrix, true)
+                                                           : status;
 }
 
 /* A rung gives up one factor for the next. If it then fails, as for want of memory, the caller has

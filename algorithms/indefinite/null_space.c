@@ -1,6 +1,7 @@
 /* Bases of the null space, from the null pivots and the null modes of perturbation.h. */
 #include "algorithms/indefinite/perturbation.h"
 
+#include "algorithms/iterative/columns.h"
 #include "runtime/ranks/collective.h"
 
 #include <float.h>
@@ -78,6 +79,15 @@ static double measure_product(const factorisation *factors, slab y, slab product
     return size == 0 ? 0 : size / slab_norm(&factors->coefficients, row_sums);
 }
 
+/* A complex basis has each vector and then i times that, which rounding would drive apart. */
+static void submit_twins(coppice_context *context, slab y, slab spare)
+{
+    submit_slab_map(context, spare, MAP_TIMES_I, y, NULL);
+    for (int32_t c = 1; c < y.columns; c += 2) {
+        submit_column(context, y, c, GATHER_OVERWRITE, spare, c - 1);
+    }
+}
+
 /* Within itself, and against the slabs of `basis` before it; without a basis, in the scaled system.
  * What cancels in a pass leaves its rounding, so for null vectors of the factor the next starts
  * with a step of refinement. */
@@ -105,6 +115,8 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
         submit_removals(coefficients, y, basis, earlier);
         if (basis == NULL) {
             submit_duals(factors, copy, y);
+        } else if (factors->plan->width == 2) {
+            submit_twins(context, y, copy);
         }
         double gram[SLAB_WIDTH * SLAB_WIDTH];
         submit_slab_products(coefficients, basis == NULL ? copy : y, y);
@@ -179,8 +191,8 @@ coppice_status fill_null_basis(factorisation *factors, coppice_vector *basis)
 static coppice_status find_orthonormal_basis(factorisation *factors)
 {
     coppice_vector *basis = NULL;
-    TRY(create_vector(factors->home.context, vector_rows(factors->plan), nullity_of(factors),
-                      factors->plan->width, &basis));
+    TRY(new_vector(factors->home.context, vector_rows(factors->plan), nullity_of(factors),
+                   factors->plan->width, &basis));
     coppice_status status = fill_null_basis(factors, basis);
     if (status == COPPICE_OK) {
         solution_side(factors)->orthonormal = basis;

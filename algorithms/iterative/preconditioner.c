@@ -28,9 +28,8 @@ coppice_status check_preconditioner(const iteration *it)
 coppice_status prepare_preconditioner(iteration *it)
 {
     if (it->options.precondition != NULL) {
-        TRY(create_vector(it->home.context, it->a->shape.rows, 1, it->a->shape.width, &it->lent.r));
-        return create_vector(it->home.context, it->a->shape.rows, 1, it->a->shape.width,
-                             &it->lent.z);
+        TRY(new_vector(it->home.context, it->a->shape.rows, 1, it->a->shape.width, &it->lent.r));
+        return new_vector(it->home.context, it->a->shape.rows, 1, it->a->shape.width, &it->lent.z);
     }
     return is_jacobi(it) ? COPPICE_OK : prepare_inverse(&it->options.preconditioner->factors, 1);
 }

@@ -313,8 +313,7 @@ diagonal_signs signs_of_diagonal(const coppice_matrix *matrix)
     return (diagonal_signs){(int64_t)(both >> 32U), (uint32_t)both};
 }
 
-/* Waits. */
-static bool is_exact(const coppice_matrix *matrix, bool is_complex_symmetric)
+bool is_exactly_symmetric(const coppice_matrix *matrix, bool is_complex_symmetric)
 {
     band_digest own = local_digest(matrix);
     return sum_of_all(matrix->home.context,
@@ -333,7 +332,7 @@ static coppice_status submit_test(coppice_matrix *matrix)
     if (needs_pairs && !only_submitting(context)) {
         TRY(submit_measures(matrix));
         TRY(settle(context));
-        if (is_exact(matrix, matrix->is_complex_symmetric)) {
+        if (is_exactly_symmetric(matrix, matrix->is_complex_symmetric)) {
             matrix->inspected_version = matrix->version;
             return COPPICE_OK;
         }
@@ -368,7 +367,7 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     TRY(submit_measures(matrix));
     TRY(settle(matrix->home.context));
     /* Weak damping would pass for nearly Hermitian. */
-    bool is_symmetric = !is_exact(matrix, false) && is_exact(matrix, true);
+    bool is_symmetric = !is_exactly_symmetric(matrix, false) && is_exactly_symmetric(matrix, true);
     kept_failure first;
     keep_failure(&first, test_and_settle(matrix, is_symmetric));
     coppice_status status =

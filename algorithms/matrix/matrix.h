@@ -219,6 +219,9 @@ typedef struct mirror_pair {
 /* By the rule of the inspection. */
 bool pair_differs(mirror_pair pair);
 
+/* Collective; waits for that stage. To the bit: as a real form, or else as a complex matrix. */
+bool is_exactly_symmetric(const coppice_matrix *matrix, bool is_complex_symmetric);
+
 /* Collective; waits for that stage. A hash of the places of the entries that join two rows. */
 uint64_t hash_of_links(const coppice_matrix *matrix);
 

@@ -111,8 +111,8 @@ static coppice_status create(coppice_context *context, int64_t rows, int64_t col
     return status;
 }
 
-coppice_status create_vector(coppice_context *context, int64_t rows, int64_t columns, int width,
-                             coppice_vector **vector)
+coppice_status new_vector(coppice_context *context, int64_t rows, int64_t columns, int width,
+                          coppice_vector **vector)
 {
     return create(context, rows / width, columns, width, vector);
 }

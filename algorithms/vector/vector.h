@@ -49,7 +49,7 @@ coppice_status check_vector(const coppice_vector *vector, const char *name,
                             int width);
 
 /* Collective. coppice_vector_create, for `rows` of that width. */
-coppice_status create_vector(coppice_context *context, int64_t rows, int64_t columns, int width,
-                             coppice_vector **vector);
+coppice_status new_vector(coppice_context *context, int64_t rows, int64_t columns, int width,
+                          coppice_vector **vector);
 
 #endif
