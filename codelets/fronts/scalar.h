@@ -121,9 +121,9 @@ SHARED_RULE scalar root_of(scalar pivot, int planes)
     if (has_real_pivots(ARITHMETIC, planes)) {
         return SCALAR(sqrt(fabs(re)), 0);
     }
-    double half = (squared_size(pivot) * reciprocal_root(squared_size(pivot)) + fabs(re)) / 2;
-    double major = half * reciprocal_root(half);
-    double minor = imaginary_part(pivot) / 2 * reciprocal_root(half);
+    double mean = (squared_size(pivot) * reciprocal_root(squared_size(pivot)) + fabs(re)) / 2;
+    double major = mean * reciprocal_root(mean);
+    double minor = imaginary_part(pivot) / 2 * reciprocal_root(mean);
     return re >= 0 ? SCALAR(major, minor) : SCALAR(minor, major);
 }
 
