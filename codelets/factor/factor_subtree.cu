@@ -123,7 +123,8 @@ __device__ __noinline__ void pivot_whole_front(window panel, scalar *update, piv
     subtract_from_update(panel, panel.values, how.turns, update);
 }
 
-__device__ __noinline__ void pivot_whole_pair(window_pair panel, scalar *lower, scalar *upper)
+[[maybe_unused]] __device__ __noinline__ void pivot_whole_pair(window_pair panel, scalar *lower,
+                                                               scalar *upper)
 {
     pivot_window_pair(panel);
     subtract_from_update(plane_of(panel, 0), panel.upper, panel.rows.turns, lower);
