@@ -31,5 +31,7 @@ coppice_SOURCES = \
     drivers/solve/direct.c \
     drivers/solve/problem.h \
     drivers/spmv.c \
-    drivers/table_input.c drivers/table_input.h
+    drivers/table_input.c drivers/table_input.h \
+    drivers/terms.h \
+    drivers/vectors.c drivers/vectors.h
 coppice_LDADD = libcoppice.la $(JANSSON_LIBS) $(UTF8PROC_LIBS) $(MPI_LIBS)

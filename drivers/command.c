@@ -3,6 +3,7 @@
 
 #include "drivers/files.h"
 #include "drivers/table_input.h"
+#include "drivers/terms.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -109,10 +110,13 @@ coppice_status agree_on_memory(command *run, bool allocated)
     return status;
 }
 
-coppice_status make_host_array(command *run, int64_t rows, int64_t columns, coppice_dense *array)
+coppice_status make_host_array(command *run, coppice_scalar scalar, int64_t rows, int64_t columns,
+                               coppice_dense *array)
 {
-    *array = (coppice_dense){.size = sizeof *array, .rows = rows, .columns = columns};
-    array->values = run->rank == 0 ? calloc((size_t)(rows * columns) + 1, sizeof(double)) : NULL;
+    *array =
+        (coppice_dense){.size = sizeof *array, .rows = rows, .columns = columns, .scalar = scalar};
+    size_t doubles = (size_t)(rows * columns) * doubles_in(scalar);
+    array->values = run->rank == 0 ? calloc(doubles + 1, sizeof(double)) : NULL;
     return agree_on_memory(run, run->rank != 0 || array->values != NULL);
 }
 

@@ -39,7 +39,8 @@ typedef struct command {
     coppice_csv_options csv; /* for every table of results */
     int64_t apostrophes;
 
-    bool is_transposed; /* the library's messages are about the first operand's transpose */
+    bool is_transposed;  /* the library's messages are about the first operand's transpose */
+    bool splits_vectors; /* on rank 0: see vectors.h */
 
     coppice_context_options context_options;
     coppice_context *context;
@@ -91,6 +92,7 @@ coppice_status agree_on_memory(command *run, bool allocated);
 coppice_status gather_rank_info(command *run, coppice_rank_info **info);
 
 /* Collective. An array of zeros whose `values`, to free(), exist on rank 0 only. */
-coppice_status make_host_array(command *run, int64_t rows, int64_t columns, coppice_dense *array);
+coppice_status make_host_array(command *run, coppice_scalar scalar, int64_t rows, int64_t columns,
+                               coppice_dense *array);
 
 #endif

@@ -1,6 +1,8 @@
 /* coppice generate: write a generated matrix, graph or chain to a file. */
 #include "drivers/graph/generate.h"
 #include "drivers/graph/input.h"
+#include "drivers/operands.h"
+#include "drivers/terms.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,11 +25,9 @@ static coppice_status prepare(command *run)
         return COPPICE_OK;
     }
     if (!coppice_is_matrix_spec(spec) && !coppice_is_chain_spec(spec)) {
-        return USAGE_ERROR(&run->report,
-                           "\"%s\" is not a generator; there are poisson2d:N, poisson3d:N, "
-                           "solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N, convection3d:N, "
-                           "chain:N, " GRAPH_SPECS,
-                           spec);
+        return USAGE_ERROR(
+            &run->report,
+            "\"%s\" is not a generator; there are " MATRIX_SPECS ", chain:N, " GRAPH_SPECS, spec);
     }
     if (graph_reading.undirected || (graph_reading.format != COPPICE_ANY_GRAPH_FORMAT &&
                                      graph_reading.format != COPPICE_MATRIX_MARKET)) {
@@ -41,10 +41,12 @@ static bool same_triplets(const coppice_sparse *a, const coppice_sparse *b)
 {
     size_t count = (size_t)a->entries;
     return a->rows == b->rows && a->columns == b->columns && a->storage == b->storage &&
-           a->entries == b->entries &&
+           a->entries == b->entries && a->scalar == b->scalar &&
+           a->is_hermitian == b->is_hermitian &&
            memcmp(a->row_index, b->row_index, count * sizeof(int32_t)) == 0 &&
            memcmp(a->column_index, b->column_index, count * sizeof(int32_t)) == 0 &&
-           memcmp((const char *)a->values, (const char *)b->values, count * sizeof(double)) == 0;
+           memcmp((const char *)a->values, (const char *)b->values,
+                  count * doubles_in(a->scalar) * sizeof(double)) == 0;
 }
 
 static coppice_status conclude_check(command *run, bool reads_back, const char *kind)
@@ -62,7 +64,7 @@ static coppice_status check_file(command *run, const coppice_sparse *matrix)
 {
     report_progress(&run->report, "checking");
     coppice_sparse *written = NULL;
-    TRY(coppice_read_matrix(run->output_path, &written));
+    TRY(coppice_read_any_matrix(run->output_path, NULL, &written, NULL));
     bool same = same_triplets(matrix, written);
     coppice_sparse_free(written);
     return conclude_check(run, same, "matrix");
@@ -173,7 +175,8 @@ const subcommand generate_subcommand = {
         "  shifted3d:N     poisson3d:N less 0.5 I, which is indefinite\n"
         "  kkt3d:N         the saddle point of an optimal control problem, with 3 N^3 rows\n"
         "  stokes3d:N      the saddle point of Stokes flow, with 4 N^3 rows\n"
-        "  convection3d:N  poisson3d:N with a flow along each axis, which is unsymmetric\n\n"
+        "  convection3d:N  poisson3d:N with a flow along each axis, which is unsymmetric\n"
+        "  helmholtz3d:N   poisson3d:N less (0.4 - 0.04i) I, which is complex symmetric\n\n"
         "A graph's format follows the ending .txt, .csv, .tsv, .gr, .graph, .mtx or .tsort:\n\n"
         "  rmat:S[:D]      a power-law graph: 2^S vertices, D (16) arcs a vertex\n"
         "  random:S[:D]    2^S vertices, D (8) uniform arcs a vertex\n"

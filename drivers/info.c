@@ -98,8 +98,8 @@ static coppice_status multiply_and_check(command *run, trial *test)
     TRY(ON_RANK_ZERO(run, coppice_generate_matrix("poisson3d:20", 0, 1, &test->entries)));
     TRY(coppice_matrix_create(run->context, test->entries, &test->a));
     int64_t n = coppice_matrix_rows(test->a);
-    TRY(make_host_array(run, n, 1, &test->host_x));
-    TRY(make_host_array(run, n, 1, &test->host_b));
+    TRY(make_host_array(run, COPPICE_REAL, n, 1, &test->host_x));
+    TRY(make_host_array(run, COPPICE_REAL, n, 1, &test->host_b));
     for (int64_t row = 0; test->host_x.values != NULL && row < n; row++) {
         test->host_x.values[row] = 1;
     }

@@ -1,6 +1,8 @@
 #include "drivers/operands.h"
 
+#include "drivers/graph/input.h"
 #include "drivers/table_input.h"
+#include "drivers/terms.h"
 
 #include <string.h>
 
@@ -56,13 +58,21 @@ static coppice_status settle_triangle(command *run, matrix_reading reading, copp
                                    "%s is not square, so --mirror cannot make it symmetric", name)
                    : COPPICE_OK;
     }
+    static const char *const complex_advice =
+        "say in its header whether it is symmetric or Hermitian";
+    int width = doubles_in(entries->scalar);
+    if (mirrors && width == 2) {
+        return USAGE_ERROR(&run->report, "%s is complex, so --mirror would be ambiguous; %s", name,
+                           complex_advice);
+    }
     const int32_t *rows = entries->row_index;
     const int32_t *columns = entries->column_index;
     bool above = false;
     bool below = false;
     for (int64_t k = 0; k < entries->entries && !(above && below); k++) {
-        above |= rows[k] < columns[k] && entries->values[k] != 0;
-        below |= rows[k] > columns[k] && entries->values[k] != 0;
+        bool fills = entries->values[k * width] != 0 || entries->values[(k + 1) * width - 1] != 0;
+        above |= rows[k] < columns[k] && fills;
+        below |= rows[k] > columns[k] && fills;
     }
     if (mirrors && above && below) {
         return USAGE_ERROR(&run->report,
@@ -74,8 +84,9 @@ static coppice_status settle_triangle(command *run, matrix_reading reading, copp
         return COMMAND_ERROR(&run->report, COPPICE_NOT_SYMMETRIC,
                              "%s: the matrix is not symmetric: the file states no symmetry, and "
                              "has no entry %s the diagonal; if it holds half of a symmetric "
-                             "matrix, give --mirror; if it is triangular, give --method lu",
-                             name, below ? "above" : "below");
+                             "matrix, %s; if it is triangular, give --method lu",
+                             name, below ? "above" : "below",
+                             width == 2 ? complex_advice : "give --mirror");
     }
     entries->storage = mirrors ? COPPICE_EITHER_TRIANGLE : COPPICE_GENERAL;
     return COPPICE_OK;
@@ -111,12 +122,10 @@ static coppice_status read_entries(command *run, matrix_reading reading, coppice
     coppice_status status =
         reading == READ_LAPLACIAN
             ? coppice_read_laplacian(path, entries)
-            : coppice_read_matrix_with(path, options_for(OPERAND_FILE), entries, &info);
+            : coppice_read_any_matrix(path, options_for(OPERAND_FILE), entries, &info);
     const char *hint = "";
     if (status == COPPICE_READ_FAILED && strchr(path, ':') != NULL) {
-        hint = "; the generators are poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, kkt3d:N, "
-               "stokes3d:N, convection3d:N, rmat:S[:D], random:S[:D], ssca2:S, grid:N, dag:S[:D] "
-               "and feeder:N";
+        hint = "; the generators are " MATRIX_SPECS ", " GRAPH_SPECS;
     } else if (status == COPPICE_MALFORMED_INPUT && reads_system(reading) &&
                strstr(path, ".graph") != NULL) {
         hint = "; a graph needs --laplacian";
@@ -157,56 +166,6 @@ coppice_status distribute_matrix(command *run, const coppice_matrix_options *lay
     if (!run->check) {
         coppice_sparse_free(*entries);
         *entries = NULL;
-    }
-    return COPPICE_OK;
-}
-
-coppice_status read_vectors(command *run, int64_t rows, coppice_dense **array)
-{
-    coppice_file_info info = {.size = sizeof info};
-    return ON_RANK_ZERO(
-        run, finish_reading(run, SECOND_FILE,
-                            coppice_read_dense_with(*run->second_file->text, rows,
-                                                    options_for(SECOND_FILE), array, &info),
-                            &info));
-}
-
-/* The other ranks learn the number of columns through a vector, as only main knows of MPI. */
-static coppice_status share_columns(command *run, const coppice_dense *array, int64_t *columns)
-{
-    double count = array != NULL ? (double)array->columns : 0;
-    coppice_dense element = {.size = sizeof element, .rows = 1, .values = &count};
-    coppice_vector *carrier = NULL;
-    TRY(coppice_vector_create(run->context, 1, 1, &carrier));
-    coppice_status status = coppice_vector_set(carrier, run->rank == 0 ? &element : NULL);
-    status = status == COPPICE_OK ? coppice_vector_get(carrier, &element) : status;
-    report_status(&run->report, status);
-    coppice_vector_free(carrier);
-    *columns = (int64_t)count;
-    return status;
-}
-
-coppice_status distribute_array(command *run, int64_t rows, const coppice_dense *array,
-                                coppice_vector **vector)
-{
-    int64_t columns = 0;
-    TRY(share_columns(run, array, &columns));
-    TRY(coppice_vector_create(run->context, rows, columns, vector));
-    return coppice_vector_set(*vector, array);
-}
-
-coppice_status fetch_vector(command *run, coppice_vector *vector, coppice_dense *array)
-{
-    TRY(make_host_array(run, coppice_vector_rows(vector), coppice_vector_columns(vector), array));
-    return coppice_vector_get(vector, run->rank == 0 ? array : NULL);
-}
-
-coppice_status write_output_array(command *run, const coppice_dense *array)
-{
-    if (run->output_path != NULL) {
-        report_progress(&run->report, "writing");
-        TRY(ON_RANK_ZERO(run, coppice_write_dense(run->output_path, array)));
-        report_time(&run->report, "write");
     }
     return COPPICE_OK;
 }

@@ -1,4 +1,4 @@
-/* The matrices and vectors that the command line names, into a context and out of it. */
+/* The matrix that the command line names, into a context. */
 #ifndef DRIVERS_OPERANDS_H
 #define DRIVERS_OPERANDS_H
 
@@ -20,6 +20,9 @@ extern const option_spec matrix_options[];
 #define MATRIX_OPERAND_HELP                                                                        \
     "MATRIX is a Matrix Market, Harwell-Boeing, Rutherford-Boeing, Abaqus or binary PETSc file,\n" \
     "or rows of i, j and value, plain or gzipped; - for standard input; or one of\n"
+#define MATRIX_SPECS                                                                               \
+    "poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N, convection3d:N, "      \
+    "helmholtz3d:N"
 #define TWO_TABLES_HELP "The options for a table describe the file that they follow."
 
 typedef enum matrix_reading {
@@ -37,19 +40,5 @@ coppice_status read_matrix_operand(command *run, matrix_reading reading, coppice
 /* Collective. Frees the entries, unless --check will need them. */
 coppice_status distribute_matrix(command *run, const coppice_matrix_options *layout,
                                  coppice_sparse **entries, coppice_matrix **matrix);
-
-/* Collective. Rank 0 reads the run's second file, for coppice_dense_free even after a failure. */
-coppice_status read_vectors(command *run, int64_t rows, coppice_dense **array);
-
-/* Collective. A vector with the contents of `array`, which rank 0 alone has. Free it even after a
- * failure. */
-coppice_status distribute_array(command *run, int64_t rows, const coppice_dense *array,
-                                coppice_vector **vector);
-
-/* Collective. Copy a vector to rank 0; free() the `values` even after a failure. */
-coppice_status fetch_vector(command *run, coppice_vector *vector, coppice_dense *array);
-
-/* Collective. Write rank 0's array to the file of -o, if there is one. */
-coppice_status write_output_array(command *run, const coppice_dense *array);
 
 #endif

@@ -9,8 +9,8 @@ typedef struct product_verdict {
     int64_t wrong_row; /* the first that rounding cannot explain, from 1; or 0 */
 } product_verdict;
 
-/* `a` is as readers and generators give it; x and y have no padding. Returns COPPICE_OK,
- * COPPICE_CHECK_FAILED or COPPICE_OUT_OF_MEMORY, and sets no message. */
+/* `a` is as readers and generators give it; x and y have its type and no padding. Returns
+ * COPPICE_OK, COPPICE_CHECK_FAILED or COPPICE_OUT_OF_MEMORY, and sets no message. */
 coppice_status check_product(const coppice_sparse *a, const coppice_dense *x,
                              const coppice_dense *y, product_verdict *verdict);
 

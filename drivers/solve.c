@@ -117,6 +117,19 @@ static matrix_reading reading(void)
     return given.laplacian ? READ_LAPLACIAN : takes_triangle ? READ_SYSTEM : READ_TWO_SIDED;
 }
 
+/* Of triplets. A Hermitian matrix has the conjugate as its transpose. */
+static void transpose(coppice_sparse *a)
+{
+    const coppice_sparse before = *a;
+    if (a->storage == COPPICE_GENERAL || a->is_hermitian) {
+        a->rows = before.columns;
+        a->columns = before.rows;
+        a->row_index = before.column_index;
+        a->column_index = before.row_index;
+        a->storage = a->is_hermitian ? COPPICE_UPPER : COPPICE_GENERAL;
+    }
+}
+
 /* The factor of A serves for solves with A^T, but the null space needs that of A^T itself. */
 static coppice_status make_matrices(command *run, problem *job)
 {
@@ -124,7 +137,7 @@ static coppice_status make_matrices(command *run, problem *job)
         TRY(about_matrix(run, coppice_matrix_create(run->context, job->entries, &job->factored)));
     }
     if (given.transposes && job->entries != NULL) {
-        *job->entries = transpose_of(*job->entries);
+        transpose(job->entries);
     }
     TRY(distribute_matrix(run, NULL, &job->entries, &job->system));
     run->is_transposed = given.transposes && job->factored == NULL;
@@ -138,10 +151,12 @@ static coppice_status load_matrix(command *run, problem *job)
     TRY(read_matrix_operand(run, reading(), &job->entries));
     TRY(make_matrices(run, job));
     job->n = coppice_matrix_rows(job->system);
+    job->scalar = coppice_matrix_scalar(job->system);
     report_integer(out, "n", job->n);
     report_integer(out, "entries", coppice_matrix_entries(job->system));
-    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " entries",
-                input_name(run->operands[0]), job->n, coppice_matrix_entries(job->system));
+    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " %sentries",
+                input_name(run->operands[0]), job->n, coppice_matrix_entries(job->system),
+                job->scalar == COPPICE_COMPLEX ? "complex " : "");
     return COPPICE_OK;
 }
 
@@ -153,7 +168,7 @@ static coppice_status load_other_inputs(command *run, problem *job)
     }
     if (given.rhs != NULL) {
         report_progress(&run->report, "reading the right-hand side");
-        TRY(read_vectors(run, job->n, &job->read_b));
+        TRY(read_vectors(run, job->system, &job->host_b));
         report_time(&run->report, "read_rhs");
     }
     if (given.load_ordering != NULL || given.save_ordering != NULL) {
@@ -170,11 +185,10 @@ static coppice_status load_other_inputs(command *run, problem *job)
 static coppice_status make_vectors(command *run, problem *job)
 {
     TRY(given.rhs != NULL && job->n == coppice_matrix_columns(job->system)
-            ? distribute_array(run, job->n, job->read_b, &job->b)
-            : coppice_vector_create(run->context, job->n, 1, &job->b));
-    int64_t columns = coppice_vector_columns(job->b);
-    TRY(coppice_vector_create(run->context, job->n, columns, &job->x));
-    report_integer(&run->report, "right_hand_sides", columns);
+            ? distribute_array(run, &job->host_b, &job->b)
+            : make_vector(run, job->scalar, job->n, 1, &job->b));
+    TRY(make_vector(run, job->scalar, job->n, coppice_vector_columns(job->b), &job->x));
+    report_integer(&run->report, "right_hand_sides", vector_count(run, job->b));
     if (given.rhs != NULL || job->n != coppice_matrix_columns(job->system)) {
         return COPPICE_OK;
     }
@@ -257,8 +271,7 @@ static coppice_status execute(command *run)
     coppice_matrix_free(job.factored != job.system ? job.factored : NULL);
     coppice_matrix_free(job.system);
     coppice_sparse_free(job.entries);
-    coppice_dense_free(job.read_b);
-    free(job.fetched_b.values);
+    free(job.host_b.values);
     free(job.fetched_x.values);
     free(job.permutation);
     return status;
@@ -273,9 +286,11 @@ const subcommand solve_subcommand = {
                "-o writes x as a Matrix Market array. ldlt needs a symmetric A, and cholesky\n"
                "also refuses a negative eigenvalue. cg (conjugate gradients) and gmres iterate,\n"
                "with the diagonal as preconditioner. Only lu and gmres take a triangular A.\n"
+               "A and b may be complex. Then cholesky and cg need a Hermitian A, and --transpose\n"
+               "does not conjugate.\n"
                "\n" MATRIX_OPERAND_HELP
-               "poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N and "
-               "convection3d:N.\n" TWO_TABLES_HELP,
+               "poisson2d:N, poisson3d:N, solid3d:N, shifted3d:N, kkt3d:N, stokes3d:N,\n"
+               "convection3d:N and helmholtz3d:N.\n" TWO_TABLES_HELP,
     .options = options,
     .shared_options = matrix_options,
     .reads_tables = true,

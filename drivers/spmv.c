@@ -2,6 +2,8 @@
 #include "drivers/files.h"
 #include "drivers/operands.h"
 #include "drivers/product_check.h"
+#include "drivers/terms.h"
+#include "drivers/vectors.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,8 +28,7 @@ typedef struct product {
 
     /* On rank 0. */
     coppice_sparse *entries;
-    coppice_dense *read_x;
-    coppice_dense ones, fetched_y;
+    coppice_dense host_x, fetched_y;
 } product;
 
 static coppice_status prepare(command *run)
@@ -56,8 +57,9 @@ static coppice_status load_matrix(command *run, product *job)
     report_integer(out, "rows", rows);
     report_integer(out, "columns", columns);
     report_integer(out, "entries", entries);
-    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " columns, %" PRId64 " entries",
-                input_name(run->operands[0]), rows, columns, entries);
+    report_line(out, "matrix    %s: %" PRId64 " rows, %" PRId64 " columns, %" PRId64 " %sentries",
+                input_name(run->operands[0]), rows, columns, entries,
+                coppice_matrix_scalar(job->a) == COPPICE_COMPLEX ? "complex " : "");
     coppice_matrix_info held = {.size = sizeof held};
     TRY(coppice_matrix_get_info(job->a, &held));
     if (held.rows > 0) {
@@ -69,19 +71,19 @@ static coppice_status load_matrix(command *run, product *job)
 
 static coppice_status make_vectors(command *run, product *job)
 {
-    int64_t length = coppice_matrix_columns(job->a);
+    coppice_scalar scalar = coppice_matrix_scalar(job->a);
     if (x_path != NULL) {
         report_progress(&run->report, "reading x");
-        TRY(read_vectors(run, length, &job->read_x));
+        TRY(read_vectors(run, job->a, &job->host_x));
         report_time(&run->report, "read_x");
-        TRY(distribute_array(run, length, job->read_x, &job->x));
+        TRY(distribute_array(run, &job->host_x, &job->x));
     } else {
-        TRY(coppice_vector_create(run->context, length, 1, &job->x));
+        TRY(make_vector(run, scalar, coppice_matrix_columns(job->a), 1, &job->x));
         TRY(coppice_vector_fill(job->x, 1));
     }
-    int64_t vectors = coppice_vector_columns(job->x);
-    report_integer(&run->report, "vectors", vectors);
-    return coppice_vector_create(run->context, coppice_matrix_rows(job->a), vectors, &job->y);
+    report_integer(&run->report, "vectors", vector_count(run, job->x));
+    return make_vector(run, scalar, coppice_matrix_rows(job->a), coppice_vector_columns(job->x),
+                       &job->y);
 }
 
 static coppice_status multiply(command *run, product *job)
@@ -110,20 +112,21 @@ static double two_norm(const double *values, int64_t count)
     return (double)(largest * sqrtl(sum));
 }
 
-static coppice_status report_product(report *out, const coppice_dense *y)
+static coppice_status report_product(report *out, const coppice_dense *y, int64_t vectors)
 {
-    int64_t count = y->rows * y->columns;
+    int width = doubles_in(y->scalar);
+    int64_t count = y->rows * y->columns * width;
     for (int64_t k = 0; k < count; k++) {
         if (!isfinite(y->values[k])) {
             return COMMAND_ERROR(out, COPPICE_LIMIT_EXCEEDED,
                                  "row %" PRId64 " of the product overflows double precision",
-                                 k % y->rows + 1);
+                                 k / width % y->rows + 1);
         }
     }
     double norm = two_norm(y->values, count);
     report_number(out, "norm", norm);
     report_line(out, "product   %.3g s for %" PRId64 " vector%s: norm %.15g",
-                reported_time(out, "multiply"), y->columns, plural(y->columns, "s"), norm);
+                reported_time(out, "multiply"), vectors, plural(vectors, "s"), norm);
     if (isinf(norm)) {
         report_warning("y is finite, but its norm overflows double precision", out);
     }
@@ -132,12 +135,11 @@ static coppice_status report_product(report *out, const coppice_dense *y)
 
 static coppice_status check_on_host(report *out, product *job)
 {
-    for (int64_t row = 0; row < job->ones.rows; row++) {
-        job->ones.values[row] = 1;
+    for (int64_t row = 0; x_path == NULL && row < job->host_x.rows; row++) {
+        job->host_x.values[row * doubles_in(job->host_x.scalar)] = 1;
     }
     product_verdict verdict;
-    coppice_status status = check_product(job->entries, x_path != NULL ? job->read_x : &job->ones,
-                                          &job->fetched_y, &verdict);
+    coppice_status status = check_product(job->entries, &job->host_x, &job->fetched_y, &verdict);
     if (status == COPPICE_OUT_OF_MEMORY) {
         return COMMAND_ERROR(out, status, "out of host memory for the check");
     }
@@ -156,7 +158,8 @@ static coppice_status check(command *run, product *job)
 {
     report_progress(&run->report, "checking");
     if (x_path == NULL) {
-        TRY(make_host_array(run, coppice_matrix_columns(job->a), 1, &job->ones));
+        TRY(make_host_array(run, coppice_matrix_scalar(job->a), coppice_matrix_columns(job->a), 1,
+                            &job->host_x));
     }
     return ON_RANK_ZERO(run, check_on_host(&run->report, job));
 }
@@ -166,7 +169,8 @@ static coppice_status take_steps(command *run, product *job)
     TRY(load_matrix(run, job));
     TRY(make_vectors(run, job));
     TRY(multiply(run, job));
-    TRY(ON_RANK_ZERO(run, report_product(&run->report, &job->fetched_y)));
+    TRY(ON_RANK_ZERO(run,
+                     report_product(&run->report, &job->fetched_y, vector_count(run, job->y))));
     if (run->check) {
         TRY(check(run, job));
     }
@@ -182,8 +186,7 @@ static coppice_status execute(command *run)
     coppice_vector_free(job.x);
     coppice_matrix_free(job.a);
     coppice_sparse_free(job.entries);
-    coppice_dense_free(job.read_x);
-    free(job.ones.values);
+    free(job.host_x.values);
     free(job.fetched_y.values);
     return status;
 }
@@ -194,7 +197,8 @@ const subcommand spmv_subcommand = {
     .most_operands = 1,
     .purpose = "multiply a sparse matrix by a vector",
     .details =
-        "Compute y = A x. -o writes y as a Matrix Market array.\n\n" MATRIX_OPERAND_HELP
+        "Compute y = A x, where A and x may be real or complex.\n-o writes y as a Matrix Market "
+        "array.\n\n" MATRIX_OPERAND_HELP
         "the specs of \"coppice generate\", such as poisson3d:N or rmat:S.\n" TWO_TABLES_HELP,
     .options = options,
     .shared_options = matrix_options,

@@ -62,7 +62,7 @@ static coppice_status fetch_edges(command *run, spanning *job)
 {
     TRY(make_host_integers(run, job->info.edges, &job->from));
     TRY(make_host_integers(run, job->info.edges, &job->to));
-    TRY(make_host_array(run, job->to.count, 1, &job->weights));
+    TRY(make_host_array(run, COPPICE_REAL, job->to.count, 1, &job->weights));
     coppice_forest_edges edges = edges_of(job);
     return coppice_forest_get_edges(job->forest, &edges);
 }

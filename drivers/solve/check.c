@@ -19,14 +19,14 @@ static void subtract_term(bounded *sum, double entry, bounded factor)
     sum->bound += fabs(entry) * factor.bound;
 }
 
-static void subtract_product(const coppice_sparse *a, const bounded *x, bounded *sums)
+/* With A, or with its conjugate transpose. */
+static void subtract_product(const coppice_sparse *a, bool adjoint, const bounded *x, bounded *sums)
 {
+    term terms[MOST_TERMS];
     for (int64_t k = 0; k < a->entries; k++) {
-        int32_t row = ((const int32_t *)a->row_index)[k] - a->index_base;
-        int32_t column = ((const int32_t *)a->column_index)[k] - a->index_base;
-        subtract_term(&sums[row], a->values[k], x[column]);
-        if (a->storage != COPPICE_GENERAL && row != column) {
-            subtract_term(&sums[column], a->values[k], x[row]);
+        for (const term *each = terms, *end = terms_of(a, k, terms); each < end; each++) {
+            subtract_term(&sums[adjoint ? each->column : each->row], each->value,
+                          x[adjoint ? each->row : each->column]);
         }
     }
 }
@@ -40,12 +40,12 @@ static long double largest_magnitude(const double *values, int64_t count)
     return largest;
 }
 
-/* The largest element of A^T (b - A x), over what its row would give if nothing cancelled and all
- * of b and x were as large as their largest. `work` has 2 n elements. */
+/* The largest element of A^H (b - A x), over what its row would give if nothing cancelled and all
+ * of b and x were as large as their largest. b and x have n doubles, and `work` 2 n elements. */
 static double least_squares_error(const coppice_sparse *a, const double *b, const double *x,
                                   bounded *work)
 {
-    int64_t n = a->rows;
+    int64_t n = a->rows * doubles_in(a->scalar);
     bounded *residual = work + n;
     long double b_norm = largest_magnitude(b, n);
     long double x_norm = largest_magnitude(x, n);
@@ -53,10 +53,9 @@ static double least_squares_error(const coppice_sparse *a, const double *b, cons
         work[i] = (bounded){x[i], x_norm};
         residual[i] = (bounded){b[i], b_norm};
     }
-    subtract_product(a, work, residual);
+    subtract_product(a, false, work, residual);
     memset(work, 0, (size_t)n * sizeof *work);
-    coppice_sparse transposed = transpose_of(*a);
-    subtract_product(&transposed, residual, work);
+    subtract_product(a, true, residual, work);
     double worst = 0;
     for (int64_t i = 0; i < n; i++) {
         double error = work[i].value == 0 ? 0 : (double)(fabsl(work[i].value) / work[i].bound);
@@ -68,23 +67,25 @@ static double least_squares_error(const coppice_sparse *a, const double *b, cons
 static coppice_status check_least_squares(report *out, const problem *job, const coppice_dense *b,
                                           double *error)
 {
-    bounded *work = calloc(2 * (size_t)job->n + 1, sizeof *work);
+    int64_t n = job->n * doubles_in(job->scalar);
+    bounded *work = calloc(2 * (size_t)n + 1, sizeof *work);
     if (work == NULL) {
         return MEMORY_ERROR(out);
     }
     *error = 0;
     for (int64_t column = 0; column < b->columns && !isnan(*error); column++) {
-        double own = least_squares_error(job->entries, b->values + column * job->n,
-                                         job->fetched_x.values + column * job->n, work);
+        double own = least_squares_error(job->entries, b->values + column * n,
+                                         job->fetched_x.values + column * n, work);
         *error = *error > own ? *error : own;
     }
     free(work);
     return *error <= LARGEST_BACKWARD_ERROR
                ? COPPICE_OK
                : COMMAND_ERROR(out, COPPICE_CHECK_FAILED,
-                               "the check failed: x is no least-squares solution: A^T times the "
+                               "the check failed: x is no least-squares solution: A^%c times the "
                                "residual is %.3g of its terms, and at most %.3g is allowed",
-                               *error, LARGEST_BACKWARD_ERROR);
+                               job->scalar == COPPICE_COMPLEX ? 'H' : 'T', *error,
+                               LARGEST_BACKWARD_ERROR);
 }
 
 coppice_status check_answer(command *run, problem *job, double slack)
@@ -92,9 +93,9 @@ coppice_status check_answer(command *run, problem *job, double slack)
     report *out = &run->report;
     report_progress(out, "checking");
     if (job->asked->rhs == NULL) {
-        TRY(fetch_vector(run, job->b, &job->fetched_b));
+        TRY(fetch_vector(run, job->b, &job->host_b));
     }
-    const coppice_dense *b = job->asked->rhs != NULL ? job->read_b : &job->fetched_b;
+    const coppice_dense *b = &job->host_b;
     bool is_least_squares = job->asked->projects && job->may_be_singular;
     double error = NAN;
     coppice_status status = ON_RANK_ZERO(

@@ -134,14 +134,14 @@ static coppice_status write_null_space(command *run, const problem *job, int64_t
     /* A coppice_dense cannot be without columns. */
     if (columns == 0) {
         char text[80];
-        snprintf(text, sizeof text, "%%%%MatrixMarket matrix array real general\n%" PRId64 " 0\n",
-                 job->n);
+        snprintf(text, sizeof text, "%%%%MatrixMarket matrix array %s general\n%" PRId64 " 0\n",
+                 job->scalar == COPPICE_COMPLEX ? "complex" : "real", job->n);
         return ON_RANK_ZERO(run, coppice_write_text(job->asked->null_space, text));
     }
     report_progress(&run->report, "finding the null space");
     coppice_vector *basis = NULL;
     coppice_dense fetched = {0};
-    TRY(coppice_vector_create(run->context, job->n, columns, &basis));
+    TRY(make_vector(run, job->scalar, job->n, columns, &basis));
     coppice_status status = report_status(&run->report, write_basis(run, job, basis, &fetched));
     report_time(&run->report, "null_space");
     coppice_vector_free(basis);
@@ -153,9 +153,9 @@ static coppice_status write_null_space(command *run, const problem *job, int64_t
 static coppice_status replace_default_load(command *run, const problem *job)
 {
     coppice_dense sines;
-    coppice_status status = make_host_array(run, job->n, 1, &sines);
+    coppice_status status = make_host_array(run, job->scalar, job->n, 1, &sines);
     for (int64_t row = 0; sines.values != NULL && row < job->n; row++) {
-        sines.values[row] = sin((double)(row + 1));
+        sines.values[row * doubles_in(job->scalar)] = sin((double)(row + 1));
     }
     if (status == COPPICE_OK) {
         status = coppice_vector_set(job->x, run->rank == 0 ? &sines : NULL);
@@ -186,15 +186,16 @@ static coppice_status take_phases(command *run, problem *job, findings *found)
     return COPPICE_OK;
 }
 
-static void report_factor(report *out, const coppice_solver_info *info)
+static void report_factor(report *out, const coppice_solver_info *info, bool is_hermitian)
 {
     static const char *const titles[] = {[COPPICE_METHOD_CHOLESKY] = "Cholesky",
                                          [COPPICE_METHOD_LDLT] = "LDL^T",
                                          [COPPICE_METHOD_LU] = "LU"};
     report_integer(out, "perturbed_pivots", info->perturbed_pivots);
     double seconds = reported_time(out, "factor");
-    report_line(out, "factor    %.3g s, %.3g Gflop/s, by %s", seconds,
-                1e-9 * info->factor_flops / seconds, titles[info->method]);
+    report_line(
+        out, "factor    %.3g s, %.3g Gflop/s, by %s", seconds, 1e-9 * info->factor_flops / seconds,
+        is_hermitian && info->method == COPPICE_METHOD_LDLT ? "LDL^H" : titles[info->method]);
     if (info->perturbed_pivots > 0 || info->analyses > 1) {
         report_line(out, "          %" PRId64 " perturbed pivot%s, %" PRId64 " analys%s",
                     info->perturbed_pivots, plural(info->perturbed_pivots, "s"), info->analyses,
@@ -202,13 +203,16 @@ static void report_factor(report *out, const coppice_solver_info *info)
     }
 }
 
-static void report_doubt(report *out)
+static void report_doubt(report *out, bool is_complex)
 {
     static const char *const keys[] = {"log_determinant", "determinant_sign", "inertia",
                                        "null_pivots",     "min_pivot_ratio",  "min_pivot_column",
                                        "nearly_singular"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         report_json(out, keys[i], json_null());
+    }
+    if (is_complex) {
+        report_json(out, "determinant_argument", json_null());
     }
     report_line(out, "inertia   %.3g s: unknown", reported_time(out, "inertia"));
 }
@@ -221,11 +225,17 @@ static void report_pivots(report *out, const coppice_pivots *pivots)
     report_line(out, "          smallest pivot ratio %.2g", pivots->min_ratio);
 }
 
-static void report_inertia(report *out, const coppice_inertia *inertia)
+static void report_inertia(report *out, const coppice_inertia *inertia, bool is_complex)
 {
     report_number(out, "log_determinant", inertia->log_determinant);
-    report_integer(out, "determinant_sign", inertia->determinant_sign);
     bool has_signs = inertia->positive >= 0;
+    bool has_real_determinant = !is_complex || has_signs || inertia->zero > 0;
+    report_json(out, "determinant_sign",
+                has_real_determinant ? json_integer(inertia->determinant_sign) : json_null());
+    if (is_complex) {
+        report_number(out, "determinant_argument",
+                      inertia->zero > 0 ? NAN : inertia->determinant_argument);
+    }
     report_json(out, "inertia",
                 has_signs ? json_pack("[III]", (json_int_t)inertia->positive,
                                       (json_int_t)inertia->negative, (json_int_t)inertia->zero)
@@ -235,6 +245,9 @@ static void report_inertia(report *out, const coppice_inertia *inertia)
     if (inertia->zero > 0) {
         snprintf(determinant, sizeof determinant, "singular, with %" PRId64 " null pivot%s",
                  inertia->zero, plural(inertia->zero, "s"));
+    } else if (!has_real_determinant) {
+        snprintf(determinant, sizeof determinant, "ln |det| %.12g, argument %.10g",
+                 inertia->log_determinant, inertia->determinant_argument);
     } else {
         snprintf(determinant, sizeof determinant, "ln %s %.12g",
                  inertia->determinant_sign > 0 ? "det" : "-det", inertia->log_determinant);
@@ -269,16 +282,17 @@ coppice_status factor_and_solve(command *run, problem *job)
     if (status == COPPICE_NOT_POSITIVE_DEFINITE) {
         report_integer(out, "column", info.failed_column);
     }
+    bool is_complex = job->scalar == COPPICE_COMPLEX;
     if (found.is_known) {
-        report_factor(out, &info);
+        report_factor(out, &info, is_complex && found.inertia.positive >= 0);
         report_pivots(out, &found.pivots);
-        report_inertia(out, &found.inertia);
+        report_inertia(out, &found.inertia, is_complex);
     } else if (found.is_in_doubt) {
-        report_factor(out, &info);
-        report_doubt(out);
+        report_factor(out, &info, false);
+        report_doubt(out, is_complex);
     }
     if (status == COPPICE_OK) {
-        report_solve(out, &info, coppice_vector_columns(job->x));
+        report_solve(out, &info, vector_count(run, job->x));
     }
     return status;
 }

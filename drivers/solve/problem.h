@@ -4,6 +4,8 @@
 #define DRIVERS_SOLVE_PROBLEM_H
 
 #include "drivers/operands.h"
+#include "drivers/terms.h"
+#include "drivers/vectors.h"
 
 /* The choices of --method. */
 enum {
@@ -33,6 +35,7 @@ typedef struct solve_options {
 typedef struct problem {
     const solve_options *asked;
     int64_t n;
+    coppice_scalar scalar;    /* of the matrix, and so of all vectors */
     coppice_matrix *system;   /* A, or under --transpose A^T */
     coppice_matrix *factored; /* the same matrix, unless the solves are transposed ones */
     coppice_vector *b, *x;
@@ -41,23 +44,9 @@ typedef struct problem {
 
     /* On rank 0, but for a share of generated entries. */
     coppice_sparse *entries; /* of the system */
-    coppice_dense *read_b;
-    coppice_dense fetched_b, fetched_x;
+    coppice_dense host_b, fetched_x;
     int64_t *permutation;
 } problem;
-
-/* Of triplets, whose arrays the result shares. */
-static inline coppice_sparse transpose_of(coppice_sparse a)
-{
-    if (a.storage == COPPICE_GENERAL) {
-        const coppice_sparse given = a;
-        a.rows = given.columns;
-        a.columns = given.rows;
-        a.row_index = given.column_index;
-        a.column_index = given.row_index;
-    }
-    return a;
-}
 
 coppice_status analyse_matrix(command *run, problem *job);
 

@@ -1,5 +1,6 @@
 EXTRA_DIST += \
     tests/command/chain.py \
+    tests/command/complex_values.py \
     tests/command/graphs.py \
     tests/command/harness.py \
     tests/command/indefinite.py \

@@ -30,6 +30,11 @@ def parse_json(data):
     return json.loads(data.decode("utf-8"), parse_constant=refuse_constant)
 
 
+def number(parts):
+    """From the words of a real or a complex value."""
+    return float(*parts) if len(parts) == 1 else complex(*map(float, parts))
+
+
 class CommandTest(unittest.TestCase):
     launcher = ()
 
@@ -48,17 +53,19 @@ class CommandTest(unittest.TestCase):
         options.setdefault("input", b"")
         command = [*self.launcher, COPPICE, *arguments]
         done = subprocess.run(command, cwd=self.folder, check=False, **options)
-        self.assertEqual(done.returncode, status, f"{command}: {done.stderr}")
+        allowed = status if isinstance(status, tuple) else (status,)
+        self.assertIn(done.returncode, allowed, f"{command}: {done.stderr}")
         return done
 
     def report(self, *arguments, **options):
         """The JSON of a run, checked for the keys that every run has."""
-        report = parse_json(self.coppice(*arguments, "--json", **options).stdout)
+        done = self.coppice(*arguments, "--json", **options)
+        report = parse_json(done.stdout)
         self.assertGreaterEqual(report["seconds"]["compute"], 0)
         self.assertEqual(set(report["run"]), RUN_KEYS)
         self.assertEqual(len(report["run"]["tasks_by_rank"]), report["run"]["ranks"])
         self.assertIsInstance(report["warnings"], list)
-        self.assertEqual("error" in report, options.get("status", 0) != 0)
+        self.assertEqual("error" in report, done.returncode != 0)
         return report
 
     def failure(self, status, error, fragment, *arguments, **options):
@@ -69,9 +76,10 @@ class CommandTest(unittest.TestCase):
 
     def assert_array(self, name, *columns):
         banner, sizes, *values = (self.folder / name).read_text().splitlines()
-        self.assertEqual(banner, "%%MatrixMarket matrix array real general")
-        self.assertEqual(sizes, f"{len(columns[0])} {len(columns)}")
         expected = [value for column in columns for value in column]
+        field = "complex" if any(isinstance(value, complex) for value in expected) else "real"
+        self.assertEqual(banner, f"%%MatrixMarket matrix array {field} general")
+        self.assertEqual(sizes, f"{len(columns[0])} {len(columns)}")
         self.assertEqual(len(values), len(expected))
         for value, right in zip(values, expected):
-            self.assertAlmostEqual(float(value), right, places=11)
+            self.assertAlmostEqual(number(value.split()), right, places=11)

@@ -13,7 +13,7 @@ import shlex
 import sys
 import unittest
 
-from harness import SYMMETRIC, CommandTest
+from harness import SYMMETRIC, CommandTest, number
 from public_data import DATA, SKIPPED
 from public_graphs import NEEDS_GPU, has_gpu
 
@@ -99,7 +99,8 @@ class SolveTest(CommandTest):
         _, sizes, *values = (self.folder / name).read_text().splitlines()
         rows, count = map(int, sizes.split())
         self.assertEqual(len(values), rows * count)
-        return [list(map(float, values[k * rows : (k + 1) * rows])) for k in range(count)]
+        values = [number(line.split()) for line in values]
+        return [values[k * rows : (k + 1) * rows] for k in range(count)]
 
     def assert_inertia(self, report, positive, negative, zero):
         self.assertEqual(report["inertia"], [positive, negative, zero])

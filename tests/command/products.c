@@ -34,6 +34,27 @@ static void test_checker_finds_each_wrong_element(void **state)
     coppice_sparse_free(a);
 }
 
+static void test_checker_finds_each_wrong_part(void **state)
+{
+    (void)state;
+    coppice_sparse *a = NULL;
+    assert_ok(coppice_read_any_matrix(
+        input_file("%%MatrixMarket matrix array complex hermitian\n2 2\n1 0\n2 3\n4 0\n"), NULL, &a,
+        NULL));
+    coppice_dense x = array_of((double[]){1, 0, 0, 1}, 2, 1);
+    coppice_dense y = array_of((double[]){4, 2, 2, 7}, 2, 1);
+    x.scalar = y.scalar = COPPICE_COMPLEX;
+    product_verdict verdict;
+    assert_ok(check_product(a, &x, &y, &verdict));
+    for (int k = 0; k < 4; k++) {
+        y.values[k] *= -1;
+        assert_int_equal(check_product(a, &x, &y, &verdict), COPPICE_CHECK_FAILED);
+        assert_int_equal(verdict.wrong_row, k / 2 + 1);
+        y.values[k] *= -1;
+    }
+    coppice_sparse_free(a);
+}
+
 /* Rows of unequal length invite padding, whose 0 x Inf would be NaN. */
 static void test_unused_infinities_stay_out_of_the_product(void **state)
 {
@@ -69,6 +90,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_checker_finds_each_wrong_element),
+        cmocka_unit_test(test_checker_finds_each_wrong_part),
         cmocka_unit_test(test_unused_infinities_stay_out_of_the_product),
     };
     return RUN_IN_SCRATCH_FOLDER(tests);

@@ -40,13 +40,7 @@ class RealMatrices(CommandTest):
         self.assertAlmostEqual(report["log_determinant"], 818.977529944, places=6)
         self.report("solve", DATA / "formats/pts5ldd03.mtx", "--check")
         self.report("solve", DATA / "graphs/lesmis.graph", "--laplacian", "--check")
-        self.failure(
-            2,
-            "unsupported",
-            "complex values",
-            "solve",
-            DATA / "formats/eye3_complex.mtx",
-        )
+        self.report("solve", DATA / "formats/eye3_complex.mtx", "--check")
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ if(HAVE_MPI)
     COMMAND ${python} "${SOURCE_DIR}/tests/command/table_options.py" OnAnyRanks)
 endif()
 
-foreach(kind indefinite unsymmetric)
+foreach(kind indefinite unsymmetric complex_values)
   set(solves ${python} "${SOURCE_DIR}/tests/command/${kind}.py")
   coppice_test(NAME command.${kind}.Options LABELS command ENV STARPU_NCUDA=0
     COMMAND ${solves} Options)

@@ -10,7 +10,7 @@ import math
 import sys
 import unittest
 
-from harness import GENERAL
+from harness import GENERAL, number
 from indefinite import SolveTest, dot, draw, in_this_turn
 from public_data import DATA, SKIPPED
 from public_graphs import NEEDS_GPU, has_gpu
@@ -155,8 +155,13 @@ class Options(UnsymmetricTest):
 
 def read_entries(path):
     with gzip.open(path, "rt") as file:
+        symmetry = file.readline().split()[-1]
         _, *lines = (line.split() for line in file if not line.startswith("%"))
-    return [(int(i) - 1, int(j) - 1, float(a)) for i, j, a in lines]
+    entries = [(int(i) - 1, int(j) - 1, number(a)) for i, j, *a in lines]
+    mirrored = ((j, i, a) for i, j, a in entries if i != j and symmetry != "general")
+    return entries + [
+        (i, j, a.conjugate() if symmetry == "hermitian" else a) for i, j, a in mirrored
+    ]
 
 
 def product(entries, x):
@@ -166,33 +171,52 @@ def product(entries, x):
     return y
 
 
-class RealMatrices(UnsymmetricTest):
+class ListedAnswers:
+    """For a test of the matrices in one `collection` of the public data."""
+
+    def listed(self, status):
+        with open(DATA / self.collection / "expected.tsv") as table:
+            rows = [row for row in csv.DictReader(table, delimiter="\t") if row["status"] == status]
+        self.assertTrue(rows)
+        return [(DATA / self.collection / row["file"], row) for row in in_this_turn(rows)]
+
     def test_listed_answers(self):
-        with open(DATA / "unsymmetric/expected.tsv") as table:
-            listed = [row for row in csv.DictReader(table, delimiter="\t") if row["status"] == "ok"]
-        self.assertTrue(listed)
-        for row in in_this_turn(listed):
+        for path, row in self.listed("ok"):
             with self.subTest(row["file"]):
-                self.check_listed(DATA / "unsymmetric" / row["file"], row)
+                self.check_listed(path, row)
 
     def check_listed(self, path, row):
         n, given = int(row["n"]), read_entries(path)
         for entries, options in ((given, ()), ([(j, i, a) for i, j, a in given], ("--transpose",))):
-            loads = self.rhs(product(entries, [1] * n), draw(n))
+            loads = self.rhs(product(entries, [1] * n), self.drawn(n))
             report = self.report("solve", path, *loads, "--check", *options)
-            self.assertEqual((report["method"], report["null_pivots"]), ("lu", 0))
+            self.assertEqual(report["null_pivots"], 0)
             self.assertLessEqual(report["checked_backward_error"], 1e-14)
-            self.assertEqual(report["determinant_sign"], int(row["det_sign"]))
+            self.assert_kind(report, row)
             listed = float(row["log_abs_det"])
             slack = max(1e-9 * abs(listed), 1e-16 * float(row["cond1_scaled"]))
             self.assertAlmostEqual(report["log_determinant"], listed, delta=slack)
 
 
-if __name__ == "__main__":
-    if "RealMatrices" in sys.argv and not (DATA / "unsymmetric").is_dir():
+class RealMatrices(ListedAnswers, UnsymmetricTest):
+    collection = "unsymmetric"
+    drawn = staticmethod(draw)
+
+    def assert_kind(self, report, row):
+        self.assertEqual(
+            (report["method"], report["determinant_sign"]), ("lu", int(row["det_sign"]))
+        )
+
+
+def main(collection):
+    if "RealMatrices" in sys.argv and not (DATA / collection).is_dir():
         print("skipped: COPPICE_TEST_DATA does not name the folder of public test data")
         sys.exit(SKIPPED)
     if NEEDS_GPU and not has_gpu():
         print("skipped: there is no GPU")
         sys.exit(SKIPPED)
     unittest.main()
+
+
+if __name__ == "__main__":
+    main(RealMatrices.collection)
