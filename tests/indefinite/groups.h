@@ -15,8 +15,10 @@ extern const test_group bad_arguments_group;
 extern const test_group overlap_group;
 extern const test_group reproducible_group;
 
-/* In $COPPICE_TEST_DATA, for a suite that has tests/unsymmetric/real_matrices.c. */
+/* For a suite that has tests/unsymmetric/real_matrices.c. It names a folder of $COPPICE_TEST_DATA.
+ */
 extern const char data_folder[];
+extern const test_group real_singular_group;
 
 /* These need a GPU. */
 extern const test_group cpu_against_cuda_group;

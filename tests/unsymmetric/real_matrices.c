@@ -111,14 +111,25 @@ static int check_matrix(char *const *fields, bool has_small_pieces)
     return 1;
 }
 
+/* Such a matrix takes every step of the ladder, and so longer than all the others together. */
+static bool is_numerically_singular(char *const *fields)
+{
+    return strcmp(fields[DETERMINANT_SIGN], "NA") == 0 && strcmp(fields[CONDITION], "NA") != 0;
+}
+
 static int check_by_default(char *const *fields)
 {
-    return check_matrix(fields, false);
+    return is_numerically_singular(fields) ? 0 : check_matrix(fields, false);
 }
 
 static int check_in_small_pieces(char *const *fields)
 {
-    return check_matrix(fields, true);
+    return is_numerically_singular(fields) ? 0 : check_matrix(fields, true);
+}
+
+static int check_if_singular(char *const *fields)
+{
+    return is_numerically_singular(fields) ? check_matrix(fields, false) : 0;
 }
 
 static void with_default_settings(void **state)
@@ -133,6 +144,12 @@ static void with_small_pieces(void **state)
     assert_true(check_each_line(data_folder, check_in_small_pieces) > 0);
 }
 
+static void numerically_singular_ones(void **state)
+{
+    (void)state;
+    assert_true(check_each_line(data_folder, check_if_singular) > 0);
+}
+
 static const struct CMUnitTest tests[] = {cmocka_unit_test(with_default_settings)};
 
 const test_group real_matrices_group = {"real_matrices", tests, COUNT_OF(tests), find_data};
@@ -140,3 +157,7 @@ const test_group real_matrices_group = {"real_matrices", tests, COUNT_OF(tests),
 static const struct CMUnitTest in_pieces[] = {cmocka_unit_test(with_small_pieces)};
 
 const test_group real_pieces_group = {"real_pieces", in_pieces, COUNT_OF(in_pieces), find_data};
+
+static const struct CMUnitTest singular[] = {cmocka_unit_test(numerically_singular_ones)};
+
+const test_group real_singular_group = {"real_singular", singular, COUNT_OF(singular), find_data};

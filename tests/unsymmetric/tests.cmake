@@ -2,6 +2,10 @@ include("${SOURCE_DIR}/tests/indefinite/layouts.cmake")
 solver_tests(unsymmetric 3000 fixed_rows)
 
 set(suite unsymmetric)
+solver_test(real_singular.ranks2 GROUPS real_singular RANKS 2)
+if(HAVE_CUDA)
+  solver_test(gpu.real_singular GPU GROUPS real_singular)
+endif()
 solver_test(fixed_rows.ranks3 GROUPS fixed_rows DRAWS 4 RANKS 3)
 coppice_test(NAME unsymmetric.plans ENV STARPU_NCUDA=0
              COMMAND "${BUILD_DIR}/tests/unsymmetric/plans" --draws 200 plans)
