@@ -74,7 +74,7 @@ static coppice_sparse late_values(producer *caller, const matrix_input *input,
 {
     coppice_sparse sparse = input->sparse;
     sparse.values = late_copy_of(caller, input->values,
-                                 doubles_in(sparse.scalar) * sparse.entries * sizeof(double));
+                                 scalar_width(sparse.scalar) * sparse.entries * sizeof(double));
     sparse.memory = COPPICE_DEVICE;
     sparse.access = access;
     sparse.stream = caller->stream;
@@ -143,7 +143,7 @@ static coppice_dense late_columns(producer *caller, const entry_list *a, const d
 /* To free(). The padding must still be zero. */
 static double *read_columns(const coppice_dense *columns)
 {
-    int width = doubles_in(columns->scalar);
+    int width = scalar_width(columns->scalar);
     int64_t rows = width * columns->rows;
     double *values = job_allocate(rows * SIDES, sizeof *values);
     for (int64_t side = 0; side < SIDES; side++) {

@@ -74,7 +74,7 @@ coppice_pivots pivots_of(const factored *system)
 
 int system_width(const factored *system)
 {
-    return system->matrix != NULL ? doubles_in(coppice_matrix_scalar(system->matrix)) : 1;
+    return system->matrix != NULL ? scalar_width(coppice_matrix_scalar(system->matrix)) : 1;
 }
 
 coppice_vector *vector_for(const factored *system, int columns, double *values)

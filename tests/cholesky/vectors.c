@@ -11,7 +11,7 @@ enum { PADDING = 3 };
 
 static void expect_vector(coppice_vector *vector, const double *expected, double tolerance)
 {
-    int64_t rows = doubles_in(coppice_vector_scalar(vector)) * coppice_vector_rows(vector);
+    int64_t rows = scalar_width(coppice_vector_scalar(vector)) * coppice_vector_rows(vector);
     double *actual = vector_values(vector);
     for (int64_t k = 0; k < rows * coppice_vector_columns(vector); k++) {
         EXPECT(fabs(actual[k] - expected[k]) <= tolerance, "(%lld, %lld) is %.17g, not %.17g",
@@ -28,7 +28,7 @@ static void starts_as_zeros_and_is_filled(void **state)
         coppice_vector *vector = vector_of_width(shared_context(), width, 3, 2, NULL);
         assert_int_equal(coppice_vector_rows(vector), 3);
         assert_int_equal(coppice_vector_columns(vector), 2);
-        assert_int_equal(doubles_in(coppice_vector_scalar(vector)), width);
+        assert_int_equal(scalar_width(coppice_vector_scalar(vector)), width);
         expect_vector(vector, (double[12]){0}, 0);
         coppice_dense middle = {sizeof middle,
                                 1,
@@ -53,13 +53,13 @@ static coppice_dense draw_range(dice *random, const coppice_vector *vector)
     range.first_row = draw_below(random, rows + 1);
     range.rows = draw_below(random, rows - (int)range.first_row + 1);
     range.stride = range.rows + PADDING;
-    range.values = draw_values(random, doubles_in(range.scalar) * range.stride * range.columns);
+    range.values = draw_values(random, scalar_width(range.scalar) * range.stride * range.columns);
     return range;
 }
 
 static void copy_into_whole(double *whole, int rows, const coppice_dense *range)
 {
-    int width = doubles_in(range->scalar);
+    int width = scalar_width(range->scalar);
     for (int64_t j = 0; j < range->columns; j++) {
         memcpy(whole + width * (j * rows + range->first_row),
                range->values + width * j * range->stride, width * range->rows * sizeof *whole);
@@ -90,7 +90,7 @@ static void set_drawn_ranges(dice *random, coppice_vector *vector, double *whole
 static void get_drawn_range(dice own_dice, coppice_vector *vector, const double *whole)
 {
     int rows = (int)coppice_vector_rows(vector);
-    int width = doubles_in(coppice_vector_scalar(vector));
+    int width = scalar_width(coppice_vector_scalar(vector));
     dice same_dice = own_dice;
     coppice_dense range = draw_range(&own_dice, vector);
     coppice_dense before = draw_range(&same_dice, vector);

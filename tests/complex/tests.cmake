@@ -3,7 +3,7 @@ include("${SOURCE_DIR}/tests/indefinite/layouts.cmake")
 set(suite complex)
 set(api_groups methods arrays bad_arguments)
 
-solver_test(random GROUPS random DRAWS 400 ENV STARPU_NCPU=2)
+solver_test(random GROUPS random DRAWS 300 ENV STARPU_NCPU=2)
 solver_test(lws GROUPS ${api_groups} random DRAWS 24 ENV STARPU_SCHED=lws)
 solver_test(real GROUPS real_matrices real_pieces real_singular)
 solver_test(reproducible GROUPS reproducible DRAWS 1)

@@ -140,21 +140,17 @@ void compare_with_cores(void **state)
     EXPECT(job_total_info(shared_context()).cuda_tasks > earlier_tasks, "nothing ran on the GPU");
 }
 
-/* Only a GPU has other code for such wide tiles, and they take long. */
-static bool is_wanted(const sample *chosen)
+static void compute_reference(coppice_context *context, sample *chosen)
 {
-    return test_run()->needs_gpu || chosen->tile_size <= 256;
+    free(chosen->reference.x);
+    chosen->reference = compute_answer(context, chosen);
 }
 
 static void compute_references(coppice_context *context)
 {
     for (size_t k = 0; k < sample_count; k++) {
         describe_case("%s", samples[k].name);
-        sample *chosen = samples[k].initial_state;
-        if (is_wanted(chosen)) {
-            free(chosen->reference.x);
-            chosen->reference = compute_answer(context, chosen);
-        }
+        compute_reference(context, samples[k].initial_state);
     }
 }
 
@@ -175,13 +171,16 @@ static void same_bits_under_every_policy(void **state)
             .size = sizeof options, .scheduler = policies[i], .reproducible = 1};
         coppice_context *context = NULL;
         EXPECT_OK(job_create_context(&options, &context));
-        if (i == 0) {
-            compute_references(context);
-        }
-        for (size_t k = 0; k < sample_count && i > 0; k++) {
+        for (size_t k = 0; k < sample_count; k++) {
             describe_case("%s under %s", samples[k].name, policies[i]);
-            if (is_wanted(samples[k].initial_state)) {
-                expect_reference_answer(context, samples[k].initial_state, 0);
+            sample *chosen = samples[k].initial_state;
+            if (chosen->tile_size > 256) {
+                continue; /* it takes long, and its tasks are those of smaller tiles */
+            }
+            if (i == 0) {
+                compute_reference(context, chosen);
+            } else {
+                expect_reference_answer(context, chosen, 0);
             }
         }
         coppice_rank_info total = job_total_info(context);

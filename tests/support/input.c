@@ -274,7 +274,7 @@ double *vector_values(coppice_vector *vector)
                            .columns = coppice_vector_columns(vector),
                            .scalar = coppice_vector_scalar(vector)};
     whole.values =
-        job_allocate(whole.rows * whole.columns, doubles_in(whole.scalar) * sizeof(double));
+        job_allocate(whole.rows * whole.columns, scalar_width(whole.scalar) * sizeof(double));
     EXPECT_OK(coppice_vector_get(vector, &whole));
     return whole.values;
 }

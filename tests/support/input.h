@@ -48,7 +48,7 @@ void free_input(matrix_input *input);
 /* Into an array of 64 bits, or else of 32. */
 void store_index(void *array, int bits, int64_t position, int64_t index);
 
-static inline int doubles_in(coppice_scalar type)
+static inline int scalar_width(coppice_scalar type)
 {
     return type == COPPICE_COMPLEX ? 2 : 1;
 }
