@@ -20,7 +20,7 @@ coppice_status view_any_dense(const coppice_dense *theirs, coppice_dense *view);
 coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view);
 coppice_status view_dense(const coppice_dense *theirs, coppice_dense *view);
 
-static inline int doubles_in(coppice_scalar scalar)
+static inline int doubles_of_element(coppice_scalar scalar)
 {
     return scalar == COPPICE_COMPLEX ? 2 : 1;
 }

@@ -7,20 +7,20 @@ void submit_factor_subtree(coppice_context *context, const subtree *tree, subtre
 {
     factor_subtree_arguments given = {*tree, blocks.pivots.rule, blocks.pivots.layout.planes};
     value_layout layout = blocks.pivots.layout;
-    submit_task(context,
-                &(coppice_task){FOR_ARITHMETIC(layout.kind, factor_subtree_codelet),
-                                {[SUBTREE_FACTOR] = {blocks.factor, COPPICE_WRITE},
-                                 [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
-                                 [SUBTREE_VALUES] = {blocks.values, COPPICE_READ},
-                                 [SUBTREE_UPDATE] = {blocks.update, COPPICE_WRITE},
-                                 [SUBTREE_SCRATCH] = blocks.scratch,
-                                 [SUBTREE_TURNS] = {blocks.pivots.turns, COPPICE_WRITE},
-                                 [SUBTREE_SCALES] = {blocks.pivots.scales, COPPICE_READ}},
-                                COPPICE_ARGUMENTS(given),
-                                .cost = elimination_cost(work_in(layout) * tree->flops,
-                                                         doubles_in(layout) * tree->factor_size,
-                                                         tree->batch_count),
-                                .order = {.priority = priority, .position = tree->first_column}});
+    submit_task(context, &(coppice_task){
+                             FOR_ARITHMETIC(layout.kind, factor_subtree_codelet),
+                             {[SUBTREE_FACTOR] = {blocks.factor, COPPICE_WRITE},
+                              [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
+                              [SUBTREE_VALUES] = {blocks.values, COPPICE_READ},
+                              [SUBTREE_UPDATE] = {blocks.update, COPPICE_WRITE},
+                              [SUBTREE_SCRATCH] = blocks.scratch,
+                              [SUBTREE_TURNS] = {blocks.pivots.turns, COPPICE_WRITE},
+                              [SUBTREE_SCALES] = {blocks.pivots.scales, COPPICE_READ}},
+                             COPPICE_ARGUMENTS(given),
+                             .cost = elimination_cost(
+                                 work_in(layout) * tree->flops,
+                                 doubles_of_element(layout) * tree->factor_size, tree->batch_count),
+                             .order = {.priority = priority, .position = tree->first_column}});
 }
 
 /* `work` comes with its codelet and operands. It takes `weight` flops per element of the output and
@@ -34,7 +34,7 @@ static void submit_step(tile_step step, coppice_task work, double weight, tile o
     work.arguments = &shape;
     work.argument_bytes = sizeof shape;
     work.cost = (coppice_cost){weight * work_in(step.column.layout) * size * depth,
-                               16 * size * doubles_in(step.column.layout),
+                               16 * size * doubles_of_element(step.column.layout),
                                work.codelet->urgent ? 3.0 * output.columns / PANEL_WIDTH : 0};
     work.order = step.order;
     submit_task(step.context, &work);

@@ -24,7 +24,7 @@ void submit_assemble_tile(coppice_context *context, const tile_assembly *assembl
                 break;
             }
             work.operands[given.piece_count + 2] = (coppice_operand){piece->source, COPPICE_READ};
-            work.cost.bytes += 16.0 * doubles_in(assembly->layout) *
+            work.cost.bytes += 16.0 * doubles_of_element(assembly->layout) *
                                (piece->rows.end - piece->rows.begin) *
                                (piece->columns.end - piece->columns.begin);
             given.pieces[given.piece_count++] = *piece;
@@ -52,7 +52,7 @@ static int64_t cutting_size(const update_piece *piece)
 
 int64_t cutting_bytes(const update_piece *piece, value_layout layout)
 {
-    return array_bytes(cutting_size(piece), doubles_in(layout));
+    return array_bytes(cutting_size(piece), doubles_of_element(layout));
 }
 
 update_piece submit_cut_piece(coppice_context *context, const update_piece *piece,

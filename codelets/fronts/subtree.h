@@ -100,7 +100,7 @@ typedef struct value_layout {
 } value_layout;
 
 /* Of an element in all planes. */
-static inline int doubles_in(value_layout layout)
+static inline int doubles_of_element(value_layout layout)
 {
     return layout.planes * width_of(layout.kind);
 }
@@ -108,7 +108,7 @@ static inline int doubles_in(value_layout layout)
 /* For each flop of one real plane. */
 static inline int work_in(value_layout layout)
 {
-    return doubles_in(layout) * width_of(layout.kind);
+    return doubles_of_element(layout) * width_of(layout.kind);
 }
 
 /* The values of a second plane follow those of the first, and are never listed. */
