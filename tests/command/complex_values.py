@@ -6,6 +6,7 @@ $NEEDS_GPU and $TURN are as in public_graphs.py. RealMatrices needs $COPPICE_TES
 import cmath
 import itertools
 import math
+import unittest
 
 from indefinite import draw, in_this_turn
 from public_graphs import NEEDS_GPU
@@ -182,6 +183,7 @@ class RealMatrices(ListedAnswers, ComplexTest):
         if row["symmetry"] != "general":
             self.assertEqual(report["method"], "cholesky" if signs[1] == "0" else "ldlt")
 
+    @unittest.skipIf(ComplexTest.launcher, "one takes long, and tests/complex has them on ranks")
     def test_singular_ones(self):
         """Each is called so, or is solved with a small residual and has null pivots."""
         for path, row in self.listed("singular"):
