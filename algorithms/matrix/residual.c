@@ -83,8 +83,8 @@ coppice_status explain_verdict(void *unused, int64_t found)
     case X_IS_DOUBTFUL:
         return FAIL(
             COPPICE_SINGULAR,
-            "the matrix may be singular: no solution was found that can be trusted. Between "
-            "coppice_begin and coppice_end, a second attempt waits, and looks closer");
+            "the matrix may be singular: no solution was found that can be trusted. If this "
+            "was between coppice_begin and coppice_end, a second attempt waits, and looks closer");
     case X_IS_INACCURATE:
         return FAIL(
             COPPICE_NO_CONVERGENCE,
