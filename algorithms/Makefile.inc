@@ -6,6 +6,7 @@ libcore_la_SOURCES += \
     algorithms/caller/network.h \
     algorithms/caller/views.c \
     algorithms/caller/views.h \
+    algorithms/caller/widths.h \
     algorithms/chain/chain.c \
     algorithms/chain/check.c \
     algorithms/chain/look_up.c \

@@ -1,5 +1,6 @@
 #include "algorithms/caller/deliver.h"
 
+#include "algorithms/caller/widths.h"
 #include "codelets/array/copy.h"
 #include "codelets/array/export.h"
 #include "codelets/array/slice.h"
@@ -152,7 +153,7 @@ coppice_status allocate_triplets(int64_t order, int64_t room, int width, int bas
                           .values = width > 0 ? allocate(room * width, sizeof(double)) : NULL,
                           .index_bits = 32,
                           .index_base = base,
-                          .scalar = width == 2 ? COPPICE_COMPLEX : COPPICE_REAL};
+                          .scalar = scalar_of_width(width)};
     bool failed =
         a->row_index == NULL || a->column_index == NULL || (width > 0 && a->values == NULL);
     return failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;

@@ -8,22 +8,12 @@
 #ifndef ALGORITHMS_CALLER_DESCRIPTION_H
 #define ALGORITHMS_CALLER_DESCRIPTION_H
 
+#include "algorithms/caller/widths.h"
 #include "codelets/integers.h"
 #include "runtime/memory.h"
 
 /* Of a matrix or a vector. Their offsets, one more, are counted in 32 bits too. */
 enum { MOST_ROWS = INT32_MAX - 1 };
-
-/* The doubles in a value. */
-static inline int width_of_scalar(coppice_scalar type)
-{
-    return type == COPPICE_COMPLEX ? 2 : 1;
-}
-
-static inline coppice_scalar scalar_of_width(int width)
-{
-    return width == 2 ? COPPICE_COMPLEX : COPPICE_REAL;
-}
 
 /* That what a message calls `name` has the type of the values that it is used with. */
 coppice_status check_scalar(const char *name, coppice_scalar given, int width);

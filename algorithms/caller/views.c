@@ -31,7 +31,7 @@ bool walk_entries(entry_walk *walk)
     walk->row = matrix->format == COPPICE_CSR ? slice : index_at(matrix, matrix->row_index, k);
     walk->column =
         matrix->format == COPPICE_CSC ? slice : index_at(matrix, matrix->column_index, k);
-    int width = doubles_of_element(matrix->scalar);
+    int width = width_of_scalar(matrix->scalar);
     walk->value = matrix->values != NULL ? matrix->values[k * width] : 1;
     walk->imaginary = matrix->values != NULL && width == 2 ? matrix->values[k * width + 1] : 0;
     return true;

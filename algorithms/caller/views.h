@@ -5,6 +5,7 @@
 #ifndef ALGORITHMS_CALLER_VIEWS_H
 #define ALGORITHMS_CALLER_VIEWS_H
 
+#include "algorithms/caller/widths.h"
 #include "runtime/status.h"
 
 #include <coppice/arrays.h>
@@ -19,11 +20,6 @@ coppice_status view_any_dense(const coppice_dense *theirs, coppice_dense *view);
 /* The same, but these refuse complex values. */
 coppice_status view_sparse(const coppice_sparse *theirs, coppice_sparse *view);
 coppice_status view_dense(const coppice_dense *theirs, coppice_dense *view);
-
-static inline int doubles_of_element(coppice_scalar scalar)
-{
-    return scalar == COPPICE_COMPLEX ? 2 : 1;
-}
 
 /* Walks the stored entries of a view in any format. Start it with `matrix` and zeros. */
 typedef struct entry_walk {

@@ -1,6 +1,6 @@
 #include "algorithms/matrix/matrix.h"
 
-#include "algorithms/caller/description.h"
+#include "algorithms/caller/widths.h"
 #include "runtime/call.h"
 #include "runtime/status.h"
 

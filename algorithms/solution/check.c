@@ -64,8 +64,8 @@ static coppice_status judge(errors found, double tolerance)
 /* Real and imaginary parts become rows of their own, as in the real form of the matrix. */
 static coppice_status count_rows_in_doubles(coppice_dense *array)
 {
-    array->rows *= doubles_of_element(array->scalar);
-    array->stride *= doubles_of_element(array->scalar);
+    array->rows *= width_of_scalar(array->scalar);
+    array->stride *= width_of_scalar(array->scalar);
     return array->rows <= INT32_MAX
                ? COPPICE_OK
                : FAIL(COPPICE_LIMIT_EXCEEDED, "a complex matrix has at most %d rows and columns",

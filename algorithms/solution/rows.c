@@ -28,7 +28,7 @@ static void append_block(row_lists *lists, int width, int64_t row, int64_t colum
 
 static void append_entries(const coppice_sparse *a, row_lists *lists)
 {
-    int width = doubles_of_element(a->scalar);
+    int width = width_of_scalar(a->scalar);
     for (entry_walk walk = {.matrix = a}; walk_entries(&walk);) {
         append_block(lists, width, walk.row, walk.column, walk.value, walk.imaginary);
         if (a->storage != COPPICE_GENERAL && walk.row != walk.column) {
@@ -40,9 +40,9 @@ static void append_entries(const coppice_sparse *a, row_lists *lists)
 
 static coppice_status list_by_rows(const coppice_sparse *a, arena *memory, row_lists *lists)
 {
-    int64_t rows = a->rows * doubles_of_element(a->scalar);
+    int64_t rows = a->rows * width_of_scalar(a->scalar);
     *lists = (row_lists){.rows = rows,
-                         .columns = a->columns * doubles_of_element(a->scalar),
+                         .columns = a->columns * width_of_scalar(a->scalar),
                          .end = NEW(memory, int64_t, rows + 1)};
     if (memory->failed) {
         return COPPICE_OUT_OF_MEMORY;
@@ -81,7 +81,7 @@ static void sum_repeats(row_lists *lists, long double *zeroed_row)
 
 coppice_status list_rows(const coppice_sparse *a, arena *memory, row_lists *lists)
 {
-    long double *zeroed_row = NEW(memory, long double, a->columns *doubles_of_element(a->scalar));
+    long double *zeroed_row = NEW(memory, long double, a->columns *width_of_scalar(a->scalar));
     TRY(list_by_rows(a, memory, lists));
     sum_repeats(lists, zeroed_row);
     return COPPICE_OK;

@@ -61,7 +61,7 @@ coppice_status coppice_write_matrix(const char *path, const coppice_sparse *matr
 static coppice_status put_dense(output *file, const void *content)
 {
     const coppice_dense *dense = content;
-    int width = doubles_in(dense->scalar);
+    int width = width_of_scalar(dense->scalar);
     output_text(file, "%%MatrixMarket matrix array ");
     output_text(file, width == 2 ? "complex general\n" : "real general\n");
     output_integer(file, dense->rows, ' ');

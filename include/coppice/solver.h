@@ -151,7 +151,7 @@ COPPICE_API coppice_status coppice_solver_get_permutation(const coppice_solver *
                                                           int64_t *permutation);
 
 /* The independent serial checker. The backward error of x as a solution of A x = b, for the worst
- * column, from whole host arrays. It gives COPPICE_CHECK_FAILED
+ * column, from whole host arrays, which are all real or all complex. It gives COPPICE_CHECK_FAILED
  *   if that is above `tolerance` or is NaN;
  *   if, with each row divided by its diagonal entry, it is above both 10 `tolerance` and 1e-11;
  *   if a row is out of balance by over a hundredth of its terms and of the largest load;
