@@ -120,12 +120,30 @@ static coppice_status take_room(symmetric_core *core, slab like, step_room *room
     return COPPICE_OK;
 }
 
-coppice_status start_core_solve(symmetric_core *core, bool is_transposed, slab *b)
+/* A row that is joined only to fixed ones is empty in the core, and can bear no load: not even what
+ * rounding leaves of theirs. */
+static coppice_status flush_load(const coppice_matrix *coupling, step_room room, slab spare)
+{
+    coppice_context *context = coupling->home.context;
+    submit_slab_map(context, room.quotient, MAP_MAGNITUDE, room.quotient, NULL);
+    TRY(submit_magnitude_product(coupling->values, room.quotient, spare));
+    for (int p = 0; p < spare.parts->count; p++) {
+        if (room.load.blocks[p] != NULL) {
+            array all = {room.load.blocks[p], part_size(spare.parts, p) * spare.columns, 1};
+            submit_map(context, all, MAP_FLUSH, all.data, spare.blocks[p], 0);
+        }
+    }
+    return COPPICE_OK;
+}
+
+coppice_status start_core_solve(coppice_solver *solver, bool is_transposed, slab *b, slab x)
 {
     step_room room;
-    TRY(take_room(core, *b, &room));
-    *b = submit_core_load(&core->fixed, is_transposed, *b, room);
-    return COPPICE_OK;
+    TRY(take_room(solver->core, *b, &room));
+    *b = submit_core_load(&solver->core->fixed, is_transposed, *b, room);
+    const coppice_matrix *coupling = coupling_of(&solver->core->fixed, FIXED_ROW, is_transposed);
+    return coupling != NULL && nullity_of(&solver->factors) > 0 ? flush_load(coupling, room, x)
+                                                                : COPPICE_OK;
 }
 
 coppice_status finish_core_solve(symmetric_core *core, bool is_transposed, slab x)

@@ -45,7 +45,7 @@ coppice_status take_whole_values(coppice_solver *solver, coppice_matrix *matrix,
 coppice_status take_core_values(coppice_solver *solver, coppice_matrix *matrix);
 
 /* Around a solve with the core: b becomes its load, and then x becomes A's solution. */
-coppice_status start_core_solve(symmetric_core *core, bool is_transposed, slab *b);
+coppice_status start_core_solve(coppice_solver *solver, bool is_transposed, slab *b, slab x);
 coppice_status finish_core_solve(symmetric_core *core, bool is_transposed, slab x);
 
 /* Waits. From the core's orthonormal null vectors to A's. */

@@ -93,7 +93,7 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
 
 static coppice_status solve_by_core(coppice_solver *solver, slab b, slab x, bool is_transposed)
 {
-    TRY(start_core_solve(solver->core, is_transposed, &b));
+    TRY(start_core_solve(solver, is_transposed, &b, x));
     TRY(solve_slab(solver, b, x, is_transposed));
     return finish_core_solve(solver->core, is_transposed, x);
 }

@@ -293,9 +293,7 @@ coppice_status prepare_fixed_steps(fixed_rows *fixed, int32_t columns)
     return agree(fixed->core.matrix->home.context, status);
 }
 
-/* Of the lines that are rows, or else columns, in the matrix that is solved with. */
-static const coppice_matrix *coupling_of(const fixed_rows *fixed, fixed_line line,
-                                         bool is_transposed)
+const coppice_matrix *coupling_of(const fixed_rows *fixed, fixed_line line, bool is_transposed)
 {
     return fixed->couplings[(line == FIXED_COLUMN) != is_transposed][is_transposed].matrix;
 }

@@ -37,6 +37,9 @@ coppice_status submit_fixed_values(fixed_rows *fixed, coppice_block *const *entr
 /* Before the next two: make room for slabs of that many columns. */
 coppice_status prepare_fixed_steps(fixed_rows *fixed, int32_t columns);
 
+/* Of the lines that are rows, or else columns, in the matrix that is solved with; or NULL. */
+const coppice_matrix *coupling_of(const fixed_rows *fixed, fixed_line line, bool is_transposed);
+
 /* These have the columns of b and x, and some content. */
 typedef struct step_room {
     slab load;

@@ -273,6 +273,22 @@ static void what_is_not_finite_is_refused(void **state)
     free_entries(&a);
 }
 
+/* As a pressure whose velocities are all given. Its load and theirs cancel only to rounding. */
+static void a_row_between_fixed_ones_bears_their_rounding(void **state)
+{
+    (void)state;
+    entry_list a = UNSYMMETRIC(6, {0, 0, 1}, {1, 1, 1}, {2, 2, 1}, {3, 0, 1}, {3, 1, 1}, {3, 2, -1},
+                               {4, 4, 2}, {4, 5, -1}, {5, 4, -1}, {5, 5, 2});
+    factored system = solver_of(&a, NULL);
+    double b[] = {0.1, 0.2, 0.3, 0, 1, 1};
+    double *x = solution_of(&system, b, 1, false);
+    expect_accurate(&a, b, x, 1);
+    b[3] = 1e-9;
+    EXPECT_STATUS(try_solve(&system, (solve_request){.sides = 1}, b, x), COPPICE_SINGULAR);
+    free(x);
+    free_factored(&system);
+}
+
 /* The first has a diagonal core, and the second no order that fills its diagonal. */
 static void triangles_are_still_refused(void **state)
 {
@@ -287,14 +303,16 @@ static void triangles_are_still_refused(void **state)
     }
 }
 
-static const struct CMUnitTest tests[] = {cmocka_unit_test(a_rod_takes_cholesky),
-                                          cmocka_unit_test(drawn_cores_agree_with_lapack),
-                                          cmocka_unit_test(a_grid_costs_what_its_core_does),
-                                          cmocka_unit_test(spoilt_lines_take_lu),
-                                          cmocka_unit_test(a_vanished_row_has_its_null_vector),
-                                          cmocka_unit_test(a_singular_core_gives_the_null_space),
-                                          cmocka_unit_test(rows_may_be_fixed_after_the_analysis),
-                                          cmocka_unit_test(what_is_not_finite_is_refused),
-                                          cmocka_unit_test(triangles_are_still_refused)};
+static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(a_rod_takes_cholesky),
+    cmocka_unit_test(drawn_cores_agree_with_lapack),
+    cmocka_unit_test(a_grid_costs_what_its_core_does),
+    cmocka_unit_test(spoilt_lines_take_lu),
+    cmocka_unit_test(a_vanished_row_has_its_null_vector),
+    cmocka_unit_test(a_singular_core_gives_the_null_space),
+    cmocka_unit_test(a_row_between_fixed_ones_bears_their_rounding),
+    cmocka_unit_test(rows_may_be_fixed_after_the_analysis),
+    cmocka_unit_test(what_is_not_finite_is_refused),
+    cmocka_unit_test(triangles_are_still_refused)};
 
 const test_group fixed_rows_group = {"fixed_rows", tests, COUNT_OF(tests), NULL};
