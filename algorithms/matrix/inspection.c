@@ -236,6 +236,7 @@ static coppice_status compare_first_entries(coppice_matrix *matrix)
 static void submit_comparison(const coppice_matrix *matrix)
 {
     const symmetry_check *check = matrix->symmetry;
+    symmetry_kind of_complex = matrix->is_complex_symmetric ? COMPLEX_SYMMETRY : HERMITIAN_SYMMETRY;
     submit_route(check->to_mirrors, matrix->values->entries, check->mirrors, 1, (coppice_order){0});
     submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (coppice_order){0});
     submit_route(matrix->to_halos, matrix->values->row_sums, check->halo_sums, 1,
@@ -248,7 +249,7 @@ static void submit_comparison(const coppice_matrix *matrix)
                                 matrix->values->row_sums[of->part],
                                 halo,
                                 halo != NULL ? check->halo_sums[of->halo] : NULL,
-                                matrix->is_complex_symmetric};
+                                matrix->shape.width == 1 ? REAL_SYMMETRY : of_complex};
         submit_compare_mirrors(matrix->home.context, &of->rows,
                                matrix->entry_parts.starts[matrix->first_band + b], &images);
     }
@@ -366,7 +367,6 @@ coppice_status submit_inspection(coppice_matrix *matrix)
     }
     TRY(submit_measures(matrix));
     TRY(settle(matrix->home.context));
-    /* Weak damping would pass for nearly Hermitian. */
     bool is_symmetric = !is_exactly_symmetric(matrix, false) && is_exactly_symmetric(matrix, true);
     kept_failure first;
     keep_failure(&first, test_and_settle(matrix, is_symmetric));

@@ -46,9 +46,9 @@ static const coppice_codelet compare_mirrors_codelet = {
 
 /* `work` comes with its codelet and its own operands. */
 static void submit_on_band(coppice_context *context, coppice_task work, const cmrs *band,
-                           int64_t first_entry, bool is_complex_symmetric)
+                           int64_t first_entry, symmetry_kind kind)
 {
-    inspect_arguments given = {{.shape = band->shape}, first_entry, is_complex_symmetric};
+    inspect_arguments given = {{.shape = band->shape}, first_entry, kind};
     work.operands[1] = (coppice_operand){band->values, COPPICE_READ};
     work.operands[2] = (coppice_operand){band->pattern, COPPICE_READ};
     work.operands[3] = (coppice_operand){band->halo_columns, COPPICE_READ};
@@ -66,7 +66,7 @@ void submit_inspect(coppice_context *context, coppice_block *digest, const cmrs 
                                                         [4] = {rows->diagonal, COPPICE_CONCURRENT},
                                                         {rows->sums, COPPICE_CONCURRENT},
                                                         {rows->roundings, COPPICE_CONCURRENT}}};
-    submit_on_band(context, work, band, first_entry, false);
+    submit_on_band(context, work, band, first_entry, REAL_SYMMETRY);
 }
 
 void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t first_entry,
@@ -78,5 +78,5 @@ void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t 
                                       {mirrors->own_sums, COPPICE_READ},
                                       {mirrors->halo_diagonal, COPPICE_READ},
                                       {mirrors->halo_sums, COPPICE_READ}}};
-    submit_on_band(context, work, band, first_entry, mirrors->is_complex_symmetric);
+    submit_on_band(context, work, band, first_entry, mirrors->kind);
 }

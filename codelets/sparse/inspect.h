@@ -44,6 +44,9 @@ typedef struct row_measures {
 void submit_inspect(coppice_context *context, coppice_block *digest, const cmrs *band,
                     int64_t first_entry, const row_measures *rows);
 
+/* What a comparison asks. The last two are of a real form. */
+typedef enum symmetry_kind { REAL_SYMMETRY, HERMITIAN_SYMMETRY, COMPLEX_SYMMETRY } symmetry_kind;
+
 /* Each entry's mirror image, and two row_measures at the band's own columns and at its halo. */
 typedef struct mirror_images {
     coppice_block *values;
@@ -51,7 +54,7 @@ typedef struct mirror_images {
     coppice_block *own_sums;
     coppice_block *halo_diagonal; /* these two are NULL without a halo */
     coppice_block *halo_sums;
-    bool is_complex_symmetric; /* is the question, so imaginary parts change their signs */
+    symmetry_kind kind;
 } mirror_images;
 
 void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t first_entry,
@@ -60,7 +63,7 @@ void submit_compare_mirrors(coppice_context *context, const cmrs *band, int64_t 
 typedef struct inspect_arguments {
     csr_arguments band;
     int64_t first_entry;
-    bool is_complex_symmetric;
+    symmetry_kind kind;
 } inspect_arguments;
 
 /* Both tasks have their output, the values, the pattern and the halo's columns, then the rest. */
@@ -75,7 +78,7 @@ typedef struct inspector {
     const double *mirrors;
     const double *halo_diagonal;
     const double *halo_sums;
-    bool is_complex_symmetric;
+    symmetry_kind kind;
 } inspector;
 
 static inline inspector inspector_of(const inspect_arguments *given, void *const *data)
@@ -88,7 +91,7 @@ static inline inspector inspector_of(const inspect_arguments *given, void *const
                      (const double *)data[0],
                      (const double *)data[6],
                      (const double *)data[7],
-                     given->is_complex_symmetric};
+                     given->kind};
     return all;
 }
 
@@ -107,7 +110,7 @@ ON_HOST_AND_DEVICE static inline double magnitude_at(const inspector *with, cons
 ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with, int32_t e,
                                                           int32_t i, int32_t j)
 {
-    bool is_negated = with->is_complex_symmetric && (i ^ j) % 2 != 0;
+    bool is_negated = with->kind == COMPLEX_SYMMETRY && (i ^ j) % 2 != 0;
     double gap = fabs(with->values[e] - (is_negated ? -with->mirrors[e] : with->mirrors[e]));
     if (!(gap > SYMMETRY_TOLERANCE * fabs(with->values[e]))) {
         return false;
@@ -115,8 +118,10 @@ ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with,
     int32_t own = i - with->band.shape.columns.own_first;
     double sum = fmin(with->sums[own], magnitude_at(with, with->sums, with->halo_sums, j));
     double other = magnitude_at(with, with->diagonal, with->halo_diagonal, j);
+    /* However weak, it may be all that keeps the matrix regular. */
+    bool is_damping = with->kind == HERMITIAN_SYMMETRY && (i ^ j) == 1;
     return gap > CANCELLATION_TOLERANCE * fmin(sum, DBL_MAX) &&
-           gap > SYMMETRY_TOLERANCE * sqrt(fabs(with->diagonal[own])) * sqrt(other);
+           (is_damping || gap > SYMMETRY_TOLERANCE * sqrt(fabs(with->diagonal[own])) * sqrt(other));
 }
 
 ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)

@@ -153,6 +153,28 @@ static void fixed_rows_leave_the_method_to_the_rest(void **state)
     }
 }
 
+/* A free chain that only its damping holds, with triangles that agree just to rounding. */
+static void weak_damping_is_not_taken_for_rounding(void **state)
+{
+    (void)state;
+    enum { LINKS = 30 };
+    entry_list a = empty_complex(LINKS, LINKS, GENERAL_VALUES);
+    for (int i = 0; i < LINKS; i++) {
+        add_complex_entry(&a, i, i, (i == 0 || i == LINKS - 1 ? 1 : 2) + 1e-9 * I);
+        if (i > 0) {
+            add_complex_entry(&a, i, i - 1, -1);
+            add_complex_entry(&a, i - 1, i, -1 - 0x1p-52);
+        }
+    }
+    factored system = solver_of(&a, NULL);
+    coppice_inertia found = inertia_of(&system);
+    EXPECT_METHOD(&system, COPPICE_METHOD_LDLT);
+    EXPECT_NEAR(found.zero, 0, 0);
+    EXPECT_NEAR(found.determinant_argument, M_PI / 2, 1e-5);
+    free_factored(&system);
+    free_entries(&a);
+}
+
 /* The exported L has L L^H = P A P^T, as a product with a drawn vector shows. */
 static void cholesky_exports_its_factor(void **state)
 {
@@ -224,6 +246,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(each_method_takes_its_kinds_in_any_storage),
     cmocka_unit_test(the_kind_may_change_between_factorisations),
     cmocka_unit_test(fixed_rows_leave_the_method_to_the_rest),
+    cmocka_unit_test(weak_damping_is_not_taken_for_rounding),
     cmocka_unit_test(cholesky_exports_its_factor),
     cmocka_unit_test(isotropic_vectors_do_no_harm),
 };
