@@ -144,7 +144,7 @@ coppice_status allocate_triplets(int64_t order, int64_t room, int width, int bas
     if (a == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    *a = (coppice_sparse){.size = sizeof *a,
+    *a = (coppice_sparse){.size = STATED_SIZE(coppice_sparse, width == 2),
                           .rows = order,
                           .columns = order,
                           .entries = room,

@@ -53,12 +53,12 @@ static coppice_status new_plan(coppice_solver *solver, plan_request asked, plan_
 /* A positive diagonal leaves Cholesky a chance, and that needs no matching. */
 static void choose_first_method(coppice_solver *made, const coppice_matrix *matrix, bool needs_lu)
 {
-    int64_t n = matrix->shape.rows;
+    int64_t rows = matrix->shape.rows;
     bool is_cholesky = made->method == COPPICE_METHOD_CHOLESKY;
     bool is_seen = matrix->version > 0 && !is_cholesky;
-    diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){n, 0};
+    diagonal_signs signs = is_seen ? signs_of_diagonal(matrix) : (diagonal_signs){rows, 0};
     made->factors.is_conjugated = matrix->is_complex_symmetric && !needs_lu && !is_cholesky;
-    made->expects_definite = signs.positive == n && !made->factors.is_conjugated &&
+    made->expects_definite = signs.positive == rows && !made->factors.is_conjugated &&
                              made->method != COPPICE_METHOD_LDLT && !needs_lu;
     made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
     made->factors.is_pivoted = !made->expects_definite;

@@ -99,6 +99,7 @@ static coppice_status write_through(coppice_matrix *matrix, const coppice_csr *r
     }
     submit_values_out(matrix, room->values != NULL ? values : NULL, COPPICE_HOST);
     wait_for_tasks(matrix->home.context);
+    /* In place: the upper row of each block is a and -b, and the blocks of a row start at 4 k. */
     for (int64_t i = 0, k = 0; i <= rows; i++) {
         put_index(room, offsets, i, k);
         for (int64_t e = 4 * k; i < rows && e < matrix->offsets[2 * i + 1]; e += 2, k++) {

@@ -79,9 +79,9 @@ static coppice_status read_room(const coppice_matrix *matrix, const coppice_csr 
     TRY(read_sized(room, sizeof *room, given, "coppice_csr"));
     room->index_bits = room->index_bits == 0 ? 32 : room->index_bits;
     TRY(check_index_form(room->index_bits, room->index_base));
-    if (room->offsets != NULL && room->index_bits == 32 && local_entries(matrix) >= INT32_MAX) {
-        return FAIL(COPPICE_LIMIT_EXCEEDED, "the offsets of %lld entries need 64 bits",
-                    (long long)local_entries(matrix));
+    long long entries = local_entries(matrix) / matrix->shape.width / matrix->shape.width;
+    if (room->offsets != NULL && room->index_bits == 32 && entries >= INT32_MAX) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED, "the offsets of %lld entries need 64 bits", entries);
     }
     const void *arrays[] = {room->offsets, room->columns, room->values};
     for (size_t a = 0; a < sizeof arrays / sizeof *arrays; a++) {

@@ -31,6 +31,7 @@ static inline void find_sources(const whole_pattern *pattern, int64_t place, int
     int32_t i = stored_row(pattern, is_across ? column : row);
     int64_t e = sources[0] = find_item(pattern->stored, i, is_across ? row : column);
     if (pattern->is_complex && e != NO_SOURCE) {
+        /* The real form has four entries for each of an earlier row, and two for each of this. */
         sources[0] = 2 * (pattern->stored.starts[i] + e);
         sources[1] = sources[0] + (is_across ? 1 : 2 * list_length(pattern->stored, i));
     } else if (pattern->is_complex) {

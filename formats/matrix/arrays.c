@@ -1,5 +1,6 @@
 #include "formats/matrix/arrays.h"
 
+#include "algorithms/caller/widths.h"
 #include "formats/growth.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/memory.h"
@@ -97,7 +98,7 @@ static coppice_status describe_triplets(triplets *list, coppice_sparse **matrix)
     if (*matrix == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    **matrix = (coppice_sparse){.size = sizeof **matrix,
+    **matrix = (coppice_sparse){.size = STATED_SIZE(coppice_sparse, list->is_complex),
                                 .format = COPPICE_TRIPLETS,
                                 .storage = list->storage,
                                 .rows = list->rows,

@@ -1,5 +1,6 @@
 #include "formats/matrix/read.h"
 
+#include "algorithms/caller/widths.h"
 #include "formats/matrix/boeing.h"
 #include "formats/matrix/market.h"
 #include "formats/matrix/petsc.h"
@@ -128,7 +129,7 @@ static coppice_status read_dense(const char *path, int64_t rows,
         coppice_dense_free(result);
         return status;
     }
-    result->size = sizeof *result;
+    result->size = STATED_SIZE(coppice_dense, result->scalar == COPPICE_COMPLEX);
     result->stride = result->rows;
     *dense = result;
     return COPPICE_OK;

@@ -4,6 +4,7 @@
 #include "tests/unsymmetric/models.h"
 
 #include <complex.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef enum variant { DEFINITE, INDEFINITE, COMPLEX_SYMMETRIC, GENERAL, VARIANTS } variant;
