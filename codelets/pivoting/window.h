@@ -192,7 +192,7 @@ SHARED_RULE void interchange(window a, column_turn *turns, int k, int p)
 SHARED_RULE void turn_quarter(window a, column_turn *turns, int k)
 {
     scalar coupling = *element_of(a, k + 1, k);
-    if (!CONJUGATES || fabs(imaginary_part(coupling)) <= fabs(real_part(coupling))) {
+    if (fabs(imaginary_part(coupling)) <= fabs(real_part(coupling)) || !CONJUGATES) {
         return;
     }
     MEET();
@@ -214,13 +214,16 @@ SHARED_RULE void rotate_pair(window a, int k, double tangent, double c, double s
     scalar *first = element_of(a, k, k);
     scalar *second = element_of(a, k + 1, k + 1);
     scalar coupling = *element_of(a, k + 1, k);
-    scalar gap = *first - *second;
-    scalar moved =
-        IS_COMPLEX ? s * s * gap + c * s * (coupling + mirrored(coupling)) : tangent * coupling;
+    scalar moved = tangent * coupling;
+    scalar left = 0;
+    if (IS_COMPLEX) {
+        scalar gap = *first - *second;
+        moved = s * s * gap + c * s * (coupling + mirrored(coupling));
+        left = c * s * gap + c * c * coupling - s * s * mirrored(coupling);
+    }
     *first -= moved;
     *second += moved;
-    *element_of(a, k + 1, k) =
-        IS_COMPLEX ? c * s * gap + c * c * coupling - s * s * mirrored(coupling) : 0;
+    *element_of(a, k + 1, k) = left;
 }
 
 /* Jacobi's rotation, which makes a real element (k + 1, k) zero. Complex values are seen by their
