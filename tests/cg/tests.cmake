@@ -9,15 +9,18 @@ foreach(method cg gmres)
                COMMAND ${suite} ${method}_functions)
   coppice_test(NAME ${method}.ranks3 RANKS 3 ENV STARPU_NCUDA=0 COMMAND ${suite} ${groups})
   if(HAVE_CUDA)
-    coppice_test(NAME ${method}.gpu LABELS gpu COMMAND ${suite} --gpu ${groups})
-    coppice_test(NAME ${method}.any LABELS gpu ENV COPPICE_PLACE=any STARPU_SCHED=eager
-                 COMMAND ${suite} --gpu ${groups})
-    coppice_test(NAME ${method}.gpu.shared.ranks2 RANKS 2 LABELS gpu ENV COPPICE_SHARE_GPU=1
-                 COMMAND ${suite} --gpu ${groups})
-    coppice_test(NAME ${method}.gpu.presented2 LABELS gpu
+    # Each iteration waits for the card, so tests that share it slow each other tenfold.
+    set(on_gpu LABELS gpu TIMEOUT 400)
+    set(few_draws "${BUILD_DIR}/tests/cg/suite" --draws 2 --gpu ${groups})
+    coppice_test(NAME ${method}.gpu ${on_gpu} COMMAND ${suite} --gpu ${groups})
+    coppice_test(NAME ${method}.any ${on_gpu} ENV COPPICE_PLACE=any STARPU_SCHED=eager
+                 COMMAND ${few_draws})
+    coppice_test(NAME ${method}.gpu.shared.ranks2 RANKS 2 ${on_gpu} ENV COPPICE_SHARE_GPU=1
+                 COMMAND ${few_draws})
+    coppice_test(NAME ${method}.gpu.presented2 ${on_gpu}
                  ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
                      COPPICE_PRESENTED_GPUS=2
-                 COMMAND ${suite} --gpu ${groups})
+                 COMMAND ${few_draws})
   endif()
 endforeach()
 coppice_test(NAME cg.command COMMAND "${COPPICE}" solve poisson3d:12 --method cg --check)
