@@ -29,7 +29,7 @@ static const rule_name NEXT_RULE[] = {
 /* No rounding takes the pivot of a semidefinite matrix this low. */
 static const double CLEARLY_NEGATIVE = -0.01;
 
-/* Of a probe. The first, for each of at least a thousand rows, bounds the error of the determinant.
+/* Of a probe. The first, for each row, bounds the error of the determinant.
  * The second leaves the inertia right by a wide margin. */
 static const double GOOD_CONTRACTION = 1e-10;
 static const double WORST_CONTRACTION = 0.02;
@@ -287,32 +287,34 @@ static bool hides_nothing(const factorisation *factors, const probe_result *foun
 }
 
 /* That the matrix's condition explains. A poor scaling can feign a small eigenvalue: LU's measure
- * needs none, and pivots in order come with no matching. */
-static double excused_contraction(const coppice_solver *solver, const probe_result *found)
+ * needs none, but that of LDL^T needs the matching of these values. */
+static double excused_contraction(attempt at, const probe_result *found)
 {
-    if (is_lu(&solver->factors)) {
+    if (is_lu(&at.solver->factors)) {
         return GOOD_BACKWARD_ERROR / DBL_EPSILON * found->rounding_gain;
     }
-    return solver->last_rule == IN_ORDER ? 0 : GOOD_BACKWARD_ERROR / found->smallest_eigenvalue;
+    return at.solver->last_rule == IN_ORDER || may_scale_again(at)
+               ? 0
+               : GOOD_BACKWARD_ERROR / found->smallest_eigenvalue;
 }
 
-static bool passes_probe(const coppice_solver *solver, const probe_result *found)
+/* `tries` is how many factors have failed before. */
+static bool passes_probe(attempt at, const probe_result *found, int tries)
 {
-    const factorisation *factors = &solver->factors;
-    double good = fmax(GOOD_CONTRACTION * (double)larger(vector_rows(factors->plan), 1000),
-                       excused_contraction(solver, found));
+    const factorisation *factors = &at.solver->factors;
+    /* With few rows one vector can miss most of an error, and a stricter factor costs little. */
+    int64_t rows = larger(vector_rows(factors->plan), tries == 0 ? 10 : 1000);
+    double good = fmax(GOOD_CONTRACTION * (double)rows, excused_contraction(at, found));
     bool has_tried_enough = factors->grounded_count >= 2;
     return hides_nothing(factors, found) &&
            found->contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION);
 }
 
-/* `tries` is how many factors have failed before. */
 static coppice_status replace_ldlt(attempt at, const probe_result *found, int tries)
 {
     factorisation *factors = &at.solver->factors;
     if (tries == 0) {
-        TRY(at.solver->last_rule == IN_ORDER && may_scale_again(at) ? scale_again(at.solver)
-                                                                    : COPPICE_OK);
+        TRY(may_scale_again(at) ? scale_again(at.solver) : COPPICE_OK);
         return factor_by_rule(at, STRICT);
     }
     if (may_analyse_again(at) && hides_nothing(factors, found)) {
@@ -359,7 +361,7 @@ coppice_status verify_pivoted(attempt at)
     for (int tries = 0; factors->standing == FACTOR_CORRECTED; tries++) {
         probe_result found;
         TRY(probe_factor(factors, &found));
-        if (passes_probe(at.solver, &found)) {
+        if (passes_probe(at, &found, tries)) {
             factors->is_well_conditioned = found.smallest_eigenvalue > WELL_CONDITIONED &&
                                            (factors->perturbation == NULL ||
                                             factors->perturbation->smallest > WELL_CONDITIONED);
