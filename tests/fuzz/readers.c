@@ -55,7 +55,7 @@ static void check_triplets(const coppice_sparse *matrix)
         REQUIRE(column[k] >= 1 && column[k] <= matrix->columns);
         REQUIRE(matrix->storage != COPPICE_LOWER || row[k] >= column[k]);
     }
-    check_finite(matrix->values, matrix->entries * scalar_width(matrix->scalar));
+    check_finite(matrix->values, matrix->entries * width_of_scalar(matrix->scalar));
 }
 
 /* `columns` are two ways to choose them. */
@@ -92,7 +92,7 @@ static void try_vectors(input in)
     coppice_dense *dense = NULL;
     if (succeeded(coppice_read_any_dense(in.path, in.choice % 8, &options, &dense, NULL))) {
         REQUIRE(in.choice % 8 == 0 || dense->rows == in.choice % 8);
-        check_finite(dense->values, dense->rows * dense->columns * scalar_width(dense->scalar));
+        check_finite(dense->values, dense->rows * dense->columns * width_of_scalar(dense->scalar));
     }
     coppice_dense_free(dense);
 }
