@@ -153,8 +153,6 @@ libcore_la_SOURCES += \
     algorithms/iterative/arnoldi.c \
     algorithms/iterative/arnoldi.h \
     algorithms/iterative/cg.c \
-    algorithms/iterative/columns.c \
-    algorithms/iterative/columns.h \
     algorithms/iterative/gmres.c \
     algorithms/iterative/iteration.c \
     algorithms/iterative/iteration.h \

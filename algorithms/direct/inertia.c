@@ -2,7 +2,7 @@
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/indefinite/perturbation.h"
-#include "algorithms/iterative/columns.h"
+#include "algorithms/vector/algebra.h"
 #include "runtime/ranks/collective.h"
 
 static double log_determinant(const factorisation *factors)

@@ -2,7 +2,7 @@
 
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/iterative/arnoldi.h"
-#include "algorithms/iterative/columns.h"
+#include "algorithms/vector/algebra.h"
 #include "runtime/call.h"
 
 enum { MOST_STEPS = 16 };

@@ -1,7 +1,7 @@
 /* Bases of the null space, from the null pivots and the null modes of perturbation.h. */
 #include "algorithms/indefinite/perturbation.h"
 
-#include "algorithms/iterative/columns.h"
+#include "algorithms/vector/algebra.h"
 #include "runtime/ranks/collective.h"
 
 #include <float.h>

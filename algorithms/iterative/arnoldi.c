@@ -1,6 +1,6 @@
 #include "algorithms/iterative/arnoldi.h"
 
-#include "algorithms/iterative/columns.h"
+#include "algorithms/vector/algebra.h"
 #include "codelets/integers.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"

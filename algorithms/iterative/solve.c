@@ -1,9 +1,9 @@
 #include "algorithms/iterative/solve.h"
 
-#include "algorithms/iterative/columns.h"
 #include "algorithms/iterative/preconditioner.h"
 #include "algorithms/iterative/scaling.h"
 #include "algorithms/iterative/weights.h"
+#include "algorithms/vector/algebra.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
 #include "runtime/ranks/collective.h"

@@ -74,11 +74,7 @@ coppice_status spread_blocks(coppice_matrix *matrix, arena *memory, entry_source
 
 static void put_index(const coppice_csr *room, void *indices, int64_t at, int64_t index)
 {
-    if (room->index_bits == 64) {
-        ((int64_t *)indices)[at] = index + room->index_base;
-    } else {
-        ((int32_t *)indices)[at] = (int32_t)(index + room->index_base);
-    }
+    put_integer(indices, room->index_bits, at, index + room->index_base);
 }
 
 static coppice_status copy_out(const coppice_csr *room, void *to, const void *from, int64_t bytes)

@@ -84,7 +84,7 @@ void unshare_values(coppice_matrix *matrix, bool keeps_content)
 void conjugate_values(const matrix_values *held)
 {
     slab entries = {&held->matrix->entry_parts, held->entries, 1, 0};
-    submit_slab_map(held->matrix->home.context, entries, MAP_CONJUGATE, entries, NULL);
+    submit_conjugate(held->matrix->home.context, entries, entries);
 }
 
 matrix_values *hold_values(coppice_matrix *matrix, bool conjugates)

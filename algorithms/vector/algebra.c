@@ -22,6 +22,20 @@ void submit_slab_sum(coppice_context *context, slab to, gather_mode mode, slab f
     }
 }
 
+void submit_column(coppice_context *context, slab to, int32_t to_column, gather_mode mode,
+                   slab from, int32_t from_column)
+{
+    FOR_LOCAL_PARTS (p, context, to.parts) {
+        /* Each block as one long column, in which the wanted one is a run of rows. */
+        int32_t rows = part_size(to.parts, p);
+        gather_link link = {from.blocks[p], rows * from.columns, rows,
+                            .to = {.offset = to_column * rows},
+                            .from = {.offset = from_column * rows}};
+        submit_gather(context, (array){to.blocks[p], rows * to.columns, 1}, mode, NULL, &link, 1,
+                      (coppice_order){0});
+    }
+}
+
 void submit_slab_map(coppice_context *context, slab to, element_map map, slab from,
                      coppice_block *const *weights)
 {

@@ -13,6 +13,10 @@ slab describe_slab(store *home, const partition *parts, int32_t columns);
 
 void submit_slab_sum(coppice_context *context, slab to, gather_mode mode, slab from);
 
+/* Copies or adds one column to another. GATHER_REPLACE clears the rest of the slab. */
+void submit_column(coppice_context *context, slab to, int32_t to_column, gather_mode mode,
+                   slab from, int32_t from_column);
+
 /* `weights` has a block for each local part, or is NULL. */
 void submit_slab_map(coppice_context *context, slab to, element_map map, slab from,
                      coppice_block *const *weights);
