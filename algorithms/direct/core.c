@@ -124,16 +124,8 @@ static coppice_status take_room(symmetric_core *core, slab like, step_room *room
  * rounding leaves of theirs. */
 static coppice_status flush_load(const coppice_matrix *coupling, step_room room, slab spare)
 {
-    coppice_context *context = coupling->home.context;
-    submit_slab_map(context, room.quotient, MAP_MAGNITUDE, room.quotient, NULL);
-    TRY(submit_magnitude_product(coupling->values, room.quotient, spare));
-    for (int p = 0; p < spare.parts->count; p++) {
-        if (room.load.blocks[p] != NULL) {
-            array all = {room.load.blocks[p], part_size(spare.parts, p) * spare.columns, 1};
-            submit_map(context, all, MAP_FLUSH, all.data, spare.blocks[p], 0);
-        }
-    }
-    return COPPICE_OK;
+    submit_slab_map(coupling->home.context, room.quotient, MAP_MAGNITUDE, room.quotient, NULL);
+    return submit_flush(coupling->values, room.quotient, room.load, spare);
 }
 
 coppice_status start_core_solve(coppice_solver *solver, bool is_transposed, slab *b, slab x)

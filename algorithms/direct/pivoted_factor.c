@@ -83,13 +83,18 @@ static int64_t live_pivots(const factorisation *factors)
 }
 
 /* A poor scaling can make an indefinite matrix look singular; no scaling can hide that it is. */
+static bool may_feign_null_pivots(const factorisation *factors)
+{
+    int64_t nullity = nullity_of(factors);
+    int64_t negative = negative_eigenvalues(factors);
+    return nullity > 0 &&
+           (is_lu(factors) || (negative > 0 && negative + nullity < vector_rows(factors->plan)));
+}
+
 static bool has_doubtful_nullity(const coppice_solver *solver)
 {
-    int64_t nullity = nullity_of(&solver->factors);
-    int64_t negative = negative_eigenvalues(&solver->factors);
-    bool is_indefinite =
-        is_lu(&solver->factors) || (negative > 0 && negative + nullity < vector_rows(solver->plan));
-    return nullity > solver->known_nullity && is_indefinite;
+    return nullity_of(&solver->factors) > solver->known_nullity &&
+           may_feign_null_pivots(&solver->factors);
 }
 
 /* Correcting more takes longer than a new plan, and long enough to notice. */
@@ -213,7 +218,7 @@ static coppice_status climb_from(attempt at, rule_name rule)
 }
 
 /* New null pivots get a second opinion, from a scaling that does not start at the matching's. */
-static coppice_status factor_by_rule(attempt at, rule_name rule)
+static coppice_status climb_twice_if_singular(attempt at, rule_name rule)
 {
     coppice_solver *solver = at.solver;
     factorisation *factors = &solver->factors;
@@ -230,6 +235,20 @@ static coppice_status factor_by_rule(attempt at, rule_name rule)
     TRY(is_made && nullity_of(factors) <= first ? COPPICE_OK : climb_from(at, rule));
     solver->known_nullity = nullity_of(factors);
     return COPPICE_OK;
+}
+
+static coppice_status factor_by_rule(attempt at, rule_name rule)
+{
+    coppice_solver *solver = at.solver;
+    TRY(climb_twice_if_singular(at, rule));
+    if (!solver->plan->of_scales.are_wild || !may_feign_null_pivots(&solver->factors)) {
+        return COPPICE_OK;
+    }
+    solver->factors.is_factored = false;
+    solver->known_nullity = 0; /* so that the next values are matched again */
+    return FAIL(COPPICE_LIMIT_EXCEEDED,
+                "the matrix seems singular, but its rank cannot be told: its rows or its columns "
+                "differ in size by over 1e40");
 }
 
 coppice_status factor_pivoted(attempt at)

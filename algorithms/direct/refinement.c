@@ -16,6 +16,9 @@ static const double SCALING_MARGIN = 4;
 /* Rounding leaves less, even in long rows. */
 static const double POOR = 1e-13;
 
+/* Of the scales: about what one step makes up for. */
+static const double WIDE_SPREAD = 1e12;
+
 /* A window of components has room for so many results in all columns together; or for more, up to
  * about the size of the vectors. */
 enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };
@@ -78,6 +81,13 @@ static void submit_step(const refinement *with, slab residual, slab step)
 static void add_to_x(const refinement *with, const solved_system *system, slab step)
 {
     submit_slab_sum(with->factors->home.context, system->x, GATHER_ADD, step);
+}
+
+/* It overwrites the residual. */
+static void submit_plain_step(const refinement *with, const solved_system *system)
+{
+    submit_step(with, system->residual, system->residual);
+    add_to_x(with, system, system->residual);
 }
 
 static trust trust_in(const refinement *with)
@@ -143,15 +153,17 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     return all;
 }
 
+/* The log of the largest scale over the smallest. */
+static double spread_of_scales(const factorisation *factors)
+{
+    return factors->summary.scale_range[0] + factors->summary.scale_range[1];
+}
+
 /* A pivoted factor is stable only in the scaling that it chose, and only there can its error be
  * seen. A step makes x right in the others too; more are needed the further those can differ. */
 static int fewest_steps(const factorisation *factors)
 {
-    if (!factors->is_pivoted) {
-        return 0;
-    }
-    double spread = factors->summary.scale_range[0] + factors->summary.scale_range[1];
-    return 1 + (spread > log(1e3)) + (spread > log(1e12));
+    return factors->is_pivoted ? 1 + (spread_of_scales(factors) > log(1e3)) : 0;
 }
 
 /* Of plain refinement, or else of GMRES, for as long as each halves the error. */
@@ -167,12 +179,51 @@ static coppice_status take_steps(const refinement *with, const solved_system *sy
          taken++, ++*steps) {
         before = now->distance;
         if (is_plain) {
-            submit_step(with, system->residual, system->residual);
-            add_to_x(with, system, system->residual);
+            submit_plain_step(with, system);
         } else {
             TRY(improve_by_gmres(with->factors, system->residual, system->x));
         }
         *now = appraise(with, system);
+    }
+    return COPPICE_OK;
+}
+
+/* Many scalings equilibrate a reducible matrix, and the chosen one can leave a part of x far below
+ * the rest. Plain steps keep flooding that part with the rounding of the large rows. So these solve
+ * only for the rows whose residual is more than the rounding of their own terms. */
+static coppice_status submit_unsettled_rows(const refinement *with, const solved_system *system)
+{
+    slab sizes = shaped_like(system->x, with->work->spare);
+    submit_slab_map(with->factors->home.context, sizes, MAP_MAGNITUDE, system->x, NULL);
+    return submit_flush(system->a, sizes, system->residual, correction_of(with, system).step);
+}
+
+/* Waits. */
+static double worst_balanced_error(const refinement *with, const solved_system *system)
+{
+    const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
+    double worst = 0;
+    for (int32_t r = 0; r < system->x.columns * system->components.window.count; r++) {
+        worst = larger_magnitude(worst, balanced_error_from(&sizes[r]));
+    }
+    return worst;
+}
+
+static coppice_status settle_small_rows(const refinement *with, const solved_system *system,
+                                        int *steps)
+{
+    /* A row whose true terms are all zero never settles. No likely scaling would show this. */
+    double negligible = DBL_EPSILON * exp(-2 * spread_of_scales(with->factors));
+    double before = INFINITY;
+    for (int taken = 0; taken < with->most_steps; taken++, ++*steps) {
+        TRY(submit_unsettled_rows(with, system));
+        double error = worst_balanced_error(with, system);
+        if (!(error > negligible && error < before / 2)) {
+            break;
+        }
+        before = error;
+        submit_plain_step(with, system);
+        submit_remainder(with, system);
     }
     return COPPICE_OK;
 }
@@ -256,6 +307,10 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     appraisal now = appraise(with, system);
     TRY(take_steps(with, system, true, &now, &with->steps));
     TRY(is_poor(with, &now) ? take_steps(with, system, false, &now, &with->steps) : COPPICE_OK);
+    if (with->factors->is_pivoted && spread_of_scales(with->factors) > log(WIDE_SPREAD)) {
+        TRY(settle_small_rows(with, system, &with->steps));
+        now = appraise(with, system);
+    }
     int appraised_steps = with->steps;
     bool is_doubtful = false;
     TRY(find_doubt(with, system, &now, &is_doubtful));
@@ -305,24 +360,29 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
 }
 
 /* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T or LU, whose
- * errors can be larger, takes two. */
-static void submit_fixed_steps(refinement *with, solved_system system, first_look look)
+ * errors can be larger, takes two, and more for the small rows if the matching's scales are wide.
+ */
+static coppice_status submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
-    int steps = (int)smaller(with->most_steps, 1 + with->factors->is_pivoted);
+    factorisation *factors = with->factors;
+    int plain = (int)smaller(with->most_steps, 1 + factors->is_pivoted);
+    double spread = factors->is_pivoted ? factors->plan->of_scales.spread : 0;
+    int steps = (int)smaller(with->most_steps, plain + (int)(spread / log(WIDE_SPREAD)));
+    bool ends_plainly = steps > 0 && steps == plain;
     correction next = correction_of(with, &system);
     submit_remainder(with, &system);
     for (; with->steps < steps; with->steps++) {
+        TRY(with->steps >= plain ? submit_unsettled_rows(with, &system) : COPPICE_OK);
         add_to_x(with, &system, submit_correction(with, &system).step);
-        if (with->steps + 1 == steps) {
+        if (with->steps + 1 == steps && ends_plainly) {
             system.residual = shaped_like(system.x, with->work->last_residual);
         }
         submit_remainder(with, &system);
     }
     /* Even where it is not added: only a correction shows a loose flap with little energy. */
-    if (steps == 0 && examines_energy(with->factors)) {
+    if (!ends_plainly && examines_energy(factors)) {
         submit_correction(with, &system);
     }
-    factorisation *factors = with->factors;
     if (factors->standing == FACTOR_SUBMITTED && may_have_drifted(factors)) {
         submit_drift(factors->scaling, &factors->coefficients, with->work->spare);
         with->work->examiner.drift = factors->coefficients.total;
@@ -332,6 +392,7 @@ static void submit_fixed_steps(refinement *with, solved_system system, first_loo
         submit_examination(&with->work->examiner, &system, &next,
                            window->is_last ? look.least_pivot : NULL);
     } while (next_window(window, look.count));
+    return COPPICE_OK;
 }
 
 coppice_status solve_and_refine(refinement *with, slab b, slab x)
@@ -364,9 +425,6 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
         submit_projection(factors, load_plane(factors), system.residual);
     }
     submit_step(with, with->projects ? system.residual : b, x);
-    if (only_submitting(factors->home.context)) {
-        submit_fixed_steps(with, system, look);
-        return COPPICE_OK;
-    }
-    return refine_while_it_helps(with, &system);
+    return only_submitting(factors->home.context) ? submit_fixed_steps(with, system, look)
+                                                  : refine_while_it_helps(with, &system);
 }

@@ -52,10 +52,14 @@ static coppice_status match_rows(planner *p, coppice_block *const *values, trans
                           : plan->asked.is_unsymmetric
                               ? find_transversal(asked, &p->memory, found, scales)
                               : find_matching(a, &p->memory, &p->pairs.matched, scales)));
-    for (int64_t i = 0; i < count * plan->width && values != NULL; i++) {
+    if (values == NULL) {
+        return COPPICE_OK;
+    }
+    TRY(measure_scales(a, scales, &plan->of_scales));
+    for (int64_t i = 0; i < count * plan->width; i++) {
         kept[i] = scales[i >> (plan->width - 1)];
     }
-    plan->scales = values != NULL ? kept : plan->scales;
+    plan->scales = kept;
     return COPPICE_OK;
 }
 

@@ -9,6 +9,7 @@
 #ifndef ALGORITHMS_FRONTS_PLAN_H
 #define ALGORITHMS_FRONTS_PLAN_H
 
+#include "algorithms/matching/magnitudes.h"
 #include "algorithms/matching/transversal.h"
 #include "algorithms/matrix/pattern.h"
 #include "algorithms/symbolic/ordering.h"
@@ -123,6 +124,7 @@ typedef struct front_plan {
     int32_t *asked_order;      /* the order that the caller sees, where it differs; else NULL */
     int32_t *first_descendant; /* by column */
     double *scales;            /* of the matching, by row of the matrix; NULL without one */
+    scale_measures of_scales;
 
     /* In an unsymmetric plan `permutation` and its routes are those of the matrix's columns, and
      * `scales` go on with those of the columns. Otherwise these repeat the others. */

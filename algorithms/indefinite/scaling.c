@@ -69,6 +69,19 @@ coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y)
     return COPPICE_OK;
 }
 
+coppice_status submit_flush(const matrix_values *a, slab sizes, slab v, slab spare)
+{
+    TRY(submit_magnitude_product(a, sizes, spare));
+    for (int p = 0; p < v.parts->count; p++) {
+        if (v.blocks[p] != NULL) {
+            /* As one long column, so that each element has a weight. */
+            array all = {v.blocks[p], part_size(v.parts, p) * v.columns, 1};
+            submit_map(a->matrix->home.context, all, MAP_FLUSH, all.data, spare.blocks[p], 0);
+        }
+    }
+    return COPPICE_OK;
+}
+
 /* Sinkhorn's iteration, in the form of Knight, Ruiz and Ucar, which treats rows and columns alike.
  */
 coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2],

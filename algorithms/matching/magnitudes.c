@@ -2,6 +2,7 @@
 #include "algorithms/matching/magnitudes.h"
 
 #include "runtime/ranks/collective.h"
+#include "runtime/status.h"
 
 typedef struct value_reader {
     const fixed_pattern *of;
@@ -106,4 +107,47 @@ coppice_status gather_magnitudes(const fixed_pattern *fixed, coppice_block *cons
     return agree(rows.context, memory->failed ? COPPICE_OUT_OF_MEMORY
                                               : run_loop(rows.context, &mirroring, &m, rows.count,
                                                          grain_of_rows(rows)));
+}
+
+/* Between the largest level of one row and that of another. */
+static int64_t span_of_rows(magnitudes a)
+{
+    int64_t lowest = -NO_LEVEL;
+    int64_t highest = NO_LEVEL;
+    for (int32_t i = 0; i < a.rows.count; i++) {
+        int64_t level = a.diagonal[i];
+        for (int64_t e = a.rows.starts[i]; e < a.rows.starts[i + 1]; e++) {
+            level = larger(level, a.levels[e]);
+        }
+        lowest = level != NO_LEVEL ? smaller(lowest, level) : lowest;
+        highest = larger(highest, level);
+    }
+    return highest - lowest;
+}
+
+coppice_status measure_scales(magnitudes a, const double *scales, scale_measures *found)
+{
+    static const double WILD = 1e40;
+    bool is_cut = false;
+    double spread = 0;
+    for (int plane = is_symmetric(&a); plane < 2; plane++) {
+        double least = INFINITY;
+        double most = 0;
+        for (const double *end = scales + a.rows.count; scales < end; scales++) {
+            least = *scales < least ? *scales : least;
+            most = *scales > most ? *scales : most;
+        }
+        spread = fmax(spread, log(most) - log(least));
+        is_cut |= fmax(most, 1 / least) >= magnitude_of(within_range(INT32_MAX));
+    }
+    /* Scales also grow without bound along a chain of like rows, but so smoothly that it does no
+     * harm. */
+    int64_t span = spread > log(WILD) ? larger(span_of_rows(a), span_of_rows(transposed(a))) : 0;
+    if (is_cut && span > level_of(1e100)) {
+        return FAIL(COPPICE_LIMIT_EXCEEDED,
+                    "the matrix cannot be equilibrated in double precision: its rows or its "
+                    "columns differ in size by over 1e100");
+    }
+    *found = (scale_measures){spread, span > level_of(WILD)};
+    return COPPICE_OK;
 }

@@ -54,6 +54,18 @@ static inline int32_t level_at(const magnitudes *a, int32_t row, int32_t column)
     return a->levels[find_item(a->rows, row, column)];
 }
 
+/* What a matching's scales are like. */
+typedef struct scale_measures {
+    double spread; /* the log of the largest over the smallest, of the rows or of the columns */
+    /* Many scalings suit a matrix whose rows are this unlike, and some of them feign null pivots.
+     */
+    bool are_wild;
+} scale_measures;
+
+/* `scales` are those of the rows, and then of the columns unless `a` is symmetric. It fails if the
+ * range of doubles has cut them short in a way that matters. */
+coppice_status measure_scales(magnitudes a, const double *scales, scale_measures *found);
+
 /* Collective; waits. `values` has a block for each part of the entries; with NULL, all are taken
  * for ones. In a symmetric matrix an entry above the diagonal gets the level of its mirror image,
  * because the lower triangle is the one that is factored. */

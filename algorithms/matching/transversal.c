@@ -129,26 +129,39 @@ static coppice_status search(seeker *s, arena *memory, transversal *result)
     return COPPICE_OK;
 }
 
+static void widen(int64_t range[2], int64_t level)
+{
+    if (level != NO_PRICE && level != -(int64_t)NO_PRICE) {
+        range[0] = smaller(range[0], level);
+        range[1] = larger(range[1], level);
+    }
+}
+
 /* The columns' prices, or where there was no search, those that showed the diagonal to be best. */
 static void draft_columns(const seeker *s)
 {
     int32_t n = s->asked.stored.count;
     unsigned findings = s->findings;
     int halves = (findings & BEATEN_IN_ROW) == 0 ? 0 : (findings & BEATEN_IN_COLUMN) == 0 ? 2 : 1;
-    const int64_t *prices = s->found.column_prices;
+    const int32_t *diagonal = s->asked.a.diagonal;
+    const assignment *found = &s->found;
     int64_t *heights = s->column_heights;
-    int64_t lowest = INT64_MAX / 2;
-    int64_t highest = -lowest;
+    int64_t range[2] = {INT64_MAX / 2, -(INT64_MAX / 2)};
     for (int32_t j = 0; j < n; j++) {
-        heights[j] = s->asked.rule == KEEPS_DIAGONAL ? 0
-                     : prices != NULL                ? prices[j]
-                                                     : s->asked.a.diagonal[j] * halves / 2;
-        lowest = heights[j] != NO_PRICE ? smaller(lowest, heights[j]) : lowest;
-        highest = heights[j] != NO_PRICE ? larger(highest, heights[j]) : highest;
+        if (s->asked.rule == KEEPS_DIAGONAL) {
+            heights[j] = 0;
+        } else if (found->column_prices != NULL) {
+            heights[j] = found->column_prices[j];
+            widen(range, -found->row_prices[j]);
+        } else {
+            heights[j] = diagonal[j] * halves / 2;
+            widen(range, heights[j] - diagonal[j]);
+        }
+        widen(range, heights[j]);
     }
     /* Rows and columns can trade any constant, and this one makes the most of the range. */
     for (int32_t j = 0; j < n; j++) {
-        heights[j] = within_range(heights[j] - (lowest + highest) / 2);
+        heights[j] = within_range(heights[j] - (range[0] + range[1]) / 2);
     }
 }
 

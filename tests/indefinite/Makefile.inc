@@ -11,6 +11,7 @@ tests_indefinite_libchecks_la_SOURCES = \
     tests/indefinite/solved.c tests/indefinite/solved.h \
     tests/indefinite/spectrum.c tests/indefinite/spectrum.h \
     tests/indefinite/trial.c tests/indefinite/trial.h \
+    tests/indefinite/trial_draw.c \
     tests/support/gate.c tests/support/gate.h \
     tests/unsymmetric/families.c tests/unsymmetric/families.h \
     tests/unsymmetric/models.c tests/unsymmetric/models.h
@@ -29,6 +30,7 @@ tests_indefinite_suite_SOURCES = \
     tests/indefinite/real_matrices.c \
     tests/indefinite/refactoring.c \
     tests/indefinite/samples.c \
-    tests/indefinite/singular.c
+    tests/indefinite/singular.c \
+    tests/indefinite/wide_scales.c
 tests_indefinite_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_indefinite_suite_LDADD = tests/indefinite/libchecks.la $(cholesky_test_libraries)

@@ -15,6 +15,9 @@ extern const test_group bad_arguments_group;
 extern const test_group overlap_group;
 extern const test_group reproducible_group;
 
+/* Of both, in the suite of LDL^T. */
+extern const test_group wide_scales_group;
+
 /* For a suite that has tests/unsymmetric/real_matrices.c. It names a folder of $COPPICE_TEST_DATA.
  */
 extern const char data_folder[];

@@ -27,13 +27,20 @@ typedef struct trial {
     bool is_wrong;
 } trial;
 
-/* The steps of a draw, in their order. The suite adds the family, the method and what else is its
- * own. */
+/* The analysis does. */
+static inline bool sees_other_values(const trial *t)
+{
+    return t->seed % 7 == 0;
+}
+
+/* In trial_draw.c. The steps of a draw, in their order. The suite adds the family, the method and
+ * what else is its own. */
 int draw_order(trial *t);
 void draw_input(trial *t, entry_list a); /* scales `a`, and keeps it */
 void draw_lu_or_auto(trial *t);
 void draw_plan(trial *t);
 void draw_solve(trial *t);
+void describe_trial(trial *t);
 
 /* Of a trial with a seed and dice. */
 void run_trials(void (*draw)(trial *t));

@@ -1,0 +1,115 @@
+/* Rows and columns whose sizes differ by far more than a double has digits. */
+#include "tests/indefinite/draft.h"
+#include "tests/indefinite/groups.h"
+#include "tests/indefinite/scaling.h"
+#include "tests/unsymmetric/models.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { HALF = 24, ORDER = 2 * HALF, SIDES = 2 };
+
+/* [0 B^T; B 0] for a triangular B. It is well-conditioned, and its equilibration is far from
+ * unique. */
+static entry_list reducible(dice *random)
+{
+    draft a = start_draft(random, ORDER, true);
+    for (int i = 0; i < HALF; i++) {
+        for (int k = 0; k < 2 && i > 0; k++) {
+            *at(&a, HALF + i, draw_below(random, i)) = draw_signed(random);
+        }
+        *at(&a, HALF + i, i) = 4 * draw_signed(random);
+    }
+    return finish_draft(&a);
+}
+
+static void expect_every_unknown(entry_list a, dice *random, solve_request how)
+{
+    scaling drawn = draw_scaling(random, &a, 40);
+    apply_scaling(&a, drawn);
+    double expected[ORDER * SIDES];
+    double x[ORDER * SIDES];
+    for (int e = 0; e < ORDER * SIDES; e++) {
+        expected[e] = draw_signed(random) / drawn.columns[e % ORDER];
+    }
+    double *b = product_of(&a, expected, SIDES);
+    factored system = solver_of(&a, a.symmetric ? NULL : LU);
+    EXPECT_OK(try_solve(&system, how, b, x));
+    for (int e = 0; e < ORDER * SIDES; e++) {
+        EXPECT_NEAR(x[e] / expected[e], 1, 1e-12);
+    }
+    free_factored(&system);
+    free(b);
+    free_scaling(&drawn);
+    free_entries(&a);
+}
+
+static void small_unknowns_keep_their_digits(void **state)
+{
+    (void)state;
+    for (int draw = 0; draw < test_run()->draws; draw++) {
+        dice random = {(uint64_t)test_run()->first_seed + draw};
+        describe_case("seed %d", test_run()->first_seed + draw);
+        solve_request how = {SIDES, .in_place = draw % 4 > 1, .in_graph = draw % 2 == 1};
+        entry_list a = reducible(&random);
+        expect_every_unknown(general_form(&a), &random, how);
+        expect_every_unknown(a, &random, how);
+    }
+}
+
+/* As the Jacobian of a trace species has. */
+static void a_tiny_row_solves(void **state)
+{
+    (void)state;
+    entry_list a = UNSYMMETRIC(2, {0, 0, 2}, {0, 1, 1}, {1, 0, 1e-250}, {1, 1, 3e-250});
+    factored system = solver_of(&a, NULL);
+    double *x = solution_of(&system, (double[]){4, 7e-250}, 1, false);
+    EXPECT_NEAR(x[0], 1, 1e-14);
+    EXPECT_NEAR(x[1], 2, 1e-14);
+    EXPECT_NEAR(expect_determinant(&system, 1, 0), log(5e-250), 1e-12);
+    free(x);
+    free_factored(&system);
+}
+
+static entry_list with_equal_rows(double penalty)
+{
+    return copy_entries(&UNSYMMETRIC(3, {0, 0, penalty}, {0, 1, 1}, {1, 0, 3}, {1, 1, 1}, {1, 2, 2},
+                                     {2, 0, 3}, {2, 1, 1}, {2, 2, 2}));
+}
+
+static void the_rank_is_told_only_within_the_limit(void **state)
+{
+    (void)state;
+    entry_list usual = with_equal_rows(1e30);
+    entry_list wild = with_equal_rows(1e100);
+    factored system = solver_of(&usual, LU);
+    expect_determinant(&system, 0, 1);
+    free_factored(&system);
+    system = solver_in(shared_context(), &wild, &plain_style, LU);
+    EXPECT_STATUS(refactor(&system, &wild), COPPICE_LIMIT_EXCEEDED);
+    EXPECT_OK(refactor(&system, &usual));
+    expect_determinant(&system, 0, 1);
+    free_factored(&system);
+    free_entries(&wild);
+    free_entries(&usual);
+}
+
+static void scales_beyond_a_double_are_refused(void **state)
+{
+    (void)state;
+    entry_list a = UNSYMMETRIC(2, {0, 0, 2e250}, {0, 1, 1e250}, {1, 0, 1e-250}, {1, 1, 3e-250});
+    coppice_matrix *matrix = create_matrix(shared_context(), &a, &plain_style);
+    coppice_solver *solver = NULL;
+    EXPECT_STATUS(coppice_solver_analyse(matrix, LU, &solver), COPPICE_LIMIT_EXCEEDED);
+    assert_null(solver);
+    coppice_matrix_free(matrix);
+}
+
+static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(small_unknowns_keep_their_digits),
+    cmocka_unit_test(a_tiny_row_solves),
+    cmocka_unit_test(the_rank_is_told_only_within_the_limit),
+    cmocka_unit_test(scales_beyond_a_double_are_refused),
+};
+
+const test_group wide_scales_group = {"wide_scales", tests, COUNT_OF(tests), NULL};
