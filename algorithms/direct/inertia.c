@@ -80,9 +80,7 @@ static void warn_of_pivot(factorisation *factors, const coppice_pivots *pivots)
 static coppice_status give_pivots(coppice_solver *solver, coppice_pivots *pivots)
 {
     factorisation *factors = &solver->factors;
-    TRY(settle(factors->home.context));
-    TRY(restore_factor(solver));
-    TRY(factors->is_pivoted ? verify_factor(solver) : COPPICE_OK);
+    TRY(verify_pivots(solver));
     TRY(summarise_pivots(factors));
     coppice_pivots ours = {
         .log_determinant = log_determinant(factors), .min_ratio = 1, .min_column = -1};

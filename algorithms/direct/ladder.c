@@ -324,6 +324,14 @@ coppice_status verify_factor(coppice_solver *solver)
     return take_rung(solver, verify);
 }
 
+coppice_status verify_pivots(coppice_solver *solver)
+{
+    TRY(settle(solver->factors.home.context));
+    TRY(restore_factor(solver));
+    TRY(solver->factors.is_pivoted ? COPPICE_OK : take_rung(solver, take_lu_if_needed));
+    return solver->factors.is_pivoted ? take_rung(solver, verify) : COPPICE_OK;
+}
+
 /* A solve judges itself, even if the inertia is not known. */
 static coppice_status verify_for_solve(coppice_solver *solver)
 {

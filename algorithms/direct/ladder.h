@@ -39,6 +39,9 @@ coppice_status complete_factor(coppice_solver *solver);
 /* Waits. The third rung, unless it has been taken. The inertia is then right. */
 coppice_status verify_factor(coppice_solver *solver);
 
+/* The same, except that it does not look for null pivots behind Cholesky's. */
+coppice_status verify_pivots(coppice_solver *solver);
+
 /* After a solve that has failed or is poor: whether a rung is left that could help; and taking it,
  * which waits. */
 bool can_improve(coppice_solver *solver, coppice_status of_solve);

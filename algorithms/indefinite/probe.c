@@ -78,37 +78,66 @@ static double norm_as_balanced(const nearby_solver *with, const part_results *su
     return slab_norm(sums, x);
 }
 
-/* Cholesky has no scales of its own. */
-static coppice_status compare_triangles(const nearby_solver *with, const part_results *sums,
-                                        bool *is_misleading)
+static double inner_product(const part_results *sums, slab x, slab y)
 {
-    static const double HARMLESS_CONTRACTION = 1e-3;
-    static const double ROUNDING = 1e-14;
-    factorisation *factors = with->factors;
+    double product = 0;
+    submit_slab_products(sums, x, y);
+    read_coefficients(sums, &product, 1);
+    return product;
+}
+
+static void submit_scaled_random(const nearby_solver *with, element_map map)
+{
+    submit_slab_map(with->factors->home.context, with->v, MAP_RANDOM, with->v, NULL);
+    submit_slab_map(with->factors->home.context, with->v, map, with->v, with->free.blocks);
+}
+
+/* By more than rounding. It compares x^T A y with y^T A x, as scaled, for a random x and its
+ * elements' squares y. */
+static bool do_triangles_differ(const nearby_solver *with, const part_results *sums)
+{
+    const factorisation *factors = with->factors;
     coppice_context *context = factors->home.context;
     slab v = with->v;
+    slab product = with->residual;
+    submit_scaled_random(with, MAP_TIMES);
+    submit_slab_map(context, product, MAP_RANDOM, product, NULL);
+    submit_slab_map(context, v, MAP_TIMES, v, product.blocks);
+    submit_matrix_product(1, factors->factored, v, 0, product, product);
+    submit_scaled_random(with, MAP_TIMES);
+    double one_way = inner_product(sums, v, product);
+    submit_matrix_product(1, factors->factored, v, 0, product, product);
+    submit_slab_map(context, product, MAP_TIMES, product, v.blocks);
+    submit_slab_map(context, product, MAP_OVER, product, with->free.blocks);
+    double rows = (double)vector_rows(factors->plan);
+    return fabs(one_way - inner_product(sums, v, product)) > DBL_EPSILON * (32 * sqrt(rows) + rows);
+}
+
+static bool is_slow_to_refine(const nearby_solver *with, const part_results *sums)
+{
+    static const double HARMLESS_CONTRACTION = 1e-3;
+    const factorisation *factors = with->factors;
+    slab v = with->v;
     slab left = with->residual;
-    submit_slab_fill(context, with->free, 1);
-    submit_slab_map(context, with->free, MAP_BALANCE, with->free, factors->factored->row_sums);
-    submit_slab_map(context, v, MAP_RANDOM, v, NULL);
-    submit_slab_map(context, v, MAP_OVER, v, with->free.blocks);
+    submit_scaled_random(with, MAP_OVER);
     submit_inverse(factors, v, v);
     submit_matrix_product(-1, factors->factored, v, 0, left, left);
     submit_inverse(factors, left, left);
-    submit_slab_sum(context, left, GATHER_ADD, v);
+    submit_slab_sum(factors->home.context, left, GATHER_ADD, v);
     double error = norm_as_balanced(with, sums, left);
-    if (error <= HARMLESS_CONTRACTION * norm_as_balanced(with, sums, v)) {
-        return settle(context);
-    }
-    /* A singular matrix leaves an error too. */
-    TRY(submit_transpose(factors));
-    TRY(prepare_inverse(factors, 1));
-    submit_slab_map(context, v, MAP_RANDOM, v, NULL);
-    submit_slab_map(context, v, MAP_TIMES, v, with->free.blocks);
-    submit_matrix_product(1, factors->factored, v, 0, left, left);
-    submit_matrix_product(-1, factors->transpose.matrix->values, v, 1, left, left);
-    submit_slab_map(context, left, MAP_TIMES, left, with->free.blocks);
-    *is_misleading = slab_norm(sums, left) > ROUNDING * sqrt(vector_rows(factors->plan));
+    return !(error <= HARMLESS_CONTRACTION * norm_as_balanced(with, sums, v));
+}
+
+/* Cholesky has no scales of its own. The first test is far cheaper than the second, and tells this
+ * cause from a singular matrix. */
+static coppice_status compare_triangles(const nearby_solver *with, const part_results *sums,
+                                        bool *is_misleading)
+{
+    coppice_context *context = with->factors->home.context;
+    submit_slab_fill(context, with->free, 1);
+    submit_slab_map(context, with->free, MAP_BALANCE, with->free,
+                    with->factors->factored->row_sums);
+    *is_misleading = do_triangles_differ(with, sums) && is_slow_to_refine(with, sums);
     return settle(context);
 }
 

@@ -276,8 +276,11 @@ static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
             free(b);
             free_entries(&solved);
         }
-        EXPECT_NEAR(inertia_of(&system).log_determinant, log(expm1((N + 1) * log1p(drift)) / drift),
-                    1e-8);
+        double expected = log(expm1((N + 1) * log1p(drift)) / drift);
+        if (k % 4 != 1) {
+            EXPECT_NEAR(pivots_of(&system).log_determinant, expected, 1e-8);
+        }
+        EXPECT_NEAR(inertia_of(&system).log_determinant, expected, 1e-8);
         EXPECT_OK(refactor(&system, &a));
         expect_solves_both_ways(&system, &a, 2);
         EXPECT_METHOD(&system, COPPICE_METHOD_LU);
