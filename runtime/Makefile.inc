@@ -77,6 +77,8 @@ libcore_la_SOURCES += \
 if HAVE_MPI
 libcore_la_SOURCES += \
     runtime/create_mpi.c \
+    runtime/ranks/pacer.c \
+    runtime/ranks/pacer.h \
     runtime/ranks/transport_mpi.c \
     runtime/ranks/transport_mpi.h
 else

@@ -1,6 +1,7 @@
 /* Making a context over a communicator. Only a build with MPI has this file. */
 #include "runtime/create.h"
 #include "runtime/machine/session.h"
+#include "runtime/ranks/pacer.h"
 #include "runtime/ranks/transport_mpi.h"
 #include "runtime/status.h"
 

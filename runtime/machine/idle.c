@@ -34,17 +34,22 @@ static void sleep_for(double microseconds)
     nanosleep(&(struct timespec){.tv_nsec = (long)(1e3 * microseconds)}, NULL);
 }
 
-static unsigned rest_cpu_worker(void *unused)
+void rest_after(double idle_microseconds)
 {
-    (void)unused;
-    double now = starpu_timing_now();
-    idle_since = idle_passes++ == 0 ? now : idle_since;
-    double sleep = (now - fmax(idle_since, resumed_at)) * SLEEP_PER_IDLE_TIME;
+    double sleep = idle_microseconds * SLEEP_PER_IDLE_TIME;
     if (sleep < SHORTEST_SLEEP_US) {
         sched_yield();
     } else {
         sleep_for(sleep < LONGEST_SLEEP_US ? sleep : LONGEST_SLEEP_US);
     }
+}
+
+static unsigned rest_cpu_worker(void *unused)
+{
+    (void)unused;
+    double now = starpu_timing_now();
+    idle_since = idle_passes++ == 0 ? now : idle_since;
+    rest_after(now - fmax(idle_since, resumed_at));
     return 1;
 }
 

@@ -10,6 +10,9 @@
 void idle_workers_sleep(bool cores_are_short);
 void idle_workers_spin(void);
 
+/* For a thread that has polled in vain for that long: give way, or sleep for a small part of it. */
+void rest_after(double idle_microseconds);
+
 /* Called by a worker that has found a task. */
 void note_worker_busy(void);
 

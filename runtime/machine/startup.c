@@ -52,6 +52,12 @@ static int cpu_workers_to_start(const layout *share, bool has_ranks)
     return count < 1 ? 1 : count;
 }
 
+static bool are_cores_short(const layout *share, bool has_ranks)
+{
+    return !share->owns_cores ||
+           cpu_workers_to_start(share, has_ranks) + share->gpu_count + has_ranks > share->cores;
+}
+
 static coppice_status check_worker_count(const layout *share, int cpu_workers)
 {
     if (cpu_workers == 0 && share->gpu_count == 0) {
@@ -193,8 +199,7 @@ coppice_status start_starpu(const layout *share, bool has_ranks)
         if (error != 0) {
             status = FAIL(COPPICE_RUNTIME_FAULT, "StarPU did not start: %s", strerror(-error));
         } else {
-            idle_workers_sleep(!share->owns_cores ||
-                               conf.ncpus + conf.ncuda + has_ranks > share->cores);
+            idle_workers_sleep(are_cores_short(share, has_ranks));
         }
         if (error == 0 && we_bind) {
             starpu_execute_on_each_worker(bind_worker, (void *)share, STARPU_CPU | STARPU_CUDA);
@@ -214,6 +219,6 @@ void start_transfers(const layout *share, transport *ranks, bool host_started_st
     }
     /* Otherwise every receive would take its buffer on the GPU, long before a task needs it. */
     default_variable(&changes, "STARPU_MPI_GPUDIRECT", "0");
-    transport_start(ranks, host_started_starpu_mpi);
+    transport_start(ranks, host_started_starpu_mpi, are_cores_short(share, true));
     restore_variables(&changes);
 }

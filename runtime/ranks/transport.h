@@ -34,8 +34,9 @@ void transport_exchange(transport *self, const void *sent, const int64_t *first,
                         const int64_t *counts, void *received, const int64_t *starts,
                         size_t element_size);
 
-/* Ready it for transfers, once StarPU runs. StarPU-MPI's thread inherits the caller's cores. */
-void transport_start(transport *self, bool host_started_starpu_mpi);
+/* Ready it for transfers, once StarPU runs. StarPU-MPI's thread inherits the caller's cores, and
+ * rests between its polls if they are short. */
+void transport_start(transport *self, bool host_started_starpu_mpi, bool cores_are_short);
 
 /* Collective. StarPU-MPI never forgets a communicator, so ours are freed when the last transport
  * stops it; and never, if it is the host's. */

@@ -1,6 +1,7 @@
 #include "runtime/ranks/transport_mpi.h"
 
 #include "runtime/memory.h"
+#include "runtime/ranks/pacer.h"
 #include "runtime/status.h"
 
 #include <limits.h>
@@ -28,14 +29,6 @@ struct transport {
 static MPI_Comm started_on = MPI_COMM_NULL;
 static int started_count;
 static transport *last_closed;
-
-/* Of all contexts, since one thread of StarPU-MPI serves them all. */
-static backlog in_flight = EMPTY_BACKLOG;
-
-void await_all_transfers(void)
-{
-    backlog_await_empty(&in_flight);
-}
 
 /* For a call from this thread. Below MPI_THREAD_MULTIPLE it must not meet StarPU-MPI's. */
 static MPI_Comm direct(const transport *self, transport_scope scope)
@@ -81,13 +74,16 @@ static void introduce_communicator(const transport *self)
     starpu_data_unregister(handles[1]);
 }
 
-void transport_start(transport *self, bool host_started_starpu_mpi)
+void transport_start(transport *self, bool host_started_starpu_mpi, bool cores_are_short)
 {
     if (host_started_starpu_mpi || started_on != MPI_COMM_NULL) {
         starpu_mpi_comm_register(self->transfers);
     } else {
         starpu_mpi_init_comm(NULL, NULL, 0, self->transfers);
         started_on = self->transfers;
+        if (cores_are_short) {
+            start_pacer(started_on);
+        }
     }
     if (host_started_starpu_mpi) {
         introduce_communicator(self);
@@ -113,6 +109,7 @@ static void use_up_posted_receive(MPI_Comm transfers)
 
 static void stop_starpu_mpi(void)
 {
+    stop_pacer();
     starpu_mpi_shutdown_comm(started_on);
     started_on = MPI_COMM_NULL;
     while (last_closed != NULL) {
@@ -146,7 +143,7 @@ void transport_close(transport *self)
 
 static void finish_transfer(void *unfinished)
 {
-    backlog_remove(&in_flight, OTHER_WORK);
+    note_transfer_ended();
     backlog_remove(unfinished, OTHER_WORK);
 }
 
@@ -154,7 +151,7 @@ void transport_post(transport *self, starpu_data_handle_t handle, int peer, bool
                     int priority, backlog *unfinished)
 {
     backlog_add(unfinished, OTHER_WORK);
-    backlog_add(&in_flight, OTHER_WORK);
+    note_transfer_posted();
     if (is_sent) {
         starpu_mpi_isend_detached_prio(handle, peer, self->next_tag[peer].sent++, priority,
                                        self->transfers, finish_transfer, unfinished);
@@ -218,7 +215,15 @@ static int piece_of(int64_t bytes)
 
 void transport_broadcast(transport *self, int root, void *data, int64_t bytes)
 {
-    for (int64_t done = 0; self != NULL && done < bytes; done += PIECE_BYTES) {
+    if (self == NULL) {
+        return;
+    }
+    /* MPI_Bcast spins while the root works. And a root that left it early could start a transfer,
+     * which would wake StarPU-MPI's thread on a rank that is about to enter it. */
+    MPI_Request request;
+    MPI_Ibarrier(direct(self, ALL_RANKS), &request);
+    wait_politely(&request);
+    for (int64_t done = 0; done < bytes; done += PIECE_BYTES) {
         MPI_Bcast((char *)data + done, piece_of(bytes - done), MPI_BYTE, root,
                   direct(self, ALL_RANKS));
     }
@@ -274,8 +279,9 @@ coppice_status transport_open(MPI_Comm communicator, int ranks, transport **open
     coppice_status status = self == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
     if (level < MPI_THREAD_SERIALIZED) {
         status = FAIL(COPPICE_INVALID_ARGUMENT,
-                      "several ranks need MPI_THREAD_SERIALIZED or higher: start MPI with "
-                      "MPI_Init_thread, not MPI_Init");
+                      "several ranks need MPI_THREAD_SERIALIZED or higher: ask MPI_Init_thread for "
+                      "it, or link or preload libcoppice_mpi_init.so, which does (pkg-config's "
+                      "coppice-mpi-init, CMake's Coppice::mpi_init)");
     }
     status = agree_over(communicator, status);
     if (status != COPPICE_OK || self == NULL) {

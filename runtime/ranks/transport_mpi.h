@@ -9,7 +9,4 @@
 /* Collective, over two or more ranks. The transport works on duplicates of the communicator. */
 coppice_status transport_open(MPI_Comm communicator, int ranks, transport **opened);
 
-/* Those of every context. Below MPI_THREAD_MULTIPLE a thread does this before it calls MPI. */
-void await_all_transfers(void);
-
 #endif

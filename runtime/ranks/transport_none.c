@@ -16,7 +16,7 @@ int transport_size(const transport *self, transport_scope scope)
     return 1;
 }
 
-void transport_start(transport *self, bool host_started_starpu_mpi)
+void transport_start(transport *self, bool host_started_starpu_mpi, bool cores_are_short)
 {
 }
 

@@ -5,6 +5,7 @@
 #include <coppice/mpi.h>
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 static atomic_bool is_reducing;
@@ -71,6 +72,32 @@ static void collective_waits_for_another_contexts_transfers(void **state)
     coppice_context_free(other);
 }
 
+/* A spinning thread polls millions of times a second. */
+static void a_wait_leaves_the_core_to_the_workers(void **state)
+{
+    (void)state;
+    coppice_rank_info *ranks = job_allocate(job_ranks(), sizeof *ranks);
+    ranks->size = sizeof *ranks;
+    EXPECT_OK(coppice_context_info(shared_context(), ranks));
+    bool has_spare_core = ranks[job_rank()].cores > ranks[job_rank()].cpu_workers;
+    free(ranks);
+    if (job_max(has_spare_core) > 0) {
+        print_message("a rank has a core for StarPU-MPI's thread, which then spins\n");
+        skip();
+    }
+    coppice_context *context = shared_context();
+    store blocks = {.context = context};
+    coppice_block *slow = block_of_words(&blocks, 0, 1, 1);
+    coppice_block *reader = block_of_words(&blocks, job_ranks() - 1, 1, 0);
+    polls = 0;
+    SUBMIT_STEP(context, slow, .delay_us = 300000);
+    SUBMIT_STEP(context, reader, .source = slow);
+    expect_words(context, reader, 3);
+    release_blocks(&blocks);
+    double most = job_max((double)polls);
+    EXPECT(most > 0 && most < 30000, "StarPU-MPI polled %.0f times", most);
+}
+
 static void several_ranks_are_refused(void **state)
 {
     (void)state;
@@ -97,6 +124,7 @@ static void one_rank_needs_no_threads_in_mpi(void **state)
 static const struct CMUnitTest serialized_tests[] = {
     cmocka_unit_test(collective_waits_for_transfers),
     cmocka_unit_test(collective_waits_for_another_contexts_transfers),
+    cmocka_unit_test(a_wait_leaves_the_core_to_the_workers),
 };
 
 static const struct CMUnitTest plain_init_tests[] = {
