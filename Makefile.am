@@ -127,6 +127,7 @@ include packaging/Makefile.inc
 include bindings/fortran/Makefile.inc
 include bindings/python/Makefile.inc
 include bindings/petsc/Makefile.inc
+include bindings/mpi_init/Makefile.inc
 include examples/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/formats/Makefile.inc

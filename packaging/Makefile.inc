@@ -1,11 +1,14 @@
 # What tells other build systems where Coppice is. These files are written while installing, since
 # `make install prefix=DIR` may name other folders than configure did.
-EXTRA_DIST += $(addprefix packaging/,$(addsuffix .in,$(notdir $(descriptions))))
+EXTRA_DIST += $(wildcard $(srcdir)/packaging/*.in)
 
 pkgconfigdir = $(libdir)/pkgconfig
 cmakedir = $(libdir)/cmake/Coppice
 descriptions = $(pkgconfigdir)/coppice.pc $(cmakedir)/CoppiceConfig.cmake \
     $(cmakedir)/CoppiceConfigVersion.cmake
+if HAVE_MPI
+descriptions += $(pkgconfigdir)/coppice-mpi-init.pc
+endif
 
 # A program finds the library without LD_LIBRARY_PATH, unless the loader looks there anyway.
 comma = ,

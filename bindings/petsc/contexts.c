@@ -56,8 +56,8 @@ static PetscErrorCode require_thread_level(MPI_Comm communicator)
         ranks == 1 || level >= MPI_THREAD_SERIALIZED, communicator, PETSC_ERR_SUP_SYS,
         "Coppice needs MPI_THREAD_SERIALIZED on several ranks, and MPI was started with "
         "less.\n  If PetscInitialize starts MPI, run: mpirun env LD_PRELOAD=%s PROGRAM ...\n"
-        "  If the program calls MPI_Init or is in Fortran, set OMPI_MPI_THREAD_LEVEL=2 (Open "
-        "MPI).\n  If it calls MPI_Init_thread, it must ask for that level.",
+        "  In any program, also one in Fortran, libcoppice_mpi_init.so from that folder serves in "
+        "its place.",
         self.dli_fname);
     PetscFunctionReturn(PETSC_SUCCESS);
 }

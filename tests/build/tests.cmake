@@ -12,6 +12,10 @@ set_tests_properties(build.installed build.install PROPERTIES RESOURCE_LOCK make
 foreach(script headers cmake man reference)
   coppice_test(NAME build.${script} INSTALLED LABELS build COMMAND bash "${here}/${script}.sh")
 endforeach()
+if(HAVE_MPI)
+  coppice_test(NAME build.mpi_init INSTALLED LABELS build mpi ENV STARPU_NCUDA=0 STARPU_NCPU=1
+    COMMAND bash "${here}/mpi-init.sh")
+endif()
 
 # These do not depend on how this build was configured.
 coppice_test(NAME build.configure TIMEOUT 300 LABELS setup

@@ -67,8 +67,8 @@ expect_in out "ordering: natural"
 # Other MPIs may give a higher level than was asked for.
 if "$mpiexec" --version | grep -qE 'Open ?(MPI|RTE)'; then
     expect_error "LD_PRELOAD=$plug_in" "$mpiexec" -n 2 "$program" "${direct[@]}"
-    expect_in out "OMPI_MPI_THREAD_LEVEL=2"
-    OMPI_MPI_THREAD_LEVEL=2 expect_status 0 "$mpiexec" -n 2 "$program" plain_mpi_init \
-        "${direct[@]}" -case same_pattern -ksp_view
+    expect_in out libcoppice_mpi_init.so
+    expect_status 0 "$mpiexec" -n 2 env "LD_PRELOAD=${plug_in%/*}/libcoppice_mpi_init.so" \
+        "$program" plain_mpi_init "${direct[@]}" -case same_pattern -ksp_view
     expect_in out "ranks 2,"
 fi
