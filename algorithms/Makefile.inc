@@ -26,22 +26,11 @@ libcore_la_SOURCES += \
     algorithms/components/strong.h \
     algorithms/components/weak.c \
     algorithms/components/weak.h \
-    algorithms/direct/assembly.c \
-    algorithms/direct/assembly.h \
     algorithms/direct/cholesky_names.c \
-    algorithms/direct/components.c \
-    algorithms/direct/components.h \
     algorithms/direct/core.c \
     algorithms/direct/core.h \
     algorithms/direct/create.c \
-    algorithms/direct/determinant.c \
-    algorithms/direct/elimination.c \
-    algorithms/direct/examination.c \
-    algorithms/direct/examination.h \
     algorithms/direct/export.c \
-    algorithms/direct/factorise.c \
-    algorithms/direct/factors.h \
-    algorithms/direct/footprint.c \
     algorithms/direct/inertia.c \
     algorithms/direct/ladder.c \
     algorithms/direct/ladder.h \
@@ -51,12 +40,8 @@ libcore_la_SOURCES += \
     algorithms/direct/planning.h \
     algorithms/direct/refinement.c \
     algorithms/direct/refinement.h \
-    algorithms/direct/signs.c \
     algorithms/direct/solve.c \
     algorithms/direct/solver.h \
-    algorithms/direct/sweeps.c \
-    algorithms/direct/sweeps.h \
-    algorithms/direct/workspace.c \
     algorithms/dissection/backlog.c \
     algorithms/dissection/backlog.h \
     algorithms/dissection/bands.c \
@@ -84,6 +69,21 @@ libcore_la_SOURCES += \
     algorithms/distribution/route_target.h \
     algorithms/distribution/sort.c \
     algorithms/distribution/sort.h \
+    algorithms/factors/assembly.c \
+    algorithms/factors/assembly.h \
+    algorithms/factors/components.c \
+    algorithms/factors/components.h \
+    algorithms/factors/determinant.c \
+    algorithms/factors/elimination.c \
+    algorithms/factors/examination.c \
+    algorithms/factors/examination.h \
+    algorithms/factors/factorise.c \
+    algorithms/factors/factors.h \
+    algorithms/factors/footprint.c \
+    algorithms/factors/signs.c \
+    algorithms/factors/sweeps.c \
+    algorithms/factors/sweeps.h \
+    algorithms/factors/workspace.c \
     algorithms/forest/check.c \
     algorithms/forest/find.c \
     algorithms/forest/forest.c \

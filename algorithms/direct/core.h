@@ -4,8 +4,8 @@
 #ifndef ALGORITHMS_DIRECT_CORE_H
 #define ALGORITHMS_DIRECT_CORE_H
 
-#include "algorithms/direct/examination.h"
 #include "algorithms/direct/solver.h"
+#include "algorithms/factors/examination.h"
 #include "algorithms/matrix/fixed_rows.h"
 
 /* For one number of columns. */

@@ -1,6 +1,6 @@
 #include "algorithms/direct/pivoted_factor.h"
 
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/factors/sweeps.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/indefinite/probe.h"
 #include "codelets/verdict/verdict.h"

@@ -3,7 +3,7 @@
 #ifndef ALGORITHMS_DIRECT_REFINEMENT_H
 #define ALGORITHMS_DIRECT_REFINEMENT_H
 
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/factors/sweeps.h"
 
 typedef struct refinement {
     factorisation *factors;

@@ -1,10 +1,10 @@
-/* direct/ is the direct solver: the public calls, the factors that they make on a plan, the sweeps
- * that solve with those, and the refinement and judgement of a solution. The elimination of a front
- * is in elimination.c, and ladder.h decides what to try next when a factor does not serve. */
+/* direct/ is the direct solver: the public calls, and the refinement and judgement of a solution.
+ * ladder.h decides which of the factors of factors/ to make, and what to try when one does not
+ * serve. */
 #ifndef ALGORITHMS_DIRECT_SOLVER_H
 #define ALGORITHMS_DIRECT_SOLVER_H
 
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/factors.h"
 
 enum { DEFAULT_REFINEMENTS = 10 };
 

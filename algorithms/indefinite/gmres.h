@@ -3,7 +3,7 @@
 #ifndef ALGORITHMS_INDEFINITE_GMRES_H
 #define ALGORITHMS_INDEFINITE_GMRES_H
 
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/factors.h"
 
 /* Collective; waits. Each column of x gains a solution for its column of the residual. */
 coppice_status improve_by_gmres(factorisation *factors, slab residual, slab x);

@@ -20,7 +20,7 @@
 #ifndef ALGORITHMS_INDEFINITE_PERTURBATION_H
 #define ALGORITHMS_INDEFINITE_PERTURBATION_H
 
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/factors/sweeps.h"
 #include "algorithms/indefinite/row_set.h"
 
 /* Eigenvalues of the scaled matrix within this of zero count as zero. */

@@ -2,7 +2,7 @@
 #ifndef ALGORITHMS_INDEFINITE_PROBE_H
 #define ALGORITHMS_INDEFINITE_PROBE_H
 
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/factors.h"
 
 /* Estimates for the F of perturbation.h, as scaled. Either may be NaN or infinite. */
 typedef struct probe_result {

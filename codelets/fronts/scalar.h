@@ -3,7 +3,7 @@
  * complex ones. Code that only submits them is compiled once, and picks a codelet.
  *
  * Wherever those files write a transpose, the conjugating arithmetic *mirrors*: it conjugates too.
- * The sweeps of a solve never do; see algorithms/direct/sweeps.c. */
+ * The sweeps of a solve never do; see algorithms/factors/sweeps.c. */
 #ifndef CODELETS_FRONTS_SCALAR_H
 #define CODELETS_FRONTS_SCALAR_H
 

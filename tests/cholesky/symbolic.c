@@ -1,7 +1,7 @@
 /* The steps of the analysis that tasks share. A program of its own, because it calls inside the
  * library. */
 #include "algorithms/direct/solver.h"
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/factors/sweeps.h"
 #include "algorithms/symbolic/elimination.h"
 #include "runtime/call.h"
 #include "tests/cholesky/outcome.h"

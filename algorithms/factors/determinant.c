@@ -1,6 +1,6 @@
 /* The determinant, and the smallest pivot, which can show that a matrix is singular. They are
  * worked out only when needed. */
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/factors.h"
 
 #include "codelets/array/copy.h"
 #include "codelets/array/fold.h"

@@ -1,8 +1,8 @@
 /* Assembling a tiled front from its children's updates and the matrix's entries. */
-#ifndef ALGORITHMS_DIRECT_ASSEMBLY_H
-#define ALGORITHMS_DIRECT_ASSEMBLY_H
+#ifndef ALGORITHMS_FACTORS_ASSEMBLY_H
+#define ALGORITHMS_FACTORS_ASSEMBLY_H
 
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/factors.h"
 
 /* Once the tiles are described: make room for the longest list of pieces or links, and describe a
  * block for each piece that is cut out for another owner. */

@@ -1,4 +1,4 @@
-#include "algorithms/direct/assembly.h"
+#include "algorithms/factors/assembly.h"
 
 #include "codelets/fronts/cut_piece.h"
 #include "runtime/machine/owners.h"

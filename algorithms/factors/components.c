@@ -1,4 +1,4 @@
-#include "algorithms/direct/components.h"
+#include "algorithms/factors/components.h"
 
 #include "codelets/array/scan.h"
 #include "codelets/array/slice.h"

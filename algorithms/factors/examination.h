@@ -1,6 +1,6 @@
 /* The closer test of a solution that has grown large, by tasks alone. */
-#ifndef ALGORITHMS_DIRECT_EXAMINATION_H
-#define ALGORITHMS_DIRECT_EXAMINATION_H
+#ifndef ALGORITHMS_FACTORS_EXAMINATION_H
+#define ALGORITHMS_FACTORS_EXAMINATION_H
 
 #include "algorithms/distribution/results.h"
 #include "algorithms/matrix/residual.h"

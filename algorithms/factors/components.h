@@ -4,8 +4,8 @@
  *
  * Tasks number them, so values that change within a task graph need no wait. The host then has only
  * an estimate of their count. */
-#ifndef ALGORITHMS_DIRECT_COMPONENTS_H
-#define ALGORITHMS_DIRECT_COMPONENTS_H
+#ifndef ALGORITHMS_FACTORS_COMPONENTS_H
+#define ALGORITHMS_FACTORS_COMPONENTS_H
 
 #include "algorithms/matrix/matrix.h"
 #include "codelets/verdict/connect.h"

@@ -1,10 +1,10 @@
 /* The forward and backward sweeps, x = P^T L^-T S L^-1 P b, each task where its part of L lies. For
  * LU they go forward in the plane of the loads, and back in the other. */
-#ifndef ALGORITHMS_DIRECT_SWEEPS_H
-#define ALGORITHMS_DIRECT_SWEEPS_H
+#ifndef ALGORITHMS_FACTORS_SWEEPS_H
+#define ALGORITHMS_FACTORS_SWEEPS_H
 
-#include "algorithms/direct/examination.h"
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/examination.h"
+#include "algorithms/factors/factors.h"
 
 /* Another owner's sum of products for a segment. */
 typedef struct partial_sum {

@@ -1,5 +1,5 @@
 /* Multifrontal Cholesky or LDL^T: subtrees whole, and the fronts above them tile by tile. */
-#include "algorithms/direct/assembly.h"
+#include "algorithms/factors/assembly.h"
 
 #include "codelets/factor/factor_subtree.h"
 #include "codelets/factor/factor_tile.h"

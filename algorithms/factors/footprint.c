@@ -1,6 +1,6 @@
 /* What a factorisation needs, and whether it fits. That is settled before any task is submitted,
  * because a task has no way to fail for want of memory. */
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/factors.h"
 
 #include "runtime/machine/blas.h"
 #include "runtime/machine/owners.h"

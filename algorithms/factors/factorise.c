@@ -1,6 +1,6 @@
 /* The life of a factorisation, and the way of a matrix's values to its fronts. */
 #include "algorithms/caller/description.h"
-#include "algorithms/direct/assembly.h"
+#include "algorithms/factors/assembly.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
 

@@ -1,9 +1,12 @@
-/* A factorisation: the blocks, the values and the state of one factor on a plan. It changes nothing
- * that the plan describes, so several can share one. The calls are collective. */
-#ifndef ALGORITHMS_DIRECT_FACTORS_H
-#define ALGORITHMS_DIRECT_FACTORS_H
+/* factors/ makes a factor on a plan, and solves with it. The elimination of a front is in
+ * elimination.c, and the solve in sweeps.h.
+ *
+ * A factorisation has the blocks, the values and the state of one factor. It changes nothing that
+ * the plan describes, so several can share one. The calls are collective. */
+#ifndef ALGORITHMS_FACTORS_FACTORS_H
+#define ALGORITHMS_FACTORS_FACTORS_H
 
-#include "algorithms/direct/components.h"
+#include "algorithms/factors/components.h"
 #include "algorithms/fronts/plan.h"
 #include "algorithms/indefinite/scaling.h"
 #include "algorithms/matrix/derived.h"
@@ -44,7 +47,7 @@ typedef struct sign_blocks {
     coppice_block *scratch;        /* for products of tiles */
 } sign_blocks;
 
-/* How far up the ladder of ladder.h a factor has come. */
+/* How far up the ladder of direct/ladder.h a factor has come. */
 typedef enum standing {
     FACTOR_SUBMITTED,
     FACTOR_CORRECTED, /* of LDL^T or LU: its perturbed pivots are */

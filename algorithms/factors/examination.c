@@ -1,4 +1,4 @@
-#include "algorithms/direct/examination.h"
+#include "algorithms/factors/examination.h"
 
 #include "codelets/verdict/verdict.h"
 #include "runtime/call.h"

@@ -1,4 +1,4 @@
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/factors/sweeps.h"
 
 #include "codelets/factor/solve_tile.h"
 #include "runtime/call.h"

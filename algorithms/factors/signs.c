@@ -1,5 +1,5 @@
 /* The blocks that LDL^T and LU have beside those of Cholesky, and the way of the scales to them. */
-#include "algorithms/direct/factors.h"
+#include "algorithms/factors/factors.h"
 
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"

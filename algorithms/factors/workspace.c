@@ -1,5 +1,5 @@
 /* The blocks that a solve works in, made once for each number of columns. */
-#include "algorithms/direct/sweeps.h"
+#include "algorithms/factors/sweeps.h"
 
 #include "codelets/factor/solve_tile.h"
 #include "runtime/machine/owners.h"
