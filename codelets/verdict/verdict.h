@@ -105,6 +105,17 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_sizes(solution_sizes sizes, 
     return is_accurate ? X_IS_SOUND : X_IS_INACCURATE;
 }
 
+/* Where no terms cancel, as in one spring that is pulled apart, every row looks like a penalty and
+ * so has no allowance. */
+ON_HOST_AND_DEVICE static inline bool is_in_range_without_forces(const solution_sizes *sizes)
+{
+    const double *of = sizes->of;
+    return of[INNER_FORCE] <= 4 * of[IMBALANCE] &&
+           of[LARGEST_RESIDUAL] <= RANGE_TOLERANCE * of[LARGEST_B] &&
+           of[SCALED_RESIDUAL] <= RANGE_TOLERANCE * of[SCALED_B] &&
+           of[BALANCED_RESIDUAL] <= RANGE_TOLERANCE * of[BALANCED_B];
+}
+
 ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes *sizes,
                                                             const verdict_arguments *given)
 {
@@ -117,7 +128,9 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes
         bool is_balanced =
             of[IMBALANCE] <= 100 * RANGE_TOLERANCE * of[LOAD] +
                                  (given->is_unsymmetric ? 0 : 1e-13 * of[INNER_FORCE]) + DBL_MIN;
-        return is_in_range && is_balanced ? X_IS_SOUND : B_IS_OUT_OF_RANGE;
+        return (is_in_range && is_balanced) || is_in_range_without_forces(sizes)
+                   ? X_IS_SOUND
+                   : B_IS_OUT_OF_RANGE;
     }
     if (factor == FACTOR_IS_UNTESTED_LU) {
         bool is_modest = of[BALANCED_X] <= GROWTH * fmax(of[BALANCED_B], DBL_MIN);

@@ -228,7 +228,24 @@ static void a_whole_shift_of_a_grid_is_solved(void **state)
     free_entries(&a);
 }
 
+static void one_spring_has_the_whole_tolerance(void **state)
+{
+    (void)state;
+    entry_list a = SYMMETRIC(2, {0, 0, 1}, {1, 0, -1}, {1, 1, 1});
+    factored system = solver_of(&a, NULL);
+    for (int digits = 4; digits <= 16; digits++) {
+        describe_case("b is off by 1e-%d", digits);
+        double b[] = {1, -1 + pow(10, -digits)};
+        double x[] = {0, 0};
+        EXPECT_STATUS(try_solve(&system, ONE_SIDE, b, x),
+                      digits < 8 ? COPPICE_SINGULAR : COPPICE_OK);
+        EXPECT_NEAR(x[0] - x[1], digits >= 8, 1e-8);
+    }
+    free_factored(&system);
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(one_spring_has_the_whole_tolerance),
     cmocka_unit_test(grids_with_no_fixed_node_always_solve),
     cmocka_unit_test(a_free_body_has_six_rigid_motions),
     cmocka_unit_test(curl_curl_has_thousands_of_null_pivots),
