@@ -7,11 +7,15 @@
 
 enum { RECEIVED, SENT, LEGS };
 
+/* MPI may move a longer message a little with each poll, so sleep would slow it. */
+enum { SHORT_MESSAGE = 64 << 10 };
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_drained = PTHREAD_COND_INITIALIZER;
 static int64_t in_flight;
 static int open_legs; /* of the message to itself */
 static double last_change;
+static bool has_long_message; /* since nothing was last in flight */
 
 static MPI_Comm communicator = MPI_COMM_NULL;
 static int rank;
@@ -61,19 +65,23 @@ static void end_leg(void *unused)
     pthread_mutex_lock(&lock);
     bool goes_on = --open_legs == 0 && in_flight > 0;
     open_legs = goes_on ? LEGS : open_legs;
-    double quiet_since = last_change;
+    double quiet = has_long_message ? 0 : starpu_timing_now() - last_change;
     finish_change();
     if (goes_on) {
-        rest_after(starpu_timing_now() - quiet_since);
+        rest_after(quiet);
+        /* MPI need not advance other messages while every test finds one of these complete. */
+        int is_there = 0;
+        MPI_Iprobe(rank, 0, communicator, &is_there, MPI_STATUS_IGNORE);
         send_to_self();
     }
 }
 
-void note_transfer_posted(void)
+void note_transfer_posted(size_t bytes)
 {
     pthread_mutex_lock(&lock);
     bool begins = communicator != MPI_COMM_NULL && open_legs == 0;
     open_legs = begins ? LEGS : open_legs;
+    has_long_message = bytes > SHORT_MESSAGE || (has_long_message && in_flight > 0);
     in_flight++;
     last_change = starpu_timing_now();
     finish_change();

@@ -6,6 +6,7 @@
 #define RUNTIME_RANKS_PACER_H
 
 #include <mpi.h>
+#include <stddef.h>
 
 /* On a communicator of StarPU-MPI, whose highest tag it takes. Without these the thread spins. The
  * session's lock guards them. */
@@ -13,7 +14,7 @@ void start_pacer(MPI_Comm transfers);
 void stop_pacer(void);
 
 /* Before StarPU-MPI gets a transfer, and from its callback. */
-void note_transfer_posted(void);
+void note_transfer_posted(size_t bytes);
 void note_transfer_ended(void);
 
 /* Below MPI_THREAD_MULTIPLE a thread does this before it calls MPI. */

@@ -151,7 +151,7 @@ void transport_post(transport *self, starpu_data_handle_t handle, int peer, bool
                     int priority, backlog *unfinished)
 {
     backlog_add(unfinished, OTHER_WORK);
-    note_transfer_posted();
+    note_transfer_posted(starpu_data_get_size(handle));
     if (is_sent) {
         starpu_mpi_isend_detached_prio(handle, peer, self->next_tag[peer].sent++, priority,
                                        self->transfers, finish_transfer, unfinished);

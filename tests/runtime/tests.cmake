@@ -33,6 +33,8 @@ endforeach()
 foreach(group contexts joining guest fork neighbours settings policies trace serialized)
   runtime_test(${group}.ranks2 GROUPS ${group} RANKS 2)
 endforeach()
+runtime_test(graphs.multiple_send.ranks2 GROUPS ${graph_groups} RANKS 2
+             ENV TEST_MPI_LEVEL=multiple STARPU_MPI_THREAD_MULTIPLE_SEND=1)
 runtime_test(joining_mpi.ranks2 GROUPS joining_mpi RANKS 2 ENV TEST_MPI_LEVEL=multiple)
 runtime_test(plain_init.ranks2 GROUPS plain_init RANKS 2 ENV TEST_MPI_LEVEL=plain)
 coppice_test(NAME runtime.outliving_mpi.ranks2 RANKS 2 ENV STARPU_NCUDA=0
