@@ -324,11 +324,24 @@ coppice_status verify_factor(coppice_solver *solver)
     return take_rung(solver, verify);
 }
 
+/* Programs ask for the pivots after every factorisation, so the probe needs a cause. What a glance
+ * misses can matter only beside a small pivot. */
+static coppice_status take_lu_on_suspicion(coppice_solver *solver)
+{
+    factorisation *factors = &solver->factors;
+    TRY(summarise_pivots(factors));
+    bool is_suspect = factors->summary.min_ratio < DOUBTFUL_PIVOT;
+    TRY(is_suspect ? COPPICE_OK : glance_at_triangles(factors, &is_suspect));
+    return is_suspect ? take_lu_if_needed(solver) : COPPICE_OK;
+}
+
 coppice_status verify_pivots(coppice_solver *solver)
 {
     TRY(settle(solver->factors.home.context));
     TRY(restore_factor(solver));
-    TRY(solver->factors.is_pivoted ? COPPICE_OK : take_rung(solver, take_lu_if_needed));
+    if (!solver->factors.is_pivoted && may_need_lu(solver)) {
+        TRY(take_rung(solver, take_lu_on_suspicion));
+    }
     return solver->factors.is_pivoted ? take_rung(solver, verify) : COPPICE_OK;
 }
 

@@ -16,9 +16,6 @@ static const double SCALING_MARGIN = 4;
 /* Rounding leaves less, even in long rows. */
 static const double POOR = 1e-13;
 
-/* Of the scales: about what one step makes up for. */
-static const double WIDE_SPREAD = 1e12;
-
 /* A window of components has room for so many results in all columns together; or for more, up to
  * about the size of the vectors. */
 enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };

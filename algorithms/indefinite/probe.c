@@ -71,6 +71,28 @@ coppice_status probe_factor(factorisation *factors, probe_result *found)
     return status;
 }
 
+/* Waits. NaN counts as largest. */
+static int64_t row_of_largest(coppice_context *context, slab x, double *magnitude)
+{
+    int64_t best = 0;
+    int64_t largest = -1; /* as bits, which order as the magnitudes do */
+    for (int p = 0; p < x.parts->count; p++) {
+        if (owner_is_local(context, x.parts->owners[p])) {
+            const double *values = block_open(x.blocks[p], COPPICE_READ);
+            for (int32_t i = 0; i < part_size(x.parts, p); i++) {
+                int64_t bits = bits_of_double(fabs(values[i]));
+                best = bits > largest ? x.parts->starts[p] + i : best;
+                largest = larger(largest, bits);
+            }
+            block_close(x.blocks[p]);
+        }
+    }
+    int64_t of_all = (int64_t)(highest_of_all(context, (uint64_t)largest + 1) - 1);
+    bool is_ours = of_all == largest;
+    memcpy(magnitude, &of_all, sizeof of_all);
+    return (int64_t)lowest_of_all(context, is_ours ? (uint64_t)best : UINT64_MAX);
+}
+
 /* Leaves `x` divided by the scales, which are in `free`. */
 static double norm_as_balanced(const nearby_solver *with, const part_results *sums, slab x)
 {
@@ -92,9 +114,13 @@ static void submit_scaled_random(const nearby_solver *with, element_map map)
     submit_slab_map(with->factors->home.context, with->v, map, with->v, with->free.blocks);
 }
 
-/* By more than rounding. It compares x^T A y with y^T A x, as scaled, for a random x and its
- * elements' squares y. */
-static bool do_triangles_differ(const nearby_solver *with, const part_results *sums)
+/* A test of the triangles. `free` has the scales, since Cholesky has none of its own. */
+typedef coppice_status comparison(const nearby_solver *with, const part_results *sums,
+                                  bool *differ);
+
+/* x^T A y against y^T A x, as scaled, for a random x and the squares y of its elements. */
+static coppice_status compare_products(const nearby_solver *with, const part_results *sums,
+                                       bool *differ)
 {
     const factorisation *factors = with->factors;
     coppice_context *context = factors->home.context;
@@ -110,7 +136,9 @@ static bool do_triangles_differ(const nearby_solver *with, const part_results *s
     submit_slab_map(context, product, MAP_TIMES, product, v.blocks);
     submit_slab_map(context, product, MAP_OVER, product, with->free.blocks);
     double rows = (double)vector_rows(factors->plan);
-    return fabs(one_way - inner_product(sums, v, product)) > DBL_EPSILON * (32 * sqrt(rows) + rows);
+    *differ =
+        fabs(one_way - inner_product(sums, v, product)) > DBL_EPSILON * (32 * sqrt(rows) + rows);
+    return settle(context);
 }
 
 static bool is_slow_to_refine(const nearby_solver *with, const part_results *sums)
@@ -128,51 +156,58 @@ static bool is_slow_to_refine(const nearby_solver *with, const part_results *sum
     return !(error <= HARMLESS_CONTRACTION * norm_as_balanced(with, sums, v));
 }
 
-/* Cholesky has no scales of its own. The first test is far cheaper than the second, and tells this
- * cause from a singular matrix. */
-static coppice_status compare_triangles(const nearby_solver *with, const part_results *sums,
-                                        bool *is_misleading)
+static coppice_status compare_by_refinement(const nearby_solver *with, const part_results *sums,
+                                            bool *differ)
 {
-    coppice_context *context = with->factors->home.context;
-    submit_slab_fill(context, with->free, 1);
-    submit_slab_map(context, with->free, MAP_BALANCE, with->free,
-                    with->factors->factored->row_sums);
-    *is_misleading = do_triangles_differ(with, sums) && is_slow_to_refine(with, sums);
+    static const double ROUNDING = 2e-13;
+    factorisation *factors = with->factors;
+    coppice_context *context = factors->home.context;
+    slab left = with->residual;
+    if (!is_slow_to_refine(with, sums)) {
+        return settle(context);
+    }
+    /* A singular matrix leaves an error too. */
+    TRY(submit_transpose(factors));
+    TRY(prepare_inverse(factors, 1));
+    submit_scaled_random(with, MAP_TIMES);
+    submit_matrix_product(1, factors->factored, with->v, 0, left, left);
+    submit_matrix_product(-1, factors->transpose.matrix->values, with->v, 1, left, left);
+    submit_slab_map(context, left, MAP_TIMES, left, with->free.blocks);
+    TRY(settle(context));
+    double largest = 0;
+    row_of_largest(context, left, &largest);
+    *differ = largest > ROUNDING;
     return settle(context);
 }
 
-coppice_status probe_triangles(factorisation *factors, bool *is_misleading)
+static coppice_status compare_triangles(factorisation *factors, comparison *compare, bool *differ)
 {
     store home = {.context = factors->home.context};
     part_results sums = describe_coefficients(&home, &factors->plan->vector_parts);
     nearby_solver with = {0};
     coppice_status status = agree(home.context, store_status(&home));
-    *is_misleading = false;
+    *differ = false;
     status = status == COPPICE_OK ? start_nearby_solver(factors, 1, &with) : status;
-    status = status == COPPICE_OK ? compare_triangles(&with, &sums, is_misleading) : status;
+    if (status == COPPICE_OK) {
+        submit_slab_fill(home.context, with.free, 1);
+        submit_slab_map(home.context, with.free, MAP_BALANCE, with.free,
+                        factors->factored->row_sums);
+        status = compare(&with, &sums, differ);
+    }
     end_nearby_solver(&with);
     wait_for_tasks(home.context);
     store_release(&home);
     return status;
 }
 
-static int64_t row_of_largest(coppice_context *context, slab x)
+coppice_status probe_triangles(factorisation *factors, bool *is_misleading)
 {
-    int64_t best = 0;
-    int64_t largest = -1; /* as bits, which order as the magnitudes do */
-    for (int p = 0; p < x.parts->count; p++) {
-        if (owner_is_local(context, x.parts->owners[p])) {
-            const double *values = block_open(x.blocks[p], COPPICE_READ);
-            for (int32_t i = 0; i < part_size(x.parts, p); i++) {
-                int64_t bits = bits_of_double(fabs(values[i]));
-                best = bits > largest ? x.parts->starts[p] + i : best;
-                largest = larger(largest, bits);
-            }
-            block_close(x.blocks[p]);
-        }
-    }
-    bool is_ours = highest_of_all(context, (uint64_t)largest + 1) == (uint64_t)largest + 1;
-    return (int64_t)lowest_of_all(context, is_ours ? (uint64_t)best : UINT64_MAX);
+    return compare_triangles(factors, compare_by_refinement, is_misleading);
+}
+
+coppice_status glance_at_triangles(factorisation *factors, bool *differ)
+{
+    return compare_triangles(factors, compare_products, differ);
 }
 
 coppice_status find_loosest_row(factorisation *factors, int64_t *row)
@@ -181,7 +216,8 @@ coppice_status find_loosest_row(factorisation *factors, int64_t *row)
     coppice_status status = start_nearby_solver(factors, 1, &with);
     if (status == COPPICE_OK) {
         solve_at_random(&with);
-        *row = row_of_largest(factors->home.context, with.free) / factors->plan->width;
+        double magnitude = 0;
+        *row = row_of_largest(factors->home.context, with.free, &magnitude) / factors->plan->width;
         status = settle(factors->home.context);
     }
     end_nearby_solver(&with);

@@ -23,4 +23,8 @@ coppice_status find_loosest_row(factorisation *factors, int64_t *row);
  * differ by more than rounding, and by enough to matter beside its smallest eigenvalue. */
 coppice_status probe_triangles(factorisation *factors, bool *is_misleading);
 
+/* The same by two products and no solve: whether they differ at all. It can miss a few entries
+ * that differ by under 1e-14 times the number of rows. */
+coppice_status glance_at_triangles(factorisation *factors, bool *differ);
+
 #endif

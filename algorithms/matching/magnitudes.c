@@ -109,20 +109,25 @@ coppice_status gather_magnitudes(const fixed_pattern *fixed, coppice_block *cons
                                                          grain_of_rows(rows)));
 }
 
-/* Between the largest level of one row and that of another. */
-static int64_t span_of_rows(magnitudes a)
+/* Between the largest level of one row and that of another, or the same of the columns. A diagonal
+ * entry that leads its row or its column, as a penalty does, leaves the scaling no choice there. */
+static int64_t span_of_lines(magnitudes a, bool counts_dominant)
 {
-    int64_t lowest = -NO_LEVEL;
-    int64_t highest = NO_LEVEL;
+    int64_t lowest[2] = {-NO_LEVEL, -NO_LEVEL};
+    int64_t highest[2] = {NO_LEVEL, NO_LEVEL};
     for (int32_t i = 0; i < a.rows.count; i++) {
-        int64_t level = a.diagonal[i];
+        int64_t largest[2] = {a.diagonal[i], a.diagonal[i]};
         for (int64_t e = a.rows.starts[i]; e < a.rows.starts[i + 1]; e++) {
-            level = larger(level, a.levels[e]);
+            largest[0] = larger(largest[0], a.levels[e]);
+            largest[1] = larger(largest[1], a.mirrored[e]);
         }
-        lowest = level != NO_LEVEL ? smaller(lowest, level) : lowest;
-        highest = larger(highest, level);
+        int64_t least = counts_dominant ? NO_LEVEL : a.diagonal[i];
+        for (int k = 0; k < 2 && smaller(largest[0], largest[1]) > least; k++) {
+            lowest[k] = smaller(lowest[k], largest[k]);
+            highest[k] = larger(highest[k], largest[k]);
+        }
     }
-    return highest - lowest;
+    return larger(highest[0] - lowest[0], highest[1] - lowest[1]);
 }
 
 coppice_status measure_scales(magnitudes a, const double *scales, scale_measures *found)
@@ -142,12 +147,13 @@ coppice_status measure_scales(magnitudes a, const double *scales, scale_measures
     }
     /* Scales also grow without bound along a chain of like rows, but so smoothly that it does no
      * harm. */
-    int64_t span = spread > log(WILD) ? larger(span_of_rows(a), span_of_rows(transposed(a))) : 0;
-    if (is_cut && span > level_of(1e100)) {
+    int64_t span = spread > log(WIDE_SPREAD) ? span_of_lines(a, false) : 0;
+    if (is_cut && (span > level_of(1e100) || span_of_lines(a, true) > 2L * level_of(1e157))) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "the matrix cannot be equilibrated in double precision: its rows or its "
                     "columns differ in size by over 1e100");
     }
-    *found = (scale_measures){spread, span > level_of(WILD)};
+    *found = (scale_measures){span > level_of(WIDE_SPREAD) ? spread : 0,
+                              spread > log(WILD) && span > level_of(WILD)};
     return COPPICE_OK;
 }

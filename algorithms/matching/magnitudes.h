@@ -54,9 +54,14 @@ static inline int32_t level_at(const magnitudes *a, int32_t row, int32_t column)
     return a->levels[find_item(a->rows, row, column)];
 }
 
+/* Of scales: about what one step of refinement makes up for. */
+#define WIDE_SPREAD 1e12
+
 /* What a matching's scales are like. */
 typedef struct scale_measures {
-    double spread; /* the log of the largest over the smallest, of the rows or of the columns */
+    /* The log of the largest over the smallest, of the rows or of the columns; 0 unless the matrix
+     * leaves a wide choice of them. */
+    double spread;
     /* Many scalings suit a matrix whose rows are this unlike, and some of them feign null pivots.
      */
     bool are_wild;

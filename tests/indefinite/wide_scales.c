@@ -71,33 +71,34 @@ static void a_tiny_row_solves(void **state)
     free_factored(&system);
 }
 
-static entry_list with_equal_rows(double penalty)
+static entry_list with_equal_rows(double diagonal, double beside)
 {
-    return copy_entries(&UNSYMMETRIC(3, {0, 0, penalty}, {0, 1, 1}, {1, 0, 3}, {1, 1, 1}, {1, 2, 2},
-                                     {2, 0, 3}, {2, 1, 1}, {2, 2, 2}));
+    return copy_entries(&UNSYMMETRIC(4, {0, 0, diagonal}, {0, 1, beside}, {1, 0, 2}, {1, 1, 1},
+                                     {2, 1, 4}, {2, 2, 1}, {2, 3, 3}, {3, 1, 4}, {3, 2, 1},
+                                     {3, 3, 3}, {1, 2, 5}));
 }
 
 static void the_rank_is_told_only_within_the_limit(void **state)
 {
     (void)state;
-    entry_list usual = with_equal_rows(1e30);
-    entry_list wild = with_equal_rows(1e100);
-    factored system = solver_of(&usual, LU);
+    entry_list penalty = with_equal_rows(1e300, 1);
+    entry_list wild = with_equal_rows(1, 1e90);
+    factored system = solver_of(&penalty, LU);
     expect_determinant(&system, 0, 1);
     free_factored(&system);
     system = solver_in(shared_context(), &wild, &plain_style, LU);
     EXPECT_STATUS(refactor(&system, &wild), COPPICE_LIMIT_EXCEEDED);
-    EXPECT_OK(refactor(&system, &usual));
+    EXPECT_OK(refactor(&system, &penalty));
     expect_determinant(&system, 0, 1);
     free_factored(&system);
     free_entries(&wild);
-    free_entries(&usual);
+    free_entries(&penalty);
 }
 
 static void scales_beyond_a_double_are_refused(void **state)
 {
     (void)state;
-    entry_list a = UNSYMMETRIC(2, {0, 0, 2e250}, {0, 1, 1e250}, {1, 0, 1e-250}, {1, 1, 3e-250});
+    entry_list a = UNSYMMETRIC(2, {0, 1, 1e250}, {1, 0, 1e-250});
     coppice_matrix *matrix = create_matrix(shared_context(), &a, &plain_style);
     coppice_solver *solver = NULL;
     EXPECT_STATUS(coppice_solver_analyse(matrix, LU, &solver), COPPICE_LIMIT_EXCEEDED);

@@ -289,6 +289,28 @@ static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
     }
 }
 
+/* The tie's mirror images differ by 5e-12 of their size, which is half of a spring. */
+static void one_unsymmetric_tie_takes_lu(void **state)
+{
+    (void)state;
+    enum { N = 100000, TIED = 1000 };
+    entry_list a = {.rows = N, .columns = N};
+    for (int i = 0; i < N; i++) {
+        add_entry(&a, i, i, i == TIED || i == TIED + 1 ? 3 + 1e11 : 3);
+        if (i > 0) {
+            add_entry(&a, i, i - 1, i == TIED + 1 ? -1 - 1e11 : -1);
+            add_entry(&a, i - 1, i, i == TIED + 1 ? -0.5 - 1e11 : -1);
+        }
+    }
+    factored by_lu = solver_of(&a, LU);
+    factored system = solver_of(&a, NULL);
+    EXPECT_NEAR(pivots_of(&system).log_determinant, pivots_of(&by_lu).log_determinant, 1e-4);
+    EXPECT_METHOD(&system, COPPICE_METHOD_LU);
+    free_factored(&system);
+    free_factored(&by_lu);
+    free_entries(&a);
+}
+
 /* I + c P is dominant once its rows have moved, and its pivots grow as c^n if they stay. */
 static void a_cycle_may_outweigh_the_diagonal(void **state)
 {
@@ -368,6 +390,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(lu_takes_a_symmetric_matrix),
     cmocka_unit_test(every_method_solves_with_the_transpose),
     cmocka_unit_test(weak_convection_on_a_fine_mesh_takes_lu),
+    cmocka_unit_test(one_unsymmetric_tie_takes_lu),
     cmocka_unit_test(a_cycle_may_outweigh_the_diagonal),
     cmocka_unit_test(perturbed_pivots_are_corrected),
     cmocka_unit_test(many_weak_links_need_no_correction),
