@@ -254,8 +254,7 @@ static coppice_status test_definite(factorisation *factors, bool *is_sound)
     coppice_context *context = factors->home.context;
     slab x = factors->workspaces[1]->spare;
     slab scales = factors->workspaces[1]->residual;
-    submit_slab_fill(context, scales, 1);
-    submit_slab_map(context, scales, MAP_BALANCE, scales, factors->factored->row_sums);
+    submit_rough_scales(factors->factored, scales);
     submit_slab_map(context, x, MAP_RANDOM, x, NULL);
     submit_slab_map(context, x, MAP_OVER, x, scales.blocks);
     refinement with = {factors, factors->workspaces[1], .most_steps = DEFAULT_REFINEMENTS};

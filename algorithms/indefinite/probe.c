@@ -177,7 +177,7 @@ static coppice_status compare_by_refinement(const nearby_solver *with, const par
     double largest = 0;
     row_of_largest(context, left, &largest);
     *differ = largest > ROUNDING;
-    return settle(context);
+    return COPPICE_OK;
 }
 
 static coppice_status compare_triangles(factorisation *factors, comparison *compare, bool *differ)
@@ -189,9 +189,7 @@ static coppice_status compare_triangles(factorisation *factors, comparison *comp
     *differ = false;
     status = status == COPPICE_OK ? start_nearby_solver(factors, 1, &with) : status;
     if (status == COPPICE_OK) {
-        submit_slab_fill(home.context, with.free, 1);
-        submit_slab_map(home.context, with.free, MAP_BALANCE, with.free,
-                        factors->factored->row_sums);
+        submit_rough_scales(factors->factored, with.free);
         status = compare(&with, &sums, differ);
     }
     end_nearby_solver(&with);

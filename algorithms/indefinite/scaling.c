@@ -82,6 +82,12 @@ coppice_status submit_flush(const matrix_values *a, slab sizes, slab v, slab spa
     return COPPICE_OK;
 }
 
+void submit_rough_scales(const matrix_values *a, slab scales)
+{
+    submit_slab_fill(a->matrix->home.context, scales, 1);
+    submit_slab_map(a->matrix->home.context, scales, MAP_BALANCE, scales, a->row_sums);
+}
+
 /* Sinkhorn's iteration, in the form of Knight, Ruiz and Ucar, which treats rows and columns alike.
  */
 coppice_status submit_scaling(equilibration *made, const matrix_values *const a[2],
@@ -90,13 +96,11 @@ coppice_status submit_scaling(equilibration *made, const matrix_values *const a[
     coppice_context *context = a[0]->matrix->home.context;
     int last = a[1] != NULL;
     for (int plane = 0; plane <= last; plane++) {
-        slab d = made[plane].scales;
         TRY(submit_magnitudes(a[plane]));
         if (start != NULL) {
             submit_start(context, &made[plane], start + plane * a[0]->matrix->shape.rows);
         } else {
-            submit_slab_fill(context, d, 1);
-            submit_slab_map(context, d, MAP_BALANCE, d, a[plane]->row_sums);
+            submit_rough_scales(a[plane], made[plane].scales);
         }
     }
     for (int step = 0; step < BALANCING_STEPS; step++) {

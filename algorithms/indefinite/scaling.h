@@ -22,6 +22,9 @@ typedef struct equilibration {
 /* The store's status tells of a failure. */
 equilibration describe_scaling(store *home, const partition *rows, int planes);
 
+/* Collective. A first guess at D: the reciprocal root of the sum of the magnitudes in each row. */
+void submit_rough_scales(const matrix_values *a, slab scales);
+
 /* Collective. `made` and `a` have an element for each plane: A, and then A^T or NULL. `start` is a
  * guess for every row of each, or NULL. It is read unless `has_start`, and must last until the
  * tasks end. The result depends only on it and the values. */

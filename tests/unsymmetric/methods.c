@@ -277,7 +277,7 @@ static void weak_convection_on_a_fine_mesh_takes_lu(void **state)
             free_entries(&solved);
         }
         double expected = log(expm1((N + 1) * log1p(drift)) / drift);
-        if (k % 4 != 1) {
+        if (k % 4 != 1) { /* else the inertia is the first call to need LU */
             EXPECT_NEAR(pivots_of(&system).log_determinant, expected, 1e-8);
         }
         EXPECT_NEAR(inertia_of(&system).log_determinant, expected, 1e-8);
