@@ -34,6 +34,8 @@ libcore_la_SOURCES += \
     algorithms/direct/inertia.c \
     algorithms/direct/ladder.c \
     algorithms/direct/ladder.h \
+    algorithms/direct/loose_ties.c \
+    algorithms/direct/loose_ties.h \
     algorithms/direct/pivoted_factor.c \
     algorithms/direct/pivoted_factor.h \
     algorithms/direct/planning.c \
@@ -220,6 +222,8 @@ libcore_la_SOURCES += \
     algorithms/matrix/residual.c \
     algorithms/matrix/residual.h \
     algorithms/matrix/sort_entries.c \
+    algorithms/matrix/ties.c \
+    algorithms/matrix/ties.h \
     algorithms/matrix/to_cmrs.c \
     algorithms/matrix/to_csr.c \
     algorithms/matrix/values.c \

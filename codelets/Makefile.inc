@@ -206,6 +206,8 @@ libcore_la_SOURCES += \
     codelets/verdict/energy_sums.h \
     codelets/verdict/sizes.c \
     codelets/verdict/sizes.h \
+    codelets/verdict/ties.c \
+    codelets/verdict/ties.h \
     codelets/verdict/verdict.c \
     codelets/verdict/verdict.h
 
@@ -292,6 +294,7 @@ libcore_la_SOURCES += \
     codelets/verdict/connect.cu \
     codelets/verdict/energy.cu \
     codelets/verdict/sizes.cu \
+    codelets/verdict/ties.cu \
     codelets/verdict/verdict.cu
 endif
 

@@ -29,4 +29,11 @@ ON_HOST_AND_DEVICE static inline uint64_t hash_of_place(int64_t row, int64_t col
     return scrambled((uint64_t)(row + 1) << 32U | (uint64_t)column);
 }
 
+/* Of either sign, and of magnitude 0.5 to 1. */
+ON_HOST_AND_DEVICE static inline double random_factor(uint64_t seed, uint64_t index)
+{
+    uint64_t word = random_word(seed, index);
+    return (0.5 + (double)(word >> 12U) * 0x1p-53) * (word % 2 == 0 ? 1 : -1);
+}
+
 #endif

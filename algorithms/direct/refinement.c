@@ -122,6 +122,7 @@ typedef struct appraisal {
     double backward_error;
     double distance; /* the same, unless small rows are far worse */
     double doubtful_pivot;
+    double contrast;
     bool is_suspect;
     bool has_lost_load;
     verdict by_sizes;
@@ -140,6 +141,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
         all.distance = larger_magnitude(all.distance, scaled_error_from(&whole) / ROW_SPREAD);
         all.distance = larger_magnitude(all.distance, balanced_error_from(&whole) * SCALING_MARGIN);
         all.doubtful_pivot = doubtful_pivot(&whole);
+        all.contrast = whole.of[LARGEST_ROW] * whole.of[SOFTEST_ROW];
         all.has_lost_load |= whole.of[LOST_LOAD] > 0;
         all.by_sizes = (verdict)smaller(all.by_sizes, verdict_on_sizes(sizes, &given));
         for (int32_t c = 0; c < count; c++) {
@@ -317,6 +319,7 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
         now = appraise(with, system);
     }
     with->backward_error = now.backward_error;
+    with->contrast = now.contrast;
     /* Cholesky is slow to converge only if the triangles differ. */
     bool is_slow = with->steps > 2 || (with->steps > 0 && now.distance > POOR);
     with->is_poor = with->factors->is_pivoted ? is_poor(with, &now) : is_slow;

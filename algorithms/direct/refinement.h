@@ -12,6 +12,7 @@ typedef struct refinement {
     bool projects; /* b and x, out of the null space */
 
     /* Of the worst column. */
+    double contrast; /* the largest row sum over the least; left alone in a task graph */
     double backward_error;
     int steps;
     bool is_poor; /* though acceptable: a better factor would give more digits */

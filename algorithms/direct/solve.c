@@ -2,6 +2,7 @@
  * ladder has a better factor. */
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
+#include "algorithms/direct/loose_ties.h"
 #include "algorithms/direct/refinement.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
@@ -69,7 +70,7 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
         TRY(prepare_inverse(factors, b.columns));
         TRY(projects ? prepare_projection(factors) : COPPICE_OK);
         refinement with = {factors, factors->workspaces[b.columns], solver->most_refinements,
-                           .projects = projects};
+                           .projects = projects, .contrast = INFINITY};
         kept_failure result;
         keep_failure(&result, solve_as_held(&with, b, x, is_transposed));
         if (!only_submitting(context) && blames_factor(result.status, &with) &&
@@ -87,7 +88,8 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
         }
         solver->backward_error = larger_magnitude(solver->backward_error, with.backward_error);
         solver->refinements = (int)larger(solver->refinements, with.steps);
-        return recall_failure(&result);
+        TRY(recall_failure(&result));
+        return solver->projects ? COPPICE_OK : refuse_loose_ties(factors, with.contrast);
     }
 }
 

@@ -226,6 +226,7 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
 {
     free_perturbation(factors);
     factors->is_factored = factors->has_summary = factors->is_well_conditioned = false;
+    factors->are_ties_held = false;
     factors->standing = FACTOR_SUBMITTED;
     factors->summaries_end = 0;
     factors->failed_column = -1;

@@ -102,6 +102,7 @@ typedef struct factorisation {
     pivot_rule rule;
     standing standing;
     bool is_well_conditioned; /* as verified, but for its null space */
+    bool are_ties_held;       /* or that is submitted to be tested; see direct/loose_ties.h */
     bool has_summary;
     pivot_summary summary;
     struct perturbation *perturbation; /* NULL without one */

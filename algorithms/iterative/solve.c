@@ -3,6 +3,7 @@
 #include "algorithms/iterative/preconditioner.h"
 #include "algorithms/iterative/scaling.h"
 #include "algorithms/iterative/weights.h"
+#include "algorithms/matrix/ties.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
@@ -10,6 +11,10 @@
 #include "runtime/status.h"
 
 static const double DEFAULT_TOLERANCE = 1e-10;
+
+/* On a grid, that of a tie which is 1e13 times as stiff as the other springs. A residual that
+ * passes for rounding can then leave x with an error of a tenth. */
+static const double HARMFUL_RATIO = 2e10;
 
 /* Runs that gain nothing. Near the limit that rounding sets, each is a new chance. */
 enum { MOST_STALLS = 4 };
@@ -113,6 +118,25 @@ static coppice_status solve_column(const iterative_method *method, iteration *it
     return status;
 }
 
+/* No residual of x shows a loose tie, so it takes a solve for a load on the ties. */
+static coppice_status refuse_loose_ties(const iterative_method *method, iteration *it)
+{
+    if (it->soft_support == 0) {
+        return COPPICE_OK;
+    }
+    submit_tie_load(it->a->values, HARMFUL_RATIO, NULL, it->b, it->r);
+    if (read_rough_sizes(it, it->b).largest == 0) {
+        return COPPICE_OK;
+    }
+    it->options.x_is_guess = false;
+    it->options.tolerance = fmax(it->options.tolerance, 1e-6);
+    submit_slab_fill(it->home.context, it->x, 0);
+    coppice_status status = solve_column(method, it, &(coppice_cg_result){0});
+    bool is_loose = status == COPPICE_SINGULAR || status == COPPICE_NO_CONVERGENCE ||
+                    status == COPPICE_NOT_POSITIVE_DEFINITE;
+    return is_loose ? refuse_loose_tie() : status;
+}
+
 static coppice_status check_arguments(const iteration *it, const coppice_vector *b,
                                       const coppice_vector *x)
 {
@@ -188,7 +212,7 @@ static coppice_status solve_columns(const iterative_method *method, iteration *i
         submit_column(context, slab_of(x, number), place, GATHER_OVERWRITE, it->x, 0);
         TRY(status);
     }
-    return COPPICE_OK;
+    return refuse_loose_ties(method, it);
 }
 
 coppice_status solve_iteratively(const iterative_method *method, iteration *it,

@@ -41,8 +41,7 @@ ON_HOST_AND_DEVICE static inline double mapped(const map_arguments *given, const
                                                const double *weights, int32_t row, int32_t column)
 {
     if (given->map == MAP_RANDOM) {
-        uint64_t word = random_word((uint64_t)column << 40U, (uint64_t)(given->first_row + row));
-        return (0.5 + (double)(word >> 12U) * 0x1p-53) * (word % 2 == 0 ? 1 : -1);
+        return random_factor((uint64_t)column << 40U, (uint64_t)(given->first_row + row));
     }
     if (given->map == MAP_SPREAD) {
         return source[row / 3 * 2 + (row % 3 > 0)] * (row % 3 == 2 ? -1 : 1);

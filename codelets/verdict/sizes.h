@@ -27,6 +27,7 @@
 /* Each is the largest over the rows. With s the sum of the magnitudes in a row of A: */
 typedef enum size_kind {
     LARGEST_ROW,      /* s */
+    SOFTEST_ROW,      /* 1 / s */
     LARGEST_B,        /* |b| */
     LARGEST_X,        /* |x| */
     LARGEST_RESIDUAL, /* |b - A x| */
@@ -270,6 +271,7 @@ SHARED_RULE void measure_row(const measured_arrays *with, int32_t row, int32_t c
     double b = fabs(with->b[at]);
     double force = inner_force(sum, with->x[at], b);
     raise_size(sizes, LARGEST_ROW, sum);
+    raise_size(sizes, SOFTEST_ROW, 1 / divisor);
     raise_size(sizes, LARGEST_B, b);
     raise_size(sizes, LARGEST_X, with->x[at]);
     raise_size(sizes, LARGEST_RESIDUAL, with->residual[at]);

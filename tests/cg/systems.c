@@ -1,5 +1,6 @@
 /* Symmetric systems, most of them hard to judge, which both methods must treat alike. */
 #include "tests/cg/runs.h"
+#include "tests/cholesky/structures.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -176,6 +177,26 @@ static void ties_with_a_gap_are_balanced(void **state)
     }
 }
 
+static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
+{
+    (void)state;
+    static const double stiffnesses[] = {1e9, 1e14, 1e16, 1e30};
+    for (int k = 0; k < 2 * (int)COUNT_OF(stiffnesses); k++) {
+        bool is_held = k % 2 == 1;
+        describe_case("a tie of %g, held %d", stiffnesses[k / 2], is_held);
+        double b[TIED_ROWS];
+        double due[TIED_ROWS];
+        entry_list a = tied_grid(stiffnesses[k / 2], is_held, b, due);
+        outcome got = run_plainly(&a, b, ITERATING(.restart = TIED_ROWS));
+        EXPECT_STATUS(got.status, is_held || k == 0 ? COPPICE_OK : COPPICE_SINGULAR);
+        for (int i = 0; i < TIED_ROWS && got.status == COPPICE_OK; i++) {
+            EXPECT_NEAR(got.x[i], due[i], 1e-3);
+        }
+        free(got.x);
+        free_entries(&a);
+    }
+}
+
 static void expect_cantilever(double h, double stray_moment)
 {
     enum { ELEMENTS = 5, N = 2 * ELEMENTS };
@@ -303,6 +324,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(penalties_do_not_hide_the_other_rows),
     cmocka_unit_test(a_tie_beside_penalties_is_balanced),
     cmocka_unit_test(ties_with_a_gap_are_balanced),
+    cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
     cmocka_unit_test(a_short_cantilever_converges),
     cmocka_unit_test(any_magnitude_is_solved_or_refused),
     cmocka_unit_test(a_net_force_without_support_is_no_success),

@@ -3,6 +3,7 @@ tests_cholesky_libchecks_la_SOURCES = \
     tests/cholesky/factored.c tests/cholesky/factored.h \
     tests/cholesky/outcome.c tests/cholesky/outcome.h \
     tests/cholesky/reference.c tests/cholesky/reference.h \
+    tests/cholesky/structures.c tests/cholesky/structures.h \
     tests/support/device.c tests/support/device.h \
     tests/support/draw.c tests/support/draw.h \
     tests/support/entries.c tests/support/entries.h \
@@ -33,7 +34,6 @@ tests_cholesky_suite_SOURCES = \
     tests/cholesky/reproducible.c \
     tests/cholesky/separate_parts.c \
     tests/cholesky/singular.c \
-    tests/cholesky/structures.c tests/cholesky/structures.h \
     tests/cholesky/unusual_systems.c \
     tests/cholesky/vectors.c
 tests_cholesky_suite_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)

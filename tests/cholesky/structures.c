@@ -92,6 +92,31 @@ void add_spring(entry_list *a, int i, int j, double stiffness)
     a->entries[j].value += stiffness;
 }
 
+entry_list tied_grid(double stiffness, bool is_held, double *b, double *due)
+{
+    enum { ONE = 22, OTHER = 7 };
+    entry_list a = empty_symmetric(TIED_ROWS);
+    for (int i = 0; i < TIED_ROWS; i++) {
+        add_entry(&a, i, i, i < TIED_SIDE);
+        due[i] = 1 + i * i % 7 / 8.0;
+        b[i] = i < TIED_SIDE ? due[i] : 0;
+    }
+    for (int i = 1; i < TIED_ROWS; i++) {
+        int ends[3] = {i % TIED_SIDE > 0 ? i - 1 : -1, i - TIED_SIDE, i == ONE ? OTHER : -1};
+        for (int e = 0; e < 3; e++) {
+            if (ends[e] >= 0) {
+                double spring = e == 2 ? stiffness : 1;
+                add_spring(&a, i, ends[e], spring);
+                b[i] += spring * (due[i] - due[ends[e]]);
+                b[ends[e]] -= spring * (due[i] - due[ends[e]]);
+            }
+        }
+    }
+    a.entries[ONE].value += is_held ? stiffness : 0;
+    b[ONE] += is_held ? stiffness * due[ONE] : 0;
+    return a;
+}
+
 void scale_entries(entry_list *a, double factor)
 {
     for (int64_t e = 0; e < a->count; e++) {

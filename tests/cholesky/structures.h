@@ -18,6 +18,12 @@ void add_support(entry_list *a, structure kind);
 /* Between unknowns i > j of a list that starts with its whole diagonal, in order. */
 void add_spring(entry_list *a, int i, int j, double stiffness);
 
+enum { TIED_SIDE = 6, TIED_ROWS = TIED_SIDE * TIED_SIDE };
+
+/* A supported grid of unit springs, with a tie of that stiffness which holds two points apart. If
+ * it `is_held`, as stiff a spring fixes one of them. `b` gets the load whose solution is `due`. */
+entry_list tied_grid(double stiffness, bool is_held, double *b, double *due);
+
 /* A beam with a deflection and a slope at each free node, from the clamped end on. */
 entry_list cantilever(int elements, double length, double rigidity);
 

@@ -1,6 +1,5 @@
 check_LTLIBRARIES += tests/indefinite/libchecks.la
 tests_indefinite_libchecks_la_SOURCES = \
-    tests/cholesky/structures.c \
     tests/indefinite/comparison.c tests/indefinite/comparison.h \
     tests/indefinite/draft.c tests/indefinite/draft.h \
     tests/indefinite/families.c tests/indefinite/families.h \
@@ -24,6 +23,7 @@ tests_indefinite_suite_SOURCES = \
     tests/indefinite/suite.c tests/indefinite/groups.h \
     tests/indefinite/bad_arguments.c \
     tests/indefinite/eviction.c \
+    tests/indefinite/loose_ties.c \
     tests/indefinite/methods.c \
     tests/indefinite/overlap.c \
     tests/indefinite/random.c \

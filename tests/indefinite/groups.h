@@ -17,6 +17,7 @@ extern const test_group reproducible_group;
 
 /* Of both, in the suite of LDL^T. */
 extern const test_group wide_scales_group;
+extern const test_group loose_ties_group;
 
 /* For a suite that has tests/unsymmetric/real_matrices.c. It names a folder of $COPPICE_TEST_DATA.
  */

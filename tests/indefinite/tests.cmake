@@ -1,5 +1,5 @@
 include("${SOURCE_DIR}/tests/indefinite/layouts.cmake")
-solver_tests(indefinite 5000 wide_scales)
+solver_tests(indefinite 5000 wide_scales loose_ties)
 
 # Only from four ranks on are a tile's turns used by a rank that did not make them.
 set(suite indefinite)

@@ -1,0 +1,75 @@
+/* Springs so stiff that rounding loses the others in their rows. */
+#include "tests/cholesky/structures.h"
+#include "tests/indefinite/groups.h"
+#include "tests/indefinite/solved.h"
+
+#include <math.h>
+
+static void expect_tied_grid(double stiffness, bool is_held, coppice_method method, bool in_graph)
+{
+    describe_case("a tie of %g, held %d, method %d, in a graph %d", stiffness, is_held, method,
+                  in_graph);
+    double b[TIED_ROWS];
+    double due[TIED_ROWS];
+    double x[TIED_ROWS];
+    entry_list a = tied_grid(stiffness, is_held, b, due);
+    factored system = solver_in(shared_context(), &a, &plain_style, OPTIONS(.method = method));
+    /* A second attempt in a task graph takes another way. */
+    for (int attempt = 0; attempt <= in_graph; attempt++) {
+        coppice_status status = try_solve(
+            &system, (solve_request){1, .in_graph = in_graph, .factors_first = true}, b, x);
+        bool is_sound = is_held || stiffness < 1e13;
+        bool has_lost_pivot = status == COPPICE_NOT_POSITIVE_DEFINITE && in_graph && !is_sound;
+        EXPECT_STATUS(has_lost_pivot ? COPPICE_SINGULAR : status,
+                      is_sound ? COPPICE_OK : COPPICE_SINGULAR);
+        for (int i = 0; i < TIED_ROWS && is_sound; i++) {
+            EXPECT_NEAR(x[i], due[i], is_held ? 1e-13 : 1e-14 * stiffness);
+        }
+    }
+    free_factored(&system);
+    free_entries(&a);
+}
+
+static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
+{
+    (void)state;
+    static const double stiffnesses[] = {1e7, 1e15, 1e16, 1e30};
+    static const coppice_method methods[] = {COPPICE_METHOD_AUTO, COPPICE_METHOD_CHOLESKY,
+                                             COPPICE_METHOD_LU};
+    for (size_t s = 0; s < COUNT_OF(stiffnesses); s++) {
+        for (int k = 0; k < 4 * (int)COUNT_OF(methods); k++) {
+            expect_tied_grid(stiffnesses[s], k % 2 == 1, methods[k / 4], k / 2 % 2 == 1);
+        }
+    }
+}
+
+/* A free spring beside the grid gives a null pivot, which is not the tie's. */
+static void a_held_tie_leaves_a_singular_system_solvable(void **state)
+{
+    (void)state;
+    double b[TIED_ROWS + 2] = {[TIED_ROWS] = 1, -1};
+    double due[TIED_ROWS];
+    double x[TIED_ROWS + 2];
+    entry_list a = tied_grid(1e20, true, b, due);
+    a.rows = a.columns = TIED_ROWS + 2;
+    add_entry(&a, TIED_ROWS, TIED_ROWS, 2);
+    add_entry(&a, TIED_ROWS + 1, TIED_ROWS, -2);
+    add_entry(&a, TIED_ROWS + 1, TIED_ROWS + 1, 2);
+    for (int in_graph = 0; in_graph < 2; in_graph++) {
+        factored system = solver_in(shared_context(), &a, &plain_style, NULL);
+        solve_request how = {1, .in_graph = in_graph, .factors_first = true};
+        EXPECT_STATUS(try_solve(&system, how, b, x), in_graph ? COPPICE_SINGULAR : COPPICE_OK);
+        EXPECT_OK(try_solve(&system, how, b, x));
+        EXPECT_NEAR(x[TIED_ROWS] - x[TIED_ROWS + 1], 0.5, 1e-14);
+        EXPECT_NEAR(x[0], due[0], 1e-13);
+        free_factored(&system);
+    }
+    free_entries(&a);
+}
+
+static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
+    cmocka_unit_test(a_held_tie_leaves_a_singular_system_solvable),
+};
+
+const test_group loose_ties_group = {"loose_ties", tests, COUNT_OF(tests), NULL};
