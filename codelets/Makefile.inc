@@ -69,12 +69,12 @@ libcore_la_SOURCES += \
     codelets/factor/pivots.h \
     codelets/factor/signed.c \
     codelets/factor/signed.h \
-    codelets/factor/solve_subtree.c \
-    codelets/factor/solve_subtree.h \
-    codelets/factor/solve_tile.c \
-    codelets/factor/solve_tile.h \
+    codelets/factor/solve/solve_subtree.c \
+    codelets/factor/solve/solve_subtree.h \
+    codelets/factor/solve/solve_tile.c \
+    codelets/factor/solve/solve_tile.h \
+    codelets/factor/solve/submit_solve.c \
     codelets/factor/submit_factor.c \
-    codelets/factor/submit_solve.c \
     codelets/factor/unsymmetric.c \
     codelets/factor/unsymmetric.h \
     codelets/forest/arcs.h \
@@ -230,18 +230,20 @@ libcore_la_SOURCES += \
     codelets/dissection/coarsen.cu \
     codelets/dissection/flow.cu \
     codelets/factor/blas.cuh \
-    codelets/factor/dense.cuh \
     codelets/factor/factor_subtree.cu \
     codelets/factor/factor_tile.cu \
+    codelets/factor/panel.cuh \
     codelets/factor/pivots.cu \
-    codelets/factor/solve_subtree.cu \
-    codelets/factor/solve_tile.cu \
-    codelets/factor/square.cuh \
-    codelets/factor/strip.cuh \
-    codelets/factor/substitution.cuh \
+    codelets/factor/product_square.cuh \
+    codelets/factor/register_front.cuh \
+    codelets/factor/solve/solve_subtree.cu \
+    codelets/factor/solve/solve_tile.cu \
+    codelets/factor/solve/square.cuh \
+    codelets/factor/solve/strip.cuh \
+    codelets/factor/solve/substitution.cuh \
+    codelets/factor/solve/tickets.cuh \
+    codelets/factor/solve/wide_substitution.cuh \
     codelets/factor/tensor.cuh \
-    codelets/factor/tickets.cuh \
-    codelets/factor/wide_substitution.cuh \
     codelets/forest/boruvka.cu \
     codelets/forest/collect.cu \
     codelets/forest/pick.cu \
@@ -307,8 +309,8 @@ for_complex = -include $(top_srcdir)/codelets/fronts/complex_names.h
 noinst_LTLIBRARIES += libcomplex.la libsymmetric.la
 libcore_la_LIBADD += libcomplex.la libsymmetric.la
 
-libcomplex_la_SOURCES = $(eliminating_sources) codelets/factor/solve_subtree.c \
-    codelets/factor/solve_tile.c codelets/fronts/assemble_tile.c codelets/fronts/cut_piece.c \
+libcomplex_la_SOURCES = $(eliminating_sources) codelets/factor/solve/solve_subtree.c \
+    codelets/factor/solve/solve_tile.c codelets/fronts/assemble_tile.c codelets/fronts/cut_piece.c \
     codelets/pivoting/turns.c
 libcomplex_la_CFLAGS = $(libcore_la_CFLAGS) $(COMPLEX_CFLAGS) $(for_complex)
 
@@ -317,7 +319,7 @@ libsymmetric_la_CFLAGS = $(libcomplex_la_CFLAGS) -DNEVER_CONJUGATES
 
 if HAVE_CUDA
 libcomplex_la_LIBADD = $(addsuffix .complex.lo, $(addprefix codelets/, factor/factor_subtree \
-    factor/factor_tile factor/solve_subtree factor/solve_tile fronts/assemble_tile \
+    factor/factor_tile factor/solve/solve_subtree factor/solve/solve_tile fronts/assemble_tile \
     fronts/cut_piece pivoting/turns))
 libsymmetric_la_LIBADD = codelets/factor/factor_subtree.symmetric.lo \
     codelets/factor/factor_tile.symmetric.lo

@@ -1,6 +1,6 @@
 #include "algorithms/factors/sweeps.h"
 
-#include "codelets/factor/solve_tile.h"
+#include "codelets/factor/solve/solve_tile.h"
 #include "runtime/call.h"
 #include "runtime/machine/owners.h"
 

@@ -1,7 +1,7 @@
 /* The blocks that a solve works in, made once for each number of columns. */
 #include "algorithms/factors/sweeps.h"
 
-#include "codelets/factor/solve_tile.h"
+#include "codelets/factor/solve/solve_tile.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 

@@ -10,7 +10,7 @@
 /* Each call into OpenBLAS takes a lock that all the workers share. */
 enum { SMALL_FACTOR_WORK = 12000, SMALL_SOLVE_WORK = 1024 };
 
-/* dense.cuh has the same test for the GPU. */
+/* register_front.cuh has the same test for the GPU. */
 static bool is_usable(double pivot)
 {
     return pivot > 0 && isfinite(pivot);

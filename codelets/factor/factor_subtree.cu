@@ -1,6 +1,7 @@
 // Every element of a front gathers its children's parts itself, in their order, so assembly needs
 // no atomics and an update matrix is written once and read once.
-#include "codelets/factor/dense.cuh"
+#include "codelets/factor/panel.cuh"
+#include "codelets/factor/product_square.cuh"
 
 extern "C" {
 #include "codelets/factor/factor_subtree.h"

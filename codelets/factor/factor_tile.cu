@@ -1,7 +1,8 @@
 // The products go to cuBLAS. The vendor's POTRF and TRSM are slow at these sizes, so those are
 // done by halving, with our own kernels for the narrow steps.
 #include "codelets/factor/blas.cuh"
-#include "codelets/factor/dense.cuh"
+#include "codelets/factor/panel.cuh"
+#include "codelets/factor/product_square.cuh"
 
 extern "C" {
 #include "codelets/factor/factor_tile.h"

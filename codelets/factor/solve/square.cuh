@@ -1,9 +1,9 @@
 // A square on the diagonal of L, and substitution with it by one warp. Its columns are divided by
 // their pivots beforehand, which leaves only shuffles and multiply-adds on the critical path.
-#ifndef CODELETS_FACTOR_SQUARE_CUH
-#define CODELETS_FACTOR_SQUARE_CUH
+#ifndef CODELETS_FACTOR_SOLVE_SQUARE_CUH
+#define CODELETS_FACTOR_SOLVE_SQUARE_CUH
 
-#include "codelets/factor/tickets.cuh"
+#include "codelets/factor/solve/tickets.cuh"
 
 struct unit_square {
     // By column, and zero from the diagonal up; the odd stride suits reading it both ways. Complex

@@ -1,9 +1,9 @@
 #include "codelets/factor/blas.cuh"
-#include "codelets/factor/substitution.cuh"
-#include "codelets/factor/wide_substitution.cuh"
+#include "codelets/factor/solve/substitution.cuh"
+#include "codelets/factor/solve/wide_substitution.cuh"
 
 extern "C" {
-#include "codelets/factor/solve_tile.h"
+#include "codelets/factor/solve/solve_tile.h"
 }
 
 template <sweep DIRECTION, int SIDES>

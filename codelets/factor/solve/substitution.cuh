@@ -1,8 +1,8 @@
 // Substitution with one right-hand side, which is bound by reading the panel and by waiting.
-#ifndef CODELETS_FACTOR_SUBSTITUTION_CUH
-#define CODELETS_FACTOR_SUBSTITUTION_CUH
+#ifndef CODELETS_FACTOR_SOLVE_SUBSTITUTION_CUH
+#define CODELETS_FACTOR_SOLVE_SUBSTITUTION_CUH
 
-#include "codelets/factor/square.cuh"
+#include "codelets/factor/solve/square.cuh"
 
 // Rows [64 square, 64 square + 64) of L y = b. After await_inputs(), right_side(row) gives b.
 // Rows below the pivots go to `update`, and `finished` counts the block.

@@ -1,5 +1,5 @@
 /* Submitting the tasks of the sweeps, for values of either width. */
-#include "codelets/factor/solve_tile.h"
+#include "codelets/factor/solve/solve_tile.h"
 
 static int64_t pass_bytes(const subtree *tree, int32_t columns, int width)
 {

@@ -1,7 +1,7 @@
 // Triangular solves in one launch. Thread blocks take tickets in an order in which each needs only
 // earlier ones, and wait on counters, which is several times quicker than a launch per step.
-#ifndef CODELETS_FACTOR_TICKETS_CUH
-#define CODELETS_FACTOR_TICKETS_CUH
+#ifndef CODELETS_FACTOR_SOLVE_TICKETS_CUH
+#define CODELETS_FACTOR_SOLVE_TICKETS_CUH
 
 #include "codelets/launch.cuh"
 

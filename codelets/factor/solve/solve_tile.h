@@ -1,8 +1,8 @@
 /* The steps of a triangular solve with tiles. The backward sweep uses the tile's transpose. */
-#ifndef CODELETS_FACTOR_SOLVE_TILE_H
-#define CODELETS_FACTOR_SOLVE_TILE_H
+#ifndef CODELETS_FACTOR_SOLVE_SOLVE_TILE_H
+#define CODELETS_FACTOR_SOLVE_SOLVE_TILE_H
 
-#include "codelets/factor/solve_subtree.h"
+#include "codelets/factor/solve/solve_subtree.h"
 #include "codelets/fronts/tile.h"
 
 /* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */

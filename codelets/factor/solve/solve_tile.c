@@ -1,4 +1,4 @@
-#include "codelets/factor/solve_tile.h"
+#include "codelets/factor/solve/solve_tile.h"
 
 #include "codelets/factor/dense.h"
 

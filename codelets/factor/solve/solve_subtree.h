@@ -1,6 +1,8 @@
-/* The forward and the backward solve with the columns of L in a subtree. */
-#ifndef CODELETS_FACTOR_SOLVE_SUBTREE_H
-#define CODELETS_FACTOR_SOLVE_SUBTREE_H
+/* solve/ has the tasks of the forward and the backward sweep.
+ *
+ * These take the columns of L in a subtree. */
+#ifndef CODELETS_FACTOR_SOLVE_SOLVE_SUBTREE_H
+#define CODELETS_FACTOR_SOLVE_SOLVE_SUBTREE_H
 
 #include "codelets/pivoting/turns.h"
 

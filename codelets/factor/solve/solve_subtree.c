@@ -1,4 +1,4 @@
-#include "codelets/factor/solve_subtree.h"
+#include "codelets/factor/solve/solve_subtree.h"
 
 #include "codelets/factor/dense.h"
 

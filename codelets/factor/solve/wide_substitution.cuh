@@ -1,10 +1,10 @@
 // Substitution with WIDE_SIDES right-hand sides, which share each reading of the panel. The
 // parameters are as for one side, but right_side(first) and known(first) give strips, with the
 // pivots' rows.
-#ifndef CODELETS_FACTOR_WIDE_SUBSTITUTION_CUH
-#define CODELETS_FACTOR_WIDE_SUBSTITUTION_CUH
+#ifndef CODELETS_FACTOR_SOLVE_WIDE_SUBSTITUTION_CUH
+#define CODELETS_FACTOR_SOLVE_WIDE_SUBSTITUTION_CUH
 
-#include "codelets/factor/strip.cuh"
+#include "codelets/factor/solve/strip.cuh"
 
 static_assert(SOLVE_WARPS * STRIP_ROWS == PANEL_WIDTH, "a warp for each strip of a square");
 

@@ -1,13 +1,13 @@
 // Eight rows of a front with WIDE_SIDES right-hand sides, in the registers of a warp. The tensor
 // cores take the sides as the rows of a product, so that a result is laid out as the next operand.
-#ifndef CODELETS_FACTOR_STRIP_CUH
-#define CODELETS_FACTOR_STRIP_CUH
+#ifndef CODELETS_FACTOR_SOLVE_STRIP_CUH
+#define CODELETS_FACTOR_SOLVE_STRIP_CUH
 
 #include "codelets/factor/tensor.cuh"
-#include "codelets/factor/tickets.cuh"
+#include "codelets/factor/solve/tickets.cuh"
 
 extern "C" {
-#include "codelets/factor/solve_subtree.h"
+#include "codelets/factor/solve/solve_subtree.h"
 }
 
 constexpr int STRIP_ROWS = 8;

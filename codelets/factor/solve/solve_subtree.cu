@@ -2,11 +2,11 @@
 //
 // With turns, x is turned before the launch and turned back after it. In between, a front turns
 // what it gathers from its children, and turns back what it reads of its ancestors.
-#include "codelets/factor/substitution.cuh"
-#include "codelets/factor/wide_substitution.cuh"
+#include "codelets/factor/solve/substitution.cuh"
+#include "codelets/factor/solve/wide_substitution.cuh"
 
 extern "C" {
-#include "codelets/factor/solve_subtree.h"
+#include "codelets/factor/solve/solve_subtree.h"
 }
 
 #include <algorithm>
