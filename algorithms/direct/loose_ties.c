@@ -6,7 +6,7 @@
 
 /* On a grid, that of a tie which is 1e14 times as stiff as the other springs. It leaves x with an
  * error of a few thousandths. */
-static const double HARMFUL_RATIO = 3e11;
+static const double HARMFUL_RATIO = 2e12;
 
 /* Of the load on the ties. Loose ones leave far more, and held ones far less. */
 static const double UNBORNE = 1e-6;
@@ -15,7 +15,10 @@ static coppice_status suspicion_outcome(void *object, int64_t position)
 {
     factorisation *factors = object;
     factors->are_ties_held = false;
-    factors->is_delicate |= position != STAGE_SKIPPED;
+    if (position == STAGE_SKIPPED) {
+        return COPPICE_OK;
+    }
+    factors->were_ties_doubted = true;
     return explain_verdict(NULL, X_IS_DOUBTFUL);
 }
 
@@ -60,7 +63,8 @@ coppice_status refuse_loose_ties(factorisation *factors, double contrast)
         return COPPICE_OK;
     }
     TRY(prepare_inverse(factors, 1));
-    return only_submitting(factors->home.context) && !factors->is_delicate
+    bool may_wait = factors->were_ties_doubted || (factors->is_pivoted && factors->is_delicate);
+    return only_submitting(factors->home.context) && !may_wait
                ? submit_suspicion(factors, factors->workspaces[1])
                : load_ties(factors, factors->workspaces[1]);
 }

@@ -6,7 +6,7 @@
 
 /* Collective. After a solve, fails if the factored values have one. `contrast` is at least their
  * largest row sum over their least. It works once for each factor, and in a task graph it waits
- * only if the factor is delicate. */
+ * only after a failure. */
 coppice_status refuse_loose_ties(factorisation *factors, double contrast);
 
 #endif

@@ -26,7 +26,7 @@ static coppice_status prepare(iteration *it)
         negative_eigenvalues(&nearby->factors) > 0) {
         return FAIL(COPPICE_NOT_POSITIVE_DEFINITE, "the preconditioner has a negative eigenvalue");
     }
-    it->pivots = it->divisors = it->a->values->diagonal;
+    it->pivots = it->divisors = it->a->diagonal;
     coppice_status status = submit_inspection(it->a);
     status = status == COPPICE_OK ? settle(it->home.context) : status;
     if (status == COPPICE_OK && it->a->is_complex_symmetric) {

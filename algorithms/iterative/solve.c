@@ -14,7 +14,7 @@ static const double DEFAULT_TOLERANCE = 1e-10;
 
 /* On a grid, that of a tie which is 1e13 times as stiff as the other springs. A residual that
  * passes for rounding can then leave x with an error of a tenth. */
-static const double HARMFUL_RATIO = 2e10;
+static const double HARMFUL_RATIO = 1.5e11;
 
 /* Runs that gain nothing. Near the limit that rounding sets, each is a new chance. */
 enum { MOST_STALLS = 4 };

@@ -92,7 +92,7 @@ static void submit_magnitudes(const iteration *it, slab to, slab real)
 static void submit_diagonal(const iteration *it, double least, slab pivots)
 {
     coppice_context *context = it->home.context;
-    slab diagonal = column_of(it, it->a->values->diagonal);
+    slab diagonal = column_of(it, it->a->diagonal);
     submit_magnitudes(it, pivots, diagonal);
     submit_slab_map(context, pivots, MAP_OVER, pivots, it->divisors);
     submit_marks(it, pivots, least);

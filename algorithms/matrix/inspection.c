@@ -205,12 +205,12 @@ static coppice_status compare_on_host(const coppice_matrix *matrix, int64_t e, i
     const partition *entries = &matrix->entry_parts;
     const partition *rows = &matrix->row_parts;
     int64_t image = find_in_list(&matrix->offsets[j], matrix->columns, i);
-    mirror_pair pair = {element_of(entries, matrix->values->entries, e),
-                        image < 0 ? 0 : element_of(entries, matrix->values->entries, image),
-                        {element_of(rows, matrix->values->row_sums, i),
-                         element_of(rows, matrix->values->row_sums, j)},
-                        {element_of(rows, matrix->values->diagonal, i),
-                         element_of(rows, matrix->values->diagonal, j)}};
+    mirror_pair pair = {
+        element_of(entries, matrix->values->entries, e),
+        image < 0 ? 0 : element_of(entries, matrix->values->entries, image),
+        {element_of(rows, matrix->values->row_sums, i),
+         element_of(rows, matrix->values->row_sums, j)},
+        {element_of(rows, matrix->diagonal, i), element_of(rows, matrix->diagonal, j)}};
     pair.mirrored *= matrix->is_complex_symmetric && (i ^ j) % 2 != 0 ? -1 : 1;
     return pair_differs(pair) ? refuse_entry(matrix, i, j, (double[]){pair.value, pair.mirrored})
                               : COPPICE_OK;
@@ -238,15 +238,14 @@ static void submit_comparison(const coppice_matrix *matrix)
     const symmetry_check *check = matrix->symmetry;
     symmetry_kind of_complex = matrix->is_complex_symmetric ? COMPLEX_SYMMETRY : HERMITIAN_SYMMETRY;
     submit_route(check->to_mirrors, matrix->values->entries, check->mirrors, 1, (coppice_order){0});
-    submit_route(matrix->to_halos, matrix->values->diagonal, matrix->halos[1], 1,
-                 (coppice_order){0});
+    submit_route(matrix->to_halos, matrix->diagonal, matrix->halos[1], 1, (coppice_order){0});
     submit_route(matrix->to_halos, matrix->values->row_sums, check->halo_sums, 1,
                  (coppice_order){0});
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
         coppice_block *halo = halo_of(matrix, of, 1);
         mirror_images images = {check->mirrors[b],
-                                matrix->values->diagonal[of->part],
+                                matrix->diagonal[of->part],
                                 matrix->values->row_sums[of->part],
                                 halo,
                                 halo != NULL ? check->halo_sums[of->halo] : NULL,
@@ -262,7 +261,7 @@ void submit_test_of_finiteness(const coppice_matrix *matrix, stage_outcome *outc
     open_stage(context, outcome, object);
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];
-        row_measures rows = {matrix->values->row_sums[of->part], matrix->values->diagonal[of->part],
+        row_measures rows = {matrix->values->row_sums[of->part], matrix->diagonal[of->part],
                              matrix->values->roundings[of->part]};
         /* The bands of a part write its blocks side by side, but after any earlier inspection. */
         if (b == 0 || of->part != of[-1].part) {

@@ -39,7 +39,6 @@ typedef struct matrix_values {
     coppice_block **entries;   /* by part of the entries; NULL for other ranks' */
     coppice_block **row_sums;  /* of magnitudes, by part of the rows; the inspection fills them */
     coppice_block **roundings; /* the same, for coarse_unit */
-    coppice_block **diagonal;  /* the same */
     int holders;               /* while there are any, new values go to another set */
     struct matrix_values *next;
 } matrix_values;
@@ -86,6 +85,8 @@ struct coppice_matrix {
     coppice_block **given;
     route *assembly;
     coppice_block **spread; /* of complex values: `given`, as the assembly takes it */
+
+    coppice_block **diagonal; /* by part of the rows; of the values that were last inspected */
 
     int halo_count;
     route *to_halos;

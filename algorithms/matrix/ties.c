@@ -3,15 +3,16 @@
 #include "codelets/verdict/ties.h"
 #include "runtime/status.h"
 
-static void submit_step(const matrix_values *a, tie_step step, double ratio,
-                        coppice_block *least_pivot, slab v)
+static void submit_step(const matrix_values *a, tie_arguments given, coppice_block *least_pivot,
+                        slab from, slab to)
 {
-    for (int p = 0; p < v.parts->count; p++) {
-        if (v.blocks[p] != NULL) {
-            submit_tie_step(
-                a->matrix->home.context,
-                &(tie_blocks){v.blocks[p], a->diagonal[p], a->row_sums[p], least_pivot},
-                (tie_arguments){step, ratio, v.parts->starts[p], part_size(v.parts, p)});
+    submit_matrix_product(1, a, from, 0, to, to);
+    for (int p = 0; p < to.parts->count; p++) {
+        given.first_row = to.parts->starts[p];
+        given.rows = part_size(to.parts, p);
+        if (to.blocks[p] != NULL) {
+            submit_tie_step(a->matrix->home.context,
+                            &(tie_blocks){to.blocks[p], a->row_sums[p], least_pivot}, given);
         }
     }
 }
@@ -19,11 +20,10 @@ static void submit_step(const matrix_values *a, tie_step step, double ratio,
 void submit_tie_load(const matrix_values *a, double ratio, coppice_block *least_pivot, slab load,
                      slab spare)
 {
-    submit_step(a, WEIGH_TIES, ratio, NULL, load);
-    submit_matrix_product(1, a, load, 0, spare, spare);
-    submit_step(a, MARK_SWAMPED, ratio, NULL, spare);
-    submit_matrix_product(1, a, spare, 0, load, load);
-    submit_step(a, LOAD_TIES, ratio, least_pivot, load);
+    submit_slab_fill(a->matrix->home.context, spare, 1);
+    submit_step(a, (tie_arguments){.step = WEIGH_TIES}, NULL, spare, load);
+    submit_step(a, (tie_arguments){MARK_SWAMPED, .ratio = ratio}, NULL, load, spare);
+    submit_step(a, (tie_arguments){LOAD_TIES, .ratio = ratio}, least_pivot, spare, load);
 }
 
 coppice_status refuse_loose_tie(void)

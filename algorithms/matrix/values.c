@@ -19,16 +19,16 @@ static coppice_status add_set(coppice_matrix *matrix, bool takes_bands)
     }
     coppice_block **row_sums = blocks_of_parts(home, &matrix->row_parts, 1);
     coppice_block **roundings = blocks_of_parts(home, &matrix->row_parts, 1);
-    coppice_block **diagonal = blocks_of_parts(home, &matrix->row_parts, 1);
     matrix_values *added = NEW(&home->memory, matrix_values, 1);
     TRY(store_status(home));
-    *added = (matrix_values){matrix, entries, row_sums, roundings, diagonal, .next = matrix->sets};
+    *added = (matrix_values){matrix, entries, row_sums, roundings, .next = matrix->sets};
     matrix->sets = added;
     return COPPICE_OK;
 }
 
 coppice_status create_values(coppice_matrix *matrix)
 {
+    matrix->diagonal = blocks_of_parts(&matrix->home, &matrix->row_parts, 1);
     TRY(add_set(matrix, true));
     matrix->values = matrix->sets;
     return COPPICE_OK;
@@ -67,7 +67,6 @@ static matrix_values *copy_of_values(const coppice_matrix *matrix)
     submit_copies(context, &matrix->entry_parts, copy->entries, matrix->values->entries);
     submit_copies(context, &matrix->row_parts, copy->row_sums, matrix->values->row_sums);
     submit_copies(context, &matrix->row_parts, copy->roundings, matrix->values->roundings);
-    submit_copies(context, &matrix->row_parts, copy->diagonal, matrix->values->diagonal);
     return copy;
 }
 
@@ -113,7 +112,6 @@ void release_values(matrix_values *held)
             block_discard(held->entries[matrix->first_band + b]);
             block_discard(held->row_sums[matrix->bands[b].part]);
             block_discard(held->roundings[matrix->bands[b].part]);
-            block_discard(held->diagonal[matrix->bands[b].part]);
         }
     }
     matrix_release(matrix);

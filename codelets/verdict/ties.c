@@ -18,13 +18,10 @@ static const coppice_codelet tie_step_codelet = {
 /* It joins no sequence, which could outlast its stage. */
 void submit_tie_step(coppice_context *context, const tie_blocks *blocks, tie_arguments given)
 {
-    submit_task(
-        context,
-        &(coppice_task){&tie_step_codelet,
-                        {{blocks->v, given.step == WEIGH_TIES ? COPPICE_WRITE : COPPICE_READ_WRITE},
-                         {blocks->diagonal, COPPICE_READ},
-                         {blocks->row_sums, COPPICE_READ},
-                         {blocks->least_pivot, COPPICE_READ}},
-                        COPPICE_ARGUMENTS(given),
-                        .cost = {.bytes = 32.0 * given.rows}});
+    submit_task(context, &(coppice_task){&tie_step_codelet,
+                                         {{blocks->v, COPPICE_READ_WRITE},
+                                          {blocks->row_sums, COPPICE_READ},
+                                          {blocks->least_pivot, COPPICE_READ}},
+                                         COPPICE_ARGUMENTS(given),
+                                         .cost = {.bytes = 24.0 * given.rows}});
 }

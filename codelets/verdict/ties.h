@@ -2,9 +2,10 @@
  * rest. Its rows have lost the softer springs to rounding. Unless something as stiff holds it, the
  * tie is *loose*: it can shift, and no residual shows that.
  *
- * These are the steps that find the rows of ties, with a product by A between each two. Random
- * factors keep the terms from cancelling. Rows that only have another unit are not found, nor are
- * penalties on the diagonal. */
+ * These are the steps that find the rows of ties. Each follows a product by A, the first with a
+ * vector of ones: a tie's rows sum to zero, unlike those of penalties or of unlike units. Nor do
+ * those of late interior-point steps, which are as loose, but to no harm. Random factors keep the
+ * terms of the other products from cancelling. */
 #ifndef CODELETS_VERDICT_TIES_H
 #define CODELETS_VERDICT_TIES_H
 
@@ -15,7 +16,7 @@
 
 /* What an element of the vector becomes. */
 typedef enum tie_step {
-    WEIGH_TIES,   /* the stiffness between its row and the others */
+    WEIGH_TIES, /* about the sum of its row's magnitudes if its terms have cancelled, and else 0 */
     MARK_SWAMPED, /* about 1 if a neighbour has `ratio` times its row's stiffness, and else 0 */
     LOAD_TIES     /* about its row's sum if the marked neighbours are lost in that, and else 0 */
 } tie_step;
@@ -29,7 +30,6 @@ typedef struct tie_arguments {
 
 typedef struct tie_blocks {
     coppice_block *v;
-    coppice_block *diagonal;
     coppice_block *row_sums;
     coppice_block *least_pivot; /* or NULL; starts with that ratio to its diagonal entry */
 } tie_blocks;
@@ -40,15 +40,13 @@ void submit_tie_step(coppice_context *context, const tie_blocks *blocks, tie_arg
 typedef struct tie_arrays {
     tie_arguments given;
     double *v;
-    const double *diagonal;
     const double *row_sums;
     const double *least_pivot;
 } tie_arrays;
 
 static inline tie_arrays tie_arrays_of(const tie_arguments *given, void *const *data)
 {
-    tie_arrays all = {*given, (double *)data[0], (const double *)data[1], (const double *)data[2],
-                      (const double *)data[3]};
+    tie_arrays all = {*given, (double *)data[0], (const double *)data[1], (const double *)data[2]};
     return all;
 }
 
@@ -58,19 +56,16 @@ ON_HOST_AND_DEVICE static inline bool take_tie_step(const tie_arrays *with, int3
     const tie_arguments *given = &with->given;
     double random = random_factor((uint64_t)given->step, (uint64_t)(given->first_row + row));
     double sum = with->row_sums[row];
-    /* The diagonal's share is tiny in a row whose neighbours have a larger unit. */
-    double share = sum > 0 ? fabs(with->diagonal[row]) / sum : 0;
-    double stiffness = 1 - share > 0x1p-47 ? share * (1 - share) * sum : 0;
-    if (given->step == WEIGH_TIES) {
-        with->v[row] = random * stiffness;
-        return true;
-    }
     double product = fabs(with->v[row]);
-    if (given->step == MARK_SWAMPED) {
-        with->v[row] = share * (product / sum) > given->ratio * sum ? random : 0;
+    if (given->step == WEIGH_TIES) {
+        with->v[row] = product < 1e-4 * sum ? random * sum : 0;
         return true;
     }
-    bool is_tie = product > 0 && given->ratio * product < stiffness;
+    if (given->step == MARK_SWAMPED) {
+        with->v[row] = product / sum > given->ratio * sum ? random : 0;
+        return true;
+    }
+    bool is_tie = product > 0 && given->ratio * product < sum;
     with->v[row] = is_tie ? random * sum : 0;
     return !is_tie || with->least_pivot == NULL || *with->least_pivot > 1e-8;
 }
