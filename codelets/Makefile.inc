@@ -97,6 +97,8 @@ libcore_la_SOURCES += \
     codelets/fronts/complex_names.h \
     codelets/fronts/cut_piece.c \
     codelets/fronts/cut_piece.h \
+    codelets/fronts/rehearse.c \
+    codelets/fronts/rehearse.h \
     codelets/fronts/scalar.h \
     codelets/fronts/submit.c \
     codelets/fronts/subtree.h \
@@ -253,6 +255,7 @@ libcore_la_SOURCES += \
     codelets/fronts/complex.cuh \
     codelets/fronts/cut_piece.cu \
     codelets/fronts/planes.cuh \
+    codelets/fronts/rehearse.cu \
     codelets/graph/deal.cu \
     codelets/graph/draw.cu \
     codelets/graph/load.cu \

@@ -2,6 +2,7 @@
  * and builds the index maps of what it owns. */
 #include "algorithms/fronts/planner.h"
 
+#include "codelets/fronts/rehearse.h"
 #include "runtime/call.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/machine/owners.h"
@@ -13,6 +14,9 @@
 
 /* Past this many times all memory, no plan is made: its own size would grow with the factor's. */
 static const double HOPELESS = 4;
+
+/* The flops of a factor that may have tiled fronts on a GPU, and so need cuBLAS. */
+static const double LARGE_FACTOR = 1e11;
 
 /* The fronts follow a postorder, which has the same L but for its numbering. A caller who chose the
  * order gets L in that one. With pairs, only that one gives the same plan when it is given back. */
@@ -192,6 +196,9 @@ static coppice_status analyse(planner *p, coppice_block *const *values)
     TRY(order_columns(p, p->pattern.symmetric, &columns));
     plan->entries = columns.entries;
     plan->flops = columns.flops;
+    if (plan->flops * planes_of(plan) * plan->width * plan->width >= LARGE_FACTOR) {
+        submit_rehearsal(&plan->home, plan->width);
+    }
 
     plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->n);
     int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->n);
