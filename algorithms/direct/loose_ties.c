@@ -52,9 +52,12 @@ static coppice_status load_ties(factorisation *factors, solve_workspace *work)
         submit_residual(&system);
         of = read_sizes(&work->examiner, &system, NULL)->of;
     }
+    factors->were_ties_doubted &= of[LARGEST_B] > 0;
+    bool is_held = of[SCALED_RESIDUAL] <= UNBORNE * of[SCALED_B] ||
+                   !has_support(&system, work->examiner.results->sizes.parts);
     TRY(settle(context));
-    factors->are_ties_held = of[SCALED_RESIDUAL] <= UNBORNE * of[SCALED_B];
-    return factors->are_ties_held ? COPPICE_OK : refuse_loose_tie();
+    factors->are_ties_held = is_held;
+    return is_held ? COPPICE_OK : refuse_loose_tie(context);
 }
 
 coppice_status refuse_loose_ties(factorisation *factors, double contrast)

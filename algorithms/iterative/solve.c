@@ -118,10 +118,16 @@ static coppice_status solve_column(const iterative_method *method, iteration *it
     return status;
 }
 
-/* No residual of x shows a loose tie, so it takes a solve for a load on the ties. */
-static coppice_status refuse_loose_ties(const iterative_method *method, iteration *it)
+static int64_t default_iterations(const coppice_matrix *a)
 {
-    if (it->soft_support == 0) {
+    return larger(10 * coppice_matrix_rows(a), 100);
+}
+
+/* No residual of x shows a loose tie, so it takes a solve for a load on the ties. */
+static coppice_status load_ties(const iterative_method *method, iteration *it)
+{
+    solved_system system = {it->a->values, it->b, it->x, it->r, .components = ONE_COMPONENT};
+    if (!has_support(&system, it->norms)) {
         return COPPICE_OK;
     }
     submit_tie_load(it->a->values, HARMFUL_RATIO, NULL, it->b, it->r);
@@ -129,12 +135,22 @@ static coppice_status refuse_loose_ties(const iterative_method *method, iteratio
         return COPPICE_OK;
     }
     it->options.x_is_guess = false;
-    it->options.tolerance = fmax(it->options.tolerance, 1e-6);
-    submit_slab_fill(it->home.context, it->x, 0);
+    it->options.tolerance = 1e-6;
+    it->options.max_iterations = default_iterations(it->a);
     coppice_status status = solve_column(method, it, &(coppice_cg_result){0});
     bool is_loose = status == COPPICE_SINGULAR || status == COPPICE_NO_CONVERGENCE ||
                     status == COPPICE_NOT_POSITIVE_DEFINITE;
-    return is_loose ? refuse_loose_tie() : status;
+    return is_loose ? refuse_loose_tie(it->home.context) : status;
+}
+
+static coppice_status refuse_loose_ties(const iterative_method *method, iteration *it)
+{
+    if (it->soft_support > 0 && it->a->held_version != it->a->version) {
+        TRY(load_ties(method, it));
+        TRY(settle(it->home.context));
+        it->a->held_version = it->a->version;
+    }
+    return COPPICE_OK;
 }
 
 static coppice_status check_arguments(const iteration *it, const coppice_vector *b,
@@ -167,9 +183,8 @@ static coppice_status share_options(iteration *it)
         return FAIL(COPPICE_INVALID_ARGUMENT, "the restart length is negative");
     }
     options->tolerance = first.tolerance > 0 ? first.tolerance : DEFAULT_TOLERANCE;
-    options->max_iterations = first.max_iterations > 0
-                                  ? first.max_iterations
-                                  : larger(10 * coppice_matrix_rows(it->a), 100);
+    options->max_iterations =
+        first.max_iterations > 0 ? first.max_iterations : default_iterations(it->a);
     options->x_is_guess = first.x_is_guess;
     options->restart = first.restart;
     return COPPICE_OK;

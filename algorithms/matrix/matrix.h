@@ -95,6 +95,7 @@ struct coppice_matrix {
     int64_t version;           /* of the values; 0 while there are none */
     int64_t inspected_version; /* 0 if they must be inspected again */
     int64_t measured_version;  /* the same, leaving their symmetry aside */
+    int64_t held_version;      /* in which an iterative solver has found no loose tie */
     bool was_unsymmetric;      /* in the last inspection, if that was in tasks */
     bool is_complex_symmetric; /* and not Hermitian: what that found, or in a task graph asks */
     bool is_analysed;

@@ -192,6 +192,10 @@ static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
         for (int i = 0; i < TIED_ROWS && got.status == COPPICE_OK; i++) {
             EXPECT_NEAR(got.x[i], due[i], 1e-3);
         }
+        outcome brief = run_method(shared_context(), &a, &plain_style, b, got.x, 1,
+                                   ITERATING(.x_is_guess = 1, .max_iterations = 1));
+        EXPECT(!is_held || brief.status == COPPICE_OK, "the limit holds for the ties' load too");
+        free(brief.x);
         free(got.x);
         free_entries(&a);
     }

@@ -67,9 +67,22 @@ static void a_held_tie_leaves_a_singular_system_solvable(void **state)
     free_entries(&a);
 }
 
+static void a_weak_link_leaves_a_free_body_solvable(void **state)
+{
+    (void)state;
+    entry_list a = SYMMETRIC(3, {0, 0, 1}, {1, 0, -1}, {1, 1, 1}, {2, 1, -1e-20}, {2, 2, 1e-20});
+    factored system = solver_of(&a, NULL);
+    double x[3];
+    EXPECT_OK(try_solve(&system, (solve_request){.sides = 1}, (double[]){2, -2, 1e-20}, x));
+    EXPECT_NEAR(x[0] - x[1], 2, 1e-14);
+    EXPECT_NEAR(x[2] - x[1], 1, 1e-14);
+    free_factored(&system);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
     cmocka_unit_test(a_held_tie_leaves_a_singular_system_solvable),
+    cmocka_unit_test(a_weak_link_leaves_a_free_body_solvable),
 };
 
 const test_group loose_ties_group = {"loose_ties", tests, COUNT_OF(tests), NULL};

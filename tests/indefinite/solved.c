@@ -149,6 +149,7 @@ coppice_status try_solve(const factored *system, solve_request how, double *b, d
     }
     if (how.in_graph) {
         coppice_status of_graph = coppice_end(system->context);
+        EXPECT(status != COPPICE_SINGULAR || of_graph == status, "the graph's end hides a failure");
         status = status == COPPICE_OK ? of_graph : status;
     }
     if (status == COPPICE_OK) {
