@@ -13,9 +13,6 @@ static const double ROW_SPREAD = 32;
 /* The error in the scaled system counts this much more, since another scaling may show a larger. */
 static const double SCALING_MARGIN = 4;
 
-/* Rounding leaves less, even in long rows. */
-static const double POOR = 1e-13;
-
 /* A window of components has room for so many results in all columns together; or for more, up to
  * about the size of the vectors. */
 enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };
@@ -231,7 +228,7 @@ static coppice_status settle_small_rows(const refinement *with, const solved_sys
 static bool is_poor(const refinement *with, const appraisal *now)
 {
     return with->factors->is_pivoted && nullity_of(with->factors) == 0 && with->most_steps > 0 &&
-           now->distance > POOR;
+           now->distance > POOR_BACKWARD_ERROR;
 }
 
 /* Waits. Relative to x, in the worst component that has grown. */
@@ -321,7 +318,7 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     with->backward_error = now.backward_error;
     with->contrast = now.contrast;
     /* Cholesky is slow to converge only if the triangles differ. */
-    bool is_slow = with->steps > 2 || (with->steps > 0 && now.distance > POOR);
+    bool is_slow = with->steps > 2 || (with->steps > 0 && now.distance > POOR_BACKWARD_ERROR);
     with->is_poor = with->factors->is_pivoted ? is_poor(with, &now) : is_slow;
     return status;
 }
@@ -404,6 +401,9 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
     with->work->examiner.drift = NULL;
     with->work->examiner.has_energy = examines_energy(factors);
     with->work->examiner.has_failed = factors->is_pivoted ? &factors->is_delicate : NULL;
+    with->work->examiner.may_retry = factors->is_pivoted && factors->standing != FACTOR_VERIFIED &&
+                                     !factors->is_delicate && !factors->allows_singular &&
+                                     with->most_steps > 1 && only_submitting(factors->home.context);
     if (!factors->allows_singular) {
         TRY(plan_first_look(with, x, &look));
     }

@@ -17,6 +17,7 @@ typedef struct examiner {
     store *home;
     coppice_block *component_count; /* NULL while no loose part is looked for */
     bool has_energy;
+    bool may_retry;             /* see verdict.h */
     coppice_block *drift;       /* of the scales; NULL if that is not judged */
     bool *has_failed;           /* is set by a failure, unless it is NULL */
     window_results results[31]; /* for windows of 2^k components, once they are needed */
@@ -32,6 +33,7 @@ static inline verdict_arguments verdict_arguments_of(const examiner *with,
                                system->factor,
                                with->has_energy,
                                with->drift != NULL,
+                               with->may_retry,
                                system->is_unsymmetric};
 }
 

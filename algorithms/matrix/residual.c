@@ -92,6 +92,11 @@ coppice_status explain_verdict(void *unused, int64_t found)
             "matrix "
             "too far from symmetric for its method, for the steps of refinement that were allowed",
             LARGEST_BACKWARD_ERROR);
+    case X_IS_POOR:
+        return FAIL(COPPICE_NO_CONVERGENCE,
+                    "the backward error of the solution stays above %g. Between coppice_begin and "
+                    "coppice_end, a second attempt waits, and looks for better pivots",
+                    POOR_BACKWARD_ERROR);
     case SCALES_HAVE_DRIFTED:
         return FAIL(COPPICE_NO_CONVERGENCE,
                     "the rows' scales are too far from those at the analysis for the solution to "

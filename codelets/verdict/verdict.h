@@ -17,6 +17,7 @@ typedef enum verdict {
     B_IS_OUT_OF_RANGE,
     X_IS_DOUBTFUL,
     X_IS_INACCURATE,
+    X_IS_POOR,
     SCALES_HAVE_DRIFTED,
     X_IS_NOT_JUDGED,
     X_IS_SOUND
@@ -24,6 +25,9 @@ typedef enum verdict {
 
 /* Far above what a sound factor leaves, even in a row of millions of entries. */
 #define LARGEST_BACKWARD_ERROR 1e-10
+
+/* Rounding leaves less, even in long rows. */
+#define POOR_BACKWARD_ERROR 1e-13
 
 /* For submit_drift. Wrong answers pass the other tests from about 1e20 on. */
 #define LARGEST_DRIFT 1e16
@@ -55,6 +59,7 @@ typedef struct verdict_arguments {
     trust factor;
     bool has_energy;
     bool has_drift;
+    bool may_retry;      /* a second attempt could do better, so a poor x is refused */
     bool is_unsymmetric; /* an unknown may then have nothing to do with its row, so its inner force
                             excuses nothing */
 } verdict_arguments;
@@ -153,6 +158,10 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on_sizes(const solution_sizes *
             backward_error_from(&whole) <= LARGEST_BACKWARD_ERROR ? X_IS_SOUND : X_IS_INACCURATE;
     } else if (found == X_IS_SOUND && !(balanced_error_from(&whole) <= LARGEST_BACKWARD_ERROR)) {
         found = X_IS_INACCURATE;
+    } else if (found == X_IS_SOUND && given->may_retry &&
+               fmax(backward_error_from(&whole), balanced_error_from(&whole)) >
+                   POOR_BACKWARD_ERROR) {
+        found = X_IS_POOR;
     }
     for (int32_t c = 0; c < given->window.count && given->factor != FACTOR_IS_REGULAR; c++) {
         found = (verdict)smaller(found, verdict_by_balance(&components[c], given));
