@@ -15,8 +15,8 @@
 /* Past this many times all memory, no plan is made: its own size would grow with the factor's. */
 static const double HOPELESS = 4;
 
-/* The flops of a factor that may have tiled fronts on a GPU, and so need cuBLAS. */
-static const double LARGE_FACTOR = 1e11;
+/* With fewer flops, too little analysis is left to hide the loading of cuBLAS. */
+static const double LARGE_FACTOR = 1e10;
 
 /* The fronts follow a postorder, which has the same L but for its numbering. A caller who chose the
  * order gets L in that one. With pairs, only that one gives the same plan when it is given back. */
@@ -183,6 +183,16 @@ int64_t memory_of_all_hosts(coppice_context *context)
     return (int64_t)sum_of_all(context, (uint64_t)bytes);
 }
 
+/* Those go to cuBLAS. A tiled root alone may be one tile, which needs none. */
+static bool has_tiled_updates(const assembly_tree *tree)
+{
+    int32_t child = tree->nodes[tree->root].first_child;
+    while (child != NO_NODE && !tree->nodes[child].is_tiled) {
+        child = tree->nodes[child].next_sibling;
+    }
+    return child != NO_NODE;
+}
+
 static coppice_status analyse(planner *p, coppice_block *const *values)
 {
     front_plan *plan = p->plan;
@@ -196,9 +206,6 @@ static coppice_status analyse(planner *p, coppice_block *const *values)
     TRY(order_columns(p, p->pattern.symmetric, &columns));
     plan->entries = columns.entries;
     plan->flops = columns.flops;
-    if (plan->flops * planes_of(plan) * plan->width * plan->width >= LARGE_FACTOR) {
-        submit_rehearsal(&plan->home, plan->width);
-    }
 
     plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->n);
     int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->n);
@@ -207,6 +214,9 @@ static coppice_status analyse(planner *p, coppice_block *const *values)
     if ((double)plan->entries * plan->asked.element_bytes >
         HOPELESS * (double)memory_of_all_hosts(p->context)) {
         return COPPICE_OK;
+    }
+    if (plan->flops >= LARGE_FACTOR && has_tiled_updates(&p->tree)) {
+        submit_rehearsal(&plan->home, plan->width);
     }
     return plan_routes(p, plan_fronts(p, &columns, position), position);
 }
