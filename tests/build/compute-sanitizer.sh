@@ -95,6 +95,7 @@ for number in "${!runs[@]}"; do
             echo "clean, at $SECONDS s: $report"
         else
             echo "FAILED, at $SECONDS s: $report"
+            grep -v '^\[ *\(RUN\|OK\) *\]' "$report" | head -n 40 || true
             status=1
         fi
     done
