@@ -1,7 +1,7 @@
-/* factor/ has the tasks that make L, and in solve/ those that solve with it, for whole subtrees and for tiles. They
- * serve L L^T; and L S L^T or L U, if they are given the blocks of pivoting/turns.h. They add in a
- * fixed order and use no floating-point atomics, so a worker of one kind always gives the same
- * bits.
+/* factor/ has the tasks that make L, and in solve/ those that solve with it, for whole subtrees and
+ * for tiles. They serve L L^T; and L S L^T or L U, if they are given the blocks of
+ * pivoting/turns.h. They add in a fixed order and use no floating-point atomics, so a worker of one
+ * kind always gives the same bits.
  *
  * This is the multifrontal factorisation of a whole subtree. */
 #ifndef CODELETS_FACTOR_FACTOR_SUBTREE_H

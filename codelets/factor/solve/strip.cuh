@@ -3,8 +3,8 @@
 #ifndef CODELETS_FACTOR_SOLVE_STRIP_CUH
 #define CODELETS_FACTOR_SOLVE_STRIP_CUH
 
-#include "codelets/factor/tensor.cuh"
 #include "codelets/factor/solve/tickets.cuh"
+#include "codelets/factor/tensor.cuh"
 
 extern "C" {
 #include "codelets/factor/solve/solve_subtree.h"
