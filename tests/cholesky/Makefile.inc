@@ -66,7 +66,8 @@ tests_cholesky_suite_SOURCES += \
 
 # Without -rpath libtool makes no shared object of a library that is not installed.
 check_LTLIBRARIES += tests/support/presented_gpus.la
-tests_support_presented_gpus_la_SOURCES = tests/support/presented_gpus.c
+tests_support_presented_gpus_la_SOURCES = tests/support/presented_gpus.c tests/support/slices.c \
+    tests/support/slices.h
 tests_support_presented_gpus_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 tests_support_presented_gpus_la_LIBADD = -ldl
 endif

@@ -1,9 +1,11 @@
 /* Preloaded, this presents GPU 0 as $COPPICE_PRESENTED_GPUS devices (default 2) that share its
  * memory equally. StarPU gives each a worker and a memory node, and copies between them.
  *
- * That tests placement, coherence and the bytes moved. It shows neither a speed-up nor a pointer
- * used on the wrong device. The program must link the CUDA runtime shared. cuBLAS holds its own
- * copy of the runtime, and sees only GPU 0. */
+ * That tests placement, coherence and the bytes moved, and with slices.h speed too. It does not
+ * show a pointer used on the wrong device. The program must link the CUDA runtime shared. cuBLAS
+ * holds its own copy of the runtime, and sees only GPU 0. */
+#include "tests/support/slices.h"
+
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -65,7 +67,7 @@ static int presented_count(void)
 {
     const char *text = getenv("COPPICE_PRESENTED_GPUS");
     long count = text != NULL ? strtol(text, NULL, 10) : 2;
-    return count > 0 ? (int)count : 1;
+    return slice_count() > 0 ? slice_count() : count > 0 ? (int)count : 1;
 }
 
 /* A number that is not presented stays wrong, so that CUDA itself refuses it. */
@@ -114,7 +116,26 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
 {
-    return REAL(cudaDeviceGetAttribute)(value, attr, real_device(device));
+    cudaError_t error = REAL(cudaDeviceGetAttribute)(value, attr, real_device(device));
+    if (error == cudaSuccess && attr == cudaDevAttrMultiProcessorCount && slice_count() > 0) {
+        *value = slice_multiprocessors(device);
+    }
+    return error;
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority)
+{
+    if (slice_count() == 0) {
+        return REAL(cudaStreamCreateWithPriority)(pStream, flags, priority);
+    }
+    cudaError_t error = cudaFree(NULL);
+    *pStream = error == cudaSuccess ? create_slice_stream(current_device, priority) : NULL;
+    return error;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags)
+{
+    return cudaStreamCreateWithPriority(pStream, flags, 0);
 }
 
 cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
