@@ -101,6 +101,8 @@ libcore_la_SOURCES += \
     algorithms/forest/submit.h \
     algorithms/fronts/analysis.c \
     algorithms/fronts/cut.c \
+    algorithms/fronts/dealing.c \
+    algorithms/fronts/dealing.h \
     algorithms/fronts/granularity.c \
     algorithms/fronts/index_front.c \
     algorithms/fronts/index_list.c \
@@ -110,9 +112,13 @@ libcore_la_SOURCES += \
     algorithms/fronts/pack_subtree.c \
     algorithms/fronts/plan.h \
     algorithms/fronts/planner.h \
+    algorithms/fronts/priorities.c \
     algorithms/fronts/queue.c \
     algorithms/fronts/queue.h \
     algorithms/fronts/routes.c \
+    algorithms/fronts/sharing.c \
+    algorithms/fronts/sharing.h \
+    algorithms/fronts/vector_routes.c \
     algorithms/graph/build.c \
     algorithms/graph/build.h \
     algorithms/graph/dealing.c \

@@ -39,6 +39,11 @@ double host_peak_bytes(void)
     return 1024 * strtod(find_value("/proc/self/status", "VmHWM"), NULL);
 }
 
+double host_resident_bytes(void)
+{
+    return 1024 * strtod(find_value("/proc/self/status", "VmRSS"), NULL);
+}
+
 void host_forget_peak(void)
 {
     malloc_trim(0);

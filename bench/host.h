@@ -4,6 +4,8 @@
 
 double host_seconds(void);
 
+double host_resident_bytes(void);
+
 /* The most memory that this process has had resident since host_forget_peak. */
 double host_peak_bytes(void);
 void host_forget_peak(void);

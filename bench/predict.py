@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Predict a factorisation's time on several GPUs or nodes by replaying its task graph.
+"""Predict a factorisation's time on GPUs with slow links, by replaying its task graph.
 
 Each trace comes from one process that sees N GPUs (real, or presented on one card), so that it has
 the real mapping for N owners. It is run with STARPU_CUDA_THREAD_PER_DEV=0 STARPU_CUDA_PIPELINE=0:
@@ -38,8 +38,10 @@ class Link:
     sends_early: bool  # MPI sends a block once it is written; a GPU fetches it for a ready task
 
 
+# Between slices of one card, on which the model can be checked.
+WITHIN_CARD = Link("Slices", 500, 20, sends_early=False)
+
 LINKS = (
-    Link("NVLink, 300 GB/s", 300, 20, sends_early=False),
     Link("PCIe, 25 GB/s", 25, 20, sends_early=False),
     Link("Nodes, 12.5 GB/s", 12.5, 265, sends_early=True),
 )
@@ -85,7 +87,7 @@ def gpu_tasks_overlap(events: list[dict[str, Any]]) -> bool:
     return any(start < end for (_, end), (start, _) in pairwise(spans))
 
 
-def read_factorisation(path: Path) -> list[Task]:
+def read_factorisation(path: Path, part_of_card: float) -> list[Task]:
     events = json.loads(path.read_text())["traceEvents"]
     if gpu_tasks_overlap(events):
         raise SystemExit(f"{path}: GPU tasks overlap; see --help for how to trace them alone")
@@ -94,7 +96,7 @@ def read_factorisation(path: Path) -> list[Task]:
         if event["ph"] == "X":
             given = event["args"]
             rate = FLOPS_PER_US.get(event["name"], OWN_FLOPS_PER_US)
-            full_us = given["flops"] / rate + given["bytes"] / BYTES_PER_US
+            full_us = given["flops"] / rate / part_of_card + given["bytes"] / BYTES_PER_US
             alone_us = event["dur"] + TASK_OVERHEAD_US
             tasks.append(
                 Task(
@@ -213,7 +215,7 @@ class Replay:
         return self.now / 1e6
 
 
-def describe(tasks: list[Task], one_gpu: float | None) -> str:
+def describe(tasks: list[Task], links: tuple[Link, ...], one_gpu: float | None) -> str:
     flops: defaultdict[int, float] = defaultdict(float)
     for task in tasks:
         flops[task.owner] += task.flops
@@ -231,7 +233,7 @@ def describe(tasks: list[Task], one_gpu: float | None) -> str:
         f"{sum(shipment.size for shipment in shipments) / 1e9:.2f}",
         str(below_cut),
     ]
-    for link in LINKS:
+    for link in links:
         seconds = Replay(tasks, link).seconds()
         cells.append(f"{seconds:.3f} s" + (f" ({one_gpu / seconds:.2f}x)" if one_gpu else ""))
     return "| " + " | ".join(cells) + " |"
@@ -240,17 +242,24 @@ def describe(tasks: list[Task], one_gpu: float | None) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("traces", nargs="+", type=Path, help="the one of a single GPU first")
+    parser.add_argument(
+        "--slices",
+        type=float,
+        metavar="PART",
+        help="the traces are of slices, each with this part of the card's multiprocessors",
+    )
     columns = ["Owners", "Tasks", "Busiest / mean", "GB moved", "Bytes into subtrees"]
-    traces = parser.parse_args().traces
-    print("| " + " | ".join(columns + [link.name for link in LINKS]) + " |")
-    print("|--:" * (len(columns) + len(LINKS)) + "|")
+    arguments = parser.parse_args()
+    links = (WITHIN_CARD,) if arguments.slices else LINKS
+    print("| " + " | ".join(columns + [link.name for link in links]) + " |")
+    print("|--:" * (len(columns) + len(links)) + "|")
     one_gpu = None
-    for path in traces:
-        tasks = read_factorisation(path)
+    for path in arguments.traces:
+        tasks = read_factorisation(path, arguments.slices or 1.0)
         connect(tasks)
-        print(describe(tasks, one_gpu))
+        print(describe(tasks, links, one_gpu))
         if all(task.owner == 0 for task in tasks):
-            one_gpu = Replay(tasks, LINKS[0]).seconds()
+            one_gpu = Replay(tasks, links[0]).seconds()
 
 
 if __name__ == "__main__":

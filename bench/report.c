@@ -156,10 +156,21 @@ void report_policies(const trial *runs, int count)
 
 void report_ranks_header(void)
 {
-    static const char *const titles[] = {
-        "Problem", "Ranks", "Entries of L",   "Analyse",   "First factor",        "Factor",
-        "TFLOP/s", "Solve", "Backward error", "Imbalance", "GB sent in a factor", "Peak host GB"};
-    puts("The peak is the resident memory of the fullest rank.\n");
+    static const char *const titles[] = {"Problem",
+                                         "Ranks",
+                                         "Entries of L",
+                                         "Analyse",
+                                         "First factor",
+                                         "Factor",
+                                         "TFLOP/s",
+                                         "Solve",
+                                         "Backward error",
+                                         "Imbalance",
+                                         "GB sent in a factor",
+                                         "Peak host GB",
+                                         "GB in the analysis"};
+    puts("The peak is the resident memory of the fullest rank. The last column is the sum "
+         "over all ranks\nof its growth during the analysis.\n");
     PRINT_HEADER(titles, 1);
 }
 
@@ -178,6 +189,7 @@ void report_ranks(const trial *run)
     print_figure(run->imbalance);
     print_figure(run->bytes_sent * 1e-9);
     print_figure(run->peak_host_bytes * 1e-9);
+    print_figure(run->analysis_bytes * 1e-9);
     end_line();
 }
 

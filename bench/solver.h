@@ -34,6 +34,7 @@ typedef struct trial {
     double backward_error;
     double peak_device_bytes;
     double peak_host_bytes; /* resident, on the fullest rank */
+    double analysis_bytes;  /* by which it grew in the analysis, on all ranks together */
 } trial;
 
 /* Returns false after saying why on standard error. */

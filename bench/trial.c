@@ -38,13 +38,22 @@ static bool measure(trial *run, solver_step *step, int repeats, double free_at_s
     return true;
 }
 
+static bool measure_analysis(trial *run, double free_at_start)
+{
+    host_forget_peak();
+    double before = host_resident_bytes();
+    bool analysed = measure(run, run->solver->analyse, 1, free_at_start, &run->analyse_seconds);
+    run->analysis_bytes = host_peak_bytes() - before;
+    job_sum(&run->analysis_bytes, 1);
+    return analysed;
+}
+
 static bool measure_phases(trial *run)
 {
     const solver *steps = run->solver;
     int repeats = run->system->settings->repeats;
     double free_at_start = free_device_bytes(run);
-    return steps->upload(run) &&
-           measure(run, steps->analyse, 1, free_at_start, &run->analyse_seconds) &&
+    return steps->upload(run) && measure_analysis(run, free_at_start) &&
            measure(run, steps->factor, 1, free_at_start, &run->first_factor_seconds) &&
            measure(run, steps->solve, 1, free_at_start, &run->first_solve_seconds) &&
            measure(run, steps->factor, repeats, free_at_start, &run->factor_seconds) &&
@@ -62,7 +71,6 @@ static trial new_trial(const solver *chosen, problem *system, const char *policy
 trial run_trial(const solver *chosen, problem *system, const char *policy)
 {
     trial run = new_trial(chosen, system, policy);
-    host_forget_peak();
     run.finished = chosen->open(&run) && measure_phases(&run);
     run.peak_host_bytes = job_max(host_peak_bytes());
     run.finished = run.finished && chosen->collect(&run);

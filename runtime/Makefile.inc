@@ -13,12 +13,16 @@ libcore_la_SOURCES += \
     runtime/data/extents.h \
     runtime/data/heap.c \
     runtime/data/heap.h \
+    runtime/data/host_chunks.c \
+    runtime/data/host_chunks.h \
     runtime/data/own_blocks.c \
     runtime/data/store.c \
     runtime/data/store.h \
     runtime/info.c \
     runtime/machine/blas.c \
     runtime/machine/blas.h \
+    runtime/machine/borrowed.c \
+    runtime/machine/borrowed.h \
     runtime/machine/bus.c \
     runtime/machine/bus.h \
     runtime/machine/cost.h \
@@ -35,16 +39,22 @@ libcore_la_SOURCES += \
     runtime/machine/overrides.h \
     runtime/machine/owners.c \
     runtime/machine/owners.h \
+    runtime/machine/probe.c \
+    runtime/machine/probe.h \
     runtime/machine/session.c \
     runtime/machine/session.h \
     runtime/machine/settings.c \
     runtime/machine/settings.h \
+    runtime/machine/shares.c \
+    runtime/machine/shares.h \
     runtime/machine/startup.c \
     runtime/machine/startup.h \
     runtime/memory.c \
     runtime/memory.h \
     runtime/ranks/collective.c \
     runtime/ranks/collective.h \
+    runtime/ranks/leads.c \
+    runtime/ranks/leads.h \
     runtime/ranks/lockstep.c \
     runtime/ranks/lockstep.h \
     runtime/ranks/transport.h \
@@ -86,7 +96,7 @@ libcore_la_SOURCES += runtime/ranks/transport_none.c
 endif
 
 if HAVE_CUDA
-libcore_la_SOURCES += runtime/machine/device_cuda.c
+libcore_la_SOURCES += runtime/machine/device_cuda.c runtime/machine/device_trials.cu
 else
 libcore_la_SOURCES += runtime/machine/device_none.c
 endif

@@ -68,6 +68,7 @@ static coppice_status take_earliest_failure(coppice_context *context)
     TRY(enter_call(context));
     wait_for_tasks(context);
     context->times_settled++;
+    context->bytes_landing = 0;
     if (heap_has_newly_borrowed()) {
         log_warning(context, "the GPU has filled up since the context was made, so some of its "
                              "data lies in host memory, which is much slower");

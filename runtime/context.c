@@ -15,8 +15,8 @@ void context_wake(coppice_context *context)
 
 void context_end_sequence(coppice_context *context)
 {
-    void (*submit)(coppice_context *) = context->submit_sequence;
-    context->submit_sequence = NULL; /* first, since submitting uses blocks, which leads here */
+    void (*submit)(coppice_context *) = context->submit_sequences;
+    context->submit_sequences = NULL; /* first, since submitting uses blocks, which leads here */
     if (submit != NULL) {
         submit(context);
     }

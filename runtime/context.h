@@ -30,12 +30,17 @@ struct coppice_context {
     int rank;
     int ranks;
     int host; /* the lowest rank on this one's host */
+    /* See ranks/leads.h. A lead also borrows the cores of ranks that have no share of any work. */
+    int borrowed_workers;
+    bool always_borrows;
+    bool is_among_leads;
     /* REDUCTION_LIMIT bytes for each rank, so that small collectives cannot run out of memory. */
     void *reduction_buffer;
 
     struct owner_info *owners;
     int owner_count;
     int *first_owner; /* by rank */
+    int64_t least_gpu_memory;
 
     bool has_session;
     bool is_awake;   /* it keeps the workers running, and the BLAS on one thread */
@@ -44,9 +49,9 @@ struct coppice_context {
     backlog unfinished;
     int64_t times_settled;
     failures failures;
-    struct sequence *sequence; /* of tasks that are not yet submitted */
-    /* Set while that has any. Through it blocks end a sequence without depending on tasks. */
-    void (*submit_sequence)(coppice_context *context);
+    struct sequence *sequences; /* by owner: tasks that are not yet submitted */
+    /* Set while those have any. Through it blocks end them without depending on tasks. */
+    void (*submit_sequences)(coppice_context *context);
     held_tasks held;
 
     bool in_graph; /* between coppice_begin and coppice_end */
@@ -54,6 +59,7 @@ struct coppice_context {
     atomic_llong cpu_tasks;
     atomic_llong cuda_tasks;
     int64_t bytes_sent;
+    int64_t bytes_landing; /* received straight on a GPU, since the tasks last settled */
     double created_at;
     int64_t block_count;     /* ever made */
     int64_t programs_blocks; /* made by the program, or lent to it */
@@ -68,8 +74,8 @@ struct coppice_context {
 /* Before any use of StarPU: the workers may be paused. */
 void context_wake(coppice_context *context);
 
-/* Submit the open sequence, if there is one. StarPU does not know its tasks until then, so whatever
- * uses a block or waits does this first. */
+/* Submit the open sequences, if there are any. StarPU does not know their tasks until then, so
+ * whatever uses a block or waits does this first. */
 void context_end_sequence(coppice_context *context);
 
 #endif

@@ -1,6 +1,8 @@
 #include "runtime/create.h"
 
 #include "runtime/context.h"
+#include "runtime/data/host_chunks.h"
+#include "runtime/machine/borrowed.h"
 #include "runtime/machine/owners.h"
 #include "runtime/machine/session.h"
 #include "runtime/ranks/collective.h"
@@ -39,13 +41,20 @@ static coppice_status start(coppice_context *context, job_scope scope,
                     "each rank its own in CUDA_VISIBLE_DEVICES",
                     STARPU_MAXCUDADEVS - 1, share.gpus_out_of_reach);
     }
+    /* An earlier context may have started the workers, for other ranks. */
+    if (status == COPPICE_OK && share.lent_cores == session_get()->lent_cores) {
+        context->borrowed_workers = borrowed_worker_count();
+    }
+    int lead = share.lead;
     layout_free(&share);
     TRY(status);
 
     context->created_at = starpu_timing_now();
     TRY(agree(context, failures_create(&context->failures, (int)starpu_worker_get_count(),
                                        session_get()->gpu_count > 0)));
-    return owners_discover(context);
+    TRY(owners_discover(context, lead));
+    put_off_pinning(is_helped(owner_at(context, first_local_owner(context))));
+    return COPPICE_OK;
 }
 
 /* It also takes a context that `start` left half made. No task may be unfinished. */

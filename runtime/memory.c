@@ -74,6 +74,16 @@ void *arena_allocate_unset(arena *memory, int64_t count, size_t size)
     return add_to_arena(memory, allocate_unset, count, size);
 }
 
+static void *allocate_plainly(int64_t count, size_t size)
+{
+    return reallocate(NULL, count, size);
+}
+
+void *arena_allocate_sparse(arena *memory, int64_t count, size_t size)
+{
+    return add_to_arena(memory, allocate_plainly, count, size);
+}
+
 void arena_release(arena *memory)
 {
     while (memory->last != NULL) {

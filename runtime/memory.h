@@ -39,6 +39,12 @@ void *arena_allocate_unset(arena *memory, int64_t count, size_t size);
 
 #define NEW_UNSET(memory, type, count) ((type *)arena_allocate_unset(memory, count, sizeof(type)))
 
+/* For an array of which only parts will be written and read. The rest of a large one takes no
+ * memory. */
+void *arena_allocate_sparse(arena *memory, int64_t count, size_t size);
+
+#define NEW_SPARSE(memory, type, count) ((type *)arena_allocate_sparse(memory, count, sizeof(type)))
+
 /* Move all that `from` holds into another arena. */
 void arena_adopt(arena *into, arena *from);
 

@@ -37,7 +37,7 @@ static void choose_tiles(chain_table *table, int32_t matrices)
     int owners = 0;
     bool on_gpus = false;
     for (int p = 0; p < coppice_owner_count(context); p++) {
-        owners += owner_at(context, p)->share > 0;
+        owners += owner_at(context, p)->share_of_integers > 0;
         on_gpus |= owner_at(context, p)->gpu >= 0;
     }
     int64_t squares = matrices / SQUARE + 1;
@@ -71,13 +71,13 @@ static coppice_status require_room(const chain_table *table, int32_t matrices)
     double on_host = 0;
     for (int p = 0; p < coppice_owner_count(context); p++) {
         const owner_info *owner = owner_at(context, p);
-        double tiles =
-            owner->share * tile_count(table) + (owner->share < 1 ? 2.0 * table->runs : 0);
+        double tiles = owner->share_of_integers * tile_count(table) +
+                       (owner->share_of_integers < 1 ? 2.0 * table->runs : 0);
         double bytes = tiles * (double)tile_bytes(table->shape);
-        on_host +=
-            owner_is_local(context, p) && owner->share > 0 && bytes > 0.9 * (double)owner->memory
-                ? bytes
-                : 0;
+        on_host += owner_is_local(context, p) && owner->share_of_integers > 0 &&
+                           bytes > 0.9 * (double)owner->memory
+                       ? bytes
+                       : 0;
     }
     char purpose[64];
     snprintf(purpose, sizeof purpose, "the table of %d matrices", matrices);
@@ -98,8 +98,8 @@ static coppice_status describe_tiles(chain_table *table)
         double work = pow(table->runs - row, 2);
         int owner = 0;
         for (int p = 1; p < coppice_owner_count(context); p++) {
-            if ((loads[p] + work) * owner_at(context, owner)->share <
-                (loads[owner] + work) * owner_at(context, p)->share) {
+            if ((loads[p] + work) * owner_at(context, owner)->share_of_integers <
+                (loads[owner] + work) * owner_at(context, p)->share_of_integers) {
                 owner = p;
             }
         }

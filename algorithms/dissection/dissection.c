@@ -1,5 +1,5 @@
-/* Each rank takes a range of the order, and follows only the parts that reach into it. The few
- * parts that straddle ranges are separated by each of their ranks, alike, so no rank waits for
+/* Each acting rank takes a range of the order, and follows only the parts that reach into it. The
+ * few parts that straddle ranges are separated by each of their ranks, alike, so no rank waits for
  * another. */
 #include "algorithms/dissection/dissection.h"
 
@@ -33,7 +33,7 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, co
     arena memory = {0};
     quotient reduced;
     coppice_status status = find_quotient(context, graph, &memory, &reduced);
-    team_member rank = {coppice_context_rank(context), coppice_context_ranks(context)};
+    team_member rank = {acting_rank(context), acting_ranks(context)};
     index_range wanted = share_of((index_range){0, reduced.whole.graph.count}, rank);
     dissection job = {reduced.whole.graph, order, wanted, ties, reduced.first_rows};
     if (status == COPPICE_OK && ties != NULL) {

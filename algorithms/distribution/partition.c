@@ -50,18 +50,24 @@ int64_t parts_for(const coppice_context *context, int owner, int64_t size, int64
     return larger(smaller(busy, where->workers), divide_up(size, limit));
 }
 
+/* With fewer rows, a step of conjugate gradients waits longer for the other GPUs than they save it.
+ * A small budget is spread sooner, so that rows of 150 entries fit. */
+enum { ROWS_FOR_A_GPU = 4 << 20, BYTES_FOR_A_ROW = 4 << 10 };
+
 /* Counts the parts, and fills them in if `parts` has its arrays. */
 static void cut_rows(const coppice_context *context, int64_t rows, int width, partition *parts)
 {
     int64_t limit =
         smaller(task_memory_limit(context) / 4 / array_bytes(1, slab_width(rows)), LARGEST_SLAB) /
         width;
+    double gpus = fmax((double)rows / ROWS_FOR_A_GPU,
+                       ceil((double)rows * BYTES_FOR_A_ROW / (double)least_gpu_memory(context)));
     rows /= width;
     double shares = 0;
     int64_t first = 0;
     parts->count = 0;
     for (int owner = 0; owner < coppice_owner_count(context); owner++) {
-        shares += owner_at(context, owner)->share;
+        shares += share_among_few(context, owner, gpus);
         /* The running sum is rounded, not each share, so that the sizes add up to the rows. */
         int64_t size = llround(shares * (double)rows) - first;
         int64_t count = parts_for(context, owner, size, limit);

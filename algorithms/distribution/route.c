@@ -23,7 +23,19 @@ coppice_status route_prepare(route *plan, int32_t columns)
             prepare_shipment(plan, plan->targets[t].links[l].shipped, columns);
         }
     }
+    if (plan->next != NULL && plan->relays[columns] == NULL) {
+        TRY(route_prepare(plan->next, columns));
+        coppice_block **relays = blocks_of_parts(plan->home, &plan->next->from, columns);
+        TRY(store_status(plan->home));
+        plan->relays[columns] = relays;
+    }
     return store_status(plan->home);
+}
+
+coppice_status route_join(route *first, route *second)
+{
+    first->next = second;
+    return route_prepare(first, 1);
 }
 
 /* The local parts are blocks, or else one array. */
@@ -77,9 +89,13 @@ static void submit_gathers(const route *plan, local_rows from, coppice_block *co
         }
         submit_gather(plan->home->context, (array){to[t], target->rows, columns}, GATHER_REPLACE,
                       target->indices, plan->scratch, target->link_count, order);
+    }
+    /* Afterwards, since it would end the gathers' sequences. */
+    for (int t = 0; t < plan->target_count; t++) {
+        const planned_target *target = &plan->targets[t];
         for (int l = 0; l < target->link_count; l++) {
             if (target->links[l].shipped != NULL) {
-                block_discard(plan->scratch[l].source);
+                block_discard(target->links[l].shipped->buffers[columns]);
             }
         }
     }
@@ -88,6 +104,14 @@ static void submit_gathers(const route *plan, local_rows from, coppice_block *co
 void submit_route(const route *plan, coppice_block *const *from, coppice_block *const *to,
                   int32_t columns, coppice_order order)
 {
+    if (plan->next != NULL) {
+        coppice_block **relays = plan->relays[columns];
+        submit_gathers(plan, (local_rows){.blocks = from},
+                       relays + first_local_part(plan->home->context, &plan->next->from), columns,
+                       order);
+        submit_route(plan->next, relays, to, columns, order);
+        return;
+    }
     submit_gathers(plan, (local_rows){.blocks = from}, to, columns, order);
 }
 

@@ -17,6 +17,10 @@ typedef struct route route;
 coppice_status route_create(store *home, coppice_status status, const partition *from,
                             const route_target *targets, int target_count, route **created);
 
+/* The targets of `first` are the local parts of the array that `second` reads. From now on it holds
+ * those itself, and goes on to the targets of `second`. Not collective: follow it with agree. */
+coppice_status route_join(route *first, route *second);
+
 /* Make room for arrays of that many columns, up to SLAB_WIDTH. One is ready from the start. Not
  * collective: follow it with agree. */
 coppice_status route_prepare(route *plan, int32_t columns);

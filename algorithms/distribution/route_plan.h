@@ -41,6 +41,10 @@ typedef struct route {
     int packed_count;
     shipment *packed;     /* by this rank, in the order in which each rank receives them */
     gather_link *scratch; /* room for the links of any target */
+
+    /* If the targets are only on the way: the route that goes on from them, and they themselves. */
+    struct route *next;
+    coppice_block **relays[SLAB_WIDTH + 1]; /* by number of columns, and by its part */
 } route;
 
 static inline int rank_of_part(const route *plan, int part)

@@ -107,8 +107,7 @@ static coppice_block **assemble_tile(const factorisation *factors, const front *
 {
     coppice_context *context = factors->home.context;
     const front_tile *target = tile_entry(of, row, column);
-    /* Before the front's other tasks, because it frees the children's updates. */
-    coppice_order order = {of->priority + priority_span(of) - 1, .position = of->first_column};
+    coppice_order order = {of->priorities[column].assembly, .position = of->first_column};
     int count = list_pieces(factors, of, row, column);
     coppice_block **next = cuttings;
     for (update_piece *piece = factors->pieces; piece < factors->pieces + count; piece++) {

@@ -6,12 +6,10 @@
 
 enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
 
-/* Tasks on earlier columns of tiles go first, so that the next panel is ready when needed. */
 static tile_step step_of(const factorisation *factors, const front *of, int target_column,
                          enum step_kind kind, int pivot_column)
 {
-    int columns_left = target_column < of->pivot_segments ? of->pivot_segments - target_column : 0;
-    coppice_order order = {of->priority + (columns_left > 0 ? 3 * columns_left - 2 + (int)kind : 0),
+    coppice_order order = {of->priorities[target_column].update + (int)kind,
                            .position = of->first_column + of->starts[pivot_column]};
     return (tile_step){factors->home.context, signs_of(factors, of, pivot_column),
                        factors->signs.scratch, order};

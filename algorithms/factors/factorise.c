@@ -2,6 +2,7 @@
 #include "algorithms/caller/description.h"
 #include "algorithms/factors/assembly.h"
 #include "algorithms/indefinite/perturbation.h"
+#include "runtime/data/host_chunks.h"
 #include "runtime/ranks/collective.h"
 
 #include <math.h>
@@ -214,7 +215,7 @@ static void submit_values(const factorisation *factors)
         return;
     }
     submit_route(plan->to_groups, entries, factors->groups, 1,
-                 (coppice_order){.priority = INT32_MAX / 2});
+                 (coppice_order){.priority = INT32_MAX / 2, .in_sequence = true});
     for (int p = 0; p < plan->pattern->entry_parts.count && entries == factors->filled; p++) {
         if (entries[p] != NULL) {
             block_discard(entries[p]);
@@ -240,6 +241,9 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
     if (rule != NULL) {
         factors->rule = *rule;
         TRY(submit_scales(factors));
+    }
+    if (factors->times_factored++ > 0) {
+        pin_host_chunks();
     }
     open_stage(factors->home.context, factorisation_outcome, factors);
     factors->is_factored = true;

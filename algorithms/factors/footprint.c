@@ -15,15 +15,23 @@ typedef struct owner_use {
     int64_t peak_updates;
     int64_t scratch;
     int64_t tiles;
-    int64_t excess; /* over a GPU's budget */
+    int64_t shared_budget; /* 0 for a lone owner */
+    int64_t excess;        /* over a GPU's budget */
     int subtrees;
     coppice_block *lanes[GPU_LANES];
 } owner_use;
 
-/* Each lane holds a scratch block, which must stay small beside the factor. */
+static bool uses_lanes(const owner_info *owner)
+{
+    return owner->gpu >= 0 && !is_helped(owner);
+}
+
+/* Each lane holds a scratch block, which must stay small beside the factor. One of several GPUs
+ * has a small part of that, and may go by its budget. */
 static int lane_count(const owner_use *its)
 {
-    return its->scratch * GPU_LANES <= its->lasting / 4 ? GPU_LANES : 1;
+    return its->scratch * GPU_LANES <= larger(its->lasting / 4, its->shared_budget / 8) ? GPU_LANES
+                                                                                        : 1;
 }
 
 static void count_updates(const factorisation *factors, const front *of, int sign, owner_use *use)
@@ -75,7 +83,7 @@ static void share_scratch(factorisation *factors, owner_use *use)
          of < factors->plan->fronts + factors->plan->front_count; of++) {
         if (of->packed != NULL && of->has_local_tiles) {
             owner_use *its = &use[of->owners[0]];
-            bool on_gpu = owner_at(factors->home.context, of->owners[0])->gpu >= 0;
+            bool on_gpu = uses_lanes(owner_at(factors->home.context, of->owners[0]));
             coppice_block **lane = &its->lanes[on_gpu ? its->subtrees-- % lane_count(its) : 0];
             *lane =
                 *lane != NULL ? *lane : block_create(&factors->home, of->owners[0], its->scratch);
@@ -111,8 +119,9 @@ coppice_status plan_memory(factorisation *factors)
     for (int o = 0; o < coppice_owner_count(context); o++) {
         const owner_info *owner = owner_at(context, o);
         if (owner_is_local(context, o)) {
+            use[o].shared_budget = factors->plan->busy_owners > 1 ? owner->memory : 0;
             int64_t copies =
-                smaller(use[o].subtrees, owner->gpu >= 0 ? lane_count(&use[o]) : owner->workers);
+                smaller(use[o].subtrees, uses_lanes(owner) ? lane_count(&use[o]) : owner->workers);
             /* Tasks run ahead of the postorder. */
             int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
             use[o].excess = owner->gpu >= 0 ? peak - owner->memory : 0;
@@ -122,7 +131,10 @@ coppice_status plan_memory(factorisation *factors)
             /* What a GPU has evicted once keeps its place on the host. */
             factors->bytes.spilled[o] =
                 use[o].excess > 0 ? use[o].lasting + use[o].peak_updates : 0;
-            factors->bytes.host += records + (owner->gpu < 0 ? peak : factors->bytes.spilled[o]);
+            /* Any block may come to the cores that help, and each of those needs its scratch. */
+            int64_t helpers = is_helped(owner) ? (int64_t)owner->cores_beside * use[o].scratch : 0;
+            factors->bytes.host +=
+                records + (uses_lanes(owner) ? factors->bytes.spilled[o] : peak + helpers);
         }
     }
     share_scratch(factors, use);

@@ -1,12 +1,12 @@
-/* The analysis. The ranks order the matrix; then every rank works out the same tree and mapping,
- * and builds the index maps of what it owns. */
-#include "algorithms/fronts/planner.h"
+/* The analysis. The hosts' leads order the matrix, and work out the tree. Then every rank finds the
+ * same mapping, and builds the index maps of what it owns. */
+#include "algorithms/fronts/sharing.h"
 
 #include "codelets/fronts/rehearse.h"
 #include "runtime/call.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/machine/owners.h"
-#include "runtime/ranks/collective.h"
+#include "runtime/ranks/leads.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
@@ -30,36 +30,71 @@ static coppice_status keep_asked_order(front_plan *plan, const int32_t *order)
     return COPPICE_OK;
 }
 
-static coppice_status gather(planner *p)
+/* What the leads work from. */
+typedef struct analysis {
+    planner *p;
+    bool has_values;
+    magnitudes sizes; /* if the rows are matched */
+    ordering_request ordering;
+    double most_bytes; /* of a factor that is worth planning */
+    transversal found; /* for an unsymmetric plan; else the result is in the planner's pairs */
+} analysis;
+
+static bool matches_rows(const analysis *a)
 {
-    const front_plan *plan = p->plan;
-    return plan->asked.is_unsymmetric ? gather_unsymmetric(plan->pattern, &p->memory, &p->pattern)
-                                      : gather_pattern(plan->pattern, &p->memory, &p->pattern);
+    return a->has_values || a->p->plan->asked.is_unsymmetric;
 }
 
-/* The result is in `found` for an unsymmetric plan, and else in the planner's pairs. */
-static coppice_status match_rows(planner *p, coppice_block *const *values, transversal *found)
+static coppice_status gather(analysis *a, coppice_block *const *values)
 {
+    planner *p = a->p;
+    const fixed_pattern *fixed = p->plan->pattern;
+    TRY(p->plan->asked.is_unsymmetric ? gather_unsymmetric(fixed, &p->memory, &p->pattern)
+                                      : gather_pattern(fixed, &p->memory, &p->pattern));
+    return matches_rows(a) ? gather_magnitudes(fixed, values, &p->pattern, &p->memory, &a->sizes)
+                           : COPPICE_OK;
+}
+
+/* Only rank 0 has the caller's permutation, and it need not be a lead. */
+static coppice_status gather_given_order(analysis *a)
+{
+    planner *p = a->p;
+    if (a->ordering.method != COPPICE_ORDERING_GIVEN || lead_of(p->context, 0) == 0) {
+        return COPPICE_OK;
+    }
+    int32_t count = coppice_context_rank(p->context) == 0 ? p->plan->n : 0;
+    int32_t *order = NEW_UNSET(&p->memory, int32_t, count);
+    parcels all = {0};
+    coppice_status status = order == NULL ? COPPICE_OUT_OF_MEMORY
+                            : count > 0   ? order_as_given(count, a->ordering, order)
+                                          : COPPICE_OK;
+    status = exchange_with_leads(p->context, status, order, count, sizeof *order, &p->memory, &all);
+    a->ordering = (ordering_request){COPPICE_ORDERING_GIVEN, all.elements, 32, 0};
+    return status;
+}
+
+static coppice_status match_rows(void *object)
+{
+    analysis *a = object;
+    planner *p = a->p;
     front_plan *plan = p->plan;
     int64_t count = planes_of(plan) * (int64_t)plan->n;
-    magnitudes a;
-    TRY(gather_magnitudes(plan->pattern, values, &p->pattern, &p->memory, &a));
     double *scales = NEW_UNSET(&p->memory, double, count);
     store_try_again(&plan->home);
-    double *kept = values == NULL ? scales
+    double *kept = !a->has_values ? scales
                    : plan->scales != NULL
                        ? plan->scales
                        : NEW_UNSET(&plan->home.memory, double, count * plan->width);
-    transversal_request asked = {a, p->pattern.stored, plan->pattern->shape.base,
-                                 values == NULL ? KEEPS_DIAGONAL : plan->asked.matching};
+    transversal_request asked = {a->sizes, p->pattern.stored, plan->pattern->shape.base,
+                                 a->has_values ? plan->asked.matching : KEEPS_DIAGONAL};
     TRY(agree(p->context, scales == NULL || kept == NULL ? COPPICE_OUT_OF_MEMORY
                           : plan->asked.is_unsymmetric
-                              ? find_transversal(asked, &p->memory, found, scales)
-                              : find_matching(a, &p->memory, &p->pairs.matched, scales)));
-    if (values == NULL) {
+                              ? find_transversal(asked, &p->memory, &a->found, scales)
+                              : find_matching(a->sizes, &p->memory, &p->pairs.matched, scales)));
+    if (!a->has_values) {
         return COPPICE_OK;
     }
-    TRY(measure_scales(a, scales, &plan->of_scales));
+    TRY(measure_scales(a->sizes, scales, &plan->of_scales));
     for (int64_t i = 0; i < count * plan->width; i++) {
         kept[i] = scales[i >> (plan->width - 1)];
     }
@@ -68,20 +103,17 @@ static coppice_status match_rows(planner *p, coppice_block *const *values, trans
 }
 
 /* So that each row has a pivot when its turn comes. */
-static coppice_status arrange_rows(planner *p, coppice_block *const *values)
+static coppice_status arrange_rows(analysis *a)
 {
-    front_plan *plan = p->plan;
-    if (!plan->asked.is_unsymmetric) {
-        TRY(values != NULL ? match_rows(p, values, NULL) : COPPICE_OK);
-        return values != NULL ? agree(p->context, find_pairs(&p->pairs, &p->memory)) : COPPICE_OK;
+    planner *p = a->p;
+    TRY(match_rows(a));
+    if (!p->plan->asked.is_unsymmetric) {
+        return agree(p->context, find_pairs(&p->pairs, &p->memory));
     }
-    transversal found = {0};
-    coppice_status status = match_rows(p, values, &found);
-    plan->is_triangular = values != NULL && found.is_triangular;
-    plan->is_odd = found.is_odd;
-    return status == COPPICE_OK && found.row_of != NULL
-               ? agree(p->context, move_rows(&p->pattern, found.row_of, &p->memory))
-               : status;
+    p->plan->is_odd = a->found.is_odd;
+    return a->found.row_of != NULL
+               ? agree(p->context, move_rows(&p->pattern, a->found.row_of, &p->memory))
+               : COPPICE_OK;
 }
 
 static coppice_status permute_rows(const planner *p)
@@ -99,16 +131,17 @@ static coppice_status permute_rows(const planner *p)
     return COPPICE_OK;
 }
 
-static coppice_status order_columns(planner *p, lists pattern, elimination *columns)
+static coppice_status order_columns(planner *p, ordering_request asked, elimination *columns)
 {
     front_plan *plan = p->plan;
     coppice_context *context = p->context;
     arena temporary = {0};
     lists graph = {0};
     ordered_graph found = {0};
-    coppice_status status = agree(context, graph_of_pattern(pattern, &temporary, &graph));
+    coppice_status status =
+        agree(context, graph_of_pattern(p->pattern.symmetric, &temporary, &graph));
     if (status == COPPICE_OK) {
-        status = order_with_pairs(graph, plan->asked.ordering, &p->pairs, &found);
+        status = order_with_pairs(graph, asked, &p->pairs, &found);
     }
     if (status == COPPICE_OK && (found.method == COPPICE_ORDERING_NATURAL ||
                                  found.method == COPPICE_ORDERING_GIVEN || p->pairs.count > 0)) {
@@ -156,21 +189,18 @@ static coppice_status note_descendants(void *object, portion part)
     return COPPICE_OK;
 }
 
-static coppice_status plan_fronts(planner *p, const elimination *columns, const int32_t *position)
+static coppice_status find_structure(planner *p, const elimination *columns,
+                                     const int32_t *position)
 {
     static const host_loop noting = HOST_LOOP("note descendants", note_descendants);
     front_plan *plan = p->plan;
-    p->reads_in_place = !has_places(&p->pattern) && coppice_owner_count(p->context) == 1 &&
-                        plan->pattern->entry_parts.count == 1;
-    p->open_group = NEW(&p->memory, int, coppice_owner_count(p->context));
     TRY(permute_pattern(&p->pattern, columns, plan->permutation, position, &p->memory, &p->lower));
+    p->lower_entries = p->lower.columns.starts[plan->n];
     plan->first_descendant = NEW_UNSET(&plan->home.memory, int32_t, p->tree.n);
     TRY(store_status(&plan->home));
     TRY(run_loop(p->context, &noting, p, p->tree.count,
                  loop_grain(p->context, p->tree.count, p->tree.n)));
-    TRY(find_rows(&p->tree, p->lower.columns, &p->memory));
-    TRY(map_fronts(p));
-    return index_fronts(p);
+    return find_rows(&p->tree, p->lower.columns, &p->memory);
 }
 
 int64_t memory_of_all_hosts(coppice_context *context)
@@ -193,32 +223,77 @@ static bool has_tiled_updates(const assembly_tree *tree)
     return child != NO_NODE;
 }
 
-static coppice_status analyse(planner *p, coppice_block *const *values)
+static void rehearse_if_large(const planner *p)
 {
+    if (p->plan->flops >= LARGE_FACTOR && has_tiled_updates(&p->tree)) {
+        submit_rehearsal(&p->plan->home, p->plan->width);
+    }
+}
+
+static coppice_status find_tree(void *object)
+{
+    analysis *a = object;
+    planner *p = a->p;
     front_plan *plan = p->plan;
     elimination columns;
-    double bytes = 400.0 * (double)plan->n + planes_of(plan) * (values != NULL ? 50.0 : 30.0) *
-                                                 (double)pattern_entries(plan->pattern) /
-                                                 plan->width;
-    TRY(require_memory(p->context, "the analysis", bytes));
-    TRY(gather(p));
-    TRY(arrange_rows(p, values));
-    TRY(order_columns(p, p->pattern.symmetric, &columns));
+    TRY(matches_rows(a) ? arrange_rows(a) : COPPICE_OK);
+    TRY(order_columns(p, a->ordering, &columns));
     plan->entries = columns.entries;
     plan->flops = columns.flops;
+    p->is_hopeless = (double)plan->entries * plan->asked.element_bytes > a->most_bytes;
 
     plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->n);
     int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->n);
-    bool failed = plan->permutation == NULL || position == NULL;
-    TRY(agree(p->context, failed ? COPPICE_OUT_OF_MEMORY : build_tree(p, &columns, position)));
-    if ((double)plan->entries * plan->asked.element_bytes >
-        HOPELESS * (double)memory_of_all_hosts(p->context)) {
+    TRY(plan->permutation == NULL || position == NULL ? COPPICE_OUT_OF_MEMORY
+                                                      : build_tree(p, &columns, position));
+    if (p->is_hopeless) {
         return COPPICE_OK;
     }
-    if (plan->flops >= LARGE_FACTOR && has_tiled_updates(&p->tree)) {
-        submit_rehearsal(&plan->home, plan->width);
+    rehearse_if_large(p);
+    return find_structure(p, &columns, position);
+}
+
+static coppice_status plan_fronts(planner *p)
+{
+    p->reads_in_place = !has_places(&p->pattern) && coppice_owner_count(p->context) == 1 &&
+                        p->plan->pattern->entry_parts.count == 1;
+    p->open_group = NEW(&p->memory, int, coppice_owner_count(p->context));
+    if (!is_lead(p->context)) {
+        rehearse_if_large(p);
     }
-    return plan_routes(p, plan_fronts(p, &columns, position), position);
+    TRY(share_fronts(p, map_fronts(p)));
+    return index_fronts(p);
+}
+
+/* A lead takes so much for each row and each entry of the matrix. Other ranks take a few lists of
+ * the rows, and the entries of their own fronts. */
+static coppice_status require_room(const planner *p, const char *purpose, double for_row,
+                                   double for_entry)
+{
+    const front_plan *plan = p->plan;
+    const fixed_pattern *fixed = plan->pattern;
+    double whole = for_row * plan->n + for_entry * (double)pattern_entries(fixed);
+    double part = (double)fixed->local_rows / (double)fixed->shape.rows;
+    return require_memory(p->context, purpose,
+                          is_lead(p->context) ? whole : part * whole + 30.0 * plan->n);
+}
+
+static coppice_status analyse(planner *p, coppice_block *const *values)
+{
+    front_plan *plan = p->plan;
+    analysis a = {p, values != NULL, .ordering = plan->asked.ordering};
+    TRY(require_room(p, "the analysis", 400,
+                     planes_of(plan) * (a.has_values ? 50.0 : 30.0) / plan->width));
+    a.most_bytes = HOPELESS * (double)memory_of_all_hosts(p->context);
+    TRY(gather(&a, values));
+    TRY(gather_given_order(&a));
+    coppice_status status = among_leads(p->context, find_tree, &a);
+    /* A singular pattern may be so too. */
+    plan->is_triangular = highest_of_all(p->context, a.has_values && a.found.is_triangular) != 0;
+    TRY(status);
+    TRY(a.has_values ? share_scales(p) : COPPICE_OK);
+    TRY(share_outline(p));
+    return p->is_hopeless ? COPPICE_OK : plan_routes(p, plan_fronts(p));
 }
 
 coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
@@ -240,10 +315,11 @@ coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
 coppice_status match_again(front_plan *plan, coppice_block *const *values)
 {
     planner p = {.plan = plan, .context = plan->home.context};
-    double bytes = 100.0 * plan->n + 20.0 * (double)pattern_entries(plan->pattern);
-    TRY(require_memory(p.context, "the matching", planes_of(plan) * bytes));
-    coppice_status status = gather(&p);
-    status = status == COPPICE_OK ? match_rows(&p, values, &(transversal){0}) : status;
+    analysis a = {&p, .has_values = true};
+    TRY(require_room(&p, "the matching", planes_of(plan) * 100.0, planes_of(plan) * 20.0));
+    coppice_status status = gather(&a, values);
+    status = status == COPPICE_OK ? among_leads(p.context, match_rows, &a) : status;
+    status = status == COPPICE_OK ? share_scales(&p) : status;
     arena_release(&p.memory);
     return status;
 }

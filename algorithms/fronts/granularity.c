@@ -25,10 +25,12 @@ subtree_limits choose_subtree_limits(const front_plan *plan, subtree_weight whol
                              fmin(1024 * MEBIBYTE, room / 4) / (element * SLAB_WIDTH)};
     for (int p = 0; p < coppice_owner_count(context); p++) {
         const owner_info *owner = owner_at(context, p);
-        double part = owner->share / (owner->gpu < 0 ? owner->workers : 1);
+        bool on_cores = owner->gpu < 0 || is_helped(owner);
+        double part =
+            owner->share_of_flops * (on_cores ? owner->core.flops / owner_flops(owner) : 1);
         if (part > 0 && part < 1) {
             /* The weights are those of one real plane. */
-            double shortest = (owner->gpu < 0 ? SHORTEST_TASK_US : SHORTEST_ON_GPU) /
+            double shortest = (on_cores ? SHORTEST_TASK_US : SHORTEST_ON_GPU) /
                               (planes_of(plan) * plan->width * plan->width);
             limits.core_microseconds =
                 fmin(limits.core_microseconds, fmax(total * part / SUBTREES_PER_WORKER, shortest));
@@ -44,9 +46,11 @@ int32_t choose_tile_size(const front_plan *plan, const front *of)
 {
     const coppice_context *context = plan->home.context;
     bool on_gpu = false;
+    bool has_help = false;
     int workers = 0;
     for (int o = 0; o < of->owner_count; o++) {
         on_gpu = on_gpu || owner_at(context, of->owners[o])->gpu >= 0;
+        has_help = has_help || is_helped(owner_at(context, of->owners[o]));
         workers += owner_at(context, of->owners[o])->workers;
     }
     double order = (double)of->pivots + of->updates;
@@ -58,8 +62,10 @@ int32_t choose_tile_size(const front_plan *plan, const front *of)
         size =
             64 *
             round(fmin(fmax(order / (2.5 * sqrt(workers)), 192), 512 + 256 * (order > 30000)) / 64);
+    } else if (has_help) {
+        size = 1024;
     } else {
-        size = of->owner_count == 1 ? 3072 : order > 6000 * sqrt(of->owner_count) ? 2048 : 1024;
+        size = of->owner_count == 1 ? 3072 : order > 6000 * sqrt(of->owner_count) ? 2048 : 1536;
     }
     /* Small tiles on a huge front would make tasks without number. */
     size = fmax(size, fmax(8, order / 128));

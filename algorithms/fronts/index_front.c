@@ -16,33 +16,6 @@ typedef struct indexer {
     int64_t *next_source;
 } indexer;
 
-/* The map rises, so each segment of the child meets consecutive segments of the parent. */
-static coppice_status find_overlaps(arena *memory, front *child, const int32_t *map)
-{
-    const front *parent = child->parent;
-    child->overlaps =
-        NEW(memory, overlap, smaller(child->segments + parent->segments, child->updates));
-    child->first_overlap = NEW(memory, int, parent->segments + 1);
-    if (memory->failed) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
-    int count = 0;
-    int segment = child->pivot_segments;
-    int32_t row = 0;
-    for (int s = 0; s < parent->segments; s++) {
-        int32_t end = first_at_least(map, child->updates, parent->starts[s + 1]);
-        while (row < end) {
-            segment += row == child->starts[segment + 1] - child->pivots;
-            int32_t stop = (int32_t)smaller(end, child->starts[segment + 1] - child->pivots);
-            child->overlaps[count++] =
-                (overlap){segment, s, {child->starts[segment] - child->pivots, row, stop}};
-            row = stop;
-        }
-        child->first_overlap[s + 1] = count;
-    }
-    return COPPICE_OK;
-}
-
 static coppice_status map_child(const indexer *x, front *child, bool with_inverse)
 {
     index_list *indices = x->indices;
@@ -58,7 +31,7 @@ static coppice_status map_child(const indexer *x, front *child, bool with_invers
             indices->items[child->inverse_map + row] = i;
         }
     }
-    return find_overlaps(&draft_of(x->p, x->of)->lasting, child, indices->items + child->map);
+    return COPPICE_OK;
 }
 
 static int segment_holding(const front *of, int32_t row)

@@ -4,6 +4,7 @@
  * gets too much or too little of, the fronts above make good. */
 #include "algorithms/fronts/planner.h"
 
+#include "algorithms/fronts/dealing.h"
 #include "codelets/integers.h"
 #include "runtime/machine/owners.h"
 #include "runtime/status.h"
@@ -11,7 +12,10 @@
 #include <math.h>
 
 /* An owner with less than this of a front is left out: the transfers would cost more. */
-static const double LEAST_INVOLVEMENT = 0.2;
+static const double LEAST_INVOLVEMENT = 0.3;
+
+/* What assembly and small fronts add to a subtree, for each entry of its factor. */
+static const double FLOPS_OF_AN_ENTRY = 700;
 
 typedef struct stretch {
     double from;
@@ -23,8 +27,10 @@ typedef struct mapper {
     int owner_count;
     double *line;       /* where each owner starts, and one more */
     stretch *stretches; /* by front */
+    double *below;      /* by front: its work with that of its descendants */
     double *load;       /* flops, by owner */
     double *owed;       /* its fair part of the flops so far, less its load */
+    double *due;        /* of one front, by its owner */
 } mapper;
 
 static coppice_status list_fronts(planner *p)
@@ -32,24 +38,21 @@ static coppice_status list_fronts(planner *p)
     const tree_node *nodes = p->tree.nodes;
     front_plan *plan = p->plan;
     int count = 0;
-    for (int32_t v = 0; v < p->tree.count; v++) {
-        count += nodes[v].parent == NO_NODE || nodes[nodes[v].parent].is_tiled;
+    for (int32_t v = p->tree.root; v >= 0; v = previous_top_node(&p->tree, v)) {
+        count++;
     }
-    front **front_of = NEW(&p->memory, front *, p->tree.count);
+    front **front_of = NEW_SPARSE(&p->memory, front *, p->tree.count);
     plan->fronts = NEW(&plan->home.memory, front, count);
     if (front_of == NULL || plan->fronts == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
     plan->front_count = count;
-    for (int32_t v = p->tree.count - 1; v >= 0; v--) {
+    for (int32_t v = p->tree.root; v >= 0; v = previous_top_node(&p->tree, v)) {
         const tree_node *node = &nodes[v];
-        if (node->parent != NO_NODE && !nodes[node->parent].is_tiled) {
-            continue;
-        }
         front *made = front_of[v] = &plan->fronts[--count];
         made->node = v;
-        made->first_column = nodes[node->is_tiled ? v : node->first_descendant].first_column;
-        made->pivots = node->first_column + node->pivots - made->first_column;
+        made->pivots = node->is_tiled ? node->pivots : (int32_t)node->weight.columns;
+        made->first_column = node->first_column + node->pivots - made->pivots;
         made->updates = node->updates;
         made->packed = node->is_tiled ? NULL : NEW(&plan->home.memory, subtree, 1);
         if (node->parent != NO_NODE) {
@@ -61,23 +64,36 @@ static coppice_status list_fronts(planner *p)
     return store_status(&plan->home);
 }
 
+/* In flops. */
+static double own_work(const planner *p, const front *of)
+{
+    subtree_weight weight = p->tree.nodes[of->node].weight;
+    return of->packed != NULL ? weight.flops + FLOPS_OF_AN_ENTRY * weight.factor
+                              : front_flops(of->pivots, of->updates);
+}
+
 static void divide_line(const mapper *m)
 {
     const front_plan *plan = m->p->plan;
-    const tree_node *nodes = m->p->tree.nodes;
+    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        m->below[of - plan->fronts] += own_work(m->p, of);
+        if (of->parent != NULL) {
+            m->below[of->parent - plan->fronts] += m->below[of - plan->fronts];
+        }
+    }
     for (int o = 0; o < m->owner_count; o++) {
-        m->line[o + 1] = m->line[o] + owner_at(m->p->context, o)->share;
+        m->line[o + 1] = m->line[o] + owner_at(m->p->context, o)->share_of_flops;
     }
     m->stretches[plan->front_count - 1] = (stretch){0, m->line[m->owner_count]};
     for (int f = plan->front_count - 1; f >= 0; f--) {
         double total = 0;
         for (const front *c = plan->fronts[f].first_child; c != NULL; c = c->next_sibling) {
-            total += nodes[c->node].weight.flops;
+            total += m->below[c - plan->fronts];
         }
         stretch whole = m->stretches[f];
         double from = whole.from;
         for (const front *c = plan->fronts[f].first_child; c != NULL; c = c->next_sibling) {
-            double to = from + (whole.to - whole.from) * nodes[c->node].weight.flops / total;
+            double to = from + (whole.to - whole.from) * m->below[c - plan->fronts] / total;
             m->stretches[c - plan->fronts] = (stretch){from, to};
             from = to;
         }
@@ -134,6 +150,7 @@ static coppice_status cut_segments(const planner *p, front *of)
     of->pivot_segments = (int)divide_up(of->pivots, size);
     of->segments = of->packed != NULL ? 2 : of->pivot_segments + (int)divide_up(of->updates, size);
     of->starts = NEW(&plan->home.memory, int32_t, of->segments + 1);
+    of->priorities = NEW(&plan->home.memory, column_priority, of->segments);
     of->tiles = NEW(&plan->home.memory, front_tile, packed_size(of->segments));
     TRY(store_status(&plan->home));
     int64_t step = size % PANEL_WIDTH == 0 ? PANEL_WIDTH : p->pairs.ties > 0 ? 2 : 1;
@@ -146,83 +163,64 @@ static coppice_status cut_segments(const planner *p, front *of)
     return COPPICE_OK;
 }
 
-static double tile_flops(const front *of, int row, int column)
+/* In the factor's order. */
+static int32_t first_row_of(const planner *p, const front *of, int segment)
 {
-    double width = segment_size(of, column);
-    double depth = (double)smaller(of->starts[column], of->pivots);
-    double own = column >= of->pivot_segments ? 0 : row == column ? width * 2 / 3 : width;
-    return width * segment_size(of, row) * (2 * depth + own + 1) / (row == column ? 2 : 1);
+    int32_t start = of->starts[segment];
+    return start < of->pivots       ? of->first_column + start
+           : segment < of->segments ? p->tree.nodes[of->node].rows[start - of->pivots]
+                                    : p->tree.n;
 }
 
-/* The one of `count` takers, `stride` apart, that is furthest behind its due after taking `work`.
- */
-static int next_taker(const double *dealt, const double *due, int first, int count, int stride,
-                      double work)
+/* Rows ascend, so each segment of the child meets consecutive segments of the parent. */
+static coppice_status find_overlaps(const planner *p, front *child)
 {
-    int best = first;
-    for (int t = first; t < count; t += stride) {
-        if ((dealt[t] + work / 2) / due[t] < (dealt[best] + work / 2) / due[best]) {
-            best = t;
+    const front *parent = child->parent;
+    store *home = &p->plan->home;
+    child->overlaps =
+        NEW(&home->memory, overlap, smaller(child->segments + parent->segments, child->updates));
+    child->first_overlap = NEW(&home->memory, int, parent->segments + 1);
+    TRY(store_status(home));
+    int count = 0;
+    int segment = child->pivot_segments;
+    int32_t row = 0;
+    for (int s = 0; s < parent->segments; s++) {
+        int32_t end = first_at_least(p->tree.nodes[child->node].rows, child->updates,
+                                     first_row_of(p, parent, s + 1));
+        while (row < end) {
+            segment += row == child->starts[segment + 1] - child->pivots;
+            int32_t stop = (int32_t)smaller(end, child->starts[segment + 1] - child->pivots);
+            child->overlaps[count++] =
+                (overlap){segment, s, {child->starts[segment] - child->pivots, row, stop}};
+            row = stop;
         }
+        child->first_overlap[s + 1] = count;
     }
-    return best;
+    return COPPICE_OK;
 }
 
-/* Block-cyclic, with weights: owners form a grid, each row of tiles goes to a row of the grid, and
- * each column of tiles to one owner in every row of the grid. */
-static coppice_status deal_tiles(const mapper *m, front *of, double flops)
+static coppice_status map_tiles(const mapper *m, front *of, double flops)
 {
-    int classes = (int)sqrt(of->owner_count);
-    while (of->owner_count % classes != 0) {
-        classes--;
-    }
-    arena temporary = {0};
-    double *due = NEW(&temporary, double, of->owner_count);
-    double *dealt = NEW(&temporary, double, of->owner_count);
-    double *class_due = NEW(&temporary, double, classes);
-    double *class_dealt = NEW(&temporary, double, classes);
-    int *class_of = NEW(&temporary, int, of->segments);
-    if (temporary.failed) {
-        arena_release(&temporary);
-        return COPPICE_OUT_OF_MEMORY;
+    for (front *child = of->first_child; child != NULL; child = child->next_sibling) {
+        TRY(find_overlaps(m->p, child));
     }
     for (int o = 0; o < of->owner_count; o++) {
-        due[o] = fmax(m->owed[of->owners[o]], 0.1 * (flops + 1) / of->owner_count);
-        class_due[o % classes] += due[o];
+        m->due[o] = fmax(m->owed[of->owners[o]], 0.1 * (flops + 1) / of->owner_count);
     }
-    for (int i = of->segments - 1; i >= 0; i--) {
-        double work = 0;
-        for (int j = 0; j <= i; j++) {
-            work += tile_flops(of, i, j);
-        }
-        class_of[i] = next_taker(class_dealt, class_due, 0, classes, 1, work);
-        class_dealt[class_of[i]] += work;
-    }
-    for (int strand = 0; strand < of->segments * classes; strand++) {
-        int j = strand / classes;
-        double work = 0;
+    TRY(deal_tiles(of, m->due));
+    for (int j = 0; j < of->segments; j++) {
         for (int i = j; i < of->segments; i++) {
-            work += class_of[i] == strand % classes ? tile_flops(of, i, j) : 0;
-        }
-        int taker = next_taker(dealt, due, strand % classes, of->owner_count, classes, work);
-        dealt[taker] += work;
-        m->load[of->owners[taker]] += work;
-        m->owed[of->owners[taker]] -= work;
-        for (int i = j; i < of->segments; i++) {
-            if (class_of[i] == strand % classes) {
-                tile_entry(of, i, j)->owner = of->owners[taker];
-            }
+            m->load[tile_entry(of, i, j)->owner] += tile_flops(of, i, j);
+            m->owed[tile_entry(of, i, j)->owner] -= tile_flops(of, i, j);
         }
     }
-    arena_release(&temporary);
     return COPPICE_OK;
 }
 
 static coppice_status map_front(const mapper *m, front *of)
 {
     front_plan *plan = m->p->plan;
-    double flops = of->packed != NULL ? m->p->tree.nodes[of->node].weight.flops
-                                      : front_flops(of->pivots, of->updates);
+    double flops = own_work(m->p, of);
     TRY(choose_owners(m, of, m->stretches[of - plan->fronts], flops));
     TRY(cut_segments(m->p, of));
     if (of->packed != NULL) {
@@ -232,7 +230,7 @@ static coppice_status map_front(const mapper *m, front *of)
         m->load[of->owners[0]] += flops;
         m->owed[of->owners[0]] -= flops;
     } else {
-        TRY(deal_tiles(m, of, flops));
+        TRY(map_tiles(m, of, flops));
     }
     for (int64_t t = 0; t < packed_size(of->segments); t++) {
         of->has_local_tiles =
@@ -240,19 +238,6 @@ static coppice_status map_front(const mapper *m, front *of)
     }
     plan->subtrees += of->packed != NULL;
     return COPPICE_OK;
-}
-
-/* Cores go by distance from the root, which is the critical path. A GPU goes in postorder, which
- * keeps fewer updates alive in its smaller memory. */
-static void set_priorities(front_plan *plan)
-{
-    int in_postorder = 0;
-    for (front *of = plan->fronts + plan->front_count; of-- > plan->fronts;) {
-        int by_depth = of->parent != NULL ? of->parent->priority + priority_span(of->parent) : 0;
-        of->priority =
-            owner_at(plan->home.context, of->owners[0])->gpu >= 0 ? in_postorder : by_depth;
-        in_postorder = (int)larger(in_postorder, of->priority) + priority_span(of);
-    }
 }
 
 static void report_balance(const mapper *m)
@@ -265,8 +250,8 @@ static void report_balance(const mapper *m)
     for (int o = 0; o < m->owner_count; o++) {
         if (m->load[o] > 0) {
             plan->busy_owners++;
-            plan->imbalance =
-                fmax(plan->imbalance, m->load[o] / total / owner_at(m->p->context, o)->share);
+            plan->imbalance = fmax(plan->imbalance,
+                                   m->load[o] / total / owner_at(m->p->context, o)->share_of_flops);
         }
     }
 }
@@ -279,8 +264,10 @@ coppice_status map_fronts(planner *p)
                 .owner_count = owner_count,
                 .line = NEW(&p->memory, double, owner_count + 1),
                 .stretches = NEW(&p->memory, stretch, p->plan->front_count),
+                .below = NEW(&p->memory, double, p->plan->front_count),
                 .load = NEW(&p->memory, double, owner_count),
-                .owed = NEW(&p->memory, double, owner_count)};
+                .owed = NEW(&p->memory, double, owner_count),
+                .due = NEW(&p->memory, double, owner_count)};
     if (p->memory.failed) {
         return COPPICE_OUT_OF_MEMORY;
     }
@@ -288,7 +275,7 @@ coppice_status map_fronts(planner *p)
     for (int f = 0; f < p->plan->front_count; f++) {
         TRY(map_front(&m, &p->plan->fronts[f]));
     }
-    set_priorities(p->plan);
     report_balance(&m);
+    set_priorities(p->plan);
     return COPPICE_OK;
 }

@@ -110,7 +110,7 @@ static coppice_status draft_and_write(planner *p)
     static const host_loop laying_out = HOST_LOOP("lay out fronts", lay_out_fronts);
     static const host_loop writing = HOST_LOOP("write index maps", write_maps);
     int fronts = p->plan->front_count;
-    int64_t work = node_work(&p->tree) + p->lower.columns.starts[p->tree.n];
+    int64_t work = node_work(&p->tree) + p->lower_entries;
     TRY(run_loop(p->context, &laying_out, p, fronts, loop_grain(p->context, fronts, work)));
     TRY(allocate_maps(p));
     TRY(run_loop(p->context, &writing, p, p->tree.count,

@@ -28,7 +28,6 @@ static packer packer_of(const planner *p, const front *of)
                     .for_gpu = owner_at(p->context, of->owners[0])->gpu >= 0};
 }
 
-/* What every rank knows of it. */
 static void measure(subtree *packed, const front *of, const tree_node *nodes, int32_t count,
                     lists lower)
 {
@@ -99,12 +98,13 @@ static void list_supernodes(const packer *k)
 
 coppice_status lay_out_subtree(const planner *p, front *of)
 {
+    if (!of->has_local_tiles) {
+        of->packed->factor_size = (int64_t)p->tree.nodes[of->node].weight.factor;
+        return COPPICE_OK;
+    }
     packer k = packer_of(p, of);
     front_draft *draft = k.draft;
     measure(of->packed, of, k.nodes, of->node + 1 - k.first_node, p->lower.columns);
-    if (!of->has_local_tiles) {
-        return COPPICE_OK;
-    }
     draft->supernodes = NEW_UNSET(&draft->memory, supernode, of->packed->node_count);
     if (draft->supernodes == NULL) {
         return COPPICE_OUT_OF_MEMORY;

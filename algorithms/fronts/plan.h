@@ -29,6 +29,13 @@ typedef struct overlap {
     piece_range rows;
 } overlap;
 
+/* Of the tasks that write a column of tiles. Its solves and its factoring take the two priorities
+ * above that of its updates. */
+typedef struct column_priority {
+    int update;
+    int assembly;
+} column_priority;
+
 /* A tiled front; or a whole subtree, seen as one front whose pivots are all its columns.
  *
  * Its rows are cut into segments, the pivots' first; a subtree has one of each kind. Tile (i, j)
@@ -52,7 +59,8 @@ typedef struct front {
     int owner_count;
     int *owners;
     bool has_local_tiles;
-    int priority; /* of its last tasks; earlier ones are higher */
+    int priority;                /* of a subtree, or below those of the pivots' columns */
+    column_priority *priorities; /* by segment */
 
     coppice_block *indices; /* a tiled front's, on the ranks that need them */
     int32_t map;            /* in the parent's indices: per updated row, its row in the parent */
@@ -90,12 +98,6 @@ static inline int factor_rows(const front *of)
 static inline int segment_owner(const front *of, int segment)
 {
     return tile_entry(of, segment, segment)->owner;
-}
-
-/* Priorities that one front's tasks spread over. */
-static inline int priority_span(const front *of)
-{
-    return 3 * of->pivot_segments + 2;
 }
 
 typedef struct plan_request {

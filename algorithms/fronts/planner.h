@@ -23,10 +23,16 @@ typedef struct planner {
     front_plan *plan;
     coppice_context *context;
     arena memory; /* ends with the analysis */
+
+    /* On a lead; for other ranks, see sharing.h. */
     whole_pattern pattern;
     row_pairs pairs;
     assembly_tree tree;
     permuted_matrix lower;
+
+    bool is_hopeless; /* the factor is too large to be worth planning */
+    int64_t lower_entries;
+    int64_t *resolved; /* on other ranks: the sources of the places, which are then indices here */
     front_draft *drafts; /* by front */
 
     bool reads_in_place;     /* the matrix's values; else: */
@@ -55,6 +61,7 @@ coppice_status cut_tree(assembly_tree *tree, subtree_limits limits);
 
 /* Make the fronts, and give each subtree and tile an owner. */
 coppice_status map_fronts(planner *p);
+void set_priorities(front_plan *plan);
 
 /* The index maps of all fronts. It leaves tasks that read the planner's memory. */
 coppice_status index_fronts(planner *p);
@@ -92,6 +99,7 @@ void write_subtree_maps(const planner *p, const front *of, int32_t first_node, i
 void write_tile_sources(const planner *p, const front *of);
 
 /* Collective; `status` is this rank's so far. The routes of the values and of the vectors. */
-coppice_status plan_routes(planner *p, coppice_status status, const int32_t *position);
+coppice_status plan_routes(planner *p, coppice_status status);
+coppice_status route_vectors(front_plan *plan);
 
 #endif

@@ -42,13 +42,13 @@ static coppice_status choose_parts(const build_plan *plan)
     double total = work_of((span){graph->vertices, graph->arcs, graph->arcs});
     double done = 0;
     int owner = 0;
-    double shares = owner_at(context, 0)->share;
+    double shares = share_of_graph(graph, 0, (double)graph->arcs);
     for (int k = 0; k < plan->buckets.count; k++) {
         span size = span_of_bucket(plan, k);
         /* A bucket goes to the owner whose share of the work has the bucket's middle. */
         while (owner + 1 < coppice_owner_count(context) &&
                done + work_of(size) / 2 > shares * total) {
-            shares += owner_at(context, ++owner)->share;
+            shares += share_of_graph(graph, ++owner, (double)graph->arcs);
         }
         done += work_of(size);
         TRY(check_bucket(graph, k << plan->buckets.shift, size, owner));

@@ -29,6 +29,19 @@ double bytes_on_host(const coppice_context *context, int owner, double bytes)
     return where->gpu < 0 || bytes > (double)where->memory ? bytes : 0;
 }
 
+/* A round of a search passes arrays over all vertices between its GPUs, and a few of those take
+ * longer than a whole search of fewer arcs than this. */
+static const double ARCS_FOR_A_GPU = 1 << 29;
+
+double share_of_graph(const coppice_graph *graph, int owner, double arcs)
+{
+    const coppice_context *context = graph->home.context;
+    double bytes = 32 * arcs + WORK_BYTES_PER_VERTEX * (double)graph->vertices;
+    return share_among_few(
+        context, owner,
+        fmax(arcs / ARCS_FOR_A_GPU, ceil(bytes / (double)least_gpu_memory(context))));
+}
+
 coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries)
 {
     coppice_context *context = graph->home.context;
@@ -44,11 +57,12 @@ coppice_status require_room(const coppice_graph *graph, double batch_bytes, doub
     for (int p = 0; p < owners_of_rank(context, rank); p++) {
         int owner = first_owner_of(context, rank) + p;
         const owner_info *where = owner_at(context, owner);
-        double building = batch_bytes / owners_of_rank(context, rank) + 4 * arcs * where->share;
+        double share = share_of_graph(graph, owner, arcs);
+        double building = batch_bytes / owners_of_rank(context, rank) + 4 * arcs * share;
         double working = where->gpu < 0 && where->share > 0
                              ? WORK_BYTES_PER_VERTEX * (double)graph->vertices
                              : 0;
-        bytes += bytes_on_host(context, owner, lists * where->share + fmax(building, working));
+        bytes += bytes_on_host(context, owner, lists * share + fmax(building, working));
     }
     return require_memory(context, "building the graph", bytes);
 }

@@ -10,6 +10,9 @@
  * will take `batch_bytes`, and all ranks give about `entries`. */
 coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries);
 
+/* An owner's part of a graph with that many arcs. */
+double share_of_graph(const coppice_graph *graph, int owner, double arcs);
+
 /* Scratch for the tasks of this rank. */
 coppice_block *local_scratch(store *from, int64_t bytes);
 

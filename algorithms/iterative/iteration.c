@@ -77,7 +77,7 @@ void submit_total(const iteration *it, const shared_sums *sums)
         }
         submit_gather(context, (array){sums->total, CG_SUMS, 1},
                       first == 0 ? GATHER_REPLACE : GATHER_ADD, NULL, links, taken,
-                      (coppice_order){0});
+                      (coppice_order){.in_sequence = true});
     }
     for (int p = 0; p < count; p++) {
         block_drop_copies(sums->parts[p]);

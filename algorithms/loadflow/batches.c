@@ -38,7 +38,8 @@ static owner_plan plan_owner(const flow_call *call, int owner)
     const coppice_context *context = call->temporary.context;
     const owner_info *where = owner_at(context, owner);
     bool on_gpu = where->gpu >= 0 && plan->method != ON_ONE_CORE;
-    owner_plan own = {.share = plan->only_owner >= 0 ? owner == plan->only_owner : where->share};
+    owner_plan own = {.share = plan->only_owner >= 0 ? owner == plan->only_owner
+                                                     : where->share_of_flops};
     for (int a = 0; a < FLOW_ARRAYS; a++) {
         own.staged_bytes[a >= FIRST_RESULT] +=
             is_staged(call, owner, a) ? plan->all.arrays[a].row_bytes : 0;
@@ -48,18 +49,25 @@ static owner_plan plan_owner(const flow_call *call, int owner)
     int64_t staged = own.staged_bytes[0] + own.staged_bytes[1];
     int64_t parts = on_gpu ? (plan->only_owner >= 0 ? 1 : SLOTS_ON_GPU)
                            : (int64_t)BATCHES_PER_CORE * where->workers;
-    int64_t least = divide_up(on_gpu ? LEAST_ON_GPU : LEAST_ON_CORES, plan->all.shape.supplied);
+    int64_t least = on_gpu ? LEAST_ON_GPU : LEAST_ON_CORES;
+    int64_t slots = on_gpu ? SLOTS_ON_GPU : 2 * where->workers;
+    int64_t most_staged = on_gpu ? STAGED_ON_GPU : STAGED_ON_CORES;
+    /* A core is offered a batch only while the GPU has as long a time of others to do. */
+    if (on_gpu && is_helped(where) && plan->only_owner < 0) {
+        slots = llround(ceil(2 * owner_flops(where) / where->core.flops));
+        parts = BATCHES_PER_CORE * slots / 2;
+        least = LEAST_ON_GPU / slots;
+        most_staged = smaller(STAGED_ON_CORES, limit * SLOTS_ON_GPU / slots);
+    }
+    least = divide_up(least, plan->all.shape.supplied);
     own.batch_size = plan->method == ON_ONE_CORE
                          ? count
                          : smaller(larger(divide_up(count, parts), least), count);
-    own.batch_size =
-        smaller(own.batch_size,
-                smaller(on_gpu ? STAGED_ON_GPU : STAGED_ON_CORES, limit) / larger(staged, 1));
+    own.batch_size = smaller(own.batch_size, smaller(most_staged, limit) / larger(staged, 1));
     own.batch_size = larger(1, smaller(own.batch_size, plan->count));
     own.scratch_bytes =
         flow_scratch_bytes(plan->all.shape, own.batch_size, on_gpu, smaller(SCRATCH_ON_GPU, limit));
-    own.slot_count = smaller(on_gpu ? SLOTS_ON_GPU : 2 * where->workers,
-                             divide_up(smaller(count, plan->count), own.batch_size));
+    own.slot_count = smaller(slots, divide_up(smaller(count, plan->count), own.batch_size));
     return own;
 }
 

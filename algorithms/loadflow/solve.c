@@ -47,16 +47,18 @@ static void choose_owner(const coppice_context *context, flow_plan *plan)
     feeder_shape shape = plan->all.shape;
     coppice_cost work = flow_cost(shape, plan->count);
     bool on_host = is_all_on_host(&plan->all);
-    bool is_quick = core_microseconds(work) < SMALL_MICROSECONDS ||
-                    core_microseconds(work) < gpu_microseconds(work);
+    const owner_info *first = owner_at(context, 0);
+    double on_core = core_microseconds(first->core, work);
+    bool is_quick = on_core < SMALL_MICROSECONDS ||
+                    on_core < gpu_microseconds(first->gpu >= 0 ? first->speed : TYPICAL_GPU, work);
     plan->on_host = on_host;
     plan->method = IN_BATCHES;
     plan->only_owner = -1;
     if (on_host && is_quick && cpu_worker_count() > 0) {
         plan->method = ON_ONE_CORE;
         plan->only_owner = 0;
-    } else if (on_host && is_wide(shape) && owner_at(context, 0)->share > 0 &&
-               owner_at(context, 0)->gpu < 0 && 2 * plan->count <= owner_at(context, 0)->workers) {
+    } else if (on_host && is_wide(shape) && first->share_of_flops > 0 && first->gpu < 0 &&
+               2 * plan->count <= first->workers) {
         plan->method = BY_LEVELS;
     }
     for (int p = 0; !on_host && p < coppice_owner_count(context) && owner_is_local(context, p);

@@ -94,8 +94,8 @@ coppice_status gather_magnitudes(const fixed_pattern *fixed, coppice_block *cons
     int32_t *own = NULL;
     parcels all;
     coppice_status status = read_levels(fixed, values, memory, &own);
-    TRY(exchange_with_all(rows.context, status, own, own_entries(fixed), sizeof *own, memory,
-                          &all));
+    TRY(exchange_with_leads(rows.context, status, own, own_entries(fixed), sizeof *own, memory,
+                            &all));
     *result = (magnitudes){rows,
                            rows.items == pattern->stored.items
                                ? all.elements

@@ -14,8 +14,7 @@ static int32_t steps_between_reports(const path_query *query)
     const coppice_context *context = query->work.context;
     double flops_per_us = 0;
     for (int p = 0; p < coppice_owner_count(context); p++) {
-        const owner_info *where = owner_at(context, p);
-        flops_per_us += where->gpu >= 0 ? GPU_FLOPS_PER_US : CORE_FLOPS_PER_US * where->workers;
+        flops_per_us += owner_at(context, p)->speed.flops;
     }
     double step_flops = 2.0 * TILE * query->table.pitch * query->table.pitch;
     return (int32_t)fmin(ceil(2e5 * flops_per_us / step_flops), query->table.pitch);

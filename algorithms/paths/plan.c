@@ -115,6 +115,15 @@ static int64_t units_that_fit(const planner *maker, int owner)
     return larger(units, 1);
 }
 
+static double part_of_fastest(const coppice_context *context, int owner)
+{
+    double fastest = 0;
+    for (int o = 0; o < coppice_owner_count(context); o++) {
+        fastest = fmax(fastest, owner_at(context, o)->share_of_integers);
+    }
+    return owner_at(context, owner)->share_of_integers / fastest;
+}
+
 static coppice_status add_gpu(planner *maker, int owner)
 {
     int64_t unit_bytes = total_of(sizes_for(maker, owner, 1));
@@ -131,7 +140,8 @@ static coppice_status add_gpu(planner *maker, int owner)
                      : maker->unit_rows == 1 ? SINGLES_OF_A_GPU
                                              : GROUPS_OF_A_GPU;
     int64_t units = smaller(smaller(useful, units_that_fit(maker, owner)),
-                            larger(smaller(room, BLOCK_LIMIT) / unit_bytes, 1));
+                            smaller(room, BLOCK_LIMIT) / unit_bytes);
+    units = larger(llround((double)units * part_of_fastest(maker->context, owner)), 1);
     maker->stations[maker->station_count++] = (station){owner, .batches = 1, .units = units};
     return COPPICE_OK;
 }

@@ -2,7 +2,7 @@
 
 #include "codelets/hashes.h"
 #include "codelets/integers.h"
-#include "runtime/ranks/collective.h"
+#include "runtime/ranks/leads.h"
 #include "runtime/tasks/loop.h"
 
 #include <string.h>
@@ -48,9 +48,9 @@ static coppice_status find_own_rows(const fixed_pattern *fixed, arena *memory, l
 static coppice_status gather_rows(const fixed_pattern *fixed, arena *memory, lists *rows)
 {
     coppice_context *context = fixed->home.context;
-    int32_t n = (int32_t)fixed->shape.rows / fixed->shape.width;
+    int32_t n = is_lead(context) ? (int32_t)fixed->shape.rows / fixed->shape.width : 0;
     TRY(find_own_rows(fixed, memory, rows));
-    if (coppice_context_ranks(context) == 1) {
+    if (lowest_of_all(context, rows->count == n)) {
         return COPPICE_OK;
     }
     lists own = *rows;
@@ -61,10 +61,10 @@ static coppice_status gather_rows(const fixed_pattern *fixed, arena *memory, lis
     }
     parcels all_lengths;
     parcels all_columns;
-    TRY(exchange_with_all(context, lengths == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, lengths,
-                          own.count, sizeof *lengths, memory, &all_lengths));
-    TRY(exchange_with_all(context, COPPICE_OK, own.items, own.starts[own.count], sizeof *own.items,
-                          memory, &all_columns));
+    TRY(exchange_with_leads(context, lengths == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, lengths,
+                            own.count, sizeof *lengths, memory, &all_lengths));
+    TRY(exchange_with_leads(context, COPPICE_OK, own.items, own.starts[own.count],
+                            sizeof *own.items, memory, &all_columns));
     for (int32_t i = 0; i < n; i++) {
         starts[i + 1] = starts[i] + ((int32_t *)all_lengths.elements)[i];
     }

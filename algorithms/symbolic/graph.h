@@ -1,5 +1,6 @@
-/* The pattern of a matrix, whole on every rank for the analysis. The tasks have no CUDA form: the
- * ordering and the tree, which take their results, are made on the host. */
+/* The pattern of a matrix, whole on every lead for the analysis, and without rows elsewhere. The
+ * tasks have no CUDA form: the ordering and the tree, which take their results, are made on the
+ * host. */
 #ifndef ALGORITHMS_SYMBOLIC_GRAPH_H
 #define ALGORITHMS_SYMBOLIC_GRAPH_H
 

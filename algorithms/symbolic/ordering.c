@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static coppice_status order_as_given(int32_t n, ordering_request asked, int32_t *order)
+coppice_status order_as_given(int32_t n, ordering_request asked, int32_t *order)
 {
     int base = asked.base;
     int bits = asked.bits == 0 ? 32 : asked.bits;
@@ -61,7 +61,7 @@ coppice_status find_ordering(lists graph, ordering_request asked, ordered_graph 
     int32_t *order = result->order = NEW_UNSET(&result->memory, int32_t, graph.count);
     coppice_status status = order == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
     /* Only rank 0 need have a given permutation, so it orders for all. */
-    if (status == COPPICE_OK && coppice_context_rank(context) == 0) {
+    if (status == COPPICE_OK && acting_rank(context) == 0) {
         status = order_serially(graph, asked, order);
     }
     TRY(agree(context, status));

@@ -36,6 +36,9 @@ typedef struct ordering_work {
 coppice_status choose_ordering(lists graph, bool is_automatic, ordered_graph *best,
                                ordering_work *work);
 
+/* Checks the caller's permutation, and copies it. */
+coppice_status order_as_given(int32_t n, ordering_request asked, int32_t *order);
+
 /* Serial, on the calling thread. The graph has an edge. */
 coppice_status order_by_amd(lists graph, int32_t *order);
 coppice_status order_by_metis(lists graph, int32_t *order);

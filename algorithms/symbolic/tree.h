@@ -44,6 +44,12 @@ typedef struct assembly_tree {
     lineage shape;    /* without those, until the tree is numbered */
 } assembly_tree;
 
+/* In a numbered tree, among the tiled nodes and the roots of the subtrees; -1 before the first. */
+static inline int32_t previous_top_node(const assembly_tree *tree, int32_t node)
+{
+    return (tree->nodes[node].is_tiled ? node : tree->nodes[node].first_descendant) - 1;
+}
+
 /* Of a pass over all nodes, for loop_grain. */
 static inline int64_t node_work(const assembly_tree *tree)
 {

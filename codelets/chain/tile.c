@@ -78,10 +78,14 @@ static void finish_tile_cpu(const coppice_worker *self, void *const *data, const
     }
 }
 
-static const coppice_codelet update_codelet = {
-    .name = "chain update", .cpu = update_tile_cpu, .cuda = IF_CUDA(update_tile_cuda)};
-static const coppice_codelet finish_codelet = {"chain finish", finish_tile_cpu,
-                                               IF_CUDA(finish_tile_cuda), .urgent = true};
+/* For costs in doubles, and in integers. */
+static const coppice_codelet update_codelets[] = {
+    {"chain update", update_tile_cpu, IF_CUDA(update_tile_cuda), .counts_integers = false},
+    {"chain update", update_tile_cpu, IF_CUDA(update_tile_cuda), .counts_integers = true}};
+static const coppice_codelet finish_codelets[] = {
+    {"chain finish", finish_tile_cpu, IF_CUDA(finish_tile_cuda), .urgent = true},
+    {"chain finish", finish_tile_cpu, IF_CUDA(finish_tile_cuda), .urgent = true,
+     .counts_integers = true}};
 
 /* Trying a split takes about as long as eight operations of a matrix product. */
 static coppice_cost cost_of(table_shape shape, double steps)
@@ -96,7 +100,7 @@ void submit_update_tile(coppice_context *context, table_shape shape, chain_tile 
 {
     tile_task at = {shape, target.row, target.column, left.column, is_first};
     submit_task(context,
-                &(coppice_task){&update_codelet,
+                &(coppice_task){&update_codelets[shape.kind != IN_DOUBLES],
                                 {{target.data, is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
                                  {dimensions, COPPICE_READ},
                                  {left.data, COPPICE_READ},
@@ -112,7 +116,7 @@ void submit_finish_tile(coppice_context *context, table_shape shape, chain_tile 
     /* A tile on or next to the diagonal has no run in between, and so has had no update. */
     tile_task at = {shape, target.row, target.column, .is_first = target.column - target.row < 2};
     submit_task(context,
-                &(coppice_task){&finish_codelet,
+                &(coppice_task){&finish_codelets[shape.kind != IN_DOUBLES],
                                 {{target.data, at.is_first ? COPPICE_WRITE : COPPICE_READ_WRITE},
                                  {dimensions, COPPICE_READ},
                                  {target.row == target.column ? NULL : left.data, COPPICE_READ},

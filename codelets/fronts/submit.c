@@ -14,7 +14,7 @@ void submit_assemble_tile(coppice_context *context, const tile_assembly *assembl
             {{assembly->target.data, given.clears ? COPPICE_WRITE : COPPICE_READ_WRITE},
              {assembly->indices, COPPICE_READ}},
             COPPICE_ARGUMENTS(given),
-            .cost = {.bytes = tile_size},
+            .cost = {.bytes = tile_size, .steps = 1},
             .order = order};
         int64_t room = task_memory_limit(context) - coppice_block_bytes(assembly->target.data);
         for (; done < piece_count && given.piece_count < PIECES_PER_TASK; done++) {

@@ -18,7 +18,8 @@ static void draw_cpu(const coppice_worker *self, void *const *data, const void *
     *(int32_t *)data[0] = count;
 }
 
-static const coppice_codelet draw_codelet = {.name = "draw arcs", draw_cpu, IF_CUDA(draw_cuda)};
+static const coppice_codelet draw_codelet = {
+    .name = "draw arcs", draw_cpu, IF_CUDA(draw_cuda), .counts_integers = true};
 
 void submit_draw(coppice_context *context, const arc_batch *batch, coppice_block *scratch,
                  coppice_block *cliques, const graph_recipe *graph, int64_t first_slot)

@@ -124,9 +124,9 @@ static void update_cpu(const coppice_worker *self, void *const *data, const void
 static const coppice_codelet start_codelet = {
     .name = "floyd_start", start_cpu, IF_CUDA(floyd_start_cuda)};
 static const coppice_codelet pivot_codelet = {
-    .name = "floyd_pivot", pivot_cpu, IF_CUDA(floyd_pivot_cuda)};
+    .name = "floyd_pivot", pivot_cpu, IF_CUDA(floyd_pivot_cuda), .counts_integers = true};
 static const coppice_codelet update_codelet = {
-    .name = "floyd_update", update_cpu, IF_CUDA(floyd_update_cuda)};
+    .name = "floyd_update", update_cpu, IF_CUDA(floyd_update_cuda), .counts_integers = true};
 
 void submit_floyd_start(coppice_context *context, coppice_block *strip, const path_graph *graph,
                         floyd_arguments given)

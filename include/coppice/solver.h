@@ -42,7 +42,7 @@ typedef struct coppice_cholesky_options {
  * square. If it has values they are finite, and LDL^T and LU match rows by them. Cholesky and LDL^T
  * need them to be nearly symmetric. For LU, a pattern that no values could make regular is
  * COPPICE_SINGULAR.
- * Every rank holds the whole pattern during this call. `options` may be NULL. */
+ * One rank of each host holds the whole pattern during this call. `options` may be NULL. */
 COPPICE_API coppice_status coppice_solver_analyse(coppice_matrix *matrix,
                                                   const coppice_solver_options *options,
                                                   coppice_solver **solver);

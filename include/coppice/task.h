@@ -88,8 +88,9 @@ typedef struct coppice_codelet {
     coppice_task_function *cpu;
     coppice_task_function *cuda; /* either may be NULL */
     bool never_skipped;          /* it runs even after a failure, to keep an object sound */
-    bool urgent;       /* short kernels, which must not queue behind other streams' long ones */
-    void *reserved[2]; /* zero */
+    bool urgent;          /* short kernels, which must not queue behind other streams' long ones */
+    bool counts_integers; /* its `flops` are not in double precision, which some GPUs are slow at */
+    void *reserved[2];    /* zero */
 } coppice_codelet;
 
 typedef enum coppice_mode {
@@ -119,8 +120,8 @@ typedef struct coppice_order {
     int priority; /* higher runs first */
     /* It uses memory besides its blocks, which only its owner's workers reach. */
     bool stays_at_owner;
-    /* It needs the task before it, and leaves nothing to run beside it: a lone GPU may join them
-     * into one, which then fails as one. */
+    /* It needs the task before it, and leaves nothing to run beside it: it stays on its GPU. A lone
+     * one may join them into one, which then fails as one. */
     bool in_sequence;
     int64_t position; /* orders the failures within a call of the library; zero elsewhere */
 } coppice_order;

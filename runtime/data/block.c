@@ -153,11 +153,47 @@ static void trace_transfer(coppice_context *context, int64_t block, int peer, bo
         (traced_transfer){context->traced_count, block, context->rank, peer, is_sent};
 }
 
+static unsigned memory_node_of(const coppice_context *context, int owner)
+{
+    return starpu_worker_get_memory_node(
+        (unsigned)session_get()->gpus[context->owners[owner].gpu].streams[0]);
+}
+
+static void release_on_gpu(void *acquired)
+{
+    coppice_block *data = acquired;
+    coppice_context *context = data->context;
+    starpu_data_release_on_node(data->handle,
+                                (int)memory_node_of(context, first_local_owner(context)));
+    backlog_remove(&context->unfinished, OTHER_WORK);
+}
+
+/* Where MPI reaches a GPU's memory, StarPU-MPI receives a block wherever that has memory already.
+ * A receive holds it from the moment that it is posted, so the GPU gets only the large ones, and
+ * only as many as leave its tasks their room. */
+static void choose_landing(coppice_block *data)
+{
+    enum { SMALLEST_DIRECT = 256 << 10, PART_OF_BUDGET = 8 };
+    coppice_context *context = data->context;
+    int owner = first_local_owner(context);
+    bool is_direct =
+        session_get()->gpu_count == 1 && data->bytes >= SMALLEST_DIRECT &&
+        context->bytes_landing + data->bytes <= context->owners[owner].memory / PART_OF_BUDGET;
+    context->bytes_landing += is_direct ? data->bytes : 0;
+    backlog_add(&context->unfinished, OTHER_WORK);
+    starpu_data_acquire_on_node_cb(
+        block_handle(data), is_direct ? (int)memory_node_of(context, owner) : STARPU_MAIN_RAM,
+        STARPU_W, is_direct ? release_on_gpu : release_at_once, data);
+}
+
 static void post_transfer(coppice_block *data, int peer, bool is_sent, int priority)
 {
     coppice_context *context = data->context;
     if (context->options.trace) {
         trace_transfer(context, data->number, peer, is_sent);
+    }
+    if (!is_sent && session_get()->mpi_reaches_gpus) {
+        choose_landing(data);
     }
     transport_post(context->transport, block_handle(data), peer, is_sent, priority,
                    &context->unfinished);
@@ -205,12 +241,6 @@ void block_discard(coppice_block *data)
 {
     block_drop_copies(data);
     free_content(data);
-}
-
-static unsigned memory_node_of(const coppice_context *context, int owner)
-{
-    return starpu_worker_get_memory_node(
-        (unsigned)session_get()->gpus[context->owners[owner].gpu].streams[0]);
 }
 
 static void evict_from_gpu(void *arrived)

@@ -1,6 +1,7 @@
 #include "runtime/data/heap.h"
 
 #include "runtime/data/extents.h"
+#include "runtime/data/host_chunks.h"
 #include "runtime/machine/device.h"
 #include "runtime/memory.h"
 
@@ -70,16 +71,8 @@ static void set_accessible(unsigned node, extent piece, bool is_accessible)
 #endif
 }
 
-static int chunk_flags(unsigned node)
-{
-    return is_card(node) ? 0 : STARPU_MALLOC_PINNED;
-}
-
 static bool has_room(unsigned node, size_t size)
 {
-    if (!is_card(node)) {
-        return true;
-    }
     int64_t available = 0;
     (void)device_free_memory(starpu_memory_node_get_devid(node), &available);
     /* Asking selects that card, and this thread may drive another. */
@@ -95,7 +88,11 @@ static void free_chunk(unsigned node, extent chunk)
     if (chunk.start != 0) {
         set_accessible(node, chunk, true);
         device_avoid_unopened();
-        starpu_free_on_node_flags(node, chunk.start, chunk.size, chunk_flags(node));
+        if (is_card(node)) {
+            starpu_free_on_node_flags(node, chunk.start, chunk.size, 0);
+        } else {
+            free_host_chunk(node, chunk);
+        }
     }
     starpu_memory_deallocate(node, chunk.size);
 }
@@ -107,21 +104,18 @@ static bool add_chunk(unsigned node, size_t size, int budget_flags)
         return false;
     }
     device_avoid_unopened();
-    extent chunk = {
-        has_room(node, size) ? starpu_malloc_on_node_flags(node, size, chunk_flags(node)) : 0,
-        size};
+    extent chunk = {.size = size};
+    if (!is_card(node)) {
+        chunk.start = allocate_host_chunk(node, size, heaps[node].memory.total);
+    } else if (has_room(node, size)) {
+        chunk.start = starpu_malloc_on_node_flags(node, size, 0);
+    }
     if (chunk.start == 0 || !extents_add_chunk(&heaps[node].memory, chunk)) {
         free_chunk(node, chunk);
         return false;
     }
     heaps[node].is_shrinking = false;
     set_accessible(node, chunk, false);
-    if (starpu_cuda_worker_get_count() == 0) {
-        uintptr_t first = rounded(chunk.start, HUGE_PAGE);
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
-        (void)madvise((void *)first, (chunk.start + size - first) / HUGE_PAGE * HUGE_PAGE,
-                      MADV_HUGEPAGE);
-    }
     return true;
 }
 

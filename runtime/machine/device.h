@@ -39,6 +39,10 @@ void device_avoid_unopened(void);
 void *device_allocate_shared(size_t bytes);
 void device_free_shared(void *memory);
 
+/* Of ordinary host memory. False if it stays as it is, which only makes its copies slower. */
+bool device_pin(void *memory, size_t bytes);
+void device_unpin(void *memory);
+
 /* Check that a caller's array is in the memory it is said to be in, and for a device array wait
  * for the work queued on `stream`. */
 coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream);
@@ -58,6 +62,13 @@ typedef struct device_worker {
 
 bool device_worker_create(device_worker *state);
 void device_worker_free(device_worker *state);
+
+/* The trials of probe.c, on a worker's stream. They share an array, which may be NULL. */
+void *device_trial_open(void);
+void device_trial_close(void *array);
+double device_trial_flops(void *array, int rounds);
+double device_trial_integers(void *array, int rounds);
+double device_trial_bytes(void *array, int rounds);
 
 /* Around each task. An urgent one runs on a stream of high priority, which is ordered with the
  * worker's own at both ends, since StarPU watches only that. The end reports a failed launch. */

@@ -124,6 +124,17 @@ void device_free_shared(void *memory)
     (void)succeeded(cudaFreeHost(memory));
 }
 
+bool device_pin(void *memory, size_t bytes)
+{
+    device_avoid_unopened();
+    return succeeded(cudaHostRegister(memory, bytes, cudaHostRegisterPortable));
+}
+
+void device_unpin(void *memory)
+{
+    (void)succeeded(cudaHostUnregister(memory));
+}
+
 static cudaError_t await(void *stream)
 {
     return stream == COPPICE_ANY_STREAM ? cudaDeviceSynchronize() : cudaStreamSynchronize(stream);

@@ -48,6 +48,15 @@ void device_free_shared(void *memory)
 {
 }
 
+bool device_pin(void *memory, size_t bytes)
+{
+    return false;
+}
+
+void device_unpin(void *memory)
+{
+}
+
 coppice_status device_accept_array(const void *array, coppice_memory memory, void *stream)
 {
     return memory == COPPICE_HOST
@@ -72,6 +81,30 @@ bool device_worker_create(device_worker *state)
 
 void device_worker_free(device_worker *state)
 {
+}
+
+void *device_trial_open(void)
+{
+    return NULL;
+}
+
+void device_trial_close(void *array)
+{
+}
+
+double device_trial_flops(void *array, int rounds)
+{
+    return 0;
+}
+
+double device_trial_integers(void *array, int rounds)
+{
+    return 0;
+}
+
+double device_trial_bytes(void *array, int rounds)
+{
+    return 0;
 }
 
 void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)

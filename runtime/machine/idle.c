@@ -1,5 +1,7 @@
 #include "runtime/machine/idle.h"
 
+#include "runtime/machine/borrowed.h"
+
 #include <math.h>
 #include <sched.h>
 #include <starpu.h>
@@ -49,7 +51,14 @@ static unsigned rest_cpu_worker(void *unused)
     (void)unused;
     double now = starpu_timing_now();
     idle_since = idle_passes++ == 0 ? now : idle_since;
-    rest_after(now - fmax(idle_since, resumed_at));
+    int worker = starpu_worker_get_id();
+    if (is_borrowed_worker(worker) &&
+        (now - idle_since) * SLEEP_PER_IDLE_TIME >= SHORTEST_SLEEP_US) {
+        await_borrowed_task(worker);
+        idle_passes = 0;
+    } else {
+        rest_after(now - fmax(idle_since, resumed_at));
+    }
     return 1;
 }
 

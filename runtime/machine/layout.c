@@ -24,6 +24,8 @@ void kmp_set_blocktime(int milliseconds) __attribute__((weak)); /* only in LLVM'
 
 typedef struct binding {
     int rank;
+    int spare_cores; /* that it would lend */
+    bool has_gpu;
     unsigned long mask[MASK_WORDS];
 } binding;
 
@@ -204,24 +206,56 @@ static void take_gpus(const neighbours *host, job_scope scope, gpu_claim *all, h
     }
 }
 
+static void choose_lead(const neighbours *host, binding *all, layout *share)
+{
+    int workers = share->settings.cpu_workers;
+    binding mine = {transport_rank(host->ranks, ALL_RANKS),
+                    workers != UNSET && workers < share->cores ? workers : share->cores,
+                    .has_gpu = share->gpu_count > 0};
+    hwloc_bitmap_to_ulongs(share->cpus, MASK_WORDS, mine.mask);
+    transport_all_gather(host->ranks, HOST_RANKS, &mine, sizeof mine, all);
+    int lead = 0;
+    for (int r = 1; r < host->count; r++) {
+        lead = all[r].has_gpu && !all[lead].has_gpu ? r : lead;
+    }
+    share->lead = all[lead].rank;
+    unsigned long lent[MASK_WORDS] = {0};
+    int spare = 0;
+    for (int r = 0; r < host->count && lead == host->index; r++) {
+        spare += r != lead ? all[r].spare_cores : 0;
+        for (int w = 0; w < MASK_WORDS && r != lead; w++) {
+            lent[w] |= all[r].mask[w];
+        }
+    }
+    /* Ranks may be bound to the same cores. */
+    hwloc_bitmap_from_ulongs(share->lent_cpus, MASK_WORDS, lent);
+    hwloc_bitmap_or(share->lent_cpus, share->lent_cpus, share->cpus);
+    hwloc_bitmap_and(share->lent_cpus, share->lent_cpus,
+                     hwloc_topology_get_allowed_cpuset(share->topology));
+    int others = count_cores(share->topology, share->lent_cpus) - share->cores;
+    share->lent_cores = spare < others ? spare : others;
+}
+
 coppice_status layout_divide_host(transport *ranks, job_scope scope, const settings *chosen,
                                   layout *share)
 {
     neighbours host = {ranks, transport_size(ranks, HOST_RANKS), transport_rank(ranks, HOST_RANKS)};
-    *share = (layout){.settings = *chosen, .cpus = hwloc_bitmap_alloc()};
+    *share = (layout){
+        .settings = *chosen, .cpus = hwloc_bitmap_alloc(), .lent_cpus = hwloc_bitmap_alloc()};
     arena memory = {0};
     binding *bindings = NEW(&memory, binding, host.count);
     gpu_claim *claims = NEW(&memory, gpu_claim, host.count);
     hwloc_cpuset_t work = hwloc_bitmap_alloc();
     coppice_status status = memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
-    if (work == NULL || share->cpus == NULL || hwloc_topology_init(&share->topology) != 0 ||
-        hwloc_topology_load(share->topology) != 0) {
+    if (work == NULL || share->cpus == NULL || share->lent_cpus == NULL ||
+        hwloc_topology_init(&share->topology) != 0 || hwloc_topology_load(share->topology) != 0) {
         status = FAIL(COPPICE_RUNTIME_FAULT, "hwloc cannot describe this host");
     }
     coppice_status agreed = transport_agree(ranks, status);
     if (status == COPPICE_OK && agreed == COPPICE_OK) {
         divide_cores(&host, scope, bindings, work, share);
         take_gpus(&host, scope, claims, work, share);
+        choose_lead(&host, bindings, share);
     } else {
         layout_free(share);
     }
@@ -233,13 +267,15 @@ coppice_status layout_divide_host(transport *ranks, job_scope scope, const setti
 void layout_free(layout *share)
 {
     hwloc_bitmap_free(share->cpus);
+    hwloc_bitmap_free(share->lent_cpus);
     if (share->topology != NULL) {
         hwloc_topology_destroy(share->topology);
     }
 }
 
-void layout_bind_thread(const layout *share)
+void layout_bind_thread(const layout *share, bool is_borrowed)
 {
     /* Where binding is not allowed the thread only runs a little slower. */
-    (void)hwloc_set_cpubind(share->topology, share->cpus, HWLOC_CPUBIND_THREAD);
+    (void)hwloc_set_cpubind(share->topology, is_borrowed ? share->lent_cpus : share->cpus,
+                            HWLOC_CPUBIND_THREAD);
 }

@@ -25,6 +25,12 @@ typedef struct layout {
     int cores;
     bool owns_cores; /* no other rank is known or likely to use them */
 
+    /* The rank that would lead this host, and on that one all the ranks' cores, and how many of
+     * them are the others'. */
+    int lead;
+    hwloc_cpuset_t lent_cpus;
+    int lent_cores;
+
     int gpu_count;
     int devices[MAX_GPUS]; /* CUDA's numbers */
     int sharers[MAX_GPUS]; /* ranks that use each */
@@ -41,7 +47,7 @@ coppice_status layout_divide_host(transport *ranks, job_scope scope, const setti
                                   layout *share);
 void layout_free(layout *share);
 
-/* Bind the calling thread to the rank's cores. */
-void layout_bind_thread(const layout *share);
+/* Bind the calling thread to the rank's cores, or to those of all the host's ranks. */
+void layout_bind_thread(const layout *share, bool is_borrowed);
 
 #endif

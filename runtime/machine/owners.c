@@ -1,11 +1,8 @@
 #include "runtime/machine/owners.h"
 
 #include "runtime/context.h"
-#include "runtime/machine/cost.h"
 #include "runtime/machine/session.h"
-
-/* Slower owners than this, beside the fastest, would spend longer being fed than they save. */
-static const double SLOWEST_USEFUL = 1.0 / 32;
+#include "runtime/machine/shares.h"
 
 int coppice_owner_count(const coppice_context *context)
 {
@@ -32,6 +29,20 @@ bool owner_is_local(const coppice_context *context, int index)
     return context->owners[index].rank == context->rank;
 }
 
+double share_among_few(const coppice_context *context, int index, double gpus)
+{
+    const owner_info *owner = &context->owners[index];
+    return owner->always_shares
+               ? owner->share
+               : share_of_fastest(&context->owners[context->first_owner[owner->rank]],
+                                  owners_of_rank(context, owner->rank), owner, gpus);
+}
+
+int64_t least_gpu_memory(const coppice_context *context)
+{
+    return context->least_gpu_memory;
+}
+
 int team_size(const coppice_context *context, int index, int64_t work, int64_t least)
 {
     const owner_info *where = &context->owners[index];
@@ -42,6 +53,12 @@ int team_size(const coppice_context *context, int index, int64_t work, int64_t l
 int cpu_worker_count(void)
 {
     return session_get()->cpu_workers;
+}
+
+int host_worker_count(const coppice_context *context)
+{
+    bool borrows = context->always_borrows || context->is_among_leads;
+    return cpu_worker_count() + (borrows ? context->borrowed_workers : 0);
 }
 
 bool owner_reaches(const coppice_context *context, int index, const void *array,
@@ -69,53 +86,64 @@ int64_t task_memory_limit(const coppice_context *context)
 
 typedef struct rank_owners {
     int count;
+    bool can_borrow;
     owner_info owners[MAX_GPUS];
 } rank_owners;
 
-static rank_owners local_owners(const coppice_context *context)
+static rank_owners local_owners(const coppice_context *context, int lead)
 {
     const session *running = session_get();
-    rank_owners mine = {.count = running->gpu_count > 0 ? running->gpu_count : 1};
+    bool has_gpus = transport_lowest(context->transport, running->gpu_count == 0) == 0;
+    bool is_measured = has_gpus && !context->options.reproducible;
+    rank_owners mine = {.count = running->gpu_count > 0 ? running->gpu_count : 1,
+                        .can_borrow = context->borrowed_workers > 0};
     for (int g = 0; g < mine.count; g++) {
         owner_info *owner = &mine.owners[g];
         *owner = (owner_info){.rank = context->rank,
                               .host = context->host,
+                              .lead = lead,
+                              .always_shares = running->always_shares,
                               .gpu = -1,
-                              .has_cores = running->cpu_workers > 0};
+                              .workers = running->cpu_workers,
+                              .has_cores = running->cpu_workers > 0,
+                              .core = is_measured ? session_core_speed() : TYPICAL_CORE};
         if (running->gpu_count > 0) {
             owner->gpu = g;
             owner->workers = running->gpus[g].stream_count;
             owner->memory = running->gpus[g].memory;
-            owner->share = GPU_FLOPS_PER_US;
-        } else {
-            owner->workers = running->cpu_workers;
-            owner->share = CORE_FLOPS_PER_US * running->cpu_workers;
-        }
-        if (running->place_anywhere) {
-            owner->share = 1;
+            owner->speed = is_measured ? running->gpus[g].speed : TYPICAL_GPU;
+            owner->cores_beside = is_measured ? (double)running->cpu_workers / mine.count : 0;
         }
     }
     return mine;
 }
 
-/* On entry each `share` is a speed. */
-static void normalise_shares(owner_info *owners, int count)
+static void settle_leads(coppice_context *context, const rank_owners *all)
 {
-    double fastest = 0;
-    for (int o = 0; o < count; o++) {
-        fastest = owners[o].share > fastest ? owners[o].share : fastest;
+    context->always_borrows = true;
+    for (owner_info *owner = context->owners; owner < context->owners + context->owner_count;
+         owner++) {
+        owner->lead = all[owner->lead].can_borrow ? owner->lead : owner->rank;
+        context->always_borrows &=
+            owner->lead != context->rank || owner->rank == context->rank ||
+            owner->share + owner->share_of_flops + owner->share_of_integers == 0;
     }
-    double total = 0;
-    for (int o = 0; o < count; o++) {
-        owners[o].share = owners[o].share < fastest * SLOWEST_USEFUL ? 0 : owners[o].share;
-        total += owners[o].share;
-    }
-    for (int o = 0; o < count; o++) {
-        owners[o].share /= total;
-    }
+    transport_choose_leads(context->transport,
+                           context->owners[context->first_owner[context->rank]].lead ==
+                               context->rank);
 }
 
-coppice_status owners_discover(coppice_context *context)
+static int64_t find_least_gpu_memory(const coppice_context *context)
+{
+    int64_t least = INT64_MAX;
+    for (const owner_info *owner = context->owners; owner < context->owners + context->owner_count;
+         owner++) {
+        least = owner->gpu >= 0 && owner->memory < least ? owner->memory : least;
+    }
+    return least;
+}
+
+coppice_status owners_discover(coppice_context *context, int lead)
 {
     arena temporary = {0};
     rank_owners *all = NEW(&temporary, rank_owners, context->ranks);
@@ -125,7 +153,7 @@ coppice_status owners_discover(coppice_context *context)
     coppice_status status =
         transport_agree(context->transport, failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK);
     if (status == COPPICE_OK) {
-        rank_owners mine = local_owners(context);
+        rank_owners mine = local_owners(context, lead);
         transport_all_gather(context->transport, ALL_RANKS, &mine, sizeof mine, all);
         for (int rank = 0; rank < context->ranks; rank++) {
             context->first_owner[rank] = context->owner_count;
@@ -133,7 +161,10 @@ coppice_status owners_discover(coppice_context *context)
                 context->owners[context->owner_count++] = all[rank].owners[o];
             }
         }
-        normalise_shares(context->owners, context->owner_count);
+        share_out(context->owners, context->owner_count, context->first_owner,
+                  session_get()->place_anywhere);
+        settle_leads(context, all);
+        context->least_gpu_memory = find_least_gpu_memory(context);
     }
     arena_release(&temporary);
     return status;

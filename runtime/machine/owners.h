@@ -2,25 +2,49 @@
  * spreads its work by choosing its blocks' owners, since a task runs at its first block's.
  *
  * The owners are fixed when the context is made, and every rank has the same list. So the ranks can
- * work out one distribution without a message. Their shares add up to 1. */
+ * work out one distribution without a message. Their speeds are measured, unless the results
+ * are to be reproducible, and their shares add up to 1. */
 #ifndef RUNTIME_MACHINE_OWNERS_H
 #define RUNTIME_MACHINE_OWNERS_H
 
-#include <coppice/task.h>
+#include "runtime/machine/cost.h"
+
+/* Cores that add less than this to a GPU's speed would cost it more than they save. */
+#define LEAST_HELP 0.25
 
 typedef struct owner_info {
     int rank;
-    int host;       /* the lowest rank on its host */
-    int gpu;        /* among its rank's GPUs; -1 for cores */
-    int workers;    /* cores or streams */
-    bool has_cores; /* its rank has CPU workers */
-    int64_t memory; /* a GPU's budget in bytes */
-    /* Its part of the context's speed. Zero for cores that could only hold the GPUs up. */
+    int host;            /* the lowest rank on its host */
+    int lead;            /* of its rank; see ranks/leads.h */
+    int gpu;             /* among its rank's GPUs; -1 for cores */
+    int workers;         /* cores or streams */
+    bool always_shares;  /* COPPICE_PLACE is spread or any */
+    bool has_cores;      /* its rank has CPU workers */
+    int64_t memory;      /* a GPU's budget in bytes */
+    speed speed;         /* of the GPU, or of all its cores */
+    speed core;          /* of one of its rank's */
+    double cores_beside; /* a GPU's part of its rank's CPU workers, if they may take its tasks */
+    /* Its part of the context's bandwidth, which most work is bound by, and of its two kinds of
+     * arithmetic. Zero for an owner that could only hold the others up. */
     double share;
+    double share_of_flops;
+    double share_of_integers;
 } owner_info;
 
-/* Collective. Once, while the context is made. */
-coppice_status owners_discover(coppice_context *context);
+/* Whether a GPU is so weak in double precision that cores take a part of its arithmetic. */
+static inline bool is_helped(const owner_info *owner)
+{
+    return owner->cores_beside * owner->core.flops > LEAST_HELP * owner->speed.flops;
+}
+
+/* With those cores. */
+static inline double owner_flops(const owner_info *owner)
+{
+    return owner->speed.flops + (is_helped(owner) ? owner->cores_beside * owner->core.flops : 0);
+}
+
+/* Collective. Once, while the context is made. `lead` is that of the layout. */
+coppice_status owners_discover(coppice_context *context, int lead);
 
 /* Ordered by rank, and the same on every rank. */
 const owner_info *owner_at(const coppice_context *context, int index);
@@ -49,6 +73,10 @@ static inline int local_owner_in_turn(const coppice_context *context, int turn)
            turn % owners_of_rank(context, coppice_context_rank(context));
 }
 
+/* An owner's share of work that can keep only so many GPUs busy, of all ranks together. Steps
+ * between GPUs take longer than small work does, so a rank leaves its part to its fastest ones. */
+double share_among_few(const coppice_context *context, int index, double gpus);
+
 /* How many CONCURRENT tasks should share `work` units at that owner, given that a task needs
  * `least` of them to be worth its start: 1 on a GPU, and at most the number of cores. */
 int team_size(const coppice_context *context, int index, int64_t work, int64_t least);
@@ -56,9 +84,15 @@ int team_size(const coppice_context *context, int index, int64_t work, int64_t l
 /* This rank's CPU workers, which run the codelets that have no CUDA implementation. */
 int cpu_worker_count(void);
 
+/* With those that a lead may borrow at present, for a host team. */
+int host_worker_count(const coppice_context *context);
+
 /* Whether tasks of a local owner can use a caller's array where it lies. */
 bool owner_reaches(const coppice_context *context, int index, const void *array,
                    coppice_memory memory);
+
+/* The smallest budget; INT64_MAX without a GPU. */
+int64_t least_gpu_memory(const coppice_context *context);
 
 /* The most that the blocks of one task may hold together, so that the tasks in flight on the
  * smallest GPU always fit it: StarPU waits for ever on one that does not. */

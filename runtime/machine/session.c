@@ -2,7 +2,9 @@
 
 #include "runtime/data/heap.h"
 #include "runtime/machine/blas.h"
+#include "runtime/machine/borrowed.h"
 #include "runtime/machine/idle.h"
+#include "runtime/machine/probe.h"
 #include "runtime/machine/startup.h"
 #include "runtime/status.h"
 
@@ -78,6 +80,23 @@ void session_rest(void)
     pthread_mutex_unlock(&lock);
 }
 
+speed session_core_speed(void)
+{
+    pthread_mutex_lock(&lock);
+    if (shared.core.flops == 0) {
+        int threads = set_blas_threads(1);
+        shared.core = probe_core();
+        (void)set_blas_threads(threads);
+    }
+    pthread_mutex_unlock(&lock);
+    return shared.core;
+}
+
+static void measure_gpu(void *gpu)
+{
+    ((session_gpu *)gpu)->speed = probe_gpu();
+}
+
 /* StarPU has a worker for each stream. Those of one device make a GPU. */
 static void add_stream(int id)
 {
@@ -117,10 +136,13 @@ static coppice_status survey_workers(const layout *share)
     shared.pins_host_teams = started_by_us && (strstr(shared.scheduler, "dm") != NULL ||
                                                strstr(shared.scheduler, "heft") != NULL);
     shared.place_anywhere = share->settings.place_anywhere;
+    shared.always_shares = share->settings.always_shares;
     shared.cores = share->cores;
+    shared.lent_cores = share->lent_cores;
     /* A program's StarPU may count more CPU workers than it had room to make. */
     for (int id = 0; id < (int)starpu_worker_get_count(); id++) {
-        shared.cpu_workers += starpu_worker_get_type(id) == STARPU_CPU_WORKER;
+        shared.cpu_workers +=
+            starpu_worker_get_type(id) == STARPU_CPU_WORKER && !is_borrowed_worker(id);
         if (starpu_worker_get_type(id) == STARPU_CUDA_WORKER && device_toolkit_version() > 0) {
             add_stream(id);
         }
@@ -128,9 +150,14 @@ static coppice_status survey_workers(const layout *share)
     if (shared.cpu_workers == 0 && shared.gpu_count == 0) {
         return FAIL(COPPICE_RUNTIME_FAULT, "StarPU has neither a CPU worker nor a GPU");
     }
+    shared.mpi_reaches_gpus = shared.gpu_count > 0 && share->settings.gpu_direct;
     atomic_bool failed = false;
     if (shared.gpu_count > 0) {
         starpu_execute_on_each_worker(create_gpu_state, &failed, STARPU_CUDA);
+    }
+    for (session_gpu *gpu = shared.gpus; gpu < shared.gpus + shared.gpu_count; gpu++) {
+        unsigned stream = (unsigned)gpu->streams[0];
+        starpu_execute_on_specific_workers(measure_gpu, gpu, 1, &stream, "probe");
     }
     return failed ? FAIL(COPPICE_OUT_OF_MEMORY, "cannot start cuBLAS: the GPU may be full")
                   : COPPICE_OK;
@@ -144,6 +171,7 @@ static void stop(void)
     }
     heap_release();
     if (started_by_us) {
+        set_workers_aside(0);
         idle_workers_spin();
         starpu_shutdown();
     }

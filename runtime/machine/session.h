@@ -8,6 +8,7 @@
 #ifndef RUNTIME_MACHINE_SESSION_H
 #define RUNTIME_MACHINE_SESSION_H
 
+#include "runtime/machine/cost.h"
 #include "runtime/machine/layout.h"
 
 #include <stdatomic.h>
@@ -15,6 +16,8 @@
 typedef struct session_gpu {
     int device;     /* CUDA's number */
     int64_t memory; /* the budget, in bytes */
+    speed speed;
+    atomic_llong load; /* microseconds of its ready tasks */
     int stream_count;
     int streams[MAX_STREAMS]; /* their workers */
 } session_gpu;
@@ -23,8 +26,12 @@ typedef struct session {
     const char *scheduler;
     bool pins_host_teams; /* the policy would not spread them over the cores by itself */
     bool place_anywhere;
+    bool always_shares;
+    bool mpi_reaches_gpus; /* by the user's word */
     int cores;
+    int lent_cores; /* in the layout that it was started for */
     int cpu_workers;
+    speed core; /* zeros until it is measured */
     int gpu_count;
     session_gpu gpus[MAX_GPUS];
     struct {
@@ -34,6 +41,9 @@ typedef struct session {
 } session;
 
 session *session_get(void);
+
+/* Measured at the first call: only a context with a GPU needs it. */
+speed session_core_speed(void);
 
 /* A process that was forked from one with a context has its memory, but no workers, and locks that
  * nobody will release. There calls fail before they touch StarPU, MPI or a lock. */

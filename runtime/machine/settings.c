@@ -95,6 +95,7 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
                          .gpu_memory = options->gpu_memory > 0 ? options->gpu_memory : UNSET};
     int mebibytes = UNSET;
     int share = 0;
+    int direct = 0;
     TRY(check_starpu_numbers());
     TRY(read_count("STARPU_NCPUS", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
     TRY(read_count("STARPU_NCPU", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
@@ -102,13 +103,17 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
     TRY(read_count("STARPU_NWORKER_PER_CUDA", 1, MAX_STREAMS, &chosen->streams_per_gpu));
     TRY(read_count("STARPU_LIMIT_CUDA_MEM", 1, INT_MAX, &mebibytes));
     TRY(read_count("COPPICE_SHARE_GPU", 0, 1, &share));
+    TRY(read_count("STARPU_MPI_GPUDIRECT", 0, 1, &direct));
+    chosen->gpu_direct = direct != 0;
     chosen->gpu_memory = mebibytes != UNSET ? (int64_t)mebibytes << 20 : chosen->gpu_memory;
     chosen->share_gpus = share != 0;
 
     const char *placement = variable("COPPICE_PLACE");
     chosen->place_anywhere = placement != NULL && strcasecmp(placement, "any") == 0;
-    if (placement != NULL && !chosen->place_anywhere && strcasecmp(placement, "auto") != 0) {
-        return FAIL(COPPICE_INVALID_ARGUMENT, "COPPICE_PLACE is \"%s\", not auto or any",
+    chosen->always_shares =
+        chosen->place_anywhere || (placement != NULL && strcasecmp(placement, "spread") == 0);
+    if (placement != NULL && !chosen->always_shares && strcasecmp(placement, "auto") != 0) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "COPPICE_PLACE is \"%s\", not auto, spread or any",
                     placement);
     }
     const char *policy = variable("STARPU_SCHED");

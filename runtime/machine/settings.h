@@ -16,7 +16,9 @@ typedef struct settings {
     int streams_per_gpu;
     int64_t gpu_memory;
     bool place_anywhere; /* COPPICE_PLACE=any */
+    bool always_shares;  /* that, or COPPICE_PLACE=spread */
     bool share_gpus;     /* COPPICE_SHARE_GPU=1 */
+    bool gpu_direct;     /* STARPU_MPI_GPUDIRECT=1 */
 } settings;
 
 coppice_status read_settings(const coppice_context_options *options, settings *chosen);

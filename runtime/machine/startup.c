@@ -1,6 +1,7 @@
 #include "runtime/machine/startup.h"
 
 #include "runtime/machine/blas.h"
+#include "runtime/machine/borrowed.h"
 #include "runtime/machine/bus.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/machine/idle.h"
@@ -162,18 +163,20 @@ static void bind_worker(void *share)
 {
     /* LLVM's OpenMP binds a thread at its first call, which must not come after ours. */
     (void)set_openmp_threads(1);
-    layout_bind_thread(share);
+    layout_bind_thread(share, is_borrowed_worker(starpu_worker_get_id()));
 }
 
 coppice_status start_starpu(const layout *share, bool has_ranks)
 {
     int cpu_workers = cpu_workers_to_start(share, has_ranks);
     TRY(check_worker_count(share, cpu_workers));
-    TRY(try_threads(cpu_workers + share->gpu_count + OTHER_THREADS));
     /* Lists of cores that the user gave to StarPU are StarPU's to apply. */
     bool we_bind = getenv("STARPU_WORKERS_CPUID") == NULL &&
                    getenv("STARPU_WORKERS_COREID") == NULL &&
                    getenv("STARPU_WORKERS_NOBIND") == NULL;
+    int room = we_bind && cpu_workers > 0 ? room_for_cpu_workers(share) - cpu_workers : 0;
+    int borrowed = share->lent_cores < room ? share->lent_cores : room;
+    TRY(try_threads(cpu_workers + borrowed + share->gpu_count + OTHER_THREADS));
     const char *policy = share->settings.scheduler;
     policy = policy != NULL ? policy : share->gpu_count > 0 ? "dmdas" : "lws";
     overrides changes = {0};
@@ -185,7 +188,7 @@ coppice_status start_starpu(const layout *share, bool has_ranks)
         conf.precedence_over_environment_variables = 1; /* it has been read already */
         conf.catch_signals = 0;
         conf.will_use_mpi = has_ranks;
-        conf.ncpus = cpu_workers;
+        conf.ncpus = cpu_workers + borrowed;
         conf.ncuda = share->gpu_count;
         conf.nopencl = 0;
         conf.nhip = 0;
@@ -199,10 +202,11 @@ coppice_status start_starpu(const layout *share, bool has_ranks)
         if (error != 0) {
             status = FAIL(COPPICE_RUNTIME_FAULT, "StarPU did not start: %s", strerror(-error));
         } else {
+            set_workers_aside(borrowed);
+            if (we_bind) {
+                starpu_execute_on_each_worker(bind_worker, (void *)share, STARPU_CPU | STARPU_CUDA);
+            }
             idle_workers_sleep(are_cores_short(share, has_ranks));
-        }
-        if (error == 0 && we_bind) {
-            starpu_execute_on_each_worker(bind_worker, (void *)share, STARPU_CPU | STARPU_CUDA);
         }
     }
     remove_bus_description(&bus);
@@ -215,9 +219,10 @@ void start_transfers(const layout *share, transport *ranks, bool host_started_st
     overrides changes = {0};
     if (getenv("STARPU_MPI_THREAD_CPUID") == NULL && getenv("STARPU_MPI_THREAD_COREID") == NULL) {
         override_variable(&changes, "STARPU_MPI_NOBIND", "1");
-        layout_bind_thread(share);
+        layout_bind_thread(share, false);
     }
-    /* Otherwise every receive would take its buffer on the GPU, long before a task needs it. */
+    /* An MPI that was built for CUDA says so even if its transport was not, and then crashes. No
+     * trial can tell that safely, so the user must. */
     default_variable(&changes, "STARPU_MPI_GPUDIRECT", "0");
     transport_start(ranks, host_started_starpu_mpi, are_cores_short(share, true));
     restore_variables(&changes);

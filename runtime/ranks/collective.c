@@ -8,6 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+int acting_rank(const coppice_context *context)
+{
+    return transport_rank(context->transport, ALL_RANKS);
+}
+
+int acting_ranks(const coppice_context *context)
+{
+    return transport_size(context->transport, ALL_RANKS);
+}
+
 unsigned long long lowest_of_all(coppice_context *context, unsigned long long value)
 {
     return transport_lowest(context->transport, value);
@@ -85,7 +95,7 @@ void reduce(coppice_context *context, void *value, size_t bytes, combiner *combi
     char *all = context->reduction_buffer;
     all_gather(context, value, bytes, all);
     memcpy(value, all, bytes);
-    for (int rank = 1; rank < context->ranks; rank++) {
+    for (int rank = 1, ranks = acting_ranks(context); rank < ranks; rank++) {
         combine(value, all + (size_t)rank * bytes, bytes);
     }
 }
@@ -102,18 +112,23 @@ uint64_t sum_of_all(coppice_context *context, uint64_t value)
     return value;
 }
 
-/* Without `sent.starts`, every rank is sent the first `count` elements. */
+/* Without `sent.starts`, every rank or every lead is sent the first `count` elements. */
 static coppice_status send_parcels(coppice_context *context, coppice_status status, parcels sent,
-                                   int64_t count, size_t element_size, arena *memory,
-                                   parcels *received)
+                                   int64_t count, bool only_leads, size_t element_size,
+                                   arena *memory, parcels *received)
 {
-    int64_t *first = NEW(memory, int64_t, context->ranks);
-    int64_t *counts = NEW(memory, int64_t, context->ranks);
-    int64_t *starts = NEW(memory, int64_t, context->ranks + 1);
+    int ranks = acting_ranks(context);
+    int own_rank = acting_rank(context);
+    int64_t *first = NEW(memory, int64_t, ranks);
+    int64_t *counts = NEW(memory, int64_t, ranks);
+    int64_t *starts = NEW(memory, int64_t, ranks + 1);
     TRY(agree(context, status == COPPICE_OK && starts == NULL ? COPPICE_OUT_OF_MEMORY : status));
-    for (int rank = 0; rank < context->ranks; rank++) {
+    for (int rank = 0; rank < ranks; rank++) {
         first[rank] = sent.starts != NULL ? sent.starts[rank] : 0;
         counts[rank] = sent.starts != NULL ? sent.starts[rank + 1] - first[rank] : count;
+        if (only_leads && context->owners[context->first_owner[rank]].lead != rank) {
+            counts[rank] = 0;
+        }
     }
     *received = (parcels){sent.elements, starts};
     if (context->transport == NULL) {
@@ -121,11 +136,11 @@ static coppice_status send_parcels(coppice_context *context, coppice_status stat
         return COPPICE_OK;
     }
     transport_swap_counts(context->transport, counts, starts + 1);
-    for (int rank = 0; rank < context->ranks; rank++) {
+    for (int rank = 0; rank < ranks; rank++) {
         starts[rank + 1] += starts[rank];
-        context->bytes_sent += rank != context->rank ? counts[rank] * (int64_t)element_size : 0;
+        context->bytes_sent += rank != own_rank ? counts[rank] * (int64_t)element_size : 0;
     }
-    received->elements = arena_allocate(memory, starts[context->ranks], element_size);
+    received->elements = arena_allocate_unset(memory, starts[ranks], element_size);
     TRY(agree(context, received->elements == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK));
     transport_exchange(context->transport, sent.elements, first, counts, received->elements, starts,
                        element_size);
@@ -135,13 +150,21 @@ static coppice_status send_parcels(coppice_context *context, coppice_status stat
 coppice_status exchange(coppice_context *context, coppice_status status, parcels sent,
                         size_t element_size, arena *memory, parcels *received)
 {
-    return send_parcels(context, status, sent, 0, element_size, memory, received);
+    return send_parcels(context, status, sent, 0, false, element_size, memory, received);
 }
 
 coppice_status exchange_with_all(coppice_context *context, coppice_status status, void *elements,
                                  int64_t count, size_t element_size, arena *memory,
                                  parcels *received)
 {
-    return send_parcels(context, status, (parcels){elements, NULL}, count, element_size, memory,
-                        received);
+    return send_parcels(context, status, (parcels){elements, NULL}, count, false, element_size,
+                        memory, received);
+}
+
+coppice_status exchange_with_leads(coppice_context *context, coppice_status status, void *elements,
+                                   int64_t count, size_t element_size, arena *memory,
+                                   parcels *received)
+{
+    return send_parcels(context, status, (parcels){elements, NULL}, count, true, element_size,
+                        memory, received);
 }

@@ -37,6 +37,10 @@ coppice_status allocate_object(coppice_context *context, const void *output, siz
  * has available. StarPU would wait for it for ever, or the system would kill a process. */
 coppice_status require_memory(coppice_context *context, const char *purpose, double bytes);
 
+/* This rank among those that take part, and their number. See leads.h. */
+int acting_rank(const coppice_context *context);
+int acting_ranks(const coppice_context *context);
+
 unsigned long long lowest_of_all(coppice_context *context, unsigned long long value);
 
 static inline unsigned long long highest_of_all(coppice_context *context, unsigned long long value)
@@ -73,5 +77,10 @@ coppice_status exchange(coppice_context *context, coppice_status status, parcels
 coppice_status exchange_with_all(coppice_context *context, coppice_status status, void *elements,
                                  int64_t count, size_t element_size, arena *memory,
                                  parcels *received);
+
+/* The same, but only the leads get them. */
+coppice_status exchange_with_leads(coppice_context *context, coppice_status status, void *elements,
+                                   int64_t count, size_t element_size, arena *memory,
+                                   parcels *received);
 
 #endif

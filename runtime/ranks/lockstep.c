@@ -153,7 +153,8 @@ static coppice_status name_first_difference(coppice_context *context)
 void release_held_tasks(coppice_context *context)
 {
     held_tasks *held = &context->held;
-    if (context->ranks == 1 || context->programs_blocks == 0 || held->has_diverged) {
+    if (context->ranks == 1 || context->programs_blocks == 0 || held->has_diverged ||
+        context->is_among_leads) {
         return;
     }
     /* The call may be about to agree on a failure of its own. */

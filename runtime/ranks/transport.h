@@ -21,6 +21,13 @@ typedef enum transport_scope { ALL_RANKS, HOST_RANKS } transport_scope;
 int transport_rank(const transport *self, transport_scope scope);
 int transport_size(const transport *self, transport_scope scope);
 
+/* Collective, once. Then, while it is narrowed, ALL_RANKS stands for the leads. Both take NULL. */
+void transport_choose_leads(transport *self, bool is_lead);
+void transport_narrow(transport *self, bool to_leads);
+
+/* Between those two ranks, which both make the call. */
+void transport_pass(transport *self, int from, int to, void *data, int64_t bytes);
+
 /* The collectives under collective.h. */
 coppice_status transport_agree(transport *self, coppice_status status);
 unsigned long long transport_lowest(transport *self, unsigned long long value);

@@ -1,11 +1,11 @@
 #include "runtime/ranks/transport_mpi.h"
 
+#include "runtime/machine/idle.h"
 #include "runtime/memory.h"
 #include "runtime/ranks/pacer.h"
 #include "runtime/status.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <starpu_mpi.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,13 @@
 /* MPI counts in ints, so longer messages go in pieces. */
 enum { PIECE_BYTES = 1 << 30 };
 
+/* An exchange has the tag 0. */
+enum { PASSED = 1 };
+
 struct transport {
     MPI_Comm direct[2]; /* by scope; for our own calls */
+    MPI_Comm leads;
+    bool is_narrowed;
     MPI_Comm transfers; /* StarPU-MPI's, so that tags are the context's own */
     bool allows_overlap;
     bool is_started;
@@ -36,7 +41,7 @@ static MPI_Comm direct(const transport *self, transport_scope scope)
     if (!self->allows_overlap) {
         await_all_transfers();
     }
-    return self->direct[scope];
+    return self->is_narrowed && scope == ALL_RANKS ? self->leads : self->direct[scope];
 }
 
 int transport_rank(const transport *self, transport_scope scope)
@@ -55,6 +60,20 @@ int transport_size(const transport *self, transport_scope scope)
         MPI_Comm_size(direct(self, scope), &size);
     }
     return size;
+}
+
+void transport_choose_leads(transport *self, bool is_lead)
+{
+    if (self != NULL) {
+        MPI_Comm_split(direct(self, ALL_RANKS), is_lead ? 0 : MPI_UNDEFINED, 0, &self->leads);
+    }
+}
+
+void transport_narrow(transport *self, bool to_leads)
+{
+    if (self != NULL) {
+        self->is_narrowed = to_leads;
+    }
 }
 
 /* StarPU-MPI learns of a communicator from its first transfer, and listens on it only from the next
@@ -126,6 +145,9 @@ void transport_close(transport *self)
     (void)direct(self, ALL_RANKS);
     MPI_Comm_free(&self->direct[ALL_RANKS]);
     MPI_Comm_free(&self->direct[HOST_RANKS]);
+    if (self->leads != MPI_COMM_NULL) {
+        MPI_Comm_free(&self->leads);
+    }
     if (!self->is_started) {
         MPI_Comm_free(&self->transfers);
     }
@@ -165,8 +187,9 @@ void transport_post(transport *self, starpu_data_handle_t handle, int peer, bool
 static void wait_politely(MPI_Request *request)
 {
     int is_done = 0;
+    double start = starpu_timing_now();
     while (MPI_Test(request, &is_done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !is_done) {
-        sched_yield();
+        rest_after(starpu_timing_now() - start);
     }
 }
 
@@ -229,6 +252,28 @@ void transport_broadcast(transport *self, int root, void *data, int64_t bytes)
     }
 }
 
+void transport_pass(transport *self, int from, int to, void *data, int64_t bytes)
+{
+    MPI_Comm ranks = direct(self, ALL_RANKS);
+    bool sends = transport_rank(self, ALL_RANKS) == from;
+    /* Only the wait for the start may sleep: a long message may need both ranks to move. */
+    double start = starpu_timing_now();
+    for (int has_come = sends || bytes == 0; !has_come;) {
+        MPI_Iprobe(from, PASSED, ranks, &has_come, MPI_STATUS_IGNORE);
+        if (!has_come) {
+            rest_after(starpu_timing_now() - start);
+        }
+    }
+    for (int64_t done = 0; done < bytes; done += PIECE_BYTES) {
+        if (sends) {
+            MPI_Send((char *)data + done, piece_of(bytes - done), MPI_BYTE, to, PASSED, ranks);
+        } else {
+            MPI_Recv((char *)data + done, piece_of(bytes - done), MPI_BYTE, from, PASSED, ranks,
+                     MPI_STATUS_IGNORE);
+        }
+    }
+}
+
 void transport_all_gather(transport *self, transport_scope scope, const void *mine, size_t bytes,
                           void *all)
 {
@@ -288,6 +333,7 @@ coppice_status transport_open(MPI_Comm communicator, int ranks, transport **open
         free(self);
         return status;
     }
+    self->leads = MPI_COMM_NULL;
     self->allows_overlap = level == MPI_THREAD_MULTIPLE;
     MPI_Comm_dup(communicator, &self->direct[ALL_RANKS]);
     MPI_Comm_dup(communicator, &self->transfers);

@@ -29,6 +29,18 @@ void transport_post(transport *self, starpu_data_handle_t handle, int peer, bool
 {
 }
 
+void transport_choose_leads(transport *self, bool is_lead)
+{
+}
+
+void transport_narrow(transport *self, bool to_leads)
+{
+}
+
+void transport_pass(transport *self, int from, int to, void *data, int64_t bytes)
+{
+}
+
 coppice_status transport_agree(transport *self, coppice_status status)
 {
     return status;

@@ -23,7 +23,7 @@ void do_chores(const coppice_worker *self, void *const *data, const void *argume
 coppice_status host_team_open(host_team *team, coppice_context *context, double item_bytes)
 {
     *team = (host_team){
-        .blocks.context = context, .cores = cpu_worker_count(), .item_bytes = item_bytes};
+        .blocks.context = context, .cores = host_worker_count(context), .item_bytes = item_bytes};
     team->turn = block_create(&team->blocks, first_local_owner(context), 0);
     return store_status(&team->blocks);
 }

@@ -3,10 +3,8 @@
 #include "runtime/context.h"
 #include "runtime/data/block_handle.h"
 #include "runtime/machine/blas.h"
-#include "runtime/machine/cost.h"
 #include "runtime/machine/idle.h"
 #include "runtime/machine/session.h"
-#include "runtime/tasks/placement.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,28 +61,31 @@ static double expected_microseconds(struct starpu_task *submitted, struct starpu
 {
     (void)implementation;
     const job *work = submitted->cl_arg;
-    return on->devices[0].type == STARPU_CUDA_WORKER ? gpu_microseconds(work->cost)
-                                                     : core_microseconds(work->cost);
+    return on->devices[0].type == STARPU_CUDA_WORKER ? work->where.on_stream : work->where.on_core;
 }
 
 static struct starpu_perfmodel analytic_model = {
     .type = STARPU_PER_ARCH, .arch_cost_function = expected_microseconds, .symbol = "coppice"};
 
-/* All our codelets pass through this one, which adds failures, statistics and the trace. */
-static struct starpu_codelet any_codelet = {.name = "coppice",
-                                            .cpu_funcs = {run_on_core},
-                                            .cuda_funcs = {run_on_gpu},
-                                            .cuda_flags = {STARPU_CUDA_ASYNC},
-                                            .nbuffers = STARPU_VARIABLE_NBUFFERS,
-                                            .model = &analytic_model};
+static int may_run_on(unsigned worker, struct starpu_task *submitted, unsigned implementation)
+{
+    const job *work = submitted->cl_arg;
+    return implementation == 0 && allows_worker(&work->where, (int)worker);
+}
 
-/* With STARPU_USE_NUMA each socket would get a copy of what looks like a team's input. */
-static struct starpu_codelet team_codelet = {.name = "coppice",
-                                             .cpu_funcs = {run_on_core},
-                                             .nbuffers = STARPU_VARIABLE_NBUFFERS,
-                                             .specific_nodes = 1,
-                                             .nodes = {STARPU_MAIN_RAM}, /* 0, as are the rest */
-                                             .model = &analytic_model};
+#define ON_CORES                                                                                   \
+    .name = "coppice", .cpu_funcs = {run_on_core}, .nbuffers = STARPU_VARIABLE_NBUFFERS,           \
+    .model = &analytic_model
+#define ON_GPUS .cuda_funcs = {run_on_gpu}, .cuda_flags = {STARPU_CUDA_ASYNC}
+
+/* All our codelets pass through these, which add failures, statistics and the trace. */
+static struct starpu_codelet any_codelet = {ON_CORES, ON_GPUS};
+static struct starpu_codelet limited_codelet = {ON_CORES, ON_GPUS, .can_execute = may_run_on};
+
+/* With STARPU_USE_NUMA each socket would get a copy of what looks like a team's input. All its
+ * nodes are 0, which is STARPU_MAIN_RAM. */
+static struct starpu_codelet team_codelet = {ON_CORES, .can_execute = may_run_on,
+                                             .specific_nodes = 1};
 
 static bool is_team_on_sockets(const coppice_operand *operands, int count)
 {
@@ -95,21 +96,10 @@ static bool is_team_on_sockets(const coppice_operand *operands, int count)
     return is_team && starpu_memory_nodes_get_numa_count() > 1;
 }
 
-/* Runs when a pinned task becomes ready, which is the first moment that the loads are known. */
-static void choose_stream(void *ready)
+static void note_ready(void *ready)
 {
     struct starpu_task *submitted = ready;
-    const job *work = submitted->cl_arg;
-    session *running = session_get();
-    const session_gpu *gpu = &running->gpus[work->gpu];
-    int best = gpu->streams[0];
-    for (int s = 1; s < gpu->stream_count; s++) {
-        if (running->workers[gpu->streams[s]].load < running->workers[best].load) {
-            best = gpu->streams[s];
-        }
-    }
-    running->workers[best].load += (int64_t)gpu_microseconds(work->cost);
-    submitted->workerid = (unsigned)best;
+    place_ready_task(&((job *)submitted->cl_arg)->where, submitted);
 }
 
 /* StarPU calls this before the tasks that wait for this one can start, and finish_job after. */
@@ -125,9 +115,7 @@ static void finish_job(void *finished)
 {
     job *work = finished;
     coppice_context *context = work->context;
-    if (work->gpu >= 0) {
-        session_get()->workers[work->worker].load -= (int64_t)gpu_microseconds(work->cost);
-    }
+    note_task_ended(&work->where, work->worker);
     /* A kernel leaves only its key. */
     if (is_outside_stage(work->failure_key) &&
         __atomic_load_n(&context->failures.slots[work->worker], __ATOMIC_RELAXED) ==
@@ -147,13 +135,6 @@ static int allowed_priority(int priority)
     int lowest = starpu_sched_get_min_priority();
     int highest = starpu_sched_get_max_priority();
     return priority < lowest ? lowest : priority > highest ? highest : priority;
-}
-
-/* Some policies abort on a time that is negative or not a number. */
-static bool is_plausible(coppice_cost amount)
-{
-    return amount.flops >= 0 && amount.bytes >= 0 && amount.steps >= 0 &&
-           amount.flops + amount.bytes + amount.steps < 1e18;
 }
 
 /* NULL if there is no memory. */
@@ -187,15 +168,15 @@ static void trace_submission(job *record, const coppice_task *work)
     }
 }
 
-static void attach_job(coppice_context *context, const coppice_task *work, job *record, int gpu,
-                       struct starpu_task *submitted)
+static void attach_job(coppice_context *context, const coppice_task *work, job *record,
+                       placement where, struct starpu_task *submitted)
 {
     record->context = context;
     record->codelet = work->codelet;
-    record->cost = is_plausible(work->cost) ? work->cost : (coppice_cost){0};
+    record->cost = plausible_cost(work);
     record->failure_key = next_failure_key(&context->failures);
     record->position = is_outside_stage(record->failure_key) ? 0 : work->order.position;
-    record->gpu = gpu;
+    record->where = where;
     if (record->history != NULL) {
         trace_submission(record, work);
         submitted->epilogue_callback_func = trace_end;
@@ -204,8 +185,11 @@ static void attach_job(coppice_context *context, const coppice_task *work, job *
     submitted->cl_arg = record;
     submitted->callback_func = finish_job;
     submitted->callback_arg = record;
-    if (gpu >= 0) {
-        submitted->prologue_callback_func = choose_stream;
+    if (submitted->cl == &any_codelet && needs_limits(&where)) {
+        submitted->cl = &limited_codelet;
+    }
+    if (where.gpu >= 0) {
+        submitted->prologue_callback_func = note_ready;
         submitted->prologue_callback_arg = submitted;
     }
 }

@@ -5,6 +5,7 @@
 #define RUNTIME_TASKS_JOB_H
 
 #include "runtime/tasks/codelet.h"
+#include "runtime/tasks/placement.h"
 #include "runtime/tasks/traced.h"
 
 #include <stdalign.h>
@@ -23,8 +24,8 @@ typedef struct job {
     const coppice_codelet *codelet;
     coppice_cost cost;
     unsigned long long failure_key;
-    int64_t position;      /* within its stage */
-    int gpu;               /* that it is pinned to, or -1 */
+    int64_t position; /* within its stage */
+    placement where;
     int worker;            /* that it was given to */
     job_history *history;  /* in the room, behind the arguments; NULL without a trace */
     const void *arguments; /* in the room; or the submitter's own, if it waits for the task */
@@ -32,7 +33,7 @@ typedef struct job {
 } job;
 
 /* A sequence has more operands than a task. */
-enum { MOST_JOINED_OPERANDS = 16 };
+enum { MOST_JOINED_OPERANDS = 32 };
 
 /* Hand a task of this rank to StarPU, with `operands` instead of its own. It has been checked,
  * and its inputs are here or on their way. The call waits while TASK_WINDOW tasks are unfinished.

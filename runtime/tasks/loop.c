@@ -35,7 +35,7 @@ typedef struct running_loop {
 
 int loop_members(const coppice_context *context)
 {
-    return context != NULL && cpu_worker_count() > 1 ? cpu_worker_count() : 1;
+    return context != NULL && host_worker_count(context) > 1 ? host_worker_count(context) : 1;
 }
 
 int64_t loop_grain(const coppice_context *context, int64_t count, int64_t work)

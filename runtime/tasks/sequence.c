@@ -3,7 +3,6 @@
 #include "runtime/context.h"
 #include "runtime/data/block.h"
 #include "runtime/data/block_handle.h"
-#include "runtime/machine/cost.h"
 #include "runtime/machine/owners.h"
 #include "runtime/machine/session.h"
 #include "runtime/tasks/job.h"
@@ -56,15 +55,27 @@ static void run_steps(const coppice_worker *self, void *const *data, const void 
 static const coppice_codelet sequence_codelet = {"sequence", run_steps, run_steps,
                                                  .never_skipped = true};
 
-static void submit_sequence(coppice_context *context)
+static void submit_sequence(coppice_context *context, sequence *open)
 {
-    sequence *open = context->sequence;
+    if (open->list.count == 0) {
+        return;
+    }
     coppice_task work = {&sequence_codelet, .arguments = &open->list,
                          .argument_bytes =
                              offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
                          .cost = open->total, .order.priority = open->priority};
+    void (*submit_others)(coppice_context *) = context->submit_sequences;
+    context->submit_sequences = NULL; /* they stay open, though this uses blocks */
     submit_job(context, &work, open->operands, open->operand_count);
+    context->submit_sequences = submit_others;
     memset(open, 0, offsetof(sequence, list.steps));
+}
+
+static void submit_sequences(coppice_context *context)
+{
+    for (int owner = 0; owner < context->owner_count; owner++) {
+        submit_sequence(context, &context->sequences[owner]);
+    }
 }
 
 /* Among those of the sequence; their count if it is not one. */
@@ -77,9 +88,21 @@ static int operand_index(const sequence *open, const coppice_block *data)
     return at;
 }
 
-static bool has_room(const coppice_context *context, const coppice_task *work)
+static bool must_precede(const sequence *open, const coppice_task *work)
 {
-    const sequence *open = context->sequence;
+    for (int i = 0; i < operand_count(work); i++) {
+        int at = operand_index(open, work->operands[i].data);
+        if (at < open->operand_count &&
+            ((open->operands[at].mode | work->operands[i].mode) & COPPICE_WRITE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_room(const coppice_context *context, const sequence *open, const coppice_task *work)
+{
+    speed gpu = context->owners[work->operands[0].data->owner].speed;
     int count = open->operand_count;
     int64_t bytes = open->bytes;
     for (int i = 0; i < operand_count(work); i++) {
@@ -88,7 +111,8 @@ static bool has_room(const coppice_context *context, const coppice_task *work)
             bytes += work->operands[i].data->bytes;
         }
     }
-    return count <= MOST_JOINED_OPERANDS && bytes <= task_memory_limit(context);
+    return count <= MOST_JOINED_OPERANDS && bytes <= task_memory_limit(context) &&
+           open->list.count < MOST_STEPS && gpu_microseconds(gpu, open->total) <= LONGEST_US;
 }
 
 static void append(sequence *open, const coppice_task *work)
@@ -130,13 +154,16 @@ static bool has_programs_scratch(const coppice_task *work)
     return false;
 }
 
-/* With several owners a sequence would hold back the transfers that its early steps allow, and a
- * trace is meant to show each task. */
+/* Ranks must count their tasks alike, and a program's tasks must fail in their order, which the
+ * sequences of several GPUs do not keep. A trace is meant to show each task. */
 static bool may_join(const coppice_context *context, const coppice_task *work)
 {
-    return work->order.in_sequence && work->order.position == 0 && context->owner_count == 1 &&
-           context->owners[0].gpu >= 0 && !session_get()->place_anywhere &&
-           !context->options.trace && work->codelet->cuda != NULL && work->codelet->cpu != NULL &&
+    const coppice_block *first = work->operands[0].data;
+    bool is_alone = context->owner_count == 1;
+    return work->order.in_sequence && work->order.position == 0 && context->ranks == 1 &&
+           (is_alone || first->user == LIBRARY_ALONE) && context->owners[0].gpu >= 0 &&
+           !session_get()->place_anywhere && !context->options.trace &&
+           work->codelet->cuda != NULL && work->codelet->cpu != NULL &&
            !work->order.stays_at_owner && work->argument_bytes <= ARGUMENT_ROOM &&
            !has_programs_scratch(work);
 }
@@ -146,16 +173,19 @@ bool join_sequence(coppice_context *context, const coppice_task *work)
     if (!may_join(context, work)) {
         return false;
     }
-    if (context->sequence == NULL &&
-        (context->sequence = NEW(&context->memory, sequence, 1)) == NULL) {
+    if (context->sequences == NULL &&
+        (context->sequences = NEW(&context->memory, sequence, context->owner_count)) == NULL) {
         return false;
     }
-    if (context->sequence->list.count == MOST_STEPS || !has_room(context, work) ||
-        gpu_microseconds(context->sequence->total) > LONGEST_US) {
-        context_end_sequence(context);
+    sequence *own = &context->sequences[work->operands[0].data->owner];
+    for (sequence *open = context->sequences; open < context->sequences + context->owner_count;
+         open++) {
+        if (open == own ? !has_room(context, own, work) : must_precede(open, work)) {
+            submit_sequence(context, open);
+        }
     }
-    append(context->sequence, work);
-    context->submit_sequence = submit_sequence;
+    append(own, work);
+    context->submit_sequences = submit_sequences;
     for (int i = 0; i < operand_count(work); i++) {
         if (work->operands[i].mode & COPPICE_WRITE) {
             block_note_write(work->operands[i].data);

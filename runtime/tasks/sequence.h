@@ -1,8 +1,9 @@
-/* Tasks that would only wait for each other on a lone GPU are joined into one, which spares the
+/* Tasks that would only wait for each other on a GPU are joined into one, which spares the
  * 25 us that StarPU takes to see one end and start the next.
  *
- * A context has at most one open *sequence*. It is submitted when it is full, when the context has
- * nothing else to run, or before any other use of a block, so the order of tasks is kept. */
+ * A GPU has at most one open *sequence*. It is submitted when it is full, when the context has
+ * nothing else to run, or before a task of another GPU that depends on it. Any other use of a block
+ * submits them all. So open sequences never depend on each other, and no dependency is lost. */
 #ifndef RUNTIME_TASKS_SEQUENCE_H
 #define RUNTIME_TASKS_SEQUENCE_H
 

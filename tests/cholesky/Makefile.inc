@@ -47,7 +47,7 @@ tests_cholesky_blas_threads_LDFLAGS = $(AM_LDFLAGS) -export-dynamic
 tests_cholesky_blas_threads_LDADD = $(cholesky_test_libraries) -ldl
 
 check_PROGRAMS += tests/cholesky/symbolic
-tests_cholesky_symbolic_SOURCES = tests/cholesky/symbolic.c
+tests_cholesky_symbolic_SOURCES = tests/cholesky/symbolic.c tests/cholesky/dealing.c
 tests_cholesky_symbolic_CPPFLAGS = $(AM_CPPFLAGS) $(CMOCKA_CFLAGS)
 tests_cholesky_symbolic_LDADD = tests/cholesky/libchecks.la libcore.la $(CMOCKA_LIBS)
 

@@ -25,4 +25,7 @@ extern const test_group cpu_against_cuda_group;
 extern const test_group device_arrays_group;
 extern const test_group eviction_group;
 
+/* In the program that sees the library's inside. */
+extern const test_group dealing_group;
+
 #endif

@@ -4,6 +4,7 @@
 #include "algorithms/factors/sweeps.h"
 #include "algorithms/symbolic/elimination.h"
 #include "runtime/call.h"
+#include "tests/cholesky/groups.h"
 #include "tests/cholesky/outcome.h"
 #include "tests/cholesky/reference.h"
 
@@ -300,6 +301,6 @@ int main(int argc, char **argv)
     static const test_group all[] = {{"trees", trees, COUNT_OF(trees), NULL},
                                      {"large", large, COUNT_OF(large), NULL},
                                      {"teams", teams, COUNT_OF(teams), NULL}};
-    static const test_group *const groups[] = {&all[0], &all[1], &all[2]};
+    static const test_group *const groups[] = {&all[0], &all[1], &all[2], &dealing_group};
     return run_groups(argc, argv, groups, COUNT_OF(groups));
 }

@@ -1,3 +1,4 @@
+include("${SOURCE_DIR}/tests/support/layouts.cmake")
 set(suite "${BUILD_DIR}/tests/cholesky/suite")
 set(policies eager lws prio dmda dmdas)
 set(singular_groups singular separate_parts ill_conditioned)
@@ -39,7 +40,7 @@ coppice_test(NAME cholesky.blas_threads ENV STARPU_NCUDA=0
              COMMAND "${BUILD_DIR}/tests/cholesky/blas_threads" blas_threads)
 set(symbolic env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/cholesky/symbolic")
 coppice_test(NAME cholesky.symbolic ENV STARPU_NCUDA=0
-             COMMAND ${symbolic} --draws 96 trees large teams)
+             COMMAND ${symbolic} --draws 96 trees large teams dealing)
 set(matching env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/cholesky/matching")
 coppice_test(NAME cholesky.matching ENV STARPU_NCUDA=0 COMMAND ${matching} --draws 48 matching)
 coppice_test(NAME cholesky.matching.faults ENV STARPU_NCUDA=0
@@ -67,11 +68,14 @@ cholesky_test(random.ranks1 GROUPS random DRAWS 7 RANKS 1)
 cholesky_test(api.ranks3 GROUPS ${api_groups} host_memory DRAWS 6 RANKS 3)
 coppice_test(NAME cholesky.symbolic.ranks2 RANKS 2 ENV STARPU_NCUDA=0 STARPU_NCPU=2
              COMMAND ${symbolic} --seed 100 large)
-coppice_test(NAME cholesky.matching.ranks3 RANKS 3 ENV STARPU_NCUDA=0 STARPU_NCPU=1
+# It checks the matching on every rank, so each must lead itself, as unbound ones do.
+coppice_test(NAME cholesky.matching.ranks3 RANKS 3
+             ENV STARPU_NCUDA=0 STARPU_NCPU=1 STARPU_WORKERS_NOBIND=1
              COMMAND ${matching} --seed 100 --draws 24 matching faults)
 foreach(group IN LISTS singular_groups)
   cholesky_test(${group}.ranks2 GROUPS ${group} DRAWS 24 RANKS 2)
 endforeach()
+cholesky_test(random.two_leads.ranks4 GROUPS random DRAWS 7 RANKS 4 ENV ${two_leads})
 cholesky_test(separate_parts.ranks3 GROUPS separate_parts RANKS 3)
 cholesky_test(reproducible.ranks2 GROUPS reproducible RANKS 2)
 if(HAVE_MPI)
@@ -110,6 +114,16 @@ if(HAVE_CUDA)
   # The same, with the cores given as much of the work as the GPU.
   cholesky_test(any.unequal.ranks2 GPU GROUPS random refactoring DRAWS 7 RANKS 2
                 ENV COPPICE_PLACE=any)
+  # The GPU's rank leads, and a given ordering is on the other.
+  coppice_test(NAME cholesky.gpu.second_leads.ranks2 RANKS 2 LABELS gpu
+               COMMAND bash -c [[((OMPI_COMM_WORLD_RANK + PMI_RANK)) || export STARPU_NCUDA=0
+                                 exec "$@"]] - "${suite}" --gpu --draws 14 random)
+  foreach(policy dmdas eager)
+    cholesky_test(gpu.weak.${policy} GPU GROUPS random real_matrices refactoring DRAWS 7
+                  ENV ${weak_gpu} STARPU_SCHED=${policy})
+  endforeach()
+  cholesky_test(gpu.slices GPU GROUPS random real_matrices refactoring DRAWS 7
+                ENV ${unequal_gpus})
   foreach(count 2 4)
     cholesky_test(gpu.shared.ranks${count} GPU GROUPS random ranks DRAWS 7 RANKS ${count}
                   ENV COPPICE_SHARE_GPU=1 STARPU_LIMIT_CUDA_MEM=2000)

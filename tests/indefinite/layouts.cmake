@@ -1,5 +1,7 @@
 # Where the suite of a factorisation runs. It has the groups that tests/indefinite/groups.h names.
 
+include("${SOURCE_DIR}/tests/support/layouts.cmake")
+
 # solver_test(name GROUPS group... [DRAWS count] [GPU] [RANKS count] [ENV NAME=VALUE...])
 # Each test starts at a seed of its own, so that together they draw many different inputs.
 function(solver_test name)
@@ -55,6 +57,7 @@ function(solver_tests suite draws)
   endforeach()
   solver_test(api.ranks2 GROUPS ${api_groups} overlap DRAWS 2 RANKS 2
               ENV STARPU_SCHED=dmda TEST_MPI_LEVEL=multiple)
+  solver_test(random.two_leads.ranks4 GROUPS random DRAWS 13 RANKS 4 ENV ${two_leads})
   solver_test(reproducible.ranks2 GROUPS reproducible DRAWS 1 RANKS 2)
 
   ## On the GPU
@@ -76,6 +79,7 @@ function(solver_tests suite draws)
     # One rank has the GPU and the other only cores, and with this placement both have a share.
     solver_test(any.unequal.ranks2 GPU GROUPS random real_matrices DRAWS 26 RANKS 2
                 ENV COPPICE_PLACE=any)
+    solver_test(gpu.weak GPU GROUPS random real_matrices DRAWS 13 ENV ${weak_gpu})
     foreach(count 2 4)
       solver_test(gpu.shared.ranks${count} GPU GROUPS random DRAWS 13 RANKS ${count}
                   ENV COPPICE_SHARE_GPU=1 STARPU_LIMIT_CUDA_MEM=2000)

@@ -17,10 +17,12 @@ tests_runtime_suite_SOURCES = \
     tests/runtime/gpu_division.c \
     tests/runtime/guest.c \
     tests/runtime/joining.c \
+    tests/runtime/leads.c \
     tests/runtime/loops.c \
     tests/runtime/neighbours.c \
     tests/runtime/policies.c \
     tests/runtime/settings.c \
+    tests/runtime/shares.c \
     tests/runtime/tasks.c \
     tests/runtime/trace.c \
     tests/runtime/transfers.c
@@ -34,10 +36,15 @@ tests_runtime_suite_SOURCES += tests/runtime/joining_mpi.c tests/runtime/thread_
 check_PROGRAMS += tests/runtime/outliving_mpi
 tests_runtime_outliving_mpi_SOURCES = tests/runtime/outliving_mpi.c
 tests_runtime_outliving_mpi_LDADD = $(runtime_test_libraries)
+
+check_LTLIBRARIES += tests/support/alternate_hosts.la
+tests_support_alternate_hosts_la_SOURCES = tests/support/alternate_hosts.c
+tests_support_alternate_hosts_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+tests_support_alternate_hosts_la_LIBADD = $(MPI_LIBS)
 endif
 
 if HAVE_CUDA
-tests_runtime_suite_SOURCES += tests/runtime/gpu.c
+tests_runtime_suite_SOURCES += tests/runtime/gpu.c tests/runtime/rates.c
 endif
 
 EXTRA_DIST += tests/runtime/launch.sh

@@ -7,6 +7,7 @@
 /* These start no StarPU. */
 extern const test_group extents_group;
 extern const test_group gpu_division_group;
+extern const test_group shares_group;
 extern const test_group control_groups_group;
 
 /* These share a context. */
@@ -25,6 +26,7 @@ extern const test_group fork_group;
 extern const test_group neighbours_group;
 extern const test_group settings_group;
 extern const test_group policies_group;
+extern const test_group leads_group;
 extern const test_group trace_group;
 
 /* These need MPI. */
@@ -32,7 +34,8 @@ extern const test_group serialized_group;
 extern const test_group plain_init_group;
 extern const test_group joining_mpi_group;
 
-/* This needs a GPU. */
+/* These need a GPU. */
 extern const test_group gpu_group;
+extern const test_group rates_group;
 
 #endif

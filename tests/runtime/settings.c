@@ -1,4 +1,5 @@
 /* Options and variables are honoured, or refused by name. Run without a GPU. */
+#include "runtime/machine/borrowed.h"
 #include "tests/runtime/environment.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
@@ -13,7 +14,7 @@ static void expect_layout(const coppice_context_options *options, const char *po
     coppice_rank_info total = job_total_info(context);
     assert_string_equal(total.scheduler, policy);
     assert_int_equal(total.cpu_workers, workers * job_ranks());
-    assert_int_equal(starpu_cpu_worker_get_count(), workers);
+    assert_int_equal(starpu_cpu_worker_get_count(), workers + borrowed_worker_count());
     expect_steps_run(context);
     coppice_context_free(context);
 }

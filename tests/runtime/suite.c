@@ -9,12 +9,13 @@ int main(int argc, char **argv)
         &contexts_group,   &joining_group,        &guest_group,
         &settings_group,   &policies_group,       &trace_group,
         &loops_group,      &first_run_group,      &fork_group,
-        &neighbours_group, &control_groups_group,
+        &neighbours_group, &control_groups_group, &shares_group,
+        &leads_group,
 #ifdef HAVE_MPI
         &serialized_group, &plain_init_group,     &joining_mpi_group,
 #endif
 #ifdef HAVE_CUDA
-        &gpu_group,
+        &gpu_group,        &rates_group,
 #endif
     };
     return run_groups(argc, argv, groups, COUNT_OF(groups));

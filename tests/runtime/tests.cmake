@@ -1,3 +1,5 @@
+include("${SOURCE_DIR}/tests/support/layouts.cmake")
+
 # runtime_test(name GROUPS group... [RANKS count] [ENV NAME=VALUE...])
 # StarPU's watchdog is off: it delays each shutdown by up to a second, and these tests make many.
 set(runtime_suite env -u STARPU_WATCHDOG_TIMEOUT "${BUILD_DIR}/tests/runtime/suite")
@@ -13,8 +15,8 @@ endfunction()
 
 ## One process
 
-foreach(group extents gpu_division control_groups contexts joining guest first_run fork neighbours
-              settings policies trace)
+foreach(group extents gpu_division shares control_groups contexts joining guest first_run fork
+              neighbours settings policies trace)
   runtime_test(${group} GROUPS ${group})
 endforeach()
 foreach(policy lws dmdas)
@@ -35,6 +37,7 @@ foreach(group contexts joining guest fork neighbours settings policies trace ser
 endforeach()
 runtime_test(graphs.multiple_send.ranks2 GROUPS ${graph_groups} RANKS 2
              ENV TEST_MPI_LEVEL=multiple STARPU_MPI_THREAD_MULTIPLE_SEND=1)
+runtime_test(leads.ranks4 GROUPS leads RANKS 4 ENV ${two_leads})
 runtime_test(joining_mpi.ranks2 GROUPS joining_mpi RANKS 2 ENV TEST_MPI_LEVEL=multiple)
 runtime_test(plain_init.ranks2 GROUPS plain_init RANKS 2 ENV TEST_MPI_LEVEL=plain)
 coppice_test(NAME runtime.outliving_mpi.ranks2 RANKS 2 ENV STARPU_NCUDA=0
@@ -56,27 +59,30 @@ if(HAVE_CUDA)
                  COMMAND ${runtime_suite} --gpu --only programs_memory_survives* gpu)
   endforeach()
 
-  set(preload "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so")
+  coppice_test(NAME runtime.gpu.rates LABELS gpu ENV ${presented_gpus} COPPICE_PRESENTED_SLICES=2,16
+               COMMAND ${runtime_suite} --gpu rates)
+  set_tests_properties(runtime.gpu.rates PROPERTIES RUN_SERIAL TRUE)
+
   # The current device can change only where there are two.
   coppice_test(NAME runtime.gpu.presented2 LABELS gpu
-               ENV ${preload} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
+               ENV ${presented_gpus} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
                COMMAND ${runtime_suite} --gpu --only current_device_stays gpu)
   coppice_test(NAME runtime.gpu.presented2.ranks2 RANKS 2 LABELS gpu
-               ENV ${preload} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
+               ENV ${presented_gpus} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
                COMMAND ${runtime_suite} --gpu --only rank_opens_only* gpu)
   # More GPUs, and then more workers, than StarPU's arrays hold.
   set(solve "${COPPICE}" solve poisson3d:16 --check)
   coppice_test(NAME runtime.gpu.presented18.ranks2 RANKS 2 LABELS gpu
-               ENV ${preload} COPPICE_PRESENTED_GPUS=18 STARPU_LIMIT_CUDA_MEM=500
+               ENV ${presented_gpus} COPPICE_PRESENTED_GPUS=18 STARPU_LIMIT_CUDA_MEM=500
                    STARPU_NWORKER_PER_CUDA=1
                COMMAND ${solve})
   coppice_test(NAME runtime.gpu.cores256 LABELS gpu
-               ENV ${preload} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
+               ENV ${presented_gpus} COPPICE_PRESENTED_GPUS=2 STARPU_LIMIT_CUDA_MEM=2000
                    STARPU_NWORKER_PER_CUDA=16 STARPU_NCPU= "HWLOC_SYNTHETIC=core:256 pu:1"
                COMMAND ${solve})
   # With so little host memory, StarPU-MPI would receive on the GPU.
   coppice_test(NAME runtime.gpu.cuda_aware.ranks2 RANKS 2 LABELS gpu
-               ENV ${preload} COPPICE_PRESENTED_GPUS=2 COPPICE_PRESENTED_CUDA_AWARE_MPI=1
+               ENV ${presented_gpus} COPPICE_PRESENTED_GPUS=2 COPPICE_PRESENTED_CUDA_AWARE_MPI=1
                    STARPU_LIMIT_CUDA_MEM=4000 STARPU_LIMIT_CPU_MEM=2000
                COMMAND ${solve})
 endif()

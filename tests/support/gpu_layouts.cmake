@@ -1,5 +1,7 @@
+include("${SOURCE_DIR}/tests/support/layouts.cmake")
+
 # coppice_test_gpu_layouts(family program argument...)
-# The command with any placement, on two ranks, and on several presented GPUs.
+# The command with any placement, on two ranks, on several presented GPUs, and on a weak one.
 function(coppice_test_gpu_layouts family)
   coppice_test(NAME ${family}.any LABELS gpu ENV COPPICE_PLACE=any STARPU_SCHED=eager
                COMMAND ${ARGN})
@@ -12,4 +14,5 @@ function(coppice_test_gpu_layouts family)
                ENV "LD_PRELOAD=${BUILD_DIR}/tests/support/.libs/presented_gpus.so"
                    COPPICE_PRESENTED_GPUS=3 STARPU_LIMIT_CUDA_MEM=2000
                COMMAND ${ARGN})
+  coppice_test(NAME ${family}.gpu.weak LABELS gpu ENV ${weak_gpu} COMMAND ${ARGN})
 endfunction()

@@ -70,6 +70,17 @@ static int presented_count(void)
     return slice_count() > 0 ? slice_count() : count > 0 ? (int)count : 1;
 }
 
+/* Each real GPU has 8 queues for its streams, so slices need all 32 of the card's. Without slices
+ * the aim is to test several owners, which the small problems of tests would not get. */
+__attribute__((constructor)) static void set_defaults(void)
+{
+    if (slice_count() == 0) {
+        setenv("COPPICE_PLACE", "spread", 0);
+    } else if (slice_count() > 1) {
+        setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+    }
+}
+
 /* A number that is not presented stays wrong, so that CUDA itself refuses it. */
 static int real_device(int device)
 {

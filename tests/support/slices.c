@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_SLICES = 16, MOST_GROUPS = 256 };
+enum { MOST_SLICES = 16, MOST_GROUPS = 256, SKIPPED = 77 };
 
 static int count;
 static int sizes[MOST_SLICES];
@@ -36,7 +36,7 @@ static void require(int is_met, const char *need)
 {
     if (!is_met) {
         fprintf(stderr, "COPPICE_PRESENTED_SLICES needs %s\n", need);
-        exit(EXIT_FAILURE);
+        _Exit(SKIPPED);
     }
 }
 

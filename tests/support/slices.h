@@ -10,7 +10,8 @@
 int slice_count(void);
 int slice_multiprocessors(int slice);
 
-/* The card's own context is open. It ends the process if the card cannot be cut so. */
+/* The card's own context is open. If the card cannot be cut so, it ends the process as a test
+ * that is skipped. */
 cudaStream_t create_slice_stream(int slice, int priority);
 
 #endif
