@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/data/heap.h"
+#include "runtime/data/host_chunks.h"
 #include "runtime/machine/session.h"
 #include "runtime/ranks/lockstep.h"
 
@@ -110,6 +111,7 @@ static void leave_call(coppice_context *context)
     }
     if (!context->in_graph) {
         rest_workers(context);
+        put_off_pinning(false);
     }
     restore_host_device(context);
 }

@@ -1,7 +1,6 @@
 #include "runtime/create.h"
 
 #include "runtime/context.h"
-#include "runtime/data/host_chunks.h"
 #include "runtime/machine/borrowed.h"
 #include "runtime/machine/owners.h"
 #include "runtime/machine/session.h"
@@ -52,9 +51,7 @@ static coppice_status start(coppice_context *context, job_scope scope,
     context->created_at = starpu_timing_now();
     TRY(agree(context, failures_create(&context->failures, (int)starpu_worker_get_count(),
                                        session_get()->gpu_count > 0)));
-    TRY(owners_discover(context, lead));
-    put_off_pinning(is_helped(owner_at(context, first_local_owner(context))));
-    return COPPICE_OK;
+    return owners_discover(context, lead);
 }
 
 /* It also takes a context that `start` left half made. No task may be unfinished. */

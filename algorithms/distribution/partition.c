@@ -60,8 +60,8 @@ static void cut_rows(const coppice_context *context, int64_t rows, int width, pa
     int64_t limit =
         smaller(task_memory_limit(context) / 4 / array_bytes(1, slab_width(rows)), LARGEST_SLAB) /
         width;
-    double gpus = fmax((double)rows / ROWS_FOR_A_GPU,
-                       ceil((double)rows * BYTES_FOR_A_ROW / (double)least_gpu_memory(context)));
+    gpu_need gpus = {(double)rows / ROWS_FOR_A_GPU,
+                     (double)rows * BYTES_FOR_A_ROW / (double)least_gpu_memory(context)};
     rows /= width;
     double shares = 0;
     int64_t first = 0;

@@ -3,6 +3,7 @@
 #include "algorithms/factors/assembly.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/data/host_chunks.h"
+#include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
 #include <math.h>
@@ -223,6 +224,18 @@ static void submit_values(const factorisation *factors)
     }
 }
 
+static void pin_when_it_pays(factorisation *factors)
+{
+    const coppice_context *context = factors->home.context;
+    if (is_helped(owner_at(context, first_local_owner(context)))) {
+        put_off_pinning(!factors->was_factored);
+        if (factors->was_factored) {
+            pin_host_chunks();
+        }
+    }
+    factors->was_factored = true;
+}
+
 coppice_status submit_factorisation(factorisation *factors, const pivot_rule *rule)
 {
     free_perturbation(factors);
@@ -242,9 +255,7 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
         factors->rule = *rule;
         TRY(submit_scales(factors));
     }
-    if (factors->times_factored++ > 0) {
-        pin_host_chunks();
-    }
+    pin_when_it_pays(factors);
     open_stage(factors->home.context, factorisation_outcome, factors);
     factors->is_factored = true;
     submit_values(factors);

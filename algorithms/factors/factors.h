@@ -97,8 +97,8 @@ typedef struct factorisation {
     bool has_warned;
 
     /* The factor. */
-    bool is_factored; /* or submitted to be; a failure of its stage clears this */
-    int64_t times_factored;
+    bool is_factored;      /* or submitted to be; a failure of its stage clears this */
+    bool was_factored;     /* ever */
     int64_t failed_column; /* in the matrix's numbering; or -1 */
     bool is_pivoted;       /* LDL^T or LU, by this rule: */
     pivot_rule rule;

@@ -35,6 +35,7 @@ typedef struct analysis {
     planner *p;
     bool has_values;
     magnitudes sizes; /* if the rows are matched */
+    double *scales;   /* with values: the plan's, or those that will be */
     ordering_request ordering;
     double most_bytes; /* of a factor that is worth planning */
     transversal found; /* for an unsymmetric plan; else the result is in the planner's pairs */
@@ -48,9 +49,17 @@ static bool matches_rows(const analysis *a)
 static coppice_status gather(analysis *a, coppice_block *const *values)
 {
     planner *p = a->p;
-    const fixed_pattern *fixed = p->plan->pattern;
-    TRY(p->plan->asked.is_unsymmetric ? gather_unsymmetric(fixed, &p->memory, &p->pattern)
-                                      : gather_pattern(fixed, &p->memory, &p->pattern));
+    front_plan *plan = p->plan;
+    const fixed_pattern *fixed = plan->pattern;
+    if (a->has_values) {
+        store_try_again(&plan->home);
+        a->scales = plan->scales != NULL ? plan->scales
+                                         : NEW_UNSET(&plan->home.memory, double,
+                                                     planes_of(plan) * vector_rows(plan));
+        TRY(agree(p->context, store_status(&plan->home)));
+    }
+    TRY(plan->asked.is_unsymmetric ? gather_unsymmetric(fixed, &p->memory, &p->pattern)
+                                   : gather_pattern(fixed, &p->memory, &p->pattern));
     return matches_rows(a) ? gather_magnitudes(fixed, values, &p->pattern, &p->memory, &a->sizes)
                            : COPPICE_OK;
 }
@@ -80,14 +89,9 @@ static coppice_status match_rows(void *object)
     front_plan *plan = p->plan;
     int64_t count = planes_of(plan) * (int64_t)plan->n;
     double *scales = NEW_UNSET(&p->memory, double, count);
-    store_try_again(&plan->home);
-    double *kept = !a->has_values ? scales
-                   : plan->scales != NULL
-                       ? plan->scales
-                       : NEW_UNSET(&plan->home.memory, double, count * plan->width);
     transversal_request asked = {a->sizes, p->pattern.stored, plan->pattern->shape.base,
                                  a->has_values ? plan->asked.matching : KEEPS_DIAGONAL};
-    TRY(agree(p->context, scales == NULL || kept == NULL ? COPPICE_OUT_OF_MEMORY
+    TRY(agree(p->context, scales == NULL ? COPPICE_OUT_OF_MEMORY
                           : plan->asked.is_unsymmetric
                               ? find_transversal(asked, &p->memory, &a->found, scales)
                               : find_matching(a->sizes, &p->memory, &p->pairs.matched, scales)));
@@ -96,9 +100,8 @@ static coppice_status match_rows(void *object)
     }
     TRY(measure_scales(a->sizes, scales, &plan->of_scales));
     for (int64_t i = 0; i < count * plan->width; i++) {
-        kept[i] = scales[i >> (plan->width - 1)];
+        a->scales[i] = scales[i >> (plan->width - 1)];
     }
-    plan->scales = kept;
     return COPPICE_OK;
 }
 
@@ -291,7 +294,9 @@ static coppice_status analyse(planner *p, coppice_block *const *values)
     /* A singular pattern may be so too. */
     plan->is_triangular = highest_of_all(p->context, a.has_values && a.found.is_triangular) != 0;
     TRY(status);
-    TRY(a.has_values ? share_scales(p) : COPPICE_OK);
+    if (a.has_values) {
+        share_scales(p, a.scales);
+    }
     TRY(share_outline(p));
     return p->is_hopeless ? COPPICE_OK : plan_routes(p, plan_fronts(p));
 }
@@ -319,7 +324,9 @@ coppice_status match_again(front_plan *plan, coppice_block *const *values)
     TRY(require_room(&p, "the matching", planes_of(plan) * 100.0, planes_of(plan) * 20.0));
     coppice_status status = gather(&a, values);
     status = status == COPPICE_OK ? among_leads(p.context, match_rows, &a) : status;
-    status = status == COPPICE_OK ? share_scales(&p) : status;
+    if (status == COPPICE_OK) {
+        share_scales(&p, a.scales);
+    }
     arena_release(&p.memory);
     return status;
 }

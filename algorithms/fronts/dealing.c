@@ -165,7 +165,9 @@ static void search(const dealer *d)
         change += swaps ? move_tile(d, b, first) : 0;
         if (change > start * (double)(steps - step) / (double)steps) {
             move_tile(d, a, first);
-            (void)(swaps ? move_tile(d, b, second) : 0);
+            if (swaps) {
+                move_tile(d, b, second);
+            }
         }
     }
 }

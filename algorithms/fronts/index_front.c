@@ -125,7 +125,8 @@ bool concerns_this_rank(const front *of)
 
 static int64_t *first_source(const planner *p, const front *of)
 {
-    return p->lower.sources + p->lower.columns.starts[of->first_column];
+    return of->has_local_tiles ? p->lower.sources + p->lower.columns.starts[of->first_column]
+                               : NULL;
 }
 
 coppice_status index_tiled_front(const planner *p, front *of, portion part)

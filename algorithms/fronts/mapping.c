@@ -1,6 +1,6 @@
 /* Proportional mapping. The owners lie side by side on [0, 1], each as long as its speed; the root
  * takes the whole line, and children divide their parent's stretch by their work. A subtree goes to
- * the owner under its middle, and a tiled front is dealt among the owners under it. What an owner
+ * the owner under most of it, and a tiled front is dealt among the owners under it. What an owner
  * gets too much or too little of, the fronts above make good. */
 #include "algorithms/fronts/planner.h"
 

@@ -32,7 +32,8 @@ typedef struct planner {
 
     bool is_hopeless; /* the factor is too large to be worth planning */
     int64_t lower_entries;
-    int64_t *resolved; /* on other ranks: the sources of the places, which are then indices here */
+    /* A rank that is no lead cannot look a place up. Its places are indices into these sources. */
+    int64_t *resolved;
     front_draft *drafts; /* by front */
 
     bool reads_in_place;     /* the matrix's values; else: */

@@ -10,8 +10,7 @@ static int priority_span(const front *of)
     return 3 * of->pivot_segments + 2;
 }
 
-/* The postorder keeps the fewest updates alive. So assembly
- * comes first, since it frees them. */
+/* The postorder keeps the fewest updates alive. Assembly comes first, since it frees them. */
 static void order_for_memory(front *of, int last)
 {
     of->priority = last;

@@ -21,20 +21,14 @@ static void tell_all(const planner *p, void *data, int64_t bytes)
     broadcast(p->context, lead_of(p->context, 0), data, bytes);
 }
 
-coppice_status share_scales(planner *p)
+void share_scales(const planner *p, double *scales)
 {
     front_plan *plan = p->plan;
-    if (!has_followers(p->context)) {
-        return COPPICE_OK;
+    if (has_followers(p->context)) {
+        tell_all(p, scales, planes_of(plan) * vector_rows(plan) * (int64_t)sizeof *scales);
+        tell_all(p, &plan->of_scales, sizeof plan->of_scales);
     }
-    int64_t count = planes_of(plan) * vector_rows(plan);
-    store_try_again(&plan->home);
-    plan->scales =
-        plan->scales != NULL ? plan->scales : NEW_UNSET(&plan->home.memory, double, count);
-    TRY(agree(p->context, store_status(&plan->home)));
-    tell_all(p, plan->scales, count * (int64_t)sizeof(double));
-    tell_all(p, &plan->of_scales, sizeof plan->of_scales);
-    return COPPICE_OK;
+    plan->scales = scales;
 }
 
 typedef struct outline {

@@ -8,8 +8,8 @@
 
 #include "algorithms/fronts/planner.h"
 
-/* The plan's scales, and their measures. */
-coppice_status share_scales(planner *p);
+/* The leads' scales, for which every rank has room, become the plan's. */
+void share_scales(const planner *p, double *scales);
 
 /* The rest of what the plan has so far, and the tree down to the roots of its subtrees. */
 coppice_status share_outline(planner *p);

@@ -37,9 +37,8 @@ double share_of_graph(const coppice_graph *graph, int owner, double arcs)
 {
     const coppice_context *context = graph->home.context;
     double bytes = 32 * arcs + WORK_BYTES_PER_VERTEX * (double)graph->vertices;
-    return share_among_few(
-        context, owner,
-        fmax(arcs / ARCS_FOR_A_GPU, ceil(bytes / (double)least_gpu_memory(context))));
+    gpu_need gpus = {arcs / ARCS_FOR_A_GPU, bytes / (double)least_gpu_memory(context)};
+    return share_among_few(context, owner, gpus);
 }
 
 coppice_status require_room(const coppice_graph *graph, double batch_bytes, double entries)

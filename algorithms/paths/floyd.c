@@ -14,7 +14,7 @@ static int32_t steps_between_reports(const path_query *query)
     const coppice_context *context = query->work.context;
     double flops_per_us = 0;
     for (int p = 0; p < coppice_owner_count(context); p++) {
-        flops_per_us += owner_at(context, p)->speed.flops;
+        flops_per_us += owner_at(context, p)->speed.integers;
     }
     double step_flops = 2.0 * TILE * query->table.pitch * query->table.pitch;
     return (int32_t)fmin(ceil(2e5 * flops_per_us / step_flops), query->table.pitch);

@@ -60,7 +60,7 @@ coppice_status find_ordering(lists graph, ordering_request asked, ordered_graph 
     result->method = is_automatic ? COPPICE_ORDERING_NATURAL : asked.method;
     int32_t *order = result->order = NEW_UNSET(&result->memory, int32_t, graph.count);
     coppice_status status = order == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;
-    /* Only rank 0 need have a given permutation, so it orders for all. */
+    /* Only the first rank need have a given permutation, so it orders for all. */
     if (status == COPPICE_OK && acting_rank(context) == 0) {
         status = order_serially(graph, asked, order);
     }

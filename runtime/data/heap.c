@@ -106,7 +106,7 @@ static bool add_chunk(unsigned node, size_t size, int budget_flags)
     device_avoid_unopened();
     extent chunk = {.size = size};
     if (!is_card(node)) {
-        chunk.start = allocate_host_chunk(node, size, heaps[node].memory.total);
+        chunk.start = allocate_host_chunk(node, size);
     } else if (has_room(node, size)) {
         chunk.start = starpu_malloc_on_node_flags(node, size, 0);
     }

@@ -9,9 +9,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* Vectors and the like pass through the host often, and are quick to pin. */
-enum { ALWAYS_PINNED = 64 << 20 };
-
 typedef struct late_chunk {
     struct late_chunk *next;
     extent memory;
@@ -34,9 +31,9 @@ static void ask_for_huge_pages(extent chunk)
                   MADV_HUGEPAGE);
 }
 
-uintptr_t allocate_host_chunk(unsigned node, size_t size, size_t held)
+uintptr_t allocate_host_chunk(unsigned node, size_t size)
 {
-    late_chunk *late = puts_off_pinning && held >= ALWAYS_PINNED ? allocate(1, sizeof *late) : NULL;
+    late_chunk *late = puts_off_pinning ? allocate(1, sizeof *late) : NULL;
     extent chunk = {
         starpu_malloc_on_node_flags(node, size, late != NULL ? 0 : STARPU_MALLOC_PINNED), size};
     if (chunk.start == 0) {

@@ -29,7 +29,7 @@ bool owner_is_local(const coppice_context *context, int index)
     return context->owners[index].rank == context->rank;
 }
 
-double share_among_few(const coppice_context *context, int index, double gpus)
+double share_among_few(const coppice_context *context, int index, gpu_need gpus)
 {
     const owner_info *owner = &context->owners[index];
     return owner->always_shares
@@ -99,14 +99,15 @@ static rank_owners local_owners(const coppice_context *context, int lead)
                         .can_borrow = context->borrowed_workers > 0};
     for (int g = 0; g < mine.count; g++) {
         owner_info *owner = &mine.owners[g];
-        *owner = (owner_info){.rank = context->rank,
-                              .host = context->host,
-                              .lead = lead,
-                              .always_shares = running->always_shares,
-                              .gpu = -1,
-                              .workers = running->cpu_workers,
-                              .has_cores = running->cpu_workers > 0,
-                              .core = is_measured ? session_core_speed() : TYPICAL_CORE};
+        *owner =
+            (owner_info){.rank = context->rank,
+                         .host = context->host,
+                         .lead = lead,
+                         .always_shares = running->always_shares || context->options.reproducible,
+                         .gpu = -1,
+                         .workers = running->cpu_workers,
+                         .has_cores = running->cpu_workers > 0,
+                         .core = is_measured ? session_core_speed() : TYPICAL_CORE};
         if (running->gpu_count > 0) {
             owner->gpu = g;
             owner->workers = running->gpus[g].stream_count;

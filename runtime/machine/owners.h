@@ -18,7 +18,7 @@ typedef struct owner_info {
     int lead;            /* of its rank; see ranks/leads.h */
     int gpu;             /* among its rank's GPUs; -1 for cores */
     int workers;         /* cores or streams */
-    bool always_shares;  /* COPPICE_PLACE is spread or any */
+    bool always_shares;  /* by COPPICE_PLACE, or to be reproducible */
     bool has_cores;      /* its rank has CPU workers */
     int64_t memory;      /* a GPU's budget in bytes */
     speed speed;         /* of the GPU, or of all its cores */
@@ -73,9 +73,15 @@ static inline int local_owner_in_turn(const coppice_context *context, int turn)
            turn % owners_of_rank(context, coppice_context_rank(context));
 }
 
-/* An owner's share of work that can keep only so many GPUs busy, of all ranks together. Steps
- * between GPUs take longer than small work does, so a rank leaves its part to its fastest ones. */
-double share_among_few(const coppice_context *context, int index, double gpus);
+/* How many GPUs some data can keep busy, and how many of their budgets it fills. */
+typedef struct gpu_need {
+    double for_work;
+    double for_memory;
+} gpu_need;
+
+/* An owner's share of that data. Steps between GPUs take longer than small work does, so a rank
+ * leaves its part to its fastest ones. */
+double share_among_few(const coppice_context *context, int index, gpu_need gpus);
 
 /* How many CONCURRENT tasks should share `work` units at that owner, given that a task needs
  * `least` of them to be worth its start: 1 on a GPU, and at most the number of cores. */

@@ -94,14 +94,16 @@ static int faster_owners(const owner_info *first, const owner_info *end, const o
     return count;
 }
 
-double share_of_fastest(const owner_info *first, int count, const owner_info *owner, double gpus)
+double share_of_fastest(const owner_info *first, int count, const owner_info *owner, gpu_need gpus)
 {
     const owner_info *end = first + count;
     double of_rank = 0;
     for (const owner_info *other = first; other < end; other++) {
         of_rank += other->share;
     }
-    double used = fmax(1, floor(gpus * of_rank));
+    /* Shares add up to 1 only within rounding. */
+    double used =
+        fmax(1, fmax(floor(gpus.for_work * of_rank + 1e-9), ceil(gpus.for_memory * of_rank)));
     if (owner->share == 0 || used >= count) {
         return owner->share;
     }

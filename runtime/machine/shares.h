@@ -9,6 +9,6 @@
 void share_out(owner_info *owners, int count, const int *first_owner, bool are_equal);
 
 /* share_among_few, for one of the `count` owners of a rank. */
-double share_of_fastest(const owner_info *first, int count, const owner_info *owner, double gpus);
+double share_of_fastest(const owner_info *first, int count, const owner_info *owner, gpu_need gpus);
 
 #endif

@@ -202,7 +202,9 @@ coppice_status start_starpu(const layout *share, bool has_ranks)
         if (error != 0) {
             status = FAIL(COPPICE_RUNTIME_FAULT, "StarPU did not start: %s", strerror(-error));
         } else {
-            set_workers_aside(borrowed);
+            /* STARPU_RESERVE_NCPU leaves fewer than were asked for. */
+            int extra = (int)starpu_cpu_worker_get_count() - cpu_workers;
+            set_workers_aside(extra > 0 ? extra : 0);
             if (we_bind) {
                 starpu_execute_on_each_worker(bind_worker, (void *)share, STARPU_CPU | STARPU_CUDA);
             }

@@ -15,7 +15,8 @@ static inline bool is_lead(const coppice_context *context)
 }
 
 /* Collective. Only the leads take the step, and all ranks get its status. Within it, the calls of
- * collective.h concern the leads alone, whom acting_rank numbers. */
+ * collective.h concern the leads alone, whom acting_rank numbers. They must agree on a failure
+ * before their next such call, or the others would wait in it. */
 typedef coppice_status lead_step(void *object);
 coppice_status among_leads(coppice_context *context, lead_step *step, void *object);
 

@@ -4,8 +4,10 @@
  * rank's cores can do a good part of such work, and one would end this task no later than the GPU,
  * it is *offered* to the cores and the streams alike. That is decided when the task is ready, since
  * only then is it known how much work lies before it. An urgent task, or one in a sequence, is
- * never offered. The other exceptions are a task without a
- * CUDA function, one that a core finishes much sooner, and COPPICE_PLACE=any. */
+ * never offered.
+ *
+ * The other exceptions are a task without a CUDA function, one that a core finishes much sooner,
+ * and COPPICE_PLACE=any. */
 #ifndef RUNTIME_TASKS_PLACEMENT_H
 #define RUNTIME_TASKS_PLACEMENT_H
 

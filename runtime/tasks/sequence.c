@@ -63,7 +63,7 @@ static void submit_sequence(coppice_context *context, sequence *open)
     coppice_task work = {&sequence_codelet, .arguments = &open->list,
                          .argument_bytes =
                              offsetof(step_list, steps) + (size_t)open->list.count * sizeof(step),
-                         .cost = open->total, .order.priority = open->priority};
+                         .cost = open->total, .order = {open->priority, .in_sequence = true}};
     void (*submit_others)(coppice_context *) = context->submit_sequences;
     context->submit_sequences = NULL; /* they stay open, though this uses blocks */
     submit_job(context, &work, open->operands, open->operand_count);

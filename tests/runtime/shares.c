@@ -70,10 +70,13 @@ static void small_work_goes_to_the_fastest_gpus(void **state)
     /* This rank has half of the context's speed. */
     const owner_info owners[] = {{.share = 0.1}, {.share = 0.3}, {.share = 0.1}};
     const struct {
-        double gpus;
+        gpu_need gpus;
         double shares[3];
-    } cases[] = {
-        {0, {0, 0.5, 0}}, {3.9, {0, 0.5, 0}}, {4.1, {0.125, 0.375, 0}}, {99, {0.1, 0.3, 0.1}}};
+    } cases[] = {{{0, 0}, {0, 0.5, 0}},
+                 {{3.9, 1.9}, {0, 0.5, 0}},
+                 {{4, 0}, {0.125, 0.375, 0}},
+                 {{0, 2.1}, {0.125, 0.375, 0}},
+                 {{99, 0}, {0.1, 0.3, 0.1}}};
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         for (int o = 0; o < 3; o++) {
             EXPECT_NEAR(share_of_fastest(owners, 3, &owners[o], cases[c].gpus), cases[c].shares[o],
