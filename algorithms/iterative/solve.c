@@ -153,6 +153,16 @@ static coppice_status refuse_loose_ties(const iterative_method *method, iteratio
     return COPPICE_OK;
 }
 
+/* The rounding of a loose tie can pass for a negative eigenvalue. */
+static coppice_status blame_ties_first(const iterative_method *method, iteration *it,
+                                       coppice_status status)
+{
+    kept_failure otherwise;
+    keep_failure(&otherwise, status);
+    TRY(refuse_loose_ties(method, it));
+    return recall_failure(&otherwise);
+}
+
 static coppice_status check_arguments(const iteration *it, const coppice_vector *b,
                                       const coppice_vector *x)
 {
@@ -225,6 +235,9 @@ static coppice_status solve_columns(const iterative_method *method, iteration *i
         /* x gets the last iterate even if that has failed. */
         coppice_status status = solve_column(method, it, result);
         submit_column(context, slab_of(x, number), place, GATHER_OVERWRITE, it->x, 0);
+        if (status == COPPICE_NOT_POSITIVE_DEFINITE && result->residual <= it->options.tolerance) {
+            return blame_ties_first(method, it, status);
+        }
         TRY(status);
     }
     return refuse_loose_ties(method, it);

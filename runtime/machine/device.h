@@ -17,6 +17,7 @@ typedef struct device_description {
     device_id id;
     char name[64];
     char bus_id[32];
+    int multiprocessors;
 } device_description;
 
 /* 0 when there is no driver, too. */
@@ -63,12 +64,17 @@ typedef struct device_worker {
 bool device_worker_create(device_worker *state);
 void device_worker_free(device_worker *state);
 
+typedef struct trial_result {
+    double amount; /* 0 after a failure */
+    double microseconds;
+} trial_result;
+
 /* The trials of probe.c, on a worker's stream. They share an array, which may be NULL. */
 void *device_trial_open(void);
 void device_trial_close(void *array);
-double device_trial_flops(void *array, int rounds);
-double device_trial_integers(void *array, int rounds);
-double device_trial_bytes(void *array, int rounds);
+trial_result device_trial_flops(void *array, int rounds);
+trial_result device_trial_integers(void *array, int rounds);
+trial_result device_trial_bytes(void *array, int rounds);
 
 /* Around each task. An urgent one runs on a stream of high priority, which is ordered with the
  * worker's own at both ends, since StarPU watches only that. The end reports a failed launch. */

@@ -44,6 +44,7 @@ device_description device_describe(int device)
         snprintf(gpu.bus_id, sizeof gpu.bus_id, "%04x:%02x:%02x.0",
                  (unsigned)properties.pciDomainID, (unsigned)properties.pciBusID,
                  (unsigned)properties.pciDeviceID);
+        gpu.multiprocessors = properties.multiProcessorCount;
     }
     return gpu;
 }

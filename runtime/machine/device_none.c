@@ -92,19 +92,19 @@ void device_trial_close(void *array)
 {
 }
 
-double device_trial_flops(void *array, int rounds)
+trial_result device_trial_flops(void *array, int rounds)
 {
-    return 0;
+    return (trial_result){0};
 }
 
-double device_trial_integers(void *array, int rounds)
+trial_result device_trial_integers(void *array, int rounds)
 {
-    return 0;
+    return (trial_result){0};
 }
 
-double device_trial_bytes(void *array, int rounds)
+trial_result device_trial_bytes(void *array, int rounds)
 {
-    return 0;
+    return (trial_result){0};
 }
 
 void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)

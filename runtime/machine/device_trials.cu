@@ -52,18 +52,32 @@ int blocks_to_fill()
     return 2 * processors;
 }
 
-double once_ended(double amount)
+// By the card's own clock, which leaves out the wait for another process's turn to end.
+template <typename Launch> trial_result time_launches(double amount, Launch launch)
 {
-    cudaStreamSynchronize(starpu_cuda_get_local_stream());
-    return cudaGetLastError() == cudaSuccess ? amount : 0;
+    cudaStream_t stream = starpu_cuda_get_local_stream();
+    cudaEvent_t start = nullptr;
+    cudaEvent_t end = nullptr;
+    float milliseconds = 0;
+    cudaEventCreate(&start);
+    cudaEventCreate(&end);
+    cudaEventRecord(start, stream);
+    launch(stream);
+    cudaEventRecord(end, stream);
+    cudaEventSynchronize(end);
+    cudaEventElapsedTime(&milliseconds, start, end);
+    cudaEventDestroy(start);
+    cudaEventDestroy(end);
+    return {cudaGetLastError() == cudaSuccess ? amount : 0, 1e3 * milliseconds};
 }
 
-template <typename Number> double try_arithmetic(int rounds)
+template <typename Number> trial_result try_arithmetic(int rounds)
 {
     int blocks = blocks_to_fill();
-    multiply_and_add<Number><<<blocks, THREADS, 0, starpu_cuda_get_local_stream()>>>(
-        0, STEPS_OF_A_ROUND * rounds, nullptr);
-    return once_ended(2.0 * blocks * THREADS * CHAINS * STEPS_OF_A_ROUND * rounds);
+    int steps = STEPS_OF_A_ROUND * rounds;
+    return time_launches(2.0 * blocks * THREADS * CHAINS * steps, [=](cudaStream_t stream) {
+        multiply_and_add<Number><<<blocks, THREADS, 0, stream>>>(0, steps, nullptr);
+    });
 }
 
 } // namespace
@@ -80,21 +94,26 @@ void device_trial_close(void *array)
     cudaFree(array);
 }
 
-double device_trial_flops(void *, int rounds)
+trial_result device_trial_flops(void *, int rounds)
 {
     return try_arithmetic<double>(rounds);
 }
 
-double device_trial_integers(void *, int rounds)
+trial_result device_trial_integers(void *, int rounds)
 {
     return try_arithmetic<unsigned>(rounds);
 }
 
-double device_trial_bytes(void *array, int rounds)
+trial_result device_trial_bytes(void *array, int rounds)
 {
-    for (int r = 0; r < rounds && array != nullptr; r++) {
-        copy_half<<<blocks_to_fill(), THREADS, 0, starpu_cuda_get_local_stream()>>>(
-            static_cast<uint4 *>(array), ARRAY_BYTES / 2 / sizeof(uint4));
+    if (array == nullptr) {
+        return {};
     }
-    return once_ended(array != nullptr ? static_cast<double>(ARRAY_BYTES) * rounds : 0);
+    int blocks = blocks_to_fill();
+    return time_launches(static_cast<double>(ARRAY_BYTES) * rounds, [=](cudaStream_t stream) {
+        for (int r = 0; r < rounds; r++) {
+            copy_half<<<blocks, THREADS, 0, stream>>>(static_cast<uint4 *>(array),
+                                                      ARRAY_BYTES / 2 / sizeof(uint4));
+        }
+    });
 }

@@ -110,6 +110,7 @@ static rank_owners local_owners(const coppice_context *context, int lead)
                          .core = is_measured ? session_core_speed() : TYPICAL_CORE};
         if (running->gpu_count > 0) {
             owner->gpu = g;
+            owner->model = running->gpus[g].model;
             owner->workers = running->gpus[g].stream_count;
             owner->memory = running->gpus[g].memory;
             owner->speed = is_measured ? running->gpus[g].speed : TYPICAL_GPU;

@@ -21,6 +21,7 @@ typedef struct owner_info {
     bool always_shares;  /* by COPPICE_PLACE, or to be reproducible */
     bool has_cores;      /* its rank has CPU workers */
     int64_t memory;      /* a GPU's budget in bytes */
+    uint32_t model;      /* of a GPU: a hash of its name and size */
     speed speed;         /* of the GPU, or of all its cores */
     speed core;          /* of one of its rank's */
     double cores_beside; /* a GPU's part of its rank's CPU workers, if they may take its tasks */

@@ -16,47 +16,47 @@ enum { TRIALS = 3, MOST_ROUNDS = 1 << 16 };
 /* The matrices of the product fit a core's cache, and the array of the copy does not. */
 enum { ORDER = 192, CORE_BYTES = 8 << 20 };
 
-/* Does its work that many times, and returns the amount; 0 after a failure. */
-typedef double trial(void *memory, int rounds);
+/* Does its work that many times. */
+typedef trial_result trial(void *memory, int rounds);
 
 /* The best trial counts, since whatever disturbs one slows it. */
 static double measure(trial *run, void *memory, double otherwise)
 {
     double best = 0;
     for (int rounds = 1, done = 0; done < TRIALS;) {
-        double start = starpu_timing_now();
-        double amount = run(memory, rounds);
-        double taken = starpu_timing_now() - start;
-        if (amount == 0) {
+        trial_result found = run(memory, rounds);
+        if (found.amount == 0) {
             return otherwise;
         }
-        if (taken < SHORTEST_TRIAL_US && rounds < MOST_ROUNDS) {
+        if (found.microseconds < SHORTEST_TRIAL_US && rounds < MOST_ROUNDS) {
             rounds *= 2;
             done = 0;
         } else {
             done++;
         }
-        best = fmax(best, amount / fmax(taken, 1));
+        best = fmax(best, found.amount / fmax(found.microseconds, 1));
     }
     return best;
 }
 
-static double multiply_on_core(void *memory, int rounds)
+static trial_result multiply_on_core(void *memory, int rounds)
 {
+    double start = starpu_timing_now();
     double *a = memory;
     for (int r = 0; r < rounds; r++) {
         cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, ORDER, ORDER, ORDER, -1, a, ORDER, a,
                     ORDER, 1, a + (ptrdiff_t)ORDER * ORDER, ORDER);
     }
-    return 2.0 * ORDER * ORDER * ORDER * rounds;
+    return (trial_result){2.0 * ORDER * ORDER * ORDER * rounds, starpu_timing_now() - start};
 }
 
-static double copy_on_core(void *memory, int rounds)
+static trial_result copy_on_core(void *memory, int rounds)
 {
+    double start = starpu_timing_now();
     for (int r = 0; r < rounds; r++) {
         memcpy((char *)memory + CORE_BYTES / 2, memory, CORE_BYTES / 2);
     }
-    return (double)CORE_BYTES * rounds;
+    return (trial_result){(double)CORE_BYTES * rounds, starpu_timing_now() - start};
 }
 
 /* Alone and from the shared cache, a core copies faster than beside the others from memory. */

@@ -92,9 +92,12 @@ speed session_core_speed(void)
     return shared.core;
 }
 
-static void measure_gpu(void *gpu)
+static void measure_gpu(void *measured)
 {
-    ((session_gpu *)gpu)->speed = probe_gpu();
+    session_gpu *gpu = measured;
+    device_description card = device_describe(gpu->device);
+    gpu->model = starpu_hash_crc32c_string(card.name, (uint32_t)card.multiprocessors);
+    gpu->speed = probe_gpu();
 }
 
 /* StarPU has a worker for each stream. Those of one device make a GPU. */

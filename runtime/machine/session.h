@@ -16,6 +16,7 @@
 typedef struct session_gpu {
     int device;     /* CUDA's number */
     int64_t memory; /* the budget, in bytes */
+    uint32_t model;
     speed speed;
     atomic_llong load; /* microseconds of its ready tasks */
     int stream_count;

@@ -5,15 +5,6 @@
 /* Slower owners than this, beside the fastest, would spend longer being fed than they save. */
 static const double SLOWEST_USEFUL = 1.0 / 32;
 
-/* Rates within this factor are taken to be equal, so that like GPUs get like shares on every run.
- */
-static const double NOISE = 1.2;
-
-static bool is_near(double rate, double other)
-{
-    return rate < NOISE * other && other < NOISE * rate;
-}
-
 /* Ranks that share a core disturb each other's probes, so the best of a host stands for all. */
 static void settle_cores(owner_info *owners, int count, const int *first_owner)
 {
@@ -30,16 +21,27 @@ static void settle_cores(owner_info *owners, int count, const int *first_owner)
     }
 }
 
+static owner_info *first_of_model(owner_info *owners, const owner_info *gpu)
+{
+    while (owners->gpu < 0 || owners->model != gpu->model) {
+        owners++;
+    }
+    return owners;
+}
+
+/* The best of a model stands for all, so that like GPUs get like shares on every run. */
 static void settle_gpus(owner_info *owners, int count)
 {
-    for (owner_info *owner = owners; owner < owners + count; owner++) {
-        for (const owner_info *like = owners; like < owner && owner->gpu >= 0; like++) {
-            if (like->gpu >= 0 && is_near(owner->speed.flops, like->speed.flops) &&
-                is_near(owner->speed.bytes, like->speed.bytes)) {
-                owner->speed = like->speed;
-                break;
-            }
+    for (const owner_info *owner = owners; owner < owners + count; owner++) {
+        if (owner->gpu >= 0) {
+            speed *best = &first_of_model(owners, owner)->speed;
+            *best = (speed){fmax(best->flops, owner->speed.flops),
+                            fmax(best->integers, owner->speed.integers),
+                            fmax(best->bytes, owner->speed.bytes)};
         }
+    }
+    for (owner_info *owner = owners; owner < owners + count; owner++) {
+        owner->speed = owner->gpu >= 0 ? first_of_model(owners, owner)->speed : owner->speed;
     }
 }
 

@@ -180,7 +180,8 @@ static void ties_with_a_gap_are_balanced(void **state)
 static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
 {
     (void)state;
-    static const double stiffnesses[] = {1e9, 1e14, 1e16, 1e30};
+    static const double stiffnesses[] = {1e9,  1e14, 1e16, 2e16, 3e16, 5e16,
+                                         7e16, 1e17, 3e17, 1e18, 1e30};
     for (int k = 0; k < 2 * (int)COUNT_OF(stiffnesses); k++) {
         bool is_held = k % 2 == 1;
         describe_case("a tie of %g, held %d", stiffnesses[k / 2], is_held);

@@ -26,8 +26,9 @@ static owner_info cores_of(int count)
 static void like_gpus_get_like_shares_despite_noise(void **state)
 {
     (void)state;
-    owner_info owners[] = {gpu_of(DATA_CENTRE_GPU, 1, 4), gpu_of(DATA_CENTRE_GPU, 0.9, 4),
-                           gpu_of(DATA_CENTRE_GPU, 1.1, 4), gpu_of(DATA_CENTRE_GPU, 3, 4)};
+    owner_info owners[] = {gpu_of(DATA_CENTRE_GPU, 0.01, 4), gpu_of(DATA_CENTRE_GPU, 1, 4),
+                           gpu_of(DATA_CENTRE_GPU, 0.9, 4), gpu_of(DATA_CENTRE_GPU, 3, 4)};
+    owners[3].model = 1;
     share_out(owners, 4, FIRST_OWNERS, false);
     assert_true(owners[0].share == owners[1].share && owners[0].share == owners[2].share);
     EXPECT_NEAR(owners[0].share_of_flops, 1.0 / 6, 1e-12);

@@ -120,6 +120,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
     cudaError_t error = REAL(cudaGetDeviceProperties)(prop, real_device(device));
     if (error == cudaSuccess) {
         prop->uuid.bytes[0] = (char)(prop->uuid.bytes[0] ^ device);
+        prop->multiProcessorCount =
+            slice_count() > 0 ? slice_multiprocessors(device) : prop->multiProcessorCount;
         prop->totalGlobalMem /= presented_count();
     }
     return error;
