@@ -25,7 +25,6 @@ libcore_la_SOURCES += \
     runtime/machine/borrowed.h \
     runtime/machine/bus.c \
     runtime/machine/bus.h \
-    runtime/machine/cost.h \
     runtime/machine/device.h \
     runtime/machine/gpu_division.c \
     runtime/machine/gpu_division.h \
@@ -39,14 +38,10 @@ libcore_la_SOURCES += \
     runtime/machine/overrides.h \
     runtime/machine/owners.c \
     runtime/machine/owners.h \
-    runtime/machine/probe.c \
-    runtime/machine/probe.h \
     runtime/machine/session.c \
     runtime/machine/session.h \
     runtime/machine/settings.c \
     runtime/machine/settings.h \
-    runtime/machine/shares.c \
-    runtime/machine/shares.h \
     runtime/machine/startup.c \
     runtime/machine/startup.h \
     runtime/memory.c \
@@ -58,6 +53,11 @@ libcore_la_SOURCES += \
     runtime/ranks/lockstep.c \
     runtime/ranks/lockstep.h \
     runtime/ranks/transport.h \
+    runtime/speed/cost.h \
+    runtime/speed/probe.c \
+    runtime/speed/probe.h \
+    runtime/speed/shares.c \
+    runtime/speed/shares.h \
     runtime/status.c \
     runtime/status.h \
     runtime/tasks/backlog.c \
@@ -96,7 +96,7 @@ libcore_la_SOURCES += runtime/ranks/transport_none.c
 endif
 
 if HAVE_CUDA
-libcore_la_SOURCES += runtime/machine/device_cuda.c runtime/machine/device_trials.cu
+libcore_la_SOURCES += runtime/machine/device_cuda.c runtime/speed/device_trials.cu
 else
 libcore_la_SOURCES += runtime/machine/device_none.c
 endif

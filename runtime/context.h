@@ -1,7 +1,7 @@
 /* The runtime runs tasks on blocks of data, over StarPU, and knows no algorithm. This folder has
- * the context and the life of a call. Below it are machine/ (cores, GPUs, starting StarPU), data/
- * (blocks and their memory), tasks/ (submitting and running) and ranks/ (several processes).
- * docs/runtime.md shows how they work together.
+ * the context and the life of a call. Below it are machine/ (cores, GPUs, starting StarPU), speed/
+ * (rates and shares), data/ (blocks and their memory), tasks/ (submitting and running) and ranks/
+ * (several processes). docs/runtime.md shows how they work together.
  *
  * This header is the context as the runtime's own files see it; algorithms use the other headers.
  * One thread at a time makes calls on a context, and changes it without a lock. Other threads

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 /* The last so many of StarPU's CPU workers, once it has started; and 0 before it stops. */
-void set_workers_aside(int count);
+void set_workers_aside(int workers);
 int borrowed_worker_count(void);
 bool is_borrowed_worker(int worker);
 

@@ -1,6 +1,6 @@
 #include "runtime/machine/bus.h"
 
-#include "runtime/machine/cost.h"
+#include "runtime/speed/cost.h"
 #include "runtime/status.h"
 
 #include <errno.h>

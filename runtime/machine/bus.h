@@ -1,7 +1,7 @@
 /* Keeps StarPU from measuring the bus. Its measurement resets every GPU, which frees all of the
  * program's device memory, and runs whenever its stored files are missing or describe another
  * machine. So each start hands it a fresh description, with the round rates of
- * runtime/machine/cost.h. */
+ * runtime/speed/cost.h. */
 #ifndef RUNTIME_MACHINE_BUS_H
 #define RUNTIME_MACHINE_BUS_H
 

@@ -2,7 +2,6 @@
 
 #include "runtime/context.h"
 #include "runtime/machine/session.h"
-#include "runtime/machine/shares.h"
 
 int coppice_owner_count(const coppice_context *context)
 {
@@ -163,8 +162,8 @@ coppice_status owners_discover(coppice_context *context, int lead)
                 context->owners[context->owner_count++] = all[rank].owners[o];
             }
         }
-        share_out(context->owners, context->owner_count, context->first_owner,
-                  session_get()->place_anywhere);
+        assign_shares(context->owners, context->owner_count, context->first_owner,
+                      session_get()->place_anywhere);
         settle_leads(context, all);
         context->least_gpu_memory = find_least_gpu_memory(context);
     }

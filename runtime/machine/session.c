@@ -4,8 +4,8 @@
 #include "runtime/machine/blas.h"
 #include "runtime/machine/borrowed.h"
 #include "runtime/machine/idle.h"
-#include "runtime/machine/probe.h"
 #include "runtime/machine/startup.h"
+#include "runtime/speed/probe.h"
 #include "runtime/status.h"
 
 #include <pthread.h>

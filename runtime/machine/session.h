@@ -8,8 +8,8 @@
 #ifndef RUNTIME_MACHINE_SESSION_H
 #define RUNTIME_MACHINE_SESSION_H
 
-#include "runtime/machine/cost.h"
 #include "runtime/machine/layout.h"
+#include "runtime/speed/cost.h"
 
 #include <stdatomic.h>
 

@@ -112,7 +112,8 @@ void place_ready_task(placement *where, struct starpu_task *ready)
 {
     session *running = session_get();
     session_gpu *gpu = &running->gpus[where->gpu];
-    int64_t ends_on_gpu = gpu->load += (int64_t)where->on_gpu;
+    int64_t ends_on_gpu =
+        atomic_fetch_add(&gpu->load, (int64_t)where->on_gpu) + (int64_t)where->on_gpu;
     where->is_offered = where->may_offer && where->on_core + where->moving < (float)ends_on_gpu;
     if (where->is_offered) {
         ready->execute_on_a_specific_worker = 0;

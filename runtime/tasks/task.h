@@ -10,7 +10,7 @@
 #define RUNTIME_TASKS_TASK_H
 
 #include "runtime/data/block.h"
-#include "runtime/machine/cost.h"
+#include "runtime/speed/cost.h"
 #include "runtime/tasks/codelet.h"
 
 static inline bool needs_content(coppice_mode mode)

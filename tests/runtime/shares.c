@@ -1,5 +1,5 @@
 /* From measured speeds to shares, on machines that are only described. */
-#include "runtime/machine/shares.h"
+#include "runtime/speed/shares.h"
 #include "tests/runtime/groups.h"
 
 static const speed CORE = {50e3, 25e3, 10e3};
@@ -29,7 +29,7 @@ static void like_gpus_get_like_shares_despite_noise(void **state)
     owner_info owners[] = {gpu_of(DATA_CENTRE_GPU, 0.01, 4), gpu_of(DATA_CENTRE_GPU, 1, 4),
                            gpu_of(DATA_CENTRE_GPU, 0.9, 4), gpu_of(DATA_CENTRE_GPU, 3, 4)};
     owners[3].model = 1;
-    share_out(owners, 4, FIRST_OWNERS, false);
+    assign_shares(owners, 4, FIRST_OWNERS, false);
     assert_true(owners[0].share == owners[1].share && owners[0].share == owners[2].share);
     EXPECT_NEAR(owners[0].share_of_flops, 1.0 / 6, 1e-12);
     EXPECT_NEAR(owners[3].share_of_flops, 0.5, 1e-12);
@@ -40,15 +40,15 @@ static void each_kind_of_work_has_its_own_shares(void **state)
 {
     (void)state;
     owner_info owners[] = {gpu_of(WORKSTATION_GPU, 1, 8), cores_of(16)};
-    share_out(owners, 2, FIRST_OWNERS, false);
+    assign_shares(owners, 2, FIRST_OWNERS, false);
     assert_true(is_helped(&owners[0]));
     EXPECT_NEAR(owners[1].share_of_flops, 16 / (16 + 8 + 24.0), 1e-12);
     assert_true(owners[1].share == 0 && owners[1].share_of_integers == 0);
 
     owners[0] = gpu_of(DATA_CENTRE_GPU, 1, 8);
-    share_out(owners, 2, FIRST_OWNERS, false);
+    assign_shares(owners, 2, FIRST_OWNERS, false);
     assert_true(owners[0].share_of_flops == 1 && owners[1].share_of_flops == 0);
-    share_out(owners, 2, FIRST_OWNERS, true);
+    assign_shares(owners, 2, FIRST_OWNERS, true);
     assert_true(owners[1].share == 0.5 && owners[1].share_of_flops == 0.5);
 }
 
@@ -59,7 +59,7 @@ static void disturbed_core_counts_as_the_best_of_its_host(void **state)
     owners[0].core.flops /= 5;
     owners[3].host = 3;
     owners[3].core.flops /= 2;
-    share_out(owners, 4, FIRST_OWNERS, false);
+    assign_shares(owners, 4, FIRST_OWNERS, false);
     EXPECT_NEAR(owners[0].share_of_flops, 0.2, 1e-12);
     EXPECT_NEAR(owners[2].share_of_flops, 0.4, 1e-12);
     EXPECT_NEAR(owners[3].share_of_flops, 0.2, 1e-12);

@@ -1,6 +1,6 @@
 /* The analytic cost of a task, from a worker's speed. Placement never waits for calibration. */
-#ifndef RUNTIME_MACHINE_COST_H
-#define RUNTIME_MACHINE_COST_H
+#ifndef RUNTIME_SPEED_COST_H
+#define RUNTIME_SPEED_COST_H
 
 #include <coppice/task.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/machine/probe.h"
+#include "runtime/speed/probe.h"
 
 #include "runtime/machine/blas.h"
 #include "runtime/machine/device.h"

@@ -1,8 +1,8 @@
 /* Measures the speed of this rank's workers, in a few milliseconds for each kind. */
-#ifndef RUNTIME_MACHINE_PROBE_H
-#define RUNTIME_MACHINE_PROBE_H
+#ifndef RUNTIME_SPEED_PROBE_H
+#define RUNTIME_SPEED_PROBE_H
 
-#include "runtime/machine/cost.h"
+#include "runtime/speed/cost.h"
 
 /* On the calling thread, while the BLAS has one thread. What cannot be measured for want of memory
  * is typical. */

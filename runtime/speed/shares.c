@@ -1,4 +1,4 @@
-#include "runtime/machine/shares.h"
+#include "runtime/speed/shares.h"
 
 #include <math.h>
 
@@ -78,7 +78,7 @@ static void share_resource(owner_info *owners, int count, resource kind, bool ar
     }
 }
 
-void share_out(owner_info *owners, int count, const int *first_owner, bool are_equal)
+void assign_shares(owner_info *owners, int count, const int *first_owner, bool are_equal)
 {
     settle_cores(owners, count, first_owner);
     settle_gpus(owners, count);
