@@ -9,7 +9,12 @@
 #include <stdio.h>
 
 /* Tiles, in squares a side: the least that is worth a task, and the most. */
-enum { LEAST_SIDE_ON_CORES = 4, LEAST_SIDE_ON_GPU = 16, LARGEST_SIDE = 128 };
+enum {
+    LEAST_SIDE_ON_CORES = 4,
+    LEAST_SIDE_ON_BOTH = 8,
+    LEAST_SIDE_ON_GPU = 16,
+    LARGEST_SIDE = 128
+};
 
 /* So many runs keep an owner busy. */
 enum { RUNS_ON_CORES = 32, RUNS_ON_GPU = 8, MOST_RUNS_FOR_SPEED = 96 };
@@ -31,19 +36,26 @@ static arithmetic choose_arithmetic(int32_t matrices, const uint32_t *dimensions
                                                      : IN_128_BITS;
 }
 
-static void choose_tiles(chain_table *table, int32_t matrices)
+static void choose_tiles(chain_table *table, int32_t matrices, bool is_in_doubles)
 {
     coppice_context *context = table->home.context;
     int owners = 0;
     bool on_gpus = false;
+    bool has_help = false;
     for (int p = 0; p < coppice_owner_count(context); p++) {
         owners += owner_at(context, p)->share_of_integers > 0;
         on_gpus |= owner_at(context, p)->gpu >= 0;
+        has_help |= is_in_doubles ? is_helped(owner_at(context, p))
+                                  : is_helped_with_integers(owner_at(context, p));
     }
     int64_t squares = matrices / SQUARE + 1;
-    int64_t runs = on_gpus ? RUNS_ON_GPU + 4L * (owners - 1) : RUNS_ON_CORES + 4L * (owners - 1);
+    /* Cores are offered a GPU's tasks only if many are ready at once. */
+    on_gpus &= !has_help;
+    int64_t runs = (on_gpus ? RUNS_ON_GPU : RUNS_ON_CORES) + 4L * (owners - 1);
     runs = smaller(runs, MOST_RUNS_FOR_SPEED);
-    runs = smaller(runs, squares / (on_gpus ? LEAST_SIDE_ON_GPU : LEAST_SIDE_ON_CORES));
+    runs = smaller(runs, squares / (on_gpus    ? LEAST_SIDE_ON_GPU
+                                    : has_help ? LEAST_SIDE_ON_BOTH
+                                               : LEAST_SIDE_ON_CORES));
     /* A task takes three tiles. The arithmetic depends on the padding, so the widest is assumed. */
     double fitting =
         sqrt((double)task_memory_limit(context) / 3 / (double)square_bytes(IN_128_BITS));
@@ -147,7 +159,7 @@ static void submit_tile(const chain_table *table, coppice_block *dimensions, int
 coppice_status fill_table(chain_table *table, int32_t matrices, const uint32_t *dimensions)
 {
     coppice_context *context = table->home.context;
-    choose_tiles(table, matrices);
+    choose_tiles(table, matrices, choose_arithmetic(matrices, dimensions, 0) == IN_DOUBLES);
     table->shape.kind = choose_arithmetic(
         matrices, dimensions, (int64_t)table->runs * table->shape.side * SQUARE - matrices);
     TRY(require_room(table, matrices));

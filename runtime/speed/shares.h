@@ -34,7 +34,12 @@ static inline bool is_helped(const owner_info *owner)
     return owner->cores_beside * owner->core.flops > LEAST_HELP * owner->speed.flops;
 }
 
-/* With those cores. */
+static inline bool is_helped_with_integers(const owner_info *owner)
+{
+    return owner->cores_beside * owner->core.integers > LEAST_HELP * owner->speed.integers;
+}
+
+/* In double precision, with those cores. */
 static inline double owner_flops(const owner_info *owner)
 {
     return owner->speed.flops + (is_helped(owner) ? owner->cores_beside * owner->core.flops : 0);

@@ -41,7 +41,7 @@ static void each_kind_of_work_has_its_own_shares(void **state)
     (void)state;
     owner_info owners[] = {gpu_of(WORKSTATION_GPU, 1, 8), cores_of(16)};
     assign_shares(owners, 2, FIRST_OWNERS, false);
-    assert_true(is_helped(&owners[0]));
+    assert_true(is_helped(&owners[0]) && !is_helped_with_integers(&owners[0]));
     EXPECT_NEAR(owners[1].share_of_flops, 16 / (16 + 8 + 24.0), 1e-12);
     assert_true(owners[1].share == 0 && owners[1].share_of_integers == 0);
 
