@@ -86,6 +86,7 @@ int64_t task_memory_limit(const coppice_context *context)
 typedef struct rank_owners {
     int count;
     bool can_borrow;
+    bool place_anywhere;
     owner_info owners[MAX_GPUS];
 } rank_owners;
 
@@ -95,7 +96,8 @@ static rank_owners local_owners(const coppice_context *context, int lead)
     bool has_gpus = transport_lowest(context->transport, running->gpu_count == 0) == 0;
     bool is_measured = has_gpus && !context->options.reproducible;
     rank_owners mine = {.count = running->gpu_count > 0 ? running->gpu_count : 1,
-                        .can_borrow = context->borrowed_workers > 0};
+                        .can_borrow = context->borrowed_workers > 0,
+                        .place_anywhere = running->place_anywhere};
     for (int g = 0; g < mine.count; g++) {
         owner_info *owner = &mine.owners[g];
         *owner =
@@ -162,8 +164,9 @@ coppice_status owners_discover(coppice_context *context, int lead)
                 context->owners[context->owner_count++] = all[rank].owners[o];
             }
         }
+        /* The ranks' variables may differ, and their shares must not. */
         assign_shares(context->owners, context->owner_count, context->first_owner,
-                      session_get()->place_anywhere);
+                      all[0].place_anywhere);
         settle_leads(context, all);
         context->least_gpu_memory = find_least_gpu_memory(context);
     }

@@ -1,5 +1,6 @@
 /* Options and variables are honoured, or refused by name. Run without a GPU. */
 #include "runtime/machine/borrowed.h"
+#include "runtime/machine/owners.h"
 #include "tests/runtime/environment.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
@@ -36,6 +37,19 @@ static void variables_come_before_options(void **state)
     describe_case("the default policy");
     set_variable("STARPU_NCPU", "1");
     expect_layout(NULL, "lws", 1);
+}
+
+/* A launcher may pass a variable to only some hosts. */
+static void ranks_that_differ_in_placement_agree_on_the_shares(void **state)
+{
+    (void)state;
+    set_variable("STARPU_NCPU", job_rank() == 0 ? "1" : "3");
+    set_variable("COPPICE_PLACE", job_rank() == 0 ? "any" : "auto");
+    coppice_context *context = new_context();
+    double share = owner_at(context, 0)->share;
+    assert_true(job_max(share) == -job_max(-share));
+    expect_tiled_solve(context);
+    coppice_context_free(context);
 }
 
 /* Only the last rank has the value, and all hear of it. */
@@ -113,6 +127,7 @@ static void bad_options_are_refused(void **state)
 
 static const struct CMUnitTest tests[] = {
     TEST_WITH_VARIABLES(variables_come_before_options),
+    TEST_WITH_VARIABLES(ranks_that_differ_in_placement_agree_on_the_shares),
     TEST_WITH_VARIABLES(misspelt_policy_lists_the_choices),
     TEST_WITH_VARIABLES(garbage_is_an_error),
     TEST_WITH_VARIABLES(rank_that_cannot_start_stops_the_others),
