@@ -72,8 +72,7 @@ static void collective_waits_for_another_contexts_transfers(void **state)
     coppice_context_free(other);
 }
 
-/* A spinning thread polls millions of times a second. On a busy host even a paced one spins for a
- * time slice, if the thread that starts the pacer loses its core. */
+/* A spinning thread polls millions of times a second. */
 static void a_wait_leaves_the_core_to_the_workers(void **state)
 {
     (void)state;
@@ -96,7 +95,7 @@ static void a_wait_leaves_the_core_to_the_workers(void **state)
     expect_words(context, reader, 3);
     release_blocks(&blocks);
     double most = job_max((double)polls);
-    EXPECT(most > 0 && most < 150000, "StarPU-MPI polled %.0f times", most);
+    EXPECT(most > 0 && most < 30000, "StarPU-MPI polled %.0f times", most);
 }
 
 static void several_ranks_are_refused(void **state)
