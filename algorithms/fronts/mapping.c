@@ -217,6 +217,16 @@ static coppice_status map_tiles(const mapper *m, front *of, double flops)
     return COPPICE_OK;
 }
 
+bool has_tiles_on(const planner *p, const front *of, int rank)
+{
+    int64_t t = 0;
+    while (t < packed_size(of->segments) &&
+           owner_at(p->context, of->tiles[t].owner)->rank != rank) {
+        t++;
+    }
+    return t < packed_size(of->segments);
+}
+
 static coppice_status map_front(const mapper *m, front *of)
 {
     front_plan *plan = m->p->plan;
@@ -232,10 +242,7 @@ static coppice_status map_front(const mapper *m, front *of)
     } else {
         TRY(map_tiles(m, of, flops));
     }
-    for (int64_t t = 0; t < packed_size(of->segments); t++) {
-        of->has_local_tiles =
-            of->has_local_tiles || owner_is_local(m->p->context, of->tiles[t].owner);
-    }
+    of->has_local_tiles = has_tiles_on(m->p, of, coppice_context_rank(m->p->context));
     plan->subtrees += of->packed != NULL;
     return COPPICE_OK;
 }

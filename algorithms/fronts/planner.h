@@ -62,6 +62,7 @@ coppice_status cut_tree(assembly_tree *tree, subtree_limits limits);
 
 /* Make the fronts, and give each subtree and tile an owner. */
 coppice_status map_fronts(planner *p);
+bool has_tiles_on(const planner *p, const front *of, int rank);
 void set_priorities(front_plan *plan);
 
 /* The index maps of all fronts. It leaves tasks that read the planner's memory. */

@@ -147,16 +147,6 @@ typedef struct handover {
     int64_t *resolving; /* on the lead, room for what any front's places stand for */
 } handover;
 
-static bool has_tiles_on(const planner *p, const front *of, int rank)
-{
-    int64_t t = 0;
-    while (t < packed_size(of->segments) &&
-           owner_at(p->context, of->tiles[t].owner)->rank != rank) {
-        t++;
-    }
-    return t < packed_size(of->segments);
-}
-
 /* The rows of a subtree's nodes lie in one array, in their order. */
 static int64_t rows_before(const tree_node *node, const tree_node *first)
 {

@@ -131,9 +131,7 @@ static void settle_leads(coppice_context *context, const rank_owners *all)
             owner->lead != context->rank || owner->rank == context->rank ||
             owner->share + owner->share_of_flops + owner->share_of_integers == 0;
     }
-    transport_choose_leads(context->transport,
-                           context->owners[context->first_owner[context->rank]].lead ==
-                               context->rank);
+    transport_choose_leads(context->transport, lead_of(context, context->rank) == context->rank);
 }
 
 static int64_t find_least_gpu_memory(const coppice_context *context)

@@ -19,6 +19,12 @@ const owner_info *owner_at(const coppice_context *context, int index);
 int first_owner_of(const coppice_context *context, int rank);
 bool owner_is_local(const coppice_context *context, int index);
 
+/* See runtime/ranks/leads.h. */
+static inline int lead_of(const coppice_context *context, int rank)
+{
+    return owner_at(context, first_owner_of(context, rank))->lead;
+}
+
 static inline int owners_of_rank(const coppice_context *context, int rank)
 {
     bool is_last = rank + 1 == coppice_context_ranks(context);

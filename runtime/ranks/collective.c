@@ -126,7 +126,7 @@ static coppice_status send_parcels(coppice_context *context, coppice_status stat
     for (int rank = 0; rank < ranks; rank++) {
         first[rank] = sent.starts != NULL ? sent.starts[rank] : 0;
         counts[rank] = sent.starts != NULL ? sent.starts[rank + 1] - first[rank] : count;
-        if (only_leads && context->owners[context->first_owner[rank]].lead != rank) {
+        if (only_leads && lead_of(context, rank) != rank) {
             counts[rank] = 0;
         }
     }

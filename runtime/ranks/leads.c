@@ -1,12 +1,6 @@
 #include "runtime/ranks/leads.h"
 
 #include "runtime/context.h"
-#include "runtime/machine/owners.h"
-
-int lead_of(const coppice_context *context, int rank)
-{
-    return context->owners[context->first_owner[rank]].lead;
-}
 
 coppice_status among_leads(coppice_context *context, lead_step *step, void *object)
 {

@@ -5,9 +5,8 @@
 #ifndef RUNTIME_RANKS_LEADS_H
 #define RUNTIME_RANKS_LEADS_H
 
+#include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
-
-int lead_of(const coppice_context *context, int rank);
 
 static inline bool is_lead(const coppice_context *context)
 {
