@@ -216,6 +216,8 @@ libcore_la_SOURCES += \
     algorithms/matrix/fixed_rows.c \
     algorithms/matrix/fixed_rows.h \
     algorithms/matrix/inspection.c \
+    algorithms/matrix/magnitudes.c \
+    algorithms/matrix/magnitudes.h \
     algorithms/matrix/matrix.c \
     algorithms/matrix/matrix.h \
     algorithms/matrix/multiply.c \

@@ -2,7 +2,7 @@
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/direct/planning.h"
-
+#include "algorithms/matrix/ties.h"
 #include "runtime/ranks/collective.h"
 
 #include <coppice/cholesky.h>
@@ -67,6 +67,9 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     }
     bool needs_lu = false;
     TRY(inspect(made, matrix, &needs_lu));
+    if (matrix->version > 0 && coppice_matrix_rows(matrix) > 0 && !options.allows_singular) {
+        TRY(find_stiff_rows(matrix->values, &made->factors.expects_ties));
+    }
     TRY(agree(context, require_host_pattern(matrix)));
     matrix->is_analysed = true;
     TRY(needs_lu ? COPPICE_OK : prepare_inspection(matrix));

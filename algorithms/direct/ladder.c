@@ -257,7 +257,8 @@ static coppice_status test_definite(factorisation *factors, bool *is_sound)
     submit_rough_scales(factors->factored, scales);
     submit_slab_map(context, x, MAP_RANDOM, x, NULL);
     submit_slab_map(context, x, MAP_OVER, x, scales.blocks);
-    refinement with = {factors, factors->workspaces[1], .most_steps = DEFAULT_REFINEMENTS};
+    refinement with = {factors, factors->workspaces[1], .most_steps = DEFAULT_REFINEMENTS,
+                       .examines_ties = true};
     coppice_status status = solve_and_refine(&with, x, x);
     *is_sound = status == COPPICE_OK;
     return is_fault_of_machine(factors, status) ? status : settle(context);

@@ -2,14 +2,16 @@
 
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/matrix/ties.h"
+#include "codelets/verdict/ties.h"
 #include "runtime/call.h"
+#include "runtime/tasks/task.h"
 
-/* On a grid, that of a tie which is 1e14 times as stiff as the other springs. It leaves x with an
- * error of a few thousandths. */
-static const double HARMFUL_RATIO = 2e12;
+static const double HARMLESS_SLACK = 2e-3;
 
-/* Of the load on the ties. Loose ones leave far more, and held ones far less. */
-static const double UNBORNE = 1e-6;
+static examiner *examiner_for(const factorisation *factors, const solved_system *system)
+{
+    return &factors->workspaces[system->x.columns]->examiner;
+}
 
 static coppice_status suspicion_outcome(void *object, int64_t position)
 {
@@ -18,56 +20,86 @@ static coppice_status suspicion_outcome(void *object, int64_t position)
     if (position == STAGE_SKIPPED) {
         return COPPICE_OK;
     }
-    factors->were_ties_doubted = true;
+    factors->expects_ties = true;
     return explain_verdict(NULL, X_IS_DOUBTFUL);
 }
 
-/* A solve for the load would cost every task graph, so a tiny pivot must do. */
-static coppice_status submit_suspicion(factorisation *factors, const solve_workspace *work)
+/* The search would cost every task graph two solves, so a small pivot must do. */
+static coppice_status submit_suspicion(factorisation *factors, const solved_system *system)
 {
+    const solve_workspace *work = factors->workspaces[1];
     coppice_block *least_pivot = NULL;
     TRY(submit_least_pivot(factors, &least_pivot));
+    coppice_block *sizes = submit_total_sizes(examiner_for(factors, system), system, NULL);
     share_with_all(least_pivot);
+    share_with_all(sizes);
     open_stage(factors->home.context, suspicion_outcome, factors);
     factors->are_ties_held = true;
-    submit_tie_load(factors->factored, HARMFUL_RATIO, least_pivot, work->correction,
-                    work->residual);
+    submit_couplings(system->a, work->correction, work->residual, sizes, least_pivot);
     return COPPICE_OK;
 }
 
-static coppice_status load_ties(factorisation *factors, solve_workspace *work)
+/* The step of refinement makes up for the growth of a pivoted factor. */
+static coppice_status solve_with_factor(void *object, bool is_transposed, slab b, slab x)
 {
-    coppice_context *context = factors->home.context;
-    solved_system system = {factors->factored, work->right_side, work->correction, work->residual,
-                            .components = ONE_COMPONENT};
-    TRY(prepare_results(&work->examiner, &system));
-    submit_tie_load(system.a, HARMFUL_RATIO, NULL, system.b, system.residual);
-    submit_slab_fill(context, system.x, 0);
-    submit_residual(&system);
-    const double *of = read_sizes(&work->examiner, &system, NULL)->of;
-    /* The second step makes up for the growth of a pivoted factor. */
-    for (int step = 0; step < 2 && of[SCALED_RESIDUAL] > UNBORNE * of[SCALED_B]; step++) {
-        submit_inverse(factors, system.residual, system.residual);
-        submit_slab_sum(context, system.x, GATHER_ADD, system.residual);
-        submit_residual(&system);
-        of = read_sizes(&work->examiner, &system, NULL)->of;
-    }
-    factors->were_ties_doubted &= of[LARGEST_B] > 0;
-    bool is_held = of[SCALED_RESIDUAL] <= UNBORNE * of[SCALED_B] ||
-                   !has_support(&system, work->examiner.results->sizes.parts);
-    TRY(settle(context));
-    factors->are_ties_held = is_held;
-    return is_held ? COPPICE_OK : refuse_loose_tie(context);
+    factorisation *factors = object;
+    factors->is_transposed ^= is_transposed;
+    submit_inverse(factors, b, x);
+    submit_matrix_product(-1, solved_values(factors), x, 1, b, b);
+    submit_inverse(factors, b, b);
+    submit_slab_sum(factors->home.context, x, GATHER_ADD, b);
+    factors->is_transposed ^= is_transposed;
+    return COPPICE_OK;
 }
 
-coppice_status refuse_loose_ties(factorisation *factors, double contrast)
+/* Waits. A loose tie is sought again for each solution, as it is rare. */
+static coppice_status search_ties(factorisation *factors, const solved_system *system, slab spare,
+                                  store *home)
 {
-    if (factors->are_ties_held || factors->allows_singular || contrast < HARMFUL_RATIO) {
+    tie_search search = {home, system->a, NULL, solve_with_factor, factors, HARMLESS_SLACK};
+    if (is_lu(factors)) {
+        search.transpose =
+            factors->is_transposed ? factors->factored : factors->transpose.matrix->values;
+    }
+    loose_tie tie = {0};
+    TRY(settle(home->context));
+    TRY(find_stiff_rows(system->a, &factors->expects_ties));
+    TRY(factors->expects_ties ? find_loose_tie(&search, &tie) : COPPICE_OK);
+    factors->are_ties_held = tie.stiffness == 0;
+    if (factors->are_ties_held) {
         return COPPICE_OK;
     }
+    solved_system on_tie;
+    TRY(submit_tie_forces(&tie, system, spare, &on_tie));
+    const solution_sizes *sizes = read_sizes(examiner_for(factors, system), &on_tie, NULL);
+    TRY(settle(home->context));
+    for (int32_t column = 0; column < system->x.columns; column++) {
+        TRY(has_slipped(&tie, &sizes[column]) ? refuse_loose_tie() : COPPICE_OK);
+    }
+    return COPPICE_OK;
+}
+
+coppice_status refuse_loose_ties(factorisation *factors, solved_system system, slab spare,
+                                 double contrast)
+{
+    coppice_context *context = factors->home.context;
+    if (factors->are_ties_held || factors->allows_singular || contrast < TIE_CONTRAST) {
+        return COPPICE_OK;
+    }
+    system.components = ONE_COMPONENT;
     TRY(prepare_inverse(factors, 1));
-    bool may_wait = factors->were_ties_doubted || (factors->is_pivoted && factors->is_delicate);
-    return only_submitting(factors->home.context) && !may_wait
-               ? submit_suspicion(factors, factors->workspaces[1])
-               : load_ties(factors, factors->workspaces[1]);
+    TRY(prepare_results(examiner_for(factors, &system), &system));
+    bool may_wait = factors->expects_ties || (factors->is_pivoted && factors->is_delicate);
+    if (only_submitting(context) && !may_wait) {
+        return submit_suspicion(factors, &system);
+    }
+    store home = {.context = context};
+    coppice_status status = search_ties(factors, &system, spare, &home);
+    wait_for_tasks(context);
+    store_release(&home);
+    if (!only_submitting(context)) {
+        return status;
+    }
+    (void)refuse_submission(context, status); /* for coppice_end to report */
+    return COPPICE_OK;
 }

@@ -1,5 +1,6 @@
 #include "algorithms/direct/refinement.h"
 
+#include "algorithms/direct/loose_ties.h"
 #include "algorithms/indefinite/gmres.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/call.h"
@@ -298,6 +299,14 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
     return COPPICE_OK;
 }
 
+static coppice_status examine_ties(const refinement *with, const solved_system *system,
+                                   double contrast)
+{
+    return with->examines_ties ? refuse_loose_ties(with->factors, *system,
+                                                   correction_of(with, system).step, contrast)
+                               : COPPICE_OK;
+}
+
 static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
 {
     appraisal now = appraise(with, system);
@@ -316,11 +325,10 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
         now = appraise(with, system);
     }
     with->backward_error = now.backward_error;
-    with->contrast = now.contrast;
     /* Cholesky is slow to converge only if the triangles differ. */
     bool is_slow = with->steps > 2 || (with->steps > 0 && now.distance > POOR_BACKWARD_ERROR);
     with->is_poor = with->factors->is_pivoted ? is_poor(with, &now) : is_slow;
-    return status;
+    return status == COPPICE_OK ? examine_ties(with, system, now.contrast) : status;
 }
 
 /* How a solve looks at the components before it has any reason for doubt. Thousands would slow it,
@@ -389,7 +397,7 @@ static coppice_status submit_fixed_steps(refinement *with, solved_system system,
         submit_examination(&with->work->examiner, &system, &next,
                            window->is_last ? look.least_pivot : NULL);
     } while (next_window(window, look.count));
-    return COPPICE_OK;
+    return examine_ties(with, &system, INFINITY);
 }
 
 coppice_status solve_and_refine(refinement *with, slab b, slab x)

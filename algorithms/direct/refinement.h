@@ -10,9 +10,9 @@ typedef struct refinement {
     solve_workspace *work; /* for the number of columns */
     int most_steps;
     bool projects; /* b and x, out of the null space */
+    bool examines_ties;
 
     /* Of the worst column. */
-    double contrast; /* the largest row sum over the least; left alone in a task graph */
     double backward_error;
     int steps;
     bool is_poor; /* though acceptable: a better factor would give more digits */

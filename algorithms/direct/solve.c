@@ -2,7 +2,6 @@
  * ladder has a better factor. */
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
-#include "algorithms/direct/loose_ties.h"
 #include "algorithms/direct/refinement.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/ranks/collective.h"
@@ -70,7 +69,7 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
         TRY(prepare_inverse(factors, b.columns));
         TRY(projects ? prepare_projection(factors) : COPPICE_OK);
         refinement with = {factors, factors->workspaces[b.columns], solver->most_refinements,
-                           .projects = projects, .contrast = INFINITY};
+                           .projects = projects, .examines_ties = !solver->projects};
         kept_failure result;
         keep_failure(&result, solve_as_held(&with, b, x, is_transposed));
         if (!only_submitting(context) && blames_factor(result.status, &with) &&
@@ -88,8 +87,7 @@ static coppice_status solve_slab(coppice_solver *solver, slab b, slab x, bool is
         }
         solver->backward_error = larger_magnitude(solver->backward_error, with.backward_error);
         solver->refinements = (int)larger(solver->refinements, with.steps);
-        TRY(recall_failure(&result));
-        return solver->projects ? COPPICE_OK : refuse_loose_ties(factors, with.contrast);
+        return recall_failure(&result);
     }
 }
 

@@ -28,7 +28,7 @@ coppice_status prepare_results(examiner *with, const solved_system *system)
     return COPPICE_OK;
 }
 
-static coppice_block *total_sizes(examiner *with, const solved_system *system, const slab *step)
+coppice_block *submit_total_sizes(examiner *with, const solved_system *system, const slab *step)
 {
     const part_results *results = &results_for(with, system)->sizes;
     submit_part_sizes(system, step, results->parts);
@@ -42,7 +42,7 @@ const solution_sizes *read_sizes(examiner *with, const solved_system *system, co
         measure_solution(system, step, blocks->sizes.parts, blocks->measured);
     } else {
         /* These can be too many for the hosts to gather from every rank. */
-        coppice_block *total = total_sizes(with, system, step);
+        coppice_block *total = submit_total_sizes(with, system, step);
         read_everywhere(total, blocks->measured, (size_t)coppice_block_bytes(total));
     }
     return blocks->measured;
@@ -68,7 +68,7 @@ void submit_examination(examiner *with, const solved_system *system, const corre
 {
     coppice_context *context = with->home->context;
     const window_results *results = results_for(with, system);
-    coppice_block *sizes = total_sizes(with, system, with->has_energy ? &last->step : NULL);
+    coppice_block *sizes = submit_total_sizes(with, system, with->has_energy ? &last->step : NULL);
     coppice_block *stand_in = least_pivot != NULL ? sizes : NULL;
     verdict_blocks totals = {sizes,       with->drift != NULL ? with->drift : sizes,
                              stand_in,    stand_in,

@@ -43,11 +43,14 @@ typedef struct correction {
     slab step;
 } correction;
 
-/* Collective. Before the next two: make room for the results of the system's window, whose width is
- * a power of two. */
+/* Collective. Before the calls below: make room for the results of the system's window, whose width
+ * is a power of two. */
 coppice_status prepare_results(examiner *with, const solved_system *system);
 
-/* Collective; waits. By column, and then by component. `step` may be NULL. */
+/* Collective. By column, and then by component. `step` may be NULL. */
+coppice_block *submit_total_sizes(examiner *with, const solved_system *system, const slab *step);
+
+/* The same for the host, which waits. */
 const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step);
 
 /* Collective. Submits a stage that fails unless x can be relied on in the system's window. `last`

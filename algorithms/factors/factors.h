@@ -93,7 +93,7 @@ typedef struct factorisation {
     int grounded_count;
     bool was_searched; /* for null pivots, after Cholesky */
     bool were_triangles_probed;
-    bool were_ties_doubted; /* by a task graph, so the next waits to test them */
+    bool expects_ties; /* as earlier values had some, so a task graph waits to test them */
     bool has_warned;
 
     /* The factor. */

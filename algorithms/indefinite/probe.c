@@ -1,6 +1,7 @@
 #include "algorithms/indefinite/probe.h"
 
 #include "algorithms/indefinite/perturbation.h"
+#include "algorithms/matrix/magnitudes.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 

@@ -1,5 +1,6 @@
 #include "algorithms/indefinite/scaling.h"
 
+#include "algorithms/matrix/magnitudes.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/array/copy.h"
 #include "runtime/ranks/collective.h"
@@ -40,33 +41,6 @@ static void append(coppice_context *context, slab scales, int place, coppice_blo
                           GATHER_OVERWRITE, NULL, &link, 1, (coppice_order){.in_sequence = true});
         }
     }
-}
-
-/* They become the matrix's spare values. */
-static coppice_status submit_magnitudes(const matrix_values *a)
-{
-    coppice_matrix *matrix = a->matrix;
-    coppice_context *context = matrix->home.context;
-    TRY(agree(context, reserve_spare_values(matrix)));
-    TRY(agree(context, prepare_product(matrix, 1)));
-    submit_slab_map(context, (slab){&matrix->entry_parts, spare_values(matrix)->entries, 1, 0},
-                    MAP_MAGNITUDE, (slab){.blocks = a->entries}, NULL);
-    return COPPICE_OK;
-}
-
-static void discard_magnitudes(const coppice_matrix *matrix)
-{
-    for (int b = 0; b < matrix->band_count; b++) {
-        block_discard(spare_values(matrix)->entries[matrix->first_band + b]);
-    }
-}
-
-coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y)
-{
-    TRY(submit_magnitudes(a));
-    submit_matrix_product(1, spare_values(a->matrix), x, 0, y, y);
-    discard_magnitudes(a->matrix);
-    return COPPICE_OK;
 }
 
 coppice_status submit_flush(const matrix_values *a, slab sizes, slab v, slab spare)

@@ -36,9 +36,6 @@ coppice_status submit_scaling(equilibration *made, const matrix_values *const a[
  * too small to be seen. It overwrites `spare`. */
 void submit_drift(const equilibration *of, const part_results *coefficients, slab spare);
 
-/* Collective. y becomes |A| x. */
-coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y);
-
 /* Collective. An element of v becomes zero if it is within the rounding of its row of A x, where
  * `sizes` is |x|. It overwrites `spare`. */
 coppice_status submit_flush(const matrix_values *a, slab sizes, slab v, slab spare);

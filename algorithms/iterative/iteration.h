@@ -6,7 +6,7 @@
 #ifndef ALGORITHMS_ITERATIVE_ITERATION_H
 #define ALGORITHMS_ITERATIVE_ITERATION_H
 
-#include "algorithms/matrix/matrix.h"
+#include "algorithms/matrix/ties.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/cg/steps.h"
 
@@ -36,6 +36,7 @@ typedef struct iteration {
     coppice_block *const *divisors;  /* of the rows, in the scaled residual */
     coppice_block *const *imaginary; /* parts of the pivots; NULL if those are real */
     double soft_support;             /* see weights.h */
+    loose_tie tie;
 
     /* With blocks only for the local parts. A run may overwrite the last four. */
     slab b, x, r, z, p, q;

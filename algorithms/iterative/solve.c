@@ -3,7 +3,6 @@
 #include "algorithms/iterative/preconditioner.h"
 #include "algorithms/iterative/scaling.h"
 #include "algorithms/iterative/weights.h"
-#include "algorithms/matrix/ties.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
@@ -12,9 +11,8 @@
 
 static const double DEFAULT_TOLERANCE = 1e-10;
 
-/* On a grid, that of a tie which is 1e13 times as stiff as the other springs. A residual that
- * passes for rounding can then leave x with an error of a tenth. */
-static const double HARMFUL_RATIO = 1.5e11;
+/* GMRES can leave fifty times as much in x. */
+static const double HARMLESS_SLACK = 2e-4;
 
 /* Runs that gain nothing. Near the limit that rounding sets, each is a new chance. */
 enum { MOST_STALLS = 4 };
@@ -98,6 +96,23 @@ static coppice_status confirm_unscaled(iteration *it, int exponent, progress *at
                                      "the solution is too small: it underflows double precision");
 }
 
+/* The rounding of a loose tie can pass for a negative eigenvalue too. */
+static coppice_status judge_beside_tie(const iterative_method *method, iteration *it,
+                                       const progress *at)
+{
+    bool is_done = at->is_indefinite ? at->residual <= at->tolerance : shortfall(at) <= 1;
+    if (it->tie.stiffness > 0 && is_done) {
+        solved_system system = {it->a->values, it->b, it->x, it->z, .components = ONE_COMPONENT};
+        solved_system on_tie;
+        solution_sizes sizes;
+        TRY(submit_tie_forces(&it->tie, &system, it->q, &on_tie));
+        measure_solution(&on_tie, NULL, it->norms, &sizes);
+        TRY(settle(it->home.context));
+        TRY(has_slipped(&it->tie, &sizes) ? refuse_loose_tie() : COPPICE_OK);
+    }
+    return judge(method, it, at);
+}
+
 static coppice_status solve_column(const iterative_method *method, iteration *it,
                                    coppice_cg_result *result)
 {
@@ -107,7 +122,7 @@ static coppice_status solve_column(const iterative_method *method, iteration *it
     submit_shift(it, it->x, exponent);
     progress at = {it->options.tolerance, .right_side = sums_of(it, it->b)};
     coppice_status status = iterate(method, it, &at);
-    status = status == COPPICE_OK ? judge(method, it, &at) : status;
+    status = status == COPPICE_OK ? judge_beside_tie(method, it, &at) : status;
     if (status == COPPICE_OK && exponent != 0) {
         status = confirm_unscaled(it, exponent, &at);
     }
@@ -123,44 +138,45 @@ static int64_t default_iterations(const coppice_matrix *a)
     return larger(10 * coppice_matrix_rows(a), 100);
 }
 
-/* No residual of x shows a loose tie, so it takes a solve for a load on the ties. */
-static coppice_status load_ties(const iterative_method *method, iteration *it)
+typedef struct method_at_work {
+    const iterative_method *method;
+    iteration *it;
+} method_at_work;
+
+/* An iterate that has not converged shows a tie all the better. */
+static coppice_status solve_for_search(void *object, bool is_transposed, slab b, slab x)
 {
-    solved_system system = {it->a->values, it->b, it->x, it->r, .components = ONE_COMPONENT};
-    if (!has_support(&system, it->norms)) {
+    (void)is_transposed;
+    const method_at_work *with = object;
+    iteration *it = with->it;
+    submit_slab_sum(it->home.context, it->b, GATHER_REPLACE, b);
+    submit_slab_fill(it->home.context, it->x, 0);
+    coppice_status status = solve_column(with->method, it, &(coppice_cg_result){0});
+    submit_slab_sum(it->home.context, x, GATHER_REPLACE, it->x);
+    bool has_iterate = status == COPPICE_SINGULAR || status == COPPICE_NO_CONVERGENCE ||
+                       status == COPPICE_NOT_POSITIVE_DEFINITE;
+    return has_iterate ? COPPICE_OK : status;
+}
+
+/* Values without a loose tie are searched only once. */
+static coppice_status search_ties(const iterative_method *method, iteration *it)
+{
+    if (it->soft_support == 0 || it->a->held_version == it->a->version) {
         return COPPICE_OK;
     }
-    submit_tie_load(it->a->values, HARMFUL_RATIO, NULL, it->b, it->r);
-    if (read_rough_sizes(it, it->b).largest == 0) {
-        return COPPICE_OK;
-    }
+    bool has_ties = false;
+    TRY(find_stiff_rows(it->a->values, &has_ties));
+    coppice_gmres_options given = it->options;
     it->options.x_is_guess = false;
-    it->options.tolerance = 1e-6;
+    it->options.tolerance = DEFAULT_TOLERANCE;
     it->options.max_iterations = default_iterations(it->a);
-    coppice_status status = solve_column(method, it, &(coppice_cg_result){0});
-    bool is_loose = status == COPPICE_SINGULAR || status == COPPICE_NO_CONVERGENCE ||
-                    status == COPPICE_NOT_POSITIVE_DEFINITE;
-    return is_loose ? refuse_loose_tie(it->home.context) : status;
-}
-
-static coppice_status refuse_loose_ties(const iterative_method *method, iteration *it)
-{
-    if (it->soft_support > 0 && it->a->held_version != it->a->version) {
-        TRY(load_ties(method, it));
-        TRY(settle(it->home.context));
-        it->a->held_version = it->a->version;
-    }
+    tie_search search = {
+        &it->home,     it->a->values, NULL, solve_for_search, &(method_at_work){method, it},
+        HARMLESS_SLACK};
+    TRY(has_ties ? find_loose_tie(&search, &it->tie) : COPPICE_OK);
+    it->options = given;
+    it->a->held_version = it->tie.stiffness == 0 ? it->a->version : 0;
     return COPPICE_OK;
-}
-
-/* The rounding of a loose tie can pass for a negative eigenvalue. */
-static coppice_status blame_ties_first(const iterative_method *method, iteration *it,
-                                       coppice_status status)
-{
-    kept_failure otherwise;
-    keep_failure(&otherwise, status);
-    TRY(refuse_loose_ties(method, it));
-    return recall_failure(&otherwise);
 }
 
 static coppice_status check_arguments(const iteration *it, const coppice_vector *b,
@@ -223,6 +239,7 @@ static coppice_status solve_columns(const iterative_method *method, iteration *i
         return COPPICE_OK;
     }
     TRY(prepare(method, it));
+    TRY(search_ties(method, it));
     for (int64_t column = 0; column < b->columns; column++) {
         int number = (int)(column / b->slab_width);
         int32_t place = (int32_t)(column % b->slab_width);
@@ -235,12 +252,9 @@ static coppice_status solve_columns(const iterative_method *method, iteration *i
         /* x gets the last iterate even if that has failed. */
         coppice_status status = solve_column(method, it, result);
         submit_column(context, slab_of(x, number), place, GATHER_OVERWRITE, it->x, 0);
-        if (status == COPPICE_NOT_POSITIVE_DEFINITE && result->residual <= it->options.tolerance) {
-            return blame_ties_first(method, it, status);
-        }
         TRY(status);
     }
-    return refuse_loose_ties(method, it);
+    return COPPICE_OK;
 }
 
 coppice_status solve_iteratively(const iterative_method *method, iteration *it,

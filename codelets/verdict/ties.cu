@@ -6,19 +6,35 @@ extern "C" {
 
 constexpr int THREADS = 256;
 
-static __global__ void find_ties(tie_arrays with, failure_report failure)
+static __global__ void find_couplings(coupling_arrays with, failure_report failure)
 {
     int row = blockIdx.x * THREADS + threadIdx.x;
-    if (row < with.given.rows && !take_tie_step(&with, row)) {
+    if (row < with.rows && !weigh_coupling(&with, row)) {
         failure.at(0);
     }
 }
 
-void tie_step_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+void coupling_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
-    const auto &given = *static_cast<const tie_arguments *>(arguments);
-    if (given.rows > 0) {
-        find_ties<<<blocks_for(given.rows, THREADS), THREADS, 0, stream_of(self)>>>(
-            tie_arrays_of(&given, data), failure_report(self, 0));
+    const coupling_arrays with = coupling_arrays_of(arguments, data);
+    if (with.rows > 0) {
+        find_couplings<<<blocks_for(with.rows, THREADS), THREADS, 0, stream_of(self)>>>(
+            with, failure_report(self, 0));
+    }
+}
+
+static __global__ void weigh_motion(motion_arrays with)
+{
+    int row = blockIdx.x * THREADS + threadIdx.x;
+    if (row < with.given.rows) {
+        with.v[row] = weight_of_row(&with, row);
+    }
+}
+
+void weighing_cuda(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    const motion_arrays with = motion_arrays_of(arguments, data);
+    if (with.given.rows > 0) {
+        weigh_motion<<<blocks_for(with.given.rows, THREADS), THREADS, 0, stream_of(self)>>>(with);
     }
 }

@@ -202,6 +202,23 @@ static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
     }
 }
 
+static void no_kind_of_tie_spoils_a_success(void **state)
+{
+    (void)state;
+    for (int draw = 0; draw < 4 * test_run()->draws; draw++) {
+        dice random = {(uint64_t)test_run()->first_seed + draw};
+        double stiffness = pow(10, draw_between(&random, 11, 19));
+        describe_case("draw %d, a stiffness of %g", draw, stiffness);
+        double b[TIED_ROWS];
+        double due[TIED_ROWS];
+        entry_list a = draw_tied_grid(&random, stiffness, b, due);
+        outcome got = run_plainly(&a, b, ITERATING(.restart = TIED_ROWS));
+        EXPECT_NEAR(got.status == COPPICE_OK ? error_of_tied_grid(got.x, due) : 0, 0, 0.03);
+        free(got.x);
+        free_entries(&a);
+    }
+}
+
 static void expect_cantilever(double h, double stray_moment)
 {
     enum { ELEMENTS = 5, N = 2 * ELEMENTS };
@@ -330,6 +347,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_tie_beside_penalties_is_balanced),
     cmocka_unit_test(ties_with_a_gap_are_balanced),
     cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
+    cmocka_unit_test(no_kind_of_tie_spoils_a_success),
     cmocka_unit_test(a_short_cantilever_converges),
     cmocka_unit_test(any_magnitude_is_solved_or_refused),
     cmocka_unit_test(a_net_force_without_support_is_no_success),

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct builder {
     dice *random;
@@ -115,6 +116,59 @@ entry_list tied_grid(double stiffness, bool is_held, double *b, double *due)
     a.entries[ONE].value += is_held ? stiffness : 0;
     b[ONE] += is_held ? stiffness * due[ONE] : 0;
     return a;
+}
+
+/* Of stiffness (x_i - w x_j)^2, with the load that keeps `due` the solution. */
+static void add_relation(entry_list *a, entry at, double stiffness, double *b, const double *due)
+{
+    double w = at.value;
+    double force = stiffness * (due[at.row] - w * due[at.column]);
+    *value_at(a, at.row, at.row) += stiffness;
+    *value_at(a, at.column, at.column) += stiffness * w * w;
+    if (at.row == at.column + 1) {
+        *value_at(a, at.row, at.column) -= stiffness * w;
+    } else {
+        add_entry(a, at.row, at.column, -stiffness * w);
+    }
+    b[at.row] += force;
+    b[at.column] -= w * force;
+}
+
+entry_list draw_tied_grid(dice *random, double stiffness, double *b, double *due)
+{
+    entry_list a = tied_grid(0, false, b, due);
+    bool has_steps = draw_one_in(random, 4);
+    int ties = has_steps ? TIED_SIDE - 1 : 1 + draw_below(random, TIED_SIDE);
+    entry at[TIED_SIDE];
+    for (int t = 0; t < ties; t++) {
+        double w = (double[]){1, -1, draw_between(random, -3, 3)}[draw_below(random, 3)];
+        at[t] = has_steps ? (entry){2 * TIED_SIDE + t + 1, 2 * TIED_SIDE + t, 1}
+                          : (entry){TIED_ROWS - 1 - t, TIED_SIDE + t, w};
+        due[at[t].row] = at[t].value * due[at[t].column] + pow(1e-3, draw_below(random, 4));
+    }
+    double *load = product_of(&a, due, 1);
+    memcpy(b, load, TIED_ROWS * sizeof *b);
+    free(load);
+    for (int t = 0; t < ties; t++) {
+        add_relation(&a, at[t], pow(stiffness, has_steps ? 1 - abs(t - 2) / 3.0 : 1), b, due);
+    }
+    double unit = (double[]){1, 1, 1e-170, 1e170}[draw_below(random, 4)];
+    scale_entries(&a, unit);
+    for (int i = 0; i < TIED_ROWS; i++) {
+        b[i] *= unit;
+    }
+    return a;
+}
+
+double error_of_tied_grid(const double *x, const double *due)
+{
+    double error = 0;
+    double size = 0;
+    for (int i = 0; i < TIED_ROWS; i++) {
+        error = fabs(x[i] - due[i]) <= error ? error : fabs(x[i] - due[i]);
+        size = fmax(size, fabs(due[i]));
+    }
+    return error / size;
 }
 
 void scale_entries(entry_list *a, double factor)

@@ -24,6 +24,13 @@ enum { TIED_SIDE = 6, TIED_ROWS = TIED_SIDE * TIED_SIDE };
  * it `is_held`, as stiff a spring fixes one of them. `b` gets the load whose solution is `due`. */
 entry_list tied_grid(double stiffness, bool is_held, double *b, double *due);
 
+/* The same with loose ties of other kinds: penalties for x_i = w x_j + gap, with any w and gaps of
+ * any size; or a row of springs that stiffen in steps. All is then given a drawn unit. */
+entry_list draw_tied_grid(dice *random, double stiffness, double *b, double *due);
+
+/* Relative, in the infinity norm. */
+double error_of_tied_grid(const double *x, const double *due);
+
 /* A beam with a deflection and a slope at each free node, from the clamped end on. */
 entry_list cantilever(int elements, double length, double rigidity);
 

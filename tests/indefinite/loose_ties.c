@@ -58,7 +58,6 @@ static void a_held_tie_leaves_a_singular_system_solvable(void **state)
     for (int in_graph = 0; in_graph < 2; in_graph++) {
         factored system = solver_in(shared_context(), &a, &plain_style, NULL);
         solve_request how = {1, .in_graph = in_graph, .factors_first = true};
-        EXPECT_STATUS(try_solve(&system, how, b, x), in_graph ? COPPICE_SINGULAR : COPPICE_OK);
         EXPECT_OK(try_solve(&system, how, b, x));
         EXPECT_NEAR(x[TIED_ROWS] - x[TIED_ROWS + 1], 0.5, 1e-14);
         EXPECT_NEAR(x[0], due[0], 1e-13);
@@ -79,10 +78,79 @@ static void a_weak_link_leaves_a_free_body_solvable(void **state)
     free_factored(&system);
 }
 
+static void no_kind_of_tie_spoils_a_success(void **state)
+{
+    (void)state;
+    static const coppice_method methods[] = {COPPICE_METHOD_AUTO, COPPICE_METHOD_LDLT,
+                                             COPPICE_METHOD_LU};
+    for (int draw = 0; draw < 10 * test_run()->draws; draw++) {
+        dice random = {(uint64_t)test_run()->first_seed + draw};
+        double stiffness = pow(10, draw_between(&random, 8, draw % 2 == 0 ? 18 : 30));
+        describe_case("draw %d, a stiffness of %g", draw, stiffness);
+        double b[TIED_ROWS];
+        double due[TIED_ROWS];
+        double x[TIED_ROWS];
+        entry_list a = draw_tied_grid(&random, stiffness, b, due);
+        factored system =
+            solver_in(shared_context(), &a, &plain_style, OPTIONS(.method = methods[draw % 3]));
+        int manner = draw_below(&random, 8);
+        solve_request how = {1, .in_place = manner & 1, .in_graph = manner & 2,
+                             .factors_first = true, .is_transposed = manner & 4};
+        coppice_status status = try_solve(&system, how, b, x);
+        if (status == COPPICE_OK) {
+            EXPECT_NEAR(error_of_tied_grid(x, due), 0, 0.03);
+        } else if (!how.in_graph) {
+            EXPECT_STATUS(status, stiffness < 1e12 ? COPPICE_OK : COPPICE_SINGULAR);
+        }
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
+/* The analysis has seen no tie, so the first task graph cannot wait to test it. */
+static void a_tie_that_comes_later_is_tested_at_the_second_attempt(void **state)
+{
+    (void)state;
+    double b[TIED_ROWS];
+    double due[TIED_ROWS];
+    double x[TIED_ROWS];
+    for (int is_harmless = 0; is_harmless < 2; is_harmless++) {
+        entry_list mild = tied_grid(1, false, b, due);
+        entry_list a = tied_grid(is_harmless ? 2e12 : 1e15, false, b, due);
+        factored system = solver_in(shared_context(), &mild, &plain_style,
+                                    OPTIONS(.method = COPPICE_METHOD_CHOLESKY));
+        EXPECT_OK(replace_values(system.matrix, &a, &system.style));
+        solve_request how = {1, .in_graph = true, .factors_first = true};
+        EXPECT_STATUS(try_solve(&system, how, b, x), COPPICE_SINGULAR);
+        EXPECT_STATUS(try_solve(&system, how, b, x), is_harmless ? COPPICE_OK : COPPICE_SINGULAR);
+        EXPECT(!is_harmless || error_of_tied_grid(x, due) < 0.01, "x is wrong");
+        free_factored(&system);
+        free_entries(&mild);
+        free_entries(&a);
+    }
+}
+
+/* Each has a null vector of its own, which is not a shift. */
+static void a_stiff_free_body_leaves_a_soft_one_solvable(void **state)
+{
+    (void)state;
+    entry_list a =
+        SYMMETRIC(4, {0, 0, 1e20}, {1, 0, 2e20}, {1, 1, 4e20}, {2, 2, 1}, {3, 2, 3}, {3, 3, 9});
+    factored system = solver_of(&a, NULL);
+    double x[4];
+    EXPECT_OK(try_solve(&system, (solve_request){.sides = 1}, (double[]){1e20, 2e20, 2, 6}, x));
+    EXPECT_NEAR(x[0] + 2 * x[1], 1, 1e-14);
+    EXPECT_NEAR(x[2] + 3 * x[3], 2, 1e-14);
+    free_factored(&system);
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
     cmocka_unit_test(a_held_tie_leaves_a_singular_system_solvable),
     cmocka_unit_test(a_weak_link_leaves_a_free_body_solvable),
+    cmocka_unit_test(no_kind_of_tie_spoils_a_success),
+    cmocka_unit_test(a_tie_that_comes_later_is_tested_at_the_second_attempt),
+    cmocka_unit_test(a_stiff_free_body_leaves_a_soft_one_solvable),
 };
 
 const test_group loose_ties_group = {"loose_ties", tests, COUNT_OF(tests), NULL};
