@@ -217,6 +217,12 @@ static coppice_status climb_from(attempt at, rule_name rule)
     return status;
 }
 
+/* In a poor scaling, rounding can lift a null mode just over the tolerance. */
+static bool has_borderline_mode(const factorisation *factors)
+{
+    return factors->perturbation != NULL && factors->perturbation->smallest < 10 * ZERO_TOLERANCE;
+}
+
 /* New null pivots get a second opinion, from a scaling that does not start at the matching's. */
 static coppice_status climb_twice_if_singular(attempt at, rule_name rule)
 {
@@ -229,8 +235,8 @@ static coppice_status climb_twice_if_singular(attempt at, rule_name rule)
         return COPPICE_OK;
     }
     factors->ignores_matching = true;
-    bool is_made =
-        climb_from(at, solver->last_rule) == COPPICE_OK && factors->standing == FACTOR_CORRECTED;
+    bool is_made = climb_from(at, solver->last_rule) == COPPICE_OK &&
+                   factors->standing == FACTOR_CORRECTED && !has_borderline_mode(factors);
     factors->ignores_matching = is_made && nullity_of(factors) < first;
     TRY(is_made && nullity_of(factors) <= first ? COPPICE_OK : climb_from(at, rule));
     solver->known_nullity = nullity_of(factors);
