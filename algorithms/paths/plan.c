@@ -35,7 +35,8 @@ typedef struct planner {
     bool is_floyd;
     bool in_rounds;
     bool takes_turns;
-    bool is_staged; /* some rows reach the caller through blocks */
+    bool has_weak_gpu; /* whose cores have a station of their own */
+    bool is_staged;    /* some rows reach the caller through blocks */
     int32_t unit_rows;
     int64_t units;
     int station_count;
@@ -124,6 +125,29 @@ static double part_of_fastest(const coppice_context *context, int owner)
     return owner_at(context, owner)->share_of_integers / fastest;
 }
 
+/* In cores. A search mostly waits for memory, so a GPU reaches little of its speed with integers.
+ */
+static double worth_in_searches(const owner_info *gpu)
+{
+    return gpu->speed.integers / (8 * gpu->core.integers);
+}
+
+static bool shares_searches(const planner *maker, const owner_info *owner)
+{
+    return maker->query->table.lanes > 1 && owner->gpu >= 0 &&
+           owner->cores_beside > LEAST_HELP * worth_in_searches(owner);
+}
+
+/* Of one batch. Cores are offered the strips of Floyd-Warshall only if many are ready at once. */
+static int64_t useful_units(const planner *maker, const owner_info *gpu)
+{
+    if (!maker->is_floyd) {
+        return maker->unit_rows == 1 ? SINGLES_OF_A_GPU : GROUPS_OF_A_GPU;
+    }
+    double strips = 2 * (gpu->cores_beside + gpu->speed.integers / gpu->core.integers);
+    return divide_up(maker->units, is_helped_with_integers(gpu) ? llround(strips) : 1);
+}
+
 static coppice_status add_gpu(planner *maker, int owner)
 {
     int64_t unit_bytes = total_of(sizes_for(maker, owner, 1));
@@ -136,9 +160,7 @@ static coppice_status add_gpu(planner *maker, int owner)
                     "a search needs %" PRId64 " bytes on a GPU, whose budget gives a task %" PRId64,
                     unit_bytes + graph_bytes, task_memory_limit(maker->context));
     }
-    int64_t useful = maker->is_floyd         ? maker->units
-                     : maker->unit_rows == 1 ? SINGLES_OF_A_GPU
-                                             : GROUPS_OF_A_GPU;
+    int64_t useful = useful_units(maker, owner_at(maker->context, owner));
     int64_t units = smaller(smaller(useful, units_that_fit(maker, owner)),
                             smaller(room, BLOCK_LIMIT) / unit_bytes);
     units = larger(llround((double)units * part_of_fastest(maker->context, owner)), 1);
@@ -156,6 +178,18 @@ static void add_cores(planner *maker, int owner, int batches, bool may_lengthen)
         added.units = larger(smaller(smaller(units, MOST_UNITS_OF_A_TASK), fit / added.batches), 1);
     }
     maker->stations[maker->station_count++] = added;
+}
+
+/* Beside the GPU of the last station, whose batch shrinks to take as long as theirs. */
+static void add_cores_beside(planner *maker, int owner)
+{
+    const owner_info *where = owner_at(maker->context, owner);
+    station *gpu = &maker->stations[maker->station_count - 1];
+    double worth = worth_in_searches(where);
+    double of_a_core = fmin(2, (double)gpu->units / worth);
+    add_cores(maker, owner, (int)larger(llround(of_a_core * where->cores_beside), 1), false);
+    double matching = (double)gpu[1].batches * worth / where->cores_beside;
+    gpu->units = smaller(gpu->units, larger(llround(matching), 1));
 }
 
 static int64_t units_of_a_wave(const planner *maker)
@@ -200,7 +234,10 @@ static coppice_status find_stations(planner *maker)
         const owner_info *where = owner_at(context, owner);
         if (where->gpu >= 0) {
             TRY(add_gpu(maker, owner));
-        } else if (where->share > 0) {
+        }
+        if (shares_searches(maker, where)) {
+            add_cores_beside(maker, owner);
+        } else if (where->gpu < 0 && where->share > 0) {
             add_cores(maker, owner, 2 * where->workers, !maker->is_floyd);
         }
     }
@@ -332,9 +369,14 @@ coppice_status plan_query(path_query *query, path_plan *plan)
     if (maker.is_floyd) {
         query->table.pitch = (int32_t)(maker.units * TILE);
     }
+    for (int owner = 0; owner < coppice_owner_count(maker.context); owner++) {
+        maker.has_weak_gpu |= shares_searches(&maker, owner_at(maker.context, owner));
+    }
+    /* Cores cannot write to a device array in place. */
+    maker.is_staged |= maker.has_weak_gpu && is_any_row_wanted(query);
     TRY(find_stations(&maker));
     plan->waves = share_out(&maker);
-    if (plan->method.kind == COPPICE_PATHS_GROUPS && maker.takes_turns &&
+    if (plan->method.kind == COPPICE_PATHS_GROUPS && maker.takes_turns && !maker.has_weak_gpu &&
         plan->waves > WAVES_FOR_A_HELPER) {
         TRY(add_helpers(&maker));
     }
