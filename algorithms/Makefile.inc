@@ -230,6 +230,8 @@ libcore_la_SOURCES += \
     algorithms/matrix/residual.c \
     algorithms/matrix/residual.h \
     algorithms/matrix/sort_entries.c \
+    algorithms/matrix/stiff_rows.c \
+    algorithms/matrix/stiff_rows.h \
     algorithms/matrix/ties.c \
     algorithms/matrix/ties.h \
     algorithms/matrix/to_cmrs.c \

@@ -2,7 +2,7 @@
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/direct/planning.h"
-#include "algorithms/matrix/ties.h"
+#include "algorithms/matrix/stiff_rows.h"
 #include "runtime/ranks/collective.h"
 
 #include <coppice/cholesky.h>
@@ -67,7 +67,8 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     }
     bool needs_lu = false;
     TRY(inspect(made, matrix, &needs_lu));
-    if (matrix->version > 0 && coppice_matrix_rows(matrix) > 0 && !options.allows_singular) {
+    if (matrix->version > 0 && coppice_matrix_rows(matrix) > 0 && !options.allows_singular &&
+        !options.projects) {
         TRY(find_stiff_rows(matrix->values, &made->factors.expects_ties));
     }
     TRY(agree(context, require_host_pattern(matrix)));

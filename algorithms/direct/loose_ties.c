@@ -1,6 +1,7 @@
 #include "algorithms/direct/loose_ties.h"
 
 #include "algorithms/indefinite/perturbation.h"
+#include "algorithms/matrix/stiff_rows.h"
 #include "algorithms/matrix/ties.h"
 #include "codelets/verdict/ties.h"
 #include "runtime/call.h"
@@ -61,20 +62,26 @@ static coppice_status search_ties(factorisation *factors, const solved_system *s
         search.transpose =
             factors->is_transposed ? factors->factored : factors->transpose.matrix->values;
     }
-    loose_tie tie = {0};
+    loose_ties ties = {0};
     TRY(settle(home->context));
     TRY(find_stiff_rows(system->a, &factors->expects_ties));
-    TRY(factors->expects_ties ? find_loose_tie(&search, &tie) : COPPICE_OK);
-    factors->are_ties_held = tie.stiffness == 0;
+    bool is_doubtful = factors->expects_ties;
+    if (!is_doubtful && factors->components.links.has_weak) {
+        TRY(summarise_pivots(factors));
+        is_doubtful = factors->summary.min_ratio < DOUBTFUL_PIVOT;
+    }
+    TRY(is_doubtful ? find_loose_ties(&search, &ties) : COPPICE_OK);
+    factors->expects_ties |= ties.are_any;
+    factors->are_ties_held = !ties.are_any;
     if (factors->are_ties_held) {
         return COPPICE_OK;
     }
-    solved_system on_tie;
-    TRY(submit_tie_forces(&tie, system, spare, &on_tie));
-    const solution_sizes *sizes = read_sizes(examiner_for(factors, system), &on_tie, NULL);
+    solved_system slips;
+    TRY(submit_slips(&ties, system, spare, &slips));
+    const solution_sizes *sizes = read_sizes(examiner_for(factors, system), &slips, NULL);
     TRY(settle(home->context));
     for (int32_t column = 0; column < system->x.columns; column++) {
-        TRY(has_slipped(&tie, &sizes[column]) ? refuse_loose_tie() : COPPICE_OK);
+        TRY(has_slipped(&sizes[column]) ? refuse_loose_tie() : COPPICE_OK);
     }
     return COPPICE_OK;
 }
@@ -83,7 +90,8 @@ coppice_status refuse_loose_ties(factorisation *factors, solved_system system, s
                                  double contrast)
 {
     coppice_context *context = factors->home.context;
-    if (factors->are_ties_held || factors->allows_singular || contrast < TIE_CONTRAST) {
+    if (factors->are_ties_held || factors->allows_singular ||
+        (contrast < TIE_CONTRAST && !factors->components.links.has_weak)) {
         return COPPICE_OK;
     }
     system.components = ONE_COMPONENT;

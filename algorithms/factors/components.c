@@ -131,8 +131,9 @@ coppice_status update_components(matrix_components *components, const coppice_ma
 {
     coppice_context *context = matrix->home.context;
     bool may_wait = !only_submitting(context);
-    uint64_t links = may_wait ? hash_of_links(matrix) : 0;
-    if (may_wait && components->has_links && links == components->links) {
+    uint64_t before = components->links.hash;
+    components->links = may_wait ? links_of(matrix) : components->links;
+    if (may_wait && components->has_links && before == components->links.hash) {
         return COPPICE_OK;
     }
     forget_components(components);
@@ -140,7 +141,6 @@ coppice_status update_components(matrix_components *components, const coppice_ma
     if (may_wait) {
         TRY(settle(context));
         count_components(components);
-        components->links = links;
         components->has_links = true;
     }
     return COPPICE_OK;

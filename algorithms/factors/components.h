@@ -18,7 +18,7 @@ typedef struct matrix_components {
     bool is_counted;         /* `count` is that of `numbers` */
     bool has_links;          /* and so is `links` */
     bool were_doubted;       /* by a solve that waited, so task graphs too judge them all apart */
-    uint64_t links;          /* see inspect.h */
+    matrix_links links;      /* as last read */
 
     /* For the tasks of connect.h. */
     row_forest *forests; /* of each owner that has rows */

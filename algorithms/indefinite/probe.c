@@ -30,7 +30,7 @@ static coppice_status measure_rounding_gain(const nearby_solver *with, double si
     factorisation *factors = with->factors;
     coppice_context *context = factors->home.context;
     submit_slab_map(context, with->free, MAP_MAGNITUDE, with->v, NULL);
-    TRY(submit_magnitude_product(factors->factored, with->free, with->residual));
+    TRY(submit_magnitude_product(factors->factored, with->free, 1, 0, with->residual));
     submit_slab_map(context, with->free, MAP_RANDOM, with->free, NULL);
     submit_slab_map(context, with->free, MAP_TIMES, with->free, with->residual.blocks);
     submit_sweeps(factors, with->free, with->free);

@@ -45,7 +45,7 @@ static void append(coppice_context *context, slab scales, int place, coppice_blo
 
 coppice_status submit_flush(const matrix_values *a, slab sizes, slab v, slab spare)
 {
-    TRY(submit_magnitude_product(a, sizes, spare));
+    TRY(submit_magnitude_product(a, sizes, 1, 0, spare));
     for (int p = 0; p < v.parts->count; p++) {
         if (v.blocks[p] != NULL) {
             /* As one long column, so that each element has a weight. */

@@ -36,7 +36,7 @@ typedef struct iteration {
     coppice_block *const *divisors;  /* of the rows, in the scaled residual */
     coppice_block *const *imaginary; /* parts of the pivots; NULL if those are real */
     double soft_support;             /* see weights.h */
-    loose_tie tie;
+    loose_ties ties;
 
     /* With blocks only for the local parts. A run may overwrite the last four. */
     slab b, x, r, z, p, q;

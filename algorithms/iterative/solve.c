@@ -3,6 +3,7 @@
 #include "algorithms/iterative/preconditioner.h"
 #include "algorithms/iterative/scaling.h"
 #include "algorithms/iterative/weights.h"
+#include "algorithms/matrix/stiff_rows.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"
@@ -96,23 +97,6 @@ static coppice_status confirm_unscaled(iteration *it, int exponent, progress *at
                                      "the solution is too small: it underflows double precision");
 }
 
-/* The rounding of a loose tie can pass for a negative eigenvalue too. */
-static coppice_status judge_beside_tie(const iterative_method *method, iteration *it,
-                                       const progress *at)
-{
-    bool is_done = at->is_indefinite ? at->residual <= at->tolerance : shortfall(at) <= 1;
-    if (it->tie.stiffness > 0 && is_done) {
-        solved_system system = {it->a->values, it->b, it->x, it->z, .components = ONE_COMPONENT};
-        solved_system on_tie;
-        solution_sizes sizes;
-        TRY(submit_tie_forces(&it->tie, &system, it->q, &on_tie));
-        measure_solution(&on_tie, NULL, it->norms, &sizes);
-        TRY(settle(it->home.context));
-        TRY(has_slipped(&it->tie, &sizes) ? refuse_loose_tie() : COPPICE_OK);
-    }
-    return judge(method, it, at);
-}
-
 static coppice_status solve_column(const iterative_method *method, iteration *it,
                                    coppice_cg_result *result)
 {
@@ -122,11 +106,12 @@ static coppice_status solve_column(const iterative_method *method, iteration *it
     submit_shift(it, it->x, exponent);
     progress at = {it->options.tolerance, .right_side = sums_of(it, it->b)};
     coppice_status status = iterate(method, it, &at);
-    status = status == COPPICE_OK ? judge_beside_tie(method, it, &at) : status;
+    status = status == COPPICE_OK ? judge(method, it, &at) : status;
     if (status == COPPICE_OK && exponent != 0) {
         status = confirm_unscaled(it, exponent, &at);
     }
     submit_shift(it, it->x, -exponent);
+    submit_shift(it, it->b, -exponent);
     result->iterations = larger(result->iterations, at.steps);
     result->residual = larger_magnitude(result->residual, at.residual);
     result->backward_error = larger_magnitude(result->backward_error, at.backward_error);
@@ -158,14 +143,15 @@ static coppice_status solve_for_search(void *object, bool is_transposed, slab b,
     return has_iterate ? COPPICE_OK : status;
 }
 
-/* Values without a loose tie are searched only once. */
+/* It keeps b and x. */
 static coppice_status search_ties(const iterative_method *method, iteration *it)
 {
-    if (it->soft_support == 0 || it->a->held_version == it->a->version) {
-        return COPPICE_OK;
-    }
-    bool has_ties = false;
-    TRY(find_stiff_rows(it->a->values, &has_ties));
+    coppice_context *context = it->home.context;
+    slab b = describe_slab(&it->home, it->b.parts, 1);
+    slab x = describe_slab(&it->home, it->b.parts, 1);
+    TRY(agree(context, store_status(&it->home)));
+    submit_slab_sum(context, b, GATHER_REPLACE, it->b);
+    submit_slab_sum(context, x, GATHER_REPLACE, it->x);
     coppice_gmres_options given = it->options;
     it->options.x_is_guess = false;
     it->options.tolerance = DEFAULT_TOLERANCE;
@@ -173,10 +159,35 @@ static coppice_status search_ties(const iterative_method *method, iteration *it)
     tie_search search = {
         &it->home,     it->a->values, NULL, solve_for_search, &(method_at_work){method, it},
         HARMLESS_SLACK};
-    TRY(has_ties ? find_loose_tie(&search, &it->tie) : COPPICE_OK);
+    TRY(find_loose_ties(&search, &it->ties));
     it->options = given;
-    it->a->held_version = it->tie.stiffness == 0 ? it->a->version : 0;
+    submit_slab_sum(context, it->b, GATHER_REPLACE, b);
+    submit_slab_sum(context, it->x, GATHER_REPLACE, x);
     return COPPICE_OK;
+}
+
+/* Of the last column. Values without a loose tie are searched only once. */
+static coppice_status refuse_loose_ties(const iterative_method *method, iteration *it)
+{
+    if (it->a->held_version == it->a->version || read_rough_sizes(it, it->b).largest == 0) {
+        return COPPICE_OK;
+    }
+    if (!it->ties.are_any) {
+        bool has_ties = false;
+        TRY(find_stiff_rows(it->a->values, &has_ties));
+        TRY(has_ties ? search_ties(method, it) : COPPICE_OK);
+    }
+    if (!it->ties.are_any) {
+        it->a->held_version = it->a->version;
+        return COPPICE_OK;
+    }
+    solved_system system = {it->a->values, it->b, it->x, it->z, .components = ONE_COMPONENT};
+    solved_system slips;
+    solution_sizes sizes;
+    TRY(submit_slips(&it->ties, &system, it->q, &slips));
+    measure_solution(&slips, NULL, it->norms, &sizes);
+    TRY(settle(it->home.context));
+    return has_slipped(&sizes) ? refuse_loose_tie() : COPPICE_OK;
 }
 
 static coppice_status check_arguments(const iteration *it, const coppice_vector *b,
@@ -239,7 +250,6 @@ static coppice_status solve_columns(const iterative_method *method, iteration *i
         return COPPICE_OK;
     }
     TRY(prepare(method, it));
-    TRY(search_ties(method, it));
     for (int64_t column = 0; column < b->columns; column++) {
         int number = (int)(column / b->slab_width);
         int32_t place = (int32_t)(column % b->slab_width);
@@ -252,7 +262,13 @@ static coppice_status solve_columns(const iterative_method *method, iteration *i
         /* x gets the last iterate even if that has failed. */
         coppice_status status = solve_column(method, it, result);
         submit_column(context, slab_of(x, number), place, GATHER_OVERWRITE, it->x, 0);
-        TRY(status);
+        kept_failure otherwise;
+        keep_failure(&otherwise, status);
+        /* The rounding of a loose tie can pass for a negative eigenvalue. */
+        bool is_near =
+            status == COPPICE_NOT_POSITIVE_DEFINITE && result->residual <= it->options.tolerance;
+        TRY(status == COPPICE_OK || is_near ? refuse_loose_ties(method, it) : COPPICE_OK);
+        TRY(recall_failure(&otherwise));
     }
     return COPPICE_OK;
 }

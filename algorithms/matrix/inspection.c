@@ -301,9 +301,17 @@ static band_digest local_digest(const coppice_matrix *matrix)
     return sum;
 }
 
-uint64_t hash_of_links(const coppice_matrix *matrix)
+static void add_digests(void *into, const void *next, size_t bytes)
 {
-    return sum_of_all(matrix->home.context, local_digest(matrix).links);
+    (void)bytes;
+    *(band_digest *)into = sum_of_digests(*(band_digest *)into, *(const band_digest *)next);
+}
+
+matrix_links links_of(const coppice_matrix *matrix)
+{
+    band_digest all = local_digest(matrix);
+    reduce(matrix->home.context, &all, sizeof all, add_digests);
+    return (matrix_links){all.links, all.weak > 0};
 }
 
 diagonal_signs signs_of_diagonal(const coppice_matrix *matrix)

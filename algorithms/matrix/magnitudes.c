@@ -22,10 +22,11 @@ void discard_magnitudes(const coppice_matrix *matrix)
     }
 }
 
-coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y)
+coppice_status submit_magnitude_product(const matrix_values *a, slab x, double alpha, double beta,
+                                        slab y)
 {
     TRY(submit_magnitudes(a));
-    submit_matrix_product(1, spare_values(a->matrix), x, 0, y, y);
+    submit_matrix_product(alpha, spare_values(a->matrix), x, beta, y, y);
     discard_magnitudes(a->matrix);
     return COPPICE_OK;
 }

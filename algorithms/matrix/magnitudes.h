@@ -8,7 +8,8 @@
 coppice_status submit_magnitudes(const matrix_values *a);
 void discard_magnitudes(const coppice_matrix *matrix);
 
-/* y becomes |A| x. */
-coppice_status submit_magnitude_product(const matrix_values *a, slab x, slab y);
+/* y becomes alpha |A| x + beta y. */
+coppice_status submit_magnitude_product(const matrix_values *a, slab x, double alpha, double beta,
+                                        slab y);
 
 #endif

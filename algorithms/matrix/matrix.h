@@ -223,8 +223,14 @@ bool pair_differs(mirror_pair pair);
 /* Collective; waits for that stage. To the bit: as a real form, or else as a complex matrix. */
 bool is_exactly_symmetric(const coppice_matrix *matrix, bool is_complex_symmetric);
 
-/* Collective; waits for that stage. A hash of the places of the entries that join two rows. */
-uint64_t hash_of_links(const coppice_matrix *matrix);
+/* The entries that join two rows. */
+typedef struct matrix_links {
+    uint64_t hash; /* of their places */
+    bool has_weak; /* that rounding may have cut; see inspect.h */
+} matrix_links;
+
+/* Collective; waits for that stage. */
+matrix_links links_of(const coppice_matrix *matrix);
 
 typedef struct diagonal_signs {
     int64_t positive;

@@ -42,6 +42,14 @@ void measure_solution(const solved_system *system, const slab *correction,
                  (int64_t)sizeof *sizes * system->x.columns * system->components.window.count);
 }
 
+solution_sizes measure_column(const matrix_values *a, slab v, coppice_block *const *results)
+{
+    solution_sizes sizes;
+    measure_solution(&(solved_system){a, v, v, v, .components = ONE_COMPONENT}, NULL, results,
+                     &sizes);
+    return sizes;
+}
+
 void submit_part_energies(const solved_system *system, coppice_block *sizes,
                           coppice_block *const *results)
 {

@@ -35,6 +35,9 @@ void submit_part_sizes(const solved_system *system, const slab *correction,
 void measure_solution(const solved_system *system, const slab *correction,
                       coppice_block *const *results, solution_sizes *sizes);
 
+/* The same for one column, which stands for b, x and the residual. */
+solution_sizes measure_column(const matrix_values *a, slab v, coppice_block *const *results);
+
 /* The block of each local part becomes the sums of energy_sums.h. This rank has a copy of `sizes`.
  */
 void submit_part_energies(const solved_system *system, coppice_block *sizes,

@@ -4,20 +4,12 @@
  * not resist. In a singular matrix that is a null vector, and harmless. But if it strains rows far
  * softer than those whose terms cancel, they would resist it, had rounding not lost them.
  *
- * The calls are collective, and the values have been inspected. All but the first need products
- * with one column prepared. */
+ * The calls are collective. The values have been inspected, and products with one column prepared.
+ */
 #ifndef ALGORITHMS_MATRIX_TIES_H
 #define ALGORITHMS_MATRIX_TIES_H
 
 #include "algorithms/matrix/residual.h"
-
-/* Waits. Whether there is a tie at all, loose or held. */
-coppice_status find_stiff_rows(const matrix_values *a, bool *has_any);
-
-/* The same by tasks alone, which overwrite both slabs. Unless the last two are NULL, as in
- * coupling_blocks, the open stage fails at a tie that may be loose. */
-void submit_couplings(const matrix_values *a, slab v, slab spare, coppice_block *sizes,
-                      coppice_block *least_pivot);
 
 /* x becomes the solution for b, as well as the solver can find it. It may overwrite b. */
 typedef coppice_status tie_solver(void *object, bool is_transposed, slab b, slab x);
@@ -32,26 +24,25 @@ typedef struct tie_search {
     double harmless_slack;
 } tie_search;
 
-typedef struct loose_tie {
-    double stiffness; /* roughly the force that moves it by 1; zero if there is none */
-    slab weights;     /* of the rows in that force */
-} loose_tie;
+typedef struct loose_ties {
+    bool are_any;
+    slab compliances; /* roughly how far a unit of force on a row moves them */
+    slab reach;       /* 1 in the rows that move with them, and else 0 */
+} loose_ties;
 
-/* Waits. It takes one solve, or for a loose tie two, and as many with the transpose. */
-coppice_status find_loose_tie(const tie_search *search, loose_tie *found);
+/* Waits. It takes one solve, and one or two for each band of stiffness that it gets wrong. */
+coppice_status find_loose_ties(const tie_search *given, loose_ties *found);
 
-/* The sizes of what it returns, with one component, go to has_slipped. It overwrites the system's
- * residual and `spare`. */
-coppice_status submit_tie_forces(const loose_tie *tie, const solved_system *system, slab spare,
-                                 solved_system *on_tie);
+/* The sizes of `slips`, with one component, go to has_slipped. It overwrites the system's residual
+ * and `spare`. */
+coppice_status submit_slips(const loose_ties *ties, const solved_system *system, slab spare,
+                            solved_system *slips);
 
-/* Whether the force that one x leaves on the tie, or that rounding could hide there, would move it
- * by over a hundredth of x. */
-static inline bool has_slipped(const loose_tie *tie, const solution_sizes *sizes)
+/* Whether the force that one x leaves on a tie, or that rounding could hide there, would move it by
+ * over a hundredth of the x that it reaches. */
+static inline bool has_slipped(const solution_sizes *sizes)
 {
-    const double *of = sizes->of;
-    double force = of[LARGEST_RESIDUAL] + DBL_EPSILON / 4 * of[LARGEST_B];
-    return force > 0.01 * tie->stiffness * of[LARGEST_X];
+    return sizes->of[LARGEST_RESIDUAL] > 0.01 * sizes->of[LARGEST_X];
 }
 
 coppice_status refuse_loose_tie(void);

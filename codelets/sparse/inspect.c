@@ -20,7 +20,7 @@ look_over_band(const coppice_worker *self, void *const *data, const inspect_argu
                                       found.first_fault);
             }
             if (!compares) {
-                note_row(&with, p, r, found);
+                digest.weak += note_row(&with, p, r, found);
             }
         }
     }

@@ -20,7 +20,7 @@ static __global__ void __launch_bounds__(THREADS)
     bool has_row = p < piece_count(&with.band.shape) && starts_strip(&pattern, p) &&
                    r < rows_of_strip(&with.band.shape, pattern.pieces[p].strip);
     findings found = has_row ? look_over_row(&with, COMPARES, p, r, threadIdx.x % lanes, lanes)
-                             : findings{0, 0, {}, INT32_MAX};
+                             : findings{0, 0, DBL_MAX, {}, INT32_MAX};
     int fault = __reduce_min_sync(WHOLE_WARP, found.first_fault);
     if (threadIdx.x % 32 == 0 && fault != INT32_MAX) {
         failure.at(fault);
@@ -29,9 +29,10 @@ static __global__ void __launch_bounds__(THREADS)
         for (int step = lanes / 2; step > 0; step /= 2) {
             found.sum += __shfl_xor_sync(WHOLE_WARP, found.sum, step);
             found.diagonal += __shfl_xor_sync(WHOLE_WARP, found.diagonal, step);
+            found.least = fmin(found.least, __shfl_xor_sync(WHOLE_WARP, found.least, step));
         }
         if (has_row && threadIdx.x % lanes == 0) {
-            note_row(&with, p, r, found);
+            found.digest.weak = note_row(&with, p, r, found);
         }
         band_digest digest = cub::BlockReduce<band_digest, THREADS>().Reduce(
             found.digest, [](band_digest a, band_digest b) { return sum_of_digests(a, b); });
@@ -44,6 +45,7 @@ static __global__ void __launch_bounds__(THREADS)
             add(&total->links, digest.links);
             add(&total->positive, digest.positive);
             add(&total->negative, digest.negative);
+            add(&total->weak, digest.weak);
         }
     }
 }

@@ -32,6 +32,8 @@ typedef struct band_digest {
     /* Counts of the entries on the diagonal. */
     uint64_t positive;
     uint64_t negative;
+
+    uint64_t weak; /* rows with an entry that is all but lost in the rounding of the others */
 } band_digest;
 
 /* Parts of vectors that have the band's rows; the bands of a part form a team. */
@@ -127,7 +129,8 @@ ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with,
 ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)
 {
     band_digest sum = {a.imbalance + b.imbalance, a.complex_imbalance + b.complex_imbalance,
-                       a.links + b.links, a.positive + b.positive, a.negative + b.negative};
+                       a.links + b.links,         a.positive + b.positive,
+                       a.negative + b.negative,   a.weak + b.weak};
     return sum;
 }
 
@@ -140,8 +143,8 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, 
     uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
     uint64_t hash = scrambled(bits << 1U ^ at);
     hash = (i < j) != (value < 0) ? hash : -hash;
-    band_digest digest = {hash, j % 2 == 0 ? hash : -hash, at, 0, 0};
-    band_digest none = {0, 0, 0, 0, 0};
+    band_digest digest = {hash, j % 2 == 0 ? hash : -hash, at, 0, 0, 0};
+    band_digest none = {0, 0, 0, 0, 0, 0};
     /* A stored zero counts as no entry, so it needs no mirror image. */
     return i == j || value == 0 ? none : digest;
 }
@@ -149,6 +152,7 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, 
 typedef struct findings {
     double sum;
     double diagonal;
+    double least; /* magnitude, but for zeros */
     band_digest digest;
     int32_t first_fault; /* an entry of the band, or INT32_MAX */
 } findings;
@@ -161,7 +165,7 @@ ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, b
     int row_bits = strips->shape.row_bits;
     int32_t i =
         (int32_t)strips->shape.first_row + (strips->pattern.pieces[p].strip << row_bits) + r;
-    findings found = {0, 0, {0, 0, 0, 0, 0}, INT32_MAX};
+    findings found = {0, 0, DBL_MAX, {0, 0, 0, 0, 0, 0}, INT32_MAX};
     do {
         strip_piece of = strips->pattern.pieces[p];
         lane +=
@@ -173,6 +177,7 @@ ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, b
             bool is_faulty = compares ? differs_from_mirror(with, e, i, j) : !isfinite(value);
             found.first_fault = is_faulty && e < found.first_fault ? e : found.first_fault;
             found.sum += fabs(value);
+            found.least = value != 0 && fabs(value) < found.least ? fabs(value) : found.least;
             found.diagonal += i == j ? value : 0;
             found.digest = sum_of_digests(found.digest, digest_of(value, i, j));
         }
@@ -183,7 +188,8 @@ ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, b
     return found;
 }
 
-ON_HOST_AND_DEVICE static inline void note_row(const inspector *with, int32_t p, int32_t r,
+/* Of a whole row. Returns whether it is weak. */
+ON_HOST_AND_DEVICE static inline bool note_row(const inspector *with, int32_t p, int32_t r,
                                                findings found)
 {
     const cmrs_shape *shape = &with->band.shape;
@@ -192,6 +198,7 @@ ON_HOST_AND_DEVICE static inline void note_row(const inspector *with, int32_t p,
     with->sums[row] = found.sum;
     with->diagonal[row] = found.diagonal;
     with->roundings[row] = coarse_unit(fabs(found.diagonal));
+    return found.least < 1e-11 * found.sum;
 }
 
 coppice_task_function inspect_cuda;

@@ -16,7 +16,6 @@ typedef enum element_map {
     MAP_RANDOM,       /* of magnitude 0.5 to 1, by its place alone */
     MAP_TIMES,        /* a w */
     MAP_OVER,         /* a / w */
-    MAP_SIGNED,       /* |a| with the sign of w */
     MAP_FLUSH,        /* a, or zero if it is within the rounding of terms of the size w */
     MAP_CONJUGATE,    /* of complex values, whose parts are rows in turn */
     MAP_REAL_PART,    /* the same */
@@ -59,8 +58,6 @@ ON_HOST_AND_DEVICE static inline double mapped(const map_arguments *given, const
         return a * weights[row];
     case MAP_OVER:
         return a / weights[row];
-    case MAP_SIGNED:
-        return copysign(a, weights[row]);
     case MAP_FLUSH:
         return fabs(a) < 0x1p-47 * weights[row] ? 0 : a;
     case MAP_CONJUGATE:

@@ -69,17 +69,32 @@ typedef struct motion_blocks {
     coppice_block *forces; /* A z */
 } motion_blocks;
 
-/* What v becomes in some rows. It is zero in the others. */
+/* What v becomes. A row's *work* is |y| |A| |z| where its terms cancel, and else zero; no choice of
+ * units changes it. The *band* of a `level` has the rows whose work is up to 1e4 times less. */
 typedef enum row_weight {
-    WORK_OF_TIES,        /* |y| |A| |z|, which no choice of units changes, where the terms cancel */
-    ENERGY_OF_SOFT_ROWS, /* from A z^2, where z strains them */
-    STIFF_RELATIONS      /* from A times ones: 1 where a row is not soft and does not sum to zero */
+    WORK_UP_TO_LEVEL,
+    /* From a random v: z in the band, but stretched too, or an iterative solver could not reach its
+     * tolerance. */
+    BAND_AS_SOLUTION,
+    BAND_AS_LOAD,        /* the terms, with the signs of z */
+    ENERGY_OF_SOFT_ROWS, /* from A z^2, in the rows far under that level of work */
+    /* From A times ones, and the couplings in `terms`. See vote_of_row; the level is a row's sum.
+     */
+    VOTES,
+    ADD_COMPLIANCE, /* v + |y| / level */
+    ADD_REACH       /* 1 where z moves, and else v */
 } row_weight;
+
+#define BAND_WIDTH 1e4
+
+/* Of an element of z. */
+#define MOVING 1e-3
+#define REACHED 1e-6
 
 typedef struct motion_arguments {
     int32_t rows;
     row_weight weight;
-    double stiffest; /* work or sum, beside which the last two call a row soft */
+    double level;
 } motion_arguments;
 
 void submit_weighing(coppice_context *context, const motion_blocks *blocks, motion_arguments given);
@@ -109,31 +124,55 @@ static inline motion_arrays motion_arrays_of(const void *arguments, void *const 
 ON_HOST_AND_DEVICE static inline double energy_if_soft(const motion_arrays *with, int32_t row)
 {
     double sum = with->row_sums[row];
+    double terms = with->terms[row];
     double z = with->z[row];
     double y = fabs(with->y[row]);
-    /* In an unknown whose unit is far smaller than its neighbours', rounding looks like motion. */
-    if (!(fabs(z) > 1e-3 && y > 1e-7 && sum * fabs(z) < 1e3 * with->terms[row])) {
-        return 0;
-    }
-    double weight = y / fabs(z); /* 1 if A is symmetric */
+    double weight = z != 0 ? y / fabs(z) : 1; /* 1 if A is symmetric */
+    double soft = with->given.level / TIE_CONTRAST;
     /* For springs, this sums their stiffnesses times the squares of their stretch. A part that only
      * follows a shift, as in a graph with a very weak link, has none. */
     double energy = fabs(with->v[row] - 2 * z * with->forces[row]);
-    bool is_soft = weight * sum * TIE_CONTRAST <= with->given.stiffest;
-    return is_soft && energy > 1e-11 * sum ? weight * energy : 0;
+    if (fabs(z) <= MOVING) { /* it may anchor the motion by a weak entry */
+        return energy > MOVING * terms && fmax(weight, 1.0) * terms <= soft ? energy : 0;
+    }
+    /* In an unknown whose unit is far smaller than its neighbours', rounding looks like motion. */
+    bool moves = y > 1e-7 && sum * fabs(z) < 1e3 * terms;
+    return moves && weight * sum <= soft && energy > 1e-11 * sum ? weight * energy : 0;
+}
+
+/* A sum above zero says that three quarters of the rows that z reaches are stiff. The matrix is
+ * then singular in its own right, as in the late steps of an interior-point method, which must be
+ * solved. Stiff materials do not count as stiff: their rows sum to zero. */
+ON_HOST_AND_DEVICE static inline double vote_of_row(const motion_arrays *with, int32_t row)
+{
+    double sum = with->terms[row];
+    bool is_stiff = sum * TIE_CONTRAST > with->given.level && fabs(with->v[row]) > 1e-4 * sum;
+    return sum == 0 || with->z[row] == 0 ? 0 : is_stiff ? 1 : -3;
 }
 
 ON_HOST_AND_DEVICE static inline double weight_of_row(const motion_arrays *with, int32_t row)
 {
-    double sum = with->row_sums[row];
+    double level = with->given.level;
+    double z = with->z[row];
     double terms = with->terms[row];
+    bool cancels = fabs(z) > REACHED && fabs(with->forces[row]) < 1e-6 * terms;
+    double work = cancels ? fabs(with->y[row]) * terms : 0;
+    bool is_in_band = work <= level && work > level / BAND_WIDTH;
     switch (with->given.weight) {
-    case WORK_OF_TIES:
-        return fabs(with->forces[row]) < 1e-6 * terms ? fabs(with->y[row]) * terms : 0;
+    case WORK_UP_TO_LEVEL:
+        return work <= level ? work : 0;
+    case BAND_AS_SOLUTION:
+        return is_in_band ? (2 + with->v[row]) * z : 0;
+    case BAND_AS_LOAD:
+        return is_in_band ? copysign(terms, z) : 0;
     case ENERGY_OF_SOFT_ROWS:
         return energy_if_soft(with, row);
+    case VOTES:
+        return vote_of_row(with, row);
+    case ADD_COMPLIANCE:
+        return with->v[row] + fabs(with->y[row]) / level;
     default:
-        return sum * TIE_CONTRAST > with->given.stiffest && fabs(with->v[row]) > 1e-4 * sum;
+        return fabs(z) > REACHED ? 1 : with->v[row];
     }
 }
 

@@ -42,7 +42,7 @@ runs=(
     "1 4000 indefinite --only gmres* methods"
     "1 4000 indefinite --only cholesky_refuses* methods"
     "1 4000 indefinite --only a_false_claim* methods"
-    "1 4000 indefinite --only a_held_tie* loose_ties"
+    "1 4000 indefinite --only a_tie_that_comes* loose_ties"
     "3 2000 indefinite --draws 13 random"
     "1 4000 loadflow --draws 12 interface random"
     "1 4000 paths --draws 7 cpu_against_cuda"

@@ -1,4 +1,4 @@
-/* Springs so stiff that rounding loses the others in their rows. */
+/* Ties so stiff that rounding loses the other terms in their rows. */
 #include "tests/cholesky/structures.h"
 #include "tests/indefinite/groups.h"
 #include "tests/indefinite/solved.h"
@@ -144,6 +144,70 @@ static void a_stiff_free_body_leaves_a_soft_one_solvable(void **state)
     free_factored(&system);
 }
 
+typedef enum bystander { PENALTIES, LARGE_SOLUTION, STIFFER_FREE_SPRING, BYSTANDERS } bystander;
+
+static void no_other_part_hides_a_loose_tie(void **state)
+{
+    (void)state;
+    enum { ROWS = 6 * TIED_ROWS };
+    for (int k = 0; k < 2 * BYSTANDERS; k++) {
+        bystander kind = (bystander)(k / 2);
+        describe_case("kind %d, by LU %d", kind, k % 2);
+        double b[ROWS] = {0};
+        double due[TIED_ROWS];
+        double x[ROWS];
+        entry_list a = tied_grid(1e20, false, b, due);
+        a.rows = a.columns = ROWS;
+        for (int i = TIED_ROWS; i < ROWS; i++) {
+            add_entry(&a, i, i, kind == LARGE_SOLUTION ? 1 : 1e30);
+            b[i] = kind == LARGE_SOLUTION ? 1e30 : 0;
+        }
+        if (kind == STIFFER_FREE_SPRING) {
+            add_entry(&a, ROWS - 1, ROWS - 2, -1e30);
+        }
+        factored system = solver_of(&a, OPTIONS(.method = k % 2 ? COPPICE_METHOD_LU : 0));
+        EXPECT_STATUS(try_solve(&system, (solve_request){.sides = 1}, b, x), COPPICE_SINGULAR);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
+/* No row is soft. The spring should follow the first unknown, but its rows have lost that. */
+static void a_part_that_hangs_by_a_lost_entry_is_refused(void **state)
+{
+    (void)state;
+    entry_list a = SYMMETRIC(3, {0, 0, 1}, {1, 0, -1e-20}, {1, 1, 1}, {2, 1, -1}, {2, 2, 1});
+    factored system = solver_of(&a, NULL);
+    double x[3];
+    EXPECT_STATUS(try_solve(&system, (solve_request){.sides = 1}, (double[]){1, 0, 0}, x),
+                  COPPICE_SINGULAR);
+    free_factored(&system);
+}
+
+/* The rotation of a free body moves its soft parts unequally, yet strains none. */
+static void a_free_body_may_have_soft_parts(void **state)
+{
+    (void)state;
+    for (int draw = 0; draw < 4; draw++) {
+        describe_case("draw %d", draw);
+        entry_list a = draw_structure(&(dice){draw}, TRUSS, 60, 1);
+        /* One more point hangs on two diagonal bars, from the first point and from the last. */
+        int point = a.rows;
+        a.rows = a.columns += 2;
+        for (int d = 0; d < 2; d++) {
+            add_entry(&a, point + d, point + d, 2e-20);
+            for (int e = 0; e < 2; e++) {
+                add_entry(&a, point + d, e, -1e-20);
+                add_entry(&a, point + d, point - 2 + e, d == e ? -1e-20 : 1e-20);
+            }
+        }
+        factored system = solver_of(&a, NULL);
+        expect_solves_in_range(&system, &a, 1);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
     cmocka_unit_test(a_held_tie_leaves_a_singular_system_solvable),
@@ -151,6 +215,9 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(no_kind_of_tie_spoils_a_success),
     cmocka_unit_test(a_tie_that_comes_later_is_tested_at_the_second_attempt),
     cmocka_unit_test(a_stiff_free_body_leaves_a_soft_one_solvable),
+    cmocka_unit_test(no_other_part_hides_a_loose_tie),
+    cmocka_unit_test(a_part_that_hangs_by_a_lost_entry_is_refused),
+    cmocka_unit_test(a_free_body_may_have_soft_parts),
 };
 
 const test_group loose_ties_group = {"loose_ties", tests, COUNT_OF(tests), NULL};
