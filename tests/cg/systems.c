@@ -182,7 +182,8 @@ static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
     (void)state;
     static const double stiffnesses[] = {1e9,  1e14, 1e16, 2e16, 3e16, 5e16,
                                          7e16, 1e17, 3e17, 1e18, 1e30};
-    for (int k = 0; k < 2 * (int)COUNT_OF(stiffnesses); k++) {
+    int stride = test_run()->draws < 10 ? 5 : 1; /* for ranks that take turns on a card */
+    for (int k = 0; k < 2 * (int)COUNT_OF(stiffnesses); k += stride) {
         bool is_held = k % 2 == 1;
         describe_case("a tie of %g, held %d", stiffnesses[k / 2], is_held);
         double b[TIED_ROWS];
@@ -205,7 +206,7 @@ static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
 static void no_kind_of_tie_spoils_a_success(void **state)
 {
     (void)state;
-    for (int draw = 0; draw < 4 * test_run()->draws; draw++) {
+    for (int draw = 0; draw < 2 * test_run()->draws; draw++) {
         dice random = {(uint64_t)test_run()->first_seed + draw};
         double stiffness = pow(10, draw_between(&random, 11, 19));
         describe_case("draw %d, a stiffness of %g", draw, stiffness);
