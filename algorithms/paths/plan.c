@@ -125,17 +125,18 @@ static double part_of_fastest(const coppice_context *context, int owner)
     return owner_at(context, owner)->share_of_integers / fastest;
 }
 
-/* In cores. A search mostly waits for memory, so a GPU reaches little of its speed with integers.
- */
+/* In cores. A search mostly waits for memory, so neither a GPU's speed with integers nor a core's
+ * wide vectors count in full. */
 static double worth_in_searches(const owner_info *gpu)
 {
-    return gpu->speed.integers / (8 * gpu->core.integers);
+    return gpu->speed.integers / (5 * fmin(gpu->core.integers, TYPICAL_CORE.integers / 2));
 }
 
+/* Each wave waits for the slower of the two, so the cores must add more than usual. */
 static bool shares_searches(const planner *maker, const owner_info *owner)
 {
     return maker->query->table.lanes > 1 && owner->gpu >= 0 &&
-           owner->cores_beside > LEAST_HELP * worth_in_searches(owner);
+           owner->cores_beside > 2 * LEAST_HELP * worth_in_searches(owner);
 }
 
 /* Of one batch. Cores are offered the strips of Floyd-Warshall only if many are ready at once. */
