@@ -35,8 +35,7 @@ typedef struct planner {
     bool is_floyd;
     bool in_rounds;
     bool takes_turns;
-    bool has_weak_gpu; /* whose cores have a station of their own */
-    bool is_staged;    /* some rows reach the caller through blocks */
+    bool is_staged; /* some rows reach the caller through blocks */
     int32_t unit_rows;
     int64_t units;
     int station_count;
@@ -181,16 +180,31 @@ static void add_cores(planner *maker, int owner, int batches, bool may_lengthen)
     maker->stations[maker->station_count++] = added;
 }
 
-/* Beside the GPU of the last station, whose batch shrinks to take as long as theirs. */
+/* Beside the GPU of the last station, whose batch shrinks to take as long as theirs. The two share
+ * the memory of one station, and the cores join only if each gets a group. */
 static void add_cores_beside(planner *maker, int owner)
 {
-    const owner_info *where = owner_at(maker->context, owner);
+    coppice_context *context = maker->context;
+    const owner_info *where = owner_at(context, owner);
     station *gpu = &maker->stations[maker->station_count - 1];
+    int gpus = owners_of_rank(context, where->rank);
     double worth = worth_in_searches(where);
-    double of_a_core = fmin(2, (double)gpu->units / worth);
-    add_cores(maker, owner, (int)larger(llround(of_a_core * where->cores_beside), 1), false);
-    double matching = (double)gpu[1].batches * worth / where->cores_beside;
-    gpu->units = smaller(gpu->units, larger(llround(matching), 1));
+    double fit = (double)units_that_fit(maker, owner) / gpus;
+    double of_a_core =
+        fmin(fmin(2, (double)gpu->units / worth), fit / (worth + where->cores_beside));
+    if (of_a_core >= 1) {
+        gpu->units = larger(llround(of_a_core * worth), 1);
+        add_cores(maker, owner, (int)ceil(of_a_core * where->cores_beside), false);
+    }
+}
+
+static bool has_cores_station(const planner *maker, int rank)
+{
+    bool has_one = false;
+    for (const station *at = maker->stations; at < maker->stations + maker->station_count; at++) {
+        has_one |= at->on_cores && owner_at(maker->context, at->owner)->rank == rank;
+    }
+    return has_one;
 }
 
 static int64_t units_of_a_wave(const planner *maker)
@@ -202,7 +216,7 @@ static int64_t units_of_a_wave(const planner *maker)
     return units;
 }
 
-/* The cores of ranks that have a GPU, or no share beside those that have. */
+/* The cores that have no station yet: beside a GPU, or with no share. */
 static coppice_status add_helpers(planner *maker)
 {
     coppice_context *context = maker->context;
@@ -210,8 +224,7 @@ static coppice_status add_helpers(planner *maker)
     TRY(agree(context, store_status(&maker->query->work)));
     all_gather(context, &(int){cpu_worker_count()}, sizeof *workers, workers);
     for (int rank = 0; rank < coppice_context_ranks(context); rank++) {
-        const owner_info *first = owner_at(context, first_owner_of(context, rank));
-        if ((first->gpu >= 0 || first->share == 0) && workers[rank] > 0) {
+        if (workers[rank] > 0 && !has_cores_station(maker, rank)) {
             add_cores(maker, first_owner_of(context, rank), workers[rank], false);
             maker->stations[maker->station_count - 1].is_helper = true;
         }
@@ -370,14 +383,12 @@ coppice_status plan_query(path_query *query, path_plan *plan)
     if (maker.is_floyd) {
         query->table.pitch = (int32_t)(maker.units * TILE);
     }
-    for (int owner = 0; owner < coppice_owner_count(maker.context); owner++) {
-        maker.has_weak_gpu |= shares_searches(&maker, owner_at(maker.context, owner));
-    }
-    /* Cores cannot write to a device array in place. */
-    maker.is_staged |= maker.has_weak_gpu && is_any_row_wanted(query);
+    /* The only owner may write in place, but the cores beside it cannot. */
+    maker.is_staged |=
+        shares_searches(&maker, owner_at(maker.context, 0)) && is_any_row_wanted(query);
     TRY(find_stations(&maker));
     plan->waves = share_out(&maker);
-    if (plan->method.kind == COPPICE_PATHS_GROUPS && maker.takes_turns && !maker.has_weak_gpu &&
+    if (plan->method.kind == COPPICE_PATHS_GROUPS && maker.takes_turns &&
         plan->waves > WAVES_FOR_A_HELPER) {
         TRY(add_helpers(&maker));
     }
