@@ -57,7 +57,13 @@ static coppice_status solve_with_factor(void *object, bool is_transposed, slab b
 static coppice_status search_ties(factorisation *factors, const solved_system *system, slab spare,
                                   store *home)
 {
-    tie_search search = {home, system->a, NULL, solve_with_factor, factors, HARMLESS_SLACK};
+    tie_search search = {home,
+                         system->a,
+                         NULL,
+                         solve_with_factor,
+                         factors,
+                         HARMLESS_SLACK,
+                         factors->components.links.has_weak};
     if (is_lu(factors)) {
         search.transpose =
             factors->is_transposed ? factors->factored : factors->transpose.matrix->values;

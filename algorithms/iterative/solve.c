@@ -156,9 +156,13 @@ static coppice_status search_ties(const iterative_method *method, iteration *it)
     it->options.x_is_guess = false;
     it->options.tolerance = DEFAULT_TOLERANCE;
     it->options.max_iterations = default_iterations(it->a);
-    tie_search search = {
-        &it->home,     it->a->values, NULL, solve_for_search, &(method_at_work){method, it},
-        HARMLESS_SLACK};
+    tie_search search = {&it->home,
+                         it->a->values,
+                         NULL,
+                         solve_for_search,
+                         &(method_at_work){method, it},
+                         HARMLESS_SLACK,
+                         links_of(it->a).has_weak};
     TRY(find_loose_ties(&search, &it->ties));
     it->options = given;
     submit_slab_sum(context, it->b, GATHER_REPLACE, b);

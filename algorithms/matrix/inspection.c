@@ -311,7 +311,8 @@ matrix_links links_of(const coppice_matrix *matrix)
 {
     band_digest all = local_digest(matrix);
     reduce(matrix->home.context, &all, sizeof all, add_digests);
-    return (matrix_links){all.links, all.weak > 0};
+    return (matrix_links){all.links,
+                          all.weak > 0 && (all.positive_links == 0 || all.negative_links == 0)};
 }
 
 diagonal_signs signs_of_diagonal(const coppice_matrix *matrix)

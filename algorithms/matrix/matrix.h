@@ -226,7 +226,9 @@ bool is_exactly_symmetric(const coppice_matrix *matrix, bool is_complex_symmetri
 /* The entries that join two rows. */
 typedef struct matrix_links {
     uint64_t hash; /* of their places */
-    bool has_weak; /* that rounding may have cut; see inspect.h */
+    /* They are of one sign, as a graph's edges are, and rounding may have cut some. Among both
+     * signs a tiny entry is more likely what is left of a zero. */
+    bool has_weak;
 } matrix_links;
 
 /* Collective; waits for that stage. */

@@ -45,11 +45,17 @@ static void submit_weights(const searcher *with, const motion *of, slab v, row_w
                            double level)
 {
     for (int p = 0; p < v.parts->count; p++) {
-        motion_blocks blocks = {v.blocks[p],     with->given->a->row_sums[p], of->z.blocks[p],
-                                of->y.blocks[p], of->terms.blocks[p],         of->forces.blocks[p]};
+        motion_blocks blocks = {v.blocks[p],
+                                with->given->a->row_sums[p],
+                                of->z.blocks[p],
+                                of->y.blocks[p],
+                                of->terms.blocks[p],
+                                of->forces.blocks[p],
+                                with->given->a->matrix->diagonal[p]};
         if (blocks.v != NULL) {
             submit_weighing(with->context, &blocks,
-                            (motion_arguments){part_size(v.parts, p), weight, level});
+                            (motion_arguments){part_size(v.parts, p), weight, level,
+                                               with->given->has_weak_links});
         }
     }
 }

@@ -22,6 +22,7 @@ typedef struct tie_search {
     void *object;
     /* The *slack* is the error that rounding leaves in a solution which moves the tie. */
     double harmless_slack;
+    bool has_weak_links; /* see matrix_links */
 } tie_search;
 
 typedef struct loose_ties {

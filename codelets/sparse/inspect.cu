@@ -45,6 +45,8 @@ static __global__ void __launch_bounds__(THREADS)
             add(&total->links, digest.links);
             add(&total->positive, digest.positive);
             add(&total->negative, digest.negative);
+            add(&total->positive_links, digest.positive_links);
+            add(&total->negative_links, digest.negative_links);
             add(&total->weak, digest.weak);
         }
     }

@@ -33,6 +33,10 @@ typedef struct band_digest {
     uint64_t positive;
     uint64_t negative;
 
+    /* And of those off it. */
+    uint64_t positive_links;
+    uint64_t negative_links;
+
     uint64_t weak; /* rows with an entry that is all but lost in the rounding of the others */
 } band_digest;
 
@@ -128,9 +132,14 @@ ON_HOST_AND_DEVICE static inline bool differs_from_mirror(const inspector *with,
 
 ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_digest b)
 {
-    band_digest sum = {a.imbalance + b.imbalance, a.complex_imbalance + b.complex_imbalance,
-                       a.links + b.links,         a.positive + b.positive,
-                       a.negative + b.negative,   a.weak + b.weak};
+    band_digest sum = {a.imbalance + b.imbalance,
+                       a.complex_imbalance + b.complex_imbalance,
+                       a.links + b.links,
+                       a.positive + b.positive,
+                       a.negative + b.negative,
+                       a.positive_links + b.positive_links,
+                       a.negative_links + b.negative_links,
+                       a.weak + b.weak};
     return sum;
 }
 
@@ -143,8 +152,8 @@ ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, 
     uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
     uint64_t hash = scrambled(bits << 1U ^ at);
     hash = (i < j) != (value < 0) ? hash : -hash;
-    band_digest digest = {hash, j % 2 == 0 ? hash : -hash, at, 0, 0, 0};
-    band_digest none = {0, 0, 0, 0, 0, 0};
+    band_digest digest = {hash, j % 2 == 0 ? hash : -hash, at, 0, 0, value > 0, value < 0, 0};
+    band_digest none = {0, 0, 0, 0, 0, 0, 0, 0};
     /* A stored zero counts as no entry, so it needs no mirror image. */
     return i == j || value == 0 ? none : digest;
 }
@@ -165,7 +174,7 @@ ON_HOST_AND_DEVICE static inline findings look_over_row(const inspector *with, b
     int row_bits = strips->shape.row_bits;
     int32_t i =
         (int32_t)strips->shape.first_row + (strips->pattern.pieces[p].strip << row_bits) + r;
-    findings found = {0, 0, DBL_MAX, {0, 0, 0, 0, 0, 0}, INT32_MAX};
+    findings found = {0, 0, DBL_MAX, {0, 0, 0, 0, 0, 0, 0, 0}, INT32_MAX};
     do {
         strip_piece of = strips->pattern.pieces[p];
         lane +=

@@ -48,7 +48,8 @@ void submit_weighing(coppice_context *context, const motion_blocks *blocks, moti
                                           {blocks->z, COPPICE_READ},
                                           {blocks->y, COPPICE_READ},
                                           {blocks->terms, COPPICE_READ},
-                                          {blocks->forces, COPPICE_READ}},
+                                          {blocks->forces, COPPICE_READ},
+                                          {blocks->diagonal, COPPICE_READ}},
                                          COPPICE_ARGUMENTS(given),
-                                         .cost = {.bytes = 56.0 * given.rows}});
+                                         .cost = {.bytes = 64.0 * given.rows}});
 }

@@ -67,6 +67,7 @@ typedef struct motion_blocks {
     coppice_block *y;
     coppice_block *terms;  /* |A| |z| */
     coppice_block *forces; /* A z */
+    coppice_block *diagonal;
 } motion_blocks;
 
 /* What v becomes. A row's *work* is |y| |A| |z| where its terms cancel, and else zero; no choice of
@@ -95,6 +96,7 @@ typedef struct motion_arguments {
     int32_t rows;
     row_weight weight;
     double level;
+    bool has_weak_links; /* so a tiny entry is a soft spring, and not what is left of a zero */
 } motion_arguments;
 
 void submit_weighing(coppice_context *context, const motion_blocks *blocks, motion_arguments given);
@@ -107,6 +109,7 @@ typedef struct motion_arrays {
     const double *y;
     const double *terms;
     const double *forces;
+    const double *diagonal;
 } motion_arrays;
 
 static inline motion_arrays motion_arrays_of(const void *arguments, void *const *data)
@@ -117,7 +120,8 @@ static inline motion_arrays motion_arrays_of(const void *arguments, void *const 
                          (const double *)data[2],
                          (const double *)data[3],
                          (const double *)data[4],
-                         (const double *)data[5]};
+                         (const double *)data[5],
+                         (const double *)data[6]};
     return all;
 }
 
@@ -133,10 +137,14 @@ ON_HOST_AND_DEVICE static inline double energy_if_soft(const motion_arrays *with
      * follows a shift, as in a graph with a very weak link, has none. */
     double energy = fabs(with->v[row] - 2 * z * with->forces[row]);
     if (fabs(z) <= MOVING) { /* it may anchor the motion by a weak entry */
-        return energy > MOVING * terms && fmax(weight, 1.0) * terms <= soft ? energy : 0;
+        return with->given.has_weak_links && energy > MOVING * terms &&
+                       fmax(weight, 1.0) * terms <= soft
+                   ? energy
+                   : 0;
     }
-    /* In an unknown whose unit is far smaller than its neighbours', rounding looks like motion. */
-    bool moves = y > 1e-7 && sum * fabs(z) < 1e3 * terms;
+    /* Rounding looks like motion in an unknown whose unit is far smaller than its neighbours', and
+     * in a multiplier, which has no stiffness of its own. */
+    bool moves = y > 1e-7 && sum * fabs(z) < 1e3 * terms && fabs(with->diagonal[row]) > 1e-6 * sum;
     return moves && weight * sum <= soft && energy > 1e-11 * sum ? weight * energy : 0;
 }
 

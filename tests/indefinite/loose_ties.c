@@ -208,6 +208,36 @@ static void a_free_body_may_have_soft_parts(void **state)
     }
 }
 
+/* A portal of three bars, which can sway. Its direction cosines have left 6e-17 of a zero. */
+static void what_is_left_of_a_zero_holds_nothing(void **state)
+{
+    (void)state;
+    entry_list a = SYMMETRIC(4, {0, 0, 1}, {1, 0, 6e-17}, {1, 1, 1}, {2, 0, -1}, {2, 2, 1},
+                             {3, 2, 6e-17}, {3, 3, 1});
+    factored system = solver_of(&a, NULL);
+    expect_solves_in_range(&system, &a, 1);
+    free_factored(&system);
+}
+
+/* A stiff truss on two inclined rollers, whose rows are far smaller than the others. */
+static void a_multiplier_is_no_soft_part(void **state)
+{
+    (void)state;
+    for (int draw = 0; draw < 8; draw++) {
+        describe_case("draw %d", draw);
+        entry_list a = draw_structure(&(dice){draw}, TRUSS, 60, 10);
+        scale_entries(&a, pow(10, 11 + draw % 4));
+        for (int first = 0; first < 4; first += 2, a.rows = ++a.columns) {
+            add_entry(&a, a.rows, first, 0.6);
+            add_entry(&a, a.rows, first + 1, 0.8);
+        }
+        factored system = solver_of(&a, NULL);
+        expect_solves_in_range(&system, &a, 1);
+        free_factored(&system);
+        free_entries(&a);
+    }
+}
+
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
     cmocka_unit_test(a_held_tie_leaves_a_singular_system_solvable),
@@ -218,6 +248,8 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(no_other_part_hides_a_loose_tie),
     cmocka_unit_test(a_part_that_hangs_by_a_lost_entry_is_refused),
     cmocka_unit_test(a_free_body_may_have_soft_parts),
+    cmocka_unit_test(what_is_left_of_a_zero_holds_nothing),
+    cmocka_unit_test(a_multiplier_is_no_soft_part),
 };
 
 const test_group loose_ties_group = {"loose_ties", tests, COUNT_OF(tests), NULL};
