@@ -4,6 +4,7 @@
 #include "tests/indefinite/solved.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void expect_tied_grid(double stiffness, bool is_held, coppice_method method, bool in_graph)
 {
@@ -219,20 +220,26 @@ static void what_is_left_of_a_zero_holds_nothing(void **state)
     free_factored(&system);
 }
 
-/* A stiff truss on two inclined rollers, whose rows are far smaller than the others. */
+/* A stiff truss on inclined rollers, whose rows are far smaller than the others. */
 static void a_multiplier_is_no_soft_part(void **state)
 {
     (void)state;
     for (int draw = 0; draw < 8; draw++) {
         describe_case("draw %d", draw);
-        entry_list a = draw_structure(&(dice){draw}, TRUSS, 60, 10);
+        entry_list a = draw_structure(&(dice){draw}, TRUSS, 200, 10);
         scale_entries(&a, pow(10, 11 + draw % 4));
-        for (int first = 0; first < 4; first += 2, a.rows = ++a.columns) {
+        for (int first = 0, end = a.rows; first < end; first += 8, a.rows = ++a.columns) {
             add_entry(&a, a.rows, first, 0.6);
             add_entry(&a, a.rows, first + 1, 0.8);
         }
         factored system = solver_of(&a, NULL);
-        expect_solves_in_range(&system, &a, 1);
+        double *moves = draw_values(&(dice){draw}, (size_t)a.rows);
+        double *b = product_of(&a, moves, 1);
+        double *x = solution_of(&system, b, 1, false);
+        expect_backward_error(&a, b, x, 1, REFINED_ERROR);
+        free(moves);
+        free(b);
+        free(x);
         free_factored(&system);
         free_entries(&a);
     }
