@@ -289,8 +289,14 @@ coppice_status submit_measures(coppice_matrix *matrix)
     return COPPICE_OK;
 }
 
-/* Waits. */
-static band_digest local_digest(const coppice_matrix *matrix)
+static void add_digests(void *into, const void *next, size_t bytes)
+{
+    (void)bytes;
+    *(band_digest *)into = sum_of_digests(*(band_digest *)into, *(const band_digest *)next);
+}
+
+/* Collective; waits. */
+static band_digest whole_digest(const coppice_matrix *matrix)
 {
     band_digest sum = {0};
     for (int b = 0; b < matrix->band_count; b++) {
@@ -298,36 +304,27 @@ static band_digest local_digest(const coppice_matrix *matrix)
         read_block(matrix->bands[b].digest, &found, sizeof found);
         sum = sum_of_digests(sum, found);
     }
+    reduce(matrix->home.context, &sum, sizeof sum, add_digests);
     return sum;
-}
-
-static void add_digests(void *into, const void *next, size_t bytes)
-{
-    (void)bytes;
-    *(band_digest *)into = sum_of_digests(*(band_digest *)into, *(const band_digest *)next);
 }
 
 matrix_links links_of(const coppice_matrix *matrix)
 {
-    band_digest all = local_digest(matrix);
-    reduce(matrix->home.context, &all, sizeof all, add_digests);
+    band_digest all = whole_digest(matrix);
     return (matrix_links){all.links,
                           all.weak > 0 && (all.positive_links == 0 || all.negative_links == 0)};
 }
 
 diagonal_signs signs_of_diagonal(const coppice_matrix *matrix)
 {
-    band_digest own = local_digest(matrix);
-    /* Each count is under 2^31, so one message takes both. */
-    uint64_t both = sum_of_all(matrix->home.context, own.positive << 32U | own.negative);
-    return (diagonal_signs){(int64_t)(both >> 32U), (uint32_t)both};
+    band_digest all = whole_digest(matrix);
+    return (diagonal_signs){(int64_t)all.positive, (int64_t)all.negative};
 }
 
 bool is_exactly_symmetric(const coppice_matrix *matrix, bool is_complex_symmetric)
 {
-    band_digest own = local_digest(matrix);
-    return sum_of_all(matrix->home.context,
-                      is_complex_symmetric ? own.complex_imbalance : own.imbalance) == 0;
+    band_digest all = whole_digest(matrix);
+    return (is_complex_symmetric ? all.complex_imbalance : all.imbalance) == 0;
 }
 
 /* For the kind of symmetry that the matrix names. */
