@@ -230,10 +230,6 @@ libcore_la_SOURCES += \
     algorithms/matrix/residual.c \
     algorithms/matrix/residual.h \
     algorithms/matrix/sort_entries.c \
-    algorithms/matrix/stiff_rows.c \
-    algorithms/matrix/stiff_rows.h \
-    algorithms/matrix/ties.c \
-    algorithms/matrix/ties.h \
     algorithms/matrix/to_cmrs.c \
     algorithms/matrix/to_csr.c \
     algorithms/matrix/values.c \
@@ -282,6 +278,10 @@ libcore_la_SOURCES += \
     algorithms/symbolic/supernodes.c \
     algorithms/symbolic/tree.h \
     algorithms/symbolic/weights.c \
+    algorithms/ties/search.c \
+    algorithms/ties/search.h \
+    algorithms/ties/stiff_rows.c \
+    algorithms/ties/stiff_rows.h \
     algorithms/toposort/check.c \
     algorithms/toposort/sort.c \
     algorithms/toposort/sort.h \

@@ -2,7 +2,7 @@
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/direct/planning.h"
-#include "algorithms/matrix/stiff_rows.h"
+#include "algorithms/ties/stiff_rows.h"
 #include "runtime/ranks/collective.h"
 
 #include <coppice/cholesky.h>

@@ -1,8 +1,8 @@
 #include "algorithms/direct/loose_ties.h"
 
 #include "algorithms/indefinite/perturbation.h"
-#include "algorithms/matrix/stiff_rows.h"
-#include "algorithms/matrix/ties.h"
+#include "algorithms/ties/search.h"
+#include "algorithms/ties/stiff_rows.h"
 #include "codelets/verdict/ties.h"
 #include "runtime/call.h"
 #include "runtime/tasks/task.h"

@@ -6,7 +6,7 @@
 #ifndef ALGORITHMS_ITERATIVE_ITERATION_H
 #define ALGORITHMS_ITERATIVE_ITERATION_H
 
-#include "algorithms/matrix/ties.h"
+#include "algorithms/ties/search.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/cg/steps.h"
 

@@ -3,7 +3,7 @@
 #include "algorithms/iterative/preconditioner.h"
 #include "algorithms/iterative/scaling.h"
 #include "algorithms/iterative/weights.h"
-#include "algorithms/matrix/stiff_rows.h"
+#include "algorithms/ties/stiff_rows.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/array/largest.h"
 #include "codelets/integers.h"

@@ -3,7 +3,7 @@
  * to rounding. Unless something as stiff holds it, the tie is *loose*: it can move, and no residual
  * shows that.
  *
- * These are the tests of single rows; algorithms/matrix/ties.h has the method. */
+ * These are the tests of single rows; algorithms/ties/search.h has the method. */
 #ifndef CODELETS_VERDICT_TIES_H
 #define CODELETS_VERDICT_TIES_H
 

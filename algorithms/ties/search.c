@@ -1,8 +1,8 @@
-#include "algorithms/matrix/ties.h"
+#include "algorithms/ties/search.h"
 
 #include "algorithms/distribution/results.h"
 #include "algorithms/matrix/magnitudes.h"
-#include "algorithms/matrix/stiff_rows.h"
+#include "algorithms/ties/stiff_rows.h"
 #include "algorithms/vector/algebra.h"
 #include "codelets/verdict/ties.h"
 #include "runtime/call.h"

@@ -1,4 +1,4 @@
-#include "algorithms/matrix/stiff_rows.h"
+#include "algorithms/ties/stiff_rows.h"
 
 #include "algorithms/distribution/results.h"
 #include "algorithms/vector/algebra.h"

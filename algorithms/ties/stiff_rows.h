@@ -1,7 +1,7 @@
 /* Whether a matrix has a tie of codelets/verdict/ties.h at all, loose or held. The calls are
  * collective, and the values have been inspected. */
-#ifndef ALGORITHMS_MATRIX_STIFF_ROWS_H
-#define ALGORITHMS_MATRIX_STIFF_ROWS_H
+#ifndef ALGORITHMS_TIES_STIFF_ROWS_H
+#define ALGORITHMS_TIES_STIFF_ROWS_H
 
 #include "algorithms/matrix/residual.h"
 

@@ -1,13 +1,14 @@
-/* The search for a loose tie of codelets/verdict/ties.h, for any solver.
+/* ties/ finds the loose ties of codelets/verdict/ties.h, for any solver. stiff_rows.h tells whether
+ * the search is needed.
  *
- * It solves a system whose solution it knows. What the solver gets wrong is a *motion* that A does
- * not resist. In a singular matrix that is a null vector, and harmless. But if it strains rows far
- * softer than those whose terms cancel, they would resist it, had rounding not lost them.
+ * The search solves a system whose solution it knows. What the solver gets wrong is a *motion* that
+ * A does not resist. In a singular matrix that is a null vector, and harmless. But if it strains
+ * rows far softer than those whose terms cancel, they would resist it, had rounding not lost them.
  *
  * The calls are collective. The values have been inspected, and products with one column prepared.
  */
-#ifndef ALGORITHMS_MATRIX_TIES_H
-#define ALGORITHMS_MATRIX_TIES_H
+#ifndef ALGORITHMS_TIES_SEARCH_H
+#define ALGORITHMS_TIES_SEARCH_H
 
 #include "algorithms/matrix/residual.h"
 
