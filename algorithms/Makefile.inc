@@ -205,6 +205,8 @@ libcore_la_SOURCES += \
     algorithms/matching/prices.c \
     algorithms/matching/transversal.c \
     algorithms/matching/transversal.h \
+    algorithms/matching/units.c \
+    algorithms/matching/units.h \
     algorithms/matrix/assemble.c \
     algorithms/matrix/bands.c \
     algorithms/matrix/bands.h \

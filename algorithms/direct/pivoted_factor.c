@@ -217,10 +217,14 @@ static coppice_status climb_from(attempt at, rule_name rule)
     return status;
 }
 
-/* In a poor scaling, rounding can lift a null mode just over the tolerance. */
-static bool has_borderline_mode(const factorisation *factors)
+/* Than a factor in another scaling. More perturbed pivots show a poorer one, where solves lose
+ * digits and rounding can lift a null mode just over the tolerance. */
+static bool is_no_worse(const factorisation *factors, int64_t nullity, double perturbed)
 {
-    return factors->perturbation != NULL && factors->perturbation->smallest < 10 * ZERO_TOLERANCE;
+    return factors->summary.perturbed <= perturbed
+               ? nullity_of(factors) <= nullity
+               : nullity_of(factors) < nullity &&
+                     factors->perturbation->smallest > 10 * ZERO_TOLERANCE;
 }
 
 /* New null pivots get a second opinion, from a scaling that does not start at the matching's. */
@@ -231,14 +235,15 @@ static coppice_status climb_twice_if_singular(attempt at, rule_name rule)
     TRY(climb_from(at, rule));
     bool is_doubtful = has_doubtful_nullity(solver);
     int64_t first = solver->known_nullity = nullity_of(factors);
+    double perturbed = factors->summary.perturbed;
     if (!is_doubtful || solver->plan->scales == NULL || factors->ignores_matching) {
         return COPPICE_OK;
     }
     factors->ignores_matching = true;
-    bool is_made = climb_from(at, solver->last_rule) == COPPICE_OK &&
-                   factors->standing == FACTOR_CORRECTED && !has_borderline_mode(factors);
-    factors->ignores_matching = is_made && nullity_of(factors) < first;
-    TRY(is_made && nullity_of(factors) <= first ? COPPICE_OK : climb_from(at, rule));
+    bool is_kept = climb_from(at, solver->last_rule) == COPPICE_OK &&
+                   factors->standing == FACTOR_CORRECTED && is_no_worse(factors, first, perturbed);
+    factors->ignores_matching = is_kept && nullity_of(factors) < first;
+    TRY(is_kept ? COPPICE_OK : climb_from(at, rule));
     solver->known_nullity = nullity_of(factors);
     return COPPICE_OK;
 }
@@ -331,7 +336,11 @@ static bool passes_probe(attempt at, const probe_result *found, int tries)
     int64_t rows = larger(vector_rows(factors->plan), tries == 0 ? 10 : 1000);
     double good = fmax(GOOD_CONTRACTION * (double)rows, excused_contraction(at, found));
     bool has_tried_enough = factors->grounded_count >= 2;
-    return hides_nothing(factors, found) &&
+    /* Without bases, x grows by the reciprocal along the null space, and its rounding with it. */
+    bool has_poor_nulls = tries == 0 && leaves_out_null_space(factors) &&
+                          !has_null_bases(factors) &&
+                          found->smallest_eigenvalue < RULES[USUAL].tiny;
+    return hides_nothing(factors, found) && !has_poor_nulls &&
            found->contraction <= fmin(has_tried_enough ? 1 : good, WORST_CONTRACTION);
 }
 

@@ -61,6 +61,8 @@ static void choose_first_method(coppice_solver *made, const coppice_matrix *matr
     made->expects_definite = signs.positive == rows && !made->factors.is_conjugated &&
                              made->method != COPPICE_METHOD_LDLT && !needs_lu;
     made->is_quasi_definite = made->is_quasi_definite && !needs_lu;
+    /* A task graph cannot trust scales that have neither a matching nor a whole diagonal. */
+    made->factors.is_delicate |= made->is_quasi_definite && signs.positive + signs.negative < rows;
     made->factors.is_pivoted = !made->expects_definite;
     if (is_seen && !made->expects_definite && !made->is_quasi_definite) {
         made->matched = matrix;

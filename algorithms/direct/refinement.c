@@ -122,7 +122,7 @@ typedef struct appraisal {
     double doubtful_pivot;
     double contrast;
     bool is_suspect;
-    bool has_lost_load;
+    double lost_load; /* over the largest force; or 1 without any */
     verdict by_sizes;
 } appraisal;
 
@@ -132,7 +132,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     submit_remainder(with, system);
     verdict_arguments given = verdict_arguments_of(&with->work->examiner, system);
     const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
-    appraisal all = {.by_sizes = X_IS_SOUND};
+    appraisal all = {.lost_load = 1, .by_sizes = X_IS_SOUND};
     for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
         solution_sizes whole = largest_sizes(sizes, count);
         all.backward_error = larger_magnitude(all.backward_error, backward_error_from(&whole));
@@ -140,7 +140,9 @@ static appraisal appraise(const refinement *with, const solved_system *system)
         all.distance = larger_magnitude(all.distance, balanced_error_from(&whole) * SCALING_MARGIN);
         all.doubtful_pivot = doubtful_pivot(&whole);
         all.contrast = whole.of[LARGEST_ROW] * whole.of[SOFTEST_ROW];
-        all.has_lost_load |= whole.of[LOST_LOAD] > 0;
+        if (whole.of[LOST_LOAD] > 0) {
+            all.lost_load = fmin(all.lost_load, whole.of[LOST_LOAD] / whole.of[INNER_FORCE]);
+        }
         all.by_sizes = (verdict)smaller(all.by_sizes, verdict_on_sizes(sizes, &given));
         for (int32_t c = 0; c < count; c++) {
             all.is_suspect |= is_suspect(&sizes[c]);
@@ -148,12 +150,6 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     }
     all.distance = larger_magnitude(all.distance, all.backward_error);
     return all;
-}
-
-/* The log of the largest scale over the smallest. */
-static double spread_of_scales(const factorisation *factors)
-{
-    return factors->summary.scale_range[0] + factors->summary.scale_range[1];
 }
 
 /* A pivoted factor is stable only in the scaling that it chose, and only there can its error be
@@ -206,11 +202,19 @@ static double worst_balanced_error(const refinement *with, const solved_system *
     return worst;
 }
 
+/* A zero diagonal can hide unlike units from the scales, and then only b shows them. The rotation
+ * of such a pair mixes its rows, and one step leaves the square of the rounding in both. */
+static bool has_small_rows(const factorisation *factors, const appraisal *now)
+{
+    return factors->is_pivoted && (spread_of_scales(factors) > log(WIDE_SPREAD) ||
+                                   DBL_EPSILON * DBL_EPSILON > GOOD_ENOUGH * now->lost_load);
+}
+
 static coppice_status settle_small_rows(const refinement *with, const solved_system *system,
-                                        int *steps)
+                                        double lost_load, int *steps)
 {
     /* A row whose true terms are all zero never settles. No likely scaling would show this. */
-    double negligible = DBL_EPSILON * exp(-2 * spread_of_scales(with->factors));
+    double negligible = DBL_EPSILON * fmin(lost_load, exp(-2 * spread_of_scales(with->factors)));
     double before = INFINITY;
     for (int taken = 0; taken < with->most_steps; taken++, ++*steps) {
         TRY(submit_unsettled_rows(with, system));
@@ -291,7 +295,7 @@ static coppice_status find_doubt(const refinement *with, const solved_system *sy
     *is_doubtful = (examines_energy(with->factors) && now->is_suspect) ||
                    (are_as_one && knows_null_space(system->factor));
     if (!*is_doubtful && is_examined(with->factors) &&
-        ((now->has_lost_load && !is_lu(with->factors)) || are_as_one)) {
+        ((now->lost_load < 1 && !is_lu(with->factors)) || are_as_one)) {
         TRY(summarise_pivots(with->factors));
         *is_doubtful =
             with->factors->summary.min_ratio < (are_as_one ? now->doubtful_pivot : DOUBTFUL_PIVOT);
@@ -312,8 +316,8 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     appraisal now = appraise(with, system);
     TRY(take_steps(with, system, true, &now, &with->steps));
     TRY(is_poor(with, &now) ? take_steps(with, system, false, &now, &with->steps) : COPPICE_OK);
-    if (with->factors->is_pivoted && spread_of_scales(with->factors) > log(WIDE_SPREAD)) {
-        TRY(settle_small_rows(with, system, &with->steps));
+    if (has_small_rows(with->factors, &now)) {
+        TRY(settle_small_rows(with, system, now.lost_load, &with->steps));
         now = appraise(with, system);
     }
     int appraised_steps = with->steps;
@@ -335,7 +339,7 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
  * so those are measured as one. */
 typedef struct first_look {
     int64_t count;              /* that it measures apart */
-    coppice_block *least_pivot; /* in a task graph, if there may be more */
+    coppice_block *least_pivot; /* in a task graph, if there may be more, or perturbed pivots */
 } first_look;
 
 static coppice_status plan_first_look(const refinement *with, slab x, first_look *look)
@@ -359,7 +363,9 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
     bool is_worth_it =
         expected <= larger(COMPONENTS_IN_GRAPH, widest_window(x)) || all->were_doubted;
     look->count = is_worth_it ? smaller(expected + SPARE_COMPONENTS, possible) : 1;
-    return look->count < possible && is_examined(with->factors)
+    bool may_be_perturbed =
+        with->factors->is_pivoted && with->factors->standing == FACTOR_SUBMITTED;
+    return (look->count < possible || may_be_perturbed) && is_examined(with->factors)
                ? submit_least_pivot(with->factors, &look->least_pivot)
                : COPPICE_OK;
 }

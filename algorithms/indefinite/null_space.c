@@ -99,19 +99,30 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
     TRY(prepare_inverse(factors, y.columns));
     slab copy = factors->workspaces[y.columns]->last_residual;
     copy.first_column = y.first_column;
+    /* As for the small rows of a solution. */
+    int for_small_rows =
+        refines && basis != NULL ? (int)fmin(spread_of_scales(factors) / log(WIDE_SPREAD), 4) : 0;
+    int earlier = basis != NULL ? (int)(y.first_column / basis->slab_width) : 0;
     bool is_done = false;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         double error = refines && pass > 0 ? measure_product(factors, y, copy) : 0;
-        if (is_done && pass > 1 && (basis == NULL || !(error > 10 * ZERO_TOLERANCE))) {
+        if (is_done && pass > 1 + for_small_rows &&
+            (basis == NULL || !(error > 10 * ZERO_TOLERANCE))) {
+            submit_removals(coefficients, y, basis, earlier); /* the last step may have been huge */
             return COPPICE_OK;
         }
         /* Where the scales are wild, a step can undo what the pass before has done. */
-        bool is_spared = basis != NULL && pass >= ALWAYS_REFINED && error < DBL_EPSILON;
+        bool is_spared =
+            basis != NULL && pass >= ALWAYS_REFINED + for_small_rows && error < DBL_EPSILON;
         if (refines && pass > 0 && !is_spared && leaves_out_null_space(factors)) {
+            if (for_small_rows > 0) {
+                const solve_workspace *work = factors->workspaces[y.columns];
+                submit_slab_map(context, work->spare, MAP_MAGNITUDE, y, NULL);
+                TRY(submit_flush(solved_values(factors), work->spare, copy, work->residual));
+            }
             submit_inverse(factors, copy, copy);
             submit_slab_sum(context, y, GATHER_ADD, copy);
         }
-        int earlier = basis != NULL ? (int)(y.first_column / basis->slab_width) : 0;
         submit_removals(coefficients, y, basis, earlier);
         if (basis == NULL) {
             submit_duals(factors, copy, y);

@@ -98,6 +98,12 @@ static inline bool leaves_out_null_space(const factorisation *factors)
     return nullity_of(factors) > 0 && !factors->perturbation->inverts_null_modes;
 }
 
+/* The log of the largest scale over the smallest, once the pivots are summarised. */
+static inline double spread_of_scales(const factorisation *factors)
+{
+    return factors->summary.scale_range[0] + factors->summary.scale_range[1];
+}
+
 /* Once the pivots are summarised. */
 static inline int64_t negative_eigenvalues(const factorisation *factors)
 {

@@ -17,6 +17,9 @@ static const double HARMLESS_GROWTH = 0x1p20;
 /* Rows that differ less cost a loose tolerance no more digits than any ill-conditioning does. */
 static const double LEAST_PENALTY = 1e5;
 
+/* Over the softest row. */
+static const double FIRST_STEP = 1e3;
+
 /* It takes the least relative difference of two doubles beyond 1. */
 static const double STEEP = 0x1p60;
 
@@ -118,18 +121,14 @@ void choose_pivots(const iteration *it, const part_results *coefficients, slab p
     }
 }
 
-/* Rows that are only scaled up have large entries in those columns too. */
-double find_soft_support(iteration *it)
+/* The force of the rows under that share of the largest on the others. Rows that are only scaled up
+ * have large entries in those columns too. */
+static double force_of_soft_rows(iteration *it, double largest, double share)
 {
     coppice_context *context = it->home.context;
-    slab divisors = column_of(it, it->divisors);
     slab is_soft = it->z;
-    rough_sizes sizes = read_rough_sizes(it, divisors);
-    if (sizes.least_divisor >= sizes.largest / LEAST_PENALTY) {
-        return 0;
-    }
-    submit_multiple(it, is_soft, 1 / sizes.largest, divisors);
-    submit_marks(it, is_soft, sqrt(it->options.tolerance));
+    submit_multiple(it, is_soft, 1 / largest, column_of(it, it->divisors));
+    submit_marks(it, is_soft, share);
     submit_slab_map(context, it->p, MAP_RANDOM, it->p, NULL);
     submit_slab_map(context, it->p, MAP_TIMES, it->p, is_soft.blocks);
     submit_matrix_product(1, it->a->values, it->p, 0, it->q, it->q);
@@ -137,6 +136,20 @@ double find_soft_support(iteration *it)
     submit_slab_sum(context, it->p, GATHER_ADD, is_soft);
     submit_slab_map(context, it->q, MAP_TIMES, it->q, it->p.blocks);
     return read_rough_sizes(it, it->q).largest;
+}
+
+/* A tie that stiffens in steps is held only as firmly as by the first. */
+double find_soft_support(iteration *it)
+{
+    rough_sizes sizes = read_rough_sizes(it, column_of(it, it->divisors));
+    if (sizes.least_divisor >= sizes.largest / LEAST_PENALTY) {
+        return 0;
+    }
+    double soft = sqrt(it->options.tolerance);
+    double softest = fmax(FIRST_STEP * sizes.least_divisor / sizes.largest, NEGLIGIBLE);
+    double support = force_of_soft_rows(it, sizes.largest, soft);
+    double first = softest < soft ? force_of_soft_rows(it, sizes.largest, softest) : 0;
+    return first > 0 ? fmin(first, support) : support;
 }
 
 /* q is near |A| |v|, as random factors keep the terms from cancelling. */

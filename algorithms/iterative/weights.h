@@ -15,8 +15,8 @@ void submit_imaginary_parts(const iteration *it, slab imaginary);
 void choose_pivots(const iteration *it, const part_results *coefficients, slab pivots);
 
 /* Waits. A row is *soft* if its divisor is under the root of the tolerance times the largest.
- * Returns roughly the most that another row has in the columns of the soft ones; or 0 if the rows
- * are too alike for any to be a penalty. */
+ * Returns roughly the most that another row has in the columns of the soft ones, or of the very
+ * softest if that is less; or 0 if the rows are too alike for any to be a penalty. */
 double find_soft_support(iteration *it);
 
 /* Waits. Roughly the largest element of r over the terms of its row. Unlike a divisor, those do not

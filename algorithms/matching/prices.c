@@ -1,6 +1,7 @@
 /* The prices from which the assignment starts. The nearer they are to its last ones, the fewer rows
  * need a search, and searches are serial. */
 #include "algorithms/matching/assignment.h"
+#include "algorithms/matching/units.h"
 
 typedef struct pricer {
     assignment found;
@@ -158,6 +159,7 @@ static coppice_status price_and_assign(pricer *p)
     static const host_loop guessing = HOST_LOOP("guess prices", guess_prices);
     int32_t left = 0;
     TRY(visit_rows(&guessing, p));
+    TRY(is_symmetric(&p->found.a) ? follow_units(p->found.a, p->found.column_prices) : COPPICE_OK);
     TRY(start_assignment(p, &left));
     if (left > FEW_LEFT + p->found.a.rows.count / ROWS_OVER_LEFT) {
         TRY(balance(p));

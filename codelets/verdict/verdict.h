@@ -211,6 +211,17 @@ ON_HOST_AND_DEVICE static inline bool may_hide_loose_part(const evidence *with)
     return *with->least_pivot < doubtful_pivot(&with->sizes[window.count - 1]);
 }
 
+/* Perturbed pivots that are not corrected can let x grow along a null vector. That costs digits,
+ * and the backward error does not show it. */
+ON_HOST_AND_DEVICE static inline bool may_have_strayed(const evidence *with, int32_t first)
+{
+    if (!with->given.may_retry || with->least_pivot == NULL || *with->least_pivot > 0) {
+        return false;
+    }
+    solution_sizes whole = largest_sizes(&with->sizes[first], with->given.window.count);
+    return whole.of[LARGEST_RESIDUAL] > RANGE_TOLERANCE * whole.of[LARGEST_B];
+}
+
 ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)
 {
     int32_t count = with->given.window.count;
@@ -223,6 +234,9 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
             is_suspect(&with->sizes[r]) &&
             (found == X_IS_SOUND || !with->given.weighs_rows || has_grown(&with->sizes[r]));
         found = is_examined && is_rounding(with, r) ? X_IS_ROUNDING : found;
+    }
+    if (found == X_IS_SOUND && may_have_strayed(with, first)) {
+        return X_IS_DOUBTFUL;
     }
     if (found == X_IS_SOUND && with->given.has_drift && !(*with->drift <= LARGEST_DRIFT)) {
         return SCALES_HAVE_DRIFTED;

@@ -177,6 +177,38 @@ static void ties_with_a_gap_are_balanced(void **state)
     }
 }
 
+/* A rod on springs, with a tie that holds its ends apart between two softer ones. The entries and b
+ * are exact. */
+static void a_tie_that_stiffens_in_steps_is_balanced(void **state)
+{
+    (void)state;
+    enum { N = 24, TIE = N / 2 };
+    for (int draw = 0; draw < test_run()->draws; draw += stride()) {
+        dice random = {(uint64_t)test_run()->first_seed + draw};
+        describe_case("draw %d", draw);
+        entry_list rod = empty_symmetric(N);
+        double due[N];
+        for (int i = 0; i < N; i++) {
+            double stiffness = i == TIE ? 0x1p37 : abs(i - TIE) == 1 ? 0x1p18 : 1;
+            add_entry(&rod, i, i, stiffness + 0.25);
+            if (i > 0) {
+                add_entry(&rod, i, i - 1, -stiffness);
+                *value_at(&rod, i - 1, i - 1) += stiffness;
+            }
+            due[i] = draw_below(&random, 17) / 8.0 - 1;
+        }
+        double *b = product_of(&rod, due, 1);
+        outcome got = run_plainly(&rod, b, NULL);
+        EXPECT_OK(got.status);
+        for (int i = 0; i < N; i++) {
+            EXPECT_NEAR(got.x[i], due[i], 0.01);
+        }
+        free(got.x);
+        free(b);
+        free_entries(&rod);
+    }
+}
+
 static void a_very_stiff_tie_is_refused_unless_it_is_held(void **state)
 {
     (void)state;
@@ -347,6 +379,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(penalties_do_not_hide_the_other_rows),
     cmocka_unit_test(a_tie_beside_penalties_is_balanced),
     cmocka_unit_test(ties_with_a_gap_are_balanced),
+    cmocka_unit_test(a_tie_that_stiffens_in_steps_is_balanced),
     cmocka_unit_test(a_very_stiff_tie_is_refused_unless_it_is_held),
     cmocka_unit_test(no_kind_of_tie_spoils_a_success),
     cmocka_unit_test(a_short_cantilever_converges),

@@ -6,6 +6,7 @@
 #include "tests/support/harness.h"
 
 extern const test_group random_group;
+extern const test_group wild_group; /* the same, with scales up to 1e+-19 */
 extern const test_group singular_group;
 extern const test_group real_matrices_group;
 extern const test_group real_pieces_group;

@@ -131,6 +131,25 @@ static void a_tie_that_comes_later_is_tested_at_the_second_attempt(void **state)
     }
 }
 
+/* The scaled matrix has a least eigenvalue of 3e-14, but less if only its rows are scaled. */
+static void a_tie_in_a_long_rod_gives_lu_no_null_pivot(void **state)
+{
+    (void)state;
+    enum { ROWS = 255, TIE = ROWS / 2 };
+    entry_list a = empty_symmetric(ROWS);
+    double stiffness = 0x1p37;
+    for (int i = 0; i < ROWS; i++) {
+        add_entry(&a, i, i, i == TIE || i == TIE - 1 ? stiffness + 1 : 2);
+        if (i > 0) {
+            add_entry(&a, i, i - 1, i == TIE ? -stiffness : -1);
+        }
+    }
+    factored system = solver_of(&a, OPTIONS(.method = COPPICE_METHOD_LU));
+    expect_determinant(&system, 1, 0);
+    free_factored(&system);
+    free_entries(&a);
+}
+
 /* Each has a null vector of its own, which is not a shift. */
 static void a_stiff_free_body_leaves_a_soft_one_solvable(void **state)
 {
@@ -251,6 +270,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(a_weak_link_leaves_a_free_body_solvable),
     cmocka_unit_test(no_kind_of_tie_spoils_a_success),
     cmocka_unit_test(a_tie_that_comes_later_is_tested_at_the_second_attempt),
+    cmocka_unit_test(a_tie_in_a_long_rod_gives_lu_no_null_pivot),
     cmocka_unit_test(a_stiff_free_body_leaves_a_soft_one_solvable),
     cmocka_unit_test(no_other_part_hides_a_loose_tie),
     cmocka_unit_test(a_part_that_hangs_by_a_lost_entry_is_refused),

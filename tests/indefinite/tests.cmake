@@ -5,10 +5,26 @@ solver_tests(indefinite 5000 wide_scales loose_ties)
 set(suite indefinite)
 solver_test(failure.ranks4 GROUPS --only a_failure_leaves_no_turn_undefined methods RANKS 4)
 
-# The scales of other values feign a small eigenvalue here, which must excuse no poor factor.
-coppice_test(NAME indefinite.stale_scales ENV STARPU_NCUDA=0
-             COMMAND "${BUILD_DIR}/tests/indefinite/suite" --seed 104860 --draws 1 random)
+# seed_test(name group seed...)
+function(seed_test name group)
+  foreach(seed IN LISTS ARGN)
+    coppice_test(NAME indefinite.${name}.${seed} ENV STARPU_NCUDA=0 STARPU_NCPU=1
+                 COMMAND "${BUILD_DIR}/tests/indefinite/suite" --seed ${seed} --draws 1 ${group})
+  endforeach()
+endfunction()
 
-# The second scaling finds fewer null pivots than there are.
-coppice_test(NAME indefinite.second_opinion ENV STARPU_NCUDA=0 STARPU_NCPU=1
-             COMMAND "${BUILD_DIR}/tests/indefinite/suite" --seed 311670 --draws 1 random)
+# The scales of other values feign a small eigenvalue, which must excuse no poor factor.
+seed_test(stale_scales random 104860)
+
+# The second scaling finds fewer null pivots than there are, or gives a poorer factor.
+seed_test(second_opinion random 311670 518656)
+
+# Null vectors are small in the rows of their many pivots.
+seed_test(many_nulls random 509206 525742)
+
+# In a task graph, x grows along a null vector; or a matrix is not quasi-definite as claimed.
+seed_test(straying random 401627 413455)
+seed_test(false_claim random 411542 600756 607701)
+
+# The rank, the small elements of a null vector, and a basis of several slabs.
+seed_test(wild wild 15517 1332 5034)

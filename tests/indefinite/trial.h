@@ -11,6 +11,7 @@ typedef struct trial {
     int seed;
     dice random;
     char family[96];
+    bool is_wild;       /* so that they go beyond 1e+-12 */
     double decades;     /* of the scales, either way */
     entry_list a;       /* of the system; for a transposed solve, the library gets its transpose */
     spectrum truth;     /* counts the rows of `a`, which are two for each complex one */

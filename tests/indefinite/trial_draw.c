@@ -16,8 +16,9 @@ int draw_order(trial *t)
 void draw_input(trial *t, entry_list a)
 {
     static const double decades[] = {0, 0, 0.3, 3, 12, 12};
+    static const double wild[COUNT_OF(decades)] = {12, 16, 16, 16, 19, 19};
     t->a = a;
-    t->decades = decades[draw_below(&t->random, COUNT_OF(decades))];
+    t->decades = (t->is_wild ? wild : decades)[draw_below(&t->random, COUNT_OF(decades))];
     scaling drawn = draw_scaling(&t->random, &t->a, t->decades);
     apply_scaling(&t->a, drawn);
     t->truth = spectrum_of(&t->a, &drawn);

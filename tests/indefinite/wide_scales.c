@@ -57,6 +57,56 @@ static void small_unknowns_keep_their_digits(void **state)
     }
 }
 
+/* No scaling shows that the two loads are in unlike units. */
+static void a_pair_with_a_zero_diagonal_keeps_its_small_unknown(void **state)
+{
+    (void)state;
+    entry_list a = SYMMETRIC(2, {1, 0, 0.7});
+    factored system = solver_of(&a, NULL);
+    for (int digits = 0; digits <= 60; digits += 3) {
+        describe_case("a load of 1e-%d", digits);
+        double b[2] = {0.3, pow(10, -digits)};
+        double *x = solution_of(&system, b, 1, false);
+        EXPECT_NEAR(0.7 * x[0] / b[1], 1, 1e-14);
+        EXPECT_NEAR(0.7 * x[1] / b[0], 1, 1e-14);
+        free(x);
+    }
+    free_factored(&system);
+}
+
+/* [0 B^T; B 0], where B has singular blocks along its diagonal. The entries that link them restore
+ * all of its rank but one, though no matching takes them. */
+static entry_list linked_singular_blocks(int blocks)
+{
+    int half = 2 * blocks;
+    entry_list a = empty_symmetric(2 * half);
+    for (int i = 0; i < half; i++) {
+        if (i % 2 == 0 && i > 0) {
+            add_entry(&a, half + i, i - 1, 1);
+        }
+        add_entry(&a, half + i, i - i % 2, 1);
+        add_entry(&a, half + i, i - i % 2 + 1, 1);
+    }
+    return a;
+}
+
+static void the_rank_does_not_depend_on_the_units(void **state)
+{
+    (void)state;
+    for (int draw = 0; draw < test_run()->draws; draw++) {
+        dice random = {(uint64_t)test_run()->first_seed + draw};
+        describe_case("seed %d", test_run()->first_seed + draw);
+        entry_list a = linked_singular_blocks(2 + draw % 24);
+        scaling drawn = draw_scaling(&random, &a, 16);
+        apply_scaling(&a, drawn);
+        factored system = solver_of(&a, NULL);
+        expect_inertia(&system, a.rows / 2 - 1, 2);
+        free_factored(&system);
+        free_scaling(&drawn);
+        free_entries(&a);
+    }
+}
+
 /* As the Jacobian of a trace species has. */
 static void a_tiny_row_solves(void **state)
 {
@@ -108,6 +158,8 @@ static void scales_beyond_a_double_are_refused(void **state)
 
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(small_unknowns_keep_their_digits),
+    cmocka_unit_test(a_pair_with_a_zero_diagonal_keeps_its_small_unknown),
+    cmocka_unit_test(the_rank_does_not_depend_on_the_units),
     cmocka_unit_test(a_tiny_row_solves),
     cmocka_unit_test(the_rank_is_told_only_within_the_limit),
     cmocka_unit_test(scales_beyond_a_double_are_refused),
