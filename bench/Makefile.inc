@@ -8,7 +8,7 @@ bench_cholesky_SOURCES = \
     bench/problem.c bench/problem.h \
     bench/report.c bench/report.h \
     bench/settings.c bench/settings.h \
-    bench/solver.h bench/solver_coppice.c \
+    bench/solver.h bench/solver_coppice.c bench/solver_pardiso.c \
     bench/trace.c bench/trace.h \
     bench/trial.c \
     tests/support/device.c tests/support/device.h \
@@ -29,6 +29,11 @@ endif
 if HAVE_MUMPS
 bench_cholesky_SOURCES += bench/solver_mumps.c
 endif
+
+noinst_PROGRAMS += bench/small
+bench_small_SOURCES = bench/small.c bench/host.c bench/host.h
+bench_small_CPPFLAGS = $(AM_CPPFLAGS)
+bench_small_LDADD = libcoppice.la -ldl
 
 noinst_PROGRAMS += bench/graphs
 bench_graphs_SOURCES = \

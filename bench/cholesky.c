@@ -14,10 +14,9 @@ static const solver *const solvers[] = {&own_solver,
                                         &cholmod_solver,
 #endif
 #ifdef HAVE_MUMPS
-                                        &mumps_solver,
-                                        &guided_mumps_solver,
+                                        &mumps_solver,   &guided_mumps_solver,
 #endif
-                                        NULL};
+                                        &pardiso_solver, NULL};
 
 /* Returns whether every answer was right. */
 typedef bool experiment(problem *system);
@@ -46,6 +45,9 @@ static void choose_solvers(settings *chosen)
     if (has_name(&chosen->solvers, "cudss") && !chosen->use_gpu) {
         job_abort("cuDSS needs a GPU");
     }
+    if (has_name(&chosen->solvers, "pardiso") && chosen->mkl_library == NULL) {
+        job_abort("PARDISO needs --mkl");
+    }
     if (has_name(&chosen->solvers, "cholmod") && chosen->kind != DEFINITE) {
         job_abort("CHOLMOD takes only positive definite matrices");
     }
@@ -66,6 +68,7 @@ static void warm_up(const settings *chosen)
                                                      [UNSYMMETRIC] = "convection3d:24",
                                                      [COMPLEX_SYMMETRIC] = "helmholtz3d:24"};
     settings brief = {.cudss_threading_layer = chosen->cudss_threading_layer,
+                      .mkl_library = chosen->mkl_library,
                       .kind = chosen->kind,
                       .use_gpu = true,
                       .repeats = 1,

@@ -24,9 +24,9 @@ static const char usage[] =
     "  --unsymmetric         the same for unsymmetric ones: two with a GPU, one without\n"
     "  --complex             the same for complex symmetric ones: two, and one. Complex files\n"
     "                        also go with --indefinite if Hermitian, or with --unsymmetric\n"
-    "  --solvers LIST        of coppice, cudss, cholmod, mumps, and mumps-guided, which is\n"
-    "                        given Coppice's ordering. Default: Coppice, with cuDSS on a GPU,\n"
-    "                        and else CHOLMOD, or both kinds of MUMPS if CHOLMOD cannot serve\n"
+    "  --solvers LIST        of coppice, cudss, cholmod, pardiso, mumps, and mumps-guided,\n"
+    "                        which is given Coppice's ordering. Default: Coppice, with cuDSS on\n"
+    "                        a GPU, and else CHOLMOD, or both kinds of MUMPS if it cannot serve\n"
     "  --cpu                 use no GPU\n"
     "  --policies LIST       compare Coppice under these scheduling policies instead\n"
     "  --repeat N            report the best of N refactorisations and solves (3)\n"
@@ -43,6 +43,7 @@ static const char usage[] =
     "                        round of refactorisation and solve\n"
     "  --cudss-threads FILE  cuDSS's threading layer. Default: $CUDSS_THREADING_LIB, or the\n"
     "                        GNU OpenMP one beside the library\n"
+    "  --mkl FILE            MKL's libmkl_rt.so, for PARDISO\n"
     "  --verbose             describe Coppice's plan on standard error\n";
 
 static const struct option options[] = {{"solvers", required_argument, NULL, 's'},
@@ -63,6 +64,7 @@ static const struct option options[] = {{"solvers", required_argument, NULL, 's'
                                         {"reproducible", no_argument, NULL, 'r'},
                                         {"trace", required_argument, NULL, 'T'},
                                         {"cudss-threads", required_argument, NULL, 'l'},
+                                        {"mkl", required_argument, NULL, 'k'},
                                         {"verbose", no_argument, NULL, 'v'},
                                         {"help", no_argument, NULL, 'h'},
                                         {NULL, 0, NULL, 0}};
@@ -176,6 +178,9 @@ static void apply_option(settings *chosen, int option, char *value)
         break;
     case 'l':
         chosen->cudss_threading_layer = value;
+        break;
+    case 'k':
+        chosen->mkl_library = value;
         break;
     case 'v':
         chosen->verbose = true;

@@ -28,6 +28,7 @@ typedef struct settings {
     const char *ordering_folder;
     const char *trace_folder;
     const char *cudss_threading_layer;
+    const char *mkl_library;
     problem_kind kind;
     bool use_gpu;
     bool order_only;

@@ -61,6 +61,7 @@ extern const solver cudss_solver;
 extern const solver cholmod_solver;
 extern const solver mumps_solver;
 extern const solver guided_mumps_solver;
+extern const solver pardiso_solver;
 
 /* Collective. Take every step, and check the answer. */
 trial run_trial(const solver *chosen, problem *system, const char *policy);

@@ -5,6 +5,8 @@ libcore_la_SOURCES += \
     runtime/context.h \
     runtime/create.c \
     runtime/create.h \
+    runtime/data/at_hand.c \
+    runtime/data/at_hand.h \
     runtime/data/block.c \
     runtime/data/block.h \
     runtime/data/block_handle.c \
@@ -62,6 +64,8 @@ libcore_la_SOURCES += \
     runtime/status.h \
     runtime/tasks/backlog.c \
     runtime/tasks/backlog.h \
+    runtime/tasks/calling_thread.c \
+    runtime/tasks/calling_thread.h \
     runtime/tasks/codelet.c \
     runtime/tasks/codelet.h \
     runtime/tasks/failures.c \

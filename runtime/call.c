@@ -33,7 +33,11 @@ void end_sequence(coppice_context *context)
 void wait_for_tasks(coppice_context *context)
 {
     end_sequence(context);
-    backlog_await_empty(&context->unfinished);
+    let_go(context);
+    if (!context->at_hand.is_at_rest) {
+        backlog_await_empty(&context->unfinished);
+        context->at_hand.is_at_rest = context->at_hand.is_allowed;
+    }
 }
 
 void rest_workers(coppice_context *context)
@@ -42,6 +46,10 @@ void rest_workers(coppice_context *context)
     if (context->is_awake) {
         context->is_awake = false;
         session_rest();
+    }
+    if (context->holds_blas) {
+        context->holds_blas = false;
+        session_release_blas();
     }
 }
 
@@ -113,6 +121,8 @@ static void leave_call(coppice_context *context)
         rest_workers(context);
         put_off_pinning(false);
     }
+    context->is_announced = false;
+    context->allowance_used = 0;
     restore_host_device(context);
 }
 

@@ -2,15 +2,29 @@
 
 #include "runtime/machine/session.h"
 
-void context_wake(coppice_context *context)
+void context_hold_blas(coppice_context *context)
 {
-    if (!context->is_awake) {
-        context->is_awake = true;
-        session_wake();
+    if (!context->holds_blas) {
+        context->holds_blas = true;
+        session_hold_blas();
     }
+}
+
+void context_note_device(coppice_context *context)
+{
     if (context->host_device < 0 && session_get()->gpu_count > 0) {
         context->host_device = device_current();
     }
+}
+
+void context_wake(coppice_context *context)
+{
+    if (!context->is_awake) {
+        context_hold_blas(context);
+        context->is_awake = true;
+        session_wake();
+    }
+    context_note_device(context);
 }
 
 void context_end_sequence(coppice_context *context)

@@ -9,6 +9,7 @@
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
+#include "runtime/data/at_hand.h"
 #include "runtime/memory.h"
 #include "runtime/ranks/transport.h"
 #include "runtime/tasks/failures.h"
@@ -43,7 +44,8 @@ struct coppice_context {
     int64_t least_gpu_memory;
 
     bool has_session;
-    bool is_awake;   /* it keeps the workers running, and the BLAS on one thread */
+    bool is_awake;   /* it keeps the workers running */
+    bool holds_blas; /* to one thread */
     int host_device; /* the caller's current GPU during a call; else -1 */
 
     backlog unfinished;
@@ -53,6 +55,11 @@ struct coppice_context {
     /* Set while those have any. Through it blocks end them without depending on tasks. */
     void (*submit_sequences)(coppice_context *context);
     held_tasks held;
+
+    /* See tasks/calling_thread.h. The last two start anew with every call. */
+    blocks_at_hand at_hand;
+    bool is_announced;
+    double allowance_used;
 
     bool in_graph; /* between coppice_begin and coppice_end */
 
@@ -73,6 +80,10 @@ struct coppice_context {
 
 /* Before any use of StarPU: the workers may be paused. */
 void context_wake(coppice_context *context);
+
+/* The parts of that which the calling thread needs before it calls the BLAS, or selects a GPU. */
+void context_hold_blas(coppice_context *context);
+void context_note_device(coppice_context *context);
 
 /* Submit the open sequences, if there are any. StarPU does not know their tasks until then, so
  * whatever uses a block or waits does this first. */

@@ -63,7 +63,9 @@ void read_largest(coppice_context *context, const partition *parts, coppice_bloc
 {
     memset(largest, 0, (size_t)bytes);
     for (int p = 0; p < parts->count; p++) {
-        if (owner_is_local(context, parts->owners[p])) {
+        if (owner_is_local(context, parts->owners[p]) && parts->count == 1) {
+            read_block(blocks[p], largest, (size_t)bytes);
+        } else if (owner_is_local(context, parts->owners[p])) {
             keep_larger_magnitudes(largest, block_open(blocks[p], COPPICE_READ), (size_t)bytes);
             block_close(blocks[p]);
         }

@@ -115,6 +115,7 @@ static void submit_numbering(const matrix_components *all, const coppice_matrix 
 {
     coppice_context *context = matrix->home.context;
     const partition *rows = &matrix->row_parts;
+    expect_passes(matrix, 1);
     submit_whole_forest(all, matrix, is_unsymmetric);
     if (owner_is_local(context, rows->owners[0])) {
         submit_numbers(all, context, rows);

@@ -251,6 +251,7 @@ coppice_status submit_factorisation(factorisation *factors, const pivot_rule *ru
     }
     TRY(describe_plan(factors));
     TRY(claim_memory(factors));
+    expect_factoring(factors);
     if (rule != NULL) {
         factors->rule = *rule;
         TRY(submit_scales(factors));

@@ -265,6 +265,10 @@ int64_t pivoting_bytes(const front_plan *plan);
 coppice_status plan_memory(factorisation *factors);
 coppice_status claim_memory(factorisation *factors);
 
+/* expect_work, for the elimination, and for both sweeps with the residual that follows them. */
+void expect_factoring(const factorisation *factors);
+void expect_sweeps(const factorisation *factors, int32_t columns);
+
 /* In elimination.c. The tasks of all fronts, once their values are on the way. */
 void submit_elimination(const factorisation *factors);
 

@@ -5,6 +5,7 @@
 #include "runtime/machine/blas.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
+#include "runtime/tasks/calling_thread.h"
 
 /* The most subtrees that one GPU has in progress. One alone leaves it idle near the root. */
 enum { GPU_LANES = 2 };
@@ -165,4 +166,32 @@ coppice_status claim_memory(factorisation *factors)
     }
     factors->bytes.is_claimed = true;
     return COPPICE_OK;
+}
+
+/* Of a lone subtree on a GPU; several fronts are left to the workers there in any case. */
+static const subtree *first_subtree(const front_plan *plan)
+{
+    static const subtree none = {0};
+    return plan->front_count > 0 && plan->fronts[0].packed != NULL ? plan->fronts[0].packed : &none;
+}
+
+void expect_factoring(const factorisation *factors)
+{
+    const front_plan *plan = factors->plan;
+    expect_work(factors->home.context,
+                elimination_cost(work_in(layout_of(factors)) * plan->flops,
+                                 factors->bytes.factor / (int64_t)sizeof(double),
+                                 first_subtree(plan)->batch_count),
+                plan->front_count);
+}
+
+void expect_sweeps(const factorisation *factors, int32_t columns)
+{
+    const front_plan *plan = factors->plan;
+    double bytes = (double)factors->bytes.factor;
+    expect_work(factors->home.context,
+                (coppice_cost){bytes / 2 * plan->width * columns,
+                               bytes + 64.0 * plan->n * plan->width * columns,
+                               2.0 * first_subtree(plan)->levels},
+                plan->front_count);
 }

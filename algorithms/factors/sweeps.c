@@ -245,6 +245,7 @@ void submit_sweeps(const factorisation *factors, slab b, slab x)
     coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
     const front_plan *plan = factors->plan;
     bool loads_rows = load_plane(factors) == 0;
+    expect_sweeps(factors, b.columns);
     submit_route(loads_rows ? plan->rows_to_pivots : plan->to_pivots, b.blocks,
                  work->local_pivot_blocks, b.columns, first);
     submit_sweep(factors, work, FORWARD);

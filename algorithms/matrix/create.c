@@ -9,6 +9,7 @@
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
+#include "runtime/tasks/calling_thread.h"
 
 typedef struct proposal {
     bool is_given;
@@ -129,6 +130,8 @@ static coppice_status convert_given_rows(coppice_matrix *matrix, const coppice_s
 static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
 {
     TRY(start_matrix(matrix));
+    expect_work(matrix->home.context, (coppice_cost){.bytes = 48.0 * (double)a->entries},
+                matrix->row_parts.count);
     if (matrix->shape.width == 1 && may_be_canonical(matrix, a)) {
         bool is_canonical = false;
         TRY(convert_given_rows(matrix, a, &is_canonical));
@@ -175,7 +178,11 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
     bool must_copy = only_submitting(context) && values->access == COPPICE_COPY;
     coppice_block **bands = matrix->values->entries + matrix->first_band;
     matrix->version++;
+    expect_passes(matrix, 1);
+    /* The route would draw a small matrix from the host to the GPU. */
     if (assembles && width == 1 && !must_copy && values->entries > 0 &&
+        (values->memory == COPPICE_HOST || matrix->band_count == 0 ||
+         !block_is_plain(matrix->bands[0].rows.pattern)) &&
         owner_reaches(context, first_local_owner(context), values->values, values->memory)) {
         submit_route_in_place(matrix->assembly, values->values, bands);
         return;

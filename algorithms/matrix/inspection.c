@@ -258,6 +258,7 @@ static void submit_comparison(const coppice_matrix *matrix)
 void submit_test_of_finiteness(const coppice_matrix *matrix, stage_outcome *outcome, void *object)
 {
     coppice_context *context = matrix->home.context;
+    expect_passes(matrix, 1);
     open_stage(context, outcome, object);
     for (int b = 0; b < matrix->band_count; b++) {
         const band *of = &matrix->bands[b];

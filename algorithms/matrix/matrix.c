@@ -3,6 +3,7 @@
 #include "algorithms/caller/widths.h"
 #include "runtime/call.h"
 #include "runtime/status.h"
+#include "runtime/tasks/calling_thread.h"
 
 #include <stdlib.h>
 
@@ -91,4 +92,10 @@ int64_t coppice_matrix_entries(const coppice_matrix *matrix)
 coppice_scalar coppice_matrix_scalar(const coppice_matrix *matrix)
 {
     return matrix != NULL ? scalar_of_width(matrix->shape.width) : COPPICE_REAL;
+}
+
+void expect_passes(const coppice_matrix *matrix, double passes)
+{
+    double bytes = 12.0 * (double)local_entries(matrix) + 16.0 * (double)matrix->local_rows;
+    expect_work(matrix->home.context, (coppice_cost){.bytes = passes * bytes}, matrix->band_count);
 }

@@ -119,6 +119,9 @@ static inline int64_t local_entries(const coppice_matrix *matrix)
            first_local_entry(matrix);
 }
 
+/* expect_work, for a step that passes over the matrix that many times. */
+void expect_passes(const coppice_matrix *matrix, double passes);
+
 /* Kernels read the values in pairs. */
 static inline int64_t band_value_bytes(int64_t entries)
 {

@@ -111,6 +111,7 @@ coppice_status coppice_multiply(double alpha, coppice_matrix *a, coppice_vector 
         return FAIL(COPPICE_INVALID_ARGUMENT, "the matrix is NULL");
     }
     TRY(agree(a->home.context, prepare(a, x, y)));
+    expect_passes(a, (double)x->columns);
     /* x and y may have slabs of different widths. Both are powers of two, so a narrow slab lies
      * within one wide one. */
     for (int64_t c = 0; c < x->columns; c += smaller(x->slab_width, y->slab_width)) {

@@ -132,6 +132,7 @@ static coppice_status submit_access(coppice_vector *vector, const coppice_dense 
         end = list_overlaps(vector, rank, ranges[rank], end);
     }
     TRY(agree(context, store_status(&vector->staging)));
+    expect_pass(vector);
     for (const overlap *at = overlaps; at != NULL; at = at->next) {
         submit_overlap(vector, at, &mine, is_set);
     }

@@ -7,6 +7,7 @@
 #include "runtime/call.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
+#include "runtime/tasks/calling_thread.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,13 @@ slab slab_of(const coppice_vector *vector, int number)
     int64_t first = (int64_t)number * vector->slab_width;
     return (slab){&vector->parts, vector->blocks + (int64_t)number * vector->parts.count,
                   (int32_t)smaller(vector->columns - first, vector->slab_width), first};
+}
+
+void expect_pass(const coppice_vector *vector)
+{
+    expect_work(vector->home.context,
+                (coppice_cost){.bytes = (double)array_bytes(vector->rows, vector->columns)},
+                (int64_t)vector->parts.count * vector->slab_count);
 }
 
 void submit_slab_fill(coppice_context *context, slab columns, double value)
@@ -162,6 +170,7 @@ coppice_status coppice_vector_fill(coppice_vector *vector, double value)
         return FAIL(COPPICE_INVALID_ARGUMENT, "the vector is NULL");
     }
     TRY(enter_call(vector->home.context));
+    expect_pass(vector);
     for (int s = 0; s < vector->slab_count; s++) {
         submit_slab_fill(vector->home.context, slab_of(vector, s), value);
     }

@@ -40,6 +40,9 @@ static inline array part_of_slab(slab columns, int part)
     return (array){columns.blocks[part], part_size(columns.parts, part), columns.columns};
 }
 
+/* expect_work, for a step that passes over the vector once. */
+void expect_pass(const coppice_vector *vector);
+
 /* Skips the parts that have no block here. */
 void submit_slab_fill(coppice_context *context, slab columns, double value);
 

@@ -73,5 +73,5 @@ void submit_encode(coppice_context *context, const cmrs *band, coppice_block *re
                                           [ENCODE_COLUMNS] = {given->columns, COPPICE_READ}},
                                          COPPICE_ARGUMENTS(*plan),
                                          .cost = {.bytes = 24.0 * plan->shape.entries},
-                                         .order = {.stays_at_owner = true}});
+                                         .order = {.stays_at_owner = given->offsets == NULL}});
 }

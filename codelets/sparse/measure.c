@@ -88,7 +88,7 @@ void submit_measure(coppice_context *context, coppice_block *measures, coppice_b
         {{measures, COPPICE_WRITE}, {completed, COPPICE_WRITE}, {counts, COPPICE_READ}},
         COPPICE_ARGUMENTS(*plan),
         .cost = {.bytes = 12.0 * plan->shape.entries},
-        .order = {.stays_at_owner = true}};
+        .order = {.stays_at_owner = given->offsets == NULL}};
     /* A task's operands end at the first NULL, so the arrays move up if there are no counts. */
     work.operands[2 + (counts != NULL)] = (coppice_operand){given->offsets, COPPICE_READ};
     work.operands[3 + (counts != NULL)] = (coppice_operand){given->columns, COPPICE_READ};

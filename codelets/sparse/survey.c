@@ -50,5 +50,5 @@ void submit_survey_band(coppice_context *context, coppice_block *survey, const c
                                  {given->columns, COPPICE_READ}},
                                 COPPICE_ARGUMENTS(arguments),
                                 .cost = {.bytes = 4.0 * shape->entries + 4.0 * shape->rows},
-                                .order = {.stays_at_owner = true}});
+                                .order = {.stays_at_owner = given->offsets == NULL}});
 }

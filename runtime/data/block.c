@@ -58,6 +58,7 @@ void block_lend(coppice_block *data, int64_t *version)
 
 void block_fence(coppice_block *data)
 {
+    data->has_team &= !data->context->at_hand.is_at_rest;
     if (data->has_team) {
         submit_barrier(data);
     }
@@ -92,21 +93,29 @@ static void acquire(coppice_block *data, int node, coppice_mode mode)
 
 void *block_open(coppice_block *data, coppice_mode mode)
 {
-    acquire(data, STARPU_MAIN_RAM, mode);
+    void *memory = open_at_hand(data, mode);
+    if (memory == NULL) {
+        acquire(data, STARPU_MAIN_RAM, mode);
+        memory = starpu_data_handle_to_pointer(data->handle, STARPU_MAIN_RAM);
+    }
     if (mode != COPPICE_READ) {
         block_note_write(data);
     }
-    return starpu_data_handle_to_pointer(data->handle, STARPU_MAIN_RAM);
+    data->opens++;
+    return memory;
 }
 
 void block_close(coppice_block *data)
 {
-    starpu_data_release(data->handle);
+    data->opens--;
+    if (!close_at_hand(data)) {
+        starpu_data_release(data->handle);
+    }
 }
 
 void read_block(coppice_block *data, void *copy, size_t bytes)
 {
-    if (bytes > 0) {
+    if (bytes > 0 && !read_from_gpu(data, copy, bytes)) {
         memcpy(copy, block_open(data, COPPICE_READ), bytes);
         block_close(data);
     }
@@ -133,6 +142,10 @@ void block_fill(coppice_block *data, const void *content, int64_t bytes)
 
 void block_wait(coppice_block *data)
 {
+    if (data->context->at_hand.is_at_rest && data->user == LIBRARY_ALONE) {
+        let_go(data->context);
+        return;
+    }
     acquire(data, STARPU_ACQUIRE_NO_NODE, COPPICE_READ_WRITE);
     starpu_data_release_on_node(data->handle, STARPU_ACQUIRE_NO_NODE);
 }
@@ -223,8 +236,14 @@ void block_transfer(coppice_block *data, int rank, int priority)
 
 static void free_content(coppice_block *data)
 {
+    /* To get the memory again would take the workers, and longer than the task. */
+    enum { LARGEST_KEPT = 16 << 20 };
+    bool keeps_memory = (data->was_at_hand && data->bytes <= LARGEST_KEPT) ||
+                        (data->plain != NULL && data->handle == NULL);
     if (data->has_content && !session_is_forked()) {
-        starpu_data_invalidate_submit(block_handle(data));
+        if (!keeps_memory) {
+            starpu_data_invalidate_submit(block_handle(data));
+        }
         data->has_content = false;
     }
 }
@@ -253,8 +272,9 @@ static void evict_from_gpu(void *arrived)
 
 void block_retire(coppice_block *data)
 {
+    starpu_data_handle_t handle = block_handle(data);
     backlog_add(&data->context->unfinished, OTHER_WORK);
-    starpu_data_acquire_cb(block_handle(data), STARPU_RW, evict_from_gpu, data);
+    starpu_data_acquire_cb(handle, STARPU_RW, evict_from_gpu, data);
 }
 
 void prepare_to_spill(coppice_context *context, int owner, int64_t host_bytes)

@@ -3,6 +3,8 @@
 #include "runtime/context.h"
 #include "runtime/data/heap.h"
 
+#include <stdlib.h>
+
 void block_promise_memory(coppice_block *data)
 {
     data->is_promised = true;
@@ -15,22 +17,48 @@ static void end_promise(coppice_block *data)
     data->is_promised = false;
 }
 
-/* Every use of a handle comes through here, so this is what keeps it in order with an open
- * sequence.
- */
-static void register_handle(coppice_block *data, starpu_data_handle_t *handle, bool is_copy)
+void leave_rest(coppice_context *context)
 {
+    if (context->at_hand.is_at_rest) {
+        context->at_hand.is_at_rest = false;
+        context_wake(context); /* while the kernels end */
+        let_go(context);
+    }
+}
+
+/* Every use of a handle by a task comes through here, so this is what keeps it in order with the
+ * calling thread's work and with an open sequence. */
+static void prepare_for_starpu(coppice_block *data)
+{
+    leave_rest(data->context);
     context_end_sequence(data->context);
     context_wake(data->context);
-    if (*handle == NULL) {
+    data->was_at_hand = false;
+}
+
+static void make_handle(coppice_block *data)
+{
+    if (data->handle == NULL) {
         end_promise(data);
-        *handle = heap_register(data->bytes, is_copy);
+        if (!data->has_content) {
+            free(data->plain);
+            data->plain = NULL;
+        }
+        data->handle = heap_register(data->bytes, !data->is_chatty && !data->is_local, data->plain);
     }
 }
 
 static void register_block(coppice_block *data)
 {
-    register_handle(data, &data->handle, !data->is_chatty && !data->is_local);
+    prepare_for_starpu(data);
+    make_handle(data);
+}
+
+starpu_data_handle_t handle_at_rest(coppice_block *data)
+{
+    make_handle(data);
+    data->has_team = false;
+    return data->handle;
 }
 
 static int64_t unregister_handle(const coppice_block *data, starpu_data_handle_t handle)
@@ -46,8 +74,13 @@ static int64_t unregister_handle(const coppice_block *data, starpu_data_handle_t
 int64_t block_unregister(coppice_block *data)
 {
     context_end_sequence(data->context);
+    if (data->held_as != 0) {
+        let_go(data->context);
+    }
     end_promise(data);
-    return unregister_handle(data, data->handle) + unregister_handle(data, data->scratch);
+    int64_t known = unregister_handle(data, data->handle) + unregister_handle(data, data->scratch);
+    free(data->plain);
+    return known;
 }
 
 void release_at_once(void *acquired)
@@ -110,7 +143,11 @@ struct starpu_data_descr block_use(coppice_block *data, coppice_mode mode, bool 
     if (mode == COPPICE_SCRATCH && data->user != LIBRARY_ALONE) {
         /* Scratch waits for no task, but does wait for its handle. A transfer could be holding
          * that until the very task has run. */
-        register_handle(data, &data->scratch, false);
+        prepare_for_starpu(data);
+        if (data->scratch == NULL) {
+            end_promise(data);
+            data->scratch = heap_register(data->bytes, false, NULL);
+        }
         return (struct starpu_data_descr){data->scratch, STARPU_SCRATCH};
     }
     if (mode == COPPICE_CONCURRENT && only_cores) {

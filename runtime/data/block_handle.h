@@ -26,8 +26,13 @@ struct coppice_block {
     coppice_block *previous;      /* in its store */
     starpu_data_handle_t handle;  /* NULL until it is used on this rank */
     starpu_data_handle_t scratch; /* for a program's tasks in that mode */
-    int64_t number;               /* unique within the context and the rank */
-    int64_t label; /* of one that a program sees: from 1, and the same on all ranks */
+    void *plain;          /* its memory if it is plain, and then its handle's home; see at_hand.h */
+    int opens;            /* by block_open */
+    int plain_opens;      /* among them */
+    coppice_mode held_as; /* by the calling thread; else 0 */
+    bool was_at_hand;     /* for its last use, and so keeps its memory when it is discarded */
+    int64_t number;       /* unique within the context and the rank */
+    int64_t label;        /* of one that a program sees: from 1, and the same on all ranks */
     int64_t bytes;
     int64_t *version;   /* see block_lend */
     struct store *home; /* if it is the program's alone */
@@ -64,6 +69,12 @@ coppice_status block_require_content(coppice_block *data, const char *reader);
 /* Registers the block on first use, so that other ranks' blocks cost only their description. It
  * ends the block's team. */
 starpu_data_handle_t block_handle(coppice_block *data);
+
+/* The same for a context at rest, where nothing need be waited for or woken. */
+starpu_data_handle_t handle_at_rest(coppice_block *data);
+
+/* Before StarPU gets any work of the context. */
+void leave_rest(coppice_context *context);
 
 /* The handle, and StarPU's mode, for a task that uses the block in `mode` on a rank that has only
  * cores, or on one with GPUs. */

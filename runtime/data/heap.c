@@ -318,7 +318,7 @@ static void define_operations(void)
     from_fresh_pages.free_data_on_node = unmap_copy;
 }
 
-starpu_data_handle_t heap_register(int64_t bytes, bool is_copy)
+starpu_data_handle_t heap_register(int64_t bytes, bool is_copy, void *home)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, define_operations);
@@ -328,7 +328,9 @@ starpu_data_handle_t heap_register(int64_t bytes, bool is_copy)
                                              .allocsize = rounded((size_t)bytes + GAP, ALIGNMENT)};
     bool is_mapped = is_copy && bytes >= SMALLEST_MAPPING && starpu_cuda_worker_get_count() == 0;
     starpu_data_handle_t handle = NULL;
-    starpu_data_register(&handle, -1, &vector, is_mapped ? &from_fresh_pages : &from_chunks);
+    (void)adopt(&vector, (uintptr_t)home);
+    starpu_data_register(&handle, home != NULL ? STARPU_MAIN_RAM : -1, &vector,
+                         is_mapped ? &from_fresh_pages : &from_chunks);
     return handle;
 }
 

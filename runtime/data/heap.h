@@ -10,8 +10,9 @@
 #include <starpu.h>
 #include <stdbool.h>
 
-/* A handle without a home. `is_copy` says that it only ever receives another rank's block. */
-starpu_data_handle_t heap_register(int64_t bytes, bool is_copy);
+/* A handle whose content is in the host memory `home`, which stays the caller's; or without a home,
+ * if that is NULL. `is_copy` says that it only ever receives another rank's block. */
+starpu_data_handle_t heap_register(int64_t bytes, bool is_copy, void *home);
 
 /* Add one chunk of that size, or of what is left of the node's budget. */
 void heap_reserve(unsigned node, int64_t bytes);

@@ -59,10 +59,22 @@ typedef struct device_worker {
     void *blas;
     void *urgent_stream;
     void *event;
+    void *driver_context; /* of a launcher */
 } device_worker;
 
 bool device_worker_create(device_worker *state);
 void device_worker_free(device_worker *state);
+
+/* A *launcher* lets a calling thread queue kernels on its urgent stream. A worker of that GPU makes
+ * and frees it; the other calls are for the thread that has it. */
+bool device_launcher_create(device_worker *launcher);
+/* False if the thread has another CUDA context, or an error that the program has yet to see. */
+bool device_join_launcher(const device_worker *launcher, int device);
+coppice_status device_check_launches(void);
+coppice_status device_await_launches(const device_worker *launcher);
+/* After the kernels so far, copy to the host and wait. */
+coppice_status device_read_launched(const device_worker *launcher, void *to, const void *from,
+                                    size_t bytes);
 
 typedef struct trial_result {
     double amount; /* 0 after a failure */

@@ -69,13 +69,12 @@ int device_current(void)
     return succeeded(cudaGetDevice(&device)) ? device : -1;
 }
 
-/* cuDevicePrimaryCtxGetState, which the runtime has no call for. */
+/* The driver's calls that the runtime has none for. */
 static int (*get_context_state)(int device, unsigned *flags, int *is_active);
+static int (*get_current_context)(void **context);
 
-static void find_driver_calls(void)
+static void find_driver_call(const char *name, void **call)
 {
-    const char *name = "cuDevicePrimaryCtxGetState";
-    void **call = (void **)&get_context_state;
 #if CUDART_VERSION >= 12050
     (void)succeeded(cudaGetDriverEntryPointByVersion(name, call, 12000, cudaEnableDefault, NULL));
 #else
@@ -83,10 +82,21 @@ static void find_driver_calls(void)
 #endif
 }
 
-static bool is_open(int device)
+static void find_driver_calls(void)
+{
+    find_driver_call("cuDevicePrimaryCtxGetState", (void **)&get_context_state);
+    find_driver_call("cuCtxGetCurrent", (void **)&get_current_context);
+}
+
+static void require_driver_calls(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_driver_calls);
+}
+
+static bool is_open(int device)
+{
+    require_driver_calls();
     unsigned flags = 0;
     int is_active = 0;
     return get_context_state == NULL || get_context_state(device, &flags, &is_active) != 0 ||
@@ -199,7 +209,7 @@ bool device_worker_create(device_worker *state)
         succeeded(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest)) &&
         succeeded(cudaEventCreateWithFlags(&event, cudaEventDisableTiming)) &&
         cublasCreate(&blas) == CUBLAS_STATUS_SUCCESS;
-    *state = (device_worker){blas, stream, event};
+    *state = (device_worker){blas, stream, event, NULL};
     return created;
 }
 
@@ -238,9 +248,54 @@ void device_begin_task(device_worker *state, bool urgent, coppice_worker *self)
 coppice_status device_end_task(device_worker *state, const coppice_worker *self)
 {
     order_after(state, starpu_cuda_get_local_stream(), self->stream);
-    cudaError_t error = cudaGetLastError();
-    if (error != cudaSuccess) {
-        return FAIL(status_of(error), "a GPU task failed: %s", cudaGetErrorString(error));
+    return device_check_launches();
+}
+
+static void *current_context(void)
+{
+    void *context = NULL;
+    require_driver_calls();
+    return get_current_context != NULL && get_current_context(&context) == 0 ? context : NULL;
+}
+
+bool device_launcher_create(device_worker *launcher)
+{
+    bool created =
+        device_worker_create(launcher) &&
+        cublasSetStream(launcher->blas, launcher->urgent_stream) == CUBLAS_STATUS_SUCCESS;
+    launcher->driver_context = current_context();
+    return created && launcher->driver_context != NULL;
+}
+
+bool device_join_launcher(const device_worker *launcher, int device)
+{
+    if (current_context() == NULL) {
+        (void)succeeded(cudaSetDevice(device));
     }
-    return COPPICE_OK;
+    return current_context() == launcher->driver_context && cudaPeekAtLastError() == cudaSuccess;
+}
+
+static coppice_status status_of_kernels(cudaError_t error)
+{
+    return succeeded(error)
+               ? COPPICE_OK
+               : FAIL(status_of(error), "a GPU task failed: %s", cudaGetErrorString(error));
+}
+
+coppice_status device_check_launches(void)
+{
+    return status_of_kernels(cudaGetLastError());
+}
+
+coppice_status device_await_launches(const device_worker *launcher)
+{
+    return status_of_kernels(cudaStreamSynchronize(launcher->urgent_stream));
+}
+
+coppice_status device_read_launched(const device_worker *launcher, void *to, const void *from,
+                                    size_t bytes)
+{
+    TRY(status_of_kernels(
+        cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, launcher->urgent_stream)));
+    return device_await_launches(launcher);
 }

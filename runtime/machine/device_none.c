@@ -83,6 +83,32 @@ void device_worker_free(device_worker *state)
 {
 }
 
+bool device_launcher_create(device_worker *launcher)
+{
+    return false;
+}
+
+bool device_join_launcher(const device_worker *launcher, int device)
+{
+    return false;
+}
+
+coppice_status device_check_launches(void)
+{
+    return COPPICE_OK;
+}
+
+coppice_status device_await_launches(const device_worker *launcher)
+{
+    return COPPICE_OK;
+}
+
+coppice_status device_read_launched(const device_worker *launcher, void *to, const void *from,
+                                    size_t bytes)
+{
+    return COPPICE_OK;
+}
+
 void *device_trial_open(void)
 {
     return NULL;

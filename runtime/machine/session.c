@@ -17,6 +17,7 @@ static session shared;
 static int members;
 static int awake_members;
 static bool started_by_us;
+static int blas_holders;
 static int host_blas_threads;
 static bool is_forked;
 
@@ -55,15 +56,22 @@ coppice_status refuse_if_forked(void)
                : COPPICE_OK;
 }
 
+void session_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void session_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
 void session_wake(void)
 {
     pthread_mutex_lock(&lock);
-    if (awake_members++ == 0) {
-        host_blas_threads = set_blas_threads(1);
-        if (started_by_us) {
-            note_workers_resumed();
-            starpu_resume();
-        }
+    if (awake_members++ == 0 && started_by_us) {
+        note_workers_resumed();
+        starpu_resume();
     }
     pthread_mutex_unlock(&lock);
 }
@@ -71,13 +79,45 @@ void session_wake(void)
 void session_rest(void)
 {
     pthread_mutex_lock(&lock);
-    if (--awake_members == 0) {
-        (void)set_blas_threads(host_blas_threads);
-        if (started_by_us) {
-            starpu_pause();
-        }
+    if (--awake_members == 0 && started_by_us) {
+        starpu_pause();
     }
     pthread_mutex_unlock(&lock);
+}
+
+void session_hold_blas(void)
+{
+    pthread_mutex_lock(&lock);
+    if (blas_holders++ == 0) {
+        host_blas_threads = set_blas_threads(1);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void session_release_blas(void)
+{
+    pthread_mutex_lock(&lock);
+    if (--blas_holders == 0) {
+        (void)set_blas_threads(host_blas_threads);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+bool session_take_launcher(void)
+{
+    if (!atomic_exchange(&shared.has_free_launcher, false)) {
+        return false;
+    }
+    bool is_ready = device_join_launcher(&shared.launcher, shared.gpus[0].device);
+    if (!is_ready) {
+        session_return_launcher();
+    }
+    return is_ready;
+}
+
+void session_return_launcher(void)
+{
+    shared.has_free_launcher = true;
 }
 
 speed session_core_speed(void)
@@ -124,9 +164,18 @@ static void create_gpu_state(void *failed)
     }
 }
 
+static void create_launcher(void *unused)
+{
+    (void)unused;
+    shared.has_free_launcher = device_launcher_create(&shared.launcher);
+}
+
 static void free_gpu_state(void *unused)
 {
     (void)unused;
+    if (starpu_worker_get_id() == shared.gpus[0].streams[0]) {
+        device_worker_free(&shared.launcher);
+    }
     device_worker_free(&shared.workers[starpu_worker_get_id()].device);
 }
 
@@ -161,6 +210,9 @@ static coppice_status survey_workers(const layout *share)
     for (session_gpu *gpu = shared.gpus; gpu < shared.gpus + shared.gpu_count; gpu++) {
         unsigned stream = (unsigned)gpu->streams[0];
         starpu_execute_on_specific_workers(measure_gpu, gpu, 1, &stream, "probe");
+        if (shared.gpu_count == 1 && !share->settings.tasks_only) {
+            starpu_execute_on_specific_workers(create_launcher, NULL, 1, &stream, "launcher");
+        }
     }
     return failed ? FAIL(COPPICE_OUT_OF_MEMORY, "cannot start cuBLAS: the GPU may be full")
                   : COPPICE_OK;

@@ -35,6 +35,8 @@ typedef struct session {
     speed core; /* zeros until it is measured */
     int gpu_count;
     session_gpu gpus[MAX_GPUS];
+    device_worker launcher; /* for the calling threads, if there is just one GPU */
+    atomic_bool has_free_launcher;
     struct {
         device_worker device;
         atomic_llong load; /* microseconds of the ready tasks pinned to it */
@@ -58,9 +60,22 @@ coppice_status session_join(const coppice_context_options *options, const layout
 /* Closes `ranks` whether or not it has joined. */
 void session_leave(transport *ranks, bool has_joined);
 
-/* While any context is awake the workers run, and the BLAS has one thread. The two calls
- * come in pairs. A StarPU that the program started is never paused. */
+/* While any context is awake the workers run. The two calls come in pairs. A StarPU that the
+ * program started is never paused. */
 void session_wake(void);
 void session_rest(void);
+
+/* Likewise, the BLAS has one thread while any context holds it. */
+void session_hold_blas(void);
+void session_release_blas(void);
+
+/* Between these, no context wakes or pauses the workers. */
+void session_lock(void);
+void session_unlock(void);
+
+/* Ready this thread to launch kernels. False if there is no launcher, if another thread has it, or
+ * if the program's own CUDA state is in the way. */
+bool session_take_launcher(void);
+void session_return_launcher(void);
 
 #endif

@@ -96,6 +96,7 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
     int mebibytes = UNSET;
     int share = 0;
     int direct = 0;
+    int tasks_only = 0;
     TRY(check_starpu_numbers());
     TRY(read_count("STARPU_NCPUS", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
     TRY(read_count("STARPU_NCPU", 0, STARPU_MAXCPUS, &chosen->cpu_workers));
@@ -104,6 +105,7 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
     TRY(read_count("STARPU_LIMIT_CUDA_MEM", 1, INT_MAX, &mebibytes));
     TRY(read_count("COPPICE_SHARE_GPU", 0, 1, &share));
     TRY(read_count("STARPU_MPI_GPUDIRECT", 0, 1, &direct));
+    TRY(read_count("COPPICE_TASKS_ONLY", 0, 1, &tasks_only));
     chosen->gpu_direct = direct != 0;
     chosen->gpu_memory = mebibytes != UNSET ? (int64_t)mebibytes << 20 : chosen->gpu_memory;
     chosen->share_gpus = share != 0;
@@ -116,6 +118,7 @@ coppice_status read_settings(const coppice_context_options *options, settings *c
         return FAIL(COPPICE_INVALID_ARGUMENT, "COPPICE_PLACE is \"%s\", not auto, spread or any",
                     placement);
     }
+    chosen->tasks_only = tasks_only != 0 || chosen->always_shares;
     const char *policy = variable("STARPU_SCHED");
     policy = policy != NULL ? policy : options->scheduler;
     return policy != NULL ? find_policy(policy, &chosen->scheduler) : COPPICE_OK;

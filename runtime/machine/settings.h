@@ -17,6 +17,7 @@ typedef struct settings {
     int64_t gpu_memory;
     bool place_anywhere; /* COPPICE_PLACE=any */
     bool always_shares;  /* that, or COPPICE_PLACE=spread */
+    bool tasks_only;     /* COPPICE_TASKS_ONLY=1, or either of those */
     bool share_gpus;     /* COPPICE_SHARE_GPU=1 */
     bool gpu_direct;     /* STARPU_MPI_GPUDIRECT=1 */
 } settings;

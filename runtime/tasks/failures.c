@@ -24,6 +24,7 @@ static void clear_slots(failures *record)
 
 coppice_status failures_create(failures *record, int workers, bool for_gpus)
 {
+    workers += 2; /* the calling thread, and its kernels */
     record->slots_on_device = for_gpus;
     record->slots = for_gpus ? device_allocate_shared((size_t)workers * sizeof *record->slots)
                              : allocate(workers, sizeof *record->slots);
@@ -74,6 +75,13 @@ unsigned long long earliest_failure(const failures *record)
         earliest = key < earliest ? key : earliest;
     }
     return earliest;
+}
+
+bool is_skipped(const failures *record, const coppice_codelet *codelet, unsigned long long key,
+                int64_t position)
+{
+    return !codelet->never_skipped &&
+           earliest_failure(record) < key + (is_outside_stage(key) ? 0 : (uint64_t)position);
 }
 
 void note_fault(failures *record, coppice_status status, const char *message)

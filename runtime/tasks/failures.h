@@ -56,6 +56,10 @@ coppice_status keep_as_fault(failures *record, coppice_status status);
 unsigned long long next_failure_key(failures *record);
 bool is_outside_stage(unsigned long long key);
 
+/* Whether a task with that key, and that position in its order, comes after a failure. */
+bool is_skipped(const failures *record, const coppice_codelet *codelet, unsigned long long key,
+                int64_t position);
+
 /* Collective: a public call has ended, and with it its stage. */
 void leave_stage(failures *record);
 

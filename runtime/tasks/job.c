@@ -9,12 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_skipped(const job *work)
-{
-    return !work->codelet->never_skipped && earliest_failure(&work->context->failures) <
-                                                work->failure_key + (uint64_t)work->position;
-}
-
 static void run_job(void *buffers[], job *work, bool on_gpu)
 {
     note_worker_busy();
@@ -30,7 +24,7 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
     if (on_gpu) {
         device_begin_task(device, work->codelet->urgent, &self);
     }
-    if (!is_skipped(work)) {
+    if (!is_skipped(&context->failures, work->codelet, work->failure_key, work->position)) {
         void *data[MOST_JOINED_OPERANDS] = {0};
         for (int i = 0; i < starpu_task_get_current()->nbuffers; i++) {
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
@@ -175,7 +169,7 @@ static void attach_job(coppice_context *context, const coppice_task *work, job *
     record->codelet = work->codelet;
     record->cost = plausible_cost(work);
     record->failure_key = next_failure_key(&context->failures);
-    record->position = is_outside_stage(record->failure_key) ? 0 : work->order.position;
+    record->position = work->order.position;
     record->where = where;
     if (record->history != NULL) {
         trace_submission(record, work);

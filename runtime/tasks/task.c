@@ -4,6 +4,7 @@
 #include "runtime/data/block_handle.h"
 #include "runtime/machine/owners.h"
 #include "runtime/machine/session.h"
+#include "runtime/tasks/calling_thread.h"
 #include "runtime/tasks/job.h"
 #include "runtime/tasks/sequence.h"
 
@@ -204,8 +205,11 @@ coppice_status submit_task(coppice_context *context, const coppice_task *work)
     TRY(check_task(context, work));
     operand_survey found = survey_operands(work);
     unsigned unwritten = find_unwritten_inputs(work, found.count);
-    if (!join_sequence(context, work)) {
-        submit_with_transfers(context, work, found);
+    if (!run_on_calling_thread(context, work, found.count)) {
+        leave_rest(context);
+        if (!join_sequence(context, work)) {
+            submit_with_transfers(context, work, found);
+        }
     }
     /* The task will be skipped, so what it seems to write there is no content either. */
     for (int i = 0; unwritten >> i != 0; i++) {

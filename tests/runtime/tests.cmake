@@ -52,7 +52,7 @@ endif()
 if(HAVE_CUDA)
   coppice_test(NAME runtime.gpu LABELS gpu COMMAND ${runtime_suite} --gpu gpu)
   # It watches the free memory of the card, which other tests would change.
-  set_tests_properties(runtime.gpu PROPERTIES RUN_SERIAL TRUE)
+  set_tests_properties(runtime.gpu runtime.gpu.small PROPERTIES RUN_SERIAL TRUE)
   coppice_test(NAME runtime.gpu.policies LABELS gpu TIMEOUT 240 COMMAND ${runtime_suite} --gpu policies)
   foreach(gpus 0 1)
     coppice_test(NAME runtime.gpu.first_run.ncuda${gpus} LABELS gpu ENV STARPU_NCUDA=${gpus}
