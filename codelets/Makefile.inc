@@ -65,15 +65,20 @@ libcore_la_SOURCES += \
     codelets/factor/factor_subtree.h \
     codelets/factor/factor_tile.c \
     codelets/factor/factor_tile.h \
+    codelets/factor/lanes.h \
     codelets/factor/pivots.c \
     codelets/factor/pivots.h \
     codelets/factor/signed.c \
     codelets/factor/signed.h \
+    codelets/factor/small_front.c \
+    codelets/factor/small_front.h \
     codelets/factor/solve/solve_subtree.c \
     codelets/factor/solve/solve_subtree.h \
     codelets/factor/solve/solve_tile.c \
     codelets/factor/solve/solve_tile.h \
     codelets/factor/solve/submit_solve.c \
+    codelets/factor/solve/sweep_panel.c \
+    codelets/factor/solve/sweep_panel.h \
     codelets/factor/submit_factor.c \
     codelets/factor/unsymmetric.c \
     codelets/factor/unsymmetric.h \

@@ -26,6 +26,23 @@ __attribute__((always_inline)) static inline void gather_column(gather_link link
     }
 }
 
+/* A permutation of a vector, without the loop's choices. */
+static void pick_column(const gather_link *link, const int32_t *indices, const double *source,
+                        double *target)
+{
+    const int32_t *from = indices + link->from.list;
+    const int32_t *to = indices + link->to.list;
+    if (link->to.is_listed) {
+        for (int64_t i = 0; i < link->count; i++) {
+            target[link->to.offset + to[i]] = source[link->from.offset + from[i]];
+        }
+    } else {
+        for (int64_t i = 0; i < link->count; i++) {
+            target[link->to.offset + i] = source[link->from.offset + from[i]];
+        }
+    }
+}
+
 static void gather_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
@@ -45,6 +62,8 @@ static void gather_cpu(const coppice_worker *self, void *const *data, const void
             if (link->has_pairs) {
                 gather_column(*link, 2, indices, assigns, from, to);
                 gather_column(*link, 2, indices, assigns, from + 1, to + 1);
+            } else if (assigns && link->from.is_listed && !link->has_runs) {
+                pick_column(link, indices, from, to);
             } else {
                 gather_column(*link, 1, indices, assigns, from, to);
             }

@@ -1,6 +1,7 @@
 #include "codelets/factor/dense.h"
 
 #include "codelets/factor/blas.h"
+#include "codelets/factor/small_front.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -9,6 +10,9 @@
 
 /* Each call into OpenBLAS takes a lock that all the workers share. */
 enum { SMALL_FACTOR_WORK = 12000, SMALL_SOLVE_WORK = 1024 };
+
+/* The loops for real values keep up with it for longer. */
+enum { SMALL_REAL_PANEL_WORK = 400000, SMALL_REAL_SQUARE_WORK = 60000 };
 
 /* register_front.cuh has the same test for the GPU. */
 static bool is_usable(double pivot)
@@ -56,6 +60,9 @@ static int factor_small_panel(scalar *panel, int64_t stride, int rows, int pivot
 
 int dense_factor_panel(scalar *panel, int stride, int rows, int pivots)
 {
+    if (!IS_COMPLEX && (int64_t)rows * pivots * pivots <= SMALL_REAL_PANEL_WORK) {
+        return factor_small_real_panel((double *)panel, stride, rows, pivots);
+    }
     if ((int64_t)rows * pivots * pivots <= SMALL_FACTOR_WORK) {
         return factor_small_panel(panel, stride, rows, pivots);
     }
@@ -77,6 +84,11 @@ int dense_factor_panel(scalar *panel, int stride, int rows, int pivots)
 
 void dense_add_square(scalar *c, int c_stride, double beta, double alpha, dense_matrix a)
 {
+    if (!IS_COMPLEX && (int64_t)a.rows * a.rows * a.columns <= SMALL_REAL_SQUARE_WORK) {
+        add_small_real_square((double *)c, c_stride, beta == 0, alpha, (const double *)a.values,
+                              a.stride, a.rows, a.columns);
+        return;
+    }
     if ((int64_t)a.rows * a.rows * a.columns > SMALL_FACTOR_WORK) {
         blas_add_square(a.rows, a.columns, alpha, a.values, a.stride, beta, c, c_stride);
         return;

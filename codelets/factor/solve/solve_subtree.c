@@ -1,6 +1,7 @@
 #include "codelets/factor/solve/solve_subtree.h"
 
 #include "codelets/factor/dense.h"
+#include "codelets/factor/solve/sweep_panel.h"
 
 #include <string.h>
 
@@ -31,7 +32,7 @@ static void turn_node(const sweep_state *at, const supernode *node, turn_step st
     }
 }
 
-static void solve_node(const sweep_state *at, const supernode *node, sweep direction)
+static void sweep_by_blas(const sweep_state *at, const supernode *node, sweep direction)
 {
     int32_t order = node->pivots + node->updates;
     const scalar *panel = at->factor + node->panel;
@@ -42,7 +43,6 @@ static void solve_node(const sweep_state *at, const supernode *node, sweep direc
     int32_t stride = at->tree->columns;
     const int32_t *rows = at->indices + node->rows;
 
-    turn_node(at, node, direction == FORWARD ? TURN_FORWARD : APPLY_SIGNS);
     if (direction == FORWARD) {
         dense_solve(diagonal, x, stride, at->columns);
         dense_subtract_product(below, x, stride, 0, at->updated, node->updates, at->columns);
@@ -60,6 +60,33 @@ static void solve_node(const sweep_state *at, const supernode *node, sweep direc
     if (direction == BACKWARD) {
         dense_subtract_product(below, at->updated, node->updates, 1, x, stride, at->columns);
         dense_solve(diagonal, x, stride, at->columns);
+    }
+}
+
+static void sweep_each_side(const sweep_state *at, const supernode *node, sweep direction)
+{
+    const subtree *tree = at->tree;
+    for (int64_t c = 0; c < at->columns; c++) {
+        swept_side side = {(const double *)at->factor, at->indices, tree->columns,
+                           (double *)at->x + c * tree->columns,
+                           (double *)at->boundary + c * tree->boundary};
+        (direction == FORWARD ? sweep_panel_forward : sweep_panel_backward)(&side, node);
+    }
+}
+
+static void solve_node(const sweep_state *at, const supernode *node, sweep direction)
+{
+    /* The BLAS gains only from many sides, and a panel that repays its calls. */
+    enum { FEW_SIDES = 4, SMALL_PANEL = 256 };
+    int64_t order = node->pivots + node->updates;
+    bool is_small = at->columns <= FEW_SIDES || order * node->pivots <= SMALL_PANEL;
+    turn_node(at, node, direction == FORWARD ? TURN_FORWARD : APPLY_SIGNS);
+    if (!IS_COMPLEX && is_small && order <= TALLEST_SWEPT_PANEL) {
+        sweep_each_side(at, node, direction);
+    } else {
+        sweep_by_blas(at, node, direction);
+    }
+    if (direction == BACKWARD) {
         turn_node(at, node, TURN_BACKWARD);
     }
 }
