@@ -217,41 +217,78 @@ static coppice_status climb_from(attempt at, rule_name rule)
     return status;
 }
 
-/* Than a factor in another scaling. More perturbed pivots show a poorer one, where solves lose
- * digits and rounding can lift a null mode just over the tolerance. */
-static bool is_no_worse(const factorisation *factors, int64_t nullity, double perturbed)
+/* What the factor in one scaling says of the rank. */
+typedef struct opinion {
+    int64_t nullity;
+    double perturbed;
+    rule_name rule;
+} opinion;
+
+static opinion opinion_of(const coppice_solver *solver)
 {
-    return factors->summary.perturbed <= perturbed
-               ? nullity_of(factors) <= nullity
-               : nullity_of(factors) < nullity &&
-                     factors->perturbation->smallest > 10 * ZERO_TOLERANCE;
+    return (opinion){nullity_of(&solver->factors), solver->factors.summary.perturbed,
+                     solver->last_rule};
 }
 
-/* New null pivots get a second opinion, from a scaling that does not start at the matching's. */
-static coppice_status climb_twice_if_singular(attempt at, rule_name rule)
+/* In another scaling. Returns whether that is no worse. More perturbed pivots show a poorer one,
+ * where rounding can lift a null mode just over the tolerance, or leave the rank unclear. */
+static bool climb_against(attempt at, opinion first)
+{
+    const factorisation *factors = &at.solver->factors;
+    if (climb_from(at, first.rule) != COPPICE_OK || factors->standing != FACTOR_CORRECTED) {
+        return false;
+    }
+    double clear = nullity_of(factors) < first.nullity ? 10 * ZERO_TOLERANCE : CLEAR_OF_ZERO;
+    return nullity_of(factors) <= first.nullity && (factors->summary.perturbed <= first.perturbed ||
+                                                    factors->perturbation->smallest > clear);
+}
+
+static coppice_status match_from_other_start(coppice_solver *solver)
+{
+    solver->factors.is_factored = false;
+    solver->plan->of_scales.are_fitted ^= true;
+    return scale_again(solver);
+}
+
+/* It stays only if it finds fewer null pivots than the `best` opinion, which it then becomes. */
+static coppice_status try_other_start(attempt at, opinion *best)
+{
+    const factorisation *factors = &at.solver->factors;
+    TRY(match_from_other_start(at.solver));
+    if (!climb_against(at, *best) || nullity_of(factors) == best->nullity) {
+        return match_from_other_start(at.solver);
+    }
+    *best = opinion_of(at.solver);
+    return COPPICE_OK;
+}
+
+/* New null pivots get a second opinion, from a scaling that does not start at the matching's.
+ * Unlike units can mislead both, so they call for a third. */
+static coppice_status climb_again_if_singular(attempt at, rule_name rule)
 {
     coppice_solver *solver = at.solver;
     factorisation *factors = &solver->factors;
     TRY(climb_from(at, rule));
-    bool is_doubtful = has_doubtful_nullity(solver);
-    int64_t first = solver->known_nullity = nullity_of(factors);
-    double perturbed = factors->summary.perturbed;
-    if (!is_doubtful || solver->plan->scales == NULL || factors->ignores_matching) {
+    if (!has_doubtful_nullity(solver) || solver->plan->scales == NULL ||
+        factors->ignores_matching) {
+        return COPPICE_OK;
+    }
+    opinion best = opinion_of(solver);
+    TRY(solver->plan->of_scales.may_be_fitted ? try_other_start(at, &best) : COPPICE_OK);
+    if (best.nullity == 0) {
         return COPPICE_OK;
     }
     factors->ignores_matching = true;
-    bool is_kept = climb_from(at, solver->last_rule) == COPPICE_OK &&
-                   factors->standing == FACTOR_CORRECTED && is_no_worse(factors, first, perturbed);
-    factors->ignores_matching = is_kept && nullity_of(factors) < first;
-    TRY(is_kept ? COPPICE_OK : climb_from(at, rule));
-    solver->known_nullity = nullity_of(factors);
-    return COPPICE_OK;
+    bool is_kept = climb_against(at, best);
+    factors->ignores_matching = is_kept && nullity_of(factors) < best.nullity;
+    return is_kept ? COPPICE_OK : climb_from(at, rule);
 }
 
 static coppice_status factor_by_rule(attempt at, rule_name rule)
 {
     coppice_solver *solver = at.solver;
-    TRY(climb_twice_if_singular(at, rule));
+    TRY(climb_again_if_singular(at, rule));
+    solver->known_nullity = nullity_of(&solver->factors);
     if (!solver->plan->of_scales.are_wild || !may_feign_null_pivots(&solver->factors)) {
         return COPPICE_OK;
     }

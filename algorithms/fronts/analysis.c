@@ -89,6 +89,7 @@ static coppice_status match_rows(void *object)
     front_plan *plan = p->plan;
     int64_t count = planes_of(plan) * (int64_t)plan->n;
     double *scales = NEW_UNSET(&p->memory, double, count);
+    a->sizes.wants_fit = plan->of_scales.are_fitted;
     transversal_request asked = {a->sizes, p->pattern.stored, plan->pattern->shape.base,
                                  a->has_values ? plan->asked.matching : KEEPS_DIAGONAL};
     TRY(agree(p->context, scales == NULL ? COPPICE_OUT_OF_MEMORY

@@ -110,8 +110,9 @@ coppice_status gather_magnitudes(const fixed_pattern *fixed, coppice_block *cons
 }
 
 /* Between the largest level of one row and that of another, or the same of the columns. A diagonal
- * entry that leads its row or its column, as a penalty does, leaves the scaling no choice there. */
-static int64_t span_of_lines(magnitudes a, bool counts_dominant)
+ * entry that leads its row or its column, as a penalty does, leaves the scaling no choice there. So
+ * the two count only if it leads at most `most_led` of them. */
+static int64_t span_of_lines(magnitudes a, int most_led)
 {
     int64_t lowest[2] = {-NO_LEVEL, -NO_LEVEL};
     int64_t highest[2] = {NO_LEVEL, NO_LEVEL};
@@ -121,13 +122,36 @@ static int64_t span_of_lines(magnitudes a, bool counts_dominant)
             largest[0] = larger(largest[0], a.levels[e]);
             largest[1] = larger(largest[1], a.mirrored[e]);
         }
-        int64_t least = counts_dominant ? NO_LEVEL : a.diagonal[i];
-        for (int k = 0; k < 2 && smaller(largest[0], largest[1]) > least; k++) {
+        int led = (largest[0] == a.diagonal[i]) + (largest[1] == a.diagonal[i]);
+        for (int k = 0; k < 2 && led <= most_led && smaller(largest[0], largest[1]) > NO_LEVEL;
+             k++) {
             lowest[k] = smaller(lowest[k], largest[k]);
             highest[k] = larger(highest[k], largest[k]);
         }
     }
     return larger(highest[0] - lowest[0], highest[1] - lowest[1]);
+}
+
+bool has_guide(magnitudes a, int64_t i)
+{
+    if (!is_symmetric(&a)) {
+        return false;
+    }
+    for (int64_t e = a.rows.starts[i]; a.diagonal[i] == NO_LEVEL && e < a.rows.starts[i + 1]; e++) {
+        if (a.levels[e] != NO_LEVEL && a.diagonal[a.rows.items[e]] == NO_LEVEL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool lacks_guides(magnitudes a)
+{
+    int32_t i = 0;
+    while (i < a.rows.count && has_guide(a, i)) {
+        i++;
+    }
+    return i < a.rows.count;
 }
 
 coppice_status measure_scales(magnitudes a, const double *scales, scale_measures *found)
@@ -147,13 +171,15 @@ coppice_status measure_scales(magnitudes a, const double *scales, scale_measures
     }
     /* Scales also grow without bound along a chain of like rows, but so smoothly that it does no
      * harm. */
-    int64_t span = spread > log(WIDE_SPREAD) ? span_of_lines(a, false) : 0;
-    if (is_cut && (span > level_of(1e100) || span_of_lines(a, true) > 2L * level_of(1e157))) {
+    int64_t span = spread > log(WIDE_SPREAD) ? span_of_lines(a, 0) : 0;
+    if (is_cut && (span > level_of(1e100) || span_of_lines(a, 2) > 2L * level_of(1e157))) {
         return FAIL(COPPICE_LIMIT_EXCEEDED,
                     "the matrix cannot be equilibrated in double precision: its rows or its "
                     "columns differ in size by over 1e100");
     }
-    *found = (scale_measures){span > level_of(WIDE_SPREAD) ? spread : 0,
-                              spread > log(WILD) && span > level_of(WILD)};
+    *found = (scale_measures){
+        span > level_of(WIDE_SPREAD) ? spread : 0, spread > log(WILD) && span > level_of(WILD),
+        spread > log(WIDE_SPREAD) && lacks_guides(a) && span_of_lines(a, 1) > level_of(WIDE_SPREAD),
+        a.wants_fit};
     return COPPICE_OK;
 }

@@ -15,6 +15,7 @@ typedef struct magnitudes {
     int32_t *levels;   /* by item */
     int32_t *diagonal; /* levels, by row */
     int32_t *mirrored; /* levels of the items' mirror images; `levels` in a symmetric matrix */
+    bool wants_fit;    /* of units.h, as the start of the matching */
 } magnitudes;
 
 static inline bool is_symmetric(const magnitudes *a)
@@ -24,7 +25,7 @@ static inline bool is_symmetric(const magnitudes *a)
 
 static inline magnitudes transposed(magnitudes a)
 {
-    return (magnitudes){a.rows, a.mirrored, a.diagonal, a.levels};
+    return (magnitudes){a.rows, a.mirrored, a.diagonal, a.levels, a.wants_fit};
 }
 
 static inline int32_t level_of(double value)
@@ -54,6 +55,9 @@ static inline int32_t level_at(const magnitudes *a, int32_t row, int32_t column)
     return a->levels[find_item(a->rows, row, column)];
 }
 
+/* Whether a diagonal entry shows the unit of that line; see units.h. */
+bool has_guide(magnitudes a, int64_t i);
+
 /* Of scales: about what one step of refinement makes up for. */
 #define WIDE_SPREAD 1e12
 
@@ -65,6 +69,8 @@ typedef struct scale_measures {
     /* Many scalings suit a matrix whose rows are this unlike, and some of them feign null pivots.
      */
     bool are_wild;
+    bool may_be_fitted; /* the fit of units.h could give quite other scales */
+    bool are_fitted;    /* it has given these, and the plan's next matching starts from it too */
 } scale_measures;
 
 /* `scales` are those of the rows, and then of the columns unless `a` is symmetric. It fails if the

@@ -37,7 +37,8 @@ static coppice_status match_again(matcher *m, arena *memory, arena *temporary)
     static const host_loop dropping = HOST_LOOP("drop unmatched rows", drop_unmatched);
     lists rows = m->whole.rows;
     m->kept = (magnitudes){rows, NEW_UNSET(temporary, int32_t, rows.starts[rows.count]),
-                           .diagonal = NEW_UNSET(temporary, int32_t, rows.count)};
+                           .diagonal = NEW_UNSET(temporary, int32_t, rows.count),
+                           .wants_fit = m->whole.wants_fit};
     m->kept.mirrored = m->kept.levels;
     TRY(temporary->failed ? COPPICE_OUT_OF_MEMORY : visit_rows(&dropping, m));
     return find_assignment(m->kept, false, memory, &m->found);

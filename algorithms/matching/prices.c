@@ -159,7 +159,7 @@ static coppice_status price_and_assign(pricer *p)
     static const host_loop guessing = HOST_LOOP("guess prices", guess_prices);
     int32_t left = 0;
     TRY(visit_rows(&guessing, p));
-    TRY(is_symmetric(&p->found.a) ? follow_units(p->found.a, p->found.column_prices) : COPPICE_OK);
+    TRY(p->found.a.wants_fit ? fit_prices(p->found.a, p->found.column_prices) : COPPICE_OK);
     TRY(start_assignment(p, &left));
     if (left > FEW_LEFT + p->found.a.rows.count / ROWS_OVER_LEFT) {
         TRY(balance(p));

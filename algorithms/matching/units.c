@@ -1,14 +1,18 @@
 #include "algorithms/matching/units.h"
 
-/* What so many steps leave is smooth, and so does no harm. */
-enum { MOST_STEPS = 100 };
+/* What so many steps leave is smooth, and so does no harm. Nor does so small a mean error in a
+ * line. */
+enum { MOST_STEPS = 100, SETTLED = LEVELS_PER_BIT / 16 };
 
-/* Conjugate gradients on the normal equations, over the rows that have no guide. */
+/* Conjugate gradients on the normal equations. A *line* is a column; or, from `first_row` on, a
+ * row. In a symmetric matrix they are one. */
 typedef struct price_fit {
     magnitudes a;
-    int32_t count;
-    int32_t *rows;
-    /* By row of the matrix. */
+    int64_t first_row;
+    int64_t count;
+    int64_t *lines; /* without a guide */
+
+    /* By line. */
     double *entries; /* their number, which is the diagonal of those equations */
     double *prices;
     double *residual;
@@ -16,78 +20,73 @@ typedef struct price_fit {
     double *product;
 } price_fit;
 
-static bool are_far_apart(magnitudes a, const int64_t *prices)
-{
-    int64_t lowest = -NO_LEVEL;
-    int64_t highest = NO_LEVEL;
-    for (int32_t i = 0; i < a.rows.count; i++) {
-        if (prices[i] > NO_LEVEL / 2) { /* the row is not empty */
-            lowest = smaller(lowest, prices[i]);
-            highest = larger(highest, prices[i]);
-        }
-    }
-    return 2 * (highest - lowest) > level_of(WIDE_SPREAD);
-}
+typedef struct line_sums {
+    double entries;
+    double levels;
+    double both; /* of v, in each entry's row and in its column */
+} line_sums;
 
-static bool has_no_guide(magnitudes a, int32_t i)
+static line_sums sum_line(const price_fit *f, int64_t line, const double *v)
 {
-    for (int64_t e = a.rows.starts[i]; a.diagonal[i] == NO_LEVEL && e < a.rows.starts[i + 1]; e++) {
-        if (a.levels[e] != NO_LEVEL && a.diagonal[a.rows.items[e]] == NO_LEVEL) {
-            return true;
-        }
+    magnitudes a = f->a;
+    bool is_row = line >= f->first_row;
+    int64_t i = line - is_row * f->first_row;
+    const int32_t *levels = is_row ? a.levels : a.mirrored;
+    const double *across = is_row ? v : v + f->first_row;
+    line_sums sums = {0};
+    if (a.diagonal[i] != NO_LEVEL) {
+        sums = (line_sums){1, a.diagonal[i], v[line] + across[i]};
     }
-    return false;
-}
-
-/* Over the entries of row i: v of their row and of their column, less `share` of their level. */
-static double sum_over_entries(magnitudes a, int32_t i, const double *v, double share)
-{
-    double sum = 0;
     for (int64_t e = a.rows.starts[i]; e < a.rows.starts[i + 1]; e++) {
-        sum += a.levels[e] != NO_LEVEL ? v[i] + v[a.rows.items[e]] - share * a.levels[e] : 0;
+        if (levels[e] != NO_LEVEL && a.rows.items[e] != i) {
+            sums.entries++;
+            sums.levels += levels[e];
+            sums.both += v[line] + across[a.rows.items[e]];
+        }
     }
-    return sum;
+    return sums;
 }
 
 static void start_fit(price_fit *f, const int64_t *prices)
 {
-    magnitudes a = f->a;
-    for (int32_t i = 0; i < a.rows.count; i++) {
-        f->prices[i] = (double)prices[i];
+    int32_t n = f->a.rows.count;
+    for (int32_t i = 0; i < n; i++) {
+        f->prices[i] = f->prices[f->first_row + i] = (double)prices[i];
     }
-    for (int32_t i = 0; i < a.rows.count; i++) {
-        if (has_no_guide(a, i)) {
-            f->rows[f->count++] = i;
-            f->residual[i] = -sum_over_entries(a, i, f->prices, 1);
-            for (int64_t e = a.rows.starts[i]; e < a.rows.starts[i + 1]; e++) {
-                f->entries[i] += a.levels[e] != NO_LEVEL;
-            }
+    for (int64_t line = 0; line < f->first_row + n; line++) {
+        line_sums sums = sum_line(f, line, f->prices);
+        if (sums.entries > 0 && !has_guide(f->a, line)) {
+            f->lines[f->count++] = line;
+            f->entries[line] = sums.entries;
+            f->residual[line] = sums.levels - sums.both;
         }
     }
 }
 
 static void take_steps(const price_fit *f)
 {
-    const int32_t *end = f->rows + f->count;
+    const int64_t *end = f->lines + f->count;
     double before = INFINITY;
     for (int step = 0; step < MOST_STEPS; step++) {
         double squares = 0;
-        for (const int32_t *i = f->rows; i < end; i++) {
+        bool is_settled = true;
+        for (const int64_t *i = f->lines; i < end; i++) {
             squares += f->residual[*i] * f->residual[*i] / f->entries[*i];
+            is_settled &= fabs(f->residual[*i]) < SETTLED * f->entries[*i];
         }
-        if (squares < 1) { /* the rounding of one level */
+        if (is_settled) {
             return;
         }
-        for (const int32_t *i = f->rows; i < end; i++) {
+        for (const int64_t *i = f->lines; i < end; i++) {
             f->direction[*i] =
                 f->residual[*i] / f->entries[*i] + squares / before * f->direction[*i];
         }
         double curvature = 0;
-        for (const int32_t *i = f->rows; i < end; i++) {
-            f->product[*i] = sum_over_entries(f->a, *i, f->direction, 0);
+        for (const int64_t *i = f->lines; i < end; i++) {
+            f->product[*i] = sum_line(f, *i, f->direction).both;
             curvature += f->product[*i] * f->direction[*i];
         }
-        for (const int32_t *i = f->rows; i < end; i++) {
+        for (const int64_t *i = f->lines; i < end; i++) {
             f->prices[*i] += squares / curvature * f->direction[*i];
             f->residual[*i] -= squares / curvature * f->product[*i];
         }
@@ -95,27 +94,26 @@ static void take_steps(const price_fit *f)
     }
 }
 
-coppice_status follow_units(magnitudes a, int64_t *prices)
+coppice_status fit_prices(magnitudes a, int64_t *prices)
 {
-    if (!are_far_apart(a, prices)) {
-        return COPPICE_OK;
-    }
-    int32_t n = a.rows.count;
+    int64_t first_row = is_symmetric(&a) ? 0 : a.rows.count;
+    int64_t lines = first_row + a.rows.count;
     arena memory = {0};
     price_fit f = {a,
-                   .rows = NEW_UNSET(&memory, int32_t, n),
-                   .entries = NEW(&memory, double, n),
-                   .prices = NEW_UNSET(&memory, double, n),
-                   .residual = NEW_UNSET(&memory, double, n),
-                   .direction = NEW(&memory, double, n),
-                   .product = NEW_UNSET(&memory, double, n)};
+                   first_row,
+                   .lines = NEW_UNSET(&memory, int64_t, lines),
+                   .entries = NEW_UNSET(&memory, double, lines),
+                   .prices = NEW_UNSET(&memory, double, lines),
+                   .residual = NEW_UNSET(&memory, double, lines),
+                   .direction = NEW(&memory, double, lines),
+                   .product = NEW_UNSET(&memory, double, lines)};
     bool failed = memory.failed;
     if (!failed) {
         start_fit(&f, prices);
         take_steps(&f);
     }
-    for (int32_t k = 0; k < f.count; k++) {
-        prices[f.rows[k]] = within_range(llrint(f.prices[f.rows[k]]));
+    for (int64_t k = 0; k < f.count && f.lines[k] < a.rows.count; k++) {
+        prices[f.lines[k]] = within_range(llrint(f.prices[f.lines[k]]));
     }
     arena_release(&memory);
     return failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;

@@ -1,13 +1,17 @@
-/* The first guess at the prices follows a change of units wherever a diagonal entry shows it. Rows
- * without one that are joined to each other have nothing to go by. Many prices then suit the same
- * matching, and some let entries vanish that the rank depends on. */
+/* Many prices suit the same matching, and the first guess decides among them. In a symmetric matrix
+ * a row's diagonal entry, or those of all its neighbours, show its unit. Other rows, and all lines
+ * of an unsymmetric matrix, have no such *guide*. Unlike units can then let entries vanish that the
+ * rank depends on.
+ *
+ * This is a guess that no units change. It is not the usual one, as it can leave a triangular
+ * matrix very ill-conditioned. */
 #ifndef ALGORITHMS_MATCHING_UNITS_H
 #define ALGORITHMS_MATCHING_UNITS_H
 
 #include "algorithms/matching/magnitudes.h"
 
-/* For a symmetric matrix. If `prices` are far apart, such rows get those that bring the levels of
- * their entries nearest to zero, by least squares as Curtis and Reid do. No units change that. */
-coppice_status follow_units(magnitudes a, int64_t *prices);
+/* The columns without a guide get the `prices` that bring the levels of their entries nearest to
+ * zero, by least squares as Curtis and Reid do. */
+coppice_status fit_prices(magnitudes a, int64_t *prices);
 
 #endif

@@ -219,7 +219,8 @@ ON_HOST_AND_DEVICE static inline bool may_have_strayed(const evidence *with, int
         return false;
     }
     solution_sizes whole = largest_sizes(&with->sizes[first], with->given.window.count);
-    return whole.of[LARGEST_RESIDUAL] > RANGE_TOLERANCE * whole.of[LARGEST_B];
+    return whole.of[BALANCED_X] > 1e6 * whole.of[BALANCED_B] ||
+           whole.of[LARGEST_RESIDUAL] > RANGE_TOLERANCE * whole.of[LARGEST_B];
 }
 
 ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_t column)

@@ -27,6 +27,14 @@ function(solver_test name)
                COMMAND "${BUILD_DIR}/tests/${suite}/suite" ${arguments} ${RUN_GROUPS})
 endfunction()
 
+# seed_test(name group seed...)
+function(seed_test name group)
+  foreach(seed IN LISTS ARGN)
+    coppice_test(NAME ${suite}.${name}.${seed} ENV STARPU_NCUDA=0 STARPU_NCPU=1
+                 COMMAND "${BUILD_DIR}/tests/${suite}/suite" --seed ${seed} --draws 1 ${group})
+  endforeach()
+endfunction()
+
 # solver_tests(suite draws [further group of the API...])
 function(solver_tests suite draws)
   set(policies eager lws prio dmda dmdas)

@@ -5,19 +5,14 @@ solver_tests(indefinite 5000 wide_scales loose_ties)
 set(suite indefinite)
 solver_test(failure.ranks4 GROUPS --only a_failure_leaves_no_turn_undefined methods RANKS 4)
 
-# seed_test(name group seed...)
-function(seed_test name group)
-  foreach(seed IN LISTS ARGN)
-    coppice_test(NAME indefinite.${name}.${seed} ENV STARPU_NCUDA=0 STARPU_NCPU=1
-                 COMMAND "${BUILD_DIR}/tests/indefinite/suite" --seed ${seed} --draws 1 ${group})
-  endforeach()
-endfunction()
-
 # The scales of other values feign a small eigenvalue, which must excuse no poor factor.
 seed_test(stale_scales random 104860)
 
 # The second scaling finds fewer null pivots than there are, or gives a poorer factor.
 seed_test(second_opinion random 311670 518656)
+
+# Only the second scaling shows that b is outside the range.
+seed_test(range random 800504)
 
 # Null vectors are small in the rows of their many pivots.
 seed_test(many_nulls random 509206 525742)

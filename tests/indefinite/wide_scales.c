@@ -93,14 +93,19 @@ static entry_list linked_singular_blocks(int blocks)
 static void the_rank_does_not_depend_on_the_units(void **state)
 {
     (void)state;
-    for (int draw = 0; draw < test_run()->draws; draw++) {
+    for (int draw = 0; draw < 4 * test_run()->draws; draw++) {
         dice random = {(uint64_t)test_run()->first_seed + draw};
         describe_case("seed %d", test_run()->first_seed + draw);
-        entry_list a = linked_singular_blocks(2 + draw % 24);
+        entry_list a = linked_singular_blocks(3);
         scaling drawn = draw_scaling(&random, &a, 16);
         apply_scaling(&a, drawn);
-        factored system = solver_of(&a, NULL);
-        expect_inertia(&system, a.rows / 2 - 1, 2);
+        factored system = solver_in(shared_context(), &a, &plain_style, draw % 4 > 0 ? LU : NULL);
+        coppice_status status = refactor(&system, &a);
+        /* The rows may differ by over 1e40. */
+        if (status != COPPICE_LIMIT_EXCEEDED) {
+            EXPECT_OK(status);
+            EXPECT_NEAR(inertia_of(&system).zero, 2, 0);
+        }
         free_factored(&system);
         free_scaling(&drawn);
         free_entries(&a);

@@ -28,6 +28,20 @@ static void drawn_matrices(void **state)
     run_trials(draw_trial);
 }
 
+static void draw_wild_trial(trial *t)
+{
+    t->is_wild = true;
+    draw_trial(t);
+}
+
+static void wildly_scaled_matrices(void **state)
+{
+    (void)state;
+    run_trials(draw_wild_trial);
+}
+
 static const struct CMUnitTest tests[] = {cmocka_unit_test(drawn_matrices)};
+static const struct CMUnitTest wild_tests[] = {cmocka_unit_test(wildly_scaled_matrices)};
 
 const test_group random_group = {"random", tests, COUNT_OF(tests), NULL};
+const test_group wild_group = {"wild", wild_tests, COUNT_OF(wild_tests), NULL};

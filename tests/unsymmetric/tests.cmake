@@ -7,5 +7,9 @@ if(HAVE_CUDA)
   solver_test(gpu.real_singular GPU GROUPS real_singular)
 endif()
 solver_test(fixed_rows.ranks3 GROUPS fixed_rows DRAWS 4 RANKS 3)
+
+# The usual scalings feign a null pivot in the first, and the fitted one does in the second.
+seed_test(third_opinion random 702731 717270)
+
 coppice_test(NAME unsymmetric.plans ENV STARPU_NCUDA=0
              COMMAND "${BUILD_DIR}/tests/unsymmetric/plans" --draws 200 plans)
