@@ -120,9 +120,9 @@ static void leave_call(coppice_context *context)
     if (!context->in_graph) {
         rest_workers(context);
         put_off_pinning(false);
+        context->is_announced = false;
+        context->allowance_used = 0;
     }
-    context->is_announced = false;
-    context->allowance_used = 0;
     restore_host_device(context);
 }
 

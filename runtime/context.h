@@ -56,7 +56,7 @@ struct coppice_context {
     void (*submit_sequences)(coppice_context *context);
     held_tasks held;
 
-    /* See tasks/calling_thread.h. The last two start anew with every call. */
+    /* See tasks/calling_thread.h. The last two start anew with every call or graph. */
     blocks_at_hand at_hand;
     bool is_announced;
     double allowance_used;

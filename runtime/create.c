@@ -51,8 +51,7 @@ static coppice_status start(coppice_context *context, job_scope scope,
     context->created_at = starpu_timing_now();
     /* A trace is meant to show each task on its worker. */
     context->at_hand.is_at_rest = context->at_hand.is_allowed =
-        context->ranks == 1 && session_get()->gpu_count == 0 && !chosen.tasks_only &&
-        !context->options.trace;
+        context->ranks == 1 && !chosen.tasks_only && !context->options.trace;
     TRY(agree(context, failures_create(&context->failures, (int)starpu_worker_get_count(),
                                        session_get()->gpu_count > 0)));
     return owners_discover(context, lead);

@@ -7,8 +7,13 @@
 
 struct arena_link {
     struct arena_link *previous;
-    void *memory;
+    void *memory; /* NULL if the array follows the link */
 };
+
+_Static_assert(sizeof(struct arena_link) % _Alignof(max_align_t) == 0, "an array may follow it");
+
+/* A small call spends much of its time allocating, so a small array shares its link's memory. */
+enum { LARGEST_BEHIND_LINK = 64 << 10 };
 
 static bool is_possible(int64_t count, size_t size)
 {
@@ -52,14 +57,18 @@ static void *allocate_unset(int64_t count, size_t size)
 static void *add_to_arena(arena *memory, void *allocator(int64_t, size_t), int64_t count,
                           size_t size)
 {
-    struct arena_link *link = memory->failed ? NULL : allocate(1, sizeof *link);
-    void *array = link != NULL ? allocator(count, size) : NULL;
+    bool follows = is_possible(count, size) && (size_t)count * size <= LARGEST_BEHIND_LINK;
+    struct arena_link *link = NULL;
+    if (!memory->failed) {
+        link = allocator(1, sizeof *link + (follows ? (size_t)count * size : 0));
+    }
+    void *array = link == NULL ? NULL : follows ? link + 1 : allocator(count, size);
     if (array == NULL) {
         free(link);
         memory->failed = true;
         return NULL;
     }
-    *link = (struct arena_link){memory->last, array};
+    *link = (struct arena_link){memory->last, follows ? NULL : array};
     memory->last = link;
     return array;
 }

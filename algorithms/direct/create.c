@@ -122,6 +122,7 @@ coppice_status coppice_solver_factor(coppice_solver *solver, coppice_matrix *mat
     if (solver == NULL) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the solver is NULL");
     }
+    expect_factoring(&solver->factors); /* so that workers wake while the values are inspected */
     return finish_call(solver->factors.home.context, factor_matrix(solver, matrix));
 }
 

@@ -143,19 +143,33 @@ ON_HOST_AND_DEVICE static inline band_digest sum_of_digests(band_digest a, band_
     return sum;
 }
 
+ON_HOST_AND_DEVICE static inline uint64_t negated_if(uint64_t word, uint64_t bit)
+{
+    return (word ^ -bit) + bit;
+}
+
 /* The imbalance is a hash of the value and the place, which a mirror image gives with the other
  * sign. */
 ON_HOST_AND_DEVICE static inline band_digest digest_of(double value, int64_t i, int64_t j)
 {
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    uint64_t at = i < j ? hash_of_place(i, j) : hash_of_place(j, i);
-    uint64_t hash = scrambled(bits << 1U ^ at);
-    hash = (i < j) != (value < 0) ? hash : -hash;
-    band_digest digest = {hash, j % 2 == 0 ? hash : -hash, at, 0, 0, value > 0, value < 0, 0};
-    band_digest none = {0, 0, 0, 0, 0, 0, 0, 0};
-    /* A stored zero counts as no entry, so it needs no mirror image. */
-    return i == j || value == 0 ? none : digest;
+    /* A stored zero counts as no entry, so it needs no mirror image. Masks let a core use vectors.
+     */
+    uint64_t is_link = (uint64_t)(i != j) & (uint64_t)(bits << 1U != 0);
+    uint64_t is_negative = bits >> 63U;
+    uint64_t at = hash_of_place(i < j ? i : j, i < j ? j : i);
+    uint64_t hash =
+        negated_if(scrambled(bits << 1U ^ at) & -is_link, (uint64_t)(i >= j) ^ is_negative);
+    band_digest digest = {hash,
+                          negated_if(hash, (uint64_t)j & 1U),
+                          at & -is_link,
+                          0,
+                          0,
+                          is_link & ~is_negative,
+                          is_link & is_negative,
+                          0};
+    return digest;
 }
 
 typedef struct findings {

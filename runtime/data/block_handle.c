@@ -17,7 +17,8 @@ static void end_promise(coppice_block *data)
     data->is_promised = false;
 }
 
-void leave_rest(coppice_context *context)
+/* Before StarPU gets any work of the context. */
+static void leave_rest(coppice_context *context)
 {
     if (context->at_hand.is_at_rest) {
         context->at_hand.is_at_rest = false;
@@ -52,6 +53,15 @@ static void register_block(coppice_block *data)
 {
     prepare_for_starpu(data);
     make_handle(data);
+}
+
+void leave_to_starpu(coppice_block *data)
+{
+    leave_rest(data->context);
+    data->was_at_hand = false;
+    if (data->plain != NULL) {
+        make_handle(data);
+    }
 }
 
 starpu_data_handle_t handle_at_rest(coppice_block *data)

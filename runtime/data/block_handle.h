@@ -73,8 +73,9 @@ starpu_data_handle_t block_handle(coppice_block *data);
 /* The same for a context at rest, where nothing need be waited for or woken. */
 starpu_data_handle_t handle_at_rest(coppice_block *data);
 
-/* Before StarPU gets any work of the context. */
-void leave_rest(coppice_context *context);
+/* For each block of a task that the calling thread does not run. The task may wait in a sequence,
+ * and meanwhile the block must not pass for a plain one. */
+void leave_to_starpu(coppice_block *data);
 
 /* The handle, and StarPU's mode, for a task that uses the block in `mode` on a rank that has only
  * cores, or on one with GPUs. */

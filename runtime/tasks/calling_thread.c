@@ -12,7 +12,7 @@
 static const double TASK_US = 12;
 static const double TASKS_PER_PIECE = 3;
 static const double WAKING_US = 250;
-static const double UNANNOUNCED_US = 60; /* the allowance of every call */
+static const double UNANNOUNCED_US = 60; /* the allowance of every call, or of a whole graph */
 static const double LONGEST_STEP_US = 4000;
 
 /* An announcement is rough, and also covers the lesser tasks around its step. */
@@ -30,24 +30,26 @@ enum { CORE_SLOT = -2, GPU_SLOT = -1 };
 static bool core_beats_workers(const coppice_context *context, double alone, int64_t pieces)
 {
     int workers = context->owners[0].workers;
-    /* In a graph the workers could be doing other calls meanwhile. */
-    double shared = context->in_graph ? 0 : alone / (double)(pieces < workers ? pieces : workers);
+    double shared = alone / (double)(pieces < workers ? pieces : workers);
     return alone <= WAKING_US + (double)pieces * TASKS_PER_PIECE * TASK_US + shared;
 }
 
 void expect_work(coppice_context *context, coppice_cost whole, int64_t pieces)
 {
-    if (!context->at_hand.is_at_rest || pieces < 1) {
+    /* In a graph the workers could do several small calls at once, and a GPU has its sequences. */
+    if (!context->at_hand.is_at_rest || context->in_graph || pieces < 1) {
         return;
     }
     const owner_info *owner = &context->owners[0];
-    double on_core = core_microseconds(owner->core, whole);
-    double time = owner->gpu < 0 ? on_core : gpu_microseconds(owner->speed, whole);
-    /* The launcher has one stream. A graph launches nothing, as it would have to wait for it. */
-    bool is_quicker = owner->gpu < 0 ? core_beats_workers(context, time, pieces)
-                                     : pieces == 1 && (!context->in_graph || on_core <= WAKING_US);
+    bool has_gpu = owner->gpu >= 0;
+    double time = has_gpu ? gpu_microseconds(owner->speed, whole) : core_microseconds(owner->core, whole);
+    /* The launcher has only one stream. */
+    bool is_quicker = has_gpu ? pieces == 1 : core_beats_workers(context, time, pieces);
     context->is_announced = is_quicker && time <= LONGEST_STEP_US;
     context->allowance_used = context->is_announced ? -SLACK * time : UNANNOUNCED_US;
+    if (!context->is_announced && !session_is_forked()) {
+        context_wake(context);
+    }
 }
 
 bool block_is_plain(const coppice_block *data)

@@ -14,8 +14,8 @@
 #include <coppice/task.h>
 
 /* Before a step that costs about `whole`, in that many pieces that could run side by side: all of
- * it then runs on this thread if that is quicker than the workers, and otherwise none. Without this
- * call only the cheapest tasks do, and none on a GPU. */
+ * it then runs on this thread if that is quicker than the workers, and otherwise the workers wake.
+ * Without this call only the cheapest tasks do, and none on a GPU. */
 void expect_work(coppice_context *context, coppice_cost whole, int64_t pieces);
 
 /* Whether only the calling thread's core has used it so far. */

@@ -206,7 +206,9 @@ coppice_status submit_task(coppice_context *context, const coppice_task *work)
     operand_survey found = survey_operands(work);
     unsigned unwritten = find_unwritten_inputs(work, found.count);
     if (!run_on_calling_thread(context, work, found.count)) {
-        leave_rest(context);
+        for (int i = 0; i < found.count; i++) {
+            leave_to_starpu(work->operands[i].data);
+        }
         if (!join_sequence(context, work)) {
             submit_with_transfers(context, work, found);
         }

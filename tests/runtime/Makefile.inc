@@ -7,6 +7,7 @@ tests_runtime_suite_SOURCES = \
     tests/runtime/folder.c tests/runtime/folder.h \
     tests/runtime/host.c tests/runtime/host.h \
     tests/runtime/steps.c tests/runtime/steps.h \
+    tests/runtime/calling_thread.c \
     tests/runtime/collectives.c \
     tests/runtime/contexts.c \
     tests/runtime/control_groups.c \

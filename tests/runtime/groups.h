@@ -18,6 +18,7 @@ extern const test_group collectives_group;
 extern const test_group failures_group;
 
 /* These make their own, and need the shared one closed. */
+extern const test_group calling_thread_group;
 extern const test_group contexts_group;
 extern const test_group joining_group;
 extern const test_group guest_group;

@@ -84,7 +84,8 @@ static void garbage_is_an_error(void **state)
     (void)state;
     const char *const names[] = {
         "STARPU_NCPU",           "STARPU_NCPUS",      "STARPU_NCUDA",  "STARPU_NWORKER_PER_CUDA",
-        "STARPU_LIMIT_CUDA_MEM", "COPPICE_SHARE_GPU", "COPPICE_PLACE", "STARPU_SCHED"};
+        "STARPU_LIMIT_CUDA_MEM", "COPPICE_SHARE_GPU", "COPPICE_PLACE", "STARPU_SCHED",
+        "COPPICE_TASKS_ONLY"};
     const char *const values[] = {"many", "-2", "1.5", "1 ", " ", "99999999999999999999", "%s%n"};
     for (size_t n = 0; n < COUNT_OF(names); n++) {
         for (size_t v = 0; v < COUNT_OF(values); v++) {

@@ -10,7 +10,7 @@ int main(int argc, char **argv)
         &settings_group,   &policies_group,       &trace_group,
         &loops_group,      &first_run_group,      &fork_group,
         &neighbours_group, &control_groups_group, &shares_group,
-        &leads_group,
+        &leads_group,      &calling_thread_group,
 #ifdef HAVE_MPI
         &serialized_group, &plain_init_group,     &joining_mpi_group,
 #endif

@@ -16,7 +16,7 @@ endfunction()
 ## One process
 
 foreach(group extents gpu_division shares control_groups contexts joining guest first_run fork
-              neighbours settings policies trace)
+              neighbours settings policies trace calling_thread)
   runtime_test(${group} GROUPS ${group})
 endforeach()
 foreach(policy lws dmdas)
