@@ -17,8 +17,9 @@ bool can_be_plain(const coppice_block *data)
 
 static void *plain_memory(coppice_block *data)
 {
-    if (data->plain == NULL && posix_memalign(&data->plain, ALIGNMENT, (size_t)data->bytes) != 0) {
-        data->plain = NULL;
+    if (data->plain == NULL) {
+        data->plain =
+            aligned_alloc(ALIGNMENT, ((size_t)data->bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
     }
     return data->plain;
 }

@@ -42,7 +42,8 @@ void expect_work(coppice_context *context, coppice_cost whole, int64_t pieces)
     }
     const owner_info *owner = &context->owners[0];
     bool has_gpu = owner->gpu >= 0;
-    double time = has_gpu ? gpu_microseconds(owner->speed, whole) : core_microseconds(owner->core, whole);
+    double time =
+        has_gpu ? gpu_microseconds(owner->speed, whole) : core_microseconds(owner->core, whole);
     /* The launcher has only one stream. */
     bool is_quicker = has_gpu ? pieces == 1 : core_beats_workers(context, time, pieces);
     context->is_announced = is_quicker && time <= LONGEST_STEP_US;

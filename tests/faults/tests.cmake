@@ -5,7 +5,7 @@ coppice_test(NAME faults.lws TIMEOUT 240 ENV STARPU_NCUDA=0
              COMMAND ${faults_suite} --draws 20 ${faults_groups} files)
 coppice_test(NAME faults.ranks2 RANKS 2 TIMEOUT 400 ENV STARPU_NCUDA=0 STARPU_NCPU=1
              COMMAND ${faults_suite} --draws 2 ${faults_groups})
-coppice_test(NAME faults.starvation ENV STARPU_NCUDA=0
+coppice_test(NAME faults.starvation ENV STARPU_NCUDA=0 COPPICE_TASKS_ONLY=1
              COMMAND sh -c "ulimit -c 0 && \"$0\" starvation 2>&1 | grep 'out of host memory: a task'"
                      "${BUILD_DIR}/tests/faults/suite")
 coppice_test(NAME faults.limits TIMEOUT 240
