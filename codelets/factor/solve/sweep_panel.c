@@ -26,8 +26,7 @@ INLINED double *row_in_side(const swept_side *side, int32_t row)
 INLINED void solve_triangle(column_group l, const double *b, double *x)
 {
     for (int j = 0; j < l.width; j++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): vector stores have filled it.
-         */
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): vector stores filled it. */
         double left = b[j];
         for (int k = 0; k < j; k++) {
             left -= l.top[k * l.stride + j] * x[k];
