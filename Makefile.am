@@ -85,7 +85,7 @@ compile_cuda = $(announce_nvcc)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile \
 .cu.lo:
 	$(compile_cuda)
 
-cuda_dependency_files = $(wildcard */*.cu.d */*/*.cu.d)
+cuda_dependency_files = $(wildcard */*.cu.d */*/*.cu.d */*/*/*.cu.d)
 -include $(cuda_dependency_files)
 CLEANFILES = $(cuda_dependency_files)
 

@@ -100,6 +100,7 @@ libcore_la_SOURCES += \
     algorithms/forest/submit.c \
     algorithms/forest/submit.h \
     algorithms/fronts/analysis.c \
+    algorithms/fronts/branches.c \
     algorithms/fronts/cut.c \
     algorithms/fronts/dealing.c \
     algorithms/fronts/dealing.h \
@@ -116,6 +117,7 @@ libcore_la_SOURCES += \
     algorithms/fronts/queue.c \
     algorithms/fronts/queue.h \
     algorithms/fronts/routes.c \
+    algorithms/fronts/schedule.c \
     algorithms/fronts/sharing.c \
     algorithms/fronts/sharing.h \
     algorithms/fronts/vector_routes.c \

@@ -72,8 +72,8 @@ libcore_la_SOURCES += \
     codelets/factor/signed.h \
     codelets/factor/small_front.c \
     codelets/factor/small_front.h \
-    codelets/factor/solve/solve_subtree.c \
-    codelets/factor/solve/solve_subtree.h \
+    codelets/factor/solve/solve_branch.c \
+    codelets/factor/solve/solve_branch.h \
     codelets/factor/solve/solve_tile.c \
     codelets/factor/solve/solve_tile.h \
     codelets/factor/solve/submit_solve.c \
@@ -99,6 +99,7 @@ libcore_la_SOURCES += \
     codelets/forest/weigh.h \
     codelets/fronts/assemble_tile.c \
     codelets/fronts/assemble_tile.h \
+    codelets/fronts/branch.h \
     codelets/fronts/complex_names.h \
     codelets/fronts/cut_piece.c \
     codelets/fronts/cut_piece.h \
@@ -243,12 +244,13 @@ libcore_la_SOURCES += \
     codelets/factor/pivots.cu \
     codelets/factor/product_square.cuh \
     codelets/factor/register_front.cuh \
-    codelets/factor/solve/solve_subtree.cu \
+    codelets/factor/solve/front_sweep.cuh \
+    codelets/factor/solve/posting.cuh \
+    codelets/factor/solve/solve_branch.cu \
     codelets/factor/solve/solve_tile.cu \
     codelets/factor/solve/square.cuh \
     codelets/factor/solve/strip.cuh \
     codelets/factor/solve/substitution.cuh \
-    codelets/factor/solve/tickets.cuh \
     codelets/factor/solve/wide_substitution.cuh \
     codelets/factor/tensor.cuh \
     codelets/forest/boruvka.cu \
@@ -317,7 +319,7 @@ for_complex = -include $(top_srcdir)/codelets/fronts/complex_names.h
 noinst_LTLIBRARIES += libcomplex.la libsymmetric.la
 libcore_la_LIBADD += libcomplex.la libsymmetric.la
 
-libcomplex_la_SOURCES = $(eliminating_sources) codelets/factor/solve/solve_subtree.c \
+libcomplex_la_SOURCES = $(eliminating_sources) codelets/factor/solve/solve_branch.c \
     codelets/factor/solve/solve_tile.c codelets/fronts/assemble_tile.c codelets/fronts/cut_piece.c \
     codelets/pivoting/turns.c
 libcomplex_la_CFLAGS = $(libcore_la_CFLAGS) $(COMPLEX_CFLAGS) $(for_complex)
@@ -327,7 +329,7 @@ libsymmetric_la_CFLAGS = $(libcomplex_la_CFLAGS) -DNEVER_CONJUGATES
 
 if HAVE_CUDA
 libcomplex_la_LIBADD = $(addsuffix .complex.lo, $(addprefix codelets/, factor/factor_subtree \
-    factor/factor_tile factor/solve/solve_subtree factor/solve/solve_tile fronts/assemble_tile \
+    factor/factor_tile factor/solve/solve_branch factor/solve/solve_tile fronts/assemble_tile \
     fronts/cut_piece pivoting/turns))
 libsymmetric_la_LIBADD = codelets/factor/factor_subtree.symmetric.lo \
     codelets/factor/factor_tile.symmetric.lo

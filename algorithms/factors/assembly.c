@@ -55,6 +55,7 @@ static coppice_status make_room_for_assembly(factorisation *factors)
             }
             in_tile += most * most;
             in_segment += most;
+            links = larger(links, c->first_overlap[of->segments]);
         }
         pieces = larger(pieces, in_tile);
         links = larger(links, in_segment + of->owner_count);

@@ -38,13 +38,12 @@ typedef struct footprint {
 } footprint;
 
 /* What LDL^T and LU have beside their triangles; see codelets/pivoting/turns.h. The first two go by
- * the parts of the permuted vector, and the next two by the local ones. */
+ * the plan's pivot_parts. */
 typedef struct sign_blocks {
     coppice_block **turns;
     coppice_block **scales;
-    coppice_block **local_scales;
-    coppice_block **column_scales; /* of LU, on their way to the second plane of those */
-    coppice_block *scratch;        /* for products of tiles */
+    coppice_block **permuted; /* one plane's scales on their way, by the local sweep_parts */
+    coppice_block *scratch;   /* for products of tiles */
 } sign_blocks;
 
 /* How far up the ladder of direct/ladder.h a factor has come. */

@@ -27,21 +27,20 @@ static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
     store_try_again(home);
     made->turns = NEW(&home->memory, coppice_block *, parts->count);
     made->scales = NEW(&home->memory, coppice_block *, parts->count);
-    made->local_scales = NEW(&home->memory, coppice_block *, parts->count);
-    made->column_scales = NEW(&home->memory, coppice_block *, parts->count);
+    made->permuted = NEW(&home->memory, coppice_block *, plan->sweep_parts.count);
     TRY(store_status(home));
-    for (int p = 0, local = 0; p < parts->count; p++) {
+    for (int p = 0, local = 0; p < plan->sweep_parts.count; p++) {
+        if (owner_is_local(home->context, plan->sweep_parts.owners[p])) {
+            made->permuted[local++] =
+                block_create(home, plan->sweep_parts.owners[p],
+                             array_bytes(part_size(&plan->sweep_parts, p), plan->width));
+        }
+    }
+    for (int p = 0; p < parts->count; p++) {
         int64_t columns = (int64_t)planes_of(plan) * part_size(parts, p);
         made->turns[p] =
             block_create(home, parts->owners[p], columns * (int64_t)sizeof(column_turn));
         made->scales[p] = block_create(home, parts->owners[p], array_bytes(columns, plan->width));
-        if (owner_is_local(home->context, parts->owners[p])) {
-            made->column_scales[local] =
-                is_lu(factors) ? block_create(home, parts->owners[p],
-                                              array_bytes(part_size(parts, p), plan->width))
-                               : NULL;
-            made->local_scales[local++] = made->scales[p];
-        }
     }
     made->scratch = block_create(home, EVERY_RANK, largest_shared_tile(factors));
     factors->coefficients = describe_coefficients(home, &plan->vector_parts);
@@ -91,19 +90,40 @@ static void mark_grounded(const factorisation *factors, int64_t row)
     }
 }
 
-static void submit_column_scales(const factorisation *factors, coppice_order order)
+static void permute_scales(const factorisation *factors, int plane, coppice_order order)
+{
+    const front_plan *plan = factors->plan;
+    coppice_block *const *scales = factors->scaling[plane].scales.blocks;
+    const branch *whole = whole_branch(plan);
+    if (whole == NULL) {
+        submit_route(plane == 0 ? plan->rows_to_pivots : plan->to_pivots, scales,
+                     factors->signs.permuted, 1, order);
+    } else if (whole->schedule != NULL) {
+        int32_t rows = (int32_t)vector_rows(plan);
+        gather_link link = {scales[0], rows, plan->n,
+                            .to = {whole->positions[plane], .is_listed = true},
+                            .has_pairs = plan->width == 2};
+        submit_gather(factors->home.context, (array){factors->signs.permuted[0], rows, 1},
+                      GATHER_REPLACE, whole->schedule, &link, 1, order);
+    }
+}
+
+static void deal_scales(const factorisation *factors, int plane, coppice_order order)
 {
     coppice_context *context = factors->home.context;
-    const sign_blocks *signs = &factors->signs;
-    submit_route(factors->plan->to_pivots, factors->scaling[1].scales.blocks, signs->column_scales,
-                 1, order);
-    const partition *parts = &factors->plan->pivot_parts;
-    for (int p = 0, local = 0; p < parts->count; p++) {
+    const front_plan *plan = factors->plan;
+    const partition *parts = &plan->pivot_parts;
+    for (int p = 0, swept = 0, local = -1; p < parts->count; p++) {
+        swept = part_holding(&plan->sweep_parts, parts->starts[p], swept);
         if (owner_is_local(context, parts->owners[p])) {
-            int32_t rows = factors->plan->width * part_size(parts, p);
-            gather_link link = {signs->column_scales[local++], rows, rows, .to = {.offset = rows}};
-            submit_gather(context, (array){signs->scales[p], 2 * rows, 1}, GATHER_OVERWRITE, NULL,
-                          &link, 1, order);
+            local += parts->starts[p] == plan->sweep_parts.starts[swept];
+            int32_t rows = plan->width * part_size(parts, p);
+            int64_t first = plan->width * (parts->starts[p] - plan->sweep_parts.starts[swept]);
+            gather_link link = {factors->signs.permuted[local],
+                                plan->width * part_size(&plan->sweep_parts, swept), rows,
+                                .to.offset = plane * rows, .from.offset = (int32_t)first};
+            submit_gather(context, (array){factors->signs.scales[p], planes_of(plan) * rows, 1},
+                          plane == 0 ? GATHER_REPLACE : GATHER_OVERWRITE, NULL, &link, 1, order);
         }
     }
 }
@@ -111,16 +131,15 @@ static void submit_column_scales(const factorisation *factors, coppice_order ord
 coppice_status submit_scales(factorisation *factors)
 {
     const front_plan *plan = factors->plan;
-    coppice_order first = {.priority = INT32_MAX / 2};
+    coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
     TRY(factors->signs.turns == NULL ? describe_signs(factors) : COPPICE_OK);
     TRY(is_lu(factors) ? submit_transpose(factors) : COPPICE_OK);
     const matrix_values *values[2] = {factors->factored,
                                       is_lu(factors) ? factors->transpose.matrix->values : NULL};
     TRY(submit_scaling(factors->scaling, values, factors->ignores_matching ? NULL : plan->scales));
-    submit_route(plan->rows_to_pivots, factors->scaling[0].scales.blocks,
-                 factors->signs.local_scales, 1, first);
-    if (is_lu(factors)) {
-        submit_column_scales(factors, first);
+    for (int plane = 0; plane < planes_of(plan); plane++) {
+        permute_scales(factors, plane, first);
+        deal_scales(factors, plane, first);
     }
     for (int g = 0; g < factors->grounded_count; g++) {
         mark_grounded(factors, factors->grounded[g]);

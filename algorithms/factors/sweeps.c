@@ -32,7 +32,7 @@ static coppice_order order_for(const sweep_step *at, int segment)
     int ahead = segment < of->pivot_segments ? of->pivot_segments - segment : 0;
     return (coppice_order){.priority = at->direction == FORWARD ? of->priority + ahead
                                                                 : -of->priority - ahead,
-                           .in_sequence = of->packed == NULL};
+                           .in_sequence = true};
 }
 
 static solve_step step_for(const sweep_step *at, int segment)
@@ -55,10 +55,19 @@ static void gather_values(const sweep_step *at, array target, gather_mode mode,
                   order_for(at, segment));
 }
 
-/* Rows of a child's update as rows of its own segment, and as rows of its parent's. */
-static row_list child_rows(const overlap *shared)
+/* The array that has those rows of a child's update. A branch has one for all. */
+static array update_of(const sweep_step *at, const front *child, const overlap *shared)
 {
-    return (row_list){.offset = shared->rows.begin - shared->rows.origin};
+    return child->branch != NULL ? (array){vector_of(at, child)->segments[BOUNDARY], child->updates,
+                                           at->work->columns}
+                                 : segment_of(at, child, shared->segment);
+}
+
+/* Those rows in that array, and in a segment of the parent. */
+static row_list child_rows(const front *child, const overlap *shared)
+{
+    return (row_list){.offset =
+                          shared->rows.begin - (child->branch != NULL ? 0 : shared->rows.origin)};
 }
 
 static row_list parent_rows(const front *child, const overlap *shared)
@@ -75,10 +84,10 @@ static void add_childrens_updates(const sweep_step *at, int segment)
     for (const front *child = of->first_child; child != NULL; child = child->next_sibling) {
         for (int o = child->first_overlap[segment]; o < child->first_overlap[segment + 1]; o++) {
             const overlap *shared = &child->overlaps[o];
-            array source = segment_of(at, child, shared->segment);
+            array source = update_of(at, child, shared);
             links[count++] =
                 (gather_link){source.data, source.rows, shared->rows.end - shared->rows.begin,
-                              .to = parent_rows(child, shared), .from = child_rows(shared)};
+                              .to = parent_rows(child, shared), .from = child_rows(child, shared)};
         }
     }
     gather_values(at, segment_of(at, of, segment),
@@ -92,15 +101,15 @@ static void hand_down_solution(const sweep_step *at, const front *child)
     const overlap *shared = child->overlaps;
     const overlap *end = shared + child->first_overlap[of->segments];
     while (shared < end) {
-        int segment = shared->segment;
+        array target = update_of(at, child, shared);
         int count = 0;
-        for (; shared < end && shared->segment == segment; shared++) {
+        for (; shared < end && update_of(at, child, shared).data == target.data; shared++) {
             array source = segment_of(at, of, shared->parent_segment);
             at->factors->links[count++] =
                 (gather_link){source.data, source.rows, shared->rows.end - shared->rows.begin,
-                              .to = child_rows(shared), .from = parent_rows(child, shared)};
+                              .to = child_rows(child, shared), .from = parent_rows(child, shared)};
         }
-        gather_values(at, segment_of(at, child, segment), GATHER_REPLACE, of->indices, count, 0);
+        gather_values(at, target, GATHER_REPLACE, of->indices, count, 0);
     }
 }
 
@@ -196,9 +205,38 @@ static void sweep_backward(const sweep_step *at)
  * sweep. */
 static void drop_copies(const sweep_step *at)
 {
-    for (int s = 0; s < at->of->segments; s++) {
+    for (int s = 0; s < vector_segments(at->of); s++) {
         block_drop_copies(vector_of(at, at->of)->segments[s]);
     }
+}
+
+static branch_factor factor_of_branch(const factorisation *factors, const front *root,
+                                      coppice_block **blocks)
+{
+    coppice_block **indices = blocks;
+    coppice_block **tiles = indices + root->branch->index_blocks;
+    coppice_block **turns = tiles + root->branch->factor_blocks;
+    for (const front *of = first_in_branch(root); of <= root; of++) {
+        *indices++ = of->packed != NULL ? of->packed->indices : of->indices;
+        for (int j = 0; j < of->pivot_segments; j++) {
+            for (int i = j; i < factor_rows(of); i++) {
+                *tiles++ = tile_at(factors, of, i, j).data;
+            }
+            *turns++ = signs_of(factors, of, j).turns;
+        }
+    }
+    return (branch_factor){root->branch, blocks, layout_of(factors), factors->is_pivoted};
+}
+
+/* It runs beside the other branches, so it joins no sequence. */
+static void sweep_branch(const sweep_step *at)
+{
+    coppice_block *blocks[MOST_BRANCH_BLOCKS];
+    coppice_block *const *segments = vector_of(at, at->of)->segments;
+    solve_step step = step_for(at, 0);
+    step.order.in_sequence = false;
+    submit_sweep_branch(step, factor_of_branch(at->factors, at->of, blocks), at->work->columns,
+                        segments[OWN_COLUMNS], segments[BOUNDARY], at->work->scratch);
 }
 
 static void submit_sweep(const factorisation *factors, const solve_workspace *work, sweep direction)
@@ -210,12 +248,9 @@ static void submit_sweep(const factorisation *factors, const solve_workspace *wo
     for (int f = 0; f < factors->plan->front_count; f++) {
         const front *of = at.of =
             &factors->plan->fronts[direction == FORWARD ? f : factors->plan->front_count - 1 - f];
-        if (of->packed != NULL && of->has_local_tiles) {
-            array boundary = segment_of(&at, of, 1);
-            submit_solve_subtree(step_for(&at, 0), of->packed, tile_at(factors, of, 0, 0).data,
-                                 signs_of(factors, of, 0).turns, segment_of(&at, of, 0),
-                                 boundary.data, work->scratch);
-        } else if (of->indices != NULL) {
+        if (of->branch != NULL && owner_is_local(at.context, of->owners[0])) {
+            sweep_branch(&at);
+        } else if (of->indices != NULL && is_swept_by_tiles(of)) {
             (direction == FORWARD ? sweep_forward : sweep_backward)(&at);
             end_sequence(at.context); /* other fronts can take other streams */
         }
@@ -228,7 +263,7 @@ static void submit_sweep(const factorisation *factors, const solve_workspace *wo
 
 static void conjugate_pivots(const factorisation *factors, const solve_workspace *work)
 {
-    const partition *parts = &factors->plan->pivot_parts;
+    const partition *parts = &factors->plan->sweep_parts;
     for (int p = 0; p < parts->count; p++) {
         if (owner_is_local(factors->home.context, parts->owners[p])) {
             array part = {work->pivot_blocks[p], 2 * part_size(parts, p), work->columns};
@@ -237,11 +272,9 @@ static void conjugate_pivots(const factorisation *factors, const solve_workspace
     }
 }
 
-/* The backward sweep takes the plain transpose, so L^H x = y is solved for the conjugates of both.
- * Symmetric values need only the last step, and that because they are held conjugated. */
-void submit_sweeps(const factorisation *factors, slab b, slab x)
+static void sweep_by_parts(const factorisation *factors, const solve_workspace *work, slab b,
+                           slab x)
 {
-    const solve_workspace *work = factors->workspaces[b.columns];
     coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
     const front_plan *plan = factors->plan;
     bool loads_rows = load_plane(factors) == 0;
@@ -255,7 +288,30 @@ void submit_sweeps(const factorisation *factors, slab b, slab x)
     submit_sweep(factors, work, BACKWARD);
     submit_route(loads_rows ? plan->from_pivots : plan->rows_from_pivots, work->pivot_blocks,
                  x.blocks + first_local_part(factors->home.context, x.parts), b.columns, first);
-    if (plan->width == 2) {
+}
+
+static void sweep_whole(const factorisation *factors, const solve_workspace *work, slab b, slab x)
+{
+    const front_plan *plan = factors->plan;
+    coppice_block *blocks[MOST_BRANCH_BLOCKS];
+    solve_step step = {factors->home.context, FORWARD, load_plane(factors), plan->width,
+                       .order.in_sequence = true};
+    submit_solve_branch(step,
+                        factor_of_branch(factors, &plan->fronts[plan->front_count - 1], blocks),
+                        x.columns, x.blocks[0], b.blocks[0], work->scratch);
+}
+
+/* The backward sweep takes the plain transpose, so L^H x = y is solved for the conjugates of both.
+ * Symmetric values need only the last step, and that because they are held conjugated. */
+void submit_sweeps(const factorisation *factors, slab b, slab x)
+{
+    const solve_workspace *work = factors->workspaces[b.columns];
+    if (whole_branch(factors->plan) == NULL) {
+        sweep_by_parts(factors, work, b, x);
+    } else if (owner_is_local(factors->home.context, x.parts->owners[0])) {
+        sweep_whole(factors, work, b, x);
+    }
+    if (factors->plan->width == 2) {
         submit_conjugate(factors->home.context, x, x);
     }
 }

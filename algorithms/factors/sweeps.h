@@ -12,6 +12,19 @@ typedef struct partial_sum {
     bool is_started;
 } partial_sum;
 
+/* The root of a branch has these two segments, and the fronts below it have none. */
+enum { OWN_COLUMNS, BOUNDARY };
+
+static inline bool is_swept_by_tiles(const front *of)
+{
+    return of->branch == NULL && !of->is_within_branch;
+}
+
+static inline int vector_segments(const front *of)
+{
+    return of->branch != NULL ? 2 : of->is_within_branch ? 0 : of->segments;
+}
+
 typedef struct front_vector {
     coppice_block **segments;
     partial_sum *partials; /* by segment, then by the front's owner; NULL with one owner */

@@ -266,6 +266,7 @@ static coppice_status plan_fronts(planner *p)
         rehearse_if_large(p);
     }
     TRY(share_fronts(p, map_fronts(p)));
+    TRY(find_branches(p));
     return index_fronts(p);
 }
 

@@ -115,7 +115,8 @@ static coppice_status draft_and_write(planner *p)
     TRY(allocate_maps(p));
     TRY(run_loop(p->context, &writing, p, p->tree.count,
                  loop_grain(p->context, p->tree.count, work)));
-    return fill_blocks(p);
+    TRY(fill_blocks(p));
+    return schedule_branches(p);
 }
 
 coppice_status index_fronts(planner *p)

@@ -13,6 +13,7 @@
 #include "algorithms/matching/transversal.h"
 #include "algorithms/matrix/pattern.h"
 #include "algorithms/symbolic/ordering.h"
+#include "codelets/fronts/branch.h"
 #include "codelets/fronts/tile.h"
 
 typedef struct front_tile {
@@ -45,8 +46,10 @@ typedef struct front {
     struct front *parent;
     struct front *first_child;
     struct front *next_sibling;
-    int32_t node;    /* of the assembly tree */
-    subtree *packed; /* NULL for a tiled front */
+    int32_t node;          /* of the assembly tree */
+    subtree *packed;       /* NULL for a tiled front */
+    branch *branch;        /* of which it is the root; else NULL */
+    bool is_within_branch; /* below its root */
     int32_t first_column;
     int32_t pivots;
     int32_t updates;
@@ -92,6 +95,24 @@ static inline int64_t tile_size(const front *of, int row, int column)
 static inline int factor_rows(const front *of)
 {
     return of->packed != NULL ? 1 : of->segments;
+}
+
+static inline int factor_tiles(const front *of)
+{
+    return (int)packed_size(of->pivot_segments) +
+           (factor_rows(of) - of->pivot_segments) * of->pivot_segments;
+}
+
+/* Among the plan's sweep_parts. */
+static inline int swept_parts(const front *of)
+{
+    return of->branch != NULL ? 1 : of->is_within_branch ? 0 : of->pivot_segments;
+}
+
+/* The fronts of a branch are consecutive. */
+static inline const front *first_in_branch(const front *root)
+{
+    return root + 1 - root->branch->index_blocks;
 }
 
 /* A segment of a vector has the owner of the diagonal tile. */
@@ -155,9 +176,11 @@ typedef struct front_plan {
     value_group *groups;
     route *to_groups;
 
-    /* The pivots' segments, in order, are the parts of a permuted vector. */
     partition vector_parts;
-    partition pivot_parts;
+    partition pivot_parts; /* the pivots' segments, in order */
+    /* The same, but with one part for each branch: those of a permuted vector. A whole branch needs
+     * no routes. */
+    partition sweep_parts;
     route *to_pivots;
     route *from_pivots;
 } front_plan;
@@ -167,6 +190,13 @@ typedef struct front_plan {
 static inline int planes_of(const front_plan *plan)
 {
     return 1 + plan->asked.is_unsymmetric;
+}
+
+/* NULL unless one task does all of a solve. */
+static inline const branch *whole_branch(const front_plan *plan)
+{
+    const branch *top = plan->fronts[plan->front_count - 1].branch;
+    return top != NULL && top->is_whole ? top : NULL;
 }
 
 static inline int64_t vector_rows(const front_plan *plan)

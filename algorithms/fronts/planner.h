@@ -65,6 +65,12 @@ coppice_status map_fronts(planner *p);
 bool has_tiles_on(const planner *p, const front *of, int rank);
 void set_priorities(front_plan *plan);
 
+/* Once they are mapped: the branches, and the partitions of a vector. */
+coppice_status find_branches(planner *p);
+
+/* Once they are laid out. It leaves tasks that read the planner's memory. */
+coppice_status schedule_branches(planner *p);
+
 /* The index maps of all fronts. It leaves tasks that read the planner's memory. */
 coppice_status index_fronts(planner *p);
 

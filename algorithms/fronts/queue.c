@@ -217,69 +217,6 @@ static int64_t place_updates(supernode *nodes, const queued *order, int32_t coun
     return size;
 }
 
-/* Fills the last thread block's items. */
-static coppice_status pad_items(index_list *indices, int32_t first)
-{
-    while ((indices->count - first) / 2 % SOLVE_WARPS != 0) {
-        TRY(append_item(indices, NO_NODE, 0, 0));
-    }
-    return COPPICE_OK;
-}
-
-static int32_t solve_items(const supernode *node, bool is_forward)
-{
-    int32_t rows = node->pivots + (is_forward ? node->updates : 0);
-    return is_solved_by_a_warp(node) ? rows > 0 : squares(rows);
-}
-
-static coppice_status queue_solve_level(const queued *level, int32_t count, bool is_forward,
-                                        int32_t first, index_list *indices)
-{
-    for (int by_warps = 0; by_warps < 2; by_warps++) {
-        for (const queued *next = level; next < level + count; next++) {
-            const supernode *node =
-                &(supernode){next->pivots, .updates = next->order - next->pivots};
-            int32_t items =
-                is_solved_by_a_warp(node) == by_warps ? solve_items(node, is_forward) : 0;
-            for (int32_t i = 0; i < items; i++) {
-                TRY(append_item(indices, next->node, is_forward ? i : items - 1 - i, 0));
-                TRY(by_warps ? COPPICE_OK : pad_items(indices, first));
-            }
-        }
-    }
-    return pad_items(indices, first);
-}
-
-static coppice_status queue_solves(subtree *tree, supernode *nodes, const queued *order,
-                                   index_list *indices)
-{
-    for (supernode *node = nodes + tree->node_count; node-- > nodes;) {
-        supernode *parent = node->parent != NO_NODE ? &nodes[node->parent] : NULL;
-        node->pivot_ancestor =
-            parent == NULL || parent->pivots > 0 ? node->parent : parent->pivot_ancestor;
-        node->vector = tree->vector_size;
-        tree->vector_size += node->updates;
-        if (parent != NULL) {
-            parent->child_blocks += solve_items(node, true);
-        }
-    }
-    TRY(index_list_append(indices, 0, &tree->forward_items));
-    for (int32_t first = 0, end; first < tree->node_count; first = end) {
-        end = level_end(order, first, tree->node_count);
-        TRY(queue_solve_level(order + first, end - first, true, tree->forward_items, indices));
-    }
-    TRY(index_list_append(indices, 0, &tree->backward_items));
-    for (int32_t end = tree->node_count, first = end; end > 0; end = first) {
-        while (first > 0 && order[first - 1].depth == order[end - 1].depth) {
-            first--;
-        }
-        TRY(queue_solve_level(order + first, end - first, false, tree->backward_items, indices));
-    }
-    tree->forward_count = (tree->backward_items - tree->forward_items) / 2 / SOLVE_WARPS;
-    tree->backward_count = (int32_t)(indices->count - tree->backward_items) / 2 / SOLVE_WARPS;
-    return COPPICE_OK;
-}
-
 coppice_status build_queue(subtree *tree, int width, supernode *nodes, index_list *indices,
                            arena *memory)
 {
@@ -289,11 +226,10 @@ coppice_status build_queue(subtree *tree, int width, supernode *nodes, index_lis
         free(order);
         return COPPICE_OUT_OF_MEMORY;
     }
-    tree->levels = order[0].depth + 1;
     tree->scratch_size = larger(tree->scratch_size, place_updates(nodes, order, count));
 
     queue_builder q = {.nodes = nodes, .indices = indices, .width = width};
-    coppice_status status = queue_solves(tree, nodes, order, indices);
+    coppice_status status = COPPICE_OK;
     for (int32_t first = 0, end; first < count && status == COPPICE_OK; first = end) {
         end = level_end(order, first, count);
         status = queue_level(&q, order + first, end - first);

@@ -20,32 +20,11 @@ typedef struct vector_router {
     int32_t *column;  /* and the reverse */
 } vector_router;
 
-static void list_pivot_parts(front_plan *plan)
-{
-    partition parts = {0};
-    for (int f = 0; f < plan->front_count; f++) {
-        parts.count += plan->fronts[f].pivot_segments;
-    }
-    parts.starts = NEW(&plan->home.memory, int64_t, parts.count + 1);
-    parts.owners = NEW(&plan->home.memory, int, parts.count);
-    if (parts.owners == NULL) {
-        return;
-    }
-    int part = 0;
-    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
-        for (int s = 0; s < of->pivot_segments; s++, part++) {
-            parts.owners[part] = segment_owner(of, s);
-            parts.starts[part + 1] = of->first_column + of->starts[s + 1];
-        }
-    }
-    plan->pivot_parts = parts;
-}
-
 /* A relay is no larger than the largest part of the vector, unless a single segment is. */
 static void list_relays(vector_router *r)
 {
     const front_plan *plan = r->plan;
-    const partition *pivots = &plan->pivot_parts;
+    const partition *pivots = &plan->sweep_parts;
     int32_t limit = 0;
     for (int part = 0; part < plan->vector_parts.count; part++) {
         limit = (int32_t)larger(limit, part_size(&plan->vector_parts, part));
@@ -199,10 +178,11 @@ static coppice_status route_columns_and_rows(vector_router *r)
 
 coppice_status route_vectors(front_plan *plan)
 {
-    plan->vector_parts = partition_rows(&plan->home, vector_rows(plan), plan->width);
-    list_pivot_parts(plan);
+    if (whole_branch(plan) != NULL) {
+        return COPPICE_OK;
+    }
     vector_router r = {plan,
-                       .pivots = widen_partition(&plan->home, plan->pivot_parts, plan->width)};
+                       .pivots = widen_partition(&plan->home, plan->sweep_parts, plan->width)};
     coppice_status status = route_columns_and_rows(&r);
     arena_release(&r.memory);
     return status;

@@ -44,7 +44,8 @@
 #define assemble_tile_codelet complex_assemble_tile_codelet
 #define cut_piece_cuda complex_cut_piece_cuda
 #define cut_piece_codelet complex_cut_piece_codelet
-#define solve_subtree_cuda complex_solve_subtree_cuda
+#define solve_branch_cuda complex_solve_branch_cuda
+#define solve_branch_codelet complex_solve_branch_codelet
 #define solve_subtree_codelet complex_solve_subtree_codelet
 #define solve_diagonal_cuda complex_solve_diagonal_cuda
 #define solve_diagonal_codelet complex_solve_diagonal_codelet

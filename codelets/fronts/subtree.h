@@ -34,12 +34,8 @@ typedef struct supernode {
     int32_t entries;
 
     /* For the GPU alone. */
-    int32_t inverse_map;    /* per row of the parent's front, the updated row that it is, or -1 */
-    int32_t update;         /* in the scratch of the factorisation */
-    int32_t vector;         /* in the scratch of the forward solve, per right-hand side */
-    int32_t child_blocks;   /* items of its children in the forward solve */
-    int32_t pivot_ancestor; /* the nearest that has pivots */
-    int32_t unused;         /* makes it 64 bytes */
+    int32_t inverse_map; /* per row of the parent's front, the updated row that it is, or -1 */
+    int32_t update;      /* in the scratch of the factorisation */
 } supernode;
 
 /* The GPU works on squares of this order, and solves for this many rows per thread block. */
@@ -64,15 +60,6 @@ typedef struct work_item {
     uint16_t row;
     uint16_t column;
 } work_item;
-
-/* In the solves a thread block takes this many items: a small front for each of its warps, or in
- * the first item alone PANEL_WIDTH rows of a larger one. Spare items have NO_NODE. */
-enum { SOLVE_WARPS = 8 };
-
-ON_HOST_AND_DEVICE static inline bool is_solved_by_a_warp(const supernode *node)
-{
-    return node->pivots <= 32 && node->pivots + node->updates <= 128;
-}
 
 /* The ready supernodes of one level that need the same kernel. */
 typedef struct batch {
@@ -129,15 +116,9 @@ typedef struct subtree {
     int64_t factor_size;
     entry_map entries;
 
-    /* The queue, in host memory, and the items of the two solves; empty without a GPU. */
+    /* The queue, in host memory; empty without a GPU. */
     const batch *batches;
     int32_t batch_count;
-    int32_t forward_items;
-    int32_t forward_count;
-    int32_t backward_items;
-    int32_t backward_count;
-    int32_t vector_size;
-    int32_t levels;
 
     int64_t scratch_size;
     double flops;

@@ -7,7 +7,7 @@ extern "C" {
 static constexpr int THREADS = 256;
 
 // Enough to fill a card. More would only queue at the few words of the result.
-static constexpr int MOST_BLOCKS = 1024;
+static constexpr int MOST_BLOCKS = 512;
 
 // Most offers are no record, and need no atomic operation.
 static __device__ void offer(size_bits *result, int kind, int64_t bits)
@@ -17,15 +17,20 @@ static __device__ void offer(size_bits *result, int kind, int64_t bits)
     }
 }
 
+// Of bits that are not negative.
+static __device__ int64_t largest_of_warp(int64_t bits)
+{
+    auto own_high = static_cast<unsigned>(bits >> 32);
+    unsigned high = __reduce_max_sync(WHOLE_WARP, own_high);
+    return int64_t{high} << 32 |
+           __reduce_max_sync(WHOLE_WARP, own_high == high ? static_cast<unsigned>(bits) : 0U);
+}
+
 // A block takes consecutive rows, so that most are in the component of its first.
 static __global__ void __launch_bounds__(THREADS)
     measure_sizes(measured_arrays with, int rows_each, size_bits *results)
 {
-    __shared__ unsigned long long of_block[SIZE_KINDS];
-    if (threadIdx.x < SIZE_KINDS) {
-        of_block[threadIdx.x] = 0;
-    }
-    __syncthreads();
+    __shared__ int64_t of_warps[THREADS / 32][SIZE_KINDS];
     results += blockIdx.y * with.window.count;
     int first = blockIdx.x * rows_each;
     int end = first + min(rows_each, with.rows - first);
@@ -56,17 +61,15 @@ static __global__ void __launch_bounds__(THREADS)
     }
 #pragma unroll
     for (int kind = 0; kind < SIZE_KINDS; kind++) {
-        unsigned long long bits = found.of[kind];
-        for (int step = 16; step > 0; step /= 2) {
-            bits = max(bits, __shfl_down_sync(WHOLE_WARP, bits, step));
-        }
-        if (threadIdx.x % 32 == 0) {
-            atomicMax(&of_block[kind], bits);
-        }
+        of_warps[threadIdx.x / 32][kind] = largest_of_warp(found.of[kind]);
     }
     __syncthreads();
     if (threadIdx.x < SIZE_KINDS && usual != OUTSIDE_WINDOW) {
-        offer(&results[usual], threadIdx.x, of_block[threadIdx.x]);
+        int64_t bits = 0;
+        for (const auto &of_warp : of_warps) {
+            bits = larger(bits, of_warp[threadIdx.x]);
+        }
+        offer(&results[usual], threadIdx.x, bits);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/machine/blas.h"
 #include "runtime/machine/idle.h"
 #include "runtime/machine/session.h"
+#include "runtime/tasks/task.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,10 +26,11 @@ static void run_job(void *buffers[], job *work, bool on_gpu)
         device_begin_task(device, work->codelet->urgent, &self);
     }
     if (!is_skipped(&context->failures, work->codelet, work->failure_key, work->position)) {
-        void *data[MOST_JOINED_OPERANDS] = {0};
-        for (int i = 0; i < starpu_task_get_current()->nbuffers; i++) {
+        void *data[LONGEST_TASK];
+        for (int i = 0, count = starpu_task_get_current()->nbuffers;
+             i < count || i < COPPICE_MAX_OPERANDS; i++) {
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers. */
-            data[i] = (void *)STARPU_VECTOR_GET_PTR(buffers[i]);
+            data[i] = i < count ? (void *)STARPU_VECTOR_GET_PTR(buffers[i]) : NULL;
         }
         (on_gpu ? work->codelet->cuda : work->codelet->cpu)(&self, data, work->arguments);
         atomic_fetch_add(on_gpu ? &context->cuda_tasks : &context->cpu_tasks, 1);

@@ -32,9 +32,6 @@ typedef struct job {
     alignas(max_align_t) char room[];
 } job;
 
-/* A sequence has more operands than a task. */
-enum { MOST_JOINED_OPERANDS = 32 };
-
 /* Hand a task of this rank to StarPU, with `operands` instead of its own. It has been checked,
  * and its inputs are here or on their way. The call waits while TASK_WINDOW tasks are unfinished.
  */

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_STEPS = 64, ARGUMENT_ROOM = 512 };
+enum { MOST_STEPS = 64, MOST_JOINED_OPERANDS = 32, ARGUMENT_ROOM = 512 };
 
 /* Past this, the start of a task no longer matters. */
 static const double LONGEST_US = 8000;

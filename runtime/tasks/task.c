@@ -163,11 +163,11 @@ static void keep_teams_apart(coppice_block *data, bool is_programs)
 /* Every rank that submits the task comes through here, and so keeps the same record of the copies.
  */
 static void submit_with_transfers(coppice_context *context, const coppice_task *work,
-                                  operand_survey found)
+                                  const coppice_operand *operands, operand_survey found)
 {
     int count = found.count;
-    int rank = context->owners[work->operands[0].data->owner].rank;
-    for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
+    int rank = context->owners[operands[0].data->owner].rank;
+    for (const coppice_operand *used = operands; used < operands + count; used++) {
         if (used->mode == COPPICE_READ) {
             block_transfer(used->data, rank, work->order.priority);
         } else if (used->mode == COPPICE_CONCURRENT && used->data->user == LIBRARY_AND_PROGRAM) {
@@ -175,11 +175,11 @@ static void submit_with_transfers(coppice_context *context, const coppice_task *
         }
     }
     if (rank == context->rank) {
-        submit_job(context, work, work->operands, count);
+        submit_job(context, work, operands, count);
     } else {
         (void)next_failure_key(&context->failures); /* so that the ranks count alike */
     }
-    for (const coppice_operand *used = work->operands; used < work->operands + count; used++) {
+    for (const coppice_operand *used = operands; used < operands + count; used++) {
         if (used->mode & COPPICE_WRITE) {
             block_note_write(used->data);
         } else if (used->data->user == LIBRARY_AND_PROGRAM) {
@@ -210,7 +210,7 @@ coppice_status submit_task(coppice_context *context, const coppice_task *work)
             leave_to_starpu(work->operands[i].data);
         }
         if (!join_sequence(context, work)) {
-            submit_with_transfers(context, work, found);
+            submit_with_transfers(context, work, work->operands, found);
         }
     }
     /* The task will be skipped, so what it seems to write there is no content either. */
@@ -218,6 +218,26 @@ coppice_status submit_task(coppice_context *context, const coppice_task *work)
         work->operands[i].data->is_blank |= unwritten >> i & 1;
     }
     return unwritten == 0 ? COPPICE_OK : COPPICE_INVALID_ARGUMENT;
+}
+
+void submit_long_task(coppice_context *context, coppice_task work, const coppice_operand *operands,
+                      int count)
+{
+    for (int i = 0; i < count && i < COPPICE_MAX_OPERANDS; i++) {
+        work.operands[i] = operands[i];
+    }
+    if (count <= COPPICE_MAX_OPERANDS) {
+        (void)submit_task(context, &work);
+    } else if (check_task(context, &work) == COPPICE_OK) {
+        for (int i = 0; i < count; i++) {
+            if (needs_content(operands[i].mode) && operands[i].data->is_local) {
+                (void)block_require_content(operands[i].data, work.codelet->name);
+            }
+            leave_to_starpu(operands[i].data);
+        }
+        submit_with_transfers(context, &work, operands,
+                              (operand_survey){count, .has_library_block = true});
+    }
 }
 
 enum { BYTES_PER_BLOCK = 6 << 10, BYTES_PER_TASK = 3 << 10 };

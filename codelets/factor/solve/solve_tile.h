@@ -2,7 +2,7 @@
 #ifndef CODELETS_FACTOR_SOLVE_SOLVE_TILE_H
 #define CODELETS_FACTOR_SOLVE_SOLVE_TILE_H
 
-#include "codelets/factor/solve/solve_subtree.h"
+#include "codelets/factor/solve/solve_branch.h"
 #include "codelets/fronts/tile.h"
 
 /* x becomes L^-1 x. The scratch has at least solve_tile_scratch_bytes. */
@@ -14,16 +14,8 @@ void submit_solve_update(solve_step step, tile l, coppice_block *x, array y, cop
 /* x has the rows of whole windows. Nothing is submitted if `turns` is NULL. */
 void submit_turn(solve_step step, turn_step turn, coppice_block *turns, array x);
 
-/* A ticket counter, and a counter per right-hand side; rounded up to align the posted values. */
-static inline int64_t solve_tile_counter_bytes(int32_t columns)
-{
-    return 16 * ((int64_t)columns / 4 + 1);
-}
-
-static inline int64_t solve_tile_scratch_bytes(int32_t rows, int32_t columns, int width)
-{
-    return solve_tile_counter_bytes(columns) + solve_posted_bytes(rows, columns, width);
-}
+/* A GPU sweeps it as a branch of one front. */
+int64_t solve_tile_scratch_bytes(int32_t rows, int32_t columns, int width);
 
 typedef struct solve_tile_arguments {
     tile l;

@@ -3,7 +3,7 @@
 #ifndef CODELETS_FACTOR_SOLVE_SQUARE_CUH
 #define CODELETS_FACTOR_SOLVE_SQUARE_CUH
 
-#include "codelets/factor/solve/tickets.cuh"
+#include "codelets/factor/solve/front_sweep.cuh"
 
 struct unit_square {
     // By column, and zero from the diagonal up; the odd stride suits reading it both ways. Complex
@@ -27,20 +27,18 @@ struct unit_square {
     }
 
     // By the whole thread block, which must meet again before a warp substitutes.
-    __device__ void load(const front_solve &front, int first, int rows, int width)
+    __device__ void load(const square &from)
     {
         constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
         int i = threadIdx.x % PANEL_WIDTH;
         int group = threadIdx.x / PANEL_WIDTH;
-        const scalar *row = front.panel + first * front.stride + first + i;
         scalar l[PANEL_WIDTH / GROUPS];
 #pragma unroll
         for (int c = 0; c < PANEL_WIDTH / GROUPS; c++) {
-            int j = c * GROUPS + group;
-            l[c] = j < width && j < i && i < rows ? row[j * front.stride] : 0;
+            l[c] = from.below_diagonal(i, c * GROUPS + group);
         }
         if (group == 0) {
-            reciprocals[i] = i < width ? reciprocal_of(row[i * front.stride]) : 1;
+            reciprocals[i] = from.reciprocal(i, 1);
         }
         __syncthreads();
 #pragma unroll

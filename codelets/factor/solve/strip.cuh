@@ -3,32 +3,19 @@
 #ifndef CODELETS_FACTOR_SOLVE_STRIP_CUH
 #define CODELETS_FACTOR_SOLVE_STRIP_CUH
 
-#include "codelets/factor/solve/tickets.cuh"
+#include "codelets/factor/solve/front_sweep.cuh"
 #include "codelets/factor/tensor.cuh"
 
-extern "C" {
-#include "codelets/factor/solve/solve_subtree.h"
-}
-
 constexpr int STRIP_ROWS = 8;
-static_assert(WIDE_SIDES == 16, "the height of the tensor cores' product");
+constexpr int WIDE_SIDES = 16; // the height of the tensor cores' product
 
-// A row, or the first of several, in each right-hand side. Null if there is none.
-struct strided_rows {
-    scalar *values;
-    int stride;
-};
-
-struct weighted_rows : strided_rows {
-    scalar weight;
-};
-
-// What the strip from row `target` on loses for each unit in the strip from row `source` on.
+// What the strip from row `target` on loses for each unit in the strip from row `source` on. In the
+// backward sweep the targets are the columns of a square, and the sources its rows.
 struct coupling {
     scalar at[2];
 
-    template <sweep DIRECTION>
-    static __device__ coupling between(const front_solve &front, int target, int source)
+    template <sweep DIRECTION, bool ON_DIAGONAL>
+    static __device__ coupling between(const square &l, int target, int source)
     {
         int lane = threadIdx.x % 32;
         target += lane / 8 + lane / 4 % 2 * 4;
@@ -38,8 +25,7 @@ struct coupling {
             int from = source + lane % 4 + 4 * e;
             int row = DIRECTION == FORWARD ? target : from;
             int column = DIRECTION == FORWARD ? from : target;
-            bool exists = column < front.pivots && column < row && row < front.rows;
-            made.at[e] = exists ? front.panel[column * front.stride + row] : 0;
+            made.at[e] = ON_DIAGONAL ? l.below_diagonal(row, column) : l.at(row, column);
         }
         return made;
     }
@@ -50,17 +36,25 @@ struct strip_triangle {
     coupling off_diagonal;
     scalar reciprocals[2];
 
-    template <sweep DIRECTION>
-    static __device__ strip_triangle of(const front_solve &front, int first)
+    template <sweep DIRECTION> static __device__ strip_triangle of(const square &l, int first)
     {
-        strip_triangle made{coupling::between<DIRECTION>(front, first, first)};
+        int row = first + threadIdx.x % 4;
+        return {coupling::between<DIRECTION, true>(l, first, first),
+                {l.reciprocal(row, 1), l.reciprocal(row + 4, 1)}};
+    }
+};
+
+// A lane's elements of the strip that has the front's rows row_of(0) to row_of(7).
+struct strip_elements {
+    element of[4];
+
+    template <typename Row> __device__ explicit strip_elements(Row row_of)
+    {
 #pragma unroll
-        for (int e = 0; e < 2; e++) {
-            int row = first + threadIdx.x % 4 + 4 * e;
-            made.reciprocals[e] =
-                row < front.pivots ? reciprocal_of(front.panel[row * front.stride + row]) : 1;
+        for (int k = 0; k < 4; k++) {
+            of[k] = {row_of(threadIdx.x % 4 + 4 * (k % 2)),
+                     int(threadIdx.x % 32 / 4) + 8 * (k / 2)};
         }
-        return made;
     }
 };
 
@@ -68,56 +62,56 @@ struct strip_triangle {
 struct strip {
     scalar at[2][2]; // by side, then by row
 
-    // Calls visit(element, address, place) for the rows, from `first` on, that place(row) finds.
-    template <typename Place, typename Visit>
-    __device__ void for_each(const front_solve &front, int first, Place place, Visit visit)
+    template <sweep DIRECTION, typename Front>
+    static __device__ int place_of(const Front &front, element own)
     {
-        using rows_type = decltype(place(0));
-        rows_type places[2];
+        return DIRECTION == FORWARD ? front.forward_place(own) : front.backward_place(own);
+    }
+
+    // What the sweep starts from.
+    template <sweep DIRECTION, typename Front>
+    static __device__ strip given(const Front &front, const strip_elements &own)
+    {
+        strip made{};
+        if constexpr (DIRECTION == FORWARD) {
+            front.template gather<2 / SCALAR_WIDTH>(own.of, 0, 1, &made.at[0][0]);
+        } else {
 #pragma unroll
-        for (int e = 0; e < 2; e++) {
-            int row = first + threadIdx.x % 4 + 4 * e;
-            places[e] = row < front.rows ? place(row) : rows_type{};
-        }
-#pragma unroll
-        for (int k = 0; k < 4; k++) {
-            int side = threadIdx.x % 32 / 4 + 8 * (k / 2);
-            if (places[k % 2].values != nullptr && side < front.sides) {
-                visit(at[k / 2][k % 2], places[k % 2].values + side * places[k % 2].stride,
-                      places[k % 2]);
+            for (int k = 0; k < 4; k++) {
+                made.at[k / 2][k % 2] = front.halfway(own.of[k]);
             }
         }
+        return made;
     }
 
-    template <typename Place> __device__ strip add(const front_solve &front, int first, Place place)
+    template <sweep DIRECTION, typename Front>
+    static __device__ strip awaited(const Front &front, const strip_elements &own)
     {
-        // Adding apart from loading lets the four loads travel together.
-        strip loaded{};
-        loaded.for_each(front, first, place, [](scalar &value, scalar *from, weighted_rows at) {
-            value = at.weight * __ldcg(from);
-        });
-        return *this += loaded;
+        int places[4];
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+            places[k] = place_of<DIRECTION>(front, own.of[k]);
+        }
+        strip made;
+        await_values(front.all.posted, places, AT_LEISURE, &made.at[0][0]);
+        return made;
     }
 
-    __device__ strip operator+=(const strip &other)
+    template <sweep DIRECTION, typename Front>
+    __device__ void post(const Front &front, const strip_elements &own) const
+    {
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+            front.post(place_of<DIRECTION>(front, own.of[k]), at[k / 2][k % 2]);
+        }
+    }
+
+    __device__ void operator+=(const strip &other)
     {
 #pragma unroll
         for (int k = 0; k < 4; k++) {
             at[k / 2][k % 2] += other.at[k / 2][k % 2];
         }
-        return *this;
-    }
-
-    // The pivots' rows go to x, and the others to `update`, if there is one.
-    __device__ void store(const front_solve &front, int first, strided_rows update)
-    {
-        auto place = [&](int row) {
-            return row < front.pivots ? strided_rows{front.x + row, front.x_stride}
-                   : update.values != nullptr
-                       ? strided_rows{update.values + row - front.pivots, update.stride}
-                       : update;
-        };
-        for_each(front, first, place, [](scalar &value, scalar *to, strided_rows) { *to = value; });
     }
 
     __device__ void subtract(const strip &source, coupling l)
@@ -151,13 +145,5 @@ struct strip {
         }
     }
 };
-
-// Zeros below the pivots.
-__device__ inline strip pivot_strip(const front_solve &front, int first)
-{
-    return strip().add(front, first, [&](int row) {
-        return weighted_rows{{row < front.pivots ? front.x + row : nullptr, front.x_stride}, 1};
-    });
-}
 
 #endif

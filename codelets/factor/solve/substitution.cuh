@@ -4,74 +4,61 @@
 
 #include "codelets/factor/solve/square.cuh"
 
-// Rows [64 square, 64 square + 64) of L y = b. After await_inputs(), right_side(row) gives b.
-// Rows below the pivots go to `update`, and `finished` counts the block.
-template <typename Await, typename RightSide>
-__device__ void forward_block(const front_solve &front, int square, scalar *update, int *finished,
-                              Await await_inputs, RightSide right_side)
+constexpr int RUN_GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH; // with a thread for each row
+
+// A run of rows of L y = b, by a thread block.
+template <bool SIGNED> __device__ void forward_block(const front_sweep<1, SIGNED> &front)
 {
-    constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
-    constexpr int COLUMNS = PANEL_WIDTH / GROUPS;
+    constexpr int COLUMNS = PANEL_WIDTH / RUN_GROUPS;
     __shared__ unit_square diagonal;
-    __shared__ scalar partial[GROUPS][PANEL_WIDTH];
-    int first = square * PANEL_WIDTH;
-    // Zero for a square below the pivots.
-    int width = max(0, min(front.pivots - first, PANEL_WIDTH));
-    int row = first + threadIdx.x % PANEL_WIDTH;
+    __shared__ scalar partial[RUN_GROUPS][PANEL_WIDTH];
+    int i = threadIdx.x % PANEL_WIDTH;
     int group = threadIdx.x / PANEL_WIDTH;
-    if (width > 0) {
-        diagonal.load(front, first, front.rows - first, width);
+    int earlier = min(front.run, front.pivot_runs());
+    int width = 0;
+    if (front.run < front.pivot_runs()) {
+        square own = front.square_at(front.run, front.run);
+        diagonal.load(own);
+        width = own.columns;
     }
 
-    await_inputs();
-    scalar given = group == 0 && row < front.rows ? right_side(row) : 0;
+    scalar given = 0;
+    front.template gather<2>({element{front.row_of(front.run, i)}}, group, RUN_GROUPS, &given);
     scalar sums[2] = {};
-    int end = min(first, front.pivots);
-    for (int column = group * COLUMNS; column < end; column += PANEL_WIDTH) {
+    for (int j = 0; j < earlier; j++) {
+        square left = front.square_at(front.run, j);
         scalar l[COLUMNS];
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
-            bool exists = row < front.rows && column + c < end;
-            l[c] = exists ? front.panel[(column + c) * front.stride + row] : 0;
+            l[c] = left.at(i, group * COLUMNS + c);
         }
-        int mine = column + threadIdx.x % COLUMNS;
-        bool is_urgent = column + PANEL_WIDTH >= end;
-        scalar y = 0;
-        if (mine < end) {
-            await_values(front.posted, {mine}, is_urgent, &y);
-        }
+        element solved{front.row_of(j, group * COLUMNS + i % COLUMNS)};
+        scalar y = front.await(front.forward_place(solved),
+                               j + 1 == earlier ? AT_ONCE : AT_LEISURE);
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
             sums[c % 2] -= l[c] * __shfl_sync(WHOLE_WARP, y, c);
         }
     }
-    partial[group][threadIdx.x % PANEL_WIDTH] = sums[0] + sums[1] + given;
+    partial[group][i] = sums[0] + sums[1] + given;
     __syncthreads();
     // No barrier of the block follows, and one warp substitutes.
     if (threadIdx.x >= 32) {
         return;
     }
 
-    int lane = threadIdx.x;
     scalar value[2] = {};
 #pragma unroll
-    for (int g = 0; g < GROUPS; g++) {
-        value[0] += partial[g][lane];
-        value[1] += partial[g][lane + 32];
+    for (int g = 0; g < RUN_GROUPS; g++) {
+        value[0] += partial[g][i];
+        value[1] += partial[g][i + 32];
     }
     diagonal.substitute<false>(value, width);
 #pragma unroll
-    for (int half = 0; half < 2; half++) {
-        row = first + half * 32 + lane;
-        if (row < front.pivots) {
-            scalar y = value[half] * diagonal.reciprocals[half * 32 + lane];
-            post_value(front.posted, row, y);
-            front.x[row] = y;
-        } else if (row < front.rows) {
-            update[row - front.pivots] = value[half];
-        }
+    for (int half = 0; half < 2; half++, i += 32) {
+        front.post(front.forward_place({front.row_of(front.run, i)}),
+                   width > 0 ? scalar(value[half] * diagonal.reciprocals[i]) : value[half]);
     }
-    announce(finished, nullptr);
 }
 
 // Sum each of a warp's eight arrays of 32 numbers; lane i gets sum i / 4. Halving the arrays along
@@ -91,76 +78,53 @@ __device__ inline scalar sum_eight_ways(scalar (&sum)[8])
     return sum_of_lanes<4>(sum[0]);
 }
 
-// Pivots [64 square, 64 square + 64) of L^T x = y. After await_inputs(), known(row) gives x in the
-// rows below the pivots.
-template <typename Await, typename Known>
-__device__ void backward_block(const front_solve &front, int square, Await await_inputs,
-                               Known known)
+// A run of pivots of L^T x = y, by a thread block. It goes up from the last row, whose x is known
+// first, so it reads most of its panel while its ancestors are still being solved.
+template <bool SIGNED> __device__ void backward_block(const front_sweep<1, SIGNED> &front)
 {
     constexpr int COLUMNS = PANEL_WIDTH / SOLVE_WARPS;
-    // A tall panel streams through one thread block, so many loads must be in flight.
-    constexpr int RUNS = 4 / SCALAR_WIDTH;
-    constexpr int STAGED = 1024 / SCALAR_WIDTH;
     __shared__ unit_square diagonal;
     __shared__ scalar remainder[PANEL_WIDTH];
-    __shared__ scalar staged[STAGED];
-    int first = square * PANEL_WIDTH;
-    int width = min(front.pivots - first, PANEL_WIDTH);
+    __shared__ scalar known[2][PANEL_WIDTH]; // used in turn, so that a step needs one barrier
     int lane = threadIdx.x % 32;
     int warp = threadIdx.x / 32;
-    int own = warp + lane / 4 * SOLVE_WARPS;
-    scalar y = own < width ? front.x[first + own] : 0;
-    diagonal.load(front, first, width, width);
-    auto element = [&](int row, int c) {
-        int column = warp + c * SOLVE_WARPS;
-        return column < width ? front.panel[(first + column) * front.stride + row] : 0;
+    int i = threadIdx.x % PANEL_WIDTH;
+    int group = threadIdx.x / PANEL_WIDTH;
+    int last = front.runs() - 1;
+    auto place_in = [&](int run) {
+        return front.backward_place({run > front.run ? front.row_of(run, i) : NO_ROW});
     };
-
-    await_inputs();
-    scalar sum[COLUMNS] = {};
-    // The first barrier keeps `staged` until all warps have read it.
-    for (int top = front.pivots; top < front.rows; top += STAGED) {
-        __syncthreads();
-#pragma unroll
-        for (int k = 0; k < STAGED; k += SUBSTITUTION_THREADS) {
-            int row = top + k + threadIdx.x;
-            staged[k + threadIdx.x] = row < front.rows ? known(row) : 0;
-        }
-        __syncthreads();
-        for (int k = 0; k < min(STAGED, front.rows - top) && warp < width; k += 32 * RUNS) {
-            scalar l[RUNS][COLUMNS];
-#pragma unroll
-            for (int e = 0; e < RUNS * COLUMNS; e++) {
-                int row = top + k + e % RUNS * 32 + lane;
-                l[e % RUNS][e / RUNS] = element(min(row, front.rows - 1), e / RUNS);
-            }
-#pragma unroll
-            for (int e = 0; e < RUNS * COLUMNS; e++) {
-                sum[e % COLUMNS] +=
-                    l[e / COLUMNS][e % COLUMNS] * staged[k + e / COLUMNS * 32 + lane];
-            }
-        }
+    // The groups take turns to wait for a run's x, and look up its places two steps before.
+    int place = place_in(last - group);
+    diagonal.load(front.square_at(front.run, front.run));
+    int own = warp + lane / 4 * SOLVE_WARPS;
+    if (lane % 4 == 0) {
+        remainder[own] = front.halfway({front.row_of(front.run, own)});
     }
-    for (int later = blocks_for(front.pivots, PANEL_WIDTH) - 1; later > square; later--) {
-        int row = later * PANEL_WIDTH + lane;
+
+    scalar sum[COLUMNS] = {};
+    for (int run = last; run > front.run; run--) {
+        square below = front.square_at(run, front.run);
         scalar l[2][COLUMNS];
 #pragma unroll
         for (int e = 0; e < 2 * COLUMNS; e++) {
-            l[e % 2][e / 2] =
-                row + e % 2 * 32 < front.pivots ? element(row + e % 2 * 32, e / 2) : 0;
+            l[e % 2][e / 2] = below.at(lane + e % 2 * 32, warp + e / 2 * SOLVE_WARPS);
         }
-        // Beyond the pivots, l is zero.
-        scalar x[2];
-        await_values(front.posted, {min(row, front.pivots - 1), min(row + 32, front.pivots - 1)},
-                     later == square + 1, x);
+        if (group == (last - run) % RUN_GROUPS) {
+            known[run % 2][i] =
+                front.await(place, run == front.run + 1 ? AT_ONCE : AT_LEISURE);
+        } else if (group == (last - run + 2) % RUN_GROUPS && last - run >= 2) {
+            place = place_in(run - 2);
+        }
+        __syncthreads();
 #pragma unroll
-        for (int c = 0; c < COLUMNS; c++) {
-            sum[c] += l[0][c] * x[0] + l[1][c] * x[1];
+        for (int e = 0; e < 2 * COLUMNS; e++) {
+            sum[e / 2] += l[e % 2][e / 2] * known[run % 2][lane + e % 2 * 32];
         }
     }
-    scalar scaled = (y - sum_eight_ways(sum)) * diagonal.reciprocals[own];
+    scalar subtracted = sum_eight_ways(sum);
     if (lane % 4 == 0) {
-        remainder[own] = scaled;
+        remainder[own] = (remainder[own] - subtracted) * diagonal.reciprocals[own];
     }
     __syncthreads();
     if (warp > 0) {
@@ -168,98 +132,107 @@ __device__ void backward_block(const front_solve &front, int square, Await await
     }
 
     scalar value[2] = {remainder[lane], remainder[lane + 32]};
-    diagonal.substitute<true>(value, width);
+    diagonal.substitute<true>(value, min(front.of.pivots - front.run * PANEL_WIDTH, PANEL_WIDTH));
 #pragma unroll
     for (int half = 0; half < 2; half++) {
-        if (half * 32 + lane < width) {
-            post_value(front.posted, first + half * 32 + lane, value[half]);
-            front.x[first + half * 32 + lane] = value[half];
-        }
+        front.post(front.backward_place({front.row_of(front.run, lane + half * 32)}), value[half]);
     }
-    announce(front.progress, nullptr);
+    __syncwarp();
+    front.turn_back(lane, 32);
 }
 
-// A small front for one warp: each lane has a row in every 32. The parameters of its two sweeps are
-// those of forward_block and backward_block.
-class warp_front
+// A warp has a lane for each pivot of a small front, and reads so many of its columns together.
+constexpr int WARP_COLUMNS = 8;
+
+template <bool SIGNED> __device__ void forward_warp(const front_sweep<1, SIGNED> &front)
 {
-    // is_solved_by_a_warp allows 128 rows, and a pivot for each lane.
-    static constexpr int ROWS = 4;
-    const front_solve &front;
     int lane = threadIdx.x % 32;
-    scalar reciprocal = 0; // of this lane's pivot
-
-    // Column j below its pivot.
-    __device__ scalar element(int q, int j) const
-    {
-        int row = q * 32 + lane;
-        return row > j && row < front.rows ? front.panel[j * front.stride + row] : 0;
+    int first = front.run * PANEL_WIDTH;
+    square panel = front.panel();
+    panel.prefetch(lane, first, first + PANEL_WIDTH);
+    scalar reciprocal = front.run == 0 ? panel.reciprocal(lane, 0) : 0;
+    auto own = [&](int half) {
+        int row = first + half * 32 + lane;
+        return element{row < panel.rows ? row : NO_ROW};
+    };
+    scalar value[2] = {};
+    if (panel.rows - first <= 32) {
+        front.template gather<8 / SCALAR_WIDTH>({own(0)}, 0, 1, value);
+    } else {
+        front.template gather<4 / SCALAR_WIDTH>({own(0), own(1)}, 0, 1, value);
     }
-
-  public:
-    __device__ explicit warp_front(const front_solve &of) : front(of)
-    {
-        prefetch_panel(front);
-        if (lane < front.pivots) {
-            reciprocal = reciprocal_of(front.panel[lane * front.stride + lane]);
+    element pivot{front.run > 0 && lane < panel.columns ? lane : NO_ROW};
+    scalar solved = front.await(front.forward_place(pivot), AT_ONCE);
+    for (int start = 0; start < panel.columns; start += WARP_COLUMNS) {
+        scalar l[WARP_COLUMNS][2];
+#pragma unroll
+        for (int e = 0; e < 2 * WARP_COLUMNS; e++) {
+            l[e / 2][e % 2] = panel.below_diagonal(first + e % 2 * 32 + lane, start + e / 2);
+        }
+#pragma unroll
+        for (int c = 0; c < WARP_COLUMNS; c++) {
+            scalar y = __shfl_sync(
+                WHOLE_WARP, front.run == 0 ? scalar(value[0] * reciprocal) : solved, start + c);
+            value[0] -= l[c][0] * y;
+            value[1] -= l[c][1] * y;
         }
     }
+    front.post(front.forward_place(own(0)),
+               first + lane < panel.columns ? scalar(value[0] * reciprocal) : value[0]);
+    front.post(front.forward_place(own(1)), value[1]);
+}
 
-    template <typename Await, typename RightSide>
-    __device__ void forward(scalar *update, int *finished, Await await_inputs, RightSide right_side)
-    {
-        await_inputs();
-        scalar value[ROWS];
+// The products of a small front's rows below the pivots with their x; a lane gets that of its
+// pivot.
+template <bool SIGNED> __device__ scalar sum_below_pivots(const front_sweep<1, SIGNED> &front)
+{
+    int lane = threadIdx.x % 32;
+    square panel = front.panel();
+    scalar total = 0; // lane 4 c + g has column 8 g + c
+    for (int run = front.runs() - 1; run > 0; run--) {
+        scalar x[2];
+        await_values(front.all.posted,
+                     {front.backward_place({front.row_of(run, lane)}),
+                      front.backward_place({front.row_of(run, lane + 32)})},
+                     AT_LEISURE, x);
+        int row = panel.columns + (run - 1) * PANEL_WIDTH + lane;
+        for (int start = 0; start < panel.columns; start += WARP_COLUMNS) {
+            scalar sum[WARP_COLUMNS] = {};
 #pragma unroll
-        for (int q = 0; q < ROWS; q++) {
-            value[q] = q * 32 + lane < front.rows ? right_side(q * 32 + lane) : 0;
-        }
-#pragma unroll 4
-        for (int j = 0; j < front.pivots; j++) {
-            scalar y = __shfl_sync(WHOLE_WARP, value[0] * reciprocal, j);
-#pragma unroll
-            for (int q = 0; q < ROWS; q++) {
-                value[q] -= element(q, j) * y;
+            for (int e = 0; e < 2 * WARP_COLUMNS; e++) {
+                sum[e / 2] += panel.at(row + e % 2 * 32, start + e / 2) * x[e % 2];
             }
+            scalar summed = sum_eight_ways(sum);
+            total += lane % 4 == start / WARP_COLUMNS ? summed : 0;
         }
-#pragma unroll
-        for (int q = 0; q < ROWS; q++) {
-            int row = q * 32 + lane;
-            if (row < front.pivots) {
-                front.x[row] = value[q] * reciprocal;
-            } else if (row < front.rows) {
-                update[row - front.pivots] = value[q];
-            }
-        }
-        announce(finished, nullptr);
     }
+    return __shfl_sync(WHOLE_WARP, total, lane % WARP_COLUMNS * 4 + lane / WARP_COLUMNS);
+}
 
-    template <typename Await, typename Known>
-    __device__ void backward(Await await_inputs, Known known)
-    {
-        scalar y = lane < front.pivots ? front.x[lane] : 0;
-        await_inputs();
-        scalar x[ROWS];
+template <bool SIGNED> __device__ void backward_warp(const front_sweep<1, SIGNED> &front)
+{
+    int lane = threadIdx.x % 32;
+    square panel = front.panel();
+    panel.prefetch(lane, 0, panel.rows);
+    element own{front.row_of(0, lane)};
+    scalar reciprocal = panel.reciprocal(lane, 0);
+    scalar value = front.halfway(own);
+    value -= sum_below_pivots(front);
+    panel.rows = panel.columns;
+    for (int top = panel.rows - 1; top > 0; top -= WARP_COLUMNS) {
+        scalar l[WARP_COLUMNS];
 #pragma unroll
-        for (int q = 0; q < ROWS; q++) {
-            int row = q * 32 + lane;
-            x[q] = row >= front.pivots && row < front.rows ? known(row) : 0;
+        for (int r = 0; r < WARP_COLUMNS; r++) {
+            l[r] = panel.below_diagonal(top - r, lane);
         }
-#pragma unroll 4
-        for (int j = front.pivots - 1; j >= 0; j--) {
-            scalar sum = 0;
 #pragma unroll
-            for (int q = ROWS - 1; q >= 0; q--) {
-                sum += element(q, j) * x[q];
-            }
-            sum = sum_of_lanes<32>(sum);
-            x[0] = lane == j ? scalar((y - sum) * reciprocal) : x[0];
+        for (int r = 0; r < WARP_COLUMNS; r++) {
+            value -= l[r] * __shfl_sync(WHOLE_WARP, scalar(value * reciprocal), max(top - r, 0));
         }
-        if (lane < front.pivots) {
-            front.x[lane] = x[0];
-        }
-        announce(front.progress, nullptr);
     }
-};
+    front.post(front.backward_place(own), value * reciprocal);
+    __syncwarp();
+    front.turn_back(lane, 32);
+}
 
 #endif

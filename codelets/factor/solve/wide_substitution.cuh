@@ -1,6 +1,4 @@
-// Substitution with WIDE_SIDES right-hand sides, which share each reading of the panel. The
-// parameters are as for one side, but right_side(first) and known(first) give strips, with the
-// pivots' rows.
+// Substitution with WIDE_SIDES right-hand sides, which share each reading of the panel.
 #ifndef CODELETS_FACTOR_SOLVE_WIDE_SUBSTITUTION_CUH
 #define CODELETS_FACTOR_SOLVE_WIDE_SUBSTITUTION_CUH
 
@@ -32,192 +30,169 @@ struct shared_strips {
     }
 };
 
-// The 64 rows of a square, a strip for each warp.
-template <sweep DIRECTION> class wide_square
+// A run, by a thread block with a strip for each warp.
+template <sweep DIRECTION, bool SIGNED>
+__device__ void wide_block(const front_sweep<WIDE_SIDES, SIGNED> &front)
 {
-    const front_solve &front;
-    int square;
+    // Two copies, used in turn, need only one barrier per square.
+    __shared__ shared_strips copies[2];
+    int warp = threadIdx.x / 32;
+    int first = warp * STRIP_ROWS;
+    auto strip_in = [&](int run) {
+        return strip_elements([&](int i) { return front.row_of(run, first + i); });
+    };
+    if (DIRECTION == FORWARD) {
+        front.prefetch_sources(front.row_of(front.run, first + threadIdx.x % STRIP_ROWS),
+                               threadIdx.x % 32 / STRIP_ROWS, 32 / STRIP_ROWS);
+    }
+    square own = front.run < front.pivot_runs() ? front.square_at(front.run, front.run) : square{};
+    auto triangle = strip_triangle::of<DIRECTION>(own, first);
     coupling diagonal[SOLVE_WARPS];
-    strip_triangle triangle;
+#pragma unroll
+    for (int s = 0; s < SOLVE_WARPS; s++) {
+        diagonal[s] = coupling::between<DIRECTION, true>(own, first, s * STRIP_ROWS);
+    }
 
-    __device__ void load_couplings(coupling (&to)[SOLVE_WARPS], int other) const
-    {
+    strip value = strip::given<DIRECTION>(front, strip_in(front.run));
+    strip sum{};
+    int last = front.runs() - 1;
+    int others = DIRECTION == FORWARD ? min(front.run, front.pivot_runs()) : last - front.run;
+    for (int k = 0; k < others; k++) {
+        int other = DIRECTION == FORWARD ? k : last - k;
+        square beside = DIRECTION == FORWARD ? front.square_at(front.run, other)
+                                             : front.square_at(other, front.run);
+        coupling l[SOLVE_WARPS];
 #pragma unroll
         for (int s = 0; s < SOLVE_WARPS; s++) {
-            to[s] = coupling::between<DIRECTION>(front, first_row(square),
-                                                 other * PANEL_WIDTH + s * STRIP_ROWS);
+            l[s] = coupling::between<DIRECTION, false>(beside, first, s * STRIP_ROWS);
         }
-    }
-
-    // Minus the products with the squares that are solved before this one. The last of them goes
-    // to the second of `sources`.
-    template <typename Known> __device__ strip sum_others(Known known, shared_strips *sources) const
-    {
-        int with_pivots = blocks_for(front.pivots, PANEL_WIDTH);
-        int last = blocks_for(front.rows, PANEL_WIDTH) - 1;
-        int others = DIRECTION == FORWARD ? min(square, with_pivots) : last - square;
-        strip sum{};
-        for (int k = 0, solved = 0; k < others; k++) {
-            int other = DIRECTION == FORWARD ? k : last - k;
-            coupling l[SOLVE_WARPS];
-            load_couplings(l, other);
-            int needed = DIRECTION == FORWARD ? other + 1 : with_pivots - other;
-            if (solved < needed) {
-                solved = wait_for(front.progress, needed);
-            }
-            sources[(others - k) % 2].put(known(first_row(other)));
-            __syncthreads();
-#pragma unroll
-            for (int s = 0; s < SOLVE_WARPS; s++) {
-                sum.subtract(sources[(others - k) % 2].get(s), l[s]);
-            }
-        }
-        return sum;
-    }
-
-  public:
-    static __device__ int first_row(int of_square)
-    {
-        return of_square * PANEL_WIDTH + threadIdx.x / 32 * STRIP_ROWS;
-    }
-
-    // It reads its diagonal square, so make it before waiting for the inputs.
-    __device__ wide_square(const front_solve &of, int number)
-        : front(of), square(number), triangle(strip_triangle::of<DIRECTION>(of, first_row(number)))
-    {
-        load_couplings(diagonal, square);
-    }
-
-    template <typename Known>
-    __device__ void solve(strip value, Known known, strided_rows update) const
-    {
-        // Two copies, used in turn, need only one barrier per square.
-        __shared__ shared_strips copies[2];
-        shared_strips &solved = copies[0];
-        value += sum_others(known, copies);
-        int warp = threadIdx.x / 32;
-        int sources = (DIRECTION == FORWARD ? front.pivots : front.rows) - square * PANEL_WIDTH;
-#pragma unroll
-        for (int step = 0; step < SOLVE_WARPS; step++) {
-            int s = DIRECTION == FORWARD ? step : SOLVE_WARPS - 1 - step;
-            if (s * STRIP_ROWS >= sources) {
-                continue;
-            }
-            if (warp == s) {
-                if (first_row(square) < front.pivots) {
-                    value.solve<DIRECTION>(triangle);
-                }
-                solved.put(value);
-            }
-            __syncthreads();
-            if (DIRECTION == FORWARD ? warp > s : warp < s) {
-                value.subtract(solved.get(s), diagonal[s]);
-            }
-        }
-        // The barrier puts the stores of all warps before the announcement, which one warp makes.
-        value.store(front, first_row(square), update);
+        shared_strips &sources = copies[(others - k) % 2]; // the last step takes the second
+        sources.put(strip::awaited<DIRECTION>(front, strip_in(other)));
         __syncthreads();
+#pragma unroll
+        for (int s = 0; s < SOLVE_WARPS; s++) {
+            sum.subtract(sources.get(s), l[s]);
+        }
     }
-};
-
-template <typename Await, typename RightSide>
-__device__ void wide_forward_block(const front_solve &front, int square, strided_rows update,
-                                   int *finished, Await await_inputs, RightSide right_side)
-{
-    wide_square<FORWARD> own(front, square);
-    await_inputs();
-    own.solve(
-        right_side(own.first_row(square)), [&](int first) { return pivot_strip(front, first); },
-        update);
-    if (threadIdx.x < 32) {
-        announce(square * PANEL_WIDTH < front.pivots ? front.progress : nullptr, finished);
+    value += sum;
+#pragma unroll
+    for (int step = 0; step < SOLVE_WARPS; step++) {
+        int s = DIRECTION == FORWARD ? step : SOLVE_WARPS - 1 - step;
+        if (s * STRIP_ROWS >= own.columns) {
+            continue;
+        }
+        if (warp == s) {
+            value.solve<DIRECTION>(triangle);
+            copies[0].put(value);
+        }
+        __syncthreads();
+        if (DIRECTION == FORWARD ? warp > s : warp < s) {
+            value.subtract(copies[0].get(s), diagonal[s]);
+        }
     }
-}
-
-template <typename Await, typename Known>
-__device__ void wide_backward_block(const front_solve &front, int square, Await await_inputs,
-                                    Known known)
-{
-    wide_square<BACKWARD> own(front, square);
-    await_inputs();
-    own.solve(known(own.first_row(square)), known, {});
-    if (threadIdx.x < 32) {
-        announce(front.progress, nullptr);
+    value.post<DIRECTION>(front, strip_in(front.run));
+    if (DIRECTION == BACKWARD && SIGNED) {
+        __syncthreads();
+        front.turn_back(threadIdx.x, SUBSTITUTION_THREADS);
     }
 }
 
 // The pivots of a front that one warp solves.
 constexpr int WARP_STRIPS = 32 / STRIP_ROWS;
 
-template <typename Await, typename RightSide>
-__device__ void wide_forward_warp(const front_solve &front, strided_rows update, int *finished,
-                                  Await await_inputs, RightSide right_side)
+// Of the front's rows [first, end).
+__device__ inline strip_elements strip_from(int first, int end)
 {
-    prefetch_panel(front);
-    await_inputs();
-    strip solved[WARP_STRIPS] = {};
-    for (int first = 0; first < front.rows; first += STRIP_ROWS) {
+    return strip_elements([=](int i) { return first + i < end ? first + i : NO_ROW; });
+}
+
+template <bool SIGNED>
+__device__ void wide_forward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
+{
+    square panel = front.panel();
+    int start = front.run * PANEL_WIDTH;
+    panel.prefetch(threadIdx.x % 32, start, start + PANEL_WIDTH);
+    for (int row = start + threadIdx.x % 32; row < min(start + PANEL_WIDTH, panel.rows); row += 32) {
+        front.prefetch_sources(row, 0, 1);
+    }
+    strip solved[WARP_STRIPS];
+#pragma unroll
+    for (int s = 0; s < WARP_STRIPS; s++) {
+        solved[s] =
+            strip::awaited<FORWARD>(front, strip_from(s * STRIP_ROWS, min(start, panel.columns)));
+    }
+    for (int first = start; first < min(start + PANEL_WIDTH, panel.rows); first += STRIP_ROWS) {
         coupling l[WARP_STRIPS];
 #pragma unroll
         for (int s = 0; s < WARP_STRIPS; s++) {
-            l[s] = coupling::between<FORWARD>(front, first, s * STRIP_ROWS);
+            l[s] = coupling::between<FORWARD, true>(panel, first, s * STRIP_ROWS);
         }
-        strip value = right_side(first);
+        strip value = strip::given<FORWARD>(front, strip_from(first, panel.rows));
 #pragma unroll
         for (int s = 0; s < WARP_STRIPS; s++) {
-            if (s * STRIP_ROWS < min(first, front.pivots)) {
+            if (s * STRIP_ROWS < min(first, panel.columns)) {
                 value.subtract(solved[s], l[s]);
             }
         }
-        if (first < front.pivots) {
-            value.solve<FORWARD>(strip_triangle::of<FORWARD>(front, first));
+        if (first < panel.columns) {
+            value.solve<FORWARD>(strip_triangle::of<FORWARD>(panel, first));
 #pragma unroll
             for (int s = 0; s < WARP_STRIPS; s++) {
                 // A constant index keeps the array in registers.
                 solved[s] = s * STRIP_ROWS == first ? value : solved[s];
             }
         }
-        value.store(front, first, update);
+        value.post<FORWARD>(front, strip_from(first, panel.rows));
     }
-    announce(finished, nullptr);
 }
 
-template <typename Await, typename Known>
-__device__ void wide_backward_warp(const front_solve &front, Await await_inputs, Known known)
+template <bool SIGNED>
+__device__ void wide_backward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
 {
-    prefetch_panel(front);
-    await_inputs();
-    strip sums[WARP_STRIPS] = {};
-    int last = (front.rows - 1) / STRIP_ROWS * STRIP_ROWS;
-    strip next = known(last);
-    for (int first = last; first >= 0; first -= STRIP_ROWS) {
+    square panel = front.panel();
+    panel.prefetch(threadIdx.x % 32, 0, panel.rows);
+    for (int row = panel.columns + threadIdx.x % 32; row < panel.rows; row += 32) {
+        front.prefetch(front.backward_place({row}));
+    }
+    strip sums[WARP_STRIPS];
+#pragma unroll
+    for (int s = 0; s < WARP_STRIPS; s++) {
+        sums[s] = strip::given<BACKWARD>(front, strip_from(s * STRIP_ROWS, panel.columns));
+    }
+    auto subtract_from_earlier = [&](int first, int end, auto known) {
         coupling l[WARP_STRIPS];
 #pragma unroll
         for (int s = 0; s < WARP_STRIPS; s++) {
-            l[s] = coupling::between<BACKWARD>(front, s * STRIP_ROWS, first);
+            l[s] = coupling::between<BACKWARD, true>(panel, s * STRIP_ROWS, first);
         }
-        strip value = next;
-        if (first > 0) {
-            next = known(first - STRIP_ROWS);
-        }
-        if (first < front.pivots) {
-#pragma unroll
-            for (int s = 0; s < WARP_STRIPS; s++) {
-                if (s * STRIP_ROWS == first) {
-                    value += sums[s];
-                }
-            }
-            value.solve<BACKWARD>(strip_triangle::of<BACKWARD>(front, first));
-            value.store(front, first, {});
-        }
+        strip x = known();
 #pragma unroll
         for (int s = 0; s < WARP_STRIPS; s++) {
-            if (s * STRIP_ROWS < min(first, front.pivots)) {
-                sums[s].subtract(value, l[s]);
+            if (s * STRIP_ROWS < end) {
+                sums[s].subtract(x, l[s]);
             }
         }
+    };
+    for (int left = blocks_for(front.of.updates, STRIP_ROWS); left-- > 0;) {
+        int first = panel.columns + left * STRIP_ROWS;
+        subtract_from_earlier(first, panel.columns, [&] {
+            return strip::awaited<BACKWARD>(front, strip_from(first, panel.rows));
+        });
     }
-    announce(front.progress, nullptr);
+    panel.rows = panel.columns;
+#pragma unroll
+    for (int s = WARP_STRIPS - 1; s >= 0; s--) {
+        int first = s * STRIP_ROWS;
+        if (first < panel.columns) {
+            subtract_from_earlier(first, first, [&] {
+                sums[s].template solve<BACKWARD>(strip_triangle::of<BACKWARD>(panel, first));
+                return sums[s];
+            });
+            sums[s].template post<BACKWARD>(front, strip_from(first, panel.columns));
+        }
+    }
+    __syncwarp();
+    front.turn_back(threadIdx.x % 32, 32);
 }
 
 #endif

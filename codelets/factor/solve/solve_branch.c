@@ -1,4 +1,4 @@
-#include "codelets/factor/solve/solve_subtree.h"
+#include "codelets/factor/solve/solve_branch.h"
 
 #include "codelets/factor/dense.h"
 #include "codelets/factor/solve/sweep_panel.h"
@@ -91,27 +91,77 @@ static void solve_node(const sweep_state *at, const supernode *node, sweep direc
     }
 }
 
-static void solve_subtree_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+static void sweep_subtree(const solve_branch_arguments *given, void *const *data, sweep direction,
+                          scalar *x, scalar *scratch)
 {
-    (void)self;
-    const solve_subtree_arguments *given = arguments;
-    const subtree *tree = &given->tree;
-    const supernode *nodes = data[SOLVE_INDICES];
-    sweep_state at = {tree,           factor_to_sweep(given, data), data[SOLVE_INDICES],
-                      data[SOLVE_X],  data[SOLVE_BOUNDARY],         data[SOLVE_SCRATCH],
-                      given->columns, turns_to_sweep(given, data)};
-    if (given->direction == FORWARD) {
+    enum { INDICES, FACTOR, TURNS };
+    const subtree *tree = given->shape->only;
+    const supernode *nodes = block_to_sweep(given, data, direction, INDICES);
+    sweep_state at = {tree,
+                      block_to_sweep(given, data, direction, FACTOR),
+                      (const int32_t *)nodes,
+                      x,
+                      data[SOLVE_OTHER],
+                      scratch,
+                      given->columns,
+                      given->has_turns ? block_to_sweep(given, data, direction, TURNS) : NULL};
+    if (direction == FORWARD) {
         memset(at.boundary, 0, (size_t)array_bytes(tree->boundary, at.columns) * SCALAR_WIDTH);
     }
-    /* Children come before their parents going forward, and after them going back. A joining node
-     * has nothing to do here, as updates go straight to their rows. */
     for (int32_t n = 0; n < tree->node_count; n++) {
-        const supernode *node = &nodes[given->direction == FORWARD ? n : tree->node_count - 1 - n];
+        const supernode *node = &nodes[direction == FORWARD ? n : tree->node_count - 1 - n];
         if (node->pivots > 0) {
-            solve_node(&at, node, given->direction);
+            solve_node(&at, node, direction);
         }
     }
 }
 
+static const int32_t *positions_for(const solve_branch_arguments *given, void *const *data,
+                                    sweep direction)
+{
+    return (const int32_t *)data[SOLVE_SCHEDULE] +
+           given->shape->positions[given->planes[direction]];
+}
+
+static void solve_whole(const solve_branch_arguments *given, void *const *data)
+{
+    int32_t rows = given->shape->columns;
+    int64_t size = (int64_t)rows * given->columns;
+    const scalar *b = data[SOLVE_OTHER];
+    scalar *x = data[SOLVE_X];
+    scalar *permuted = data[SOLVE_SCRATCH];
+    const int32_t *positions = positions_for(given, data, FORWARD);
+    for (int64_t first = 0; first < size; first += rows) {
+        for (int32_t i = 0; i < rows; i++) {
+            permuted[first + positions[i]] = b[first + i];
+        }
+    }
+    sweep_subtree(given, data, FORWARD, permuted, permuted + size);
+    for (int64_t i = 0; i < size && given->conjugates; i++) {
+        permuted[i] = conjugate(permuted[i]);
+    }
+    sweep_subtree(given, data, BACKWARD, permuted, permuted + size);
+    positions = positions_for(given, data, BACKWARD);
+    for (int64_t first = 0; first < size; first += rows) {
+        for (int32_t i = 0; i < rows; i++) {
+            x[first + i] = permuted[first + positions[i]];
+        }
+    }
+}
+
+static void solve_subtree_cpu(const coppice_worker *self, void *const *data, const void *arguments)
+{
+    (void)self;
+    const solve_branch_arguments *given = arguments;
+    if (given->shape->is_whole) {
+        solve_whole(given, data);
+    } else {
+        sweep_subtree(given, data, given->direction, data[SOLVE_X], data[SOLVE_SCRATCH]);
+    }
+}
+
 const coppice_codelet solve_subtree_codelet = {
-    .name = "solve subtree", .cpu = solve_subtree_cpu, .cuda = IF_CUDA(solve_subtree_cuda)};
+    .name = "solve subtree", .cpu = solve_subtree_cpu, .cuda = IF_CUDA(solve_branch_cuda)};
+
+const coppice_codelet solve_branch_codelet = {.name = "solve branch",
+                                              .cuda = IF_CUDA(solve_branch_cuda)};
