@@ -249,9 +249,10 @@ libcore_la_SOURCES += \
     codelets/factor/solve/solve_branch.cu \
     codelets/factor/solve/solve_tile.cu \
     codelets/factor/solve/square.cuh \
-    codelets/factor/solve/strip.cuh \
     codelets/factor/solve/substitution.cuh \
     codelets/factor/solve/wide_substitution.cuh \
+    codelets/factor/solve_rows.cuh \
+    codelets/factor/strip.cuh \
     codelets/factor/tensor.cuh \
     codelets/forest/boruvka.cu \
     codelets/forest/collect.cu \

@@ -3,6 +3,7 @@
 
 #include "codelets/factor/factor_subtree.h"
 #include "codelets/factor/factor_tile.h"
+#include "runtime/machine/owners.h"
 
 enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
 
@@ -59,9 +60,24 @@ static void factor_subtree(const factorisation *factors, const front *of)
     finish_column(factors, of, 0);
 }
 
+/* The updates can then use the memory of the columns that are still to come. */
+static void discard_old_factor(const factorisation *factors, const front *of)
+{
+    for (int j = 0; j < of->pivot_segments; j++) {
+        for (int i = j; i < factor_rows(of); i++) {
+            if (owner_at(factors->home.context, tile_entry(of, i, j)->owner)->gpu >= 0) {
+                block_discard(tile_at(factors, of, i, j).data);
+            }
+        }
+    }
+}
+
 void submit_elimination(const factorisation *factors)
 {
     const front_plan *plan = factors->plan;
+    for (int f = 0; f < plan->front_count && plan->front_count > 1; f++) {
+        discard_old_factor(factors, &plan->fronts[f]);
+    }
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         if (of->indices != NULL) {
             submit_assembly(factors, of);

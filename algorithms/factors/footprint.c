@@ -188,10 +188,11 @@ void expect_factoring(const factorisation *factors)
 void expect_sweeps(const factorisation *factors, int32_t columns)
 {
     const front_plan *plan = factors->plan;
+    const branch *whole = whole_branch(plan);
     double bytes = (double)factors->bytes.factor;
     expect_work(factors->home.context,
                 (coppice_cost){bytes / 2 * plan->width * columns,
                                bytes + 64.0 * plan->n * plan->width * columns,
-                               2.0 * first_subtree(plan)->levels},
+                               whole != NULL ? whole->depth / 2.0 : 0},
                 plan->front_count);
 }

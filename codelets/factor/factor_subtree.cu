@@ -269,7 +269,7 @@ __global__ void __launch_bounds__(DIAGONAL_THREADS)
 }
 
 template <bool SIGNED, int PLANES>
-__global__ void __launch_bounds__(SOLVED_ROWS)
+__global__ void __launch_bounds__(SOLVING_THREADS, resident_blocks(2))
     solve_below_diagonals(subtree_planes<PLANES> planes, const work_item *items, int step)
 {
     work_item item = items[blockIdx.x];
@@ -364,7 +364,7 @@ void launch(const batch &ready, const subtree_planes<PLANES> &tree, failure_repo
         break;
     case SOLVE_BELOW_DIAGONAL:
         solve_below_diagonals<SIGNED, PLANES>
-            <<<grid, SOLVED_ROWS, 0, stream>>>(tree, items, ready.step);
+            <<<grid, SOLVING_THREADS, 0, stream>>>(tree, items, ready.step);
         break;
     case UPDATE_PANEL:
         update_panels<HAS_SIGNS, PLANES>

@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(2 * DIAGONAL_THREADS) factor_square_pair(windo
 }
 
 template <bool SIGNED, int PLANES>
-__global__ void __launch_bounds__(SOLVED_ROWS)
+__global__ void __launch_bounds__(SOLVING_THREADS, resident_blocks(2))
     solve_columns(const scalar *l, int l_stride, int order, const column_turn *turns, scalar *x,
                   int x_stride, int rows, step_planes apart)
 {
@@ -267,7 +267,7 @@ void finish_step(const coppice_worker *self, step_planes planes, int step, row_b
     auto *plain = planes.count == 1 ? solve_columns<false, 1> : solve_columns<false, 2>;
     auto *turning = planes.count == 1 ? solve_columns<true, 1> : solve_columns<true, 2>;
     dim3 grid(blocks_for(rows, SOLVED_ROWS), 1, planes.count);
-    (turns != nullptr ? turning : plain)<<<grid, SOLVED_ROWS, 0, stream_of(self)>>>(
+    (turns != nullptr ? turning : plain)<<<grid, SOLVING_THREADS, 0, stream_of(self)>>>(
         l.values + first * l.stride + first, l.stride, next - first, from(first),
         x + first * x_stride, x_stride, rows, planes);
     if (next < l.rows) {

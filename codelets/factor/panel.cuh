@@ -4,6 +4,7 @@
 #define CODELETS_FACTOR_PANEL_CUH
 
 #include "codelets/factor/register_front.cuh"
+#include "codelets/factor/solve_rows.cuh"
 
 // Once the turns of a window are written, and its threads have met.
 __device__ inline void report_low_pivots(pivoting how, int pivots, failure_report failure,
@@ -108,88 +109,6 @@ __device__ inline void turn_earlier_columns(scalar *panel, int stride, const col
     for (int c = 0; c < PANEL_WIDTH / AT_ONCE; c++) {
         if (exists) {
             x[c * AT_ONCE * stride] = values[c];
-        }
-    }
-}
-
-static __device__ __noinline__ void turn_row(const column_turn *turns, scalar *x, int stride)
-{
-    turn_window(turns, FORWARD, ALONG_ROW, x, stride);
-}
-
-// X becomes X L^-T for L of order up to PANEL_WIDTH; each of SOLVED_ROWS threads takes a row.
-// It substitutes rather than multiplying by an inverse, which would lose digits.
-// With SIGNED it turns X first, and applies S last.
-template <bool SIGNED>
-__device__ void solve_rows(const scalar *l, int l_stride, int order, const column_turn *turns,
-                           scalar *x, int x_stride, int rows)
-{
-    constexpr int GROUP = 16;
-    constexpr int GROUPS = PANEL_WIDTH / GROUP;
-    // The squares on and under the diagonal, row after row; each by column.
-    __shared__ __align__(16) scalar squares[GROUPS * (GROUPS + 1) / 2][GROUP][GROUP];
-    auto square_at = [](int row, int column) {
-        return squares[row / GROUP * (row / GROUP + 1) / 2 + column / GROUP];
-    };
-    int i = threadIdx.x % PANEL_WIDTH;
-    // Rows past the order are those of the identity, so the unrolled loops need no bounds.
-    int padded = blocks_for(order, GROUP) * GROUP;
-    // The signs go into the triangle's columns, and a turn that only scales into its rows.
-    bool is_plain = !SIGNED || __syncthreads_and(i >= order || stays_in_place(&turns[i])) != 0;
-    double unscale = SIGNED && is_plain && i < order ? 1 / turns[i].weights[FORWARD][0] : 1;
-#pragma unroll 8
-    for (int j = threadIdx.x / PANEL_WIDTH; j < padded; j += SOLVED_ROWS / PANEL_WIDTH) {
-        bool exists = i < order && i >= j;
-        scalar value = exists ? mirrored(l[j * l_stride + i]) : scalar(i == j);
-        if (i >= j) {
-            square_at(i, j)[j % GROUP][i % GROUP] =
-                SIGNED && exists ? value * unscale * sign_of(&turns[j]) : value;
-        }
-    }
-    __syncthreads();
-    if (threadIdx.x < padded) {
-        scalar &diagonal = square_at(i, i)[i % GROUP][i % GROUP];
-        diagonal = reciprocal_of(diagonal);
-    }
-    __syncthreads();
-    // Not sooner: every thread helps to load the triangle.
-    if (threadIdx.x >= rows) {
-        return;
-    }
-    x += threadIdx.x;
-    if (!is_plain) {
-        turn_row(turns, x, x_stride);
-    }
-    for (int first = 0; first < order; first += GROUP) {
-        scalar value[GROUP];
-#pragma unroll
-        for (int c = 0; c < GROUP; c++) {
-            value[c] = first + c < order ? x[(first + c) * x_stride] : 0;
-        }
-        for (int earlier = 0; earlier < first; earlier += GROUP) {
-            scalar solved[GROUP];
-#pragma unroll
-            for (int p = 0; p < GROUP; p++) {
-                solved[p] = x[(earlier + p) * x_stride];
-            }
-#pragma unroll
-            for (int p = 0; p < GROUP; p++) {
-#pragma unroll
-                for (int c = 0; c < GROUP; c++) {
-                    value[c] -= solved[p] * square_at(first, earlier)[p][c];
-                }
-            }
-        }
-#pragma unroll
-        for (int p = 0; p < GROUP; p++) {
-            value[p] *= square_at(first, first)[p][p];
-#pragma unroll
-            for (int c = p + 1; c < GROUP; c++) {
-                value[c] -= value[p] * square_at(first, first)[p][c];
-            }
-            if (first + p < order) {
-                x[(first + p) * x_stride] = value[p];
-            }
         }
     }
 }

@@ -2,9 +2,67 @@
 #ifndef CODELETS_FACTOR_SOLVE_WIDE_SUBSTITUTION_CUH
 #define CODELETS_FACTOR_SOLVE_WIDE_SUBSTITUTION_CUH
 
-#include "codelets/factor/solve/strip.cuh"
+#include "codelets/factor/solve/front_sweep.cuh"
+#include "codelets/factor/strip.cuh"
 
 static_assert(SOLVE_WARPS * STRIP_ROWS == PANEL_WIDTH, "a warp for each strip of a square");
+
+// A lane's elements of the strip that has the front's rows row_of(0) to row_of(7).
+struct strip_elements {
+    element of[4];
+
+    template <typename Row> __device__ explicit strip_elements(Row row_of)
+    {
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+            of[k] = {row_of(threadIdx.x % 4 + 4 * (k % 2)),
+                     int(threadIdx.x % 32 / 4) + 8 * (k / 2)};
+        }
+    }
+};
+
+template <sweep DIRECTION, typename Front> __device__ int place_of(const Front &front, element own)
+{
+    return DIRECTION == FORWARD ? front.forward_place(own) : front.backward_place(own);
+}
+
+// What the sweep starts from.
+template <sweep DIRECTION, typename Front>
+__device__ strip given_strip(const Front &front, const strip_elements &own)
+{
+    strip made{};
+    if constexpr (DIRECTION == FORWARD) {
+        front.template gather<2 / SCALAR_WIDTH>(own.of, 0, 1, &made.at[0][0]);
+    } else {
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+            made.at[k / 2][k % 2] = front.halfway(own.of[k]);
+        }
+    }
+    return made;
+}
+
+template <sweep DIRECTION, typename Front>
+__device__ strip awaited_strip(const Front &front, const strip_elements &own)
+{
+    int places[4];
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+        places[k] = place_of<DIRECTION>(front, own.of[k]);
+    }
+    strip made;
+    await_values(front.all.posted, places, AT_LEISURE, &made.at[0][0]);
+    return made;
+}
+
+template <sweep DIRECTION, typename Front>
+__device__ void post_strip(const Front &front, const strip_elements &own, const strip &solved)
+{
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+        front.post(place_of<DIRECTION>(front, own.of[k]), solved.at[k / 2][k % 2]);
+    }
+}
 
 // The strips of one square, as the warps of a block show them to each other.
 struct shared_strips {
@@ -53,7 +111,7 @@ __device__ void wide_block(const front_sweep<WIDE_SIDES, SIGNED> &front)
         diagonal[s] = coupling::between<DIRECTION, true>(own, first, s * STRIP_ROWS);
     }
 
-    strip value = strip::given<DIRECTION>(front, strip_in(front.run));
+    strip value = given_strip<DIRECTION>(front, strip_in(front.run));
     strip sum{};
     int last = front.runs() - 1;
     int others = DIRECTION == FORWARD ? min(front.run, front.pivot_runs()) : last - front.run;
@@ -67,7 +125,7 @@ __device__ void wide_block(const front_sweep<WIDE_SIDES, SIGNED> &front)
             l[s] = coupling::between<DIRECTION, false>(beside, first, s * STRIP_ROWS);
         }
         shared_strips &sources = copies[(others - k) % 2]; // the last step takes the second
-        sources.put(strip::awaited<DIRECTION>(front, strip_in(other)));
+        sources.put(awaited_strip<DIRECTION>(front, strip_in(other)));
         __syncthreads();
 #pragma unroll
         for (int s = 0; s < SOLVE_WARPS; s++) {
@@ -90,7 +148,7 @@ __device__ void wide_block(const front_sweep<WIDE_SIDES, SIGNED> &front)
             value.subtract(copies[0].get(s), diagonal[s]);
         }
     }
-    value.post<DIRECTION>(front, strip_in(front.run));
+    post_strip<DIRECTION>(front, strip_in(front.run), value);
     if (DIRECTION == BACKWARD && SIGNED) {
         __syncthreads();
         front.turn_back(threadIdx.x, SUBSTITUTION_THREADS);
@@ -112,14 +170,15 @@ __device__ void wide_forward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
     square panel = front.panel();
     int start = front.run * PANEL_WIDTH;
     panel.prefetch(threadIdx.x % 32, start, start + PANEL_WIDTH);
-    for (int row = start + threadIdx.x % 32; row < min(start + PANEL_WIDTH, panel.rows); row += 32) {
+    for (int row = start + threadIdx.x % 32; row < min(start + PANEL_WIDTH, panel.rows);
+         row += 32) {
         front.prefetch_sources(row, 0, 1);
     }
     strip solved[WARP_STRIPS];
 #pragma unroll
     for (int s = 0; s < WARP_STRIPS; s++) {
         solved[s] =
-            strip::awaited<FORWARD>(front, strip_from(s * STRIP_ROWS, min(start, panel.columns)));
+            awaited_strip<FORWARD>(front, strip_from(s * STRIP_ROWS, min(start, panel.columns)));
     }
     for (int first = start; first < min(start + PANEL_WIDTH, panel.rows); first += STRIP_ROWS) {
         coupling l[WARP_STRIPS];
@@ -127,7 +186,7 @@ __device__ void wide_forward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
         for (int s = 0; s < WARP_STRIPS; s++) {
             l[s] = coupling::between<FORWARD, true>(panel, first, s * STRIP_ROWS);
         }
-        strip value = strip::given<FORWARD>(front, strip_from(first, panel.rows));
+        strip value = given_strip<FORWARD>(front, strip_from(first, panel.rows));
 #pragma unroll
         for (int s = 0; s < WARP_STRIPS; s++) {
             if (s * STRIP_ROWS < min(first, panel.columns)) {
@@ -142,7 +201,7 @@ __device__ void wide_forward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
                 solved[s] = s * STRIP_ROWS == first ? value : solved[s];
             }
         }
-        value.post<FORWARD>(front, strip_from(first, panel.rows));
+        post_strip<FORWARD>(front, strip_from(first, panel.rows), value);
     }
 }
 
@@ -157,7 +216,7 @@ __device__ void wide_backward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
     strip sums[WARP_STRIPS];
 #pragma unroll
     for (int s = 0; s < WARP_STRIPS; s++) {
-        sums[s] = strip::given<BACKWARD>(front, strip_from(s * STRIP_ROWS, panel.columns));
+        sums[s] = given_strip<BACKWARD>(front, strip_from(s * STRIP_ROWS, panel.columns));
     }
     auto subtract_from_earlier = [&](int first, int end, auto known) {
         coupling l[WARP_STRIPS];
@@ -176,7 +235,7 @@ __device__ void wide_backward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
     for (int left = blocks_for(front.of.updates, STRIP_ROWS); left-- > 0;) {
         int first = panel.columns + left * STRIP_ROWS;
         subtract_from_earlier(first, panel.columns, [&] {
-            return strip::awaited<BACKWARD>(front, strip_from(first, panel.rows));
+            return awaited_strip<BACKWARD>(front, strip_from(first, panel.rows));
         });
     }
     panel.rows = panel.columns;
@@ -188,7 +247,7 @@ __device__ void wide_backward_warp(const front_sweep<WIDE_SIDES, SIGNED> &front)
                 sums[s].template solve<BACKWARD>(strip_triangle::of<BACKWARD>(panel, first));
                 return sums[s];
             });
-            sums[s].template post<BACKWARD>(front, strip_from(first, panel.columns));
+            post_strip<BACKWARD>(front, strip_from(first, panel.columns), sums[s]);
         }
     }
     __syncwarp();

@@ -1,21 +1,26 @@
-// Eight rows of a front with WIDE_SIDES right-hand sides, in the registers of a warp. The tensor
-// cores take the sides as the rows of a product, so that a result is laid out as the next operand.
-#ifndef CODELETS_FACTOR_SOLVE_STRIP_CUH
-#define CODELETS_FACTOR_SOLVE_STRIP_CUH
+// Eight rows of a triangular system with WIDE_SIDES right-hand sides, in the registers of a warp.
+// The tensor cores take the sides as the rows of a product, so that a result is laid out as the
+// next operand.
+#ifndef CODELETS_FACTOR_STRIP_CUH
+#define CODELETS_FACTOR_STRIP_CUH
 
-#include "codelets/factor/solve/front_sweep.cuh"
 #include "codelets/factor/tensor.cuh"
+#include "codelets/launch.cuh"
+
+extern "C" {
+#include "codelets/fronts/subtree.h"
+}
 
 constexpr int STRIP_ROWS = 8;
 constexpr int WIDE_SIDES = 16; // the height of the tensor cores' product
 
 // What the strip from row `target` on loses for each unit in the strip from row `source` on. In the
 // backward sweep the targets are the columns of a square, and the sources its rows.
-struct coupling {
+struct alignas(16) coupling {
     scalar at[2];
 
-    template <sweep DIRECTION, bool ON_DIAGONAL>
-    static __device__ coupling between(const square &l, int target, int source)
+    template <sweep DIRECTION, bool ON_DIAGONAL, typename Square>
+    static __device__ coupling between(const Square &l, int target, int source)
     {
         int lane = threadIdx.x % 32;
         target += lane / 8 + lane / 4 % 2 * 4;
@@ -36,7 +41,8 @@ struct strip_triangle {
     coupling off_diagonal;
     scalar reciprocals[2];
 
-    template <sweep DIRECTION> static __device__ strip_triangle of(const square &l, int first)
+    template <sweep DIRECTION, typename Square>
+    static __device__ strip_triangle of(const Square &l, int first)
     {
         int row = first + threadIdx.x % 4;
         return {coupling::between<DIRECTION, true>(l, first, first),
@@ -44,67 +50,9 @@ struct strip_triangle {
     }
 };
 
-// A lane's elements of the strip that has the front's rows row_of(0) to row_of(7).
-struct strip_elements {
-    element of[4];
-
-    template <typename Row> __device__ explicit strip_elements(Row row_of)
-    {
-#pragma unroll
-        for (int k = 0; k < 4; k++) {
-            of[k] = {row_of(threadIdx.x % 4 + 4 * (k % 2)),
-                     int(threadIdx.x % 32 / 4) + 8 * (k / 2)};
-        }
-    }
-};
-
 // Lane 4 g + q has rows q and q + 4 of sides g and g + 8.
 struct strip {
     scalar at[2][2]; // by side, then by row
-
-    template <sweep DIRECTION, typename Front>
-    static __device__ int place_of(const Front &front, element own)
-    {
-        return DIRECTION == FORWARD ? front.forward_place(own) : front.backward_place(own);
-    }
-
-    // What the sweep starts from.
-    template <sweep DIRECTION, typename Front>
-    static __device__ strip given(const Front &front, const strip_elements &own)
-    {
-        strip made{};
-        if constexpr (DIRECTION == FORWARD) {
-            front.template gather<2 / SCALAR_WIDTH>(own.of, 0, 1, &made.at[0][0]);
-        } else {
-#pragma unroll
-            for (int k = 0; k < 4; k++) {
-                made.at[k / 2][k % 2] = front.halfway(own.of[k]);
-            }
-        }
-        return made;
-    }
-
-    template <sweep DIRECTION, typename Front>
-    static __device__ strip awaited(const Front &front, const strip_elements &own)
-    {
-        int places[4];
-#pragma unroll
-        for (int k = 0; k < 4; k++) {
-            places[k] = place_of<DIRECTION>(front, own.of[k]);
-        }
-        strip made;
-        await_values(front.all.posted, places, AT_LEISURE, &made.at[0][0]);
-        return made;
-    }
-
-    template <sweep DIRECTION, typename Front>
-    __device__ void post(const Front &front, const strip_elements &own) const
-    {
-#pragma unroll
-        for (int k = 0; k < 4; k++) {
-            front.post(place_of<DIRECTION>(front, own.of[k]), at[k / 2][k % 2]);
-        }
-    }
 
     __device__ void operator+=(const strip &other)
     {
