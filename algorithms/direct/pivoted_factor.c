@@ -221,13 +221,14 @@ static coppice_status climb_from(attempt at, rule_name rule)
 typedef struct opinion {
     int64_t nullity;
     double perturbed;
+    double spread;
     rule_name rule;
 } opinion;
 
 static opinion opinion_of(const coppice_solver *solver)
 {
     return (opinion){nullity_of(&solver->factors), solver->factors.summary.perturbed,
-                     solver->last_rule};
+                     spread_of_scales(&solver->factors), solver->last_rule};
 }
 
 /* In another scaling. Returns whether that is no worse. More perturbed pivots show a poorer one,
@@ -250,12 +251,15 @@ static coppice_status match_from_other_start(coppice_solver *solver)
     return scale_again(solver);
 }
 
-/* It stays only if it finds fewer null pivots than the `best` opinion, which it then becomes. */
+/* It becomes the `best` opinion if it finds fewer null pivots, or needs far closer scales. Those
+ * that are needlessly wide can belittle a load outside the range; wild ones stay, to be refused. */
 static coppice_status try_other_start(attempt at, opinion *best)
 {
     const factorisation *factors = &at.solver->factors;
+    double closer = at.solver->plan->of_scales.are_wild ? -INFINITY : best->spread - log(1e4);
     TRY(match_from_other_start(at.solver));
-    if (!climb_against(at, *best) || nullity_of(factors) == best->nullity) {
+    if (!climb_against(at, *best) ||
+        (nullity_of(factors) == best->nullity && spread_of_scales(factors) > closer)) {
         return match_from_other_start(at.solver);
     }
     *best = opinion_of(at.solver);

@@ -11,5 +11,8 @@ solver_test(fixed_rows.ranks3 GROUPS fixed_rows DRAWS 4 RANKS 3)
 # The usual scalings feign a null pivot in the first, and the fitted one does in the second.
 seed_test(third_opinion random 702731 717270)
 
+# The matching's scales are needlessly wide, and hide that b is outside the range.
+seed_test(range random 1214313)
+
 coppice_test(NAME unsymmetric.plans ENV STARPU_NCUDA=0
              COMMAND "${BUILD_DIR}/tests/unsymmetric/plans" --draws 200 plans)
