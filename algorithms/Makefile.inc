@@ -46,16 +46,10 @@ libcore_la_SOURCES += \
     algorithms/direct/solver.h \
     algorithms/dissection/backlog.c \
     algorithms/dissection/backlog.h \
-    algorithms/dissection/bands.c \
-    algorithms/dissection/bands.h \
     algorithms/dissection/dissection.c \
     algorithms/dissection/dissection.h \
-    algorithms/dissection/images.c \
-    algorithms/dissection/images.h \
     algorithms/dissection/quotient.c \
     algorithms/dissection/quotient.h \
-    algorithms/dissection/rounds.c \
-    algorithms/dissection/rounds.h \
     algorithms/distribution/fill.c \
     algorithms/distribution/fill.h \
     algorithms/distribution/partition.c \
@@ -273,6 +267,8 @@ libcore_la_SOURCES += \
     algorithms/symbolic/hub_places.c \
     algorithms/symbolic/hubs.c \
     algorithms/symbolic/hubs.h \
+    algorithms/symbolic/nodes.c \
+    algorithms/symbolic/nodes.h \
     algorithms/symbolic/ordering.c \
     algorithms/symbolic/ordering.h \
     algorithms/symbolic/parents.c \

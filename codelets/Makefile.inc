@@ -36,10 +36,10 @@ libcore_la_SOURCES += \
     codelets/dissection/buckets.h \
     codelets/dissection/coarsen.c \
     codelets/dissection/coarsen.h \
-    codelets/dissection/contract.c \
-    codelets/dissection/contract.h \
     codelets/dissection/edge_cut.c \
     codelets/dissection/edge_cut.h \
+    codelets/dissection/effort.c \
+    codelets/dissection/effort.h \
     codelets/dissection/flow.c \
     codelets/dissection/flow.h \
     codelets/dissection/layers.c \
@@ -51,7 +51,6 @@ libcore_la_SOURCES += \
     codelets/dissection/minimum_degree.h \
     codelets/dissection/multilevel.c \
     codelets/dissection/multilevel.h \
-    codelets/dissection/part.c \
     codelets/dissection/part.h \
     codelets/dissection/refine.c \
     codelets/dissection/refine.h \
@@ -235,8 +234,6 @@ libcore_la_SOURCES += \
     codelets/chain/tile.cu \
     codelets/chain/unfold.cu \
     codelets/cublas.cuh \
-    codelets/dissection/coarsen.cu \
-    codelets/dissection/flow.cu \
     codelets/factor/blas.cuh \
     codelets/factor/factor_subtree.cu \
     codelets/factor/factor_tile.cu \

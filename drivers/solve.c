@@ -27,6 +27,8 @@ static const option_spec options[] = {
     {"restart", 0, "N", "iterations in a cycle of gmres; default 30", .count = &given.restart},
     {"ordering", 0, "auto|dissection|metis|amd|natural", "how to order the rows; default auto",
      .choice = &given.ordering},
+    {"factorisations", 0, "N", "search for an order that is to serve N of them; default 1",
+     .count = &given.factorisations},
     {"load-ordering", 0, "FILE", "eliminate the rows in this order", .text = &given.load_ordering},
     {"save-ordering", 0, "FILE", "write the order of elimination", .text = &given.save_ordering},
     {"analyse-only", .help = "report entries, flops and memory, and stop",
@@ -62,10 +64,11 @@ static coppice_status check_method_options(report *out)
     if (given.method != METHOD_GMRES && given.restart > 0) {
         return USAGE_ERROR(out, "--restart needs --method gmres");
     }
-    if (!is_direct() && (given.analyse_only || given.ordering != ORDERING_UNSET ||
-                         given.load_ordering != NULL || given.save_ordering != NULL ||
-                         given.tile_size > 0 || given.subtree_memory > 0 || given.allows_singular ||
-                         given.null_space != NULL || given.projects || given.is_quasi_definite)) {
+    if (!is_direct() &&
+        (given.analyse_only || given.ordering != ORDERING_UNSET || given.load_ordering != NULL ||
+         given.save_ordering != NULL || given.factorisations > 0 || given.tile_size > 0 ||
+         given.subtree_memory > 0 || given.allows_singular || given.null_space != NULL ||
+         given.projects || given.is_quasi_definite)) {
         return USAGE_ERROR(out, "--method %s makes no factor, so it takes no option for one",
                            method_name(given.method));
     }

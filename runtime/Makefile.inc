@@ -77,6 +77,8 @@ libcore_la_SOURCES += \
     runtime/tasks/loop.c \
     runtime/tasks/loop.h \
     runtime/tasks/own_tasks.c \
+    runtime/tasks/pages.c \
+    runtime/tasks/pages.h \
     runtime/tasks/placement.c \
     runtime/tasks/placement.h \
     runtime/tasks/sequence.c \

@@ -7,7 +7,9 @@
 
 struct arena_link {
     struct arena_link *previous;
-    void *memory; /* NULL if the array follows the link */
+    void *memory;  /* NULL if the array follows the link */
+    int64_t pages; /* huge ones */
+    bool is_new;   /* until they are taken */
 };
 
 _Static_assert(sizeof(struct arena_link) % _Alignof(max_align_t) == 0, "an array may follow it");
@@ -68,7 +70,7 @@ static void *add_to_arena(arena *memory, void *allocator(int64_t, size_t), int64
         memory->failed = true;
         return NULL;
     }
-    *link = (struct arena_link){memory->last, follows ? NULL : array};
+    *link = (struct arena_link){memory->last, follows ? NULL : array, 0, false};
     memory->last = link;
     return array;
 }
@@ -80,7 +82,25 @@ void *arena_allocate(arena *memory, int64_t count, size_t size)
 
 void *arena_allocate_unset(arena *memory, int64_t count, size_t size)
 {
-    return add_to_arena(memory, allocate_unset, count, size);
+    void *array = add_to_arena(memory, allocate_unset, count, size);
+    if (array != NULL && (size_t)count * size >= HUGE_PAGE) {
+        memory->last->is_new = true;
+        memory->last->pages = (int64_t)(((size_t)count * size + HUGE_PAGE - 1) / HUGE_PAGE);
+    }
+    return array;
+}
+
+int take_new_pages(arena *memory, huge_pages *arrays, int most)
+{
+    int count = 0;
+    for (struct arena_link *link = memory->last; link != NULL && count < most;
+         link = link->previous) {
+        if (link->is_new) {
+            arrays[count++] = (huge_pages){link->memory, link->pages};
+            link->is_new = false;
+        }
+    }
+    return count;
 }
 
 static void *allocate_plainly(int64_t count, size_t size)
@@ -102,6 +122,16 @@ void arena_release(arena *memory)
         free(link);
     }
     memory->failed = false;
+}
+
+void arena_give_back(arena *memory)
+{
+    for (const struct arena_link *link = memory->last; link != NULL; link = link->previous) {
+        if (link->pages > 0) {
+            (void)madvise(link->memory, (size_t)link->pages * HUGE_PAGE, MADV_DONTNEED);
+        }
+    }
+    arena_release(memory);
 }
 
 void arena_adopt(arena *into, arena *from)

@@ -39,6 +39,18 @@ void *arena_allocate_unset(arena *memory, int64_t count, size_t size);
 
 #define NEW_UNSET(memory, type, count) ((type *)arena_allocate_unset(memory, count, sizeof(type)))
 
+/* As arena_release, but the large ones of those go back to the system. It is for a task's arrays,
+ * which malloc would keep for the worker that took them. */
+void arena_give_back(arena *memory);
+
+typedef struct huge_pages {
+    char *first;
+    int64_t count;
+} huge_pages;
+
+/* For tasks/pages.h: list the large arrays from NEW_UNSET, each only once. Returns how many. */
+int take_new_pages(arena *memory, huge_pages *arrays, int most);
+
 /* For an array of which only parts will be written and read. The rest of a large one takes no
  * memory. */
 void *arena_allocate_sparse(arena *memory, int64_t count, size_t size);

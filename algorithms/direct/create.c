@@ -21,9 +21,10 @@ static coppice_status read_options(coppice_context *context, const coppice_solve
         return FAIL(COPPICE_INVALID_ARGUMENT, "the method is unknown");
     }
     if ((unsigned)options->ordering > COPPICE_ORDERING_DISSECTION || options->tile_size < 0 ||
-        options->subtree_bytes < 0 || options->max_refinements < COPPICE_NONE) {
+        options->subtree_bytes < 0 || options->expected_factorisations < 0 ||
+        options->max_refinements < COPPICE_NONE) {
         return FAIL(COPPICE_INVALID_ARGUMENT,
-                    "the ordering is unknown, or tile_size, subtree_bytes "
+                    "the ordering is unknown, or tile_size, subtree_bytes, expected_factorisations "
                     "or max_refinements is negative");
     }
     return COPPICE_OK;
@@ -75,11 +76,11 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
     matrix->is_analysed = true;
     TRY(needs_lu ? COPPICE_OK : prepare_inspection(matrix));
     TRY(agree(context, fix_pattern(matrix, &made->pattern)));
-    plan_request asked = {
-        {options.ordering, options.permutation, options.permutation_bits, matrix->shape.base},
-        .tile_size = options.tile_size,
-        .subtree_bytes = options.subtree_bytes,
-        .is_unsymmetric = needs_lu};
+    plan_request asked = {{options.ordering, options.permutation, options.permutation_bits,
+                           matrix->shape.base, options.expected_factorisations},
+                          .tile_size = options.tile_size,
+                          .subtree_bytes = options.subtree_bytes,
+                          .is_unsymmetric = needs_lu};
     return make_first_plan(made, asked, matrix);
 }
 

@@ -109,7 +109,7 @@ static coppice_status plan_anew(coppice_solver *solver, plan_request asked, plan
         order = old->asked_order;
     }
     if (order != NULL) {
-        asked.ordering = (ordering_request){COPPICE_ORDERING_GIVEN, order, 32, 0};
+        asked.ordering = (ordering_request){COPPICE_ORDERING_GIVEN, order, .bits = 32};
     }
     TRY(new_plan(solver, asked, input, &solver->plan));
     solver->plan->asked.ordering = old->asked.ordering;

@@ -3,8 +3,8 @@
  * another. */
 #include "algorithms/dissection/dissection.h"
 
+#include "algorithms/dissection/backlog.h"
 #include "algorithms/dissection/quotient.h"
-#include "algorithms/dissection/rounds.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/tasks/loop.h"
 
@@ -28,14 +28,15 @@ static coppice_status drop_untied_rows(void *object, portion part)
 }
 
 coppice_status order_by_dissection(coppice_context *context, row_graph graph, const hub_ties *ties,
-                                   int32_t *order)
+                                   double factorisations, int32_t *order)
 {
     arena memory = {0};
     quotient reduced;
     coppice_status status = find_quotient(context, graph, &memory, &reduced);
     team_member rank = {acting_rank(context), acting_ranks(context)};
-    index_range wanted = share_of((index_range){0, reduced.whole.graph.count}, rank);
-    dissection job = {reduced.whole.graph, order, wanted, ties, reduced.first_rows};
+    index_range wanted = share_of((index_range){0, reduced.whole.count}, rank);
+    dissection job = {reduced.whole,  order, wanted,
+                      factorisations, ties,  .tied_rows = reduced.first_rows};
     if (status == COPPICE_OK && ties != NULL) {
         static const host_loop dropping = HOST_LOOP("find tied rows", drop_untied_rows);
         tie_finder finder = {graph.starts, ties->with_hubs.starts, reduced.first_rows};
@@ -43,7 +44,7 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, co
                           loop_grain(context, job.whole.count, 4L * job.whole.count));
     }
     if (status == COPPICE_OK) {
-        status = dissect_in_rounds(context, &job, &reduced.whole);
+        status = dissect_whole(context, &job);
     }
     /* A rank that has failed takes part too, or the others would wait for it. */
     parcels all;
@@ -52,7 +53,6 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, co
     if (status == COPPICE_OK) {
         expand_order(&reduced, all.elements, order);
     }
-    free_piece(&reduced.whole);
     arena_release(&memory);
     return status;
 }
@@ -64,12 +64,11 @@ coppice_status order_rows_by_degree(coppice_context *context, row_graph graph, s
     quotient reduced;
     coppice_status status = find_quotient(context, graph, &memory, &reduced);
     if (status == COPPICE_OK) {
-        status = order_by_minimum_degree(&reduced.whole.graph, steps, order);
+        status = order_by_minimum_degree(&reduced.whole, steps, order);
     }
     if (status == COPPICE_OK) {
         expand_order(&reduced, order, order);
     }
-    free_piece(&reduced.whole);
     arena_release(&memory);
     return status;
 }

@@ -10,7 +10,7 @@
 
 /* Collective. Every rank has the whole graph, and gets the whole order. `ties` may be NULL. */
 coppice_status order_by_dissection(coppice_context *context, row_graph graph, const hub_ties *ties,
-                                   int32_t *order);
+                                   double factorisations, int32_t *order);
 
 /* Not collective. Minimum degree on the graph that would be dissected, on the calling thread. */
 coppice_status order_rows_by_degree(coppice_context *context, row_graph graph, step_budget *steps,

@@ -4,6 +4,7 @@
 
 #include "codelets/integers.h"
 #include "runtime/tasks/loop.h"
+#include "runtime/tasks/pages.h"
 
 /* In place of a vertex. */
 enum { LONE = -1, DENSE = -2 };
@@ -21,8 +22,14 @@ typedef struct reduction {
     int32_t *degrees;     /* of a leader, among the leaders */
     quotient_size *sizes; /* by portion: its own, then that of those before it */
     atomic_int lone_rows;
+    bool keeps_all; /* the rows are the vertices, so their lists need no copy */
     quotient *result;
 } reduction;
+
+static inline int32_t weight_of_row(row_graph graph, int64_t row)
+{
+    return graph.weights != NULL ? graph.weights[row] : 1;
+}
 
 static inline uint64_t hash_of_column(int32_t column)
 {
@@ -81,7 +88,8 @@ static coppice_status count_neighbours(void *object, portion part)
     return COPPICE_OK;
 }
 
-static coppice_status allocate_whole(const reduction *job, int64_t portions)
+static coppice_status allocate_whole(coppice_context *context, reduction *job, int64_t portions,
+                                     arena *memory)
 {
     quotient_size total = {0};
     for (quotient_size *size = job->sizes; size < job->sizes + portions; size++) {
@@ -94,13 +102,18 @@ static coppice_status allocate_whole(const reduction *job, int64_t portions)
                     "nested dissection takes at most 2^31 - 2 entries, once rows with one pattern "
                     "are merged; order by AMD, or give an ordering");
     }
-    return allocate_piece(total.vertices, (int32_t)total.arcs, &job->result->whole);
+    job->keeps_all = total.vertices == job->graph.count;
+    level *whole = &job->result->whole;
+    *whole = level_for(total.vertices, job->keeps_all ? 0 : (int32_t)total.arcs, true, memory);
+    whole->arcs = (int32_t)total.arcs;
+    whole->heads = job->keeps_all ? (int32_t *)job->graph.items : whole->heads;
+    return CLAIM_PAGES(context, memory);
 }
 
 static coppice_status number_vertices(void *object, portion part)
 {
     const reduction *job = object;
-    const graph_piece whole = job->result->whole;
+    const level whole = job->result->whole;
     int32_t *vertex_of = job->result->vertex_of;
     quotient_size next = job->sizes[part.number];
     for (int64_t row = part.first; row < part.end; row++) {
@@ -108,10 +121,9 @@ static coppice_status number_vertices(void *object, portion part)
         if (job->degrees[row] > 0) {
             int32_t vertex = vertex_of[row] = next.vertices++;
             job->result->first_rows[vertex] = (int32_t)row;
-            whole.names[vertex] = vertex;
-            whole.graph.weights[vertex] = 1;
-            /* That is also the next vertex's first. */
-            whole.graph.ends[vertex] = (int32_t)(next.arcs += job->degrees[row]);
+            whole.weights[vertex] = weight_of_row(job->graph, row);
+            whole.firsts[vertex] = (int32_t)next.arcs;
+            whole.ends[vertex] = (int32_t)(next.arcs += job->degrees[row]);
         }
     }
     return COPPICE_OK;
@@ -126,7 +138,8 @@ static int32_t follow_leader(const reduction *job, int32_t row)
         leader = job->leaders[leader];
     }
     if (leader != row && (vertex_of[row] = vertex_of[leader]) >= 0) {
-        __atomic_add_fetch(&job->result->whole.graph.weights[vertex_of[row]], 1, __ATOMIC_RELAXED);
+        __atomic_add_fetch(&job->result->whole.weights[vertex_of[row]],
+                           weight_of_row(job->graph, row), __ATOMIC_RELAXED);
     }
     return vertex_of[row];
 }
@@ -136,7 +149,7 @@ static coppice_status list_neighbours(void *object, portion part)
     reduction *job = object;
     const row_graph graph = job->graph;
     const int32_t *vertex_of = job->result->vertex_of;
-    const level whole = job->result->whole.graph;
+    const level whole = job->result->whole;
     int32_t lone_rows = 0;
     for (int32_t row = (int32_t)part.first; row < part.end; row++) {
         if (job->degrees[row] == 0) {
@@ -154,7 +167,8 @@ static coppice_status list_neighbours(void *object, portion part)
     return COPPICE_OK;
 }
 
-static coppice_status reduce_rows(coppice_context *context, reduction *job, int64_t grain)
+static coppice_status reduce_rows(coppice_context *context, reduction *job, int64_t grain,
+                                  arena *memory)
 {
     static const host_loop surveys[] = {HOST_LOOP("hash rows", hash_rows),
                                         HOST_LOOP("find equal rows", find_leaders),
@@ -165,9 +179,9 @@ static coppice_status reduce_rows(coppice_context *context, reduction *job, int6
     for (size_t k = 0; k < sizeof surveys / sizeof *surveys; k++) {
         TRY(run_loop(context, &surveys[k], job, rows, grain));
     }
-    TRY(allocate_whole(job, divide_up(rows, grain)));
+    TRY(allocate_whole(context, job, divide_up(rows, grain), memory));
     TRY(run_loop(context, &numbering, job, rows, grain));
-    return run_loop(context, &listing, job, rows, grain);
+    return job->keeps_all ? COPPICE_OK : run_loop(context, &listing, job, rows, grain);
 }
 
 coppice_status find_quotient(coppice_context *context, row_graph graph, arena *memory,
@@ -187,8 +201,8 @@ coppice_status find_quotient(coppice_context *context, row_graph graph, arena *m
                      .degrees = reduced->places,
                      .sizes = NEW(&temporary, quotient_size, divide_up(graph.count, grain)),
                      .result = reduced};
-    coppice_status status = memory->failed || temporary.failed ? COPPICE_OUT_OF_MEMORY
-                                                               : reduce_rows(context, &job, grain);
+    coppice_status status = CLAIM_PAGES(context, memory, &temporary);
+    status = status == COPPICE_OK ? reduce_rows(context, &job, grain, memory) : status;
     reduced->lone_rows = job.lone_rows;
     arena_release(&temporary);
     return status;
@@ -196,16 +210,23 @@ coppice_status find_quotient(coppice_context *context, row_graph graph, arena *m
 
 void expand_order(const quotient *reduced, const int32_t *vertices, int32_t *rows)
 {
-    const level *whole = &reduced->whole.graph;
+    const level *whole = &reduced->whole;
     if (whole->count == reduced->rows) {
         memmove(rows, vertices, (size_t)whole->count * sizeof *rows);
         return;
     }
+    memset(reduced->places, 0, (size_t)whole->count * sizeof *reduced->places);
+    for (int32_t row = 0; row < reduced->rows; row++) {
+        if (reduced->vertex_of[row] >= 0) {
+            reduced->places[reduced->vertex_of[row]]++;
+        }
+    }
     /* All of `vertices` is read before any of `rows` is written. */
     int32_t next = reduced->lone_rows;
     for (int32_t k = 0; k < whole->count; k++) {
+        int32_t members = reduced->places[vertices[k]];
         reduced->places[vertices[k]] = next;
-        next += whole->weights[vertices[k]];
+        next += members;
     }
     for (int32_t row = 0, next_lone = 0; row < reduced->rows; row++) {
         int32_t vertex = reduced->vertex_of[row];

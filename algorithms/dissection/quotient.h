@@ -6,7 +6,7 @@
 #include "codelets/dissection/part.h"
 
 typedef struct quotient {
-    graph_piece whole; /* the caller frees it, even after a failure */
+    level whole;
     int32_t rows;
     int32_t *vertex_of;  /* each row's, or negative */
     int32_t *first_rows; /* each vertex's */

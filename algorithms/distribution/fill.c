@@ -1,6 +1,9 @@
 #include "algorithms/distribution/fill.h"
 
 #include "codelets/array/copy.h"
+#include "runtime/call.h"
+#include "runtime/machine/device.h"
+#include "runtime/machine/owners.h"
 
 #include <string.h>
 
@@ -30,4 +33,21 @@ void clear_block(coppice_block *data)
 {
     memset(block_open(data, COPPICE_WRITE), 0, (size_t)coppice_block_bytes(data));
     block_close(data);
+}
+
+void *pin_for_filling(const coppice_context *context, void *content, int64_t bytes)
+{
+    /* It then has its pages to itself. */
+    enum { LEAST_BYTES = 4 * HUGE_PAGE };
+    bool pays = content != NULL && bytes >= LEAST_BYTES &&
+                owner_at(context, first_local_owner(context))->gpu >= 0;
+    return pays && device_pin(content, (size_t)bytes) ? content : NULL;
+}
+
+void unpin_after_filling(coppice_context *context, void *pinned)
+{
+    if (pinned != NULL) {
+        wait_for_tasks(context);
+        device_unpin(pinned);
+    }
 }

@@ -15,4 +15,10 @@ void finish_filling(coppice_block *data);
 /* The host writes zeros to a small local block, once its tasks have ended. */
 void clear_block(coppice_block *data);
 
+/* A GPU reads pinned memory six times as fast, so pinning pays for even one copy of a large array
+ * from NEW_UNSET. Returns the array if it did so, and else NULL. The second call takes that, and
+ * waits for all tasks unless it is NULL. */
+void *pin_for_filling(const coppice_context *context, void *content, int64_t bytes);
+void unpin_after_filling(coppice_context *context, void *pinned);
+
 #endif

@@ -154,6 +154,16 @@ static coppice_status count_sources(void *object, portion part)
     return COPPICE_OK;
 }
 
+/* Whether the target's sources are just the list that its one link needs. */
+static bool is_own_list(const lister *l, int t)
+{
+    const planned_target *planned = &l->plan->targets[t];
+    const route_link *link = planned->links;
+    return l->targets[t].sources == NULL && l->targets[t].runs == NULL &&
+           planned->link_count == 1 && l->plan->from.starts[link->part] == 0 &&
+           link->rows.from.is_listed && !link->rows.to.is_listed;
+}
+
 static void list_stretch(const partition *from, const stretch *rows, tally *tallies)
 {
     for (const tally *use = rows->uses; use < rows->uses + rows->use_count; use++) {
@@ -178,7 +188,9 @@ static coppice_status list_sources(void *object, portion part)
         return COPPICE_OUT_OF_MEMORY;
     }
     for (int64_t s = part.first; s < part.end; s++) {
-        list_stretch(&l->plan->from, &l->stretches[s], tallies);
+        if (!is_own_list(l, (int)(l->stretches[s].target - l->targets))) {
+            list_stretch(&l->plan->from, &l->stretches[s], tallies);
+        }
     }
     return COPPICE_OK;
 }
@@ -234,7 +246,7 @@ static coppice_status lay_out_links(const lister *l, int t)
         l->requests.starts[rank_of_part(plan, part) + 1] += is_shipped ? 2 + seen.elements : 0;
         l->totals[part] = (tally){0};
     }
-    l->first_index[t + 1] = l->first_index[t] + length;
+    l->first_index[t + 1] = l->first_index[t] + (is_own_list(l, t) ? 0 : length);
     return COPPICE_OK;
 }
 
@@ -281,9 +293,13 @@ static coppice_status fill_blocks(const lister *l)
 {
     route *plan = l->plan;
     for (int t = 0; t < plan->target_count; t++) {
+        const route_target *target = &l->targets[t];
         plan->targets[t].indices =
-            start_filling(plan->home, l->targets[t].owner, l->indices + l->first_index[t],
-                          4 * (l->first_index[t + 1] - l->first_index[t]));
+            is_own_list(l, t)
+                ? start_filling(plan->home, target->owner, target->narrow_sources,
+                                4L * target->rows)
+                : start_filling(plan->home, target->owner, l->indices + l->first_index[t],
+                                4 * (l->first_index[t + 1] - l->first_index[t]));
     }
     for (int t = 0; t < plan->target_count; t++) {
         finish_filling(plan->targets[t].indices);

@@ -16,15 +16,15 @@ static void insert_keys(uint64_t *keys, int64_t count)
     }
 }
 
-static void merge_sort(uint64_t *keys, int64_t count, uint64_t *spare)
+void sort_keys_with(uint64_t *keys, int64_t count, uint64_t *spare)
 {
     if (count <= LONGEST_BY_INSERTION) {
         insert_keys(keys, count);
         return;
     }
     int64_t half = count / 2;
-    merge_sort(keys, half, spare);
-    merge_sort(keys + half, count - half, spare);
+    sort_keys_with(keys, half, spare);
+    sort_keys_with(keys + half, count - half, spare);
     if (keys[half - 1] <= keys[half]) {
         return;
     }
@@ -45,5 +45,5 @@ static void merge_sort(uint64_t *keys, int64_t count, uint64_t *spare)
 
 void sort_keys(uint64_t *keys, int64_t count)
 {
-    merge_sort(keys, count, keys + count);
+    sort_keys_with(keys, count, keys + count);
 }

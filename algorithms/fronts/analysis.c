@@ -2,12 +2,15 @@
  * same mapping, and builds the index maps of what it owns. */
 #include "algorithms/fronts/sharing.h"
 
+#include "algorithms/distribution/fill.h"
+#include "algorithms/symbolic/nodes.h"
 #include "codelets/fronts/rehearse.h"
 #include "runtime/call.h"
 #include "runtime/machine/host_memory.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/leads.h"
 #include "runtime/status.h"
+#include "runtime/tasks/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +81,7 @@ static coppice_status gather_given_order(analysis *a)
                             : count > 0   ? order_as_given(count, a->ordering, order)
                                           : COPPICE_OK;
     status = exchange_with_leads(p->context, status, order, count, sizeof *order, &p->memory, &all);
-    a->ordering = (ordering_request){COPPICE_ORDERING_GIVEN, all.elements, 32, 0};
+    a->ordering = (ordering_request){COPPICE_ORDERING_GIVEN, all.elements, .bits = 32};
     return status;
 }
 
@@ -140,12 +143,19 @@ static coppice_status order_columns(planner *p, ordering_request asked, eliminat
     front_plan *plan = p->plan;
     coppice_context *context = p->context;
     arena temporary = {0};
-    lists graph = {0};
+    node_graph nodes = {0};
     ordered_graph found = {0};
+    /* Pairs may part the rows of a node. */
     coppice_status status =
-        agree(context, graph_of_pattern(p->pattern.symmetric, &temporary, &graph));
+        agree(context, is_own_ordering(asked) && p->pairs.count == 0
+                           ? graph_of_nodes(p->pattern.symmetric, &temporary, &nodes)
+                           : graph_of_pattern(p->pattern.symmetric, &temporary, &nodes.graph));
     if (status == COPPICE_OK) {
-        status = order_with_pairs(graph, asked, &p->pairs, &found);
+        status = order_with_pairs(nodes.graph, asked, &p->pairs, &found);
+    }
+    if (status == COPPICE_OK && nodes.first_rows != NULL) {
+        status =
+            agree(context, expand_to_rows(&nodes, &found.memory, &found.order, &found.columns));
     }
     if (status == COPPICE_OK && (found.method == COPPICE_ORDERING_NATURAL ||
                                  found.method == COPPICE_ORDERING_GIVEN || p->pairs.count > 0)) {
@@ -248,8 +258,8 @@ static coppice_status find_tree(void *object)
 
     plan->permutation = NEW_UNSET(&plan->home.memory, int32_t, plan->n);
     int32_t *position = NEW_UNSET(&p->memory, int32_t, plan->n);
-    TRY(plan->permutation == NULL || position == NULL ? COPPICE_OUT_OF_MEMORY
-                                                      : build_tree(p, &columns, position));
+    TRY(CLAIM_PAGES(p->context, &plan->home.memory, &p->memory));
+    TRY(build_tree(p, &columns, position));
     if (p->is_hopeless) {
         return COPPICE_OK;
     }
@@ -314,6 +324,7 @@ coppice_status make_plan(front_plan *plan, const fixed_pattern *pattern,
     plan->imbalance = 1;
     rest_workers(p.context); /* the first steps are serial */
     coppice_status status = plan->n > 0 ? analyse(&p, values) : COPPICE_OK;
+    unpin_after_filling(p.context, p.pinned);
     rest_workers(p.context); /* waits for the tasks that copy the index maps */
     arena_release(&p.memory);
     return status;

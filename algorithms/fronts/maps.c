@@ -5,6 +5,7 @@
 
 #include "algorithms/distribution/fill.h"
 #include "codelets/integers.h"
+#include "runtime/tasks/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +84,7 @@ static coppice_status allocate_maps(planner *p)
         count += plan->fronts[f].packed != NULL ? p->drafts[f].list.count : 0;
     }
     int32_t *indices = NEW_UNSET(&p->memory, int32_t, count);
+    p->index_count = count;
     for (int f = 0; f < plan->front_count && indices != NULL; f++) {
         p->drafts[f].indices = indices;
         indices += plan->fronts[f].packed != NULL ? p->drafts[f].list.count : 0;
@@ -113,8 +115,10 @@ static coppice_status draft_and_write(planner *p)
     int64_t work = node_work(&p->tree) + p->lower_entries;
     TRY(run_loop(p->context, &laying_out, p, fronts, loop_grain(p->context, fronts, work)));
     TRY(allocate_maps(p));
+    TRY(CLAIM_PAGES(p->context, &p->memory));
     TRY(run_loop(p->context, &writing, p, p->tree.count,
                  loop_grain(p->context, p->tree.count, work)));
+    p->pinned = pin_for_filling(p->context, p->drafts[0].indices, 4 * p->index_count);
     TRY(fill_blocks(p));
     return schedule_branches(p);
 }

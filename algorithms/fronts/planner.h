@@ -35,6 +35,8 @@ typedef struct planner {
     /* A rank that is no lead cannot look a place up. Its places are indices into these sources. */
     int64_t *resolved;
     front_draft *drafts; /* by front */
+    int64_t index_count; /* of all subtrees, which share one array */
+    void *pinned;        /* that array, if it is */
 
     bool reads_in_place;     /* the matrix's values; else: */
     int *open_group;         /* by owner, plus 1 */

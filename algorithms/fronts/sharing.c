@@ -269,9 +269,10 @@ static coppice_status make_room(handover *h)
     } else {
         int64_t entries = sizes.entries > 0 ? p->lower_entries : 0;
         h->next_row = NEW_UNSET(&p->memory, int32_t, sizes.rows);
-        p->lower = (permuted_matrix){{p->plan->n, NEW_SPARSE(&p->memory, int64_t, p->plan->n + 1L),
-                                      NEW_SPARSE(&p->memory, int32_t, entries), p->context},
-                                     NEW_SPARSE(&p->memory, int64_t, entries)};
+        p->lower =
+            (permuted_matrix){{p->plan->n, NEW_SPARSE(&p->memory, int64_t, p->plan->n + 1L),
+                               NEW_SPARSE(&p->memory, int32_t, entries), .context = p->context},
+                              NEW_SPARSE(&p->memory, int64_t, entries)};
         p->resolved = NEW_SPARSE(&p->memory, int64_t, entries * each);
     }
     return p->memory.failed ? COPPICE_OUT_OF_MEMORY : COPPICE_OK;

@@ -74,7 +74,8 @@ static coppice_status make_twins(twin_maker *t, arena *memory)
     static const host_loop joining = HOST_LOOP("join patterns", join_patterns);
     lists graph = t->graph;
     int64_t grain = loop_grain(graph.context, graph.count, 8 * graph.starts[graph.count]);
-    t->twins = (lists){graph.count, NEW(memory, int64_t, graph.count + 1L), NULL, graph.context};
+    t->twins =
+        (lists){graph.count, NEW(memory, int64_t, graph.count + 1L), .context = graph.context};
     TRY(memory->failed ? COPPICE_OUT_OF_MEMORY
                        : run_loop(graph.context, &joining, t, graph.count, grain));
     t->twins.items = NEW_UNSET(memory, int32_t, counts_to_cursors(t->twins.starts, graph.count));

@@ -2,6 +2,7 @@
  * its values. */
 #include "algorithms/matrix/bands.h"
 
+#include "algorithms/distribution/fill.h"
 #include "algorithms/matrix/real_form.h"
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
@@ -12,10 +13,19 @@ static int sources_of_value(const coppice_matrix *matrix)
     return matrix->shape.width == 2 ? REAL_FORM_SOURCES : 1;
 }
 
-/* Numbers the given values through all ranks. `first_source` gets that of this rank's first. */
-static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_source)
+static double bytes_to_build(const coppice_matrix *matrix)
+{
+    double rows = (double)(matrix->shape.rows + matrix->shape.columns) /
+                  coppice_context_ranks(matrix->home.context);
+    double entries =
+        (double)matrix->given_count * (matrix->shape.storage == COPPICE_GENERAL ? 1 : 2);
+    return 16 * rows + (matrix->shape.width == 2 ? 200 : 64) * entries;
+}
+
+coppice_status lay_out_given(coppice_matrix *matrix)
 {
     coppice_context *context = matrix->home.context;
+    TRY(require_memory(context, "building the matrix", bytes_to_build(matrix)));
     int owner = first_local_owner(context);
     int64_t size = matrix->given_count;
     int width = matrix->shape.width;
@@ -28,20 +38,10 @@ static coppice_status lay_out_given(coppice_matrix *matrix, int64_t *first_sourc
     int first = 0;
     TRY(partition_of_parts(&matrix->home, store_status(&matrix->home), mine, (int)count,
                            &matrix->given_parts, &first));
-    *first_source = matrix->given_parts.starts[first];
     matrix->given = blocks_of_parts(&matrix->home, &matrix->given_parts, width);
     matrix->spread =
         width == 2 ? blocks_of_parts(&matrix->home, &matrix->given_parts, REAL_FORM_SOURCES) : NULL;
     return agree(context, store_status(&matrix->home));
-}
-
-static double bytes_to_build(const coppice_matrix *matrix)
-{
-    double rows = (double)(matrix->shape.rows + matrix->shape.columns) /
-                  coppice_context_ranks(matrix->home.context);
-    double entries =
-        (double)matrix->given_count * (matrix->shape.storage == COPPICE_GENERAL ? 1 : 2);
-    return 16 * rows + (matrix->shape.width == 2 ? 200 : 64) * entries;
 }
 
 static coppice_status route_values(coppice_matrix *matrix, const partition *sources,
@@ -51,20 +51,32 @@ static coppice_status route_values(coppice_matrix *matrix, const partition *sour
     int64_t first = 0;
     for (int b = 0; b < matrix->band_count && targets != NULL; b++) {
         const band *of = &matrix->bands[b];
+        const void *own = (char *)sums.sources + (sums.runs != NULL ? 0 : first) * (sums.bits / 8);
         targets[b] = (route_target){owner_of_band(matrix, of), of->rows.shape.entries,
-                                    .sources = sums.sources + (sums.runs != NULL ? 0 : first),
-                                    .runs = sums.runs != NULL ? sums.runs + first : NULL};
+                                    .sources = sums.bits == 64 ? own : NULL,
+                                    .runs = sums.runs != NULL ? sums.runs + first : NULL,
+                                    .narrow_sources = own};
         first += of->rows.shape.entries;
     }
-    return route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
-                        sources, targets, matrix->band_count, &matrix->assembly);
+    /* The route of a lone band takes these sources as they are. */
+    bool are_copied =
+        matrix->band_count == 1 && sources->count == 1 && sums.runs == NULL && sums.bits == 32;
+    void *pinned =
+        pin_for_filling(matrix->home.context, are_copied ? sums.sources : NULL, 4 * first);
+    coppice_status status =
+        route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, sources,
+                     targets, matrix->band_count, &matrix->assembly);
+    unpin_after_filling(matrix->home.context, pinned);
+    return status;
 }
 
 coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, entry_stream entries,
                                 const partition *sources, arena *unsorted)
 {
     arena sorted = {0};
-    entry_sources sums = {0};
+    /* After a failure `sources` may have no parts. */
+    entry_sources sums = {
+        .bits = status == COPPICE_OK && sources->starts[sources->count] <= INT32_MAX ? 32 : 64};
     bool has_blocks = entries.described != NULL && matrix->shape.width == 2;
     /* The collective steps take the status, so that a rank that has failed still joins them. */
     status = send_to_rows(matrix, status, unsorted, &entries);
@@ -78,7 +90,9 @@ coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, e
                       status == COPPICE_OK ? matrix->offsets[matrix->local_rows] : 0,
                       .memory = COPPICE_HOST};
     bool is_canonical = false;
+    void *pinned = pin_for_filling(matrix->home.context, matrix->columns, 4 * rows.entries);
     status = build_bands(matrix, status, &rows, &is_canonical);
+    unpin_after_filling(matrix->home.context, pinned);
     if (status == COPPICE_OK) {
         status = is_canonical ? route_values(matrix, sources, sums, &sorted)
                               : FAIL(COPPICE_RUNTIME_FAULT, "the sorted rows did not convert");
@@ -89,9 +103,8 @@ coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, e
 
 coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described)
 {
-    int64_t first_source = 0;
-    TRY(require_memory(matrix->home.context, "building the matrix", bytes_to_build(matrix)));
-    TRY(lay_out_given(matrix, &first_source));
+    const partition *given = &matrix->given_parts;
+    int64_t first_source = given->starts[first_local_part(matrix->home.context, given)];
     arena unsorted = {0};
     entry_stream entries;
     partition sources =

@@ -10,6 +10,7 @@
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 #include "runtime/tasks/calling_thread.h"
+#include "runtime/tasks/loop.h"
 
 typedef struct proposal {
     bool is_given;
@@ -125,9 +126,47 @@ static coppice_status convert_given_rows(coppice_matrix *matrix, const coppice_s
     return build_bands(matrix, status, &rows, is_canonical);
 }
 
+static void submit_copies(const coppice_matrix *matrix, const coppice_sparse *values,
+                          const partition *parts, coppice_block *const *blocks)
+{
+    int width = matrix->shape.width;
+    int64_t done = 0;
+    for (int p = 0; p < parts->count; p++) {
+        if (blocks[p] != NULL) {
+            submit_bytes_in(matrix->home.context, blocks[p], values->values + done, values->memory,
+                            array_bytes(part_size(parts, p), width));
+            done += (int64_t)width * part_size(parts, p);
+        }
+    }
+}
+
+static coppice_status do_nothing(void *object, portion part)
+{
+    (void)object;
+    (void)part;
+    return COPPICE_OK;
+}
+
+/* Many values travel to a GPU while the cores sort their entries. Returns whether they do. */
+static bool send_values_ahead(const coppice_matrix *matrix, const coppice_sparse *a)
+{
+    enum { LEAST_ENTRIES = 1 << 20 };
+    static const host_loop waking = HOST_LOOP("wake cores", do_nothing);
+    coppice_context *context = matrix->home.context;
+    /* A context's first loop pins memory, which would wait for the end of the copy. */
+    if (a->values == NULL || a->entries < LEAST_ENTRIES || a->memory != COPPICE_HOST ||
+        owner_reaches(context, first_local_owner(context), a->values, a->memory) ||
+        run_loop(context, &waking, NULL, 2, 1) != COPPICE_OK) {
+        return false;
+    }
+    submit_copies(matrix, a, &matrix->given_parts, matrix->given);
+    return true;
+}
+
 /* Sorted CSR arrays are converted where they lie. Only that conversion tells whether they are
  * sorted; if not, it is thrown away, and the entries take the general way. */
-static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a)
+static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse *a,
+                                    bool *are_values_sent)
 {
     TRY(start_matrix(matrix));
     expect_work(matrix->home.context, (coppice_cost){.bytes = 48.0 * (double)a->entries},
@@ -140,6 +179,8 @@ static coppice_status build_pattern(coppice_matrix *matrix, const coppice_sparse
         }
         TRY(start_again(matrix));
     }
+    TRY(lay_out_given(matrix));
+    *are_values_sent = send_values_ahead(matrix, a);
     return assemble_pattern(matrix, a);
 }
 
@@ -169,7 +210,7 @@ static coppice_block **spread_values(const coppice_matrix *matrix)
     return matrix->spread;
 }
 
-static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
+static void submit_values(coppice_matrix *matrix, const coppice_sparse *values, bool are_sent)
 {
     coppice_context *context = matrix->home.context;
     int width = matrix->shape.width;
@@ -189,13 +230,8 @@ static void submit_values(coppice_matrix *matrix, const coppice_sparse *values)
     }
     const partition *parts = assembles ? &matrix->given_parts : &matrix->entry_parts;
     coppice_block **blocks = assembles ? matrix->given : matrix->values->entries;
-    int64_t done = 0;
-    for (int p = 0; p < parts->count; p++) {
-        if (blocks[p] != NULL) {
-            submit_bytes_in(context, blocks[p], values->values + done, values->memory,
-                            array_bytes(part_size(parts, p), width));
-            done += (int64_t)width * part_size(parts, p);
-        }
+    if (!are_sent) {
+        submit_copies(matrix, values, parts, blocks);
     }
     if (assembles) {
         submit_route(matrix->assembly, width == 2 ? spread_values(matrix) : blocks, bands, 1,
@@ -243,10 +279,11 @@ static coppice_status create(coppice_matrix *matrix, const coppice_sparse *entri
     a.values = agreed.lacks_values ? NULL : a.values;
     a.access = COPPICE_COPY;
     TRY(agree(context, agreed.lacks_values ? COPPICE_OK : check_values(matrix, &a)));
-    TRY(build_pattern(matrix, &a));
+    bool are_values_sent = false;
+    TRY(build_pattern(matrix, &a, &are_values_sent));
     /* Without an assembly, the conversion has copied the values. */
     if (!agreed.lacks_values && matrix->assembly != NULL) {
-        submit_values(matrix, &a);
+        submit_values(matrix, &a, are_values_sent);
     }
     matrix->is_complex_symmetric = matrix->shape.width == 2 &&
                                    matrix->shape.storage != COPPICE_GENERAL &&
@@ -295,6 +332,6 @@ coppice_status coppice_matrix_set_values(coppice_matrix *matrix, const coppice_s
     status = status == COPPICE_OK ? check_values(matrix, &given) : status;
     TRY(agree(matrix->home.context, status == COPPICE_OK ? reserve_spare_values(matrix) : status));
     unshare_values(matrix, false);
-    submit_values(matrix, &given);
+    submit_values(matrix, &given, false);
     return finish_call(matrix->home.context, COPPICE_OK);
 }

@@ -28,17 +28,29 @@ typedef struct entry_stream {
 coppice_status open_entries(const coppice_sparse *described, int64_t first_source, arena *memory,
                             entry_stream *entries);
 
+enum { LONGEST_BATCH = 256 };
+
 /* Those from `first`, each checked, with indices from 0 and without mirror images. */
 coppice_status read_entries(const entry_stream *entries, int64_t first, int64_t count,
                             entry *batch);
 
-/* In place of a shift. */
-enum { BY_RANK = -1 };
+/* Entries in buckets of 2^shift local rows. They lie in the arrays that they will be sorted in. */
+typedef struct bucketed_entries {
+    int shift; /* at most 16 */
+    int source_bits;
+    int64_t count; /* of buckets */
+    int64_t *starts;
+    uint16_t *rows; /* within the bucket */
+    int32_t *columns;
+    void *sources;
+} bucketed_entries;
 
-/* Group the entries and their mirror images, stably, by the rank that has their row; or, if all
- * are local, by their local row shifted right. The result lives in `memory`. */
-coppice_status deal_entries(const coppice_matrix *matrix, const entry_stream *given, int shift,
-                            int64_t groups, arena *memory, parcels *dealt);
+/* The first counts the entries and their mirror images, which are all local, and fills `starts`.
+ * Once the other arrays have that room, the second places them, stably. */
+coppice_status count_in_buckets(const coppice_matrix *matrix, const entry_stream *given,
+                                bucketed_entries *buckets, arena *memory, int64_t **cursors);
+coppice_status deal_to_buckets(const coppice_matrix *matrix, const entry_stream *given,
+                               const bucketed_entries *buckets, int64_t *cursors);
 
 /* Collective. Replace the entries by those of all ranks that lie in this rank's rows; listed ones
  * stay so. `status` is this rank's so far. */
@@ -49,14 +61,18 @@ coppice_status send_to_rows(const coppice_matrix *matrix, coppice_status status,
  * sources[runs[e + 1] - 1]. Without repeats `runs` is NULL, and it is value sources[e]. */
 typedef struct entry_sources {
     int64_t *runs;
-    int64_t *sources;
+    void *sources;
+    int bits; /* of a source: 32 where that is enough */
 } entry_sources;
 
-/* Fill the matrix's offsets and columns. The result lives in `memory`. */
+/* Fill the matrix's offsets and columns. `sums` has its bits already, and lives in `memory`. */
 coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entries, arena *memory,
                               entry_sources *sums);
 
-/* Collective. All of the above, on the host; then the bands, and the route of their values. */
+/* Collective. Number the given values through all ranks, and give them blocks. */
+coppice_status lay_out_given(coppice_matrix *matrix);
+
+/* Collective. Then all of the above, on the host; the bands; and the route of their values. */
 coppice_status assemble_pattern(coppice_matrix *matrix, const coppice_sparse *described);
 
 /* Collective. Its steps once the entries are open, for sources that lie in those parts. `status` is

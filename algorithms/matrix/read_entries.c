@@ -3,6 +3,7 @@
 
 #include "algorithms/caller/description.h"
 #include "codelets/integers.h"
+#include "codelets/vectorised.h"
 #include "runtime/status.h"
 
 #include <string.h>
@@ -48,30 +49,66 @@ coppice_status open_entries(const coppice_sparse *described, int64_t first_sourc
     return offsets_of(entries) != NULL ? check_offsets(a, offsets_of(entries)) : COPPICE_OK;
 }
 
+/* The indices of those entries, counted from 0. Arrays of offsets have been checked. */
+SHARED_RULE void read_indices(const entry_stream *entries, const void *indices, bool are_offsets,
+                              int64_t first, int64_t count, int64_t *read)
+{
+    const coppice_sparse *a = entries->described;
+    int bits = a->index_bits;
+    int base = a->index_base;
+    if (!are_offsets) {
+        for (int64_t k = 0; k < count; k++) {
+            /* It wraps, so that the lowest integer is out of range too. */
+            read[k] = (int64_t)((uint64_t)integer_at(indices, bits, first + k) - (uint64_t)base);
+        }
+        return;
+    }
+    for (int64_t line = line_holding(a, indices, first), k = 0; k < count; line++) {
+        int64_t end = smaller(integer_at(indices, bits, line + 1) - base - first, count);
+        for (int64_t index = a->first + line; k < end; k++) {
+            read[k] = index;
+        }
+    }
+}
+
+/* Returns whether all may be in the matrix. */
+VECTORISED static bool read_batch(const entry_stream *entries, int64_t first, int64_t count,
+                                  entry *restrict batch, int64_t *restrict rows,
+                                  int64_t *restrict columns)
+{
+    const coppice_sparse a = *entries->described;
+    read_indices(entries, entries->rows, a.format == COPPICE_CSR, first, count, rows);
+    read_indices(entries, entries->columns, a.format == COPPICE_CSC, first, count, columns);
+    int64_t lower = -(int64_t)(a.storage == COPPICE_LOWER);
+    int64_t upper = -(int64_t)(a.storage == COPPICE_UPPER);
+    int doubling = width_of_scalar(a.scalar) - 1;
+    int64_t source = entries->first_source + first;
+    /* Any fault sets the top bit. */
+    uint64_t faults = 0;
+    for (int64_t k = 0; k < count; k++) {
+        uint64_t row = (uint64_t)rows[k];
+        uint64_t column = (uint64_t)columns[k];
+        faults |= row | column | ((uint64_t)a.rows - 1 - row) | ((uint64_t)a.columns - 1 - column) |
+                  ((row - column) & (uint64_t)lower) | ((column - row) & (uint64_t)upper);
+        batch[k] = (entry){(int32_t)(row << doubling), (int32_t)(column << doubling),
+                           (source + k) << doubling};
+    }
+    return faults >> 63U == 0;
+}
+
 coppice_status read_entries(const entry_stream *entries, int64_t first, int64_t count, entry *batch)
 {
     if (entries->listed != NULL) {
         memcpy(batch, entries->listed + first, (size_t)count * sizeof *batch);
         return COPPICE_OK;
     }
-    const entry_stream from = *entries;
-    const coppice_sparse a = *entries->described;
-    const void *offsets = offsets_of(entries);
-    int width = width_of_scalar(a.scalar);
-    int64_t line = offsets != NULL ? line_holding(&a, offsets, first) : 0;
-    for (int64_t e = first; e < first + count; e++) {
-        /* Lines may be empty. */
-        while (offsets != NULL && integer_at(offsets, a.index_bits, line + 1) - a.index_base <= e) {
-            line++;
-        }
-        int64_t named = a.first + line + a.index_base;
-        int64_t row = a.format == COPPICE_CSR ? named : integer_at(from.rows, a.index_bits, e);
-        int64_t column =
-            a.format == COPPICE_CSC ? named : integer_at(from.columns, a.index_bits, e);
-        TRY(check_entry(&a, row, column));
-        *batch++ =
-            (entry){width * (int32_t)(row - a.index_base), width * (int32_t)(column - a.index_base),
-                    width * (from.first_source + e)};
+    int64_t rows[LONGEST_BATCH];
+    int64_t columns[LONGEST_BATCH];
+    bool is_sound = read_batch(entries, first, count, batch, rows, columns);
+    uint64_t base = (uint64_t)entries->described->index_base;
+    for (int64_t k = 0; k < count && !is_sound; k++) {
+        TRY(check_entry(entries->described, (int64_t)((uint64_t)rows[k] + base),
+                        (int64_t)((uint64_t)columns[k] + base)));
     }
     return COPPICE_OK;
 }

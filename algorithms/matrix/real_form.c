@@ -37,8 +37,9 @@ static coppice_status spread_rows(void *object, portion part)
         for (int64_t k = 2 * range[0]; k < 2 * range[1]; k++) {
             columns[next++] = s.columns[k / 2] + (int32_t)(k % 2);
             for (int64_t t = first_source(&s, k / 2); t < first_source(&s, k / 2 + 1); t++) {
-                s.to.sources[source++] =
-                    source_in_block(s.from.sources[t], (int)(i % 2), (int)(k % 2));
+                put_integer(s.to.sources, s.to.bits, source++,
+                            source_in_block(integer_at(s.from.sources, s.from.bits, t),
+                                            (int)(i % 2), (int)(k % 2)));
             }
             if (s.to.runs != NULL) {
                 s.to.runs[next] = source;
@@ -62,7 +63,9 @@ coppice_status spread_blocks(coppice_matrix *matrix, arena *memory, entry_source
     matrix->offsets = NEW(lasting, int64_t, matrix->local_rows + 1);
     matrix->columns = NEW_UNSET(lasting, int32_t, 4 * count);
     s.to.runs = sums->runs != NULL ? NEW(memory, int64_t, 4 * count + 1) : NULL;
-    s.to.sources = NEW_UNSET(memory, int64_t, 4 * first_source(&s, count));
+    s.to.sources =
+        arena_allocate_unset(memory, 4 * first_source(&s, count), (size_t)sums->bits / 8);
+    s.to.bits = sums->bits;
     coppice_status status =
         lasting->failed || memory->failed
             ? COPPICE_OUT_OF_MEMORY

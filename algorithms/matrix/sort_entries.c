@@ -5,95 +5,95 @@
 #include "algorithms/distribution/sort.h"
 #include "codelets/integers.h"
 #include "runtime/tasks/loop.h"
+#include "runtime/tasks/pages.h"
 
 #include <string.h>
 
-enum { BUCKET_ENTRIES = 1 << 14, MOST_BUCKETS = 2048 };
+enum { BUCKET_ENTRIES = 1 << 14, MOST_BUCKETS = 2048, LARGEST_SHIFT = 16 };
 
-/* A column leaves this many bits of a key for the entry's place in its row. */
+/* A column leaves this many bits of a key for the entry's place in its bucket. */
 enum { PLACE_BITS = 33 };
 
 typedef struct sorter {
     coppice_matrix *matrix;
-    int shift;
-    int64_t bucket_count;
-    parcels buckets;
+    bucketed_entries buckets;
     int64_t *distinct; /* by bucket, from 1: its entries without repeats, then those before it */
 
-    /* The rows, with their repeats. */
-    int64_t *offsets;
-    int32_t *columns;
-    entry_sources sums;
+    int64_t *offsets; /* of the rows, with their repeats */
+    int64_t *runs;
 } sorter;
 
 static int64_t first_row_of(const sorter *s, int64_t bucket)
 {
-    return smaller(bucket << s->shift, s->matrix->local_rows);
+    return smaller(bucket << s->buckets.shift, s->matrix->local_rows);
+}
+
+/* Whether that took only a few moves for each key, as it does where a row is nearly in order. */
+static bool sort_by_insertion(uint64_t *keys, int64_t count)
+{
+    int64_t moves_left = 2 * count + 32;
+    for (int64_t i = 1; i < count && moves_left >= 0; i++) {
+        uint64_t key = keys[i];
+        int64_t at = i;
+        for (; at > 0 && keys[at - 1] > key; at--) {
+            keys[at] = keys[at - 1];
+        }
+        keys[at] = key;
+        moves_left -= i - at;
+    }
+    return moves_left >= 0;
+}
+
+/* Leaves the ends of the rows, counted from the bucket's start, in the offsets. */
+static void place_in_rows(const sorter *s, int64_t bucket, uint64_t *restrict keys)
+{
+    int64_t first = s->buckets.starts[bucket];
+    int64_t count = s->buckets.starts[bucket + 1] - first;
+    const uint16_t *rows = s->buckets.rows + first;
+    const int32_t *columns = s->buckets.columns + first;
+    int64_t row_count = first_row_of(s, bucket + 1) - first_row_of(s, bucket);
+    int64_t *restrict cursors = s->offsets + first_row_of(s, bucket) + 1;
+    memset(cursors, 0, (size_t)row_count * sizeof *cursors);
+    for (int64_t e = 0; e < count; e++) {
+        cursors[rows[e]]++;
+    }
+    counts_to_cursors(cursors - 1, row_count);
+    for (int64_t e = 0; e < count; e++) {
+        keys[cursors[rows[e]]++] = (uint64_t)columns[e] << PLACE_BITS | (uint64_t)e;
+    }
 }
 
 /* Repeats keep the order in which they were given, which is the order of their sum. */
-static coppice_status sort_row(portion part, int32_t *columns, int64_t *sources, int64_t count)
+static coppice_status sort_bucket(const sorter *s, int64_t bucket, portion part)
 {
-    uint64_t *keys = portion_scratch(part, 2 * count, sizeof *keys);
+    int64_t first = s->buckets.starts[bucket];
+    int64_t count = s->buckets.starts[bucket + 1] - first;
+    uint64_t *keys = portion_scratch(part, 2 * count + 1, sizeof *keys);
     if (keys == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    for (int64_t e = 0; e < count; e++) {
-        keys[e] = (uint64_t)columns[e] << PLACE_BITS | (uint64_t)e;
+    place_in_rows(s, bucket, keys);
+    int64_t repeats = 0;
+    for (int64_t i = first_row_of(s, bucket), start = 0; i < first_row_of(s, bucket + 1); i++) {
+        int64_t end = s->offsets[i + 1];
+        if (!sort_by_insertion(keys + start, end - start)) {
+            sort_keys_with(keys + start, end - start, keys + count);
+        }
+        for (int64_t e = start + 1; e < end; e++) {
+            repeats += (keys[e] ^ keys[e - 1]) >> PLACE_BITS == 0;
+        }
+        s->offsets[i + 1] = first + (start = end);
     }
-    sort_keys(keys, count);
-    uint64_t *given = memcpy(keys + count, sources, (size_t)count * sizeof *sources);
+    int bits = s->buckets.source_bits;
+    int32_t *columns = s->buckets.columns + first;
+    void *sources = (char *)s->buckets.sources + first * (bits / 8);
+    const void *given = memcpy(keys + count, sources, (size_t)count * (size_t)(bits / 8));
     for (int64_t e = 0; e < count; e++) {
         columns[e] = (int32_t)(keys[e] >> PLACE_BITS);
-        sources[e] = (int64_t)given[keys[e] % ((uint64_t)1 << PLACE_BITS)];
+        put_integer(sources, bits, e,
+                    integer_at(given, bits, (int64_t)(keys[e] % ((uint64_t)1 << PLACE_BITS))));
     }
-    return COPPICE_OK;
-}
-
-static void place_in_rows(const sorter *s, int64_t bucket)
-{
-    const entry *first = (const entry *)s->buckets.elements + s->buckets.starts[bucket];
-    const entry *end = (const entry *)s->buckets.elements + s->buckets.starts[bucket + 1];
-    int64_t rows = first_row_of(s, bucket + 1) - first_row_of(s, bucket);
-    int64_t first_row = s->matrix->first_row + first_row_of(s, bucket);
-    int64_t *cursors = s->offsets + first_row_of(s, bucket) + 1;
-    memset(cursors, 0, (size_t)rows * sizeof *cursors);
-    for (const entry *next = first; next < end; next++) {
-        cursors[next->row - first_row]++;
-    }
-    counts_to_cursors(cursors - 1, rows);
-    for (int64_t i = 0; i < rows; i++) {
-        cursors[i] += s->buckets.starts[bucket];
-    }
-    for (const entry *next = first; next < end; next++) {
-        int64_t at = cursors[next->row - first_row]++;
-        s->columns[at] = next->column;
-        s->sums.sources[at] = next->source;
-    }
-}
-
-static coppice_status sort_bucket(const sorter *s, int64_t bucket, portion part)
-{
-    place_in_rows(s, bucket);
-    int64_t first = s->buckets.starts[bucket];
-    int64_t distinct = s->buckets.starts[bucket + 1] - first;
-    for (int64_t i = first_row_of(s, bucket); i < first_row_of(s, bucket + 1); i++) {
-        int32_t *columns = s->columns + first;
-        int64_t count = s->offsets[i + 1] - first;
-        int64_t rising = 1;
-        while (rising < count && columns[rising - 1] < columns[rising]) {
-            rising++;
-        }
-        /* A row that rises already has no repeats either. */
-        if (rising < count) {
-            TRY(sort_row(part, columns, s->sums.sources + first, count));
-            for (int64_t e = 1; e < count; e++) {
-                distinct -= columns[e] == columns[e - 1];
-            }
-        }
-        first += count;
-    }
-    s->distinct[bucket + 1] = distinct;
+    s->distinct[bucket + 1] = count - repeats;
     return COPPICE_OK;
 }
 
@@ -113,9 +113,9 @@ static coppice_status merge_repeats(void *object, portion part)
     for (int64_t i = first_row_of(s, part.first); i < first_row_of(s, part.end); i++) {
         int32_t previous = -1;
         for (int64_t e = s->offsets[i], end = s->offsets[i + 1]; e < end; e++) {
-            merged += s->columns[e] != previous;
-            previous = matrix->columns[merged - 1] = s->columns[e];
-            s->sums.runs[merged] = e + 1;
+            merged += s->buckets.columns[e] != previous;
+            previous = matrix->columns[merged - 1] = s->buckets.columns[e];
+            s->runs[merged] = e + 1;
         }
         matrix->offsets[i + 1] = merged;
     }
@@ -127,18 +127,22 @@ static coppice_status sort_rows(sorter *s, const entry_stream *entries, arena *r
     static const host_loop sorting = HOST_LOOP("sort entries", sort_buckets);
     coppice_context *context = s->matrix->home.context;
     arena temporary = {0};
-    coppice_status status =
-        deal_entries(s->matrix, entries, s->shift, s->bucket_count, &temporary, &s->buckets);
+    bucketed_entries *buckets = &s->buckets;
+    int64_t *cursors = NULL;
+    coppice_status status = count_in_buckets(s->matrix, entries, buckets, &temporary, &cursors);
     if (status == COPPICE_OK) {
-        int64_t count = s->buckets.starts[s->bucket_count];
+        int64_t count = buckets->starts[buckets->count];
+        buckets->rows = NEW_UNSET(&temporary, uint16_t, count);
+        buckets->columns = NEW_UNSET(rows, int32_t, count);
+        buckets->sources = arena_allocate_unset(memory, count, (size_t)buckets->source_bits / 8);
         s->offsets = NEW_UNSET(rows, int64_t, s->matrix->local_rows + 1);
-        s->columns = NEW_UNSET(rows, int32_t, count);
-        s->sums.sources = NEW_UNSET(memory, int64_t, count);
-        s->distinct = NEW(memory, int64_t, s->bucket_count + 1);
-        status = rows->failed || memory->failed
-                     ? COPPICE_OUT_OF_MEMORY
-                     : run_loop(context, &sorting, s, s->bucket_count,
-                                loop_grain(context, s->bucket_count, count));
+        s->distinct = NEW(memory, int64_t, buckets->count + 1);
+        status = CLAIM_PAGES(context, &temporary, rows, memory);
+        status =
+            status == COPPICE_OK ? deal_to_buckets(s->matrix, entries, buckets, cursors) : status;
+        status = status == COPPICE_OK ? run_loop(context, &sorting, s, buckets->count,
+                                                 loop_grain(context, buckets->count, count))
+                                      : status;
     }
     arena_release(&temporary);
     return status;
@@ -152,23 +156,23 @@ static coppice_status keep_rows(sorter *s, arena *rows, arena *memory)
     arena *lasting = &matrix->host_pattern->memory;
     s->offsets[0] = 0;
     int64_t count = s->offsets[matrix->local_rows];
-    int64_t distinct = counts_to_cursors(s->distinct, s->bucket_count);
+    int64_t distinct = counts_to_cursors(s->distinct, s->buckets.count);
     /* Without repeats the sorted rows are the pattern, and need no copy. */
     if (distinct == count) {
         matrix->offsets = s->offsets;
-        matrix->columns = s->columns;
+        matrix->columns = s->buckets.columns;
         arena_adopt(lasting, rows);
         return COPPICE_OK;
     }
     matrix->offsets = NEW_UNSET(lasting, int64_t, matrix->local_rows + 1);
     matrix->columns = NEW_UNSET(lasting, int32_t, distinct);
-    s->sums.runs = NEW_UNSET(memory, int64_t, distinct + 1);
-    if (matrix->columns == NULL || s->sums.runs == NULL) {
+    s->runs = NEW_UNSET(memory, int64_t, distinct + 1);
+    if (matrix->columns == NULL || s->runs == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    matrix->offsets[0] = s->sums.runs[0] = 0;
-    return run_loop(context, &merging, s, s->bucket_count,
-                    loop_grain(context, s->bucket_count, count));
+    matrix->offsets[0] = s->runs[0] = 0;
+    return run_loop(context, &merging, s, s->buckets.count,
+                    loop_grain(context, s->buckets.count, count));
 }
 
 coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entries, arena *memory,
@@ -176,14 +180,17 @@ coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entrie
 {
     int64_t count = entries->count * (entries->is_mirrored ? 2 : 1);
     int64_t most = smaller(count / BUCKET_ENTRIES + 1, MOST_BUCKETS);
-    sorter s = {.matrix = matrix};
-    while ((s.bucket_count = divide_up(matrix->local_rows, (int64_t)1 << s.shift)) > most) {
-        s.shift++;
+    sorter s = {matrix, .buckets.source_bits = sums->bits};
+    while ((s.buckets.count = divide_up(matrix->local_rows, (int64_t)1 << s.buckets.shift)) >
+               most &&
+           s.buckets.shift < LARGEST_SHIFT) {
+        s.buckets.shift++;
     }
     arena rows = {0};
     coppice_status status = sort_rows(&s, entries, &rows, memory);
     status = status == COPPICE_OK ? keep_rows(&s, &rows, memory) : status;
     arena_release(&rows);
-    *sums = s.sums;
+    sums->sources = s.buckets.sources;
+    sums->runs = s.runs;
     return status;
 }

@@ -40,6 +40,8 @@ static const double LEAST_FLOPS_OF_SOLID = 0.1;
 
 typedef struct chooser {
     lists graph;
+    double rows; /* that its vertices stand for */
+    double factorisations;
     hub_set hubs;
     bool is_thin;
     double rest_flops; /* of the dissection without the hubs, once that is known */
@@ -55,9 +57,15 @@ static double items_of(lists graph)
     return (double)graph.count + (double)graph.starts[graph.count];
 }
 
+/* About those of the graph of its rows. */
+static double row_items_of(const chooser *c, lists graph)
+{
+    return items_of(graph) * pow(c->rows / graph.count, 2);
+}
+
 static row_graph rows_of(lists graph)
 {
-    return (row_graph){graph.count, graph.starts, graph.items};
+    return (row_graph){graph.count, graph.starts, graph.items, graph.weights};
 }
 
 /* Thin rows lie on chains or twigs, or hang on hubs alone. Minimum degree takes them almost for
@@ -122,7 +130,7 @@ static coppice_status try_dissection(chooser *c, bool sets_hubs_aside)
         hub_ties ties = {rows_of(c->graph), c->hubs.count, c->hubs.numbers};
         status = order_by_dissection(c->graph.context,
                                      rows_of(sets_hubs_aside ? c->hubs.rest : c->graph),
-                                     sets_hubs_aside ? &ties : NULL, next.order);
+                                     sets_hubs_aside ? &ties : NULL, c->factorisations, next.order);
     }
     if (status == COPPICE_OK && sets_hubs_aside) {
         status = add_hubs(c, next.order);
@@ -163,18 +171,19 @@ static bool is_doubtful(const chooser *c)
 {
     double flops = c->best->columns.flops;
     bool knows_rest = c->rest_flops > 0;
-    double most = MOST_FLOPS_OF_MESH * c->graph.count * items_of(c->hubs.rest);
+    double most = MOST_FLOPS_OF_MESH * c->rows * row_items_of(c, c->hubs.rest);
     return c->is_thin || (knows_rest ? c->rest_flops : flops) > most ||
            (knows_rest && flops > 3 * c->rest_flops && 4L * c->local_hubs > c->hubs.count);
 }
 
-/* The steps that another ordering may take: about as long as the factorisation. Without a doubt,
+/* The steps that another ordering may take: about as long as the factorisations. Without a doubt,
  * only what the hubs add is at stake, and only what a GPU would notice. */
 static double steps_at_stake(const chooser *c)
 {
-    double flops = c->best->columns.flops;
+    double flops = c->factorisations * c->best->columns.flops;
     if (!is_doubtful(c)) {
-        return c->hubs.count > 0 ? (flops - c->rest_flops) / GPU_FLOPS_PER_STEP : 0;
+        return c->hubs.count > 0 ? (flops - c->factorisations * c->rest_flops) / GPU_FLOPS_PER_STEP
+                                 : 0;
     }
     return fmin(flops / CORES_FLOPS_PER_STEP,
                 STEPS_OF_NETWORK * items_of(c->graph) + flops / GPU_FLOPS_PER_STEP);
@@ -182,14 +191,13 @@ static double steps_at_stake(const chooser *c)
 
 static bool pays_for_another(const chooser *c)
 {
-    return steps_at_stake(c) > LEAST_STAKE * items_of(c->graph);
+    return steps_at_stake(c) > LEAST_STAKE * row_items_of(c, c->graph);
 }
 
 /* For minimum degree before a dissection, which it may spare. */
 static double steps_for_early_trial(const chooser *c)
 {
-    int32_t rows = c->graph.count;
-    if (rows > (c->is_thin ? LARGEST_OFTEN_TRIED : LARGEST_ALWAYS_TRIED)) {
+    if (c->rows > (c->is_thin ? LARGEST_OFTEN_TRIED : LARGEST_ALWAYS_TRIED)) {
         return 0;
     }
     /* Hubs slow it down, and on a mesh with them it seldom wins. */
@@ -202,7 +210,7 @@ static double steps_for_early_trial(const chooser *c)
  * harm than that for it to win. */
 static bool is_mostly_a_solid(const chooser *c)
 {
-    double density = c->rest_flops / c->graph.count / items_of(c->hubs.rest);
+    double density = c->rest_flops / c->rows / row_items_of(c, c->hubs.rest);
     return !c->is_thin && density > LEAST_FLOPS_OF_SOLID && density <= MOST_FLOPS_OF_MESH &&
            c->best->columns.flops < 8 * c->rest_flops;
 }
@@ -216,7 +224,7 @@ static double steps_for_late_trial(const chooser *c)
     if (pays_for_another(c)) {
         return fmax(steps_at_stake(c), least);
     }
-    return c->graph.count <= LARGEST_OFTEN_TRIED && is_doubtful(c) ? least : 0;
+    return c->rows <= LARGEST_OFTEN_TRIED && is_doubtful(c) ? least : 0;
 }
 
 /* Linked hubs all go last, as one dense block. So if they are many, they are the graph's frame. */
@@ -228,7 +236,7 @@ static bool hubs_are_a_frame(const chooser *c)
 static coppice_status try_orderings(chooser *c, bool is_automatic)
 {
     TRY(try_minimum_degree(c, is_automatic ? steps_for_early_trial(c) : 0));
-    if (c->has_degree_order && c->best->columns.flops <= CHEAP_FLOPS * items_of(c->graph)) {
+    if (c->has_degree_order && c->best->columns.flops <= CHEAP_FLOPS * row_items_of(c, c->graph)) {
         return COPPICE_OK;
     }
     bool has_hubs = c->hubs.count > 0;
@@ -241,15 +249,20 @@ static coppice_status try_orderings(chooser *c, bool is_automatic)
     return COPPICE_OK;
 }
 
-coppice_status choose_ordering(lists graph, bool is_automatic, ordered_graph *best,
+coppice_status choose_ordering(lists graph, ordering_request asked, ordered_graph *best,
                                ordering_work *work)
 {
     arena memory = {0};
-    chooser c = {graph, .best = best, .work = work};
+    int64_t rows = graph.weights != NULL ? 0 : graph.count;
+    for (int32_t v = 0; v < graph.count && graph.weights != NULL; v++) {
+        rows += graph.weights[v];
+    }
+    chooser c = {graph, (double)rows, (double)larger(asked.factorisations, 1), .best = best,
+                 .work = work};
     coppice_status status = agree(graph.context, find_hubs(graph, &memory, &c.hubs));
     if (status == COPPICE_OK) {
         c.is_thin = has_many_thin_rows(graph, &c.hubs);
-        status = try_orderings(&c, is_automatic);
+        status = try_orderings(&c, asked.method == COPPICE_ORDERING_AUTO);
     }
     arena_release(&memory);
     return status;

@@ -1,6 +1,6 @@
-/* Column counts, after Gilbert, Ng and Peyton: row i of L is a subtree, which adds 1 at each of its
- * leaves, and takes 1 away where two consecutive leaves' paths meet and above i. A count is the sum
- * over descendants.
+/* Column counts, after Gilbert, Ng and Peyton: row i of L is a subtree, which adds its weight at
+ * each of its leaves, and takes that away where two consecutive leaves' paths meet and above i. A
+ * count is the sum over descendants.
  *
  * Tasks count small subtrees outright. For the columns above those, the top, a small subtree is one
  * leaf of each row that leaves it. So the tasks report these rows, and those of which a column of
@@ -43,12 +43,17 @@ static int32_t find_root(int32_t *above, int32_t j)
     return j;
 }
 
-/* Less 1 for the row of j itself, which its parent lacks. */
+static int32_t rows_of_column(const counter *c, int32_t j)
+{
+    return c->graph.weights != NULL ? c->graph.weights[c->columns.vertex[j]] : 1;
+}
+
+/* Less the rows of j itself, which its parent lacks. */
 static void finish_column(const counter *c, int32_t j)
 {
     int32_t parent = c->above[j] = c->columns.tree.parent[j];
     if (parent != NO_NODE) {
-        c->columns.counts[parent] += c->columns.counts[j] - 1;
+        c->columns.counts[parent] += c->columns.counts[j] - rows_of_column(c, j);
     }
 }
 
@@ -75,14 +80,15 @@ static inline void count_leaves(const counter *c, int32_t j, int32_t first, int3
     seen[j].neighbour = j + 1;
     for (int64_t e = c->graph.starts[vertex]; e < c->graph.starts[vertex + 1]; e++) {
         int32_t i = c->position[c->graph.items[e]];
-        later += i > j;
+        int32_t weight = rows_of_vertex(c->graph, c->graph.items[e]);
+        later += weight & -(int32_t)(i > j);
         sighting *row = &seen[i > j ? i : j];
         /* No descendant of j has this row, so j is a leaf of it. If the leaf before lies outside
          * these columns, the two paths meet in the top. */
         if (row->neighbour <= descendants_from) {
-            leaves++;
+            leaves += weight;
             if (row->leaf > first) {
-                c->columns.counts[find_root(c->above, row->leaf - 1)]--;
+                c->columns.counts[find_root(c->above, row->leaf - 1)] -= weight;
             } else if (i > last) {
                 found->words[found->count++] = i;
             }
@@ -90,7 +96,7 @@ static inline void count_leaves(const counter *c, int32_t j, int32_t first, int3
         }
         row->neighbour = j + 1;
     }
-    c->columns.counts[j] += leaves + (descendants_from == j);
+    c->columns.counts[j] += leaves + (descendants_from == j ? rows_of_vertex(c->graph, vertex) : 0);
     c->columns.later_neighbours[vertex] = later;
 }
 
@@ -107,6 +113,7 @@ static coppice_status count_together(const counter *c, int32_t first, int32_t la
         c->above[j] = NO_NODE;
     }
     for (int32_t j = first; j <= last; j++) {
+        fetch_lists_ahead(c->graph, c->columns.vertex, j, c->graph.count);
         const int64_t *range = c->graph.starts + c->columns.vertex[j];
         if (!make_room(found, range[1] - range[0])) {
             return COPPICE_OUT_OF_MEMORY;
@@ -144,12 +151,28 @@ static void count_top(const counter *c, report found, int32_t *last_leaf)
         for (; w < found.count && found.words[w] >= 0; w++) {
             int32_t i = found.words[w];
             if (last_leaf[i] != 0) {
-                c->columns.counts[find_root(c->above, last_leaf[i] - 1)]--;
+                c->columns.counts[find_root(c->above, last_leaf[i] - 1)] -= rows_of_column(c, i);
             }
             last_leaf[i] = j + 1;
         }
         finish_column(c, j);
     }
+}
+
+/* In the order of the columns, so that the rounding does not depend on the portions. */
+static void add_up_columns(const counter *c, elimination *columns)
+{
+    int64_t entries = 0;
+    double flops = 0;
+    for (int32_t j = 0; j < c->graph.count; j++) {
+        for (int64_t count = columns->counts[j], end = count - rows_of_column(c, j); count > end;
+             count--) {
+            entries += count;
+            flops += (double)(count * count);
+        }
+    }
+    columns->entries = entries;
+    columns->flops = flops;
 }
 
 coppice_status count_columns(lists graph, const int32_t *position, int64_t grain,
@@ -175,9 +198,8 @@ coppice_status count_columns(lists graph, const int32_t *position, int64_t grain
         }
         free(c.reports[p].words);
     }
-    for (int32_t j = 0; j < graph.count && status == COPPICE_OK; j++) {
-        columns->entries += columns->counts[j];
-        columns->flops += (double)columns->counts[j] * columns->counts[j];
+    if (status == COPPICE_OK) {
+        add_up_columns(&c, columns);
     }
     arena_release(&temporary);
     return status;

@@ -52,10 +52,10 @@ static coppice_status count_tries(lists graph, idx_t *tries)
 {
     arena memory = {0};
     quotient reduced;
-    coppice_status status = find_quotient(
-        graph.context, (row_graph){graph.count, graph.starts, graph.items}, &memory, &reduced);
-    *tries = graph.count > 1.5 * (reduced.whole.graph.count + reduced.lone_rows) ? 2 : 1;
-    free_piece(&reduced.whole);
+    coppice_status status =
+        find_quotient(graph.context, (row_graph){graph.count, graph.starts, graph.items, NULL},
+                      &memory, &reduced);
+    *tries = graph.count > 1.5 * (reduced.whole.count + reduced.lone_rows) ? 2 : 1;
     arena_release(&memory);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "codelets/integers.h"
 #include "runtime/ranks/leads.h"
 #include "runtime/tasks/loop.h"
+#include "runtime/tasks/pages.h"
 
 #include <string.h>
 
@@ -30,7 +31,7 @@ static coppice_status find_own_rows(const fixed_pattern *fixed, arena *memory, l
 {
     static const host_loop listing = HOST_LOOP("list complex entries", list_blocks);
     *own = (lists){(int32_t)fixed->local_rows / fixed->shape.width, fixed->offsets, fixed->columns,
-                   fixed->home.context};
+                   .context = fixed->home.context};
     if (fixed->shape.width == 1) {
         return COPPICE_OK;
     }
@@ -68,7 +69,7 @@ static coppice_status gather_rows(const fixed_pattern *fixed, arena *memory, lis
     for (int32_t i = 0; i < n; i++) {
         starts[i + 1] = starts[i] + ((int32_t *)all_lengths.elements)[i];
     }
-    *rows = (lists){n, starts, all_columns.elements, context};
+    *rows = (lists){n, starts, all_columns.elements, .context = context};
     return COPPICE_OK;
 }
 
@@ -284,12 +285,10 @@ coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph)
     int64_t grain = grain_of_rows(rows);
     int64_t portions = divide_up(rows.count, grain);
     *graph = (lists){rows.count, NEW_UNSET(memory, int64_t, rows.count + 1L),
-                     NEW_UNSET(memory, int32_t, rows.starts[rows.count]), rows.context};
+                     NEW_UNSET(memory, int32_t, rows.starts[rows.count]), .context = rows.context};
     diagonal_filter f = {rows, *graph, NEW_UNSET(memory, int32_t, rows.count),
                          NEW(memory, int64_t, portions + 1)};
-    if (memory->failed) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
+    TRY(CLAIM_PAGES(rows.context, memory));
     TRY(run_loop(rows.context, &finding, &f, rows.count, grain));
     counts_to_cursors(f.kept, portions);
     graph->starts[0] = 0;

@@ -13,6 +13,7 @@ typedef struct lists {
     int64_t *starts;
     int32_t *items;
     coppice_context *context; /* whose cores share the work on them; NULL within a task */
+    int32_t *weights; /* of a graph: the rows that each vertex stands for; NULL if that is one */
 } lists;
 
 typedef struct whole_pattern {
@@ -44,6 +45,27 @@ coppice_status graph_of_pattern(lists rows, arena *memory, lists *graph);
 static inline int64_t list_length(lists rows, int32_t row)
 {
     return rows.starts[row + 1] - rows.starts[row];
+}
+
+static inline int32_t rows_of_vertex(lists graph, int32_t vertex)
+{
+    return graph.weights != NULL ? graph.weights[vertex] : 1;
+}
+
+/* For a loop that takes the lists in that order, at its step k of `end`: fetch those that it will
+ * soon need. Their numbers are often scattered, and each would else cost two waits for memory.
+ * Unless it is inlined first, GCC finds it without effect and drops the call. */
+__attribute__((always_inline)) static inline void
+fetch_lists_ahead(lists rows, const int32_t *order, int64_t k, int64_t end)
+{
+    enum { AHEAD = 6, ITEMS_IN_A_LINE = 16 };
+    if (k + 2L * AHEAD < end) {
+        __builtin_prefetch(&rows.starts[order[k + 2L * AHEAD]]);
+        const int64_t *range = &rows.starts[order[k + AHEAD]];
+        __builtin_prefetch(&rows.items[range[0]]);
+        __builtin_prefetch(&rows.items[smaller(range[0] + ITEMS_IN_A_LINE, range[1])]);
+        __builtin_prefetch(&rows.items[range[1]]);
+    }
 }
 
 /* The place of an item in a sorted list, or NO_SOURCE. */

@@ -102,7 +102,7 @@ static coppice_status await_long_ties(void *object, portion part)
         int32_t later = 0;
         for (int64_t e = graph.starts[p->rows[h]]; e < graph.starts[p->rows[h] + 1]; e++) {
             int32_t j = is_hub(p->hubs, graph.items[e]) ? column : p->column_of[graph.items[e]];
-            later += j > column;
+            later += j > column ? rows_of_vertex(graph, graph.items[e]) : 0;
             last = (int32_t)larger(last, j);
         }
         p->keys[h] = key_of(later < p->rest->counts[column] ? column : last, h);

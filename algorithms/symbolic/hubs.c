@@ -243,7 +243,8 @@ static coppice_status remove_hubs(hub_search *search, arena *memory)
     static const host_loop keeping = HOST_LOOP("remove hubs", keep_other_edges);
     lists graph = search->graph;
     lists *rest = &search->hubs->rest;
-    *rest = (lists){graph.count, NEW_UNSET(memory, int64_t, graph.count + 1L), NULL, graph.context};
+    *rest = (lists){graph.count, NEW_UNSET(memory, int64_t, graph.count + 1L), NULL, graph.context,
+                    graph.weights};
     if (memory->failed) {
         return COPPICE_OUT_OF_MEMORY;
     }

@@ -53,9 +53,8 @@ coppice_status find_ordering(lists graph, ordering_request asked, ordered_graph 
 {
     coppice_context *context = graph.context;
     bool is_automatic = asked.method == COPPICE_ORDERING_AUTO;
-    if ((is_automatic || asked.method == COPPICE_ORDERING_DISSECTION) &&
-        graph.starts[graph.count] > 0) {
-        return choose_ordering(graph, is_automatic, result, &(ordering_work){0});
+    if (is_own_ordering(asked) && (graph.starts[graph.count] > 0 || graph.weights != NULL)) {
+        return choose_ordering(graph, asked, result, &(ordering_work){0});
     }
     result->method = is_automatic ? COPPICE_ORDERING_NATURAL : asked.method;
     int32_t *order = result->order = NEW_UNSET(&result->memory, int32_t, graph.count);

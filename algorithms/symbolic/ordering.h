@@ -12,6 +12,7 @@ typedef struct ordering_request {
     const void *permutation; /* for COPPICE_ORDERING_GIVEN, with these two: */
     int bits;
     int base;
+    int64_t factorisations; /* that the order is expected to serve; 0 is as 1 */
 } ordering_request;
 
 /* Start it as zeros, and release its memory even after a failure. */
@@ -22,6 +23,12 @@ typedef struct ordered_graph {
     arena memory;
 } ordered_graph;
 
+/* Only those take a graph with weights. */
+static inline bool is_own_ordering(ordering_request asked)
+{
+    return asked.method == COPPICE_ORDERING_AUTO || asked.method == COPPICE_ORDERING_DISSECTION;
+}
+
 /* Collective. */
 coppice_status find_ordering(lists graph, ordering_request asked, ordered_graph *result);
 
@@ -31,9 +38,9 @@ typedef struct ordering_work {
     int64_t degree_steps;
 } ordering_work;
 
-/* Collective. The best of those of our own orderings that are worth trying: the dissections and, if
- * `is_automatic`, minimum degree. */
-coppice_status choose_ordering(lists graph, bool is_automatic, ordered_graph *best,
+/* Collective. The best of those of our own orderings that are worth trying: the dissections and,
+ * for the automatic method, minimum degree. */
+coppice_status choose_ordering(lists graph, ordering_request asked, ordered_graph *best,
                                ordering_work *work);
 
 /* Checks the caller's permutation, and copies it. */

@@ -7,6 +7,7 @@
 #include "algorithms/symbolic/elimination.h"
 
 #include "codelets/integers.h"
+#include "runtime/tasks/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,7 @@ static coppice_status grow_forest(void *object, portion part)
     int32_t first = (int32_t)part.first;
     int64_t joints = 0;
     for (int32_t k = first; k < part.end; k++) {
+        fetch_lists_ahead(f.graph, f.order, k, part.end);
         int64_t before = joints;
         f.parent[k] = f.root[k] = f.shortcut[k] = NO_NODE;
         const int64_t *range = f.graph.starts + f.order[k];
@@ -150,7 +152,7 @@ static coppice_status join_forests(tree_finder *f, int64_t grain)
 }
 
 coppice_status find_parents(lists graph, const int32_t *order, const int32_t *position,
-                            int64_t grain, int32_t *parent)
+                            int64_t grain, int32_t *parent, uint8_t *is_open)
 {
     arena temporary = {0};
     tree_finder f = {.graph = graph,
@@ -159,9 +161,10 @@ coppice_status find_parents(lists graph, const int32_t *order, const int32_t *po
                      .parent = parent,
                      .root = NEW_UNSET(&temporary, int32_t, graph.count),
                      .shortcut = NEW_UNSET(&temporary, int32_t, graph.count),
-                     .marks = NEW_UNSET(&temporary, uint8_t, graph.count),
+                     .marks = is_open,
                      .ranges = NEW(&temporary, column_range, divide_up(graph.count, grain))};
-    coppice_status status = temporary.failed ? COPPICE_OUT_OF_MEMORY : join_forests(&f, grain);
+    coppice_status status = CLAIM_PAGES(graph.context, &temporary);
+    status = status == COPPICE_OK ? join_forests(&f, grain) : status;
     arena_release(&temporary);
     return status;
 }

@@ -1,6 +1,9 @@
 #include "algorithms/symbolic/permute.h"
 
 #include "codelets/integers.h"
+#include "runtime/tasks/pages.h"
+
+#include <string.h>
 
 typedef struct permuter {
     whole_pattern pattern;
@@ -45,11 +48,41 @@ static void take_places(const permuter *p, int32_t vertex, int64_t first, int64_
     }
 }
 
+/* Whether the column before is of the row before, has its pattern, and lists it. */
+static bool follows_twin(const permuter *p, int32_t k)
+{
+    lists rows = p->pattern.symmetric;
+    int32_t vertex = p->permutation[k];
+    int64_t length = list_length(rows, vertex);
+    const int32_t *items = rows.items + rows.starts[vertex];
+    return p->permutation[k - 1] == vertex - 1 && list_length(rows, vertex - 1) == length &&
+           p->later_neighbours[vertex - 1] == p->later_neighbours[vertex] + 1 &&
+           memcmp(items, items - length, (size_t)length * sizeof *items) == 0;
+}
+
+/* The entries under the diagonal of column k, which are [first, end), from its twin's. Those have
+ * row k too. */
+static void copy_twin(const permuter *p, int32_t k, int64_t first, int64_t end)
+{
+    int64_t length = list_length(p->pattern.symmetric, p->permutation[k]);
+    int32_t *items = p->lower.columns.items;
+    int64_t *sources = p->lower.sources;
+    int64_t back = end - first + 2;
+    for (int64_t e = first; e < end; e++) {
+        if (items[e - back] == k) {
+            back--;
+        }
+        items[e] = items[e - back];
+        sources[e] = sources[e - back] + length;
+    }
+}
+
 static coppice_status permute_columns(void *object, portion part)
 {
     const permuter p = *(const permuter *)object;
     lists rows = p.pattern.symmetric;
     int32_t *items = p.lower.columns.items;
+    bool keeps_sources = !has_places(&p.pattern) && !p.pattern.mirrors_may_differ;
     int64_t at = p.totals[part.number + 1];
     for (int32_t k = (int32_t)part.first; k < part.end; k++) {
         int32_t vertex = p.permutation[k];
@@ -57,6 +90,11 @@ static coppice_status permute_columns(void *object, portion part)
         int64_t end = p.lower.columns.starts[k + 1] += p.totals[part.number + 1];
         items[at] = k;
         p.lower.sources[at++] = find_item(p.pattern.stored, vertex, vertex);
+        fetch_lists_ahead(rows, p.permutation, k, part.end);
+        if (keeps_sources && k > part.first && follows_twin(&p, k)) {
+            copy_twin(&p, k, at, end);
+            at = end;
+        }
         /* An earlier neighbour is written too, and then overwritten. */
         for (int64_t e = rows.starts[vertex]; at < end; e++) {
             int32_t row = items[at] = p.position[rows.items[e]];
@@ -88,15 +126,13 @@ coppice_status permute_pattern(const whole_pattern *pattern, const elimination *
                   NEW(memory, int64_t, portions + 1),
                   .lower.columns = {rows.count, NEW_UNSET(memory, int64_t, rows.count + 1L),
                                     .context = rows.context}};
-    if (memory->failed) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
+    TRY(CLAIM_PAGES(rows.context, memory));
     TRY(run_loop(rows.context, &measuring, &p, rows.count, grain));
     int64_t count = counts_to_cursors(p.totals, portions);
     p.lower.columns.starts[0] = 0;
     p.lower.columns.items = NEW_UNSET(memory, int32_t, count);
     p.lower.sources = NEW_UNSET(memory, int64_t, count);
     *lower = p.lower;
-    return memory->failed ? COPPICE_OUT_OF_MEMORY
-                          : run_loop(rows.context, &permuting, &p, rows.count, grain);
+    TRY(CLAIM_PAGES(rows.context, memory));
+    return run_loop(rows.context, &permuting, &p, rows.count, grain);
 }

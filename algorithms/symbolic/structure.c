@@ -3,6 +3,7 @@
 
 #include "algorithms/distribution/sort.h"
 #include "codelets/integers.h"
+#include "runtime/tasks/pages.h"
 
 #include <string.h>
 
@@ -89,9 +90,7 @@ coppice_status number_tree(assembly_tree *tree, const elimination *columns,
         .shape = {count, NEW_UNSET(memory, int32_t, count), NEW_UNSET(memory, int32_t, count)},
         .permutation = permutation,
         .position = position};
-    if (memory->failed) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
+    TRY(CLAIM_PAGES(context, memory));
     number_in_postorder(&r);
     TRY(run_loop(context, &nodes, &r, count, loop_grain(context, count, node_work(tree))));
     TRY(run_loop(context, &pivots, &r, tree->n, loop_grain(context, tree->n, 4L * tree->n)));
@@ -201,9 +200,7 @@ coppice_status find_rows(assembly_tree *tree, lists lower, arena *memory)
         f.widest = (int32_t)larger(f.widest, tree->nodes[v].updates);
     }
     int32_t *rows = NEW_UNSET(memory, int32_t, total);
-    if (rows == NULL) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
+    TRY(CLAIM_PAGES(tree->context, memory));
     for (int32_t v = 0; v < tree->count; v++) {
         tree->nodes[v].rows = rows;
         rows += tree->nodes[v].updates;

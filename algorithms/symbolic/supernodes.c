@@ -1,6 +1,8 @@
 /* Merging columns into supernodes, which makes the assembly tree. */
 #include "algorithms/symbolic/tree.h"
 
+#include "runtime/tasks/pages.h"
+
 #include <stdlib.h>
 
 /* So few zeros cost less than one more supernode. */
@@ -254,9 +256,7 @@ coppice_status find_supernodes(const elimination *columns, arena *memory, assemb
     static const tree_climb linking = TREE_CLIMB("weigh supernodes", link_by_weight);
     int32_t n = tree->n = columns->tree.count;
     merger m = {columns, NEW_UNSET(memory, int32_t, n), NEW_UNSET(memory, double, n), .tree = tree};
-    if (memory->failed) {
-        return COPPICE_OUT_OF_MEMORY;
-    }
+    TRY(CLAIM_PAGES(tree->context, memory));
     TRY(climb_tree(tree->context, &merging, &m, columns->tree, 8L * n));
     /* A forest needs a joining root. */
     int32_t count = tree->count = m.kept + (columns->tree.first[n - 1] > 0);

@@ -20,17 +20,18 @@ module coppice_f_cholesky
 contains
 
   subroutine coppice_cholesky_analyse(matrix, cholesky, ordering, permutation, max_refinements, &
-                                      tile_size, subtree_bytes, status, allows_singular)
+                                      tile_size, subtree_bytes, status, allows_singular, &
+                                      expected_factorisations)
     type(coppice_matrix), intent(in) :: matrix
     type(coppice_cholesky), intent(out) :: cholesky
-    integer, intent(in), optional :: ordering, max_refinements, tile_size
+    integer, intent(in), optional :: ordering, max_refinements, tile_size, expected_factorisations
     integer, intent(in), contiguous, optional :: permutation(:)
     integer(c_int64_t), intent(in), optional :: subtree_bytes
     integer, intent(out), optional :: status
     logical, intent(in), optional :: allows_singular
     call coppice_solver_analyse(matrix, cholesky, COPPICE_METHOD_CHOLESKY, ordering, permutation, &
                                 max_refinements, tile_size, subtree_bytes, allows_singular, &
-                                status=status)
+                                status=status, expected_factorisations=expected_factorisations)
   end subroutine
 
   subroutine coppice_cholesky_factor(cholesky, matrix, status)

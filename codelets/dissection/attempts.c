@@ -1,8 +1,11 @@
 #include "codelets/dissection/attempts.h"
 
+#include "codelets/dissection/band.h"
+#include "codelets/dissection/coarsen.h"
 #include "codelets/dissection/layers.h"
 #include "codelets/dissection/leaf.h"
-#include "codelets/dissection/split.h"
+#include "codelets/dissection/multilevel.h"
+#include "codelets/integers.h"
 #include "runtime/status.h"
 
 #include <stdlib.h>
@@ -11,51 +14,53 @@ enum {
     /* Wins of layers in a row that spare the coarsening, and losses that spare their refining. */
     TRUSTED_STREAK = 2,
     /* Bounds the time and the stack on a graph that sheds only a few vertices at a time. */
-    DEEPEST = 96
+    DEEPEST = 96,
+    /* Counting the hubs that a separator parts takes a pass over all hubs. */
+    MOST_PARTS_WITH_HUBS = 200
 };
 
 /* Factors of a layer's cost: what refining leaves of a smooth one, and how it must compare with
  * another attempt's to count as a win or a loss. */
 static const double SMOOTH = 0.95;
 static const double CLEAR_WIN = 0.97;
+static const double SLIGHT_LOSS = 1.05;
 static const double CLEAR_LOSS = 1.2;
 
 /* Of a part's weight: where a separator costs more, minimum degree does better. */
 static const double POOR = 0.3;
 
-/* The first separators decide most of the flops, and are sought while cores would be idle. */
-static int32_t parts_of_this_size(const dissection *job, const graph_piece *piece)
+static bool trusts_layers(const graph_piece *piece)
 {
-    return job->whole.count / piece->graph.count;
-}
-
-int attempts_for(const dissection *job, const graph_piece *piece)
-{
-    int32_t parts = parts_of_this_size(job, piece);
-    if (piece->streak >= TRUSTED_STREAK) {
-        return 1;
-    }
-    return parts < 3 ? MOST_ATTEMPTS : parts < 6 ? 4 : parts < 12 ? 3 : 2;
-}
-
-static effort effort_for(const dissection *job, const graph_piece *piece)
-{
-    int32_t parts = parts_of_this_size(job, piece);
-    return parts < 12    ? (effort){.starts = 4, .patience = 800, .cuts_bands = true}
-           : parts < 200 ? (effort){.starts = 2, .patience = 100, .cuts_bands = true}
-                         : (effort){.starts = 2, .patience = 30};
-}
-
-int32_t shared_level_size(const graph_piece *piece)
-{
-    enum { LEAST = 2048, SHRINKAGE = 16 };
-    return piece->graph.count / SHRINKAGE > LEAST ? piece->graph.count / SHRINKAGE : LEAST;
+    return piece->streak >= TRUSTED_STREAK;
 }
 
 /* From its place and size alone, so every rank and core draws the same for a part. */
-uint32_t seed_of(const graph_piece *piece)
+static uint32_t seed_of(const graph_piece *piece)
 {
-    return scramble(scramble((uint32_t)piece->first) + (uint32_t)piece->graph.count);
+    return scramble(scramble((uint32_t)piece->first) + (uint32_t)piece_size(piece));
+}
+
+/* Several attempts that coarsen would come out alike if they shared all their levels. */
+static int32_t shared_level_size(const halving *part)
+{
+    enum { LEAST = 2048, SHRINKAGE = 64 };
+    return part->count > 2 ? (int32_t)larger(piece_size(&part->piece) / SHRINKAGE, LEAST)
+                           : COARSEST;
+}
+
+coppice_status prepare_attempts(coppice_context *context, const dissection *job, halving *part)
+{
+    graph_piece *piece = &part->piece;
+    part->count = trusts_layers(piece) ? 1 : effort_for(job, piece, piece->stake).attempts;
+    if (part->count == 1) {
+        return COPPICE_OK;
+    }
+    hierarchy *images = &piece->images;
+    while (images->depth > 0 &&
+           images->levels[images->depth - 1].count <= shared_level_size(part)) {
+        images->depth--;
+    }
+    return coarsen(context, images, shared_level_size(part), seed_of(piece), &piece->memory);
 }
 
 static double cost_of(const attempt *made)
@@ -64,55 +69,52 @@ static double cost_of(const attempt *made)
     return separator_cost((int32_t[]){weights[0], weights[1], weights[MIDDLE] + made->parted_hubs});
 }
 
-static coppice_status try_layers(const graph_piece *piece, const hierarchy *shared, effort allowed,
-                                 attempt *result)
+static coppice_status try_layers(const graph_piece *piece, effort allowed, attempt *result)
 {
     bool is_promising = piece->streak > -TRUSTED_STREAK;
-    TRY(separate_by_layers(shared, is_promising, &result->state));
+    TRY(separate_by_layers(&piece->images, is_promising, piece->border, &result->state));
     double unrefined = cost_of(result);
     if (is_promising) {
-        refine_by_moves(&piece->graph, &result->state, allowed.patience);
+        refine_by_moves(piece_graph(piece), &result->state, allowed.patience);
     }
     result->was_smooth = cost_of(result) > SMOOTH * unrefined;
     return COPPICE_OK;
 }
 
-coppice_status start_attempt(const dissection *job, const graph_piece *piece,
-                             const hierarchy *shared, int number, attempt *result)
+coppice_status make_attempt(const dissection *job, halving *part, int number)
 {
-    result->graph = &piece->graph;
-    result->state = refinement_for(piece->graph.count, &result->memory);
+    const graph_piece *piece = &part->piece;
+    attempt *result = &part->attempts[number];
+    result->state = refinement_for(piece_size(piece), &result->memory);
     if (result->memory.failed) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    effort allowed = effort_for(job, piece);
+    effort allowed = effort_for(job, piece, piece->stake);
     if (number == 0) {
-        return try_layers(piece, shared, allowed, result);
+        return try_layers(piece, allowed, result);
     }
-    allowed.may_cut_edges = number % 2 == 0;
-    TRY(separate_by_levels(shared, allowed, scramble(seed_of(piece) + (uint32_t)number),
-                           &result->state));
-    if (allowed.cuts_bands) {
-        result->around = first_band(result->graph, &result->state);
-    }
-    return COPPICE_OK;
-}
-
-coppice_status finish_attempt(attempt *result)
-{
-    return finish_bands(result->graph, &result->state, &result->around);
+    TRY(separate_by_levels(&piece->images, allowed, number % 2 == 0,
+                           scramble(seed_of(piece) + (uint32_t)number), &result->state));
+    allowed = effort_for(job, piece, stake_with(job, piece, result->state.cut.weights[MIDDLE]));
+    return refine_by_bands(piece_graph(piece), allowed, &result->state);
 }
 
 static int next_streak(const graph_piece *piece, const attempt *layers, double best_other)
 {
     /* A tie tells little about a small part, where any method may find the best separator. */
     enum { LEAST_FOR_A_TIE = 1 << 15 };
+    /* Among many neighbours a search is dear, and where its layers win at all they win at once. */
+    enum { FEW_NEIGHBOURS = 8 };
+    bool is_dear = piece_graph(piece)->arcs > (int64_t)FEW_NEIGHBOURS * piece_size(piece);
     int streak = piece->streak;
-    double margin = piece->graph.count < LEAST_FOR_A_TIE ? CLEAR_WIN : 1;
+    if (is_dear && streak <= -TRUSTED_STREAK) {
+        return streak;
+    }
+    double margin = piece_size(piece) < LEAST_FOR_A_TIE ? CLEAR_WIN : 1;
     if (layers->was_smooth && cost_of(layers) <= margin * best_other) {
         return streak > 0 ? streak + 1 : 1;
     }
-    if (cost_of(layers) > CLEAR_LOSS * best_other) {
+    if (cost_of(layers) > (is_dear ? SLIGHT_LOSS : CLEAR_LOSS) * best_other) {
         return streak < 0 ? streak - 1 : -1;
     }
     return 0;
@@ -139,7 +141,7 @@ static coppice_status count_parted_hubs(const dissection *job, const graph_piece
     if (touched == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    for (int32_t v = 0; v < piece->graph.count; v++) {
+    for (int32_t v = 0; v < piece_size(piece); v++) {
         int32_t row = job->tied_rows[piece->names[v]];
         if (row == NO_TIES) {
             continue;
@@ -163,12 +165,15 @@ static coppice_status count_parted_hubs(const dissection *job, const graph_piece
     return COPPICE_OK;
 }
 
-coppice_status settle_attempts(const dissection *job, graph_piece *piece, attempt *attempts,
-                               int count, const refinement **chosen)
+coppice_status settle_attempts(const dissection *job, halving *part, int shares)
 {
+    graph_piece *piece = &part->piece;
+    attempt *attempts = part->attempts;
+    int count = part->count;
     const attempt *best = attempts;
     if (!found_components(attempts)) {
-        if (job->ties != NULL && count > 1 && effort_for(job, piece).cuts_bands) {
+        if (job->ties != NULL && count > 1 &&
+            piece_size(piece) > job->whole.count / MOST_PARTS_WITH_HUBS) {
             TRY(count_parted_hubs(job, piece, attempts, count));
         }
         double least_other = INFINITY;
@@ -179,47 +184,42 @@ coppice_status settle_attempts(const dissection *job, graph_piece *piece, attemp
         piece->streak = next_streak(piece, attempts, least_other);
     }
     if (is_poor(best) || piece->depth >= DEEPEST) {
-        *chosen = NULL;
         return order_by_degree(job, piece);
     }
-    *chosen = &best->state;
+    for (attempt *other = attempts; other < attempts + count; other++) {
+        if (other != best) {
+            arena_give_back(&other->memory);
+        }
+    }
+    piece->stake = stake_with(job, piece, best->state.cut.weights[MIDDLE]);
+    /* A thin part that trusts its layers needs one search, of its finest level. */
+    bool is_worth_levels =
+        job->kind != TANGLE &&
+        !(trusts_layers(piece) &&
+          is_thin(cost_of(best), best->state.cut.weights[0] + best->state.cut.weights[1]));
+    part->parting =
+        (split){piece, &best->state, part->children, shares, .passes_levels_on = is_worth_levels};
+    return start_split(&part->parting);
+}
+
+coppice_status halve_alone(const dissection *job, halving *part)
+{
+    TRY(prepare_attempts(NULL, job, part));
+    for (int k = 0; k < part->count && (k == 0 || !found_components(part->attempts)); k++) {
+        TRY(make_attempt(job, part, k));
+    }
+    TRY(settle_attempts(job, part, 1));
+    if (part->parting.shares > 0) {
+        copy_share(&part->parting, 0, job->order);
+    }
     return COPPICE_OK;
 }
 
-coppice_status make_attempts(const dissection *job, const graph_piece *piece, attempt *attempts,
-                             int count)
+void release_halving(halving *part)
 {
-    arena memory = {0};
-    hierarchy shared = {.levels[0] = piece->graph};
-    coppice_status status =
-        count > 1 ? coarsen(&shared, shared_level_size(piece), seed_of(piece), &memory)
-                  : COPPICE_OK;
-    for (int k = 0; k < count && status == COPPICE_OK && (k == 0 || !found_components(attempts));
-         k++) {
-        status = start_attempt(job, piece, &shared, k, &attempts[k]);
-        status = status == COPPICE_OK ? finish_attempt(&attempts[k]) : status;
+    for (int k = 0; k < part->count; k++) {
+        arena_give_back(&part->attempts[k].memory);
     }
-    arena_release(&memory);
-    return status;
-}
-
-void free_attempts(attempt *attempts)
-{
-    for (int k = 0; k < MOST_ATTEMPTS; k++) {
-        arena_release(&attempts[k].memory);
-    }
-}
-
-coppice_status halve_piece(const dissection *job, graph_piece *piece, graph_piece children[2])
-{
-    attempt attempts[MOST_ATTEMPTS] = {0};
-    int count = attempts_for(job, piece);
-    coppice_status status = make_attempts(job, piece, attempts, count);
-    const refinement *chosen = NULL;
-    status = status == COPPICE_OK ? settle_attempts(job, piece, attempts, count, &chosen) : status;
-    if (status == COPPICE_OK && chosen != NULL) {
-        status = split_piece(piece, chosen, job->order, children);
-    }
-    free_attempts(attempts);
-    return status;
+    arena_give_back(&part->parting.memory);
+    arena_give_back(&part->piece.memory);
 }

@@ -22,19 +22,29 @@ typedef struct bucket_queue {
 } bucket_queue;
 
 /* A bucket spans a quarter to an eighth of `scale`. */
+static inline int bucket_shift(int32_t scale)
+{
+    return scale < 8 ? 0 : 29 - __builtin_clz((unsigned)scale);
+}
+
+/* A quarter of the buckets are for gains, and the two at the ends take all beyond them. */
+static inline int bucket_for(int32_t loss, int shift)
+{
+    int32_t bucket = (loss >> shift) + BUCKETS / 4;
+    return bucket < 0 ? 0 : bucket < BUCKETS ? bucket : BUCKETS - 1;
+}
+
 static inline void open_queue(bucket_queue *queue, queue_link *links, int32_t scale)
 {
     queue->links = links;
-    queue->shift = scale < 8 ? 0 : 29 - __builtin_clz((unsigned)scale);
+    queue->shift = bucket_shift(scale);
     queue->filled = 0;
     memset(queue->firsts, 0xff, sizeof queue->firsts);
 }
 
-/* A quarter of the buckets are for gains, and the two at the ends take all beyond them. */
 static inline int bucket_of(const bucket_queue *queue, int32_t vertex)
 {
-    int32_t bucket = (queue->links[vertex].loss >> queue->shift) + BUCKETS / 4;
-    return bucket < 0 ? 0 : bucket < BUCKETS ? bucket : BUCKETS - 1;
+    return bucket_for(queue->links[vertex].loss, queue->shift);
 }
 
 static inline void enqueue(bucket_queue *queue, int32_t vertex)

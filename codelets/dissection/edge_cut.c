@@ -1,12 +1,15 @@
 /* As in refining a separator, a pass moves vertices one way only, and keeps the best cut it saw. */
 #include "codelets/dissection/edge_cut.h"
 
+#include "codelets/dissection/buckets.h"
+
 enum { MOST_PASSES = 8 };
 
 /* Each vertex's loss, in its link, is always up to date. */
 typedef struct edge_cut {
     const level *graph;
     refinement *state;
+    queue_link *links;
     int32_t *across; /* by vertex: the strength of its arcs to the other side */
     int32_t weights[2];
     int64_t strength;
@@ -27,7 +30,7 @@ static double cost_of_cut(const edge_cut *cut)
 
 static edge_cut survey_edges(const level *graph, refinement *state)
 {
-    edge_cut cut = {graph, state, .across = state->middle};
+    edge_cut cut = {graph, state, state->spare, .across = state->middle};
     const uint8_t *sides = state->cut.sides;
     int64_t all = 0;
     for (int32_t v = 0; v < graph->count; v++) {
@@ -38,7 +41,7 @@ static edge_cut survey_edges(const level *graph, refinement *state)
             across += strength_of(graph, arc) & -(int32_t)(sides[graph->heads[arc]] != sides[v]);
         }
         cut.across[v] = across;
-        state->links[v].loss = total - across - across;
+        cut.links[v].loss = total - across - across;
         cut.weights[sides[v]] += graph->weights[v];
         cut.strength += sides[v] == 0 ? across : 0;
         all += total;
@@ -52,7 +55,7 @@ static void change_side(edge_cut *cut, int32_t v, bucket_queue *queue)
 {
     const level *graph = cut->graph;
     uint8_t *sides = cut->state->cut.sides;
-    queue_link *links = cut->state->links;
+    queue_link *links = cut->links;
     int from = sides[v];
     sides[v] = (uint8_t)(1 - from);
     cut->weights[from] -= graph->weights[v];
@@ -80,7 +83,7 @@ static bool move_from(edge_cut *cut, int from, int32_t patience)
 {
     refinement *state = cut->state;
     bucket_queue queue;
-    open_queue(&queue, state->links, cut->scale);
+    open_queue(&queue, cut->links, cut->scale);
     for (int32_t v = 0; v < cut->graph->count; v++) {
         if (cut->across[v] > 0 && state->cut.sides[v] == from) {
             enqueue(&queue, v);

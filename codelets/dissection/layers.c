@@ -97,11 +97,6 @@ static void deal_components(search *s, uint8_t *sides)
     }
 }
 
-static int32_t degree(const level *graph, int32_t vertex)
-{
-    return graph->ends[vertex] - graph->firsts[vertex];
-}
-
 /* A corner: of the farthest vertices, one with the fewest neighbours. */
 static int32_t far_end(const search *s)
 {
@@ -109,7 +104,7 @@ static int32_t far_end(const search *s)
     int32_t best = s->queue[s->last_layer.first];
     for (int32_t k = s->last_layer.first + 1; k < s->last_layer.end; k++) {
         int32_t v = s->queue[k];
-        if (degree(graph, v) < degree(graph, best)) {
+        if (degree_of(graph, v) < degree_of(graph, best)) {
             best = v;
         }
     }
@@ -132,7 +127,8 @@ static int32_t corner_within(const hierarchy *images, int32_t vertex)
         const int32_t *cluster_of = images->clusters[depth];
         int32_t best = -1;
         for (int32_t v = 0, count = graph->count; v < count; v++) {
-            if (cluster_of[v] == vertex && (best < 0 || degree(graph, v) < degree(graph, best))) {
+            if (cluster_of[v] == vertex &&
+                (best < 0 || degree_of(graph, v) < degree_of(graph, best))) {
                 best = v;
             }
         }
@@ -141,7 +137,14 @@ static int32_t corner_within(const hierarchy *images, int32_t vertex)
     return vertex;
 }
 
-coppice_status separate_by_layers(const hierarchy *images, bool is_thorough, refinement *state)
+static bool crosses_thin_part(const search *s, int32_t border)
+{
+    static const double FOR_UNEVEN_SIDES = 1.02;
+    return s->best_cost <= FOR_UNEVEN_SIDES * border && is_thin(s->best_cost, s->total);
+}
+
+coppice_status separate_by_layers(const hierarchy *images, bool is_thorough, int32_t border,
+                                  refinement *state)
 {
     const level *finest = images->levels;
     const level *coarsest = &images->levels[images->depth];
@@ -157,7 +160,8 @@ coppice_status separate_by_layers(const hierarchy *images, bool is_thorough, ref
     if (!is_nearly_connected(&s)) {
         deal_components(&s, sides);
     } else {
-        if (is_thorough || s.best_cost == INFINITY) {
+        bool suffices = coarsest == finest && crosses_thin_part(&s, border);
+        if ((is_thorough && !suffices) || s.best_cost == INFINITY) {
             search_afresh(&s, finest, corner_within(images, far_end(&s)));
         }
         memset(sides, 1, (size_t)s.graph->count);

@@ -63,9 +63,14 @@ static void fill_rows(const dissection *job, const graph_piece *leaf, bit_graph 
     bit_table table;
     table.used = 0;
     memset(table.names, 0xff, sizeof table.names);
-    graph->count = leaf->graph.count;
+    graph->count = piece_size(leaf);
     for (int v = 0; v < graph->count; v++) {
+        __builtin_prefetch(&whole->firsts[leaf->names[v]]);
         bit_for(&table, (uint32_t)leaf->names[v]);
+    }
+    for (int v = 0; v < graph->count; v++) {
+        __builtin_prefetch(&whole->heads[whole->firsts[leaf->names[v]]]);
+        __builtin_prefetch(&whole->heads[whole->ends[leaf->names[v]]]);
     }
     memset(graph->rows, 0, (size_t)graph->count * sizeof *graph->rows);
     for (int v = 0; v < graph->count; v++) {
@@ -144,7 +149,7 @@ void order_leaf(const dissection *job, const graph_piece *leaf)
 
 coppice_status order_by_degree(const dissection *job, const graph_piece *piece)
 {
-    const level *graph = &piece->graph;
+    const level *graph = piece_graph(piece);
     int32_t *order = &job->order[piece->first];
     /* Enough for a network with hubs, and then a small share of what its dense factor takes. */
     step_budget steps = {.allowed = 400 * ((double)graph->count + graph->arcs) +

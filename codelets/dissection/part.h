@@ -13,6 +13,7 @@ typedef struct row_graph {
     int32_t count;
     const int64_t *starts;
     const int32_t *items;
+    const int32_t *weights; /* or NULL, for ones */
 } row_graph;
 
 /* The edges to hubs that were taken out of a graph. They still weigh on the choice among
@@ -23,41 +24,54 @@ typedef struct hub_ties {
     const int32_t *numbers; /* by row: a hub's, from 1; else 0 */
 } hub_ties;
 
-/* It owns both arrays. */
 typedef struct graph_piece {
-    level graph;
-    int32_t *names; /* its vertices' numbers in the whole graph, ascending */
-    int32_t first;  /* its place in the order */
+    hierarchy images; /* the coarser levels are mostly what is left of its parent's */
+    int32_t *names;   /* its vertices' numbers in the whole graph, ascending */
+    arena memory;
+    int32_t first; /* its place in the order */
     int depth;
+    int32_t border; /* the weight of the separator that made it */
+    double stake;   /* the highest of the parts above it; see effort.h */
     int streak; /* the parts above it, in a row, that a layer parted best; or minus those that it
                    parted badly */
 } graph_piece;
+
+/* A tangle has edges between distant vertices. A lattice is a mesh that is numbered as a grid. */
+typedef enum graph_kind { MESH, LATTICE, TANGLE } graph_kind;
 
 /* What all parts of one dissection share. */
 typedef struct dissection {
     level whole;
     int32_t *order;
     index_range wanted;       /* the places in the order that this rank must fill */
+    double factorisations;    /* that the order is expected to serve */
     const hub_ties *ties;     /* or NULL */
     const int32_t *tied_rows; /* by vertex: its first row, which stands for all; or NO_TIES */
+    graph_kind kind;
 } dissection;
 
 enum { NO_TIES = -1 };
 
+static inline const level *piece_graph(const graph_piece *piece)
+{
+    return piece->images.levels;
+}
+
+static inline int32_t piece_size(const graph_piece *piece)
+{
+    return piece_graph(piece)->count;
+}
+
 static inline bool is_wanted(const dissection *job, const graph_piece *piece)
 {
-    return piece->graph.count > 0 && piece->first < job->wanted.end &&
-           piece->first + piece->graph.count > job->wanted.first;
+    return piece_size(piece) > 0 && piece->first < job->wanted.end &&
+           piece->first + piece_size(piece) > job->wanted.first;
 }
 
 /* A leaf needs only its names; its graph may be missing but for the count. */
 static inline bool is_leaf(const graph_piece *piece)
 {
-    return piece->graph.count <= LARGEST_LEAF;
+    return piece_size(piece) <= LARGEST_LEAF;
 }
-
-/* With room for so many vertices and arcs. It can be freed even after a failure. */
-coppice_status allocate_piece(int32_t vertices, int32_t arcs, graph_piece *piece);
-void free_piece(graph_piece *piece);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef CODELETS_DISSECTION_REFINE_H
 #define CODELETS_DISSECTION_REFINE_H
 
-#include "codelets/dissection/buckets.h"
 #include "codelets/dissection/separator.h"
 
 /* A separator with the list of its middle, and arrays that each have room for all the vertices. */
@@ -10,8 +9,10 @@ typedef struct refinement {
     separator cut;
     int32_t *middle;
     int32_t middle_count;
-    queue_link *links;
+    int32_t *losses;
     int32_t *moved;
+    void *spare;  /* at least four words for each vertex, for any step to use */
+    int32_t room; /* of that, in pairs of words */
 } refinement;
 
 /* Check `memory` afterwards. */

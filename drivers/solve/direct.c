@@ -63,7 +63,8 @@ coppice_status analyse_matrix(command *run, problem *job)
                                       .allows_singular = asked->allows_singular,
                                       .method = (coppice_method)asked->method,
                                       .is_quasi_definite = asked->is_quasi_definite,
-                                      .projects = asked->projects};
+                                      .projects = asked->projects,
+                                      .expected_factorisations = asked->factorisations};
     if (asked->load_ordering != NULL) {
         choices.ordering = COPPICE_ORDERING_GIVEN;
         choices.permutation = job->permutation;

@@ -29,7 +29,7 @@ typedef struct solve_options {
     int method, ordering;
     bool laplacian, analyse_only, reproducible, allows_singular, projects, is_quasi_definite;
     bool transposes;
-    int64_t gpu_memory, tile_size, subtree_memory, max_iterations, restart;
+    int64_t gpu_memory, tile_size, subtree_memory, max_iterations, restart, factorisations;
 } solve_options;
 
 typedef struct problem {

@@ -36,6 +36,9 @@ typedef struct coppice_cholesky_options {
     int is_quasi_definite; /* [H B^T; B -C] with H and C positive definite: LDL^T need not pivot */
     /* For a singular A: solve for the part of b in its range, and give the shortest such x. */
     int projects;
+    /* How many factorisations the analysis is to serve; default 1. For many, it searches longer for
+     * an order with fewer flops. */
+    int64_t expected_factorisations;
 } coppice_solver_options;
 
 /* Collective; waits. Order the matrix and plan its factor, without allocating it. The matrix is

@@ -32,7 +32,6 @@ runs=(
     "1 4000 complex --only general* cpu_against_cuda"
     "3 2000 complex --draws 12 random"
     "1 4000 complex --draws 3 arrays methods"
-    "1 4000 dissection same_order"
     "3 2000 forest --draws 7 --only drawn* random"
     "1 4000 graph --draws 7 building delivery generators"
     "1 4000 indefinite --only *DENSE* cpu_against_cuda"

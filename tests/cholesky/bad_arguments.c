@@ -141,6 +141,7 @@ static void wrong_options(void **state)
     EXPECT_REFUSED(first_failure(&input, OPTIONS(.max_refinements = -2)));
     EXPECT_REFUSED(first_failure(&input, OPTIONS(.tile_size = -8)));
     EXPECT_REFUSED(first_failure(&input, OPTIONS(.subtree_bytes = -4096)));
+    EXPECT_REFUSED(first_failure(&input, OPTIONS(.expected_factorisations = -1)));
     EXPECT_OK(first_failure(&input, NULL));
     free_input(&input);
 }

@@ -343,7 +343,7 @@ static double smallest_pivot(const entry_list *a, const paired *p, const front_p
 static void expect_order_can_be_given_back(const paired *p, const front_plan *plan)
 {
     plan_request asked = plan->asked;
-    asked.ordering = (ordering_request){COPPICE_ORDERING_GIVEN, plan->asked_order, 32, 0};
+    asked.ordering = (ordering_request){COPPICE_ORDERING_GIVEN, plan->asked_order, .bits = 32};
     front_plan again;
     plan_for(p, asked, true, &again);
     assert_memory_equal(again.permutation, plan->permutation, plan->n * sizeof(int32_t));
@@ -377,7 +377,7 @@ static void every_order_has_its_pivots(void **state)
         paired p = pair_up(&a, &random);
         EXPECT((p.pairs.ties > 0) == (draw % 4 >= 2), "there are %d ties", p.pairs.ties);
         int *given = draw_permutation(&random, a.rows);
-        plan_request asked = {{methods[draw / 4 % COUNT_OF(methods)], given, 32, 0},
+        plan_request asked = {{methods[draw / 4 % COUNT_OF(methods)], given, .bits = 32},
                               .tile_size = 8 + draw_below(&random, 24),
                               .subtree_bytes = 4096};
         front_plan plan;

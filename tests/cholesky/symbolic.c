@@ -2,13 +2,14 @@
  * library. */
 #include "algorithms/direct/solver.h"
 #include "algorithms/factors/sweeps.h"
-#include "algorithms/symbolic/elimination.h"
+#include "algorithms/symbolic/nodes.h"
 #include "runtime/call.h"
 #include "tests/cholesky/groups.h"
 #include "tests/cholesky/outcome.h"
 #include "tests/cholesky/reference.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_COLUMNS = 240 };
 
@@ -73,7 +74,7 @@ static lists graph_of(const entry_list *a, arena *memory)
 {
     entry_list both = general_form(a);
     lists graph = {a->rows, NEW(memory, int64_t, a->rows + 1), NEW(memory, int32_t, both.count),
-                   shared_context()};
+                   .context = shared_context()};
     assert_false(memory->failed);
     for (int v = 0; v < graph.count; v++) {
         graph.starts[v + 1] = graph.starts[v];
@@ -103,10 +104,8 @@ static void draw_order(dice *random, int kind, eliminated *plain)
     free(shuffled);
 }
 
-static void expect_elimination(lists graph, const eliminated *plain, const int32_t *order,
-                               int64_t grain, arena *memory, elimination *found)
+static void expect_plain(const eliminated *plain, const elimination *found)
 {
-    EXPECT_OK(eliminate_in_portions(graph, order, grain, memory, found));
     assert_int_equal(expect_children(plain, found, NO_NODE, 0), plain->n);
     int64_t entries = 0;
     int64_t flops = 0;
@@ -139,13 +138,82 @@ static void tree_and_counts_match_plain_elimination(void **state)
                           plain->n, turn, grain);
             graph.context = turn % 3 == 0 ? shared_context() : NULL;
             /* A postorder has the same tree. */
-            expect_elimination(graph, plain, turn < 2 ? plain->order : found.vertex, grain, &memory,
-                               &found);
+            EXPECT_OK(eliminate_in_portions(graph, turn < 2 ? plain->order : found.vertex, grain,
+                                            &memory, &found));
+            expect_plain(plain, &found);
         }
         arena_release(&memory);
         free_entries(&a);
         free(plain);
     }
+    EXPECT_OK(finish_call(shared_context(), COPPICE_OK));
+}
+
+/* A vertex becomes up to three rows with one pattern. Some lack their diagonal entry, or all the
+ * node's own entries, so that they look alike but are no node. */
+static lists draw_rows_of(dice *random, lists graph, arena *memory)
+{
+    int vertex_of[MOST_COLUMNS];
+    int lacks[MOST_COLUMNS];
+    int n = 0;
+    for (int v = 0; v < graph.count; v++) {
+        lacks[v] = draw_below(random, 12);
+        for (int k = draw_below(random, 3); k >= 0; k--) {
+            vertex_of[n++] = v;
+        }
+    }
+    lists rows = {n, NEW(memory, int64_t, n + 1), NEW(memory, int32_t, (int64_t)n * n),
+                  .context = graph.context};
+    for (int i = 0; i < n; i++) {
+        int v = vertex_of[i];
+        rows.starts[i + 1] = rows.starts[i];
+        for (int j = 0; j < n; j++) {
+            bool is_entry = vertex_of[j] == v && lacks[v] > (i == j);
+            for (int64_t e = graph.starts[v]; e < graph.starts[v + 1]; e++) {
+                is_entry |= graph.items[e] == vertex_of[j];
+            }
+            if (is_entry) {
+                rows.items[rows.starts[i + 1]++] = j;
+            }
+        }
+    }
+    return rows;
+}
+
+static void nodes_give_the_tree_and_counts_of_their_rows(void **state)
+{
+    (void)state;
+    int merged = 0;
+    for (int draw = 0; draw < test_run()->draws; draw++) {
+        int seed = test_run()->first_seed + draw;
+        describe_case("seed %d", seed);
+        dice random = {(uint64_t)seed};
+        entry_list a =
+            draw_spd(&random, (shape)(draw % SHAPES), 1 + draw_below(&random, MOST_COLUMNS / 3));
+        arena memory = {0};
+        lists rows = draw_rows_of(&random, graph_of(&a, &memory), &memory);
+        node_graph nodes;
+        EXPECT_OK(graph_of_nodes(rows, &memory, &nodes));
+        eliminated *plain = job_allocate(1, sizeof *plain);
+        plain->n = nodes.graph.count;
+        draw_order(&random, draw / SHAPES % 4, plain);
+        elimination found;
+        EXPECT_OK(eliminate_in_portions(nodes.graph, plain->order, 1 + draw_below(&random, 40),
+                                        &memory, &found));
+        if (nodes.first_rows != NULL) {
+            merged++;
+            int32_t *order = NULL;
+            EXPECT_OK(expand_to_rows(&nodes, &memory, &order, &found));
+            plain->n = rows.count;
+            memcpy(plain->order, order, rows.count * sizeof *order);
+        }
+        eliminate_plainly(rows, plain);
+        expect_plain(plain, &found);
+        arena_release(&memory);
+        free_entries(&a);
+        free(plain);
+    }
+    assert_true(2 * merged > test_run()->draws);
     EXPECT_OK(finish_call(shared_context(), COPPICE_OK));
 }
 
@@ -291,7 +359,8 @@ static void outcome_does_not_depend_on_the_team(void **state)
 int main(int argc, char **argv)
 {
     static const struct CMUnitTest trees[] = {
-        cmocka_unit_test(tree_and_counts_match_plain_elimination)};
+        cmocka_unit_test(tree_and_counts_match_plain_elimination),
+        cmocka_unit_test(nodes_give_the_tree_and_counts_of_their_rows)};
     static const struct CMUnitTest large[] = {
         cmocka_unit_test(factor_is_in_the_order_that_was_asked),
         cmocka_unit_test(one_plan_serves_two_factorisations),

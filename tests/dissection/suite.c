@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* But for the two of 3,000, enough arcs that teams and GPUs coarsen the first parts. */
+/* But for the two of 3,000, enough arcs that teams coarsen the first parts. */
 static const int rows_of_kind[PATTERN_KINDS] = {
     [SHUFFLED_GRID] = 20000, [ROUGH_SOLID] = 9300,  [EQUAL_ROWS] = 12000,
     [ISLANDS] = 24000,       [BORDERED] = 3000,     [RANDOM_TREE] = 3000,
@@ -16,9 +16,7 @@ static const int rows_of_kind[PATTERN_KINDS] = {
 static entry_list sample(pattern_kind kind)
 {
     describe_case("pattern %d, seed %d", kind, test_run()->first_seed);
-    /* Only a large band goes to a GPU. */
-    int rows = kind == ROUGH_SOLID && test_run()->needs_gpu ? 90000 : rows_of_kind[kind];
-    return draw_pattern(&(dice){(uint64_t)test_run()->first_seed}, kind, rows);
+    return draw_pattern(&(dice){(uint64_t)test_run()->first_seed}, kind, rows_of_kind[kind]);
 }
 
 /* The dissection's, and after it the automatic one. */

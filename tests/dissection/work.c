@@ -3,6 +3,7 @@
 #include "algorithms/symbolic/hubs.h"
 #include "algorithms/symbolic/ordering.h"
 #include "runtime/call.h"
+#include "tests/cholesky/factored.h"
 #include "tests/dissection/graphs.h"
 #include "tests/dissection/groups.h"
 #include "tests/dissection/patterns.h"
@@ -16,7 +17,8 @@ static void expect_one_dissection(entry_list a, double most_steps)
     lists graph = graph_from(a, &memory);
     ordered_graph best = {0};
     ordering_work work = {0};
-    EXPECT_OK(finish_call(shared_context(), choose_ordering(graph, true, &best, &work)));
+    EXPECT_OK(
+        finish_call(shared_context(), choose_ordering(graph, (ordering_request){0}, &best, &work)));
     assert_int_equal(work.dissections, 1);
     double steps = (double)work.degree_steps / (double)graph.starts[graph.count];
     EXPECT(steps <= most_steps, "minimum degree took %g steps an arc", steps);
@@ -80,7 +82,7 @@ static void minimum_degree_matches_amd_or_keeps_to_its_budget(void **state)
         arena memory = {0};
         lists graph =
             graph_from(draw_pattern(&(dice){1}, kind, kind == WITH_HUBS ? 30000 : 3000), &memory);
-        row_graph rows = {graph.count, graph.starts, graph.items};
+        row_graph rows = {graph.count, graph.starts, graph.items, NULL};
         int32_t *order = NEW(&memory, int32_t, graph.count);
         EXPECT_OK(order_by_amd(graph, order));
         double amd = flops_of(graph, order, &memory);
@@ -101,7 +103,30 @@ static void minimum_degree_matches_amd_or_keeps_to_its_budget(void **state)
     }
 }
 
+static double flops_for(const entry_list *a, int64_t factorisations)
+{
+    factored system = analysed_plainly(a, OPTIONS(.ordering = COPPICE_ORDERING_DISSECTION,
+                                                  .expected_factorisations = factorisations));
+    double flops = info_of(&system).factor_flops;
+    free_factored(&system);
+    return flops;
+}
+
+static void many_factorisations_get_a_better_order(void **state)
+{
+    (void)state;
+    enum { DRAWS = 4 };
+    double ratio = 0;
+    for (uint64_t seed = 1; seed <= DRAWS; seed++) {
+        entry_list a = draw_pattern(&(dice){seed}, ROUGH_SOLID, 20000);
+        ratio += flops_for(&a, 100000) / flops_for(&a, 1) / DRAWS;
+        free_entries(&a);
+    }
+    EXPECT(ratio < 0.99, "%.3f times the flops", ratio);
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(many_factorisations_get_a_better_order),
     cmocka_unit_test(a_hopeless_trial_ends_early),
     cmocka_unit_test(a_large_mesh_gets_no_second_ordering),
     cmocka_unit_test(the_hubs_are_the_constraints),

@@ -194,6 +194,7 @@ class SolverOptions(Sized):
         *_all(c_int, "permutation_bits max_refinements tile_size"),
         ("subtree_bytes", c_int64),
         *_all(c_int, "allows_singular method is_quasi_definite projects"),
+        ("expected_factorisations", c_int64),
     )
 
 

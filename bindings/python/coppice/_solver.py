@@ -70,7 +70,8 @@ class Solver(Resource):
     `ordering` is a method, or the rows in the order of their elimination. `allows_singular` is for
     inverse iteration: with it, `solve` never raises `SingularError`. With `projects`, a singular
     system gives the shortest x that solves for the part of b in the range. `is_quasi_definite`
-    promises [[H, B.T], [B, -C]] with H and C positive definite, which needs no pivoting.
+    promises [[H, B.T], [B, -C]] with H and C positive definite, which needs no pivoting. With
+    many `expected_factorisations`, the analysis searches longer for an order with fewer flops.
     """
 
     def __init__(
@@ -83,6 +84,7 @@ class Solver(Resource):
         allows_singular: bool = False,
         projects: bool = False,
         is_quasi_definite: bool = False,
+        expected_factorisations: int = 1,
         factor: bool = True,
         context: Context | None = None,
     ) -> None:
@@ -101,6 +103,7 @@ class Solver(Resource):
                     method=abi.choose(abi.Method, method, "method"),
                     is_quasi_definite=bool(is_quasi_definite),
                     projects=bool(projects),
+                    expected_factorisations=expected_factorisations,
                 )
                 if isinstance(ordering, str):
                     options.ordering = abi.choose(abi.Ordering, ordering, "ordering")
@@ -274,6 +277,7 @@ class Cholesky(Solver):
         max_refinements: int | None = None,
         allows_singular: bool = False,
         projects: bool = False,
+        expected_factorisations: int = 1,
         factor: bool = True,
         context: Context | None = None,
     ) -> None:
@@ -284,6 +288,7 @@ class Cholesky(Solver):
             max_refinements=max_refinements,
             allows_singular=allows_singular,
             projects=projects,
+            expected_factorisations=expected_factorisations,
             factor=factor,
             context=context,
         )

@@ -1,0 +1,26 @@
+/* How hard a part is tried. That follows from counts, never from a clock or the hardware. */
+#ifndef CODELETS_DISSECTION_EFFORT_H
+#define CODELETS_DISSECTION_EFFORT_H
+
+#include "codelets/dissection/part.h"
+
+enum { MOST_ATTEMPTS = 7 };
+
+typedef struct effort {
+    int attempts;
+    int starts; /* on the coarsest level */
+    int32_t patience;
+    int bands;         /* at most, one after another */
+    double band_share; /* of the part's weight, that they may take from each side together */
+} effort;
+
+/* What is at stake in a part with a separator of that weight: about the flops of that in all the
+ * expected factorisations, for each vertex and arc; or the part's own stake, if that is higher. */
+double stake_with(const dissection *job, const graph_piece *piece, int32_t middle);
+
+effort effort_for(const dissection *job, const graph_piece *piece, double stake);
+
+/* From the levels of the whole graph. It makes coarser ones of its own. */
+coppice_status find_kind(const hierarchy *whole, graph_kind *kind);
+
+#endif
