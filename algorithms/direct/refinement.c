@@ -5,15 +5,6 @@
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/call.h"
 
-/* A step doubles the time of a solve, and is not worth that for the last digit. */
-static const double GOOD_ENOUGH = 8e-15;
-
-/* The rows of a mesh differ in scale by about this, which is no reason for a step. */
-static const double ROW_SPREAD = 32;
-
-/* The error in the scaled system counts this much more, since another scaling may show a larger. */
-static const double SCALING_MARGIN = 4;
-
 /* A window of components has room for so many results in all columns together; or for more, up to
  * about the size of the vectors. */
 enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };
@@ -118,7 +109,7 @@ static correction submit_correction(const refinement *with, const solved_system 
 /* Of all columns. */
 typedef struct appraisal {
     double backward_error;
-    double distance; /* the same, unless small rows are far worse */
+    double distance;
     double doubtful_pivot;
     double contrast;
     bool is_suspect;
@@ -136,8 +127,7 @@ static appraisal appraise(const refinement *with, const solved_system *system)
     for (int32_t column = 0; column < system->x.columns; column++, sizes += count) {
         solution_sizes whole = largest_sizes(sizes, count);
         all.backward_error = larger_magnitude(all.backward_error, backward_error_from(&whole));
-        all.distance = larger_magnitude(all.distance, scaled_error_from(&whole) / ROW_SPREAD);
-        all.distance = larger_magnitude(all.distance, balanced_error_from(&whole) * SCALING_MARGIN);
+        all.distance = larger_magnitude(all.distance, distance_from(&whole));
         all.doubtful_pivot = doubtful_pivot(&whole);
         all.contrast = whole.of[LARGEST_ROW] * whole.of[SOFTEST_ROW];
         if (whole.of[LOST_LOAD] > 0) {
@@ -148,7 +138,6 @@ static appraisal appraise(const refinement *with, const solved_system *system)
             all.is_suspect |= is_suspect(&sizes[c]);
         }
     }
-    all.distance = larger_magnitude(all.distance, all.backward_error);
     return all;
 }
 
@@ -370,9 +359,9 @@ static coppice_status plan_first_look(const refinement *with, slab x, first_look
                : COPPICE_OK;
 }
 
-/* Nothing that is measured can steer the host here. Cholesky takes one step; LDL^T or LU, whose
- * errors can be larger, takes two, and more for the small rows if the matching's scales are wide.
- */
+/* Nothing that is measured can steer the host here. Cholesky takes one step, in the columns that
+ * need it. LDL^T or LU, whose errors can be larger, takes two, and more for the small rows if the
+ * matching's scales are wide. */
 static coppice_status submit_fixed_steps(refinement *with, solved_system system, first_look look)
 {
     factorisation *factors = with->factors;
@@ -384,7 +373,12 @@ static coppice_status submit_fixed_steps(refinement *with, solved_system system,
     submit_remainder(with, &system);
     for (; with->steps < steps; with->steps++) {
         TRY(with->steps >= plain ? submit_unsettled_rows(with, &system) : COPPICE_OK);
-        add_to_x(with, &system, submit_correction(with, &system).step);
+        submit_correction(with, &system);
+        if (factors->is_pivoted) {
+            add_to_x(with, &system, next.step);
+        } else {
+            TRY(add_where_needed(&with->work->examiner, system, next.step));
+        }
         if (with->steps + 1 == steps && ends_plainly) {
             system.residual = shaped_like(system.x, with->work->last_residual);
         }

@@ -2,6 +2,7 @@
 
 #include "codelets/verdict/verdict.h"
 #include "runtime/call.h"
+#include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 #include "runtime/status.h"
 
@@ -46,6 +47,21 @@ const solution_sizes *read_sizes(examiner *with, const solved_system *system, co
         read_everywhere(total, blocks->measured, (size_t)coppice_block_bytes(total));
     }
     return blocks->measured;
+}
+
+coppice_status add_where_needed(examiner *with, solved_system system, slab step)
+{
+    system.components = ONE_COMPONENT;
+    TRY(prepare_results(with, &system));
+    coppice_block *sizes = submit_total_sizes(with, &system, &step);
+    share_with_all(sizes);
+    for (int p = 0; p < system.x.parts->count; p++) {
+        if (owner_is_local(with->home->context, system.x.parts->owners[p])) {
+            submit_needed_step(with->home->context, part_of_slab(system.x, p), step.blocks[p],
+                               sizes);
+        }
+    }
+    return COPPICE_OK;
 }
 
 static coppice_block *total_energy(examiner *with, const solved_system *system,

@@ -53,6 +53,9 @@ coppice_block *submit_total_sizes(examiner *with, const solved_system *system, c
 /* The same for the host, which waits. */
 const solution_sizes *read_sizes(examiner *with, const solved_system *system, const slab *step);
 
+/* Collective, and only submits. Adds the step to the columns of x whose errors call for it. */
+coppice_status add_where_needed(examiner *with, solved_system system, slab step);
+
 /* Collective. Submits a stage that fails unless x can be relied on in the system's window. `last`
  * is unused if energies are not examined. `least_pivot` is NULL unless
  * the window may end with several components as one; the stage then fails too if one of them could

@@ -29,6 +29,12 @@ typedef enum verdict {
 /* Rounding leaves less, even in long rows. */
 #define POOR_BACKWARD_ERROR 1e-13
 
+/* A step of refinement doubles the time of a solve, and is not worth that for the last digit. */
+#define GOOD_ENOUGH 8e-15
+
+/* Of x along itself. More leaves it no right digit. */
+#define LARGEST_ERROR 0.1
+
 /* For submit_drift. Wrong answers pass the other tests from about 1e20 on. */
 #define LARGEST_DRIFT 1e16
 
@@ -196,7 +202,7 @@ ON_HOST_AND_DEVICE static inline bool is_rounding(const evidence *with, int32_t 
     const solution_sizes *sizes = &with->sizes[result];
     /* A loose flap can have little of the energy of x, but has nearly all of its correction's.
      * That need have no right digit, but its error must be small enough to converge. */
-    return is_null_direction(&with->energy[result], 0.1) ||
+    return is_null_direction(&with->energy[result], LARGEST_ERROR) ||
            (relative_correction(sizes) > NOTABLE_CORRECTION &&
             is_null_direction(&with->correction_energy[result], 0.5));
 }
@@ -245,6 +251,33 @@ ON_HOST_AND_DEVICE static inline verdict verdict_on(const evidence *with, int32_
     return found == X_IS_SOUND && may_hide_loose_part(with) ? X_IS_NOT_JUDGED : found;
 }
 
-coppice_task_function verdict_cuda;
+/* What refinement is to bring down: the backward error, unless small rows are far worse. Those of a
+ * mesh differ in scale by about 32, which is no reason for a step. The equilibrated system counts
+ * for more, since another scaling may show a larger error. */
+ON_HOST_AND_DEVICE static inline double distance_from(const solution_sizes *sizes)
+{
+    return larger_magnitude(
+        backward_error_from(sizes),
+        larger_magnitude(scaled_error_from(sizes) / 32, 4 * balanced_error_from(sizes)));
+}
+
+/* Adds `step` to the columns of x that need it. `sizes` are those of whole columns and their steps.
+ */
+void submit_needed_step(coppice_context *context, array x, coppice_block *step,
+                        coppice_block *sizes);
+
+typedef struct step_arguments {
+    int32_t rows;
+    int32_t columns;
+} step_arguments;
+
+/* A residual that is only rounding gives a step that can make an ill-conditioned x worse. That is
+ * risked only for an x that may be refused without it. */
+ON_HOST_AND_DEVICE static inline bool needs_step(const solution_sizes *sizes)
+{
+    return distance_from(sizes) > GOOD_ENOUGH || relative_correction(sizes) > LARGEST_ERROR / 2;
+}
+
+coppice_task_function verdict_cuda, needed_step_cuda;
 
 #endif

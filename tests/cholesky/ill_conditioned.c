@@ -139,11 +139,13 @@ static void rows_tied_to_a_few_hubs_are_examined_rightly(void **state)
 static void a_long_cantilever_is_solved(void **state)
 {
     (void)state;
-    enum { ELEMENTS = 10000, N = 2 * ELEMENTS };
+    enum { ELEMENTS = 10000, N = 2 * ELEMENTS, LENGTHS = 48 };
     const double rigidity = 2.1e11 * 8.33e-6;
-    for (solve_manner manner = 0; manner < SOLVE_MANNERS; manner++) {
-        describe_case("manner %d", manner);
-        double length = 1 + 1.3 * manner;
+    for (int k = 0; k < LENGTHS; k++) {
+        /* A needless step of refinement would add the rounding of the residual. */
+        solve_manner manner = k < SOLVE_MANNERS ? (solve_manner)k : IN_A_GRAPH;
+        double length = 1 + 1.3 * k;
+        describe_case("manner %d, length %g", manner, length);
         entry_list a = cantilever(ELEMENTS, length, rigidity);
         double *b = job_allocate(2L * N, sizeof *b);
         double *x = b + N;
