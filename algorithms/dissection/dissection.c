@@ -9,22 +9,43 @@
 #include "runtime/tasks/loop.h"
 
 typedef struct tie_finder {
-    const int64_t *starts;
-    const int64_t *starts_with_hubs;
-    int32_t *rows;
+    const hub_ties *ties;
+    const int32_t *first_rows;
+    int64_t *starts;
+    int32_t *items;
 } tie_finder;
 
-/* A row has a tie if it is longer with the hubs than without. */
-static coppice_status drop_untied_rows(void *object, portion part)
+/* Counts on the first pass, while the items are NULL, and places on the second. */
+static coppice_status find_ties(void *object, portion part)
 {
-    const tie_finder *f = object;
-    for (int32_t *row = f->rows + part.first; row < f->rows + part.end; row++) {
-        if (f->starts[*row + 1] - f->starts[*row] ==
-            f->starts_with_hubs[*row + 1] - f->starts_with_hubs[*row]) {
-            *row = NO_TIES;
+    const tie_finder f = *(const tie_finder *)object;
+    const row_graph rows = f.ties->with_hubs;
+    for (int64_t v = part.first; v < part.end; v++) {
+        int64_t next = f.items != NULL ? f.starts[v + 1] : 0;
+        for (int64_t e = rows.starts[f.first_rows[v]]; e < rows.starts[f.first_rows[v] + 1]; e++) {
+            bool is_hub = f.ties->numbers[rows.items[e]] != 0;
+            if (is_hub && f.items != NULL) {
+                f.items[next] = rows.items[e];
+            }
+            next += is_hub;
         }
+        f.starts[v + 1] = next;
     }
     return COPPICE_OK;
+}
+
+static coppice_status list_tied_hubs(coppice_context *context, const quotient *reduced,
+                                     arena *memory, dissection *job)
+{
+    static const host_loop finding = HOST_LOOP("find ties", find_ties);
+    int32_t count = job->whole.count;
+    int64_t grain = loop_grain(context, count, job->whole.arcs);
+    tie_finder f = {job->ties, reduced->first_rows, NEW_UNSET(memory, int64_t, count + 1L), NULL};
+    TRY(memory->failed ? COPPICE_OUT_OF_MEMORY : run_loop(context, &finding, &f, count, grain));
+    f.starts[0] = 0;
+    f.items = NEW_UNSET(memory, int32_t, counts_to_cursors(f.starts, count));
+    job->tied_hubs = (row_graph){count, f.starts, f.items, NULL};
+    return memory->failed ? COPPICE_OUT_OF_MEMORY : run_loop(context, &finding, &f, count, grain);
 }
 
 coppice_status order_by_dissection(coppice_context *context, row_graph graph, const hub_ties *ties,
@@ -35,13 +56,9 @@ coppice_status order_by_dissection(coppice_context *context, row_graph graph, co
     coppice_status status = find_quotient(context, graph, &memory, &reduced);
     team_member rank = {acting_rank(context), acting_ranks(context)};
     index_range wanted = share_of((index_range){0, reduced.whole.count}, rank);
-    dissection job = {reduced.whole,  order, wanted,
-                      factorisations, ties,  .tied_rows = reduced.first_rows};
+    dissection job = {reduced.whole, order, wanted, factorisations, .ties = ties};
     if (status == COPPICE_OK && ties != NULL) {
-        static const host_loop dropping = HOST_LOOP("find tied rows", drop_untied_rows);
-        tie_finder finder = {graph.starts, ties->with_hubs.starts, reduced.first_rows};
-        status = run_loop(context, &dropping, &finder, job.whole.count,
-                          loop_grain(context, job.whole.count, 4L * job.whole.count));
+        status = list_tied_hubs(context, &reduced, &memory, &job);
     }
     if (status == COPPICE_OK) {
         status = dissect_whole(context, &job);

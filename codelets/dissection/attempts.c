@@ -34,6 +34,13 @@ static bool trusts_layers(const graph_piece *piece)
     return piece->streak >= TRUSTED_STREAK;
 }
 
+/* Among many neighbours, layers win only in a stencil, and then at once. */
+static bool is_search_dear(const graph_piece *piece)
+{
+    enum { FEW_NEIGHBOURS = 8 };
+    return piece_graph(piece)->arcs > (int64_t)FEW_NEIGHBOURS * piece_size(piece);
+}
+
 /* From its place and size alone, so every rank and core draws the same for a part. */
 static uint32_t seed_of(const graph_piece *piece)
 {
@@ -51,6 +58,9 @@ static int32_t shared_level_size(const halving *part)
 coppice_status prepare_attempts(coppice_context *context, const dissection *job, halving *part)
 {
     graph_piece *piece = &part->piece;
+    if (piece->depth == 0 && is_search_dear(piece) && has_uneven_degrees(piece_graph(piece))) {
+        piece->streak = -TRUSTED_STREAK;
+    }
     part->count = trusts_layers(piece) ? 1 : effort_for(job, piece, piece->stake).attempts;
     if (part->count == 1) {
         return COPPICE_OK;
@@ -103,18 +113,15 @@ static int next_streak(const graph_piece *piece, const attempt *layers, double b
 {
     /* A tie tells little about a small part, where any method may find the best separator. */
     enum { LEAST_FOR_A_TIE = 1 << 15 };
-    /* Among many neighbours a search is dear, and where its layers win at all they win at once. */
-    enum { FEW_NEIGHBOURS = 8 };
-    bool is_dear = piece_graph(piece)->arcs > (int64_t)FEW_NEIGHBOURS * piece_size(piece);
     int streak = piece->streak;
-    if (is_dear && streak <= -TRUSTED_STREAK) {
+    if (is_search_dear(piece) && streak <= -TRUSTED_STREAK) {
         return streak;
     }
     double margin = piece_size(piece) < LEAST_FOR_A_TIE ? CLEAR_WIN : 1;
     if (layers->was_smooth && cost_of(layers) <= margin * best_other) {
         return streak > 0 ? streak + 1 : 1;
     }
-    if (cost_of(layers) > (is_dear ? SLIGHT_LOSS : CLEAR_LOSS) * best_other) {
+    if (cost_of(layers) > (is_search_dear(piece) ? SLIGHT_LOSS : CLEAR_LOSS) * best_other) {
         return streak < 0 ? streak - 1 : -1;
     }
     return 0;
@@ -142,17 +149,16 @@ static coppice_status count_parted_hubs(const dissection *job, const graph_piece
         return COPPICE_OUT_OF_MEMORY;
     }
     for (int32_t v = 0; v < piece_size(piece); v++) {
-        int32_t row = job->tied_rows[piece->names[v]];
-        if (row == NO_TIES) {
+        const int64_t *range = &job->tied_hubs.starts[piece->names[v]];
+        if (range[0] == range[1]) {
             continue;
         }
         uint32_t sides = 0;
         for (int k = 0; k < count; k++) {
             sides |= 1U << (3 * k + attempts[k].state.cut.sides[v]);
         }
-        const int64_t *range = &job->ties->with_hubs.starts[row];
         for (int64_t e = range[0]; e < range[1]; e++) {
-            touched[job->ties->numbers[job->ties->with_hubs.items[e]]] |= sides;
+            touched[job->ties->numbers[job->tied_hubs.items[e]]] |= sides;
         }
     }
     for (int32_t hub = 1; hub <= job->ties->count; hub++) {

@@ -57,6 +57,8 @@ effort effort_for(const dissection *job, const graph_piece *piece, double stake)
                     job->kind == LATTICE || size + 1 == SIZES ? 0 : own->bands, own->band_share};
 }
 
+enum { SAMPLES = 256 };
+
 static bool follows_vertex_before(const level *graph, int32_t v)
 {
     int32_t degree = degree_of(graph, v);
@@ -69,17 +71,31 @@ static bool follows_vertex_before(const level *graph, int32_t v)
     return follows;
 }
 
+/* Multiples of the golden ratio spread evenly, and fall in step with no grid. It is never 0. */
+static int32_t sampled_vertex(const level *graph, uint32_t k)
+{
+    return 1 + (int32_t)((uint64_t)(k * 0x9e3779b1U) * (uint32_t)(graph->count - 1) >> 32U);
+}
+
 /* Whether most vertices have the neighbours of the one before, moved on by one. */
 static bool is_lattice(const level *graph)
 {
-    enum { SAMPLES = 256 };
     int following = 0;
-    for (uint32_t k = 0; k < SAMPLES && graph->count > LARGEST_LEAF; k++) {
-        /* Multiples of the golden ratio spread evenly, and fall in step with no grid. */
-        uint64_t v = (uint64_t)(k * 0x9e3779b1U) * (uint32_t)(graph->count - 1) >> 32U;
-        following += follows_vertex_before(graph, (int32_t)v + 1);
+    for (uint32_t k = 0; k < SAMPLES; k++) {
+        following += follows_vertex_before(graph, sampled_vertex(graph, k));
     }
     return 4 * following > 3 * SAMPLES;
+}
+
+bool has_uneven_degrees(const level *graph)
+{
+    enum { PAIRS_OVER_EQUAL = 7 };
+    int equal = 0;
+    for (uint32_t k = 0; k < SAMPLES; k++) {
+        equal += degree_of(graph, sampled_vertex(graph, k)) ==
+                 degree_of(graph, sampled_vertex(graph, scramble(k + 1)));
+    }
+    return PAIRS_OVER_EQUAL * equal < SAMPLES;
 }
 
 /* The clusters of a mesh soon stop gaining neighbours, whereas long edges survive every level. */

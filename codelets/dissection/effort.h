@@ -23,4 +23,7 @@ effort effort_for(const dissection *job, const graph_piece *piece, double stake)
 /* From the levels of the whole graph. It makes coarser ones of its own. */
 coppice_status find_kind(const hierarchy *whole, graph_kind *kind);
 
+/* Whether two vertices seldom have the same number of neighbours, as they would in a stencil. */
+bool has_uneven_degrees(const level *graph);
+
 #endif

@@ -48,12 +48,9 @@ static inline void mark_bit(uint64_t *row, int bit)
 /* A hub goes by its row, past the vertices' names. */
 static void add_ties(const dissection *job, int32_t name, bit_table *table, uint64_t *bits)
 {
-    const int64_t *range = &job->ties->with_hubs.starts[job->tied_rows[name]];
-    for (int64_t e = range[0]; e < range[1]; e++) {
-        int32_t row = job->ties->with_hubs.items[e];
-        if (job->ties->numbers[row] != 0) {
-            mark_bit(bits, bit_for(table, (uint32_t)job->whole.count + (uint32_t)row));
-        }
+    const row_graph tied = job->tied_hubs;
+    for (int64_t e = tied.starts[name]; e < tied.starts[name + 1]; e++) {
+        mark_bit(bits, bit_for(table, (uint32_t)job->whole.count + (uint32_t)tied.items[e]));
     }
 }
 
@@ -81,9 +78,7 @@ static void fill_rows(const dissection *job, const graph_piece *leaf, bit_graph 
         }
     }
     for (int v = 0; v < graph->count && job->ties != NULL; v++) {
-        if (job->tied_rows[leaf->names[v]] != NO_TIES) {
-            add_ties(job, leaf->names[v], &table, graph->rows[v]);
-        }
+        add_ties(job, leaf->names[v], &table, graph->rows[v]);
     }
     graph->words = (table.used + 63) / 64;
 }

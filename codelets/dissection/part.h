@@ -43,14 +43,12 @@ typedef enum graph_kind { MESH, LATTICE, TANGLE } graph_kind;
 typedef struct dissection {
     level whole;
     int32_t *order;
-    index_range wanted;       /* the places in the order that this rank must fill */
-    double factorisations;    /* that the order is expected to serve */
-    const hub_ties *ties;     /* or NULL */
-    const int32_t *tied_rows; /* by vertex: its first row, which stands for all; or NO_TIES */
+    index_range wanted;    /* the places in the order that this rank must fill */
+    double factorisations; /* that the order is expected to serve */
+    const hub_ties *ties;  /* or NULL */
+    row_graph tied_hubs;   /* with those, by vertex: the hubs that its first row is tied to */
     graph_kind kind;
 } dissection;
-
-enum { NO_TIES = -1 };
 
 static inline const level *piece_graph(const graph_piece *piece)
 {
