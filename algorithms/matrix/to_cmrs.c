@@ -14,6 +14,10 @@
 /* Strips are as high as keeps their mean number of entries within these. */
 enum { REGULAR_STRIP_ENTRIES = 384, IRREGULAR_STRIP_ENTRIES = 1024 };
 
+/* A warp takes an irregular strip in many steps. So a small band has shorter ones, or most of a GPU
+ * would wait for a few warps. */
+enum { STRIPS_FOR_A_GPU = 12000, SHORTEST_STRIP_ENTRIES = 256 };
+
 /* Lanes that walk along rows wait for the longest of the strip, and should not idle more. */
 static const double MOST_PADDING = 1.6;
 
@@ -68,7 +72,8 @@ static int choose_row_bits(const coppice_matrix *matrix, const cmrs_shape *shape
     return bits;
 }
 
-static void choose_kernel(const coppice_matrix *matrix, const band_survey *found, cmrs_shape *shape)
+static void choose_kernel(const coppice_matrix *matrix, bool on_gpu, const band_survey *found,
+                          cmrs_shape *shape)
 {
     bool has_long_rows = shape->entries >= (int64_t)LONG_ROW * shape->rows;
     bool suits = (double)found->padded_entries <= MOST_PADDING * shape->entries &&
@@ -84,9 +89,13 @@ static void choose_kernel(const coppice_matrix *matrix, const band_survey *found
             (int32_t)(longest <= LONGEST_REGULAR_STRIP ? longest
                                                        : smaller(usual, LONGEST_REGULAR_STRIP));
     } else {
-        shape->row_bits =
-            choose_row_bits(matrix, shape, has_long_rows ? 0 : IRREGULAR_STRIP_ENTRIES);
-        shape->longest_whole = LONGEST_PIECE;
+        int strip_entries = IRREGULAR_STRIP_ENTRIES;
+        while (on_gpu && strip_entries > SHORTEST_STRIP_ENTRIES &&
+               shape->entries / strip_entries < STRIPS_FOR_A_GPU) {
+            strip_entries /= 2;
+        }
+        shape->row_bits = choose_row_bits(matrix, shape, has_long_rows ? 0 : strip_entries);
+        shape->longest_whole = strip_entries * (LONGEST_PIECE / IRREGULAR_STRIP_ENTRIES);
     }
 }
 
@@ -185,7 +194,8 @@ static coppice_status start_measuring(converter *work, bool *is_canonical)
         *is_canonical = false;
         return COPPICE_OK;
     }
-    choose_kernel(matrix, &found, &shape);
+    bool on_gpu = owner_at(matrix->home.context, owner_of_band(matrix, work->of))->gpu >= 0;
+    choose_kernel(matrix, on_gpu, &found, &shape);
     work->plan = (conversion){shape, .arrays = work->given.arrays};
     coppice_block *counts = NULL;
     int32_t lowest = (int32_t)~found.lowest_column_inverted;

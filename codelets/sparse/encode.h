@@ -68,10 +68,11 @@ ON_HOST_AND_DEVICE static inline void list_pieces(const encoder *with, int32_t s
     }
     int32_t next = first_split_piece(shape) + before.split;
     with->pattern.split_starts[before.split_strips] = next;
-    for (int32_t done = 0; done < entries; done += LONGEST_PIECE) {
+    int32_t longest = longest_piece(shape);
+    for (int32_t done = 0; done < entries; done += longest) {
         int32_t left = entries - done;
         strip_piece some = {first + done, before.units + units_for(4 * done), strip,
-                            (uint16_t)(left < LONGEST_PIECE ? left : LONGEST_PIECE), 0};
+                            (uint16_t)(left < longest ? left : longest), 0};
         with->pattern.pieces[next++] = some;
     }
 }

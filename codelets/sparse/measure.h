@@ -86,11 +86,17 @@ ON_HOST_AND_DEVICE static inline piece_counts counts_of_whole(int row_bits, int3
     return count;
 }
 
+/* Of a split strip. */
+ON_HOST_AND_DEVICE static inline int32_t longest_piece(const cmrs_shape *shape)
+{
+    return shape->is_regular ? (int32_t)LONGEST_PIECE : shape->longest_whole;
+}
+
 /* Its pieces are wide, and all but the last are full: a whole number of units. */
 ON_HOST_AND_DEVICE static inline piece_counts counts_of_split(const cmrs_shape *shape,
                                                               int32_t entries)
 {
-    piece_counts count = {0, 0, (entries - 1) / LONGEST_PIECE + 1, 1,
+    piece_counts count = {0, 0, (entries - 1) / longest_piece(shape) + 1, 1,
                           units_of_words(shape->row_bits, entries, false)};
     return count;
 }

@@ -46,6 +46,31 @@ __device__ inline void deliver_sum(const multiplier &with, int row_bits, int p, 
     }
 }
 
+// A product of 10 us loses a fifth of that between two launches. From Hopper on, a kernel can start
+// while the one before it ends, if it calls this before it touches anything but the pattern.
+__device__ inline void follow_earlier_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+template <typename... Parameters, typename... Arguments>
+void launch_early(void (*kernel)(Parameters...), int blocks, int threads, size_t shared_bytes,
+                  cudaStream_t stream, Arguments... arguments)
+{
+    // The card may be running code that was compiled for an older one, and does not wait.
+    cudaFuncAttributes compiled{};
+    cudaFuncGetAttributes(&compiled, kernel);
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t how{dim3(blocks), dim3(threads), shared_bytes,
+                           stream,       &early,        compiled.ptxVersion >= 90};
+    cudaLaunchKernelEx(&how, kernel, arguments...);
+}
+
 void launch_regular(const multiplier &with, piece_range range, cudaStream_t stream);
 void launch_irregular(const multiplier &with, piece_range range, cudaStream_t stream);
 

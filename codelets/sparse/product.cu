@@ -11,6 +11,7 @@ static __global__ void __launch_bounds__(MOST_THREADS) join_split_strips(multipl
     int count = (with.pattern.split_starts[blockIdx.x + 1] - first) << row_bits;
     const double *partial =
         with.partial_sums + ((first - first_split_piece(&with.shape)) << row_bits);
+    follow_earlier_kernel();
     // The height of a strip divides the number of threads, so each thread stays with one row.
     double sum = 0;
 #pragma unroll 8
@@ -41,7 +42,7 @@ static void launch_pieces(const multiplier &with, piece_range range, cudaStream_
     }
     if (with.partial_sums != nullptr) {
         int threads = count.split > 16 * count.split_strips ? MOST_THREADS : 128;
-        join_split_strips<<<count.split_strips, threads, 0, stream>>>(with);
+        launch_early(join_split_strips, count.split_strips, threads, 0, stream, with);
     }
 }
 

@@ -171,6 +171,7 @@ __global__ void __launch_bounds__(32 * (KIND == CACHED_HALO ? CACHING_WARPS : WA
     int warp = warp_of_block();
     warp_space *space = spaces + warp;
     auto *cached = reinterpret_cast<double *>(spaces + CACHING_WARPS);
+    follow_earlier_kernel();
     for (int c = threadIdx.x; KIND == CACHED_HALO && c < with.shape.columns.halo_count;
          c += blockDim.x) {
         cached[c] = with.halo[c];
@@ -211,8 +212,8 @@ void launch_irregular(const multiplier &with, piece_range range, cudaStream_t st
     if (with.shape.caches_halo && bytes <= room) {
         auto kernel = multiply_irregular<CACHED_HALO, false>;
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room);
-        kernel<<<processors, 32 * CACHING_WARPS, bytes, stream>>>(
-            with, {range, blocks_for(pieces, processors), 1, processors}, narrow, wide);
+        launch_early(kernel, processors, 32 * CACHING_WARPS, bytes, stream, with,
+                     dealing{range, blocks_for(pieces, processors), 1, processors}, narrow, wide);
         return;
     }
     auto kernel =
@@ -223,7 +224,7 @@ void launch_irregular(const multiplier &with, piece_range range, cudaStream_t st
     // Several turns only where that leaves enough thread blocks to end together.
     int turns = row_bits == 0 ? 1 : max(1, min(MOST_TURNS, pieces / (WARPS * 12 * processors)));
     int per_block = WARPS * turns;
-    kernel<<<blocks_for(pieces, per_block), 32 * WARPS,
-             row_bits == 0 ? 0 : WARPS * sizeof(warp_space), stream>>>(
-        with, {range, per_block, per_block, 1}, narrow, wide);
+    launch_early(kernel, blocks_for(pieces, per_block), 32 * WARPS,
+                 row_bits == 0 ? 0 : WARPS * sizeof(warp_space), stream, with,
+                 dealing{range, per_block, per_block, 1}, narrow, wide);
 }

@@ -114,6 +114,7 @@ __global__ void __launch_bounds__(32 * WARPS, THREADS_OF_A_MULTIPROCESSOR / (32 
     const auto *values = reinterpret_cast<const double *>(stage);
     const int4 *words = stage + layout.value_units;
     strip_piece of = piece_at(with, p);
+    follow_earlier_kernel();
     stage_piece<ROW_BITS, SWIZZLES>(with, of, stage, words);
     double sum = of.is_narrow
                      ? walk_row<ROW_BITS, SWIZZLES, HAS_HALO, true>(with, of, values, words)
@@ -147,6 +148,6 @@ void launch_regular(const multiplier &with, piece_range range, cudaStream_t stre
 {
     stage_layout layout = {(with.shape.longest_whole / 2 + 8) / 8 * 8, 0};
     layout.units = layout.value_units + units_for(4 * with.shape.longest_whole);
-    kernel_for(with)<<<blocks_for(range.end - range.first, WARPS), 32 * WARPS,
-                       WARPS * layout.units * UNIT_BYTES, stream>>>(with, range, layout);
+    launch_early(kernel_for(with), blocks_for(range.end - range.first, WARPS), 32 * WARPS,
+                 WARPS * layout.units * UNIT_BYTES, stream, with, range, layout);
 }
