@@ -66,6 +66,31 @@ static void compare(void **state)
     free_outcome(&on_gpu);
 }
 
+static int64_t tasks_of_a_solve(const coppice_cholesky_options *options)
+{
+    const entry_list *a = &samples[CUBE_24].a;
+    factored system = factored_plainly(a, options);
+    expect_solves(&system, a, 1, REFINED_ERROR);
+    int64_t before = job_total_info(shared_context()).cuda_tasks;
+    expect_solves(&system, a, 1, REFINED_ERROR);
+    int64_t tasks = job_total_info(shared_context()).cuda_tasks - before;
+    free_factored(&system);
+    return tasks;
+}
+
+/* Tasks that meet in a sequence count as one, so the counts can differ by a few. */
+static void a_lone_gpu_sweeps_all_fronts_in_one_task(void **state)
+{
+    (void)state;
+    if (coppice_owner_count(shared_context()) > 1) {
+        skip();
+    }
+    int64_t of_one_subtree = tasks_of_a_solve(NULL);
+    int64_t of_many_fronts = tasks_of_a_solve(OPTIONS(.tile_size = 256, .subtree_bytes = 4194304));
+    EXPECT(of_many_fronts <= of_one_subtree + 4, "%lld tasks, and %lld for one subtree",
+           (long long)of_many_fronts, (long long)of_one_subtree);
+}
+
 #define COMPARE(sample, tile_size, subtree_bytes)                                                  \
     {                                                                                              \
         .name = #sample "_tile_" #tile_size "_subtree_" #subtree_bytes, .test_func = compare,      \
@@ -83,7 +108,8 @@ static const struct CMUnitTest tests[] = {
     COMPARE(DENSE_90, 24, 4096),      COMPARE(DENSE_700, 300, 4096),
     COMPARE(PLANE_12, 8, 4096),       COMPARE(CUBE_10, 24, 32768),
     COMPARE(PLANE_200, 100, 1048576), COMPARE(CUBE_24, 200, 1048576),
-    COMPARE(SOLID_12, 256, 4194304),
+    COMPARE(SOLID_12, 256, 4194304),  COMPARE(DENSE_700, 192, 4096),
+    COMPARE(CUBE_24, 128, 1048576),   cmocka_unit_test(a_lone_gpu_sweeps_all_fronts_in_one_task),
 };
 
 const test_group cpu_against_cuda_group = {"cpu_against_cuda", tests, COUNT_OF(tests),

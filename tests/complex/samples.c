@@ -19,10 +19,12 @@ entry_list matrix_of(const sample *chosen, coppice_solver_options *options)
 #define COMPLEX_SYMMETRIC(...) OF_KIND("symmetric", SYMMETRIC_VALUES, false, __VA_ARGS__)
 #define GENERAL(...) OF_KIND("general", GENERAL_VALUES, false, __VA_ARGS__)
 
-/* Fronts of up to 32 and 64 rows, larger ones in a subtree, trees, tiles, and tiles of over 256. */
+/* Fronts of up to 32 and 64 rows, larger ones in a subtree, trees, tiles, tiles that make a branch,
+ * and tiles of over 256. */
 #define EVERY_SIZE(OF, dense, mesh)                                                                \
     OF(dense, 20, 0, 0), OF(dense, 50, 0, 0), OF(dense, 150, 0, 0), OF(mesh, 900, 0, 0),           \
-        OF(mesh, 300, 24, 32768), OF(dense, 200, 70, 4096), OF(dense, 540, 270, 4096)
+        OF(mesh, 300, 24, 32768), OF(dense, 200, 70, 4096), OF(dense, 200, 64, 4096),              \
+        OF(dense, 540, 270, 4096)
 
 #define WITH_PIVOTS(OF)                                                                            \
     OF(IN_ORDER_DENSE, 20, 0, 0), OF(IN_ORDER_DENSE, 50, 0, 0), OF(IN_ORDER_DENSE, 100, 0, 0),     \
