@@ -12,7 +12,8 @@
 
 #define WORDS_OF(type) ((int64_t)(sizeof(type) / sizeof(int32_t)))
 
-/* A ticket lasts as long as its slowest warp, so small fronts share theirs with others of like work.
+/* A ticket lasts as long as its slowest warp, so small fronts share theirs with others of like
+ * work.
  */
 enum { LARGE_FRONT, HEAVY_FRONT, LIGHT_FRONT, TINY_FRONT, FRONT_KINDS };
 
@@ -98,7 +99,9 @@ static outline outline_of(const scheduler *s, const front *of, int32_t v)
             work += smaller(order, PANEL_WIDTH);
         }
         own.runs = runs_in(order);
-        own.kind = work <= PANEL_WIDTH / 2 ? TINY_FRONT : work <= 2L * PANEL_WIDTH ? LIGHT_FRONT : HEAVY_FRONT;
+        own.kind = work <= PANEL_WIDTH / 2    ? TINY_FRONT
+                   : work <= 2L * PANEL_WIDTH ? LIGHT_FRONT
+                                              : HEAVY_FRONT;
     }
     return own;
 }
@@ -128,7 +131,8 @@ static void deal_items(const scheduler *s, int32_t v, sweep direction, int32_t *
     for (int32_t run = 0; run < (direction == FORWARD ? own.runs : own.pivot_runs); run++) {
         int32_t slot = own.slot + (int32_t)larger(own.pivot_runs - run, 0);
         int32_t *place =
-            &places[FRONT_KINDS * (direction == FORWARD ? s->shape->depth - 1 - slot : slot) + own.kind];
+            &places[FRONT_KINDS * (direction == FORWARD ? s->shape->depth - 1 - slot : slot) +
+                    own.kind];
         for (int copy = own.kind == LARGE_FRONT ? SOLVE_WARPS : 1; copy > 0; copy--, ++*place) {
             if (items != NULL) {
                 items[*place] = (work_item){v, (uint16_t)run, 0};
@@ -152,7 +156,9 @@ static int32_t count_tickets(const scheduler *s, sweep direction)
     int64_t taken = 0;
     for (int64_t kind = 0; kind < (int64_t)FRONT_KINDS * s->shape->depth; kind++) {
         int32_t count = places[kind];
-        taken = kind % FRONT_KINDS == LARGE_FRONT && count > 0 ? divide_up(taken, SOLVE_WARPS) * SOLVE_WARPS : taken;
+        taken = kind % FRONT_KINDS == LARGE_FRONT && count > 0
+                    ? divide_up(taken, SOLVE_WARPS) * SOLVE_WARPS
+                    : taken;
         places[kind] = (int32_t)taken;
         taken += count;
     }
@@ -329,8 +335,8 @@ static int64_t words_for_gpu(const scheduler *s)
     for (const front *of = first_in_branch(s->root); of <= s->root; of++) {
         words += of->updates + WORDS_OF(tile_run);
         for (int32_t v = first_node(s, of); of->packed == NULL && v <= last_node(s, of); v++) {
-            words +=
-                s->outlines[v].pivot_runs * PANEL_WIDTH + s->outlines[v].runs * WORDS_OF(tile_run);
+            words += (int64_t)s->outlines[v].pivot_runs * PANEL_WIDTH +
+                     s->outlines[v].runs * WORDS_OF(tile_run);
         }
     }
     return words;

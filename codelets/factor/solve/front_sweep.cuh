@@ -206,8 +206,8 @@ template <int SIDES, bool SIGNED> struct front_sweep {
         }
     }
 
-    // Wide rows are too many for the cache, and a warp has registers for only a few at a time. So it
-    // first has all that it will await brought from memory together.
+    // Wide rows are too many for the cache, and a warp has registers for only a few at a time. So
+    // it first has all that it will await brought from memory together.
     __device__ void prefetch(int place) const
     {
         for (int side = 0; side < SIDES && place != NO_PLACE; side += SIDES / SCALAR_WIDTH) {

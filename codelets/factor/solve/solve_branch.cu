@@ -232,5 +232,6 @@ void solve_diagonal_cuda(const coppice_worker *self, void *const *data, const vo
     pass.all.sides = given.columns;
     pass.all.tile_order = given.l.rows;
     pass.all.blocks[0] = tile_to_sweep(&given, data);
-    pass.sweep_once(given.direction, {static_cast<scalar *>(data[0]), given.l.rows, nullptr}, outer_vectors());
+    pass.sweep_once(given.direction, {static_cast<scalar *>(data[0]), given.l.rows, nullptr},
+                    outer_vectors());
 }

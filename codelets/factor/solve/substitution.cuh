@@ -33,8 +33,8 @@ template <bool SIGNED> __device__ void forward_block(const front_sweep<1, SIGNED
             l[c] = left.at(i, group * COLUMNS + c);
         }
         element solved{front.row_of(j, group * COLUMNS + i % COLUMNS)};
-        scalar y = front.await(front.forward_place(solved),
-                               j + 1 == earlier ? AT_ONCE : AT_LEISURE);
+        scalar y =
+            front.await(front.forward_place(solved), j + 1 == earlier ? AT_ONCE : AT_LEISURE);
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
             sums[c % 2] -= l[c] * __shfl_sync(WHOLE_WARP, y, c);
@@ -111,8 +111,7 @@ template <bool SIGNED> __device__ void backward_block(const front_sweep<1, SIGNE
             l[e % 2][e / 2] = below.at(lane + e % 2 * 32, warp + e / 2 * SOLVE_WARPS);
         }
         if (group == (last - run) % RUN_GROUPS) {
-            known[run % 2][i] =
-                front.await(place, run == front.run + 1 ? AT_ONCE : AT_LEISURE);
+            known[run % 2][i] = front.await(place, run == front.run + 1 ? AT_ONCE : AT_LEISURE);
         } else if (group == (last - run + 2) % RUN_GROUPS && last - run >= 2) {
             place = place_in(run - 2);
         }
