@@ -278,7 +278,6 @@ static void sweep_by_parts(const factorisation *factors, const solve_workspace *
     coppice_order first = {.priority = INT32_MAX / 2, .in_sequence = true};
     const front_plan *plan = factors->plan;
     bool loads_rows = load_plane(factors) == 0;
-    expect_sweeps(factors, b.columns);
     submit_route(loads_rows ? plan->rows_to_pivots : plan->to_pivots, b.blocks,
                  work->local_pivot_blocks, b.columns, first);
     submit_sweep(factors, work, FORWARD);
@@ -306,6 +305,7 @@ static void sweep_whole(const factorisation *factors, const solve_workspace *wor
 void submit_sweeps(const factorisation *factors, slab b, slab x)
 {
     const solve_workspace *work = factors->workspaces[b.columns];
+    expect_sweeps(factors, b.columns);
     if (whole_branch(factors->plan) == NULL) {
         sweep_by_parts(factors, work, b, x);
     } else if (owner_is_local(factors->home.context, x.parts->owners[0])) {

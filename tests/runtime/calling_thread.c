@@ -1,11 +1,13 @@
 /* Small work stays on the calling thread, and its blocks pass to StarPU and back unchanged. */
 #include "runtime/tasks/calling_thread.h"
+#include "algorithms/vector/vector.h"
 #include "runtime/context.h"
 #include "tests/runtime/environment.h"
 #include "tests/runtime/groups.h"
 #include "tests/runtime/steps.h"
 #include "tests/support/draw.h"
 
+#include <coppice/io.h>
 #include <pthread.h>
 
 static const coppice_cost DEAR = {.bytes = 1e9};
@@ -228,6 +230,34 @@ static void a_small_system_wakes_no_worker(void **state)
     coppice_context_free(context);
 }
 
+/* It is one task, and too dear to stay here unannounced. A worker's x would not be plain. */
+static void the_solve_of_one_subtree_runs_here(void **state)
+{
+    (void)state;
+    set_variable("STARPU_NCPU", "1");
+    coppice_context *context = context_with(NULL, false);
+    coppice_sparse *entries = NULL;
+    coppice_matrix *a = NULL;
+    coppice_solver *solver = NULL;
+    coppice_vector *b = NULL;
+    coppice_vector *x = NULL;
+    EXPECT_OK(coppice_generate_matrix("poisson2d:70", 0, 1, &entries));
+    EXPECT_OK(coppice_matrix_create(context, entries, &a));
+    EXPECT_OK(coppice_solver_analyse(a, NULL, &solver));
+    EXPECT_OK(coppice_solver_factor(solver, a));
+    EXPECT_OK(coppice_vector_create(context, entries->rows, 1, &b));
+    EXPECT_OK(coppice_vector_create(context, entries->rows, 1, &x));
+    EXPECT_OK(coppice_vector_fill(b, 1));
+    EXPECT_OK(coppice_solver_solve(solver, b, x));
+    assert_true(block_is_plain(slab_of(x, 0).blocks[0]));
+    coppice_vector_free(x);
+    coppice_vector_free(b);
+    coppice_solver_free(solver);
+    coppice_matrix_free(a);
+    coppice_sparse_free(entries);
+    coppice_context_free(context);
+}
+
 static const struct CMUnitTest tests[] = {
     TEST_WITH_VARIABLES(only_cheap_tasks_of_a_context_at_rest_run_here),
     TEST_WITH_VARIABLES(an_announced_step_runs_here_unless_workers_are_quicker),
@@ -236,6 +266,7 @@ static const struct CMUnitTest tests[] = {
     TEST_WITH_VARIABLES(blocks_keep_their_content_between_thread_and_workers),
     TEST_WITH_VARIABLES(the_earliest_failure_wins_wherever_it_ran),
     TEST_WITH_VARIABLES(a_small_system_wakes_no_worker),
+    TEST_WITH_VARIABLES(the_solve_of_one_subtree_runs_here),
 };
 
 const test_group calling_thread_group = {"calling_thread", tests, COUNT_OF(tests), NULL};
