@@ -152,6 +152,8 @@ void *open_at_hand(coppice_block *data, coppice_mode mode)
 {
     const blocks_at_hand *hand = &data->context->at_hand;
     if (can_be_plain(data) && (data->plain != NULL || hand->is_at_rest)) {
+        data->is_open_to_write =
+            mode != COPPICE_READ || (data->plain_opens > 0 && data->is_open_to_write);
         data->plain_opens += plain_memory(data) != NULL;
         return data->plain;
     }
@@ -166,9 +168,7 @@ void *open_at_hand(coppice_block *data, coppice_mode mode)
 
 bool close_at_hand(coppice_block *data)
 {
-    bool is_plain = data->plain_opens > 0;
-    data->plain_opens -= is_plain;
-    return is_plain;
+    return data->plain_opens > 0 && (--data->plain_opens > 0 || data->handle == NULL);
 }
 
 bool read_from_gpu(coppice_block *data, void *copy, size_t bytes)

@@ -41,11 +41,15 @@ static void make_handle(coppice_block *data)
 {
     if (data->handle == NULL) {
         end_promise(data);
-        if (!data->has_content) {
+        if (!data->has_content && data->plain_opens == 0) {
             free(data->plain);
             data->plain = NULL;
         }
         data->handle = heap_register(data->bytes, !data->is_chatty && !data->is_local, data->plain);
+        if (data->plain_opens > 0) {
+            (void)starpu_data_acquire_try(data->handle,
+                                          data->is_open_to_write ? STARPU_RW : STARPU_R);
+        }
     }
 }
 

@@ -26,13 +26,14 @@ struct coppice_block {
     coppice_block *previous;      /* in its store */
     starpu_data_handle_t handle;  /* NULL until it is used on this rank */
     starpu_data_handle_t scratch; /* for a program's tasks in that mode */
-    void *plain;          /* its memory if it is plain, and then its handle's home; see at_hand.h */
-    int opens;            /* by block_open */
-    int plain_opens;      /* among them */
-    coppice_mode held_as; /* by the calling thread; else 0 */
-    bool was_at_hand;     /* for its last use, and so keeps its memory when it is discarded */
-    int64_t number;       /* unique within the context and the rank */
-    int64_t label;        /* of one that a program sees: from 1, and the same on all ranks */
+    void *plain;     /* its memory if it is plain, and then its handle's home; see at_hand.h */
+    int opens;       /* by block_open */
+    int plain_opens; /* among them; they share one acquisition if it gets a handle meanwhile */
+    bool is_open_to_write; /* by one of those */
+    coppice_mode held_as;  /* by the calling thread; else 0 */
+    bool was_at_hand;      /* for its last use, and so keeps its memory when it is discarded */
+    int64_t number;        /* unique within the context and the rank */
+    int64_t label;         /* of one that a program sees: from 1, and the same on all ranks */
     int64_t bytes;
     int64_t *version;   /* see block_lend */
     struct store *home; /* if it is the program's alone */

@@ -3,6 +3,8 @@
 #include "runtime/status.h"
 
 #include <limits.h>
+#include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,6 +116,21 @@ int64_t room_under_limits(void)
     int64_t addresses = room_under(RLIMIT_AS, "VmSize:");
     int64_t data = room_under(RLIMIT_DATA, "VmData:");
     return addresses < data ? addresses : data;
+}
+
+int64_t room_on_stack(void)
+{
+    static _Thread_local bool was_asked;
+    static _Thread_local void *lowest;
+    static _Thread_local size_t size;
+    pthread_attr_t attributes;
+    if (!was_asked && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        (void)pthread_attr_getstack(&attributes, &lowest, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    was_asked = true;
+    uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)lowest;
+    return room < size ? (int64_t)room : 0;
 }
 
 coppice_status require_host_memory(const char *purpose, double bytes)

@@ -19,6 +19,9 @@ int64_t room_in_control_groups(const char *root);
 /* The bytes that ulimit -v and -d, or a batch system, leave; INT64_MAX if neither is set. */
 int64_t room_under_limits(void);
 
+/* The bytes that are left of this thread's stack; 0 if that is unknown, as in a coroutine. */
+int64_t room_on_stack(void);
+
 /* Refuse a step, named by `purpose`, that needs more than this process can have. */
 coppice_status require_host_memory(const char *purpose, double bytes);
 

@@ -4,6 +4,7 @@
 #include "runtime/data/block.h"
 #include "runtime/data/block_handle.h"
 #include "runtime/machine/blas.h"
+#include "runtime/machine/host_memory.h"
 #include "runtime/machine/session.h"
 #include "runtime/speed/shares.h"
 #include "runtime/tasks/placement.h"
@@ -20,6 +21,9 @@ static const double SLACK = 4;
 
 /* A task that states no cost may still pass over all its blocks. */
 enum { MOST_UNANNOUNCED_BYTES = 2 << 20, MOST_BYTES = 256 << 20 };
+
+/* Some codelets have 128 KiB of arrays on the stack, and then call the BLAS. */
+enum { LEAST_STACK = 512 << 10 };
 
 /* The GPU would cost every later task a launch, and every result a copy. */
 static const double FAVOUR_FOR_THE_CORE = 3;
@@ -175,7 +179,7 @@ static bool needs_starpu(coppice_operand used)
 
 bool run_on_calling_thread(coppice_context *context, const coppice_task *work, int count)
 {
-    if (!context->at_hand.is_at_rest) {
+    if (!context->at_hand.is_at_rest || room_on_stack() < LEAST_STACK) {
         return false;
     }
     int64_t bytes = 0;

@@ -9,6 +9,7 @@
 
 #include <coppice/io.h>
 #include <pthread.h>
+#include <time.h>
 
 static const coppice_cost DEAR = {.bytes = 1e9};
 
@@ -87,6 +88,48 @@ static void the_variable_and_a_trace_keep_to_tasks(void **state)
         release_blocks(&blocks);
         coppice_context_free(blocks.context);
     }
+}
+
+static void *ask_whether_it_runs_here(void *blocks)
+{
+    return runs_here(blocks, (coppice_cost){0}) ? blocks : NULL;
+}
+
+static void a_thread_with_a_small_stack_keeps_to_tasks(void **state)
+{
+    (void)state;
+    store blocks = {.context = context_with(NULL, false)};
+    for (int is_large = 0; is_large < 2; is_large++) {
+        pthread_attr_t attributes;
+        pthread_t thread;
+        void *ran_there = NULL;
+        pthread_attr_init(&attributes);
+        pthread_attr_setstacksize(&attributes, is_large ? 2 << 20 : 256 << 10);
+        assert_int_equal(pthread_create(&thread, &attributes, ask_whether_it_runs_here, &blocks),
+                         0);
+        pthread_join(thread, &ran_there);
+        pthread_attr_destroy(&attributes);
+        assert_int_equal(ran_there != NULL, is_large);
+        EXPECT_OK(finish_call(blocks.context, COPPICE_OK));
+    }
+    release_blocks(&blocks);
+    coppice_context_free(blocks.context);
+}
+
+static void a_task_waits_for_a_plain_block_that_is_open(void **state)
+{
+    (void)state;
+    store blocks = {.context = context_with(NULL, false)};
+    coppice_block *data = block_of_words(&blocks, 0, 1, 1);
+    assert_true(block_is_plain(data));
+    uint64_t *word = block_open(data, COPPICE_READ_WRITE);
+    SUBMIT_STEP(blocks.context, data, .replaces = true, .addend = 3);
+    nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    *word = 2;
+    block_close(data);
+    expect_words(blocks.context, data, 3);
+    release_blocks(&blocks);
+    coppice_context_free(blocks.context);
 }
 
 static void a_programs_task_gets_a_worker(void **state)
@@ -262,6 +305,8 @@ static const struct CMUnitTest tests[] = {
     TEST_WITH_VARIABLES(only_cheap_tasks_of_a_context_at_rest_run_here),
     TEST_WITH_VARIABLES(an_announced_step_runs_here_unless_workers_are_quicker),
     TEST_WITH_VARIABLES(the_variable_and_a_trace_keep_to_tasks),
+    TEST_WITH_VARIABLES(a_thread_with_a_small_stack_keeps_to_tasks),
+    TEST_WITH_VARIABLES(a_task_waits_for_a_plain_block_that_is_open),
     TEST_WITH_VARIABLES(a_programs_task_gets_a_worker),
     TEST_WITH_VARIABLES(blocks_keep_their_content_between_thread_and_workers),
     TEST_WITH_VARIABLES(the_earliest_failure_wins_wherever_it_ran),
