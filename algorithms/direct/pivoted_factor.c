@@ -251,15 +251,15 @@ static coppice_status match_from_other_start(coppice_solver *solver)
     return scale_again(solver);
 }
 
-/* It becomes the `best` opinion if it finds fewer null pivots, or needs far closer scales. Those
+/* It becomes the `best` opinion if it finds fewer null pivots, or needs closer scales. Those
  * that are needlessly wide can belittle a load outside the range; wild ones stay, to be refused. */
 static coppice_status try_other_start(attempt at, opinion *best)
 {
     const factorisation *factors = &at.solver->factors;
-    double closer = at.solver->plan->of_scales.are_wild ? -INFINITY : best->spread - log(1e4);
+    double closer = at.solver->plan->of_scales.are_wild ? -INFINITY : best->spread;
     TRY(match_from_other_start(at.solver));
     if (!climb_against(at, *best) ||
-        (nullity_of(factors) == best->nullity && spread_of_scales(factors) > closer)) {
+        (nullity_of(factors) == best->nullity && spread_of_scales(factors) >= closer)) {
         return match_from_other_start(at.solver);
     }
     *best = opinion_of(at.solver);
@@ -430,16 +430,48 @@ static coppice_status replace_lu(attempt at, const probe_result *found, int trie
     return factor_by_rule(at, is_loose && at.solver->has_many_small_pivots ? LENIENT : COMPLETE);
 }
 
+/* Of the scaled A, null modes aside; or of F. */
+static double least_eigenvalue(const factorisation *factors, const probe_result *found)
+{
+    return fmin(found->smallest_eigenvalue,
+                factors->perturbation != NULL ? factors->perturbation->smallest : INFINITY);
+}
+
+/* Unlike units can feign a small singular value too, which costs the determinant and the small rows
+ * their digits. The other start stays if it leaves a far larger one. */
+static coppice_status probe_in_better_scaling(attempt at, probe_result *found)
+{
+    factorisation *factors = &at.solver->factors;
+    TRY(probe_factor(factors, found));
+    double least = least_eigenvalue(factors, found);
+    if (!is_lu(factors) || !at.solver->plan->of_scales.may_be_fitted || least > RULES[USUAL].tiny) {
+        return COPPICE_OK;
+    }
+    opinion first = opinion_of(at.solver);
+    TRY(match_from_other_start(at.solver));
+    if (climb_against(at, first) && nullity_of(factors) == first.nullity) {
+        TRY(probe_factor(factors, found));
+        if (least_eigenvalue(factors, found) > 100 * least && passes_probe(at, found, 0)) {
+            return COPPICE_OK;
+        }
+    }
+    TRY(match_from_other_start(at.solver));
+    at.solver->known_nullity = 0;
+    TRY(factor_by_rule(at, first.rule));
+    return factors->standing == FACTOR_CORRECTED ? probe_factor(factors, found) : COPPICE_OK;
+}
+
 coppice_status verify_pivoted(attempt at)
 {
     factorisation *factors = &at.solver->factors;
     for (int tries = 0; factors->standing == FACTOR_CORRECTED; tries++) {
         probe_result found;
-        TRY(probe_factor(factors, &found));
+        TRY(tries == 0 ? probe_in_better_scaling(at, &found) : probe_factor(factors, &found));
+        if (factors->standing != FACTOR_CORRECTED) {
+            break;
+        }
         if (passes_probe(at, &found, tries)) {
-            factors->is_well_conditioned = found.smallest_eigenvalue > WELL_CONDITIONED &&
-                                           (factors->perturbation == NULL ||
-                                            factors->perturbation->smallest > WELL_CONDITIONED);
+            factors->is_well_conditioned = least_eigenvalue(factors, &found) > WELL_CONDITIONED;
             factors->standing = FACTOR_VERIFIED;
         } else {
             TRY((is_lu(factors) ? replace_lu : replace_ldlt)(at, &found, tries));

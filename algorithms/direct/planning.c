@@ -85,6 +85,8 @@ coppice_status make_first_plan(coppice_solver *solver, plan_request asked,
     plan_input input = {pattern, solver->matched != NULL ? matrix->values->entries : NULL};
     TRY(new_plan(solver, asked, input, &solver->plan));
     solver->factors.plan = solver->plan;
+    /* Only a factorisation that waits can refuse to tell the rank. */
+    solver->factors.is_delicate |= solver->plan->of_scales.are_wild;
     return describe_factors(&solver->factors, matrix);
 }
 

@@ -199,16 +199,17 @@ static bool has_small_rows(const factorisation *factors, const appraisal *now)
                                    DBL_EPSILON * DBL_EPSILON > GOOD_ENOUGH * now->lost_load);
 }
 
-static coppice_status settle_small_rows(const refinement *with, const solved_system *system,
-                                        double lost_load, int *steps)
+static coppice_status settle_small_rows(refinement *with, const solved_system *system,
+                                        double lost_load, bool *are_settled)
 {
     /* A row whose true terms are all zero never settles. No likely scaling would show this. */
     double negligible = DBL_EPSILON * fmin(lost_load, exp(-2 * spread_of_scales(with->factors)));
     double before = INFINITY;
-    for (int taken = 0; taken < with->most_steps; taken++, ++*steps) {
+    for (int taken = 0; taken < with->most_steps; taken++, with->steps++) {
         TRY(submit_unsettled_rows(with, system));
         double error = worst_balanced_error(with, system);
-        if (!(error > negligible && error < before / 2)) {
+        *are_settled = !(error > negligible);
+        if (*are_settled || !(error < before / 2)) {
             break;
         }
         before = error;
@@ -305,8 +306,9 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     appraisal now = appraise(with, system);
     TRY(take_steps(with, system, true, &now, &with->steps));
     TRY(is_poor(with, &now) ? take_steps(with, system, false, &now, &with->steps) : COPPICE_OK);
+    bool are_settled = true;
     if (has_small_rows(with->factors, &now)) {
-        TRY(settle_small_rows(with, system, now.lost_load, &with->steps));
+        TRY(settle_small_rows(with, system, now.lost_load, &are_settled));
         now = appraise(with, system);
     }
     int appraised_steps = with->steps;
@@ -321,6 +323,9 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     /* Cholesky is slow to converge only if the triangles differ. */
     bool is_slow = with->steps > 2 || (with->steps > 0 && now.distance > POOR_BACKWARD_ERROR);
     with->is_poor = with->factors->is_pivoted ? is_poor(with, &now) : is_slow;
+    /* Another scaling may show a large error in such rows, so the factor is due for its probe. */
+    with->is_poor |= !are_settled && with->factors->plan->of_scales.may_be_fitted &&
+                     with->factors->standing == FACTOR_CORRECTED;
     return status == COPPICE_OK ? examine_ties(with, system, now.contrast) : status;
 }
 
@@ -372,7 +377,12 @@ static coppice_status submit_fixed_steps(refinement *with, solved_system system,
     correction next = correction_of(with, &system);
     submit_remainder(with, &system);
     for (; with->steps < steps; with->steps++) {
-        TRY(with->steps >= plain ? submit_unsettled_rows(with, &system) : COPPICE_OK);
+        if (with->steps >= plain) {
+            TRY(submit_unsettled_rows(with, &system));
+        } else if (with->steps > 0) {
+            /* As for has_small_rows. The loads stand for the terms, which would take a product. */
+            submit_flush_by(factors->home.context, system.residual, system.b);
+        }
         submit_correction(with, &system);
         if (factors->is_pivoted) {
             add_to_x(with, &system, next.step);
@@ -408,6 +418,7 @@ coppice_status solve_and_refine(refinement *with, slab b, slab x)
         is_examined(with->factors) ? factors->components.counted : NULL;
     with->work->examiner.drift = NULL;
     with->work->examiner.has_energy = examines_energy(factors);
+    with->work->examiner.has_loose_scales = factors->plan->of_scales.may_be_fitted;
     with->work->examiner.has_failed = factors->is_pivoted ? &factors->is_delicate : NULL;
     with->work->examiner.may_retry = factors->is_pivoted && factors->standing != FACTOR_VERIFIED &&
                                      !factors->is_delicate && !factors->allows_singular &&

@@ -18,6 +18,7 @@ typedef struct examiner {
     coppice_block *component_count; /* NULL while no loose part is looked for */
     bool has_energy;
     bool may_retry;             /* see verdict.h */
+    bool has_loose_scales;      /* the same */
     coppice_block *drift;       /* of the scales; NULL if that is not judged */
     bool *has_failed;           /* is set by a failure, unless it is NULL */
     window_results results[31]; /* for windows of 2^k components, once they are needed */
@@ -34,7 +35,8 @@ static inline verdict_arguments verdict_arguments_of(const examiner *with,
                                with->has_energy,
                                with->drift != NULL,
                                with->may_retry,
-                               system->is_unsymmetric};
+                               system->is_unsymmetric,
+                               with->has_loose_scales};
 }
 
 /* A correction of x, and the residual that it was solved for. */

@@ -88,6 +88,40 @@ static void submit_twins(coppice_context *context, slab y, slab spare)
     }
 }
 
+/* Waits. `product` is -A y, and loses what is only rounding. That takes it out of the range, and a
+ * solve would spread the difference over the small rows too. With one null vector, the rows get it
+ * back in proportion to their terms. */
+static coppice_status keep_unsettled_rows(const factorisation *factors, slab y, slab product)
+{
+    coppice_context *context = factors->home.context;
+    const part_results *coefficients = &factors->coefficients;
+    slab shares = factors->workspaces[y.columns]->spare;
+    slab terms = factors->workspaces[y.columns]->residual;
+    submit_slab_map(context, shares, MAP_MAGNITUDE, y, NULL);
+    TRY(submit_flush(solved_values(factors), shares, product, terms));
+    if (nullity_of(factors) > 1 || !has_null_bases(factors)) {
+        return COPPICE_OK;
+    }
+    slab left = load_side(factors)->null_vectors;
+    double missed = 0;
+    submit_slab_products(coefficients, left, product);
+    read_coefficients(coefficients, &missed, 1);
+    /* So little does no harm, and may come from the rounding in `left`. */
+    submit_slab_map(context, shares, MAP_TIMES, product, load_scales(factors));
+    if (!(fabs(missed) > sqrt(DBL_EPSILON) * slab_norm(coefficients, shares))) {
+        return COPPICE_OK;
+    }
+    submit_slab_map(context, shares, MAP_TIMES, left, terms.blocks);
+    double length = slab_norm(coefficients, shares);
+    missed = missed / length / length;
+    if (isfinite(missed)) {
+        write_coefficients(coefficients, &missed, 1);
+        submit_slab_map(context, shares, MAP_TIMES, shares, terms.blocks);
+        submit_slab_combination(coefficients, 1, product, -1, shares);
+    }
+    return COPPICE_OK;
+}
+
 /* Within itself, and against the slabs of `basis` before it; without a basis, in the scaled system.
  * What cancels in a pass leaves its rounding, so for null vectors of the factor the next starts
  * with a step of refinement. */
@@ -115,11 +149,7 @@ static coppice_status orthonormalise(factorisation *factors, slab y, const coppi
         bool is_spared =
             basis != NULL && pass >= ALWAYS_REFINED + for_small_rows && error < DBL_EPSILON;
         if (refines && pass > 0 && !is_spared && leaves_out_null_space(factors)) {
-            if (for_small_rows > 0) {
-                const solve_workspace *work = factors->workspaces[y.columns];
-                submit_slab_map(context, work->spare, MAP_MAGNITUDE, y, NULL);
-                TRY(submit_flush(solved_values(factors), work->spare, copy, work->residual));
-            }
+            TRY(for_small_rows > 0 ? keep_unsettled_rows(factors, y, copy) : COPPICE_OK);
             submit_inverse(factors, copy, copy);
             submit_slab_sum(context, y, GATHER_ADD, copy);
         }

@@ -46,13 +46,7 @@ static void append(coppice_context *context, slab scales, int place, coppice_blo
 coppice_status submit_flush(const matrix_values *a, slab sizes, slab v, slab spare)
 {
     TRY(submit_magnitude_product(a, sizes, 1, 0, spare));
-    for (int p = 0; p < v.parts->count; p++) {
-        if (v.blocks[p] != NULL) {
-            /* As one long column, so that each element has a weight. */
-            array all = {v.blocks[p], part_size(v.parts, p) * v.columns, 1};
-            submit_map(a->matrix->home.context, all, MAP_FLUSH, all.data, spare.blocks[p], 0);
-        }
-    }
+    submit_flush_by(a->matrix->home.context, v, spare);
     return COPPICE_OK;
 }
 

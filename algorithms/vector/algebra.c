@@ -45,6 +45,15 @@ void submit_slab_map(coppice_context *context, slab to, element_map map, slab fr
     }
 }
 
+void submit_flush_by(coppice_context *context, slab v, slab terms)
+{
+    FOR_LOCAL_PARTS (p, context, v.parts) {
+        /* As one long column, so that each element has a weight. */
+        array all = {v.blocks[p], part_size(v.parts, p) * v.columns, 1};
+        submit_map(context, all, MAP_FLUSH, all.data, terms.blocks[p], 0);
+    }
+}
+
 void submit_slab_products(const part_results *coefficients, slab x, slab y)
 {
     coppice_context *context = block_context(coefficients->total);

@@ -21,6 +21,9 @@ void submit_column(coppice_context *context, slab to, int32_t to_column, gather_
 void submit_slab_map(coppice_context *context, slab to, element_map map, slab from,
                      coppice_block *const *weights);
 
+/* An element of v becomes zero if it is within the rounding of the same one of `terms`. */
+void submit_flush_by(coppice_context *context, slab v, slab terms);
+
 static inline void submit_conjugate(coppice_context *context, slab to, slab from)
 {
     submit_slab_map(context, to, MAP_CONJUGATE, from, NULL);

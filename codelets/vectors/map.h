@@ -59,7 +59,7 @@ ON_HOST_AND_DEVICE static inline double mapped(const map_arguments *given, const
     case MAP_OVER:
         return a / weights[row];
     case MAP_FLUSH:
-        return fabs(a) < 0x1p-47 * weights[row] ? 0 : a;
+        return fabs(a) < 0x1p-47 * fabs(weights[row]) ? 0 : a;
     case MAP_CONJUGATE:
         return row % 2 == 0 ? a : -a;
     case MAP_REAL_PART:

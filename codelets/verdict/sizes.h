@@ -53,6 +53,7 @@ typedef enum size_kind {
     BALANCED_RESIDUAL,   /* |D (b - A x)|; of a penalty, only its imbalance */
     BALANCED_CORRECTION, /* |d / E| */
     ALLOWANCE,           /* for that, if b is in the range; a penalty adds none */
+    EXCUSED_RESIDUAL,    /* the part of that residual which a row's own load allows */
     SIZE_KINDS
 } size_kind;
 
@@ -316,6 +317,8 @@ SHARED_RULE void measure_balance(const measured_arrays *with, int32_t row, int32
     /* An empty row is a component of its own, which can bear no load. */
     raise_size(sizes, BALANCED_RESIDUAL, sum == 0 && left != 0 ? DBL_MAX : scale * left);
     raise_size(sizes, ALLOWANCE, is_penalty ? 0 : RANGE_TOLERANCE * scale * b + 3e-15 * x / unit);
+    double allowed = RANGE_TOLERANCE * b;
+    raise_size(sizes, EXCUSED_RESIDUAL, scale * (fabs(left) < allowed ? left : allowed));
 }
 
 coppice_task_function sizes_cuda;

@@ -39,7 +39,7 @@ typedef enum verdict {
 #define LARGEST_DRIFT 1e16
 
 /* The components that a task graph judges apart without cause, and its room for more than the host
- * knows of. Each costs every solve 550 bytes for each column and part of x. */
+ * knows of. Each costs every solve 570 bytes for each column and part of x. */
 enum { COMPONENTS_IN_GRAPH = 4096, SPARE_COMPONENTS = 64 };
 
 /* What is known of a factor of LDL^T or LU. */
@@ -68,6 +68,7 @@ typedef struct verdict_arguments {
     bool may_retry;      /* a second attempt could do better, so a poor x is refused */
     bool is_unsymmetric; /* an unknown may then have nothing to do with its row, so its inner force
                             excuses nothing */
+    bool has_loose_scales; /* quite others would equilibrate the matrix as well */
 } verdict_arguments;
 
 /* The totals of all parts. They end at the first NULL, so the sizes stand in for what is not
@@ -139,6 +140,11 @@ ON_HOST_AND_DEVICE static inline verdict verdict_by_balance(const solution_sizes
         bool is_balanced =
             of[IMBALANCE] <= 100 * RANGE_TOLERANCE * of[LOAD] +
                                  (given->is_unsymmetric ? 0 : 1e-13 * of[INNER_FORCE]) + DBL_MIN;
+        /* What is left of b lies along a null vector. A load elsewhere may look large only by the
+         * choice of scales. */
+        is_balanced &= !given->has_loose_scales ||
+                       of[BALANCED_RESIDUAL] <= 100 * of[EXCUSED_RESIDUAL] +
+                                                    POOR_BACKWARD_ERROR * of[BALANCED_X] + DBL_MIN;
         return (is_in_range && is_balanced) || is_in_range_without_forces(sizes)
                    ? X_IS_SOUND
                    : B_IS_OUT_OF_RANGE;

@@ -23,3 +23,7 @@ seed_test(false_claim random 411542 600756 607701)
 
 # The rank, the small elements of a null vector, and a basis of several slabs.
 seed_test(wild wild 15517 1332 5034)
+
+# The scales inflate a load far from the null vector; and a task graph meets wild scales.
+seed_test(range wild 1506393)
+seed_test(wild_graph wild 1517264)

@@ -74,6 +74,25 @@ static void a_pair_with_a_zero_diagonal_keeps_its_small_unknown(void **state)
     free_factored(&system);
 }
 
+/* Its two steps reach less far. */
+static void such_a_pair_keeps_it_in_a_task_graph(void **state)
+{
+    (void)state;
+    dice random = {1};
+    for (int digits = 0; digits < 120; digits++) {
+        describe_case("a load of 1e-%g", digits / 4.0);
+        double value = draw_signed(&random);
+        entry_list a = SYMMETRIC(2, {1, 0, value});
+        factored system = solver_of(&a, NULL);
+        double b[2] = {draw_signed(&random), pow(10, -digits / 4.0)};
+        double x[2];
+        EXPECT_OK(try_solve(&system, (solve_request){1, .in_graph = true}, b, x));
+        EXPECT_NEAR(value * x[0] / b[1], 1, 1e-14);
+        EXPECT_NEAR(value * x[1] / b[0], 1, 1e-14);
+        free_factored(&system);
+    }
+}
+
 /* [0 B^T; B 0], where B has singular blocks along its diagonal. The entries that link them restore
  * all of its rank but one, though no matching takes them. */
 static entry_list linked_singular_blocks(int blocks)
@@ -164,6 +183,7 @@ static void scales_beyond_a_double_are_refused(void **state)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(small_unknowns_keep_their_digits),
     cmocka_unit_test(a_pair_with_a_zero_diagonal_keeps_its_small_unknown),
+    cmocka_unit_test(such_a_pair_keeps_it_in_a_task_graph),
     cmocka_unit_test(the_rank_does_not_depend_on_the_units),
     cmocka_unit_test(a_tiny_row_solves),
     cmocka_unit_test(the_rank_is_told_only_within_the_limit),

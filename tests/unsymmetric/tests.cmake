@@ -13,6 +13,16 @@ seed_test(third_opinion random 702731 717270)
 
 # The matching's scales are needlessly wide, and hide that b is outside the range.
 seed_test(range random 1214313)
+seed_test(range wild 19799)
+
+# The matching's scales feign a small singular value, which spoils x or the determinant.
+seed_test(feigned_value wild 10104 12313 12489 14401)
+
+# The fitted scales leave a larger one, but a factor that has grown.
+seed_test(feigned_value random 12339)
+
+# A null vector has zeros, which must not keep the rounding of the other rows.
+seed_test(null_vector wild 13363 23593)
 
 coppice_test(NAME unsymmetric.plans ENV STARPU_NCUDA=0
              COMMAND "${BUILD_DIR}/tests/unsymmetric/plans" --draws 200 plans)
