@@ -448,14 +448,16 @@ static coppice_status probe_in_better_scaling(attempt at, probe_result *found)
         return COPPICE_OK;
     }
     opinion first = opinion_of(at.solver);
-    TRY(match_from_other_start(at.solver));
+    /* A fit that has won for a singular matrix stays, as the rival of the second opinion. */
+    bool changes_start = !at.solver->plan->of_scales.are_fitted || first.nullity == 0;
+    TRY(changes_start ? match_from_other_start(at.solver) : COPPICE_OK);
     if (climb_against(at, first) && nullity_of(factors) == first.nullity) {
         TRY(probe_factor(factors, found));
         if (least_eigenvalue(factors, found) > 100 * least && passes_probe(at, found, 0)) {
             return COPPICE_OK;
         }
     }
-    TRY(match_from_other_start(at.solver));
+    TRY(changes_start ? match_from_other_start(at.solver) : COPPICE_OK);
     at.solver->known_nullity = 0;
     TRY(factor_by_rule(at, first.rule));
     return factors->standing == FACTOR_CORRECTED ? probe_factor(factors, found) : COPPICE_OK;

@@ -13,7 +13,7 @@ seed_test(third_opinion random 702731 717270)
 
 # The matching's scales are needlessly wide, and hide that b is outside the range.
 seed_test(range random 1214313)
-seed_test(range wild 19799)
+seed_test(range wild 19799 4205204 4209971)
 
 # The matching's scales feign a small singular value, which spoils x or the determinant.
 seed_test(feigned_value wild 10104 12313 12489 14401)
