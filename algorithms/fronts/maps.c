@@ -4,7 +4,7 @@
 #include "algorithms/fronts/planner.h"
 
 #include "algorithms/distribution/fill.h"
-#include "codelets/integers.h"
+#include "codelets/ranges.h"
 #include "runtime/tasks/pages.h"
 
 #include <stdlib.h>
@@ -36,16 +36,15 @@ static const front *front_holding(const front_plan *plan, int64_t node)
     return &plan->fronts[low];
 }
 
-static coppice_status write_maps(void *object, portion part)
+static coppice_status write_maps(const planner *p, index_range nodes, portion part)
 {
-    const planner *p = object;
     int32_t *scratch = portion_scratch(part, 2L * p->tree.n, sizeof *scratch);
     if (scratch == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    const front *of = front_holding(p->plan, part.first);
-    for (int32_t first = (int32_t)part.first, end; first < part.end; first = end, of++) {
-        end = (int32_t)smaller(of->node + 1, part.end);
+    const front *of = front_holding(p->plan, nodes.first);
+    for (int32_t first = nodes.first, end; first < nodes.end; first = end, of++) {
+        end = (int32_t)smaller(of->node + 1, nodes.end);
         if (of->packed == NULL) {
             write_tile_sources(p, of);
         } else if (of->has_local_tiles) {
@@ -53,6 +52,25 @@ static coppice_status write_maps(void *object, portion part)
         }
     }
     return COPPICE_OK;
+}
+
+/* The schedules come first, since one core writes each. */
+static coppice_status write_indices(void *object, portion part)
+{
+    const planner *p = object;
+    for (int item = (int)part.first; item < part.end; item++) {
+        team_member share = {item - p->schedule_count, p->map_shares};
+        TRY(share.index < 0
+                ? write_schedule(p, item)
+                : write_maps(p, share_of((index_range){0, p->tree.count}, share), part));
+    }
+    return COPPICE_OK;
+}
+
+static void pin_indices(void *object)
+{
+    planner *p = object;
+    p->pinned = pin_for_filling(p->context, p->drafts[0].indices, 4 * p->index_count);
 }
 
 static coppice_status make_room(planner *p, front *of)
@@ -110,17 +128,18 @@ static coppice_status fill_blocks(const planner *p)
 static coppice_status draft_and_write(planner *p)
 {
     static const host_loop laying_out = HOST_LOOP("lay out fronts", lay_out_fronts);
-    static const host_loop writing = HOST_LOOP("write index maps", write_maps);
+    static const host_loop writing = HOST_LOOP("write index maps", write_indices);
     int fronts = p->plan->front_count;
     int64_t work = node_work(&p->tree) + p->lower_entries;
     TRY(run_loop(p->context, &laying_out, p, fronts, loop_grain(p->context, fronts, work)));
     TRY(allocate_maps(p));
     TRY(CLAIM_PAGES(p->context, &p->memory));
-    TRY(run_loop(p->context, &writing, p, p->tree.count,
-                 loop_grain(p->context, p->tree.count, work)));
-    p->pinned = pin_for_filling(p->context, p->drafts[0].indices, 4 * p->index_count);
-    TRY(fill_blocks(p));
-    return schedule_branches(p);
+    TRY(open_schedules(p));
+    p->map_shares = (int)divide_up(p->tree.count, loop_grain(p->context, p->tree.count, work));
+    int items = p->schedule_count + p->map_shares;
+    coppice_status status =
+        run_loop_beside(p->context, &writing, p, items, p->map_shares > 1 ? 1 : items, pin_indices);
+    return close_schedules(p, status == COPPICE_OK ? fill_blocks(p) : status);
 }
 
 coppice_status index_fronts(planner *p)

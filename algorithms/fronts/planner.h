@@ -37,6 +37,9 @@ typedef struct planner {
     front_draft *drafts; /* by front */
     int64_t index_count; /* of all subtrees, which share one array */
     void *pinned;        /* that array, if it is */
+    int map_shares;      /* the ranges of nodes whose maps are written together */
+    struct scheduler *schedulers;
+    int schedule_count;
 
     bool reads_in_place;     /* the matrix's values; else: */
     int *open_group;         /* by owner, plus 1 */
@@ -70,8 +73,11 @@ void set_priorities(front_plan *plan);
 /* Once they are mapped: the branches, and the partitions of a vector. */
 coppice_status find_branches(planner *p);
 
-/* Once they are laid out. It leaves tasks that read the planner's memory. */
-coppice_status schedule_branches(planner *p);
+/* Once they are laid out, tasks write the branches' schedules. The last call takes their status,
+ * and leaves tasks that read the planner's memory. */
+coppice_status open_schedules(planner *p);
+coppice_status write_schedule(const planner *p, int number);
+coppice_status close_schedules(planner *p, coppice_status status);
 
 /* The index maps of all fronts. It leaves tasks that read the planner's memory. */
 coppice_status index_fronts(planner *p);

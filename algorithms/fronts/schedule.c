@@ -291,16 +291,18 @@ static void write_fronts(scheduler *s)
     }
 }
 
-static void write_positions(scheduler *s)
+static coppice_status write_positions(void *object, portion part)
 {
+    const scheduler *s = object;
     const front_plan *plan = s->p->plan;
     for (int plane = 0; plane < planes_of(plan); plane++) {
         const int32_t *rows = plane == 0 ? plan->row_permutation : plan->permutation;
-        int32_t *positions = s->words + (s->shape->positions[plane] = take_words(s, plan->n));
-        for (int32_t column = 0; column < plan->n; column++) {
+        int32_t *positions = s->words + s->shape->positions[plane];
+        for (int32_t column = (int32_t)part.first; column < part.end; column++) {
             positions[rows[column]] = column;
         }
     }
+    return COPPICE_OK;
 }
 
 static coppice_status order_work(scheduler *s)
@@ -347,54 +349,54 @@ static bool is_for_gpu(const planner *p, const front *root)
     return owner_at(p->context, root->owners[0])->gpu >= 0;
 }
 
-static coppice_status write_schedule(scheduler *s)
+coppice_status write_schedule(const planner *p, int number)
 {
+    scheduler *s = &p->schedulers[number];
     const front_plan *plan = s->p->plan;
     TRY(is_for_gpu(s->p, s->root) ? order_work(s) : COPPICE_OK);
     int64_t words = is_for_gpu(s->p, s->root) ? words_for_gpu(s) : 0;
     words += s->shape->is_whole ? planes_of(plan) * (plan->n + WORDS_OF(tile_run)) : 0;
     TRY(check_index_count(words));
-    if ((s->words = NEW(&s->memory, int32_t, words)) == NULL) {
+    if ((s->words = NEW_UNSET(&s->memory, int32_t, words)) == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
+    memset(s->words, 0, (size_t)words * sizeof *s->words);
     if (is_for_gpu(s->p, s->root)) {
         write_fronts(s);
         write_items(s, FORWARD);
         write_items(s, BACKWARD);
     }
-    if (s->shape->is_whole) {
-        write_positions(s);
+    for (int plane = 0; plane < planes_of(plan) && s->shape->is_whole; plane++) {
+        s->shape->positions[plane] = take_words(s, plan->n);
     }
     return COPPICE_OK;
 }
 
-static coppice_status write_schedules(void *object, portion part)
+coppice_status open_schedules(planner *p)
 {
-    for (int64_t b = part.first; b < part.end; b++) {
-        TRY(write_schedule((scheduler *)object + b));
-    }
-    return COPPICE_OK;
-}
-
-coppice_status schedule_branches(planner *p)
-{
-    static const host_loop scheduling = HOST_LOOP("schedule sweeps", write_schedules);
-    front_plan *plan = p->plan;
-    scheduler *all = NEW(&p->memory, scheduler, plan->front_count);
-    if (all == NULL) {
+    const front_plan *plan = p->plan;
+    if ((p->schedulers = NEW(&p->memory, scheduler, plan->front_count)) == NULL) {
         return COPPICE_OUT_OF_MEMORY;
     }
-    int count = 0;
     for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
         if (of->branch != NULL && owner_is_local(p->context, of->owners[0]) &&
             (of->branch->is_whole || is_for_gpu(p, of))) {
-            all[count++] = (scheduler){p, of, .shape = of->branch};
+            p->schedulers[p->schedule_count++] = (scheduler){p, of, .shape = of->branch};
         }
     }
-    coppice_status status = run_loop(p->context, &scheduling, all, count,
-                                     loop_grain(p->context, count, node_work(&p->tree)));
-    for (scheduler *s = all; s < all + count; s++) {
+    return COPPICE_OK;
+}
+
+coppice_status close_schedules(planner *p, coppice_status status)
+{
+    static const host_loop placing = HOST_LOOP("write positions", write_positions);
+    front_plan *plan = p->plan;
+    for (scheduler *s = p->schedulers; s < p->schedulers + p->schedule_count; s++) {
         arena_adopt(&p->memory, &s->memory);
+        if (status == COPPICE_OK && s->shape->is_whole) {
+            status = run_loop(p->context, &placing, s, plan->n,
+                              loop_grain(p->context, plan->n, plan->n));
+        }
         if (status == COPPICE_OK) {
             s->shape->schedule =
                 start_filling(&plan->home, s->root->owners[0], s->words, 4 * s->count);

@@ -58,16 +58,8 @@ static coppice_status route_values(coppice_matrix *matrix, const partition *sour
                                     .narrow_sources = own};
         first += of->rows.shape.entries;
     }
-    /* The route of a lone band takes these sources as they are. */
-    bool are_copied =
-        matrix->band_count == 1 && sources->count == 1 && sums.runs == NULL && sums.bits == 32;
-    void *pinned =
-        pin_for_filling(matrix->home.context, are_copied ? sums.sources : NULL, 4 * first);
-    coppice_status status =
-        route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK, sources,
-                     targets, matrix->band_count, &matrix->assembly);
-    unpin_after_filling(matrix->home.context, pinned);
-    return status;
+    return route_create(&matrix->home, targets == NULL ? COPPICE_OUT_OF_MEMORY : COPPICE_OK,
+                        sources, targets, matrix->band_count, &matrix->assembly);
 }
 
 coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, entry_stream entries,
@@ -90,13 +82,16 @@ coppice_status assemble_entries(coppice_matrix *matrix, coppice_status status, e
                       status == COPPICE_OK ? matrix->offsets[matrix->local_rows] : 0,
                       .memory = COPPICE_HOST};
     bool is_canonical = false;
-    void *pinned = pin_for_filling(matrix->home.context, matrix->columns, 4 * rows.entries);
+    void *pinned = sums.pinned_columns != NULL
+                       ? sums.pinned_columns
+                       : pin_for_filling(matrix->home.context, matrix->columns, 4 * rows.entries);
     status = build_bands(matrix, status, &rows, &is_canonical);
     unpin_after_filling(matrix->home.context, pinned);
     if (status == COPPICE_OK) {
         status = is_canonical ? route_values(matrix, sources, sums, &sorted)
                               : FAIL(COPPICE_RUNTIME_FAULT, "the sorted rows did not convert");
     }
+    unpin_after_filling(matrix->home.context, sums.pinned_sources);
     arena_release(&sorted);
     return status;
 }

@@ -63,6 +63,10 @@ typedef struct entry_sources {
     int64_t *runs;
     void *sources;
     int bits; /* of a source: 32 where that is enough */
+
+    /* For a GPU, or NULL. */
+    void *pinned_columns;
+    void *pinned_sources;
 } entry_sources;
 
 /* Fill the matrix's offsets and columns. `sums` has its bits already, and lives in `memory`. */

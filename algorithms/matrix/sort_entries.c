@@ -2,6 +2,7 @@
  * tasks have no CUDA form: the route of the values is planned from their result, on the host. */
 #include "algorithms/matrix/entries.h"
 
+#include "algorithms/distribution/fill.h"
 #include "algorithms/distribution/sort.h"
 #include "codelets/integers.h"
 #include "runtime/tasks/loop.h"
@@ -21,6 +22,7 @@ typedef struct sorter {
 
     int64_t *offsets; /* of the rows, with their repeats */
     int64_t *runs;
+    entry_sources *sums;
 } sorter;
 
 static int64_t first_row_of(const sorter *s, int64_t bucket)
@@ -97,12 +99,46 @@ static coppice_status sort_bucket(const sorter *s, int64_t bucket, portion part)
     return COPPICE_OK;
 }
 
-static coppice_status sort_buckets(void *object, portion part)
+static coppice_status sort_first_bucket(void *object, portion part)
 {
-    for (int64_t bucket = part.first; bucket < part.end; bucket++) {
+    return sort_bucket(object, 0, part);
+}
+
+static coppice_status sort_later_buckets(void *object, portion part)
+{
+    for (int64_t bucket = part.first + 1; bucket <= part.end; bucket++) {
         TRY(sort_bucket(object, bucket, part));
     }
     return COPPICE_OK;
+}
+
+/* Without repeats, the arrays of a real matrix go to its GPU as they are. The first bucket shows
+ * whether that is likely. */
+static void pin_arrays(void *object)
+{
+    const sorter *s = object;
+    const coppice_context *context = s->matrix->home.context;
+    int64_t bytes = 4 * s->buckets.starts[s->buckets.count];
+    if (s->matrix->shape.width == 1 && s->distinct[1] == s->buckets.starts[1]) {
+        bool is_whole = coppice_owner_count(context) == 1 && s->buckets.source_bits == 32;
+        s->sums->pinned_columns = pin_for_filling(context, s->buckets.columns, bytes);
+        s->sums->pinned_sources =
+            pin_for_filling(context, is_whole ? s->buckets.sources : NULL, bytes);
+    }
+}
+
+static coppice_status sort_buckets(sorter *s)
+{
+    static const host_loop starting = HOST_LOOP("sort first entries", sort_first_bucket);
+    static const host_loop sorting = HOST_LOOP("sort entries", sort_later_buckets);
+    coppice_context *context = s->matrix->home.context;
+    int64_t count = s->buckets.count;
+    if (count == 0) {
+        return COPPICE_OK;
+    }
+    TRY(run_loop(context, &starting, s, 1, 1));
+    return run_loop_beside(context, &sorting, s, count - 1,
+                           loop_grain(context, count, s->buckets.starts[count]), pin_arrays);
 }
 
 static coppice_status merge_repeats(void *object, portion part)
@@ -124,7 +160,6 @@ static coppice_status merge_repeats(void *object, portion part)
 
 static coppice_status sort_rows(sorter *s, const entry_stream *entries, arena *rows, arena *memory)
 {
-    static const host_loop sorting = HOST_LOOP("sort entries", sort_buckets);
     coppice_context *context = s->matrix->home.context;
     arena temporary = {0};
     bucketed_entries *buckets = &s->buckets;
@@ -140,9 +175,7 @@ static coppice_status sort_rows(sorter *s, const entry_stream *entries, arena *r
         status = CLAIM_PAGES(context, &temporary, rows, memory);
         status =
             status == COPPICE_OK ? deal_to_buckets(s->matrix, entries, buckets, cursors) : status;
-        status = status == COPPICE_OK ? run_loop(context, &sorting, s, buckets->count,
-                                                 loop_grain(context, buckets->count, count))
-                                      : status;
+        status = status == COPPICE_OK ? sort_buckets(s) : status;
     }
     arena_release(&temporary);
     return status;
@@ -180,7 +213,7 @@ coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entrie
 {
     int64_t count = entries->count * (entries->is_mirrored ? 2 : 1);
     int64_t most = smaller(count / BUCKET_ENTRIES + 1, MOST_BUCKETS);
-    sorter s = {matrix, .buckets.source_bits = sums->bits};
+    sorter s = {matrix, .buckets.source_bits = sums->bits, .sums = sums};
     while ((s.buckets.count = divide_up(matrix->local_rows, (int64_t)1 << s.buckets.shift)) >
                most &&
            s.buckets.shift < LARGEST_SHIFT) {
@@ -189,6 +222,11 @@ coppice_status sort_into_rows(coppice_matrix *matrix, const entry_stream *entrie
     arena rows = {0};
     coppice_status status = sort_rows(&s, entries, &rows, memory);
     status = status == COPPICE_OK ? keep_rows(&s, &rows, memory) : status;
+    if (status != COPPICE_OK || s.runs != NULL) {
+        unpin_after_filling(matrix->home.context, sums->pinned_columns);
+        unpin_after_filling(matrix->home.context, sums->pinned_sources);
+        sums->pinned_columns = sums->pinned_sources = NULL;
+    }
     arena_release(&rows);
     sums->sources = s.buckets.sources;
     sums->runs = s.runs;

@@ -23,6 +23,7 @@ struct loop_scratch {
 
 typedef struct running_loop {
     loop_body *body;
+    void (*chore)(void *object); /* or NULL */
     void *object;
     int64_t count;
     int64_t grain;
@@ -102,6 +103,13 @@ static void take_portions(void *running, int member)
     free_scratch(&own);
 }
 
+static void do_chore(const running_loop *run)
+{
+    if (run->chore != NULL) {
+        run->chore(run->object);
+    }
+}
+
 static coppice_status run_as_team(coppice_context *context, const coppice_codelet *kind,
                                   running_loop *run, int members)
 {
@@ -110,6 +118,7 @@ static coppice_status run_as_team(coppice_context *context, const coppice_codele
     coppice_status status = host_team_open(&team, context, MEMBER_BYTES);
     if (status == COPPICE_OK) {
         host_team_submit(&team, kind, take_portions, run, members);
+        do_chore(run);
         status = host_team_wait(&team);
     }
     host_team_close(&team);
@@ -119,10 +128,11 @@ static coppice_status run_as_team(coppice_context *context, const coppice_codele
     return status;
 }
 
-coppice_status run_loop(coppice_context *context, const host_loop *loop, void *object,
-                        int64_t count, int64_t grain)
+coppice_status run_loop_beside(coppice_context *context, const host_loop *loop, void *object,
+                               int64_t count, int64_t grain, void chore(void *object))
 {
     running_loop run = {loop->body,
+                        chore,
                         object,
                         count,
                         grain,
@@ -133,7 +143,14 @@ coppice_status run_loop(coppice_context *context, const host_loop *loop, void *o
     if (members > 1) {
         TRY(run_as_team(context, &loop->kind, &run, members));
     } else {
+        do_chore(&run);
         take_portions(&run, 0);
     }
     return recall_failure(&run.failure);
+}
+
+coppice_status run_loop(coppice_context *context, const host_loop *loop, void *object,
+                        int64_t count, int64_t grain)
+{
+    return run_loop_beside(context, loop, object, count, grain, NULL);
 }

@@ -40,6 +40,10 @@ typedef struct host_loop {
 coppice_status run_loop(coppice_context *context, const host_loop *loop, void *object,
                         int64_t count, int64_t grain);
 
+/* The same, but the calling thread calls `chore` while the team works, or else before the loop. */
+coppice_status run_loop_beside(coppice_context *context, const host_loop *loop, void *object,
+                               int64_t count, int64_t grain, void chore(void *object));
+
 /* At least 1. */
 int loop_members(const coppice_context *context);
 

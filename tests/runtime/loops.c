@@ -14,6 +14,7 @@ typedef struct tally {
     atomic_int visits[COUNT];
     int64_t *taken; /* by member */
     int members;
+    int chores;
 } tally;
 
 static coppice_status visit(void *object, portion part)
@@ -32,12 +33,18 @@ static coppice_status visit(void *object, portion part)
     return COPPICE_OK;
 }
 
+static void count_chore(void *object)
+{
+    ((tally *)object)->chores++;
+}
+
 static void expect_one_visit_each(coppice_context *context, int64_t count, int64_t grain)
 {
     static const host_loop loop = HOST_LOOP("visit", visit);
     tally seen = {grain, .members = loop_members(context)};
     seen.taken = allocate(seen.members, sizeof *seen.taken);
-    EXPECT_OK(run_loop(context, &loop, &seen, count, grain));
+    EXPECT_OK(run_loop_beside(context, &loop, &seen, count, grain, count_chore));
+    assert_int_equal(seen.chores, 1);
     for (int64_t i = 0; i < COUNT; i++) {
         assert_int_equal(seen.visits[i], i < count);
     }
