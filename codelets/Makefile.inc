@@ -57,6 +57,8 @@ libcore_la_SOURCES += \
     codelets/dissection/separator.h \
     codelets/dissection/split.c \
     codelets/dissection/split.h \
+    codelets/dissection/strip.c \
+    codelets/dissection/strip.h \
     codelets/factor/blas.h \
     codelets/factor/dense.c \
     codelets/factor/dense.h \

@@ -2,6 +2,7 @@
 
 #include "codelets/dissection/attempts.h"
 #include "codelets/dissection/leaf.h"
+#include "codelets/dissection/strip.h"
 #include "runtime/tasks/loop.h"
 
 #include <pthread.h>
@@ -112,7 +113,7 @@ static coppice_status follow_side(backlog *open, graph_piece *piece)
         return COPPICE_OK;
     }
     if (is_leaf(piece)) {
-        order_leaf(open->job, piece);
+        order_leaf(open->job, piece->names, piece_size(piece), piece->first);
         return COPPICE_OK;
     }
     if (piece_size(piece) >= open->least_left) {
@@ -214,12 +215,18 @@ static coppice_status dissect_piece(coppice_context *context, backlog *open, dis
 {
     static const host_loop working = HOST_LOOP("dissect parts", work_off);
     if (is_leaf(whole)) {
-        order_leaf(job, whole);
+        order_leaf(job, whole->names, piece_size(whole), 0);
+        return COPPICE_OK;
+    }
+    bool is_strip = false;
+    TRY(order_if_strip(context, job, &is_strip));
+    if (is_strip) {
         return COPPICE_OK;
     }
     open_part *part = add_part(open, whole);
     TRY(part == NULL ? COPPICE_OUT_OF_MEMORY : prepare_attempts(context, job, &part->work));
-    TRY(find_kind(&part->work.piece.images, &job->kind));
+    TRY(find_kind(context, &part->work.piece.images, &job->kind));
+    spare_first_level(job, &part->work.piece);
     bool is_shared = piece_size(whole) >= open->least_shared;
     open_step(open, part, ATTEMPTING, part->work.count);
     return run_loop(context, &working, open, is_shared ? open->members : 1, 1);

@@ -9,8 +9,8 @@
 #include <math.h>
 
 /* Up to these numbers of rows minimum degree is so quick that it is tried whatever the factor
- * costs: on any graph, and on one where it often wins. */
-enum { LARGEST_ALWAYS_TRIED = 20000, LARGEST_OFTEN_TRIED = 200000 };
+ * costs: on any graph, on any but a mesh, and on one where it often wins. */
+enum { LARGEST_ALWAYS_TRIED = 4000, LARGEST_MOSTLY_TRIED = 20000, LARGEST_OFTEN_TRIED = 200000 };
 
 /* An item is a row or an arc. In steps of minimum degree for each item: what it takes to start,
  * what it needs on a band, what a dissection takes one core, and what a network with hubs may need.
@@ -31,8 +31,14 @@ static const double LEAST_STAKE = 40;
 static const double CORES_FLOPS_PER_STEP = 250;
 static const double GPU_FLOPS_PER_STEP = 5e4;
 
-/* With fewer flops than this for each item, dissection would take longer than any factorisation. */
+/* With fewer flops than these for each item, dissection would not be repaid: by any number of
+ * factorisations, and by the expected ones together. */
 static const double CHEAP_FLOPS = 20;
+static const double CHEAP_FLOPS_IN_ALL = 100;
+
+/* Over the product of the items and the root of the rows. Long or branching graphs stay under it.
+ */
+static const double LEAST_FLOPS_OF_SURFACE = 0.8;
 
 /* Over the product of rows and items. Solid meshes stay under 0.7, and flat ones far below. */
 static const double MOST_FLOPS_OF_MESH = 2;
@@ -197,7 +203,11 @@ static bool pays_for_another(const chooser *c)
 /* For minimum degree before a dissection, which it may spare. */
 static double steps_for_early_trial(const chooser *c)
 {
-    if (c->rows > (c->is_thin ? LARGEST_OFTEN_TRIED : LARGEST_ALWAYS_TRIED)) {
+    double largest = c->is_thin ? LARGEST_OFTEN_TRIED
+                     : c->hubs.count > 0
+                         ? LARGEST_MOSTLY_TRIED
+                         : fmin(LARGEST_MOSTLY_TRIED, c->factorisations * LARGEST_ALWAYS_TRIED);
+    if (c->rows > largest) {
         return 0;
     }
     /* Hubs slow it down, and on a mesh with them it seldom wins. */
@@ -224,7 +234,14 @@ static double steps_for_late_trial(const chooser *c)
     if (pays_for_another(c)) {
         return fmax(steps_at_stake(c), least);
     }
-    return c->rows <= LARGEST_OFTEN_TRIED && is_doubtful(c) ? least : 0;
+    if (is_doubtful(c)) {
+        return c->rows <= LARGEST_OFTEN_TRIED ? least : 0;
+    }
+    double of_surface = LEAST_FLOPS_OF_SURFACE * sqrt(c->rows) * row_items_of(c, c->graph);
+    return c->rows <= LARGEST_MOSTLY_TRIED && c->hubs.count == 0 &&
+                   c->best->columns.flops < of_surface
+               ? least
+               : 0;
 }
 
 /* Linked hubs all go last, as one dense block. So if they are many, they are the graph's frame. */
@@ -236,7 +253,8 @@ static bool hubs_are_a_frame(const chooser *c)
 static coppice_status try_orderings(chooser *c, bool is_automatic)
 {
     TRY(try_minimum_degree(c, is_automatic ? steps_for_early_trial(c) : 0));
-    if (c->has_degree_order && c->best->columns.flops <= CHEAP_FLOPS * row_items_of(c, c->graph)) {
+    double cheap = fmax(CHEAP_FLOPS, CHEAP_FLOPS_IN_ALL / c->factorisations);
+    if (c->has_degree_order && c->best->columns.flops <= cheap * row_items_of(c, c->graph)) {
         return COPPICE_OK;
     }
     bool has_hubs = c->hubs.count > 0;

@@ -203,6 +203,9 @@ coppice_status settle_attempts(const dissection *job, halving *part, int shares)
         job->kind != TANGLE &&
         !(trusts_layers(piece) &&
           is_thin(cost_of(best), best->state.cut.weights[0] + best->state.cut.weights[1]));
+    if (is_worth_levels) {
+        spare_first_level(job, piece);
+    }
     part->parting =
         (split){piece, &best->state, part->children, shares, .passes_levels_on = is_worth_levels};
     return start_split(&part->parting);

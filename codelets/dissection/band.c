@@ -8,7 +8,6 @@
 enum {
     /* A band's vertices have this added to their sides. */
     IN_BAND = 4,
-    MOST_LAYERS = 8,
     /* How far along the band lists are fetched, for graphs whose numbers are scattered. */
     AHEAD = 6
 };
@@ -156,7 +155,7 @@ coppice_status refine_by_bands(const level *graph, effort allowed, refinement *s
          k++) {
         before = separator_cost(weights);
         allowance -= around.reach[0] = around.reach[1] =
-            smaller(allowance, (int64_t)MOST_LAYERS * weights[MIDDLE]);
+            smaller(allowance, (int64_t)allowed.band_layers * weights[MIDDLE]);
         status = cut_band(&around, bytes + graph->count);
     }
     free(around.net.heads);

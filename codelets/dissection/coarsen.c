@@ -252,3 +252,21 @@ coppice_status coarsen(coppice_context *context, hierarchy *images, int32_t vert
     arena_release(&temporary);
     return status;
 }
+
+void drop_first_level(hierarchy *images)
+{
+    enum { MOST_SHRINKAGE = 6 };
+    if (images->depth < 2 || images->levels[1].count <= images->levels[0].count / MOST_SHRINKAGE) {
+        return;
+    }
+    int32_t *cluster_of = images->clusters[0];
+    const int32_t *next_of = images->clusters[1];
+    for (int32_t v = 0, count = images->levels[0].count; v < count; v++) {
+        cluster_of[v] = next_of[cluster_of[v]];
+    }
+    for (int depth = 1; depth < images->depth; depth++) {
+        images->levels[depth] = images->levels[depth + 1];
+        images->clusters[depth] = images->clusters[depth + 1];
+    }
+    images->depth--;
+}

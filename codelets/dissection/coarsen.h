@@ -31,4 +31,8 @@ static inline bool has_long_edges(const level *coarsest)
 coppice_status coarsen(coppice_context *context, hierarchy *images, int32_t vertices, uint32_t seed,
                        arena *memory);
 
+/* Let the second coarse level follow the finest, unless the first is small. The first takes the
+ * longest to copy and to refine, and improves a separator the least. */
+void drop_first_level(hierarchy *images);
+
 #endif

@@ -16,13 +16,14 @@ typedef struct grade {
     int patience; /* times the least */
     int bands;
     double band_share;
+    int band_layers;
 } grade;
 
 /* Chains and trees; surfaces and small solids; large solids; and what is factored very often. */
-static const grade GRADES[] = {{0, {2, 2, 2, 2, 2, 2}, 1, 0, 0},
-                               {1, {5, 3, 2, 2, 2, 2}, 1, 1, 1.0 / 14},
-                               {1e4, {MOST_ATTEMPTS, 4, 3, 2, 2, 2}, 1, 2, 1.0 / 14},
-                               {1e6, {MOST_ATTEMPTS, MOST_ATTEMPTS, 5, 4, 3, 2}, 3, 4, 1.0 / 6}};
+static const grade GRADES[] = {{0, {2, 2, 2, 2, 2, 2}, 1, 0, 0, 0},
+                               {1, {5, 3, 2, 2, 2, 2}, 1, 1, 1.0 / 14, 5},
+                               {1e4, {MOST_ATTEMPTS, 4, 3, 2, 2, 2}, 1, 2, 1.0 / 14, 8},
+                               {1e6, {MOST_ATTEMPTS, MOST_ATTEMPTS, 5, 4, 3, 2}, 3, 4, 1.0 / 6, 8}};
 
 /* Moves soon get stuck in an irregular mesh, and a band does more in less time. In a lattice they
  * find flat separators if they may cross wide plateaus, and leave a band nothing to gain. In a
@@ -52,9 +53,23 @@ effort effort_for(const dissection *job, const graph_piece *piece, double stake)
         own = &GRADES[2];
     }
     /* Nothing is known of the whole graph's stake. */
-    return (effort){piece->depth == 0 ? MOST_ATTEMPTS : own->attempts[size], size < 3 ? 4 : 2,
+    return (effort){piece->depth == 0 ? MOST_ATTEMPTS : own->attempts[size],
+                    size < 3 ? 4 : 2,
                     own->patience * PATIENCE[job->kind][size],
-                    job->kind == LATTICE || size + 1 == SIZES ? 0 : own->bands, own->band_share};
+                    job->kind == LATTICE || size + 1 == SIZES ? 0 : own->bands,
+                    own->band_share,
+                    own->band_layers};
+}
+
+void spare_first_level(const dissection *job, graph_piece *piece)
+{
+    enum { MANY_FACTORISATIONS = 10 };
+    /* Without it an irregular solid takes up to 7% more flops, and a lattice 1%. */
+    bool is_light_mesh =
+        job->kind == MESH && piece->stake > 0 && piece->stake < GRADES[2].least_stake;
+    if ((job->kind == LATTICE || is_light_mesh) && job->factorisations < MANY_FACTORISATIONS) {
+        drop_first_level(&piece->images);
+    }
 }
 
 enum { SAMPLES = 256 };
@@ -112,11 +127,11 @@ static bool is_tangle(const hierarchy *images)
     return gains || has_long_edges(&images->levels[images->depth]);
 }
 
-coppice_status find_kind(const hierarchy *whole, graph_kind *kind)
+coppice_status find_kind(coppice_context *context, const hierarchy *whole, graph_kind *kind)
 {
     arena memory = {0};
     hierarchy images = *whole;
-    coppice_status status = coarsen(NULL, &images, COARSEST, 0, &memory);
+    coppice_status status = coarsen(context, &images, COARSEST, 0, &memory);
     *kind = is_tangle(&images) ? TANGLE : is_lattice(images.levels) ? LATTICE : MESH;
     arena_release(&memory);
     return status;

@@ -54,31 +54,30 @@ static void add_ties(const dissection *job, int32_t name, bit_table *table, uint
     }
 }
 
-static void fill_rows(const dissection *job, const graph_piece *leaf, bit_graph *graph)
+static void fill_rows(const dissection *job, const int32_t *names, bit_graph *graph)
 {
     const level *whole = &job->whole;
     bit_table table;
     table.used = 0;
     memset(table.names, 0xff, sizeof table.names);
-    graph->count = piece_size(leaf);
     for (int v = 0; v < graph->count; v++) {
-        __builtin_prefetch(&whole->firsts[leaf->names[v]]);
-        bit_for(&table, (uint32_t)leaf->names[v]);
+        __builtin_prefetch(&whole->firsts[names[v]]);
+        bit_for(&table, (uint32_t)names[v]);
     }
     for (int v = 0; v < graph->count; v++) {
-        __builtin_prefetch(&whole->heads[whole->firsts[leaf->names[v]]]);
-        __builtin_prefetch(&whole->heads[whole->ends[leaf->names[v]]]);
+        __builtin_prefetch(&whole->heads[whole->firsts[names[v]]]);
+        __builtin_prefetch(&whole->heads[whole->ends[names[v]]]);
     }
     memset(graph->rows, 0, (size_t)graph->count * sizeof *graph->rows);
     for (int v = 0; v < graph->count; v++) {
-        int32_t name = leaf->names[v];
+        int32_t name = names[v];
         mark_bit(graph->rows[v], v);
         for (int32_t arc = whole->firsts[name]; arc < whole->ends[name]; arc++) {
             mark_bit(graph->rows[v], bit_for(&table, (uint32_t)whole->heads[arc]));
         }
     }
     for (int v = 0; v < graph->count && job->ties != NULL; v++) {
-        add_ties(job, leaf->names[v], &table, graph->rows[v]);
+        add_ties(job, names[v], &table, graph->rows[v]);
     }
     graph->words = (table.used + 63) / 64;
 }
@@ -135,11 +134,12 @@ VECTORISED static void eliminate_all(bit_graph *graph, const int32_t *names, int
     }
 }
 
-void order_leaf(const dissection *job, const graph_piece *leaf)
+void order_leaf(const dissection *job, const int32_t *names, int32_t count, int32_t first)
 {
     bit_graph graph;
-    fill_rows(job, leaf, &graph);
-    eliminate_all(&graph, leaf->names, &job->order[leaf->first]);
+    graph.count = count;
+    fill_rows(job, names, &graph);
+    eliminate_all(&graph, names, &job->order[first]);
 }
 
 coppice_status order_by_degree(const dissection *job, const graph_piece *piece)

@@ -77,6 +77,17 @@ static void add_rough_solid(dice *random, entry_list *a)
     }
 }
 
+static void add_strip(dice *random, entry_list *a)
+{
+    for (int v = 1; v < a->rows; v++) {
+        for (int back = 1; back <= 5 && back <= v; back++) {
+            if (back == 1 || !draw_one_in(random, 3)) {
+                join(a, v, v - back);
+            }
+        }
+    }
+}
+
 static void add_islands(dice *random, entry_list *a)
 {
     for (int v = add_grid(a, a->rows * 3 / 4) + 1; v < a->rows; v++) {
@@ -137,6 +148,9 @@ entry_list draw_pattern(dice *random, pattern_kind kind, int rows)
     case LONG_EDGES:
         add_constrained_grid(random, &a, (constraints){rows / 100, 6, SCATTERED_TIES});
         break;
+    case STRIP:
+        add_strip(random, &a);
+        break;
     default:
         add_grid(&a, rows);
     }
@@ -171,10 +185,16 @@ entry_list draw_tree_with_loops(dice *random, int rows, int loops)
     return a;
 }
 
-double flops_under(const entry_list *a, coppice_ordering ordering)
+double flops_for(const entry_list *a, coppice_ordering ordering, int64_t factorisations)
 {
-    factored system = analysed_plainly(a, OPTIONS(.ordering = ordering));
+    factored system = analysed_plainly(
+        a, OPTIONS(.ordering = ordering, .expected_factorisations = factorisations));
     double flops = info_of(&system).factor_flops;
     free_factored(&system);
     return flops;
+}
+
+double flops_under(const entry_list *a, coppice_ordering ordering)
+{
+    return flops_for(a, ordering, 1);
 }

@@ -14,6 +14,7 @@ typedef enum pattern_kind {
     WITH_HUBS,
     CONSTRAINED, /* a grid with constraint rows of every form */
     LONG_EDGES,  /* a grid with short rows of scattered ties */
+    STRIP,       /* a narrow band that has lost some edges */
     PATTERN_KINDS
 } pattern_kind;
 
@@ -33,6 +34,8 @@ entry_list draw_constrained_grid(dice *random, int width, int height, constraint
 
 entry_list draw_tree_with_loops(dice *random, int rows, int loops);
 
+/* For that many expected factorisations, and for one. */
+double flops_for(const entry_list *a, coppice_ordering ordering, int64_t factorisations);
 double flops_under(const entry_list *a, coppice_ordering ordering);
 
 #endif

@@ -2,6 +2,7 @@
  * solution would show it. */
 #include "codelets/dissection/attempts.h"
 #include "codelets/dissection/flow.h"
+#include "codelets/dissection/strip.h"
 #include "tests/dissection/groups.h"
 #include "tests/dissection/patterns.h"
 
@@ -230,7 +231,35 @@ static void every_attempt_parts_a_true_image_of_its_graph(void **state)
     assert_true(heirs > 0);
 }
 
+static void only_a_strip_is_ordered_as_one(void **state)
+{
+    (void)state;
+    for (int kind = 0; kind < PATTERN_KINDS; kind++) {
+        describe_case("pattern %d", kind);
+        dice random = {(uint64_t)test_run()->first_seed};
+        entry_list a = draw_pattern(&random, kind, 15000);
+        arena memory = {0};
+        int32_t first = draw_below(&random, a.rows / 2);
+        dissection job = {level_of_pattern(&random, &a, &memory), NEW(&memory, int32_t, a.rows),
+                          .wanted = {first, first + a.rows / 2}};
+        for (int32_t v = 0; v < a.rows; v++) {
+            job.whole.weights[v] = 1;
+        }
+        bool is_strip = false;
+        EXPECT_OK(order_if_strip(NULL, &job, &is_strip));
+        assert_int_equal(is_strip, kind == STRIP);
+        bool *is_named = NEW(&memory, bool, a.rows);
+        for (int32_t k = job.wanted.first; k < job.wanted.end && is_strip; k++) {
+            assert_false(is_named[job.order[k]]);
+            is_named[job.order[k]] = true;
+        }
+        arena_release(&memory);
+        free_entries(&a);
+    }
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(only_a_strip_is_ordered_as_one),
     cmocka_unit_test(a_flow_finds_the_smallest_of_all_cuts),
     cmocka_unit_test(every_attempt_parts_a_true_image_of_its_graph)};
 

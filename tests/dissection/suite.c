@@ -9,9 +9,9 @@
 
 /* But for the two of 3,000, enough arcs that teams coarsen the first parts. */
 static const int rows_of_kind[PATTERN_KINDS] = {
-    [SHUFFLED_GRID] = 20000, [ROUGH_SOLID] = 9300,  [EQUAL_ROWS] = 12000,
-    [ISLANDS] = 24000,       [BORDERED] = 3000,     [RANDOM_TREE] = 3000,
-    [WITH_HUBS] = 18000,     [CONSTRAINED] = 20000, [LONG_EDGES] = 20000};
+    [SHUFFLED_GRID] = 20000, [ROUGH_SOLID] = 9300, [EQUAL_ROWS] = 12000, [ISLANDS] = 24000,
+    [BORDERED] = 3000,       [RANDOM_TREE] = 3000, [WITH_HUBS] = 18000,  [CONSTRAINED] = 20000,
+    [LONG_EDGES] = 20000,    [STRIP] = 20000};
 
 static entry_list sample(pattern_kind kind)
 {
@@ -91,7 +91,10 @@ static void the_automatic_order_is_the_better_of_two(void **state)
         entry_list a = draw_pattern(&(dice){1}, kind, 2500);
         double best = fmin(flops_under(&a, COPPICE_ORDERING_DISSECTION),
                            flops_under(&a, COPPICE_ORDERING_AMD));
-        double automatic = flops_under(&a, COPPICE_ORDERING_AUTO);
+        /* The cheaper a factor, the more factorisations it takes to repay a second ordering. */
+        double once = flops_under(&a, COPPICE_ORDERING_AUTO);
+        EXPECT(once <= 1.05 * best || once < 200.0 * a.count, "%g flops, not %g", once, best);
+        double automatic = flops_for(&a, COPPICE_ORDERING_AUTO, 5);
         EXPECT(automatic <= 1.05 * best || automatic < 50.0 * a.count, "%g flops, not %g",
                automatic, best);
         free_entries(&a);

@@ -11,7 +11,7 @@
 #include <math.h>
 
 /* Steps are those of minimum degree, for each arc. */
-static void expect_one_dissection(entry_list a, double most_steps)
+static void expect_dissections(entry_list a, int count, double most_steps)
 {
     arena memory = {0};
     lists graph = graph_from(a, &memory);
@@ -19,7 +19,7 @@ static void expect_one_dissection(entry_list a, double most_steps)
     ordering_work work = {0};
     EXPECT_OK(
         finish_call(shared_context(), choose_ordering(graph, (ordering_request){0}, &best, &work)));
-    assert_int_equal(work.dissections, 1);
+    assert_int_equal(work.dissections, count);
     double steps = (double)work.degree_steps / (double)graph.starts[graph.count];
     EXPECT(steps <= most_steps, "minimum degree took %g steps an arc", steps);
     arena_release(&best.memory);
@@ -29,16 +29,23 @@ static void expect_one_dissection(entry_list a, double most_steps)
 static void a_hopeless_trial_ends_early(void **state)
 {
     (void)state;
-    expect_one_dissection(
-        draw_constrained_grid(&(dice){1}, 60000, 1, (constraints){60, 2200, SCATTERED_TIES}), 8);
+    expect_dissections(
+        draw_constrained_grid(&(dice){1}, 60000, 1, (constraints){60, 2200, SCATTERED_TIES}), 1, 8);
 }
 
 static void a_large_mesh_gets_no_second_ordering(void **state)
 {
     (void)state;
-    expect_one_dissection(generated_spd("solid3d:20"), 0);
-    expect_one_dissection(
-        draw_constrained_grid(&(dice){1}, 150, 150, (constraints){500, 100, SCATTERED_TIES}), 0);
+    expect_dissections(generated_spd("solid3d:20"), 1, 0);
+    expect_dissections(generated_spd("poisson2d:100"), 1, 0);
+    expect_dissections(
+        draw_constrained_grid(&(dice){1}, 150, 150, (constraints){500, 100, SCATTERED_TIES}), 1, 0);
+}
+
+static void a_small_mesh_gets_no_dissection(void **state)
+{
+    (void)state;
+    expect_dissections(generated_spd("poisson2d:32"), 0, 150);
 }
 
 static void the_hubs_are_the_constraints(void **state)
@@ -103,15 +110,6 @@ static void minimum_degree_matches_amd_or_keeps_to_its_budget(void **state)
     }
 }
 
-static double flops_for(const entry_list *a, int64_t factorisations)
-{
-    factored system = analysed_plainly(a, OPTIONS(.ordering = COPPICE_ORDERING_DISSECTION,
-                                                  .expected_factorisations = factorisations));
-    double flops = info_of(&system).factor_flops;
-    free_factored(&system);
-    return flops;
-}
-
 static void many_factorisations_get_a_better_order(void **state)
 {
     (void)state;
@@ -119,7 +117,8 @@ static void many_factorisations_get_a_better_order(void **state)
     double ratio = 0;
     for (uint64_t seed = 1; seed <= DRAWS; seed++) {
         entry_list a = draw_pattern(&(dice){seed}, ROUGH_SOLID, 20000);
-        ratio += flops_for(&a, 100000) / flops_for(&a, 1) / DRAWS;
+        ratio += flops_for(&a, COPPICE_ORDERING_DISSECTION, 100000) /
+                 flops_under(&a, COPPICE_ORDERING_DISSECTION) / DRAWS;
         free_entries(&a);
     }
     EXPECT(ratio < 0.99, "%.3f times the flops", ratio);
@@ -129,6 +128,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(many_factorisations_get_a_better_order),
     cmocka_unit_test(a_hopeless_trial_ends_early),
     cmocka_unit_test(a_large_mesh_gets_no_second_ordering),
+    cmocka_unit_test(a_small_mesh_gets_no_dissection),
     cmocka_unit_test(the_hubs_are_the_constraints),
     cmocka_unit_test(minimum_degree_matches_amd_or_keeps_to_its_budget)};
 
