@@ -138,6 +138,7 @@ include tests/cholesky/Makefile.inc
 include tests/indefinite/Makefile.inc
 include tests/unsymmetric/Makefile.inc
 include tests/complex/Makefile.inc
+include tests/mixed/Makefile.inc
 include tests/spmv/Makefile.inc
 include tests/cg/Makefile.inc
 include tests/graph/Makefile.inc

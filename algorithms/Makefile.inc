@@ -40,6 +40,8 @@ libcore_la_SOURCES += \
     algorithms/direct/pivoted_factor.h \
     algorithms/direct/planning.c \
     algorithms/direct/planning.h \
+    algorithms/direct/precision.c \
+    algorithms/direct/precision.h \
     algorithms/direct/refinement.c \
     algorithms/direct/refinement.h \
     algorithms/direct/solve.c \

@@ -35,6 +35,7 @@ static const char usage[] =
     "  --metis               let Coppice order by METIS\n"
     "  --orderings DIR       load orderings from DIR, plain or gzipped; save new ones\n"
     "  --order-only          fill that folder and factor nothing\n"
+    "  --precision NAME      of Coppice's factor: auto (default), double or mixed\n"
     "  --tile-size N         rows of a tile\n"
     "  --subtree-bytes SIZE  most memory of a subtree; a SIZE may end in K, M or G\n"
     "  --gpu-memory SIZE     Coppice's budget on each GPU\n"
@@ -58,6 +59,7 @@ static const struct option options[] = {{"solvers", required_argument, NULL, 's'
                                         {"orderings", required_argument, NULL, 'o'},
                                         {"metis", no_argument, NULL, 'M'},
                                         {"order-only", no_argument, NULL, 'O'},
+                                        {"precision", required_argument, NULL, 'P'},
                                         {"tile-size", required_argument, NULL, 't'},
                                         {"subtree-bytes", required_argument, NULL, 'u'},
                                         {"gpu-memory", required_argument, NULL, 'm'},
@@ -122,6 +124,16 @@ static int64_t parse_positive(const char *text, int64_t most)
     return number << shift;
 }
 
+static coppice_precision parse_precision(const char *name)
+{
+    if (strcmp(name, "auto") != 0 && strcmp(name, "double") != 0 && strcmp(name, "mixed") != 0) {
+        job_abort("--precision takes auto, double or mixed");
+    }
+    return *name == 'a'   ? COPPICE_PRECISION_AUTO
+           : *name == 'd' ? COPPICE_PRECISION_DOUBLE
+                          : COPPICE_PRECISION_MIXED;
+}
+
 static void apply_option(settings *chosen, int option, char *value)
 {
     switch (option) {
@@ -160,6 +172,9 @@ static void apply_option(settings *chosen, int option, char *value)
         break;
     case 'O':
         chosen->order_only = true;
+        break;
+    case 'P':
+        chosen->precision = parse_precision(value);
         break;
     case 't':
         chosen->tile_size = (int)parse_positive(value, INT_MAX);

@@ -2,6 +2,8 @@
 #ifndef BENCH_SETTINGS_H
 #define BENCH_SETTINGS_H
 
+#include <coppice/solver.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -30,6 +32,7 @@ typedef struct settings {
     const char *cudss_threading_layer;
     const char *mkl_library;
     problem_kind kind;
+    coppice_precision precision;
     bool use_gpu;
     bool order_only;
     bool use_metis;

@@ -115,6 +115,7 @@ static bool analyse(trial *run)
     coppice_state *state = run->state;
     const problem *system = run->system;
     coppice_solver_options options = {.size = sizeof options,
+                                      .precision = system->settings->precision,
                                       .tile_size = system->settings->tile_size,
                                       .subtree_bytes = system->settings->subtree_bytes};
     run->was_given_ordering = system->ordering != NULL;
@@ -192,15 +193,16 @@ static void print_plan(const trial *run, const coppice_solver_info *info)
     static const char *const methods[] = {[COPPICE_METHOD_CHOLESKY] = "Cholesky",
                                           [COPPICE_METHOD_LDLT] = "LDL^T",
                                           [COPPICE_METHOD_LU] = "LU"};
-    fprintf(stderr,
-            "%s: %lld supernodes, %lld subtrees, %lld tiled fronts, %d owners, imbalance %.2f; "
-            "the factor takes %.3f GB, the estimated peak is %.3f GB; %s, %lld perturbed pivots, "
-            "%lld analyses, %d refinements\n",
-            run->system->name, (long long)info->supernodes, (long long)info->subtrees,
-            (long long)info->tiled_fronts, info->owners, info->imbalance,
-            (double)info->factor_bytes * 1e-9, (double)info->peak_bytes * 1e-9,
-            methods[info->method], (long long)info->perturbed_pivots, (long long)info->analyses,
-            info->refinements);
+    fprintf(
+        stderr,
+        "%s: %lld supernodes, %lld subtrees, %lld tiled fronts, %d owners, imbalance %.2f; "
+        "the factor takes %.3f GB, the estimated peak is %.3f GB; %s in %s, %lld perturbed pivots, "
+        "%lld analyses, %d refinements\n",
+        run->system->name, (long long)info->supernodes, (long long)info->subtrees,
+        (long long)info->tiled_fronts, info->owners, info->imbalance,
+        (double)info->factor_bytes * 1e-9, (double)info->peak_bytes * 1e-9, methods[info->method],
+        info->precision == COPPICE_PRECISION_MIXED ? "float" : "double",
+        (long long)info->perturbed_pivots, (long long)info->analyses, info->refinements);
 }
 
 static bool collect(trial *run)

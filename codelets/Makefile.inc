@@ -81,6 +81,7 @@ libcore_la_SOURCES += \
     codelets/factor/solve/sweep_panel.c \
     codelets/factor/solve/sweep_panel.h \
     codelets/factor/submit_factor.c \
+    codelets/factor/subnormals.h \
     codelets/factor/unsymmetric.c \
     codelets/factor/unsymmetric.h \
     codelets/forest/arcs.h \
@@ -98,10 +99,10 @@ libcore_la_SOURCES += \
     codelets/forest/tasks.h \
     codelets/forest/weigh.c \
     codelets/forest/weigh.h \
+    codelets/fronts/arithmetic_names.h \
     codelets/fronts/assemble_tile.c \
     codelets/fronts/assemble_tile.h \
     codelets/fronts/branch.h \
-    codelets/fronts/complex_names.h \
     codelets/fronts/cut_piece.c \
     codelets/fronts/cut_piece.h \
     codelets/fronts/rehearse.c \
@@ -243,6 +244,7 @@ libcore_la_SOURCES += \
     codelets/factor/pivots.cu \
     codelets/factor/product_square.cuh \
     codelets/factor/register_front.cuh \
+    codelets/factor/signed_band.cuh \
     codelets/factor/solve/front_sweep.cuh \
     codelets/factor/solve/posting.cuh \
     codelets/factor/solve/solve_branch.cu \
@@ -251,8 +253,10 @@ libcore_la_SOURCES += \
     codelets/factor/solve/substitution.cuh \
     codelets/factor/solve/wide_substitution.cuh \
     codelets/factor/solve_rows.cuh \
+    codelets/factor/split_product.cuh \
     codelets/factor/strip.cuh \
     codelets/factor/tensor.cuh \
+    codelets/factor/tile_product.cuh \
     codelets/forest/boruvka.cu \
     codelets/forest/collect.cu \
     codelets/forest/pick.cu \
@@ -310,14 +314,16 @@ libcore_la_SOURCES += \
     codelets/verdict/verdict.cu
 endif
 
-## The tasks of a factor again, for the complex arithmetics of fronts/scalar.h.
+## The tasks of a factor again, for the other arithmetics of fronts/scalar.h.
 
 eliminating_sources = codelets/factor/dense.c codelets/factor/factor_subtree.c \
     codelets/factor/factor_tile.c codelets/factor/signed.c codelets/factor/unsymmetric.c
-for_complex = -include $(top_srcdir)/codelets/fronts/complex_names.h
+for_complex = -include $(top_srcdir)/codelets/fronts/arithmetic_names.h
+for_float = $(for_complex) -DCOMPUTES_IN_FLOAT
+for_mixed = $(for_complex) -DSWEEPS_FLOATS
 
-noinst_LTLIBRARIES += libcomplex.la libsymmetric.la
-libcore_la_LIBADD += libcomplex.la libsymmetric.la
+noinst_LTLIBRARIES += libcomplex.la libsymmetric.la libfloat.la libmixed.la
+libcore_la_LIBADD += libcomplex.la libsymmetric.la libfloat.la libmixed.la
 
 libcomplex_la_SOURCES = $(eliminating_sources) codelets/factor/solve/solve_branch.c \
     codelets/factor/solve/solve_tile.c codelets/fronts/assemble_tile.c codelets/fronts/cut_piece.c \
@@ -327,13 +333,33 @@ libcomplex_la_CFLAGS = $(libcore_la_CFLAGS) $(COMPLEX_CFLAGS) $(for_complex)
 libsymmetric_la_SOURCES = $(eliminating_sources)
 libsymmetric_la_CFLAGS = $(libcomplex_la_CFLAGS) -DNEVER_CONJUGATES
 
+libfloat_la_SOURCES = $(eliminating_sources) codelets/fronts/assemble_tile.c \
+    codelets/fronts/cut_piece.c codelets/pivoting/turns.c
+libfloat_la_CFLAGS = $(libcore_la_CFLAGS) $(for_float)
+
+libmixed_la_SOURCES = codelets/factor/solve/solve_branch.c codelets/factor/solve/solve_tile.c \
+    codelets/factor/solve/sweep_panel.c codelets/factor/solve/widening.c
+libmixed_la_CFLAGS = $(libcore_la_CFLAGS) $(for_mixed)
+EXTRA_DIST += codelets/factor/solve/widening.cu
+
 if HAVE_CUDA
+libfloat_la_LIBADD = $(addsuffix .float.lo, $(addprefix codelets/, factor/factor_subtree \
+    factor/factor_tile fronts/assemble_tile fronts/cut_piece))
+libfloat_la_DEPENDENCIES = $(libfloat_la_LIBADD)
+libmixed_la_LIBADD = codelets/factor/solve/solve_branch.mixed.lo \
+    codelets/factor/solve/widening.mixed.lo
 libcomplex_la_LIBADD = $(addsuffix .complex.lo, $(addprefix codelets/, factor/factor_subtree \
     factor/factor_tile factor/solve/solve_branch factor/solve/solve_tile fronts/assemble_tile \
     fronts/cut_piece pivoting/turns))
 libsymmetric_la_LIBADD = codelets/factor/factor_subtree.symmetric.lo \
     codelets/factor/factor_tile.symmetric.lo
 libcomplex_la_DEPENDENCIES = $(libcomplex_la_LIBADD)
+
+%.float.lo: %.cu
+	$(compile_cuda) $(for_float)
+
+%.mixed.lo: %.cu
+	$(compile_cuda) $(for_mixed)
 
 %.complex.lo: %.cu
 	$(compile_cuda) $(for_complex)

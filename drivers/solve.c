@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static solve_options given = {.ordering = ORDERING_UNSET};
+static solve_options given = {.ordering = ORDERING_UNSET, .precision = PRECISION_UNSET};
 
 static const option_spec options[] = {
     {"rhs", 0, "FILE", "right-hand sides; default: A times ones, or sines if A is singular",
@@ -14,6 +14,8 @@ static const option_spec options[] = {
     {"laplacian", .help = "MATRIX is a graph: take its Laplacian plus I", .flag = &given.laplacian},
     {"method", 0, "auto|cholesky|ldlt|lu|cg|gmres",
      "default auto: Cholesky where it works, else LDL^T, else LU", .choice = &given.method},
+    {"precision", 0, "auto|double|mixed",
+     "of the factor; default double, as float gives no determinant", .choice = &given.precision},
     {"transpose", .help = "solve with A^T in place of A", .flag = &given.transposes},
     {"null-space", 0, "FILE", "write an orthonormal basis of the null space",
      .text = &given.null_space},
@@ -68,7 +70,7 @@ static coppice_status check_method_options(report *out)
         (given.analyse_only || given.ordering != ORDERING_UNSET || given.load_ordering != NULL ||
          given.save_ordering != NULL || given.factorisations > 0 || given.tile_size > 0 ||
          given.subtree_memory > 0 || given.allows_singular || given.null_space != NULL ||
-         given.projects || given.is_quasi_definite)) {
+         given.projects || given.is_quasi_definite || given.precision != PRECISION_UNSET)) {
         return USAGE_ERROR(out, "--method %s makes no factor, so it takes no option for one",
                            method_name(given.method));
     }

@@ -2,6 +2,7 @@
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/ladder.h"
 #include "algorithms/direct/planning.h"
+#include "algorithms/direct/precision.h"
 #include "algorithms/ties/stiff_rows.h"
 #include "runtime/ranks/collective.h"
 
@@ -19,6 +20,13 @@ static coppice_status read_options(coppice_context *context, const coppice_solve
     options->method = is_cholesky ? COPPICE_METHOD_CHOLESKY : options->method;
     if ((unsigned)options->method > COPPICE_METHOD_LU) {
         return FAIL(COPPICE_INVALID_ARGUMENT, "the method is unknown");
+    }
+    if ((unsigned)options->precision > COPPICE_PRECISION_MIXED) {
+        return FAIL(COPPICE_INVALID_ARGUMENT, "the precision is unknown");
+    }
+    /* Its users count on a determinant that costs no second factorisation. */
+    if (is_cholesky && options->precision == COPPICE_PRECISION_AUTO) {
+        options->precision = COPPICE_PRECISION_DOUBLE;
     }
     if ((unsigned)options->ordering > COPPICE_ORDERING_DISSECTION || options->tile_size < 0 ||
         options->subtree_bytes < 0 || options->expected_factorisations < 0 ||
@@ -80,8 +88,10 @@ static coppice_status analyse(coppice_solver *made, coppice_matrix *matrix,
                            matrix->shape.base, options.expected_factorisations},
                           .tile_size = options.tile_size,
                           .subtree_bytes = options.subtree_bytes,
-                          .is_unsymmetric = needs_lu};
-    return make_first_plan(made, asked, matrix);
+                          .is_unsymmetric = needs_lu,
+                          .expects_float = options.precision == COPPICE_PRECISION_MIXED};
+    TRY(make_first_plan(made, asked, matrix));
+    return choose_precision(made, options.precision);
 }
 
 static coppice_status make_solver(coppice_matrix *matrix, const coppice_solver_options *options,
@@ -178,6 +188,7 @@ coppice_status coppice_solver_get_info(const coppice_solver *solver, coppice_sol
         .method = method_used(solver),
         .perturbed_pivots =
             factors->has_summary ? (int64_t)factors->summary.perturbed / plan->width : 0,
-        .analyses = solver->analyses};
+        .analyses = solver->analyses,
+        .precision = factors->is_float ? COPPICE_PRECISION_MIXED : COPPICE_PRECISION_DOUBLE};
     return write_sized(info, &ours, sizeof *info, "coppice_solver_info");
 }

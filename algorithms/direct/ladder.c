@@ -3,6 +3,7 @@
 #include "algorithms/direct/core.h"
 #include "algorithms/direct/pivoted_factor.h"
 #include "algorithms/direct/planning.h"
+#include "algorithms/direct/precision.h"
 #include "algorithms/direct/refinement.h"
 #include "algorithms/indefinite/perturbation.h"
 #include "algorithms/indefinite/probe.h"
@@ -88,6 +89,10 @@ static coppice_status factor_by_method(coppice_solver *solver)
     factorisation *factors = &solver->factors;
     bool is_in_graph = only_submitting(factors->home.context);
     TRY(check_method(solver, factors->is_conjugated));
+    TRY(try_float_factor(solver));
+    if (factors->is_float) {
+        return COPPICE_OK;
+    }
     /* A failure of Cholesky would end the whole task graph. */
     bool tries_cholesky = solver->method == COPPICE_METHOD_CHOLESKY
                               ? !is_in_graph || !solver->projects
@@ -222,6 +227,14 @@ coppice_status restore_factor(coppice_solver *solver)
     return require_factor(&solver->factors);
 }
 
+/* Waits. */
+static coppice_status restore_in_double(coppice_solver *solver)
+{
+    TRY(settle(solver->factors.home.context));
+    TRY(give_up_float(solver));
+    return restore_factor(solver);
+}
+
 /* The second rung, for a factor that a task graph has made. */
 static coppice_status finish_submitted(coppice_solver *solver)
 {
@@ -319,8 +332,7 @@ static coppice_status verify(coppice_solver *solver)
 
 coppice_status verify_factor(coppice_solver *solver)
 {
-    TRY(settle(solver->factors.home.context));
-    TRY(restore_factor(solver));
+    TRY(restore_in_double(solver));
     return take_rung(solver, verify);
 }
 
@@ -337,8 +349,7 @@ static coppice_status take_lu_on_suspicion(coppice_solver *solver)
 
 coppice_status verify_pivots(coppice_solver *solver)
 {
-    TRY(settle(solver->factors.home.context));
-    TRY(restore_factor(solver));
+    TRY(restore_in_double(solver));
     if (!solver->factors.is_pivoted && may_need_lu(solver)) {
         TRY(take_rung(solver, take_lu_on_suspicion));
     }
@@ -367,13 +378,17 @@ static coppice_status complete(coppice_solver *solver)
 
 coppice_status complete_factor(coppice_solver *solver)
 {
+    /* A task graph could not come back for a double one. */
+    if (solver->factors.is_float && only_submitting(solver->factors.home.context)) {
+        TRY(restore_in_double(solver));
+    }
     return may_wait(solver) ? take_rung(solver, complete) : COPPICE_OK;
 }
 
 bool can_improve(coppice_solver *solver, coppice_status of_solve)
 {
     const factorisation *factors = &solver->factors;
-    if (may_need_lu(solver)) {
+    if (factors->is_float || may_need_lu(solver)) {
         return true;
     }
     if (!factors->is_pivoted) {
@@ -403,14 +418,17 @@ static coppice_status improve(coppice_solver *solver)
 
 coppice_status improve_factor(coppice_solver *solver)
 {
+    if (solver->factors.is_float) {
+        TRY(restore_in_double(solver));
+        return complete_factor(solver);
+    }
     return take_rung(solver, improve);
 }
 
 coppice_status require_cholesky(coppice_solver *solver)
 {
     factorisation *factors = &solver->factors;
-    TRY(settle(factors->home.context));
-    TRY(restore_factor(solver));
+    TRY(restore_in_double(solver));
     if (solver->core != NULL) {
         return FAIL(COPPICE_NOT_SYMMETRIC,
                     "the matrix is not symmetric, so it has no Cholesky factor");

@@ -10,6 +10,7 @@
  *   4. a new analysis, for a solve that still fails; for LU also other orders, and one without the
  * matching.
  *
+ * Before them comes the float factor of precision.h, if one is wanted.
  * pivoted_factor.h has the rungs of LDL^T and LU. The calls are collective. */
 #ifndef ALGORITHMS_DIRECT_LADDER_H
 #define ALGORITHMS_DIRECT_LADDER_H

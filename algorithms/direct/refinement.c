@@ -5,6 +5,9 @@
 #include "algorithms/indefinite/perturbation.h"
 #include "runtime/call.h"
 
+/* A double factor mostly leaves less than this, so a float one goes on while it gains briskly. */
+static const double AS_GOOD_AS_DOUBLE = 1e-15;
+
 /* A window of components has room for so many results in all columns together; or for more, up to
  * about the size of the vectors. */
 enum { FEW_RESULTS = 4096, ROWS_PER_RESULT = 16 };
@@ -219,6 +222,39 @@ static coppice_status settle_small_rows(refinement *with, const solved_system *s
     return COPPICE_OK;
 }
 
+/* Waits. The residual keeps only the rows that are unsettled. */
+static coppice_status are_rows_settled(const refinement *with, const solved_system *system,
+                                       bool *are_settled)
+{
+    TRY(submit_unsettled_rows(with, system));
+    const solution_sizes *sizes = read_sizes(&with->work->examiner, system, NULL);
+    int32_t results = system->x.columns * system->components.window.count;
+    *are_settled = largest_sizes(sizes, results).of[LARGEST_RESIDUAL] == 0;
+    return COPPICE_OK;
+}
+
+/* A double factor can get tiny unknowns right, which no norm shows. So a float one is poor unless
+ * every row's residual is within the rounding of its own terms, whatever their scale. */
+static coppice_status take_float_steps(refinement *with, const solved_system *system,
+                                       appraisal *now, bool *are_settled)
+{
+    for (double before = INFINITY; now->by_sizes != B_IS_NOT_FINITE; with->steps++) {
+        bool is_last = with->steps >= with->most_steps;
+        bool goes_on = now->distance < BRISK_CONTRACTION * before && !is_last;
+        bool is_near = now->distance <= (goes_on ? AS_GOOD_AS_DOUBLE : GOOD_ENOUGH);
+        *are_settled = false;
+        TRY(is_near ? are_rows_settled(with, system, are_settled) : COPPICE_OK);
+        if (*are_settled || is_last || !(is_near || goes_on)) {
+            submit_remainder(with, system);
+            break;
+        }
+        before = now->distance;
+        submit_plain_step(with, system);
+        *now = appraise(with, system);
+    }
+    return COPPICE_OK;
+}
+
 /* Where A may be singular, no x need have a small residual. */
 static bool is_poor(const refinement *with, const appraisal *now)
 {
@@ -301,15 +337,27 @@ static coppice_status examine_ties(const refinement *with, const solved_system *
                                : COPPICE_OK;
 }
 
+static coppice_status take_double_steps(refinement *with, const solved_system *system,
+                                        appraisal *now, bool *are_settled)
+{
+    TRY(take_steps(with, system, true, now, &with->steps));
+    TRY(is_poor(with, now) ? take_steps(with, system, false, now, &with->steps) : COPPICE_OK);
+    if (has_small_rows(with->factors, now)) {
+        TRY(settle_small_rows(with, system, now->lost_load, are_settled));
+        *now = appraise(with, system);
+    }
+    return COPPICE_OK;
+}
+
 static coppice_status refine_while_it_helps(refinement *with, const solved_system *system)
 {
     appraisal now = appraise(with, system);
-    TRY(take_steps(with, system, true, &now, &with->steps));
-    TRY(is_poor(with, &now) ? take_steps(with, system, false, &now, &with->steps) : COPPICE_OK);
     bool are_settled = true;
-    if (has_small_rows(with->factors, &now)) {
-        TRY(settle_small_rows(with, system, now.lost_load, &are_settled));
-        now = appraise(with, system);
+    TRY((with->factors->is_float ? take_float_steps : take_double_steps)(with, system, &now,
+                                                                         &are_settled));
+    if (with->factors->is_float && !are_settled) {
+        with->is_poor = true; /* so the caller solves again in double */
+        return COPPICE_OK;
     }
     int appraised_steps = with->steps;
     bool is_doubtful = false;
@@ -322,7 +370,8 @@ static coppice_status refine_while_it_helps(refinement *with, const solved_syste
     with->backward_error = now.backward_error;
     /* Cholesky is slow to converge only if the triangles differ. */
     bool is_slow = with->steps > 2 || (with->steps > 0 && now.distance > POOR_BACKWARD_ERROR);
-    with->is_poor = with->factors->is_pivoted ? is_poor(with, &now) : is_slow;
+    with->is_poor =
+        !with->factors->is_float && (with->factors->is_pivoted ? is_poor(with, &now) : is_slow);
     /* Another scaling may show a large error in such rows, so the factor is due for its probe. */
     with->is_poor |= !are_settled && with->factors->plan->of_scales.may_be_fitted &&
                      with->factors->standing == FACTOR_CORRECTED;

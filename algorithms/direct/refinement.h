@@ -5,6 +5,9 @@
 
 #include "algorithms/factors/sweeps.h"
 
+/* Each step with a float factor must leave less than this of the error. */
+#define BRISK_CONTRACTION 0.04
+
 typedef struct refinement {
     factorisation *factors;
     solve_workspace *work; /* for the number of columns */

@@ -23,6 +23,7 @@ struct coppice_cholesky {
     int most_refinements;
 
     /* What earlier factorisations have taught. */
+    bool tries_float;
     bool expects_definite;
     rule_name last_rule;
     int64_t known_nullity;

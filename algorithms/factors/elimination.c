@@ -7,13 +7,30 @@
 
 enum step_kind { UPDATE_STEP, SOLVE_STEP, FACTOR_STEP };
 
+int64_t scratch_for_tiles(const factorisation *factors)
+{
+    int64_t largest = 0;
+    const front_plan *plan = factors->plan;
+    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count; of++) {
+        for (int j = 0; j < of->pivot_segments && of->packed == NULL; j++) {
+            /* The solve with a diagonal tile splits its parts too. */
+            for (int i = j + !factors->is_float; i < of->segments; i++) {
+                largest =
+                    larger(largest, tile_scratch_bytes(layout_of(factors), segment_size(of, i),
+                                                       segment_size(of, j)));
+            }
+        }
+    }
+    return largest;
+}
+
 static tile_step step_of(const factorisation *factors, const front *of, int target_column,
                          enum step_kind kind, int pivot_column)
 {
     coppice_order order = {of->priorities[target_column].update + (int)kind,
                            .position = of->first_column + of->starts[pivot_column]};
     return (tile_step){factors->home.context, signs_of(factors, of, pivot_column),
-                       factors->signs.scratch, order};
+                       factors->tile_scratch, order};
 }
 
 static void finish_column(const factorisation *factors, const front *of, int column)

@@ -17,7 +17,7 @@ static coppice_status describe_tiles(factorisation *factors, const front *of)
         for (int i = j; i < (of->packed != NULL ? j + 1 : of->segments); i++) {
             stored_at(factors, of, i, j)->data =
                 block_create(home, tile_entry(of, i, j)->owner,
-                             tile_size(of, i, j) * factors->plan->asked.element_bytes);
+                             tile_size(of, i, j) * bytes_of_element(layout_of(factors)));
         }
     }
     return store_status(home);
@@ -39,6 +39,8 @@ static coppice_status describe_blocks(factorisation *factors)
         factors->fronts[f].first_part = part;
         part += plan->fronts[f].pivot_segments;
     }
+    factors->tile_scratch =
+        factors->is_float ? block_create(home, EVERY_RANK, scratch_for_tiles(factors)) : NULL;
     TRY(describe_assembly(factors));
     return plan_memory(factors);
 }
@@ -122,6 +124,16 @@ coppice_status change_plan(factorisation *factors, front_plan *plan)
     factors->is_factored = false;
     factors->plan = plan;
     return describe_plan(factors);
+}
+
+coppice_status change_precision(factorisation *factors, bool is_float)
+{
+    if (factors->is_float == is_float) {
+        return COPPICE_OK;
+    }
+    factors->is_float = is_float;
+    factors->has_summary = false;
+    return change_plan(factors, factors->plan);
 }
 
 coppice_status refuse_as_indefinite(factorisation *factors, int64_t column)

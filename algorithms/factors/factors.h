@@ -43,7 +43,6 @@ typedef struct sign_blocks {
     coppice_block **turns;
     coppice_block **scales;
     coppice_block **permuted; /* one plane's scales on their way, by the local sweep_parts */
-    coppice_block *scratch;   /* for products of tiles */
 } sign_blocks;
 
 /* How far up the ladder of direct/ladder.h a factor has come. */
@@ -61,11 +60,13 @@ typedef struct factorisation {
     /* What depends on the plan. */
     store home;
     front_plan *plan;
+    bool is_float;        /* the plan is made for doubles, and so serves both */
     stored_front *fronts; /* as the plan's; NULL until they are described */
     footprint bytes;
     update_piece *pieces; /* room for those of any tile */
     gather_link *links;   /* and of any segment */
     coppice_block **groups;
+    coppice_block *tile_scratch; /* for products of tiles, from the first need on */
     struct solve_workspace *workspaces[SLAB_WIDTH + 1]; /* by number of columns */
     coppice_block **summaries; /* a pivot_summary of each owner, and then their least */
     int64_t summaries_end;     /* they serve a task graph until times_settled reaches this */
@@ -120,7 +121,8 @@ static inline value_layout layout_of(const factorisation *factors)
 {
     arithmetic complex_kind =
         factors->is_conjugated ? SYMMETRIC_ARITHMETIC : CONJUGATING_ARITHMETIC;
-    return (value_layout){factors->plan->width == 1 ? REAL_ARITHMETIC : complex_kind,
+    arithmetic real_kind = factors->is_float ? FLOAT_ARITHMETIC : REAL_ARITHMETIC;
+    return (value_layout){factors->plan->width == 1 ? real_kind : complex_kind,
                           planes_of(factors->plan)};
 }
 
@@ -230,6 +232,9 @@ void release_factors(factorisation *factors);
 /* Waits. Keeps the values, and gives up all that depends on the old plan. */
 coppice_status change_plan(factorisation *factors, front_plan *plan);
 
+/* The same for the type of the factor, unless it has that already. */
+coppice_status change_precision(factorisation *factors, bool is_float);
+
 /* No task may be left unsettled. For a plan of another pattern: it gives up the values too. */
 void start_factors_again(factorisation *factors, front_plan *plan);
 
@@ -268,7 +273,9 @@ coppice_status claim_memory(factorisation *factors);
 void expect_factoring(const factorisation *factors);
 void expect_sweeps(const factorisation *factors, int32_t columns);
 
-/* In elimination.c. The tasks of all fronts, once their values are on the way. */
+/* In elimination.c. The tasks of all fronts, once their values are on the way; and the size of
+ * `tile_scratch`. */
+int64_t scratch_for_tiles(const factorisation *factors);
 void submit_elimination(const factorisation *factors);
 
 /* In determinant.c. The first waits, and sets `summary`. The second only submits: the least ratio

@@ -71,7 +71,7 @@ static void count_front(factorisation *factors, const front *of, owner_use *use)
         owner_use *its = &use[of->owners[0]];
         its->lasting += coppice_block_bytes(of->packed->indices);
         its->scratch =
-            larger(its->scratch, of->packed->scratch_size * factors->plan->asked.element_bytes);
+            larger(its->scratch, of->packed->scratch_size * bytes_of_element(layout_of(factors)));
         its->subtrees++;
     }
 }
@@ -125,6 +125,9 @@ coppice_status plan_memory(factorisation *factors)
                 smaller(use[o].subtrees, uses_lanes(owner) ? lane_count(&use[o]) : owner->workers);
             /* Tasks run ahead of the postorder. */
             int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
+            peak += factors->is_float && owner->gpu >= 0
+                        ? owner->workers * scratch_for_tiles(factors)
+                        : 0;
             use[o].excess = owner->gpu >= 0 ? peak - owner->memory : 0;
             int64_t records = bookkeeping_bytes(use[o].tiles, 8 * use[o].tiles);
             factors->bytes.peak =
@@ -179,8 +182,7 @@ void expect_factoring(const factorisation *factors)
 {
     const front_plan *plan = factors->plan;
     expect_work(factors->home.context,
-                elimination_cost(work_in(layout_of(factors)) * plan->flops,
-                                 factors->bytes.factor / (int64_t)sizeof(double),
+                elimination_cost(work_in(layout_of(factors)) * plan->flops, factors->bytes.factor,
                                  first_subtree(plan)->batch_count),
                 plan->front_count);
 }

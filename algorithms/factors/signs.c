@@ -4,21 +4,6 @@
 #include "runtime/machine/owners.h"
 #include "runtime/ranks/collective.h"
 
-static int64_t largest_shared_tile(const factorisation *factors)
-{
-    int64_t largest = 0;
-    const front_plan *plan = factors->plan;
-    for (const front *of = plan->fronts; of < plan->fronts + plan->front_count && !is_lu(factors);
-         of++) {
-        for (int j = 0; j < of->pivot_segments && of->packed == NULL; j++) {
-            for (int i = j + 1; i < of->segments; i++) {
-                largest = larger(largest, tile_size(of, i, j));
-            }
-        }
-    }
-    return array_bytes(largest, plan->width);
-}
-
 static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
 {
     store *home = &factors->home;
@@ -42,7 +27,9 @@ static coppice_status describe_blocks(factorisation *factors, sign_blocks *made)
             block_create(home, parts->owners[p], columns * (int64_t)sizeof(column_turn));
         made->scales[p] = block_create(home, parts->owners[p], array_bytes(columns, plan->width));
     }
-    made->scratch = block_create(home, EVERY_RANK, largest_shared_tile(factors));
+    if (!factors->is_float) {
+        factors->tile_scratch = block_create(home, EVERY_RANK, scratch_for_tiles(factors));
+    }
     factors->coefficients = describe_coefficients(home, &plan->vector_parts);
     for (int plane = 0; plane < planes_of(plan); plane++) {
         factors->scaling[plane] = describe_scaling(home, &plan->vector_parts, planes_of(plan));
@@ -66,7 +53,7 @@ static coppice_status describe_signs(factorisation *factors)
 {
     coppice_context *context = factors->home.context;
     const owner_info *first = owner_at(context, first_local_owner(context));
-    int64_t bytes = pivoting_bytes(factors->plan) + first->workers * largest_shared_tile(factors);
+    int64_t bytes = pivoting_bytes(factors->plan) + first->workers * scratch_for_tiles(factors);
     TRY(require_memory(context, "pivoting", first->gpu < 0 ? (double)bytes : 0));
     sign_blocks made;
     TRY(agree(context, describe_blocks(factors, &made)));

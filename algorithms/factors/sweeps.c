@@ -37,7 +37,7 @@ static coppice_order order_for(const sweep_step *at, int segment)
 
 static solve_step step_for(const sweep_step *at, int segment)
 {
-    return (solve_step){at->context, at->direction, at->plane, at->factors->plan->width,
+    return (solve_step){at->context, at->direction, at->plane, layout_of(at->factors).kind,
                         order_for(at, segment)};
 }
 
@@ -293,7 +293,7 @@ static void sweep_whole(const factorisation *factors, const solve_workspace *wor
 {
     const front_plan *plan = factors->plan;
     coppice_block *blocks[MOST_BRANCH_BLOCKS];
-    solve_step step = {factors->home.context, FORWARD, load_plane(factors), plan->width,
+    solve_step step = {factors->home.context, FORWARD, load_plane(factors), layout_of(factors).kind,
                        .order.in_sequence = true};
     submit_solve_branch(step,
                         factor_of_branch(factors, &plan->fronts[plan->front_count - 1], blocks),

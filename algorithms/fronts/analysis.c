@@ -240,7 +240,8 @@ static bool has_tiled_updates(const assembly_tree *tree)
 static void rehearse_if_large(const planner *p)
 {
     if (p->plan->flops >= LARGE_FACTOR && has_tiled_updates(&p->tree)) {
-        submit_rehearsal(&p->plan->home, p->plan->width);
+        arithmetic real_kind = p->plan->asked.expects_float ? FLOAT_ARITHMETIC : REAL_ARITHMETIC;
+        submit_rehearsal(&p->plan->home, p->plan->width == 1 ? real_kind : CONJUGATING_ARITHMETIC);
     }
 }
 

@@ -13,8 +13,8 @@ enum { SMALL_JOIN = 256 };
 
 double weight_microseconds(subtree_weight weight)
 {
-    return core_microseconds(TYPICAL_CORE,
-                             elimination_cost(weight.flops, (int64_t)weight.factor, 0));
+    return core_microseconds(
+        TYPICAL_CORE, elimination_cost(weight.flops, array_bytes((int64_t)weight.factor, 1), 0));
 }
 
 static bool fits(subtree_weight weight, subtree_limits limits)

@@ -128,6 +128,7 @@ typedef struct plan_request {
     int64_t subtree_bytes;
     bool is_unsymmetric; /* for LU: rows are matched to columns, and the fronts have two planes */
     diagonal_rule matching;
+    bool expects_float; /* only so that those kernels are loaded in time */
 } plan_request;
 
 /* A block of the matrix's values, from which some local subtrees and tiles take theirs. */

@@ -21,7 +21,7 @@ contains
 
   subroutine coppice_cholesky_analyse(matrix, cholesky, ordering, permutation, max_refinements, &
                                       tile_size, subtree_bytes, status, allows_singular, &
-                                      expected_factorisations)
+                                      expected_factorisations, precision)
     type(coppice_matrix), intent(in) :: matrix
     type(coppice_cholesky), intent(out) :: cholesky
     integer, intent(in), optional :: ordering, max_refinements, tile_size, expected_factorisations
@@ -29,9 +29,14 @@ contains
     integer(c_int64_t), intent(in), optional :: subtree_bytes
     integer, intent(out), optional :: status
     logical, intent(in), optional :: allows_singular
+    integer, intent(in), optional :: precision
+    integer :: chosen
+    chosen = COPPICE_PRECISION_DOUBLE
+    if (present(precision)) chosen = merge(chosen, precision, precision == COPPICE_PRECISION_AUTO)
     call coppice_solver_analyse(matrix, cholesky, COPPICE_METHOD_CHOLESKY, ordering, permutation, &
                                 max_refinements, tile_size, subtree_bytes, allows_singular, &
-                                status=status, expected_factorisations=expected_factorisations)
+                                status=status, expected_factorisations=expected_factorisations, &
+                                precision=chosen)
   end subroutine
 
   subroutine coppice_cholesky_factor(cholesky, matrix, status)

@@ -60,6 +60,10 @@ module coppice_f_constants
   integer, parameter :: COPPICE_METHOD_LDLT = 2
   integer, parameter :: COPPICE_METHOD_LU = 3
 
+  integer, parameter :: COPPICE_PRECISION_AUTO = 0
+  integer, parameter :: COPPICE_PRECISION_DOUBLE = 1
+  integer, parameter :: COPPICE_PRECISION_MIXED = 2
+
   integer, parameter :: COPPICE_PATHS_AUTO = 0
   integer, parameter :: COPPICE_PATHS_SINGLE = 1
   integer, parameter :: COPPICE_PATHS_GROUPS = 2

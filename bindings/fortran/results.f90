@@ -38,6 +38,7 @@ module coppice_f_results
     real(c_double) :: backward_error = 0
     integer(c_int) :: refinements = 0, method = 0
     integer(c_int64_t) :: perturbed_pivots = 0, analyses = 0
+    integer(c_int) :: precision = 0
   end type
 
   type, bind(c), public :: coppice_inertia

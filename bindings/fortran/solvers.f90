@@ -18,11 +18,12 @@ contains
 
   subroutine coppice_solver_analyse(matrix, solver, method, ordering, permutation, &
                                     max_refinements, tile_size, subtree_bytes, allows_singular, &
-                                    is_quasi_definite, projects, status, expected_factorisations)
+                                    is_quasi_definite, projects, status, expected_factorisations, &
+                                    precision)
     type(coppice_matrix), intent(in) :: matrix
     type(coppice_solver), intent(out) :: solver
     integer, intent(in), optional :: method, ordering, max_refinements, tile_size
-    integer, intent(in), optional :: expected_factorisations
+    integer, intent(in), optional :: expected_factorisations, precision
     integer, intent(in), contiguous, optional, target :: permutation(:)
     integer(c_int64_t), intent(in), optional :: subtree_bytes
     logical, intent(in), optional :: allows_singular, is_quasi_definite, projects
@@ -40,6 +41,7 @@ contains
     options%method = or_zero(method)
     options%is_quasi_definite = flag(is_quasi_definite)
     options%projects = flag(projects)
+    options%precision = or_zero(precision)
     options%expected_factorisations = or_zero(expected_factorisations)
 
     code = COPPICE_OK

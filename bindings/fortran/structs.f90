@@ -53,6 +53,7 @@ module coppice_f_structs
     integer(c_int64_t) :: subtree_bytes = 0
     integer(c_int) :: allows_singular = 0, method = 0, is_quasi_definite = 0, projects = 0
     integer(c_int64_t) :: expected_factorisations = 0
+    integer(c_int) :: precision = 0
   end type
 
   type, bind(c) :: c_cg_options

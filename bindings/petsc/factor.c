@@ -96,6 +96,7 @@ static coppice_status replace_solver(Mat f)
         .max_refinements = self->max_refinements > 0 ? (int)self->max_refinements : COPPICE_NONE,
         .allows_singular = self->allows_singular,
         .method = self->method,
+        .precision = COPPICE_PRECISION_DOUBLE, /* PETSc asks for the pivots */
         .is_quasi_definite = self->is_quasi_definite,
         .projects = self->projects != DOES_NOT_PROJECT};
     self->pivots.size = 0;

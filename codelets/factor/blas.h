@@ -6,7 +6,7 @@
 
 #include <cblas.h>
 
-#define BLAS(name) BY_TYPE(cblas_d##name, cblas_z##name)
+#define BLAS(name) BY_TYPE(BY_PRECISION(cblas_d##name, cblas_s##name), cblas_z##name)
 #define COEFFICIENT(real) BY_TYPE((real), &(scalar){real})
 #define MIRROR (CONJUGATES ? CblasConjTrans : CblasTrans)
 

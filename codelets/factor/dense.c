@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#define POTRF BY_TYPE(BY_PRECISION(LAPACKE_dpotrf_work, LAPACKE_spotrf_work), LAPACKE_zpotrf_work)
+
 /* Each call into OpenBLAS takes a lock that all the workers share. */
 enum { SMALL_FACTOR_WORK = 12000, SMALL_SOLVE_WORK = 1024 };
 
@@ -28,15 +30,6 @@ static void subtract_multiple(scalar *restrict y, const scalar *restrict x, scal
     }
 }
 
-static scalar dot(const scalar *x, const scalar *y, int count)
-{
-    scalar sum = 0;
-    for (int i = 0; i < count; i++) {
-        sum += x[i] * y[i];
-    }
-    return sum;
-}
-
 /* Left-looking, and without pivoting: the columns keep the order of the analysis. */
 static int factor_small_panel(scalar *panel, int64_t stride, int rows, int pivots)
 {
@@ -50,7 +43,7 @@ static int factor_small_panel(scalar *panel, int64_t stride, int rows, int pivot
             return j;
         }
         column[j] = sqrt(real_part(column[j]));
-        double scale = 1 / real_part(column[j]);
+        real_scalar scale = 1 / real_part(column[j]);
         for (int i = j + 1; i < rows; i++) {
             column[i] *= scale;
         }
@@ -60,16 +53,14 @@ static int factor_small_panel(scalar *panel, int64_t stride, int rows, int pivot
 
 int dense_factor_panel(scalar *panel, int stride, int rows, int pivots)
 {
-    if (!IS_COMPLEX && (int64_t)rows * pivots * pivots <= SMALL_REAL_PANEL_WORK) {
+    if (ARITHMETIC == REAL_ARITHMETIC && (int64_t)rows * pivots * pivots <= SMALL_REAL_PANEL_WORK) {
         return factor_small_real_panel((double *)panel, stride, rows, pivots);
     }
     if ((int64_t)rows * pivots * pivots <= SMALL_FACTOR_WORK) {
         return factor_small_panel(panel, stride, rows, pivots);
     }
     /* LAPACK counts from 1, so success becomes -1. */
-    int stopped_at = BY_TYPE(LAPACKE_dpotrf_work, LAPACKE_zpotrf_work)(LAPACK_COL_MAJOR, 'L',
-                                                                       pivots, panel, stride) -
-                     1;
+    int stopped_at = POTRF(LAPACK_COL_MAJOR, 'L', pivots, panel, stride) - 1;
     /* Some LAPACKs run on through a NaN. */
     for (int j = 0; j < pivots; j++) {
         if (j == stopped_at || !is_usable(real_part(panel[(int64_t)j * stride + j]))) {
@@ -84,7 +75,8 @@ int dense_factor_panel(scalar *panel, int stride, int rows, int pivots)
 
 void dense_add_square(scalar *c, int c_stride, double beta, double alpha, dense_matrix a)
 {
-    if (!IS_COMPLEX && (int64_t)a.rows * a.rows * a.columns <= SMALL_REAL_SQUARE_WORK) {
+    if (ARITHMETIC == REAL_ARITHMETIC &&
+        (int64_t)a.rows * a.rows * a.columns <= SMALL_REAL_SQUARE_WORK) {
         add_small_real_square((double *)c, c_stride, beta == 0, alpha, (const double *)a.values,
                               a.stride, a.rows, a.columns);
         return;
@@ -103,6 +95,16 @@ void dense_add_square(scalar *c, int c_stride, double beta, double alpha, dense_
             subtract_multiple(column, from, -alpha * mirrored(*from), a.rows - j);
         }
     }
+}
+
+#ifndef COMPUTES_IN_FLOAT /* see solve/widening.c */
+static scalar dot(const scalar *x, const scalar *y, int count)
+{
+    scalar sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += x[i] * y[i];
+    }
+    return sum;
 }
 
 static void solve_small(dense_matrix l, scalar *x)
@@ -170,3 +172,4 @@ void dense_subtract_product(dense_matrix a, const scalar *x, int x_stride, doubl
          COEFFICIENT(-1), a.values, a.stride, x, x_stride, COEFFICIENT(1), y, y_stride);
     }
 }
+#endif

@@ -11,7 +11,7 @@ int dense_factor_panel(scalar *panel, int stride, int rows, int pivots);
 /* A triangular or rectangular matrix, or its transpose. It is stored by columns, and `rows` and
  * `columns` are those that are stored. */
 typedef struct dense_matrix {
-    const scalar *values;
+    const factor_scalar *values;
     int stride;
     int rows;
     int columns;

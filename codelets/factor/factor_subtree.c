@@ -2,6 +2,7 @@
 
 #include "codelets/factor/dense.h"
 #include "codelets/factor/signed.h"
+#include "codelets/factor/subnormals.h"
 #include "codelets/factor/unsymmetric.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ typedef struct traversal {
     const supernode *nodes;
     const int32_t *indices;
     entry_map entries;
-    const scalar *values;
+    const full_scalar *values;
     scalar *factor;
     scalar *root_update;
     pivoting how;
@@ -69,7 +70,7 @@ static window panel_of(const traversal *walk, const supernode *node)
 static void assemble_panel(traversal *walk, const supernode *node)
 {
     window panel = panel_of(walk, node);
-    memset(panel.values, 0, (size_t)array_bytes(panel.rows, panel.width) * SCALAR_WIDTH);
+    memset(panel.values, 0, sizeof(scalar) * panel.rows * panel.width);
     const int32_t *places = walk->indices + walk->entries.places;
     for (int32_t e = node->first_entry; e < node->first_entry + node->entries; e++) {
         walk->factor[places[e]] = entry_value(walk->entries, walk->indices, walk->values, e);
@@ -137,6 +138,7 @@ static traversal start_plane(const factor_subtree_arguments *given, void *const 
 
 static void factor_subtree_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
+    FLUSH_SUBNORMAL_FLOATS;
     const factor_subtree_arguments *given = arguments;
     traversal walks[2] = {start_plane(given, data, 0), start_plane(given, data, given->planes - 1)};
     int planes = given->planes == 2 ? 2 : 1;

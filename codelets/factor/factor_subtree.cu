@@ -380,7 +380,7 @@ resident_subtree resident_plane(const factor_subtree_arguments &given, void *con
 {
     const subtree &plan = given.tree;
     pivoting how{static_cast<column_turn *>(data[SUBTREE_TURNS]),
-                 static_cast<scalar *>(data[SUBTREE_SCALES]), given.rule};
+                 static_cast<full_scalar *>(data[SUBTREE_SCALES]), given.rule};
     return {static_cast<scalar *>(data[SUBTREE_FACTOR]) + plane * plan.factor_size,
             static_cast<int32_t *>(data[SUBTREE_INDICES]),
             static_cast<scalar *>(data[SUBTREE_SCRATCH]) + plane * plan.scratch_size,
@@ -420,9 +420,9 @@ void factor_subtree_cuda(const coppice_worker *self, void *const *data, const vo
     const auto &given = *static_cast<const factor_subtree_arguments *>(arguments);
     const subtree &plan = given.tree;
     resident_subtree first = resident_plane(given, data, 0);
-    cudaMemsetAsync(first.factor, 0, array_bytes(plan.factor_size, given.planes * SCALAR_WIDTH),
+    cudaMemsetAsync(first.factor, 0, sizeof(scalar) * plan.factor_size * given.planes,
                     stream_of(self));
     add_entries_on_gpu(self, first.factor, given.planes, plan.factor_size, plan.entries,
-                       first.indices, static_cast<scalar *>(data[SUBTREE_VALUES]));
+                       first.indices, static_cast<full_scalar *>(data[SUBTREE_VALUES]));
     run_method<ARITHMETIC>(self, given, data, first);
 }

@@ -3,6 +3,7 @@
 #include "codelets/factor/blas.h"
 #include "codelets/factor/dense.h"
 #include "codelets/factor/signed.h"
+#include "codelets/factor/subnormals.h"
 #include "codelets/factor/unsymmetric.h"
 
 static window whole_tile(scalar *values, int plane, int rows, int columns)
@@ -18,6 +19,7 @@ static window_pair both_planes(scalar *values, int rows, int columns)
 
 static void potrf_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
+    FLUSH_SUBNORMAL_FLOATS;
     const tile_shape *a = arguments;
     pivoting how = {data[1], data[2], a->rule};
     if (a->planes == 2) {
@@ -54,8 +56,9 @@ static void solve_by_halves(window b, window l)
 static void trsm_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
+    FLUSH_SUBNORMAL_FLOATS;
     const tile_shape *shape = arguments;
-    const column_turn *turns = data[2];
+    const column_turn *turns = data[2 + IS_FLOAT];
     for (int plane = 0; plane < shape->planes; plane++) {
         int across = plane_across(shape, plane);
         window b = whole_tile(data[0], plane, shape->rows, shape->columns);
@@ -72,20 +75,21 @@ static void trsm_cpu(const coppice_worker *self, void *const *data, const void *
 /* Other tasks read the tile too, so it is changed only in the scratch. */
 static window copy_of_tile(window a, scalar *scratch)
 {
-    a.values = memcpy(scratch, a.values, (size_t)array_bytes(a.stride, a.width) * SCALAR_WIDTH);
+    a.values = memcpy(scratch, a.values, sizeof(scalar) * a.stride * a.width);
     return a;
 }
 
 static void syrk_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
+    FLUSH_SUBNORMAL_FLOATS;
     const tile_shape *c = arguments;
     window a = whole_tile(data[1], 0, c->rows, c->depth);
     if (c->planes == 2) {
         subtract_square_pair(both_planes(data[0], c->rows, c->rows), 1,
                              both_planes(data[1], c->rows, c->depth));
-    } else if (data[2] != NULL && count_negative(data[2], c->depth) > 0) {
-        signed_subtract_square(data[0], a.stride, 1, copy_of_tile(a, data[3]), data[2]);
+    } else if (data[3] != NULL && count_negative(data[3], c->depth) > 0) {
+        signed_subtract_square(data[0], a.stride, 1, copy_of_tile(a, data[2]), data[3]);
     } else {
         blas_add_square(c->rows, c->depth, -1, a.values, a.stride, 1, data[0], a.stride);
     }
@@ -94,13 +98,14 @@ static void syrk_cpu(const coppice_worker *self, void *const *data, const void *
 static void gemm_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
+    FLUSH_SUBNORMAL_FLOATS;
     const tile_shape *c = arguments;
     for (int plane = 0; plane < c->planes; plane++) {
         window a = whole_tile(data[1], plane, c->rows, c->depth);
         window b = whole_tile(data[2], plane_across(c, plane), c->columns, c->depth);
-        if (data[3] != NULL && count_negative(data[3], c->depth) > 0) {
-            b = copy_of_tile(b, data[4]);
-            apply_signs(b, data[3]);
+        if (data[4] != NULL && count_negative(data[4], c->depth) > 0) {
+            b = copy_of_tile(b, data[3]);
+            apply_signs(b, data[4]);
         }
         blas_subtract_outer(c->rows, c->columns, c->depth, a.values, a.stride, b.values, b.stride,
                             1, whole_tile(data[0], plane, c->rows, c->columns).values, a.stride);

@@ -1,8 +1,12 @@
 // The products go to cuBLAS. The vendor's POTRF and TRSM are slow at these sizes, so those are
 // done by halving, with our own kernels for the narrow steps.
-#include "codelets/factor/blas.cuh"
 #include "codelets/factor/panel.cuh"
-#include "codelets/factor/product_square.cuh"
+
+#ifdef COMPUTES_IN_FLOAT
+#include "codelets/factor/split_product.cuh"
+#else
+#include "codelets/factor/tile_product.cuh"
+#endif
 
 extern "C" {
 #include "codelets/factor/factor_tile.h"
@@ -117,29 +121,6 @@ __global__ void __launch_bounds__(32 * PANEL_WIDTH / TURNED_COLUMNS)
     }
 }
 
-constexpr int SIGN_THREADS = 256;
-
-// A thread block takes one column. In place it leaves the positive ones alone.
-__global__ void __launch_bounds__(SIGN_THREADS)
-    apply_signs(scalar *to, row_band from, const column_turn *turns)
-{
-    double sign = sign_of(&turns[blockIdx.x]);
-    int first = blockIdx.x * from.stride;
-    int end = sign < 0 || to != from.values ? first + from.rows : 0;
-#pragma unroll 4
-    for (int i = first + threadIdx.x; i < end; i += SIGN_THREADS) {
-        to[i] = sign * from.values[i];
-    }
-}
-
-// B S, for cuBLAS.
-row_band with_signs(const coppice_worker *self, row_band b, int depth, const void *turns, void *to)
-{
-    apply_signs<<<depth, SIGN_THREADS, 0, stream_of(self)>>>(
-        static_cast<scalar *>(to), b, static_cast<const column_turn *>(turns));
-    return {static_cast<scalar *>(to), b.stride, b.rows};
-}
-
 constexpr int MIRRORED = 32; // rows and columns of a thread block
 constexpr int MIRROR_THREADS = 256;
 
@@ -169,74 +150,48 @@ __global__ void __launch_bounds__(MIRROR_THREADS) mirror(window first, scalar *s
     }
 }
 
-// C has the stride of A.
-void subtract_by_cublas(const coppice_worker *self, scalar *c, row_band a, row_band b, int depth)
-{
-    check_blas(self, CUBLAS(gemm)(
-                         blas_of(self), CUBLAS_OP_N, CONJUGATES ? CUBLAS_OP_C : CUBLAS_OP_T, a.rows,
-                         b.rows, depth, for_blas(&MINUS_UNIT), for_blas(a.values), a.stride,
-                         for_blas(b.values), b.stride, for_blas(&UNIT), for_blas(c), a.stride));
-}
-
-// The lower triangle of C -= A B^T, where B is A, or A S. cuBLAS has a routine for each, and two
-// more for Hermitian results, which take a real coefficient where they must.
-template <bool HERMITIAN, typename Value>
-cublasStatus_t subtract_square(cublasHandle_t blas, Value *c, row_band a, row_band b, int depth)
-{
-    auto call = [&](auto routine, auto... rest) {
-        return routine(blas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, a.rows, depth, rest..., c,
-                       a.stride);
-    };
-    const Value *left = for_blas(a.values);
-    const Value *right = for_blas(b.values);
-    const Value *minus = for_blas(&MINUS_UNIT);
-    if constexpr (HERMITIAN) {
-        return left == right ? call(cublasZherk, &MINUS_UNIT.x, left, a.stride, &UNIT.x)
-                             : call(cublasZherkx, minus, left, a.stride, right, b.stride, &UNIT.x);
-    } else {
-        return left == right
-                   ? call(CUBLAS(syrk), minus, left, a.stride, for_blas(&UNIT))
-                   : call(CUBLAS(syrkx), minus, left, a.stride, right, b.stride, for_blas(&UNIT));
-    }
-}
-
 row_band band_in_plane(row_band first, int plane, int size)
 {
     return {first.values + plane * size, first.stride, first.rows};
 }
 
-// The same in each plane. Only our own kernel takes turns, for their signs; LU has none.
-void launch_product(const coppice_worker *self, step_planes planes, scalar *c, row_band a,
-                    row_band b, const column_turn *turns, int depth, bool is_lower)
+// In each plane. Our own kernel takes signs without any scratch.
+void launch_product(const coppice_worker *self, step_planes planes, const tile_product &of,
+                    bool is_lower)
 {
-    if (is_lower || depth < CUBLAS_DEPTH || turns != nullptr) {
-        dim3 grid(blocks_for(a.rows, PANEL_WIDTH), blocks_for(b.rows, PANEL_WIDTH), planes.count);
-        auto *kernel = planes.count == 2  ? subtract_product<false, 2>
-                       : turns != nullptr ? subtract_product<true, 1>
-                                          : subtract_product<false, 1>;
-        kernel<<<grid, PRODUCT_THREADS, 0, stream_of(self)>>>(c, a, b, turns, depth, is_lower,
-                                                              planes);
+    bool lacks_scratch = of.scratch == nullptr && (IS_FLOAT || of.turns != nullptr);
+    if (is_lower || of.depth < CUBLAS_DEPTH || lacks_scratch) {
+        dim3 grid(blocks_for(of.a.rows, PANEL_WIDTH), blocks_for(of.b.rows, PANEL_WIDTH),
+                  planes.count);
+        auto *kernel = planes.count == 2     ? subtract_product<false, 2>
+                       : of.turns != nullptr ? subtract_product<true, 1>
+                                             : subtract_product<false, 1>;
+        kernel<<<grid, PRODUCT_THREADS, 0, stream_of(self)>>>(of.c, of.a, of.b, of.turns, of.depth,
+                                                              is_lower, planes);
         return;
     }
     for (int plane = 0; plane < planes.count; plane++) {
-        subtract_by_cublas(self, c + plane * planes.c, band_in_plane(a, plane, planes.a),
-                           band_in_plane(b, planes.count - 1 - plane, planes.b), depth);
+        subtract_by_cublas(self, {of.c + plane * planes.c, band_in_plane(of.a, plane, planes.a),
+                                  band_in_plane(of.b, planes.count - 1 - plane, planes.b), of.depth,
+                                  of.turns, of.scratch});
     }
 }
 
 // Both planes of a tile on the diagonal. cuBLAS has no product for a triangle unless the result is
 // symmetric, so it makes the whole square in the first plane.
-void subtract_square_pair(const coppice_worker *self, step_planes planes, scalar *c, row_band a,
-                          int depth)
+void subtract_square_pair(const coppice_worker *self, step_planes planes, tile_product of)
 {
-    if (depth < CUBLAS_DEPTH) {
-        launch_product(self, planes, c, a, a, nullptr, depth, true);
+    if (of.depth < CUBLAS_DEPTH) {
+        launch_product(self, planes, of, true);
         return;
     }
+    scalar *c = of.c;
+    row_band a = of.a;
+    of.b = band_in_plane(a, 1, planes.a);
     window first{c, a.stride, a.rows, a.rows};
     dim3 grid(blocks_for(a.rows, MIRRORED), blocks_for(a.rows, MIRRORED));
     mirror<true><<<grid, MIRROR_THREADS, 0, stream_of(self)>>>(first, c + planes.c);
-    subtract_by_cublas(self, c, a, band_in_plane(a, 1, planes.a), depth);
+    subtract_by_cublas(self, of);
     mirror<false><<<grid, MIRROR_THREADS, 0, stream_of(self)>>>(first, c + planes.c);
 }
 
@@ -259,7 +214,8 @@ void launch_square(const coppice_worker *self, const tile_shape &shape, window s
 // After the diagonal square of `step` is factored: solve that step's columns of the rows `x`, and
 // update the columns to their right.
 void finish_step(const coppice_worker *self, step_planes planes, int step, row_band l,
-                 const column_turn *turns, scalar *x, int x_stride, int rows, bool is_lower)
+                 const column_turn *turns, scalar *x, int x_stride, int rows, bool is_lower,
+                 void *scratch)
 {
     int first = step * PANEL_WIDTH;
     int next = std::min(first + PANEL_WIDTH, l.rows);
@@ -272,10 +228,15 @@ void finish_step(const coppice_worker *self, step_planes planes, int step, row_b
         x + first * x_stride, x_stride, rows, planes);
     if (next < l.rows) {
         int depth = halving_width(step);
-        launch_product(
-            self, planes, x + next * x_stride, {x + (next - depth) * x_stride, x_stride, rows},
-            {l.values + (next - depth) * l.stride + next, l.stride, std::min(depth, l.rows - next)},
-            HAS_SIGNS ? from(next - depth) : nullptr, depth, is_lower);
+        launch_product(self, planes,
+                       {x + next * x_stride,
+                        {x + (next - depth) * x_stride, x_stride, rows},
+                        {l.values + (next - depth) * l.stride + next, l.stride,
+                         std::min(depth, l.rows - next)},
+                        depth,
+                        HAS_SIGNS ? from(next - depth) : nullptr,
+                        scratch},
+                       is_lower);
     }
 }
 
@@ -285,7 +246,8 @@ void potrf_cuda(const coppice_worker *self, void *const *data, const void *argum
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     auto *a = static_cast<scalar *>(data[0]);
-    pivoting how{static_cast<column_turn *>(data[1]), static_cast<scalar *>(data[2]), shape.rule};
+    pivoting how{static_cast<column_turn *>(data[1]), static_cast<full_scalar *>(data[2]),
+                 shape.rule};
     step_planes planes = planes_in(shape);
     int stride = tile_stride(shape.rows);
     int steps = blocks_for(shape.rows, PANEL_WIDTH);
@@ -296,7 +258,7 @@ void potrf_cuda(const coppice_worker *self, void *const *data, const void *argum
                       how, first);
         if (next < shape.rows) {
             finish_step(self, planes, step, {a, stride, shape.rows}, how.turns, a + next, stride,
-                        shape.rows - next, true);
+                        shape.rows - next, true, nullptr);
         }
     }
     if (how.turns != nullptr && steps > 1) {
@@ -312,7 +274,7 @@ void trsm_cuda(const coppice_worker *self, void *const *data, const void *argume
     auto *b = static_cast<scalar *>(data[0]);
     int stride = tile_stride(shape.rows);
     row_band l{static_cast<scalar *>(data[1]), tile_stride(shape.columns), shape.columns};
-    const auto *turns = static_cast<column_turn *>(data[2]);
+    const auto *turns = static_cast<column_turn *>(data[2 + IS_FLOAT]);
     int steps = blocks_for(shape.columns, PANEL_WIDTH);
     step_planes planes = planes_in(shape);
     if (turns != nullptr) {
@@ -322,7 +284,8 @@ void trsm_cuda(const coppice_worker *self, void *const *data, const void *argume
             b, stride, shape.rows, shape.columns, turns, planes);
     }
     for (int step = 0; step < steps; step++) {
-        finish_step(self, planes, step, l, nullptr, b, stride, shape.rows, false);
+        finish_step(self, planes, step, l, nullptr, b, stride, shape.rows, false,
+                    IS_FLOAT ? data[2] : nullptr);
     }
     if (HAS_SIGNS && turns != nullptr && planes.count == 1) {
         with_signs(self, {b, stride, shape.rows}, shape.columns, turns, b);
@@ -332,22 +295,25 @@ void trsm_cuda(const coppice_worker *self, void *const *data, const void *argume
 void syrk_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
-    auto *c = static_cast<scalar *>(data[0]);
     row_band a{static_cast<scalar *>(data[1]), tile_stride(shape.rows), shape.rows};
+    tile_product square{static_cast<scalar *>(data[0]),      a,      a, shape.depth,
+                        static_cast<column_turn *>(data[3]), data[2]};
     if (shape.planes == 2) {
-        subtract_square_pair(self, planes_in(shape), c, a, shape.depth);
-        return;
+        subtract_square_pair(self, planes_in(shape), square);
+    } else if (IS_FLOAT && shape.depth < CUBLAS_DEPTH) {
+        launch_product(self, planes_in(shape), square, true);
+    } else {
+        subtract_square_by_cublas(self, square);
     }
-    row_band b = data[2] != nullptr ? with_signs(self, a, shape.depth, data[2], data[3]) : a;
-    check_blas(self, subtract_square<CONJUGATES>(blas_of(self), for_blas(c), a, b, shape.depth));
 }
 
 void gemm_cuda(const coppice_worker *self, void *const *data, const void *arguments)
 {
     const auto &shape = *static_cast<const tile_shape *>(arguments);
     row_band b{static_cast<scalar *>(data[2]), tile_stride(shape.columns), shape.columns};
-    launch_product(self, planes_in(shape), static_cast<scalar *>(data[0]),
-                   {static_cast<scalar *>(data[1]), tile_stride(shape.rows), shape.rows},
-                   data[3] != nullptr ? with_signs(self, b, shape.depth, data[3], data[4]) : b,
-                   nullptr, shape.depth, false);
+    row_band a{static_cast<scalar *>(data[1]), tile_stride(shape.rows), shape.rows};
+    launch_product(self, planes_in(shape),
+                   {static_cast<scalar *>(data[0]), a, b, shape.depth,
+                    static_cast<column_turn *>(data[4]), data[3]},
+                   false);
 }

@@ -10,9 +10,14 @@
 typedef struct tile_step {
     coppice_context *context;
     pivot_blocks column;
-    coppice_block *scratch; /* for LDL^T: as large as any tile of that column */
+    coppice_block *scratch; /* of tile_scratch_bytes for any tile of that column */
     coppice_order order;
 } tile_step;
+
+/* LDL^T copies a tile to apply its signs. A GPU splits two tiles of floats; see split_product.cuh.
+ */
+enum { SPLIT_HEADER_BYTES = 256, SPLIT_COLUMNS = 16 };
+int64_t tile_scratch_bytes(value_layout layout, int32_t rows, int32_t columns);
 
 /* A = L S L^T. Its first column is at order.position, and a bad pivot fails at its own. */
 void submit_potrf(tile_step step, tile a);
@@ -27,7 +32,7 @@ void submit_syrk(tile_step step, tile c, tile a);
 void submit_gemm(tile_step step, tile c, tile a, tile b);
 
 /* The output has `rows` and `columns`; a product sums over `depth`. The tiles are the first
- * operands. Then come the turns, and the scales or the scratch. */
+ * operands. Then come the turns and the scales; or the scratch, if it is needed, and the turns. */
 typedef struct tile_shape {
     int32_t rows;
     int32_t columns;

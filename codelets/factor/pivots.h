@@ -95,7 +95,9 @@ ON_HOST_AND_DEVICE static inline pivot_summary pivot_at(const pivot_run *run, pi
     const int32_t *indices = (const int32_t *)from.of[1];
     int32_t e = indices[run->entries.diagonal + j];
     int32_t source = entry_source(run->entries, indices, e);
-    double root = ((const double *)from.of[0])[width * indices[run->entries.places + e]];
+    int64_t place = width * indices[run->entries.places + e];
+    double root = run->signs.layout.kind == FLOAT_ARITHMETIC ? ((const float *)from.of[0])[place]
+                                                             : ((const double *)from.of[0])[place];
     double diagonal = source >= 0 ? ((const double *)from.of[2])[width * source] : 0;
     /* The pivot is the square of the root. Dividing first keeps the product in range. */
     pivot_summary one = {root / diagonal * root,

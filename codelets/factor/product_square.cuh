@@ -56,7 +56,7 @@ template <bool SIGNED> struct product_square {
                                      bool on_diagonal)
     {
         // The padding spreads the four columns that a warp reads at once over all banks. It
-        // also holds each column's pivot.
+        // also holds the word with the sign of each column's pivot.
         __shared__ stage_buffer staged[STAGES];
         int first_row = threadIdx.x / 32 % 2 * 32;
         int first_column = threadIdx.x / 64 * 32;
@@ -81,8 +81,9 @@ template <bool SIGNED> struct product_square {
 
   private:
     static constexpr int STAGES = 4;
-    static constexpr int STAGE_DEPTH = 8 / SCALAR_WIDTH;
-    using stage_buffer = scalar[2][STAGE_DEPTH][PANEL_WIDTH + 4 / SCALAR_WIDTH];
+    static constexpr int STAGE_DEPTH = 64 / sizeof(scalar);
+    static constexpr int AT_ONCE = BY_PRECISION(1, 2); // products of depth 4
+    using stage_buffer = scalar[2][STAGE_DEPTH][PANEL_WIDTH + 32 / sizeof(scalar)];
 
     template <typename Value>
     static __device__ void copy_or_zero(void *to, const Value *from, bool exists)
@@ -97,6 +98,11 @@ template <bool SIGNED> struct product_square {
     static __device__ double flipped(double value, int flip)
     {
         return __hiloint2double(__double2hiint(value) ^ flip, __double2loint(value));
+    }
+
+    static __device__ float flipped(float value, int flip)
+    {
+        return __int_as_float(__float_as_int(value) ^ flip);
     }
 
     static __device__ void stage(stage_buffer &to, row_band a, row_band b, const column_turn *turns,
@@ -116,7 +122,9 @@ template <bool SIGNED> struct product_square {
                              exists);
             }
             if (SIGNED && threadIdx.x < STAGE_DEPTH) {
-                copy_or_zero(&to[0][i][PANEL_WIDTH], &turns[min(first + i, depth - 1)].pivot, true);
+                const double *pivot = &turns[min(first + i, depth - 1)].pivot;
+                copy_or_zero(&to[0][i][PANEL_WIDTH], reinterpret_cast<const int *>(pivot) + 1,
+                             true);
             }
         }
         // Even with no copies, because the wait counts groups.
@@ -127,19 +135,23 @@ template <bool SIGNED> struct product_square {
     {
         int lane = threadIdx.x % 32;
 #pragma unroll
-        for (int p = 0; p < STAGE_DEPTH; p += 4) {
-            scalar left[ROWS];
-            scalar right[COLUMNS / 2];
-            int flip =
-                SIGNED ? ~__double2hiint(real_part(from[0][p + lane % 4][PANEL_WIDTH])) & INT_MIN
-                       : 0;
+        for (int first = 0; first < STAGE_DEPTH; first += 4 * AT_ONCE) {
+            scalar left[ROWS][AT_ONCE];
+            scalar right[COLUMNS / 2][AT_ONCE];
 #pragma unroll
-            for (int i = 0; i < ROWS; i++) {
-                scalar value = from[0][p + lane % 4][first_row + i * 8 + lane / 4];
-                left[i] = SIGNED ? SCALAR(flipped(real_part(value), flip),
-                                          flipped(imaginary_part(value), flip))
-                                 : -value;
-                right[i] = mirrored(from[1][p + lane % 4][first_column + i * 8 + lane / 4]);
+            for (int e = 0; e < AT_ONCE; e++) {
+                int p = first + 4 * e + lane % 4;
+                int flip = SIGNED
+                               ? ~*reinterpret_cast<const int *>(&from[0][p][PANEL_WIDTH]) & INT_MIN
+                               : 0;
+#pragma unroll
+                for (int i = 0; i < ROWS; i++) {
+                    scalar value = from[0][p][first_row + i * 8 + lane / 4];
+                    left[i][e] = SIGNED ? SCALAR(flipped(real_part(value), flip),
+                                                 flipped(imaginary_part(value), flip))
+                                        : -value;
+                    right[i][e] = mirrored(from[1][p][first_column + i * 8 + lane / 4]);
+                }
             }
 #pragma unroll
             for (int i = 0; i < ROWS; i += 2) {

@@ -16,7 +16,7 @@ constexpr int WIDE_SIDES = 16; // the height of the tensor cores' product
 
 // What the strip from row `target` on loses for each unit in the strip from row `source` on. In the
 // backward sweep the targets are the columns of a square, and the sources its rows.
-struct alignas(16) coupling {
+struct alignas(BY_PRECISION(16, 8)) coupling {
     scalar at[2];
 
     template <sweep DIRECTION, bool ON_DIAGONAL, typename Square>
@@ -64,10 +64,8 @@ struct strip {
 
     __device__ void subtract(const strip &source, coupling l)
     {
-#pragma unroll
-        for (int e = 0; e < 2; e++) {
-            multiply_add(at[0], at[1], source.at[0][e], source.at[1][e], -l.at[e]);
-        }
+        scalar negated[] = {-l.at[0], -l.at[1]};
+        multiply_add(at[0], at[1], source.at[0], source.at[1], negated);
     }
 
     template <sweep DIRECTION> __device__ void solve(const strip_triangle &triangle)

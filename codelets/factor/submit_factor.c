@@ -2,25 +2,43 @@
 #include "codelets/factor/factor_subtree.h"
 #include "codelets/factor/factor_tile.h"
 
+/* Cores help a GPU that is weak in double precision. In float they would only hold it up. */
+static coppice_order placed(coppice_order order, value_layout layout)
+{
+    order.stays_at_owner = layout.kind == FLOAT_ARITHMETIC;
+    return order;
+}
+
+int64_t tile_scratch_bytes(value_layout layout, int32_t rows, int32_t columns)
+{
+    if (layout.kind == FLOAT_ARITHMETIC) {
+        return SPLIT_HEADER_BYTES +
+               2 * plane_size(rows, columns + SPLIT_COLUMNS) * (int64_t)sizeof(float);
+    }
+    return layout.planes == 1 ? plane_size(rows, columns) * bytes_of_element(layout) : 0;
+}
+
 void submit_factor_subtree(coppice_context *context, const subtree *tree, subtree_blocks blocks,
                            int priority)
 {
     factor_subtree_arguments given = {*tree, blocks.pivots.rule, blocks.pivots.layout.planes};
     value_layout layout = blocks.pivots.layout;
-    submit_task(context, &(coppice_task){
-                             FOR_ARITHMETIC(layout.kind, factor_subtree_codelet),
-                             {[SUBTREE_FACTOR] = {blocks.factor, COPPICE_WRITE},
-                              [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
-                              [SUBTREE_VALUES] = {blocks.values, COPPICE_READ},
-                              [SUBTREE_UPDATE] = {blocks.update, COPPICE_WRITE},
-                              [SUBTREE_SCRATCH] = blocks.scratch,
-                              [SUBTREE_TURNS] = {blocks.pivots.turns, COPPICE_WRITE},
-                              [SUBTREE_SCALES] = {blocks.pivots.scales, COPPICE_READ}},
-                             COPPICE_ARGUMENTS(given),
-                             .cost = elimination_cost(
-                                 work_in(layout) * tree->flops,
-                                 doubles_of_element(layout) * tree->factor_size, tree->batch_count),
-                             .order = {.priority = priority, .position = tree->first_column}});
+    submit_task(
+        context,
+        &(coppice_task){
+            FOR_ARITHMETIC(layout.kind, factor_subtree_codelet),
+            {[SUBTREE_FACTOR] = {blocks.factor, COPPICE_WRITE},
+             [SUBTREE_INDICES] = {tree->indices, COPPICE_READ},
+             [SUBTREE_VALUES] = {blocks.values, COPPICE_READ},
+             [SUBTREE_UPDATE] = {blocks.update, COPPICE_WRITE},
+             [SUBTREE_SCRATCH] = blocks.scratch,
+             [SUBTREE_TURNS] = {blocks.pivots.turns, COPPICE_WRITE},
+             [SUBTREE_SCALES] = {blocks.pivots.scales, COPPICE_READ}},
+            COPPICE_ARGUMENTS(given),
+            .cost =
+                elimination_cost(work_in(layout) * tree->flops,
+                                 bytes_of_element(layout) * tree->factor_size, tree->batch_count),
+            .order = placed((coppice_order){priority, .position = tree->first_column}, layout)});
 }
 
 /* `work` comes with its codelet and operands. It takes `weight` flops per element of the output and
@@ -34,9 +52,9 @@ static void submit_step(tile_step step, coppice_task work, double weight, tile o
     work.arguments = &shape;
     work.argument_bytes = sizeof shape;
     work.cost = (coppice_cost){weight * work_in(step.column.layout) * size * depth,
-                               16 * size * doubles_of_element(step.column.layout),
+                               2 * size * bytes_of_element(step.column.layout),
                                work.codelet->urgent ? 3.0 * output.columns / PANEL_WIDTH : 0};
-    work.order = step.order;
+    work.order = placed(step.order, step.column.layout);
     submit_task(step.context, &work);
 }
 
@@ -51,9 +69,11 @@ void submit_potrf(tile_step step, tile a)
 
 void submit_trsm(tile_step step, tile b, tile l)
 {
+    bool splits = step.column.layout.kind == FLOAT_ARITHMETIC;
     coppice_task work = {
         FOR_ARITHMETIC(step.column.layout.kind, trsm_codelet),
-        .operands = {[1] = {l.data, COPPICE_READ}, {step.column.turns, COPPICE_READ}}};
+        .operands = {[1] = {l.data, COPPICE_READ}, {step.scratch, COPPICE_SCRATCH}}};
+    work.operands[2 + splits] = (coppice_operand){step.column.turns, COPPICE_READ};
     submit_step(step, work, 1, b, l.columns);
 }
 
@@ -65,12 +85,18 @@ static coppice_operand signs_operand(tile_step step)
     return (coppice_operand){has_signs ? step.column.turns : NULL, COPPICE_READ};
 }
 
+static coppice_operand scratch_operand(tile_step step)
+{
+    bool is_needed =
+        signs_operand(step).data != NULL || step.column.layout.kind == FLOAT_ARITHMETIC;
+    return (coppice_operand){is_needed ? step.scratch : NULL, COPPICE_SCRATCH};
+}
+
 void submit_syrk(tile_step step, tile c, tile a)
 {
-    coppice_task work = {FOR_ARITHMETIC(step.column.layout.kind, syrk_codelet),
-                         .operands = {[1] = {a.data, COPPICE_READ},
-                                      signs_operand(step),
-                                      {step.scratch, COPPICE_SCRATCH}}};
+    coppice_task work = {
+        FOR_ARITHMETIC(step.column.layout.kind, syrk_codelet),
+        .operands = {[1] = {a.data, COPPICE_READ}, scratch_operand(step), signs_operand(step)}};
     submit_step(step, work, 1, c, a.columns);
 }
 
@@ -79,7 +105,7 @@ void submit_gemm(tile_step step, tile c, tile a, tile b)
     coppice_task work = {FOR_ARITHMETIC(step.column.layout.kind, gemm_codelet),
                          .operands = {[1] = {a.data, COPPICE_READ},
                                       {b.data, COPPICE_READ},
-                                      signs_operand(step),
-                                      {step.scratch, COPPICE_SCRATCH}}};
+                                      scratch_operand(step),
+                                      signs_operand(step)}};
     submit_step(step, work, 2, c, a.columns);
 }

@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(THREADS)
 
 template <int PLANES>
 __global__ void add_entries(scalar *target, entry_map entries, const int32_t *indices,
-                            const scalar *values, int64_t size)
+                            const full_scalar *values, int64_t size)
 {
     target += own_plane<PLANES>() * size;
     entries = entries_of_plane(entries, own_plane<PLANES>());
@@ -79,7 +79,7 @@ __global__ void add_entries(scalar *target, entry_map entries, const int32_t *in
 } // namespace
 
 void add_entries_on_gpu(const coppice_worker *self, scalar *target, int planes, int64_t size,
-                        entry_map entries, const int32_t *indices, const scalar *values)
+                        entry_map entries, const int32_t *indices, const full_scalar *values)
 {
     if (entries.count > 0) {
         auto *kernel = planes == 1 ? add_entries<1> : add_entries<2>;
@@ -104,5 +104,5 @@ void assemble_tile_cuda(const coppice_worker *self, void *const *data, const voi
     kernel<<<grid, THREADS, 0, stream_of(self)>>>(given, sources, indices, target);
     add_entries_on_gpu(self, target, to.layout.planes,
                        plane_size(to.target.rows, to.target.columns), to.entries, indices,
-                       static_cast<scalar *>(data[given.piece_count + 2]));
+                       static_cast<full_scalar *>(data[given.piece_count + 2]));
 }

@@ -55,19 +55,19 @@ SHARED_RULE int32_t entry_source(entry_map entries, const int32_t *indices, int3
                                                 : entries.first_value + e;
 }
 
-SHARED_RULE scalar entry_value(entry_map entries, const int32_t *indices, const scalar *values,
+SHARED_RULE scalar entry_value(entry_map entries, const int32_t *indices, const full_scalar *values,
                                int32_t e)
 {
     int32_t source = entry_source(entries, indices, e);
-    return source >= 0 ? values[source] : 0;
+    return source >= 0 ? (scalar)values[source] : 0;
 }
 
 /* Within a task. Their places in `target`, whose planes have `size` elements each, hold zeros or
  * children's updates. */
 void add_entries_on_gpu(const coppice_worker *self, scalar *target, int planes, int64_t size,
-                        entry_map entries, const int32_t *indices, const scalar *values);
+                        entry_map entries, const int32_t *indices, const full_scalar *values);
 
-CODELETS_BY_WIDTH(assemble_tile_codelet);
+CODELETS_BY_TYPE(assemble_tile_codelet);
 coppice_task_function assemble_tile_cuda;
 
 #endif

@@ -16,7 +16,7 @@ typedef struct cut_piece_arguments {
     int planes;
 } cut_piece_arguments;
 
-CODELETS_BY_WIDTH(cut_piece_codelet);
+CODELETS_BY_TYPE(cut_piece_codelet);
 coppice_task_function cut_piece_cuda;
 
 #endif

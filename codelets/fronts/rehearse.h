@@ -4,13 +4,14 @@
 #ifndef CODELETS_FRONTS_REHEARSE_H
 #define CODELETS_FRONTS_REHEARSE_H
 
+#include "codelets/fronts/scalar.h"
 #include "runtime/data/store.h"
 #include "runtime/tasks/codelet.h"
 
 enum { REHEARSED_ORDER = 512 };
 
-/* On each of this rank's GPUs that has room, for scalars of that many doubles. */
-void submit_rehearsal(store *home, int width);
+/* On each of this rank's GPUs that has room, for that arithmetic. */
+void submit_rehearsal(store *home, arithmetic kind);
 
 coppice_task_function rehearse_cuda;
 

@@ -10,7 +10,7 @@ void submit_assemble_tile(coppice_context *context, const tile_assembly *assembl
         assemble_tile_arguments given = {*assembly, .clears = done == 0};
         double tile_size = (double)coppice_block_bytes(assembly->target.data);
         coppice_task work = {
-            FOR_WIDTH(width_of(assembly->layout.kind), assemble_tile_codelet),
+            FOR_TYPE(assembly->layout.kind, assemble_tile_codelet),
             {{assembly->target.data, given.clears ? COPPICE_WRITE : COPPICE_READ_WRITE},
              {assembly->indices, COPPICE_READ}},
             COPPICE_ARGUMENTS(given),
@@ -24,7 +24,7 @@ void submit_assemble_tile(coppice_context *context, const tile_assembly *assembl
                 break;
             }
             work.operands[given.piece_count + 2] = (coppice_operand){piece->source, COPPICE_READ};
-            work.cost.bytes += 16.0 * doubles_of_element(assembly->layout) *
+            work.cost.bytes += 2.0 * bytes_of_element(assembly->layout) *
                                (piece->rows.end - piece->rows.begin) *
                                (piece->columns.end - piece->columns.begin);
             given.pieces[given.piece_count++] = *piece;
@@ -52,7 +52,7 @@ static int64_t cutting_size(const update_piece *piece)
 
 int64_t cutting_bytes(const update_piece *piece, value_layout layout)
 {
-    return array_bytes(cutting_size(piece), doubles_of_element(layout));
+    return cutting_size(piece) * bytes_of_element(layout);
 }
 
 update_piece submit_cut_piece(coppice_context *context, const update_piece *piece,
@@ -66,7 +66,7 @@ update_piece submit_cut_piece(coppice_context *context, const update_piece *piec
     cut.to.order = piece->rows.end - piece->rows.begin;
     cut.to.stride = is_triangle(piece) ? 0 : cut.to.order;
     submit_task(context,
-                &(coppice_task){FOR_WIDTH(width_of(layout.kind), cut_piece_codelet),
+                &(coppice_task){FOR_TYPE(layout.kind, cut_piece_codelet),
                                 {{cutting, COPPICE_WRITE}, {piece->source, COPPICE_READ}},
                                 COPPICE_ARGUMENTS(cut),
                                 .cost = {.bytes = 2.0 * (double)coppice_block_bytes(cutting)},

@@ -87,15 +87,16 @@ typedef struct value_layout {
 } value_layout;
 
 /* Of an element in all planes. */
-static inline int doubles_of_element(value_layout layout)
+static inline int bytes_of_element(value_layout layout)
 {
-    return layout.planes * width_of(layout.kind);
+    size_t of_real = layout.kind == FLOAT_ARITHMETIC ? sizeof(float) : sizeof(double);
+    return layout.planes * width_of(layout.kind) * (int)of_real;
 }
 
 /* For each flop of one real plane. */
 static inline int work_in(value_layout layout)
 {
-    return doubles_of_element(layout) * width_of(layout.kind);
+    return layout.planes * width_of(layout.kind) * width_of(layout.kind);
 }
 
 /* The values of a second plane follow those of the first, and are never listed. */
@@ -143,9 +144,9 @@ ON_HOST_AND_DEVICE static inline int halving_width(int step)
 }
 
 /* Assembly and small fronts cost about as much as passing over the factor a dozen times. */
-static inline coppice_cost elimination_cost(double flops, int64_t factor_size, int32_t batches)
+static inline coppice_cost elimination_cost(double flops, int64_t factor_bytes, int32_t batches)
 {
-    coppice_cost cost = {flops, 96.0 * (double)factor_size, (double)batches};
+    coppice_cost cost = {flops, 12.0 * (double)factor_bytes, (double)batches};
     return cost;
 }
 

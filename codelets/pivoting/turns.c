@@ -15,6 +15,7 @@ void turn_on_core(turn_arguments given, const column_turn *turns, scalar *x)
     }
 }
 
+#ifndef COMPUTES_IN_FLOAT /* vectors never are */
 static void turn_cpu(const coppice_worker *self, void *const *data, const void *arguments)
 {
     (void)self;
@@ -23,3 +24,4 @@ static void turn_cpu(const coppice_worker *self, void *const *data, const void *
 }
 
 const coppice_codelet turn_codelet = {"turn", turn_cpu, IF_CUDA(turn_cuda), .urgent = true};
+#endif

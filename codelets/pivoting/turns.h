@@ -52,7 +52,7 @@ typedef struct pivot_blocks {
 /* The same within a task. */
 typedef struct pivoting {
     column_turn *turns;
-    const scalar *scales;
+    const full_scalar *scales;
     pivot_rule rule;
 } pivoting;
 
@@ -70,7 +70,7 @@ SHARED_RULE double sign_of(const column_turn *column)
 
 SHARED_RULE double scale_of(pivoting how, int column)
 {
-    return real_part(how.scales[column]);
+    return REAL_PART(how.scales[column]);
 }
 
 SHARED_RULE scalar weight_of(const column_turn *column, sweep direction, int term)

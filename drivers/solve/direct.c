@@ -19,6 +19,7 @@ static const char *const ordering_names[] = {
 static void report_plan(report *out, const coppice_solver_info *info)
 {
     report_text(out, "method", method_name((int)info->method));
+    report_text(out, "precision", info->precision == COPPICE_PRECISION_MIXED ? "mixed" : "double");
     report_integer(out, "analyses", info->analyses);
     report_text(out, "ordering", ordering_names[info->ordering]);
     report_integer(out, "factor_entries", info->factor_entries);
@@ -65,6 +66,8 @@ coppice_status analyse_matrix(command *run, problem *job)
                                       .is_quasi_definite = asked->is_quasi_definite,
                                       .projects = asked->projects,
                                       .expected_factorisations = asked->factorisations};
+    choices.precision = asked->precision == PRECISION_UNSET ? COPPICE_PRECISION_DOUBLE
+                                                            : (coppice_precision)asked->precision;
     if (asked->load_ordering != NULL) {
         choices.ordering = COPPICE_ORDERING_GIVEN;
         choices.permutation = job->permutation;
@@ -98,7 +101,7 @@ static coppice_status factor(command *run, const problem *job)
 
 /* What the factor tells of A. */
 typedef struct findings {
-    bool is_known, is_in_doubt;
+    bool is_known, is_in_doubt, is_skipped;
     coppice_pivots pivots;
     coppice_inertia inertia;
 } findings;
@@ -170,7 +173,11 @@ static coppice_status replace_default_load(command *run, const problem *job)
 static coppice_status take_phases(command *run, problem *job, findings *found)
 {
     TRY(factor(run, job));
-    TRY(examine(run, job, found));
+    /* A float factor would be made again in double. Its matrix is known to be regular. */
+    coppice_solver_info info = {.size = sizeof info};
+    TRY(coppice_solver_get_info(job->solver, &info));
+    found->is_skipped = info.precision == COPPICE_PRECISION_MIXED;
+    TRY(found->is_skipped ? COPPICE_OK : examine(run, job, found));
     if (job->asked->null_space != NULL) {
         TRY(write_null_space(run, job, found->inertia.zero));
     }
@@ -194,9 +201,11 @@ static void report_factor(report *out, const coppice_solver_info *info, bool is_
                                          [COPPICE_METHOD_LU] = "LU"};
     report_integer(out, "perturbed_pivots", info->perturbed_pivots);
     double seconds = reported_time(out, "factor");
-    report_line(
-        out, "factor    %.3g s, %.3g Gflop/s, by %s", seconds, 1e-9 * info->factor_flops / seconds,
-        is_hermitian && info->method == COPPICE_METHOD_LDLT ? "LDL^H" : titles[info->method]);
+    report_line(out, "factor    %.3g s, %.3g Gflop/s, by %s%s", seconds,
+                1e-9 * info->factor_flops / seconds,
+                is_hermitian && info->method == COPPICE_METHOD_LDLT ? "LDL^H"
+                                                                    : titles[info->method],
+                info->precision == COPPICE_PRECISION_MIXED ? " in float" : "");
     if (info->perturbed_pivots > 0 || info->analyses > 1) {
         report_line(out, "          %" PRId64 " perturbed pivot%s, %" PRId64 " analys%s",
                     info->perturbed_pivots, plural(info->perturbed_pivots, "s"), info->analyses,
@@ -204,7 +213,7 @@ static void report_factor(report *out, const coppice_solver_info *info, bool is_
     }
 }
 
-static void report_doubt(report *out, bool is_complex)
+static void report_unknown(report *out, bool is_complex)
 {
     static const char *const keys[] = {"log_determinant", "determinant_sign", "inertia",
                                        "null_pivots",     "min_pivot_ratio",  "min_pivot_column",
@@ -215,7 +224,6 @@ static void report_doubt(report *out, bool is_complex)
     if (is_complex) {
         report_json(out, "determinant_argument", json_null());
     }
-    report_line(out, "inertia   %.3g s: unknown", reported_time(out, "inertia"));
 }
 
 static void report_pivots(report *out, const coppice_pivots *pivots)
@@ -288,9 +296,12 @@ coppice_status factor_and_solve(command *run, problem *job)
         report_factor(out, &info, is_complex && found.inertia.positive >= 0);
         report_pivots(out, &found.pivots);
         report_inertia(out, &found.inertia, is_complex);
-    } else if (found.is_in_doubt) {
+    } else if (found.is_in_doubt || found.is_skipped) {
         report_factor(out, &info, false);
-        report_doubt(out, is_complex);
+        report_unknown(out, is_complex);
+    }
+    if (found.is_in_doubt) {
+        report_line(out, "inertia   %.3g s: unknown", reported_time(out, "inertia"));
     }
     if (status == COPPICE_OK) {
         report_solve(out, &info, vector_count(run, job->x));

@@ -22,11 +22,11 @@ static inline const char *method_name(int method)
     return (const char *[]){"auto", "cholesky", "ldlt", "lu", "cg", "gmres"}[method];
 }
 
-enum { ORDERING_UNSET = -1 };
+enum { ORDERING_UNSET = -1, PRECISION_UNSET = -1 };
 
 typedef struct solve_options {
     const char *rhs, *load_ordering, *save_ordering, *null_space, *tolerance;
-    int method, ordering;
+    int method, ordering, precision;
     bool laplacian, analyse_only, reproducible, allows_singular, projects, is_quasi_definite;
     bool transposes;
     int64_t gpu_memory, tile_size, subtree_memory, max_iterations, restart, factorisations;

@@ -19,6 +19,17 @@ typedef enum coppice_method {
     COPPICE_METHOD_LU = 3 /* also for a triangular A, which `auto` takes for half a matrix */
 } coppice_method;
 
+/* Of the factor; x always has double's accuracy. */
+typedef enum coppice_precision {
+    /* Mixed on GPUs that are weak in double, or that only a float factor fits; but double for
+     * coppice_cholesky_analyse. */
+    COPPICE_PRECISION_AUTO = 0,
+    COPPICE_PRECISION_DOUBLE = 1,
+    /* Float, for real values. The solver factors again in double, and stays with that, if float
+     * leaves any doubt, if a call needs the pivots, or if one is in a task graph. That waits. */
+    COPPICE_PRECISION_MIXED = 2
+} coppice_precision;
+
 /* Rank 0's options hold for all ranks. */
 typedef struct coppice_cholesky_options {
     size_t size;
@@ -39,6 +50,7 @@ typedef struct coppice_cholesky_options {
     /* How many factorisations the analysis is to serve; default 1. For many, it searches longer for
      * an order with fewer flops. */
     int64_t expected_factorisations;
+    coppice_precision precision;
 } coppice_solver_options;
 
 /* Collective; waits. Order the matrix and plan its factor, without allocating it. The matrix is
@@ -107,6 +119,7 @@ typedef struct coppice_cholesky_info {
     coppice_method method;    /* of the factor, or the first to be tried; never the automatic one */
     int64_t perturbed_pivots; /* that were too small, and were replaced; null pivots among them */
     int64_t analyses;         /* above 1 if values came that the plan did not suit */
+    coppice_precision precision; /* as `method` */
 } coppice_solver_info;
 
 COPPICE_API coppice_status coppice_solver_get_info(const coppice_solver *solver,

@@ -175,6 +175,16 @@ class Options(SolveTest):
             self.assertAlmostEqual(report["log_determinant"], 842.768477075, places=8)
             self.assertIn("inertia", report["seconds"])
 
+    def test_precision_is_what_was_used(self):
+        for asked, used in ((), "double"), (("--precision", "mixed"), "mixed"):
+            report = self.report("solve", "stokes3d:5", "--check", *asked)
+            self.assertEqual(report["precision"], used)
+            self.assertEqual(report["inertia"], None if asked else [375, 125, 0])
+            self.assertLessEqual(report["checked_backward_error"], 1e-14)
+        singular = self.write("a.mtx", Matrix(2, [(0, 0, 1), (1, 0, -1), (1, 1, 1)]).text())
+        report = self.report("solve", singular, "--precision", "mixed")
+        self.assertEqual((report["precision"], report["inertia"]), ("double", [1, 0, 1]))
+
     def test_cholesky_refuses_a_negative_eigenvalue(self):
         for spec in ("shifted3d:8", "kkt3d:3"):
             arguments = ("solve", spec, "--method", "cholesky")

@@ -150,13 +150,15 @@ contains
     eigenvalues = [(2 - 2*cos(i*angle) - shift, i=1, n)]
     mode = [(sin(3*i*angle), i=1, n)]
     call coppice_matrix_set_values(a, merge(values - shift, values, is_diagonal))
-    call coppice_solver_analyse(a, solver)
+    call coppice_solver_analyse(a, solver, precision=COPPICE_PRECISION_MIXED)
     call coppice_solver_factor(solver, a)
     call coppice_vector_create(context, x, n)
     call coppice_vector_set(x, mode)
     call coppice_solver_solve(solver, x, x)
     call coppice_vector_get(x, found)
     call expect(all(near(found, mode/eigenvalues(3))), 'the solution by LDL^T')
+    call coppice_solver_get_info(solver, info)
+    call expect(info%precision == COPPICE_PRECISION_MIXED, 'a float factor')
     call coppice_solver_get_inertia(solver, inertia)
     call expect_equal(int([inertia%positive, inertia%negative, inertia%zero]), &
                       [count(eigenvalues > 0), count(eigenvalues < 0), 0], 'the inertia')

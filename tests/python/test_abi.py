@@ -14,6 +14,7 @@ INCLUDE = Path(os.environ["COPPICE_PREFIX"], "include")
 PREFIXES = {
     "Method": "METHOD_",
     "Ordering": "ORDERING_",
+    "Precision": "PRECISION_",
     "PathsMethod": "PATHS_",
     "ChainMethod": "CHAIN_",
 }

@@ -99,3 +99,13 @@ def test_cholesky_has_null_pivots_too():
     assert_allclose(abs(cholesky.null_space()), 1 / 6)
     with pytest.raises(coppice.NotPositiveDefiniteError):
         cholesky.lower()
+
+
+@pytest.mark.parametrize("kind", ["definite", "saddle_point"])
+def test_a_float_factor_serves_until_the_inertia_is_asked_for(kind):
+    a = REGULAR[kind]
+    solver = coppice.Solver(a, precision="mixed")
+    assert_allclose(solver.solve(B), np.linalg.solve(a.toarray(), B), atol=1e-10)
+    assert solver.info.precision == "mixed"
+    expect_regular(solver, a)
+    assert solver.info.precision == "double"

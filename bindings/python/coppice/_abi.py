@@ -68,6 +68,12 @@ class Method(IntEnum):
     LU = 3
 
 
+class Precision(IntEnum):
+    AUTO = 0
+    DOUBLE = 1
+    MIXED = 2
+
+
 class PathsMethod(IntEnum):
     AUTO = 0
     SINGLE = 1
@@ -195,6 +201,7 @@ class SolverOptions(Sized):
         ("subtree_bytes", c_int64),
         *_all(c_int, "allows_singular method is_quasi_definite projects"),
         ("expected_factorisations", c_int64),
+        ("precision", c_int),
     )
 
 
@@ -211,6 +218,7 @@ class SolverInfo(Sized):
         ("backward_error", c_double),
         *_all(c_int, "refinements method"),
         *_all(c_int64, "perturbed_pivots analyses"),
+        ("precision", c_int),
     )
 
 

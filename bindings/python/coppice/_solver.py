@@ -21,6 +21,7 @@ from ._sparse import SparseMatrix, take_triplets
 from ._vectors import Columns, Result
 
 Method: TypeAlias = Literal["auto", "cholesky", "ldlt", "lu"]
+Precision: TypeAlias = Literal["auto", "double", "mixed"]
 Ordering: TypeAlias = Literal["auto", "dissection", "metis", "amd", "natural"] | ArrayLike
 
 
@@ -39,6 +40,7 @@ class SolverInfo:
     method: str
     perturbed_pivots: int
     analyses: int
+    precision: str
 
 
 CholeskyInfo = SolverInfo
@@ -72,6 +74,7 @@ class Solver(Resource):
     system gives the shortest x that solves for the part of b in the range. `is_quasi_definite`
     promises [[H, B.T], [B, -C]] with H and C positive definite, which needs no pivoting. With
     many `expected_factorisations`, the analysis searches longer for an order with fewer flops.
+    The `precision` "mixed" tries a float factor, and still gives x to the accuracy of double.
     """
 
     def __init__(
@@ -84,6 +87,7 @@ class Solver(Resource):
         allows_singular: bool = False,
         projects: bool = False,
         is_quasi_definite: bool = False,
+        precision: Precision = "auto",
         expected_factorisations: int = 1,
         factor: bool = True,
         context: Context | None = None,
@@ -103,6 +107,7 @@ class Solver(Resource):
                     method=abi.choose(abi.Method, method, "method"),
                     is_quasi_definite=bool(is_quasi_definite),
                     projects=bool(projects),
+                    precision=abi.choose(abi.Precision, precision, "precision"),
                     expected_factorisations=expected_factorisations,
                 )
                 if isinstance(ordering, str):
@@ -143,6 +148,8 @@ class Solver(Resource):
 
     def _may_be_singular(self) -> bool:
         info = self._read_info()
+        if info.precision == abi.Precision.MIXED:  # a float factor is of a regular matrix
+            return False
         return bool(info.method == abi.Method.CHOLESKY or info.perturbed_pivots > 0)
 
     def _report_if_singular(self) -> None:
@@ -192,8 +199,12 @@ class Solver(Resource):
     @property
     def info(self) -> SolverInfo:
         info = self._read_info()
-        ordering, method = abi.Ordering(info.ordering), abi.Method(info.method)
-        return info.copy_as(SolverInfo, ordering=ordering.name.lower(), method=method.name.lower())
+        return info.copy_as(
+            SolverInfo,
+            ordering=abi.Ordering(info.ordering).name.lower(),
+            method=abi.Method(info.method).name.lower(),
+            precision=abi.Precision(info.precision).name.lower(),
+        )
 
     def _read_inertia(self) -> abi.Inertia:
         inertia = abi.Inertia()
@@ -277,6 +288,7 @@ class Cholesky(Solver):
         max_refinements: int | None = None,
         allows_singular: bool = False,
         projects: bool = False,
+        precision: Precision = "double",
         expected_factorisations: int = 1,
         factor: bool = True,
         context: Context | None = None,
@@ -288,6 +300,7 @@ class Cholesky(Solver):
             max_refinements=max_refinements,
             allows_singular=allows_singular,
             projects=projects,
+            precision=precision,
             expected_factorisations=expected_factorisations,
             factor=factor,
             context=context,

@@ -42,18 +42,18 @@ __device__ inline void prefetch_line(const void *address)
 
 // A piece of L, stored by columns.
 struct square {
-    const scalar *values;
+    const factor_scalar *values;
     int stride;
     int rows;
     int columns;
 
-    // Zero outside it.
-    __device__ scalar at(int row, int column) const
+    // Zero outside it. Widening a float waits for its load, so that is left to where it is used.
+    __device__ factor_scalar at(int row, int column) const
     {
         return row < rows && column < columns ? values[column * stride + row] : 0;
     }
 
-    __device__ scalar below_diagonal(int row, int column) const
+    __device__ factor_scalar below_diagonal(int row, int column) const
     {
         return row > column ? at(row, column) : 0;
     }
@@ -122,7 +122,7 @@ template <int SIDES, bool SIGNED> struct front_sweep {
     // Of a front that is not tiled.
     __device__ square panel() const
     {
-        return {static_cast<const scalar *>(all.blocks[of.factor]) + of.panel,
+        return {static_cast<const factor_scalar *>(all.blocks[of.factor]) + of.panel,
                 all.schedule != nullptr ? order() : tile_stride(order()), order(), of.pivots};
     }
 
@@ -130,7 +130,8 @@ template <int SIDES, bool SIGNED> struct front_sweep {
     {
         tile_run at = run_at(row_run);
         int first = column_run * PANEL_WIDTH;
-        return {static_cast<const scalar *>(all.blocks[at.block]) + at.offset + first * at.stride,
+        return {static_cast<const factor_scalar *>(all.blocks[at.block]) + at.offset +
+                    first * at.stride,
                 at.stride, at.rows, min(of.pivots - first, PANEL_WIDTH)};
     }
 

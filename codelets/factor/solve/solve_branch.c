@@ -7,7 +7,7 @@
 
 typedef struct sweep_state {
     const subtree *tree;
-    const scalar *factor;
+    const factor_scalar *factor;
     const int32_t *indices;
     scalar *x;
     scalar *boundary;
@@ -35,7 +35,7 @@ static void turn_node(const sweep_state *at, const supernode *node, turn_step st
 static void sweep_by_blas(const sweep_state *at, const supernode *node, sweep direction)
 {
     int32_t order = node->pivots + node->updates;
-    const scalar *panel = at->factor + node->panel;
+    const factor_scalar *panel = at->factor + node->panel;
     bool transposed = direction == BACKWARD;
     dense_matrix diagonal = {panel, order, node->pivots, node->pivots, transposed};
     dense_matrix below = {panel + node->pivots, order, node->updates, node->pivots, transposed};
@@ -67,7 +67,7 @@ static void sweep_each_side(const sweep_state *at, const supernode *node, sweep 
 {
     const subtree *tree = at->tree;
     for (int64_t c = 0; c < at->columns; c++) {
-        swept_side side = {(const double *)at->factor, at->indices, tree->columns,
+        swept_side side = {(const swept_real *)at->factor, at->indices, tree->columns,
                            (double *)at->x + c * tree->columns,
                            (double *)at->boundary + c * tree->boundary};
         (direction == FORWARD ? sweep_panel_forward : sweep_panel_backward)(&side, node);

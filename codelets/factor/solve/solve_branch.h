@@ -7,12 +7,12 @@
 #include "codelets/fronts/branch.h"
 #include "codelets/pivoting/turns.h"
 
-/* A step of a sweep. Its arrays count scalars of that width. */
+/* A step of a sweep. Its arrays count scalars of its width. */
 typedef struct solve_step {
     coppice_context *context;
     sweep direction;
     int plane;
-    int width;
+    arithmetic kind;
     coppice_order order;
 } solve_step;
 
@@ -62,8 +62,8 @@ static inline const void *block_to_sweep(const solve_branch_arguments *given, vo
 }
 
 /* A branch of several fronts has no CPU form, since cores take its fronts one by one. */
-CODELETS_BY_WIDTH(solve_subtree_codelet);
-CODELETS_BY_WIDTH(solve_branch_codelet);
+CODELETS_BY_SWEEP(solve_subtree_codelet);
+CODELETS_BY_SWEEP(solve_branch_codelet);
 coppice_task_function solve_branch_cuda;
 
 #endif

@@ -25,13 +25,15 @@ typedef struct solve_tile_arguments {
     int plane;
 } solve_tile_arguments;
 
-static inline const scalar *tile_to_sweep(const solve_tile_arguments *given, void *const *data)
+static inline const factor_scalar *tile_to_sweep(const solve_tile_arguments *given,
+                                                 void *const *data)
 {
-    return (const scalar *)data[1] + given->plane * plane_size(given->l.rows, given->l.columns);
+    return (const factor_scalar *)data[1] +
+           given->plane * plane_size(given->l.rows, given->l.columns);
 }
 
-CODELETS_BY_WIDTH(solve_diagonal_codelet);
-CODELETS_BY_WIDTH(solve_update_codelet);
+CODELETS_BY_SWEEP(solve_diagonal_codelet);
+CODELETS_BY_SWEEP(solve_update_codelet);
 coppice_task_function solve_diagonal_cuda, solve_update_cuda;
 
 #endif

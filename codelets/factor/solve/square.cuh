@@ -32,7 +32,7 @@ struct unit_square {
         constexpr int GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH;
         int i = threadIdx.x % PANEL_WIDTH;
         int group = threadIdx.x / PANEL_WIDTH;
-        scalar l[PANEL_WIDTH / GROUPS];
+        factor_scalar l[PANEL_WIDTH / GROUPS];
 #pragma unroll
         for (int c = 0; c < PANEL_WIDTH / GROUPS; c++) {
             l[c] = from.below_diagonal(i, c * GROUPS + group);

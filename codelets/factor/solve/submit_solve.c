@@ -1,4 +1,4 @@
-/* Submitting the tasks of the sweeps, for values of either width. */
+/* Submitting the tasks of the sweeps, for any arithmetic. */
 #include "codelets/factor/solve/solve_tile.h"
 
 #include "runtime/tasks/task.h"
@@ -43,8 +43,8 @@ int64_t branch_scratch_bytes(const branch *of, int32_t columns, int width, int64
 /* `work` has the cost that real values would. */
 static void submit_step(solve_step step, coppice_task work)
 {
-    work.cost.flops *= step.width * step.width;
-    work.cost.bytes *= step.width;
+    work.cost.flops *= width_of(step.kind) * width_of(step.kind);
+    work.cost.bytes *= width_of(step.kind);
     work.order = step.order;
     submit_task(step.context, &work);
 }
@@ -63,7 +63,7 @@ static void submit_branch(solve_step step, branch_factor of, int32_t columns,
     given.has_turns = of.has_turns;
     given.conjugates = shape->is_whole && of.layout.kind == CONJUGATING_ARITHMETIC;
     given.columns = columns;
-    given.columns_per_pass = columns_per_pass(shape, columns, step.width, scratch);
+    given.columns_per_pass = columns_per_pass(shape, columns, width_of(step.kind), scratch);
 
     coppice_operand operands[SOLVE_BLOCKS + MOST_BRANCH_BLOCKS];
     memcpy(operands, vectors, SOLVE_SCHEDULE * sizeof *operands);
@@ -77,13 +77,13 @@ static void submit_branch(solve_step step, branch_factor of, int32_t columns,
                 : (int32_t)(coppice_block_bytes(of.blocks[b]) / of.layout.planes);
     }
     double sweeps = 1 + shape->is_whole;
-    double size = sweeps * (double)shape->factor_size * step.width;
+    double size = sweeps * (double)shape->factor_size * width_of(step.kind);
     coppice_task work = {
-        shape->only != NULL ? FOR_WIDTH(step.width, solve_subtree_codelet)
-                            : FOR_WIDTH(step.width, solve_branch_codelet),
+        shape->only != NULL ? FOR_SWEEP(step.kind, solve_subtree_codelet)
+                            : FOR_SWEEP(step.kind, solve_branch_codelet),
         .arguments = &given,
         .argument_bytes = offsetof(solve_branch_arguments, plane_bytes) + count * sizeof(int32_t),
-        .cost = {2 * size * columns * step.width, 16 * size, sweeps * shape->depth / 4},
+        .cost = {2 * size * columns * width_of(step.kind), 16 * size, sweeps * shape->depth / 4},
         .order = step.order};
     submit_long_task(step.context, work, operands, SOLVE_BLOCKS + count);
 }
@@ -115,7 +115,7 @@ void submit_solve_diagonal(solve_step step, tile l, array x, coppice_block *scra
     submit_step(
         step,
         (coppice_task){
-            FOR_WIDTH(step.width, solve_diagonal_codelet),
+            FOR_SWEEP(step.kind, solve_diagonal_codelet),
             {{x.data, COPPICE_READ_WRITE}, {l.data, COPPICE_READ}, {scratch, COPPICE_SCRATCH}},
             COPPICE_ARGUMENTS(given),
             .cost = {size * x.columns, 4 * size, 0.5 * l.rows / PANEL_WIDTH}});
@@ -126,7 +126,7 @@ void submit_solve_update(solve_step step, tile l, coppice_block *x, array y, cop
     solve_tile_arguments given = {l, step.direction, y.columns, mode == COPPICE_READ_WRITE,
                                   step.plane};
     double size = (double)l.rows * l.columns;
-    submit_step(step, (coppice_task){FOR_WIDTH(step.width, solve_update_codelet),
+    submit_step(step, (coppice_task){FOR_SWEEP(step.kind, solve_update_codelet),
                                      {{y.data, mode}, {l.data, COPPICE_READ}, {x, COPPICE_READ}},
                                      COPPICE_ARGUMENTS(given),
                                      .cost = {.flops = 2 * size * y.columns, .bytes = 8 * size}});
@@ -138,7 +138,7 @@ void submit_turn(solve_step step, turn_step turn, coppice_block *turns, array x)
     if (turns != NULL) {
         submit_step(
             step,
-            (coppice_task){FOR_WIDTH(step.width, turn_codelet),
+            (coppice_task){FOR_WIDTH(step.kind, turn_codelet),
                            {{x.data, COPPICE_READ_WRITE}, {turns, COPPICE_READ}},
                            COPPICE_ARGUMENTS(given),
                            .cost = {.bytes = (sizeof(column_turn) + 16.0 * x.columns) * x.rows}});

@@ -6,6 +6,9 @@
 
 constexpr int RUN_GROUPS = SUBSTITUTION_THREADS / PANEL_WIDTH; // with a thread for each row
 
+// One square at a time would not keep the memory busy.
+constexpr bool HAS_SMALL_SQUARES = sizeof(factor_scalar) < sizeof(double);
+
 // A run of rows of L y = b, by a thread block.
 template <bool SIGNED> __device__ void forward_block(const front_sweep<1, SIGNED> &front)
 {
@@ -27,10 +30,13 @@ template <bool SIGNED> __device__ void forward_block(const front_sweep<1, SIGNED
     scalar sums[2] = {};
     for (int j = 0; j < earlier; j++) {
         square left = front.square_at(front.run, j);
-        scalar l[COLUMNS];
+        factor_scalar l[COLUMNS];
 #pragma unroll
         for (int c = 0; c < COLUMNS; c++) {
             l[c] = left.at(i, group * COLUMNS + c);
+        }
+        if (HAS_SMALL_SQUARES && group == j % RUN_GROUPS && j + 2 < earlier) {
+            front.square_at(front.run, j + 2).prefetch(i, 0, PANEL_WIDTH);
         }
         element solved{front.row_of(j, group * COLUMNS + i % COLUMNS)};
         scalar y =
@@ -105,10 +111,13 @@ template <bool SIGNED> __device__ void backward_block(const front_sweep<1, SIGNE
     scalar sum[COLUMNS] = {};
     for (int run = last; run > front.run; run--) {
         square below = front.square_at(run, front.run);
-        scalar l[2][COLUMNS];
+        factor_scalar l[2][COLUMNS];
 #pragma unroll
         for (int e = 0; e < 2 * COLUMNS; e++) {
             l[e % 2][e / 2] = below.at(lane + e % 2 * 32, warp + e / 2 * SOLVE_WARPS);
+        }
+        if (HAS_SMALL_SQUARES && group == (last - run + 1) % RUN_GROUPS && run - 2 > front.run) {
+            front.square_at(run - 2, front.run).prefetch(i, 0, PANEL_WIDTH);
         }
         if (group == (last - run) % RUN_GROUPS) {
             known[run % 2][i] = front.await(place, run == front.run + 1 ? AT_ONCE : AT_LEISURE);
@@ -163,7 +172,7 @@ template <bool SIGNED> __device__ void forward_warp(const front_sweep<1, SIGNED>
     element pivot{front.run > 0 && lane < panel.columns ? lane : NO_ROW};
     scalar solved = front.await(front.forward_place(pivot), AT_ONCE);
     for (int start = 0; start < panel.columns; start += WARP_COLUMNS) {
-        scalar l[WARP_COLUMNS][2];
+        factor_scalar l[WARP_COLUMNS][2];
 #pragma unroll
         for (int e = 0; e < 2 * WARP_COLUMNS; e++) {
             l[e / 2][e % 2] = panel.below_diagonal(first + e % 2 * 32 + lane, start + e / 2);
@@ -219,7 +228,7 @@ template <bool SIGNED> __device__ void backward_warp(const front_sweep<1, SIGNED
     value -= sum_below_pivots(front);
     panel.rows = panel.columns;
     for (int top = panel.rows - 1; top > 0; top -= WARP_COLUMNS) {
-        scalar l[WARP_COLUMNS];
+        factor_scalar l[WARP_COLUMNS];
 #pragma unroll
         for (int r = 0; r < WARP_COLUMNS; r++) {
             l[r] = panel.below_diagonal(top - r, lane);

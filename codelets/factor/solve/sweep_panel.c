@@ -6,12 +6,16 @@ enum { PREFETCHED_AHEAD = 512 };
 
 typedef int64_t lane_bits __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 
+typedef swept_real factor_lanes __attribute__((vector_size(sizeof(swept_real) * LANES),
+                                               aligned(sizeof(swept_real)), may_alias));
+#define FACTOR_AT(address) __builtin_convertvector(*(const factor_lanes *)(address), lanes)
+
 /* Up to LANES columns of a panel, from their diagonal down.
  *
  * The rows below their triangle are taken in whole vectors that end with the last row, so the first
  * vector may reach up into the triangle. What it finds there is not used. */
 typedef struct column_group {
-    const double *top;
+    const swept_real *top;
     int64_t stride;
     int64_t rows;
     int width;
@@ -31,7 +35,7 @@ INLINED void solve_triangle(column_group l, const double *b, double *x)
         for (int k = 0; k < j; k++) {
             left -= l.top[k * l.stride + j] * x[k];
         }
-        x[j] = left * (1 / l.top[j * l.stride + j]);
+        x[j] = left * (1.0 / l.top[j * l.stride + j]);
     }
 }
 
@@ -41,7 +45,7 @@ INLINED void solve_transposed_triangle(column_group l, double *x)
         for (int k = l.width - 1; k > j; k--) {
             x[j] -= l.top[j * l.stride + k] * x[k];
         }
-        x[j] *= 1 / l.top[j * l.stride + j];
+        x[j] *= 1.0 / l.top[j * l.stride + j];
     }
 }
 
@@ -51,7 +55,7 @@ INLINED int64_t first_vector_row(column_group l)
 }
 
 /* A processor does not foresee short columns that are read side by side. */
-INLINED void prefetch(column_group l, const double *element, int direction)
+INLINED void prefetch(column_group l, const swept_real *element, int direction)
 {
     int64_t ahead = direction * larger(LANES * l.stride, PREFETCHED_AHEAD);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the factor. */
@@ -67,10 +71,10 @@ INLINED void forward_group(column_group l, double *work, double *solved)
         solved[j] = x[j];
     }
     for (int64_t i = first_vector_row(l); i < l.rows; i += LANES) {
-        lanes sum = AT(l.top + i) * x[0];
+        lanes sum = FACTOR_AT(l.top + i) * x[0];
         prefetch(l, l.top + i, 1);
         for (int j = 1; j < l.width; j++) {
-            sum += AT(l.top + j * l.stride + i) * x[j];
+            sum += FACTOR_AT(l.top + j * l.stride + i) * x[j];
             prefetch(l, l.top + j * l.stride + i, 1);
         }
         AT(work + i) -= sum;
@@ -84,7 +88,7 @@ INLINED void backward_group(column_group l, double *work, double *solved)
     int64_t i = l.rows - LANES;
     for (; i >= l.width; i -= LANES) {
         for (int j = 0; j < l.width; j++) {
-            sums[j] += AT(l.top + j * l.stride + i) * AT(work + i);
+            sums[j] += FACTOR_AT(l.top + j * l.stride + i) * AT(work + i);
             prefetch(l, l.top + j * l.stride + i, -1);
         }
     }
@@ -92,7 +96,7 @@ INLINED void backward_group(column_group l, double *work, double *solved)
         lane_bits is_below = *(const lane_bits *)(last_lanes + i + LANES - l.width);
         lanes known = (lanes)((lane_bits)AT(work + i) & is_below);
         for (int j = 0; j < l.width; j++) {
-            sums[j] += (lanes)((lane_bits)AT(l.top + j * l.stride + i) & is_below) * known;
+            sums[j] += (lanes)((lane_bits)FACTOR_AT(l.top + j * l.stride + i) & is_below) * known;
         }
     }
     double x[LANES];

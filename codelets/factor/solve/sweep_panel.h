@@ -7,9 +7,11 @@
 
 enum { TALLEST_SWEPT_PANEL = 2048 };
 
+typedef BY_TYPE(factor_scalar, double) swept_real;
+
 /* One right-hand side of a subtree, with that subtree's factor. */
 typedef struct swept_side {
-    const double *factor;
+    const swept_real *factor;
     const int32_t *indices;
     int32_t columns; /* the rows of x; the boundary's follow */
     double *x;
