@@ -19,11 +19,14 @@ typedef struct grade {
     int band_layers;
 } grade;
 
-/* Chains and trees; surfaces and small solids; large solids; and what is factored very often. */
-static const grade GRADES[] = {{0, {2, 2, 2, 2, 2, 2}, 1, 0, 0, 0},
-                               {1, {5, 3, 2, 2, 2, 2}, 1, 1, 1.0 / 14, 5},
-                               {1e4, {MOST_ATTEMPTS, 4, 3, 2, 2, 2}, 1, 2, 1.0 / 14, 8},
-                               {1e6, {MOST_ATTEMPTS, MOST_ATTEMPTS, 5, 4, 3, 2}, 3, 4, 1.0 / 6, 8}};
+enum { CHAINS_AND_TREES, SURFACES, SMALL_SOLIDS, LARGE_SOLIDS, FACTORED_VERY_OFTEN };
+
+static const grade GRADES[] = {
+    [CHAINS_AND_TREES] = {0, {2, 2, 2, 2, 2, 2}, 1, 0, 0, 0},
+    [SURFACES] = {1, {5, 3, 2, 2, 2, 2}, 1, 1, 1.0 / 14, 5},
+    [SMALL_SOLIDS] = {2e3, {5, 3, 2, 2, 2, 2}, 1, 1, 1.0 / 14, 8},
+    [LARGE_SOLIDS] = {1e4, {MOST_ATTEMPTS, 4, 3, 2, 2, 2}, 1, 2, 1.0 / 14, 8},
+    [FACTORED_VERY_OFTEN] = {1e6, {MOST_ATTEMPTS, MOST_ATTEMPTS, 5, 4, 3, 2}, 3, 4, 1.0 / 6, 8}};
 
 /* Moves soon get stuck in an irregular mesh, and a band does more in less time. In a lattice they
  * find flat separators if they may cross wide plateaus, and leave a band nothing to gain. In a
@@ -44,13 +47,13 @@ effort effort_for(const dissection *job, const graph_piece *piece, double stake)
     while (size + 1 < SIZES && job->whole.count / piece_size(piece) >= PARTS_OF_SIZE[size]) {
         size++;
     }
-    const grade *own = GRADES + sizeof GRADES / sizeof *GRADES - 1;
+    const grade *own = &GRADES[FACTORED_VERY_OFTEN];
     while (stake < own->least_stake) {
         own--;
     }
     /* In a tangle the attempts differ so much that more of them pay. */
-    if (job->kind == TANGLE && own < &GRADES[2]) {
-        own = &GRADES[2];
+    if (job->kind == TANGLE && own < &GRADES[LARGE_SOLIDS]) {
+        own = &GRADES[LARGE_SOLIDS];
     }
     /* Nothing is known of the whole graph's stake. */
     return (effort){piece->depth == 0 ? MOST_ATTEMPTS : own->attempts[size],
@@ -66,7 +69,7 @@ void spare_first_level(const dissection *job, graph_piece *piece)
     enum { MANY_FACTORISATIONS = 10 };
     /* Without it an irregular solid takes up to 7% more flops, and a lattice 1%. */
     bool is_light_mesh =
-        job->kind == MESH && piece->stake > 0 && piece->stake < GRADES[2].least_stake;
+        job->kind == MESH && piece->stake > 0 && piece->stake < GRADES[SMALL_SOLIDS].least_stake;
     if ((job->kind == LATTICE || is_light_mesh) && job->factorisations < MANY_FACTORISATIONS) {
         drop_first_level(&piece->images);
     }
