@@ -11,6 +11,9 @@
 static const double SHARE_OF_TASK = 0.6;
 static const double SHARE_OF_LONE_TASK = 1.6;
 
+/* A branch has fewer rows in its updates than indices, so a sweep's scratch then fits a block. */
+static const double MOST_INDICES = 1 << 26;
+
 /* A front with all that is below it. */
 typedef struct stock {
     branch shape;
@@ -67,7 +70,7 @@ static bool fits_a_task(const planner *p, const stock *all, bool is_root, subtre
     double turns = (double)planes_of(p->plan) * sizeof(column_turn) * all->shape.columns;
     double share = is_root ? SHARE_OF_LONE_TASK : SHARE_OF_TASK;
     return all->owner >= 0 && blocks_of_branch(&all->shape, true) <= MOST_BRANCH_BLOCKS &&
-           all->shape.columns <= limits.columns && all->indices <= limits.elements / 2 &&
+           all->shape.columns <= limits.columns && all->indices <= MOST_INDICES &&
            ((double)all->shape.factor_size + all->indices) * element + turns <=
                share * (double)task_memory_limit(p->context);
 }

@@ -115,7 +115,7 @@ class Convection(unittest.TestCase):
             benchmark = (os.environ["BENCHMARK"], "--cpu", "--verbose", "--unsymmetric")
             done = run(*benchmark, path, "convection3d:8")
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        self.assertEqual(done.stderr.count("; LU, "), 2, done.stderr)
+        self.assertEqual(done.stderr.count("; LU in double, "), 2, done.stderr)
         refused = run(*benchmark, "poisson3d:4")
         self.assertEqual(refused.returncode, 1)
         self.assertIn("not stored as square and general", refused.stderr)
@@ -140,9 +140,9 @@ class Helmholtz(unittest.TestCase):
             scipy.io.mmwrite(hermitian, matrix.real + lower - lower.real, symmetry="hermitian")
             scipy.io.mmwrite(general, matrix + 0.1j * lower, symmetry="general")
             for arguments, method in (
-                (("--complex", path, "helmholtz3d:8"), "; LDL^T, "),
-                (("--indefinite", "--solvers=coppice", hermitian), "; LDL^T, "),
-                (("--unsymmetric", general), "; LU, "),
+                (("--complex", path, "helmholtz3d:8"), "; LDL^T in double, "),
+                (("--indefinite", "--solvers=coppice", hermitian), "; LDL^T in double, "),
+                (("--unsymmetric", general), "; LU in double, "),
             ):
                 done = run(*benchmark, *arguments)
                 self.assertEqual(done.returncode, 0, done.stdout + done.stderr)

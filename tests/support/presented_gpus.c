@@ -6,6 +6,7 @@
  * holds its own copy of the runtime, and sees only GPU 0. */
 #include "tests/support/slices.h"
 
+#include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -134,6 +135,15 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
         *value = slice_multiprocessors(device);
     }
     return error;
+}
+
+/* cuBLAS asks the driver, and would choose clusters of thread blocks that a slice cannot hold. */
+cublasStatus_t cublasCreate(cublasHandle_t *handle)
+{
+    cublasStatus_t status = REAL(cublasCreate)(handle);
+    return status == CUBLAS_STATUS_SUCCESS
+               ? REAL(cublasSetSmCountTarget)(*handle, slice_multiprocessors(current_device))
+               : status;
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority)
