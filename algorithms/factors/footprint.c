@@ -14,11 +14,13 @@ typedef struct owner_use {
     int64_t lasting;
     int64_t updates;
     int64_t peak_updates;
-    int64_t scratch;
+    int64_t scratch; /* of any subtree */
+    int64_t lane_scratch[GPU_LANES];
     int64_t tiles;
     int64_t shared_budget; /* 0 for a lone owner */
     int64_t excess;        /* over a GPU's budget */
     int subtrees;
+    int turn; /* of the next subtree that gets its scratch */
     coppice_block *lanes[GPU_LANES];
 } owner_use;
 
@@ -27,12 +29,27 @@ static bool uses_lanes(const owner_info *owner)
     return owner->gpu >= 0 && !is_helped(owner);
 }
 
+static int64_t scratch_of_all_lanes(const owner_use *its)
+{
+    int64_t bytes = 0;
+    for (int lane = 0; lane < GPU_LANES; lane++) {
+        bytes += its->lane_scratch[lane];
+    }
+    return bytes;
+}
+
 /* Each lane holds a scratch block, which must stay small beside the factor. One of several GPUs
  * has a small part of that, and may go by its budget. */
-static int lane_count(const owner_use *its)
+static bool has_several_lanes(const owner_info *owner, const owner_use *its)
 {
-    return its->scratch * GPU_LANES <= larger(its->lasting / 4, its->shared_budget / 8) ? GPU_LANES
-                                                                                        : 1;
+    return uses_lanes(owner) &&
+           scratch_of_all_lanes(its) <= larger(its->lasting / 4, its->shared_budget / 8);
+}
+
+static int64_t scratch_in_use(const owner_info *owner, const owner_use *its)
+{
+    int64_t copies = uses_lanes(owner) ? 1 : smaller(its->subtrees, owner->workers);
+    return has_several_lanes(owner, its) ? scratch_of_all_lanes(its) : copies * its->scratch;
 }
 
 static void count_updates(const factorisation *factors, const front *of, int sign, owner_use *use)
@@ -70,9 +87,9 @@ static void count_front(factorisation *factors, const front *of, owner_use *use)
     if (of->packed != NULL && of->has_local_tiles) {
         owner_use *its = &use[of->owners[0]];
         its->lasting += coppice_block_bytes(of->packed->indices);
-        its->scratch =
-            larger(its->scratch, of->packed->scratch_size * bytes_of_element(layout_of(factors)));
-        its->subtrees++;
+        int64_t *lane = &its->lane_scratch[its->subtrees++ % GPU_LANES];
+        *lane = larger(*lane, of->packed->scratch_size * bytes_of_element(layout_of(factors)));
+        its->scratch = larger(its->scratch, *lane);
     }
 }
 
@@ -84,12 +101,16 @@ static void share_scratch(factorisation *factors, owner_use *use)
          of < factors->plan->fronts + factors->plan->front_count; of++) {
         if (of->packed != NULL && of->has_local_tiles) {
             owner_use *its = &use[of->owners[0]];
-            bool on_gpu = uses_lanes(owner_at(factors->home.context, of->owners[0]));
-            coppice_block **lane = &its->lanes[on_gpu ? its->subtrees-- % lane_count(its) : 0];
-            *lane =
-                *lane != NULL ? *lane : block_create(&factors->home, of->owners[0], its->scratch);
-            stored(factors, of)->scratch =
-                (coppice_operand){*lane, on_gpu ? COPPICE_WRITE : COPPICE_SCRATCH};
+            const owner_info *owner = owner_at(factors->home.context, of->owners[0]);
+            bool takes_turns = has_several_lanes(owner, its);
+            int lane = takes_turns ? its->turn++ % GPU_LANES : 0;
+            if (its->lanes[lane] == NULL) {
+                its->lanes[lane] =
+                    block_create(&factors->home, of->owners[0],
+                                 takes_turns ? its->lane_scratch[lane] : its->scratch);
+            }
+            stored(factors, of)->scratch = (coppice_operand){
+                its->lanes[lane], uses_lanes(owner) ? COPPICE_WRITE : COPPICE_SCRATCH};
         }
     }
 }
@@ -121,10 +142,9 @@ coppice_status plan_memory(factorisation *factors)
         const owner_info *owner = owner_at(context, o);
         if (owner_is_local(context, o)) {
             use[o].shared_budget = factors->plan->busy_owners > 1 ? owner->memory : 0;
-            int64_t copies =
-                smaller(use[o].subtrees, uses_lanes(owner) ? lane_count(&use[o]) : owner->workers);
             /* Tasks run ahead of the postorder. */
-            int64_t peak = use[o].lasting + 2 * use[o].peak_updates + copies * use[o].scratch;
+            int64_t peak =
+                use[o].lasting + 2 * use[o].peak_updates + scratch_in_use(owner, &use[o]);
             peak += factors->is_float && owner->gpu >= 0
                         ? owner->workers * scratch_for_tiles(factors)
                         : 0;

@@ -104,7 +104,8 @@ static void a_thread_with_a_small_stack_keeps_to_tasks(void **state)
         pthread_t thread;
         void *ran_there = NULL;
         pthread_attr_init(&attributes);
-        pthread_attr_setstacksize(&attributes, is_large ? 2 << 20 : 256 << 10);
+        /* The libraries' thread-local data lies in the stack too, and CUDA's is large. */
+        pthread_attr_setstacksize(&attributes, is_large ? 2 << 20 : 512 << 10);
         assert_int_equal(pthread_create(&thread, &attributes, ask_whether_it_runs_here, &blocks),
                          0);
         pthread_join(thread, &ran_there);
