@@ -1,6 +1,7 @@
 #include "runtime/call.h"
 
 #include "runtime/context.h"
+#include "runtime/data/block_handle.h"
 #include "runtime/data/heap.h"
 #include "runtime/data/host_chunks.h"
 #include "runtime/machine/session.h"

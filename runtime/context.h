@@ -9,7 +9,6 @@
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
-#include "runtime/data/at_hand.h"
 #include "runtime/memory.h"
 #include "runtime/ranks/transport.h"
 #include "runtime/tasks/failures.h"
@@ -23,6 +22,19 @@ typedef struct held_tasks {
     /* The ranks are out of step: they drop their tasks, and compare none until all have settled. */
     bool has_diverged;
 } held_tasks;
+
+enum { MOST_HELD_BLOCKS = 64 };
+
+/* See data/at_hand.h. */
+typedef struct blocks_at_hand {
+    bool is_allowed;   /* by the settings, and by having one rank and no trace */
+    bool is_at_rest;   /* never unless it is allowed */
+    bool has_launcher; /* the session's, on whose stream kernels may be using the held blocks */
+    unsigned node;     /* StarPU's, where they are held */
+    int64_t held_bytes;
+    int held_count;
+    coppice_block *held[MOST_HELD_BLOCKS];
+} blocks_at_hand;
 
 struct coppice_context {
     coppice_context_options options;

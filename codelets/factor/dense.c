@@ -51,9 +51,11 @@ static int factor_small_panel(scalar *panel, int64_t stride, int rows, int pivot
     return -1;
 }
 
+static const bool IS_REAL_DOUBLE = BY_TYPE(!IS_FLOAT, false);
+
 int dense_factor_panel(scalar *panel, int stride, int rows, int pivots)
 {
-    if (ARITHMETIC == REAL_ARITHMETIC && (int64_t)rows * pivots * pivots <= SMALL_REAL_PANEL_WORK) {
+    if (IS_REAL_DOUBLE && (int64_t)rows * pivots * pivots <= SMALL_REAL_PANEL_WORK) {
         return factor_small_real_panel((double *)panel, stride, rows, pivots);
     }
     if ((int64_t)rows * pivots * pivots <= SMALL_FACTOR_WORK) {
@@ -75,8 +77,7 @@ int dense_factor_panel(scalar *panel, int stride, int rows, int pivots)
 
 void dense_add_square(scalar *c, int c_stride, double beta, double alpha, dense_matrix a)
 {
-    if (ARITHMETIC == REAL_ARITHMETIC &&
-        (int64_t)a.rows * a.rows * a.columns <= SMALL_REAL_SQUARE_WORK) {
+    if (IS_REAL_DOUBLE && (int64_t)a.rows * a.rows * a.columns <= SMALL_REAL_SQUARE_WORK) {
         add_small_real_square((double *)c, c_stride, beta == 0, alpha, (const double *)a.values,
                               a.stride, a.rows, a.columns);
         return;

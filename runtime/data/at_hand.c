@@ -132,22 +132,6 @@ bool take_on_gpu(coppice_context *context, const coppice_operand *operands, int 
     return is_taken;
 }
 
-void let_go(coppice_context *context)
-{
-    blocks_at_hand *hand = &context->at_hand;
-    if (hand->has_launcher) {
-        (void)keep_as_fault(&context->failures, device_await_launches(&session_get()->launcher));
-        session_return_launcher();
-        hand->has_launcher = false;
-    }
-    while (hand->held_count > 0) {
-        coppice_block *data = hand->held[--hand->held_count];
-        starpu_data_release_on_node(data->handle, (int)hand->node);
-        data->held_as = 0;
-    }
-    hand->held_bytes = 0;
-}
-
 void *open_at_hand(coppice_block *data, coppice_mode mode)
 {
     const blocks_at_hand *hand = &data->context->at_hand;

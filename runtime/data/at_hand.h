@@ -10,18 +10,6 @@
 
 #include <coppice/task.h>
 
-enum { MOST_HELD_BLOCKS = 64 };
-
-typedef struct blocks_at_hand {
-    bool is_allowed;   /* by the settings, and by having one rank and no trace */
-    bool is_at_rest;   /* never unless it is allowed */
-    bool has_launcher; /* the session's, on whose stream kernels may be using the held blocks */
-    unsigned node;     /* StarPU's, where they are held */
-    int64_t held_bytes;
-    int held_count;
-    coppice_block *held[MOST_HELD_BLOCKS];
-} blocks_at_hand;
-
 /* Whether the block is plain, or would become so. */
 bool can_be_plain(const coppice_block *data);
 
@@ -30,9 +18,6 @@ void *take_on_host(coppice_block *data, coppice_mode mode);
 
 /* The same for all operands of a task on the rank's only GPU, together with the launcher. */
 bool take_on_gpu(coppice_context *context, const coppice_operand *operands, int count, void **data);
-
-/* Wait for the kernels that this thread has launched, and give the held blocks back. */
-void let_go(coppice_context *context);
 
 /* For block_open and block_close. NULL and false leave the block to StarPU. */
 void *open_at_hand(coppice_block *data, coppice_mode mode);

@@ -1,6 +1,7 @@
 #include "runtime/data/block.h"
 
 #include "runtime/context.h"
+#include "runtime/data/at_hand.h"
 #include "runtime/data/block_handle.h"
 #include "runtime/data/heap.h"
 #include "runtime/machine/owners.h"

@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/data/heap.h"
+#include "runtime/machine/session.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,22 @@ static void end_promise(coppice_block *data)
 {
     data->context->promised_bytes -= data->is_promised ? data->bytes : 0;
     data->is_promised = false;
+}
+
+void let_go(coppice_context *context)
+{
+    blocks_at_hand *hand = &context->at_hand;
+    if (hand->has_launcher) {
+        (void)keep_as_fault(&context->failures, device_await_launches(&session_get()->launcher));
+        session_return_launcher();
+        hand->has_launcher = false;
+    }
+    while (hand->held_count > 0) {
+        coppice_block *data = hand->held[--hand->held_count];
+        starpu_data_release_on_node(data->handle, (int)hand->node);
+        data->held_as = 0;
+    }
+    hand->held_bytes = 0;
 }
 
 /* Before StarPU gets any work of the context. */

@@ -91,6 +91,10 @@ void submit_barrier(coppice_block *data);
 /* The callback for a block that was acquired only to wait for it, and counted as OTHER_WORK. */
 void release_at_once(void *acquired);
 
+/* Wait for the kernels that the calling thread has launched, and give its held blocks back; see
+ * at_hand.h. */
+void let_go(coppice_context *context);
+
 /* Waits for its tasks, and frees its memory. Returns the bytes that StarPU knew of. */
 int64_t block_unregister(coppice_block *data);
 

@@ -1,6 +1,7 @@
 #include "runtime/tasks/calling_thread.h"
 
 #include "runtime/context.h"
+#include "runtime/data/at_hand.h"
 #include "runtime/data/block.h"
 #include "runtime/data/block_handle.h"
 #include "runtime/machine/blas.h"

@@ -5,7 +5,6 @@
 #include "runtime/machine/blas.h"
 #include "runtime/machine/idle.h"
 #include "runtime/machine/session.h"
-#include "runtime/tasks/task.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -32,6 +32,9 @@ typedef struct job {
     alignas(max_align_t) char room[];
 } job;
 
+/* The most operands of a sequence or a long task. */
+enum { LONGEST_TASK = 512 };
+
 /* Hand a task of this rank to StarPU, with `operands` instead of its own. It has been checked,
  * and its inputs are here or on their way. The call waits while TASK_WINDOW tasks are unfinished.
  */

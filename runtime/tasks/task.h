@@ -22,9 +22,8 @@ static inline bool needs_content(coppice_mode mode)
  * also kept as the fault, so a loop of submissions may ignore the status. */
 coppice_status submit_task(coppice_context *context, const coppice_task *work);
 
-/* The same with up to LONGEST_TASK operands, in place of the task's own. Those beyond
+/* The same with up to LONGEST_TASK operands (job.h), in place of the task's own. Those beyond
  * COPPICE_MAX_OPERANDS are only read, and have content on the rank that runs it. */
-enum { LONGEST_TASK = 512 };
 void submit_long_task(coppice_context *context, coppice_task work, const coppice_operand *operands,
                       int count);
 
