@@ -1,5 +1,7 @@
-/* For a mock of CUDA, after its get_context_state: gives that to the library, which looks up no
- * other call of the driver. */
+/* For a mock of CUDA, after its get_context_state: gives that to the library. Without the driver's
+ * other calls, the library launches no kernel from the calling thread. */
+#include <string.h>
+
 #if CUDART_VERSION >= 12050
 cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr,
                                              unsigned cudaVersion, unsigned long long flags,
@@ -11,7 +13,10 @@ cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned
                                     enum cudaDriverEntryPointQueryResult *driverStatus)
 {
 #endif
-    (void)symbol, (void)flags;
+    (void)flags;
+    if (strcmp(symbol, "cuDevicePrimaryCtxGetState") != 0) {
+        return cudaErrorNotSupported;
+    }
     if (driverStatus != NULL) {
         *driverStatus = cudaDriverEntryPointSuccess;
     }
